@@ -1,0 +1,65 @@
+#include "base/error.h"
+
+#include "base/vec.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+/* A cut message must not end in half a UTF-8 character. */
+static void drop_last_character(char *text) {
+    size_t end = strlen(text);
+    while (end > 0 && ((unsigned char)text[end - 1] & 0xc0) == 0x80) end--;
+    if (end > 0) text[end - 1] = '\0';
+}
+
+void lp_set_error(lope_error *error, lope_error_code code, const char *format, ...) {
+    if (!error) return;
+    char message[sizeof error->message]; /* an argument may be the old message */
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    if (length >= (int)sizeof message) drop_last_character(message);
+    error->code = code;
+    memcpy(error->message, message, strlen(message) + 1);
+}
+
+NumberText lp_number(double value) {
+    NumberText number = {"NaN"};
+    if (isnan(value)) return number;
+    if (isinf(value)) return value > 0 ? (NumberText){"infinity"} : (NumberText){"-infinity"};
+    char local[sizeof number.text];
+    (void)snprintf(local, sizeof local, "%.10g", value);
+    size_t length = 0;
+    for (const char *c = local; *c; c++) {
+        if (strchr("0123456789+-e", *c)) {
+            number.text[length++] = *c;
+        } else if (length == 0 || number.text[length - 1] != '.') {
+            number.text[length++] = '.'; /* the locale's mark, of one byte or several */
+        }
+    }
+    number.text[length] = '\0';
+    return number;
+}
+
+bool lp_check_range(double value, double min, double max, const char *name, const char *unit,
+                    lope_error *error) {
+    if (value >= min && value <= max) return true;
+    return lp_refuse(error, "%s is %s, but must be from %s to %s%s%s", name, lp_number(value).text,
+                     lp_number(min).text, lp_number(max).text, *unit ? " " : "", unit);
+}
+
+bool lp_check_vec(lope_vec v, const char *name, lope_error *error) {
+    if (vec_is_sane(v)) return true;
+    return lp_refuse(error, "%s is (%s, %s, %s), but each part must be finite and at most 1e9",
+                     name, lp_number(v.x).text, lp_number(v.y).text, lp_number(v.z).text);
+}
+
+bool lp_check_direction(lope_vec v, const char *name, lope_vec *unit, lope_error *error) {
+    if (!lp_check_vec(v, name, error)) return false;
+    if (vec_length(v) < VEC_TINY)
+        return lp_refuse(error, "%s is zero, but must be a direction", name);
+    *unit = vec_unit(v);
+    return true;
+}

@@ -1,0 +1,28 @@
+#ifndef LOPE_BASE_SCALAR_H
+#define LOPE_BASE_SCALAR_H
+
+#include <math.h>
+
+/* Not fmin and fmax: they are calls, and may give either zero for -0 and +0. */
+static inline double lp_min(double a, double b) {
+    return a < b ? a : b;
+}
+
+static inline double lp_max(double a, double b) {
+    return a > b ? a : b;
+}
+
+static inline double lp_clamp(double x, double low, double high) {
+    return lp_min(lp_max(x, low), high);
+}
+
+/* Moves `from` toward `to` by at most `step`. */
+static inline double lp_approach(double from, double to, double step) {
+    return lp_clamp(to, from - step, from + step);
+}
+
+static inline double lp_hypot(double x, double y) {
+    return sqrt(x * x + y * y);
+}
+
+#endif

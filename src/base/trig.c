@@ -1,0 +1,87 @@
+#include "base/trig.h"
+
+#include "base/scalar.h"
+
+/* Taylor series for |x| <= pi / 4, where the first term left out is below 5e-17. */
+static SinCos sincos_series(double x) {
+    double z = x * x, zz = z * z;
+    double s =
+        (-1.0 / 6 + z * (1.0 / 120)) +
+        zz * ((-1.0 / 5040 + z * (1.0 / 362880)) +
+              zz * ((-1.0 / 39916800 + z * (1.0 / 6227020800)) - zz * (1.0 / 1307674368000)));
+    double c = (-1.0 / 2 + z * (1.0 / 24)) +
+               zz * ((-1.0 / 720 + z * (1.0 / 40320)) +
+                     zz * ((-1.0 / 3628800 + z * (1.0 / 479001600)) +
+                           zz * (-1.0 / 87178291200 + z * (1.0 / 20922789888000))));
+    return (SinCos){x + x * z * s, 1 + z * c};
+}
+
+SinCos lp_sincos_degrees(double degrees) {
+    if (fabs(degrees) <= 45) return sincos_series(degrees * LP_RADIANS);
+    if (!isfinite(degrees)) return (SinCos){NAN, NAN};
+    double within = fabs(degrees) < 360 ? degrees : fmod(degrees, 360);
+    int quarters = (int)(within / 90 + 4.5) - 4;
+    SinCos r = sincos_series((within - 90.0 * quarters) * LP_RADIANS);
+    switch ((quarters + 4) % 4) {
+    case 1: return (SinCos){r.cos, 0 - r.sin};
+    case 2: return (SinCos){0 - r.sin, -r.cos};
+    case 3: return (SinCos){-r.cos, r.sin};
+    default: return r;
+    }
+}
+
+SinCos lp_sincos(double radians) {
+    return fabs(radians) <= LP_PI / 4 ? sincos_series(radians)
+                                      : lp_sincos_degrees(radians * LP_DEGREES);
+}
+
+/* Degrees, for 0 <= t <= 1: atan t = atan k + atan((t - k) / (1 + t k)), k the nearest eighth. */
+static double atan_of_fraction(double t) {
+    static const double eighths[] = {0,
+                                     7.125016348901798,
+                                     14.036243467926479,
+                                     20.556045219583464,
+                                     26.56505117707799,
+                                     32.005383208083494,
+                                     36.86989764584402,
+                                     41.18592516570965,
+                                     45};
+    int k = (int)(t * 8 + 0.5);
+    double x = (t - k * 0.125) / (1 + t * k * 0.125), z = x * x, zz = z * z;
+    double series = (-1.0 / 3 + z * (1.0 / 5)) +
+                    zz * ((-1.0 / 7 + z * (1.0 / 9)) + zz * (-1.0 / 11 + z * (1.0 / 13)));
+    return eighths[k] + (x + x * z * series) * LP_DEGREES;
+}
+
+double lp_atan2_degrees(double y, double x) {
+    double across = fabs(y), along = fabs(x);
+    if (across == 0 && along == 0) return 0;
+    double t = across <= along ? across / along : along / across;
+    if (isnan(t)) return t;
+    double angle = atan_of_fraction(t);
+    if (across > along) angle = 90 - angle;
+    if (x < 0) angle = 180 - angle;
+    return y < 0 && angle < 180 ? -angle : angle;
+}
+
+double lp_wrap_degrees(double degrees) {
+    if (fabs(degrees) >= 360) degrees = fmod(degrees, 360);
+    if (degrees > 180) return degrees - 360;
+    return degrees <= -180 ? degrees + 360 : degrees;
+}
+
+double lp_atan2(double y, double x) {
+    return lp_atan2_degrees(y, x) * LP_RADIANS;
+}
+
+static double other_side(double x) {
+    return sqrt(lp_max(0, (1 - x) * (1 + x)));
+}
+
+double lp_asin(double x) {
+    return lp_atan2(x, other_side(x));
+}
+
+double lp_acos(double x) {
+    return lp_atan2(other_side(x), x);
+}

@@ -1,0 +1,42 @@
+#include "base/vec.h"
+
+#include "base/trig.h"
+
+lope_vec lp_vec_rotate(lope_vec v, lope_vec axis, double degrees) {
+    SinCos angle = lp_sincos_degrees(degrees);
+    lope_vec along = vec_scale(axis, vec_dot(v, axis));
+    lope_vec turned = vec_add_scaled(along, vec_sub(v, along), angle.cos);
+    return vec_add_scaled(turned, vec_cross(axis, v), angle.sin);
+}
+
+lope_vec lp_quat_rotate(lope_quat q, lope_vec v) {
+    lope_vec axis = {q.x, q.y, q.z};
+    lope_vec twice = vec_scale(vec_cross(axis, v), 2);
+    return vec_add(vec_add_scaled(v, twice, q.w), vec_cross(axis, twice));
+}
+
+static lope_quat quat_unit(lope_quat q) {
+    double length = copysign(sqrt(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w), q.w);
+    return (lope_quat){q.x / length + 0, q.y / length + 0, q.z / length + 0, q.w / length + 0};
+}
+
+/* Each case is the quaternion times four of its largest part, so none is near zero. */
+lope_quat lp_quat_from_axes(lope_vec x, lope_vec y, lope_vec z) {
+    if (x.x + y.y + z.z > 0) {
+        return quat_unit((lope_quat){y.z - z.y, z.x - x.z, x.y - y.x, 1 + x.x + y.y + z.z});
+    }
+    if (x.x >= y.y && x.x >= z.z) {
+        return quat_unit((lope_quat){1 + x.x - y.y - z.z, y.x + x.y, z.x + x.z, y.z - z.y});
+    }
+    if (y.y >= z.z) {
+        return quat_unit((lope_quat){y.x + x.y, 1 - x.x + y.y - z.z, z.y + y.z, z.x - x.z});
+    }
+    return quat_unit((lope_quat){z.x + x.z, z.y + y.z, 1 - x.x - y.y + z.z, x.y - y.x});
+}
+
+lope_quat lp_quat_blend(lope_quat a, lope_quat b, double t) {
+    double s = 1 - t;
+    if (a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w < 0) s = -s;
+    return quat_unit(
+        (lope_quat){a.x * s + b.x * t, a.y * s + b.y * t, a.z * s + b.z * t, a.w * s + b.w * t});
+}

@@ -1,0 +1,5 @@
+#include <lope/base.h>
+
+const char *lope_version(void) {
+    return LOPE_VERSION;
+}

@@ -1,0 +1,84 @@
+/* What happened during a step, and messages to and from behaviours. */
+#ifndef LOPE_EVENT_H
+#define LOPE_EVENT_H
+
+#include <lope/base.h>
+
+typedef enum lope_value_kind {
+    LOPE_VALUE_NONE,
+    LOPE_VALUE_BOOLEAN,
+    LOPE_VALUE_INTEGER,
+    LOPE_VALUE_NUMBER,
+    LOPE_VALUE_TEXT,
+    LOPE_VALUE_VEC,
+    LOPE_VALUE_MOVER,
+    LOPE_VALUE_SOLID,
+    LOPE_VALUE_TOKEN /* held by whoever filled the hooks: for scripts, a Lua table */
+} lope_value_kind;
+
+/* The data of a message. Text is copied. A token goes to the `release` hook when the world is
+ * done with it; after a refused call it is still the caller's. */
+typedef struct lope_value {
+    lope_value_kind kind;
+    union {
+        bool boolean;
+        int64_t integer;
+        double number;
+        const char *text;
+        lope_vec vec;
+        lope_mover mover;
+        lope_solid solid;
+        uint64_t token;
+    };
+} lope_value;
+
+/* With the members of lope_event that each fills. Later versions add kinds. */
+typedef enum lope_event_kind {
+    LOPE_EVENT_MESSAGE, /* from lope_mover_send or lope_mover_emit: data */
+    LOPE_EVENT_ERROR,   /* message */
+    LOPE_EVENT_RELOAD,  /* file, data: what changed */
+    LOPE_EVENT_ARRIVE,
+    LOPE_EVENT_BLOCKED,     /* reason */
+    LOPE_EVENT_PIVOT_START, /* angle */
+    LOPE_EVENT_PIVOT_END,
+    LOPE_EVENT_LAND, /* speed, solid */
+    LOPE_EVENT_LEAVE_GROUND,
+    LOPE_EVENT_HIT, /* solid, normal, position, speed: when a contact begins */
+    LOPE_EVENT_MODE /* from, to */
+} lope_event_kind;
+
+/* The world owns it, and may add members at its end. Members that do not apply are zero. */
+typedef struct lope_event {
+    lope_event_kind kind;
+    const char *name; /* as in Lua: "arrive", "pivot_start", or a message's own */
+    lope_mover mover;
+    double time; /* the world's time at the end of the tick */
+    const char *reason;
+    const char *message;
+    const char *file;
+    const char *from, *to;
+    double angle;
+    double speed;
+    lope_solid solid;
+    lope_point position;
+    lope_vec normal;
+    lope_value data;
+} lope_event;
+
+/* The events of the last step or advance, in order; NULL past the last. An event raised between
+ * steps joins the list at once, and stays for the next step's list unless it has been read.
+ * The pointer is good until the next call that changes the world. */
+LOPE_API const lope_event *lope_world_event(lope_world *world, size_t index);
+
+/* Drops the events that have been read. Does nothing during a step. */
+LOPE_API void lope_world_drop_read_events(lope_world *world);
+
+/* Gives a message to the mover's behaviours, at the start of the next tick. `data` may be NULL. */
+LOPE_API bool lope_mover_send(lope_world *world, lope_mover mover, const char *name,
+                              const lope_value *data, lope_error *error);
+
+/* Adds a message to the world's events, for the host. `data` may be NULL. */
+LOPE_API bool lope_mover_emit(lope_world *world, lope_mover mover, const char *name,
+                              const lope_value *data, lope_error *error);
+
+#endif

@@ -1,0 +1,40 @@
+/* How behaviours plug into the tick. lope_script_create fills this table with Lua's; a game in
+ * plain C may fill it instead. Hooks run on the thread that steps the world. */
+#ifndef LOPE_HOOKS_H
+#define LOPE_HOOKS_H
+
+#include <lope/event.h>
+
+/* Any may be NULL. In `behave` and `deliver` every call on the world is allowed but step, advance
+ * and destroy. A hook must return: it may not leave by longjmp or an exception. */
+typedef struct lope_hooks {
+    size_t size;
+    void *user;
+    /* Before the first tick of a step or advance: the time to swap tunings. */
+    void (*prepare)(void *user, lope_world *world);
+    /* Once a tick, after the facts are worked out: read them and pull levers. */
+    void (*behave)(void *user, lope_world *world, double dt);
+    /* An event for its mover's behaviours: a sent message before `behave`, or one of the mover's
+     * own after the move. */
+    void (*deliver)(void *user, lope_world *world, const lope_event *event);
+    /* The mover has just been removed. */
+    void (*removed)(void *user, lope_world *world, lope_mover mover);
+    /* The world no longer holds this LOPE_VALUE_TOKEN. It must not call into the world. */
+    void (*release)(void *user, uint64_t token);
+    /* The world is being destroyed. No hook is called after this one. */
+    void (*closing)(void *user, lope_world *world);
+} lope_hooks;
+
+/* Copies the table. Fails if the world has hooks already. NULL takes them away, after releasing
+ * every token; that is allowed inside a hook. */
+LOPE_API bool lope_world_set_hooks(lope_world *world, const lope_hooks *hooks, lope_error *error);
+
+/* Raises an `error` event, and logs the message. `mover` may be null. */
+LOPE_API bool lope_world_report_error(lope_world *world, lope_mover mover, const char *message,
+                                      lope_error *error);
+
+/* Raises a `reload` event. `changed` may be NULL. */
+LOPE_API bool lope_world_report_reload(lope_world *world, const char *file,
+                                       const lope_value *changed, lope_error *error);
+
+#endif

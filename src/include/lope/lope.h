@@ -1,0 +1,18 @@
+/* The whole core. Start with base.h for the conventions; script.h adds Lua. */
+#ifndef LOPE_LOPE_H
+#define LOPE_LOPE_H
+
+#include <lope/base.h>
+#include <lope/event.h>
+#include <lope/frame.h>
+#include <lope/hooks.h>
+#include <lope/mover.h>
+#include <lope/obj.h>
+#include <lope/path.h>
+#include <lope/shape.h>
+#include <lope/solid.h>
+#include <lope/steering.h>
+#include <lope/tuning.h>
+#include <lope/world.h>
+
+#endif

@@ -1,0 +1,189 @@
+/* A mover: one body in a world. Its position is its feet, under the middle of the body. */
+#ifndef LOPE_MOVER_H
+#define LOPE_MOVER_H
+
+#include <lope/steering.h>
+
+typedef struct lope_mover_def {
+    size_t size;
+    const lope_tuning *tuning; /* copied; NULL is the "biped" preset */
+    const char *name;          /* copied; may be NULL */
+    lope_point position;
+    lope_vec facing; /* laid on the floor; zero is -z, or +y where -z is along up */
+    lope_vec velocity;
+} lope_mover_def;
+
+LOPE_API void lope_mover_def_init(lope_mover_def *def, size_t size);
+
+static inline lope_mover_def lope_mover_defaults(void) {
+    lope_mover_def def;
+    lope_mover_def_init(&def, sizeof def);
+    return def;
+}
+
+/* It starts with its up against the gravity there. A NULL `def` is the defaults. */
+LOPE_API lope_mover lope_world_add_mover(lope_world *world, const lope_mover_def *def,
+                                         lope_error *error);
+LOPE_API bool lope_mover_remove(lope_world *world, lope_mover mover, lope_error *error);
+LOPE_API bool lope_mover_valid(const lope_world *world, lope_mover mover);
+
+/* ---- Facts ---- */
+
+LOPE_API lope_point lope_mover_position(const lope_world *world, lope_mover mover);
+LOPE_API lope_vec lope_mover_velocity(const lope_world *world, lope_mover mover);
+LOPE_API lope_frame lope_mover_frame(const lope_world *world, lope_mover mover);
+LOPE_API lope_vec lope_mover_gravity(const lope_world *world, lope_mover mover);
+
+/* Along the floor, and never negative. */
+LOPE_API double lope_mover_speed(const lope_world *world, lope_mover mover);
+
+/* Degrees, nose up: a long body lies along the ground under its ends. */
+LOPE_API double lope_mover_pitch(const lope_world *world, lope_mover mover);
+
+/* In the air, the ground is null and its normal is zero. */
+LOPE_API bool lope_mover_grounded(const lope_world *world, lope_mover mover);
+LOPE_API lope_solid lope_mover_ground(const lope_world *world, lope_mover mover);
+LOPE_API lope_vec lope_mover_ground_normal(const lope_world *world, lope_mover mover);
+
+/* "walk" or "fall". */
+LOPE_API const char *lope_mover_mode(const lope_world *world, lope_mover mover);
+
+/* NULL if it has none. */
+LOPE_API const char *lope_mover_name(const lope_world *world, lope_mover mover);
+
+/* The gait for the present speed; NULL if the tuning has none. */
+LOPE_API const char *lope_mover_gait(const lope_world *world, lope_mover mover);
+
+typedef struct lope_pose {
+    lope_point position;
+    lope_quat rotation;
+} lope_pose;
+
+/* Where to draw it: between its last two ticks after an advance, and at the last after a step. */
+LOPE_API lope_pose lope_mover_drawn(const lope_world *world, lope_mover mover);
+
+/* Its steering, for facts and levers. Ask again each time instead of keeping it: a stale handle
+ * gives NULL, which every steering function takes. */
+LOPE_API lope_steering *lope_mover_steering(lope_world *world, lope_mover mover);
+
+/* The next number in [0, 1) of its own stream. */
+LOPE_API double lope_mover_random(lope_world *world, lope_mover mover);
+
+/* ---- Settings ---- */
+
+/* Swaps the whole tuning. Overrides stay on top of it, unless the two together break a rule
+ * between settings: then the call is refused. */
+LOPE_API bool lope_mover_set_tuning(lope_world *world, lope_mover mover, const lope_tuning *tuning,
+                                    lope_error *error);
+
+/* Whether lope_mover_set_tuning would take it: for swapping many movers' all or nothing. */
+LOPE_API bool lope_mover_check_tuning(const lope_world *world, lope_mover mover,
+                                      const lope_tuning *tuning, lope_error *error);
+
+/* Its tuning with its overrides on top. Good until the next call that changes the mover. */
+LOPE_API const lope_tuning *lope_mover_tuning(const lope_world *world, lope_mover mover);
+
+/* Overrides one setting for this mover, whatever its tuning, until it is unset. */
+LOPE_API bool lope_mover_set(lope_world *world, lope_mover mover, const char *key, double value,
+                             lope_error *error);
+
+/* Overrides the settings named in `keys`, gaits included, with their values in `from`: all of
+ * them or none. */
+LOPE_API bool lope_mover_set_from(lope_world *world, lope_mover mover, const lope_tuning *from,
+                                  const char *const *keys, size_t count, lope_error *error);
+LOPE_API bool lope_mover_unset(lope_world *world, lope_mover mover, const char *key,
+                               lope_error *error);
+
+/* ---- Input ----
+ * It is used up by the next step, or the next advance that ticks. Given from a hook, it holds for
+ * one tick. The last call wins. */
+
+/* A direction, nose or tail first. Its length, at most 1, is the share of top speed. It overrides
+ * an order for that tick, even when it is zero. */
+LOPE_API bool lope_mover_move(lope_world *world, lope_mover mover, lope_vec direction,
+                              lope_error *error);
+LOPE_API bool lope_mover_back(lope_world *world, lope_mover mover, lope_vec direction,
+                              lope_error *error);
+
+/* A moving `strafe` body faces it. For any other it only sets the heading error. */
+LOPE_API bool lope_mover_look(lope_world *world, lope_mover mover, lope_vec direction,
+                              lope_error *error);
+
+/* How many different names of input one world can have. */
+#define LOPE_MAX_INPUTS 32
+
+/* The host's own buttons and axes, for behaviours to read. "move" and "look" are taken. */
+LOPE_API bool lope_mover_set_input(lope_world *world, lope_mover mover, const char *name,
+                                   double value, lope_error *error);
+
+/* What is waiting for the tick; zero for what was not given. */
+LOPE_API double lope_mover_input(const lope_world *world, lope_mover mover, const char *name);
+LOPE_API lope_vec lope_mover_input_move(const lope_world *world, lope_mover mover);
+LOPE_API lope_vec lope_mover_input_look(const lope_world *world, lope_mover mover);
+
+/* ---- Orders ----
+ * An order is kept until its `arrive` or `blocked` event. One that is replaced ends silently. */
+
+typedef struct lope_order_def {
+    size_t size;
+    lope_vec facing; /* go_to: the heading to arrive with; zero leaves it free */
+    bool stop;       /* come to rest at the end; default true */
+    bool direct;     /* go_to: head straight for the goal, never by a route */
+    bool loop;       /* follow: start again at the end, for ever */
+    double within;   /* how near counts as there; default LOPE_TUNED, which is arrive_radius */
+} lope_order_def;
+
+LOPE_API void lope_order_def_init(lope_order_def *def, size_t size);
+
+static inline lope_order_def lope_order_defaults(void) {
+    lope_order_def def;
+    lope_order_def_init(&def, sizeof def);
+    return def;
+}
+
+/* A NULL `def` is the defaults. Repeating a go_to every tick is cheap, and keeps a detour that is
+ * under way. With a mover as the goal, the default `within` also allows for both bodies. */
+LOPE_API bool lope_mover_go_to(lope_world *world, lope_mover mover, lope_point goal,
+                               const lope_order_def *def, lope_error *error);
+LOPE_API bool lope_mover_go_to_mover(lope_world *world, lope_mover mover, lope_mover goal,
+                                     const lope_order_def *def, lope_error *error);
+
+/* Keeps a reference to the path. Repeating it with the same path keeps the place on it. */
+LOPE_API bool lope_mover_follow(lope_world *world, lope_mover mover, lope_path *path,
+                                const lope_order_def *def, lope_error *error);
+
+/* Goes from where it is through each point in turn. */
+LOPE_API bool lope_mover_follow_points(lope_world *world, lope_mover mover,
+                                       const lope_point *points, size_t count,
+                                       const lope_order_def *def, lope_error *error);
+
+/* Turns on the spot. A body that cannot do that drives back and forth, or in a loop. */
+LOPE_API bool lope_mover_face(lope_world *world, lope_mover mover, lope_vec direction,
+                              lope_error *error);
+
+/* Drops the order and any detour, and so brakes. */
+LOPE_API bool lope_mover_stop(lope_world *world, lope_mover mover, lope_error *error);
+
+/* Goes this way first, then on with the order. With no order, it is followed as one. */
+LOPE_API bool lope_mover_detour(lope_world *world, lope_mover mover, lope_path *path,
+                                lope_error *error);
+LOPE_API bool lope_mover_detour_points(lope_world *world, lope_mover mover,
+                                       const lope_point *points, size_t count, lope_error *error);
+
+/* "go_to", "follow", "face", or NULL. */
+LOPE_API const char *lope_mover_order(const lope_world *world, lope_mover mover);
+
+/* The path that it is on, a detour's first, or NULL. Retain it to keep it past the next change. */
+LOPE_API lope_path *lope_mover_path(const lope_world *world, lope_mover mover);
+
+/* ---- Changes ---- */
+
+/* Keeps its order, and its speed relative to its facing. A NULL `facing` keeps that too. */
+LOPE_API bool lope_mover_teleport(lope_world *world, lope_mover mover, lope_point position,
+                                  const lope_vec *facing, lope_error *error);
+
+/* A velocity away from the ground takes it into the air. */
+LOPE_API bool lope_mover_set_velocity(lope_world *world, lope_mover mover, lope_vec velocity,
+                                      lope_error *error);
+
+#endif

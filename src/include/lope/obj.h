@@ -1,0 +1,20 @@
+/* Reads the bytes of a Wavefront OBJ file into triangles. Needs no world, and opens no file. */
+#ifndef LOPE_OBJ_H
+#define LOPE_OBJ_H
+
+#include <lope/solid.h>
+
+typedef struct lope_obj lope_obj;
+
+/* Takes UTF-8 and UTF-16. A face of n corners gives n - 2 triangles that fill it, concave or not.
+ * `name` stands for the file in messages, which read "name:line: cause". */
+LOPE_API lope_obj *lope_obj_read(const void *bytes, size_t size, const char *name,
+                                 const lope_allocator *allocator, lope_error *error);
+
+/* Points the definition's arrays at the object's, which last until it is destroyed. */
+LOPE_API void lope_obj_fill(const lope_obj *obj, lope_mesh_def *def);
+
+/* Takes NULL. */
+LOPE_API void lope_obj_destroy(lope_obj *obj);
+
+#endif

@@ -1,0 +1,63 @@
+/* Paths of straight lines and circular arcs, and waypoints along them. Needs no world.
+ *
+ * A path never changes, and counts its references: any thread may read, retain or release one. */
+#ifndef LOPE_PATH_H
+#define LOPE_PATH_H
+
+#include <lope/base.h>
+
+typedef struct lope_path lope_path;
+
+/* The shortest curve that turns no tighter than `radius`. It lies in the plane through `from`
+ * square to `up`; all else is laid on that plane. */
+typedef struct lope_path_def {
+    size_t size;
+    lope_point from, to;
+    lope_vec up;            /* default +y */
+    lope_vec facing;        /* at `from`; zero is -z, or +y where -z is along up */
+    lope_vec arrive_facing; /* at `to`; zero leaves it free */
+    double radius;          /* m, above 0; has no default */
+    bool reverse;           /* may back up: Reeds-Shepp instead of Dubins */
+    const lope_point *via;  /* passed in order, at whatever headings make the path short */
+    size_t via_count;
+    const lope_allocator *allocator;
+} lope_path_def;
+
+LOPE_API void lope_path_def_init(lope_path_def *def, size_t size);
+
+static inline lope_path_def lope_path_defaults(void) {
+    lope_path_def def;
+    lope_path_def_init(&def, sizeof def);
+    return def;
+}
+
+/* The caller owns the one reference to a new path. */
+LOPE_API lope_path *lope_path_create(const lope_path_def *def, lope_error *error);
+
+/* Straight lines through one or more points, which need not lie in a plane. */
+LOPE_API lope_path *lope_path_through(const lope_point *points, size_t count,
+                                      const lope_allocator *allocator, lope_error *error);
+
+/* Both take NULL. lope_path_retain returns its argument. */
+LOPE_API lope_path *lope_path_retain(lope_path *path);
+LOPE_API void lope_path_release(lope_path *path);
+
+LOPE_API double lope_path_length(const lope_path *path);
+
+typedef struct lope_path_sample {
+    lope_point position;
+    lope_vec facing;  /* where the nose points, also when backing up */
+    double curvature; /* 1/m; positive when the centre of the turn is on the body's left */
+    bool backing;
+} lope_path_sample;
+
+/* The path at `distance` from its start, which is clamped to its ends. */
+LOPE_API lope_path_sample lope_path_at(const lope_path *path, double distance);
+
+/* Points on the path. Ends, joins and cusps are kept. Each arc gets the fewest equal chords that
+ * stay within `tolerance` metres of it and span at most `max_turn` degrees.
+ * Writes up to `capacity` points and returns how many there are in all; 0 is failure. */
+LOPE_API size_t lope_path_waypoints(const lope_path *path, double tolerance, double max_turn,
+                                    lope_point *points, size_t capacity, lope_error *error);
+
+#endif

@@ -1,0 +1,73 @@
+/* Collision as Lope sees it: triangles and rounded convex shapes, gathered from a box.
+ * Lope does all the contact maths, so movement feels the same on every physics engine. */
+#ifndef LOPE_SHAPE_H
+#define LOPE_SHAPE_H
+
+#include <lope/base.h>
+
+typedef enum lope_shape_kind {
+    LOPE_SHAPE_TRIANGLE, /* solid from both sides */
+    LOPE_SHAPE_BOX,
+    LOPE_SHAPE_CAPSULE, /* a sphere when its ends are equal */
+    LOPE_SHAPE_PLANE    /* solid on the side that the normal points away from */
+} lope_shape_kind;
+
+typedef struct lope_shape_box {
+    lope_point center;
+    lope_vec half_size;
+    lope_quat rotation;
+    double radius; /* rounds the box, and adds to its size */
+} lope_shape_box;
+
+typedef struct lope_shape_capsule {
+    lope_point from, to;
+    double radius;
+} lope_shape_capsule;
+
+typedef struct lope_shape_plane {
+    lope_point point;
+    lope_vec normal; /* unit */
+} lope_shape_plane;
+
+/* Host ids run from 1 to this. Those above it are the world's own solids. */
+#define LOPE_MAX_HOST_ID UINT64_C(0x7fffffffffffffff)
+
+/* One convex piece of a solid, in world space. `solid` and `part` together must name the same
+ * piece from tick to tick: shapes are used in that order, whatever order they came in. */
+typedef struct lope_shape {
+    lope_solid solid;
+    uint32_t part;
+    lope_shape_kind kind;
+    union {
+        lope_point triangle[3];
+        lope_shape_box box;
+        lope_shape_capsule capsule;
+        lope_shape_plane plane;
+    };
+} lope_shape;
+
+/* How a solid moved during this tick, to get to where its shapes now are. */
+typedef struct lope_motion {
+    size_t size;
+    lope_point center; /* what it turns about, now */
+    lope_vec velocity; /* of `center` */
+    lope_vec spin;     /* the axis, with a length in degrees/s */
+} lope_motion;
+
+/* A request for the shapes that touch a box. The asker owns it, and it may grow at its end. */
+typedef struct lope_gather lope_gather;
+struct lope_gather {
+    size_t size;
+    lope_bounds bounds;
+    bool fixed;  /* wants the solids that stay put */
+    bool moving; /* wants those that may move */
+    /* Hands over one shape, which is copied. `motion` is NULL for a solid that stays put. Shapes
+     * outside the box do no harm. */
+    void (*add)(lope_gather *gather, const lope_shape *shape, const lope_motion *motion);
+    void *user; /* the asker's */
+};
+
+/* A source of collision. It must not call into the world. */
+typedef void lope_gather_fn(void *user, lope_gather *gather);
+
+#endif

@@ -1,0 +1,68 @@
+/* The world's own store of solids, and questions about collision from any source. */
+#ifndef LOPE_SOLID_H
+#define LOPE_SOLID_H
+
+#include <lope/frame.h>
+#include <lope/shape.h>
+
+/* Everything behind the plane is solid. */
+LOPE_API lope_solid lope_world_add_plane(lope_world *world, lope_point point, lope_vec normal,
+                                         lope_error *error);
+
+/* `size` is the full extent along the frame's x, y and z. A NULL frame is the world's axes. */
+LOPE_API lope_solid lope_world_add_box(lope_world *world, lope_point center, lope_vec size,
+                                       const lope_frame *frame, lope_error *error);
+
+LOPE_API lope_solid lope_world_add_sphere(lope_world *world, lope_point center, double radius,
+                                          lope_error *error);
+
+/* Triangles, solid from both sides. The arrays are copied. */
+typedef struct lope_mesh_def {
+    size_t size;
+    const lope_point *vertices;
+    size_t vertex_count;
+    const uint32_t *indices; /* three for each triangle, from 0 */
+    size_t triangle_count;
+    lope_vec scale; /* applied first, then `frame`, then `position` */
+    lope_frame frame;
+    lope_point position;
+} lope_mesh_def;
+
+LOPE_API void lope_mesh_def_init(lope_mesh_def *def, size_t size);
+
+static inline lope_mesh_def lope_mesh_defaults(void) {
+    lope_mesh_def def;
+    lope_mesh_def_init(&def, sizeof def);
+    return def;
+}
+
+LOPE_API lope_solid lope_world_add_mesh(lope_world *world, const lope_mesh_def *def,
+                                        lope_error *error);
+
+LOPE_API bool lope_solid_remove(lope_world *world, lope_solid solid, lope_error *error);
+
+/* False once it is removed, and for a host's own ids. */
+LOPE_API bool lope_solid_valid(const lope_world *world, lope_solid solid);
+
+/* 0 unless it is a mesh. */
+LOPE_API size_t lope_solid_triangle_count(const lope_world *world, lope_solid solid);
+
+typedef struct lope_hit {
+    lope_point position;
+    lope_vec normal; /* faces the ray */
+    double distance;
+    lope_solid solid; /* null when nothing was hit */
+} lope_hit;
+
+/* Finds the first solid between two points. A ray that starts inside a box, a sphere or a plane
+ * does not hit that solid. A miss is no failure: look at `hit->solid`. */
+LOPE_API bool lope_world_raycast(const lope_world *world, lope_point from, lope_point to,
+                                 lope_hit *hit, lope_error *error);
+
+/* Runs a request over the world's solids and the host's, as a mover would: to draw them, say. */
+LOPE_API bool lope_world_gather(const lope_world *world, lope_gather *gather, lope_error *error);
+
+/* A host with its own `gather` calls this when its fixed solids have changed. */
+LOPE_API void lope_world_solids_changed(lope_world *world);
+
+#endif

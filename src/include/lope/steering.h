@@ -1,0 +1,75 @@
+/* The heading and speed controller. It needs no world, so a game that keeps its own character
+ * controller can use it alone. Every mover has one too: see lope_mover_steering. */
+#ifndef LOPE_STEERING_H
+#define LOPE_STEERING_H
+
+#include <lope/frame.h>
+#include <lope/path.h>
+#include <lope/tuning.h>
+
+typedef struct lope_steering lope_steering;
+
+/* What a behaviour reads. The library owns it, and may add members at its end. */
+typedef struct lope_facts {
+    double speed;            /* m/s; negative when backing */
+    double yaw_rate;         /* degrees/s; left is positive */
+    lope_point goal;         /* the end; meaningless without `has_goal` */
+    lope_point target;       /* the point steered at now; likewise */
+    double goal_distance;    /* the way left to go; infinite without a goal */
+    double heading_error;    /* signed: toward the input, else the target, else `look`, else 0 */
+    double turn_radius;      /* of the tightest circle at this speed and the tuned rate */
+    double needed_turn_rate; /* unsigned: puts the target on the present arc */
+    bool has_goal;
+    bool would_orbit; /* the target lies more than arrive_radius inside that circle */
+    bool aligned;     /* heading_error is within aligned_angle */
+    bool pivoting;
+    bool arrived;
+} lope_facts;
+
+/* Copies the tuning; NULL is the "biped" preset. */
+LOPE_API lope_steering *lope_steering_create(const lope_tuning *tuning,
+                                             const lope_allocator *allocator, lope_error *error);
+
+/* Takes NULL. Does nothing to a mover's steering. */
+LOPE_API void lope_steering_destroy(lope_steering *steering);
+
+/* Swaps the tuning and keeps the motion. Refused for a mover's steering. */
+LOPE_API bool lope_steering_set_tuning(lope_steering *steering, const lope_tuning *tuning,
+                                       lope_error *error);
+
+/* Each of these runs one tick: it turns `frame`, and writes the velocity to apply. A `dt` below a
+ * microsecond changes only the facts, and one above 0.25 s is cut to that. They are refused for a
+ * mover's steering, which its world runs.
+ *
+ * move and back: `input` is a direction, nose or tail first. Its length, at most 1, is the share
+ * of top speed. seek and follow stop at the end. follow keeps a reference to the path and its
+ * place on it until it is given something else to do. */
+LOPE_API bool lope_steering_move(lope_steering *steering, lope_frame *frame, lope_vec input,
+                                 double dt, lope_vec *velocity, lope_error *error);
+LOPE_API bool lope_steering_back(lope_steering *steering, lope_frame *frame, lope_vec input,
+                                 double dt, lope_vec *velocity, lope_error *error);
+LOPE_API bool lope_steering_seek(lope_steering *steering, lope_frame *frame, lope_point position,
+                                 lope_point goal, double dt, lope_vec *velocity, lope_error *error);
+LOPE_API bool lope_steering_follow(lope_steering *steering, lope_frame *frame, lope_point position,
+                                   lope_path *path, double dt, lope_vec *velocity,
+                                   lope_error *error);
+
+/* The facts as of the last tick or order. For NULL, those of a body at rest with nothing to do. */
+LOPE_API const lope_facts *lope_steering_facts(const lope_steering *steering);
+
+/* Levers, for the next tick only. Of several calls the highest rate and the lowest speed win.
+ * turn_acceleration always holds, so a raised rate also dies away at it. */
+LOPE_API bool lope_steering_set_turn_rate(lope_steering *steering, double rate, lope_error *error);
+LOPE_API bool lope_steering_limit_speed(lope_steering *steering, double speed, lope_error *error);
+
+/* Stands for an argument that is left to the tuning. */
+#define LOPE_TUNED (-1.0)
+
+/* Brakes, turns on the spot at `rate` until the heading error is `within` that angle, then goes
+ * on. LOPE_TUNED takes pivot_rate and aligned_angle. A body that cannot pivot fails with
+ * LOPE_ERROR_STATE. */
+LOPE_API bool lope_steering_pivot(lope_steering *steering, double rate, double within,
+                                  lope_error *error);
+LOPE_API void lope_steering_cancel_pivot(lope_steering *steering);
+
+#endif

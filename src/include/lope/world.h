@@ -1,0 +1,77 @@
+/* A world: solids, movers, and the tick that moves them. Separate worlds share nothing, and may
+ * run on separate threads. */
+#ifndef LOPE_WORLD_H
+#define LOPE_WORLD_H
+
+#include <lope/shape.h>
+
+typedef struct lope_world_def {
+    size_t size;
+    lope_vec gravity; /* m/s^2; default (0, -9.81, 0) */
+    double tick_rate; /* ticks a second in lope_world_advance, from 4 to 10,000; default 60 */
+    uint64_t seed;    /* of the movers' random streams */
+    const lope_allocator *allocator;
+    lope_log_fn *log; /* NULL writes to stderr */
+    void *log_user;
+    lope_gather_fn *gather; /* the host's collision, used beside the world's own solids */
+    void *gather_user;
+} lope_world_def;
+
+LOPE_API void lope_world_def_init(lope_world_def *def, size_t size);
+
+static inline lope_world_def lope_world_defaults(void) {
+    lope_world_def def;
+    lope_world_def_init(&def, sizeof def);
+    return def;
+}
+
+/* An empty world: it has no floor. A NULL `def` is the defaults. */
+LOPE_API lope_world *lope_world_create(const lope_world_def *def, lope_error *error);
+
+/* Takes NULL. Called from a hook, it takes effect when the step returns. */
+LOPE_API void lope_world_destroy(lope_world *world);
+
+/* Runs one tick. Below a microsecond nothing happens; above 0.25 s, `dt` is cut to that. */
+LOPE_API bool lope_world_step(lope_world *world, double dt, lope_error *error);
+
+/* Runs as many fixed ticks as are due, and keeps the rest of the time for the next call.
+ * `elapsed` is cut to 0.25 s, so that a stall is not followed by a longer one. */
+LOPE_API bool lope_world_advance(lope_world *world, double elapsed, lope_error *error);
+
+/* Simulated seconds so far. */
+LOPE_API double lope_world_time(const lope_world *world);
+LOPE_API double lope_world_tick_rate(const lope_world *world);
+
+/* True inside a hook. */
+LOPE_API bool lope_world_stepping(const lope_world *world);
+
+LOPE_API lope_vec lope_world_gravity_at(const lope_world *world, lope_point point);
+
+/* The world's own copy of its allocator, and its log. */
+LOPE_API const lope_allocator *lope_world_allocator(const lope_world *world);
+LOPE_API void lope_world_log(const lope_world *world, lope_log_level level, const char *message);
+
+/* The oldest mover of that name, or a null handle. */
+LOPE_API lope_mover lope_world_find(const lope_world *world, const char *name);
+
+/* Both write up to `capacity` movers, and return how many there are in all: every mover, oldest
+ * first; or those with their feet within `radius` of `point`, nearest first. */
+LOPE_API size_t lope_world_movers(const lope_world *world, lope_mover *movers, size_t capacity);
+LOPE_API size_t lope_world_movers_near(const lope_world *world, lope_point point, double radius,
+                                       lope_mover *movers, size_t capacity);
+
+/* Counts since the world was made. The world owns it, and may add members at its end. */
+typedef struct lope_stats {
+    uint64_t ticks;
+    uint64_t movers;        /* now */
+    uint64_t solids;        /* now */
+    uint64_t triangles;     /* now */
+    uint64_t cut_steps;     /* steps and advances that were cut to 0.25 s */
+    uint64_t gathers;       /* times that a mover asked for the fixed shapes around it */
+    uint64_t bad_shapes;    /* shapes from the host that were nonsense, and were left out */
+    uint64_t solver_limits; /* times that a solver loop stopped at its bound */
+} lope_stats;
+
+LOPE_API const lope_stats *lope_world_stats(const lope_world *world);
+
+#endif

@@ -1,0 +1,34 @@
+/* What a path is made of, for the code that follows one. */
+#ifndef LOPE_PATH_PATH_H
+#define LOPE_PATH_PATH_H
+
+#include <lope/path.h>
+
+#include <stdatomic.h>
+
+/* A line or an arc. Only the single piece of a path that goes nowhere has no length. */
+typedef struct PathPiece {
+    lope_point start;
+    lope_vec facing;  /* of the nose at `start`; unit, or zero on a path through one point */
+    lope_vec left;    /* unit; an arc's centre is start + left / curvature. Unused on a line */
+    double curvature; /* 1/m */
+    double offset;    /* the distance along the path to `start` */
+    double length;
+    bool backing; /* travels against `facing` */
+} PathPiece;
+
+struct lope_path {
+    lope_allocator allocator;
+    atomic_size_t references;
+    double length;
+    size_t count; /* at least 1 */
+    PathPiece pieces[];
+};
+
+/* The piece at `distance` from its own start, which is not clamped. */
+lope_path_sample lp_piece_at(const PathPiece *piece, double distance);
+
+/* The last piece that starts at or before `distance`; the first for a negative one. */
+size_t lp_path_find_piece(const lope_path *path, double distance);
+
+#endif
