@@ -1,0 +1,24 @@
+-- Turns harder for a goal inside the turning circle, and no harder than that goal needs.
+
+---@type lope.Behaviour
+return {
+  params = {
+    near = 50, -- metres from the goal within which it acts
+    max_scale = 4, -- the highest turn rate, as a multiple of the tuned one
+  },
+
+  update = function(mover, _, params, state)
+    local steering = mover.steering
+    if not (state.tightening or steering.would_orbit) then return end
+
+    -- Once begun, it holds the tighter arc until the tuned rate is enough again.
+    local tuned, needed = steering.turn_rate, steering.needed_turn_rate
+    state.tightening = needed > tuned and steering.goal_distance < params.near
+    if not state.tightening then return end
+
+    local cap = tuned * params.max_scale
+    steering:set_turn_rate(math.min(needed, cap))
+    -- The rate that an arc needs is in proportion to the speed.
+    if needed > cap then steering:limit_speed(math.abs(steering.speed) * cap / needed) end
+  end,
+}

@@ -1,0 +1,19 @@
+-- Runs from another mover that comes too near.
+
+---@type lope.Behaviour
+return {
+  params = {
+    target = false, -- the threat: a mover, or its name
+    range = 8, -- metres within which it takes fright
+    safe = 1.5, -- it runs on to this many times the range
+  },
+
+  update = function(mover, _, params, state)
+    local target = params.target
+    if type(target) == "string" then target = mover.world:find(target) end
+    local distance = target and target.valid and mover:distance_to(target) or math.huge
+
+    state.fleeing = distance < params.range * (state.fleeing and params.safe or 1)
+    if state.fleeing then mover:move_away(target) end
+  end,
+}

@@ -1,0 +1,26 @@
+-- Lays a smooth detour round a sharp turn, so that the body swings wide and comes back onto the
+-- goal instead of circling it.
+
+local ROOM = 1.15 -- the detour is this much wider than the tightest circle, to steer within
+
+---@type lope.Behaviour
+return {
+  params = {
+    angle = 60, -- degrees of heading error past which it lays a detour
+    radius = 2, -- metres: the detour's turns. The body slows to fit them
+  },
+
+  update = function(mover, _, params)
+    local steering = mover.steering
+    if not steering.would_orbit and math.abs(steering.heading_error) <= params.angle then return end
+    if mover.order ~= "go_to" or mover.path or mover.input.moving then return end
+
+    mover:detour(lope.path {
+      from = mover.position,
+      facing = mover.frame.forward,
+      up = mover.frame.up,
+      to = steering.target,
+      radius = math.max(params.radius, mover:get "min_turn_radius" * ROOM),
+    })
+  end,
+}

@@ -1,0 +1,124 @@
+#include "tuning/settings.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/spell.h"
+
+#include <string.h>
+
+static const char *const presets[] = {"biped", "quadruped", "cart"};
+
+typedef struct Row {
+    lope_setting setting; /* first, so that a setting's address is its row's */
+    size_t offset, size;
+    double presets[LP_COUNT(presets)];
+} Row;
+
+#define NUMBER_ROW(name, unit, min, max, biped, quadruped, cart, meaning)                          \
+    {{#name, unit, meaning, LOPE_SETTING_NUMBER, min, max},                                        \
+     offsetof(Settings, name),                                                                     \
+     sizeof(double),                                                                               \
+     {biped, quadruped, cart}},
+#define FLAG_ROW(name, biped, quadruped, cart, meaning)                                            \
+    {{#name, "", meaning, LOPE_SETTING_FLAG, 0, 1},                                                \
+     offsetof(Settings, name),                                                                     \
+     sizeof(bool),                                                                                 \
+     {biped, quadruped, cart}},
+
+// clang-format off
+static const Row rows[] = {
+    LP_SETTINGS(NUMBER_ROW, FLAG_ROW)
+    {{"gaits", "", "A list of { name, speed, turn_rate }, slowest first. Each holds up to its speed, and its turn rate replaces the tuning's.",
+      LOPE_SETTING_GAITS, 0, LOPE_MAX_GAITS},
+     offsetof(Settings, gait_count), sizeof(Settings) - offsetof(Settings, gait_count), {0}},
+};
+// clang-format on
+
+_Static_assert(LP_COUNT(rows) <= 8 * sizeof(SettingMask), "every setting needs a bit");
+
+const lope_setting *lope_setting_at(size_t index) {
+    return index < LP_COUNT(rows) ? &rows[index].setting : NULL;
+}
+
+const lope_setting *lope_setting_find(const char *name, lope_error *error) {
+    if (!lp_check_given(name, "the setting's name", error)) return NULL;
+    for (size_t i = 0; i < LP_COUNT(rows); i++) {
+        const char *known = rows[i].setting.name;
+        if (known[0] == name[0] && strcmp(known, name) == 0) return &rows[i].setting;
+    }
+    if (!error) return NULL;
+    Speller speller = {.word = name};
+    for (size_t i = 0; i < LP_COUNT(rows); i++) lp_spell_offer(&speller, rows[i].setting.name);
+    lp_set_error(error, LOPE_ERROR_ARGUMENT, "unknown setting '%s'%s", name,
+                 lp_spell_hint(&speller).text);
+    return NULL;
+}
+
+const char *lope_preset_at(size_t index) {
+    return index < LP_COUNT(presets) ? presets[index] : NULL;
+}
+
+SettingMask lp_setting_bit(const lope_setting *setting) {
+    return (SettingMask)1 << ((const Row *)setting - rows);
+}
+
+void lp_settings_copy(Settings *to, const Settings *from, SettingMask mask) {
+    for (const Row *row = rows; mask; row++, mask >>= 1) {
+        if (mask & 1) memcpy((char *)to + row->offset, (const char *)from + row->offset, row->size);
+    }
+}
+
+static void store(Settings *settings, const Row *row, double value) {
+    void *member = (char *)settings + row->offset;
+    if (row->setting.kind == LOPE_SETTING_NUMBER) *(double *)member = value;
+    if (row->setting.kind == LOPE_SETTING_FLAG) *(bool *)member = value != 0;
+}
+
+bool lp_settings_set(Settings *settings, const lope_setting *setting, double value,
+                     lope_error *error) {
+    if (setting->kind == LOPE_SETTING_GAITS)
+        return lp_refuse(error, "gaits is a list, not a number");
+    if (setting->kind == LOPE_SETTING_FLAG && value != 0 && value != 1) {
+        return lp_refuse(error, "%s is %s, but must be 0 (false) or 1 (true)", setting->name,
+                         lp_number(value).text);
+    }
+    if (!lp_check_range(value, setting->min, setting->max, setting->name, setting->unit, error)) {
+        return false;
+    }
+    store(settings, (const Row *)setting, value);
+    return true;
+}
+
+double lp_settings_get(const Settings *settings, const lope_setting *setting) {
+    const void *member = (const char *)settings + ((const Row *)setting)->offset;
+    if (setting->kind == LOPE_SETTING_FLAG) return *(const bool *)member;
+    return *(const double *)member;
+}
+
+bool lp_settings_preset(Settings *settings, const char *preset, lope_error *error) {
+    Speller speller = {.word = preset};
+    for (size_t p = 0; p < LP_COUNT(presets); p++) {
+        if (preset && strcmp(preset, presets[p]) != 0) {
+            lp_spell_offer(&speller, presets[p]);
+            continue;
+        }
+        memset(settings, 0, sizeof *settings);
+        for (size_t i = 0; i < LP_COUNT(rows); i++) store(settings, &rows[i], rows[i].presets[p]);
+        return true;
+    }
+    return lp_refuse(error, "unknown preset '%s' (there are biped, quadruped and cart)%s", preset,
+                     lp_spell_hint(&speller).text);
+}
+
+bool lp_settings_check(const Settings *settings, lope_error *error) {
+    if (settings->height >= 2 * settings->radius) return true;
+    return lp_refuse(error, "height is %s, but must be at least twice the radius of %s m",
+                     lp_number(settings->height).text, lp_number(settings->radius).text);
+}
+
+bool lp_settings_take(Settings *settings, const lope_tuning *tuning, lope_error *error) {
+    if (!tuning) return lp_settings_preset(settings, NULL, error);
+    if (!lp_settings_check(&tuning->settings, error)) return false;
+    *settings = tuning->settings;
+    return true;
+}

@@ -1,0 +1,106 @@
+/* The settings table. Each setting is declared here and nowhere else: the struct, the presets,
+ * validation, Lua access and the reference page all come from these rows. */
+#ifndef LOPE_TUNING_SETTINGS_H
+#define LOPE_TUNING_SETTINGS_H
+
+#include <lope/tuning.h>
+
+// clang-format off
+/* NUMBER(name, unit, min, max, biped, quadruped, cart, meaning)
+ * FLAG(name, biped, quadruped, cart, meaning) */
+#define LP_SETTINGS(NUMBER, FLAG) \
+    NUMBER(radius, "m", 0.01, 100, 0.35, 0.4, 0.7, \
+        "Half the body's width.") \
+    NUMBER(height, "m", 0.02, 200, 1.8, 1.6, 1.4, \
+        "From the feet to the top of the body; at least twice the radius.") \
+    NUMBER(length, "m", 0, 200, 0, 2.2, 3, \
+        "From nose to tail. Up to twice the radius, the body is an upright capsule.") \
+    NUMBER(step_height, "m", 0, 100, 0.4, 0.4, 0.15, \
+        "The tallest step that it walks up, or down without leaving the ground.") \
+    NUMBER(max_slope, "degrees", 0, 89, 45, 45, 25, \
+        "The steepest ground that it stands on. Anything steeper is a wall.") \
+    NUMBER(max_speed, "m/s", 0, 1000, 6, 6, 6, \
+        "Top speed along the floor.") \
+    NUMBER(reverse_speed, "m/s", 0, 1000, 3, 1.5, 2, \
+        "Top speed tail first. At 0 it never backs up.") \
+    NUMBER(acceleration, "m/s^2", 0.001, 1e6, 30, 12, 4, \
+        "How quickly it gains speed.") \
+    NUMBER(braking, "m/s^2", 0.001, 1e6, 40, 16, 8, \
+        "How quickly it loses speed. Low values slide.") \
+    FLAG(strafe, true, false, false, \
+        "True: velocity follows the input, and facing catches up. False: it moves only along its facing.") \
+    NUMBER(turn_rate, "degrees/s", 0, 1e6, 720, 90, 90, \
+        "The fastest turn on the move. The turning circle's radius is speed over this.") \
+    NUMBER(turn_acceleration, "degrees/s^2", 0, 1e7, 0, 720, 360, \
+        "How quickly a turn starts and ends; 0 is no limit. Low values feel heavy.") \
+    NUMBER(reverse_turn_scale, "", 0.01, 100, 1, 1.5, 1, \
+        "Backing up turns this many times faster.") \
+    NUMBER(min_turn_radius, "m", 0, 1e4, 0, 0, 4, \
+        "The tightest circle at any speed. Above 0 it can neither pivot, strafe nor tighten by slowing.") \
+    NUMBER(pivot_rate, "degrees/s", 0, 1e6, 720, 180, 0, \
+        "The turn rate of a pivot. At 0 it does not pivot.") \
+    NUMBER(aligned_angle, "degrees", 0, 180, 11.5, 11.5, 11.5, \
+        "The heading error within which it counts as aligned, and a pivot ends.") \
+    NUMBER(arrive_radius, "m", 0, 1e4, 0.25, 0.25, 0.5, \
+        "How near along the floor counts as there, for a goal up to the body's height above or below the feet.") \
+    FLAG(ensure_arrival, true, true, true, \
+        "After the levers, slow down, back up or loop as the goal needs. False leaves that to behaviours, and may orbit.") \
+    NUMBER(blocked_time, "s", 0.01, 1e6, 1, 1, 1, \
+        "How long it pushes without getting anywhere before an order ends as blocked.") \
+    NUMBER(air_control, "", 0, 1, 0.3, 0.1, 0, \
+        "The share of its acceleration that it has in the air.") \
+    NUMBER(jump_height, "m", 0, 1000, 1.25, 1, 0, \
+        "How high a jump lifts the feet. Reserved: it has no effect.") \
+    NUMBER(coyote_time, "s", 0, 10, 0.1, 0.1, 0, \
+        "How long after leaving the ground it may still jump. Reserved: it has no effect.") \
+    NUMBER(jump_buffer, "s", 0, 10, 0.1, 0.1, 0, \
+        "How long a jump asked for in the air waits for the landing. Reserved: it has no effect.") \
+    NUMBER(crouch_height, "m", 0.02, 200, 1.1, 1.1, 1.4, \
+        "The body's height when crouched. Reserved: it has no effect.") \
+    NUMBER(mass, "kg", 0.001, 1e9, 70, 400, 300, \
+        "What forces act on. Reserved: it has no effect.") \
+    FLAG(avoid, true, true, true, \
+        "Steer round other movers while under an order. Reserved: it has no effect.") \
+    FLAG(solid, true, true, true, \
+        "Block other movers, and be blocked by them. Reserved: it has no effect.")
+// clang-format on
+
+#define LP_NUMBER_MEMBER(name, ...) double name;
+#define LP_FLAG_MEMBER(name, ...) bool name;
+#define LP_SKIP(...)
+
+typedef struct Settings {
+    LP_SETTINGS(LP_NUMBER_MEMBER, LP_SKIP)
+    LP_SETTINGS(LP_SKIP, LP_FLAG_MEMBER)
+    size_t gait_count;
+    lope_gait gaits[LOPE_MAX_GAITS];
+} Settings;
+
+struct lope_tuning {
+    Settings settings;
+    lope_allocator allocator;
+};
+
+/* A set of settings: bit n is row n. */
+typedef uint64_t SettingMask;
+
+SettingMask lp_setting_bit(const lope_setting *setting);
+
+/* Copies the settings in `mask`. */
+void lp_settings_copy(Settings *to, const Settings *from, SettingMask mask);
+
+/* Writes a number or a flag, if the value is in range. */
+bool lp_settings_set(Settings *settings, const lope_setting *setting, double value,
+                     lope_error *error);
+double lp_settings_get(const Settings *settings, const lope_setting *setting);
+
+/* NULL is the first preset. */
+bool lp_settings_preset(Settings *settings, const char *preset, lope_error *error);
+
+/* The rules between settings. */
+bool lp_settings_check(const Settings *settings, lope_error *error);
+
+/* The settings of a tuning that passes those rules; NULL gives the first preset's. */
+bool lp_settings_take(Settings *settings, const lope_tuning *tuning, lope_error *error);
+
+#endif

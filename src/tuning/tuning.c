@@ -1,0 +1,90 @@
+#include "base/error.h"
+#include "base/memory.h"
+#include "tuning/settings.h"
+
+#include <string.h>
+
+lope_tuning *lope_tuning_create(const char *preset, const lope_allocator *allocator,
+                                lope_error *error) {
+    lope_tuning tuning;
+    if (!lp_allocator_take(&tuning.allocator, allocator, error)) return NULL;
+    if (!lp_settings_preset(&tuning.settings, preset, error)) return NULL;
+    return lope_tuning_copy(&tuning, error);
+}
+
+lope_tuning *lope_tuning_copy(const lope_tuning *tuning, lope_error *error) {
+    if (!lp_check_given(tuning, "the tuning", error)) return NULL;
+    lope_tuning *copy = lp_alloc(&tuning->allocator, 1, sizeof *copy);
+    if (!copy) return (void)lp_no_memory(error), NULL;
+    *copy = *tuning;
+    return copy;
+}
+
+void lope_tuning_destroy(lope_tuning *tuning) {
+    if (tuning) lp_free(&tuning->allocator, tuning, 1, sizeof *tuning);
+}
+
+bool lope_tuning_set(lope_tuning *tuning, const char *key, double value, lope_error *error) {
+    if (!lp_check_given(tuning, "the tuning", error)) return false;
+    const lope_setting *setting = lope_setting_find(key, error);
+    return setting && lp_settings_set(&tuning->settings, setting, value, error);
+}
+
+bool lope_tuning_get(const lope_tuning *tuning, const char *key, double *value, lope_error *error) {
+    if (!lp_check_given(tuning, "the tuning", error)) return false;
+    const lope_setting *setting = lope_setting_find(key, error);
+    if (!setting || !lp_check_given(value, "value", error)) return false;
+    if (setting->kind == LOPE_SETTING_GAITS)
+        return lp_refuse(error, "gaits is a list, not a number");
+    *value = lp_settings_get(&tuning->settings, setting);
+    return true;
+}
+
+/* A gait's numbers have the range of the setting that they stand in for. */
+static bool check_like(const char *key, double value, const char *name, lope_error *error) {
+    const lope_setting *setting = lope_setting_find(key, NULL);
+    return lp_check_range(value, setting->min, setting->max, name, setting->unit, error);
+}
+
+static bool check_gait(const lope_gait *gaits, size_t index, lope_error *error) {
+    const lope_gait *gait = &gaits[index];
+    if (!gait->name[0] || !memchr(gait->name, '\0', sizeof gait->name)) {
+        return lp_refuse(error, "gaits: each needs a name of 1 to %d bytes",
+                         (int)sizeof gait->name - 1);
+    }
+    for (size_t i = 0; i < index; i++) {
+        if (strcmp(gaits[i].name, gait->name) != 0) continue;
+        return lp_refuse(error, "gaits: two are named '%s'", gait->name);
+    }
+    if (index > 0 && gait->speed <= gaits[index - 1].speed) {
+        return lp_refuse(error, "gaits: '%s' must be faster than '%s'; list them slowest first",
+                         gait->name, gaits[index - 1].name);
+    }
+    return check_like("max_speed", gait->speed, "gaits: speed", error) &&
+           check_like("turn_rate", gait->turn_rate, "gaits: turn_rate", error);
+}
+
+bool lope_tuning_set_gaits(lope_tuning *tuning, const lope_gait *gaits, size_t count,
+                           lope_error *error) {
+    if (!lp_check_given(tuning, "the tuning", error)) return false;
+    if (count > 0 && !lp_check_given(gaits, "gaits", error)) return false;
+    if (count > LOPE_MAX_GAITS) {
+        return lp_refuse(error, "gaits has %zu entries, but may have at most %d", count,
+                         LOPE_MAX_GAITS);
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (!check_gait(gaits, i, error)) return false;
+    }
+    if (count > 0) memmove(tuning->settings.gaits, gaits, count * sizeof *gaits);
+    tuning->settings.gait_count = count;
+    return true;
+}
+
+const lope_gait *lope_tuning_gait(const lope_tuning *tuning, size_t index) {
+    return tuning && index < tuning->settings.gait_count ? &tuning->settings.gaits[index] : NULL;
+}
+
+bool lope_tuning_check(const lope_tuning *tuning, lope_error *error) {
+    return lp_check_given(tuning, "the tuning", error) &&
+           lp_settings_check(&tuning->settings, error);
+}
