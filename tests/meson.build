@@ -1,1 +1,50 @@
+# Each name is the cmocka program tests/c/test_NAME.c.
+c_tests = [
+]
 
+# Long enough for the slowest file under the sanitizers on a busy machine.
+test_timeout = 600
+
+cmocka = dependency('cmocka', include_type: 'system')
+test_lua = dependency('lua5.4', 'lua-5.4', 'lua54', 'lua', version: ['>=5.4', '<5.5'], include_type: 'system')
+core_objects = liblope.extract_all_objects(recursive: true)
+
+foreach name : c_tests
+  # The core's objects bring its hidden functions. Scripts are tested as a host would use them.
+  scripted = name.startswith('script')
+  program = executable(
+    'test_' + name,
+    'c/test_@0@.c'.format(name),
+    c_args: lope_args,
+    include_directories: scripted ? public_include : private_include,
+    objects: scripted ? [] : core_objects,
+    dependencies: [cmocka, maths, scripted ? [get_variable('lope_script_dep'), test_lua] : cglm],
+  )
+  test(name, program, suite: 'c', env: {'CMOCKA_MESSAGE_OUTPUT': 'TAP'}, timeout: test_timeout)
+endforeach
+
+# A sanitized module loads only into a sanitized program.
+sanitized = get_option('b_sanitize') not in ['none', []]
+if sanitized
+  interpreter = executable('lua', 'c/interpreter.c', dependencies: test_lua, export_dynamic: true)
+else
+  interpreter = find_program('lua5.4', 'lua54', 'lua')
+endif
+
+lua_files = run_command('sh', '-c', 'ls lua | grep "^test_.*[.]lua$" || true', check: true).stdout().split()
+foreach file : lua_files
+  # That one makes a plain build of its own, so the sanitizers would only repeat it.
+  if not (sanitized and file == 'test_install.lua')
+    test(
+      file.substring(5, -4),
+      interpreter,
+      args: [files('lua/run.lua'), file],
+      suite: 'lua',
+      env: {'LOPE_BUILD': meson.project_build_root()},
+      depends: get_variable('lope_module', []),
+      timeout: test_timeout,
+    )
+  endif
+endforeach
+
+test('none_left_out', find_program('none-left-out'), args: c_tests + lua_files, suite: 'files')
