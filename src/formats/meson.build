@@ -1,1 +1,2 @@
-core_sources += files()
+text_sources = files('text.c')
+core_sources += text_sources

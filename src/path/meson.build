@@ -1,1 +1,7 @@
-core_sources += files()
+core_sources += files(
+  'curve.c',
+  'path.c',
+  'plan.c',
+  'via.c',
+  'waypoints.c',
+)

@@ -21,9 +21,20 @@ struct lope_path {
     lope_allocator allocator;
     atomic_size_t references;
     double length;
-    size_t count; /* at least 1 */
+    lope_point end; /* as it was asked for; the last piece ends there but for rounding */
+    size_t count;   /* at least 1 */
+    size_t capacity;
     PathPiece pieces[];
 };
+
+/* A path with no pieces and room for `capacity`, or NULL. Add them, then finish it. */
+lope_path *lp_path_begin(const lope_allocator *allocator, size_t capacity);
+
+/* Works out the offsets and the length. */
+void lp_path_finish(lope_path *path, lope_point end);
+
+/* As lp_check_vec, for each. The message counts from 1. */
+bool lp_check_points(const lope_point *points, size_t count, const char *name, lope_error *error);
 
 /* The piece at `distance` from its own start, which is not clamped. */
 lope_path_sample lp_piece_at(const PathPiece *piece, double distance);

@@ -16,10 +16,10 @@ typedef struct lope_path_def {
     lope_vec up;            /* default +y */
     lope_vec facing;        /* at `from`; zero is -z, or +y where -z is along up */
     lope_vec arrive_facing; /* at `to`; zero leaves it free */
-    double radius;          /* m, above 0; has no default */
+    double radius;          /* m, from 1e-6 to 1e6; has no default */
     bool reverse;           /* may back up: Reeds-Shepp instead of Dubins */
     const lope_point *via;  /* passed in order, at whatever headings make the path short */
-    size_t via_count;
+    size_t via_count;       /* at most 1000 */
     const lope_allocator *allocator;
 } lope_path_def;
 
@@ -34,7 +34,8 @@ static inline lope_path_def lope_path_defaults(void) {
 /* The caller owns the one reference to a new path. */
 LOPE_API lope_path *lope_path_create(const lope_path_def *def, lope_error *error);
 
-/* Straight lines through one or more points, which need not lie in a plane. */
+/* Straight lines through one or more points, which need not lie in a plane. A point that
+ * repeats the one before it is dropped. A path through one point has a zero facing. */
 LOPE_API lope_path *lope_path_through(const lope_point *points, size_t count,
                                       const lope_allocator *allocator, lope_error *error);
 

@@ -1,0 +1,45 @@
+/* Shortest turn-limited curves in a plane. Lengths are in turning radii and angles in radians,
+ * so an arc's length is also its angle. */
+#ifndef LOPE_PATH_CURVE_H
+#define LOPE_PATH_CURVE_H
+
+#include <stdbool.h>
+
+/* A heading of 0 is along +x, and a left turn raises it. */
+typedef struct Pose {
+    double x, y, heading;
+} Pose;
+
+typedef enum Turn { TURN_RIGHT = -1, TURN_NONE, TURN_LEFT } Turn;
+
+typedef struct CurveStep {
+    Turn turn;
+    double travel; /* negative when backing; may be 0 */
+} CurveStep;
+
+enum { CURVE_STEPS = 5 };
+
+typedef struct Curve {
+    CurveStep steps[CURVE_STEPS];
+    double length;
+} Curve;
+
+typedef struct CurveRules {
+    bool reverse;
+    /* By how much a curve may miss its goal. Without it, a goal that rounding has put just inside
+     * the turning circle would cost a whole loop. */
+    double slack;
+} CurveRules;
+
+/* Dubins, or Reeds-Shepp with `reverse`. */
+Curve lp_curve_to_pose(Pose from, Pose to, CurveRules rules);
+
+/* The shortest over all headings at `to`. */
+Curve lp_curve_to_point(Pose from, Pose to, CurveRules rules);
+
+/* The change of heading from its start to its end. */
+double lp_curve_turn(const Curve *curve);
+
+Pose lp_pose_after(Pose pose, CurveStep step);
+
+#endif

@@ -1,0 +1,128 @@
+#include "path/path.h"
+
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/trig.h"
+#include "base/vec.h"
+
+#include <stdio.h>
+
+/* m. Points nearer than this are one point: the line between them would be rounding. */
+#define SAME_PLACE 1e-7
+
+static size_t size_for(size_t capacity) {
+    return sizeof(lope_path) + capacity * sizeof(PathPiece);
+}
+
+lope_path *lp_path_begin(const lope_allocator *allocator, size_t capacity) {
+    if (capacity > (SIZE_MAX - sizeof(lope_path)) / sizeof(PathPiece)) return NULL;
+    lope_path *path = lp_alloc(allocator, size_for(capacity), 1);
+    if (!path) return NULL;
+    path->allocator = *allocator;
+    path->capacity = capacity;
+    atomic_init(&path->references, 1);
+    return path;
+}
+
+void lp_path_finish(lope_path *path, lope_point end) {
+    path->end = end;
+    for (size_t i = 0; i < path->count; i++) {
+        path->pieces[i].offset = path->length;
+        path->length += path->pieces[i].length;
+    }
+}
+
+bool lp_check_points(const lope_point *points, size_t count, const char *name, lope_error *error) {
+    if (!lp_check_given(points, name, error)) return false;
+    for (size_t i = 0; i < count; i++) {
+        if (vec_is_sane(points[i])) continue;
+        char which[64];
+        (void)snprintf(which, sizeof which, "point %zu of %s", i + 1, name);
+        return lp_check_vec(points[i], which, error);
+    }
+    return true;
+}
+
+static void add_lines(lope_path *path, const lope_point *points, size_t count) {
+    lope_point at = points[0];
+    for (size_t i = 1; i < count; i++) {
+        lope_vec line = vec_sub(points[i], at);
+        double length = vec_length(line);
+        if (length < SAME_PLACE) continue;
+        path->pieces[path->count++] =
+            (PathPiece){.start = at, .facing = vec_unit(line), .length = length};
+        at = points[i];
+    }
+    if (path->count == 0) path->pieces[path->count++] = (PathPiece){.start = at};
+    lp_path_finish(path, at);
+}
+
+lope_path *lope_path_through(const lope_point *points, size_t count,
+                             const lope_allocator *allocator, lope_error *error) {
+    lope_allocator memory;
+    bool valid = (count > 0 || lp_refuse(error, "a path needs at least one point")) &&
+                 lp_check_points(points, count, "the list of points", error) &&
+                 lp_allocator_take(&memory, allocator, error);
+    if (!valid) return NULL;
+    lope_path *path = lp_path_begin(&memory, count);
+    if (path) {
+        add_lines(path, points, count);
+    } else {
+        (void)lp_no_memory(error);
+    }
+    return path;
+}
+
+lope_path *lope_path_retain(lope_path *path) {
+    if (path) atomic_fetch_add(&path->references, 1);
+    return path;
+}
+
+void lope_path_release(lope_path *path) {
+    if (path && atomic_fetch_sub(&path->references, 1) == 1) {
+        lp_free(&path->allocator, path, size_for(path->capacity), 1);
+    }
+}
+
+double lope_path_length(const lope_path *path) {
+    return path ? path->length : 0;
+}
+
+lope_path_sample lp_piece_at(const PathPiece *piece, double distance) {
+    lope_path_sample sample = {piece->start, piece->facing, piece->curvature, piece->backing};
+    double travel = piece->backing ? -distance : distance;
+    if (piece->curvature == 0) {
+        sample.position = vec_add_scaled(piece->start, piece->facing, travel);
+        return sample;
+    }
+    /* By the half angle, as 1 - cos loses its digits on a wide circle. */
+    SinCos half = lp_sincos(travel * piece->curvature / 2);
+    double sine = 2 * half.sin * half.cos, versine = 2 * half.sin * half.sin;
+    lope_vec chord = vec_add_scaled(vec_scale(piece->facing, sine), piece->left, versine);
+    sample.position = vec_add_scaled(piece->start, chord, 1 / piece->curvature);
+    sample.facing = vec_add_scaled(vec_scale(piece->facing, 1 - versine), piece->left, sine);
+    return sample;
+}
+
+size_t lp_path_find_piece(const lope_path *path, double distance) {
+    size_t low = 0, high = path->count;
+    while (high - low > 1) {
+        size_t middle = low + (high - low) / 2;
+        if (path->pieces[middle].offset <= distance) {
+            low = middle;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+lope_path_sample lope_path_at(const lope_path *path, double distance) {
+    if (!path) return (lope_path_sample){0};
+    distance = lp_clamp(distance, 0, path->length); /* NaN gives 0 */
+    const PathPiece *piece = &path->pieces[lp_path_find_piece(path, distance)];
+    if (distance < path->length) return lp_piece_at(piece, distance - piece->offset);
+    lope_path_sample sample = lp_piece_at(piece, piece->length);
+    sample.position = path->end;
+    return sample;
+}

@@ -1,0 +1,174 @@
+/* From a definition in the world to a course in a plane, and from its curves back to a path. */
+#include "base/def.h"
+#include "base/error.h"
+#include "base/memory.h"
+#include "base/trig.h"
+#include "base/vec.h"
+#include "gravity/frame.h"
+#include "path/path.h"
+#include "path/via.h"
+
+#include <float.h>
+
+/* m. Between these, a double resolves both a turn and the way to any goal. */
+#define SMALLEST_RADIUS 1e-6
+#define LARGEST_RADIUS 1e6
+
+/* m. A miss that no one can see, and far above the rounding of positions within 100 km. */
+#define SLACK 1e-7
+
+/* Radii. The slack is also an error of heading, which must stay small on a tiny circle. */
+#define LARGEST_SLACK 1e-4
+
+enum { MOST_VIA = 1000 }; /* keeps the search for headings to about a second */
+
+typedef struct Plan {
+    lope_path_def def;
+    lope_allocator allocator;
+    lope_frame frame;   /* at `from`. The course's +x is its forward, and +y its left */
+    lope_point *points; /* the course's poses, in the world */
+    Course course;
+} Plan;
+
+static const lope_path_def DEFAULTS = {.size = sizeof DEFAULTS, .up = {0, 1, 0}};
+
+void lope_path_def_init(lope_path_def *def, size_t size) {
+    lp_def_give(def, size, &DEFAULTS);
+}
+
+static bool check_via(const lope_path_def *def, lope_error *error) {
+    if (def->via_count > MOST_VIA) {
+        return lp_refuse(error, "via has %zu points, but may have at most %d", def->via_count,
+                         MOST_VIA);
+    }
+    return def->via_count == 0 || lp_check_points(def->via, def->via_count, "via", error);
+}
+
+/* Lays a facing on the floor. Zero stands for none. */
+static bool take_facing(lope_vec *facing, lope_vec up, const char *name, lope_error *error) {
+    return vec_is_zero(*facing) || lp_check_facing(*facing, up, name, facing, error);
+}
+
+static bool take_def(Plan *plan, const lope_path_def *given, lope_error *error) {
+    lope_path_def *def = &plan->def;
+    *def = DEFAULTS;
+    return lp_check_given(given, "the path's definition", error) &&
+           lp_def_take(def, given, "lope_path_def", error) &&
+           lp_allocator_take(&plan->allocator, def->allocator, error) &&
+           lp_check_vec(def->from, "from", error) && lp_check_vec(def->to, "to", error) &&
+           lp_check_range(def->radius, SMALLEST_RADIUS, LARGEST_RADIUS, "radius", "m", error) &&
+           check_via(def, error) && lp_check_direction(def->up, "up", &def->up, error) &&
+           take_facing(&def->facing, def->up, "facing", error) &&
+           take_facing(&def->arrive_facing, def->up, "arrive_facing", error) &&
+           lope_frame_init(&plan->frame, &def->up, vec_is_zero(def->facing) ? NULL : &def->facing,
+                           error);
+}
+
+/* Radii. Far from the origin it grows with the few roundings that a position has been through. */
+static double slack_of(const lope_path_def *def) {
+    double rounding = 4 * DBL_EPSILON * lp_max(vec_length(def->from), vec_length(def->to));
+    return lp_min((SLACK + rounding) / def->radius, LARGEST_SLACK);
+}
+
+static lope_vec to_world(const Plan *plan, double x, double y) {
+    return vec_add(lope_frame_to_world(&plan->frame, (lope_vec){-y, 0, -x}), VEC_ZERO); /* no -0 */
+}
+
+static void add_point(Plan *plan, lope_point point) {
+    lope_vec local = lope_frame_to_local(&plan->frame, vec_sub(point, plan->def.from));
+    size_t i = plan->course.count++;
+    plan->points[i] = vec_add_scaled(point, plan->frame.up, -local.y);
+    plan->course.poses[i] = (Pose){-local.z / plan->def.radius, -local.x / plan->def.radius, 0};
+}
+
+static bool ends_in_repeat(const Course *course) {
+    const Pose *last = &course->poses[course->count - 1];
+    return lp_hypot(last->x - last[-1].x, last->y - last[-1].y) < course->rules.slack;
+}
+
+/* A via point in the same place as a neighbour is passed anyway, so it is left out. */
+static void lay_course(Plan *plan) {
+    const lope_path_def *def = &plan->def;
+    Course *course = &plan->course;
+    course->rules = (CurveRules){def->reverse, slack_of(def)};
+    course->free_end = vec_is_zero(def->arrive_facing);
+    add_point(plan, def->from);
+    for (size_t i = 0; i < def->via_count; i++) {
+        add_point(plan, def->via[i]);
+        if (ends_in_repeat(course)) course->count--;
+    }
+    add_point(plan, def->to);
+    if (course->count > 2 && ends_in_repeat(course)) {
+        course->count -= 2;
+        add_point(plan, def->to);
+    }
+    double yaw = lope_frame_yaw_to(&plan->frame, def->arrive_facing);
+    course->poses[course->count - 1].heading = yaw * LP_RADIANS;
+}
+
+/* `pose` is measured from `origin`. */
+static PathPiece piece_of(const Plan *plan, lope_point origin, Pose pose, CurveStep step) {
+    double radius = plan->def.radius;
+    SinCos heading = lp_sincos(pose.heading);
+    return (PathPiece){
+        .start = vec_add_scaled(origin, to_world(plan, pose.x, pose.y), radius),
+        .facing = to_world(plan, heading.cos, heading.sin),
+        .left = to_world(plan, -heading.sin, heading.cos),
+        .curvature = step.turn / radius,
+        .length = fabs(step.travel) * radius,
+        .backing = step.travel < 0,
+    };
+}
+
+static bool continues(const PathPiece *before, const PathPiece *piece) {
+    return before->curvature == piece->curvature && before->backing == piece->backing;
+}
+
+/* Each leg starts on its own point, so that misses do not add up and a via point stays a join. A
+ * step within the slack makes no piece, but still aims the next one. */
+static void add_leg(const Plan *plan, size_t leg, lope_path *path) {
+    Curve curve = lp_course_leg(&plan->course, leg);
+    Pose pose = {0, 0, plan->course.poses[leg].heading};
+    size_t first = path->count;
+    for (int i = 0; i < CURVE_STEPS; i++) {
+        CurveStep step = curve.steps[i];
+        if (fabs(step.travel) < plan->course.rules.slack) {
+            pose.heading += step.turn * step.travel;
+            continue;
+        }
+        PathPiece piece = piece_of(plan, plan->points[leg], pose, step);
+        if (path->count > first && continues(&path->pieces[path->count - 1], &piece)) {
+            path->pieces[path->count - 1].length += piece.length;
+        } else {
+            path->pieces[path->count++] = piece;
+        }
+        pose = lp_pose_after(pose, step);
+    }
+}
+
+static lope_path *build(Plan *plan) {
+    lay_course(plan);
+    if (!lp_course_choose_headings(&plan->course, &plan->allocator)) return NULL;
+    size_t legs = plan->course.count - 1;
+    lope_path *path = lp_path_begin(&plan->allocator, legs * CURVE_STEPS);
+    if (!path) return NULL;
+    for (size_t leg = 0; leg < legs; leg++) add_leg(plan, leg, path);
+    if (path->count == 0) {
+        path->pieces[path->count++] = piece_of(plan, plan->def.from, (Pose){0}, (CurveStep){0});
+    }
+    lp_path_finish(path, plan->points[legs]);
+    return path;
+}
+
+lope_path *lope_path_create(const lope_path_def *def, lope_error *error) {
+    Plan plan = {0};
+    if (!take_def(&plan, def, error)) return NULL;
+    size_t count = plan.def.via_count + 2;
+    plan.points = lp_alloc(&plan.allocator, count, sizeof *plan.points);
+    plan.course.poses = lp_alloc(&plan.allocator, count, sizeof *plan.course.poses);
+    lope_path *path = plan.points && plan.course.poses ? build(&plan) : NULL;
+    lp_free(&plan.allocator, plan.points, count, sizeof *plan.points);
+    lp_free(&plan.allocator, plan.course.poses, count, sizeof *plan.course.poses);
+    if (!path) (void)lp_no_memory(error);
+    return path;
+}

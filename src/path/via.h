@@ -1,0 +1,24 @@
+/* Headings at the points that a curve must pass. */
+#ifndef LOPE_PATH_VIA_H
+#define LOPE_PATH_VIA_H
+
+#include "path/curve.h"
+
+#include <lope/base.h>
+
+/* Two or more poses, joined by shortest curves. Only the ends may be in the same place as a
+ * neighbour, and only when there are no others. */
+typedef struct Course {
+    Pose *poses;
+    size_t count;
+    bool free_end; /* the last pose's heading means nothing */
+    CurveRules rules;
+} Course;
+
+/* The curve from pose `leg` to the next. */
+Curve lp_course_leg(const Course *course, size_t leg);
+
+/* Sets the headings between the ends so that the whole is short. False when out of memory. */
+bool lp_course_choose_headings(Course *course, const lope_allocator *allocator);
+
+#endif
