@@ -1,0 +1,232 @@
+/* Ear clipping. An ear is a convex corner whose triangle holds no other part of the outline, so
+ * cutting it off leaves a smaller polygon. A cut changes only the two corners beside it, so only
+ * they are tried again; and a grid finds the corners near a triangle. */
+#include "formats/triangulate.h"
+
+#include "base/memory.h"
+#include "base/vec.h"
+
+#include <float.h>
+#include <string.h>
+
+/* Roundings of the largest coordinate by which a corner may be off a line and still be on it. */
+#define ROUNDINGS 16
+
+/* Passes over all corners. One fills a simple outline, and a few fill one that touches itself. */
+enum { MOST_PASSES = 16 };
+
+typedef struct Corner {
+    double x, y; /* in the polygon's plane, where it winds to the left and spans about 1 */
+    struct Corner *before, *after; /* NULL once it is cut off */
+    struct Corner *next_in_cell;
+    size_t place; /* its latest in the queue */
+    uint32_t vertex;
+} Corner;
+
+typedef struct Outline {
+    Corner *corners;
+    size_t count, remaining;
+    double flat; /* twice the area of a triangle that is only rounding */
+    Corner **cells;
+    size_t side; /* of the grid of cells */
+    Corner **queue;
+    size_t queued;
+    uint32_t *out;
+} Outline;
+
+static lope_vec offset_of(Polygon polygon, size_t i) {
+    return vec_sub(polygon.vertices[polygon.corners[i]], polygon.vertices[polygon.corners[0]]);
+}
+
+static double reach_of(Polygon polygon) {
+    double reach = VEC_TINY;
+    for (size_t i = 1; i < polygon.count; i++)
+        reach = lp_max(reach, vec_length(offset_of(polygon, i)));
+    return reach;
+}
+
+/* The direction from which the outline encloses most area; zero if it encloses none. */
+static lope_vec normal_of(Polygon polygon, double reach) {
+    lope_vec sum = VEC_ZERO;
+    for (size_t i = 2; i < polygon.count; i++) {
+        sum = vec_add(sum, vec_cross(offset_of(polygon, i - 1), offset_of(polygon, i)));
+    }
+    return vec_unit(vec_scale(sum, 1 / (reach * reach)));
+}
+
+/* Coordinates run from -1 to 1. */
+static size_t cell_along(const Outline *outline, double coordinate) {
+    double side = (double)outline->side;
+    return (size_t)lp_clamp((coordinate + 1) / 2 * side, 0, side - 1);
+}
+
+static void lay_flat(Outline *outline, Polygon polygon) {
+    double reach = reach_of(polygon);
+    lope_vec normal = normal_of(polygon, reach);
+    lope_vec across = fabs(normal.x) < 0.5 ? (lope_vec){1, 0, 0} : (lope_vec){0, 1, 0};
+    lope_vec y_axis = vec_unit(vec_cross(normal, across)), x_axis = vec_cross(y_axis, normal);
+    outline->flat =
+        ROUNDINGS * DBL_EPSILON * (1 + vec_length(polygon.vertices[polygon.corners[0]]) / reach);
+    for (size_t i = 0; i < polygon.count; i++) {
+        lope_vec offset = offset_of(polygon, i);
+        outline->corners[i] = (Corner){
+            .x = vec_dot(offset, x_axis) / reach,
+            .y = vec_dot(offset, y_axis) / reach,
+            .before = &outline->corners[(i + polygon.count - 1) % polygon.count],
+            .after = &outline->corners[(i + 1) % polygon.count],
+            .vertex = polygon.corners[i],
+        };
+    }
+}
+
+/* 1 if `c` is left of the line from `a` to `b`, -1 if it is right of it, and 0 if on it. */
+static int side_of(const Outline *outline, const Corner *a, const Corner *b, const Corner *c) {
+    double x = b->x - a->x, y = b->y - a->y, u = c->x - a->x, v = c->y - a->y;
+    double area = x * v - y * u, flat = outline->flat * (fabs(x) + fabs(y) + fabs(u) + fabs(v));
+    return (area > flat) - (area < -flat);
+}
+
+static int bend_at(const Outline *outline, const Corner *corner) {
+    return side_of(outline, corner->before, corner, corner->after);
+}
+
+static bool coincide(const Corner *a, const Corner *b) {
+    return a->x == b->x && a->y == b->y;
+}
+
+/* A repeated point, or the tip of a line that goes out and comes back. */
+static bool is_spike(const Outline *outline, const Corner *b) {
+    const Corner *a = b->before, *c = b->after;
+    return bend_at(outline, b) == 0 &&
+           (b->x - a->x) * (c->x - b->x) + (b->y - a->y) * (c->y - b->y) <= 0;
+}
+
+/* If any corner lies in a triangle, one that is not convex does. A second visit to one of the
+ * triangle's own points, as a keyhole makes, is in the way only if it retraces both of the ear's
+ * edges: there may then be nothing between them. */
+static bool blocks(const Outline *outline, const Corner *other, const Corner *b) {
+    const Corner *a = b->before, *c = b->after;
+    if (!other->after || coincide(other, a) || coincide(other, c)) return false;
+    if (coincide(other, b)) {
+        return bend_at(outline, other) < 0 && side_of(outline, a, b, other->after) == 0 &&
+               side_of(outline, b, c, other->before) == 0;
+    }
+    return side_of(outline, c, a, other) >= 0 && side_of(outline, a, b, other) >= 0 &&
+           side_of(outline, b, c, other) >= 0 && bend_at(outline, other) <= 0;
+}
+
+typedef struct CellRange {
+    size_t first, last;
+} CellRange;
+
+static CellRange cells_across(const Outline *outline, double a, double b, double c) {
+    return (CellRange){cell_along(outline, lp_min(a, lp_min(b, c)) - outline->flat),
+                       cell_along(outline, lp_max(a, lp_max(b, c)) + outline->flat)};
+}
+
+static bool is_ear(const Outline *outline, const Corner *b) {
+    if (bend_at(outline, b) <= 0) return false;
+    CellRange columns = cells_across(outline, b->before->x, b->x, b->after->x);
+    CellRange rows = cells_across(outline, b->before->y, b->y, b->after->y);
+    for (size_t row = rows.first; row <= rows.last; row++) {
+        for (size_t column = columns.first; column <= columns.last; column++) {
+            const Corner *other = outline->cells[row * outline->side + column];
+            for (; other; other = other->next_in_cell) {
+                if (blocks(outline, other, b)) return false;
+            }
+        }
+    }
+    return true;
+}
+
+static void fill_grid(Outline *outline) {
+    for (Corner *c = outline->corners; c < outline->corners + outline->count; c++) {
+        size_t cell = cell_along(outline, c->y) * outline->side + cell_along(outline, c->x);
+        c->next_in_cell = outline->cells[cell];
+        outline->cells[cell] = c;
+    }
+}
+
+/* A corner that is already waiting moves to the back, so cuts spread out and make no long fan. */
+static void enqueue(Outline *outline, Corner *corner) {
+    corner->place = outline->queued;
+    outline->queue[outline->queued++] = corner;
+}
+
+/* Returns the corner before the one cut off. */
+static Corner *cut(Outline *outline, Corner *b) {
+    Corner *a = b->before, *c = b->after;
+    *outline->out++ = a->vertex;
+    *outline->out++ = b->vertex;
+    *outline->out++ = c->vertex;
+    outline->remaining--;
+    a->after = c;
+    c->before = a;
+    b->before = b->after = NULL;
+    enqueue(outline, a);
+    enqueue(outline, c);
+    return a;
+}
+
+/* Clears the spikes at both ends of an edge. They must go before any ear is tried, because the
+ * corners beside one say nothing about which side is inside. */
+static void cut_spikes(Outline *outline, Corner *corner) {
+    while (outline->remaining > 2) {
+        Corner *tip = is_spike(outline, corner) ? corner : corner->after;
+        if (!is_spike(outline, tip)) return;
+        corner = cut(outline, tip);
+    }
+}
+
+/* False if nothing could be cut. It starts at the second corner, which splits a convex quad from
+ * its first corner to its third, as modelling tools do. */
+static bool cut_ears(Outline *outline) {
+    size_t before = outline->remaining;
+    outline->queued = 0;
+    for (size_t i = 1; i <= outline->count; i++) {
+        Corner *corner = &outline->corners[i % outline->count];
+        enqueue(outline, corner);
+        if (corner->after) cut_spikes(outline, corner);
+    }
+    for (size_t place = 0; place < outline->queued && outline->remaining > 2; place++) {
+        Corner *corner = outline->queue[place];
+        if (corner->after && corner->place == place && is_ear(outline, corner)) {
+            cut_spikes(outline, cut(outline, corner));
+        }
+    }
+    return outline->remaining < before;
+}
+
+static void fill(Outline *outline) {
+    for (int pass = 0; pass < MOST_PASSES && outline->remaining > 2; pass++) {
+        if (!cut_ears(outline)) break;
+    }
+    /* Anything left crosses itself, and becomes a fan. */
+    outline->queued = 0;
+    for (size_t i = 0; outline->remaining > 2; i++) {
+        if (outline->corners[i].after) cut(outline, &outline->corners[i]);
+    }
+}
+
+bool lp_triangulate(Polygon polygon, uint32_t *triangles, const lope_allocator *allocator) {
+    size_t count = polygon.count, side = (size_t)sqrt((double)count);
+    if (count == 3) {
+        memcpy(triangles, polygon.corners, 3 * sizeof *triangles);
+        return true;
+    }
+    /* A pass queues each corner once, and two more for each cut. */
+    size_t queue_size = 3 * count, pointers = queue_size + side * side;
+    Outline outline = {.count = count, .remaining = count, .side = side, .out = triangles};
+    outline.corners = lp_alloc(allocator, count, sizeof(Corner));
+    outline.queue = lp_alloc(allocator, pointers, sizeof(Corner *));
+    bool allocated = outline.corners && outline.queue;
+    if (allocated) {
+        outline.cells = outline.queue + queue_size;
+        lay_flat(&outline, polygon);
+        fill_grid(&outline);
+        fill(&outline);
+    }
+    lp_free(allocator, outline.corners, count, sizeof(Corner));
+    lp_free(allocator, outline.queue, pointers, sizeof(Corner *));
+    return allocated;
+}
