@@ -1,5 +1,9 @@
 # Each name is the cmocka program tests/c/test_NAME.c.
 c_tests = [
+  'obj',
+  'path',
+  'text',
+  'trig',
 ]
 
 # Long enough for the slowest file under the sanitizers on a busy machine.

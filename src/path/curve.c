@@ -243,6 +243,16 @@ Curve lp_curve_to_point(Pose from, Pose to, CurveRules rules) {
     return search.best;
 }
 
+/* The middle is that of try_lr. */
+bool lp_bend_arrival(Pose from, Pose to, Turn first, double *heading) {
+    Pose goal = relative(from, to);
+    double x = goal.x, y = first * goal.y - 1, cosine = (5 - x * x - y * y) / 4;
+    if (fabs(cosine) > 1) return false;
+    double sine = sine_from(cosine), arc = lp_atan2(y, x) - lp_atan2(cosine - 2, sine);
+    *heading = from.heading + first * (arc - lp_atan2(sine, cosine));
+    return true;
+}
+
 double lp_curve_turn(const Curve *curve) {
     double turn = 0;
     for (int i = 0; i < CURVE_STEPS; i++) turn += curve->steps[i].turn * curve->steps[i].travel;

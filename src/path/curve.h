@@ -37,6 +37,10 @@ Curve lp_curve_to_pose(Pose from, Pose to, CurveRules rules);
 /* The shortest over all headings at `to`. */
 Curve lp_curve_to_point(Pose from, Pose to, CurveRules rules);
 
+/* The heading at `to` after an S-bend: an arc toward `first`, and at most half a turn the other
+ * way. False if no such bend gets there. */
+bool lp_bend_arrival(Pose from, Pose to, Turn first, double *heading);
+
 /* The change of heading from its start to its end. */
 double lp_curve_turn(const Curve *curve);
 

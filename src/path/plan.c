@@ -20,7 +20,7 @@
 /* Radii. The slack is also an error of heading, which must stay small on a tiny circle. */
 #define LARGEST_SLACK 1e-4
 
-enum { MOST_VIA = 1000 }; /* keeps the search for headings to about a second */
+enum { MOST_VIA = 1000 }; /* each costs the search for headings some milliseconds */
 
 typedef struct Plan {
     lope_path_def def;

@@ -1,6 +1,6 @@
 /* No formula gives these headings, and length jumps as one of them turns. So each point gets a
  * list of headings to try, and dynamic programming finds the best choice over the whole course:
- * first from all round the compass, then from ever narrower fans about the last choice. */
+ * first from all round the compass, then from ever narrower fans about the best so far. */
 #include "path/via.h"
 
 #include "base/memory.h"
@@ -8,11 +8,17 @@
 #include "base/trig.h"
 
 enum {
-    COMPASS = 32,   /* evenly spaced headings in the first round */
-    GUESSES = 9,    /* headings that the neighbouring points suggest */
-    FAN_SIDE = 2,   /* headings on each side of the last choice in a later round */
-    FAN_ROUNDS = 28 /* each narrows the fan, to about 1e-6 radians in the end */
+    COMPASS = 32,    /* evenly spaced headings in the first round */
+    GUESSES = 9,     /* headings that the neighbouring points suggest */
+    FAN_SIDE = 2,    /* headings on each side of a fan's middle */
+    FAN_ROUNDS = 28, /* each narrows the fans, to about 1e-6 radians in the end */
+    /* Coarse headings cannot rank ways that are nearly as short, so several get a fan at first. */
+    RIVALS = 3,
+    RIVAL_ROUNDS = 4
 };
+
+/* Radians. Headings nearer than this are likely to close in on the same way. */
+#define RIVALS_APART 0.5
 
 /* Above a half, so that a choice can drift along a valley while the fan closes. */
 #define NARROWING 0.65
@@ -20,6 +26,7 @@ enum {
 typedef struct Option {
     double heading;
     double length; /* of the best way from the start to here */
+    double rest;   /* of the best way from here to the end */
     int previous;  /* that way's option at the point before */
 } Option;
 
@@ -27,6 +34,8 @@ typedef struct Options {
     Option items[GUESSES + COMPASS];
     int count;
 } Options;
+
+_Static_assert((RIVALS + 2) * (2 * FAN_SIDE + 1) <= GUESSES + COMPASS, "fans and bends must fit");
 
 static Curve join(const Course *course, size_t leg, Pose from, Pose to) {
     bool free_heading = course->free_end && leg + 2 == course->count;
@@ -90,12 +99,68 @@ static void add_first_round(Options *options, Pose before, Pose here, Pose after
     for (int i = 0; i < COMPASS; i++) add(options, i * (2 * LP_PI / COMPASS));
 }
 
-static void set_fan(Options *options, double heading, double spacing) {
-    options->count = 0;
+static void add_fan(Options *options, double heading, double spacing) {
     add(options, heading);
     for (int i = 1; i <= FAN_SIDE; i++) {
         add(options, heading + i * spacing);
         add(options, heading - i * spacing);
+    }
+}
+
+static bool is_apart(const Options *options, double heading) {
+    for (int i = 0; i < options->count; i++) {
+        double degrees = lp_wrap_degrees((heading - options->items[i].heading) * LP_DEGREES);
+        if (fabs(degrees) * LP_RADIANS < RIVALS_APART) return false;
+    }
+    return true;
+}
+
+/* The best of `tried` that is unlike all that are `taken`, or NULL. */
+static const Option *find_rival(const Options *tried, const Options *taken) {
+    const Option *best = NULL;
+    for (const Option *option = tried->items; option < tried->items + tried->count; option++) {
+        bool better = !best || option->length + option->rest < best->length + best->rest;
+        if (better && is_apart(taken, option->heading)) best = option;
+    }
+    return best;
+}
+
+static void narrow(Options *options, double chosen, int fans, double spacing) {
+    Options tried = *options;
+    options->count = 0;
+    add_fan(options, chosen, spacing);
+    for (int i = 1; i < fans; i++) {
+        const Option *rival = find_rival(&tried, options);
+        if (rival) add_fan(options, rival->heading, spacing);
+    }
+}
+
+static void find_rest(const Course *course, size_t leg, Option *option, const Options *after) {
+    Pose from = headed(course->poses[leg], option->heading);
+    option->rest = INFINITY;
+    for (const Option *end = after->items; end < after->items + after->count; end++) {
+        if (end->rest >= option->rest) continue;
+        Pose to = headed(course->poses[leg + 1], end->heading);
+        option->rest = lp_min(option->rest, join(course, leg, from, to).length + end->rest);
+    }
+}
+
+static void measure_rests(const Course *course, Options *options) {
+    for (size_t leg = course->count - 2; leg > 0; leg--) {
+        for (int i = 0; i < options[leg].count; i++)
+            find_rest(course, leg, &options[leg].items[i], &options[leg + 1]);
+    }
+}
+
+/* Between near points, the best pair of headings is often an S-bend, with a loop just beyond it.
+ * Two fans alone would stall on that edge, so each heading of the best fan before gets its bends.
+ */
+static void add_bends(Options *options, const Options *before, Pose from, Pose to) {
+    for (int i = 0; i < before->count && i <= 2 * FAN_SIDE; i++) {
+        double heading;
+        from.heading = before->items[i].heading;
+        if (lp_bend_arrival(from, to, TURN_LEFT, &heading)) add(options, heading);
+        if (lp_bend_arrival(from, to, TURN_RIGHT, &heading)) add(options, heading);
     }
 }
 
@@ -110,7 +175,10 @@ static void find_best_way(const Course *course, size_t leg, const Options *befor
         if (start->length >= option->length) continue;
         Pose from = headed(course->poses[leg], start->heading);
         double length = start->length + join(course, leg, from, to).length;
-        if (length < option->length - tie) *option = (Option){option->heading, length, i};
+        if (length < option->length - tie) {
+            option->length = length;
+            option->previous = i;
+        }
     }
 }
 
@@ -133,12 +201,18 @@ static void search(Course *course, Options *options) {
     add(&options[0], poses[0].heading);
     add(&options[last], poses[last].heading);
     add_greedy(course, options);
-    for (size_t i = 1; i < last; i++)
+    for (size_t i = 1; i < last; i++) {
         add_first_round(&options[i], poses[i - 1], poses[i], poses[i + 1]);
+    }
     choose(course, options);
     double spacing = LP_PI / COMPASS;
     for (int fan = 0; fan < FAN_ROUNDS; fan++) {
-        for (size_t i = 1; i < last; i++) set_fan(&options[i], poses[i].heading, spacing);
+        int fans = fan < RIVAL_ROUNDS ? RIVALS : 1;
+        if (fans > 1) measure_rests(course, options);
+        for (size_t i = 1; i < last; i++) {
+            narrow(&options[i], poses[i].heading, fans, spacing);
+            add_bends(&options[i], &options[i - 1], poses[i - 1], poses[i]);
+        }
         choose(course, options);
         spacing *= NARROWING;
     }
