@@ -63,7 +63,7 @@ static void assert_faces_filled(char *text, const lope_mesh_def *mesh) {
     for (char *line = strtok(text, "\r\n"); line; line = strtok(NULL, "\r\n")) {
         seen += strncmp(line, "v ", 2) == 0;
         if (strncmp(line, "f ", 2) != 0) continue;
-        uint32_t corners[MOST_CORNERS];
+        uint32_t corners[MOST_CORNERS] = {0};
         size_t count = 0;
         for (long index; (line = strchr(line, ' ')) && (index = strtol(line, &line, 10));) {
             corners[count++] = (uint32_t)(index < 0 ? (long)seen + index : index - 1);
@@ -290,6 +290,16 @@ static void tiled_floors_with_keyholes_are_filled(void **state) {
     }
 }
 
+static void a_bent_line_between_two_islands_stays_empty(void **state) {
+    (void)state;
+    uint64_t seed = 6;
+    for (int i = 0; i < 100; i++) {
+        lope_point points[] = {{0, 0, 0}, {5, 0, 0}, {5, 5, 0}, {7, 6, 0},  {5, 7, 0},
+                               {5, 5, 0}, {5, 0, 0}, {0, 0, 0}, {-2, 0, 0}, {-1, -2, 0}};
+        check_outline(points, LP_COUNT(points), &seed);
+    }
+}
+
 /* A thin spiral has few ears at any time. A cubic method would take days over it. */
 static void a_spiral_of_many_corners_is_filled(void **state) {
     (void)state;
@@ -327,6 +337,7 @@ int main(void) {
         cmocka_unit_test(numbers_agree_with_the_c_library),
         cmocka_unit_test(ragged_stars_are_filled_even_when_not_flat),
         cmocka_unit_test(tiled_floors_with_keyholes_are_filled),
+        cmocka_unit_test(a_bent_line_between_two_islands_stays_empty),
         cmocka_unit_test(a_spiral_of_many_corners_is_filled),
         cmocka_unit_test(faces_with_no_inside_still_give_their_triangles),
     };
