@@ -1,5 +1,7 @@
 -- Runs after another mover while it is in range.
 
+local order = {} -- options, filled before each use so that a tick makes no garbage
+
 ---@type lope.Behaviour
 return {
   params = {
@@ -17,9 +19,8 @@ return {
       if state.chasing then mover:stop() end
       state.chasing = false
     elseif distance > params.within then
-      state.options = state.options or {} -- kept, so that a tick makes no garbage
-      state.chasing, state.options.within = true, params.within
-      mover:go_to(target, state.options)
+      state.chasing, order.within = true, params.within
+      mover:go_to(target, order)
     end
   end,
 }

@@ -1,5 +1,7 @@
 -- Stops and turns on the spot, instead of running a wide circle round the goal.
 
+local pivot = {} -- options, filled before each use so that a tick makes no garbage
+
 ---@type lope.Behaviour
 return {
   params = {
@@ -12,7 +14,8 @@ return {
     local steering = mover.steering
     if math.abs(steering.heading_error) > params.angle or steering.would_orbit then
       state.waited = (state.waited or 0) + dt
-      if state.waited >= params.delay then steering:pivot(params.release) end
+      pivot.within = params.release
+      if state.waited >= params.delay then steering:pivot(pivot) end
     else
       state.waited = 0
     end

@@ -13,7 +13,7 @@ return {
   update = function(mover, _, params)
     local steering = mover.steering
     if not steering.would_orbit and math.abs(steering.heading_error) <= params.angle then return end
-    if mover.order ~= "go_to" or mover.path or mover.input.moving then return end
+    if mover.order ~= "go_to" or mover.path then return end
 
     mover:detour(lope.path {
       from = mover.position,

@@ -1,1 +1,11 @@
-core_sources += files()
+core_sources += files(
+  'contact.c',
+  'mesh.c',
+  'nearby.c',
+  'ray.c',
+  'scenery.c',
+  'shape.c',
+  'solid.c',
+  'store.c',
+  'tree.c',
+)

@@ -1,1 +1,1 @@
-core_sources += files()
+core_sources += files('mover.c', 'order.c', 'stall.c', 'travel.c')

@@ -1,1 +1,8 @@
-core_sources += files()
+core_sources += files(
+  'arrival.c',
+  'course.c',
+  'drive.c',
+  'pursuit.c',
+  'sense.c',
+  'standalone.c',
+)

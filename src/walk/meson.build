@@ -1,1 +1,9 @@
-core_sources += files()
+core_sources += files(
+  'fall.c',
+  'footing.c',
+  'planes.c',
+  'rotate.c',
+  'slide.c',
+  'stride.c',
+  'walker.c',
+)

@@ -49,6 +49,11 @@ typedef struct lope_quat {
     double x, y, z, w;
 } lope_quat;
 
+typedef struct lope_pose {
+    lope_point position;
+    lope_quat rotation;
+} lope_pose;
+
 /* A box along the world's axes. */
 typedef struct lope_bounds {
     lope_point min, max;

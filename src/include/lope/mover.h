@@ -54,11 +54,6 @@ LOPE_API const char *lope_mover_name(const lope_world *world, lope_mover mover);
 /* The gait for the present speed; NULL if the tuning has none. */
 LOPE_API const char *lope_mover_gait(const lope_world *world, lope_mover mover);
 
-typedef struct lope_pose {
-    lope_point position;
-    lope_quat rotation;
-} lope_pose;
-
 /* Where to draw it: between its last two ticks after an advance, and at the last after a step. */
 LOPE_API lope_pose lope_mover_drawn(const lope_world *world, lope_mover mover);
 
@@ -105,6 +100,10 @@ LOPE_API bool lope_mover_move(lope_world *world, lope_mover mover, lope_vec dire
 LOPE_API bool lope_mover_back(lope_world *world, lope_mover mover, lope_vec direction,
                               lope_error *error);
 
+/* Moves at top speed directly away from a point; straight ahead, if it stands on it. */
+LOPE_API bool lope_mover_move_away(lope_world *world, lope_mover mover, lope_point from,
+                                   lope_error *error);
+
 /* A moving `strafe` body faces it. For any other it only sets the heading error. */
 LOPE_API bool lope_mover_look(lope_world *world, lope_mover mover, lope_vec direction,
                               lope_error *error);
@@ -142,7 +141,7 @@ static inline lope_order_def lope_order_defaults(void) {
 }
 
 /* A NULL `def` is the defaults. Repeating a go_to every tick is cheap, and keeps a detour that is
- * under way. With a mover as the goal, the default `within` also allows for both bodies. */
+ * under way. A goal that is moving is reached without stopping at it. */
 LOPE_API bool lope_mover_go_to(lope_world *world, lope_mover mover, lope_point goal,
                                const lope_order_def *def, lope_error *error);
 LOPE_API bool lope_mover_go_to_mover(lope_world *world, lope_mover mover, lope_mover goal,

@@ -19,6 +19,7 @@ typedef struct lope_facts {
     double heading_error;    /* signed: toward the input, else the target, else `look`, else 0 */
     double turn_radius;      /* of the tightest circle at this speed and the tuned rate */
     double needed_turn_rate; /* unsigned: puts the target on the present arc */
+    double turn_rate;        /* the tuned rate now: the gait's, and faster when backing */
     bool has_goal;
     bool would_orbit; /* the target lies more than arrive_radius inside that circle */
     bool aligned;     /* heading_error is within aligned_angle */

@@ -35,7 +35,7 @@ LOPE_API void lope_world_destroy(lope_world *world);
 LOPE_API bool lope_world_step(lope_world *world, double dt, lope_error *error);
 
 /* Runs as many fixed ticks as are due, and keeps the rest of the time for the next call.
- * `elapsed` is cut to 0.25 s, so that a stall is not followed by a longer one. */
+ * `elapsed` is cut to 10 s, so that one call cannot run for ever. */
 LOPE_API bool lope_world_advance(lope_world *world, double elapsed, lope_error *error);
 
 /* Simulated seconds so far. */
@@ -66,7 +66,7 @@ typedef struct lope_stats {
     uint64_t movers;        /* now */
     uint64_t solids;        /* now */
     uint64_t triangles;     /* now */
-    uint64_t cut_steps;     /* steps and advances that were cut to 0.25 s */
+    uint64_t cut_steps;     /* steps and advances that were cut short */
     uint64_t gathers;       /* times that a mover asked for the fixed shapes around it */
     uint64_t bad_shapes;    /* shapes from the host that were nonsense, and were left out */
     uint64_t solver_limits; /* times that a solver loop stopped at its bound */

@@ -1,0 +1,58 @@
+/* Boxes along the world's axes. */
+#ifndef LOPE_COLLIDE_BOUNDS_H
+#define LOPE_COLLIDE_BOUNDS_H
+
+#include "base/vec.h"
+
+#define BOUNDS_EMPTY                                                                               \
+    ((lope_bounds){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
+
+static inline lope_bounds bounds_around(lope_point center, lope_vec half) {
+    return (lope_bounds){vec_sub(center, half), vec_add(center, half)};
+}
+
+static inline lope_bounds bounds_between(lope_point a, lope_point b) {
+    return (lope_bounds){vec_min(a, b), vec_max(a, b)};
+}
+
+static inline lope_bounds bounds_with(lope_bounds bounds, lope_point point) {
+    return (lope_bounds){vec_min(bounds.min, point), vec_max(bounds.max, point)};
+}
+
+static inline lope_bounds bounds_join(lope_bounds a, lope_bounds b) {
+    return (lope_bounds){vec_min(a.min, b.min), vec_max(a.max, b.max)};
+}
+
+static inline lope_bounds bounds_grow(lope_bounds bounds, double margin) {
+    lope_vec by = {margin, margin, margin};
+    return (lope_bounds){vec_sub(bounds.min, by), vec_add(bounds.max, by)};
+}
+
+static inline lope_point bounds_center(lope_bounds bounds) {
+    return vec_scale(vec_add(bounds.min, bounds.max), 0.5);
+}
+
+static inline lope_vec bounds_half(lope_bounds bounds) {
+    return vec_scale(vec_sub(bounds.max, bounds.min), 0.5);
+}
+
+static inline bool bounds_touch(const lope_bounds *a, const lope_bounds *b) {
+    return a->min.x <= b->max.x && b->min.x <= a->max.x && a->min.z <= b->max.z &&
+           b->min.z <= a->max.z && a->min.y <= b->max.y && b->min.y <= a->max.y;
+}
+
+static inline bool bounds_hold(const lope_bounds *outer, const lope_bounds *inner) {
+    return outer->min.x <= inner->min.x && inner->max.x <= outer->max.x &&
+           outer->min.y <= inner->min.y && inner->max.y <= outer->max.y &&
+           outer->min.z <= inner->min.z && inner->max.z <= outer->max.z;
+}
+
+/* The half size of the upright box that holds a turned one. */
+static inline lope_vec turned_half(lope_quat rotation, lope_vec half) {
+    lope_vec x = vec_abs(lp_quat_rotate(rotation, (lope_vec){half.x, 0, 0}));
+    lope_vec y = vec_abs(lp_quat_rotate(rotation, (lope_vec){0, half.y, 0}));
+    lope_vec z = vec_abs(lp_quat_rotate(rotation, (lope_vec){0, 0, half.z}));
+    return vec_add(vec_add(x, y), z);
+}
+
+#endif

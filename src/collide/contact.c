@@ -1,0 +1,280 @@
+/* Every case comes down to a face, which is exact in double, or to a segment against a box, in
+ * float near the hull. The core is such a box, with no width. */
+#include "collide/contact.h"
+
+#include "base/float3.h"
+#include "collide/bounds.h"
+
+/* Metres. Cores nearer than this overlap: floats can give no direction between them. */
+#define OVERLAP 1e-4
+
+/* The cosine above which a normal is a face's own. */
+#define SAME_NORMAL (1 - 1e-9)
+
+typedef struct Pair {
+    lope_point on_segment;
+    lope_vec to_box;
+    double square; /* of the distance */
+} Pair;
+
+static lope_vec to_hull(const Hull *hull, lope_point point) {
+    lope_vec offset = vec_sub(point, hull->center);
+    return (lope_vec){vec_dot(offset, hull->right), vec_dot(offset, hull->up),
+                      vec_dot(offset, hull->forward)};
+}
+
+static lope_vec from_hull(const Hull *hull, lope_vec v) {
+    return vec_add_scaled(vec_add_scaled(vec_scale(hull->right, v.x), hull->up, v.y), hull->forward,
+                          v.z);
+}
+
+static lope_vec core_half(const Hull *hull) {
+    return (lope_vec){0, hull->half_height, hull->half_length};
+}
+
+static lope_vec clamp_to(lope_vec v, lope_vec half) {
+    return vec_min(vec_max(v, vec_negate(half)), half);
+}
+
+/* The corner of a box round the origin that is farthest along a direction. */
+static lope_vec farthest_corner(lope_vec half, lope_vec direction) {
+    return (lope_vec){copysign(half.x, direction.x), copysign(half.y, direction.y),
+                      copysign(half.z, direction.z)};
+}
+
+typedef struct Segment {
+    Float3 from, step, low, high; /* and the box that it is measured against */
+} Segment;
+
+/* Half the slope of the squared distance, at a share of the way along the segment. */
+static inline float slope_at(const Segment *segment, float t) {
+    Float3 point = f3_add_scaled(segment->from, segment->step, t);
+    return f3_dot(f3_sub(point, f3_clamp(point, segment->low, segment->high)), segment->step);
+}
+
+/* That slope only rises, and is straight between the places where the segment crosses the plane
+ * of a face. So bracket its zero by those, and interpolate. */
+static float nearest_share(const Segment *segment) {
+    float low = 0, high = 1, at_low = slope_at(segment, 0);
+    if (at_low >= 0) return 0;
+    float at_high = slope_at(segment, 1);
+    if (at_high <= 0) return 1;
+    for (int i = 0; i < 6; i++) {
+        int axis = i / 2;
+        if (segment->step.at[axis] == 0 || segment->low.at[axis] == segment->high.at[axis])
+            continue;
+        float plane = i % 2 ? segment->high.at[axis] : segment->low.at[axis];
+        float t = (plane - segment->from.at[axis]) / segment->step.at[axis];
+        if (t <= low || t >= high) continue;
+        float at = slope_at(segment, t);
+        if (at < 0) {
+            low = t, at_low = at;
+        } else {
+            high = t, at_high = at;
+        }
+    }
+    return low + (high - low) * at_low / (at_low - at_high);
+}
+
+/* Floats choose the place along the segment. The pair there is then measured in double. */
+static Pair segment_to_box(lope_point from, lope_point to, lope_vec half) {
+    lope_vec step = vec_sub(to, from);
+    Segment segment = {f3_from(VEC_ZERO), f3_from(step), f3_from(vec_sub(vec_negate(half), from)),
+                       f3_from(vec_sub(half, from))};
+    Pair pair = {.on_segment = vec_add_scaled(from, step, nearest_share(&segment))};
+    pair.to_box = vec_sub(clamp_to(pair.on_segment, half), pair.on_segment);
+    pair.square = vec_dot(pair.to_box, pair.to_box);
+    return pair;
+}
+
+/* In the hull's space. A long edge is first cut to the part that can be nearest, or floats would
+ * be too coarse for it. */
+static Pair edge_to_core(const Hull *hull, lope_point from, lope_point to) {
+    lope_vec step = vec_sub(to, from);
+    double reach = hull->half_height + hull->half_length + hull->radius,
+           square = vec_dot(step, step);
+    if (square > 16 * reach * reach) {
+        double middle = lp_clamp(-vec_dot(from, step) / square, 0, 1), span = reach / sqrt(square);
+        to = vec_add_scaled(from, step, lp_min(middle + span, 1));
+        from = vec_add_scaled(from, step, lp_max(middle - span, 0));
+    }
+    return segment_to_box(from, to, core_half(hull));
+}
+
+/* A contact from the hull's space. */
+static Contact placed(const Hull *hull, lope_point point, lope_vec normal, bool on_face) {
+    return (Contact){vec_add(hull->center, from_hull(hull, point)), from_hull(hull, normal),
+                     on_face};
+}
+
+/* The contact with a plane, under the core's deepest corner. All in the hull's space. */
+static Contact under_corner(const Hull *hull, lope_point on_plane, lope_vec normal) {
+    lope_point corner = farthest_corner(core_half(hull), vec_negate(normal));
+    double height = vec_dot(vec_sub(corner, on_plane), normal);
+    return placed(hull, vec_add_scaled(corner, normal, -height), normal, true);
+}
+
+static Contact touch_plane(const Hull *hull, const lope_shape_plane *plane) {
+    lope_vec normal = {vec_dot(plane->normal, hull->right), vec_dot(plane->normal, hull->up),
+                       vec_dot(plane->normal, hull->forward)};
+    return under_corner(hull, to_hull(hull, plane->point), normal);
+}
+
+/* The shortest way to take the core off a segment that passes through it. */
+static Contact off_segment(const Hull *hull, lope_point from, lope_point to, lope_point inside) {
+    static const lope_vec ways[] = {{0, 1, 0}, {1, 0, 0}, {-1, 0, 0}, {0, 0, -1}, {0, 0, 1}};
+    lope_vec axis = vec_unit(vec_sub(to, from)), best = ways[0];
+    double least = INFINITY;
+    for (int i = 0; i < 5; i++) {
+        lope_vec normal = vec_unit(vec_flatten(ways[i], axis));
+        double depth = vec_dot(vec_abs(normal), core_half(hull)) + vec_dot(inside, normal);
+        if (!vec_is_zero(normal) && depth < least) least = depth, best = normal;
+    }
+    return placed(hull, inside, best, false);
+}
+
+static Contact touch_round(const Hull *hull, const lope_shape_capsule *capsule) {
+    lope_point from = to_hull(hull, capsule->from), to = to_hull(hull, capsule->to);
+    Pair pair = edge_to_core(hull, from, to);
+    Contact contact = pair.square < OVERLAP * OVERLAP
+                          ? off_segment(hull, from, to, pair.on_segment)
+                          : placed(hull, pair.on_segment, vec_unit(pair.to_box), false);
+    contact.point = vec_add_scaled(contact.point, contact.normal, capsule->radius);
+    contact.on_face = true;
+    return contact;
+}
+
+/* The edge that a point is farthest outside, looking down the face's normal; -1 when it is inside
+ * all three. */
+static int edge_outside(const lope_point corners[3], lope_vec face, lope_point point) {
+    int edge = -1;
+    double most = 0;
+    for (int i = 0; i < 3; i++) {
+        lope_vec side = vec_sub(corners[(i + 1) % 3], corners[i]);
+        double outside = vec_dot(vec_cross(vec_sub(point, corners[i]), side), face);
+        if (outside > most) most = outside, edge = i;
+    }
+    return edge;
+}
+
+/* The nearest edge, starting from a likely one. An edge is the answer when the third corner is
+ * behind it; if that holds for none, the core goes through the face. */
+static bool nearest_edge(const Hull *hull, const lope_point corners[3], int first, Pair *best) {
+    *best = (Pair){.square = INFINITY};
+    for (int i = first; i < first + 3; i++) {
+        Pair pair = edge_to_core(hull, corners[i % 3], corners[(i + 1) % 3]);
+        lope_vec third = vec_sub(corners[(i + 2) % 3], pair.on_segment);
+        double beyond = vec_dot(third, pair.to_box);
+        if (pair.square < OVERLAP * OVERLAP) return *best = pair, false;
+        if (beyond <= 0) return *best = pair, true;
+        /* Rounding tilts the normal, so a corner that is level with the edge may look in front. */
+        bool level = beyond * beyond <= 1e-8 * pair.square * vec_dot(third, third);
+        if (level && pair.square < best->square) *best = pair;
+    }
+    return best->square < INFINITY;
+}
+
+static Contact touch_triangle(const Hull *hull, const lope_point triangle[3]) {
+    lope_point corners[3] = {to_hull(hull, triangle[0]), to_hull(hull, triangle[1]),
+                             to_hull(hull, triangle[2])};
+    lope_vec face =
+        vec_unit(vec_cross(vec_sub(corners[1], corners[0]), vec_sub(corners[2], corners[0])));
+    lope_vec normal = vec_dot(face, corners[0]) > 0 ? vec_negate(face) : face;
+    lope_point deepest = farthest_corner(core_half(hull), vec_negate(normal));
+    int edge = edge_outside(corners, face, deepest);
+    bool in_front = vec_dot(vec_sub(deepest, corners[0]), normal) > 0;
+    if (edge < 0 && in_front) return under_corner(hull, corners[0], normal);
+    Pair pair;
+    if (nearest_edge(hull, corners, edge < 0 ? 0 : edge, &pair)) {
+        lope_vec away = vec_scale(pair.to_box, 1 / sqrt(pair.square));
+        bool on_face = vec_dot(away, normal) > SAME_NORMAL;
+        return placed(hull, pair.on_segment, on_face ? normal : away, on_face);
+    }
+    if (!vec_is_zero(face)) return under_corner(hull, corners[0], normal);
+    lope_point inside = pair.square < INFINITY ? pair.on_segment : corners[0];
+    return off_segment(hull, corners[0], corners[vec_equal(corners[0], corners[1]) ? 2 : 1],
+                       inside);
+}
+
+static Hull hull_in_box(const Hull *hull, const lope_shape_box *box) {
+    lope_quat back = quat_inverse(box->rotation);
+    Hull local = *hull;
+    local.center = lp_quat_rotate(back, vec_sub(hull->center, box->center));
+    local.up = lp_quat_rotate(back, hull->up);
+    local.forward = lp_quat_rotate(back, hull->forward);
+    local.right = vec_cross(local.forward, local.up);
+    return local;
+}
+
+/* From the core's rim to the box, or from the box's nearest corner to the core's flank. */
+static Pair core_to_box(const Hull *hull, lope_vec half) {
+    static const double signs[5][2] = {{-1, 1}, {1, 1}, {1, -1}, {-1, -1}, {-1, 1}};
+    Pair best = {.square = INFINITY};
+    for (int i = 0; i < (hull->half_length > 0 ? 4 : 1); i++) {
+        lope_point ends[2];
+        for (int k = 0; k < 2; k++) {
+            lope_vec corner = {0, signs[i + k][0] * hull->half_height,
+                               signs[i + k][1] * hull->half_length};
+            ends[k] = vec_add(hull->center, from_hull(hull, corner));
+        }
+        Pair pair = segment_to_box(ends[0], ends[1], half);
+        if (pair.square < best.square) best = pair;
+    }
+    if (hull->half_length == 0) return best;
+    lope_vec toward = vec_scale(hull->right, vec_dot(hull->center, hull->right));
+    lope_point corner = farthest_corner(half, toward);
+    lope_point flank =
+        vec_add(hull->center, from_hull(hull, clamp_to(to_hull(hull, corner), core_half(hull))));
+    Pair pair = {flank, vec_sub(corner, flank), 0};
+    pair.square = vec_dot(pair.to_box, pair.to_box);
+    return pair.square < best.square ? pair : best;
+}
+
+static double box_separation(const Hull *hull, lope_vec half, lope_vec normal) {
+    return vec_dot(hull->center, normal) - hull_extent(hull, normal) -
+           vec_dot(vec_abs(normal), half);
+}
+
+/* Out through the face that the core is least deep behind. */
+static Contact out_of_box(const Hull *hull, lope_vec half) {
+    static const lope_vec faces[] = {{0, 1, 0},  {1, 0, 0},  {0, 0, 1},
+                                     {0, -1, 0}, {-1, 0, 0}, {0, 0, -1}};
+    lope_vec best = faces[0];
+    for (int i = 1; i < 6; i++) {
+        if (box_separation(hull, half, faces[i]) > box_separation(hull, half, best))
+            best = faces[i];
+    }
+    lope_point inside = clamp_to(hull->center, half);
+    double depth = vec_dot(vec_abs(best), half) - vec_dot(inside, best);
+    return (Contact){vec_add_scaled(inside, best, depth), best, true};
+}
+
+static Contact touch_box(const Hull *hull, const lope_shape_box *box) {
+    Hull local = hull_in_box(hull, box);
+    Pair pair = core_to_box(&local, box->half_size);
+    lope_vec normal = vec_unit(vec_negate(pair.to_box)), size = vec_abs(normal);
+    Contact contact = {vec_add(pair.on_segment, pair.to_box), normal,
+                       lp_max(size.x, lp_max(size.y, size.z)) > SAME_NORMAL};
+    if (pair.square < OVERLAP * OVERLAP || box_separation(&local, box->half_size, normal) < 0) {
+        contact = out_of_box(&local, box->half_size);
+    }
+    contact.point = vec_add_scaled(contact.point, contact.normal, box->radius);
+    contact.point = vec_add(box->center, lp_quat_rotate(box->rotation, contact.point));
+    contact.normal = lp_quat_rotate(box->rotation, contact.normal);
+    return contact;
+}
+
+Contact lp_contact(const Hull *hull, const lope_shape *shape) {
+    switch (shape->kind) {
+    case LOPE_SHAPE_TRIANGLE: return touch_triangle(hull, shape->triangle);
+    case LOPE_SHAPE_BOX: return touch_box(hull, &shape->box);
+    case LOPE_SHAPE_CAPSULE: return touch_round(hull, &shape->capsule);
+    default: return touch_plane(hull, &shape->plane);
+    }
+}
+
+lope_bounds lp_hull_bounds(const Hull *hull) {
+    lope_vec half = vec_add_scaled(vec_scale(vec_abs(hull->up), hull->half_height),
+                                   vec_abs(hull->forward), hull->half_length);
+    return bounds_grow(bounds_around(hull->center, half), hull->radius);
+}

@@ -1,0 +1,43 @@
+/* The nearest points between a body and a shape. */
+#ifndef LOPE_COLLIDE_CONTACT_H
+#define LOPE_COLLIDE_CONTACT_H
+
+#include "base/vec.h"
+
+#include <lope/shape.h>
+
+/* A rectangle inflated by a radius. With no length it is a capsule, and with no height either, a
+ * sphere. The rectangle is called its core. */
+typedef struct Hull {
+    lope_point center;
+    lope_vec right, up, forward;
+    double half_height, half_length;
+    double radius;
+} Hull;
+
+/* The whole shape lies behind the plane through `point`, wherever the hull goes next. So a hull
+ * that stays in front of that plane cannot touch it. */
+typedef struct Contact {
+    lope_point point; /* on the shape */
+    lope_vec normal;  /* toward the hull */
+    bool on_face;     /* not on an edge or a corner */
+} Contact;
+
+/* For a core that is inside the shape, it gives a short way out. */
+Contact lp_contact(const Hull *hull, const lope_shape *shape);
+
+/* How far the core reaches from its centre along a unit direction. */
+static inline double hull_extent(const Hull *hull, lope_vec direction) {
+    return hull->half_height * fabs(vec_dot(direction, hull->up)) +
+           hull->half_length * fabs(vec_dot(direction, hull->forward));
+}
+
+/* The room between the hull and a contact's plane; negative when it is through it. */
+static inline double hull_gap(const Hull *hull, const Contact *contact) {
+    return vec_dot(vec_sub(hull->center, contact->point), contact->normal) -
+           hull_extent(hull, contact->normal) - hull->radius;
+}
+
+lope_bounds lp_hull_bounds(const Hull *hull);
+
+#endif

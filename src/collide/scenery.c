@@ -1,0 +1,68 @@
+#include "collide/scenery.h"
+
+#include "base/def.h"
+
+/* A host is asked about a ray in pieces, since a long ray's box holds much that it never nears.
+ * The first piece is this many metres, and each is half as long again. */
+#define FIRST_PIECE 4.0
+
+/* Stands between the host and the asker. */
+typedef struct Filter {
+    lope_gather gather;
+    lope_gather *asker;
+    size_t bad;
+} Filter;
+
+static bool motion_is_sane(const lope_motion *motion) {
+    return vec_is_sane(motion->center) && vec_is_sane(motion->velocity) &&
+           vec_is_sane(motion->spin);
+}
+
+static void filter_shape(lope_gather *gather, const lope_shape *shape, const lope_motion *given) {
+    Filter *filter = gather->user;
+    lope_motion motion = {.size = sizeof motion};
+    bool sane = shape && shape->solid.id > 0 && shape->solid.id <= LOPE_MAX_HOST_ID &&
+                lp_shape_is_sane(shape) && lp_def_take(&motion, given, "", NULL) &&
+                motion_is_sane(&motion);
+    if (!sane) {
+        filter->bad++;
+    } else if ((given ? gather->moving : gather->fixed) &&
+               lp_shape_touches(shape, &gather->bounds)) {
+        filter->asker->add(filter->asker, shape, given ? &motion : NULL);
+    }
+}
+
+static size_t gather_from_host(const Scenery *scenery, lope_gather *gather) {
+    Filter filter = {
+        {sizeof *gather, gather->bounds, gather->fixed, gather->moving, filter_shape, &filter},
+        gather,
+        0};
+    scenery->host(scenery->host_user, &filter.gather);
+    return filter.bad;
+}
+
+size_t lp_scenery_gather(const Scenery *scenery, lope_gather *gather) {
+    lp_store_gather((void *)&scenery->store, gather);
+    return scenery->host ? gather_from_host(scenery, gather) : 0;
+}
+
+static void cast_at_shape(lope_gather *gather, const lope_shape *shape, const lope_motion *motion) {
+    (void)motion;
+    lp_shape_cast(shape, gather->user);
+}
+
+void lp_scenery_cast(const Scenery *scenery, Ray *ray) {
+    lp_store_cast(&scenery->store, ray);
+    if (!scenery->host) return;
+    double start = 0, piece = FIRST_PIECE;
+    while (start < ray->length) {
+        double end = lp_min(start + piece, ray->length);
+        lope_bounds bounds = bounds_between(vec_add_scaled(ray->from, ray->direction, start),
+                                            vec_add_scaled(ray->from, ray->direction, end));
+        lope_gather gather = {
+            sizeof gather, bounds_grow(bounds, 1e-6), true, true, cast_at_shape, ray};
+        gather_from_host(scenery, &gather);
+        start = end;
+        piece *= 1.5;
+    }
+}

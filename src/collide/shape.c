@@ -1,0 +1,78 @@
+#include "collide/shape.h"
+
+/* How far a host's normal or rotation may be from unit: it may have been floats. */
+#define UNIT_ERROR 1e-4
+
+/* A normal with less than this along a box's axis does not come from that axis's face. */
+#define OFF_FACE 1e-4
+
+lope_bounds lp_shape_bounds(const lope_shape *shape) {
+    if (shape->kind == LOPE_SHAPE_TRIANGLE) return triangle_bounds(shape->triangle);
+    if (shape->kind == LOPE_SHAPE_CAPSULE) {
+        return bounds_grow(bounds_between(shape->capsule.from, shape->capsule.to),
+                           shape->capsule.radius);
+    }
+    const lope_shape_box *box = &shape->box;
+    return bounds_grow(bounds_around(box->center, turned_half(box->rotation, box->half_size)),
+                       box->radius);
+}
+
+bool lp_shape_touches(const lope_shape *shape, const lope_bounds *bounds) {
+    if (shape->kind != LOPE_SHAPE_PLANE) {
+        lope_bounds own = lp_shape_bounds(shape);
+        return bounds_touch(&own, bounds);
+    }
+    lope_vec normal = shape->plane.normal;
+    lope_point lowest = {normal.x > 0 ? bounds->min.x : bounds->max.x,
+                         normal.y > 0 ? bounds->min.y : bounds->max.y,
+                         normal.z > 0 ? bounds->min.z : bounds->max.z};
+    return vec_dot(vec_sub(lowest, shape->plane.point), normal) <= 0;
+}
+
+static bool is_size(double size) {
+    return size >= 0 && size <= LOPE_MAX_COORDINATE;
+}
+
+static bool box_is_sane(const lope_shape_box *box) {
+    lope_quat q = box->rotation;
+    return vec_is_sane(box->center) && is_size(box->half_size.x) && is_size(box->half_size.y) &&
+           is_size(box->half_size.z) && is_size(box->radius) &&
+           fabs(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w - 1) < UNIT_ERROR;
+}
+
+bool lp_shape_is_sane(const lope_shape *shape) {
+    switch (shape->kind) {
+    case LOPE_SHAPE_TRIANGLE:
+        return vec_is_sane(shape->triangle[0]) && vec_is_sane(shape->triangle[1]) &&
+               vec_is_sane(shape->triangle[2]);
+    case LOPE_SHAPE_BOX: return box_is_sane(&shape->box);
+    case LOPE_SHAPE_CAPSULE:
+        return vec_is_sane(shape->capsule.from) && vec_is_sane(shape->capsule.to) &&
+               is_size(shape->capsule.radius);
+    case LOPE_SHAPE_PLANE:
+        return vec_is_sane(shape->plane.point) &&
+               fabs(vec_length(shape->plane.normal) - 1) < UNIT_ERROR;
+    }
+    return false;
+}
+
+static lope_vec box_top_face(const lope_shape_box *box, lope_vec normal, lope_vec up) {
+    static const lope_vec axes[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    lope_vec best = VEC_ZERO;
+    for (int i = 0; i < 3; i++) {
+        lope_vec face = lp_quat_rotate(box->rotation, axes[i]);
+        if (vec_dot(face, normal) < 0) face = vec_negate(face);
+        if (vec_dot(face, normal) < OFF_FACE) continue;
+        if (vec_is_zero(best) || vec_dot(face, up) > vec_dot(best, up)) best = face;
+    }
+    return best;
+}
+
+lope_vec lp_shape_top_face(const lope_shape *shape, lope_vec normal, lope_vec up) {
+    if (shape->kind == LOPE_SHAPE_BOX) return box_top_face(&shape->box, normal, up);
+    if (shape->kind != LOPE_SHAPE_TRIANGLE) return normal;
+    const lope_point *corners = shape->triangle;
+    lope_vec face =
+        vec_unit(vec_cross(vec_sub(corners[1], corners[0]), vec_sub(corners[2], corners[0])));
+    return vec_dot(face, up) < 0 ? vec_negate(face) : face;
+}

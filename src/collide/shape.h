@@ -1,0 +1,36 @@
+/* Questions about one shape. */
+#ifndef LOPE_COLLIDE_SHAPE_H
+#define LOPE_COLLIDE_SHAPE_H
+
+#include "collide/bounds.h"
+
+#include <lope/shape.h>
+
+static inline lope_bounds triangle_bounds(const lope_point corners[3]) {
+    return bounds_with(bounds_between(corners[0], corners[1]), corners[2]);
+}
+
+/* Not for a plane, which has none. */
+lope_bounds lp_shape_bounds(const lope_shape *shape);
+
+/* Whether the shape's bounds, or a plane's solid side, reach into the box. */
+bool lp_shape_touches(const lope_shape *shape, const lope_bounds *bounds);
+
+/* Finite, with no negative size and a unit normal or rotation. */
+bool lp_shape_is_sane(const lope_shape *shape);
+
+/* Of the faces that meet where a shape was touched along `normal`, the one that looks most up. */
+lope_vec lp_shape_top_face(const lope_shape *shape, lope_vec normal, lope_vec up);
+
+typedef struct Ray {
+    lope_point from;
+    lope_vec direction; /* unit */
+    double length;      /* shortened to each hit */
+    lope_vec normal;    /* at the hit */
+    lope_solid solid;   /* null until there is a hit */
+} Ray;
+
+/* Shortens the ray if it enters the shape. */
+void lp_shape_cast(const lope_shape *shape, Ray *ray);
+
+#endif

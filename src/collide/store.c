@@ -1,0 +1,136 @@
+#include "collide/store.h"
+
+#include "base/error.h"
+
+#define OWN_ID (LOPE_MAX_HOST_ID + 1) /* the bit that marks our ids */
+
+/* The tree is rebuilt after this many changes, plus a share of its size, so that adding n solids
+ * costs n log n in all. */
+enum { CHANGES_ALLOWED = 8, SHARE_OF_TREE = 16 };
+
+Solid *lp_store_find(const Store *store, lope_solid handle) {
+    return handle.id & OWN_ID ? slots_get(&store->slots, handle.id & ~OWN_ID) : NULL;
+}
+
+typedef struct Rebuild {
+    const Store *store;
+    SolidList solids;
+} Rebuild;
+
+static lope_bounds bounds_of(const void *user, uint32_t item) {
+    const Rebuild *rebuild = user;
+    return lp_solid_bounds(lp_store_find(rebuild->store, rebuild->solids.items[item]));
+}
+
+static void keep_endless(Store *store) {
+    size_t kept = 0;
+    for (size_t i = 0; i < store->loose.count; i++) {
+        const Solid *solid = lp_store_find(store, store->loose.items[i]);
+        if (solid && solid_is_endless(solid)) store->loose.items[kept++] = solid->handle;
+    }
+    store->loose.count = kept;
+}
+
+/* Without the memory for a new tree, the old one and the loose list still give right answers. */
+static void rebuild(Store *store) {
+    Rebuild next = {.store = store};
+    Tree tree;
+    if (!lp_reserve(store->allocator, &next.solids, store->slots.live)) return;
+    for (size_t i = 0; i < store->slots.slots.count; i++) {
+        const Solid *solid = store->slots.slots.items[i].object;
+        if (solid && !solid_is_endless(solid))
+            next.solids.items[next.solids.count++] = solid->handle;
+    }
+    if (!lp_tree_build(&tree, store->allocator, next.solids.count, bounds_of, &next)) {
+        lp_free_array(store->allocator, &next.solids);
+        return;
+    }
+    lp_tree_free(&store->tree, store->allocator);
+    lp_free_array(store->allocator, &store->in_tree);
+    store->tree = tree;
+    store->in_tree = next.solids;
+    store->changes = 0;
+    keep_endless(store);
+}
+
+static void note_change(Store *store) {
+    if (++store->changes > CHANGES_ALLOWED + store->in_tree.count / SHARE_OF_TREE) rebuild(store);
+}
+
+static void destroy(const Store *store, Solid *solid) {
+    lp_mesh_destroy(solid->mesh, store->allocator);
+    lp_free(store->allocator, solid, 1, sizeof *solid);
+}
+
+lope_solid lp_store_add(Store *store, Solid solid, lope_error *error) {
+    Solid *kept = lp_alloc(store->allocator, 1, sizeof *kept);
+    bool room = kept && lp_reserve(store->allocator, &store->loose, store->loose.count + 1);
+    uint64_t id = room ? lp_slots_add(&store->slots, store->allocator, kept) : 0;
+    if (!id) {
+        lp_mesh_destroy(solid.mesh, store->allocator);
+        lp_free(store->allocator, kept, 1, sizeof *kept);
+        return (void)lp_no_memory(error), (lope_solid){0};
+    }
+    *kept = solid;
+    kept->handle.id = id | OWN_ID;
+    store->loose.items[store->loose.count++] = kept->handle;
+    if (solid.mesh) store->triangles += solid.mesh->triangle_count;
+    note_change(store);
+    return kept->handle;
+}
+
+void lp_store_remove(Store *store, Solid *solid) {
+    if (solid->mesh) store->triangles -= solid->mesh->triangle_count;
+    lp_slots_remove(&store->slots, solid->handle.id & ~OWN_ID);
+    destroy(store, solid);
+    note_change(store);
+}
+
+void lp_store_free(Store *store) {
+    for (size_t i = 0; i < store->slots.slots.count; i++) {
+        if (store->slots.slots.items[i].object) destroy(store, store->slots.slots.items[i].object);
+    }
+    lp_tree_free(&store->tree, store->allocator);
+    lp_free_array(store->allocator, &store->slots.slots);
+    lp_free_array(store->allocator, &store->in_tree);
+    lp_free_array(store->allocator, &store->loose);
+}
+
+/* One or the other. */
+typedef struct Question {
+    const Store *store;
+    lope_gather *gather;
+    Ray *ray;
+} Question;
+
+static void ask(const Question *question, lope_solid handle) {
+    const Solid *solid = lp_store_find(question->store, handle);
+    if (!solid) return;
+    if (question->gather) {
+        lp_solid_gather(solid, question->gather);
+    } else {
+        lp_solid_cast(solid, question->ray);
+    }
+}
+
+static void ask_item(void *user, uint32_t item) {
+    const Question *question = user;
+    ask(question, question->store->in_tree.items[item]);
+}
+
+static void ask_list(const Question *question, const SolidList *list) {
+    for (size_t i = 0; i < list->count; i++) ask(question, list->items[i]);
+}
+
+void lp_store_gather(void *store, lope_gather *gather) {
+    Question question = {.store = store, .gather = gather};
+    if (!gather->fixed) return;
+    ask_list(&question, &question.store->loose);
+    lp_tree_query(&question.store->tree, &gather->bounds, ask_item, &question);
+}
+
+void lp_store_cast(const Store *store, Ray *ray) {
+    Question question = {.store = store, .ray = ray};
+    ask_list(&question, &store->loose);
+    lp_tree_cast(&store->tree, ray, ask_item, &question);
+}

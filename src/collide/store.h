@@ -1,0 +1,32 @@
+/* The world's own solids. To a mover it is one more source behind the gather interface. */
+#ifndef LOPE_COLLIDE_STORE_H
+#define LOPE_COLLIDE_STORE_H
+
+#include "base/slots.h"
+#include "collide/solid.h"
+
+typedef LP_ARRAY(lope_solid) SolidList;
+
+typedef struct Store {
+    const lope_allocator *allocator;
+    Slots slots;
+    Tree tree;
+    SolidList in_tree; /* the tree's items; some may have been removed since */
+    SolidList loose;   /* planes, and what was added since the tree was built */
+    size_t changes;    /* since then */
+    size_t triangles;
+} Store;
+
+/* Takes over the solid's mesh, also when it fails. */
+lope_solid lp_store_add(Store *store, Solid solid, lope_error *error);
+void lp_store_remove(Store *store, Solid *solid);
+void lp_store_free(Store *store);
+
+/* NULL for a stale handle or a host's id. */
+Solid *lp_store_find(const Store *store, lope_solid handle);
+
+/* A lope_gather_fn. */
+void lp_store_gather(void *store, lope_gather *gather);
+void lp_store_cast(const Store *store, Ray *ray);
+
+#endif

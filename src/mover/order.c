@@ -1,0 +1,234 @@
+#include "mover/order.h"
+
+#include "base/trig.h"
+#include "base/vec.h"
+#include "steer/pursuit.h"
+
+/* Metres. A go_to this near the last one is the same order, with a goal that has moved. */
+#define SAME_GOAL 1.0
+
+/* Degrees within which `face` is done: for a body that turns on the spot, and one that drives. */
+#define FACED 0.01
+#define FACED_DRIVING 1.0
+
+/* The curve onto a facing is the turning circle at this share of top speed, and this many times
+ * the smallest circle, which leaves room to steer. It is laid within so many radii of the goal. */
+#define APPROACH_SPEED (1.0 / 3)
+#define APPROACH_ROOM 1.25
+#define APPROACH_RADII 8.0
+
+void lp_order_clear(Order *order) {
+    lp_course_clear(&order->course);
+    lp_course_clear(&order->detour);
+    *order = (Order){0};
+}
+
+const char *lp_order_name(const Order *order) {
+    static const char *const names[] = {NULL, "go_to", "follow", "face"};
+    return names[order->kind];
+}
+
+static void drop_approach(Order *order) {
+    lope_path_release(order->course.path);
+    order->course.path = NULL;
+    order->course.progress = 0;
+    order->course.piece = 0;
+}
+
+void lp_order_go_to(Order *order, lope_point goal, lope_mover tracked, const lope_order_def *def) {
+    bool same = order->kind == ORDER_GO_TO && order->tracked.id == tracked.id &&
+                vec_distance(goal, order->course.goal) <= SAME_GOAL;
+    if (!same) {
+        lp_order_clear(order);
+        *order = (Order){.kind = ORDER_GO_TO, .course.goal = goal, .tracked = tracked};
+    }
+    if (!vec_equal(order->facing, def->facing) || !vec_equal(order->course.goal, goal)) {
+        order->turning = order->planned = false;
+    }
+    if (!vec_equal(order->facing, def->facing)) drop_approach(order);
+    lp_course_move_goal(&order->course, goal);
+    order->course.within = def->within;
+    order->course.stop = def->stop;
+    order->facing = def->facing;
+}
+
+void lp_order_face(Order *order, lope_vec direction) {
+    if (order->kind != ORDER_FACE) lp_order_clear(order);
+    order->kind = ORDER_FACE;
+    order->facing = direction;
+    order->turning = true;
+}
+
+void lp_order_follow(Order *order, lope_path *path, size_t loop_piece, const lope_order_def *def) {
+    if (order->kind != ORDER_FOLLOW || order->course.path != path) {
+        Course course = lp_course_along(path, LOPE_TUNED, true);
+        lp_order_clear(order);
+        *order = (Order){.kind = ORDER_FOLLOW, .course = course};
+        order->course.loop_piece = loop_piece;
+    }
+    order->course.within = def->within;
+    order->course.stop = def->stop;
+    order->course.loop = def->loop;
+}
+
+static double flat_distance(const Traveller *traveller, lope_point a, lope_point b) {
+    return vec_length(vec_flatten(vec_sub(a, b), traveller->frame->up));
+}
+
+void lp_order_detour(Order *order, const Traveller *traveller, lope_path *path) {
+    if (order->detour.path == path) return;
+    Course detour = lp_course_along(path, LOPE_TUNED, false);
+    lp_course_clear(&order->detour);
+    order->detour = detour;
+    if (order->kind != ORDER_GO_TO) return;
+    drop_approach(order);
+    order->turning = order->planned = false;
+    /* A detour that ends on the goal is the way there, and ends as the order would. */
+    if (flat_distance(traveller, detour.goal, order->course.goal) < SAME_GOAL / 100) {
+        order->detour.within = order->course.within;
+        order->detour.stop = order->course.stop && vec_is_zero(order->facing);
+    }
+}
+
+static double approach_radius(const lope_steering *steering) {
+    const Settings *settings = steering->settings;
+    double speed = settings->max_speed * APPROACH_SPEED;
+    double radius = speed * LP_DEGREES / lp_steering_rate_at(steering, speed);
+    return lp_max(radius, settings->min_turn_radius * APPROACH_ROOM);
+}
+
+bool lp_order_plan(Order *order, const Traveller *traveller, const lope_allocator *allocator) {
+    const Settings *settings = traveller->steering->settings;
+    Course *course = &order->course;
+    if (order->kind != ORDER_GO_TO || vec_is_zero(order->facing) || steering_strafes(settings))
+        return false;
+    double within = lp_course_within(course, settings);
+    if (course->path) {
+        lope_point end = lope_path_at(course->path, lope_path_length(course->path)).position;
+        if (flat_distance(traveller, end, course->goal) <= within) return false;
+        drop_approach(order);
+        order->planned = false;
+    }
+    lope_path_def def = lope_path_defaults();
+    def.radius = approach_radius(traveller->steering);
+    double distance = flat_distance(traveller, traveller->position, course->goal);
+    if (order->planned || order->detour.path || distance > APPROACH_RADII * def.radius)
+        return false;
+    order->planned = true;
+    def.reverse = settings->min_turn_radius > 0 && settings->reverse_speed > 0;
+    bool aligned =
+        fabs(lope_frame_yaw_to(traveller->frame, order->facing)) <= settings->aligned_angle;
+    if (distance <= within && (aligned || settings->min_turn_radius == 0)) return false;
+    def.from = traveller->position;
+    def.facing = traveller->frame->forward;
+    def.up = traveller->frame->up;
+    def.to = course->goal;
+    def.arrive_facing = order->facing;
+    def.allocator = allocator;
+    course->path = lope_path_create(&def, NULL); /* without one, it goes straight and then turns */
+    return course->path != NULL;
+}
+
+static Aim detour_aim(const Order *order, const Traveller *traveller) {
+    Aim aim = lp_course_aim(&order->detour, traveller);
+    if (order->kind == ORDER_FACE) return aim;
+    Traveller later = *traveller;
+    later.position = order->detour.goal;
+    Aim rest = lp_course_aim(&order->course, &later);
+    if (!order->detour.stop) aim.stop_in = aim.goal_distance + rest.stop_in;
+    aim.goal_distance += rest.goal_distance;
+    aim.goal = rest.goal;
+    return aim;
+}
+
+Aim lp_order_aim(const Order *order, const Traveller *traveller) {
+    if (order->kind == ORDER_NONE) return (Aim){0};
+    if (order->detour.path) return detour_aim(order, traveller);
+    Aim aim = order->kind == ORDER_FACE ? (Aim){0} : lp_course_aim(&order->course, traveller);
+    if (order->turning) {
+        aim.kind = AIM_FACE;
+        aim.direction = order->facing;
+        aim.backing = false;
+    } else if (steering_strafes(traveller->steering->settings) && !vec_is_zero(order->facing)) {
+        /* It starts to turn in time to be done on arrival: half a turn takes this long. */
+        const lope_facts *facts = &traveller->steering->facts;
+        double top = traveller->steering->settings->max_speed;
+        if (aim.goal_distance * facts->turn_rate <= top * 180) aim.look = order->facing;
+    }
+    return aim;
+}
+
+static bool has_faced(const Order *order, const Traveller *traveller) {
+    const lope_steering *steering = traveller->steering;
+    const Settings *settings = steering->settings;
+    double error = fabs(lope_frame_yaw_to(traveller->frame, order->facing));
+    double slowing = settings->turn_acceleration * traveller->dt;
+    if (!steering_at_rest(steering) || (slowing > 0 && fabs(steering->state.yaw_rate) > slowing))
+        return false;
+    return error <= (settings->min_turn_radius > 0 ? FACED_DRIVING : FACED);
+}
+
+/* A body that cannot turn on the spot would leave the goal to better its facing. */
+static Outcome reach_goal(Order *order, const Traveller *traveller) {
+    const Settings *settings = traveller->steering->settings;
+    if (vec_is_zero(order->facing) || !order->course.stop) return (Outcome){.arrived = true};
+    if (settings->min_turn_radius == 0) {
+        drop_approach(order);
+        order->turning = order->planned = true;
+        return (Outcome){.arrived = has_faced(order, traveller)};
+    }
+    if (fabs(lope_frame_yaw_to(traveller->frame, order->facing)) <=
+        lp_max(settings->aligned_angle, FACED_DRIVING)) {
+        return (Outcome){.arrived = true};
+    }
+    drop_approach(order);
+    order->planned = false;
+    return (Outcome){0};
+}
+
+static Outcome travel(Order *order, const Traveller *traveller, lope_point from) {
+    if (order->detour.path) {
+        if (lp_course_advance(&order->detour, traveller, from) == REACH_NOT_YET) {
+            order->course.goal_shift = VEC_ZERO;
+            return (Outcome){0};
+        }
+        lp_course_clear(&order->detour);
+    }
+    if (order->turning) return (Outcome){.arrived = has_faced(order, traveller)};
+    switch (lp_course_advance(&order->course, traveller, from)) {
+    case REACH_ARRIVED: return reach_goal(order, traveller);
+    case REACH_OTHER_LEVEL: return (Outcome){.blocked = "other_level"};
+    default: return (Outcome){0};
+    }
+}
+
+/* Before it gives up: a waypoint under the body is passed, and a curve onto a facing let go. */
+static bool work_round(Order *order, const Traveller *traveller) {
+    const Settings *settings = traveller->steering->settings;
+    Course *course = order->detour.path ? &order->detour : &order->course;
+    if (!course->path) return false;
+    double under =
+        lp_max(settings->length / 2, settings->radius) + lp_course_within(course, settings);
+    if (flat_distance(traveller, traveller->position, traveller->steering->facts.target) <= under &&
+        lp_pursuit_skip(course, traveller)) {
+        return true;
+    }
+    if (order->kind != ORDER_GO_TO || order->detour.path) return false;
+    drop_approach(order);
+    return true;
+}
+
+Outcome lp_order_advance(Order *order, const Traveller *traveller, const Progress *progress) {
+    static const char *const reasons[] = {NULL, "wall", "no_room_to_turn", "stuck"};
+    if (order->kind == ORDER_NONE) return (Outcome){0};
+    if (!vec_is_zero(order->course.goal_shift)) order->stall.futile = 0;
+    Outcome outcome = travel(order, traveller, progress->from);
+    if (progress->airborne) outcome.blocked = NULL; /* it may yet land on the goal's level */
+    if (!outcome.arrived && !outcome.blocked &&
+        lp_stall_watch(&order->stall, traveller, progress)) {
+        order->stall.still = 0;
+        if (!work_round(order, traveller)) outcome.blocked = reasons[progress->hindrance];
+    }
+    if (outcome.arrived || outcome.blocked) lp_order_clear(order);
+    return outcome;
+}

@@ -1,0 +1,47 @@
+#include "base/vec.h"
+#include "mover/order.h"
+
+/* Metres, and cos 5 degrees. Less than this is not getting anywhere. */
+#define HEADWAY 0.05
+#define HEADWAY_TURN 0.9962
+
+/* A slow body gets somewhere if it makes this share of the speed that it wants. */
+#define HEADWAY_SHARE 0.2
+
+/* A body that scrapes about without getting nearer has this many times blocked_time. */
+#define PATIENCE 8.0
+
+/* Metres. A goal_distance that jumps by this much is to another goal, or a new lap. */
+#define NEW_GOAL 1.0
+
+static void watch_place(Stall *stall, const Traveller *traveller, const Progress *progress) {
+    double time = traveller->steering->settings->blocked_time;
+    double headway = lp_clamp(HEADWAY_SHARE * progress->wanted_speed * time, HEADWAY / 50, HEADWAY);
+    if (vec_distance(stall->place, traveller->position) < headway &&
+        vec_dot(stall->heading, traveller->frame->forward) > HEADWAY_TURN) {
+        return;
+    }
+    stall->place = traveller->position;
+    stall->heading = traveller->frame->forward;
+    stall->still = 0;
+}
+
+static void watch_distance(Stall *stall, const Traveller *traveller) {
+    const lope_steering *steering = traveller->steering;
+    double distance = steering->facts.goal_distance;
+    bool new_goal = distance > stall->nearest + NEW_GOAL + 2 * steering->facts.turn_radius +
+                                   steering->settings->length;
+    if (stall->futile > 0 && distance > stall->nearest - HEADWAY && !new_goal) return;
+    stall->nearest = distance;
+    stall->futile = 0;
+}
+
+bool lp_stall_watch(Stall *stall, const Traveller *traveller, const Progress *progress) {
+    watch_place(stall, traveller, progress);
+    watch_distance(stall, traveller);
+    if (progress->hindrance == HINDRANCE_NONE) return false;
+    stall->still += traveller->dt;
+    stall->futile += traveller->dt;
+    double time = traveller->steering->settings->blocked_time;
+    return stall->still >= time || stall->futile >= PATIENCE * time;
+}

@@ -1,0 +1,114 @@
+#include "steer/arrival.h"
+
+#include "base/scalar.h"
+#include "base/trig.h"
+
+/* Degrees. With more heading error than this, speed only carries the body away. */
+#define BRAKES_PAST 70.0
+
+/* The share of top speed kept while it brakes for a turn: a tight walk looks better than a spin. */
+#define CREEP 0.15
+
+/* The share of the arrival radius that it lets itself miss by. The rest is for error. */
+#define AIMS_WITHIN 0.5
+
+/* A manoeuvre begins when full lock would miss by this share of the arrival radius. */
+#define GIVES_UP_AT 0.8
+
+/* A manoeuvre ends when the target is on a circle this many times the smallest. The room is for
+ * the time that it takes to reach full lock. */
+#define CLEAR_RADIUS 1.1
+
+/* It reverses onto a target more than this many degrees off the nose, and within so many radii. */
+#define BEHIND_ANGLE 120.0
+#define BEHIND_RADII 1.5
+
+/* The radius of the widest circle along the heading that passes within `margin` of the target. */
+static double widest_circle(Bearing target, double margin) {
+    double across = fabs(target.left) - margin;
+    if (across <= 0) return INFINITY;
+    return (target.distance * target.distance - margin * margin) / (2 * across);
+}
+
+static Manoeuvre choose_manoeuvre(const lope_steering *steering, double margin) {
+    const Settings *settings = steering->settings;
+    Manoeuvre last = steering->state.manoeuvre;
+    Bearing target = steering->bearing;
+    double radius = settings->min_turn_radius, error = fabs(steering->facts.heading_error);
+    bool reverses = settings->reverse_speed > 0;
+    bool escaping = last == MANOEUVRE_BACK_OFF || last == MANOEUVRE_LOOP;
+    bool inside = escaping ? widest_circle(target, 0) < radius * CLEAR_RADIUS
+                           : widest_circle(target, margin) < radius;
+    if (inside) return reverses ? MANOEUVRE_BACK_OFF : MANOEUVRE_LOOP;
+    bool behind = last == MANOEUVRE_BACK_ON
+                      ? error > 90
+                      : error > BEHIND_ANGLE && target.distance < radius * BEHIND_RADII;
+    return reverses && behind ? MANOEUVRE_BACK_ON : MANOEUVRE_NONE;
+}
+
+static void manoeuvre(const lope_steering *steering, Intent *intent) {
+    const Settings *settings = steering->settings;
+    intent->pursuit = 0;
+    if (steering->state.manoeuvre == MANOEUVRE_LOOP) {
+        intent->error = copysign(90, -intent->error);
+        intent->speed = settings->max_speed / 2;
+        return;
+    }
+    intent->backing = true;
+    if (steering->state.manoeuvre == MANOEUVRE_BACK_OFF) {
+        intent->speed = settings->reverse_speed;
+    } else {
+        intent->speed = lp_min(intent->speed, settings->reverse_speed);
+        intent->error = lp_wrap_degrees(intent->error + 180);
+    }
+}
+
+/* The speed at which the target lies on the turning circle. The turn takes rate / acceleration
+ * seconds to build up, and the body runs on for half of that. */
+static double circle_speed(const lope_steering *steering, double rate, double margin) {
+    const Settings *settings = steering->settings;
+    Bearing target = steering->bearing;
+    if (settings->turn_acceleration > 0 && target.ahead > 0) {
+        double missing = lp_max(0, rate - copysign(1, target.left) * steering->state.yaw_rate);
+        double lag = missing / settings->turn_acceleration / 2;
+        target.ahead = lp_max(0, target.ahead - fabs(steering->state.ahead) * lag);
+        target.distance = lp_hypot(target.ahead, target.left);
+    }
+    double radius = lp_max(widest_circle(target, margin), settings->min_turn_radius);
+    return isinf(radius) ? INFINITY : radius * rate * LP_RADIANS;
+}
+
+void lp_ensure_arrival(lope_steering *steering, const Aim *aim, double rate, Intent *intent) {
+    const Settings *settings = steering->settings;
+    bool may_manoeuvre =
+        settings->min_turn_radius > 0 && aim->within > 0 && !aim->settled && !aim->backing;
+    steering->state.manoeuvre =
+        may_manoeuvre ? choose_manoeuvre(steering, aim->within * GIVES_UP_AT) : MANOEUVRE_NONE;
+    if (steering->state.manoeuvre != MANOEUVRE_NONE) {
+        manoeuvre(steering, intent);
+        return;
+    }
+    if (aim->settled) return;
+    double limit = circle_speed(steering, rate, aim->within * AIMS_WITHIN);
+    if (fabs(intent->error) > BRAKES_PAST) {
+        double creep =
+            lp_min(settings->max_speed * CREEP, steering->bearing.distance / 2 * rate * LP_RADIANS);
+        limit = lp_min(limit, lp_max(creep, settings->min_turn_radius * rate * LP_RADIANS));
+    }
+    intent->speed = lp_min(intent->speed, limit);
+}
+
+void lp_shuffle_round(lope_steering *steering, double dt, Intent *intent) {
+    const Settings *settings = steering->settings;
+    SteerState *state = &steering->state;
+    double radius = settings->min_turn_radius;
+    if (radius == 0) return;
+    /* Strokes of an eighth of a turn, forward and back in turn, keep it near the spot. */
+    double stroke = radius * LP_PI / 4;
+    state->shuffled += fabs(state->ahead) * dt;
+    intent->backing = settings->reverse_speed > 0 && fmod(state->shuffled, 2 * stroke) > stroke;
+    double arc = fabs(intent->error) * LP_RADIANS * radius;
+    double top = intent->backing ? settings->reverse_speed : settings->max_speed / 2;
+    top = lp_min(top, radius * lp_steering_rate_at(steering, state->ahead) * LP_RADIANS);
+    intent->speed = lp_min(top, lp_stopping_speed(arc, settings->braking, dt));
+}

@@ -1,0 +1,21 @@
+/* What makes a turn-limited body get there: the `ensure_arrival` setting, and three-point turns. */
+#ifndef LOPE_STEER_ARRIVAL_H
+#define LOPE_STEER_ARRIVAL_H
+
+#include "steer/steering.h"
+
+/* What the controller wants, before the limits. */
+typedef struct Intent {
+    double speed; /* not negative */
+    bool backing;
+    double error;   /* degrees to turn */
+    double pursuit; /* as in Aim */
+} Intent;
+
+/* Slows, backs up or loops, so that the target is reached at the turn rate in force. */
+void lp_ensure_arrival(lope_steering *steering, const Aim *aim, double rate, Intent *intent);
+
+/* Gives a body that cannot turn on the spot the speed that it needs to turn at all. */
+void lp_shuffle_round(lope_steering *steering, double dt, Intent *intent);
+
+#endif

@@ -1,0 +1,105 @@
+#include "steer/course.h"
+
+#include "base/vec.h"
+#include "steer/pursuit.h"
+
+/* Metres. It stops this far inside a wide arrival radius, and on the goal of a narrow one. */
+#define STOPS_INSIDE 0.25
+
+/* Metres. The smallest arrival radius in use: with none at all, rounding would miss the goal. */
+#define LEAST_WITHIN 1e-3
+
+/* Metres short of the stopping place at which it is no longer worth moving. */
+#define NEAR_ENOUGH 1e-6
+
+Course lp_course_along(lope_path *path, double within, bool stop) {
+    return (Course){.goal = lope_path_at(path, lope_path_length(path)).position,
+                    .within = within,
+                    .stop = stop,
+                    .path = lope_path_retain(path)};
+}
+
+void lp_course_clear(Course *course) {
+    lope_path_release(course->path);
+    *course = (Course){0};
+}
+
+void lp_course_move_goal(Course *course, lope_point goal) {
+    course->goal_shift = vec_add(course->goal_shift, vec_sub(goal, course->goal));
+    course->goal = goal;
+}
+
+double lp_course_within(const Course *course, const Settings *settings) {
+    return lp_max(course->within == LOPE_TUNED ? settings->arrive_radius : course->within,
+                  LEAST_WITHIN);
+}
+
+static bool on_level(const Course *course, const Traveller *traveller) {
+    double rise = vec_dot(vec_sub(course->goal, traveller->position), traveller->frame->up);
+    return fabs(rise) <= traveller->steering->settings->height;
+}
+
+/* A goal that jumps farther than the body could run is a new goal, not a moving one. */
+static bool goal_is_moving(const Course *course, const Traveller *traveller) {
+    double shift = vec_length(vec_flatten(course->goal_shift, traveller->frame->up));
+    return shift > NEAR_ENOUGH &&
+           shift <= 2 * traveller->steering->settings->max_speed * traveller->dt;
+}
+
+/* Inside the arrival radius it only runs on to the point of its line that is nearest the goal. */
+static void settle(Aim *aim, const Traveller *traveller, lope_vec offset) {
+    const lope_steering *steering = traveller->steering;
+    aim->settled = true;
+    aim->backing = steering->facts.speed < 0;
+    if (steering_at_rest(steering)) aim->stop_in = 0;
+    if (steering_strafes(steering->settings)) return;
+    double ahead = vec_dot(offset, traveller->frame->forward);
+    aim->stop_in = lp_min(aim->stop_in, aim->backing ? -ahead : ahead);
+}
+
+/* Completes an aim whose target is the goal. */
+static void approach(const Course *course, const Traveller *traveller, Aim *aim) {
+    lope_vec offset = vec_flatten(vec_sub(course->goal, traveller->position), traveller->frame->up);
+    double distance = vec_length(offset);
+    aim->target = course->goal;
+    aim->goal_distance = lp_max(distance, aim->goal_distance);
+    aim->within = lp_course_within(course, traveller->steering->settings);
+    bool passing = !course->stop || goal_is_moving(course, traveller);
+    if (passing && on_level(course, traveller)) return;
+    aim->stop_in = distance - lp_max(0, aim->within - STOPS_INSIDE);
+    if (distance <= aim->within) settle(aim, traveller, offset);
+    if (aim->stop_in < NEAR_ENOUGH) aim->stop_in = 0;
+}
+
+Aim lp_course_aim(const Course *course, const Traveller *traveller) {
+    Aim aim = {.kind = AIM_TARGET,
+               .has_goal = true,
+               .goal = course->goal,
+               .speed_limit = INFINITY,
+               .stop_in = INFINITY};
+    if (!course->path || lp_pursuit_aim(course, traveller, &aim)) approach(course, traveller, &aim);
+    return aim;
+}
+
+double lp_passing_distance(lope_point from, lope_point to, lope_point point, lope_vec up) {
+    lope_vec step = vec_flatten(vec_sub(to, from), up),
+             offset = vec_flatten(vec_sub(point, from), up);
+    double square = vec_dot(step, step);
+    double t = square > 0 ? lp_clamp(vec_dot(offset, step) / square, 0, 1) : 0;
+    return vec_length(vec_add_scaled(offset, step, -t));
+}
+
+Reach lp_course_advance(Course *course, const Traveller *traveller, lope_point from) {
+    bool passing = !course->stop || goal_is_moving(course, traveller);
+    course->goal_shift = VEC_ZERO;
+    if (course->path && !lp_pursuit_advance(course, traveller, from)) return REACH_NOT_YET;
+    bool level = on_level(course, traveller);
+    if (!(passing && level)) {
+        if (!steering_at_rest(traveller->steering)) return REACH_NOT_YET;
+        from = traveller->position;
+    }
+    double miss =
+        lp_passing_distance(from, traveller->position, course->goal, traveller->frame->up);
+    if (miss > lp_course_within(course, traveller->steering->settings)) return REACH_NOT_YET;
+    return level ? REACH_ARRIVED : REACH_OTHER_LEVEL;
+}

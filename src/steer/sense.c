@@ -1,0 +1,158 @@
+/* The facts that behaviours read, and the levers that they pull. */
+#include "base/error.h"
+#include "base/trig.h"
+#include "base/vec.h"
+#include "steer/gait.h"
+#include "steer/steering.h"
+
+/* Degrees by which a pivot may miss its angle: the turn that ends it is not exact. */
+#define PIVOT_SLACK 1e-6
+
+static const lope_facts idle_facts = {.goal_distance = INFINITY, .aligned = true};
+
+void lp_steering_init(lope_steering *steering, const Settings *settings) {
+    *steering = (lope_steering){.settings = settings, .levers = {LOPE_TUNED, INFINITY}};
+    lope_frame frame = lope_frame_identity();
+    lp_steering_sense(steering, &frame, VEC_ZERO, &(Aim){0});
+}
+
+double lp_steering_rate_at(const lope_steering *steering, double speed) {
+    const Settings *settings = steering->settings;
+    double rate = lp_gait_turn_rate(settings, lp_gait_for(settings, steering->state.gait, speed));
+    return speed < 0 ? rate * settings->reverse_turn_scale : rate;
+}
+
+static double signed_speed(const lope_steering *steering) {
+    const SteerState *state = &steering->state;
+    if (!steering_strafes(steering->settings)) return state->ahead;
+    double speed = lp_hypot(state->ahead, state->aside);
+    return state->backing && state->ahead < 0 ? -speed : speed;
+}
+
+static Bearing bearing_of(const lope_frame *frame, lope_vec offset, bool backing) {
+    double sign = backing ? -1 : 1;
+    double ahead = sign * vec_dot(offset, frame->forward),
+           left = -sign * vec_dot(offset, frame->right);
+    return (Bearing){ahead, left, lp_hypot(ahead, left)};
+}
+
+static double heading_error(const lope_frame *frame, lope_point position, const Aim *aim) {
+    lope_vec toward = aim->look;
+    if (aim->kind == AIM_TARGET) {
+        if (aim->settled) return 0;
+        toward = vec_sub(aim->target, position);
+    } else if (aim->kind != AIM_NONE) {
+        toward = aim->direction;
+    }
+    if (vec_is_zero(toward)) return 0;
+    return lope_frame_yaw_to(frame,
+                             aim->backing && aim->kind != AIM_NONE ? vec_negate(toward) : toward);
+}
+
+/* |target - centre| < R - margin, with the centre R to the side, comes to this. */
+static bool inside_circle(Bearing target, double radius, double margin) {
+    return radius > margin && 2 * radius * (fabs(target.left) - margin) >
+                                  target.distance * target.distance - margin * margin;
+}
+
+/* An arc that leaves along the heading and ends on the target has curvature 2 sin(error) / d. */
+static double needed_turn_rate(Bearing target, double speed) {
+    if (target.distance < VEC_TINY) return 0;
+    double sine = target.ahead < 0 ? 1 : fabs(target.left) / target.distance;
+    return 2 * fabs(speed) * sine / target.distance * LP_DEGREES;
+}
+
+static void sense_target(lope_steering *steering, const lope_frame *frame, lope_point position,
+                         const Aim *aim) {
+    lope_facts *facts = &steering->facts;
+    facts->has_goal = aim->has_goal;
+    facts->goal = aim->goal;
+    facts->target = aim->target;
+    facts->goal_distance = aim->has_goal ? aim->goal_distance : INFINITY;
+    facts->would_orbit = false;
+    facts->needed_turn_rate = 0;
+    if (aim->kind != AIM_TARGET) return;
+    steering->bearing = bearing_of(frame, vec_sub(aim->target, position), aim->backing);
+    if (aim->settled) return;
+    double margin = aim->within > 0 ? aim->within : steering->settings->arrive_radius;
+    facts->needed_turn_rate = needed_turn_rate(steering->bearing, facts->speed);
+    facts->would_orbit = !steering_strafes(steering->settings) &&
+                         inside_circle(steering->bearing, facts->turn_radius, margin);
+}
+
+void lp_steering_sense(lope_steering *steering, const lope_frame *frame, lope_point position,
+                       const Aim *aim) {
+    const Settings *settings = steering->settings;
+    lope_facts *facts = &steering->facts;
+    facts->speed = signed_speed(steering);
+    facts->yaw_rate = steering->state.yaw_rate;
+    facts->pivoting = steering->state.pivoting;
+    facts->arrived = steering->state.arrived;
+    facts->turn_rate = lp_steering_rate_at(steering, facts->speed);
+    double radius = facts->speed == 0 ? 0 : fabs(facts->speed) * LP_DEGREES / facts->turn_rate;
+    facts->turn_radius = lp_max(radius, settings->min_turn_radius);
+    facts->heading_error = heading_error(frame, position, aim);
+    facts->aligned = fabs(facts->heading_error) <= settings->aligned_angle;
+    sense_target(steering, frame, position, aim);
+    steering->facing_taken = steering_strafes(settings) && !vec_is_zero(aim->look) &&
+                             (aim->kind == AIM_INPUT || aim->kind == AIM_TARGET);
+}
+
+const lope_facts *lope_steering_facts(const lope_steering *steering) {
+    return steering ? &steering->facts : &idle_facts;
+}
+
+static bool check_lever(const lope_steering *steering, double value, const char *name,
+                        lope_error *error) {
+    if (!steering)
+        return lp_fail(error, LOPE_ERROR_STALE, "the steering is NULL, or its mover is gone");
+    if (value >= 0 && isfinite(value)) return true;
+    return lp_refuse(error, "%s is %s, but must be finite and not negative", name,
+                     lp_number(value).text);
+}
+
+bool lope_steering_set_turn_rate(lope_steering *steering, double rate, lope_error *error) {
+    if (!check_lever(steering, rate, "rate", error)) return false;
+    steering->levers.turn_rate = lp_max(steering->levers.turn_rate, rate);
+    return true;
+}
+
+bool lope_steering_limit_speed(lope_steering *steering, double speed, lope_error *error) {
+    if (!check_lever(steering, speed, "speed", error)) return false;
+    steering->levers.speed = lp_min(steering->levers.speed, speed);
+    return true;
+}
+
+bool lope_steering_pivot(lope_steering *steering, double rate, double within, lope_error *error) {
+    if (!check_lever(steering, rate == LOPE_TUNED ? 0 : rate, "rate", error)) return false;
+    const Settings *settings = steering->settings;
+    if (within == LOPE_TUNED) within = settings->aligned_angle;
+    if (rate == LOPE_TUNED) rate = settings->pivot_rate;
+    if (!lp_check_range(within, 0, 180, "within", "degrees", error)) return false;
+    if (rate == 0 || settings->min_turn_radius > 0 || steering->facing_taken) {
+        return lp_fail(error, LOPE_ERROR_STATE, "this body cannot pivot");
+    }
+    SteerState *state = &steering->state;
+    if (!state->pivoting) {
+        state->pivot_angle = steering->facts.heading_error;
+        state->pivot_counted = false;
+    }
+    state->pivot_rate = rate;
+    state->pivot_within = within;
+    state->pivoting = steering->facts.pivoting = true;
+    return true;
+}
+
+void lope_steering_cancel_pivot(lope_steering *steering) {
+    if (steering) steering->state.pivoting = steering->facts.pivoting = false;
+}
+
+void lp_steering_check_pivot(lope_steering *steering) {
+    if (!steering->state.pivoting) return;
+    /* On a very wide circle a small error can still orbit, so that pivot goes on braking. */
+    bool done = fabs(steering->facts.heading_error) <= steering->state.pivot_within + PIVOT_SLACK &&
+                !steering->facts.would_orbit;
+    if (done || steering->facing_taken || steering->settings->min_turn_radius > 0) {
+        lope_steering_cancel_pivot(steering);
+    }
+}

@@ -1,0 +1,132 @@
+/* The controller inside the library. A tick is: make an Aim, sense it, pull levers, drive. */
+#ifndef LOPE_STEER_STEERING_H
+#define LOPE_STEER_STEERING_H
+
+#include "tuning/settings.h"
+
+#include <lope/steering.h>
+
+#define SHORTEST_TICK 1e-6 /* s */
+#define LONGEST_TICK 0.25  /* s */
+
+/* Seconds. However slowly it goes, it turns as if its target on a path were at most this far off.
+ */
+#define LONGEST_LOOKAHEAD 0.5
+
+typedef enum AimKind {
+    AIM_NONE,  /* come to rest */
+    AIM_INPUT, /* go along `direction` */
+    AIM_FACE,  /* turn to `direction` */
+    AIM_TARGET /* go to `target` */
+} AimKind;
+
+/* What the body is after in this tick. */
+typedef struct Aim {
+    AimKind kind;
+    bool backing;       /* tail first */
+    lope_vec direction; /* for input, its length is the share of top speed */
+    lope_vec look;      /* zero for none */
+
+    bool has_goal; /* input overrides an order, but leaves its goal to be read */
+    lope_point goal, target;
+    double goal_distance;
+    double within;      /* how near the target must be passed; 0 while it slides along a path */
+    double speed_limit; /* for the bends ahead */
+    double stop_in;     /* metres to where it must be at rest; infinite for nowhere */
+    double pursuit;     /* above 0: curve onto a target this far ahead, instead of pointing at it */
+    bool settled;       /* at the goal: hold the heading while braking */
+} Aim;
+
+/* How a body with a smallest turning circle gets at a target that it cannot drive onto. */
+typedef enum Manoeuvre {
+    MANOEUVRE_NONE,
+    MANOEUVRE_BACK_OFF, /* back up, swinging the nose toward it */
+    MANOEUVRE_BACK_ON,  /* it is close behind: reverse onto it */
+    MANOEUVRE_LOOP      /* turn away until there is room to come round */
+} Manoeuvre;
+
+/* All that a steering remembers from tick to tick. */
+typedef struct SteerState {
+    double ahead, aside; /* velocity along the frame's forward and right */
+    double yaw_rate;
+    bool backing; /* the last aim was tail first */
+    size_t gait;
+    bool pivoting;
+    double pivot_rate, pivot_within;
+    double pivot_angle; /* the heading error when the pivot began */
+    uint32_t pivots;    /* how many have got under way */
+    bool pivot_counted;
+    Manoeuvre manoeuvre;
+    double shuffled; /* metres into a stroke of a three-point turn */
+    bool arrived;
+} SteerState;
+
+typedef struct Levers {
+    double turn_rate; /* LOPE_TUNED when not pulled */
+    double speed;     /* infinite when not pulled */
+} Levers;
+
+/* The target in the body's own terms, which the facts come from. */
+typedef struct Bearing {
+    double ahead, left; /* along the way that it travels, and to the left of that */
+    double distance;
+} Bearing;
+
+struct lope_steering {
+    const Settings *settings;
+    SteerState state;
+    Levers levers;
+    lope_facts facts;
+    Bearing bearing;
+    bool facing_taken; /* a moving strafe body is facing its `look` */
+    bool standalone;   /* not a mover's */
+};
+
+/* What one tick of driving asks of the body. */
+typedef struct Drive {
+    double turn;     /* degrees */
+    lope_vec wanted; /* the velocity that it is heading for */
+} Drive;
+
+/* A length of time from a caller. */
+bool lp_check_tick(double dt, const char *name, lope_error *error);
+
+void lp_steering_init(lope_steering *steering, const Settings *settings);
+
+/* Lays input over an order's aim. */
+Aim lp_aim_input(Aim order, const lope_frame *frame, lope_vec direction, bool backing);
+
+/* The highest speed for this tick from which it can stop in exactly `distance`. */
+double lp_stopping_speed(double distance, double slowing, double dt);
+
+/* Works out the facts. It changes nothing that is remembered, so it may run any number of times. */
+void lp_steering_sense(lope_steering *steering, const lope_frame *frame, lope_point position,
+                       const Aim *aim);
+
+/* Runs one tick on facts sensed from the same aim: turns the frame, changes the velocity, and
+ * lets go of the levers. */
+Drive lp_steering_drive(lope_steering *steering, lope_frame *frame, const Aim *aim, double dt);
+
+/* Learns what walls left of the tick's velocity. */
+void lp_steering_blocked(lope_steering *steering, const lope_frame *frame, const Drive *drive,
+                         lope_vec left);
+
+/* The velocity that it keeps, in the world. */
+lope_vec lp_steering_velocity(const lope_steering *steering, const lope_frame *frame);
+void lp_steering_set_velocity(lope_steering *steering, const lope_frame *frame, lope_vec velocity);
+
+/* The tuned turn rate at a speed, which is negative when backing. */
+double lp_steering_rate_at(const lope_steering *steering, double speed);
+
+/* Ends a pivot that has come within its angle. */
+void lp_steering_check_pivot(lope_steering *steering);
+
+static inline bool steering_strafes(const Settings *settings) {
+    return settings->strafe && settings->min_turn_radius == 0;
+}
+
+static inline bool steering_at_rest(const lope_steering *steering) {
+    return steering->state.ahead == 0 && steering->state.aside == 0;
+}
+
+#endif

@@ -1,0 +1,92 @@
+/* Going down: onto the ground under a walking body, and through the air. */
+#include "walk/planes.h"
+#include "walk/walker.h"
+
+enum { DROP_STEPS = 8, MOST_FACES = 8 };
+
+/* Metres under the feet of a newly placed body within which it counts as standing. */
+#define STANDS_WITHIN 0.02
+
+/* Where a wall and the floor are both touched, either may be the one that was hit. */
+static Touch *best_footing(const Walker *walker, Touch *hit) {
+    if (walker_can_stand(walker, hit)) return hit;
+    for (Touch *touch = walker->touches; touch < walker->end; touch++) {
+        if (walker_within(walker, touch, GRAZE) && walker_can_stand(walker, touch)) return touch;
+    }
+    return NULL;
+}
+
+/* The steepest way down along the faces that it touches. Its length is the sine of its slope. */
+static lope_vec way_down(Walker *walker) {
+    Plane planes[MOST_FACES];
+    size_t count = 0;
+    for (Touch *touch = walker->touches; touch < walker->end && count < MOST_FACES; touch++) {
+        if (walker_within(walker, touch, GRAZE))
+            planes[count++] = (Plane){touch->contact.normal, 0};
+    }
+    lope_vec way = VEC_ZERO;
+    lp_planes_nearest(planes, count, vec_negate(walker_up(walker)), &way);
+    return way;
+}
+
+Touch *lp_walker_drop(Walker *walker, double depth, double sideways) {
+    lope_vec down = vec_negate(walker_up(walker)), way = down;
+    walker->ground = (Ground){0};
+    for (int step = 0; step < DROP_STEPS; step++) {
+        double steepness = vec_dot(way, down), drift = vec_length(vec_flatten(way, down));
+        bool straight = vec_equal(way, down);
+        double allowed = straight ? depth : lp_min(depth / steepness, sideways / drift),
+               left = allowed;
+        Touch *hit = lp_walker_cast(walker, way, &left);
+        depth -= (allowed - left) * steepness;
+        sideways -= (allowed - left) * drift;
+        way = down;
+        if (!hit && (straight || depth < NOISE)) return NULL;
+        if (!hit) continue;
+        Touch *footing = best_footing(walker, hit);
+        if (footing) return lp_walker_stand_on(walker, footing), footing;
+        way = way_down(walker);
+        if (vec_length(way) < walker->body->ground_sin * (1 - PARALLEL)) {
+            walker->ground =
+                (Ground){hit->candidate.shape->solid, hit->contact.point, walker_up(walker), true};
+            return hit;
+        }
+        lp_walker_note_block(walker, hit);
+        way = vec_unit(way);
+        if (sideways < NOISE || vec_is_zero(way)) return NULL;
+    }
+    ++*walker->limits;
+    return NULL;
+}
+
+void lp_walk_find_ground(Walker *walker) {
+    Stance stance = walker->stance;
+    lp_walker_drop(walker, STANDS_WITHIN, 0);
+    lp_walker_place(walker, &stance);
+    walker->block_count = 0;
+}
+
+/* On its way up, it lands on a slope that rises faster than it does, but not on an edge. */
+static bool lands_on(const Walker *walker, Touch *hit, double rise) {
+    return walker_can_stand(walker, hit) &&
+           (rise <= 0 || (hit->contact.on_face && hit->footing == FOOTING_SLOPE));
+}
+
+double lp_walk_fall(Walker *walker, lope_vec step) {
+    lope_vec up = walker_up(walker);
+    double length = vec_length(step), left = length;
+    walker->ground = (Ground){0};
+    Touch *hit = length < VEC_TINY ? NULL : lp_walker_cast(walker, vec_unit(step), &left);
+    if (!hit) return 1;
+    if (lands_on(walker, hit, vec_dot(step, up))) {
+        lp_walker_stand_on(walker, hit);
+        return 1 - left / length;
+    }
+    /* Level first, then up or down, so that a steep slope never turns speed into height. */
+    step = vec_scale(step, left / length);
+    double rise = vec_dot(step, up);
+    lp_walker_slide(walker, SLIDE_FLAT, vec_flatten(step, up));
+    if (rise > 0) lp_walker_slide(walker, SLIDE_FREE, vec_scale(up, rise));
+    if (rise < 0) lp_walker_drop(walker, -rise, -rise);
+    return 1;
+}

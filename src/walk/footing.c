@@ -1,0 +1,116 @@
+/* What can bear the body. A gentle slope can. So can a steep contact, if it is with a step: ground
+ * on the body's side of it, and ground on the far side that is at most step_height higher. Since
+ * that is read from the shapes alone, it holds at any speed and tick rate, up stairs and down. */
+#include "walk/walker.h"
+
+/* Metres by which a step may be taller than step_height, so that one of exactly that is taken. */
+#define STEP_SLACK 2e-3
+
+/* Metres. A ledge narrower than this, or than a quarter of the radius, is no floor to step from. */
+#define LEAST_TREAD 0.1
+
+/* Metres past a contact at which its top is first looked for. */
+#define JUST_PAST 5e-3
+
+/* A contact whose normal points down by more than this sine is overhead, and no step. */
+#define OVERHEAD 0.7
+
+static bool probe(const Walker *walker, Ray *ray) {
+    for (const Touch *touch = walker->touches; touch < walker->end; touch++) {
+        lp_shape_cast(touch->candidate.shape, ray);
+    }
+    return ray->solid.id != 0;
+}
+
+static bool ground_below(const Walker *walker, lope_point from, double depth, Ray *ray) {
+    *ray = (Ray){.from = from, .direction = vec_negate(walker_up(walker)), .length = depth};
+    return probe(walker, ray) && is_gentle(walker, ray->normal);
+}
+
+static double tread_of(const Body *body) {
+    return lp_min(LEAST_TREAD, body->radius / 4);
+}
+
+/* How far the floor on the body's side is below the contact, carried on to the contact along its
+ * own slope. Infinite when there is none within a step. */
+static double floor_depth(const Walker *walker, lope_point point, lope_vec outward) {
+    const Body *body = walker->body;
+    lope_vec up = walker_up(walker);
+    double tread = tread_of(body);
+    const double distances[] = {tread,
+                                lp_min(2.5 * tread, body->radius)}; /* the second, past a bevel */
+    for (size_t i = 0; i < LP_COUNT(distances); i++) {
+        double above = lp_min(distances[i] * body->climb, body->radius / 2) + STEP_SLACK;
+        lope_point from = vec_add_scaled(vec_add_scaled(point, outward, distances[i]), up, above);
+        Ray ray;
+        if (!ground_below(walker, from, 2 * above + body->step_height, &ray)) continue;
+        double lean = vec_dot(ray.normal, outward) / vec_dot(ray.normal, up);
+        double depth = ray.length - above - distances[i] * lean;
+        return depth <= body->step_height + STEP_SLACK ? depth : INFINITY;
+    }
+    return INFINITY;
+}
+
+/* Whether there is ground past the contact, under a clear way at `rise` above it. */
+static bool has_top(const Walker *walker, lope_point point, lope_vec outward, double rise) {
+    const Body *body = walker->body;
+    double tread = tread_of(body), far = body->radius / 2;
+    lope_point over = vec_add_scaled(point, walker_up(walker), rise);
+    Ray way = {.from = vec_add_scaled(over, outward, tread),
+               .direction = vec_negate(outward),
+               .length = tread + far};
+    probe(walker, &way);
+    const double distances[] = {lp_min(JUST_PAST, tread), far / 3, far * 0.99};
+    for (size_t i = 0; i < LP_COUNT(distances) && tread + distances[i] < way.length; i++) {
+        Ray ray;
+        double depth = 2 * (body->step_height + STEP_SLACK) + distances[i] * body->climb;
+        if (ground_below(walker, vec_add_scaled(over, outward, -distances[i]), depth, &ray))
+            return true;
+    }
+    return false;
+}
+
+static Footing find_footing(const Walker *walker, Touch *touch) {
+    const Contact *contact = &touch->contact;
+    if (is_gentle(walker, contact->normal)) return FOOTING_SLOPE;
+    if (vec_dot(contact->normal, walker_up(walker)) < -OVERHEAD) return FOOTING_NONE;
+    if (touch->candidate.shape->kind == LOPE_SHAPE_PLANE) return FOOTING_NONE;
+    lope_vec outward = vec_unit(vec_flatten(contact->normal, walker_up(walker)));
+    double depth = floor_depth(walker, contact->point, outward);
+    if (isinf(depth)) return FOOTING_NONE;
+    /* The top may slope up from its edge. */
+    touch->step_rise =
+        walker->body->step_height + STEP_SLACK + JUST_PAST * walker->body->climb - depth;
+    return has_top(walker, contact->point, outward, touch->step_rise) ? FOOTING_STEP : FOOTING_NONE;
+}
+
+Footing lp_walker_footing(const Walker *walker, Touch *touch) {
+    if (touch->footing == FOOTING_UNKNOWN) touch->footing = find_footing(walker, touch);
+    return touch->footing;
+}
+
+bool lp_walker_over_cliff(const Walker *walker, const Touch *touch) {
+    lope_vec outward = vec_unit(vec_flatten(touch->contact.normal, walker_up(walker)));
+    return isinf(floor_depth(walker, touch->contact.point, outward));
+}
+
+/* An edge is shared by several shapes, and any of them may be the one that was hit. */
+static lope_vec surface_at(const Walker *walker, const Touch *edge) {
+    lope_vec up = walker_up(walker), best = VEC_ZERO;
+    for (Touch *touch = walker->touches; touch < walker->end; touch++) {
+        if (!walker_within(walker, touch, edge->gap + TOUCHING)) continue;
+        lope_vec face = lp_shape_top_face(touch->candidate.shape, touch->contact.normal, up);
+        if (vec_dot(face, up) > vec_dot(best, up)) best = face;
+    }
+    if (is_gentle(walker, best)) return best;
+    return is_gentle(walker, edge->contact.normal) ? edge->contact.normal : up;
+}
+
+void lp_walker_stand_on(Walker *walker, const Touch *touch) {
+    const Contact *contact = &touch->contact;
+    bool plain = contact->on_face && is_gentle(walker, contact->normal);
+    walker->ground =
+        (Ground){.solid = touch->candidate.shape->solid,
+                 .point = contact->point,
+                 .normal = vec_add(plain ? contact->normal : surface_at(walker, touch), VEC_ZERO)};
+}

@@ -1,0 +1,149 @@
+/* Yaw and pitch of a long body. It turns in steps too small for its core to reach a shape, and
+ * after each is pushed clear of what it swung into. A step that leaves no way clear is undone. */
+#include "base/trig.h"
+#include "gravity/frame.h"
+#include "walk/walker.h"
+
+enum {
+    MOST_TURN_STEPS = 256,
+    HALVINGS = 3, /* a refused rotation is tried again at a half, a quarter, and so on */
+    PROBE_STEPS = 12
+};
+
+/* The share of the radius that a corner may swing through in one step. */
+#define SWING_STEP 0.5
+
+/* A push may be this many times the swing that caused it. More would be a squeeze from a wedge. */
+#define PUSH_PER_SWING 2.0
+
+#define PITCH_RATE 3.0 /* the sine's change in a second */
+
+double lp_walker_pitch_step(double dt) {
+    return PITCH_RATE * dt;
+}
+
+static bool try_stance(Walker *walker, const Stance *stance, double swing) {
+    Stance before = walker->stance;
+    lope_vec push;
+    lp_walker_place(walker, stance);
+    if (lp_walker_solve(walker, SLIDE_FIT, VEC_ZERO, &push) &&
+        vec_length(vec_flatten(push, walker_up(walker))) <= PUSH_PER_SWING * swing + INSIDE &&
+        vec_length(push) <= walker->body->radius) {
+        lp_walker_shift(walker, push);
+        return true;
+    }
+    lp_walker_place(walker, &before);
+    return false;
+}
+
+static double farthest_corner(const Walker *walker) {
+    return walker->body->half_length + 2 * walker->body->half_height * fabs(walker->stance.pitch);
+}
+
+static bool try_turn(Walker *walker, double degrees) {
+    Stance stance = walker->stance;
+    lp_frame_turn(&stance.frame, degrees);
+    return try_stance(walker, &stance, fabs(degrees) * LP_RADIANS * farthest_corner(walker));
+}
+
+double lp_walk_turn(Walker *walker, double degrees) {
+    if (degrees == 0) return 0;
+    if (walker->body->half_length == 0) { /* a capsule is the same from every side */
+        lp_frame_turn(&walker->stance.frame, degrees);
+        walker->hull.right = walker->stance.frame.right;
+        walker->hull.forward = walker->stance.frame.forward;
+        return degrees;
+    }
+    double swing = fabs(degrees) * LP_RADIANS * farthest_corner(walker);
+    double steps = ceil(swing / (SWING_STEP * walker->body->radius)), step = degrees / steps;
+    int done = 0;
+    while (done < steps && done < MOST_TURN_STEPS && try_turn(walker, step)) done++;
+    if (done == steps) return degrees;
+    if (done == MOST_TURN_STEPS) return ++*walker->limits, done * step;
+    double turned = done * step;
+    for (int i = 0; i < HALVINGS; i++) {
+        step /= 2;
+        if (try_turn(walker, step)) turned += step;
+    }
+    return turned;
+}
+
+static double most_pitch_step(const Walker *walker) {
+    const Body *body = walker->body;
+    double level = sqrt(1 - walker->stance.pitch * walker->stance.pitch);
+    return SWING_STEP * body->radius * level / lp_hypot(body->half_length, 2 * body->half_height);
+}
+
+static bool try_pitch(Walker *walker, double pitch) {
+    Stance stance = walker->stance;
+    double swing =
+        fabs(pitch - stance.pitch) / most_pitch_step(walker) * SWING_STEP * walker->body->radius;
+    stance.pitch = pitch;
+    return try_stance(walker, &stance, swing);
+}
+
+void lp_walk_level(Walker *walker, double dt) {
+    if (walker->stance.pitch == 0) return;
+    double step = lp_min(lp_walker_pitch_step(dt) / 4, most_pitch_step(walker));
+    try_pitch(walker, lp_approach(walker->stance.pitch, 0, step));
+}
+
+double lp_walker_station(const Walker *walker, const Touch *touch) {
+    const Hull *hull = &walker->hull;
+    double along = vec_dot(vec_sub(touch->contact.point, hull->center), hull->forward) +
+                   hull->radius * vec_dot(touch->contact.normal, hull->forward);
+    return lp_clamp(along, -hull->half_length, hull->half_length);
+}
+
+/* How far a ball can sink before one shape bears it; `depth` if that does not happen sooner. */
+static double sink_onto(const Walker *walker, Hull ball, Touch touch, double depth) {
+    lope_vec up = walker_up(walker);
+    double sunk = 0;
+    for (int step = 0; step < PROBE_STEPS; step++) {
+        double gap = hull_gap(&ball, &touch.contact), closing = vec_dot(touch.contact.normal, up);
+        if (closing <= PARALLEL || sunk + gap / closing >= depth) return depth;
+        if (step > 0 && gap <= TOUCHING) break;
+        sunk += lp_max(gap, 0) / closing;
+        ball.center = vec_add_scaled(ball.center, up, -lp_max(gap, 0) / closing);
+        touch.contact = lp_contact(&ball, touch.candidate.shape);
+    }
+    touch.footing = FOOTING_UNKNOWN;
+    return walker_can_stand(walker, &touch) ? sunk : depth;
+}
+
+/* The room under the nose (end = 1) or the tail (end = -1), up to `depth`. */
+static double room_under(const Walker *walker, double end, double depth) {
+    Hull ball = walker->hull;
+    ball.center = vec_add_scaled(ball.center, ball.forward, end * ball.half_length);
+    ball.center = vec_add_scaled(ball.center, ball.up, -ball.half_height);
+    ball.half_height = ball.half_length = 0;
+    for (const Touch *touch = walker->touches; touch < walker->end && depth > 0; touch++) {
+        depth = sink_onto(walker, ball, *touch, depth);
+    }
+    return depth;
+}
+
+/* As a plank does, it tips toward the side that its middle is on, until something there bears it.
+ * A change is kept only if it lowers the middle, so the body cannot rock. */
+void lp_walker_tip(Walker *walker, const Touch *pivot, double most) {
+    const Body *body = walker->body;
+    double station = lp_walker_station(walker, pivot), end = station > 0 ? -1 : 1;
+    double arm = body->half_length + fabs(station);
+    most = lp_min(lp_min(most, most_pitch_step(walker)),
+                  body->ground_sin + end * walker->stance.pitch);
+    if (most * arm <= GRAZE) return;
+    double change = room_under(walker, end, most * arm) / arm;
+    Stance before = walker->stance;
+    Ground ground = walker->ground;
+    size_t blocks = walker->block_count;
+    for (int i = 0; i < HALVINGS && change * arm > GRAZE; i++) {
+        bool lower = try_pitch(walker, before.pitch - end * change) &&
+                     lp_walker_drop(walker, change * arm + INSIDE, 0) &&
+                     height_above(walker, before.feet) < TOUCHING - change * fabs(station) / 8;
+        walker->block_count = blocks;
+        if (lower) return;
+        lp_walker_place(walker, &before);
+        walker->ground = ground;
+        change /= 2;
+    }
+}

@@ -1,0 +1,126 @@
+/* Moving a body among shapes: slide, step up, find the ground. It remembers nothing between ticks,
+ * and knows up only from the frame that it is given. */
+#ifndef LOPE_WALK_WALK_H
+#define LOPE_WALK_WALK_H
+
+#include "collide/contact.h"
+#include "collide/nearby.h"
+#include "tuning/settings.h"
+
+#include <lope/frame.h>
+
+/* The settings that walking needs, in the form that it needs them. */
+typedef struct Body {
+    double radius; /* with the skin */
+    double half_height, half_length;
+    double step_height;
+    double ground_cos, ground_sin; /* of max_slope */
+    double climb;                  /* the rise allowed for, per metre along the floor */
+} Body;
+
+typedef struct Stance {
+    lope_point feet;
+    lope_frame frame;
+    double pitch; /* the sine of the angle; nose up */
+} Stance;
+
+typedef struct Ground {
+    lope_solid solid; /* null in the air */
+    lope_point point;
+    lope_vec normal; /* of the surface: on a stair's edge, the tread's */
+    bool wedged;     /* held between slopes that are each too steep */
+} Ground;
+
+/* Something that stopped the body. */
+typedef struct Block {
+    lope_solid solid;
+    lope_point point;
+    lope_vec normal;
+} Block;
+
+enum { MOST_BLOCKS = 4 };
+
+typedef enum Footing { FOOTING_UNKNOWN, FOOTING_NONE, FOOTING_SLOPE, FOOTING_STEP } Footing;
+
+/* What is known of one nearby shape. Its plane stays true as the body moves, so the gap is always
+ * a safe lower bound, and is only measured again when it gets in the way. */
+typedef struct Touch {
+    Candidate candidate;
+    Contact contact;
+    double gap;
+    uint32_t measured; /* the walker's `pose` then */
+    Footing footing;
+    double step_rise; /* for a step: from the contact's point up to the highest top allowed */
+    bool active;      /* it bounded the last slide */
+} Touch;
+
+/* Working memory for one thread. */
+typedef struct WalkMemory {
+    Nearby nearby;
+    LP_ARRAY(Touch) touches;
+    uint64_t limits; /* times that a loop stopped at its bound */
+} WalkMemory;
+
+/* One body in the course of one tick. */
+typedef struct Walker {
+    const Body *body;
+    Stance stance;
+    Ground ground;
+    Block blocks[MOST_BLOCKS];
+    size_t block_count;
+    Hull hull;
+    uint32_t pose; /* rises with each move */
+    Touch *touches, *end;
+    lope_point start;
+    double most_rise; /* from `start`, up or down, for which shapes were gathered */
+    uint64_t *limits;
+} Walker;
+
+/* The most that a tick may ask of the body, so that every shape it can meet is gathered. */
+typedef struct Travel {
+    lope_vec step; /* it may be turned aside, but not lengthened */
+    double turn;   /* degrees */
+    double spare;  /* metres in any direction */
+} Travel;
+
+Body lp_body(const Settings *settings, double height);
+Hull lp_body_hull(const Body *body, const Stance *stance);
+
+/* Gathers the shapes for a walker whose body, stance and ground are set. False without memory. */
+bool lp_walk_begin(Walker *walker, WalkMemory *memory, const Scenery *scenery, ShapeCache *cache,
+                   Travel travel);
+void lp_walk_memory_free(WalkMemory *memory, const lope_allocator *allocator);
+
+/* Finds what it stands on, within a little of its feet, and does not move it. */
+void lp_walk_find_ground(Walker *walker);
+
+typedef enum Overlap { OVERLAP_NONE, OVERLAP_EASING, OVERLAP_STUCK } Overlap;
+
+/* Eases it out of whatever it is inside, by at most `distance`. */
+Overlap lp_walk_recover(Walker *walker, double distance);
+
+/* One tick on the ground. */
+typedef struct Stride {
+    lope_vec step; /* along the floor */
+    double turn;   /* degrees */
+    double dt;
+    double gravity; /* its size: it decides whether the body follows an edge down or flies off */
+} Stride;
+
+/* Returns the share of the stride that it made before it left the ground, and adds the turn that
+ * it achieved to `turned`. */
+double lp_walk_stride(Walker *walker, const Stride *stride, double *turned);
+
+/* Moves through the air. Returns the share of the step that it made before it landed. */
+double lp_walk_fall(Walker *walker, lope_vec step);
+
+/* Turns about up as far as there is room, and returns how far that was. */
+double lp_walk_turn(Walker *walker, double degrees);
+
+/* Brings the pitch back toward level, where there is room. */
+void lp_walk_level(Walker *walker, double dt);
+
+/* A velocity without the part that runs into what blocked the body. */
+lope_vec lp_walk_clip(const Walker *walker, lope_vec velocity);
+
+#endif

@@ -1,0 +1,147 @@
+/* A walker's shape and its surroundings, and straight moves among them. */
+#include "walk/walker.h"
+
+#include "base/trig.h"
+
+/* Rise for each metre along the floor that is always allowed for, since stairs may be steeper than
+ * max_slope, and the most that ever is. */
+#define LEAST_CLIMB 2.0
+#define MOST_CLIMB 6.0
+
+/* Lets a slope of exactly max_slope count as ground. */
+#define SLOPE_SLACK 1e-5
+
+/* The cosine between a move and a normal below which the move only grazes. */
+#define GLANCING 0.1
+
+/* Cosine. Blocks with normals closer than this are one. */
+#define SAME_BLOCK 0.9999
+
+enum { CAST_STEPS = 32 };
+
+Body lp_body(const Settings *settings, double height) {
+    SinCos slope = lp_sincos_degrees(settings->max_slope);
+    double radius = settings->radius + SKIN;
+    return (Body){.radius = radius,
+                  .half_height = lp_max(0, height / 2 - radius),
+                  .half_length = lp_max(0, settings->length / 2 - settings->radius),
+                  .step_height = settings->step_height,
+                  .ground_cos = slope.cos - SLOPE_SLACK,
+                  .ground_sin = slope.sin,
+                  .climb = lp_min(slope.sin / slope.cos, MOST_CLIMB)};
+}
+
+/* The skin lies inside the height, so that the feet are on the floor and not above it. */
+Hull lp_body_hull(const Body *body, const Stance *stance) {
+    const lope_frame *frame = &stance->frame;
+    Hull hull = {.right = frame->right,
+                 .up = frame->up,
+                 .forward = frame->forward,
+                 .half_height = body->half_height,
+                 .half_length = body->half_length,
+                 .radius = body->radius};
+    if (stance->pitch != 0) {
+        double level = sqrt(1 - stance->pitch * stance->pitch);
+        hull.forward = vec_add_scaled(vec_scale(frame->forward, level), frame->up, stance->pitch);
+        hull.up = vec_add_scaled(vec_scale(frame->up, level), frame->forward, -stance->pitch);
+    }
+    hull.center = vec_add_scaled(vec_add_scaled(stance->feet, frame->up, body->radius), hull.up,
+                                 body->half_height);
+    return hull;
+}
+
+static lope_bounds reach_of(Walker *walker, Travel travel) {
+    const Body *body = walker->body;
+    lope_vec up = walker_up(walker);
+    double length = vec_length(travel.step), along = vec_length(vec_flatten(travel.step, up));
+    double swing = body->half_length * lp_min(fabs(travel.turn) * LP_RADIANS, 2);
+    /* Half a radius more lets it look over a step, and a long body tip. */
+    double margin = length + 2 * swing + travel.spare + (body->radius + body->half_length) / 2;
+    lope_bounds bounds = bounds_grow(lp_hull_bounds(&walker->hull), margin);
+    walker->most_rise = body->step_height + (along + swing) * lp_max(body->climb, LEAST_CLIMB);
+    double rise = walker->most_rise + body->step_height;
+    return bounds_around(bounds_center(bounds),
+                         vec_add_scaled(bounds_half(bounds), vec_abs(up), rise));
+}
+
+bool lp_walk_begin(Walker *walker, WalkMemory *memory, const Scenery *scenery, ShapeCache *cache,
+                   Travel travel) {
+    walker->hull = lp_body_hull(walker->body, &walker->stance);
+    walker->pose = 1;
+    walker->block_count = 0;
+    walker->start = walker->stance.feet;
+    walker->limits = &memory->limits;
+    if (!lp_nearby_find(&memory->nearby, scenery, cache, reach_of(walker, travel))) return false;
+    size_t count = memory->nearby.candidates.count;
+    if (!lp_reserve(scenery->store.allocator, &memory->touches, count + 1)) return false;
+    walker->touches = memory->touches.items;
+    walker->end = walker->touches + count;
+    for (size_t i = 0; i < count; i++) {
+        walker->touches[i] = (Touch){.candidate = memory->nearby.candidates.items[i]};
+        walker_measure(walker, &walker->touches[i]);
+    }
+    return true;
+}
+
+void lp_walk_memory_free(WalkMemory *memory, const lope_allocator *allocator) {
+    lp_nearby_free(&memory->nearby, allocator);
+    lp_free_array(allocator, &memory->touches);
+}
+
+void lp_walker_shift(Walker *walker, lope_vec by) {
+    if (vec_is_zero(by)) return;
+    walker->stance.feet = vec_add(walker->stance.feet, by);
+    walker->hull.center = vec_add(walker->hull.center, by);
+    walker->pose++;
+    for (Touch *touch = walker->touches; touch < walker->end; touch++) {
+        touch->gap += vec_dot(by, touch->contact.normal);
+    }
+}
+
+void lp_walker_place(Walker *walker, const Stance *stance) {
+    walker->stance = *stance;
+    walker->hull = lp_body_hull(walker->body, stance);
+    walker->pose++;
+    for (Touch *touch = walker->touches; touch < walker->end; touch++) {
+        touch->gap = hull_gap(&walker->hull, &touch->contact);
+    }
+}
+
+void lp_walker_note_block(Walker *walker, const Touch *touch) {
+    for (size_t i = 0; i < walker->block_count; i++) {
+        if (vec_dot(walker->blocks[i].normal, touch->contact.normal) > SAME_BLOCK) return;
+    }
+    if (walker->block_count == MOST_BLOCKS) return;
+    walker->blocks[walker->block_count++] =
+        (Block){touch->candidate.shape->solid, touch->contact.point, touch->contact.normal};
+}
+
+/* How far the body can go along a direction before it meets the touch's plane. */
+static double room_along(const Touch *touch, lope_vec direction) {
+    double closing = -vec_dot(direction, touch->contact.normal);
+    if (closing <= PARALLEL) return INFINITY;
+    double gap = closing < GLANCING ? touch->gap + GRAZE : touch->gap;
+    return gap <= TOUCHING ? 0 : gap / closing;
+}
+
+/* Conservative advancement: go to the nearest plane, measure there, and go again. */
+Touch *lp_walker_cast(Walker *walker, lope_vec direction, double *distance) {
+    Touch *nearest = NULL;
+    for (int step = 0; step < CAST_STEPS; step++) {
+        if (nearest) walker_measure(walker, nearest);
+        if (nearest && room_along(nearest, direction) == 0) return nearest;
+        double room = *distance;
+        nearest = NULL;
+        for (Touch *touch = walker->touches; touch < walker->end; touch++) {
+            if (room_along(touch, direction) >= room) continue;
+            walker_measure(walker, touch);
+            double own = room_along(touch, direction);
+            if (own < room) room = own, nearest = touch;
+        }
+        lp_walker_shift(walker, vec_scale(direction, room));
+        *distance -= room;
+        if (!nearest) return NULL;
+    }
+    ++*walker->limits;
+    return NULL;
+}

@@ -1,0 +1,95 @@
+/* The moves that walking is made of. None of them can take the body into a shape. */
+#ifndef LOPE_WALK_WALKER_H
+#define LOPE_WALK_WALKER_H
+
+#include "walk/walk.h"
+
+/* Tolerances, in metres. Each is well above the last, and all are inside the skin. */
+#define NOISE 1e-6    /* what a solver may overrun a plane by */
+#define TOUCHING 2e-5 /* a gap that counts as none */
+#define GRAZE 2e-4    /* how deep a glancing move may go, so that seams do not catch it */
+#define INSIDE 1e-3   /* deeper than this, the body is eased out */
+#define SKIN 5e-3     /* kept between the body and every wall */
+
+/* The cosine between a move and a normal below which they are square but for rounding. */
+#define PARALLEL 1e-4
+
+static inline lope_vec walker_up(const Walker *walker) {
+    return walker->stance.frame.up;
+}
+
+static inline double height_above(const Walker *walker, lope_point point) {
+    return vec_dot(vec_sub(walker->stance.feet, point), walker_up(walker));
+}
+
+static inline bool is_gentle(const Walker *walker, lope_vec normal) {
+    return vec_dot(normal, walker_up(walker)) >= walker->body->ground_cos;
+}
+
+void lp_walker_shift(Walker *walker, lope_vec by);
+void lp_walker_place(Walker *walker, const Stance *stance);
+
+/* Makes the gap exact. */
+static inline void walker_measure(const Walker *walker, Touch *touch) {
+    if (touch->measured == walker->pose) return;
+    touch->contact = lp_contact(&walker->hull, touch->candidate.shape);
+    touch->gap = hull_gap(&walker->hull, &touch->contact);
+    touch->measured = walker->pose;
+    touch->footing = FOOTING_UNKNOWN;
+}
+
+/* Whether the shape is truly nearer than `distance`. */
+static inline bool walker_within(const Walker *walker, Touch *touch, double distance) {
+    if (touch->gap >= distance) return false;
+    walker_measure(walker, touch);
+    return touch->gap < distance;
+}
+
+void lp_walker_note_block(Walker *walker, const Touch *touch);
+
+/* Moves along a unit direction until it touches something, which it returns. Takes what it
+ * travelled off `distance`. */
+Touch *lp_walker_cast(Walker *walker, lope_vec direction, double *distance);
+
+/* How shapes bound a slide. */
+typedef enum SlideKind {
+    SLIDE_FREE, /* along any surface */
+    SLIDE_FLAT, /* along the floor only */
+    SLIDE_LIFT, /* along walls, but stopped by ceilings */
+    SLIDE_FIT,  /* out of overlaps: up from the ground, and level from steep slopes */
+    SLIDE_OUT   /* out of overlaps, any way */
+} SlideKind;
+
+/* The move nearest to `wanted` that crosses no shape's plane. False when there is none. */
+bool lp_walker_solve(Walker *walker, SlideKind kind, lope_vec wanted, lope_vec *move);
+
+/* Gets as near as it can to a step ahead. */
+void lp_walker_slide(Walker *walker, SlideKind kind, lope_vec step);
+
+/* Sinks by at most `depth`, and slides down steep faces by at most `sideways` on the way. Sets the
+ * ground, and returns what it stands on, or NULL. */
+Touch *lp_walker_drop(Walker *walker, double depth, double sideways);
+
+/* Whether a measured touch can bear the body. */
+Footing lp_walker_footing(const Walker *walker, Touch *touch);
+
+static inline bool walker_can_stand(const Walker *walker, Touch *touch) {
+    return lp_walker_footing(walker, touch) != FOOTING_NONE &&
+           vec_dot(touch->contact.normal, walker_up(walker)) > 0;
+}
+
+/* Whether the body is out over a drop of more than a step, beside an edge that it touches. */
+bool lp_walker_over_cliff(const Walker *walker, const Touch *touch);
+
+void lp_walker_stand_on(Walker *walker, const Touch *touch);
+
+/* How far forward of the middle the body meets a touch, along its length. */
+double lp_walker_station(const Walker *walker, const Touch *touch);
+
+/* Tips a long body about what it stands on, by at most `most` in sine, until it rests. */
+void lp_walker_tip(Walker *walker, const Touch *pivot, double most);
+
+/* The change in the sine of the pitch that is allowed in a time. */
+double lp_walker_pitch_step(double dt);
+
+#endif

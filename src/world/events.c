@@ -1,0 +1,182 @@
+/* Raising, delivering and reading events. */
+#include "world/world.h"
+
+static const char *const names[] = {
+    [LOPE_EVENT_ERROR] = "error",
+    [LOPE_EVENT_RELOAD] = "reload",
+    [LOPE_EVENT_ARRIVE] = "arrive",
+    [LOPE_EVENT_BLOCKED] = "blocked",
+    [LOPE_EVENT_PIVOT_START] = "pivot_start",
+    [LOPE_EVENT_PIVOT_END] = "pivot_end",
+    [LOPE_EVENT_LAND] = "land",
+    [LOPE_EVENT_LEAVE_GROUND] = "leave_ground",
+    [LOPE_EVENT_HIT] = "hit",
+    [LOPE_EVENT_MODE] = "mode",
+};
+
+static bool push(lope_world *world, Queue *queue, lope_event event, lope_error *error) {
+    if (event.kind != LOPE_EVENT_MESSAGE) event.name = names[event.kind];
+    event.time = world->time;
+    Entry *entry = lp_queue_push(queue, &world->allocator, &event);
+    if (!entry) return lp_no_memory(error);
+    entry->waiting = world->phase == PHASE_IDLE;
+    return true;
+}
+
+static void raise_for(lope_world *world, const Mover *mover, lope_event event) {
+    event.mover = mover->handle;
+    if (!push(world, &world->events, event, NULL)) world->starved = true;
+}
+
+static void report_pivot(lope_world *world, Mover *mover) {
+    const SteerState *state = &mover->steering.state;
+    Reported *reported = &mover->reported;
+    if (reported->pivots != state->pivots) {
+        if (reported->pivoting) raise_for(world, mover, (lope_event){.kind = LOPE_EVENT_PIVOT_END});
+        raise_for(world, mover,
+                  (lope_event){.kind = LOPE_EVENT_PIVOT_START, .angle = state->pivot_angle});
+        reported->pivoting = true;
+    }
+    if (reported->pivoting && !state->pivoting)
+        raise_for(world, mover, (lope_event){.kind = LOPE_EVENT_PIVOT_END});
+    reported->pivots = state->pivots;
+    reported->pivoting = state->pivoting;
+}
+
+static void report_contacts(lope_world *world, const Mover *mover) {
+    const Happenings *happened = &mover->happenings;
+    bool left_last = happened->left_ground && !mover->ground.solid.id;
+    if (happened->left_ground && !left_last)
+        raise_for(world, mover, (lope_event){.kind = LOPE_EVENT_LEAVE_GROUND});
+    if (happened->landed) {
+        raise_for(world, mover,
+                  (lope_event){.kind = LOPE_EVENT_LAND,
+                               .speed = happened->landing_speed,
+                               .solid = happened->landed_on});
+    }
+    if (left_last) raise_for(world, mover, (lope_event){.kind = LOPE_EVENT_LEAVE_GROUND});
+    for (size_t i = 0; i < mover->block_count; i++) {
+        const Block *block = &mover->blocks[i];
+        if (happened->hit_speeds[i] <= 0) continue;
+        raise_for(world, mover,
+                  (lope_event){.kind = LOPE_EVENT_HIT,
+                               .solid = block->solid,
+                               .position = block->point,
+                               .normal = vec_add(block->normal, VEC_ZERO),
+                               .speed = happened->hit_speeds[i]});
+    }
+}
+
+void lp_events_report(lope_world *world, Mover *mover) {
+    Outcome outcome = mover->happenings.outcome;
+    report_pivot(world, mover);
+    report_contacts(world, mover);
+    if (mover->reported.mode != mover->mode) {
+        raise_for(world, mover,
+                  (lope_event){.kind = LOPE_EVENT_MODE,
+                               .from = lp_mode_name(mover->reported.mode),
+                               .to = lp_mode_name(mover->mode)});
+    }
+    if (outcome.arrived) raise_for(world, mover, (lope_event){.kind = LOPE_EVENT_ARRIVE});
+    if (outcome.blocked)
+        raise_for(world, mover,
+                  (lope_event){.kind = LOPE_EVENT_BLOCKED, .reason = outcome.blocked});
+    mover->reported.mode = mover->mode;
+    mover->happenings = (Happenings){0};
+}
+
+/* The hook gets a copy, because it may raise more events and so move the list. */
+static void deliver(lope_world *world, const Queue *queue, size_t first) {
+    for (size_t i = first, end = queue->count; i < end && world->hooks.deliver && !world->doomed;
+         i++) {
+        lope_event event = queue->entries.items[i].event;
+        if (world_mover(world, event.mover)) world->hooks.deliver(world->hooks.user, world, &event);
+    }
+}
+
+void lp_events_deliver(lope_world *world, size_t first) {
+    deliver(world, &world->events, first);
+}
+
+void lp_events_deliver_sent(lope_world *world) {
+    Queue empty = world->delivering;
+    world->delivering = world->sent;
+    world->sent = empty;
+    deliver(world, &world->delivering, 0);
+    lp_queue_filter(&world->delivering, &world->hooks, NULL);
+}
+
+static bool stays_for_next_step(Entry *entry) {
+    bool stays = entry->waiting && !entry->read;
+    entry->waiting = false;
+    return stays;
+}
+
+void lp_events_begin_step(lope_world *world) {
+    lp_queue_filter(&world->events, &world->hooks, stays_for_next_step);
+}
+
+static bool is_unread(Entry *entry) {
+    return !entry->read;
+}
+
+void lope_world_drop_read_events(lope_world *world) {
+    if (world && world->phase == PHASE_IDLE)
+        lp_queue_filter(&world->events, &world->hooks, is_unread);
+}
+
+const lope_event *lope_world_event(lope_world *world, size_t index) {
+    if (!world || index >= world->events.count) return NULL;
+    Entry *entry = &world->events.entries.items[index];
+    entry->read = true;
+    return &entry->event;
+}
+
+static bool check_value(const lope_value *value, lope_error *error) {
+    if (!value) return true;
+    if (value->kind > LOPE_VALUE_TOKEN) return lp_refuse(error, "data is of no known kind");
+    if (value->kind == LOPE_VALUE_TEXT) return lp_check_given(value->text, "data's text", error);
+    if (value->kind == LOPE_VALUE_VEC) return lp_check_vec(value->vec, "data", error);
+    return value->kind != LOPE_VALUE_NUMBER || isfinite(value->number) ||
+           lp_refuse(error, "data is %s, but must be finite", lp_number(value->number).text);
+}
+
+static bool post(lope_world *world, bool to_host, lope_mover mover, const char *name,
+                 const lope_value *data, lope_error *error) {
+    if (!lp_world_check_mover(world, mover, error) || !lp_check_given(name, "name", error) ||
+        !check_value(data, error))
+        return false;
+    if (!*name) return lp_refuse(error, "name is empty");
+    lope_event event = {.kind = LOPE_EVENT_MESSAGE, .name = name, .mover = mover};
+    if (data) event.data = *data;
+    return push(world, to_host ? &world->events : &world->sent, event, error);
+}
+
+bool lope_mover_send(lope_world *world, lope_mover mover, const char *name, const lope_value *data,
+                     lope_error *error) {
+    return post(world, false, mover, name, data, error);
+}
+
+bool lope_mover_emit(lope_world *world, lope_mover mover, const char *name, const lope_value *data,
+                     lope_error *error) {
+    return post(world, true, mover, name, data, error);
+}
+
+bool lope_world_report_error(lope_world *world, lope_mover mover, const char *message,
+                             lope_error *error) {
+    if (!lp_check_given(world, "the world", error) || !lp_check_given(message, "message", error))
+        return false;
+    lope_world_log(world, LOPE_LOG_ERROR, message);
+    return push(world, &world->events,
+                (lope_event){.kind = LOPE_EVENT_ERROR, .mover = mover, .message = message}, error);
+}
+
+bool lope_world_report_reload(lope_world *world, const char *file, const lope_value *changed,
+                              lope_error *error) {
+    if (!lp_check_given(world, "the world", error) || !lp_check_given(file, "file", error) ||
+        !check_value(changed, error))
+        return false;
+    lope_event event = {.kind = LOPE_EVENT_RELOAD, .file = file};
+    if (changed) event.data = *changed;
+    return push(world, &world->events, event, error);
+}

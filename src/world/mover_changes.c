@@ -1,0 +1,94 @@
+/* The public calls that change a mover at once: its settings, place and velocity. */
+#include "gravity/frame.h"
+#include "world/world.h"
+
+static bool merge(const Mover *mover, const lope_tuning *tuning, Settings *merged,
+                  lope_error *error) {
+    if (!lp_settings_take(merged, tuning, error)) return false;
+    lp_settings_copy(merged, &mover->tuning.settings, mover->overridden);
+    return lp_settings_check(merged, error);
+}
+
+bool lope_mover_check_tuning(const lope_world *world, lope_mover handle, const lope_tuning *tuning,
+                             lope_error *error) {
+    const Mover *mover = lp_world_check_mover(world, handle, error);
+    Settings merged;
+    return mover && merge(mover, tuning, &merged, error);
+}
+
+bool lope_mover_set_tuning(lope_world *world, lope_mover handle, const lope_tuning *tuning,
+                           lope_error *error) {
+    Mover *mover = lp_world_check_mover(world, handle, error);
+    Settings merged;
+    if (!mover || !merge(mover, tuning, &merged, error)) return false;
+    lp_settings_take(&mover->base, tuning, NULL);
+    lp_mover_configure(mover, &merged);
+    return true;
+}
+
+/* Copies the settings in `changed`, after which those in `overridden` are the overrides. */
+static bool override(Mover *mover, const Settings *from, SettingMask changed,
+                     SettingMask overridden, lope_error *error) {
+    Settings settings = mover->tuning.settings;
+    lp_settings_copy(&settings, from, changed);
+    if (!lp_settings_check(&settings, error)) return false;
+    mover->overridden = overridden;
+    lp_mover_configure(mover, &settings);
+    return true;
+}
+
+bool lope_mover_set(lope_world *world, lope_mover handle, const char *key, double value,
+                    lope_error *error) {
+    const Mover *mover = lp_world_check_mover(world, handle, error);
+    if (!mover) return false;
+    lope_tuning from = mover->tuning;
+    return lope_tuning_set(&from, key, value, error) &&
+           lope_mover_set_from(world, handle, &from, &key, 1, error);
+}
+
+bool lope_mover_set_from(lope_world *world, lope_mover handle, const lope_tuning *from,
+                         const char *const *keys, size_t count, lope_error *error) {
+    Mover *mover = lp_world_check_mover(world, handle, error);
+    if (!mover || !lp_check_given(from, "from", error)) return false;
+    if (count > 0 && !lp_check_given(keys, "keys", error)) return false;
+    SettingMask changed = 0;
+    for (size_t i = 0; i < count; i++) {
+        const lope_setting *setting = lope_setting_find(keys[i], error);
+        if (!setting) return false;
+        changed |= lp_setting_bit(setting);
+    }
+    return override(mover, &from->settings, changed, mover->overridden | changed, error);
+}
+
+bool lope_mover_unset(lope_world *world, lope_mover handle, const char *key, lope_error *error) {
+    Mover *mover = lp_world_check_mover(world, handle, error);
+    const lope_setting *setting = mover ? lope_setting_find(key, error) : NULL;
+    if (!setting) return false;
+    SettingMask bit = lp_setting_bit(setting);
+    return override(mover, &mover->base, bit, mover->overridden & ~bit, error);
+}
+
+bool lope_mover_teleport(lope_world *world, lope_mover handle, lope_point position,
+                         const lope_vec *facing, lope_error *error) {
+    Mover *mover = lp_world_check_mover(world, handle, error);
+    if (!mover || !lp_check_vec(position, "position", error)) return false;
+    lope_frame frame = mover->stance.frame;
+    lope_vec up = frame.up, forward;
+    if (facing && !(lp_check_facing(*facing, up, "facing", &forward, error) &&
+                    lope_frame_init(&frame, &up, &forward, error)))
+        return false;
+    lp_mover_place(mover, position, &frame);
+    Surroundings around = lp_world_surroundings(world);
+    lp_mover_find_ground(mover, &around); /* it looks again in its next tick */
+    lp_mover_sense(mover);
+    return true;
+}
+
+bool lope_mover_set_velocity(lope_world *world, lope_mover handle, lope_vec velocity,
+                             lope_error *error) {
+    Mover *mover = lp_world_check_mover(world, handle, error);
+    if (!mover || !lp_check_vec(velocity, "velocity", error)) return false;
+    lp_mover_set_velocity(mover, velocity);
+    lp_mover_sense(mover);
+    return true;
+}

@@ -1,0 +1,103 @@
+/* The public calls that read a mover. */
+#include "base/trig.h"
+#include "steer/gait.h"
+#include "world/world.h"
+
+/* A stale handle reads as a mover that is all zeros. */
+static const Mover *read_mover(const lope_world *world, lope_mover handle) {
+    static const Mover nobody;
+    const Mover *mover = world_mover(world, handle);
+    return mover ? mover : &nobody;
+}
+
+lope_point lope_mover_position(const lope_world *world, lope_mover mover) {
+    return read_mover(world, mover)->stance.feet;
+}
+
+lope_vec lope_mover_velocity(const lope_world *world, lope_mover mover) {
+    return read_mover(world, mover)->velocity;
+}
+
+lope_frame lope_mover_frame(const lope_world *world, lope_mover mover) {
+    return read_mover(world, mover)->stance.frame;
+}
+
+lope_vec lope_mover_gravity(const lope_world *world, lope_mover mover) {
+    return read_mover(world, mover)->gravity;
+}
+
+double lope_mover_speed(const lope_world *world, lope_mover handle) {
+    const Mover *mover = read_mover(world, handle);
+    return vec_length(vec_flatten(mover->velocity, mover->stance.frame.up));
+}
+
+double lope_mover_pitch(const lope_world *world, lope_mover mover) {
+    return lp_asin(read_mover(world, mover)->stance.pitch) * LP_DEGREES;
+}
+
+bool lope_mover_grounded(const lope_world *world, lope_mover mover) {
+    return read_mover(world, mover)->ground.solid.id != 0;
+}
+
+lope_solid lope_mover_ground(const lope_world *world, lope_mover mover) {
+    return read_mover(world, mover)->ground.solid;
+}
+
+lope_vec lope_mover_ground_normal(const lope_world *world, lope_mover mover) {
+    return read_mover(world, mover)->ground.normal;
+}
+
+const char *lope_mover_mode(const lope_world *world, lope_mover handle) {
+    const Mover *mover = world_mover(world, handle);
+    return mover ? lp_mode_name(mover->mode) : NULL;
+}
+
+const char *lope_mover_name(const lope_world *world, lope_mover mover) {
+    return read_mover(world, mover)->name;
+}
+
+const char *lope_mover_gait(const lope_world *world, lope_mover handle) {
+    const Mover *mover = read_mover(world, handle);
+    const Settings *settings = &mover->tuning.settings;
+    if (settings->gait_count == 0) return NULL;
+    return settings
+        ->gaits[lp_gait_for(settings, mover->steering.state.gait, mover->steering.facts.speed)]
+        .name;
+}
+
+lope_pose lope_mover_drawn(const lope_world *world, lope_mover handle) {
+    const Mover *mover = world_mover(world, handle);
+    return mover ? lp_mover_drawn(mover, world->blend) : (lope_pose){0};
+}
+
+lope_steering *lope_mover_steering(lope_world *world, lope_mover handle) {
+    Mover *mover = world_mover(world, handle);
+    return mover ? &mover->steering : NULL;
+}
+
+double lope_mover_random(lope_world *world, lope_mover handle) {
+    Mover *mover = world_mover(world, handle);
+    return mover ? lp_mover_random(mover) : 0;
+}
+
+const lope_tuning *lope_mover_tuning(const lope_world *world, lope_mover handle) {
+    const Mover *mover = world_mover(world, handle);
+    return mover ? &mover->tuning : NULL;
+}
+
+const char *lope_mover_order(const lope_world *world, lope_mover mover) {
+    return lp_order_name(&read_mover(world, mover)->order);
+}
+
+lope_path *lope_mover_path(const lope_world *world, lope_mover mover) {
+    const Order *order = &read_mover(world, mover)->order;
+    return order->detour.path ? order->detour.path : order->course.path;
+}
+
+lope_vec lope_mover_input_move(const lope_world *world, lope_mover mover) {
+    return read_mover(world, mover)->input.move;
+}
+
+lope_vec lope_mover_input_look(const lope_world *world, lope_mover mover) {
+    return read_mover(world, mover)->input.look;
+}

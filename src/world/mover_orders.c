@@ -1,0 +1,135 @@
+/* The public calls that give a mover orders. */
+#include "base/def.h"
+#include "gravity/frame.h"
+#include "path/path.h"
+#include "world/world.h"
+
+#include <string.h>
+
+void lope_order_def_init(lope_order_def *def, size_t size) {
+    lp_def_give(def, size,
+                &(lope_order_def){.size = sizeof *def, .stop = true, .within = LOPE_TUNED});
+}
+
+static Mover *check_order(lope_world *world, lope_mover handle, const lope_order_def *given,
+                          lope_order_def *def, lope_error *error) {
+    Mover *mover = lp_world_check_mover(world, handle, error);
+    *def = lope_order_defaults();
+    if (!mover || !lp_def_take(def, given, "lope_order_def", error)) return NULL;
+    if (def->within != LOPE_TUNED &&
+        !lp_check_range(def->within, 0, LOPE_MAX_COORDINATE, "within", "m", error))
+        return NULL;
+    lope_vec laid;
+    if (!vec_is_zero(def->facing) &&
+        !lp_check_facing(def->facing, mover->stance.frame.up, "facing", &laid, error))
+        return NULL;
+    return mover;
+}
+
+static bool ordered(Mover *mover) {
+    mover->steering.state.arrived = false;
+    lp_mover_sense(mover);
+    return true;
+}
+
+bool lope_mover_go_to(lope_world *world, lope_mover handle, lope_point goal,
+                      const lope_order_def *given, lope_error *error) {
+    lope_order_def def;
+    Mover *mover = check_order(world, handle, given, &def, error);
+    if (!mover || !lp_check_vec(goal, "goal", error)) return false;
+    lp_order_go_to(&mover->order, goal, (lope_mover){0}, &def);
+    return ordered(mover);
+}
+
+bool lope_mover_go_to_mover(lope_world *world, lope_mover handle, lope_mover goal,
+                            const lope_order_def *given, lope_error *error) {
+    lope_order_def def;
+    Mover *mover = check_order(world, handle, given, &def, error);
+    const Mover *other = world_mover(world, goal);
+    if (!mover) return false;
+    if (!other)
+        return lp_fail(error, LOPE_ERROR_STALE, "the goal is a mover that has been removed");
+    if (other == mover) return lp_refuse(error, "the goal is the mover itself");
+    lp_order_go_to(&mover->order, other->stance.feet, goal, &def);
+    return ordered(mover);
+}
+
+bool lope_mover_follow(lope_world *world, lope_mover handle, lope_path *path,
+                       const lope_order_def *given, lope_error *error) {
+    lope_order_def def;
+    Mover *mover = check_order(world, handle, given, &def, error);
+    if (!mover || !lp_check_given(path, "path", error)) return false;
+    if (def.loop && lope_path_length(path) == 0)
+        return lp_refuse(error, "a loop must have a length");
+    lp_order_follow(&mover->order, path, 0, &def);
+    return ordered(mover);
+}
+
+/* The lines from the mover through the points, and back to the first of them for a loop. A mover
+ * that is on the first point already needs no line to it. */
+static lope_path *path_from(const Mover *mover, const lope_point *points, size_t count, bool loop,
+                            size_t *first_piece, lope_error *error) {
+    const lope_allocator *allocator = &mover->tuning.allocator;
+    if (count == 0) return (void)lp_refuse(error, "the list of points is empty"), NULL;
+    if (!lp_check_given(points, "points", error)) return NULL;
+    lope_point *all = count < SIZE_MAX - 2 ? lp_alloc(allocator, count + 2, sizeof *all) : NULL;
+    if (!all) return (void)lp_no_memory(error), NULL;
+    lope_vec to_first = vec_flatten(vec_sub(points[0], mover->stance.feet), mover->stance.frame.up);
+    size_t lead = vec_length(to_first) > lp_max(mover->tuning.settings.arrive_radius, 1e-3);
+    all[0] = mover->stance.feet;
+    memcpy(all + lead, points, count * sizeof *all);
+    all[lead + count] = points[0];
+    lope_path *path = lope_path_through(all, lead + count + loop, allocator, error);
+    lp_free(allocator, all, count + 2, sizeof *all);
+    *first_piece = lead;
+    return path;
+}
+
+bool lope_mover_follow_points(lope_world *world, lope_mover handle, const lope_point *points,
+                              size_t count, const lope_order_def *given, lope_error *error) {
+    lope_order_def def;
+    size_t first = 0;
+    Mover *mover = check_order(world, handle, given, &def, error);
+    lope_path *path = mover ? path_from(mover, points, count, def.loop, &first, error) : NULL;
+    if (!path) return false;
+    bool good = !def.loop || path->count >= first + 2 ||
+                lp_refuse(error, "a loop needs two different points");
+    if (good) lp_order_follow(&mover->order, path, first, &def);
+    lope_path_release(path);
+    return good && ordered(mover);
+}
+
+bool lope_mover_face(lope_world *world, lope_mover handle, lope_vec direction, lope_error *error) {
+    Mover *mover = lp_world_check_mover(world, handle, error);
+    if (!mover ||
+        !lp_check_facing(direction, mover->stance.frame.up, "direction", &direction, error))
+        return false;
+    lp_order_face(&mover->order, direction);
+    return ordered(mover);
+}
+
+bool lope_mover_stop(lope_world *world, lope_mover handle, lope_error *error) {
+    Mover *mover = lp_world_check_mover(world, handle, error);
+    if (!mover) return false;
+    lp_order_clear(&mover->order);
+    return ordered(mover);
+}
+
+bool lope_mover_detour(lope_world *world, lope_mover handle, lope_path *path, lope_error *error) {
+    Mover *mover = lp_world_check_mover(world, handle, error);
+    if (!mover || !lp_check_given(path, "path", error)) return false;
+    if (mover->order.kind == ORDER_NONE) return lope_mover_follow(world, handle, path, NULL, error);
+    Traveller traveller = lp_mover_traveller(mover);
+    lp_order_detour(&mover->order, &traveller, path);
+    return ordered(mover);
+}
+
+bool lope_mover_detour_points(lope_world *world, lope_mover handle, const lope_point *points,
+                              size_t count, lope_error *error) {
+    size_t first;
+    const Mover *mover = lp_world_check_mover(world, handle, error);
+    lope_path *path = mover ? path_from(mover, points, count, false, &first, error) : NULL;
+    bool good = path && lope_mover_detour(world, handle, path, error);
+    lope_path_release(path);
+    return good;
+}

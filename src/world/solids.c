@@ -1,0 +1,127 @@
+/* The public calls on solids. */
+#include "base/def.h"
+#include "gravity/frame.h"
+#include "world/world.h"
+
+#define LEAST_SIZE 1e-6 /* m */
+
+static const lope_solid no_solid;
+
+void lope_world_solids_changed(lope_world *world) {
+    if (!world) return;
+    world->scenery.version++;
+    lp_world_count(world);
+}
+
+static lope_solid add(lope_world *world, Solid solid, lope_error *error) {
+    lope_solid handle = lp_store_add(&world->scenery.store, solid, error);
+    if (handle.id) lope_world_solids_changed(world);
+    return handle;
+}
+
+static bool check_pose(const lope_world *world, lope_point position, const char *name,
+                       const lope_frame *frame, lope_pose *pose, lope_error *error) {
+    if (!lp_check_given(world, "the world", error) || !lp_check_vec(position, name, error))
+        return false;
+    if (frame && !lp_check_frame(frame, error)) return false;
+    *pose = (lope_pose){position, frame ? lope_frame_quat(frame) : QUAT_IDENTITY};
+    return true;
+}
+
+static bool check_size(double size, const char *name, lope_error *error) {
+    return (size >= LEAST_SIZE && size <= LOPE_MAX_COORDINATE) ||
+           lp_refuse(error, "%s is %s, but must be above 0 and at most 1e9 m", name,
+                     lp_number(size).text);
+}
+
+lope_solid lope_world_add_plane(lope_world *world, lope_point point, lope_vec normal,
+                                lope_error *error) {
+    Solid solid = {.shape.kind = LOPE_SHAPE_PLANE};
+    bool good = check_pose(world, point, "point", NULL, &solid.pose, error) &&
+                lp_check_direction(normal, "normal", &solid.shape.plane.normal, error);
+    return good ? add(world, solid, error) : no_solid;
+}
+
+lope_solid lope_world_add_box(lope_world *world, lope_point center, lope_vec size,
+                              const lope_frame *frame, lope_error *error) {
+    Solid solid = {.shape = {.kind = LOPE_SHAPE_BOX, .box.half_size = vec_scale(size, 0.5)}};
+    bool good = check_pose(world, center, "center", frame, &solid.pose, error) &&
+                check_size(size.x, "size.x", error) && check_size(size.y, "size.y", error) &&
+                check_size(size.z, "size.z", error);
+    return good ? add(world, solid, error) : no_solid;
+}
+
+lope_solid lope_world_add_sphere(lope_world *world, lope_point center, double radius,
+                                 lope_error *error) {
+    Solid solid = {.shape = {.kind = LOPE_SHAPE_CAPSULE, .capsule.radius = radius}};
+    bool good = check_pose(world, center, "center", NULL, &solid.pose, error) &&
+                check_size(radius, "radius", error);
+    return good ? add(world, solid, error) : no_solid;
+}
+
+void lope_mesh_def_init(lope_mesh_def *def, size_t size) {
+    lp_def_give(
+        def, size,
+        &(lope_mesh_def){.size = sizeof *def, .scale = {1, 1, 1}, .frame = lope_frame_identity()});
+}
+
+lope_solid lope_world_add_mesh(lope_world *world, const lope_mesh_def *given, lope_error *error) {
+    lope_mesh_def def = lope_mesh_defaults();
+    Solid solid = {0};
+    if (!lp_def_take(&def, given, "lope_mesh_def", error) ||
+        !check_pose(world, def.position, "position", &def.frame, &solid.pose, error)) {
+        return no_solid;
+    }
+    solid.mesh = lp_mesh_create(&def, &world->allocator, error);
+    return solid.mesh ? add(world, solid, error) : no_solid;
+}
+
+static Solid *find(const lope_world *world, lope_solid solid) {
+    return world ? lp_store_find(&world->scenery.store, solid) : NULL;
+}
+
+bool lope_solid_remove(lope_world *world, lope_solid handle, lope_error *error) {
+    Solid *solid = find(world, handle);
+    if (!solid)
+        return lp_fail(error, LOPE_ERROR_STALE,
+                       "the solid has been removed, or is not this world's");
+    lp_store_remove(&world->scenery.store, solid);
+    lope_world_solids_changed(world);
+    return true;
+}
+
+bool lope_solid_valid(const lope_world *world, lope_solid solid) {
+    return find(world, solid) != NULL;
+}
+
+size_t lope_solid_triangle_count(const lope_world *world, lope_solid handle) {
+    const Solid *solid = find(world, handle);
+    return solid && solid->mesh ? solid->mesh->triangle_count : 0;
+}
+
+bool lope_world_raycast(const lope_world *world, lope_point from, lope_point to, lope_hit *hit,
+                        lope_error *error) {
+    if (!lp_check_given(world, "the world", error) || !lp_check_given(hit, "hit", error) ||
+        !lp_check_vec(from, "from", error) || !lp_check_vec(to, "to", error)) {
+        return false;
+    }
+    Ray ray = {
+        .from = from, .direction = vec_unit(vec_sub(to, from)), .length = vec_distance(from, to)};
+    if (!vec_is_zero(ray.direction)) lp_scenery_cast(&world->scenery, &ray);
+    *hit = (lope_hit){0};
+    if (ray.solid.id)
+        *hit = (lope_hit){vec_add_scaled(from, ray.direction, ray.length), ray.normal, ray.length,
+                          ray.solid};
+    return true;
+}
+
+bool lope_world_gather(const lope_world *world, lope_gather *gather, lope_error *error) {
+    if (!lp_check_given(world, "the world", error) || !lp_check_given(gather, "gather", error))
+        return false;
+    if (!gather->add) return lp_refuse(error, "the gather has no add function");
+    if (!lp_check_vec(gather->bounds.min, "bounds.min", error) ||
+        !lp_check_vec(gather->bounds.max, "bounds.max", error))
+        return false;
+    lp_scenery_gather(&world->scenery, gather);
+    return true;
+}

@@ -1,0 +1,139 @@
+/* The tick. Everything that runs a world comes through `tick` below. */
+#include "world/world.h"
+
+#define LONGEST_ADVANCE 10.0 /* s */
+
+/* The share of a tick by which `advance` may run one early, so that rounding drops none. */
+#define TICK_ROUNDING 1e-6
+
+typedef void MoverPhase(lope_world *world, Mover *mover);
+
+static void for_each_mover(lope_world *world, MoverPhase *phase) {
+    for (size_t i = 0; i < world->movers.count; i++) {
+        if (world->movers.items[i]->handle.id) phase(world, world->movers.items[i]);
+    }
+}
+
+static void track_goal(lope_world *world, Mover *mover) {
+    Order *order = &mover->order;
+    if (!order->tracked.id) return;
+    const Mover *goal = world_mover(world, order->tracked);
+    if (goal) {
+        lp_course_move_goal(&order->course, goal->stance.feet);
+    } else {
+        lp_order_clear(order);
+        mover->happenings.outcome.blocked = "goal_removed";
+    }
+}
+
+static void find_ground(lope_world *world, Mover *mover) {
+    if (!mover->placed) return;
+    Surroundings around = lp_world_surroundings(world);
+    if (!lp_mover_find_ground(mover, &around)) world->starved = true;
+    if (mover->unseen) mover->reported.mode = mover->mode; /* its first mode is no change */
+    mover->placed = mover->unseen = false;
+}
+
+static void sense(lope_world *world, Mover *mover) {
+    mover->dt = world->dt;
+    mover->gravity = lope_world_gravity_at(world, mover->stance.feet);
+    find_ground(world, mover);
+    track_goal(world, mover);
+    lp_mover_sense(mover);
+}
+
+static void behave(lope_world *world) {
+    lp_events_deliver_sent(world);
+    if (world->hooks.behave && !world->doomed)
+        world->hooks.behave(world->hooks.user, world, world->dt);
+}
+
+static void steer(lope_world *world, Mover *mover) {
+    find_ground(world, mover); /* a behaviour may have put it somewhere */
+    lp_mover_steer(mover);
+}
+
+static void move(lope_world *world, Mover *mover) {
+    Surroundings around = lp_world_surroundings(world);
+    if (!lp_mover_move(mover, &around)) world->starved = true;
+}
+
+static void renew_input(lope_world *world, Mover *mover) {
+    if (world->ticks_left > 0) {
+        mover->input = mover->held;
+    } else {
+        input_clear(&mover->held);
+        input_clear(&mover->input);
+    }
+}
+
+/* Kahan's sum, so that a day of ticks still adds up to a day. */
+static void add_time(lope_world *world) {
+    double step = world->dt - world->time_error, time = world->time + step;
+    world->time_error = (time - world->time) - step;
+    world->time = time;
+    world->stats.ticks++;
+}
+
+static void report(lope_world *world) {
+    size_t first = world->events.count;
+    add_time(world);
+    for_each_mover(world, lp_events_report);
+    for_each_mover(world, renew_input);
+    lp_world_count(world);
+    lp_events_deliver(world, first);
+}
+
+static void tick(lope_world *world) {
+    for_each_mover(world, sense);
+    behave(world);
+    for_each_mover(world, steer);
+    for_each_mover(world, move);
+    report(world);
+    lp_world_sweep(world);
+}
+
+static bool run(lope_world *world, double dt, size_t ticks, lope_error *error) {
+    lp_events_begin_step(world);
+    world->starved = false;
+    world->phase = PHASE_PREPARE;
+    if (ticks > 0 && world->hooks.prepare) world->hooks.prepare(world->hooks.user, world);
+    world->phase = PHASE_TICK;
+    if (ticks > 0) world->dt = dt;
+    for (world->ticks_left = ticks; world->ticks_left > 0 && !world->doomed;) {
+        world->ticks_left--;
+        tick(world);
+    }
+    world->phase = PHASE_IDLE;
+    bool starved = world->starved;
+    if (world->doomed) lope_world_destroy(world);
+    return !starved || lp_fail(error, LOPE_ERROR_MEMORY,
+                               "out of memory: a mover stood still, or an event was lost");
+}
+
+static bool check_run(const lope_world *world, double time, const char *name, lope_error *error) {
+    if (!lp_check_given(world, "the world", error) || !lp_check_tick(time, name, error))
+        return false;
+    return world->phase == PHASE_IDLE ||
+           lp_fail(error, LOPE_ERROR_STATE, "the world cannot be stepped from inside its own step");
+}
+
+static double cut(lope_world *world, double time, double longest) {
+    world->stats.cut_steps += time > longest;
+    return lp_min(time, longest);
+}
+
+bool lope_world_step(lope_world *world, double dt, lope_error *error) {
+    if (!check_run(world, dt, "dt", error)) return false;
+    if (dt >= SHORTEST_TICK) world->blend = 1;
+    return run(world, cut(world, dt, LONGEST_TICK), dt >= SHORTEST_TICK, error);
+}
+
+bool lope_world_advance(lope_world *world, double elapsed, lope_error *error) {
+    if (!check_run(world, elapsed, "elapsed", error)) return false;
+    double due = world->spare + cut(world, elapsed, LONGEST_ADVANCE) * world->def.tick_rate;
+    double ticks = floor(due + TICK_ROUNDING);
+    world->spare = due - ticks;
+    world->blend = lp_max(0, world->spare);
+    return run(world, 1 / world->def.tick_rate, (size_t)ticks, error);
+}

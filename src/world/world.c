@@ -1,0 +1,124 @@
+/* Making and destroying a world, and what it says of itself. */
+#include "world/world.h"
+
+#include "base/def.h"
+
+#include <stdio.h>
+
+void lope_world_def_init(lope_world_def *def, size_t size) {
+    lp_def_give(def, size,
+                &(lope_world_def){.size = sizeof *def, .gravity = {0, -9.81, 0}, .tick_rate = 60});
+}
+
+lope_world *lope_world_create(const lope_world_def *given, lope_error *error) {
+    lope_world_def def = lope_world_defaults();
+    lope_allocator allocator;
+    if (!lp_def_take(&def, given, "lope_world_def", error) ||
+        !lp_check_vec(def.gravity, "gravity", error) ||
+        !lp_check_range(def.tick_rate, 1 / LONGEST_TICK, 10000, "tick_rate", "a second", error) ||
+        !lp_allocator_take(&allocator, def.allocator, error)) {
+        return NULL;
+    }
+    lope_world *world = lp_alloc(&allocator, 1, sizeof *world);
+    if (!world) return (void)lp_no_memory(error), NULL;
+    world->allocator = allocator;
+    world->def = def;
+    world->def.allocator = &world->allocator;
+    world->scenery = (Scenery){.store.allocator = &world->allocator,
+                               .host = def.gather,
+                               .host_user = def.gather_user,
+                               .version = 1};
+    world->blend = 1;
+    world->dt = 1 / def.tick_rate;
+    return world;
+}
+
+static void release_tokens(lope_world *world) {
+    lp_queue_release_tokens(&world->events, &world->hooks);
+    lp_queue_release_tokens(&world->sent, &world->hooks);
+    lp_queue_release_tokens(&world->delivering, &world->hooks);
+}
+
+void lope_world_destroy(lope_world *world) {
+    if (!world) return;
+    world->doomed = true;
+    if (world->phase != PHASE_IDLE) return;
+    world->phase = PHASE_PREPARE; /* so that `closing` can neither step nor destroy it again */
+    release_tokens(world);
+    if (world->hooks.closing) world->hooks.closing(world->hooks.user, world);
+    const lope_allocator *allocator = &world->allocator;
+    for (size_t i = 0; i < world->movers.count; i++)
+        lp_world_free_mover(world, world->movers.items[i]);
+    for (size_t i = 0; i < LOPE_MAX_INPUTS; i++) lp_free_text(allocator, world->input_names[i]);
+    lp_free_array(allocator, &world->movers);
+    lp_free_array(allocator, &world->slots.slots);
+    lp_queue_free(&world->events, allocator);
+    lp_queue_free(&world->sent, allocator);
+    lp_queue_free(&world->delivering, allocator);
+    lp_walk_memory_free(&world->memory, allocator);
+    lp_store_free(&world->scenery.store);
+    lp_free(allocator, world, 1, sizeof *world);
+}
+
+bool lope_world_set_hooks(lope_world *world, const lope_hooks *given, lope_error *error) {
+    lope_hooks hooks = {.size = sizeof hooks};
+    if (!lp_check_given(world, "the world", error) ||
+        !lp_def_take(&hooks, given, "lope_hooks", error))
+        return false;
+    if (given && world->hooked) {
+        return lp_fail(error, LOPE_ERROR_STATE, "the world already has hooks or a script");
+    }
+    release_tokens(world);
+    world->hooks = hooks;
+    world->hooked = given != NULL;
+    return true;
+}
+
+Surroundings lp_world_surroundings(lope_world *world) {
+    return (Surroundings){&world->scenery, &world->memory};
+}
+
+double lope_world_time(const lope_world *world) {
+    return world ? world->time : 0;
+}
+
+double lope_world_tick_rate(const lope_world *world) {
+    return world ? world->def.tick_rate : 0;
+}
+
+bool lope_world_stepping(const lope_world *world) {
+    return world && world->phase != PHASE_IDLE;
+}
+
+lope_vec lope_world_gravity_at(const lope_world *world, lope_point point) {
+    (void)point;
+    return world ? world->def.gravity : VEC_ZERO;
+}
+
+const lope_allocator *lope_world_allocator(const lope_world *world) {
+    return world ? &world->allocator : NULL;
+}
+
+void lope_world_log(const lope_world *world, lope_log_level level, const char *message) {
+    if (!world || !message) return;
+    if (world->def.log) {
+        world->def.log(world->def.log_user, level, message);
+    } else {
+        (void)fprintf(stderr, "%s\n", message);
+    }
+}
+
+void lp_world_count(lope_world *world) {
+    lope_stats *stats = &world->stats;
+    stats->movers = world->slots.live;
+    stats->solids = world->scenery.store.slots.live;
+    stats->triangles = world->scenery.store.triangles;
+    stats->gathers = world->memory.nearby.gathers;
+    stats->bad_shapes = world->memory.nearby.bad_shapes;
+    stats->solver_limits = world->memory.limits;
+}
+
+const lope_stats *lope_world_stats(const lope_world *world) {
+    static const lope_stats none;
+    return world ? &world->stats : &none;
+}

@@ -1,0 +1,73 @@
+#ifndef LOPE_WORLD_WORLD_H
+#define LOPE_WORLD_WORLD_H
+
+#include "base/error.h"
+#include "mover/mover.h"
+#include "world/queue.h"
+
+#include <lope/lope.h>
+
+typedef enum Phase {
+    PHASE_IDLE,
+    PHASE_PREPARE, /* in a step, before its first tick */
+    PHASE_TICK
+} Phase;
+
+struct lope_world {
+    lope_allocator allocator;
+    lope_world_def def;
+    lope_hooks hooks;
+    bool hooked;
+
+    Scenery scenery;
+    WalkMemory memory;
+
+    Slots slots;
+    LP_ARRAY(Mover *) movers; /* oldest first; removed ones stay until the list is swept */
+    uint64_t added;
+    char *input_names[LOPE_MAX_INPUTS];
+
+    Queue events;
+    Queue sent, delivering; /* messages for the next tick, and for this one */
+
+    Phase phase;
+    bool doomed;  /* destroyed from a hook */
+    bool starved; /* the allocator refused something during this step */
+    double time, time_error;
+    double dt;         /* of this tick, or the last */
+    size_t ticks_left; /* in this step or advance, after this one */
+    double spare;      /* the share of a tick that advance has yet to run */
+    double blend;      /* where between the last two ticks to draw */
+    lope_stats stats;
+};
+
+/* NULL for a stale handle or a NULL world. */
+static inline Mover *world_mover(const lope_world *world, lope_mover mover) {
+    return world ? slots_get(&world->slots, mover.id) : NULL;
+}
+
+/* The same, with an error. */
+Mover *lp_world_check_mover(const lope_world *world, lope_mover mover, lope_error *error);
+
+Surroundings lp_world_surroundings(lope_world *world);
+
+/* Frees the movers that were removed. Not during a tick. */
+void lp_world_sweep(lope_world *world);
+void lp_world_free_mover(lope_world *world, Mover *mover);
+
+/* Copies the counts that are kept elsewhere into the stats. */
+void lp_world_count(lope_world *world);
+
+/* Drops the last step's events. */
+void lp_events_begin_step(lope_world *world);
+
+/* Hands the sent messages to the hooks. */
+void lp_events_deliver_sent(lope_world *world);
+
+/* Raises the events of what has happened to a mover, and forgets it. */
+void lp_events_report(lope_world *world, Mover *mover);
+
+/* Hands the movers' own events, from the one at `first`, to the hooks. */
+void lp_events_deliver(lope_world *world, size_t first);
+
+#endif
