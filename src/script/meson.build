@@ -1,1 +1,115 @@
+lua = dependency('lua5.4', 'lua-5.4', 'lua54', 'lua', version: ['>=5.4', '<5.5'], include_type: 'system')
 
+binding_sources = files(
+  'arguments.c',
+  'behave.c',
+  'bind_frame.c',
+  'bind_input.c',
+  'bind_mover.c',
+  'bind_orders.c',
+  'bind_path.c',
+  'bind_solid.c',
+  'bind_steering.c',
+  'bind_tuning.c',
+  'bind_vec.c',
+  'bind_world.c',
+  'binding.c',
+  'events.c',
+  'files.c',
+  'frozen.c',
+  'handles.c',
+  'module.c',
+  'natives.c',
+  'runs.c',
+  'runtime.c',
+  'script.c',
+  'world.c',
+)
+
+embedded = {
+  'lp_stock_behaviours': [
+    'behaviours/adaptive_turn',
+    'behaviours/chase',
+    'behaviours/flee',
+    'behaviours/patrol',
+    'behaviours/turn_in_place',
+    'behaviours/turn_waypoints',
+    'behaviours/wander',
+  ],
+  'lp_runtime_files': [
+    'runtime/behaviour',
+    'runtime/environment',
+    'runtime/init',
+    'runtime/keys',
+    'runtime/layer',
+    'runtime/library',
+    'runtime/movers',
+    'runtime/paths',
+    'runtime/reload',
+    'runtime/scene',
+    'runtime/settings',
+    'runtime/tuning',
+    'runtime/values',
+  ],
+}
+
+embed = executable('embed', 'embed.c', native: true, override_options: ['b_sanitize=none'])
+foreach list, names : embedded
+  inputs = []
+  foreach name : names
+    inputs += files('../../lua' / name + '.lua')
+  endforeach
+  binding_sources += custom_target(
+    list,
+    input: inputs,
+    output: list + '.c',
+    command: [embed, '@OUTPUT@', list, '@INPUT@'],
+  )
+endforeach
+
+# A fact costs half a dozen calls into Lua's library, so the jump through the PLT shows.
+bindings = static_library(
+  'bindings',
+  binding_sources,
+  c_args: lope_args + cc.get_supported_arguments('-fno-plt'),
+  include_directories: private_include,
+  dependencies: lua.partial_dependency(compile_args: true, includes: true),
+  gnu_symbol_visibility: 'hidden',
+  pic: true,
+)
+binding_objects = bindings.extract_all_objects(recursive: false)
+
+# The core's helpers are hidden in its shared library, so this one has its own copy.
+liblope_script = library(
+  'lope-script',
+  base_sources + text_sources,
+  objects: binding_objects,
+  c_args: lope_args,
+  include_directories: private_include,
+  link_with: liblope,
+  dependencies: [lua, cglm, maths],
+  gnu_symbol_visibility: 'hidden',
+  version: meson.project_version(),
+  install: true,
+  install_rpath: host_machine.system() == 'darwin' ? '@loader_path' : '$ORIGIN',
+)
+lope_script_dep = declare_dependency(link_with: liblope_script, dependencies: lope_dep)
+meson.override_dependency('lope-script', lope_script_dep)
+pkgconfig.generate(
+  liblope_script,
+  description: 'Character movement: scenes, tunings and behaviours in Lua',
+  requires: liblope,
+)
+
+# It takes Lua from the program that loads it, and keeps its copy of the core to itself.
+exports = meson.current_source_dir() / 'module.map'
+lope_module = shared_module(
+  'lope',
+  name_prefix: '',
+  objects: [binding_objects, liblope.extract_all_objects(recursive: true)],
+  dependencies: maths,
+  link_args: cc.get_supported_link_arguments('-Wl,--version-script=' + exports),
+  link_depends: 'module.map',
+  install: true,
+  install_dir: 'lib/lua/5.4',
+)

@@ -1,0 +1,146 @@
+-- Loads a behaviour and checks its table, and checks the params that it is given.
+
+local native = require "runtime.native"
+local environment = require "runtime.environment"
+local keys = require "runtime.keys"
+local library = require "runtime.library"
+local paths = require "runtime.paths"
+local values = require "runtime.values"
+
+local behaviour = {}
+
+local vec = native.lope.vec
+
+---@class runtime.Behaviour
+---@field name string
+---@field code table its checked table, which C reads
+---@field defaults table its params
+---@field program runtime.Program
+
+-- The table
+
+-- stylua: ignore
+local PARTS = {
+  name = "string", params = "table", start = "function", update = "function", on = "table",
+  states = "table", initial = "string",
+}
+local STATE_PARTS = { enter = "function", update = "function", exit = "function", on = "table" }
+
+local function check_type(value, wanted, place, path)
+  if type(value) ~= wanted then values.expected(place, path, "a " .. wanted, value) end
+end
+
+local function check_parts(code, parts, place, path)
+  check_type(code, "table", place, path)
+  for _, key in ipairs(values.names(code, place, path)) do
+    local at = values.join(path, key)
+    if not parts[key] then
+      local hint = values.suggest(key, values.sorted(parts))
+      local what = parts == PARTS and "behaviour" or "state"
+      values.fail(place(at), "unknown key '%s' in a %s%s", key, what, hint)
+    end
+    check_type(code[key], parts[key], place, at)
+  end
+  local on = values.join(path, "on")
+  for _, event in ipairs(values.names(code.on or {}, place, on)) do
+    check_type(code.on[event], "function", place, values.join(on, event))
+  end
+end
+
+local function check_states(code, place, path)
+  local at, initial = values.join(path, "states"), code.initial
+  local names = values.names(code.states or {}, place, at)
+  for _, name in ipairs(names) do
+    check_parts(code.states[name], STATE_PARTS, place, values.join(at, name))
+  end
+  if initial and not values.find(names, initial) then
+    local where, hint = place(values.join(path, "initial")), values.suggest(initial, names)
+    values.fail(where, "initial is '%s', which is not one of the states%s", initial, hint)
+  elseif not initial and #names > 0 then
+    values.fail(place(at), "states need 'initial', the name of the one to start in")
+  end
+end
+
+---@param code table which no script holds
+---@param place runtime.Place
+---@return runtime.Behaviour
+function behaviour.from_table(name, code, place, path)
+  check_parts(code, PARTS, place, path)
+  check_states(code, place, path)
+  values.names(code.params or {}, place, values.join(path, "params"))
+  local program = native.program(name, code)
+  return { name = name, code = code, defaults = code.params or {}, program = program }
+end
+
+-- Files
+
+local function from_text(load, file, text, require)
+  local globals = environment.sealed(load.library.globals, require)
+  local chunk = environment.compile(file, text, globals)
+  local place = keys.read(file, text)
+  local result = environment.run(file, chunk)
+  if type(result) ~= "table" then
+    local got = string.find(text, "%S") and "got " .. native.describe(result) or "but it is empty"
+    values.fail(place "", "expected the file to return a behaviour's table, %s", got)
+  end
+  return behaviour.from_table(paths.stem(file), values.copy(result, place), place, "")
+end
+
+local function make(load, entry)
+  return from_text(load, entry.path, entry.text, library.requirer(load.library, entry))
+end
+
+---@return runtime.Entry
+function behaviour.from_file(load, path, where)
+  return library.fetch(load, "behaviour", path, where, make)
+end
+
+---@return runtime.Behaviour
+function behaviour.stock(load, name)
+  local stock, globals = load.library.stock, load.library.globals
+  if not stock[name] then
+    local file = "stock/" .. name .. ".lua"
+    local sealed = environment.sealed(globals, function(module) return globals[module] end)
+    local code = environment.compile(file, native.stock[name], sealed)()
+    stock[name] = behaviour.from_table(name, code, values.at(file .. ": "), "")
+  end
+  return stock[name]
+end
+
+-- Params
+
+local function kind_of(value) return native.class_of(value) or type(value) end
+
+---A default of `false` stands for "none", and takes anything.
+---@return any value nil if it does not fit the default
+function behaviour.fit(value, default)
+  local kind, wanted = kind_of(value), kind_of(default)
+  if default == false or kind == wanted or (kind == "vec" and wanted == "table") then
+    return value
+  end
+  if kind == "table" and wanted == "vec" then
+    local ok, converted = pcall(vec, value)
+    if ok then return converted end
+  end
+  return nil
+end
+
+---@param self runtime.Behaviour
+---@param place runtime.Place
+---@return table params those given, checked
+function behaviour.check_params(self, given, place)
+  local params = {}
+  for _, key in ipairs(values.names(given, place, self.name)) do
+    local at, default = values.join(self.name, key), self.defaults[key]
+    if default == nil then
+      local hint = values.suggest(key, values.sorted(self.defaults))
+      hint = hint == "" and "; it has no params" or hint
+      values.fail(place(at), "unknown param '%s' of %s%s", key, self.name, hint)
+    end
+    params[key] = behaviour.fit(given[key], default)
+    if params[key] == nil then values.expected(place, at, "a " .. kind_of(default), given[key]) end
+  end
+  return params
+end
+
+return behaviour

@@ -1,0 +1,76 @@
+-- The functions that C calls: see src/script/runtime.h.
+
+local native = require "runtime.native"
+local environment = require "runtime.environment"
+local library = require "runtime.library"
+local movers = require "runtime.movers"
+local paths = require "runtime.paths"
+local reload = require "runtime.reload"
+local scene = require "runtime.scene"
+local tuning = require "runtime.tuning"
+
+local runtime = {
+  choose = movers.choose,
+  enrol = movers.enrol,
+  set = movers.set,
+  unset_params = movers.unset_params,
+  reload = reload.run,
+  load_scene = scene.load,
+  play_scene = scene.play,
+}
+
+---What the runtime knows of one world.
+---@class runtime.Session
+---@field world any
+---@field restricted boolean Lope made the interpreter
+---@field library runtime.Library
+---@field roots table<string, runtime.Root> by preset or path
+---@field table_roots table<string, runtime.Root> by "file:line: ": the last table from that call
+---@field members table<any, runtime.Member> by mover, unless it has no behaviour and no file
+---@field sights table<string, runtime.Sight> by path
+
+---@param hosted boolean the world is a C program's
+---@return runtime.Session
+function runtime.open(world, restricted, hosted)
+  return {
+    world = world,
+    restricted = restricted,
+    library = library.new(world, environment.globals(world, hosted)),
+    roots = {},
+    table_roots = {},
+    members = setmetatable({}, { __mode = "k" }),
+    sights = {},
+  }
+end
+
+---For a caller that takes no list of messages.
+local function reload_and_report(session, trust_stamps)
+  local taken, messages = reload.run(session, trust_stamps)
+  for _, message in ipairs(messages) do
+    native.report_error(session.world, message)
+  end
+  return taken
+end
+
+function runtime.reload_and_report(session) return reload_and_report(session, false) end
+
+function runtime.poll(session) reload_and_report(session, true) end
+
+---Reads the files as they are now, and keeps nothing of them.
+local function read_once(given, world, globals, settings_only)
+  local source, where = tuning.source_of_call(given, world)
+  local load = library.begin(library.new(world, globals))
+  return tuning.resolve(load, source, where, settings_only).core
+end
+
+---@param session runtime.Session
+function runtime.read_tuning(session, given)
+  return read_once(given, session.world, session.library.globals, false)
+end
+
+function runtime.read_settings(given) return read_once(given, nil, environment.globals(), true) end
+
+---The path of a file that the user's code has just named.
+function runtime.locate(name) return paths.for_call(name, select(2, native.caller())) end
+
+return runtime

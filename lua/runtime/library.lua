@@ -1,0 +1,164 @@
+-- A world's files: the text of each that is in force, and what was made from it.
+--
+-- Nothing changes a library but the commit of a Load. A load that fails is dropped, and that is how
+-- a bad file leaves the last good version whole.
+
+local native = require "runtime.native"
+local environment = require "runtime.environment"
+local paths = require "runtime.paths"
+local values = require "runtime.values"
+
+local library = {}
+
+---What was made from one file: a tuning's layer, a behaviour or a module.
+---@class runtime.Entry
+---@field key string
+---@field path string
+---@field text string
+---@field value any
+---@field needs runtime.Entry[] the modules that it has required
+---@field late table<string, true> the names of those that it required from a callback
+
+---@class runtime.Library
+---@field world any
+---@field globals table
+---@field entries table<string, runtime.Entry>
+---@field texts table<string, string> by path
+---@field stock table<string, runtime.Behaviour> those in use
+---@field loading runtime.Load? the load whose files are running now
+
+---@class runtime.Load
+---@field library runtime.Library
+---@field edits table<string, string> by path: new texts to try
+---@field entries table<string, runtime.Entry|false> false while it is being made
+---@field tried table<string, string|false> by path: what it found in files that are new to it
+
+---@return runtime.Library
+function library.new(world, globals)
+  return { world = world, globals = globals, entries = {}, texts = {}, stock = {} }
+end
+
+---@return runtime.Load
+function library.begin(self, edits)
+  return { library = self, edits = edits or {}, entries = {}, tried = {} }
+end
+
+---@param load runtime.Load
+function library.commit(load)
+  for key, entry in pairs(load.entries) do
+    if entry then
+      load.library.entries[key], load.library.texts[entry.path] = entry, entry.text
+    end
+  end
+end
+
+---Calls `visit` for each entry that something needs, however indirectly, until it returns true.
+---@param needs runtime.Entry[]
+---@param visit fun(entry: runtime.Entry): boolean?
+function library.any(needs, visit, seen)
+  seen = seen or {}
+  for _, entry in ipairs(needs) do
+    if not seen[entry] then
+      seen[entry] = true
+      if visit(entry) or library.any(entry.needs, visit, seen) then return true end
+    end
+  end
+  return false
+end
+
+---Whether any of `needs` must be made again under the load's edits.
+function library.is_stale(load, needs)
+  return library.any(needs, function(entry) return load.edits[entry.path] ~= nil end)
+end
+
+local function text_of(load, path, where)
+  local text = load.edits[path] or load.library.texts[path]
+  if text then return text end
+  local read, failure = native.read(path)
+  load.tried[path] = read or false
+  return read or values.fail(where, "%s", failure)
+end
+
+---A module that a callback asked for is checked with its reload, and not in the next tick.
+local function require_again(load, entry, old)
+  if not old or old.text ~= entry.text then return end
+  for name in pairs(old.late) do
+    library.require(load, entry, name)
+    entry.late[name] = true
+  end
+end
+
+local function make_entry(load, key, path, text, make)
+  local entry, outer =
+    { key = key, path = path, text = text, needs = {}, late = {} }, load.library.loading
+  load.entries[key], load.library.loading = false, load
+  local ok, failure = pcall(function()
+    entry.value = make(load, entry)
+    require_again(load, entry, load.library.entries[key])
+  end)
+  load.entries[key], load.library.loading = ok and entry or nil, outer
+  if not ok then error(failure, 0) end
+  return entry
+end
+
+---The entry of a file, which `make` makes from its text if there is none that is current.
+---@param load runtime.Load
+---@param kind string
+---@param where string the place that names the file
+---@param make fun(load: runtime.Load, entry: runtime.Entry): any
+---@return runtime.Entry
+function library.fetch(load, kind, path, where, make)
+  local key = kind .. " " .. path
+  local entry = load.entries[key]
+  if entry == false then values.fail(where, "'%s' requires itself, by way of this file", path) end
+  if entry then return entry end
+  entry = load.library.entries[key]
+  if entry and not library.is_stale(load, { entry }) then return entry end
+  return make_entry(load, key, path, text_of(load, path, where), make)
+end
+
+-- require
+
+local function make_module(load, entry)
+  local globals = environment.sealed(load.library.globals, library.requirer(load.library, entry))
+  local result = environment.run(entry.path, environment.compile(entry.path, entry.text, globals))
+  return result == nil or result
+end
+
+---@return string path of the module `name`, beside `file`
+function library.module_path(name, file)
+  if type(name) ~= "string" then
+    values.expected(values.at((native.caller())), "require", "the name of a module", name)
+  end
+  local whole = string.find(name, "%.lua$") and name
+  local folders = string.find(name, "/") and name or string.gsub(name, "%.", "/")
+  return paths.beside(whole or folders .. ".lua", file)
+end
+
+---@param owner runtime.Entry
+function library.require(load, owner, name)
+  local path = library.module_path(name, owner.path)
+  local module = library.fetch(load, "module", path, (native.caller()), make_module)
+  if not values.find(owner.needs, module) then table.insert(owner.needs, module) end
+  return module.value
+end
+
+---The `require` of one file.
+---@param self runtime.Library
+---@param owner runtime.Entry
+function library.requirer(self, owner)
+  local loaded = { lope = self.globals.lope }
+  return function(name)
+    if loaded[name] ~= nil then return loaded[name] end
+    local load = self.loading or library.begin(self)
+    local value = library.require(load, owner, name)
+    if not self.loading then
+      library.commit(load)
+      owner.late[name] = true
+    end
+    loaded[name] = value
+    return value
+  end
+end
+
+return library

@@ -1,0 +1,48 @@
+-- Finding the file that a name stands for.
+
+local native = require "runtime.native"
+
+local paths = {}
+
+---One file has one path, however it was named.
+local function tidy(path)
+  local parts = {}
+  for part in string.gmatch(path, "[^/]+") do
+    if part == ".." and #parts > 0 and parts[#parts] ~= ".." then
+      parts[#parts] = nil
+    elseif part ~= "." then
+      parts[#parts + 1] = part
+    end
+  end
+  local tidied = string.match(path, "^/?") .. table.concat(parts, "/")
+  -- Past a symbolic link, ".." does not lead back.
+  if string.find(path, "..", 1, true) and not native.exists(tidied) then return path end
+  return tidied
+end
+
+---@param name string
+---@param file string? the file that names it
+---@return string
+function paths.beside(name, file)
+  local absolute = string.find(name, "^[/\\]") or string.find(name, "^%a:[/\\]")
+  local folder = not absolute and file and string.match(file, "^.*[/\\]") or ""
+  return tidy(folder .. name)
+end
+
+---For a name in a call: beside the calling file, or else in the working directory.
+---@param name string
+---@param file string?
+---@return string
+function paths.for_call(name, file)
+  local near = paths.beside(name, file)
+  if file and not native.exists(near) and native.exists(name) then return paths.beside(name) end
+  return near
+end
+
+---@return string name "careful" for "ai/careful.lua"
+function paths.stem(path) return (string.gsub(string.match(path, "[^/\\]*$"), "%.lua$", "")) end
+
+---Whether a name is that of a file, and not of a preset or a stock behaviour.
+function paths.is_file(name) return string.find(name, "[./\\]") ~= nil end
+
+return paths

@@ -1,0 +1,269 @@
+-- Takes the files that have changed, and leaves the last good version of those that are wrong.
+
+local native = require "runtime.native"
+local library = require "runtime.library"
+local movers = require "runtime.movers"
+local settings = require "runtime.settings"
+local tuning = require "runtime.tuning"
+local values = require "runtime.values"
+
+local reload = {}
+
+---A file as it was when it was last looked at.
+---@class runtime.Sight
+---@field text string|false false if it could not be read
+---@field stamp integer?
+---@field failure string? why it could not be read
+---@field refusal string? what has been said of this version
+
+---One call's work.
+---@class runtime.Round
+---@field session runtime.Session
+---@field roots runtime.Root[]
+---@field holders table<runtime.Root, any[]> the movers of each
+---@field edits table<string, string> by path: texts that have not been taken yet
+---@field refusals table<string, string> by path
+---@field tried table<string, string|false> files that only a refused version names
+---@field taken { path: string, changed: string[] }[]
+
+-- Looking
+
+local function look_at(path, last, trust_stamps)
+  local stamp = native.stamp(path)
+  if trust_stamps and stamp and stamp == last.stamp then return last end
+  local text, failure = native.read(path)
+  if (text or false) ~= last.text then
+    return { text = text or false, failure = failure, stamp = stamp }
+  end
+  last.stamp = stamp
+  return last
+end
+
+---@return table<string, runtime.Sight>? sights nil if no file has changed since the last look
+local function look(session, trust_stamps)
+  local sights, changed = session.sights, nil
+  for path, text in pairs(session.library.texts) do
+    sights[path] = sights[path] or { text = text }
+  end
+  for path, last in pairs(sights) do
+    local sight = look_at(path, last, trust_stamps)
+    if sight ~= last then
+      changed = changed or values.merge(sights, {})
+      changed[path] = sight
+    end
+  end
+  return changed
+end
+
+-- What a file changed
+
+local function uses_of(version)
+  local names, params = {}, {}
+  for index, use in ipairs(version.uses) do
+    names[index], params[use.name] = use.name, use.params
+  end
+  return names, params
+end
+
+---Adds the names to the set `changed`. New params may be the cure of a behaviour that is paused.
+local function compare(old, new, changed)
+  for _, name in ipairs(settings.names) do
+    if not values.same(native.get(old.core, name), native.get(new.core, name)) then
+      changed[name] = true
+    end
+  end
+  local old_names, old_params = uses_of(old)
+  if not values.same(old_names, (uses_of(new))) then changed.behaviours = true end
+  for _, use in ipairs(new.uses) do
+    local before = old_params[use.name] or use.params
+    for key in pairs(values.merge(before, use.params)) do
+      if not values.same(before[key], use.params[key]) then
+        changed[values.join(use.name, key)] = true
+        native.resume(use.program)
+      end
+    end
+  end
+end
+
+-- Trying
+
+local function check_holders(holders, version)
+  for _, mover in ipairs(holders) do
+    local refusal = native.check_swap(mover, version.core)
+    if refusal then
+      local where = tuning.blame(version.layers, refusal)
+      values.fail(where, "%s, with what was set on %s", refusal, mover)
+    end
+  end
+end
+
+---@return table<runtime.Root, runtime.Tuning>
+local function resolve_stale(round, load)
+  local versions = {}
+  for _, root in ipairs(round.roots) do
+    if library.is_stale(load, root.tuning.needs) then
+      versions[root] = tuning.resolve(load, root.source, "")
+      check_holders(round.holders[root], versions[root])
+    end
+  end
+  return versions
+end
+
+local function commit(round, load, versions)
+  local changed = {}
+  for root, version in pairs(versions) do
+    compare(root.tuning, version, changed)
+  end
+  library.commit(load)
+  for root, version in pairs(versions) do
+    root.tuning = version
+  end
+  for _, path in ipairs(values.sorted(load.edits)) do
+    round.edits[path], round.refusals[path] = nil, nil
+    if next(versions) then
+      table.insert(round.taken, { path = path, changed = values.sorted(changed) })
+    end
+  end
+end
+
+---Takes all of `edits`, or none.
+---@return string? refusal
+local function attempt(round, edits)
+  local load = library.begin(round.session.library, edits)
+  local ok, result = pcall(resolve_stale, round, load)
+  if ok then return commit(round, load, result) end
+  if result == "not enough memory" then error(result, 0) end
+  round.tried = values.merge(round.tried, load.tried)
+  return tostring(result)
+end
+
+---@return boolean any whether a file was taken
+local function take_singly(round)
+  local any = false
+  for _, path in ipairs(values.sorted(round.edits)) do
+    round.refusals[path] = attempt(round, { [path] = round.edits[path] })
+    any = any or not round.refusals[path]
+  end
+  return any
+end
+
+local function culprit(refusal, edits)
+  for path in pairs(edits) do
+    if string.sub(refusal, 1, #path + 1) == path .. ":" then return path end
+  end
+  return nil
+end
+
+---For files that only work together, such as a behaviour and a tuning with a param renamed in both.
+---@return boolean any
+local function take_together(round)
+  local edits = values.merge(round.edits, {})
+  while #values.sorted(edits) > 1 do
+    local refusal = attempt(round, edits)
+    if not refusal then return true end
+    local path = culprit(refusal, edits)
+    if not path then break end
+    edits[path] = nil
+  end
+  return false
+end
+
+-- A round
+
+local function add_root(round, root)
+  if round.holders[root] then return end
+  round.holders[root] = {}
+  table.insert(round.roots, root)
+end
+
+---@return runtime.Round
+local function begin(session, sights)
+  local round = { session = session, roots = {}, holders = {} }
+  round.edits, round.refusals, round.tried, round.taken = {}, {}, {}, {}
+  for _, name in ipairs(values.sorted(session.roots)) do
+    add_root(round, session.roots[name])
+  end
+  for _, mover in ipairs(session.world:movers()) do
+    local member = session.members[mover]
+    if member then
+      add_root(round, member.root)
+      table.insert(round.holders[member.root], mover)
+    end
+  end
+  for path, text in pairs(session.library.texts) do
+    local sight = sights[path]
+    if not sight.text then
+      round.refusals[path] = sight.failure
+    elseif sight.text ~= text or session.sights[path].refusal then
+      round.edits[path] = sight.text
+    end
+  end
+  return round
+end
+
+---Every mover gets its behaviours anew, so that they go on running oldest mover first.
+local function update_movers(session)
+  for _, mover in ipairs(session.world:movers()) do
+    local member = session.members[mover]
+    if member then
+      if member.tuning ~= member.root.tuning then native.swap(mover, member.root.tuning.core) end
+      member.tuning = member.root.tuning
+      movers.attach(mover, member)
+    end
+  end
+  native.sweep(session.world)
+end
+
+---Lets go of old code, and of files that no tuning names any more.
+local function forget_unused(round)
+  local session, entries, texts, seen = round.session, {}, {}, {}
+  for _, root in ipairs(round.roots) do
+    library.any(root.tuning.needs, function(entry)
+      entries[entry.key], texts[entry.path] = entry, entry.text
+    end, seen)
+  end
+  session.library.entries, session.library.texts, session.table_roots = entries, texts, {}
+end
+
+---@return string[] messages those that have not been given before
+local function note_refusals(round, sights)
+  local session, messages, kept = round.session, {}, {}
+  for path, text in pairs(round.tried) do
+    kept[path] = { text = text }
+  end
+  for _, path in ipairs(values.sorted(session.library.texts)) do
+    local sight, refusal = sights[path], round.refusals[path]
+    if refusal and refusal ~= sight.refusal and not values.find(messages, refusal) then
+      table.insert(messages, refusal)
+    end
+    if sight and (refusal or sight.text == session.library.texts[path]) then
+      sight.refusal, kept[path] = refusal, sight
+    else
+      kept[path] = nil
+    end
+  end
+  session.sights = kept
+  return messages
+end
+
+---@param session runtime.Session
+---@param trust_stamps boolean? does not read a file whose stamp is the same
+---@return integer taken
+---@return string[] messages
+function reload.run(session, trust_stamps)
+  local sights = look(session, trust_stamps)
+  if not sights then return 0, {} end
+  local round = begin(session, sights)
+  repeat
+    local progress = take_singly(round) or take_together(round)
+  until not progress
+  update_movers(session)
+  forget_unused(round)
+  local messages = note_refusals(round, sights)
+  for _, file in ipairs(round.taken) do
+    native.report_reload(session.world, file.path, file.changed)
+  end
+  return #round.taken, messages
+end
+
+return reload

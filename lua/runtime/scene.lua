@@ -1,0 +1,85 @@
+-- Scenes: files that return function(world).
+
+local native = require "runtime.native"
+local environment = require "runtime.environment"
+local library = require "runtime.library"
+local paths = require "runtime.paths"
+local values = require "runtime.values"
+
+local scene = {}
+
+---@alias runtime.Scene { file: string, build: function }
+
+local function run_file(file, globals, where)
+  local text, failure = native.read(file)
+  if not text then values.fail(where, "%s", failure) end
+  return environment.run(file, environment.compile(file, text, globals))
+end
+
+---Modules beside the scene come first. They share its globals, and are read once for each run.
+local function requirer(file, globals, outer)
+  local loaded, running = { lope = globals.lope }, {}
+  return function(name)
+    if loaded[name] ~= nil then return loaded[name] end
+    local where, caller = native.caller()
+    local path = library.module_path(name, caller or file)
+    if not native.exists(path) then path = library.module_path(name, file) end
+    if outer.require and not native.exists(path) then return outer.require(name) end
+    if loaded[path] ~= nil then return loaded[path] end
+    if running[path] then values.fail(where, "'%s' requires itself, by way of this file", path) end
+    running[path] = true
+    local ok, result = pcall(run_file, path, globals, where)
+    running[path] = nil
+    if not ok then error(result, 0) end
+    loaded[path] = result == nil or result
+    return loaded[path]
+  end
+end
+
+---A scene may set globals, but they are its own. Beneath them are the host's, if there is a host.
+local function scene_globals(session, file)
+  local outer = session.restricted and session.library.globals or native.host_globals
+  local globals = { lope = session.restricted and outer.lope or native.lope }
+  globals.require = requirer(file, globals, outer)
+  if session.restricted then globals._G = globals end
+  return setmetatable(globals, { __index = outer, __metatable = "read-only" })
+end
+
+---@param session runtime.Session
+---@return runtime.Scene
+function scene.load(session, name)
+  local where, caller = native.caller()
+  local file = paths.for_call(name, caller)
+  local build = run_file(file, scene_globals(session, file), where)
+  if type(build) ~= "function" then
+    local got = native.describe(build)
+    values.fail(file .. ":1: ", "expected the scene to return function(world), got %s", got)
+  end
+  return { file = file, build = build }
+end
+
+local function undo(added)
+  for index = #added, 1, -1 do
+    if added[index].valid then added[index]:remove() end
+  end
+end
+
+---@param session runtime.Session
+---@param loaded runtime.Scene
+function scene.play(session, loaded)
+  local world, added = session.world, {}
+  local outer
+  local function finish(ok, ...)
+    native.swap_journal(world, outer)
+    if not ok then
+      undo(added)
+      environment.rethrow(..., loaded.file)
+    end
+    if outer then table.move(added, 1, #added, #outer + 1, outer) end
+    return ...
+  end
+  outer = native.swap_journal(world, added)
+  return finish(pcall(loaded.build, world))
+end
+
+return scene

@@ -1,0 +1,88 @@
+-- Puts what a designer wrote for a setting into one of the core's tunings.
+
+local native = require "runtime.native"
+local values = require "runtime.values"
+
+local settings = {}
+
+---@type string[]
+settings.names = {}
+
+---@type table<string, "number"|"boolean"|"gaits">
+settings.kinds = {}
+
+for index, setting in ipairs(native.lope.settings()) do
+  settings.names[index], settings.kinds[setting.name] = setting.name, setting.kind
+end
+
+local GAIT_KEYS = { "name", "speed", "turn_rate" }
+
+local function read_gait(given, place, path)
+  if type(given) ~= "table" then
+    values.expected(place, path, "{ name, speed, turn_rate }", given)
+  end
+  local gait = {}
+  for key, value in pairs(given) do
+    local name = GAIT_KEYS[key] or key
+    if not values.find(GAIT_KEYS, name) then
+      local hint = values.suggest(tostring(key), GAIT_KEYS)
+      values.fail(place(values.join(path, key)), "unknown key '%s' in %s%s", key, path, hint)
+    end
+    gait[name] = value
+  end
+  gait.turn_rate = gait.turn_rate == nil and 0 or gait.turn_rate
+  for _, key in ipairs(GAIT_KEYS) do
+    local wanted = key == "name" and "string" or "number"
+    if type(gait[key]) ~= wanted then
+      values.expected(place, values.join(path, key), "a " .. wanted, gait[key])
+    end
+  end
+  return gait
+end
+
+---They go in one by one, so that the core's refusal points to the line of one.
+local function set_gaits(core, given, place)
+  values.check_list(given, place, "gaits", "a list of { name, speed, turn_rate }")
+  local gaits = {}
+  native.set(core, "gaits", gaits)
+  for index, gait in ipairs(given) do
+    local path = values.join("gaits", index)
+    gaits[index] = read_gait(gait, place, path)
+    local refusal = native.set(core, "gaits", gaits)
+    if refusal then values.fail(place(path), "%s", refusal) end
+  end
+end
+
+---@param core runtime.Core
+---@param place runtime.Place
+function settings.set(core, key, value, place)
+  local kind = settings.kinds[key]
+  if kind == "gaits" then return set_gaits(core, value, place) end
+  if type(value) ~= kind then values.expected(place, key, "a " .. kind, value) end
+  local refusal = native.set(core, key, value)
+  if refusal then values.fail(place(key), "%s", refusal) end
+end
+
+---Raises the error for a key that is neither a setting nor a table of params.
+---@param others string[] the other keys that are allowed here
+---@param place runtime.Place
+function settings.unknown(key, value, others, place)
+  local names =
+    table.move(settings.names, 1, #settings.names, #others + 1, values.merge(others, {}))
+  local hint = native.hint(key, names)
+  if native.stock[key] or (hint == "" and type(value) == "table") then
+    hint = string.format("; if these are params, '%s' must be listed in behaviours", key)
+  end
+  values.fail(place(key), "unknown setting '%s'%s", key, hint)
+end
+
+---@return string[] names those that a refusal of the core's speaks of, the first of them first
+function settings.named_in(refusal)
+  local names = {}
+  for word in string.gmatch(refusal, "[%w_]+") do
+    if settings.kinds[word] then names[#names + 1] = word end
+  end
+  return names
+end
+
+return settings

@@ -1,0 +1,207 @@
+-- Works out a whole tuning from a chain of layers: its settings, its behaviours and their params.
+
+local native = require "runtime.native"
+local behaviour = require "runtime.behaviour"
+local layer = require "runtime.layer"
+local paths = require "runtime.paths"
+local settings = require "runtime.settings"
+local values = require "runtime.values"
+
+local tuning = {}
+
+---A behaviour as one tuning has it.
+---@class runtime.Use
+---@field name string
+---@field program runtime.Program
+---@field behaviour runtime.Behaviour
+---@field params table read-only
+
+---@class runtime.Tuning
+---@field core runtime.Core
+---@field uses runtime.Use[]
+---@field needs runtime.Entry[] the files that it came from
+---@field layers runtime.Layer[] base first
+
+---What a mover asked for: a preset, a file or a table.
+---@alias runtime.Source { preset: string?, path: string?, layer: runtime.Layer? }
+
+-- The chain of bases
+
+local function path_from(naming, name)
+  return (naming.from_call and paths.for_call or paths.beside)(name, naming.file)
+end
+
+---@param naming { file: string?, from_call: boolean? } where the name was written
+---@return runtime.Source
+function tuning.source(name, naming, where)
+  if values.find(native.presets, name) then return { preset = name } end
+  local path = path_from(naming, name)
+  if not paths.is_file(name) and (name == "" or not native.exists(path)) then
+    local near = native.exists(path .. ".lua") and string.format("; did you mean '%s.lua'?", name)
+    local hint = near or values.suggest(name, native.presets)
+    values.fail(where, "unknown preset '%s'%s", name, hint)
+  end
+  return { path = path }
+end
+
+local function base_of(top)
+  local base = top.values.base
+  if base == nil then return { preset = native.presets[1] } end
+  if type(base) ~= "string" then values.expected(top.place, "base", "a preset or a file", base) end
+  return tuning.source(base, top, top.place "base")
+end
+
+---@return runtime.Layer[] layers base first
+---@return string preset under them all
+local function chain(load, source, where, needs)
+  local layers, files = {}, {}
+  while not source.preset do
+    local top = source.layer
+    if not top then
+      local again = values.find(files, source.path)
+      table.insert(files, source.path)
+      if again then
+        values.fail(where, "base goes round in a cycle: %s", table.concat(files, " -> ", again))
+      end
+      table.insert(needs, layer.from_file(load, source.path, where))
+      top = needs[#needs].value
+    end
+    table.insert(layers, 1, top)
+    source, where = base_of(top), top.place "base"
+  end
+  return layers, source.preset
+end
+
+-- The list of behaviours
+
+local function name_of(item, from, path)
+  if type(item) == "string" then return paths.stem(item) end
+  if type(item) ~= "table" then
+    values.expected(from.place, path, "a stock name, a file or a table", item)
+  elseif type(item.name) ~= "string" then
+    values.expected(from.place, values.join(path, "name"), "a string", item.name)
+  end
+  return item.name
+end
+
+---Notes the layer's list in `listed`, by name.
+---@return string[]? names nil if it has no list
+local function read_list(from, listed)
+  local list, names = from.values.behaviours, {}
+  if list == nil then return nil end
+  values.check_list(list, from.place, "behaviours", 'a list such as { "turn_in_place" }')
+  for index, item in ipairs(list) do
+    local path = values.join("behaviours", index)
+    local name = name_of(item, from, path)
+    if values.find(names, name) then
+      values.fail(from.place(path), "behaviours has '%s' twice", name)
+    end
+    names[index], listed[name] = name, { item = item, from = from, path = path }
+  end
+  return names
+end
+
+---@return runtime.Behaviour
+local function load_behaviour(load, name, listing, needs)
+  local item, from, path = listing.item, listing.from, listing.path
+  if type(item) == "table" then
+    from.inline[item] = from.inline[item] or behaviour.from_table(name, item, from.place, path)
+    return from.inline[item]
+  end
+  if native.stock[item] then return behaviour.stock(load, item) end
+  if not paths.is_file(item) then
+    local near = native.exists(path_from(from, item .. ".lua"))
+    local hint = near and string.format("; did you mean '%s.lua'?", item)
+      or values.suggest(item, values.sorted(native.stock))
+    values.fail(from.place(path), "unknown stock behaviour '%s'%s", item, hint)
+  end
+  table.insert(needs, behaviour.from_file(load, path_from(from, item), from.place(path)))
+  return needs[#needs].value
+end
+
+---@return runtime.Use
+local function use(found, layers)
+  local name, params = found.name, found.defaults
+  for _, from in ipairs(layers) do
+    if type(from.values[name]) == "table" then
+      params = values.merge(params, behaviour.check_params(found, from.values[name], from.place))
+    end
+  end
+  params = values.freeze(params, "params")
+  return { name = name, program = found.program, behaviour = found, params = params }
+end
+
+-- Settings
+
+local function set_key(core, from, key, listed)
+  local value = from.values[key]
+  if listed[key] and type(value) == "table" then return end
+  if settings.kinds[key] then return settings.set(core, key, value, from.place) end
+  if listed[key] then values.expected(from.place, key, "a table of params", value) end
+  settings.unknown(
+    key,
+    value,
+    { "base", "behaviours", table.unpack(values.sorted(listed)) },
+    from.place
+  )
+end
+
+---The place of the last word on a rule between settings that is broken.
+---@param layers runtime.Layer[]
+---@return string
+function tuning.blame(layers, refusal)
+  for index = #layers, 1, -1 do
+    for _, name in ipairs(settings.named_in(refusal)) do
+      if layers[index].values[name] ~= nil then return layers[index].place(name) end
+    end
+  end
+  return layers[#layers].place ""
+end
+
+local function make_core(preset, layers, listed)
+  local core = native.preset(preset)
+  for _, from in ipairs(layers) do
+    for _, key in ipairs(values.names(from.values, from.place, "")) do
+      if key ~= "base" and key ~= "behaviours" then set_key(core, from, key, listed) end
+    end
+  end
+  local refusal = native.check(core)
+  if refusal then values.fail(tuning.blame(layers, refusal), "%s", refusal) end
+  return core
+end
+
+---@param load runtime.Load
+---@param source runtime.Source
+---@param where string the place that names it
+---@param settings_only boolean? leaves the behaviours unread
+---@return runtime.Tuning
+function tuning.resolve(load, source, where, settings_only)
+  local needs, listed, names, found = {}, {}, {}, {}
+  local layers, preset = chain(load, source, where, needs)
+  for _, from in ipairs(layers) do
+    names = read_list(from, listed) or names
+  end
+  for index, name in ipairs(settings_only and {} or names) do
+    found[index] = load_behaviour(load, name, listed[name], needs)
+  end
+  local core, uses = make_core(preset, layers, listed), {}
+  for index, each in ipairs(found) do
+    uses[index] = use(each, layers)
+  end
+  return { core = core, uses = uses, needs = needs, layers = layers }
+end
+
+---@param given any what the user's code passed as a tuning
+---@return runtime.Source source
+---@return string where
+function tuning.source_of_call(given, world)
+  local where, file = native.caller()
+  if given == nil then return { preset = native.presets[1] }, where end
+  if type(given) == "table" then return { layer = layer.from_call(given, world) }, where end
+  if type(given) ~= "string" then
+    values.expected(values.at(where), "tuning", "a preset, a file or a table", given)
+  end
+  return tuning.source(given, { file = file, from_call = true }, where), where
+end
+
+return tuning

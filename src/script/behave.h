@@ -1,0 +1,62 @@
+/* Running behaviours. The runtime loads and checks them; all that happens in a tick is here.
+ *
+ * A Program is one version of a behaviour's code, shared by the movers that have it. A Run is that
+ * program on one mover, with its params and its state. */
+#ifndef LOPE_SCRIPT_BEHAVE_H
+#define LOPE_SCRIPT_BEHAVE_H
+
+#include "script/world.h"
+
+typedef struct Program {
+    bool paused; /* by an error, until it is reloaded */
+    bool has_states;
+    char name[]; /* its one user value is the behaviour's table */
+} Program;
+
+typedef struct Run {
+    Program *program;
+    const Mover *mover;
+    bool started; /* `start` has returned */
+    bool entered; /* so has the present state's `enter` */
+    bool dropped; /* its mover was removed, or another run has replaced it */
+} Run;
+
+/* The user values of a run. */
+enum {
+    RUN_MOVER = 1,
+    RUN_PARAMS,
+    RUN_STATE,
+    RUN_PROGRAM,
+    RUN_BEHAVIOUR, /* the program's table */
+    RUN_UPDATE,    /* its `update`, at hand */
+    RUN_CURRENT,   /* the table of the present state, or nil */
+    RUN_CURRENT_NAME,
+    RUN_VALUES = RUN_CURRENT_NAME
+};
+
+/* ---- behave.c: the hooks ---- */
+
+void lp_behave(World *world, double dt);
+void lp_deliver(World *world, const lope_event *event);
+
+/* ---- runs.c: which mover runs what ---- */
+
+/* Pushes the run of the behaviour named at index `name`, if the mover at `mover` has it. */
+bool lp_push_run(lua_State *L, int mover, int name);
+
+/* Offers the names of its behaviours. */
+void lp_offer_behaviours(lua_State *L, int mover, Speller *speller);
+
+/* Makes the state named at index `name` the run's present one; false if there is no such state. */
+bool lp_set_current(lua_State *L, int run, int name);
+
+/* Ends the runs of the mover at that index. Does not allocate. */
+void lp_drop_runs(lua_State *L, int mover);
+
+/* Closes the gaps that dropped runs have left in the world's list. */
+void lp_sweep_runs(lua_State *L, World *world);
+
+/* The functions that runs.c gives to the runtime. */
+extern const luaL_Reg lp_run_natives[];
+
+#endif

@@ -1,0 +1,253 @@
+/* A mover: its facts, input, changes and messages. Its orders are in bind_orders.c, and its
+ * settings in bind_tuning.c. */
+#include "base/vec.h"
+#include "script/arguments.h"
+#include "script/behave.h"
+#include "script/events.h"
+#include "script/objects.h"
+
+/* ---- Facts ---- */
+
+#define FACT(name, push)                                                                           \
+    static int get_##name(lua_State *L) {                                                          \
+        const Mover *mover = lua_touserdata(L, 1);                                                 \
+        return push(L, lope_mover_##name(lp_core_of(L, mover), mover->handle));                    \
+    }
+
+FACT(position, lp_push_vec)
+FACT(velocity, lp_push_vec)
+FACT(gravity, lp_push_vec)
+FACT(ground_normal, lp_push_vec)
+FACT(speed, lp_push_number)
+FACT(pitch, lp_push_number)
+FACT(grounded, lp_push_boolean)
+FACT(mode, lp_push_text)
+FACT(gait, lp_push_text)
+FACT(order, lp_push_text)
+FACT(path, lp_push_path)
+
+static int get_ground(lua_State *L) {
+    const Mover *mover = lua_touserdata(L, 1);
+    return lp_push_solid(L, mover->world, lope_mover_ground(lp_core_of(L, mover), mover->handle));
+}
+
+static int get_valid(lua_State *L) {
+    return lp_push_boolean(L, lp_mover_is_valid(lua_touserdata(L, 1)));
+}
+
+static int get_name(lua_State *L) {
+    lua_getiuservalue(L, 1, MOVER_NAME);
+    return 1;
+}
+
+static int get_world(lua_State *L) {
+    lp_core_of(L, lua_touserdata(L, 1));
+    lua_getiuservalue(L, 1, HANDLE_WORLD);
+    return 1;
+}
+
+/* A view is made when it is first asked for. */
+static inline int push_view(lua_State *L, int slot, void (*make)(lua_State *)) {
+    lp_core_of(L, lua_touserdata(L, 1));
+    if (lua_getiuservalue(L, 1, slot) != LUA_TNIL) return 1;
+    make(L);
+    lua_pushvalue(L, -1);
+    lua_setiuservalue(L, 1, slot);
+    return 1;
+}
+
+static int get_steering(lua_State *L) {
+    return push_view(L, MOVER_STEERING, lp_push_steering_view);
+}
+
+static int get_frame(lua_State *L) {
+    return push_view(L, MOVER_FRAME, lp_push_frame_view);
+}
+
+static int get_input(lua_State *L) {
+    return push_view(L, MOVER_INPUT, lp_push_input_view);
+}
+
+static int drawn(lua_State *L) {
+    const Mover *mover = lp_mover_self(L);
+    lope_pose pose = lope_mover_drawn(mover->world->core, mover->handle);
+    lp_push_vec(L, pose.position);
+    return 1 + lp_push_quat(L, pose.rotation);
+}
+
+static int next_random(lua_State *L) {
+    const Mover *mover = lp_mover_self(L);
+    return lp_push_number(L, lope_mover_random(mover->world->core, mover->handle));
+}
+
+/* A point, or the feet of another mover. */
+static lope_point to_place(lua_State *L, const Mover *mover, const char *name) {
+    const Mover *other = lp_test_neighbour(L, 2, mover->world, name);
+    return other ? lope_mover_position(mover->world->core, other->handle) : lp_to_vec(L, 2, name);
+}
+
+static int distance_to(lua_State *L) {
+    const Mover *mover = lp_mover_self(L);
+    lope_point place = to_place(L, mover, "target");
+    lope_point feet = lope_mover_position(lp_core_of(L, mover), mover->handle);
+    return lp_push_finite(L, vec_distance(feet, place));
+}
+
+/* ---- Input and changes ---- */
+
+typedef bool VectorFn(lope_world *, lope_mover, lope_vec, lope_error *);
+
+static int give(lua_State *L, const Mover *mover, VectorFn *take, lope_vec v) {
+    lope_error error;
+    return lp_finish(L, take(lp_core_of(L, mover), mover->handle, v, &error), &error);
+}
+
+static int give_vector(lua_State *L, VectorFn *take, const char *name) {
+    const Mover *mover = lp_mover_self(L);
+    return give(L, mover, take, lp_to_vec(L, 2, name));
+}
+
+static int move(lua_State *L) {
+    return give_vector(L, lope_mover_move, "direction");
+}
+
+static int back(lua_State *L) {
+    return give_vector(L, lope_mover_back, "direction");
+}
+
+static int look(lua_State *L) {
+    return give_vector(L, lope_mover_look, "direction");
+}
+
+static int set_velocity(lua_State *L) {
+    return give_vector(L, lope_mover_set_velocity, "velocity");
+}
+
+static int move_away(lua_State *L) {
+    const Mover *mover = lp_mover_self(L);
+    return give(L, mover, lope_mover_move_away, to_place(L, mover, "from"));
+}
+
+static int set_input(lua_State *L) {
+    const Mover *mover = lp_mover_self(L);
+    const char *name = lp_to_text(L, 2, "name");
+    double value = lp_to_number(L, 3, "value");
+    lope_error error;
+    bool ok = lope_mover_set_input(mover->world->core, mover->handle, name, value, &error);
+    return lp_finish(L, ok, &error);
+}
+
+static int teleport(lua_State *L) {
+    const Mover *mover = lp_mover_self(L);
+    lope_point position = lp_to_vec(L, 2, "position");
+    bool turns = !lua_isnoneornil(L, 3);
+    lope_vec facing = turns ? lp_to_direction(L, 3, "facing") : VEC_ZERO;
+    lope_error error;
+    lope_world *core = lp_core_of(L, mover);
+    bool ok = lope_mover_teleport(core, mover->handle, position, turns ? &facing : NULL, &error);
+    return lp_finish(L, ok, &error);
+}
+
+static int remove_mover(lua_State *L) {
+    const Mover *mover = lp_mover_self(L);
+    lope_error error;
+    return lp_finish(L, lope_mover_remove(mover->world->core, mover->handle, &error), &error);
+}
+
+/* ---- Behaviours and messages ---- */
+
+typedef bool MessageFn(lope_world *, lope_mover, const char *, const lope_value *, lope_error *);
+
+static int post(lua_State *L, MessageFn *take) {
+    const Mover *mover = lp_mover_self(L);
+    const char *name = lp_to_text(L, 2, "name");
+    lope_value data = lp_to_value(L, 3, mover->world, "data");
+    lope_error error;
+    if (take(lp_core_of(L, mover), mover->handle, name, &data, &error)) return 0;
+    lp_value_refused(L, mover->world, &data);
+    lp_raise_error(L, &error);
+}
+
+static int send_message(lua_State *L) {
+    return post(L, lope_mover_send);
+}
+
+static int emit_message(lua_State *L) {
+    return post(L, lope_mover_emit);
+}
+
+static _Noreturn void no_such_behaviour(lua_State *L, const char *name) {
+    Speller speller = {.word = name};
+    lp_offer_behaviours(L, 1, &speller);
+    lp_raise(L, "the mover has no behaviour '%s'%s", name, lp_spell_hint(&speller).text);
+}
+
+static int state(lua_State *L) {
+    lp_mover_self(L);
+    const char *name = lp_to_text(L, 2, "behaviour");
+    if (!lp_push_run(L, 1, 2)) no_such_behaviour(L, name);
+    lua_getiuservalue(L, -1, RUN_STATE);
+    lua_getiuservalue(L, -2, RUN_CURRENT_NAME);
+    return 2;
+}
+
+static int to_string(lua_State *L) {
+    const Mover *mover = lp_self(L, TYPE_MOVER);
+    const char *note = lp_mover_is_valid(mover) ? "" : ", removed";
+    if (lua_getiuservalue(L, 1, MOVER_NAME) == LUA_TSTRING) {
+        lua_pushfstring(L, "mover(%s%s)", lua_tostring(L, -1), note);
+    } else {
+        lua_pushfstring(L, "mover(#%I%s)", (lua_Integer)mover->handle.id, note);
+    }
+    return 1;
+}
+
+static const Member members[] = {
+    {"position", .get = get_position, .instead = "use mover:teleport(position)"},
+    {"velocity", .get = get_velocity, .instead = "use mover:set_velocity(velocity)"},
+    {"speed", .get = get_speed, .instead = "use mover:set { max_speed = ... } or mover:move(v)"},
+    {"grounded", .get = get_grounded},
+    {"ground", .get = get_ground},
+    {"ground_normal", .get = get_ground_normal},
+    {"gravity", .get = get_gravity},
+    {"mode", .get = get_mode},
+    {"pitch", .get = get_pitch},
+    {"gait", .get = get_gait, .instead = "it follows the speed; use mover:set { gaits = ... }"},
+    {"order", .get = get_order, .instead = "use mover:go_to, :follow, :face or :stop"},
+    {"path", .get = get_path, .instead = "use mover:follow(path)"},
+    {"name", .get = get_name, .instead = "give it to world:add_mover { name = ... }"},
+    {"valid", .get = get_valid, .instead = "use mover:remove()"},
+    {"world", .get = get_world},
+    {"frame", .get = get_frame, .instead = "use mover:face or mover:teleport(position, facing)"},
+    {"steering", .get = get_steering},
+    {"input", .get = get_input, .instead = "use mover:set_input(name, value)"},
+    {"drawn", .call = drawn},
+    {"random", .call = next_random},
+    {"distance_to", .call = distance_to},
+    {"move", .call = move},
+    {"back", .call = back},
+    {"look", .call = look},
+    {"move_away", .call = move_away},
+    {"set_input", .call = set_input},
+    {"go_to", .call = lp_order_go_to},
+    {"follow", .call = lp_order_follow},
+    {"detour", .call = lp_order_detour},
+    {"face", .call = lp_order_face},
+    {"stop", .call = lp_order_stop},
+    {"teleport", .call = teleport},
+    {"set_velocity", .call = set_velocity},
+    {"remove", .call = remove_mover},
+    {"get", .call = lp_get_setting},
+    {"set", .call = lp_set_settings},
+    {"unset", .call = lp_unset_setting},
+    {"send", .call = send_message},
+    {"emit", .call = emit_message},
+    {"state", .call = state},
+    {0},
+};
+
+static const luaL_Reg metamethods[] = {{"__tostring", to_string}, {NULL, NULL}};
+
+const Class lp_mover_class = {
+    "mover", members, metamethods,
+    "change a setting with mover:set { key = value }, and keep your own data in 'state'"};

@@ -1,0 +1,144 @@
+/* One userdata for each mover and solid, so that they compare equal and work as keys. */
+#include "script/behave.h"
+#include "script/objects.h"
+#include "script/runtime.h"
+
+static bool find_in(lua_State *L, const World *world, int table, uint64_t id) {
+    lp_push_world_value(L, world, table);
+    bool found = lua_rawgeti(L, -1, (lua_Integer)id) != LUA_TNIL;
+    lua_remove(L, -2);
+    if (!found) lua_pop(L, 1);
+    return found;
+}
+
+/* Files the value on top, and leaves it there. */
+static void put_in(lua_State *L, const World *world, int table, uint64_t id) {
+    lp_push_world_value(L, world, table);
+    lua_pushvalue(L, -2);
+    lua_rawseti(L, -2, (lua_Integer)id);
+    lua_pop(L, 1);
+}
+
+static void take_out(const World *world, int table, uint64_t id) {
+    lua_pushnil(world->shelf);
+    put_in(world->shelf, world, table, id);
+    lua_pop(world->shelf, 1);
+}
+
+static void *push_handle(lua_State *L, const World *world, Type type, size_t size, int values) {
+    void *handle = lp_new(L, type, size, values);
+    lp_push_world(L, world);
+    lua_setiuservalue(L, -2, HANDLE_WORLD);
+    return handle;
+}
+
+/* Tells a scene that is running of the value on top. */
+static void note_in_journal(lua_State *L, const World *world) {
+    if (lp_push_world_value(L, world, WORLD_JOURNAL) == LUA_TTABLE) {
+        lua_pushvalue(L, -2);
+        lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
+    }
+    lua_pop(L, 1);
+}
+
+bool lp_is_foreign(lua_State *L, int index, const World *world) {
+    const Mover *mover = lp_test(L, index, TYPE_MOVER);
+    const Solid *solid = lp_test(L, index, TYPE_SOLID);
+    return (mover && mover->world != world) || (solid && solid->world != world);
+}
+
+/* ---- Solids ---- */
+
+int lp_push_solid(lua_State *L, World *world, lope_solid handle) {
+    if (handle.id == 0) return lua_pushnil(L), 1;
+    if (find_in(L, world, WORLD_SOLIDS, handle.id)) return 1;
+    if (find_in(L, world, WORLD_KNOWN_SOLIDS, handle.id)) return 1;
+    Solid *solid = push_handle(L, world, TYPE_SOLID, sizeof *solid, 1);
+    *solid = (Solid){world, handle};
+    put_in(L, world, WORLD_KNOWN_SOLIDS, handle.id);
+    return 1;
+}
+
+static int keep_solid(lua_State *L, void *data) {
+    const Solid *solid = data;
+    lp_push_solid(L, solid->world, solid->handle);
+    put_in(L, solid->world, WORLD_SOLIDS, solid->handle.id);
+    note_in_journal(L, solid->world);
+    return 1;
+}
+
+int lp_adopt_solid(lua_State *L, World *world, lope_solid handle) {
+    if (lp_try(L, keep_solid, &(Solid){world, handle}, 0)) return 1;
+    if (world->core) lope_solid_remove(world->core, handle, NULL);
+    lp_forget_solid(world, handle);
+    return lua_error(L);
+}
+
+void lp_forget_solid(World *world, lope_solid handle) {
+    take_out(world, WORLD_SOLIDS, handle.id);
+}
+
+/* ---- Movers ---- */
+
+int lp_push_mover(lua_State *L, World *world, lope_mover handle) {
+    if (handle.id == 0) return lua_pushnil(L), 1;
+    if (find_in(L, world, WORLD_MOVERS, handle.id)) return 1;
+    if (find_in(L, world, WORLD_KNOWN_MOVERS, handle.id)) return 1;
+    Mover *mover = push_handle(L, world, TYPE_MOVER, sizeof *mover, MOVER_VALUES);
+    *mover = (Mover){.world = world, .handle = handle, .removed = true};
+    lua_pushstring(L, lope_mover_name(lp_core(L, world), handle));
+    lua_setiuservalue(L, -2, MOVER_NAME);
+    if (lope_mover_valid(lp_core(L, world), handle)) {
+        put_in(L, world, WORLD_MOVERS, handle.id);
+        mover->removed = false;
+    }
+    put_in(L, world, WORLD_KNOWN_MOVERS, handle.id);
+    return 1;
+}
+
+static int enrol_mover(lua_State *L, void *data) {
+    const Mover *mover = data;
+    lp_push_mover(L, mover->world, mover->handle);
+    note_in_journal(L, mover->world);
+    lua_pushvalue(L, 2);
+    lua_pushvalue(L, 1);
+    lp_call_session(L, mover->world, "enrol", 2, 0);
+    return 1;
+}
+
+bool lp_add_mover(lua_State *L, World *world, int choice, lope_mover_def def, lope_error *error) {
+    lua_getfield(L, choice, "core");
+    def.tuning = lp_to_tuning(L, -1);
+    lope_mover handle = lope_world_add_mover(lp_core(L, world), &def, error);
+    if (handle.id == 0) return false;
+    lua_pushvalue(L, choice);
+    if (lp_try(L, enrol_mover, &(Mover){.world = world, .handle = handle}, 1)) return true;
+    if (world->core) lope_mover_remove(world->core, handle, NULL);
+    return lua_error(L);
+}
+
+void lp_forget_mover(World *world, lope_mover handle) {
+    lua_State *shelf = world->shelf;
+    if (!find_in(shelf, world, WORLD_MOVERS, handle.id)) return;
+    ((Mover *)lua_touserdata(shelf, -1))->removed = true;
+    lp_drop_runs(shelf, lua_gettop(shelf));
+    lua_pop(shelf, 1);
+    take_out(world, WORLD_MOVERS, handle.id);
+}
+
+void lp_raise_gone(lua_State *L, const Mover *mover) {
+    if (!mover->world->core) lp_raise(L, "the mover's world is closed");
+    if (find_in(L, mover->world, WORLD_KNOWN_MOVERS, mover->handle.id) &&
+        lua_getiuservalue(L, -1, MOVER_NAME) == LUA_TSTRING) {
+        lp_raise(L, "the mover '%s' was removed; check .valid first", lua_tostring(L, -1));
+    }
+    lp_raise(L, "the mover was removed; check .valid first");
+}
+
+const Mover *lp_test_neighbour(lua_State *L, int index, const World *world, const char *name) {
+    const Mover *mover = lp_test(L, index, TYPE_MOVER);
+    if (!mover) return NULL;
+    if (mover->world != world) lp_raise(L, "'%s' is a mover of another world", name);
+    if (mover->removed) lp_raise(L, "'%s' is a mover that was removed; check .valid first", name);
+    return mover;
+}

@@ -1,0 +1,80 @@
+/* Opening the module in an interpreter. */
+#include "base/memory.h"
+#include "base/vec.h"
+#include "script/arguments.h"
+#include "script/objects.h"
+#include "script/runtime.h"
+
+static const char module_key = 'm'; /* its address is the Module's key in the registry */
+
+static const Class *const classes[TYPE_COUNT] = {
+    [TYPE_VEC] = &lp_vec_class,       [TYPE_FRAME] = &lp_frame_class,
+    [TYPE_PATH] = &lp_path_class,     [TYPE_STEERING] = &lp_steering_class,
+    [TYPE_WORLD] = &lp_world_class,   [TYPE_SOLID] = &lp_solid_class,
+    [TYPE_MOVER] = &lp_mover_class,   [TYPE_INPUT] = &lp_input_class,
+    [TYPE_TUNING] = &lp_tuning_class,
+};
+
+static const luaL_Reg functions[] = {
+    {"lope.vec", lp_new_vec},
+    {"lope.frame", lp_new_frame},
+    {"lope.path", lp_new_path},
+    {"lope.steering", lp_new_steering},
+    {"lope.world", lp_new_world},
+    {"lope.settings", lp_list_settings},
+    {NULL, NULL},
+};
+
+static void push_library(lua_State *L) {
+    lua_newtable(L);
+    for (const luaL_Reg *function = functions; function->name; function++) {
+        lp_push_function(L, function->func, function->name);
+        lua_setfield(L, -2, function->name + sizeof "lope." - 1);
+    }
+    lua_pushstring(L, lope_version());
+    lua_setfield(L, -2, "version");
+}
+
+static void keep(lua_State *L, Kept kept) {
+    lp_module(L)->kept_refs[kept] = luaL_ref(L, LUA_REGISTRYINDEX);
+}
+
+static int fill_module(lua_State *L) {
+    for (Type type = 0; type < TYPE_COUNT; type++) lp_add_class(L, type, classes[type]);
+    lp_push_function(L, lp_run_job, NULL);
+    keep(L, KEPT_JOB);
+    lua_pushcfunction(L, lp_add_traceback);
+    keep(L, KEPT_TRACEBACK);
+    lp_push_vec(L, VEC_ZERO);
+    keep(L, KEPT_ZERO);
+    lp_push_weak_table(L);
+    keep(L, KEPT_PATHS);
+    lp_push_settings_by_name(L);
+    keep(L, KEPT_SETTINGS);
+    push_library(L);
+    keep(L, KEPT_LIBRARY);
+    lp_push_runtime(L);
+    keep(L, KEPT_RUNTIME);
+    return 0;
+}
+
+Module *lp_open_module(lua_State *L, const lope_allocator *allocator) {
+    luaL_checkversion(L);
+    if (lua_rawgetp(L, LUA_REGISTRYINDEX, &module_key) != LUA_TNIL) return lua_touserdata(L, -1);
+    lua_pop(L, 1);
+    Module *module = lua_newuserdatauv(L, sizeof *module, 0);
+    *module = (Module){.restricted = allocator != NULL};
+    lp_allocator_take(&module->allocator, allocator, NULL);
+    lua_pushvalue(L, -1);
+    lua_pushcclosure(L, fill_module, 1);
+    lua_call(L, 0, 0);
+    lua_pushvalue(L, -1);
+    lua_rawsetp(L, LUA_REGISTRYINDEX, &module_key);
+    return module;
+}
+
+int luaopen_lope(lua_State *lua) {
+    const Module *module = lp_open_module(lua, NULL);
+    lua_rawgeti(lua, LUA_REGISTRYINDEX, module->kept_refs[KEPT_LIBRARY]);
+    return 1;
+}

@@ -1,0 +1,180 @@
+/* What C does for the runtime. lua/runtime/native.lua describes each function. Only the runtime
+ * calls them, so they trust the types of their arguments. */
+#include "formats/text.h"
+#include "script/arguments.h"
+#include "script/behave.h"
+#include "script/events.h"
+#include "script/files.h"
+#include "script/frozen.h"
+#include "script/objects.h"
+#include "script/runtime.h"
+
+#define LARGEST_SCRIPT ((size_t)16 << 20) /* bytes */
+
+/* ---- Files ---- */
+
+static int exists(lua_State *L) {
+    return lp_push_boolean(L, lp_file_exists(lp_to_text(L, 1, "file")));
+}
+
+static int stamp(lua_State *L) {
+    uint64_t value = lp_file_stamp(lua_tostring(L, 1));
+    value ? lua_pushinteger(L, (lua_Integer)value) : lua_pushnil(L);
+    return 1;
+}
+
+static bool read_text(Text *text, const char *path, const lope_allocator *allocator,
+                      lope_error *error) {
+    Bytes file;
+    if (!lp_file_read(&file, path, LARGEST_SCRIPT, allocator, error)) return false;
+    bool ok = lp_text_decode(text, file.bytes, file.size, path, allocator, error);
+    lp_bytes_free(&file, allocator);
+    return ok;
+}
+
+static int push_text(lua_State *L, void *data) {
+    const Text *text = data;
+    lua_pushlstring(L, text->bytes, text->length);
+    return 1;
+}
+
+static int read_file(lua_State *L) {
+    const lope_allocator *allocator = &lp_module(L)->allocator;
+    Text text;
+    lope_error error;
+    if (!read_text(&text, lp_to_text(L, 1, "file"), allocator, &error)) {
+        if (error.code == LOPE_ERROR_MEMORY) lp_raise_no_memory(L);
+        lua_pushnil(L);
+        return 1 + lp_push_text(L, error.message);
+    }
+    bool ok = lp_try(L, push_text, &text, 0);
+    lp_text_free(&text, allocator);
+    return ok ? 1 : lua_error(L);
+}
+
+static int caller(lua_State *L) {
+    lua_Debug found;
+    lp_push_where(L);
+    bool from_file = lp_find_caller(L, &found) && found.source[0] == '@';
+    return 1 + lp_push_text(L, from_file ? found.source + 1 : NULL);
+}
+
+/* ---- Values ---- */
+
+static int class_of(lua_State *L) {
+    return lp_push_text(L, lp_class_name(L, 1));
+}
+
+static int describe(lua_State *L) {
+    return lp_push_text(L, lp_describe(L, 1).text);
+}
+
+static int hint(lua_State *L) {
+    Speller speller = {.word = lua_tostring(L, 1)};
+    for (int i = 1; lua_rawgeti(L, 2, i) == LUA_TSTRING; i++) {
+        lp_spell_offer(&speller, lua_tostring(L, -1));
+        lua_pop(L, 1);
+    }
+    return lp_push_text(L, lp_spell_hint(&speller).text);
+}
+
+static int is_frozen(lua_State *L) {
+    return lp_push_boolean(L, lp_push_contents(L, 1));
+}
+
+static int is_foreign(lua_State *L) {
+    return lp_push_boolean(L, lp_is_foreign(L, 1, lua_touserdata(L, 2)));
+}
+
+/* A string's would lead to the library that the runtime itself uses. */
+static int get_table_metatable(lua_State *L) {
+    luaL_checkany(L, 1);
+    if (luaL_getmetafield(L, 1, "__metatable") != LUA_TNIL) return 1;
+    if (!lua_istable(L, 1) || !lua_getmetatable(L, 1)) lua_pushnil(L);
+    return 1;
+}
+
+/* ---- The world ---- */
+
+static int log_line(lua_State *L) {
+    const World *world = lua_touserdata(L, 1);
+    if (world->core) lope_world_log(world->core, LOPE_LOG_INFO, lua_tostring(L, 2));
+    return 0;
+}
+
+static int report_error(lua_State *L) {
+    lope_world *core = lp_core(L, lua_touserdata(L, 1));
+    lope_error error;
+    bool ok = lope_world_report_error(core, (lope_mover){0}, lua_tostring(L, 2), &error);
+    return lp_finish(L, ok, &error);
+}
+
+static int report_reload(lua_State *L) {
+    World *world = lua_touserdata(L, 1);
+    lope_value changed = lp_to_value(L, 3, world, "changed");
+    lope_error error;
+    if (lope_world_report_reload(lp_core(L, world), lua_tostring(L, 2), &changed, &error)) return 0;
+    lp_value_refused(L, world, &changed);
+    lp_raise_error(L, &error);
+}
+
+static int swap_journal(lua_State *L) {
+    lua_settop(L, 2);
+    lua_getiuservalue(L, 1, WORLD_JOURNAL);
+    lua_insert(L, 2);
+    lua_setiuservalue(L, 1, WORLD_JOURNAL);
+    return 1;
+}
+
+/* ---- The table ---- */
+
+static void push_stock(lua_State *L) {
+    lua_newtable(L);
+    for (const Embedded *file = lp_stock_behaviours; file->name; file++) {
+        lua_pushlstring(L, (const char *)file->text, file->size);
+        lua_setfield(L, -2, file->name);
+    }
+}
+
+static void push_presets(lua_State *L) {
+    lua_newtable(L);
+    for (size_t i = 0; lope_preset_at(i); i++) {
+        lua_pushstring(L, lope_preset_at(i));
+        lua_rawseti(L, -2, (lua_Integer)i + 1);
+    }
+}
+
+void lp_push_natives(lua_State *L) {
+    static const luaL_Reg natives[] = {
+        {"exists", exists},
+        {"stamp", stamp},
+        {"read", read_file},
+        {"caller", caller},
+        {"class_of", class_of},
+        {"describe", describe},
+        {"hint", hint},
+        {"freeze", lp_freeze},
+        {"is_frozen", is_frozen},
+        {"is_foreign", is_foreign},
+        {"next", lp_frozen_next},
+        {"rawset", lp_frozen_rawset},
+        {"getmetatable", get_table_metatable},
+        {"log", log_line},
+        {"report_error", report_error},
+        {"report_reload", report_reload},
+        {"swap_journal", swap_journal},
+        {NULL, NULL},
+    };
+    lua_newtable(L);
+    lp_set_functions(L, natives);
+    lp_set_functions(L, lp_tuning_natives);
+    lp_set_functions(L, lp_run_natives);
+    push_stock(L);
+    lua_setfield(L, -2, "stock");
+    push_presets(L);
+    lua_setfield(L, -2, "presets");
+    lp_push_kept(L, KEPT_LIBRARY);
+    lua_setfield(L, -2, "lope");
+    lua_pushglobaltable(L);
+    lua_setfield(L, -2, "host_globals");
+}

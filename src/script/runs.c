@@ -1,0 +1,191 @@
+#include "script/behave.h"
+
+#include <string.h>
+
+bool lp_push_run(lua_State *L, int mover, int name) {
+    if (!((const Mover *)lua_touserdata(L, mover))->scripted) return false;
+    lua_getiuservalue(L, mover, MOVER_RUNS);
+    lua_pushvalue(L, name);
+    bool found = lua_rawget(L, -2) != LUA_TNIL;
+    lua_remove(L, -2);
+    if (!found) lua_pop(L, 1);
+    return found;
+}
+
+void lp_offer_behaviours(lua_State *L, int mover, Speller *speller) {
+    if (lua_getiuservalue(L, mover, MOVER_RUNS) == LUA_TNIL) return;
+    for (int i = 1; lua_rawgeti(L, -1, i) != LUA_TNIL; i++) {
+        lp_spell_offer(speller, ((const Run *)lua_touserdata(L, -1))->program->name);
+        lua_pop(L, 1);
+    }
+}
+
+bool lp_set_current(lua_State *L, int run, int name) {
+    int top = lua_gettop(L);
+    lua_getiuservalue(L, run, RUN_BEHAVIOUR);
+    lua_getfield(L, -1, "states");
+    lua_pushvalue(L, name);
+    bool found = lua_rawget(L, -2) == LUA_TTABLE;
+    if (found) {
+        lua_setiuservalue(L, run, RUN_CURRENT);
+        lua_pushvalue(L, name);
+        lua_setiuservalue(L, run, RUN_CURRENT_NAME);
+    }
+    lua_settop(L, top);
+    return found;
+}
+
+void lp_drop_runs(lua_State *L, int mover) {
+    Mover *owner = lua_touserdata(L, mover);
+    if (!owner->scripted) return;
+    lua_getiuservalue(L, mover, MOVER_RUNS);
+    for (int i = 1; lua_rawgeti(L, -1, i) != LUA_TNIL; i++) {
+        ((Run *)lua_touserdata(L, -1))->dropped = true;
+        lua_pop(L, 1);
+    }
+    lua_setiuservalue(L, mover, MOVER_RUNS); /* the nil that ended the list */
+    lua_pop(L, 1);
+    owner->scripted = false;
+    owner->world->runs_dropped = true;
+}
+
+void lp_sweep_runs(lua_State *L, World *world) {
+    if (!world->runs_dropped) return;
+    lp_push_world_value(L, world, WORLD_RUNS);
+    lua_Integer kept = 0;
+    for (lua_Integer i = 1; i <= world->run_count; i++) {
+        lua_rawgeti(L, -1, i);
+        if (((const Run *)lua_touserdata(L, -1))->dropped) {
+            lua_pop(L, 1);
+        } else {
+            lua_rawseti(L, -2, ++kept);
+        }
+    }
+    for (; world->run_count > kept; world->run_count--) {
+        lua_pushnil(L);
+        lua_rawseti(L, -2, world->run_count);
+    }
+    world->runs_dropped = false;
+    lua_pop(L, 1);
+}
+
+/* ---- For the runtime ---- */
+
+/* program(name, behaviour) */
+static int new_program(lua_State *L) {
+    size_t length;
+    const char *name = lua_tolstring(L, 1, &length);
+    Program *program = lua_newuserdatauv(L, sizeof *program + length + 1, 1);
+    program->paused = false;
+    program->has_states = lua_getfield(L, 2, "initial") != LUA_TNIL;
+    memcpy(program->name, name, length + 1);
+    lua_pushvalue(L, 2);
+    lua_setiuservalue(L, -3, 1);
+    lua_pop(L, 1);
+    return 1;
+}
+
+/* resume(program) */
+static int resume(lua_State *L) {
+    ((Program *)lua_touserdata(L, 1))->paused = false;
+    return 0;
+}
+
+/* Gives the run its code, and the state that a behaviour begins with. */
+static void begin(lua_State *L, int index, int entry) {
+    Run *run = lua_touserdata(L, index);
+    lua_getfield(L, entry, "params");
+    lua_setiuservalue(L, index, RUN_PARAMS);
+    lua_newtable(L);
+    lua_setiuservalue(L, index, RUN_STATE);
+    lua_getfield(L, entry, "program");
+    run->program = lua_touserdata(L, -1);
+    lua_getiuservalue(L, -1, 1);
+    lua_getfield(L, -1, "update");
+    lua_setiuservalue(L, index, RUN_UPDATE);
+    lua_getfield(L, -1, "initial");
+    lua_insert(L, -3);
+    lua_setiuservalue(L, index, RUN_BEHAVIOUR);
+    lua_setiuservalue(L, index, RUN_PROGRAM);
+    lp_set_current(L, index, lua_gettop(L));
+}
+
+/* A present state that the new code no longer has gives way to the initial one. */
+static void carry_over(lua_State *L, int index, int old_index) {
+    Run *run = lua_touserdata(L, index);
+    const Run *old = lua_touserdata(L, old_index);
+    lua_getiuservalue(L, old_index, RUN_STATE);
+    lua_setiuservalue(L, index, RUN_STATE);
+    lua_getiuservalue(L, old_index, RUN_CURRENT_NAME);
+    run->started = old->started;
+    run->entered = lp_set_current(L, index, lua_gettop(L)) && old->entered;
+}
+
+/* Replaces the entry on top by a run of it for the mover at index 1, and files that by name. */
+static void make_run(lua_State *L, int by_name) {
+    int entry = lua_gettop(L), name = entry + 1, index = entry + 2;
+    lua_getfield(L, entry, "name");
+    Run *run = lua_newuserdatauv(L, sizeof *run, RUN_VALUES);
+    *run = (Run){.mover = lua_touserdata(L, 1), .dropped = true}; /* until all are made */
+    lua_pushvalue(L, 1);
+    lua_setiuservalue(L, index, RUN_MOVER);
+    begin(L, index, entry);
+    if (lp_push_run(L, 1, name)) carry_over(L, index, lua_gettop(L));
+    lua_settop(L, index);
+    lua_copy(L, index, entry);
+    lua_rawset(L, by_name);
+}
+
+static void append_run(lua_State *L, World *world) {
+    lp_push_world_value(L, world, WORLD_RUNS);
+    lua_pushvalue(L, -2);
+    lua_rawseti(L, -2, world->run_count + 1);
+    world->run_count++;
+    lua_pop(L, 1);
+}
+
+/* attach(mover, { { name, program, params }, ... }): replaces the mover's runs, all or none. */
+static int attach(lua_State *L) {
+    enum { MOVER = 1, ENTRIES, RUNS };
+    Mover *mover = lua_touserdata(L, MOVER);
+    int count = (int)lua_rawlen(L, ENTRIES);
+    bool had_dropped = mover->world->runs_dropped;
+    mover->world->runs_dropped = true;
+    lua_createtable(L, count, count);
+    for (int i = 1; i <= count; i++) {
+        lua_rawgeti(L, ENTRIES, i);
+        make_run(L, RUNS);
+        append_run(L, mover->world);
+        lua_rawseti(L, RUNS, i);
+    }
+    if (mover->removed) return 0; /* by a finalizer, meanwhile */
+    mover->world->runs_dropped = had_dropped;
+    lp_drop_runs(L, MOVER);
+    for (int i = 1; i <= count; i++) {
+        lua_rawgeti(L, RUNS, i);
+        ((Run *)lua_touserdata(L, -1))->dropped = false;
+        lua_pop(L, 1);
+    }
+    mover->scripted = count > 0;
+    lua_setiuservalue(L, MOVER, MOVER_RUNS);
+    return 0;
+}
+
+/* set_params(mover, name, params) */
+static int set_params(lua_State *L) {
+    if (!lp_push_run(L, 1, 2)) return 0;
+    lua_pushvalue(L, 3);
+    lua_setiuservalue(L, -2, RUN_PARAMS);
+    return 0;
+}
+
+/* sweep(world) */
+static int sweep(lua_State *L) {
+    lp_sweep_runs(L, lua_touserdata(L, 1));
+    return 0;
+}
+
+const luaL_Reg lp_run_natives[] = {
+    {"program", new_program},   {"resume", resume}, {"attach", attach},
+    {"set_params", set_params}, {"sweep", sweep},   {NULL, NULL},
+};

@@ -1,0 +1,169 @@
+#include "script/world.h"
+
+#include "base/memory.h"
+#include "script/behave.h"
+#include "script/files.h"
+#include "script/runtime.h"
+
+#include <stdio.h>
+
+#define POLL_INTERVAL 0.1 /* seconds of wall time between looks at the files */
+
+/* A behaviour may step a world of its own, and Lua counts C calls afresh on each world's thread.
+ * This keeps the sum within the C stack. */
+enum { DEEPEST = 6 };
+
+/* ---- From C into Lua ---- */
+
+void lp_push_world(lua_State *L, const World *world) {
+    lua_pushvalue(world->shelf, 1);
+    lua_xmove(world->shelf, L, 1);
+}
+
+int lp_push_world_value(lua_State *L, const World *world, int value) {
+    int type = lua_getiuservalue(world->shelf, 1, value);
+    lua_xmove(world->shelf, L, 1);
+    return type;
+}
+
+void lp_raise_closed(lua_State *L) {
+    lp_raise(L, "the world is closed");
+}
+
+int lp_add_traceback(lua_State *L) {
+    luaL_traceback(L, L, luaL_tolstring(L, 1, NULL), 1);
+    return 1;
+}
+
+static bool fail(Failure *failure, bool out_of_memory, const char *message) {
+    failure->out_of_memory = out_of_memory;
+    (void)snprintf(failure->message, sizeof failure->message, "%s", message);
+    return false;
+}
+
+bool lp_world_run(World *world, JobFn *run, void *data, bool traceback, Failure *failure) {
+    lua_State *L = world->runner;
+    Module *module = world->module;
+    if (module->depth >= DEEPEST) return fail(failure, false, "worlds are nested too deeply");
+    if (!lua_checkstack(L, 3)) return fail(failure, true, "not enough memory");
+    Job job = {run, data};
+    int top = lua_gettop(L);
+    lua_rawgeti(L, LUA_REGISTRYINDEX, module->kept_refs[KEPT_TRACEBACK]);
+    lua_rawgeti(L, LUA_REGISTRYINDEX, module->kept_refs[KEPT_JOB]);
+    lua_pushlightuserdata(L, &job);
+    module->depth++;
+    int status = lua_pcall(L, 1, 0, traceback ? top + 1 : 0);
+    module->depth--;
+    if (status != LUA_OK) {
+        bool text = lua_type(L, -1) == LUA_TSTRING;
+        fail(failure, status == LUA_ERRMEM, text ? lua_tostring(L, -1) : "an error with no text");
+    }
+    lua_settop(L, top);
+    return status == LUA_OK;
+}
+
+void lp_world_leave(World *world) {
+    world->busy--;
+    if (world->busy == 0 && world->script && world->script->doomed) {
+        lope_script_destroy(world->script);
+    }
+}
+
+/* ---- Hooks ---- */
+
+static int poll_files(lua_State *L, void *world) {
+    lp_call_session(L, world, "poll", 0, 0);
+    return 0;
+}
+
+static void on_prepare(void *user, lope_world *core) {
+    World *world = user;
+    if (!world->watch) return;
+    double now = lp_wall_time();
+    if (now >= world->polled_at && now < world->polled_at + POLL_INTERVAL) return;
+    world->polled_at = now;
+    Failure failure;
+    if (!lp_world_run(lp_world_enter(world), poll_files, world, false, &failure) && world->core) {
+        lope_world_report_error(core, (lope_mover){0}, failure.message, NULL);
+    }
+    lp_world_leave(world);
+}
+
+static void on_behave(void *user, lope_world *core, double dt) {
+    (void)core;
+    lp_behave(lp_world_enter(user), dt);
+    lp_world_leave(user);
+}
+
+static void on_deliver(void *user, lope_world *core, const lope_event *event) {
+    (void)core;
+    lp_deliver(lp_world_enter(user), event);
+    lp_world_leave(user);
+}
+
+static void on_removed(void *user, lope_world *core, lope_mover mover) {
+    (void)core;
+    lp_forget_mover(user, mover);
+}
+
+static void on_release(void *user, uint64_t token) {
+    lua_State *shelf = ((World *)user)->shelf;
+    lua_getiuservalue(shelf, 1, WORLD_TOKENS);
+    lua_pushnil(shelf);
+    lua_rawseti(shelf, -2, (lua_Integer)token);
+    lua_pop(shelf, 1);
+}
+
+static void on_closing(void *user, lope_world *core) {
+    (void)core;
+    ((World *)user)->core = NULL;
+}
+
+/* ---- Making and unmaking ---- */
+
+World *lp_push_new_world(lua_State *L) {
+    static const int strong[] = {WORLD_MOVERS, WORLD_SOLIDS, WORLD_TOKENS, WORLD_RUNS};
+    static const int weak[] = {WORLD_KNOWN_MOVERS, WORLD_KNOWN_SOLIDS};
+    World *world = lp_new(L, TYPE_WORLD, sizeof *world, WORLD_VALUES);
+    world->module = lp_module(L);
+    world->runner = lua_newthread(L);
+    lua_setiuservalue(L, -2, WORLD_RUNNER);
+    world->shelf = lua_newthread(L);
+    lua_setiuservalue(L, -2, WORLD_SHELF);
+    lua_pushvalue(L, -1);
+    lua_xmove(L, world->shelf, 1);
+    for (size_t i = 0; i < LP_COUNT(strong); i++) {
+        lua_newtable(L);
+        lua_setiuservalue(L, -2, strong[i]);
+    }
+    for (size_t i = 0; i < LP_COUNT(weak); i++) {
+        lp_push_weak_table(L);
+        lua_setiuservalue(L, -2, weak[i]);
+    }
+    return world;
+}
+
+bool lp_world_attach(lua_State *L, lope_world *core, lope_error *error) {
+    World *world = lua_touserdata(L, -1);
+    lua_pushvalue(L, -1);
+    lua_pushboolean(L, world->module->restricted);
+    lua_pushboolean(L, !world->owned);
+    lp_call_runtime(L, "open", 3, 1);
+    lua_setiuservalue(L, -2, WORLD_SESSION);
+    lope_hooks hooks = {.size = sizeof hooks,
+                        .user = world,
+                        .prepare = on_prepare,
+                        .behave = on_behave,
+                        .deliver = on_deliver,
+                        .removed = on_removed,
+                        .release = on_release,
+                        .closing = on_closing};
+    if (!lope_world_set_hooks(core, &hooks, error)) return false;
+    world->core = core;
+    return true;
+}
+
+void lp_world_detach(World *world) {
+    if (world->core) lope_world_set_hooks(world->core, NULL, NULL);
+    world->core = NULL;
+}

@@ -1,0 +1,156 @@
+/* A world as Lua holds it: the tie to the core's world, the one userdata of each mover and solid,
+ * and the way from a hook back into Lua.
+ *
+ * Everything of a world hangs from its userdata and nothing from the registry, so a world that a
+ * script drops is collected. */
+#ifndef LOPE_SCRIPT_WORLD_H
+#define LOPE_SCRIPT_WORLD_H
+
+#include "script/binding.h"
+
+#include <lope/script.h>
+
+typedef struct World {
+    lope_world *core;    /* NULL once it is closed */
+    lope_world *owned;   /* what Lua must destroy; NULL when the world is a host's */
+    lope_script *script; /* the host's handle, if it has one */
+    Module *module;
+    lua_State *runner; /* hooks run on this thread, whichever one called step */
+    lua_State *shelf;  /* never runs: its stack is how C finds the world's userdata */
+    int busy;          /* calls from C that are under way */
+    bool watch;
+    double polled_at; /* wall time */
+    lua_Integer last_token;
+    lua_Integer run_count; /* in WORLD_RUNS */
+    bool runs_dropped;     /* some of those wait to be swept out */
+    uint64_t last_failure; /* a hash, so that copies of one behaviour make one report */
+} World;
+
+/* The user values of a world. */
+enum {
+    WORLD_RUNNER = 1,
+    WORLD_SHELF,
+    WORLD_MOVERS,       /* id -> userdata, until it is removed */
+    WORLD_SOLIDS,       /* likewise */
+    WORLD_KNOWN_MOVERS, /* id -> userdata, weakly: an event may name what is gone */
+    WORLD_KNOWN_SOLIDS,
+    WORLD_TOKENS,  /* token -> the value that it stands for */
+    WORLD_RUNS,    /* every behaviour of every mover, in the order that they run */
+    WORLD_SESSION, /* the runtime's record of it */
+    WORLD_JOURNAL, /* while a scene runs: the list of what it has added */
+    WORLD_VALUES = WORLD_JOURNAL
+};
+
+typedef struct Mover {
+    World *world;
+    lope_mover handle;
+    bool removed;
+    bool scripted; /* it has behaviours */
+} Mover;
+
+/* The user values of a mover. A solid has only the first. */
+enum {
+    HANDLE_WORLD = 1,
+    MOVER_NAME,
+    MOVER_STEERING,
+    MOVER_FRAME,
+    MOVER_INPUT,
+    MOVER_RUNS, /* its behaviours, in order and by name */
+    MOVER_VALUES = MOVER_RUNS
+};
+
+typedef struct Solid {
+    World *world;
+    lope_solid handle;
+} Solid;
+
+struct lope_script {
+    lope_allocator allocator;
+    lua_State *lua; /* NULL once a host has closed its own */
+    World *world;   /* likewise */
+    int world_ref;
+    bool owns_lua;
+    bool doomed; /* destroyed from inside one of its own calls */
+};
+
+/* ---- world.c ---- */
+
+/* Pushes a world that has no core yet. */
+World *lp_push_new_world(lua_State *L);
+
+/* Gives the world on top of the stack its core, and fills the core's hooks. */
+bool lp_world_attach(lua_State *L, lope_world *core, lope_error *error);
+
+/* Takes the hooks away. The world is then closed, as far as Lua can tell. */
+void lp_world_detach(World *world);
+
+/* Neither allocates, so a hook may call them unprotected. */
+void lp_push_world(lua_State *L, const World *world);
+int lp_push_world_value(lua_State *L, const World *world, int value);
+
+_Noreturn void lp_raise_closed(lua_State *L);
+
+static inline lope_world *lp_core(lua_State *L, const World *world) {
+    if (!world->core) lp_raise_closed(L);
+    return world->core;
+}
+
+typedef struct Failure {
+    bool out_of_memory;
+    char message[4096];
+} Failure;
+
+/* Runs a job protected, from outside Lua. */
+bool lp_world_run(World *world, JobFn *run, void *data, bool traceback, Failure *failure);
+int lp_add_traceback(lua_State *L);
+
+/* Brackets each call from C. `world` may be gone after lp_world_leave. */
+static inline World *lp_world_enter(World *world) {
+    world->busy++;
+    return world;
+}
+void lp_world_leave(World *world);
+
+/* ---- handles.c ---- */
+
+/* Each pushes the one userdata of a handle, or nil for a null one. */
+int lp_push_mover(lua_State *L, World *world, lope_mover handle);
+int lp_push_solid(lua_State *L, World *world, lope_solid handle);
+
+/* Pushes a solid that has just been added, or removes it again and raises. */
+int lp_adopt_solid(lua_State *L, World *world, lope_solid handle);
+
+/* Adds and pushes a mover with the tuning and behaviours of the runtime's choice at index
+ * `choice`. False if the core refuses. */
+bool lp_add_mover(lua_State *L, World *world, int choice, lope_mover_def def, lope_error *error);
+
+/* Lets go of a solid or mover that has been removed. Neither allocates. */
+void lp_forget_solid(World *world, lope_solid handle);
+void lp_forget_mover(World *world, lope_mover handle);
+
+static inline bool lp_mover_is_valid(const Mover *mover) {
+    return mover->world->core && !mover->removed;
+}
+
+_Noreturn void lp_raise_gone(lua_State *L, const Mover *mover);
+
+/* The world of a mover that is still in it. */
+static inline lope_world *lp_core_of(lua_State *L, const Mover *mover) {
+    if (!lp_mover_is_valid(mover)) lp_raise_gone(L, mover);
+    return mover->world->core;
+}
+
+/* The mover that a method was called on, which must still be there. */
+static inline const Mover *lp_mover_self(lua_State *L) {
+    const Mover *mover = lp_self(L, TYPE_MOVER);
+    lp_core_of(L, mover);
+    return mover;
+}
+
+/* Whether the value is a mover or solid of some other world. */
+bool lp_is_foreign(lua_State *L, int index, const World *world);
+
+/* NULL unless the value is a mover. Raises for one that was removed, or is another world's. */
+const Mover *lp_test_neighbour(lua_State *L, int index, const World *world, const char *name);
+
+#endif
