@@ -80,7 +80,7 @@ local function make(load, entry)
 end
 
 ---@return runtime.Entry
-function layer.from_file(load, path, where) return library.fetch(load, "tuning", path, where, make) end
+function layer.from_file(load, path, at) return library.fetch(load, "tuning", path, at, make) end
 
 ---A table that the user's code has just passed in.
 ---@return runtime.Layer

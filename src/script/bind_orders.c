@@ -15,7 +15,7 @@ static lope_order_def read_order(lua_State *L, const char *const *keys) {
     return def;
 }
 
-int lp_order_go_to(lua_State *L) {
+int lp_give_go_to(lua_State *L) {
     static const char *const keys[] = {"facing", "within", "stop", "direct", NULL};
     const Mover *mover = lp_mover_self(L),
                 *other = lp_test_neighbour(L, WHERE, mover->world, "goal");
@@ -43,7 +43,7 @@ static Way read_way(lua_State *L) {
     return way;
 }
 
-int lp_order_follow(lua_State *L) {
+int lp_give_follow(lua_State *L) {
     static const char *const keys[] = {"loop", "stop", "within", NULL};
     const Mover *mover = lp_mover_self(L);
     lope_order_def def = read_order(L, keys);
@@ -56,7 +56,7 @@ int lp_order_follow(lua_State *L) {
     return lp_finish(L, ok, &error);
 }
 
-int lp_order_detour(lua_State *L) {
+int lp_give_detour(lua_State *L) {
     const Mover *mover = lp_mover_self(L);
     Way way = read_way(L);
     lope_world *core = lp_core_of(L, mover);
@@ -67,7 +67,7 @@ int lp_order_detour(lua_State *L) {
     return lp_finish(L, ok, &error);
 }
 
-int lp_order_face(lua_State *L) {
+int lp_give_face(lua_State *L) {
     const Mover *mover = lp_mover_self(L);
     lope_vec direction = lp_to_vec(L, WHERE, "direction");
     lope_error error;
@@ -75,7 +75,7 @@ int lp_order_face(lua_State *L) {
     return lp_finish(L, ok, &error);
 }
 
-int lp_order_stop(lua_State *L) {
+int lp_give_stop(lua_State *L) {
     const Mover *mover = lp_mover_self(L);
     lope_error error;
     return lp_finish(L, lope_mover_stop(mover->world->core, mover->handle, &error), &error);

@@ -35,11 +35,11 @@ int lp_add_sphere(lua_State *L);
 int lp_add_mesh(lua_State *L);
 
 /* Methods of a mover that give orders, from bind_orders.c. */
-int lp_order_go_to(lua_State *L);
-int lp_order_follow(lua_State *L);
-int lp_order_detour(lua_State *L);
-int lp_order_face(lua_State *L);
-int lp_order_stop(lua_State *L);
+int lp_give_go_to(lua_State *L);
+int lp_give_follow(lua_State *L);
+int lp_give_detour(lua_State *L);
+int lp_give_face(lua_State *L);
+int lp_give_stop(lua_State *L);
 
 /* Methods of a mover for its settings, from bind_tuning.c. */
 int lp_get_setting(lua_State *L);
