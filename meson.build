@@ -53,6 +53,12 @@ pkgconfig.generate(liblope, description: 'Character movement: the core, without 
 subdir('src/script')
 subdir('src/cli')
 
+install_data('lua/types/lope.lua', install_dir: get_option('datadir') / 'lope/types')
+
+if not meson.is_subproject()
+  subdir('examples')
+endif
+
 if get_option('tests') and not meson.is_subproject()
   subdir('tests')
 endif

@@ -10,7 +10,6 @@ c_tests = [
 test_timeout = 600
 
 cmocka = dependency('cmocka', include_type: 'system')
-test_lua = dependency('lua5.4', 'lua-5.4', 'lua54', 'lua', version: ['>=5.4', '<5.5'], include_type: 'system')
 core_objects = liblope.extract_all_objects(recursive: true)
 
 foreach name : c_tests
@@ -22,18 +21,15 @@ foreach name : c_tests
     c_args: lope_args,
     include_directories: scripted ? public_include : private_include,
     objects: scripted ? [] : core_objects,
-    dependencies: [cmocka, maths, scripted ? [get_variable('lope_script_dep'), test_lua] : cglm],
+    dependencies: [cmocka, maths, scripted ? [lope_script_dep, lua] : cglm],
   )
   test(name, program, suite: 'c', env: {'CMOCKA_MESSAGE_OUTPUT': 'TAP'}, timeout: test_timeout)
 endforeach
 
 # A sanitized module loads only into a sanitized program.
 sanitized = get_option('b_sanitize') not in ['none', []]
-if sanitized
-  interpreter = executable('lua', 'c/interpreter.c', dependencies: test_lua, export_dynamic: true)
-else
-  interpreter = find_program('lua5.4', 'lua54', 'lua')
-endif
+own_interpreter = executable('lua', 'c/interpreter.c', dependencies: lua, export_dynamic: true)
+interpreter = sanitized ? own_interpreter : find_program('lua5.4', 'lua54', 'lua')
 
 lua_files = run_command('sh', '-c', 'ls lua | grep "^test_.*[.]lua$" || true', check: true).stdout().split()
 foreach file : lua_files
@@ -45,7 +41,7 @@ foreach file : lua_files
       args: [files('lua/run.lua'), file],
       suite: 'lua',
       env: {'LOPE_BUILD': meson.project_build_root()},
-      depends: get_variable('lope_module', []),
+      depends: [lope_module, lope_command, example_host],
       timeout: test_timeout,
     )
   endif

@@ -1,1 +1,37 @@
+# The libraries are found from the command's own place, so a prefix may be moved.
+bin_to_lib = get_option('libdir')
+if not bin_to_lib.startswith('/')
+  foreach folder : get_option('bindir').split('/')
+    bin_to_lib = '..' / bin_to_lib
+  endforeach
+  bin_to_lib = (host_machine.system() == 'darwin' ? '@loader_path' : '$ORIGIN') / bin_to_lib
+endif
 
+lope_command = executable(
+  'lope',
+  files(
+    'charts.c',
+    'command.c',
+    'csv.c',
+    'legend.c',
+    'level.c',
+    'list.c',
+    'main.c',
+    'names.c',
+    'output.c',
+    'picture.c',
+    'recording.c',
+    'roofs.c',
+    'run.c',
+    'svg.c',
+    'terrain.c',
+    'text.c',
+    'track.c',
+    'trails.c',
+    'walls.c',
+  ),
+  c_args: lope_args + '-D_XOPEN_SOURCE=700',
+  dependencies: [lope_script_dep, lope_dep, maths],
+  install: true,
+  install_rpath: bin_to_lib,
+)

@@ -23,7 +23,9 @@ package.cpath = own_cpath and package.cpath or module .. ";" .. package.cpath
 local FIXTURES = { setUp = true, tearDown = true }
 
 local function file_names()
-  if only_file then return { (only_file:gsub("^.*/", ""):gsub("^test_", ""):gsub("%.lua$", "")) } end
+  if only_file then
+    return { (only_file:gsub("^.*/", ""):gsub("^test_", ""):gsub("%.lua$", "")) }
+  end
   local names = {}
   for _, file in ipairs(system.list(system.root .. "/tests/lua")) do
     names[#names + 1] = file:match "^test_(.*)%.lua$"

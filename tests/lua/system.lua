@@ -53,15 +53,17 @@ function system.list(folder)
   return names
 end
 
--- A temporary folder, removed when its `<close>` variable goes out of scope.
+-- A temporary folder, removed when its `<close>` variable goes out of scope, or it is collected.
 function system.folder(files)
   local path = system.output "mktemp -d"
   for name, text in pairs(files or {}) do
     system.write(path .. "/" .. name, text)
   end
-  return setmetatable({ path = path }, {
-    __close = function() system.output { "rm", "-rf", path } end,
-  })
+  local function remove(folder)
+    setmetatable(folder, nil)
+    system.output { "rm", "-rf", path }
+  end
+  return setmetatable({ path = path }, { __close = remove, __gc = remove })
 end
 
 -- The path of a file of outside test data. Without LOPE_TEST_DATA, it skips the test.

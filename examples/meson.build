@@ -1,0 +1,1 @@
+example_host = executable('host', 'host/host.c', dependencies: lope_script_dep)

@@ -1,0 +1,37 @@
+#include "csv.h"
+
+#include "command.h"
+#include "text.h"
+
+#include <math.h>
+#include <string.h>
+
+static void put_text(FILE *file, const char *text) {
+    /* A spreadsheet would run such a name as a formula, quoted or not. */
+    char first = text[strspn(text, " ")];
+    bool formula = first && strchr("=+-@", first);
+    if (!formula && !strpbrk(text, ",;\"")) {
+        put(file, "%s", text);
+        return;
+    }
+    put(file, "\"%s", formula ? "'" : "");
+    for (; *text; text++) put(file, "%s%c", *text == '"' ? "\"" : "", *text);
+    put(file, "\"");
+}
+
+void csv_header(FILE *file) {
+    put(file, "time,mover,x,y,z,heading,speed,yaw_rate,pivoting,grounded,mode,order,"
+              "goal_distance,id\n");
+}
+
+void csv_row(FILE *file, double time, const Track *track) {
+    const State *now = &track->now;
+    put(file, "%.6f,", time);
+    put_text(file, track->name);
+    put(file, ",%.4f,%.4f,%.4f,%.3f,%.4f,%.3f,%d,%d,%s,%s,", rounded(now->position.x, 4),
+        rounded(now->position.y, 4), rounded(now->position.z, 4), rounded(now->heading, 3),
+        rounded(now->speed, 4), rounded(now->yaw_rate, 3), now->pivoting, now->grounded, now->mode,
+        now->order ? now->order : "");
+    if (isfinite(now->goal_distance)) put(file, "%.4f", now->goal_distance);
+    put(file, ",%zu\n", track->id);
+}

@@ -1,0 +1,12 @@
+/* The table of a run: one row for each mover and tick. */
+#ifndef CLI_CSV_H
+#define CLI_CSV_H
+
+#include "track.h"
+
+#include <stdio.h>
+
+void csv_header(FILE *file);
+void csv_row(FILE *file, double time, const Track *track);
+
+#endif

@@ -1,0 +1,72 @@
+/* The little vector arithmetic that the command needs. */
+#ifndef CLI_GEOMETRY_H
+#define CLI_GEOMETRY_H
+
+#include <lope/base.h>
+#include <math.h>
+
+#define DEGREES (180 / M_PI) /* in a radian */
+
+static inline lope_vec add(lope_vec a, lope_vec b) {
+    return (lope_vec){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+static inline lope_vec subtract(lope_vec a, lope_vec b) {
+    return (lope_vec){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+static inline lope_vec times(lope_vec v, double scale) {
+    return (lope_vec){v.x * scale, v.y * scale, v.z * scale};
+}
+
+static inline lope_vec between(lope_vec a, lope_vec b, double share) {
+    return add(a, times(subtract(b, a), share));
+}
+
+static inline double dot(lope_vec a, lope_vec b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static inline lope_vec cross(lope_vec a, lope_vec b) {
+    return (lope_vec){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+static inline double length(lope_vec v) {
+    return sqrt(dot(v, v));
+}
+
+static inline double distance(lope_point a, lope_point b) {
+    return length(subtract(a, b));
+}
+
+/* These two ignore z, which on the plan and on the page is height. */
+static inline double flat_distance(lope_point a, lope_point b) {
+    return hypot(a.x - b.x, a.y - b.y);
+}
+
+/* Twice the signed area of the triangle. */
+static inline double flat_area(lope_point a, lope_point b, lope_point c) {
+    return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
+}
+
+static inline double clamp(double value, double min, double max) {
+    return fmin(fmax(value, min), max);
+}
+
+static inline lope_bounds no_bounds(void) {
+    return (lope_bounds){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+}
+
+static inline bool is_empty(lope_bounds bounds) {
+    return bounds.min.x > bounds.max.x;
+}
+
+static inline void enclose(lope_bounds *bounds, lope_point p, double radius) {
+    lope_point min = bounds->min, max = bounds->max;
+    bounds->min =
+        (lope_point){fmin(min.x, p.x - radius), fmin(min.y, p.y - radius), fmin(min.z, p.z)};
+    bounds->max =
+        (lope_point){fmax(max.x, p.x + radius), fmax(max.y, p.y + radius), fmax(max.z, p.z)};
+}
+
+#endif

@@ -1,0 +1,118 @@
+#include "legend.h"
+
+#include "geometry.h"
+#include "text.h"
+#include "trails.h"
+
+#include <string.h>
+
+/* All in pixels. */
+#define LEAST_SCALE_BAR 60.0
+#define RAMP_WIDTH 144.0
+#define RAMP_STEPS 16
+#define KEY_LINE 22.0
+#define KEY_COLUMNS 2
+#define SYMBOL_WIDTH 28.0
+
+/* The world's axis that a direction lies along, or "" if there is none. */
+static const char *axis_name(lope_vec direction) {
+    static const char *const names[] = {"+x", "-x", "+y", "-y", "+z", "-z"};
+    const double parts[] = {direction.x, direction.y, direction.z};
+    for (size_t i = 0; i < COUNT(parts); i++)
+        if (rounded(fabs(parts[i]), 3) == 1) return names[2 * i + (parts[i] < 0)];
+    return "";
+}
+
+void draw_scale(FILE *file, const View *view, const Plan *plan) {
+    double metres = round_step(LEAST_SCALE_BAR / view->scale), width = metres * view->scale;
+    double x = view->page.x + view->page.width - width, y = view->page.y - 14;
+    put(file, "<path class='scale' d='M%g %gv5h%gv-5'/>\n", px(x), px(y - 3), px(width));
+    svg_text(file, x + width / 2, y - 4, "small middle", "%g m", metres);
+    const char *right = axis_name(plan->frame.right), *top = axis_name(plan->frame.forward);
+    if (*right && *top)
+        svg_text(file, x - 24, y + 2, "small end", "%s &#8594; &#160; %s &#8593;", right, top);
+}
+
+static void draw_ramp(FILE *file, double x, double y, Colour (*colour)(double share)) {
+    for (int i = 0; i < RAMP_STEPS; i++)
+        put(file, "<rect x='%g' y='%g' width='%g' height='9' fill='%s'/>\n",
+            px(x + i * RAMP_WIDTH / RAMP_STEPS), px(y),
+            px(RAMP_WIDTH * (RAMP_STEPS - i) / RAMP_STEPS),
+            colour((double)i / (RAMP_STEPS - 1)).text);
+}
+
+/* Returns the width that it took. */
+static double draw_range(FILE *file, double x, double y, const char *title, double low, double high,
+                         const char *unit, Colour (*colour)(double share)) {
+    draw_ramp(file, x, y - 10, colour);
+    svg_text(file, x, y + 14, "small", "%g", rounded(low, 1));
+    svg_text(file, x + RAMP_WIDTH / 2 - 8, y + 14, "small middle", "%s", title);
+    svg_text(file, x + RAMP_WIDTH, y + 14, "small end", "%g %s", rounded(high, 1), unit);
+    return RAMP_WIDTH + SYMBOL_WIDTH;
+}
+
+static double draw_caption(FILE *file, double x, double y, const char *caption) {
+    svg_text(file, x + SYMBOL_WIDTH - 1, y + 4, "small", "%s", caption);
+    return SYMBOL_WIDTH + text_width(strlen(caption)) + 4;
+}
+
+void draw_legend(FILE *file, Rect area, double top_speed, Heights heights) {
+    static const char *const symbols[] = {"start", "goal", "pivot", "blocked"};
+    static const char *const lines[][2] = {{"way", "path"}, {"wall", "wall"}, {"roof", "overhead"}};
+    double x = area.x, y = area.y + 26;
+    x += draw_range(file, x, y, "speed", 0, top_speed, "m/s", speed_colour);
+    if (rounded(heights.high - heights.low, 1) > 0)
+        x += draw_range(file, x, y, "height", heights.low, heights.high, "m", floor_tint);
+    draw_body(file, (lope_point){x + 9, y, 0}, -90, 5, 24, "body", FAINT_INK);
+    x += draw_caption(file, x, y, "body");
+    for (size_t i = 0; i < COUNT(symbols); i++) {
+        draw_symbol(file, symbols[i], (lope_point){x + 13, y, 0}, FAINT_INK);
+        x += draw_caption(file, x, y, symbols[i]);
+    }
+    for (size_t i = 0; i < COUNT(lines); i++) {
+        put(file, "<path class='%s' d='M%g %gh20'/>\n", lines[i][0], px(x), px(y));
+        x += draw_caption(file, x, y, lines[i][1]);
+    }
+}
+
+double key_height(const Recording *recording) {
+    size_t count = recording->tracks.count > MAX_KEYED ? 1 : recording->tracks.count;
+    return KEY_LINE * ceil((double)count / KEY_COLUMNS);
+}
+
+static void draw_key_line(FILE *file, double x, double y, const Track *track, const char *colour) {
+    put(file, "<path class='trail' stroke='%s' d='M%g %gh16'/>\n", colour, px(x + 2), px(y - 4));
+    put(file, "<text x='%g' y='%g'><tspan class='name' style='fill:%s'>", px(x + SYMBOL_WIDTH),
+        px(y), colour);
+    svg_escape(file, track->name, 24);
+    put(file, "</tspan><tspan dx='8'>");
+    svg_escape(file, track_outcome(track).text, 44);
+    put(file, "</tspan></text>\n");
+}
+
+static void draw_totals(FILE *file, double x, double y, const Recording *recording) {
+    size_t arrived = 0, blocked = 0, under_way = 0;
+    for (size_t i = 0; i < recording->tracks.count; i++) {
+        const Track *track = recording->tracks.at[i];
+        bool busy = track->now.order && !track->removed;
+        blocked += track->blocks > 0;
+        under_way += !track->blocks && busy;
+        arrived += !track->blocks && !busy && track->arrivals;
+    }
+    svg_text(file, x, y, "name", "%zu arrived, %zu blocked, %zu still under way", arrived, blocked,
+             under_way);
+}
+
+void draw_key(FILE *file, Rect area, const Recording *recording) {
+    double top = area.y + KEY_LINE / 2;
+    if (recording->tracks.count > MAX_KEYED) {
+        draw_totals(file, area.x, top, recording);
+        return;
+    }
+    for (size_t i = 0; i < recording->tracks.count; i++) {
+        size_t column = i % KEY_COLUMNS, row = i / KEY_COLUMNS;
+        const Track *track = recording->tracks.at[i];
+        draw_key_line(file, area.x + area.width * (double)column / KEY_COLUMNS,
+                      top + KEY_LINE * (double)row, track, mover_colour(recording, track));
+    }
+}

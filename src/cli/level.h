@@ -1,0 +1,91 @@
+/* A world's solids as they lie on the plan, sorted into what a map shows and what it leaves out. */
+#ifndef CLI_LEVEL_H
+#define CLI_LEVEL_H
+
+#include "recording.h"
+#include "view.h"
+
+typedef enum Slope { SLOPE_FLOOR, SLOPE_STEEP, SLOPE_WALL } Slope;
+
+typedef enum Role {
+    ROLE_PLAIN,
+    ROLE_CEILING, /* left out */
+    ROLE_ROOF,    /* a mover went under it: only outlined */
+    ROLE_BRIDGE   /* movers went both under and over it: see-through */
+} Role;
+
+typedef struct Face Face;
+struct Face {
+    lope_point corners[3];
+    lope_solid solid;
+    Slope slope;
+    Role role;
+    bool faces_down; /* by its winding, which a mesh need not get right */
+    bool walked;
+    Face *neighbours[3]; /* across the edge from each corner to the next */
+};
+
+/* A stretch of an upright face. Both ends are at the height of its top. */
+typedef struct Wall {
+    lope_point from, to;
+    bool is_step;
+    Role role;
+} Wall;
+
+/* A capsule or a sphere. */
+typedef struct Ball {
+    lope_point from, to;
+    double radius;
+    Role role;
+} Ball;
+
+typedef struct Level {
+    LIST(Face) faces;
+    LIST(Wall) walls;
+    LIST(Ball) balls;
+    LIST(lope_shape_plane) planes;
+    lope_bounds bounds; /* of all but the planes */
+} Level;
+
+lope_bounds face_bounds(const Face *face);
+
+static inline bool face_is_drawn(const Face *face) {
+    return face->role == ROLE_PLAIN || face->role == ROLE_BRIDGE;
+}
+
+/* What is under a point. With nothing there, the distance is infinite. */
+lope_hit look_down(const lope_world *world, lope_point from, lope_vec up);
+
+Level level_gather(const Recording *recording);
+void level_free(Level *level);
+
+/* Drops the faces that are out of view, and adds the planes as faces. A plane too steep to be a
+ * floor is cut at `height`. */
+void level_crop(Level *level, const View *view, double height);
+
+/* Gives each face and ball its role, from where the movers went. */
+void level_open_roofs(Level *level, const Recording *recording);
+
+/* Fills `walls` with the stretches that a walker would meet. Call it once the roles are known. */
+void level_find_walls(Level *level, const View *view);
+
+/* The heights that the floors' tints span. */
+typedef struct Heights {
+    double low, high;
+} Heights;
+
+/* `walked` is the range that matters; far from it, floors all get the first or the last tint. */
+Heights level_heights(const Level *level, Heights walked);
+Colour floor_tint(double share);
+void draw_level(FILE *file, const Level *level, const View *view, Heights heights);
+
+/* Keeps the part of a convex polygon where dot(normal, point) >= offset. It gains one corner at
+ * most, so a triangle or a rectangle has room to be cut on six sides. */
+typedef struct Polygon {
+    lope_point corners[12];
+    size_t count;
+} Polygon;
+
+Polygon polygon_clip(const Polygon *polygon, lope_vec normal, double offset);
+
+#endif

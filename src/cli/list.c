@@ -1,0 +1,21 @@
+#include "list.h"
+
+#include "command.h"
+
+#include <stdlib.h>
+
+static void *or_exit(void *memory) {
+    if (memory) return memory;
+    complain("out of memory");
+    exit(EXIT_FAULT);
+}
+
+void *list_grow(void *items, size_t *capacity, size_t wanted, size_t item_size) {
+    if (items && wanted <= *capacity) return items;
+    *capacity = wanted + wanted / 2 + 1;
+    return or_exit(realloc(items, *capacity * item_size));
+}
+
+void *allocate(size_t count, size_t item_size) {
+    return or_exit(calloc(count ? count : 1, item_size));
+}

@@ -1,0 +1,161 @@
+#include "picture.h"
+
+#include "charts.h"
+#include "geometry.h"
+#include "legend.h"
+#include "text.h"
+#include "trails.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The page, in pixels. */
+#define PAGE_WIDTH 1100.0
+#define MARGIN 28.0
+#define HEADER_HEIGHT 62.0
+#define LEAST_MAP_HEIGHT 300.0
+#define MAX_MAP_HEIGHT 820.0
+#define MAP_PADDING 36.0 /* room for names */
+
+#define LEAST_EXTENT 8.0    /* m: a body that stands still does not fill the page */
+#define LEVEL_ZOOM 1.8      /* the whole level is shown if that shrinks the trails by no more */
+#define LEAST_TOP_SPEED 1.0 /* m/s */
+
+static const char styles[] =
+    "text{font:13px system-ui,'Segoe UI',Helvetica,Arial,sans-serif;fill:" INK "}\n"
+    ".title{font-size:20px;font-weight:600}.name{font-weight:600}\n"
+    ".small{font-size:12px;font-weight:400;fill:" FAINT_INK "}\n"
+    ".middle{text-anchor:middle}.end{text-anchor:end}\n"
+    "path{stroke-linejoin:round;stroke-linecap:round}\n"
+    ".floor,.steep{stroke-width:.6}\n"
+    ".wall{fill:none;stroke:#4b535c;stroke-width:1.5}.ball{stroke:#4b535c;stroke-width:1.5}\n"
+    ".step{fill:none;stroke:#8f978f;stroke-width:.7}\n"
+    ".roof{stroke:#7d8793;stroke-dasharray:1 3.5;stroke-width:1.2}\n"
+    ".way{fill:none;stroke:" INK ";stroke-opacity:.6;stroke-dasharray:5 4}\n"
+    ".trail{fill:none;stroke-width:3.5}.thin{stroke-width:1.5}\n"
+    ".casing{fill:none;stroke-width:6;stroke-opacity:.8}\n"
+    ".outline{opacity:.65}.outline rect,.body rect{fill:none;stroke:currentColor}\n"
+    ".body rect{stroke-width:1.8}.outline path,.body path{fill:currentColor}\n"
+    ".plate{fill:" PAPER ";fill-opacity:.85}.scale{fill:none;stroke:" INK "}\n"
+    ".grid{stroke:#e6e9ed}.axis{stroke:#9aa2ad}\n"
+    ".curve{fill:none;stroke-width:1.8}.faint{stroke-width:1;stroke-opacity:.25}\n";
+
+static const char symbols[] =
+    "<circle id='start' r='3.5' fill='currentColor' stroke='" PAPER "'/>\n"
+    "<circle id='point' r='2' fill='" PAPER "' stroke='" INK "'/>\n"
+    "<g id='goal'><circle r='6.5' fill='" PAPER "' stroke='currentColor' stroke-width='2'/>"
+    "<circle r='2.6' fill='currentColor'/></g>\n"
+    "<path id='pivot' d='M0-7.5 7.5 0 0 7.5-7.5 0z' fill='#19c3c9' stroke='" INK "'/>\n"
+    "<g id='blocked'><circle r='7.5' fill='#d92d20' stroke='" PAPER "'/>"
+    "<path d='M-3-3 3 3M3-3-3 3' stroke='" PAPER "' stroke-width='2'/></g>\n";
+
+/* Around all that the movers did or were told to do. */
+static lope_bounds action_bounds(const Recording *recording) {
+    lope_bounds bounds = no_bounds();
+    for (size_t i = 0; i < recording->tracks.count; i++) {
+        const Track *track = recording->tracks.at[i];
+        for (size_t j = 0; j < track->samples.count; j++)
+            enclose(&bounds, track->samples.at[j].position, track->length / 2);
+        for (size_t j = 0; j < track->marks.count; j++)
+            enclose(&bounds, track->marks.at[j].position, 0);
+    }
+    return bounds;
+}
+
+static View fit_view(lope_bounds subject) {
+    lope_vec size = subtract(subject.max, subject.min);
+    Rect page = {MARGIN, HEADER_HEIGHT, PAGE_WIDTH - 2 * MARGIN, 0};
+    double scale = fmin((page.width - 2 * MAP_PADDING) / fmax(size.x, 2 * LEAST_EXTENT),
+                        (MAX_MAP_HEIGHT - 2 * MAP_PADDING) / fmax(size.y, LEAST_EXTENT));
+    page.height = round(fmax(size.y * scale + 2 * MAP_PADDING, LEAST_MAP_HEIGHT));
+    lope_point middle = between(subject.min, subject.max, 0.5);
+    lope_vec half = {page.width / scale / 2, page.height / scale / 2, 0};
+    return (View){page, {subtract(middle, half), add(middle, half)}, scale};
+}
+
+static View choose_view(lope_bounds action, lope_bounds level) {
+    if (is_empty(level))
+        return fit_view(is_empty(action) ? (lope_bounds){{0, 0, 0}, {0, 0, 0}} : action);
+    if (is_empty(action)) return fit_view(level);
+    enclose(&level, action.min, 0);
+    enclose(&level, action.max, 0);
+    View close = fit_view(action), whole = fit_view(level);
+    return whole.scale * LEVEL_ZOOM >= close.scale ? whole : close;
+}
+
+static double top_speed_of(const Recording *recording) {
+    double top = LEAST_TOP_SPEED;
+    for (size_t i = 0; i < recording->tracks.count; i++) {
+        const Track *track = recording->tracks.at[i];
+        top = fmax(top, fmax(track->top_speed, fabsf(track->samples.at[0].speed)));
+    }
+    return top;
+}
+
+static void open_page(FILE *file, double height, const char *title, const View *view) {
+    put(file,
+        "<?xml version='1.0' encoding='UTF-8'?>\n"
+        "<svg xmlns='http://www.w3.org/2000/svg' xmlns:xlink='http://www.w3.org/1999/xlink' "
+        "width='%g' height='%g' viewBox='0 0 %g %g'>\n<title>",
+        PAGE_WIDTH, height, PAGE_WIDTH, height);
+    svg_escape(file, title, SIZE_MAX);
+    put(file, "</title>\n<style>\n%s</style>\n<defs>\n%s<clipPath id='map'>", styles, symbols);
+    svg_rect(file, view->page, "rx='6'");
+    put(file, "</clipPath>\n</defs>\n");
+    svg_rect(file, (Rect){0, 0, PAGE_WIDTH, height}, "fill='" PAPER "'");
+}
+
+static void draw_header(FILE *file, const char *title, const Recording *recording) {
+    size_t count = recording->tracks.count;
+    put(file, "<text x='%g' y='%g' class='title'>", MARGIN, HEADER_HEIGHT - 16);
+    svg_escape(file, title, 40);
+    put(file,
+        "<tspan class='small' dx='14'>%zu mover%s, %g s at %g ticks a second</tspan></text>\n",
+        count, count == 1 ? "" : "s", rounded(recording->end - recording->start, 2),
+        1 / recording->dt);
+}
+
+/* Returns the heights that the floors' tints stand for. */
+static Heights draw_map(FILE *file, const Recording *recording, Level *level, const View *view,
+                        lope_bounds action) {
+    Heights walked =
+        is_empty(action) ? (Heights){-INFINITY, INFINITY} : (Heights){action.min.z, action.max.z};
+    level_crop(level, view, is_empty(action) ? 0 : action.max.z);
+    level_open_roofs(level, recording);
+    level_find_walls(level, view);
+    Heights heights = level_heights(level, walked);
+    put(file, "<g clip-path='url(#map)'>\n");
+    svg_rect(file, view->page, "fill='#eef0f3'");
+    draw_level(file, level, view, heights);
+    draw_trails(file, recording, view, top_speed_of(recording));
+    draw_names(file, recording, view);
+    put(file, "</g>\n");
+    svg_rect(file, view->page, "rx='6' fill='none' stroke='#cfd4da'");
+    draw_scale(file, view, &recording->plan);
+    return heights;
+}
+
+static Rect below(Rect above, double height) {
+    return (Rect){above.x, above.y + above.height, above.width, height};
+}
+
+void draw_picture(FILE *file, const Recording *recording, const char *scene) {
+    const char *slash = strrchr(scene, '/');
+    char *title = text_clean(slash ? slash + 1 : scene);
+    Level level = level_gather(recording);
+    lope_bounds action = action_bounds(recording);
+    View view = choose_view(action, level.bounds);
+    bool charted = recording->tracks.count > 0 && recording->end > recording->start;
+    Rect legend = below(view.page, LEGEND_HEIGHT), key = below(legend, key_height(recording));
+    Rect charts = below(key, charted ? CHARTS_HEIGHT : 0);
+
+    open_page(file, charts.y + charts.height + MARGIN / 2, title, &view);
+    draw_header(file, title, recording);
+    Heights heights = draw_map(file, recording, &level, &view, action);
+    draw_legend(file, legend, top_speed_of(recording), heights);
+    draw_key(file, key, recording);
+    if (charted) draw_charts(file, recording, charts);
+    put(file, "</svg>\n");
+    level_free(&level);
+    free(title);
+}

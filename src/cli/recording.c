@@ -1,0 +1,140 @@
+#include "recording.h"
+
+#include "csv.h"
+#include "geometry.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* In m, m/s, degrees and degrees/s: a smaller change would not show in the table. */
+#define UNSEEN 5e-5
+
+static void list_movers(Recording *recording) {
+    size_t count = lope_world_movers(recording->world, NULL, 0);
+    LIST_RESERVE(recording->movers, count);
+    recording->movers.count = lope_world_movers(recording->world, recording->movers.at, count);
+}
+
+static void drop_removed(Recording *recording) {
+    size_t kept = 0;
+    for (size_t i = 0; i < recording->live.count; i++) {
+        Track *track = recording->live.at[i];
+        track->removed = !lope_mover_valid(recording->world, track->mover);
+        if (track->removed) {
+            track->removed_at = lope_world_time(recording->world);
+        } else {
+            recording->live.at[kept++] = track;
+        }
+    }
+    recording->live.count = kept;
+}
+
+/* Movers are listed oldest first, so the new ones are those past the live tracks. */
+static void add_new(Recording *recording) {
+    list_movers(recording);
+    for (size_t i = recording->live.count; i < recording->movers.count; i++) {
+        Track *track = track_create(recording->world, recording->movers.at[i],
+                                    recording->tracks.count + 1, &recording->plan);
+        LIST_ADD(recording->tracks, track);
+        LIST_ADD(recording->live, track);
+    }
+}
+
+static Track *find_track(const Recording *recording, lope_mover mover) {
+    for (size_t i = recording->tracks.count; i-- > 0;)
+        if (recording->tracks.at[i]->mover.id == mover.id) return recording->tracks.at[i];
+    return NULL;
+}
+
+static void take_events(Recording *recording) {
+    const lope_event *event = NULL;
+    for (size_t i = 0; (event = lope_world_event(recording->world, i)); i++) {
+        recording->errors += event->kind == LOPE_EVENT_ERROR;
+        Track *track = find_track(recording, event->mover);
+        if (track) track_event(track, event, &recording->plan);
+    }
+}
+
+/* "Above" is against the gravity where the first mover starts. */
+static Plan choose_plan(Recording *recording) {
+    Plan plan = {lope_frame_identity(), {0, 0, 0}};
+    list_movers(recording);
+    if (recording->movers.count)
+        plan.origin = lope_mover_position(recording->world, recording->movers.at[0]);
+    lope_vec up = times(lope_world_gravity_at(recording->world, plan.origin), -1);
+    lope_frame_init(&plan.frame, &up, NULL, NULL);              /* without gravity, +y stays */
+    plan.origin = lope_frame_flatten(&plan.frame, plan.origin); /* heights are the world's */
+    return plan;
+}
+
+static void sample_live(Recording *recording) {
+    for (size_t i = 0; recording->sampled && i < recording->live.count; i++)
+        track_sample(recording->live.at[i], &recording->plan, recording->end);
+}
+
+static void mark_orders(Recording *recording) {
+    for (size_t i = 0; recording->sampled && i < recording->live.count; i++)
+        track_mark_order(recording->live.at[i], recording->world, &recording->plan);
+}
+
+static void write_tick(Recording *recording, double time) {
+    recording->end = time;
+    sample_live(recording);
+    for (size_t i = 0; recording->csv && i < recording->live.count; i++)
+        csv_row(recording->csv, time, recording->live.at[i]);
+}
+
+void recording_begin(Recording *recording) {
+    recording->plan = choose_plan(recording);
+    recording->start = recording->end = lope_world_time(recording->world);
+    if (recording->csv) csv_header(recording->csv);
+    add_new(recording);
+    take_events(recording);
+    sample_live(recording);
+    mark_orders(recording);
+}
+
+void recording_free(Recording *recording) {
+    for (size_t i = 0; i < recording->tracks.count; i++) track_destroy(recording->tracks.at[i]);
+    free(recording->tracks.at);
+    free(recording->live.at);
+    free(recording->movers.at);
+}
+
+static bool is_unchanged(const State *a, const State *b) {
+    double change = distance(a->position, b->position) + fabs(a->heading - b->heading) +
+                    fabs(a->speed - b->speed) + fabs(a->yaw_rate - b->yaw_rate);
+    return change < UNSEEN && !a->order && !b->order && a->grounded == b->grounded &&
+           a->pivoting == b->pivoting && strcmp(a->mode, b->mode) == 0;
+}
+
+/* A message changes nothing that is recorded, and a behaviour may send one on every tick. */
+static bool has_news(lope_world *world) {
+    const lope_event *event = NULL;
+    for (size_t i = 0; (event = lope_world_event(world, i)); i++)
+        if (event->kind != LOPE_EVENT_MESSAGE) return true;
+    return false;
+}
+
+bool recording_is_quiet(Recording *recording) {
+    lope_world *world = recording->world;
+    if (has_news(world) || lope_world_movers(world, NULL, 0) != recording->live.count) return false;
+    for (size_t i = 0; i < recording->live.count; i++) {
+        const Track *track = recording->live.at[i];
+        if (!lope_mover_valid(world, track->mover)) return false;
+        State now = read_state(world, track->mover, &recording->plan);
+        if (!is_unchanged(&track->now, &now)) return false;
+    }
+    return true;
+}
+
+void recording_take(Recording *recording, size_t quiet_ticks) {
+    while (quiet_ticks-- > 0) write_tick(recording, recording->end + recording->dt);
+    drop_removed(recording);
+    add_new(recording);
+    for (size_t i = 0; i < recording->live.count; i++)
+        track_update(recording->live.at[i], recording->world, &recording->plan, recording->dt);
+    take_events(recording);
+    mark_orders(recording);
+    write_tick(recording, lope_world_time(recording->world));
+}

@@ -1,0 +1,33 @@
+/* Watches a world from outside, tick by tick. */
+#ifndef CLI_RECORDING_H
+#define CLI_RECORDING_H
+
+#include "track.h"
+
+#include <stdio.h>
+
+typedef struct Recording {
+    lope_world *world;
+    double dt;
+    FILE *csv;    /* may be NULL */
+    bool sampled; /* keeps what a picture needs */
+
+    Plan plan;
+    double start, end;    /* the world's time */
+    LIST(Track *) tracks; /* every mover that there has been, oldest first */
+    LIST(Track *) live;
+    LIST(lope_mover) movers;
+    size_t errors;
+} Recording;
+
+/* Call it after the scene has run, with the first four members filled in. */
+void recording_begin(Recording *recording);
+void recording_free(Recording *recording);
+
+/* Whether the tick that has just run left all as it was last recorded, with no order under way. */
+bool recording_is_quiet(Recording *recording);
+
+/* Records the tick that has just run, after the `quiet_ticks` that were passed over before it. */
+void recording_take(Recording *recording, size_t quiet_ticks);
+
+#endif

@@ -1,0 +1,198 @@
+/* Draws a level. Faces are sliced into bands of height, which are painted from the bottom up: that
+ * gives contours, hides what is underneath, and needs few elements. */
+#include "level.h"
+
+#include "geometry.h"
+
+#define BANDS 16
+#define TINT_REACH 6.0 /* m above and below the movers within which heights are told apart */
+#define LEAST_SPAN 1.0 /* m: the tints span at least this, so that flat ground looks flat */
+#define BLEED 4.0      /* px drawn beyond the map, so that no cut edge shows */
+
+typedef struct Painter {
+    FILE *file;
+    const Level *level;
+    const View *view;
+    Heights heights;
+    Role role;
+} Painter;
+
+Colour floor_tint(double share) {
+    static const uint32_t stops[] = {0xa9c6b6, 0xcbdcc0, 0xe9e6cb, 0xfaf5e8};
+    return colour_between(stops, COUNT(stops), share);
+}
+
+static Colour steep_tint(double share) {
+    static const uint32_t stops[] = {0x8c9c96, 0xbdb8a8};
+    return colour_between(stops, COUNT(stops), share);
+}
+
+Heights level_heights(const Level *level, Heights walked) {
+    lope_bounds floors = no_bounds();
+    for (size_t i = 0; i < level->faces.count; i++) {
+        const Face *face = &level->faces.at[i];
+        if (face->slope != SLOPE_FLOOR || !face_is_drawn(face)) continue;
+        for (size_t j = 0; j < 3; j++) enclose(&floors, face->corners[j], 0);
+    }
+    for (size_t i = 0; i < level->balls.count; i++) {
+        const Ball *ball = &level->balls.at[i];
+        if (ball->role == ROLE_ROOF) continue;
+        enclose(&floors, ball->from, 0);
+        enclose(&floors, add(ball->to, (lope_vec){0, 0, ball->radius}), 0);
+    }
+    if (is_empty(floors)) return (Heights){0, 0};
+    double low = clamp(walked.low - TINT_REACH, floors.min.z, floors.max.z);
+    return (Heights){low, clamp(walked.high + TINT_REACH, low, floors.max.z)};
+}
+
+/* The lowest and the highest floor lie in the middle of their bands, where noise cannot split them.
+ */
+static double band_start(Heights heights, int band) {
+    if (band == 0 || band == BANDS) return band ? INFINITY : -INFINITY;
+    double span = fmax(heights.high - heights.low, LEAST_SPAN);
+    return heights.low + span * (band - 0.5) / (BANDS - 1);
+}
+
+static double band_share(Heights heights, int band) {
+    return heights.high > heights.low ? (double)band / (BANDS - 1)
+                                      : 1; /* flat ground is the lightest */
+}
+
+static Polygon on_page(const View *view, Polygon polygon) {
+    Rect page = view->page;
+    for (size_t i = 0; i < polygon.count; i++)
+        polygon.corners[i] = to_page(view, polygon.corners[i]);
+    polygon = polygon_clip(&polygon, (lope_vec){1, 0, 0}, page.x - BLEED);
+    polygon = polygon_clip(&polygon, (lope_vec){0, 1, 0}, page.y - BLEED);
+    polygon = polygon_clip(&polygon, (lope_vec){-1, 0, 0}, -(page.x + page.width + BLEED));
+    return polygon_clip(&polygon, (lope_vec){0, -1, 0}, -(page.y + page.height + BLEED));
+}
+
+static void put_line(const Painter *painter, lope_point from, lope_point to) {
+    Polygon line = on_page(painter->view, (Polygon){{from, to}, 2});
+    for (size_t i = 1; i < line.count; i++) {
+        lope_point ends[] = {line.corners[0], line.corners[i]};
+        if (px(flat_distance(ends[0], ends[1])) == 0) continue;
+        svg_polyline(painter->file, ends, 2);
+        return;
+    }
+}
+
+/* All wind one way, so that those in one path add up and leave no seams. */
+static void put_slice(const Painter *painter, const Face *face, double low, double high) {
+    const lope_point *c = face->corners;
+    Polygon slice = {{c[0], c[face->faces_down ? 2 : 1], c[face->faces_down ? 1 : 2]}, 3};
+    if (isfinite(low)) slice = polygon_clip(&slice, (lope_vec){0, 0, 1}, low);
+    if (isfinite(high)) slice = polygon_clip(&slice, (lope_vec){0, 0, -1}, -high);
+    slice = on_page(painter->view, slice);
+    if (slice.count >= 3) svg_polygon(painter->file, slice.corners, slice.count);
+}
+
+static void draw_faces(const Painter *painter, Slope slope, int band) {
+    double low = band_start(painter->heights, band), high = band_start(painter->heights, band + 1);
+    double share = band_share(painter->heights, band);
+    Colour tint = slope == SLOPE_FLOOR ? floor_tint(share) : steep_tint(share);
+    bool open = false;
+    for (size_t i = 0; i < painter->level->faces.count; i++) {
+        const Face *face = &painter->level->faces.at[i];
+        if (face->role != painter->role || face->slope != slope) continue;
+        lope_bounds bounds = face_bounds(face);
+        if (bounds.max.z < low || bounds.min.z >= high) continue;
+        if (!open)
+            put(painter->file, "<path class='%s' fill='%s' stroke='%s' d='",
+                slope == SLOPE_FLOOR ? "floor" : "steep", tint.text, tint.text);
+        open = true;
+        put_slice(painter, face, low, high);
+    }
+    if (open) put(painter->file, "'/>\n");
+}
+
+static void draw_walls(const Painter *painter, bool steps, int band) {
+    double low = band_start(painter->heights, band), high = band_start(painter->heights, band + 1);
+    bool open = false;
+    for (size_t i = 0; i < painter->level->walls.count; i++) {
+        const Wall *wall = &painter->level->walls.at[i];
+        if (wall->role != painter->role || wall->is_step != steps) continue;
+        if (wall->from.z < low || wall->from.z >= high) continue;
+        if (!open) put(painter->file, "<path class='%s' d='", steps ? "step" : "wall");
+        open = true;
+        put_line(painter, wall->from, wall->to);
+    }
+    if (open) put(painter->file, "'/>\n");
+}
+
+/* The outline of a capsule's axis, widened by `radius`. */
+static void draw_round(const Painter *painter, const Ball *ball, double radius, const char *style,
+                       const char *fill) {
+    lope_point from = to_page(painter->view, ball->from), to = to_page(painter->view, ball->to);
+    double r = px(radius * painter->view->scale), span = flat_distance(from, to);
+    put(painter->file,
+        "<rect class='%s' fill='%s' x='%g' y='%g' width='%g' height='%g' rx='%g' "
+        "transform='translate(%g %g) rotate(%g)'/>\n",
+        style, fill, -r, -r, px(span + 2 * r), 2 * r, r, px(from.x), px(from.y),
+        px(atan2(to.y - from.y, to.x - from.x) * DEGREES));
+}
+
+static bool is_in_view(const Ball *ball, const View *view) {
+    lope_point middle = between(ball->from, ball->to, 0.5), min = view->plan.min,
+               max = view->plan.max;
+    lope_point nearest = {clamp(middle.x, min.x, max.x), clamp(middle.y, min.y, max.y), 0};
+    return flat_distance(middle, nearest) <= ball->radius + flat_distance(middle, ball->to);
+}
+
+/* Each band has the disc where its bottom cuts the upper half of the ball. */
+static void draw_balls(const Painter *painter, int band) {
+    double low = band_start(painter->heights, band), high = band_start(painter->heights, band + 1);
+    Colour tint = floor_tint(band_share(painter->heights, band));
+    for (size_t i = 0; i < painter->level->balls.count; i++) {
+        const Ball *ball = &painter->level->balls.at[i];
+        double middle = fmax(ball->from.z, ball->to.z), rise = fmax(low - middle, 0);
+        if (ball->role != painter->role || middle >= high || rise >= ball->radius) continue;
+        if (!is_in_view(ball, painter->view)) continue;
+        draw_round(painter, ball, sqrt(ball->radius * ball->radius - rise * rise),
+                   rise > 0 ? "dome" : "ball", tint.text);
+    }
+}
+
+static void draw_bands(Painter painter, Role role) {
+    painter.role = role;
+    for (int band = 0; band < BANDS; band++) {
+        draw_faces(&painter, SLOPE_FLOOR, band);
+        draw_faces(&painter, SLOPE_STEEP, band);
+        draw_balls(&painter, band);
+        draw_walls(&painter, true, band);
+        draw_walls(&painter, false, band);
+    }
+}
+
+static bool is_roof_surface(const Face *face) {
+    return face && face->role == ROLE_ROOF && face->slope != SLOPE_WALL;
+}
+
+static void outline_roofs(const Painter *painter) {
+    const Level *level = painter->level;
+    bool open = false;
+    for (size_t i = 0; i < 3 * level->faces.count; i++) {
+        const Face *face = &level->faces.at[i / 3];
+        if (!is_roof_surface(face) || is_roof_surface(face->neighbours[i % 3])) continue;
+        if (!open) put(painter->file, "<path class='roof' fill='none' d='");
+        open = true;
+        lope_point a = face->corners[i % 3], b = face->corners[(i + 1) % 3];
+        bool forward = a.x + a.y < b.x + b.y; /* so that a slab's top and bottom dash alike */
+        put_line(painter, forward ? a : b, forward ? b : a);
+    }
+    if (open) put(painter->file, "'/>\n");
+    for (size_t i = 0; i < level->balls.count; i++) {
+        const Ball *ball = &level->balls.at[i];
+        if (ball->role == ROLE_ROOF) draw_round(painter, ball, ball->radius, "roof", "none");
+    }
+}
+
+void draw_level(FILE *file, const Level *level, const View *view, Heights heights) {
+    Painter painter = {file, level, view, heights, ROLE_PLAIN};
+    draw_bands(painter, ROLE_PLAIN);
+    put(file, "<g opacity='0.55'>\n");
+    draw_bands(painter, ROLE_BRIDGE);
+    put(file, "</g>\n");
+    outline_roofs(&painter);
+}

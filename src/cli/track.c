@@ -1,0 +1,208 @@
+#include "track.h"
+
+#include "geometry.h"
+#include "text.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define MAX_SAMPLES 8192    /* for each mover: several for each pixel of a chart */
+#define MAX_MARKS 4096      /* for each mover: more would only blot the picture */
+#define TELEPORT_GAP 1.0    /* m beyond what its speed explains: more than any shove */
+#define SAME_GOAL 0.01      /* m: too close to tell apart in a picture */
+#define RESTLESS_TIME 0.26  /* s: a goal or path that changes sooner is tracking something */
+#define PATH_TOLERANCE 0.02 /* m and degrees: the waypoints that Lua gives by default */
+#define PATH_MAX_TURN 10.0
+#define STILL_SPEED 0.01 /* m/s: would be printed as 0.00 */
+
+lope_vec plan_direction(const Plan *plan, lope_vec direction) {
+    lope_vec local = lope_frame_to_local(&plan->frame, direction);
+    return (lope_vec){local.x, local.z, local.y};
+}
+
+lope_point plan_point(const Plan *plan, lope_point point) {
+    return plan_direction(plan, subtract(point, plan->origin));
+}
+
+State read_state(lope_world *world, lope_mover mover, const Plan *plan) {
+    const lope_facts *facts = lope_steering_facts(lope_mover_steering(world, mover));
+    double speed = lope_mover_speed(world, mover);
+    return (State){
+        .position = lope_mover_position(world, mover),
+        .heading = lope_frame_yaw_to(&plan->frame, lope_mover_frame(world, mover).forward),
+        .speed = facts->speed < 0 ? -speed : speed,
+        .yaw_rate = facts->yaw_rate,
+        .goal_distance = facts->goal_distance,
+        .pivoting = facts->pivoting,
+        .grounded = lope_mover_grounded(world, mover),
+        .mode = lope_mover_mode(world, mover),
+        .order = lope_mover_order(world, mover),
+    };
+}
+
+static void read_size(Track *track, const lope_world *world) {
+    const lope_tuning *tuning = lope_mover_tuning(world, track->mover);
+    lope_tuning_get(tuning, "radius", &track->radius, NULL);
+    lope_tuning_get(tuning, "length", &track->length, NULL);
+    track->length = fmax(track->length, 2 * track->radius);
+}
+
+Track *track_create(lope_world *world, lope_mover mover, size_t id, const Plan *plan) {
+    char unnamed[32];
+    (void)snprintf(unnamed, sizeof unnamed, "mover %zu", id);
+    const char *name = lope_mover_name(world, mover);
+    Track *track = allocate(1, sizeof *track);
+    *track = (Track){
+        .mover = mover,
+        .id = id,
+        .name = text_clean(name && *name ? name : unnamed),
+        .now = read_state(world, mover, plan),
+        .stride = 1,
+        .goal_time = -INFINITY,
+        .path_time = -INFINITY,
+    };
+    read_size(track, world);
+    return track;
+}
+
+void track_destroy(Track *track) {
+    lope_path_release(track->path);
+    free(track->marks.at);
+    free(track->samples.at);
+    free(track->blocked_reason);
+    free(track->name);
+    free(track);
+}
+
+static void add_mark(Track *track, MarkKind kind, lope_point position) {
+    if (track->marks.count < MAX_MARKS) LIST_ADD(track->marks, (Mark){kind, position});
+}
+
+/* A pivot is marked where the body has braked to, not where it was asked for. */
+static void move_pivot_mark(Track *track, lope_point position) {
+    size_t i = track->marks.count;
+    if (i == MAX_MARKS) return;
+    while (i > 0 && track->marks.at[i - 1].kind != MARK_PIVOT) i--;
+    if (i > 0) track->marks.at[i - 1].position = position;
+}
+
+void track_update(Track *track, lope_world *world, const Plan *plan, double dt) {
+    State before = track->now, now = read_state(world, track->mover, plan);
+    lope_frame frame = lope_mover_frame(world, track->mover);
+    double moved = length(lope_frame_flatten(&frame, subtract(now.position, before.position)));
+    track->teleported = moved > fmax(fabs(before.speed), fabs(now.speed)) * dt + TELEPORT_GAP;
+    if (!track->teleported) track->travelled += moved;
+    track->top_speed = fmax(track->top_speed, fabs(now.speed));
+    if (before.pivoting) move_pivot_mark(track, plan_point(plan, before.position));
+    track->now = now;
+    read_size(track, world);
+}
+
+void track_event(Track *track, const lope_event *event, const Plan *plan) {
+    lope_point here = plan_point(plan, track->now.position);
+    if (event->kind == LOPE_EVENT_ARRIVE) {
+        track->arrivals++;
+        track->last_arrival = event->time;
+        track->goal_time = -INFINITY; /* so the next goal is a new one, however soon it comes */
+    } else if (event->kind == LOPE_EVENT_BLOCKED) {
+        track->blocks++;
+        track->last_blocked = event->time;
+        free(track->blocked_reason);
+        track->blocked_reason = text_clean(event->reason ? event->reason : "no reason given");
+        add_mark(track, MARK_BLOCKED, here);
+    } else if (event->kind == LOPE_EVENT_PIVOT_START) {
+        track->pivots++;
+        add_mark(track, MARK_PIVOT, here);
+    }
+}
+
+/* ---- For the picture ---- */
+
+static void halve_samples(Track *track) {
+    Sample *samples = track->samples.at;
+    size_t kept = 1;
+    for (size_t i = 2; i < track->samples.count; i += 2, kept++) {
+        bool teleported = samples[i - 1].teleported || samples[i].teleported;
+        samples[kept] = samples[i];
+        samples[kept].teleported = teleported;
+    }
+    track->samples.count = kept;
+    track->stride *= 2;
+}
+
+void track_sample(Track *track, const Plan *plan, double time) {
+    const State *now = &track->now;
+    Sample sample = {plan_point(plan, now->position),
+                     time,
+                     (float)now->heading,
+                     (float)now->speed,
+                     (float)now->yaw_rate,
+                     now->grounded,
+                     track->teleported};
+    bool last_is_off_stride = track->ticks > 0 && (track->ticks - 1) % track->stride != 0;
+    if (last_is_off_stride)
+        sample.teleported |= track->samples.at[--track->samples.count].teleported;
+    LIST_ADD(track->samples, sample);
+    if (track->ticks++ == MAX_SAMPLES * track->stride) halve_samples(track);
+}
+
+static void mark_goal(Track *track, lope_point goal, double time) {
+    Mark *last = track->goal_mark ? &track->marks.at[track->goal_mark - 1] : NULL;
+    if (last && distance(last->position, goal) < SAME_GOAL) return;
+    if (last && time - track->goal_time < RESTLESS_TIME) {
+        last->position = goal;
+    } else if (track->marks.count < MAX_MARKS) {
+        add_mark(track, MARK_GOAL, goal);
+        track->goal_mark = track->marks.count;
+    }
+    track->goal_time = time;
+}
+
+static void mark_path(Track *track, const lope_path *path, const Plan *plan) {
+    size_t count = lope_path_waypoints(path, PATH_TOLERANCE, PATH_MAX_TURN, NULL, 0, NULL);
+    if (count > MAX_MARKS) count = MAX_MARKS;
+    lope_point *points = allocate(count, sizeof *points);
+    lope_path_waypoints(path, PATH_TOLERANCE, PATH_MAX_TURN, points, count, NULL);
+    for (size_t i = 0; i < count; i++)
+        add_mark(track, i ? MARK_PATH : MARK_PATH_START, plan_point(plan, points[i]));
+    free(points);
+}
+
+void track_mark_order(Track *track, lope_world *world, const Plan *plan) {
+    double time = lope_world_time(world);
+    const lope_facts *facts = lope_steering_facts(lope_mover_steering(world, track->mover));
+    if (facts->has_goal) mark_goal(track, plan_point(plan, facts->goal), time);
+
+    lope_path *path = lope_mover_path(world, track->mover);
+    if (!path || path == track->path || time - track->path_time < RESTLESS_TIME) return;
+    mark_path(track, path, plan);
+    lope_path_release(track->path);
+    track->path = lope_path_retain(path); /* so that a new path cannot take its address */
+    track->path_time = time;
+}
+
+/* ---- The outcome ---- */
+
+#define SAY(outcome, ...) (void)snprintf((outcome).text, sizeof(outcome).text, __VA_ARGS__)
+
+Outcome track_outcome(const Track *track) {
+    const State *now = &track->now;
+    Outcome outcome;
+    if (track->blocks) {
+        SAY(outcome, "blocked after %.2f s (%s)", track->last_blocked, track->blocked_reason);
+    } else if (track->removed) {
+        SAY(outcome, "removed after %.2f s", track->removed_at);
+    } else if (now->order && isfinite(now->goal_distance)) {
+        SAY(outcome, "still under way, %.2f m to go", now->goal_distance);
+    } else if (now->order) {
+        SAY(outcome, "still under way");
+    } else if (track->arrivals) {
+        SAY(outcome, "arrived after %.2f s", track->last_arrival);
+    } else if (fabs(now->speed) > STILL_SPEED || !now->grounded) {
+        SAY(outcome, "%s", now->grounded ? "moving" : "in the air");
+    } else {
+        SAY(outcome, "at rest");
+    }
+    return outcome;
+}

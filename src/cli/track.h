@@ -1,0 +1,87 @@
+/* What one mover did during a run. */
+#ifndef CLI_TRACK_H
+#define CLI_TRACK_H
+
+#include "list.h"
+
+#include <lope/lope.h>
+
+/* The world seen from above: x to the right, y down the page and z for height, in metres. */
+typedef struct Plan {
+    lope_frame frame;
+    lope_point origin;
+} Plan;
+
+lope_vec plan_direction(const Plan *plan, lope_vec direction);
+lope_point plan_point(const Plan *plan, lope_point point);
+
+/* A mover after a tick, in world space. */
+typedef struct State {
+    lope_point position;
+    double heading; /* degrees left of the top of the plan */
+    double speed;   /* negative when backing */
+    double yaw_rate;
+    double goal_distance;
+    bool pivoting, grounded;
+    const char *mode, *order; /* the library's constants; `order` may be NULL */
+} State;
+
+/* What the picture keeps of a state. Its position is on the plan. */
+typedef struct Sample {
+    lope_point position;
+    double time;
+    float heading, speed, yaw_rate;
+    bool grounded;
+    bool teleported; /* since the sample before */
+} Sample;
+
+typedef enum MarkKind { MARK_GOAL, MARK_PIVOT, MARK_BLOCKED, MARK_PATH_START, MARK_PATH } MarkKind;
+
+typedef struct Mark {
+    MarkKind kind;
+    lope_point position; /* on the plan */
+} Mark;
+
+typedef struct Track {
+    lope_mover mover;
+    size_t id; /* from 1, in the order they were added */
+    char *name;
+    double radius, length;
+    State now;
+    bool teleported; /* in the last tick */
+
+    double travelled, top_speed;                   /* along the floor */
+    double last_arrival, last_blocked, removed_at; /* times */
+    size_t arrivals, blocks, pivots;
+    char *blocked_reason;
+    bool removed;
+
+    LIST(Sample) samples; /* evenly thinned as a run grows long; the last is always the latest */
+    size_t ticks, stride;
+    LIST(Mark) marks;
+    size_t goal_mark;            /* the latest goal in `marks`, from 1 */
+    double goal_time, path_time; /* when each last changed */
+    lope_path *path;
+} Track;
+
+Track *track_create(lope_world *world, lope_mover mover, size_t id, const Plan *plan);
+void track_destroy(Track *track);
+
+State read_state(lope_world *world, lope_mover mover, const Plan *plan);
+
+/* Takes the state after a tick of `dt`, and the events of that tick. */
+void track_update(Track *track, lope_world *world, const Plan *plan, double dt);
+void track_event(Track *track, const lope_event *event, const Plan *plan);
+
+/* For the picture: keeps the present state, and the mover's goal and path. */
+void track_sample(Track *track, const Plan *plan, double time);
+void track_mark_order(Track *track, lope_world *world, const Plan *plan);
+
+/* How it ended, such as "arrived after 2.15 s". */
+typedef struct Outcome {
+    char text[160];
+} Outcome;
+
+Outcome track_outcome(const Track *track);
+
+#endif

@@ -1,0 +1,196 @@
+#include "trails.h"
+
+#include "geometry.h"
+
+#include <stdlib.h>
+
+#define SPEED_STEPS 16         /* colours in a trail */
+#define MAX_POINTS 60000       /* samples drawn, of all movers together */
+#define MAX_OUTLINES 400       /* likewise: more would hide the trails */
+#define MAX_MARKS_DRAWN 2000   /* likewise */
+#define OUTLINE_GAP 1.5        /* body lengths between outlines */
+#define LEAST_OUTLINE_GAP 44.0 /* px */
+#define OUTLINE_TURN 50.0      /* degrees turned on the spot between outlines */
+#define LEAST_RADIUS 2.5       /* px: a smaller body is drawn only at its end, and at this size */
+#define SLOW 0.1               /* m/s: turning below this is turning on the spot */
+
+typedef struct Artist {
+    FILE *file;
+    const Recording *recording;
+    const View *view;
+    double top_speed;
+    size_t stride;
+} Artist;
+
+const char *mover_colour(const Recording *recording, const Track *track) {
+    static const char *const colours[MAX_KEYED] = {"#1f5fbf", "#c8372d", "#15805a", "#8a4bb8",
+                                                   "#b36b00", "#0f8799", "#c23f87", "#5b6470"};
+    return recording->tracks.count <= MAX_KEYED ? colours[track->id - 1] : "#33507a";
+}
+
+Colour speed_colour(double share) {
+    static const uint32_t stops[] = {0x24127a, 0x7d1fa2, 0xc93f7c, 0xf2703a, 0xf9b416};
+    return colour_between(stops, COUNT(stops), share);
+}
+
+size_t sample_stride(const Recording *recording) {
+    size_t total = 0;
+    for (size_t i = 0; i < recording->tracks.count; i++)
+        total += recording->tracks.at[i]->samples.count;
+    return 1 + total / MAX_POINTS;
+}
+
+void draw_symbol(FILE *file, const char *symbol, lope_point place, const char *colour) {
+    put(file, "<use xlink:href='#%s' x='%g' y='%g' color='%s'/>\n", symbol, px(place.x),
+        px(place.y), colour);
+}
+
+void draw_body(FILE *file, lope_point place, double heading, double radius, double length,
+               const char *style, const char *colour) {
+    double nose = fmin(radius, 7), tip = -length / 2;
+    put(file, "<g class='%s' color='%s' transform='translate(%g %g) rotate(%g)'>", style, colour,
+        px(place.x), px(place.y), px(-heading));
+    put(file, "<rect x='%g' y='%g' width='%g' height='%g' rx='%g'/>", px(-radius), px(tip),
+        px(2 * radius), px(length), px(radius));
+    lope_point arrow[] = {
+        {0, tip, 0}, {0.7 * nose, tip + 1.4 * nose, 0}, {-0.7 * nose, tip + 1.4 * nose, 0}};
+    put(file, "<path d='");
+    svg_polygon(file, arrow, COUNT(arrow));
+    put(file, "'/></g>\n");
+}
+
+/* ---- Trails ---- */
+
+#define BREAK (-1) /* in place of a step of speed: a teleport leaves no trail */
+
+/* A track's samples on the page, and the step of speed of the stretch that leads to each. */
+typedef struct Line {
+    lope_point *points;
+    int *steps;
+    size_t count;
+} Line;
+
+static Line trace(const Artist *artist, const Track *track) {
+    size_t count = track->samples.count;
+    Line line = {allocate(count, sizeof(lope_point)), allocate(count, sizeof(int)), 0};
+    bool broken = true;
+    for (size_t i = 0; i < count; i++) {
+        const Sample *sample = &track->samples.at[i];
+        broken |= sample->teleported;
+        if (i % artist->stride != 0 && i + 1 < count) continue;
+        double share = fabsf(sample->speed) / artist->top_speed;
+        line.points[line.count] = to_page(artist->view, sample->position);
+        line.steps[line.count++] = broken ? BREAK : (int)lround(share * (SPEED_STEPS - 1));
+        broken = false;
+    }
+    return line;
+}
+
+/* One path of all the stretches whose step is from `low` to `high`, if there are any. */
+static void draw_stretches(FILE *file, const Line *line, int low, int high, const char *style,
+                           const char *colour) {
+    bool open = false;
+    for (size_t from = 0, to = 1; to <= line->count; to++) {
+        if (to < line->count && line->steps[to] >= low && line->steps[to] <= high) continue;
+        if (to - from > 1) {
+            if (!open) put(file, "<path class='%s' stroke='%s' d='", style, colour);
+            open = true;
+            svg_polyline(file, line->points + from, to - from);
+        }
+        from = to;
+    }
+    if (open) put(file, "'/>\n");
+}
+
+static void draw_trail(const Artist *artist, const Track *track) {
+    bool crowd = artist->recording->tracks.count > MAX_KEYED;
+    Line line = trace(artist, track);
+    if (!crowd) draw_stretches(artist->file, &line, 0, SPEED_STEPS, "casing", PAPER);
+    for (int step = SPEED_STEPS - 1; step >= 0; step--)
+        draw_stretches(artist->file, &line, step, step, crowd ? "trail thin" : "trail",
+                       speed_colour((double)step / (SPEED_STEPS - 1)).text);
+    free(line.points);
+    free(line.steps);
+}
+
+/* ---- Bodies ---- */
+
+static void draw_sample(const Artist *artist, const Track *track, const Sample *sample,
+                        const char *style) {
+    double scale = fmax(artist->view->scale, LEAST_RADIUS / track->radius);
+    draw_body(artist->file, to_page(artist->view, sample->position), sample->heading,
+              track->radius * scale, track->length * scale, style,
+              mover_colour(artist->recording, track));
+}
+
+static bool is_clear_of(const Sample *sample, const Sample *other, double gap) {
+    bool turned = fabs(remainder(sample->heading - other->heading, 360)) > OUTLINE_TURN;
+    return flat_distance(sample->position, other->position) > gap ||
+           (turned && fabsf(sample->speed) < SLOW);
+}
+
+static void draw_outlines(const Artist *artist, const Track *track) {
+    size_t allowed = MAX_OUTLINES / artist->recording->tracks.count;
+    if (track->radius * artist->view->scale < LEAST_RADIUS || allowed < 3) return;
+    double gap = fmax(OUTLINE_GAP * track->length, LEAST_OUTLINE_GAP / artist->view->scale);
+    gap = fmax(gap, track->travelled / (double)allowed);
+    const Sample *drawn = NULL, *end = &LIST_LAST(track->samples);
+    for (const Sample *sample = track->samples.at; sample < end && allowed > 0; sample++) {
+        if (drawn && !(is_clear_of(sample, drawn, gap) && is_clear_of(sample, end, track->length)))
+            continue;
+        draw_sample(artist, track, sample, "outline");
+        drawn = sample;
+        allowed--;
+    }
+}
+
+static void draw_ends(const Artist *artist, const Track *track) {
+    draw_sample(artist, track, &LIST_LAST(track->samples), "body");
+}
+
+/* ---- Marks ---- */
+
+static size_t marks_to_draw(const Artist *artist, const Track *track) {
+    size_t movers = artist->recording->tracks.count;
+    size_t allowed = movers > MAX_KEYED ? 1 + MAX_MARKS_DRAWN / movers : track->marks.count;
+    return track->marks.count < allowed ? track->marks.count : allowed;
+}
+
+static void draw_paths(const Artist *artist, const Track *track) {
+    bool open = false;
+    for (size_t i = 0; i < marks_to_draw(artist, track); i++) {
+        const Mark *mark = &track->marks.at[i];
+        if (mark->kind != MARK_PATH_START && mark->kind != MARK_PATH) continue;
+        if (!open) put(artist->file, "<path class='way' d='");
+        open = true;
+        lope_point place = to_page(artist->view, mark->position);
+        put(artist->file, "%c%g %g", mark->kind == MARK_PATH ? 'L' : 'M', px(place.x), px(place.y));
+    }
+    if (open) put(artist->file, "'/>\n");
+}
+
+static void draw_marks(const Artist *artist, const Track *track) {
+    static const char *const symbols[] = {[MARK_GOAL] = "goal",
+                                          [MARK_PIVOT] = "pivot",
+                                          [MARK_BLOCKED] = "blocked",
+                                          [MARK_PATH_START] = NULL,
+                                          [MARK_PATH] = "point"};
+    const char *colour = mover_colour(artist->recording, track);
+    draw_symbol(artist->file, "start", to_page(artist->view, track->samples.at[0].position),
+                colour);
+    for (size_t i = 0; i < marks_to_draw(artist, track); i++) {
+        const Mark *mark = &track->marks.at[i];
+        if (symbols[mark->kind])
+            draw_symbol(artist->file, symbols[mark->kind], to_page(artist->view, mark->position),
+                        colour);
+    }
+}
+
+void draw_trails(FILE *file, const Recording *recording, const View *view, double top_speed) {
+    static void (*const layers[])(const Artist *, const Track *) = {
+        draw_paths, draw_trail, draw_outlines, draw_ends, draw_marks};
+    Artist artist = {file, recording, view, top_speed, sample_stride(recording)};
+    for (size_t layer = 0; layer < COUNT(layers); layer++)
+        for (size_t i = 0; i < recording->tracks.count; i++)
+            layers[layer](&artist, recording->tracks.at[i]);
+}

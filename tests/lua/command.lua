@@ -1,0 +1,69 @@
+-- Runs the `lope` command, and reads what it writes.
+
+local system = require "system"
+
+local command = { path = system.build .. "/src/cli/lope" }
+
+-- `words` is a list, or a piece of a shell command.
+function command.run(words, folder)
+  if type(words) == "string" then
+    return system.run(system.quote(command.path) .. " " .. words, folder)
+  end
+  return system.run({ command.path, table.unpack(words) }, folder)
+end
+
+-- Runs a scene whose function has this body. Adds the `csv` and `svg` texts to the result.
+function command.play(body, options, files)
+  local folder <close> = system.folder(files)
+  system.write(folder.path .. "/scene.lua", "return function(world)\n" .. body .. "\nend\n")
+  local result = command.run("run scene.lua --csv csv --svg svg " .. (options or ""), folder.path)
+  for _, name in ipairs(system.list(folder.path)) do
+    if name == "csv" or name == "svg" then
+      result[name] = system.read(folder.path .. "/" .. name)
+    end
+  end
+  return result
+end
+
+local function fields(line)
+  local list, place = {}, 1
+  while place <= #line + 1 do
+    local field = line:match("^[^,]*", place)
+    while select(2, field:gsub('"', "")) % 2 == 1 do
+      field = field .. assert(line:match("^,[^,]*", place + #field), "a quote is not closed")
+    end
+    place = place + #field + 1
+    local quoted = field:match '^"(.*)"$'
+    list[#list + 1] = quoted and quoted:gsub('""', '"') or tonumber(field) or field
+  end
+  return list
+end
+
+-- The rows of a CSV text as tables by column name; with a `name`, only that mover's.
+function command.rows(csv, name)
+  local rows, header = {}, nil
+  for line in csv:gmatch "[^\n]+" do
+    local values, row = fields(line), {}
+    header = header or values
+    assert(#values == #header, "wrong number of fields: " .. line)
+    for index, column in ipairs(header) do
+      row[column] = values[index]
+    end
+    if values ~= header and (name or row.mover) == row.mover then rows[#rows + 1] = row end
+  end
+  return rows
+end
+
+-- The value of an XPath expression. It fails if the picture is not well-formed XML.
+function command.query(svg, expression)
+  local folder <close> = system.folder { svg = svg }
+  local value = system.output({ "xmllint", "--xpath", expression, "svg" }, folder.path)
+  return tonumber(value) or value
+end
+
+-- How many elements on the map, leaving out the legend, meet an XPath condition.
+function command.count(svg, condition)
+  return command.query(svg, ("count(//*[@clip-path]//*[%s])"):format(condition))
+end
+
+return command

@@ -1,0 +1,213 @@
+-- `lope run`: its usage, exit status, report and table.
+
+local command = require "command"
+local lu = require "luaunit"
+local system = require "system"
+
+local FLOOR = "world:add_plane { point = { 0, 0, 0 }, normal = { 0, 1, 0 } }\n"
+local WALKER = FLOOR .. 'world:add_mover { name = "walker" }:go_to { 0, 0, -10 }\n'
+local ENDLESS = FLOOR
+  .. [[world:add_mover { name = "lap" }
+    :follow({ { 9, 0, 0 }, { 9, 0, 9 }, { 0, 0, 9 } }, { loop = true })]]
+
+local function scene(body) return "return function(world)\n" .. body .. "\nend\n" end
+
+-- A mover called "actor", with one behaviour that has these members.
+local function acting(members)
+  local text =
+    [[world:add_mover { name = "actor", tuning = { behaviours = { { name = "a", %s } } } }]]
+  return FLOOR .. text:format(members)
+end
+
+local function last(list) return list[#list] end
+
+local tests = {}
+
+function tests.test_help_and_version()
+  for _, words in ipairs { "--help", "-h", "run --help" } do
+    local result = command.run(words)
+    lu.assertEquals(result.status, 0)
+    lu.assertStrContains(result.out, "--seconds N")
+  end
+  lu.assertStrMatches(command.run("--version").out, "lope %d+%.%d+%.%d+\n")
+end
+
+function tests.test_wrong_usage_exits_2_and_says_why()
+  for words, reason in pairs {
+    [""] = "usage: lope run",
+    ["walk"] = "unknown command 'walk'",
+    ["run"] = "the scene is missing",
+    ["run a.lua b.lua"] = "'b.lua' is a second scene",
+    ["run a.lua --second 1"] = "unknown option '--second'",
+    ["run a.lua --seconds"] = "--seconds needs a number",
+    ["run a.lua --svg --csv b"] = "--svg needs a file name",
+    ["run a.lua --seconds 1,5"] = "--seconds is '1,5'",
+    ["run a.lua --seconds=-1"] = "--seconds is '-1'",
+    ["run a.lua --seconds nan"] = "--seconds is 'nan'",
+    ["run a.lua --hz 0"] = "from 4 to 10000",
+    ["run a.lua --svg b --csv b"] = "both name b",
+    ["run a.lua --svg a.lua"] = "a.lua is the scene",
+  } do
+    local result = command.run(words)
+    lu.assertEquals({ result.status, result.out }, { 2, "" }, words)
+    lu.assertStrContains(result.err, reason)
+  end
+end
+
+function tests.test_a_fault_in_the_scene_names_its_file_and_line()
+  local result = command.play "world:add_mover { tuning = { turn_rat = 1 } }"
+  lu.assertEquals(result.status, 1)
+  lu.assertStrContains(result.err, "scene.lua:2:")
+  lu.assertStrContains(result.err, "turn_rate")
+  result = command.run "run nowhere.lua"
+  lu.assertEquals(result.status, 1)
+  lu.assertStrContains(result.err, "nowhere.lua")
+end
+
+function tests.test_a_failed_run_keeps_the_old_outputs()
+  for _, body in ipairs { "error 'oh no'", acting "update = function() error 'oh no' end" } do
+    local result = command.play(body, "", { csv = "old table", svg = "old picture" })
+    lu.assertEquals({ result.status, result.csv, result.svg }, { 1, "old table", "old picture" })
+    lu.assertStrContains(result.err, "oh no")
+  end
+end
+
+function tests.test_an_error_in_start_fails_the_run()
+  lu.assertEquals(command.play(acting "start = function() error 'no' end", "--seconds 1").status, 1)
+end
+
+function tests.test_an_unwritable_output_fails_and_leaves_nothing_behind()
+  local folder <close> = system.folder { ["scene.lua"] = scene(WALKER) }
+  for _, path in ipairs { "missing/out.svg", "." } do
+    local result = command.run({ "run", "scene.lua", "--csv", "csv", "--svg", path }, folder.path)
+    lu.assertEquals(result.status, 1)
+    lu.assertStrContains(result.err, "cannot write " .. path)
+    lu.assertEquals(system.list(folder.path), { "scene.lua" })
+  end
+end
+
+function tests.test_an_output_keeps_its_link_and_its_permissions()
+  local folder <close> = system.folder { ["scene.lua"] = scene(WALKER), real = "old" }
+  system.output("chmod 640 real && ln -s real link", folder.path)
+  lu.assertEquals(command.run("run scene.lua --csv link", folder.path).status, 0)
+  lu.assertStrContains(system.read(folder.path .. "/real"), "time,mover")
+  lu.assertEquals(
+    system.output("find . -type l -o -perm 640 | sort", folder.path),
+    "./link\n./real"
+  )
+end
+
+function tests.test_a_table_on_standard_output_is_not_mixed_with_the_report()
+  local folder <close> = system.folder { ["scene.lua"] = scene(WALKER) }
+  local result = command.run("run --csv - --seconds=0.5 -- scene.lua", folder.path)
+  lu.assertEquals(#command.rows(result.out), 30)
+  lu.assertStrContains(result.err, "walker: ")
+end
+
+function tests.test_the_run_ends_when_the_body_has_arrived_and_stopped()
+  local result = command.play(WALKER)
+  lu.assertEquals(result.status, 0)
+  lu.assertStrMatches(result.out, "walker: arrived after [^\n]*top speed 6.0 m/s[^\n]*\n")
+  local row = last(command.rows(result.csv))
+  lu.assertAlmostEquals(row.z, -10, 0.25)
+  lu.assertEquals({ row.speed, row.order, row.grounded, row.mode }, { 0, "", 1, "walk" })
+  lu.assertAlmostEquals(row.time, 10 / 6 + 6 / 30 / 2 + 6 / 40 / 2, 0.2) -- cruise, start and stop
+end
+
+function tests.test_the_run_waits_for_a_body_to_land()
+  local rows =
+    command.rows(command.play(FLOOR .. "world:add_mover { position = { 0, 20, 0 } }").csv)
+  lu.assertEquals({ rows[1].mode, rows[1].grounded, last(rows).grounded }, { "fall", 0, 1 })
+  lu.assertAlmostEquals(last(rows).time, math.sqrt(2 * 20 / 9.81), 0.1)
+end
+
+function tests.test_the_run_waits_for_a_behaviour_that_rests_between_orders()
+  local body = FLOOR
+    .. [[world:add_mover { tuning = { behaviours = { "patrol" },
+      patrol = { points = { { 0, 0, -3 }, { 4, 0, -3 } }, wait = 5, loop = false } } }]]
+  local result = command.play(body)
+  local rows = command.rows(result.csv)
+  lu.assertStrContains(result.out, "2 arrivals")
+  lu.assertAlmostEquals(last(rows).x, 4, 0.25)
+  -- The rest is in the table, just as in a run that does not look for the end.
+  lu.assertEquals(result.csv, command.play(body, "--seconds " .. #rows / 60).csv)
+end
+
+function tests.test_an_order_under_way_fails_only_at_the_limit()
+  local result = command.play(ENDLESS, "--hz 10")
+  lu.assertEquals({ result.status, last(command.rows(result.csv)).time }, { 1, 120 })
+  lu.assertStrContains(result.out, "lap: still under way")
+  result = command.play(ENDLESS, "--seconds 2")
+  lu.assertEquals(result.status, 0)
+  lu.assertStrContains(result.out, "lap: still under way")
+end
+
+function tests.test_a_blocked_mover_fails_the_run_and_is_still_drawn()
+  local result =
+    command.play(WALKER .. "world:add_box { center = { 0, 0, -10 }, size = { 6, 6, 6 } }")
+  lu.assertEquals(result.status, 1)
+  lu.assertStrContains(result.out, "walker: blocked after")
+  lu.assertEquals(command.count(result.svg, "@*='#blocked'"), 1)
+end
+
+function tests.test_a_row_for_each_mover_and_tick()
+  local result =
+    command.play(WALKER .. "world:add_mover { position = { 5, 0, 0 } }", "--seconds 0.06 --hz 30")
+  local seen = {}
+  for index, row in ipairs(command.rows(result.csv)) do
+    seen[index] = ("%.3f %s %d"):format(row.time, row.mover, row.id)
+  end
+  lu.assertEquals(
+    table.concat(seen, ", "),
+    "0.033 walker 1, 0.033 mover 2 2, 0.067 walker 1, 0.067 mover 2 2"
+  )
+end
+
+function tests.test_left_is_positive_and_backing_is_negative()
+  local rows = command.rows(command.play(FLOOR .. "world:add_mover():face { -1, 0, 0 }").csv)
+  lu.assertTrue(rows[2].yaw_rate > 0)
+  lu.assertAlmostEquals(last(rows).heading, 90, 1)
+  local backing = acting("update = function(m) m:back { 0, 0, 1 } end")
+  backing = backing:gsub("behaviours", "base = 'quadruped', behaviours")
+  lu.assertAlmostEquals(
+    last(command.rows(command.play(backing, "--seconds 1").csv)).speed,
+    -1.5,
+    0.01
+  )
+end
+
+function tests.test_movers_come_and_go()
+  local result = command.play(
+    acting [[update = function(mover)
+      if mover.world.time < 0.95 then return end
+      mover.world:add_mover { name = "heir", position = { 5, 0, 0 } }:go_to { 9, 0, 0 }
+      mover:remove()
+    end]],
+    "--hz 10"
+  )
+  lu.assertEquals(result.status, 0)
+  lu.assertStrMatches(result.out, "actor: removed after 1.%d0 s[^\n]*\nheir: arrived[^\n]*\n")
+  local actor, heir = command.rows(result.csv, "actor"), command.rows(result.csv, "heir")
+  lu.assertAlmostEquals(heir[1].time - last(actor).time, 0.1, 1e-6)
+end
+
+function tests.test_names_stay_text()
+  for name, cell in pairs {
+    ['a "b", c'] = 'a "b", c',
+    ["=1+1"] = "'=1+1",
+    [" @SUM(A1)"] = "' @SUM(A1)",
+    ["two\nlines"] = "two lines",
+    ["<b>&amp;]]>"] = "<b>&amp;]]>",
+    ["Émile 馬 🐎"] = "Émile 馬 🐎",
+    ["\27[2J\xff\xc0\x80\xe2\x82"] = "\u{fffd}[2J" .. ("\u{fffd}"):rep(5),
+  } do
+    local escaped = name:gsub(".", function(byte) return ("\\%03d"):format(byte:byte()) end)
+    local result = command.play(FLOOR .. ("world:add_mover { name = '%s' }"):format(escaped))
+    local shown = cell:gsub("^'", "")
+    lu.assertEquals(command.rows(result.csv)[1].mover, cell)
+    lu.assertEquals(command.query(result.svg, "string(//*[@class='name middle'])"), shown)
+    lu.assertStrContains(result.out, shown .. ": at rest")
+  end
+end
+
+return tests

@@ -1,0 +1,167 @@
+-- What `lope run --svg` draws.
+
+local command = require "command"
+local lu = require "luaunit"
+
+local FLOOR = "world:add_plane { point = { 0, 0, 0 }, normal = { 0, 1, 0 } }\n"
+local WALKER = FLOOR .. "world:add_mover():go_to { 0, 0, -10 }\n"
+
+local function draw(body, options)
+  local result = command.play(body, options)
+  lu.assertEquals(result.status, 0, result.err)
+  lu.assertNil(result.svg:find "[^%a]nan" or result.svg:find "[^%a]inf")
+  return result.svg
+end
+
+local function on_map(svg, condition, attribute)
+  return command.query(svg, ("string(//*[@clip-path]//*[%s]/@%s)"):format(condition, attribute))
+end
+
+local function place(svg, symbol)
+  local condition = ("@*='#%s'"):format(symbol)
+  return on_map(svg, condition, "x"), on_map(svg, condition, "y")
+end
+
+local function pixels_in_a_metre(svg)
+  local pixels, metres = svg:match "class='scale' d='[^h]*h([%d.]+)v.->([%d.]+) m<"
+  return pixels / metres
+end
+
+local function classes(svg, ...)
+  local counts = {}
+  for index, class in ipairs { ... } do
+    counts[index] = command.count(svg, ("@class='%s'"):format(class))
+  end
+  return counts
+end
+
+local function slab(height)
+  return ("world:add_box { center = { 0, %g, -5 }, size = { 6, 0.4, 4 } }\n"):format(height)
+end
+
+local tests = {}
+
+function tests.test_the_scale_bar_measures_the_map()
+  local svg = draw(FLOOR .. "world:add_mover():go_to { 12, 0, -5 }")
+  local scale, start_x, start_y = pixels_in_a_metre(svg), place(svg, "start")
+  local goal_x, goal_y = place(svg, "goal")
+  lu.assertAlmostEquals(
+    { (goal_x - start_x) / scale, (goal_y - start_y) / scale },
+    { 12, -5 },
+    0.05
+  )
+end
+
+function tests.test_a_body_has_its_size_and_its_heading()
+  local svg = draw(FLOOR .. "world:add_mover { tuning = 'quadruped', facing = { 1, 0, 0 } }")
+  local scale = pixels_in_a_metre(svg)
+  lu.assertAlmostEquals(on_map(svg, "../@class='body'", "width") / scale, 0.8, 0.01)
+  lu.assertAlmostEquals(on_map(svg, "../@class='body'", "height") / scale, 2.2, 0.01)
+  lu.assertStrContains(on_map(svg, "@class='body'", "transform"), "rotate(90)")
+end
+
+function tests.test_a_pivot_is_marked_where_the_body_has_stopped()
+  local svg = draw(FLOOR .. [[world:add_mover { velocity = { 0, 0, -6 },
+    tuning = { base = "quadruped", behaviours = { "turn_in_place" } } }:go_to { 0, 0, 8 }]])
+  local _, start_y = place(svg, "start")
+  local _, pivot_y = place(svg, "pivot")
+  lu.assertEquals(command.count(svg, "@*='#pivot'"), 1)
+  lu.assertAlmostEquals((start_y - pivot_y) / pixels_in_a_metre(svg), 6 ^ 2 / (2 * 16), 0.15)
+end
+
+function tests.test_the_trail_changes_colour_with_speed()
+  local steady = "world:add_mover { velocity = { 0, 0, -6 } }:go_to { 0, 0, -99 }"
+  lu.assertEquals(classes(draw(FLOOR .. steady, "--seconds 1"), "trail"), { 1 })
+  lu.assertTrue(classes(draw(WALKER), "trail")[1] > 8)
+end
+
+function tests.test_a_teleport_leaves_no_trail()
+  local svg = draw(FLOOR .. [[world:add_mover { tuning = { behaviours = { { name = "blink",
+    update = function(mover) if mover.world.time > 0.5 then mover:teleport { 20, 0, 0 } end end,
+  } } } }]], "--seconds 1")
+  lu.assertStrMatches(on_map(svg, "@class='casing'", "d"), "M[%d. ]+l0 0M[%d. ]+l0 0")
+end
+
+function tests.test_the_points_of_an_order_are_shown()
+  local svg = draw(FLOOR .. "world:add_mover():follow { { 0, 0, -5 }, { 5, 0, -5 }, { 5, 0, 0 } }")
+  lu.assertEquals(command.count(svg, "@*='#point'"), 3)
+  lu.assertEquals(classes(svg, "way"), { 1 })
+end
+
+function tests.test_a_roof_over_the_trail_is_only_outlined()
+  lu.assertEquals(classes(draw(WALKER .. slab(3)), "floor", "roof"), { 1, 1 })
+  local beside = FLOOR .. "world:add_mover { position = { 5, 0, 0 } }:go_to { 5, 0, -10 }\n"
+  lu.assertEquals(classes(draw(beside .. slab(3)), "floor", "roof"), { 2, 0 })
+end
+
+function tests.test_a_wall_under_a_roof_is_drawn()
+  local wall = "world:add_box { center = { 2, 1.4, -5 }, size = { 0.2, 2.8, 2 } }"
+  lu.assertEquals(classes(draw(WALKER .. slab(3)), "wall"), { 0 })
+  lu.assertEquals(classes(draw(WALKER .. slab(3) .. wall), "wall"), { 1 })
+end
+
+function tests.test_a_bridge_that_is_walked_over_and_under_is_see_through()
+  local svg = draw(WALKER .. slab(3) .. "world:add_mover { position = { 2, 3.2, -5 } }")
+  lu.assertTrue(command.count(svg, "@class='floor' and ../@opacity") > 0)
+end
+
+function tests.test_a_ceiling_is_left_out_but_a_floor_wound_the_same_way_is_not()
+  local svg = draw [[world:add_mesh {
+    vertices = { { 0, 0, 0 }, { 9, 0, 0 }, { 0, 0, 9 }, { 0, 3, 0 }, { 9, 3, 0 }, { 0, 3, 9 } },
+    triangles = { { 1, 2, 3 }, { 4, 5, 6 } } }]]
+  lu.assertEquals(classes(svg, "floor"), { 1 })
+end
+
+function tests.test_a_stair_is_a_step_and_a_buried_face_is_nothing()
+  local function block(top)
+    return FLOOR .. ("world:add_box { center = { 0, %g, 0 }, size = { 4, 4, 4 } }"):format(top - 2)
+  end
+  lu.assertEquals(classes(draw(block(1)), "wall", "step"), { 1, 0 })
+  lu.assertEquals(classes(draw(block(0.2)), "wall", "step"), { 0, 1 })
+  lu.assertEquals(classes(draw(block(0)), "wall", "step"), { 0, 0 })
+end
+
+function tests.test_the_ground_is_no_roof_to_a_mover_that_falls_under_it()
+  local diver = "world:add_mover { position = { 9, 0, -5 }, velocity = { -6, 0, 0 } }"
+  lu.assertEquals(classes(draw(slab(-0.2) .. diver, "--seconds 3"), "floor", "roof"), { 1, 0 })
+end
+
+function tests.test_spheres_and_upright_planes_are_drawn()
+  local svg = draw(WALKER .. [[world:add_sphere { center = { 4, 0, -5 }, radius = 2 }
+    world:add_plane { point = { -3, 0, 0 }, normal = { 1, 0, 0 } }]])
+  lu.assertAlmostEquals(on_map(svg, "@class='ball'", "rx") / pixels_in_a_metre(svg), 2, 0.01)
+  lu.assertEquals(classes(svg, "steep"), { 1 })
+end
+
+function tests.test_the_map_is_the_same_100_km_away()
+  local scene = FLOOR
+    .. [[local at = lope.vec(%d, 0, %d)
+    world:add_box { center = at + { 3, 0, -3 }, size = { 1, 2, 1 } }
+    world:add_mover { position = at }:go_to(at + { 0, 0, -8 })]]
+  local near, far = draw(scene:format(0, 0)), draw(scene:format(1e5, -1e5))
+  lu.assertEquals(on_map(far, "@class='wall'", "d"), on_map(near, "@class='wall'", "d"))
+  lu.assertAlmostEquals({ place(far, "goal") }, { place(near, "goal") }, 0.2)
+end
+
+function tests.test_an_empty_world_and_a_run_of_no_length()
+  lu.assertEquals(classes(draw "", "floor", "body"), { 0, 0 })
+  lu.assertEquals(classes(draw(WALKER, "--seconds 0"), "floor", "body"), { 1, 1 })
+end
+
+function tests.test_a_long_run_keeps_its_whole_trail()
+  local svg = draw(FLOOR .. "world:add_mover():go_to { 3000, 0, 0 }", "--seconds 600")
+  local body_x = on_map(svg, "@class='body'", "transform"):match "translate%(([%d.]+)"
+  lu.assertAlmostEquals(tonumber(body_x), (place(svg, "goal")), 0.5)
+  lu.assertTrue(#svg < 50000)
+end
+
+function tests.test_a_crowd_stays_a_small_file()
+  local svg = draw(FLOOR .. [[for i = 1, 200 do
+    local spot = { i % 20 * 4, 0, i // 20 * 4 }
+    world:add_mover { position = spot, tuning = { behaviours = { "wander" } } }
+  end]], "--seconds 20 --hz 10")
+  lu.assertEquals(classes(svg, "body"), { 200 })
+  lu.assertTrue(#svg < 1500000)
+end
+
+return tests
