@@ -1,7 +1,9 @@
 -- Counts test cases in Meson's testlog.json files, where each line holds one program's TAP output.
 -- Meson itself counts only programs. Usage: lua5.4 tests/tally.lua LOG...
 
-local counts = { passed = 0, failed = 0, skipped = 0 }
+-- A case that is in several logs counts once, with its worst outcome.
+local RANK = { passed = 1, skipped = 2, failed = 3 }
+local outcomes = {}
 
 -- A string member of a JSON line. Of its escapes, only the line breaks matter here.
 local function member(record, key)
@@ -14,30 +16,42 @@ local function outcome(line)
   return line:find "# SKIP" and "skipped" or line:find "^ok" and "passed" or "failed"
 end
 
-local function count_program(record)
-  local name, failed_before, cases = member(record, "name"), counts.failed, 0
+local function note(program, case, kind, detail)
+  local key = program .. "/" .. case
+  if RANK[kind] <= (RANK[outcomes[key]] or 0) then return end
+  outcomes[key] = kind
+  if kind ~= "passed" then print(("%s in %s: %s"):format(kind, program, detail)) end
+end
+
+local function read_program(record)
+  local name, cases, failed = member(record, "name"), 0, false
   for line in member(record, "stdout"):gmatch "[^\n]+" do
     local kind = outcome(line)
     if kind then
-      counts[kind], cases = counts[kind] + 1, cases + 1
-      local detail = line:match "# SKIP%s*(.*)" or line:match "ok[%s%d-]*(.*)"
-      if kind ~= "passed" then print(("%s in %s: %s"):format(kind, name, detail)) end
+      cases, failed = cases + 1, failed or kind == "failed"
+      note(name, cases, kind, line:match "# SKIP%s*(.*)" or line:match "ok[%s%d-]*(.*)")
     end
   end
   -- A crash, a leak or a timeout need not leave a "not ok" behind.
   local result = cases == 0 and "it ran no test" or member(record, "result")
-  if result ~= "OK" and counts.failed == failed_before then
-    counts.failed = counts.failed + 1
-    print(("failed in %s: %s"):format(name, result))
+  if result ~= "OK" and not failed then note(name, "exit", "failed", result) end
+end
+
+for _, path in ipairs(arg) do
+  local log <close> = io.open(path)
+  if log then
+    for record in log:lines() do
+      read_program(record)
+    end
+  else
+    note(path, "log", "failed", "no tests were run")
   end
 end
 
-for _, log in ipairs(arg) do
-  for record in io.lines(log) do
-    count_program(record)
-  end
+local counts = { passed = 0, failed = 0, skipped = 0 }
+for _, kind in pairs(outcomes) do
+  counts[kind] = counts[kind] + 1
 end
-
 local skipped = counts.skipped > 0 and (", %d skipped"):format(counts.skipped) or ""
 print(("%d passed, %d failed%s"):format(counts.passed, counts.failed, skipped))
 os.exit(counts.passed > 0 and counts.failed == 0)

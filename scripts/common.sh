@@ -1,0 +1,90 @@
+# shellcheck shell=bash
+# What the scripts share. It moves to the top of the project.
+
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")/.."
+
+# shellcheck disable=SC2034
+BUILD_PACKAGES=(gcc libc6-dev meson ninja-build pkg-config libcglm-dev liblua5.4-dev)
+# shellcheck disable=SC2034
+TEST_PACKAGES=(lua5.4 lua-unit libcmocka-dev libxml2-utils)
+
+say() { printf '== %s\n' "$*"; }
+
+die() {
+    printf '%s\n' "$*" >&2
+    exit 1
+}
+
+on_path() { command -v "$1" >/dev/null; }
+
+lua_command() { command -v lua5.4 || command -v lua54 || command -v lua; }
+
+has_lua_library() {
+    local name
+    for name in lua5.4 lua-5.4 lua54 lua; do
+        if pkg-config "$name >= 5.4" "$name < 5.5"; then return; fi
+    done
+    return 1
+}
+
+# Whether what a Debian package provides is here, however it was installed.
+has() {
+    case $1 in
+    gcc) on_path "${CC:-cc}" ;;
+    libc6-dev) echo '#include <stdio.h>' | "${CC:-cc}" -E - ;;
+    ninja-build) on_path ninja ;;
+    libcglm-dev) pkg-config cglm ;;
+    libcmocka-dev) pkg-config cmocka ;;
+    liblua5.4-dev) has_lua_library ;;
+    lua5.4) "$(lua_command)" -e 'assert(_VERSION == "Lua 5.4")' ;;
+    lua-unit) "$(lua_command)" -e 'require "luaunit"' ;;
+    lua-check) on_path luacheck ;;
+    libxml2-utils) on_path xmllint ;;
+    binutils) on_path nm ;;
+    *) on_path "$1" ;;
+    esac >/dev/null 2>&1
+}
+
+as_root() {
+    if [ "$(id -u)" -eq 0 ]; then
+        "$@"
+    elif on_path sudo; then
+        sudo "$@"
+    else
+        die "There is no sudo here. As root, run: apt-get update && apt-get install ${missing[*]}"
+    fi
+}
+
+# Installs those of the named Debian packages that are missing.
+need() {
+    local package missing=()
+    for package; do has "$package" || missing+=("$package"); done
+    [ ${#missing[@]} -gt 0 ] || return 0
+    on_path apt-get || die "Install what these Debian packages hold, then try again: ${missing[*]}"
+    say "Installing ${missing[*]}"
+    # One unreachable source fails the update, though the packages may be in another.
+    as_root apt-get update -qq || true
+    as_root env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+# Shows a command's output only if it fails.
+quietly() {
+    local output
+    output=$("$@" 2>&1) && return
+    printf '%s\n' "$output" >&2
+    return 1
+}
+
+# build NAME [MESON_OPTION...] builds in build/NAME. It always configures, to find new test files.
+build() {
+    local folder=build/$1
+    shift
+    say "Building in $folder"
+    if [ ! -f "$folder/build.ninja" ] || ! meson setup --reconfigure "$folder" "$@" &>/dev/null; then
+        rm -rf "$folder"
+        quietly meson setup "$folder" "$@" || return
+    fi
+    quietly ninja -C "$folder" -k 0
+}
