@@ -11,9 +11,10 @@ return {
     local steering = mover.steering
     if not (state.tightening or steering.would_orbit) then return end
 
-    -- Once begun, it holds the tighter arc until the tuned rate is enough again.
+    -- It begins when the tuned rate is all in use, and holds on until that is enough again.
     local tuned, needed = steering.turn_rate, steering.needed_turn_rate
-    state.tightening = needed > tuned and steering.goal_distance < params.near
+    local begun = state.tightening or math.abs(steering.yaw_rate) >= tuned
+    state.tightening = begun and needed > tuned and steering.goal_distance < params.near
     if not state.tightening then return end
 
     local cap = tuned * params.max_scale

@@ -1,7 +1,7 @@
 -- Lays a smooth detour round a sharp turn, so that the body swings wide and comes back onto the
 -- goal instead of circling it.
 
-local ROOM = 1.15 -- the detour is this much wider than the tightest circle, to steer within
+local ROOM = 1.15 -- a cart's detour is this much wider than its tightest circle, to steer within
 
 ---@type lope.Behaviour
 return {
@@ -13,13 +13,14 @@ return {
   update = function(mover, _, params)
     local steering = mover.steering
     if not steering.would_orbit and math.abs(steering.heading_error) <= params.angle then return end
-    if mover.order ~= "go_to" or mover.path then return end
+    -- The target is not the goal while a detour leads somewhere else first.
+    if mover.order ~= "go_to" or steering.target ~= steering.goal then return end
 
     mover:detour(lope.path {
       from = mover.position,
       facing = mover.frame.forward,
       up = mover.frame.up,
-      to = steering.target,
+      to = steering.goal,
       radius = math.max(params.radius, mover:get "min_turn_radius" * ROOM),
     })
   end,

@@ -9,6 +9,12 @@
 /* The share of top speed kept while it brakes for a turn: a tight walk looks better than a spin. */
 #define CREEP 0.15
 
+/* The widest such walk, as a share of the way to the target. Wider ones turn most of a circle. */
+#define CREEP_RADIUS 0.15
+
+/* Degrees of error at which a three-point turn is over. */
+#define SHUFFLED_ROUND 0.1
+
 /* The share of the arrival radius that it lets itself miss by. The rest is for error. */
 #define AIMS_WITHIN 0.5
 
@@ -91,8 +97,8 @@ void lp_ensure_arrival(lope_steering *steering, const Aim *aim, double rate, Int
     if (aim->settled) return;
     double limit = circle_speed(steering, rate, aim->within * AIMS_WITHIN);
     if (fabs(intent->error) > BRAKES_PAST) {
-        double creep =
-            lp_min(settings->max_speed * CREEP, steering->bearing.distance / 2 * rate * LP_RADIANS);
+        double creep = lp_min(settings->max_speed * CREEP,
+                              steering->bearing.distance * CREEP_RADIUS * rate * LP_RADIANS);
         limit = lp_min(limit, lp_max(creep, settings->min_turn_radius * rate * LP_RADIANS));
     }
     intent->speed = lp_min(intent->speed, limit);
@@ -102,7 +108,7 @@ void lp_shuffle_round(lope_steering *steering, double dt, Intent *intent) {
     const Settings *settings = steering->settings;
     SteerState *state = &steering->state;
     double radius = settings->min_turn_radius;
-    if (radius == 0) return;
+    if (radius == 0 || fabs(intent->error) < SHUFFLED_ROUND) return;
     /* Strokes of an eighth of a turn, forward and back in turn, keep it near the spot. */
     double stroke = radius * LP_PI / 4;
     state->shuffled += fabs(state->ahead) * dt;

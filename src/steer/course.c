@@ -66,13 +66,15 @@ static void approach(const Course *course, const Traveller *traveller, Aim *aim)
     aim->within = lp_course_within(course, traveller->steering->settings);
     bool passing = !course->stop || goal_is_moving(course, traveller);
     if (passing && on_level(course, traveller)) return;
-    aim->stop_in = distance - lp_max(0, aim->within - STOPS_INSIDE);
+    bool curves_in = !vec_is_zero(aim->direction) && course->within == LOPE_TUNED;
+    aim->stop_in = curves_in ? distance : distance - lp_max(0, aim->within - STOPS_INSIDE);
     if (distance <= aim->within) settle(aim, traveller, offset);
     if (aim->stop_in < NEAR_ENOUGH) aim->stop_in = 0;
 }
 
 Aim lp_course_aim(const Course *course, const Traveller *traveller) {
     Aim aim = {.kind = AIM_TARGET,
+               .dt = traveller->dt,
                .has_goal = true,
                .goal = course->goal,
                .speed_limit = INFINITY,

@@ -50,7 +50,7 @@ static Intent intend(lope_steering *steering, const lope_frame *frame, const Aim
     } else if (aim->kind == AIM_TARGET) {
         intent.speed = lp_min(lp_min(top_speed(steering, aim->backing), aim->speed_limit),
                               lp_stopping_speed(aim->stop_in, steering->settings->braking, dt));
-        intent.pursuit = aim->pursuit;
+        intent.pursuit = aim->settled ? 0 : aim->pursuit;
         if (steering->settings->ensure_arrival && !steering_strafes(steering->settings)) {
             lp_ensure_arrival(steering, aim, rate_in_force(steering, steering->state.ahead),
                               &intent);

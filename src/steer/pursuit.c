@@ -113,15 +113,19 @@ static Join join_after(const Course *course, const Traveller *traveller, size_t 
     return join;
 }
 
+/* Looking less far ahead than it takes to answer the helm would make the body weave. */
+static double response_time(const lope_steering *steering, double speed) {
+    const Settings *settings = steering->settings;
+    if (steering_strafes(settings)) return speed / settings->acceleration / 2;
+    if (settings->turn_acceleration == 0) return LOOKAHEAD_TIME;
+    return lp_max(LOOKAHEAD_TIME, 1.5 * steering->facts.turn_rate / settings->turn_acceleration);
+}
+
 static double lookahead(const Course *course, const Traveller *traveller) {
     const Settings *settings = traveller->steering->settings;
     const PathPiece *piece = &course->path->pieces[course->piece];
-    double time = lp_max(LOOKAHEAD_TIME, 1.5 * traveller->dt);
-    if (settings->turn_acceleration > 0) {
-        time =
-            lp_max(time, 1.5 * traveller->steering->facts.turn_rate / settings->turn_acceleration);
-    }
     double speed = lp_hypot(traveller->steering->state.ahead, traveller->steering->state.aside);
+    double time = lp_max(response_time(traveller->steering, speed), 1.5 * traveller->dt);
     double astray =
         flat_distance(traveller, lp_piece_at(piece, course->progress - piece->offset).position);
     return lp_max(speed * time, least_lookahead(settings)) + astray;
@@ -203,7 +207,10 @@ bool lp_pursuit_aim(const Course *course, const Traveller *traveller, Aim *aim) 
     aim->within = stretch.ends == JOIN_GATE ? within : 0;
     aim->pursuit = lp_max(stretch.length, least_lookahead(traveller->steering->settings));
     aim->speed_limit = speed_for_bends(course, traveller, stretch.ends == JOIN_END);
-    return stretch.ends == JOIN_END;
+    if (stretch.ends != JOIN_END) return false;
+    const PathPiece *last = &path->pieces[stretch.piece];
+    if (last->curvature != 0) aim->direction = lp_piece_at(last, last->length).facing;
+    return true;
 }
 
 /* The place on a piece, from `low` to `high`, that is nearest the body along the floor. */

@@ -39,7 +39,7 @@ static Bearing bearing_of(const lope_frame *frame, lope_vec offset, bool backing
 static double heading_error(const lope_frame *frame, lope_point position, const Aim *aim) {
     lope_vec toward = aim->look;
     if (aim->kind == AIM_TARGET) {
-        if (aim->settled) return 0;
+        if (aim->settled) return lope_frame_yaw_to(frame, aim->direction);
         toward = vec_sub(aim->target, position);
     } else if (aim->kind != AIM_NONE) {
         toward = aim->direction;
@@ -51,8 +51,9 @@ static double heading_error(const lope_frame *frame, lope_point position, const 
 
 /* |target - centre| < R - margin, with the centre R to the side, comes to this. */
 static bool inside_circle(Bearing target, double radius, double margin) {
-    return radius > margin && 2 * radius * (fabs(target.left) - margin) >
-                                  target.distance * target.distance - margin * margin;
+    return radius > margin &&
+           2 * radius * (fabs(target.left) - margin) >
+               target.ahead * target.ahead + target.left * target.left - margin * margin;
 }
 
 /* An arc that leaves along the heading and ends on the target has curvature 2 sin(error) / d. */
@@ -76,8 +77,11 @@ static void sense_target(lope_steering *steering, const lope_frame *frame, lope_
     if (aim->settled) return;
     double margin = aim->within > 0 ? aim->within : steering->settings->arrive_radius;
     facts->needed_turn_rate = needed_turn_rate(steering->bearing, facts->speed);
-    facts->would_orbit = !steering_strafes(steering->settings) &&
-                         inside_circle(steering->bearing, facts->turn_radius, margin);
+    /* It turns and then steps, so its circle's centre is beside the middle of its last step. */
+    Bearing target = steering->bearing;
+    target.ahead += fabs(facts->speed) * aim->dt / 2;
+    facts->would_orbit =
+        !steering_strafes(steering->settings) && inside_circle(target, facts->turn_radius, margin);
 }
 
 void lp_steering_sense(lope_steering *steering, const lope_frame *frame, lope_point position,

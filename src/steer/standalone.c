@@ -110,7 +110,7 @@ static lope_vec travel(Standalone *own, lope_frame *frame, lope_point position, 
     own->course.goal_shift = shift; /* the aim needs it too */
     Aim aim = lp_course_aim(&own->course, &traveller);
     own->course.goal_shift = VEC_ZERO;
-    if (steering->state.arrived) aim.settled = true, aim.stop_in = 0;
+    if (steering->state.arrived) aim.settled = true, aim.stop_in = 0, aim.direction = VEC_ZERO;
     own->last_position = position;
     return run(steering, frame, position, &aim, dt);
 }

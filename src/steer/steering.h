@@ -24,9 +24,11 @@ typedef enum AimKind {
 typedef struct Aim {
     AimKind kind;
     bool backing;       /* tail first */
-    lope_vec direction; /* for input, its length is the share of top speed */
+    lope_vec direction; /* for input, its length is the share of top speed; for a target, the
+                           heading to end with, or zero */
     lope_vec look;      /* zero for none */
 
+    double dt;     /* of the tick that it is for */
     bool has_goal; /* input overrides an order, but leaves its goal to be read */
     lope_point goal, target;
     double goal_distance;
@@ -34,7 +36,7 @@ typedef struct Aim {
     double speed_limit; /* for the bends ahead */
     double stop_in;     /* metres to where it must be at rest; infinite for nowhere */
     double pursuit;     /* above 0: curve onto a target this far ahead, instead of pointing at it */
-    bool settled;       /* at the goal: hold the heading while braking */
+    bool settled;       /* at the goal, and braking */
 } Aim;
 
 /* How a body with a smallest turning circle gets at a target that it cannot drive onto. */

@@ -89,9 +89,8 @@ Footing lp_walker_footing(const Walker *walker, Touch *touch) {
     return touch->footing;
 }
 
-bool lp_walker_over_cliff(const Walker *walker, const Touch *touch) {
-    lope_vec outward = vec_unit(vec_flatten(touch->contact.normal, walker_up(walker)));
-    return isinf(floor_depth(walker, touch->contact.point, outward));
+bool lp_walker_is_cliff(const Walker *walker, lope_point edge, lope_vec outward) {
+    return isinf(floor_depth(walker, edge, outward));
 }
 
 /* An edge is shared by several shapes, and any of them may be the one that was hit. */

@@ -16,11 +16,15 @@ enum {
 /* A push may be this many times the swing that caused it. More would be a squeeze from a wedge. */
 #define PUSH_PER_SWING 2.0
 
-#define PITCH_RATE 3.0 /* the sine's change in a second */
+/* The change in the sine of the pitch: in a second on the ground and in the air, and for each
+ * length of the core that it walks. */
+#define TIP_RATE 3.0
+#define LEVEL_RATE 0.75
+#define TIP_PER_LENGTH 1.0
 
-double lp_walker_pitch_step(double dt) {
-    return PITCH_RATE * dt;
-}
+/* The share of max_slope that it tips to over a cliff. At all of it, it would lose its footing
+ * before its tail was clear. */
+#define CLIFF_TIP 0.6
 
 static bool try_stance(Walker *walker, const Stance *stance, double swing) {
     Stance before = walker->stance;
@@ -84,8 +88,10 @@ static bool try_pitch(Walker *walker, double pitch) {
 
 void lp_walk_level(Walker *walker, double dt) {
     if (walker->stance.pitch == 0) return;
-    double step = lp_min(lp_walker_pitch_step(dt) / 4, most_pitch_step(walker));
-    try_pitch(walker, lp_approach(walker->stance.pitch, 0, step));
+    Stance before = walker->stance;
+    try_pitch(walker,
+              lp_approach(before.pitch, 0, lp_min(LEVEL_RATE * dt, most_pitch_step(walker))));
+    if (!vec_equal(walker->stance.feet, before.feet)) lp_walker_place(walker, &before);
 }
 
 double lp_walker_station(const Walker *walker, const Touch *touch) {
@@ -123,16 +129,32 @@ static double room_under(const Walker *walker, double end, double depth) {
     return depth;
 }
 
+/* The most that one end may hang down by. Over a cliff, the middle sinks no faster than it would
+ * fall: g t^2 / 2, where t = station / speed. */
+static double steepest_tip(const Walker *walker, const Touch *pivot, const Stride *stride,
+                           double station) {
+    double most = walker->body->ground_sin;
+    lope_vec outward = vec_scale(walker->stance.frame.forward, station > 0 ? -1 : 1);
+    if (!lp_walker_is_cliff(walker, pivot->contact.point, outward)) return most;
+    double speed = vec_dot(stride->step, outward) / stride->dt;
+    if (speed <= 0) return most * CLIFF_TIP;
+    return lp_min(most * CLIFF_TIP, stride->gravity * fabs(station) / (2 * speed * speed));
+}
+
 /* As a plank does, it tips toward the side that its middle is on, until something there bears it.
  * A change is kept only if it lowers the middle, so the body cannot rock. */
-void lp_walker_tip(Walker *walker, const Touch *pivot, double most) {
+void lp_walker_tip(Walker *walker, const Touch *pivot, const Stride *stride) {
     const Body *body = walker->body;
     double station = lp_walker_station(walker, pivot), end = station > 0 ? -1 : 1;
-    double arm = body->half_length + fabs(station);
-    most = lp_min(lp_min(most, most_pitch_step(walker)),
-                  body->ground_sin + end * walker->stance.pitch);
+    double arm = body->half_length + fabs(station), hangs = -end * walker->stance.pitch;
+    double most =
+        TIP_RATE * stride->dt + TIP_PER_LENGTH * vec_length(stride->step) / (2 * body->half_length);
+    most = lp_min(lp_min(most, most_pitch_step(walker)), body->ground_sin - hangs);
     if (most * arm <= GRAZE) return;
     double change = room_under(walker, end, most * arm) / arm;
+    if (change > most * (1 - PARALLEL)) { /* nothing is in reach under that end */
+        change = lp_min(change, steepest_tip(walker, pivot, stride, station) - hangs);
+    }
     Stance before = walker->stance;
     Ground ground = walker->ground;
     size_t blocks = walker->block_count;

@@ -38,19 +38,28 @@ static double lift_needed(const Walker *walker, lope_vec step, double swing) {
     return lift;
 }
 
+/* A wall that leans over the body takes up to a quarter of the lift, so it then asks for more. */
+static void lift_by(Walker *walker, double lift) {
+    lope_point start = walker->stance.feet;
+    lp_walker_slide(walker, SLIDE_LIFT, vec_scale(walker_up(walker), lift));
+    double missing = lift - height_above(walker, start);
+    if (missing > NOISE / 2)
+        lp_walker_slide(walker, SLIDE_LIFT, vec_scale(walker_up(walker), 1.5 * missing));
+}
+
 /* A body that slides over a ball leaves it when v^2 / r is more than gravity can supply. */
 static bool flies_off(const Walker *walker, const Touch *edge, const Stride *stride) {
     const Body *body = walker->body;
     lope_vec normal = edge->contact.normal;
     if (edge->contact.on_face || walker->ground.wedged || edge->footing == FOOTING_STEP)
         return false;
-    double speed =
-        vec_dot(stride->step, vec_unit(vec_flatten(normal, walker_up(walker)))) / stride->dt;
+    lope_vec outward = vec_unit(vec_flatten(normal, walker_up(walker)));
+    double speed = vec_dot(stride->step, outward) / stride->dt;
     double rise = vec_dot(normal, walker_up(walker));
     if (speed <= 0 || speed * speed <= stride->gravity * body->radius * rise * rise * rise)
         return false;
     if (fabs(lp_walker_station(walker, edge)) < body->half_length - INSIDE) return false;
-    return lp_walker_over_cliff(walker, edge);
+    return lp_walker_is_cliff(walker, edge->contact.point, outward);
 }
 
 /* Comes down from the lift, and no further. */
@@ -69,7 +78,7 @@ static double take_step(Walker *walker, const Stride *stride) {
     double swing = fabs(stride->turn) * LP_RADIANS * body->half_length;
     double lift = lift_needed(walker, stride->step, swing);
     walker->block_count = 0;
-    if (lift > 0) lp_walker_slide(walker, SLIDE_LIFT, vec_scale(up, lift));
+    if (lift > 0) lift_by(walker, lift);
     double turned = lp_walk_turn(walker, stride->turn);
     lope_vec step = vec_add(stride->step, vec_sub(start, walker->stance.feet));
     lp_walker_slide(walker, SLIDE_FLAT, vec_flatten(step, up));
@@ -81,8 +90,7 @@ static double take_step(Walker *walker, const Stride *stride) {
     if (!ground || (height_above(walker, start) < 0 && flies_off(walker, ground, stride))) {
         leave_ground(walker, &lifted, start);
     } else if (body->half_length > 0) {
-        lp_walker_tip(walker, ground,
-                      lp_walker_pitch_step(stride->dt) + length / body->half_length / 2);
+        lp_walker_tip(walker, ground, stride);
     }
     return turned;
 }

@@ -78,18 +78,15 @@ static inline bool walker_can_stand(const Walker *walker, Touch *touch) {
            vec_dot(touch->contact.normal, walker_up(walker)) > 0;
 }
 
-/* Whether the body is out over a drop of more than a step, beside an edge that it touches. */
-bool lp_walker_over_cliff(const Walker *walker, const Touch *touch);
+/* Whether the ground falls by more than a step beyond an edge. `outward` is unit and level. */
+bool lp_walker_is_cliff(const Walker *walker, lope_point edge, lope_vec outward);
 
 void lp_walker_stand_on(Walker *walker, const Touch *touch);
 
 /* How far forward of the middle the body meets a touch, along its length. */
 double lp_walker_station(const Walker *walker, const Touch *touch);
 
-/* Tips a long body about what it stands on, by at most `most` in sine, until it rests. */
-void lp_walker_tip(Walker *walker, const Touch *pivot, double most);
-
-/* The change in the sine of the pitch that is allowed in a time. */
-double lp_walker_pitch_step(double dt);
+/* Tips a long body about what it stands on, toward rest. */
+void lp_walker_tip(Walker *walker, const Touch *pivot, const Stride *stride);
 
 #endif
