@@ -10,6 +10,7 @@
 #define AXIS_HEIGHT 24.0  /* px for the times underneath */
 #define VALUE_LINES 4     /* about this many grid lines each way */
 #define TIME_LINES 14
+#define MAX_COLUMNS 256 /* times at which a crowd is summed up */
 #define STEP_SLACK 1e-3 /* of a step: a value that only rounds past a line needs no further one */
 
 typedef struct Quantity {
@@ -79,21 +80,81 @@ static void draw_time_lines(FILE *file, const Chart *chart, bool numbered) {
     }
 }
 
-static void draw_curve(FILE *file, const Chart *chart, const Track *track, size_t stride) {
-    size_t count = 0, total = track->samples.count;
-    if (total < 2) return;
-    lope_point *points = allocate(total, sizeof *points);
-    for (size_t i = 0; i < total; i++) {
-        const Sample *sample = &track->samples.at[i];
-        if (i % stride == 0 || i + 1 == total)
-            points[count++] = plot_point(chart, sample->time, chart->quantity->of(sample));
-    }
-    put(file, "<path class='curve%s' stroke='%s' d='",
-        chart->recording->tracks.count > MAX_KEYED ? " faint" : "",
-        mover_colour(chart->recording, track));
+static void put_curve(FILE *file, const lope_point *points, size_t count, const char *colour) {
+    if (count < 2) return;
+    put(file, "<path class='curve' stroke='%s' d='", colour);
     svg_polyline(file, points, count);
     put(file, "'/>\n");
-    free(points);
+}
+
+static void draw_curves(FILE *file, const Chart *chart) {
+    for (size_t i = 0; i < chart->recording->tracks.count; i++) {
+        const Track *track = chart->recording->tracks.at[i];
+        lope_point *points = allocate(track->samples.count, sizeof *points);
+        for (size_t j = 0; j < track->samples.count; j++) {
+            const Sample *sample = &track->samples.at[j];
+            points[j] = plot_point(chart, sample->time, chart->quantity->of(sample));
+        }
+        put_curve(file, points, track->samples.count, mover_colour(chart->recording, track));
+        free(points);
+    }
+}
+
+/* ---- A crowd's curves would be a blot, so it gets their quartiles ---- */
+
+static int compare_values(const void *first, const void *second) {
+    double a = *(const double *)first, b = *(const double *)second;
+    return (a > b) - (a < b);
+}
+
+/* Of the movers that there are at that time, in rising order. Returns how many. */
+static size_t values_at(const Chart *chart, double time, double *values) {
+    size_t count = 0;
+    double slack = chart->recording->dt / 2;
+    for (size_t i = 0; i < chart->recording->tracks.count; i++) {
+        const Track *track = chart->recording->tracks.at[i];
+        double first = track->samples.at[0].time, last = LIST_LAST(track->samples).time;
+        if (time < first - slack || time > last + slack) continue;
+        double share = last > first ? clamp((time - first) / (last - first), 0, 1) : 0;
+        values[count++] = chart->quantity->of(
+            &track->samples.at[lround(share * (double)(track->samples.count - 1))]);
+    }
+    qsort(values, count, sizeof *values, compare_values);
+    return count;
+}
+
+static void put_spread(FILE *file, const lope_point *low, const lope_point *high, size_t count,
+                       const char *colour) {
+    if (count < 2) return;
+    lope_point outline[2 * MAX_COLUMNS];
+    for (size_t i = 0; i < count; i++) {
+        outline[i] = low[i];
+        outline[2 * count - 1 - i] = high[i];
+    }
+    put(file, "<path class='spread' fill='%s' d='", colour);
+    svg_polyline(file, outline, 2 * count);
+    put(file, "'/>\n");
+}
+
+static void draw_quartiles(FILE *file, const Chart *chart) {
+    const Recording *recording = chart->recording;
+    double span = recording->end - recording->start;
+    size_t steps = (size_t)clamp(round(span / recording->dt), 1, MAX_COLUMNS - 1), columns = 0;
+    double *values = allocate(recording->tracks.count, sizeof *values);
+    lope_point quartiles[5][MAX_COLUMNS];
+    for (size_t step = 0; step <= steps; step++) {
+        double time = recording->start + span * (double)step / (double)steps;
+        size_t count = values_at(chart, time, values);
+        if (count == 0) continue;
+        for (size_t i = 0; i < COUNT(quartiles); i++)
+            quartiles[i][columns] = plot_point(chart, time, values[(count - 1) * i / 4]);
+        columns++;
+    }
+    const char *colour = mover_colour(recording, recording->tracks.at[0]);
+    put_spread(file, quartiles[0], quartiles[4], columns, colour);
+    put_spread(file, quartiles[1], quartiles[3], columns, colour);
+    put_curve(file, quartiles[2], columns, colour);
+    free(values);
 }
 
 void draw_charts(FILE *file, const Recording *recording, Rect area) {
@@ -101,7 +162,7 @@ void draw_charts(FILE *file, const Recording *recording, Rect area) {
         {"Speed", "m/s; backing up is negative", speed_of, 1},
         {"Yaw rate", "degrees/s; left is positive", yaw_rate_of, 10},
     };
-    size_t stride = sample_stride(recording), count = COUNT(quantities);
+    size_t count = COUNT(quantities);
     double each = (area.height - AXIS_HEIGHT) / (double)count;
     for (size_t i = 0; i < count; i++) {
         double top = area.y + each * (double)i + TITLE_HEIGHT + 8;
@@ -113,7 +174,6 @@ void draw_charts(FILE *file, const Recording *recording, Rect area) {
                  quantities[i].title, quantities[i].unit);
         draw_time_lines(file, &chart, i + 1 == count);
         draw_value_lines(file, &chart);
-        for (size_t j = 0; j < recording->tracks.count; j++)
-            draw_curve(file, &chart, recording->tracks.at[j], stride);
+        (is_crowd(recording) ? draw_quartiles : draw_curves)(file, &chart);
     }
 }

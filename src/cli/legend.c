@@ -66,7 +66,7 @@ void draw_legend(FILE *file, Rect area, double top_speed, Heights heights) {
     draw_body(file, (lope_point){x + 9, y, 0}, -90, 5, 24, "body", FAINT_INK);
     x += draw_caption(file, x, y, "body");
     for (size_t i = 0; i < COUNT(symbols); i++) {
-        draw_symbol(file, symbols[i], (lope_point){x + 13, y, 0}, FAINT_INK);
+        draw_symbol(file, symbols[i], (lope_point){x + 13, y, 0}, 1, FAINT_INK);
         x += draw_caption(file, x, y, symbols[i]);
     }
     for (size_t i = 0; i < COUNT(lines); i++) {
@@ -76,7 +76,7 @@ void draw_legend(FILE *file, Rect area, double top_speed, Heights heights) {
 }
 
 double key_height(const Recording *recording) {
-    size_t count = recording->tracks.count > MAX_KEYED ? 1 : recording->tracks.count;
+    size_t count = is_crowd(recording) ? 1 : recording->tracks.count;
     return KEY_LINE * ceil((double)count / KEY_COLUMNS);
 }
 
@@ -99,13 +99,16 @@ static void draw_totals(FILE *file, double x, double y, const Recording *recordi
         under_way += !track->blocks && busy;
         arrived += !track->blocks && !busy && track->arrivals;
     }
-    svg_text(file, x, y, "name", "%zu arrived, %zu blocked, %zu still under way", arrived, blocked,
-             under_way);
+    svg_text(file, x, y, "name",
+             "%zu arrived, %zu blocked, %zu still under way"
+             "<tspan class='small' dx='14'>The charts show the median, the middle half and the "
+             "whole range.</tspan>",
+             arrived, blocked, under_way);
 }
 
 void draw_key(FILE *file, Rect area, const Recording *recording) {
     double top = area.y + KEY_LINE / 2;
-    if (recording->tracks.count > MAX_KEYED) {
+    if (is_crowd(recording)) {
         draw_totals(file, area.x, top, recording);
         return;
     }

@@ -38,7 +38,8 @@ static const char styles[] =
     ".body rect{stroke-width:1.8}.outline path,.body path{fill:currentColor}\n"
     ".plate{fill:" PAPER ";fill-opacity:.85}.scale{fill:none;stroke:" INK "}\n"
     ".grid{stroke:#e6e9ed}.axis{stroke:#9aa2ad}\n"
-    ".curve{fill:none;stroke-width:1.8}.faint{stroke-width:1;stroke-opacity:.25}\n";
+    ".curve{fill:none;stroke-width:1.8}.spread{fill-opacity:.18}\n"
+    ".crowd .body rect{fill:" PAPER ";stroke-width:1.2}\n";
 
 static const char symbols[] =
     "<circle id='start' r='3.5' fill='currentColor' stroke='" PAPER "'/>\n"

@@ -1,13 +1,16 @@
 #include "trails.h"
 
 #include "geometry.h"
+#include "text.h"
 
 #include <stdlib.h>
 
 #define SPEED_STEPS 16         /* colours in a trail */
 #define MAX_POINTS 60000       /* samples drawn, of all movers together */
 #define MAX_OUTLINES 400       /* likewise: more would hide the trails */
-#define MAX_MARKS_DRAWN 2000   /* likewise */
+#define MAX_CROWD_MARKS 400    /* likewise; the latest are drawn */
+#define CROWD_SYMBOL 0.55      /* of the usual size */
+#define CROWD_INK 0.15         /* px of trail for each square px of map, past which trails fade */
 #define OUTLINE_GAP 1.5        /* body lengths between outlines */
 #define LEAST_OUTLINE_GAP 44.0 /* px */
 #define OUTLINE_TURN 50.0      /* degrees turned on the spot between outlines */
@@ -25,7 +28,7 @@ typedef struct Artist {
 const char *mover_colour(const Recording *recording, const Track *track) {
     static const char *const colours[MAX_KEYED] = {"#1f5fbf", "#c8372d", "#15805a", "#8a4bb8",
                                                    "#b36b00", "#0f8799", "#c23f87", "#5b6470"};
-    return recording->tracks.count <= MAX_KEYED ? colours[track->id - 1] : "#33507a";
+    return is_crowd(recording) ? "#33507a" : colours[track->id - 1];
 }
 
 Colour speed_colour(double share) {
@@ -33,16 +36,20 @@ Colour speed_colour(double share) {
     return colour_between(stops, COUNT(stops), share);
 }
 
-size_t sample_stride(const Recording *recording) {
+/* Every how many samples to draw, so that a long run of a crowd stays a small file. */
+static size_t sample_stride(const Recording *recording) {
     size_t total = 0;
     for (size_t i = 0; i < recording->tracks.count; i++)
         total += recording->tracks.at[i]->samples.count;
     return 1 + total / MAX_POINTS;
 }
 
-void draw_symbol(FILE *file, const char *symbol, lope_point place, const char *colour) {
-    put(file, "<use xlink:href='#%s' x='%g' y='%g' color='%s'/>\n", symbol, px(place.x),
-        px(place.y), colour);
+void draw_symbol(FILE *file, const char *symbol, lope_point place, double size,
+                 const char *colour) {
+    put(file, "<use xlink:href='#%s' x='%g' y='%g' color='%s'", symbol, px(place.x / size),
+        px(place.y / size), colour);
+    if (size != 1) put(file, " transform='scale(%g)'", size);
+    put(file, "/>\n");
 }
 
 void draw_body(FILE *file, lope_point place, double heading, double radius, double length,
@@ -103,7 +110,7 @@ static void draw_stretches(FILE *file, const Line *line, int low, int high, cons
 }
 
 static void draw_trail(const Artist *artist, const Track *track) {
-    bool crowd = artist->recording->tracks.count > MAX_KEYED;
+    bool crowd = is_crowd(artist->recording);
     Line line = trace(artist, track);
     if (!crowd) draw_stretches(artist->file, &line, 0, SPEED_STEPS, "casing", PAPER);
     for (int step = SPEED_STEPS - 1; step >= 0; step--)
@@ -150,21 +157,23 @@ static void draw_ends(const Artist *artist, const Track *track) {
 
 /* ---- Marks ---- */
 
-static size_t marks_to_draw(const Artist *artist, const Track *track) {
-    size_t movers = artist->recording->tracks.count;
-    size_t allowed = movers > MAX_KEYED ? 1 + MAX_MARKS_DRAWN / movers : track->marks.count;
-    return track->marks.count < allowed ? track->marks.count : allowed;
+static size_t first_mark(const Artist *artist, const Track *track) {
+    size_t allowed = 1 + MAX_CROWD_MARKS / artist->recording->tracks.count;
+    return is_crowd(artist->recording) && track->marks.count > allowed
+               ? track->marks.count - allowed
+               : 0;
 }
 
 static void draw_paths(const Artist *artist, const Track *track) {
     bool open = false;
-    for (size_t i = 0; i < marks_to_draw(artist, track); i++) {
+    for (size_t i = first_mark(artist, track); i < track->marks.count; i++) {
         const Mark *mark = &track->marks.at[i];
         if (mark->kind != MARK_PATH_START && mark->kind != MARK_PATH) continue;
         if (!open) put(artist->file, "<path class='way' d='");
-        open = true;
         lope_point place = to_page(artist->view, mark->position);
-        put(artist->file, "%c%g %g", mark->kind == MARK_PATH ? 'L' : 'M', px(place.x), px(place.y));
+        put(artist->file, "%c%g %g", open && mark->kind == MARK_PATH ? 'L' : 'M', px(place.x),
+            px(place.y));
+        open = true;
     }
     if (open) put(artist->file, "'/>\n");
 }
@@ -176,21 +185,38 @@ static void draw_marks(const Artist *artist, const Track *track) {
                                           [MARK_PATH_START] = NULL,
                                           [MARK_PATH] = "point"};
     const char *colour = mover_colour(artist->recording, track);
-    draw_symbol(artist->file, "start", to_page(artist->view, track->samples.at[0].position),
+    double size = is_crowd(artist->recording) ? CROWD_SYMBOL : 1;
+    draw_symbol(artist->file, "start", to_page(artist->view, track->samples.at[0].position), size,
                 colour);
-    for (size_t i = 0; i < marks_to_draw(artist, track); i++) {
+    for (size_t i = first_mark(artist, track); i < track->marks.count; i++) {
         const Mark *mark = &track->marks.at[i];
         if (symbols[mark->kind])
             draw_symbol(artist->file, symbols[mark->kind], to_page(artist->view, mark->position),
-                        colour);
+                        size, colour);
     }
 }
 
+/* Trails that would cover the map fade, so that the bodies stand out from them. */
+static double trail_opacity(const Artist *artist) {
+    double ink = 0, room = CROWD_INK * artist->view->page.width * artist->view->page.height;
+    for (size_t i = 0; i < artist->recording->tracks.count; i++)
+        ink += artist->recording->tracks.at[i]->travelled * artist->view->scale;
+    return ink > room ? rounded(sqrt(room / ink), 2) : 1;
+}
+
+static void draw_each(const Artist *artist, void (*draw)(const Artist *, const Track *)) {
+    for (size_t i = 0; i < artist->recording->tracks.count; i++)
+        draw(artist, artist->recording->tracks.at[i]);
+}
+
 void draw_trails(FILE *file, const Recording *recording, const View *view, double top_speed) {
-    static void (*const layers[])(const Artist *, const Track *) = {
-        draw_paths, draw_trail, draw_outlines, draw_ends, draw_marks};
     Artist artist = {file, recording, view, top_speed, sample_stride(recording)};
-    for (size_t layer = 0; layer < COUNT(layers); layer++)
-        for (size_t i = 0; i < recording->tracks.count; i++)
-            layers[layer](&artist, recording->tracks.at[i]);
+    put(file, "<g opacity='%g'>\n", trail_opacity(&artist));
+    draw_each(&artist, draw_paths);
+    draw_each(&artist, draw_trail);
+    draw_each(&artist, draw_outlines);
+    put(file, "</g>\n<g class='%s'>\n", is_crowd(recording) ? "crowd" : "few");
+    draw_each(&artist, draw_ends);
+    put(file, "</g>\n");
+    draw_each(&artist, draw_marks);
 }

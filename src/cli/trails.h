@@ -5,21 +5,22 @@
 #include "recording.h"
 #include "view.h"
 
-/* Up to this many movers each have a colour of their own, and a line in the key. */
+/* Up to this many movers each have a colour and a line in the key. More are a crowd. */
 #define MAX_KEYED 8
+
+static inline bool is_crowd(const Recording *recording) {
+    return recording->tracks.count > MAX_KEYED;
+}
 
 const char *mover_colour(const Recording *recording, const Track *track);
 Colour speed_colour(double share);
-
-/* Every how many samples to draw, so that a long run of a crowd stays a small file. */
-size_t sample_stride(const Recording *recording);
 
 /* `top_speed` gets the last colour. */
 void draw_trails(FILE *file, const Recording *recording, const View *view, double top_speed);
 void draw_names(FILE *file, const Recording *recording, const View *view);
 
 /* These are in pixels, and the legend uses them too. */
-void draw_symbol(FILE *file, const char *symbol, lope_point place, const char *colour);
+void draw_symbol(FILE *file, const char *symbol, lope_point place, double size, const char *colour);
 void draw_body(FILE *file, lope_point place, double heading, double radius, double length,
                const char *style, const char *colour);
 

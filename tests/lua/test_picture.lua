@@ -2,6 +2,7 @@
 
 local command = require "command"
 local lu = require "luaunit"
+local system = require "system"
 
 local FLOOR = "world:add_plane { point = { 0, 0, 0 }, normal = { 0, 1, 0 } }\n"
 local WALKER = FLOOR .. "world:add_mover():go_to { 0, 0, -10 }\n"
@@ -161,7 +162,31 @@ function tests.test_a_crowd_stays_a_small_file()
     world:add_mover { position = spot, tuning = { behaviours = { "wander" } } }
   end]], "--seconds 20 --hz 10")
   lu.assertEquals(classes(svg, "body"), { 200 })
+  lu.assertEquals(command.query(svg, "count(//*[@class='curve'])"), 2) -- one median in each chart
   lu.assertTrue(#svg < 1500000)
+end
+
+-- Rides the example's horse through the points, and returns how far it climbed.
+local function ride(level, start, points)
+  local scene =
+    "world:add_mesh { file = %q } world:add_mover { tuning = %q, position = %s }:follow %s"
+  local horse = system.root .. "/examples/meadow/horse.lua"
+  local result = command.play(scene:format(system.data("levels/" .. level), horse, start, points))
+  lu.assertEquals(result.status, 0, result.out .. result.err)
+  lu.assertTrue(classes(result.svg, "floor")[1] > 8 and #result.svg < 400000)
+  local rows = command.rows(result.csv)
+  return rows[#rows].y - rows[1].y
+end
+
+function tests.test_a_horse_crosses_the_dungeon_and_climbs_its_stairs()
+  local points = [[{ { 15, 10, 0 }, { 6, 10, -1 }, { 1, 10, -6 }, { 0, 10, -30 }, { 2, 10, -35 },
+    { 15, 10, -43 }, { 19, 10, -48 }, { 19.5, 10, -52 }, { 19.5, 15, -69 } }]]
+  lu.assertAlmostEquals(ride("dungeon.obj", "{ 40, 10, 1 }", points), 5, 0.2)
+end
+
+function tests.test_a_horse_climbs_the_ramp_of_nav_test()
+  local points = "{ { 38, -2, -4 }, { 39.5, 3, 8 }, { 41, 7, 19 } }"
+  lu.assertTrue(ride("nav_test.obj", "{ 33, -2, -3 }", points) > 8)
 end
 
 return tests
