@@ -80,11 +80,12 @@ local function target_at(tokens, index)
     return match(text(1), "^['\"](.*).$"), index + 3
   end
   if tokens[index].kind ~= "name" or text(-1) == "." then return nil end
-  local name, offset = text(0), 1
+  local declares = text(0) == "function" and text(1) ~= "("
+  local name, offset = text(declares and 1 or 0), declares and 2 or 1
   while text(offset) == "." do
     name, offset = name .. "." .. text(offset + 1), offset + 2
   end
-  if text(offset) == "=" or text(-1) == "function" then return name, index + offset end
+  if text(offset) == "=" or declares then return name, index + offset end
   return nil
 end
 

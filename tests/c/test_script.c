@@ -1,0 +1,381 @@
+/* lope_script, as a host uses it. */
+#define _XOPEN_SOURCE 700
+
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include <cmocka.h>
+#include <dirent.h>
+#include <lauxlib.h>
+#include <lope/script.h>
+#include <lualib.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define TICK (1.0 / 60)
+
+/* A game: it counts its memory, can run out of it, and keeps its log. */
+typedef struct Host {
+    char folder[32];
+    size_t bytes;
+    long allowed; /* allocations before it refuses; negative for no end */
+    bool only_once, refused;
+    char log[8192];
+    bool quit_on_log;
+    lope_world *world;
+    lope_script *script;
+    lope_error error;
+} Host;
+
+static void *resize(void *user, void *memory, size_t old_size, size_t new_size) {
+    Host *host = user;
+    if (new_size > old_size && host->allowed == 0) {
+        host->refused = true;
+        if (host->only_once) host->allowed = -1;
+        return NULL;
+    }
+    if (new_size > old_size && host->allowed > 0) host->allowed--;
+    host->bytes += new_size - old_size;
+    if (new_size > 0) return realloc(memory, new_size);
+    free(memory);
+    return NULL;
+}
+
+static void quit(Host *host) {
+    lope_script_destroy(host->script);
+    lope_world_destroy(host->world);
+    host->script = NULL;
+    host->world = NULL;
+}
+
+static void take_log(void *user, lope_log_level level, const char *message) {
+    Host *host = user;
+    size_t used = strlen(host->log);
+    (void)snprintf(host->log + used, sizeof host->log - used, "%d %s\n", (int)level, message);
+    if (host->quit_on_log) quit(host);
+}
+
+static bool start(Host *host, lua_State *lua) {
+    lope_world_def def = lope_world_defaults();
+    def.allocator = &(lope_allocator){sizeof(lope_allocator), host, resize};
+    def.log = take_log;
+    def.log_user = host;
+    lope_script_def script_def = lope_script_defaults();
+    script_def.lua = lua;
+    host->world = lope_world_create(&def, &host->error);
+    host->script = host->world ? lope_script_create(host->world, &script_def, &host->error) : NULL;
+    return host->script != NULL;
+}
+
+/* Each test works in a folder of its own. */
+static int set_up(void **state) {
+    Host *host = *state = calloc(1, sizeof *host);
+    *host = (Host){.folder = "/tmp/lope-test-XXXXXX", .allowed = -1};
+    return mkdtemp(host->folder) && chdir(host->folder) == 0 ? 0 : -1;
+}
+
+static int tear_down(void **state) {
+    Host *host = *state;
+    quit(host);
+    size_t leaked = host->bytes;
+    DIR *folder = opendir(".");
+    for (struct dirent *entry; (entry = readdir(folder));) (void)unlink(entry->d_name);
+    closedir(folder);
+    bool removed = chdir("/") == 0 && rmdir(host->folder) == 0;
+    free(host);
+    return removed && leaked == 0 ? 0 : -1;
+}
+
+static const char *save(const char *name, const char *text) {
+    FILE *file = fopen(name, "w");
+    assert_non_null(file);
+    assert_true(fputs(text, file) >= 0);
+    assert_int_equal(fclose(file), 0);
+    return name;
+}
+
+static bool play(Host *host, const char *scene) {
+    return lope_script_run_scene(host->script, save("scene.lua", scene), &host->error);
+}
+
+static lope_mover add(Host *host, const char *tuning) {
+    return lope_script_add_mover(host->script, tuning, NULL, &host->error);
+}
+
+static void step(Host *host, int ticks) {
+    while (ticks-- > 0) assert_true(lope_world_step(host->world, TICK, NULL));
+}
+
+static void assert_says(const char *text, const char *part) {
+    if (!strstr(text, part)) fail_msg("'%s' is not in: %s", part, text);
+}
+
+static void assert_failed(const Host *host, bool ok, lope_error_code code, const char *part) {
+    assert_false(ok);
+    assert_says(host->error.message, part);
+    assert_int_equal(host->error.code, code);
+}
+
+static int mass_in(const lope_tuning *tuning) {
+    double mass;
+    assert_true(lope_tuning_get(tuning, "mass", &mass, NULL));
+    return (int)mass;
+}
+
+/* ---- Scenes, movers and reload ---- */
+
+static void a_scene_sends_a_scripted_horse_to_its_goal(void **state) {
+    Host *host = *state;
+    assert_true(start(host, NULL));
+    save("horse.lua", "base = 'quadruped' behaviours = { 'turn_in_place' }");
+    assert_true(play(host,
+                     "return function(world) world:add_plane()\n"
+                     "world:add_mover { name = 'h', tuning = 'horse.lua' }:go_to { 3, 0, 1 }\n"
+                     "end"));
+    step(host, 300);
+    lope_point feet = lope_mover_position(host->world, lope_world_find(host->world, "h"));
+    assert_float_equal(feet.x, 3, 0.25);
+    assert_float_equal(feet.z, 1, 0.25);
+}
+
+static void a_failure_has_a_code_a_file_and_a_line(void **state) {
+    Host *host = *state;
+    assert_true(start(host, NULL));
+    assert_failed(host, lope_script_run_scene(host->script, "none.lua", &host->error),
+                  LOPE_ERROR_FILE, "none.lua");
+    assert_failed(host, play(host, "\nreturn return"), LOPE_ERROR_FILE, "scene.lua:2: ");
+    assert_failed(host, play(host, "return function(world) world:add_mover()\nworld:close() end"),
+                  LOPE_ERROR_SCRIPT, "scene.lua:2: world:close: the world belongs to the host");
+    assert_failed(host, add(host, save("bad.lua", "\nmas = 1")).id, LOPE_ERROR_FILE, "bad.lua:2: ");
+    assert_failed(host, lope_script_create(host->world, NULL, &host->error), LOPE_ERROR_STATE,
+                  "hooks");
+    assert_false(lope_script_run_scene(host->script, NULL, NULL));
+    assert_false(lope_script_run_scene(NULL, "scene.lua", NULL));
+    assert_null(lope_script_create(NULL, NULL, NULL));
+    assert_int_equal(lope_world_movers(host->world, NULL, 0), 0);
+}
+
+static void its_own_interpreter_is_restricted_and_prints_to_the_log(void **state) {
+    Host *host = *state;
+    assert_true(start(host, NULL));
+    assert_true(play(host, "print(os, io, debug, package, load, dofile, ('a'):rep(2), lope.vec())\n"
+                           "return function() end"));
+    assert_string_equal(host->log, "0 nil\tnil\tnil\tnil\tnil\tnil\taa\tvec(0, 0, 0)\n");
+}
+
+static void messages_pass_between_c_and_a_behaviour(void **state) {
+    Host *host = *state;
+    assert_true(start(host, NULL));
+    save("echo.lua", "return { on = { ping = function(m, e) m:emit('pong', e.data .. '!') end } }");
+    lope_mover mover = add(host, save("horse.lua", "behaviours = { 'echo.lua' }"));
+    lope_value data = {LOPE_VALUE_TEXT, .text = "hello"};
+    assert_true(lope_mover_send(host->world, mover, "ping", &data, NULL));
+    step(host, 1);
+    const lope_event *event = lope_world_event(host->world, 0);
+    assert_string_equal(event->name, "pong");
+    assert_int_equal(event->data.kind, LOPE_VALUE_TEXT);
+    assert_string_equal(event->data.text, "hello!");
+}
+
+static void a_mover_that_c_removes_stops_behaving(void **state) {
+    Host *host = *state;
+    assert_true(start(host, NULL));
+    save("talk.lua", "return { update = function() print 'tick' end }");
+    lope_mover mover = add(host, save("horse.lua", "behaviours = { 'talk.lua' }"));
+    step(host, 1);
+    assert_true(lope_mover_remove(host->world, mover, NULL));
+    step(host, 1);
+    assert_string_equal(host->log, "0 tick\n");
+}
+
+static void a_reload_takes_good_files_and_reports_bad_ones(void **state) {
+    Host *host = *state;
+    assert_true(start(host, NULL));
+    lope_mover mover = add(host, save("horse.lua", "mass = 1"));
+    size_t taken;
+    save("horse.lua", "mass = 2");
+    assert_true(lope_script_reload(host->script, &taken, NULL));
+    assert_int_equal(taken, 1);
+    assert_string_equal(lope_world_event(host->world, 0)->file, "horse.lua");
+    save("horse.lua", "mas = 3");
+    assert_true(lope_script_reload(host->script, &taken, NULL));
+    assert_int_equal(taken, 0);
+    assert_says(lope_world_event(host->world, 0)->message, "horse.lua:1: ");
+    assert_int_equal(mass_in(lope_mover_tuning(host->world, mover)), 2);
+}
+
+static void a_tuning_file_loads_as_a_plain_tuning(void **state) {
+    Host *host = *state;
+    assert_true(start(host, NULL));
+    lope_tuning *tuning = lope_script_load_tuning(host->script, save("a.lua", "mass = 9"), NULL);
+    assert_int_equal(mass_in(tuning), 9);
+    lope_mover_def def = lope_mover_defaults();
+    def.tuning = tuning;
+    assert_failed(host, lope_script_add_mover(host->script, "cart", &def, &host->error).id,
+                  LOPE_ERROR_ARGUMENT, "tuning");
+    save("a.lua", "behaviours = { 'none.lua' }");
+    assert_failed(host, lope_script_load_tuning(host->script, "a.lua", &host->error),
+                  LOPE_ERROR_FILE, "a.lua:1: ");
+    quit(host);
+    lope_tuning_destroy(tuning);
+}
+
+/* ---- Lifetimes ---- */
+
+static void the_world_may_be_destroyed_first(void **state) {
+    Host *host = *state;
+    assert_true(start(host, NULL));
+    assert_true(play(host, "return function(world) world:add_mover():send('a', {}) end"));
+    lope_world_destroy(host->world);
+    host->world = NULL;
+    assert_failed(host, add(host, "cart").id, LOPE_ERROR_STALE, "destroyed");
+}
+
+static void the_world_goes_on_without_its_script(void **state) {
+    Host *host = *state;
+    assert_true(start(host, NULL));
+    lope_mover mover = add(host, save("horse.lua", "behaviours = { 'wander' }"));
+    lope_script_destroy(host->script);
+    host->script = NULL;
+    step(host, 5);
+    assert_true(lope_mover_position(host->world, mover).y < 0);
+}
+
+static void both_may_be_destroyed_from_inside_a_callback(void **state) {
+    Host *host = *state;
+    assert_true(start(host, NULL));
+    save("talk.lua", "return { update = function(mover) print 'bye' mover:stop() end }");
+    add(host, save("horse.lua", "behaviours = { 'talk.lua' }"));
+    add(host, "horse.lua");
+    host->quit_on_log = true;
+    step(host, 1);
+    assert_string_equal(host->log, "0 bye\n");
+    assert_int_equal(host->bytes, 0);
+}
+
+static void both_may_be_destroyed_while_an_error_is_logged(void **state) {
+    Host *host = *state;
+    assert_true(start(host, NULL));
+    save("bad.lua", "return { update = function() error 'no' end }");
+    add(host, save("horse.lua", "behaviours = { 'bad.lua' }"));
+    host->quit_on_log = true;
+    step(host, 1);
+    assert_says(host->log, "2 bad.lua:1: no");
+    assert_int_equal(host->bytes, 0);
+}
+
+static void run_lua(lua_State *lua, const char *code) {
+    if (luaL_dostring(lua, code)) fail_msg("%s", lua_tostring(lua, -1));
+}
+
+static void a_hosts_interpreter_is_shared_and_left_as_it_was(void **state) {
+    Host *host = *state;
+    lua_State *lua = luaL_newstate();
+    luaL_openlibs(lua);
+    run_lua(lua, "game = {} function string.shout(s) return s .. '!' end string.find = nil");
+    assert_true(start(host, lua));
+    save("spy.lua", "return { start = function(_, _, state) state.saw = game or os or false end }");
+    save("horse.lua", "behaviours = { 'spy.lua' }");
+    assert_true(play(host, "return function(world)\n"
+                           "game.horse = world:add_mover { tuning = 'horse.lua' } end"));
+    step(host, 1);
+    assert_int_equal(lua_gettop(lua), 0);
+    run_lua(lua, "assert(game.horse:state('spy').saw == false)\n"
+                 "assert(('a'):shout() == 'a!' and lope == nil)\n"
+                 "game.horse:go_to(require('lope').vec(1, 2, 3))");
+    quit(host);
+    run_lua(lua, "assert(not game.horse.valid)");
+    lua_close(lua);
+}
+
+static void a_hosts_interpreter_may_be_bare_and_may_be_closed_first(void **state) {
+    Host *host = *state;
+    lua_State *lua = luaL_newstate();
+    assert_true(start(host, lua));
+    assert_true(add(host, save("horse.lua", "behaviours = { 'wander' }")).id);
+    step(host, 1);
+    lua_close(lua);
+    step(host, 1);
+    assert_failed(host, add(host, "cart").id, LOPE_ERROR_STALE, "closed");
+    assert_string_equal(host->log, "");
+}
+
+/* ---- Memory ---- */
+
+static void a_behaviour_that_runs_out_of_memory_is_paused(void **state) {
+    Host *host = *state;
+    assert_true(start(host, NULL));
+    save("hog.lua", "return { update = function() local t while true do t = { t } end end }");
+    add(host, save("horse.lua", "behaviours = { 'hog.lua' }"));
+    host->allowed = 1000;
+    (void)lope_world_step(host->world, TICK, NULL);
+    host->allowed = -1;
+    step(host, 2);
+    assert_says(host->log, "not enough memory\nThe behaviour 'hog' is paused");
+}
+
+static bool play_a_game(Host *host) {
+    bool ok = lope_script_run_scene(host->script, "scene.lua", &host->error);
+    for (int i = 0; ok && i < 2; i++) ok = lope_world_step(host->world, TICK, &host->error);
+    save("horse.lua", "behaviours = { 'ai.lua' } mass = 2");
+    return ok && lope_script_reload(host->script, NULL, &host->error);
+}
+
+/* Returns whether the memory ran out. */
+static bool starve(Host *host, long allowed, bool from_the_start) {
+    save("horse.lua", "behaviours = { 'ai.lua' }");
+    host->refused = false;
+    host->allowed = from_the_start ? allowed : -1;
+    bool ok = start(host, NULL);
+    if (!from_the_start) host->allowed = allowed;
+    ok = ok && (from_the_start || play_a_game(host));
+    if (!ok) assert_int_equal(host->error.code, LOPE_ERROR_MEMORY);
+    host->allowed = -1;
+    if (host->script) step(host, 1);
+    quit(host);
+    assert_int_equal(host->bytes, 0);
+    return host->refused;
+}
+
+static void memory_may_run_out_anywhere(void **state) {
+    Host *host = *state;
+    save("floor.obj", "v -9 0 -9\nv 9 0 -9\nv 0 0 9\nf 1 2 3\n");
+    save("ai.lua", "return { on = { go = function(m, e) m:follow(e.data) return m.path end } }");
+    save("scene.lua", "return function(world) world:add_mesh { file = 'floor.obj' }\n"
+                      "world:add_mover { tuning = 'horse.lua' }:send('go', { { 1, 0, 1 } }) end");
+    long tries = 0;
+    while (starve(host, tries * 13, true)) tries++; /* most of these are in Lua's own compiler */
+    assert_true(tries > 100);
+    for (int once = 0; once < 2; once++) {
+        host->only_once = once;
+        for (tries = 0; starve(host, tries, false);) tries++;
+        assert_true(tries > 100);
+    }
+}
+
+#define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TEST(a_scene_sends_a_scripted_horse_to_its_goal),
+        TEST(a_failure_has_a_code_a_file_and_a_line),
+        TEST(its_own_interpreter_is_restricted_and_prints_to_the_log),
+        TEST(messages_pass_between_c_and_a_behaviour),
+        TEST(a_mover_that_c_removes_stops_behaving),
+        TEST(a_reload_takes_good_files_and_reports_bad_ones),
+        TEST(a_tuning_file_loads_as_a_plain_tuning),
+        TEST(the_world_may_be_destroyed_first),
+        TEST(the_world_goes_on_without_its_script),
+        TEST(both_may_be_destroyed_from_inside_a_callback),
+        TEST(both_may_be_destroyed_while_an_error_is_logged),
+        TEST(a_hosts_interpreter_is_shared_and_left_as_it_was),
+        TEST(a_hosts_interpreter_may_be_bare_and_may_be_closed_first),
+        TEST(a_behaviour_that_runs_out_of_memory_is_paused),
+        TEST(memory_may_run_out_anywhere),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,136 @@
+-- What a mistake in a call says.
+
+local lu = require "luaunit"
+local lope = require "lope"
+local files = require "files"
+
+local refused = files.refused
+local tests = {}
+
+local function scene()
+  local world = files.world()
+  return world, world:add_mover { name = "horse", tuning = "quadruped" }
+end
+
+function tests.test_a_message_starts_with_the_callers_file_and_line()
+  local world, mover = scene()
+  local here = debug.getinfo(1, "Sl")
+  local mistakes = {
+    function() mover:go_to "home" end,
+    function() mover:set { max_sped = 1 } end,
+    function() world:add_mover { tuning = { radius = -1 } } end,
+    function() return mover.positon end,
+  }
+  for index, mistake in ipairs(mistakes) do
+    local where = ("%s:%d: "):format(here.source:sub(2), here.currentline + 1 + index)
+    lu.assertEquals(refused(mistake):sub(1, #where), where)
+  end
+end
+
+function tests.test_it_names_the_argument_what_was_expected_and_what_came()
+  local world, mover = scene()
+  refused(function() mover:go_to(5) end, "mover:go_to", "a vector", "'goal'", "the number 5")
+  refused(function() mover:move { 1, 2 } end, "'direction'", "3 numbers", "a list of 2")
+  refused(function() mover:move { x = 1, z = 2 } end, "y of the vector 'direction'", "nil")
+  refused(function() mover:go_to({ 1, 0, 0 }, { stop = 1 }) end, "a boolean", "'stop'")
+  refused(function() mover:go_to({ 1, 0, 0 }, true) end, "a table", "'options'")
+  refused(function() mover:follow { 1, 2, 3 } end, "'points[1]'", "a vector")
+  refused(function() world:find(7) end, "a string", "'name'")
+  refused(function() world:add_box { size = { 1, 1, 1 }, frame = mover } end, "'frame'", "a mover")
+  refused(function() lope.world { threads = 0 } end, "'threads'", "1 or more")
+  refused(function() lope.world { seed = 1.5 } end, "'seed'", "a whole number")
+end
+
+function tests.test_a_misspelt_key_or_member_gets_the_nearest()
+  local world, mover = scene()
+  refused(function() world:add_mover { postion = { 0, 0, 0 } } end, "did you mean 'position'")
+  refused(function() mover:go_to({ 1, 0, 0 }, { withn = 1 }) end, "did you mean 'within'")
+  refused(function() mover:go_to({ 1, 0, 0 }, { loop = true }) end, "'loop'")
+  refused(function() mover.steering:pivot { rat = 1 } end, "did you mean 'rate'")
+  refused(function() return mover.steering.goal_distanse end, "did you mean 'goal_distance'")
+  refused(function() mover:goto_ { 1, 0, 0 } end, "did you mean 'go_to'")
+  refused(function() mover:get "turnrate" end, "did you mean 'turn_rate'")
+  refused(function() world:add_sphere { { 0, 0, 0 }, 1 } end, "named keys (center, radius)")
+  refused(function() return mover[1] end, "the number 1")
+end
+
+function tests.test_a_dot_for_a_colon()
+  local world, mover = scene()
+  refused(function() world.step(1 / 60) end, "world:step", "':', not '.'")
+  refused(function() mover.stop() end, "mover:stop", "':', not '.'")
+  refused(function() mover.steering.limit_speed(2) end, "':', not '.'")
+  refused(function() mover.stop(io.stdout) end, "expected a mover")
+end
+
+function tests.test_assigning_says_what_to_do_instead()
+  local _, mover = scene()
+  refused(function() mover.position = { 1, 0, 0 } end, "mover:teleport")
+  refused(function() mover.max_speed = 3 end, "mover:set")
+  refused(function() mover.steering.speed = 3 end, "limit_speed")
+  refused(function() mover.input.sprint = 1 end, "set_input")
+end
+
+local function numeric_doors(world, mover, bad)
+  local steering, frame, v = lope.steering(), lope.frame(), { 0, bad, 0 }
+  return {
+    function() world:step(bad) end,
+    function() world:advance(bad) end,
+    function() world:gravity_at(v) end,
+    function() world:raycast({ 0, 0, 0 }, v) end,
+    function() world:movers_near({ 0, 0, 0 }, bad) end,
+    function() world:add_sphere { radius = bad } end,
+    function() world:add_plane { normal = v } end,
+    function() world:add_mover { position = v } end,
+    function() world:add_mover { tuning = { max_speed = bad } } end,
+    function() lope.world { gravity = v } end,
+    function() lope.world { tick_rate = bad } end,
+    function() mover:move(v) end,
+    function() mover:look(v) end,
+    function() mover:face(v) end,
+    function() mover:go_to(v) end,
+    function() mover:go_to({ 1, 0, 0 }, { within = bad }) end,
+    function() mover:follow { { 1, 0, 0 }, v } end,
+    function() mover:teleport(v) end,
+    function() mover:set_velocity(v) end,
+    function() mover:set_input("sprint", bad) end,
+    function() mover:set { max_speed = bad } end,
+    function() mover.steering:limit_speed(bad) end,
+    function() mover.steering:set_turn_rate(bad) end,
+    function() mover.steering:pivot { rate = bad } end,
+    function() steering:move(frame, { 1, 0, 0 }, bad) end,
+    function() steering:seek(frame, v, { 1, 0, 0 }, 0.1) end,
+  }
+end
+
+function tests.test_nan_infinity_and_strings_are_refused_at_every_door()
+  local world, mover = scene()
+  for shown, bad in pairs { NaN = 0 / 0, infinity = -math.huge, ['the string "1"'] = "1" } do
+    for _, door in ipairs(numeric_doors(world, mover, bad)) do
+      refused(door, shown)
+    end
+  end
+  lu.assertEquals({ world.time, world:stats().solids, #world:movers() }, { 0, 1, 1 })
+  files.run(world, 10)
+  files.near(mover.position, { 0, 0, 0 }, 0.02)
+end
+
+-- In C, -1 stands for "as tuned" and a zero facing for "any".
+function tests.test_the_cores_markers_cannot_be_passed_by_accident()
+  local world, mover = scene()
+  refused(function() mover:go_to({ 1, 0, 0 }, { within = -1 }) end, "'within'", "0 or more")
+  refused(function() mover.steering:pivot { rate = -1 } end, "'rate'")
+  refused(function() world:add_mover { facing = { 0, 0, 0 } } end, "facing", "zero")
+  refused(function() world:add_mover { name = "a\0b" } end, "zero byte")
+end
+
+function tests.test_handles_of_another_world_are_refused()
+  local world, mover = scene()
+  local _, stranger = scene()
+  local chase = { behaviours = { "chase" }, chase = { target = stranger } }
+  refused(function() mover:go_to(stranger) end, "another world")
+  refused(function() mover:distance_to(stranger) end, "another world")
+  refused(function() mover:send("see", stranger) end, "another world")
+  refused(function() world:add_mover { tuning = chase } end, "chase.target", "another world")
+end
+
+return tests
