@@ -1,7 +1,10 @@
 # Each name is the cmocka program tests/c/test_NAME.c.
 c_tests = [
+  'contact',
+  'core',
   'obj',
   'path',
+  'script',
   'text',
   'trig',
 ]

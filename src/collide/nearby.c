@@ -71,7 +71,7 @@ bool lp_nearby_find(Nearby *nearby, const Scenery *scenery, ShapeCache *cache, l
     bool cached = cache->version == scenery->version && bounds_hold(&cache->bounds, &bounds);
     cache->padding = lp_clamp(cache->padding > 0 ? cache->padding : MOST_PADDING / 2, LEAST_PADDING,
                               MOST_PADDING);
-    lope_bounds asked = cached ? bounds : bounds_grow(bounds, cache->padding);
+    lope_bounds asked = bounds_grow(bounds, cached ? LEAST_PADDING : cache->padding);
     if (!gather_shapes(nearby, scenery, asked, !cached)) return false;
     if (!cached) refill(cache, nearby, asked, scenery->version);
 

@@ -50,18 +50,34 @@ Hull lp_body_hull(const Body *body, const Stance *stance) {
     return hull;
 }
 
-static lope_bounds reach_of(Walker *walker, Travel travel) {
+/* A hull round everywhere that the body can get to or look at in this tick. */
+static Hull reach_of(Walker *walker, Travel travel) {
     const Body *body = walker->body;
-    lope_vec up = walker_up(walker);
-    double length = vec_length(travel.step), along = vec_length(vec_flatten(travel.step, up));
+    const lope_frame *frame = &walker->stance.frame;
+    double length = vec_length(travel.step),
+           along = vec_length(vec_flatten(travel.step, frame->up));
     double swing = body->half_length * lp_min(fabs(travel.turn) * LP_RADIANS, 2);
+    walker->most_rise = body->step_height + (along + swing) * lp_max(body->climb, LEAST_CLIMB);
     /* Half a radius more lets it look over a step, and a long body tip. */
     double margin = length + 2 * swing + travel.spare + (body->radius + body->half_length) / 2;
-    lope_bounds bounds = bounds_grow(lp_hull_bounds(&walker->hull), margin);
-    walker->most_rise = body->step_height + (along + swing) * lp_max(body->climb, LEAST_CLIMB);
-    double rise = walker->most_rise + body->step_height;
-    return bounds_around(bounds_center(bounds),
-                         vec_add_scaled(bounds_half(bounds), vec_abs(up), rise));
+    return (Hull){.center = walker->hull.center,
+                  .right = frame->right,
+                  .up = frame->up,
+                  .forward = frame->forward,
+                  .half_height =
+                      hull_extent(&walker->hull, frame->up) + walker->most_rise + body->step_height,
+                  .half_length = hull_extent(&walker->hull, frame->forward),
+                  .radius = body->radius + margin};
+}
+
+/* A source may or may not offer a shape that only comes near the box. Leaving out all such shapes
+ * is what makes the result the same for every source, and whatever was cached. */
+static bool is_in_reach(const Touch *touch, const Hull *reach, const lope_bounds *bounds) {
+    if (hull_gap(reach, &touch->contact) > 0) return false;
+    if (bounds_hold(bounds, &(lope_bounds){touch->contact.point, touch->contact.point}))
+        return true;
+    Contact contact = lp_contact(reach, touch->candidate.shape);
+    return hull_gap(reach, &contact) <= 0;
 }
 
 bool lp_walk_begin(Walker *walker, WalkMemory *memory, const Scenery *scenery, ShapeCache *cache,
@@ -71,14 +87,16 @@ bool lp_walk_begin(Walker *walker, WalkMemory *memory, const Scenery *scenery, S
     walker->block_count = 0;
     walker->start = walker->stance.feet;
     walker->limits = &memory->limits;
-    if (!lp_nearby_find(&memory->nearby, scenery, cache, reach_of(walker, travel))) return false;
+    Hull reach = reach_of(walker, travel);
+    lope_bounds bounds = lp_hull_bounds(&reach);
+    if (!lp_nearby_find(&memory->nearby, scenery, cache, bounds)) return false;
     size_t count = memory->nearby.candidates.count;
     if (!lp_reserve(scenery->store.allocator, &memory->touches, count + 1)) return false;
-    walker->touches = memory->touches.items;
-    walker->end = walker->touches + count;
+    walker->touches = walker->end = memory->touches.items;
     for (size_t i = 0; i < count; i++) {
-        walker->touches[i] = (Touch){.candidate = memory->nearby.candidates.items[i]};
-        walker_measure(walker, &walker->touches[i]);
+        *walker->end = (Touch){.candidate = memory->nearby.candidates.items[i]};
+        walker_measure(walker, walker->end);
+        if (is_in_reach(walker->end, &reach, &bounds)) walker->end++;
     }
     return true;
 }

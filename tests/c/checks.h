@@ -1,4 +1,4 @@
-/* For the tests of paths, formats and trigonometry: cmocka, seeded numbers, an allocator that
+/* For the C tests: cmocka, seeded numbers, an allocator that
  * counts and refuses, and data from outside the project. */
 #ifndef LOPE_TESTS_CHECKS_H
 #define LOPE_TESTS_CHECKS_H

@@ -26,7 +26,8 @@ local function visits(mover, points, within)
     if distance(mover.position, points[seen.count % #points + 1]) <= within then
       seen.count = seen.count + 1
     end
-  end, seen
+  end,
+    seen
 end
 
 local function figure_of_eight(size, count)
@@ -237,7 +238,10 @@ function tests.test_input_overrides_an_order_for_one_tick_and_a_new_order_ends_i
   mover:face { 1, 0, 0 }
   mover:stop()
   s:run(1)
-  lu.assertEquals({ mover.order, mover.speed, s:count "arrive", s:count "blocked" }, { nil, 0, 0, 0 })
+  lu.assertEquals(
+    { mover.order, mover.speed, s:count "arrive", s:count "blocked" },
+    { nil, 0, 0, 0 }
+  )
 end
 
 return tests

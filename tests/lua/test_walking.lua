@@ -9,9 +9,7 @@ local tests = {}
 local AHEAD, BEHIND = { 0, 0, -1 }, { 0, 0, 1 }
 
 -- The normal of a slope that rises toward -z.
-local function slope(degrees)
-  return { 0, math.cos(math.rad(degrees)), math.sin(math.rad(degrees)) }
-end
+local function slope(degrees) return { 0, math.cos(math.rad(degrees)), math.sin(math.rad(degrees)) } end
 
 local function stairs(s, rise, run, count, as_mesh)
   local profile = { { 20, 0 } }
@@ -190,7 +188,8 @@ function tests.test_it_rests_in_a_corner_and_walks_out_again()
       s:floor()
       local half = math.rad(angle / 2)
       local x, z = 20 * math.sin(half), 20 * math.cos(half)
-      local walls = { { 0, 0, 0 }, { 0, 3, 0 }, { x, 0, z }, { x, 3, z }, { -x, 0, z }, { -x, 3, z } }
+      local walls =
+        { { 0, 0, 0 }, { 0, 3, 0 }, { x, 0, z }, { x, 3, z }, { -x, 0, z }, { -x, 3, z } }
       s:mesh(walls, { { 1, 2, 4 }, { 1, 4, 3 }, { 1, 2, 6 }, { 1, 6, 5 } })
       local mover, input = s:mover(person(), { 0.1, 0, 5 }), { 0.05, 0, -1 }
       s:push(mover, input, 3)

@@ -1,0 +1,312 @@
+/* The core as a game in plain C uses it: handles, definitions, hooks, its own collision and memory.
+ */
+#include "checks.h"
+
+#include <lope/lope.h>
+
+#define TICK (1.0 / 60)
+
+static const lope_vec up = {0, 1, 0};
+static const lope_point origin;
+
+static lope_mover add(lope_world *world, const char *preset, lope_point position) {
+    lope_mover_def def = lope_mover_defaults();
+    lope_tuning *tuning = lope_tuning_create(preset, NULL, NULL);
+    def.tuning = tuning;
+    def.position = position;
+    def.name = preset;
+    lope_mover mover = lope_world_add_mover(world, &def, NULL);
+    lope_tuning_destroy(tuning);
+    return mover;
+}
+
+static lope_world *meadow(const lope_world_def *def) {
+    lope_world *world = lope_world_create(def, NULL);
+    assert_true(lope_world_add_plane(world, origin, up, NULL).id);
+    return world;
+}
+
+static void run(lope_world *world, int ticks) {
+    for (int i = 0; i < ticks; i++) assert_true(lope_world_step(world, TICK, NULL));
+}
+
+static void a_stale_handle_is_an_error_and_never_another_mover(void **state) {
+    (void)state;
+    lope_error error;
+    lope_world *world = meadow(NULL);
+    lope_mover old = add(world, "biped", (lope_point){1, 0, 0});
+    assert_true(lope_mover_remove(world, old, NULL));
+    lope_mover heir = add(world, "cart", (lope_point){2, 0, 0});
+    assert_false(lope_mover_valid(world, old) ||
+                 lope_mover_go_to(world, old, origin, NULL, &error));
+    assert_error(&error, LOPE_ERROR_STALE, "removed");
+    assert_false(lope_steering_limit_speed(lope_mover_steering(world, old), 1, &error));
+    assert_near(lope_mover_position(world, old).x, 0, 0);
+    assert_near(lope_mover_position(world, heir).x, 2, 0);
+    assert_false(lope_mover_valid(world, (lope_mover){0}) || lope_mover_valid(NULL, heir));
+    lope_world_destroy(world);
+}
+
+static void a_definition_from_an_older_or_newer_header_works(void **state) {
+    (void)state;
+    lope_error error;
+    struct {
+        lope_world_def def;
+        double added;
+    } newer;
+    memset(&newer, 0xff, sizeof newer);
+    for (size_t size = offsetof(lope_world_def, tick_rate); size <= sizeof newer; size += 8) {
+        lope_world_def_init(&newer.def, size);
+        newer.def.gravity.y = -3;
+        lope_world *world = lope_world_create(&newer.def, NULL);
+        assert_near(lope_world_gravity_at(world, origin).y, -3, 0);
+        assert_near(lope_world_tick_rate(world), 60, 0);
+        lope_world_destroy(world);
+    }
+    assert_null(lope_world_create(&(lope_world_def){.tick_rate = 60}, &error));
+    assert_error(&error, LOPE_ERROR_ARGUMENT, "size");
+}
+
+static void nonsense_is_refused_and_changes_nothing(void **state) {
+    (void)state;
+    lope_error error;
+    lope_world *world = meadow(NULL);
+    lope_mover mover = add(world, "biped", origin);
+    assert_false(lope_mover_teleport(world, mover, (lope_point){1, 1, 1}, &up, &error));
+    assert_error(&error, LOPE_ERROR_ARGUMENT, "facing is along up");
+    assert_false(lope_mover_set_velocity(world, mover, (lope_vec){NAN, 0, 0}, &error));
+    assert_error(&error, LOPE_ERROR_ARGUMENT, "velocity is (NaN, 0, 0)");
+    assert_false(lope_mover_set(world, mover, "turn_rat", 1, &error));
+    assert_error(&error, LOPE_ERROR_ARGUMENT, "did you mean 'turn_rate'?");
+    assert_false(lope_mover_set(world, mover, "max_slope", 120, &error));
+    assert_error(&error, LOPE_ERROR_ARGUMENT, "max_slope is 120, but must be from 0 to 89 degrees");
+    assert_false(lope_world_step(world, -1, NULL) || lope_world_advance(world, INFINITY, NULL));
+    assert_false(lope_world_add_sphere(world, origin, 0, NULL).id ||
+                 lope_world_add_box(world, origin, up, NULL, NULL).id);
+    run(world, 5);
+    lope_point feet = lope_mover_position(world, mover);
+    assert_memory_equal(&feet, &origin, sizeof feet);
+    assert_int_equal(lope_world_stats(world)->solids, 1);
+    lope_world_destroy(world);
+}
+
+static void advance_holds_input_for_its_ticks_and_draws_between_the_last_two(void **state) {
+    (void)state;
+    lope_world *world = meadow(NULL);
+    lope_mover mover = add(world, "biped", origin);
+    assert_true(lope_mover_set_velocity(world, mover, (lope_vec){0, 0, -6}, NULL));
+    assert_true(lope_mover_move(world, mover, (lope_vec){0, 0, -1}, NULL));
+    assert_true(lope_world_advance(world, TICK / 4, NULL)); /* no tick, so the input waits */
+    assert_true(lope_world_advance(world, 1, NULL));
+    assert_int_equal(lope_world_stats(world)->ticks, 60);
+    assert_near(lope_mover_position(world, mover).z, -6, 1e-9);
+    assert_near(lope_mover_drawn(world, mover).position.z, -6 + 0.75 * 0.1, 1e-9);
+    assert_near(lope_mover_input_move(world, mover).z, 0, 0);
+    assert_true(lope_world_step(world, 1e-7, NULL) && lope_world_step(world, 3, NULL));
+    assert_near(lope_world_time(world), 1.25, 1e-12);
+    assert_int_equal(lope_world_stats(world)->cut_steps, 1);
+    lope_world_destroy(world);
+}
+
+typedef struct Game {
+    lope_mover horse;
+    int pivots, greetings;
+    bool refused_step;
+} Game;
+
+static void pivot_when_orbiting(void *user, lope_world *world, double dt) {
+    Game *game = user;
+    lope_steering *steering = lope_mover_steering(world, game->horse);
+    if (lope_steering_facts(steering)->would_orbit)
+        lope_steering_pivot(steering, LOPE_TUNED, LOPE_TUNED, NULL);
+    game->refused_step = !lope_world_step(world, dt, NULL);
+}
+
+static void remove_on_arrival(void *user, lope_world *world, const lope_event *event) {
+    Game *game = user;
+    game->pivots += event->kind == LOPE_EVENT_PIVOT_START;
+    game->greetings += strcmp(event->name, "hello") == 0 && strcmp(event->data.text, "horse") == 0;
+    if (event->kind == LOPE_EVENT_ARRIVE) lope_mover_remove(world, event->mover, NULL);
+}
+
+static void hooks_in_plain_c_cure_the_orbit(void **state) {
+    (void)state;
+    lope_world *world = meadow(NULL);
+    Game game = {.horse = add(world, "quadruped", origin)};
+    lope_hooks hooks = {.size = sizeof hooks,
+                        .user = &game,
+                        .behave = pivot_when_orbiting,
+                        .deliver = remove_on_arrival};
+    char text[] = "horse";
+    assert_true(lope_world_set_hooks(world, &hooks, NULL));
+    assert_false(lope_world_set_hooks(world, &hooks, NULL));
+    assert_true(lope_mover_send(world, game.horse, "hello",
+                                &(lope_value){LOPE_VALUE_TEXT, .text = text}, NULL));
+    text[0] = 'H';
+    lope_mover_set(world, game.horse, "ensure_arrival", 0, NULL);
+    lope_mover_set_velocity(world, game.horse, (lope_vec){0, 0, -6}, NULL);
+    lope_mover_go_to(world, game.horse, (lope_point){3, 0, 0}, NULL, NULL);
+    run(world, 300);
+    assert_true(game.pivots == 1 && game.greetings == 1 && game.refused_step);
+    assert_false(lope_mover_valid(world, game.horse));
+    lope_world_destroy(world);
+}
+
+static void destroy_world(void *user, lope_world *world, double dt) {
+    (void)dt;
+    ++*(int *)user;
+    lope_world_destroy(world);
+}
+
+static void a_world_destroyed_from_a_hook_goes_when_the_step_returns(void **state) {
+    (void)state;
+    int calls = 0;
+    Budget budget = {SIZE_MAX, 0};
+    lope_allocator allocator = budget_allocator(&budget);
+    lope_world_def def = lope_world_defaults();
+    def.allocator = &allocator;
+    lope_world *world = meadow(&def);
+    add(world, "biped", origin);
+    lope_world_set_hooks(world, &(lope_hooks){sizeof(lope_hooks), &calls, .behave = destroy_world},
+                         NULL);
+    assert_true(lope_world_advance(world, 1, NULL));
+    assert_true(calls == 1 && budget.bytes == 0);
+}
+
+/* Bumpy ground of 1 m cells, which a host offers in any order, with or without extras. */
+typedef struct Ground {
+    bool backward, careless;
+} Ground;
+
+static lope_point ground_at(int x, int z) {
+    return (lope_point){x, 0.4 * sin(0.9 * x) * cos(0.7 * z), z};
+}
+
+static void gather_ground(void *user, lope_gather *gather) {
+    const Ground *ground = user;
+    int extra = ground->careless ? 3 : 0;
+    int left = (int)floor(gather->bounds.min.x) - extra,
+        width = (int)gather->bounds.max.x + extra + 1 - left;
+    int top = (int)floor(gather->bounds.min.z) - extra,
+        count = 2 * width * ((int)gather->bounds.max.z + extra + 1 - top);
+    for (int i = 0; i < count && gather->fixed; i++) {
+        int n = ground->backward ? count - 1 - i : i, x = left + n / 2 % width,
+            z = top + n / 2 / width;
+        lope_shape shape = {{7},
+                            (uint32_t)(((x + 500) * 1000 + z + 500) * 2 + n % 2),
+                            LOPE_SHAPE_TRIANGLE,
+                            .triangle = {ground_at(x, z), ground_at(x + 1, z + 1),
+                                         ground_at(x + n % 2, z + 1 - n % 2)}};
+        gather->add(gather, &shape, NULL);
+        shape.triangle[1].y = NAN;
+        if (ground->careless) gather->add(gather, &shape, NULL);
+    }
+}
+
+static lope_point cross_hosts_ground(Ground ground, lope_stats *stats) {
+    lope_world_def def = lope_world_defaults();
+    def.gather = gather_ground;
+    def.gather_user = &ground;
+    lope_world *world = lope_world_create(&def, NULL);
+    lope_mover mover = add(world, "biped", (lope_point){0, 1, 0});
+    lope_mover_go_to(world, mover, (lope_point){17, 0, -9}, NULL, NULL);
+    for (int tick = 0; tick < 300; tick++) {
+        if (ground.backward) lope_world_solids_changed(world); /* so nothing is ever cached */
+        run(world, 1);
+    }
+    lope_hit hit;
+    assert_true(
+        lope_world_raycast(world, (lope_point){40, 90, 30}, (lope_point){40, -9, 30}, &hit, NULL));
+    assert_near(hit.position.y, ground_at(40, 30).y, 1e-9);
+    assert_true(hit.solid.id == 7 && lope_mover_ground(world, mover).id == 7);
+    lope_point feet = lope_mover_position(world, mover);
+    *stats = *lope_world_stats(world);
+    lope_world_destroy(world);
+    return feet;
+}
+
+static void a_hosts_collision_gives_the_same_bits_in_any_order_cached_or_not(void **state) {
+    (void)state;
+    lope_stats cached, fresh;
+    lope_point first = cross_hosts_ground((Ground){false, false}, &cached);
+    lope_point second = cross_hosts_ground((Ground){true, true}, &fresh);
+    assert_at_most(hypot(first.x - 17, first.z + 9), 0.25);
+    assert_memory_equal(&first, &second, sizeof first);
+    assert_true(cached.gathers < fresh.gathers / 2 && fresh.gathers <= 302);
+    assert_true(cached.bad_shapes == 0 && fresh.bad_shapes > 0);
+}
+
+/* Uses a little of everything. False when the allocator refused. */
+static bool play(lope_world *world, lope_error *error) {
+    static const lope_point corners[] = {{-9, 0, -9}, {9, 0, -9}, {9, 0, 9}, {-9, 0, 9}};
+    static const uint32_t indices[] = {0, 1, 2, 0, 2, 3};
+    static const lope_point lap[] = {{4, 0, 0}, {0, 0, 4}, {-4, 0, 0}};
+    lope_mesh_def mesh = lope_mesh_defaults();
+    lope_mover_def body = lope_mover_defaults();
+    lope_order_def order = lope_order_defaults();
+    mesh.vertices = corners, mesh.vertex_count = 4, mesh.indices = indices, mesh.triangle_count = 2;
+    body.name = "runner", order.loop = true;
+    bool ok = lope_world_add_mesh(world, &mesh, error).id;
+    for (int i = 0; ok && i < 12; i++)
+        ok = lope_world_add_sphere(world, (lope_point){i - 6, -0.2, 0}, 0.3, error).id;
+    lope_mover mover = ok ? lope_world_add_mover(world, &body, error) : (lope_mover){0};
+    ok = mover.id && lope_mover_follow_points(world, mover, lap, 3, &order, error);
+    for (int tick = 0; ok && tick < 400; tick++) {
+        ok = lope_mover_set_input(world, mover, "sprint", 1, error) &&
+             lope_mover_emit(world, mover, "step", NULL, error) &&
+             lope_mover_send(world, mover, "step", NULL, error) &&
+             lope_world_step(world, TICK, error);
+    }
+    return ok;
+}
+
+static void any_allocation_may_fail_and_a_steady_tick_makes_none(void **state) {
+    (void)state;
+    bool finished = false;
+    for (size_t grants = 0; !finished; grants++) {
+        lope_error error;
+        Budget budget = {grants, 0};
+        lope_allocator allocator = budget_allocator(&budget);
+        lope_world_def def = lope_world_defaults();
+        def.allocator = &allocator;
+        lope_world *world = lope_world_create(&def, &error);
+        finished = world && play(world, &error);
+        if (finished) {
+            budget.grants = 1;
+            run(world, 1000);
+            assert_int_equal(budget.grants, 1);
+        } else {
+            assert_error(&error, LOPE_ERROR_MEMORY, "memory");
+        }
+        lope_world_destroy(world);
+        assert_int_equal(budget.bytes, 0);
+    }
+}
+
+static void the_nearest_movers_come_first_however_few_are_asked_for(void **state) {
+    (void)state;
+    lope_world *world = meadow(NULL);
+    lope_mover found[50];
+    for (int i = 0; i < 50; i++) add(world, "biped", (lope_point){i * 37 % 50, 0, 0});
+    for (size_t capacity = 0; capacity <= 50; capacity += 5) {
+        assert_int_equal(lope_world_movers_near(world, origin, 30, found, capacity), 31);
+        for (size_t i = 0; i < capacity && i < 31; i++)
+            assert_near(lope_mover_position(world, found[i]).x, (double)i, 0);
+    }
+    lope_world_destroy(world);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_stale_handle_is_an_error_and_never_another_mover),
+        cmocka_unit_test(a_definition_from_an_older_or_newer_header_works),
+        cmocka_unit_test(nonsense_is_refused_and_changes_nothing),
+        cmocka_unit_test(advance_holds_input_for_its_ticks_and_draws_between_the_last_two),
+        cmocka_unit_test(hooks_in_plain_c_cure_the_orbit),
+        cmocka_unit_test(a_world_destroyed_from_a_hook_goes_when_the_step_returns),
+        cmocka_unit_test(a_hosts_collision_gives_the_same_bits_in_any_order_cached_or_not),
+        cmocka_unit_test(any_allocation_may_fail_and_a_steady_tick_makes_none),
+        cmocka_unit_test(the_nearest_movers_come_first_however_few_are_asked_for),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
