@@ -79,10 +79,16 @@ function environment.rethrow(failure, file)
   error(string.find(message, "^[^\n]-:%d+: ") and message or file .. ": " .. message, 0)
 end
 
+---Lua shows only the first byte of a character that came in by copy and paste.
+local function explain(failure)
+  if not string.find(failure, "near '<\\%d+>'$") then return failure end
+  return failure .. "; retype the line: it has a no-break space, a curly quote or the like"
+end
+
 ---@return function
 function environment.compile(file, text, globals)
   local chunk, failure = load((string.gsub(text, "^#[^\n]*", "")), "@" .. file, "t", globals)
-  if not chunk then environment.rethrow(failure, file) end
+  if not chunk then environment.rethrow(explain(failure), file) end
   return chunk --[[@as function]]
 end
 

@@ -109,11 +109,12 @@ end
 ---@return runtime.Entry
 function library.fetch(load, kind, path, where, make)
   local key = kind .. " " .. path
-  local entry = load.entries[key]
-  if entry == false then values.fail(where, "'%s' requires itself, by way of this file", path) end
-  if entry then return entry end
-  entry = load.library.entries[key]
-  if entry and not library.is_stale(load, { entry }) then return entry end
+  local made, old = load.entries[key], load.library.entries[key]
+  if made == false then values.fail(where, "'%s' requires itself, by way of this file", path) end
+  if made then
+    return made --[[@as runtime.Entry]]
+  end
+  if old and not library.is_stale(load, { old }) then return old end
   return make_entry(load, key, path, text_of(load, path, where), make)
 end
 

@@ -40,7 +40,9 @@ function paths.for_call(name, file)
 end
 
 ---@return string name "careful" for "ai/careful.lua"
-function paths.stem(path) return (string.gsub(string.match(path, "[^/\\]*$"), "%.lua$", "")) end
+function paths.stem(path)
+  return (string.gsub(string.match(path, "[^/\\]*$"), "%.[Ll][Uu][Aa]$", ""))
+end
 
 ---Whether a name is that of a file, and not of a preset or a stock behaviour.
 function paths.is_file(name) return string.find(name, "[./\\]") ~= nil end

@@ -122,7 +122,10 @@ function tests.test_states()
 end
 
 function tests.test_a_state_that_does_not_exist_or_a_ring_of_them_is_an_error()
-  local function failure(states) return run(scripted { initial = "a", states = states }, 2, "error") end
+  local function failure(states)
+    local world = scripted { initial = "a", states = states }
+    return run(world, 2, "error")
+  end
   local events = failure { a = { update = noting({}, "", "gallp") }, gallop = {} }
   files.contains(events[1].message, "'gallp'", "did you mean 'gallop'")
   events = failure { a = { enter = noting({}, "", "b") }, b = { enter = noting({}, "", "a") } }

@@ -156,7 +156,8 @@ function tests.test_a_behaviour_that_is_taken_off_the_list_stops_and_is_not_watc
 end
 
 function tests.test_a_module_is_reloaded_wherever_it_was_required()
-  for _, text in ipairs { "local word = require 'word'\n" .. saying "word", saying "require 'word'" } do
+  local early, late = "local word = require 'word'\n" .. saying "word", saying "require 'word'"
+  for _, text in ipairs { early, late } do
     local folder <close>, world, mover = stable {
       ["say.lua"] = text,
       ["word.lua"] = "return (require 'deep')",
@@ -238,7 +239,8 @@ end
 function tests.test_the_present_state_stays_unless_it_is_gone()
   local text = [[
     local function enter(_, _, state) state.enters = (state.enters or 0) + 1 end
-    return { initial = "a", states = { a = { enter = enter, on = { go = function() return "b" end } }, %s } }]]
+    local a = { enter = enter, on = { go = function() return "b" end } }
+    return { initial = "a", states = { a = a, %s } }]]
   local folder <close>, world, mover = stable { ["say.lua"] = text:format "b = { enter = enter }" }
   local function after(states)
     folder("say.lua", text:format(states))

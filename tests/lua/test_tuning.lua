@@ -104,6 +104,11 @@ function tests.test_a_behaviours_name_wins_over_a_setting()
   lu.assertEquals(mover_from(text, { ["mass.lua"] = PACE }):get("mass").speed, 5)
 end
 
+function tests.test_a_behaviours_name_drops_its_folder_and_extension()
+  local mover = mover_from('behaviours = { "ai/pace.LUA" }', { ["ai/pace.LUA"] = PACE })
+  lu.assertEquals(mover:get("pace").speed, 2)
+end
+
 function tests.test_gaits()
   local mover =
     mover_from 'gaits = { { name = "walk", speed = 2, turn_rate = 120 }, { "trot", 5 } }'
@@ -134,6 +139,7 @@ function tests.test_a_mistake_is_named_with_its_line_in_both_forms()
     ['behaviours = { "flee", "flee" }'] = "'flee' twice",
     ["behaviours = { {} }"] = "behaviours[1].name",
     ["patrol = { wait = 1 }"] = "must be listed in behaviours",
+    ["max_speed\u{a0}= 6"] = "no-break space",
     ["max_speed = = 6"] = "unexpected symbol",
   }
   for line, message in pairs(mistakes) do
