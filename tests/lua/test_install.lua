@@ -5,6 +5,9 @@ local system = require "system"
 
 local MEADOW = system.root .. "/examples/meadow"
 
+-- Meson points this at the build under test, which would hide a missing rpath.
+local NO_LIBRARIES = "LD_LIBRARY_PATH="
+
 local folder, prefix
 
 -- The tests share one copy, which is removed when the interpreter closes.
@@ -40,7 +43,8 @@ end
 function tests.test_the_command_runs_also_from_a_moved_prefix()
   local moved = folder.path .. "/moved"
   system.output { "mv", prefix, moved }
-  local result = system.run({ moved .. "/bin/lope", "run", "meadow.lua" }, MEADOW)
+  local result =
+    system.run({ "env", NO_LIBRARIES, moved .. "/bin/lope", "run", "meadow.lua" }, MEADOW)
   system.output { "mv", moved, prefix }
   lu.assertEquals(result.status, 0, result.err)
   assert_at_the_goal((result.out:gsub("\n$", "")))
@@ -54,7 +58,7 @@ function tests.test_plain_lua_loads_the_module()
     for _ = 1, 600 do world:step(1 / 60) end
     print(("%.2f %.2f %.2f"):format(world:find("horse").position:unpack()))]]
   local cpath = ("LUA_CPATH=%s/lib/lua/5.4/?.so"):format(prefix)
-  assert_at_the_goal(system.output({ "env", cpath, arg[-1], "-e", program }, MEADOW))
+  assert_at_the_goal(system.output({ "env", NO_LIBRARIES, cpath, arg[-1], "-e", program }, MEADOW))
 end
 
 function tests.test_a_c_game_builds_with_pkg_config()
