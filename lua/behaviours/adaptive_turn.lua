@@ -1,5 +1,7 @@
 -- Turns harder for a goal inside the turning circle, and no harder than that goal needs.
 
+local abs = math.abs
+
 ---@type lope.Behaviour
 return {
   params = {
@@ -13,13 +15,13 @@ return {
 
     -- It begins when the tuned rate is all in use, and holds on until that is enough again.
     local tuned, needed = steering.turn_rate, steering.needed_turn_rate
-    local begun = state.tightening or math.abs(steering.yaw_rate) >= tuned
+    local begun = state.tightening or abs(steering.yaw_rate) >= tuned
     state.tightening = begun and needed > tuned and steering.goal_distance < params.near
     if not state.tightening then return end
 
     local cap = tuned * params.max_scale
     steering:set_turn_rate(math.min(needed, cap))
     -- The rate that an arc needs is in proportion to the speed.
-    if needed > cap then steering:limit_speed(math.abs(steering.speed) * cap / needed) end
+    if needed > cap then steering:limit_speed(abs(steering.speed) * cap / needed) end
   end,
 }

@@ -15,7 +15,7 @@ return {
     if type(target) == "string" then target = mover.world:find(target) end
     local distance = target and target.valid and mover:distance_to(target) or math.huge
 
-    if distance > params.range then
+    if not target or distance > params.range then
       if state.chasing then mover:stop() end
       state.chasing = false
     elseif distance > params.within then

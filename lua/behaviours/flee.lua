@@ -11,9 +11,12 @@ return {
   update = function(mover, _, params, state)
     local target = params.target
     if type(target) == "string" then target = mover.world:find(target) end
-    local distance = target and target.valid and mover:distance_to(target) or math.huge
+    local range = params.range * (state.fleeing and params.safe or 1)
 
-    state.fleeing = distance < params.range * (state.fleeing and params.safe or 1)
-    if state.fleeing then mover:move_away(target) end
+    state.fleeing = false
+    if target and target.valid and mover:distance_to(target) < range then
+      state.fleeing = true
+      mover:move_away(target)
+    end
   end,
 }

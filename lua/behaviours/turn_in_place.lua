@@ -1,5 +1,6 @@
 -- Stops and turns on the spot, instead of running a wide circle round the goal.
 
+local abs = math.abs
 local pivot = {} -- options, filled before each use so that a tick makes no garbage
 
 ---@type lope.Behaviour
@@ -12,7 +13,7 @@ return {
 
   update = function(mover, dt, params, state)
     local steering = mover.steering
-    if math.abs(steering.heading_error) > params.angle or steering.would_orbit then
+    if abs(steering.heading_error) > params.angle or steering.would_orbit then
       state.waited = (state.waited or 0) + dt
       pivot.within = params.release
       if state.waited >= params.delay then steering:pivot(pivot) end

@@ -1,5 +1,6 @@
 -- Lays a smooth detour round a sharp turn, so that the body swings wide and comes back onto the
 -- goal instead of circling it.
+local abs = math.abs
 
 local ROOM = 1.15 -- a cart's detour is this much wider than its tightest circle, to steer within
 
@@ -12,7 +13,7 @@ return {
 
   update = function(mover, _, params)
     local steering = mover.steering
-    if not steering.would_orbit and math.abs(steering.heading_error) <= params.angle then return end
+    if not steering.would_orbit and abs(steering.heading_error) <= params.angle then return end
     -- The target is not the goal while a detour leads somewhere else first.
     if mover.order ~= "go_to" or steering.target ~= steering.goal then return end
 

@@ -1,4 +1,4 @@
--- Ambles between random spots near where it started.
+-- Ambles between random spots near where it first stood.
 
 ---@type lope.Behaviour
 return {
@@ -8,20 +8,21 @@ return {
     wait = 2, -- seconds of rest at each spot, on average
   },
 
-  start = function(mover, _, state) state.home = mover.position end,
-
   update = function(mover, dt, params, state)
     if mover.order then
       if state.strolling then mover.steering:limit_speed(params.speed) end
       return
     end
     state.strolling, state.rest = false, (state.rest or 0) - dt
-    if state.rest > 0 then return end
+    if state.rest > 0 or not mover.grounded then return end
+    state.home = state.home or mover.position
 
-    -- The square root spreads the spots evenly over the disc.
-    local frame, distance = mover.frame, params.radius * math.sqrt(mover:random())
-    local spot = state.home + frame.forward:rotate(frame.up, 360 * mover:random()) * distance
-    mover:go_to(spot)
+    -- The square root spreads the spots evenly over the disc. One with no ground is passed over.
+    local up, distance = mover.frame.up, params.radius * math.sqrt(mover:random())
+    local spot = state.home + mover.frame.forward:rotate(up, 360 * mover:random()) * distance
+    local ground = mover.world:raycast(spot + up * mover:get "height", spot - up * (distance + 1))
+    if not ground then return end
+    mover:go_to(ground.position)
     mover.steering:limit_speed(params.speed)
     state.strolling, state.rest = true, 2 * params.wait * mover:random()
   end,

@@ -35,7 +35,8 @@ static void keep_endless(Store *store) {
 static void rebuild(Store *store) {
     Rebuild next = {.store = store};
     Tree tree;
-    if (!lp_reserve(store->allocator, &next.solids, store->slots.live)) return;
+    if (!lp_reserve(store->allocator, &next.solids, store->slots.live + 1) || !next.solids.items)
+        return;
     for (size_t i = 0; i < store->slots.slots.count; i++) {
         const Solid *solid = store->slots.slots.items[i].object;
         if (solid && !solid_is_endless(solid))

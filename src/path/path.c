@@ -29,6 +29,7 @@ void lp_path_finish(lope_path *path, lope_point end) {
     for (size_t i = 0; i < path->count; i++) {
         path->pieces[i].offset = path->length;
         path->length += path->pieces[i].length;
+        path->curved = path->curved || path->pieces[i].curvature != 0;
     }
 }
 

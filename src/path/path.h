@@ -24,6 +24,7 @@ struct lope_path {
     lope_point end; /* as it was asked for; the last piece ends there but for rounding */
     size_t count;   /* at least 1 */
     size_t capacity;
+    bool curved; /* it has an arc */
     PathPiece pieces[];
 };
 

@@ -69,19 +69,25 @@ static void manoeuvre(const lope_steering *steering, Intent *intent) {
     }
 }
 
+static double speed_on_circle(const Settings *settings, Bearing target, double rate,
+                              double margin) {
+    double radius = lp_max(widest_circle(target, margin), settings->min_turn_radius);
+    return isinf(radius) ? INFINITY : radius * rate * LP_RADIANS;
+}
+
 /* The speed at which the target lies on the turning circle. The turn takes rate / acceleration
- * seconds to build up, and the body runs on for half of that. */
+ * seconds to build up, and the body runs on for half of that. The run is reckoned at the speed
+ * that it should have, because its own would feed back and make it judder. */
 static double circle_speed(const lope_steering *steering, double rate, double margin) {
     const Settings *settings = steering->settings;
     Bearing target = steering->bearing;
-    if (settings->turn_acceleration > 0 && target.ahead > 0) {
-        double missing = lp_max(0, rate - copysign(1, target.left) * steering->state.yaw_rate);
-        double lag = missing / settings->turn_acceleration / 2;
-        target.ahead = lp_max(0, target.ahead - fabs(steering->state.ahead) * lag);
-        target.distance = lp_hypot(target.ahead, target.left);
-    }
-    double radius = lp_max(widest_circle(target, margin), settings->min_turn_radius);
-    return isinf(radius) ? INFINITY : radius * rate * LP_RADIANS;
+    double speed = speed_on_circle(settings, target, rate, margin);
+    if (settings->turn_acceleration == 0 || target.ahead <= 0) return speed;
+    double missing = lp_max(0, rate - copysign(1, target.left) * steering->state.yaw_rate);
+    double run = lp_min(speed, settings->max_speed) * missing / settings->turn_acceleration / 2;
+    target.ahead = lp_max(0, target.ahead - run);
+    target.distance = lp_hypot(target.ahead, target.left);
+    return speed_on_circle(settings, target, rate, margin);
 }
 
 void lp_ensure_arrival(lope_steering *steering, const Aim *aim, double rate, Intent *intent) {
@@ -95,7 +101,9 @@ void lp_ensure_arrival(lope_steering *steering, const Aim *aim, double rate, Int
         return;
     }
     if (aim->settled) return;
-    double limit = circle_speed(steering, rate, aim->within * AIMS_WITHIN);
+    /* A target that slides along a path is there to be missed. */
+    double margin = aim->within > 0 ? aim->within * AIMS_WITHIN : settings->arrive_radius;
+    double limit = circle_speed(steering, rate, margin);
     if (fabs(intent->error) > BRAKES_PAST) {
         double creep = lp_min(settings->max_speed * CREEP,
                               steering->bearing.distance * CREEP_RADIUS * rate * LP_RADIANS);

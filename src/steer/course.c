@@ -34,9 +34,10 @@ double lp_course_within(const Course *course, const Settings *settings) {
                   LEAST_WITHIN);
 }
 
-static bool on_level(const Course *course, const Traveller *traveller) {
+/* How far the goal is above or below the heights at which it would count as reached. */
+static double off_level(const Course *course, const Traveller *traveller) {
     double rise = vec_dot(vec_sub(course->goal, traveller->position), traveller->frame->up);
-    return fabs(rise) <= traveller->steering->settings->height;
+    return lp_max(0, fabs(rise) - traveller->steering->settings->height);
 }
 
 /* A goal that jumps farther than the body could run is a new goal, not a moving one. */
@@ -62,10 +63,11 @@ static void approach(const Course *course, const Traveller *traveller, Aim *aim)
     lope_vec offset = vec_flatten(vec_sub(course->goal, traveller->position), traveller->frame->up);
     double distance = vec_length(offset);
     aim->target = course->goal;
-    aim->goal_distance = lp_max(distance, aim->goal_distance);
+    double off = off_level(course, traveller);
+    aim->goal_distance = lp_max(off > 0 ? lp_hypot(distance, off) : distance, aim->goal_distance);
     aim->within = lp_course_within(course, traveller->steering->settings);
     bool passing = !course->stop || goal_is_moving(course, traveller);
-    if (passing && on_level(course, traveller)) return;
+    if (passing && off == 0) return;
     bool curves_in = !vec_is_zero(aim->direction) && course->within == LOPE_TUNED;
     aim->stop_in = curves_in ? distance : distance - lp_max(0, aim->within - STOPS_INSIDE);
     if (distance <= aim->within) settle(aim, traveller, offset);
@@ -95,7 +97,7 @@ Reach lp_course_advance(Course *course, const Traveller *traveller, lope_point f
     bool passing = !course->stop || goal_is_moving(course, traveller);
     course->goal_shift = VEC_ZERO;
     if (course->path && !lp_pursuit_advance(course, traveller, from)) return REACH_NOT_YET;
-    bool level = on_level(course, traveller);
+    bool level = off_level(course, traveller) == 0;
     if (!(passing && level)) {
         if (!steering_at_rest(traveller->steering)) return REACH_NOT_YET;
         from = traveller->position;

@@ -15,7 +15,7 @@
 #define DEAD_INPUT 1e-6
 
 /* The share of its speed below which a wall is stopping a body, and not just turning it aside. */
-#define STOPPED_BELOW 0.5
+#define STOPPED_BELOW 0.2
 
 /* A velocity along a frame's forward and right. */
 typedef struct Pace {

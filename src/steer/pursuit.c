@@ -8,8 +8,16 @@
  * each corner of a list of points. */
 #define LOOKAHEAD_TIME 0.25
 
+/* Among corners it looks ahead for as long as a turn of this many degrees takes, up to a second,
+ * so that it begins each before it gets there. */
+#define CORNER_TURN 40.0
+
 /* The share of the turn rate that a bend may use. The rest corrects errors. */
 #define BEND_SHARE 0.9
+
+/* The turn builds up as the target slides round a corner, so the target sets off this many times
+ * as far from the corner as the arc begins. */
+#define EARLY_LOOK 1.7
 
 /* cos 100 degrees. A corner sharper than this cannot be rounded: it is a gate. */
 #define SHARPEST_CORNER (-0.1736)
@@ -87,7 +95,7 @@ static void round_corner(const Course *course, const Traveller *traveller, doubl
     double half_tan = sqrt(1 - half_cos * half_cos) / half_cos;
     double radius = within * half_cos / (1 - half_cos);
     if (cosine < SHARPEST_CORNER || radius < settings->min_turn_radius) join->kind = JOIN_GATE;
-    join->lead = lp_max(radius * half_tan, least_lookahead(settings));
+    join->lead = lp_max(EARLY_LOOK * radius * half_tan, least_lookahead(settings));
     room = lp_max(room, least_lookahead(settings));
     join->speed = bend_speed(traveller, lp_min(radius, room / 2 / half_tan));
 }
@@ -126,6 +134,9 @@ static double lookahead(const Course *course, const Traveller *traveller) {
     const PathPiece *piece = &course->path->pieces[course->piece];
     double speed = lp_hypot(traveller->steering->state.ahead, traveller->steering->state.aside);
     double time = lp_max(response_time(traveller->steering, speed), 1.5 * traveller->dt);
+    if (!course->path->curved && !steering_strafes(settings)) {
+        time = lp_max(time, lp_min(CORNER_TURN / traveller->steering->facts.turn_rate, 1));
+    }
     double astray =
         flat_distance(traveller, lp_piece_at(piece, course->progress - piece->offset).position);
     return lp_max(speed * time, least_lookahead(settings)) + astray;
@@ -163,10 +174,26 @@ static double entry_speed(const Traveller *traveller, double speed, double dista
     return sqrt(speed * speed + 2 * braking * lp_max(0, distance - run_on));
 }
 
+/* Out of a corner it gathers speed as it comes round, so that it does not run wide: what is left
+ * of the turn carries it R (1 - cos error) across. */
+static double exit_speed(const Course *course, const Traveller *traveller) {
+    const PathPiece *piece = &course->path->pieces[course->piece];
+    if (course->path->curved || course->piece == 0 ||
+        steering_strafes(traveller->steering->settings))
+        return INFINITY;
+    double across =
+        1 - vec_dot(traveller->frame->forward, travel_direction(traveller, piece->facing, false));
+    if (across < 1 - SMOOTH_JOIN) return INFINITY;
+    double radius = lp_course_within(course, traveller->steering->settings) / 2 / across;
+    return lp_max(bend_speed(traveller, radius),
+                  join_after(course, traveller, course->piece - 1).speed);
+}
+
 static double speed_for_bends(const Course *course, const Traveller *traveller, bool last_stretch) {
     const Settings *settings = traveller->steering->settings;
     const PathPiece *pieces = course->path->pieces;
-    double top = lp_max(settings->max_speed, settings->reverse_speed), limit = INFINITY;
+    double top = lp_max(settings->max_speed, settings->reverse_speed);
+    double limit = exit_speed(course, traveller);
     double horizon = top * (top / (2 * settings->braking) + traveller->dt + LOOKAHEAD_TIME);
     size_t index = course->piece;
     double distance = pieces[index].offset - course->progress; /* to the piece's start */
@@ -180,7 +207,7 @@ static double speed_for_bends(const Course *course, const Traveller *traveller, 
         Join join = join_after(course, traveller, index);
         if (join.kind == JOIN_END && last_stretch) break; /* the course stops it on the goal */
         if (join.speed < top) {
-            double lead = join.kind == JOIN_OPEN ? join.lead : 0;
+            double lead = join.kind == JOIN_OPEN ? join.lead / EARLY_LOOK : 0;
             limit = lp_min(limit, entry_speed(traveller, join.speed, distance - lead));
         }
         if (join.kind == JOIN_END || join.kind == JOIN_CUSP) break;

@@ -47,7 +47,7 @@ static inline Mover *world_mover(const lope_world *world, lope_mover mover) {
 }
 
 /* The same, with an error. */
-Mover *lp_world_check_mover(const lope_world *world, lope_mover mover, lope_error *error);
+Mover *lp_world_check_mover(const lope_world *world, lope_mover handle, lope_error *error);
 
 Surroundings lp_world_surroundings(lope_world *world);
 

@@ -1,0 +1,33 @@
+-- Prints docs/settings.md from the library's own table.
+
+local lope = require "lope"
+
+local function shown(value)
+  return type(value) == "number" and ("%g"):format(value) or value == nil and "" or tostring(value)
+end
+
+local function range(setting)
+  if setting.kind ~= "number" then return "" end
+  return ("%s to %s"):format(shown(setting.min), shown(setting.max)):gsub("e%+0*", "e")
+end
+
+print [[
+# Settings
+
+A [tuning](behaviours.md#tunings) gives a value to each of these, starting from one of the three
+presets. `mover:get(key)` reads one, and `mover:set { key = value }` overrides it for one mover.
+`scripts/redraw` writes this page from `src/tuning/settings.h`.
+
+| key | biped | quadruped | cart | unit | range | meaning |
+| --- | --- | --- | --- | --- | --- | --- |]]
+
+for _, setting in ipairs(lope.settings()) do
+  local cells = { "`" .. setting.name .. "`" }
+  for _, preset in ipairs { "biped", "quadruped", "cart" } do
+    table.insert(cells, setting.kind == "gaits" and "" or shown(setting.presets[preset]))
+  end
+  table.insert(cells, setting.unit)
+  table.insert(cells, (range(setting)))
+  table.insert(cells, setting.meaning)
+  print("| " .. table.concat(cells, " | ") .. " |")
+end
