@@ -4,6 +4,7 @@ c_tests = [
   'core',
   'obj',
   'path',
+  'rooms',
   'script',
   'text',
   'trig',

@@ -56,6 +56,15 @@ static inline lope_vec vec_unit(lope_vec v) {
     return length < VEC_TINY ? VEC_ZERO : (lope_vec){v.x / length, v.y / length, v.z / length};
 }
 
+static inline lope_vec vec_at_most(lope_vec v, double length) {
+    return vec_dot(v, v) > length * length ? vec_scale(v, length / vec_length(v)) : v;
+}
+
+/* A level vector, raised or lowered along up until it lies in a slope. */
+static inline lope_vec vec_onto_slope(lope_vec v, lope_vec slope, lope_vec up) {
+    return vec_add_scaled(v, up, -vec_dot(v, slope) / vec_dot(up, slope));
+}
+
 static inline lope_vec vec_lerp(lope_vec a, lope_vec b, double t) {
     return vec_add_scaled(a, vec_sub(b, a), t);
 }
@@ -106,6 +115,11 @@ static inline lope_quat quat_inverse(lope_quat q) {
 
 /* The rotation that takes +x, +y and +z to these axes. */
 lope_quat lp_quat_from_axes(lope_vec x, lope_vec y, lope_vec z);
+
+/* A turn as its axis, with a length in degrees: the shorter one between two rotations, and a
+ * rotation after one. */
+lope_vec lp_quat_turn_between(lope_quat from, lope_quat to);
+lope_quat lp_quat_turned(lope_quat q, lope_vec turn);
 
 /* Blends along the shorter way. */
 lope_quat lp_quat_blend(lope_quat a, lope_quat b, double t);

@@ -47,6 +47,28 @@ static inline bool bounds_hold(const lope_bounds *outer, const lope_bounds *inne
            outer->min.z <= inner->min.z && inner->max.z <= outer->max.z;
 }
 
+/* A stretch of a line, by its parameter. */
+typedef struct Span {
+    double low, high;
+} Span;
+
+/* Cuts a span of from + t * step to its part inside the box. False when there is none. */
+static inline bool bounds_clip(const lope_bounds *bounds, lope_point from, lope_vec step,
+                               Span *span) {
+    for (int axis = 0; axis < 3; axis++) {
+        double rate = vec_part(step, axis);
+        double low = vec_part(bounds->min, axis) - vec_part(from, axis);
+        double high = vec_part(bounds->max, axis) - vec_part(from, axis);
+        if (rate == 0) {
+            if (low > 0 || high < 0) return false;
+            continue;
+        }
+        span->low = lp_max(span->low, (rate > 0 ? low : high) / rate);
+        span->high = lp_min(span->high, (rate > 0 ? high : low) / rate);
+    }
+    return span->low <= span->high;
+}
+
 /* The half size of the upright box that holds a turned one. */
 static inline lope_vec turned_half(lope_quat rotation, lope_vec half) {
     lope_vec x = vec_abs(lp_quat_rotate(rotation, (lope_vec){half.x, 0, 0}));

@@ -1,5 +1,6 @@
 core_sources += files(
   'contact.c',
+  'field.c',
   'mesh.c',
   'nearby.c',
   'ray.c',

@@ -63,7 +63,7 @@ static void refill(ShapeCache *cache, const Nearby *nearby, lope_bounds bounds, 
 
 static void offer(Nearby *nearby, const lope_shape *shape, const lope_motion *motion,
                   const lope_bounds *bounds) {
-    if (!lp_shape_touches(shape, bounds)) return;
+    if (!motion && !lp_shape_touches(shape, bounds)) return;
     nearby->candidates.items[nearby->candidates.count++] = (Candidate){shape, motion};
 }
 

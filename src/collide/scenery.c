@@ -26,8 +26,7 @@ static void filter_shape(lope_gather *gather, const lope_shape *shape, const lop
                 motion_is_sane(&motion);
     if (!sane) {
         filter->bad++;
-    } else if ((given ? gather->moving : gather->fixed) &&
-               lp_shape_touches(shape, &gather->bounds)) {
+    } else if (given ? gather->moving : gather->fixed && lp_shape_touches(shape, &gather->bounds)) {
         filter->asker->add(filter->asker, shape, given ? &motion : NULL);
     }
 }
@@ -42,7 +41,7 @@ static size_t gather_from_host(const Scenery *scenery, lope_gather *gather) {
 }
 
 size_t lp_scenery_gather(const Scenery *scenery, lope_gather *gather) {
-    lp_store_gather((void *)&scenery->store, gather);
+    lp_store_gather(&scenery->store, gather);
     return scenery->host ? gather_from_host(scenery, gather) : 0;
 }
 
@@ -65,4 +64,25 @@ void lp_scenery_cast(const Scenery *scenery, Ray *ray) {
         start = end;
         piece *= 1.5;
     }
+}
+
+typedef struct Search {
+    lope_solid solid;
+    lope_motion *motion;
+} Search;
+
+static void note_motion(lope_gather *gather, const lope_shape *shape, const lope_motion *motion) {
+    const Search *search = gather->user;
+    if (shape->solid.id == search->solid.id) *search->motion = *motion;
+}
+
+lope_motion lp_scenery_motion(const Scenery *scenery, lope_solid solid, lope_bounds near) {
+    const Solid *own = lp_store_find(&scenery->store, solid);
+    if (own) return own->motion;
+    lope_motion motion = {0};
+    Search search = {solid, &motion};
+    if (scenery->host)
+        gather_from_host(
+            scenery, &(lope_gather){sizeof(lope_gather), near, false, true, note_motion, &search});
+    return motion;
 }

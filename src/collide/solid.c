@@ -1,5 +1,7 @@
 #include "collide/solid.h"
 
+#include "collide/motion.h"
+
 /* Metres. More than the rounding of taking a box into a solid's space and back. */
 #define ROUNDING 1e-6
 
@@ -34,30 +36,62 @@ static lope_shape placed_shape(const Solid *solid) {
 
 static lope_shape placed_triangle(const Solid *solid, uint32_t triangle) {
     lope_shape shape = {.solid = solid->handle, .part = triangle, .kind = LOPE_SHAPE_TRIANGLE};
-    mesh_triangle(solid->mesh, triangle, shape.triangle);
+    if (solid->mesh) {
+        mesh_triangle(solid->mesh, triangle, shape.triangle);
+    } else {
+        lp_field_triangle(solid->field, triangle, shape.triangle);
+    }
     for (int i = 0; i < 3; i++) shape.triangle[i] = to_world(&solid->pose, shape.triangle[i]);
     return shape;
 }
 
-lope_bounds lp_solid_bounds(const Solid *solid) {
-    if (!solid->mesh) {
+size_t lp_solid_triangle_count(const Solid *solid) {
+    if (solid->field) return field_triangle_count(solid->field);
+    return solid->mesh ? solid->mesh->triangle_count : 0;
+}
+
+void lp_solid_free_parts(Solid *solid, const lope_allocator *allocator) {
+    lp_mesh_destroy(solid->mesh, allocator);
+    lp_field_destroy(solid->field, allocator);
+}
+
+void lp_solid_place(Solid *solid, lope_pose pose) {
+    solid->pose = pose;
+    if (solid->mesh || solid->field) {
+        lope_bounds own = solid->mesh ? solid->mesh->bounds : solid->field->bounds;
+        lope_vec half = turned_half(pose.rotation, bounds_half(own));
+        solid->bounds =
+            bounds_grow(bounds_around(to_world(&pose, bounds_center(own)), half), ROUNDING);
+    } else if (!solid_is_endless(solid)) {
         lope_shape shape = placed_shape(solid);
-        return lp_shape_bounds(&shape);
+        solid->bounds = lp_shape_bounds(&shape);
     }
-    lope_bounds own = solid->mesh->bounds;
-    lope_vec half = turned_half(solid->pose.rotation, bounds_half(own));
-    return bounds_grow(bounds_around(to_world(&solid->pose, bounds_center(own)), half), ROUNDING);
+}
+
+void lp_solid_advance(Solid *solid, double share, double dt) {
+    lope_pose from = solid->pose, to = solid->target;
+    lope_vec spin = lp_quat_turn_between(from.rotation, to.rotation);
+    if (share < 1) {
+        to.position = vec_lerp(from.position, to.position, share);
+        spin = vec_scale(spin, share);
+        to.rotation = lp_quat_turned(from.rotation, spin);
+    }
+    solid->motion.center = to.position;
+    solid->motion.velocity = vec_scale(vec_sub(to.position, from.position), 1 / dt);
+    solid->motion.spin = vec_scale(spin, 1 / dt);
+    if (motion_moves(&solid->motion)) lp_solid_place(solid, to);
 }
 
 typedef struct Visit {
     const Solid *solid;
     lope_gather *gather;
+    lope_bounds bounds;
     Ray *ray, *local_ray;
 } Visit;
 
 static void offer(const Visit *visit, const lope_shape *shape) {
-    if (lp_shape_touches(shape, &visit->gather->bounds))
-        visit->gather->add(visit->gather, shape, NULL);
+    if (!lp_shape_touches(shape, &visit->bounds)) return;
+    visit->gather->add(visit->gather, shape, visit->solid->movable ? &visit->solid->motion : NULL);
 }
 
 static void gather_triangle(void *user, uint32_t triangle) {
@@ -66,18 +100,27 @@ static void gather_triangle(void *user, uint32_t triangle) {
     offer(visit, &shape);
 }
 
-void lp_solid_gather(const Solid *solid, lope_gather *gather) {
-    Visit visit = {.solid = solid, .gather = gather};
-    if (!solid->mesh) {
+void lp_solid_gather(const Solid *solid, lope_gather *gather, double dt) {
+    Visit visit = {.solid = solid, .gather = gather, .bounds = gather->bounds};
+    if (motion_moves(&solid->motion)) {
+        lope_vec step = motion_step(&solid->motion, bounds_center(visit.bounds), dt);
+        visit.bounds = bounds_grow(visit.bounds, vec_length(step));
+    }
+    if (!solid_is_endless(solid) && !bounds_touch(&solid->bounds, &visit.bounds)) return;
+    if (!solid->mesh && !solid->field) {
         lope_shape shape = placed_shape(solid);
         offer(&visit, &shape);
         return;
     }
-    lope_vec half = bounds_half(gather->bounds);
+    lope_vec half = bounds_half(visit.bounds);
     if (is_turned(&solid->pose)) half = turned_half(quat_inverse(solid->pose.rotation), half);
-    lope_point center = to_local(&solid->pose, bounds_center(gather->bounds));
+    lope_point center = to_local(&solid->pose, bounds_center(visit.bounds));
     lope_bounds local = bounds_grow(bounds_around(center, half), ROUNDING);
-    lp_tree_query(&solid->mesh->tree, &local, gather_triangle, &visit);
+    if (solid->mesh) {
+        lp_tree_query(&solid->mesh->tree, &local, gather_triangle, &visit);
+    } else {
+        lp_field_query(solid->field, &local, gather_triangle, &visit);
+    }
 }
 
 static void cast_triangle(void *user, uint32_t triangle) {
@@ -88,7 +131,7 @@ static void cast_triangle(void *user, uint32_t triangle) {
 }
 
 void lp_solid_cast(const Solid *solid, Ray *ray) {
-    if (!solid->mesh) {
+    if (!solid->mesh && !solid->field) {
         lope_shape shape = placed_shape(solid);
         lp_shape_cast(&shape, ray);
         return;
@@ -97,5 +140,9 @@ void lp_solid_cast(const Solid *solid, Ray *ray) {
                  .direction = lp_quat_rotate(quat_inverse(solid->pose.rotation), ray->direction),
                  .length = ray->length};
     Visit visit = {.solid = solid, .ray = ray, .local_ray = &local};
-    lp_tree_cast(&solid->mesh->tree, &local, cast_triangle, &visit);
+    if (solid->mesh) {
+        lp_tree_cast(&solid->mesh->tree, &local, cast_triangle, &visit);
+    } else {
+        lp_field_cast(solid->field, &local, cast_triangle, &visit);
+    }
 }

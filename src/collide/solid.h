@@ -1,24 +1,37 @@
-/* One of the world's own solids: a shape or a mesh, and where it is. */
+/* One of the world's own solids: a shape, a mesh or a height field, and where it is. */
 #ifndef LOPE_COLLIDE_SOLID_H
 #define LOPE_COLLIDE_SOLID_H
 
+#include "collide/field.h"
 #include "collide/mesh.h"
 
 typedef struct Solid {
     lope_solid handle;
-    lope_shape shape; /* in the solid's own space; unused with a mesh */
+    lope_shape shape; /* in the solid's own space; unused with a mesh or a field */
     Mesh *mesh;
+    Field *field;
     lope_pose pose;
+    lope_bounds bounds; /* at that pose; not for an endless one */
+
+    bool movable; /* it has been moved or made dynamic, and is no longer cached */
+    lope_pose target;
+    lope_motion motion; /* in the last tick */
 } Solid;
 
 static inline bool solid_is_endless(const Solid *solid) {
-    return !solid->mesh && solid->shape.kind == LOPE_SHAPE_PLANE;
+    return !solid->mesh && !solid->field && solid->shape.kind == LOPE_SHAPE_PLANE;
 }
 
-/* Not for an endless one. */
-lope_bounds lp_solid_bounds(const Solid *solid);
+size_t lp_solid_triangle_count(const Solid *solid);
+void lp_solid_free_parts(Solid *solid, const lope_allocator *allocator);
 
-void lp_solid_gather(const Solid *solid, lope_gather *gather);
+void lp_solid_place(Solid *solid, lope_pose pose);
+
+/* Takes it a share of the way to its target, and notes the motion. */
+void lp_solid_advance(Solid *solid, double share, double dt);
+
+/* A movable solid offers the shapes that were in the box at any time in the last `dt`. */
+void lp_solid_gather(const Solid *solid, lope_gather *gather, double dt);
 void lp_solid_cast(const Solid *solid, Ray *ray);
 
 #endif

@@ -1,6 +1,7 @@
 #include "collide/store.h"
 
 #include "base/error.h"
+#include "collide/motion.h"
 
 #define OWN_ID (LOPE_MAX_HOST_ID + 1) /* the bit that marks our ids */
 
@@ -19,14 +20,15 @@ typedef struct Rebuild {
 
 static lope_bounds bounds_of(const void *user, uint32_t item) {
     const Rebuild *rebuild = user;
-    return lp_solid_bounds(lp_store_find(rebuild->store, rebuild->solids.items[item]));
+    return lp_store_find(rebuild->store, rebuild->solids.items[item])->bounds;
 }
 
 static void keep_endless(Store *store) {
     size_t kept = 0;
     for (size_t i = 0; i < store->loose.count; i++) {
         const Solid *solid = lp_store_find(store, store->loose.items[i]);
-        if (solid && solid_is_endless(solid)) store->loose.items[kept++] = solid->handle;
+        if (solid && solid_is_endless(solid) && !solid->movable)
+            store->loose.items[kept++] = solid->handle;
     }
     store->loose.count = kept;
 }
@@ -39,7 +41,7 @@ static void rebuild(Store *store) {
         return;
     for (size_t i = 0; i < store->slots.slots.count; i++) {
         const Solid *solid = store->slots.slots.items[i].object;
-        if (solid && !solid_is_endless(solid))
+        if (solid && !solid_is_endless(solid) && !solid->movable)
             next.solids.items[next.solids.count++] = solid->handle;
     }
     if (!lp_tree_build(&tree, store->allocator, next.solids.count, bounds_of, &next)) {
@@ -59,7 +61,7 @@ static void note_change(Store *store) {
 }
 
 static void destroy(const Store *store, Solid *solid) {
-    lp_mesh_destroy(solid->mesh, store->allocator);
+    lp_solid_free_parts(solid, store->allocator);
     lp_free(store->allocator, solid, 1, sizeof *solid);
 }
 
@@ -68,20 +70,21 @@ lope_solid lp_store_add(Store *store, Solid solid, lope_error *error) {
     bool room = kept && lp_reserve(store->allocator, &store->loose, store->loose.count + 1);
     uint64_t id = room ? lp_slots_add(&store->slots, store->allocator, kept) : 0;
     if (!id) {
-        lp_mesh_destroy(solid.mesh, store->allocator);
+        lp_solid_free_parts(&solid, store->allocator);
         lp_free(store->allocator, kept, 1, sizeof *kept);
         return (void)lp_no_memory(error), (lope_solid){0};
     }
     *kept = solid;
     kept->handle.id = id | OWN_ID;
+    lp_solid_place(kept, solid.pose);
     store->loose.items[store->loose.count++] = kept->handle;
-    if (solid.mesh) store->triangles += solid.mesh->triangle_count;
+    store->triangles += lp_solid_triangle_count(kept);
     note_change(store);
     return kept->handle;
 }
 
 void lp_store_remove(Store *store, Solid *solid) {
-    if (solid->mesh) store->triangles -= solid->mesh->triangle_count;
+    store->triangles -= lp_solid_triangle_count(solid);
     lp_slots_remove(&store->slots, solid->handle.id & ~OWN_ID);
     destroy(store, solid);
     note_change(store);
@@ -95,6 +98,30 @@ void lp_store_free(Store *store) {
     lp_free_array(store->allocator, &store->slots.slots);
     lp_free_array(store->allocator, &store->in_tree);
     lp_free_array(store->allocator, &store->loose);
+    lp_free_array(store->allocator, &store->movable);
+}
+
+bool lp_store_free_to_move(Store *store, Solid *solid) {
+    if (!lp_push(store->allocator, &store->movable, solid->handle)) return false;
+    solid->movable = true;
+    solid->target = solid->pose;
+    solid->motion = (lope_motion){.size = sizeof solid->motion, .center = solid->pose.position};
+    note_change(store);
+    return true;
+}
+
+void lp_store_advance(Store *store, double share, double dt) {
+    size_t kept = 0;
+    store->moving = 0;
+    store->dt = dt;
+    for (size_t i = 0; i < store->movable.count; i++) {
+        Solid *solid = lp_store_find(store, store->movable.items[i]);
+        if (!solid) continue;
+        lp_solid_advance(solid, share, dt);
+        store->moving += motion_moves(&solid->motion);
+        store->movable.items[kept++] = solid->handle;
+    }
+    store->movable.count = kept;
 }
 
 /* One or the other. */
@@ -104,11 +131,11 @@ typedef struct Question {
     Ray *ray;
 } Question;
 
-static void ask(const Question *question, lope_solid handle) {
+static void ask(const Question *question, lope_solid handle, bool movable) {
     const Solid *solid = lp_store_find(question->store, handle);
-    if (!solid) return;
+    if (!solid || solid->movable != movable) return;
     if (question->gather) {
-        lp_solid_gather(solid, question->gather);
+        lp_solid_gather(solid, question->gather, question->store->dt);
     } else {
         lp_solid_cast(solid, question->ray);
     }
@@ -116,22 +143,25 @@ static void ask(const Question *question, lope_solid handle) {
 
 static void ask_item(void *user, uint32_t item) {
     const Question *question = user;
-    ask(question, question->store->in_tree.items[item]);
+    ask(question, question->store->in_tree.items[item], false);
 }
 
-static void ask_list(const Question *question, const SolidList *list) {
-    for (size_t i = 0; i < list->count; i++) ask(question, list->items[i]);
+static void ask_list(const Question *question, bool movable) {
+    const SolidList *list = movable ? &question->store->movable : &question->store->loose;
+    for (size_t i = 0; i < list->count; i++) ask(question, list->items[i], movable);
 }
 
-void lp_store_gather(void *store, lope_gather *gather) {
+void lp_store_gather(const Store *store, lope_gather *gather) {
     Question question = {.store = store, .gather = gather};
+    if (gather->moving) ask_list(&question, true);
     if (!gather->fixed) return;
-    ask_list(&question, &question.store->loose);
-    lp_tree_query(&question.store->tree, &gather->bounds, ask_item, &question);
+    ask_list(&question, false);
+    lp_tree_query(&store->tree, &gather->bounds, ask_item, &question);
 }
 
 void lp_store_cast(const Store *store, Ray *ray) {
     Question question = {.store = store, .ray = ray};
-    ask_list(&question, &store->loose);
+    ask_list(&question, true);
+    ask_list(&question, false);
     lp_tree_cast(&store->tree, ray, ask_item, &question);
 }

@@ -15,18 +15,26 @@ typedef struct Store {
     SolidList loose;   /* planes, and what was added since the tree was built */
     size_t changes;    /* since then */
     size_t triangles;
+    SolidList movable; /* in neither of the above */
+    size_t moving;     /* how many of those moved in the last tick */
+    double dt;         /* that tick's length */
 } Store;
 
-/* Takes over the solid's mesh, also when it fails. */
+/* Takes over the solid's mesh or field, also when it fails. */
 lope_solid lp_store_add(Store *store, Solid solid, lope_error *error);
 void lp_store_remove(Store *store, Solid *solid);
 void lp_store_free(Store *store);
 
+/* Takes a solid out of the fixed ones, for good. False without memory. */
+bool lp_store_free_to_move(Store *store, Solid *solid);
+
+/* Moves each solid a share of the way to its target. */
+void lp_store_advance(Store *store, double share, double dt);
+
 /* NULL for a stale handle or a host's id. */
 Solid *lp_store_find(const Store *store, lope_solid handle);
 
-/* A lope_gather_fn. */
-void lp_store_gather(void *store, lope_gather *gather);
+void lp_store_gather(const Store *store, lope_gather *gather);
 void lp_store_cast(const Store *store, Ray *ray);
 
 #endif

@@ -122,19 +122,9 @@ void lp_tree_query(const Tree *tree, const lope_bounds *bounds, TreeVisitFn *vis
 }
 
 static bool ray_touches(const TreeNode *node, lope_point from, const Ray *ray) {
-    double enters = 0, leaves = ray->length;
-    for (int axis = 0; axis < 3; axis++) {
-        double direction = vec_part(ray->direction, axis);
-        double low = node->min[axis] - vec_part(from, axis),
-               high = node->max[axis] - vec_part(from, axis);
-        if (direction == 0) {
-            if (low > 0 || high < 0) return false;
-            continue;
-        }
-        enters = lp_max(enters, (direction > 0 ? low : high) / direction);
-        leaves = lp_min(leaves, (direction > 0 ? high : low) / direction);
-    }
-    return enters <= leaves;
+    lope_bounds bounds = {{node->min[0], node->min[1], node->min[2]},
+                          {node->max[0], node->max[1], node->max[2]}};
+    return bounds_clip(&bounds, from, ray->direction, &(Span){0, ray->length});
 }
 
 void lp_tree_cast(const Tree *tree, const Ray *ray, TreeVisitFn *visit, void *user) {

@@ -6,17 +6,45 @@
 
 typedef enum Push { PUSH_NONE, PUSH_MOVE, PUSH_BACK } Push;
 
-typedef struct Input {
+/* What steers the body. */
+typedef struct Helm {
     Push push;
-    uint32_t given; /* bit n: values[n] is set. The world keeps the names */
     lope_vec move, look;
+} Helm;
+
+/* Stands for gravity among the rows of the settings table. */
+enum { SCALES_GRAVITY = UINT8_MAX };
+
+typedef struct Scales {
+    uint8_t count;
+    uint8_t rows[LOPE_MAX_SCALES];
+    double factors[LOPE_MAX_SCALES];
+} Scales;
+
+typedef struct Jump {
+    bool in_air;
+    double height; /* LOPE_TUNED for jump_height */
+} Jump;
+
+/* Each group of members counts only while its flag is set. */
+typedef struct Input {
+    bool jumps, forced, rooted, driven;
+    uint32_t given; /* bit n: values[n] is set. The world keeps the names */
+    Helm helm;
+    Scales scales;
+    Jump jump;
+    lope_vec impulse, force;
+    lope_vec root_step; /* in the body's own frame */
+    double root_yaw;
+    lope_vec drive, drive_facing; /* the facing is zero for none */
     double values[LOPE_MAX_INPUTS];
 } Input;
 
 static inline void input_clear(Input *input) {
-    input->push = PUSH_NONE;
+    input->jumps = input->forced = input->rooted = input->driven = false;
     input->given = 0;
-    input->move = input->look = (lope_vec){0, 0, 0};
+    input->helm = (Helm){0};
+    input->scales.count = 0;
 }
 
 #endif

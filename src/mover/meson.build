@@ -1,1 +1,14 @@
-core_sources += files('mover.c', 'order.c', 'stall.c', 'travel.c')
+core_sources += files(
+  'afloat.c',
+  'animation.c',
+  'forces.c',
+  'mover.c',
+  'on_foot.c',
+  'order.c',
+  'predict.c',
+  'room.c',
+  'stall.c',
+  'state.c',
+  'travel.c',
+  'volume.c',
+)

@@ -1,111 +1,146 @@
+/* A mover's part in the phases of a tick. */
 #include "mover/mover.h"
 
-/* m/s away from the ground, above which a velocity lifts the body off it. */
-#define LIFT_OFF 1e-3
-
-const char *lp_mode_name(Mode mode) {
-    static const char *const names[] = {"walk", "fall"};
-    return names[mode];
-}
-
-void lp_mover_configure(Mover *mover, const Settings *settings) {
-    mover->tuning.settings = *settings;
-    mover->body = lp_body(settings, settings->height);
-    if (mover->body.half_length == 0) mover->stance.pitch = 0;
-    mover->asleep = 0;
-    lp_mover_sense(mover);
-}
-
-void lp_mover_place(Mover *mover, lope_point feet, const lope_frame *frame) {
-    lope_vec local = lope_frame_to_local(&mover->stance.frame, mover->velocity);
-    if (!vec_equal(frame->forward, mover->stance.frame.forward)) {
-        mover->velocity = lope_frame_to_world(frame, local);
-    }
-    mover->stance = mover->earlier = (Stance){.feet = feet, .frame = *frame};
-    mover->placed = true;
-    mover->asleep = 0;
-    mover->block_count = 0;
-}
-
-static bool lifts_off(const Mover *mover) {
-    return vec_dot(mover->velocity, mover->stance.frame.up) > LIFT_OFF &&
-           vec_dot(mover->velocity, mover->ground.normal) > LIFT_OFF;
-}
-
-void lp_mover_set_velocity(Mover *mover, lope_vec velocity) {
-    mover->velocity = vec_scale(velocity, lp_min(1, SPEED_LIMIT / vec_length(velocity)));
-    lp_steering_set_velocity(&mover->steering, &mover->stance.frame, mover->velocity);
-    if (mover->mode == MODE_WALK && lifts_off(mover)) {
-        mover->mode = MODE_FALL;
-        mover->ground = (Ground){0};
-        mover->happenings.left_ground = true;
-    }
-}
-
-bool lp_mover_find_ground(Mover *mover, const Surroundings *around) {
-    Walker walker = {.body = &mover->body, .stance = mover->stance};
-    if (!lp_walk_begin(&walker, around->memory, around->scenery, &mover->cache, (Travel){0}))
-        return false;
-    lp_walk_find_ground(&walker);
-    mover->ground = walker.ground;
-    if (lifts_off(mover)) mover->ground = (Ground){0};
-    mover->mode = mover->ground.solid.id ? MODE_WALK : MODE_FALL;
-    return true;
-}
+#include "gravity/frame.h"
 
 Traveller lp_mover_traveller(const Mover *mover) {
     return (Traveller){&mover->steering, &mover->stance.frame, mover->stance.feet, mover->dt};
 }
 
-void lp_mover_sense(Mover *mover) {
-    const Input *input = &mover->input;
-    Traveller traveller = lp_mover_traveller(mover);
-    mover->aim = lp_order_aim(&mover->order, &traveller);
-    if (input->push != PUSH_NONE) {
-        mover->aim =
-            lp_aim_input(mover->aim, traveller.frame, input->move, input->push == PUSH_BACK);
-        mover->aim.look = VEC_ZERO;
+/* With no room to turn round, it goes where it is wanted tail first, or straight back. */
+static void back_out(Aim *aim, const Settings *settings, const Traveller *traveller) {
+    if (settings->reverse_speed == 0) {
+        aim->speed_limit = 0;
+    } else if (aim->kind == AIM_FACE) {
+        *aim = lp_aim_input(*aim, traveller->frame, vec_negate(traveller->frame->forward), true);
+    } else {
+        aim->backing = true;
     }
-    if (!vec_is_zero(input->look)) mover->aim.look = input->look;
+}
+
+Aim lp_mover_aim(const Mover *mover, const Order *order, const Helm *helm,
+                 const Traveller *traveller) {
+    Aim aim = lp_order_aim(order, traveller);
+    if (helm->push != PUSH_NONE) {
+        aim = lp_aim_input(aim, traveller->frame, vec_flatten(helm->move, mover->constraint),
+                           helm->push == PUSH_BACK);
+        aim.look = VEC_ZERO;
+    } else if (aim.kind == AIM_TARGET && !vec_is_zero(mover->constraint)) {
+        aim.target =
+            vec_add(traveller->position,
+                    vec_flatten(vec_sub(aim.target, traveller->position), mover->constraint));
+    }
+    if (!vec_is_zero(helm->look)) aim.look = helm->look;
+    if (mover->trouble.cramped && aim.kind != AIM_NONE)
+        back_out(&aim, traveller->steering->settings, traveller);
+    return aim;
+}
+
+void lp_mover_sense(Mover *mover) {
+    const Settings *settings = lp_mover_adjust(mover, &mover->input.scales, &mover->adjusted);
+    if (settings == &mover->adjusted || settings != mover->steering.settings) mover->resized = true;
+    mover->steering.settings = settings;
+    Traveller traveller = lp_mover_traveller(mover);
+    mover->aim = lp_mover_aim(mover, &mover->order, &mover->input.helm, &traveller);
     lp_steering_sense(&mover->steering, traveller.frame, traveller.position, &mover->aim);
 }
 
+/* Takes a velocity and a turn from somewhere else than steering. */
+static void take_over(Mover *mover, lope_vec velocity, double turn) {
+    velocity = vec_at_most(velocity, SPEED_LIMIT);
+    lp_frame_turn(&mover->heading, turn);
+    lp_steering_take_over(&mover->steering, &mover->heading, velocity, turn / mover->dt);
+    mover->drive = (Drive){.turn = turn, .wanted = velocity};
+}
+
 void lp_mover_steer(Mover *mover) {
-    Traveller traveller = lp_mover_traveller(mover);
-    if (lp_order_plan(&mover->order, &traveller, &mover->tuning.allocator)) lp_mover_sense(mover);
-    if (mover->aim.kind != AIM_NONE) mover->steering.state.arrived = false;
+    const Input *input = &mover->input;
+    mover->last_helm = input->helm;
+    mover->last_levers = mover->steering.levers;
+    if (input->scales.count > 0 || mover->last_scales.count > 0) mover->last_scales = input->scales;
     mover->heading = mover->stance.frame;
-    mover->drive = lp_steering_drive(&mover->steering, &mover->heading, &mover->aim, mover->dt);
+    lp_mover_take_forces(mover);
+    if (mover->mode == MODE_NONE) {
+        take_over(mover, VEC_ZERO, 0);
+    } else if (input->rooted) {
+        lope_vec step = lope_frame_to_world(&mover->heading, input->root_step);
+        take_over(mover, vec_scale(step, mover_settings(mover)->root_motion_scale / mover->dt),
+                  input->root_yaw);
+    } else if (mover->mode == MODE_CUSTOM) {
+        take_over(mover, input->driven ? input->drive : VEC_ZERO,
+                  input->driven ? lope_frame_yaw_to(&mover->heading, input->drive_facing) : 0);
+    } else {
+        Traveller traveller = lp_mover_traveller(mover);
+        if (lp_order_plan(&mover->order, &traveller, &mover->tuning.allocator))
+            lp_mover_sense(mover);
+        if (mover->aim.kind != AIM_NONE) mover->steering.state.arrived = false;
+        double climb = lp_mover_plan_rise(mover, &mover->steering, &mover->aim, &traveller);
+        mover->drive = lp_steering_drive(&mover->steering, &mover->heading, &mover->aim, mover->dt);
+        mover->drive.wanted = vec_add_scaled(mover->drive.wanted, mover_up(mover), climb);
+    }
+    double rise = vec_dot(mover->drive.wanted, mover_up(mover));
+    mover->wanted_velocity = vec_add_scaled(lp_steering_velocity(&mover->steering, &mover->heading),
+                                            mover_up(mover), rise);
+}
+
+static void feel_medium(Mover *mover, const Surroundings *around) {
+    lope_vec height = vec_scale(mover_up(mover), mover->size.height);
+    if (!lp_medium_find(&mover->medium, around->volumes, mover->earlier.feet, mover->stance.feet,
+                        height))
+        around->memory->limits++;
+    if (mover->medium.immersion > 0 || mover->mode == MODE_SWIM) lp_mover_meet_water(mover);
+}
+
+static void advance_order(Mover *mover, Progress *progress) {
+    if (mover->order.kind == ORDER_NONE) return;
+    progress->airborne =
+        mover->mode == MODE_FALL || mover->mode == MODE_FLY || mover->mode == MODE_CUSTOM;
+    if (mover->input.helm.push != PUSH_NONE)
+        progress->hindrance = HINDRANCE_NONE; /* not the order's */
+    Traveller traveller = lp_mover_traveller(mover);
+    Outcome outcome = lp_order_advance(&mover->order, &traveller, progress);
+    mover->steering.state.arrived = outcome.arrived;
+    if (outcome.arrived || outcome.blocked) mover_notes(mover)->outcome = outcome;
+}
+
+/* The host moves it, and says so with lope_mover_place. */
+static void leave_to_host(Mover *mover, Progress *progress) {
+    progress->from = mover->placing.from;
+    progress->step = vec_sub(mover->stance.feet, progress->from);
+    progress->turned = mover->drive.turn;
+    progress->hindrance = mover->placing.held_back ? HINDRANCE_WALL : HINDRANCE_NONE;
+    mover->earlier.feet = progress->from;
+    mover->stance.frame = mover->heading;
+    mover->placing = (Placing){.from = mover->stance.feet};
+}
+
+static void animate(Mover *mover, const Progress *progress) {
+    const lope_frame *frame = &mover->stance.frame;
+    Gesture gesture = {.ahead = vec_dot(progress->step, frame->forward),
+                       .distance = vec_length(vec_flatten(progress->step, frame->up)),
+                       .turn = progress->turned,
+                       .dt = mover->dt,
+                       .gravity = vec_length(mover->gravity),
+                       .grounded = mover->mode != MODE_FALL};
+    lp_animation_advance(&mover->animation, &mover->steering, &gesture);
 }
 
 bool lp_mover_move(Mover *mover, const Surroundings *around) {
     Progress progress = {.from = mover->stance.feet,
                          .wanted_speed = vec_length(mover->drive.wanted)};
+    bool moved = true;
     mover->earlier = mover->stance;
-    bool moved = lp_mover_travel(mover, around, &progress.hindrance);
-    progress.airborne = mover->mode == MODE_FALL;
-    if (mover->input.push != PUSH_NONE) progress.hindrance = HINDRANCE_NONE; /* not the order's */
-    if (mover->order.kind != ORDER_NONE) {
-        Traveller traveller = lp_mover_traveller(mover);
-        mover->happenings.outcome = lp_order_advance(&mover->order, &traveller, &progress);
-        mover->steering.state.arrived = mover->happenings.outcome.arrived;
+    if (mover->mode == MODE_NONE) return true;
+    if (mover->mode == MODE_EXTERNAL) {
+        leave_to_host(mover, &progress);
+    } else {
+        moved = lp_mover_travel(mover, around, &progress);
     }
+    feel_medium(mover, around);
+    advance_order(mover, &progress);
     lp_mover_sense(mover);
     lp_steering_check_pivot(&mover->steering);
+    animate(mover, &progress);
+    if (mover->input.rooted) lp_steering_take_back(&mover->steering);
     return moved;
-}
-
-/* SplitMix64. */
-double lp_mover_random(Mover *mover) {
-    uint64_t bits = mover->random += UINT64_C(0x9e3779b97f4a7c15);
-    bits = (bits ^ bits >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
-    bits = (bits ^ bits >> 27) * UINT64_C(0x94d049bb133111eb);
-    return (double)((bits ^ bits >> 31) >> 11) * 0x1p-53;
-}
-
-lope_pose lp_mover_drawn(const Mover *mover, double blend) {
-    lope_pose now = {mover->stance.feet, lope_frame_quat(&mover->stance.frame)};
-    if (blend >= 1) return now;
-    return (lope_pose){vec_lerp(mover->earlier.feet, now.position, blend),
-                       lp_quat_blend(lope_frame_quat(&mover->earlier.frame), now.rotation, blend)};
 }

@@ -3,30 +3,71 @@
 #ifndef LOPE_MOVER_MOVER_H
 #define LOPE_MOVER_MOVER_H
 
+#include "mover/animation.h"
 #include "mover/input.h"
 #include "mover/order.h"
-#include "walk/walk.h"
+#include "mover/volume.h"
 
 /* m/s. No body goes faster, whatever it is told. */
 #define SPEED_LIMIT 2000.0
 
-typedef enum Mode { MODE_WALK, MODE_FALL } Mode;
+typedef enum Mode {
+    MODE_NONE,
+    MODE_WALK,
+    MODE_FALL,
+    MODE_FLY,
+    MODE_SWIM,
+    MODE_EXTERNAL,
+    MODE_CUSTOM
+} Mode;
 
 /* What happened to it in a tick, for the world to raise as events. */
 typedef struct Happenings {
+    bool any; /* of the members below; most ticks have none */
     Outcome outcome;
-    bool left_ground, landed;
+    bool jumped, left_ground, landed;
     double landing_speed;
-    lope_solid landed_on;
+    lope_solid landed_on, crushed_by;
     double hit_speeds[MOST_BLOCKS]; /* above 0 for each of its blocks that is new */
+    double shoves[MOST_BLOCKS];     /* N s, for each of its blocks that is dynamic */
 } Happenings;
 
 /* What the events have said of it so far. */
 typedef struct Reported {
-    Mode mode;
+    const char *mode;
     bool pivoting;
     uint32_t pivots;
+    VolumeSet inside;
 } Reported;
+
+typedef struct Jumping {
+    Jump asked;
+    double waits;  /* seconds for which `asked` still waits for the ground; negative for none */
+    double coyote; /* seconds for which it may still jump, though it has left the ground */
+} Jumping;
+
+/* Climbing out of water. */
+typedef struct Clamber {
+    double rise; /* metres left */
+    double time; /* seconds left to get a footing; 0 when it is not climbing */
+} Clamber;
+
+/* Getting out of a place that it does not fit in. */
+typedef struct Trouble {
+    double inside_for;  /* seconds */
+    double next_search; /* the `inside_for` at which it looks again for a way out */
+    bool escaping;
+    bool reported;
+    lope_point way_out;
+    lope_solid crusher;
+    bool cramped; /* it has no room to turn round */
+} Trouble;
+
+/* What the host has said of a body in mode external, since the last tick. */
+typedef struct Placing {
+    lope_point from;
+    bool held_back;
+} Placing;
 
 typedef struct Mover {
     lope_mover handle; /* null once it is removed */
@@ -35,64 +76,143 @@ typedef struct Mover {
     uint64_t random;
 
     Mode mode;
+    const char *custom_mode; /* its name, which the world keeps */
     Stance stance;
-    lope_vec velocity;
-    lope_vec gravity;
+    lope_vec velocity; /* in all */
+    lope_vec carried;  /* the part that a platform gives it, or gave it as it left */
+    lope_vec drift;    /* the part that a flow gives it, except in a fall */
+    lope_vec gravity;  /* before any scale */
     Ground ground;
-    Block blocks[MOST_BLOCKS];
     size_t block_count;
-    bool placed;     /* it was put here, and has yet to look for the ground */
-    bool unseen;     /* it has yet to have a tick */
+    bool placed; /* it was put here, and has yet to look for the ground */
+    bool unseen; /* it has yet to have a tick */
+    bool wants_crouch, crouched;
+    bool resized;    /* `size` and `body` may not be what the settings ask for */
     uint64_t asleep; /* the scenery's version while standing still would change nothing; else 0 */
     double dt;       /* of the tick that its facts are for */
+    Size size;
+    Body body;
+    lope_vec constraint; /* the normal of its plane; zero for none */
+    lope_point constraint_point;
 
-    lope_steering steering;
+    lope_steering steering; /* its settings are `tuning`'s, or `adjusted` */
     Aim aim;
     Drive drive;
-    lope_frame heading; /* the frame after the turn that steering asks for */
+    lope_vec wanted_velocity; /* what steering has got up to, of what `drive` wants */
+    lope_frame heading;       /* the frame after the turn that steering asks for */
+    Jumping jumping;
+    Clamber clamber;
+    Trouble trouble;
+    Animation animation;
+    Stance earlier; /* before the last tick, for drawing */
+    Helm last_helm; /* these three are for predicting */
+    Scales last_scales;
+    Levers last_levers;
+    Happenings happenings;
     Order order;
     Input input; /* for this tick */
-    Input held;  /* the host's, for every tick of an advance */
-
-    Happenings happenings;
     Reported reported;
-    Stance earlier; /* before the last tick, for drawing */
+    Medium medium;
+    Placing placing;
+    Block blocks[MOST_BLOCKS];
 
-    Body body;
-    lope_tuning tuning; /* in force: `base` with the overrides on top */
+    lope_tuning tuning; /* `base` with the overrides on top */
+    ShapeCache cache;
+    Input held;        /* the host's, for every tick of an advance */
+    Settings adjusted; /* for this tick's scales, and for crouching or swimming */
     Settings base;
     SettingMask overridden;
-    ShapeCache cache;
 } Mover;
 
 /* What a mover needs of its world. */
 typedef struct Surroundings {
     const Scenery *scenery;
+    const VolumeList *volumes;
     WalkMemory *memory;
 } Surroundings;
 
-const char *lp_mode_name(Mode mode);
+static inline const Settings *mover_settings(const Mover *mover) {
+    return mover->steering.settings;
+}
+
+static inline lope_vec mover_up(const Mover *mover) {
+    return mover->stance.frame.up;
+}
+
+static inline bool mover_changes_mode_itself(const Mover *mover) {
+    return mover->mode == MODE_WALK || mover->mode == MODE_FALL || mover->mode == MODE_SWIM;
+}
+
+/* Marks the tick as eventful, for whoever is about to note why. */
+static inline Happenings *mover_notes(Mover *mover) {
+    mover->happenings.any = true;
+    return &mover->happenings;
+}
+
+/* Its velocity without what a platform or a flow adds. */
+static inline lope_vec mover_own_velocity(const Mover *mover) {
+    return vec_sub(vec_sub(mover->velocity, mover->carried), mover->drift);
+}
+
+const char *lp_mover_mode_name(const Mover *mover);
 
 /* Puts settings in force. They must pass lp_settings_check. */
 void lp_mover_configure(Mover *mover, const Settings *settings);
 
+/* The settings under some scales, and in its present mode. They may be written to `room`. */
+const Settings *lp_mover_adjust(const Mover *mover, const Scales *scales, Settings *room);
+
+/* With the tick's scale. */
+lope_vec lp_mover_gravity(const Mover *mover, const Scales *scales);
+
 /* Puts it somewhere at once, as when it is added. */
 void lp_mover_place(Mover *mover, lope_point feet, const lope_frame *frame);
 
+/* Keeps its velocity, except in mode none. */
+void lp_mover_set_mode(Mover *mover, Mode mode);
+
 void lp_mover_set_velocity(Mover *mover, lope_vec velocity);
 
-/* Finds out whether a mover that was placed is standing. False without memory. */
-bool lp_mover_find_ground(Mover *mover, const Surroundings *around);
+/* Takes it off the ground, with its velocity. */
+void lp_mover_take_off(Mover *mover);
+
+/* Finds out whether a mover that was placed is standing, falling or swimming. False without memory.
+ */
+bool lp_mover_look_round(Mover *mover, const Surroundings *around);
 
 Traveller lp_mover_traveller(const Mover *mover);
+
+/* What its order and a helm add up to. */
+Aim lp_mover_aim(const Mover *mover, const Order *order, const Helm *helm,
+                 const Traveller *traveller);
 
 /* The phases, in order. Sensing may be repeated: it is, after every change of input or order. */
 void lp_mover_sense(Mover *mover);
 void lp_mover_steer(Mover *mover);
 bool lp_mover_move(Mover *mover, const Surroundings *around);
 
+/* Turns the tick's impulses, forces and jump into velocity. */
+void lp_mover_take_forces(Mover *mover);
+
+/* What the tick's forces and the wind add to gravity. */
+lope_vec lp_mover_acceleration(const Mover *mover);
+
+/* In flight or water, limits its speed along the floor to leave room for rising, and returns how
+ * fast it wants to rise. */
+double lp_mover_plan_rise(const Mover *mover, lope_steering *steering, const Aim *aim,
+                          const Traveller *traveller);
+
+/* The change that it can make to its level velocity in a tick in the air. */
+lope_vec lp_air_control(const Settings *settings, const Aim *aim, lope_vec level, lope_vec wanted,
+                        double dt);
+
+/* Changes between swimming and the other modes, by its immersion. */
+void lp_mover_meet_water(Mover *mover);
+
 /* The move itself, in whichever mode. False without memory. */
-bool lp_mover_travel(Mover *mover, const Surroundings *around, Hindrance *hindrance);
+bool lp_mover_travel(Mover *mover, const Surroundings *around, Progress *progress);
+
+lope_place lp_mover_predict(const Mover *mover, double seconds);
 
 double lp_mover_random(Mover *mover);
 

@@ -45,6 +45,8 @@ typedef enum Hindrance {
 /* What a tick came to. */
 typedef struct Progress {
     lope_point from;
+    lope_vec step; /* its own, without a platform's or a flow's */
+    double turned; /* likewise */
     double wanted_speed;
     Hindrance hindrance;
     bool airborne;

@@ -1,85 +1,68 @@
-/* The move phase: takes what steering asks for through the scenery, on the ground or in the air. */
-#include "mover/mover.h"
-
-/* m/s at which a body is eased out of something that it is inside. */
-#define EASING_SPEED 4.0
+/* The move phase: takes what steering asks for through the scenery, in whichever mode. */
+#include "collide/motion.h"
+#include "mover/trip.h"
 
 /* The cosine above which a block is the one that it met in the last tick. */
 #define SAME_BLOCK 0.9
 
-/* Degrees of a turn that may be lost to rounding. */
-#define TURN_NOISE 1e-9
+/* Metres round a rider's feet in which a host is asked for its platform. */
+#define PLATFORM_SEARCH 0.25
 
-typedef struct Trip {
-    Mover *mover;
-    Walker walker;
-    double time; /* left of the tick */
-    double turn; /* left to make */
-    double turned;
-    lope_vec velocity; /* before the blocks take their share */
-} Trip;
+/* Metres by which a falling body that a solid has caught up with goes back, so as to land on it. */
+#define CAUGHT_UP 1e-3
 
-static lope_vec up_of(const Mover *mover) {
-    return mover->stance.frame.up;
+/* m/s. A drift that is slower than this has ended. */
+#define LEAST_DRIFT 1e-4
+
+void lp_mover_drift(Mover *mover, lope_vec flow) {
+    if (vec_equal(mover->drift, flow)) return;
+    double share = mover_settings(mover)->drag * mover->dt;
+    mover->drift = vec_lerp(mover->drift, vec_at_most(flow, SPEED_LIMIT), share / (1 + share));
+    if (vec_is_zero(flow) && vec_length(mover->drift) < LEAST_DRIFT) mover->drift = VEC_ZERO;
 }
 
-/* Pushing at a steep slope from the air must not hold the body up on it. */
-static lope_vec off_steep_slopes(const Mover *mover, lope_vec change) {
-    for (size_t i = 0; i < mover->block_count; i++) {
-        lope_vec normal = mover->blocks[i].normal,
-                 out = vec_unit(vec_flatten(normal, up_of(mover)));
-        if (vec_dot(normal, up_of(mover)) > 0.01 && vec_dot(change, out) < 0)
-            change = vec_flatten(change, out);
+/* How the ground that it stood on has moved since. */
+static lope_motion platform_motion(const Mover *mover, const Scenery *scenery) {
+    const Ground *ground = &mover->ground;
+    bool may_move = scenery->store.moving > 0 || (scenery->host && ground->movable);
+    if (!ground->solid.id || !may_move) return (lope_motion){0};
+    double margin = PLATFORM_SEARCH + vec_length(mover->carried) * mover->dt;
+    return lp_scenery_motion(scenery, ground->solid,
+                             bounds_grow(bounds_between(ground->point, ground->point), margin));
+}
+
+lope_vec lp_trip_ground_velocity(const Trip *trip) {
+    const Walker *walker = &trip->walker;
+    for (const Touch *touch = walker->touches; walker->ground.movable && touch < walker->end;
+         touch++) {
+        if (touch->candidate.shape->solid.id != walker->ground.solid.id || !touch->candidate.motion)
+            continue;
+        return vec_at_most(motion_velocity(touch->candidate.motion, walker->stance.feet),
+                           SPEED_LIMIT);
     }
-    return change;
+    return VEC_ZERO;
 }
 
-/* Input never slows a body that was thrown faster than it can run, the way that it is pushed. */
-static lope_vec steer_in_air(const Mover *mover) {
-    const Settings *settings = &mover->tuning.settings;
-    if (mover->aim.kind == AIM_NONE) return mover->velocity;
-    lope_vec flat = vec_flatten(mover->velocity, up_of(mover)), wanted = mover->drive.wanted;
-    double along = vec_dot(flat, vec_unit(wanted));
-    if (mover->aim.kind == AIM_INPUT && along > vec_length(wanted))
-        wanted = vec_scale(vec_unit(wanted), along);
-    lope_vec change = vec_sub(wanted, flat);
-    double most = settings->air_control * settings->acceleration * mover->dt;
-    if (vec_length(change) > most) change = vec_scale(vec_unit(change), most);
-    return vec_add(mover->velocity, off_steep_slopes(mover, change));
-}
-
-static void walk(Trip *trip) {
+/* Solids move before bodies, so one may push a body that was getting out of its way in time. That
+ * much of the push is the body's own step, made early. */
+static void give_way(Trip *trip) {
     Mover *mover = trip->mover;
-    Stride stride = {vec_scale(trip->velocity, trip->time), trip->turn, trip->time,
-                     vec_length(mover->gravity)};
-    lope_vec slope = trip->walker.ground.normal;
-    double share = lp_walk_stride(&trip->walker, &stride, &trip->turned);
-    trip->time *= 1 - share;
-    trip->turn *= 1 - share;
-    if (trip->walker.ground.solid.id) return;
-    /* It leaves the ground the way that the ground was going. */
-    double rise = -vec_dot(trip->velocity, slope) / vec_dot(up_of(mover), slope);
-    trip->velocity = vec_add_scaled(trip->velocity, up_of(mover), rise);
-    mover->mode = MODE_FALL;
-    mover->happenings.left_ground = true;
+    lope_vec push = lp_walk_give_way(&trip->walker, mover->dt), way = vec_unit(push);
+    if (vec_is_zero(way)) return;
+    lope_vec step =
+        mover->mode == MODE_FALL ? trip_arc(trip) : vec_scale(trip->velocity, mover->dt);
+    double own = vec_dot(step, way);
+    if (mover->mode == MODE_FALL) own += CAUGHT_UP;
+    trip->made = vec_scale(way, lp_clamp(own, 0, vec_length(push)));
+    if (own < vec_length(push)) trip->shoved = vec_scale(push, 1 / mover->dt);
 }
 
-/* Half of gravity's change goes into the step, which makes the arc exact at any tick rate. */
-static void fall(Trip *trip) {
+static void slip_out(Trip *trip) {
     Mover *mover = trip->mover;
-    lope_vec mean = vec_add_scaled(trip->velocity, mover->gravity, trip->time / 2);
-    trip->turned += lp_walk_turn(&trip->walker, trip->turn);
-    trip->turn = 0;
-    lp_walk_level(&trip->walker, trip->time);
-    double share = lp_walk_fall(&trip->walker, vec_scale(mean, trip->time));
-    trip->velocity = vec_add_scaled(trip->velocity, mover->gravity, trip->time * share);
-    trip->time *= 1 - share;
-    if (!trip->walker.ground.solid.id) return;
-    mover->mode = MODE_WALK;
-    mover->happenings.landed = true;
-    mover->happenings.landed_on = trip->walker.ground.solid;
-    mover->happenings.landing_speed = lp_max(0, -vec_dot(trip->velocity, up_of(mover)));
-    trip->velocity = vec_flatten(trip->velocity, up_of(mover));
+    lope_solid crusher = lp_walk_slip_out(&trip->walker, EASING_SPEED * mover->dt);
+    if (crusher.id && crusher.id != mover->trouble.crusher.id)
+        mover_notes(mover)->crushed_by = crusher;
+    mover->trouble.crusher = crusher;
 }
 
 static bool was_blocked_by(const Mover *mover, const Block *block) {
@@ -89,78 +72,131 @@ static bool was_blocked_by(const Mover *mover, const Block *block) {
     return false;
 }
 
+/* It gives a dynamic solid the momentum that it loses to it along the floor: all of it at first,
+ * and after that what its legs add in a tick. */
+static double shove_on(const Trip *trip, const Block *block, bool is_new) {
+    const Settings *settings = mover_settings(trip->mover);
+    double speed =
+        -vec_dot(trip->velocity, vec_unit(vec_flatten(block->normal, mover_up(trip->mover))));
+    if (!is_new) speed = lp_min(speed, settings->acceleration * trip->mover->dt);
+    return settings->mass * settings->push_scale * speed;
+}
+
 static void keep_blocks(const Trip *trip) {
     Mover *mover = trip->mover;
     const Walker *walker = &trip->walker;
     for (size_t i = 0; i < walker->block_count; i++) {
         const Block *block = &walker->blocks[i];
-        mover->happenings.hit_speeds[i] =
-            was_blocked_by(mover, block) ? 0 : -vec_dot(trip->velocity, block->normal);
+        bool is_new = !was_blocked_by(mover, block);
+        if (is_new) mover_notes(mover)->hit_speeds[i] = -vec_dot(trip->velocity, block->normal);
+        if (block->dynamic) mover_notes(mover)->shoves[i] = shove_on(trip, block, is_new);
     }
     for (size_t i = 0; i < walker->block_count; i++) mover->blocks[i] = walker->blocks[i];
     mover->block_count = walker->block_count;
 }
 
-static void keep_velocity(const Trip *trip, bool only_walked) {
+static Hindrance hindrance_of(const Trip *trip) {
+    if (trip->mover->trouble.cramped) return HINDRANCE_NO_ROOM;
+    if (trip->walker.block_count > 0) return HINDRANCE_WALL;
+    return trip_was_refused_turn(trip) ? HINDRANCE_NO_ROOM : HINDRANCE_NONE;
+}
+
+static void keep_stance(const Trip *trip) {
     Mover *mover = trip->mover;
-    const lope_frame *frame = &mover->stance.frame;
-    bool blocked = mover->block_count > 0;
-    lope_vec left = blocked ? lp_walk_clip(&trip->walker, trip->velocity) : trip->velocity;
-    if (vec_length(left) > SPEED_LIMIT) left = vec_scale(vec_unit(left), SPEED_LIMIT);
-    bool refused = fabs(trip->turned - mover->drive.turn) > TURN_NOISE;
-    if (refused) mover->steering.state.yaw_rate = trip->turned / mover->dt;
-    if (!only_walked) {
-        lp_steering_set_velocity(&mover->steering, frame, left);
-    } else if (blocked || refused) {
-        lp_steering_blocked(&mover->steering, frame, &mover->drive, left);
+    lope_vec edge = {LOPE_MAX_COORDINATE, LOPE_MAX_COORDINATE, LOPE_MAX_COORDINATE};
+    lope_point feet = vec_min(vec_max(trip->walker.stance.feet, vec_negate(edge)), edge);
+    if (!vec_is_zero(mover->constraint)) { /* rounding must not add up */
+        feet = vec_add_scaled(feet, mover->constraint,
+                              vec_dot(vec_sub(mover->constraint_point, feet), mover->constraint));
     }
-    lope_vec slope = mover->ground.normal;
-    if (mover->mode == MODE_WALK)
-        left = vec_add_scaled(left, frame->up, -vec_dot(left, slope) / vec_dot(frame->up, slope));
-    mover->velocity = left;
+    mover->stance = trip->walker.stance;
+    mover->stance.feet = feet;
+    mover->ground = trip->walker.ground;
+}
+
+/* `extra` and `extra_turn` are what solids may add. */
+static bool set_off(Trip *trip, double extra, double extra_turn) {
+    Mover *mover = trip->mover;
+    const Settings *settings = mover_settings(mover);
+    double dt = mover->dt, spare = (vec_length(trip->acceleration) * dt / 2 + EASING_SPEED) * dt;
+    if (mover->trouble.cramped) spare += mover->body.half_length;
+    if (mover->mode == MODE_SWIM) spare += settings->climb_height;
+
+    Travel travel = {vec_scale(trip->velocity, dt), fabs(trip->turn) + fabs(extra_turn),
+                     spare + extra, dt};
+    trip->walker = (Walker){.body = &mover->body,
+                            .stance = mover->stance,
+                            .ground = mover->ground,
+                            .constraint = mover->constraint};
+    return lp_walk_begin(&trip->walker, trip->around->memory, trip->around->scenery, &mover->cache,
+                         travel);
+}
+
+/* Gathers the shapes, and lets the solids that have moved carry and push the body. */
+static bool meet_scenery(Trip *trip) {
+    Mover *mover = trip->mover;
+    const Scenery *scenery = trip->around->scenery;
+    if (!scenery_is_restless(scenery)) return set_off(trip, 0, 0);
+    lope_motion motion = platform_motion(mover, scenery);
+    lope_vec ride = motion_step(
+        &motion, vec_add_scaled(mover->stance.feet, mover_up(mover), mover->body.radius),
+        mover->dt);
+    double turn = vec_dot(motion.spin, mover_up(mover)) * mover->dt, distance = vec_length(ride);
+    if (!set_off(trip, distance, turn)) return false;
+    /* How far they may push is only known now. Rarely, that needs the shapes of a larger box. */
+    double push = lp_walk_fastest_solid(&trip->walker, mover->dt);
+    if (push > EASING_SPEED * mover->dt && !set_off(trip, distance + push, turn)) return false;
+    if (motion_moves(&motion)) {
+        turn = lp_walk_ride(&trip->walker, mover->ground.solid, ride, turn);
+        trip->velocity =
+            vec_add(lp_vec_rotate(vec_sub(trip->velocity, mover->drift), mover_up(mover), turn),
+                    mover->drift);
+    }
+    give_way(trip);
+    trip->walker.start = trip->walker.stance.feet;
+    return true;
 }
 
 static bool same_stance(const Stance *a, const Stance *b) {
     return vec_equal(a->feet, b->feet) && a->pitch == b->pitch;
 }
 
-static Hindrance hindrance_of(const Trip *trip, Overlap overlap) {
-    if (overlap == OVERLAP_STUCK) return HINDRANCE_STUCK;
-    if (trip->walker.block_count > 0) return HINDRANCE_WALL;
-    return fabs(trip->turned - trip->mover->drive.turn) > TURN_NOISE ? HINDRANCE_NO_ROOM
-                                                                     : HINDRANCE_NONE;
-}
-
-bool lp_mover_travel(Mover *mover, const Surroundings *around, Hindrance *hindrance) {
-    bool walking = mover->mode == MODE_WALK;
-    Trip trip = {.mover = mover, .time = mover->dt, .turn = mover->drive.turn};
-    trip.velocity =
-        walking ? lp_steering_velocity(&mover->steering, &mover->heading) : steer_in_air(mover);
-    bool still = walking && vec_is_zero(trip.velocity) && trip.turn == 0;
+bool lp_mover_travel(Mover *mover, const Surroundings *around, Progress *progress) {
+    Mode mode = mover->mode;
+    bool on_foot = mode == MODE_WALK || mode == MODE_FALL;
+    if (mover->resized && !lp_mover_resize(mover, around)) return false;
+    lope_vec velocity = mode == MODE_WALK   ? lp_walking_velocity(mover)
+                        : mode == MODE_FALL ? lp_falling_velocity(mover)
+                                            : lp_floating_velocity(mover);
+    bool still = mode == MODE_WALK && vec_is_zero(velocity) && mover->drive.turn == 0 &&
+                 !scenery_is_restless(around->scenery) && !mover->trouble.cramped;
     if (still && mover->asleep == around->scenery->version) return true;
 
-    trip.walker = (Walker){.body = &mover->body, .stance = mover->stance, .ground = mover->ground};
-    Travel travel = {vec_scale(trip.velocity, mover->dt), trip.turn,
-                     (vec_length(mover->gravity) * mover->dt / 2 + EASING_SPEED) * mover->dt};
-    if (!lp_walk_begin(&trip.walker, around->memory, around->scenery, &mover->cache, travel))
-        return false;
-    Overlap overlap = lp_walk_recover(&trip.walker, EASING_SPEED * mover->dt);
-    if (overlap == OVERLAP_EASING) {
-        if (!walking) trip.velocity = VEC_ZERO;
-    } else {
-        (walking ? walk : fall)(&trip);
-        if (trip.time > 0 && walking != (mover->mode == MODE_WALK)) (walking ? fall : walk)(&trip);
+    Trip trip = {.mover = mover, .around = around, .time = mover->dt, .turn = mover->drive.turn};
+    trip.velocity = vec_flatten(velocity, mover->constraint);
+    lope_vec acceleration =
+        vec_add(lp_mover_gravity(mover, &mover->input.scales), lp_mover_acceleration(mover));
+    trip.acceleration =
+        vec_at_most(vec_flatten(acceleration, mover->constraint), SPEED_LIMIT / mover->dt);
+    if (!meet_scenery(&trip)) return false;
+    if (!lp_trip_recover(&trip, progress)) {
+        lope_point start = trip.walker.stance.feet;
+        (on_foot ? lp_trip_on_foot : lp_trip_afloat)(&trip);
+        progress->step =
+            vec_add_scaled(vec_sub(trip.walker.stance.feet, start), mover->drift, -mover->dt);
+        progress->turned = trip.turned;
+        lp_trip_watch_room(&trip);
+        if (progress->hindrance == HINDRANCE_NONE) progress->hindrance = hindrance_of(&trip);
     }
+    if (scenery_is_restless(around->scenery) || mover->trouble.crusher.id) slip_out(&trip);
 
-    lope_vec edge = {LOPE_MAX_COORDINATE, LOPE_MAX_COORDINATE, LOPE_MAX_COORDINATE};
-    trip.walker.stance.feet = vec_min(vec_max(trip.walker.stance.feet, vec_negate(edge)), edge);
-    bool settled =
-        still && mover->mode == MODE_WALK && same_stance(&mover->stance, &trip.walker.stance);
-    mover->asleep = settled && !around->scenery->host ? around->scenery->version : 0;
-    mover->stance = trip.walker.stance;
-    mover->ground = trip.walker.ground;
+    bool settled = still && mover->mode == MODE_WALK &&
+                   same_stance(&mover->stance, &trip.walker.stance) &&
+                   mover->trouble.inside_for == 0;
+    keep_stance(&trip);
     keep_blocks(&trip);
-    keep_velocity(&trip, walking && mover->mode == MODE_WALK);
-    *hindrance = hindrance_of(&trip, overlap);
+    if (trip_was_refused_turn(&trip)) mover->steering.state.yaw_rate = trip.turned / mover->dt;
+    (on_foot ? lp_trip_end_on_foot : lp_trip_end_afloat)(&trip);
+    mover->asleep = settled ? around->scenery->version : 0;
     return true;
 }

@@ -9,6 +9,9 @@
 /* Metres. The smallest arrival radius in use: with none at all, rounding would miss the goal. */
 #define LEAST_WITHIN 1e-3
 
+/* m/s. A flier or a swimmer that rises or sinks more slowly than this has stopped. */
+#define HOVERS 0.1
+
 /* Metres short of the stopping place at which it is no longer worth moving. */
 #define NEAR_ENOUGH 1e-6
 
@@ -99,7 +102,9 @@ Reach lp_course_advance(Course *course, const Traveller *traveller, lope_point f
     if (course->path && !lp_pursuit_advance(course, traveller, from)) return REACH_NOT_YET;
     bool level = off_level(course, traveller) == 0;
     if (!(passing && level)) {
-        if (!steering_at_rest(traveller->steering)) return REACH_NOT_YET;
+        if (!steering_at_rest(traveller->steering) ||
+            fabs(traveller->steering->state.rise) > HOVERS)
+            return REACH_NOT_YET;
         from = traveller->position;
     }
     double miss =

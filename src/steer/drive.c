@@ -69,7 +69,7 @@ static Intent intend(lope_steering *steering, const lope_frame *frame, const Aim
 }
 
 /* Brakes toward a lower speed or through zero, and accelerates for what is left of the tick. */
-static double change_speed(const Settings *settings, double from, double to, double dt) {
+double lp_change_speed(const Settings *settings, double from, double to, double dt) {
     if (from * to < 0) {
         double stopping = fabs(from) / settings->braking;
         if (stopping >= dt) return lp_approach(from, 0, settings->braking * dt);
@@ -82,7 +82,7 @@ static double change_speed(const Settings *settings, double from, double to, dou
 static void roll(lope_steering *steering, const Pace *pace, double dt) {
     const Settings *settings = steering->settings;
     SteerState *state = &steering->state;
-    double speed = change_speed(settings, state->ahead, pace->ahead, dt);
+    double speed = lp_change_speed(settings, state->ahead, pace->ahead, dt);
     if (settings->min_turn_radius > 0 && settings->turn_acceleration > 0) {
         /* On its smallest circle, it can slow no faster than the turn can die away. */
         double least_rate = fabs(state->yaw_rate) - settings->turn_acceleration * dt;
@@ -177,11 +177,36 @@ static lope_vec in_world(const lope_frame *frame, double ahead, double aside) {
     return vec_add_scaled(vec_add_scaled(VEC_ZERO, frame->forward, ahead), frame->right, aside);
 }
 
+static void note_pivot(lope_steering *steering) {
+    SteerState *state = &steering->state;
+    lp_steering_check_pivot(steering);
+    if (state->pivoting && !state->pivot_counted) state->pivots++, state->pivot_counted = true;
+}
+
+void lp_steering_take_over(lope_steering *steering, const lope_frame *frame, lope_vec velocity,
+                           double yaw_rate) {
+    SteerState *state = &steering->state;
+    note_pivot(steering);
+    lp_steering_set_velocity(steering, frame, velocity);
+    state->yaw_rate = yaw_rate;
+    state->gait =
+        lp_gait_for(steering->settings, state->gait, lp_hypot(state->ahead, state->aside));
+    steering->levers = (Levers){LOPE_TUNED, INFINITY};
+}
+
+/* An animation's turn ends with it. Its speed runs on, but no faster than the body could go. */
+void lp_steering_take_back(lope_steering *steering) {
+    SteerState *state = &steering->state;
+    lope_vec kept = vec_at_most((lope_vec){state->ahead, state->aside, state->rise},
+                                steering->settings->max_speed);
+    state->ahead = kept.x, state->aside = kept.y, state->rise = kept.z;
+    state->yaw_rate = 0;
+}
+
 Drive lp_steering_drive(lope_steering *steering, lope_frame *frame, const Aim *aim, double dt) {
     SteerState *state = &steering->state;
     bool strafes = steering_strafes(steering->settings);
-    lp_steering_check_pivot(steering);
-    if (state->pivoting && !state->pivot_counted) state->pivots++, state->pivot_counted = true;
+    note_pivot(steering);
     if (aim->kind != AIM_NONE) state->backing = aim->backing;
     Intent intent = intend(steering, frame, aim, dt);
     Pace pace = wanted_pace(steering, frame, aim, &intent);

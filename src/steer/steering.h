@@ -50,6 +50,7 @@ typedef enum Manoeuvre {
 /* All that a steering remembers from tick to tick. */
 typedef struct SteerState {
     double ahead, aside; /* velocity along the frame's forward and right */
+    double rise;         /* along up, in flight or water. Its mover drives this */
     double yaw_rate;
     bool backing; /* the last aim was tail first */
     size_t gait;
@@ -108,6 +109,14 @@ void lp_steering_sense(lope_steering *steering, const lope_frame *frame, lope_po
 /* Runs one tick on facts sensed from the same aim: turns the frame, changes the velocity, and
  * lets go of the levers. */
 Drive lp_steering_drive(lope_steering *steering, lope_frame *frame, const Aim *aim, double dt);
+
+/* Something else moves the body in this tick; and then lets go of it. */
+void lp_steering_take_over(lope_steering *steering, const lope_frame *frame, lope_vec velocity,
+                           double yaw_rate);
+void lp_steering_take_back(lope_steering *steering);
+
+/* A speed after a tick of accelerating or braking toward another. */
+double lp_change_speed(const Settings *settings, double from, double to, double dt);
 
 /* Learns what walls left of the tick's velocity. */
 void lp_steering_blocked(lope_steering *steering, const lope_frame *frame, const Drive *drive,

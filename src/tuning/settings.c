@@ -28,7 +28,7 @@ typedef struct Row {
 // clang-format off
 static const Row rows[] = {
     LP_SETTINGS(NUMBER_ROW, FLAG_ROW)
-    {{"gaits", "", "A list of { name, speed, turn_rate }, slowest first. Each holds up to its speed, and its turn rate replaces the tuning's.",
+    {{"gaits", "", "A list of { name, speed, turn_rate, stride_length }, slowest first. Each holds up to its speed, and its other numbers replace the tuning's.",
       LOPE_SETTING_GAITS, 0, LOPE_MAX_GAITS},
      offsetof(Settings, gait_count), sizeof(Settings) - offsetof(Settings, gait_count), {0}},
 };
@@ -58,8 +58,12 @@ const char *lope_preset_at(size_t index) {
     return index < LP_COUNT(presets) ? presets[index] : NULL;
 }
 
+size_t lp_setting_row(const lope_setting *setting) {
+    return (size_t)((const Row *)setting - rows);
+}
+
 SettingMask lp_setting_bit(const lope_setting *setting) {
-    return (SettingMask)1 << ((const Row *)setting - rows);
+    return (SettingMask)1 << lp_setting_row(setting);
 }
 
 void lp_settings_copy(Settings *to, const Settings *from, SettingMask mask) {

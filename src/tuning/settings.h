@@ -50,15 +50,37 @@
     NUMBER(air_control, "", 0, 1, 0.3, 0.1, 0, \
         "The share of its acceleration that it has in the air.") \
     NUMBER(jump_height, "m", 0, 1000, 1.25, 1, 0, \
-        "How high a jump lifts the feet. Reserved: it has no effect.") \
+        "How high a jump lifts the feet.") \
     NUMBER(coyote_time, "s", 0, 10, 0.1, 0.1, 0, \
-        "How long after leaving the ground it may still jump. Reserved: it has no effect.") \
+        "How long after leaving the ground it may still jump.") \
     NUMBER(jump_buffer, "s", 0, 10, 0.1, 0.1, 0, \
-        "How long a jump asked for in the air waits for the landing. Reserved: it has no effect.") \
+        "How long a jump asked for in the air waits for the landing.") \
     NUMBER(crouch_height, "m", 0.02, 200, 1.1, 1.1, 1.4, \
-        "The body's height when crouched. Reserved: it has no effect.") \
+        "The body's height when crouched.") \
+    NUMBER(crouch_speed, "m/s", 0, 1000, 3, 3, 6, \
+        "Top speed when crouched.") \
+    NUMBER(swim_speed, "m/s", 0, 1000, 3, 2.5, 1, \
+        "Top speed through water.") \
+    NUMBER(buoyancy, "", 0, 10, 1.25, 1.25, 0.5, \
+        "The lift when wholly under water, over its weight. Above 1 it floats, with the inverse of this under water.") \
+    NUMBER(climb_height, "m", 0, 100, 0.8, 0.6, 0, \
+        "The highest bank above the water that it climbs out onto.") \
+    NUMBER(drag, "1/s", 0, 1000, 4, 4, 4, \
+        "How quickly water slows it, and a flow takes it along.") \
+    NUMBER(root_motion_scale, "", 0, 1000, 1, 1, 1, \
+        "Multiplies the translation of root motion.") \
     NUMBER(mass, "kg", 0.001, 1e9, 70, 400, 300, \
-        "What forces act on. Reserved: it has no effect.") \
+        "What forces act on.") \
+    NUMBER(weight_scale, "", 0, 1000, 1, 1, 1, \
+        "Multiplies the weight that it puts on a dynamic solid.") \
+    NUMBER(push_scale, "", 0, 1000, 1, 1, 1, \
+        "Multiplies the shove that it gives a dynamic solid.") \
+    NUMBER(max_bend, "degrees", 0, 180, 0, 45, 0, \
+        "The most that the spine bends, from tail to nose. For animation only.") \
+    NUMBER(max_lean, "degrees", 0, 89, 20, 15, 0, \
+        "The most that it leans into a turn. For animation only.") \
+    NUMBER(stride_length, "m", 0.001, 1000, 2, 2.4, 2.2, \
+        "The distance of one cycle of stride_phase.") \
     FLAG(avoid, true, true, true, \
         "Steer round other movers while under an order. Reserved: it has no effect.") \
     FLAG(solid, true, true, true, \
@@ -84,6 +106,7 @@ struct lope_tuning {
 /* A set of settings: bit n is row n. */
 typedef uint64_t SettingMask;
 
+size_t lp_setting_row(const lope_setting *setting);
 SettingMask lp_setting_bit(const lope_setting *setting);
 
 /* Copies the settings in `mask`. */

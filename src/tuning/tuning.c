@@ -61,7 +61,9 @@ static bool check_gait(const lope_gait *gaits, size_t index, lope_error *error) 
                          gait->name, gaits[index - 1].name);
     }
     return check_like("max_speed", gait->speed, "gaits: speed", error) &&
-           check_like("turn_rate", gait->turn_rate, "gaits: turn_rate", error);
+           check_like("turn_rate", gait->turn_rate, "gaits: turn_rate", error) &&
+           (gait->stride_length == 0 ||
+            check_like("stride_length", gait->stride_length, "gaits: stride_length", error));
 }
 
 bool lope_tuning_set_gaits(lope_tuning *tuning, const lope_gait *gaits, size_t count,

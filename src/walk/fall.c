@@ -1,11 +1,8 @@
 /* Going down: onto the ground under a walking body, and through the air. */
-#include "walk/planes.h"
+
 #include "walk/walker.h"
 
 enum { DROP_STEPS = 8, MOST_FACES = 8 };
-
-/* Metres under the feet of a newly placed body within which it counts as standing. */
-#define STANDS_WITHIN 0.02
 
 /* Where a wall and the floor are both touched, either may be the one that was hit. */
 static Touch *best_footing(const Walker *walker, Touch *hit) {
@@ -19,7 +16,7 @@ static Touch *best_footing(const Walker *walker, Touch *hit) {
 /* The steepest way down along the faces that it touches. Its length is the sine of its slope. */
 static lope_vec way_down(Walker *walker) {
     Plane planes[MOST_FACES];
-    size_t count = 0;
+    size_t count = lp_walker_constraint(walker, planes);
     for (Touch *touch = walker->touches; touch < walker->end && count < MOST_FACES; touch++) {
         if (walker_within(walker, touch, GRAZE))
             planes[count++] = (Plane){touch->contact.normal, 0};
@@ -47,8 +44,9 @@ Touch *lp_walker_drop(Walker *walker, double depth, double sideways) {
         if (footing) return lp_walker_stand_on(walker, footing), footing;
         way = way_down(walker);
         if (vec_length(way) < walker->body->ground_sin * (1 - PARALLEL)) {
-            walker->ground =
-                (Ground){hit->candidate.shape->solid, hit->contact.point, walker_up(walker), true};
+            lp_walker_stand_on(walker, hit);
+            walker->ground.normal = walker_up(walker);
+            walker->ground.wedged = true;
             return hit;
         }
         lp_walker_note_block(walker, hit);
@@ -59,11 +57,16 @@ Touch *lp_walker_drop(Walker *walker, double depth, double sideways) {
     return NULL;
 }
 
-void lp_walk_find_ground(Walker *walker) {
+void lp_walk_sink(Walker *walker, double depth) {
+    lp_walker_drop(walker, depth, depth);
+}
+
+void lp_walk_find_ground(Walker *walker, double depth) {
     Stance stance = walker->stance;
-    lp_walker_drop(walker, STANDS_WITHIN, 0);
+    size_t blocks = walker->block_count;
+    lp_walker_drop(walker, depth, 0);
     lp_walker_place(walker, &stance);
-    walker->block_count = 0;
+    walker->block_count = blocks;
 }
 
 /* On its way up, it lands on a slope that rises faster than it does, but not on an edge. */

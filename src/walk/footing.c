@@ -51,8 +51,10 @@ static double floor_depth(const Walker *walker, lope_point point, lope_vec outwa
     return INFINITY;
 }
 
-/* Whether there is ground past the contact, under a clear way at `rise` above it. */
-static bool has_top(const Walker *walker, lope_point point, lope_vec outward, double rise) {
+/* Finds ground past a point on a wall, under a clear way at `rise` above that point and at most
+ * `depth` below that way. */
+static bool find_top(const Walker *walker, lope_point point, lope_vec outward, double rise,
+                     double depth, Ray *top) {
     const Body *body = walker->body;
     double tread = tread_of(body), far = body->radius / 2;
     lope_point over = vec_add_scaled(point, walker_up(walker), rise);
@@ -62,12 +64,19 @@ static bool has_top(const Walker *walker, lope_point point, lope_vec outward, do
     probe(walker, &way);
     const double distances[] = {lp_min(JUST_PAST, tread), far / 3, far * 0.99};
     for (size_t i = 0; i < LP_COUNT(distances) && tread + distances[i] < way.length; i++) {
-        Ray ray;
-        double depth = 2 * (body->step_height + STEP_SLACK) + distances[i] * body->climb;
-        if (ground_below(walker, vec_add_scaled(over, outward, -distances[i]), depth, &ray))
-            return true;
+        lope_point from = vec_add_scaled(over, outward, -distances[i]);
+        if (ground_below(walker, from, depth + distances[i] * body->climb, top)) return true;
     }
     return false;
+}
+
+double lp_walk_ledge(const Walker *walker, const Block *wall, double most) {
+    lope_vec outward = vec_unit(vec_flatten(wall->normal, walker_up(walker)));
+    double rise = most + STEP_SLACK + height_above(walker, wall->point);
+    Ray top;
+    return find_top(walker, wall->point, outward, rise, most, &top)
+               ? lp_max(0, most + STEP_SLACK - top.length)
+               : 0;
 }
 
 static Footing find_footing(const Walker *walker, Touch *touch) {
@@ -81,7 +90,10 @@ static Footing find_footing(const Walker *walker, Touch *touch) {
     /* The top may slope up from its edge. */
     touch->step_rise =
         walker->body->step_height + STEP_SLACK + JUST_PAST * walker->body->climb - depth;
-    return has_top(walker, contact->point, outward, touch->step_rise) ? FOOTING_STEP : FOOTING_NONE;
+    Ray top;
+    depth = 2 * (walker->body->step_height + STEP_SLACK); /* over a fence, it is floor again */
+    return find_top(walker, contact->point, outward, touch->step_rise, depth, &top) ? FOOTING_STEP
+                                                                                    : FOOTING_NONE;
 }
 
 Footing lp_walker_footing(const Walker *walker, Touch *touch) {
@@ -111,5 +123,7 @@ void lp_walker_stand_on(Walker *walker, const Touch *touch) {
     walker->ground =
         (Ground){.solid = touch->candidate.shape->solid,
                  .point = contact->point,
+                 .movable = touch->candidate.motion != NULL,
+                 .dynamic = touch_is_dynamic(touch),
                  .normal = vec_add(plain ? contact->normal : surface_at(walker, touch), VEC_ZERO)};
 }

@@ -7,7 +7,8 @@
 enum {
     MOST_TURN_STEPS = 256,
     HALVINGS = 3, /* a refused rotation is tried again at a half, a quarter, and so on */
-    PROBE_STEPS = 12
+    PROBE_STEPS = 12,
+    ROOM_ANGLES = 6 /* tried in half a turn, after which the body looks the same */
 };
 
 /* The share of the radius that a corner may swing through in one step. */
@@ -168,4 +169,26 @@ void lp_walker_tip(Walker *walker, const Touch *pivot, const Stride *stride) {
         walker->ground = ground;
         change /= 2;
     }
+}
+
+/* Steps and slopes do not count: it would rise over those as it turned. */
+static bool meets_wall(const Walker *walker) {
+    for (Touch *touch = walker->touches; touch < walker->end; touch++) {
+        if (walker_within(walker, touch, 0) && lp_walker_footing(walker, touch) == FOOTING_NONE)
+            return true;
+    }
+    return false;
+}
+
+bool lp_walk_has_room(Walker *walker) {
+    Stance before = walker->stance, turned = before;
+    bool room = true;
+    turned.pitch = 0;
+    for (int i = 1; i < ROOM_ANGLES && room; i++) {
+        lp_frame_turn(&turned.frame, 180.0 / ROOM_ANGLES);
+        lp_walker_place(walker, &turned);
+        room = !meets_wall(walker);
+    }
+    lp_walker_place(walker, &before);
+    return room;
 }

@@ -1,7 +1,7 @@
 /* Sliding: go to the point nearest the target that crosses no shape's plane, measure again there,
  * and repeat. Each move is safe by itself, so nothing tunnels at any speed. The plane of a seam's
  * edge may turn the first move aside, but it is flat once the body is level with it. */
-#include "walk/planes.h"
+
 #include "walk/walker.h"
 
 enum { MOST_PLANES = 24, SLIDE_STEPS = 6 };
@@ -60,11 +60,18 @@ static size_t planes_of(const Walker *walker, SlideKind kind, Touch *touch, Plan
     return 2;
 }
 
+size_t lp_walker_constraint(const Walker *walker, Plane planes[2]) {
+    if (vec_is_zero(walker->constraint)) return 0;
+    planes[0] = (Plane){walker->constraint, 0};
+    planes[1] = (Plane){vec_negate(walker->constraint), 0};
+    return 2;
+}
+
 bool lp_walker_solve(Walker *walker, SlideKind kind, lope_vec wanted, lope_vec *move) {
     Plane planes[MOST_PLANES];
-    size_t count = 0;
+    size_t count = lp_walker_constraint(walker, planes);
     for (Touch *touch = walker->touches; touch < walker->end; touch++) touch->active = false;
-    *move = wanted;
+    *move = count > 0 ? vec_flatten(wanted, walker->constraint) : wanted;
     while (count + 2 <= MOST_PLANES) {
         Touch *touch = most_overrun(walker, kind, *move);
         if (!touch) return true;
@@ -100,34 +107,43 @@ void lp_walker_slide(Walker *walker, SlideKind kind, lope_vec step) {
     }
 }
 
-lope_vec lp_walk_clip(const Walker *walker, lope_vec velocity) {
-    Plane planes[2 * MOST_BLOCKS];
-    size_t count = 0;
+typedef enum Clip {
+    CLIP_AS_IS = 1,
+    CLIP_SLOPES_LEVEL = 2,
+    CLIP_STEEP_LEVEL = 4,
+    CLIP_ALL_LEVEL = 8
+} Clip;
+
+static lope_vec clip(const Walker *walker, lope_vec velocity, unsigned how) {
+    Plane planes[2 * MOST_BLOCKS + 2];
+    size_t count = lp_walker_constraint(walker, planes);
     lope_vec up = walker_up(walker), clipped = VEC_ZERO;
     for (const Block *block = walker->blocks; block < walker->blocks + walker->block_count;
          block++) {
-        bool grounded = walker->ground.solid.id != 0;
-        lope_vec flat = vec_unit(vec_flatten(block->normal, up));
-        /* A steep slope acts as a wall too, or running at it would throw the body up it. */
-        if (grounded || vec_dot(block->normal, up) > 0) planes[count++] = (Plane){flat, 0};
-        if (!grounded) planes[count++] = (Plane){block->normal, 0};
+        double rise = vec_dot(block->normal, up);
+        bool level = how & CLIP_ALL_LEVEL || (how & CLIP_SLOPES_LEVEL && rise > 0) ||
+                     (how & CLIP_STEEP_LEVEL && fabs(rise) < walker->body->ground_cos);
+        if (level) planes[count++] = (Plane){vec_unit(vec_flatten(block->normal, up)), 0};
+        if (how & CLIP_AS_IS) planes[count++] = (Plane){block->normal, 0};
     }
     lp_planes_nearest(planes, count, velocity, &clipped);
     return clipped;
 }
 
-Overlap lp_walk_recover(Walker *walker, double distance) {
-    bool inside = false;
-    for (Touch *touch = walker->touches; touch < walker->end && !inside; touch++) {
-        inside = walker_within(walker, touch, -INSIDE);
-    }
-    if (!inside) return OVERLAP_NONE;
-    lope_vec out;
-    if (!lp_walker_solve(walker, SLIDE_FIT, VEC_ZERO, &out) &&
-        !lp_walker_solve(walker, SLIDE_OUT, VEC_ZERO, &out)) {
-        return OVERLAP_STUCK;
-    }
-    double length = vec_length(out);
-    lp_walker_shift(walker, vec_scale(out, lp_min(1, distance / length)));
-    return length > distance ? OVERLAP_EASING : OVERLAP_NONE;
+/* In the air a steep slope acts as a wall too, or running at it would throw the body up it. */
+lope_vec lp_walk_clip(const Walker *walker, lope_vec velocity) {
+    return clip(walker, velocity,
+                walker->ground.solid.id ? CLIP_ALL_LEVEL : CLIP_AS_IS | CLIP_SLOPES_LEVEL);
+}
+
+lope_vec lp_walk_deflect(const Walker *walker, lope_vec velocity) {
+    return clip(walker, velocity, CLIP_AS_IS);
+}
+
+lope_vec lp_walk_deflect_level(const Walker *walker, lope_vec velocity) {
+    return clip(walker, velocity, CLIP_STEEP_LEVEL);
+}
+
+void lp_walk_glide(Walker *walker, lope_vec step) {
+    lp_walker_slide(walker, SLIDE_FREE, step);
 }

@@ -29,6 +29,7 @@ typedef struct Ground {
     lope_point point;
     lope_vec normal; /* of the surface: on a stair's edge, the tread's */
     bool wedged;     /* held between slopes that are each too steep */
+    bool movable, dynamic;
 } Ground;
 
 /* Something that stopped the body. */
@@ -36,6 +37,7 @@ typedef struct Block {
     lope_solid solid;
     lope_point point;
     lope_vec normal;
+    bool dynamic;
 } Block;
 
 enum { MOST_BLOCKS = 4 };
@@ -66,6 +68,7 @@ typedef struct Walker {
     const Body *body;
     Stance stance;
     Ground ground;
+    lope_vec constraint; /* the unit normal of a plane that it may not leave; zero for none */
     Block blocks[MOST_BLOCKS];
     size_t block_count;
     Hull hull;
@@ -81,9 +84,14 @@ typedef struct Travel {
     lope_vec step; /* it may be turned aside, but not lengthened */
     double turn;   /* degrees */
     double spare;  /* metres in any direction */
+    double dt;     /* for which solids have moved */
 } Travel;
 
-Body lp_body(const Settings *settings, double height);
+typedef struct Size {
+    double radius, height, length;
+} Size;
+
+Body lp_body(const Settings *settings, Size size);
 Hull lp_body_hull(const Body *body, const Stance *stance);
 
 /* Gathers the shapes for a walker whose body, stance and ground are set. False without memory. */
@@ -91,13 +99,35 @@ bool lp_walk_begin(Walker *walker, WalkMemory *memory, const Scenery *scenery, S
                    Travel travel);
 void lp_walk_memory_free(WalkMemory *memory, const lope_allocator *allocator);
 
-/* Finds what it stands on, within a little of its feet, and does not move it. */
-void lp_walk_find_ground(Walker *walker);
+/* Finds what it stands on, within `depth` of its feet, and does not move it. */
+void lp_walk_find_ground(Walker *walker, double depth);
 
 typedef enum Overlap { OVERLAP_NONE, OVERLAP_EASING, OVERLAP_STUCK } Overlap;
 
-/* Eases it out of whatever it is inside, by at most `distance`. */
+/* Eases it out of the still shapes that it is inside, by at most `distance`. */
 Overlap lp_walk_recover(Walker *walker, double distance);
+
+/* How deep it is inside any shape; 0 when it is clear. */
+double lp_walk_overlap(Walker *walker);
+
+/* Moves it clear of every shape, if that takes no more than `distance` along the floor. */
+bool lp_walk_fit(Walker *walker, double distance);
+
+/* Whether a long body could turn right round where it stands. It needs `spare` of its length. */
+bool lp_walk_has_room(Walker *walker);
+
+/* Goes with a solid that has already moved, as far as other shapes allow. Returns the turn made. */
+double lp_walk_ride(Walker *walker, lope_solid solid, lope_vec step, double turn);
+
+/* The farthest that any solid near it, other than its ground, moved in a tick. */
+double lp_walk_fastest_solid(const Walker *walker, double dt);
+
+/* Gives way to the other solids that have moved. Returns how far they pushed it. */
+lope_vec lp_walk_give_way(Walker *walker, double dt);
+
+/* Slips out from between a solid that has moved and anything else, by at most `distance`. Returns
+ * the solid that still pins it, or a null one. */
+lope_solid lp_walk_slip_out(Walker *walker, double distance);
 
 /* One tick on the ground. */
 typedef struct Stride {
@@ -114,6 +144,16 @@ double lp_walk_stride(Walker *walker, const Stride *stride, double *turned);
 /* Moves through the air. Returns the share of the step that it made before it landed. */
 double lp_walk_fall(Walker *walker, lope_vec step);
 
+/* Slides along whatever it meets, with no regard for ground. */
+void lp_walk_glide(Walker *walker, lope_vec step);
+
+/* Sinks, until it rests on something. */
+void lp_walk_sink(Walker *walker, double depth);
+
+/* How far above its feet the top of a wall that blocks it is, if there is ground there no higher
+ * than `most`. Else 0. */
+double lp_walk_ledge(const Walker *walker, const Block *wall, double most);
+
 /* Turns about up as far as there is room, and returns how far that was. */
 double lp_walk_turn(Walker *walker, double degrees);
 
@@ -122,5 +162,9 @@ void lp_walk_level(Walker *walker, double dt);
 
 /* A velocity without the part that runs into what blocked the body. */
 lope_vec lp_walk_clip(const Walker *walker, lope_vec velocity);
+
+/* The same for a body that glides: by every block as it is, and by the steep ones as walls. */
+lope_vec lp_walk_deflect(const Walker *walker, lope_vec velocity);
+lope_vec lp_walk_deflect_level(const Walker *walker, lope_vec velocity);
 
 #endif

@@ -2,6 +2,7 @@
 #include "walk/walker.h"
 
 #include "base/trig.h"
+#include "collide/motion.h"
 
 /* Rise for each metre along the floor that is always allowed for, since stairs may be steeper than
  * max_slope, and the most that ever is. */
@@ -19,12 +20,12 @@
 
 enum { CAST_STEPS = 32 };
 
-Body lp_body(const Settings *settings, double height) {
+Body lp_body(const Settings *settings, Size size) {
     SinCos slope = lp_sincos_degrees(settings->max_slope);
-    double radius = settings->radius + SKIN;
+    double radius = size.radius + SKIN;
     return (Body){.radius = radius,
-                  .half_height = lp_max(0, height / 2 - radius),
-                  .half_length = lp_max(0, settings->length / 2 - settings->radius),
+                  .half_height = lp_max(0, size.height / 2 - radius),
+                  .half_length = lp_max(0, size.length / 2 - size.radius),
                   .step_height = settings->step_height,
                   .ground_cos = slope.cos - SLOPE_SLACK,
                   .ground_sin = slope.sin,
@@ -72,7 +73,13 @@ static Hull reach_of(Walker *walker, Travel travel) {
 
 /* A source may or may not offer a shape that only comes near the box. Leaving out all such shapes
  * is what makes the result the same for every source, and whatever was cached. */
-static bool is_in_reach(const Touch *touch, const Hull *reach, const lope_bounds *bounds) {
+static bool is_in_reach(const Touch *touch, const Hull *reach, const lope_bounds *bounds,
+                        double dt) {
+    if (motion_moves(touch->candidate.motion)) {
+        Contact contact = lp_contact(reach, touch->candidate.shape);
+        return hull_gap(reach, &contact) <=
+               vec_length(motion_step(touch->candidate.motion, reach->center, dt));
+    }
     if (hull_gap(reach, &touch->contact) > 0) return false;
     if (bounds_hold(bounds, &(lope_bounds){touch->contact.point, touch->contact.point}))
         return true;
@@ -96,7 +103,7 @@ bool lp_walk_begin(Walker *walker, WalkMemory *memory, const Scenery *scenery, S
     for (size_t i = 0; i < count; i++) {
         *walker->end = (Touch){.candidate = memory->nearby.candidates.items[i]};
         walker_measure(walker, walker->end);
-        if (is_in_reach(walker->end, &reach, &bounds)) walker->end++;
+        if (is_in_reach(walker->end, &reach, &bounds, travel.dt)) walker->end++;
     }
     return true;
 }
@@ -122,6 +129,8 @@ void lp_walker_place(Walker *walker, const Stance *stance) {
     walker->pose++;
     for (Touch *touch = walker->touches; touch < walker->end; touch++) {
         touch->gap = hull_gap(&walker->hull, &touch->contact);
+        /* A plane keeps the body from its shape only while the body is in front of it. */
+        if (touch->gap < -GRAZE) walker_measure(walker, touch);
     }
 }
 
@@ -131,7 +140,8 @@ void lp_walker_note_block(Walker *walker, const Touch *touch) {
     }
     if (walker->block_count == MOST_BLOCKS) return;
     walker->blocks[walker->block_count++] =
-        (Block){touch->candidate.shape->solid, touch->contact.point, touch->contact.normal};
+        (Block){touch->candidate.shape->solid, touch->contact.point, touch->contact.normal,
+                touch_is_dynamic(touch)};
 }
 
 /* How far the body can go along a direction before it meets the touch's plane. */

@@ -2,6 +2,7 @@
 #ifndef LOPE_WALK_WALKER_H
 #define LOPE_WALK_WALKER_H
 
+#include "walk/planes.h"
 #include "walk/walk.h"
 
 /* Tolerances, in metres. Each is well above the last, and all are inside the skin. */
@@ -24,6 +25,10 @@ static inline double height_above(const Walker *walker, lope_point point) {
 
 static inline bool is_gentle(const Walker *walker, lope_vec normal) {
     return vec_dot(normal, walker_up(walker)) >= walker->body->ground_cos;
+}
+
+static inline bool touch_is_dynamic(const Touch *touch) {
+    return touch->candidate.motion && touch->candidate.motion->dynamic;
 }
 
 void lp_walker_shift(Walker *walker, lope_vec by);
@@ -59,6 +64,9 @@ typedef enum SlideKind {
     SLIDE_FIT,  /* out of overlaps: up from the ground, and level from steep slopes */
     SLIDE_OUT   /* out of overlaps, any way */
 } SlideKind;
+
+/* Writes the two planes that hold it to its constraint, if it has one, and returns how many. */
+size_t lp_walker_constraint(const Walker *walker, Plane planes[2]);
 
 /* The move nearest to `wanted` that crosses no shape's plane. False when there is none. */
 bool lp_walker_solve(Walker *walker, SlideKind kind, lope_vec wanted, lope_vec *move);

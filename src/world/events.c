@@ -12,6 +12,11 @@ static const char *const names[] = {
     [LOPE_EVENT_LEAVE_GROUND] = "leave_ground",
     [LOPE_EVENT_HIT] = "hit",
     [LOPE_EVENT_MODE] = "mode",
+    [LOPE_EVENT_JUMP] = "jump",
+    [LOPE_EVENT_ENTER] = "enter",
+    [LOPE_EVENT_EXIT] = "exit",
+    [LOPE_EVENT_CRUSH] = "crush",
+    [LOPE_EVENT_PUSH] = "push",
 };
 
 static bool push(lope_world *world, Queue *queue, lope_event event, lope_error *error) {
@@ -23,66 +28,9 @@ static bool push(lope_world *world, Queue *queue, lope_event event, lope_error *
     return true;
 }
 
-static void raise_for(lope_world *world, const Mover *mover, lope_event event) {
+void lp_events_raise(lope_world *world, const Mover *mover, lope_event event) {
     event.mover = mover->handle;
     if (!push(world, &world->events, event, NULL)) world->starved = true;
-}
-
-static void report_pivot(lope_world *world, Mover *mover) {
-    const SteerState *state = &mover->steering.state;
-    Reported *reported = &mover->reported;
-    if (reported->pivots != state->pivots) {
-        if (reported->pivoting) raise_for(world, mover, (lope_event){.kind = LOPE_EVENT_PIVOT_END});
-        raise_for(world, mover,
-                  (lope_event){.kind = LOPE_EVENT_PIVOT_START, .angle = state->pivot_angle});
-        reported->pivoting = true;
-    }
-    if (reported->pivoting && !state->pivoting)
-        raise_for(world, mover, (lope_event){.kind = LOPE_EVENT_PIVOT_END});
-    reported->pivots = state->pivots;
-    reported->pivoting = state->pivoting;
-}
-
-static void report_contacts(lope_world *world, const Mover *mover) {
-    const Happenings *happened = &mover->happenings;
-    bool left_last = happened->left_ground && !mover->ground.solid.id;
-    if (happened->left_ground && !left_last)
-        raise_for(world, mover, (lope_event){.kind = LOPE_EVENT_LEAVE_GROUND});
-    if (happened->landed) {
-        raise_for(world, mover,
-                  (lope_event){.kind = LOPE_EVENT_LAND,
-                               .speed = happened->landing_speed,
-                               .solid = happened->landed_on});
-    }
-    if (left_last) raise_for(world, mover, (lope_event){.kind = LOPE_EVENT_LEAVE_GROUND});
-    for (size_t i = 0; i < mover->block_count; i++) {
-        const Block *block = &mover->blocks[i];
-        if (happened->hit_speeds[i] <= 0) continue;
-        raise_for(world, mover,
-                  (lope_event){.kind = LOPE_EVENT_HIT,
-                               .solid = block->solid,
-                               .position = block->point,
-                               .normal = vec_add(block->normal, VEC_ZERO),
-                               .speed = happened->hit_speeds[i]});
-    }
-}
-
-void lp_events_report(lope_world *world, Mover *mover) {
-    Outcome outcome = mover->happenings.outcome;
-    report_pivot(world, mover);
-    report_contacts(world, mover);
-    if (mover->reported.mode != mover->mode) {
-        raise_for(world, mover,
-                  (lope_event){.kind = LOPE_EVENT_MODE,
-                               .from = lp_mode_name(mover->reported.mode),
-                               .to = lp_mode_name(mover->mode)});
-    }
-    if (outcome.arrived) raise_for(world, mover, (lope_event){.kind = LOPE_EVENT_ARRIVE});
-    if (outcome.blocked)
-        raise_for(world, mover,
-                  (lope_event){.kind = LOPE_EVENT_BLOCKED, .reason = outcome.blocked});
-    mover->reported.mode = mover->mode;
-    mover->happenings = (Happenings){0};
 }
 
 /* The hook gets a copy, because it may raise more events and so move the list. */

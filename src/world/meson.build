@@ -3,10 +3,13 @@ core_sources += files(
   'mover_changes.c',
   'mover_facts.c',
   'mover_input.c',
+  'mover_modes.c',
   'mover_orders.c',
   'movers.c',
   'queue.c',
+  'report.c',
   'solids.c',
   'tick.c',
+  'volumes.c',
   'world.c',
 )

@@ -79,7 +79,7 @@ bool lope_mover_teleport(lope_world *world, lope_mover handle, lope_point positi
         return false;
     lp_mover_place(mover, position, &frame);
     Surroundings around = lp_world_surroundings(world);
-    lp_mover_find_ground(mover, &around); /* it looks again in its next tick */
+    lp_mover_look_round(mover, &around); /* it looks again in its next tick */
     lp_mover_sense(mover);
     return true;
 }
@@ -89,6 +89,31 @@ bool lope_mover_set_velocity(lope_world *world, lope_mover handle, lope_vec velo
     Mover *mover = lp_world_check_mover(world, handle, error);
     if (!mover || !lp_check_vec(velocity, "velocity", error)) return false;
     lp_mover_set_velocity(mover, velocity);
+    lp_mover_sense(mover);
+    return true;
+}
+
+bool lope_mover_crouch(lope_world *world, lope_mover handle, bool crouch, lope_error *error) {
+    Mover *mover = lp_world_check_mover(world, handle, error);
+    if (!mover) return false;
+    if (mover->wants_crouch == crouch) return true;
+    mover->wants_crouch = crouch;
+    mover->crouched = mover->crouched || crouch;
+    mover->resized = true;
+    mover->asleep = 0;
+    lp_mover_sense(mover);
+    return true;
+}
+
+bool lope_mover_constrain(lope_world *world, lope_mover handle, const lope_vec *normal,
+                          lope_error *error) {
+    Mover *mover = lp_world_check_mover(world, handle, error);
+    lope_vec unit = VEC_ZERO;
+    if (!mover || (normal && !lp_check_direction(*normal, "normal", &unit, error))) return false;
+    mover->constraint = unit;
+    mover->constraint_point = mover->stance.feet;
+    mover->asleep = 0;
+    lp_mover_set_velocity(mover, mover->velocity);
     lp_mover_sense(mover);
     return true;
 }

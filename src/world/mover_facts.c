@@ -28,7 +28,7 @@ lope_vec lope_mover_gravity(const lope_world *world, lope_mover mover) {
 
 double lope_mover_speed(const lope_world *world, lope_mover handle) {
     const Mover *mover = read_mover(world, handle);
-    return vec_length(vec_flatten(mover->velocity, mover->stance.frame.up));
+    return vec_length(vec_flatten(mover_own_velocity(mover), mover_up(mover)));
 }
 
 double lope_mover_pitch(const lope_world *world, lope_mover mover) {
@@ -49,7 +49,7 @@ lope_vec lope_mover_ground_normal(const lope_world *world, lope_mover mover) {
 
 const char *lope_mover_mode(const lope_world *world, lope_mover handle) {
     const Mover *mover = world_mover(world, handle);
-    return mover ? lp_mode_name(mover->mode) : NULL;
+    return mover ? lp_mover_mode_name(mover) : NULL;
 }
 
 const char *lope_mover_name(const lope_world *world, lope_mover mover) {
@@ -95,9 +95,54 @@ lope_path *lope_mover_path(const lope_world *world, lope_mover mover) {
 }
 
 lope_vec lope_mover_input_move(const lope_world *world, lope_mover mover) {
-    return read_mover(world, mover)->input.move;
+    return read_mover(world, mover)->input.helm.move;
 }
 
 lope_vec lope_mover_input_look(const lope_world *world, lope_mover mover) {
-    return read_mover(world, mover)->input.look;
+    return read_mover(world, mover)->input.helm.look;
+}
+
+lope_vec lope_mover_wanted_velocity(const lope_world *world, lope_mover handle) {
+    return read_mover(world, handle)->wanted_velocity;
+}
+
+bool lope_mover_crouched(const lope_world *world, lope_mover mover) {
+    return read_mover(world, mover)->crouched;
+}
+
+double lope_mover_immersion(const lope_world *world, lope_mover mover) {
+    return read_mover(world, mover)->medium.immersion;
+}
+
+double lope_mover_bend(const lope_world *world, lope_mover handle) {
+    const Animation *animation = &read_mover(world, handle)->animation;
+    return animation->chest + animation->hips;
+}
+
+double lope_mover_lean(const lope_world *world, lope_mover mover) {
+    return read_mover(world, mover)->animation.lean;
+}
+
+double lope_mover_stride_phase(const lope_world *world, lope_mover mover) {
+    return read_mover(world, mover)->animation.phase;
+}
+
+bool lope_mover_spine(const lope_world *world, lope_mover handle, double t, lope_place *place,
+                      lope_error *error) {
+    const Mover *mover = lp_world_check_mover(world, handle, error);
+    if (!mover || !lp_check_range(t, 0, 1, "t", "", error) ||
+        !lp_check_given(place, "place", error))
+        return false;
+    *place = lp_animation_spine(&mover->animation, &mover->stance, mover->size, t);
+    return true;
+}
+
+bool lope_mover_predict(const lope_world *world, lope_mover handle, double seconds,
+                        lope_place *place, lope_error *error) {
+    const Mover *mover = lp_world_check_mover(world, handle, error);
+    if (!mover || !lp_check_range(seconds, 0, 60, "seconds", "s", error) ||
+        !lp_check_given(place, "place", error))
+        return false;
+    *place = lp_mover_predict(mover, seconds);
+    return true;
 }

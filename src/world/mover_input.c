@@ -3,6 +3,13 @@
 
 #include <string.h>
 
+/* The most that a scale may multiply by, and degrees that root motion may turn in a step. */
+#define LARGEST_FACTOR 1e6
+#define LARGEST_ROOT_YAW 3600.0
+
+/* N or N s. Enough to take the heaviest body to the speed limit in the shortest tick. */
+#define LARGEST_PUSH 1e19
+
 /* Input from between steps holds for every tick of an advance. */
 static bool changed(const lope_world *world, Mover *mover) {
     if (world->phase != PHASE_TICK) mover->held = mover->input;
@@ -14,8 +21,8 @@ static bool push(lope_world *world, lope_mover handle, Push kind, lope_vec direc
                  lope_error *error) {
     Mover *mover = lp_world_check_mover(world, handle, error);
     if (!mover || !lp_check_vec(direction, "direction", error)) return false;
-    mover->input.push = kind;
-    mover->input.move = vec_length(direction) > 1 ? vec_unit(direction) : direction;
+    mover->input.helm.push = kind;
+    mover->input.helm.move = vec_length(direction) > 1 ? vec_unit(direction) : direction;
     return changed(world, mover);
 }
 
@@ -39,7 +46,102 @@ bool lope_mover_move_away(lope_world *world, lope_mover handle, lope_point from,
 bool lope_mover_look(lope_world *world, lope_mover handle, lope_vec direction, lope_error *error) {
     Mover *mover = lp_world_check_mover(world, handle, error);
     if (!mover || !lp_check_vec(direction, "direction", error)) return false;
-    mover->input.look = direction;
+    mover->input.helm.look = direction;
+    return changed(world, mover);
+}
+
+bool lope_mover_jump(lope_world *world, lope_mover handle, double height, bool in_air,
+                     lope_error *error) {
+    Mover *mover = lp_world_check_mover(world, handle, error);
+    if (!mover || (height != LOPE_TUNED && !lp_check_range(height, 0, 1e6, "height", "m", error)))
+        return false;
+    mover->input.jumps = true;
+    mover->input.jump = (Jump){in_air, height};
+    return changed(world, mover);
+}
+
+/* Any finite size is taken, since the speed limit holds the result. */
+static bool add_push(lope_world *world, lope_mover handle, lope_vec push, const char *name,
+                     bool lasts, lope_error *error) {
+    Mover *mover = lp_world_check_mover(world, handle, error);
+    if (!mover) return false;
+    double largest = lp_max(fabs(push.x), lp_max(fabs(push.y), fabs(push.z)));
+    if (!isfinite(push.x) || !isfinite(push.y) || !isfinite(push.z))
+        return lp_check_vec(push, name, error);
+    if (largest > LARGEST_PUSH) push = vec_scale(push, LARGEST_PUSH / largest);
+    Input *input = &mover->input;
+    if (!input->forced) input->impulse = input->force = VEC_ZERO;
+    input->forced = true;
+    lope_vec *sum = lasts ? &input->force : &input->impulse;
+    *sum = vec_add(*sum, push);
+    return changed(world, mover);
+}
+
+bool lope_mover_add_impulse(lope_world *world, lope_mover mover, lope_vec impulse,
+                            lope_error *error) {
+    return add_push(world, mover, impulse, "impulse", false, error);
+}
+
+bool lope_mover_add_force(lope_world *world, lope_mover mover, lope_vec force, lope_error *error) {
+    return add_push(world, mover, force, "force", true, error);
+}
+
+bool lope_mover_root_motion(lope_world *world, lope_mover handle, lope_vec translation, double yaw,
+                            lope_error *error) {
+    Mover *mover = lp_world_check_mover(world, handle, error);
+    if (!mover || !lp_check_vec(translation, "translation", error) ||
+        !lp_check_range(yaw, -LARGEST_ROOT_YAW, LARGEST_ROOT_YAW, "yaw", "degrees", error))
+        return false;
+    Input *input = &mover->input;
+    input->root_step = input->rooted ? vec_add(input->root_step, translation) : translation;
+    input->root_yaw = input->rooted ? input->root_yaw + yaw : yaw;
+    input->rooted = true;
+    return changed(world, mover);
+}
+
+static bool add_scale(Scales *scales, const char *key, double factor, lope_error *error) {
+    size_t row = SCALES_GRAVITY, place = 0;
+    if (!key || strcmp(key, "gravity") != 0) {
+        const lope_setting *setting = lope_setting_find(key, error);
+        if (!setting) return false;
+        if (setting->kind != LOPE_SETTING_NUMBER)
+            return lp_refuse(error, "%s is not a number, so it cannot be scaled", key);
+        row = lp_setting_row(setting);
+    }
+    if (!lp_check_range(factor, 0, LARGEST_FACTOR, key, "times", error)) return false;
+    while (place < scales->count && scales->rows[place] != row) place++;
+    if (place == LOPE_MAX_SCALES)
+        return lp_refuse(error, "no room to scale '%s': a mover can have %d in one tick", key,
+                         LOPE_MAX_SCALES);
+    if (place == scales->count)
+        scales->rows[scales->count++] = (uint8_t)row, scales->factors[place] = 1;
+    scales->factors[place] = lp_min(scales->factors[place] * factor, LARGEST_FACTOR);
+    return true;
+}
+
+bool lope_mover_scale(lope_world *world, lope_mover handle, const char *const *keys,
+                      const double *factors, size_t count, lope_error *error) {
+    Mover *mover = lp_world_check_mover(world, handle, error);
+    if (!mover || (count > 0 && !(lp_check_given(keys, "keys", error) &&
+                                  lp_check_given(factors, "factors", error))))
+        return false;
+    Scales scales = mover->input.scales;
+    for (size_t i = 0; i < count; i++) {
+        if (!add_scale(&scales, keys[i], factors[i], error)) return false;
+    }
+    mover->input.scales = scales;
+    return changed(world, mover);
+}
+
+bool lope_mover_drive(lope_world *world, lope_mover handle, lope_vec velocity,
+                      const lope_vec *facing, lope_error *error) {
+    Mover *mover = lp_world_check_mover(world, handle, error);
+    if (!mover || !lp_check_vec(velocity, "velocity", error) ||
+        (facing && !lp_check_vec(*facing, "facing", error)))
+        return false;
+    mover->input.driven = true;
+    mover->input.drive = velocity;
+    mover->input.drive_facing = facing ? *facing : VEC_ZERO;
     return changed(world, mover);
 }
 

@@ -67,6 +67,8 @@ lope_mover lope_world_add_mover(lope_world *world, const lope_mover_def *given, 
     mover->base = settings;
     mover->mode = MODE_FALL;
     mover->unseen = true;
+    mover->jumping.waits = -1;
+    mover->last_levers = (Levers){LOPE_TUNED, INFINITY};
     mover->dt = world->dt;
     mover->gravity = lope_world_gravity_at(world, def.position);
     lp_steering_init(&mover->steering, &mover->tuning.settings);
@@ -74,7 +76,8 @@ lope_mover lope_world_add_mover(lope_world *world, const lope_mover_def *given, 
     lp_mover_set_velocity(mover, def.velocity);
     lp_mover_configure(mover, &settings);
     Surroundings around = lp_world_surroundings(world);
-    lp_mover_find_ground(mover, &around); /* it looks again in its first tick */
+    lp_mover_look_round(mover, &around); /* it looks again in its first tick */
+    mover->reported.mode = lp_mover_mode_name(mover);
     lp_world_count(world);
     return mover->handle;
 }

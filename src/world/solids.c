@@ -34,6 +34,11 @@ static bool check_size(double size, const char *name, lope_error *error) {
                      lp_number(size).text);
 }
 
+bool lp_check_extent(lope_vec size, lope_error *error) {
+    return check_size(size.x, "size.x", error) && check_size(size.y, "size.y", error) &&
+           check_size(size.z, "size.z", error);
+}
+
 lope_solid lope_world_add_plane(lope_world *world, lope_point point, lope_vec normal,
                                 lope_error *error) {
     Solid solid = {.shape.kind = LOPE_SHAPE_PLANE};
@@ -46,8 +51,7 @@ lope_solid lope_world_add_box(lope_world *world, lope_point center, lope_vec siz
                               const lope_frame *frame, lope_error *error) {
     Solid solid = {.shape = {.kind = LOPE_SHAPE_BOX, .box.half_size = vec_scale(size, 0.5)}};
     bool good = check_pose(world, center, "center", frame, &solid.pose, error) &&
-                check_size(size.x, "size.x", error) && check_size(size.y, "size.y", error) &&
-                check_size(size.z, "size.z", error);
+                lp_check_extent(size, error);
     return good ? add(world, solid, error) : no_solid;
 }
 
@@ -57,6 +61,36 @@ lope_solid lope_world_add_sphere(lope_world *world, lope_point center, double ra
     bool good = check_pose(world, center, "center", NULL, &solid.pose, error) &&
                 check_size(radius, "radius", error);
     return good ? add(world, solid, error) : no_solid;
+}
+
+lope_solid lope_world_add_capsule(lope_world *world, lope_point from, lope_point to, double radius,
+                                  lope_error *error) {
+    lope_vec half = vec_scale(vec_sub(to, from), 0.5);
+    Solid solid = {
+        .shape = {.kind = LOPE_SHAPE_CAPSULE, .capsule = {vec_negate(half), half, radius}}};
+    bool good = lp_check_vec(from, "from", error) && lp_check_vec(to, "to", error) &&
+                check_pose(world, vec_add(from, half), "center", NULL, &solid.pose, error) &&
+                check_size(radius, "radius", error);
+    return good ? add(world, solid, error) : no_solid;
+}
+
+void lope_height_field_def_init(lope_height_field_def *def, size_t size) {
+    lp_def_give(
+        def, size,
+        &(lope_height_field_def){
+            .size = sizeof *def, .spacing_x = 1, .spacing_z = 1, .frame = lope_frame_identity()});
+}
+
+lope_solid lope_world_add_height_field(lope_world *world, const lope_height_field_def *given,
+                                       lope_error *error) {
+    lope_height_field_def def = lope_height_field_defaults();
+    Solid solid = {0};
+    if (!lp_def_take(&def, given, "lope_height_field_def", error) ||
+        !check_pose(world, def.position, "position", &def.frame, &solid.pose, error)) {
+        return no_solid;
+    }
+    solid.field = lp_field_create(&def, &world->allocator, error);
+    return solid.field ? add(world, solid, error) : no_solid;
 }
 
 void lope_mesh_def_init(lope_mesh_def *def, size_t size) {
@@ -80,11 +114,70 @@ static Solid *find(const lope_world *world, lope_solid solid) {
     return world ? lp_store_find(&world->scenery.store, solid) : NULL;
 }
 
-bool lope_solid_remove(lope_world *world, lope_solid handle, lope_error *error) {
+static Solid *check_solid(const lope_world *world, lope_solid handle, lope_error *error) {
     Solid *solid = find(world, handle);
     if (!solid)
-        return lp_fail(error, LOPE_ERROR_STALE,
-                       "the solid has been removed, or is not this world's");
+        lp_set_error(error, LOPE_ERROR_STALE, "the solid has been removed, or is not this world's");
+    return solid;
+}
+
+static bool free_to_move(lope_world *world, Solid *solid, lope_error *error) {
+    if (solid->movable) return true;
+    if (!lp_store_free_to_move(&world->scenery.store, solid)) return lp_no_memory(error);
+    lope_world_solids_changed(world);
+    return true;
+}
+
+bool lope_solid_move_to(lope_world *world, lope_solid handle, lope_point position,
+                        const lope_frame *frame, lope_error *error) {
+    Solid *solid = check_solid(world, handle, error);
+    lope_pose pose;
+    if (!solid || !check_pose(world, position, "position", frame, &pose, error) ||
+        !free_to_move(world, solid, error))
+        return false;
+    solid->target.position = position;
+    if (frame) solid->target.rotation = pose.rotation;
+    return true;
+}
+
+bool lope_solid_set_dynamic(lope_world *world, lope_solid handle, bool dynamic, lope_error *error) {
+    Solid *solid = check_solid(world, handle, error);
+    if (!solid) return false;
+    if (dynamic == solid->motion.dynamic) return true;
+    if (!free_to_move(world, solid, error)) return false;
+    solid->motion.dynamic = dynamic;
+    lope_world_solids_changed(world);
+    return true;
+}
+
+bool lope_solid_dynamic(const lope_world *world, lope_solid handle) {
+    const Solid *solid = find(world, handle);
+    return solid && solid->motion.dynamic;
+}
+
+lope_point lope_solid_position(const lope_world *world, lope_solid handle) {
+    const Solid *solid = find(world, handle);
+    return solid ? solid->pose.position : VEC_ZERO;
+}
+
+lope_frame lope_solid_frame(const lope_world *world, lope_solid handle) {
+    const Solid *solid = find(world, handle);
+    lope_frame frame = {0};
+    if (!solid) return frame;
+    lope_vec up = lp_quat_rotate(solid->pose.rotation, (lope_vec){0, 1, 0});
+    lope_vec forward = lp_quat_rotate(solid->pose.rotation, (lope_vec){0, 0, -1});
+    lope_frame_init(&frame, &up, &forward, NULL);
+    return frame;
+}
+
+lope_vec lope_solid_velocity(const lope_world *world, lope_solid handle) {
+    const Solid *solid = find(world, handle);
+    return solid ? solid->motion.velocity : VEC_ZERO;
+}
+
+bool lope_solid_remove(lope_world *world, lope_solid handle, lope_error *error) {
+    Solid *solid = check_solid(world, handle, error);
+    if (!solid) return false;
     lp_store_remove(&world->scenery.store, solid);
     lope_world_solids_changed(world);
     return true;
@@ -96,7 +189,7 @@ bool lope_solid_valid(const lope_world *world, lope_solid solid) {
 
 size_t lope_solid_triangle_count(const lope_world *world, lope_solid handle) {
     const Solid *solid = find(world, handle);
-    return solid && solid->mesh ? solid->mesh->triangle_count : 0;
+    return solid ? lp_solid_triangle_count(solid) : 0;
 }
 
 bool lope_world_raycast(const lope_world *world, lope_point from, lope_point to, lope_hit *hit,

@@ -22,22 +22,24 @@ static void track_goal(lope_world *world, Mover *mover) {
         lp_course_move_goal(&order->course, goal->stance.feet);
     } else {
         lp_order_clear(order);
-        mover->happenings.outcome.blocked = "goal_removed";
+        mover_notes(mover)->outcome.blocked = "goal_removed";
     }
 }
 
-static void find_ground(lope_world *world, Mover *mover) {
+static void look_round(lope_world *world, Mover *mover) {
     if (!mover->placed) return;
     Surroundings around = lp_world_surroundings(world);
-    if (!lp_mover_find_ground(mover, &around)) world->starved = true;
-    if (mover->unseen) mover->reported.mode = mover->mode; /* its first mode is no change */
+    if (!lp_mover_look_round(mover, &around)) world->starved = true;
+    /* Whether it starts on the ground, in the air or in water is no change of mode. */
+    if (mover->unseen && mover_changes_mode_itself(mover))
+        mover->reported.mode = lp_mover_mode_name(mover);
     mover->placed = mover->unseen = false;
 }
 
 static void sense(lope_world *world, Mover *mover) {
     mover->dt = world->dt;
     mover->gravity = lope_world_gravity_at(world, mover->stance.feet);
-    find_ground(world, mover);
+    look_round(world, mover);
     track_goal(world, mover);
     lp_mover_sense(mover);
 }
@@ -49,8 +51,12 @@ static void behave(lope_world *world) {
 }
 
 static void steer(lope_world *world, Mover *mover) {
-    find_ground(world, mover); /* a behaviour may have put it somewhere */
+    look_round(world, mover); /* a behaviour may have put it somewhere */
     lp_mover_steer(mover);
+}
+
+static void move_solids(lope_world *world) {
+    lp_store_advance(&world->scenery.store, 1 / (double)(world->ticks_left + 1), world->dt);
 }
 
 static void move(lope_world *world, Mover *mover) {
@@ -58,9 +64,22 @@ static void move(lope_world *world, Mover *mover) {
     if (!lp_mover_move(mover, &around)) world->starved = true;
 }
 
+static void spread_root_motion(lope_world *world, Mover *mover) {
+    if (!mover->held.rooted) return;
+    double share = 1 / (double)world->ticks_left;
+    mover->input.root_step = mover->held.root_step = vec_scale(mover->held.root_step, share);
+    mover->input.root_yaw = mover->held.root_yaw *= share;
+}
+
 static void renew_input(lope_world *world, Mover *mover) {
     if (world->ticks_left > 0) {
-        mover->input = mover->held;
+        Input *held = &mover->held;
+        held->jumps = false;
+        held->impulse = VEC_ZERO;
+        /* Root motion was given in the frame of the first tick. */
+        if (held->rooted)
+            held->root_step = lp_vec_rotate(held->root_step, (lope_vec){0, 1, 0}, -held->root_yaw);
+        mover->input = *held;
     } else {
         input_clear(&mover->held);
         input_clear(&mover->input);
@@ -88,6 +107,7 @@ static void tick(lope_world *world) {
     for_each_mover(world, sense);
     behave(world);
     for_each_mover(world, steer);
+    move_solids(world);
     for_each_mover(world, move);
     report(world);
     lp_world_sweep(world);
@@ -100,7 +120,9 @@ static bool run(lope_world *world, double dt, size_t ticks, lope_error *error) {
     if (ticks > 0 && world->hooks.prepare) world->hooks.prepare(world->hooks.user, world);
     world->phase = PHASE_TICK;
     if (ticks > 0) world->dt = dt;
-    for (world->ticks_left = ticks; world->ticks_left > 0 && !world->doomed;) {
+    world->ticks_left = ticks;
+    if (ticks > 1) for_each_mover(world, spread_root_motion);
+    while (world->ticks_left > 0 && !world->doomed) {
         world->ticks_left--;
         tick(world);
     }

@@ -50,6 +50,13 @@ void lope_world_destroy(lope_world *world) {
     for (size_t i = 0; i < world->movers.count; i++)
         lp_world_free_mover(world, world->movers.items[i]);
     for (size_t i = 0; i < LOPE_MAX_INPUTS; i++) lp_free_text(allocator, world->input_names[i]);
+    for (size_t i = 0; i < world->mode_names.count; i++)
+        lp_free_text(allocator, world->mode_names.items[i]);
+    for (size_t i = 0; i < world->volumes.count; i++)
+        lp_world_free_volume(world, world->volumes.items[i]);
+    lp_free_array(allocator, &world->mode_names);
+    lp_free_array(allocator, &world->volumes);
+    lp_free_array(allocator, &world->volume_slots.slots);
     lp_free_array(allocator, &world->movers);
     lp_free_array(allocator, &world->slots.slots);
     lp_queue_free(&world->events, allocator);
@@ -75,7 +82,7 @@ bool lope_world_set_hooks(lope_world *world, const lope_hooks *given, lope_error
 }
 
 Surroundings lp_world_surroundings(lope_world *world) {
-    return (Surroundings){&world->scenery, &world->memory};
+    return (Surroundings){&world->scenery, &world->volumes, &world->memory};
 }
 
 double lope_world_time(const lope_world *world) {
@@ -113,6 +120,7 @@ void lp_world_count(lope_world *world) {
     stats->movers = world->slots.live;
     stats->solids = world->scenery.store.slots.live;
     stats->triangles = world->scenery.store.triangles;
+    stats->volumes = world->volumes.count;
     stats->gathers = world->memory.nearby.gathers;
     stats->bad_shapes = world->memory.nearby.bad_shapes;
     stats->solver_limits = world->memory.limits;

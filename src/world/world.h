@@ -26,6 +26,10 @@ struct lope_world {
     LP_ARRAY(Mover *) movers; /* oldest first; removed ones stay until the list is swept */
     uint64_t added;
     char *input_names[LOPE_MAX_INPUTS];
+    LP_ARRAY(char *) mode_names; /* of the custom modes */
+
+    Slots volume_slots;
+    VolumeList volumes;
 
     Queue events;
     Queue sent, delivering; /* messages for the next tick, and for this one */
@@ -55,6 +59,11 @@ Surroundings lp_world_surroundings(lope_world *world);
 void lp_world_sweep(lope_world *world);
 void lp_world_free_mover(lope_world *world, Mover *mover);
 
+void lp_world_free_volume(lope_world *world, Volume *volume);
+
+/* The full size of a box. */
+bool lp_check_extent(lope_vec size, lope_error *error);
+
 /* Copies the counts that are kept elsewhere into the stats. */
 void lp_world_count(lope_world *world);
 
@@ -63,6 +72,8 @@ void lp_events_begin_step(lope_world *world);
 
 /* Hands the sent messages to the hooks. */
 void lp_events_deliver_sent(lope_world *world);
+
+void lp_events_raise(lope_world *world, const Mover *mover, lope_event event);
 
 /* Raises the events of what has happened to a mover, and forgets it. */
 void lp_events_report(lope_world *world, Mover *mover);

@@ -94,4 +94,56 @@ function tests.test_it_takes_stairs_at_their_slope()
   end
 end
 
+-- 1.2 m wide, open at z = 6 and closed at z = -6.
+local function corridor(s)
+  s:floor()
+  s:box({ -1.6, 2, 0 }, { 2, 4, 12 })
+  s:box({ 1.6, 2, 0 }, { 2, 4, 12 })
+  s:box({ 0, 2, -7 }, { 9, 4, 2 })
+end
+
+local function clear_of_the_corridor(s, mover)
+  return function()
+    for _, point in ipairs { ends(s, mover) } do
+      if point.z < 6 then between(point.x, -0.2, 0.2, "an end's way from the middle") end
+    end
+  end
+end
+
+function tests.test_in_a_corridor_it_backs_out_to_turn_round()
+  local ways = {
+    function(s, mover) mover:go_to(s:at { 1, 0, 14 }) end,
+    function(s, mover) mover:face(s:way { 0, 0, 1 }) end,
+    function(s, mover) mover:move(s:way { 0, 0, 1 }) end,
+  }
+  for _, tuning in ipairs { horse(), horse { behaviours = { "turn_in_place", "adaptive_turn" } } } do
+    for index, tell in ipairs(ways) do
+      everywhere(function(s)
+        corridor(s)
+        local mover = s:mover(tuning)
+        local check = clear_of_the_corridor(s, mover)
+        s:run(13, function()
+          if s:count "arrive" == 0 then tell(s, mover) end
+          check()
+        end)
+        between(s:feet(mover).z, 6, 99)
+        between(s:plain(mover.frame.forward).z, 0.5, 1.001, "how far it has turned round")
+        lu.assertEquals({ s:count "arrive", s:count "blocked" }, { index < 3 and 1 or 0, 0 })
+      end, { 20, 60 })
+    end
+  end
+end
+
+function tests.test_in_a_corridor_it_is_blocked_if_it_cannot_back()
+  for _, order in ipairs { "go_to", "face" } do
+    everywhere(function(s)
+      corridor(s)
+      local mover = s:mover(horse { reverse_speed = 0 })
+      mover[order](mover, order == "face" and s:way { 0, 0, 1 } or s:at { 0, 0, 14 })
+      s:finish(mover, 2.5, clear_of_the_corridor(s, mover))
+      lu.assertEquals(s.log.blocked[1].reason, "no_room_to_turn")
+    end)
+  end
+end
+
 return tests

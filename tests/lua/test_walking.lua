@@ -228,6 +228,73 @@ function tests.test_a_body_that_starts_inside_a_box_is_eased_out()
   end)
 end
 
+function tests.test_a_body_that_is_buried_or_jammed_gets_out_or_says_that_it_is_stuck()
+  for _, tuning in ipairs { person(), stage.horse() } do
+    everywhere(function(s)
+      s:floor()
+      for x = -1, 1 do -- a wall of flush blocks, whose inner faces lead nowhere
+        s:box({ x * 2, 3, 0 }, { 2, 6, 3 })
+      end
+      s:mesh({ { 0, 1, 0 }, { 0, 1, 0 }, { 0, 1, 0 } }, { { 1, 2, 3 } })
+      local mover = s:mover(tuning, { 0.9, 0, 0 })
+      s:run(3, function() between(s:feet(mover).y, -0.001, 9) end)
+      between(math.abs(s:feet(mover).z), 1.9, 4)
+      lu.assertEquals({ mover.grounded, mover.speed }, { true, 0 })
+      s:plane({ 0, 1, 0 }, { 0, -1, 0 })
+      s:run(4)
+      lu.assertEquals({ s:count "blocked", s.log.blocked[1].reason }, { 1, "stuck" })
+    end)
+  end
+end
+
+function tests.test_it_steps_over_a_log_and_slides_round_a_post()
+  for _, speed in ipairs { 0.5, 6 } do
+    everywhere(function(s)
+      s:floor()
+      s.world:add_capsule { from = s:at { -5, 0.1, -2 }, to = s:at { 5, 0.1, -2 }, radius = 0.1 }
+      s.world:add_capsule { from = s:at { 0.1, 0, -4 }, to = s:at { 0.1, 900, -4 }, radius = 0.3 }
+      local mover, top = s:mover(person { max_speed = speed }), 0
+      s:push(mover, AHEAD, 9 / speed, function()
+        top = math.max(top, s:feet(mover).y)
+        between(stage.flat_distance(s:feet(mover), { 0.1, 0, -4 }), 0.7, 9)
+      end)
+      near(top, 0.2, 0.005)
+      between(s:feet(mover).z, -9, -5)
+      lu.assertEquals(s:count "leave_ground", 0)
+    end)
+  end
+end
+
+function tests.test_a_height_field_is_walked_and_hit_where_its_heights_say()
+  local rows = {}
+  for row = 1, 30 do
+    rows[row] = {}
+    for column = 1, 20 do
+      rows[row][column] = 0.1 * (column - 1) + 0.2 * math.abs(row - 16)
+    end
+  end
+  local function height(x, z) return 0.2 * x + 0.1 * math.abs(z - 30) end
+  everywhere(function(s)
+    local field = s.world:add_height_field {
+      heights = rows,
+      spacing = { 0.5, 2 },
+      position = s:at { 0, 0, 0 },
+      frame = s:frame(),
+    }
+    lu.assertEquals(field.triangle_count, 2 * 29 * 19)
+    local mover = s:mover(person(), { 1, height(1, 1) + 0.02, 1 })
+    mover:go_to(s:at { 9, height(9, 55), 55 })
+    s:finish(mover, 12, function()
+      local feet = s:feet(mover)
+      near(feet.y, height(feet.x, feet.z) + 0.02, 0.025)
+      local hit = s.world:raycast(s:at { -9, 30, 20 }, s:at { feet.x, feet.y - 0.5, feet.z })
+      local point = s:plain(hit.position - s:at { 0, 0, 0 })
+      near(point.y, height(point.x, point.z), 1e-6)
+    end)
+    lu.assertEquals({ s:count "arrive", s:count "leave_ground", mover.ground }, { 1, 0, field })
+  end)
+end
+
 function tests.test_a_gap_is_passed_only_if_the_body_fits()
   for gap, passes in pairs { [0.78] = false, [0.83] = true } do
     everywhere(function(s)

@@ -69,6 +69,10 @@ typedef struct lope_solid {
     uint64_t id;
 } lope_solid;
 
+typedef struct lope_volume {
+    uint64_t id;
+} lope_volume;
+
 typedef struct lope_world lope_world;
 
 typedef enum lope_error_code {

@@ -43,8 +43,13 @@ typedef enum lope_event_kind {
     LOPE_EVENT_PIVOT_END,
     LOPE_EVENT_LAND, /* speed, solid */
     LOPE_EVENT_LEAVE_GROUND,
-    LOPE_EVENT_HIT, /* solid, normal, position, speed: when a contact begins */
-    LOPE_EVENT_MODE /* from, to */
+    LOPE_EVENT_HIT,  /* solid, normal, position, speed: when a contact begins */
+    LOPE_EVENT_MODE, /* from, to */
+    LOPE_EVENT_JUMP,
+    LOPE_EVENT_ENTER, /* volume */
+    LOPE_EVENT_EXIT,  /* volume, which may have been removed */
+    LOPE_EVENT_CRUSH, /* solid: when a moving solid begins to pin the mover */
+    LOPE_EVENT_PUSH   /* solid, position, impulse: its weight or its shove, in each tick */
 } lope_event_kind;
 
 /* The world owns it, and may add members at its end. Members that do not apply are zero. */
@@ -63,6 +68,8 @@ typedef struct lope_event {
     lope_point position;
     lope_vec normal;
     lope_value data;
+    lope_volume volume;
+    lope_vec impulse; /* N s */
 } lope_event;
 
 /* The events of the last step or advance, in order; NULL past the last. An event raised between

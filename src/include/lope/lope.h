@@ -13,6 +13,7 @@
 #include <lope/solid.h>
 #include <lope/steering.h>
 #include <lope/tuning.h>
+#include <lope/volume.h>
 #include <lope/world.h>
 
 #endif

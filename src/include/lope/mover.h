@@ -34,25 +34,29 @@ LOPE_API lope_vec lope_mover_velocity(const lope_world *world, lope_mover mover)
 LOPE_API lope_frame lope_mover_frame(const lope_world *world, lope_mover mover);
 LOPE_API lope_vec lope_mover_gravity(const lope_world *world, lope_mover mover);
 
-/* Along the floor, and never negative. */
+/* Along the floor, and never negative. It leaves out what a platform or a flow adds. */
 LOPE_API double lope_mover_speed(const lope_world *world, lope_mover mover);
 
-/* Degrees, nose up: a long body lies along the ground under its ends. */
-LOPE_API double lope_mover_pitch(const lope_world *world, lope_mover mover);
+/* The velocity that steering asks for, before walls and gravity. */
+LOPE_API lope_vec lope_mover_wanted_velocity(const lope_world *world, lope_mover mover);
+
+/* True until it has really stood up. */
+LOPE_API bool lope_mover_crouched(const lope_world *world, lope_mover mover);
+
+/* The share of its height that is under water, from 0 to 1. */
+LOPE_API double lope_mover_immersion(const lope_world *world, lope_mover mover);
 
 /* In the air, the ground is null and its normal is zero. */
 LOPE_API bool lope_mover_grounded(const lope_world *world, lope_mover mover);
 LOPE_API lope_solid lope_mover_ground(const lope_world *world, lope_mover mover);
 LOPE_API lope_vec lope_mover_ground_normal(const lope_world *world, lope_mover mover);
 
-/* "walk" or "fall". */
+/* "none", "walk", "fall", "fly", "swim", "external", or a custom mode's name. The text lasts as
+ * long as the world, and the same name is always the same pointer. */
 LOPE_API const char *lope_mover_mode(const lope_world *world, lope_mover mover);
 
 /* NULL if it has none. */
 LOPE_API const char *lope_mover_name(const lope_world *world, lope_mover mover);
-
-/* The gait for the present speed; NULL if the tuning has none. */
-LOPE_API const char *lope_mover_gait(const lope_world *world, lope_mover mover);
 
 /* Where to draw it: between its last two ticks after an advance, and at the last after a step. */
 LOPE_API lope_pose lope_mover_drawn(const lope_world *world, lope_mover mover);
@@ -63,6 +67,34 @@ LOPE_API lope_steering *lope_mover_steering(lope_world *world, lope_mover mover)
 
 /* The next number in [0, 1) of its own stream. */
 LOPE_API double lope_mover_random(lope_world *world, lope_mover mover);
+
+/* ---- For animation ---- */
+
+/* Degrees. Pitch is nose up. Bend is from the tail's heading to the nose's, and lean is into the
+ * turn; left is positive for both. Only pitch is part of the body that collides. */
+LOPE_API double lope_mover_pitch(const lope_world *world, lope_mover mover);
+LOPE_API double lope_mover_bend(const lope_world *world, lope_mover mover);
+LOPE_API double lope_mover_lean(const lope_world *world, lope_mover mover);
+
+/* The gait for the present speed; NULL if the tuning has none. */
+LOPE_API const char *lope_mover_gait(const lope_world *world, lope_mover mover);
+
+/* In [0, 1): it goes round once for each stride_length walked, and backward when backing up. */
+LOPE_API double lope_mover_stride_phase(const lope_world *world, lope_mover mover);
+
+typedef struct lope_place {
+    lope_point position;
+    lope_vec facing;
+} lope_place;
+
+/* The underside of the bent and pitched body, from 0 at the tail to 1 at the nose. */
+LOPE_API bool lope_mover_spine(const lope_world *world, lope_mover mover, double t,
+                               lope_place *place, lope_error *error);
+
+/* Where it will be in up to 60 seconds, if its order, its last input and its last levers hold and
+ * nothing is in its way. Behaviours are not run. */
+LOPE_API bool lope_mover_predict(const lope_world *world, lope_mover mover, double seconds,
+                                 lope_place *place, lope_error *error);
 
 /* ---- Settings ---- */
 
@@ -114,6 +146,35 @@ LOPE_API bool lope_mover_look(lope_world *world, lope_mover mover, lope_vec dire
 /* The host's own buttons and axes, for behaviours to read. "move" and "look" are taken. */
 LOPE_API bool lope_mover_set_input(lope_world *world, lope_mover mover, const char *name,
                                    double value, lope_error *error);
+
+/* Lifts the feet by `height`, or by jump_height for LOPE_TUNED. It needs ground, or water to float
+ * in, unless `in_air` is true. Like an impulse, it acts once in an advance. */
+LOPE_API bool lope_mover_jump(lope_world *world, lope_mover mover, double height, bool in_air,
+                              lope_error *error);
+
+/* In N s and N. Each adds to those given so far. */
+LOPE_API bool lope_mover_add_impulse(lope_world *world, lope_mover mover, lope_vec impulse,
+                                     lope_error *error);
+LOPE_API bool lope_mover_add_force(lope_world *world, lope_mover mover, lope_vec force,
+                                   lope_error *error);
+
+/* An animation's move, in the body's own frame. It adds up, is spread over the ticks of an
+ * advance, and replaces steering and its limits. It collides, and gravity stays. */
+LOPE_API bool lope_mover_root_motion(lope_world *world, lope_mover mover, lope_vec translation,
+                                     double yaw, lope_error *error);
+
+/* How many different keys one mover can have scaled in one tick. */
+#define LOPE_MAX_SCALES 8
+
+/* Multiplies number settings, or "gravity", for the tick: all of them or none. Factors for one key
+ * multiply, and the result is held to the setting's range. */
+LOPE_API bool lope_mover_scale(lope_world *world, lope_mover mover, const char *const *keys,
+                               const double *factors, size_t count, lope_error *error);
+
+/* In a custom mode: its world velocity for the tick, and a direction to turn to at once, which may
+ * be NULL. In a tick without this call it stays where it is. */
+LOPE_API bool lope_mover_drive(lope_world *world, lope_mover mover, lope_vec velocity,
+                               const lope_vec *facing, lope_error *error);
 
 /* What is waiting for the tick; zero for what was not given. */
 LOPE_API double lope_mover_input(const lope_world *world, lope_mover mover, const char *name);
@@ -184,5 +245,34 @@ LOPE_API bool lope_mover_teleport(lope_world *world, lope_mover mover, lope_poin
 /* A velocity away from the ground takes it into the air. */
 LOPE_API bool lope_mover_set_velocity(lope_world *world, lope_mover mover, lope_vec velocity,
                                       lope_error *error);
+
+/* It crouches at once, and stands up when there is room. */
+LOPE_API bool lope_mover_crouch(lope_world *world, lope_mover mover, bool crouch,
+                                lope_error *error);
+
+/* Keeps it in the plane through where it is now. NULL frees it. */
+LOPE_API bool lope_mover_constrain(lope_world *world, lope_mover mover, const lope_vec *normal,
+                                   lope_error *error);
+
+/* ---- Modes ---- */
+
+/* The built-in modes in order; NULL past the last. */
+LOPE_API const char *lope_mode_at(size_t index);
+
+/* "walk", "fall" and "swim" change into each other by themselves. "fly" has no gravity. "none" does
+ * nothing at all. In "external", steering and behaviours run, but the host moves the body. */
+LOPE_API bool lope_mover_set_mode(lope_world *world, lope_mover mover, const char *name,
+                                  lope_error *error);
+
+/* A mode of the host's or a script's own, with any name but a built-in one. It collides, has no
+ * gravity, and moves by lope_mover_drive. */
+LOPE_API bool lope_mover_set_custom_mode(lope_world *world, lope_mover mover, const char *name,
+                                         lope_error *error);
+LOPE_API bool lope_mover_in_custom_mode(const lope_world *world, lope_mover mover);
+
+/* In mode "external": where the host has moved it, and how fast. With a NULL velocity, steering
+ * takes it that it got what it wanted. */
+LOPE_API bool lope_mover_place(lope_world *world, lope_mover mover, lope_point position,
+                               const lope_vec *velocity, lope_error *error);
 
 #endif

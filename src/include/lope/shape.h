@@ -52,6 +52,7 @@ typedef struct lope_motion {
     lope_point center; /* what it turns about, now */
     lope_vec velocity; /* of `center` */
     lope_vec spin;     /* the axis, with a length in degrees/s */
+    bool dynamic;      /* movers raise `push` events for it */
 } lope_motion;
 
 /* A request for the shapes that touch a box. The asker owns it, and it may grow at its end. */
@@ -60,7 +61,7 @@ struct lope_gather {
     size_t size;
     lope_bounds bounds;
     bool fixed;  /* wants the solids that stay put */
-    bool moving; /* wants those that may move */
+    bool moving; /* wants those that may move, if they touched the box at any time in this tick */
     /* Hands over one shape, which is copied. `motion` is NULL for a solid that stays put. Shapes
      * outside the box do no harm. */
     void (*add)(lope_gather *gather, const lope_shape *shape, const lope_motion *motion);

@@ -16,6 +16,32 @@ LOPE_API lope_solid lope_world_add_box(lope_world *world, lope_point center, lop
 LOPE_API lope_solid lope_world_add_sphere(lope_world *world, lope_point center, double radius,
                                           lope_error *error);
 
+/* All that is within `radius` of the line between two points. */
+LOPE_API lope_solid lope_world_add_capsule(lope_world *world, lope_point from, lope_point to,
+                                           double radius, lope_error *error);
+
+/* A grid of heights, each cell two triangles. In its own space, the sample in `column` and `row`
+ * is at (column * spacing_x, height, row * spacing_z). The heights are copied. */
+typedef struct lope_height_field_def {
+    size_t size;
+    const double *heights;       /* row after row */
+    size_t columns, rows;        /* at least 2 of each */
+    double spacing_x, spacing_z; /* default 1 */
+    lope_frame frame;
+    lope_point position;
+} lope_height_field_def;
+
+LOPE_API void lope_height_field_def_init(lope_height_field_def *def, size_t size);
+
+static inline lope_height_field_def lope_height_field_defaults(void) {
+    lope_height_field_def def;
+    lope_height_field_def_init(&def, sizeof def);
+    return def;
+}
+
+LOPE_API lope_solid lope_world_add_height_field(lope_world *world, const lope_height_field_def *def,
+                                                lope_error *error);
+
 /* Triangles, solid from both sides. The arrays are copied. */
 typedef struct lope_mesh_def {
     size_t size;
@@ -44,7 +70,24 @@ LOPE_API bool lope_solid_remove(lope_world *world, lope_solid solid, lope_error 
 /* False once it is removed, and for a host's own ids. */
 LOPE_API bool lope_solid_valid(const lope_world *world, lope_solid solid);
 
-/* 0 unless it is a mesh. */
+/* Makes it a platform: it gets there during the next tick, carrying and pushing movers. An advance
+ * spreads the move over its ticks. A NULL frame keeps its rotation. */
+LOPE_API bool lope_solid_move_to(lope_world *world, lope_solid solid, lope_point position,
+                                 const lope_frame *frame, lope_error *error);
+
+/* Its position is the centre of a box, sphere or capsule, the point of a plane, and the `position`
+ * of a mesh or a height field. Its velocity is that point's, in the last tick. */
+LOPE_API lope_point lope_solid_position(const lope_world *world, lope_solid solid);
+LOPE_API lope_frame lope_solid_frame(const lope_world *world, lope_solid solid);
+LOPE_API lope_vec lope_solid_velocity(const lope_world *world, lope_solid solid);
+
+/* Movers raise `push` events for a dynamic solid. Lope does not move it: the host's physics does.
+ */
+LOPE_API bool lope_solid_set_dynamic(lope_world *world, lope_solid solid, bool dynamic,
+                                     lope_error *error);
+LOPE_API bool lope_solid_dynamic(const lope_world *world, lope_solid solid);
+
+/* 0 unless it is a mesh or a height field. */
 LOPE_API size_t lope_solid_triangle_count(const lope_world *world, lope_solid solid);
 
 typedef struct lope_hit {

@@ -31,8 +31,9 @@ LOPE_API const char *lope_preset_at(size_t index);
 /* A named band of speed with its own turn rate. */
 typedef struct lope_gait {
     char name[32];
-    double speed;     /* m/s: the top of the band */
-    double turn_rate; /* degrees/s; 0 leaves the tuning's */
+    double speed;         /* m/s: the top of the band */
+    double turn_rate;     /* degrees/s; 0 leaves the tuning's */
+    double stride_length; /* m; likewise */
 } lope_gait;
 
 #define LOPE_MAX_GAITS 8

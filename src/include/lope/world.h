@@ -70,6 +70,7 @@ typedef struct lope_stats {
     uint64_t gathers;       /* times that a mover asked for the fixed shapes around it */
     uint64_t bad_shapes;    /* shapes from the host that were nonsense, and were left out */
     uint64_t solver_limits; /* times that a solver loop stopped at its bound */
+    uint64_t volumes;       /* now */
 } lope_stats;
 
 LOPE_API const lope_stats *lope_world_stats(const lope_world *world);

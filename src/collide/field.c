@@ -1,0 +1,101 @@
+#include "collide/field.h"
+
+#include "base/error.h"
+
+/* Keeps a triangle's number within 32 bits. */
+#define MOST_SAMPLES 1000000000
+
+/* Metres. More than the rounding of a point along a ray. */
+#define ROUNDING 1e-6
+
+static size_t size_of(size_t samples) {
+    return sizeof(Field) + samples * sizeof(double);
+}
+
+static bool check_field(const lope_height_field_def *def, lope_error *error) {
+    if (def->columns < 2 || def->rows < 2) {
+        return lp_refuse(error,
+                         "a height field needs at least 2 rows of 2 heights, but has %zu of %zu",
+                         def->rows, def->columns);
+    }
+    if (def->columns > MOST_SAMPLES / def->rows)
+        return lp_refuse(error, "the height field is too large");
+    if (!lp_check_given(def->heights, "heights", error) ||
+        !lp_check_range(def->spacing_x, ROUNDING, LOPE_MAX_COORDINATE / (double)def->columns,
+                        "spacing", "m", error) ||
+        !lp_check_range(def->spacing_z, ROUNDING, LOPE_MAX_COORDINATE / (double)def->rows,
+                        "spacing", "m", error)) {
+        return false;
+    }
+    for (size_t i = 0; i < def->columns * def->rows; i++) {
+        if (!lp_check_range(def->heights[i], -LOPE_MAX_COORDINATE, LOPE_MAX_COORDINATE, "a height",
+                            "m", error))
+            return false;
+    }
+    return true;
+}
+
+static lope_point sample(const Field *field, size_t column, size_t row) {
+    return (lope_point){(double)column * field->spacing_x,
+                        field->heights[row * field->columns + column],
+                        (double)row * field->spacing_z};
+}
+
+Field *lp_field_create(const lope_height_field_def *def, const lope_allocator *allocator,
+                       lope_error *error) {
+    if (!check_field(def, error)) return NULL;
+    Field *field = lp_alloc(allocator, 1, size_of(def->columns * def->rows));
+    if (!field) return (void)lp_no_memory(error), NULL;
+    *field = (Field){def->columns, def->rows, def->spacing_x, def->spacing_z, BOUNDS_EMPTY};
+    for (size_t i = 0; i < def->columns * def->rows; i++) {
+        field->heights[i] = def->heights[i];
+        field->bounds =
+            bounds_with(field->bounds, sample(field, i % def->columns, i / def->columns));
+    }
+    return field;
+}
+
+void lp_field_destroy(Field *field, const lope_allocator *allocator) {
+    if (field) lp_free(allocator, field, 1, size_of(field->columns * field->rows));
+}
+
+void lp_field_triangle(const Field *field, uint32_t triangle, lope_point corners[3]) {
+    size_t cell = triangle / 2, column = cell % (field->columns - 1),
+           row = cell / (field->columns - 1);
+    corners[0] = sample(field, column, row);
+    corners[1] = sample(field, column + triangle % 2, row + 1);
+    corners[2] = sample(field, column + 1, row + 1 - triangle % 2);
+}
+
+static size_t cell_at(double place, double spacing, size_t samples) {
+    return (size_t)lp_clamp(place / spacing, 0, (double)(samples - 2));
+}
+
+void lp_field_query(const Field *field, const lope_bounds *bounds, TreeVisitFn *visit, void *user) {
+    if (!bounds_touch(&field->bounds, bounds)) return;
+    size_t left = cell_at(bounds->min.x, field->spacing_x, field->columns);
+    size_t right = cell_at(bounds->max.x, field->spacing_x, field->columns);
+    size_t last = cell_at(bounds->max.z, field->spacing_z, field->rows);
+    for (size_t row = cell_at(bounds->min.z, field->spacing_z, field->rows); row <= last; row++) {
+        size_t start = row * (field->columns - 1);
+        for (size_t i = 2 * (start + left); i < 2 * (start + right + 1); i++)
+            visit(user, (uint32_t)i);
+    }
+}
+
+/* Walks the part of the ray that is inside the bounds, about a cell at a time. */
+void lp_field_cast(const Field *field, const Ray *ray, TreeVisitFn *visit, void *user) {
+    lope_bounds around = bounds_grow(field->bounds, ROUNDING);
+    Span span = {0, ray->length};
+    if (!bounds_clip(&around, ray->from, ray->direction, &span)) return;
+    double cells = lp_max(fabs(ray->direction.x) / field->spacing_x,
+                          fabs(ray->direction.z) / field->spacing_z);
+    size_t pieces = (size_t)((span.high - span.low) * cells) + 1;
+    double piece = (span.high - span.low) / (double)pieces;
+    for (size_t i = 0; i < pieces && span.low + (double)i * piece <= ray->length; i++) {
+        lope_point from = vec_add_scaled(ray->from, ray->direction, span.low + (double)i * piece);
+        lope_bounds bounds = bounds_grow(
+            bounds_between(from, vec_add_scaled(from, ray->direction, piece)), ROUNDING);
+        lp_field_query(field, &bounds, visit, user);
+    }
+}

@@ -1,0 +1,179 @@
+/* Flying, swimming and custom modes: the body slides along whatever it meets, and needs no ground.
+ */
+#include "mover/trip.h"
+
+/* The immersion at which it starts to swim, unless it floats higher than that. */
+#define SWIMS_AT 0.6
+
+/* Shares of that immersion below which it stands if it can, and is out of the water if not. The
+ * gaps stop the mode from flickering. */
+#define STANDS_BELOW 0.9
+#define EMERGES_BELOW 0.3
+
+/* The share of its height over which swimming upward fades out at the surface. */
+#define SURFACE_BAND 0.15
+
+/* Climbing out: m/s up the bank, metres above its top, and seconds to get a footing there. */
+#define CLAMBER_SPEED 2.5
+#define CLAMBER_CLEARANCE 0.02
+#define CLAMBER_TIME 1.0
+
+/* The cosine within which it must swim at a bank to climb it. */
+#define FACES_BANK 0.5
+
+/* Metres under a swimmer's feet within which it can stand. */
+#define STANDS_WITHIN 0.05
+
+/* m/s. A swimmer that bobs more slowly than this is at rest. */
+#define LEAST_BOB 1e-4
+
+static double floating_immersion(const Settings *settings) {
+    return settings->buoyancy > 1 ? 1 / settings->buoyancy : 1;
+}
+
+static double swimming_immersion(const Settings *settings) {
+    return lp_min(SWIMS_AT, floating_immersion(settings) * STANDS_BELOW);
+}
+
+void lp_mover_meet_water(Mover *mover) {
+    /* A long body on a beach is as deep as its higher end, or tipping would make it swim again. */
+    double raised = mover->mode == MODE_WALK
+                        ? fabs(mover->stance.pitch) * mover->body.half_length / mover->size.height
+                        : 0;
+    double immersion = mover->medium.immersion < 1 ? mover->medium.immersion - raised : 1;
+    double depth = immersion / swimming_immersion(mover_settings(mover));
+    if (mover->mode == MODE_SWIM) {
+        if (depth < EMERGES_BELOW && mover->clamber.time == 0) lp_mover_set_mode(mover, MODE_FALL);
+        return;
+    }
+    /* A leap from the surface is left to rise. */
+    bool leaps = mover->medium.immersion < 1 && vec_dot(mover->velocity, mover_up(mover)) > 0;
+    if (depth >= 1 && (mover->mode == MODE_WALK || (mover->mode == MODE_FALL && !leaps)))
+        lp_mover_set_mode(mover, MODE_SWIM);
+}
+
+/* It heads straight for the target's height, and stops there. A swimmer only dives for a target
+ * that it cannot reach from the surface. */
+static double rise_to_target(const Mover *mover, lope_steering *steering, const Aim *aim,
+                             const Traveller *traveller) {
+    const Settings *settings = steering->settings;
+    lope_vec offset = vec_sub(aim->target, traveller->position);
+    double rise = vec_dot(offset, traveller->frame->up), distance = vec_length(offset);
+    if (mover->mode == MODE_SWIM && fabs(rise) <= settings->height / 2) return 0;
+    if (mover->mode == MODE_SWIM && rise > 0 && mover->medium.immersion < 1) return 0;
+    if (fabs(rise) < LEAST_BOB * traveller->dt) return 0;
+    double top = lp_min(settings->max_speed, steering->levers.speed);
+    steering->levers.speed = top * vec_length(vec_flatten(offset, traveller->frame->up)) / distance;
+    return copysign(lp_min(top * fabs(rise) / distance,
+                           lp_stopping_speed(fabs(rise), settings->braking, traveller->dt)),
+                    rise);
+}
+
+double lp_mover_plan_rise(const Mover *mover, lope_steering *steering, const Aim *aim,
+                          const Traveller *traveller) {
+    if (mover->mode != MODE_FLY && mover->mode != MODE_SWIM) return 0;
+    if (aim->kind == AIM_TARGET) return rise_to_target(mover, steering, aim, traveller);
+    if (aim->kind == AIM_FACE) return 0;
+    const Settings *settings = steering->settings;
+    double top = lp_min(aim->backing ? settings->reverse_speed : settings->max_speed,
+                        steering->levers.speed);
+    return vec_dot(aim->direction, traveller->frame->up) * top;
+}
+
+/* Buoyancy is a spring at the surface. Both it and the drag are stepped implicitly, which is
+ * stable for any body at any tick rate. */
+static double swimming_rise(const Mover *mover, double rise, double wanted) {
+    const Settings *settings = mover_settings(mover);
+    double dt = mover->dt, immersion = mover->medium.immersion;
+    if (mover->clamber.time > 0) return lp_min(CLAMBER_SPEED, mover->clamber.rise / dt);
+    double surface = lp_min(floating_immersion(settings), 1 - SURFACE_BAND);
+    if (wanted > 0) wanted *= lp_clamp((immersion - surface) / SURFACE_BAND, 0, 1);
+    double gravity = -vec_dot(lp_mover_gravity(mover, &mover->input.scales), mover_up(mover));
+    double stiffness = immersion < 1 ? fabs(gravity) * settings->buoyancy / mover->size.height : 0;
+    double lift = gravity * (settings->buoyancy * immersion - 1) + settings->drag * wanted;
+    double next = (rise + lift * dt) / (1 + (settings->drag + stiffness * dt) * dt);
+    return fabs(next) < LEAST_BOB && fabs(lift) < LEAST_BOB ? 0 : next;
+}
+
+lope_vec lp_floating_velocity(Mover *mover) {
+    if (mover->mode == MODE_CUSTOM) return mover->drive.wanted;
+    SteerState *state = &mover->steering.state;
+    double wanted = vec_dot(mover->drive.wanted, mover_up(mover));
+    bool swims = mover->mode == MODE_SWIM;
+    lp_mover_drift(mover, swims ? mover->medium.current : mover->medium.wind);
+    if (mover->input.rooted) {
+        state->rise = wanted;
+    } else {
+        state->rise = swims
+                          ? swimming_rise(mover, state->rise, wanted)
+                          : lp_change_speed(mover_settings(mover), state->rise, wanted, mover->dt);
+    }
+    lope_vec level = lp_steering_velocity(&mover->steering, &mover->heading);
+    return vec_add(vec_add_scaled(level, mover_up(mover), state->rise), mover->drift);
+}
+
+static void look_for_bank(Trip *trip) {
+    Mover *mover = trip->mover;
+    lope_vec way = vec_unit(vec_flatten(mover->drive.wanted, mover_up(mover)));
+    double most =
+        mover->medium.immersion * mover->size.height + mover_settings(mover)->climb_height;
+    for (size_t i = 0; i < trip->walker.block_count && mover->clamber.time == 0; i++) {
+        const Block *block = &trip->walker.blocks[i];
+        if (-vec_dot(way, block->normal) < FACES_BANK) continue;
+        double rise = lp_walk_ledge(&trip->walker, block, most);
+        if (rise > 0) mover->clamber = (Clamber){rise + CLAMBER_CLEARANCE, CLAMBER_TIME};
+    }
+}
+
+static void swim(Trip *trip) {
+    Mover *mover = trip->mover;
+    Walker *walker = &trip->walker;
+    Clamber *clamber = &mover->clamber;
+    lope_vec up = mover_up(mover), step = trip_take(trip, vec_scale(trip->velocity, trip->time));
+    double rise = vec_dot(step, up);
+    lp_walk_glide(walker, vec_flatten(step, up));
+    look_for_bank(trip);
+    if (rise > 0) lp_walk_glide(walker, vec_scale(up, rise));
+    if (rise < 0) lp_walk_sink(walker, -rise);
+    if (rise < 0 && walker->ground.solid.id) trip->velocity = vec_flatten(trip->velocity, up);
+
+    clamber->rise = lp_max(0, clamber->rise - lp_max(rise, 0));
+    if (clamber->rise < LEAST_BOB) clamber->time = lp_max(0, clamber->time - trip->time);
+    if (mover->aim.kind == AIM_NONE) *clamber = (Clamber){0};
+    bool shallow =
+        mover->medium.immersion < swimming_immersion(mover_settings(mover)) * STANDS_BELOW;
+    walker->ground = (Ground){0};
+    if (shallow && clamber->rise < LEAST_BOB) lp_walk_find_ground(walker, STANDS_WITHIN);
+}
+
+void lp_trip_afloat(Trip *trip) {
+    trip->turned += lp_walk_turn(&trip->walker, trip->turn);
+    lp_walk_level(&trip->walker, trip->time);
+    if (trip->mover->mode == MODE_SWIM) {
+        swim(trip);
+    } else {
+        lp_walk_glide(&trip->walker, trip_take(trip, vec_scale(trip->velocity, trip->time)));
+    }
+}
+
+void lp_trip_end_afloat(Trip *trip) {
+    Mover *mover = trip->mover;
+    const lope_frame *frame = &mover->stance.frame;
+    lope_vec own = vec_sub(trip->velocity, mover->drift), left = trip->velocity;
+    if (mover->block_count > 0 || trip_was_refused_turn(trip)) {
+        left = lp_walk_deflect(&trip->walker, left);
+        lope_vec free = lp_walk_deflect(&trip->walker, own);
+        /* A slope that turns it up or down does so afresh in each tick, and takes none of its
+         * speed. */
+        lope_vec level = vec_flatten(lp_walk_deflect_level(&trip->walker, own), frame->up);
+        lp_steering_blocked(&mover->steering, frame, &mover->drive, level);
+        double rise = vec_dot(own, frame->up);
+        own = vec_add_scaled(level, frame->up,
+                             lp_clamp(vec_dot(free, frame->up), lp_min(rise, 0), lp_max(rise, 0)));
+    }
+    mover->steering.state.rise = mover->mode == MODE_CUSTOM ? 0 : vec_dot(own, frame->up);
+    mover->velocity = left;
+    if (mover->mode != MODE_SWIM || !mover->ground.solid.id) return;
+    mover->velocity = vec_flatten(left, frame->up);
+    lp_mover_set_mode(mover, MODE_WALK);
+}

@@ -1,0 +1,176 @@
+/* Walking and falling. */
+#include "mover/trip.h"
+
+/* A normal that points up by more than this sine is a slope's, and not a wall's. */
+#define SLOPES_UP 0.01
+
+/* The sine above which a constraint's plane does not hold the vertical. */
+#define TILTED 1e-6
+
+/* Metres under a body in such a plane within which it stands. */
+#define STANDS_WITHIN 0.01
+
+lope_vec lp_walking_velocity(Mover *mover) {
+    const Medium *medium = &mover->medium;
+    lp_mover_drift(mover,
+                   vec_flatten(vec_add_scaled(medium->wind, medium->current, medium->immersion),
+                               mover_up(mover)));
+    return vec_add(lp_steering_velocity(&mover->steering, &mover->heading), mover->drift);
+}
+
+/* Pushing at a steep slope from the air must not hold the body up on it. */
+static lope_vec off_steep_slopes(const Mover *mover, lope_vec change) {
+    for (size_t i = 0; i < mover->block_count; i++) {
+        lope_vec normal = mover->blocks[i].normal,
+                 out = vec_unit(vec_flatten(normal, mover_up(mover)));
+        if (vec_dot(normal, mover_up(mover)) > SLOPES_UP && vec_dot(change, out) < 0)
+            change = vec_flatten(change, out);
+    }
+    return change;
+}
+
+static bool is_held_up(const Mover *mover) {
+    return fabs(vec_dot(mover->constraint, mover_up(mover))) > TILTED;
+}
+
+/* Input never slows a body that was thrown faster than it can run, the way that it is pushed. */
+lope_vec lp_air_control(const Settings *settings, const Aim *aim, lope_vec level, lope_vec wanted,
+                        double dt) {
+    if (aim->kind == AIM_NONE) return VEC_ZERO;
+    double along = vec_dot(level, vec_unit(wanted));
+    if (aim->kind == AIM_INPUT && along > vec_length(wanted))
+        wanted = vec_scale(vec_unit(wanted), along);
+    return vec_at_most(vec_sub(wanted, level), settings->air_control * settings->acceleration * dt);
+}
+
+/* It steers as seen from the platform that it left. */
+lope_vec lp_falling_velocity(const Mover *mover) {
+    const Settings *settings = mover_settings(mover);
+    lope_vec up = mover_up(mover), wanted = mover->drive.wanted;
+    lope_vec flat = vec_flatten(mover_own_velocity(mover), up);
+    if (mover->input.rooted) return vec_add(mover->velocity, vec_sub(wanted, flat));
+    if (is_held_up(mover))
+        return vec_add(mover->velocity,
+                       vec_sub(lp_steering_velocity(&mover->steering, &mover->heading), flat));
+    lope_vec change = lp_air_control(settings, &mover->aim, flat, wanted, mover->dt);
+    return vec_add(mover->velocity, off_steep_slopes(mover, change));
+}
+
+static void leave_ground(Trip *trip, lope_vec slope) {
+    Mover *mover = trip->mover;
+    trip->velocity =
+        vec_add(vec_onto_slope(trip->velocity, slope, mover_up(mover)), mover->carried);
+    trip->changed_mode = true;
+    trip->made = vec_scale(mover->carried, trip->time); /* it rode for the whole tick */
+    mover->mode = MODE_FALL;
+    mover->drift = VEC_ZERO;
+    mover_notes(mover)->left_ground = true;
+}
+
+static void land(Trip *trip) {
+    Mover *mover = trip->mover;
+    Happenings *notes = mover_notes(mover);
+    mover->carried = lp_trip_ground_velocity(trip);
+    lope_vec own = vec_sub(trip->velocity, mover->carried);
+    notes->landed = true;
+    notes->landed_on = trip->walker.ground.solid;
+    notes->landing_speed = lp_max(0, -vec_dot(own, mover_up(mover)));
+    trip->velocity = vec_flatten(own, mover_up(mover));
+    trip->changed_mode = true;
+    trip->made = vec_scale(mover->carried, -trip->time); /* and now has yet to ride */
+    mover->mode = MODE_WALK;
+}
+
+static void walk(Trip *trip) {
+    Mover *mover = trip->mover;
+    Ground before = trip->walker.ground;
+    lope_vec step =
+        vec_flatten(trip_take(trip, vec_scale(trip->velocity, trip->time)), mover_up(mover));
+    Stride stride = {step, trip->turn, trip->time, vec_length(trip->acceleration)};
+    mover->carried = lp_trip_ground_velocity(trip);
+    double share = lp_walk_stride(&trip->walker, &stride, &trip->turned);
+    trip->time *= 1 - share;
+    trip->turn *= 1 - share;
+    if (!trip->walker.ground.solid.id) {
+        leave_ground(trip, before.normal);
+    } else if (trip->walker.ground.solid.id != before.solid.id &&
+               (before.movable || trip->walker.ground.movable)) {
+        /* On new ground it keeps its velocity in the world, and its feet slip until they match. */
+        lope_vec carried = lp_trip_ground_velocity(trip);
+        trip->velocity =
+            vec_add(trip->velocity, vec_flatten(vec_sub(mover->carried, carried), mover_up(mover)));
+        trip->changed_mode = trip->changed_mode || !vec_equal(carried, mover->carried);
+        mover->carried = carried;
+    }
+}
+
+static void fall(Trip *trip) {
+    trip->turned += lp_walk_turn(&trip->walker, trip->turn);
+    trip->turn = 0;
+    lp_walk_level(&trip->walker, trip->time);
+    double share = lp_walk_fall(&trip->walker, trip_take(trip, trip_arc(trip)));
+    trip->velocity = vec_add_scaled(trip->velocity, trip->acceleration, trip->time * share);
+    trip->time *= 1 - share;
+    if (trip->walker.ground.solid.id) land(trip);
+}
+
+/* In a plane that does not hold the vertical, it can neither step up nor drop straight down. */
+static void slide_in_plane(Trip *trip) {
+    Mover *mover = trip->mover;
+    lope_vec slope = trip->walker.ground.normal;
+    trip->turned += lp_walk_turn(&trip->walker, trip->turn);
+    if (mover->mode == MODE_WALK) trip->acceleration = VEC_ZERO;
+    lp_walk_glide(&trip->walker, trip_take(trip, trip_arc(trip)));
+    trip->velocity = vec_add_scaled(trip->velocity, trip->acceleration, trip->time);
+    lp_walk_find_ground(&trip->walker, STANDS_WITHIN);
+    bool grounded = trip->walker.ground.solid.id != 0;
+    if (grounded && mover->mode == MODE_FALL) land(trip);
+    if (!grounded && mover->mode == MODE_WALK) leave_ground(trip, slope);
+}
+
+void lp_trip_on_foot(Trip *trip) {
+    const Mover *mover = trip->mover;
+    Mode mode = mover->mode;
+    if (is_held_up(mover)) {
+        slide_in_plane(trip);
+        return;
+    }
+    (mode == MODE_WALK ? walk : fall)(trip);
+    if (trip->time > 0 && mover->mode != mode) (mode == MODE_WALK ? fall : walk)(trip);
+}
+
+static void end_fall(const Trip *trip, lope_vec left) {
+    Mover *mover = trip->mover;
+    lope_vec way = vec_unit(trip->shoved);
+    if (mover->input.rooted && !trip->changed_mode) { /* an animation's rise is no momentum */
+        double rise = vec_dot(left, mover_up(mover)),
+               root = vec_dot(mover->drive.wanted, mover_up(mover));
+        if (trip->walker.block_count == 0 || rise != 0)
+            left = vec_add_scaled(left, mover_up(mover), -root);
+    }
+    if (!vec_is_zero(way))
+        left = vec_add_scaled(left, way, lp_max(0, vec_length(trip->shoved) - vec_dot(left, way)));
+    mover->velocity = vec_at_most(left, SPEED_LIMIT);
+    lp_steering_set_velocity(&mover->steering, &mover->stance.frame, mover_own_velocity(mover));
+}
+
+void lp_trip_end_on_foot(Trip *trip) {
+    Mover *mover = trip->mover;
+    const lope_frame *frame = &mover->stance.frame;
+    bool blocked = mover->block_count > 0;
+    lope_vec left = blocked ? lp_walk_clip(&trip->walker, trip->velocity) : trip->velocity;
+    if (mover->mode == MODE_FALL) {
+        end_fall(trip, left);
+        return;
+    }
+    lope_vec own = vec_sub(trip->velocity, mover->drift);
+    if (blocked) own = vec_is_zero(mover->drift) ? left : lp_walk_clip(&trip->walker, own);
+    if (trip->changed_mode) {
+        lp_steering_set_velocity(&mover->steering, frame, own);
+    } else if (blocked || trip_was_refused_turn(trip)) {
+        lp_steering_blocked(&mover->steering, frame, &mover->drive, own);
+    }
+    if (blocked && !vec_is_zero(mover->drift)) mover->drift = vec_sub(left, own);
+    mover->velocity =
+        vec_add(vec_onto_slope(left, mover->ground.normal, frame->up), mover->carried);
+}

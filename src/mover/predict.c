@@ -1,0 +1,82 @@
+/* Where a body will be: its own steering and order, run ahead on open ground. */
+#include "mover/mover.h"
+
+enum { MOST_TICKS = 600 };
+
+typedef struct Ghost {
+    const Mover *mover;
+    lope_steering steering;
+    Order order;
+    Helm helm;
+    Levers levers;
+    lope_frame frame;
+    lope_point feet;
+    lope_vec flight; /* its own velocity, in a fall */
+    lope_vec gravity;
+} Ghost;
+
+static lope_vec steered_velocity(Ghost *ghost, double dt) {
+    const Mover *mover = ghost->mover;
+    lope_steering *steering = &ghost->steering;
+    Traveller traveller = {steering, &ghost->frame, ghost->feet, dt};
+    Aim aim = lp_mover_aim(mover, &ghost->order, &ghost->helm, &traveller);
+    lp_steering_sense(steering, &ghost->frame, ghost->feet, &aim);
+    steering->levers = ghost->levers;
+    double rise = lp_mover_plan_rise(mover, steering, &aim, &traveller);
+    Drive drive = lp_steering_drive(steering, &ghost->frame, &aim, dt);
+    if (mover->mode == MODE_FALL) {
+        lope_vec change =
+            lp_air_control(steering->settings, &aim, vec_flatten(ghost->flight, ghost->frame.up),
+                           drive.wanted, dt);
+        ghost->flight = vec_add_scaled(vec_add(ghost->flight, change), ghost->gravity, dt);
+        lp_steering_set_velocity(steering, &ghost->frame, ghost->flight);
+        return vec_add_scaled(ghost->flight, ghost->gravity, -dt / 2);
+    }
+    lope_vec level = lp_steering_velocity(steering, &ghost->frame);
+    if (mover->mode == MODE_WALK)
+        return vec_onto_slope(level, mover->ground.normal, ghost->frame.up);
+    steering->state.rise = lp_change_speed(steering->settings, steering->state.rise, rise, dt);
+    return vec_add_scaled(level, ghost->frame.up, steering->state.rise);
+}
+
+static void advance(Ghost *ghost, double dt) {
+    const Mover *mover = ghost->mover;
+    Progress progress = {.from = ghost->feet, .airborne = mover->mode != MODE_WALK};
+    lope_vec velocity = vec_add(steered_velocity(ghost, dt), vec_add(mover->carried, mover->drift));
+    ghost->feet = vec_add_scaled(ghost->feet, vec_flatten(velocity, mover->constraint), dt);
+    Traveller traveller = {&ghost->steering, &ghost->frame, ghost->feet, dt};
+    lp_order_advance(&ghost->order, &traveller, &progress);
+}
+
+lope_place lp_mover_predict(const Mover *mover, double seconds) {
+    const Stance *stance = &mover->stance;
+    if (mover->mode == MODE_NONE || mover->mode == MODE_CUSTOM) {
+        return (lope_place){vec_add_scaled(stance->feet, mover->velocity, seconds),
+                            stance->frame.forward};
+    }
+    const Input *input = &mover->input;
+    const Scales *scales = input->scales.count > 0 ? &input->scales : &mover->last_scales;
+    Settings room;
+    Ghost ghost = {mover,
+                   mover->steering,
+                   mover->order,
+                   mover->last_helm,
+                   mover->last_levers,
+                   stance->frame,
+                   stance->feet,
+                   mover_own_velocity(mover),
+                   lp_mover_gravity(mover, scales)};
+    ghost.steering.settings = lp_mover_adjust(mover, scales, &room);
+    if (input->helm.push != PUSH_NONE)
+        ghost.helm.push = input->helm.push, ghost.helm.move = input->helm.move;
+    if (!vec_is_zero(input->helm.look)) ghost.helm.look = input->helm.look;
+    lope_path_retain(ghost.order.course.path);
+    lope_path_retain(ghost.order.detour.path);
+
+    double dt = lp_clamp(seconds / MOST_TICKS, mover->dt, LONGEST_TICK);
+    int ticks = (int)(seconds / dt);
+    for (int i = 0; i < ticks; i++) advance(&ghost, dt);
+    if (seconds - ticks * dt >= SHORTEST_TICK) advance(&ghost, seconds - ticks * dt);
+    lp_order_clear(&ghost.order);
+    return (lope_place){ghost.feet, ghost.frame.forward};
+}

@@ -1,0 +1,163 @@
+/* A body and the room that it has: growing, getting out of things, and turning round. */
+#include "mover/trip.h"
+
+/* Metres. A body with no way out of an overlap shallower than this just moves on in it. */
+#define SHALLOW 0.02
+
+/* Seconds of easing after which it looks for another way out, and between such looks. */
+#define PATIENCE 1.0
+
+/* It looks for a free place from half a radius off, this many times, each half as far again. */
+enum { ESCAPE_RINGS = 12, ESCAPE_WAYS = 10 };
+
+/* Degrees. A body that cannot turn backs out when it is wanted further round than this, and stops
+ * once it is wanted in front again. */
+#define BACKS_OUT_PAST 100.0
+
+/* The share of a turn below which it has been refused, and not just slowed. */
+#define REFUSED_BELOW 0.25
+
+static bool same_size(Size a, Size b) {
+    return a.radius == b.radius && a.height == b.height && a.length == b.length;
+}
+
+static void take_size(Mover *mover, Size size) {
+    mover->size = size;
+    mover->body = lp_body(mover_settings(mover), size);
+    if (mover->body.half_length == 0) mover->stance.pitch = 0;
+}
+
+/* It may be pushed aside by what it gains in width, but not to make room for its head. */
+static bool try_to_grow(Mover *mover, const Surroundings *around, Size size, bool *starved) {
+    Body body = lp_body(mover_settings(mover), size);
+    double gain = 2 * (size.radius - mover->size.radius) + (size.length - mover->size.length) / 2;
+    Walker walker = {.body = &body, .stance = mover->stance, .constraint = mover->constraint};
+    *starved = !lp_walk_begin(&walker, around->memory, around->scenery, &mover->cache,
+                              (Travel){.spare = gain});
+    if (*starved || !lp_walk_fit(&walker, gain)) return false;
+    mover->stance = walker.stance;
+    take_size(mover, size);
+    return true;
+}
+
+bool lp_mover_resize(Mover *mover, const Surroundings *around) {
+    const Settings *settings = mover_settings(mover);
+    if (mover->asleep == around->scenery->version && !scenery_is_restless(around->scenery) &&
+        mover->input.scales.count == 0 && mover->last_scales.count == 0 &&
+        vec_is_zero(mover->drive.wanted) && mover->drive.turn == 0)
+        return true;
+    Size old = mover->size, wanted = {settings->radius, settings->height, settings->length};
+    if (mover->wants_crouch) wanted.height = lp_min(wanted.height, settings->crouch_height);
+    take_size(mover, (Size){lp_min(old.radius, wanted.radius), lp_min(old.height, wanted.height),
+                            lp_min(old.length, wanted.length)});
+    bool starved = false;
+    mover->resized =
+        !same_size(mover->size, wanted) && !try_to_grow(mover, around, wanted, &starved);
+    if (!same_size(old, mover->size)) mover->asleep = 0;
+    mover->crouched =
+        mover->wants_crouch || (mover->crouched && mover->size.height < wanted.height);
+    return !starved;
+}
+
+static lope_vec escape_way(const lope_frame *frame, int index) {
+    if (index == 0) return frame->up;
+    if (index == ESCAPE_WAYS - 1) return vec_negate(frame->up);
+    return lp_vec_rotate(frame->forward, frame->up, 360.0 / (ESCAPE_WAYS - 2) * (index - 1));
+}
+
+static bool is_in_sight(const Trip *trip, lope_point from, lope_vec way, double distance) {
+    Ray ray = {.from = from, .direction = way, .length = distance};
+    lp_scenery_cast(trip->around->scenery, &ray);
+    return !ray.solid.id;
+}
+
+/* The nearest place that it fits in: first among those that its middle can see, and never through
+ * the floor. It uses up the trip's shapes. */
+static bool find_way_out(Trip *trip, bool in_sight) {
+    Mover *mover = trip->mover;
+    const Stance *stance = &trip->walker.stance;
+    double distance = mover->body.radius / 2;
+    for (int ring = 0; ring < ESCAPE_RINGS; ring++) {
+        for (int i = 0; i < ESCAPE_WAYS - !in_sight; i++) {
+            lope_vec way = escape_way(&stance->frame, i);
+            if (fabs(vec_dot(way, mover->constraint)) > VEC_TINY) continue;
+            if (in_sight && !is_in_sight(trip, trip->walker.hull.center, way, distance)) continue;
+            Walker walker = {
+                .body = &mover->body, .stance = *stance, .constraint = mover->constraint};
+            walker.stance.feet = vec_add_scaled(stance->feet, way, distance);
+            Travel travel = {.spare = mover->body.radius};
+            if (!lp_walk_begin(&walker, trip->around->memory, trip->around->scenery, &mover->cache,
+                               travel))
+                return false;
+            if (!lp_walk_fit(&walker, mover->body.radius / 2)) continue;
+            mover->trouble.way_out = walker.stance.feet;
+            return true;
+        }
+        distance *= 1.5;
+    }
+    return false;
+}
+
+static void escape(Trip *trip) {
+    Mover *mover = trip->mover;
+    Walker *walker = &trip->walker;
+    lope_vec rest = vec_sub(mover->trouble.way_out, walker->stance.feet);
+    walker->stance.feet = vec_add(walker->stance.feet, vec_at_most(rest, EASING_SPEED * mover->dt));
+    mover->trouble.escaping = vec_length(rest) > EASING_SPEED * mover->dt;
+}
+
+static void search(Trip *trip, bool stuck) {
+    Trouble *trouble = &trip->mover->trouble;
+    trouble->escaping = find_way_out(trip, true) || find_way_out(trip, false);
+    trouble->next_search = trouble->inside_for + PATIENCE;
+    trip->walker.end = trip->walker.touches;
+    if (trouble->escaping || !stuck || trouble->reported) return;
+    trouble->reported = true;
+    if (trip->mover->order.kind == ORDER_NONE) mover_notes(trip->mover)->outcome.blocked = "stuck";
+}
+
+bool lp_trip_recover(Trip *trip, Progress *progress) {
+    Mover *mover = trip->mover;
+    Trouble *trouble = &mover->trouble;
+    if (trouble->escaping) {
+        escape(trip);
+        trip->walker.end = trip->walker.touches; /* it passes through them */
+    } else {
+        Overlap overlap = lp_walk_recover(&trip->walker, EASING_SPEED * mover->dt);
+        bool stuck = overlap == OVERLAP_STUCK && lp_walk_overlap(&trip->walker) > SHALLOW;
+        if (overlap != OVERLAP_EASING && !stuck) {
+            trouble->inside_for = trouble->next_search = 0;
+            trouble->reported = false;
+            return false;
+        }
+        trouble->inside_for += mover->dt;
+        if (stuck) progress->hindrance = HINDRANCE_STUCK;
+        if (trouble->inside_for >= lp_max(trouble->next_search, stuck ? 0 : PATIENCE))
+            search(trip, stuck);
+    }
+    trip->velocity = mover->mode == MODE_FALL ? mover->carried : mover->drift;
+    trip->changed_mode = true;
+    return true;
+}
+
+/* How far round from its nose it is wanted. */
+static double wanted_angle(const Mover *mover) {
+    double error = fabs(mover->steering.facts.heading_error);
+    return mover->aim.backing ? 180 - error : error;
+}
+
+void lp_trip_watch_room(Trip *trip) {
+    Mover *mover = trip->mover;
+    Trouble *trouble = &mover->trouble;
+    bool facing = mover->order.turning && mover->input.helm.push == PUSH_NONE;
+    if (trouble->cramped) {
+        bool wanted = mover->aim.kind != AIM_NONE && (facing || wanted_angle(mover) > 90);
+        trouble->cramped = wanted && !lp_walk_has_room(&trip->walker);
+    } else if (trip_was_refused_turn(trip) &&
+               fabs(trip->turned) < REFUSED_BELOW * fabs(mover->drive.turn)) {
+        trouble->cramped = !mover->aim.backing && !mover->input.rooted &&
+                           mover->mode != MODE_CUSTOM && !steering_strafes(mover_settings(mover)) &&
+                           (facing || wanted_angle(mover) > BACKS_OUT_PAST);
+        if (trouble->cramped) lope_steering_cancel_pivot(&mover->steering);
+    }
+}

@@ -1,0 +1,73 @@
+#include "mover/volume.h"
+
+#include "collide/bounds.h"
+
+bool lp_volume_set_has(const VolumeSet *set, lope_volume volume) {
+    for (size_t i = 0; i < set->count; i++) {
+        if (set->items[i].id == volume.id) return true;
+    }
+    return false;
+}
+
+static bool add_to(VolumeSet *set, lope_volume volume) {
+    if (set->count == MOST_VOLUMES) return false;
+    set->items[set->count++] = volume;
+    return true;
+}
+
+static bool clip(const Volume *volume, lope_point from, lope_vec step, Span *span) {
+    const lope_volume_def *def = &volume->def;
+    lope_bounds box = bounds_around(VEC_ZERO, vec_scale(def->extent, 0.5));
+    *span = (Span){0, 1};
+    return bounds_clip(&box, lope_frame_to_local(&def->frame, vec_sub(from, def->center)),
+                       lope_frame_to_local(&def->frame, step), span);
+}
+
+/* Whether the parallelogram that its axis swept meets the box: no axis separates them. */
+static bool was_crossed(const Volume *volume, lope_point from, lope_point feet, lope_vec height) {
+    static const lope_vec edges[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    const lope_volume_def *def = &volume->def;
+    Span span;
+    if (clip(volume, from, height, &span)) return false; /* it only left */
+    lope_vec step = lope_frame_to_local(&def->frame, vec_sub(feet, from)),
+             tall = lope_frame_to_local(&def->frame, height);
+    lope_vec middle = vec_add_scaled(lope_frame_to_local(&def->frame, vec_sub(from, def->center)),
+                                     vec_add(step, tall), 0.5);
+    for (int i = 0; i < 10; i++) {
+        lope_vec axis = i == 9  ? vec_cross(step, tall)
+                        : i < 3 ? edges[i]
+                                : vec_cross(edges[i % 3], i < 6 ? step : tall);
+        double span_of_both = vec_dot(vec_abs(axis), def->extent) + fabs(vec_dot(axis, step)) +
+                              fabs(vec_dot(axis, tall));
+        if (fabs(vec_dot(axis, middle)) > span_of_both / 2) return false;
+    }
+    return true;
+}
+
+bool lp_medium_find(Medium *medium, const VolumeList *volumes, lope_point from, lope_point feet,
+                    lope_vec height) {
+    medium->immersion = 0;
+    medium->current = medium->wind = VEC_ZERO;
+    medium->inside.count = medium->crossed.count = 0;
+    if (volumes->count == 0) return true;
+    lope_bounds swept = bounds_join(bounds_between(from, feet),
+                                    bounds_between(vec_add(from, height), vec_add(feet, height)));
+    Span water = {1, 0}, span;
+    bool fits = true;
+    for (size_t i = 0; i < volumes->count; i++) {
+        const Volume *volume = volumes->items[i];
+        if (!bounds_touch(&volume->bounds, &swept)) continue;
+        if (!clip(volume, feet, height, &span)) {
+            if (was_crossed(volume, from, feet, height))
+                fits &= add_to(&medium->crossed, volume->handle);
+            continue;
+        }
+        fits &= add_to(&medium->inside, volume->handle);
+        lope_vec *flow = volume->def.water ? &medium->current : &medium->wind;
+        *flow = vec_add(*flow, volume->def.flow);
+        if (volume->def.water)
+            water = (Span){lp_min(water.low, span.low), lp_max(water.high, span.high)};
+    }
+    medium->immersion = lp_max(0, water.high - water.low);
+    return fits;
+}

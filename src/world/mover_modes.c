@@ -1,0 +1,91 @@
+/* The public calls on a mover's mode. */
+#include "base/spell.h"
+#include "world/world.h"
+
+#include <string.h>
+
+/* The share of the speed that steering wanted, below which the host's controller is held back. */
+#define HELD_BELOW 0.2
+
+static Mode mode_named(const char *name) {
+    size_t mode = 0;
+    while (lope_mode_at(mode) && strcmp(lope_mode_at(mode), name) != 0) mode++;
+    return (Mode)mode;
+}
+
+static bool enter(lope_world *world, Mover *mover, Mode mode) {
+    if (mode == mover->mode) return true;
+    if (mode == MODE_FALL) {
+        lp_mover_take_off(mover);
+    } else {
+        lp_mover_set_mode(mover, mode);
+    }
+    if (mode == MODE_WALK) { /* if it can: else it falls, or swims */
+        Surroundings around = lp_world_surroundings(world);
+        mover->mode = MODE_FALL;
+        mover->placed = !lp_mover_look_round(mover, &around) || mover->placed;
+    }
+    lp_mover_sense(mover);
+    return true;
+}
+
+bool lope_mover_set_mode(lope_world *world, lope_mover handle, const char *name,
+                         lope_error *error) {
+    Mover *mover = lp_world_check_mover(world, handle, error);
+    if (!mover || !lp_check_given(name, "name", error)) return false;
+    if (mode_named(name) != MODE_CUSTOM) return enter(world, mover, mode_named(name));
+    Speller speller = {.word = name};
+    for (size_t i = 0; lope_mode_at(i); i++) lp_spell_offer(&speller, lope_mode_at(i));
+    return lp_refuse(error, "unknown mode '%s'%s", name, lp_spell_hint(&speller).text);
+}
+
+/* The world's own copy of the name; NULL without memory. */
+static const char *keep_name(lope_world *world, const char *name) {
+    for (size_t i = 0; i < world->mode_names.count; i++) {
+        if (strcmp(world->mode_names.items[i], name) == 0) return world->mode_names.items[i];
+    }
+    char *copy = lp_copy_text(&world->allocator, name);
+    if (copy && lp_push(&world->allocator, &world->mode_names, copy)) return copy;
+    lp_free_text(&world->allocator, copy);
+    return NULL;
+}
+
+bool lope_mover_set_custom_mode(lope_world *world, lope_mover handle, const char *name,
+                                lope_error *error) {
+    Mover *mover = lp_world_check_mover(world, handle, error);
+    if (!mover || !lp_check_given(name, "name", error)) return false;
+    if (!*name) return lp_refuse(error, "name is empty");
+    if (mode_named(name) != MODE_CUSTOM) return lp_refuse(error, "'%s' is a built-in mode", name);
+    name = keep_name(world, name);
+    if (!name) return lp_no_memory(error);
+    mover->custom_mode = name;
+    return enter(world, mover, MODE_CUSTOM);
+}
+
+bool lope_mover_in_custom_mode(const lope_world *world, lope_mover handle) {
+    const Mover *mover = world_mover(world, handle);
+    return mover && mover->mode == MODE_CUSTOM;
+}
+
+bool lope_mover_place(lope_world *world, lope_mover handle, lope_point position,
+                      const lope_vec *velocity, lope_error *error) {
+    Mover *mover = lp_world_check_mover(world, handle, error);
+    if (!mover || !lp_check_vec(position, "position", error)) return false;
+    if (velocity && !lp_check_vec(*velocity, "velocity", error)) return false;
+    if (mover->mode != MODE_EXTERNAL) {
+        return lp_fail(error, LOPE_ERROR_STATE,
+                       "the mover is in mode '%s', but place needs 'external'; use teleport",
+                       lp_mover_mode_name(mover));
+    }
+    lope_vec wanted = lp_steering_velocity(&mover->steering, &mover->stance.frame);
+    mover->stance.feet = mover->constraint_point = position;
+    mover->placing.held_back =
+        velocity && vec_dot(*velocity, wanted) < HELD_BELOW * vec_dot(wanted, wanted);
+    if (velocity) {
+        lp_mover_set_velocity(mover, *velocity);
+    } else {
+        mover->velocity = wanted;
+    }
+    lp_mover_sense(mover);
+    return true;
+}

@@ -1,0 +1,126 @@
+/* Turns what has happened to a mover in a tick into events. */
+#include "world/world.h"
+
+static void report_pivot(lope_world *world, Mover *mover) {
+    const SteerState *state = &mover->steering.state;
+    Reported *reported = &mover->reported;
+    if (reported->pivots != state->pivots) {
+        if (reported->pivoting)
+            lp_events_raise(world, mover, (lope_event){.kind = LOPE_EVENT_PIVOT_END});
+        lp_events_raise(world, mover,
+                        (lope_event){.kind = LOPE_EVENT_PIVOT_START, .angle = state->pivot_angle});
+        reported->pivoting = true;
+    }
+    if (reported->pivoting && !state->pivoting)
+        lp_events_raise(world, mover, (lope_event){.kind = LOPE_EVENT_PIVOT_END});
+    reported->pivots = state->pivots;
+    reported->pivoting = state->pivoting;
+}
+
+static void report_contacts(lope_world *world, const Mover *mover) {
+    const Happenings *happened = &mover->happenings;
+    bool left_last = happened->left_ground && !mover->ground.solid.id;
+    if (happened->left_ground && !left_last)
+        lp_events_raise(world, mover, (lope_event){.kind = LOPE_EVENT_LEAVE_GROUND});
+    if (happened->landed) {
+        lp_events_raise(world, mover,
+                        (lope_event){.kind = LOPE_EVENT_LAND,
+                                     .speed = happened->landing_speed,
+                                     .solid = happened->landed_on});
+    }
+    if (left_last) lp_events_raise(world, mover, (lope_event){.kind = LOPE_EVENT_LEAVE_GROUND});
+    for (size_t i = 0; i < mover->block_count; i++) {
+        const Block *block = &mover->blocks[i];
+        if (happened->hit_speeds[i] <= 0) continue;
+        lp_events_raise(world, mover,
+                        (lope_event){.kind = LOPE_EVENT_HIT,
+                                     .solid = block->solid,
+                                     .position = block->point,
+                                     .normal = vec_add(block->normal, VEC_ZERO),
+                                     .speed = happened->hit_speeds[i]});
+    }
+}
+
+static void raise_push(lope_world *world, const Mover *mover, lope_solid solid, lope_point position,
+                       lope_vec impulse) {
+    if (vec_is_zero(impulse)) return;
+    lp_events_raise(world, mover,
+                    (lope_event){.kind = LOPE_EVENT_PUSH,
+                                 .solid = solid,
+                                 .position = position,
+                                 .impulse = vec_add(impulse, VEC_ZERO)});
+}
+
+/* A long body's weight acts under its middle, whichever end was found to touch. */
+static void report_weight(lope_world *world, const Mover *mover) {
+    const Settings *settings = mover_settings(mover);
+    const Ground *ground = &mover->ground;
+    lope_vec weight = vec_scale(lp_mover_gravity(mover, &mover->input.scales),
+                                settings->mass * settings->weight_scale);
+    lope_point point = ground->point;
+    if (mover->body.half_length > 0)
+        point = vec_add(
+            point, vec_onto_slope(vec_flatten(vec_sub(mover->stance.feet, point), mover_up(mover)),
+                                  ground->normal, mover_up(mover)));
+    raise_push(world, mover, ground->solid, point, vec_scale(weight, mover->dt));
+}
+
+static void report_shoves(lope_world *world, const Mover *mover) {
+    for (size_t i = 0; i < mover->block_count; i++) {
+        const Block *block = &mover->blocks[i];
+        lope_vec away = vec_unit(vec_flatten(block->normal, mover_up(mover)));
+        raise_push(world, mover, block->solid, block->point,
+                   vec_scale(away, -lp_max(0, mover->happenings.shoves[i])));
+    }
+}
+
+/* Raises an event for each volume of a set that is not in another. */
+static void report_changes(lope_world *world, const Mover *mover, lope_event_kind kind,
+                           const VolumeSet *set, const VolumeSet *other) {
+    for (size_t i = 0; i < set->count; i++) {
+        if (lp_volume_set_has(other, set->items[i])) continue;
+        lp_events_raise(world, mover, (lope_event){.kind = kind, .volume = set->items[i]});
+    }
+}
+
+static void report_volumes(lope_world *world, Mover *mover) {
+    Medium *medium = &mover->medium;
+    VolumeSet *before = &mover->reported.inside;
+    if (medium->inside.count == 0 && medium->crossed.count == 0 && before->count == 0) return;
+    report_changes(world, mover, LOPE_EVENT_EXIT, before, &medium->inside);
+    report_changes(world, mover, LOPE_EVENT_ENTER, &medium->crossed, before);
+    report_changes(world, mover, LOPE_EVENT_EXIT, &medium->crossed, before);
+    report_changes(world, mover, LOPE_EVENT_ENTER, &medium->inside, before);
+    *before = medium->inside;
+    medium->crossed.count = 0;
+}
+
+static void report_mode(lope_world *world, Mover *mover) {
+    const char *mode = lp_mover_mode_name(mover);
+    if (mover->reported.mode == mode) return;
+    lp_events_raise(
+        world, mover,
+        (lope_event){.kind = LOPE_EVENT_MODE, .from = mover->reported.mode, .to = mode});
+    mover->reported.mode = mode;
+}
+
+void lp_events_report(lope_world *world, Mover *mover) {
+    const Happenings *happened = &mover->happenings;
+    report_pivot(world, mover);
+    if (happened->jumped) lp_events_raise(world, mover, (lope_event){.kind = LOPE_EVENT_JUMP});
+    if (happened->any) report_contacts(world, mover), report_shoves(world, mover);
+    if (mover->ground.dynamic) report_weight(world, mover);
+    report_volumes(world, mover);
+    report_mode(world, mover);
+    if (!happened->any) return;
+    if (happened->crushed_by.id)
+        lp_events_raise(world, mover,
+                        (lope_event){.kind = LOPE_EVENT_CRUSH, .solid = happened->crushed_by});
+    if (happened->outcome.arrived)
+        lp_events_raise(world, mover, (lope_event){.kind = LOPE_EVENT_ARRIVE});
+    if (happened->outcome.blocked)
+        lp_events_raise(
+            world, mover,
+            (lope_event){.kind = LOPE_EVENT_BLOCKED, .reason = happened->outcome.blocked});
+    mover->happenings = (Happenings){0};
+}

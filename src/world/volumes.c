@@ -1,0 +1,78 @@
+/* The public calls on volumes. */
+#include "base/def.h"
+#include "gravity/frame.h"
+#include "world/world.h"
+
+void lope_volume_def_init(lope_volume_def *def, size_t size) {
+    lp_def_give(def, size, &(lope_volume_def){.size = sizeof *def, .frame = lope_frame_identity()});
+}
+
+void lp_world_free_volume(lope_world *world, Volume *volume) {
+    lp_free_text(&world->allocator, volume->def.name);
+    lp_free(&world->allocator, volume, 1, sizeof *volume);
+}
+
+static lope_volume enlist(lope_world *world, const lope_volume_def *def) {
+    const lope_allocator *allocator = &world->allocator;
+    Volume *volume = lp_alloc(allocator, 1, sizeof *volume);
+    if (!volume) return (lope_volume){0};
+    volume->def = *def;
+    volume->def.name = def->name ? lp_copy_text(allocator, def->name) : NULL;
+    volume->bounds = bounds_around(
+        def->center, turned_half(lope_frame_quat(&def->frame), vec_scale(def->extent, 0.5)));
+    if ((volume->def.name || !def->name) &&
+        lp_reserve(allocator, &world->volumes, world->volumes.count + 1)) {
+        volume->handle.id = lp_slots_add(&world->volume_slots, allocator, volume);
+    }
+    if (!volume->handle.id) return lp_world_free_volume(world, volume), (lope_volume){0};
+    world->volumes.items[world->volumes.count++] = volume;
+    lp_world_count(world);
+    return volume->handle;
+}
+
+lope_volume lope_world_add_volume(lope_world *world, const lope_volume_def *given,
+                                  lope_error *error) {
+    lope_volume_def def = lope_volume_defaults();
+    if (!lp_check_given(world, "the world", error) ||
+        !lp_def_take(&def, given, "lope_volume_def", error) ||
+        !lp_check_vec(def.center, "center", error) || !lp_check_extent(def.extent, error) ||
+        !lp_check_frame(&def.frame, error) || !lp_check_vec(def.flow, "flow", error)) {
+        return (lope_volume){0};
+    }
+    lope_volume handle = enlist(world, &def);
+    if (!handle.id) (void)lp_no_memory(error);
+    return handle;
+}
+
+static Volume *find(const lope_world *world, lope_volume volume) {
+    return world ? slots_get(&world->volume_slots, volume.id) : NULL;
+}
+
+bool lope_volume_remove(lope_world *world, lope_volume handle, lope_error *error) {
+    Volume *volume = find(world, handle);
+    if (!volume)
+        return lp_fail(error, LOPE_ERROR_STALE,
+                       "the volume has been removed, or is not this world's");
+    size_t kept = 0;
+    for (size_t i = 0; i < world->volumes.count; i++) {
+        if (world->volumes.items[i] != volume)
+            world->volumes.items[kept++] = world->volumes.items[i];
+    }
+    world->volumes.count = kept;
+    lp_slots_remove(&world->volume_slots, handle.id);
+    lp_world_free_volume(world, volume);
+    lp_world_count(world);
+    return true;
+}
+
+const lope_volume_def *lope_volume_get(const lope_world *world, lope_volume handle) {
+    const Volume *volume = find(world, handle);
+    return volume ? &volume->def : NULL;
+}
+
+size_t lope_world_volumes(const lope_world *world, lope_volume *volumes, size_t capacity) {
+    if (!world) return 0;
+    for (size_t i = 0; volumes && i < world->volumes.count && i < capacity; i++)
+        volumes[i] = world->volumes.items[i]->handle;
+    return world->volumes.count;
+}

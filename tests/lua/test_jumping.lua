@@ -1,0 +1,236 @@
+-- Jumps, crouching, forces and the scale lever.
+
+local lu = require "luaunit"
+local stage = require "stage"
+
+local near, between, everywhere, person = stage.near, stage.between, stage.everywhere, stage.person
+local tests = {}
+
+local AHEAD = { 0, 0, -1 }
+
+local function highest(s, mover, seconds, each)
+  local top = -math.huge
+  s:run(seconds, function()
+    if each then each() end
+    top = math.max(top, s:feet(mover).y)
+  end)
+  return top
+end
+
+function tests.test_a_jump_reaches_its_height_at_any_tick_rate()
+  everywhere(function(s)
+    s:floor()
+    local mover = s:mover(person())
+    mover:jump()
+    near(highest(s, mover, 1.2), 1.25, 0.004)
+    lu.assertEquals({ s:count "jump", s:count "leave_ground", s:count "land" }, { 1, 1, 1 })
+    mover:jump { height = 0.4 }
+    near(highest(s, mover, 1), 0.4, 0.004)
+    mover:jump()
+    near(highest(s, mover, 1, function() mover:scale { gravity = 3 } end), 1.25, 0.01)
+  end, { 20, 33, 60, 240 })
+end
+
+function tests.test_it_jumps_in_the_air_only_if_told_that_it_may()
+  local s = stage.meadow()
+  local mover = s:mover(person())
+  mover:jump()
+  s:run(0.05)
+  mover:jump()
+  near(highest(s, mover, 0.45), 1.25, 0.01)
+  mover:jump { in_air = true }
+  near(highest(s, mover, 2), 2.5, 0.01)
+  lu.assertEquals(s:count "jump", 2)
+end
+
+function tests.test_it_can_still_jump_just_after_an_edge()
+  for late, jumps in pairs { [0.15] = 1, [0.25] = 0 } do
+    local s = stage.new()
+    s:box({ 0, -1, 0 }, { 4, 2, 4 })
+    local mover = s:mover(person { coyote_time = 0.2 })
+    s:push(mover, AHEAD, 2, function() return not mover.grounded end)
+    s:run(late)
+    mover:jump()
+    s:run(0.2)
+    lu.assertEquals(s:count "jump", jumps)
+  end
+end
+
+function tests.test_a_jump_just_before_landing_waits_for_the_ground()
+  for early, jumps in pairs { [0.15] = 1, [0.25] = 0 } do
+    local s = stage.meadow()
+    local mover = s:mover(person { jump_buffer = 0.2 }, { 0, 5, 0 }) -- it falls for one second
+    s:run(1 - early)
+    mover:jump()
+    s:run(1)
+    lu.assertEquals(s:count "jump", jumps)
+  end
+end
+
+function tests.test_air_control_is_a_share_of_acceleration()
+  for _, share in ipairs { 0, 0.2 } do
+    local s = stage.new()
+    local mover = s:mover(person { air_control = share })
+    s:push(mover, { 1, 0, 0 }, 0.5)
+    near(mover.velocity.x, 30 * share * 0.5, 1e-9)
+    s:run(0.5)
+    near(mover.velocity.x, 30 * share * 0.5, 1e-9) -- and nothing brakes it
+  end
+end
+
+function tests.test_running_and_jumping_at_a_steep_face_gains_no_lasting_height()
+  for _, tuning in ipairs { person(), person { air_control = 1 }, stage.horse() } do
+    for _, as_mesh in ipairs { false, true } do
+      everywhere(function(s)
+        s:floor()
+        if as_mesh then
+          local profile = {}
+          for index = 0, 60 do
+            profile[index + 1] = { -3 - index * 0.15, index * 0.15 * math.sqrt(3) }
+          end
+          s:profile(profile)
+        else
+          s:plane({ 0, 0, -3 }, { 0, 1, math.sqrt(3) })
+        end
+        local mover = s:mover(tuning)
+        local top = highest(s, mover, 8, function()
+          mover:move(s:way(AHEAD))
+          mover:jump()
+        end)
+        between(top, 0.9, 1.26)
+        s:push(mover, AHEAD, 2)
+        near(s:feet(mover).y, 0, 0.001)
+      end)
+    end
+  end
+end
+
+function tests.test_wedged_between_steep_slopes_it_stands_walks_and_jumps_out()
+  everywhere(function(s)
+    s:profile({ { 3, 1.2 }, { 0.693, 1.2 }, { 0, 0 }, { -0.693, 1.2 }, { -9, 1.2 } }, 20)
+    local mover = s:mover(person(), { 0, 2, 0.2 })
+    s:run(2)
+    near(s:feet(mover):distance { 0, 0.405, 0 }, 0, 0.01) -- a ball sits 2 r above the crease
+    lu.assertEquals({ mover.grounded, s:count "land" }, { true, 1 })
+    s:push(mover, { 1, 0, 0 }, 1, function() lu.assertTrue(mover.grounded) end)
+    between(s:feet(mover).x, 5, 6)
+    s:push(mover, AHEAD, 0.5, function() lu.assertTrue(mover.grounded) end)
+    mover:jump()
+    s:push(mover, AHEAD, 1.5)
+    near(s:feet(mover).y, 1.2, 0.001)
+  end)
+end
+
+function tests.test_a_ceiling_ends_the_rise()
+  everywhere(function(s)
+    s:floor()
+    local ceiling, mover = s:box({ 0, 3.2, 0 }, { 9, 2, 9 }), s:mover(person())
+    mover:jump()
+    near(highest(s, mover, 0.45), 0.4, 1e-4)
+    lu.assertEquals({ mover.grounded, s.log.hit[1].solid }, { true, ceiling })
+  end)
+end
+
+function tests.test_it_stays_crouched_until_there_is_room()
+  everywhere(function(s)
+    s:floor()
+    s:box({ 0, 2.3, -4 }, { 9, 2, 4 })
+    local mover = s:mover(person())
+    s:push(mover, AHEAD, 1)
+    between(s:feet(mover).z, -1.7, -1.5)
+    mover:crouch(true)
+    s:push(mover, AHEAD, 0.7)
+    near(mover.speed, 3, 1e-6)
+    mover:crouch(false)
+    s:run(1)
+    lu.assertTrue(mover.crouched)
+    s:push(mover, AHEAD, 2, function()
+      if s:feet(mover).z > -6.3 then lu.assertTrue(mover.crouched) end
+    end)
+    lu.assertFalse(mover.crouched)
+    near(mover.speed, 6, 1e-6)
+  end)
+end
+
+function tests.test_an_enlarged_body_grows_when_there_is_room()
+  everywhere(function(s)
+    s:floor()
+    s:box({ -1.5, 2, 0 }, { 2, 4, 6 })
+    s:box({ 1.5, 2, 0 }, { 2, 4, 6 })
+    s:box({ 0, 2, -9 }, { 9, 4, 2 })
+    local mover = s:mover(person())
+    s:run(0.1)
+    mover:set { radius = 0.8 }
+    s:run(1)
+    near(s:feet(mover):length(), 0, 1e-4)
+    s:push(mover, AHEAD, 3)
+    near(s:feet(mover).z, -8 + 0.8, 0.01)
+    mover:set { radius = 0.9 } -- against one wall, it grows away from it
+    s:step()
+    near(s:feet(mover).z, -8 + 0.9, 0.01)
+  end)
+end
+
+function tests.test_impulses_and_forces_follow_newton()
+  everywhere(function(s)
+    local mover = s:mover(person { mass = 50 })
+    mover:add_impulse(s:way { 60, 0, 0 })
+    mover:add_impulse(s:way { 40, 0, 0 })
+    s:run(1, function()
+      mover:add_force(s:way { 0, 500, 0 })
+      mover:add_force(s:way { 0, 0, 150 })
+    end)
+    near(s:feet(mover):distance { 2, 0, 1.5 }, 0, 1e-6)
+    near(s:plain(mover.velocity):distance { 2, 0, 3 }, 0, 1e-6)
+  end, { 20, 240 })
+end
+
+function tests.test_on_the_ground_a_shove_is_braked_and_only_more_than_its_weight_lifts_it()
+  local s = stage.meadow(240)
+  local horse = s:mover(stage.horse())
+  horse:add_impulse { 400 * 8, 0, 0 }
+  s:run(1)
+  near(horse.position.x, 8 ^ 2 / (2 * 16), 0.02)
+  s:run(1, function() horse:add_force { 0, 3900, 0 } end)
+  lu.assertEquals(s:count "leave_ground", 0)
+  s:run(1, function() horse:add_force { 0, 4400, 0 } end)
+  near(horse.position.y, 0.5, 1e-6)
+end
+
+function tests.test_a_huge_impulse_leaves_it_finite_and_in_the_room()
+  everywhere(function(s)
+    s:floor()
+    s:mesh({ { 9, -90, -90 }, { 9, -90, 90 }, { 9, 90, 0 } }, { { 1, 2, 3 } })
+    local mover = s:mover(stage.horse())
+    mover:add_impulse(s:way { 1e30, -1e29, 0 })
+    s:run(1)
+    between(s:feet(mover).x, 7, 9)
+    near(s:feet(mover).y, 0, 0.001)
+  end)
+end
+
+function tests.test_a_jump_and_an_impulse_act_once_in_an_advance_and_a_force_throughout()
+  local s = stage.meadow()
+  local mover = s:mover(person { mass = 10 })
+  mover:jump { height = 5, in_air = true }
+  mover:add_impulse { 10, 0, 0 }
+  mover:add_force { 0, 0, 10 }
+  s.world:advance(1)
+  near(mover.position:distance { 1, 5, 0.5 }, 0, 1e-6)
+end
+
+function tests.test_scale_multiplies_for_one_tick()
+  local s = stage.meadow()
+  local mover = s:mover(person())
+  s:run(1, function()
+    mover:move(AHEAD)
+    mover:scale { max_speed = 1.5 }
+    mover:scale { max_speed = 1.2 }
+  end)
+  near(mover.speed, 6 * 1.8, 1e-9)
+  lu.assertEquals(mover:get "max_speed", 6)
+  s:push(mover, AHEAD, 0.5)
+  near(mover.speed, 6, 1e-9)
+end
+
+return tests
