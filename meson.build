@@ -62,3 +62,7 @@ endif
 if get_option('tests') and not meson.is_subproject()
   subdir('tests')
 endif
+
+if get_option('bench') and not meson.is_subproject()
+  subdir('tests/bench')
+endif

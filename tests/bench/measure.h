@@ -1,0 +1,17 @@
+/* One run of one row: how long it took, and how well its bodies walked. */
+#ifndef BENCH_MEASURE_H
+#define BENCH_MEASURE_H
+
+#include "row.h"
+
+/* A body that ever goes off the edge is timed, but is left out of the other figures. */
+typedef struct Result {
+    double ns;       /* for one body for one tick */
+    double grounded; /* the share, at the end */
+    double path;     /* the mean, in metres seen from above, with the warm ticks */
+    int below_ground, inside_a_box, off_edge;
+} Result;
+
+Result measure(const Row *row, const Workload *workload, int warm_ticks, int timed_ticks);
+
+#endif

@@ -1,0 +1,75 @@
+#include "options.h"
+
+#include "support.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_TICKS = 1000000 };
+
+static const char usage[] = "usage: bench [OPTION...]\n"
+                            "  --level FILE   also walk on this OBJ level\n"
+                            "  --only NAME    one workload: terrain or level\n"
+                            "  --row NAME     one row: jolt, biped, quadruped or rest\n"
+                            "  --warm N       ticks before the timing starts (60)\n"
+                            "  --ticks N      timed ticks (300)\n"
+                            "  --repeats N    runs of each row, of which the median is shown (5)";
+
+static bool is(const char *text, const char *word) {
+    return strcmp(text, word) == 0;
+}
+
+static const char *value_of(char **option) {
+    if (!option[1]) die("%s needs a value", option[0]);
+    return option[1];
+}
+
+static int count_of(char **option, int min, int max) {
+    const char *text = value_of(option);
+    char *end;
+    long count = strtol(text, &end, 10);
+    if (end == text || *end || count < min || count > max) {
+        die("%s is '%s', but must be a whole number from %d to %d", option[0], text, min, max);
+    }
+    return (int)count;
+}
+
+static void keep_only(Options *options, const char *workload) {
+    if (is(workload, "terrain")) {
+        options->level = NULL;
+    } else if (is(workload, "level")) {
+        if (!options->level) die("--only level needs --level FILE");
+        options->terrain = false;
+    } else {
+        die("--only is '%s', but must be terrain or level", workload);
+    }
+}
+
+Options read_options(int argc, char **argv) {
+    Options options = {.terrain = true, .warm_ticks = 60, .timed_ticks = 300, .repeats = 5};
+    const char *only = NULL;
+    for (int i = 1; i < argc; i += 2) {
+        char **option = &argv[i];
+        if (is(*option, "--level")) {
+            options.level = value_of(option);
+        } else if (is(*option, "--only")) {
+            only = value_of(option);
+        } else if (is(*option, "--row")) {
+            options.row = value_of(option);
+        } else if (is(*option, "--warm")) {
+            options.warm_ticks = count_of(option, 0, MAX_TICKS);
+        } else if (is(*option, "--ticks")) {
+            options.timed_ticks = count_of(option, 1, MAX_TICKS);
+        } else if (is(*option, "--repeats")) {
+            options.repeats = count_of(option, 1, MAX_REPEATS);
+        } else if (is(*option, "--help")) {
+            puts(usage);
+            exit(EXIT_SUCCESS);
+        } else {
+            die("unknown option '%s'\n%s", *option, usage);
+        }
+    }
+    if (only) keep_only(&options, only);
+    return options;
+}

@@ -1,0 +1,32 @@
+/* A row of the table: one library's bodies, of one kind, in a scene of their own. */
+#ifndef BENCH_ROW_H
+#define BENCH_ROW_H
+
+#include "workload.h"
+
+typedef struct Body {
+    Point feet;
+    bool grounded;
+} Body;
+
+typedef struct Row {
+    const char *name; /* for --row */
+    const char *title;
+    bool walks; /* if not, its time is not to be compared with Jolt's */
+    void *(*create)(const Workload *workload);
+    void (*step)(void *scene, const Point *wanted); /* gives each body its input, and ticks */
+    Body (*body)(const void *scene, int index);
+    void (*destroy)(void *scene);
+} Row;
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+extern const Row jolt_row, biped_row, quadruped_row, rest_row;
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
