@@ -22,7 +22,7 @@ local vec = native.lope.vec
 -- stylua: ignore
 local PARTS = {
   name = "string", params = "table", start = "function", update = "function", on = "table",
-  states = "table", initial = "string",
+  states = "table", initial = "string", modes = "table",
 }
 local STATE_PARTS = { enter = "function", update = "function", exit = "function", on = "table" }
 
@@ -61,12 +61,26 @@ local function check_states(code, place, path)
   end
 end
 
+local function check_modes(code, place, path)
+  local modes = values.join(path, "modes")
+  for _, name in ipairs(values.names(code.modes or {}, place, modes)) do
+    local at = values.join(modes, name)
+    if values.find(native.modes, name) then
+      values.fail(place(at), "'%s' is a built-in mode; give yours another name", name)
+    elseif not string.find(name, "^[^\0]+$") then
+      values.fail(place(at), "a mode's name cannot be empty, or hold a zero byte")
+    end
+    check_type(code.modes[name], "function", place, at)
+  end
+end
+
 ---@param code table which no script holds
 ---@param place runtime.Place
 ---@return runtime.Behaviour
 function behaviour.from_table(name, code, place, path)
   check_parts(code, PARTS, place, path)
   check_states(code, place, path)
+  check_modes(code, place, path)
   values.names(code.params or {}, place, values.join(path, "params"))
   local program = native.program(name, code)
   return { name = name, code = code, defaults = code.params or {}, program = program }

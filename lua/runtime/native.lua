@@ -10,6 +10,7 @@
 ---@field host_globals table
 ---@field stock table<string, string> the text of each stock behaviour
 ---@field presets string[]
+---@field modes string[] the built-in ones
 ---Files.
 ---@field exists fun(path: string): boolean
 ---@field read fun(path: string): string?, string? the text as UTF-8, or nil and why

@@ -15,13 +15,13 @@ for index, setting in ipairs(native.lope.settings()) do
   settings.names[index], settings.kinds[setting.name] = setting.name, setting.kind
 end
 
-local GAIT_KEYS = { "name", "speed", "turn_rate" }
+local GAIT_KEYS = { "name", "speed", "turn_rate", "stride_length" }
 
 local function read_gait(given, place, path)
   if type(given) ~= "table" then
     values.expected(place, path, "{ name, speed, turn_rate }", given)
   end
-  local gait = {}
+  local gait = { turn_rate = 0, stride_length = 0 } -- 0 leaves the tuning's
   for key, value in pairs(given) do
     local name = GAIT_KEYS[key] or key
     if not values.find(GAIT_KEYS, name) then
@@ -30,7 +30,6 @@ local function read_gait(given, place, path)
     end
     gait[name] = value
   end
-  gait.turn_rate = gait.turn_rate == nil and 0 or gait.turn_rate
   for _, key in ipairs(GAIT_KEYS) do
     local wanted = key == "name" and "string" or "number"
     if type(gait[key]) ~= wanted then

@@ -119,6 +119,17 @@ local function load_behaviour(load, name, listing, needs)
   return needs[#needs].value
 end
 
+---Notes its modes in `owners`, which holds those of the behaviours before it.
+local function claim_modes(found, listing, owners)
+  for _, mode in ipairs(values.sorted(found.code.modes or {})) do
+    if owners[mode] then
+      local where = listing.from.place(listing.path)
+      values.fail(where, "'%s' and '%s' both have the mode '%s'", owners[mode], found.name, mode)
+    end
+    owners[mode] = found.name
+  end
+end
+
 ---@return runtime.Use
 local function use(found, layers)
   local name, params = found.name, found.defaults
@@ -176,13 +187,14 @@ end
 ---@param settings_only boolean? leaves the behaviours unread
 ---@return runtime.Tuning
 function tuning.resolve(load, source, where, settings_only)
-  local needs, listed, names, found = {}, {}, {}, {}
+  local needs, listed, names, found, owners = {}, {}, {}, {}, {}
   local layers, preset = chain(load, source, where, needs)
   for _, from in ipairs(layers) do
     names = read_list(from, listed) or names
   end
   for index, name in ipairs(settings_only and {} or names) do
     found[index] = load_behaviour(load, name, listed[name], needs)
+    claim_modes(found[index], listed[name], owners)
   end
   local core, uses = make_core(preset, layers, listed), {}
   for index, each in ipairs(found) do

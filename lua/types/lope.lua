@@ -261,23 +261,54 @@ function World:advance(elapsed) end
 ---@class lope.Solid
 ---@field valid boolean false once it is removed
 ---@field id integer
----@field triangle_count integer 0 unless it is a mesh
+---@field triangle_count integer 0 unless it is a mesh or a height field
+---@field position lope.Vec its centre, a plane's point, or a mesh's or height field's `position`
+---@field frame lope.Frame a copy
+---@field velocity lope.Vec in the last tick
+---@field dynamic boolean movers raise `push` events for it
 local Solid = {}
+
+---It gets there during the next tick, carrying and pushing movers.
+---@param position lope.VecLike
+---@param frame? lope.Frame else it keeps its rotation
+function Solid:move_to(position, frame) end
 
 function Solid:remove() end
 
 ---Everything behind the plane is solid.
----@param options? { point?: lope.VecLike, normal?: lope.VecLike }
+---@param options? { point?: lope.VecLike, normal?: lope.VecLike, dynamic?: boolean }
 ---@return lope.Solid
 function World:add_plane(options) end
 
----@param options { center?: lope.VecLike, size: lope.VecLike, frame?: lope.Frame } the full size
+---@class lope.BoxOptions
+---@field center? lope.VecLike
+---@field size lope.VecLike the full extent
+---@field frame? lope.Frame
+---@field dynamic? boolean
+
+---@param options lope.BoxOptions
 ---@return lope.Solid
 function World:add_box(options) end
 
----@param options { center?: lope.VecLike, radius: number }
+---@param options { center?: lope.VecLike, radius: number, dynamic?: boolean }
 ---@return lope.Solid
 function World:add_sphere(options) end
+
+---@param options { from: lope.VecLike, to: lope.VecLike, radius: number, dynamic?: boolean }
+---@return lope.Solid
+function World:add_capsule(options) end
+
+---@class lope.HeightFieldOptions
+---@field heights number[][]|number[] a list of rows, or with `columns` one flat list
+---@field columns? integer the length of a row, which runs along x
+---@field spacing? number|number[]|{ x: number, z: number } between samples; default 1
+---@field position? lope.VecLike of the first sample, at height 0
+---@field frame? lope.Frame
+---@field dynamic? boolean
+
+---@param options lope.HeightFieldOptions
+---@return lope.Solid
+function World:add_height_field(options) end
 
 ---@class lope.MeshOptions
 ---@field file? string an OBJ file, beside the file that names it
@@ -286,10 +317,39 @@ function World:add_sphere(options) end
 ---@field scale? number|lope.VecLike applied first, then `frame`, then `position`
 ---@field frame? lope.Frame
 ---@field position? lope.VecLike
+---@field dynamic? boolean
 
 ---@param options lope.MeshOptions
 ---@return lope.Solid
 function World:add_mesh(options) end
+
+---Water, wind or a trigger.
+---@class lope.Volume
+---@field valid boolean false once it is removed
+---@field name string?
+---@field center lope.Vec
+---@field size lope.Vec
+---@field frame lope.Frame a copy
+---@field water boolean
+---@field flow lope.Vec
+local Volume = {}
+
+function Volume:remove() end
+
+---@class lope.VolumeOptions
+---@field center? lope.VecLike
+---@field size lope.VecLike the full extent
+---@field frame? lope.Frame
+---@field water? boolean
+---@field flow? lope.VecLike the velocity of the water or the air
+---@field name? string
+
+---@param options lope.VolumeOptions
+---@return lope.Volume
+function World:add_volume(options) end
+
+---@return lope.Volume[] volumes oldest first
+function World:volumes() end
 
 ---@class lope.MoverOptions
 ---@field tuning? lope.Tuning default "biped"
@@ -337,8 +397,10 @@ function World:raycast(from, to) end
 ---@field reason string? blocked
 ---@field angle number? pivot_start
 ---@field speed number? land, hit
----@field solid lope.Solid? land, hit
----@field position lope.Vec? hit
+---@field solid lope.Solid? land, hit, crush, push
+---@field volume lope.Volume? enter, exit
+---@field position lope.Vec? hit, push
+---@field impulse lope.Vec? push
 ---@field normal lope.Vec? hit
 ---@field from string? mode
 ---@field to string? mode
@@ -365,6 +427,9 @@ function World:close() end
 
 -- Movers
 
+---A built-in mode, or one that a behaviour defines.
+---@alias lope.ModeName "none"|"walk"|"fall"|"fly"|"swim"|"external"|string
+
 ---What is waiting for the tick; zero for what was not given.
 ---@class lope.Input
 ---@field move lope.Vec
@@ -380,8 +445,14 @@ function World:close() end
 ---@field ground lope.Solid?
 ---@field ground_normal lope.Vec zero in the air
 ---@field gravity lope.Vec
----@field mode "walk"|"fall"
+---@field wanted_velocity lope.Vec what steering asks for, before walls and gravity
+---@field mode lope.ModeName
+---@field crouched boolean true until it has really stood up
+---@field immersion number the share of its height that is under water
 ---@field pitch number nose up
+---@field bend number from the tail's heading to the nose's; left is positive
+---@field lean number into the turn; left is positive
+---@field stride_phase number in [0, 1)
 ---@field gait string?
 ---@field order "go_to"|"follow"|"face"|nil
 ---@field path lope.Path? the one that it is on, a detour's first
@@ -397,6 +468,18 @@ local Mover = {}
 ---@return lope.Vec position
 ---@return number x, number y, number z, number w
 function Mover:drawn() end
+
+---The underside of the bent body.
+---@param t number from 0 at the tail to 1 at the nose
+---@return lope.Vec position
+---@return lope.Vec facing
+function Mover:spine(t) end
+
+---Where it will be if its order or input holds, and nothing is in its way.
+---@param seconds number at most 60
+---@return lope.Vec position
+---@return lope.Vec facing
+function Mover:predict(seconds) end
 
 ---@return number next in [0, 1), from its own stream
 function Mover:random() end
@@ -424,6 +507,25 @@ function Mover:look(direction) end
 ---@param name string
 ---@param value number
 function Mover:set_input(name, value) end
+
+---The height defaults to `jump_height`. With `in_air` it needs no ground.
+---@param options? { height?: number, in_air?: boolean }
+function Mover:jump(options) end
+
+---@param impulse lope.VecLike N s
+function Mover:add_impulse(impulse) end
+
+---@param force lope.VecLike N, for the tick
+function Mover:add_force(force) end
+
+---An animation's move, which replaces steering and its limits for the tick.
+---@param translation lope.VecLike in its own frame
+---@param yaw? number left is positive
+function Mover:root_motion(translation, yaw) end
+
+---A lever: multiplies settings, or `gravity`, for one tick.
+---@param factors table<string, number>
+function Mover:scale(factors) end
 
 ---@class lope.GoToOptions
 ---@field facing? lope.VecLike the heading to arrive with
@@ -456,6 +558,22 @@ function Mover:teleport(position, facing) end
 
 ---@param velocity lope.VecLike
 function Mover:set_velocity(velocity) end
+
+---It stands up when there is room.
+---@param crouch boolean
+function Mover:crouch(crouch) end
+
+---Keeps it in the plane through where it is now.
+---@param normal lope.VecLike? nil frees it
+function Mover:constrain(normal) end
+
+---@param mode lope.ModeName
+function Mover:set_mode(mode) end
+
+---In mode "external": where it has been moved to, and how fast.
+---@param position lope.VecLike
+---@param velocity? lope.VecLike
+function Mover:place(position, velocity) end
 
 function Mover:remove() end
 
@@ -491,6 +609,10 @@ function Mover:state(behaviour) end
 ---@alias lope.Update fun(mover: lope.Mover, dt: number, params: table, state: table): string?
 ---@alias lope.On fun(mover: lope.Mover, event: lope.Event, params: table, state: table): string?
 
+---Returns a world velocity, and perhaps a facing.
+---@alias lope.Mode
+---| fun(mover: lope.Mover, dt: number, params: table, state: table): lope.VecLike?, lope.VecLike?
+
 ---Its callbacks run before the behaviour's, and change state by returning a name.
 ---@class lope.State
 ---@field enter? lope.Hook
@@ -506,5 +628,6 @@ function Mover:state(behaviour) end
 ---@field on? table<string, lope.On> by event name
 ---@field states? table<string, lope.State>
 ---@field initial? string the state to start in
+---@field modes? table<string, lope.Mode> by the name that `mover:set_mode` takes
 
 return lope

@@ -211,6 +211,10 @@ int lp_required(lua_State *L, int options, const char *key, const char *expected
     return index;
 }
 
+lope_vec lp_required_vec(lua_State *L, int options, const char *key) {
+    return lp_to_vec(L, lp_required(L, options, key, "a vector"), key);
+}
+
 double lp_option_size(lua_State *L, int options, const char *key, double otherwise) {
     int index = lp_option(L, options, key);
     return index ? lp_to_size(L, index, key) : otherwise;

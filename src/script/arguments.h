@@ -42,6 +42,7 @@ bool lp_check_options(lua_State *L, int index, const char *const *keys);
 /* Pushes an option and returns its index, or returns 0 if it was left out. */
 int lp_option(lua_State *L, int options, const char *key);
 int lp_required(lua_State *L, int options, const char *key, const char *expected);
+lope_vec lp_required_vec(lua_State *L, int options, const char *key);
 
 double lp_option_size(lua_State *L, int options, const char *key, double otherwise);
 bool lp_option_boolean(lua_State *L, int options, const char *key, bool otherwise);

@@ -3,8 +3,9 @@
 #include "script/events.h"
 
 #include <stdio.h>
+#include <string.h>
 
-/* States whose `enter` sends the mover on at once, in a row. More must be a ring. */
+/* States or modes that send the mover on at once, in a row. More must be a ring. */
 enum { MOST_CHANGES = 32 };
 
 /* One walk over a list of runs. It is a single protected call, which after an error is made
@@ -15,6 +16,8 @@ typedef struct Pass {
     Run *run; /* the one whose code is running */
     double dt;
     const lope_event *event;
+    bool saw_modes;
+    const Mover *driven; /* the last whose mode has run */
 } Pass;
 
 /* The stack during a pass. ARGUMENT is the tick's dt, or the event once it has been made. */
@@ -22,13 +25,17 @@ enum { RUNS = 1, ARGUMENT, RUN };
 
 /* ---- Calls ---- */
 
-/* Calls the function on top as f(mover, [argument,] params, state), and leaves its result. */
-static void call(lua_State *L, bool with_argument) {
+/* Calls the function on top as f(mover, [argument,] params, state). */
+static void call_for(lua_State *L, bool with_argument, int results) {
     lua_getiuservalue(L, RUN, RUN_MOVER);
     if (with_argument) lua_pushvalue(L, ARGUMENT);
     lua_getiuservalue(L, RUN, RUN_PARAMS);
     lua_getiuservalue(L, RUN, RUN_STATE);
-    lua_call(L, with_argument ? 4 : 3, 1);
+    lua_call(L, with_argument ? 4 : 3, results);
+}
+
+static void call(lua_State *L, bool with_argument) {
+    call_for(L, with_argument, 1);
 }
 
 /* Pushes a function of the behaviour or of its present state, as `owner` says, or nil. */
@@ -104,16 +111,26 @@ static void get_ready(lua_State *L, Run *run) {
     change_state(L, run);
 }
 
-/* Puts the next run that is live and ready at RUN; NULL at the end. */
+/* Puts the next run at RUN; NULL at the end. */
 static inline Run *next_run(lua_State *L, Pass *pass) {
-    while (pass->done < pass->count) {
-        lua_settop(L, ARGUMENT);
-        lua_rawgeti(L, RUNS, ++pass->done);
-        Run *run = pass->run = lua_touserdata(L, RUN);
-        if (is_live(run) && !run->entered) get_ready(L, run);
-        if (is_live(run)) return run;
-    }
-    return NULL;
+    if (pass->done == pass->count) return NULL;
+    lua_settop(L, ARGUMENT);
+    lua_rawgeti(L, RUNS, ++pass->done);
+    return pass->run = lua_touserdata(L, RUN);
+}
+
+/* In mode "none". The run must be live. */
+static inline bool is_dormant(const Run *run) {
+    const char *mode = lope_mover_mode(run->mover->world->core, run->mover->handle);
+    return mode[0] == 'n' && strcmp(mode, "none") == 0;
+}
+
+/* Whether the run may act by itself in this tick. */
+static inline bool wake(lua_State *L, Run *run) {
+    if (!is_live(run) || is_dormant(run)) return false;
+    if (run->entered) return true;
+    get_ready(L, run);
+    return is_live(run) && !is_dormant(run);
 }
 
 /* ---- Errors ---- */
@@ -157,7 +174,7 @@ static void run_pass(Pass *pass, JobFn *job) {
 static void update_with_states(lua_State *L, Run *run) {
     if (push_callback(L, RUN_CURRENT, "update")) call(L, true);
     change_state(L, run);
-    if (!is_live(run) || lua_getiuservalue(L, RUN, RUN_UPDATE) == LUA_TNIL) return;
+    if (!wake(L, run) || lua_getiuservalue(L, RUN, RUN_UPDATE) == LUA_TNIL) return;
     call(L, true);
     change_state(L, run);
 }
@@ -167,6 +184,8 @@ static int update_all(lua_State *L, void *data) {
     lp_push_world_value(L, pass->world, WORLD_RUNS);
     lua_pushnumber(L, pass->dt);
     for (Run *run; (run = next_run(L, pass));) {
+        pass->saw_modes |= run->program->has_modes;
+        if (!wake(L, run)) continue;
         if (run->program->has_states) {
             update_with_states(L, run);
         } else if (lua_getiuservalue(L, RUN, RUN_UPDATE) != LUA_TNIL) {
@@ -176,18 +195,95 @@ static int update_all(lua_State *L, void *data) {
     return 0;
 }
 
+/* ---- Modes ---- */
+
+/* Puts at RUN the run that defines the present mode of RUN's mover. NULL for a built-in mode, and
+ * for one of a host's own. */
+static Run *find_mode_owner(lua_State *L, const Mover *mover) {
+    if (!lp_in_custom_mode(mover)) return NULL;
+    lua_settop(L, RUN);
+    lua_getiuservalue(L, RUN, RUN_MOVER);
+    const char *mode = lope_mover_mode(mover->world->core, mover->handle);
+    if (!lp_push_mode_owner(L, RUN + 1, mode)) return NULL;
+    lua_replace(L, RUN);
+    return lua_touserdata(L, RUN);
+}
+
+/* False if it has left the tick to the next mode, by setting that and returning nothing. */
+static bool run_mode(lua_State *L, const Mover *mover) {
+    const char *mode = lope_mover_mode(mover->world->core, mover->handle);
+    push_callback(L, RUN_BEHAVIOUR, "modes");
+    lua_getfield(L, -1, mode);
+    lua_pushvalue(L, -1);
+    call_for(L, true, 2);
+    if (!lp_mover_is_valid(mover)) return true;
+    if (lua_isnil(L, -2) && lua_isnil(L, -1)) {
+        return lope_mover_mode(mover->world->core, mover->handle) == mode;
+    }
+    lp_drive(L, mover, mode);
+    return true;
+}
+
+static void drive(lua_State *L, Pass *pass, const Mover *mover) {
+    Run *run;
+    for (int changes = 0; (run = find_mode_owner(L, mover)); changes++) {
+        if (run->program->paused) {
+            lp_abandon_mode(mover);
+            return;
+        }
+        pass->run = run;
+        if (changes == MOST_CHANGES) {
+            lp_raise(L, "%s: the modes send the mover round for ever, by '%s'", run->program->name,
+                     lope_mover_mode(mover->world->core, mover->handle));
+        }
+        if (!run->entered) {
+            get_ready(L, run);
+        } else if (run_mode(L, mover)) {
+            return;
+        }
+    }
+}
+
+/* After an error it takes the same mover again, which then drops out of the paused mode. */
+static int drive_all(lua_State *L, void *data) {
+    Pass *pass = data;
+    lp_push_world_value(L, pass->world, WORLD_RUNS);
+    lua_pushnumber(L, pass->dt);
+    for (; pass->done < pass->count; pass->done++) {
+        lua_settop(L, ARGUMENT);
+        lua_rawgeti(L, RUNS, pass->done + 1);
+        const Run *run = lua_touserdata(L, RUN);
+        if (run->dropped || !run->program->has_modes || run->mover == pass->driven) continue;
+        drive(L, pass, run->mover);
+        pass->driven = run->mover;
+    }
+    return 0;
+}
+
 void lp_behave(World *world, double dt) {
     lp_sweep_runs(world->shelf, world);
     /* Movers that are added during the pass lie past `count`, and wait for the next tick. */
     Pass pass = {.world = world, .count = world->run_count, .dt = dt};
     if (pass.count > 0) run_pass(&pass, update_all);
+    if (!pass.saw_modes || !world->core) return;
+    run_pass(&(Pass){.world = world, .count = pass.count, .dt = dt}, drive_all);
 }
 
 /* ---- Events ---- */
 
+static bool push_handler(lua_State *L, const Pass *pass, int owner) {
+    return push_callback(L, owner, "on") && lua_getfield(L, -1, pass->event->name) != LUA_TNIL;
+}
+
+/* In mode "none" a behaviour starts only for the sake of a handler, which may need its state. */
+static bool should_start(lua_State *L, const Pass *pass) {
+    if (!is_live(pass->run) || pass->run->entered) return false;
+    return !is_dormant(pass->run) || push_handler(L, pass, RUN_CURRENT) ||
+           push_handler(L, pass, RUN_BEHAVIOUR);
+}
+
 static void handle(lua_State *L, const Pass *pass, int owner) {
-    if (!is_live(pass->run) || !push_callback(L, owner, "on")) return;
-    if (lua_getfield(L, -1, pass->event->name) == LUA_TNIL) return;
+    if (!is_live(pass->run) || !push_handler(L, pass, owner)) return;
     if (lua_isnil(L, ARGUMENT)) {
         lp_push_event(L, pass->world, *pass->event);
         lua_replace(L, ARGUMENT);
@@ -213,6 +309,7 @@ static int deliver_all(lua_State *L, void *data) {
     Pass *pass = data;
     if (!push_listeners(L, pass)) return 0;
     while (next_run(L, pass)) {
+        if (should_start(L, pass)) get_ready(L, pass->run);
         handle(L, pass, RUN_CURRENT);
         handle(L, pass, RUN_BEHAVIOUR);
     }

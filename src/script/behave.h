@@ -10,6 +10,7 @@
 typedef struct Program {
     bool paused; /* by an error, until it is reloaded */
     bool has_states;
+    bool has_modes;
     char name[]; /* its one user value is the behaviour's table */
 } Program;
 
@@ -38,6 +39,27 @@ enum {
 
 void lp_behave(World *world, double dt);
 void lp_deliver(World *world, const lope_event *event);
+
+/* ---- modes.c: the modes that behaviours define ---- */
+
+static inline bool lp_in_custom_mode(const Mover *mover) {
+    return lp_mover_is_valid(mover) && lope_mover_in_custom_mode(mover->world->core, mover->handle);
+}
+
+/* Pushes the run whose behaviour defines that mode, if the mover at `mover` has one. */
+bool lp_push_mode_owner(lua_State *L, int mover, const char *mode);
+
+/* Offers the names of the modes that its behaviours define. */
+void lp_offer_modes(lua_State *L, int mover, Speller *speller);
+
+/* Whether it is in a mode that its behaviours define, and the list of runs at `runs` lacks. */
+bool lp_would_lose_mode(lua_State *L, int mover, int runs);
+
+/* For a mover whose mode can no longer run, and which would otherwise hang in the air. */
+void lp_abandon_mode(const Mover *mover);
+
+/* Gives the mover the velocity and facing on top, which the function under them returned. */
+void lp_drive(lua_State *L, const Mover *mover, const char *mode);
 
 /* ---- runs.c: which mover runs what ---- */
 

@@ -28,6 +28,11 @@ lope_frame lp_to_frame(lua_State *L, int index, const char *name) {
     return value_of(L, to_frame(L, index, name));
 }
 
+lope_frame lp_option_frame(lua_State *L, int options) {
+    int index = lp_option(L, options, "frame");
+    return index ? lp_to_frame(L, index, "frame") : lope_frame_identity();
+}
+
 lope_frame *lp_to_free_frame(lua_State *L, int index, const char *name) {
     return changeable(L, to_frame(L, index, name));
 }
@@ -36,7 +41,7 @@ static lope_frame self(lua_State *L) {
     return value_of(L, lp_self(L, TYPE_FRAME));
 }
 
-static int push_frame(lua_State *L, lope_frame value) {
+int lp_push_frame(lua_State *L, lope_frame value) {
     ((Frame *)lp_new(L, TYPE_FRAME, sizeof(Frame), 0))->own = value;
     return 1;
 }
@@ -56,7 +61,7 @@ int lp_new_frame(lua_State *L) {
     lope_vec forward = given ? lp_to_vec(L, given, "forward") : frame.forward;
     lope_error error;
     lp_finish(L, lope_frame_init(&frame, &up, given ? &forward : NULL, &error), &error);
-    return push_frame(L, frame);
+    return lp_push_frame(L, frame);
 }
 
 static int get_up(lua_State *L) {
@@ -77,7 +82,7 @@ static int quat(lua_State *L) {
 }
 
 static int copy(lua_State *L) {
-    return push_frame(L, self(L));
+    return lp_push_frame(L, self(L));
 }
 
 static int set_up(lua_State *L) {

@@ -1,5 +1,5 @@
-/* A mover: its facts, input, changes and messages. Its orders are in bind_orders.c, and its
- * settings in bind_tuning.c. */
+/* A mover: its facts and messages. Its input and changes are in bind_controls.c, its orders in
+ * bind_orders.c, and its settings in bind_tuning.c. */
 #include "base/vec.h"
 #include "script/arguments.h"
 #include "script/behave.h"
@@ -16,10 +16,16 @@
 
 FACT(position, lp_push_vec)
 FACT(velocity, lp_push_vec)
+FACT(wanted_velocity, lp_push_vec)
 FACT(gravity, lp_push_vec)
 FACT(ground_normal, lp_push_vec)
 FACT(speed, lp_push_number)
 FACT(pitch, lp_push_number)
+FACT(bend, lp_push_number)
+FACT(lean, lp_push_number)
+FACT(stride_phase, lp_push_number)
+FACT(immersion, lp_push_number)
+FACT(crouched, lp_push_boolean)
 FACT(grounded, lp_push_boolean)
 FACT(mode, lp_push_text)
 FACT(gait, lp_push_text)
@@ -75,77 +81,36 @@ static int drawn(lua_State *L) {
     return 1 + lp_push_quat(L, pose.rotation);
 }
 
+typedef bool PlaceFn(const lope_world *, lope_mover, double, lope_place *, lope_error *);
+
+static int push_place(lua_State *L, PlaceFn *find, const char *name) {
+    const Mover *mover = lp_mover_self(L);
+    double given = lp_to_number(L, 2, name);
+    lope_place place;
+    lope_error error;
+    lp_finish(L, find(mover->world->core, mover->handle, given, &place, &error), &error);
+    lp_push_vec(L, place.position);
+    return 1 + lp_push_vec(L, place.facing);
+}
+
+static int spine(lua_State *L) {
+    return push_place(L, lope_mover_spine, "t");
+}
+
+static int predict(lua_State *L) {
+    return push_place(L, lope_mover_predict, "seconds");
+}
+
 static int next_random(lua_State *L) {
     const Mover *mover = lp_mover_self(L);
     return lp_push_number(L, lope_mover_random(mover->world->core, mover->handle));
 }
 
-/* A point, or the feet of another mover. */
-static lope_point to_place(lua_State *L, const Mover *mover, const char *name) {
-    const Mover *other = lp_test_neighbour(L, 2, mover->world, name);
-    return other ? lope_mover_position(mover->world->core, other->handle) : lp_to_vec(L, 2, name);
-}
-
 static int distance_to(lua_State *L) {
     const Mover *mover = lp_mover_self(L);
-    lope_point place = to_place(L, mover, "target");
+    lope_point place = lp_to_place(L, 2, mover->world, "target");
     lope_point feet = lope_mover_position(lp_core_of(L, mover), mover->handle);
     return lp_push_finite(L, vec_distance(feet, place));
-}
-
-/* ---- Input and changes ---- */
-
-typedef bool VectorFn(lope_world *, lope_mover, lope_vec, lope_error *);
-
-static int give(lua_State *L, const Mover *mover, VectorFn *take, lope_vec v) {
-    lope_error error;
-    return lp_finish(L, take(lp_core_of(L, mover), mover->handle, v, &error), &error);
-}
-
-static int give_vector(lua_State *L, VectorFn *take, const char *name) {
-    const Mover *mover = lp_mover_self(L);
-    return give(L, mover, take, lp_to_vec(L, 2, name));
-}
-
-static int move(lua_State *L) {
-    return give_vector(L, lope_mover_move, "direction");
-}
-
-static int back(lua_State *L) {
-    return give_vector(L, lope_mover_back, "direction");
-}
-
-static int look(lua_State *L) {
-    return give_vector(L, lope_mover_look, "direction");
-}
-
-static int set_velocity(lua_State *L) {
-    return give_vector(L, lope_mover_set_velocity, "velocity");
-}
-
-static int move_away(lua_State *L) {
-    const Mover *mover = lp_mover_self(L);
-    return give(L, mover, lope_mover_move_away, to_place(L, mover, "from"));
-}
-
-static int set_input(lua_State *L) {
-    const Mover *mover = lp_mover_self(L);
-    const char *name = lp_to_text(L, 2, "name");
-    double value = lp_to_number(L, 3, "value");
-    lope_error error;
-    bool ok = lope_mover_set_input(mover->world->core, mover->handle, name, value, &error);
-    return lp_finish(L, ok, &error);
-}
-
-static int teleport(lua_State *L) {
-    const Mover *mover = lp_mover_self(L);
-    lope_point position = lp_to_vec(L, 2, "position");
-    bool turns = !lua_isnoneornil(L, 3);
-    lope_vec facing = turns ? lp_to_direction(L, 3, "facing") : VEC_ZERO;
-    lope_error error;
-    lope_world *core = lp_core_of(L, mover);
-    bool ok = lope_mover_teleport(core, mover->handle, position, turns ? &facing : NULL, &error);
-    return lp_finish(L, ok, &error);
 }
 
 static int remove_mover(lua_State *L) {
@@ -210,8 +175,14 @@ static const Member members[] = {
     {"ground", .get = get_ground},
     {"ground_normal", .get = get_ground_normal},
     {"gravity", .get = get_gravity},
-    {"mode", .get = get_mode},
+    {"wanted_velocity", .get = get_wanted_velocity, .instead = "use mover:move(v) or an order"},
+    {"crouched", .get = get_crouched, .instead = "use mover:crouch(true)"},
+    {"immersion", .get = get_immersion},
+    {"mode", .get = get_mode, .instead = "use mover:set_mode(name)"},
     {"pitch", .get = get_pitch},
+    {"bend", .get = get_bend},
+    {"lean", .get = get_lean},
+    {"stride_phase", .get = get_stride_phase},
     {"gait", .get = get_gait, .instead = "it follows the speed; use mover:set { gaits = ... }"},
     {"order", .get = get_order, .instead = "use mover:go_to, :follow, :face or :stop"},
     {"path", .get = get_path, .instead = "use mover:follow(path)"},
@@ -222,20 +193,31 @@ static const Member members[] = {
     {"steering", .get = get_steering},
     {"input", .get = get_input, .instead = "use mover:set_input(name, value)"},
     {"drawn", .call = drawn},
+    {"spine", .call = spine},
+    {"predict", .call = predict},
     {"random", .call = next_random},
     {"distance_to", .call = distance_to},
-    {"move", .call = move},
-    {"back", .call = back},
-    {"look", .call = look},
-    {"move_away", .call = move_away},
-    {"set_input", .call = set_input},
+    {"move", .call = lp_give_move},
+    {"back", .call = lp_give_back},
+    {"look", .call = lp_give_look},
+    {"move_away", .call = lp_give_move_away},
+    {"set_input", .call = lp_give_input},
+    {"jump", .call = lp_give_jump},
+    {"add_impulse", .call = lp_give_impulse},
+    {"add_force", .call = lp_give_force},
+    {"root_motion", .call = lp_give_root_motion},
+    {"scale", .call = lp_give_scale},
     {"go_to", .call = lp_give_go_to},
     {"follow", .call = lp_give_follow},
     {"detour", .call = lp_give_detour},
     {"face", .call = lp_give_face},
     {"stop", .call = lp_give_stop},
-    {"teleport", .call = teleport},
-    {"set_velocity", .call = set_velocity},
+    {"teleport", .call = lp_teleport},
+    {"set_velocity", .call = lp_set_velocity},
+    {"place", .call = lp_place},
+    {"crouch", .call = lp_crouch},
+    {"constrain", .call = lp_constrain},
+    {"set_mode", .call = lp_set_mode},
     {"remove", .call = remove_mover},
     {"get", .call = lp_get_setting},
     {"set", .call = lp_set_settings},

@@ -59,7 +59,7 @@ static int get_goal(lua_State *L) {
 }
 
 static int get_target(lua_State *L) {
-    return facts(L)->has_goal ? lp_push_vec(L, facts(L)->target) : 0;
+    return facts(L)->has_target ? lp_push_vec(L, facts(L)->target) : 0;
 }
 
 /* ---- Ticks ---- */

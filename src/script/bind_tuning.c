@@ -7,6 +7,12 @@
 
 #include <stdio.h>
 
+static void set_unless_zero(lua_State *L, const char *key, double number) {
+    if (number == 0) return;
+    lua_pushnumber(L, number);
+    lua_setfield(L, -2, key);
+}
+
 static int push_gaits(lua_State *L, const lope_tuning *tuning) {
     lope_gait gaits[LOPE_MAX_GAITS]; /* copied, because a finalizer may change the tuning */
     int count = 0;
@@ -15,13 +21,13 @@ static int push_gaits(lua_State *L, const lope_tuning *tuning) {
     }
     lua_createtable(L, count, 0);
     for (int i = 0; i < count; i++) {
-        lua_createtable(L, 0, 3);
+        lua_createtable(L, 0, 4);
         lua_pushstring(L, gaits[i].name);
         lua_setfield(L, -2, "name");
         lua_pushnumber(L, gaits[i].speed);
         lua_setfield(L, -2, "speed");
-        gaits[i].turn_rate > 0 ? lua_pushnumber(L, gaits[i].turn_rate) : lua_pushnil(L);
-        lua_setfield(L, -2, "turn_rate");
+        set_unless_zero(L, "turn_rate", gaits[i].turn_rate);
+        set_unless_zero(L, "stride_length", gaits[i].stride_length);
         lua_rawseti(L, -2, i + 1);
     }
     return 1;
@@ -97,19 +103,26 @@ static int preset(lua_State *L) {
     return 1;
 }
 
+static double number_in(lua_State *L, const char *key) {
+    lua_getfield(L, -1, key);
+    double number = lua_tonumber(L, -1);
+    lua_pop(L, 1);
+    return number;
+}
+
 static bool set_gaits(lua_State *L, lope_tuning *tuning, int list, lope_error *error) {
     lope_gait gaits[LOPE_MAX_GAITS];
     size_t count = lua_rawlen(L, list);
     for (size_t i = 0; i < count && i < LOPE_MAX_GAITS; i++) {
         lua_rawgeti(L, list, (lua_Integer)i + 1);
+        gaits[i] = (lope_gait){.speed = number_in(L, "speed"),
+                               .turn_rate = number_in(L, "turn_rate"),
+                               .stride_length = number_in(L, "stride_length")};
         lua_getfield(L, -1, "name");
-        lua_getfield(L, -2, "speed");
-        lua_getfield(L, -3, "turn_rate");
-        gaits[i] = (lope_gait){.speed = lua_tonumber(L, -2), .turn_rate = lua_tonumber(L, -1)};
-        if (lua_rawlen(L, -3) < sizeof gaits[i].name) { /* or the core refuses the empty name */
-            (void)snprintf(gaits[i].name, sizeof gaits[i].name, "%s", lua_tostring(L, -3));
+        if (lua_rawlen(L, -1) < sizeof gaits[i].name) { /* or the core refuses the empty name */
+            (void)snprintf(gaits[i].name, sizeof gaits[i].name, "%s", lua_tostring(L, -1));
         }
-        lua_pop(L, 4);
+        lua_pop(L, 2);
     }
     return lope_tuning_set_gaits(tuning, gaits, count, error);
 }

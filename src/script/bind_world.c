@@ -208,8 +208,9 @@ static int stats(lua_State *L) {
     static const struct {
         const char *name;
         size_t offset;
-    } rows[] = {STAT(ticks),     STAT(movers),  STAT(solids),     STAT(triangles),
-                STAT(cut_steps), STAT(gathers), STAT(bad_shapes), STAT(solver_limits)};
+    } rows[] = {STAT(ticks),      STAT(movers),        STAT(solids),
+                STAT(triangles),  STAT(cut_steps),     STAT(gathers),
+                STAT(bad_shapes), STAT(solver_limits), STAT(volumes)};
     lope_stats counts = *lope_world_stats(self(L)->core);
     lua_createtable(L, 0, LP_COUNT(rows));
     for (size_t i = 0; i < LP_COUNT(rows); i++) {
@@ -255,7 +256,11 @@ static const Member members[] = {
     {"add_plane", .call = lp_add_plane},
     {"add_box", .call = lp_add_box},
     {"add_sphere", .call = lp_add_sphere},
+    {"add_capsule", .call = lp_add_capsule},
+    {"add_height_field", .call = lp_add_height_field},
     {"add_mesh", .call = lp_add_mesh},
+    {"add_volume", .call = lp_add_volume},
+    {"volumes", .call = lp_list_volumes},
     {"add_mover", .call = add_mover},
     {"find", .call = find},
     {"movers", .call = movers},

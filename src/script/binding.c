@@ -18,12 +18,15 @@ bool lp_find_caller(lua_State *L, lua_Debug *caller) {
     return false;
 }
 
+/* short_src would cut a long path, and an editor could not open it. */
+const char *lp_file_of(const lua_Debug *function) {
+    return function->source[0] == '@' ? function->source + 1 : function->short_src;
+}
+
 void lp_push_where(lua_State *L) {
     lua_Debug caller;
     if (lp_find_caller(L, &caller)) {
-        /* short_src would cut a long path, and an editor could not open it. */
-        const char *file = caller.source[0] == '@' ? caller.source + 1 : caller.short_src;
-        lua_pushfstring(L, "%s:%d: ", file, caller.currentline);
+        lua_pushfstring(L, "%s:%d: ", lp_file_of(&caller), caller.currentline);
     } else {
         lua_pushliteral(L, "");
     }

@@ -19,6 +19,7 @@ typedef enum Type {
     TYPE_STEERING,
     TYPE_WORLD,
     TYPE_SOLID,
+    TYPE_VOLUME,
     TYPE_MOVER,
     TYPE_INPUT,
     TYPE_TUNING, /* seen only by the runtime */
@@ -64,7 +65,7 @@ typedef struct Class {
 } Class;
 
 extern const Class lp_vec_class, lp_frame_class, lp_path_class, lp_steering_class, lp_world_class,
-    lp_solid_class, lp_mover_class, lp_input_class, lp_tuning_class;
+    lp_solid_class, lp_volume_class, lp_mover_class, lp_input_class, lp_tuning_class;
 
 static inline Module *lp_module(lua_State *L) {
     return lua_touserdata(L, lua_upvalueindex(1));
@@ -109,6 +110,7 @@ const char *lp_class_name(lua_State *L, int index);
 
 /* The nearest function on the stack that a user wrote in Lua, with its "Sl" fields. */
 bool lp_find_caller(lua_State *L, lua_Debug *caller);
+const char *lp_file_of(const lua_Debug *function);
 
 /* Pushes "file:line: " for that function, or "". */
 void lp_push_where(lua_State *L);

@@ -95,6 +95,10 @@ static void set_measures(lua_State *L, const lope_event *event) {
         set_vec(L, "position", event->position);
         set_vec(L, "normal", event->normal);
     }
+    if (event->kind == LOPE_EVENT_PUSH) {
+        set_vec(L, "position", event->position);
+        set_vec(L, "impulse", event->impulse);
+    }
 }
 
 void lp_push_event(lua_State *L, World *world, lope_event event) {
@@ -111,6 +115,8 @@ void lp_push_event(lua_State *L, World *world, lope_event event) {
     lua_setfield(L, -2, "mover");
     lp_push_solid(L, world, event.solid);
     lua_setfield(L, -2, "solid");
+    lp_push_volume(L, world, event.volume);
+    lua_setfield(L, -2, "volume");
     push_value(L, world, &event.data);
     lua_setfield(L, -2, event.kind == LOPE_EVENT_RELOAD ? "changed" : "data");
 }

@@ -1,4 +1,5 @@
-/* One userdata for each mover and solid, so that they compare equal and work as keys. */
+/* One userdata for each mover, solid and volume, so that they compare equal and work as keys. */
+#include "script/arguments.h"
 #include "script/behave.h"
 #include "script/objects.h"
 #include "script/runtime.h"
@@ -44,7 +45,9 @@ static void note_in_journal(lua_State *L, const World *world) {
 bool lp_is_foreign(lua_State *L, int index, const World *world) {
     const Mover *mover = lp_test(L, index, TYPE_MOVER);
     const Solid *solid = lp_test(L, index, TYPE_SOLID);
-    return (mover && mover->world != world) || (solid && solid->world != world);
+    const Volume *volume = lp_test(L, index, TYPE_VOLUME);
+    return (mover && mover->world != world) || (solid && solid->world != world) ||
+           (volume && volume->world != world);
 }
 
 /* ---- Solids ---- */
@@ -76,6 +79,60 @@ int lp_adopt_solid(lua_State *L, World *world, lope_solid handle) {
 
 void lp_forget_solid(World *world, lope_solid handle) {
     take_out(world, WORLD_SOLIDS, handle.id);
+}
+
+/* ---- Volumes ---- */
+
+/* A removed volume is named by `exit` events in the next step, and those can be read until the one
+ * after it begins. The core has forgotten its name by then, so the userdata must stay. */
+static bool is_spent(const World *world, Volume *volume) {
+    if (lope_volume_get(world->core, volume->handle)) return false;
+    if (volume->keep_until == 0) volume->keep_until = world->steps + 2;
+    return world->steps >= volume->keep_until;
+}
+
+/* Only once a quarter of the table is new, so that adding one takes constant time on average. */
+static void sweep_volumes(lua_State *L, World *world) {
+    if (4 * world->volumes_added < world->volumes_held) return;
+    lp_push_world_value(L, world, WORLD_VOLUMES);
+    for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
+        Volume *volume = lua_touserdata(L, -1);
+        if (!is_spent(world, volume)) continue;
+        take_out(world, WORLD_VOLUMES, volume->handle.id);
+        world->volumes_held--;
+    }
+    lua_pop(L, 1);
+    world->volumes_added = 0;
+}
+
+int lp_push_volume(lua_State *L, World *world, lope_volume handle) {
+    if (handle.id == 0) return lua_pushnil(L), 1;
+    if (find_in(L, world, WORLD_VOLUMES, handle.id)) return 1;
+    if (find_in(L, world, WORLD_KNOWN_VOLUMES, handle.id)) return 1;
+    Volume *volume = push_handle(L, world, TYPE_VOLUME, sizeof *volume, VOLUME_VALUES);
+    *volume = (Volume){.world = world, .handle = handle};
+    const lope_volume_def *def = lope_volume_get(lp_core(L, world), handle);
+    lua_pushstring(L, def ? def->name : NULL);
+    lua_setiuservalue(L, -2, VOLUME_NAME);
+    put_in(L, world, WORLD_VOLUMES, handle.id);
+    put_in(L, world, WORLD_KNOWN_VOLUMES, handle.id);
+    world->volumes_held++;
+    world->volumes_added++;
+    if (world->core) sweep_volumes(L, world);
+    return 1;
+}
+
+static int keep_volume(lua_State *L, void *data) {
+    const Volume *volume = data;
+    lp_push_volume(L, volume->world, volume->handle);
+    note_in_journal(L, volume->world);
+    return 1;
+}
+
+int lp_adopt_volume(lua_State *L, World *world, lope_volume handle) {
+    if (lp_try(L, keep_volume, &(Volume){.world = world, .handle = handle}, 0)) return 1;
+    if (world->core) lope_volume_remove(world->core, handle, NULL);
+    return lua_error(L);
 }
 
 /* ---- Movers ---- */
@@ -141,4 +198,9 @@ const Mover *lp_test_neighbour(lua_State *L, int index, const World *world, cons
     if (mover->world != world) lp_raise(L, "'%s' is a mover of another world", name);
     if (mover->removed) lp_raise(L, "'%s' is a mover that was removed; check .valid first", name);
     return mover;
+}
+
+lope_point lp_to_place(lua_State *L, int index, const World *world, const char *name) {
+    const Mover *other = lp_test_neighbour(L, index, world, name);
+    return other ? lope_mover_position(world->core, other->handle) : lp_to_vec(L, index, name);
 }

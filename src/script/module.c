@@ -12,7 +12,7 @@ static const Class *const classes[TYPE_COUNT] = {
     [TYPE_PATH] = &lp_path_class,     [TYPE_STEERING] = &lp_steering_class,
     [TYPE_WORLD] = &lp_world_class,   [TYPE_SOLID] = &lp_solid_class,
     [TYPE_MOVER] = &lp_mover_class,   [TYPE_INPUT] = &lp_input_class,
-    [TYPE_TUNING] = &lp_tuning_class,
+    [TYPE_VOLUME] = &lp_volume_class, [TYPE_TUNING] = &lp_tuning_class,
 };
 
 static const luaL_Reg functions[] = {

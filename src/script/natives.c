@@ -136,10 +136,10 @@ static void push_stock(lua_State *L) {
     }
 }
 
-static void push_presets(lua_State *L) {
+static void push_names(lua_State *L, const char *(*name_at)(size_t)) {
     lua_newtable(L);
-    for (size_t i = 0; lope_preset_at(i); i++) {
-        lua_pushstring(L, lope_preset_at(i));
+    for (size_t i = 0; name_at(i); i++) {
+        lua_pushstring(L, name_at(i));
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
 }
@@ -171,7 +171,9 @@ void lp_push_natives(lua_State *L) {
     lp_set_functions(L, lp_run_natives);
     push_stock(L);
     lua_setfield(L, -2, "stock");
-    push_presets(L);
+    push_names(L, lope_mode_at);
+    lua_setfield(L, -2, "modes");
+    push_names(L, lope_preset_at);
     lua_setfield(L, -2, "presets");
     lp_push_kept(L, KEPT_LIBRARY);
     lua_setfield(L, -2, "lope");

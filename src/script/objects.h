@@ -13,6 +13,10 @@ int lp_new_world(lua_State *L);
 int lp_list_settings(lua_State *L);
 
 lope_frame lp_to_frame(lua_State *L, int index, const char *name);
+int lp_push_frame(lua_State *L, lope_frame value);
+
+/* The option `frame`, or else the identity. */
+lope_frame lp_option_frame(lua_State *L, int options);
 
 /* A frame that may be changed: any but a mover's. */
 lope_frame *lp_to_free_frame(lua_State *L, int index, const char *name);
@@ -28,11 +32,35 @@ void lp_push_frame_view(lua_State *L);
 void lp_push_steering_view(lua_State *L);
 void lp_push_input_view(lua_State *L);
 
-/* Methods of a world that add solids, from bind_solid.c. */
+/* Methods of a world that add solids, from bind_shapes.c. */
 int lp_add_plane(lua_State *L);
 int lp_add_box(lua_State *L);
 int lp_add_sphere(lua_State *L);
+int lp_add_capsule(lua_State *L);
+int lp_add_height_field(lua_State *L);
 int lp_add_mesh(lua_State *L);
+
+/* Methods of a world for its volumes, from bind_volume.c. */
+int lp_add_volume(lua_State *L);
+int lp_list_volumes(lua_State *L);
+
+/* Methods of a mover for input and changes, from bind_controls.c. */
+int lp_give_move(lua_State *L);
+int lp_give_back(lua_State *L);
+int lp_give_look(lua_State *L);
+int lp_give_move_away(lua_State *L);
+int lp_give_input(lua_State *L);
+int lp_give_jump(lua_State *L);
+int lp_give_impulse(lua_State *L);
+int lp_give_force(lua_State *L);
+int lp_give_root_motion(lua_State *L);
+int lp_give_scale(lua_State *L);
+int lp_teleport(lua_State *L);
+int lp_place(lua_State *L);
+int lp_set_velocity(lua_State *L);
+int lp_crouch(lua_State *L);
+int lp_constrain(lua_State *L);
+int lp_set_mode(lua_State *L);
 
 /* Methods of a mover that give orders, from bind_orders.c. */
 int lp_give_go_to(lua_State *L);

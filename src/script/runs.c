@@ -77,6 +77,8 @@ static int new_program(lua_State *L) {
     const char *name = lua_tolstring(L, 1, &length);
     Program *program = lua_newuserdatauv(L, sizeof *program + length + 1, 1);
     program->paused = false;
+    program->has_modes = lua_getfield(L, 2, "modes") != LUA_TNIL;
+    lua_pop(L, 1);
     program->has_states = lua_getfield(L, 2, "initial") != LUA_TNIL;
     memcpy(program->name, name, length + 1);
     lua_pushvalue(L, 2);
@@ -158,6 +160,7 @@ static int attach(lua_State *L) {
         append_run(L, mover->world);
         lua_rawseti(L, RUNS, i);
     }
+    bool loses_mode = lp_would_lose_mode(L, MOVER, RUNS);
     if (mover->removed) return 0; /* by a finalizer, meanwhile */
     mover->world->runs_dropped = had_dropped;
     lp_drop_runs(L, MOVER);
@@ -167,6 +170,7 @@ static int attach(lua_State *L) {
         lua_pop(L, 1);
     }
     mover->scripted = count > 0;
+    if (loses_mode) lp_abandon_mode(mover);
     lua_setiuservalue(L, MOVER, MOVER_RUNS);
     return 0;
 }

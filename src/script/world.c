@@ -78,6 +78,7 @@ static int poll_files(lua_State *L, void *world) {
 
 static void on_prepare(void *user, lope_world *core) {
     World *world = user;
+    world->steps++;
     if (!world->watch) return;
     double now = lp_wall_time();
     if (now >= world->polled_at && now < world->polled_at + POLL_INTERVAL) return;
@@ -122,8 +123,9 @@ static void on_closing(void *user, lope_world *core) {
 /* ---- Making and unmaking ---- */
 
 World *lp_push_new_world(lua_State *L) {
-    static const int strong[] = {WORLD_MOVERS, WORLD_SOLIDS, WORLD_TOKENS, WORLD_RUNS};
-    static const int weak[] = {WORLD_KNOWN_MOVERS, WORLD_KNOWN_SOLIDS};
+    static const int strong[] = {WORLD_MOVERS, WORLD_SOLIDS, WORLD_VOLUMES, WORLD_TOKENS,
+                                 WORLD_RUNS};
+    static const int weak[] = {WORLD_KNOWN_MOVERS, WORLD_KNOWN_SOLIDS, WORLD_KNOWN_VOLUMES};
     World *world = lp_new(L, TYPE_WORLD, sizeof *world, WORLD_VALUES);
     world->module = lp_module(L);
     world->runner = lua_newthread(L);

@@ -1,5 +1,5 @@
-/* A world as Lua holds it: the tie to the core's world, the one userdata of each mover and solid,
- * and the way from a hook back into Lua.
+/* A world as Lua holds it: the tie to the core's world, the one userdata of each mover, solid and
+ * volume, and the way from a hook back into Lua.
  *
  * Everything of a world hangs from its userdata and nothing from the registry, so a world that a
  * script drops is collected. */
@@ -23,6 +23,9 @@ typedef struct World {
     lua_Integer last_token;
     lua_Integer run_count; /* in WORLD_RUNS */
     bool runs_dropped;     /* some of those wait to be swept out */
+    uint64_t steps;        /* steps and advances that have ticked */
+    size_t volumes_held;   /* in WORLD_VOLUMES */
+    size_t volumes_added;  /* since that was last swept */
     uint64_t last_failure; /* a hash, so that copies of one behaviour make one report */
 } World;
 
@@ -32,8 +35,10 @@ enum {
     WORLD_SHELF,
     WORLD_MOVERS,       /* id -> userdata, until it is removed */
     WORLD_SOLIDS,       /* likewise */
+    WORLD_VOLUMES,      /* likewise, and until its `exit` events are past */
     WORLD_KNOWN_MOVERS, /* id -> userdata, weakly: an event may name what is gone */
     WORLD_KNOWN_SOLIDS,
+    WORLD_KNOWN_VOLUMES,
     WORLD_TOKENS,  /* token -> the value that it stands for */
     WORLD_RUNS,    /* every behaviour of every mover, in the order that they run */
     WORLD_SESSION, /* the runtime's record of it */
@@ -63,6 +68,14 @@ typedef struct Solid {
     World *world;
     lope_solid handle;
 } Solid;
+
+typedef struct Volume {
+    World *world;
+    lope_volume handle;
+    uint64_t keep_until; /* a count of steps; 0 until it is seen to have been removed */
+} Volume;
+
+enum { VOLUME_NAME = HANDLE_WORLD + 1, VOLUME_VALUES = VOLUME_NAME };
 
 struct lope_script {
     lope_allocator allocator;
@@ -116,9 +129,11 @@ void lp_world_leave(World *world);
 /* Each pushes the one userdata of a handle, or nil for a null one. */
 int lp_push_mover(lua_State *L, World *world, lope_mover handle);
 int lp_push_solid(lua_State *L, World *world, lope_solid handle);
+int lp_push_volume(lua_State *L, World *world, lope_volume handle);
 
-/* Pushes a solid that has just been added, or removes it again and raises. */
+/* Each pushes what has just been added, or removes it again and raises. */
 int lp_adopt_solid(lua_State *L, World *world, lope_solid handle);
+int lp_adopt_volume(lua_State *L, World *world, lope_volume handle);
 
 /* Adds and pushes a mover with the tuning and behaviours of the runtime's choice at index
  * `choice`. False if the core refuses. */
@@ -147,8 +162,11 @@ static inline const Mover *lp_mover_self(lua_State *L) {
     return mover;
 }
 
-/* Whether the value is a mover or solid of some other world. */
+/* Whether the value is a mover, solid or volume of some other world. */
 bool lp_is_foreign(lua_State *L, int index, const World *world);
+
+/* A point, or the feet of another mover. */
+lope_point lp_to_place(lua_State *L, int index, const World *world, const char *name);
 
 /* NULL unless the value is a mover. Raises for one that was removed, or is another world's. */
 const Mover *lp_test_neighbour(lua_State *L, int index, const World *world, const char *name);

@@ -50,7 +50,10 @@ function tests.test_a_misspelt_key_or_member_gets_the_nearest()
   refused(function() return mover.steering.goal_distanse end, "did you mean 'goal_distance'")
   refused(function() mover:goto_ { 1, 0, 0 } end, "did you mean 'go_to'")
   refused(function() mover:get "turnrate" end, "did you mean 'turn_rate'")
-  refused(function() world:add_sphere { { 0, 0, 0 }, 1 } end, "named keys (center, radius)")
+  refused(
+    function() world:add_sphere { { 0, 0, 0 }, 1 } end,
+    "named keys (center, radius, dynamic)"
+  )
   refused(function() return mover[1] end, "the number 1")
 end
 
@@ -80,6 +83,11 @@ local function numeric_doors(world, mover, bad)
     function() world:movers_near({ 0, 0, 0 }, bad) end,
     function() world:add_sphere { radius = bad } end,
     function() world:add_plane { normal = v } end,
+    function() world:add_capsule { from = v, to = { 1, 0, 0 }, radius = 1 } end,
+    function() world:add_height_field { heights = { { 0, 0 }, { 0, bad } } } end,
+    function() world:add_height_field { heights = { 0, 0, 0, 0 }, columns = 2, spacing = bad } end,
+    function() world:add_volume { size = { 1, 1, 1 }, flow = v } end,
+    function() world:raycast({ 9, 1, 9 }, { 9, -1, 9 }).solid:move_to(v) end,
     function() world:add_mover { position = v } end,
     function() world:add_mover { tuning = { max_speed = bad } } end,
     function() lope.world { gravity = v } end,
@@ -90,6 +98,16 @@ local function numeric_doors(world, mover, bad)
     function() mover:go_to(v) end,
     function() mover:go_to({ 1, 0, 0 }, { within = bad }) end,
     function() mover:follow { { 1, 0, 0 }, v } end,
+    function() mover:jump { height = bad } end,
+    function() mover:add_impulse(v) end,
+    function() mover:add_force(v) end,
+    function() mover:root_motion(v) end,
+    function() mover:root_motion({ 0, 0, -1 }, bad) end,
+    function() mover:scale { gravity = bad } end,
+    function() mover:constrain(v) end,
+    function() mover:place(v) end,
+    function() mover:spine(bad) end,
+    function() mover:predict(bad) end,
     function() mover:teleport(v) end,
     function() mover:set_velocity(v) end,
     function() mover:set_input("sprint", bad) end,
@@ -119,6 +137,8 @@ function tests.test_the_cores_markers_cannot_be_passed_by_accident()
   local world, mover = scene()
   refused(function() mover:go_to({ 1, 0, 0 }, { within = -1 }) end, "'within'", "0 or more")
   refused(function() mover.steering:pivot { rate = -1 } end, "'rate'")
+  refused(function() mover:jump { height = -1 } end, "'height'", "0 or more")
+  refused(function() mover:constrain { 0, 0, 0 } end, "normal", "zero")
   refused(function() world:add_mover { facing = { 0, 0, 0 } } end, "facing", "zero")
   refused(function() world:add_mover { name = "a\0b" } end, "zero byte")
 end
@@ -130,7 +150,55 @@ function tests.test_handles_of_another_world_are_refused()
   refused(function() mover:go_to(stranger) end, "another world")
   refused(function() mover:distance_to(stranger) end, "another world")
   refused(function() mover:send("see", stranger) end, "another world")
+  local pool = stranger.world:add_volume { size = { 1, 1, 1 } }
+  refused(function() mover:send("see", pool) end, "another world")
   refused(function() world:add_mover { tuning = chase } end, "chase.target", "another world")
+end
+
+function tests.test_a_height_field_names_the_row_or_the_number_that_is_wrong()
+  local world = lope.world()
+  local SQUARE = { { 0, 0 }, { 0, 0 } }
+  for expected, options in pairs {
+    ["2 numbers for 'heights[2]', got 3"] = { heights = { { 0, 0 }, { 0, 0, 0 } } },
+    ["3 numbers for 'heights[1]', got 2"] = { heights = SQUARE, columns = 3 },
+    ["'heights[2][1]', got the boolean"] = { heights = { { 0, 0 }, { true, 0 } } },
+    ["'heights[2]', got the number 1"] = { heights = { { 0, 0 }, 1 } },
+    ["'heights[3]', got a table"] = { heights = { 0, 0, {}, 0 }, columns = 2 },
+    ["or else 'columns'"] = { heights = { 0, 0, 0, 0 } },
+    ["5 numbers, which do not fill rows of 2"] = { heights = { 0, 0, 0, 0, 0 }, columns = 2 },
+    ["2 or more for 'columns'"] = { heights = { 0, 0 }, columns = -2 },
+    ["an empty list"] = { heights = {} },
+    ["at least 2"] = { heights = { {}, {} } },
+    ["'spacing', got a list of 3"] = { heights = SQUARE, spacing = { 1, 1, 1 } },
+    ["'spacing.z', got nil"] = { heights = SQUARE, spacing = { x = 1, y = 1 } },
+    ["a boolean for 'dynamic'"] = { heights = SQUARE, dynamic = 1 },
+  } do
+    refused(function() world:add_height_field(options) end, "world:add_height_field", expected)
+  end
+  lu.assertEquals(world:stats().solids, 0)
+end
+
+function tests.test_a_refused_scale_scales_nothing()
+  local world = lope.world { gravity = { 0, -10, 0 } }
+  local mover = world:add_mover()
+  local many = {}
+  for index = 1, 9 do
+    many[lope.settings()[index].name] = 1
+  end
+  refused(function() mover:scale { gravity = 2, max_sped = 2 } end, "did you mean 'max_speed'")
+  refused(function() mover:scale { gravity = 2, 3 } end, "names of settings", "the number 1")
+  refused(function() mover:scale(2) end, "a table such as")
+  refused(function() mover:scale(many) end, "at most 8")
+  world:step(0.1)
+  files.near(mover.velocity, { 0, -1, 0 }, 1e-6)
+end
+
+function tests.test_a_change_says_what_it_needs()
+  local _, mover = scene()
+  refused(function() mover:crouch() end, "a boolean", "'crouch'")
+  refused(function() mover:jump { in_ari = true } end, "did you mean 'in_air'")
+  refused(function() mover:place { 0, 1, 0 } end, "mover:place", "'external'")
+  refused(function() mover.mode = "fly" end, "mover:set_mode")
 end
 
 return tests

@@ -141,4 +141,25 @@ function tests.test_events_that_nobody_reads_make_no_garbage()
   lu.assertEquals(files.garbage(tick), 0)
 end
 
+function tests.test_a_push_has_its_solid_position_and_impulse()
+  local world = lope.world { gravity = { 0, -10, 0 } }
+  local raft = world:add_box { center = { 0, -1, 0 }, size = { 9, 2, 9 }, dynamic = true }
+  world:add_mover { position = { 1, 0, 2 }, tuning = { mass = 60 } }
+  local push = files.run(world, 5, "push")[2]
+  lu.assertIs(push.solid, raft)
+  files.near(push.position, { 1, 0, 2 }, 0.02)
+  files.near(push.impulse, { 0, -60 * 10 * files.TICK, 0 }, 1e-6)
+end
+
+function tests.test_enter_and_exit_give_the_volume_itself()
+  local world = files.world()
+  local gate = world:add_volume { center = { 0, 1, -3 }, size = { 2, 2, 1 } }
+  world:add_mover():go_to { 0, 0, -6 }
+  local seen = {}
+  for _, event in ipairs(files.run(world, 120)) do
+    if event.volume == gate then seen[#seen + 1] = event.name end
+  end
+  lu.assertEquals(seen, { "enter", "exit" })
+end
+
 return tests

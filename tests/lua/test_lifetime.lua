@@ -201,4 +201,43 @@ function tests.test_a_finalizer_may_use_objects_before_or_after_they_are_collect
   lu.assertEquals(results, { { false, false, false, false }, { true, true, true, true } })
 end
 
+local function flicker_volumes(world, count)
+  for _ = 1, count do
+    world:add_volume({ center = { 99, 0, 0 }, size = { 1, 1, 1 } }):remove()
+  end
+end
+
+function tests.test_a_removed_volume_that_nobody_holds_still_has_its_name_on_exit()
+  local world = files.world()
+  local notes = setmetatable({}, { __mode = "k" })
+  world:add_mover()
+  notes[world:add_volume { size = { 4, 4, 4 }, name = "fog" }] = "noted"
+  files.run(world, 2)
+  world:volumes()[1]:remove()
+  flicker_volumes(world, 20)
+  collectgarbage()
+  world:step(files.TICK)
+  flicker_volumes(world, 20)
+  collectgarbage()
+  local event = world:events()[1]
+  lu.assertEquals(
+    { event.name, event.volume.name, notes[event.volume] },
+    { "exit", "fog", "noted" }
+  )
+end
+
+function tests.test_removed_volumes_do_not_pile_up()
+  local world = files.world()
+  local function kilobytes_after(ticks)
+    for _ = 1, ticks do
+      flicker_volumes(world, 5)
+      world:step(files.TICK)
+    end
+    collectgarbage()
+    return collectgarbage "count"
+  end
+  local before = kilobytes_after(100)
+  lu.assertTrue(kilobytes_after(2000) - before < 100) -- 10,000 volumes would take 1,000
+end
+
 return tests

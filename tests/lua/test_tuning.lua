@@ -229,4 +229,17 @@ function tests.test_a_steering_takes_a_tuning_and_ignores_its_behaviours()
   files.near(steering:move(frame, { 0, 0, -1 }, files.TICK), { 0, 0, -2 })
 end
 
+function tests.test_a_gait_may_have_a_stride_length()
+  local gaits =
+    { { "walk", 2, 90, 1.5 }, { name = "trot", speed = 4, stride_length = 3 }, { "run", 6 } }
+  local mover = files.world():add_mover { tuning = { gaits = gaits } }
+  lu.assertEquals(mover:get "gaits", {
+    { name = "walk", speed = 2, turn_rate = 90, stride_length = 1.5 },
+    { name = "trot", speed = 4, stride_length = 3 },
+    { name = "run", speed = 6 },
+  })
+  gaits[2].stride_length = -1
+  files.refused(function() mover:set { gaits = gaits } end, "stride_length", "-1")
+end
+
 return tests

@@ -40,7 +40,8 @@ function tests.test_the_module()
 end
 
 function tests.test_each_class()
-  for _, class in ipairs { "Vec", "Frame", "Path", "Steering", "World", "Mover", "Solid" } do
+  local classes = { "Vec", "Frame", "Path", "Steering", "World", "Mover", "Solid", "Volume" }
+  for _, class in ipairs(classes) do
     lu.assertEquals(declared("lope." .. class), bound(class), class)
   end
 end

@@ -170,4 +170,110 @@ function tests.test_a_scene_that_fails_leaves_the_world_as_it_was()
   lu.assertEquals({ world:movers(), world:stats().solids }, { { old }, 1 })
 end
 
+local function height_at(world, x, z) return world:raycast({ x, 99, z }, { x, -99, z }).position.y end
+
+function tests.test_a_height_field_may_be_rows_or_one_list()
+  for _, options in ipairs {
+    { heights = { { 0, 1, 2 }, { 3, 4, 5 } }, spacing = { 2, 4 } },
+    { heights = { 0, 1, 2, 3, 4, 5 }, columns = 3, spacing = { x = 2, z = 4 } },
+  } do
+    local world = lope.world()
+    options.position = { 10, 1, 20 }
+    lu.assertEquals(world:add_height_field(options).triangle_count, 4)
+    lu.assertAlmostEquals(height_at(world, 13, 21), 1 + 3 / 2 + 3 / 4, 1e-5)
+  end
+end
+
+function tests.test_a_capsule_lies_between_its_ends()
+  local world = lope.world()
+  local log = world:add_capsule { from = { 0, 1, 0 }, to = { 4, 1, 0 }, radius = 0.5 }
+  lu.assertAlmostEquals(height_at(world, 3.9, 0.3), 1.4, 1e-5)
+  files.near(log.position, { 2, 1, 0 })
+end
+
+function tests.test_every_kind_of_solid_may_be_dynamic()
+  local world = lope.world()
+  for add, options in pairs {
+    add_plane = {},
+    add_box = { size = { 1, 1, 1 } },
+    add_sphere = { radius = 1 },
+    add_capsule = { from = { 0, 0, 0 }, to = { 1, 0, 0 }, radius = 1 },
+    add_height_field = { heights = { { 0, 0 }, { 0, 0 } } },
+    add_mesh = { vertices = { { 0, 0, 0 }, { 1, 0, 0 }, { 0, 0, 1 } }, triangles = { { 1, 2, 3 } } },
+  } do
+    lu.assertFalse(world[add](world, options).dynamic, add)
+    options.dynamic = true
+    lu.assertTrue(world[add](world, options).dynamic, add)
+  end
+end
+
+function tests.test_a_solid_tells_where_it_has_moved_to()
+  local world = lope.world()
+  local lift = world:add_box { size = { 1, 1, 1 } }
+  lift:move_to({ 0, 1, 0 }, lope.frame { forward = { 1, 0, 0 } })
+  world:step(0.25)
+  lift.frame:turn(90) -- only a copy
+  files.near(lift.position, { 0, 1, 0 })
+  files.near(lift.velocity, { 0, 4, 0 })
+  files.near(lift.frame.forward, { 1, 0, 0 }, 1e-6)
+  lift:remove()
+  files.refused(function() lift:move_to { 0, 0, 0 } end, "the solid was removed")
+end
+
+function tests.test_a_volume_tells_what_it_was_made_from()
+  local world = lope.world()
+  local trigger = world:add_volume { size = { 1, 1, 1 } }
+  local pool = world:add_volume {
+    center = { 1, 2, 3 },
+    size = { 4, 5, 6 },
+    frame = lope.frame { forward = { 1, 0, 0 } },
+    water = true,
+    flow = { 7, 8, 9 },
+    name = "pool",
+  }
+  lu.assertTrue(pool.center == lope.vec(1, 2, 3) and pool.size == lope.vec(4, 5, 6))
+  lu.assertTrue(pool.flow == lope.vec(7, 8, 9) and pool.water and not trigger.water)
+  files.near(pool.frame.forward, { 1, 0, 0 })
+  lu.assertEquals({ world:volumes(), world:stats().volumes }, { { trigger, pool }, 2 })
+  pool:remove()
+  lu.assertEquals({ world:volumes(), pool.valid, pool.name }, { { trigger }, false, "pool" })
+  lu.assertEquals(tostring(pool), "volume(pool, removed)")
+  files.refused(function() return pool.center end, "the volume was removed")
+  world:close()
+  files.refused(function() trigger:remove() end, "world is closed")
+end
+
+function tests.test_a_scene_that_fails_takes_its_volumes_away()
+  local folder <close> = files.folder()
+  local scene = "return function(world) world:add_volume { size = { 1, 1, 1 } } error 'no' end"
+  local world = lope.world()
+  local kept = world:add_volume { size = { 1, 1, 1 } }
+  files.refused(function() world:run_scene(folder("scene.lua", scene)) end, "no")
+  lu.assertEquals(world:volumes(), { kept })
+end
+
+function tests.test_scalar_facts_and_input_from_kept_tables_make_no_garbage()
+  local world = files.world()
+  local mover, lift = world:add_mover(), world:add_box { center = { 9, 0, 0 }, size = { 1, 1, 1 } }
+  local pool = world:add_volume { center = { 0, 0, 9 }, size = { 1, 1, 1 }, name = "pool" }
+  local nudge, spot, leap, factors = { 0, 0, 0.01 }, { 9, 1, 0 }, { height = 1 }, { gravity = 2 }
+  local function use()
+    mover:jump(leap)
+    mover:add_impulse(nudge)
+    mover:add_force(nudge)
+    mover:root_motion(nudge, 1)
+    mover:scale(factors)
+    mover:crouch(mover.crouched)
+    mover:constrain(nudge)
+    mover:set_mode(mover.mode)
+    lift:move_to(spot)
+    world:step(files.TICK)
+    return mover.bend + mover.lean + mover.stride_phase + mover.immersion, pool.name, lift.dynamic
+  end
+  for _ = 1, 200 do
+    use()
+  end
+  lu.assertEquals(files.garbage(use), 0)
+end
+
 return tests
