@@ -14,8 +14,7 @@ return {
   update = function(mover, _, params)
     local steering = mover.steering
     if not steering.would_orbit and abs(steering.heading_error) <= params.angle then return end
-    -- The target is not the goal while a detour leads somewhere else first.
-    if mover.order ~= "go_to" or steering.target ~= steering.goal then return end
+    if mover.order ~= "go_to" or mover.path or not steering.target then return end
 
     mover:detour(lope.path {
       from = mover.position,

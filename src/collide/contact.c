@@ -196,6 +196,50 @@ static Contact touch_triangle(const Hull *hull, const lope_point triangle[3]) {
                        inside);
 }
 
+/* The share of a side at which it is nearest a point, and how much nearer that is than its start,
+ * in squared distance. `along` is the side dotted with the way from its start to the point. */
+static double side_gain(double along, double square, double *share) {
+    *share = along <= 0 ? 0 : along >= square ? 1 : along / square;
+    return *share * (2 * along - *share * square);
+}
+
+/* The way from a triangle's rim to a point. u and v are the point's barycentric weights, times
+ * `whole`, and say which sides it is outside. */
+static lope_vec from_rim(lope_vec ab, lope_vec ac, lope_vec ap, double u, double v, double whole) {
+    double share, gain, most = -INFINITY;
+    lope_vec way = ap;
+    if (v <= 0) {
+        most = side_gain(vec_dot(ab, ap), vec_dot(ab, ab), &share);
+        way = vec_add_scaled(ap, ab, -share);
+    }
+    if (u <= 0) {
+        gain = side_gain(vec_dot(ac, ap), vec_dot(ac, ac), &share);
+        if (gain > most) most = gain, way = vec_add_scaled(ap, ac, -share);
+    }
+    if (u + v < whole) return way;
+    lope_vec bc = vec_sub(ac, ab), bp = vec_sub(ap, ab);
+    side_gain(vec_dot(bc, bp), vec_dot(bc, bc), &share);
+    lope_vec other = vec_add_scaled(bp, bc, -share);
+    return most == -INFINITY || vec_dot(other, other) < vec_dot(way, way) ? other : way;
+}
+
+/* Most triangles near a capsule are floor, and nearest its lower end. That is so whenever the way
+ * from the triangle to that end does not point down. */
+static bool touch_underfoot(const Hull *hull, const lope_point triangle[3], Contact *contact) {
+    lope_point end = vec_add_scaled(hull->center, hull->up, -hull->half_height);
+    lope_vec ab = vec_sub(triangle[1], triangle[0]), ac = vec_sub(triangle[2], triangle[0]);
+    lope_vec ap = vec_sub(end, triangle[0]), face = vec_cross(ab, ac), across = vec_cross(ap, face);
+    double whole = vec_dot(face, face), u = -vec_dot(across, ac), v = vec_dot(across, ab);
+    double height = vec_dot(ap, face);
+    bool over = u > 0 && v > 0 && u + v < whole;
+    lope_vec way = over ? vec_scale(face, height / whole) : from_rim(ab, ac, ap, u, v, whole);
+    double square = vec_dot(way, way);
+    if (vec_dot(way, hull->up) < 0 || square < OVERLAP * OVERLAP) return false;
+    bool on_face = over || height * height > SAME_NORMAL * SAME_NORMAL * square * whole;
+    *contact = (Contact){vec_sub(end, way), vec_scale(way, 1 / sqrt(square)), on_face};
+    return true;
+}
+
 static Hull hull_in_box(const Hull *hull, const lope_shape_box *box) {
     lope_quat back = quat_inverse(box->rotation);
     Hull local = *hull;
@@ -265,8 +309,12 @@ static Contact touch_box(const Hull *hull, const lope_shape_box *box) {
 }
 
 Contact lp_contact(const Hull *hull, const lope_shape *shape) {
+    Contact contact;
     switch (shape->kind) {
-    case LOPE_SHAPE_TRIANGLE: return touch_triangle(hull, shape->triangle);
+    case LOPE_SHAPE_TRIANGLE:
+        if (hull->half_length == 0 && touch_underfoot(hull, shape->triangle, &contact))
+            return contact;
+        return touch_triangle(hull, shape->triangle);
     case LOPE_SHAPE_BOX: return touch_box(hull, &shape->box);
     case LOPE_SHAPE_CAPSULE: return touch_round(hull, &shape->capsule);
     default: return touch_plane(hull, &shape->plane);

@@ -28,8 +28,9 @@ Contact lp_contact(const Hull *hull, const lope_shape *shape);
 
 /* How far the core reaches from its centre along a unit direction. */
 static inline double hull_extent(const Hull *hull, lope_vec direction) {
-    return hull->half_height * fabs(vec_dot(direction, hull->up)) +
-           hull->half_length * fabs(vec_dot(direction, hull->forward));
+    double extent = hull->half_height * fabs(vec_dot(direction, hull->up));
+    if (hull->half_length == 0) return extent;
+    return extent + hull->half_length * fabs(vec_dot(direction, hull->forward));
 }
 
 /* The room between the hull and a contact's plane; negative when it is through it. */

@@ -1,18 +1,24 @@
 /* The shapes near one body for one tick. Fixed shapes come from a cache, which cannot change a
- * result: whatever it holds is clipped to the tick's own box, and ordered by id. */
+ * result: whatever it holds is ordered by id, and clipped to the tick's own box before use. */
 #ifndef LOPE_COLLIDE_NEARBY_H
 #define LOPE_COLLIDE_NEARBY_H
 
 #include "collide/scenery.h"
 
-enum { CACHED_SHAPES = 24 };
+enum { CACHED_SHAPES = 32 };
+
+/* A shape's bounds within a gathered box: a byte for each side of the box, saying how far in from
+ * it they begin, in 127ths rounded down. */
+typedef uint64_t Cell;
 
 /* The fixed shapes of a padded box. Its size is fixed, so that moving about allocates nothing. */
 typedef struct ShapeCache {
     lope_bounds bounds;
+    lope_vec scale;   /* from metres to 127ths */
     uint64_t version; /* the scenery's; 0 while it holds nothing */
     double padding;   /* metres; shrinks where shapes are dense */
     size_t count;
+    Cell cells[CACHED_SHAPES];
     lope_shape shapes[CACHED_SHAPES];
 } ShapeCache;
 
@@ -31,11 +37,19 @@ typedef struct Nearby {
     LP_ARRAY(Candidate) candidates;
     LP_ARRAY(lope_shape) fixed;
     LP_ARRAY(MovingShape) moving;
+    const lope_shape *shapes; /* the fixed ones in use: the cache's, or `fixed` */
+    size_t shape_count;
+    lope_bounds sight;
     uint64_t gathers, bad_shapes;
 } Nearby;
 
-/* Fills `candidates`, which last until the next call. False when there is no memory for them. */
-bool lp_nearby_find(Nearby *nearby, const Scenery *scenery, ShapeCache *cache, lope_bounds bounds);
+/* Gathers the shapes in `sight`, and makes candidates, in order of id, of all that touch `reach`
+ * and of some that only come near. They last until the next call. False without memory. */
+bool lp_nearby_find(Nearby *nearby, const Scenery *scenery, ShapeCache *cache,
+                    const lope_bounds *sight, const lope_bounds *reach);
+
+/* Casts a ray that starts in sight, as far as it stays there. */
+void lp_nearby_cast(const Nearby *nearby, Ray *ray);
 
 void lp_nearby_free(Nearby *nearby, const lope_allocator *allocator);
 

@@ -4,6 +4,8 @@
 
 #include <lope/mover.h>
 
+#include <string.h>
+
 typedef enum Push { PUSH_NONE, PUSH_MOVE, PUSH_BACK } Push;
 
 /* What steers the body. */
@@ -39,6 +41,11 @@ typedef struct Input {
     lope_vec drive, drive_facing; /* the facing is zero for none */
     double values[LOPE_MAX_INPUTS];
 } Input;
+
+/* Most input has no named values, and they are most of the record. */
+static inline void input_copy(Input *to, const Input *from) {
+    memcpy(to, from, from->given ? sizeof *from : offsetof(Input, values));
+}
 
 static inline void input_clear(Input *input) {
     input->jumps = input->forced = input->rooted = input->driven = false;

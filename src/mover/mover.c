@@ -30,7 +30,11 @@ Aim lp_mover_aim(const Mover *mover, const Order *order, const Helm *helm,
             vec_add(traveller->position,
                     vec_flatten(vec_sub(aim.target, traveller->position), mover->constraint));
     }
-    if (!vec_is_zero(helm->look)) aim.look = helm->look;
+    if (!vec_is_zero(helm->look)) {
+        aim.look = helm->look;
+    } else if (aim.kind == AIM_NONE && traveller->steering->state.pivoting) {
+        aim.look = mover->pivot_look; /* a pivot finishes what a look began */
+    }
     if (mover->trouble.cramped && aim.kind != AIM_NONE)
         back_out(&aim, traveller->steering->settings, traveller);
     return aim;
@@ -43,6 +47,7 @@ void lp_mover_sense(Mover *mover) {
     Traveller traveller = lp_mover_traveller(mover);
     mover->aim = lp_mover_aim(mover, &mover->order, &mover->input.helm, &traveller);
     lp_steering_sense(&mover->steering, traveller.frame, traveller.position, &mover->aim);
+    mover->sensed = true;
 }
 
 /* Takes a velocity and a turn from somewhere else than steering. */
@@ -56,6 +61,7 @@ static void take_over(Mover *mover, lope_vec velocity, double turn) {
 void lp_mover_steer(Mover *mover) {
     const Input *input = &mover->input;
     mover->last_helm = input->helm;
+    mover->pivot_look = mover->aim.kind == AIM_NONE ? mover->aim.look : VEC_ZERO;
     mover->last_levers = mover->steering.levers;
     if (input->scales.count > 0 || mover->last_scales.count > 0) mover->last_scales = input->scales;
     mover->heading = mover->stance.frame;

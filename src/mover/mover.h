@@ -69,6 +69,12 @@ typedef struct Placing {
     bool held_back;
 } Placing;
 
+typedef struct LastGoTo {
+    lope_point goal;
+    lope_vec facing;
+    double time;
+} LastGoTo;
+
 typedef struct Mover {
     lope_mover handle; /* null once it is removed */
     uint64_t serial;   /* how many movers were added before it */
@@ -86,6 +92,7 @@ typedef struct Mover {
     size_t block_count;
     bool placed; /* it was put here, and has yet to look for the ground */
     bool unseen; /* it has yet to have a tick */
+    bool sensed; /* its facts are up to date */
     bool wants_crouch, crouched;
     bool resized;    /* `size` and `body` may not be what the settings ask for */
     uint64_t asleep; /* the scenery's version while standing still would change nothing; else 0 */
@@ -100,6 +107,7 @@ typedef struct Mover {
     Drive drive;
     lope_vec wanted_velocity; /* what steering has got up to, of what `drive` wants */
     lope_frame heading;       /* the frame after the turn that steering asks for */
+    lope_vec pivot_look;
     Jumping jumping;
     Clamber clamber;
     Trouble trouble;
@@ -114,6 +122,7 @@ typedef struct Mover {
     Reported reported;
     Medium medium;
     Placing placing;
+    LastGoTo last_go_to;
     Block blocks[MOST_BLOCKS];
 
     lope_tuning tuning; /* `base` with the overrides on top */

@@ -5,7 +5,10 @@
 #include "steer/pursuit.h"
 
 /* Metres. A go_to this near the last one is the same order, with a goal that has moved. */
-#define SAME_GOAL 1.0
+#define SAME_GOAL 2.0
+
+/* Metres. A detour that ends this near the goal ends on it. */
+#define ON_GOAL 0.01
 
 /* Degrees within which `face` is done: for a body that turns on the spot, and one that drives. */
 #define FACED 0.01
@@ -33,6 +36,8 @@ static void drop_approach(Order *order) {
     order->course.path = NULL;
     order->course.progress = 0;
     order->course.piece = 0;
+    order->course.reach = 0;
+    order->course.gave_up_backing = false;
 }
 
 void lp_order_go_to(Order *order, lope_point goal, lope_mover tracked, const lope_order_def *def) {
@@ -59,9 +64,10 @@ void lp_order_face(Order *order, lope_vec direction) {
     order->turning = true;
 }
 
-void lp_order_follow(Order *order, lope_path *path, size_t loop_piece, const lope_order_def *def) {
+void lp_order_follow(Order *order, const Traveller *traveller, lope_path *path, size_t loop_piece,
+                     const lope_order_def *def) {
     if (order->kind != ORDER_FOLLOW || order->course.path != path) {
-        Course course = lp_course_along(path, LOPE_TUNED, true);
+        Course course = lp_course_along(path, traveller);
         lp_order_clear(order);
         *order = (Order){.kind = ORDER_FOLLOW, .course = course};
         order->course.loop_piece = loop_piece;
@@ -71,20 +77,22 @@ void lp_order_follow(Order *order, lope_path *path, size_t loop_piece, const lop
     order->course.loop = def->loop;
 }
 
-static double flat_distance(const Traveller *traveller, lope_point a, lope_point b) {
+static double flat_between(const Traveller *traveller, lope_point a, lope_point b) {
     return vec_length(vec_flatten(vec_sub(a, b), traveller->frame->up));
 }
 
 void lp_order_detour(Order *order, const Traveller *traveller, lope_path *path) {
     if (order->detour.path == path) return;
-    Course detour = lp_course_along(path, LOPE_TUNED, false);
+    Course detour = lp_course_along(path, traveller);
+    detour.stop = false;
+    detour.any_level = true;
     lp_course_clear(&order->detour);
     order->detour = detour;
     if (order->kind != ORDER_GO_TO) return;
     drop_approach(order);
     order->turning = order->planned = false;
     /* A detour that ends on the goal is the way there, and ends as the order would. */
-    if (flat_distance(traveller, detour.goal, order->course.goal) < SAME_GOAL / 100) {
+    if (flat_between(traveller, detour.goal, order->course.goal) < ON_GOAL) {
         order->detour.within = order->course.within;
         order->detour.stop = order->course.stop && vec_is_zero(order->facing);
     }
@@ -105,13 +113,13 @@ bool lp_order_plan(Order *order, const Traveller *traveller, const lope_allocato
     double within = lp_course_within(course, settings);
     if (course->path) {
         lope_point end = lope_path_at(course->path, lope_path_length(course->path)).position;
-        if (flat_distance(traveller, end, course->goal) <= within) return false;
+        if (flat_between(traveller, end, course->goal) <= within) return false;
         drop_approach(order);
         order->planned = false;
     }
     lope_path_def def = lope_path_defaults();
     def.radius = approach_radius(traveller->steering);
-    double distance = flat_distance(traveller, traveller->position, course->goal);
+    double distance = flat_distance(traveller, course->goal);
     if (order->planned || order->detour.path || distance > APPROACH_RADII * def.radius)
         return false;
     order->planned = true;
@@ -145,6 +153,10 @@ Aim lp_order_aim(const Order *order, const Traveller *traveller) {
     if (order->kind == ORDER_NONE) return (Aim){0};
     if (order->detour.path) return detour_aim(order, traveller);
     Aim aim = order->kind == ORDER_FACE ? (Aim){0} : lp_course_aim(&order->course, traveller);
+    /* Slower, it follows the curve more closely. */
+    if (order->misses > 0)
+        aim.speed_limit =
+            lp_min(aim.speed_limit, traveller->steering->settings->max_speed / (1 + order->misses));
     if (order->turning) {
         aim.kind = AIM_FACE;
         aim.direction = order->facing;
@@ -183,13 +195,14 @@ static Outcome reach_goal(Order *order, const Traveller *traveller) {
     }
     drop_approach(order);
     order->planned = false;
+    order->misses++;
     return (Outcome){0};
 }
 
 static Outcome travel(Order *order, const Traveller *traveller, lope_point from) {
     if (order->detour.path) {
         if (lp_course_advance(&order->detour, traveller, from) == REACH_NOT_YET) {
-            order->course.goal_shift = VEC_ZERO;
+            lp_course_watch_goal(&order->course, traveller);
             return (Outcome){0};
         }
         lp_course_clear(&order->detour);
@@ -209,7 +222,7 @@ static bool work_round(Order *order, const Traveller *traveller) {
     if (!course->path) return false;
     double under =
         lp_max(settings->length / 2, settings->radius) + lp_course_within(course, settings);
-    if (flat_distance(traveller, traveller->position, traveller->steering->facts.target) <= under &&
+    if (flat_distance(traveller, traveller->steering->facts.target) <= under &&
         lp_pursuit_skip(course, traveller)) {
         return true;
     }
@@ -221,7 +234,7 @@ static bool work_round(Order *order, const Traveller *traveller) {
 Outcome lp_order_advance(Order *order, const Traveller *traveller, const Progress *progress) {
     static const char *const reasons[] = {NULL, "wall", "no_room_to_turn", "stuck"};
     if (order->kind == ORDER_NONE) return (Outcome){0};
-    if (!vec_is_zero(order->course.goal_shift)) order->stall.futile = 0;
+    if (order->course.watch.shift > 0) order->stall.futile = 0;
     Outcome outcome = travel(order, traveller, progress->from);
     if (progress->airborne) outcome.blocked = NULL; /* it may yet land on the goal's level */
     if (!outcome.arrived && !outcome.blocked &&

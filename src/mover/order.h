@@ -25,6 +25,8 @@ typedef struct Order {
     lope_vec facing;    /* zero for any */
     bool turning;       /* it is at the goal, and only has `facing` left to meet */
     bool planned;       /* a curve onto `facing` has been laid, or is not wanted */
+    int misses;         /* times that it reached the goal too far off `facing` */
+    uint64_t points;    /* a hash of the list that it follows; 0 for none */
     Stall stall;
 } Order;
 
@@ -59,7 +61,8 @@ void lp_order_go_to(Order *order, lope_point goal, lope_mover tracked, const lop
 void lp_order_face(Order *order, lope_vec direction);
 
 /* These take their own reference to the path. A lap starts again at `loop_piece`. */
-void lp_order_follow(Order *order, lope_path *path, size_t loop_piece, const lope_order_def *def);
+void lp_order_follow(Order *order, const Traveller *traveller, lope_path *path, size_t loop_piece,
+                     const lope_order_def *def);
 void lp_order_detour(Order *order, const Traveller *traveller, lope_path *path);
 
 /* Lays the curve that arrives with the order's facing, once the goal is near. True if it did. */

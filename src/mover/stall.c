@@ -2,11 +2,11 @@
 #include "mover/order.h"
 
 /* Metres, and cos 5 degrees. Less than this is not getting anywhere. */
-#define HEADWAY 0.05
+#define HEADWAY 0.25
 #define HEADWAY_TURN 0.9962
 
 /* A slow body gets somewhere if it makes this share of the speed that it wants. */
-#define HEADWAY_SHARE 0.2
+#define HEADWAY_SHARE 0.05
 
 /* A body that scrapes about without getting nearer has this many times blocked_time. */
 #define PATIENCE 8.0
@@ -16,7 +16,8 @@
 
 static void watch_place(Stall *stall, const Traveller *traveller, const Progress *progress) {
     double time = traveller->steering->settings->blocked_time;
-    double headway = lp_clamp(HEADWAY_SHARE * progress->wanted_speed * time, HEADWAY / 50, HEADWAY);
+    double headway =
+        lp_clamp(HEADWAY_SHARE * progress->wanted_speed * time, HEADWAY / 250, HEADWAY);
     if (vec_distance(stall->place, traveller->position) < headway &&
         vec_dot(stall->heading, traveller->frame->forward) > HEADWAY_TURN) {
         return;

@@ -118,7 +118,7 @@ static void keep_stance(const Trip *trip) {
 static bool set_off(Trip *trip, double extra, double extra_turn) {
     Mover *mover = trip->mover;
     const Settings *settings = mover_settings(mover);
-    double dt = mover->dt, spare = (vec_length(trip->acceleration) * dt / 2 + EASING_SPEED) * dt;
+    double dt = mover->dt, spare = vec_length(trip->acceleration) * dt * dt / 2;
     if (mover->trouble.cramped) spare += mover->body.half_length;
     if (mover->mode == MODE_SWIM) spare += settings->climb_height;
 
@@ -128,8 +128,12 @@ static bool set_off(Trip *trip, double extra, double extra_turn) {
                             .stance = mover->stance,
                             .ground = mover->ground,
                             .constraint = mover->constraint};
-    return lp_walk_begin(&trip->walker, trip->around->memory, trip->around->scenery, &mover->cache,
-                         travel);
+    const Surroundings *around = trip->around;
+    if (!lp_walk_begin(&trip->walker, around->memory, around->scenery, &mover->cache, travel))
+        return false;
+    if (!trip->walker.began_inside) return true;
+    travel.spare += EASING_SPEED * dt;
+    return lp_walk_begin(&trip->walker, around->memory, around->scenery, &mover->cache, travel);
 }
 
 /* Gathers the shapes, and lets the solids that have moved carry and push the body. */
@@ -142,10 +146,11 @@ static bool meet_scenery(Trip *trip) {
         &motion, vec_add_scaled(mover->stance.feet, mover_up(mover), mover->body.radius),
         mover->dt);
     double turn = vec_dot(motion.spin, mover_up(mover)) * mover->dt, distance = vec_length(ride);
-    if (!set_off(trip, distance, turn)) return false;
+    double usual = EASING_SPEED * mover->dt;
+    if (!set_off(trip, distance + 2 * usual, turn)) return false;
     /* How far they may push is only known now. Rarely, that needs the shapes of a larger box. */
     double push = lp_walk_fastest_solid(&trip->walker, mover->dt);
-    if (push > EASING_SPEED * mover->dt && !set_off(trip, distance + push, turn)) return false;
+    if (push > usual && !set_off(trip, distance + push + usual, turn)) return false;
     if (motion_moves(&motion)) {
         turn = lp_walk_ride(&trip->walker, mover->ground.solid, ride, turn);
         trip->velocity =

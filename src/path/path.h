@@ -24,7 +24,8 @@ struct lope_path {
     lope_point end; /* as it was asked for; the last piece ends there but for rounding */
     size_t count;   /* at least 1 */
     size_t capacity;
-    bool curved; /* it has an arc */
+    bool curved;  /* it has an arc */
+    bool planned; /* laid in a plane, so its heights say nothing of the ground */
     PathPiece pieces[];
 };
 

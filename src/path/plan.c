@@ -156,6 +156,7 @@ static lope_path *build(Plan *plan) {
     if (path->count == 0) {
         path->pieces[path->count++] = piece_of(plan, plan->def.from, (Pose){0}, (CurveStep){0});
     }
+    path->planned = true;
     lp_path_finish(path, plan->points[legs]);
     return path;
 }

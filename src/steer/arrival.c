@@ -55,6 +55,7 @@ static Manoeuvre choose_manoeuvre(const lope_steering *steering, double margin) 
 static void manoeuvre(const lope_steering *steering, Intent *intent) {
     const Settings *settings = steering->settings;
     intent->pursuit = 0;
+    intent->chases = false;
     if (steering->state.manoeuvre == MANOEUVRE_LOOP) {
         intent->error = copysign(90, -intent->error);
         intent->speed = settings->max_speed / 2;
@@ -90,7 +91,27 @@ static double circle_speed(const lope_steering *steering, double rate, double ma
     return speed_on_circle(settings, target, rate, margin);
 }
 
+/* A target that slides along a path is there to be missed. */
+static double margin_of(const lope_steering *steering, const Aim *aim) {
+    return aim->within > 0 ? aim->within * AIMS_WITHIN : steering->settings->arrive_radius;
+}
+
+/* A strafe body's circle is set by its grip, v^2 / r = a, and lies along its velocity. */
+static double strafing_speed(const lope_steering *steering, const Aim *aim) {
+    const SteerState *state = &steering->state;
+    Bearing target = steering->bearing;
+    double speed = lp_hypot(state->ahead, state->aside);
+    if (speed == 0 || aim->settled) return INFINITY;
+    target.left = (target.left * state->ahead + target.ahead * state->aside) / speed;
+    return sqrt(widest_circle(target, margin_of(steering, aim)) * steering->settings->acceleration /
+                2);
+}
+
 void lp_ensure_arrival(lope_steering *steering, const Aim *aim, double rate, Intent *intent) {
+    if (steering_strafes(steering->settings)) {
+        intent->speed = lp_min(intent->speed, strafing_speed(steering, aim));
+        return;
+    }
     const Settings *settings = steering->settings;
     bool may_manoeuvre =
         settings->min_turn_radius > 0 && aim->within > 0 && !aim->settled && !aim->backing;
@@ -101,9 +122,7 @@ void lp_ensure_arrival(lope_steering *steering, const Aim *aim, double rate, Int
         return;
     }
     if (aim->settled) return;
-    /* A target that slides along a path is there to be missed. */
-    double margin = aim->within > 0 ? aim->within * AIMS_WITHIN : settings->arrive_radius;
-    double limit = circle_speed(steering, rate, margin);
+    double limit = circle_speed(steering, rate, margin_of(steering, aim));
     if (fabs(intent->error) > BRAKES_PAST) {
         double creep = lp_min(settings->max_speed * CREEP,
                               steering->bearing.distance * CREEP_RADIUS * rate * LP_RADIANS);

@@ -9,6 +9,7 @@ typedef struct Intent {
     double speed; /* not negative */
     bool backing;
     double error;   /* degrees to turn */
+    bool chases;    /* the error is to a place, and grows as the body goes by it */
     double pursuit; /* as in Aim */
 } Intent;
 

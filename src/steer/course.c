@@ -1,6 +1,7 @@
 #include "steer/course.h"
 
 #include "base/vec.h"
+#include "path/path.h"
 #include "steer/pursuit.h"
 
 /* Metres. It stops this far inside a wide arrival radius, and on the goal of a narrow one. */
@@ -15,11 +16,21 @@
 /* Metres short of the stopping place at which it is no longer worth moving. */
 #define NEAR_ENOUGH 1e-6
 
-Course lp_course_along(lope_path *path, double within, bool stop) {
-    return (Course){.goal = lope_path_at(path, lope_path_length(path)).position,
-                    .within = within,
-                    .stop = stop,
-                    .path = lope_path_retain(path)};
+/* Metres. From farther than this, it goes to a path's start before it sets off along it. */
+#define NEAR_START 2.0
+
+/* Seconds. A goal that moves less often than this is being changed, and is not on the move. */
+#define LONGEST_PAUSE 0.6
+
+Course lp_course_along(lope_path *path, const Traveller *traveller) {
+    double near =
+        lp_max(lp_min(NEAR_START, path->length / 2), traveller->steering->settings->arrive_radius);
+    return (Course){.goal = lope_path_at(path, path->length).position,
+                    .any_level = path->planned,
+                    .within = LOPE_TUNED,
+                    .stop = true,
+                    .path = lope_path_retain(path),
+                    .rejoining = flat_distance(traveller, path->pieces[0].start) > near};
 }
 
 void lp_course_clear(Course *course) {
@@ -28,7 +39,7 @@ void lp_course_clear(Course *course) {
 }
 
 void lp_course_move_goal(Course *course, lope_point goal) {
-    course->goal_shift = vec_add(course->goal_shift, vec_sub(goal, course->goal));
+    course->watch.shift += vec_distance(goal, course->goal);
     course->goal = goal;
 }
 
@@ -39,15 +50,33 @@ double lp_course_within(const Course *course, const Settings *settings) {
 
 /* How far the goal is above or below the heights at which it would count as reached. */
 static double off_level(const Course *course, const Traveller *traveller) {
+    if (course->any_level) return 0;
     double rise = vec_dot(vec_sub(course->goal, traveller->position), traveller->frame->up);
     return lp_max(0, fabs(rise) - traveller->steering->settings->height);
 }
 
-/* A goal that jumps farther than the body could run is a new goal, not a moving one. */
+/* It takes two shifts, soon after each other and no farther than the body could run twice over. */
+static bool has_just_moved(const GoalWatch *watch, const Traveller *traveller) {
+    double time = watch->still_for + traveller->dt;
+    return watch->shift > NEAR_ENOUGH && watch->has_moved && time <= LONGEST_PAUSE &&
+           watch->shift <= 2 * traveller->steering->settings->max_speed * time;
+}
+
 static bool goal_is_moving(const Course *course, const Traveller *traveller) {
-    double shift = vec_length(vec_flatten(course->goal_shift, traveller->frame->up));
-    return shift > NEAR_ENOUGH &&
-           shift <= 2 * traveller->steering->settings->max_speed * traveller->dt;
+    return course->watch.moves_for > 0 || has_just_moved(&course->watch, traveller);
+}
+
+void lp_course_watch_goal(Course *course, const Traveller *traveller) {
+    GoalWatch *watch = &course->watch;
+    if (watch->shift > NEAR_ENOUGH) {
+        double time =
+            has_just_moved(watch, traveller) ? 1.5 * (watch->still_for + traveller->dt) : 0;
+        *watch = (GoalWatch){.moves_for = time, .has_moved = true};
+    } else {
+        watch->shift = 0;
+        watch->still_for += traveller->dt;
+        watch->moves_for -= traveller->dt;
+    }
 }
 
 /* Inside the arrival radius it only runs on to the point of its line that is nearest the goal. */
@@ -80,6 +109,7 @@ static void approach(const Course *course, const Traveller *traveller, Aim *aim)
 Aim lp_course_aim(const Course *course, const Traveller *traveller) {
     Aim aim = {.kind = AIM_TARGET,
                .dt = traveller->dt,
+               .on_path = course->path != NULL,
                .has_goal = true,
                .goal = course->goal,
                .speed_limit = INFINITY,
@@ -98,7 +128,7 @@ double lp_passing_distance(lope_point from, lope_point to, lope_point point, lop
 
 Reach lp_course_advance(Course *course, const Traveller *traveller, lope_point from) {
     bool passing = !course->stop || goal_is_moving(course, traveller);
-    course->goal_shift = VEC_ZERO;
+    lp_course_watch_goal(course, traveller);
     if (course->path && !lp_pursuit_advance(course, traveller, from)) return REACH_NOT_YET;
     bool level = off_level(course, traveller) == 0;
     if (!(passing && level)) {

@@ -3,20 +3,32 @@
 #ifndef LOPE_STEER_COURSE_H
 #define LOPE_STEER_COURSE_H
 
+#include "base/vec.h"
 #include "steer/steering.h"
+
+/* Tells a goal that is moving, if only now and then, from one that has been changed. */
+typedef struct GoalWatch {
+    double shift;     /* metres that it has moved since the last tick */
+    double still_for; /* seconds before that */
+    double moves_for; /* seconds for which it still counts as moving */
+    bool has_moved;
+} GoalWatch;
 
 typedef struct Course {
     lope_point goal;
-    lope_vec goal_shift; /* how far the goal has moved since the last tick */
-    double within;       /* LOPE_TUNED for arrive_radius */
+    bool any_level; /* the goal's height does not matter */
+    GoalWatch watch;
+    double within; /* LOPE_TUNED for arrive_radius */
     bool stop;
 
     lope_path *path; /* NULL to go straight for the goal; the course holds a reference */
     double progress; /* metres along the path; never decreases within a lap */
     size_t piece;    /* the piece that `progress` is on */
     bool loop;
-    size_t loop_piece; /* where a new lap starts */
-    bool rejoining;    /* on its way from the end of an open lap to the start */
+    size_t loop_piece;    /* where a new lap starts */
+    bool rejoining;       /* on its way to the start */
+    double reach;         /* metres from `progress` to the target, which never slides back */
+    bool gave_up_backing; /* it backed past the goal, and now gets there any way that it can */
 } Course;
 
 /* Where the body is, for a course to measure from. */
@@ -27,8 +39,12 @@ typedef struct Traveller {
     double dt;
 } Traveller;
 
-/* Takes its own reference to the path. */
-Course lp_course_along(lope_path *path, double within, bool stop);
+static inline double flat_distance(const Traveller *traveller, lope_point point) {
+    return vec_length(vec_flatten(vec_sub(point, traveller->position), traveller->frame->up));
+}
+
+/* A course that stops at the end of a path, to which it takes its own reference. */
+Course lp_course_along(lope_path *path, const Traveller *traveller);
 void lp_course_clear(Course *course);
 
 /* Moves the goal of a course that has no path. */
@@ -37,6 +53,9 @@ void lp_course_move_goal(Course *course, lope_point goal);
 double lp_course_within(const Course *course, const Settings *settings);
 
 Aim lp_course_aim(const Course *course, const Traveller *traveller);
+
+/* Ends a tick for the watch on the goal. lp_course_advance does this too. */
+void lp_course_watch_goal(Course *course, const Traveller *traveller);
 
 typedef enum Reach {
     REACH_NOT_YET,

@@ -8,6 +8,9 @@
 /* Degrees. With more error than this, a turn that has begun keeps its side. */
 #define KEEPS_SIDE_PAST 160.0
 
+/* Degrees. With less error than this, turning onto the target comes second to not passing it. */
+#define CHASES_PAST 20.0
+
 /* Degrees of error that are rounding, and not worth a turn. */
 #define NO_ERROR 1e-9
 
@@ -31,10 +34,8 @@ double lp_stopping_speed(double distance, double slowing, double dt) {
 }
 
 static double rate_in_force(const lope_steering *steering, double speed) {
-    const Settings *settings = steering->settings;
     double lever = steering->levers.turn_rate;
-    if (lever == LOPE_TUNED) return lp_steering_rate_at(steering, speed);
-    return speed < 0 ? lever * settings->reverse_turn_scale : lever;
+    return lever == LOPE_TUNED ? lp_steering_rate_at(steering, speed) : lever;
 }
 
 static double top_speed(const lope_steering *steering, bool backing) {
@@ -51,7 +52,8 @@ static Intent intend(lope_steering *steering, const lope_frame *frame, const Aim
         intent.speed = lp_min(lp_min(top_speed(steering, aim->backing), aim->speed_limit),
                               lp_stopping_speed(aim->stop_in, steering->settings->braking, dt));
         intent.pursuit = aim->settled ? 0 : aim->pursuit;
-        if (steering->settings->ensure_arrival && !steering_strafes(steering->settings)) {
+        intent.chases = !steering_strafes(steering->settings);
+        if (steering->settings->ensure_arrival || aim->on_path) {
             lp_ensure_arrival(steering, aim, rate_in_force(steering, steering->state.ahead),
                               &intent);
         }
@@ -141,6 +143,9 @@ static double wanted_yaw_rate(const lope_steering *steering, const Intent *inten
         error -= copysign(360, error);
     }
     double rate = slowing > 0 ? lp_stopping_speed(fabs(error), slowing, dt) : fabs(error) / dt;
+    /* A target that goes by faster than that would be circled, though the rate is there to use. */
+    if (intent->chases && fabs(error) > CHASES_PAST)
+        rate = lp_max(rate, steering->facts.needed_turn_rate);
     if (intent->pursuit > 0 && !steering->state.pivoting && fabs(error) < 90) {
         /* Pure pursuit: exact on an arc, where pointing at the target would cut inside. */
         double speed = lp_max(fabs(steering->state.ahead), intent->pursuit / LONGEST_LOOKAHEAD);

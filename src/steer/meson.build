@@ -1,5 +1,6 @@
 core_sources += files(
   'arrival.c',
+  'bends.c',
   'course.c',
   'drive.c',
   'pursuit.c',

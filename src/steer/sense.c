@@ -67,6 +67,7 @@ static void sense_target(lope_steering *steering, const lope_frame *frame, lope_
                          const Aim *aim) {
     lope_facts *facts = &steering->facts;
     facts->has_goal = aim->has_goal;
+    facts->has_target = aim->kind == AIM_TARGET;
     facts->goal = aim->goal;
     facts->target = aim->target;
     facts->goal_distance = aim->has_goal ? aim->goal_distance : INFINITY;
@@ -93,7 +94,8 @@ void lp_steering_sense(lope_steering *steering, const lope_frame *frame, lope_po
     facts->pivoting = steering->state.pivoting;
     facts->arrived = steering->state.arrived;
     facts->turn_rate = lp_steering_rate_at(steering, facts->speed);
-    double radius = facts->speed == 0 ? 0 : fabs(facts->speed) * LP_DEGREES / facts->turn_rate;
+    double radius =
+        facts->turn_rate == 0 ? INFINITY : fabs(facts->speed) * LP_DEGREES / facts->turn_rate;
     facts->turn_radius = lp_max(radius, settings->min_turn_radius);
     facts->heading_error = heading_error(frame, position, aim);
     facts->aligned = fabs(facts->heading_error) <= settings->aligned_angle;
@@ -133,7 +135,8 @@ bool lope_steering_pivot(lope_steering *steering, double rate, double within, lo
     if (within == LOPE_TUNED) within = settings->aligned_angle;
     if (rate == LOPE_TUNED) rate = settings->pivot_rate;
     if (!lp_check_range(within, 0, 180, "within", "degrees", error)) return false;
-    if (rate == 0 || settings->min_turn_radius > 0 || steering->facing_taken) {
+    if (rate == 0 || settings->pivot_rate == 0 || settings->min_turn_radius > 0 ||
+        steering->facing_taken) {
         return lp_fail(error, LOPE_ERROR_STATE, "this body cannot pivot");
     }
     SteerState *state = &steering->state;

@@ -13,6 +13,7 @@ typedef struct Standalone {
     Errand errand;
     Course course;
     lope_point last_position;
+    bool has_arrived; /* at some time on this errand */
     lope_allocator allocator;
 } Standalone;
 
@@ -77,7 +78,7 @@ static void begin(Standalone *own, Errand errand, Course course, lope_point posi
     own->errand = errand;
     own->course = course;
     own->last_position = position;
-    own->steering.state.arrived = false;
+    own->steering.state.arrived = own->has_arrived = false;
 }
 
 static bool push(lope_steering *steering, lope_frame *frame, lope_vec input, bool backing,
@@ -104,12 +105,11 @@ bool lope_steering_back(lope_steering *steering, lope_frame *frame, lope_vec inp
 static lope_vec travel(Standalone *own, lope_frame *frame, lope_point position, double dt) {
     lope_steering *steering = &own->steering;
     Traveller traveller = {steering, frame, position, lp_clamp(dt, SHORTEST_TICK, LONGEST_TICK)};
-    lope_vec shift = own->course.goal_shift;
     Reach reach = lp_course_advance(&own->course, &traveller, own->last_position);
     steering->state.arrived = reach == REACH_ARRIVED;
-    own->course.goal_shift = shift; /* the aim needs it too */
+    own->has_arrived = own->has_arrived || steering->state.arrived;
     Aim aim = lp_course_aim(&own->course, &traveller);
-    own->course.goal_shift = VEC_ZERO;
+
     if (steering->state.arrived) aim.settled = true, aim.stop_in = 0, aim.direction = VEC_ZERO;
     own->last_position = position;
     return run(steering, frame, position, &aim, dt);
@@ -136,8 +136,13 @@ bool lope_steering_follow(lope_steering *steering, lope_frame *frame, lope_point
     if (!lp_check_vec(position, "position", error) || !lp_check_given(path, "path", error))
         return false;
     Standalone *own = (Standalone *)steering;
-    if (own->course.path != path) {
-        begin(own, ERRAND_FOLLOW, lp_course_along(path, LOPE_TUNED, true), position);
+    Traveller traveller = {steering, frame, position, dt};
+    /* A body that is put back nearer the start than the end drives the path again. */
+    bool again = own->has_arrived && flat_distance(&traveller, lope_path_at(path, 0).position) +
+                                             own->settings.arrive_radius <
+                                         flat_distance(&traveller, own->course.goal);
+    if (own->course.path != path || again) {
+        begin(own, ERRAND_FOLLOW, lp_course_along(path, &traveller), position);
     }
     *velocity = travel(own, frame, position, dt);
     return true;

@@ -36,6 +36,7 @@ typedef struct Aim {
     double speed_limit; /* for the bends ahead */
     double stop_in;     /* metres to where it must be at rest; infinite for nowhere */
     double pursuit;     /* above 0: curve onto a target this far ahead, instead of pointing at it */
+    bool on_path;       /* it keeps to a path, whatever ensure_arrival says */
     bool settled;       /* at the goal, and braking */
 } Aim;
 

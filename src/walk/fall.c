@@ -4,6 +4,9 @@
 
 enum { DROP_STEPS = 8, MOST_FACES = 8 };
 
+/* The cosine above which a slide goes on the way that the body was going. */
+#define ONWARD 0.3
+
 /* Where a wall and the floor are both touched, either may be the one that was hit. */
 static Touch *best_footing(const Walker *walker, Touch *hit) {
     if (walker_can_stand(walker, hit)) return hit;
@@ -26,10 +29,10 @@ static lope_vec way_down(Walker *walker) {
     return way;
 }
 
-Touch *lp_walker_drop(Walker *walker, double depth, double sideways) {
+Touch *lp_walker_drop(Walker *walker, double depth, double sideways, lope_vec step) {
     lope_vec down = vec_negate(walker_up(walker)), way = down;
     walker->ground = (Ground){0};
-    for (int step = 0; step < DROP_STEPS; step++) {
+    for (int i = 0; i < DROP_STEPS; i++) {
         double steepness = vec_dot(way, down), drift = vec_length(vec_flatten(way, down));
         bool straight = vec_equal(way, down);
         double allowed = straight ? depth : lp_min(depth / steepness, sideways / drift),
@@ -51,20 +54,21 @@ Touch *lp_walker_drop(Walker *walker, double depth, double sideways) {
         }
         lp_walker_note_block(walker, hit);
         way = vec_unit(way);
-        if (sideways < NOISE || vec_is_zero(way)) return NULL;
+        bool onward = vec_dot(vec_unit(vec_flatten(way, down)), vec_unit(step)) > ONWARD;
+        if (sideways < NOISE || vec_is_zero(way) || onward) return NULL;
     }
     ++*walker->limits;
     return NULL;
 }
 
 void lp_walk_sink(Walker *walker, double depth) {
-    lp_walker_drop(walker, depth, depth);
+    lp_walker_drop(walker, depth, depth, VEC_ZERO);
 }
 
 void lp_walk_find_ground(Walker *walker, double depth) {
     Stance stance = walker->stance;
     size_t blocks = walker->block_count;
-    lp_walker_drop(walker, depth, 0);
+    lp_walker_drop(walker, depth, 0, VEC_ZERO);
     lp_walker_place(walker, &stance);
     walker->block_count = blocks;
 }
@@ -90,6 +94,6 @@ double lp_walk_fall(Walker *walker, lope_vec step) {
     double rise = vec_dot(step, up);
     lp_walker_slide(walker, SLIDE_FLAT, vec_flatten(step, up));
     if (rise > 0) lp_walker_slide(walker, SLIDE_FREE, vec_scale(up, rise));
-    if (rise < 0) lp_walker_drop(walker, -rise, -rise);
+    if (rise < 0) lp_walk_sink(walker, -rise);
     return 1;
 }

@@ -16,9 +16,7 @@
 #define OVERHEAD 0.7
 
 static bool probe(const Walker *walker, Ray *ray) {
-    for (const Touch *touch = walker->touches; touch < walker->end; touch++) {
-        lp_shape_cast(touch->candidate.shape, ray);
-    }
+    lp_nearby_cast(walker->nearby, ray);
     return ray->solid.id != 0;
 }
 

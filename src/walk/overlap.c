@@ -31,7 +31,8 @@ static Overlap ease_out(Walker *walker, double distance) {
 }
 
 Overlap lp_walk_recover(Walker *walker, double distance) {
-    return deepest(walker, true, false) ? ease_out(walker, distance) : OVERLAP_NONE;
+    return walker->began_inside && deepest(walker, true, false) ? ease_out(walker, distance)
+                                                                : OVERLAP_NONE;
 }
 
 double lp_walk_overlap(Walker *walker) {

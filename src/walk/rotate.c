@@ -130,6 +130,16 @@ static double room_under(const Walker *walker, double end, double depth) {
     return depth;
 }
 
+static double most_tip(const Body *body, double length, double dt) {
+    return TIP_RATE * dt + TIP_PER_LENGTH * length / (2 * body->half_length);
+}
+
+/* The angle changes faster than its sine, by up to 1 / cos(max_slope). */
+double lp_walker_tip_reach(const Body *body, double length, double dt) {
+    double angle = most_tip(body, length, dt) / lp_max(body->ground_cos, 0.1);
+    return lp_min(angle, 2) * lp_hypot(body->half_length, 2 * body->half_height);
+}
+
 /* The most that one end may hang down by. Over a cliff, the middle sinks no faster than it would
  * fall: g t^2 / 2, where t = station / speed. */
 static double steepest_tip(const Walker *walker, const Touch *pivot, const Stride *stride,
@@ -148,8 +158,7 @@ void lp_walker_tip(Walker *walker, const Touch *pivot, const Stride *stride) {
     const Body *body = walker->body;
     double station = lp_walker_station(walker, pivot), end = station > 0 ? -1 : 1;
     double arm = body->half_length + fabs(station), hangs = -end * walker->stance.pitch;
-    double most =
-        TIP_RATE * stride->dt + TIP_PER_LENGTH * vec_length(stride->step) / (2 * body->half_length);
+    double most = most_tip(body, vec_length(stride->step), stride->dt);
     most = lp_min(lp_min(most, most_pitch_step(walker)), body->ground_sin - hangs);
     if (most * arm <= GRAZE) return;
     double change = room_under(walker, end, most * arm) / arm;
@@ -161,7 +170,7 @@ void lp_walker_tip(Walker *walker, const Touch *pivot, const Stride *stride) {
     size_t blocks = walker->block_count;
     for (int i = 0; i < HALVINGS && change * arm > GRAZE; i++) {
         bool lower = try_pitch(walker, before.pitch - end * change) &&
-                     lp_walker_drop(walker, change * arm + INSIDE, 0) &&
+                     lp_walker_drop(walker, change * arm + INSIDE, 0, VEC_ZERO) &&
                      height_above(walker, before.feet) < TOUCHING - change * fabs(station) / 8;
         walker->block_count = blocks;
         if (lower) return;

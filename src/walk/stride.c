@@ -3,9 +3,6 @@
 #include "base/trig.h"
 #include "walk/walker.h"
 
-/* The share of the radius that it may move in one step, so that it meets every bump and gap. */
-#define STRIDE_STEP 0.5
-
 enum { MOST_STRIDE_STEPS = 512 };
 
 /* The lift that takes the body's underside, where it meets a step, to the step's highest top. */
@@ -38,13 +35,18 @@ static double lift_needed(const Walker *walker, lope_vec step, double swing) {
     return lift;
 }
 
-/* A wall that leans over the body takes up to a quarter of the lift, so it then asks for more. */
-static void lift_by(Walker *walker, double lift) {
-    lope_point start = walker->stance.feet;
-    lp_walker_slide(walker, SLIDE_LIFT, vec_scale(walker_up(walker), lift));
-    double missing = lift - height_above(walker, start);
-    if (missing > NOISE / 2)
-        lp_walker_slide(walker, SLIDE_LIFT, vec_scale(walker_up(walker), 1.5 * missing));
+/* A wall that leans over the body takes up to a quarter of the lift, so it then asks for more. If
+ * that would jerk it aside by more than it is walking, it only rises until it touches. */
+static void lift_by(Walker *walker, double lift, double reach) {
+    Stance start = walker->stance;
+    lope_vec up = walker_up(walker);
+    lp_walker_slide(walker, SLIDE_LIFT, vec_scale(up, lift));
+    double missing = lift - height_above(walker, start.feet);
+    if (missing <= NOISE / 2) return;
+    lp_walker_slide(walker, SLIDE_LIFT, vec_scale(up, 1.5 * missing));
+    if (vec_length(vec_flatten(vec_sub(walker->stance.feet, start.feet), up)) <= reach) return;
+    lp_walker_place(walker, &start);
+    lp_walker_cast(walker, up, &lift);
 }
 
 /* A body that slides over a ball leaves it when v^2 / r is more than gravity can supply. */
@@ -78,7 +80,7 @@ static double take_step(Walker *walker, const Stride *stride) {
     double swing = fabs(stride->turn) * LP_RADIANS * body->half_length;
     double lift = lift_needed(walker, stride->step, swing);
     walker->block_count = 0;
-    if (lift > 0) lift_by(walker, lift);
+    if (lift > 0) lift_by(walker, lift, length + swing);
     double turned = lp_walk_turn(walker, stride->turn);
     lope_vec step = vec_add(stride->step, vec_sub(start, walker->stance.feet));
     lp_walker_slide(walker, SLIDE_FLAT, vec_flatten(step, up));
@@ -86,7 +88,7 @@ static double take_step(Walker *walker, const Stride *stride) {
     Stance lifted = walker->stance;
     double depth =
         height_above(walker, start) + body->step_height + (length + swing) * body->climb + SKIN;
-    const Touch *ground = lp_walker_drop(walker, depth, length + swing + INSIDE);
+    const Touch *ground = lp_walker_drop(walker, depth, length + swing + INSIDE, stride->step);
     if (!ground || (height_above(walker, start) < 0 && flies_off(walker, ground, stride))) {
         leave_ground(walker, &lifted, start);
     } else if (body->half_length > 0) {

@@ -72,8 +72,10 @@ typedef struct Walker {
     Block blocks[MOST_BLOCKS];
     size_t block_count;
     Hull hull;
-    uint32_t pose; /* rises with each move */
-    Touch *touches, *end;
+    uint32_t pose;        /* rises with each move */
+    Touch *touches, *end; /* the shapes that it can reach */
+    const Nearby *nearby; /* and those that it can only look at */
+    bool began_inside;    /* some shape */
     lope_point start;
     double most_rise; /* from `start`, up or down, for which shapes were gathered */
     uint64_t *limits;

@@ -18,7 +18,7 @@
 /* Cosine. Blocks with normals closer than this are one. */
 #define SAME_BLOCK 0.9999
 
-enum { CAST_STEPS = 32 };
+enum { CAST_STEPS = 12 }; /* for each shape */
 
 Body lp_body(const Settings *settings, Size size) {
     SinCos slope = lp_sincos_degrees(settings->max_slope);
@@ -51,59 +51,73 @@ Hull lp_body_hull(const Body *body, const Stance *stance) {
     return hull;
 }
 
-/* A hull round everywhere that the body can get to or look at in this tick. */
-static Hull reach_of(Walker *walker, Travel travel) {
+/* A hull round everywhere that the body can get to in this tick. */
+static Hull reach_of(Walker *walker, const Travel *travel) {
     const Body *body = walker->body;
     const lope_frame *frame = &walker->stance.frame;
-    double length = vec_length(travel.step),
-           along = vec_length(vec_flatten(travel.step, frame->up));
-    double swing = body->half_length * lp_min(fabs(travel.turn) * LP_RADIANS, 2);
-    walker->most_rise = body->step_height + (along + swing) * lp_max(body->climb, LEAST_CLIMB);
-    /* Half a radius more lets it look over a step, and a long body tip. */
-    double margin = length + 2 * swing + travel.spare + (body->radius + body->half_length) / 2;
+    double length = vec_length(travel->step), margin = length + travel->spare + SKIN;
+    if (body->half_length > 0) { /* its ends swing, and each swing may push it as far again */
+        double swing = body->half_length * lp_min(fabs(travel->turn) * LP_RADIANS, 2);
+        length += swing;
+        margin += 2 * swing + lp_walker_tip_reach(body, length, travel->dt);
+    }
+    walker->most_rise = body->step_height + length * lp_max(body->climb, LEAST_CLIMB);
+    /* After the first of several steps, it may be that far up or down already. */
+    double rise = walker->most_rise + (length > STRIDE_STEP * body->radius ? body->step_height : 0);
     return (Hull){.center = walker->hull.center,
                   .right = frame->right,
                   .up = frame->up,
                   .forward = frame->forward,
-                  .half_height =
-                      hull_extent(&walker->hull, frame->up) + walker->most_rise + body->step_height,
-                  .half_length = hull_extent(&walker->hull, frame->forward),
+                  .half_height = hull_extent(&walker->hull, frame->up) + rise,
+                  .half_length =
+                      body->half_length > 0 ? hull_extent(&walker->hull, frame->forward) : 0,
                   .radius = body->radius + margin};
 }
 
-/* A source may or may not offer a shape that only comes near the box. Leaving out all such shapes
- * is what makes the result the same for every source, and whatever was cached. */
+/* A source or a cache may or may not offer a shape that only comes near the box. Leaving out all
+ * such shapes is what makes the result the same for every one. */
 static bool is_in_reach(const Touch *touch, const Hull *reach, const lope_bounds *bounds,
                         double dt) {
-    if (motion_moves(touch->candidate.motion)) {
-        Contact contact = lp_contact(reach, touch->candidate.shape);
-        return hull_gap(reach, &contact) <=
-               vec_length(motion_step(touch->candidate.motion, reach->center, dt));
-    }
-    if (hull_gap(reach, &touch->contact) > 0) return false;
+    double moved = motion_moves(touch->candidate.motion)
+                       ? vec_length(motion_step(touch->candidate.motion, reach->center, dt))
+                       : 0;
+    if (hull_gap(reach, &touch->contact) > moved) return false;
     if (bounds_hold(bounds, &(lope_bounds){touch->contact.point, touch->contact.point}))
         return true;
     Contact contact = lp_contact(reach, touch->candidate.shape);
-    return hull_gap(reach, &contact) <= 0;
+    return hull_gap(reach, &contact) <= moved;
 }
 
 bool lp_walk_begin(Walker *walker, WalkMemory *memory, const Scenery *scenery, ShapeCache *cache,
                    Travel travel) {
     walker->hull = lp_body_hull(walker->body, &walker->stance);
     walker->pose = 1;
+    walker->began_inside = false;
     walker->block_count = 0;
     walker->start = walker->stance.feet;
     walker->limits = &memory->limits;
-    Hull reach = reach_of(walker, travel);
+    walker->nearby = &memory->nearby;
+    Hull reach = reach_of(walker, &travel);
     lope_bounds bounds = lp_hull_bounds(&reach);
-    if (!lp_nearby_find(&memory->nearby, scenery, cache, bounds)) return false;
+    /* It looks half a radius past a step, and a step's height down from it. */
+    lope_bounds sight = bounds_grow(bounds, walker->body->radius / 2);
+    lope_vec below = vec_scale(reach.up, -walker->body->step_height);
+    sight = bounds_join(sight, (lope_bounds){vec_add(sight.min, below), vec_add(sight.max, below)});
+    if (!lp_nearby_find(&memory->nearby, scenery, cache, &sight, &bounds)) return false;
     size_t count = memory->nearby.candidates.count;
     if (!lp_reserve(scenery->store.allocator, &memory->touches, count + 1)) return false;
     walker->touches = walker->end = memory->touches.items;
     for (size_t i = 0; i < count; i++) {
-        *walker->end = (Touch){.candidate = memory->nearby.candidates.items[i]};
-        walker_measure(walker, walker->end);
-        if (is_in_reach(walker->end, &reach, &bounds, travel.dt)) walker->end++;
+        Touch *touch = walker->end;
+        touch->candidate = memory->nearby.candidates.items[i];
+        touch->measured = 0;
+        touch->active = false;
+        walker_measure(walker, touch);
+        if (touch->gap > reach.radius - walker->hull.radius &&
+            !is_in_reach(touch, &reach, &bounds, travel.dt))
+            continue;
+        walker->began_inside |= touch->gap < -INSIDE;
+        walker->end++;
     }
     return true;
 }
@@ -152,23 +166,27 @@ static double room_along(const Touch *touch, lope_vec direction) {
     return gap <= TOUCHING ? 0 : gap / closing;
 }
 
-/* Conservative advancement: go to the nearest plane, measure there, and go again. */
+/* The touch whose plane is met first, if that is within `room`, which is then cut to it. */
+static Touch *first_along(const Walker *walker, lope_vec direction, double *room) {
+    Touch *first = NULL;
+    for (Touch *touch = walker->touches; touch < walker->end; touch++) {
+        double own = room_along(touch, direction);
+        if (own < *room) *room = own, first = touch;
+    }
+    return first;
+}
+
+/* Conservative advancement: go to the nearest plane, measure that shape there, and go again. */
 Touch *lp_walker_cast(Walker *walker, lope_vec direction, double *distance) {
-    Touch *nearest = NULL;
-    for (int step = 0; step < CAST_STEPS; step++) {
-        if (nearest) walker_measure(walker, nearest);
-        if (nearest && room_along(nearest, direction) == 0) return nearest;
+    size_t steps = CAST_STEPS * (size_t)(1 + walker->end - walker->touches);
+    for (size_t step = 0; step < steps; step++) {
         double room = *distance;
-        nearest = NULL;
-        for (Touch *touch = walker->touches; touch < walker->end; touch++) {
-            if (room_along(touch, direction) >= room) continue;
-            walker_measure(walker, touch);
-            double own = room_along(touch, direction);
-            if (own < room) room = own, nearest = touch;
-        }
+        Touch *first = first_along(walker, direction, &room);
         lp_walker_shift(walker, vec_scale(direction, room));
         *distance -= room;
-        if (!nearest) return NULL;
+        if (!first) return NULL;
+        walker_measure(walker, first);
+        if (room_along(first, direction) == 0) return first;
     }
     ++*walker->limits;
     return NULL;

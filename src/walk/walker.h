@@ -15,6 +15,9 @@
 /* The cosine between a move and a normal below which they are square but for rounding. */
 #define PARALLEL 1e-4
 
+/* The share of the radius that it may move in one step, so that it meets every bump and gap. */
+#define STRIDE_STEP 0.5
+
 static inline lope_vec walker_up(const Walker *walker) {
     return walker->stance.frame.up;
 }
@@ -74,9 +77,10 @@ bool lp_walker_solve(Walker *walker, SlideKind kind, lope_vec wanted, lope_vec *
 /* Gets as near as it can to a step ahead. */
 void lp_walker_slide(Walker *walker, SlideKind kind, lope_vec step);
 
-/* Sinks by at most `depth`, and slides down steep faces by at most `sideways` on the way. Sets the
- * ground, and returns what it stands on, or NULL. */
-Touch *lp_walker_drop(Walker *walker, double depth, double sideways);
+/* Sinks by at most `depth`. On the way it slides down steep faces by at most `sideways`, but not
+ * onward along `step`, which would add to its speed. Sets the ground, and returns what it stands
+ * on, or NULL. */
+Touch *lp_walker_drop(Walker *walker, double depth, double sideways, lope_vec step);
 
 /* Whether a measured touch can bear the body. */
 Footing lp_walker_footing(const Walker *walker, Touch *touch);
@@ -93,6 +97,9 @@ void lp_walker_stand_on(Walker *walker, const Touch *touch);
 
 /* How far forward of the middle the body meets a touch, along its length. */
 double lp_walker_station(const Walker *walker, const Touch *touch);
+
+/* The farthest that tipping can take a corner, in a tick that walks `length`. */
+double lp_walker_tip_reach(const Body *body, double length, double dt);
 
 /* Tips a long body about what it stands on, toward rest. */
 void lp_walker_tip(Walker *walker, const Touch *pivot, const Stride *stride);

@@ -12,7 +12,7 @@
 
 /* Input from between steps holds for every tick of an advance. */
 static bool changed(const lope_world *world, Mover *mover) {
-    if (world->phase != PHASE_TICK) mover->held = mover->input;
+    if (world->phase != PHASE_TICK) input_copy(&mover->held, &mover->input);
     lp_mover_sense(mover);
     return true;
 }

@@ -32,13 +32,28 @@ static bool ordered(Mover *mover) {
     return true;
 }
 
+/* A go_to that is given in every tick arrives once, and not again in each tick that it stays. */
+static bool go_to(lope_world *world, Mover *mover, lope_point goal, lope_mover tracked,
+                  const lope_order_def *def) {
+    LastGoTo *last = &mover->last_go_to;
+    Traveller traveller = lp_mover_traveller(mover);
+    double within = def->within == LOPE_TUNED ? mover_settings(mover)->arrive_radius : def->within;
+    bool repeated = world->time - last->time <= LONGEST_TICK && vec_equal(goal, last->goal) &&
+                    vec_equal(def->facing, last->facing);
+    *last = (LastGoTo){goal, def->facing, world->time};
+    if (repeated && mover->steering.state.arrived && def->stop &&
+        flat_distance(&traveller, goal) <= within)
+        return true;
+    lp_order_go_to(&mover->order, goal, tracked, def);
+    return ordered(mover);
+}
+
 bool lope_mover_go_to(lope_world *world, lope_mover handle, lope_point goal,
                       const lope_order_def *given, lope_error *error) {
     lope_order_def def;
     Mover *mover = check_order(world, handle, given, &def, error);
     if (!mover || !lp_check_vec(goal, "goal", error)) return false;
-    lp_order_go_to(&mover->order, goal, (lope_mover){0}, &def);
-    return ordered(mover);
+    return go_to(world, mover, goal, (lope_mover){0}, &def);
 }
 
 bool lope_mover_go_to_mover(lope_world *world, lope_mover handle, lope_mover goal,
@@ -50,8 +65,7 @@ bool lope_mover_go_to_mover(lope_world *world, lope_mover handle, lope_mover goa
     if (!other)
         return lp_fail(error, LOPE_ERROR_STALE, "the goal is a mover that has been removed");
     if (other == mover) return lp_refuse(error, "the goal is the mover itself");
-    lp_order_go_to(&mover->order, other->stance.feet, goal, &def);
-    return ordered(mover);
+    return go_to(world, mover, other->stance.feet, goal, &def);
 }
 
 bool lope_mover_follow(lope_world *world, lope_mover handle, lope_path *path,
@@ -61,7 +75,8 @@ bool lope_mover_follow(lope_world *world, lope_mover handle, lope_path *path,
     if (!mover || !lp_check_given(path, "path", error)) return false;
     if (def.loop && lope_path_length(path) == 0)
         return lp_refuse(error, "a loop must have a length");
-    lp_order_follow(&mover->order, path, 0, &def);
+    Traveller traveller = lp_mover_traveller(mover);
+    lp_order_follow(&mover->order, &traveller, path, 0, &def);
     return ordered(mover);
 }
 
@@ -85,16 +100,31 @@ static lope_path *path_from(const Mover *mover, const lope_point *points, size_t
     return path;
 }
 
+/* FNV-1a. */
+static uint64_t hash_of(const lope_point *points, size_t count, bool loop) {
+    uint64_t hash = UINT64_C(0xcbf29ce484222325) + loop;
+    for (size_t i = 0; points && i < count * sizeof *points; i++) {
+        hash = (hash ^ ((const unsigned char *)points)[i]) * UINT64_C(0x100000001b3);
+    }
+    return hash | 1;
+}
+
 bool lope_mover_follow_points(lope_world *world, lope_mover handle, const lope_point *points,
                               size_t count, const lope_order_def *given, lope_error *error) {
     lope_order_def def;
     size_t first = 0;
     Mover *mover = check_order(world, handle, given, &def, error);
-    lope_path *path = mover ? path_from(mover, points, count, def.loop, &first, error) : NULL;
+    if (!mover) return false;
+    Order *order = &mover->order;
+    uint64_t hash = hash_of(points, count, def.loop);
+    if (order->points == hash)
+        return lope_mover_follow(world, handle, order->course.path, &def, error);
+    lope_path *path = path_from(mover, points, count, def.loop, &first, error);
     if (!path) return false;
     bool good = !def.loop || path->count >= first + 2 ||
                 lp_refuse(error, "a loop needs two different points");
-    if (good) lp_order_follow(&mover->order, path, first, &def);
+    Traveller traveller = lp_mover_traveller(mover);
+    if (good) lp_order_follow(order, &traveller, path, first, &def), order->points = hash;
     lope_path_release(path);
     return good && ordered(mover);
 }

@@ -37,11 +37,12 @@ static void look_round(lope_world *world, Mover *mover) {
 }
 
 static void sense(lope_world *world, Mover *mover) {
+    bool changed = mover->dt != world->dt || mover->placed || mover->order.tracked.id;
     mover->dt = world->dt;
     mover->gravity = lope_world_gravity_at(world, mover->stance.feet);
     look_round(world, mover);
     track_goal(world, mover);
-    lp_mover_sense(mover);
+    if (changed || !mover->sensed) lp_mover_sense(mover);
 }
 
 static void behave(lope_world *world) {
@@ -72,6 +73,12 @@ static void spread_root_motion(lope_world *world, Mover *mover) {
 }
 
 static void renew_input(lope_world *world, Mover *mover) {
+    const Input *input = &mover->input;
+    /* The facts stay as they are for now, so that they can be read after the step. */
+    if (input->helm.push != PUSH_NONE || !vec_is_zero(input->helm.look) ||
+        input->scales.count > 0 || input->rooted || !vec_is_zero(mover->aim.look) ||
+        world->ticks_left > 0)
+        mover->sensed = false;
     if (world->ticks_left > 0) {
         Input *held = &mover->held;
         held->jumps = false;
@@ -79,7 +86,7 @@ static void renew_input(lope_world *world, Mover *mover) {
         /* Root motion was given in the frame of the first tick. */
         if (held->rooted)
             held->root_step = lp_vec_rotate(held->root_step, (lope_vec){0, 1, 0}, -held->root_yaw);
-        mover->input = *held;
+        input_copy(&mover->input, held);
     } else {
         input_clear(&mover->held);
         input_clear(&mover->input);

@@ -65,17 +65,14 @@ function tests.test_a_scripted_horse_climbs_through_the_dungeon()
 end
 
 function tests.test_a_scripted_horse_crosses_the_test_ground()
-  cross(
-    "nav_test",
-    {
-      { 36, -1.5, 11 },
-      { 34, -1, -3 },
-      { 40, 0, -4 },
-      { 44, 3, 4 },
-      { 45, 7.8, 14 },
-      { 43, 7.8, 20 },
-    }
-  )
+  cross("nav_test", {
+    { 36, -1.5, 11 },
+    { 34, -1, -3 },
+    { 40, 0, -4 },
+    { 44, 3, 4 },
+    { 45, 7.8, 14 },
+    { 43, 7.8, 20 },
+  })
 end
 
 return tests

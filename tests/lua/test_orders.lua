@@ -147,6 +147,63 @@ function tests.test_go_to_arrives_with_a_facing()
   end
 end
 
+function tests.test_a_cart_gets_round_a_hairpin_and_onto_a_pose_that_it_backs_past()
+  local s = stage.meadow()
+  local cart, changes, backing = s:mover(stage.cart()), 0, false
+  cart:follow { { 0, 0, -10 }, { 0, 0, -8 }, { 10, 0, -8 } }
+  s:finish(cart, 15, function()
+    if cart.steering.speed < 0 ~= backing then
+      changes, backing = changes + 1, not backing
+    end
+  end)
+  between(changes, 1, 4, "changes of direction")
+  cart:teleport({ 0, 0, 0 }, { 0, 0, -1 })
+  cart:set_velocity { 0, 0, -6 }
+  cart:go_to({ 3, 0, -2.5 }, { facing = { -1, 0, -1 } })
+  s:finish(cart, 20)
+  lu.assertEquals(s:count "arrive", 2)
+end
+
+function tests.test_a_corner_is_turned_one_way_without_wobble()
+  local s = stage.meadow()
+  local horse = s:mover(stage.horse())
+  horse:follow { { 0, 0, -10 }, { 30, 0, -10 } }
+  s:finish(horse, 12, function()
+    if horse.frame.forward.z < -0.01 and horse.position.x < 1 then
+      between(horse.steering.yaw_rate, -90, 0)
+    end
+  end)
+end
+
+function tests.test_a_path_is_driven_from_its_start_however_far_off_and_at_any_height()
+  each_body(function(s, mover)
+    local path = lope.path { from = { 12, 5, 0 }, to = { 0, 5, 0 }, radius = 6 }
+    local watch, seen = visits(mover, { { 12, 0, 0 }, { 6, 0, -6 }, { 0, 0, 0 } }, 2.5)
+    mover:follow(path)
+    s:finish(mover, 30, watch)
+    lu.assertEquals({ seen.count, s:count "arrive" }, { 3, 1 })
+  end)
+end
+
+function tests.test_an_order_that_is_repeated_every_tick_arrives_once()
+  each_body(function(s, mover)
+    s:run(10, function() mover:go_to { 0, 0, -9 } end)
+    lu.assertEquals(s:count "arrive", 1)
+    local points = { { 0, 0, -20 }, { 15, 0, -20 } }
+    lu.assertTrue(s:run(20, function() return s:count "arrive" == 2 or mover:follow(points) end))
+    between(distance(mover.position, points[2]), 0, 0.5)
+  end)
+end
+
+function tests.test_a_goal_that_moves_ten_times_a_second_is_caught()
+  each_body(function(s, mover)
+    lu.assertTrue(s:run(10, function()
+      mover:go_to { 3, 0, -5 - 0.3 * math.floor(s.world.time * 10) }
+      return s:count "arrive" > 0
+    end))
+  end)
+end
+
 function tests.test_within_stops_it_short()
   each_body(function(s, mover)
     mover:go_to({ 0, 0, -20 }, { within = 3 })

@@ -89,7 +89,7 @@ function tests.test_look_only_sets_the_error_until_a_pivot_answers()
   lu.assertFalse(mover.steering.aligned)
   mover:look(LEFT)
   lu.assertTrue(mover.steering:pivot { within = 2 })
-  s:run(2, function() mover:look(LEFT) end)
+  s:run(2) -- the pivot remembers it
   near(mover.frame:yaw_to(LEFT), 0, 2)
   lu.assertEquals(mover.position, HERE)
   lu.assertEquals({ s:count "pivot_start", s:count "pivot_end" }, { 1, 1 })

@@ -49,6 +49,14 @@ function tests.test_turn_waypoints_lays_one_detour_of_its_radius()
   near(paths[1].length, 3 * math.pi + 10, 1e-6) -- half a circle, then straight
 end
 
+function tests.test_turn_waypoints_leaves_the_last_turn_to_an_order_with_a_facing()
+  local s = stage.meadow()
+  local horse = s:mover(with "turn_waypoints")
+  horse:go_to({ -8, 0, -2.4 }, { facing = { 0, 0, -1 } })
+  s:finish(horse, 6)
+  near(horse.frame.forward.z, -1, 1e-6)
+end
+
 function tests.test_patrol_visits_its_points_in_order_and_waits()
   local points = { { 0, 0, -6 }, { 6, 0, -6 }, { 6, 0, 0 } }
   for _, loop in ipairs { true, false } do

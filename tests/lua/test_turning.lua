@@ -128,6 +128,17 @@ function tests.test_each_cure_can_stop_on_the_goal_and_holds_for_other_bodies()
   end
 end
 
+function tests.test_adaptive_turn_arrives_when_the_turn_is_slow_to_build()
+  for _, changes in ipairs {
+    { turn_rate = 180 },
+    { turn_acceleration = 180 },
+    { turn_acceleration = 90 },
+  } do
+    local options = { hz = 30, rate = 720, seconds = 30 }
+    lu.assertEquals(survey(unaided("adaptive_turn", changes), options).reached, 440)
+  end
+end
+
 function tests.test_other_bodies_reach_every_goal()
   for _, tuning in ipairs {
     stage.person { turn_rate = 360 },

@@ -212,7 +212,7 @@ LOPE_API bool lope_mover_go_to_mover(lope_world *world, lope_mover mover, lope_m
 LOPE_API bool lope_mover_follow(lope_world *world, lope_mover mover, lope_path *path,
                                 const lope_order_def *def, lope_error *error);
 
-/* Goes from where it is through each point in turn. */
+/* Goes from where it is through each point in turn. Repeating it keeps its place too. */
 LOPE_API bool lope_mover_follow_points(lope_world *world, lope_mover mover,
                                        const lope_point *points, size_t count,
                                        const lope_order_def *def, lope_error *error);

@@ -14,13 +14,13 @@ typedef struct lope_facts {
     double speed;            /* m/s; negative when backing */
     double yaw_rate;         /* degrees/s; left is positive */
     lope_point goal;         /* the end; meaningless without `has_goal` */
-    lope_point target;       /* the point steered at now; likewise */
+    lope_point target;       /* the point steered at now; meaningless without `has_target` */
     double goal_distance;    /* the way left to go; infinite without a goal */
     double heading_error;    /* signed: toward the input, else the target, else `look`, else 0 */
     double turn_radius;      /* of the tightest circle at this speed and the tuned rate */
     double needed_turn_rate; /* unsigned: puts the target on the present arc */
     double turn_rate;        /* the tuned rate now: the gait's, and faster when backing */
-    bool has_goal;
+    bool has_goal, has_target;
     bool would_orbit; /* the target lies more than arrive_radius inside that circle */
     bool aligned;     /* heading_error is within aligned_angle */
     bool pivoting;

@@ -1,0 +1,46 @@
+/* The joins and arcs of a path as one body meets them, and how fast it can take them. */
+#ifndef LOPE_STEER_BENDS_H
+#define LOPE_STEER_BENDS_H
+
+#include "path/path.h"
+#include "steer/course.h"
+
+/* Seconds of travel between the body and its target. Less follows more closely, but jerks at
+ * each corner of a list of points. */
+#define LOOKAHEAD_TIME 0.25
+
+/* Metres from a cusp at which the body changes direction. */
+#define AT_CUSP 0.01
+
+/* Pieces looked at in one tick. A bend beyond them is seen in a later tick. */
+enum { MOST_PIECES = 256 };
+
+typedef enum JoinKind {
+    JOIN_OPEN, /* the target slides through it */
+    JOIN_GATE, /* the target waits on it until the body has passed within its arrival radius */
+    JOIN_CUSP, /* the body stops on it, and goes on the other way */
+    JOIN_END
+} JoinKind;
+
+/* What lies at the end of a piece. */
+typedef struct Join {
+    JoinKind kind;
+    size_t next;
+    double speed;
+    double lead; /* the target passes it only when the body is this near */
+} Join;
+
+static inline bool backs_along(const Traveller *traveller, const PathPiece *piece) {
+    return piece->backing && traveller->steering->settings->reverse_speed > 0;
+}
+
+static inline double least_lookahead(const Settings *settings) {
+    return lp_clamp(2 * settings->arrive_radius, 0.2, 0.5); /* m */
+}
+
+Join lp_join_after(const Course *course, const Traveller *traveller, size_t index);
+
+/* The highest speed from which it can still slow for all that lies ahead. */
+double lp_speed_for_bends(const Course *course, const Traveller *traveller, bool last_stretch);
+
+#endif
