@@ -1,5 +1,6 @@
 #include "charts.h"
 
+#include "bands.h"
 #include "geometry.h"
 #include "trails.h"
 
@@ -163,12 +164,12 @@ void draw_charts(FILE *file, const Recording *recording, Rect area) {
         {"Yaw rate", "degrees/s; left is positive", yaw_rate_of, 10},
     };
     size_t count = COUNT(quantities);
+    double left = bands_height(recording) > 0 ? BAND_NAME_WIDTH : AXIS_WIDTH; /* one time axis */
     double each = (area.height - AXIS_HEIGHT) / (double)count;
     for (size_t i = 0; i < count; i++) {
         double top = area.y + each * (double)i + TITLE_HEIGHT + 8;
-        Chart chart = {
-            recording, &quantities[i],
-            .plot = {area.x + AXIS_WIDTH, top, area.width - AXIS_WIDTH, each - TITLE_HEIGHT - 8}};
+        Chart chart = {recording, &quantities[i],
+                       .plot = {area.x + left, top, area.width - left, each - TITLE_HEIGHT - 8}};
         choose_range(&chart);
         svg_text(file, area.x, top - 12, "name", "%s<tspan class='small' dx='8'>%s</tspan>",
                  quantities[i].title, quantities[i].unit);

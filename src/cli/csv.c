@@ -4,6 +4,7 @@
 #include "text.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 static void put_text(FILE *file, const char *text) {
@@ -19,19 +20,30 @@ static void put_text(FILE *file, const char *text) {
     put(file, "\"");
 }
 
+/* Scripts name modes and gaits. */
+static void put_unclean(FILE *file, const char *text) {
+    char *clean = text_clean(text);
+    put_text(file, clean);
+    free(clean);
+}
+
 void csv_header(FILE *file) {
     put(file, "time,mover,x,y,z,heading,speed,yaw_rate,pivoting,grounded,mode,order,"
-              "goal_distance,id\n");
+              "goal_distance,id,bend,lean,pitch,gait,stride_phase\n");
 }
 
 void csv_row(FILE *file, double time, const Track *track) {
     const State *now = &track->now;
     put(file, "%.6f,", time);
     put_text(file, track->name);
-    put(file, ",%.4f,%.4f,%.4f,%.3f,%.4f,%.3f,%d,%d,%s,%s,", rounded(now->position.x, 4),
+    put(file, ",%.4f,%.4f,%.4f,%.3f,%.4f,%.3f,%d,%d,", rounded(now->position.x, 4),
         rounded(now->position.y, 4), rounded(now->position.z, 4), rounded(now->heading, 3),
-        rounded(now->speed, 4), rounded(now->yaw_rate, 3), now->pivoting, now->grounded, now->mode,
-        now->order ? now->order : "");
+        rounded(now->speed, 4), rounded(now->yaw_rate, 3), now->pivoting, now->grounded);
+    put_unclean(file, now->mode);
+    put(file, ",%s,", now->order ? now->order : "");
     if (isfinite(now->goal_distance)) put(file, "%.4f", now->goal_distance);
-    put(file, ",%zu\n", track->id);
+    put(file, ",%zu,%.3f,%.3f,%.3f,", track->id, rounded(now->bend, 3), rounded(now->lean, 3),
+        rounded(now->pitch, 3));
+    put_unclean(file, now->gait);
+    put(file, ",%.4f\n", fmod(rounded(now->stride_phase, 4), 1));
 }

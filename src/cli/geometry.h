@@ -53,6 +53,14 @@ static inline double clamp(double value, double min, double max) {
     return fmin(fmax(value, min), max);
 }
 
+/* The point of a segment that is nearest from above. */
+static inline lope_point flat_nearest(lope_point point, lope_point from, lope_point to) {
+    lope_vec along = {to.x - from.x, to.y - from.y, 0};
+    double squared = dot(along, along);
+    return between(from, to,
+                   squared > 0 ? clamp(dot(subtract(point, from), along) / squared, 0, 1) : 0);
+}
+
 static inline lope_bounds no_bounds(void) {
     return (lope_bounds){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
 }

@@ -1,5 +1,6 @@
 #include "legend.h"
 
+#include "body.h"
 #include "geometry.h"
 #include "text.h"
 #include "trails.h"
@@ -7,6 +8,8 @@
 #include <string.h>
 
 /* All in pixels. */
+#define LEGEND_HEIGHT 58.0
+#define EXTRAS_HEIGHT 24.0
 #define LEAST_SCALE_BAR 60.0
 #define RAMP_WIDTH 144.0
 #define RAMP_STEPS 16
@@ -56,14 +59,34 @@ static double draw_caption(FILE *file, double x, double y, const char *caption) 
     return SYMBOL_WIDTH + text_width(strlen(caption)) + 4;
 }
 
-void draw_legend(FILE *file, Rect area, double top_speed, Heights heights) {
+double legend_height(Extras extras) {
+    bool any = extras.jumps || extras.water || extras.volumes || extras.movable;
+    return LEGEND_HEIGHT + (any ? EXTRAS_HEIGHT : 0);
+}
+
+static double draw_patch(FILE *file, double x, double y, const char *look, const char *caption) {
+    svg_rect(file, (Rect){x + 1, y - 6, 20, 12}, look);
+    return draw_caption(file, x, y, caption);
+}
+
+static void draw_extras(FILE *file, double x, double y, Extras extras) {
+    if (extras.water) x += draw_patch(file, x, y, "class='water'", "water");
+    if (extras.volumes) x += draw_patch(file, x, y, "class='volume'", "volume");
+    if (extras.movable) x += draw_patch(file, x, y, "fill='" MOVABLE_TINT "'", "movable");
+    if (!extras.jumps) return;
+    draw_symbol(file, "jump", (lope_point){x + 13, y, 0}, 1, FAINT_INK);
+    draw_caption(file, x, y, "jump");
+}
+
+void draw_legend(FILE *file, Rect area, double top_speed, Heights heights, Extras extras) {
     static const char *const symbols[] = {"start", "goal", "pivot", "blocked"};
     static const char *const lines[][2] = {{"way", "path"}, {"wall", "wall"}, {"roof", "overhead"}};
     double x = area.x, y = area.y + 26;
     x += draw_range(file, x, y, "speed", 0, top_speed, "m/s", speed_colour);
     if (rounded(heights.high - heights.low, 1) > 0)
         x += draw_range(file, x, y, "height", heights.low, heights.high, "m", floor_tint);
-    draw_body(file, (lope_point){x + 9, y, 0}, -90, 5, 24, "body", FAINT_INK);
+    Body body = {{x + 9, y, 0}, .heading = -90, .radius = 5, .length = 24, .scale = 1};
+    draw_body(file, &body, "body", FAINT_INK);
     x += draw_caption(file, x, y, "body");
     for (size_t i = 0; i < COUNT(symbols); i++) {
         draw_symbol(file, symbols[i], (lope_point){x + 13, y, 0}, 1, FAINT_INK);
@@ -73,6 +96,7 @@ void draw_legend(FILE *file, Rect area, double top_speed, Heights heights) {
         put(file, "<path class='%s' d='M%g %gh20'/>\n", lines[i][0], px(x), px(y));
         x += draw_caption(file, x, y, lines[i][1]);
     }
+    draw_extras(file, area.x, area.y + LEGEND_HEIGHT + 4, extras);
 }
 
 double key_height(const Recording *recording) {

@@ -4,10 +4,15 @@
 
 #include "level.h"
 
-#define LEGEND_HEIGHT 58.0 /* px */
+/* What only some pictures have. It takes a second line. */
+typedef struct Extras {
+    bool jumps, water, volumes, movable;
+} Extras;
 
 void draw_scale(FILE *file, const View *view, const Plan *plan);
-void draw_legend(FILE *file, Rect area, double top_speed, Heights heights);
+
+double legend_height(Extras extras);
+void draw_legend(FILE *file, Rect area, double top_speed, Heights heights, Extras extras);
 
 double key_height(const Recording *recording);
 void draw_key(FILE *file, Rect area, const Recording *recording);

@@ -66,9 +66,9 @@ static void add_box(Level *level, const Plan *plan, const lope_shape *shape) {
 }
 
 static void add_shape(lope_gather *gather, const lope_shape *shape, const lope_motion *motion) {
-    (void)motion;
     Level *level = ((Gatherer *)gather->user)->level;
     const Plan *plan = ((Gatherer *)gather->user)->plan;
+    size_t first_face = level->faces.count;
     switch (shape->kind) {
     case LOPE_SHAPE_TRIANGLE:
         add_face(level, shape->solid, plan_point(plan, shape->triangle[0]),
@@ -78,13 +78,16 @@ static void add_shape(lope_gather *gather, const lope_shape *shape, const lope_m
     case LOPE_SHAPE_CAPSULE:
         LIST_ADD(level->balls,
                  (Ball){plan_point(plan, shape->capsule.from), plan_point(plan, shape->capsule.to),
-                        shape->capsule.radius, ROLE_PLAIN});
+                        shape->capsule.radius, ROLE_PLAIN, motion != NULL});
         break;
     case LOPE_SHAPE_PLANE:
         LIST_ADD(level->planes, (lope_shape_plane){plan_point(plan, shape->plane.point),
                                                    plan_direction(plan, shape->plane.normal)});
         break;
     }
+    for (size_t i = first_face; i < level->faces.count; i++)
+        level->faces.at[i].movable = motion != NULL;
+    level->has_movable |= motion != NULL;
 }
 
 Level level_gather(const Recording *recording) {

@@ -22,6 +22,7 @@ struct Face {
     Role role;
     bool faces_down; /* by its winding, which a mesh need not get right */
     bool walked;
+    bool movable;
     Face *neighbours[3]; /* across the edge from each corner to the next */
 };
 
@@ -37,6 +38,7 @@ typedef struct Ball {
     lope_point from, to;
     double radius;
     Role role;
+    bool movable;
 } Ball;
 
 typedef struct Level {
@@ -45,6 +47,7 @@ typedef struct Level {
     LIST(Ball) balls;
     LIST(lope_shape_plane) planes;
     lope_bounds bounds; /* of all but the planes */
+    bool has_movable;   /* platforms and dynamic solids */
 } Level;
 
 lope_bounds face_bounds(const Face *face);
@@ -77,15 +80,19 @@ typedef struct Heights {
 /* `walked` is the range that matters; far from it, floors all get the first or the last tint. */
 Heights level_heights(const Level *level, Heights walked);
 Colour floor_tint(double share);
+#define MOVABLE_TINT "#e6b980"
 void draw_level(FILE *file, const Level *level, const View *view, Heights heights);
 
 /* Keeps the part of a convex polygon where dot(normal, point) >= offset. It gains one corner at
- * most, so a triangle or a rectangle has room to be cut on six sides. */
+ * most, so a triangle has room to be cut on six sides, and a hexagon on four. */
 typedef struct Polygon {
     lope_point corners[12];
     size_t count;
 } Polygon;
 
 Polygon polygon_clip(const Polygon *polygon, lope_vec normal, double offset);
+
+/* The part of a polygon of the plan that the map shows, in pixels. */
+Polygon polygon_on_page(const View *view, Polygon polygon);
 
 #endif

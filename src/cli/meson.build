@@ -10,6 +10,8 @@ endif
 lope_command = executable(
   'lope',
   files(
+    'bands.c',
+    'body.c',
     'charts.c',
     'command.c',
     'csv.c',
@@ -28,6 +30,7 @@ lope_command = executable(
     'text.c',
     'track.c',
     'trails.c',
+    'volumes.c',
     'walls.c',
   ),
   c_args: lope_args + '-D_XOPEN_SOURCE=700',

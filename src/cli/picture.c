@@ -1,10 +1,12 @@
 #include "picture.h"
 
+#include "bands.h"
 #include "charts.h"
 #include "geometry.h"
 #include "legend.h"
 #include "text.h"
 #include "trails.h"
+#include "volumes.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -34,12 +36,16 @@ static const char styles[] =
     ".way{fill:none;stroke:" INK ";stroke-opacity:.6;stroke-dasharray:5 4}\n"
     ".trail{fill:none;stroke-width:3.5}.thin{stroke-width:1.5}\n"
     ".casing{fill:none;stroke-width:6;stroke-opacity:.8}\n"
-    ".outline{opacity:.65}.outline rect,.body rect{fill:none;stroke:currentColor}\n"
-    ".body rect{stroke-width:1.8}.outline path,.body path{fill:currentColor}\n"
+    ".halo{fill:none;stroke-width:13;stroke-linecap:butt}\n"
+    ".outline{opacity:.65}.hide{fill:none;stroke:currentColor}\n"
+    ".body .hide{stroke-width:1.8}.nose{fill:currentColor}\n"
+    ".water{fill:#3d9be9;fill-opacity:.35;stroke:#2b7fc4}\n"
+    ".volume{fill:none;stroke:#2a6f97;stroke-width:1.3;stroke-dasharray:7 3}\n"
+    ".flow{fill:none;stroke:#17557f;stroke-width:1.8}.zone{font-size:12px;fill:#17557f}\n"
     ".plate{fill:" PAPER ";fill-opacity:.85}.scale{fill:none;stroke:" INK "}\n"
     ".grid{stroke:#e6e9ed}.axis{stroke:#9aa2ad}\n"
     ".curve{fill:none;stroke-width:1.8}.spread{fill-opacity:.18}\n"
-    ".crowd .body rect{fill:" PAPER ";stroke-width:1.2}\n";
+    ".crowd .body .hide{fill:" PAPER ";stroke-width:1.2}\n";
 
 static const char symbols[] =
     "<circle id='start' r='3.5' fill='currentColor' stroke='" PAPER "'/>\n"
@@ -47,6 +53,7 @@ static const char symbols[] =
     "<g id='goal'><circle r='6.5' fill='" PAPER "' stroke='currentColor' stroke-width='2'/>"
     "<circle r='2.6' fill='currentColor'/></g>\n"
     "<path id='pivot' d='M0-7.5 7.5 0 0 7.5-7.5 0z' fill='#19c3c9' stroke='" INK "'/>\n"
+    "<path id='jump' d='M0-7 6.5 5h-13z' fill='currentColor' stroke='" PAPER "'/>\n"
     "<g id='blocked'><circle r='7.5' fill='#d92d20' stroke='" PAPER "'/>"
     "<path d='M-3-3 3 3M3-3-3 3' stroke='" PAPER "' stroke-width='2'/></g>\n";
 
@@ -74,14 +81,27 @@ static View fit_view(lope_bounds subject) {
     return (View){page, {subtract(middle, half), add(middle, half)}, scale};
 }
 
-static View choose_view(lope_bounds action, lope_bounds level) {
-    if (is_empty(level))
-        return fit_view(is_empty(action) ? (lope_bounds){{0, 0, 0}, {0, 0, 0}} : action);
-    if (is_empty(action)) return fit_view(level);
-    enclose(&level, action.min, 0);
-    enclose(&level, action.max, 0);
-    View close = fit_view(action), whole = fit_view(level);
-    return whole.scale * LEVEL_ZOOM >= close.scale ? whole : close;
+static bool can_show(lope_bounds action, lope_bounds whole) {
+    return is_empty(action) || fit_view(whole).scale * LEVEL_ZOOM >= fit_view(action).scale;
+}
+
+/* The volumes are the first to be left out: a sea may be far larger than its island. */
+static View choose_view(lope_bounds action, lope_bounds level, const Zones *zones) {
+    if (!is_empty(action)) {
+        enclose(&level, action.min, 0);
+        enclose(&level, action.max, 0);
+    }
+    lope_bounds all = level;
+    zones_enclose(zones, &all);
+    if (is_empty(all)) return fit_view((lope_bounds){{0, 0, 0}, {0, 0, 0}});
+    return fit_view(can_show(action, all) ? all : can_show(action, level) ? level : action);
+}
+
+static Extras extras_of(const Recording *recording, const Level *level, const Zones *zones) {
+    Extras extras = {false, zones_have(zones, true), zones_have(zones, false), level->has_movable};
+    for (size_t i = 0; i < recording->tracks.count; i++)
+        extras.jumps |= recording->tracks.at[i]->jumps > 0;
+    return extras;
 }
 
 static double top_speed_of(const Recording *recording) {
@@ -117,8 +137,8 @@ static void draw_header(FILE *file, const char *title, const Recording *recordin
 }
 
 /* Returns the heights that the floors' tints stand for. */
-static Heights draw_map(FILE *file, const Recording *recording, Level *level, const View *view,
-                        lope_bounds action) {
+static Heights draw_map(FILE *file, const Recording *recording, Level *level, const Zones *zones,
+                        const View *view, lope_bounds action) {
     Heights walked =
         is_empty(action) ? (Heights){-INFINITY, INFINITY} : (Heights){action.min.z, action.max.z};
     level_crop(level, view, is_empty(action) ? 0 : action.max.z);
@@ -128,6 +148,7 @@ static Heights draw_map(FILE *file, const Recording *recording, Level *level, co
     put(file, "<g clip-path='url(#map)'>\n");
     svg_rect(file, view->page, "fill='#eef0f3'");
     draw_level(file, level, view, heights);
+    draw_zones(file, zones, view);
     draw_trails(file, recording, view, top_speed_of(recording));
     draw_names(file, recording, view);
     put(file, "</g>\n");
@@ -145,18 +166,24 @@ void draw_picture(FILE *file, const Recording *recording, const char *scene) {
     char *title = text_clean(slash ? slash + 1 : scene);
     Level level = level_gather(recording);
     lope_bounds action = action_bounds(recording);
-    View view = choose_view(action, level.bounds);
+    Zones zones = zones_gather(recording);
+    View view = choose_view(action, level.bounds, &zones);
+    Extras extras = extras_of(recording, &level, &zones);
     bool charted = recording->tracks.count > 0 && recording->end > recording->start;
-    Rect legend = below(view.page, LEGEND_HEIGHT), key = below(legend, key_height(recording));
+    Rect legend = below(view.page, legend_height(extras)),
+         key = below(legend, key_height(recording));
     Rect charts = below(key, charted ? CHARTS_HEIGHT : 0);
+    Rect bands = below(charts, charted ? bands_height(recording) : 0);
 
-    open_page(file, charts.y + charts.height + MARGIN / 2, title, &view);
+    open_page(file, bands.y + bands.height + MARGIN / 2, title, &view);
     draw_header(file, title, recording);
-    Heights heights = draw_map(file, recording, &level, &view, action);
-    draw_legend(file, legend, top_speed_of(recording), heights);
+    Heights heights = draw_map(file, recording, &level, &zones, &view, action);
+    draw_legend(file, legend, top_speed_of(recording), heights, extras);
     draw_key(file, key, recording);
     if (charted) draw_charts(file, recording, charts);
+    if (bands.height > 0) draw_bands(file, recording, bands);
     put(file, "</svg>\n");
+    free(zones.at);
     level_free(&level);
     free(title);
 }

@@ -2,6 +2,7 @@
 
 #include "csv.h"
 #include "geometry.h"
+#include "text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -72,9 +73,9 @@ static void sample_live(Recording *recording) {
         track_sample(recording->live.at[i], &recording->plan, recording->end);
 }
 
-static void mark_orders(Recording *recording) {
+static void mark_live(Recording *recording) {
     for (size_t i = 0; recording->sampled && i < recording->live.count; i++)
-        track_mark_order(recording->live.at[i], recording->world, &recording->plan);
+        track_mark(recording->live.at[i], recording->world, &recording->plan);
 }
 
 static void write_tick(Recording *recording, double time) {
@@ -90,8 +91,8 @@ void recording_begin(Recording *recording) {
     if (recording->csv) csv_header(recording->csv);
     add_new(recording);
     take_events(recording);
+    mark_live(recording);
     sample_live(recording);
-    mark_orders(recording);
 }
 
 void recording_free(Recording *recording) {
@@ -101,18 +102,41 @@ void recording_free(Recording *recording) {
     free(recording->movers.at);
 }
 
+/* A pose dies away slowly, so it is compared as the table would show it. */
+static bool same_pose(const State *a, const State *b) {
+    return rounded(a->bend, 3) == rounded(b->bend, 3) &&
+           rounded(a->lean, 3) == rounded(b->lean, 3) &&
+           rounded(a->pitch, 3) == rounded(b->pitch, 3) &&
+           rounded(a->stride_phase, 4) == rounded(b->stride_phase, 4) &&
+           strcmp(a->gait, b->gait) == 0;
+}
+
 static bool is_unchanged(const State *a, const State *b) {
     double change = distance(a->position, b->position) + fabs(a->heading - b->heading) +
                     fabs(a->speed - b->speed) + fabs(a->yaw_rate - b->yaw_rate);
-    return change < UNSEEN && !a->order && !b->order && a->grounded == b->grounded &&
-           a->pivoting == b->pivoting && strcmp(a->mode, b->mode) == 0;
+    bool same_order = a->order == b->order &&
+                      (!b->order || (is_parked(b) && a->goal_distance == b->goal_distance));
+    return change < UNSEEN && same_pose(a, b) && same_order && a->grounded == b->grounded &&
+           a->crouched == b->crouched && a->pivoting == b->pivoting && a->mode == b->mode;
 }
 
-/* A message changes nothing that is recorded, and a behaviour may send one on every tick. */
+/* The others change nothing that is recorded, and may go on for ever round a body at rest. */
+static bool is_news(const lope_event *event) {
+    switch (event->kind) {
+    case LOPE_EVENT_MESSAGE:
+    case LOPE_EVENT_PUSH:
+    case LOPE_EVENT_HIT:
+    case LOPE_EVENT_CRUSH:
+    case LOPE_EVENT_ENTER:
+    case LOPE_EVENT_EXIT: return false;
+    default: return true;
+    }
+}
+
 static bool has_news(lope_world *world) {
     const lope_event *event = NULL;
     for (size_t i = 0; (event = lope_world_event(world, i)); i++)
-        if (event->kind != LOPE_EVENT_MESSAGE) return true;
+        if (is_news(event)) return true;
     return false;
 }
 
@@ -128,13 +152,18 @@ bool recording_is_quiet(Recording *recording) {
     return true;
 }
 
-void recording_take(Recording *recording, size_t quiet_ticks) {
+bool recording_take(Recording *recording, size_t quiet_ticks) {
     while (quiet_ticks-- > 0) write_tick(recording, recording->end + recording->dt);
+    size_t before = recording->live.count;
     drop_removed(recording);
+    bool busy = recording->live.count < before || has_news(recording->world);
     add_new(recording);
-    for (size_t i = 0; i < recording->live.count; i++)
+    for (size_t i = 0; i < recording->live.count; i++) {
         track_update(recording->live.at[i], recording->world, &recording->plan, recording->dt);
+        busy |= track_is_busy(recording->live.at[i]);
+    }
     take_events(recording);
-    mark_orders(recording);
+    mark_live(recording);
     write_tick(recording, lope_world_time(recording->world));
+    return busy;
 }

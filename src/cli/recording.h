@@ -27,7 +27,8 @@ void recording_free(Recording *recording);
 /* Whether the tick that has just run left all as it was last recorded, with no order under way. */
 bool recording_is_quiet(Recording *recording);
 
-/* Records the tick that has just run, after the `quiet_ticks` that were passed over before it. */
-void recording_take(Recording *recording, size_t quiet_ticks);
+/* Records the tick that has just run, after the `quiet_ticks` that were passed over before it.
+ * Returns false if its movers did no more than bob, settle, or get carried over old ground. */
+bool recording_take(Recording *recording, size_t quiet_ticks);
 
 #endif

@@ -150,12 +150,11 @@ static bool is_ceiling(const Face *face, const Recording *recording) {
 }
 
 static bool hangs_over(const Ball *ball, const Footprints *feet) {
-    lope_point middle = between(ball->from, ball->to, 0.5);
-    for (size_t i = first_from(feet, middle.x - ball->radius);
-         i < feet->count && feet->at[i].x <= middle.x + ball->radius; i++) {
-        lope_point foot = feet->at[i];
-        if (flat_distance(foot, middle) < ball->radius &&
-            middle.z - ball->radius > foot.z + HEADROOM)
+    double left = fmin(ball->from.x, ball->to.x) - ball->radius;
+    double right = fmax(ball->from.x, ball->to.x) + ball->radius;
+    for (size_t i = first_from(feet, left); i < feet->count && feet->at[i].x <= right; i++) {
+        lope_point foot = feet->at[i], over = flat_nearest(foot, ball->from, ball->to);
+        if (flat_distance(foot, over) < ball->radius && over.z - ball->radius > foot.z + HEADROOM)
             return true;
     }
     return false;

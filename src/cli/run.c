@@ -10,7 +10,7 @@
 #include <stdlib.h>
 
 #define TIME_LIMIT 120.0    /* s, without --seconds */
-#define PATIENCE 10.0       /* s of quiet that end a run: a behaviour may rest between orders */
+#define PATIENCE 10.0       /* idle s that end a run: a behaviour may rest between orders */
 #define MAX_SECONDS 86400.0 /* a day */
 #define TICK_SLACK 1e-6     /* ticks: 0.1 s at 30 Hz is 3 of them, however it is rounded */
 
@@ -41,14 +41,16 @@ static bool read_run(char **words, Run *run) {
 static bool play(const Run *run, Recording *recording, lope_error *error) {
     bool until_done = isnan(run->seconds);
     size_t ticks = (size_t)ceil((until_done ? TIME_LIMIT : run->seconds) * run->hz - TICK_SLACK);
-    size_t quiet = 0;
+    size_t quiet = 0, idle = 0;
     recording_begin(recording);
-    for (size_t tick = 0; tick < ticks && (double)quiet < PATIENCE * run->hz; tick++) {
+    for (size_t tick = 0; tick < ticks && (double)idle < PATIENCE * run->hz; tick++) {
         if (!lope_world_step(recording->world, recording->dt, error)) return false;
         if (until_done && tick > 0 && recording_is_quiet(recording)) {
             quiet++;
+            idle++;
         } else {
-            recording_take(recording, quiet);
+            bool busy = recording_take(recording, quiet);
+            idle = busy || !until_done ? 0 : idle + 1;
             quiet = 0;
         }
     }
@@ -61,6 +63,7 @@ static void report(FILE *file, const Track *track) {
         track->travelled, track->top_speed);
     if (track->arrivals > 1) put(file, ", %zu arrivals", track->arrivals);
     if (track->pivots) put(file, ", %zu pivot%s", track->pivots, track->pivots > 1 ? "s" : "");
+    if (track->jumps) put(file, ", %zu jump%s", track->jumps, track->jumps > 1 ? "s" : "");
     put(file, "; ends at (%.2f, %.2f, %.2f)\n", rounded(end.x, 2), rounded(end.y, 2),
         rounded(end.z, 2));
 }
@@ -128,7 +131,7 @@ const Command run_command = {
     "lope run plays a scene, and prints a line for each mover.\n"
     "  --seconds N  run this long (default: until every order is done, at most 120 s)\n"
     "  --hz N       ticks a second, from 4 to 10000 (default: 60)\n"
-    "  --svg FILE   draw the level and the trails from above, with speed and yaw rate\n"
+    "  --svg FILE   draw the level and the trails from above, with speed, yaw rate and modes\n"
     "  --csv FILE   write a row for each mover and tick\n"
     "A FILE of - is standard output.\n",
     run_main,

@@ -38,16 +38,11 @@ void svg_polygon(FILE *file, const lope_point *points, size_t count) {
     put(file, "z");
 }
 
-static double distance_to_segment(lope_point point, lope_point from, lope_point to) {
-    lope_vec along = {to.x - from.x, to.y - from.y, 0};
-    double squared = dot(along, along);
-    double share = squared > 0 ? clamp(dot(subtract(point, from), along) / squared, 0, 1) : 0;
-    return flat_distance(point, between(from, to, share));
-}
-
 static bool is_straight(const lope_point *points, size_t from, size_t to) {
     for (size_t i = from + 1; i < to; i++)
-        if (distance_to_segment(points[i], points[from], points[to]) > UNSEEN_BEND) return false;
+        if (flat_distance(points[i], flat_nearest(points[i], points[from], points[to])) >
+            UNSEEN_BEND)
+            return false;
     return to - from <= LONGEST_STRETCH;
 }
 

@@ -58,7 +58,7 @@ static double band_share(Heights heights, int band) {
                                       : 1; /* flat ground is the lightest */
 }
 
-static Polygon on_page(const View *view, Polygon polygon) {
+Polygon polygon_on_page(const View *view, Polygon polygon) {
     Rect page = view->page;
     for (size_t i = 0; i < polygon.count; i++)
         polygon.corners[i] = to_page(view, polygon.corners[i]);
@@ -69,7 +69,7 @@ static Polygon on_page(const View *view, Polygon polygon) {
 }
 
 static void put_line(const Painter *painter, lope_point from, lope_point to) {
-    Polygon line = on_page(painter->view, (Polygon){{from, to}, 2});
+    Polygon line = polygon_on_page(painter->view, (Polygon){{from, to}, 2});
     for (size_t i = 1; i < line.count; i++) {
         lope_point ends[] = {line.corners[0], line.corners[i]};
         if (px(flat_distance(ends[0], ends[1])) == 0) continue;
@@ -84,18 +84,20 @@ static void put_slice(const Painter *painter, const Face *face, double low, doub
     Polygon slice = {{c[0], c[face->faces_down ? 2 : 1], c[face->faces_down ? 1 : 2]}, 3};
     if (isfinite(low)) slice = polygon_clip(&slice, (lope_vec){0, 0, 1}, low);
     if (isfinite(high)) slice = polygon_clip(&slice, (lope_vec){0, 0, -1}, -high);
-    slice = on_page(painter->view, slice);
+    slice = polygon_on_page(painter->view, slice);
     if (slice.count >= 3) svg_polygon(painter->file, slice.corners, slice.count);
 }
 
-static void draw_faces(const Painter *painter, Slope slope, int band) {
+static void draw_faces(const Painter *painter, Slope slope, bool movable, int band) {
     double low = band_start(painter->heights, band), high = band_start(painter->heights, band + 1);
     double share = band_share(painter->heights, band);
     Colour tint = slope == SLOPE_FLOOR ? floor_tint(share) : steep_tint(share);
+    if (movable) tint = (Colour){MOVABLE_TINT};
     bool open = false;
     for (size_t i = 0; i < painter->level->faces.count; i++) {
         const Face *face = &painter->level->faces.at[i];
-        if (face->role != painter->role || face->slope != slope) continue;
+        if (face->role != painter->role || face->slope != slope || face->movable != movable)
+            continue;
         lope_bounds bounds = face_bounds(face);
         if (bounds.max.z < low || bounds.min.z >= high) continue;
         if (!open)
@@ -150,15 +152,17 @@ static void draw_balls(const Painter *painter, int band) {
         if (ball->role != painter->role || middle >= high || rise >= ball->radius) continue;
         if (!is_in_view(ball, painter->view)) continue;
         draw_round(painter, ball, sqrt(ball->radius * ball->radius - rise * rise),
-                   rise > 0 ? "dome" : "ball", tint.text);
+                   rise > 0 ? "dome" : "ball", ball->movable ? MOVABLE_TINT : tint.text);
     }
 }
 
-static void draw_bands(Painter painter, Role role) {
+static void paint_bands(Painter painter, Role role) {
     painter.role = role;
     for (int band = 0; band < BANDS; band++) {
-        draw_faces(&painter, SLOPE_FLOOR, band);
-        draw_faces(&painter, SLOPE_STEEP, band);
+        for (int movable = 0; movable <= painter.level->has_movable; movable++) {
+            draw_faces(&painter, SLOPE_FLOOR, movable, band);
+            draw_faces(&painter, SLOPE_STEEP, movable, band);
+        }
         draw_balls(&painter, band);
         draw_walls(&painter, true, band);
         draw_walls(&painter, false, band);
@@ -190,9 +194,9 @@ static void outline_roofs(const Painter *painter) {
 
 void draw_level(FILE *file, const Level *level, const View *view, Heights heights) {
     Painter painter = {file, level, view, heights, ROLE_PLAIN};
-    draw_bands(painter, ROLE_PLAIN);
+    paint_bands(painter, ROLE_PLAIN);
     put(file, "<g opacity='0.55'>\n");
-    draw_bands(painter, ROLE_BRIDGE);
+    paint_bands(painter, ROLE_BRIDGE);
     put(file, "</g>\n");
     outline_roofs(&painter);
 }

@@ -14,6 +14,7 @@
 #define RESTLESS_TIME 0.26  /* s: a goal or path that changes sooner is tracking something */
 #define PATH_TOLERANCE 0.02 /* m and degrees: the waypoints that Lua gives by default */
 #define PATH_MAX_TURN 10.0
+#define NEW_GROUND 0.01  /* m: a body that is carried no further has been there before */
 #define STILL_SPEED 0.01 /* m/s: would be printed as 0.00 */
 
 lope_vec plan_direction(const Plan *plan, lope_vec direction) {
@@ -28,17 +29,32 @@ lope_point plan_point(const Plan *plan, lope_point point) {
 State read_state(lope_world *world, lope_mover mover, const Plan *plan) {
     const lope_facts *facts = lope_steering_facts(lope_mover_steering(world, mover));
     double speed = lope_mover_speed(world, mover);
-    return (State){
+    const char *gait = lope_mover_gait(world, mover);
+    State state = {
         .position = lope_mover_position(world, mover),
         .heading = lope_frame_yaw_to(&plan->frame, lope_mover_frame(world, mover).forward),
         .speed = facts->speed < 0 ? -speed : speed,
         .yaw_rate = facts->yaw_rate,
         .goal_distance = facts->goal_distance,
+        .pace = length(lope_mover_velocity(world, mover)),
+        .bend = lope_mover_bend(world, mover),
+        .lean = lope_mover_lean(world, mover),
+        .pitch = lope_mover_pitch(world, mover),
+        .stride_phase = lope_mover_stride_phase(world, mover),
         .pivoting = facts->pivoting,
+        .crouched = lope_mover_crouched(world, mover),
+        .striving =
+            facts->yaw_rate != 0 || length(lope_mover_wanted_velocity(world, mover)) > STILL_SPEED,
         .grounded = lope_mover_grounded(world, mover),
         .mode = lope_mover_mode(world, mover),
         .order = lope_mover_order(world, mover),
     };
+    (void)snprintf(state.gait, sizeof state.gait, "%s", gait ? gait : "");
+    return state;
+}
+
+bool is_parked(const State *state) {
+    return strcmp(state->mode, "none") == 0 || strcmp(state->mode, "external") == 0;
 }
 
 static void read_size(Track *track, const lope_world *world) {
@@ -58,6 +74,7 @@ Track *track_create(lope_world *world, lope_mover mover, size_t id, const Plan *
         .id = id,
         .name = text_clean(name && *name ? name : unnamed),
         .now = read_state(world, mover, plan),
+        .haunt = no_bounds(),
         .stride = 1,
         .goal_time = -INFINITY,
         .path_time = -INFINITY,
@@ -69,14 +86,15 @@ Track *track_create(lope_world *world, lope_mover mover, size_t id, const Plan *
 void track_destroy(Track *track) {
     lope_path_release(track->path);
     free(track->marks.at);
+    free(track->spells.at);
     free(track->samples.at);
     free(track->blocked_reason);
     free(track->name);
     free(track);
 }
 
-static void add_mark(Track *track, MarkKind kind, lope_point position) {
-    if (track->marks.count < MAX_MARKS) LIST_ADD(track->marks, (Mark){kind, position});
+static void add_mark(Track *track, MarkKind kind, lope_point position, double time) {
+    if (track->marks.count < MAX_MARKS) LIST_ADD(track->marks, (Mark){kind, position, time});
 }
 
 /* A pivot is marked where the body has braked to, not where it was asked for. */
@@ -91,7 +109,7 @@ void track_update(Track *track, lope_world *world, const Plan *plan, double dt) 
     State before = track->now, now = read_state(world, track->mover, plan);
     lope_frame frame = lope_mover_frame(world, track->mover);
     double moved = length(lope_frame_flatten(&frame, subtract(now.position, before.position)));
-    track->teleported = moved > fmax(fabs(before.speed), fabs(now.speed)) * dt + TELEPORT_GAP;
+    track->teleported = moved > fmax(before.pace, now.pace) * dt + TELEPORT_GAP;
     if (!track->teleported) track->travelled += moved;
     track->top_speed = fmax(track->top_speed, fabs(now.speed));
     if (before.pivoting) move_pivot_mark(track, plan_point(plan, before.position));
@@ -110,11 +128,28 @@ void track_event(Track *track, const lope_event *event, const Plan *plan) {
         track->last_blocked = event->time;
         free(track->blocked_reason);
         track->blocked_reason = text_clean(event->reason ? event->reason : "no reason given");
-        add_mark(track, MARK_BLOCKED, here);
+        add_mark(track, MARK_BLOCKED, here, event->time);
     } else if (event->kind == LOPE_EVENT_PIVOT_START) {
         track->pivots++;
-        add_mark(track, MARK_PIVOT, here);
+        add_mark(track, MARK_PIVOT, here, event->time);
+    } else if (event->kind == LOPE_EVENT_JUMP) {
+        track->jumps++;
+        lope_point before = track->samples.count ? LIST_LAST(track->samples).position : here;
+        add_mark(track, MARK_JUMP, before, event->time);
     }
+}
+
+/* A body that bobs, or rides to and fro, never comes to rest. It is done once it stops getting to
+ * new places. */
+bool track_is_busy(Track *track) {
+    lope_point here = track->now.position, min = track->haunt.min, max = track->haunt.max;
+    bool driven = !is_parked(&track->now) && (track->now.order || track->now.striving);
+    lope_point nearest = {clamp(here.x, min.x, max.x), clamp(here.y, min.y, max.y),
+                          clamp(here.z, min.z, max.z)};
+    if (!driven && distance(here, nearest) < NEW_GROUND) return false;
+    if (driven) track->haunt = no_bounds();
+    enclose(&track->haunt, here, 0);
+    return true;
 }
 
 /* ---- For the picture ---- */
@@ -131,6 +166,17 @@ static void halve_samples(Track *track) {
     track->stride *= 2;
 }
 
+/* A state is that of the tick which it ends. */
+static void note_mode(Track *track, double time) {
+    const State *now = &track->now;
+    Spell spell = {track->samples.count ? LIST_LAST(track->samples).time : time, now->mode,
+                   now->crouched && now->grounded};
+    const Spell *last = track->spells.count ? &LIST_LAST(track->spells) : NULL;
+    if (last && last->mode == spell.mode && last->crouched == spell.crouched) return;
+    if (last && last->start == spell.start) track->spells.count--;
+    LIST_ADD(track->spells, spell);
+}
+
 void track_sample(Track *track, const Plan *plan, double time) {
     const State *now = &track->now;
     Sample sample = {plan_point(plan, now->position),
@@ -138,8 +184,10 @@ void track_sample(Track *track, const Plan *plan, double time) {
                      (float)now->heading,
                      (float)now->speed,
                      (float)now->yaw_rate,
+                     track->spine,
                      now->grounded,
                      track->teleported};
+    note_mode(track, time);
     bool last_is_off_stride = track->ticks > 0 && (track->ticks - 1) % track->stride != 0;
     if (last_is_off_stride)
         sample.teleported |= track->samples.at[--track->samples.count].teleported;
@@ -153,7 +201,7 @@ static void mark_goal(Track *track, lope_point goal, double time) {
     if (last && time - track->goal_time < RESTLESS_TIME) {
         last->position = goal;
     } else if (track->marks.count < MAX_MARKS) {
-        add_mark(track, MARK_GOAL, goal);
+        add_mark(track, MARK_GOAL, goal, time);
         track->goal_mark = track->marks.count;
     }
     track->goal_time = time;
@@ -165,11 +213,27 @@ static void mark_path(Track *track, const lope_path *path, const Plan *plan) {
     lope_point *points = allocate(count, sizeof *points);
     lope_path_waypoints(path, PATH_TOLERANCE, PATH_MAX_TURN, points, count, NULL);
     for (size_t i = 0; i < count; i++)
-        add_mark(track, i ? MARK_PATH : MARK_PATH_START, plan_point(plan, points[i]));
+        add_mark(track, i ? MARK_PATH : MARK_PATH_START, plan_point(plan, points[i]), 0);
     free(points);
 }
 
-void track_mark_order(Track *track, lope_world *world, const Plan *plan) {
+static Spine read_spine(const Track *track, const lope_world *world) {
+    Spine spine = {{0}, {0}};
+    lope_frame frame = lope_mover_frame(world, track->mover);
+    double cap = track->radius / track->length; /* the share of each round end */
+    for (int i = 0; cap < 0.5 && i < SPINE_POINTS; i++) {
+        lope_place place = {.position = track->now.position};
+        lope_mover_spine(world, track->mover, cap + (1 - 2 * cap) * i / (SPINE_POINTS - 1), &place,
+                         NULL);
+        lope_vec local = lope_frame_to_local(&frame, subtract(place.position, track->now.position));
+        spine.right[i] = (float)local.x;
+        spine.behind[i] = (float)local.z;
+    }
+    return spine;
+}
+
+void track_mark(Track *track, lope_world *world, const Plan *plan) {
+    track->spine = read_spine(track, world);
     double time = lope_world_time(world);
     const lope_facts *facts = lope_steering_facts(lope_mover_steering(world, track->mover));
     if (facts->has_goal) mark_goal(track, plan_point(plan, facts->goal), time);
@@ -184,6 +248,7 @@ void track_mark_order(Track *track, lope_world *world, const Plan *plan) {
 
 /* ---- The outcome ---- */
 
+#define LONGEST_MODE 32 /* characters */
 #define SAY(outcome, ...) (void)snprintf((outcome).text, sizeof(outcome).text, __VA_ARGS__)
 
 Outcome track_outcome(const Track *track) {
@@ -199,6 +264,10 @@ Outcome track_outcome(const Track *track) {
         SAY(outcome, "still under way");
     } else if (track->arrivals) {
         SAY(outcome, "arrived after %.2f s", track->last_arrival);
+    } else if (strcmp(now->mode, "walk") != 0 && strcmp(now->mode, "fall") != 0) {
+        char *mode = text_clean(now->mode);
+        SAY(outcome, "in mode %.*s", (int)text_prefix(mode, LONGEST_MODE), mode);
+        free(mode);
     } else if (fabs(now->speed) > STILL_SPEED || !now->grounded) {
         SAY(outcome, "%s", now->grounded ? "moving" : "in the air");
     } else {

@@ -22,25 +22,55 @@ typedef struct State {
     double speed;   /* negative when backing */
     double yaw_rate;
     double goal_distance;
-    bool pivoting, grounded;
-    const char *mode, *order; /* the library's constants; `order` may be NULL */
+    double pace; /* its whole speed through the world */
+    double bend, lean, pitch, stride_phase;
+    bool pivoting, grounded, crouched;
+    bool striving;            /* it moves or turns by its own will, and is not only carried */
+    const char *mode, *order; /* they last as long as the world; `order` may be NULL */
+    char gait[sizeof((lope_gait){0}).name];
 } State;
+
+/* Whether it is in a mode in which Lope does not move it. */
+bool is_parked(const State *state);
+
+#define SPINE_POINTS 7
+
+/* The line that the body's radius widens, from tail to nose, in metres to its right and behind. */
+typedef struct Spine {
+    float right[SPINE_POINTS], behind[SPINE_POINTS];
+} Spine;
 
 /* What the picture keeps of a state. Its position is on the plan. */
 typedef struct Sample {
     lope_point position;
     double time;
     float heading, speed, yaw_rate;
+    Spine spine; /* zero for a round body */
     bool grounded;
     bool teleported; /* since the sample before */
 } Sample;
 
-typedef enum MarkKind { MARK_GOAL, MARK_PIVOT, MARK_BLOCKED, MARK_PATH_START, MARK_PATH } MarkKind;
+typedef enum MarkKind {
+    MARK_GOAL,
+    MARK_PIVOT,
+    MARK_BLOCKED,
+    MARK_JUMP,
+    MARK_PATH_START,
+    MARK_PATH
+} MarkKind;
 
 typedef struct Mark {
     MarkKind kind;
     lope_point position; /* on the plan */
+    double time;         /* of an event */
 } Mark;
+
+/* A stretch of time in one mode. It lasts until the next begins. */
+typedef struct Spell {
+    double start;
+    const char *mode;
+    bool crouched; /* while walking */
+} Spell;
 
 typedef struct Track {
     lope_mover mover;
@@ -48,16 +78,19 @@ typedef struct Track {
     char *name;
     double radius, length;
     State now;
-    bool teleported; /* in the last tick */
+    Spine spine;
+    bool teleported;   /* in the last tick */
+    lope_bounds haunt; /* where it has been since it last strove */
 
     double travelled, top_speed;                   /* along the floor */
     double last_arrival, last_blocked, removed_at; /* times */
-    size_t arrivals, blocks, pivots;
+    size_t arrivals, blocks, pivots, jumps;
     char *blocked_reason;
     bool removed;
 
     LIST(Sample) samples; /* evenly thinned as a run grows long; the last is always the latest */
     size_t ticks, stride;
+    LIST(Spell) spells;
     LIST(Mark) marks;
     size_t goal_mark;            /* the latest goal in `marks`, from 1 */
     double goal_time, path_time; /* when each last changed */
@@ -73,9 +106,12 @@ State read_state(lope_world *world, lope_mover mover, const Plan *plan);
 void track_update(Track *track, lope_world *world, const Plan *plan, double dt);
 void track_event(Track *track, const lope_event *event, const Plan *plan);
 
-/* For the picture: keeps the present state, and the mover's goal and path. */
+/* Whether the last tick is a reason to go on with the run. Call it after each track_update. */
+bool track_is_busy(Track *track);
+
+/* For the picture: they keep the present state; and the mover's spine, goal and path. */
 void track_sample(Track *track, const Plan *plan, double time);
-void track_mark_order(Track *track, lope_world *world, const Plan *plan);
+void track_mark(Track *track, lope_world *world, const Plan *plan);
 
 /* How it ended, such as "arrived after 2.15 s". */
 typedef struct Outcome {

@@ -1,5 +1,7 @@
 #include "trails.h"
 
+#include "bands.h"
+#include "body.h"
 #include "geometry.h"
 #include "text.h"
 
@@ -52,20 +54,6 @@ void draw_symbol(FILE *file, const char *symbol, lope_point place, double size,
     put(file, "/>\n");
 }
 
-void draw_body(FILE *file, lope_point place, double heading, double radius, double length,
-               const char *style, const char *colour) {
-    double nose = fmin(radius, 7), tip = -length / 2;
-    put(file, "<g class='%s' color='%s' transform='translate(%g %g) rotate(%g)'>", style, colour,
-        px(place.x), px(place.y), px(-heading));
-    put(file, "<rect x='%g' y='%g' width='%g' height='%g' rx='%g'/>", px(-radius), px(tip),
-        px(2 * radius), px(length), px(radius));
-    lope_point arrow[] = {
-        {0, tip, 0}, {0.7 * nose, tip + 1.4 * nose, 0}, {-0.7 * nose, tip + 1.4 * nose, 0}};
-    put(file, "<path d='");
-    svg_polygon(file, arrow, COUNT(arrow));
-    put(file, "'/></g>\n");
-}
-
 /* ---- Trails ---- */
 
 #define BREAK (-1) /* in place of a step of speed: a teleport leaves no trail */
@@ -74,12 +62,15 @@ void draw_body(FILE *file, lope_point place, double heading, double radius, doub
 typedef struct Line {
     lope_point *points;
     int *steps;
+    int *looks; /* of the modes, likewise */
     size_t count;
 } Line;
 
 static Line trace(const Artist *artist, const Track *track) {
     size_t count = track->samples.count;
-    Line line = {allocate(count, sizeof(lope_point)), allocate(count, sizeof(int)), 0};
+    Line line = {allocate(count, sizeof(lope_point)), allocate(count, sizeof(int)),
+                 allocate(count, sizeof(int)), 0};
+    size_t spell = 0;
     bool broken = true;
     for (size_t i = 0; i < count; i++) {
         const Sample *sample = &track->samples.at[i];
@@ -87,18 +78,21 @@ static Line trace(const Artist *artist, const Track *track) {
         if (i % artist->stride != 0 && i + 1 < count) continue;
         double share = fabsf(sample->speed) / artist->top_speed;
         line.points[line.count] = to_page(artist->view, sample->position);
+        while (spell + 1 < track->spells.count && track->spells.at[spell + 1].start < sample->time)
+            spell++;
+        line.looks[line.count] = broken ? BREAK : (int)look_of(&track->spells.at[spell]);
         line.steps[line.count++] = broken ? BREAK : (int)lround(share * (SPEED_STEPS - 1));
         broken = false;
     }
     return line;
 }
 
-/* One path of all the stretches whose step is from `low` to `high`, if there are any. */
-static void draw_stretches(FILE *file, const Line *line, int low, int high, const char *style,
-                           const char *colour) {
+/* One path of all the stretches whose key is from `low` to `high`, if there are any. */
+static void draw_stretches(FILE *file, const Line *line, const int *keys, int low, int high,
+                           const char *style, const char *colour) {
     bool open = false;
     for (size_t from = 0, to = 1; to <= line->count; to++) {
-        if (to < line->count && line->steps[to] >= low && line->steps[to] <= high) continue;
+        if (to < line->count && keys[to] >= low && keys[to] <= high) continue;
         if (to - from > 1) {
             if (!open) put(file, "<path class='%s' stroke='%s' d='", style, colour);
             open = true;
@@ -112,12 +106,16 @@ static void draw_stretches(FILE *file, const Line *line, int low, int high, cons
 static void draw_trail(const Artist *artist, const Track *track) {
     bool crowd = is_crowd(artist->recording);
     Line line = trace(artist, track);
-    if (!crowd) draw_stretches(artist->file, &line, 0, SPEED_STEPS, "casing", PAPER);
+    for (int look = LOOK_WALK + 1; !crowd && look < LOOK_COUNT; look++)
+        draw_stretches(artist->file, &line, line.looks, look, look, "halo",
+                       look_colour((ModeLook)look));
+    if (!crowd) draw_stretches(artist->file, &line, line.steps, 0, SPEED_STEPS, "casing", PAPER);
     for (int step = SPEED_STEPS - 1; step >= 0; step--)
-        draw_stretches(artist->file, &line, step, step, crowd ? "trail thin" : "trail",
+        draw_stretches(artist->file, &line, line.steps, step, step, crowd ? "trail thin" : "trail",
                        speed_colour((double)step / (SPEED_STEPS - 1)).text);
     free(line.points);
     free(line.steps);
+    free(line.looks);
 }
 
 /* ---- Bodies ---- */
@@ -125,9 +123,13 @@ static void draw_trail(const Artist *artist, const Track *track) {
 static void draw_sample(const Artist *artist, const Track *track, const Sample *sample,
                         const char *style) {
     double scale = fmax(artist->view->scale, LEAST_RADIUS / track->radius);
-    draw_body(artist->file, to_page(artist->view, sample->position), sample->heading,
-              track->radius * scale, track->length * scale, style,
-              mover_colour(artist->recording, track));
+    Body body = {to_page(artist->view, sample->position),
+                 sample->heading,
+                 track->radius,
+                 track->length,
+                 scale,
+                 sample->spine};
+    draw_body(artist->file, &body, style, mover_colour(artist->recording, track));
 }
 
 static bool is_clear_of(const Sample *sample, const Sample *other, double gap) {
@@ -179,11 +181,9 @@ static void draw_paths(const Artist *artist, const Track *track) {
 }
 
 static void draw_marks(const Artist *artist, const Track *track) {
-    static const char *const symbols[] = {[MARK_GOAL] = "goal",
-                                          [MARK_PIVOT] = "pivot",
-                                          [MARK_BLOCKED] = "blocked",
-                                          [MARK_PATH_START] = NULL,
-                                          [MARK_PATH] = "point"};
+    static const char *const symbols[] = {
+        [MARK_GOAL] = "goal", [MARK_PIVOT] = "pivot",   [MARK_BLOCKED] = "blocked",
+        [MARK_JUMP] = "jump", [MARK_PATH_START] = NULL, [MARK_PATH] = "point"};
     const char *colour = mover_colour(artist->recording, track);
     double size = is_crowd(artist->recording) ? CROWD_SYMBOL : 1;
     draw_symbol(artist->file, "start", to_page(artist->view, track->samples.at[0].position), size,

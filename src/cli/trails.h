@@ -19,9 +19,7 @@ Colour speed_colour(double share);
 void draw_trails(FILE *file, const Recording *recording, const View *view, double top_speed);
 void draw_names(FILE *file, const Recording *recording, const View *view);
 
-/* These are in pixels, and the legend uses them too. */
+/* In pixels. The legend uses it too. */
 void draw_symbol(FILE *file, const char *symbol, lope_point place, double size, const char *colour);
-void draw_body(FILE *file, lope_point place, double heading, double radius, double length,
-               const char *style, const char *colour);
 
 #endif

@@ -181,6 +181,29 @@ static void messages_pass_between_c_and_a_behaviour(void **state) {
     assert_string_equal(event->data.text, "hello!");
 }
 
+static void a_hosts_own_mode_and_volume_work_beside_a_behaviours(void **state) {
+    Host *host = *state;
+    assert_true(start(host, NULL));
+    save("ai.lua", "return { modes = { climb = function() return { 0, 6, 0 } end },\n"
+                   "on = { enter = function() end } }");
+    lope_mover horse = add(host, save("horse.lua", "behaviours = { 'ai.lua' }"));
+    lope_volume_def def = lope_volume_defaults();
+    def.extent = (lope_vec){4, 4, 4};
+    def.name = "fog";
+    lope_volume fog = lope_world_add_volume(host->world, &def, NULL);
+    assert_true(lope_mover_set_custom_mode(host->world, horse, "climb", NULL));
+    step(host, 2);
+    assert_float_equal(lope_mover_position(host->world, horse).y, 2 * 6 * TICK, 1e-4);
+
+    assert_true(lope_mover_set_custom_mode(host->world, horse, "perch", NULL));
+    assert_true(lope_volume_remove(host->world, fog, NULL));
+    save("ai.lua", "return { on = { exit = function(_, e) print(e.volume) end } }");
+    assert_true(lope_script_reload(host->script, NULL, NULL));
+    step(host, 2);
+    assert_string_equal(lope_mover_mode(host->world, horse), "perch");
+    assert_says(host->log, "volume(fog, removed)");
+}
+
 static void a_mover_that_c_removes_stops_behaving(void **state) {
     Host *host = *state;
     assert_true(start(host, NULL));
@@ -344,8 +367,12 @@ static bool starve(Host *host, long allowed, bool from_the_start) {
 static void memory_may_run_out_anywhere(void **state) {
     Host *host = *state;
     save("floor.obj", "v -9 0 -9\nv 9 0 -9\nv 0 0 9\nf 1 2 3\n");
-    save("ai.lua", "return { on = { go = function(m, e) m:follow(e.data) return m.path end } }");
+    save("ai.lua", "return { on = { go = function(m, e) m:follow(e.data) return m.path end,\n"
+                   "enter = function(m) m:set_mode 'climb' end },\n"
+                   "modes = { climb = function(m) return m.frame.up end } }");
     save("scene.lua", "return function(world) world:add_mesh { file = 'floor.obj' }\n"
+                      "world:add_height_field { heights = { { -1, -1 }, { -1, -1 } } }\n"
+                      "world:add_volume { size = { 4, 4, 4 }, name = 'ladder' }\n"
                       "world:add_mover { tuning = 'horse.lua' }:send('go', { { 1, 0, 1 } }) end");
     long tries = 0;
     while (starve(host, tries * 13, true)) tries++; /* most of these are in Lua's own compiler */
@@ -365,6 +392,7 @@ int main(void) {
         TEST(a_failure_has_a_code_a_file_and_a_line),
         TEST(its_own_interpreter_is_restricted_and_prints_to_the_log),
         TEST(messages_pass_between_c_and_a_behaviour),
+        TEST(a_hosts_own_mode_and_volume_work_beside_a_behaviours),
         TEST(a_mover_that_c_removes_stops_behaving),
         TEST(a_reload_takes_good_files_and_reports_bad_ones),
         TEST(a_tuning_file_loads_as_a_plain_tuning),

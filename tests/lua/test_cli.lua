@@ -210,4 +210,82 @@ function tests.test_names_stay_text()
   end
 end
 
+local POOL = "world:add_volume { center = { 0, -5, 0 }, size = { 40, 10, 40 }, water = true%s }\n"
+
+local function ends_between(body, earliest, latest)
+  local result = command.play(body)
+  local row = last(command.rows(result.csv))
+  lu.assertTrue(row.time >= earliest and row.time <= latest, ("it ended at %g s"):format(row.time))
+  return result, row
+end
+
+function tests.test_the_run_ends_though_a_swimmer_bobs_for_ever()
+  local body = POOL:format ""
+    .. "world:add_mover { position = { 0, -1, 0 }, tuning = { drag = 0 } }"
+  local result = ends_between(body, 1, 15)
+  lu.assertEquals(result.status, 0)
+  lu.assertStrContains(result.out, "mover 1: in mode swim")
+end
+
+function tests.test_the_run_follows_a_swimmer_downstream_to_the_bank()
+  local bank = "world:add_box { center = { 16, 0, 0 }, size = { 2, 20, 40 } }\n"
+  local body = POOL:format ", flow = { 1, 0, 0 }"
+    .. bank
+    .. "world:add_mover { position = { 0, -1.4, 0 } }"
+  local _, row = ends_between(body, 14, 27)
+  lu.assertAlmostEquals(row.x, 15 - 0.35, 0.03)
+end
+
+function tests.test_the_run_ends_once_a_platform_only_repeats_itself()
+  local _, row = ends_between(
+    [[local lift = world:add_box { center = { 0, -1, 0 }, size = { 4, 2, 4 }, dynamic = true }
+    world:add_mover { tuning = { behaviours = { { name = "a", update = function()
+      lift:move_to { math.sin(world.time * math.pi / 2), -1, 0 }
+    end } } } }]],
+    12.5, -- it has been everywhere after 3 s
+    13
+  )
+  lu.assertEquals(row.grounded, 1)
+end
+
+function tests.test_weight_on_a_dynamic_solid_does_not_prolong_the_run()
+  ends_between("world:add_plane { dynamic = true } world:add_mover()", 0, 0.1)
+end
+
+function tests.test_the_run_does_not_wait_for_a_body_that_nothing_moves()
+  for _, mode in ipairs { "none", "external" } do
+    local body = FLOOR .. ("local m = world:add_mover() m:set_mode %q\n"):format(mode)
+    local result = ends_between(body, 0, 0.1)
+    lu.assertEquals(result.status, 0)
+    lu.assertStrContains(result.out, "in mode " .. mode)
+    lu.assertEquals(ends_between(body .. "m:go_to { 9, 0, 0 }", 0, 15).status, 1)
+  end
+end
+
+function tests.test_the_table_has_what_an_animator_needs()
+  local body = FLOOR
+    .. [[world:add_mover { tuning = { base = "quadruped", stride_length = 2,
+      gaits = { { "a, \"b\"", 6 } } }, velocity = { 0, 0, -6 } }:go_to { -99, 0, 0 }]]
+  local csv = command.play(body, "--seconds 0.75").csv
+  local row = last(command.rows(csv))
+  lu.assertStrContains(csv, ",id,bend,lean,pitch,gait,stride_phase\n")
+  lu.assertTrue(row.bend > 5 and row.lean > 5)
+  lu.assertEquals({ row.pitch, row.gait }, { 0, 'a, "b"' })
+  local distance = 0
+  for _, each in ipairs(command.rows(csv)) do
+    distance = distance + each.speed / 60
+  end
+  lu.assertAlmostEquals(row.stride_phase, distance / 2 % 1, 0.01)
+end
+
+function tests.test_the_name_of_a_mode_stays_text()
+  local result = command.play(
+    acting [[modes = { ["=<a>,\n"] = function() end },
+    start = function(mover) mover:set_mode "=<a>,\n" end]],
+    "--seconds 1"
+  )
+  lu.assertEquals(last(command.rows(result.csv)).mode, "'=<a>, ")
+  lu.assertEquals(command.query(result.svg, "string(//*[@class='spell'][last()]/*[2])"), "=<a>, ")
+end
+
 return tests

@@ -61,6 +61,90 @@ function tests.test_the_ride_crosses_the_terrace_and_stays_on_the_ground()
   )
 end
 
+-- The modes in the order that they came.
+local function modes_of(rows)
+  local modes = {}
+  for _, row in ipairs(rows) do
+    if row.mode ~= modes[#modes] then modes[#modes + 1] = row.mode end
+  end
+  return table.concat(modes, " ")
+end
+
+local function where(rows, wanted)
+  local kept = {}
+  for _, row in ipairs(rows) do
+    kept[#kept + 1] = wanted(row) and row or nil
+  end
+  return kept
+end
+
+local function height(row) return row.y end
+
+function tests.test_every_body_finishes_the_course_in_its_own_modes_at_any_rate()
+  for _, hz in ipairs { 30, 60, 144 } do
+    local csv, report = run("course/course.lua", "--hz", hz)
+    for name, modes in pairs {
+      runner = "walk fall walk",
+      rider = "walk",
+      swimmer = "walk fall swim walk",
+      climber = "walk climb mantle [fal ]*walk fall walk", -- it may top out a tick's rise too high
+      flier = "fly fall walk",
+      stuntman = "walk external walk",
+      sleeper = "none walk",
+      porter = "walk",
+    } do
+      local rows = command.rows(csv, name)
+      lu.assertStrContains(report, name .. ": arrived")
+      lu.assertStrMatches(modes_of(rows), modes, nil, nil, ("%s at %d Hz"):format(name, hz))
+      lu.assertAlmostEquals(
+        { rows[#rows].x, rows[#rows].y },
+        { name == "porter" and 38 or 44, 0 },
+        0.25
+      )
+      lu.assertTrue(rows[#rows].time < 30)
+    end
+  end
+end
+
+function tests.test_the_obstacles_of_the_course_are_really_met()
+  local csv = run "course/course.lua"
+  local function stretch(name, from, to)
+    return where(command.rows(csv, name), function(row) return row.x > from and row.x < to end)
+  end
+  local function speed(row) return row.speed end
+  lu.assertAlmostEquals(largest(stretch("runner", 0, 44), height), 1.2 + 1.25, 0.03)
+  lu.assertAlmostEquals(largest(stretch("runner", 33.5, 34.5), speed), 3, 0.01) -- crouched
+  lu.assertEquals(largest(stretch("rider", 11, 19), speed), 0) -- carried
+  lu.assertTrue(
+    largest(stretch("rider", 29, 33), function(row) return math.abs(row.z - 5.5) end) > 1
+  )
+  lu.assertTrue(largest(stretch("swimmer", 12, 26), function(row) return row.z - 11 end) > 0.5)
+  lu.assertAlmostEquals(largest(stretch("climber", 18, 22), height), 4, 0.02)
+  lu.assertAlmostEquals(largest(stretch("stuntman", 0, 44), height), 5 ^ 2 / (2 * 9.81), 0.1)
+  lu.assertTrue(largest(stretch("sleeper", 12, 30), height) > 0.5)
+  -- The crate began at 30, square across its way.
+  lu.assertTrue(
+    largest(stretch("porter", 0, 44), function(row) return math.abs(row.z - 38.5) end) < 0.01
+  )
+end
+
+function tests.test_a_clip_turns_each_horse_by_its_pivots_angle_and_then_it_goes_on()
+  local csv, report = run "root_motion/root_motion.lua"
+  for name, case in pairs {
+    ["105 left"] = { angle = 105, seconds = 0.9, reach = math.sqrt(1.3 ^ 2 + 0.1 ^ 2) },
+    ["170 left"] = { angle = 170, seconds = 1.5, reach = math.sqrt(1.4 ^ 2 + 1.2 ^ 2) },
+    ["140 right"] = { angle = -140, seconds = 1.5, reach = math.sqrt(1.4 ^ 2 + 1.2 ^ 2) },
+  } do
+    local rows = command.rows(csv, name)
+    local first, last = rows[1], rows[math.floor(case.seconds * 60 + 0.5) + 2]
+    lu.assertStrContains(report, name .. ": arrived")
+    lu.assertAlmostEquals(last.heading, case.angle, 1)
+    -- A plain pivot would have stayed on its spot.
+    local moved = math.sqrt((last.x - first.x) ^ 2 + (last.z - first.z) ^ 2)
+    lu.assertAlmostEquals(moved, case.reach, 0.02)
+  end
+end
+
 function tests.test_the_levels_are_what_their_generator_writes()
   local folder <close> = system.folder()
   system.output({ arg[-1], EXAMPLES .. "meadow/make_levels.lua" }, folder.path)

@@ -61,6 +61,20 @@ function tests.test_a_body_has_its_size_and_its_heading()
   lu.assertStrContains(on_map(svg, "@class='body'", "transform"), "rotate(90)")
 end
 
+function tests.test_a_turning_body_is_bent_to_the_inside_of_its_turn()
+  for _, side in ipairs { -1, 1 } do
+    local scene =
+      "world:add_mover { tuning = 'quadruped', velocity = { 0, 0, -6 } }:go_to { %d, 0, 9 }"
+    local svg = draw(FLOOR .. scene:format(20 * side), "--seconds 1")
+    local scale = pixels_in_a_metre(svg)
+    local x, y = on_map(svg, "@class='nose' and ../@class='body'", "d"):match "M(%S+) ([%d.-]+)"
+    -- On a circle of radius r, a point s ahead is about s^2 / 2r to the side.
+    lu.assertAlmostEquals(x / scale, side * 1.1 ^ 2 / (2 * 6 / math.rad(90)), 0.05)
+    lu.assertAlmostEquals(y / scale, -1.1, 0.05)
+    lu.assertStrContains(on_map(svg, "@class='hide' and ../@class='body'", "d"), "A")
+  end
+end
+
 function tests.test_a_pivot_is_marked_where_the_body_has_stopped()
   local svg = draw(FLOOR .. [[world:add_mover { velocity = { 0, 0, -6 },
     tuning = { base = "quadruped", behaviours = { "turn_in_place" } } }:go_to { 0, 0, 8 }]])
@@ -132,6 +146,81 @@ function tests.test_spheres_and_upright_planes_are_drawn()
     world:add_plane { point = { -3, 0, 0 }, normal = { 1, 0, 0 } }]])
   lu.assertAlmostEquals(on_map(svg, "@class='ball'", "rx") / pixels_in_a_metre(svg), 2, 0.01)
   lu.assertEquals(classes(svg, "steep"), { 1 })
+end
+
+function tests.test_a_beam_is_a_roof_wherever_it_is_passed_under()
+  local beam = "world:add_capsule { from = { %d, 2.5, -5 }, to = { 7, 2.5, -5 }, radius = 0.3 }"
+  lu.assertEquals(classes(draw(WALKER .. beam:format(-1)), "ball", "roof"), { 0, 1 })
+  lu.assertEquals(classes(draw(WALKER .. beam:format(2)), "ball", "roof"), { 1, 0 })
+end
+
+function tests.test_a_height_field_is_tinted_by_height()
+  local svg = draw "world:add_height_field { heights = { { 0, 4 }, { 0, 4 } }, spacing = 9 }"
+  lu.assertEquals(classes(svg, "floor"), { 16 })
+end
+
+function tests.test_a_movable_solid_has_a_tint_of_its_own()
+  local crate = WALKER .. "world:add_box { center = { 3, 0, 0 }, size = { 1, 1, 1 }, dynamic = %s }"
+  lu.assertEquals(command.count(draw(crate:format(false)), "@fill='#e6b980'"), 0)
+  lu.assertEquals(command.count(draw(crate:format(true)), "@fill='#e6b980'"), 1)
+end
+
+-- The corners of a path's first subpath, in metres from its first.
+local function corners(svg, class)
+  local scale, points, numbers = pixels_in_a_metre(svg), { { 0, 0 } }, {}
+  local data = on_map(svg, ("@class='%s'"):format(class), "d")
+  for number in data:match("l([^M]*)"):gmatch "-?[%d.]+" do
+    numbers[#numbers + 1] = number / scale
+  end
+  for i = 1, #numbers, 2 do
+    points[#points + 1] = { points[#points][1] + numbers[i], points[#points][2] + numbers[i + 1] }
+  end
+  return points
+end
+
+local function area(points)
+  local twice = 0
+  for i = 2, #points - 1 do
+    twice = twice + points[i][1] * points[i + 1][2] - points[i][2] * points[i + 1][1]
+  end
+  return math.abs(twice) / 2
+end
+
+function tests.test_volumes_have_their_outlines_names_and_flows()
+  local svg = draw [[
+    world:add_volume { size = { 6, 1, 4 }, water = true, flow = { 2, 0, 0 }, name = "<pool>" }
+    local on_corner = lope.frame { up = { 0, 1, 2 ^ 0.5 }, forward = { 1, 0, 0 } }
+    on_corner:turn(45)
+    world:add_volume { center = { 9, 0, 0 }, size = { 2, 2, 2 }, frame = on_corner,
+      flow = { 0, 3, 0 } }]]
+  lu.assertAlmostEquals(area(corners(svg, "water")), 6 * 4, 0.1)
+  lu.assertAlmostEquals(area(corners(svg, "volume")), 2 * 2 * math.sqrt(3), 0.1) -- a hexagon
+  lu.assertEquals(classes(svg, "flow"), { 1 })
+  local shaft = corners(svg, "flow")[2]
+  lu.assertTrue(shaft[1] > 0 and shaft[2] == 0)
+  lu.assertEquals(command.query(svg, "string(//*[@class='zone middle'][1])"), "<pool>, 2 m/s")
+  lu.assertEquals(command.query(svg, "string(//*[@class='zone middle'][2])"), "3 m/s up")
+end
+
+function tests.test_a_wide_sea_does_not_shrink_the_map()
+  local sea = "world:add_volume { center = { 0, -9, 0 }, size = { 9000, 1, 9000 }, water = true }"
+  lu.assertEquals(pixels_in_a_metre(draw(WALKER .. sea)), pixels_in_a_metre(draw(WALKER)))
+end
+
+function tests.test_a_jump_is_marked_and_its_flight_is_a_share_of_the_band()
+  local svg = draw(FLOOR .. [[world:add_mover { tuning = { behaviours = { { name = "hop",
+    update = function(mover) if math.abs(world.time - 1) < 1e-3 then mover:jump() end end,
+  } } } }]], "--seconds 4")
+  local widths = {}
+  for index = 1, command.query(svg, "count(//*[@class='spell'])") do
+    widths[index] = command.query(svg, ("string(//*[@class='spell'][%d]/*/@width)"):format(index))
+  end
+  lu.assertEquals(
+    { #widths, command.count(svg, "@*='#jump'"), classes(svg, "halo")[1] },
+    { 3, 1, 1 }
+  )
+  lu.assertAlmostEquals(widths[2] / widths[1], 2 * math.sqrt(2 * 1.25 / 9.81), 0.03)
+  lu.assertEquals(command.query(draw(WALKER), "count(//*[@class='spell'])"), 0)
 end
 
 function tests.test_the_map_is_the_same_100_km_away()

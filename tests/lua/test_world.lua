@@ -170,7 +170,7 @@ function tests.test_a_scene_that_fails_leaves_the_world_as_it_was()
   lu.assertEquals({ world:movers(), world:stats().solids }, { { old }, 1 })
 end
 
-local function height_at(world, x, z) return world:raycast({ x, 99, z }, { x, -99, z }).position.y end
+local function height_at(world, x, z) return world:raycast({ x, 9, z }, { x, -9, z }).position.y end
 
 function tests.test_a_height_field_may_be_rows_or_one_list()
   for _, options in ipairs {
@@ -199,7 +199,10 @@ function tests.test_every_kind_of_solid_may_be_dynamic()
     add_sphere = { radius = 1 },
     add_capsule = { from = { 0, 0, 0 }, to = { 1, 0, 0 }, radius = 1 },
     add_height_field = { heights = { { 0, 0 }, { 0, 0 } } },
-    add_mesh = { vertices = { { 0, 0, 0 }, { 1, 0, 0 }, { 0, 0, 1 } }, triangles = { { 1, 2, 3 } } },
+    add_mesh = {
+      vertices = { { 0, 0, 0 }, { 1, 0, 0 }, { 0, 0, 1 } },
+      triangles = { { 1, 2, 3 } },
+    },
   } do
     lu.assertFalse(world[add](world, options).dynamic, add)
     options.dynamic = true
