@@ -189,17 +189,22 @@ end
 function tests.test_volumes_have_their_outlines_names_and_flows()
   local svg = draw [[
     world:add_volume { size = { 6, 1, 4 }, water = true, flow = { 2, 0, 0 }, name = "<pool>" }
-    local on_corner = lope.frame { up = { 0, 1, 2 ^ 0.5 }, forward = { 1, 0, 0 } }
-    on_corner:turn(45)
-    world:add_volume { center = { 9, 0, 0 }, size = { 2, 2, 2 }, frame = on_corner,
-      flow = { 0, 3, 0 } }]]
+    world:add_volume { center = { 9, 0, 0 }, size = { 2, 2, 2 }, flow = { 0, 3, 0 } }]]
   lu.assertAlmostEquals(area(corners(svg, "water")), 6 * 4, 0.1)
-  lu.assertAlmostEquals(area(corners(svg, "volume")), 2 * 2 * math.sqrt(3), 0.1) -- a hexagon
   lu.assertEquals(classes(svg, "flow"), { 1 })
   local shaft = corners(svg, "flow")[2]
   lu.assertTrue(shaft[1] > 0 and shaft[2] == 0)
   lu.assertEquals(command.query(svg, "string(//*[@class='zone middle'][1])"), "<pool>, 2 m/s")
   lu.assertEquals(command.query(svg, "string(//*[@class='zone middle'][2])"), "3 m/s up")
+end
+
+function tests.test_a_cube_on_its_corner_is_a_hexagon()
+  for _, up in ipairs { "0, 1, 2 ^ 0.5", "2 ^ 0.5, 1, 0" } do
+    local svg = draw(([[local frame = lope.frame { up = { %s }, forward = { 0, 1, 0 } }
+      frame:turn(45)
+      world:add_volume { size = { 2, 2, 2 }, frame = frame }]]):format(up))
+    lu.assertAlmostEquals(area(corners(svg, "volume")), 2 * 2 * math.sqrt(3), 0.1)
+  end
 end
 
 function tests.test_a_wide_sea_does_not_shrink_the_map()
