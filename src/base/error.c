@@ -63,3 +63,16 @@ bool lp_check_direction(lope_vec v, const char *name, lope_vec *unit, lope_error
     *unit = vec_unit(v);
     return true;
 }
+
+#define LEAST_SIZE 1e-6 /* m */
+
+bool lp_check_size(double size, const char *name, lope_error *error) {
+    return (size >= LEAST_SIZE && size <= LOPE_MAX_COORDINATE) ||
+           lp_refuse(error, "%s is %s, but must be above 0 and at most 1e9 m", name,
+                     lp_number(size).text);
+}
+
+bool lp_check_extent(lope_vec size, lope_error *error) {
+    return lp_check_size(size.x, "size.x", error) && lp_check_size(size.y, "size.y", error) &&
+           lp_check_size(size.z, "size.z", error);
+}

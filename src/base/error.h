@@ -38,4 +38,8 @@ bool lp_check_vec(lope_vec v, const char *name, lope_error *error);
 /* As lp_check_vec, and not zero. Writes the unit vector. */
 bool lp_check_direction(lope_vec v, const char *name, lope_vec *unit, lope_error *error);
 
+/* A radius, and the full size of a box. */
+bool lp_check_size(double size, const char *name, lope_error *error);
+bool lp_check_extent(lope_vec size, lope_error *error);
+
 #endif

@@ -60,3 +60,9 @@ bool lp_grow(const lope_allocator *allocator, void *items_pointer, size_t *capac
     *capacity = grown;
     return true;
 }
+
+void lp_remove_from(void *pointers, size_t *count, const void *pointer) {
+    char *at = pointers, *last = at + --*count * sizeof pointer;
+    while (memcmp(at, (const void *)&pointer, sizeof pointer) != 0) at += sizeof pointer;
+    memmove(at, at + sizeof pointer, (size_t)(last - at));
+}

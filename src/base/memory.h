@@ -37,6 +37,11 @@ void lp_free_text(const lope_allocator *allocator, const char *text);
     (lp_free(allocator, (array)->items, (array)->capacity, sizeof *(array)->items),                \
      (array)->items = NULL, (array)->count = (array)->capacity = 0)
 
+/* Takes a pointer out of an array of pointers that holds it, and keeps the order. */
+#define lp_remove_pointer(array, pointer)                                                          \
+    lp_remove_from((void *)(array)->items, &(array)->count, pointer)
+void lp_remove_from(void *pointers, size_t *count, const void *pointer);
+
 bool lp_grow(const lope_allocator *allocator, void *items_pointer, size_t *capacity, size_t wanted,
              size_t item_size);
 

@@ -85,3 +85,14 @@ double lp_asin(double x) {
 double lp_acos(double x) {
     return lp_atan2(other_side(x), x);
 }
+
+/* e^x = (e^(x / 2^n))^(2^n), with x / 2^n small enough for eleven terms of the series. */
+double lp_exp(double x) {
+    if (!(x > -40)) return 0; /* less than a double's last bit of 1 */
+    int halvings = 0;
+    for (; x < -0.125; halvings++) x /= 2;
+    double power = 1;
+    for (int term = 10; term > 0; term--) power = 1 + power * x / term;
+    for (; halvings > 0; halvings--) power *= power;
+    return power;
+}

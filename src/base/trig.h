@@ -1,5 +1,6 @@
-/* Trigonometry that gives the same bits everywhere. The C library's does not, so the simulation
- * takes from it only what IEEE 754 defines exactly: sqrt, fabs, floor, ceil, fmod and copysign. */
+/* Trigonometry and exp that give the same bits everywhere. The C library's does not, so the
+ * simulation takes from it only what IEEE 754 defines exactly: sqrt, fabs, floor, ceil, fmod and
+ * copysign. */
 #ifndef LOPE_BASE_TRIG_H
 #define LOPE_BASE_TRIG_H
 
@@ -25,5 +26,8 @@ SinCos lp_sincos(double radians);
 double lp_atan2(double y, double x);
 double lp_asin(double x);
 double lp_acos(double x);
+
+/* For x <= 0. */
+double lp_exp(double x);
 
 #endif

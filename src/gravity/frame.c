@@ -58,6 +58,32 @@ void lp_frame_carry(lope_frame *frame, lope_vec up) {
     *frame = frame_from(up, vec_add_scaled(frame->forward, vec_add(from, up), -share));
 }
 
+/* Turns up toward a direction by at most `*left` degrees, and takes the turn off that. */
+static bool lean_toward(lope_frame *frame, lope_vec up, lope_vec axis, double *left) {
+    double angle =
+        lp_atan2_degrees(vec_dot(vec_cross(frame->up, up), axis), vec_dot(frame->up, up));
+    double turn = lp_clamp(angle, -*left, *left);
+    *frame = frame_from(vec_unit(lp_vec_rotate(frame->up, axis, turn)),
+                        lp_vec_rotate(frame->forward, axis, turn));
+    *left -= fabs(turn);
+    return turn == angle;
+}
+
+bool lp_frame_right(lope_frame *frame, bool *rolling, lope_vec up, double most) {
+    double cosine = vec_dot(frame->up, up);
+    if (most >= 180 || cosine >= lp_sincos_degrees(most).cos) {
+        lp_frame_carry(frame, up);
+        *rolling = false;
+        return true;
+    }
+    lope_vec over = vec_unit(vec_flatten(up, frame->forward));
+    *rolling = (*rolling || cosine < NEARLY_OPPOSITE) && !vec_is_zero(over);
+    if (*rolling) *rolling = !lean_toward(frame, over, frame->forward, &most);
+    lope_vec axis = vec_unit(vec_cross(frame->up, up));
+    if (!*rolling && !vec_is_zero(axis)) lean_toward(frame, up, axis, &most);
+    return false;
+}
+
 void lp_frame_turn(lope_frame *frame, double degrees) {
     if (degrees == 0) return;
     SinCos turn = lp_sincos_degrees(degrees);

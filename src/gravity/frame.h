@@ -7,6 +7,10 @@
 /* `up` is unit. */
 void lp_frame_carry(lope_frame *frame, lope_vec up);
 
+/* Carries it toward an up by at most `most` degrees, the same way round as lp_frame_carry would.
+ * `rolling` is remembered between calls. True when it has got there. */
+bool lp_frame_right(lope_frame *frame, bool *rolling, lope_vec up, double most);
+
 void lp_frame_turn(lope_frame *frame, double degrees);
 
 /* A frame from a caller must have unit axes at right angles. */

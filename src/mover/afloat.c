@@ -57,7 +57,7 @@ void lp_mover_meet_water(Mover *mover) {
 static double rise_to_target(const Mover *mover, lope_steering *steering, const Aim *aim,
                              const Traveller *traveller) {
     const Settings *settings = steering->settings;
-    lope_vec offset = vec_sub(aim->target, traveller->position);
+    lope_vec offset = aim->way;
     double rise = vec_dot(offset, traveller->frame->up), distance = vec_length(offset);
     if (mover->mode == MODE_SWIM && fabs(rise) <= settings->height / 2) return 0;
     if (mover->mode == MODE_SWIM && rise > 0 && mover->medium.immersion < 1) return 0;

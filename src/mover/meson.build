@@ -10,5 +10,6 @@ core_sources += files(
   'stall.c',
   'state.c',
   'travel.c',
+  'upright.c',
   'volume.c',
 )

@@ -26,9 +26,7 @@ Aim lp_mover_aim(const Mover *mover, const Order *order, const Helm *helm,
                            helm->push == PUSH_BACK);
         aim.look = VEC_ZERO;
     } else if (aim.kind == AIM_TARGET && !vec_is_zero(mover->constraint)) {
-        aim.target =
-            vec_add(traveller->position,
-                    vec_flatten(vec_sub(aim.target, traveller->position), mover->constraint));
+        aim.way = vec_flatten(aim.way, mover->constraint);
     }
     if (!vec_is_zero(helm->look)) {
         aim.look = helm->look;
@@ -46,7 +44,7 @@ void lp_mover_sense(Mover *mover) {
     mover->steering.settings = settings;
     Traveller traveller = lp_mover_traveller(mover);
     mover->aim = lp_mover_aim(mover, &mover->order, &mover->input.helm, &traveller);
-    lp_steering_sense(&mover->steering, traveller.frame, traveller.position, &mover->aim);
+    lp_steering_sense(&mover->steering, traveller.frame, &mover->aim);
     mover->sensed = true;
 }
 
@@ -142,6 +140,7 @@ bool lp_mover_move(Mover *mover, const Surroundings *around) {
     } else {
         moved = lp_mover_travel(mover, around, &progress);
     }
+    moved = lp_mover_keep_upright(mover, around) && moved;
     feel_medium(mover, around);
     advance_order(mover, &progress);
     lp_mover_sense(mover);

@@ -3,6 +3,7 @@
 #ifndef LOPE_MOVER_MOVER_H
 #define LOPE_MOVER_MOVER_H
 
+#include "gravity/field.h"
 #include "mover/animation.h"
 #include "mover/input.h"
 #include "mover/order.h"
@@ -88,6 +89,11 @@ typedef struct Mover {
     lope_vec carried;  /* the part that a platform gives it, or gave it as it left */
     lope_vec drift;    /* the part that a flow gives it, except in a fall */
     lope_vec gravity;  /* before any scale */
+    lope_vec true_up;  /* against that; with none, as it was */
+    lope_field field;  /* the one that holds for it */
+    bool has_own_gravity;
+    bool righting; /* its up has yet to reach the true one */
+    bool rolling;  /* about its heading, on the way there */
     Ground ground;
     size_t block_count;
     bool placed; /* it was put here, and has yet to look for the ground */
@@ -123,6 +129,8 @@ typedef struct Mover {
     Medium medium;
     Placing placing;
     LastGoTo last_go_to;
+    lope_vec own_gravity;
+    uint64_t placings; /* times that it has been put somewhere at once */
     Block blocks[MOST_BLOCKS];
 
     lope_tuning tuning; /* `base` with the overrides on top */
@@ -136,6 +144,7 @@ typedef struct Mover {
 /* What a mover needs of its world. */
 typedef struct Surroundings {
     const Scenery *scenery;
+    const Gravity *gravity;
     const VolumeList *volumes;
     WalkMemory *memory;
 } Surroundings;
@@ -171,7 +180,8 @@ void lp_mover_configure(Mover *mover, const Settings *settings);
 /* The settings under some scales, and in its present mode. They may be written to `room`. */
 const Settings *lp_mover_adjust(const Mover *mover, const Scales *scales, Settings *room);
 
-/* With the tick's scale. */
+/* The factor on gravity, and gravity with it. */
+double lp_gravity_scale(const Scales *scales);
 lope_vec lp_mover_gravity(const Mover *mover, const Scales *scales);
 
 /* Puts it somewhere at once, as when it is added. */
@@ -221,7 +231,18 @@ void lp_mover_meet_water(Mover *mover);
 /* The move itself, in whichever mode. False without memory. */
 bool lp_mover_travel(Mover *mover, const Surroundings *around, Progress *progress);
 
-lope_place lp_mover_predict(const Mover *mover, double seconds);
+void lp_mover_feel_gravity(Mover *mover, const Gravity *gravity);
+
+/* Turns its frame after the gravity where it now is. False without memory. */
+bool lp_mover_keep_upright(Mover *mover, const Surroundings *around);
+
+/* The up that it would have with its feet at a point. */
+lope_vec lp_mover_up_at(const Mover *mover, const Gravity *gravity, lope_point feet);
+
+/* Tells its order which way is up at the goal. True if that has changed. */
+bool lp_mover_find_goal_up(Mover *mover, const Gravity *gravity);
+
+lope_place lp_mover_predict(const Mover *mover, const Gravity *gravity, double seconds);
 
 double lp_mover_random(Mover *mover);
 

@@ -20,6 +20,9 @@
 #define APPROACH_ROOM 1.25
 #define APPROACH_RADII 8.0
 
+/* cos 30 degrees. Round a planet, the curve is laid once the ups are as near as this. */
+#define NEARLY_LEVEL 0.866
+
 void lp_order_clear(Order *order) {
     lp_course_clear(&order->course);
     lp_course_clear(&order->detour);
@@ -92,7 +95,9 @@ void lp_order_detour(Order *order, const Traveller *traveller, lope_path *path) 
     drop_approach(order);
     order->turning = order->planned = false;
     /* A detour that ends on the goal is the way there, and ends as the order would. */
-    if (flat_between(traveller, detour.goal, order->course.goal) < ON_GOAL) {
+    double curve = vec_distance(lp_course_way(&order->course, traveller),
+                                vec_sub(order->course.goal, traveller->position));
+    if (flat_between(traveller, detour.goal, order->course.goal) + curve < ON_GOAL) {
         order->detour.within = order->course.within;
         order->detour.stop = order->course.stop && vec_is_zero(order->facing);
     }
@@ -113,13 +118,15 @@ bool lp_order_plan(Order *order, const Traveller *traveller, const lope_allocato
     double within = lp_course_within(course, settings);
     if (course->path) {
         lope_point end = lope_path_at(course->path, lope_path_length(course->path)).position;
-        if (flat_between(traveller, end, course->goal) <= within) return false;
+        lope_vec up = vec_is_zero(course->goal_up) ? traveller->frame->up : course->goal_up;
+        if (vec_length(vec_flatten(vec_sub(end, course->goal), up)) <= within) return false;
         drop_approach(order);
         order->planned = false;
     }
     lope_path_def def = lope_path_defaults();
     def.radius = approach_radius(traveller->steering);
-    double distance = flat_distance(traveller, course->goal);
+    double distance =
+        vec_length(vec_flatten(lp_course_way(course, traveller), traveller->frame->up));
     if (order->planned || order->detour.path || distance > APPROACH_RADII * def.radius)
         return false;
     order->planned = true;
@@ -132,6 +139,13 @@ bool lp_order_plan(Order *order, const Traveller *traveller, const lope_allocato
     def.up = traveller->frame->up;
     def.to = course->goal;
     def.arrive_facing = order->facing;
+    if (!vec_is_zero(course->goal_up)) { /* so that the path's end is straight above the goal */
+        double lean = vec_dot(course->goal_up, def.up);
+        if (lean < NEARLY_LEVEL) return order->planned = false;
+        def.to = vec_add_scaled(def.to, course->goal_up,
+                                vec_dot(vec_sub(def.from, def.to), def.up) / lean);
+        def.arrive_facing = vec_onto_slope(order->facing, def.up, course->goal_up);
+    }
     def.allocator = allocator;
     course->path = lope_path_create(&def, NULL); /* without one, it goes straight and then turns */
     return course->path != NULL;

@@ -1,4 +1,5 @@
 /* Where a body will be: its own steering and order, run ahead on open ground. */
+#include "gravity/frame.h"
 #include "mover/mover.h"
 
 enum { MOST_TICKS = 600 };
@@ -13,6 +14,9 @@ typedef struct Ghost {
     lope_point feet;
     lope_vec flight; /* its own velocity, in a fall */
     lope_vec gravity;
+    lope_vec slope; /* the ground's normal */
+    const Scales *scales;
+    const Gravity *fields; /* NULL where gravity is the same everywhere */
 } Ghost;
 
 static lope_vec steered_velocity(Ghost *ghost, double dt) {
@@ -20,7 +24,7 @@ static lope_vec steered_velocity(Ghost *ghost, double dt) {
     lope_steering *steering = &ghost->steering;
     Traveller traveller = {steering, &ghost->frame, ghost->feet, dt};
     Aim aim = lp_mover_aim(mover, &ghost->order, &ghost->helm, &traveller);
-    lp_steering_sense(steering, &ghost->frame, ghost->feet, &aim);
+    lp_steering_sense(steering, &ghost->frame, &aim);
     steering->levers = ghost->levers;
     double rise = lp_mover_plan_rise(mover, steering, &aim, &traveller);
     Drive drive = lp_steering_drive(steering, &ghost->frame, &aim, dt);
@@ -33,10 +37,19 @@ static lope_vec steered_velocity(Ghost *ghost, double dt) {
         return vec_add_scaled(ghost->flight, ghost->gravity, -dt / 2);
     }
     lope_vec level = lp_steering_velocity(steering, &ghost->frame);
-    if (mover->mode == MODE_WALK)
-        return vec_onto_slope(level, mover->ground.normal, ghost->frame.up);
+    if (mover->mode == MODE_WALK) return vec_onto_slope(level, ghost->slope, ghost->frame.up);
     steering->state.rise = lp_change_speed(steering->settings, steering->state.rise, rise, dt);
     return vec_add_scaled(level, ghost->frame.up, steering->state.rise);
+}
+
+/* It takes the ground to curve as gravity does. */
+static void follow_gravity(Ghost *ghost) {
+    lope_point middle = vec_add_scaled(ghost->feet, ghost->frame.up, ghost->mover->size.height / 2);
+    lope_vec pull = lp_gravity_at(ghost->fields, middle, NULL),
+             slope = lope_frame_to_local(&ghost->frame, ghost->slope);
+    ghost->gravity = vec_scale(pull, lp_gravity_scale(ghost->scales));
+    lp_frame_carry(&ghost->frame, lp_up_from(pull, ghost->frame.up));
+    ghost->slope = lope_frame_to_world(&ghost->frame, slope);
 }
 
 static void advance(Ghost *ghost, double dt) {
@@ -44,11 +57,12 @@ static void advance(Ghost *ghost, double dt) {
     Progress progress = {.from = ghost->feet, .airborne = mover->mode != MODE_WALK};
     lope_vec velocity = vec_add(steered_velocity(ghost, dt), vec_add(mover->carried, mover->drift));
     ghost->feet = vec_add_scaled(ghost->feet, vec_flatten(velocity, mover->constraint), dt);
+    if (ghost->fields) follow_gravity(ghost);
     Traveller traveller = {&ghost->steering, &ghost->frame, ghost->feet, dt};
     lp_order_advance(&ghost->order, &traveller, &progress);
 }
 
-lope_place lp_mover_predict(const Mover *mover, double seconds) {
+lope_place lp_mover_predict(const Mover *mover, const Gravity *gravity, double seconds) {
     const Stance *stance = &mover->stance;
     if (mover->mode == MODE_NONE || mover->mode == MODE_CUSTOM) {
         return (lope_place){vec_add_scaled(stance->feet, mover->velocity, seconds),
@@ -65,7 +79,10 @@ lope_place lp_mover_predict(const Mover *mover, double seconds) {
                    stance->frame,
                    stance->feet,
                    mover_own_velocity(mover),
-                   lp_mover_gravity(mover, scales)};
+                   lp_mover_gravity(mover, scales),
+                   mover->ground.normal,
+                   scales,
+                   gravity_varies(gravity) && !mover->has_own_gravity ? gravity : NULL};
     ghost.steering.settings = lp_mover_adjust(mover, scales, &room);
     if (input->helm.push != PUSH_NONE)
         ghost.helm.push = input->helm.push, ghost.helm.move = input->helm.move;

@@ -119,6 +119,7 @@ static void search(Trip *trip, bool stuck) {
 bool lp_trip_recover(Trip *trip, Progress *progress) {
     Mover *mover = trip->mover;
     Trouble *trouble = &mover->trouble;
+    if (mover->righting) return false;
     if (trouble->escaping) {
         escape(trip);
         trip->walker.end = trip->walker.touches; /* it passes through them */

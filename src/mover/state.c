@@ -47,11 +47,15 @@ const Settings *lp_mover_adjust(const Mover *mover, const Scales *scales, Settin
     return room;
 }
 
-lope_vec lp_mover_gravity(const Mover *mover, const Scales *scales) {
+double lp_gravity_scale(const Scales *scales) {
     for (size_t i = 0; i < scales->count; i++) {
-        if (scales->rows[i] == SCALES_GRAVITY) return vec_scale(mover->gravity, scales->factors[i]);
+        if (scales->rows[i] == SCALES_GRAVITY) return scales->factors[i];
     }
-    return mover->gravity;
+    return 1;
+}
+
+lope_vec lp_mover_gravity(const Mover *mover, const Scales *scales) {
+    return vec_scale(mover->gravity, lp_gravity_scale(scales));
 }
 
 void lp_mover_place(Mover *mover, lope_point feet, const lope_frame *frame) {
@@ -64,6 +68,12 @@ void lp_mover_place(Mover *mover, lope_point feet, const lope_frame *frame) {
     mover->stance = mover->earlier = (Stance){.feet = feet, .frame = *frame};
     mover->constraint_point = mover->placing.from = feet;
     mover->placed = true;
+    mover->placings++;
+    mover->true_up = frame->up;
+    mover->gravity = VEC_ZERO; /* until it is felt there */
+    mover->ground = (Ground){.normal = frame->up};
+    mover->field = (lope_field){0};
+    mover->righting = mover->rolling = false;
     mover->asleep = 0;
     mover->block_count = 0;
     mover->trouble = (Trouble){0};

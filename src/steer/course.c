@@ -1,6 +1,6 @@
 #include "steer/course.h"
 
-#include "base/vec.h"
+#include "base/trig.h"
 #include "path/path.h"
 #include "steer/pursuit.h"
 
@@ -15,6 +15,9 @@
 
 /* Metres short of the stopping place at which it is no longer worth moving. */
 #define NEAR_ENOUGH 1e-6
+
+/* The sine within which a goal is straight across a planet, and any heading leads to it. */
+#define OPPOSITE 1e-3
 
 /* Metres. From farther than this, it goes to a path's start before it sets off along it. */
 #define NEAR_START 2.0
@@ -48,10 +51,30 @@ double lp_course_within(const Course *course, const Settings *settings) {
                   LEAST_WITHIN);
 }
 
+/* Between two points on a ball whose ups are an angle A apart, the mean of the ups is square to
+ * the chord, and the arc is (A / 2) / sin(A / 2) times as long. */
+lope_vec lp_course_way(const Course *course, const Traveller *traveller) {
+    lope_vec offset = vec_sub(course->goal, traveller->position), up = traveller->frame->up;
+    if (vec_is_zero(course->goal_up)) return offset;
+    lope_vec sum = vec_add(up, course->goal_up), apart = vec_sub(course->goal_up, up);
+    double sine = vec_length(apart) / 2;
+    if (sine < VEC_TINY) return offset;
+
+    lope_vec mean = vec_length(sum) > OPPOSITE ? vec_unit(sum) : VEC_ZERO;
+    lope_vec level = vec_flatten(offset, up);
+    lope_vec heading = vec_length(level) > OPPOSITE * vec_length(offset)
+                           ? vec_unit(level)
+                           : traveller->frame->forward;
+    double half_angle = lp_atan2(sine, vec_length(sum) / 2), rise = vec_dot(offset, mean);
+
+    double arc = vec_length(vec_flatten(offset, mean)) * half_angle / sine;
+    return vec_add_scaled(vec_scale(heading, arc), up, rise * vec_length(sum) / 2);
+}
+
 /* How far the goal is above or below the heights at which it would count as reached. */
-static double off_level(const Course *course, const Traveller *traveller) {
+static double off_level(const Course *course, const Traveller *traveller, lope_vec way) {
     if (course->any_level) return 0;
-    double rise = vec_dot(vec_sub(course->goal, traveller->position), traveller->frame->up);
+    double rise = vec_dot(way, traveller->frame->up);
     return lp_max(0, fabs(rise) - traveller->steering->settings->height);
 }
 
@@ -92,10 +115,11 @@ static void settle(Aim *aim, const Traveller *traveller, lope_vec offset) {
 
 /* Completes an aim whose target is the goal. */
 static void approach(const Course *course, const Traveller *traveller, Aim *aim) {
-    lope_vec offset = vec_flatten(vec_sub(course->goal, traveller->position), traveller->frame->up);
+    aim->way = lp_course_way(course, traveller);
+    lope_vec offset = vec_flatten(aim->way, traveller->frame->up);
     double distance = vec_length(offset);
     aim->target = course->goal;
-    double off = off_level(course, traveller);
+    double off = off_level(course, traveller, aim->way);
     aim->goal_distance = lp_max(off > 0 ? lp_hypot(distance, off) : distance, aim->goal_distance);
     aim->within = lp_course_within(course, traveller->steering->settings);
     bool passing = !course->stop || goal_is_moving(course, traveller);
@@ -114,7 +138,11 @@ Aim lp_course_aim(const Course *course, const Traveller *traveller) {
                .goal = course->goal,
                .speed_limit = INFINITY,
                .stop_in = INFINITY};
-    if (!course->path || lp_pursuit_aim(course, traveller, &aim)) approach(course, traveller, &aim);
+    if (!course->path || lp_pursuit_aim(course, traveller, &aim)) {
+        approach(course, traveller, &aim);
+    } else {
+        aim.way = vec_sub(aim.target, traveller->position);
+    }
     return aim;
 }
 
@@ -130,15 +158,16 @@ Reach lp_course_advance(Course *course, const Traveller *traveller, lope_point f
     bool passing = !course->stop || goal_is_moving(course, traveller);
     lp_course_watch_goal(course, traveller);
     if (course->path && !lp_pursuit_advance(course, traveller, from)) return REACH_NOT_YET;
-    bool level = off_level(course, traveller) == 0;
+    lope_vec way = lp_course_way(course, traveller);
+    bool level = off_level(course, traveller, way) == 0;
     if (!(passing && level)) {
         if (!steering_at_rest(traveller->steering) ||
             fabs(traveller->steering->state.rise) > HOVERS)
             return REACH_NOT_YET;
         from = traveller->position;
     }
-    double miss =
-        lp_passing_distance(from, traveller->position, course->goal, traveller->frame->up);
+    double miss = lp_passing_distance(from, traveller->position, vec_add(traveller->position, way),
+                                      traveller->frame->up);
     if (miss > lp_course_within(course, traveller->steering->settings)) return REACH_NOT_YET;
     return level ? REACH_ARRIVED : REACH_OTHER_LEVEL;
 }

@@ -16,7 +16,8 @@ typedef struct GoalWatch {
 
 typedef struct Course {
     lope_point goal;
-    bool any_level; /* the goal's height does not matter */
+    lope_vec goal_up; /* zero where up is the same everywhere */
+    bool any_level;   /* the goal's height does not matter */
     GoalWatch watch;
     double within; /* LOPE_TUNED for arrive_radius */
     bool stop;
@@ -51,6 +52,9 @@ void lp_course_clear(Course *course);
 void lp_course_move_goal(Course *course, lope_point goal);
 
 double lp_course_within(const Course *course, const Settings *settings);
+
+/* From the body to the goal. Round a planet it is the great circle, rolled out flat. */
+lope_vec lp_course_way(const Course *course, const Traveller *traveller);
 
 Aim lp_course_aim(const Course *course, const Traveller *traveller);
 

@@ -13,7 +13,7 @@ static const lope_facts idle_facts = {.goal_distance = INFINITY, .aligned = true
 void lp_steering_init(lope_steering *steering, const Settings *settings) {
     *steering = (lope_steering){.settings = settings, .levers = {LOPE_TUNED, INFINITY}};
     lope_frame frame = lope_frame_identity();
-    lp_steering_sense(steering, &frame, VEC_ZERO, &(Aim){0});
+    lp_steering_sense(steering, &frame, &(Aim){0});
 }
 
 double lp_steering_rate_at(const lope_steering *steering, double speed) {
@@ -36,11 +36,11 @@ static Bearing bearing_of(const lope_frame *frame, lope_vec offset, bool backing
     return (Bearing){ahead, left, lp_hypot(ahead, left)};
 }
 
-static double heading_error(const lope_frame *frame, lope_point position, const Aim *aim) {
+static double heading_error(const lope_frame *frame, const Aim *aim) {
     lope_vec toward = aim->look;
     if (aim->kind == AIM_TARGET) {
         if (aim->settled) return lope_frame_yaw_to(frame, aim->direction);
-        toward = vec_sub(aim->target, position);
+        toward = aim->way;
     } else if (aim->kind != AIM_NONE) {
         toward = aim->direction;
     }
@@ -63,8 +63,7 @@ static double needed_turn_rate(Bearing target, double speed) {
     return 2 * fabs(speed) * sine / target.distance * LP_DEGREES;
 }
 
-static void sense_target(lope_steering *steering, const lope_frame *frame, lope_point position,
-                         const Aim *aim) {
+static void sense_target(lope_steering *steering, const lope_frame *frame, const Aim *aim) {
     lope_facts *facts = &steering->facts;
     facts->has_goal = aim->has_goal;
     facts->has_target = aim->kind == AIM_TARGET;
@@ -74,7 +73,7 @@ static void sense_target(lope_steering *steering, const lope_frame *frame, lope_
     facts->would_orbit = false;
     facts->needed_turn_rate = 0;
     if (aim->kind != AIM_TARGET) return;
-    steering->bearing = bearing_of(frame, vec_sub(aim->target, position), aim->backing);
+    steering->bearing = bearing_of(frame, aim->way, aim->backing);
     if (aim->settled) return;
     double margin = aim->within > 0 ? aim->within : steering->settings->arrive_radius;
     facts->needed_turn_rate = needed_turn_rate(steering->bearing, facts->speed);
@@ -85,8 +84,7 @@ static void sense_target(lope_steering *steering, const lope_frame *frame, lope_
         !steering_strafes(steering->settings) && inside_circle(target, facts->turn_radius, margin);
 }
 
-void lp_steering_sense(lope_steering *steering, const lope_frame *frame, lope_point position,
-                       const Aim *aim) {
+void lp_steering_sense(lope_steering *steering, const lope_frame *frame, const Aim *aim) {
     const Settings *settings = steering->settings;
     lope_facts *facts = &steering->facts;
     facts->speed = signed_speed(steering);
@@ -97,9 +95,9 @@ void lp_steering_sense(lope_steering *steering, const lope_frame *frame, lope_po
     double radius =
         facts->turn_rate == 0 ? INFINITY : fabs(facts->speed) * LP_DEGREES / facts->turn_rate;
     facts->turn_radius = lp_max(radius, settings->min_turn_radius);
-    facts->heading_error = heading_error(frame, position, aim);
+    facts->heading_error = heading_error(frame, aim);
     facts->aligned = fabs(facts->heading_error) <= settings->aligned_angle;
-    sense_target(steering, frame, position, aim);
+    sense_target(steering, frame, aim);
     steering->facing_taken = steering_strafes(settings) && !vec_is_zero(aim->look) &&
                              (aim->kind == AIM_INPUT || aim->kind == AIM_TARGET);
 }

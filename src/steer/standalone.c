@@ -62,12 +62,11 @@ static bool check_call(const lope_steering *steering, const lope_frame *frame, d
            lp_check_tick(dt, "dt", error) && lp_check_given(velocity, "velocity", error);
 }
 
-static lope_vec run(lope_steering *steering, lope_frame *frame, lope_point position, const Aim *aim,
-                    double dt) {
-    lp_steering_sense(steering, frame, position, aim);
+static lope_vec run(lope_steering *steering, lope_frame *frame, const Aim *aim, double dt) {
+    lp_steering_sense(steering, frame, aim);
     if (dt >= SHORTEST_TICK) {
         lp_steering_drive(steering, frame, aim, lp_min(dt, LONGEST_TICK));
-        lp_steering_sense(steering, frame, position, aim);
+        lp_steering_sense(steering, frame, aim);
         lp_steering_check_pivot(steering);
     }
     return lp_steering_velocity(steering, frame);
@@ -87,7 +86,7 @@ static bool push(lope_steering *steering, lope_frame *frame, lope_vec input, boo
     if (!lp_check_vec(input, "input", error)) return false;
     begin((Standalone *)steering, ERRAND_NONE, (Course){0}, VEC_ZERO);
     Aim aim = lp_aim_input((Aim){0}, frame, input, backing);
-    *velocity = run(steering, frame, VEC_ZERO, &aim, dt);
+    *velocity = run(steering, frame, &aim, dt);
     return true;
 }
 
@@ -112,7 +111,7 @@ static lope_vec travel(Standalone *own, lope_frame *frame, lope_point position, 
 
     if (steering->state.arrived) aim.settled = true, aim.stop_in = 0, aim.direction = VEC_ZERO;
     own->last_position = position;
-    return run(steering, frame, position, &aim, dt);
+    return run(steering, frame, &aim, dt);
 }
 
 bool lope_steering_seek(lope_steering *steering, lope_frame *frame, lope_point position,

@@ -31,6 +31,7 @@ typedef struct Aim {
     double dt;     /* of the tick that it is for */
     bool has_goal; /* input overrides an order, but leaves its goal to be read */
     lope_point goal, target;
+    lope_vec way; /* to the target, with any curve of the ground rolled out flat */
     double goal_distance;
     double within;      /* how near the target must be passed; 0 while it slides along a path */
     double speed_limit; /* for the bends ahead */
@@ -104,8 +105,7 @@ Aim lp_aim_input(Aim order, const lope_frame *frame, lope_vec direction, bool ba
 double lp_stopping_speed(double distance, double slowing, double dt);
 
 /* Works out the facts. It changes nothing that is remembered, so it may run any number of times. */
-void lp_steering_sense(lope_steering *steering, const lope_frame *frame, lope_point position,
-                       const Aim *aim);
+void lp_steering_sense(lope_steering *steering, const lope_frame *frame, const Aim *aim);
 
 /* Runs one tick on facts sensed from the same aim: turns the frame, changes the velocity, and
  * lets go of the levers. */

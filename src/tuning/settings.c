@@ -40,18 +40,23 @@ const lope_setting *lope_setting_at(size_t index) {
     return index < LP_COUNT(rows) ? &rows[index].setting : NULL;
 }
 
-const lope_setting *lope_setting_find(const char *name, lope_error *error) {
+const lope_setting *lp_setting_search(const lope_setting *(*at)(size_t), const char *what,
+                                      const char *name, lope_error *error) {
     if (!lp_check_given(name, "the setting's name", error)) return NULL;
-    for (size_t i = 0; i < LP_COUNT(rows); i++) {
-        const char *known = rows[i].setting.name;
-        if (known[0] == name[0] && strcmp(known, name) == 0) return &rows[i].setting;
+    const lope_setting *setting;
+    for (size_t i = 0; (setting = at(i)); i++) {
+        if (setting->name[0] == name[0] && strcmp(setting->name, name) == 0) return setting;
     }
     if (!error) return NULL;
     Speller speller = {.word = name};
-    for (size_t i = 0; i < LP_COUNT(rows); i++) lp_spell_offer(&speller, rows[i].setting.name);
-    lp_set_error(error, LOPE_ERROR_ARGUMENT, "unknown setting '%s'%s", name,
+    for (size_t i = 0; (setting = at(i)); i++) lp_spell_offer(&speller, setting->name);
+    lp_set_error(error, LOPE_ERROR_ARGUMENT, "unknown %s '%s'%s", what, name,
                  lp_spell_hint(&speller).text);
     return NULL;
+}
+
+const lope_setting *lope_setting_find(const char *name, lope_error *error) {
+    return lp_setting_search(lope_setting_at, "setting", name, error);
 }
 
 const char *lope_preset_at(size_t index) {

@@ -47,6 +47,8 @@
         "After the levers, slow down, back up or loop as the goal needs. False leaves that to behaviours, and may orbit.") \
     NUMBER(blocked_time, "s", 0.01, 1e6, 1, 1, 1, \
         "How long it pushes without getting anywhere before an order ends as blocked.") \
+    NUMBER(up_rate, "degrees/s", 0, 1e6, 360, 360, 360, \
+        "The fastest that it rolls over to a new gravity; 0 is no limit. On a planet it needs speed over radius.") \
     NUMBER(air_control, "", 0, 1, 0.3, 0.1, 0, \
         "The share of its acceleration that it has in the air.") \
     NUMBER(jump_height, "m", 0, 1000, 1.25, 1, 0, \
@@ -105,6 +107,10 @@ struct lope_tuning {
 
 /* A set of settings: bit n is row n. */
 typedef uint64_t SettingMask;
+
+/* Finds a name in a table. `what` is for the error, which offers the nearest real name. */
+const lope_setting *lp_setting_search(const lope_setting *(*at)(size_t), const char *what,
+                                      const char *name, lope_error *error);
 
 size_t lp_setting_row(const lope_setting *setting);
 SettingMask lp_setting_bit(const lope_setting *setting);

@@ -1,5 +1,7 @@
 core_sources += files(
+  'cameras.c',
   'events.c',
+  'fields.c',
   'mover_changes.c',
   'mover_facts.c',
   'mover_input.c',

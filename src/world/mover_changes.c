@@ -73,11 +73,17 @@ bool lope_mover_teleport(lope_world *world, lope_mover handle, lope_point positi
     Mover *mover = lp_world_check_mover(world, handle, error);
     if (!mover || !lp_check_vec(position, "position", error)) return false;
     lope_frame frame = mover->stance.frame;
-    lope_vec up = frame.up, forward;
+    lope_vec up = mover->has_own_gravity
+                      ? mover->true_up
+                      : lp_gravity_up_for(&world->gravity, position, mover->size.height, frame.up),
+             forward;
+    lp_frame_carry(&frame, up);
     if (facing && !(lp_check_facing(*facing, up, "facing", &forward, error) &&
                     lope_frame_init(&frame, &up, &forward, error)))
         return false;
     lp_mover_place(mover, position, &frame);
+    lp_mover_feel_gravity(mover, &world->gravity);
+    lp_mover_find_goal_up(mover, &world->gravity);
     Surroundings around = lp_world_surroundings(world);
     lp_mover_look_round(mover, &around); /* it looks again in its next tick */
     lp_mover_sense(mover);
@@ -114,6 +120,18 @@ bool lope_mover_constrain(lope_world *world, lope_mover handle, const lope_vec *
     mover->constraint_point = mover->stance.feet;
     mover->asleep = 0;
     lp_mover_set_velocity(mover, mover->velocity);
+    lp_mover_sense(mover);
+    return true;
+}
+
+bool lope_mover_set_gravity(lope_world *world, lope_mover handle, const lope_vec *gravity,
+                            lope_error *error) {
+    Mover *mover = lp_world_check_mover(world, handle, error);
+    if (!mover || (gravity && !lp_check_vec(*gravity, "gravity", error))) return false;
+    mover->has_own_gravity = gravity != NULL;
+    if (gravity) mover->own_gravity = *gravity;
+    lp_mover_feel_gravity(mover, &world->gravity);
+    lp_mover_find_goal_up(mover, &world->gravity);
     lp_mover_sense(mover);
     return true;
 }

@@ -143,6 +143,11 @@ bool lope_mover_predict(const lope_world *world, lope_mover handle, double secon
     if (!mover || !lp_check_range(seconds, 0, 60, "seconds", "s", error) ||
         !lp_check_given(place, "place", error))
         return false;
-    *place = lp_mover_predict(mover, seconds);
+    *place = lp_mover_predict(mover, &world->gravity, seconds);
     return true;
+}
+
+bool lope_mover_custom_gravity(const lope_world *world, lope_mover handle) {
+    const Mover *mover = world_mover(world, handle);
+    return mover && !vec_equal(mover->gravity, world->gravity.usual);
 }

@@ -19,14 +19,11 @@ static Mover *check_order(lope_world *world, lope_mover handle, const lope_order
     if (def->within != LOPE_TUNED &&
         !lp_check_range(def->within, 0, LOPE_MAX_COORDINATE, "within", "m", error))
         return NULL;
-    lope_vec laid;
-    if (!vec_is_zero(def->facing) &&
-        !lp_check_facing(def->facing, mover->stance.frame.up, "facing", &laid, error))
-        return NULL;
     return mover;
 }
 
-static bool ordered(Mover *mover) {
+static bool ordered(const lope_world *world, Mover *mover) {
+    lp_mover_find_goal_up(mover, &world->gravity);
     mover->steering.state.arrived = false;
     lp_mover_sense(mover);
     return true;
@@ -34,7 +31,10 @@ static bool ordered(Mover *mover) {
 
 /* A go_to that is given in every tick arrives once, and not again in each tick that it stays. */
 static bool go_to(lope_world *world, Mover *mover, lope_point goal, lope_mover tracked,
-                  const lope_order_def *def) {
+                  const lope_order_def *def, lope_error *error) {
+    lope_vec laid, up = lp_mover_up_at(mover, &world->gravity, goal);
+    if (!vec_is_zero(def->facing) && !lp_check_facing(def->facing, up, "facing", &laid, error))
+        return false;
     LastGoTo *last = &mover->last_go_to;
     Traveller traveller = lp_mover_traveller(mover);
     double within = def->within == LOPE_TUNED ? mover_settings(mover)->arrive_radius : def->within;
@@ -42,10 +42,11 @@ static bool go_to(lope_world *world, Mover *mover, lope_point goal, lope_mover t
                     vec_equal(def->facing, last->facing);
     *last = (LastGoTo){goal, def->facing, world->time};
     if (repeated && mover->steering.state.arrived && def->stop &&
-        flat_distance(&traveller, goal) <= within)
+        flat_distance(&traveller, goal) <= within &&
+        vec_distance(goal, traveller.position) <= within + mover->size.height)
         return true;
     lp_order_go_to(&mover->order, goal, tracked, def);
-    return ordered(mover);
+    return ordered(world, mover);
 }
 
 bool lope_mover_go_to(lope_world *world, lope_mover handle, lope_point goal,
@@ -53,7 +54,7 @@ bool lope_mover_go_to(lope_world *world, lope_mover handle, lope_point goal,
     lope_order_def def;
     Mover *mover = check_order(world, handle, given, &def, error);
     if (!mover || !lp_check_vec(goal, "goal", error)) return false;
-    return go_to(world, mover, goal, (lope_mover){0}, &def);
+    return go_to(world, mover, goal, (lope_mover){0}, &def, error);
 }
 
 bool lope_mover_go_to_mover(lope_world *world, lope_mover handle, lope_mover goal,
@@ -65,7 +66,7 @@ bool lope_mover_go_to_mover(lope_world *world, lope_mover handle, lope_mover goa
     if (!other)
         return lp_fail(error, LOPE_ERROR_STALE, "the goal is a mover that has been removed");
     if (other == mover) return lp_refuse(error, "the goal is the mover itself");
-    return go_to(world, mover, other->stance.feet, goal, &def);
+    return go_to(world, mover, other->stance.feet, goal, &def, error);
 }
 
 bool lope_mover_follow(lope_world *world, lope_mover handle, lope_path *path,
@@ -77,7 +78,7 @@ bool lope_mover_follow(lope_world *world, lope_mover handle, lope_path *path,
         return lp_refuse(error, "a loop must have a length");
     Traveller traveller = lp_mover_traveller(mover);
     lp_order_follow(&mover->order, &traveller, path, 0, &def);
-    return ordered(mover);
+    return ordered(world, mover);
 }
 
 /* The lines from the mover through the points, and back to the first of them for a loop. A mover
@@ -90,7 +91,8 @@ static lope_path *path_from(const Mover *mover, const lope_point *points, size_t
     lope_point *all = count < SIZE_MAX - 2 ? lp_alloc(allocator, count + 2, sizeof *all) : NULL;
     if (!all) return (void)lp_no_memory(error), NULL;
     lope_vec to_first = vec_flatten(vec_sub(points[0], mover->stance.feet), mover->stance.frame.up);
-    size_t lead = vec_length(to_first) > lp_max(mover->tuning.settings.arrive_radius, 1e-3);
+    size_t lead = vec_length(to_first) > lp_max(mover->tuning.settings.arrive_radius, 1e-3) ||
+                  vec_distance(points[0], mover->stance.feet) > 2 * mover->size.height;
     all[0] = mover->stance.feet;
     memcpy(all + lead, points, count * sizeof *all);
     all[lead + count] = points[0];
@@ -126,7 +128,7 @@ bool lope_mover_follow_points(lope_world *world, lope_mover handle, const lope_p
     Traveller traveller = lp_mover_traveller(mover);
     if (good) lp_order_follow(order, &traveller, path, first, &def), order->points = hash;
     lope_path_release(path);
-    return good && ordered(mover);
+    return good && ordered(world, mover);
 }
 
 bool lope_mover_face(lope_world *world, lope_mover handle, lope_vec direction, lope_error *error) {
@@ -135,14 +137,14 @@ bool lope_mover_face(lope_world *world, lope_mover handle, lope_vec direction, l
         !lp_check_facing(direction, mover->stance.frame.up, "direction", &direction, error))
         return false;
     lp_order_face(&mover->order, direction);
-    return ordered(mover);
+    return ordered(world, mover);
 }
 
 bool lope_mover_stop(lope_world *world, lope_mover handle, lope_error *error) {
     Mover *mover = lp_world_check_mover(world, handle, error);
     if (!mover) return false;
     lp_order_clear(&mover->order);
-    return ordered(mover);
+    return ordered(world, mover);
 }
 
 bool lope_mover_detour(lope_world *world, lope_mover handle, lope_path *path, lope_error *error) {
@@ -151,7 +153,7 @@ bool lope_mover_detour(lope_world *world, lope_mover handle, lope_path *path, lo
     if (mover->order.kind == ORDER_NONE) return lope_mover_follow(world, handle, path, NULL, error);
     Traveller traveller = lp_mover_traveller(mover);
     lp_order_detour(&mover->order, &traveller, path);
-    return ordered(mover);
+    return ordered(world, mover);
 }
 
 bool lope_mover_detour_points(lope_world *world, lope_mover handle, const lope_point *points,

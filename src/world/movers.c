@@ -1,6 +1,6 @@
 /* The world's list of movers: adding, removing and finding them. */
 #include "base/def.h"
-#include "gravity/frame.h"
+
 #include "world/world.h"
 
 #include <string.h>
@@ -18,13 +18,12 @@ void lope_mover_def_init(lope_mover_def *def, size_t size) {
     lp_def_give(def, size, &(lope_mover_def){.size = sizeof *def});
 }
 
-static bool first_frame(const lope_world *world, const lope_mover_def *def, lope_frame *frame,
-                        lope_error *error) {
-    lope_vec up = vec_unit(vec_negate(lope_world_gravity_at(world, def->position))), facing;
-    if (vec_is_zero(up)) up = lope_frame_identity().up;
-    if (vec_is_zero(def->facing)) return lope_frame_init(frame, &up, NULL, error);
-    return lp_check_facing(def->facing, up, "facing", &facing, error) &&
-           lope_frame_init(frame, &up, &facing, error);
+/* Gravity is felt at its middle, which may be in a field that only begins at its feet. */
+static bool first_frame(const lope_world *world, const lope_mover_def *def, double height,
+                        lope_frame *frame, lope_error *error) {
+    lope_vec up =
+        lp_gravity_up_for(&world->gravity, def->position, height, lope_frame_identity().up);
+    return lp_world_frame_at(world, def->position, up, def->facing, frame, error);
 }
 
 static Mover *enlist(lope_world *world, const char *name) {
@@ -57,7 +56,7 @@ lope_mover lope_world_add_mover(lope_world *world, const lope_mover_def *given, 
         !lp_settings_take(&settings, def.tuning, error) ||
         !lp_check_vec(def.position, "position", error) ||
         !lp_check_vec(def.velocity, "velocity", error) ||
-        !first_frame(world, &def, &frame, error)) {
+        !first_frame(world, &def, settings.height, &frame, error)) {
         return no_mover;
     }
     Mover *mover = enlist(world, def.name);
@@ -70,9 +69,10 @@ lope_mover lope_world_add_mover(lope_world *world, const lope_mover_def *given, 
     mover->jumping.waits = -1;
     mover->last_levers = (Levers){LOPE_TUNED, INFINITY};
     mover->dt = world->dt;
-    mover->gravity = lope_world_gravity_at(world, def.position);
+    mover->size.height = settings.height;
     lp_steering_init(&mover->steering, &mover->tuning.settings);
     lp_mover_place(mover, def.position, &frame);
+    lp_mover_feel_gravity(mover, &world->gravity);
     lp_mover_set_velocity(mover, def.velocity);
     lp_mover_configure(mover, &settings);
     Surroundings around = lp_world_surroundings(world);

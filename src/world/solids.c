@@ -3,8 +3,6 @@
 #include "gravity/frame.h"
 #include "world/world.h"
 
-#define LEAST_SIZE 1e-6 /* m */
-
 static const lope_solid no_solid;
 
 void lope_world_solids_changed(lope_world *world) {
@@ -28,17 +26,6 @@ static bool check_pose(const lope_world *world, lope_point position, const char 
     return true;
 }
 
-static bool check_size(double size, const char *name, lope_error *error) {
-    return (size >= LEAST_SIZE && size <= LOPE_MAX_COORDINATE) ||
-           lp_refuse(error, "%s is %s, but must be above 0 and at most 1e9 m", name,
-                     lp_number(size).text);
-}
-
-bool lp_check_extent(lope_vec size, lope_error *error) {
-    return check_size(size.x, "size.x", error) && check_size(size.y, "size.y", error) &&
-           check_size(size.z, "size.z", error);
-}
-
 lope_solid lope_world_add_plane(lope_world *world, lope_point point, lope_vec normal,
                                 lope_error *error) {
     Solid solid = {.shape.kind = LOPE_SHAPE_PLANE};
@@ -59,7 +46,7 @@ lope_solid lope_world_add_sphere(lope_world *world, lope_point center, double ra
                                  lope_error *error) {
     Solid solid = {.shape = {.kind = LOPE_SHAPE_CAPSULE, .capsule.radius = radius}};
     bool good = check_pose(world, center, "center", NULL, &solid.pose, error) &&
-                check_size(radius, "radius", error);
+                lp_check_size(radius, "radius", error);
     return good ? add(world, solid, error) : no_solid;
 }
 
@@ -70,7 +57,7 @@ lope_solid lope_world_add_capsule(lope_world *world, lope_point from, lope_point
         .shape = {.kind = LOPE_SHAPE_CAPSULE, .capsule = {vec_negate(half), half, radius}}};
     bool good = lp_check_vec(from, "from", error) && lp_check_vec(to, "to", error) &&
                 check_pose(world, vec_add(from, half), "center", NULL, &solid.pose, error) &&
-                check_size(radius, "radius", error);
+                lp_check_size(radius, "radius", error);
     return good ? add(world, solid, error) : no_solid;
 }
 

@@ -39,9 +39,10 @@ static void look_round(lope_world *world, Mover *mover) {
 static void sense(lope_world *world, Mover *mover) {
     bool changed = mover->dt != world->dt || mover->placed || mover->order.tracked.id;
     mover->dt = world->dt;
-    mover->gravity = lope_world_gravity_at(world, mover->stance.feet);
+    lp_mover_feel_gravity(mover, &world->gravity);
     look_round(world, mover);
     track_goal(world, mover);
+    changed |= lp_mover_find_goal_up(mover, &world->gravity);
     if (changed || !mover->sensed) lp_mover_sense(mover);
 }
 
@@ -116,6 +117,7 @@ static void tick(lope_world *world) {
     for_each_mover(world, steer);
     move_solids(world);
     for_each_mover(world, move);
+    lp_world_move_cameras(world);
     report(world);
     lp_world_sweep(world);
 }
@@ -134,6 +136,7 @@ static bool run(lope_world *world, double dt, size_t ticks, lope_error *error) {
         tick(world);
     }
     world->phase = PHASE_IDLE;
+    lp_world_shoot_cameras(world);
     bool starved = world->starved;
     if (world->doomed) lope_world_destroy(world);
     return !starved || lp_fail(error, LOPE_ERROR_MEMORY,

@@ -53,12 +53,7 @@ bool lope_volume_remove(lope_world *world, lope_volume handle, lope_error *error
     if (!volume)
         return lp_fail(error, LOPE_ERROR_STALE,
                        "the volume has been removed, or is not this world's");
-    size_t kept = 0;
-    for (size_t i = 0; i < world->volumes.count; i++) {
-        if (world->volumes.items[i] != volume)
-            world->volumes.items[kept++] = world->volumes.items[i];
-    }
-    world->volumes.count = kept;
+    lp_remove_pointer(&world->volumes, volume);
     lp_slots_remove(&world->volume_slots, handle.id);
     lp_world_free_volume(world, volume);
     lp_world_count(world);

@@ -28,6 +28,8 @@ lope_world *lope_world_create(const lope_world_def *given, lope_error *error) {
                                .host = def.gather,
                                .host_user = def.gather_user,
                                .version = 1};
+    world->gravity =
+        (Gravity){.usual = def.gravity, .host = def.gravity_at, .host_user = def.gravity_user};
     world->blend = 1;
     world->dt = 1 / def.tick_rate;
     return world;
@@ -39,13 +41,7 @@ static void release_tokens(lope_world *world) {
     lp_queue_release_tokens(&world->delivering, &world->hooks);
 }
 
-void lope_world_destroy(lope_world *world) {
-    if (!world) return;
-    world->doomed = true;
-    if (world->phase != PHASE_IDLE) return;
-    world->phase = PHASE_PREPARE; /* so that `closing` can neither step nor destroy it again */
-    release_tokens(world);
-    if (world->hooks.closing) world->hooks.closing(world->hooks.user, world);
+static void free_contents(lope_world *world) {
     const lope_allocator *allocator = &world->allocator;
     for (size_t i = 0; i < world->movers.count; i++)
         lp_world_free_mover(world, world->movers.items[i]);
@@ -54,6 +50,14 @@ void lope_world_destroy(lope_world *world) {
         lp_free_text(allocator, world->mode_names.items[i]);
     for (size_t i = 0; i < world->volumes.count; i++)
         lp_world_free_volume(world, world->volumes.items[i]);
+    for (size_t i = 0; i < world->gravity.fields.count; i++)
+        lp_free(allocator, world->gravity.fields.items[i], 1, sizeof(GravityField));
+    for (size_t i = 0; i < world->cameras.count; i++)
+        lp_free(allocator, world->cameras.items[i], 1, sizeof(Camera));
+    lp_free_array(allocator, &world->gravity.fields);
+    lp_free_array(allocator, &world->field_slots.slots);
+    lp_free_array(allocator, &world->cameras);
+    lp_free_array(allocator, &world->camera_slots.slots);
     lp_free_array(allocator, &world->mode_names);
     lp_free_array(allocator, &world->volumes);
     lp_free_array(allocator, &world->volume_slots.slots);
@@ -64,7 +68,17 @@ void lope_world_destroy(lope_world *world) {
     lp_queue_free(&world->delivering, allocator);
     lp_walk_memory_free(&world->memory, allocator);
     lp_store_free(&world->scenery.store);
-    lp_free(allocator, world, 1, sizeof *world);
+}
+
+void lope_world_destroy(lope_world *world) {
+    if (!world) return;
+    world->doomed = true;
+    if (world->phase != PHASE_IDLE) return;
+    world->phase = PHASE_PREPARE; /* so that `closing` can neither step nor destroy it again */
+    release_tokens(world);
+    if (world->hooks.closing) world->hooks.closing(world->hooks.user, world);
+    free_contents(world);
+    lp_free(&world->allocator, world, 1, sizeof *world);
 }
 
 bool lope_world_set_hooks(lope_world *world, const lope_hooks *given, lope_error *error) {
@@ -82,7 +96,7 @@ bool lope_world_set_hooks(lope_world *world, const lope_hooks *given, lope_error
 }
 
 Surroundings lp_world_surroundings(lope_world *world) {
-    return (Surroundings){&world->scenery, &world->volumes, &world->memory};
+    return (Surroundings){&world->scenery, &world->gravity, &world->volumes, &world->memory};
 }
 
 double lope_world_time(const lope_world *world) {
@@ -95,11 +109,6 @@ double lope_world_tick_rate(const lope_world *world) {
 
 bool lope_world_stepping(const lope_world *world) {
     return world && world->phase != PHASE_IDLE;
-}
-
-lope_vec lope_world_gravity_at(const lope_world *world, lope_point point) {
-    (void)point;
-    return world ? world->def.gravity : VEC_ZERO;
 }
 
 const lope_allocator *lope_world_allocator(const lope_world *world) {

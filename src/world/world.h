@@ -2,6 +2,7 @@
 #define LOPE_WORLD_WORLD_H
 
 #include "base/error.h"
+#include "camera/camera.h"
 #include "mover/mover.h"
 #include "world/queue.h"
 
@@ -30,6 +31,10 @@ struct lope_world {
 
     Slots volume_slots;
     VolumeList volumes;
+    Slots field_slots;
+    Gravity gravity;
+    Slots camera_slots;
+    LP_ARRAY(Camera *) cameras; /* oldest first */
 
     Queue events;
     Queue sent, delivering; /* messages for the next tick, and for this one */
@@ -61,8 +66,13 @@ void lp_world_free_mover(lope_world *world, Mover *mover);
 
 void lp_world_free_volume(lope_world *world, Volume *volume);
 
-/* The full size of a box. */
-bool lp_check_extent(lope_vec size, lope_error *error);
+/* A zero `up` is against the gravity at the point, and a zero `facing` is the default. */
+bool lp_world_frame_at(const lope_world *world, lope_point point, lope_vec up, lope_vec facing,
+                       lope_frame *frame, lope_error *error);
+
+/* Cameras move in each tick, and work out their views once at the end of a step or advance. */
+void lp_world_move_cameras(lope_world *world);
+void lp_world_shoot_cameras(lope_world *world);
 
 /* Copies the counts that are kept elsewhere into the stats. */
 void lp_world_count(lope_world *world);

@@ -73,6 +73,14 @@ typedef struct lope_volume {
     uint64_t id;
 } lope_volume;
 
+typedef struct lope_field {
+    uint64_t id;
+} lope_field;
+
+typedef struct lope_camera {
+    uint64_t id;
+} lope_camera;
+
 typedef struct lope_world lope_world;
 
 typedef enum lope_error_code {

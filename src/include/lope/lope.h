@@ -3,8 +3,10 @@
 #define LOPE_LOPE_H
 
 #include <lope/base.h>
+#include <lope/camera.h>
 #include <lope/event.h>
 #include <lope/frame.h>
+#include <lope/gravity.h>
 #include <lope/hooks.h>
 #include <lope/mover.h>
 #include <lope/obj.h>

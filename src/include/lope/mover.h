@@ -34,6 +34,9 @@ LOPE_API lope_vec lope_mover_velocity(const lope_world *world, lope_mover mover)
 LOPE_API lope_frame lope_mover_frame(const lope_world *world, lope_mover mover);
 LOPE_API lope_vec lope_mover_gravity(const lope_world *world, lope_mover mover);
 
+/* Whether its gravity differs from the world's own. */
+LOPE_API bool lope_mover_custom_gravity(const lope_world *world, lope_mover mover);
+
 /* Along the floor, and never negative. It leaves out what a platform or a flow adds. */
 LOPE_API double lope_mover_speed(const lope_world *world, lope_mover mover);
 
@@ -238,13 +241,18 @@ LOPE_API lope_path *lope_mover_path(const lope_world *world, lope_mover mover);
 
 /* ---- Changes ---- */
 
-/* Keeps its order, and its speed relative to its facing. A NULL `facing` keeps that too. */
+/* Keeps its order, and its speed relative to its facing. It is upright there at once; a NULL
+ * `facing` carries its heading along. */
 LOPE_API bool lope_mover_teleport(lope_world *world, lope_mover mover, lope_point position,
                                   const lope_vec *facing, lope_error *error);
 
 /* A velocity away from the ground takes it into the air. */
 LOPE_API bool lope_mover_set_velocity(lope_world *world, lope_mover mover, lope_vec velocity,
                                       lope_error *error);
+
+/* Its own gravity, whatever the world and its fields say. NULL gives it back to them. */
+LOPE_API bool lope_mover_set_gravity(lope_world *world, lope_mover mover, const lope_vec *gravity,
+                                     lope_error *error);
 
 /* It crouches at once, and stands up when there is room. */
 LOPE_API bool lope_mover_crouch(lope_world *world, lope_mover mover, bool crouch,

@@ -5,6 +5,10 @@
 
 #include <lope/shape.h>
 
+/* The host's gravity at a point. It is given what the world and its fields would make it. An answer
+ * that is not finite is passed over. It must not call into the world. */
+typedef lope_vec lope_gravity_fn(void *user, lope_point point, lope_vec gravity);
+
 typedef struct lope_world_def {
     size_t size;
     lope_vec gravity; /* m/s^2; default (0, -9.81, 0) */
@@ -15,6 +19,8 @@ typedef struct lope_world_def {
     void *log_user;
     lope_gather_fn *gather; /* the host's collision, used beside the world's own solids */
     void *gather_user;
+    lope_gravity_fn *gravity_at;
+    void *gravity_user;
 } lope_world_def;
 
 LOPE_API void lope_world_def_init(lope_world_def *def, size_t size);
@@ -44,8 +50,6 @@ LOPE_API double lope_world_tick_rate(const lope_world *world);
 
 /* True inside a hook. */
 LOPE_API bool lope_world_stepping(const lope_world *world);
-
-LOPE_API lope_vec lope_world_gravity_at(const lope_world *world, lope_point point);
 
 /* The world's own copy of its allocator, and its log. */
 LOPE_API const lope_allocator *lope_world_allocator(const lope_world *world);
