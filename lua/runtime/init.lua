@@ -1,6 +1,8 @@
 -- The functions that C calls: see src/script/runtime.h.
 
 local native = require "runtime.native"
+local cameras = require "runtime.cameras"
+local chain = require "runtime.chain"
 local environment = require "runtime.environment"
 local library = require "runtime.library"
 local movers = require "runtime.movers"
@@ -14,6 +16,10 @@ local runtime = {
   enrol = movers.enrol,
   set = movers.set,
   unset_params = movers.unset_params,
+  choose_camera = cameras.choose,
+  enrol_camera = cameras.enrol,
+  set_camera = cameras.set,
+  unset_camera = cameras.unset,
   reload = reload.run,
   load_scene = scene.load,
   play_scene = scene.play,
@@ -27,6 +33,7 @@ local runtime = {
 ---@field roots table<string, runtime.Root> by preset or path
 ---@field table_roots table<string, runtime.Root> by "file:line: ": the last table from that call
 ---@field members table<any, runtime.Member> by mover, unless it has no behaviour and no file
+---@field rigs table<any, runtime.Rig> by camera
 ---@field sights table<string, runtime.Sight> by path
 
 ---@param hosted boolean the world is a C program's
@@ -39,6 +46,7 @@ function runtime.open(world, restricted, hosted)
     roots = {},
     table_roots = {},
     members = setmetatable({}, { __mode = "k" }),
+    rigs = setmetatable({}, { __mode = "k" }),
     sights = {},
   }
 end
@@ -58,7 +66,7 @@ function runtime.poll(session) reload_and_report(session, true) end
 
 ---Reads the files as they are now, and keeps nothing of them.
 local function read_once(given, world, globals, settings_only)
-  local source, where = tuning.source_of_call(given, world)
+  local source, where = chain.source_of_call(given, world, native.presets)
   local load = library.begin(library.new(world, globals))
   return tuning.resolve(load, source, where, settings_only).core
 end

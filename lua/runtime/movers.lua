@@ -2,6 +2,7 @@
 
 local native = require "runtime.native"
 local behaviour = require "runtime.behaviour"
+local chain = require "runtime.chain"
 local library = require "runtime.library"
 local settings = require "runtime.settings"
 local tuning = require "runtime.tuning"
@@ -39,7 +40,7 @@ end
 ---@param session runtime.Session
 ---@return runtime.Choice
 function movers.choose(session, given)
-  local source, where = tuning.source_of_call(given, session.world)
+  local source, where = chain.source_of_call(given, session.world, native.presets)
   local root = known_root(session, source)
   if root then return { core = root.tuning.core, root = root } end
   local load = library.begin(session.library)

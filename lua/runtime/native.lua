@@ -1,6 +1,6 @@
 ---@meta
--- What C does for the runtime: src/script/natives.c, bind_tuning.c and runs.c. This file only
--- describes it, and is not compiled in.
+-- What C does for the runtime: src/script/natives.c, bind_tuning.c, bind_camera.c and runs.c.
+-- This file only describes it, and is not compiled in.
 
 ---@alias runtime.Core userdata a lope_tuning
 ---@alias runtime.Program userdata one version of a behaviour's code
@@ -35,6 +35,10 @@
 ---@field check_swap fun(mover: any, core: runtime.Core): string?
 ---@field swap fun(mover: any, core: runtime.Core)
 ---@field override fun(mover: any, core: runtime.Core, keys: string[]): string?
+---Cameras. A string result is the reason for a refusal.
+---@field check_camera_setting fun(key: string, value: number): string?
+---@field check_camera fun(settings: table<string, number>): string? the rules between settings
+---@field tune_camera fun(camera: any, settings: table<string, number>): string?
 ---Behaviours.
 ---@field program fun(name: string, behaviour: table): runtime.Program
 ---@field resume fun(program: runtime.Program) lifts the pause after an error

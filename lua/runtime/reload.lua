@@ -1,6 +1,8 @@
 -- Takes the files that have changed, and leaves the last good version of those that are wrong.
 
 local native = require "runtime.native"
+local cameras = require "runtime.cameras"
+local chain = require "runtime.chain"
 local library = require "runtime.library"
 local movers = require "runtime.movers"
 local settings = require "runtime.settings"
@@ -19,8 +21,8 @@ local reload = {}
 ---One call's work.
 ---@class runtime.Round
 ---@field session runtime.Session
----@field roots runtime.Root[]
----@field holders table<runtime.Root, any[]> the movers of each
+---@field roots (runtime.Root|runtime.Rig)[]
+---@field holders table<runtime.Root|runtime.Rig, any[]> the movers of each
 ---@field edits table<string, string> by path: texts that have not been taken yet
 ---@field refusals table<string, string> by path
 ---@field tried table<string, string|false> files that only a refused version names
@@ -91,19 +93,25 @@ local function check_holders(holders, version)
   for _, mover in ipairs(holders) do
     local refusal = native.check_swap(mover, version.core)
     if refusal then
-      local where = tuning.blame(version.layers, refusal)
+      local where = chain.blame(version.layers, refusal, settings.kinds)
       values.fail(where, "%s, with what was set on %s", refusal, mover)
     end
   end
 end
 
----@return table<runtime.Root, runtime.Tuning>
+local function resolve(round, load, root)
+  if root.camera then return cameras.resolve_again(load, root) end
+  local version = tuning.resolve(load, root.source, "")
+  check_holders(round.holders[root], version)
+  return version
+end
+
+---@return table versions by root
 local function resolve_stale(round, load)
   local versions = {}
   for _, root in ipairs(round.roots) do
     if library.is_stale(load, root.tuning.needs) then
-      versions[root] = tuning.resolve(load, root.source, "")
-      check_holders(round.holders[root], versions[root])
+      versions[root] = resolve(round, load, root)
     end
   end
   return versions
@@ -112,7 +120,8 @@ end
 local function commit(round, load, versions)
   local changed = {}
   for root, version in pairs(versions) do
-    compare(root.tuning, version, changed)
+    local note_changes = root.camera and cameras.compare or compare
+    note_changes(root.tuning, version, changed)
   end
   library.commit(load)
   for root, version in pairs(versions) do
@@ -190,6 +199,9 @@ local function begin(session, sights)
       table.insert(round.holders[member.root], mover)
     end
   end
+  for _, rig in ipairs(cameras.rigs(session)) do
+    add_root(round, rig)
+  end
   for path, text in pairs(session.library.texts) do
     local sight = sights[path]
     if not sight.text then
@@ -258,6 +270,7 @@ function reload.run(session, trust_stamps)
     local progress = take_singly(round) or take_together(round)
   until not progress
   update_movers(session)
+  cameras.update(session)
   forget_unused(round)
   local messages = note_refusals(round, sights)
   for _, file in ipairs(round.taken) do

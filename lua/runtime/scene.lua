@@ -58,7 +58,8 @@ function scene.load(session, name)
   return { file = file, build = build }
 end
 
-local function undo(added)
+local function undo(world, added, gravity)
+  if world.valid then world:set_gravity(gravity) end
   for index = #added, 1, -1 do
     if added[index].valid then added[index]:remove() end
   end
@@ -68,11 +69,12 @@ end
 ---@param loaded runtime.Scene
 function scene.play(session, loaded)
   local world, added = session.world, {}
+  local gravity = world.gravity
   local outer
   local function finish(ok, ...)
     native.swap_journal(world, outer)
     if not ok then
-      undo(added)
+      undo(world, added, gravity)
       environment.rethrow(..., loaded.file)
     end
     if outer then table.move(added, 1, #added, #outer + 1, outer) end

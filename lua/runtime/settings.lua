@@ -75,13 +75,4 @@ function settings.unknown(key, value, others, place)
   values.fail(place(key), "unknown setting '%s'%s", key, hint)
 end
 
----@return string[] names those that a refusal of the core's speaks of, the first of them first
-function settings.named_in(refusal)
-  local names = {}
-  for word in string.gmatch(refusal, "[%w_]+") do
-    if settings.kinds[word] then names[#names + 1] = word end
-  end
-  return names
-end
-
 return settings

@@ -2,7 +2,7 @@
 
 local native = require "runtime.native"
 local behaviour = require "runtime.behaviour"
-local layer = require "runtime.layer"
+local chain = require "runtime.chain"
 local paths = require "runtime.paths"
 local settings = require "runtime.settings"
 local values = require "runtime.values"
@@ -21,56 +21,6 @@ local tuning = {}
 ---@field uses runtime.Use[]
 ---@field needs runtime.Entry[] the files that it came from
 ---@field layers runtime.Layer[] base first
-
----What a mover asked for: a preset, a file or a table.
----@alias runtime.Source { preset: string?, path: string?, layer: runtime.Layer? }
-
--- The chain of bases
-
-local function path_from(naming, name)
-  return (naming.from_call and paths.for_call or paths.beside)(name, naming.file)
-end
-
----@param naming { file: string?, from_call: boolean? } where the name was written
----@return runtime.Source
-function tuning.source(name, naming, where)
-  if values.find(native.presets, name) then return { preset = name } end
-  local path = path_from(naming, name)
-  if not paths.is_file(name) and (name == "" or not native.exists(path)) then
-    local near = native.exists(path .. ".lua") and string.format("; did you mean '%s.lua'?", name)
-    local hint = near or values.suggest(name, native.presets)
-    values.fail(where, "unknown preset '%s'%s", name, hint)
-  end
-  return { path = path }
-end
-
-local function base_of(top)
-  local base = top.values.base
-  if base == nil then return { preset = native.presets[1] } end
-  if type(base) ~= "string" then values.expected(top.place, "base", "a preset or a file", base) end
-  return tuning.source(base, top, top.place "base")
-end
-
----@return runtime.Layer[] layers base first
----@return string preset under them all
-local function chain(load, source, where, needs)
-  local layers, files = {}, {}
-  while not source.preset do
-    local top = source.layer
-    if not top then
-      local again = values.find(files, source.path)
-      table.insert(files, source.path)
-      if again then
-        values.fail(where, "base goes round in a cycle: %s", table.concat(files, " -> ", again))
-      end
-      table.insert(needs, layer.from_file(load, source.path, where))
-      top = needs[#needs].value
-    end
-    table.insert(layers, 1, top)
-    source, where = base_of(top), top.place "base"
-  end
-  return layers, source.preset
-end
 
 -- The list of behaviours
 
@@ -110,12 +60,12 @@ local function load_behaviour(load, name, listing, needs)
   end
   if native.stock[item] then return behaviour.stock(load, item) end
   if not paths.is_file(item) then
-    local near = native.exists(path_from(from, item .. ".lua"))
+    local near = native.exists(chain.path_from(from, item .. ".lua"))
     local hint = near and string.format("; did you mean '%s.lua'?", item)
       or values.suggest(item, values.sorted(native.stock))
     values.fail(from.place(path), "unknown stock behaviour '%s'%s", item, hint)
   end
-  table.insert(needs, behaviour.from_file(load, path_from(from, item), from.place(path)))
+  table.insert(needs, behaviour.from_file(load, chain.path_from(from, item), from.place(path)))
   return needs[#needs].value
 end
 
@@ -157,27 +107,15 @@ local function set_key(core, from, key, listed)
   )
 end
 
----The place of the last word on a rule between settings that is broken.
----@param layers runtime.Layer[]
----@return string
-function tuning.blame(layers, refusal)
-  for index = #layers, 1, -1 do
-    for _, name in ipairs(settings.named_in(refusal)) do
-      if layers[index].values[name] ~= nil then return layers[index].place(name) end
-    end
-  end
-  return layers[#layers].place ""
-end
-
 local function make_core(preset, layers, listed)
-  local core = native.preset(preset)
+  local core = native.preset(assert(preset))
   for _, from in ipairs(layers) do
     for _, key in ipairs(values.names(from.values, from.place, "")) do
       if key ~= "base" and key ~= "behaviours" then set_key(core, from, key, listed) end
     end
   end
   local refusal = native.check(core)
-  if refusal then values.fail(tuning.blame(layers, refusal), "%s", refusal) end
+  if refusal then values.fail(chain.blame(layers, refusal, settings.kinds), "%s", refusal) end
   return core
 end
 
@@ -188,7 +126,7 @@ end
 ---@return runtime.Tuning
 function tuning.resolve(load, source, where, settings_only)
   local needs, listed, names, found, owners = {}, {}, {}, {}, {}
-  local layers, preset = chain(load, source, where, needs)
+  local layers, preset = chain.read(load, source, where, needs, native.presets)
   for _, from in ipairs(layers) do
     names = read_list(from, listed) or names
   end
@@ -201,19 +139,6 @@ function tuning.resolve(load, source, where, settings_only)
     uses[index] = use(each, layers)
   end
   return { core = core, uses = uses, needs = needs, layers = layers }
-end
-
----@param given any what the user's code passed as a tuning
----@return runtime.Source source
----@return string where
-function tuning.source_of_call(given, world)
-  local where, file = native.caller()
-  if given == nil then return { preset = native.presets[1] }, where end
-  if type(given) == "table" then return { layer = layer.from_call(given, world) }, where end
-  if type(given) ~= "string" then
-    values.expected(values.at(where), "tuning", "a preset, a file or a table", given)
-  end
-  return tuning.source(given, { file = file, from_call = true }, where), where
 end
 
 return tuning

@@ -91,6 +91,31 @@ static Description item_name(const char *name, size_t item) {
     return item > 0 ? words("%s[%zu]", name, item) : words("%s", name);
 }
 
+/* Catches go_to { 1, 0, 3, stop = false }. A list with a metatable is an object of the user's. */
+static void refuse_other_keys(lua_State *L, int index, const char *name, size_t item) {
+    int top = lua_gettop(L), keys = 0;
+    if (lua_getmetatable(L, index)) {
+        if (!lp_push_contents(L, index)) {
+            lua_settop(L, top);
+            return;
+        }
+        index = lua_gettop(L);
+    }
+    for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
+        if (lua_type(L, -2) == LUA_TSTRING) {
+            lp_raise(L,
+                     "unexpected key '%s' in the vector '%s'; give it only its 3 numbers, and "
+                     "put any options in a table of their own",
+                     lua_tostring(L, -2), item_name(name, item).text);
+        }
+        if (++keys > 3) {
+            lp_raise(L, "unexpected key in the vector '%s': %s", item_name(name, item).text,
+                     lp_describe(L, -2).text);
+        }
+    }
+    lua_settop(L, top);
+}
+
 static lope_vec vec_from_table(lua_State *L, int index, const char *name, size_t item) {
     static const char *const axes[] = {"x", "y", "z"};
     size_t length = lp_raw_length(L, index);
@@ -98,6 +123,7 @@ static lope_vec vec_from_table(lua_State *L, int index, const char *name, size_t
         lp_raise(L, "expected a vector of 3 numbers for '%s', got a list of %zu",
                  item_name(name, item).text, length);
     }
+    if (length > 0) refuse_other_keys(L, index, name, item);
     double parts[3];
     for (int i = 0; i < 3; i++) {
         (void)(length > 0 ? lua_geti(L, index, i + 1) : lua_getfield(L, index, axes[i]));
@@ -213,6 +239,11 @@ int lp_required(lua_State *L, int options, const char *key, const char *expected
 
 lope_vec lp_required_vec(lua_State *L, int options, const char *key) {
     return lp_to_vec(L, lp_required(L, options, key, "a vector"), key);
+}
+
+double lp_option_number(lua_State *L, int options, const char *key, double otherwise) {
+    int index = lp_option(L, options, key);
+    return index ? lp_to_number(L, index, key) : otherwise;
 }
 
 double lp_option_size(lua_State *L, int options, const char *key, double otherwise) {

@@ -22,7 +22,8 @@ lua_Integer lp_to_integer(lua_State *L, int index, const char *name);
 bool lp_to_boolean(lua_State *L, int index, const char *name);
 const char *lp_to_text(lua_State *L, int index, const char *name);
 
-/* A vec, { 1, 2, 3 } or { x = 1, y = 2, z = 3 }. A direction is one that is not zero. */
+/* A vec, { 1, 2, 3 } with no other keys, or any table with x, y and z. A direction is one that is
+ * not zero. */
 lope_vec lp_to_vec(lua_State *L, int index, const char *name);
 lope_vec lp_to_direction(lua_State *L, int index, const char *name);
 
@@ -44,6 +45,7 @@ int lp_option(lua_State *L, int options, const char *key);
 int lp_required(lua_State *L, int options, const char *key, const char *expected);
 lope_vec lp_required_vec(lua_State *L, int options, const char *key);
 
+double lp_option_number(lua_State *L, int options, const char *key, double otherwise);
 double lp_option_size(lua_State *L, int options, const char *key, double otherwise);
 bool lp_option_boolean(lua_State *L, int options, const char *key, bool otherwise);
 lope_vec lp_option_vec(lua_State *L, int options, const char *key, lope_vec otherwise);

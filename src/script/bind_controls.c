@@ -128,6 +128,16 @@ int lp_set_velocity(lua_State *L) {
     return give_vector(L, lope_mover_set_velocity, "velocity");
 }
 
+int lp_set_own_gravity(lua_State *L) {
+    const Mover *mover = lp_mover_self(L);
+    bool own = !lua_isnoneornil(L, 2);
+    lope_vec gravity = own ? lp_to_vec(L, 2, "gravity") : VEC_ZERO;
+    lope_error error;
+    lope_world *core = lp_core_of(L, mover);
+    bool ok = lope_mover_set_gravity(core, mover->handle, own ? &gravity : NULL, &error);
+    return lp_finish(L, ok, &error);
+}
+
 int lp_crouch(lua_State *L) {
     const Mover *mover = lp_mover_self(L);
     bool crouch = lp_to_boolean(L, 2, "crouch");

@@ -1,21 +1,30 @@
-/* lope.frame, and mover.frame: a read-only view of a mover's. */
+/* lope.frame, and the read-only views of a mover's frame and a camera's. */
 #include "script/arguments.h"
 #include "script/objects.h"
 
+/* A view has a mover or a camera, which its user value keeps alive. */
 typedef struct Frame {
     lope_frame own;
-    const Mover *mover; /* for a view, whose user value keeps it alive */
+    const Mover *mover;
+    const Handle *camera;
 } Frame;
 
 static lope_frame value_of(lua_State *L, const Frame *frame) {
-    if (!frame->mover) return frame->own;
-    return lope_mover_frame(lp_core_of(L, frame->mover), frame->mover->handle);
+    if (frame->mover) return lope_mover_frame(lp_core_of(L, frame->mover), frame->mover->handle);
+    if (!frame->camera) return frame->own;
+    return lope_camera_frame(lp_core_of_camera(L, frame->camera), frame->camera->camera);
 }
 
 static lope_frame *changeable(lua_State *L, Frame *frame) {
-    if (!frame->mover) return &frame->own;
-    lp_raise(L, "a mover's frame is read-only; use mover:face to turn the mover, or "
-                "mover.frame:copy() for a frame of your own");
+    if (frame->mover) {
+        lp_raise(L, "a mover's frame is read-only; use mover:face to turn the mover, or "
+                    "mover.frame:copy() for a frame of your own");
+    }
+    if (frame->camera) {
+        lp_raise(L, "a camera's frame is read-only; use camera:orbit to turn the camera, or "
+                    "camera.frame:copy() for a frame of your own");
+    }
+    return &frame->own;
 }
 
 static Frame *to_frame(lua_State *L, int index, const char *name) {
@@ -33,6 +42,12 @@ lope_frame lp_option_frame(lua_State *L, int options) {
     return index ? lp_to_frame(L, index, "frame") : lope_frame_identity();
 }
 
+const lope_frame *lp_to_frame_or_nil(lua_State *L, int index, lope_frame *room) {
+    if (lua_isnoneornil(L, index)) return NULL;
+    *room = lp_to_frame(L, index, "frame");
+    return room;
+}
+
 lope_frame *lp_to_free_frame(lua_State *L, int index, const char *name) {
     return changeable(L, to_frame(L, index, name));
 }
@@ -47,7 +62,9 @@ int lp_push_frame(lua_State *L, lope_frame value) {
 }
 
 void lp_push_frame_view(lua_State *L) {
-    ((Frame *)lp_new(L, TYPE_FRAME, sizeof(Frame), 1))->mover = lua_touserdata(L, 1);
+    Frame *view = lp_new(L, TYPE_FRAME, sizeof *view, 1);
+    view->mover = lp_test(L, 1, TYPE_MOVER);
+    view->camera = lp_test(L, 1, TYPE_CAMERA);
     lua_pushvalue(L, 1);
     lua_setiuservalue(L, -2, 1);
 }
@@ -124,7 +141,9 @@ static int along_up(lua_State *L) {
 
 static int to_string(lua_State *L) {
     const Frame *frame = lp_self(L, TYPE_FRAME);
-    if (frame->mover && !lp_mover_is_valid(frame->mover)) return lp_push_text(L, "frame(removed)");
+    bool gone = (frame->mover && !lp_mover_is_valid(frame->mover)) ||
+                (frame->camera && !lp_camera_is_valid(frame->camera));
+    if (gone) return lp_push_text(L, "frame(removed)");
     get_up(L);
     get_forward(L);
     const char *up = luaL_tolstring(L, -2, NULL), *forward = luaL_tolstring(L, -2, NULL);

@@ -26,6 +26,7 @@ FACT(lean, lp_push_number)
 FACT(stride_phase, lp_push_number)
 FACT(immersion, lp_push_number)
 FACT(crouched, lp_push_boolean)
+FACT(custom_gravity, lp_push_boolean)
 FACT(grounded, lp_push_boolean)
 FACT(mode, lp_push_text)
 FACT(gait, lp_push_text)
@@ -52,14 +53,9 @@ static int get_world(lua_State *L) {
     return 1;
 }
 
-/* A view is made when it is first asked for. */
 static inline int push_view(lua_State *L, int slot, void (*make)(lua_State *)) {
     lp_core_of(L, lua_touserdata(L, 1));
-    if (lua_getiuservalue(L, 1, slot) != LUA_TNIL) return 1;
-    make(L);
-    lua_pushvalue(L, -1);
-    lua_setiuservalue(L, 1, slot);
-    return 1;
+    return lp_push_view(L, slot, make);
 }
 
 static int get_steering(lua_State *L) {
@@ -174,7 +170,8 @@ static const Member members[] = {
     {"grounded", .get = get_grounded},
     {"ground", .get = get_ground},
     {"ground_normal", .get = get_ground_normal},
-    {"gravity", .get = get_gravity},
+    {"gravity", .get = get_gravity, .instead = "use mover:set_gravity(v)"},
+    {"custom_gravity", .get = get_custom_gravity, .instead = "use mover:set_gravity(v)"},
     {"wanted_velocity", .get = get_wanted_velocity, .instead = "use mover:move(v) or an order"},
     {"crouched", .get = get_crouched, .instead = "use mover:crouch(true)"},
     {"immersion", .get = get_immersion},
@@ -214,6 +211,7 @@ static const Member members[] = {
     {"stop", .call = lp_give_stop},
     {"teleport", .call = lp_teleport},
     {"set_velocity", .call = lp_set_velocity},
+    {"set_gravity", .call = lp_set_own_gravity},
     {"place", .call = lp_place},
     {"crouch", .call = lp_crouch},
     {"constrain", .call = lp_constrain},

@@ -2,14 +2,14 @@
 #include "script/arguments.h"
 #include "script/objects.h"
 
-static bool is_valid(const Solid *solid) {
-    return solid->world->core && lope_solid_valid(solid->world->core, solid->handle);
+static bool is_valid(const Handle *solid) {
+    return solid->world->core && lope_solid_valid(solid->world->core, solid->solid);
 }
 
-static const Solid *self(lua_State *L) {
-    const Solid *solid = lp_self(L, TYPE_SOLID);
+static const Handle *self(lua_State *L) {
+    const Handle *solid = lp_self(L, TYPE_SOLID);
     if (!solid->world->core) lp_raise(L, "the solid's world is closed");
-    if (solid->handle.id <= LOPE_MAX_HOST_ID) lp_raise(L, "the solid is the host's, not Lope's");
+    if (solid->id <= LOPE_MAX_HOST_ID) lp_raise(L, "the solid is the host's, not Lope's");
     if (!is_valid(solid)) lp_raise(L, "the solid was removed; check .valid first");
     return solid;
 }
@@ -19,20 +19,20 @@ static int get_valid(lua_State *L) {
 }
 
 static int get_id(lua_State *L) {
-    lua_pushinteger(L, (lua_Integer)((const Solid *)lua_touserdata(L, 1))->handle.id);
+    lua_pushinteger(L, (lua_Integer)((const Handle *)lua_touserdata(L, 1))->id);
     return 1;
 }
 
 static int get_triangle_count(lua_State *L) {
-    const Solid *solid = self(L);
-    lua_pushinteger(L, (lua_Integer)lope_solid_triangle_count(solid->world->core, solid->handle));
+    const Handle *solid = self(L);
+    lua_pushinteger(L, (lua_Integer)lope_solid_triangle_count(solid->world->core, solid->solid));
     return 1;
 }
 
 #define FACT(name, push)                                                                           \
     static int get_##name(lua_State *L) {                                                          \
-        const Solid *solid = self(L);                                                              \
-        return push(L, lope_solid_##name(solid->world->core, solid->handle));                      \
+        const Handle *solid = self(L);                                                             \
+        return push(L, lope_solid_##name(solid->world->core, solid->solid));                       \
     }
 
 FACT(position, lp_push_vec)
@@ -43,21 +43,17 @@ FACT(dynamic, lp_push_boolean)
 static int move_to(lua_State *L) {
     self(L);
     lope_point position = lp_to_vec(L, 2, "position");
-    bool turns = !lua_isnoneornil(L, 3);
-    lope_frame frame = turns ? lp_to_frame(L, 3, "frame") : lope_frame_identity();
-    const Solid *solid = self(L);
+    lope_frame given;
+    const lope_frame *frame = lp_to_frame_or_nil(L, 3, &given);
+    const Handle *solid = self(L);
     lope_error error;
-    bool ok = lope_solid_move_to(solid->world->core, solid->handle, position, turns ? &frame : NULL,
-                                 &error);
+    bool ok = lope_solid_move_to(solid->world->core, solid->solid, position, frame, &error);
     return lp_finish(L, ok, &error);
 }
 
 static int remove_solid(lua_State *L) {
-    const Solid *solid = self(L);
     lope_error error;
-    lp_finish(L, lope_solid_remove(solid->world->core, solid->handle, &error), &error);
-    lp_forget_solid(solid->world, solid->handle);
-    return 0;
+    return lp_finish(L, lp_remove_handle(TYPE_SOLID, self(L), &error), &error);
 }
 
 static const Member members[] = {

@@ -91,8 +91,7 @@ static const luaL_Reg metamethods[] = {{"__gc", collect}, {NULL, NULL}};
 
 const Class lp_tuning_class = {"tuning", members, metamethods, ""};
 
-/* The result of a native that can refuse: nil, or the reason. */
-static int refusal(lua_State *L, bool ok, const lope_error *error) {
+int lp_push_refusal(lua_State *L, bool ok, const lope_error *error) {
     if (!ok && error->code == LOPE_ERROR_MEMORY) lp_raise_no_memory(L);
     return lp_push_text(L, ok ? NULL : error->message);
 }
@@ -131,9 +130,9 @@ static bool set_gaits(lua_State *L, lope_tuning *tuning, int list, lope_error *e
 static int set(lua_State *L) {
     lope_tuning *tuning = lp_to_tuning(L, 1);
     lope_error error;
-    if (lua_istable(L, 3)) return refusal(L, set_gaits(L, tuning, 3, &error), &error);
+    if (lua_istable(L, 3)) return lp_push_refusal(L, set_gaits(L, tuning, 3, &error), &error);
     double value = lua_isboolean(L, 3) ? lua_toboolean(L, 3) : lua_tonumber(L, 3);
-    return refusal(L, lope_tuning_set(tuning, lua_tostring(L, 2), value, &error), &error);
+    return lp_push_refusal(L, lope_tuning_set(tuning, lua_tostring(L, 2), value, &error), &error);
 }
 
 /* get(tuning, key) */
@@ -144,7 +143,7 @@ static int get(lua_State *L) {
 /* check(tuning) */
 static int check(lua_State *L) {
     lope_error error;
-    return refusal(L, lope_tuning_check(lp_to_tuning(L, 1), &error), &error);
+    return lp_push_refusal(L, lope_tuning_check(lp_to_tuning(L, 1), &error), &error);
 }
 
 /* tuning_of(mover): a copy. */
@@ -163,7 +162,7 @@ static int check_swap(lua_State *L) {
     const lope_world *core = lp_core_of(L, mover);
     lope_error error;
     bool ok = lope_mover_check_tuning(core, mover->handle, lp_to_tuning(L, 2), &error);
-    return refusal(L, ok, &error);
+    return lp_push_refusal(L, ok, &error);
 }
 
 /* swap(mover, tuning) */
@@ -188,7 +187,7 @@ static int override(lua_State *L) {
     lope_world *core = lp_core_of(L, mover);
     lope_error error;
     bool ok = lope_mover_set_from(core, mover->handle, lp_to_tuning(L, 2), keys, count, &error);
-    return refusal(L, ok, &error);
+    return lp_push_refusal(L, ok, &error);
 }
 
 const luaL_Reg lp_tuning_natives[] = {
@@ -210,8 +209,7 @@ static void set_text(lua_State *L, const char *key, const char *text) {
     lua_setfield(L, -2, key);
 }
 
-/* The presets' tunings are on the stack, from index 1. */
-static void push_row(lua_State *L, const lope_setting *setting, int presets) {
+void lp_push_setting_row(lua_State *L, const lope_setting *setting) {
     static const char *const kinds[] = {"number", "boolean", "gaits"};
     lua_newtable(L);
     set_text(L, "name", setting->name);
@@ -224,6 +222,11 @@ static void push_row(lua_State *L, const lope_setting *setting, int presets) {
         lua_pushnumber(L, setting->max);
         lua_setfield(L, -2, "max");
     }
+}
+
+/* The presets' tunings are on the stack, from index 1. */
+static void push_row(lua_State *L, const lope_setting *setting, int presets) {
+    lp_push_setting_row(L, setting);
     lua_createtable(L, 0, presets);
     for (int i = 0; i < presets; i++) {
         push_setting(L, lp_to_tuning(L, i + 1), setting);

@@ -23,18 +23,7 @@ int lp_add_volume(lua_State *L) {
     return lp_adopt_volume(L, world, volume);
 }
 
-int lp_list_volumes(lua_State *L) {
-    World *world = lp_self(L, TYPE_WORLD);
-    size_t room = lope_world_volumes(lp_core(L, world), NULL, 0);
-    lope_volume *found = lp_push_array(L, room, sizeof *found);
-    size_t count = lope_world_volumes(lp_core(L, world), found, room);
-    lua_newtable(L);
-    for (size_t i = 0; i < count && i < room; i++) {
-        lp_push_volume(L, world, found[i]);
-        lua_rawseti(L, -2, (lua_Integer)i + 1);
-    }
-    return 1;
-}
+LP_LIST_METHOD(lp_list_volumes, lope_volume, lope_world_volumes, lp_push_volume)
 
 static const lope_volume_def *def_of(const Volume *volume) {
     return volume->world->core ? lope_volume_get(volume->world->core, volume->handle) : NULL;

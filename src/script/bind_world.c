@@ -160,13 +160,26 @@ static int movers_near(lua_State *L) {
     return push_movers(L, world, found, fewer(count, room));
 }
 
-/* ---- Queries ---- */
+/* ---- Gravity ---- */
+
+static int get_gravity(lua_State *L) {
+    return lp_push_vec(L, lope_world_gravity(self(L)->core));
+}
+
+static int set_gravity(lua_State *L) {
+    World *world = self(L);
+    lope_vec gravity = lp_to_vec(L, 2, "gravity");
+    lope_error error;
+    return lp_finish(L, lope_world_set_gravity(lp_core(L, world), gravity, &error), &error);
+}
 
 static int gravity_at(lua_State *L) {
     World *world = self(L);
     lope_point point = lp_to_vec(L, 2, "point");
     return lp_push_vec(L, lope_world_gravity_at(lp_core(L, world), point));
 }
+
+/* ---- Queries ---- */
 
 static int push_hit(lua_State *L, World *world, const lope_hit *hit) {
     lua_createtable(L, 0, 4);
@@ -250,6 +263,7 @@ static int to_string(lua_State *L) {
 static const Member members[] = {
     {"time", .get = get_time, .instead = "use world:step(dt)"},
     {"tick_rate", .get = get_tick_rate, .instead = "give it to lope.world { tick_rate = ... }"},
+    {"gravity", .get = get_gravity, .instead = "use world:set_gravity(v)"},
     {"valid", .get = get_valid, .instead = "use world:close()"},
     {"step", .call = step},
     {"advance", .call = advance},
@@ -261,6 +275,11 @@ static const Member members[] = {
     {"add_mesh", .call = lp_add_mesh},
     {"add_volume", .call = lp_add_volume},
     {"volumes", .call = lp_list_volumes},
+    {"set_gravity", .call = set_gravity},
+    {"add_gravity", .call = lp_add_field},
+    {"fields", .call = lp_list_fields},
+    {"add_camera", .call = lp_add_camera},
+    {"cameras", .call = lp_list_cameras},
     {"add_mover", .call = add_mover},
     {"find", .call = find},
     {"movers", .call = movers},

@@ -19,8 +19,8 @@ static lope_value userdata_to_value(lua_State *L, int index, World *world, const
     if (v) return (lope_value){LOPE_VALUE_VEC, .vec = *v};
     const Mover *mover = lp_test(L, index, TYPE_MOVER);
     if (mover) return (lope_value){LOPE_VALUE_MOVER, .mover = mover->handle};
-    const Solid *solid = lp_test(L, index, TYPE_SOLID);
-    if (solid) return (lope_value){LOPE_VALUE_SOLID, .solid = solid->handle};
+    const Handle *solid = lp_test(L, index, TYPE_SOLID);
+    if (solid) return (lope_value){LOPE_VALUE_SOLID, .solid = solid->solid};
     return to_token(L, index, world);
 }
 

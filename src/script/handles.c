@@ -1,4 +1,5 @@
-/* One userdata for each mover, solid and volume, so that they compare equal and work as keys. */
+/* One userdata for each thing in a world, so that they compare equal and work as keys. */
+#include "base/memory.h"
 #include "script/arguments.h"
 #include "script/behave.h"
 #include "script/objects.h"
@@ -43,42 +44,94 @@ static void note_in_journal(lua_State *L, const World *world) {
 }
 
 bool lp_is_foreign(lua_State *L, int index, const World *world) {
-    const Mover *mover = lp_test(L, index, TYPE_MOVER);
-    const Solid *solid = lp_test(L, index, TYPE_SOLID);
-    const Volume *volume = lp_test(L, index, TYPE_VOLUME);
-    return (mover && mover->world != world) || (solid && solid->world != world) ||
-           (volume && volume->world != world);
+    static const Type types[] = {TYPE_MOVER, TYPE_SOLID, TYPE_VOLUME, TYPE_FIELD, TYPE_CAMERA};
+    for (size_t i = 0; i < LP_COUNT(types); i++) {
+        World *const *owner = lp_test(L, index, types[i]); /* each starts with its world */
+        if (owner) return *owner != world;
+    }
+    return false;
 }
 
-/* ---- Solids ---- */
+/* ---- Solids, fields and cameras ---- */
+
+static const struct {
+    int kept, known; /* the world's tables */
+    int values;
+} homes[TYPE_COUNT] = {
+    [TYPE_SOLID] = {WORLD_SOLIDS, WORLD_KNOWN_SOLIDS, HANDLE_WORLD},
+    [TYPE_FIELD] = {WORLD_FIELDS, WORLD_KNOWN_FIELDS, HANDLE_WORLD},
+    [TYPE_CAMERA] = {WORLD_CAMERAS, WORLD_KNOWN_CAMERAS, CAMERA_VALUES},
+};
+
+static int push_one(lua_State *L, Type type, World *world, uint64_t id) {
+    if (id == 0) return lua_pushnil(L), 1;
+    if (find_in(L, world, homes[type].kept, id)) return 1;
+    if (find_in(L, world, homes[type].known, id)) return 1;
+    Handle *handle = push_handle(L, world, type, sizeof *handle, homes[type].values);
+    *handle = (Handle){world, .id = id};
+    put_in(L, world, homes[type].known, id);
+    return 1;
+}
 
 int lp_push_solid(lua_State *L, World *world, lope_solid handle) {
-    if (handle.id == 0) return lua_pushnil(L), 1;
-    if (find_in(L, world, WORLD_SOLIDS, handle.id)) return 1;
-    if (find_in(L, world, WORLD_KNOWN_SOLIDS, handle.id)) return 1;
-    Solid *solid = push_handle(L, world, TYPE_SOLID, sizeof *solid, 1);
-    *solid = (Solid){world, handle};
-    put_in(L, world, WORLD_KNOWN_SOLIDS, handle.id);
+    return push_one(L, TYPE_SOLID, world, handle.id);
+}
+
+int lp_push_field(lua_State *L, World *world, lope_field handle) {
+    return push_one(L, TYPE_FIELD, world, handle.id);
+}
+
+int lp_push_camera(lua_State *L, World *world, lope_camera handle) {
+    return push_one(L, TYPE_CAMERA, world, handle.id);
+}
+
+bool lp_remove_handle(Type type, const Handle *handle, lope_error *error) {
+    lope_world *core = handle->world->core;
+    bool ok = type == TYPE_SOLID   ? lope_solid_remove(core, handle->solid, error)
+              : type == TYPE_FIELD ? lope_field_remove(core, handle->field, error)
+                                   : lope_camera_remove(core, handle->camera, error);
+    if (ok) take_out(handle->world, homes[type].kept, handle->id);
+    return ok;
+}
+
+typedef struct Newcomer {
+    Type type;
+    Handle handle;
+} Newcomer;
+
+static int keep(lua_State *L, void *data) {
+    const Newcomer *added = data;
+    World *world = added->handle.world;
+    push_one(L, added->type, world, added->handle.id);
+    put_in(L, world, homes[added->type].kept, added->handle.id);
+    note_in_journal(L, world);
     return 1;
 }
 
-static int keep_solid(lua_State *L, void *data) {
-    const Solid *solid = data;
-    lp_push_solid(L, solid->world, solid->handle);
-    put_in(L, solid->world, WORLD_SOLIDS, solid->handle.id);
-    note_in_journal(L, solid->world);
-    return 1;
-}
-
-int lp_adopt_solid(lua_State *L, World *world, lope_solid handle) {
-    if (lp_try(L, keep_solid, &(Solid){world, handle}, 0)) return 1;
-    if (world->core) lope_solid_remove(world->core, handle, NULL);
-    lp_forget_solid(world, handle);
+static int adopt(lua_State *L, JobFn *job, int arguments, Newcomer added) {
+    if (lp_try(L, job, &added, arguments)) return 1;
+    if (added.handle.world->core) lp_remove_handle(added.type, &added.handle, NULL);
     return lua_error(L);
 }
 
-void lp_forget_solid(World *world, lope_solid handle) {
-    take_out(world, WORLD_SOLIDS, handle.id);
+int lp_adopt_solid(lua_State *L, World *world, lope_solid handle) {
+    return adopt(L, keep, 0, (Newcomer){TYPE_SOLID, {world, .solid = handle}});
+}
+
+int lp_adopt_field(lua_State *L, World *world, lope_field handle) {
+    return adopt(L, keep, 0, (Newcomer){TYPE_FIELD, {world, .field = handle}});
+}
+
+static int enrol_camera(lua_State *L, void *data) {
+    keep(L, data);
+    lua_pushvalue(L, 2);
+    lua_pushvalue(L, 1);
+    lp_call_session(L, ((const Newcomer *)data)->handle.world, "enrol_camera", 2, 0);
+    return 1;
+}
+
+int lp_adopt_camera(lua_State *L, World *world, lope_camera handle) {
+    return adopt(L, enrol_camera, 1, (Newcomer){TYPE_CAMERA, {world, .camera = handle}});
 }
 
 /* ---- Volumes ---- */

@@ -3,7 +3,9 @@ lua = dependency('lua5.4', 'lua-5.4', 'lua54', 'lua', version: ['>=5.4', '<5.5']
 binding_sources = files(
   'arguments.c',
   'behave.c',
+  'bind_camera.c',
   'bind_controls.c',
+  'bind_field.c',
   'bind_frame.c',
   'bind_input.c',
   'bind_mover.c',
@@ -42,6 +44,8 @@ embedded = {
   ],
   'lp_runtime_files': [
     'runtime/behaviour',
+    'runtime/cameras',
+    'runtime/chain',
     'runtime/environment',
     'runtime/init',
     'runtime/keys',

@@ -13,6 +13,7 @@ static const Class *const classes[TYPE_COUNT] = {
     [TYPE_WORLD] = &lp_world_class,   [TYPE_SOLID] = &lp_solid_class,
     [TYPE_MOVER] = &lp_mover_class,   [TYPE_INPUT] = &lp_input_class,
     [TYPE_VOLUME] = &lp_volume_class, [TYPE_TUNING] = &lp_tuning_class,
+    [TYPE_FIELD] = &lp_field_class,   [TYPE_CAMERA] = &lp_camera_class,
 };
 
 static const luaL_Reg functions[] = {
@@ -22,6 +23,7 @@ static const luaL_Reg functions[] = {
     {"lope.steering", lp_new_steering},
     {"lope.world", lp_new_world},
     {"lope.settings", lp_list_settings},
+    {"lope.camera_settings", lp_list_camera_settings},
     {NULL, NULL},
 };
 

@@ -168,6 +168,7 @@ void lp_push_natives(lua_State *L) {
     lua_newtable(L);
     lp_set_functions(L, natives);
     lp_set_functions(L, lp_tuning_natives);
+    lp_set_functions(L, lp_camera_natives);
     lp_set_functions(L, lp_run_natives);
     push_stock(L);
     lua_setfield(L, -2, "stock");

@@ -11,6 +11,7 @@ int lp_new_path(lua_State *L);
 int lp_new_steering(lua_State *L);
 int lp_new_world(lua_State *L);
 int lp_list_settings(lua_State *L);
+int lp_list_camera_settings(lua_State *L);
 
 lope_frame lp_to_frame(lua_State *L, int index, const char *name);
 int lp_push_frame(lua_State *L, lope_frame value);
@@ -18,7 +19,10 @@ int lp_push_frame(lua_State *L, lope_frame value);
 /* The option `frame`, or else the identity. */
 lope_frame lp_option_frame(lua_State *L, int options);
 
-/* A frame that may be changed: any but a mover's. */
+/* The argument `frame`, read into `room`; NULL if it was left out. */
+const lope_frame *lp_to_frame_or_nil(lua_State *L, int index, lope_frame *room);
+
+/* A frame that may be changed: any but a view. */
 lope_frame *lp_to_free_frame(lua_State *L, int index, const char *name);
 
 /* NULL for a value that is not a path. */
@@ -27,10 +31,35 @@ lope_path *lp_test_path(lua_State *L, int index);
 /* Pushes the one userdata of a path, or nil. */
 int lp_push_path(lua_State *L, lope_path *path);
 
-/* Each pushes a new view of the mover at index 1. */
+/* Pushes the view in a user value of the object at index 1. It is made when first asked for. */
+static inline int lp_push_view(lua_State *L, int slot, void (*make)(lua_State *)) {
+    if (lua_getiuservalue(L, 1, slot) != LUA_TNIL) return 1;
+    make(L);
+    lua_pushvalue(L, -1);
+    lua_setiuservalue(L, 1, slot);
+    return 1;
+}
+
+/* Each pushes a new view of the mover at index 1; the first also of a camera. */
 void lp_push_frame_view(lua_State *L);
 void lp_push_steering_view(lua_State *L);
 void lp_push_input_view(lua_State *L);
+
+/* Defines the method of a world that lists one kind of handle. A finalizer may change the count
+ * while the room is being made. */
+#define LP_LIST_METHOD(name, Item, list, push)                                                     \
+    int name(lua_State *L) {                                                                       \
+        World *world = lp_self(L, TYPE_WORLD);                                                     \
+        size_t room = list(lp_core(L, world), NULL, 0);                                            \
+        void *found = lp_push_array(L, room, sizeof(Item));                                        \
+        size_t count = list(lp_core(L, world), found, room);                                       \
+        lua_newtable(L);                                                                           \
+        for (size_t i = 0; i < count && i < room; i++) {                                           \
+            push(L, world, ((const Item *)found)[i]);                                              \
+            lua_rawseti(L, -2, (lua_Integer)i + 1);                                                \
+        }                                                                                          \
+        return 1;                                                                                  \
+    }
 
 /* Methods of a world that add solids, from bind_shapes.c. */
 int lp_add_plane(lua_State *L);
@@ -43,6 +72,26 @@ int lp_add_mesh(lua_State *L);
 /* Methods of a world for its volumes, from bind_volume.c. */
 int lp_add_volume(lua_State *L);
 int lp_list_volumes(lua_State *L);
+
+/* Methods of a world for its gravity fields, from bind_field.c. */
+int lp_add_field(lua_State *L);
+int lp_list_fields(lua_State *L);
+
+/* Methods of a world for its cameras, from bind_camera.c. */
+int lp_add_camera(lua_State *L);
+int lp_list_cameras(lua_State *L);
+
+/* Adds and pushes a camera, in place of the tuning and the table of overrides that are on top of
+ * the stack. False if the core refuses. */
+bool lp_add_tuned_camera(lua_State *L, World *world, lope_camera_def def, lope_error *error);
+
+/* Whether the key is a camera's setting, and the value is in its range. */
+bool lp_check_camera_setting(const char *key, double value, lope_error *error);
+
+bool lp_camera_is_valid(const Handle *camera);
+
+/* The world of a camera that is still in it. */
+lope_world *lp_core_of_camera(lua_State *L, const Handle *camera);
 
 /* Methods of a mover for input and changes, from bind_controls.c. */
 int lp_give_move(lua_State *L);
@@ -58,6 +107,7 @@ int lp_give_scale(lua_State *L);
 int lp_teleport(lua_State *L);
 int lp_place(lua_State *L);
 int lp_set_velocity(lua_State *L);
+int lp_set_own_gravity(lua_State *L);
 int lp_crouch(lua_State *L);
 int lp_constrain(lua_State *L);
 int lp_set_mode(lua_State *L);
@@ -80,7 +130,13 @@ void lp_push_settings_by_name(lua_State *L);
 /* The core's tuning inside a runtime's one. */
 lope_tuning *lp_to_tuning(lua_State *L, int index);
 
-/* The functions that bind_tuning.c gives to the runtime. */
-extern const luaL_Reg lp_tuning_natives[];
+/* A new table of a setting's name, unit, meaning, kind and range. */
+void lp_push_setting_row(lua_State *L, const lope_setting *setting);
+
+/* The result of a native that can refuse: nil, or the reason. */
+int lp_push_refusal(lua_State *L, bool ok, const lope_error *error);
+
+/* The functions that bind_tuning.c and bind_camera.c give to the runtime. */
+extern const luaL_Reg lp_tuning_natives[], lp_camera_natives[];
 
 #endif

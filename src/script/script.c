@@ -100,11 +100,15 @@ void lope_script_destroy(lope_script *script) {
 typedef struct Call {
     World *world;
     const char *file;
-    lope_mover_def def;
+    union {
+        lope_mover_def def;
+        lope_camera_def camera_def;
+    };
     lope_error *error;
     lope_error_code code; /* what an error would mean at this point of the job */
     union {
         lope_mover mover;
+        lope_camera camera;
         lope_tuning *tuning;
         size_t taken;
     };
@@ -162,6 +166,42 @@ lope_mover lope_script_add_mover(lope_script *script, const char *tuning, const 
         run(script, add_mover, &call);
     }
     return call.mover;
+}
+
+static int add_camera(lua_State *L, void *data) {
+    Call *call = data;
+    lope_camera_settings overrides = call->camera_def.settings;
+    lua_pushstring(L, call->file);
+    lua_newtable(L);
+    for (size_t i = 0; i < overrides.count; i++) {
+        lua_pushnumber(L, overrides.values[i]);
+        lua_setfield(L, -2, overrides.keys[i]);
+    }
+    if (lp_add_tuned_camera(L, call->world, call->camera_def, call->error)) {
+        call->camera = ((const Handle *)lua_touserdata(L, -1))->camera;
+    }
+    return 0;
+}
+
+/* Each by itself: the rules between them also depend on the file. */
+static bool check_overrides(lope_camera_settings given, lope_error *error) {
+    for (size_t i = 0; i < given.count; i++) {
+        if (!lp_check_given(given.keys, "keys", error)) return false;
+        if (!lp_check_given(given.values, "values", error)) return false;
+        if (!lp_check_camera_setting(given.keys[i], given.values[i], error)) return false;
+    }
+    return true;
+}
+
+lope_camera lope_script_add_camera(lope_script *script, const char *tuning_file,
+                                   const lope_camera_def *def, lope_error *error) {
+    Call call = {
+        .file = tuning_file, .camera_def = lope_camera_defaults(), .error = error, .camera = {0}};
+    if (lp_def_take(&call.camera_def, def, "lope_camera_def", error) &&
+        check_overrides(call.camera_def.settings, error)) {
+        run(script, add_camera, &call);
+    }
+    return call.camera;
 }
 
 static int load_tuning(lua_State *L, void *data) {

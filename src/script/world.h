@@ -1,5 +1,5 @@
-/* A world as Lua holds it: the tie to the core's world, the one userdata of each mover, solid and
- * volume, and the way from a hook back into Lua.
+/* A world as Lua holds it: the tie to the core's world, the one userdata of each thing in it, and
+ * the way from a hook back into Lua.
  *
  * Everything of a world hangs from its userdata and nothing from the registry, so a world that a
  * script drops is collected. */
@@ -35,9 +35,13 @@ enum {
     WORLD_SHELF,
     WORLD_MOVERS,       /* id -> userdata, until it is removed */
     WORLD_SOLIDS,       /* likewise */
+    WORLD_FIELDS,       /* likewise */
+    WORLD_CAMERAS,      /* likewise */
     WORLD_VOLUMES,      /* likewise, and until its `exit` events are past */
     WORLD_KNOWN_MOVERS, /* id -> userdata, weakly: an event may name what is gone */
     WORLD_KNOWN_SOLIDS,
+    WORLD_KNOWN_FIELDS,
+    WORLD_KNOWN_CAMERAS,
     WORLD_KNOWN_VOLUMES,
     WORLD_TOKENS,  /* token -> the value that it stands for */
     WORLD_RUNS,    /* every behaviour of every mover, in the order that they run */
@@ -53,7 +57,7 @@ typedef struct Mover {
     bool scripted; /* it has behaviours */
 } Mover;
 
-/* The user values of a mover. A solid has only the first. */
+/* The user values of a mover. A solid or a field has only the first. */
 enum {
     HANDLE_WORLD = 1,
     MOVER_NAME,
@@ -64,10 +68,18 @@ enum {
     MOVER_VALUES = MOVER_RUNS
 };
 
-typedef struct Solid {
+/* A solid, a field or a camera. */
+typedef struct Handle {
     World *world;
-    lope_solid handle;
-} Solid;
+    union {
+        uint64_t id;
+        lope_solid solid;
+        lope_field field;
+        lope_camera camera;
+    };
+} Handle;
+
+enum { CAMERA_FRAME = HANDLE_WORLD + 1, CAMERA_VALUES = CAMERA_FRAME };
 
 typedef struct Volume {
     World *world;
@@ -130,17 +142,25 @@ void lp_world_leave(World *world);
 int lp_push_mover(lua_State *L, World *world, lope_mover handle);
 int lp_push_solid(lua_State *L, World *world, lope_solid handle);
 int lp_push_volume(lua_State *L, World *world, lope_volume handle);
+int lp_push_field(lua_State *L, World *world, lope_field handle);
+int lp_push_camera(lua_State *L, World *world, lope_camera handle);
 
 /* Each pushes what has just been added, or removes it again and raises. */
 int lp_adopt_solid(lua_State *L, World *world, lope_solid handle);
 int lp_adopt_volume(lua_State *L, World *world, lope_volume handle);
+int lp_adopt_field(lua_State *L, World *world, lope_field handle);
+
+/* Likewise, and gives it the runtime's choice of tuning, which is on top of the stack. */
+int lp_adopt_camera(lua_State *L, World *world, lope_camera handle);
 
 /* Adds and pushes a mover with the tuning and behaviours of the runtime's choice at index
  * `choice`. False if the core refuses. */
 bool lp_add_mover(lua_State *L, World *world, int choice, lope_mover_def def, lope_error *error);
 
-/* Lets go of a solid or mover that has been removed. Neither allocates. */
-void lp_forget_solid(World *world, lope_solid handle);
+/* Removes a solid, field or camera from the core, and lets go of it. */
+bool lp_remove_handle(Type type, const Handle *handle, lope_error *error);
+
+/* Lets go of a mover that has been removed. It does not allocate. */
 void lp_forget_mover(World *world, lope_mover handle);
 
 static inline bool lp_mover_is_valid(const Mover *mover) {
@@ -162,7 +182,7 @@ static inline const Mover *lp_mover_self(lua_State *L) {
     return mover;
 }
 
-/* Whether the value is a mover, solid or volume of some other world. */
+/* Whether the value is a handle of some other world. */
 bool lp_is_foreign(lua_State *L, int index, const World *world);
 
 /* A point, or the feet of another mover. */

@@ -39,6 +39,12 @@ LOPE_API bool lope_script_run_scene(lope_script *script, const char *file, lope_
 LOPE_API lope_mover lope_script_add_mover(lope_script *script, const char *tuning,
                                           const lope_mover_def *def, lope_error *error);
 
+/* Adds a camera with the settings of `tuning_file`, and keeps them up to date across reloads. The
+ * definition's own `settings` override the file's, and last. Either may be NULL for the defaults.
+ */
+LOPE_API lope_camera lope_script_add_camera(lope_script *script, const char *tuning_file,
+                                            const lope_camera_def *def, lope_error *error);
+
 /* The settings of a file or a preset, as they are now. Its behaviours are checked too. The caller
  * destroys the result, and a reload does not change it. */
 LOPE_API lope_tuning *lope_script_load_tuning(lope_script *script, const char *tuning,

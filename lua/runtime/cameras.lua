@@ -1,0 +1,159 @@
+-- Which tuning each camera has, and the overrides of its own.
+
+local native = require "runtime.native"
+local chain = require "runtime.chain"
+local library = require "runtime.library"
+local values = require "runtime.values"
+
+local cameras = {}
+
+---@alias runtime.Numbers table<string, number> by setting
+
+---@class runtime.CameraTuning
+---@field settings runtime.Numbers all of them
+---@field needs runtime.Entry[] the files that it came from
+---@field layers runtime.Layer[] base first
+
+---What the runtime knows of one camera. A reload replaces its `tuning`.
+---@class runtime.Rig
+---@field camera any
+---@field source runtime.Source
+---@field tuning runtime.CameraTuning
+---@field applied runtime.CameraTuning the version that the camera has been given
+---@field overrides runtime.Numbers
+
+local NO_PRESETS = {}
+
+local names, defaults = {}, {}
+for index, setting in ipairs(native.lope.camera_settings()) do
+  names[index], defaults[setting.name] = setting.name, setting.default
+end
+
+-- Reading
+
+local function check_setting(key, value, place, others)
+  if not defaults[key] then
+    local hint = values.suggest(key, table.move(names, 1, #names, #others + 1, others))
+    values.fail(place(key), "unknown camera setting '%s'%s", key, hint)
+  end
+  if type(value) ~= "number" then values.expected(place, key, "a number", value) end
+  local refusal = native.check_camera_setting(key, value)
+  if refusal then values.fail(place(key), "%s", refusal) end
+  return value
+end
+
+---@return runtime.CameraTuning
+local function resolve(load, source, where)
+  local needs, settings = {}, values.merge(defaults, {})
+  local layers = chain.read(load, source, where, needs, NO_PRESETS)
+  for _, from in ipairs(layers) do
+    for _, key in ipairs(values.names(from.values, from.place, "")) do
+      if key ~= "base" then
+        settings[key] = check_setting(key, from.values[key], from.place, { "base" })
+      end
+    end
+  end
+  local refusal = native.check_camera(settings)
+  if refusal then values.fail(chain.blame(layers, refusal, defaults), "%s", refusal) end
+  return { settings = settings, needs = needs, layers = layers }
+end
+
+-- Adding
+
+---What add_camera has read, and will commit once the core has taken the camera.
+---@param session runtime.Session
+---@param overrides runtime.Numbers
+---@return { settings: runtime.Numbers, rig: runtime.Rig, load: runtime.Load }
+function cameras.choose(session, given, overrides)
+  local source, where = chain.source_of_call(given, session.world, NO_PRESETS)
+  local load = library.begin(session.library)
+  local tuning = resolve(load, source, where)
+  local rig = { source = source, tuning = tuning, applied = tuning, overrides = overrides }
+  return { settings = values.merge(tuning.settings, overrides), rig = rig, load = load }
+end
+
+---@param session runtime.Session
+function cameras.enrol(session, camera, choice)
+  choice.rig.camera, session.rigs[camera] = camera, choice.rig
+  library.commit(choice.load)
+end
+
+-- Overrides
+
+---camera:set. All is checked before anything changes.
+---@param session runtime.Session
+function cameras.set(session, camera, given)
+  local place, changes = values.at(native.caller() .. "camera:set: "), {}
+  given = values.copy(given, place, session.world)
+  for _, key in ipairs(values.names(given, place, "")) do
+    changes[key] = check_setting(key, given[key], place, {})
+  end
+  local refusal, rig = native.tune_camera(camera, changes), session.rigs[camera]
+  if refusal then values.fail(place "", "%s", refusal) end
+  if rig then rig.overrides = values.merge(rig.overrides, changes) end
+end
+
+---A camera that the host added to the core by itself has no rig, and goes back to the default.
+---@param session runtime.Session
+function cameras.unset(session, camera, key)
+  local rig = session.rigs[camera]
+  local settings = rig and rig.applied.settings or defaults
+  local refusal = native.tune_camera(camera, { [key] = settings[key] })
+  if refusal then values.fail(native.caller() .. "camera:unset: ", "%s", refusal) end
+  if rig then rig.overrides[key] = nil end
+end
+
+-- Reloading
+
+---@param session runtime.Session
+---@return runtime.Rig[] rigs oldest first
+function cameras.rigs(session)
+  local rigs = {}
+  for _, camera in ipairs(session.world:cameras()) do
+    rigs[#rigs + 1] = session.rigs[camera]
+  end
+  return rigs
+end
+
+---Adds the names of the settings that differ to the set `changed`.
+function cameras.compare(old, new, changed)
+  for key, value in pairs(new.settings) do
+    if value ~= old.settings[key] then changed[key] = true end
+  end
+end
+
+---Only what the file has changed is set, so the rest stays as a host in C may have left it.
+---@param rig runtime.Rig
+---@return runtime.Numbers
+local function settings_under(rig, version)
+  local settings = {}
+  for key, value in pairs(version.settings) do
+    local takes = value ~= rig.applied.settings[key] and not rig.overrides[key]
+    settings[key] = takes and value or rig.camera:get(key)
+  end
+  return settings
+end
+
+---@param rig runtime.Rig
+---@return runtime.CameraTuning
+function cameras.resolve_again(load, rig)
+  local version = resolve(load, rig.source, "")
+  local refusal = native.check_camera(settings_under(rig, version))
+  if refusal then
+    local where = chain.blame(version.layers, refusal, defaults)
+    values.fail(where, "%s, with what was set on %s", refusal, rig.camera)
+  end
+  return version
+end
+
+---@param session runtime.Session
+function cameras.update(session)
+  for _, rig in ipairs(cameras.rigs(session)) do
+    if rig.applied ~= rig.tuning then
+      native.tune_camera(rig.camera, settings_under(rig, rig.tuning))
+      rig.applied = rig.tuning
+    end
+  end
+end
+
+return cameras
