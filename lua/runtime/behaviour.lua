@@ -127,6 +127,7 @@ local function kind_of(value) return native.class_of(value) or type(value) end
 
 ---A default of `false` stands for "none", and takes anything.
 ---@return any value nil if it does not fit the default
+---@return string? reason why a table is not a vector
 function behaviour.fit(value, default)
   local kind, wanted = kind_of(value), kind_of(default)
   if default == false or kind == wanted or (kind == "vec" and wanted == "table") then
@@ -135,6 +136,7 @@ function behaviour.fit(value, default)
   if kind == "table" and wanted == "vec" then
     local ok, converted = pcall(vec, value)
     if ok then return converted end
+    return nil, string.match(tostring(converted), "lope%.vec: (.*)")
   end
   return nil
 end
@@ -151,8 +153,10 @@ function behaviour.check_params(self, given, place)
       hint = hint == "" and "; it has no params" or hint
       values.fail(place(at), "unknown param '%s' of %s%s", key, self.name, hint)
     end
-    params[key] = behaviour.fit(given[key], default)
-    if params[key] == nil then values.expected(place, at, "a " .. kind_of(default), given[key]) end
+    local fitted, reason = behaviour.fit(given[key], default)
+    if reason then values.fail(place(at), "expected a vec for '%s': %s", at, reason) end
+    if fitted == nil then values.expected(place, at, "a " .. kind_of(default), given[key]) end
+    params[key] = fitted
   end
   return params
 end

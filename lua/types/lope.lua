@@ -63,7 +63,7 @@ function Vec:unpack() end
 
 -- Frames
 
----An up and a heading. A mover's is read-only.
+---An up and a heading. A mover's is read-only, and so is a camera's.
 ---@class lope.Frame
 ---@field up lope.Vec
 ---@field forward lope.Vec
@@ -171,7 +171,7 @@ function lope.settings() end
 ---@field pivoting boolean
 ---@field arrived boolean
 ---@field goal lope.Vec? the end
----@field target lope.Vec? the point steered at now
+---@field target lope.Vec? the point steered at now; nil while input or a last turn steers
 ---@field goal_distance number the way left to go; `math.huge` with no goal
 ---@field heading_error number signed: toward the input, else the target, else `look`
 ---@field aligned boolean the error is within `aligned_angle`
@@ -215,7 +215,7 @@ function Steering:seek(frame, position, goal, dt) end
 ---@return lope.Vec velocity
 function Steering:follow(frame, position, path, dt) end
 
----A lever, for one tick. The highest rate wins.
+---A lever, for one tick. The highest rate wins. It is not multiplied when backing.
 ---@param rate number
 function Steering:set_turn_rate(rate) end
 
@@ -235,6 +235,7 @@ function Steering:cancel_pivot() end
 ---@class lope.World
 ---@field time number simulated seconds
 ---@field tick_rate number ticks a second in `advance`
+---@field gravity lope.Vec where no field reaches
 ---@field valid boolean false once it is closed
 local World = {}
 
@@ -445,6 +446,7 @@ function World:close() end
 ---@field ground lope.Solid?
 ---@field ground_normal lope.Vec zero in the air
 ---@field gravity lope.Vec
+---@field custom_gravity boolean its gravity differs from the world's own
 ---@field wanted_velocity lope.Vec what steering asks for, before walls and gravity
 ---@field mode lope.ModeName
 ---@field crouched boolean true until it has really stood up
@@ -533,7 +535,7 @@ function Mover:scale(factors) end
 ---@field stop? boolean default true
 ---@field direct? boolean never by a route
 
----An order, kept until `arrive` or `blocked`. It is cheap to repeat every tick.
+---An order, kept until `arrive` or `blocked`. Repeated, it keeps its place and arrives once.
 ---@param goal lope.VecLike|lope.Mover a mover is tracked
 ---@param options? lope.GoToOptions
 function Mover:go_to(goal, options) end
@@ -558,6 +560,10 @@ function Mover:teleport(position, facing) end
 
 ---@param velocity lope.VecLike
 function Mover:set_velocity(velocity) end
+
+---Its own gravity, whatever the world and its fields say.
+---@param gravity lope.VecLike? nil gives it back to them
+function Mover:set_gravity(gravity) end
 
 ---It stands up when there is room.
 ---@param crouch boolean
@@ -602,6 +608,132 @@ function Mover:emit(name, data) end
 ---@return table state
 ---@return string? current the name of the state that it is in
 function Mover:state(behaviour) end
+
+-- Gravity
+
+---@alias lope.FieldKind "sphere"|"line"|"box"|"uniform"
+
+---A gravity field.
+---@class lope.Field
+---@field valid boolean false once it is removed
+---@field kind lope.FieldKind
+---@field center lope.Vec a line's is its middle
+---@field strength number
+local Field = {}
+
+---@class lope.FieldOptions
+---@field kind? lope.FieldKind needed by `add_gravity`
+---@field strength? number default 9.81; negative pushes out
+---@field priority? number the highest holds; default 0
+---@field range? number from its centre, line or box
+---@field fade? number over this much of the end of its range, it gives way
+---@field radius? number sphere, line: of the ground, from which "nearest" is measured
+---@field center? lope.VecLike sphere, box, uniform
+---@field from? lope.VecLike line: needed
+---@field to? lope.VecLike line: needed
+---@field size? lope.VecLike box: needed; uniform: else it is everywhere
+---@field frame? lope.Frame box, uniform
+---@field direction? lope.VecLike uniform: needed
+
+---Changes the keys that are given, all or none.
+---@param changes lope.FieldOptions
+function Field:set(changes) end
+
+---Moves it at once. Its box, line and direction turn with its frame.
+---@param center lope.VecLike
+---@param frame? lope.Frame else it keeps its rotation
+function Field:move_to(center, frame) end
+
+function Field:remove() end
+
+---@param options lope.FieldOptions
+---@return lope.Field
+function World:add_gravity(options) end
+
+---@return lope.Field[] fields oldest first
+function World:fields() end
+
+---@param gravity lope.VecLike which holds where no field reaches
+function World:set_gravity(gravity) end
+
+-- Cameras
+
+---@class lope.CameraSetting
+---@field name string
+---@field unit string
+---@field meaning string
+---@field kind "number"
+---@field min number
+---@field max number
+---@field default number
+
+---Every setting of a camera, in order.
+---@return lope.CameraSetting[]
+function lope.camera_settings() end
+
+---A follow camera, with its target's up and a yaw of its own.
+---@class lope.Camera
+---@field valid boolean false once it is removed
+---@field position lope.Vec
+---@field look lope.Vec a unit direction
+---@field frame lope.Frame a read-only live view
+---@field pitch number now; negative looks down
+---@field target lope.Mover?
+local Camera = {}
+
+---Its other keys are settings, such as `distance`, which override the tuning.
+---@class lope.CameraOptions
+---@field target? lope.Mover
+---@field tuning? string|table<string, any> a file, or a table of settings with an optional `base`
+---@field position? lope.VecLike without a target: the feet to follow
+---@field up? lope.VecLike without a target; default against the gravity there
+---@field facing? lope.VecLike default the target's
+---@field [string] any
+
+---It starts behind its target.
+---@param options? lope.CameraOptions
+---@return lope.Camera
+function World:add_camera(options) end
+
+---@return lope.Camera[] cameras oldest first
+function World:cameras() end
+
+---Turns the view at once, within the pitch limits.
+---@param yaw number left is positive
+---@param pitch? number up is positive
+function Camera:orbit(yaw, pitch) end
+
+---@param right number
+---@param forward number
+---@return lope.Vec direction the stick for `mover:move`, of length at most 1
+function Camera:input(right, forward) end
+
+---@return number[] matrix 16 numbers by columns, from world to view space
+function Camera:view_matrix() end
+
+---Drops the target, and follows these feet in the next step.
+---@param position lope.VecLike
+---@param up? lope.VecLike else against the gravity there
+function Camera:follow(position, up) end
+
+---@param target lope.Mover? it swings over; with nil it stays where it is
+function Camera:set_target(target) end
+
+---Goes at once to where it would settle.
+function Camera:cut() end
+
+---@param key string
+---@return number
+function Camera:get(key) end
+
+---Overrides settings for this camera, across reloads.
+---@param settings table<string, number>
+function Camera:set(settings) end
+
+---@param key string
+function Camera:unset(key) end
+
+function Camera:remove() end
 
 -- Behaviours
 

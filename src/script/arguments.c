@@ -91,27 +91,24 @@ static Description item_name(const char *name, size_t item) {
     return item > 0 ? words("%s[%zu]", name, item) : words("%s", name);
 }
 
-/* Catches go_to { 1, 0, 3, stop = false }. A list with a metatable is an object of the user's. */
+static _Noreturn void unexpected_key(lua_State *L, int index, Description vector) {
+    Description key = lua_type(L, index) == LUA_TSTRING
+                          ? words("'%.60s'", lua_tostring(L, index))
+                          : words("(%.70s)", lp_describe(L, index).text);
+    lp_raise(L,
+             "unexpected key %s in the vector '%s'; give it only its 3 numbers, and put any "
+             "options in a table of their own",
+             key.text, vector.text);
+}
+
+/* Catches go_to { 1, 0, 3, stop = false }. A list with a metatable is an object of the user's,
+ * unless it is one of our read-only views. */
 static void refuse_other_keys(lua_State *L, int index, const char *name, size_t item) {
-    int top = lua_gettop(L), keys = 0;
-    if (lua_getmetatable(L, index)) {
-        if (!lp_push_contents(L, index)) {
-            lua_settop(L, top);
-            return;
-        }
-        index = lua_gettop(L);
-    }
-    for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
-        if (lua_type(L, -2) == LUA_TSTRING) {
-            lp_raise(L,
-                     "unexpected key '%s' in the vector '%s'; give it only its 3 numbers, and "
-                     "put any options in a table of their own",
-                     lua_tostring(L, -2), item_name(name, item).text);
-        }
-        if (++keys > 3) {
-            lp_raise(L, "unexpected key in the vector '%s': %s", item_name(name, item).text,
-                     lp_describe(L, -2).text);
-        }
+    int top = lua_gettop(L);
+    if (lua_getmetatable(L, index)) index = lp_push_contents(L, index) ? lua_gettop(L) : 0;
+    for (lua_pushnil(L); index && lua_next(L, index); lua_pop(L, 1)) {
+        lua_Integer key = lua_isinteger(L, -2) ? lua_tointeger(L, -2) : 0;
+        if (key < 1 || key > 3) unexpected_key(L, -2, item_name(name, item));
     }
     lua_settop(L, top);
 }

@@ -78,10 +78,13 @@ static const lope_tuning *push_preset(lua_State *L, const char *preset) {
     return *box;
 }
 
-static int collect(lua_State *L) {
-    lope_tuning **box = lp_self(L, TYPE_TUNING);
+static void empty_box(lope_tuning **box) {
     lope_tuning_destroy(*box);
     *box = NULL;
+}
+
+static int collect(lua_State *L) {
+    empty_box(lp_self(L, TYPE_TUNING));
     return 0;
 }
 
@@ -245,6 +248,8 @@ int lp_list_settings(lua_State *L) {
         push_row(L, setting, presets);
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
+    /* Now, because Lua skips a finalizer that it has no memory to call. */
+    for (int i = 1; i <= presets; i++) empty_box(lua_touserdata(L, i));
     return 1;
 }
 

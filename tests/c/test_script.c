@@ -231,6 +231,47 @@ static void a_reload_takes_good_files_and_reports_bad_ones(void **state) {
     assert_int_equal(mass_in(lope_mover_tuning(host->world, mover)), 2);
 }
 
+static double setting_of(const Host *host, lope_camera camera, const char *key) {
+    double value = -1;
+    assert_true(lope_camera_get(host->world, camera, key, &value, NULL));
+    return value;
+}
+
+static lope_camera_settings one_setting(const char *const *key, const double *value) {
+    return (lope_camera_settings){key, value, 1};
+}
+
+static void a_camera_follows_its_file_and_keeps_what_the_host_set(void **state) {
+    Host *host = *state;
+    assert_true(start(host, NULL));
+    lope_camera_def def = lope_camera_defaults();
+    def.settings = one_setting(&(const char *){"lag"}, &(double){3});
+    const char *file = save("camera.lua", "distance = 6 lag = 1 height = 1");
+    lope_camera camera = lope_script_add_camera(host->script, file, &def, NULL);
+    assert_true(setting_of(host, camera, "distance") == 6);
+    assert_true(lope_camera_set(host->world, camera,
+                                one_setting(&(const char *){"height"}, &(double){5}), NULL));
+    save("camera.lua", "distance = 7 lag = 2 height = 1");
+    assert_true(lope_script_reload(host->script, NULL, NULL));
+    assert_true(setting_of(host, camera, "distance") == 7);
+    assert_true(setting_of(host, camera, "lag") == 3);
+    assert_true(setting_of(host, camera, "height") == 5);
+}
+
+static void a_refused_camera_blames_its_file_or_its_definition(void **state) {
+    Host *host = *state;
+    assert_true(start(host, NULL));
+    const char *file = save("camera.lua", "lag = 1\ndistance = -1");
+    assert_int_equal(lope_script_add_camera(host->script, file, NULL, &host->error).id, 0);
+    assert_int_equal(host->error.code, LOPE_ERROR_FILE);
+    assert_non_null(strstr(host->error.message, "camera.lua:2: distance is -1"));
+    lope_camera_def def = lope_camera_defaults();
+    def.settings = one_setting(&(const char *){"lagg"}, &(double){3});
+    assert_int_equal(lope_script_add_camera(host->script, NULL, &def, &host->error).id, 0);
+    assert_int_equal(host->error.code, LOPE_ERROR_ARGUMENT);
+    assert_int_equal(lope_world_cameras(host->world, NULL, 0), 0);
+}
+
 static void a_tuning_file_loads_as_a_plain_tuning(void **state) {
     Host *host = *state;
     assert_true(start(host, NULL));
@@ -345,12 +386,14 @@ static bool play_a_game(Host *host) {
     bool ok = lope_script_run_scene(host->script, "scene.lua", &host->error);
     for (int i = 0; ok && i < 2; i++) ok = lope_world_step(host->world, TICK, &host->error);
     save("horse.lua", "behaviours = { 'ai.lua' } mass = 2");
+    save("camera.lua", "lag = 2");
     return ok && lope_script_reload(host->script, NULL, &host->error);
 }
 
 /* Returns whether the memory ran out. */
 static bool starve(Host *host, long allowed, bool from_the_start) {
     save("horse.lua", "behaviours = { 'ai.lua' }");
+    save("camera.lua", "lag = 1");
     host->refused = false;
     host->allowed = from_the_start ? allowed : -1;
     bool ok = start(host, NULL);
@@ -373,6 +416,8 @@ static void memory_may_run_out_anywhere(void **state) {
     save("scene.lua", "return function(world) world:add_mesh { file = 'floor.obj' }\n"
                       "world:add_height_field { heights = { { -1, -1 }, { -1, -1 } } }\n"
                       "world:add_volume { size = { 4, 4, 4 }, name = 'ladder' }\n"
+                      "world:add_gravity { kind = 'sphere', center = { 0, -99, 0 } }\n"
+                      "world:add_camera { tuning = 'camera.lua' }:set { height = 1 }\n"
                       "world:add_mover { tuning = 'horse.lua' }:send('go', { { 1, 0, 1 } }) end");
     long tries = 0;
     while (starve(host, tries * 13, true)) tries++; /* most of these are in Lua's own compiler */
@@ -395,6 +440,8 @@ int main(void) {
         TEST(a_hosts_own_mode_and_volume_work_beside_a_behaviours),
         TEST(a_mover_that_c_removes_stops_behaving),
         TEST(a_reload_takes_good_files_and_reports_bad_ones),
+        TEST(a_camera_follows_its_file_and_keeps_what_the_host_set),
+        TEST(a_refused_camera_blames_its_file_or_its_definition),
         TEST(a_tuning_file_loads_as_a_plain_tuning),
         TEST(the_world_may_be_destroyed_first),
         TEST(the_world_goes_on_without_its_script),

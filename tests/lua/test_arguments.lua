@@ -75,7 +75,20 @@ end
 
 local function numeric_doors(world, mover, bad)
   local steering, frame, v = lope.steering(), lope.frame(), { 0, bad, 0 }
+  local field, camera = world:add_gravity { kind = "sphere", range = 0 }, world:add_camera()
   return {
+    function() world:set_gravity(v) end,
+    function() world:add_gravity { kind = "sphere", range = bad } end,
+    function() world:add_gravity { kind = "uniform", direction = v } end,
+    function() field:set { strength = bad } end,
+    function() field:move_to(v) end,
+    function() world:add_camera { lag = bad } end,
+    function() camera:set { distance = bad } end,
+    function() camera:orbit(0, bad) end,
+    function() camera:input(bad, 0) end,
+    function() camera:input(0, bad) end,
+    function() camera:follow({ 0, 0, 0 }, v) end,
+    function() mover:set_gravity(v) end,
     function() world:step(bad) end,
     function() world:advance(bad) end,
     function() world:gravity_at(v) end,
@@ -199,6 +212,58 @@ function tests.test_a_change_says_what_it_needs()
   refused(function() mover:jump { in_ari = true } end, "did you mean 'in_air'")
   refused(function() mover:place { 0, 1, 0 } end, "mover:place", "'external'")
   refused(function() mover.mode = "fly" end, "mover:set_mode")
+end
+
+function tests.test_a_list_of_three_numbers_may_have_no_other_keys()
+  local _, mover = scene()
+  refused(function() mover:go_to { 1, 0, 3, stop = false } end, "key 'stop'", "'goal'")
+  refused(function() mover:go_to { 1, 0, 3, [9] = 1 } end, "the number 9", "'goal'")
+  refused(function() mover:follow { { 1, 0, 0 }, { 2, 0, 0, w = 1 } } end, "'w'", "'points[2]'")
+  lu.assertNil(mover.order)
+  local _, holder = files.scripted { params = { home = lope.vec(), way = { 1, 2, 3, w = 1 } } }
+  refused(function() holder:set { test = { home = { 1, 2, 3, w = 1 } } } end, "test.home", "'w'")
+  refused(function() holder:go_to(holder:get("test").way) end, "'w'")
+end
+
+function tests.test_an_object_of_the_users_may_be_a_vector()
+  files.near(lope.vec { x = 1, y = 2, z = 3, name = "gate" }, { 1, 2, 3 })
+  files.near(lope.vec(setmetatable({ 1, 2, 3, name = "gate" }, {})), { 1, 2, 3 })
+  files.near(lope.vec { [3] = 3, [2] = 2, [1] = 1 }, { 1, 2, 3 })
+end
+
+function tests.test_a_field_takes_only_the_keys_of_its_kind()
+  local world, origin = lope.world(), { 0, 0, 0 }
+  for _, case in ipairs {
+    { {}, "'kind'", "got nil" },
+    { { kind = "spere" }, "did you mean 'sphere'" },
+    { { kind = "sphere", strenght = 1 }, "did you mean 'strength'" },
+    { { kind = "sphere", size = { 1, 1, 1 } }, "'size' is not a key of a sphere field" },
+    { { kind = "line", from = origin, to = origin, center = origin }, "'center' is not a key" },
+    { { kind = "line", from = origin }, "'to'" },
+    { { kind = "box" }, "'size'" },
+    { { kind = "uniform" }, "'direction'" },
+    { { kind = "uniform", direction = { 0, 1, 0 }, size = origin }, "size" },
+    { { kind = "sphere", range = -1 }, "'range'", "0 or more" },
+  } do
+    refused(function() world:add_gravity(case[1]) end, "world:add_gravity", table.unpack(case, 2))
+  end
+  lu.assertEquals(world:fields(), {})
+end
+
+function tests.test_mistakes_with_a_camera()
+  local world, mover = scene()
+  local camera, stranger = world:add_camera { target = mover }, select(2, scene())
+  refused(function() world:add_camera { distanse = 3 } end, "did you mean 'distance'")
+  refused(function() world:add_camera { distance = -1 } end, "world:add_camera: distance is -1")
+  refused(function() world:add_camera { target = "horse" } end, "a mover for 'target'")
+  refused(function() world:add_camera { tuning = 5 } end, "a file or a table for 'tuning'")
+  refused(function() camera:set_target(stranger) end, "another world")
+  refused(function() camera:get "hieght" end, "did you mean 'height'")
+  refused(function() camera:unset "hieght" end, "did you mean 'height'")
+  refused(function() camera:set { distance = 9, lagg = 1 } end, "did you mean 'lag'")
+  refused(function() camera:set { distance = 9, min_pitch = 85 } end, "max_pitch")
+  refused(function() camera.frame:turn(5) end, "read-only", "camera:orbit")
+  lu.assertEquals({ camera:get "distance", #world:cameras() }, { 4, 1 })
 end
 
 return tests

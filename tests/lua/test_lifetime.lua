@@ -240,4 +240,56 @@ function tests.test_removed_volumes_do_not_pile_up()
   lu.assertTrue(kilobytes_after(2000) - before < 100) -- 10,000 volumes would take 1,000
 end
 
+function tests.test_fields_and_cameras_stay_the_same_value_until_they_are_removed()
+  local world, notes = lope.world(), setmetatable({}, { __mode = "k" })
+  notes[world:add_gravity { kind = "sphere" }], notes[world:add_camera()] = "field", "camera"
+  collectgarbage()
+  local field, camera = world:fields()[1], world:cameras()[1]
+  local frame = camera.frame
+  lu.assertEquals({ notes[field], notes[camera] }, { "field", "camera" })
+  field:remove()
+  camera:remove()
+  lu.assertEquals(
+    { field.valid, camera.valid, tostring(frame) },
+    { false, false, "frame(removed)" }
+  )
+  files.refused(function() return field.kind end, "the field was removed")
+  files.refused(function() return frame.up end, "the camera was removed")
+end
+
+function tests.test_a_field_or_camera_may_go_while_its_arguments_are_read()
+  for _, close in ipairs { false, true } do
+    local world = lope.world()
+    local field, camera = world:add_gravity { kind = "sphere" }, world:add_camera()
+    local function fatal(thing)
+      local function read() return thing.valid and thing:remove() or 0 end
+      return setmetatable(
+        {},
+        { __index = close and function() return world:close() or 0 end or read }
+      )
+    end
+    local reason = close and "world is closed" or "was removed"
+    files.refused(function() camera:follow(fatal(camera)) end, reason)
+    files.refused(function() field:set { center = fatal(field) } end, reason)
+  end
+end
+
+function tests.test_fields_and_cameras_may_be_params_and_state_in_their_own_world()
+  local world, mover = files.scripted {
+    params = { field = false, camera = false },
+    start = function(_, params, state)
+      state.field, state.camera = params.field, params.camera
+    end,
+  }
+  local field, camera = world:add_gravity { kind = "sphere" }, world:add_camera()
+  mover:set { test = { field = field, camera = camera } }
+  files.run(world, 1)
+  lu.assertIs(mover:state("test").field, field)
+  lu.assertIs(mover:state("test").camera, camera)
+  local other = lope.world()
+  for _, stranger in ipairs { other:add_gravity { kind = "sphere" }, other:add_camera() } do
+    files.refused(function() mover:set { test = { field = stranger } } end, "another world")
+  end
+end
+
 return tests

@@ -40,8 +40,7 @@ function tests.test_the_module()
 end
 
 function tests.test_each_class()
-  local classes = { "Vec", "Frame", "Path", "Steering", "World", "Mover", "Solid", "Volume" }
-  for _, class in ipairs(classes) do
+  for class in ("Vec Frame Path Steering World Mover Solid Volume Field Camera"):gmatch "%S+" do
     lu.assertEquals(declared("lope." .. class), bound(class), class)
   end
 end

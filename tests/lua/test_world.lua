@@ -279,4 +279,58 @@ function tests.test_scalar_facts_and_input_from_kept_tables_make_no_garbage()
   lu.assertEquals(files.garbage(use), 0)
 end
 
+function tests.test_a_field_changes_only_what_is_given()
+  local world = lope.world()
+  local field = world:add_gravity { kind = "sphere", strength = 2, range = 10 }
+  field:set { center = { 8, 0, 0 } }
+  near(world:gravity_at { 0, 0, 0 }, { 2, 0, 0 })
+  near(world:gravity_at { -3, 0, 0 }, world.gravity)
+  refused(function() field:set { strength = 5, kind = "line" } end, "'from'")
+  refused(function() field:set { strength = 5, direction = { 0, 1, 0 } } end, "'direction'")
+  field:set { kind = "line", from = { -1, 0, 4 }, to = { 1, 0, 4 } }
+  lu.assertEquals({ field.kind, field.strength, field.center.z }, { "line", 2, 4 })
+  field:move_to({ 0, 0, 3 }, lope.frame { forward = { 1, 0, 0 } }) -- now from z = 2 to z = 4
+  near(world:gravity_at { 1, 0, 2.5 }, { -2, 0, 0 })
+end
+
+function tests.test_a_mover_may_have_gravity_of_its_own()
+  local world = lope.world()
+  local mover = world:add_mover()
+  mover:set_gravity { 3, 0, 0 }
+  world:set_gravity { 0, -1, 0 }
+  run(world, 1)
+  lu.assertEquals({ mover.custom_gravity, mover.gravity.x }, { true, 3 })
+  mover:set_gravity(nil)
+  run(world, 1)
+  lu.assertEquals({ mover.custom_gravity, mover.gravity.y }, { false, -1 })
+end
+
+function tests.test_a_cameras_frame_is_a_live_view_and_its_matrix_is_by_columns()
+  local world = lope.world()
+  local camera = world:add_camera { position = { 0, 0, 7 }, pitch = 0, height = 2, distance = 3 }
+  local frame = camera.frame
+  lu.assertEquals({ table.unpack(camera:view_matrix(), 13) }, { 0, -2, -10, 1 })
+  camera:orbit(90)
+  lu.assertIs(camera.frame, frame)
+  near(frame.forward, { -1, 0, 0 })
+  near(camera:input(0, 5), camera.look)
+  camera:follow({ 0, 0, 0 }, { 0, 0, 1 })
+  camera:cut()
+  near(camera.position, { 3, 0, 2 })
+end
+
+function tests.test_a_scene_that_fails_takes_back_its_gravity_and_cameras()
+  local folder <close> = files.folder()
+  local scene = [[return function(world)
+    world:set_gravity { 1, 0, 0 }
+    world:add_gravity { kind = "sphere" }
+    world:add_camera { target = world:add_mover() }
+    error "no"
+  end]]
+  local world = lope.world { gravity = { 0, 0, -3 } }
+  refused(function() world:run_scene(folder("scene.lua", scene)) end, "scene.lua:5: no")
+  lu.assertEquals({ world:fields(), world:cameras() }, { {}, {} })
+  near(world.gravity, { 0, 0, -3 })
+end
+
 return tests
