@@ -27,9 +27,14 @@ static void put_unclean(FILE *file, const char *text) {
     free(clean);
 }
 
+static void put_direction(FILE *file, lope_vec v) {
+    put(file, ",%.4f,%.4f,%.4f", rounded(v.x, 4), rounded(v.y, 4), rounded(v.z, 4));
+}
+
 void csv_header(FILE *file) {
     put(file, "time,mover,x,y,z,heading,speed,yaw_rate,pivoting,grounded,mode,order,"
-              "goal_distance,id,bend,lean,pitch,gait,stride_phase\n");
+              "goal_distance,id,bend,lean,pitch,gait,stride_phase,"
+              "up_x,up_y,up_z,forward_x,forward_y,forward_z\n");
 }
 
 void csv_row(FILE *file, double time, const Track *track) {
@@ -45,5 +50,8 @@ void csv_row(FILE *file, double time, const Track *track) {
     put(file, ",%zu,%.3f,%.3f,%.3f,", track->id, rounded(now->bend, 3), rounded(now->lean, 3),
         rounded(now->pitch, 3));
     put_unclean(file, now->gait);
-    put(file, ",%.4f\n", fmod(rounded(now->stride_phase, 4), 1));
+    put(file, ",%.4f", fmod(rounded(now->stride_phase, 4), 1));
+    put_direction(file, now->frame.up);
+    put_direction(file, now->frame.forward);
+    put(file, "\n");
 }

@@ -39,6 +39,10 @@ static inline double distance(lope_point a, lope_point b) {
     return length(subtract(a, b));
 }
 
+static inline lope_vec unit(lope_vec v) {
+    return length(v) > 0 ? times(v, 1 / length(v)) : v;
+}
+
 /* These two ignore z, which on the plan and on the page is height. */
 static inline double flat_distance(lope_point a, lope_point b) {
     return hypot(a.x - b.x, a.y - b.y);
@@ -67,6 +71,10 @@ static inline lope_bounds no_bounds(void) {
 
 static inline bool is_empty(lope_bounds bounds) {
     return bounds.min.x > bounds.max.x;
+}
+
+static inline lope_point middle_of(lope_bounds bounds) {
+    return between(bounds.min, bounds.max, 0.5);
 }
 
 static inline void enclose(lope_bounds *bounds, lope_point p, double radius) {

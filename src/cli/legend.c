@@ -2,6 +2,7 @@
 
 #include "body.h"
 #include "geometry.h"
+#include "oblique.h"
 #include "text.h"
 #include "trails.h"
 
@@ -60,7 +61,7 @@ static double draw_caption(FILE *file, double x, double y, const char *caption) 
 }
 
 double legend_height(Extras extras) {
-    bool any = extras.jumps || extras.water || extras.volumes || extras.movable;
+    bool any = extras.oblique || extras.jumps || extras.water || extras.volumes || extras.movable;
     return LEGEND_HEIGHT + (any ? EXTRAS_HEIGHT : 0);
 }
 
@@ -69,7 +70,25 @@ static double draw_patch(FILE *file, double x, double y, const char *look, const
     return draw_caption(file, x, y, caption);
 }
 
+static double draw_stroke(FILE *file, double x, double y, const char *style, const char *caption) {
+    put(file, "<path class='%s' d='M%g %gh20'/>\n", style, px(x), px(y));
+    return draw_caption(file, x, y, caption);
+}
+
+static double draw_oblique_extras(FILE *file, double x, double y, Extras extras) {
+    double left = x;
+    for (size_t i = 0; i < COUNT(axis_names); i++)
+        x += draw_stroke(file, x, y, axis_names[i], axis_names[i]);
+    if (extras.cameras) {
+        draw_camera(file, (lope_point){x + 4, y, 0}, (lope_vec){0.8, 0, 0});
+        x += draw_caption(file, x, y, "camera");
+    }
+    if (extras.fields) x += draw_stroke(file, x, y, "reach", "gravity field");
+    return x - left;
+}
+
 static void draw_extras(FILE *file, double x, double y, Extras extras) {
+    if (extras.oblique) x += draw_oblique_extras(file, x, y, extras);
     if (extras.water) x += draw_patch(file, x, y, "class='water'", "water");
     if (extras.volumes) x += draw_patch(file, x, y, "class='volume'", "volume");
     if (extras.movable) x += draw_patch(file, x, y, "fill='" MOVABLE_TINT "'", "movable");
@@ -80,22 +99,24 @@ static void draw_extras(FILE *file, double x, double y, Extras extras) {
 
 void draw_legend(FILE *file, Rect area, double top_speed, Heights heights, Extras extras) {
     static const char *const symbols[] = {"start", "goal", "pivot", "blocked"};
-    static const char *const lines[][2] = {{"way", "path"}, {"wall", "wall"}, {"roof", "overhead"}};
+    static const char *const lines[2][3][2] = {
+        {{"way", "path"}, {"wall", "wall"}, {"roof", "overhead"}},
+        {{"way", "path"}, {"behind sample", "hidden"}, {"cut", "cut away"}}};
+    const char *const(*line)[2] = lines[extras.oblique];
     double x = area.x, y = area.y + 26;
     x += draw_range(file, x, y, "speed", 0, top_speed, "m/s", speed_colour);
     if (rounded(heights.high - heights.low, 1) > 0)
         x += draw_range(file, x, y, "height", heights.low, heights.high, "m", floor_tint);
     Body body = {{x + 9, y, 0}, .heading = -90, .radius = 5, .length = 24, .scale = 1};
-    draw_body(file, &body, "body", FAINT_INK);
-    x += draw_caption(file, x, y, "body");
+    if (!extras.oblique) draw_body(file, &body, "body", FAINT_INK);
+    x += extras.oblique ? draw_stroke(file, x, y, "figure sample", "body")
+                        : draw_caption(file, x, y, "body");
     for (size_t i = 0; i < COUNT(symbols); i++) {
         draw_symbol(file, symbols[i], (lope_point){x + 13, y, 0}, 1, FAINT_INK);
         x += draw_caption(file, x, y, symbols[i]);
     }
-    for (size_t i = 0; i < COUNT(lines); i++) {
-        put(file, "<path class='%s' d='M%g %gh20'/>\n", lines[i][0], px(x), px(y));
-        x += draw_caption(file, x, y, lines[i][1]);
-    }
+    for (size_t i = 0; i < COUNT(lines[0]); i++)
+        x += draw_stroke(file, x, y, line[i][0], line[i][1]);
     draw_extras(file, area.x, area.y + LEGEND_HEIGHT + 4, extras);
 }
 

@@ -7,6 +7,7 @@
 /* What only some pictures have. It takes a second line. */
 typedef struct Extras {
     bool jumps, water, volumes, movable;
+    bool oblique, cameras, fields;
 } Extras;
 
 void draw_scale(FILE *file, const View *view, const Plan *plan);

@@ -78,15 +78,17 @@ static void add_shape(lope_gather *gather, const lope_shape *shape, const lope_m
     case LOPE_SHAPE_CAPSULE:
         LIST_ADD(level->balls,
                  (Ball){plan_point(plan, shape->capsule.from), plan_point(plan, shape->capsule.to),
-                        shape->capsule.radius, ROLE_PLAIN, motion != NULL});
+                        shape->capsule.radius, ROLE_PLAIN, motion != NULL, shape->solid});
         break;
     case LOPE_SHAPE_PLANE:
         LIST_ADD(level->planes, (lope_shape_plane){plan_point(plan, shape->plane.point),
                                                    plan_direction(plan, shape->plane.normal)});
         break;
     }
-    for (size_t i = first_face; i < level->faces.count; i++)
+    for (size_t i = first_face; i < level->faces.count; i++) {
         level->faces.at[i].movable = motion != NULL;
+        level->faces.at[i].of_box = shape->kind == LOPE_SHAPE_BOX;
+    }
     level->has_movable |= motion != NULL;
 }
 

@@ -21,6 +21,7 @@ struct Face {
     Slope slope;
     Role role;
     bool faces_down; /* by its winding, which a mesh need not get right */
+    bool of_box;
     bool walked;
     bool movable;
     Face *neighbours[3]; /* across the edge from each corner to the next */
@@ -39,6 +40,7 @@ typedef struct Ball {
     double radius;
     Role role;
     bool movable;
+    lope_solid solid;
 } Ball;
 
 typedef struct Level {
@@ -66,6 +68,9 @@ void level_free(Level *level);
  * floor is cut at `height`. */
 void level_crop(Level *level, const View *view, double height);
 
+/* Fills in the faces' neighbours. */
+void level_link(Level *level);
+
 /* Gives each face and ball its role, from where the movers went. */
 void level_open_roofs(Level *level, const Recording *recording);
 
@@ -82,6 +87,13 @@ Heights level_heights(const Level *level, Heights walked);
 Colour floor_tint(double share);
 #define MOVABLE_TINT "#e6b980"
 void draw_level(FILE *file, const Level *level, const View *view, Heights heights);
+
+/* The outline of a capsule's axis, widened by `radius`. */
+void draw_round(FILE *file, const View *view, const Ball *ball, double radius, const char *style,
+                const char *fill);
+
+/* The part of a line of the plan that the map shows, as a subpath. */
+void put_line(FILE *file, const View *view, lope_point from, lope_point to);
 
 /* Keeps the part of a convex polygon where dot(normal, point) >= offset. It gains one corner at
  * most, so a triangle has room to be cut on six sides, and a hexagon on four. */

@@ -4,6 +4,7 @@
 #include "charts.h"
 #include "geometry.h"
 #include "legend.h"
+#include "oblique.h"
 #include "text.h"
 #include "trails.h"
 #include "volumes.h"
@@ -47,6 +48,26 @@ static const char styles[] =
     ".curve{fill:none;stroke-width:1.8}.spread{fill-opacity:.18}\n"
     ".crowd .body .hide{fill:" PAPER ";stroke-width:1.2}\n";
 
+static const char oblique_styles[] =
+    ".behind{fill:none;stroke-width:2.8;stroke-dasharray:.1 6;stroke-opacity:.9}\n"
+    ".behind.thin{stroke-width:1.3;stroke-dasharray:.1 4}\n"
+    ".faint{opacity:.42}.facet{stroke-width:.7}.edge{fill:none;stroke:#6f8580}\n"
+    ".globe{stroke:#6f8580;stroke-width:1.2}.meridian{fill:none;stroke:#4f6b66;stroke-opacity:.3}\n"
+    ".glass{fill:#8fa3b8;fill-opacity:.1}.cut{fill:none;stroke:#8b97a5}\n"
+    ".reach{fill:none;stroke:#8a6fc0;stroke-opacity:.7;stroke-dasharray:9 4 1 4}\n"
+    ".right{stroke:#d92d20}.up{stroke:#12924f}.forward{stroke:#1668e3}\n"
+    ".right,.up,.forward{fill:none;stroke-width:2.2}\n"
+    ".camera{fill:" INK ";fill-opacity:.25;stroke:" INK "}.eye{fill:" INK "}\n"
+    ".arm{fill:none;stroke:" INK ";stroke-opacity:.55;stroke-dasharray:1 3}\n"
+    ".figure.sample{stroke-width:9;opacity:.65}\n"
+    ".sample{stroke:" FAINT_INK "}\n";
+
+/* Lit from the top left, as faces are. */
+static const char lit_ball[] =
+    "<radialGradient id='lit' cx='.36' cy='.3' r='.78'><stop stop-color='#faf7ea'/>"
+    "<stop offset='.55' stop-color='#cfdfc6'/><stop offset='1' stop-color='#8fada3'/>"
+    "</radialGradient>\n";
+
 static const char symbols[] =
     "<circle id='start' r='3.5' fill='currentColor' stroke='" PAPER "'/>\n"
     "<circle id='point' r='2' fill='" PAPER "' stroke='" INK "'/>\n"
@@ -78,29 +99,38 @@ static View fit_view(lope_bounds subject) {
     page.height = round(fmax(size.y * scale + 2 * MAP_PADDING, LEAST_MAP_HEIGHT));
     lope_point middle = between(subject.min, subject.max, 0.5);
     lope_vec half = {page.width / scale / 2, page.height / scale / 2, 0};
-    return (View){page, {subtract(middle, half), add(middle, half)}, scale};
+    return (View){page, {subtract(middle, half), add(middle, half)}, scale, false};
 }
 
 static bool can_show(lope_bounds action, lope_bounds whole) {
     return is_empty(action) || fit_view(whole).scale * LEVEL_ZOOM >= fit_view(action).scale;
 }
 
-/* The volumes are the first to be left out: a sea may be far larger than its island. */
-static View choose_view(lope_bounds action, lope_bounds level, const Zones *zones) {
+/* Volumes and fields are the first to be left out: a sea may be far larger than its island. */
+static View choose_view(lope_bounds action, lope_bounds level, const Zones *zones,
+                        const Fields *fields) {
     if (!is_empty(action)) {
         enclose(&level, action.min, 0);
         enclose(&level, action.max, 0);
     }
     lope_bounds all = level;
     zones_enclose(zones, &all);
+    fields_enclose(fields, &all);
     if (is_empty(all)) return fit_view((lope_bounds){{0, 0, 0}, {0, 0, 0}});
     return fit_view(can_show(action, all) ? all : can_show(action, level) ? level : action);
 }
 
-static Extras extras_of(const Recording *recording, const Level *level, const Zones *zones) {
-    Extras extras = {false, zones_have(zones, true), zones_have(zones, false), level->has_movable};
-    for (size_t i = 0; i < recording->tracks.count; i++)
+static Extras extras_of(const Recording *recording, const Level *level, const Zones *zones,
+                        const Fields *fields) {
+    Extras extras = {.water = zones_have(zones, true),
+                     .volumes = zones_have(zones, false),
+                     .movable = level->has_movable,
+                     .oblique = recording_is_tilted(recording),
+                     .fields = fields->count > 0};
+    for (size_t i = 0; i < recording->tracks.count; i++) {
         extras.jumps |= recording->tracks.at[i]->jumps > 0;
+        extras.cameras |= recording->tracks.at[i]->shots.count > 0;
+    }
     return extras;
 }
 
@@ -120,7 +150,8 @@ static void open_page(FILE *file, double height, const char *title, const View *
         "width='%g' height='%g' viewBox='0 0 %g %g'>\n<title>",
         PAGE_WIDTH, height, PAGE_WIDTH, height);
     svg_escape(file, title, SIZE_MAX);
-    put(file, "</title>\n<style>\n%s</style>\n<defs>\n%s<clipPath id='map'>", styles, symbols);
+    put(file, "</title>\n<style>\n%s%s</style>\n<defs>\n%s%s<clipPath id='map'>", styles,
+        view->oblique ? oblique_styles : "", symbols, view->oblique ? lit_ball : "");
     svg_rect(file, view->page, "rx='6'");
     put(file, "</clipPath>\n</defs>\n");
     svg_rect(file, (Rect){0, 0, PAGE_WIDTH, height}, "fill='" PAPER "'");
@@ -137,38 +168,60 @@ static void draw_header(FILE *file, const char *title, const Recording *recordin
 }
 
 /* Returns the heights that the floors' tints stand for. */
-static Heights draw_map(FILE *file, const Recording *recording, Level *level, const Zones *zones,
-                        const View *view, lope_bounds action) {
+static Heights draw_from_above(FILE *file, const Recording *recording, Level *level,
+                               const Zones *zones, const View *view, lope_bounds action) {
     Heights walked =
         is_empty(action) ? (Heights){-INFINITY, INFINITY} : (Heights){action.min.z, action.max.z};
     level_crop(level, view, is_empty(action) ? 0 : action.max.z);
     level_open_roofs(level, recording);
     level_find_walls(level, view);
     Heights heights = level_heights(level, walked);
-    put(file, "<g clip-path='url(#map)'>\n");
-    svg_rect(file, view->page, "fill='#eef0f3'");
     draw_level(file, level, view, heights);
     draw_zones(file, zones, view);
     draw_trails(file, recording, view, top_speed_of(recording));
+    return heights;
+}
+
+static void draw_obliquely(FILE *file, Recording *recording, Level *level, const Zones *zones,
+                           const Fields *fields, const View *view) {
+    level_cut_away(level, recording);
+    draw_solids(file, level, view, &recording->plan);
+    draw_zones(file, zones, view);
+    draw_fields(file, fields, view);
+    draw_trails(file, recording, view, top_speed_of(recording));
+    draw_poses(file, recording, view);
+    draw_world_axes(file, view, &recording->plan);
+}
+
+static void open_map(FILE *file, const View *view) {
+    put(file, "<g clip-path='url(#map)'>\n");
+    svg_rect(file, view->page, "fill='#eef0f3'");
+}
+
+static void close_map(FILE *file, const Recording *recording, const View *view) {
     draw_names(file, recording, view);
     put(file, "</g>\n");
     svg_rect(file, view->page, "rx='6' fill='none' stroke='#cfd4da'");
     draw_scale(file, view, &recording->plan);
-    return heights;
 }
 
 static Rect below(Rect above, double height) {
     return (Rect){above.x, above.y + above.height, above.width, height};
 }
 
-void draw_picture(FILE *file, const Recording *recording, const char *scene) {
+void draw_picture(FILE *file, Recording *recording, const char *scene) {
     const char *slash = strrchr(scene, '/');
     char *title = text_clean(slash ? slash + 1 : scene);
+    bool oblique = recording_is_tilted(recording);
+    if (oblique) recording_replan(recording, choose_viewpoint(recording));
     Level level = level_gather(recording);
     lope_bounds action = action_bounds(recording);
+    if (oblique) poses_enclose(recording, &action);
+    Fields fields = oblique ? fields_gather(recording) : (Fields){0};
     Zones zones = zones_gather(recording);
-    View view = choose_view(action, level.bounds, &zones);
-    Extras extras = extras_of(recording, &level, &zones);
+    View view = choose_view(action, level.bounds, &zones, &fields);
+    view.oblique = oblique;
+    Extras extras = extras_of(recording, &level, &zones, &fields);
     bool charted = recording->tracks.count > 0 && recording->end > recording->start;
     Rect legend = below(view.page, legend_height(extras)),
          key = below(legend, key_height(recording));
@@ -177,12 +230,17 @@ void draw_picture(FILE *file, const Recording *recording, const char *scene) {
 
     open_page(file, bands.y + bands.height + MARGIN / 2, title, &view);
     draw_header(file, title, recording);
-    Heights heights = draw_map(file, recording, &level, &zones, &view, action);
+    open_map(file, &view);
+    Heights heights =
+        oblique ? (Heights){0, 0} : draw_from_above(file, recording, &level, &zones, &view, action);
+    if (oblique) draw_obliquely(file, recording, &level, &zones, &fields, &view);
+    close_map(file, recording, &view);
     draw_legend(file, legend, top_speed_of(recording), heights, extras);
     draw_key(file, key, recording);
     if (charted) draw_charts(file, recording, charts);
     if (bands.height > 0) draw_bands(file, recording, bands);
     put(file, "</svg>\n");
+    free(fields.at);
     free(zones.at);
     level_free(&level);
     free(title);

@@ -1,9 +1,10 @@
-/* The SVG picture of a run: a map from above, its legend, and charts. */
+/* The SVG picture of a run: a map, its legend, and charts. */
 #ifndef CLI_PICTURE_H
 #define CLI_PICTURE_H
 
 #include "recording.h"
 
-void draw_picture(FILE *file, const Recording *recording, const char *scene);
+/* If the map must be oblique, this lays the recording on a new plan. */
+void draw_picture(FILE *file, Recording *recording, const char *scene);
 
 #endif

@@ -68,9 +68,28 @@ static Plan choose_plan(Recording *recording) {
     return plan;
 }
 
+static lope_vec choose_sky(const lope_world *world) {
+    lope_vec gravity = lope_world_gravity(world);
+    return length(gravity) > 0 ? unit(times(gravity, -1)) : lope_frame_identity().up;
+}
+
+/* A camera with no target is filmed along with the oldest mover. */
+static void film(Recording *recording) {
+    const lope_world *world = recording->world;
+    size_t count = lope_world_cameras(world, NULL, 0);
+    LIST_RESERVE(recording->cameras, count);
+    lope_world_cameras(world, recording->cameras.at, count);
+    for (size_t i = 0; i < count && recording->live.count; i++) {
+        lope_camera camera = recording->cameras.at[i];
+        Track *track = find_track(recording, lope_camera_target(world, camera));
+        track_film(track && !track->removed ? track : recording->live.at[0], world, camera);
+    }
+}
+
 static void sample_live(Recording *recording) {
     for (size_t i = 0; recording->sampled && i < recording->live.count; i++)
         track_sample(recording->live.at[i], &recording->plan, recording->end);
+    if (recording->sampled) film(recording);
 }
 
 static void mark_live(Recording *recording) {
@@ -87,6 +106,7 @@ static void write_tick(Recording *recording, double time) {
 
 void recording_begin(Recording *recording) {
     recording->plan = choose_plan(recording);
+    recording->sky = choose_sky(recording->world);
     recording->start = recording->end = lope_world_time(recording->world);
     if (recording->csv) csv_header(recording->csv);
     add_new(recording);
@@ -100,6 +120,28 @@ void recording_free(Recording *recording) {
     free(recording->tracks.at);
     free(recording->live.at);
     free(recording->movers.at);
+    free(recording->cameras.at);
+}
+
+bool recording_is_tilted(const Recording *recording) {
+    for (size_t i = 0; i < recording->tracks.count; i++)
+        if (recording->tracks.at[i]->tilted) return true;
+    return false;
+}
+
+static void replan(lope_point *point, const Plan *from, const Plan *to) {
+    *point = plan_point(to, world_point(from, *point));
+}
+
+void recording_replan(Recording *recording, Plan plan) {
+    for (size_t i = 0; i < recording->tracks.count; i++) {
+        Track *track = recording->tracks.at[i];
+        for (size_t j = 0; j < track->samples.count; j++)
+            replan(&track->samples.at[j].position, &recording->plan, &plan);
+        for (size_t j = 0; j < track->marks.count; j++)
+            replan(&track->marks.at[j].position, &recording->plan, &plan);
+    }
+    recording->plan = plan;
 }
 
 /* A pose dies away slowly, so it is compared as the table would show it. */
@@ -113,7 +155,8 @@ static bool same_pose(const State *a, const State *b) {
 
 static bool is_unchanged(const State *a, const State *b) {
     double change = distance(a->position, b->position) + fabs(a->heading - b->heading) +
-                    fabs(a->speed - b->speed) + fabs(a->yaw_rate - b->yaw_rate);
+                    fabs(a->speed - b->speed) + fabs(a->yaw_rate - b->yaw_rate) +
+                    distance(a->frame.up, b->frame.up);
     bool same_order = a->order == b->order &&
                       (!b->order || (is_parked(b) && a->goal_distance == b->goal_distance));
     return change < UNSEEN && same_pose(a, b) && same_order && a->grounded == b->grounded &&
@@ -146,7 +189,7 @@ bool recording_is_quiet(Recording *recording) {
     for (size_t i = 0; i < recording->live.count; i++) {
         const Track *track = recording->live.at[i];
         if (!lope_mover_valid(world, track->mover)) return false;
-        State now = read_state(world, track->mover, &recording->plan);
+        State now = read_state(world, track);
         if (!is_unchanged(&track->now, &now)) return false;
     }
     return true;

@@ -94,7 +94,7 @@ static int compare_edges(const void *first, const void *second) {
     return order ? order : (a->face > b->face) - (a->face < b->face);
 }
 
-static void link_neighbours(Level *level) {
+void level_link(Level *level) {
     size_t count = 3 * level->faces.count;
     Edge *edges = allocate(count, sizeof *edges);
     for (size_t i = 0; i < count; i++) {
@@ -143,9 +143,8 @@ static bool is_ceiling(const Face *face, const Recording *recording) {
     lope_point middle =
         times(add(add(face->corners[0], face->corners[1]), face->corners[2]), 1.0 / 3);
     const Plan *plan = &recording->plan;
-    lope_vec offset =
-        lope_frame_to_world(&plan->frame, (lope_vec){middle.x, middle.z - RAY_GAP, middle.y});
-    lope_solid below = look_down(recording->world, add(plan->origin, offset), plan->frame.up).solid;
+    middle.z -= RAY_GAP;
+    lope_solid below = look_down(recording->world, world_point(plan, middle), plan->frame.up).solid;
     return below.id && below.id == face->solid.id;
 }
 
@@ -165,7 +164,7 @@ void level_open_roofs(Level *level, const Recording *recording) {
     Face *faces = level->faces.at;
     size_t count = level->faces.count;
     double *floors = allocate(count, sizeof *floors);
-    link_neighbours(level);
+    level_link(level);
     for (size_t i = 0; i < count; i++) floors[i] = survey(&faces[i], &feet);
     for (size_t i = 0; i < count; i++)
         if (faces[i].role == ROLE_PLAIN && isfinite(floors[i])) open_roof(&faces[i], floors[i]);

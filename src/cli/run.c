@@ -82,7 +82,7 @@ static bool report_all(const Run *run, const Recording *recording) {
     return missed == 0 || complain("%zu of %zu movers missed a goal", missed, count);
 }
 
-static bool keep_outputs(Run *run, const Recording *recording) {
+static bool keep_outputs(Run *run, Recording *recording) {
     if (recording->errors) {
         bool any = run->svg.path || run->csv.path;
         return complain("a script failed%s", any ? ", so no file was written" : "");
@@ -131,7 +131,7 @@ const Command run_command = {
     "lope run plays a scene, and prints a line for each mover.\n"
     "  --seconds N  run this long (default: until every order is done, at most 120 s)\n"
     "  --hz N       ticks a second, from 4 to 10000 (default: 60)\n"
-    "  --svg FILE   draw the level and the trails from above, with speed, yaw rate and modes\n"
+    "  --svg FILE   draw the level and the trails, with speed, yaw rate and modes\n"
     "  --csv FILE   write a row for each mover and tick\n"
     "A FILE of - is standard output.\n",
     run_main,

@@ -68,12 +68,12 @@ Polygon polygon_on_page(const View *view, Polygon polygon) {
     return polygon_clip(&polygon, (lope_vec){0, -1, 0}, -(page.y + page.height + BLEED));
 }
 
-static void put_line(const Painter *painter, lope_point from, lope_point to) {
-    Polygon line = polygon_on_page(painter->view, (Polygon){{from, to}, 2});
+void put_line(FILE *file, const View *view, lope_point from, lope_point to) {
+    Polygon line = polygon_on_page(view, (Polygon){{from, to}, 2});
     for (size_t i = 1; i < line.count; i++) {
         lope_point ends[] = {line.corners[0], line.corners[i]};
         if (px(flat_distance(ends[0], ends[1])) == 0) continue;
-        svg_polyline(painter->file, ends, 2);
+        svg_polyline(file, ends, 2);
         return;
     }
 }
@@ -118,17 +118,16 @@ static void draw_walls(const Painter *painter, bool steps, int band) {
         if (wall->from.z < low || wall->from.z >= high) continue;
         if (!open) put(painter->file, "<path class='%s' d='", steps ? "step" : "wall");
         open = true;
-        put_line(painter, wall->from, wall->to);
+        put_line(painter->file, painter->view, wall->from, wall->to);
     }
     if (open) put(painter->file, "'/>\n");
 }
 
-/* The outline of a capsule's axis, widened by `radius`. */
-static void draw_round(const Painter *painter, const Ball *ball, double radius, const char *style,
-                       const char *fill) {
-    lope_point from = to_page(painter->view, ball->from), to = to_page(painter->view, ball->to);
-    double r = px(radius * painter->view->scale), span = flat_distance(from, to);
-    put(painter->file,
+void draw_round(FILE *file, const View *view, const Ball *ball, double radius, const char *style,
+                const char *fill) {
+    lope_point from = to_page(view, ball->from), to = to_page(view, ball->to);
+    double r = px(radius * view->scale), span = flat_distance(from, to);
+    put(file,
         "<rect class='%s' fill='%s' x='%g' y='%g' width='%g' height='%g' rx='%g' "
         "transform='translate(%g %g) rotate(%g)'/>\n",
         style, fill, -r, -r, px(span + 2 * r), 2 * r, r, px(from.x), px(from.y),
@@ -151,8 +150,9 @@ static void draw_balls(const Painter *painter, int band) {
         double middle = fmax(ball->from.z, ball->to.z), rise = fmax(low - middle, 0);
         if (ball->role != painter->role || middle >= high || rise >= ball->radius) continue;
         if (!is_in_view(ball, painter->view)) continue;
-        draw_round(painter, ball, sqrt(ball->radius * ball->radius - rise * rise),
-                   rise > 0 ? "dome" : "ball", ball->movable ? MOVABLE_TINT : tint.text);
+        draw_round(painter->file, painter->view, ball,
+                   sqrt(ball->radius * ball->radius - rise * rise), rise > 0 ? "dome" : "ball",
+                   ball->movable ? MOVABLE_TINT : tint.text);
     }
 }
 
@@ -183,12 +183,13 @@ static void outline_roofs(const Painter *painter) {
         open = true;
         lope_point a = face->corners[i % 3], b = face->corners[(i + 1) % 3];
         bool forward = a.x + a.y < b.x + b.y; /* so that a slab's top and bottom dash alike */
-        put_line(painter, forward ? a : b, forward ? b : a);
+        put_line(painter->file, painter->view, forward ? a : b, forward ? b : a);
     }
     if (open) put(painter->file, "'/>\n");
     for (size_t i = 0; i < level->balls.count; i++) {
         const Ball *ball = &level->balls.at[i];
-        if (ball->role == ROLE_ROOF) draw_round(painter, ball, ball->radius, "roof", "none");
+        if (ball->role == ROLE_ROOF)
+            draw_round(painter->file, painter->view, ball, ball->radius, "roof", "none");
     }
 }
 

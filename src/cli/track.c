@@ -14,8 +14,9 @@
 #define RESTLESS_TIME 0.26  /* s: a goal or path that changes sooner is tracking something */
 #define PATH_TOLERANCE 0.02 /* m and degrees: the waypoints that Lua gives by default */
 #define PATH_MAX_TURN 10.0
-#define NEW_GROUND 0.01  /* m: a body that is carried no further has been there before */
-#define STILL_SPEED 0.01 /* m/s: would be printed as 0.00 */
+#define LEVEL_COSINE 0.996 /* 5 degrees: a map from above is true to within half a percent */
+#define NEW_GROUND 0.01    /* m: a body that is carried no further has been there before */
+#define STILL_SPEED 0.01   /* m/s: would be printed as 0.00 */
 
 lope_vec plan_direction(const Plan *plan, lope_vec direction) {
     lope_vec local = lope_frame_to_local(&plan->frame, direction);
@@ -26,13 +27,35 @@ lope_point plan_point(const Plan *plan, lope_point point) {
     return plan_direction(plan, subtract(point, plan->origin));
 }
 
-State read_state(lope_world *world, lope_mover mover, const Plan *plan) {
+lope_vec world_direction(const Plan *plan, lope_vec direction) {
+    return lope_frame_to_world(&plan->frame, (lope_vec){direction.x, direction.z, direction.y});
+}
+
+lope_point world_point(const Plan *plan, lope_point point) {
+    return add(plan->origin, world_direction(plan, point));
+}
+
+/* It goes by way of the body's frame, since a flip rolls each frame about its own forward. */
+static lope_frame carry_compass(const State *before, lope_vec up) {
+    if (distance(before->frame.up, up) == 0) return before->compass;
+    lope_frame compass = before->frame;
+    lope_frame_set_up(&compass, up, NULL);
+    lope_frame_turn(&compass, -before->heading, NULL);
+    return compass;
+}
+
+State read_state(lope_world *world, const Track *track) {
+    lope_mover mover = track->mover;
+    lope_frame frame = lope_mover_frame(world, mover);
+    lope_frame compass = carry_compass(&track->now, frame.up);
     const lope_facts *facts = lope_steering_facts(lope_mover_steering(world, mover));
     double speed = lope_mover_speed(world, mover);
     const char *gait = lope_mover_gait(world, mover);
     State state = {
         .position = lope_mover_position(world, mover),
-        .heading = lope_frame_yaw_to(&plan->frame, lope_mover_frame(world, mover).forward),
+        .frame = frame,
+        .compass = compass,
+        .heading = lope_frame_yaw_to(&compass, frame.forward),
         .speed = facts->speed < 0 ? -speed : speed,
         .yaw_rate = facts->yaw_rate,
         .goal_distance = facts->goal_distance,
@@ -61,7 +84,15 @@ static void read_size(Track *track, const lope_world *world) {
     const lope_tuning *tuning = lope_mover_tuning(world, track->mover);
     lope_tuning_get(tuning, "radius", &track->radius, NULL);
     lope_tuning_get(tuning, "length", &track->length, NULL);
+    lope_tuning_get(tuning, "height", &track->height, NULL);
+    lope_tuning_get(tuning, "step_height", &track->step_height, NULL);
     track->length = fmax(track->length, 2 * track->radius);
+}
+
+static void take_state(Track *track, lope_world *world, const Plan *plan) {
+    track->now = read_state(world, track);
+    track->tilted |= dot(track->now.frame.up, plan->frame.up) < LEVEL_COSINE;
+    read_size(track, world);
 }
 
 Track *track_create(lope_world *world, lope_mover mover, size_t id, const Plan *plan) {
@@ -73,13 +104,13 @@ Track *track_create(lope_world *world, lope_mover mover, size_t id, const Plan *
         .mover = mover,
         .id = id,
         .name = text_clean(name && *name ? name : unnamed),
-        .now = read_state(world, mover, plan),
+        .now = {.frame = plan->frame, .compass = plan->frame},
         .haunt = no_bounds(),
         .stride = 1,
         .goal_time = -INFINITY,
         .path_time = -INFINITY,
     };
-    read_size(track, world);
+    take_state(track, world, plan);
     return track;
 }
 
@@ -87,6 +118,7 @@ void track_destroy(Track *track) {
     lope_path_release(track->path);
     free(track->marks.at);
     free(track->spells.at);
+    free(track->shots.at);
     free(track->samples.at);
     free(track->blocked_reason);
     free(track->name);
@@ -94,7 +126,7 @@ void track_destroy(Track *track) {
 }
 
 static void add_mark(Track *track, MarkKind kind, lope_point position, double time) {
-    if (track->marks.count < MAX_MARKS) LIST_ADD(track->marks, (Mark){kind, position, time});
+    if (track->marks.count < MAX_MARKS) LIST_ADD(track->marks, (Mark){kind, position, time, false});
 }
 
 /* A pivot is marked where the body has braked to, not where it was asked for. */
@@ -106,15 +138,16 @@ static void move_pivot_mark(Track *track, lope_point position) {
 }
 
 void track_update(Track *track, lope_world *world, const Plan *plan, double dt) {
-    State before = track->now, now = read_state(world, track->mover, plan);
-    lope_frame frame = lope_mover_frame(world, track->mover);
-    double moved = length(lope_frame_flatten(&frame, subtract(now.position, before.position)));
-    track->teleported = moved > fmax(before.pace, now.pace) * dt + TELEPORT_GAP;
+    State before = track->now;
+    take_state(track, world, plan);
+    const State *now = &track->now;
+    lope_vec step = subtract(now->position, before.position);
+    double moved = length(lope_frame_flatten(&now->frame, step));
+    double rose = fabs(dot(step, now->frame.up)) - track->step_height;
+    track->teleported = fmax(moved, rose) > fmax(before.pace, now->pace) * dt + TELEPORT_GAP;
     if (!track->teleported) track->travelled += moved;
-    track->top_speed = fmax(track->top_speed, fabs(now.speed));
+    track->top_speed = fmax(track->top_speed, fabs(now->speed));
     if (before.pivoting) move_pivot_mark(track, plan_point(plan, before.position));
-    track->now = now;
-    read_size(track, world);
 }
 
 void track_event(Track *track, const lope_event *event, const Plan *plan) {
@@ -154,6 +187,14 @@ bool track_is_busy(Track *track) {
 
 /* ---- For the picture ---- */
 
+static void halve_shots(Track *track) {
+    size_t kept = 0;
+    for (size_t i = 0; i < track->shots.count; i++)
+        if (track->shots.at[i].tick % track->stride == 0)
+            track->shots.at[kept++] = track->shots.at[i];
+    track->shots.count = kept;
+}
+
 static void halve_samples(Track *track) {
     Sample *samples = track->samples.at;
     size_t kept = 1;
@@ -164,6 +205,7 @@ static void halve_samples(Track *track) {
     }
     track->samples.count = kept;
     track->stride *= 2;
+    halve_shots(track);
 }
 
 /* A state is that of the tick which it ends. */
@@ -177,6 +219,10 @@ static void note_mode(Track *track, double time) {
     LIST_ADD(track->spells, spell);
 }
 
+static Axis narrow(lope_vec v) {
+    return (Axis){(float)v.x, (float)v.y, (float)v.z};
+}
+
 void track_sample(Track *track, const Plan *plan, double time) {
     const State *now = &track->now;
     Sample sample = {plan_point(plan, now->position),
@@ -184,15 +230,24 @@ void track_sample(Track *track, const Plan *plan, double time) {
                      (float)now->heading,
                      (float)now->speed,
                      (float)now->yaw_rate,
+                     narrow(now->frame.up),
+                     narrow(now->frame.forward),
                      track->spine,
                      now->grounded,
-                     track->teleported};
+                     track->teleported,
+                     false};
     note_mode(track, time);
     bool last_is_off_stride = track->ticks > 0 && (track->ticks - 1) % track->stride != 0;
     if (last_is_off_stride)
         sample.teleported |= track->samples.at[--track->samples.count].teleported;
     LIST_ADD(track->samples, sample);
     if (track->ticks++ == MAX_SAMPLES * track->stride) halve_samples(track);
+}
+
+void track_film(Track *track, const lope_world *world, lope_camera camera) {
+    Shot shot = {track->ticks - 1, lope_camera_position(world, camera),
+                 lope_camera_look(world, camera)};
+    if (shot.tick % track->stride == 0) LIST_ADD(track->shots, shot);
 }
 
 static void mark_goal(Track *track, lope_point goal, double time) {

@@ -15,11 +15,17 @@ typedef struct Plan {
 lope_vec plan_direction(const Plan *plan, lope_vec direction);
 lope_point plan_point(const Plan *plan, lope_point point);
 
+/* And back. */
+lope_vec world_direction(const Plan *plan, lope_vec direction);
+lope_point world_point(const Plan *plan, lope_point point);
+
 /* A mover after a tick, in world space. */
 typedef struct State {
     lope_point position;
-    double heading; /* degrees left of the top of the plan */
-    double speed;   /* negative when backing */
+    lope_frame frame;
+    lope_frame compass; /* the plan's frame, carried along with the mover's up */
+    double heading;     /* degrees left of the compass */
+    double speed;       /* negative when backing */
     double yaw_rate;
     double goal_distance;
     double pace; /* its whole speed through the world */
@@ -40,15 +46,33 @@ typedef struct Spine {
     float right[SPINE_POINTS], behind[SPINE_POINTS];
 } Spine;
 
+/* A unit direction in world space, kept small since there are many. */
+typedef struct Axis {
+    float x, y, z;
+} Axis;
+
+static inline lope_vec widen(Axis axis) {
+    return (lope_vec){axis.x, axis.y, axis.z};
+}
+
 /* What the picture keeps of a state. Its position is on the plan. */
 typedef struct Sample {
     lope_point position;
     double time;
     float heading, speed, yaw_rate;
+    Axis up, forward;
     Spine spine; /* zero for a round body */
     bool grounded;
     bool teleported; /* since the sample before */
+    bool hidden;     /* behind a planet */
 } Sample;
+
+/* Where a camera was at one of its target's samples, in world space. */
+typedef struct Shot {
+    size_t tick;
+    lope_point position;
+    lope_vec look;
+} Shot;
 
 typedef enum MarkKind {
     MARK_GOAL,
@@ -63,6 +87,7 @@ typedef struct Mark {
     MarkKind kind;
     lope_point position; /* on the plan */
     double time;         /* of an event */
+    bool hidden;
 } Mark;
 
 /* A stretch of time in one mode. It lasts until the next begins. */
@@ -76,10 +101,11 @@ typedef struct Track {
     lope_mover mover;
     size_t id; /* from 1, in the order they were added */
     char *name;
-    double radius, length;
+    double radius, length, height, step_height;
     State now;
     Spine spine;
     bool teleported;   /* in the last tick */
+    bool tilted;       /* its up has at some time not been the plan's */
     lope_bounds haunt; /* where it has been since it last strove */
 
     double travelled, top_speed;                   /* along the floor */
@@ -90,6 +116,7 @@ typedef struct Track {
 
     LIST(Sample) samples; /* evenly thinned as a run grows long; the last is always the latest */
     size_t ticks, stride;
+    LIST(Shot) shots;
     LIST(Spell) spells;
     LIST(Mark) marks;
     size_t goal_mark;            /* the latest goal in `marks`, from 1 */
@@ -100,7 +127,8 @@ typedef struct Track {
 Track *track_create(lope_world *world, lope_mover mover, size_t id, const Plan *plan);
 void track_destroy(Track *track);
 
-State read_state(lope_world *world, lope_mover mover, const Plan *plan);
+/* The state that follows the track's latest. */
+State read_state(lope_world *world, const Track *track);
 
 /* Takes the state after a tick of `dt`, and the events of that tick. */
 void track_update(Track *track, lope_world *world, const Plan *plan, double dt);
@@ -112,6 +140,9 @@ bool track_is_busy(Track *track);
 /* For the picture: they keep the present state; and the mover's spine, goal and path. */
 void track_sample(Track *track, const Plan *plan, double time);
 void track_mark(Track *track, lope_world *world, const Plan *plan);
+
+/* Keeps the camera's view, if the latest sample is one that will be kept. */
+void track_film(Track *track, const lope_world *world, lope_camera camera);
 
 /* How it ended, such as "arrived after 2.15 s". */
 typedef struct Outcome {

@@ -38,8 +38,7 @@ Colour speed_colour(double share) {
     return colour_between(stops, COUNT(stops), share);
 }
 
-/* Every how many samples to draw, so that a long run of a crowd stays a small file. */
-static size_t sample_stride(const Recording *recording) {
+size_t sample_stride(const Recording *recording) {
     size_t total = 0;
     for (size_t i = 0; i < recording->tracks.count; i++)
         total += recording->tracks.at[i]->samples.count;
@@ -56,7 +55,8 @@ void draw_symbol(FILE *file, const char *symbol, lope_point place, double size,
 
 /* ---- Trails ---- */
 
-#define BREAK (-1) /* in place of a step of speed: a teleport leaves no trail */
+#define BREAK (-1)               /* in place of a step of speed: a teleport leaves no trail */
+#define BEHIND (SPEED_STEPS + 1) /* added to the step of a stretch that is hidden */
 
 /* A track's samples on the page, and the step of speed of the stretch that leads to each. */
 typedef struct Line {
@@ -80,8 +80,10 @@ static Line trace(const Artist *artist, const Track *track) {
         line.points[line.count] = to_page(artist->view, sample->position);
         while (spell + 1 < track->spells.count && track->spells.at[spell + 1].start < sample->time)
             spell++;
-        line.looks[line.count] = broken ? BREAK : (int)look_of(&track->spells.at[spell]);
-        line.steps[line.count++] = broken ? BREAK : (int)lround(share * (SPEED_STEPS - 1));
+        line.looks[line.count] =
+            broken || sample->hidden ? BREAK : (int)look_of(&track->spells.at[spell]);
+        int step = (int)lround(share * (SPEED_STEPS - 1));
+        line.steps[line.count++] = broken ? BREAK : sample->hidden ? BEHIND + step : step;
         broken = false;
     }
     return line;
@@ -103,16 +105,21 @@ static void draw_stretches(FILE *file, const Line *line, const int *keys, int lo
     if (open) put(file, "'/>\n");
 }
 
+static void draw_speeds(FILE *file, const Line *line, int first, const char *style) {
+    for (int step = SPEED_STEPS - 1; step >= 0; step--)
+        draw_stretches(file, line, line->steps, first + step, first + step, style,
+                       speed_colour((double)step / (SPEED_STEPS - 1)).text);
+}
+
 static void draw_trail(const Artist *artist, const Track *track) {
     bool crowd = is_crowd(artist->recording);
     Line line = trace(artist, track);
+    draw_speeds(artist->file, &line, BEHIND, crowd ? "behind thin" : "behind");
     for (int look = LOOK_WALK + 1; !crowd && look < LOOK_COUNT; look++)
         draw_stretches(artist->file, &line, line.looks, look, look, "halo",
                        look_colour((ModeLook)look));
     if (!crowd) draw_stretches(artist->file, &line, line.steps, 0, SPEED_STEPS, "casing", PAPER);
-    for (int step = SPEED_STEPS - 1; step >= 0; step--)
-        draw_stretches(artist->file, &line, line.steps, step, step, crowd ? "trail thin" : "trail",
-                       speed_colour((double)step / (SPEED_STEPS - 1)).text);
+    draw_speeds(artist->file, &line, 0, crowd ? "trail thin" : "trail");
     free(line.points);
     free(line.steps);
     free(line.looks);
@@ -180,19 +187,24 @@ static void draw_paths(const Artist *artist, const Track *track) {
     if (open) put(artist->file, "'/>\n");
 }
 
+static void draw_mark(const Artist *artist, const Track *track, const char *symbol,
+                      lope_point position, bool hidden) {
+    if (hidden) put(artist->file, "<g class='faint'>");
+    draw_symbol(artist->file, symbol, to_page(artist->view, position),
+                is_crowd(artist->recording) ? CROWD_SYMBOL : 1,
+                mover_colour(artist->recording, track));
+    if (hidden) put(artist->file, "</g>\n");
+}
+
 static void draw_marks(const Artist *artist, const Track *track) {
     static const char *const symbols[] = {
         [MARK_GOAL] = "goal", [MARK_PIVOT] = "pivot",   [MARK_BLOCKED] = "blocked",
         [MARK_JUMP] = "jump", [MARK_PATH_START] = NULL, [MARK_PATH] = "point"};
-    const char *colour = mover_colour(artist->recording, track);
-    double size = is_crowd(artist->recording) ? CROWD_SYMBOL : 1;
-    draw_symbol(artist->file, "start", to_page(artist->view, track->samples.at[0].position), size,
-                colour);
+    draw_mark(artist, track, "start", track->samples.at[0].position, track->samples.at[0].hidden);
     for (size_t i = first_mark(artist, track); i < track->marks.count; i++) {
         const Mark *mark = &track->marks.at[i];
         if (symbols[mark->kind])
-            draw_symbol(artist->file, symbols[mark->kind], to_page(artist->view, mark->position),
-                        size, colour);
+            draw_mark(artist, track, symbols[mark->kind], mark->position, mark->hidden);
     }
 }
 
@@ -214,9 +226,9 @@ void draw_trails(FILE *file, const Recording *recording, const View *view, doubl
     put(file, "<g opacity='%g'>\n", trail_opacity(&artist));
     draw_each(&artist, draw_paths);
     draw_each(&artist, draw_trail);
-    draw_each(&artist, draw_outlines);
+    if (!view->oblique) draw_each(&artist, draw_outlines);
     put(file, "</g>\n<g class='%s'>\n", is_crowd(recording) ? "crowd" : "few");
-    draw_each(&artist, draw_ends);
+    if (!view->oblique) draw_each(&artist, draw_ends);
     put(file, "</g>\n");
     draw_each(&artist, draw_marks);
 }

@@ -15,6 +15,9 @@ static inline bool is_crowd(const Recording *recording) {
 const char *mover_colour(const Recording *recording, const Track *track);
 Colour speed_colour(double share);
 
+/* Every how many samples to draw, so that a long run of a crowd stays a small file. */
+size_t sample_stride(const Recording *recording);
+
 /* `top_speed` gets the last colour. */
 void draw_trails(FILE *file, const Recording *recording, const View *view, double top_speed);
 void draw_names(FILE *file, const Recording *recording, const View *view);

@@ -8,6 +8,7 @@ typedef struct View {
     Rect page;
     lope_bounds plan;
     double scale; /* pixels in a metre */
+    bool oblique; /* it does not look down, and "height" is nearness to the eye */
 } View;
 
 /* Keeps the height, in metres. */

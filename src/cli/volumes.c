@@ -86,7 +86,7 @@ static void draw_arrow(FILE *file, lope_point middle, lope_vec flow, double size
 }
 
 /* No arrow can show a flow that is mostly up or down, so the label says it. */
-static void draw_label(FILE *file, const Zone *zone, double x, double y) {
+static void draw_label(FILE *file, const Zone *zone, const View *view, double x, double y) {
     lope_vec flow = zone->flow;
     bool named = zone->def->name && *zone->def->name;
     if (!named && length(flow) == 0) return;
@@ -94,12 +94,13 @@ static void draw_label(FILE *file, const Zone *zone, double x, double y) {
     put(file, "<text x='%g' y='%g' class='zone middle'>", px(x), px(y));
     svg_escape(file, name, LONGEST_NAME);
     if (length(flow) > 0) put(file, "%s%.3g m/s", named ? ", " : "", length(flow));
-    if (fabs(flow.z) > hypot(flow.x, flow.y)) put(file, flow.z > 0 ? " up" : " down");
+    if (!view->oblique && fabs(flow.z) > hypot(flow.x, flow.y))
+        put(file, flow.z > 0 ? " up" : " down");
     put(file, "</text>\n");
     free(name);
 }
 
-static void annotate(FILE *file, const Zone *zone, const Polygon *seen) {
+static void annotate(FILE *file, const Zone *zone, const View *view, const Polygon *seen) {
     lope_bounds bounds = no_bounds();
     enclose_polygon(&bounds, seen);
     lope_point middle = between(bounds.min, bounds.max, 0.5);
@@ -108,7 +109,7 @@ static void annotate(FILE *file, const Zone *zone, const Polygon *seen) {
     if (rounded(hypot(zone->flow.x, zone->flow.y), 3) > 0)
         draw_arrow(file, (lope_point){middle.x, middle.y + room / 5, 0}, zone->flow,
                    clamp(room / 2, 2 * ARROW_HEAD, LONGEST_ARROW));
-    draw_label(file, zone, middle.x, bounds.min.y + NAME_DROP);
+    draw_label(file, zone, view, middle.x, bounds.min.y + NAME_DROP);
 }
 
 void draw_zones(FILE *file, const Zones *zones, const View *view) {
@@ -119,6 +120,6 @@ void draw_zones(FILE *file, const Zones *zones, const View *view) {
         put(file, "<path class='%s' d='", zone->def->water ? "water" : "volume");
         svg_polygon(file, seen.corners, seen.count);
         put(file, "'/>\n");
-        if (zones->count <= MAX_LABELLED) annotate(file, zone, &seen);
+        if (zones->count <= MAX_LABELLED) annotate(file, zone, view, &seen);
     }
 }

@@ -268,7 +268,7 @@ function tests.test_the_table_has_what_an_animator_needs()
       gaits = { { "a, \"b\"", 6 } } }, velocity = { 0, 0, -6 } }:go_to { -99, 0, 0 }]]
   local csv = command.play(body, "--seconds 0.75").csv
   local row = last(command.rows(csv))
-  lu.assertStrContains(csv, ",id,bend,lean,pitch,gait,stride_phase\n")
+  lu.assertStrContains(csv, ",id,bend,lean,pitch,gait,stride_phase,")
   lu.assertTrue(row.bend > 5 and row.lean > 5)
   lu.assertEquals({ row.pitch, row.gait }, { 0, 'a, "b"' })
   local distance = 0
@@ -276,6 +276,41 @@ function tests.test_the_table_has_what_an_animator_needs()
     distance = distance + each.speed / 60
   end
   lu.assertAlmostEquals(row.stride_phase, distance / 2 % 1, 0.01)
+end
+
+local PLANET = "world:add_sphere { radius = 10 } world:add_gravity { kind = 'sphere' }\n"
+
+function tests.test_on_a_great_circle_the_heading_holds_while_up_and_forward_turn()
+  local csv = command.play(PLANET .. [[world:add_mover { position = { 0, 10, 0 },
+    facing = { 1, 0, -1 } }:go_to { 5, -math.sqrt(50), -5 }]]).csv
+  lu.assertStrContains(csv, ",stride_phase,up_x,up_y,up_z,forward_x,forward_y,forward_z\n")
+  local rows = command.rows(csv)
+  for _, row in ipairs(rows) do
+    lu.assertAlmostEquals(
+      { row.up_x, row.up_y, row.up_z },
+      { row.x / 10, row.y / 10, row.z / 10 },
+      0.02
+    )
+    lu.assertAlmostEquals(row.heading, -45, 0.1)
+  end
+  local ending = last(rows)
+  lu.assertAlmostEquals(
+    { ending.forward_x, ending.forward_y, ending.forward_z },
+    { -0.5, -math.sqrt(0.5), 0.5 },
+    0.03
+  )
+  lu.assertAlmostEquals(rows[#rows // 2].speed, 6, 0.01)
+end
+
+function tests.test_on_a_planet_the_heading_adds_up_the_yaw_rate()
+  local rows = command.rows(command.play(PLANET .. [[world:add_mover { tuning = "quadruped",
+    position = { 0, 10, 0 } }:follow { { 0, 0, -10 }, { -10, 0, 0 } }]]).csv)
+  local turned = 0
+  for _, row in ipairs(rows) do
+    turned = turned + row.yaw_rate / 60
+  end
+  lu.assertAlmostEquals(math.abs(turned), 90, 15) -- the corner of an octant, a little cut
+  lu.assertAlmostEquals(last(rows).heading, turned, 1)
 end
 
 function tests.test_the_name_of_a_mode_stays_text()

@@ -1,6 +1,7 @@
 -- Each example does what its comment says.
 
 local command = require "command"
+local lope = require "lope"
 local lu = require "luaunit"
 local system = require "system"
 
@@ -143,6 +144,70 @@ function tests.test_a_clip_turns_each_horse_by_its_pivots_angle_and_then_it_goes
     local moved = math.sqrt((last.x - first.x) ^ 2 + (last.z - first.z) ^ 2)
     lu.assertAlmostEquals(moved, case.reach, 0.02)
   end
+end
+
+local function position(row) return lope.vec(row.x, row.y, row.z) end
+local function up(row) return lope.vec(row.up_x, row.up_y, row.up_z) end
+
+function tests.test_the_player_goes_over_both_poles_on_one_great_circle()
+  local rows = command.rows((run("gravity/poles.lua", "--seconds", 19)))
+  lu.assertAlmostEquals(largest(rows, height), 20, 0.02)
+  lu.assertAlmostEquals(largest(rows, function(row) return -row.y end), 20, 0.02)
+  for _, row in ipairs(rows) do
+    lu.assertAlmostEquals({ position(row):length(), row.z, row.yaw_rate }, { 20, 0, 0 }, 0.02)
+  end
+end
+
+function tests.test_the_hopper_lands_on_each_planet_in_turn_at_any_rate()
+  local centres = { lope.vec(0, 0, 0), lope.vec(15, 4, -4), lope.vec(28, -2, 1) }
+  local radii = { 6, 4, 5 }
+  for _, hz in ipairs { 30, 60, 144 } do
+    local rows, planet = command.rows((run("gravity/hop.lua", "--hz", hz))), 1
+    lu.assertEquals(modes_of(rows), "walk fall walk fall walk")
+    for index, row in ipairs(rows) do
+      if index > 1 and row.grounded > rows[index - 1].grounded then planet = planet + 1 end
+      local altitude = position(row):distance(centres[planet]) - radii[planet]
+      lu.assertTrue(row.grounded == 0 or math.abs(altitude) < 0.1)
+    end
+    local ending = rows[#rows]
+    lu.assertTrue(up(ending):distance((position(ending) - centres[3]) / 5) < 0.01)
+  end
+end
+
+function tests.test_the_horse_rides_over_the_top_of_the_ring_and_pivots_to_turn_back()
+  local csv, report = run "gravity/ring.lua"
+  local rows = command.rows(csv)
+  lu.assertStrContains(report, "1 pivot;")
+  lu.assertAlmostEquals(largest(rows, height), 16, 0.1)
+  for _, row in ipairs(where(rows, function(row) return row.time > 0.5 end)) do
+    lu.assertEquals(row.grounded, 1)
+    lu.assertTrue(up(row):distance(lope.vec(row.x, row.y, 0) / -16) < 0.02)
+  end
+  local goal = lope.vec(-16 * math.cos(math.rad(10)), -16 * math.sin(math.rad(10)), 3)
+  lu.assertTrue(position(rows[#rows]):distance(goal) < 0.25)
+end
+
+function tests.test_the_runner_passes_the_barrier_on_the_ceiling()
+  local rows = command.rows((run "gravity/flip.lua"))
+  lu.assertEquals(modes_of(rows), "walk fall walk fall walk")
+  local passing = where(rows, function(row) return math.abs(row.x) < 1 end)[1]
+  lu.assertAlmostEquals({ passing.y, passing.up_y, passing.grounded }, { 6, -1, 1 }, 0.02)
+  lu.assertTrue(position(rows[#rows]):distance { 10, 0, 1 } < 0.25)
+end
+
+function tests.test_the_z_up_horse_stays_upright_and_steps_onto_the_stage()
+  local rows = command.rows((run "gravity/z_up.lua"))
+  lu.assertAlmostEquals(largest(rows, function(row) return row.z end), 0.3, 0.02)
+  lu.assertEquals(largest(rows, function(row) return up(row):distance { 0, 0, 1 } end), 0)
+  lu.assertTrue(position(rows[#rows]):distance { 20, -1, 0 } < 0.25)
+end
+
+function tests.test_the_picture_of_the_camera_problem_is_drawn()
+  local script = system.root .. "/scripts/camera_picture.lua"
+  local path = ("package.cpath = %q"):format(system.build .. "/src/script/?.so")
+  local svg = system.output { arg[-1], "-e", path, script }
+  lu.assertEquals(command.query(svg, "count(//*[@class='panel'])"), 3)
+  lu.assertEquals(command.query(svg, "count(//*[@class='leap'])"), 1)
 end
 
 function tests.test_the_levels_are_what_their_generator_writes()

@@ -283,4 +283,132 @@ function tests.test_a_horse_climbs_the_ramp_of_nav_test()
   lu.assertTrue(ride("nav_test.obj", "{ 33, -2, -3 }", points) > 8)
 end
 
+function tests.test_a_z_up_world_gets_the_flat_map()
+  local svg = draw [[world:set_gravity { 0, 0, -9.81 } world:add_plane()
+    world:add_mover():go_to { 12, 5, 0 }]]
+  local scale, start_x, start_y = pixels_in_a_metre(svg), place(svg, "start")
+  local goal_x, goal_y = place(svg, "goal")
+  lu.assertAlmostEquals({ (goal_x - start_x) / scale, (start_y - goal_y) / scale }, { 12, 5 }, 0.05)
+  lu.assertEquals(classes(svg, "floor", "body", "pose"), { 1, 1, 0 })
+  lu.assertStrMatches(svg, ".*>%+x [^<]* %+y .*")
+end
+
+-- The oblique view
+
+local function planet(radius, field)
+  local scene = "world:add_sphere { radius = %g } world:add_gravity { kind = 'sphere', %s }\n"
+  return scene:format(radius, field or "")
+end
+
+local ROUND_TRIP = [[local mover = world:add_mover { position = { 0, 10, 0 } }
+  mover:follow { { 0, 0, -10 }, { 0, -10, 0 }, { 0, 0, 10 }, { 0, 10, 0 } }
+]]
+
+local function centre_of_globe(svg)
+  local x, y = on_map(svg, "@class='globe'", "transform"):match "translate%((%S+) ([^)]+)"
+  return tonumber(x), tonumber(y)
+end
+
+-- The poses in view: each axis as its start and its span, in pixels.
+local function poses(svg)
+  local list = {}
+  for group in svg:gmatch "<g class='pose'>(.-)</g>" do
+    local pose = {}
+    for name, x, y, dx, dy in group:gmatch "'(%a+)' d='M(%S+) ([^l]+)l(%-?[%d.]+) ?(%-?[%d.]+)'" do
+      pose[name] = { x = tonumber(x), y = tonumber(y), dx = tonumber(dx), dy = tonumber(dy) }
+    end
+    list[#list + 1] = pose
+  end
+  lu.assertTrue(#list > 3)
+  return list
+end
+
+function tests.test_the_view_turns_oblique_once_up_has_turned_5_degrees()
+  local walk = [[local top = lope.vec(0, 200, 0)
+    world:add_mover { position = top }:go_to(top:rotate({ 1, 0, 0 }, %d))]]
+  lu.assertEquals(classes(draw(planet(200) .. walk:format(4)), "body", "figure"), { 1, 0 })
+  lu.assertEquals(classes(draw(planet(200) .. walk:format(6)), "body", "figure"), { 0, 1 })
+end
+
+function tests.test_a_planet_is_to_scale_and_each_up_points_away_from_its_centre()
+  local svg = draw(planet(10) .. ROUND_TRIP)
+  local radius, x, y = 10 * pixels_in_a_metre(svg), centre_of_globe(svg)
+  lu.assertAlmostEquals(on_map(svg, "@class='globe'", "rx"), radius, 1)
+  for _, pose in ipairs(poses(svg)) do
+    local up = pose.up
+    lu.assertAlmostEquals(
+      { up.dx / 30, up.dy / 30 },
+      { (up.x - x) / radius, (up.y - y) / radius },
+      0.02
+    )
+    -- In a right-handed frame whose up is toward the eye, right is clockwise from forward.
+    local turn = (pose.forward.dx * pose.right.dy - pose.forward.dy * pose.right.dx) / 30 ^ 2
+    local outward = (up.dx ^ 2 + up.dy ^ 2) / 30 ^ 2
+    lu.assertAlmostEquals(turn * math.abs(turn), 1 - outward, 0.06)
+  end
+end
+
+function tests.test_a_planet_of_any_shape_hides_the_far_side_of_a_round_trip()
+  local cube = [[world:add_box { size = { 20, 20, 20 } }
+    world:add_gravity { kind = "box", size = { 19, 19, 19 } }
+  ]]
+  for _, level in ipairs { planet(10), cube } do
+    local counts = classes(draw(level .. ROUND_TRIP), "behind", "trail", "glass")
+    lu.assertEquals({ counts[1] > 0, counts[2] > 0, counts[3] }, { true, true, 0 })
+  end
+end
+
+function tests.test_the_eye_is_on_the_side_of_a_short_trail()
+  for _, y in ipairs { 10, -10 } do
+    local walk = ("world:add_mover { position = { 0, %d, 0 } }:go_to { 10, 0, 0 }"):format(y)
+    lu.assertEquals(classes(draw(planet(10) .. walk), "behind", "faint"), { 0, 0 })
+  end
+end
+
+function tests.test_a_room_and_a_ring_are_cut_open_and_hide_nothing()
+  for _, name in ipairs { "flip", "ring" } do
+    local scene = ("%s/examples/gravity/%s.lua"):format(system.root, name)
+    local svg = command.run({ "run", scene, "--svg", "-" }).out
+    lu.assertEquals(classes(svg, "glass", "cut", "behind"), { 1, 1, 0 })
+    lu.assertTrue(classes(svg, "facet")[1] > 2) -- the far walls stay
+  end
+end
+
+function tests.test_a_camera_is_drawn_behind_each_pose_however_long_the_run()
+  local scene = planet(10)
+    .. [[local mover = world:add_mover { position = { 0, 10, 0 } }
+    mover:follow({ { 0, 0, -10 }, { 0, -10, 0 }, { 0, 0, 10 }, { 0, 10, 0 } }, { loop = true })
+    world:add_camera { target = mover, distance = 3, height = 2, pitch = 0, lag = 0 }]]
+  for _, seconds in ipairs { 10, 300 } do
+    local svg = draw(scene, "--seconds " .. seconds)
+    local share = pixels_in_a_metre(svg) / 30
+    for _, pose in ipairs(poses(svg)) do
+      local up, forward = pose.up, pose.forward
+      lu.assertAlmostEquals(
+        { pose.arm.x - up.x, pose.arm.y - up.y },
+        { (2 * up.dx - 3 * forward.dx) * share, (2 * up.dy - 3 * forward.dy) * share },
+        2
+      )
+    end
+  end
+end
+
+function tests.test_a_field_is_outlined_at_its_range()
+  local svg = draw(planet(10, "range = 13") .. ROUND_TRIP)
+  local rightmost = on_map(svg, "@class='reach'", "d"):match "M(%S+)"
+  lu.assertAlmostEquals((rightmost - centre_of_globe(svg)) / pixels_in_a_metre(svg), 13, 0.05)
+  lu.assertEquals(classes(draw(planet(10) .. ROUND_TRIP), "reach"), { 0 })
+end
+
+function tests.test_a_teleport_through_a_planet_leaves_no_trail()
+  local svg = draw(planet(10) .. [[world:add_mover { position = { 0, 10, 0 }, tuning = {
+    behaviours = { { name = "drop", update = function(mover)
+      if mover.world.time > 0.5 then mover:teleport { 0, -10, 0 } end
+    end } } } }]], "--seconds 1")
+  for x, y in svg:gmatch "class='[bt][er]%a+' stroke='#%x+' d='M[^l']+l(%-?[%d.]+) ?(%-?[%d.]+)" do
+    lu.assertAlmostEquals({ tonumber(x), tonumber(y) }, { 0, 0 }, 1)
+  end
+  lu.assertEquals(classes(svg, "globe"), { 1 })
+end
+
 return tests
