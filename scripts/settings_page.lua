@@ -16,7 +16,7 @@ print [[
 
 A [tuning](behaviours.md#tunings) gives a value to each of these, starting from one of the three
 presets. `mover:get(key)` reads one, and `mover:set { key = value }` overrides it for one mover.
-`scripts/redraw` writes this page from `src/tuning/settings.h`.
+`scripts/redraw` writes this page from the tables in `src/tuning/`.
 
 | key | biped | quadruped | cart | unit | range | meaning |
 | --- | --- | --- | --- | --- | --- | --- |]]
@@ -30,4 +30,18 @@ for _, setting in ipairs(lope.settings()) do
   table.insert(cells, (range(setting)))
   table.insert(cells, setting.meaning)
   print("| " .. table.concat(cells, " | ") .. " |")
+end
+
+print [[
+
+## Camera
+
+For `world:add_camera`, `camera:set`, and a camera's tuning file.
+
+| key | default | unit | range | meaning |
+| --- | --- | --- | --- | --- |]]
+
+for _, setting in ipairs(lope.camera_settings()) do
+  local cells = { shown(setting.default), setting.unit, range(setting), setting.meaning }
+  print(("| `%s` | %s |"):format(setting.name, table.concat(cells, " | ")))
 end

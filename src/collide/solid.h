@@ -15,7 +15,9 @@ typedef struct Solid {
 
     bool movable; /* it has been moved or made dynamic, and is no longer cached */
     lope_pose target;
-    lope_motion motion; /* in the last tick */
+    double ticks_to_go;
+    bool asked, was_asked; /* for a target before this step or advance, and before the last */
+    lope_motion motion;    /* in the last tick */
 } Solid;
 
 static inline bool solid_is_endless(const Solid *solid) {

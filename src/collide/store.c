@@ -110,14 +110,25 @@ bool lp_store_free_to_move(Store *store, Solid *solid) {
     return true;
 }
 
-void lp_store_advance(Store *store, double share, double dt) {
+void lp_store_schedule(Store *store, double ticks, double spare) {
+    for (size_t i = 0; i < store->movable.count; i++) {
+        Solid *solid = lp_store_find(store, store->movable.items[i]);
+        if (!solid) continue;
+        if (solid->asked) solid->ticks_to_go = solid->was_asked ? ticks + spare : ticks;
+        solid->was_asked = solid->asked;
+        solid->asked = false;
+    }
+}
+
+void lp_store_advance(Store *store, double dt) {
     size_t kept = 0;
     store->moving = 0;
     store->dt = dt;
     for (size_t i = 0; i < store->movable.count; i++) {
         Solid *solid = lp_store_find(store, store->movable.items[i]);
         if (!solid) continue;
-        lp_solid_advance(solid, share, dt);
+        lp_solid_advance(solid, 1 / lp_max(1, solid->ticks_to_go), dt);
+        solid->ticks_to_go = lp_max(0, solid->ticks_to_go - 1);
         store->moving += motion_moves(&solid->motion);
         store->movable.items[kept++] = solid->handle;
     }

@@ -28,8 +28,13 @@ void lp_store_free(Store *store);
 /* Takes a solid out of the fixed ones, for good. False without memory. */
 bool lp_store_free_to_move(Store *store, Solid *solid);
 
-/* Moves each solid a share of the way to its target. */
-void lp_store_advance(Store *store, double share, double dt);
+/* Spreads the moves that were asked for since the last call over the coming ticks. A solid that is
+ * moved in every frame is where it was asked to be at the frame's end, which is `spare` of a tick
+ * after the last of them; taking it there sooner would make its velocity jitter. */
+void lp_store_schedule(Store *store, double ticks, double spare);
+
+/* Moves each solid a tick's worth of the way to its target. */
+void lp_store_advance(Store *store, double dt);
 
 /* NULL for a stale handle or a host's id. */
 Solid *lp_store_find(const Store *store, lope_solid handle);

@@ -143,7 +143,8 @@ static void swim(Trip *trip) {
     bool shallow =
         mover->medium.immersion < swimming_immersion(mover_settings(mover)) * STANDS_BELOW;
     walker->ground = (Ground){0};
-    if (shallow && clamber->rise < LEAST_BOB) lp_walk_find_ground(walker, STANDS_WITHIN);
+    if (shallow && clamber->rise < LEAST_BOB)
+        lp_walk_find_ground(walker, clamber->time > 0 ? CLAMBER_CLEARANCE * 1.05 : STANDS_WITHIN);
 }
 
 void lp_trip_afloat(Trip *trip) {

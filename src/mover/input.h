@@ -31,6 +31,7 @@ typedef struct Jump {
 /* Each group of members counts only while its flag is set. */
 typedef struct Input {
     bool jumps, forced, rooted, driven;
+    bool old_force; /* it is from a frame that had no tick, so the next frame's replaces it */
     uint32_t given; /* bit n: values[n] is set. The world keeps the names */
     Helm helm;
     Scales scales;
@@ -48,7 +49,7 @@ static inline void input_copy(Input *to, const Input *from) {
 }
 
 static inline void input_clear(Input *input) {
-    input->jumps = input->forced = input->rooted = input->driven = false;
+    input->old_force = input->jumps = input->forced = input->rooted = input->driven = false;
     input->given = 0;
     input->helm = (Helm){0};
     input->scales.count = 0;

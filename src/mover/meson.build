@@ -1,6 +1,7 @@
 core_sources += files(
   'afloat.c',
   'animation.c',
+  'cramped.c',
   'forces.c',
   'mover.c',
   'on_foot.c',

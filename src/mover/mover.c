@@ -4,22 +4,14 @@
 #include "gravity/frame.h"
 
 Traveller lp_mover_traveller(const Mover *mover) {
-    return (Traveller){&mover->steering, &mover->stance.frame, mover->stance.feet, mover->dt};
+    bool adrift =
+        !vec_is_zero(mover->drift) || (mover->mode == MODE_WALK && !vec_is_zero(mover->carried));
+    return (Traveller){&mover->steering, &mover->stance.frame, mover->stance.feet, mover->dt,
+                       adrift};
 }
 
-/* With no room to turn round, it goes where it is wanted tail first, or straight back. */
-static void back_out(Aim *aim, const Settings *settings, const Traveller *traveller) {
-    if (settings->reverse_speed == 0) {
-        aim->speed_limit = 0;
-    } else if (aim->kind == AIM_FACE) {
-        *aim = lp_aim_input(*aim, traveller->frame, vec_negate(traveller->frame->forward), true);
-    } else {
-        aim->backing = true;
-    }
-}
-
-Aim lp_mover_aim(const Mover *mover, const Order *order, const Helm *helm,
-                 const Traveller *traveller) {
+Aim lp_mover_free_aim(const Mover *mover, const Order *order, const Helm *helm,
+                      const Traveller *traveller) {
     Aim aim = lp_order_aim(order, traveller);
     if (helm->push != PUSH_NONE) {
         aim = lp_aim_input(aim, traveller->frame, vec_flatten(helm->move, mover->constraint),
@@ -33,8 +25,14 @@ Aim lp_mover_aim(const Mover *mover, const Order *order, const Helm *helm,
     } else if (aim.kind == AIM_NONE && traveller->steering->state.pivoting) {
         aim.look = mover->pivot_look; /* a pivot finishes what a look began */
     }
-    if (mover->trouble.cramped && aim.kind != AIM_NONE)
-        back_out(&aim, traveller->steering->settings, traveller);
+    return aim;
+}
+
+Aim lp_mover_aim(const Mover *mover, const Order *order, const Helm *helm,
+                 const Traveller *traveller) {
+    Aim aim = lp_mover_free_aim(mover, order, helm, traveller);
+    if (mover->trouble.cramped || mover->trouble.turning_round)
+        lp_mover_back_out(mover, &aim, traveller);
     return aim;
 }
 
@@ -134,6 +132,8 @@ bool lp_mover_move(Mover *mover, const Surroundings *around) {
                          .wanted_speed = vec_length(mover->drive.wanted)};
     bool moved = true;
     mover->earlier = mover->stance;
+    mover->age += mover->dt;
+    mover->carried_turn = 0;
     if (mover->mode == MODE_NONE) return true;
     if (mover->mode == MODE_EXTERNAL) {
         leave_to_host(mover, &progress);

@@ -60,8 +60,10 @@ typedef struct Trouble {
     bool escaping;
     bool reported;
     lope_point way_out;
-    lope_solid crusher;
-    bool cramped; /* it has no room to turn round */
+    Pin pin;
+    bool cramped;       /* it has no room to turn round, and backs out */
+    bool turning_round; /* it has backed out, and turns before it goes on */
+    lope_vec lane;      /* its heading before it tried to turn */
 } Trouble;
 
 /* What the host has said of a body in mode external, since the last tick. */
@@ -69,6 +71,12 @@ typedef struct Placing {
     lope_point from;
     bool held_back;
 } Placing;
+
+/* A surface that it has hit, and its age when it last touched it. */
+typedef struct Met {
+    lope_vec normal;
+    double age;
+} Met;
 
 typedef struct LastGoTo {
     lope_point goal;
@@ -103,6 +111,8 @@ typedef struct Mover {
     bool resized;    /* `size` and `body` may not be what the settings ask for */
     uint64_t asleep; /* the scenery's version while standing still would change nothing; else 0 */
     double dt;       /* of the tick that its facts are for */
+    double age;      /* s */
+    double carried_turn; /* degrees/s that its platform turns it at */
     Size size;
     Body body;
     lope_vec constraint; /* the normal of its plane; zero for none */
@@ -132,6 +142,7 @@ typedef struct Mover {
     lope_vec own_gravity;
     uint64_t placings; /* times that it has been put somewhere at once */
     Block blocks[MOST_BLOCKS];
+    Met met[MOST_BLOCKS];
 
     lope_tuning tuning; /* `base` with the overrides on top */
     ShapeCache cache;
@@ -201,7 +212,10 @@ bool lp_mover_look_round(Mover *mover, const Surroundings *around);
 
 Traveller lp_mover_traveller(const Mover *mover);
 
-/* What its order and a helm add up to. */
+/* What its order and a helm add up to; what having no room to turn makes of that; and both. */
+Aim lp_mover_free_aim(const Mover *mover, const Order *order, const Helm *helm,
+                      const Traveller *traveller);
+void lp_mover_back_out(const Mover *mover, Aim *aim, const Traveller *traveller);
 Aim lp_mover_aim(const Mover *mover, const Order *order, const Helm *helm,
                  const Traveller *traveller);
 
@@ -242,7 +256,8 @@ lope_vec lp_mover_up_at(const Mover *mover, const Gravity *gravity, lope_point f
 /* Tells its order which way is up at the goal. True if that has changed. */
 bool lp_mover_find_goal_up(Mover *mover, const Gravity *gravity);
 
-lope_place lp_mover_predict(const Mover *mover, const Gravity *gravity, double seconds);
+lope_place lp_mover_predict(const Mover *mover, const Scenery *scenery, const Gravity *gravity,
+                            double seconds);
 
 double lp_mover_random(Mover *mover);
 

@@ -4,6 +4,9 @@
 /* A normal that points up by more than this sine is a slope's, and not a wall's. */
 #define SLOPES_UP 0.01
 
+/* Radians that up turns for each of its own heights that it walks, above which gravity wraps. */
+#define WRAPS 0.7
+
 /* The sine above which a constraint's plane does not hold the vertical. */
 #define TILTED 1e-6
 
@@ -81,13 +84,25 @@ static void land(Trip *trip) {
     mover->mode = MODE_WALK;
 }
 
+/* Where gravity itself wraps round an edge, as on a cube, the edge is no cliff to fly off. */
+static double holding_gravity(const Trip *trip, lope_vec step) {
+    const Mover *mover = trip->mover;
+    if (gravity_varies(trip->around->gravity) && !vec_is_zero(step)) {
+        lope_vec way = vec_unit(step), ahead = vec_add_scaled(step, way, mover->body.radius);
+        lope_vec up =
+            lp_mover_up_at(mover, trip->around->gravity, vec_add(trip->walker.stance.feet, ahead));
+        if (vec_dot(up, way) * mover->size.height > WRAPS * vec_length(ahead)) return INFINITY;
+    }
+    return vec_length(trip->acceleration);
+}
+
 static void walk(Trip *trip) {
     Mover *mover = trip->mover;
     Ground before = trip->walker.ground;
     lope_vec step =
         vec_flatten(trip_take(trip, vec_scale(trip->velocity, trip->time)), mover_up(mover));
-    Stride stride = {step, trip->turn, trip->time, vec_length(trip->acceleration)};
-    mover->carried = lp_trip_ground_velocity(trip);
+    Stride stride = {step, trip->turn, trip->time, holding_gravity(trip, step)};
+    mover->carried = trip->walker.carried = lp_trip_ground_velocity(trip);
     double share = lp_walk_stride(&trip->walker, &stride, &trip->turned);
     trip->time *= 1 - share;
     trip->turn *= 1 - share;
@@ -105,6 +120,7 @@ static void walk(Trip *trip) {
 }
 
 static void fall(Trip *trip) {
+    trip->walker.carried = VEC_ZERO;
     trip->turned += lp_walk_turn(&trip->walker, trip->turn);
     trip->turn = 0;
     lp_walk_level(&trip->walker, trip->time);

@@ -1,4 +1,5 @@
 /* Where a body will be: its own steering and order, run ahead on open ground. */
+#include "base/trig.h"
 #include "gravity/frame.h"
 #include "mover/mover.h"
 
@@ -16,19 +17,22 @@ typedef struct Ghost {
     lope_vec gravity;
     lope_vec slope; /* the ground's normal */
     const Scales *scales;
+    Mode mode;
+    lope_vec carried;
+    const Scenery *scenery;
     const Gravity *fields; /* NULL where gravity is the same everywhere */
 } Ghost;
 
 static lope_vec steered_velocity(Ghost *ghost, double dt) {
     const Mover *mover = ghost->mover;
     lope_steering *steering = &ghost->steering;
-    Traveller traveller = {steering, &ghost->frame, ghost->feet, dt};
+    Traveller traveller = {steering, &ghost->frame, ghost->feet, dt, false};
     Aim aim = lp_mover_aim(mover, &ghost->order, &ghost->helm, &traveller);
     lp_steering_sense(steering, &ghost->frame, &aim);
     steering->levers = ghost->levers;
     double rise = lp_mover_plan_rise(mover, steering, &aim, &traveller);
     Drive drive = lp_steering_drive(steering, &ghost->frame, &aim, dt);
-    if (mover->mode == MODE_FALL) {
+    if (ghost->mode == MODE_FALL) {
         lope_vec change =
             lp_air_control(steering->settings, &aim, vec_flatten(ghost->flight, ghost->frame.up),
                            drive.wanted, dt);
@@ -37,7 +41,7 @@ static lope_vec steered_velocity(Ghost *ghost, double dt) {
         return vec_add_scaled(ghost->flight, ghost->gravity, -dt / 2);
     }
     lope_vec level = lp_steering_velocity(steering, &ghost->frame);
-    if (mover->mode == MODE_WALK) return vec_onto_slope(level, ghost->slope, ghost->frame.up);
+    if (ghost->mode == MODE_WALK) return vec_onto_slope(level, ghost->slope, ghost->frame.up);
     steering->state.rise = lp_change_speed(steering->settings, steering->state.rise, rise, dt);
     return vec_add_scaled(level, ghost->frame.up, steering->state.rise);
 }
@@ -52,17 +56,42 @@ static void follow_gravity(Ghost *ghost) {
     ghost->slope = lope_frame_to_world(&ghost->frame, slope);
 }
 
+/* A fall ends on the first ground under its feet. */
+static lope_vec until_landing(Ghost *ghost, lope_vec step) {
+    Ray ray = {.from = ghost->feet, .direction = vec_unit(step), .length = vec_length(step)};
+    if (vec_dot(step, ghost->frame.up) < 0) lp_scenery_cast(ghost->scenery, &ray);
+    if (!ray.solid.id || vec_dot(ray.normal, ghost->frame.up) < ghost->mover->body.ground_cos)
+        return step;
+    lope_vec made = vec_scale(ray.direction, ray.length);
+    ghost->mode = MODE_WALK;
+    ghost->slope = ray.normal;
+    return vec_add(made, vec_onto_slope(vec_flatten(vec_sub(step, made), ghost->frame.up),
+                                        ray.normal, ghost->frame.up));
+}
+
+/* On a turning platform, the ground's velocity differs from place to place. */
+static void ride(Ghost *ghost, lope_vec step, double dt) {
+    double rate = ghost->mover->carried_turn;
+    lp_frame_turn(&ghost->frame, rate * dt);
+    ghost->carried =
+        vec_add_scaled(ghost->carried, vec_cross(ghost->frame.up, step), rate * LP_RADIANS);
+}
+
 static void advance(Ghost *ghost, double dt) {
     const Mover *mover = ghost->mover;
-    Progress progress = {.from = ghost->feet, .airborne = mover->mode != MODE_WALK};
-    lope_vec velocity = vec_add(steered_velocity(ghost, dt), vec_add(mover->carried, mover->drift));
-    ghost->feet = vec_add_scaled(ghost->feet, vec_flatten(velocity, mover->constraint), dt);
+    Progress progress = {.from = ghost->feet, .airborne = ghost->mode != MODE_WALK};
+    lope_vec velocity = vec_add(steered_velocity(ghost, dt), vec_add(ghost->carried, mover->drift));
+    lope_vec step = vec_scale(vec_flatten(velocity, mover->constraint), dt);
+    if (ghost->mode == MODE_FALL) step = until_landing(ghost, step);
+    if (mover->carried_turn != 0) ride(ghost, step, dt);
+    ghost->feet = vec_add(ghost->feet, step);
     if (ghost->fields) follow_gravity(ghost);
-    Traveller traveller = {&ghost->steering, &ghost->frame, ghost->feet, dt};
+    Traveller traveller = {&ghost->steering, &ghost->frame, ghost->feet, dt, false};
     lp_order_advance(&ghost->order, &traveller, &progress);
 }
 
-lope_place lp_mover_predict(const Mover *mover, const Gravity *gravity, double seconds) {
+lope_place lp_mover_predict(const Mover *mover, const Scenery *scenery, const Gravity *gravity,
+                            double seconds) {
     const Stance *stance = &mover->stance;
     if (mover->mode == MODE_NONE || mover->mode == MODE_CUSTOM) {
         return (lope_place){vec_add_scaled(stance->feet, mover->velocity, seconds),
@@ -71,18 +100,21 @@ lope_place lp_mover_predict(const Mover *mover, const Gravity *gravity, double s
     const Input *input = &mover->input;
     const Scales *scales = input->scales.count > 0 ? &input->scales : &mover->last_scales;
     Settings room;
-    Ghost ghost = {mover,
-                   mover->steering,
-                   mover->order,
-                   mover->last_helm,
-                   mover->last_levers,
-                   stance->frame,
-                   stance->feet,
-                   mover_own_velocity(mover),
-                   lp_mover_gravity(mover, scales),
-                   mover->ground.normal,
-                   scales,
-                   gravity_varies(gravity) && !mover->has_own_gravity ? gravity : NULL};
+    Ghost ghost = {.mover = mover,
+                   .steering = mover->steering,
+                   .order = mover->order,
+                   .helm = mover->last_helm,
+                   .levers = mover->last_levers,
+                   .frame = stance->frame,
+                   .feet = stance->feet,
+                   .flight = mover_own_velocity(mover),
+                   .gravity = lp_mover_gravity(mover, scales),
+                   .slope = mover->ground.normal,
+                   .scales = scales,
+                   .mode = mover->mode,
+                   .carried = mover->carried,
+                   .scenery = scenery,
+                   .fields = gravity_varies(gravity) && !mover->has_own_gravity ? gravity : NULL};
     ghost.steering.settings = lp_mover_adjust(mover, scales, &room);
     if (input->helm.push != PUSH_NONE)
         ghost.helm.push = input->helm.push, ghost.helm.move = input->helm.move;

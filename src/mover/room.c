@@ -1,4 +1,4 @@
-/* A body and the room that it has: growing, getting out of things, and turning round. */
+/* A body and the room that it has: growing, and getting out of things. */
 #include "mover/trip.h"
 
 /* Metres. A body with no way out of an overlap shallower than this just moves on in it. */
@@ -9,13 +9,6 @@
 
 /* It looks for a free place from half a radius off, this many times, each half as far again. */
 enum { ESCAPE_RINGS = 12, ESCAPE_WAYS = 10 };
-
-/* Degrees. A body that cannot turn backs out when it is wanted further round than this, and stops
- * once it is wanted in front again. */
-#define BACKS_OUT_PAST 100.0
-
-/* The share of a turn below which it has been refused, and not just slowed. */
-#define REFUSED_BELOW 0.25
 
 static bool same_size(Size a, Size b) {
     return a.radius == b.radius && a.height == b.height && a.length == b.length;
@@ -116,9 +109,22 @@ static void search(Trip *trip, bool stuck) {
     if (trip->mover->order.kind == ORDER_NONE) mover_notes(trip->mover)->outcome.blocked = "stuck";
 }
 
+/* A pinned body can only work its way along the floor. */
+static void wriggle(Trip *trip, Progress *progress) {
+    Walker *walker = &trip->walker;
+    lope_vec constraint = walker->constraint, up = mover_up(trip->mover);
+    trip->velocity = vec_flatten(trip->velocity, up);
+    if (vec_is_zero(constraint)) walker->constraint = up;
+    lp_walk_glide(walker, vec_scale(trip->velocity, trip->time));
+    walker->constraint = constraint;
+    trip->mover->carried = VEC_ZERO;
+    progress->hindrance = HINDRANCE_STUCK;
+}
+
 bool lp_trip_recover(Trip *trip, Progress *progress) {
     Mover *mover = trip->mover;
     Trouble *trouble = &mover->trouble;
+    if (trouble->pin.solid.id) return wriggle(trip, progress), true;
     if (mover->righting) return false;
     if (trouble->escaping) {
         escape(trip);
@@ -139,26 +145,4 @@ bool lp_trip_recover(Trip *trip, Progress *progress) {
     trip->velocity = mover->mode == MODE_FALL ? mover->carried : mover->drift;
     trip->changed_mode = true;
     return true;
-}
-
-/* How far round from its nose it is wanted. */
-static double wanted_angle(const Mover *mover) {
-    double error = fabs(mover->steering.facts.heading_error);
-    return mover->aim.backing ? 180 - error : error;
-}
-
-void lp_trip_watch_room(Trip *trip) {
-    Mover *mover = trip->mover;
-    Trouble *trouble = &mover->trouble;
-    bool facing = mover->order.turning && mover->input.helm.push == PUSH_NONE;
-    if (trouble->cramped) {
-        bool wanted = mover->aim.kind != AIM_NONE && (facing || wanted_angle(mover) > 90);
-        trouble->cramped = wanted && !lp_walk_has_room(&trip->walker);
-    } else if (trip_was_refused_turn(trip) &&
-               fabs(trip->turned) < REFUSED_BELOW * fabs(mover->drive.turn)) {
-        trouble->cramped = !mover->aim.backing && !mover->input.rooted &&
-                           mover->mode != MODE_CUSTOM && !steering_strafes(mover_settings(mover)) &&
-                           (facing || wanted_angle(mover) > BACKS_OUT_PAST);
-        if (trouble->cramped) lope_steering_cancel_pivot(&mover->steering);
-    }
 }

@@ -76,7 +76,7 @@ void lp_mover_place(Mover *mover, lope_point feet, const lope_frame *frame) {
     mover->righting = mover->rolling = false;
     mover->asleep = 0;
     mover->block_count = 0;
-    mover->trouble = (Trouble){0};
+    mover->trouble = (Trouble){.lane = frame->forward};
     mover->clamber = (Clamber){0};
     mover->animation = (Animation){.phase = mover->animation.phase};
 }
@@ -100,7 +100,7 @@ void lp_mover_set_mode(Mover *mover, Mode mode) {
     mover->asleep = 0;
     mover->block_count = 0;
     mover->clamber = (Clamber){0};
-    mover->trouble.cramped = false;
+    mover->trouble.cramped = mover->trouble.turning_round = false;
     mover->placing = (Placing){.from = mover->stance.feet};
     tell_steering(mover);
 }

@@ -5,6 +5,9 @@
 /* The cosine above which a block is the one that it met in the last tick. */
 #define SAME_BLOCK 0.9
 
+/* Seconds apart within which two touches of one surface are one hit. */
+#define SAME_HIT 0.26
+
 /* Metres round a rider's feet in which a host is asked for its platform. */
 #define PLATFORM_SEARCH 0.25
 
@@ -59,10 +62,9 @@ static void give_way(Trip *trip) {
 
 static void slip_out(Trip *trip) {
     Mover *mover = trip->mover;
-    lope_solid crusher = lp_walk_slip_out(&trip->walker, EASING_SPEED * mover->dt);
-    if (crusher.id && crusher.id != mover->trouble.crusher.id)
-        mover_notes(mover)->crushed_by = crusher;
-    mover->trouble.crusher = crusher;
+    Pin pin = lp_walk_slip_out(&trip->walker, EASING_SPEED * mover->dt, mover->trouble.pin);
+    if (pin.solid.id && !mover->trouble.pin.solid.id) mover_notes(mover)->crushed_by = pin.solid;
+    mover->trouble.pin = pin;
 }
 
 static bool was_blocked_by(const Mover *mover, const Block *block) {
@@ -72,12 +74,25 @@ static bool was_blocked_by(const Mover *mover, const Block *block) {
     return false;
 }
 
+/* A body that skims a surface touches it only now and then, and that is one hit. */
+static bool is_new_hit(Mover *mover, const Block *block) {
+    Met *oldest = mover->met;
+    for (Met *met = mover->met; met < mover->met + MOST_BLOCKS; met++) {
+        bool same =
+            mover->age - met->age <= SAME_HIT && vec_dot(met->normal, block->normal) > SAME_BLOCK;
+        if (same) return *met = (Met){block->normal, mover->age}, false;
+        if (met->age < oldest->age) oldest = met;
+    }
+    *oldest = (Met){block->normal, mover->age};
+    return true;
+}
+
 /* It gives a dynamic solid the momentum that it loses to it along the floor: all of it at first,
  * and after that what its legs add in a tick. */
 static double shove_on(const Trip *trip, const Block *block, bool is_new) {
     const Settings *settings = mover_settings(trip->mover);
-    double speed =
-        -vec_dot(trip->velocity, vec_unit(vec_flatten(block->normal, mover_up(trip->mover))));
+    double speed = -vec_dot(vec_sub(trip->velocity, block->velocity),
+                            vec_unit(vec_flatten(block->normal, mover_up(trip->mover))));
     if (!is_new) speed = lp_min(speed, settings->acceleration * trip->mover->dt);
     return settings->mass * settings->push_scale * speed;
 }
@@ -88,7 +103,9 @@ static void keep_blocks(const Trip *trip) {
     for (size_t i = 0; i < walker->block_count; i++) {
         const Block *block = &walker->blocks[i];
         bool is_new = !was_blocked_by(mover, block);
-        if (is_new) mover_notes(mover)->hit_speeds[i] = -vec_dot(trip->velocity, block->normal);
+        if (is_new_hit(mover, block))
+            mover_notes(mover)->hit_speeds[i] =
+                -vec_dot(vec_sub(trip->velocity, block->velocity), block->normal);
         if (block->dynamic) mover_notes(mover)->shoves[i] = shove_on(trip, block, is_new);
     }
     for (size_t i = 0; i < walker->block_count; i++) mover->blocks[i] = walker->blocks[i];
@@ -96,7 +113,9 @@ static void keep_blocks(const Trip *trip) {
 }
 
 static Hindrance hindrance_of(const Trip *trip) {
-    if (trip->mover->trouble.cramped) return HINDRANCE_NO_ROOM;
+    const Mover *mover = trip->mover;
+    bool backs_freely = mover->steering.state.ahead < 0 && trip->walker.block_count == 0;
+    if (mover->trouble.cramped) return backs_freely ? HINDRANCE_NONE : HINDRANCE_NO_ROOM;
     if (trip->walker.block_count > 0) return HINDRANCE_WALL;
     return trip_was_refused_turn(trip) ? HINDRANCE_NO_ROOM : HINDRANCE_NONE;
 }
@@ -140,7 +159,7 @@ static bool set_off(Trip *trip, double extra, double extra_turn) {
 static bool meet_scenery(Trip *trip) {
     Mover *mover = trip->mover;
     const Scenery *scenery = trip->around->scenery;
-    if (!scenery_is_restless(scenery)) return set_off(trip, 0, 0);
+    if (!scenery_is_restless(scenery) || mover->trouble.pin.solid.id) return set_off(trip, 0, 0);
     lope_motion motion = platform_motion(mover, scenery);
     lope_vec ride = motion_step(
         &motion, vec_add_scaled(mover->stance.feet, mover_up(mover), mover->body.radius),
@@ -153,6 +172,7 @@ static bool meet_scenery(Trip *trip) {
     if (push > usual && !set_off(trip, distance + push + usual, turn)) return false;
     if (motion_moves(&motion)) {
         turn = lp_walk_ride(&trip->walker, mover->ground.solid, ride, turn);
+        mover->carried_turn = turn / mover->dt;
         trip->velocity =
             vec_add(lp_vec_rotate(vec_sub(trip->velocity, mover->drift), mover_up(mover), turn),
                     mover->drift);
@@ -190,14 +210,14 @@ bool lp_mover_travel(Mover *mover, const Surroundings *around, Progress *progres
         progress->step =
             vec_add_scaled(vec_sub(trip.walker.stance.feet, start), mover->drift, -mover->dt);
         progress->turned = trip.turned;
-        lp_trip_watch_room(&trip);
+        lp_trip_watch_room(&trip, progress);
         if (progress->hindrance == HINDRANCE_NONE) progress->hindrance = hindrance_of(&trip);
     }
-    if (scenery_is_restless(around->scenery) || mover->trouble.crusher.id) slip_out(&trip);
+    if (scenery_is_restless(around->scenery) || mover->trouble.pin.solid.id) slip_out(&trip);
 
     bool settled = still && mover->mode == MODE_WALK &&
                    same_stance(&mover->stance, &trip.walker.stance) &&
-                   mover->trouble.inside_for == 0;
+                   mover->trouble.inside_for == 0 && !mover->trouble.pin.solid.id;
     keep_stance(&trip);
     keep_blocks(&trip);
     if (trip_was_refused_turn(&trip)) mover->steering.state.yaw_rate = trip.turned / mover->dt;

@@ -64,6 +64,6 @@ bool lp_mover_resize(Mover *mover, const Surroundings *around);
 bool lp_trip_recover(Trip *trip, Progress *progress);
 
 /* Notices when a long body has no room to turn round, and when it has again. */
-void lp_trip_watch_room(Trip *trip);
+void lp_trip_watch_room(Trip *trip, const Progress *progress);
 
 #endif

@@ -5,6 +5,9 @@
 /* cos 1 degree. A smaller turn of the frame moves no part of the body by enough to check. */
 #define SLIGHT 0.99985
 
+/* cos 20 degrees. */
+#define SUDDEN 0.94
+
 static lope_point middle_of(const Mover *mover) {
     return vec_add_scaled(mover->stance.feet, mover_up(mover), mover->size.height / 2);
 }
@@ -22,8 +25,9 @@ void lp_mover_feel_gravity(Mover *mover, const Gravity *gravity) {
         mover->true_up = mover_up(mover); /* rounding */
     mover->asleep = 0;
     if (mover->mode != MODE_WALK) return;
-    /* The slack allows for ground that is at the limit, under an up that turns a little. */
-    double needed = vec_dot(mover->true_up, mover_up(mover)) > SLIGHT ? 0 : mover->body.ground_cos;
+    /* Under a gravity that turns smoothly, walking itself finds out when the ground is too steep.
+     */
+    double needed = vec_dot(mover->true_up, mover_up(mover)) > SUDDEN ? 0 : mover->body.ground_cos;
     if (vec_dot(mover->ground.normal, mover->true_up) <= needed)
         lp_mover_take_off(mover), mover->sensed = false;
 }

@@ -2,6 +2,9 @@
 
 #include "collide/bounds.h"
 
+/* Metres. Water that comes no higher than this up the feet is level with the ground. */
+#define UNDERFOOT 5e-3
+
 bool lp_volume_set_has(const VolumeSet *set, lope_volume volume) {
     for (size_t i = 0; i < set->count; i++) {
         if (set->items[i].id == volume.id) return true;
@@ -57,7 +60,9 @@ bool lp_medium_find(Medium *medium, const VolumeList *volumes, lope_point from, 
     for (size_t i = 0; i < volumes->count; i++) {
         const Volume *volume = volumes->items[i];
         if (!bounds_touch(&volume->bounds, &swept)) continue;
-        if (!clip(volume, feet, height, &span)) {
+        bool touches = clip(volume, feet, height, &span);
+        if (touches && span.high * vec_length(height) < UNDERFOOT && volume->def.water) continue;
+        if (!touches) {
             if (was_crossed(volume, from, feet, height))
                 fits &= add_to(&medium->crossed, volume->handle);
             continue;

@@ -108,7 +108,11 @@ static void settle(Aim *aim, const Traveller *traveller, lope_vec offset) {
     aim->settled = true;
     aim->backing = steering->facts.speed < 0;
     if (steering_at_rest(steering)) aim->stop_in = 0;
-    if (steering_strafes(steering->settings)) return;
+    if (steering_strafes(steering->settings)) {
+        if (vec_dot(offset, lp_steering_velocity(steering, traveller->frame)) <= 0)
+            aim->stop_in = 0;
+        return;
+    }
     double ahead = vec_dot(offset, traveller->frame->forward);
     aim->stop_in = lp_min(aim->stop_in, aim->backing ? -ahead : ahead);
 }
@@ -155,7 +159,7 @@ double lp_passing_distance(lope_point from, lope_point to, lope_point point, lop
 }
 
 Reach lp_course_advance(Course *course, const Traveller *traveller, lope_point from) {
-    bool passing = !course->stop || goal_is_moving(course, traveller);
+    bool passing = !course->stop || goal_is_moving(course, traveller) || traveller->adrift;
     lp_course_watch_goal(course, traveller);
     if (course->path && !lp_pursuit_advance(course, traveller, from)) return REACH_NOT_YET;
     lope_vec way = lp_course_way(course, traveller);

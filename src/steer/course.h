@@ -38,6 +38,7 @@ typedef struct Traveller {
     const lope_frame *frame;
     lope_point position;
     double dt;
+    bool adrift; /* a platform or a flow moves it, so it cannot come to rest on a goal */
 } Traveller;
 
 static inline double flat_distance(const Traveller *traveller, lope_point point) {

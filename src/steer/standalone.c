@@ -103,7 +103,8 @@ bool lope_steering_back(lope_steering *steering, lope_frame *frame, lope_vec inp
 /* The caller moves the body, so the last tick's step is only known at the start of this one. */
 static lope_vec travel(Standalone *own, lope_frame *frame, lope_point position, double dt) {
     lope_steering *steering = &own->steering;
-    Traveller traveller = {steering, frame, position, lp_clamp(dt, SHORTEST_TICK, LONGEST_TICK)};
+    Traveller traveller = {steering, frame, position, lp_clamp(dt, SHORTEST_TICK, LONGEST_TICK),
+                           false};
     Reach reach = lp_course_advance(&own->course, &traveller, own->last_position);
     steering->state.arrived = reach == REACH_ARRIVED;
     own->has_arrived = own->has_arrived || steering->state.arrived;
@@ -135,7 +136,7 @@ bool lope_steering_follow(lope_steering *steering, lope_frame *frame, lope_point
     if (!lp_check_vec(position, "position", error) || !lp_check_given(path, "path", error))
         return false;
     Standalone *own = (Standalone *)steering;
-    Traveller traveller = {steering, frame, position, dt};
+    Traveller traveller = {steering, frame, position, dt, false};
     /* A body that is put back nearer the start than the end drives the path again. */
     bool again = own->has_arrived && flat_distance(&traveller, lope_path_at(path, 0).position) +
                                              own->settings.arrive_radius <

@@ -5,7 +5,7 @@
 enum { DROP_STEPS = 8, MOST_FACES = 8 };
 
 /* The cosine above which a slide goes on the way that the body was going. */
-#define ONWARD 0.3
+#define ONWARD 0.02
 
 /* Where a wall and the floor are both touched, either may be the one that was hit. */
 static Touch *best_footing(const Walker *walker, Touch *hit) {
@@ -22,7 +22,7 @@ static lope_vec way_down(Walker *walker) {
     size_t count = lp_walker_constraint(walker, planes);
     for (Touch *touch = walker->touches; touch < walker->end && count < MOST_FACES; touch++) {
         if (walker_within(walker, touch, GRAZE))
-            planes[count++] = (Plane){touch->contact.normal, 0};
+            planes[count++] = (Plane){lp_walker_true_normal(walker, touch), 0};
     }
     lope_vec way = VEC_ZERO;
     lp_planes_nearest(planes, count, vec_negate(walker_up(walker)), &way);

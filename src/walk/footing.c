@@ -15,6 +15,9 @@
 /* A contact whose normal points down by more than this sine is overhead, and no step. */
 #define OVERHEAD 0.7
 
+/* The sine of the most that a seam which is all but touched can tilt a normal by. */
+#define SEAM_SINE 0.07
+
 static bool probe(const Walker *walker, Ray *ray) {
     lp_nearby_cast(walker->nearby, ray);
     return ray->solid.id != 0;
@@ -77,9 +80,21 @@ double lp_walk_ledge(const Walker *walker, const Block *wall, double most) {
                : 0;
 }
 
+lope_vec lp_walker_true_normal(const Walker *walker, const Touch *touch) {
+    if (touch->contact.on_face) return touch->contact.normal;
+    lope_vec face =
+        lp_shape_top_face(touch->candidate.shape, touch->contact.normal, walker_up(walker));
+    return vec_distance(face, touch->contact.normal) < SEAM_SINE ? face : touch->contact.normal;
+}
+
 static Footing find_footing(const Walker *walker, Touch *touch) {
     const Contact *contact = &touch->contact;
-    if (is_gentle(walker, contact->normal)) return FOOTING_SLOPE;
+    if (is_gentle(walker, contact->normal)) {
+        bool clearly =
+            vec_dot(contact->normal, walker_up(walker)) > walker->body->ground_cos + SEAM_SINE;
+        if (clearly || is_gentle(walker, lp_walker_true_normal(walker, touch)))
+            return FOOTING_SLOPE;
+    }
     if (vec_dot(contact->normal, walker_up(walker)) < -OVERHEAD) return FOOTING_NONE;
     if (touch->candidate.shape->kind == LOPE_SHAPE_PLANE) return FOOTING_NONE;
     lope_vec outward = vec_unit(vec_flatten(contact->normal, walker_up(walker)));

@@ -10,33 +10,36 @@ static bool touch_moves(const Touch *touch) {
     return motion_moves(touch->candidate.motion);
 }
 
-static Touch *deepest(const Walker *walker, bool still, bool moving) {
+typedef enum Which { STILL = 1, MOVING = 2 } Which;
+
+static Touch *deepest(const Walker *walker, unsigned which, lope_solid also) {
     Touch *worst = NULL;
     for (Touch *touch = walker->touches; touch < walker->end; touch++) {
-        if (!(touch_moves(touch) ? moving : still)) continue;
-        if (walker_within(walker, touch, worst ? worst->gap : -INSIDE)) worst = touch;
+        bool counts = which & (touch_moves(touch) ? MOVING : STILL) ||
+                      touch->candidate.shape->solid.id == also.id;
+        if (counts && walker_within(walker, touch, worst ? worst->gap : -INSIDE)) worst = touch;
     }
     return worst;
 }
 
-static Overlap ease_out(Walker *walker, double distance) {
+/* It goes no way that is against `not_against`, which may be zero. */
+static Overlap ease_out(Walker *walker, double distance, lope_vec not_against) {
     lope_vec out;
-    if (!lp_walker_solve(walker, SLIDE_FIT, VEC_ZERO, &out) &&
-        !lp_walker_solve(walker, SLIDE_OUT, VEC_ZERO, &out)) {
-        return OVERLAP_STUCK;
-    }
-    double length = vec_length(out);
-    lp_walker_shift(walker, length > distance ? vec_scale(out, distance / length) : out);
-    return length > distance ? OVERLAP_EASING : OVERLAP_NONE;
+    bool found = lp_walker_solve(walker, SLIDE_FIT, VEC_ZERO, &out) ||
+                 lp_walker_solve(walker, SLIDE_OUT, VEC_ZERO, &out);
+    if (!found || vec_dot(out, not_against) < -INSIDE) return OVERLAP_STUCK;
+    lp_walker_shift(walker, vec_at_most(out, distance));
+    return vec_length(out) > distance ? OVERLAP_EASING : OVERLAP_NONE;
 }
 
 Overlap lp_walk_recover(Walker *walker, double distance) {
-    return walker->began_inside && deepest(walker, true, false) ? ease_out(walker, distance)
-                                                                : OVERLAP_NONE;
+    return walker->began_inside && deepest(walker, STILL, (lope_solid){0})
+               ? ease_out(walker, distance, VEC_ZERO)
+               : OVERLAP_NONE;
 }
 
 double lp_walk_overlap(Walker *walker) {
-    const Touch *worst = deepest(walker, true, true);
+    const Touch *worst = deepest(walker, STILL | MOVING, (lope_solid){0});
     return worst ? -worst->gap : 0;
 }
 
@@ -50,11 +53,17 @@ bool lp_walk_fit(Walker *walker, double distance) {
     return true;
 }
 
-lope_solid lp_walk_slip_out(Walker *walker, double distance) {
-    if (!deepest(walker, false, true)) return (lope_solid){0};
-    ease_out(walker, distance);
-    const Touch *worst = deepest(walker, false, true);
-    return worst && worst->gap < -CRUSHED ? worst->candidate.shape->solid : (lope_solid){0};
+/* Once a solid is past the body's middle, the short way out is through it. That way is barred. */
+Pin lp_walk_slip_out(Walker *walker, double distance, Pin pin) {
+    const Touch *worst = deepest(walker, MOVING, pin.solid);
+    if (!worst) return (Pin){0};
+    ease_out(walker, distance, pin.normal);
+    worst = deepest(walker, MOVING, pin.solid);
+    if (!worst || (!pin.solid.id && worst->gap >= -CRUSHED)) return (Pin){0};
+    if (pin.solid.id) return pin;
+    lope_vec way = vec_unit(motion_velocity(worst->candidate.motion, worst->contact.point));
+    return (Pin){worst->candidate.shape->solid,
+                 vec_dot(way, worst->contact.normal) > 0 ? worst->contact.normal : way};
 }
 
 static void reverse(Touch *first, Touch *end) {

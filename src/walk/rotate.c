@@ -8,7 +8,7 @@ enum {
     MOST_TURN_STEPS = 256,
     HALVINGS = 3, /* a refused rotation is tried again at a half, a quarter, and so on */
     PROBE_STEPS = 12,
-    ROOM_ANGLES = 6 /* tried in half a turn, after which the body looks the same */
+    ROOM_ANGLES = 12 /* tried in half a turn, after which the body looks the same */
 };
 
 /* The share of the radius that a corner may swing through in one step. */
@@ -152,10 +152,42 @@ static double steepest_tip(const Walker *walker, const Touch *pivot, const Strid
     return lp_min(most * CLIFF_TIP, stride->gravity * fabs(station) / (2 * speed * speed));
 }
 
+/* A pitched body is taller, so under a low ceiling it keeps as level as it can. */
+static bool is_under_ceiling(const Walker *walker) {
+    double room = walker->body->half_length * walker->body->ground_sin / 2;
+    for (Touch *touch = walker->touches; touch < walker->end; touch++) {
+        if (vec_dot(touch->contact.normal, walker_up(walker)) > -CEILING) continue;
+        if (walker_within(walker, touch, room) &&
+            vec_dot(touch->contact.normal, walker_up(walker)) <= -CEILING)
+            return true;
+    }
+    return false;
+}
+
+/* Its lie along a slope is the lowest that it can be there. On an edge, level is. */
+static bool ducks(Walker *walker, const Stride *stride) {
+    lope_vec slope = walker->ground.normal;
+    if (vec_is_zero(stride->step) || !is_under_ceiling(walker)) return false;
+    lope_vec along =
+        vec_unit(vec_onto_slope(walker->stance.frame.forward, slope, walker_up(walker)));
+    double most = lp_min(most_tip(walker->body, vec_length(stride->step), stride->dt),
+                         most_pitch_step(walker));
+    double pitch = lp_approach(walker->stance.pitch, vec_dot(along, walker_up(walker)), most);
+    if (fabs(pitch - walker->stance.pitch) < PARALLEL) return true;
+    Stance before = walker->stance;
+    Ground ground = walker->ground;
+    if (try_pitch(walker, pitch) && lp_walker_drop(walker, walker->body->radius, 0, VEC_ZERO))
+        return true;
+    lp_walker_place(walker, &before);
+    walker->ground = ground;
+    return true;
+}
+
 /* As a plank does, it tips toward the side that its middle is on, until something there bears it.
  * A change is kept only if it lowers the middle, so the body cannot rock. */
 void lp_walker_tip(Walker *walker, const Touch *pivot, const Stride *stride) {
     const Body *body = walker->body;
+    if (ducks(walker, stride)) return;
     double station = lp_walker_station(walker, pivot), end = station > 0 ? -1 : 1;
     double arm = body->half_length + fabs(station), hangs = -end * walker->stance.pitch;
     double most = most_tip(body, vec_length(stride->step), stride->dt);
@@ -180,10 +212,15 @@ void lp_walker_tip(Walker *walker, const Touch *pivot, const Stride *stride) {
     }
 }
 
+/* The share of its half length that it wants to spare, for the angles between those tried. */
+#define ROOM_SPARE 0.03
+
 /* Steps and slopes do not count: it would rise over those as it turned. */
 static bool meets_wall(const Walker *walker) {
     for (Touch *touch = walker->touches; touch < walker->end; touch++) {
-        if (walker_within(walker, touch, 0) && lp_walker_footing(walker, touch) == FOOTING_NONE)
+        if (walker_within(walker, touch, ROOM_SPARE * walker->body->half_length) &&
+            fabs(vec_dot(touch->contact.normal, walker_up(walker))) < walker->body->ground_cos &&
+            lp_walker_footing(walker, touch) == FOOTING_NONE)
             return true;
     }
     return false;

@@ -6,9 +6,6 @@
 
 enum { MOST_PLANES = 24, SLIDE_STEPS = 6 };
 
-/* A normal that points down by more than this sine is a ceiling's, and not a leaning wall's. */
-#define CEILING 0.5
-
 /* A step's contact that is steeper than this sine cannot be mended by lifting the body. */
 #define TOO_UPRIGHT 0.05
 
@@ -114,6 +111,11 @@ typedef enum Clip {
     CLIP_ALL_LEVEL = 8
 } Clip;
 
+/* It may follow a solid that draws away. One that comes on pushes it, and adds no velocity here. */
+static Plane bound_by(const Block *block, lope_vec normal) {
+    return (Plane){normal, lp_min(0, vec_dot(block->velocity, normal))};
+}
+
 static lope_vec clip(const Walker *walker, lope_vec velocity, unsigned how) {
     Plane planes[2 * MOST_BLOCKS + 2];
     size_t count = lp_walker_constraint(walker, planes);
@@ -123,8 +125,8 @@ static lope_vec clip(const Walker *walker, lope_vec velocity, unsigned how) {
         double rise = vec_dot(block->normal, up);
         bool level = how & CLIP_ALL_LEVEL || (how & CLIP_SLOPES_LEVEL && rise > 0) ||
                      (how & CLIP_STEEP_LEVEL && fabs(rise) < walker->body->ground_cos);
-        if (level) planes[count++] = (Plane){vec_unit(vec_flatten(block->normal, up)), 0};
-        if (how & CLIP_AS_IS) planes[count++] = (Plane){block->normal, 0};
+        if (level) planes[count++] = bound_by(block, vec_unit(vec_flatten(block->normal, up)));
+        if (how & CLIP_AS_IS) planes[count++] = bound_by(block, block->normal);
     }
     lp_planes_nearest(planes, count, velocity, &clipped);
     return clipped;

@@ -49,6 +49,20 @@ static void lift_by(Walker *walker, double lift, double reach) {
     lp_walker_cast(walker, up, &lift);
 }
 
+/* Whether the drop is only a gap, too narrow for the body to sink far into. */
+static bool has_far_side(const Walker *walker, const Touch *edge, lope_vec outward) {
+    double widest = 2 * walker->body->radius * walker->body->ground_sin;
+    for (Touch *touch = walker->touches; touch < walker->end; touch++) {
+        if (!walker_within(walker, touch, widest)) continue;
+        lope_vec across = vec_sub(touch->contact.point, edge->contact.point);
+        if (vec_dot(touch->contact.normal, outward) < 0 && vec_length(across) < widest &&
+            vec_dot(across, walker_up(walker)) < walker->body->radius / 8) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* A body that slides over a ball leaves it when v^2 / r is more than gravity can supply. */
 static bool flies_off(const Walker *walker, const Touch *edge, const Stride *stride) {
     const Body *body = walker->body;
@@ -61,7 +75,8 @@ static bool flies_off(const Walker *walker, const Touch *edge, const Stride *str
     if (speed <= 0 || speed * speed <= stride->gravity * body->radius * rise * rise * rise)
         return false;
     if (fabs(lp_walker_station(walker, edge)) < body->half_length - INSIDE) return false;
-    return lp_walker_is_cliff(walker, edge->contact.point, outward);
+    return !has_far_side(walker, edge, outward) &&
+           lp_walker_is_cliff(walker, edge->contact.point, outward);
 }
 
 /* Comes down from the lift, and no further. */
@@ -79,6 +94,10 @@ static double take_step(Walker *walker, const Stride *stride) {
     double length = vec_length(stride->step);
     double swing = fabs(stride->turn) * LP_RADIANS * body->half_length;
     double lift = lift_needed(walker, stride->step, swing);
+    /* A capsule that has rolled over an edge is part of the way down the step already. */
+    double hang = body->half_length > 0
+                      ? 0
+                      : lp_clamp(-height_above(walker, walker->ground.point), 0, body->step_height);
     walker->block_count = 0;
     if (lift > 0) lift_by(walker, lift, length + swing);
     double turned = lp_walk_turn(walker, stride->turn);
@@ -86,9 +105,10 @@ static double take_step(Walker *walker, const Stride *stride) {
     lp_walker_slide(walker, SLIDE_FLAT, vec_flatten(step, up));
 
     Stance lifted = walker->stance;
-    double depth =
-        height_above(walker, start) + body->step_height + (length + swing) * body->climb + SKIN;
-    const Touch *ground = lp_walker_drop(walker, depth, length + swing + INSIDE, stride->step);
+    double depth = height_above(walker, start) + body->step_height - hang +
+                   (length + swing) * body->climb + SKIN;
+    const Touch *ground = lp_walker_drop(walker, depth, length + swing + INSIDE,
+                                         walker->ground.wedged ? VEC_ZERO : stride->step);
     if (!ground || (height_above(walker, start) < 0 && flies_off(walker, ground, stride))) {
         leave_ground(walker, &lifted, start);
     } else if (body->half_length > 0) {

@@ -37,6 +37,7 @@ typedef struct Block {
     lope_solid solid;
     lope_point point;
     lope_vec normal;
+    lope_vec velocity; /* the solid's there, as seen from what the body stands on */
     bool dynamic;
 } Block;
 
@@ -69,6 +70,7 @@ typedef struct Walker {
     Stance stance;
     Ground ground;
     lope_vec constraint; /* the unit normal of a plane that it may not leave; zero for none */
+    lope_vec carried;    /* the velocity of what it stands on */
     Block blocks[MOST_BLOCKS];
     size_t block_count;
     Hull hull;
@@ -127,9 +129,15 @@ double lp_walk_fastest_solid(const Walker *walker, double dt);
 /* Gives way to the other solids that have moved. Returns how far they pushed it. */
 lope_vec lp_walk_give_way(Walker *walker, double dt);
 
-/* Slips out from between a solid that has moved and anything else, by at most `distance`. Returns
- * the solid that still pins it, or a null one. */
-lope_solid lp_walk_slip_out(Walker *walker, double distance);
+/* A solid that has moved into the body, which could not give way. */
+typedef struct Pin {
+    lope_solid solid; /* null for none */
+    lope_vec normal;  /* the way that it pushed */
+} Pin;
+
+/* Slips out from between such a solid and anything else, by at most `distance`. Returns what pins
+ * it now. */
+Pin lp_walk_slip_out(Walker *walker, double distance, Pin pin);
 
 /* One tick on the ground. */
 typedef struct Stride {

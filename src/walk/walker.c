@@ -153,9 +153,11 @@ void lp_walker_note_block(Walker *walker, const Touch *touch) {
         if (vec_dot(walker->blocks[i].normal, touch->contact.normal) > SAME_BLOCK) return;
     }
     if (walker->block_count == MOST_BLOCKS) return;
+    const lope_motion *motion = touch->candidate.motion;
+    lope_vec velocity = motion ? motion_velocity(motion, touch->contact.point) : VEC_ZERO;
     walker->blocks[walker->block_count++] =
         (Block){touch->candidate.shape->solid, touch->contact.point, touch->contact.normal,
-                touch_is_dynamic(touch)};
+                vec_sub(velocity, walker->carried), touch_is_dynamic(touch)};
 }
 
 /* How far the body can go along a direction before it meets the touch's plane. */

@@ -18,6 +18,9 @@
 /* The share of the radius that it may move in one step, so that it meets every bump and gap. */
 #define STRIDE_STEP 0.5
 
+/* A normal that points down by more than this sine is a ceiling's, and not a leaning wall's. */
+#define CEILING 0.5
+
 static inline lope_vec walker_up(const Walker *walker) {
     return walker->stance.frame.up;
 }
@@ -81,6 +84,10 @@ void lp_walker_slide(Walker *walker, SlideKind kind, lope_vec step);
  * onward along `step`, which would add to its speed. Sets the ground, and returns what it stands
  * on, or NULL. */
 Touch *lp_walker_drop(Walker *walker, double depth, double sideways, lope_vec step);
+
+/* A seam within a flat face gives a normal that is a little off the face's own. This is the face's.
+ */
+lope_vec lp_walker_true_normal(const Walker *walker, const Touch *touch);
 
 /* Whether a measured touch can bear the body. */
 Footing lp_walker_footing(const Walker *walker, Touch *touch);

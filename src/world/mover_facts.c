@@ -143,7 +143,7 @@ bool lope_mover_predict(const lope_world *world, lope_mover handle, double secon
     if (!mover || !lp_check_range(seconds, 0, 60, "seconds", "s", error) ||
         !lp_check_given(place, "place", error))
         return false;
-    *place = lp_mover_predict(mover, &world->gravity, seconds);
+    *place = lp_mover_predict(mover, &world->scenery, &world->gravity, seconds);
     return true;
 }
 

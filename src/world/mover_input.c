@@ -71,6 +71,7 @@ static bool add_push(lope_world *world, lope_mover handle, lope_vec push, const 
     if (largest > LARGEST_PUSH) push = vec_scale(push, LARGEST_PUSH / largest);
     Input *input = &mover->input;
     if (!input->forced) input->impulse = input->force = VEC_ZERO;
+    if (lasts && input->old_force) input->force = VEC_ZERO, input->old_force = false;
     input->forced = true;
     lope_vec *sum = lasts ? &input->force : &input->impulse;
     *sum = vec_add(*sum, push);
@@ -113,9 +114,8 @@ static bool add_scale(Scales *scales, const char *key, double factor, lope_error
     if (place == LOPE_MAX_SCALES)
         return lp_refuse(error, "no room to scale '%s': a mover can have %d in one tick", key,
                          LOPE_MAX_SCALES);
-    if (place == scales->count)
-        scales->rows[scales->count++] = (uint8_t)row, scales->factors[place] = 1;
-    scales->factors[place] = lp_min(scales->factors[place] * factor, LARGEST_FACTOR);
+    if (place == scales->count) scales->rows[scales->count++] = (uint8_t)row;
+    scales->factors[place] = factor;
     return true;
 }
 

@@ -122,6 +122,8 @@ bool lope_solid_move_to(lope_world *world, lope_solid handle, lope_point positio
     if (!solid || !check_pose(world, position, "position", frame, &pose, error) ||
         !free_to_move(world, solid, error))
         return false;
+    solid->asked = world->phase != PHASE_TICK;
+    solid->ticks_to_go = 1;
     solid->target.position = position;
     if (frame) solid->target.rotation = pose.rotation;
     return true;

@@ -58,7 +58,7 @@ static void steer(lope_world *world, Mover *mover) {
 }
 
 static void move_solids(lope_world *world) {
-    lp_store_advance(&world->scenery.store, 1 / (double)(world->ticks_left + 1), world->dt);
+    lp_store_advance(&world->scenery.store, world->dt);
 }
 
 static void move(lope_world *world, Mover *mover) {
@@ -71,6 +71,11 @@ static void spread_root_motion(lope_world *world, Mover *mover) {
     double share = 1 / (double)world->ticks_left;
     mover->input.root_step = mover->held.root_step = vec_scale(mover->held.root_step, share);
     mover->input.root_yaw = mover->held.root_yaw *= share;
+}
+
+static void age_forces(lope_world *world, Mover *mover) {
+    (void)world;
+    mover->input.old_force = true;
 }
 
 static void renew_input(lope_world *world, Mover *mover) {
@@ -131,6 +136,8 @@ static bool run(lope_world *world, double dt, size_t ticks, lope_error *error) {
     if (ticks > 0) world->dt = dt;
     world->ticks_left = ticks;
     if (ticks > 1) for_each_mover(world, spread_root_motion);
+    if (ticks == 0) for_each_mover(world, age_forces);
+    lp_store_schedule(&world->scenery.store, (double)ticks, world->blend < 1 ? world->blend : 0);
     while (world->ticks_left > 0 && !world->doomed) {
         world->ticks_left--;
         tick(world);

@@ -236,6 +236,81 @@ static void a_hosts_collision_gives_the_same_bits_in_any_order_cached_or_not(voi
     assert_true(cached.bad_shapes == 0 && fresh.bad_shapes > 0);
 }
 
+/* A turntable of the host's own, which also rises. */
+static void gather_turntable(void *user, lope_gather *gather) {
+    double time = *(const double *)user, half_turn = time * 3.14159265358979323846 / 4;
+    lope_shape shape = {
+        {9},
+        0,
+        LOPE_SHAPE_BOX,
+        .box = {{0, 2 * time - 1, 0}, {5, 1, 5}, {0, sin(half_turn), 0, cos(half_turn)}, 0}};
+    lope_motion motion = {sizeof motion, shape.box.center, {0, 2, 0}, {0, 90, 0}, true};
+    if (gather->moving) gather->add(gather, &shape, &motion);
+}
+
+static void a_hosts_moving_solid_carries_a_mover_and_feels_its_weight(void **state) {
+    (void)state;
+    double time = 0;
+    lope_world_def def = lope_world_defaults();
+    def.gather = gather_turntable;
+    def.gather_user = &time;
+    lope_world *world = lope_world_create(&def, NULL);
+    lope_mover mover = add(world, "biped", (lope_point){3, 0, 0});
+    for (int tick = 1; tick <= 60; tick++) time = tick * TICK, run(world, 1);
+    lope_point feet = lope_mover_position(world, mover);
+    assert_at_most(fabs(feet.x) + fabs(feet.y - 2) + fabs(feet.z + 3), 1e-3);
+    assert_near(lope_mover_frame(world, mover).forward.x, -1, 1e-9);
+    const lope_event *event = lope_world_event(world, 0);
+    assert_true(event && event->kind == LOPE_EVENT_PUSH && event->solid.id == 9);
+    assert_near(event->impulse.y, -70 * 9.81 * TICK, 1e-9);
+    lope_world_destroy(world);
+}
+
+/* Gravity goes sideways beyond x = 0, and is nonsense beyond x = 100. */
+static lope_vec sideways_gravity(void *user, lope_point point, lope_vec gravity) {
+    (void)user;
+    return point.x > 100 ? (lope_vec){NAN, 0, 0}
+           : point.x > 0 ? (lope_vec){0, 0, gravity.y}
+                         : gravity;
+}
+
+static void a_host_has_the_last_word_on_gravity_unless_it_talks_nonsense(void **state) {
+    (void)state;
+    lope_world_def def = lope_world_defaults();
+    def.gravity_at = sideways_gravity;
+    lope_world *world = lope_world_create(&def, NULL);
+    lope_mover plain = add(world, "biped", (lope_point){-5, 0, 0}),
+               turned = add(world, "biped", (lope_point){5, 0, 0});
+    lope_mover spared = add(world, "biped", (lope_point){200, 0, 0});
+    run(world, 60);
+    assert_near(lope_mover_position(world, plain).y, -9.81 / 2, 1e-9);
+    assert_near(lope_mover_position(world, spared).y, -9.81 / 2, 1e-9);
+    assert_near(lope_mover_position(world, turned).z, -9.81 / 2, 1e-9);
+    assert_near(lope_mover_frame(world, turned).up.z, 1, 1e-9);
+    assert_true(lope_mover_custom_gravity(world, turned) &&
+                !lope_mover_custom_gravity(world, plain));
+    lope_world_destroy(world);
+}
+
+static bool add_the_rest(lope_world *world, lope_mover mover, lope_error *error) {
+    static const double heights[] = {0, 0, 0, 1};
+    lope_height_field_def hill = lope_height_field_defaults();
+    lope_volume_def breeze = lope_volume_defaults();
+    lope_gravity_def field = lope_gravity_defaults();
+    lope_camera_def camera = lope_camera_defaults();
+    hill.heights = heights, hill.columns = hill.rows = 2, hill.position.x = 7;
+    breeze.extent = (lope_vec){3, 3, 30}, breeze.flow.x = 1, breeze.name = "breeze";
+    field.center.y = -500;
+    camera.target = mover;
+    lope_solid solid = lope_world_add_height_field(world, &hill, error);
+    return solid.id && lope_solid_move_to(world, solid, hill.position, NULL, error) &&
+           lope_world_add_volume(world, &breeze, error).id &&
+           lope_world_add_gravity(world, &field, error).id &&
+           lope_world_add_camera(world, &camera, error).id &&
+           lope_mover_set_custom_mode(world, mover, "climb", error) &&
+           lope_mover_set_mode(world, mover, "walk", error);
+}
+
 /* Uses a little of everything. False when the allocator refused. */
 static bool play(lope_world *world, lope_error *error) {
     static const lope_point corners[] = {{-9, 0, -9}, {9, 0, -9}, {9, 0, 9}, {-9, 0, 9}};
@@ -250,7 +325,8 @@ static bool play(lope_world *world, lope_error *error) {
     for (int i = 0; ok && i < 12; i++)
         ok = lope_world_add_sphere(world, (lope_point){i - 6, -0.2, 0}, 0.3, error).id;
     lope_mover mover = ok ? lope_world_add_mover(world, &body, error) : (lope_mover){0};
-    ok = mover.id && lope_mover_follow_points(world, mover, lap, 3, &order, error);
+    ok = mover.id && add_the_rest(world, mover, error) &&
+         lope_mover_follow_points(world, mover, lap, 3, &order, error);
     for (int tick = 0; ok && tick < 400; tick++) {
         ok = lope_mover_set_input(world, mover, "sprint", 1, error) &&
              lope_mover_emit(world, mover, "step", NULL, error) &&
@@ -305,6 +381,8 @@ int main(void) {
         cmocka_unit_test(hooks_in_plain_c_cure_the_orbit),
         cmocka_unit_test(a_world_destroyed_from_a_hook_goes_when_the_step_returns),
         cmocka_unit_test(a_hosts_collision_gives_the_same_bits_in_any_order_cached_or_not),
+        cmocka_unit_test(a_hosts_moving_solid_carries_a_mover_and_feels_its_weight),
+        cmocka_unit_test(a_host_has_the_last_word_on_gravity_unless_it_talks_nonsense),
         cmocka_unit_test(any_allocation_may_fail_and_a_steady_tick_makes_none),
         cmocka_unit_test(the_nearest_movers_come_first_however_few_are_asked_for),
     };

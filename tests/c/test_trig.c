@@ -82,6 +82,12 @@ static void what_has_no_angle(void **state) {
     assert_true(isnan(lp_sincos_degrees(INFINITY).sin) && isnan(lp_sincos(NAN).cos));
 }
 
+static void decay_from_one_to_nothing(void **state) {
+    (void)state;
+    for (int i = 0; i < 5000; i++) assert_near(lp_exp(-i / 97.0), exp(-i / 97.0), 1e-15);
+    assert_near(lp_exp(-INFINITY), 0, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sine_and_cosine_of_degrees),
@@ -91,6 +97,7 @@ int main(void) {
         cmocka_unit_test(arcsine_and_arccosine_up_to_their_ends),
         cmocka_unit_test(a_half_turn_is_positive),
         cmocka_unit_test(what_has_no_angle),
+        cmocka_unit_test(decay_from_one_to_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

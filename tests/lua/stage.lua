@@ -79,7 +79,8 @@ function Stage:plain(v) return self.place.frame:to_local(v) end
 function Stage:feet(mover) return self:plain(mover.position - self.place.origin) end
 
 function Stage:frame(up, forward)
-  return lope.frame { up = self:way(up or { 0, 1, 0 }), forward = self:way(forward or { 0, 0, -1 }) }
+  up, forward = up or { 0, 1, 0 }, forward or { 0, 0, -1 }
+  return lope.frame { up = self:way(up), forward = self:way(forward) }
 end
 
 function Stage:plane(point, normal)
@@ -89,7 +90,8 @@ end
 function Stage:floor() return self:plane({ 0, 0, 0 }, { 0, 1, 0 }) end
 
 function Stage:box(center, size, up, forward)
-  return self.world:add_box { center = self:at(center), size = size, frame = self:frame(up, forward) }
+  local frame = self:frame(up, forward)
+  return self.world:add_box { center = self:at(center), size = size, frame = frame }
 end
 
 function Stage:mesh(vertices, triangles)

@@ -139,6 +139,9 @@ function tests.test_it_predicts_a_jump_and_changes_nothing_by_it()
   near(mover:predict(60).z, -40, 3)
   s:run(0.5)
   near(position:distance(mover.position), 0, 1e-6)
+  position = mover:predict(1) -- and its landing
+  s:run(1)
+  near(position:distance(mover.position), 0, 0.01)
   lu.assertEquals(mover.order, "follow")
 end
 

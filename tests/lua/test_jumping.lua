@@ -105,6 +105,34 @@ function tests.test_running_and_jumping_at_a_steep_face_gains_no_lasting_height(
   end
 end
 
+function tests.test_the_seams_of_a_face_that_is_just_too_steep_are_no_footing()
+  everywhere(function(s)
+    local profile = { { 9, 0 } }
+    for index = 0, 80 do
+      profile[index + 2] = { -1 - index * 0.25, index * 0.25 * math.tan(math.rad(46)) }
+    end
+    s:profile(profile)
+    local mover = s:mover(person())
+    s:push(mover, AHEAD, 6, function()
+      if mover.grounded then near(s:feet(mover).y, 0, 0.001) end
+      mover:jump()
+    end)
+    between(s:count "hit", 1, 2 * s:count "jump")
+  end, { 60, 240 })
+end
+
+function tests.test_a_force_given_in_each_frame_is_the_same_at_any_frame_rate()
+  for _, rate in ipairs { 30, 144, 240 } do
+    local s = stage.new()
+    local mover = s:mover(person { mass = 10 })
+    for _ = 1, rate do
+      mover:add_force { 20, 0, 0 }
+      s.world:advance(1 / rate)
+    end
+    near(mover.velocity.x, 2, 1e-6)
+  end
+end
+
 function tests.test_wedged_between_steep_slopes_it_stands_walks_and_jumps_out()
   everywhere(function(s)
     s:profile({ { 3, 1.2 }, { 0.693, 1.2 }, { 0, 0 }, { -0.693, 1.2 }, { -9, 1.2 } }, 20)
@@ -225,7 +253,7 @@ function tests.test_scale_multiplies_for_one_tick()
   s:run(1, function()
     mover:move(AHEAD)
     mover:scale { max_speed = 1.5 }
-    mover:scale { max_speed = 1.2 }
+    mover:scale { max_speed = 1.8 } -- the last call wins
   end)
   near(mover.speed, 6 * 1.8, 1e-9)
   lu.assertEquals(mover:get "max_speed", 6)

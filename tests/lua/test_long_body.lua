@@ -116,7 +116,8 @@ function tests.test_in_a_corridor_it_backs_out_to_turn_round()
     function(s, mover) mover:face(s:way { 0, 0, 1 }) end,
     function(s, mover) mover:move(s:way { 0, 0, 1 }) end,
   }
-  for _, tuning in ipairs { horse(), horse { behaviours = { "turn_in_place", "adaptive_turn" } } } do
+  local scripted = horse { behaviours = { "turn_in_place", "adaptive_turn" } }
+  for _, tuning in ipairs { horse(), scripted } do
     for index, tell in ipairs(ways) do
       everywhere(function(s)
         corridor(s)
@@ -132,6 +133,36 @@ function tests.test_in_a_corridor_it_backs_out_to_turn_round()
       end, { 20, 60 })
     end
   end
+end
+
+function tests.test_it_gets_out_of_a_dead_end_of_any_width()
+  for _, case in ipairs { { horse(), 1.9 }, { horse(), 2.2 }, { stage.cart(), 3.1 } } do
+    for _, order in ipairs { "go_to", "move" } do
+      everywhere(function(s)
+        s:floor()
+        s:box({ -case[2] / 2 - 1, 2, 0 }, { 2, 4, 12 })
+        s:box({ case[2] / 2 + 1, 2, 0 }, { 2, 4, 12 })
+        s:box({ 0, 2, -7 }, { 9, 4, 2 })
+        local mover = s:mover(case[1])
+        lu.assertTrue(s:run(25, function()
+          mover[order](mover, order == "move" and s:way { 0, 0, 1 } or s:at { 0, 0, 30 })
+          return s:feet(mover).z > 25
+        end))
+        lu.assertEquals(s:count "blocked", 0)
+      end)
+    end
+  end
+end
+
+function tests.test_it_keeps_level_on_a_step_under_a_low_ceiling()
+  everywhere(function(s)
+    s:floor()
+    s:box({ 0, 0.15, -13 }, { 9, 0.3, 20 })
+    s:box({ 0, 2.95, -13 }, { 9, 2, 20 })
+    local mover = s:mover(horse())
+    s:push(mover, AHEAD, 2)
+    between(s:feet(mover).z, -11, -9)
+  end)
 end
 
 function tests.test_in_a_corridor_it_is_blocked_if_it_cannot_back()

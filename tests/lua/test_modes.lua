@@ -220,11 +220,10 @@ function tests.test_a_host_moves_an_external_body_by_its_wanted_velocity()
     horse:set_mode "external"
     horse:add_impulse(s:way { 0, 9000, 0 })
     horse:go_to(s:at { 3, 0, -1 })
-    s:finish(
-      horse,
-      4,
-      function() horse:place(horse.position + horse.wanted_velocity * s.dt, horse.wanted_velocity) end
-    )
+    s:finish(horse, 4, function()
+      local velocity = horse.wanted_velocity
+      horse:place(horse.position + velocity * s.dt, velocity)
+    end)
     near(s:feet(horse):distance { 3, 0, -1 }, 0, 0.25)
     lu.assertEquals({ s:count "arrive", s:count "pivot_start", s:count "hit" }, { 1, 1, 0 })
     horse:go_to(s:at { 30, 0, -1 })

@@ -123,6 +123,30 @@ function tests.test_a_moving_wall_pushes_at_any_speed_however_thin()
   end
 end
 
+function tests.test_it_keeps_pace_with_a_wall_that_draws_away()
+  everywhere(function(s)
+    s:floor()
+    local drive = driver(s, s:box({ 2, 1, 0 }, { 1, 2, 9 }), { 2, 1, 0 }, { 2, 0, 0 })
+    local mover = s:mover(person())
+    s:run(3, function()
+      if s.world.time > 1 then near(mover.speed, 2, 1e-6) end
+      mover:move(s:way { 1, 0, 0 })
+      drive()
+    end)
+    lu.assertEquals(s:count "hit", 1)
+  end)
+end
+
+function tests.test_it_arrives_at_a_fixed_point_from_moving_ground()
+  everywhere(function(s)
+    local drive = driver(s, slab(s, { 0, -0.1, 0 }), { 0, -0.1, 0 }, { 1.5, 0, 0 })
+    local horse = s:mover(stage.horse())
+    horse:go_to(s:at { 3, 0, -2 })
+    lu.assertTrue(s:run(3, function() return not horse.order or drive() end))
+    near(s:feet(horse):distance { 3, 0, -2 }, 0, 0.25)
+  end)
+end
+
 function tests.test_a_turning_arm_sweeps_it_round()
   everywhere(function(s)
     s:floor()
@@ -156,6 +180,37 @@ function tests.test_under_a_platform_that_comes_down_it_is_pushed_aside_or_crush
           lu.assertEquals(s:count "crush", 0)
         end
       end)
+    end
+  end
+end
+
+function tests.test_a_pinned_body_is_never_forced_through_and_is_freed_again()
+  for _, room in ipairs { 1.7, 0.5 } do
+    everywhere(function(s)
+      for _, side in ipairs { { 1, 0, 0 }, { -1, 0, 0 }, { 0, 0, 1 }, { 0, 0, -1 } } do
+        s:box(vec(side) * 1.25, { 3, 20, 0.5 }, nil, side)
+      end
+      s:box({ 0, 3.5, 0 }, { 9, 1, 9 })
+      local lift, mover = s:box({ 0, -0.1, 0 }, { 2, 0.2, 2 }), s:mover(person())
+      s:run(10, function()
+        local time = s.world.time
+        lift:move_to(s:at { 0, math.max(0, math.min(time, 3 - room, 9 - time)) - 0.1, 0 })
+        between(s:feet(mover).y, -0.001, 1.201)
+        between(stage.flat_distance(s:feet(mover), { 0, 0, 0 }), 0, 0.6)
+      end)
+      lu.assertEquals({ s:count "crush", mover.ground }, { 1, lift })
+    end)
+  end
+end
+
+function tests.test_a_platform_that_is_moved_in_each_frame_has_a_steady_velocity()
+  for _, rate in ipairs { 50, 75, 144 } do
+    local s = stage.new()
+    local lift, mover = slab(s, { 0, -0.1, 0 }), s:mover(person())
+    for frame = 1, rate do
+      lift:move_to { 3 * frame / rate, -0.1, 0 }
+      s.world:advance(1 / rate)
+      if frame > rate / 2 then near(mover.velocity.x, 3, 0.001) end
     end
   end
 end

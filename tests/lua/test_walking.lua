@@ -9,7 +9,10 @@ local tests = {}
 local AHEAD, BEHIND = { 0, 0, -1 }, { 0, 0, 1 }
 
 -- The normal of a slope that rises toward -z.
-local function slope(degrees) return { 0, math.cos(math.rad(degrees)), math.sin(math.rad(degrees)) } end
+local function slope(degrees)
+  local angle = math.rad(degrees)
+  return { 0, math.cos(angle), math.sin(angle) }
+end
 
 local function stairs(s, rise, run, count, as_mesh)
   local profile = { { 20, 0 } }
@@ -180,6 +183,26 @@ function tests.test_creeping_off_a_cliff_leaves_the_ground_once()
       end)
     end
   end
+end
+
+function tests.test_it_runs_over_narrow_gaps_and_never_pops_down_a_ledge()
+  everywhere(function(s)
+    for index = 0, 30 do
+      s:box({ 0, -0.1, -0.8 * index }, { 4, 0.2, 0.5 })
+    end
+    s:plane({ 0, -0.45, 0 }, { 0, 1, 0 })
+    local mover = s:mover(person())
+    s:push(mover, AHEAD, 3)
+    lu.assertEquals(s:count "leave_ground", 0)
+    s:box({ 0, -0.1, 40 }, { 4, 0.2, 40 })
+    mover:teleport(s:at { 1.5, 0, 59 })
+    local last = 0
+    s:push(mover, { 0.15, 0, -0.98 }, 2, function()
+      between(last - s:feet(mover).y, -1e-3, 0.08, "the fall in a tick")
+      last = s:feet(mover).y
+    end)
+    near(last, -0.45, 1e-3)
+  end)
 end
 
 function tests.test_it_rests_in_a_corner_and_walks_out_again()

@@ -155,7 +155,7 @@ LOPE_API bool lope_mover_set_input(lope_world *world, lope_mover mover, const ch
 LOPE_API bool lope_mover_jump(lope_world *world, lope_mover mover, double height, bool in_air,
                               lope_error *error);
 
-/* In N s and N. Each adds to those given so far. */
+/* In N s and N. Each adds to those given so far; a force, to those given since the last advance. */
 LOPE_API bool lope_mover_add_impulse(lope_world *world, lope_mover mover, lope_vec impulse,
                                      lope_error *error);
 LOPE_API bool lope_mover_add_force(lope_world *world, lope_mover mover, lope_vec force,
@@ -169,8 +169,8 @@ LOPE_API bool lope_mover_root_motion(lope_world *world, lope_mover mover, lope_v
 /* How many different keys one mover can have scaled in one tick. */
 #define LOPE_MAX_SCALES 8
 
-/* Multiplies number settings, or "gravity", for the tick: all of them or none. Factors for one key
- * multiply, and the result is held to the setting's range. */
+/* Multiplies number settings, or "gravity", for the tick: all of them or none. The result is held
+ * to the setting's range. */
 LOPE_API bool lope_mover_scale(lope_world *world, lope_mover mover, const char *const *keys,
                                const double *factors, size_t count, lope_error *error);
 

@@ -71,7 +71,7 @@ LOPE_API bool lope_solid_remove(lope_world *world, lope_solid solid, lope_error 
 LOPE_API bool lope_solid_valid(const lope_world *world, lope_solid solid);
 
 /* Makes it a platform: it gets there during the next tick, carrying and pushing movers. An advance
- * spreads the move over its ticks. A NULL frame keeps its rotation. */
+ * spreads the move over its time. A NULL frame keeps its rotation. */
 LOPE_API bool lope_solid_move_to(lope_world *world, lope_solid solid, lope_point position,
                                  const lope_frame *frame, lope_error *error);
 

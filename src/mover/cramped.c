@@ -1,0 +1,102 @@
+/* A long body with no room to turn round. It backs out the way that it came, and then turns. */
+#include "base/trig.h"
+#include "mover/trip.h"
+
+/* Degrees. It backs out when it is wanted further round than this from the way that it came. */
+#define BACKS_OUT_PAST 100.0
+
+/* Degrees. A cart that a wall stops backs up when it is wanted further round than the first. Any
+ * body goes on when it is within the second. */
+#define CART_BACKS_PAST 60.0
+#define TURNED_WITHIN 40.0
+
+/* The share of a turn or a step below which it has been refused, and not just slowed. */
+#define REFUSED_BELOW 0.25
+
+static lope_vec wanted_way(const Aim *aim) {
+    return aim->kind == AIM_TARGET ? aim->way : aim->direction;
+}
+
+void lp_mover_back_out(const Mover *mover, Aim *aim, const Traveller *traveller) {
+    const Settings *settings = traveller->steering->settings;
+    const lope_frame *frame = traveller->frame;
+    if (aim->kind == AIM_NONE || aim->backing) return;
+    if (mover->trouble.turning_round || settings->reverse_speed == 0) {
+        aim->speed_limit = 0;
+        if (aim->kind == AIM_INPUT && mover->trouble.turning_round) aim->kind = AIM_FACE;
+    } else if (settings->min_turn_radius > 0) { /* it swings its nose round as it backs */
+        *aim = lp_aim_input(*aim, frame,
+                            vec_negate(vec_unit(vec_flatten(wanted_way(aim), frame->up))), true);
+    } else if (aim->kind == AIM_FACE) {
+        *aim = lp_aim_input(*aim, frame, vec_negate(mover->trouble.lane), true);
+    } else {
+        aim->backing = true;
+    }
+}
+
+/* What it would be doing, if it had room. */
+static Aim free_aim(const Mover *mover) {
+    Traveller traveller = lp_mover_traveller(mover);
+    return lp_mover_free_aim(mover, &mover->order, &mover->input.helm, &traveller);
+}
+
+static bool is_stopped(const Trip *trip, const Progress *progress) {
+    double tried = vec_length(trip->velocity) * trip->mover->dt;
+    return trip->walker.block_count > 0 && vec_length(progress->step) < REFUSED_BELOW * tried;
+}
+
+static bool needs_to_back(const Trip *trip, const Aim *aim, const Progress *progress) {
+    const Mover *mover = trip->mover;
+    bool refused =
+        trip_was_refused_turn(trip) && fabs(trip->turned) < REFUSED_BELOW * fabs(mover->drive.turn);
+    double error = fabs(lope_frame_yaw_to(&mover->stance.frame, wanted_way(aim)));
+    if (mover_settings(mover)->min_turn_radius > 0) {
+        return (refused || is_stopped(trip, progress)) && mover->steering.state.ahead > 0 &&
+               error > CART_BACKS_PAST;
+    }
+    double from_lane =
+        lp_wrap_degrees(lope_frame_yaw_to(&mover->stance.frame, wanted_way(aim)) -
+                        lope_frame_yaw_to(&mover->stance.frame, mover->trouble.lane));
+    return refused && (aim->kind == AIM_FACE || fabs(from_lane) > BACKS_OUT_PAST);
+}
+
+static void watch_way_out(Trip *trip, const Aim *aim, const Progress *progress) {
+    Mover *mover = trip->mover;
+    Trouble *trouble = &mover->trouble;
+    double error = fabs(lope_frame_yaw_to(&mover->stance.frame, wanted_way(aim)));
+    if (mover_settings(mover)->min_turn_radius > 0) {
+        trouble->cramped = error > TURNED_WITHIN &&
+                           !(mover->steering.state.ahead < 0 && is_stopped(trip, progress));
+    } else if (aim->kind != AIM_FACE && vec_dot(wanted_way(aim), trouble->lane) > 0) {
+        trouble->cramped = false;
+    } else if (lp_walk_has_room(&trip->walker)) {
+        trouble->cramped = false;
+        trouble->turning_round = true;
+    }
+}
+
+void lp_trip_watch_room(Trip *trip, const Progress *progress) {
+    Mover *mover = trip->mover;
+    Trouble *trouble = &mover->trouble;
+    if (mover->body.half_length == 0 || steering_strafes(mover_settings(mover))) return;
+    if (!trouble->cramped && !trouble->turning_round && trip->walker.block_count == 0 &&
+        !trip_was_refused_turn(trip)) {
+        if (mover->steering.facts.aligned) trouble->lane = mover->stance.frame.forward;
+        return;
+    }
+    Aim aim = free_aim(mover);
+    if (aim.kind == AIM_NONE || aim.backing || aim.settled || mover->input.rooted ||
+        mover->mode == MODE_CUSTOM) {
+        trouble->cramped = trouble->turning_round = false;
+    } else if (trouble->cramped) {
+        watch_way_out(trip, &aim, progress);
+    } else {
+        double error = fabs(lope_frame_yaw_to(&mover->stance.frame, wanted_way(&aim)));
+        trouble->cramped = needs_to_back(trip, &aim, progress);
+        trouble->turning_round =
+            trouble->turning_round && !trouble->cramped && error > TURNED_WITHIN;
+        if (trouble->cramped) lope_steering_cancel_pivot(&mover->steering);
+        if (mover->steering.facts.aligned && !trouble->cramped)
+            trouble->lane = mover->stance.frame.forward;
+    }
+}
