@@ -1,8 +1,11 @@
 #include "collide/nearby.h"
 
 /* Metres round the tick's box. More means fewer gathers, but more shapes to clip in each tick. */
-#define MOST_PADDING 1.0
+#define MOST_PADDING 2.0
 #define LEAST_PADDING 0.05
+
+/* The share of that which a moving body gets on its other sides. */
+#define SIDE_PADDING 0.25
 
 typedef struct Collector {
     Nearby *nearby;
@@ -91,60 +94,82 @@ static void refill(ShapeCache *cache, Nearby *nearby, lope_bounds bounds, uint64
     }
 }
 
-static void offer(Nearby *nearby, const lope_shape *shape, const lope_motion *motion) {
+static void offer(void *user, const lope_shape *shape, const lope_motion *motion) {
+    Nearby *nearby = user;
     nearby->candidates.items[nearby->candidates.count++] = (Candidate){shape, motion};
 }
 
+static lope_bounds padded(lope_bounds bounds, double padding, lope_vec heading) {
+    lope_vec ahead = vec_scale(vec_unit(heading), padding);
+    if (vec_is_zero(ahead)) return bounds_grow(bounds, padding / 2);
+    bounds =
+        bounds_join(bounds, (lope_bounds){vec_add(bounds.min, ahead), vec_add(bounds.max, ahead)});
+    return bounds_grow(bounds, padding * SIDE_PADDING);
+}
+
 static bool renew(Nearby *nearby, const Scenery *scenery, ShapeCache *cache,
-                  const lope_bounds *sight) {
+                  const lope_bounds *sight, lope_vec heading) {
     bool cached = cache->version == scenery->version && bounds_hold(&cache->bounds, sight);
     nearby->fixed.count = nearby->moving.count = 0;
     if (!cached)
         cache->padding = lp_clamp(cache->padding > 0 ? cache->padding : MOST_PADDING / 2,
                                   LEAST_PADDING, MOST_PADDING);
-    lope_bounds asked = bounds_grow(*sight, cached ? LEAST_PADDING : cache->padding);
-    bool asks = !cached || scenery->host || scenery->store.movable.count > 0;
-    if (asks && !gather_shapes(nearby, scenery, asked, !cached)) return false;
+    if (cached && !scenery->host && scenery->store.movable.count == 0) return true;
+    lope_bounds asked =
+        cached ? bounds_grow(*sight, LEAST_PADDING) : padded(*sight, cache->padding, heading);
+    if (!gather_shapes(nearby, scenery, asked, !cached)) return false;
     size_t most = nearby->fixed.count + nearby->moving.count + CACHED_SHAPES;
     if (!lp_reserve(scenery->store.allocator, &nearby->candidates, most)) return false;
     if (!cached) refill(cache, nearby, asked, scenery->version);
     return true;
 }
 
-bool lp_nearby_find(Nearby *nearby, const Scenery *scenery, ShapeCache *cache,
-                    const lope_bounds *sight, const lope_bounds *reach) {
-    if (!renew(nearby, scenery, cache, sight)) return false;
-    bool cached = cache->version != 0;
-    nearby->shapes = cached ? cache->shapes : nearby->fixed.items;
-    nearby->shape_count = cached ? cache->count : nearby->fixed.count;
-    nearby->sight = *sight;
-    nearby->candidates.count = 0;
-    Cell ends = cached ? cell_of(cache, reach->max, reach->min) : 0;
-    for (size_t i = 0; i < nearby->shape_count; i++) {
-        bool near = cached ? cell_touches(cache->cells[i], ends)
-                           : lp_shape_touches(&nearby->shapes[i], reach);
-        if (near) offer(nearby, &nearby->shapes[i], NULL);
+typedef void ShapeFn(void *user, const lope_shape *shape, const lope_motion *motion);
+
+/* Visits the fixed shapes that touch a box, some that only come near it, and the moving ones. */
+static inline void visit_near(const Nearby *nearby, const lope_bounds *bounds, ShapeFn *visit,
+                              void *user) {
+    const ShapeCache *cache = nearby->cache;
+    Cell ends = cache ? cell_of(cache, bounds->max, bounds->min) : 0;
+    for (size_t i = 0; cache && i < cache->count; i++) {
+        if (cell_touches(cache->cells[i], ends)) visit(user, &cache->shapes[i], NULL);
+    }
+    for (size_t i = 0; !cache && i < nearby->fixed.count; i++) {
+        if (lp_shape_touches(&nearby->fixed.items[i], bounds))
+            visit(user, &nearby->fixed.items[i], NULL);
     }
     for (size_t i = 0; i < nearby->moving.count; i++)
-        offer(nearby, &nearby->moving.items[i].shape, &nearby->moving.items[i].motion);
-    if (!cached || nearby->moving.count > 0)
+        visit(user, &nearby->moving.items[i].shape, &nearby->moving.items[i].motion);
+}
+
+bool lp_nearby_find(Nearby *nearby, const Scenery *scenery, ShapeCache *cache,
+                    const lope_bounds *sight, const lope_bounds *reach, lope_vec heading) {
+    if (!renew(nearby, scenery, cache, sight, heading)) return false;
+    nearby->cache = cache->version != 0 ? cache : NULL;
+    nearby->sight = *sight;
+    nearby->candidates.count = 0;
+    visit_near(nearby, reach, offer, nearby);
+    if (!nearby->cache || nearby->moving.count > 0)
         sort(nearby->candidates.items, nearby->candidates.count);
     return true;
 }
 
+typedef struct Probe {
+    Ray *ray;
+    const lope_shape *hit;
+} Probe;
+
 /* Of two hits at the same distance, the shape with the lower id wins. */
-static void cast_at(const lope_shape *shape, const lope_bounds *around, Ray *ray,
-                    const lope_shape **hit) {
-    if (shape->kind == LOPE_SHAPE_TRIANGLE) {
-        lope_bounds own = triangle_bounds(shape->triangle);
-        if (!bounds_touch(&own, around)) return;
-    }
-    Ray own = *ray;
+static void cast_at(void *user, const lope_shape *shape, const lope_motion *motion) {
+    (void)motion;
+    Probe *probe = user;
+    Ray own = *probe->ray;
     own.solid.id = 0;
     lp_shape_cast(shape, &own);
-    if (!own.solid.id || (*hit && own.length == ray->length && !comes_before(shape, *hit))) return;
-    *ray = own;
-    *hit = shape;
+    if (!own.solid.id) return;
+    if (probe->hit && own.length == probe->ray->length && !comes_before(shape, probe->hit)) return;
+    *probe->ray = own;
+    probe->hit = shape;
 }
 
 void lp_nearby_cast(const Nearby *nearby, Ray *ray) {
@@ -153,11 +178,7 @@ void lp_nearby_cast(const Nearby *nearby, Ray *ray) {
     ray->length = span.high;
     lope_bounds around = bounds_grow(
         bounds_between(ray->from, vec_add_scaled(ray->from, ray->direction, ray->length)), 1e-6);
-    const lope_shape *hit = NULL;
-    for (size_t i = 0; i < nearby->shape_count; i++)
-        cast_at(&nearby->shapes[i], &around, ray, &hit);
-    for (size_t i = 0; i < nearby->moving.count; i++)
-        cast_at(&nearby->moving.items[i].shape, &around, ray, &hit);
+    visit_near(nearby, &around, cast_at, &(Probe){.ray = ray});
 }
 
 void lp_nearby_free(Nearby *nearby, const lope_allocator *allocator) {

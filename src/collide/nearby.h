@@ -37,16 +37,17 @@ typedef struct Nearby {
     LP_ARRAY(Candidate) candidates;
     LP_ARRAY(lope_shape) fixed;
     LP_ARRAY(MovingShape) moving;
-    const lope_shape *shapes; /* the fixed ones in use: the cache's, or `fixed` */
-    size_t shape_count;
+    const ShapeCache
+        *cache; /* the fixed shapes in use; NULL when they did not fit, and are `fixed` */
     lope_bounds sight;
     uint64_t gathers, bad_shapes;
 } Nearby;
 
 /* Gathers the shapes in `sight`, and makes candidates, in order of id, of all that touch `reach`
- * and of some that only come near. They last until the next call. False without memory. */
+ * and of some that only come near. They last until the next call. The cache is padded most toward
+ * `heading`. False without memory. */
 bool lp_nearby_find(Nearby *nearby, const Scenery *scenery, ShapeCache *cache,
-                    const lope_bounds *sight, const lope_bounds *reach);
+                    const lope_bounds *sight, const lope_bounds *reach, lope_vec heading);
 
 /* Casts a ray that starts in sight, as far as it stays there. */
 void lp_nearby_cast(const Nearby *nearby, Ray *ray);

@@ -34,15 +34,20 @@ static lope_shape placed_shape(const Solid *solid) {
     return shape;
 }
 
-static lope_shape placed_triangle(const Solid *solid, uint32_t triangle) {
-    lope_shape shape = {.solid = solid->handle, .part = triangle, .kind = LOPE_SHAPE_TRIANGLE};
+static void place_triangle(const Solid *solid, uint32_t triangle, lope_shape *shape) {
+    lope_point *corners = shape->triangle;
+    shape->solid = solid->handle;
+    shape->part = triangle;
+    shape->kind = LOPE_SHAPE_TRIANGLE;
     if (solid->mesh) {
-        mesh_triangle(solid->mesh, triangle, shape.triangle);
+        mesh_triangle(solid->mesh, triangle, corners);
     } else {
-        lp_field_triangle(solid->field, triangle, shape.triangle);
+        lp_field_triangle(solid->field, triangle, corners);
     }
-    for (int i = 0; i < 3; i++) shape.triangle[i] = to_world(&solid->pose, shape.triangle[i]);
-    return shape;
+    bool turned = is_turned(&solid->pose);
+    for (int i = 0; turned && i < 3; i++)
+        corners[i] = lp_quat_rotate(solid->pose.rotation, corners[i]);
+    for (int i = 0; i < 3; i++) corners[i] = vec_add(solid->pose.position, corners[i]);
 }
 
 size_t lp_solid_triangle_count(const Solid *solid) {
@@ -90,14 +95,16 @@ typedef struct Visit {
 } Visit;
 
 static void offer(const Visit *visit, const lope_shape *shape) {
-    if (!lp_shape_touches(shape, &visit->bounds)) return;
+
     visit->gather->add(visit->gather, shape, visit->solid->movable ? &visit->solid->motion : NULL);
 }
 
 static void gather_triangle(void *user, uint32_t triangle) {
     const Visit *visit = user;
-    lope_shape shape = placed_triangle(visit->solid, triangle);
-    offer(visit, &shape);
+    lope_shape shape;
+    place_triangle(visit->solid, triangle, &shape);
+    lope_bounds own = triangle_bounds(shape.triangle);
+    if (bounds_touch(&own, &visit->bounds)) offer(visit, &shape);
 }
 
 void lp_solid_gather(const Solid *solid, lope_gather *gather, double dt) {
@@ -109,7 +116,7 @@ void lp_solid_gather(const Solid *solid, lope_gather *gather, double dt) {
     if (!solid_is_endless(solid) && !bounds_touch(&solid->bounds, &visit.bounds)) return;
     if (!solid->mesh && !solid->field) {
         lope_shape shape = placed_shape(solid);
-        offer(&visit, &shape);
+        if (lp_shape_touches(&shape, &visit.bounds)) offer(&visit, &shape);
         return;
     }
     lope_vec half = bounds_half(visit.bounds);
@@ -125,7 +132,8 @@ void lp_solid_gather(const Solid *solid, lope_gather *gather, double dt) {
 
 static void cast_triangle(void *user, uint32_t triangle) {
     const Visit *visit = user;
-    lope_shape shape = placed_triangle(visit->solid, triangle);
+    lope_shape shape;
+    place_triangle(visit->solid, triangle, &shape);
     lp_shape_cast(&shape, visit->ray);
     visit->local_ray->length = visit->ray->length;
 }

@@ -16,7 +16,10 @@
 /* Climbing out: m/s up the bank, metres above its top, and seconds to get a footing there. */
 #define CLAMBER_SPEED 2.5
 #define CLAMBER_CLEARANCE 0.02
-#define CLAMBER_TIME 1.0
+#define CLAMBER_TIME 1.2
+
+/* Metres that its feet may be below the top of the bank when it stands. */
+#define ON_BANK 2e-3
 
 /* The cosine within which it must swim at a bank to climb it. */
 #define FACES_BANK 0.5
@@ -121,7 +124,9 @@ static void look_for_bank(Trip *trip) {
         const Block *block = &trip->walker.blocks[i];
         if (-vec_dot(way, block->normal) < FACES_BANK) continue;
         double rise = lp_walk_ledge(&trip->walker, block, most);
-        if (rise > 0) mover->clamber = (Clamber){rise + CLAMBER_CLEARANCE, CLAMBER_TIME};
+        if (rise > 0)
+            mover->clamber = (Clamber){rise + CLAMBER_CLEARANCE,
+                                       mover->body.half_length + mover->body.radius, CLAMBER_TIME};
     }
 }
 
@@ -143,8 +148,17 @@ static void swim(Trip *trip) {
     bool shallow =
         mover->medium.immersion < swimming_immersion(mover_settings(mover)) * STANDS_BELOW;
     walker->ground = (Ground){0};
-    if (shallow && clamber->rise < LEAST_BOB)
-        lp_walk_find_ground(walker, clamber->time > 0 ? CLAMBER_CLEARANCE * 1.05 : STANDS_WITHIN);
+    if (!shallow || clamber->rise >= LEAST_BOB) return;
+    if (clamber->across > 0 &&
+        clamber->time > CLAMBER_TIME / 4) { /* or its tail would drop back in */
+        clamber->across -= vec_length(vec_flatten(step, up));
+        return;
+    }
+    lp_walk_find_ground(walker, STANDS_WITHIN);
+    if (clamber->time == 0 || !walker->ground.solid.id) return;
+    /* Not until it is on the bank: on the very edge, its feet would dip back into the water. */
+    lp_walk_find_ground(walker,
+                        vec_dot(vec_sub(walker->stance.feet, walker->ground.point), up) + ON_BANK);
 }
 
 void lp_trip_afloat(Trip *trip) {

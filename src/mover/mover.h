@@ -49,8 +49,8 @@ typedef struct Jumping {
 
 /* Climbing out of water. */
 typedef struct Clamber {
-    double rise; /* metres left */
-    double time; /* seconds left to get a footing; 0 when it is not climbing */
+    double rise, across; /* metres left: up, and then on until its middle is over the bank */
+    double time;         /* seconds left to get a footing; 0 when it is not climbing */
 } Clamber;
 
 /* Getting out of a place that it does not fit in. */
@@ -98,6 +98,7 @@ typedef struct Mover {
     lope_vec drift;    /* the part that a flow gives it, except in a fall */
     lope_vec gravity;  /* before any scale */
     lope_vec true_up;  /* against that; with none, as it was */
+    lope_vec setback;  /* how far the last turn of its up swung its feet */
     lope_field field;  /* the one that holds for it */
     bool has_own_gravity;
     bool righting; /* its up has yet to reach the true one */

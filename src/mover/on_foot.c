@@ -7,6 +7,9 @@
 /* Radians that up turns for each of its own heights that it walks, above which gravity wraps. */
 #define WRAPS 0.7
 
+/* The most of a step that is added to make up for curved ground. Round an edge, none is enough. */
+#define MADE_UP 0.15
+
 /* The sine above which a constraint's plane does not hold the vertical. */
 #define TILTED 1e-6
 
@@ -101,6 +104,12 @@ static void walk(Trip *trip) {
     Ground before = trip->walker.ground;
     lope_vec step =
         vec_flatten(trip_take(trip, vec_scale(trip->velocity, trip->time)), mover_up(mover));
+    /* On a planet its foot's ball has a longer way round than the feet, whose speed is the tuned
+     * one. */
+    if (!vec_is_zero(mover->setback)) {
+        double lost = vec_dot(mover->setback, vec_unit(step)), most = MADE_UP * vec_length(step);
+        step = vec_add_scaled(step, vec_unit(step), -lp_clamp(lost, -most, most));
+    }
     Stride stride = {step, trip->turn, trip->time, holding_gravity(trip, step)};
     mover->carried = trip->walker.carried = lp_trip_ground_velocity(trip);
     double share = lp_walk_stride(&trip->walker, &stride, &trip->turned);

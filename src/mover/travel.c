@@ -138,6 +138,7 @@ static bool set_off(Trip *trip, double extra, double extra_turn) {
     Mover *mover = trip->mover;
     const Settings *settings = mover_settings(mover);
     double dt = mover->dt, spare = vec_length(trip->acceleration) * dt * dt / 2;
+    spare += vec_length(mover->setback);
     if (mover->trouble.cramped) spare += mover->body.half_length;
     if (mover->mode == MODE_SWIM) spare += settings->climb_height;
 

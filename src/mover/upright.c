@@ -80,12 +80,16 @@ static void carry_velocity(Mover *mover, const lope_frame *before) {
 bool lp_mover_keep_upright(Mover *mover, const Surroundings *around) {
     if (gravity_varies(around->gravity)) lp_mover_feel_gravity(mover, around->gravity);
     mover->righting = false;
+    mover->setback = VEC_ZERO;
     if (vec_equal(mover_up(mover), mover->true_up)) return true;
     lope_frame before = mover->stance.frame, frame = before;
     double rate = mover_settings(mover)->up_rate;
     mover->righting = !lp_frame_right(&frame, &mover->rolling, mover->true_up,
                                       rate == 0 ? INFINITY : rate * mover->dt);
-    mover->stance = turned_stance(mover, &frame);
+    Stance stance = turned_stance(mover, &frame);
+    if (mover->mode == MODE_WALK && !mover->righting)
+        mover->setback = vec_sub(stance.feet, mover->stance.feet);
+    mover->stance = stance;
     mover->asleep = 0;
     carry_velocity(mover, &before);
     return mover->mode == MODE_EXTERNAL || vec_dot(before.up, frame.up) > SLIGHT ||

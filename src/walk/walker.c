@@ -103,7 +103,8 @@ bool lp_walk_begin(Walker *walker, WalkMemory *memory, const Scenery *scenery, S
     lope_bounds sight = bounds_grow(bounds, walker->body->radius / 2);
     lope_vec below = vec_scale(reach.up, -walker->body->step_height);
     sight = bounds_join(sight, (lope_bounds){vec_add(sight.min, below), vec_add(sight.max, below)});
-    if (!lp_nearby_find(&memory->nearby, scenery, cache, &sight, &bounds)) return false;
+    if (!lp_nearby_find(&memory->nearby, scenery, cache, &sight, &bounds, travel.step))
+        return false;
     size_t count = memory->nearby.candidates.count;
     if (!lp_reserve(scenery->store.allocator, &memory->touches, count + 1)) return false;
     walker->touches = walker->end = memory->touches.items;

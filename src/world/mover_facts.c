@@ -28,7 +28,8 @@ lope_vec lope_mover_gravity(const lope_world *world, lope_mover mover) {
 
 double lope_mover_speed(const lope_world *world, lope_mover handle) {
     const Mover *mover = read_mover(world, handle);
-    return vec_length(vec_flatten(mover_own_velocity(mover), mover_up(mover)));
+    return vec_length(vec_flatten(mover_own_velocity(mover),
+                                  mover->mode == MODE_FALL ? mover->true_up : mover_up(mover)));
 }
 
 double lope_mover_pitch(const lope_world *world, lope_mover mover) {

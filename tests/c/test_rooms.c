@@ -115,16 +115,16 @@ static void step_and_check(Room *room, Runner *runner) {
         lp_max(setting(room, mover, "max_speed"), vec_length(lope_mover_velocity(world, mover)));
     /* Its legs keep their speed while it slides along a wall. */
     flight = lp_max(flight, fabs(lope_steering_facts(lope_mover_steering(world, mover))->speed));
-    
- fidget(room, runner);
- assert_true(lope_world_step(world, room->dt, NULL));
+
+    fidget(room, runner);
+    assert_true(lope_world_step(world, room->dt, NULL));
 
     const lope_event *first = lope_world_event(world, 0);
- if (first && first->kind == LOPE_EVENT_JUMP) { /* an overhang can turn a jump aside */
- flight = hypot(flight, sqrt(2 * GRAVITY * setting(room, mover, "jump_height")));
- }
- lope_point feet = lope_mover_position(world, mover);
- assert_true(vec_is_sane(feet) && vec_is_sane(lope_mover_velocity(world, mover)));
+    if (first && first->kind == LOPE_EVENT_JUMP) { /* an overhang can turn a jump aside */
+        flight = hypot(flight, sqrt(2 * GRAVITY * setting(room, mover, "jump_height")));
+    }
+    lope_point feet = lope_mover_position(world, mover);
+    assert_true(vec_is_sane(feet) && vec_is_sane(lope_mover_velocity(world, mover)));
     assert_at_most(depth_of(room, mover), 0.01);
     assert_at_most(vec_length(vec_flatten(vec_sub(feet, from), room->frame.up)), farthest);
     assert_at_most(lope_mover_speed(world, mover),

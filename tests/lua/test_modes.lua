@@ -100,8 +100,10 @@ function tests.test_it_climbs_out_onto_a_low_bank_only()
       everywhere(function(s)
         pool(s, bank)
         local mover = s:mover(tuning, { 0, -1.3, 0 })
-        s:push(mover, AHEAD, 5)
-        lu.assertEquals(modes(s), climbs and "walk" or "")
+        s:push(mover, AHEAD, 5, function()
+          if s:feet(mover).z < -6.3 then lu.assertEquals(mover.mode, "walk") end
+        end)
+        lu.assertEquals({ modes(s), s:count "enter" }, { climbs and "walk" or "", 1 })
         if climbs then near(s:feet(mover).y, bank, 0.001) end
       end, { 20, 60 })
     end
