@@ -3,6 +3,7 @@
 local abs = math.abs
 
 local ROOM = 1.15 -- a cart's detour is this much wider than its tightest circle, to steer within
+local FAR = 8 -- radii. Toward a goal beyond this it only lays the turn, and the order does the rest
 
 ---@type lope.Behaviour
 return {
@@ -16,12 +17,11 @@ return {
     if not steering.would_orbit and abs(steering.heading_error) <= params.angle then return end
     if mover.order ~= "go_to" or mover.path or not steering.target then return end
 
-    mover:detour(lope.path {
-      from = mover.position,
-      facing = mover.frame.forward,
-      up = mover.frame.up,
-      to = steering.goal,
-      radius = math.max(params.radius, mover:get "min_turn_radius" * ROOM),
-    })
+    local from, facing, up = mover.position, mover.frame.forward, mover.frame.up
+    local radius = math.max(params.radius, mover:get "min_turn_radius" * ROOM)
+    local distance = steering.goal_distance
+    if distance > FAR * radius then distance = FAR * radius / 2 end
+    local to = from + facing:rotate(up, steering.heading_error) * distance
+    mover:detour(lope.path { from = from, facing = facing, up = up, to = to, radius = radius })
   end,
 }

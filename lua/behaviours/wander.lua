@@ -15,11 +15,13 @@ return {
     end
     state.strolling, state.rest = false, (state.rest or 0) - dt
     if state.rest > 0 or not mover.grounded then return end
-    state.home = state.home or mover.position
+    if not state.home then
+      state.home, state.up, state.north = mover.position, mover.frame.up, mover.frame.forward
+    end
 
     -- The square root spreads the spots evenly over the disc. One with no ground is passed over.
-    local up, distance = mover.frame.up, params.radius * math.sqrt(mover:random())
-    local spot = state.home + mover.frame.forward:rotate(up, 360 * mover:random()) * distance
+    local up, distance = state.up, params.radius * math.sqrt(mover:random())
+    local spot = state.home + state.north:rotate(up, 360 * mover:random()) * distance
     local ground = mover.world:raycast(spot + up * mover:get "height", spot - up * (distance + 1))
     if not ground then return end
     mover:go_to(ground.position)

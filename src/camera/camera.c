@@ -7,6 +7,9 @@
 /* m/s of its subject at which it recentres at the full rate. */
 #define BRISK 2.0
 
+/* It may roll a little faster than its subject can, or rounding would leave it behind. */
+#define KEEPS_UP 1.01
+
 /* Metres. Less lag or slack than this is none. */
 #define SETTLED 1e-6
 
@@ -108,7 +111,9 @@ void lp_camera_tick(Camera *camera, const Subject *subject, Studio studio, doubl
     const CameraSettings *settings = &camera->settings;
     camera->earlier = camera->now;
     camera->middle = subject->middle;
-    double rate = settings->up_rate == 0 ? INFINITY : lp_max(settings->up_rate, subject->roll_rate);
+    double rate = settings->up_rate == 0 ? INFINITY
+                                         : lp_max(settings->up_rate, KEEPS_UP * subject->roll_rate);
+    if (subject->rolling) rate = subject->roll_rate;
     lp_frame_right(&camera->frame, &camera->rolling, subject->up, rate * dt);
     camera->now.up = camera->frame.up;
     /* It hangs from the subject's middle, whichever way up each of them is. */

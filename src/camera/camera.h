@@ -11,7 +11,8 @@ typedef struct Subject {
     lope_vec up;
     lope_vec velocity; /* to recentre behind */
     double middle;     /* the height of a point that is surely in the open */
-    double roll_rate;  /* degrees/s that its own up is turning at, which the camera keeps up with */
+    double roll_rate;  /* the fastest that its own up turns, in degrees/s; 0 for unknown */
+    bool rolling;      /* toward `up`, at that rate */
 } Subject;
 
 /* The camera at the end of a tick. */

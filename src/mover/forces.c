@@ -37,6 +37,7 @@ static void jump(Mover *mover) {
     double rising = vec_dot(mover_own_velocity(mover), mover_up(mover));
     lp_mover_set_velocity(mover, vec_add_scaled(mover->velocity, mover_up(mover), speed - rising));
     mover->jumping.coyote = 0;
+    mover->thrown = false;
     mover_notes(mover)->jumped = true;
 }
 

@@ -102,6 +102,7 @@ typedef struct Mover {
     lope_field field;  /* the one that holds for it */
     bool has_own_gravity;
     bool righting; /* its up has yet to reach the true one */
+    bool thrown;   /* its fall did not begin with its own jump or step */
     bool rolling;  /* about its heading, on the way there */
     Ground ground;
     size_t block_count;

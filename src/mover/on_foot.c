@@ -10,6 +10,8 @@
 /* The most of a step that is added to make up for curved ground. Round an edge, none is enough. */
 #define MADE_UP 0.15
 
+#define UPRIGHT 0.985 /* cos 10 degrees */
+
 /* The sine above which a constraint's plane does not hold the vertical. */
 #define TILTED 1e-6
 
@@ -49,6 +51,11 @@ lope_vec lp_air_control(const Settings *settings, const Aim *aim, lope_vec level
     return vec_at_most(vec_sub(wanted, level), settings->air_control * settings->acceleration * dt);
 }
 
+/* Its floor is not yet level, so steering along it would carry it off to the side. */
+static bool is_rolling_over(const Mover *mover) {
+    return vec_dot(mover_up(mover), mover->true_up) < UPRIGHT;
+}
+
 /* It steers as seen from the platform that it left. */
 lope_vec lp_falling_velocity(const Mover *mover) {
     const Settings *settings = mover_settings(mover);
@@ -58,6 +65,7 @@ lope_vec lp_falling_velocity(const Mover *mover) {
     if (is_held_up(mover))
         return vec_add(mover->velocity,
                        vec_sub(lp_steering_velocity(&mover->steering, &mover->heading), flat));
+    if (is_rolling_over(mover)) return mover->velocity;
     lope_vec change = lp_air_control(settings, &mover->aim, flat, wanted, mover->dt);
     return vec_add(mover->velocity, off_steep_slopes(mover, change));
 }
@@ -69,6 +77,7 @@ static void leave_ground(Trip *trip, lope_vec slope) {
     trip->changed_mode = true;
     trip->made = vec_scale(mover->carried, trip->time); /* it rode for the whole tick */
     mover->mode = MODE_FALL;
+    mover->thrown = false;
     mover->drift = VEC_ZERO;
     mover_notes(mover)->left_ground = true;
 }
@@ -153,11 +162,23 @@ static void slide_in_plane(Trip *trip) {
     if (!grounded && mover->mode == MODE_WALK) leave_ground(trip, slope);
 }
 
+/* Until it is nearly upright it has no floor and no walls, and only slides along what it meets. */
+static void tumble(Trip *trip) {
+    trip->turned += lp_walk_turn(&trip->walker, trip->turn);
+    lp_walk_level(&trip->walker, trip->time);
+    lp_walk_glide(&trip->walker, trip_take(trip, trip_arc(trip)));
+    trip->velocity = vec_add_scaled(trip->velocity, trip->acceleration, trip->time);
+}
+
 void lp_trip_on_foot(Trip *trip) {
     const Mover *mover = trip->mover;
     Mode mode = mover->mode;
     if (is_held_up(mover)) {
         slide_in_plane(trip);
+        return;
+    }
+    if (mode == MODE_FALL && is_rolling_over(mover)) {
+        tumble(trip);
         return;
     }
     (mode == MODE_WALK ? walk : fall)(trip);
@@ -183,7 +204,11 @@ void lp_trip_end_on_foot(Trip *trip) {
     Mover *mover = trip->mover;
     const lope_frame *frame = &mover->stance.frame;
     bool blocked = mover->block_count > 0;
-    lope_vec left = blocked ? lp_walk_clip(&trip->walker, trip->velocity) : trip->velocity;
+    lope_vec left = trip->velocity;
+    if (blocked)
+        left = (mover->mode == MODE_FALL && is_rolling_over(mover)
+                    ? lp_walk_deflect
+                    : lp_walk_clip)(&trip->walker, left);
     if (mover->mode == MODE_FALL) {
         end_fall(trip, left);
         return;

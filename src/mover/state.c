@@ -67,7 +67,7 @@ void lp_mover_place(Mover *mover, lope_point feet, const lope_frame *frame) {
     }
     mover->stance = mover->earlier = (Stance){.feet = feet, .frame = *frame};
     mover->constraint_point = mover->placing.from = feet;
-    mover->placed = true;
+    mover->placed = mover->thrown = true;
     mover->placings++;
     mover->true_up = frame->up;
     mover->gravity = VEC_ZERO; /* until it is felt there */
@@ -107,6 +107,7 @@ void lp_mover_set_mode(Mover *mover, Mode mode) {
 
 void lp_mover_take_off(Mover *mover) {
     if (mover->mode == MODE_WALK) mover_notes(mover)->left_ground = true;
+    mover->thrown = true;
     lp_mover_set_mode(mover, MODE_FALL);
 }
 
@@ -119,6 +120,7 @@ static bool lifts_off(const Mover *mover) {
 void lp_mover_set_velocity(Mover *mover, lope_vec velocity) {
     if (mover->mode == MODE_NONE) return;
     mover->velocity = vec_at_most(vec_flatten(velocity, mover->constraint), SPEED_LIMIT);
+    mover->thrown = true;
     tell_steering(mover);
     if (mover->mode != MODE_WALK || !lifts_off(mover)) return;
     lp_mover_take_off(mover);
@@ -143,7 +145,9 @@ bool lp_mover_look_round(Mover *mover, const Surroundings *around) {
         return false;
     lp_walk_find_ground(&walker, STANDS_WITHIN);
     mover->ground = walker.ground;
-    lp_mover_set_mode(mover, walker.ground.solid.id && !lifts_off(mover) ? MODE_WALK : MODE_FALL);
+    bool bears = walker.ground.solid.id &&
+                 vec_dot(walker.ground.normal, mover->true_up) >= mover->body.ground_cos;
+    lp_mover_set_mode(mover, bears && !lifts_off(mover) ? MODE_WALK : MODE_FALL);
     lp_mover_meet_water(mover);
     return true;
 }

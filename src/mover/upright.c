@@ -56,15 +56,17 @@ static bool make_room(Mover *mover, const Surroundings *around) {
     if (!lp_walk_begin(&walker, around->memory, around->scenery, &mover->cache,
                        (Travel){.spare = most}))
         return false;
-    if (lp_walk_fit(&walker, most)) mover->stance = walker.stance;
+    if (lp_walk_push_out(&walker, most)) mover->stance = walker.stance;
     return true;
 }
 
-/* A falling body's velocity stays as it is in the world. Any other's goes round with its frame. */
+/* A thrown body's velocity stays as it is in the world. Any other's goes round with its frame, also
+ * in a jump: else a running jump on a small planet would be an orbit. */
 static void carry_velocity(Mover *mover, const lope_frame *before) {
     const lope_frame *frame = &mover->stance.frame;
     lope_vec own = mover_own_velocity(mover);
-    if (mover->mode == MODE_FALL || mover->mode == MODE_CUSTOM) {
+
+    if ((mover->mode == MODE_FALL && mover->thrown) || mover->mode == MODE_CUSTOM) {
         lp_steering_set_velocity(&mover->steering, frame, own);
         return;
     }
@@ -86,6 +88,7 @@ bool lp_mover_keep_upright(Mover *mover, const Surroundings *around) {
     double rate = mover_settings(mover)->up_rate;
     mover->righting = !lp_frame_right(&frame, &mover->rolling, mover->true_up,
                                       rate == 0 ? INFINITY : rate * mover->dt);
+    mover->thrown = mover->thrown || mover->righting;
     Stance stance = turned_stance(mover, &frame);
     if (mover->mode == MODE_WALK && !mover->righting)
         mover->setback = vec_sub(stance.feet, mover->stance.feet);
@@ -101,12 +104,23 @@ lope_vec lp_mover_up_at(const Mover *mover, const Gravity *gravity, lope_point f
     return lp_gravity_up_for(gravity, feet, mover->size.height, mover_up(mover));
 }
 
+/* How much up changes in a metre's walk. */
+static double curve_toward(const Mover *mover, const Gravity *gravity, lope_vec way) {
+    return vec_distance(lp_mover_up_at(mover, gravity, vec_add(mover->stance.feet, way)),
+                        mover->true_up);
+}
+
 bool lp_mover_find_goal_up(Mover *mover, const Gravity *gravity) {
     Course *course = &mover->order.course;
     bool curved =
         gravity_varies(gravity) && !mover->has_own_gravity && mover->order.kind != ORDER_NONE;
     lope_vec up = curved ? lp_mover_up_at(mover, gravity, course->goal) : VEC_ZERO;
-    if (vec_equal(up, course->goal_up)) return false;
+    bool across = curved && vec_length(vec_add(up, mover_up(mover))) < 2 * OPPOSITE_UPS;
+    bool sideways =
+        across && curve_toward(mover, gravity, mover->stance.frame.right) >
+                      2 * curve_toward(mover, gravity, mover->stance.frame.forward) + VEC_TINY;
+    if (vec_equal(up, course->goal_up) && sideways == course->round_sideways) return false;
     course->goal_up = up;
+    course->round_sideways = sideways;
     return true;
 }

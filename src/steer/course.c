@@ -16,8 +16,8 @@
 /* Metres short of the stopping place at which it is no longer worth moving. */
 #define NEAR_ENOUGH 1e-6
 
-/* The sine within which a goal is straight across a planet, and any heading leads to it. */
-#define OPPOSITE 1e-3
+/* The sine within which two ups are the same, but for rounding. */
+#define SAME_UP 1e-7
 
 /* Metres. From farther than this, it goes to a path's start before it sets off along it. */
 #define NEAR_START 2.0
@@ -51,24 +51,24 @@ double lp_course_within(const Course *course, const Settings *settings) {
                   LEAST_WITHIN);
 }
 
-/* Between two points on a ball whose ups are an angle A apart, the mean of the ups is square to
- * the chord, and the arc is (A / 2) / sin(A / 2) times as long. */
+/* Take the ground to curve in the plane of the two ups, which are an angle A apart, as a ball or a
+ * drum does. The chord lies along their difference, the arc is (A / 2) / sin(A / 2) times as long,
+ * and their mean is square to it. Across that plane the way is straight. */
 lope_vec lp_course_way(const Course *course, const Traveller *traveller) {
     lope_vec offset = vec_sub(course->goal, traveller->position), up = traveller->frame->up;
     if (vec_is_zero(course->goal_up)) return offset;
     lope_vec sum = vec_add(up, course->goal_up), apart = vec_sub(course->goal_up, up);
-    double sine = vec_length(apart) / 2;
-    if (sine < VEC_TINY) return offset;
-
-    lope_vec mean = vec_length(sum) > OPPOSITE ? vec_unit(sum) : VEC_ZERO;
-    lope_vec level = vec_flatten(offset, up);
-    lope_vec heading = vec_length(level) > OPPOSITE * vec_length(offset)
-                           ? vec_unit(level)
-                           : traveller->frame->forward;
-    double half_angle = lp_atan2(sine, vec_length(sum) / 2), rise = vec_dot(offset, mean);
-
-    double arc = vec_length(vec_flatten(offset, mean)) * half_angle / sine;
-    return vec_add_scaled(vec_scale(heading, arc), up, rise * vec_length(sum) / 2);
+    double sine = vec_length(apart) / 2, cosine = vec_length(sum) / 2;
+    if (sine < SAME_UP) return offset;
+    double arc = vec_dot(offset, vec_unit(apart)) * lp_atan2(sine, cosine) / sine;
+    if (cosine < OPPOSITE_UPS) {
+        lope_vec round =
+            course->round_sideways ? traveller->frame->right : traveller->frame->forward;
+        return vec_scale(round, fabs(arc));
+    }
+    lope_vec ahead = vec_unit(vec_flatten(course->goal_up, up)), across = vec_cross(up, ahead);
+    lope_vec way = vec_add_scaled(vec_scale(ahead, arc), across, vec_dot(offset, across));
+    return vec_add_scaled(way, up, vec_dot(offset, sum) / 2);
 }
 
 /* How far the goal is above or below the heights at which it would count as reached. */

@@ -6,6 +6,10 @@
 #include "base/vec.h"
 #include "steer/steering.h"
 
+/* The cosine of half the angle between two ups below which they are opposite, and say nothing of
+ * the way round. */
+#define OPPOSITE_UPS 5e-4
+
 /* Tells a goal that is moving, if only now and then, from one that has been changed. */
 typedef struct GoalWatch {
     double shift;     /* metres that it has moved since the last tick */
@@ -16,8 +20,10 @@ typedef struct GoalWatch {
 
 typedef struct Course {
     lope_point goal;
-    lope_vec goal_up; /* zero where up is the same everywhere */
-    bool any_level;   /* the goal's height does not matter */
+    lope_vec goal_up;    /* zero where up is the same everywhere */
+    bool round_sideways; /* the goal is straight across, and the ground curves to the side, not
+                            ahead */
+    bool any_level;      /* the goal's height does not matter */
     GoalWatch watch;
     double within; /* LOPE_TUNED for arrive_radius */
     bool stop;

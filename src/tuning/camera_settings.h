@@ -28,7 +28,7 @@
     NUMBER(recenter_delay, "s", 0, 1e4, 1, \
         "How long after an orbit it starts to.") \
     NUMBER(up_rate, "degrees/s", 0, 1e6, 360, \
-        "The fastest that it rolls to a new up; 0 is no limit. It keeps up with a mover's own roll.")
+        "The fastest that it rolls to a new up; 0 is no limit. While its target rolls over, it rolls at the target's rate.")
 // clang-format on
 
 #define LP_CAMERA_MEMBER(name, ...) double name;

@@ -53,6 +53,14 @@ bool lp_walk_fit(Walker *walker, double distance) {
     return true;
 }
 
+bool lp_walk_push_out(Walker *walker, double distance) {
+    lope_vec out;
+    if (!lp_walker_solve(walker, SLIDE_OUT, VEC_ZERO, &out) || vec_length(out) > distance)
+        return false;
+    lp_walker_shift(walker, out);
+    return true;
+}
+
 /* Once a solid is past the body's middle, the short way out is through it. That way is barred. */
 Pin lp_walk_slip_out(Walker *walker, double distance, Pin pin) {
     const Touch *worst = deepest(walker, MOVING, pin.solid);

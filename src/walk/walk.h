@@ -117,6 +117,9 @@ double lp_walk_overlap(Walker *walker);
 /* Moves it clear of every shape, if that takes no more than `distance` along the floor. */
 bool lp_walk_fit(Walker *walker, double distance);
 
+/* The same by the shortest way, for a body whose up is not yet the true one. */
+bool lp_walk_push_out(Walker *walker, double distance);
+
 /* Whether a long body could turn right round where it stands. It needs `spare` of its length. */
 bool lp_walk_has_room(Walker *walker);
 

@@ -7,16 +7,23 @@ static Studio studio_of(lope_world *world) {
     return (Studio){&world->scenery, &world->memory.limits};
 }
 
+/* It is given the up that the mover is rolling to, so that it rolls about its own heading. */
 static Subject subject_from(const Mover *mover) {
-    double rate = mover_settings(mover)->up_rate;
-    /* A little more than the mover's own rate, or rounding would leave the camera behind. */
-    return (Subject){mover->stance.feet, mover_up(mover), mover_own_velocity(mover),
-                     mover->size.height / 2, 1.01 * rate};
+    double middle = mover->size.height / 2;
+    lope_vec up = mover->righting ? mover->true_up : mover_up(mover);
+    return (Subject){.feet =
+                         vec_add_scaled(mover->stance.feet, vec_sub(mover_up(mover), up), middle),
+                     .up = up,
+                     .velocity = mover_own_velocity(mover),
+                     .middle = middle,
+                     .roll_rate = mover_settings(mover)->up_rate,
+                     .rolling = mover->righting};
 }
 
 /* Without a target, it takes a share of the way to where the host last said. */
 static Subject bare_subject(const lope_world *world, const Camera *camera, double share) {
     Subject subject = camera->subject;
+    subject.rolling = false;
     subject.middle = lp_max(0, camera->settings.height / 2);
     if (share < 1) subject.feet = vec_lerp(camera->followed, subject.feet, share);
     subject.velocity = vec_scale(vec_sub(subject.feet, camera->followed), 1 / world->dt);

@@ -204,8 +204,7 @@ end
 
 function tests.test_the_picture_of_the_camera_problem_is_drawn()
   local script = system.root .. "/scripts/camera_picture.lua"
-  local path = ("package.cpath = %q"):format(system.build .. "/src/script/?.so")
-  local svg = system.output { arg[-1], "-e", path, script }
+  local svg = system.output { "env", "LUA_CPATH=" .. package.cpath, arg[-1], script }
   lu.assertEquals(command.query(svg, "count(//*[@class='panel'])"), 3)
   lu.assertEquals(command.query(svg, "count(//*[@class='leap'])"), 1)
 end

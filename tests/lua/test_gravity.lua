@@ -289,6 +289,56 @@ function tests.test_a_horse_runs_round_the_inside_of_a_ring()
   end)
 end
 
+function tests.test_the_far_side_of_a_drum_or_a_cube_is_reached()
+  for _, tuning in ipairs { person(), horse() } do
+    for _, facing in ipairs { { 0, 0, -1 }, { 1, 0, 0 } } do
+      everywhere(function(s)
+        local from, to = s:at { -40, 0, 0 }, s:at { 40, 0, 0 }
+        s.world:add_capsule { from = from, to = to, radius = 8 }
+        s.world:add_gravity { kind = "line", from = from, to = to, range = 20 }
+        local cube = { center = s:at { 0, 99, 0 }, size = { 10, 10, 10 }, frame = s:frame() }
+        s.world:add_box(cube)
+        s.world:add_gravity(stage.with(cube, { kind = "box", range = 20 }))
+        for start, goal in pairs { [{ 0, 8, 0 }] = { 6, -8, 0 }, [{ 1, 104, 0 }] = { 2, 94, 3 } } do
+          local mover = s:mover(stage.with(tuning, { max_speed = 3 }), start, facing)
+          mover:go_to(s:at(goal))
+          s:finish(mover, 16)
+          near(s:feet(mover):distance(goal), 0, 0.25)
+        end
+      end)
+    end
+  end
+end
+
+function tests.test_a_running_jump_on_a_small_planet_is_as_high_as_anywhere()
+  everywhere(function(s)
+    planet.add(s, 3)
+    local mover, top = s:mover(person(), { 0, 3, 0 }, nil, { 0, 0, -6 }), 0
+    mover:jump()
+    s:run(1.2, function()
+      mover:move(mover.frame.forward)
+      top = math.max(top, s:feet(mover):length() - 3)
+    end)
+    near(top, 1.25, 0.05)
+    lu.assertTrue(mover.grounded)
+  end, { 60, 240 })
+end
+
+function tests.test_a_flip_keeps_the_cameras_own_heading_and_a_runners_line()
+  everywhere(function(s)
+    s:floor()
+    s:plane({ 0, 9, 0 }, { 0, -1, 0 })
+    local mover = s:mover(person(), nil, nil, { 0, 0, -6 })
+    local camera = s.world:add_camera { target = mover }
+    camera:orbit(70, 0)
+    local heading = camera.frame.forward
+    s.world:set_gravity(s:way { 0, 10, 0 })
+    s:push(mover, { 0, 0, -1 }, 2)
+    near(camera.frame.forward:distance(heading), 0, 1e-6)
+    near(s:feet(mover):distance { 0, 9, -12 }, 0, 0.02)
+  end)
+end
+
 function tests.test_it_walks_round_the_edges_of_a_cube()
   everywhere(function(s)
     s:box({ 0, 0, 0 }, { 6, 6, 6 })

@@ -41,12 +41,12 @@ function tests.test_turn_waypoints_lays_one_detour_of_its_radius()
   local s = stage.meadow()
   local horse = s:mover(with("turn_waypoints", { radius = 3 }, { ensure_arrival = false }))
   local paths = {}
-  horse:go_to { -6, 0, 10 }
+  horse:go_to { -6, 0, 8 }
   s:finish(horse, 10, function()
     if horse.path and horse.path ~= paths[#paths] then table.insert(paths, horse.path) end
   end)
   lu.assertEquals({ #paths, s:count "arrive" }, { 1, 1 })
-  near(paths[1].length, 3 * math.pi + 10, 1e-6) -- half a circle, then straight
+  near(paths[1].length, 3 * math.pi + 8, 1e-6) -- half a circle, then straight
 end
 
 function tests.test_turn_waypoints_leaves_the_last_turn_to_an_order_with_a_facing()
