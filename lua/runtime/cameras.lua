@@ -61,42 +61,42 @@ end
 -- Adding
 
 ---What add_camera has read, and will commit once the core has taken the camera.
----@param session runtime.Session
+---@param context runtime.Context
 ---@param overrides runtime.Numbers
 ---@return { settings: runtime.Numbers, rig: runtime.Rig, load: runtime.Load }
-function cameras.choose(session, given, overrides)
-  local source, where = chain.source_of_call(given, session.world, NO_PRESETS)
-  local load = library.begin(session.library)
+function cameras.choose(context, given, overrides)
+  local source, where = chain.source_of_call(given, context.world, NO_PRESETS)
+  local load = library.begin(context.library)
   local tuning = resolve(load, source, where)
   local rig = { source = source, tuning = tuning, applied = tuning, overrides = overrides }
   return { settings = values.merge(tuning.settings, overrides), rig = rig, load = load }
 end
 
----@param session runtime.Session
-function cameras.enrol(session, camera, choice)
-  choice.rig.camera, session.rigs[camera] = camera, choice.rig
+---@param context runtime.Context
+function cameras.enrol(context, camera, choice)
+  choice.rig.camera, context.rigs[camera] = camera, choice.rig
   library.commit(choice.load)
 end
 
 -- Overrides
 
 ---camera:set. All is checked before anything changes.
----@param session runtime.Session
-function cameras.set(session, camera, given)
+---@param context runtime.Context
+function cameras.set(context, camera, given)
   local place, changes = values.at(native.caller() .. "camera:set: "), {}
-  given = values.copy(given, place, session.world)
+  given = values.copy(given, place, context.world)
   for _, key in ipairs(values.names(given, place, "")) do
     changes[key] = check_setting(key, given[key], place, {})
   end
-  local refusal, rig = native.tune_camera(camera, changes), session.rigs[camera]
+  local refusal, rig = native.tune_camera(camera, changes), context.rigs[camera]
   if refusal then values.fail(place "", "%s", refusal) end
   if rig then rig.overrides = values.merge(rig.overrides, changes) end
 end
 
 ---A camera that the host added to the core by itself has no rig, and goes back to the default.
----@param session runtime.Session
-function cameras.unset(session, camera, key)
-  local rig = session.rigs[camera]
+---@param context runtime.Context
+function cameras.unset(context, camera, key)
+  local rig = context.rigs[camera]
   local settings = rig and rig.applied.settings or defaults
   local refusal = native.tune_camera(camera, { [key] = settings[key] })
   if refusal then values.fail(native.caller() .. "camera:unset: ", "%s", refusal) end
@@ -105,12 +105,12 @@ end
 
 -- Reloading
 
----@param session runtime.Session
+---@param context runtime.Context
 ---@return runtime.Rig[] rigs oldest first
-function cameras.rigs(session)
+function cameras.rigs(context)
   local rigs = {}
-  for _, camera in ipairs(session.world:cameras()) do
-    rigs[#rigs + 1] = session.rigs[camera]
+  for _, camera in ipairs(context.world:cameras()) do
+    rigs[#rigs + 1] = context.rigs[camera]
   end
   return rigs
 end
@@ -146,9 +146,9 @@ function cameras.resolve_again(load, rig)
   return version
 end
 
----@param session runtime.Session
-function cameras.update(session)
-  for _, rig in ipairs(cameras.rigs(session)) do
+---@param context runtime.Context
+function cameras.update(context)
+  for _, rig in ipairs(cameras.rigs(context)) do
     if rig.applied ~= rig.tuning then
       native.tune_camera(rig.camera, settings_under(rig, rig.tuning))
       rig.applied = rig.tuning

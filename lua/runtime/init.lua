@@ -26,7 +26,7 @@ local runtime = {
 }
 
 ---What the runtime knows of one world.
----@class runtime.Session
+---@class runtime.Context
 ---@field world any
 ---@field restricted boolean Lope made the interpreter
 ---@field library runtime.Library
@@ -37,7 +37,7 @@ local runtime = {
 ---@field sights table<string, runtime.Sight> by path
 
 ---@param hosted boolean the world is a C program's
----@return runtime.Session
+---@return runtime.Context
 function runtime.open(world, restricted, hosted)
   return {
     world = world,
@@ -52,17 +52,17 @@ function runtime.open(world, restricted, hosted)
 end
 
 ---For a caller that takes no list of messages.
-local function reload_and_report(session, trust_stamps)
-  local taken, messages = reload.run(session, trust_stamps)
+local function reload_and_report(context, trust_stamps)
+  local taken, messages = reload.run(context, trust_stamps)
   for _, message in ipairs(messages) do
-    native.report_error(session.world, message)
+    native.report_error(context.world, message)
   end
   return taken
 end
 
-function runtime.reload_and_report(session) return reload_and_report(session, false) end
+function runtime.reload_and_report(context) return reload_and_report(context, false) end
 
-function runtime.poll(session) reload_and_report(session, true) end
+function runtime.poll(context) reload_and_report(context, true) end
 
 ---Reads the files as they are now, and keeps nothing of them.
 local function read_once(given, world, globals, settings_only)
@@ -71,9 +71,9 @@ local function read_once(given, world, globals, settings_only)
   return tuning.resolve(load, source, where, settings_only).core
 end
 
----@param session runtime.Session
-function runtime.read_tuning(session, given)
-  return read_once(given, session.world, session.library.globals, false)
+---@param context runtime.Context
+function runtime.read_tuning(context, given)
+  return read_once(given, context.world, context.library.globals, false)
 end
 
 function runtime.read_settings(given) return read_once(given, nil, environment.globals(), true) end

@@ -27,9 +27,9 @@ local movers = {}
 ---@field load runtime.Load?
 
 ---A herd that is added in a loop shares one root, and so one copy of each behaviour.
-local function known_root(session, source)
-  if not source.layer then return session.roots[source.preset or source.path] end
-  local last = session.table_roots[source.layer.place ""]
+local function known_root(context, source)
+  if not source.layer then return context.roots[source.preset or source.path] end
+  local last = context.table_roots[source.layer.place ""]
   local old = last and last.source.layer
   local same = old
     and old.file == source.layer.file
@@ -37,23 +37,23 @@ local function known_root(session, source)
   return same and last or nil
 end
 
----@param session runtime.Session
+---@param context runtime.Context
 ---@return runtime.Choice
-function movers.choose(session, given)
-  local source, where = chain.source_of_call(given, session.world, native.presets)
-  local root = known_root(session, source)
+function movers.choose(context, given)
+  local source, where = chain.source_of_call(given, context.world, native.presets)
+  local root = known_root(context, source)
   if root then return { core = root.tuning.core, root = root } end
-  local load = library.begin(session.library)
+  local load = library.begin(context.library)
   root = { source = source, tuning = tuning.resolve(load, source, where) }
   return { core = root.tuning.core, root = root, load = load }
 end
 
-local function keep_root(session, root)
+local function keep_root(context, root)
   local source = root.source
   if source.layer then
-    session.table_roots[source.layer.place ""] = root
+    context.table_roots[source.layer.place ""] = root
   else
-    session.roots[source.preset or source.path] = root
+    context.roots[source.preset or source.path] = root
   end
 end
 
@@ -83,17 +83,17 @@ function movers.attach(mover, member)
   native.attach(mover, runs)
 end
 
----@param session runtime.Session
+---@param context runtime.Context
 ---@param choice runtime.Choice
-function movers.enrol(session, mover, choice)
+function movers.enrol(context, mover, choice)
   local root = choice.root
   if #root.tuning.needs > 0 or #root.tuning.uses > 0 then
-    session.members[mover] = { root = root, tuning = root.tuning }
-    movers.attach(mover, session.members[mover])
+    context.members[mover] = { root = root, tuning = root.tuning }
+    movers.attach(mover, context.members[mover])
   end
   if choice.load then
     library.commit(choice.load)
-    keep_root(session, root)
+    keep_root(context, root)
   end
 end
 
@@ -127,12 +127,12 @@ local function override_settings(mover, given, keys, place)
 end
 
 ---mover:set. All is checked before anything changes.
----@param session runtime.Session
-function movers.set(session, mover, given)
-  local member, place = session.members[mover], values.at(native.caller() .. "mover:set: ")
+---@param context runtime.Context
+function movers.set(context, mover, given)
+  local member, place = context.members[mover], values.at(native.caller() .. "mover:set: ")
   local uses, keys, params = uses_by_name(member), {}, {}
   local overrides = values.merge(member and member.overrides or {}, {})
-  given = values.copy(given, place, session.world)
+  given = values.copy(given, place, context.world)
   for _, key in ipairs(values.names(given, place, "")) do
     if uses[key] and type(given[key]) == "table" then
       local checked = behaviour.check_params(uses[key].behaviour, given[key], place)
@@ -151,9 +151,9 @@ function movers.set(session, mover, given)
   end
 end
 
----@param session runtime.Session
-function movers.unset_params(session, mover, name)
-  local member = session.members[mover]
+---@param context runtime.Context
+function movers.unset_params(context, mover, name)
+  local member = context.members[mover]
   if member.overrides then member.overrides[name] = nil end
   native.set_params(mover, name, uses_by_name(member)[name].params)
 end

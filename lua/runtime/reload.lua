@@ -20,7 +20,7 @@ local reload = {}
 
 ---One call's work.
 ---@class runtime.Round
----@field session runtime.Session
+---@field context runtime.Context
 ---@field roots (runtime.Root|runtime.Rig)[]
 ---@field holders table<runtime.Root|runtime.Rig, any[]> the movers of each
 ---@field edits table<string, string> by path: texts that have not been taken yet
@@ -42,9 +42,9 @@ local function look_at(path, last, trust_stamps)
 end
 
 ---@return table<string, runtime.Sight>? sights nil if no file has changed since the last look
-local function look(session, trust_stamps)
-  local sights, changed = session.sights, nil
-  for path, text in pairs(session.library.texts) do
+local function look(context, trust_stamps)
+  local sights, changed = context.sights, nil
+  for path, text in pairs(context.library.texts) do
     sights[path] = sights[path] or { text = text }
   end
   for path, last in pairs(sights) do
@@ -138,7 +138,7 @@ end
 ---Takes all of `edits`, or none.
 ---@return string? refusal
 local function attempt(round, edits)
-  local load = library.begin(round.session.library, edits)
+  local load = library.begin(round.context.library, edits)
   local ok, result = pcall(resolve_stale, round, load)
   if ok then return commit(round, load, result) end
   if result == "not enough memory" then error(result, 0) end
@@ -186,27 +186,27 @@ local function add_root(round, root)
 end
 
 ---@return runtime.Round
-local function begin(session, sights)
-  local round = { session = session, roots = {}, holders = {} }
+local function begin(context, sights)
+  local round = { context = context, roots = {}, holders = {} }
   round.edits, round.refusals, round.tried, round.taken = {}, {}, {}, {}
-  for _, name in ipairs(values.sorted(session.roots)) do
-    add_root(round, session.roots[name])
+  for _, name in ipairs(values.sorted(context.roots)) do
+    add_root(round, context.roots[name])
   end
-  for _, mover in ipairs(session.world:movers()) do
-    local member = session.members[mover]
+  for _, mover in ipairs(context.world:movers()) do
+    local member = context.members[mover]
     if member then
       add_root(round, member.root)
       table.insert(round.holders[member.root], mover)
     end
   end
-  for _, rig in ipairs(cameras.rigs(session)) do
+  for _, rig in ipairs(cameras.rigs(context)) do
     add_root(round, rig)
   end
-  for path, text in pairs(session.library.texts) do
+  for path, text in pairs(context.library.texts) do
     local sight = sights[path]
     if not sight.text then
       round.refusals[path] = sight.failure
-    elseif sight.text ~= text or session.sights[path].refusal then
+    elseif sight.text ~= text or context.sights[path].refusal then
       round.edits[path] = sight.text
     end
   end
@@ -214,67 +214,67 @@ local function begin(session, sights)
 end
 
 ---Every mover gets its behaviours anew, so that they go on running oldest mover first.
-local function update_movers(session)
-  for _, mover in ipairs(session.world:movers()) do
-    local member = session.members[mover]
+local function update_movers(context)
+  for _, mover in ipairs(context.world:movers()) do
+    local member = context.members[mover]
     if member then
       if member.tuning ~= member.root.tuning then native.swap(mover, member.root.tuning.core) end
       member.tuning = member.root.tuning
       movers.attach(mover, member)
     end
   end
-  native.sweep(session.world)
+  native.sweep(context.world)
 end
 
 ---Lets go of old code, and of files that no tuning names any more.
 local function forget_unused(round)
-  local session, entries, texts, seen = round.session, {}, {}, {}
+  local context, entries, texts, seen = round.context, {}, {}, {}
   for _, root in ipairs(round.roots) do
     library.any(root.tuning.needs, function(entry)
       entries[entry.key], texts[entry.path] = entry, entry.text
     end, seen)
   end
-  session.library.entries, session.library.texts, session.table_roots = entries, texts, {}
+  context.library.entries, context.library.texts, context.table_roots = entries, texts, {}
 end
 
 ---@return string[] messages those that have not been given before
 local function note_refusals(round, sights)
-  local session, messages, kept = round.session, {}, {}
+  local context, messages, kept = round.context, {}, {}
   for path, text in pairs(round.tried) do
     kept[path] = { text = text }
   end
-  for _, path in ipairs(values.sorted(session.library.texts)) do
+  for _, path in ipairs(values.sorted(context.library.texts)) do
     local sight, refusal = sights[path], round.refusals[path]
     if refusal and refusal ~= sight.refusal and not values.find(messages, refusal) then
       table.insert(messages, refusal)
     end
-    if sight and (refusal or sight.text == session.library.texts[path]) then
+    if sight and (refusal or sight.text == context.library.texts[path]) then
       sight.refusal, kept[path] = refusal, sight
     else
       kept[path] = nil
     end
   end
-  session.sights = kept
+  context.sights = kept
   return messages
 end
 
----@param session runtime.Session
+---@param context runtime.Context
 ---@param trust_stamps boolean? does not read a file whose stamp is the same
 ---@return integer taken
 ---@return string[] messages
-function reload.run(session, trust_stamps)
-  local sights = look(session, trust_stamps)
+function reload.run(context, trust_stamps)
+  local sights = look(context, trust_stamps)
   if not sights then return 0, {} end
-  local round = begin(session, sights)
+  local round = begin(context, sights)
   repeat
     local progress = take_singly(round) or take_together(round)
   until not progress
-  update_movers(session)
-  cameras.update(session)
+  update_movers(context)
+  cameras.update(context)
   forget_unused(round)
   local messages = note_refusals(round, sights)
   for _, file in ipairs(round.taken) do
-    native.report_reload(session.world, file.path, file.changed)
+    native.report_reload(context.world, file.path, file.changed)
   end
   return #round.taken, messages
 end

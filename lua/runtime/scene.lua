@@ -37,20 +37,20 @@ local function requirer(file, globals, outer)
 end
 
 ---A scene may set globals, but they are its own. Beneath them are the host's, if there is a host.
-local function scene_globals(session, file)
-  local outer = session.restricted and session.library.globals or native.host_globals
-  local globals = { lope = session.restricted and outer.lope or native.lope }
+local function scene_globals(context, file)
+  local outer = context.restricted and context.library.globals or native.host_globals
+  local globals = { lope = context.restricted and outer.lope or native.lope }
   globals.require = requirer(file, globals, outer)
-  if session.restricted then globals._G = globals end
+  if context.restricted then globals._G = globals end
   return setmetatable(globals, { __index = outer, __metatable = "read-only" })
 end
 
----@param session runtime.Session
+---@param context runtime.Context
 ---@return runtime.Scene
-function scene.load(session, name)
+function scene.load(context, name)
   local where, caller = native.caller()
   local file = paths.for_call(name, caller)
-  local build = run_file(file, scene_globals(session, file), where)
+  local build = run_file(file, scene_globals(context, file), where)
   if type(build) ~= "function" then
     local got = native.describe(build)
     values.fail(file .. ":1: ", "expected the scene to return function(world), got %s", got)
@@ -65,10 +65,10 @@ local function undo(world, added, gravity)
   end
 end
 
----@param session runtime.Session
+---@param context runtime.Context
 ---@param loaded runtime.Scene
-function scene.play(session, loaded)
-  local world, added = session.world, {}
+function scene.play(context, loaded)
+  local world, added = context.world, {}
   local gravity = world.gravity
   local outer
   local function finish(ok, ...)

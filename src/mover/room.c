@@ -35,10 +35,6 @@ static bool try_to_grow(Mover *mover, const Surroundings *around, Size size, boo
 
 bool lp_mover_resize(Mover *mover, const Surroundings *around) {
     const Settings *settings = mover_settings(mover);
-    if (mover->asleep == around->scenery->version && !scenery_is_restless(around->scenery) &&
-        mover->input.scales.count == 0 && mover->last_scales.count == 0 &&
-        vec_is_zero(mover->drive.wanted) && mover->drive.turn == 0)
-        return true;
     Size old = mover->size, wanted = {settings->radius, settings->height, settings->length};
     if (mover->wants_crouch) wanted.height = lp_min(wanted.height, settings->crouch_height);
     take_size(mover, (Size){lp_min(old.radius, wanted.radius), lp_min(old.height, wanted.height),
@@ -46,7 +42,7 @@ bool lp_mover_resize(Mover *mover, const Surroundings *around) {
     bool starved = false;
     mover->resized =
         !same_size(mover->size, wanted) && !try_to_grow(mover, around, wanted, &starved);
-    if (!same_size(old, mover->size)) mover->asleep = 0;
+
     mover->crouched =
         mover->wants_crouch || (mover->crouched && mover->size.height < wanted.height);
     return !starved;

@@ -121,6 +121,7 @@ void lp_mover_set_velocity(Mover *mover, lope_vec velocity) {
     if (mover->mode == MODE_NONE) return;
     mover->velocity = vec_at_most(vec_flatten(velocity, mover->constraint), SPEED_LIMIT);
     mover->thrown = true;
+    mover->asleep = 0;
     tell_steering(mover);
     if (mover->mode != MODE_WALK || !lifts_off(mover)) return;
     lp_mover_take_off(mover);

@@ -187,38 +187,56 @@ static bool same_stance(const Stance *a, const Stance *b) {
     return vec_equal(a->feet, b->feet) && a->pitch == b->pitch;
 }
 
+static lope_vec first_velocity(Mover *mover) {
+    if (mover->mode == MODE_WALK) return lp_walking_velocity(mover);
+    return mover->mode == MODE_FALL ? lp_falling_velocity(mover) : lp_floating_velocity(mover);
+}
+
+static Trip trip_of(Mover *mover, const Surroundings *around, lope_vec velocity) {
+    lope_vec pull =
+        vec_add(lp_mover_gravity(mover, &mover->input.scales), lp_mover_acceleration(mover));
+    return (Trip){.mover = mover,
+                  .around = around,
+                  .time = mover->dt,
+                  .turn = mover->drive.turn,
+                  .velocity = vec_flatten(velocity, mover->constraint),
+                  .acceleration =
+                      vec_at_most(vec_flatten(pull, mover->constraint), SPEED_LIMIT / mover->dt)};
+}
+
+static void make_own_move(Trip *trip, bool on_foot, Progress *progress) {
+    const Mover *mover = trip->mover;
+    lope_point start = trip->walker.stance.feet;
+    (on_foot ? lp_trip_on_foot : lp_trip_afloat)(trip);
+    progress->step =
+        vec_add_scaled(vec_sub(trip->walker.stance.feet, start), mover->drift, -mover->dt);
+    progress->turned = trip->turned;
+    lp_trip_watch_room(trip, progress);
+    progress->hindrance = hindrance_of(trip);
+}
+
+/* A tick that asks for nothing and changes nothing would do the same again, and can be skipped. */
+static bool has_settled(const Trip *trip) {
+    const Mover *mover = trip->mover;
+    return mover->mode == MODE_WALK && same_stance(&mover->stance, &trip->walker.stance) &&
+           mover->trouble.inside_for == 0 && !mover->trouble.pin.solid.id;
+}
+
 bool lp_mover_travel(Mover *mover, const Surroundings *around, Progress *progress) {
-    Mode mode = mover->mode;
-    bool on_foot = mode == MODE_WALK || mode == MODE_FALL;
-    if (mover->resized && !lp_mover_resize(mover, around)) return false;
-    lope_vec velocity = mode == MODE_WALK   ? lp_walking_velocity(mover)
-                        : mode == MODE_FALL ? lp_falling_velocity(mover)
-                                            : lp_floating_velocity(mover);
-    bool still = mode == MODE_WALK && vec_is_zero(velocity) && mover->drive.turn == 0 &&
-                 !scenery_is_restless(around->scenery) && !mover->trouble.cramped;
+    bool on_foot = mover->mode == MODE_WALK || mover->mode == MODE_FALL;
+    bool restless = scenery_is_restless(around->scenery);
+    lope_vec velocity = first_velocity(mover);
+    bool still = mover->mode == MODE_WALK && vec_is_zero(velocity) && mover->drive.turn == 0 &&
+                 !restless && !mover->trouble.cramped && mover->input.scales.count == 0;
     if (still && mover->asleep == around->scenery->version) return true;
 
-    Trip trip = {.mover = mover, .around = around, .time = mover->dt, .turn = mover->drive.turn};
-    trip.velocity = vec_flatten(velocity, mover->constraint);
-    lope_vec acceleration =
-        vec_add(lp_mover_gravity(mover, &mover->input.scales), lp_mover_acceleration(mover));
-    trip.acceleration =
-        vec_at_most(vec_flatten(acceleration, mover->constraint), SPEED_LIMIT / mover->dt);
+    if (mover->resized && !lp_mover_resize(mover, around)) return false;
+    Trip trip = trip_of(mover, around, velocity);
     if (!meet_scenery(&trip)) return false;
-    if (!lp_trip_recover(&trip, progress)) {
-        lope_point start = trip.walker.stance.feet;
-        (on_foot ? lp_trip_on_foot : lp_trip_afloat)(&trip);
-        progress->step =
-            vec_add_scaled(vec_sub(trip.walker.stance.feet, start), mover->drift, -mover->dt);
-        progress->turned = trip.turned;
-        lp_trip_watch_room(&trip, progress);
-        if (progress->hindrance == HINDRANCE_NONE) progress->hindrance = hindrance_of(&trip);
-    }
-    if (scenery_is_restless(around->scenery) || mover->trouble.pin.solid.id) slip_out(&trip);
+    if (!lp_trip_recover(&trip, progress)) make_own_move(&trip, on_foot, progress);
+    if (restless || mover->trouble.pin.solid.id) slip_out(&trip);
 
-    bool settled = still && mover->mode == MODE_WALK &&
-                   same_stance(&mover->stance, &trip.walker.stance) &&
-                   mover->trouble.inside_for == 0 && !mover->trouble.pin.solid.id;
+    bool settled = still && has_settled(&trip);
     keep_stance(&trip);
     keep_blocks(&trip);
     if (trip_was_refused_turn(&trip)) mover->steering.state.yaw_rate = trip.turned / mover->dt;

@@ -108,7 +108,7 @@ static lope_mover to_target(lua_State *L, int index, const World *world) {
 }
 
 bool lp_add_tuned_camera(lua_State *L, World *world, lope_camera_def def, lope_error *error) {
-    lp_call_session(L, world, "choose_camera", 2, 1);
+    lp_call_context(L, world, "choose_camera", 2, 1);
     int choice = lua_gettop(L);
     lua_getfield(L, choice, "settings");
     def.settings = to_settings(L, choice + 1);
@@ -253,7 +253,7 @@ static int set(lua_State *L) {
     const Handle *camera = self(L);
     if (!lua_istable(L, 2)) lp_expected(L, 2, "settings", "a table such as { distance = 6 }");
     lua_settop(L, 2);
-    lp_call_session(L, camera->world, "set_camera", 2, 0);
+    lp_call_context(L, camera->world, "set_camera", 2, 0);
     return 0;
 }
 
@@ -262,7 +262,7 @@ static int unset(lua_State *L) {
     lope_error error;
     lp_finish(L, lope_camera_setting_find(lp_to_text(L, 2, "key"), &error), &error);
     lua_settop(L, 2);
-    lp_call_session(L, camera->world, "unset_camera", 2, 0);
+    lp_call_context(L, camera->world, "unset_camera", 2, 0);
     return 0;
 }
 

@@ -276,7 +276,7 @@ int lp_set_settings(lua_State *L) {
     const Mover *mover = lp_mover_self(L);
     if (!lua_istable(L, 2)) lp_expected(L, 2, "settings", "a table such as { max_speed = 4 }");
     lua_settop(L, 2);
-    lp_call_session(L, mover->world, "set", 2, 0);
+    lp_call_context(L, mover->world, "set", 2, 0);
     return 0;
 }
 
@@ -290,6 +290,6 @@ int lp_unset_setting(lua_State *L) {
         lp_finish(L, lope_mover_unset(mover->world->core, mover->handle, key, &error), &error);
     }
     lua_settop(L, 2);
-    if (params) lp_call_session(L, mover->world, "unset_params", 2, 0);
+    if (params) lp_call_context(L, mover->world, "unset_params", 2, 0);
     return 0;
 }

@@ -118,7 +118,7 @@ static int add_mover(lua_State *L) {
     int name = lp_option(L, 2, "name");
     if (name) def.name = lp_to_text(L, name, "name");
     if (!lp_option(L, 2, "tuning")) lua_pushnil(L);
-    lp_call_session(L, world, "choose", 1, 1);
+    lp_call_context(L, world, "choose", 1, 1);
     lope_error error;
     lp_finish(L, lp_add_mover(L, world, lua_gettop(L), def, &error), &error);
     return 1;
@@ -240,7 +240,7 @@ static int stats(lua_State *L) {
 static int reload(lua_State *L) {
     World *world = self_between_steps(L);
     lope_world_drop_read_events(world->core);
-    lp_call_session(L, world, "reload", 0, 2);
+    lp_call_context(L, world, "reload", 0, 2);
     return 2;
 }
 
@@ -248,8 +248,8 @@ static int run_scene(lua_State *L) {
     World *world = self(L);
     lp_to_text(L, 2, "file");
     lua_settop(L, 2);
-    lp_call_session(L, world, "load_scene", 1, 1);
-    lp_call_session(L, world, "play_scene", 1, LUA_MULTRET);
+    lp_call_context(L, world, "load_scene", 1, 1);
+    lp_call_context(L, world, "play_scene", 1, LUA_MULTRET);
     return lua_gettop(L) - 1;
 }
 

@@ -126,7 +126,7 @@ static int enrol_camera(lua_State *L, void *data) {
     keep(L, data);
     lua_pushvalue(L, 2);
     lua_pushvalue(L, 1);
-    lp_call_session(L, ((const Newcomer *)data)->handle.world, "enrol_camera", 2, 0);
+    lp_call_context(L, ((const Newcomer *)data)->handle.world, "enrol_camera", 2, 0);
     return 1;
 }
 
@@ -212,7 +212,7 @@ static int enrol_mover(lua_State *L, void *data) {
     note_in_journal(L, mover->world);
     lua_pushvalue(L, 2);
     lua_pushvalue(L, 1);
-    lp_call_session(L, mover->world, "enrol", 2, 0);
+    lp_call_context(L, mover->world, "enrol", 2, 0);
     return 1;
 }
 

@@ -93,9 +93,9 @@ void lp_call_runtime(lua_State *L, const char *function, int arguments, int resu
     lua_call(L, arguments, results);
 }
 
-void lp_call_session(lua_State *L, const World *world, const char *function, int arguments,
+void lp_call_context(lua_State *L, const World *world, const char *function, int arguments,
                      int results) {
-    lp_push_world_value(L, world, WORLD_SESSION);
+    lp_push_world_value(L, world, WORLD_CONTEXT);
     lua_insert(L, -arguments - 1);
     lp_call_runtime(L, function, arguments + 1, results);
 }

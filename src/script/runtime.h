@@ -22,9 +22,9 @@ extern const Embedded lp_runtime_files[], lp_stock_behaviours[];
 /* Pushes the functions of lua/runtime/init.lua. */
 void lp_push_runtime(lua_State *L);
 
-/* Calls one of them, as lua_call does. lp_call_session puts the world's session first. */
+/* Calls one of them, as lua_call does. lp_call_context puts the world's context first. */
 void lp_call_runtime(lua_State *L, const char *function, int arguments, int results);
-void lp_call_session(lua_State *L, const World *world, const char *function, int arguments,
+void lp_call_context(lua_State *L, const World *world, const char *function, int arguments,
                      int results);
 
 /* Pushes the table that lua/runtime/native.lua describes. */

@@ -135,9 +135,9 @@ static bool run(lope_script *script, JobFn *job, Call *call) {
 static int run_scene(lua_State *L, void *data) {
     Call *call = data;
     lua_pushstring(L, call->file);
-    lp_call_session(L, call->world, "load_scene", 1, 1);
+    lp_call_context(L, call->world, "load_scene", 1, 1);
     call->code = LOPE_ERROR_SCRIPT;
-    lp_call_session(L, call->world, "play_scene", 1, 0);
+    lp_call_context(L, call->world, "play_scene", 1, 0);
     return 0;
 }
 
@@ -149,7 +149,7 @@ bool lope_script_run_scene(lope_script *script, const char *file, lope_error *er
 static int add_mover(lua_State *L, void *data) {
     Call *call = data;
     lua_pushstring(L, call->file);
-    lp_call_session(L, call->world, "choose", 1, 1);
+    lp_call_context(L, call->world, "choose", 1, 1);
     if (lp_add_mover(L, call->world, 1, call->def, call->error)) {
         call->mover = ((const Mover *)lua_touserdata(L, -1))->handle;
     }
@@ -207,7 +207,7 @@ lope_camera lope_script_add_camera(lope_script *script, const char *tuning_file,
 static int load_tuning(lua_State *L, void *data) {
     Call *call = data;
     lua_pushstring(L, call->file);
-    lp_call_session(L, call->world, "read_tuning", 1, 1);
+    lp_call_context(L, call->world, "read_tuning", 1, 1);
     call->tuning = lope_tuning_copy(lp_to_tuning(L, 1), call->error);
     return 0;
 }
@@ -221,7 +221,7 @@ lope_tuning *lope_script_load_tuning(lope_script *script, const char *tuning, lo
 static int reload(lua_State *L, void *data) {
     Call *call = data;
     lope_world_drop_read_events(call->world->core);
-    lp_call_session(L, call->world, "reload_and_report", 0, 1);
+    lp_call_context(L, call->world, "reload_and_report", 0, 1);
     call->taken = (size_t)lua_tointeger(L, -1);
     return 0;
 }

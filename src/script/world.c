@@ -72,7 +72,7 @@ void lp_world_leave(World *world) {
 /* ---- Hooks ---- */
 
 static int poll_files(lua_State *L, void *world) {
-    lp_call_session(L, world, "poll", 0, 0);
+    lp_call_context(L, world, "poll", 0, 0);
     return 0;
 }
 
@@ -152,7 +152,7 @@ bool lp_world_attach(lua_State *L, lope_world *core, lope_error *error) {
     lua_pushboolean(L, world->module->restricted);
     lua_pushboolean(L, !world->owned);
     lp_call_runtime(L, "open", 3, 1);
-    lua_setiuservalue(L, -2, WORLD_SESSION);
+    lua_setiuservalue(L, -2, WORLD_CONTEXT);
     lope_hooks hooks = {.size = sizeof hooks,
                         .user = world,
                         .prepare = on_prepare,

@@ -45,7 +45,7 @@ enum {
     WORLD_KNOWN_VOLUMES,
     WORLD_TOKENS,  /* token -> the value that it stands for */
     WORLD_RUNS,    /* every behaviour of every mover, in the order that they run */
-    WORLD_SESSION, /* the runtime's record of it */
+    WORLD_CONTEXT, /* the runtime's record of it */
     WORLD_JOURNAL, /* while a scene runs: the list of what it has added */
     WORLD_VALUES = WORLD_JOURNAL
 };

@@ -220,7 +220,9 @@ function tests.test_on_the_ground_a_shove_is_braked_and_only_more_than_its_weigh
   s:run(1)
   near(horse.position.x, 8 ^ 2 / (2 * 16), 0.02)
   s:run(1, function() horse:add_force { 0, 3900, 0 } end)
-  lu.assertEquals(s:count "leave_ground", 0)
+  horse:add_impulse { 1, 0, 0 } -- too slight to outlast a tick
+  s:step()
+  lu.assertEquals({ s:count "leave_ground", horse.speed }, { 0, 0 })
   s:run(1, function() horse:add_force { 0, 4400, 0 } end)
   near(horse.position.y, 0.5, 1e-6)
 end
