@@ -151,6 +151,18 @@ lope_vec lp_to_direction(lua_State *L, int index, const char *name) {
     return v;
 }
 
+const lope_vec *lp_maybe_vec(lua_State *L, int index, const char *name, lope_vec *room) {
+    if (lua_isnoneornil(L, index)) return NULL;
+    *room = lp_to_vec(L, index, name);
+    return room;
+}
+
+const lope_vec *lp_maybe_direction(lua_State *L, int index, const char *name, lope_vec *room) {
+    if (lua_isnoneornil(L, index)) return NULL;
+    *room = lp_to_direction(L, index, name);
+    return room;
+}
+
 size_t lp_to_list(lua_State *L, int index, const char *name, const char *expected) {
     if (!lua_istable(L, index)) lp_expected(L, index, name, expected);
     lp_push_contents(L, index);

@@ -27,6 +27,10 @@ const char *lp_to_text(lua_State *L, int index, const char *name);
 lope_vec lp_to_vec(lua_State *L, int index, const char *name);
 lope_vec lp_to_direction(lua_State *L, int index, const char *name);
 
+/* The same, as the core takes an optional vector: NULL for nil, or else `room`, filled. */
+const lope_vec *lp_maybe_vec(lua_State *L, int index, const char *name, lope_vec *room);
+const lope_vec *lp_maybe_direction(lua_State *L, int index, const char *name, lope_vec *room);
+
 /* The length of a table that has no keys but 1 to n. */
 size_t lp_to_list(lua_State *L, int index, const char *name, const char *expected);
 

@@ -1,7 +1,6 @@
 /* Cameras, and the methods of a world that add and list them. Their tunings and overrides are kept
  * by lua/runtime/cameras.lua. */
 #include "base/memory.h"
-#include "base/vec.h"
 #include "script/arguments.h"
 #include "script/objects.h"
 #include "script/runtime.h"
@@ -227,11 +226,11 @@ static int orbit(lua_State *L) {
 static int follow(lua_State *L) {
     const Handle *camera = self(L);
     lope_point position = lp_to_vec(L, 2, "position");
-    bool known = !lua_isnoneornil(L, 3);
-    lope_vec up = known ? lp_to_direction(L, 3, "up") : VEC_ZERO;
+    lope_vec room;
+    const lope_vec *up = lp_maybe_direction(L, 3, "up", &room);
     lope_error error;
     lope_world *core = lp_core_of_camera(L, camera);
-    bool ok = lope_camera_follow(core, camera->camera, position, known ? &up : NULL, &error);
+    bool ok = lope_camera_follow(core, camera->camera, position, up, &error);
     return lp_finish(L, ok, &error);
 }
 

@@ -1,5 +1,4 @@
 /* The methods of a mover that give it input, or change it at once. */
-#include "base/vec.h"
 #include "script/arguments.h"
 #include "script/behave.h"
 #include "script/frozen.h"
@@ -105,22 +104,22 @@ int lp_give_scale(lua_State *L) {
 int lp_teleport(lua_State *L) {
     const Mover *mover = lp_mover_self(L);
     lope_point position = lp_to_vec(L, 2, "position");
-    bool turns = !lua_isnoneornil(L, 3);
-    lope_vec facing = turns ? lp_to_direction(L, 3, "facing") : VEC_ZERO;
+    lope_vec room;
+    const lope_vec *facing = lp_maybe_direction(L, 3, "facing", &room);
     lope_error error;
     lope_world *core = lp_core_of(L, mover);
-    bool ok = lope_mover_teleport(core, mover->handle, position, turns ? &facing : NULL, &error);
+    bool ok = lope_mover_teleport(core, mover->handle, position, facing, &error);
     return lp_finish(L, ok, &error);
 }
 
 int lp_place(lua_State *L) {
     const Mover *mover = lp_mover_self(L);
     lope_point position = lp_to_vec(L, 2, "position");
-    bool known = !lua_isnoneornil(L, 3);
-    lope_vec velocity = known ? lp_to_vec(L, 3, "velocity") : VEC_ZERO;
+    lope_vec room;
+    const lope_vec *velocity = lp_maybe_vec(L, 3, "velocity", &room);
     lope_error error;
     lope_world *core = lp_core_of(L, mover);
-    bool ok = lope_mover_place(core, mover->handle, position, known ? &velocity : NULL, &error);
+    bool ok = lope_mover_place(core, mover->handle, position, velocity, &error);
     return lp_finish(L, ok, &error);
 }
 
@@ -130,11 +129,11 @@ int lp_set_velocity(lua_State *L) {
 
 int lp_set_own_gravity(lua_State *L) {
     const Mover *mover = lp_mover_self(L);
-    bool own = !lua_isnoneornil(L, 2);
-    lope_vec gravity = own ? lp_to_vec(L, 2, "gravity") : VEC_ZERO;
+    lope_vec room;
+    const lope_vec *gravity = lp_maybe_vec(L, 2, "gravity", &room);
     lope_error error;
     lope_world *core = lp_core_of(L, mover);
-    bool ok = lope_mover_set_gravity(core, mover->handle, own ? &gravity : NULL, &error);
+    bool ok = lope_mover_set_gravity(core, mover->handle, gravity, &error);
     return lp_finish(L, ok, &error);
 }
 
@@ -148,11 +147,10 @@ int lp_crouch(lua_State *L) {
 
 int lp_constrain(lua_State *L) {
     const Mover *mover = lp_mover_self(L);
-    bool held = !lua_isnoneornil(L, 2);
-    lope_vec normal = held ? lp_to_direction(L, 2, "normal") : VEC_ZERO;
+    lope_vec room;
+    const lope_vec *normal = lp_maybe_direction(L, 2, "normal", &room);
     lope_error error;
-    bool ok =
-        lope_mover_constrain(lp_core_of(L, mover), mover->handle, held ? &normal : NULL, &error);
+    bool ok = lope_mover_constrain(lp_core_of(L, mover), mover->handle, normal, &error);
     return lp_finish(L, ok, &error);
 }
 

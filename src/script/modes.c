@@ -1,4 +1,3 @@
-#include "base/vec.h"
 #include "script/arguments.h"
 #include "script/behave.h"
 
@@ -65,12 +64,11 @@ void lp_abandon_mode(const Mover *mover) {
 static int take_results(lua_State *L, void *data) {
     const Mover *mover = data;
     lope_vec velocity = lp_to_vec(L, 1, "velocity");
-    bool turns = !lua_isnil(L, 2);
-    lope_vec facing = turns ? lp_to_direction(L, 2, "facing") : VEC_ZERO;
+    lope_vec room;
+    const lope_vec *facing = lp_maybe_direction(L, 2, "facing", &room);
     if (!lp_in_custom_mode(mover)) return 0; /* the function has left it */
     lope_error error;
-    bool ok = lope_mover_drive(mover->world->core, mover->handle, velocity, turns ? &facing : NULL,
-                               &error);
+    bool ok = lope_mover_drive(mover->world->core, mover->handle, velocity, facing, &error);
     return lp_finish(L, ok, &error);
 }
 
