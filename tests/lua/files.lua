@@ -63,6 +63,16 @@ function files.refused(action, ...)
   return files.contains(message, ...)
 end
 
+function files.reloaded(world, count) lu.assertEquals({ world:reload() }, { count, {} }) end
+
+-- A reload must refuse one file, once, with a message that holds each of the texts.
+function files.refusal(world, ...)
+  local taken, messages = world:reload()
+  lu.assertEquals({ taken, #messages }, { 0, 1 })
+  files.contains(messages[1], ...)
+  files.reloaded(world, 0)
+end
+
 function files.near(actual, expected, margin)
   local close = actual:distance(expected) <= (margin or 1e-9)
   lu.assertTrue(close, ("%s should be %s"):format(actual, lope.vec(expected)))

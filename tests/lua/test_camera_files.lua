@@ -4,20 +4,13 @@ local lu = require "luaunit"
 local lope = require "lope"
 local files = require "files"
 
-local refused, contains = files.refused, files.contains
+local refused = files.refused
+local reloaded, refusal = files.reloaded, files.refusal
 local tests = {}
 
 local function studio(texts, options)
   local folder, world = files.folder(texts), lope.world(options)
   return folder, world, world:add_camera { tuning = folder "camera.lua" }
-end
-
-local function reloaded(world, count) lu.assertEquals({ world:reload() }, { count, {} }) end
-
-local function refusal(world, ...)
-  local taken, messages = world:reload()
-  lu.assertEquals({ taken, #messages }, { 0, 1 })
-  contains(messages[1], ...)
 end
 
 function tests.test_a_camera_starts_with_the_listed_defaults()

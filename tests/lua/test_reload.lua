@@ -4,6 +4,7 @@ local lu = require "luaunit"
 local files = require "files"
 
 local run, contains = files.run, files.contains
+local reloaded, refusal = files.reloaded, files.refusal
 local tests = {}
 
 -- A behaviour that counts its starts and ticks, and writes `word` into its state.
@@ -20,15 +21,6 @@ local function stable(texts, options)
   texts["horse.lua"] = texts["horse.lua"] or "behaviours = { 'say.lua' }"
   local folder, world = files.folder(texts), files.world(options)
   return folder, world, world:add_mover { tuning = folder "horse.lua" }
-end
-
-local function reloaded(world, count) lu.assertEquals({ world:reload() }, { count, {} }) end
-
-local function refusal(world, ...)
-  local taken, messages = world:reload()
-  lu.assertEquals({ taken, #messages }, { 0, 1 })
-  contains(messages[1], ...)
-  reloaded(world, 0)
 end
 
 function tests.test_every_way_of_saving_is_noticed()
