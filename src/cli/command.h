@@ -1,6 +1,8 @@
-/* What the subcommands of `lope` share. */
+/* What Lope's programs share: reading a command line, and complaining. */
 #ifndef CLI_COMMAND_H
 #define CLI_COMMAND_H
+
+#include "list.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -14,31 +16,41 @@
 
 enum { EXIT_FAULT = 1, EXIT_USAGE = 2 };
 
-typedef struct Command {
-    const char *name;
-    const char *usage;
-    const char *help;
-    int (*main)(char **words); /* those after the name, ending in NULL */
-} Command;
+/* Words of the command line. Whoever owns the list frees `at`. */
+typedef LIST(const char *) Words;
 
-extern const Command run_command;
-
-/* An option takes a file or a number, as `--name VALUE` or `--name=VALUE`. */
+/* Set one of `flag`, `file`, `texts` and `number`. All but a flag take a value, as `--name VALUE`
+ * or `--name=VALUE`. */
 typedef struct Option {
     const char *name;
+    bool *flag;
     const char **file;
+    Words *texts; /* may be given many times */
     double *number;
     double min, max;
+    const char *needs; /* what a text is, for messages; NULL is "a file name" */
 } Option;
 
-/* Reads options, in any order round the one operand. Complains of wrong usage. */
+/* Reads options, in any order round the operands, from words that end in NULL. Both complain of
+ * wrong usage. The first wants exactly one operand, and the second takes any number. */
 bool read_options(char **words, const Option *options, size_t count, const char *operand_name,
                   const char **operand);
+bool read_words(char **words, const Option *options, size_t count, Words *operands);
+
+/* Complains unless there is exactly one. */
+bool take_operand(const Words *operands, const char *name, const char **operand);
+
+/* Whether the word comes before any `--`. For --help and --version, which win over all else. */
+bool has_word(char **words, const char *word);
+
+/* Complains of an unknown command or option, and offers the nearest of the known ones. */
+bool complain_unknown(const char *kind, const char *word, const Words *known);
 
 /* Like fprintf. A stream remembers a failure, and is asked once, when it is finished. */
 void put(FILE *file, const char *format, ...) PRINTF_LIKE(2);
 
-/* Writes "lope: message" to stderr. Returns false. */
+/* Writes "lope: message" to stderr, or another program's name. Returns false. */
 bool complain(const char *format, ...) PRINTF_LIKE(1);
+void set_program_name(const char *name);
 
 #endif

@@ -1,5 +1,5 @@
 /* lope run: plays a scene with no window, and reports what its movers did. */
-#include "command.h"
+#include "commands.h"
 #include "output.h"
 #include "picture.h"
 #include "recording.h"

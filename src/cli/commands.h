@@ -1,0 +1,16 @@
+/* The subcommands of `lope`. */
+#ifndef CLI_COMMANDS_H
+#define CLI_COMMANDS_H
+
+#include "command.h"
+
+typedef struct Command {
+    const char *name;
+    const char *usage;
+    const char *help;
+    int (*main)(char **words); /* those after the name, ending in NULL */
+} Command;
+
+extern const Command run_command;
+
+#endif
