@@ -25,17 +25,18 @@ enum { RUNS = 1, ARGUMENT, RUN };
 
 /* ---- Calls ---- */
 
-/* Calls the function on top as f(mover, [argument,] params, state). */
-static void call_for(lua_State *L, bool with_argument, int results) {
+/* Calls the function on top as f(mover, [argument,] params, state [, seconds]). */
+static void call_for(lua_State *L, bool with_argument, const double *seconds, int results) {
     lua_getiuservalue(L, RUN, RUN_MOVER);
     if (with_argument) lua_pushvalue(L, ARGUMENT);
     lua_getiuservalue(L, RUN, RUN_PARAMS);
     lua_getiuservalue(L, RUN, RUN_STATE);
-    lua_call(L, with_argument ? 4 : 3, results);
+    if (seconds) lua_pushnumber(L, *seconds);
+    lua_call(L, 3 + with_argument + (seconds != NULL), results);
 }
 
 static void call(lua_State *L, bool with_argument) {
-    call_for(L, with_argument, 1);
+    call_for(L, with_argument, NULL, 1);
 }
 
 /* Pushes a function of the behaviour or of its present state, as `owner` says, or nil. */
@@ -93,6 +94,7 @@ static void change_state(lua_State *L, Run *run) {
         if (!is_live(run)) break;
         lp_set_current(L, RUN, lua_gettop(L));
         run->entered = false;
+        run->seconds = 0;
         lua_pop(L, 1);
         enter(L, run);
     }
@@ -172,7 +174,8 @@ static void run_pass(Pass *pass, JobFn *job) {
 /* ---- Updates ---- */
 
 static void update_with_states(lua_State *L, Run *run) {
-    if (push_callback(L, RUN_CURRENT, "update")) call(L, true);
+    run->seconds += lua_tonumber(L, ARGUMENT);
+    if (push_callback(L, RUN_CURRENT, "update")) call_for(L, true, &run->seconds, 1);
     change_state(L, run);
     if (!wake(L, run) || lua_getiuservalue(L, RUN, RUN_UPDATE) == LUA_TNIL) return;
     call(L, true);
@@ -215,7 +218,7 @@ static bool run_mode(lua_State *L, const Mover *mover) {
     push_callback(L, RUN_BEHAVIOUR, "modes");
     lua_getfield(L, -1, mode);
     lua_pushvalue(L, -1);
-    call_for(L, true, 2);
+    call_for(L, true, NULL, 2);
     if (!lp_mover_is_valid(mover)) return true;
     if (lua_isnil(L, -2) && lua_isnil(L, -1)) {
         return lope_mover_mode(mover->world->core, mover->handle) == mode;

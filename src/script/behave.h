@@ -17,9 +17,10 @@ typedef struct Program {
 typedef struct Run {
     Program *program;
     const Mover *mover;
-    bool started; /* `start` has returned */
-    bool entered; /* so has the present state's `enter` */
-    bool dropped; /* its mover was removed, or another run has replaced it */
+    double seconds; /* for which the present state has run */
+    bool started;   /* `start` has returned */
+    bool entered;   /* so has the present state's `enter` */
+    bool dropped;   /* its mover was removed, or another run has replaced it */
 } Run;
 
 /* The user values of a run. */

@@ -6,6 +6,8 @@
 #include "script/events.h"
 #include "script/objects.h"
 
+#include <math.h>
+
 /* ---- Facts ---- */
 
 #define FACT(name, push)                                                                           \
@@ -109,6 +111,21 @@ static int distance_to(lua_State *L) {
     return lp_push_finite(L, vec_distance(feet, place));
 }
 
+static int sees(lua_State *L) {
+    const Mover *mover = lp_mover_self(L), *other = lp_test_neighbour(L, 2, mover->world, "target");
+    double range = lua_isnoneornil(L, 3) ? INFINITY : lp_to_size(L, 3, "range");
+    double angle = lua_isnoneornil(L, 4) ? 180 : lp_to_number(L, 4, "angle");
+    lope_point point = other ? (lope_point){0} : lp_to_vec(L, 2, "target");
+    const lope_world *core = lp_core_of(L, mover);
+    lope_error error;
+    bool seen = false;
+    bool ok = other
+                  ? lope_mover_sees(core, mover->handle, other->handle, range, angle, &seen, &error)
+                  : lope_mover_sees_point(core, mover->handle, point, range, angle, &seen, &error);
+    lp_finish(L, ok, &error);
+    return lp_push_boolean(L, seen);
+}
+
 static int remove_mover(lua_State *L) {
     const Mover *mover = lp_mover_self(L);
     lope_error error;
@@ -180,7 +197,7 @@ static const Member members[] = {
     {"bend", .get = get_bend},
     {"lean", .get = get_lean},
     {"stride_phase", .get = get_stride_phase},
-    {"gait", .get = get_gait, .instead = "it follows the speed; use mover:set { gaits = ... }"},
+    {"gait", .get = get_gait, .instead = "it follows the speed; use steering:limit_gait(name)"},
     {"order", .get = get_order, .instead = "use mover:go_to, :follow, :face or :stop"},
     {"path", .get = get_path, .instead = "use mover:follow(path)"},
     {"name", .get = get_name, .instead = "give it to world:add_mover { name = ... }"},
@@ -194,6 +211,7 @@ static const Member members[] = {
     {"predict", .call = predict},
     {"random", .call = next_random},
     {"distance_to", .call = distance_to},
+    {"sees", .call = sees},
     {"move", .call = lp_give_move},
     {"back", .call = lp_give_back},
     {"look", .call = lp_give_look},

@@ -130,6 +130,13 @@ static int limit_speed(lua_State *L) {
     return lp_finish(L, lope_steering_limit_speed(core, speed, &error), &error);
 }
 
+static int limit_gait(lua_State *L) {
+    lope_steering *core = core_of(L, lp_self(L, TYPE_STEERING));
+    lope_error error;
+    const char *gait = lp_to_text(L, 2, "gait");
+    return lp_finish(L, lope_steering_limit_gait(core, gait, &error), &error);
+}
+
 static int pivot(lua_State *L) {
     static const char *const keys[] = {"rate", "within", NULL};
     const Steering *steering = lp_self(L, TYPE_STEERING);
@@ -174,6 +181,7 @@ static const Member members[] = {
     {"follow", .call = follow},
     {"set_turn_rate", .call = set_turn_rate},
     {"limit_speed", .call = limit_speed},
+    {"limit_gait", .call = limit_gait},
     {"pivot", .call = pivot},
     {"cancel_pivot", .call = cancel_pivot},
     {0},

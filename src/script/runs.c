@@ -121,6 +121,7 @@ static void carry_over(lua_State *L, int index, int old_index) {
     lua_getiuservalue(L, old_index, RUN_CURRENT_NAME);
     run->started = old->started;
     run->entered = lp_set_current(L, index, lua_gettop(L)) && old->entered;
+    run->seconds = run->entered ? old->seconds : 0;
 }
 
 /* Replaces the entry on top by a run of it for the mover at index 1, and files that by name. */

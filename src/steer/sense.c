@@ -1,9 +1,12 @@
 /* The facts that behaviours read, and the levers that they pull. */
 #include "base/error.h"
+#include "base/spell.h"
 #include "base/trig.h"
 #include "base/vec.h"
 #include "steer/gait.h"
+
 #include "steer/steering.h"
+#include <string.h>
 
 /* Degrees by which a pivot may miss its angle: the turn that ends it is not exact. */
 #define PIVOT_SLACK 1e-6
@@ -125,6 +128,21 @@ bool lope_steering_limit_speed(lope_steering *steering, double speed, lope_error
     if (!check_lever(steering, speed, "speed", error)) return false;
     steering->levers.speed = lp_min(steering->levers.speed, speed);
     return true;
+}
+
+bool lope_steering_limit_gait(lope_steering *steering, const char *gait, lope_error *error) {
+    if (!check_lever(steering, 0, "gait", error) || !lp_check_given(gait, "gait", error))
+        return false;
+    const lope_gait *gaits = steering->settings->gaits;
+    size_t count = steering->settings->gait_count;
+    for (size_t i = 0; i < count; i++) {
+        if (strcmp(gaits[i].name, gait) == 0)
+            return lope_steering_limit_speed(steering, gaits[i].speed, error);
+    }
+    Speller speller = {.word = gait};
+    for (size_t i = 0; i < count; i++) lp_spell_offer(&speller, gaits[i].name);
+    return lp_refuse(error, "unknown gait '%s'%s", gait,
+                     count ? lp_spell_hint(&speller).text : "; the tuning has no gaits");
 }
 
 bool lope_steering_pivot(lope_steering *steering, double rate, double within, lope_error *error) {

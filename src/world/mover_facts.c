@@ -3,6 +3,12 @@
 #include "steer/gait.h"
 #include "world/world.h"
 
+/* The share of a body's height at which its eyes are. */
+#define EYE_LEVEL 0.9
+
+/* Metres. A solid this near to a point is what the point lies on, and does not hide it. */
+#define LIES_ON 0.01
+
 /* A stale handle reads as a mover that is all zeros. */
 static const Mover *read_mover(const lope_world *world, lope_mover handle) {
     static const Mover nobody;
@@ -151,4 +157,39 @@ bool lope_mover_predict(const lope_world *world, lope_mover handle, double secon
 bool lope_mover_custom_gravity(const lope_world *world, lope_mover handle) {
     const Mover *mover = world_mover(world, handle);
     return mover && !vec_equal(mover->gravity, world->gravity.usual);
+}
+
+static lope_point eyes_of(const Mover *mover) {
+    return vec_add_scaled(mover->stance.feet, mover_up(mover), EYE_LEVEL * mover->size.height);
+}
+
+static bool is_hidden(const lope_world *world, lope_point eyes, lope_vec way) {
+    Ray ray = {.from = eyes, .direction = vec_unit(way), .length = vec_length(way) - LIES_ON};
+    if (ray.length > 0) lp_scenery_cast(&world->scenery, &ray);
+    return ray.solid.id != 0;
+}
+
+bool lope_mover_sees_point(const lope_world *world, lope_mover handle, lope_point point,
+                           double range, double angle, bool *seen, lope_error *error) {
+    const Mover *mover = lp_world_check_mover(world, handle, error);
+    if (!mover || !lp_check_vec(point, "target", error) ||
+        !lp_check_range(range, 0, INFINITY, "range", "m", error) ||
+        !lp_check_range(angle, 0, 180, "angle", "degrees", error) ||
+        !lp_check_given(seen, "seen", error))
+        return false;
+    lope_point eyes = eyes_of(mover);
+    lope_vec way = vec_sub(point, eyes);
+    *seen = vec_length(way) <= range &&
+            fabs(lope_frame_yaw_to(&mover->stance.frame, way)) <= angle &&
+            !is_hidden(world, eyes, way);
+    return true;
+}
+
+bool lope_mover_sees(const lope_world *world, lope_mover handle, lope_mover other, double range,
+                     double angle, bool *seen, lope_error *error) {
+    if (!lp_world_check_mover(world, handle, error)) return false;
+    const Mover *target = world_mover(world, other);
+    if (!target)
+        return lp_fail(error, LOPE_ERROR_STALE, "the target is a mover that has been removed");
+    return lope_mover_sees_point(world, handle, eyes_of(target), range, angle, seen, error);
 }

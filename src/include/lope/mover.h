@@ -71,6 +71,14 @@ LOPE_API lope_steering *lope_mover_steering(lope_world *world, lope_mover mover)
 /* The next number in [0, 1) of its own stream. */
 LOPE_API double lope_mover_random(lope_world *world, lope_mover mover);
 
+/* Whether another mover's eyes, or a point, are in sight: within `range` of its own eyes, at most
+ * `angle` to either side of its facing, and with no solid in between. `range` may be infinite. Eyes
+ * are over the feet, at nine tenths of the body's present height. Movers hide nothing. */
+LOPE_API bool lope_mover_sees(const lope_world *world, lope_mover mover, lope_mover other,
+                              double range, double angle, bool *seen, lope_error *error);
+LOPE_API bool lope_mover_sees_point(const lope_world *world, lope_mover mover, lope_point point,
+                                    double range, double angle, bool *seen, lope_error *error);
+
 /* ---- For animation ---- */
 
 /* Degrees. Pitch is nose up. Bend is from the tail's heading to the nose's, and lean is into the

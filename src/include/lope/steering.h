@@ -63,6 +63,10 @@ LOPE_API const lope_facts *lope_steering_facts(const lope_steering *steering);
 LOPE_API bool lope_steering_set_turn_rate(lope_steering *steering, double rate, lope_error *error);
 LOPE_API bool lope_steering_limit_speed(lope_steering *steering, double speed, lope_error *error);
 
+/* limit_speed, to the speed of the tuning's gait of that name. */
+LOPE_API bool lope_steering_limit_gait(lope_steering *steering, const char *gait,
+                                       lope_error *error);
+
 /* Stands for an argument that is left to the tuning. */
 #define LOPE_TUNED (-1.0)
 
