@@ -1,4 +1,6 @@
 -- A camera's tuning file.
+
+---@type lope.CameraTuning
 return {
   distance = 6,
   height = 1.5,

@@ -1,6 +1,7 @@
 -- Each example does what its comment says.
 
 local command = require "command"
+local files = require "files"
 local lope = require "lope"
 local lu = require "luaunit"
 local system = require "system"
@@ -200,6 +201,77 @@ function tests.test_the_z_up_horse_stays_upright_and_steps_onto_the_stage()
   lu.assertAlmostEquals(largest(rows, function(row) return row.z end), 0.3, 0.02)
   lu.assertEquals(largest(rows, function(row) return up(row):distance { 0, 0, 1 } end), 0)
   lu.assertTrue(position(rows[#rows]):distance { 20, -1, 0 } < 0.25)
+end
+
+-- Plays a scene, and lists each state that a mover's behaviour enters as { mode, time, position }.
+local function play_states(scene, name, behaviour, seconds, each)
+  local world, changes = lope.world(), {}
+  world:run_scene(EXAMPLES .. scene)
+  local mover = world:find(name)
+  while world.time < seconds do
+    if each then each(mover) end
+    lu.assertEquals(files.run(world, 1, "error"), {})
+    local _, state = mover:state(behaviour)
+    if #changes == 0 or state ~= changes[#changes].mode then
+      changes[#changes + 1] = { mode = state, time = world.time, position = mover.position }
+    end
+  end
+  return changes, mover
+end
+
+-- A tick each for a fact to change, for the behaviour to count it, and for its state to act.
+local LAG = 3 * files.TICK
+
+function tests.test_the_wolf_sees_the_hare_past_the_hedge_chases_it_and_goes_back_to_its_round()
+  local fastest = { patrol = 0, chase = 0 }
+  local changes, wolf = play_states("wolf/forest.lua", "wolf", "hunt", 35, function(wolf)
+    local _, state = wolf:state "hunt"
+    fastest[state] = math.max(fastest[state] or 0, wolf.speed)
+  end)
+  lu.assertEquals(modes_of(changes), "patrol chase give_up patrol")
+  lu.assertAlmostEquals({ fastest.patrol, fastest.chase }, { 3, 8 }, 1e-6)
+  lu.assertAlmostEquals(changes[2].position:distance { 6, 0, -12 }, 15, 0.1)
+  lu.assertTrue(changes[2].position.x > 11) -- it began in range, but behind the hedge
+  lu.assertAlmostEquals(changes[3].time - changes[2].time, 4, LAG)
+  files.near(changes[4].position, { 0, 0, 0 }, 0.25)
+  lu.assertEquals(wolf.order, "follow")
+end
+
+function tests.test_the_wolf_gives_up_where_it_last_saw_a_hare_that_is_gone()
+  local changes = play_states("wolf/forest.lua", "wolf", "hunt", 30, function(wolf)
+    local hare = wolf.world:find "hare"
+    if hare and select(2, wolf:state "hunt") == "chase" and wolf.speed > 5 then hare:remove() end
+  end)
+  lu.assertEquals(modes_of(changes), "patrol chase give_up patrol")
+  files.near(changes[3].position, { 6, 0, -12 }, 0.25)
+end
+
+function tests.test_the_scripted_rider_trots_gallops_and_walks_a_winded_horse()
+  local rows = command.rows((run("rider/paddock.lua", "--seconds", 20)))
+  local gaits = { [3] = { "trot", 4 }, [9] = { "gallop", 11 }, [13] = { "walk", 1.8 } }
+  for time, expected in pairs(gaits) do
+    lu.assertEquals({ rows[time * 60].gait, rows[time * 60].speed }, expected)
+  end
+end
+
+function tests.test_a_player_takes_the_reins_and_has_six_seconds_of_gallop()
+  local changes, horse = play_states("rider/paddock.lua", "horse", "stamina", 15, function(horse)
+    horse:move { 0, 0, -1 }
+    horse:set_input("sprint", 1)
+  end)
+  lu.assertEquals(modes_of(changes), "fresh winded fresh")
+  -- It gallops from 12% over the trot's 4 m/s, and brakes for 0.4 s before it recovers.
+  lu.assertAlmostEquals(changes[2].time, 4 * 1.12 / 5 + 6, LAG)
+  lu.assertAlmostEquals(changes[3].time - changes[2].time, (11 - 4 * 1.02) / 16 + 5, LAG)
+  lu.assertEquals(horse.position.x, 0)
+  files.run(horse.world, 60)
+  lu.assertEquals(horse.speed, 0)
+end
+
+function tests.test_the_wolf_and_the_rider_are_each_under_80_lines()
+  for _, name in ipairs { "wolf", "rider" } do
+    lu.assertTrue(tonumber(system.output("cat *.lua | wc -l", EXAMPLES .. name)) < 80, name)
+  end
 end
 
 function tests.test_the_picture_of_the_camera_problem_is_drawn()
