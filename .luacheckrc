@@ -7,7 +7,9 @@ files["lua"] = { read_globals = { "lope" } }
 files["examples"] = { read_globals = { "lope" }, unused_args = false }
 -- A tuning file's settings are its globals.
 files["examples/**/horse.lua"] = { allow_defined_top = true, ignore = { "131" } }
--- Definitions have no bodies.
-files["lua/types"] = { globals = { "lope" }, unused = false }
+files["examples/wolf/wolf.lua"] = files["examples/**/horse.lua"]
+-- Definitions have no bodies, and an annotation cannot be broken over lines.
+files["lua/types"] = { globals = { "lope" }, unused = false, ignore = { "111" } }
+files["lua/types/events.lua"] = { max_line_length = false }
 -- It hands LuaUnit its options.
 files["tests/lua/run.lua"] = { globals = { "arg" } }

@@ -1,0 +1,31 @@
+---@meta _
+-- Behaviours. Put `---@type lope.Behaviour` before the `return` of one.
+
+---@alias lope.Hook fun(mover: lope.Mover, params: table, state: table): string?
+---@alias lope.Update fun(mover: lope.Mover, dt: number, params: table, state: table): string?
+
+---@alias lope.StateUpdate
+---| fun(mover: lope.Mover, dt: number, params: table, state: table, seconds: number): string?
+
+---Returns a world velocity, and perhaps a facing.
+---@alias lope.Mode
+---| fun(mover: lope.Mover, dt: number, params: table, state: table): lope.VecLike?, lope.VecLike?
+
+---Its callbacks run before the behaviour's, and change state by returning a name.
+---@class lope.State
+---@field enter? lope.Hook
+---@field update? lope.StateUpdate `seconds` is how long it has been in this state, with this tick
+---@field exit? lope.Hook
+---@field on? lope.Handlers
+---@field [string] lope.NoSuchKey
+
+---@class lope.Behaviour
+---@field name? string needed by a table in `behaviours`; a file's is the file's name
+---@field params? table<string, any> the defaults, which a tuning may override
+---@field start? lope.Hook once, and not again on a reload
+---@field update? lope.Update every tick
+---@field on? lope.Handlers by event name
+---@field states? table<string, lope.State>
+---@field initial? string the state to start in
+---@field modes? table<string, lope.Mode> by the name that `mover:set_mode` takes
+---@field [string] lope.NoSuchKey

@@ -1,0 +1,95 @@
+---@meta _
+-- Events.
+
+---Any event, as `world:events()` gives it.
+---@class lope.Event
+---@field name lope.EventName|string or a message's own
+---@field time number
+---@field mover lope.Mover?
+---@field reason string? blocked
+---@field angle number? pivot_start
+---@field speed number? land, hit
+---@field solid lope.Solid? land, hit, crush, push
+---@field volume lope.Volume? enter, exit
+---@field position lope.Vec? hit, push
+---@field impulse lope.Vec? push
+---@field normal lope.Vec? hit
+---@field from string? mode
+---@field to string? mode
+---@field file string? reload
+---@field changed string[]? reload
+---@field message string? error, reload
+---@field data any from `send` or `emit`
+
+---@alias lope.EventName
+---| "arrive"
+---| "blocked"
+---| "pivot_start"
+---| "pivot_end"
+---| "jump"
+---| "leave_ground"
+---| "land"
+---| "hit"
+---| "mode"
+---| "enter"
+---| "exit"
+---| "crush"
+---| "push"
+---| "reload"
+---| "error"
+
+---@class lope.MoverEvent
+---@field name string
+---@field time number
+---@field mover lope.Mover
+
+---@class lope.Message: lope.MoverEvent
+---@field data any
+
+---@class lope.BlockedEvent: lope.MoverEvent
+---@field reason "wall"|"no_room_to_turn"|"stuck"|"other_level"|"goal_removed"
+
+---@class lope.PivotEvent: lope.MoverEvent
+---@field angle number
+
+---@class lope.LandEvent: lope.MoverEvent
+---@field speed number
+---@field solid lope.Solid
+
+---@class lope.HitEvent: lope.MoverEvent
+---@field solid lope.Solid
+---@field normal lope.Vec
+---@field position lope.Vec
+---@field speed number
+
+---@class lope.ModeEvent: lope.MoverEvent
+---@field from lope.ModeName
+---@field to lope.ModeName
+
+---@class lope.VolumeEvent: lope.MoverEvent
+---@field volume lope.Volume
+
+---@class lope.CrushEvent: lope.MoverEvent
+---@field solid lope.Solid
+
+---@class lope.PushEvent: lope.MoverEvent
+---@field solid lope.Solid
+---@field position lope.Vec
+---@field impulse lope.Vec N s
+
+---A mover's own events, and any message that is sent to it.
+---@class lope.Handlers
+---@field arrive? fun(mover: lope.Mover, event: lope.MoverEvent, params: table, state: table): string?
+---@field blocked? fun(mover: lope.Mover, event: lope.BlockedEvent, params: table, state: table): string?
+---@field pivot_start? fun(mover: lope.Mover, event: lope.PivotEvent, params: table, state: table): string?
+---@field pivot_end? fun(mover: lope.Mover, event: lope.MoverEvent, params: table, state: table): string?
+---@field jump? fun(mover: lope.Mover, event: lope.MoverEvent, params: table, state: table): string?
+---@field leave_ground? fun(mover: lope.Mover, event: lope.MoverEvent, params: table, state: table): string?
+---@field land? fun(mover: lope.Mover, event: lope.LandEvent, params: table, state: table): string?
+---@field hit? fun(mover: lope.Mover, event: lope.HitEvent, params: table, state: table): string?
+---@field mode? fun(mover: lope.Mover, event: lope.ModeEvent, params: table, state: table): string?
+---@field enter? fun(mover: lope.Mover, event: lope.VolumeEvent, params: table, state: table): string?
+---@field exit? fun(mover: lope.Mover, event: lope.VolumeEvent, params: table, state: table): string?
+---@field crush? fun(mover: lope.Mover, event: lope.CrushEvent, params: table, state: table): string?
+---@field push? fun(mover: lope.Mover, event: lope.PushEvent, params: table, state: table): string?
+---@field [string] fun(mover: lope.Mover, event: lope.Message, params: table, state: table): string?

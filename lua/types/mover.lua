@@ -1,0 +1,201 @@
+---@meta _
+-- Movers.
+
+---A built-in mode, or one that a behaviour defines.
+---@alias lope.ModeName "none"|"walk"|"fall"|"fly"|"swim"|"external"|string
+
+---What is waiting for the tick; zero for what was not given.
+---@class lope.Input
+---@field move lope.Vec
+---@field look lope.Vec
+---@field [string] number
+
+---A body in a world. Its fields are read-only facts.
+---@class lope.Mover
+---@field position lope.Vec its feet
+---@field velocity lope.Vec
+---@field speed number along the floor
+---@field grounded boolean
+---@field ground lope.Solid?
+---@field ground_normal lope.Vec zero in the air
+---@field gravity lope.Vec
+---@field custom_gravity boolean its gravity differs from the world's own
+---@field wanted_velocity lope.Vec what steering asks for, before walls and gravity
+---@field mode lope.ModeName
+---@field crouched boolean true until it has really stood up
+---@field immersion number the share of its height that is under water
+---@field pitch number nose up
+---@field bend number from the tail's heading to the nose's; left is positive
+---@field lean number into the turn; left is positive
+---@field stride_phase number in [0, 1)
+---@field gait string?
+---@field order "go_to"|"follow"|"face"|nil
+---@field path lope.Path? the one that it is on, a detour's first
+---@field name string?
+---@field valid boolean false once it is removed
+---@field world lope.World
+---@field frame lope.Frame
+---@field steering lope.Steering
+---@field input lope.Input
+local Mover = {}
+
+---Where to draw it: between its last two ticks, after an `advance`.
+---@return lope.Vec position
+---@return number x, number y, number z, number w
+function Mover:drawn() end
+
+---The underside of the bent body.
+---@param t number from 0 at the tail to 1 at the nose
+---@return lope.Vec position
+---@return lope.Vec facing
+function Mover:spine(t) end
+
+---Where it will be if its order or input holds, and nothing is in its way.
+---@param seconds number at most 60
+---@return lope.Vec position
+---@return lope.Vec facing
+function Mover:predict(seconds) end
+
+---@return number next in [0, 1), from its own stream
+function Mover:random() end
+
+---@param other lope.Mover|lope.VecLike
+---@return number
+function Mover:distance_to(other) end
+
+---Whether a mover's eyes, or a point, are in sight of its own, with no solid in between.
+---@param target lope.Mover|lope.VecLike
+---@param range? number default no limit
+---@param angle? number to either side of its facing; default 180
+---@return boolean
+function Mover:sees(target, range, angle) end
+
+---Input for the next tick, which overrides an order.
+---@param direction lope.VecLike its length, at most 1, is the share of top speed
+function Mover:move(direction) end
+
+---Like `move`, tail first.
+---@param direction lope.VecLike
+function Mover:back(direction) end
+
+---Like `move`, straight away from a place.
+---@param from lope.Mover|lope.VecLike
+function Mover:move_away(from) end
+
+---A moving `strafe` body faces it. For any other it only sets the heading error.
+---@param direction lope.VecLike
+function Mover:look(direction) end
+
+---@param name string
+---@param value number
+function Mover:set_input(name, value) end
+
+---@class lope.JumpOptions
+---@field height? number default `jump_height`
+---@field in_air? boolean it needs no ground
+---@field [string] lope.NoSuchKey
+
+---@param options? lope.JumpOptions
+function Mover:jump(options) end
+
+---@param impulse lope.VecLike N s
+function Mover:add_impulse(impulse) end
+
+---@param force lope.VecLike N, for the tick
+function Mover:add_force(force) end
+
+---An animation's move, which replaces steering and its limits for the tick.
+---@param translation lope.VecLike in its own frame
+---@param yaw? number left is positive
+function Mover:root_motion(translation, yaw) end
+
+---A lever: multiplies settings, or `gravity`, for one tick.
+---@param factors lope.Factors
+function Mover:scale(factors) end
+
+---@class lope.GoToOptions
+---@field facing? lope.VecLike the heading to arrive with
+---@field within? number default `arrive_radius`
+---@field stop? boolean default true
+---@field direct? boolean never by a route
+---@field [string] lope.NoSuchKey
+
+---An order, kept until `arrive` or `blocked`. Repeated, it keeps its place and arrives once.
+---@param goal lope.VecLike|lope.Mover a mover is tracked
+---@param options? lope.GoToOptions
+function Mover:go_to(goal, options) end
+
+---@class lope.FollowOptions
+---@field loop? boolean start again at the end, for ever
+---@field stop? boolean come to rest at the end; default true
+---@field within? number how near to pass each point; default `arrive_radius`
+---@field [string] lope.NoSuchKey
+
+---@param way lope.Path|lope.VecLike[]
+---@param options? lope.FollowOptions
+function Mover:follow(way, options) end
+
+---Goes this way first, then on with the order.
+---@param way lope.Path|lope.VecLike[]
+function Mover:detour(way) end
+
+---@param direction lope.VecLike
+function Mover:face(direction) end
+
+---Drops the order, and so brakes.
+function Mover:stop() end
+
+---@param position lope.VecLike
+---@param facing? lope.VecLike
+function Mover:teleport(position, facing) end
+
+---@param velocity lope.VecLike
+function Mover:set_velocity(velocity) end
+
+---Its own gravity, whatever the world and its fields say.
+---@param gravity lope.VecLike? nil gives it back to them
+function Mover:set_gravity(gravity) end
+
+---It stands up when there is room.
+---@param crouch boolean
+function Mover:crouch(crouch) end
+
+---Keeps it in the plane through where it is now.
+---@param normal lope.VecLike? nil frees it
+function Mover:constrain(normal) end
+
+---@param mode lope.ModeName
+function Mover:set_mode(mode) end
+
+---In mode "external": where it has been moved to, and how fast.
+---@param position lope.VecLike
+---@param velocity? lope.VecLike
+function Mover:place(position, velocity) end
+
+function Mover:remove() end
+
+---@param key lope.SettingName|lope.StockName|string a setting, or a behaviour's name for its params
+---@return any
+function Mover:get(key) end
+
+---Overrides settings or params for this mover, across reloads.
+---@param settings lope.Settings
+function Mover:set(settings) end
+
+---@param key lope.SettingName|lope.StockName|string
+function Mover:unset(key) end
+
+---To its behaviours' `on`, in the next tick.
+---@param name string
+---@param data? any
+function Mover:send(name, data) end
+
+---To `world:events()`.
+---@param name string
+---@param data? any
+function Mover:emit(name, data) end
+
+---@param behaviour string
+---@return table state
+---@return string? current the name of the state that it is in
+function Mover:state(behaviour) end

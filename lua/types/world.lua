@@ -1,0 +1,271 @@
+---@meta _
+-- Worlds, and their solids, volumes and gravity fields.
+
+---@class lope.World
+---@field time number simulated seconds
+---@field tick_rate number ticks a second in `advance`
+---@field gravity lope.Vec where no field reaches
+---@field valid boolean false once it is closed
+local World = {}
+
+---@class lope.WorldOptions
+---@field gravity? lope.VecLike default { 0, -9.81, 0 }
+---@field tick_rate? number default 60
+---@field seed? integer of the movers' random streams
+---@field threads? integer
+---@field watch? boolean reloads changed files by itself
+---@field [string] lope.NoSuchKey
+
+---An empty world: it has no floor.
+---@param options? lope.WorldOptions
+---@return lope.World
+function lope.world(options) end
+
+---Runs one tick.
+---@param dt number cut to 0.25 s
+function World:step(dt) end
+
+---Runs as many fixed ticks as are due.
+---@param elapsed number
+function World:advance(elapsed) end
+
+---@class lope.Solid
+---@field valid boolean false once it is removed
+---@field id integer
+---@field triangle_count integer 0 unless it is a mesh or a height field
+---@field position lope.Vec its centre, a plane's point, or a mesh's or height field's `position`
+---@field frame lope.Frame a copy
+---@field velocity lope.Vec in the last tick
+---@field dynamic boolean movers raise `push` events for it
+local Solid = {}
+
+---It gets there during the next tick, carrying and pushing movers.
+---@param position lope.VecLike
+---@param frame? lope.Frame else it keeps its rotation
+function Solid:move_to(position, frame) end
+
+function Solid:remove() end
+
+---@class lope.PlaneOptions
+---@field point? lope.VecLike default the origin
+---@field normal? lope.VecLike default against gravity
+---@field dynamic? boolean movers raise `push` events for it
+---@field [string] lope.NoSuchKey
+
+---Everything behind the plane is solid.
+---@param options? lope.PlaneOptions
+---@return lope.Solid
+function World:add_plane(options) end
+
+---@class lope.BoxOptions
+---@field center? lope.VecLike
+---@field size lope.VecLike the full extent
+---@field frame? lope.Frame
+---@field dynamic? boolean movers raise `push` events for it
+---@field [string] lope.NoSuchKey
+
+---@param options lope.BoxOptions
+---@return lope.Solid
+function World:add_box(options) end
+
+---@class lope.SphereOptions
+---@field center? lope.VecLike
+---@field radius number
+---@field dynamic? boolean movers raise `push` events for it
+---@field [string] lope.NoSuchKey
+
+---@param options lope.SphereOptions
+---@return lope.Solid
+function World:add_sphere(options) end
+
+---@class lope.CapsuleOptions
+---@field from lope.VecLike
+---@field to lope.VecLike
+---@field radius number
+---@field dynamic? boolean movers raise `push` events for it
+---@field [string] lope.NoSuchKey
+
+---@param options lope.CapsuleOptions
+---@return lope.Solid
+function World:add_capsule(options) end
+
+---@class lope.HeightFieldOptions
+---@field heights number[][]|number[] a list of rows, or with `columns` one flat list
+---@field columns? integer the length of a row, which runs along x
+---@field spacing? number|number[]|{ x: number, z: number } between samples; default 1
+---@field position? lope.VecLike of the first sample, at height 0
+---@field frame? lope.Frame
+---@field dynamic? boolean movers raise `push` events for it
+---@field [string] lope.NoSuchKey
+
+---@param options lope.HeightFieldOptions
+---@return lope.Solid
+function World:add_height_field(options) end
+
+---@class lope.MeshOptions
+---@field file? string an OBJ file, beside the file that names it
+---@field vertices? lope.VecLike[] with `triangles`, instead of `file`
+---@field triangles? integer[][] index triples, from 1
+---@field scale? number|lope.VecLike applied first, then `frame`, then `position`
+---@field frame? lope.Frame
+---@field position? lope.VecLike
+---@field dynamic? boolean movers raise `push` events for it
+---@field [string] lope.NoSuchKey
+
+---@param options lope.MeshOptions
+---@return lope.Solid
+function World:add_mesh(options) end
+
+---Water, wind or a trigger.
+---@class lope.Volume
+---@field valid boolean false once it is removed
+---@field name string?
+---@field center lope.Vec
+---@field size lope.Vec
+---@field frame lope.Frame a copy
+---@field water boolean
+---@field flow lope.Vec
+local Volume = {}
+
+function Volume:remove() end
+
+---@class lope.VolumeOptions
+---@field center? lope.VecLike
+---@field size lope.VecLike the full extent
+---@field frame? lope.Frame
+---@field water? boolean
+---@field flow? lope.VecLike the velocity of the water or the air
+---@field name? string
+---@field [string] lope.NoSuchKey
+
+---@param options lope.VolumeOptions
+---@return lope.Volume
+function World:add_volume(options) end
+
+---@return lope.Volume[] volumes oldest first
+function World:volumes() end
+
+---@class lope.MoverOptions
+---@field tuning? lope.Tuning default "biped"
+---@field position? lope.VecLike of its feet
+---@field facing? lope.VecLike
+---@field velocity? lope.VecLike
+---@field name? string
+---@field [string] lope.NoSuchKey
+
+---@param options? lope.MoverOptions
+---@return lope.Mover
+function World:add_mover(options) end
+
+---@param name string
+---@return lope.Mover? mover the oldest of that name
+function World:find(name) end
+
+---@return lope.Mover[] movers oldest first
+function World:movers() end
+
+---@param point lope.VecLike
+---@param radius number
+---@return lope.Mover[] movers nearest first
+function World:movers_near(point, radius) end
+
+---@param point lope.VecLike
+---@return lope.Vec
+function World:gravity_at(point) end
+
+---@class lope.Hit
+---@field position lope.Vec
+---@field normal lope.Vec
+---@field distance number
+---@field solid lope.Solid
+
+---The first solid between two points.
+---@param from lope.VecLike
+---@param to lope.VecLike
+---@return lope.Hit?
+function World:raycast(from, to) end
+
+---@return lope.Event[] events those of the last step or advance
+function World:events() end
+
+---@class lope.Stats
+---@field movers integer
+---@field solids integer
+---@field triangles integer
+---@field volumes integer
+---@field ticks integer so far, like all below
+---@field cut_steps integer steps that were cut to 0.25 s
+---@field gathers integer times that a mover asked for the shapes round it
+---@field bad_shapes integer shapes from the host that were left out
+---@field solver_limits integer times that a solver stopped at its bound
+
+---@return lope.Stats
+function World:stats() end
+
+---Reads changed files again.
+---@return integer taken
+---@return string[] messages one for each file that was refused
+function World:reload() end
+
+---@param file string which returns `function(world)`
+function World:run_scene(file) end
+
+function World:close() end
+
+-- Gravity
+
+---@alias lope.FieldKind "sphere"|"line"|"box"|"uniform"
+
+---A gravity field.
+---@class lope.Field
+---@field valid boolean false once it is removed
+---@field kind lope.FieldKind
+---@field center lope.Vec a line's is its middle
+---@field strength number
+local Field = {}
+
+---@class lope.FieldOptions
+---@field kind? lope.FieldKind needed by `add_gravity`
+---@field strength? number default 9.81; negative pushes out
+---@field priority? number the highest holds; default 0
+---@field range? number from its centre, line or box
+---@field fade? number over this much of the end of its range, it gives way
+---@field radius? number sphere, line: of the ground, from which "nearest" is measured
+---@field center? lope.VecLike sphere, box, uniform
+---@field from? lope.VecLike line: needed
+---@field to? lope.VecLike line: needed
+---@field size? lope.VecLike box: needed; uniform: else it is everywhere
+---@field frame? lope.Frame box, uniform
+---@field direction? lope.VecLike uniform: needed
+---@field [string] lope.NoSuchKey
+
+---Changes the keys that are given, all or none.
+---@param changes lope.FieldOptions
+function Field:set(changes) end
+
+---Moves it at once. Its box, line and direction turn with its frame.
+---@param center lope.VecLike
+---@param frame? lope.Frame else it keeps its rotation
+function Field:move_to(center, frame) end
+
+function Field:remove() end
+
+---@param options lope.FieldOptions
+---@return lope.Field
+function World:add_gravity(options) end
+
+---@return lope.Field[] fields oldest first
+function World:fields() end
+
+---@param gravity lope.VecLike which holds where no field reaches
+function World:set_gravity(gravity) end
+
+-- Cameras
+
+---It starts behind its target.
+---@param options? lope.CameraOptions
+---@return lope.Camera
+function World:add_camera(options) end
+
+---@return lope.Camera[] cameras oldest first
+function World:cameras() end
