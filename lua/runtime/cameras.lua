@@ -29,6 +29,9 @@ for index, setting in ipairs(native.lope.camera_settings()) do
   names[index], defaults[setting.name] = setting.name, setting.default
 end
 
+---@type string[]
+cameras.names = names
+
 -- Reading
 
 local function check_setting(key, value, place, others)
@@ -43,7 +46,7 @@ local function check_setting(key, value, place, others)
 end
 
 ---@return runtime.CameraTuning
-local function resolve(load, source, where)
+function cameras.resolve(load, source, where)
   local needs, settings = {}, values.merge(defaults, {})
   local layers = chain.read(load, source, where, needs, NO_PRESETS)
   for _, from in ipairs(layers) do
@@ -67,7 +70,7 @@ end
 function cameras.choose(context, given, overrides)
   local source, where = chain.source_of_call(given, context.world, NO_PRESETS)
   local load = library.begin(context.library)
-  local tuning = resolve(load, source, where)
+  local tuning = cameras.resolve(load, source, where)
   local rig = { source = source, tuning = tuning, applied = tuning, overrides = overrides }
   return { settings = values.merge(tuning.settings, overrides), rig = rig, load = load }
 end
@@ -115,13 +118,6 @@ function cameras.rigs(context)
   return rigs
 end
 
----Adds the names of the settings that differ to the set `changed`.
-function cameras.compare(old, new, changed)
-  for key, value in pairs(new.settings) do
-    if value ~= old.settings[key] then changed[key] = true end
-  end
-end
-
 ---Only what the file has changed is set, so the rest stays as a host in C may have left it.
 ---@param rig runtime.Rig
 ---@return runtime.Numbers
@@ -137,7 +133,7 @@ end
 ---@param rig runtime.Rig
 ---@return runtime.CameraTuning
 function cameras.resolve_again(load, rig)
-  local version = resolve(load, rig.source, "")
+  local version = cameras.resolve(load, rig.source, "")
   local refusal = native.check_camera(settings_under(rig, version))
   if refusal then
     local where = chain.blame(version.layers, refusal, defaults)

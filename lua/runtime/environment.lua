@@ -5,40 +5,34 @@ local values = require "runtime.values"
 
 local environment = {}
 
-local function library(name, functions)
-  return native.freeze(values.merge(functions, {}), "the members of '" .. name .. "'")
+local LONGEST_MESSAGE = 4000 -- bytes
+
+-- stylua: ignore
+local BASICS = {
+  "_VERSION", "assert", "error", "getmetatable", "ipairs", "next", "pairs", "pcall", "rawequal",
+  "rawget", "rawlen", "rawset", "select", "setmetatable", "tonumber", "tostring", "type", "xpcall",
+}
+
+-- How many budgets of one callback a scene has: it may build a level, or step its world.
+environment.SCENE_SHARE = 20
+
+local function guarded(name)
+  local members = {}
+  for key, member in pairs(_ENV[name]) do
+    members[key] = key ~= "dump" and native.guard(name .. "." .. key, member) or nil
+  end
+  if name == "string" then native.guard_strings(members) end
+  return members
 end
 
-local string_functions = values.merge(string, {})
-string_functions.dump = nil
-
 -- Nothing here reaches a file, the process, the collector or another script's globals.
-local SHARED = {
-  _VERSION = _VERSION,
-  assert = assert,
-  error = error,
-  getmetatable = native.getmetatable,
-  ipairs = ipairs,
-  next = native.next,
-  pairs = pairs,
-  pcall = pcall,
-  rawequal = rawequal,
-  rawget = rawget,
-  rawlen = rawlen,
-  rawset = native.rawset,
-  select = select,
-  setmetatable = setmetatable,
-  tonumber = tonumber,
-  tostring = tostring,
-  type = type,
-  xpcall = xpcall,
-  coroutine = library("coroutine", coroutine),
-  lope = library("lope", native.lope),
-  math = library("math", math),
-  string = library("string", string_functions),
-  table = library("table", table),
-  utf8 = library("utf8", utf8),
-}
+local SHARED = { lope = native.freeze(values.merge(native.lope, {}), "the members of 'lope'") }
+for _, name in ipairs(BASICS) do
+  SHARED[name] = native.guard(name, _ENV[name])
+end
+for _, name in ipairs { "coroutine", "math", "string", "table", "utf8" } do
+  SHARED[name] = native.freeze(guarded(name), "the members of '" .. name .. "'")
+end
 
 local function print_to_log(world)
   return function(...)
@@ -55,8 +49,8 @@ end
 ---@return table
 function environment.globals(world, hosted)
   local host_print = rawget(native.host_globals, "print")
-  if not world then return values.merge(SHARED, { print = host_print }) end
-  return values.merge(SHARED, { print = not hosted and host_print or print_to_log(world) })
+  if world and (hosted or not host_print) then host_print = print_to_log(world) end
+  return values.merge(SHARED, { print = host_print or function() end })
 end
 
 ---The read-only globals of a behaviour or a module.
@@ -75,12 +69,15 @@ end
 ---Raises `failure` again, as a message that starts with a file.
 function environment.rethrow(failure, file)
   if failure == "not enough memory" then error(failure, 0) end
-  local message = with_whole_path(tostring(failure), file)
+  local message = with_whole_path(string.sub(tostring(failure), 1, LONGEST_MESSAGE), file)
   error(string.find(message, "^[^\n]-:%d+: ") and message or file .. ": " .. message, 0)
 end
 
 ---Lua shows only the first byte of a character that came in by copy and paste.
 local function explain(failure)
+  if string.find(failure, "C stack overflow$") or string.find(failure, "C levels") then
+    return "it nests too deeply; Lua allows some 190 brackets or blocks within each other"
+  end
   if not string.find(failure, "near '<\\%d+>'$") then return failure end
   return failure .. "; retype the line: it has a no-break space, a curly quote or the like"
 end
@@ -92,9 +89,10 @@ function environment.compile(file, text, globals)
   return chunk --[[@as function]]
 end
 
+---@param share integer? of the budget; the default is 1
 ---@return any result the first that the chunk returns
-function environment.run(file, chunk)
-  local ok, result = pcall(chunk)
+function environment.run(file, chunk, share)
+  local ok, result = native.run(share or 1, chunk)
   if not ok then environment.rethrow(result, file) end
   return result
 end

@@ -3,13 +3,16 @@
 local native = require "runtime.native"
 local cameras = require "runtime.cameras"
 local chain = require "runtime.chain"
+local check = require "runtime.check"
 local environment = require "runtime.environment"
 local library = require "runtime.library"
+local meshes = require "runtime.meshes"
 local movers = require "runtime.movers"
 local paths = require "runtime.paths"
 local reload = require "runtime.reload"
 local scene = require "runtime.scene"
 local tuning = require "runtime.tuning"
+local watch = require "runtime.watch"
 
 local runtime = {
   choose = movers.choose,
@@ -20,6 +23,8 @@ local runtime = {
   enrol_camera = cameras.enrol,
   set_camera = cameras.set,
   unset_camera = cameras.unset,
+  enrol_mesh = meshes.enrol,
+  check = check.file,
   reload = reload.run,
   load_scene = scene.load,
   play_scene = scene.play,
@@ -35,6 +40,8 @@ local runtime = {
 ---@field members table<any, runtime.Member> by mover, unless it has no behaviour and no file
 ---@field rigs table<any, runtime.Rig> by camera
 ---@field sights table<string, runtime.Sight> by path
+---@field meshes table<string, runtime.MeshFile> by path
+---@field watch runtime.Watch
 
 ---@param hosted boolean the world is a C program's
 ---@return runtime.Context
@@ -48,21 +55,26 @@ function runtime.open(world, restricted, hosted)
     members = setmetatable({}, { __mode = "k" }),
     rigs = setmetatable({}, { __mode = "k" }),
     sights = {},
+    meshes = {},
+    watch = watch.new(),
   }
 end
 
 ---For a caller that takes no list of messages.
-local function reload_and_report(context, trust_stamps)
-  local taken, messages = reload.run(context, trust_stamps)
+---@return integer taken
+function runtime.reload_and_report(context, suspects)
+  local taken, messages = reload.run(context, suspects)
   for _, message in ipairs(messages) do
     native.report_error(context.world, message)
   end
   return taken
 end
 
-function runtime.reload_and_report(context) return reload_and_report(context, false) end
-
-function runtime.poll(context) reload_and_report(context, true) end
+---@return integer taken
+function runtime.poll(context, rounds)
+  local suspects = watch.poll(context, rounds)
+  return suspects and runtime.reload_and_report(context, suspects) or 0
+end
 
 ---Reads the files as they are now, and keeps nothing of them.
 local function read_once(given, world, globals, settings_only)

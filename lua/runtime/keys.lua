@@ -1,65 +1,14 @@
 -- Finds the line on which each key of a file is written, which Lua does not record, and the two
 -- slips that are legal Lua: one key twice in a table, and a decimal comma.
---
--- It reads only text that Lua has compiled, so it can take the grammar on trust.
 
+local lexer = require "runtime.tokens"
 local values = require "runtime.values"
 
 local keys = {}
 
 local find, match, sub = string.find, string.match, string.sub
 
----@class runtime.Token
----@field kind "name"|"number"|"string"|"symbol"
----@field text string
----@field line integer
-
-local NOTHING = { kind = "symbol", text = "", line = 1 }
-
--- Tokens
-
-local function long_bracket_end(text, at)
-  local level = match(text, "^%[(=*)%[", at)
-  return level and select(2, find(text, "]" .. level .. "]", at, true))
-end
-
-local function quote_end(text, at)
-  local pattern = "[\\" .. sub(text, at, at) .. "]"
-  local stop = assert(find(text, pattern, at + 1))
-  while sub(text, stop, stop) == "\\" do
-    stop = assert(find(text, pattern, stop + 2))
-  end
-  return stop
-end
-
----@return string? kind nil for a comment
----@return integer stop where the token that starts at `at` ends
-local function measure(text, at)
-  local function reach(pattern) return select(2, find(text, pattern, at)) end
-  if reach "^[%a_]" then return "name", reach "^[%w_]+" end
-  if reach "^%.?%d" then return "number", reach "^[%d.]+[eE][+-]%d+" or reach "^[%w.]+" end
-  if reach "^['\"]" then return "string", quote_end(text, at) end
-  if reach "^%-%-" then return nil, long_bracket_end(text, at + 2) or reach "^[^\n]*" end
-  if reach "^%[=*%[" then return "string", long_bracket_end(text, at) end
-  return "symbol", reach "^[=~<>]=" or reach "^%.+" or at
-end
-
----@return runtime.Token[]
-local function tokenize(text)
-  local tokens, line, at = {}, 1, find(text, "%S")
-  local line_end = find(text, "\n", 1, true)
-  while at do
-    while line_end and line_end < at do
-      line, line_end = line + 1, find(text, "\n", line_end + 1, true)
-    end
-    local kind, stop = measure(text, at)
-    if kind then tokens[#tokens + 1] = { kind = kind, text = sub(text, at, stop), line = line } end
-    at = find(text, "%S", stop + 1)
-  end
-  return tokens
-end
-
--- Keys
+local NOTHING = lexer.NOTHING
 
 ---Something that is open: the file, a table, a function, a bracket or another block.
 ---@class runtime.Scope
@@ -145,8 +94,8 @@ local function scope_after(scope, text)
   return CLOSES[text] and scope.outer or scope
 end
 
-local function scan_text(text)
-  local scan, scope, tokens = { lines = {}, order = {}, slips = {} }, { path = "" }, tokenize(text)
+local function scan_tokens(tokens)
+  local scan, scope = { lines = {}, order = {}, slips = {} }, { path = "" }
   for index, token in ipairs(tokens) do
     if scope.path then note_key(scan, scope, tokens, index) end
     scope = scope_after(scope, token.text)
@@ -171,7 +120,7 @@ end
 ---@param text string
 ---@return runtime.Place
 function keys.read(file, text)
-  local scan = scan_text(text)
+  local scan = scan_tokens(lexer.read(file, text))
   local first = scan.slips[1]
   if first then values.fail("", "%s:%d: %s", file, first.line, first.message) end
   return function(path) return string.format("%s:%d: ", file, line_of(scan, path)) end

@@ -57,12 +57,13 @@ local function add_returned(given, returned, place)
     local got = native.describe(returned)
     values.fail(place "", "expected the file to return a table of settings, got %s", got)
   end
-  for key in pairs(returned or {}) do
+  returned = values.copy(returned or {}, place)
+  for key in pairs(returned) do
     if given[key] ~= nil then
       values.fail(place(key), "'%s' is set twice: here, and in the table that is returned", key)
     end
   end
-  return values.merge(given, returned or {})
+  return values.merge(values.copy(given, place), returned)
 end
 
 local function make(load, entry)
@@ -70,7 +71,7 @@ local function make(load, entry)
   local chunk = environment.compile(entry.path, entry.text, collector(load, entry, given, file))
   file.place = keys.read(entry.path, entry.text)
   local returned = environment.run(entry.path, chunk)
-  local written = values.copy(add_returned(given, returned, file.place), file.place)
+  local written = add_returned(given, returned, file.place)
   -- The callbacks of a behaviour that is written out here still see these globals.
   file.done = true
   for name, value in pairs(given) do

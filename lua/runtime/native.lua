@@ -1,5 +1,5 @@
 ---@meta
--- What C does for the runtime: src/script/natives.c, bind_tuning.c, bind_camera.c and runs.c.
+-- What C does for the runtime: src/script/natives.c, and the files that it names.
 -- This file only describes it, and is not compiled in.
 
 ---@alias runtime.Core userdata a lope_tuning
@@ -14,7 +14,7 @@
 ---Files.
 ---@field exists fun(path: string): boolean
 ---@field read fun(path: string): string?, string? the text as UTF-8, or nil and why
----@field stamp fun(path: string): integer? changes when the file does; nil if only reading can tell
+---@field stamp fun(path: string): integer?, boolean see `Stamp` in files.h: value, and `fresh`
 ---@field caller fun(): string, string? "file:line: " and the file of the user's call
 ---Values.
 ---@field class_of fun(value: any): string? "vec", "mover" and so on
@@ -23,9 +23,13 @@
 ---@field freeze fun(contents: table, what: string): table a read-only view
 ---@field is_frozen fun(value: any): boolean
 ---@field is_foreign fun(value: any, world: any): boolean a handle of another world
----@field next function these three stand in for Lua's own in a restricted environment
----@field rawset function
----@field getmetatable function
+---@field parameter_count fun(code: function): integer
+---The sandbox.
+---@field guard fun(name: string, member: any): any what a script gets for a part of Lua's library
+---@field guard_strings fun(methods: table)
+---@field run fun(share: integer, code: function, ...): boolean, any pcall, within the budget
+---Meshes.
+---@field reload_mesh fun(world: any, path: string, digest: integer, solids: any[]): integer, string?
 ---Tunings. A string result is the reason for a refusal.
 ---@field preset fun(name: string): runtime.Core
 ---@field tuning_of fun(mover: any): runtime.Core a copy, with its overrides
@@ -48,7 +52,7 @@
 ---The world.
 ---@field log fun(world: any, line: string)
 ---@field report_error fun(world: any, message: string)
----@field report_reload fun(world: any, file: string, changed: string[])
+---@field report_reload fun(world: any, file: string, changed: string[], summary: string)
 ---@field swap_journal fun(world: any, journal: table?): table? the list that notes what is added
 local native = {}
 

@@ -4,6 +4,8 @@ local native = require "runtime.native"
 
 local paths = {}
 
+local LONGEST = 4096 -- bytes
+
 ---One file has one path, however it was named.
 local function tidy(path)
   local parts = {}
@@ -24,6 +26,7 @@ end
 ---@param file string? the file that names it
 ---@return string
 function paths.beside(name, file)
+  if #name > LONGEST then return string.sub(name, 1, LONGEST) end -- and so it cannot be read
   local absolute = string.find(name, "^[/\\]") or string.find(name, "^%a:[/\\]")
   local folder = not absolute and file and string.match(file, "^.*[/\\]") or ""
   return tidy(folder .. name)
@@ -41,7 +44,7 @@ end
 
 ---@return string name "careful" for "ai/careful.lua"
 function paths.stem(path)
-  return (string.gsub(string.match(path, "[^/\\]*$"), "%.[Ll][Uu][Aa]$", ""))
+  return (string.gsub(string.match("/" .. path, "^.*[/\\](.*)"), "%.[Ll][Uu][Aa]$", ""))
 end
 
 ---Whether a name is that of a file, and not of a preset or a stock behaviour.

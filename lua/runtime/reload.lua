@@ -3,7 +3,9 @@
 local native = require "runtime.native"
 local cameras = require "runtime.cameras"
 local chain = require "runtime.chain"
+local changes = require "runtime.changes"
 local library = require "runtime.library"
+local meshes = require "runtime.meshes"
 local movers = require "runtime.movers"
 local settings = require "runtime.settings"
 local tuning = require "runtime.tuning"
@@ -26,13 +28,21 @@ local reload = {}
 ---@field edits table<string, string> by path: texts that have not been taken yet
 ---@field refusals table<string, string> by path
 ---@field tried table<string, string|false> files that only a refused version names
----@field taken { path: string, changed: string[] }[]
+---@field taken { path: string, changed: runtime.Changes }[]
 
 -- Looking
 
-local function look_at(path, last, trust_stamps)
+---@return runtime.Sight?
+function reload.sight(context, path)
+  local text = context.library.texts[path]
+  context.sights[path] = context.sights[path] or text and { text = text }
+  return context.sights[path]
+end
+
+---@param last runtime.Sight
+---@return runtime.Sight sight `last` itself, if the text is the same
+function reload.look_at(path, last)
   local stamp = native.stamp(path)
-  if trust_stamps and stamp and stamp == last.stamp then return last end
   local text, failure = native.read(path)
   if (text or false) ~= last.text then
     return { text = text or false, failure = failure, stamp = stamp }
@@ -42,49 +52,19 @@ local function look_at(path, last, trust_stamps)
 end
 
 ---@return table<string, runtime.Sight>? sights nil if no file has changed since the last look
-local function look(context, trust_stamps)
+local function look(context, suspects)
   local sights, changed = context.sights, nil
-  for path, text in pairs(context.library.texts) do
-    sights[path] = sights[path] or { text = text }
+  for path in pairs(context.library.texts) do
+    reload.sight(context, path)
   end
   for path, last in pairs(sights) do
-    local sight = look_at(path, last, trust_stamps)
+    local sight = (not suspects or suspects[path]) and reload.look_at(path, last) or last
     if sight ~= last then
       changed = changed or values.merge(sights, {})
       changed[path] = sight
     end
   end
   return changed
-end
-
--- What a file changed
-
-local function uses_of(version)
-  local names, params = {}, {}
-  for index, use in ipairs(version.uses) do
-    names[index], params[use.name] = use.name, use.params
-  end
-  return names, params
-end
-
----Adds the names to the set `changed`. New params may be the cure of a behaviour that is paused.
-local function compare(old, new, changed)
-  for _, name in ipairs(settings.names) do
-    if not values.same(native.get(old.core, name), native.get(new.core, name)) then
-      changed[name] = true
-    end
-  end
-  local old_names, old_params = uses_of(old)
-  if not values.same(old_names, (uses_of(new))) then changed.behaviours = true end
-  for _, use in ipairs(new.uses) do
-    local before = old_params[use.name] or use.params
-    for key in pairs(values.merge(before, use.params)) do
-      if not values.same(before[key], use.params[key]) then
-        changed[values.join(use.name, key)] = true
-        native.resume(use.program)
-      end
-    end
-  end
 end
 
 -- Trying
@@ -120,7 +100,7 @@ end
 local function commit(round, load, versions)
   local changed = {}
   for root, version in pairs(versions) do
-    local note_changes = root.camera and cameras.compare or compare
+    local note_changes = root.camera and changes.of_camera or changes.of_tuning
     note_changes(root.tuning, version, changed)
   end
   library.commit(load)
@@ -129,9 +109,7 @@ local function commit(round, load, versions)
   end
   for _, path in ipairs(values.sorted(load.edits)) do
     round.edits[path], round.refusals[path] = nil, nil
-    if next(versions) then
-      table.insert(round.taken, { path = path, changed = values.sorted(changed) })
-    end
+    if next(versions) then table.insert(round.taken, { path = path, changed = changed }) end
   end
 end
 
@@ -258,12 +236,8 @@ local function note_refusals(round, sights)
   return messages
 end
 
----@param context runtime.Context
----@param trust_stamps boolean? does not read a file whose stamp is the same
----@return integer taken
----@return string[] messages
-function reload.run(context, trust_stamps)
-  local sights = look(context, trust_stamps)
+local function take_scripts(context, suspects)
+  local sights = look(context, suspects)
   if not sights then return 0, {} end
   local round = begin(context, sights)
   repeat
@@ -274,9 +248,18 @@ function reload.run(context, trust_stamps)
   forget_unused(round)
   local messages = note_refusals(round, sights)
   for _, file in ipairs(round.taken) do
-    native.report_reload(context.world, file.path, file.changed)
+    changes.report(context.world, file.path, file.changed)
   end
   return #round.taken, messages
+end
+
+---@param context runtime.Context
+---@param suspects table<string, true>? the only files to read
+---@return integer taken
+---@return string[] messages
+function reload.run(context, suspects)
+  local taken, messages = take_scripts(context, suspects)
+  return taken + meshes.reload(context, suspects, messages), messages
 end
 
 return reload

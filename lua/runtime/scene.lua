@@ -13,7 +13,7 @@ local scene = {}
 local function run_file(file, globals, where)
   local text, failure = native.read(file)
   if not text then values.fail(where, "%s", failure) end
-  return environment.run(file, environment.compile(file, text, globals))
+  return environment.run(file, environment.compile(file, text, globals), environment.SCENE_SHARE)
 end
 
 ---Modules beside the scene come first. They share its globals, and are read once for each run.
@@ -37,7 +37,7 @@ local function requirer(file, globals, outer)
 end
 
 ---A scene may set globals, but they are its own. Beneath them are the host's, if there is a host.
-local function scene_globals(context, file)
+function scene.globals(context, file)
   local outer = context.restricted and context.library.globals or native.host_globals
   local globals = { lope = context.restricted and outer.lope or native.lope }
   globals.require = requirer(file, globals, outer)
@@ -50,7 +50,7 @@ end
 function scene.load(context, name)
   local where, caller = native.caller()
   local file = paths.for_call(name, caller)
-  local build = run_file(file, scene_globals(context, file), where)
+  local build = run_file(file, scene.globals(context, file), where)
   if type(build) ~= "function" then
     local got = native.describe(build)
     values.fail(file .. ":1: ", "expected the scene to return function(world), got %s", got)
@@ -81,7 +81,7 @@ function scene.play(context, loaded)
     return ...
   end
   outer = native.swap_journal(world, added)
-  return finish(pcall(loaded.build, world))
+  return finish(native.run(environment.SCENE_SHARE, loaded.build, world))
 end
 
 return scene

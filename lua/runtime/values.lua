@@ -7,6 +7,7 @@ local native = require "runtime.native"
 local values = {}
 
 local DEEPEST = 32 -- tables within tables; more is nearly always a table that holds itself
+local MOST = 100000 -- values in all; one that is reached in two ways counts twice
 
 ---Where a value was written: "file:line: " for the key at a path such as "gaits[2].speed".
 ---@alias runtime.Place fun(path: string): string
@@ -77,7 +78,9 @@ function values.suggest(word, names)
   return "; expected one of " .. table.concat(names, ", ")
 end
 
-local function copy(value, place, path, world, depth)
+local function copy(value, place, path, world, depth, count)
+  count[1] = count[1] + 1
+  if count[1] > MOST then values.fail(place "", "there are more than %d values in this", MOST) end
   if type(value) == "table" then
     if depth > DEEPEST then
       local top = string.match(path, "^[^.[]*")
@@ -85,7 +88,7 @@ local function copy(value, place, path, world, depth)
     end
     local result = {}
     for key, item in pairs(value) do
-      result[key] = copy(item, place, values.join(path, key), world, depth + 1)
+      result[key] = copy(item, place, values.join(path, key), world, depth + 1, count)
     end
     return result
   elseif type(value) == "number" and value - value ~= 0 then
@@ -99,7 +102,7 @@ end
 ---A deep copy, which later changes to the original cannot reach. It refuses NaN and infinity, and
 ---the handles of any world but `world`.
 ---@param place runtime.Place
-function values.copy(value, place, world) return copy(value, place, "", world, 1) end
+function values.copy(value, place, world) return copy(value, place, "", world, 1, { 0 }) end
 
 ---A deep read-only view.
 function values.freeze(value, what)

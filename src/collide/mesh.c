@@ -39,6 +39,7 @@ static lope_bounds bounds_of(const void *mesh, uint32_t triangle) {
 }
 
 static bool fill(Mesh *mesh, const lope_mesh_def *def, const lope_allocator *allocator) {
+    mesh->scale = def->scale;
     mesh->vertex_count = def->vertex_count;
     mesh->triangle_count = def->triangle_count;
     mesh->vertices = lp_alloc(allocator, mesh->vertex_count, sizeof *mesh->vertices);

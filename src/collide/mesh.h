@@ -10,6 +10,7 @@ typedef struct Mesh {
     lope_point *vertices; /* doubles, so that a mesh of any size is exact at its far end */
     uint32_t *indices;
     size_t vertex_count, triangle_count;
+    lope_vec scale; /* that the vertices have been given */
     lope_bounds bounds;
     Tree tree;
 } Mesh;

@@ -34,11 +34,11 @@ static void keep_endless(Store *store) {
 }
 
 /* Without the memory for a new tree, the old one and the loose list still give right answers. */
-static void rebuild(Store *store) {
+static bool rebuild(Store *store) {
     Rebuild next = {.store = store};
     Tree tree;
     if (!lp_reserve(store->allocator, &next.solids, store->slots.live + 1) || !next.solids.items)
-        return;
+        return false;
     for (size_t i = 0; i < store->slots.slots.count; i++) {
         const Solid *solid = store->slots.slots.items[i].object;
         if (solid && !solid_is_endless(solid) && !solid->movable)
@@ -46,7 +46,7 @@ static void rebuild(Store *store) {
     }
     if (!lp_tree_build(&tree, store->allocator, next.solids.count, bounds_of, &next)) {
         lp_free_array(store->allocator, &next.solids);
-        return;
+        return false;
     }
     lp_tree_free(&store->tree, store->allocator);
     lp_free_array(store->allocator, &store->in_tree);
@@ -54,6 +54,7 @@ static void rebuild(Store *store) {
     store->in_tree = next.solids;
     store->changes = 0;
     keep_endless(store);
+    return true;
 }
 
 static void note_change(Store *store) {
@@ -88,6 +89,22 @@ void lp_store_remove(Store *store, Solid *solid) {
     lp_slots_remove(&store->slots, solid->handle.id & ~OWN_ID);
     destroy(store, solid);
     note_change(store);
+}
+
+static void swap_mesh(Store *store, lope_solid handle, Mesh **mesh) {
+    Solid *solid = lp_store_find(store, handle);
+    Mesh *old = solid->mesh;
+    store->triangles += (*mesh)->triangle_count - old->triangle_count;
+    solid->mesh = *mesh;
+    *mesh = old;
+    lp_solid_place(solid, solid->pose);
+}
+
+bool lp_store_swap_meshes(Store *store, const lope_solid *solids, Mesh **meshes, size_t count) {
+    for (size_t i = 0; i < count; i++) swap_mesh(store, solids[i], &meshes[i]);
+    if (rebuild(store)) return true;
+    for (size_t i = count; i-- > 0;) swap_mesh(store, solids[i], &meshes[i]);
+    return false;
 }
 
 void lp_store_free(Store *store) {

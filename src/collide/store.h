@@ -25,6 +25,9 @@ lope_solid lp_store_add(Store *store, Solid solid, lope_error *error);
 void lp_store_remove(Store *store, Solid *solid);
 void lp_store_free(Store *store);
 
+/* Leaves the old meshes in the array. False without memory, and then nothing has changed. */
+bool lp_store_swap_meshes(Store *store, const lope_solid *solids, Mesh **meshes, size_t count);
+
 /* Takes a solid out of the fixed ones, for good. False without memory. */
 bool lp_store_free_to_move(Store *store, Solid *solid);
 

@@ -104,6 +104,11 @@ static bool read_number(const Reader *reader, Word word, double *value) {
                         : "is not a finite number");
 }
 
+static bool too_many(const Reader *reader, const char *items) {
+    return malformed(reader, "a mesh may have at most %d %s; simplify it, or split it",
+                     LOPE_MAX_OBJ_ITEMS, items);
+}
+
 /* A weight or a colour may follow the coordinates. */
 static bool read_vertex(Reader *reader) {
     double xyz[3];
@@ -116,6 +121,7 @@ static bool read_vertex(Reader *reader) {
             return bad_word(reader, word, "is too large; a coordinate may be at most 1e9");
         xyz[count] = value;
     }
+    if (reader->obj->vertices.count == LOPE_MAX_OBJ_ITEMS) return too_many(reader, "vertices");
     if (count < 3)
         return malformed(reader, "a vertex needs 3 coordinates, but this has %zu", count);
     return lp_push(reader->allocator, &reader->obj->vertices,
@@ -149,10 +155,15 @@ static bool read_corner(Reader *reader, Word word) {
 static bool read_face(Reader *reader) {
     Face face = {.first = reader->corners.count, .line = reader->line};
     for (Word word; next_word(reader, &word); face.count++) {
+        if (face.count == LOPE_MAX_OBJ_CORNERS)
+            return malformed(reader, "a face may have at most %d corners", LOPE_MAX_OBJ_CORNERS);
         if (!read_corner(reader, word)) return false;
     }
     if (face.count < 3)
         return malformed(reader, "a face needs at least 3 corners, but this has %zu", face.count);
+    /* A face of n corners gives n - 2 triangles. */
+    if (reader->corners.count - 2 * (reader->faces.count + 1) > LOPE_MAX_OBJ_ITEMS)
+        return too_many(reader, "triangles");
     return lp_push(reader->allocator, &reader->faces, face) || lp_no_memory(reader->error);
 }
 
@@ -224,6 +235,10 @@ static bool read_mesh(Reader *reader) {
 static bool read_bytes(lope_obj *obj, const void *bytes, size_t size, const char *name,
                        lope_error *error) {
     Text text;
+    if (size > LOPE_MAX_OBJ_BYTES) {
+        return lp_fail(error, LOPE_ERROR_FILE, "%s:1: it is larger than %zu MB", name,
+                       LOPE_MAX_OBJ_BYTES >> 20);
+    }
     if (!lp_text_decode(&text, bytes, size, name, &obj->allocator, error)) return false;
     Reader reader = {.name = name,
                      .at = text.bytes,

@@ -1,5 +1,6 @@
 #include "script/behave.h"
 
+#include "script/budget.h"
 #include "script/events.h"
 
 #include <stdio.h>
@@ -32,7 +33,7 @@ static void call_for(lua_State *L, bool with_argument, const double *seconds, in
     lua_getiuservalue(L, RUN, RUN_PARAMS);
     lua_getiuservalue(L, RUN, RUN_STATE);
     if (seconds) lua_pushnumber(L, *seconds);
-    lua_call(L, 3 + with_argument + (seconds != NULL), results);
+    lp_call_metered(L, 3 + with_argument + (seconds != NULL), results);
 }
 
 static void call(lua_State *L, bool with_argument) {

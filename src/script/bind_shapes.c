@@ -1,12 +1,10 @@
 /* The methods of a world that add solids. */
 #include "base/vec.h"
 #include "script/arguments.h"
-#include "script/files.h"
 #include "script/frozen.h"
+#include "script/meshes.h"
 #include "script/objects.h"
 #include "script/runtime.h"
-
-#define LARGEST_MESH_FILE ((size_t)1 << 30) /* bytes: some twenty million triangles */
 
 enum { OPTIONS = 2 };
 
@@ -230,29 +228,29 @@ static void read_lists(lua_State *L, lope_mesh_def *def) {
     def->indices = indices;
 }
 
-/* Holds C memory throughout, and so does not touch Lua. */
-static lope_solid add_obj(lope_world *core, const char *path, lope_mesh_def def,
-                          lope_error *error) {
-    const lope_allocator *allocator = lope_world_allocator(core);
-    Bytes file;
-    if (!lp_file_read(&file, path, LARGEST_MESH_FILE, allocator, error)) return (lope_solid){0};
-    lope_obj *obj = lope_obj_read(file.bytes, file.size, path, allocator, error);
-    lp_bytes_free(&file, allocator);
-    if (!obj) return (lope_solid){0};
-    lope_obj_fill(obj, &def);
-    lope_solid mesh = lope_world_add_mesh(core, &def, error);
-    lope_obj_destroy(obj);
-    return mesh;
+/* (path, solid, digest) */
+static int watch_mesh(lua_State *L, void *world) {
+    lp_call_context(L, world, "enrol_mesh", 3, 0);
+    return 0;
 }
 
-static const char *mesh_path(lua_State *L, int file) {
+static int add_from_file(lua_State *L, Adding *adding, lope_mesh_def def, int file) {
     lp_to_text(L, file, "file");
     if (lp_option(L, OPTIONS, "vertices") || lp_option(L, OPTIONS, "triangles")) {
         lp_raise(L, "expected either 'file', or 'vertices' and 'triangles', but got both");
     }
     lua_pushvalue(L, file);
     lp_call_runtime(L, "locate", 1, 1);
-    return lua_tostring(L, -1);
+    uint64_t digest;
+    lope_solid mesh = lp_add_mesh_file(lp_module(L), lp_core(L, adding->world), lua_tostring(L, -1),
+                                       def, &digest, &adding->error);
+    finish(L, adding, mesh);
+    lua_insert(L, -2);
+    lua_pushvalue(L, -2);
+    lua_pushinteger(L, (lua_Integer)digest);
+    if (lp_try(L, watch_mesh, adding->world, 3)) return lua_pop(L, 1), 1;
+    if (adding->world->core) lp_remove_handle(TYPE_SOLID, lua_touserdata(L, -2), NULL);
+    return lua_error(L);
 }
 
 int lp_add_mesh(lua_State *L) {
@@ -265,10 +263,7 @@ int lp_add_mesh(lua_State *L) {
     def.frame = lp_option_frame(L, OPTIONS);
     def.scale = scale_option(L, def.scale);
     int file = lp_option(L, OPTIONS, "file");
-    if (file) {
-        const char *path = mesh_path(L, file);
-        return finish(L, &adding, add_obj(lp_core(L, adding.world), path, def, &adding.error));
-    }
+    if (file) return add_from_file(L, &adding, def, file);
     read_lists(L, &def);
     return finish(L, &adding, lope_world_add_mesh(lp_core(L, adding.world), &def, &adding.error));
 }

@@ -1,6 +1,7 @@
 #include "script/binding.h"
 
 #include "script/arguments.h"
+#include "script/prices.h"
 #include "script/runtime.h"
 
 #include <stdarg.h>
@@ -9,13 +10,22 @@
 
 /* ---- Errors ---- */
 
+static bool is_ours(const lua_Debug *function) {
+    return strncmp(function->source, RUNTIME_CHUNK, strlen(RUNTIME_CHUNK)) == 0;
+}
+
 bool lp_find_caller(lua_State *L, lua_Debug *caller) {
-    for (int level = 1; lua_getstack(L, level, caller); level++) {
+    for (int level = 0; lua_getstack(L, level, caller); level++) {
         lua_getinfo(L, "Sl", caller);
-        bool ours = strncmp(caller->source, RUNTIME_CHUNK, strlen(RUNTIME_CHUNK)) == 0;
-        if (caller->currentline > 0 && !ours) return true;
+        if (caller->currentline > 0 && !is_ours(caller)) return true;
     }
     return false;
+}
+
+bool lp_is_runtime(lua_State *L, int level) {
+    lua_Debug function;
+    return lua_getstack(L, level, &function) && lua_getinfo(L, "S", &function) &&
+           is_ours(&function);
 }
 
 /* short_src would cut a long path, and an editor could not open it. */
@@ -91,6 +101,7 @@ bool lp_try(lua_State *L, JobFn *run, void *data, int arguments) {
 /* ---- Functions and objects ---- */
 
 void lp_push_function(lua_State *L, lua_CFunction function, const char *name) {
+    if (lp_push_priced(L, function, name)) return;
     lua_pushvalue(L, lua_upvalueindex(1));
     lua_pushstring(L, name);
     lua_pushcclosure(L, function, 2);

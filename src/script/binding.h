@@ -40,6 +40,9 @@ typedef enum Kept {
     KEPT_COUNT
 } Kept;
 
+typedef struct Budget Budget;
+typedef struct Roots Roots;
+
 /* One for each interpreter. */
 typedef struct Module {
     const void *metatables[TYPE_COUNT]; /* for comparing */
@@ -47,8 +50,9 @@ typedef struct Module {
     int kept_refs[KEPT_COUNT];
     const char *type_names[TYPE_COUNT];
     lope_allocator allocator;
-    bool restricted; /* Lope made this interpreter */
-    int depth;       /* calls from a world into Lua that are under way */
+    Budget *budget; /* these two are NULL unless Lope made the interpreter */
+    const Roots *roots;
+    int depth; /* calls from a world into Lua that are under way */
 } Module;
 
 /* One row of a class: a method, or a fact that is read as a field. */
@@ -96,9 +100,9 @@ static inline void lp_push_kept(lua_State *L, Kept kept) {
     lua_rawgeti(L, LUA_REGISTRYINDEX, lp_module(L)->kept_refs[kept]);
 }
 
-/* Pushes the module's Module, which it first makes if the interpreter has none. An `allocator`
- * marks the interpreter as Lope's own. Any function may call this. */
-Module *lp_open_module(lua_State *L, const lope_allocator *allocator);
+/* Pushes the module's Module, which it first makes if the interpreter has none. Only Lope's own has
+ * a budget and roots. Any function may call this. */
+Module *lp_open_module(lua_State *L, Budget *budget, const Roots *roots);
 
 void lp_add_class(lua_State *L, Type type, const Class *description);
 void lp_push_function(lua_State *L, lua_CFunction function, const char *name);
@@ -113,6 +117,7 @@ const char *lp_class_name(lua_State *L, int index);
 
 /* The nearest function on the stack that a user wrote in Lua, with its "Sl" fields. */
 bool lp_find_caller(lua_State *L, lua_Debug *caller);
+bool lp_is_runtime(lua_State *L, int level);
 const char *lp_file_of(const lua_Debug *function);
 
 /* Pushes "file:line: " for that function, or "". */

@@ -1,20 +1,43 @@
+#define _XOPEN_SOURCE 700
+
 #include "script/files.h"
 
 #include "base/error.h"
 #include "base/memory.h"
 
 #include <errno.h>
+#include <limits.h>
+#include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <time.h>
 
 /* Seconds. FAT keeps times in steps of two. */
-enum { COARSEST_FILE_TIME = 2 };
+#define COARSEST_FILE_TIME 2.1
+
+/* Seconds: longer than a writer's pauses, and than the steps of a clock that has fractions. */
+#define SETTLING_TIME 0.04
+
+#ifdef __APPLE__
+#define st_mtim st_mtimespec
+#define st_ctim st_ctimespec
+#endif
 
 bool lp_file_exists(const char *path) {
     struct stat status;
     return stat(path, &status) == 0;
+}
+
+bool lp_is_folder(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool lp_real_path(const char *path, Path *real) {
+    _Static_assert(sizeof real->text >= PATH_MAX, "realpath may write that much");
+    return realpath(path, real->text) != NULL;
 }
 
 static bool cannot_read(const char *path, const char *cause, lope_error *error) {
@@ -52,20 +75,25 @@ void lp_bytes_free(Bytes *bytes, const lope_allocator *allocator) {
     *bytes = (Bytes){0};
 }
 
-uint64_t lp_file_stamp(const char *path) {
+static double seconds(struct timespec time) {
+    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+}
+
+/* The age is that of the last change of any kind, which no program can set as it can the other. */
+Stamp lp_file_stamp(const char *path) {
     struct stat status;
-    if (stat(path, &status) != 0) return 0;
-    time_t latest = status.st_mtime > status.st_ctime ? status.st_mtime : status.st_ctime;
-    if (difftime(time(NULL), latest) <= COARSEST_FILE_TIME) return 0;
-    const uint64_t parts[] = {(uint64_t)status.st_mtime, (uint64_t)status.st_ctime,
-                              (uint64_t)status.st_size, (uint64_t)status.st_ino};
-    uint64_t stamp = 0;
-    for (size_t i = 0; i < LP_COUNT(parts); i++) stamp = (stamp ^ parts[i]) * 0x100000001b3U;
-    return stamp | (uint64_t)1 << 63;
+    if (stat(path, &status) != 0) return (Stamp){0};
+    const uint64_t parts[] = {(uint64_t)status.st_mtim.tv_sec, (uint64_t)status.st_mtim.tv_nsec,
+                              (uint64_t)status.st_ctim.tv_sec, (uint64_t)status.st_ctim.tv_nsec,
+                              (uint64_t)status.st_size,        (uint64_t)status.st_ino};
+    uint64_t hash = 0;
+    for (size_t i = 0; i < LP_COUNT(parts); i++) hash = (hash ^ parts[i]) * 0x100000001b3U;
+    double age = fabs(lp_wall_time() - seconds(status.st_ctim));
+    bool fresh = age < SETTLING_TIME, coarse = status.st_mtim.tv_nsec == 0;
+    return (Stamp){hash | (uint64_t)1 << 63, fresh, fresh || (coarse && age < COARSEST_FILE_TIME)};
 }
 
 double lp_wall_time(void) {
     struct timespec now;
-    if (!timespec_get(&now, TIME_UTC)) return 0;
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+    return timespec_get(&now, TIME_UTC) ? seconds(now) : 0;
 }

@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "base/vec.h"
 #include "script/arguments.h"
+#include "script/budget.h"
 #include "script/objects.h"
 #include "script/runtime.h"
 
@@ -60,13 +61,13 @@ static int fill_module(lua_State *L) {
     return 0;
 }
 
-Module *lp_open_module(lua_State *L, const lope_allocator *allocator) {
+Module *lp_open_module(lua_State *L, Budget *budget, const Roots *roots) {
     luaL_checkversion(L);
     if (lua_rawgetp(L, LUA_REGISTRYINDEX, &module_key) != LUA_TNIL) return lua_touserdata(L, -1);
     lua_pop(L, 1);
     Module *module = lua_newuserdatauv(L, sizeof *module, 0);
-    *module = (Module){.restricted = allocator != NULL};
-    lp_allocator_take(&module->allocator, allocator, NULL);
+    *module = (Module){.budget = budget, .roots = roots};
+    lp_allocator_take(&module->allocator, budget ? &budget->allocator : NULL, NULL);
     lua_pushvalue(L, -1);
     lua_pushcclosure(L, fill_module, 1);
     lua_call(L, 0, 0);
@@ -76,7 +77,7 @@ Module *lp_open_module(lua_State *L, const lope_allocator *allocator) {
 }
 
 int luaopen_lope(lua_State *lua) {
-    const Module *module = lp_open_module(lua, NULL);
+    const Module *module = lp_open_module(lua, NULL, NULL);
     lua_rawgeti(lua, LUA_REGISTRYINDEX, module->kept_refs[KEPT_LIBRARY]);
     return 1;
 }

@@ -6,27 +6,34 @@
 #include "script/events.h"
 #include "script/files.h"
 #include "script/frozen.h"
+#include "script/guards.h"
+#include "script/meshes.h"
 #include "script/objects.h"
 #include "script/runtime.h"
 
 #define LARGEST_SCRIPT ((size_t)16 << 20) /* bytes */
+#define LINE_PRICE 2000                   /* instructions, so that a loop cannot flood the log */
 
 /* ---- Files ---- */
 
 static int exists(lua_State *L) {
-    return lp_push_boolean(L, lp_file_exists(lp_to_text(L, 1, "file")));
+    const char *path = lp_to_text(L, 1, "file");
+    return lp_push_boolean(L,
+                           lp_roots_check(lp_module(L)->roots, path, NULL) && lp_file_exists(path));
 }
 
 static int stamp(lua_State *L) {
-    uint64_t value = lp_file_stamp(lua_tostring(L, 1));
-    value ? lua_pushinteger(L, (lua_Integer)value) : lua_pushnil(L);
-    return 1;
+    Stamp stamp = lp_file_stamp(lua_tostring(L, 1));
+    stamp.unsure ? lua_pushnil(L) : lua_pushinteger(L, (lua_Integer)stamp.value);
+    return 1 + lp_push_boolean(L, stamp.fresh);
 }
 
-static bool read_text(Text *text, const char *path, const lope_allocator *allocator,
-                      lope_error *error) {
+static bool read_text(Text *text, const char *path, const Module *module, lope_error *error) {
+    const lope_allocator *allocator = &module->allocator;
     Bytes file;
-    if (!lp_file_read(&file, path, LARGEST_SCRIPT, allocator, error)) return false;
+    if (!lp_roots_check(module->roots, path, error) ||
+        !lp_file_read(&file, path, LARGEST_SCRIPT, allocator, error))
+        return false;
     bool ok = lp_text_decode(text, file.bytes, file.size, path, allocator, error);
     lp_bytes_free(&file, allocator);
     return ok;
@@ -42,7 +49,7 @@ static int read_file(lua_State *L) {
     const lope_allocator *allocator = &lp_module(L)->allocator;
     Text text;
     lope_error error;
-    if (!read_text(&text, lp_to_text(L, 1, "file"), allocator, &error)) {
+    if (!read_text(&text, lp_to_text(L, 1, "file"), lp_module(L), &error)) {
         if (error.code == LOPE_ERROR_MEMORY) lp_raise_no_memory(L);
         lua_pushnil(L);
         return 1 + lp_push_text(L, error.message);
@@ -86,11 +93,10 @@ static int is_foreign(lua_State *L) {
     return lp_push_boolean(L, lp_is_foreign(L, 1, lua_touserdata(L, 2)));
 }
 
-/* A string's would lead to the library that the runtime itself uses. */
-static int get_table_metatable(lua_State *L) {
-    luaL_checkany(L, 1);
-    if (luaL_getmetafield(L, 1, "__metatable") != LUA_TNIL) return 1;
-    if (!lua_istable(L, 1) || !lua_getmetatable(L, 1)) lua_pushnil(L);
+static int parameter_count(lua_State *L) {
+    lua_Debug function;
+    lua_getinfo(L, ">u", &function);
+    lua_pushinteger(L, function.nparams);
     return 1;
 }
 
@@ -98,6 +104,7 @@ static int get_table_metatable(lua_State *L) {
 
 static int log_line(lua_State *L) {
     const World *world = lua_touserdata(L, 1);
+    if (world->module->budget) lp_charge(L, LINE_PRICE);
     if (world->core) lope_world_log(world->core, LOPE_LOG_INFO, lua_tostring(L, 2));
     return 0;
 }
@@ -113,7 +120,8 @@ static int report_reload(lua_State *L) {
     World *world = lua_touserdata(L, 1);
     lope_value changed = lp_to_value(L, 3, world, "changed");
     lope_error error;
-    if (lope_world_report_reload(lp_core(L, world), lua_tostring(L, 2), &changed, &error)) return 0;
+    const char *file = lua_tostring(L, 2), *summary = lua_tostring(L, 4);
+    if (lope_world_report_reload(lp_core(L, world), file, summary, &changed, &error)) return 0;
     lp_value_refused(L, world, &changed);
     lp_raise_error(L, &error);
 }
@@ -156,9 +164,10 @@ void lp_push_natives(lua_State *L) {
         {"freeze", lp_freeze},
         {"is_frozen", is_frozen},
         {"is_foreign", is_foreign},
-        {"next", lp_frozen_next},
-        {"rawset", lp_frozen_rawset},
-        {"getmetatable", get_table_metatable},
+        {"parameter_count", parameter_count},
+        {"guard", lp_guard},
+        {"guard_strings", lp_guard_strings},
+        {"run", lp_run_metered},
         {"log", log_line},
         {"report_error", report_error},
         {"report_reload", report_reload},
@@ -170,6 +179,7 @@ void lp_push_natives(lua_State *L) {
     lp_set_functions(L, lp_tuning_natives);
     lp_set_functions(L, lp_camera_natives);
     lp_set_functions(L, lp_run_natives);
+    lp_set_functions(L, lp_mesh_natives);
     push_stock(L);
     lua_setfield(L, -2, "stock");
     push_names(L, lope_mode_at);

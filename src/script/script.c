@@ -4,18 +4,18 @@
 #include "script/objects.h"
 #include "script/runtime.h"
 
+/* Bytes. The runtime itself takes a third of this. */
+#define LEAST_MEMORY ((size_t)1 << 20)
+
 void lope_script_def_init(lope_script_def *def, size_t size) {
-    lp_def_give(def, size, &(lope_script_def){.size = sizeof *def});
+    lp_def_give(def, size,
+                &(lope_script_def){.size = sizeof *def,
+                                   .default_roots = true,
+                                   .budget = 10000000,
+                                   .memory_limit = (size_t)256 << 20});
 }
 
 /* ---- Making and destroying ---- */
-
-static void *allocate(void *user, void *memory, size_t old_size, size_t new_size) {
-    const lope_allocator *allocator = user;
-    if (!memory && new_size == 0) return NULL;
-    /* For a new block, Lua passes the kind of object in place of the old size. */
-    return allocator->resize(allocator->user, memory, memory ? old_size : 0, new_size);
-}
 
 typedef struct Opening {
     lope_script *script;
@@ -36,9 +36,11 @@ static int open_world(lua_State *L) {
 }
 
 static int open_script(lua_State *L) {
-    const lope_script *script = ((const Opening *)lua_touserdata(L, 1))->script;
-    lp_open_module(L, script->owns_lua ? &script->allocator : NULL);
-    if (!script->owns_lua) {
+    lope_script *script = ((const Opening *)lua_touserdata(L, 1))->script;
+    if (script->owns_lua) {
+        lp_open_module(L, &script->budget, &script->roots);
+    } else {
+        lp_open_module(L, NULL, NULL);
         luaL_requiref(L, "lope", luaopen_lope, false);
         lua_pop(L, 1);
     }
@@ -62,17 +64,34 @@ static bool start(lope_script *script, lope_world *core, lope_error *error) {
     return false;
 }
 
+/* The folder of a bare name, or of none, is the working directory. */
+static bool let_in(lope_script *script, const char *file, lope_error *error) {
+    return !script->default_roots || !file || lp_roots_add_beside(&script->roots, file, error);
+}
+
+static bool check_def(const lope_script_def *def, lope_error *error) {
+    return def->memory_limit == 0 || def->memory_limit >= LEAST_MEMORY ||
+           lp_refuse(error, "memory_limit is %zu bytes, but must be 0 or at least 1 MB",
+                     def->memory_limit);
+}
+
 lope_script *lope_script_create(lope_world *world, const lope_script_def *def, lope_error *error) {
     lope_script_def taken = lope_script_defaults();
     if (!lp_check_given(world, "the world", error)) return NULL;
-    if (!lp_def_take(&taken, def, "lope_script_def", error)) return NULL;
+    if (!lp_def_take(&taken, def, "lope_script_def", error) || !check_def(&taken, error))
+        return NULL;
     lope_script *script = lp_alloc(lope_world_allocator(world), 1, sizeof *script);
     if (!script) return (void)lp_no_memory(error), NULL;
     script->allocator = *lope_world_allocator(world);
     script->world_ref = LUA_NOREF;
     script->owns_lua = !taken.lua;
-    script->lua = taken.lua ? taken.lua : lua_newstate(allocate, &script->allocator);
-    if (!start(script, world, error)) return lope_script_destroy(script), NULL;
+    script->default_roots = script->owns_lua && taken.default_roots;
+    script->roots.allocator = &script->allocator;
+    script->lua = taken.lua ? taken.lua
+                            : lp_budget_open(&script->budget, &script->allocator, taken.budget,
+                                             taken.memory_limit);
+    if (!let_in(script, "", error) || !start(script, world, error))
+        return lope_script_destroy(script), NULL;
     script->lua = script->world->shelf; /* a host's may have been a coroutine, soon collected */
     script->world->watch = taken.watch;
     return script;
@@ -92,6 +111,7 @@ void lope_script_destroy(lope_script *script) {
     } else if (script->lua) {
         luaL_unref(script->lua, LUA_REGISTRYINDEX, script->world_ref);
     }
+    lp_roots_free(&script->roots);
     lp_free(&script->allocator, script, 1, sizeof *script);
 }
 
@@ -111,6 +131,7 @@ typedef struct Call {
         lope_camera camera;
         lope_tuning *tuning;
         size_t taken;
+        const char *kind;
     };
 } Call;
 
@@ -121,7 +142,8 @@ static bool check_script(const lope_script *script, lope_error *error) {
 }
 
 static bool run(lope_script *script, JobFn *job, Call *call) {
-    if (!check_script(script, call->error)) return false;
+    if (!check_script(script, call->error) || !let_in(script, call->file, call->error))
+        return false;
     call->world = lp_world_enter(script->world);
     call->code = LOPE_ERROR_FILE;
     Failure failure;
@@ -130,6 +152,12 @@ static bool run(lope_script *script, JobFn *job, Call *call) {
     if (ok) return true;
     if (failure.out_of_memory) return lp_no_memory(call->error);
     return lp_fail(call->error, call->code, "%s", failure.message);
+}
+
+bool lope_script_add_root(lope_script *script, const char *folder, lope_error *error) {
+    if (!check_script(script, error) || !lp_check_given(folder, "the folder", error)) return false;
+    if (script->owns_lua) return lp_roots_add_folder(&script->roots, folder, error);
+    return lp_fail(error, LOPE_ERROR_STATE, "roots hold only in an interpreter that Lope makes");
 }
 
 static int run_scene(lua_State *L, void *data) {
@@ -218,21 +246,54 @@ lope_tuning *lope_script_load_tuning(lope_script *script, const char *tuning, lo
     return call.tuning;
 }
 
+static int check_file(lua_State *L, void *data) {
+    static const char *const kinds[] = {"tuning", "camera", "behaviour", "module",
+                                        "scene",  "mesh",   NULL};
+    Call *call = data;
+    lua_pushstring(L, call->file);
+    lp_call_context(L, call->world, "check", 1, 1);
+    call->kind = kinds[luaL_checkoption(L, -1, NULL, kinds)];
+    return 0;
+}
+
+const char *lope_script_check(lope_script *script, const char *file, lope_error *error) {
+    Call call = {.file = file, .error = error, .kind = NULL};
+    if (lp_check_given(file, "the file", error)) run(script, check_file, &call);
+    return call.kind;
+}
+
+/* ---- Reloading ---- */
+
 static int reload(lua_State *L, void *data) {
     Call *call = data;
-    lope_world_drop_read_events(call->world->core);
     lp_call_context(L, call->world, "reload_and_report", 0, 1);
     call->taken = (size_t)lua_tointeger(L, -1);
     return 0;
 }
 
-bool lope_script_reload(lope_script *script, size_t *taken, lope_error *error) {
+static int poll(lua_State *L, void *data) {
+    Call *call = data;
+    lp_world_poll(L, call->world);
+    call->taken = (size_t)lua_tointeger(L, -1);
+    return 0;
+}
+
+static bool take_files(lope_script *script, JobFn *job, size_t *taken, lope_error *error) {
     if (!check_script(script, error)) return false;
     if (lope_world_stepping(script->world->core)) {
         return lp_fail(error, LOPE_ERROR_STATE, "cannot reload inside a step");
     }
+    lope_world_drop_read_events(script->world->core);
     Call call = {.error = error, .taken = 0};
-    if (!run(script, reload, &call)) return false;
+    if (!run(script, job, &call)) return false;
     if (taken) *taken = call.taken;
     return true;
+}
+
+bool lope_script_reload(lope_script *script, size_t *taken, lope_error *error) {
+    return take_files(script, reload, taken, error);
+}
+
+bool lope_script_poll(lope_script *script, size_t *taken, lope_error *error) {
+    return take_files(script, poll, taken, error);
 }

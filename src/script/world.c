@@ -5,9 +5,12 @@
 #include "script/files.h"
 #include "script/runtime.h"
 
+#include <math.h>
 #include <stdio.h>
 
-#define POLL_INTERVAL 0.1 /* seconds of wall time between looks at the files */
+/* Seconds of wall time: in which every file is looked at once, and at least between two polls. */
+#define WATCH_ROUND 0.12
+#define POLL_GAP 0.005
 
 /* A behaviour may step a world of its own, and Lua counts C calls afresh on each world's thread.
  * This keeps the sum within the C stack. */
@@ -52,12 +55,17 @@ bool lp_world_run(World *world, JobFn *run, void *data, bool traceback, Failure 
     lua_rawgeti(L, LUA_REGISTRYINDEX, module->kept_refs[KEPT_JOB]);
     lua_pushlightuserdata(L, &job);
     module->depth++;
+    Meter outer = lp_budget_enter(module->budget, L);
     int status = lua_pcall(L, 1, 0, traceback ? top + 1 : 0);
     module->depth--;
-    if (status != LUA_OK) {
+    const char *over_limit = status == LUA_ERRMEM ? lp_budget_refusal(module->budget) : NULL;
+    if (over_limit) {
+        fail(failure, false, over_limit);
+    } else if (status != LUA_OK) {
         bool text = lua_type(L, -1) == LUA_TSTRING;
         fail(failure, status == LUA_ERRMEM, text ? lua_tostring(L, -1) : "an error with no text");
     }
+    lp_budget_leave(module->budget, outer);
     lua_settop(L, top);
     return status == LUA_OK;
 }
@@ -71,18 +79,28 @@ void lp_world_leave(World *world) {
 
 /* ---- Hooks ---- */
 
+/* A clock that has been set back counts as time gone by. */
+static double time_since_poll(const World *world) {
+    return fabs(lp_wall_time() - world->polled_at);
+}
+
+int lp_world_poll(lua_State *L, World *world) {
+    double elapsed = time_since_poll(world);
+    if (elapsed < POLL_GAP) return lua_pushinteger(L, 0), 1;
+    world->polled_at = lp_wall_time();
+    lua_pushnumber(L, elapsed / WATCH_ROUND);
+    lp_call_context(L, world, "poll", 1, 1);
+    return 1;
+}
+
 static int poll_files(lua_State *L, void *world) {
-    lp_call_context(L, world, "poll", 0, 0);
-    return 0;
+    return lp_world_poll(L, world);
 }
 
 static void on_prepare(void *user, lope_world *core) {
     World *world = user;
     world->steps++;
-    if (!world->watch) return;
-    double now = lp_wall_time();
-    if (now >= world->polled_at && now < world->polled_at + POLL_INTERVAL) return;
-    world->polled_at = now;
+    if (!world->watch || time_since_poll(world) < POLL_GAP) return;
     Failure failure;
     if (!lp_world_run(lp_world_enter(world), poll_files, world, false, &failure) && world->core) {
         lope_world_report_error(core, (lope_mover){0}, failure.message, NULL);
@@ -149,7 +167,7 @@ World *lp_push_new_world(lua_State *L) {
 bool lp_world_attach(lua_State *L, lope_world *core, lope_error *error) {
     World *world = lua_touserdata(L, -1);
     lua_pushvalue(L, -1);
-    lua_pushboolean(L, world->module->restricted);
+    lua_pushboolean(L, world->module->budget != NULL);
     lua_pushboolean(L, !world->owned);
     lp_call_runtime(L, "open", 3, 1);
     lua_setiuservalue(L, -2, WORLD_CONTEXT);

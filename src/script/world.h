@@ -6,7 +6,8 @@
 #ifndef LOPE_SCRIPT_WORLD_H
 #define LOPE_SCRIPT_WORLD_H
 
-#include "script/binding.h"
+#include "script/budget.h"
+#include "script/roots.h"
 
 #include <lope/script.h>
 
@@ -94,7 +95,10 @@ struct lope_script {
     lua_State *lua; /* NULL once a host has closed its own */
     World *world;   /* likewise */
     int world_ref;
+    Budget budget; /* these two are for an interpreter of its own */
+    Roots roots;
     bool owns_lua;
+    bool default_roots;
     bool doomed; /* destroyed from inside one of its own calls */
 };
 
@@ -128,6 +132,9 @@ typedef struct Failure {
 /* Runs a job protected, from outside Lua. */
 bool lp_world_run(World *world, JobFn *run, void *data, bool traceback, Failure *failure);
 int lp_add_traceback(lua_State *L);
+
+/* Looks at the files that are due a look, and pushes how many it took. */
+int lp_world_poll(lua_State *L, World *world);
 
 /* Brackets each call from C. `world` may be gone after lp_world_leave. */
 static inline World *lp_world_enter(World *world) {

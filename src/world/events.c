@@ -119,12 +119,12 @@ bool lope_world_report_error(lope_world *world, lope_mover mover, const char *me
                 (lope_event){.kind = LOPE_EVENT_ERROR, .mover = mover, .message = message}, error);
 }
 
-bool lope_world_report_reload(lope_world *world, const char *file, const lope_value *changed,
-                              lope_error *error) {
+bool lope_world_report_reload(lope_world *world, const char *file, const char *message,
+                              const lope_value *changed, lope_error *error) {
     if (!lp_check_given(world, "the world", error) || !lp_check_given(file, "file", error) ||
         !check_value(changed, error))
         return false;
-    lope_event event = {.kind = LOPE_EVENT_RELOAD, .file = file};
+    lope_event event = {.kind = LOPE_EVENT_RELOAD, .file = file, .message = message};
     if (changed) event.data = *changed;
     return push(world, &world->events, event, error);
 }

@@ -2,6 +2,7 @@ core_sources += files(
   'cameras.c',
   'events.c',
   'fields.c',
+  'meshes.c',
   'mover_changes.c',
   'mover_facts.c',
   'mover_input.c',

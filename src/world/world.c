@@ -129,6 +129,7 @@ void lp_world_count(lope_world *world) {
     stats->movers = world->slots.live;
     stats->solids = world->scenery.store.slots.live;
     stats->triangles = world->scenery.store.triangles;
+    stats->solid_changes = world->scenery.version - 1;
     stats->volumes = world->volumes.count;
     stats->gathers = world->memory.nearby.gathers;
     stats->bad_shapes = world->memory.nearby.bad_shapes;

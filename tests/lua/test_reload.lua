@@ -70,11 +70,13 @@ end
 
 function tests.test_the_event_says_what_changed()
   local list = "behaviours = { 'turn_in_place' }\n"
-  local folder <close>, world = stable { ["horse.lua"] = list .. "mass = 1 max_speed = 1" }
+  local first = "mass = 1 max_speed = 1 turn_in_place = { angle = 75 }"
+  local folder <close>, world = stable { ["horse.lua"] = list .. first }
   folder("horse.lua", list .. "mass = 1 max_speed = 2 turn_in_place = { angle = 33 }")
   reloaded(world, 1)
   local changed = { "max_speed", "turn_in_place.angle" }
   local event = { name = "reload", time = 0, file = folder "horse.lua", changed = changed }
+  event.message = "max_speed 1 -> 2, turn_in_place.angle 75 -> 33"
   lu.assertEquals(world:events(), { event })
   reloaded(world, 0)
   lu.assertEquals(world:events(), {})

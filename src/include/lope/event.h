@@ -36,7 +36,7 @@ typedef struct lope_value {
 typedef enum lope_event_kind {
     LOPE_EVENT_MESSAGE, /* from lope_mover_send or lope_mover_emit: data */
     LOPE_EVENT_ERROR,   /* message */
-    LOPE_EVENT_RELOAD,  /* file, data: what changed */
+    LOPE_EVENT_RELOAD,  /* file, message: such as "mass 70 -> 80, radius 0.3 -> 0.4" */
     LOPE_EVENT_ARRIVE,
     LOPE_EVENT_BLOCKED,     /* reason */
     LOPE_EVENT_PIVOT_START, /* angle */

@@ -33,8 +33,8 @@ LOPE_API bool lope_world_set_hooks(lope_world *world, const lope_hooks *hooks, l
 LOPE_API bool lope_world_report_error(lope_world *world, lope_mover mover, const char *message,
                                       lope_error *error);
 
-/* Raises a `reload` event. `changed` may be NULL. */
-LOPE_API bool lope_world_report_reload(lope_world *world, const char *file,
+/* Raises a `reload` event. `message` and `changed` may be NULL. */
+LOPE_API bool lope_world_report_reload(lope_world *world, const char *file, const char *message,
                                        const lope_value *changed, lope_error *error);
 
 #endif

@@ -4,6 +4,11 @@
 
 #include <lope/solid.h>
 
+/* A file with more is refused. The second is for its vertices, and for its triangles. */
+#define LOPE_MAX_OBJ_BYTES ((size_t)1 << 29)
+#define LOPE_MAX_OBJ_ITEMS 10000000
+#define LOPE_MAX_OBJ_CORNERS 100000 /* of one face */
+
 typedef struct lope_obj lope_obj;
 
 /* Takes UTF-8 and UTF-16. A face of n corners gives n - 2 triangles that fill it, concave or not.

@@ -11,8 +11,15 @@ typedef struct lope_script lope_script;
 
 typedef struct lope_script_def {
     size_t size;
-    struct lua_State *lua; /* the host's own interpreter; NULL makes a restricted one */
-    bool watch;            /* reload changed files by itself, at most ten times a second */
+    struct lua_State *lua; /* the host's own interpreter; NULL makes a sandboxed one */
+    bool watch;            /* each step does lope_script_poll */
+    /* The rest is for the sandboxed interpreter alone. */
+    bool default_roots; /* the working directory, and the folder of each file that the host names,
+                           are roots; default true */
+    uint64_t budget; /* instructions for one callback or one file, and 20 times as many for a scene;
+                        default 10 million. 0 is no limit, and removes the hook */
+    size_t memory_limit; /* bytes that scripts may hold; the interpreter never takes more than twice
+                            as many. Default 256 MB; 0 is no limit */
 } lope_script_def;
 
 LOPE_API void lope_script_def_init(lope_script_def *def, size_t size);
@@ -29,6 +36,9 @@ LOPE_API lope_script *lope_script_create(lope_world *world, const lope_script_de
 
 /* Takes NULL. The script, its world and a host's interpreter may be destroyed in any order. */
 LOPE_API void lope_script_destroy(lope_script *script);
+
+/* Lets scripts name the files in a folder, and in those below it. */
+LOPE_API bool lope_script_add_root(lope_script *script, const char *folder, lope_error *error);
 
 /* Runs a file that returns function(world). If it fails, what it added is removed again. */
 LOPE_API bool lope_script_run_scene(lope_script *script, const char *file, lope_error *error);
@@ -50,10 +60,18 @@ LOPE_API lope_camera lope_script_add_camera(lope_script *script, const char *tun
 LOPE_API lope_tuning *lope_script_load_tuning(lope_script *script, const char *tuning,
                                               lope_error *error);
 
-/* Reads again the tunings, behaviours and modules that have changed. Each file that is taken
- * raises a `reload` event. One that is refused keeps its last good version and raises one `error`
- * event: that is no failure of this call. `taken` may be NULL. Not from inside a step. */
+/* Checks a file of any kind, and adds nothing to the world. Returns "tuning", "camera",
+ * "behaviour", "module", "scene" or "mesh". A scene's function is not called. */
+LOPE_API const char *lope_script_check(lope_script *script, const char *file, lope_error *error);
+
+/* Reads again the tunings, behaviours, modules and meshes that have changed. Each file that is
+ * taken raises a `reload` event. One that is refused keeps its last good version and raises one
+ * `error` event: that is no failure of this call. `taken` may be NULL. Not from inside a step. */
 LOPE_API bool lope_script_reload(lope_script *script, size_t *taken, lope_error *error);
+
+/* The same at little cost, for every frame: it looks at the times of a few files in each call, and
+ * waits until a save is finished. For a host that does not step, while it is paused, say. */
+LOPE_API bool lope_script_poll(lope_script *script, size_t *taken, lope_error *error);
 
 /* Opens the module in a host's own interpreter, as `require "lope"` does. */
 LOPE_API int luaopen_lope(struct lua_State *lua);

@@ -65,6 +65,11 @@ static inline lope_mesh_def lope_mesh_defaults(void) {
 LOPE_API lope_solid lope_world_add_mesh(lope_world *world, const lope_mesh_def *def,
                                         lope_error *error);
 
+/* Gives each of these meshes the definition's vertices and triangles: all of them, or none. Each
+ * keeps its handle, scale and pose. A mover whose ground has risen over its feet is put on top. */
+LOPE_API bool lope_world_replace_meshes(lope_world *world, const lope_solid *meshes, size_t count,
+                                        const lope_mesh_def *def, lope_error *error);
+
 LOPE_API bool lope_solid_remove(lope_world *world, lope_solid solid, lope_error *error);
 
 /* False once it is removed, and for a host's own ids. */

@@ -75,6 +75,7 @@ typedef struct lope_stats {
     uint64_t bad_shapes;    /* shapes from the host that were nonsense, and were left out */
     uint64_t solver_limits; /* times that a solver loop stopped at its bound */
     uint64_t volumes;       /* now */
+    uint64_t solid_changes; /* times that a solid was added, removed, replaced or first moved */
 } lope_stats;
 
 LOPE_API const lope_stats *lope_world_stats(const lope_world *world);

@@ -1,0 +1,159 @@
+-- Works out what kind a file is, and checks it as one of that kind.
+
+local native = require "runtime.native"
+local behaviour = require "runtime.behaviour"
+local cameras = require "runtime.cameras"
+local environment = require "runtime.environment"
+local library = require "runtime.library"
+local paths = require "runtime.paths"
+local scene = require "runtime.scene"
+local settings = require "runtime.settings"
+local tokens = require "runtime.tokens"
+local tuning = require "runtime.tuning"
+local values = require "runtime.values"
+
+local check = {}
+
+-- Names that a behaviour reads, but that nothing defines
+
+local KEYWORDS = {}
+for word in
+  string.gmatch(
+    "and break do else elseif end false for function goto if in local nil not or repeat return "
+      .. "then true until while const close self require _G _ENV",
+    "%S+"
+  )
+do
+  KEYWORDS[word] = true
+end
+
+local function text_at(list, index) return (list[index] or tokens.NOTHING).text end
+
+---Adds the names of "a, b <const>, c" from `index` on.
+local function declare(list, index, known)
+  repeat
+    known[text_at(list, index)] = true
+    index = index + (text_at(list, index + 1) == "<" and 5 or 2)
+  until text_at(list, index - 1) ~= ","
+end
+
+---Scopes are left out of account: that may miss a slip, but never raises a false alarm.
+local function declared_names(list, globals)
+  local known, in_header = values.merge(globals, KEYWORDS), false
+  for index, token in ipairs(list) do
+    if token.text == "local" or token.text == "for" or (in_header and token.text == "(") then
+      declare(list, index + (text_at(list, index + 1) == "function" and 2 or 1), known)
+    end
+    in_header = token.text == "function" or (in_header and token.text ~= "(")
+  end
+  return known
+end
+
+local NO_VARIABLE_AFTER = { ["."] = true, [":"] = true, ["goto"] = true }
+
+local function check_names(path, text, globals)
+  local list = tokens.read(path, text)
+  local known = declared_names(list, globals)
+  for index, token in ipairs(list) do
+    local before = text_at(list, index - 1)
+    local key = text_at(list, index + 1) == "=" and string.find(before, "^[{,;]$")
+    if token.kind == "name" and not (known[token.text] or key or NO_VARIABLE_AFTER[before]) then
+      local hint = native.hint(token.text, values.sorted(known))
+      values.fail("", "%s:%d: '%s' is not defined%s", path, token.line, token.text, hint)
+    end
+  end
+end
+
+-- Kinds
+
+local KEYS = {
+  behaviour = { "params", "start", "update", "on", "states", "initial", "modes" },
+  tuning = { "behaviours", table.unpack(settings.names) },
+  camera = cameras.names,
+}
+
+---A key that is only nearly right counts for less.
+local function likeness(given, names)
+  local score = 0
+  for key in next, given do
+    local near = type(key) == "string" and native.hint(key, names) ~= ""
+    score = score + (values.find(names, key) and 3 or near and 1 or 0)
+  end
+  return score
+end
+
+local function holds(given, kind)
+  for _, value in next, given do
+    if type(value) == kind then return true end
+  end
+  return false
+end
+
+local function kind_of_settings(given)
+  return likeness(given, KEYS.camera) > likeness(given, KEYS.tuning) and "camera" or "tuning"
+end
+
+local function kind_of_table(given)
+  local as_behaviour = likeness(given, KEYS.behaviour)
+  if holds(given, "function") and not rawget(given, "base") then
+    return as_behaviour > 0 and "behaviour" or "module"
+  end
+  local kind = kind_of_settings(given)
+  if as_behaviour > likeness(given, KEYS[kind]) then return "behaviour" end
+  return rawget(given, 1) ~= nil and "module" or kind
+end
+
+---Runs it among globals that take anything.
+local function kind_of(context, path, text)
+  local globals = scene.globals(context, path)
+  local before = values.merge(globals, {})
+  local chunk = environment.compile(path, text, globals)
+  local result, given = environment.run(path, chunk, environment.SCENE_SHARE), {}
+  for name, value in next, globals do
+    given[name] = before[name] == nil and value or nil
+  end
+  if type(result) == "function" then
+    return native.parameter_count(result) <= 1 and "scene" or "module"
+  end
+  return type(result) == "table" and kind_of_table(result) or kind_of_settings(given)
+end
+
+local function check_settings(load, path, kind)
+  local first, second = tuning.resolve, cameras.resolve
+  if kind == "camera" then
+    first, second = second, first
+  end
+  local ok, failure = pcall(first, load, { path = path }, "")
+  if ok then return kind end
+  -- Its own keys may fit both, and only its base tell.
+  if pcall(second, load, { path = path }, "") then
+    return kind == "camera" and "tuning" or "camera"
+  end
+  error(failure, 0)
+end
+
+local function read(path)
+  local text, failure = native.read(path)
+  return text or values.fail("", "%s", failure)
+end
+
+---@param context runtime.Context
+---@return string kind
+function check.file(context, name)
+  local path = paths.beside(name)
+  if string.find(path, "%.[Oo][Bb][Jj]$") then
+    local _, refusal = native.reload_mesh(context.world, path, 0, {})
+    return refusal and values.fail("", "%s", refusal) or "mesh"
+  end
+  local text, globals = read(path), context.library.globals
+  local kind = kind_of(context, path, text)
+  local load = library.begin(library.new(context.world, globals))
+  if kind == "tuning" or kind == "camera" then return check_settings(load, path, kind) end
+  if kind == "behaviour" then
+    behaviour.from_file(load, path, "")
+    check_names(path, text, globals)
+  end
+  return kind
+end
+
+return check

@@ -1,0 +1,108 @@
+/* Each guard calls Lua's own function as plain C, so that its errors name the script's line. */
+#include "script/guards.h"
+
+#include "base/memory.h"
+#include "script/budget.h"
+#include "script/frozen.h"
+#include "script/prices.h"
+
+#include <string.h>
+
+enum { COROUTINE_PRICE = 200 }; /* instructions */
+
+static int call_original(lua_State *L) {
+    return lua_tocfunction(L, lua_upvalueindex(3))(L);
+}
+
+/* ---- Metatables ---- */
+
+/* A string's would lead to the methods of every other script's strings. */
+static int get_metatable(lua_State *L) {
+    luaL_checkany(L, 1);
+    if (luaL_getmetafield(L, 1, "__metatable") != LUA_TNIL) return 1;
+    if (!lua_istable(L, 1) || !lua_getmetatable(L, 1)) lua_pushnil(L);
+    return 1;
+}
+
+/* A finalizer runs with hooks off, and at a moment that differs from run to run. */
+static int set_metatable(lua_State *L) {
+    lua_settop(L, 2);
+    lua_pushliteral(L, "__gc");
+    if (lua_istable(L, 2) && lua_rawget(L, 2) != LUA_TNIL)
+        lp_raise(L, "scripts cannot use __gc; clean up in a state's exit, or with __close");
+    return call_original(L);
+}
+
+/* ---- Where the hook's own error would leave hooks off ---- */
+
+static int handle_unless_stopped(lua_State *L) {
+    if (lp_budget_of(L)->overrun[0]) return 1;
+    lua_pushvalue(L, lua_upvalueindex(1));
+    lua_insert(L, 1);
+    lua_call(L, lua_gettop(L) - 1, 1);
+    return 1;
+}
+
+static int call_with_handler(lua_State *L) {
+    luaL_checktype(L, 2, LUA_TFUNCTION);
+    lua_pushvalue(L, 2);
+    lua_pushcclosure(L, handle_unless_stopped, 1);
+    lua_replace(L, 2);
+    return call_original(L);
+}
+
+static int finish_body(lua_State *L, int status, lua_KContext context) {
+    (void)context;
+    return status == LUA_OK || status == LUA_YIELD ? lua_gettop(L) : lua_error(L);
+}
+
+/* The protected call turns hooks on again before any __close runs. */
+static int run_body(lua_State *L) {
+    lp_meter_coroutine(L);
+    lua_pushvalue(L, lua_upvalueindex(1));
+    lua_insert(L, 1);
+    return finish_body(L, lua_pcallk(L, lua_gettop(L) - 1, LUA_MULTRET, 0, 0, finish_body), 0);
+}
+
+static int make_coroutine(lua_State *L) {
+    luaL_checktype(L, 1, LUA_TFUNCTION);
+    lp_charge(L, COROUTINE_PRICE);
+    lua_settop(L, 1);
+    lua_pushcclosure(L, run_body, 1);
+    return call_original(L);
+}
+
+/* ---- For the runtime ---- */
+
+static const struct {
+    const char *name;
+    lua_CFunction function;
+    bool for_budget;
+} guards[] = {
+    {"getmetatable", get_metatable, false},   {"setmetatable", set_metatable, false},
+    {"next", lp_frozen_next, false},          {"rawset", lp_frozen_rawset, false},
+    {"xpcall", call_with_handler, true},      {"coroutine.create", make_coroutine, true},
+    {"coroutine.wrap", make_coroutine, true},
+};
+
+int lp_guard(lua_State *L) {
+    const char *name = lua_tostring(L, 1);
+    for (size_t i = 0; i < LP_COUNT(guards); i++) {
+        if (strcmp(guards[i].name, name) != 0) continue;
+        if (guards[i].for_budget && !lp_module(L)->budget) return 1;
+        lua_pushvalue(L, lua_upvalueindex(1));
+        lua_insert(L, 1);
+        lua_pushcclosure(L, guards[i].function, 3);
+        return 1;
+    }
+    lp_push_priced(L, lua_tocfunction(L, 2), name);
+    return 1;
+}
+
+int lp_guard_strings(lua_State *L) {
+    lua_pushliteral(L, "");
+    if (!lp_module(L)->budget || !lua_getmetatable(L, -1)) return 0;
+    lua_pushvalue(L, 1);
+    lua_setfield(L, -2, "__index");
+    return 0;
+}

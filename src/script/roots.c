@@ -1,0 +1,90 @@
+#include "script/roots.h"
+
+#include "base/error.h"
+#include "script/files.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static bool is_under(const char *path, const char *root) {
+    size_t length = strlen(root);
+    if (strncmp(path, root, length) != 0) return false;
+    return path[length] == '\0' || path[length] == '/' || root[length - 1] == '/';
+}
+
+static bool is_inside(const Roots *roots, const Path *real) {
+    for (size_t i = 0; i < roots->paths.count; i++) {
+        if (is_under(real->text, roots->paths.items[i])) return true;
+    }
+    return false;
+}
+
+static bool add(Roots *roots, const Path *real, lope_error *error) {
+    if (is_inside(roots, real)) return true;
+    char *copy = lp_copy_text(roots->allocator, real->text);
+    if (copy && lp_push(roots->allocator, &roots->paths, copy)) return true;
+    lp_free_text(roots->allocator, copy);
+    return lp_no_memory(error);
+}
+
+/* False if there is nothing left to drop. */
+static bool drop_last_name(Path *path) {
+    char *slash = strrchr(path->text, '/');
+    if (strcmp(path->text, ".") == 0 || strcmp(path->text, "/") == 0) return false;
+    if (slash) {
+        slash[slash == path->text] = '\0';
+    } else {
+        memcpy(path->text, ".", sizeof ".");
+    }
+    return true;
+}
+
+static bool copy_path(Path *path, const char *text) {
+    return (size_t)snprintf(path->text, sizeof path->text, "%s", text) < sizeof path->text;
+}
+
+bool lp_roots_add_folder(Roots *roots, const char *folder, lope_error *error) {
+    Path real;
+    if (lp_real_path(folder, &real) && lp_is_folder(real.text)) return add(roots, &real, error);
+    return lp_fail(error, LOPE_ERROR_FILE, "cannot use '%s' as a root: it is not a folder", folder);
+}
+
+bool lp_roots_add_beside(Roots *roots, const char *file, lope_error *error) {
+    Path folder, real;
+    bool found = copy_path(&folder, file) && drop_last_name(&folder);
+    if (found && lp_real_path(folder.text, &real) && !add(roots, &real, error)) return false;
+    /* The file may be a link to somewhere else. */
+    return !lp_real_path(file, &real) || lp_is_folder(real.text) || add(roots, &real, error);
+}
+
+static bool refuse(const Roots *roots, const char *path, lope_error *error) {
+    char list[400] = "";
+    for (size_t i = 0; i < roots->paths.count; i++) {
+        size_t used = strlen(list);
+        (void)snprintf(list + used, sizeof list - used, "%s%s", i ? ", " : "",
+                       roots->paths.items[i]);
+    }
+    return lp_fail(error, LOPE_ERROR_FILE,
+                   "cannot read '%.400s': it is outside the roots that scripts may read (%s); add "
+                   "its folder with --root, or with lope_script_add_root",
+                   path, list[0] ? list : "none");
+}
+
+/* A file that is not there is judged by the nearest folder that is. */
+bool lp_roots_check(const Roots *roots, const char *path, lope_error *error) {
+    if (!roots) return true;
+    Path known, real;
+    if (!copy_path(&known, path))
+        return lp_fail(error, LOPE_ERROR_FILE, "cannot read '%.40s...': the name is too long",
+                       path);
+    while (!lp_real_path(known.text, &real)) {
+        if (!drop_last_name(&known)) return refuse(roots, path, error);
+    }
+    return is_inside(roots, &real) || refuse(roots, path, error);
+}
+
+void lp_roots_free(Roots *roots) {
+    for (size_t i = 0; i < roots->paths.count; i++)
+        lp_free_text(roots->allocator, roots->paths.items[i]);
+    lp_free_array(roots->allocator, &roots->paths);
+}

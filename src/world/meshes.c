@@ -1,0 +1,65 @@
+/* Replacing meshes under movers that stand on them. */
+#include "base/def.h"
+#include "world/world.h"
+
+/* Metres above and below a mover within which its ground is looked for. */
+#define FARTHEST_GROUND 1000.0
+
+static bool make_mesh(lope_world *world, lope_solid handle, lope_mesh_def def, Mesh **mesh,
+                      lope_error *error) {
+    const Solid *solid = lp_store_find(&world->scenery.store, handle);
+    if (!solid)
+        return lp_fail(error, LOPE_ERROR_STALE, "a mesh has been removed, or is not this world's");
+    if (!solid->mesh) return lp_refuse(error, "one of the solids is not a mesh");
+    def.scale = solid->mesh->scale;
+    *mesh = lp_mesh_create(&def, &world->allocator, error);
+    return *mesh != NULL;
+}
+
+static Ray cast(const Solid *solid, lope_point from, lope_vec direction, double length) {
+    Ray ray = {.from = from, .direction = direction, .length = length};
+    lp_solid_cast(solid, &ray);
+    return ray;
+}
+
+/* Triangles have no inside, so a mover under risen ground would fall for ever. */
+static void keep_on_top(lope_world *world, Mover *mover, const Solid *ground) {
+    lope_vec up = mover_up(mover);
+    lope_point head = vec_add_scaled(mover->stance.feet, up, mover->size.height);
+    Ray ray = cast(ground, head, vec_negate(up), FARTHEST_GROUND);
+    if (ray.solid.id && ray.length >= mover->size.height) return;
+    if (!ray.solid.id) ray = cast(ground, head, up, FARTHEST_GROUND);
+    if (!ray.solid.id) return;
+    lope_point feet = vec_add_scaled(ray.from, ray.direction, ray.length);
+    lope_mover_teleport(world, mover->handle, feet, NULL, NULL);
+}
+
+static void keep_movers_on_top(lope_world *world, lope_solid mesh) {
+    for (size_t i = 0; i < world->movers.count; i++) {
+        Mover *mover = world->movers.items[i];
+        if (mover->handle.id && lope_mover_ground(world, mover->handle).id == mesh.id)
+            keep_on_top(world, mover, lp_store_find(&world->scenery.store, mesh));
+    }
+}
+
+bool lope_world_replace_meshes(lope_world *world, const lope_solid *solids, size_t count,
+                               const lope_mesh_def *given, lope_error *error) {
+    lope_mesh_def def = lope_mesh_defaults();
+    if (!lp_check_given(world, "the world", error) ||
+        !lp_def_take(&def, given, "lope_mesh_def", error))
+        return false;
+    if (count == 0) return true;
+    if (!lp_check_given(solids, "meshes", error)) return false;
+    Mesh **meshes = lp_alloc(&world->allocator, count, sizeof(Mesh *));
+    if (!meshes) return lp_no_memory(error);
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++)
+        ok = make_mesh(world, solids[i], def, &meshes[i], error);
+    ok = ok && (lp_store_swap_meshes(&world->scenery.store, solids, meshes, count) ||
+                lp_no_memory(error));
+    for (size_t i = 0; i < count; i++) lp_mesh_destroy(meshes[i], &world->allocator);
+    lp_free(&world->allocator, (void *)meshes, count, sizeof(Mesh *));
+    if (ok) lope_world_solids_changed(world);
+    for (size_t i = 0; ok && i < count; i++) keep_movers_on_top(world, solids[i]);
+    return ok;
+}
