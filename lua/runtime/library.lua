@@ -26,6 +26,7 @@ local library = {}
 ---@field texts table<string, string> by path
 ---@field stock table<string, runtime.Behaviour> those in use
 ---@field loading runtime.Load? the load whose files are running now
+---@field listed boolean? the watch knows every file in use
 
 ---@class runtime.Load
 ---@field library runtime.Library
@@ -48,6 +49,7 @@ function library.commit(load)
   for key, entry in pairs(load.entries) do
     if entry then
       load.library.entries[key], load.library.texts[entry.path] = entry, entry.text
+      load.library.listed = false
     end
   end
 end

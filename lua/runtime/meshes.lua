@@ -20,6 +20,7 @@ function meshes.enrol(context, path, solid, digest)
     file.digest, file.stamp = 0, nil
   end
   file.solids[solid], context.meshes[path] = true, file
+  context.library.listed = false
 end
 
 ---@return any[] solids in an order that is the same in every run

@@ -232,7 +232,7 @@ local function note_refusals(round, sights)
       kept[path] = nil
     end
   end
-  context.sights = kept
+  context.sights, context.library.listed = kept, false
   return messages
 end
 

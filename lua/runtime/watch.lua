@@ -3,39 +3,28 @@
 
 local native = require "runtime.native"
 local reload = require "runtime.reload"
+local values = require "runtime.values"
 
 local watch = {}
 
 ---@class runtime.Watch
----@field paths string[] of this round
----@field count integer of those
----@field looked integer how many of those have had their look
+---@field paths string[] in order, so that a file keeps its time in the round when others come
 ---@field elapsed number of this round
 ---@field waited number? since a change was seen
 
 -- Rounds to wait for a file that is missing, or is still being written.
-local PATIENCE = 0.8
+local PATIENCE = 0.5
 local MISSING = 0
 
 ---@return runtime.Watch
-function watch.new() return { paths = {}, count = 0, looked = 0, elapsed = 1 } end
+function watch.new() return { paths = {}, elapsed = 0 } end
 
-local function add(self, path)
-  self.count = self.count + 1
-  self.paths[self.count] = path
-end
-
-local function begin_round(self, context)
-  self.count, self.looked, self.elapsed = 0, 0, 0
+local function list_files(self, context)
   for path in pairs(context.library.texts) do
     reload.sight(context, path)
   end
-  for path in pairs(context.sights) do
-    add(self, path)
-  end
-  for path in pairs(context.meshes) do
-    add(self, path)
-  end
+  self.paths = values.sorted(values.merge(context.sights, context.meshes))
+  context.library.listed = true
 end
 
 ---@return boolean suspect its stamp does not vouch for it
@@ -54,11 +43,10 @@ local function has_changed(context, path)
 end
 
 local function look_on(self, context, rounds)
-  if self.elapsed >= 1 or rounds >= 1 then begin_round(self, context) end
-  self.elapsed = self.elapsed + rounds
-  while self.looked < self.count * math.min(self.elapsed, 1) do
-    self.looked = self.looked + 1
-    if has_changed(context, self.paths[self.looked]) then return true end
+  local count, from, to = #self.paths, self.elapsed, self.elapsed + math.min(rounds, 1)
+  self.elapsed = to % 1
+  for index = math.floor(from * count), math.floor(to * count) - 1 do
+    if has_changed(context, self.paths[index % count + 1]) then return true end
   end
   return false
 end
@@ -67,9 +55,7 @@ end
 ---@return table<string, true>? suspects nil to wait longer
 local function gather(self, context)
   local suspects = {}
-  begin_round(self, context)
-  for index = 1, self.count do
-    local path = self.paths[index]
+  for _, path in ipairs(self.paths) do
     local suspect, unfinished = inspect(context, path)
     if unfinished and self.waited < PATIENCE then return nil end
     local exporting = unfinished and context.meshes[path] and native.stamp(path) ~= MISSING
@@ -83,6 +69,7 @@ end
 ---@return table<string, true>? suspects the files to read now
 function watch.poll(context, rounds)
   local self = context.watch
+  if not context.library.listed then list_files(self, context) end
   if not self.waited and not look_on(self, context, rounds) then return nil end
   self.waited = (self.waited or 0) + rounds
   local suspects = gather(self, context)

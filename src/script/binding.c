@@ -1,6 +1,7 @@
 #include "script/binding.h"
 
 #include "script/arguments.h"
+#include "script/budget.h"
 #include "script/prices.h"
 #include "script/runtime.h"
 
@@ -59,6 +60,8 @@ void lp_raise(lua_State *L, const char *format, ...) {
     (void)vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
     const char *name = function_name(L);
+    const Module *module = lp_module(L); /* NULL under a read-only table's metamethod */
+    if (module) lp_charge_for_error(module->budget);
     luaL_checkstack(L, 3, NULL);
     lp_push_where(L);
     lua_pushfstring(L, "%s%s%s", name ? name : "", name ? ": " : "", message);

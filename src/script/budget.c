@@ -6,8 +6,10 @@
 
 enum {
     STRIDE = 1000,            /* instructions between two calls of the hook */
+    CALL_PRICE = 20,          /* of any C function; the dear ones add their own */
+    ERROR_PRICE = 3000,       /* a message may search for the nearest name */
     LARGE_BLOCK = 1024,       /* bytes; filling a smaller one takes no time to speak of */
-    BYTES_AN_INSTRUCTION = 32 /* copied in about the time of one */
+    BYTES_AN_INSTRUCTION = 16 /* copied in about the time of one */
 };
 
 /* Far beyond any run, and far from overflowing. */
@@ -17,7 +19,12 @@ enum {
 static void on_count(lua_State *L, lua_Debug *running);
 
 static void count_by(lua_State *L, int stride) {
-    lua_sethook(L, on_count, stride ? LUA_MASKCOUNT : 0, stride);
+    lua_sethook(L, on_count, stride ? LUA_MASKCOUNT | LUA_MASKCALL : 0, stride);
+}
+
+/* Most callbacks end within a stride, and are spared a hook on each of their calls. */
+static void start_counting(const Budget *budget) {
+    lua_sethook(budget->meter.thread, on_count, budget->allowance ? LUA_MASKCOUNT : 0, STRIDE);
 }
 
 static void count_as_usual(const Budget *budget) {
@@ -146,9 +153,13 @@ static bool needs_check(const Budget *budget) {
 }
 
 static void on_count(lua_State *L, lua_Debug *running) {
-    (void)running;
     Budget *budget = lp_budget_of(L);
+    if (running->event != LUA_HOOKCOUNT) {
+        if (lua_getinfo(L, "S", running) && running->what[0] == 'C') budget->used += CALL_PRICE;
+        return;
+    }
     budget->used += (uint64_t)lua_gethookcount(L);
+    if (!(lua_gethookmask(L) & LUA_MASKCALL)) count_as_usual(budget);
     if (needs_check(budget)) check(L, budget, 0);
 }
 
@@ -160,6 +171,10 @@ void lp_charge(lua_State *L, double instructions) {
         budget->used += (uint64_t)(instructions > left ? left + 1 : instructions);
     }
     if (needs_check(budget)) check(L, budget, 1);
+}
+
+void lp_charge_for_error(Budget *budget) {
+    if (budget) spend(budget, ERROR_PRICE);
 }
 
 double lp_budget_left(const Budget *budget) {
@@ -185,7 +200,7 @@ static void renew(Budget *budget, uint64_t allowances) {
     meter->deadline = meter->allowed ? budget->used + meter->allowed : ENDLESS;
     if (meter->deadline > meter->ceiling) meter->deadline = meter->ceiling;
     forgive(budget);
-    count_as_usual(budget);
+    start_counting(budget);
 }
 
 Meter lp_budget_enter(Budget *budget, lua_State *thread) {

@@ -49,6 +49,7 @@ int lp_run_metered(lua_State *L);
 
 /* Charges for work in C, and raises if there is not that much left. */
 void lp_charge(lua_State *L, double instructions);
+void lp_charge_for_error(Budget *budget); /* takes NULL, and does not raise */
 double lp_budget_left(const Budget *budget);
 
 /* Makes a coroutine count. */

@@ -1,4 +1,4 @@
-#include "script/pattern.h"
+#include "pattern.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -201,6 +201,7 @@ static const Price prices[] = {
     {"utf8.offset", 0, 0.5, characters_passed},
 
     {"lope.camera_settings", 1000, 0, NULL},
+    {"lope.frame", 100, 0, NULL},
     {"lope.path", 2000, 500000, points_via},
     {"lope.settings", 3000, 0, NULL},
     {"lope.world", 5000, 0, NULL},
@@ -231,6 +232,7 @@ static const Price prices[] = {
     {"mover:follow", 100, 10, points_given},
     {"mover:go_to", 50, 0, NULL},
     {"mover:predict", 200, 2000, seconds_ahead},
+    {"mover:sees", 200, 0, NULL},
     {"mover:send", 200, 0, NULL},
     {"mover:teleport", 500, 0, NULL},
 };

@@ -9,7 +9,7 @@
 #include <stdio.h>
 
 /* Seconds of wall time: in which every file is looked at once, and at least between two polls. */
-#define WATCH_ROUND 0.12
+#define WATCH_ROUND 0.2
 #define POLL_GAP 0.005
 
 /* A behaviour may step a world of its own, and Lua counts C calls afresh on each world's thread.
