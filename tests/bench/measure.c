@@ -1,7 +1,8 @@
 #include "measure.h"
 
+#include "support.h"
+
 #include <math.h>
-#include <time.h>
 
 typedef struct Track {
     Body body;
@@ -9,19 +10,12 @@ typedef struct Track {
     bool went_off;
 } Track;
 
-/* The thread's own time leaves out the spells in which another process has the core. */
-static double now_ns(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
-}
-
 /* Never inlined, so that a profiler can pick out by this name exactly what is timed. */
 __attribute__((noinline)) static double timed_step(const Row *row, void *scene,
                                                    const Point *wanted) {
-    double start = now_ns();
+    double start = processor_ns();
     row->step(scene, wanted);
-    return now_ns() - start;
+    return processor_ns() - start;
 }
 
 static void follow(Track *track, const Workload *workload, Body body) {

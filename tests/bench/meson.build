@@ -37,9 +37,16 @@ if jolt_prefix != ''
 endif
 
 executable(
-  'bench',
+  'walk',
   bench_sources,
   c_args: lope_args + bench_args,
   link_with: bench_libraries,
+  dependencies: [lope_script_dep, lope_dep, maths],
+)
+
+executable(
+  'watch',
+  ['support.c', 'watch.c'],
+  c_args: lope_args + bench_args,
   dependencies: [lope_script_dep, lope_dep, maths],
 )

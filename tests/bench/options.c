@@ -8,7 +8,7 @@
 
 enum { MAX_TICKS = 1000000 };
 
-static const char usage[] = "usage: bench [OPTION...]\n"
+static const char usage[] = "usage: scripts/bench walk [OPTION...]\n"
                             "  --level FILE   also walk on this OBJ level\n"
                             "  --only NAME    one workload: terrain or level\n"
                             "  --row NAME     one row: jolt, biped, quadruped or rest\n"

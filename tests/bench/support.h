@@ -8,6 +8,9 @@
 
 _Noreturn void die(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+/* The thread's own time, which leaves out the spells in which another process has the core. */
+double processor_ns(void);
+
 /* Zeroed. */
 void *allocate(size_t count, size_t size);
 
