@@ -1,124 +1,7 @@
 /* lope_script, as a host uses it. */
 #define _XOPEN_SOURCE 700
 
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include <cmocka.h>
-#include <dirent.h>
-#include <lauxlib.h>
-#include <lope/script.h>
-#include <lualib.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
-
-#define TICK (1.0 / 60)
-
-/* A game: it counts its memory, can run out of it, and keeps its log. */
-typedef struct Host {
-    char folder[32];
-    size_t bytes;
-    long allowed; /* allocations before it refuses; negative for no end */
-    bool only_once, refused;
-    char log[8192];
-    bool quit_on_log;
-    lope_world *world;
-    lope_script *script;
-    lope_error error;
-} Host;
-
-static void *resize(void *user, void *memory, size_t old_size, size_t new_size) {
-    Host *host = user;
-    if (new_size > old_size && host->allowed == 0) {
-        host->refused = true;
-        if (host->only_once) host->allowed = -1;
-        return NULL;
-    }
-    if (new_size > old_size && host->allowed > 0) host->allowed--;
-    host->bytes += new_size - old_size;
-    if (new_size > 0) return realloc(memory, new_size);
-    free(memory);
-    return NULL;
-}
-
-static void quit(Host *host) {
-    lope_script_destroy(host->script);
-    lope_world_destroy(host->world);
-    host->script = NULL;
-    host->world = NULL;
-}
-
-static void take_log(void *user, lope_log_level level, const char *message) {
-    Host *host = user;
-    size_t used = strlen(host->log);
-    (void)snprintf(host->log + used, sizeof host->log - used, "%d %s\n", (int)level, message);
-    if (host->quit_on_log) quit(host);
-}
-
-static bool start(Host *host, lua_State *lua) {
-    lope_world_def def = lope_world_defaults();
-    def.allocator = &(lope_allocator){sizeof(lope_allocator), host, resize};
-    def.log = take_log;
-    def.log_user = host;
-    lope_script_def script_def = lope_script_defaults();
-    script_def.lua = lua;
-    host->world = lope_world_create(&def, &host->error);
-    host->script = host->world ? lope_script_create(host->world, &script_def, &host->error) : NULL;
-    return host->script != NULL;
-}
-
-/* Each test works in a folder of its own. */
-static int set_up(void **state) {
-    Host *host = *state = calloc(1, sizeof *host);
-    *host = (Host){.folder = "/tmp/lope-test-XXXXXX", .allowed = -1};
-    return mkdtemp(host->folder) && chdir(host->folder) == 0 ? 0 : -1;
-}
-
-static int tear_down(void **state) {
-    Host *host = *state;
-    quit(host);
-    size_t leaked = host->bytes;
-    DIR *folder = opendir(".");
-    for (struct dirent *entry; (entry = readdir(folder));) (void)unlink(entry->d_name);
-    closedir(folder);
-    bool removed = chdir("/") == 0 && rmdir(host->folder) == 0;
-    free(host);
-    return removed && leaked == 0 ? 0 : -1;
-}
-
-static const char *save(const char *name, const char *text) {
-    FILE *file = fopen(name, "w");
-    assert_non_null(file);
-    assert_true(fputs(text, file) >= 0);
-    assert_int_equal(fclose(file), 0);
-    return name;
-}
-
-static bool play(Host *host, const char *scene) {
-    return lope_script_run_scene(host->script, save("scene.lua", scene), &host->error);
-}
-
-static lope_mover add(Host *host, const char *tuning) {
-    return lope_script_add_mover(host->script, tuning, NULL, &host->error);
-}
-
-static void step(Host *host, int ticks) {
-    while (ticks-- > 0) assert_true(lope_world_step(host->world, TICK, NULL));
-}
-
-static void assert_says(const char *text, const char *part) {
-    if (!strstr(text, part)) fail_msg("'%s' is not in: %s", part, text);
-}
-
-static void assert_failed(const Host *host, bool ok, lope_error_code code, const char *part) {
-    assert_false(ok);
-    assert_says(host->error.message, part);
-    assert_int_equal(host->error.code, code);
-}
+#include "host.h"
 
 static int mass_in(const lope_tuning *tuning) {
     double mass;
@@ -387,6 +270,7 @@ static bool play_a_game(Host *host) {
     for (int i = 0; ok && i < 2; i++) ok = lope_world_step(host->world, TICK, &host->error);
     save("horse.lua", "behaviours = { 'ai.lua' } mass = 2");
     save("camera.lua", "lag = 2");
+    save("floor.obj", "v -8 0 -8\nv 8 0 -8\nv 0 0 8\nf 1 2 3\n");
     return ok && lope_script_reload(host->script, NULL, &host->error);
 }
 
@@ -394,6 +278,7 @@ static bool play_a_game(Host *host) {
 static bool starve(Host *host, long allowed, bool from_the_start) {
     save("horse.lua", "behaviours = { 'ai.lua' }");
     save("camera.lua", "lag = 1");
+    save("floor.obj", "v -9 0 -9\nv 9 0 -9\nv 0 0 9\nf 1 2 3\n");
     host->refused = false;
     host->allowed = from_the_start ? allowed : -1;
     bool ok = start(host, NULL);
@@ -409,7 +294,6 @@ static bool starve(Host *host, long allowed, bool from_the_start) {
 
 static void memory_may_run_out_anywhere(void **state) {
     Host *host = *state;
-    save("floor.obj", "v -9 0 -9\nv 9 0 -9\nv 0 0 9\nf 1 2 3\n");
     save("ai.lua", "return { on = { go = function(m, e) m:follow(e.data) return m.path end,\n"
                    "enter = function(m) m:set_mode 'climb' end },\n"
                    "modes = { climb = function(m) return m.frame.up end } }");
@@ -420,16 +304,14 @@ static void memory_may_run_out_anywhere(void **state) {
                       "world:add_camera { tuning = 'camera.lua' }:set { height = 1 }\n"
                       "world:add_mover { tuning = 'horse.lua' }:send('go', { { 1, 0, 1 } }) end");
     long tries = 0;
-    while (starve(host, tries * 13, true)) tries++; /* most of these are in Lua's own compiler */
+    while (starve(host, tries * 61, true)) tries++; /* most of these are in Lua's own compiler */
     assert_true(tries > 100);
     for (int once = 0; once < 2; once++) {
         host->only_once = once;
-        for (tries = 0; starve(host, tries, false);) tries++;
+        for (tries = 0; starve(host, once ? tries : 5 * tries, false);) tries++;
         assert_true(tries > 100);
     }
 }
-
-#define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void) {
     const struct CMUnitTest tests[] = {

@@ -73,6 +73,22 @@ function files.refusal(world, ...)
   files.reloaded(world, 0)
 end
 
+-- Steps until such an event comes, for a few seconds of processor time at most.
+function files.wait_for(world, name)
+  local deadline = os.clock() + 5
+  repeat
+    local event = files.run(world, 1, name)[1]
+    if event then return event end
+  until os.clock() > deadline
+  lu.fail("no event " .. name)
+end
+
+-- An OBJ file of a square floor.
+function files.floor(height, half)
+  local corners = "v -A H -A\nv A H -A\nv A H A\nv -A H A\nf 1 2 3 4\n"
+  return (corners:gsub("[AH]", { H = height or 0, A = half or 10 }))
+end
+
 function files.near(actual, expected, margin)
   local close = actual:distance(expected) <= (margin or 1e-9)
   lu.assertTrue(close, ("%s should be %s"):format(actual, lope.vec(expected)))

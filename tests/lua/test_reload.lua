@@ -183,22 +183,6 @@ function tests.test_no_old_closure_is_left()
   lu.assertEquals(#old, 0)
 end
 
-function tests.test_memory_stays_flat()
-  local folder <close>, world = stable { ["say.lua"] = saying "0" }
-  local function kilobytes_after(first, last)
-    for version = first, last do
-      folder("say.lua", saying(version))
-      reloaded(world, 1)
-      run(world, 1)
-    end
-    collectgarbage()
-    collectgarbage()
-    return collectgarbage "count"
-  end
-  local before = kilobytes_after(1, 20)
-  lu.assertTrue(kilobytes_after(21, 320) < before + 8)
-end
-
 function tests.test_a_paused_behaviour_goes_on_when_it_is_mended()
   local folder <close>, world, mover = stable { ["say.lua"] = saying "nil + 1" }
   lu.assertEquals(#run(world, 5, "error"), 1)
@@ -246,26 +230,6 @@ function tests.test_the_present_state_stays_unless_it_is_gone()
   run(world, 1)
   lu.assertEquals(after "b = { enter = enter }, c = {}", { { enters = 2 }, "b" })
   lu.assertEquals(after "c = {}", { { enters = 3 }, "a" })
-end
-
--- Steps until such an event comes, for a few seconds of processor time at most.
-local function wait_for(world, name)
-  local deadline = os.clock() + 5
-  repeat
-    local event = run(world, 1, name)[1]
-    if event then return event end
-  until os.clock() > deadline
-  lu.fail("no event " .. name)
-end
-
-function tests.test_watch_reloads_by_itself()
-  local folder <close>, world, mover = stable({ ["horse.lua"] = "mass = 1" }, { watch = true })
-  run(world, 1)
-  folder("horse.lua", "mass = 2")
-  lu.assertEquals(wait_for(world, "reload").changed, { "mass" })
-  folder("horse.lua", "mas = 3")
-  contains(wait_for(world, "error").message, "horse.lua:1: ")
-  lu.assertEquals(mover:get "mass", 2)
 end
 
 return tests

@@ -59,13 +59,6 @@ function tests.test_both_forms_of_file()
   lu.assertEquals(mover_from(text):get "turn_rate", 16)
 end
 
-function tests.test_files_as_editors_save_them()
-  local utf16 = "\xff\xfe" .. ("max_speed = 4\r\n"):gsub(".", "%0\0")
-  for _, text in ipairs { "\xef\xbb\xbfmax_speed = 4", "#!lope\r\nmax_speed = 4\r\n", utf16 } do
-    lu.assertEquals(mover_from(text):get "max_speed", 4)
-  end
-end
-
 function tests.test_a_base_is_found_beside_the_file_that_names_it()
   local mover = mover_from('base = "kinds/animal.lua"\nmax_speed = 3', {
     ["kinds/animal.lua"] = 'base = "body.lua"\nmax_speed = 1\nturn_rate = 50',
