@@ -197,6 +197,7 @@ function World:events() end
 ---@field cut_steps integer steps that were cut to 0.25 s
 ---@field gathers integer times that a mover asked for the shapes round it
 ---@field bad_shapes integer shapes from the host that were left out
+---@field solid_changes integer times that a solid was added, removed, replaced or first moved
 ---@field solver_limits integer times that a solver stopped at its bound
 
 ---@return lope.Stats

@@ -6,14 +6,14 @@ local shell = {}
 
 local PROGRAMS = { lope = "/src/cli/lope", ["lope-play"] = "/src/play/lope-play" }
 
--- Ends a command that would go on for ever, a moment after it first prints. It fails if that
--- command has ended by itself with a fault.
+-- Ends a command that would go on for ever, once it has printed or had a second. It fails if
+-- that command has ended by itself with a fault.
 local ENDLESS = [[
 endless() {
   : >.printed
   "$@" >.printed 2>&1 &
   tries=0
-  while [ ! -s .printed ] && [ $((tries += 1)) -lt 100 ] && kill -0 $! 2>/dev/null; do
+  while [ ! -s .printed ] && [ $((tries += 1)) -lt 20 ] && kill -0 $! 2>/dev/null; do
     sleep 0.05
   done
   sleep 0.3
@@ -23,9 +23,9 @@ endless() {
 }
 ]]
 
-local function has(program)
-  return system.run({ "test", "-x", system.build .. PROGRAMS[program] }).status == 0
-end
+-- The window meets nothing of the desktop. Graphics drivers leak, which is no fault of Lope's.
+local OFF_SCREEN = "SDL_VIDEODRIVER=offscreen LSAN_OPTIONS=detect_leaks=0"
+  .. " DBUS_SESSION_BUS_ADDRESS=unix:path=no-bus DBUS_SYSTEM_BUS_ADDRESS=unix:path=no-bus "
 
 local function environment()
   local build, folders = system.quote(system.build), {}
@@ -73,9 +73,24 @@ local function check_synopsis(line, folder)
   end
 end
 
+-- A watch outlives a bad file, so the command must also succeed without it.
 local function ending(line)
-  if line:find "^lope%-play " then return "SDL_VIDEODRIVER=offscreen endless " .. line end
-  return line:find "^lope .*%-%-watch" and "endless " .. line or line
+  if line:find "^lope%-play " then
+    return OFF_SCREEN .. line .. (line:find "%-%-screenshot" and "" or " --screenshot shot.png")
+  end
+  if not line:find "^lope .* %-%-watch" then return line end
+  return ("%s >/dev/null && endless %s"):format(line:gsub(" %-%-watch", ""), line)
+end
+
+local window_trouble
+
+-- Why no window can be drawn here, or false.
+local function lacks_window(folder)
+  if window_trouble == nil then
+    local out, status = shell.run(ending "lope-play examples/meadow/meadow.lua", folder)
+    window_trouble = status ~= 0 and "needs lope-play, and OpenGL: " .. out:match "[^\n]*"
+  end
+  return window_trouble
 end
 
 -- `...` in what is shown stands for any text.
@@ -89,8 +104,8 @@ end
 local function run_command(line, shown, page)
   line = line:gsub("%s+#[^\n]*", "")
   if line:find "^%s*$" or line:find "^#" or is_run_elsewhere(line) then return end
-  if line:find "^lope%-play" and not has "lope-play" then
-    page.left_out = "lope-play is not built"
+  if line:find "^lope%-play" and lacks_window(page.folder) then
+    page.left_out = window_trouble
   elseif is_synopsis(line) then
     check_synopsis(line, page.folder)
   elseif shown and shown ~= "" then
