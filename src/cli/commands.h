@@ -11,6 +11,14 @@ typedef struct Command {
     int (*main)(char **words); /* those after the name, ending in NULL */
 } Command;
 
-extern const Command run_command;
+extern const Command run_command, reach_command, check_command, settings_command;
+
+/* The tick rates that a world takes. */
+#define MIN_HZ 4
+#define MAX_HZ 10000
+
+static inline int exit_status(bool ok) {
+    return ok ? 0 : EXIT_FAULT;
+}
 
 #endif

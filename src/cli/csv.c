@@ -7,21 +7,28 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* A spreadsheet would run such a cell, quoted or not. */
+static bool is_formula(const char *text) {
+    char first = text[strspn(text, " \"")];
+    return first && strchr("=+-@", first);
+}
+
+/* Where the comma is the decimal mark, a spreadsheet starts a new cell at each semicolon, also
+ * inside these quotes. */
 static void put_text(FILE *file, const char *text) {
-    /* A spreadsheet would run such a name as a formula, quoted or not. */
-    char first = text[strspn(text, " ")];
-    bool formula = first && strchr("=+-@", first);
-    if (!formula && !strpbrk(text, ",;\"")) {
+    if (!is_formula(text) && !strpbrk(text, ",;\"")) {
         put(file, "%s", text);
         return;
     }
-    put(file, "\"%s", formula ? "'" : "");
-    for (; *text; text++) put(file, "%s%c", *text == '"' ? "\"" : "", *text);
+    put(file, "\"");
+    for (const char *next = text; *next; next++) {
+        if ((next == text || next[-1] == ';') && is_formula(next)) put(file, "'");
+        put(file, "%s%c", *next == '"' ? "\"" : "", *next);
+    }
     put(file, "\"");
 }
 
-/* Scripts name modes and gaits. */
-static void put_unclean(FILE *file, const char *text) {
+void csv_text(FILE *file, const char *text) {
     char *clean = text_clean(text);
     put_text(file, clean);
     free(clean);
@@ -44,12 +51,12 @@ void csv_row(FILE *file, double time, const Track *track) {
     put(file, ",%.4f,%.4f,%.4f,%.3f,%.4f,%.3f,%d,%d,", rounded(now->position.x, 4),
         rounded(now->position.y, 4), rounded(now->position.z, 4), rounded(now->heading, 3),
         rounded(now->speed, 4), rounded(now->yaw_rate, 3), now->pivoting, now->grounded);
-    put_unclean(file, now->mode);
+    csv_text(file, now->mode);
     put(file, ",%s,", now->order ? now->order : "");
     if (isfinite(now->goal_distance)) put(file, "%.4f", now->goal_distance);
     put(file, ",%zu,%.3f,%.3f,%.3f,", track->id, rounded(now->bend, 3), rounded(now->lean, 3),
         rounded(now->pitch, 3));
-    put_unclean(file, now->gait);
+    csv_text(file, now->gait);
     put(file, ",%.4f", fmod(rounded(now->stride_phase, 4), 1));
     put_direction(file, now->frame.up);
     put_direction(file, now->frame.forward);

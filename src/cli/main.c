@@ -1,51 +1,84 @@
 #include "commands.h"
-#include "list.h"
 
 #include <lope/lope.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const Command *const commands[] = {&run_command};
+static const Command *const commands[] = {&run_command, &reach_command, &check_command,
+                                          &settings_command};
 
-static void print_usage(FILE *file) {
+static const char shared_help[] =
+    "Every command takes these:\n"
+    "  --root DIR        let scripts name files under this folder too; repeatable\n"
+    "  --budget N        Lua instructions for one callback (default: 1e7; 0: no limit)\n"
+    "  --memory MB       the most that scripts may hold (default: 256)\n"
+    "  --help, --version\n"
+    "\n"
+    "An output FILE of - is standard output. Exit status: 0 for success, 1 for a fault\n"
+    "in the files or a goal missed, 2 for wrong usage.\n";
+
+/* Of one command, or of all for NULL. */
+static void print_usage(FILE *file, const Command *only) {
     for (size_t i = 0; i < COUNT(commands); i++)
-        put(file, "%s lope %s %s\n", i ? "      " : "usage:", commands[i]->name,
-            commands[i]->usage);
-    put(file, "       lope --help | --version\n");
+        if (!only || only == commands[i])
+            put(file, "%s lope %s %s\n", i && !only ? "      " : "usage:", commands[i]->name,
+                commands[i]->usage);
+    if (!only) put(file, "       lope help [COMMAND] | --help | --version\n");
 }
 
-static void print_help(void) {
-    print_usage(stdout);
-    for (size_t i = 0; i < COUNT(commands); i++) put(stdout, "\n%s", commands[i]->help);
-    put(stdout, "\nExit status: 0 for success, 1 for a fault in the files or a goal missed,\n"
-                "2 for wrong usage.\n");
+static int print_help(const Command *only) {
+    print_usage(stdout, only);
+    for (size_t i = 0; i < COUNT(commands); i++)
+        if (!only || only == commands[i]) put(stdout, "\n%s", commands[i]->help);
+    put(stdout, "\n%s", shared_help);
+    return EXIT_SUCCESS;
 }
 
-static bool asks_for_help(char **words) {
-    for (; *words && strcmp(*words, "--") != 0; words++)
-        if (strcmp(*words, "--help") == 0 || strcmp(*words, "-h") == 0) return true;
-    return false;
+static int print_version(void) {
+    put(stdout, "lope %s\n", lope_version());
+    return EXIT_SUCCESS;
+}
+
+static int wrong_usage(const Command *command) {
+    print_usage(stderr, command);
+    if (command) put(stderr, "'lope %s --help' says more.\n", command->name);
+    return EXIT_USAGE;
+}
+
+static const Command *find_command(const char *name) {
+    for (size_t i = 0; name && i < COUNT(commands); i++)
+        if (strcmp(name, commands[i]->name) == 0) return commands[i];
+    return NULL;
+}
+
+static int unknown_command(const char *word) {
+    Words known = {0};
+    for (size_t i = 0; i < COUNT(commands); i++) LIST_ADD(known, commands[i]->name);
+    LIST_ADD(known, "--help");
+    LIST_ADD(known, "--version");
+    complain_unknown(*word == '-' ? "option" : "command", word, &known);
+    free(known.at);
+    return wrong_usage(NULL);
+}
+
+static int help_with(const char *topic) {
+    if (!topic || strcmp(topic, "help") == 0) return print_help(NULL);
+    return find_command(topic) ? print_help(find_command(topic)) : unknown_command(topic);
 }
 
 static int dispatch(char **words) {
-    if (!*words) return EXIT_USAGE;
-    if (asks_for_help(words)) {
-        print_help();
-        return EXIT_SUCCESS;
-    }
-    if (strcmp(*words, "--version") == 0) {
-        put(stdout, "lope %s\n", lope_version());
-        return EXIT_SUCCESS;
-    }
-    for (size_t i = 0; i < COUNT(commands); i++)
-        if (strcmp(*words, commands[i]->name) == 0) return commands[i]->main(words + 1);
-    complain("unknown %s '%s'", **words == '-' ? "option" : "command", *words);
-    return EXIT_USAGE;
+    if (!*words) return wrong_usage(NULL);
+    const Command *command = find_command(*words);
+    if (has_word(words, "--help") || has_word(words, "-h")) return print_help(command);
+    if (has_word(words, "--version")) return print_version();
+    if (strcmp(*words, "help") == 0) return help_with(words[1]);
+    if (!command) return unknown_command(*words);
+    int status = command->main(words + 1);
+    return status == EXIT_USAGE ? wrong_usage(command) : status;
 }
 
 int main(int argc, char **argv) {
     int status = argc > 0 ? dispatch(argv + 1) : EXIT_USAGE;
-    if (status == EXIT_USAGE) print_usage(stderr);
     if (fflush(stdout) == 0 && !ferror(stdout)) return status;
     complain("cannot write to standard output");
     return EXIT_FAULT;

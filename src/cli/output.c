@@ -13,14 +13,14 @@ static bool same_node(const struct stat *a, const struct stat *b) {
     return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
 
-bool same_file(const char *a, const char *b) {
+static bool same_file(const char *a, const char *b) {
     if (!a || !b) return false;
     struct stat first, second;
     if (stat(a, &first) != 0 || stat(b, &second) != 0) return strcmp(a, b) == 0;
     return same_node(&first, &second) && !S_ISCHR(first.st_mode);
 }
 
-bool output_is_stdout(const Output *output) {
+static bool output_is_stdout(const Output *output) {
     if (!output->path) return false;
     if (strcmp(output->path, "-") == 0) return true;
     struct stat file, out;
@@ -100,7 +100,7 @@ static bool cannot_write(const Output *output) {
     return complain("cannot write %s: %s", output->path, strerror(errno));
 }
 
-bool output_open(Output *output) {
+static bool output_open(Output *output) {
     if (!output->path) return true;
     if (can_write(output)) output->draft = tmpfile();
     return output->draft || cannot_write(output);
@@ -112,11 +112,36 @@ static bool deliver(const Output *output) {
     return replace_through_links(output->path, output->draft);
 }
 
-bool output_keep(Output *output) {
+static bool output_keep(Output *output) {
     return !output->draft || deliver(output) || cannot_write(output);
 }
 
-void output_close(Output *output) {
+static void output_close(Output *output) {
     if (output->draft) (void)fclose(output->draft);
     output->draft = NULL;
+}
+
+bool outputs_spare(const Outputs *outputs, const char *input, const char *kind) {
+    if (same_file(outputs->svg.path, outputs->csv.path))
+        return complain("--svg and --csv both name %s", outputs->svg.path);
+    if (same_file(input, outputs->svg.path) || same_file(input, outputs->csv.path))
+        return complain("%s is the %s, and cannot be an output too", input, kind);
+    return true;
+}
+
+bool outputs_open(Outputs *outputs) {
+    return output_open(&outputs->svg) && output_open(&outputs->csv);
+}
+
+bool outputs_keep(Outputs *outputs) {
+    return output_keep(&outputs->svg) && output_keep(&outputs->csv);
+}
+
+void outputs_close(Outputs *outputs) {
+    output_close(&outputs->svg);
+    output_close(&outputs->csv);
+}
+
+FILE *outputs_commentary(const Outputs *outputs) {
+    return output_is_stdout(&outputs->svg) || output_is_stdout(&outputs->csv) ? stderr : stdout;
 }

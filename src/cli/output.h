@@ -11,15 +11,20 @@ typedef struct Output {
     FILE *draft;
 } Output;
 
+typedef struct Outputs {
+    Output svg, csv;
+} Outputs;
+
+/* Complains if the two are one file, or if either is the `input`, which is a `kind` of file. */
+bool outputs_spare(const Outputs *outputs, const char *input, const char *kind);
+
 /* Each complains if it fails, and does nothing to an output with no path. Opening finds out
- * whether the path can be written, before any time is spent on it. */
-bool output_open(Output *output);
-bool output_keep(Output *output);
-void output_close(Output *output);
+ * whether the paths can be written, before any time is spent on them. */
+bool outputs_open(Outputs *outputs);
+bool outputs_keep(Outputs *outputs);
+void outputs_close(Outputs *outputs);
 
-bool output_is_stdout(const Output *output);
-
-/* Whether two paths, which may be NULL, name one file. */
-bool same_file(const char *a, const char *b);
+/* Where lines for people go: standard output, unless an output has taken it. */
+FILE *outputs_commentary(const Outputs *outputs);
 
 #endif

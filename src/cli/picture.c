@@ -24,11 +24,7 @@
 #define LEVEL_ZOOM 1.8      /* the whole level is shown if that shrinks the trails by no more */
 #define LEAST_TOP_SPEED 1.0 /* m/s */
 
-static const char styles[] =
-    "text{font:13px system-ui,'Segoe UI',Helvetica,Arial,sans-serif;fill:" INK "}\n"
-    ".title{font-size:20px;font-weight:600}.name{font-weight:600}\n"
-    ".small{font-size:12px;font-weight:400;fill:" FAINT_INK "}\n"
-    ".middle{text-anchor:middle}.end{text-anchor:end}\n"
+static const char styles[] = TEXT_STYLES
     "path{stroke-linejoin:round;stroke-linecap:round}\n"
     ".floor,.steep{stroke-width:.6}\n"
     ".wall{fill:none;stroke:#4b535c;stroke-width:1.5}.ball{stroke:#4b535c;stroke-width:1.5}\n"
@@ -144,11 +140,8 @@ static double top_speed_of(const Recording *recording) {
 }
 
 static void open_page(FILE *file, double height, const char *title, const View *view) {
-    put(file,
-        "<?xml version='1.0' encoding='UTF-8'?>\n"
-        "<svg xmlns='http://www.w3.org/2000/svg' xmlns:xlink='http://www.w3.org/1999/xlink' "
-        "width='%g' height='%g' viewBox='0 0 %g %g'>\n<title>",
-        PAGE_WIDTH, height, PAGE_WIDTH, height);
+    svg_open(file, PAGE_WIDTH, height);
+    put(file, "<title>");
     svg_escape(file, title, SIZE_MAX);
     put(file, "</title>\n<style>\n%s%s</style>\n<defs>\n%s%s<clipPath id='map'>", styles,
         view->oblique ? oblique_styles : "", symbols, view->oblique ? lit_ball : "");

@@ -1,61 +1,136 @@
 /* lope run: plays a scene with no window, and reports what its movers did. */
+#include "clock.h"
 #include "commands.h"
 #include "output.h"
 #include "picture.h"
+#include "progress.h"
 #include "recording.h"
 #include "text.h"
+#include "watch.h"
 
-#include <lope/script.h>
 #include <math.h>
 #include <stdlib.h>
 
 #define TIME_LIMIT 120.0    /* s, without --seconds */
 #define PATIENCE 10.0       /* idle s that end a run: a behaviour may rest between orders */
 #define MAX_SECONDS 86400.0 /* a day */
-#define TICK_SLACK 1e-6     /* ticks: 0.1 s at 30 Hz is 3 of them, however it is rounded */
+#define MAX_LAG 0.25        /* s that real time makes up for; a longer stall is let go */
 
 typedef struct Run {
     const char *scene;
     double seconds; /* NaN: until every order is done */
     double hz;
-    Output svg, csv;
+    bool live; /* --watch */
+    Sandbox sandbox;
+    Outputs outputs;
+    Watch watch;
+    Stage stages[2]; /* a saved scene is loaded beside the one that plays, in case it is bad */
+    Stage *stage;
+    lope_error fault; /* of the last load; empty if it was good */
 } Run;
+
+/* One playing of the scene. */
+typedef struct Take {
+    Recording recording;
+    size_t quiet, idle; /* ticks in a row */
+    double origin;      /* on the wall clock: when the world's time was 0 */
+    double next_look;   /* likewise, at the scene's file */
+    size_t cured;       /* errors that came before the last reload */
+    bool replaced;      /* by a newer scene */
+} Take;
 
 static bool read_run(char **words, Run *run) {
     const Option options[] = {
         {"--seconds", .number = &run->seconds, .max = MAX_SECONDS},
-        {"--hz", .number = &run->hz, .min = 4, .max = 10000},
-        {"--svg", .file = &run->svg.path},
-        {"--csv", .file = &run->csv.path},
+        {"--hz", .number = &run->hz, .min = MIN_HZ, .max = MAX_HZ},
+        {"--svg", .file = &run->outputs.svg.path},
+        {"--csv", .file = &run->outputs.csv.path},
+        {"--watch", .flag = &run->live},
     };
-    if (!read_options(words, options, COUNT(options), "scene", &run->scene)) return false;
-    if (same_file(run->svg.path, run->csv.path))
-        return complain("--svg and --csv both name %s", run->svg.path);
-    if (same_file(run->scene, run->svg.path) || same_file(run->scene, run->csv.path))
-        return complain("%s is the scene, and cannot be an output too", run->scene);
+    Words operands = {0};
+    bool ok = sandbox_read_words(&run->sandbox, words, options, COUNT(options), &operands) &&
+              take_operand(&operands, "scene", &run->scene) &&
+              outputs_spare(&run->outputs, run->scene, "scene");
+    free(operands.at);
+    return ok;
+}
+
+/* The stage before is kept until the next load, since a recording may still refer to it. */
+static bool load(Run *run) {
+    Stage *spare = &run->stages[run->stage == &run->stages[0]];
+    stage_close(spare);
+    run->fault = (lope_error){0};
+    if (!stage_open(spare, &run->sandbox, run->hz, &run->fault) ||
+        !lope_script_run_scene(spare->script, run->scene, &run->fault))
+        return show_fault(run->fault.message);
+    run->stage = spare;
     return true;
 }
 
-/* Quiet ticks are recorded only once something follows them, so the wait at the end leaves no
- * trace in the table or the picture. */
-static bool play(const Run *run, Recording *recording, lope_error *error) {
-    bool until_done = isnan(run->seconds);
-    size_t ticks = (size_t)ceil((until_done ? TIME_LIMIT : run->seconds) * run->hz - TICK_SLACK);
-    size_t quiet = 0, idle = 0;
-    recording_begin(recording);
-    for (size_t tick = 0; tick < ticks && (double)idle < PATIENCE * run->hz; tick++) {
-        if (!lope_world_step(recording->world, recording->dt, error)) return false;
-        if (until_done && tick > 0 && recording_is_quiet(recording)) {
-            quiet++;
-            idle++;
-        } else {
-            bool busy = recording_take(recording, quiet);
-            idle = busy || !until_done ? 0 : idle + 1;
-            quiet = 0;
-        }
+/* ---- Playing ---- */
+
+static void take_saves(Run *run, Take *take) {
+    if (watch_take(&run->watch, run->stage)) {
+        take->idle = 0;
+        take->cured = take->recording.errors;
     }
-    return true;
+    if (clock_now() < take->next_look) return;
+    take->next_look = clock_now() + WATCH_PERIOD;
+    if (!watch_saved(&run->watch)) return;
+    if (isnan(run->seconds)) {
+        take->replaced = load(run);
+    } else {
+        watch_say(&run->watch, "not reloaded", run->scene, "with --seconds, a scene plays once");
+    }
 }
+
+static bool is_cut_short(const Take *take) {
+    return take->replaced || interrupted();
+}
+
+/* Lets the wall clock catch up with the world's, and takes saved files meanwhile. */
+static void keep_pace(Run *run, Take *take) {
+    double time = lope_world_time(run->stage->world);
+    take->origin = fmax(take->origin, clock_now() - time - MAX_LAG);
+    do {
+        clock_sleep(fmin(take->origin + time - clock_now(), WATCH_PERIOD));
+        take_saves(run, take);
+    } while (clock_now() < take->origin + time && !is_cut_short(take));
+}
+
+/* Quiet ticks are recorded only once something follows them, so the wait at the end leaves no
+ * trace in the table or the picture. Nor does it take real time. */
+static void record_tick(Run *run, Take *take, bool first) {
+    bool until_done = isnan(run->seconds);
+    if (until_done && !first && recording_is_quiet(&take->recording)) {
+        take->quiet++;
+        take->idle++;
+        return;
+    }
+    bool busy = recording_take(&take->recording, take->quiet);
+    take->idle = busy || !until_done ? 0 : take->idle + 1;
+    take->quiet = 0;
+    if (run->live) keep_pace(run, take);
+}
+
+static bool play(Run *run, Take *take) {
+    Recording *recording = &take->recording;
+    double seconds = isnan(run->seconds) ? TIME_LIMIT : run->seconds;
+    size_t ticks = ticks_in(seconds, run->hz);
+    lope_error error;
+    recording_begin(recording);
+    for (size_t tick = 0; tick < ticks && (double)take->idle < PATIENCE * run->hz; tick++) {
+        progress_show("playing", (double)tick / run->hz, run->seconds, "s");
+        if (!lope_world_step(recording->world, recording->dt, &error))
+            return show_fault(error.message);
+        record_tick(run, take, tick == 0);
+        if (is_cut_short(take)) break;
+    }
+    progress_wipe();
+    return !take->replaced;
+}
+
+/* ---- The outcome ---- */
 
 static void report(FILE *file, const Track *track) {
     lope_point end = track->now.position;
@@ -70,69 +145,100 @@ static void report(FILE *file, const Track *track) {
 
 /* Returns whether every goal was met. */
 static bool report_all(const Run *run, const Recording *recording) {
-    FILE *file = output_is_stdout(&run->svg) || output_is_stdout(&run->csv) ? stderr : stdout;
+    FILE *file = outputs_commentary(&run->outputs);
+    bool had_time = isnan(run->seconds) && !interrupted();
     size_t missed = 0, count = recording->tracks.count;
     for (size_t i = 0; i < count; i++) {
         const Track *track = recording->tracks.at[i];
         report(file, track);
-        missed += track->blocks || (track->now.order && !track->removed && isnan(run->seconds));
+        missed += track->blocks || (track->now.order && !track->removed && had_time);
     }
     (void)fflush(file); /* so that the lines come before any complaint */
     if (count == 0) complain("%s adds no movers", run->scene);
     return missed == 0 || complain("%zu of %zu movers missed a goal", missed, count);
 }
 
-static bool keep_outputs(Run *run, Recording *recording) {
-    if (recording->errors) {
-        bool any = run->svg.path || run->csv.path;
+static bool keep_outputs(Run *run, Take *take) {
+    Outputs *outputs = &run->outputs;
+    bool failed = take->recording.errors > take->cured;
+    if (failed && !run->live) {
+        bool any = outputs->svg.path || outputs->csv.path;
         return complain("a script failed%s", any ? ", so no file was written" : "");
     }
-    if (run->svg.draft) draw_picture(run->svg.draft, recording, run->scene);
-    return output_keep(&run->svg) && output_keep(&run->csv);
+    if (outputs->svg.draft) draw_picture(outputs->svg.draft, &take->recording, run->scene);
+    return outputs_keep(outputs) && (!failed || complain("a script failed"));
 }
 
-static bool run_scene(Run *run) {
-    lope_error error;
-    lope_world_def def = lope_world_defaults();
-    def.tick_rate = run->hz;
-    lope_world *world = lope_world_create(&def, &error);
-    lope_script *script = world ? lope_script_create(world, NULL, &error) : NULL;
-    Recording recording = {.world = world,
-                           .dt = 1 / run->hz,
-                           .csv = run->csv.draft,
-                           .sampled = run->svg.draft != NULL};
-    bool ok = script && lope_script_run_scene(script, run->scene, &error) &&
-              play(run, &recording, &error);
+/* Plays the scene that is loaded, into outputs that are open. */
+static bool perform(Run *run) {
+    Take take = {.origin = clock_now(),
+                 .recording = {.world = run->stage->world,
+                               .dt = 1 / run->hz,
+                               .csv = run->outputs.csv.draft,
+                               .sampled = run->outputs.svg.draft != NULL}};
+    if (run->live) watch_say(&run->watch, "playing", run->scene, "");
+    bool ok = play(run, &take);
     if (ok) {
         /* A miss is worth seeing. The files come first, since a reader of the lines may hang up. */
-        bool kept = keep_outputs(run, &recording);
-        ok = report_all(run, &recording) && kept;
-    } else {
-        put(stderr, "%s\n", error.message);
+        bool kept = keep_outputs(run, &take);
+        ok = report_all(run, &take.recording) && kept;
     }
-    recording_free(&recording);
-    lope_script_destroy(script);
-    lope_world_destroy(world);
+    recording_free(&take.recording);
     return ok;
 }
 
+/* Plays the scene that is loaded, and each newer one that is saved while it plays. */
+static void perform_latest(Run *run) {
+    for (const Stage *played = NULL; run->stage != played && !interrupted();) {
+        played = run->stage;
+        outputs_close(&run->outputs);
+        if (outputs_open(&run->outputs)) perform(run);
+    }
+}
+
+static bool play_at_each_save(Run *run) {
+    while (!interrupted()) {
+        watch_begin(&run->watch);
+        if (load(run)) {
+            perform_latest(run);
+            watch_pass_over_neighbours(&run->watch);
+        }
+        watch_wait(&run->watch, run->stage, run->stage != NULL, run->fault.message);
+    }
+    return true;
+}
+
+static bool run_scene(Run *run) {
+    if (!outputs_open(&run->outputs)) return false;
+    if (run->live) {
+        run->watch.commentary = outputs_commentary(&run->outputs);
+        if (!watch_add(&run->watch, run->scene)) return false;
+        catch_interrupts();
+        if (isnan(run->seconds)) return play_at_each_save(run);
+    }
+    return load(run) && perform(run);
+}
+
 static int run_main(char **words) {
-    Run run = {.seconds = NAN, .hz = lope_world_defaults().tick_rate};
-    if (!read_run(words, &run)) return EXIT_USAGE;
-    bool ok = output_open(&run.svg) && output_open(&run.csv) && run_scene(&run);
-    output_close(&run.svg);
-    output_close(&run.csv);
-    return ok ? EXIT_SUCCESS : EXIT_FAULT;
+    Run run = {
+        .seconds = NAN, .hz = lope_world_defaults().tick_rate, .sandbox = sandbox_defaults()};
+    int status = read_run(words, &run) ? exit_status(run_scene(&run)) : EXIT_USAGE;
+    for (size_t i = 0; i < COUNT(run.stages); i++) stage_close(&run.stages[i]);
+    outputs_close(&run.outputs);
+    watch_free(&run.watch);
+    free(run.sandbox.roots.at);
+    return status;
 }
 
 const Command run_command = {
     "run",
-    "SCENE [--seconds N] [--hz N] [--svg FILE] [--csv FILE]",
+    "SCENE [--seconds N] [--hz N] [--svg FILE] [--csv FILE] [--watch]",
     "lope run plays a scene, and prints a line for each mover.\n"
-    "  --seconds N  run this long (default: until every order is done, at most 120 s)\n"
-    "  --hz N       ticks a second, from 4 to 10000 (default: 60)\n"
-    "  --svg FILE   draw the level and the trails, with speed, yaw rate and modes\n"
-    "  --csv FILE   write a row for each mover and tick\n"
-    "A FILE of - is standard output.\n",
+    "  --seconds N       run this long (default: until all orders end, at most 120 s)\n"
+    "  --hz N            ticks a second, from 4 to 10000 (default: 60)\n"
+    "  --svg FILE        draw the level and the trails, with speed, yaw rate and modes\n"
+    "  --csv FILE        write a row for each mover and tick\n"
+    "  --watch           play in real time, and take saved files as it goes; without\n"
+    "                    --seconds, play again at each save, until Ctrl-C\n",
     run_main,
 };

@@ -26,6 +26,14 @@ double px(double value) {
     return rounded(value, 1);
 }
 
+void svg_open(FILE *file, double width, double height) {
+    put(file,
+        "<?xml version='1.0' encoding='UTF-8'?>\n"
+        "<svg xmlns='http://www.w3.org/2000/svg' xmlns:xlink='http://www.w3.org/1999/xlink' "
+        "width='%g' height='%g' viewBox='0 0 %g %g'>\n",
+        width, height, width, height);
+}
+
 /* Relative steps are shorter to write. They join rounded points, so no error builds up. */
 static void put_step(FILE *file, lope_point from, lope_point to, bool first) {
     double x = px(px(to.x) - px(from.x)), y = px(px(to.y) - px(from.y));

@@ -10,6 +10,12 @@
 #define FAINT_INK "#69717d"
 #define PAPER "#ffffff"
 
+#define TEXT_STYLES                                                                                \
+    "text{font:13px system-ui,'Segoe UI',Helvetica,Arial,sans-serif;fill:" INK "}\n"               \
+    ".title{font-size:20px;font-weight:600}.name{font-weight:600}\n"                               \
+    ".small{font-size:12px;font-weight:400;fill:" FAINT_INK "}\n"                                  \
+    ".middle{text-anchor:middle}.end{text-anchor:end}\n"
+
 typedef struct Rect {
     double x, y, width, height;
 } Rect;
@@ -23,6 +29,9 @@ Colour colour_between(const uint32_t *stops, size_t count, double share);
 
 /* To a tenth of a pixel: finer cannot be seen, and costs bytes. Print it with %g. */
 double px(double value);
+
+/* The start of a picture. The caller ends it with </svg>. */
+void svg_open(FILE *file, double width, double height);
 
 /* One subpath of a path's data. A polyline leaves out the points that would not be seen. */
 void svg_polygon(FILE *file, const lope_point *points, size_t count);

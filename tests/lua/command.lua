@@ -12,17 +12,28 @@ function command.run(words, folder)
   return system.run({ command.path, table.unpack(words) }, folder)
 end
 
--- Runs a scene whose function has this body. Adds the `csv` and `svg` texts to the result.
-function command.play(body, options, files)
+-- Runs the command in a new folder that holds `files`. Adds the `csv` and `svg` texts, if it wrote
+-- files of those names, to the result.
+function command.among(files, words)
   local folder <close> = system.folder(files)
-  system.write(folder.path .. "/scene.lua", "return function(world)\n" .. body .. "\nend\n")
-  local result = command.run("run scene.lua --csv csv --svg svg " .. (options or ""), folder.path)
+  local result = command.run(words, folder.path)
   for _, name in ipairs(system.list(folder.path)) do
     if name == "csv" or name == "svg" then
       result[name] = system.read(folder.path .. "/" .. name)
     end
   end
   return result
+end
+
+function command.scene(body) return "return function(world)\n" .. body .. "\nend\n" end
+
+-- Runs a scene whose function has this body.
+function command.play(body, options, files)
+  local all = { ["scene.lua"] = command.scene(body) }
+  for name, text in pairs(files or {}) do
+    all[name] = text
+  end
+  return command.among(all, "run scene.lua --csv csv --svg svg " .. (options or ""))
 end
 
 local function fields(line)

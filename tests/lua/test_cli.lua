@@ -10,7 +10,7 @@ local ENDLESS = FLOOR
   .. [[world:add_mover { name = "lap" }
     :follow({ { 9, 0, 0 }, { 9, 0, 9 }, { 0, 0, 9 } }, { loop = true })]]
 
-local function scene(body) return "return function(world)\n" .. body .. "\nend\n" end
+local scene = command.scene
 
 -- A mover called "actor", with one behaviour that has these members.
 local function acting(members)
@@ -32,10 +32,34 @@ function tests.test_help_and_version()
   lu.assertStrMatches(command.run("--version").out, "lope %d+%.%d+%.%d+\n")
 end
 
+function tests.test_each_command_has_its_own_help_and_the_version()
+  for _, name in ipairs { "run", "reach", "check", "settings" } do
+    local help = command.run(name .. " --help")
+    lu.assertStrMatches(help.out, "usage: lope " .. name .. " [^\n]*\n\nlope " .. name .. " .*")
+    lu.assertStrContains(help.out, "--root DIR")
+    lu.assertEquals(command.run("help " .. name), help)
+    lu.assertStrContains(command.run("help").out, help.out:match "\n\n(.-)\n\n")
+    lu.assertEquals(command.run(name .. " --version"), command.run "--version")
+  end
+end
+
 function tests.test_wrong_usage_exits_2_and_says_why()
   for words, reason in pairs {
     [""] = "usage: lope run",
     ["walk"] = "unknown command 'walk'",
+    ["raech cart"] = "unknown command 'raech'; did you mean 'reach'?",
+    ["help setting"] = "did you mean 'settings'?",
+    ["--verison"] = "did you mean '--version'?",
+    ["run a.lua -svg b"] = "did you mean '--svg'?",
+    ["run a.lua --wacth"] = "did you mean '--watch'?",
+    ["run a.lua --fast"] = "unknown option '--fast'\n",
+    ["run a.lua --watch=yes"] = "--watch takes no value",
+    ["run a.lua --root"] = "--root needs a folder",
+    ["check"] = "the files to check are missing",
+    ["settings a b"] = "'b' is a second tuning",
+    ["reach"] = "the tuning is missing",
+    ["reach cart --spacing 9"] = "from 0.16 to 8 for a range of 8 m",
+    ["reach cart --compare a.lua --csv a.lua"] = "a.lua is the tuning",
     ["run"] = "the scene is missing",
     ["run a.lua b.lua"] = "'b.lua' is a second scene",
     ["run a.lua --second 1"] = "unknown option '--second'",
@@ -196,6 +220,7 @@ function tests.test_names_stay_text()
     ['a "b", c'] = 'a "b", c',
     ["=1+1"] = "'=1+1",
     [" @SUM(A1)"] = "' @SUM(A1)",
+    ["a;=1+1;b"] = "a;'=1+1;b", -- where the comma is the decimal mark, cells end at semicolons
     ["two\nlines"] = "two lines",
     ["<b>&amp;]]>"] = "<b>&amp;]]>",
     ["Émile 馬 🐎"] = "Émile 馬 🐎",
@@ -203,7 +228,7 @@ function tests.test_names_stay_text()
   } do
     local escaped = name:gsub(".", function(byte) return ("\\%03d"):format(byte:byte()) end)
     local result = command.play(FLOOR .. ("world:add_mover { name = '%s' }"):format(escaped))
-    local shown = cell:gsub("^'", "")
+    local shown = cell:gsub("'", "")
     lu.assertEquals(command.rows(result.csv)[1].mover, cell)
     lu.assertEquals(command.query(result.svg, "string(//*[@class='name middle'])"), shown)
     lu.assertStrContains(result.out, shown .. ": at rest")
@@ -321,6 +346,64 @@ function tests.test_the_name_of_a_mode_stays_text()
   )
   lu.assertEquals(last(command.rows(result.csv)).mode, "'=<a>, ")
   lu.assertEquals(command.query(result.svg, "string(//*[@class='spell'][last()]/*[2])"), "=<a>, ")
+end
+
+function tests.test_what_a_script_prints_stays_out_of_a_table_on_standard_output()
+  local files = { ["scene.lua"] = scene(WALKER .. "print 'hello'") }
+  local result = command.among(files, "run scene.lua --csv - --seconds 0.5")
+  lu.assertEquals(#command.rows(result.out), 30)
+  lu.assertStrContains(result.err, "hello\n")
+end
+
+function tests.test_every_command_needs_a_root_for_files_that_lie_elsewhere()
+  local far <close> = system.folder { ["far.lua"] = "max_speed = 5" }
+  local other <close> = system.folder()
+  local files = {
+    ["near.lua"] = ("base = %q"):format(far.path .. "/far.lua"),
+    ["scene.lua"] = scene(FLOOR .. "world:add_mover { tuning = 'near.lua' }"),
+  }
+  local roots = (" --root %s --root %s"):format(far.path, other.path)
+  for _, words in ipairs {
+    "run scene.lua",
+    "reach near.lua --spacing 8",
+    "check near.lua",
+    "settings near.lua",
+  } do
+    local refused = command.among(files, words)
+    lu.assertEquals(refused.status, 1, words)
+    lu.assertStrContains(refused.err, "--root")
+    lu.assertEquals(command.among(files, words .. roots).status, 0, words)
+  end
+end
+
+function tests.test_the_budgets_can_be_set()
+  local busy = acting "update = function() for _ = 1, 20000 do end end"
+  lu.assertEquals(command.play(busy, "--seconds 0.1").status, 0)
+  lu.assertEquals(command.play(busy, "--seconds 0.1 --budget 5000").status, 1)
+  local greedy = "local t = {} for i = 1, 8 do t[i] = ('x'):rep(2 ^ 20) end"
+  lu.assertEquals(command.play(greedy, "--seconds 0").status, 0)
+  lu.assertStrContains(command.play(greedy, "--seconds 0 --memory 4").err, "memory")
+end
+
+function tests.test_progress_shows_only_on_a_terminal_and_is_wiped()
+  lu.skipIf(system.run("script --version").status ~= 0, "needs script, of util-linux")
+  local folder <close> = system.folder { ["scene.lua"] = scene(WALKER) }
+  for words, label in pairs {
+    ["run scene.lua --seconds 9"] = "playing",
+    ["reach cart --spacing 4"] = "reaching",
+    ["check scene.lua scene.lua"] = "checking",
+  } do
+    local function on_terminal(kind)
+      local line = ("TERM=%s %s %s"):format(kind, system.quote(command.path), words)
+      local out = system.run("script -qec " .. system.quote(line) .. " log </dev/null", folder.path)
+      return (out.out:gsub("\r\n", "\n"))
+    end
+    local plain, shown = command.run(words, folder.path), on_terminal "xterm"
+    lu.assertEquals(plain.err, "")
+    lu.assertStrContains(shown, "\r" .. label .. " [")
+    lu.assertEquals(shown:gsub("\r[^\n]*\r\27%[K", ""), plain.out)
+    lu.assertEquals(on_terminal "dumb", plain.out)
+  end
 end
 
 return tests

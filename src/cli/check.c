@@ -1,0 +1,131 @@
+/* lope check: finds the faults in files, and tries what can be run. */
+#include "commands.h"
+#include "progress.h"
+#include "stage.h"
+#include "text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define HZ 60
+#define SCENE_SECONDS 5
+#define SECONDS_A_GOAL 3
+
+/* Beside the body, behind it and ahead of it, so that turning and arriving are both tried. */
+static const lope_point goals[] = {{3, 0, 0}, {0, 0, 4}, {0, 0, -2}};
+
+typedef enum Verdict { GOOD, DOUBTFUL, BAD } Verdict;
+
+static Verdict condemn(const char *message) {
+    show_fault(message);
+    return BAD;
+}
+
+/* A tuning is tried alone on a floor, where a behaviour may fail for want of its scene: it finds
+ * no player, say. These are the errors that no scene could cure. */
+static bool is_certain(const char *message) {
+    static const char *const signs[] = {"did you mean", "(global '", "nil value (method '",
+                                        "instructions"};
+    const char *end = message + strcspn(message, "\n");
+    for (size_t i = 0; i < COUNT(signs); i++) {
+        const char *found = strstr(message, signs[i]);
+        if (found && found < end) return true;
+    }
+    return false;
+}
+
+/* Shows every error. A behaviour is paused by its first, so each comes once. */
+static Verdict play(const Stage *stage, int seconds, bool alone) {
+    Verdict verdict = GOOD;
+    lope_error error;
+    for (int tick = 0; tick < seconds * HZ; tick++) {
+        if (!lope_world_step(stage->world, 1.0 / HZ, &error)) return condemn(error.message);
+        const lope_event *event = NULL;
+        for (size_t i = 0; (event = lope_world_event(stage->world, i)); i++) {
+            if (event->kind != LOPE_EVENT_ERROR) continue;
+            show_fault(event->message);
+            verdict = verdict == BAD || !alone || is_certain(event->message) ? BAD : DOUBTFUL;
+        }
+    }
+    return verdict;
+}
+
+static Verdict try_tuning(Stage *stage, const char *file) {
+    lope_error error;
+    lope_mover mover = stage_add_body(stage, file, 0, &error);
+    if (!mover.id) return condemn(error.message);
+    Verdict worst = GOOD;
+    for (size_t i = 0; i < COUNT(goals); i++) {
+        lope_mover_go_to(stage->world, mover, goals[i], NULL, NULL); /* it may have been removed */
+        Verdict verdict = play(stage, SECONDS_A_GOAL, true);
+        if (verdict > worst) worst = verdict;
+    }
+    return worst;
+}
+
+static Verdict try_scene(const Stage *stage, const char *file) {
+    lope_error error;
+    if (!lope_script_run_scene(stage->script, file, &error)) return condemn(error.message);
+    return play(stage, SCENE_SECONDS, false);
+}
+
+static Verdict judge(Stage *stage, const char *file, const char **kind) {
+    lope_error error;
+    *kind = lope_script_check(stage->script, file, &error);
+    if (!*kind) return condemn(error.message);
+    if (strcmp(*kind, "scene") == 0) return try_scene(stage, file);
+    return strcmp(*kind, "tuning") == 0 ? try_tuning(stage, file) : GOOD;
+}
+
+static void report(const char *file, const char *kind, Verdict verdict) {
+    char *name = text_clean(file);
+    progress_wipe();
+    if (verdict == BAD) {
+        put(stdout, "%s: failed\n", name);
+    } else {
+        put(stdout, "%s: ok (%s)%s\n", name, kind,
+            verdict == GOOD ? "" : ", but alone it raised that error; check a scene that uses it");
+    }
+    (void)fflush(stdout);
+    free(name);
+}
+
+static bool check_all(const Words *files, const Sandbox *sandbox) {
+    size_t bad = 0;
+    for (size_t i = 0; i < files->count; i++) {
+        progress_show("checking", (double)i, (double)files->count, "files");
+        lope_error error;
+        Stage stage = {.muted = true};
+        if (!stage_open(&stage, sandbox, HZ, &error)) {
+            stage_close(&stage);
+            return show_fault(error.message);
+        }
+        const char *kind = NULL;
+        Verdict verdict = judge(&stage, files->at[i], &kind);
+        report(files->at[i], kind, verdict);
+        bad += verdict == BAD;
+        stage_close(&stage);
+    }
+    if (bad && files->count > 1) complain("%zu of %zu files failed", bad, files->count);
+    return bad == 0;
+}
+
+static int check_main(char **words) {
+    Sandbox sandbox = sandbox_defaults();
+    Words files = {0};
+    bool read = sandbox_read_words(&sandbox, words, NULL, 0, &files) &&
+                (files.count > 0 || complain("the files to check are missing"));
+    int status = read ? exit_status(check_all(&files, &sandbox)) : EXIT_USAGE;
+    free(files.at);
+    free(sandbox.roots.at);
+    return status;
+}
+
+const Command check_command = {
+    "check",
+    "FILE...",
+    "lope check validates tunings, camera tunings, behaviours, modules, scenes and\n"
+    "meshes, and prints each fault as file:line: message. It also plays a scene, or a\n"
+    "tuning's body, for a few simulated seconds, to find errors in callbacks.\n",
+    check_main,
+};

@@ -1,0 +1,154 @@
+/* lope settings: every setting with its value, unit and meaning. */
+#include "commands.h"
+#include "stage.h"
+#include "text.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define ROW "%c %-19s %-8s %-12s "
+
+typedef struct Value {
+    char text[32];
+} Value;
+
+static Value value_of(const lope_setting *setting, double number) {
+    Value value;
+    if (setting->kind == LOPE_SETTING_FLAG) return number != 0 ? (Value){"true"} : (Value){"false"};
+    (void)snprintf(value.text, sizeof value.text, "%.10g", number);
+    return value;
+}
+
+static void print_header(void) {
+    put(stdout, ROW "meaning\n", ' ', "setting", "value", "unit");
+}
+
+/* `usual` is the value that it has in `origin`. */
+static void print_row(const lope_setting *setting, Value value, const char *origin, Value usual) {
+    bool differs = strcmp(value.text, usual.text) != 0;
+    put(stdout, ROW "%s", differs ? '*' : ' ', setting->name, value.text, setting->unit,
+        setting->meaning);
+    if (differs) put(stdout, " (%s: %s)", origin, usual.text);
+    put(stdout, "\n");
+}
+
+/* ---- A body ---- */
+
+static Value tuned(const lope_tuning *tuning, const lope_setting *setting) {
+    double number = 0;
+    if (setting->kind != LOPE_SETTING_GAITS) {
+        lope_tuning_get(tuning, setting->name, &number, NULL);
+        return value_of(setting, number);
+    }
+    size_t count = 0;
+    while (lope_tuning_gait(tuning, count)) count++;
+    return count ? value_of(setting, (double)count) : (Value){"none"};
+}
+
+static size_t differences(const lope_tuning *tuning, const char *preset_name) {
+    lope_tuning *preset = lope_tuning_create(preset_name, NULL, NULL);
+    size_t count = 0;
+    const lope_setting *setting = NULL;
+    for (size_t i = 0; (setting = lope_setting_at(i)); i++)
+        count += strcmp(tuned(tuning, setting).text, tuned(preset, setting).text) != 0;
+    lope_tuning_destroy(preset);
+    return count;
+}
+
+/* A tuning does not remember its base. */
+static const char *nearest_preset(const lope_tuning *tuning) {
+    const char *nearest = lope_preset_at(0), *name = NULL;
+    for (size_t i = 1; (name = lope_preset_at(i)); i++)
+        if (differences(tuning, name) < differences(tuning, nearest)) nearest = name;
+    return nearest;
+}
+
+static void print_gaits(const lope_tuning *tuning) {
+    const lope_gait *gait = NULL;
+    for (size_t i = 0; (gait = lope_tuning_gait(tuning, i)); i++) {
+        char *name = text_clean(gait->name);
+        put(stdout, "    %-17s %-8.10g %s", name, gait->speed, "m/s");
+        if (gait->turn_rate > 0) put(stdout, ", turn_rate %.10g degrees/s", gait->turn_rate);
+        if (gait->stride_length > 0) put(stdout, ", stride_length %.10g m", gait->stride_length);
+        put(stdout, "\n");
+        free(name);
+    }
+}
+
+static bool print_tuning(const Stage *stage, const char *name, lope_error *error) {
+    lope_tuning *tuning = lope_script_load_tuning(stage->script, name, error);
+    if (!tuning) return false;
+    const char *origin = nearest_preset(tuning);
+    lope_tuning *preset = lope_tuning_create(origin, NULL, NULL);
+    const lope_setting *setting = NULL;
+    print_header();
+    for (size_t i = 0; (setting = lope_setting_at(i)); i++) {
+        print_row(setting, tuned(tuning, setting), origin, tuned(preset, setting));
+        if (setting->kind == LOPE_SETTING_GAITS) print_gaits(tuning);
+    }
+    if (differences(tuning, origin))
+        put(stdout, "\n* differs from %s, the nearest preset\n", origin);
+    lope_tuning_destroy(preset);
+    lope_tuning_destroy(tuning);
+    return true;
+}
+
+/* ---- A camera ---- */
+
+static bool print_camera(const Stage *stage, const char *file, lope_error *error) {
+    lope_camera camera = lope_script_add_camera(stage->script, file, NULL, error);
+    if (!camera.id) return false;
+    const lope_setting *setting = NULL;
+    print_header();
+    for (size_t i = 0; (setting = lope_camera_setting_at(i)); i++) {
+        double number = NAN, usual = lope_camera_setting_default(setting->name);
+        lope_camera_get(stage->world, camera, setting->name, &number, NULL);
+        print_row(setting, value_of(setting, number), "default", value_of(setting, usual));
+    }
+    return true;
+}
+
+static bool is_camera_file(Stage *stage, const char *file) {
+    stage->muted = true; /* it is about to be read again */
+    const char *kind = lope_script_check(stage->script, file, NULL);
+    stage->muted = false;
+    return kind && strcmp(kind, "camera") == 0;
+}
+
+static bool print_settings(const char *name, bool camera, const Sandbox *sandbox) {
+    lope_error error;
+    Stage stage = {0};
+    bool ok = stage_open(&stage, sandbox, lope_world_defaults().tick_rate, &error);
+    if (ok && (camera || (name && is_camera_file(&stage, name)))) {
+        ok = print_camera(&stage, name, &error);
+    } else if (ok) {
+        ok = print_tuning(&stage, name ? name : lope_preset_at(0), &error);
+    }
+    stage_close(&stage);
+    return ok || show_fault(error.message);
+}
+
+static int settings_main(char **words) {
+    Sandbox sandbox = sandbox_defaults();
+    Words operands = {0};
+    const char *name = NULL;
+    bool camera = false;
+    const Option options[] = {{"--camera", .flag = &camera}};
+    bool read = sandbox_read_words(&sandbox, words, options, COUNT(options), &operands) &&
+                (operands.count == 0 || take_operand(&operands, "tuning", &name));
+    int status = read ? exit_status(print_settings(name, camera, &sandbox)) : EXIT_USAGE;
+    free(operands.at);
+    free(sandbox.roots.at);
+    return status;
+}
+
+const Command settings_command = {
+    "settings",
+    "[TUNING] [--camera]",
+    "lope settings lists every setting with its value, unit and meaning. TUNING is a\n"
+    "file, or a preset: biped (the default), quadruped or cart. A * marks each value\n"
+    "that differs from the nearest preset's.\n"
+    "  --camera          list a camera's settings; a camera's tuning file implies it\n",
+    settings_main,
+};

@@ -1,0 +1,45 @@
+/* A world with its script, set up as the command line asks. */
+#ifndef CLI_STAGE_H
+#define CLI_STAGE_H
+
+#include "command.h"
+
+#include <lope/script.h>
+
+/* What scripts may use. */
+typedef struct Sandbox {
+    Words roots;
+    double budget; /* instructions in one callback */
+    double memory; /* MB */
+} Sandbox;
+
+Sandbox sandbox_defaults(void);
+
+/* As read_words, with the sandbox's options beside the command's own. */
+bool sandbox_read_words(Sandbox *sandbox, char **words, const Option *options, size_t count,
+                        Words *operands);
+
+/* It must stay where it is while it is open. */
+typedef struct Stage {
+    lope_world *world;
+    lope_script *script;
+    bool muted; /* else the world's log goes to standard error */
+} Stage;
+
+/* Close it even if this fails. */
+bool stage_open(Stage *stage, const Sandbox *sandbox, double hz, lope_error *error);
+void stage_close(Stage *stage);
+
+/* Adds an endless floor, and on it a body at the origin that goes toward -z at `speed`. */
+lope_mover stage_add_body(Stage *stage, const char *tuning, double speed, lope_error *error);
+
+/* Rounded up. */
+size_t ticks_in(double seconds, double hz);
+
+/* The first `error` event of the last step, or NULL. */
+const char *stage_error(const Stage *stage);
+
+/* Writes a line to standard error, after all that was written before. Returns false. */
+bool show_fault(const char *message);
+
+#endif
