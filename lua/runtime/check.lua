@@ -89,6 +89,14 @@ local function holds(given, kind)
   return false
 end
 
+local function count_keys(given)
+  local count = 0
+  for _ in next, given do
+    count = count + 1
+  end
+  return count
+end
+
 local function kind_of_settings(given)
   return likeness(given, KEYS.camera) > likeness(given, KEYS.tuning) and "camera" or "tuning"
 end
@@ -96,7 +104,7 @@ end
 local function kind_of_table(given)
   local as_behaviour = likeness(given, KEYS.behaviour)
   if holds(given, "function") and not rawget(given, "base") then
-    return as_behaviour > 0 and "behaviour" or "module"
+    return as_behaviour >= count_keys(given) and "behaviour" or "module"
   end
   local kind = kind_of_settings(given)
   if as_behaviour > likeness(given, KEYS[kind]) then return "behaviour" end

@@ -29,7 +29,7 @@
 ---@field guard_strings fun(methods: table)
 ---@field run fun(share: integer, code: function, ...): boolean, any pcall, within the budget
 ---Meshes.
----@field reload_mesh fun(world: any, path: string, digest: integer, solids: any[]): integer, string?
+---@field reload_mesh fun(world, path: string, digest: integer, solids: any[]): integer, string?
 ---Tunings. A string result is the reason for a refusal.
 ---@field preset fun(name: string): runtime.Core
 ---@field tuning_of fun(mover: any): runtime.Core a copy, with its overrides

@@ -33,7 +33,8 @@ static void call_for(lua_State *L, bool with_argument, const double *seconds, in
     lua_getiuservalue(L, RUN, RUN_PARAMS);
     lua_getiuservalue(L, RUN, RUN_STATE);
     if (seconds) lua_pushnumber(L, *seconds);
-    lp_call_metered(L, 3 + with_argument + (seconds != NULL), results);
+    const Run *run = lua_touserdata(L, RUN);
+    lp_call_metered(L, 3 + with_argument + (seconds != NULL), results, run->program->name);
 }
 
 static void call(lua_State *L, bool with_argument) {

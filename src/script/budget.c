@@ -71,8 +71,15 @@ static void *allocate(void *user, void *memory, size_t old_size, size_t new_size
     if (!memory && new_size == 0) return NULL;
     if (new_size > old_size && !admit(budget, new_size - old_size)) return NULL;
     void *block = budget->allocator.resize(budget->allocator.user, memory, old_size, new_size);
-    if (block || new_size == 0) budget->bytes += new_size - old_size;
+    if (!block && new_size > 0) return NULL;
+    budget->bytes += new_size - old_size;
+    lp_census_note(&budget->census, memory, block, new_size, budget->meter.owner);
     return block;
+}
+
+static bool is_leaker(const Budget *budget) {
+    const char *owner = budget->meter.owner;
+    return budget->leaker && owner && lp_owner_named(owner) == budget->leaker;
 }
 
 /* A script that is stopped keeps its state, so the others are granted room beside it. */
@@ -83,7 +90,9 @@ static bool holds_too_much(lua_State *L, Budget *budget) {
     if (budget->bytes <= budget->granted) return false;
     size_t wanted = budget->bytes + budget->limit / 8, most = 2 * budget->limit - budget->limit / 4;
     budget->granted = wanted < most ? wanted : most;
-    return true;
+    /* A leaker that has not run since it was found is not the one that still takes more. */
+    budget->leaker = budget->leaker ? 0 : lp_census_take_largest(&budget->census);
+    return !budget->leaker;
 }
 
 lua_State *lp_budget_open(Budget *budget, const lope_allocator *allocator, uint64_t allowance,
@@ -93,7 +102,8 @@ lua_State *lp_budget_open(Budget *budget, const lope_allocator *allocator, uint6
                        .allowance = (double)allowance < DEAREST ? allowance : 0,
                        .meter = {.deadline = ENDLESS},
                        .limit = limit,
-                       .granted = limit};
+                       .granted = limit,
+                       .census.interval = limit / (CENSUS_SLOTS / 4)};
     return lua_newstate(allocate, budget);
 }
 
@@ -131,6 +141,7 @@ static bool has_overrun(lua_State *L, Budget *budget) {
     if (budget->overrun[0]) return true;
     if (!lp_find_caller(L, &script)) return false;
     bool heavy = budget->crowded && holds_too_much(L, budget);
+    if (is_leaker(budget)) heavy = true, budget->leaker = 0;
     if (!heavy && !is_spent(budget)) return false;
     note_overrun(budget, &script, heavy || budget->refused);
     return true;
@@ -149,7 +160,7 @@ static void check(lua_State *L, Budget *budget, int level) {
 }
 
 static bool needs_check(const Budget *budget) {
-    return is_spent(budget) || budget->crowded || budget->overrun[0];
+    return is_spent(budget) || budget->crowded || budget->overrun[0] || is_leaker(budget);
 }
 
 static void on_count(lua_State *L, lua_Debug *running) {
@@ -220,10 +231,15 @@ void lp_budget_leave(Budget *budget, Meter outer) {
     if (needs_check(budget)) interrupt(budget);
 }
 
-void lp_call_metered(lua_State *L, int arguments, int results) {
+void lp_call_metered(lua_State *L, int arguments, int results, const char *owner) {
     Budget *budget = lp_module(L)->budget;
-    if (budget) renew(budget, 1);
+    if (budget) {
+        renew(budget, 1);
+        budget->meter.owner = owner;
+        if (is_leaker(budget)) interrupt(budget);
+    }
     lua_call(L, arguments, results);
+    if (budget) budget->meter.owner = NULL;
     if (!budget || !budget->overrun[0]) return;
     lua_pushstring(L, budget->overrun); /* the script has caught it, and returned at once */
     lua_error(L);

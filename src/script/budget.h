@@ -7,10 +7,12 @@
 #define LOPE_SCRIPT_BUDGET_H
 
 #include "script/binding.h"
+#include "script/census.h"
 
 /* The part that a world saves and restores round its calls into Lua. */
 typedef struct Meter {
     lua_State *thread;
+    const char *owner; /* the behaviour whose callback is running, or NULL */
     uint64_t allowed;  /* instructions for this call */
     uint64_t deadline; /* what `used` may reach in this call */
     uint64_t ceiling;  /* the deadline of the call that this one is inside */
@@ -27,6 +29,8 @@ struct Budget {
     bool crowded;                     /* the hook is to weigh the heap */
     bool refused;                     /* a block, in this call */
     char overrun[sizeof(lope_error)]; /* why this call was stopped, or "" */
+    uint32_t leaker;                  /* the owner to stop when it next runs, or 0 */
+    Census census;
 };
 
 /* The budget must outlive the interpreter. NULL without memory. */
@@ -40,8 +44,8 @@ void lp_budget_leave(Budget *budget, Meter outer);
 /* The cause of a memory error, if that was the limit; else NULL. */
 const char *lp_budget_refusal(Budget *budget);
 
-/* lua_call for a script's callback, with a full allowance. */
-void lp_call_metered(lua_State *L, int arguments, int results);
+/* lua_call for a callback of the behaviour `owner`, with a full allowance. */
+void lp_call_metered(lua_State *L, int arguments, int results, const char *owner);
 
 /* run(allowances, f, ...): pcall for the runtime. Under a script's own call it adds nothing to the
  * budget. */

@@ -20,6 +20,7 @@ binding_sources = files(
   'bind_world.c',
   'binding.c',
   'budget.c',
+  'census.c',
   'events.c',
   'files.c',
   'frozen.c',

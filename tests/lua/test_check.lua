@@ -76,10 +76,8 @@ function tests.test_a_tuning_does_not_fail_for_want_of_its_scene()
 end
 
 function tests.test_the_examples_of_each_kind_are_good()
-  local result = command.run(
-    "check course/course.lua gravity/* meadow/*.obj rider/* wolf/*",
-    system.root .. "/examples"
-  )
+  local every = "check $(ls */*.lua */*.obj | grep -v make_)"
+  local result = command.run(every, system.root .. "/examples")
   lu.assertEquals(result.status, 0, result.err)
 end
 

@@ -3,7 +3,7 @@
 local lu = require "luaunit"
 local files = require "files"
 
-local run, contains = files.run, files.contains
+local run = files.run
 local reloaded, refusal = files.reloaded, files.refusal
 local tests = {}
 
