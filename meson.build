@@ -52,6 +52,7 @@ pkgconfig.generate(liblope, description: 'Character movement: the core, without 
 
 subdir('src/script')
 subdir('src/cli')
+subdir('src/play')
 
 install_data('lua/types/lope.lua', install_dir: get_option('datadir') / 'lope/types')
 

@@ -8,6 +8,14 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 BUILD_PACKAGES=(gcc libc6-dev meson ninja-build pkg-config libcglm-dev liblua5.4-dev)
 # shellcheck disable=SC2034
 TEST_PACKAGES=(lua5.4 lua-unit libcmocka-dev libxml2-utils)
+# lope-play is built only where these are, and tested only where the next are too.
+# shellcheck disable=SC2034
+PLAY_PACKAGES=(libsdl2-dev libepoxy-dev libstb-dev)
+# shellcheck disable=SC2034
+PLAY_TEST_PACKAGES=(xvfb xdotool libgl1-mesa-dri)
+
+# Meson's value for the optional features. With "enabled", nothing may be left out or skipped.
+export LOPE_FEATURES=${LOPE_FEATURES:-auto}
 
 say() { printf '== %s\n' "$*"; }
 
@@ -41,6 +49,11 @@ has() {
     lua-unit) "$(lua_command)" -e 'require "luaunit"' ;;
     lua-check) on_path luacheck ;;
     libxml2-utils) on_path xmllint ;;
+    libsdl2-dev) pkg-config sdl2 ;;
+    libepoxy-dev) pkg-config epoxy ;;
+    libstb-dev) pkg-config stb ;;
+    xvfb) on_path Xvfb ;;
+    libgl1-mesa-dri) find /usr/lib*/ -maxdepth 3 -name swrast_dri.so | grep . ;;
     binutils) on_path nm ;;
     *) on_path "$1" ;;
     esac >/dev/null 2>&1
@@ -69,6 +82,13 @@ need() {
         apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
+# skipped WHAT PACKAGE... says what was left out for want of packages. It fails if none is missing.
+skipped() {
+    local package missing=()
+    for package in "${@:2}"; do has "$package" || missing+=("$package"); done
+    [ ${#missing[@]} -gt 0 ] && say "Skipped $1. Add it with: apt-get install ${missing[*]}"
+}
+
 # Shows a command's output only if it fails.
 quietly() {
     local output
@@ -80,7 +100,7 @@ quietly() {
 # build NAME [MESON_OPTION...] builds in build/NAME. It always configures, to find new test files.
 build() {
     local folder=build/$1
-    shift
+    set -- "-Dauto_features=$LOPE_FEATURES" "${@:2}"
     say "Building in $folder"
     if [ ! -f "$folder/build.ninja" ] || ! meson setup --reconfigure "$folder" "$@" &>/dev/null; then
         rm -rf "$folder"

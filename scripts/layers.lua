@@ -6,6 +6,13 @@ local ORDER = [[
   script cli play
 ]]
 local PUBLIC_ONLY = { include = true, cli = true, play = true }
+-- The window shares these with the command. They too use the public headers alone.
+local SHARED = {
+  ["cli/command.h"] = "play",
+  ["cli/geometry.h"] = "play",
+  ["cli/list.h"] = "play",
+  ["cli/text.h"] = "play",
+}
 local LUA_HEADERS = { ["lua.h"] = true, ["lauxlib.h"] = true, ["lualib.h"] = true }
 
 local rank, count = {}, 0
@@ -25,7 +32,7 @@ local function objection(folder, header)
   if header == "lope/script.h" and rank[folder] < rank.script then
     return "the core knows no scripts"
   end
-  if not rank[other] or other == folder then return nil end
+  if not rank[other] or other == folder or SHARED[header] == folder then return nil end
   if PUBLIC_ONLY[folder] then return "it may use the public headers alone" end
   if rank[other] > rank[folder] then return ("%s comes after %s"):format(other, folder) end
 end

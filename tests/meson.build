@@ -35,6 +35,19 @@ sanitized = get_option('b_sanitize') not in ['none', []]
 own_interpreter = executable('lua', 'c/interpreter.c', dependencies: lua, export_dynamic: true)
 interpreter = sanitized ? own_interpreter : find_program('lua5.4', 'lua54', 'lua')
 
+play_programs = has_play ? [lope_play] : []
+if has_play and cc.has_link_argument('-Wl,--wrap=SDL_PollEvent')
+  # The same window, with a gamepad that the tests work through a file.
+  play_programs += executable(
+    'lope-play-pad',
+    '../src/play/testing/gamepad.c',
+    c_args: lope_args,
+    objects: lope_play.extract_all_objects(recursive: true),
+    dependencies: [lope_script_dep, lope_dep, maths, play_libraries],
+    link_args: '-Wl,--wrap=SDL_PollEvent',
+  )
+endif
+
 lua_files = run_command('sh', '-c', 'ls lua | grep "^test_.*[.]lua$" || true', check: true).stdout().split()
 foreach file : lua_files
   # That one makes a plain build of its own, so the sanitizers would only repeat it.
@@ -45,7 +58,7 @@ foreach file : lua_files
       args: [files('lua/run.lua'), file],
       suite: 'lua',
       env: {'LOPE_BUILD': meson.project_build_root()},
-      depends: [lope_module, lope_command, example_host],
+      depends: [lope_module, lope_command, example_host] + play_programs,
       timeout: test_timeout,
     )
   endif

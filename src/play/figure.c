@@ -1,0 +1,199 @@
+#include "figure.h"
+
+#define DARK 0x3b302cff
+#define SKIN 0xf2d2b0ff
+
+#define FULL_STRIDE 1.0 /* leg lengths a second, from which the legs swing all the way */
+#define GALLOP 4.5      /* likewise, at which a trot has become a gallop */
+
+static Colour shaded(Colour colour) {
+    return (colour & 0xfcfcfc00) / 4 * 3 | 0xff;
+}
+
+static void limb(const Figure *figure, Colour colour, lope_point from, double from_radius,
+                 lope_point to, double to_radius) {
+    Brush brush = {figure->mesh, .colour = colour};
+    mesh_limb(&brush, (Limb){from, to, from_radius, to_radius}, figure->tolerance);
+}
+
+/* A slice through the body: a point of its underside, and its axes there. */
+typedef struct Slice {
+    lope_point base;
+    lope_frame frame;
+} Slice;
+
+/* The spine is that of the last tick. It is carried from there to where the body is drawn. */
+static Slice slice_at(const Figure *figure, double t) {
+    lope_place place = {0};
+    lope_mover_spine(figure->world, figure->mover, t, &place, NULL);
+    lope_frame ticked = lope_mover_frame(figure->world, figure->mover);
+    lope_vec offset = subtract(place.position, lope_mover_position(figure->world, figure->mover));
+    offset = lope_frame_to_world(&figure->frame, lope_frame_to_local(&ticked, offset));
+    lope_vec ahead =
+        lope_frame_to_world(&figure->frame, lope_frame_to_local(&ticked, place.facing));
+    lope_vec right = unit(cross(ahead, figure->frame.up));
+    return (Slice){add(figure->feet, offset), {right, cross(right, ahead), ahead}};
+}
+
+static lope_point at(const Slice *slice, double right, double up, double ahead) {
+    return add(slice->base, lope_frame_to_world(&slice->frame, (lope_vec){right, up, -ahead}));
+}
+
+typedef struct Leg {
+    double side, hip; /* m to the right of the slice's base, and above it */
+    double length, girth;
+    double phase;
+    double knee; /* 1 bends forward, and -1 back */
+    Colour colour;
+} Leg;
+
+static double pace_of(const Figure *figure, double leg_length) {
+    return fmin(1, figure->speed / leg_length / FULL_STRIDE);
+}
+
+/* The foot goes round an ellipse whose lower half is flat on the ground. */
+static lope_point foot_of(const Figure *figure, const Slice *slice, const Leg *leg) {
+    double angle = 2 * M_PI * leg->phase, swing = leg->length * pace_of(figure, leg->length);
+    double lift = figure->grounded ? 0.28 * swing * fmax(0, -sin(angle)) : 0.22 * leg->hip;
+    return at(slice, leg->side, 0.55 * leg->girth + lift, 0.45 * swing * cos(angle));
+}
+
+/* Two bones of one length: the knee stands off the middle of the line from hip to foot. */
+static void draw_leg(const Figure *figure, const Slice *slice, Leg leg) {
+    lope_point hip = at(slice, leg.side, leg.hip, 0), foot = foot_of(figure, slice, &leg);
+    double span = distance(hip, foot), girth = leg.girth;
+    double off = sqrt(fmax(0, leg.length * leg.length - span * span)) / 2;
+    lope_vec ahead = unit(cross(slice->frame.right, subtract(foot, hip)));
+    lope_point knee = along(between(hip, foot, 0.5), ahead, leg.knee * off);
+    limb(figure, leg.colour, hip, girth, knee, 0.6 * girth);
+    limb(figure, leg.colour, knee, 0.6 * girth, foot, 0.42 * girth);
+    limb(figure, DARK, foot, 0.55 * girth, along(foot, slice->frame.forward, girth / 2),
+         0.5 * girth);
+}
+
+static void draw_arm(const Figure *figure, const Slice *slice, lope_point shoulder, double swing) {
+    double bone = 0.16 * figure->height, girth = fmin(0.2 * figure->radius, 0.04 * figure->height);
+    double bent = swing + 0.2 + 1.2 * pace_of(figure, figure->height);
+    Slice upper = {shoulder, slice->frame};
+    Slice lower = {at(&upper, 0, -bone * cos(swing), bone * sin(swing)), slice->frame};
+    limb(figure, figure->coat, shoulder, girth, lower.base, 0.8 * girth);
+    limb(figure, SKIN, lower.base, 0.75 * girth, at(&lower, 0, -bone * cos(bent), bone * sin(bent)),
+         0.7 * girth);
+}
+
+void draw_biped(const Figure *figure) {
+    double h = figure->height, girth = fmin(0.55 * figure->radius, 0.12 * h), skull = 0.075 * h;
+    double hip = fmax(0.48 * h - 0.7 * figure->stoop, 0.1 * h), top = h - figure->stoop;
+    double pace = pace_of(figure, h / 2), bow = 0.05 * h * pace + 0.3 * figure->stoop;
+    Slice slice = slice_at(figure, 0.5);
+    Slice head = {at(&slice, 0, top - skull, 1.3 * bow), slice.frame};
+    Slice chest = {at(&slice, 0, top - 2 * skull - girth, bow), slice.frame};
+    limb(figure, figure->coat, at(&slice, 0, hip + girth / 2, 0), 0.85 * girth, chest.base, girth);
+    limb(figure, SKIN, head.base, skull, head.base, skull);
+    lope_point hair = at(&head, 0, 0.15 * skull, -0.2 * skull);
+    limb(figure, DARK, hair, skull, hair, skull);
+    for (int side = -1; side <= 1; side += 2) {
+        double phase = figure->phase + side / 4.0;
+        draw_leg(figure, &slice,
+                 (Leg){side * 0.5 * girth, hip, 0.46 * h, 0.52 * girth, phase, 1,
+                       shaded(shaded(figure->coat))});
+        draw_arm(figure, &slice, at(&chest, side * 1.15 * girth, 0.35 * girth, 0),
+                 -0.8 * pace * cos(2 * M_PI * phase));
+    }
+}
+
+static void draw_head(const Figure *figure, lope_point chest, double girth, double top) {
+    Slice neck = slice_at(figure, 0.86), nose = slice_at(figure, 1);
+    Slice head = {at(&neck, 0, top - 0.4 * girth, 0), neck.frame};
+    lope_point muzzle = at(&nose, 0, top - 1.05 * girth, -0.2 * girth);
+    lope_vec crest = subtract(at(&head, 0, 0.6, -0.8), head.base);
+    limb(figure, figure->coat, chest, 0.8 * girth, head.base, 0.42 * girth);
+    limb(figure, figure->coat, head.base, 0.44 * girth, muzzle, 0.25 * girth);
+    limb(figure, DARK, along(chest, crest, 0.78 * girth), 0.16 * girth,
+         along(head.base, crest, 0.36 * girth), 0.2 * girth);
+    for (int side = -1; side <= 1; side += 2) {
+        lope_point eye = at(&head, side * 0.36 * girth, 0, 0.22 * girth);
+        limb(figure, DARK, eye, 0.07 * girth, eye, 0.07 * girth);
+        limb(figure, shaded(figure->coat), at(&head, side * 0.22 * girth, 0.3 * girth, 0),
+             0.12 * girth, at(&head, side * 0.3 * girth, 0.75 * girth, 0), 0.03 * girth);
+    }
+}
+
+/* It hangs at rest, and streams at speed. */
+static void draw_tail(const Figure *figure, lope_point rump, double girth, double back) {
+    double stream = pace_of(figure, GALLOP * back);
+    Slice end = slice_at(figure, 0);
+    lope_point bend = at(&end, 0, back + (0.2 + 0.5 * stream) * girth, 0.2 * girth);
+    lope_point tip = at(&end, 0, back - (1.3 - 1.5 * stream) * girth, -1.2 * stream * girth);
+    limb(figure, DARK, along(rump, end.frame.up, 0.7 * girth), 0.1 * girth, bend, 0.2 * girth);
+    limb(figure, DARK, bend, 0.2 * girth, tip, 0.08 * girth);
+}
+
+/* In a trot the diagonal legs go together. In a gallop the hind pair does, then the front. */
+static void draw_four_legs(const Figure *figure, double girth, double back) {
+    static const double trot[] = {0, 0.5, 0.5, 1}, gallop[] = {0, 0.15, 0.5, 0.65};
+    double length = 0.56 * figure->height;
+    double run = clamp(2 * figure->speed / length / GALLOP - 1, 0, 1);
+    for (size_t i = 0; i < 4; i++) {
+        bool front = i >= 2;
+        Slice slice = slice_at(figure, front ? 0.66 : 0.21);
+        draw_leg(figure, &slice,
+                 (Leg){(i % 2 ? 0.55 : -0.55) * girth, back - 0.2 * girth, length - 0.3 * girth,
+                       (front ? 0.38 : 0.45) * girth,
+                       figure->phase + trot[i] + (gallop[i] - trot[i]) * run, front ? 1 : -1,
+                       shaded(figure->coat)});
+    }
+}
+
+void draw_quadruped(const Figure *figure) {
+    static const double girths[] = {0.98, 0.92, 0.9, 0.97, 1};
+    double girth = fmin(0.75 * figure->radius, 0.19 * figure->height);
+    double bounce = 0.08 * girth * pace_of(figure, figure->height) * sin(2 * M_PI * figure->phase);
+    double back = fmax(0.58 * figure->height - 0.7 * figure->stoop, girth) + bounce;
+    lope_point trunk[COUNT(girths)];
+    for (size_t i = 0; i < COUNT(trunk); i++) {
+        Slice slice = slice_at(figure, 0.22 + 0.105 * (double)i);
+        trunk[i] = at(&slice, 0, back, 0);
+        if (i > 0)
+            limb(figure, figure->coat, trunk[i - 1], girths[i - 1] * girth, trunk[i],
+                 girths[i] * girth);
+    }
+    draw_head(figure, trunk[COUNT(trunk) - 1], girth, figure->height - figure->stoop + bounce);
+    draw_tail(figure, trunk[0], girth, back);
+    draw_four_legs(figure, girth, back);
+}
+
+/* It goes round once in a stride. */
+static void draw_wheel(const Figure *figure, lope_point hub, const Slice *slice, double radius) {
+    enum { SPOKES = 10 };
+    lope_frame axle = {times(slice->frame.up, -1), slice->frame.right, slice->frame.forward};
+    double tyre = radius / 8;
+    for (int i = 0; i < SPOKES; i++) {
+        double turns = (double)i / SPOKES - figure->phase;
+        lope_point rim = on_circle(hub, &axle, radius - tyre, turns);
+        limb(figure, DARK, rim, tyre, on_circle(hub, &axle, radius - tyre, turns + 1.0 / SPOKES),
+             tyre);
+        if (i % 2) limb(figure, SKIN, hub, tyre, rim, tyre / 2);
+    }
+}
+
+void draw_cart(const Figure *figure) {
+    double h = figure->height - figure->stoop, r = figure->radius;
+    double half = fmax(figure->length / 2, r), wheel = fmin(0.28 * h, 0.4 * half);
+    Slice slice = slice_at(figure, 0.5);
+    Brush bed = {figure->mesh, .colour = figure->coat};
+    Brush cab = {figure->mesh, .colour = shaded(figure->coat)};
+    mesh_box(&bed, at(&slice, 0, 0.45 * h, 0), (lope_vec){0.85 * r, 0.2 * h, half}, &slice.frame);
+    mesh_box(&cab, at(&slice, 0, 0.82 * h, 0.45 * half), (lope_vec){0.75 * r, 0.18 * h, 0.3 * half},
+             &slice.frame);
+    for (int i = 0; i < 4; i++)
+        draw_wheel(figure,
+                   at(&slice, (i % 2 ? 0.95 : -0.95) * r, wheel, (i < 2 ? 0.6 : -0.6) * half),
+                   &slice, wheel);
+}
+
+void draw_speck(const Figure *figure) {
+    double top = figure->height - figure->stoop, girth = 0.7 * figure->radius;
+    Slice tail = slice_at(figure, 0.2), nose = slice_at(figure, 0.8);
+    limb(figure, figure->coat, at(&tail, 0, girth, 0), girth, at(&nose, 0, top - girth, 0), girth);
+}

@@ -1,0 +1,31 @@
+/* A mover as a figure of limbs: what an animation system would take from Lope. */
+#ifndef PLAY_FIGURE_H
+#define PLAY_FIGURE_H
+
+#include "game.h"
+#include "mesh.h"
+
+typedef struct Figure {
+    const lope_world *world;
+    lope_mover mover;
+    Mesh *mesh;
+    Colour coat;
+    double tolerance;      /* m, as for mesh_limb */
+    lope_point feet;       /* where it is drawn, between two ticks */
+    lope_frame frame;      /* likewise, and leaning */
+    double radius, length; /* m */
+    double height, stoop;  /* m: standing, and how much lower it is now */
+    double phase;          /* of the stride, from 0 to 1 */
+    double speed;          /* m/s */
+    bool grounded;
+} Figure;
+
+/* The proportions in these are shares of the body's size, chosen by eye. */
+void draw_biped(const Figure *figure);
+void draw_quadruped(const Figure *figure);
+void draw_cart(const Figure *figure);
+
+/* For one that is only a few pixels large. */
+void draw_speck(const Figure *figure);
+
+#endif

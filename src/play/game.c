@@ -1,0 +1,147 @@
+#include "game.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define LONGEST_FRAME 0.25 /* s: after a longer hitch the world does not catch up */
+#define RETRY_PERIOD 0.3   /* s */
+#define RETRY_REST 10.0    /* times as long as a try took, so that a slow scene stalls little */
+
+static const char scene_subject[] = "the scene";
+
+static void take_event(Game *game, const lope_event *event) {
+    Notices *notices = &game->notices;
+    bool ours = event->mover.id == game->player.id;
+    if (event->kind == LOPE_EVENT_ERROR) {
+        notices_error(notices, event);
+    } else if (event->kind == LOPE_EVENT_RELOAD) {
+        notices_reload(notices, event);
+        lope_world_log(game->stage.world, LOPE_LOG_INFO, LIST_LAST(*notices).text);
+    } else if (event->kind == LOPE_EVENT_BLOCKED && ours) {
+        notices_add(notices, NOTICE_NEWS, "the order", "%s is blocked: %s",
+                    name_of(game, event->mover).text, event->reason);
+    }
+}
+
+/* A step starts a new list of events. While paused there is none, so the read ones are dropped. */
+static void take_events(Game *game) {
+    const lope_event *event;
+    for (size_t i = 0; (event = lope_world_event(game->stage.world, i)); i++)
+        take_event(game, event);
+    lope_world_drop_read_events(game->stage.world);
+    player_find(game);
+}
+
+static void show_fault(Game *game, const lope_error *error) {
+    lope_world_report_error(game->stage.world, (lope_mover){0}, error->message, NULL);
+    game->paused = true;
+}
+
+static void advance(Game *game, double seconds) {
+    lope_world *world = game->stage.world;
+    lope_error error;
+    double before = lope_world_time(world);
+    if (!lope_world_advance(world, seconds, &error)) show_fault(game, &error);
+    game->owed += seconds - (lope_world_time(world) - before);
+    game->lag = 1 / lope_world_tick_rate(world) - game->owed;
+}
+
+void game_step(Game *game, const Intent *intent) {
+    lope_world *world = game->stage.world;
+    lope_error error;
+    game->paused = true;
+    game->lag = 0;
+    player_drive(game, intent);
+    if (!lope_world_step(world, 1 / lope_world_tick_rate(world), &error)) show_fault(game, &error);
+    take_events(game);
+    player_mark_trail(game);
+}
+
+static bool load(Stage *stage, const Setup *setup, bool quiet, lope_error *error) {
+    return stage_open(stage, setup, quiet, error) &&
+           lope_script_run_scene(stage->script, setup->scene, error);
+}
+
+/* The player stays with the mover of the same name. */
+static void take_stage(Game *game, Stage stage) {
+    const char *name = game->player.id ? lope_mover_name(game->stage.world, game->player) : NULL;
+    lope_mover same = name ? lope_world_find(stage.world, name) : (lope_mover){0};
+    stage_close(&game->stage);
+    notices_free(&game->notices);
+    game->stage = stage;
+    game->starts++;
+    game->player = (lope_mover){0};
+    game->camera = (lope_camera){0};
+    game->owed = game->lag = 0;
+    take_events(game);
+    if (same.id && same.id != game->player.id) player_pick(game, same);
+    lope_camera_cut(stage.world, game->camera, NULL);
+}
+
+void game_restart(Game *game) {
+    Stage stage;
+    game->failed = !load(&stage, game->setup, false, &game->failure);
+    if (game->failed) {
+        stage_close(&stage);
+        put(stderr, "%s\n", game->failure.message);
+        notices_add(&game->notices, NOTICE_ERROR, scene_subject, "%s", game->failure.message);
+    } else {
+        take_stage(game, stage);
+    }
+}
+
+/* The fault may be in any file that the scene names, or in one that is not there yet. So the scene
+ * is tried on a quiet stage until something else comes of it. */
+static bool would_go_otherwise(Game *game) {
+    double start = seconds_now();
+    if (start < game->next_try) return false;
+    Stage stage;
+    lope_error error;
+    bool loads = load(&stage, game->setup, true, &error);
+    stage_close(&stage);
+    game->next_try = seconds_now() + fmax(RETRY_PERIOD, RETRY_REST * (seconds_now() - start));
+    return loads || strcmp(error.message, game->failure.message) != 0;
+}
+
+static void watch_scene(Game *game) {
+    bool saved = watch_saved(&game->watch, game->setup->scene);
+    if (!saved && !(game->failed && !game->watch.changing && would_go_otherwise(game))) return;
+    game_restart(game);
+    if (!game->failed)
+        notices_add(&game->notices, NOTICE_RELOAD, scene_subject, "Restarted %s",
+                    game->setup->scene);
+}
+
+void game_update(Game *game, const Intent *intent, double elapsed) {
+    lope_error error;
+    watch_scene(game);
+    lope_camera_orbit(game->stage.world, game->camera, intent->yaw, intent->pitch, NULL);
+    if (intent->jump) lope_mover_jump(game->stage.world, game->player, LOPE_TUNED, false, NULL);
+    if (!game->paused) {
+        player_drive(game, intent);
+        advance(game, fmin(elapsed, LONGEST_FRAME) / game->slowness);
+    } else if (!lope_script_poll(game->stage.script, NULL, &error)) {
+        show_fault(game, &error);
+    }
+    take_events(game);
+    if (!game->paused) player_mark_trail(game);
+    notices_expire(&game->notices);
+}
+
+bool game_open(Game *game, const Setup *setup) {
+    *game = (Game){.setup = setup, .zoom = 1, .slowness = 1};
+    lope_error error;
+    if (!watch_begin(&game->watch, setup->scene)) return false;
+    if (!stage_open(&game->stage, setup, false, &error)) return complain("%s", error.message);
+    player_find(game);
+    game_restart(game);
+    return true;
+}
+
+void game_close(Game *game) {
+    stage_close(&game->stage);
+    notices_free(&game->notices);
+    free(game->movers.at);
+    free(game->trail.at);
+}

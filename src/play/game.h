@@ -1,0 +1,77 @@
+/* The game: a scene, the mover that the player has picked, a camera and a clock. It knows no window
+ * and draws nothing. */
+#ifndef PLAY_GAME_H
+#define PLAY_GAME_H
+
+#include "notices.h"
+#include "stage.h"
+
+typedef struct Game {
+    const Setup *setup;
+    Stage stage;
+    unsigned starts; /* how many stages there have been */
+
+    Watch watch;
+    bool failed; /* the scene's last run did, with this error; the stage is the one from before */
+    lope_error failure;
+    double next_try; /* s */
+    Notices notices;
+
+    LIST(lope_mover) movers; /* all, oldest first */
+    lope_mover player;       /* null while there are none */
+    lope_camera camera;
+    bool own_camera;         /* the scene has none */
+    double zoom;             /* multiplies the camera's distance */
+    bool steered, crouching; /* by the player, in the last frame */
+    LIST(lope_point) trail;
+
+    bool paused;
+    int slowness; /* real seconds to one of the world's */
+    double owed;  /* s that the world has been given, and has not yet ticked */
+    double lag;   /* s by which movers are drawn before the last tick */
+
+    bool help_hidden;
+    unsigned hidden_overlays;
+} Game;
+
+/* What the player holds in one frame. The stick is seen from the camera. */
+typedef struct Intent {
+    double right, forward;
+    double yaw, pitch; /* degrees */
+    bool jump;         /* only as it is pressed */
+    bool rise, crouch, back;
+    double sprint;
+} Intent;
+
+/* Fails, and complains, only if no save could mend it. Close the game either way. */
+bool game_open(Game *game, const Setup *setup);
+void game_close(Game *game);
+
+/* One frame, of so many real seconds. */
+void game_update(Game *game, const Intent *intent, double elapsed);
+
+/* Pauses, and runs one tick. */
+void game_step(Game *game, const Intent *intent);
+
+/* If the scene fails, the game goes on as it was and shows the error. */
+void game_restart(Game *game);
+
+/* These are in player.c. */
+void player_find(Game *game);
+void player_pick(Game *game, lope_mover mover);
+void player_pick_next(Game *game, bool backward);
+void player_zoom(Game *game, double factor);
+void player_drive(Game *game, const Intent *intent);
+void player_send(Game *game, lope_point from, lope_point toward);
+void player_mark_trail(Game *game);
+
+typedef struct Name {
+    char text[128];
+} Name;
+
+Name name_of(const Game *game, lope_mover mover);
+double setting_of(const Game *game, lope_mover mover, const char *key);
+double height_of(const Game *game, lope_mover mover); /* now: it may be crouched */
+const lope_facts *facts_of(const Game *game, lope_mover mover);
+
+#endif

@@ -1,0 +1,146 @@
+/* lope-play: a scene in a window. It uses the public API alone, as any game would. Read `play`
+ * below, then game.c for time, events and reloading, and player.c for input and the camera. */
+#include "controls.h"
+#include "render.h"
+#include "window.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#define SHORTEST_FRAME (1 / 250.0) /* s, where the display does not set the pace */
+#define LONGEST_SKIP 3600.0        /* s */
+
+static const char usage[] =
+    "usage: lope-play SCENE [--root DIR]... [--hz N] [--skip N] [--screenshot FILE]\n"
+    "       lope-play --help | --version\n";
+
+static const char help[] =
+    "\nlope-play shows a scene in a window, and takes each file again when it is saved.\n"
+    "  --root DIR         let scripts name files under this folder too\n"
+    "  --hz N             ticks a second, from 4 to 10000 (default: 60)\n"
+    "  --skip N           open N seconds into the scene\n"
+    "  --screenshot FILE  save the first frame as a PNG file, and quit\n";
+
+typedef struct Request {
+    Setup setup;
+    double skip;
+    const char *screenshot;
+} Request;
+
+typedef struct App {
+    Game game;
+    Window window;
+    Controls controls;
+    Picture picture;
+    Renderer renderer;
+} App;
+
+static void set_title(const App *app) {
+    const Game *game = &app->game;
+    char title[512];
+    (void)snprintf(
+        title, sizeof title, "%.256s%s%s%s%s - lope-play", game->setup->scene,
+        game->player.id ? " - " : "", game->player.id ? name_of(game, game->player).text : "",
+        game->paused ? " - paused" : "", notices_have_error(&game->notices) ? " - error" : "");
+    if (strcmp(title, SDL_GetWindowTitle(app->window.handle)) != 0)
+        SDL_SetWindowTitle(app->window.handle, title);
+}
+
+static void draw(App *app) {
+    int width = 0, height = 0;
+    SDL_GL_GetDrawableSize(app->window.handle, &width, &height);
+    picture_compose(&app->picture, &app->game, SDL_max(width, 1), SDL_max(height, 1));
+    render(&app->renderer, &app->picture);
+}
+
+static void play(App *app) {
+    for (double last = seconds_now(); !app->controls.quit;) {
+        draw(app);
+        SDL_GL_SwapWindow(app->window.handle);
+        set_title(app);
+        SDL_Delay((Uint32)(1000 * fmax(0, last + SHORTEST_FRAME - seconds_now())));
+
+        double now = seconds_now(), elapsed = now - last;
+        Intent intent = controls_read(&app->controls, &app->game, &app->picture.view, elapsed);
+        game_update(&app->game, &intent, elapsed);
+        last = now;
+    }
+}
+
+static void skip(Game *game, double seconds) {
+    for (long ticks = lround(seconds * game->setup->hz); ticks > 0; ticks--)
+        game_step(game, &(Intent){0});
+    game->paused = false;
+}
+
+static bool show(App *app, const Request *request) {
+    skip(&app->game, request->skip);
+    if (request->screenshot) {
+        app->game.help_hidden = true;
+        draw(app);
+        if (!render_save(&app->picture.view, request->screenshot)) return false;
+    } else {
+        play(app);
+    }
+    return !notices_have_error(&app->game.notices);
+}
+
+static bool run(const Request *request) {
+    App app = {0};
+    bool ok = game_open(&app.game, &request->setup) &&
+              window_open(&app.window, !request->screenshot) && render_open(&app.renderer) &&
+              show(&app, request);
+    picture_free(&app.picture);
+    window_close(&app.window);
+    game_close(&app.game);
+    return ok;
+}
+
+static bool read_request(char **words, Request *request) {
+    const Option options[] = {
+        {"--root", .texts = &request->setup.roots, .needs = "a folder"},
+        {"--hz", .number = &request->setup.hz, .min = 4, .max = 10000},
+        {"--skip", .number = &request->skip, .max = LONGEST_SKIP},
+        {"--screenshot", .file = &request->screenshot},
+    };
+    if (!read_options(words, options, COUNT(options), "scene", &request->setup.scene)) return false;
+    /* So that a slip of the hand cannot write over a script. */
+    const char *ending = request->screenshot ? strrchr(request->screenshot, '.') : ".png";
+    return (ending && strcasecmp(ending, ".png") == 0) ||
+           complain("--screenshot is '%s', but must end in .png", request->screenshot);
+}
+
+static void print_help(void) {
+    put(stdout, "%s%s\nIn the window:\n", usage, help);
+    Hint hint;
+    for (size_t i = 0; controls_hint(i, &hint); i++)
+        put(stdout, "  %-18s %s\n", hint.key, hint.meaning);
+    put(stdout, "\nExit status: 0 for success, 1 for a fault in the files or no display,\n"
+                "2 for wrong usage.\n");
+}
+
+static int dispatch(char **words) {
+    Request request = {.setup.hz = lope_world_defaults().tick_rate};
+    int status = EXIT_SUCCESS;
+    if (has_word(words, "--help") || has_word(words, "-h")) {
+        print_help();
+    } else if (has_word(words, "--version")) {
+        put(stdout, "lope-play %s\n", lope_version());
+    } else if (!read_request(words, &request)) {
+        put(stderr, "%s", usage);
+        status = EXIT_USAGE;
+    } else if (!run(&request)) {
+        status = EXIT_FAULT;
+    }
+    free(request.setup.roots.at);
+    return status;
+}
+
+int main(int argc, char **argv) {
+    set_program_name("lope-play");
+    int status = argc > 0 ? dispatch(argv + 1) : EXIT_USAGE;
+    if (fflush(stdout) == 0 && !ferror(stdout)) return status;
+    complain("cannot write to standard output");
+    return EXIT_FAULT;
+}

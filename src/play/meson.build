@@ -1,0 +1,45 @@
+play_feature = get_option('play').disable_auto_if(meson.is_subproject())
+
+play_libraries = []
+has_play = true
+foreach name : ['sdl2', 'epoxy', 'stb']
+  found = dependency(name, required: play_feature, include_type: 'system')
+  has_play = has_play and found.found()
+  play_libraries += found
+endforeach
+summary('lope-play', has_play, bool_yn: true)
+
+if not has_play
+  subdir_done()
+endif
+
+lope_play = executable(
+  'lope-play',
+  files(
+    '../cli/command.c',
+    '../cli/list.c',
+    '../cli/text.c',
+    'bodies.c',
+    'captions.c',
+    'controls.c',
+    'figure.c',
+    'font.c',
+    'game.c',
+    'level.c',
+    'main.c',
+    'mesh.c',
+    'notices.c',
+    'overlays.c',
+    'picture.c',
+    'player.c',
+    'render.c',
+    'stage.c',
+    'view.c',
+    'window.c',
+  ),
+  c_args: lope_args + '-D_XOPEN_SOURCE=700',
+  include_directories: include_directories('..'),
+  dependencies: [lope_script_dep, lope_dep, maths, play_libraries],
+  install: true,
+  install_rpath: bin_to_lib,
+)

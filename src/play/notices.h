@@ -1,0 +1,33 @@
+/* What the window has to say. An error stays until it is mended, and the rest for a few seconds. */
+#ifndef PLAY_NOTICES_H
+#define PLAY_NOTICES_H
+
+#include "cli/command.h"
+
+#include <lope/event.h>
+
+typedef enum NoticeKind { NOTICE_ERROR, NOTICE_RELOAD, NOTICE_NEWS, NOTICE_KINDS } NoticeKind;
+
+typedef struct Notice {
+    NoticeKind kind;
+    char *text;    /* one clean line */
+    char *subject; /* a later notice about the same subject replaces it */
+    double until;  /* s */
+    char *cause;   /* an `error` event's whole message, or NULL: it tells what reload mends it */
+} Notice;
+
+typedef LIST(Notice) Notices;
+
+void notices_add(Notices *notices, NoticeKind kind, const char *subject, const char *format, ...)
+    PRINTF_LIKE(4);
+void notices_drop(Notices *notices, const char *subject);
+
+/* For an `error` and a `reload` event. The second takes away the errors that it mends. */
+void notices_error(Notices *notices, const lope_event *event);
+void notices_reload(Notices *notices, const lope_event *event);
+
+bool notices_have_error(const Notices *notices);
+void notices_expire(Notices *notices);
+void notices_free(Notices *notices);
+
+#endif

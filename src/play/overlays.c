@@ -1,0 +1,148 @@
+#include "overlays.h"
+
+#define PATH 0xffffffe0
+#define TRAIL 0x2b3a55b0
+#define FORECAST 0x55e0ffff
+#define GOAL 0xff4fa3ff
+#define CIRCLE 0xffdd40f0
+#define ORBIT 0xff6a2bff
+#define RIGHT_AXIS 0xf04040ff
+#define UP_AXIS 0x40f060ff
+#define FORWARD_AXIS 0x4070ffff
+
+#define LINE_WIDTH (1.0 / 260) /* of the window's height */
+#define THINNEST_LINE 2.0      /* pixels */
+#define LIFT 0.04              /* m above the ground */
+#define PATH_STEP 0.4          /* m */
+#define FORECAST_TIME 1.5      /* s */
+#define WIDEST_CIRCLE 1e4      /* m */
+
+enum { MOST_PATH_STEPS = 1000, FORECAST_STEPS = 15, CIRCLE_STEPS = 72 };
+
+/* Draws a line of even width on the screen, through one point after another. */
+typedef struct Pen {
+    Picture *picture;
+    Colour colour;
+    bool down;
+    lope_point last;
+} Pen;
+
+static lope_vec half_width(const View *view, lope_point point, lope_vec direction) {
+    lope_vec across = unit(cross(direction, subtract(point, view->eye)));
+    double pixels = fmax(THINNEST_LINE, LINE_WIDTH * view->height);
+    return times(across, view_pixel(view, point) * pixels / 2);
+}
+
+static void line_to(Pen *pen, lope_point to) {
+    lope_point from = pen->last;
+    if (pen->down) {
+        Brush brush = {&pen->picture->layers[LAYER_MARKS], .colour = pen->colour};
+        lope_vec a = half_width(&pen->picture->view, from, subtract(to, from));
+        lope_vec b = half_width(&pen->picture->view, to, subtract(to, from));
+        mesh_quad(&brush, subtract(from, a), add(from, a), add(to, b), subtract(to, b));
+    }
+    pen->down = true;
+    pen->last = to;
+}
+
+static void line(Picture *picture, Colour colour, lope_point from, lope_point to) {
+    line_to(&(Pen){picture, colour, true, from}, to);
+}
+
+static lope_vec up_at(const Game *game, lope_point point) {
+    const lope_world *world = game->stage.world;
+    lope_vec down = unit(lope_world_gravity_at(world, point));
+    return length(down) > 0 ? times(down, -1) : lope_mover_frame(world, game->player).up;
+}
+
+/* Paths and circles are flat, and the ground is not. This lays a point on the ground near it. */
+static lope_point draped(const Game *game, lope_point point) {
+    const lope_world *world = game->stage.world;
+    if (!lope_mover_grounded(world, game->player)) return point;
+    lope_vec up = up_at(game, point);
+    double reach = setting_of(game, game->player, "height");
+    lope_hit hit;
+    bool found = lope_world_raycast(world, along(point, up, reach), along(point, up, -2 * reach),
+                                    &hit, NULL);
+    return along(found && hit.solid.id ? hit.position : point, up, LIFT);
+}
+
+static void circle(Pen pen, const Game *game, lope_point center, lope_vec up, double radius) {
+    lope_frame frame = frame_round(up);
+    for (int i = 0; i <= CIRCLE_STEPS; i++)
+        line_to(&pen, draped(game, on_circle(center, &frame, radius, (double)i / CIRCLE_STEPS)));
+}
+
+static void draw_trail(Pen pen, const Game *game) {
+    lope_vec lift = times(lope_mover_frame(game->stage.world, game->player).up, LIFT);
+    for (size_t i = 0; i < game->trail.count; i++) line_to(&pen, add(game->trail.at[i], lift));
+    line_to(&pen, add(lope_mover_drawn(game->stage.world, game->player).position, lift));
+}
+
+static void draw_order(Pen pen, const Game *game, const lope_path *path) {
+    double way = lope_path_length(path);
+    int steps = (int)clamp(ceil(way / PATH_STEP), 1, MOST_PATH_STEPS);
+    for (int i = 0; i <= steps; i++)
+        line_to(&pen, draped(game, lope_path_at(path, way * i / steps).position));
+}
+
+static void draw_forecast(Pen pen, const Game *game) {
+    lope_place place;
+    for (int i = 0; i <= FORECAST_STEPS; i++)
+        if (lope_mover_predict(game->stage.world, game->player, FORECAST_TIME * i / FORECAST_STEPS,
+                               &place, NULL))
+            line_to(&pen, draped(game, place.position));
+}
+
+static void draw_goal(Picture *picture, const Game *game, lope_point goal) {
+    lope_vec up = up_at(game, goal);
+    circle((Pen){picture, .colour = GOAL}, game, goal, up,
+           setting_of(game, game->player, "arrive_radius"));
+    line(picture, GOAL, goal, along(goal, up, setting_of(game, game->player, "height")));
+}
+
+static void draw_path(Picture *picture, const Game *game) {
+    const lope_path *path = lope_mover_path(game->stage.world, game->player);
+    const lope_facts *facts = facts_of(game, game->player);
+    draw_trail((Pen){picture, .colour = TRAIL}, game);
+    if (path) draw_order((Pen){picture, .colour = PATH}, game, path);
+    draw_forecast((Pen){picture, .colour = FORECAST}, game);
+    if (facts->has_goal) draw_goal(picture, game, facts->goal);
+}
+
+/* One on each side. The one that holds a target which it would orbit has another colour. */
+static void draw_turning_circles(Picture *picture, const Game *game) {
+    const lope_facts *facts = facts_of(game, game->player);
+    lope_pose pose = lope_mover_drawn(game->stage.world, game->player);
+    lope_frame frame = frame_of(pose.rotation);
+    double radius = facts->turn_radius;
+    if (!(radius > 0 && radius < WIDEST_CIRCLE)) return;
+    for (int left = -1; left <= 1; left += 2) {
+        bool orbits = facts->would_orbit && facts->heading_error * left > 0;
+        circle((Pen){picture, .colour = orbits ? ORBIT : CIRCLE}, game,
+               along(pose.position, frame.right, -left * radius), frame.up, radius);
+    }
+}
+
+static void draw_frame(Picture *picture, const Game *game) {
+    lope_pose pose = lope_mover_drawn(game->stage.world, game->player);
+    lope_frame frame = frame_of(pose.rotation);
+    double height = setting_of(game, game->player, "height");
+    double nose = setting_of(game, game->player, "length") / 2;
+    lope_point feet = along(pose.position, frame.up, LIFT);
+    line(picture, RIGHT_AXIS, feet, along(feet, frame.right, 0.7 * height));
+    line(picture, UP_AXIS, feet, along(feet, frame.up, 1.2 * height));
+    line(picture, FORWARD_AXIS, feet, along(feet, frame.forward, nose + 0.7 * height));
+}
+
+const Overlay overlays[] = {
+    {"path", draw_path},
+    {"turning circle", draw_turning_circles},
+    {"frame", draw_frame},
+};
+const size_t overlay_count = COUNT(overlays);
+
+void draw_overlays(Picture *picture, const Game *game) {
+    for (size_t i = 0; game->player.id && i < overlay_count; i++)
+        if (!(game->hidden_overlays >> i & 1)) overlays[i].draw(picture, game);
+}

@@ -1,0 +1,17 @@
+/* What is drawn over the level about the picked mover. To add one, add a row to `overlays`: its
+ * key and its line of help follow from that. */
+#ifndef PLAY_OVERLAYS_H
+#define PLAY_OVERLAYS_H
+
+#include "picture.h"
+
+typedef struct Overlay {
+    const char *name;
+    void (*draw)(Picture *picture, const Game *game);
+} Overlay;
+
+/* The first is on key 1, and in bit 0 of Game.hidden_overlays. */
+extern const Overlay overlays[];
+extern const size_t overlay_count;
+
+#endif

@@ -1,0 +1,42 @@
+/* All that one frame shows, and the parts that fill it from a game. */
+#ifndef PLAY_PICTURE_H
+#define PLAY_PICTURE_H
+
+#include "game.h"
+#include "mesh.h"
+#include "view.h"
+
+/* In the order of drawing. */
+typedef enum Layer {
+    LAYER_LEVEL, /* lit, and kept from frame to frame */
+    LAYER_SOLID, /* lit */
+    LAYER_GLASS, /* lit, and seen through */
+    LAYER_MARKS, /* unlit, and faint where something hides them */
+    LAYER_TEXT,  /* in pixels from the top left */
+    LAYER_COUNT
+} Layer;
+
+/* What LAYER_LEVEL was made from. */
+typedef struct Level {
+    unsigned starts;
+    uint64_t solid_changes;
+    double max_slope, range;
+    lope_vec up;
+    LIST(lope_shape) vast; /* planes and planets, which are cut anew round the eye in each frame */
+} Level;
+
+typedef struct Picture {
+    View view;
+    Mesh layers[LAYER_COUNT];
+    Level level;
+} Picture;
+
+void picture_compose(Picture *picture, const Game *game, int width, int height);
+void picture_free(Picture *picture);
+
+void draw_level(Picture *picture, const Game *game);
+void draw_bodies(Picture *picture, const Game *game);
+void draw_overlays(Picture *picture, const Game *game);
+void draw_captions(Picture *picture, const Game *game);
+
+#endif

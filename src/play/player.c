@@ -1,0 +1,176 @@
+/* The picked mover, its input and its camera. A call on a null or stale handle only fails, so a
+ * scene with no movers needs no case of its own. */
+#include "cli/geometry.h"
+#include "cli/text.h"
+#include "game.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define ARM 3.5 /* sizes of the body, for a camera of our own */
+#define PITCH (-20.0)
+#define MOST_ZOOM 50.0
+#define TRAIL_STEP 0.1 /* heights of the body */
+#define TRAIL_GAP 1.0  /* s at its speed: a longer move was a teleport */
+
+enum { MOST_TRAIL = 400 };
+
+double setting_of(const Game *game, lope_mover mover, const char *key) {
+    double value = 0;
+    lope_tuning_get(lope_mover_tuning(game->stage.world, mover), key, &value, NULL);
+    return value;
+}
+
+double height_of(const Game *game, lope_mover mover) {
+    double height = setting_of(game, mover, "height");
+    if (!lope_mover_crouched(game->stage.world, mover)) return height;
+    return fmin(height, setting_of(game, mover, "crouch_height"));
+}
+
+const lope_facts *facts_of(const Game *game, lope_mover mover) {
+    return lope_steering_facts(lope_mover_steering(game->stage.world, mover));
+}
+
+static size_t index_of(const Game *game, lope_mover mover) {
+    size_t index = 0;
+    while (index < game->movers.count && game->movers.at[index].id != mover.id) index++;
+    return index;
+}
+
+Name name_of(const Game *game, lope_mover mover) {
+    Name name;
+    const char *own = lope_mover_name(game->stage.world, mover);
+    if (own) {
+        char *clean = text_clean(own);
+        int size = (int)text_prefix(clean, (sizeof name.text - 1) / 4);
+        (void)snprintf(name.text, sizeof name.text, "%.*s", size, clean);
+        free(clean);
+    } else {
+        (void)snprintf(name.text, sizeof name.text, "mover %zu", index_of(game, mover) + 1);
+    }
+    return name;
+}
+
+static void set_camera(Game *game, const char *key, double value) {
+    const lope_setting *range = lope_camera_setting_find(key, NULL);
+    value = clamp(value, range->min, range->max);
+    lope_camera_set(game->stage.world, game->camera, (lope_camera_settings){&key, &value, 1}, NULL);
+}
+
+static void fit_camera(Game *game) {
+    double height = setting_of(game, game->player, "height");
+    double size = fmax(height, setting_of(game, game->player, "length"));
+    set_camera(game, "distance", ARM * size * game->zoom);
+    set_camera(game, "height", 0.8 * height);
+    set_camera(game, "radius", 0.12 * height);
+    set_camera(game, "pitch", PITCH);
+}
+
+void player_zoom(Game *game, double factor) {
+    double zoom = clamp(game->zoom * factor, 1 / MOST_ZOOM, MOST_ZOOM), arm = 0;
+    lope_camera_get(game->stage.world, game->camera, "distance", &arm, NULL);
+    set_camera(game, "distance", arm * zoom / game->zoom);
+    game->zoom = zoom;
+}
+
+void player_pick(Game *game, lope_mover mover) {
+    lope_world *world = game->stage.world;
+    if (game->crouching) lope_mover_crouch(world, game->player, false, NULL);
+    game->player = mover;
+    game->steered = game->crouching = false;
+    game->trail.count = 0;
+    lope_camera_set_target(world, game->camera, mover, NULL);
+    if (game->own_camera) fit_camera(game);
+    /* It swings over as the world ticks. */
+    if (game->paused) lope_camera_cut(world, game->camera, NULL);
+}
+
+void player_pick_next(Game *game, bool backward) {
+    size_t count = game->movers.count, step = backward ? count - 1 : 1;
+    if (count) player_pick(game, game->movers.at[(index_of(game, game->player) + step) % count]);
+}
+
+static void find_camera(Game *game) {
+    lope_world *world = game->stage.world;
+    game->own_camera = lope_world_cameras(world, &game->camera, 1) == 0;
+    if (game->own_camera) {
+        lope_camera_def def = lope_camera_defaults();
+        bool has_player = lope_mover_valid(world, game->player);
+        if (game->movers.count) def.target = has_player ? game->player : game->movers.at[0];
+        game->camera = lope_world_add_camera(world, &def, NULL);
+    } else {
+        double zoom = game->zoom;
+        game->zoom = 1;
+        if (zoom != 1) player_zoom(game, zoom);
+    }
+    game->player = (lope_mover){0};
+}
+
+/* Scripts add and remove movers and cameras, and may turn the camera to another mover. */
+void player_find(Game *game) {
+    lope_world *world = game->stage.world;
+    LIST_RESERVE(game->movers, lope_world_movers(world, NULL, 0));
+    game->movers.count = lope_world_movers(world, game->movers.at, game->movers.capacity);
+    if (!lope_camera_valid(world, game->camera)) find_camera(game);
+    lope_mover target = lope_camera_target(world, game->camera);
+    if (target.id) {
+        if (target.id != game->player.id) player_pick(game, target);
+    } else if (game->movers.count == 0) {
+        game->player = (lope_mover){0};
+    } else if (!lope_mover_valid(world, game->player)) {
+        player_pick(game, game->movers.at[0]);
+    }
+}
+
+static bool is_afloat(const Game *game) {
+    const char *mode = lope_mover_mode(game->stage.world, game->player);
+    return mode && (strcmp(mode, "fly") == 0 || strcmp(mode, "swim") == 0);
+}
+
+/* Even a zero move overrides an order, so none is given while the stick rests. */
+static void steer(Game *game, const Intent *intent) {
+    lope_world *world = game->stage.world;
+    lope_frame frame = lope_mover_frame(world, game->player);
+    lope_vec way = lope_camera_input(world, game->camera, intent->right, intent->forward);
+    if (intent->back && length(way) == 0) way = times(frame.forward, -1);
+    if (is_afloat(game)) way = add(way, times(frame.up, intent->rise - intent->crouch));
+    bool steered = length(way) > 0;
+    if (steered && !game->steered) lope_mover_stop(world, game->player, NULL);
+    if (steered) (intent->back ? lope_mover_back : lope_mover_move)(world, game->player, way, NULL);
+    game->steered = steered;
+}
+
+void player_drive(Game *game, const Intent *intent) {
+    lope_world *world = game->stage.world;
+    steer(game, intent);
+    if (intent->sprint > 0)
+        lope_mover_set_input(world, game->player, "sprint", intent->sprint, NULL);
+    /* Only a change is passed on, so that a behaviour may crouch too. */
+    bool crouching = intent->crouch && !is_afloat(game);
+    if (crouching != game->crouching) lope_mover_crouch(world, game->player, crouching, NULL);
+    game->crouching = crouching;
+}
+
+void player_send(Game *game, lope_point from, lope_point toward) {
+    lope_world *world = game->stage.world;
+    lope_hit hit;
+    lope_error error;
+    if (!game->player.id || !lope_world_raycast(world, from, toward, &hit, NULL) || !hit.solid.id)
+        return;
+    notices_drop(&game->notices, "the order");
+    if (!lope_mover_go_to(world, game->player, hit.position, NULL, &error))
+        notices_add(&game->notices, NOTICE_NEWS, "the order", "%s", error.message);
+}
+
+void player_mark_trail(Game *game) {
+    if (!game->player.id) return;
+    lope_point feet = lope_mover_drawn(game->stage.world, game->player).position;
+    double height = setting_of(game, game->player, "height");
+    double way = game->trail.count ? distance(feet, LIST_LAST(game->trail)) : INFINITY;
+    if (way < TRAIL_STEP * height) return;
+    double speed = length(lope_mover_velocity(game->stage.world, game->player));
+    if (way > height + TRAIL_GAP * speed) game->trail.count = 0;
+    if (game->trail.count == MOST_TRAIL)
+        memmove(game->trail.at, game->trail.at + 1, --game->trail.count * sizeof feet);
+    LIST_ADD(game->trail, feet);
+}

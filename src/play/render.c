@@ -1,0 +1,221 @@
+#include "render.h"
+
+#include "shaders.h"
+
+#include <epoxy/gl.h>
+#include <errno.h>
+#include <stb_image_write.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define SHADOW_RANGE 4.0 /* arms, from the middle of the shadow map to its edge */
+#define HIDDEN_MARKS 0.22F
+
+enum { SHADOW_SIZE = 2048 };
+
+static const lope_vec toward_sun = {0.5, 0.8, 0.33};
+
+static void attach(GLuint program, GLenum kind, const char *inputs, const char *source) {
+    GLuint shader = glCreateShader(kind);
+    glShaderSource(shader, 3, (const char *[]){shared_source, inputs, source}, NULL);
+    glCompileShader(shader);
+    char log[1024] = "";
+    GLint compiled = 0;
+    glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+    glGetShaderInfoLog(shader, sizeof log, NULL, log);
+    if (!compiled) complain("OpenGL cannot compile a shader: %s", log);
+    glAttachShader(program, shader);
+    glDeleteShader(shader);
+}
+
+static bool link_program(GLuint *program, const char *vertex, const char *fragment) {
+    *program = glCreateProgram();
+    attach(*program, GL_VERTEX_SHADER, inputs_source, vertex);
+    attach(*program, GL_FRAGMENT_SHADER, "", fragment);
+    glLinkProgram(*program);
+    char log[1024] = "";
+    GLint linked = 0;
+    glGetProgramiv(*program, GL_LINK_STATUS, &linked);
+    glGetProgramInfoLog(*program, sizeof log, NULL, log);
+    return linked || complain("OpenGL cannot link a shader: %s", log);
+}
+
+static void attribute(GLuint index, GLint count, GLenum type, size_t offset) {
+    glEnableVertexAttribArray(index);
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes the offset as a pointer */
+    glVertexAttribPointer(index, count, type, GL_TRUE, sizeof(Vertex), (const void *)offset);
+}
+
+static void make_buffers(Renderer *renderer) {
+    glGenVertexArrays(LAYER_COUNT, renderer->arrays);
+    glGenBuffers(LAYER_COUNT, renderer->buffers);
+    for (Layer layer = 0; layer < LAYER_COUNT; layer++) {
+        glBindVertexArray(renderer->arrays[layer]);
+        glBindBuffer(GL_ARRAY_BUFFER, renderer->buffers[layer]);
+        attribute(0, 3, GL_FLOAT, offsetof(Vertex, position));
+        attribute(1, 3, GL_FLOAT, offsetof(Vertex, normal));
+        attribute(2, 3, GL_FLOAT, offsetof(Vertex, grain));
+        attribute(3, 4, GL_UNSIGNED_BYTE, offsetof(Vertex, colour));
+    }
+}
+
+static void make_shadow_map(Renderer *renderer) {
+    glGenTextures(1, &renderer->shadow_map);
+    glBindTexture(GL_TEXTURE_2D, renderer->shadow_map);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT16, SHADOW_SIZE, SHADOW_SIZE, 0,
+                 GL_DEPTH_COMPONENT, GL_UNSIGNED_SHORT, NULL);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
+    glGenFramebuffers(1, &renderer->shadow_target);
+    glBindFramebuffer(GL_FRAMEBUFFER, renderer->shadow_target);
+    glFramebufferTexture(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, renderer->shadow_map, 0);
+    glDrawBuffer(GL_NONE);
+    glReadBuffer(GL_NONE);
+}
+
+bool render_open(Renderer *renderer) {
+    renderer->daylight = lope_frame_identity();
+    make_buffers(renderer);
+    make_shadow_map(renderer);
+    return link_program(&renderer->sky, sky_vertex, sky_fragment) &&
+           link_program(&renderer->shadow, shadow_vertex, shadow_fragment) &&
+           link_program(&renderer->surface, surface_vertex, surface_fragment) &&
+           link_program(&renderer->text, text_vertex, text_fragment);
+}
+
+/* One frame's drawing. */
+typedef struct Pass {
+    const Renderer *renderer;
+    Picture *picture;
+    lope_frame sun;
+    lope_point shadow_center;
+    GLuint program;
+} Pass;
+
+static GLint uniform(const Pass *pass, const char *name) {
+    return glGetUniformLocation(pass->program, name);
+}
+
+static void set_vec(const Pass *pass, const char *name, lope_vec v) {
+    glUniform3f(uniform(pass, name), (float)v.x, (float)v.y, (float)v.z);
+}
+
+static void set_frame(const Pass *pass, const char *name, const lope_frame *frame) {
+    const lope_vec axes[] = {frame->right, frame->up, frame->forward};
+    float columns[9];
+    for (size_t i = 0; i < 3; i++) {
+        columns[3 * i] = (float)axes[i].x;
+        columns[3 * i + 1] = (float)axes[i].y;
+        columns[3 * i + 2] = (float)axes[i].z;
+    }
+    glUniformMatrix3fv(uniform(pass, name), 1, GL_FALSE, columns);
+}
+
+static void use(Pass *pass, GLuint program) {
+    const View *view = &pass->picture->view;
+    glUseProgram(pass->program = program);
+    set_frame(pass, "view", &view->frame);
+    set_frame(pass, "sun", &pass->sun);
+    set_vec(pass, "up", view->up);
+    set_vec(pass, "shadow_center", subtract(pass->shadow_center, view->eye));
+    glUniform2f(uniform(pass, "screen"), (float)view->width, (float)view->height);
+    glUniform2f(uniform(pass, "planes"), (float)view->near, (float)view->far);
+    glUniform1f(uniform(pass, "focal"), (float)view->focal);
+    glUniform1f(uniform(pass, "shadow_range"), (float)(SHADOW_RANGE * view->arm));
+}
+
+static void draw(const Pass *pass, Layer layer, float opacity) {
+    Mesh *mesh = &pass->picture->layers[layer];
+    glBindVertexArray(pass->renderer->arrays[layer]);
+    if (!mesh->uploaded) {
+        glBindBuffer(GL_ARRAY_BUFFER, pass->renderer->buffers[layer]);
+        glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(mesh->vertices.count * sizeof(Vertex)),
+                     mesh->vertices.at, layer == LAYER_LEVEL ? GL_STATIC_DRAW : GL_STREAM_DRAW);
+        mesh->uploaded = true;
+    }
+    set_vec(pass, "origin", subtract(mesh->origin, pass->picture->view.eye));
+    glUniform1f(uniform(pass, "opacity"), opacity);
+    glUniform1f(uniform(pass, "lit"), layer == LAYER_MARKS ? 0 : 1);
+    glDrawArrays(GL_TRIANGLES, 0, (GLsizei)mesh->vertices.count);
+}
+
+/* The map moves by whole texels, so that the edges of shadows do not crawl. */
+static void aim_sun(Pass *pass, const lope_frame *daylight) {
+    const View *view = &pass->picture->view;
+    lope_vec up = lope_frame_to_world(daylight, toward_sun);
+    lope_frame_init(&pass->sun, &up, &daylight->forward, NULL);
+    double texel = 2 * SHADOW_RANGE * view->arm / SHADOW_SIZE;
+    lope_point middle = along(view->eye, view->frame.forward, SHADOW_RANGE / 2 * view->arm);
+    lope_vec at = times(lope_frame_to_local(&pass->sun, middle), 1 / texel);
+    at = (lope_vec){round(at.x), at.y, round(at.z)};
+    pass->shadow_center = lope_frame_to_world(&pass->sun, times(at, texel));
+}
+
+static void draw_shadows(Pass *pass) {
+    glBindFramebuffer(GL_FRAMEBUFFER, pass->renderer->shadow_target);
+    glViewport(0, 0, SHADOW_SIZE, SHADOW_SIZE);
+    glClear(GL_DEPTH_BUFFER_BIT);
+    use(pass, pass->renderer->shadow);
+    draw(pass, LAYER_LEVEL, 1);
+    draw(pass, LAYER_SOLID, 1);
+}
+
+static void draw_opaque(Pass *pass) {
+    const View *view = &pass->picture->view;
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    glViewport(0, 0, (GLsizei)view->width, (GLsizei)view->height);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    use(pass, pass->renderer->sky);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    use(pass, pass->renderer->surface);
+    draw(pass, LAYER_SOLID, 1);
+    draw(pass, LAYER_LEVEL, 1);
+}
+
+static void draw_clear(const Pass *pass) {
+    /* Water is flush with the walls of its pool, and must lose to them. */
+    glEnable(GL_POLYGON_OFFSET_FILL);
+    glPolygonOffset(1, 2);
+    draw(pass, LAYER_GLASS, 1);
+    glDisable(GL_POLYGON_OFFSET_FILL);
+    draw(pass, LAYER_MARKS, 1);
+    glDepthFunc(GL_GREATER);
+    draw(pass, LAYER_MARKS, HIDDEN_MARKS);
+}
+
+void render(Renderer *renderer, Picture *picture) {
+    Pass pass = {.renderer = renderer, .picture = picture};
+    lope_frame_set_up(&renderer->daylight, picture->view.up, NULL);
+    aim_sun(&pass, &renderer->daylight);
+    glEnable(GL_DEPTH_TEST);
+    glDepthFunc(GL_LEQUAL);
+    glDepthMask(GL_TRUE);
+    glDisable(GL_BLEND);
+    draw_shadows(&pass);
+    draw_opaque(&pass);
+    glDepthMask(GL_FALSE);
+    glEnable(GL_BLEND);
+    glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+    draw_clear(&pass);
+    glDisable(GL_DEPTH_TEST);
+    use(&pass, renderer->text);
+    draw(&pass, LAYER_TEXT, 1);
+}
+
+static void write_bytes(void *file, void *bytes, int size) {
+    (void)fwrite(bytes, 1, (size_t)size, file);
+}
+
+bool render_save(const View *view, const char *path) {
+    FILE *file = fopen(path, "wb");
+    if (!file) return complain("cannot write %s: %s", path, strerror(errno));
+    int width = (int)view->width, height = (int)view->height;
+    uint8_t *pixels = allocate((size_t)width * (size_t)height, 3);
+    glPixelStorei(GL_PACK_ALIGNMENT, 1);
+    glReadPixels(0, 0, width, height, GL_RGB, GL_UNSIGNED_BYTE, pixels);
+    stbi_flip_vertically_on_write(1);
+    bool ok = stbi_write_png_to_func(write_bytes, file, width, height, 3, pixels, 0);
+    free(pixels);
+    ok = !ferror(file) && ok;
+    return (fclose(file) == 0 && ok) || complain("cannot write %s: %s", path, strerror(errno));
+}

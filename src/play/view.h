@@ -1,0 +1,30 @@
+/* Where a frame is seen from. */
+#ifndef PLAY_VIEW_H
+#define PLAY_VIEW_H
+
+#include "cli/geometry.h"
+
+#include <lope/lope.h>
+
+typedef struct View {
+    lope_point eye;
+    lope_frame frame;     /* forward is the line of sight */
+    lope_vec up;          /* of the ground that the camera follows */
+    double arm;           /* m: how far off the things that matter are */
+    double near, far;     /* m */
+    double width, height; /* pixels */
+    double focal;         /* pixels: the size of one metre, one metre away */
+} View;
+
+View view_through(const lope_world *world, lope_camera camera, int width, int height);
+
+/* The unit direction through a pixel. Pixels count from the top left. */
+lope_vec view_ray(const View *view, double x, double y);
+
+/* The pixel of a point, and as z how far ahead it is. Meaningless unless z is positive. */
+lope_vec view_project(const View *view, lope_point point);
+
+/* The metres that one pixel covers at a point. */
+double view_pixel(const View *view, lope_point point);
+
+#endif

@@ -1,0 +1,500 @@
+-- lope-play in a real window on an X server of its own, with keys and clicks from xdotool. Movers
+-- print where they are, and the screen is read from the server's frame buffer. Nothing waits for a
+-- fixed time: each step waits until its effect shows.
+
+local lu = require "luaunit"
+local lope = require "lope"
+local files = require "files"
+local system = require "system"
+
+local PLAY = system.build .. "/src/play/lope-play"
+local WITH_PAD = system.build .. "/tests/lope-play-pad"
+
+local WIDTH, HEIGHT = 400, 300 -- of the screen, which the window fills
+local FOCAL = HEIGHT / 2 / math.tan(math.rad(55 / 2)) -- pixels, from the manual's field of view
+local PATIENCE = 30 -- s
+local LIFETIME = 600 -- s: nothing outlives a test run that is itself killed
+
+local function need(there, reason)
+  if os.getenv "LOPE_FEATURES" == "enabled" then lu.assertTrue(there, reason) end
+  lu.skipIf(not there, reason)
+end
+
+local function exists(path) return os.rename(path, path) == true end
+
+local function wait_for(what, condition, context)
+  local deadline = os.time() + PATIENCE
+  repeat
+    local result = condition()
+    if result then return result end
+    os.execute "sleep 0.02"
+  until os.time() > deadline
+  lu.fail(("waited in vain for %s\n%s"):format(what, context and context() or ""))
+end
+
+-- Processes
+
+local Process = {}
+Process.__index = Process
+
+-- Runs a shell command in the background, with its streams in the folder's files "out" and "err".
+local function start(command, folder)
+  local line = "cd %s && : >out && { timeout --foreground %d %s >out 2>err &"
+    .. " echo $!; wait $!; echo $? >status; }"
+  local pipe = assert(io.popen(line:format(system.quote(folder ""), LIFETIME, command)))
+  return setmetatable({ pipe = pipe, id = pipe:read "n", folder = folder }, Process)
+end
+
+function Process:read(name)
+  return exists(self.folder(name)) and system.read(self.folder(name)) or ""
+end
+
+function Process:status() return tonumber(self:read "status") end
+
+function Process:stop()
+  if not self:status() then system.run { "kill", self.id } end
+  self.pipe:close()
+end
+
+local server
+
+local function display()
+  need(system.run("command -v Xvfb && command -v xdotool").status == 0, "needs Xvfb and xdotool")
+  if not server then
+    local folder = files.folder()
+    local command = "Xvfb -displayfd 1 -nolisten tcp -noreset -fbdir . -screen 0 %dx%dx24"
+    local process = start(command:format(WIDTH, HEIGHT), folder)
+    server = setmetatable({ process = process }, { __gc = function() process:stop() end })
+  end
+  local process = server.process
+  return wait_for(
+    "the X server",
+    function() return process:read("out"):match "^(%d+)\n" end,
+    function() return process:read "err" end
+  )
+end
+
+-- The window must meet nothing of the desktop that the tests are run from.
+local function isolated(folder)
+  local line = "env -u DISPLAY -u WAYLAND_DISPLAY -u XMODIFIERS XDG_RUNTIME_DIR=%s"
+    .. " DBUS_SESSION_BUS_ADDRESS=%s DBUS_SYSTEM_BUS_ADDRESS=%s SDL_VIDEODRIVER=x11,offscreen "
+  local no_bus = system.quote("unix:path=" .. folder "no-bus")
+  return line:format(system.quote(folder ""), no_bus, no_bus)
+end
+
+-- The screen
+
+-- A function from a pixel to its red, green and blue. The file is in X's window dump format.
+local function screen()
+  local dump = server.process:read "Xvfb_screen0"
+  local header = (">I4"):unpack(dump)
+  local row, colours = (">I4"):unpack(dump, 49), (">I4"):unpack(dump, 77)
+  return function(x, y)
+    local place = header + 12 * colours + y * row + 4 * x
+    local blue, green, red = dump:byte(place + 1, place + 3)
+    return red, green, blue
+  end
+end
+
+local function count_pixels(test)
+  local pixel, count = screen(), 0
+  for y = 0, HEIGHT - 1 do
+    for x = 0, WIDTH - 1 do
+      count = count + (test(pixel(x, y)) and 1 or 0)
+    end
+  end
+  return count
+end
+
+local function exactly(colour)
+  return function(red, green, blue) return red << 16 | green << 8 | blue == colour end
+end
+
+local ERROR, RELOAD = exactly(0xb4202a), exactly(0x1c7444)
+
+-- Whether a banner of that colour runs down the window's right edge.
+local function has_banner(colour)
+  local pixel = screen()
+  for y = 0, HEIGHT - 1 do
+    if colour(pixel(WIDTH - 1, y)) then return true end
+  end
+  return false
+end
+
+-- Scenes
+
+local PROBE = [[
+return {
+  update = function(mover, _, _, state)
+    state.tick = (state.tick or 0) + 1
+    local x, y, z = mover.position:unpack()
+    print(("at %s %d %.4f %.4f %.4f %.4f %d %g"):format(mover.name, state.tick, x, y, z,
+      mover.speed, mover.crouched and 1 or 0, mover.input.sprint))
+  end,
+  on = { arrive = function(mover) print(mover.name .. " arrived") end },
+}]]
+
+local function tuning(settings) return 'behaviours = { "probe.lua" }\n' .. (settings or "") end
+
+local function scene(body)
+  local add = "local function add(name, position, facing) return world:add_mover { name = name,"
+    .. " position = position, facing = facing, tuning = 'body.lua' } end\n"
+  return "return function(world)\n" .. add .. body .. "\nend\n"
+end
+
+local FLAT = "world:add_plane() local ann = add 'ann'\n"
+
+-- Windows
+
+local FIND = "search --onlyvisible --name lope-play "
+
+local Window = setmetatable({}, Process)
+Window.__index = Window
+
+function Window:__close()
+  self:xdotool "keyup w keyup d keyup c keyup x keyup shift"
+  self:stop()
+  local _ <close> = self.folder
+end
+
+function Window:xdotool(words)
+  return system.run(("DISPLAY=:%s xdotool %s"):format(self.display, words)).out
+end
+
+function Window:wait(what, condition)
+  return wait_for(what, function()
+    local result = condition()
+    if not result and self:status() then lu.fail("the window closed:\n" .. self:read "err") end
+    return result
+  end, function() return self:read("out"):sub(-300) .. self:read "err" end)
+end
+
+function Window:title() return self:xdotool(FIND .. "getwindowname") end
+
+function Window:wait_title(pattern)
+  self:wait("the title " .. pattern, function() return self:title():find(pattern) end)
+end
+
+function Window:wait_text(stream, text)
+  self:wait(text, function() return self:read(stream):find(text, 1, true) end)
+end
+
+function Window:wait_banner(colour, shown)
+  self:wait("a banner to come or go", function() return has_banner(colour) == shown end)
+end
+
+-- What a mover has printed, tick by tick.
+function Window:track(name)
+  local track = {}
+  for line in self:read("out"):gmatch("at " .. name .. " ([^\n]+)\n") do
+    local n = {}
+    for word in line:gmatch "%S+" do
+      n[#n + 1] = tonumber(word)
+    end
+    local at = lope.vec(n[2], n[3], n[4])
+    track[#track + 1] = { tick = n[1], at = at, speed = n[5], crouched = n[6], sprint = n[7] }
+  end
+  return track
+end
+
+function Window:now(name) return table.remove(self:track(name)) end
+
+function Window:wait_mover(name, what, condition)
+  return self:wait(name .. " " .. what, function()
+    local now = self:now(name)
+    return now and condition(now) and now
+  end)
+end
+
+function Window:wait_rest(name)
+  return self:wait_mover(name, "to stop", function(now) return now.speed == 0 end)
+end
+
+-- Holds a key until the mover has gone a metre. Returns the direction that it went in.
+function Window:walk(name, key)
+  local from = self:wait_rest(name).at
+  self:xdotool("keydown " .. key)
+  self:wait_mover(name, "to move", function(now) return now.at:distance(from) > 1 end)
+  self:xdotool("keyup " .. key)
+  local to = self:wait_rest(name).at
+  return (to - from) / to:distance(from)
+end
+
+function Window:pause()
+  self:xdotool "key p"
+  self:wait_title "paused"
+end
+
+function Window:quit()
+  self:xdotool "key Escape"
+  return self:wait("the window to close", function() return self:status() end)
+end
+
+local function open(body, texts, program, options)
+  local number, folder = display(), files.folder { ["probe.lua"] = PROBE, ["body.lua"] = tuning() }
+  folder("scene.lua", scene(body))
+  for name, text in pairs(texts or {}) do
+    folder(name, text)
+  end
+  local line = ("DISPLAY=:%s %s scene.lua %s"):format(
+    number,
+    system.quote(program or PLAY),
+    options or ""
+  )
+  local window = setmetatable(start(isolated(folder) .. line, folder), Window)
+  window.display = number
+  window:wait_title "^scene.lua"
+  window:xdotool(FIND .. "windowfocus mousemove 200 200")
+  return window
+end
+
+local function run(words, folder)
+  return system.run(isolated(folder) .. system.quote(PLAY) .. " " .. words, folder "")
+end
+
+local tests = {}
+
+function tests.setUp() need(exists(PLAY), "lope-play is not built") end
+
+function tests.test_the_command_line()
+  local folder <close> = files.folder { ["scene.lua"] = scene "world:add_plane()" }
+  for _, case in ipairs {
+    { "--help", 0, "--root DIR" },
+    { "scene.lua --version", 0, "lope-play " .. lope.version },
+    { "", 2, "the scene is missing" },
+    { "scene.lua --rot x", 2, "did you mean '--root'" },
+    { "scene.lua --hz 0", 2, "from 4 to 10000" },
+    { "scene.lua --screenshot scene.lua", 2, "must end in .png" },
+    { "nowhere.lua", 1, "lope-play: cannot read 'nowhere.lua'" },
+    { "scene.lua --root nowhere", 1, "nowhere" },
+    { "scene.lua", 1, "there is no display" },
+  } do
+    local result = run(case[1], folder)
+    lu.assertEquals(result.status, case[2], case[1] .. "\n" .. result.err)
+    lu.assertStrContains(case[2] == 0 and result.out or result.err, case[3])
+  end
+end
+
+function tests.test_keys_move_the_picked_mover_as_the_camera_sees_it()
+  local window <close> = open [[
+    world:add_plane()
+    add("ann", { 0, 0, 0 }, { 1, 0, 0 })
+    add("bob", { 0, 0, -9 })]]
+  files.near(window:walk("ann", "w"), lope.vec(1, 0, 0), 0.01)
+  files.near(window:walk("ann", "d"), lope.vec(0, 0, 1), 0.01)
+  files.near(window:walk("ann", "x"), lope.vec(0, 0, -1), 0.01)
+  files.near(window:now("bob").at, lope.vec(0, 0, -9), 0.05)
+
+  local left_at = window:now("ann").at
+  window:xdotool "key Tab"
+  window:wait_title "bob"
+  -- 360 pixels of dragging to the right is a quarter turn.
+  window:xdotool "mousemove 20 200 mousedown 1 mousemove 380 200 mouseup 1"
+  files.near(window:walk("bob", "w"), lope.vec(0, 0, 1), 0.01)
+  files.near(window:now("ann").at, left_at)
+  lu.assertEquals(window:quit(), 0, window:read "err")
+end
+
+function tests.test_jump_crouch_and_sprint()
+  local window <close> = open(FLAT, { ["body.lua"] = tuning "jump_height = 0.5" })
+  window:xdotool "key space"
+  local top = window:wait("a whole jump", function()
+    local highest = 0
+    for _, tick in ipairs(window:track "ann") do
+      if highest > 0.1 and tick.at.y < 0.05 then return highest end
+      highest = math.max(highest, tick.at.y)
+    end
+  end)
+  lu.assertAlmostEquals(top, 0.5, 0.03)
+  window:xdotool "keydown c keydown shift"
+  window:wait_mover("ann", "to crouch", function(now) return now.crouched + now.sprint == 2 end)
+  window:xdotool "keyup c keyup shift"
+  window:wait_mover("ann", "to stand", function(now) return now.crouched + now.sprint == 0 end)
+end
+
+-- The scene's own camera looks straight down from 10 m, so pixels are metres to scale.
+function tests.test_a_click_sends_it_there_on_a_wall_100_km_away()
+  local window <close> = open [[
+    world:set_gravity { -9.81, 0, 0 }
+    world:add_plane { point = { 1e5, 0, 0 }, normal = { 1, 0, 0 } }
+    local ann = add("ann", { 1e5, 1e5, 1e5 }, { 0, 1, 0 })
+    local overhead = { distance = 9, height = 1, pitch = -90, min_pitch = -90 }
+    world:add_camera { target = ann, tuning = overhead }]]
+  window:wait_rest "ann"
+  window:xdotool(("mousemove %d %d click 1"):format(WIDTH / 2 + 120, HEIGHT / 2 - 80))
+  window:wait_text("out", "ann arrived")
+  local goal = lope.vec(1e5, 1e5 + 10 * 80 / FOCAL, 1e5 - 10 * 120 / FOCAL)
+  files.near(window:wait_rest("ann").at, goal, 0.25 + 10 / FOCAL) -- arrive_radius, and a pixel
+end
+
+function tests.test_pause_holds_and_a_step_is_one_tick()
+  local window <close> = open(FLAT .. "ann:go_to { 0, 0, -1e4 } add('bob', { 3, 0, 0 })")
+  window:wait_mover("ann", "to run", function(now) return now.speed == 6 end)
+  window:pause()
+  local before = window:now "ann"
+  for _, name in ipairs { "bob", "ann" } do -- frames go by
+    window:xdotool "key Tab"
+    window:wait_title(name)
+  end
+  lu.assertEquals(window:now("ann").tick, before.tick)
+  window:xdotool "key n n n Tab"
+  window:wait_title "bob"
+  lu.assertEquals(window:now("ann").tick, before.tick + 3)
+  files.near(window:now("ann").at, before.at + lope.vec(0, 0, -3 * 6 / 60), 1e-3)
+  window:xdotool "key p"
+  window:wait_mover("ann", "to go on", function(now) return now.tick > before.tick + 10 end)
+end
+
+-- A busy machine can only make the world slower still.
+function tests.test_slow_motion_is_a_sixteenth_at_most()
+  local window <close> = open(FLAT)
+  local function clock() return tonumber(system.output "date +%s.%N") end
+  window:xdotool "key t t"
+  window:pause()
+  local first, began = window:now("ann").tick, clock()
+  window:xdotool "key p"
+  local now = window:wait_mover("ann", "to tick", function(now) return now.tick >= first + 4 end)
+  local FRAME = 0.25 -- s: the longest, which may have begun before the key
+  lu.assertTrue(now.tick - first <= (clock() - began + FRAME) * 60 / 16 + 1)
+end
+
+function tests.test_an_error_shows_and_clears_while_paused()
+  local window <close> = open(FLAT .. "ann:go_to { 0, 0, -1e4 }")
+  window:pause()
+  lu.assertFalse(has_banner(ERROR))
+  window.folder("body.lua", tuning "max_sped = 2")
+  window:wait_banner(ERROR, true)
+  window:wait_text("err", "body.lua:2: unknown setting 'max_sped'")
+
+  window.folder("probe.lua", PROBE .. "\n") -- another file's reload must not hide it
+  window:wait_text("out", "Reloaded probe.lua")
+  window:wait_banner(RELOAD, true)
+  lu.assertTrue(has_banner(ERROR))
+
+  window.folder("body.lua", tuning "max_speed = 2")
+  window:wait_banner(ERROR, false)
+  window:wait_text("out", "Reloaded body.lua: max_speed 6 -> 2")
+  window:xdotool "key p"
+  window:wait_mover("ann", "to slow down", function(now) return now.speed == 2 end)
+  lu.assertEquals(window:quit(), 0, window:read "err")
+end
+
+function tests.test_a_failed_behaviour_shows_until_its_code_or_its_params_change()
+  local code = "return { params = { ok = false }, update = function(_, _, p) assert(%s) end }"
+  local body = "behaviours = { 'probe.lua', 'frail.lua' }\n"
+  local window <close> = open(FLAT, { ["frail.lua"] = code:format "p.ok", ["body.lua"] = body })
+  window:wait_banner(ERROR, true)
+  window.folder("body.lua", body .. "frail = { ok = true }")
+  window:wait_banner(ERROR, false)
+  window.folder("frail.lua", code:format "false")
+  window:wait_banner(ERROR, true)
+  window.folder("frail.lua", code:format "true")
+  window:wait_banner(ERROR, false)
+end
+
+function tests.test_a_scene_that_fails_is_tried_again_and_the_game_goes_on()
+  local window <close> = open("add(", { ["body.lua"] = tuning "radius = -1" })
+  window:wait_banner(ERROR, true)
+  window.folder("scene.lua", scene(FLAT))
+  window:wait_text("err", "body.lua:2: radius")
+  window.folder("body.lua", tuning())
+  window:wait_banner(ERROR, false)
+  window:walk("ann", "w")
+
+  window.folder("scene.lua", scene "error 'oops'")
+  window:wait_banner(ERROR, true)
+  window:walk("ann", "d")
+  lu.assertEquals(select(2, window:read("err"):gsub("scene.lua:3: oops", "")), 1)
+  lu.assertEquals(window:quit(), 1, window:read "err")
+end
+
+function tests.test_a_restart_keeps_the_picked_mover()
+  local window <close> = open(FLAT .. "add('bob', { 3, 0, 0 })")
+  local function back_at(x)
+    return function(now) return now.at:distance(lope.vec(x, 0, 0)) < 0.05 end
+  end
+  window:xdotool "key Tab"
+  window:walk("bob", "w")
+  window:xdotool "key r"
+  window:wait_mover("bob", "to start again", back_at(3))
+  window.folder("scene.lua", scene(FLAT .. "add('bob', { 7, 0, 0 })"))
+  window:wait_mover("bob", "to start anew", back_at(7))
+  window:walk("bob", "w")
+end
+
+function tests.test_a_saved_mesh_is_drawn_anew_from_another_root()
+  local floor = "v -%d 0 %d\nv %d 0 %d\nv 0 0 -%d\nf 1 2 3\n"
+  local outside <close> = files.folder { ["floor.obj"] = floor:gsub("%%d", "1") }
+  local body = ("world:add_mesh { file = %q } add 'ann'"):format(outside "floor.obj")
+  local window <close> = open(body, nil, PLAY, "--root " .. system.quote(outside ""))
+  local function grass_at_the_edge()
+    local red, green, blue = screen()(5, HEIGHT // 2)
+    return green > red and green > blue + 30
+  end
+  window:wait_rest "ann"
+  lu.assertFalse(grass_at_the_edge())
+  outside("floor.obj", (floor:gsub("%%d", "90")))
+  window:wait("the larger floor", grass_at_the_edge)
+end
+
+-- It runs across the view, so that it hides none of them.
+function tests.test_overlays_come_and_go()
+  local window <close> = open(FLAT .. "ann:go_to { 1e4, 0, 0 }")
+  window:wait_mover("ann", "to run", function(now) return now.speed == 6 end)
+  for key, colour in ipairs {
+    function(red, green, blue) return red < 110 and green > 200 and blue > 220 end, -- the forecast
+    function(red, green, blue) return red > 220 and green > 200 and blue < 80 end,
+    function(red, green, blue) return red > 200 and green < 90 and blue < 90 and blue > 60 end,
+  } do
+    window:wait("overlay " .. key, function() return count_pixels(colour) > 0 end)
+    window:xdotool("key " .. key)
+    window:wait("no overlay " .. key, function() return count_pixels(colour) == 0 end)
+  end
+end
+
+function tests.test_a_gamepad_plugged_in_late_and_pulled_out()
+  need(exists(WITH_PAD), "needs a linker that has --wrap")
+  local window <close> = open(FLAT, nil, WITH_PAD)
+  local function hold(state) os.rename(window.folder("next", state), window.folder "pad") end
+  -- Past a dead zone of 0.2, a stick at 0.6 is half of the top speed.
+  hold(("leftx %d righttrigger 32767 b 0"):format(0.6 * 32767 // 1))
+  local now = window:wait_mover(
+    "ann",
+    "to jog",
+    function(now) return math.abs(now.speed - 3) < 0.01 end
+  )
+  lu.assertTrue(now.at.x > 0 and math.abs(now.at.z) < 1e-3)
+  window:wait_mover("ann", "to sprint", function(later) return later.sprint == 1 end)
+  hold "leftx 5000 lefty 3000 b 1"
+  window:wait_mover(
+    "ann",
+    "to crouch",
+    function(later) return later.crouched == 1 and later.speed == 0 end
+  )
+  hold "lefty -32768"
+  window:wait_mover("ann", "to creep", function(later) return later.at.z < -0.5 end)
+  os.remove(window.folder "pad")
+  window:wait_rest "ann"
+  lu.assertEquals(window:quit(), 0, window:read "err")
+end
+
+local function screenshot(body)
+  local folder <close> =
+    files.folder { ["scene.lua"] = scene(body), ["body.lua"] = "base = 'quadruped'" }
+  local line = "DISPLAY=:%s %s scene.lua --skip 1 --screenshot a.png"
+  system.output(isolated(folder) .. line:format(display(), system.quote(PLAY)), folder "")
+  return system.read(folder "a.png")
+end
+
+function tests.test_a_character_outside_the_font_takes_one_place_and_spoils_nothing()
+  local function with(name) return screenshot(("world:add_plane() add(%q)"):format(name)) end
+  local picture = with "Zoë x"
+  lu.assertEquals(
+    { (">c8 c8 I4 I4"):unpack(picture, 1) },
+    { "\x89PNG\r\n\26\n", "\0\0\0\13IHDR", WIDTH, HEIGHT, 25 }
+  )
+  lu.assertTrue(picture == with "Zo🐎 x" and picture == with "Zo\xff x")
+  lu.assertFalse(picture == with "Zoë y")
+end
+
+return tests
