@@ -9,6 +9,8 @@
 #define TOLERANCE 0.4 /* pixels */
 #define SPECK 14.0    /* pixels: a smaller body has no limbs */
 
+enum { MOST_FIGURES = 64 }; /* nor has one with so many others nearer */
+
 static const Colour coats[] = {0xc4703aff, 0x3f7fd6ff, 0xd8484fff, 0xe8c547ff,
                                0x9466ccff, 0x2fb3a5ff, 0xf0ece4ff, 0xe583b4ff};
 
@@ -52,7 +54,16 @@ static void draw_blob(Picture *picture, const Figure *figure) {
                   &ground, 0, figure->radius * (1.4 - 0.3 * ring));
 }
 
-static void draw_body(Picture *picture, const Game *game, lope_mover mover, Colour coat) {
+/* How far from the focus bodies still have limbs. */
+static double figure_range(const View *view, const lope_world *world) {
+    lope_mover movers[MOST_FIGURES];
+    if (lope_world_movers_near(world, view->focus, view->far, movers, MOST_FIGURES) <= MOST_FIGURES)
+        return INFINITY;
+    return distance(lope_mover_position(world, movers[MOST_FIGURES - 1]), view->focus);
+}
+
+static void draw_body(Picture *picture, const Game *game, lope_mover mover, Colour coat,
+                      double range) {
     Figure figure = figure_of(game, mover);
     const View *view = &picture->view;
     double pixel = view_pixel(view, figure.feet), size = fmax(figure.height, figure.length);
@@ -61,7 +72,8 @@ static void draw_body(Picture *picture, const Game *game, lope_mover mover, Colo
     figure.mesh = &picture->layers[LAYER_SOLID];
     figure.coat = coat;
     figure.tolerance = TOLERANCE * pixel;
-    if (size < SPECK * pixel) {
+    if (size < SPECK * pixel || distance(figure.feet, view->focus) > range) {
+        figure.tolerance = pixel;
         draw_speck(&figure);
         return;
     }
@@ -82,7 +94,8 @@ static bool hides_the_view(const Picture *picture, const Game *game, lope_mover 
 }
 
 void draw_bodies(Picture *picture, const Game *game) {
+    double range = figure_range(&picture->view, game->stage.world);
     for (size_t i = 0; i < game->movers.count; i++)
         if (!hides_the_view(picture, game, game->movers.at[i]))
-            draw_body(picture, game, game->movers.at[i], coats[i % COUNT(coats)]);
+            draw_body(picture, game, game->movers.at[i], coats[i % COUNT(coats)], range);
 }

@@ -16,7 +16,8 @@
 #define PAGE_HEIGHT 400.0 /* dots: the scale is the whole number that comes nearest to this */
 #define NAME_RANGE 6.0    /* arms: movers farther off have no label */
 
-enum { MARGIN = 4, GAP = 9, MOST_NAME = 24, MOST_LINES = 6, MOST_OF_A_KIND = 3, MOST_HINTS = 48 };
+enum { MARGIN = 4, GAP = 9, LONGEST_NAME = 24 };
+enum { MOST_NAMES = 8, MOST_LINES = 6, MOST_OF_A_KIND = 3, MOST_HINTS = 48 };
 
 static const Colour notice_colours[] = {
     [NOTICE_ERROR] = 0xb4202aff, [NOTICE_RELOAD] = 0x1c7444ff, [NOTICE_NEWS] = PANEL};
@@ -87,13 +88,24 @@ static void draw_name(const Sheet *sheet, const View *view, const Game *game, lo
     lope_pose pose = lope_mover_drawn(game->stage.world, mover);
     lope_point top = along(pose.position, frame_of(pose.rotation).up, 1.1 * height_of(game, mover));
     lope_vec place = times(view_project(view, top), 1 / sheet->page.scale);
-    if (place.z <= 0 || distance(top, view->eye) > NAME_RANGE * view->arm) return;
+    if (place.z <= 0) return;
     Name name = name_of(game, mover);
-    size_t size = text_prefix(name.text, MOST_NAME);
+    size_t size = text_prefix(name.text, LONGEST_NAME);
     double width = font_width(name.text, size), x = round(place.x - width / 2);
     double y = round(place.y - LINE_HEIGHT);
     page_fill(&sheet->page, PANEL, x - 2, y - 2, width + 3, LINE_HEIGHT);
     page_write(&sheet->page, INK, x, y, name.text, size);
+}
+
+/* Only the nearest, or a crowd would be hidden by its names. */
+static void draw_names(const Sheet *sheet, const View *view, const Game *game) {
+    const lope_world *world = game->stage.world;
+    lope_mover movers[MOST_NAMES];
+    size_t count =
+        lope_world_movers_near(world, view->focus, NAME_RANGE * view->arm, movers, MOST_NAMES);
+    for (size_t i = SDL_min(count, MOST_NAMES); i-- > 0;)
+        if (movers[i].id != game->player.id && lope_mover_name(world, movers[i]))
+            draw_name(sheet, view, game, movers[i]);
 }
 
 /* Sets hints in rows from `top`, and returns their height. Without `ink` it only measures. */
@@ -124,11 +136,7 @@ void draw_captions(Picture *picture, const Game *game) {
     double scale = fmax(1, round(view->height / PAGE_HEIGHT));
     Sheet sheet = {
         {&picture->layers[LAYER_TEXT], scale}, view->width / scale, view->height / scale, 0};
-    for (size_t i = 0; i < game->movers.count; i++) {
-        lope_mover mover = game->movers.at[i];
-        if (mover.id != game->player.id && lope_mover_name(game->stage.world, mover))
-            draw_name(&sheet, view, game, mover);
-    }
+    draw_names(&sheet, view, game);
     if (!game->help_hidden) draw_help(&sheet);
     draw_facts(&sheet, game);
     draw_notices(&sheet, &game->notices);

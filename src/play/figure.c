@@ -195,5 +195,7 @@ void draw_cart(const Figure *figure) {
 void draw_speck(const Figure *figure) {
     double top = figure->height - figure->stoop, girth = 0.7 * figure->radius;
     Slice tail = slice_at(figure, 0.2), nose = slice_at(figure, 0.8);
-    limb(figure, figure->coat, at(&tail, 0, girth, 0), girth, at(&nose, 0, top - girth, 0), girth);
+    bool upright = figure->length <= 2 * figure->radius;
+    limb(figure, figure->coat, at(&tail, 0, upright ? girth : 0.55 * top, 0), girth,
+         at(&nose, 0, upright ? top - girth : 0.65 * top, 0), girth);
 }

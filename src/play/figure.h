@@ -25,7 +25,7 @@ void draw_biped(const Figure *figure);
 void draw_quadruped(const Figure *figure);
 void draw_cart(const Figure *figure);
 
-/* For one that is only a few pixels large. */
+/* For one that is far off. */
 void draw_speck(const Figure *figure);
 
 #endif

@@ -13,6 +13,8 @@ if not has_play
   subdir_done()
 endif
 
+leak_checked = 'address' in get_option('b_sanitize')
+
 lope_play = executable(
   'lope-play',
   files(
@@ -37,6 +39,7 @@ lope_play = executable(
     'view.c',
     'window.c',
   ),
+  leak_checked ? 'testing/keep_drivers.c' : [],
   c_args: lope_args + '-D_XOPEN_SOURCE=700',
   include_directories: include_directories('..'),
   dependencies: [lope_script_dep, lope_dep, maths, play_libraries],

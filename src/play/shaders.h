@@ -87,7 +87,7 @@ static const char surface_fragment[] = GLSL(
 
     float sunshine(vec3 facing) {
         float texel = 1.0 / float(textureSize(shadow_map, 0).x);
-        vec3 spot = under_sun(place + facing * 5.0 * texel * shadow_range);
+        vec3 spot = under_sun(place + facing * 4.0 * texel * shadow_range);
         vec3 at = spot / 2.0 + 0.5;
         float sum = 0.0;
         for (int i = 0; i < 4; i++)

@@ -17,6 +17,7 @@ View view_through(const lope_world *world, lope_camera camera, int width, int he
     return (View){
         /* Not lope_camera_view_matrix: as floats, its translation shakes far from the origin. */
         .eye = lope_camera_position(world, camera),
+        .focus = add(lope_camera_position(world, camera), times(look, arm)),
         .frame = {ground.right, cross(ground.right, look), look},
         .up = ground.up,
         .arm = arm,

@@ -7,10 +7,10 @@
 #include <lope/lope.h>
 
 typedef struct View {
-    lope_point eye;
+    lope_point eye, focus;
     lope_frame frame;     /* forward is the line of sight */
     lope_vec up;          /* of the ground that the camera follows */
-    double arm;           /* m: how far off the things that matter are */
+    double arm;           /* m: from the eye to the focus */
     double near, far;     /* m */
     double width, height; /* pixels */
     double focal;         /* pixels: the size of one metre, one metre away */
