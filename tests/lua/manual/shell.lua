@@ -73,13 +73,13 @@ local function check_synopsis(line, folder)
   end
 end
 
--- A watch outlives a bad file, so the command must also succeed without it.
+-- A watch outlives a bad file, so that file is checked first.
 local function ending(line)
   if line:find "^lope%-play " then
     return OFF_SCREEN .. line .. (line:find "%-%-screenshot" and "" or " --screenshot shot.png")
   end
   if not line:find "^lope .* %-%-watch" then return line end
-  return ("%s >/dev/null && endless %s"):format(line:gsub(" %-%-watch", ""), line)
+  return ("lope check %s >/dev/null && endless %s"):format(line:match "%S+%.lua", line)
 end
 
 local window_trouble
