@@ -11,13 +11,15 @@
 #define SHORTEST_FRAME (1 / 250.0) /* s, where the display does not set the pace */
 #define LONGEST_SKIP 3600.0        /* s */
 
-static const char usage[] =
-    "usage: lope-play SCENE [--root DIR]... [--hz N] [--skip N] [--screenshot FILE]\n"
-    "       lope-play --help | --version\n";
+static const char usage[] = "usage: lope-play SCENE [--hz N] [--skip N] [--screenshot FILE]\n"
+                            "                       [--root DIR]... [--budget N] [--memory MB]\n"
+                            "       lope-play --help | --version\n";
 
 static const char help[] =
     "\nlope-play shows a scene in a window, and takes each file again when it is saved.\n"
     "  --root DIR         let scripts name files under this folder too\n"
+    "  --budget N         Lua instructions for one callback (default: 1e7; 0: no limit)\n"
+    "  --memory MB        the most that scripts may hold (default: 256)\n"
     "  --hz N             ticks a second, from 4 to 10000 (default: 60)\n"
     "  --skip N           open N seconds into the scene\n"
     "  --screenshot FILE  save the first frame as a PNG file, and quit\n";
@@ -100,6 +102,8 @@ static bool run(const Request *request) {
 static bool read_request(char **words, Request *request) {
     const Option options[] = {
         {"--root", .texts = &request->setup.roots, .needs = "a folder"},
+        {"--budget", .number = &request->setup.budget, .max = 1e9},
+        {"--memory", .number = &request->setup.memory, .min = 1, .max = 4000},
         {"--hz", .number = &request->setup.hz, .min = 4, .max = 10000},
         {"--skip", .number = &request->skip, .max = LONGEST_SKIP},
         {"--screenshot", .file = &request->screenshot},
@@ -121,7 +125,7 @@ static void print_help(void) {
 }
 
 static int dispatch(char **words) {
-    Request request = {.setup.hz = lope_world_defaults().tick_rate};
+    Request request = {.setup = setup_defaults()};
     int status = EXIT_SUCCESS;
     if (has_word(words, "--help") || has_word(words, "-h")) {
         print_help();

@@ -9,12 +9,13 @@
 #endif
 
 #define LOOK_PERIOD 0.05 /* s */
+#define MEGABYTE 1048576.0
 
-static void log_to_terminal(void *user, lope_log_level level, const char *message) {
-    (void)user;
-    FILE *file = level == LOPE_LOG_INFO ? stdout : stderr;
-    put(file, "%s\n", message);
-    (void)fflush(file);
+Setup setup_defaults(void) {
+    lope_script_def script = lope_script_defaults();
+    return (Setup){.hz = lope_world_defaults().tick_rate,
+                   .budget = (double)script.budget,
+                   .memory = (double)script.memory_limit / MEGABYTE};
 }
 
 static void log_nothing(void *user, lope_log_level level, const char *message) {
@@ -24,9 +25,11 @@ static void log_nothing(void *user, lope_log_level level, const char *message) {
 bool stage_open(Stage *stage, const Setup *setup, bool quiet, lope_error *error) {
     lope_world_def world = lope_world_defaults();
     world.tick_rate = setup->hz;
-    world.log = quiet ? log_nothing : log_to_terminal;
+    if (quiet) world.log = log_nothing;
     lope_script_def script = lope_script_defaults();
     script.watch = true;
+    script.budget = (uint64_t)setup->budget;
+    script.memory_limit = (size_t)(setup->memory * MEGABYTE);
     stage->world = lope_world_create(&world, error);
     stage->script = stage->world ? lope_script_create(stage->world, &script, error) : NULL;
     for (size_t i = 0; stage->script && i < setup->roots.count; i++)

@@ -12,14 +12,18 @@ typedef struct Setup {
     const char *scene;
     Words roots;
     double hz;
+    double budget; /* instructions in one callback */
+    double memory; /* MB */
 } Setup;
+
+Setup setup_defaults(void);
 
 typedef struct Stage {
     lope_world *world;
     lope_script *script;
 } Stage;
 
-/* Opens an empty stage. Its log goes to the terminal, unless it is `quiet`. Whether it fails or
+/* Opens an empty stage. Its log goes to standard error, unless it is `quiet`. Whether it fails or
  * not, close it. */
 bool stage_open(Stage *stage, const Setup *setup, bool quiet, lope_error *error);
 void stage_close(Stage *stage);

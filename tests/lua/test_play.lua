@@ -166,7 +166,7 @@ function Window:wait(what, condition)
     local result = condition()
     if not result and self:status() then lu.fail("the window closed:\n" .. self:read "err") end
     return result
-  end, function() return self:read("out"):sub(-300) .. self:read "err" end)
+  end, function() return self:read("err"):sub(-1000) end)
 end
 
 function Window:title() return self:xdotool(FIND .. "getwindowname") end
@@ -175,8 +175,8 @@ function Window:wait_title(pattern)
   self:wait("the title " .. pattern, function() return self:title():find(pattern) end)
 end
 
-function Window:wait_text(stream, text)
-  self:wait(text, function() return self:read(stream):find(text, 1, true) end)
+function Window:wait_log(text)
+  self:wait(text, function() return self:read("err"):find(text, 1, true) end)
 end
 
 function Window:wait_banner(colour, shown)
@@ -186,7 +186,7 @@ end
 -- What a mover has printed, tick by tick.
 function Window:track(name)
   local track = {}
-  for line in self:read("out"):gmatch("at " .. name .. " ([^\n]+)\n") do
+  for line in self:read("err"):gmatch("at " .. name .. " ([^\n]+)\n") do
     local n = {}
     for word in line:gmatch "%S+" do
       n[#n + 1] = tonumber(word)
@@ -257,7 +257,11 @@ local tests = {}
 function tests.setUp() need(exists(PLAY), "lope-play is not built") end
 
 function tests.test_the_command_line()
-  local folder <close> = files.folder { ["scene.lua"] = scene "world:add_plane()" }
+  local folder <close> = files.folder {
+    ["scene.lua"] = scene "world:add_plane()",
+    ["busy.lua"] = "return function() for _ = 1, 1e6 do end end",
+    ["greedy.lua"] = "return function() print(#('x'):rep(5e6)) end",
+  }
   for _, case in ipairs {
     { "--help", 0, "--root DIR" },
     { "scene.lua --version", 0, "lope-play " .. lope.version },
@@ -267,6 +271,8 @@ function tests.test_the_command_line()
     { "scene.lua --screenshot scene.lua", 2, "must end in .png" },
     { "nowhere.lua", 1, "lope-play: cannot read 'nowhere.lua'" },
     { "scene.lua --root nowhere", 1, "nowhere" },
+    { "busy.lua --budget 1000", 1, "busy.lua:1:" },
+    { "greedy.lua --memory 1", 1, "memory" },
     { "scene.lua", 1, "there is no display" },
   } do
     local result = run(case[1], folder)
@@ -322,7 +328,7 @@ function tests.test_a_click_sends_it_there_on_a_wall_100_km_away()
     world:add_camera { target = ann, tuning = overhead }]]
   window:wait_rest "ann"
   window:xdotool(("mousemove %d %d click 1"):format(WIDTH / 2 + 120, HEIGHT / 2 - 80))
-  window:wait_text("out", "ann arrived")
+  window:wait_log "ann arrived"
   local goal = lope.vec(1e5, 1e5 + 10 * 80 / FOCAL, 1e5 - 10 * 120 / FOCAL)
   files.near(window:wait_rest("ann").at, goal, 0.25 + 10 / FOCAL) -- arrive_radius, and a pixel
 end
@@ -364,16 +370,16 @@ function tests.test_an_error_shows_and_clears_while_paused()
   lu.assertFalse(has_banner(ERROR))
   window.folder("body.lua", tuning "max_sped = 2")
   window:wait_banner(ERROR, true)
-  window:wait_text("err", "body.lua:2: unknown setting 'max_sped'")
+  window:wait_log "body.lua:2: unknown setting 'max_sped'"
 
   window.folder("probe.lua", PROBE .. "\n") -- another file's reload must not hide it
-  window:wait_text("out", "Reloaded probe.lua")
+  window:wait_log "Reloaded probe.lua"
   window:wait_banner(RELOAD, true)
   lu.assertTrue(has_banner(ERROR))
 
   window.folder("body.lua", tuning "max_speed = 2")
   window:wait_banner(ERROR, false)
-  window:wait_text("out", "Reloaded body.lua: max_speed 6 -> 2")
+  window:wait_log "Reloaded body.lua: max_speed 6 -> 2"
   window:xdotool "key p"
   window:wait_mover("ann", "to slow down", function(now) return now.speed == 2 end)
   lu.assertEquals(window:quit(), 0, window:read "err")
@@ -396,7 +402,7 @@ function tests.test_a_scene_that_fails_is_tried_again_and_the_game_goes_on()
   local window <close> = open("add(", { ["body.lua"] = tuning "radius = -1" })
   window:wait_banner(ERROR, true)
   window.folder("scene.lua", scene(FLAT))
-  window:wait_text("err", "body.lua:2: radius")
+  window:wait_log "body.lua:2: radius"
   window.folder("body.lua", tuning())
   window:wait_banner(ERROR, false)
   window:walk("ann", "w")
