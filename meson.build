@@ -54,7 +54,7 @@ subdir('src/script')
 subdir('src/cli')
 subdir('src/play')
 
-install_data('lua/types/lope.lua', install_dir: get_option('datadir') / 'lope/types')
+install_subdir('lua/types', install_dir: get_option('datadir') / 'lope')
 
 if not meson.is_subproject()
   subdir('examples')

@@ -7,7 +7,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 # shellcheck disable=SC2034
 BUILD_PACKAGES=(gcc libc6-dev meson ninja-build pkg-config libcglm-dev liblua5.4-dev)
 # shellcheck disable=SC2034
-TEST_PACKAGES=(lua5.4 lua-unit libcmocka-dev libxml2-utils)
+TEST_PACKAGES=(lua5.4 lua-unit libcmocka-dev libxml2-utils locales)
 # lope-play is built only where these are, and tested only where the next are too.
 # shellcheck disable=SC2034
 PLAY_PACKAGES=(libsdl2-dev libepoxy-dev libstb-dev)
@@ -54,6 +54,7 @@ has() {
     libstb-dev) pkg-config stb ;;
     xvfb) on_path Xvfb ;;
     libgl1-mesa-dri) find /usr/lib*/ -maxdepth 3 -name swrast_dri.so | grep . ;;
+    locales) [ -f /usr/share/i18n/locales/de_DE ] || ! on_path apt-get ;;
     binutils) on_path nm ;;
     *) on_path "$1" ;;
     esac >/dev/null 2>&1

@@ -6,6 +6,8 @@ c_tests = [
   'path',
   'rooms',
   'script',
+  'script_limits',
+  'script_pattern',
   'text',
   'trig',
 ]
@@ -22,6 +24,7 @@ foreach name : c_tests
   program = executable(
     'test_' + name,
     'c/test_@0@.c'.format(name),
+    name == 'script_pattern' ? '../src/script/pattern.c' : [],
     c_args: lope_args,
     include_directories: scripted ? public_include : private_include,
     objects: scripted ? [] : core_objects,

@@ -134,7 +134,10 @@ function tests.test_memory_that_grows_for_ever_is_stopped_and_the_rest_goes_on()
   )
 end
 
-function tests.test_finalizers_are_refused() stopped("setmetatable({}, { __gc = print })", "__gc") end
+function tests.test_finalizers_are_refused()
+  local finalized = "setmetatable({}, { __gc = print })"
+  stopped(finalized, "__gc")
+end
 
 function tests.test_honest_work_is_left_alone()
   allowed [[
