@@ -30,7 +30,7 @@ maths = cc.find_library('m', required: false)
 cglm = dependency('cglm', include_type: 'system').partial_dependency(compile_args: true, includes: true)
 
 core_sources = []
-foreach folder : ['base', 'tuning', 'gravity', 'path', 'steer', 'collide', 'walk', 'mover', 'camera', 'world', 'formats']
+foreach folder : ['base', 'tuning', 'gravity', 'path', 'steer', 'collide', 'walk', 'nav', 'mover', 'crowd', 'camera', 'world', 'formats']
   subdir('src' / folder)
 endforeach
 

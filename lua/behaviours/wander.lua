@@ -24,7 +24,9 @@ return {
     local spot = state.home + state.north:rotate(up, 360 * mover:random()) * distance
     local ground = mover.world:raycast(spot + up * mover:get "height", spot - up * (distance + 1))
     if not ground then return end
-    mover:go_to(ground.position)
+    -- Near enough is good, since another mover may stop there first.
+    local room = mover:get "length" / 2 + 3 * mover:get "radius"
+    mover:go_to(ground.position, { within = math.min(room, params.radius / 4) })
     mover.steering:limit_speed(params.speed)
     state.strolling, state.rest = true, 2 * params.wait * mover:random()
   end,

@@ -8,12 +8,13 @@
 ---@field mover lope.Mover?
 ---@field reason string? blocked
 ---@field angle number? pivot_start
----@field speed number? land, hit
+---@field speed number? land, hit, bump
+---@field other lope.Mover? bump
 ---@field solid lope.Solid? land, hit, crush, push
 ---@field volume lope.Volume? enter, exit
----@field position lope.Vec? hit, push
+---@field position lope.Vec? hit, bump, push
 ---@field impulse lope.Vec? push
----@field normal lope.Vec? hit
+---@field normal lope.Vec? hit, bump
 ---@field from string? mode
 ---@field to string? mode
 ---@field file string? reload
@@ -30,6 +31,7 @@
 ---| "leave_ground"
 ---| "land"
 ---| "hit"
+---| "bump"
 ---| "mode"
 ---| "enter"
 ---| "exit"
@@ -46,8 +48,20 @@
 ---@class lope.Message: lope.MoverEvent
 ---@field data any
 
+---@alias lope.BlockedReason
+---| "wall"
+---| "no_room_to_turn"
+---| "stuck"
+---| "other_level"
+---| "goal_removed"
+---| "ledge"
+---| "crowd"
+---| "occupied"
+---| "goal_off_surface"
+---| "unreachable"
+
 ---@class lope.BlockedEvent: lope.MoverEvent
----@field reason "wall"|"no_room_to_turn"|"stuck"|"other_level"|"goal_removed"
+---@field reason lope.BlockedReason
 
 ---@class lope.PivotEvent: lope.MoverEvent
 ---@field angle number
@@ -58,6 +72,12 @@
 
 ---@class lope.HitEvent: lope.MoverEvent
 ---@field solid lope.Solid
+---@field normal lope.Vec
+---@field position lope.Vec
+---@field speed number
+
+---@class lope.BumpEvent: lope.MoverEvent
+---@field other lope.Mover
 ---@field normal lope.Vec
 ---@field position lope.Vec
 ---@field speed number
@@ -87,6 +107,7 @@
 ---@field leave_ground? fun(mover: lope.Mover, event: lope.MoverEvent, params: table, state: table): string?
 ---@field land? fun(mover: lope.Mover, event: lope.LandEvent, params: table, state: table): string?
 ---@field hit? fun(mover: lope.Mover, event: lope.HitEvent, params: table, state: table): string?
+---@field bump? fun(mover: lope.Mover, event: lope.BumpEvent, params: table, state: table): string?
 ---@field mode? fun(mover: lope.Mover, event: lope.ModeEvent, params: table, state: table): string?
 ---@field enter? fun(mover: lope.Mover, event: lope.VolumeEvent, params: table, state: table): string?
 ---@field exit? fun(mover: lope.Mover, event: lope.VolumeEvent, params: table, state: table): string?

@@ -2,7 +2,7 @@
 -- Movers.
 
 ---A built-in mode, or one that a behaviour defines.
----@alias lope.ModeName "none"|"walk"|"fall"|"fly"|"swim"|"external"|string
+---@alias lope.ModeName "none"|"walk"|"fall"|"fly"|"swim"|"external"|"nav_walk"|string
 
 ---What is waiting for the tick; zero for what was not given.
 ---@class lope.Input

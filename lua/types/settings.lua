@@ -186,12 +186,19 @@
 ---The distance of one cycle of stride_phase. From 0.001 to 1000 m. Biped 2, quadruped 2.4, cart
 ---2.2.
 ---@field stride_length? number
----Steer round other movers while under an order. Reserved: it has no effect. Biped true, quadruped
----true, cart true.
+---Steer round other movers while under an order. Biped true, quadruped true, cart true.
 ---@field avoid? boolean
----Block other movers, and be blocked by them. Reserved: it has no effect. Biped true, quadruped
----true, cart true.
+---Block other movers, and be blocked by them. Biped true, quadruped true, cart true.
 ---@field solid? boolean
+---Movers of a lower priority make way for it, and it leaves the dodging to them. From -1e6 to 1e6.
+---Biped 0, quadruped 0, cart 0.
+---@field priority? number
+---The groups that it is in, as a sum of 1, 2, 4 and so on. From 0 to 4.29497e9. Biped 1, quadruped
+---1, cart 1.
+---@field groups? number
+---It and the movers in these groups pass through each other, and do not dodge. From 0 to 4.29497e9.
+---Biped 0, quadruped 0, cart 0.
+---@field ignore_groups? number
 ---A list of { name, speed, turn_rate, stride_length }, slowest first. Each holds up to its speed,
 ---and its other numbers replace the tuning's.
 ---@field gaits? lope.Gait[]
@@ -237,6 +244,9 @@
 ---| "stride_length"
 ---| "avoid"
 ---| "solid"
+---| "priority"
+---| "groups"
+---| "ignore_groups"
 ---| "gaits"
 
 ---@class lope.Factors
@@ -312,6 +322,12 @@
 ---@field max_lean? number
 ---Multiplies that setting.
 ---@field stride_length? number
+---Multiplies that setting.
+---@field priority? number
+---Multiplies that setting.
+---@field groups? number
+---Multiplies that setting.
+---@field ignore_groups? number
 ---@field [string] lope.NoSuchKey
 
 ---@class lope.CameraSettings
@@ -533,15 +549,28 @@ max_lean = nil
 ---@type number
 stride_length = nil
 
----Steer round other movers while under an order. Reserved: it has no effect. Biped true, quadruped
----true, cart true.
+---Steer round other movers while under an order. Biped true, quadruped true, cart true.
 ---@type boolean
 avoid = nil
 
----Block other movers, and be blocked by them. Reserved: it has no effect. Biped true, quadruped
----true, cart true.
+---Block other movers, and be blocked by them. Biped true, quadruped true, cart true.
 ---@type boolean
 solid = nil
+
+---Movers of a lower priority make way for it, and it leaves the dodging to them. From -1e6 to 1e6.
+---Biped 0, quadruped 0, cart 0.
+---@type number
+priority = nil
+
+---The groups that it is in, as a sum of 1, 2, 4 and so on. From 0 to 4.29497e9. Biped 1, quadruped
+---1, cart 1.
+---@type number
+groups = nil
+
+---It and the movers in these groups pass through each other, and do not dodge. From 0 to 4.29497e9.
+---Biped 0, quadruped 0, cart 0.
+---@type number
+ignore_groups = nil
 
 ---A list of { name, speed, turn_rate, stride_length }, slowest first. Each holds up to its speed,
 ---and its other numbers replace the tuning's.

@@ -14,6 +14,7 @@ local World = {}
 ---@field seed? integer of the movers' random streams
 ---@field threads? integer
 ---@field watch? boolean reloads changed files by itself
+---@field route_budget? number steps of route planning in a tick; default 10,000
 ---@field [string] lope.NoSuchKey
 
 ---An empty world: it has no floor.
@@ -198,6 +199,7 @@ function World:events() end
 ---@field gathers integer times that a mover asked for the shapes round it
 ---@field bad_shapes integer shapes from the host that were left out
 ---@field solid_changes integer times that a solid was added, removed, replaced or first moved
+---@field routes integer that have been planned for movers
 ---@field solver_limits integer times that a solver stopped at its bound
 
 ---@return lope.Stats

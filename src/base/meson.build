@@ -6,4 +6,4 @@ base_sources = files(
   'trig.c',
   'vec.c',
 )
-core_sources += base_sources + files('slots.c', 'version.c')
+core_sources += base_sources + files('bytes.c', 'slots.c', 'version.c')

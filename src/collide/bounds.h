@@ -7,6 +7,9 @@
 #define BOUNDS_EMPTY                                                                               \
     ((lope_bounds){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
 
+#define BOUNDS_ALL                                                                                 \
+    ((lope_bounds){{-INFINITY, -INFINITY, -INFINITY}, {INFINITY, INFINITY, INFINITY}})
+
 static inline lope_bounds bounds_around(lope_point center, lope_vec half) {
     return (lope_bounds){vec_sub(center, half), vec_add(center, half)};
 }

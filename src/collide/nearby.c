@@ -1,5 +1,7 @@
 #include "collide/nearby.h"
 
+#include "collide/motion.h"
+
 /* Metres round the tick's box. More means fewer gathers, but more shapes to clip in each tick. */
 #define MOST_PADDING 2.0
 #define LEAST_PADDING 0.05
@@ -16,6 +18,7 @@ typedef struct Collector {
 static void collect(lope_gather *gather, const lope_shape *shape, const lope_motion *motion) {
     Collector *collector = gather->user;
     Nearby *nearby = collector->nearby;
+    if (nearby->still_only && motion_moves(motion)) return;
     bool kept = motion
                     ? lp_push(collector->allocator, &nearby->moving, (MovingShape){*shape, *motion})
                     : lp_push(collector->allocator, &nearby->fixed, *shape);
@@ -55,13 +58,23 @@ static Cell in_127ths(double margin, double scale, int side) {
     return (Cell)(int)lp_clamp(margin * scale, 0, INT8_MAX) << 8 * side;
 }
 
-static Cell cell_of(const ShapeCache *cache, lope_point from_min, lope_point from_max) {
-    lope_vec low = vec_sub(from_min, cache->bounds.min),
-             high = vec_sub(cache->bounds.max, from_max);
-    lope_vec scale = cache->scale;
+static Cell cell_of(const Grid *grid, lope_point from_min, lope_point from_max) {
+    lope_vec low = vec_sub(from_min, grid->bounds.min), high = vec_sub(grid->bounds.max, from_max);
+    lope_vec scale = grid->scale;
     return in_127ths(low.x, scale.x, 0) | in_127ths(low.y, scale.y, 1) |
            in_127ths(low.z, scale.z, 2) | in_127ths(high.x, scale.x, 3) |
            in_127ths(high.y, scale.y, 4) | in_127ths(high.z, scale.z, 5);
+}
+
+static void fill_cells(Grid *grid, lope_bounds bounds, const lope_shape *shapes, Cell *cells,
+                       size_t count) {
+    lope_vec half = bounds_half(bounds);
+    *grid =
+        (Grid){bounds, {INT8_MAX / 2.0 / half.x, INT8_MAX / 2.0 / half.y, INT8_MAX / 2.0 / half.z}};
+    for (size_t i = 0; i < count; i++) {
+        lope_bounds own = shapes[i].kind == LOPE_SHAPE_PLANE ? bounds : lp_shape_bounds(&shapes[i]);
+        cells[i] = cell_of(grid, own.min, own.max);
+    }
 }
 
 /* A shape may touch a box if it begins, from every side, no farther in than the box ends. One
@@ -77,21 +90,17 @@ static void refill(ShapeCache *cache, Nearby *nearby, lope_bounds bounds, uint64
     bool fits = count <= CACHED_SHAPES;
     cache->padding *= !fits ? 0.6 : count <= CACHED_SHAPES * 2 / 3 ? 1.15 : 1;
     cache->version = fits ? version : 0;
-    if (!fits) return;
-    lope_vec half = bounds_half(bounds);
-    cache->bounds = bounds;
-    cache->scale =
-        (lope_vec){INT8_MAX / 2.0 / half.x, INT8_MAX / 2.0 / half.y, INT8_MAX / 2.0 / half.z};
+    if (!fits) {
+        fill_cells(&nearby->fixed_grid, bounds, nearby->fixed.items, nearby->fixed_cells.items,
+                   count);
+        return;
+    }
     cache->count = count;
     Candidate *order = nearby->candidates.items;
     for (size_t i = 0; i < count; i++) order[i].shape = &nearby->fixed.items[i];
     sort(order, count);
-    for (size_t i = 0; i < count; i++) {
-        const lope_shape *shape = order[i].shape;
-        lope_bounds own = shape->kind == LOPE_SHAPE_PLANE ? bounds : lp_shape_bounds(shape);
-        cache->shapes[i] = *shape;
-        cache->cells[i] = cell_of(cache, own.min, own.max);
-    }
+    for (size_t i = 0; i < count; i++) cache->shapes[i] = *order[i].shape;
+    fill_cells(&cache->grid, bounds, cache->shapes, cache->cells, count);
 }
 
 static void offer(void *user, const lope_shape *shape, const lope_motion *motion) {
@@ -109,7 +118,7 @@ static lope_bounds padded(lope_bounds bounds, double padding, lope_vec heading) 
 
 static bool renew(Nearby *nearby, const Scenery *scenery, ShapeCache *cache,
                   const lope_bounds *sight, lope_vec heading) {
-    bool cached = cache->version == scenery->version && bounds_hold(&cache->bounds, sight);
+    bool cached = cache->version == scenery->version && bounds_hold(&cache->grid.bounds, sight);
     nearby->fixed.count = nearby->moving.count = 0;
     if (!cached)
         cache->padding = lp_clamp(cache->padding > 0 ? cache->padding : MOST_PADDING / 2,
@@ -119,7 +128,9 @@ static bool renew(Nearby *nearby, const Scenery *scenery, ShapeCache *cache,
         cached ? bounds_grow(*sight, LEAST_PADDING) : padded(*sight, cache->padding, heading);
     if (!gather_shapes(nearby, scenery, asked, !cached)) return false;
     size_t most = nearby->fixed.count + nearby->moving.count + CACHED_SHAPES;
-    if (!lp_reserve(scenery->store.allocator, &nearby->candidates, most)) return false;
+    if (!lp_reserve(scenery->store.allocator, &nearby->candidates, most) ||
+        !lp_reserve(scenery->store.allocator, &nearby->fixed_cells, most))
+        return false;
     if (!cached) refill(cache, nearby, asked, scenery->version);
     return true;
 }
@@ -129,14 +140,9 @@ typedef void ShapeFn(void *user, const lope_shape *shape, const lope_motion *mot
 /* Visits the fixed shapes that touch a box, some that only come near it, and the moving ones. */
 static inline void visit_near(const Nearby *nearby, const lope_bounds *bounds, ShapeFn *visit,
                               void *user) {
-    const ShapeCache *cache = nearby->cache;
-    Cell ends = cache ? cell_of(cache, bounds->max, bounds->min) : 0;
-    for (size_t i = 0; cache && i < cache->count; i++) {
-        if (cell_touches(cache->cells[i], ends)) visit(user, &cache->shapes[i], NULL);
-    }
-    for (size_t i = 0; !cache && i < nearby->fixed.count; i++) {
-        if (lp_shape_touches(&nearby->fixed.items[i], bounds))
-            visit(user, &nearby->fixed.items[i], NULL);
+    Cell ends = cell_of(nearby->grid, bounds->max, bounds->min);
+    for (size_t i = 0; i < nearby->count; i++) {
+        if (cell_touches(nearby->cells[i], ends)) visit(user, &nearby->shapes[i], NULL);
     }
     for (size_t i = 0; i < nearby->moving.count; i++)
         visit(user, &nearby->moving.items[i].shape, &nearby->moving.items[i].motion);
@@ -145,11 +151,15 @@ static inline void visit_near(const Nearby *nearby, const lope_bounds *bounds, S
 bool lp_nearby_find(Nearby *nearby, const Scenery *scenery, ShapeCache *cache,
                     const lope_bounds *sight, const lope_bounds *reach, lope_vec heading) {
     if (!renew(nearby, scenery, cache, sight, heading)) return false;
-    nearby->cache = cache->version != 0 ? cache : NULL;
+    bool cached = cache->version != 0;
+    nearby->grid = cached ? &cache->grid : &nearby->fixed_grid;
+    nearby->cells = cached ? cache->cells : nearby->fixed_cells.items;
+    nearby->shapes = cached ? cache->shapes : nearby->fixed.items;
+    nearby->count = cached ? cache->count : nearby->fixed.count;
     nearby->sight = *sight;
     nearby->candidates.count = 0;
     visit_near(nearby, reach, offer, nearby);
-    if (!nearby->cache || nearby->moving.count > 0)
+    if (!cached || nearby->moving.count > 0)
         sort(nearby->candidates.items, nearby->candidates.count);
     return true;
 }
@@ -184,5 +194,6 @@ void lp_nearby_cast(const Nearby *nearby, Ray *ray) {
 void lp_nearby_free(Nearby *nearby, const lope_allocator *allocator) {
     lp_free_array(allocator, &nearby->candidates);
     lp_free_array(allocator, &nearby->fixed);
+    lp_free_array(allocator, &nearby->fixed_cells);
     lp_free_array(allocator, &nearby->moving);
 }

@@ -11,10 +11,14 @@ enum { CACHED_SHAPES = 32 };
  * it they begin, in 127ths rounded down. */
 typedef uint64_t Cell;
 
+typedef struct Grid {
+    lope_bounds bounds;
+    lope_vec scale; /* from metres to 127ths */
+} Grid;
+
 /* The fixed shapes of a padded box. Its size is fixed, so that moving about allocates nothing. */
 typedef struct ShapeCache {
-    lope_bounds bounds;
-    lope_vec scale;   /* from metres to 127ths */
+    Grid grid;
     uint64_t version; /* the scenery's; 0 while it holds nothing */
     double padding;   /* metres; shrinks where shapes are dense */
     size_t count;
@@ -37,9 +41,15 @@ typedef struct Nearby {
     LP_ARRAY(Candidate) candidates;
     LP_ARRAY(lope_shape) fixed;
     LP_ARRAY(MovingShape) moving;
-    const ShapeCache
-        *cache; /* the fixed shapes in use; NULL when they did not fit, and are `fixed` */
+    LP_ARRAY(Cell) fixed_cells;
+    Grid fixed_grid;
+    /* The fixed shapes in use: a cache's, or else those above, which did not fit in it. */
+    const Grid *grid;
+    const Cell *cells;
+    const lope_shape *shapes;
+    size_t count;
     lope_bounds sight;
+    bool still_only; /* leaves out the solids that moved in the last tick */
     uint64_t gathers, bad_shapes;
 } Nearby;
 

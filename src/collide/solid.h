@@ -24,6 +24,10 @@ static inline bool solid_is_endless(const Solid *solid) {
     return !solid->mesh && !solid->field && solid->shape.kind == LOPE_SHAPE_PLANE;
 }
 
+static inline lope_bounds solid_reach(const Solid *solid) {
+    return solid_is_endless(solid) ? BOUNDS_ALL : solid->bounds;
+}
+
 size_t lp_solid_triangle_count(const Solid *solid);
 void lp_solid_free_parts(Solid *solid, const lope_allocator *allocator);
 

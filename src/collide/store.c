@@ -137,19 +137,30 @@ void lp_store_schedule(Store *store, double ticks, double spare) {
     }
 }
 
-void lp_store_advance(Store *store, double dt) {
+void lp_store_advance(Store *store, double dt, StirFn *stir, void *user) {
     size_t kept = 0;
     store->moving = 0;
     store->dt = dt;
     for (size_t i = 0; i < store->movable.count; i++) {
         Solid *solid = lp_store_find(store, store->movable.items[i]);
         if (!solid) continue;
+        bool moved = motion_moves(&solid->motion);
+        lope_bounds before = solid_reach(solid);
         lp_solid_advance(solid, 1 / lp_max(1, solid->ticks_to_go), dt);
+        if (moved != motion_moves(&solid->motion)) stir(user, before);
         solid->ticks_to_go = lp_max(0, solid->ticks_to_go - 1);
         store->moving += motion_moves(&solid->motion);
         store->movable.items[kept++] = solid->handle;
     }
     store->movable.count = kept;
+}
+
+bool lp_store_has_plane(const Store *store) {
+    for (size_t i = 0; i < store->slots.slots.count; i++) {
+        const Solid *solid = store->slots.slots.items[i].object;
+        if (solid && solid_is_endless(solid)) return true;
+    }
+    return false;
 }
 
 /* One or the other. */

@@ -36,8 +36,12 @@ bool lp_store_free_to_move(Store *store, Solid *solid);
  * after the last of them; taking it there sooner would make its velocity jitter. */
 void lp_store_schedule(Store *store, double ticks, double spare);
 
-/* Moves each solid a tick's worth of the way to its target. */
-void lp_store_advance(Store *store, double dt);
+/* Moves each solid a tick's worth of the way to its target. `stir` is told where one
+ * has just set off from, or has come to rest. */
+typedef void StirFn(void *user, lope_bounds bounds);
+void lp_store_advance(Store *store, double dt, StirFn *stir, void *user);
+
+bool lp_store_has_plane(const Store *store);
 
 /* NULL for a stale handle or a host's id. */
 Solid *lp_store_find(const Store *store, lope_solid handle);

@@ -21,7 +21,7 @@ lope_vec lp_mover_acceleration(const Mover *mover) {
 }
 
 static bool can_jump(const Mover *mover) {
-    if (mover->mode == MODE_WALK) return true;
+    if (mover_is_on_ground(mover)) return true;
     if (mover->mode == MODE_SWIM) return mover->medium.immersion < 1;
     return mover->mode == MODE_FALL && (mover->jumping.asked.in_air || mover->jumping.coyote > 0);
 }
@@ -81,6 +81,6 @@ void lp_mover_take_forces(Mover *mover) {
     }
     bool pushed =
         mover->input.forced || mover->input.scales.count > 0 || !vec_is_zero(mover->medium.wind);
-    if (mover->mode == MODE_WALK && pushed) push_on_ground(mover);
+    if (mover_is_on_ground(mover) && pushed) push_on_ground(mover);
     if (mover->mode != mode) lp_mover_sense(mover);
 }

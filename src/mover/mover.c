@@ -54,6 +54,21 @@ static void take_over(Mover *mover, lope_vec velocity, double turn) {
     mover->drive = (Drive){.turn = turn, .wanted = velocity};
 }
 
+/* The target moves aside, and far enough off that it is not a turn to slow down for. */
+static void dodge(Mover *mover) {
+    Aim *aim = &mover->aim;
+    const Dodge *dodge = &mover->dodge;
+    if (aim->kind != AIM_TARGET) return;
+    aim->speed_limit = lp_min(aim->speed_limit, dodge->speed);
+    if (!dodge->steers || mover->trouble.cramped) return;
+    double distance = lp_max(vec_length(aim->way), 2 * mover->steering.facts.turn_radius + 1);
+    aim->way = vec_scale(dodge->direction, distance);
+    aim->backing = dodge->backing;
+    aim->pursuit = aim->within = 0;
+    if (mover->age < dodge->yield_until) aim->stop_in = INFINITY;
+    lp_steering_sense(&mover->steering, &mover->stance.frame, aim);
+}
+
 void lp_mover_steer(Mover *mover) {
     const Input *input = &mover->input;
     mover->last_helm = input->helm;
@@ -77,6 +92,7 @@ void lp_mover_steer(Mover *mover) {
             lp_mover_sense(mover);
         if (mover->aim.kind != AIM_NONE) mover->steering.state.arrived = false;
         double climb = lp_mover_plan_rise(mover, &mover->steering, &mover->aim, &traveller);
+        dodge(mover);
         mover->drive = lp_steering_drive(&mover->steering, &mover->heading, &mover->aim, mover->dt);
         mover->drive.wanted = vec_add_scaled(mover->drive.wanted, mover_up(mover), climb);
     }
@@ -97,10 +113,18 @@ static void advance_order(Mover *mover, Progress *progress) {
     if (mover->order.kind == ORDER_NONE) return;
     progress->airborne =
         mover->mode == MODE_FALL || mover->mode == MODE_FLY || mover->mode == MODE_CUSTOM;
+    if (mover->dodge.company != COMPANY_NONE && progress->hindrance != HINDRANCE_STUCK)
+        progress->hindrance =
+            mover->dodge.company == COMPANY_BUSY ? HINDRANCE_TRAFFIC : HINDRANCE_CROWD;
     if (mover->input.helm.push != PUSH_NONE)
         progress->hindrance = HINDRANCE_NONE; /* not the order's */
     Traveller traveller = lp_mover_traveller(mover);
     Outcome outcome = lp_order_advance(&mover->order, &traveller, progress);
+    if (mover->dodge.gives_up && mover->order.kind == ORDER_GO_TO) {
+        lp_order_clear(&mover->order);
+        outcome.blocked = "occupied";
+    }
+    mover->dodge.gives_up = false;
     mover->steering.state.arrived = outcome.arrived;
     if (outcome.arrived || outcome.blocked) mover_notes(mover)->outcome = outcome;
 }
@@ -137,6 +161,8 @@ bool lp_mover_move(Mover *mover, const Surroundings *around) {
     if (mover->mode == MODE_NONE) return true;
     if (mover->mode == MODE_EXTERNAL) {
         leave_to_host(mover, &progress);
+    } else if (mover->mode == MODE_NAV_WALK) {
+        moved = lp_mover_nav_walk(mover, around, &progress);
     } else {
         moved = lp_mover_travel(mover, around, &progress);
     }

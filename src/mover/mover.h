@@ -5,9 +5,11 @@
 
 #include "gravity/field.h"
 #include "mover/animation.h"
+#include "mover/company.h"
 #include "mover/input.h"
 #include "mover/order.h"
 #include "mover/volume.h"
+#include "nav/trace.h"
 
 /* m/s. No body goes faster, whatever it is told. */
 #define SPEED_LIMIT 2000.0
@@ -19,6 +21,7 @@ typedef enum Mode {
     MODE_FLY,
     MODE_SWIM,
     MODE_EXTERNAL,
+    MODE_NAV_WALK,
     MODE_CUSTOM
 } Mode;
 
@@ -82,6 +85,8 @@ typedef struct LastGoTo {
     lope_point goal;
     lope_vec facing;
     double time;
+    bool given;
+    double refused_until; /* its age, till which the same goal is not planned for again */
 } LastGoTo;
 
 typedef struct Mover {
@@ -136,7 +141,11 @@ typedef struct Mover {
     Levers last_levers;
     Happenings happenings;
     Order order;
-    Input input; /* for this tick */
+    Dodge dodge;
+    uint32_t member; /* its place in this tick's crowd */
+    NodeId node;     /* of its surface, that it was last near */
+    double hover;    /* in nav_walk: metres above the surface that it has yet to sink */
+    Input input;     /* for this tick */
     Reported reported;
     Medium medium;
     Placing placing;
@@ -160,6 +169,8 @@ typedef struct Surroundings {
     const Gravity *gravity;
     const VolumeList *volumes;
     WalkMemory *memory;
+    const SurfaceList *surfaces;
+    const Bounds *bounds; /* only in the move */
 } Surroundings;
 
 static inline const Settings *mover_settings(const Mover *mover) {
@@ -172,6 +183,10 @@ static inline lope_vec mover_up(const Mover *mover) {
 
 static inline bool mover_changes_mode_itself(const Mover *mover) {
     return mover->mode == MODE_WALK || mover->mode == MODE_FALL || mover->mode == MODE_SWIM;
+}
+
+static inline bool mover_is_on_ground(const Mover *mover) {
+    return mover->mode == MODE_WALK || mover->mode == MODE_NAV_WALK;
 }
 
 /* Marks the tick as eventful, for whoever is about to note why. */
@@ -246,6 +261,16 @@ void lp_mover_meet_water(Mover *mover);
 
 /* The move itself, in whichever mode. False without memory. */
 bool lp_mover_travel(Mover *mover, const Surroundings *around, Progress *progress);
+
+/* Its navigation surface, or NULL; and where it is on that. */
+const Surface *lp_mover_surface(const Mover *mover, const Surroundings *around);
+Spot lp_mover_spot(Mover *mover, const Surface *surface);
+
+/* Into mode nav_walk, which is false if it is not on a surface; and out of it, which is false
+ * without memory. */
+bool lp_mover_enter_surface(Mover *mover, const Surroundings *around);
+bool lp_mover_leave_surface(Mover *mover, const Surroundings *around);
+bool lp_mover_nav_walk(Mover *mover, const Surroundings *around, Progress *progress);
 
 void lp_mover_feel_gravity(Mover *mover, const Gravity *gravity);
 

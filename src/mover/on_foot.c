@@ -121,7 +121,11 @@ static void walk(Trip *trip) {
     }
     Stride stride = {step, trip->turn, trip->time, holding_gravity(trip, step)};
     mover->carried = trip->walker.carried = lp_trip_ground_velocity(trip);
-    double share = lp_walk_stride(&trip->walker, &stride, &trip->turned);
+    double share = lp_mover_minds_ledges(mover)
+                       ? lp_trip_stride_safely(trip, &stride)
+                       : lp_walk_stride(&trip->walker, &stride, &trip->turned);
+    if (trip->at_ledge && mover->age < mover->dodge.wary_until)
+        mover->dodge.wary_until = lp_max(mover->dodge.wary_until, mover->age + 1);
     trip->time *= 1 - share;
     trip->turn *= 1 - share;
     if (!trip->walker.ground.solid.id) {

@@ -26,7 +26,14 @@
 void lp_order_clear(Order *order) {
     lp_course_clear(&order->course);
     lp_course_clear(&order->detour);
+    lp_course_clear(&order->routing.course);
     *order = (Order){0};
+}
+
+void lp_order_retain(Order *order) {
+    lope_path_retain(order->course.path);
+    lope_path_retain(order->detour.path);
+    lope_path_retain(order->routing.course.path);
 }
 
 const char *lp_order_name(const Order *order) {
@@ -58,6 +65,7 @@ void lp_order_go_to(Order *order, lope_point goal, lope_mover tracked, const lop
     order->course.within = def->within;
     order->course.stop = def->stop;
     order->facing = def->facing;
+    order->direct = def->direct;
 }
 
 void lp_order_face(Order *order, lope_vec direction) {
@@ -116,6 +124,10 @@ bool lp_order_plan(Order *order, const Traveller *traveller, const lope_allocato
     if (order->kind != ORDER_GO_TO || vec_is_zero(order->facing) || steering_strafes(settings))
         return false;
     double within = lp_course_within(course, settings);
+    if (order->routing.stage == ROUTE_WAITING || order->routing.stage == ROUTE_FOLLOWING) {
+        drop_approach(order);
+        return order->planned = false;
+    }
     if (course->path) {
         lope_point end = lope_path_at(course->path, lope_path_length(course->path)).position;
         lope_vec up = vec_is_zero(course->goal_up) ? traveller->frame->up : course->goal_up;
@@ -166,7 +178,9 @@ static Aim detour_aim(const Order *order, const Traveller *traveller) {
 Aim lp_order_aim(const Order *order, const Traveller *traveller) {
     if (order->kind == ORDER_NONE) return (Aim){0};
     if (order->detour.path) return detour_aim(order, traveller);
-    Aim aim = order->kind == ORDER_FACE ? (Aim){0} : lp_course_aim(&order->course, traveller);
+    Aim aim = order->kind == ORDER_FACE
+                  ? (Aim){0}
+                  : lp_routing_aim(&order->routing, &order->course, traveller);
     /* Slower, it follows the curve more closely. */
     if (order->misses > 0)
         aim.speed_limit =
@@ -222,6 +236,10 @@ static Outcome travel(Order *order, const Traveller *traveller, lope_point from)
         lp_course_clear(&order->detour);
     }
     if (order->turning) return (Outcome){.arrived = has_faced(order, traveller)};
+    if (lp_routing_advance(&order->routing, &order->course, traveller, from)) {
+        lp_course_watch_goal(&order->course, traveller);
+        return (Outcome){0};
+    }
     switch (lp_course_advance(&order->course, traveller, from)) {
     case REACH_ARRIVED: return reach_goal(order, traveller);
     case REACH_OTHER_LEVEL: return (Outcome){.blocked = "other_level"};
@@ -233,7 +251,7 @@ static Outcome travel(Order *order, const Traveller *traveller, lope_point from)
 static bool work_round(Order *order, const Traveller *traveller) {
     const Settings *settings = traveller->steering->settings;
     Course *course = order->detour.path ? &order->detour : &order->course;
-    if (!course->path) return false;
+    if (!course->path) return lp_routing_retry(&order->routing, traveller);
     double under =
         lp_max(settings->length / 2, settings->radius) + lp_course_within(course, settings);
     if (flat_distance(traveller, traveller->steering->facts.target) <= under &&
@@ -246,7 +264,8 @@ static bool work_round(Order *order, const Traveller *traveller) {
 }
 
 Outcome lp_order_advance(Order *order, const Traveller *traveller, const Progress *progress) {
-    static const char *const reasons[] = {NULL, "wall", "no_room_to_turn", "stuck"};
+    static const char *const reasons[] = {NULL,    "wall", "no_room_to_turn", "stuck", "ledge",
+                                          "crowd", "crowd"};
     if (order->kind == ORDER_NONE) return (Outcome){0};
     if (order->course.watch.shift > 0) order->stall.futile = 0;
     Outcome outcome = travel(order, traveller, progress->from);
@@ -256,6 +275,8 @@ Outcome lp_order_advance(Order *order, const Traveller *traveller, const Progres
         order->stall.still = 0;
         if (!work_round(order, traveller)) outcome.blocked = reasons[progress->hindrance];
     }
+    if (outcome.blocked && order->routing.shortfall && order->routing.stage == ROUTE_LAST_LEG)
+        outcome.blocked = order->routing.shortfall;
     if (outcome.arrived || outcome.blocked) lp_order_clear(order);
     return outcome;
 }

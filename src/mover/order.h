@@ -2,7 +2,7 @@
 #ifndef LOPE_MOVER_ORDER_H
 #define LOPE_MOVER_ORDER_H
 
-#include "steer/course.h"
+#include "mover/routing.h"
 
 #include <lope/mover.h>
 
@@ -20,7 +20,9 @@ typedef struct Stall {
 typedef struct Order {
     OrderKind kind;
     Course course;
-    Course detour;      /* has a path while it is under way */
+    Course detour; /* has a path while it is under way */
+    Routing routing;
+    bool direct;        /* it takes no route */
     lope_mover tracked; /* the goal, when that is a mover */
     lope_vec facing;    /* zero for any */
     bool turning;       /* it is at the goal, and only has `facing` left to meet */
@@ -41,7 +43,10 @@ typedef enum Hindrance {
     HINDRANCE_NONE,
     HINDRANCE_WALL,
     HINDRANCE_NO_ROOM,
-    HINDRANCE_STUCK
+    HINDRANCE_STUCK,
+    HINDRANCE_LEDGE,
+    HINDRANCE_CROWD,
+    HINDRANCE_TRAFFIC /* a crowd that is on its way somewhere */
 } Hindrance;
 
 /* What a tick came to. */
@@ -55,6 +60,9 @@ typedef struct Progress {
 } Progress;
 
 void lp_order_clear(Order *order);
+
+/* For a copy of an order, which must then be cleared too. */
+void lp_order_retain(Order *order);
 const char *lp_order_name(const Order *order);
 
 void lp_order_go_to(Order *order, lope_point goal, lope_mover tracked, const lope_order_def *def);

@@ -111,7 +111,7 @@ lope_place lp_mover_predict(const Mover *mover, const Scenery *scenery, const Gr
                    .gravity = lp_mover_gravity(mover, scales),
                    .slope = mover->ground.normal,
                    .scales = scales,
-                   .mode = mover->mode,
+                   .mode = mover_is_on_ground(mover) ? MODE_WALK : mover->mode,
                    .carried = mover->carried,
                    .scenery = scenery,
                    .fields = gravity_varies(gravity) && !mover->has_own_gravity ? gravity : NULL};
@@ -119,8 +119,7 @@ lope_place lp_mover_predict(const Mover *mover, const Scenery *scenery, const Gr
     if (input->helm.push != PUSH_NONE)
         ghost.helm.push = input->helm.push, ghost.helm.move = input->helm.move;
     if (!vec_is_zero(input->helm.look)) ghost.helm.look = input->helm.look;
-    lope_path_retain(ghost.order.course.path);
-    lope_path_retain(ghost.order.detour.path);
+    lp_order_retain(&ghost.order);
 
     double dt = lp_clamp(seconds / MOST_TICKS, mover->dt, LONGEST_TICK);
     int ticks = (int)(seconds / dt);

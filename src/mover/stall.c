@@ -11,6 +11,10 @@
 /* A body that scrapes about without getting nearer has this many times blocked_time. */
 #define PATIENCE 8.0
 
+/* It waits this many times as long to get past other movers, and in a queue that is moving. */
+#define CROWD_PATIENCE 3.0
+#define TRAFFIC_PATIENCE 8.0
+
 /* Metres. A goal_distance that jumps by this much is to another goal, or a new lap. */
 #define NEW_GOAL 1.0
 
@@ -41,8 +45,10 @@ bool lp_stall_watch(Stall *stall, const Traveller *traveller, const Progress *pr
     watch_place(stall, traveller, progress);
     watch_distance(stall, traveller);
     if (progress->hindrance == HINDRANCE_NONE) return false;
-    stall->still += traveller->dt;
-    stall->futile += traveller->dt;
+    bool traffic = progress->hindrance == HINDRANCE_TRAFFIC;
+    bool crowd = progress->hindrance == HINDRANCE_CROWD;
+    stall->still += traffic ? 0 : traveller->dt / (crowd ? CROWD_PATIENCE : 1);
+    stall->futile += traveller->dt / (traffic ? TRAFFIC_PATIENCE : 1);
     double time = traveller->steering->settings->blocked_time;
     return stall->still >= time || stall->futile >= PATIENCE * time;
 }

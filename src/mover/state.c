@@ -8,7 +8,8 @@
 #define STANDS_WITHIN 0.02
 
 const char *lope_mode_at(size_t index) {
-    static const char *const names[] = {"none", "walk", "fall", "fly", "swim", "external"};
+    static const char *const names[] = {"none", "walk",     "fall",    "fly",
+                                        "swim", "external", "nav_walk"};
     return index < LP_COUNT(names) ? names[index] : NULL;
 }
 
@@ -78,6 +79,9 @@ void lp_mover_place(Mover *mover, lope_point feet, const lope_frame *frame) {
     mover->block_count = 0;
     mover->trouble = (Trouble){.lane = frame->forward};
     mover->clamber = (Clamber){0};
+    mover->dodge = (Dodge){.speed = INFINITY};
+    mover->hover = 0;
+    mover->node = 0;
     mover->animation = (Animation){.phase = mover->animation.phase};
 }
 
@@ -106,7 +110,7 @@ void lp_mover_set_mode(Mover *mover, Mode mode) {
 }
 
 void lp_mover_take_off(Mover *mover) {
-    if (mover->mode == MODE_WALK) mover_notes(mover)->left_ground = true;
+    if (mover_is_on_ground(mover)) mover_notes(mover)->left_ground = true;
     mover->thrown = true;
     lp_mover_set_mode(mover, MODE_FALL);
 }
@@ -123,7 +127,7 @@ void lp_mover_set_velocity(Mover *mover, lope_vec velocity) {
     mover->thrown = true;
     mover->asleep = 0;
     tell_steering(mover);
-    if (mover->mode != MODE_WALK || !lifts_off(mover)) return;
+    if (!mover_is_on_ground(mover) || !lifts_off(mover)) return;
     lp_mover_take_off(mover);
     mover->jumping.coyote = 0;
 }

@@ -103,7 +103,7 @@ static void keep_blocks(const Trip *trip) {
     for (size_t i = 0; i < walker->block_count; i++) {
         const Block *block = &walker->blocks[i];
         bool is_new = !was_blocked_by(mover, block);
-        if (is_new_hit(mover, block))
+        if ((block->solid.id || block->mover.id) && is_new_hit(mover, block))
             mover_notes(mover)->hit_speeds[i] =
                 -vec_dot(vec_sub(trip->velocity, block->velocity), block->normal);
         if (block->dynamic) mover_notes(mover)->shoves[i] = shove_on(trip, block, is_new);
@@ -116,6 +116,10 @@ static Hindrance hindrance_of(const Trip *trip) {
     const Mover *mover = trip->mover;
     bool backs_freely = mover->steering.state.ahead < 0 && trip->walker.block_count == 0;
     if (mover->trouble.cramped) return backs_freely ? HINDRANCE_NONE : HINDRANCE_NO_ROOM;
+    if (trip->at_ledge) return HINDRANCE_LEDGE;
+    for (size_t i = 0; i < trip->walker.block_count; i++) {
+        if (trip->walker.blocks[i].mover.id) return HINDRANCE_CROWD;
+    }
     if (trip->walker.block_count > 0) return HINDRANCE_WALL;
     return trip_was_refused_turn(trip) ? HINDRANCE_NO_ROOM : HINDRANCE_NONE;
 }
@@ -138,7 +142,7 @@ static bool set_off(Trip *trip, double extra, double extra_turn) {
     Mover *mover = trip->mover;
     const Settings *settings = mover_settings(mover);
     double dt = mover->dt, spare = vec_length(trip->acceleration) * dt * dt / 2;
-    spare += vec_length(mover->setback);
+    spare += vec_length(mover->setback) + vec_length(trip->around->bounds->push);
     if (mover->trouble.cramped) spare += mover->body.half_length;
     if (mover->mode == MODE_SWIM) spare += settings->climb_height;
 
@@ -206,8 +210,10 @@ static Trip trip_of(Mover *mover, const Surroundings *around, lope_vec velocity)
 
 static void make_own_move(Trip *trip, bool on_foot, Progress *progress) {
     const Mover *mover = trip->mover;
+    lp_trip_meet_others(trip);
     lope_point start = trip->walker.stance.feet;
     (on_foot ? lp_trip_on_foot : lp_trip_afloat)(trip);
+    lp_trip_name_others(trip);
     progress->step =
         vec_add_scaled(vec_sub(trip->walker.stance.feet, start), mover->drift, -mover->dt);
     progress->turned = trip->turned;
@@ -227,11 +233,14 @@ bool lp_mover_travel(Mover *mover, const Surroundings *around, Progress *progres
     bool restless = scenery_is_restless(around->scenery);
     lope_vec velocity = first_velocity(mover);
     bool still = mover->mode == MODE_WALK && vec_is_zero(velocity) && mover->drive.turn == 0 &&
-                 !restless && !mover->trouble.cramped && mover->input.scales.count == 0;
+                 !restless && !mover->trouble.cramped && mover->input.scales.count == 0 &&
+                 vec_is_zero(around->bounds->push);
     if (still && mover->asleep == around->scenery->version) return true;
 
     if (mover->resized && !lp_mover_resize(mover, around)) return false;
     Trip trip = trip_of(mover, around, velocity);
+    lope_shape fences[MOST_FENCES];
+    trip.fences = fences;
     if (!meet_scenery(&trip)) return false;
     if (!lp_trip_recover(&trip, progress)) make_own_move(&trip, on_foot, progress);
     if (restless || mover->trouble.pin.solid.id) slip_out(&trip);

@@ -23,7 +23,12 @@ typedef struct Trip {
     lope_vec made;         /* of its next step, already */
     lope_vec shoved;       /* the velocity of a solid that pushed it in a fall, along the push */
     bool changed_mode;     /* or its velocity, other than by steering and walls */
+    bool at_ledge;         /* it was turned back from one */
+    lope_shape *fences;    /* room for MOST_FENCES */
 } Trip;
+
+/* The part of a block that is a ledge. */
+enum { NO_FENCE = MOST_FENCES };
 
 static inline bool trip_was_refused_turn(const Trip *trip) {
     return fabs(trip->turned - trip->mover->drive.turn) > TURN_NOISE;
@@ -50,6 +55,20 @@ void lp_trip_on_foot(Trip *trip); /* walking and falling, and from one into the 
 void lp_trip_afloat(Trip *trip);  /* flying, swimming and custom modes */
 void lp_trip_end_on_foot(Trip *trip);
 void lp_trip_end_afloat(Trip *trip);
+
+/* Steps out of the bodies that it overlaps, and puts up the fences; and afterwards, says whose each
+ * block is. */
+void lp_trip_meet_others(Trip *trip);
+void lp_trip_name_others(Trip *trip);
+
+/* Whether its order should not take it over an edge; and a stride that slides along one instead. */
+bool lp_mover_minds_ledges(const Mover *mover);
+double lp_trip_stride_safely(Trip *trip, const Stride *stride);
+
+/* What is left of a step along an edge, for each of the ways that the edge may run. The first is
+ * the step itself. */
+enum { SIDESTEPS = 9 };
+lope_vec lp_sidestep(lope_vec step, lope_vec up, int index);
 
 /* Lets the drift catch up with a flow. */
 void lp_mover_drift(Mover *mover, lope_vec flow);

@@ -42,7 +42,7 @@ static Stance turned_stance(const Mover *mover, const lope_frame *frame) {
         double pitch = vec_dot(lp_body_hull(&mover->body, &stance).forward, frame->up);
         stance.pitch = lp_clamp(pitch, -mover->body.ground_sin, mover->body.ground_sin);
     }
-    if (mover->mode != MODE_EXTERNAL)
+    if (mover->mode != MODE_EXTERNAL && mover->mode != MODE_NAV_WALK)
         stance.feet = vec_add_scaled(stance.feet, vec_sub(stance.frame.up, frame->up), pivot);
     stance.frame = *frame;
     return stance;
@@ -95,8 +95,8 @@ bool lp_mover_keep_upright(Mover *mover, const Surroundings *around) {
     mover->stance = stance;
     mover->asleep = 0;
     carry_velocity(mover, &before);
-    return mover->mode == MODE_EXTERNAL || vec_dot(before.up, frame.up) > SLIGHT ||
-           make_room(mover, around);
+    return mover->mode == MODE_EXTERNAL || mover->mode == MODE_NAV_WALK ||
+           vec_dot(before.up, frame.up) > SLIGHT || make_room(mover, around);
 }
 
 lope_vec lp_mover_up_at(const Mover *mover, const Gravity *gravity, lope_point feet) {

@@ -27,6 +27,7 @@ static lope_world_def read_world_def(lua_State *L) {
     def.allocator = &lp_module(L)->allocator;
     def.gravity = lp_option_vec(L, 1, "gravity", def.gravity);
     def.tick_rate = lp_option_size(L, 1, "tick_rate", def.tick_rate);
+    def.route_budget = lp_option_size(L, 1, "route_budget", def.route_budget);
     int seed = lp_option(L, 1, "seed"), threads = lp_option(L, 1, "threads");
     if (seed) def.seed = (uint64_t)lp_to_integer(L, seed, "seed");
     /* It is an upper bound, so one thread always honours it. */
@@ -37,7 +38,8 @@ static lope_world_def read_world_def(lua_State *L) {
 }
 
 int lp_new_world(lua_State *L) {
-    static const char *const keys[] = {"gravity", "tick_rate", "seed", "threads", "watch", NULL};
+    static const char *const keys[] = {"gravity", "tick_rate",    "seed", "threads",
+                                       "watch",   "route_budget", NULL};
     lp_check_options(L, 1, keys);
     lope_world_def def = read_world_def(L);
     bool watch = lp_option_boolean(L, 1, "watch", false);
@@ -221,9 +223,9 @@ static int stats(lua_State *L) {
     static const struct {
         const char *name;
         size_t offset;
-    } rows[] = {STAT(ticks),     STAT(movers),       STAT(solids),     STAT(triangles),
-                STAT(cut_steps), STAT(gathers),      STAT(bad_shapes), STAT(solver_limits),
-                STAT(volumes),   STAT(solid_changes)};
+    } rows[] = {STAT(ticks),     STAT(movers),        STAT(solids),     STAT(triangles),
+                STAT(cut_steps), STAT(gathers),       STAT(bad_shapes), STAT(solver_limits),
+                STAT(volumes),   STAT(solid_changes), STAT(routes)};
     lope_stats counts = *lope_world_stats(self(L)->core);
     lua_createtable(L, 0, LP_COUNT(rows));
     for (size_t i = 0; i < LP_COUNT(rows); i++) {
@@ -280,6 +282,10 @@ static const Member members[] = {
     {"fields", .call = lp_list_fields},
     {"add_camera", .call = lp_add_camera},
     {"cameras", .call = lp_list_cameras},
+    {"build_navigation", .call = lp_build_navigation},
+    {"load_navigation", .call = lp_load_navigation},
+    {"surfaces", .call = lp_list_surfaces},
+    {"route", .call = lp_find_route},
     {"add_mover", .call = add_mover},
     {"find", .call = find},
     {"movers", .call = movers},

@@ -87,11 +87,12 @@ static void set_vec(lua_State *L, const char *key, lope_vec v) {
 
 /* Zero is a real number, so only the kind can say which of these an event has. */
 static void set_measures(lua_State *L, const lope_event *event) {
+    bool meets = event->kind == LOPE_EVENT_HIT || event->kind == LOPE_EVENT_BUMP;
     if (event->kind == LOPE_EVENT_PIVOT_START) set_number(L, "angle", event->angle);
-    if (event->kind == LOPE_EVENT_LAND || event->kind == LOPE_EVENT_HIT) {
+    if (event->kind == LOPE_EVENT_LAND || meets) {
         set_number(L, "speed", event->speed);
     }
-    if (event->kind == LOPE_EVENT_HIT) {
+    if (meets) {
         set_vec(L, "position", event->position);
         set_vec(L, "normal", event->normal);
     }
@@ -113,6 +114,8 @@ void lp_push_event(lua_State *L, World *world, lope_event event) {
     set_measures(L, &event);
     lp_push_mover(L, world, event.mover);
     lua_setfield(L, -2, "mover");
+    lp_push_mover(L, world, event.other);
+    lua_setfield(L, -2, "other");
     lp_push_solid(L, world, event.solid);
     lua_setfield(L, -2, "solid");
     lp_push_volume(L, world, event.volume);

@@ -44,7 +44,8 @@ static void note_in_journal(lua_State *L, const World *world) {
 }
 
 bool lp_is_foreign(lua_State *L, int index, const World *world) {
-    static const Type types[] = {TYPE_MOVER, TYPE_SOLID, TYPE_VOLUME, TYPE_FIELD, TYPE_CAMERA};
+    static const Type types[] = {TYPE_MOVER, TYPE_SOLID,  TYPE_VOLUME,
+                                 TYPE_FIELD, TYPE_CAMERA, TYPE_SURFACE};
     for (size_t i = 0; i < LP_COUNT(types); i++) {
         World *const *owner = lp_test(L, index, types[i]); /* each starts with its world */
         if (owner) return *owner != world;
@@ -52,7 +53,7 @@ bool lp_is_foreign(lua_State *L, int index, const World *world) {
     return false;
 }
 
-/* ---- Solids, fields and cameras ---- */
+/* ---- Solids, fields, cameras and surfaces ---- */
 
 static const struct {
     int kept, known; /* the world's tables */
@@ -61,6 +62,7 @@ static const struct {
     [TYPE_SOLID] = {WORLD_SOLIDS, WORLD_KNOWN_SOLIDS, HANDLE_WORLD},
     [TYPE_FIELD] = {WORLD_FIELDS, WORLD_KNOWN_FIELDS, HANDLE_WORLD},
     [TYPE_CAMERA] = {WORLD_CAMERAS, WORLD_KNOWN_CAMERAS, CAMERA_VALUES},
+    [TYPE_SURFACE] = {WORLD_SURFACES, WORLD_KNOWN_SURFACES, HANDLE_WORLD},
 };
 
 static int push_one(lua_State *L, Type type, World *world, uint64_t id) {
@@ -85,11 +87,16 @@ int lp_push_camera(lua_State *L, World *world, lope_camera handle) {
     return push_one(L, TYPE_CAMERA, world, handle.id);
 }
 
+int lp_push_surface(lua_State *L, World *world, lope_surface handle) {
+    return push_one(L, TYPE_SURFACE, world, handle.id);
+}
+
 bool lp_remove_handle(Type type, const Handle *handle, lope_error *error) {
     lope_world *core = handle->world->core;
-    bool ok = type == TYPE_SOLID   ? lope_solid_remove(core, handle->solid, error)
-              : type == TYPE_FIELD ? lope_field_remove(core, handle->field, error)
-                                   : lope_camera_remove(core, handle->camera, error);
+    bool ok = type == TYPE_SOLID     ? lope_solid_remove(core, handle->solid, error)
+              : type == TYPE_FIELD   ? lope_field_remove(core, handle->field, error)
+              : type == TYPE_SURFACE ? lope_surface_remove(core, handle->surface, error)
+                                     : lope_camera_remove(core, handle->camera, error);
     if (ok) take_out(handle->world, homes[type].kept, handle->id);
     return ok;
 }
@@ -120,6 +127,18 @@ int lp_adopt_solid(lua_State *L, World *world, lope_solid handle) {
 
 int lp_adopt_field(lua_State *L, World *world, lope_field handle) {
     return adopt(L, keep, 0, (Newcomer){TYPE_FIELD, {world, .field = handle}});
+}
+
+/* It may have replaced another, which is let go. */
+int lp_adopt_surface(lua_State *L, World *world, lope_surface handle) {
+    lp_push_world_value(L, world, WORLD_SURFACES);
+    for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
+        const Handle *old = lua_touserdata(L, -1);
+        if (!lope_surface_valid(world->core, old->surface))
+            take_out(world, WORLD_SURFACES, old->id);
+    }
+    lua_pop(L, 1);
+    return adopt(L, keep, 0, (Newcomer){TYPE_SURFACE, {world, .surface = handle}});
 }
 
 static int enrol_camera(lua_State *L, void *data) {

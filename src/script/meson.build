@@ -14,6 +14,7 @@ binding_sources = files(
   'bind_shapes.c',
   'bind_solid.c',
   'bind_steering.c',
+  'bind_surface.c',
   'bind_tuning.c',
   'bind_vec.c',
   'bind_volume.c',

@@ -9,12 +9,13 @@
 static const char module_key = 'm'; /* its address is the Module's key in the registry */
 
 static const Class *const classes[TYPE_COUNT] = {
-    [TYPE_VEC] = &lp_vec_class,       [TYPE_FRAME] = &lp_frame_class,
-    [TYPE_PATH] = &lp_path_class,     [TYPE_STEERING] = &lp_steering_class,
-    [TYPE_WORLD] = &lp_world_class,   [TYPE_SOLID] = &lp_solid_class,
-    [TYPE_MOVER] = &lp_mover_class,   [TYPE_INPUT] = &lp_input_class,
-    [TYPE_VOLUME] = &lp_volume_class, [TYPE_TUNING] = &lp_tuning_class,
-    [TYPE_FIELD] = &lp_field_class,   [TYPE_CAMERA] = &lp_camera_class,
+    [TYPE_VEC] = &lp_vec_class,         [TYPE_FRAME] = &lp_frame_class,
+    [TYPE_PATH] = &lp_path_class,       [TYPE_STEERING] = &lp_steering_class,
+    [TYPE_WORLD] = &lp_world_class,     [TYPE_SOLID] = &lp_solid_class,
+    [TYPE_MOVER] = &lp_mover_class,     [TYPE_INPUT] = &lp_input_class,
+    [TYPE_VOLUME] = &lp_volume_class,   [TYPE_TUNING] = &lp_tuning_class,
+    [TYPE_FIELD] = &lp_field_class,     [TYPE_CAMERA] = &lp_camera_class,
+    [TYPE_SURFACE] = &lp_surface_class,
 };
 
 static const luaL_Reg functions[] = {

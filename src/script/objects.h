@@ -77,6 +77,12 @@ int lp_list_volumes(lua_State *L);
 int lp_add_field(lua_State *L);
 int lp_list_fields(lua_State *L);
 
+/* Methods of a world for its surfaces and routes, from bind_surface.c. */
+int lp_build_navigation(lua_State *L);
+int lp_load_navigation(lua_State *L);
+int lp_list_surfaces(lua_State *L);
+int lp_find_route(lua_State *L);
+
 /* Methods of a world for its cameras, from bind_camera.c. */
 int lp_add_camera(lua_State *L);
 int lp_list_cameras(lua_State *L);

@@ -38,11 +38,13 @@ enum {
     WORLD_SOLIDS,       /* likewise */
     WORLD_FIELDS,       /* likewise */
     WORLD_CAMERAS,      /* likewise */
+    WORLD_SURFACES,     /* likewise */
     WORLD_VOLUMES,      /* likewise, and until its `exit` events are past */
     WORLD_KNOWN_MOVERS, /* id -> userdata, weakly: an event may name what is gone */
     WORLD_KNOWN_SOLIDS,
     WORLD_KNOWN_FIELDS,
     WORLD_KNOWN_CAMERAS,
+    WORLD_KNOWN_SURFACES,
     WORLD_KNOWN_VOLUMES,
     WORLD_TOKENS,  /* token -> the value that it stands for */
     WORLD_RUNS,    /* every behaviour of every mover, in the order that they run */
@@ -69,7 +71,7 @@ enum {
     MOVER_VALUES = MOVER_RUNS
 };
 
-/* A solid, a field or a camera. */
+/* A solid, a field, a camera or a surface. */
 typedef struct Handle {
     World *world;
     union {
@@ -77,6 +79,7 @@ typedef struct Handle {
         lope_solid solid;
         lope_field field;
         lope_camera camera;
+        lope_surface surface;
     };
 } Handle;
 
@@ -151,11 +154,13 @@ int lp_push_solid(lua_State *L, World *world, lope_solid handle);
 int lp_push_volume(lua_State *L, World *world, lope_volume handle);
 int lp_push_field(lua_State *L, World *world, lope_field handle);
 int lp_push_camera(lua_State *L, World *world, lope_camera handle);
+int lp_push_surface(lua_State *L, World *world, lope_surface handle);
 
 /* Each pushes what has just been added, or removes it again and raises. */
 int lp_adopt_solid(lua_State *L, World *world, lope_solid handle);
 int lp_adopt_volume(lua_State *L, World *world, lope_volume handle);
 int lp_adopt_field(lua_State *L, World *world, lope_field handle);
+int lp_adopt_surface(lua_State *L, World *world, lope_surface handle);
 
 /* Likewise, and gives it the runtime's choice of tuning, which is on top of the stack. */
 int lp_adopt_camera(lua_State *L, World *world, lope_camera handle);
@@ -164,7 +169,7 @@ int lp_adopt_camera(lua_State *L, World *world, lope_camera handle);
  * `choice`. False if the core refuses. */
 bool lp_add_mover(lua_State *L, World *world, int choice, lope_mover_def def, lope_error *error);
 
-/* Removes a solid, field or camera from the core, and lets go of it. */
+/* Removes such a handle from the core, and lets go of it. */
 bool lp_remove_handle(Type type, const Handle *handle, lope_error *error);
 
 /* Lets go of a mover that has been removed. It does not allocate. */

@@ -4,9 +4,6 @@
 #include "path/path.h"
 #include "steer/pursuit.h"
 
-/* Metres. It stops this far inside a wide arrival radius, and on the goal of a narrow one. */
-#define STOPS_INSIDE 0.25
-
 /* Metres. The smallest arrival radius in use: with none at all, rounding would miss the goal. */
 #define LEAST_WITHIN 1e-3
 
@@ -47,8 +44,8 @@ void lp_course_move_goal(Course *course, lope_point goal) {
 }
 
 double lp_course_within(const Course *course, const Settings *settings) {
-    return lp_max(course->within == LOPE_TUNED ? settings->arrive_radius : course->within,
-                  LEAST_WITHIN);
+    double within = course->within == LOPE_TUNED ? settings->arrive_radius : course->within;
+    return lp_max(within, course->touching > 0 ? course->touching + STOPS_INSIDE : LEAST_WITHIN);
 }
 
 /* Take the ground to curve in the plane of the two ups, which are an angle A apart, as a ball or a

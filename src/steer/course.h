@@ -10,6 +10,9 @@
  * the way round. */
 #define OPPOSITE_UPS 5e-4
 
+/* Metres. It stops this far inside a wide arrival radius, and on the goal of a narrow one. */
+#define STOPS_INSIDE 0.25
+
 /* Tells a goal that is moving, if only now and then, from one that has been changed. */
 typedef struct GoalWatch {
     double shift;     /* metres that it has moved since the last tick */
@@ -25,7 +28,8 @@ typedef struct Course {
                             ahead */
     bool any_level;      /* the goal's height does not matter */
     GoalWatch watch;
-    double within; /* LOPE_TUNED for arrive_radius */
+    double within;   /* LOPE_TUNED for arrive_radius */
+    double touching; /* the goal is a solid mover, which it meets at this distance */
     bool stop;
 
     lope_path *path; /* NULL to go straight for the goal; the course holds a reference */

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/spell.h"
 
+#include <math.h>
 #include <string.h>
 
 static const char *const presets[] = {"biped", "quadruped", "cart"};
@@ -119,7 +120,15 @@ bool lp_settings_preset(Settings *settings, const char *preset, lope_error *erro
                      lp_spell_hint(&speller).text);
 }
 
+static bool check_whole(double value, const char *name, lope_error *error) {
+    return value == floor(value) ||
+           lp_refuse(error, "%s is %s, but must be a whole number", name, lp_number(value).text);
+}
+
 bool lp_settings_check(const Settings *settings, lope_error *error) {
+    if (!check_whole(settings->groups, "groups", error) ||
+        !check_whole(settings->ignore_groups, "ignore_groups", error))
+        return false;
     if (settings->height >= 2 * settings->radius) return true;
     return lp_refuse(error, "height is %s, but must be at least twice the radius of %s m",
                      lp_number(settings->height).text, lp_number(settings->radius).text);

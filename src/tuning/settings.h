@@ -84,9 +84,15 @@
     NUMBER(stride_length, "m", 0.001, 1000, 2, 2.4, 2.2, \
         "The distance of one cycle of stride_phase.") \
     FLAG(avoid, true, true, true, \
-        "Steer round other movers while under an order. Reserved: it has no effect.") \
+        "Steer round other movers while under an order.") \
     FLAG(solid, true, true, true, \
-        "Block other movers, and be blocked by them. Reserved: it has no effect.")
+        "Block other movers, and be blocked by them.") \
+    NUMBER(priority, "", -1e6, 1e6, 0, 0, 0, \
+        "Movers of a lower priority make way for it, and it leaves the dodging to them.") \
+    NUMBER(groups, "", 0, 4294967295.0, 1, 1, 1, \
+        "The groups that it is in, as a sum of 1, 2, 4 and so on.") \
+    NUMBER(ignore_groups, "", 0, 4294967295.0, 0, 0, 0, \
+        "It and the movers in these groups pass through each other, and do not dodge.")
 // clang-format on
 
 #define LP_NUMBER_MEMBER(name, ...) double name;

@@ -118,6 +118,38 @@ bool lp_walker_is_cliff(const Walker *walker, lope_point edge, lope_vec outward)
     return isinf(floor_depth(walker, edge, outward));
 }
 
+static bool has_ground_under(const Walker *walker, const Scenery *scenery, lope_point point,
+                             double depth) {
+    lope_vec up = walker_up(walker);
+    Ray ray = {.from = vec_add_scaled(point, up, walker->body->radius),
+               .direction = vec_negate(up),
+               .length = walker->body->radius + depth};
+    lp_scenery_cast(scenery, &ray);
+    return ray.solid.id && is_gentle(walker, ray.normal);
+}
+
+/* A gap that is narrower than its radius is no cliff. */
+bool lp_walk_overhangs(const Walker *walker, const Scenery *scenery) {
+    const Body *body = walker->body;
+    lope_vec up = walker_up(walker), offset = vec_sub(walker->stance.feet, walker->ground.point);
+    lope_vec level = vec_flatten(offset, up), outward = vec_unit(level);
+    double height = vec_dot(vec_add_scaled(offset, up, body->radius), walker->ground.normal);
+    if (body->half_length > 0) {
+        Ray ray;
+        lope_point feet = walker->stance.feet;
+        double depth = body->step_height + body->half_length * body->ground_sin;
+        return !ground_below(walker, vec_add_scaled(feet, up, body->radius), body->radius + depth,
+                             &ray) &&
+               !has_ground_under(walker, scenery, vec_add_scaled(feet, outward, body->radius),
+                                 depth);
+    }
+    if (height > body->radius - GRAZE || !lp_walker_is_cliff(walker, walker->ground.point, outward))
+        return false;
+    return !has_ground_under(walker, scenery,
+                             vec_add_scaled(walker->ground.point, outward, body->radius),
+                             body->step_height / 2);
+}
+
 /* An edge is shared by several shapes, and any of them may be the one that was hit. */
 static lope_vec surface_at(const Walker *walker, const Touch *edge) {
     lope_vec up = walker_up(walker), best = VEC_ZERO;

@@ -39,9 +39,11 @@ typedef struct Block {
     lope_vec normal;
     lope_vec velocity; /* the solid's there, as seen from what the body stands on */
     bool dynamic;
+    uint32_t part;
+    lope_mover mover; /* that it stands for, if it is no solid's */
 } Block;
 
-enum { MOST_BLOCKS = 4 };
+enum { MOST_BLOCKS = 4, MOST_WALLS = 12 };
 
 typedef enum Footing { FOOTING_UNKNOWN, FOOTING_NONE, FOOTING_SLOPE, FOOTING_STEP } Footing;
 
@@ -102,6 +104,16 @@ Hull lp_body_hull(const Body *body, const Stance *stance);
 bool lp_walk_begin(Walker *walker, WalkMemory *memory, const Scenery *scenery, ShapeCache *cache,
                    Travel travel);
 void lp_walk_memory_free(WalkMemory *memory, const lope_allocator *allocator);
+
+/* Puts an upright wall `gap` from the body, up to MOST_WALLS of them. It fills in `shape`, which
+ * must last as long as the walker. */
+void lp_walk_add_wall(Walker *walker, lope_shape *shape, lope_vec normal, double gap);
+
+/* Undoes a move. */
+void lp_walk_go_back(Walker *walker, const Stance *stance, const Ground *ground);
+
+/* Whether its middle is past an edge that it could not step down from. */
+bool lp_walk_overhangs(const Walker *walker, const Scenery *scenery);
 
 /* Finds what it stands on, within `depth` of its feet, and does not move it. */
 void lp_walk_find_ground(Walker *walker, double depth);

@@ -106,7 +106,7 @@ bool lp_walk_begin(Walker *walker, WalkMemory *memory, const Scenery *scenery, S
     if (!lp_nearby_find(&memory->nearby, scenery, cache, &sight, &bounds, travel.step))
         return false;
     size_t count = memory->nearby.candidates.count;
-    if (!lp_reserve(scenery->store.allocator, &memory->touches, count + 1)) return false;
+    if (!lp_reserve(scenery->store.allocator, &memory->touches, count + MOST_WALLS)) return false;
     walker->touches = walker->end = memory->touches.items;
     for (size_t i = 0; i < count; i++) {
         Touch *touch = walker->end;
@@ -149,6 +149,21 @@ void lp_walker_place(Walker *walker, const Stance *stance) {
     }
 }
 
+void lp_walk_go_back(Walker *walker, const Stance *stance, const Ground *ground) {
+    lp_walker_place(walker, stance);
+    walker->ground = *ground;
+    walker->block_count = 0;
+}
+
+void lp_walk_add_wall(Walker *walker, lope_shape *shape, lope_vec normal, double gap) {
+    const Hull *hull = &walker->hull;
+    double distance = hull_extent(hull, normal) + hull->radius + gap;
+    shape->kind = LOPE_SHAPE_PLANE;
+    shape->plane = (lope_shape_plane){vec_add_scaled(hull->center, normal, -distance), normal};
+    *walker->end = (Touch){.candidate.shape = shape};
+    walker_measure(walker, walker->end++);
+}
+
 void lp_walker_note_block(Walker *walker, const Touch *touch) {
     for (size_t i = 0; i < walker->block_count; i++) {
         if (vec_dot(walker->blocks[i].normal, touch->contact.normal) > SAME_BLOCK) return;
@@ -156,9 +171,13 @@ void lp_walker_note_block(Walker *walker, const Touch *touch) {
     if (walker->block_count == MOST_BLOCKS) return;
     const lope_motion *motion = touch->candidate.motion;
     lope_vec velocity = motion ? motion_velocity(motion, touch->contact.point) : VEC_ZERO;
-    walker->blocks[walker->block_count++] =
-        (Block){touch->candidate.shape->solid, touch->contact.point, touch->contact.normal,
-                vec_sub(velocity, walker->carried), touch_is_dynamic(touch)};
+    walker->blocks[walker->block_count++] = (Block){touch->candidate.shape->solid,
+                                                    touch->contact.point,
+                                                    touch->contact.normal,
+                                                    vec_sub(velocity, walker->carried),
+                                                    touch_is_dynamic(touch),
+                                                    touch->candidate.shape->part,
+                                                    {0}};
 }
 
 /* How far the body can go along a direction before it meets the touch's plane. */

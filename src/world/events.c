@@ -17,6 +17,7 @@ static const char *const names[] = {
     [LOPE_EVENT_EXIT] = "exit",
     [LOPE_EVENT_CRUSH] = "crush",
     [LOPE_EVENT_PUSH] = "push",
+    [LOPE_EVENT_BUMP] = "bump",
 };
 
 static bool push(lope_world *world, Queue *queue, lope_event event, lope_error *error) {

@@ -42,6 +42,13 @@ static void keep_movers_on_top(lope_world *world, lope_solid mesh) {
     }
 }
 
+static lope_bounds bounds_of(const lope_world *world, const lope_solid *solids, size_t count) {
+    lope_bounds bounds = BOUNDS_EMPTY;
+    for (size_t i = 0; i < count; i++)
+        bounds = bounds_join(bounds, lp_store_find(&world->scenery.store, solids[i])->bounds);
+    return bounds;
+}
+
 bool lope_world_replace_meshes(lope_world *world, const lope_solid *solids, size_t count,
                                const lope_mesh_def *given, lope_error *error) {
     lope_mesh_def def = lope_mesh_defaults();
@@ -53,13 +60,15 @@ bool lope_world_replace_meshes(lope_world *world, const lope_solid *solids, size
     Mesh **meshes = lp_alloc(&world->allocator, count, sizeof(Mesh *));
     if (!meshes) return lp_no_memory(error);
     bool ok = true;
+    lope_bounds changed = BOUNDS_EMPTY;
     for (size_t i = 0; ok && i < count; i++)
         ok = make_mesh(world, solids[i], def, &meshes[i], error);
+    if (ok) changed = bounds_of(world, solids, count);
     ok = ok && (lp_store_swap_meshes(&world->scenery.store, solids, meshes, count) ||
                 lp_no_memory(error));
     for (size_t i = 0; i < count; i++) lp_mesh_destroy(meshes[i], &world->allocator);
     lp_free(&world->allocator, (void *)meshes, count, sizeof(Mesh *));
-    if (ok) lope_world_solids_changed(world);
+    if (ok) lp_world_note_change(world, bounds_join(changed, bounds_of(world, solids, count)));
     for (size_t i = 0; ok && i < count; i++) keep_movers_on_top(world, solids[i]);
     return ok;
 }

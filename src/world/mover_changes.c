@@ -21,8 +21,10 @@ bool lope_mover_set_tuning(lope_world *world, lope_mover handle, const lope_tuni
     Mover *mover = lp_world_check_mover(world, handle, error);
     Settings merged;
     if (!mover || !merge(mover, tuning, &merged, error)) return false;
+    Kind before = lp_kind_of(&mover->tuning.settings);
     lp_settings_take(&mover->base, tuning, NULL);
     lp_mover_configure(mover, &merged);
+    lp_world_refit_surface(world, mover, &before);
     return true;
 }
 

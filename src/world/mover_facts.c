@@ -43,7 +43,8 @@ double lope_mover_pitch(const lope_world *world, lope_mover mover) {
 }
 
 bool lope_mover_grounded(const lope_world *world, lope_mover mover) {
-    return read_mover(world, mover)->ground.solid.id != 0;
+    const Mover *read = read_mover(world, mover);
+    return read->ground.solid.id != 0 || read->mode == MODE_NAV_WALK;
 }
 
 lope_solid lope_mover_ground(const lope_world *world, lope_mover mover) {
@@ -98,7 +99,8 @@ const char *lope_mover_order(const lope_world *world, lope_mover mover) {
 
 lope_path *lope_mover_path(const lope_world *world, lope_mover mover) {
     const Order *order = &read_mover(world, mover)->order;
-    return order->detour.path ? order->detour.path : order->course.path;
+    if (order->detour.path) return order->detour.path;
+    return order->course.path ? order->course.path : order->routing.course.path;
 }
 
 lope_vec lope_mover_input_move(const lope_world *world, lope_mover mover) {

@@ -13,17 +13,26 @@ static Mode mode_named(const char *name) {
     return (Mode)mode;
 }
 
+/* Else it falls, or swims. */
+static void walk_if_it_can(Mover *mover, const Surroundings *around) {
+    if (mover->mode == MODE_NAV_WALK && lp_mover_leave_surface(mover, around)) return;
+    lp_mover_set_mode(mover, MODE_WALK);
+    mover->mode = MODE_FALL;
+    mover->placed = !lp_mover_look_round(mover, around) || mover->placed;
+}
+
 static bool enter(lope_world *world, Mover *mover, Mode mode) {
     if (mode == mover->mode) return true;
-    if (mode == MODE_FALL) {
+    Surroundings around = lp_world_surroundings(world);
+    if (mode == MODE_NAV_WALK) {
+        if (!lp_mover_enter_surface(mover, &around) && !mover_changes_mode_itself(mover))
+            walk_if_it_can(mover, &around);
+    } else if (mode == MODE_WALK) {
+        walk_if_it_can(mover, &around);
+    } else if (mode == MODE_FALL) {
         lp_mover_take_off(mover);
     } else {
         lp_mover_set_mode(mover, mode);
-    }
-    if (mode == MODE_WALK) { /* if it can: else it falls, or swims */
-        Surroundings around = lp_world_surroundings(world);
-        mover->mode = MODE_FALL;
-        mover->placed = !lp_mover_look_round(mover, &around) || mover->placed;
     }
     lp_mover_sense(mover);
     return true;
@@ -33,6 +42,10 @@ bool lope_mover_set_mode(lope_world *world, lope_mover handle, const char *name,
                          lope_error *error) {
     Mover *mover = lp_world_check_mover(world, handle, error);
     if (!mover || !lp_check_given(name, "name", error)) return false;
+    if (mode_named(name) == MODE_NAV_WALK && !lope_world_surface_for(world, &mover->tuning).id) {
+        return lp_fail(error, LOPE_ERROR_STATE,
+                       "nav_walk needs a surface for this body; call build_navigation first");
+    }
     if (mode_named(name) != MODE_CUSTOM) return enter(world, mover, mode_named(name));
     Speller speller = {.word = name};
     for (size_t i = 0; lope_mode_at(i); i++) lp_spell_offer(&speller, lope_mode_at(i));

@@ -38,14 +38,24 @@ static bool go_to(lope_world *world, Mover *mover, lope_point goal, lope_mover t
     LastGoTo *last = &mover->last_go_to;
     Traveller traveller = lp_mover_traveller(mover);
     double within = def->within == LOPE_TUNED ? mover_settings(mover)->arrive_radius : def->within;
+    double touching = tracked.id ? lp_touching_distance(mover, world_mover(world, tracked)) : 0;
+    if (touching > 0) within = lp_max(within, touching + STOPS_INSIDE);
     bool repeated = world->time - last->time <= LONGEST_TICK && vec_equal(goal, last->goal) &&
                     vec_equal(def->facing, last->facing);
-    *last = (LastGoTo){goal, def->facing, world->time};
+    double refused_until =
+        vec_distance(goal, last->goal) <= mover->size.height ? last->refused_until : 0;
+    *last = (LastGoTo){goal, def->facing, world->time, true, refused_until};
     if (repeated && mover->steering.state.arrived && def->stop &&
         flat_distance(&traveller, goal) <= within &&
         vec_distance(goal, traveller.position) <= within + mover->size.height)
         return true;
     lp_order_go_to(&mover->order, goal, tracked, def);
+    Routing *routing = &mover->order.routing;
+    if (!routing->asked && routing->stage == ROUTE_NONE && lp_world_can_route(world, mover)) {
+        *routing = (Routing){ROUTE_WAITING, .planned_at = mover->age, .not_before = refused_until};
+        world->has_routed = true;
+    }
+    mover->order.course.touching = touching;
     return ordered(world, mover);
 }
 

@@ -33,7 +33,8 @@ static void report_contacts(lope_world *world, const Mover *mover) {
         const Block *block = &mover->blocks[i];
         if (happened->hit_speeds[i] <= 0) continue;
         lp_events_raise(world, mover,
-                        (lope_event){.kind = LOPE_EVENT_HIT,
+                        (lope_event){.kind = block->mover.id ? LOPE_EVENT_BUMP : LOPE_EVENT_HIT,
+                                     .other = block->mover,
                                      .solid = block->solid,
                                      .position = block->point,
                                      .normal = vec_add(block->normal, VEC_ZERO),

@@ -1,19 +1,43 @@
 /* The public calls on solids. */
 #include "base/def.h"
 #include "gravity/frame.h"
+#include "nav/survey.h"
 #include "world/world.h"
 
 static const lope_solid no_solid;
 
-void lope_world_solids_changed(lope_world *world) {
-    if (!world) return;
+void lp_world_doubt(void *world, lope_bounds bounds) {
+    const SurfaceList *surfaces = &((lope_world *)world)->surfaces;
+    for (size_t i = 0; i < surfaces->count; i++) lp_survey_doubt(surfaces->items[i], bounds);
+}
+
+static void spoil_caches(lope_world *world) {
     world->scenery.version++;
     lp_world_count(world);
 }
 
+void lp_world_note_change(lope_world *world, lope_bounds bounds) {
+    spoil_caches(world);
+    lp_world_doubt(world, bounds);
+}
+
+void lope_world_solids_changed(lope_world *world) {
+    if (world) lp_world_note_change(world, BOUNDS_ALL);
+}
+
+bool lope_world_solids_changed_in(lope_world *world, lope_bounds bounds, lope_error *error) {
+    if (!lp_check_given(world, "the world", error) ||
+        !lp_check_vec(bounds.min, "bounds.min", error) ||
+        !lp_check_vec(bounds.max, "bounds.max", error))
+        return false;
+    lp_world_note_change(world, bounds_between(bounds.min, bounds.max));
+    return true;
+}
+
 static lope_solid add(lope_world *world, Solid solid, lope_error *error) {
     lope_solid handle = lp_store_add(&world->scenery.store, solid, error);
-    if (handle.id) lope_world_solids_changed(world);
+    if (handle.id)
+        lp_world_note_change(world, solid_reach(lp_store_find(&world->scenery.store, handle)));
     return handle;
 }
 
@@ -111,7 +135,7 @@ static Solid *check_solid(const lope_world *world, lope_solid handle, lope_error
 static bool free_to_move(lope_world *world, Solid *solid, lope_error *error) {
     if (solid->movable) return true;
     if (!lp_store_free_to_move(&world->scenery.store, solid)) return lp_no_memory(error);
-    lope_world_solids_changed(world);
+    spoil_caches(world);
     return true;
 }
 
@@ -135,7 +159,7 @@ bool lope_solid_set_dynamic(lope_world *world, lope_solid handle, bool dynamic, 
     if (dynamic == solid->motion.dynamic) return true;
     if (!free_to_move(world, solid, error)) return false;
     solid->motion.dynamic = dynamic;
-    lope_world_solids_changed(world);
+    spoil_caches(world);
     return true;
 }
 
@@ -167,8 +191,9 @@ lope_vec lope_solid_velocity(const lope_world *world, lope_solid handle) {
 bool lope_solid_remove(lope_world *world, lope_solid handle, lope_error *error) {
     Solid *solid = check_solid(world, handle, error);
     if (!solid) return false;
+    lope_bounds bounds = solid_reach(solid);
     lp_store_remove(&world->scenery.store, solid);
-    lope_world_solids_changed(world);
+    lp_world_note_change(world, bounds);
     return true;
 }
 

@@ -20,6 +20,7 @@ static void track_goal(lope_world *world, Mover *mover) {
     const Mover *goal = world_mover(world, order->tracked);
     if (goal) {
         lp_course_move_goal(&order->course, goal->stance.feet);
+        order->course.touching = lp_touching_distance(mover, goal);
     } else {
         lp_order_clear(order);
         mover_notes(mover)->outcome.blocked = "goal_removed";
@@ -52,17 +53,27 @@ static void behave(lope_world *world) {
         world->hooks.behave(world->hooks.user, world, world->dt);
 }
 
+static void gather_crowd(lope_world *world) {
+    for_each_mover(world, look_round); /* a behaviour may have put it somewhere */
+    if (!lp_crowd_take(&world->crowd, world->movers.items, world->movers.count))
+        world->starved = true;
+}
+
 static void steer(lope_world *world, Mover *mover) {
-    look_round(world, mover); /* a behaviour may have put it somewhere */
+    Surroundings around = lp_world_surroundings(world);
+    lp_crowd_avoid(&world->crowd, mover, &around);
     lp_mover_steer(mover);
 }
 
 static void move_solids(lope_world *world) {
-    lp_store_advance(&world->scenery.store, world->dt);
+    lp_store_advance(&world->scenery.store, world->dt, lp_world_doubt, world);
 }
 
 static void move(lope_world *world, Mover *mover) {
     Surroundings around = lp_world_surroundings(world);
+    Bounds bounds;
+    lp_crowd_bound(&world->crowd, mover, &bounds);
+    around.bounds = &bounds;
     if (!lp_mover_move(mover, &around)) world->starved = true;
 }
 
@@ -119,6 +130,8 @@ static void report(lope_world *world) {
 static void tick(lope_world *world) {
     for_each_mover(world, sense);
     behave(world);
+    lp_world_plan_routes(world);
+    gather_crowd(world);
     for_each_mover(world, steer);
     move_solids(world);
     for_each_mover(world, move);

@@ -6,8 +6,10 @@
 #include <stdio.h>
 
 void lope_world_def_init(lope_world_def *def, size_t size) {
-    lp_def_give(def, size,
-                &(lope_world_def){.size = sizeof *def, .gravity = {0, -9.81, 0}, .tick_rate = 60});
+    lp_def_give(
+        def, size,
+        &(lope_world_def){
+            .size = sizeof *def, .gravity = {0, -9.81, 0}, .tick_rate = 60, .route_budget = 10000});
 }
 
 lope_world *lope_world_create(const lope_world_def *given, lope_error *error) {
@@ -16,6 +18,7 @@ lope_world *lope_world_create(const lope_world_def *given, lope_error *error) {
     if (!lp_def_take(&def, given, "lope_world_def", error) ||
         !lp_check_vec(def.gravity, "gravity", error) ||
         !lp_check_range(def.tick_rate, 1 / LONGEST_TICK, 10000, "tick_rate", "a second", error) ||
+        !lp_check_range(def.route_budget, 1, 1e9, "route_budget", "steps", error) ||
         !lp_allocator_take(&allocator, def.allocator, error)) {
         return NULL;
     }
@@ -30,6 +33,7 @@ lope_world *lope_world_create(const lope_world_def *given, lope_error *error) {
                                .version = 1};
     world->gravity =
         (Gravity){.usual = def.gravity, .host = def.gravity_at, .host_user = def.gravity_user};
+    world->planner.allocator = world->crowd.allocator = &world->allocator;
     world->blend = 1;
     world->dt = 1 / def.tick_rate;
     return world;
@@ -54,6 +58,11 @@ static void free_contents(lope_world *world) {
         lp_free(allocator, world->gravity.fields.items[i], 1, sizeof(GravityField));
     for (size_t i = 0; i < world->cameras.count; i++)
         lp_free(allocator, world->cameras.items[i], 1, sizeof(Camera));
+    for (size_t i = 0; i < world->surfaces.count; i++) lp_surface_destroy(world->surfaces.items[i]);
+    lp_free_array(allocator, &world->surfaces);
+    lp_free_array(allocator, &world->surface_slots.slots);
+    lp_planner_free(&world->planner);
+    lp_crowd_free(&world->crowd);
     lp_free_array(allocator, &world->gravity.fields);
     lp_free_array(allocator, &world->field_slots.slots);
     lp_free_array(allocator, &world->cameras);
@@ -96,7 +105,8 @@ bool lope_world_set_hooks(lope_world *world, const lope_hooks *given, lope_error
 }
 
 Surroundings lp_world_surroundings(lope_world *world) {
-    return (Surroundings){&world->scenery, &world->gravity, &world->volumes, &world->memory};
+    return (Surroundings){&world->scenery, &world->gravity,  &world->volumes,
+                          &world->memory,  &world->surfaces, NULL};
 }
 
 double lope_world_time(const lope_world *world) {

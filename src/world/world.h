@@ -3,7 +3,8 @@
 
 #include "base/error.h"
 #include "camera/camera.h"
-#include "mover/mover.h"
+#include "crowd/crowd.h"
+#include "nav/route.h"
 #include "world/queue.h"
 
 #include <lope/lope.h>
@@ -36,6 +37,14 @@ struct lope_world {
     Slots camera_slots;
     LP_ARRAY(Camera *) cameras; /* oldest first */
 
+    Slots surface_slots;
+    SurfaceList surfaces; /* oldest first */
+    Planner planner;
+    double route_credit; /* steps left in this tick; below 0, a debt */
+    size_t route_turn;   /* the mover that was last offered a plan */
+    bool has_routed;     /* some movers may have routes */
+    Crowd crowd;
+
     Queue events;
     Queue sent, delivering; /* messages for the next tick, and for this one */
 
@@ -59,6 +68,25 @@ static inline Mover *world_mover(const lope_world *world, lope_mover mover) {
 Mover *lp_world_check_mover(const lope_world *world, lope_mover handle, lope_error *error);
 
 Surroundings lp_world_surroundings(lope_world *world);
+
+Terrain lp_world_terrain(lope_world *world);
+
+/* Tells the movers' caches and the surfaces that the solids in a box have changed. */
+void lp_world_note_change(lope_world *world, lope_bounds bounds);
+
+/* The surfaces alone. `world` is a lope_world. */
+void lp_world_doubt(void *world, lope_bounds bounds);
+
+/* Over the surface, or else by the host. It leaves the planner's `steps` and `starved` set. */
+Plan lp_world_plan(lope_world *world, Surface *surface, const lope_tuning *tuning, lope_point from,
+                   lope_point to);
+
+/* Gives a mover whose body has been tuned a surface like the one that was its own. */
+void lp_world_refit_surface(lope_world *world, const Mover *mover, const Kind *before);
+
+/* Whether a mover's order is one that a route will be planned for. */
+bool lp_world_can_route(lope_world *world, const Mover *mover);
+void lp_world_plan_routes(lope_world *world);
 
 /* Frees the movers that were removed. Not during a tick. */
 void lp_world_sweep(lope_world *world);

@@ -84,7 +84,7 @@ function tests.test_stride_phase_comes_from_the_distance_walked()
   for _, hz in ipairs { 15, 200 } do
     local s = stage.meadow(hz)
     local gaits = { { name = "walk", speed = 9, stride_length = 1.7 } }
-    local plain, gaited = s:mover(horse()), s:mover(horse { gaits = gaits })
+    local plain, gaited = s:mover(horse { ignore_groups = 1 }), s:mover(horse { gaits = gaits })
     for _, mover in ipairs { plain, gaited } do
       mover:go_to { 0, 0, -10 }
     end

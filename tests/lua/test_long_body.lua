@@ -88,6 +88,7 @@ function tests.test_it_takes_stairs_at_their_slope()
           if z < -4 and z > -5.2 then near(mover.pitch * sign, math.deg(math.atan(18, 28)), 2) end
         end)
         between(time, 0, 11 / speed + 0.6)
+        mover:remove()
       end
       lu.assertEquals({ s:count "arrive", s:count "leave_ground" }, { 2, 0 })
     end, { 30, 240 })

@@ -227,9 +227,10 @@ function tests.test_face_turns_to_the_direction_without_wobble()
 end
 
 function tests.test_a_moving_goal_is_caught()
-  for _, tracked in ipairs { true, false } do
+  for case = 0, 3 do
+    local tracked, solid = case % 2 == 0, case >= 2
     each_body(function(s, mover)
-      local prey = s:mover(stage.person { max_speed = 3 }, { 8, 0, 3 })
+      local prey = s:mover(stage.person { max_speed = 3, solid = solid }, { 8, 0, 3 })
       if tracked then mover:go_to(prey) end
       local caught = s:run(20, function()
         prey:move { math.cos(s.world.time / 5), 0, math.sin(s.world.time / 5) }
@@ -237,7 +238,9 @@ function tests.test_a_moving_goal_is_caught()
         if not tracked then mover:go_to(prey.position) end
       end)
       lu.assertTrue(caught)
-      between(distance(mover.position, prey.position), 0, mover:get "arrive_radius" + 9 * s.dt)
+      local touching = math.max(mover:get "radius", mover:get "length" / 2) + prey:get "radius"
+      local within = solid and touching + 0.25 or mover:get "arrive_radius"
+      between(distance(mover.position, prey.position), 0, within + 9 * s.dt)
     end)
   end
 end

@@ -253,7 +253,7 @@ end
 function tests.test_a_crowd_stays_a_small_file()
   local svg = draw(FLOOR .. [[for i = 1, 200 do
     local spot = { i % 20 * 4, 0, i // 20 * 4 }
-    world:add_mover { position = spot, tuning = { behaviours = { "wander" } } }
+    world:add_mover { position = spot, tuning = { behaviours = { "wander" }, ignore_groups = 1 } }
   end]], "--seconds 20 --hz 10")
   lu.assertEquals(classes(svg, "body"), { 200 })
   lu.assertEquals(command.query(svg, "count(//*[@class='curve'])"), 2) -- one median in each chart
@@ -265,7 +265,12 @@ local function ride(level, start, points)
   local scene =
     "world:add_mesh { file = %q } world:add_mover { tuning = %q, position = %s }:follow %s"
   local horse = system.root .. "/examples/meadow/horse.lua"
-  local result = command.play(scene:format(system.data("levels/" .. level), horse, start, points))
+  local roots = ("--root %s --root %s"):format(
+    system.quote(system.data "levels"),
+    system.quote(system.root)
+  )
+  local result =
+    command.play(scene:format(system.data("levels/" .. level), horse, start, points), roots)
   lu.assertEquals(result.status, 0, result.out .. result.err)
   lu.assertTrue(classes(result.svg, "floor")[1] > 8 and #result.svg < 400000)
   local rows = command.rows(result.csv)

@@ -93,7 +93,7 @@ function tests.test_chase_catches_a_target_in_range_and_gives_up_on_one_that_is_
   lu.assertEquals(wolf.speed, 0)
   sheep:teleport { 8, 0, 0 }
   s:run(5)
-  between(distance(wolf.position, sheep.position), 0.5, 1)
+  between(distance(wolf.position, sheep.position), 1.1 + 0.35, 1.1 + 0.35 + 0.25) -- nose to flank
   sheep:teleport { 0, 0, 0 }
   s:run(0.5)
   sheep:remove()

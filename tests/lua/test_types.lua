@@ -80,6 +80,7 @@ local function objects()
     ["lope.Solid"] = world:add_sphere { center = { 9, 0, 0 }, radius = 1 },
     ["lope.Volume"] = world:add_volume { size = { 1, 1, 1 } },
     ["lope.Field"] = world:add_gravity { kind = "sphere", range = 1 },
+    ["lope.Surface"] = world:build_navigation { range = 2 },
     ["lope.Camera"] = world:add_camera { target = mover },
   }
 end
@@ -110,6 +111,7 @@ local function keys_of_call(call, all)
   return known(function(word)
     local options = { [word] = 1 }
     if not object then return lope[name](options) end
+    if name == "build_navigation" and word ~= "range" then options.range = 2 end
     object[name](object, first or options, first and options)
   end)
 end
@@ -216,6 +218,8 @@ function tests.test_each_handler_is_given_the_event_that_it_declares()
   local pivoter = { base = "quadruped", behaviours = { "turn_in_place" } }
   world:add_mover({ tuning = pivoter, position = { 0, 0, 100 } }):go_to { 0, 0, 109 }
   world:add_mover { position = { 6, 0, 100 } }
+  world:add_mover { position = { -6, 0, 100 } }
+  world:add_mover { position = { -6, 0, 99 }, velocity = { 0, 0, 9 } }
   world:add_box({ center = { 6, 3, 100 }, size = { 4, 1, 4 } }):move_to { 6, 1, 100 }
   for _, event in ipairs(files.run(world, 1200)) do
     local class = unseen[event.name] and unseen[event.name]:match "event: ([%w.]+)"
@@ -228,6 +232,7 @@ end
 -- The reference
 
 local SECTIONS = { Vec = "Vectors", Frame = "Frames", Path = "Paths", Solid = "Solids" }
+SECTIONS.Surface = "Navigation"
 SECTIONS.Volume, SECTIONS.Field, SECTIONS.World = "Volumes", "Gravity fields", "The Lua API"
 
 -- The words in code spans, from a heading to the next of its rank.

@@ -81,6 +81,10 @@ typedef struct lope_camera {
     uint64_t id;
 } lope_camera;
 
+typedef struct lope_surface {
+    uint64_t id;
+} lope_surface;
+
 typedef struct lope_world lope_world;
 
 typedef enum lope_error_code {

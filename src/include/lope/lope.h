@@ -9,8 +9,10 @@
 #include <lope/gravity.h>
 #include <lope/hooks.h>
 #include <lope/mover.h>
+#include <lope/navigation.h>
 #include <lope/obj.h>
 #include <lope/path.h>
+#include <lope/route.h>
 #include <lope/shape.h>
 #include <lope/solid.h>
 #include <lope/steering.h>

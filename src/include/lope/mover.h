@@ -49,13 +49,13 @@ LOPE_API bool lope_mover_crouched(const lope_world *world, lope_mover mover);
 /* The share of its height that is under water, from 0 to 1. */
 LOPE_API double lope_mover_immersion(const lope_world *world, lope_mover mover);
 
-/* In the air, the ground is null and its normal is zero. */
+/* In the air, the ground is null and its normal is zero. In "nav_walk" it is null too. */
 LOPE_API bool lope_mover_grounded(const lope_world *world, lope_mover mover);
 LOPE_API lope_solid lope_mover_ground(const lope_world *world, lope_mover mover);
 LOPE_API lope_vec lope_mover_ground_normal(const lope_world *world, lope_mover mover);
 
-/* "none", "walk", "fall", "fly", "swim", "external", or a custom mode's name. The text lasts as
- * long as the world, and the same name is always the same pointer. */
+/* "none", "walk", "fall", "fly", "swim", "external", "nav_walk", or a custom mode's name. The text
+ * lasts as long as the world, and the same name is always the same pointer. */
 LOPE_API const char *lope_mover_mode(const lope_world *world, lope_mover mover);
 
 /* NULL if it has none. */
@@ -110,7 +110,8 @@ LOPE_API bool lope_mover_predict(const lope_world *world, lope_mover mover, doub
 /* ---- Settings ---- */
 
 /* Swaps the whole tuning. Overrides stay on top of it, unless the two together break a rule
- * between settings: then the call is refused. */
+ * between settings: then the call is refused. If its old body had a navigation surface, one is
+ * built for the new body, and takes over the handle once no mover needs the old. */
 LOPE_API bool lope_mover_set_tuning(lope_world *world, lope_mover mover, const lope_tuning *tuning,
                                     lope_error *error);
 
@@ -244,7 +245,8 @@ LOPE_API bool lope_mover_detour_points(lope_world *world, lope_mover mover,
 /* "go_to", "follow", "face", or NULL. */
 LOPE_API const char *lope_mover_order(const lope_world *world, lope_mover mover);
 
-/* The path that it is on, a detour's first, or NULL. Retain it to keep it past the next change. */
+/* The path that it is on, a detour's first and then a route's, or NULL. Retain it to keep it past
+ * the next change. */
 LOPE_API lope_path *lope_mover_path(const lope_world *world, lope_mover mover);
 
 /* ---- Changes ---- */
@@ -276,7 +278,8 @@ LOPE_API bool lope_mover_constrain(lope_world *world, lope_mover mover, const lo
 LOPE_API const char *lope_mode_at(size_t index);
 
 /* "walk", "fall" and "swim" change into each other by themselves. "fly" has no gravity. "none" does
- * nothing at all. In "external", steering and behaviours run, but the host moves the body. */
+ * nothing at all. In "external", steering and behaviours run, but the host moves the body.
+ * "nav_walk" needs a navigation surface; a mover that is not on it walks instead. */
 LOPE_API bool lope_mover_set_mode(lope_world *world, lope_mover mover, const char *name,
                                   lope_error *error);
 

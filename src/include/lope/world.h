@@ -3,6 +3,7 @@
 #ifndef LOPE_WORLD_H
 #define LOPE_WORLD_H
 
+#include <lope/route.h>
 #include <lope/shape.h>
 
 /* The host's gravity at a point. It is given what the world and its fields would make it. An answer
@@ -21,6 +22,11 @@ typedef struct lope_world_def {
     void *gather_user;
     lope_gravity_fn *gravity_at;
     void *gravity_user;
+    lope_route_fn *route; /* for bodies that have no surface of Lope's */
+    void *route_user;
+    /* Steps of route planning and surface repair in a tick. One is about one node looked at, and
+     * takes some 0.1 microseconds. Default 10,000. */
+    double route_budget;
 } lope_world_def;
 
 LOPE_API void lope_world_def_init(lope_world_def *def, size_t size);
@@ -76,6 +82,7 @@ typedef struct lope_stats {
     uint64_t solver_limits; /* times that a solver loop stopped at its bound */
     uint64_t volumes;       /* now */
     uint64_t solid_changes; /* times that a solid was added, removed, replaced or first moved */
+    uint64_t routes;        /* that have been planned for movers */
 } lope_stats;
 
 LOPE_API const lope_stats *lope_world_stats(const lope_world *world);

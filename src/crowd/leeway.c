@@ -1,0 +1,53 @@
+/* Walls and ledges, for a body that is about to leave its line. */
+#include "crowd/fan.h"
+#include "nav/trace.h"
+
+/* Rays look for the ground this many times, each twice as far ahead as the last. */
+enum { STRETCHES = 3 };
+
+static double on_surface(const Surface *surface, Spot spot, lope_vec direction, double most) {
+    Trace trace = trace_from(spot, 0);
+    bool clear = lp_trace_toward(surface, &trace, vec_add_scaled(spot.at, direction, most), most);
+    return clear ? INFINITY : trace.travelled;
+}
+
+static Ray cast(const Scenery *scenery, lope_point from, lope_vec direction, double length) {
+    Ray ray = {.from = from, .direction = direction, .length = length};
+    lp_scenery_cast(scenery, &ray);
+    return ray;
+}
+
+/* A point is led over the ground, a little above a step. A slope that it meets lifts it. */
+static double by_rays(const Mover *mover, const Scenery *scenery, lope_vec direction, double most) {
+    const Body *body = &mover->body;
+    lope_vec up = mover_up(mover), normal = mover->ground.normal;
+    double lift = body->step_height + body->radius / 2, gone = 0;
+    double reach = body->radius + body->half_length,
+           stretch = (most + reach) / ((1 << STRETCHES) - 1);
+    bool grounded = mover->mode == MODE_WALK;
+    lope_point at = vec_add_scaled(mover->stance.feet, up, lift);
+    for (int i = 0; i < STRETCHES; i++, stretch *= 2) {
+        lope_vec way = grounded ? vec_unit(vec_onto_slope(direction, normal, up)) : direction;
+        Ray ahead = cast(scenery, at, way, stretch);
+        if (ahead.solid.id && vec_dot(ahead.normal, up) < body->ground_cos)
+            return lp_max(0, gone + ahead.length - reach);
+        at = vec_add_scaled(at, way, ahead.solid.id ? ahead.length * 0.9 : stretch);
+        Ray down = grounded
+                       ? cast(scenery, at, vec_negate(up), lift + body->step_height + stretch / 2)
+                       : ahead;
+        if (grounded && (!down.solid.id || vec_dot(down.normal, up) < body->ground_cos))
+            return gone;
+        if (grounded) at = vec_add_scaled(at, up, lift - down.length), normal = down.normal;
+        gone += ahead.length;
+    }
+    return INFINITY;
+}
+
+double lp_leeway(const Mover *mover, const Surroundings *around, lope_vec direction, double most) {
+    const Surface *surface = lp_mover_surface(mover, around);
+    bool walks = mover->mode == MODE_WALK || mover->mode == MODE_NAV_WALK;
+    Spot spot =
+        surface && walks ? lp_surface_track(surface, mover->node, mover->stance.feet) : (Spot){0};
+    return spot.node ? on_surface(surface, spot, direction, most)
+                     : by_rays(mover, around->scenery, direction, most);
+}

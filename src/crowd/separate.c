@@ -1,0 +1,74 @@
+/* Solid movers block each other: each may close half of any gap in a tick, and no more. Those that
+ * overlap all the same, having been put there or carried, are eased apart. */
+#include "base/trig.h"
+#include "crowd/crowd.h"
+
+/* Metres: kept between bodies, and the overlap that is not worth a push. */
+#define BODY_SKIN 2e-3
+#define LEAST_OVERLAP 4e-3
+
+/* m/s at which bodies are eased apart. */
+#define PARTING_SPEED 3.0
+
+typedef struct Bounding {
+    const Member *member;
+    double travel; /* the farthest that any part of it can go in this tick */
+    Bounds *bounds;
+    uint64_t serials[MOST_FENCES];
+} Bounding;
+
+static bool is_nearer(const Bounding *bounding, size_t index, double gap, uint64_t serial) {
+    double known = bounding->bounds->fences[index].gap;
+    return gap != known ? gap < known : serial < bounding->serials[index];
+}
+
+/* Keeps the nearest, in an order that does not depend on the search's. For now `gap` is the whole.
+ */
+static void note(void *user, const Member *other) {
+    Bounding *bounding = user;
+    Bounds *bounds = bounding->bounds;
+    const Member *member = bounding->member;
+    if (!other->solid || !lp_may_meet(member, other)) return;
+    Pair pair = lp_pair(member, other);
+    if (pair.gap > 2 * bounding->travel + BODY_SKIN) return;
+    size_t at = bounds->count;
+    if (at == MOST_FENCES && !is_nearer(bounding, --at, pair.gap, other->serial)) return;
+    bounds->count = at + 1;
+    for (; at > 0 && is_nearer(bounding, at - 1, pair.gap, other->serial); at--) {
+        bounds->fences[at] = bounds->fences[at - 1];
+        bounding->serials[at] = bounding->serials[at - 1];
+    }
+    bounds->fences[at] = (Fence){other->handle, pair.normal, pair.gap, other->velocity};
+    bounding->serials[at] = other->serial;
+}
+
+static double travel_of(const Mover *mover) {
+    double speed =
+        lp_max(vec_length(mover_own_velocity(mover)), vec_length(mover->wanted_velocity));
+    double swing = fabs(mover->drive.turn) * LP_RADIANS * mover->body.half_length;
+    double gain = mover->mode == MODE_WALK ? 0 : vec_length(mover->drive.wanted);
+    return (speed + gain + vec_length(mover->medium.wind) + vec_length(mover->drift)) * mover->dt +
+           2 * swing;
+}
+
+void lp_crowd_bound(const Crowd *crowd, const Mover *mover, Bounds *bounds) {
+    bounds->count = 0;
+    bounds->push = VEC_ZERO;
+    if (crowd->members.count == 0) return;
+    const Member *member = &crowd->members.items[mover->member];
+    if (!member->solid || !member->pushable) return;
+    Bounding bounding;
+    bounding.member = member;
+    bounding.travel = travel_of(mover);
+    bounding.bounds = bounds;
+    lp_crowd_visit(crowd, member->feet, member,
+                   member_reach(member) + 2 * bounding.travel + BODY_SKIN, note, &bounding);
+    for (Fence *fence = bounds->fences; fence < bounds->fences + bounds->count; fence++) {
+        if (fence->gap < -LEAST_OVERLAP)
+            bounds->push =
+                vec_add_scaled(bounds->push, fence->normal, (BODY_SKIN - fence->gap) / 2);
+        fence->gap = lp_max(0, fence->gap - BODY_SKIN) / 2;
+    }
+    bounds->push =
+        vec_at_most(vec_flatten(bounds->push, mover->constraint), PARTING_SPEED * mover->dt);
+}

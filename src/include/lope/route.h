@@ -1,0 +1,30 @@
+/* A host's own source of routes, such as its navigation mesh. */
+#ifndef LOPE_ROUTE_H
+#define LOPE_ROUTE_H
+
+#include <lope/tuning.h>
+
+typedef enum lope_route_result {
+    LOPE_ROUTE_FOUND,
+    LOPE_ROUTE_NO_SURFACE,        /* none for this body: a mover heads straight for its goal */
+    LOPE_ROUTE_START_OFF_SURFACE, /* likewise, and it asks again now and then */
+    LOPE_ROUTE_GOAL_OFF_SURFACE,  /* a mover is `blocked` */
+    LOPE_ROUTE_UNREACHABLE        /* likewise */
+} lope_route_result;
+
+/* Lope owns it, and it may grow at its end. */
+typedef struct lope_route_request lope_route_request;
+struct lope_route_request {
+    size_t size;
+    lope_point from, to;
+    const lope_tuning *tuning; /* of the body that asks */
+    /* Hands over the next point of the route, from its start to its end. A route with a point that
+     * is not finite, or with none, counts as LOPE_ROUTE_UNREACHABLE. */
+    void (*add)(lope_route_request *request, lope_point point);
+    void *user; /* Lope's */
+};
+
+/* It runs on the thread that steps the world, and must not change the world. */
+typedef lope_route_result lope_route_fn(void *user, lope_route_request *request);
+
+#endif

@@ -1,0 +1,52 @@
+/* What other movers mean for one of them in a tick. src/crowd works it out, and the mover acts on
+ * it without knowing of any other. */
+#ifndef LOPE_MOVER_COMPANY_H
+#define LOPE_MOVER_COMPANY_H
+
+#include "walk/walk.h"
+
+enum { MOST_FENCES = MOST_WALLS };
+
+/* An upright wall half way to a neighbour. Both keep to their own side, so they cannot meet,
+ * whichever moves first. */
+typedef struct Fence {
+    lope_mover mover;
+    lope_vec normal; /* toward this body */
+    double gap;
+    lope_vec velocity; /* the neighbour's */
+} Fence;
+
+typedef struct Bounds {
+    size_t count;
+    Fence fences[MOST_FENCES];
+    lope_vec push; /* this tick's step out of those that it overlaps */
+} Bounds;
+
+typedef enum Company {
+    COMPANY_NONE,
+    COMPANY_STILL, /* it is held up by movers that are going nowhere */
+    COMPANY_BUSY   /* by some that have somewhere to go, and so may make way */
+} Company;
+
+/* How it departs from its order, until it next decides. */
+typedef struct Dodge {
+    bool steers, backing;
+    lope_vec direction;
+    double speed; /* at most; infinite for no limit */
+    Company company;
+
+    double next;       /* the age at which it decides again */
+    double sight;      /* metres; shrinks in a throng */
+    double wary_until; /* till then it may be off its line, and keeps from ledges */
+    double stalled;    /* seconds without headway */
+    double side;       /* 1 or -1: the way that it last went round, left positive */
+
+    lope_mover yields_to;
+    lope_vec away; /* from that one */
+    uint8_t depth; /* 1 if that one is going its own way, 2 if it too is yielding, and so on */
+    double yield_until, stubborn_until;
+    double nearest, nearest_at; /* its least distance from a shared goal, and its age then */
+    bool gives_up;              /* its goal is taken */
+} Dodge;
+
+#endif

@@ -1,0 +1,135 @@
+/* Mode nav_walk: gliding over a navigation surface, with no look at any solid. */
+#include "mover/trip.h"
+#include "nav/trace.h"
+#include "walk/planes.h"
+
+/* m/s at which it comes to the surface's height, and sines a second at which it takes its slope. */
+#define SETTLING_SPEED 0.25
+#define TIPPING_RATE 1.5
+
+/* cos 30 degrees. A surface whose up is farther from the mover's is for another gravity. */
+#define SAME_FLOOR 0.866
+
+/* Spacings from a goal that is known to be good, within which it may leave the surface for it. */
+#define NEAR_GOAL 1.5
+
+const Surface *lp_mover_surface(const Mover *mover, const Surroundings *around) {
+    Kind kind = lp_kind_of(&mover->tuning.settings);
+    return lp_surface_for(around->surfaces, &kind);
+}
+
+Spot lp_mover_spot(Mover *mover, const Surface *surface) {
+    Spot spot = surface ? lp_surface_track(surface, mover->node, mover->stance.feet) : (Spot){0};
+    bool upright =
+        spot.node && vec_dot(node_up(node_at(surface, spot.node)), mover_up(mover)) > SAME_FLOOR;
+    mover->node = upright ? spot.node : 0;
+    return upright ? spot : (Spot){0};
+}
+
+static double height_over(const Mover *mover, const Surface *surface, Spot spot) {
+    lope_point ground = lp_spot_on_ground(surface, spot, NULL).at;
+    return vec_dot(vec_sub(mover->stance.feet, ground), mover_up(mover));
+}
+
+bool lp_mover_enter_surface(Mover *mover, const Surroundings *around) {
+    const Surface *surface = lp_mover_surface(mover, around);
+    Spot spot = lp_mover_spot(mover, surface);
+    if (!spot.node) return false;
+    lope_vec normal = mover->ground.solid.id ? mover->ground.normal : mover_up(mover);
+    lp_mover_set_mode(mover, MODE_NAV_WALK);
+    mover->ground.normal = normal;
+    mover->hover = height_over(mover, surface, spot);
+    return true;
+}
+
+/* The surface is only near the ground, so it is first set down on that. */
+bool lp_mover_leave_surface(Mover *mover, const Surroundings *around) {
+    Walker walker = {.body = &mover->body, .stance = mover->stance};
+    Travel travel = {.spare = mover->body.radius};
+    if (!lp_walk_begin(&walker, around->memory, around->scenery, &mover->cache, travel))
+        return false;
+    if (lp_walk_fit(&walker, mover->body.radius / 2))
+        lp_walk_sink(&walker, walker.body->step_height);
+    if (walker.ground.solid.id) {
+        mover->stance = walker.stance;
+        mover->velocity = vec_flatten(mover->velocity, mover_up(mover));
+    }
+    mover->mode = MODE_FALL;
+    return lp_mover_look_round(mover, around);
+}
+
+static lope_vec within_fences(const Bounds *bounds, lope_vec step) {
+    Plane planes[MOST_FENCES];
+    lope_vec allowed = VEC_ZERO;
+    if (bounds->count == 0) return step;
+    for (size_t i = 0; i < bounds->count; i++)
+        planes[i] = (Plane){bounds->fences[i].normal, -bounds->fences[i].gap};
+    lp_planes_nearest(planes, bounds->count, step, &allowed);
+    return allowed;
+}
+
+static bool is_near_good_goal(const Mover *mover, const Surface *surface) {
+    const Routing *routing = &mover->order.routing;
+    return routing->stage == ROUTE_LAST_LEG && !routing->shortfall &&
+           mover->steering.facts.goal_distance < NEAR_GOAL * surface->facts.spacing;
+}
+
+/* From beside the surface, any step toward it is good. */
+static bool try_step(const Mover *mover, const Surface *surface, Spot *spot, lope_vec step) {
+    lope_point point = vec_add(spot->at, step);
+    Trace trace = trace_from(*spot, 0);
+    if (lp_trace_toward(surface, &trace, point, INFINITY)) return *spot = trace.spot, true;
+    Spot moved = lp_spot_moved(surface, *spot, point);
+    bool nearer = vec_length(node_offset(node_at(surface, moved.node), moved.at)) <
+                  vec_length(node_offset(node_at(surface, spot->node), spot->at));
+    if (!(nearer && !lp_spot_is_clear(surface, *spot)) && !is_near_good_goal(mover, surface))
+        return false;
+    return *spot = moved, true;
+}
+
+/* Returns whether the edge of the surface turned it aside. */
+static bool slide(const Mover *mover, const Surface *surface, const Bounds *bounds, Spot *spot,
+                  lope_vec step) {
+    for (int i = 0; i < SIDESTEPS; i++) {
+        lope_vec tried = within_fences(bounds, lp_sidestep(step, mover_up(mover), i));
+        if (try_step(mover, surface, spot, tried)) return i > 0;
+    }
+    return true;
+}
+
+static void stand_on(Mover *mover, const Surface *surface, Spot spot) {
+    lope_vec up = mover_up(mover), normal;
+    lope_point ground = lp_spot_on_ground(surface, spot, &normal).at;
+    mover->hover = lp_approach(mover->hover, 0, SETTLING_SPEED * mover->dt);
+    mover->stance.feet = vec_add_scaled(ground, up, mover->hover);
+    mover->stance.frame = mover->heading;
+    mover->ground = (Ground){.point = ground, .normal = normal};
+    mover->node = spot.node;
+    if (mover->body.half_length == 0) return;
+    double pitch = vec_dot(vec_unit(vec_onto_slope(mover->heading.forward, normal, up)), up);
+    mover->stance.pitch = lp_approach(mover->stance.pitch, pitch, TIPPING_RATE * mover->dt);
+}
+
+bool lp_mover_nav_walk(Mover *mover, const Surroundings *around, Progress *progress) {
+    const Surface *surface = lp_mover_surface(mover, around);
+    const Bounds *bounds = around->bounds;
+    Spot spot = lp_mover_spot(mover, surface);
+    if (!spot.node) return lp_mover_leave_surface(mover, around);
+    lope_vec velocity = lp_walking_velocity(mover), step = vec_scale(velocity, mover->dt);
+    if (!vec_is_zero(bounds->push)) slide(mover, surface, &(Bounds){0}, &spot, bounds->push);
+    lope_point from = spot.at;
+    bool at_edge = !vec_is_zero(step) && slide(mover, surface, bounds, &spot, step);
+    stand_on(mover, surface, spot);
+    lope_vec made = vec_flatten(vec_sub(spot.at, from), mover_up(mover));
+    bool held = at_edge || !vec_equal(within_fences(bounds, step), step);
+    if (held) {
+        velocity = vec_scale(made, 1 / mover->dt);
+        lp_steering_blocked(&mover->steering, &mover->heading, &mover->drive,
+                            vec_sub(velocity, mover->drift));
+    }
+    mover->velocity = vec_onto_slope(velocity, mover->ground.normal, mover_up(mover));
+    progress->step = vec_add_scaled(made, mover->drift, -mover->dt);
+    progress->turned = mover->drive.turn;
+    progress->hindrance = !held ? HINDRANCE_NONE : at_edge ? HINDRANCE_WALL : HINDRANCE_CROWD;
+    return true;
+}

@@ -1,0 +1,262 @@
+/* From a corner at every node to a few, and an arc for each. */
+#include "base/trig.h"
+#include "nav/route.h"
+
+/* Spacings of squeeze that a short cut may add, since that is only sampled. */
+#define SQUEEZE_SLACK 0.6
+
+/* Degrees. A smaller turn is left sharp, and a larger one cannot be rounded. */
+#define LEAST_TURN 0.5
+#define MOST_TURN 150.0
+
+/* Degrees that two corners may turn in all, and still be made one. */
+#define MOST_MERGED 125.0
+
+/* An arc that does not fit is tried this many times, each this much tighter. */
+enum { TRIES = 5 };
+#define TIGHTER 0.6
+
+/* Degrees of arc that are traced as one chord. */
+#define CHORD_TURN 15.0
+
+static bool trace_leg(const Journey *journey, Trace *trace, Spot to) {
+    double before = trace->travelled;
+    bool clear = lp_trace_to(journey->surface, trace, to);
+    journey->planner->steps +=
+        (size_t)((trace->travelled - before) / journey->surface->facts.spacing);
+    return clear;
+}
+
+/* ---- Short cuts ---- */
+
+static bool can_cut(const Journey *journey, const Corner *from, const Corner *to) {
+    Trace trace = trace_from(from->spot, journey->manner.wanted_room);
+    double slack = SQUEEZE_SLACK * journey->surface->facts.spacing;
+    return trace_leg(journey, &trace, to->spot) &&
+           (!journey->manner.is_long || trace.squeeze <= to->squeeze - from->squeeze + slack);
+}
+
+/* By doubling and then halving. What can be seen is not quite in one stretch, so it may miss some.
+ */
+static size_t farthest_cut(const Journey *journey, const Corner *corners, size_t from,
+                           size_t count) {
+    if (can_cut(journey, &corners[from], &corners[count - 1])) return count - 1;
+    size_t good = from + 1, bad = count - 1;
+    for (size_t reach = 8; from + reach < bad; reach *= 2) {
+        *(can_cut(journey, &corners[from], &corners[from + reach]) ? &good : &bad) = from + reach;
+    }
+    while (good + 1 < bad) {
+        size_t middle = (good + bad) / 2;
+        *(can_cut(journey, &corners[from], &corners[middle]) ? &good : &bad) = middle;
+    }
+    return good;
+}
+
+static void sum_squeeze(const Journey *journey, Corner *corners, size_t count) {
+    corners[0].squeeze = 0;
+    for (size_t i = 1; i < count; i++) {
+        const Node *node = node_at(journey->surface, corners[i].spot.node);
+        corners[i].squeeze =
+            corners[i - 1].squeeze + vec_distance(corners[i - 1].spot.at, corners[i].spot.at) *
+                                         squeeze_at(node, journey->manner.wanted_room);
+    }
+}
+
+/* A cut runs on past the corner that it goes round, for as long as it can see the start. This
+ * brings its end back to where it can first see the next one. */
+static size_t earliest_turn(const Journey *journey, const Corner *corners, size_t from, size_t turn,
+                            size_t next) {
+    size_t good = turn, bad = from;
+    for (size_t back = 1; turn > bad + back; back *= 2) {
+        const Corner *tried = &corners[turn - back];
+        bool clear = can_cut(journey, tried, &corners[next]);
+        *(clear && can_cut(journey, &corners[from], tried) ? &good : &bad) = turn - back;
+    }
+    size_t best = turn;
+    double least = INFINITY;
+    for (size_t i = good; i <= turn; i += turn - good ? turn - good : 1) {
+        double length = vec_distance(corners[from].spot.at, corners[i].spot.at) +
+                        vec_distance(corners[i].spot.at, corners[next].spot.at);
+        if (length < least) least = length, best = i;
+    }
+    return best;
+}
+
+void lp_journey_straighten(const Journey *journey) {
+    Corner *corners = journey->planner->corners.items;
+    size_t count = journey->planner->corners.count, kept = 1, from = 0;
+    sum_squeeze(journey, corners, count);
+    size_t turn = farthest_cut(journey, corners, 0, count);
+    Corner waiting = corners[0]; /* it may not be written while `from` is still read */
+    while (turn < count - 1) {
+        size_t next = farthest_cut(journey, corners, turn, count);
+        from = earliest_turn(journey, corners, from, turn, next);
+        corners[kept++ - 1] = waiting;
+        waiting = corners[from];
+        turn = next;
+    }
+    corners[kept - 1] = waiting;
+    corners[kept] = corners[count - 1];
+    journey->planner->corners.count = kept + 1;
+}
+
+/* ---- Arcs ---- */
+
+/* A corner, in the plane of its floor. */
+typedef struct Angle {
+    lope_vec in, out; /* unit */
+    double before, after;
+    double turn;
+    double tangent; /* of half the turn: an arc begins this many radii before the corner */
+} Angle;
+
+static Angle angle_at(const Surface *surface, Spot from, Spot corner, Spot to) {
+    lope_vec up = node_up(node_at(surface, corner.node));
+    lope_vec in = vec_flatten(vec_sub(corner.at, from.at), up);
+    lope_vec out = vec_flatten(vec_sub(to.at, corner.at), up);
+    Angle angle = {vec_unit(in), vec_unit(out), vec_length(in), vec_length(out), 0, 0};
+    double sine = vec_dot(vec_cross(angle.in, angle.out), up),
+           cosine = vec_dot(angle.in, angle.out);
+    angle.turn = lp_atan2_degrees(sine, cosine);
+    angle.tangent = fabs(sine) / (1 + cosine + VEC_TINY);
+    return angle;
+}
+
+static Angle angle_of(const Journey *journey, size_t index) {
+    const Corner *corner = &journey->planner->corners.items[index];
+    return angle_at(journey->surface, corner[-1].spot, corner->spot, corner[1].spot);
+}
+
+static bool can_round(const Angle *angle) {
+    return fabs(angle->turn) >= LEAST_TURN && fabs(angle->turn) <= MOST_TURN;
+}
+
+/* Two corners share the leg between them, so that their arcs come out alike. */
+static double widest_radius(const Journey *journey, const Angle *angle, size_t index) {
+    double other =
+        index + 2 < journey->planner->corners.count ? angle_of(journey, index + 1).tangent : 0;
+    double radius =
+        lp_min(angle->before / angle->tangent, angle->after / (angle->tangent + lp_min(other, 2)));
+    return lp_min(journey->manner.radius, radius);
+}
+
+lope_point lp_bend_at(const Surface *surface, const Bend *bend, double share) {
+    lope_vec up = node_up(node_at(surface, bend->start.node));
+    lope_vec chord = vec_sub(bend->end.at, bend->start.at);
+    double length =
+        lp_sincos_degrees(share * bend->turn / 2).sin / lp_sincos_degrees(bend->turn / 2).sin;
+    lope_vec level = lp_vec_rotate(vec_flatten(chord, up), up, (share - 1) * bend->turn / 2);
+    return vec_add_scaled(vec_add_scaled(bend->start.at, level, length), up,
+                          share * vec_dot(chord, up));
+}
+
+/* A long body keeps about the room that the corner had. */
+static bool try_bend(const Journey *journey, Spot from, Spot corner, Spot to, Bend *bend) {
+    const Surface *surface = journey->surface;
+    Angle angle = angle_at(surface, from, corner, to);
+    double lead = bend->radius * angle.tangent;
+    Trace back = trace_from(corner, 0), on = back;
+    if (!lp_trace_toward(surface, &back, from.at, lead) ||
+        !lp_trace_toward(surface, &on, to.at, lead))
+        return false;
+    *bend = (Bend){back.spot, on.spot, angle.turn, bend->radius};
+    Trace trace = trace_from(bend->start, 0);
+    int chords = (int)ceil(fabs(angle.turn) / CHORD_TURN);
+    for (int i = 1; i < chords; i++) {
+        if (!lp_trace_toward(surface, &trace, lp_bend_at(surface, bend, (double)i / chords),
+                             INFINITY))
+            return false;
+    }
+    double room = lp_min(node_at(surface, corner.node)->room, journey->manner.wanted_room);
+    journey->planner->steps += (size_t)chords;
+    return trace_leg(journey, &trace, bend->end) &&
+           (!journey->manner.is_long || trace.least_room >= room - 1.1 * surface->facts.spacing);
+}
+
+Bend lp_journey_bend(const Journey *journey, Spot from, size_t index) {
+    const Corner *corner = &journey->planner->corners.items[index];
+    Angle angle = angle_at(journey->surface, from, corner->spot, corner[1].spot);
+    double radius = can_round(&angle) ? widest_radius(journey, &angle, index) : 0;
+    for (int i = 0; i < TRIES && radius > journey->surface->facts.spacing / 10; i++) {
+        Bend bend = {.radius = radius};
+        if (try_bend(journey, from, corner->spot, corner[1].spot, &bend)) return bend;
+        radius *= TIGHTER;
+    }
+    return (Bend){corner->spot, corner->spot, 0, 0};
+}
+
+/* ---- Making room for arcs ---- */
+
+/* The spot at a point near a corner, if the legs on both sides can be led to it. */
+static Spot moved_corner(const Journey *journey, Spot before, Spot corner, Spot after,
+                         lope_point point) {
+    Trace there = trace_from(corner, 0);
+    if (!lp_trace_toward(journey->surface, &there, point, INFINITY)) return (Spot){0};
+    double wanted = journey->manner.wanted_room;
+    if (journey->manner.is_long &&
+        node_at(journey->surface, there.spot.node)->room <
+            lp_min(wanted, node_at(journey->surface, corner.node)->room) -
+                journey->surface->facts.spacing / 2)
+        return (Spot){0};
+    Trace in = trace_from(there.spot, 0), out = in;
+    return trace_leg(journey, &in, before) && trace_leg(journey, &out, after) ? there.spot
+                                                                              : (Spot){0};
+}
+
+/* Two corners that turn the same way, too close for their arcs, become one where their legs meet.
+ */
+static bool merge(const Journey *journey, size_t index) {
+    Planner *planner = journey->planner;
+    Corner *corner = &planner->corners.items[index];
+    if (index + 2 >= planner->corners.count) return false;
+    Angle first = angle_of(journey, index), second = angle_of(journey, index + 1);
+    double turn = fabs(first.turn + second.turn);
+    if (first.turn * second.turn <= 0 || turn > MOST_MERGED || turn < LEAST_TURN ||
+        first.after >= journey->manner.radius * (first.tangent + second.tangent))
+        return false;
+    double on =
+        first.after * lp_sincos_degrees(fabs(second.turn)).sin / lp_sincos_degrees(turn).sin;
+    Spot spot = moved_corner(journey, corner[-1].spot, corner->spot, corner[2].spot,
+                             vec_add_scaled(corner->spot.at, first.in, on));
+    if (!spot.node) return false;
+    corner->spot = spot;
+    planner->corners.count--;
+    for (size_t i = 1; index + i < planner->corners.count; i++) corner[i] = corner[i + 1];
+    return true;
+}
+
+/* Out by as much as the arc cuts in, so that the arc passes where the corner was. */
+static bool push_out(const Journey *journey, Corner *corner, const Angle *angle, double radius) {
+    double cut = radius * (lp_hypot(1, angle->tangent) - 1);
+    lope_point point =
+        vec_add_scaled(corner->spot.at, vec_unit(vec_sub(angle->in, angle->out)), cut);
+    Spot spot = moved_corner(journey, corner[-1].spot, corner->spot, corner[1].spot, point);
+    if (!spot.node) return false;
+    Angle wider = angle_at(journey->surface, corner[-1].spot, spot, corner[1].spot);
+    Bend bend = {.radius = lp_min(radius, lp_min(wider.before, wider.after) / wider.tangent)};
+    if (!can_round(&wider) || !try_bend(journey, corner[-1].spot, spot, corner[1].spot, &bend))
+        return false;
+    corner->spot = spot;
+    return true;
+}
+
+static void widen(const Journey *journey, size_t index) {
+    Corner *corner = &journey->planner->corners.items[index];
+    Angle angle = angle_of(journey, index);
+    double radius = can_round(&angle) ? widest_radius(journey, &angle, index) : 0;
+    for (int i = 0; i < TRIES && radius > journey->surface->facts.spacing / 2; i++) {
+        Bend bend = {.radius = radius};
+        if (try_bend(journey, corner[-1].spot, corner->spot, corner[1].spot, &bend) ||
+            push_out(journey, corner, &angle, radius))
+            return;
+        radius *= TIGHTER;
+    }
+}
+
+void lp_journey_widen(const Journey *journey) {
+    for (size_t index = 1; index + 1 < journey->planner->corners.count; index++) {
+        while (merge(journey, index)) continue;
+    }
+    for (size_t index = 1; index + 1 < journey->planner->corners.count; index++)
+        widen(journey, index);
+}

@@ -1,0 +1,12 @@
+core_sources += files(
+  'archive.c',
+  'corners.c',
+  'lay.c',
+  'patches.c',
+  'route.c',
+  'scout.c',
+  'search.c',
+  'surface.c',
+  'survey.c',
+  'trace.c',
+)

@@ -1,0 +1,201 @@
+#include "nav/scout.h"
+
+#include "gravity/frame.h"
+#include "walk/walker.h"
+
+/* In radii: how near a node counts as on it, and how far the ground under one may have moved. */
+#define ON_NODE 0.1
+#define SETTLED 0.05
+
+/* Steps beyond those of a straight walk, for sliding round a corner. */
+enum { SPARE_STEPS = 3 };
+
+/* The share of a step below which it is getting nowhere. */
+#define HEADWAY 0.03
+
+/* cos 60 degrees. Up that turns by more than this in one step is another gravity altogether. */
+#define SAME_GRAVITY 0.5
+
+/* A long body is tried this many radii longer at each end, so that it has room to steer. */
+#define STEERING_ROOM 0.3
+
+void lp_scout_init(Scout *scout, const Surface *surface, const Terrain *terrain) {
+    const Kind *kind = &surface->kind;
+    Settings settings = {.step_height = kind->step_height, .max_slope = kind->max_slope};
+    scout->terrain = terrain;
+    scout->spacing = surface->facts.spacing;
+    scout->height = kind->size.height;
+    scout->body = lp_body(&settings, (Size){kind->size.radius, kind->size.height, 0});
+    scout->long_body = lp_body(&settings, kind->size);
+    Body *raised = &scout->long_body;
+    raised->half_height = lp_max(0, raised->half_height - kind->step_height / 2);
+    if (raised->half_length > 0) raised->half_length += STEERING_ROOM * raised->radius;
+    scout->starved = false;
+    scout->cache.version = 0;
+    scout->cache.padding = 0;
+}
+
+/* Gathers all that it can meet on the way to any neighbour. Solids that are on the move are left
+ * out: they will not be there for long. */
+static bool look_round(Scout *scout, const Stance *stance, double spare) {
+    double reach =
+        lp_max(LONGEST_LINK * scout->spacing, scout->long_body.half_length + scout->spacing);
+    Travel travel = {.step = vec_scale(stance->frame.forward, scout->spacing / 2),
+                     .spare = reach - scout->spacing / 2 + spare};
+    WalkMemory *memory = scout->terrain->memory;
+    scout->walker = (Walker){.body = &scout->body, .stance = *stance};
+    memory->nearby.still_only = true;
+    bool ok = lp_walk_begin(&scout->walker, memory, scout->terrain->scenery, &scout->cache, travel);
+    memory->nearby.still_only = false;
+    scout->starved |= !ok;
+    return ok;
+}
+
+static bool is_standing(const Scout *scout) {
+    const Walker *walker = &scout->walker;
+    return walker->ground.solid.id && !walker->ground.wedged &&
+           !lp_walk_overhangs(walker, scout->terrain->scenery);
+}
+
+static bool settle(Scout *scout, double aside, double depth) {
+    if (!lp_walk_fit(&scout->walker, aside)) return false;
+    lp_walker_drop(&scout->walker, depth, 0, VEC_ZERO);
+    scout->home = scout->walker.stance;
+    scout->home_ground = scout->walker.ground;
+    return is_standing(scout);
+}
+
+static lope_frame frame_from(lope_vec up, lope_vec forward) {
+    up = vec_unit(up);
+    forward = vec_unit(vec_flatten(forward, up));
+    return (lope_frame){.up = up, .forward = forward, .right = vec_cross(forward, up)};
+}
+
+bool lp_scout_stand(Scout *scout, const Node *node) {
+    Stance stance = {node->feet, frame_from(node_up(node), from_short(node->east)), 0};
+    double slack = SETTLED * scout->body.radius;
+    return look_round(scout, &stance, 0) && settle(scout, slack, slack) &&
+           vec_distance(scout->home.feet, node->feet) <= 2 * slack;
+}
+
+bool lp_scout_land(Scout *scout, lope_point point, double depth, double aside) {
+    const Gravity *gravity = scout->terrain->gravity;
+    Stance stance = {.frame = lope_frame_identity()};
+    lope_vec up = lp_gravity_up_for(gravity, point, scout->height, stance.frame.up);
+    Ray ray = {.from = vec_add_scaled(point, up, scout->height / 2),
+               .direction = vec_negate(up),
+               .length = scout->height / 2 + depth};
+    lp_scenery_cast(scout->terrain->scenery, &ray);
+    if (!ray.solid.id) return false;
+    stance.feet = vec_add_scaled(ray.from, ray.direction, ray.length);
+    lp_frame_carry(&stance.frame, lp_gravity_up_for(gravity, stance.feet, scout->height, up));
+    return look_round(scout, &stance, aside) &&
+           settle(scout, aside, scout->body.step_height + scout->body.radius);
+}
+
+/* ---- Walking ---- */
+
+static lope_point ball_of(const Scout *scout, lope_point feet, lope_vec up) {
+    return vec_add_scaled(feet, up, scout->body.radius);
+}
+
+/* It turns about the ball of its foot, as a mover does. */
+static bool keep_upright(Scout *scout) {
+    if (!gravity_varies(scout->terrain->gravity)) return true;
+    Stance stance = scout->walker.stance;
+    lope_vec before = stance.frame.up;
+    lope_point middle = vec_add_scaled(stance.feet, before, scout->height / 2);
+    lope_vec up = lp_up_from(lp_gravity_at(scout->terrain->gravity, middle, NULL), before);
+    if (vec_dot(up, before) < SAME_GRAVITY) return false;
+    lp_frame_carry(&stance.frame, up);
+    stance.feet = vec_add_scaled(stance.feet, vec_sub(before, up), scout->body.radius);
+    lp_walker_place(&scout->walker, &stance);
+    return true;
+}
+
+static lope_vec way_to(const Scout *scout, lope_point ball) {
+    return vec_flatten(vec_sub(ball, scout->walker.stance.feet), walker_up(&scout->walker));
+}
+
+static double walk_on(Scout *scout, lope_point ball) {
+    Walker *walker = &scout->walker;
+    double most = STRIDE_STEP * scout->body.radius * (1 - PARALLEL), turned = 0;
+    double left = vec_length(way_to(scout, ball));
+    for (int steps = (int)(left / most) + 1 + SPARE_STEPS; steps > 0 && left > INSIDE; steps--) {
+        Stride stride = {vec_at_most(way_to(scout, ball), most), 0, 1, INFINITY};
+        walker->start = walker->stance.feet;
+        lp_walk_stride(walker, &stride, &turned);
+        if (!walker->ground.solid.id || !keep_upright(scout) || !is_standing(scout))
+            return INFINITY;
+        double before = left;
+        left = vec_length(way_to(scout, ball));
+        if (before - left < HEADWAY * vec_length(stride.step)) break;
+    }
+    return left;
+}
+
+static bool is_on(const Scout *scout, lope_point ball) {
+    const Walker *walker = &scout->walker;
+    lope_vec miss = vec_sub(ball, ball_of(scout, walker->stance.feet, walker_up(walker)));
+    return vec_length(way_to(scout, ball)) <= ON_NODE * scout->body.radius &&
+           vec_length(miss) <= scout->body.radius;
+}
+
+/* A body can get down where it cannot get up. */
+static bool can_return(Scout *scout) {
+    Walker *walker = &scout->walker;
+    if (fabs(height_above(walker, scout->home.feet)) <= scout->body.step_height / 2) return true;
+    Stance there = walker->stance;
+    lope_point home = ball_of(scout, scout->home.feet, scout->home.frame.up);
+    bool back = !isinf(walk_on(scout, home)) && is_on(scout, home);
+    lp_walker_place(walker, &there);
+    return back;
+}
+
+static double walk_from_home(Scout *scout, lope_point ball) {
+    lp_walker_place(&scout->walker, &scout->home);
+    scout->walker.ground = scout->home_ground;
+    if (vec_length(way_to(scout, ball)) > LONGEST_LINK * scout->spacing) return INFINITY;
+    return walk_on(scout, ball);
+}
+
+double lp_scout_walk(Scout *scout, lope_point target) {
+    double left = walk_from_home(scout, ball_of(scout, target, scout->home.frame.up));
+    return left > MOST_SHIFT * scout->spacing || can_return(scout) ? left : INFINITY;
+}
+
+bool lp_scout_reaches(Scout *scout, const Node *node) {
+    lope_point ball = ball_of(scout, node->feet, node_up(node));
+    return !isinf(walk_from_home(scout, ball)) && is_on(scout, ball) && can_return(scout);
+}
+
+/* ---- Length ---- */
+
+static bool has_wall_within(Walker *walker, double distance) {
+    for (Touch *touch = walker->touches; touch < walker->end; touch++) {
+        if (walker_within(walker, touch, distance) &&
+            -height_above(walker, touch->contact.point) >
+                lp_min(walker->body->step_height, walker->body->radius / 2))
+            return true;
+    }
+    return false;
+}
+
+unsigned lp_scout_headings(Scout *scout) {
+    Walker *walker = &scout->walker;
+    const Body *raised = &scout->long_body;
+    if (raised->half_length == 0 || !has_wall_within(walker, raised->half_length))
+        return ALL_HEADINGS;
+    Stance stance = scout->home;
+    double rise = 2 * (scout->body.half_height - raised->half_height);
+    stance.feet = vec_add_scaled(stance.feet, stance.frame.up, rise);
+    unsigned headings = 0;
+    walker->body = raised;
+    for (int i = 0; i < HEADINGS; i++) {
+        lp_walker_place(walker, &stance);
+        headings |= (unsigned)lp_walk_fit(walker, MOST_SHIFT * scout->spacing) << i;
+        lp_frame_turn(&stance.frame, 180.0 / HEADINGS);
+    }
+    walker->body = &scout->body;
+    return headings;
+}

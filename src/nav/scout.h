@@ -1,0 +1,45 @@
+/* A body that tries the ground for a surface, by the same code that movers walk with. It is a
+ * capsule; a long body's length is tried at each place that it stands. */
+#ifndef LOPE_NAV_SCOUT_H
+#define LOPE_NAV_SCOUT_H
+
+#include "gravity/field.h"
+#include "nav/surface.h"
+
+/* What a surface lies on. */
+typedef struct Terrain {
+    const Scenery *scenery;
+    const Gravity *gravity;
+    WalkMemory *memory;
+} Terrain;
+
+typedef struct Scout {
+    const Terrain *terrain;
+    double spacing, height;
+    Body body;
+    Body long_body; /* raised over steps; its half_length is 0 if the body has no length */
+    Walker walker;
+    Stance home; /* where it last stood */
+    Ground home_ground;
+    bool starved; /* the allocator refused something */
+    ShapeCache cache;
+} Scout;
+
+void lp_scout_init(Scout *scout, const Surface *surface, const Terrain *terrain);
+
+/* Each makes a place its home, if it can stand there. The first is for a node; the second looks for
+ * ground up to `depth` under a point, and may move `aside` from a wall. */
+bool lp_scout_stand(Scout *scout, const Node *node);
+bool lp_scout_land(Scout *scout, lope_point point, double depth, double aside);
+
+/* Walks from home toward a point, sliding along walls. Returns how far short of it along the floor
+ * it ends; infinite if it would fall, or could not come back. */
+double lp_scout_walk(Scout *scout, lope_point target);
+
+/* Whether it can walk from home to stand on a node. */
+bool lp_scout_reaches(Scout *scout, const Node *node);
+
+/* The headings at which the long body fits at home, or near it. */
+unsigned lp_scout_headings(Scout *scout);
+
+#endif

@@ -1,0 +1,197 @@
+/* Two searches by A*. The first, over patches and back from the goal, says roughly how far each
+ * patch is from it. That leads the second, over nodes, past the dead ends. */
+#include "nav/route.h"
+
+#include <string.h>
+
+/* The search over nodes trusts its estimate this much more than the cost so far. That makes it many
+ * times faster, and the way is pulled straight afterwards. */
+#define GREED 1.3
+
+/* Patches beyond a node's own through which its estimate is not led. */
+enum { LOOKS_PAST = 2 };
+
+/* ---- The heap ---- */
+
+static bool comes_first(Open a, Open b) {
+    return a.estimate != b.estimate ? a.estimate < b.estimate : a.id < b.id;
+}
+
+static void push(Planner *planner, Open open) {
+    if (!lp_push(planner->allocator, &planner->heap, open)) {
+        planner->starved = true;
+        return;
+    }
+    Open *items = planner->heap.items;
+    size_t at = planner->heap.count - 1;
+    for (; at > 0 && comes_first(open, items[(at - 1) / 2]); at = (at - 1) / 2)
+        items[at] = items[(at - 1) / 2];
+    items[at] = open;
+}
+
+static NodeId pop(Planner *planner) {
+    Open *items = planner->heap.items, last = items[--planner->heap.count];
+    NodeId first = items[0].id;
+    size_t at = 0;
+    for (size_t child = 1; child < planner->heap.count; at = child, child = 2 * child + 1) {
+        child += child + 1 < planner->heap.count && comes_first(items[child + 1], items[child]);
+        if (!comes_first(items[child], last)) break;
+        items[at] = items[child];
+    }
+    items[at] = last;
+    return first;
+}
+
+/* Closes the most promising node that is still open; 0 for none. */
+static NodeId take(Planner *planner, Visit *visits) {
+    while (planner->heap.count > 0 && !planner->starved) {
+        NodeId id = pop(planner);
+        if (visits[id].closed) continue;
+        visits[id].closed = true;
+        planner->steps++;
+        return id;
+    }
+    return 0;
+}
+
+static bool is_bettered(const Planner *planner, const Visit *visit, double cost) {
+    return visit->search != planner->search || (!visit->closed && cost < visit->cost);
+}
+
+static bool begin(Planner *planner, size_t nodes) {
+    if (!lp_reserve(planner->allocator, &planner->visits, nodes) ||
+        !lp_reserve(planner->allocator, &planner->hub_visits, nodes))
+        return false;
+    if (++planner->search == 0) planner->visits.count = 0, planner->search = 1;
+    for (; planner->visits.count < nodes; planner->visits.count++) {
+        planner->visits.items[planner->visits.count] = (Visit){0};
+        planner->hub_visits.items[planner->visits.count] = (Visit){0};
+    }
+    return true;
+}
+
+/* ---- Patches ---- */
+
+typedef struct Search {
+    Planner *planner;
+    const Surface *surface;
+    const Manner *manner;
+    Spot start, goal;
+} Search;
+
+/* The goal stands for its own patch. */
+static lope_point place_of(const Search *search, NodeId hub) {
+    bool last = hub == node_at(search->surface, search->goal.node)->hub;
+    return last ? search->goal.at : node_at(search->surface, hub)->feet;
+}
+
+/* Tiles are cubes, so from hub to hub it would only go along their axes. It is costed from the hub
+ * before the last, which lets it cut across. */
+static void reach_patch(const Search *search, NodeId from, NodeId hub) {
+    Planner *planner = search->planner;
+    Visit *visits = planner->hub_visits.items;
+    NodeId before = visits[from].parent ? visits[from].parent : from;
+    lope_point place = place_of(search, hub);
+    double cost = visits[before].cost + vec_distance(place_of(search, before), place);
+    if (!is_bettered(planner, &visits[hub], cost)) return;
+    visits[hub] = (Visit){planner->search, from, (float)cost, 0, false};
+    push(planner, (Open){(float)(cost + vec_distance(place, search->start.at)), hub});
+}
+
+static void search_patches(const Search *search) {
+    Planner *planner = search->planner;
+    const Surface *surface = search->surface;
+    NodeId hub = node_at(surface, search->goal.node)->hub;
+    planner->heap.count = 0;
+    planner->hub_visits.items[hub] = (Visit){.search = planner->search};
+    push(planner, (Open){0, hub});
+    while ((hub = take(planner, planner->hub_visits.items))) {
+        const Tile *tile = &surface->tiles.items[node_at(surface, hub)->tile];
+        for (size_t i = 0; i < tile->gates.count; i++) {
+            if (tile->gates.items[i].hub == hub)
+                reach_patch(search, hub, tile->gates.items[i].other_hub);
+        }
+        if (hub == node_at(surface, search->start.node)->hub) return;
+    }
+}
+
+/* ---- Nodes ---- */
+
+/* A patch that the first search never came to is a last resort. */
+static double estimate(const Search *search, const Node *node) {
+    const Visit *visits = search->planner->hub_visits.items;
+    NodeId hub = node->hub;
+    if (visits[hub].search != search->planner->search)
+        return 2 * visits[node_at(search->surface, search->start.node)->hub].cost +
+               vec_distance(node->feet, search->goal.at);
+    for (int i = 0; i < LOOKS_PAST && visits[hub].parent; i++) hub = visits[hub].parent;
+    return visits[hub].cost + vec_distance(node->feet, place_of(search, hub));
+}
+
+static unsigned spread(unsigned headings) {
+    unsigned left = headings << 1 | headings >> (HEADINGS - 1);
+    return (headings | left | headings >> 1 | headings << (HEADINGS - 1)) & ALL_HEADINGS;
+}
+
+/* All that it can turn to from those that it comes with. Where two narrow ways cross, it fits along
+ * both but can only go straight on. */
+static unsigned headings_at(const Node *node, unsigned arriving) {
+    if (node->fits == ALL_HEADINGS) return ALL_HEADINGS;
+    unsigned headings = arriving & node->fits;
+    for (int i = 0; i < HEADINGS; i++) headings = spread(headings) & node->fits;
+    return headings;
+}
+
+static void reach_node(const Search *search, NodeId from, NodeId id) {
+    Planner *planner = search->planner;
+    Visit *visits = planner->visits.items;
+    if (visits[id].search == planner->search && visits[id].closed) return;
+    const Node *last = node_at(search->surface, from), *node = node_at(search->surface, id);
+    double dearness =
+        1 + search->manner->squeeze_cost * squeeze_at(node, search->manner->wanted_room);
+    double cost = visits[from].cost + vec_distance(last->feet, node->feet) * dearness;
+    if (!is_bettered(planner, &visits[id], cost)) return;
+    unsigned headings = headings_at(node, lp_carry_headings(last, node, visits[from].headings));
+    if (!headings) return;
+    visits[id] = (Visit){planner->search, from, (float)cost, (uint16_t)headings, false};
+    push(planner, (Open){(float)(cost + GREED * estimate(search, node)), id});
+}
+
+static bool search_nodes(const Search *search) {
+    Planner *planner = search->planner;
+    NodeId id = search->start.node;
+    planner->heap.count = 0;
+    planner->visits.items[id] =
+        (Visit){.search = planner->search, .headings = node_at(search->surface, id)->fits};
+    push(planner, (Open){0, id});
+    while ((id = take(planner, planner->visits.items)) && id != search->goal.node) {
+        const Node *node = node_at(search->surface, id);
+        for (int i = 0; i < node->link_count; i++) reach_node(search, id, node->links[i]);
+    }
+    return id != 0;
+}
+
+static bool list_corners(const Search *search) {
+    Planner *planner = search->planner;
+    const Visit *visits = planner->visits.items;
+    size_t count = 2;
+    for (NodeId id = search->goal.node; id; id = visits[id].parent) count++;
+    if (!lp_reserve(planner->allocator, &planner->corners, count)) return false;
+    Corner *corners = planner->corners.items;
+    planner->corners.count = count;
+    corners[0].spot = search->start;
+    corners[--count].spot = search->goal;
+    for (NodeId id = search->goal.node; id; id = visits[id].parent)
+        corners[--count].spot = spot_on(search->surface, id);
+    return true;
+}
+
+bool lp_journey_search(const Journey *journey, Spot start, Spot goal) {
+    Planner *planner = journey->planner;
+    Search search = {planner, journey->surface, &journey->manner, start, goal};
+    if (!begin(planner, journey->surface->nodes.count)) return planner->starved = true, false;
+    search_patches(&search);
+    if (!search_nodes(&search)) return false;
+    planner->starved |= !list_corners(&search);
+    return !planner->starved;
+}

@@ -1,0 +1,245 @@
+#include "nav/surface.h"
+
+#include "base/trig.h"
+
+#define SIN_60 0.86602540378443865
+
+/* ---- Kinds ---- */
+
+Kind lp_kind_of(const Settings *settings) {
+    double length = settings->length > 2 * settings->radius ? settings->length : 0;
+    return (Kind){
+        {settings->radius, settings->height, length}, settings->step_height, settings->max_slope};
+}
+
+bool lp_kind_covers(const Kind *kind, const Kind *other) {
+    return kind->size.radius >= other->size.radius && kind->size.height >= other->size.height &&
+           kind->size.length >= other->size.length && kind->step_height <= other->step_height &&
+           kind->max_slope <= other->max_slope;
+}
+
+bool lp_same_kind(const Kind *a, const Kind *b) {
+    return lp_kind_covers(a, b) && lp_kind_covers(b, a);
+}
+
+/* ---- Surfaces ---- */
+
+Surface *lp_surface_for(const SurfaceList *surfaces, const Kind *kind) {
+    Surface *best = NULL;
+    for (size_t i = 0; i < surfaces->count; i++) {
+        Surface *surface = surfaces->items[i];
+        if (!lp_kind_covers(&surface->kind, kind)) continue;
+        if (!best || lp_kind_covers(&best->kind, &surface->kind)) best = surface;
+    }
+    return best;
+}
+
+Surface *lp_surface_create(const Kind *kind, const lope_allocator *allocator) {
+    Surface *surface = lp_alloc(allocator, 1, sizeof *surface);
+    if (!surface) return NULL;
+    surface->allocator = allocator;
+    surface->kind = *kind;
+    surface->facts.spacing = SPACING * kind->size.radius;
+    surface->changed = BOUNDS_EMPTY;
+    if (lp_push(allocator, &surface->nodes, (Node){0}) &&
+        lp_push(allocator, &surface->tiles, (Tile){0}))
+        return surface;
+    return lp_surface_destroy(surface), NULL;
+}
+
+void lp_surface_destroy(Surface *surface) {
+    if (!surface) return;
+    const lope_allocator *allocator = surface->allocator;
+    for (size_t i = 0; i < surface->tiles.count; i++)
+        lp_free_array(allocator, &surface->tiles.items[i].gates);
+    lp_free_array(allocator, &surface->seeds);
+    lp_free_array(allocator, &surface->nodes);
+    lp_free_array(allocator, &surface->tiles);
+    lp_free_array(allocator, &surface->table);
+    lp_free_array(allocator, &surface->stale);
+    lp_free_array(allocator, &surface->queue);
+    lp_free(allocator, surface, 1, sizeof *surface);
+}
+
+/* ---- Tiles ---- */
+
+/* The first seed is well inside its tile, so that a level floor is not cut by a tile's face. */
+static void place_of(const Surface *surface, lope_point point, int64_t place[3]) {
+    static const double inside[3] = {0.46, 0.53, 0.51};
+    lope_vec offset = vec_sub(point, surface->seeds.items[0]);
+    for (int axis = 0; axis < 3; axis++) {
+        double along = lp_clamp(vec_part(offset, axis), -4e9, 4e9);
+        place[axis] = (int64_t)floor(along / (TILE_SIZE * surface->facts.spacing) + inside[axis]);
+    }
+}
+
+/* Where the tile is in the table, or would go. */
+static uint32_t *entry_for(const Surface *surface, const int64_t place[3]) {
+    uint64_t hash = 0;
+    for (int axis = 0; axis < 3; axis++)
+        hash = (hash + (uint64_t)place[axis]) * UINT64_C(0x9e3779b97f4a7c15);
+    for (hash >>= 32;; hash++) {
+        uint32_t *entry = &surface->table.items[hash & (surface->table.count - 1)];
+        const int64_t *own = surface->tiles.items[*entry].place;
+        if (!*entry || (own[0] == place[0] && own[1] == place[1] && own[2] == place[2]))
+            return entry;
+    }
+}
+
+static bool make_room_for_tile(Surface *surface) {
+    const lope_allocator *allocator = surface->allocator;
+    size_t tiles = surface->tiles.count + 1, size = surface->table.count;
+    if (!lp_reserve(allocator, &surface->tiles, tiles) ||
+        !lp_reserve(allocator, &surface->stale, tiles))
+        return false;
+    if (2 * tiles <= size) return true;
+    size = size ? 2 * size : 64;
+    if (!lp_reserve(allocator, &surface->table, size)) return false;
+    surface->table.count = size;
+    for (size_t i = 0; i < size; i++) surface->table.items[i] = 0;
+    for (uint32_t tile = 1; tile < surface->tiles.count; tile++)
+        *entry_for(surface, surface->tiles.items[tile].place) = tile;
+    return true;
+}
+
+static void visit_tile(const Surface *surface, uint32_t tile, NodeFn *visit, void *user) {
+    for (NodeId id = surface->tiles.items[tile].first; id; id = node_at(surface, id)->next)
+        visit(user, id, node_at(surface, id));
+}
+
+static bool is_between(const int64_t low[3], const int64_t place[3], const int64_t high[3]) {
+    for (int axis = 0; axis < 3; axis++) {
+        if (place[axis] < low[axis] || place[axis] > high[axis]) return false;
+    }
+    return true;
+}
+
+void lp_surface_visit(const Surface *surface, lope_bounds bounds, NodeFn *visit, void *user) {
+    if (surface->table.count == 0) return;
+    int64_t low[3], high[3], at[3];
+    place_of(surface, bounds.min, low);
+    place_of(surface, bounds.max, high);
+    double places = 1;
+    for (int axis = 0; axis < 3; axis++) places *= (double)(high[axis] - low[axis] + 1);
+    if (places > (double)surface->tiles.count) {
+        for (uint32_t tile = 1; tile < surface->tiles.count; tile++) {
+            if (is_between(low, surface->tiles.items[tile].place, high))
+                visit_tile(surface, tile, visit, user);
+        }
+        return;
+    }
+    for (at[0] = low[0]; at[0] <= high[0]; at[0]++) {
+        for (at[1] = low[1]; at[1] <= high[1]; at[1]++) {
+            for (at[2] = low[2]; at[2] <= high[2]; at[2]++)
+                visit_tile(surface, *entry_for(surface, at), visit, user);
+        }
+    }
+}
+
+/* ---- Nodes ---- */
+
+bool lp_node_file(Surface *surface, NodeId id) {
+    if (!make_room_for_tile(surface)) return false;
+    Node *node = node_at(surface, id);
+    Tile fresh = {0};
+    place_of(surface, node->feet, fresh.place);
+    uint32_t *entry = entry_for(surface, fresh.place);
+    if (!*entry) {
+        *entry = (uint32_t)surface->tiles.count;
+        surface->tiles.items[surface->tiles.count++] = fresh;
+    }
+    node->tile = *entry;
+    node->next = surface->tiles.items[*entry].first;
+    surface->tiles.items[*entry].first = id;
+    surface->facts.node_count++;
+    lp_tile_spoil(surface, *entry);
+    return true;
+}
+
+NodeId lp_node_add(Surface *surface, const Node *node) {
+    if (!make_room_for_tile(surface)) return 0;
+    NodeId id = surface->first_free ? surface->first_free : (NodeId)surface->nodes.count;
+    if (surface->first_free) {
+        surface->first_free = node_at(surface, id)->next;
+    } else if (!lp_push(surface->allocator, &surface->nodes, *node)) {
+        return 0;
+    }
+    *node_at(surface, id) = *node;
+    lp_node_file(surface, id);
+    return id;
+}
+
+void lp_node_remove(Surface *surface, NodeId id) {
+    Node *node = node_at(surface, id);
+    while (node->link_count > 0) lp_nodes_unlink(surface, id, node->links[0]);
+    NodeId *link = &surface->tiles.items[node->tile].first;
+    while (*link != id) link = &node_at(surface, *link)->next;
+    *link = node->next;
+    lp_tile_spoil(surface, node->tile);
+    *node = (Node){.next = surface->first_free};
+    surface->first_free = id;
+    surface->facts.node_count--;
+}
+
+/* ---- Links ---- */
+
+lope_point lp_node_way(const Surface *surface, const Node *node, int way) {
+    static const SinCos turns[WAYS] = {{0, 1},  {SIN_60, 0.5},   {SIN_60, -0.5},
+                                       {0, -1}, {-SIN_60, -0.5}, {-SIN_60, 0.5}};
+    lope_vec east = vec_scale(from_short(node->east), surface->facts.spacing);
+    return vec_add_scaled(vec_add_scaled(node_site(node), east, turns[way].cos),
+                          vec_cross(node_up(node), east), turns[way].sin);
+}
+
+static unsigned ways_to(const Surface *surface, const Node *node, const Node *other) {
+    double near = SAME_SITE * surface->facts.spacing;
+    unsigned ways = 0;
+    for (int way = 0; way < WAYS; way++) {
+        lope_vec miss = vec_sub(node_site(other), lp_node_way(surface, node, way));
+        miss = vec_flatten(miss, node_up(node));
+        if (vec_dot(miss, miss) <= near * near) ways |= 1U << way;
+    }
+    return ways;
+}
+
+void lp_node_find_open(const Surface *surface, Node *node) {
+    node->open = 0;
+    for (int i = 0; i < node->link_count; i++)
+        node->open |= (uint8_t)ways_to(surface, node, node_at(surface, node->links[i]));
+}
+
+static void add_link(Surface *surface, Node *node, NodeId other) {
+    node->links[node->link_count++] = other;
+    node->open |= (uint8_t)ways_to(surface, node, node_at(surface, other));
+    lp_tile_spoil(surface, node->tile);
+}
+
+bool lp_nodes_link(Surface *surface, NodeId a, NodeId b) {
+    Node *first = node_at(surface, a), *second = node_at(surface, b);
+    if (first->link_count == MOST_LINKS || second->link_count == MOST_LINKS) return false;
+    add_link(surface, first, b);
+    add_link(surface, second, a);
+    return true;
+}
+
+static void drop_link(Surface *surface, Node *node, NodeId other) {
+    int at = 0;
+    while (node->links[at] != other) at++;
+    node->links[at] = node->links[--node->link_count];
+    lp_node_find_open(surface, node);
+    lp_tile_spoil(surface, node->tile);
+}
+
+void lp_nodes_unlink(Surface *surface, NodeId a, NodeId b) {
+    drop_link(surface, node_at(surface, a), b);
+    drop_link(surface, node_at(surface, b), a);
+}
+
+unsigned lp_carry_headings(const Node *from, const Node *to, unsigned headings) {
+    if (headings == ALL_HEADINGS) return headings;
+    lope_vec east = from_short(to->east), other = from_short(from->east);
+    double angle =
+        lp_atan2_degrees(vec_dot(vec_cross(east, other), node_up(to)), vec_dot(east, other));
+    int by = (int)floor(angle * HEADINGS / 180 + 0.5 + HEADINGS) % HEADINGS;
+    return (headings << by | headings >> (HEADINGS - by)) & ALL_HEADINGS;
+}

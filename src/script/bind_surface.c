@@ -1,0 +1,250 @@
+/* Navigation surfaces, and the methods of a world that make them and find routes. */
+#include "script/arguments.h"
+#include "script/files.h"
+#include "script/objects.h"
+#include "script/runtime.h"
+
+#define LARGEST_SURFACE ((size_t)1 << 30) /* bytes of a file */
+
+static void charge(Budget *budget, double instructions) {
+    if (budget) budget->used += (uint64_t)instructions;
+}
+
+/* Instructions that a script is charged for a node that it has had built. */
+enum { NODE_PRICE = 20 };
+
+enum { OPTIONS = 2 };
+
+/* ---- Whose body ---- */
+
+/* Pushes what keeps the result alive. NULL for nil. */
+static const lope_tuning *to_body(lua_State *L, World *world, int index) {
+    if (!index || lua_isnoneornil(L, index)) return NULL;
+    const Mover *mover = lp_test_neighbour(L, index, world, "tuning");
+    if (mover) return lope_mover_tuning(world->core, mover->handle);
+    lua_pushvalue(L, index);
+    lp_call_context(L, world, "choose", 1, 1);
+    lua_getfield(L, -1, "core");
+    return lp_to_tuning(L, -1);
+}
+
+static const lope_mover *list_movers(lua_State *L, const World *world, size_t *count) {
+    size_t room = lope_world_movers(lp_core(L, world), NULL, 0);
+    lope_mover *movers = lp_push_array(L, room, sizeof *movers);
+    *count = lope_world_movers(lp_core(L, world), movers, room);
+    if (*count > room) *count = room;
+    return movers;
+}
+
+/* ---- Building ---- */
+
+static lope_surface_def read_def(lua_State *L) {
+    static const char *const keys[] = {"tuning", "from", "range", "snap", "max_nodes", NULL};
+    lope_surface_def def = lope_surface_defaults();
+    lp_check_options(L, OPTIONS, keys);
+    def.range = lp_option_size(L, OPTIONS, "range", def.range);
+    def.snap = lp_option_size(L, OPTIONS, "snap", def.snap);
+    int most = lp_option(L, OPTIONS, "max_nodes"), from = lp_option(L, OPTIONS, "from");
+    if (most && lp_to_integer(L, most, "max_nodes") < 1)
+        lp_expected(L, most, "max_nodes", "a whole number of 1 or more");
+    if (most) def.max_nodes = (size_t)lua_tointeger(L, most);
+    if (!from) return def;
+    bool single = !lua_istable(L, from) || lua_geti(L, from, 1) == LUA_TNUMBER ||
+                  lua_getfield(L, from, "x") != LUA_TNIL;
+    if (single) {
+        lope_point *point = lp_push_array(L, 1, sizeof *point);
+        *point = lp_to_vec(L, from, "from");
+        def.from = point, def.from_count = 1;
+    } else {
+        def.from = lp_to_points(L, from, "from", &def.from_count);
+    }
+    return def;
+}
+
+static lope_surface build(lua_State *L, World *world, const lope_surface_def *def) {
+    lope_error error;
+    lope_surface surface = lope_world_build_navigation(lp_core(L, world), def, &error);
+    size_t nodes = surface.id ? lope_surface_get(world->core, surface)->node_count : def->max_nodes;
+    charge(world->module->budget, (double)nodes * NODE_PRICE);
+    lp_finish(L, surface.id != 0, &error);
+    lp_adopt_surface(L, world, surface);
+    return surface;
+}
+
+static bool is_among(lope_surface surface, const lope_surface *list, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (list[i].id == surface.id) return true;
+    }
+    return false;
+}
+
+/* A body that one of these surfaces serves already needs no other. Pushes the first. */
+static int build_for_movers(lua_State *L, World *world, lope_surface_def def) {
+    size_t count, built = 0;
+    const lope_mover *movers = list_movers(L, world, &count);
+    lope_surface *surfaces = lp_push_array(L, count, sizeof *surfaces);
+    if (count == 0) return build(L, world, &def), 1;
+    for (size_t i = 0; i < count; i++) {
+        def.tuning = lope_mover_tuning(lp_core(L, world), movers[i]);
+        if (!def.tuning ||
+            is_among(lope_world_surface_for(world->core, def.tuning), surfaces, built))
+            continue;
+        surfaces[built] = build(L, world, &def);
+        if (built++ > 0) lua_pop(L, 1);
+    }
+    return 1;
+}
+
+int lp_build_navigation(lua_State *L) {
+    World *world = lp_self(L, TYPE_WORLD);
+    lp_core(L, world);
+    lope_surface_def def = read_def(L);
+    def.tuning = to_body(L, world, lp_option(L, OPTIONS, "tuning"));
+    return def.tuning ? (build(L, world, &def), 1) : build_for_movers(L, world, def);
+}
+
+static lope_surface load_file(const Module *module, lope_world *core, const char *path,
+                              lope_error *error) {
+    Bytes file;
+    lope_error cause;
+    if (!lp_roots_check(module->roots, path, error) ||
+        !lp_file_read(&file, path, LARGEST_SURFACE, &module->allocator, error))
+        return (lope_surface){0};
+    lope_surface surface = lope_world_load_navigation(core, file.bytes, file.size, &cause);
+    lp_bytes_free(&file, &module->allocator);
+    if (!surface.id) lp_set_error(error, cause.code, "%s: %s", path, cause.message);
+    return surface;
+}
+
+int lp_load_navigation(lua_State *L) {
+    static const char *const keys[] = {"file", NULL};
+    World *world = lp_self(L, TYPE_WORLD);
+    lope_error error;
+    lope_surface surface;
+    if (lua_type(L, 2) == LUA_TSTRING) {
+        surface = lope_world_load_navigation(lp_core(L, world), lua_tostring(L, 2),
+                                             lua_rawlen(L, 2), &error);
+    } else {
+        if (!lua_istable(L, 2)) lp_expected(L, 2, "surface", "the bytes of one, or { file = ... }");
+        lp_check_options(L, OPTIONS, keys);
+        lp_to_text(L, lp_required(L, OPTIONS, "file", "a file"), "file");
+        lp_call_runtime(L, "locate", 1, 1);
+        surface = load_file(world->module, lp_core(L, world), lua_tostring(L, -1), &error);
+    }
+    lp_finish(L, surface.id != 0, &error);
+    charge(world->module->budget,
+           (double)lope_surface_get(world->core, surface)->node_count * NODE_PRICE);
+    return lp_adopt_surface(L, world, surface);
+}
+
+LP_LIST_METHOD(lp_list_surfaces, lope_surface, lope_world_surfaces, lp_push_surface)
+
+/* ---- Routes ---- */
+
+/* A biped, unless it has no surface and some mover has. */
+static const lope_tuning *usual_body(lua_State *L, const World *world) {
+    size_t count = 0;
+    bool served = lope_world_surface_for(lp_core(L, world), NULL).id != 0;
+    const lope_mover *movers = served ? NULL : list_movers(L, world, &count);
+    for (size_t i = 0; i < count; i++) {
+        const lope_tuning *tuning = lope_mover_tuning(world->core, movers[i]);
+        if (lope_world_surface_for(world->core, tuning).id) return tuning;
+    }
+    return NULL;
+}
+
+static int push_path(lua_State *L, void *path) {
+    return lp_push_path(L, path);
+}
+
+int lp_find_route(lua_State *L) {
+    World *world = lp_self(L, TYPE_WORLD);
+    lp_core(L, world);
+    lua_settop(L, 4);
+    lope_point from = lp_to_place(L, 2, world, "from"), to = lp_to_place(L, 3, world, "to");
+    bool own_body = lua_isnil(L, 4) && lp_test(L, 2, TYPE_MOVER);
+    const lope_tuning *tuning = to_body(L, world, own_body ? 2 : 4);
+    if (!tuning) tuning = usual_body(L, world);
+    lope_route_result result;
+    lope_error error;
+    lope_path *path = lope_world_route(lp_core(L, world), from, to, tuning, &result, &error);
+    if (result != LOPE_ROUTE_FOUND)
+        return lp_push_text(L, NULL) + lp_push_text(L, lope_route_reason(result));
+    lp_finish(L, path, &error);
+    bool ok = lp_try(L, push_path, path, 0);
+    lope_path_release(path);
+    return ok ? 1 : lua_error(L);
+}
+
+/* ---- A surface ---- */
+
+static bool is_valid(const Handle *surface) {
+    return lope_surface_valid(surface->world->core, surface->surface);
+}
+
+static const Handle *self(lua_State *L) {
+    const Handle *surface = lp_self(L, TYPE_SURFACE);
+    if (!surface->world->core) lp_raise(L, "the surface's world is closed");
+    if (!is_valid(surface)) lp_raise(L, "the surface was removed or replaced; check .valid first");
+    return surface;
+}
+
+static int get_valid(lua_State *L) {
+    return lp_push_boolean(L, is_valid(lua_touserdata(L, 1)));
+}
+
+static int push_count(lua_State *L, uint64_t count) {
+    lua_pushinteger(L, (lua_Integer)count);
+    return 1;
+}
+
+#define FACT(name, push)                                                                           \
+    static int get_##name(lua_State *L) {                                                          \
+        const Handle *surface = self(L);                                                           \
+        return push(L, lope_surface_get(surface->world->core, surface->surface)->name);            \
+    }
+
+FACT(node_count, push_count)
+FACT(island_count, push_count)
+FACT(surveyed, push_count)
+FACT(spacing, lp_push_number)
+FACT(range, lp_push_number)
+FACT(snap, lp_push_number)
+FACT(repairing, lp_push_boolean)
+
+static int save(lua_State *L) {
+    const Handle *surface = self(L);
+    lope_error error;
+    size_t size = lope_surface_save(surface->world->core, surface->surface, NULL, 0, &error);
+    lp_finish(L, size > 0, &error);
+    void *bytes = lp_push_array(L, size, 1);
+    /* A finalizer may have changed the world meanwhile. */
+    size_t written = lope_surface_save(self(L)->world->core, surface->surface, bytes, size, &error);
+    if (written != size) lp_raise(L, "the surface changed while it was being saved");
+    lua_pushlstring(L, bytes, size);
+    return 1;
+}
+
+static int remove_surface(lua_State *L) {
+    lope_error error;
+    return lp_finish(L, lp_remove_handle(TYPE_SURFACE, self(L), &error), &error);
+}
+
+static const Member members[] = {
+    {"valid", .get = get_valid, .instead = "use surface:remove()"},
+    {"node_count", .get = get_node_count},
+    {"island_count", .get = get_island_count},
+    {"surveyed", .get = get_surveyed},
+    {"spacing", .get = get_spacing},
+    {"range", .get = get_range},
+    {"snap", .get = get_snap},
+    {"repairing", .get = get_repairing},
+    {"save", .call = save},
+    {"remove", .call = remove_surface},
+    {0},
+};
+
+static const luaL_Reg metamethods[] = {{NULL, NULL}};
+
+const Class lp_surface_class = {"surface", members, metamethods,
+                                "build it again with world:build_navigation"};

@@ -1,0 +1,251 @@
+/* The planning phase: keeps surfaces true and movers on routes, within a budget of steps. A plan is
+ * never left half done; one that overdraws the budget is paid for by the ticks after it. */
+#include "nav/survey.h"
+#include "world/world.h"
+
+/* Steps that a node of a repair counts for, and a route from the host. */
+enum { NODE_STEPS = 100, HOST_STEPS = 500 };
+
+/* Seconds: between looks at whether a route still holds, at least between two plans, and for which
+ * a mover waits out a repair before it believes that there is no way. */
+#define CHECK_TIME 0.25
+#define REPLAN_TIME 0.5
+#define REPAIR_PATIENCE 5.0
+
+/* A goal may move by this share of the way left, and a mover stray by so many of its reaches. */
+#define GOAL_DRIFT 0.15
+#define STRAY 4.0
+
+/* Spacings that it looks ahead on its last leg. */
+#define LOOK_AHEAD 12.0
+
+Terrain lp_world_terrain(lope_world *world) {
+    return (Terrain){&world->scenery, &world->gravity, &world->memory};
+}
+
+/* ---- One plan ---- */
+
+typedef struct HostRoute {
+    const lope_allocator *allocator;
+    LP_ARRAY(lope_point) points;
+    bool starved;
+} HostRoute;
+
+static void add_point(lope_route_request *request, lope_point point) {
+    HostRoute *route = request->user;
+    route->starved |= !lp_push(route->allocator, &route->points, point);
+}
+
+static Plan ask_host(lope_world *world, const lope_tuning *tuning, lope_point from, lope_point to) {
+    HostRoute route = {.allocator = &world->allocator};
+    lope_route_request request = {sizeof request, from, to, tuning, add_point, &route};
+    Plan plan = {.result = world->def.route(world->def.route_user, &request)};
+    lope_error error = {0};
+    if (plan.result == LOPE_ROUTE_FOUND && !route.starved)
+        plan.path =
+            lope_path_through(route.points.items, route.points.count, route.allocator, &error);
+    if (!plan.path && !lope_route_reason(plan.result)) plan.result = LOPE_ROUTE_UNREACHABLE;
+    world->planner.starved = route.starved || error.code == LOPE_ERROR_MEMORY;
+    world->planner.steps = HOST_STEPS;
+    lp_free_array(route.allocator, &route.points);
+    if (!plan.path) return plan;
+    plan.last_leg = plan.path->pieces[plan.path->count - 1].offset;
+    plan.snapped = vec_distance(plan.path->end, to) > tuning->settings.height / 2;
+    return plan;
+}
+
+Plan lp_world_plan(lope_world *world, Surface *surface, const lope_tuning *tuning, lope_point from,
+                   lope_point to) {
+    world->planner.steps = 0;
+    world->planner.starved = surface && !lp_surface_refresh(surface);
+    if (!surface && world->def.route) return ask_host(world, tuning, from, to);
+    if (!surface || world->planner.starved) return (Plan){.result = LOPE_ROUTE_NO_SURFACE};
+    Terrain terrain = lp_world_terrain(world);
+    return lp_route_plan(&world->planner, surface, &terrain, &tuning->settings, from, to);
+}
+
+/* ---- Which movers need one ---- */
+
+static Surface *surface_of(lope_world *world, const Mover *mover) {
+    Kind kind = lp_kind_of(&mover->tuning.settings);
+    return lp_surface_for(&world->surfaces, &kind);
+}
+
+bool lp_world_can_route(lope_world *world, const Mover *mover) {
+    Mode mode = mover->mode;
+    return mover->order.kind == ORDER_GO_TO && !mover->order.direct && mode != MODE_FLY &&
+           mode != MODE_CUSTOM && (world->def.route || surface_of(world, mover));
+}
+
+static bool touches(const Routing *routing, const lope_bounds *bounds) {
+    const lope_path *path = routing->course.path;
+    for (size_t i = routing->course.piece; i < path->count; i++) {
+        const PathPiece *piece = &path->pieces[i];
+        lope_vec chord = vec_sub(lp_piece_at(piece, piece->length).position, piece->start);
+        lope_bounds grown = bounds_grow(*bounds, piece->curvature == 0 ? 0 : piece->length / 8);
+        if (bounds_clip(&grown, piece->start, chord, &(Span){0, 1})) return true;
+    }
+    return false;
+}
+
+static bool is_spoilt(Routing *routing, const Surface *surface) {
+    if (routing->surface.id != (surface ? surface->handle.id : 0)) return true;
+    if (!surface || routing->repairs == surface->repairs) return false;
+    bool known = routing->repairs + 1 == surface->repairs && !surface->mending;
+    routing->repairs = surface->repairs;
+    return !known || !routing_has_path(routing) || routing->shortfall ||
+           touches(routing, &surface->changed);
+}
+
+/* Whether something lies between it and what it steers at. */
+static bool is_cut_off(Mover *mover, const Surface *surface) {
+    Spot spot = lp_mover_spot(mover, surface);
+    if (!spot.node) return false;
+    double spacing = surface->facts.spacing;
+    double way = vec_length(vec_flatten(mover->aim.way, mover_up(mover))) - 1.5 * spacing;
+    if (mover->order.routing.shortfall) way -= surface->facts.snap;
+    Trace trace = trace_from(spot, 0);
+    return way > 0 &&
+           !lp_trace_toward(surface, &trace, mover->aim.target, lp_min(way, LOOK_AHEAD * spacing));
+}
+
+static bool has_strayed(const Mover *mover) {
+    const Routing *routing = &mover->order.routing;
+    const Course *course = &routing->course;
+    double reach = mover->size.radius + mover->body.half_length;
+    lope_point place = lope_path_at(course->path, course->progress).position;
+    if (routing->stage == ROUTE_LAST_LEG) {
+        lope_vec leg =
+            vec_sub(course->goal, lope_path_at(course->path, routing->last_leg).position);
+        lope_vec beside = vec_flatten(vec_sub(mover->stance.feet, course->goal), vec_unit(leg));
+        place = vec_sub(mover->stance.feet, beside);
+    }
+    return vec_distance(place, mover->stance.feet) >
+           STRAY * reach + mover->steering.facts.turn_radius / 2;
+}
+
+static bool is_out_of_date(Mover *mover, const Surface *surface) {
+    const Routing *routing = &mover->order.routing;
+    if (!routing_has_path(routing)) return true; /* it was off the surface, or its goal was */
+    double drift = vec_distance(routing->goal, mover->order.course.goal);
+    if (drift > mover->size.radius + GOAL_DRIFT * mover->steering.facts.goal_distance) return true;
+    if (mover->order.detour.path || mover->aim.kind != AIM_TARGET) return false;
+    if (surface && is_cut_off(mover, surface)) return true;
+    return (!surface || routing->stage == ROUTE_FOLLOWING) && has_strayed(mover);
+}
+
+static void watch(lope_world *world, Mover *mover) {
+    Routing *routing = &mover->order.routing;
+    if (!lp_world_can_route(world, mover)) {
+        if (routing->stage == ROUTE_NONE) return;
+        lp_routing_take(routing, NULL, NULL, 0);
+        *routing = (Routing){0};
+        lp_mover_sense(mover);
+        return;
+    }
+    Surface *surface = surface_of(world, mover);
+    if (routing->stalled && surface)
+        lp_survey_doubt(surface, (lope_bounds){mover->stance.feet, mover->stance.feet});
+    routing->stalled = false;
+    routing->wanted |=
+        is_spoilt(routing, surface) || !routing->asked || mover->placings != routing->placings;
+    if (routing->wanted || mover->age < routing->checked_at + CHECK_TIME) return;
+    routing->checked_at = mover->age;
+    routing->wanted =
+        mover->age >= routing->planned_at + REPLAN_TIME && is_out_of_date(mover, surface);
+}
+
+/* ---- Serving them ---- */
+
+static bool is_hopeless(const Plan *plan) {
+    return !plan->path && !plan->out_of_range &&
+           (plan->result == LOPE_ROUTE_UNREACHABLE || plan->result == LOPE_ROUTE_GOAL_OFF_SURFACE);
+}
+
+/* A go_to that is given in every tick is refused once in blocked_time, as one at a wall is. */
+static void refuse(Mover *mover, const Surface *surface, lope_route_result result) {
+    Routing *routing = &mover->order.routing;
+    if (routing->stage != ROUTE_WAITING) routing->planned_at = mover->age;
+    if (surface && surface->facts.repairing && mover->age < routing->planned_at + REPAIR_PATIENCE) {
+        lp_routing_take(routing, NULL, NULL, 0);
+        routing->stage = ROUTE_WAITING;
+        routing->not_before = mover->age + CHECK_TIME;
+        return;
+    }
+    lp_order_clear(&mover->order);
+    mover->last_go_to.refused_until = mover->age + mover_settings(mover)->blocked_time;
+    mover_notes(mover)->outcome.blocked = lope_route_reason(result);
+}
+
+static void take(Mover *mover, const Surface *surface, const Plan *plan) {
+    Routing *routing = &mover->order.routing;
+    Traveller traveller = lp_mover_traveller(mover);
+    lp_routing_take(routing, &traveller, plan->out_of_range ? NULL : plan->path, plan->last_leg);
+    routing->wanted = false;
+    routing->asked = true;
+    routing->goal = mover->order.course.goal;
+    routing->planned_at = routing->checked_at = mover->age;
+    routing->placings = mover->placings;
+    routing->surface = surface ? surface->handle : (lope_surface){0};
+    routing->repairs = surface ? surface->repairs : 0;
+    bool found = plan->result == LOPE_ROUTE_FOUND;
+    routing->shortfall = plan->snapped && routing_has_path(routing)
+                             ? lope_route_reason(found ? LOPE_ROUTE_GOAL_OFF_SURFACE : plan->result)
+                             : NULL;
+}
+
+static void serve(lope_world *world, Mover *mover) {
+    Surface *surface = surface_of(world, mover);
+    Plan plan =
+        lp_world_plan(world, surface, &mover->tuning, mover->stance.feet, mover->order.course.goal);
+    world->route_credit -= (double)world->planner.steps;
+    world->stats.routes++;
+    if (world->planner.starved) {
+        world->starved = true;
+    } else if (is_hopeless(&plan)) {
+        refuse(mover, surface, plan.result);
+    } else {
+        take(mover, surface, &plan);
+    }
+    lope_path_release(plan.path);
+    lp_mover_sense(mover);
+}
+
+static bool wants_plan(const Mover *mover) {
+    const Routing *routing = &mover->order.routing;
+    return mover->handle.id && routing->wanted && mover->age >= routing->not_before;
+}
+
+/* Round and round, so that each gets its turn. */
+static void serve_all(lope_world *world) {
+    size_t count = world->movers.count;
+    for (size_t i = 0; i < count && world->route_credit > 0; i++) {
+        world->route_turn = (world->route_turn + 1) % count;
+        Mover *mover = world->movers.items[world->route_turn];
+        if (wants_plan(mover)) serve(world, mover);
+    }
+}
+
+/* Repairs get up to half of the budget. */
+static void repair(lope_world *world) {
+    Terrain terrain = lp_world_terrain(world);
+    size_t allowed = (size_t)(world->def.route_budget / 2 / NODE_STEPS) + 1, left = allowed;
+    for (size_t i = 0; i < world->surfaces.count; i++) {
+        Surface *surface = world->surfaces.items[(i + world->stats.ticks) % world->surfaces.count];
+        world->starved |= !lp_survey_mend(surface, &terrain, &left);
+    }
+    world->route_credit -=
+        lp_min((double)(allowed - left) * NODE_STEPS, world->def.route_budget / 2);
+}
+
+void lp_world_plan_routes(lope_world *world) {
+    bool any = world->surfaces.count > 0 || world->def.route;
+    if (!any && !world->has_routed) return;
+    world->has_routed = any;
+    world->route_credit = lp_min(0, world->route_credit) + world->def.route_budget;
+    repair(world);
+    for (size_t i = 0; i < world->movers.count; i++) {
+        if (world->movers.items[i]->handle.id) watch(world, world->movers.items[i]);
+    }
+    serve_all(world);
+}
