@@ -13,7 +13,7 @@ if not has_play
   subdir_done()
 endif
 
-leak_checked = 'address' in get_option('b_sanitize')
+leak_checked = get_option('b_sanitize').contains('address')
 
 lope_play = executable(
   'lope-play',

@@ -36,8 +36,8 @@ static void a_hosts_interpreter_is_never_hooked(void **state) {
 static void the_interpreter_never_takes_twice_its_limit(void **state) {
     static const char *const hogs[] = {"local s = 'x' while true do s = s .. s end",
                                        "local t while true do t = { t } end",
-                                       "coroutine.wrap(function() local t = {}\n"
-                                       "while true do t[#t + 1] = 1 end end)()"};
+                                       ("coroutine.wrap(function() local t = {}\n"
+                                        "while true do t[#t + 1] = 1 end end)()")};
     Host *host = *state;
     host->def.budget = 0;
     host->def.memory_limit = (size_t)4 * MEGABYTE;
