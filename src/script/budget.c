@@ -124,7 +124,7 @@ static void note_overrun(Budget *budget, const lua_Debug *place, bool of_memory)
     } else {
         (void)snprintf(text + length, room - length,
                        "stopped at its budget of %" PRIu64 " instructions; is there an endless "
-                       "loop, or too much work for one call?",
+                       "loop, or too much work for one call? --budget allows more",
                        budget->meter.allowed);
     }
 }
@@ -186,6 +186,13 @@ void lp_charge(lua_State *L, double instructions) {
 
 void lp_charge_for_error(Budget *budget) {
     if (budget) spend(budget, ERROR_PRICE);
+}
+
+/* Never more than a part of one allowance, so that a level of any size can be loaded. */
+void lp_charge_for_mesh(Budget *budget, size_t file_size) {
+    if (!budget) return;
+    uint64_t most = budget->allowance / 4;
+    spend(budget, file_size < most ? file_size : most);
 }
 
 double lp_budget_left(const Budget *budget) {

@@ -30,6 +30,7 @@ struct Budget {
     bool refused;                     /* a block, in this call */
     char overrun[sizeof(lope_error)]; /* why this call was stopped, or "" */
     uint32_t leaker;                  /* the owner to stop when it next runs, or 0 */
+    uint64_t sent, sent_tick;         /* messages, and the tick in which they were sent */
     Census census;
 };
 
@@ -53,7 +54,8 @@ int lp_run_metered(lua_State *L);
 
 /* Charges for work in C, and raises if there is not that much left. */
 void lp_charge(lua_State *L, double instructions);
-void lp_charge_for_error(Budget *budget); /* takes NULL, and does not raise */
+void lp_charge_for_error(Budget *budget);                  /* takes NULL, and does not raise */
+void lp_charge_for_mesh(Budget *budget, size_t file_size); /* likewise */
 double lp_budget_left(const Budget *budget);
 
 /* Makes a coroutine count. */

@@ -1,6 +1,7 @@
 #include "script/meshes.h"
 
 #include "script/arguments.h"
+#include "script/budget.h"
 #include "script/files.h"
 #include "script/objects.h"
 
@@ -23,6 +24,7 @@ static bool read_mesh(const Module *module, const char *path, uint64_t *digest, 
     if (!lp_roots_check(module->roots, path, error) ||
         !lp_file_read(&file, path, LOPE_MAX_OBJ_BYTES, &module->allocator, error))
         return false;
+    lp_charge_for_mesh(module->budget, file.size);
     uint64_t known = *digest;
     *digest = hash_bytes(file);
     if (*digest != known)

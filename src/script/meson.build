@@ -33,6 +33,7 @@ binding_sources = files(
   'natives.c',
   'pattern.c',
   'prices.c',
+  'room.c',
   'roots.c',
   'runs.c',
   'runtime.c',

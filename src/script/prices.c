@@ -6,6 +6,7 @@
 #include "base/scalar.h"
 #include "script/budget.h"
 #include "script/pattern.h"
+#include "script/room.h"
 #include "script/world.h"
 
 #include <string.h>
@@ -173,7 +174,7 @@ static double triangles_given(lua_State *L) {
 typedef struct Price {
     const char *name;
     double fixed, each;
-    double (*count)(lua_State *L);
+    double (*count)(lua_State *L); /* if NULL, `each` is for an item of the list that it returns */
 } Price;
 
 static const Price prices[] = {
@@ -219,7 +220,9 @@ static const Price prices[] = {
     {"world:add_sphere", 500, 0, NULL},
     {"world:add_volume", 500, 0, NULL},
     {"world:advance", 0, 300, mover_ticks},
-    {"world:events", 100, 0, NULL},
+    {"world:cameras", 20, 8, NULL},
+    {"world:events", 100, 100, NULL},
+    {"world:fields", 20, 8, NULL},
     {"world:find", 10, 1, movers},
     {"world:movers", 20, 8, movers},
     {"world:movers_near", 20, 2, movers},
@@ -227,6 +230,7 @@ static const Price prices[] = {
     {"world:reload", 5000, 0, NULL},
     {"world:stats", 100, 0, NULL},
     {"world:step", 300, 600, movers},
+    {"world:volumes", 20, 8, NULL},
     {"mover:detour", 100, 10, points_given},
     {"mover:emit", 200, 0, NULL},
     {"mover:follow", 100, 10, points_given},
@@ -240,18 +244,25 @@ static const Price prices[] = {
 static int pay_and_call(lua_State *L) {
     const Price *price = lua_touserdata(L, lua_upvalueindex(3));
     lp_charge(L, price->fixed + (price->count ? price->each * lp_max(0, price->count(L)) : 0));
-    return lua_tocfunction(L, lua_upvalueindex(4))(L);
+    const Room *room = lua_touserdata(L, lua_upvalueindex(5));
+    if (room) lp_take_room(L, room);
+    int results = lua_tocfunction(L, lua_upvalueindex(4))(L);
+    if (!price->count && price->each > 0) lp_charge(L, price->each * list_length(L, -1));
+    return results;
 }
 
 bool lp_push_priced(lua_State *L, lua_CFunction function, const char *name) {
     const Budget *budget = lp_module(L)->budget;
-    for (size_t i = 0; name && budget && budget->allowance && i < LP_COUNT(prices); i++) {
+    if (!name || !budget) return false;
+    const Room *room = lp_room_for(name);
+    for (size_t i = 0; (budget->allowance || room) && i < LP_COUNT(prices); i++) {
         if (strcmp(prices[i].name, name) != 0) continue;
         lua_pushvalue(L, lua_upvalueindex(1));
         lua_pushstring(L, name);
         lua_pushlightuserdata(L, (void *)&prices[i]);
         lua_pushcfunction(L, function);
-        lua_pushcclosure(L, pay_and_call, 4);
+        lua_pushlightuserdata(L, (void *)room);
+        lua_pushcclosure(L, pay_and_call, 5);
         return true;
     }
     return false;

@@ -113,6 +113,7 @@ function tests.test_a_loop_of_dear_calls_is_stopped()
     "mover.world:add_box { size = { 1, 1, 1 }, center = { 9, 9, 9 } }",
     "lope.world()",
     "print()",
+    "mover:emit 'x' mover.world:events()",
     "local _ = big:upper()",
     "local _ = big .. big",
     "lope.path { from = { 0, 0, 0 }, to = { 9, 0, 0 }, radius = 1, via = { { 3, 0, 3 } } }",
@@ -132,6 +133,38 @@ function tests.test_memory_that_grows_for_ever_is_stopped_and_the_rest_goes_on()
     "4 MB",
     "--memory 4 --seconds 1"
   )
+end
+
+function tests.test_a_loop_that_reads_a_mesh_is_stopped()
+  local bad = "return { update = function(mover)\nwhile true do %s end end }"
+  local result = capped({
+    ["scene.lua"] = SCENE,
+    ["good.lua"] = GOOD,
+    ["bad.lua"] = bad:format "mover.world:add_mesh { file = 'big.obj', position = { 0, -9, 0 } }",
+    ["big.obj"] = ("v 0 0 0\n"):rep(1e5) .. "f 1 2 3",
+  }, "run scene.lua --seconds 1")
+  contains(result.all, "bad.lua:2: ", "budget", "good ran 60")
+end
+
+function tests.test_one_large_mesh_fits_a_small_budget()
+  local result = capped({
+    ["scene.lua"] = command.scene "world:add_mesh { file = 'big.obj' } world:add_mover {}",
+    ["big.obj"] = ("v 0 0 0\n"):rep(1e5) .. "f 1 2 3",
+  }, "run scene.lua --seconds 0 --budget 10000")
+  lu.assertEquals(result.status, 0, result.err)
+end
+
+-- Each call is small, and none of it is in the interpreter's memory.
+function tests.test_a_world_that_grows_for_ever_is_stopped()
+  local options = "--seconds 1 --memory 8"
+  local breed = "mover.world:add_mover { tuning = { behaviours = { 'bad.lua' } } }"
+  stopped(breed, "2048 movers", options)
+  stopped(breed, "2048 movers", options .. " --budget 0")
+  local build = "for _ = 1, 99 do mover.world:add_sphere { center = { 0, -9, 0 }, radius = 1 } end"
+  stopped(build, "4096 solids", options)
+  local echo = "mover:send 'echo' end, on = { echo = function(m) m:send 'echo' m:send 'echo' end },"
+  stopped(echo .. " start = function()", "8192 messages", options)
+  lu.assertEquals(with_update("for _ = 1, 5000 do mover:send 'x' end", options).status, 0)
 end
 
 function tests.test_finalizers_are_refused()
