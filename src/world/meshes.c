@@ -2,6 +2,8 @@
 #include "base/def.h"
 #include "world/world.h"
 
+#include <string.h>
+
 /* Metres above and below a mover within which its ground is looked for. */
 #define FARTHEST_GROUND 1000.0
 
@@ -22,10 +24,14 @@ static Ray cast(const Solid *solid, lope_point from, lope_vec direction, double 
     return ray;
 }
 
+static lope_point head_of(const Mover *mover) {
+    return vec_add_scaled(mover->stance.feet, mover_up(mover), mover->size.height);
+}
+
 /* Triangles have no inside, so a mover under risen ground would fall for ever. */
 static void keep_on_top(lope_world *world, Mover *mover, const Solid *ground) {
     lope_vec up = mover_up(mover);
-    lope_point head = vec_add_scaled(mover->stance.feet, up, mover->size.height);
+    lope_point head = head_of(mover);
     Ray ray = cast(ground, head, vec_negate(up), FARTHEST_GROUND);
     if (ray.solid.id && ray.length >= mover->size.height) return;
     if (!ray.solid.id) ray = cast(ground, head, up, FARTHEST_GROUND);
@@ -34,11 +40,20 @@ static void keep_on_top(lope_world *world, Mover *mover, const Solid *ground) {
     lope_mover_teleport(world, mover->handle, feet, NULL, NULL);
 }
 
-static void keep_movers_on_top(lope_world *world, lope_solid mesh) {
+static bool is_falling_to(lope_world *world, const Mover *mover, const Solid *ground) {
+    if (strcmp(lope_mover_mode(world, mover->handle), "fall") != 0) return false;
+    return cast(ground, head_of(mover), vec_negate(mover_up(mover)), FARTHEST_GROUND).solid.id != 0;
+}
+
+static void keep_movers_on_top(lope_world *world, lope_solid mesh, Mesh *old) {
+    const Solid *ground = lp_store_find(&world->scenery.store, mesh);
+    Solid before = *ground;
+    before.mesh = old;
     for (size_t i = 0; i < world->movers.count; i++) {
         Mover *mover = world->movers.items[i];
-        if (mover->handle.id && lope_mover_ground(world, mover->handle).id == mesh.id)
-            keep_on_top(world, mover, lp_store_find(&world->scenery.store, mesh));
+        if (!mover->handle.id) continue;
+        bool stands = lope_mover_ground(world, mover->handle).id == mesh.id;
+        if (stands || is_falling_to(world, mover, &before)) keep_on_top(world, mover, ground);
     }
 }
 
@@ -66,9 +81,9 @@ bool lope_world_replace_meshes(lope_world *world, const lope_solid *solids, size
     if (ok) changed = bounds_of(world, solids, count);
     ok = ok && (lp_store_swap_meshes(&world->scenery.store, solids, meshes, count) ||
                 lp_no_memory(error));
+    if (ok) lp_world_note_change(world, bounds_join(changed, bounds_of(world, solids, count)));
+    for (size_t i = 0; ok && i < count; i++) keep_movers_on_top(world, solids[i], meshes[i]);
     for (size_t i = 0; i < count; i++) lp_mesh_destroy(meshes[i], &world->allocator);
     lp_free(&world->allocator, (void *)meshes, count, sizeof(Mesh *));
-    if (ok) lp_world_note_change(world, bounds_join(changed, bounds_of(world, solids, count)));
-    for (size_t i = 0; ok && i < count; i++) keep_movers_on_top(world, solids[i]);
     return ok;
 }

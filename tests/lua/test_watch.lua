@@ -51,6 +51,28 @@ function tests.test_a_mover_ends_on_ground_that_has_moved()
   end
 end
 
+function tests.test_a_mover_in_a_jump_ends_on_ground_that_has_risen()
+  local folder <close>, world, mover = level()
+  mover:jump()
+  run(world, 5)
+  lu.assertFalse(mover.grounded)
+  folder("level.obj", floor(7))
+  files.reloaded(world, 1)
+  run(world, 120)
+  files.near(mover.position, lope.vec(0, 7, 0), 0.02)
+end
+
+function tests.test_a_mover_that_jumps_under_a_mesh_stays_under_it()
+  local folder <close>, world, mover = level()
+  world:add_plane { point = { 0, -9, 0 } }
+  mover:teleport { 0, -8, 0 }
+  run(world, 2)
+  folder("level.obj", floor(1))
+  files.reloaded(world, 1)
+  run(world, 60)
+  files.near(mover.position, lope.vec(0, -9, 0), 0.02)
+end
+
 function tests.test_a_new_roof_does_not_lift_a_mover()
   local folder <close>, world, mover = level()
   folder("level.obj", floor() .. floor(3):gsub("f .*", "f 5 6 7 8"))
