@@ -19,12 +19,18 @@ local library = {}
 ---@field needs runtime.Entry[] the modules that it has required
 ---@field late table<string, true> the names of those that it required from a callback
 
+---A file that a callback named, in a load that failed.
+---@class runtime.Wanted
+---@field text string|false what it held then
+---@field askers table<string, true> the files that named it
+
 ---@class runtime.Library
 ---@field world any
 ---@field globals table
 ---@field entries table<string, runtime.Entry>
 ---@field texts table<string, string> by path
 ---@field stock table<string, runtime.Behaviour> those in use
+---@field wanted table<string, runtime.Wanted> by path
 ---@field loading runtime.Load? the load whose files are running now
 ---@field listed boolean? the watch knows every file in use
 
@@ -33,19 +39,26 @@ local library = {}
 ---@field edits table<string, string> by path: new texts to try
 ---@field entries table<string, runtime.Entry|false> false while it is being made
 ---@field tried table<string, string|false> by path: what it found in files that are new to it
+---@field asker string? the file whose call began it
 
 ---@return runtime.Library
 function library.new(world, globals)
-  return { world = world, globals = globals, entries = {}, texts = {}, stock = {} }
+  return { world = world, globals = globals, entries = {}, texts = {}, stock = {}, wanted = {} }
 end
 
 ---@return runtime.Load
 function library.begin(self, edits)
-  return { library = self, edits = edits or {}, entries = {}, tried = {} }
+  local _, asker = native.caller()
+  return { library = self, edits = edits or {}, entries = {}, tried = {}, asker = asker }
 end
 
 ---@param load runtime.Load
 function library.commit(load)
+  for path in pairs(load.tried) do
+    local wanted = load.library.wanted[path]
+    if wanted and load.asker then wanted.askers[load.asker] = nil end
+    if wanted and not next(wanted.askers) then load.library.wanted[path] = nil end
+  end
   for key, entry in pairs(load.entries) do
     if entry then
       load.library.entries[key], load.library.texts[entry.path] = entry, entry.text
@@ -73,11 +86,20 @@ function library.is_stale(load, needs)
   return library.any(needs, function(entry) return load.edits[entry.path] ~= nil end)
 end
 
+---If the load fails, its asker is paused, and a save of this file may be the cure.
+local function want(load, path, text)
+  local self = load.library
+  if not self.texts[load.asker] then return end
+  local wanted = self.wanted[path] or { text = text, askers = {} }
+  wanted.askers[load.asker], self.wanted[path], self.listed = true, wanted, false
+end
+
 local function text_of(load, path, where)
   local text = load.edits[path] or load.library.texts[path]
   if text then return text end
   local read, failure = native.read(path)
   load.tried[path] = read or false
+  want(load, path, read or false)
   return read or values.fail(where, "%s", failure)
 end
 
@@ -125,7 +147,11 @@ end
 local function make_module(load, entry)
   local globals = environment.sealed(load.library.globals, library.requirer(load.library, entry))
   local result = environment.run(entry.path, environment.compile(entry.path, entry.text, globals))
-  return result == nil or result
+  if result == nil then
+    local where = entry.path .. ":1: "
+    values.fail(where, "the module returns nothing; end it with 'return' and what it offers")
+  end
+  return result
 end
 
 ---@return string path of the module `name`, beside `file`

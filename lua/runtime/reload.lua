@@ -32,11 +32,15 @@ local reload = {}
 
 -- Looking
 
----@return runtime.Sight?
-function reload.sight(context, path)
-  local text = context.library.texts[path]
-  context.sights[path] = context.sights[path] or text and { text = text }
-  return context.sights[path]
+---Gives a sight to each file that has been read since the last look.
+function reload.sight_new(context)
+  local sights = context.sights
+  for path, text in pairs(context.library.texts) do
+    sights[path] = sights[path] or { text = text }
+  end
+  for path, wanted in pairs(context.library.wanted) do
+    sights[path] = sights[path] or { text = wanted.text }
+  end
 end
 
 ---@param last runtime.Sight
@@ -54,9 +58,7 @@ end
 ---@return table<string, runtime.Sight>? sights nil if no file has changed since the last look
 local function look(context, suspects)
   local sights, changed = context.sights, nil
-  for path in pairs(context.library.texts) do
-    reload.sight(context, path)
-  end
+  reload.sight_new(context)
   for path, last in pairs(sights) do
     local sight = (not suspects or suspects[path]) and reload.look_at(path, last) or last
     if sight ~= last then
@@ -163,6 +165,21 @@ local function add_root(round, root)
   table.insert(round.roots, root)
 end
 
+---A file that named a bad one is taken anew when that is saved, so that it tries again.
+local function wake_askers(round, sights)
+  local files = round.context.library
+  for path, wanted in pairs(files.wanted) do
+    if sights[path].text ~= wanted.text then
+      files.wanted[path] = nil
+      for asker in pairs(wanted.askers) do
+        if files.texts[asker] and sights[asker].text then
+          round.edits[asker] = sights[asker].text
+        end
+      end
+    end
+  end
+end
+
 ---@return runtime.Round
 local function begin(context, sights)
   local round = { context = context, roots = {}, holders = {} }
@@ -188,6 +205,7 @@ local function begin(context, sights)
       round.edits[path] = sight.text
     end
   end
+  wake_askers(round, sights)
   return round
 end
 

@@ -20,9 +20,7 @@ local MISSING = 0
 function watch.new() return { paths = {}, elapsed = 0 } end
 
 local function list_files(self, context)
-  for path in pairs(context.library.texts) do
-    reload.sight(context, path)
-  end
+  reload.sight_new(context)
   self.paths = values.sorted(values.merge(context.sights, context.meshes))
   context.library.listed = true
 end

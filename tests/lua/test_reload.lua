@@ -169,6 +169,38 @@ function tests.test_a_module_is_reloaded_wherever_it_was_required()
   end
 end
 
+function tests.test_a_module_that_is_empty_or_cut_short_is_refused()
+  local folder <close>, world, mover = stable {
+    ["say.lua"] = "local words = require 'words'\n" .. saying "words.first",
+    ["words.lua"] = "return { first = 'good' }",
+  }
+  for _, text in ipairs { "", "local words = { first = 'half' }" } do
+    folder("words.lua", text)
+    refusal(world, "words.lua:1: ", "returns nothing")
+    lu.assertEquals(run(world, 1, "error"), {})
+    lu.assertEquals(mover:state("say").word, "good")
+  end
+end
+
+function tests.test_a_behaviour_goes_on_when_a_file_that_it_named_is_mended()
+  for use, good in pairs {
+    ["require 'part'"] = "return 1",
+    ["m.world:add_mover { tuning = 'part.lua' }"] = "mass = 1",
+    ["m.world:add_camera { tuning = { base = 'part.lua' } }"] = "distance = 3",
+  } do
+    local text = "return { start = function(m, _, state) state.got = " .. use .. " end }"
+    local folder <close>, world, mover = stable({ ["say.lua"] = text }, { watch = true })
+    files.contains(files.wait_for(world, "error").message, "part.lua", "No such file")
+    folder("part.lua", "return (")
+    files.contains(files.wait_for(world, "error").message, "part.lua:1: ")
+    reloaded(world, 0)
+    folder("part.lua", good)
+    files.wait_for(world, "reload")
+    lu.assertNotNil(mover:state("say").got, use)
+    reloaded(world, 0)
+  end
+end
+
 function tests.test_no_old_closure_is_left()
   local text = "local mark = {}\nreturn { update = function(_, _, _, state) state.mark = mark end }"
   local folder <close>, world, mover = stable { ["say.lua"] = text }
