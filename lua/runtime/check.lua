@@ -101,6 +101,13 @@ local function kind_of_settings(given)
   return likeness(given, KEYS.camera) > likeness(given, KEYS.tuning) and "camera" or "tuning"
 end
 
+---A decimal comma leaves a number among the settings, as if they were a list.
+local function is_data(given, as_settings)
+  local first = rawget(given, 1)
+  if first ~= nil and type(first) ~= "number" then return true end
+  return as_settings == 0 and next(given) ~= nil and not rawget(given, "base")
+end
+
 local function kind_of_table(given)
   local as_behaviour = likeness(given, KEYS.behaviour)
   if holds(given, "function") and not rawget(given, "base") then
@@ -108,7 +115,7 @@ local function kind_of_table(given)
   end
   local kind = kind_of_settings(given)
   if as_behaviour > likeness(given, KEYS[kind]) then return "behaviour" end
-  return rawget(given, 1) ~= nil and "module" or kind
+  return is_data(given, likeness(given, KEYS[kind])) and "module" or kind
 end
 
 ---Runs it among globals that take anything.

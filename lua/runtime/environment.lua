@@ -78,6 +78,9 @@ local function explain(failure)
   if string.find(failure, "C stack overflow$") or string.find(failure, "C levels") then
     return "it nests too deeply; Lua allows some 190 brackets or blocks within each other"
   end
+  if string.find(failure, "unexpected symbol near '='$") then
+    return failure .. "; the setting before this may lack its value, or have a comma after it"
+  end
   if not string.find(failure, "near '<\\%d+>'$") then return failure end
   return failure .. "; retype the line: it has a no-break space, a curly quote or the like"
 end

@@ -17,6 +17,7 @@ local function tidy(path)
     end
   end
   local tidied = string.match(path, "^/?") .. table.concat(parts, "/")
+  if tidied == "" then return path end
   -- Past a symbolic link, ".." does not lead back.
   if string.find(path, "..", 1, true) and not native.exists(tidied) then return path end
   return tidied

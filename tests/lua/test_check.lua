@@ -45,6 +45,24 @@ function tests.test_every_fault_is_shown_with_its_line()
   )
 end
 
+function tests.test_a_table_is_a_module_only_if_it_is_like_no_tuning()
+  local result = command.among({
+    ["a.lua"] = "return { walk = 1.5, trot = 3 }",
+    ["b.lua"] = "return { { 0, 0, 0 }, { 1, 0, 0 }, radius = 2 }",
+    ["c.lua"] = "return { max_speed = 6,5 }",
+    ["d.lua"] = "return { max_sped = 6 }",
+    ["e.lua"] = "return { base = 'horse' }",
+  }, "check *.lua")
+  local failures = "c.lua: failed\nd.lua: failed\ne.lua: failed\n"
+  lu.assertEquals(result.out, "a.lua: ok (module)\nb.lua: ok (module)\n" .. failures)
+  lu.assertStrContains(result.err, "decimal comma")
+end
+
+function tests.test_commas_between_settings_and_a_folder_are_named_as_such()
+  local result = command.among({ ["a.lua"] = "mass = 6,\nradius = 1" }, "check a.lua .")
+  lu.assertStrMatches(result.err, "a.lua:2: [^\n]*comma.*'%.': it is not a plain file.*")
+end
+
 function tests.test_a_scene_is_played_to_find_errors_in_callbacks()
   local result = command.among(driven_by "assert(mover.world.time < 3, 'late')", "check scene.lua")
   lu.assertEquals({ result.status, result.out }, { 1, "scene.lua: failed\n" })
