@@ -157,7 +157,8 @@ end
 -- Each call is small, and none of it is in the interpreter's memory.
 function tests.test_a_world_that_grows_for_ever_is_stopped()
   local options = "--seconds 1 --memory 8"
-  local breed = "mover.world:add_mover { tuning = { behaviours = { 'bad.lua' } } }"
+  local breed = "mover.world:add_mover { tuning = { behaviours = { 'bad.lua' } }, "
+    .. "position = { 999 * mover:random(), 0, 999 * mover:random() } }"
   stopped(breed, "2048 movers", options)
   stopped(breed, "2048 movers", options .. " --budget 0")
   local build = "for _ = 1, 99 do mover.world:add_sphere { center = { 0, -9, 0 }, radius = 1 } end"
