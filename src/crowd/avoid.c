@@ -3,6 +3,8 @@
 
 #include "base/trig.h"
 
+#include <limits.h>
+
 /* Seconds between two decisions. Movers take turns, so that one sees what the other has chosen. */
 #define DECISION_TIME 0.1
 enum { TURN_ORDER = 6 };
@@ -26,8 +28,13 @@ enum { TURN_ORDER = 6 };
 #define YIELD_TIME 0.5
 #define CORNERED_TIME 1.5
 #define STUBBORN_TIME 4.0
-#define YIELD_PACE 0.5
-enum { DEEPEST_YIELD = 8 };
+#define YIELD_PACE 0.3
+enum { DEEPEST_YIELD = 8, LONGEST_QUEUE = 24 };
+
+/* The share of their radii within which neither of two is in front. */
+#define LEVEL_WITH 0.1
+
+#define ALIKE 0.5 /* cos 60 degrees between two wishes */
 
 /* Seconds after a dodge for which it keeps from ledges. */
 #define WARY_TIME 3.0
@@ -57,7 +64,7 @@ static void note(void *user, const Member *other) {
     const Member *member = survey->member;
     Neighbours *neighbours = survey->neighbours;
     if (other->handle.id == survey->tracked.id || !lp_may_meet(member, other)) return;
-    Neighbour found = {other, lp_pair(member, other), 0};
+    Neighbour found = {other, lp_pair(member, other), 0, false};
     if (found.pair.gap > survey->sight) return;
     double closing = vec_dot(vec_sub(other->velocity, member->velocity), found.pair.normal);
     double behind = lp_max(0, vec_dot(member->wish, found.pair.normal));
@@ -177,31 +184,50 @@ static void mind_goal(const Crowd *crowd, Mover *mover, Neighbours *neighbours, 
 
 /* ---- Making way ---- */
 
-/* Both get the same answer. One that is itself making way passes the need on. */
+/* A number that ranks movers with no regard to where they were added. */
+static uint32_t lot_of(const Member *member) {
+    return (uint32_t)((member->serial + 1) * UINT64_C(0x9e3779b97f4a7c15) >> 32);
+}
+
+static bool go_the_same_way(const Member *a, const Member *b) {
+    return vec_dot(a->wish, b->wish) > 0;
+}
+
+/* Both get the same answer. Of two that go the same way, the one in front does. */
+static bool has_right_of_way(const Member *other, const Member *member) {
+    if (other->priority != member->priority) return other->priority > member->priority;
+    lope_vec way = vec_unit(vec_add(other->wish, member->wish));
+    double lead = share_a_goal(other, member) ? member->goal_distance - other->goal_distance
+                  : go_the_same_way(other, member)
+                      ? vec_dot(vec_sub(other->feet, member->feet), way)
+                      : 0;
+    if (fabs(lead) > LEVEL_WITH * (member->radius + other->radius)) return lead > 0;
+    return lot_of(other) < lot_of(member);
+}
+
+/* One that is itself making way passes the need on. */
 static bool goes_first(const Member *other, const Member *member) {
     if (other->yields_to.id == member->handle.id) return false;
     if (member->yields_to.id == other->handle.id) return true;
     if (other->stubborn != member->stubborn) return other->stubborn;
     if (other->depth != member->depth)
         return other->depth > 0 && (member->depth == 0 || other->depth < member->depth);
-    if (other->priority != member->priority) return other->priority > member->priority;
-    double lead =
-        vec_dot(other->wish, member->wish) > 0
-            ? vec_dot(vec_sub(other->feet, member->feet), vec_add(other->wish, member->wish))
-            : 0;
-    if (share_a_goal(other, member)) lead = member->goal_distance - other->goal_distance;
-    return lead != 0 ? lead > 0 : other->serial < member->serial;
+    return !member->presses || has_right_of_way(other, member);
 }
 
+/* Two that are side by side in an arch hardly walk at each other, and are stuck all the same. */
 static bool must_yield(const Member *member, const Neighbour *neighbour) {
     const Member *other = neighbour->member;
-    bool already = member->yields_to.id == other->handle.id;
-    if (!(already ? neighbour->pair.gap < 3 * member->radius
-                  : other->presses && is_close(member, neighbour)))
-        return false;
-    return vec_dot(other->wish, neighbour->pair.normal) > 0.3 && other->depth < DEEPEST_YIELD &&
-           vec_dot(member->wish, neighbour->pair.normal) < (already ? 2 : 0.5) && other->solid &&
-           member->solid && goes_first(other, member);
+    lope_vec normal = neighbour->pair.normal;
+    if (!other->solid || !member->solid || other->depth >= DEEPEST_YIELD) return false;
+    if (member->yields_to.id == other->handle.id)
+        return neighbour->pair.gap < 3 * member->radius && vec_dot(other->wish, normal) > 0.3;
+    if (!other->presses || !is_close(member, neighbour)) return false;
+    bool in_its_way = vec_dot(other->wish, normal) > -0.1 &&
+                      vec_dot(vec_sub(other->wish, member->wish), normal) > 0;
+    for (size_t i = 0; i < MOST_BLOCKS; i++)
+        in_its_way |= other->blockers[i].id == member->handle.id;
+    return in_its_way && goes_first(other, member);
 }
 
 /* Away from it, and off its line. */
@@ -210,7 +236,10 @@ static void yield_to(Mover *mover, const Neighbour *neighbour) {
     Dodge *dodge = &mover->dodge;
     lope_vec normal = neighbour->pair.normal;
     if (mover->age >= dodge->yield_until) dodge->stalled = 0;
-    dodge->away = vec_unit(vec_add(normal, vec_flatten(normal, other->wish)));
+    lope_vec aside = vec_flatten(normal, other->wish);
+    bool abreast = vec_dot(other->wish, normal) < 0.5;
+    dodge->away =
+        vec_unit(abreast ? vec_sub(vec_scale(aside, 0.5), other->wish) : vec_add(normal, aside));
     dodge->yields_to = other->handle;
     dodge->depth = other->depth + 1;
     dodge->yield_until = mover->age + YIELD_TIME;
@@ -264,12 +293,52 @@ static Company company_of(const Member *member, const Neighbours *neighbours, bo
     return !close && !dodges ? COMPANY_NONE : busy ? COMPANY_BUSY : COMPANY_STILL;
 }
 
-/* One of a lower priority that steers round others is left to do so. */
-static void drop_lesser(const Member *member, Neighbours *neighbours) {
+/* One of a lower priority that steers round others is left to do so. So is one that comes up from
+ * behind or beside, which makes two streams join like a zip. */
+static void settle_precedence(const Member *member, Neighbours *neighbours) {
     for (size_t i = neighbours->count; i-- > 0;) {
         const Member *other = neighbours->items[i].member;
-        if (other->avoids && other->priority < member->priority) drop(neighbours, i);
+        if (!other->avoids) continue;
+        bool alike = vec_dot(other->wish, member->wish) > ALIKE && !member->depth && !other->depth;
+        bool defers = alike && has_right_of_way(other, member);
+        neighbours->items[i].deferred_to = defers;
+        if (other->priority < member->priority || (alike && !defers)) drop(neighbours, i);
     }
+}
+
+static bool queues_behind(const Member *member, const Neighbour *neighbour) {
+    const Member *other = neighbour->member;
+    return neighbour->pair.gap < 2 * member->radius && go_the_same_way(other, member) &&
+           vec_dot(neighbour->pair.normal, member->wish) < -0.5 && has_right_of_way(other, member);
+}
+
+/* Each counts itself one farther back than the one ahead. In a ring of movers that all wait for
+ * each other the count grows without end, and one of them then takes the lead. */
+static void find_place_in_queue(Mover *mover, const Member *member, const Neighbours *neighbours) {
+    Dodge *dodge = &mover->dodge;
+    int ahead = INT_MAX;
+    dodge->opposed = false;
+    for (size_t i = 0; i < neighbours->count && mover->age >= dodge->leads_until; i++) {
+        const Member *other = neighbours->items[i].member;
+        if (!queues_behind(member, &neighbours->items[i])) continue;
+        if (other->place < ahead) ahead = other->place;
+        dodge->opposed |= other->opposed;
+    }
+    dodge->place = ahead == INT_MAX ? 0 : dodge->stalled > 0 ? ahead + 1 : 1;
+    if (dodge->place <= LONGEST_QUEUE) return;
+    dodge->place = 0;
+    dodge->leads_until = mover->age + CORNERED_TIME;
+}
+
+/* Against oncoming traffic it keeps to the right, which makes lanes. */
+static bool meets_traffic(const Member *member, const Neighbours *neighbours) {
+    for (size_t i = 0; i < neighbours->count; i++) {
+        const Neighbour *neighbour = &neighbours->items[i];
+        if (vec_dot(neighbour->member->wish, member->wish) < -ALIKE && !neighbour->member->depth &&
+            vec_dot(neighbour->pair.normal, member->wish) < 0)
+            return true;
+    }
+    return false;
 }
 
 static void decide(const Crowd *crowd, Mover *mover, const Surroundings *around, Wish wish) {
@@ -282,7 +351,10 @@ static void decide(const Crowd *crowd, Mover *mover, const Surroundings *around,
     mind_goal(crowd, mover, &neighbours, &wish);
     double limit = dodge->speed;
     bool yields = make_way(mover, member, &neighbours, &wish);
-    drop_lesser(member, &neighbours);
+    find_place_in_queue(mover, member, &neighbours);
+    dodge->opposed |= meets_traffic(member, &neighbours);
+    if (dodge->opposed) dodge->side = -1;
+    settle_precedence(member, &neighbours);
     Choice choice = {false, wish.direction, INFINITY, 0};
     dodge->speed = before.speed;
     if (member->avoids && (neighbours.count > 0 || yields) && !vec_is_zero(wish.direction))

@@ -23,34 +23,40 @@ Member lp_member_of(const Mover *mover) {
     bool travels = aim->kind == AIM_TARGET && !aim->settled && !frozen;
     bool yields = travels && mover->age < dodge->yield_until;
     lope_vec own = mover_own_velocity(mover);
-    return (Member){.handle = mover->handle,
-                    .serial = mover->serial,
-                    .feet = mover->stance.feet,
-                    .up = mover_up(mover),
-                    .forward = mover->stance.frame.forward,
-                    .velocity = mover->velocity,
-                    .radius = mover->size.radius,
-                    .half_length = mover->body.half_length,
-                    .height = mover->size.height,
-                    .priority = settings->priority,
-                    .groups = (uint32_t)settings->groups,
-                    .ignored = (uint32_t)settings->ignore_groups,
-                    .solid = settings->solid,
-                    .pushable = !frozen && mover->mode != MODE_EXTERNAL,
-                    .busy = (aim->kind != AIM_NONE && !frozen) ||
-                            vec_dot(own, own) > IDLE_SPEED * IDLE_SPEED,
-                    .avoids = travels && settings->avoid && mover->mode != MODE_CUSTOM,
-                    .wish = yields    ? dodge->direction
-                            : travels ? vec_unit(vec_flatten(aim->way, mover_up(mover)))
-                                      : VEC_ZERO,
-                    .goal = mover->order.kind == ORDER_GO_TO ? mover->order.course.goal
-                                                             : mover->last_go_to.goal,
-                    .has_goal = mover->order.kind == ORDER_GO_TO || mover->last_go_to.given,
-                    .goal_distance = mover->steering.facts.goal_distance,
-                    .presses = travels && (yields || dodge->stalled > PRESSES_AFTER),
-                    .stubborn = mover->age < dodge->stubborn_until,
-                    .depth = yields ? dodge->depth : 0,
-                    .yields_to = yields ? dodge->yields_to : (lope_mover){0}};
+    Member member = {
+        .handle = mover->handle,
+        .serial = mover->serial,
+        .feet = mover->stance.feet,
+        .up = mover_up(mover),
+        .forward = mover->stance.frame.forward,
+        .velocity = mover->velocity,
+        .radius = mover->size.radius,
+        .half_length = mover->body.half_length,
+        .height = mover->size.height,
+        .priority = settings->priority,
+        .groups = (uint32_t)settings->groups,
+        .ignored = (uint32_t)settings->ignore_groups,
+        .solid = settings->solid,
+        .pushable = !frozen && mover->mode != MODE_EXTERNAL,
+        .busy = (aim->kind != AIM_NONE && !frozen) || vec_dot(own, own) > IDLE_SPEED * IDLE_SPEED,
+        .avoids = travels && settings->avoid && mover->mode != MODE_CUSTOM,
+        .wish = yields    ? dodge->direction
+                : travels ? vec_unit(vec_flatten(aim->way, mover_up(mover)))
+                          : VEC_ZERO,
+        .goal =
+            mover->order.kind == ORDER_GO_TO ? mover->order.course.goal : mover->last_go_to.goal,
+        .has_goal = mover->order.kind == ORDER_GO_TO || mover->last_go_to.given,
+        .goal_distance = mover->steering.facts.goal_distance,
+        .presses = travels && (yields ? dodge->stalled > PRESSES_AFTER / 2
+                                      : !dodge->place && dodge->stalled > PRESSES_AFTER),
+        .place = dodge->place,
+        .opposed = dodge->opposed,
+        .stubborn = mover->age < dodge->stubborn_until,
+        .depth = yields ? dodge->depth : 0,
+        .yields_to = yields ? dodge->yields_to : (lope_mover){0}};
+    for (size_t i = 0; member.presses && i < mover->block_count; i++)
+        member.blockers[i] = mover->blocks[i].mover;
+    return member;
 }
 
 /* ---- The grid ---- */

@@ -24,7 +24,10 @@ typedef struct Member {
     double goal_distance;
     bool presses; /* it has been held up, and wants room */
     bool stubborn;
-    uint8_t depth; /* of its yielding */
+    int place; /* in its queue */
+    bool opposed;
+    lope_mover blockers[MOST_BLOCKS]; /* in the last tick */
+    uint8_t depth;                    /* of its yielding */
     lope_mover yields_to;
 } Member;
 

@@ -16,8 +16,16 @@
 #define CHANGE_COST 0.15
 #define OTHER_SIDE_COST 0.12
 
+/* What a step aside is worth, beside one ahead. In a queue it is worth nothing. */
+#define SIDEWAYS_GAIN 0.3
+#define LANE_GAIN 0.5 /* to the right, against oncoming traffic */
+
 /* The part of a collision's cost that even a graze has. */
 #define GRAZE_SHARE 0.3
+
+/* A graze has that in full from 1 over this share of the speed; and with one that goes first. */
+#define TOUCHINESS 8.0
+#define DEFERENCE 200.0
 
 /* Seconds without headway after which it minds busy neighbours half as much. */
 #define IMPATIENCE 1.5
@@ -36,6 +44,7 @@ typedef struct Obstacle {
     double reach; /* the two radii and the margin */
     double bound; /* and the two half lengths */
     double weight;
+    double touchiness; /* how soon a graze costs in full, as its force grows */
 } Obstacle;
 
 typedef struct Fan {
@@ -98,10 +107,10 @@ static Impact meet(const Leg *leg, const Obstacle *obstacle) {
     return first;
 }
 
-static double impact_cost(const Fan *fan, double time, double speed) {
+static double impact_cost(const Fan *fan, double time, double speed, double touchiness) {
     double urgency = 1 - time / fan->horizon, force = lp_min(1, speed / fan->wish->speed);
     return COLLISION_COST * urgency * urgency *
-           (GRAZE_SHARE * lp_min(1, 8 * force) + (1 - GRAZE_SHARE) * force);
+           (GRAZE_SHARE * lp_min(1, touchiness * force) + (1 - GRAZE_SHARE) * force);
 }
 
 static double collision_cost(const Fan *fan, const Leg legs[2]) {
@@ -112,8 +121,8 @@ static double collision_cost(const Fan *fan, const Leg legs[2]) {
         Impact impact = leg->time > 0 ? meet(leg, obstacle) : (Impact){0, 0};
         if (impact.speed == 0) impact = meet(++leg, obstacle);
         if (impact.speed == 0) continue;
-        worst = lp_max(worst,
-                       obstacle->weight * impact_cost(fan, leg->start + impact.time, impact.speed));
+        worst = lp_max(worst, obstacle->weight * impact_cost(fan, leg->start + impact.time,
+                                                             impact.speed, obstacle->touchiness));
     }
     return worst;
 }
@@ -171,7 +180,9 @@ static double danger_of(const Fan *fan, double degrees, Flat direction, double s
 static double loss_of(const Fan *fan, double degrees, Flat direction, double pace) {
     Flat change = flat_sub(flat_scale(direction, pace), fan->last);
     double side = fan->mover->dodge.side != 0 ? fan->mover->dodge.side : -1;
-    return 1 - pace * (0.3 + 0.7 * direction.x) + fabs(degrees) / 900 +
+    const Dodge *dodge = &fan->mover->dodge;
+    double aside = dodge->opposed && degrees < 0 ? LANE_GAIN : dodge->place ? 0 : SIDEWAYS_GAIN;
+    return 1 - pace * (aside + (1 - aside) * direction.x) + fabs(degrees) / 900 +
            CHANGE_COST * flat_length(change) +
            (degrees * side < 0 ? OTHER_SIDE_COST * lp_min(1, 0.3 + fabs(degrees) / 60) : 0);
 }
@@ -185,13 +196,15 @@ static void add_obstacle(Fan *fan, const Neighbour *neighbour) {
     double margin =
         MARGIN * mover->size.radius + MARGIN_TIME * flat_length(flat_sub(velocity, fan->velocity));
     double reach = mover->size.radius + other->radius + margin;
-    fan->obstacles[fan->count++] =
-        (Obstacle){.middle = flat_in(&fan->floor, vec_sub(other->feet, mover->stance.feet)),
-                   .half = flat_scale(flat_in(&fan->floor, other->forward), other->half_length),
-                   .velocity = velocity,
-                   .reach = reach,
-                   .bound = reach + mover->body.half_length + other->half_length,
-                   .weight = other->busy ? 1 / (1 + mover->dodge.stalled / IMPATIENCE) : 1};
+    fan->obstacles[fan->count++] = (Obstacle){
+        .middle = flat_in(&fan->floor, vec_sub(other->feet, mover->stance.feet)),
+        .half = flat_scale(flat_in(&fan->floor, other->forward), other->half_length),
+        .velocity = velocity,
+        .reach = reach,
+        .bound = reach + mover->body.half_length + other->half_length,
+        .weight =
+            other->busy && !mover->dodge.place ? 1 / (1 + mover->dodge.stalled / IMPATIENCE) : 1,
+        .touchiness = neighbour->deferred_to ? DEFERENCE : TOUCHINESS};
 }
 
 static void open_fan(Fan *fan, const Mover *mover, const Neighbours *neighbours, const Wish *wish) {
@@ -227,7 +240,7 @@ typedef struct Scores {
 
 static double wall_cost(const Fan *fan, double leeway, double speed) {
     if (leeway < 0 || leeway >= speed * fan->horizon) return 0;
-    return impact_cost(fan, leeway / speed, speed);
+    return impact_cost(fan, leeway / speed, speed, TOUCHINESS);
 }
 
 /* Danger is only worked out for an option that could be the best without it. */
@@ -254,7 +267,8 @@ static Option choose(const Fan *fan, const Surroundings *around) {
         for (int pace = 0; pace < PACES; pace++) scores.dangers[turn][pace] = -1;
     }
     Flat ahead = {1, 0};
-    Option halt = {loss_of(fan, 0, ahead, 0) + danger_of(fan, 0, ahead, 0), 0, PACES};
+    Option halt = {loss_of(fan, 0, ahead, 0), 0, PACES};
+    if (!fan->mover->dodge.place) halt.cost += danger_of(fan, 0, ahead, 0);
     for (int probes = 0;; probes++) {
         Option best = best_option(fan, &scores, halt);
         if (best.pace == PACES || scores.leeways[best.turn] >= 0) return best;

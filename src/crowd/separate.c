@@ -7,6 +7,10 @@
 #define BODY_SKIN 2e-3
 #define LEAST_OVERLAP 4e-3
 
+/* Of an overlap, for each of the two in a tick. More than half makes up for their other neighbours.
+ */
+#define PUSH_SHARE 0.6
+
 /* m/s at which bodies are eased apart. */
 #define PARTING_SPEED 3.0
 
@@ -14,12 +18,12 @@ typedef struct Bounding {
     const Member *member;
     double travel; /* the farthest that any part of it can go in this tick */
     Bounds *bounds;
-    uint64_t serials[MOST_FENCES];
+    const Member *others[MOST_FENCES];
 } Bounding;
 
 static bool is_nearer(const Bounding *bounding, size_t index, double gap, uint64_t serial) {
     double known = bounding->bounds->fences[index].gap;
-    return gap != known ? gap < known : serial < bounding->serials[index];
+    return gap != known ? gap < known : serial < bounding->others[index]->serial;
 }
 
 /* Keeps the nearest, in an order that does not depend on the search's. For now `gap` is the whole.
@@ -36,10 +40,10 @@ static void note(void *user, const Member *other) {
     bounds->count = at + 1;
     for (; at > 0 && is_nearer(bounding, at - 1, pair.gap, other->serial); at--) {
         bounds->fences[at] = bounds->fences[at - 1];
-        bounding->serials[at] = bounding->serials[at - 1];
+        bounding->others[at] = bounding->others[at - 1];
     }
     bounds->fences[at] = (Fence){other->handle, pair.normal, pair.gap, other->velocity};
-    bounding->serials[at] = other->serial;
+    bounding->others[at] = other;
 }
 
 static double travel_of(const Mover *mover) {
@@ -49,6 +53,15 @@ static double travel_of(const Mover *mover) {
     double gain = mover->mode == MODE_WALK ? 0 : vec_length(mover->drive.wanted);
     return (speed + gain + vec_length(mover->medium.wind) + vec_length(mover->drift)) * mover->dt +
            2 * swing;
+}
+
+/* Long bodies that lie deep in each other part from middle to middle too. Else they would only
+ * spread sideways, into one long row. */
+static lope_vec push_from(const Member *member, const Member *other, const Fence *fence) {
+    lope_vec apart = vec_unit(vec_flatten(vec_sub(member->feet, other->feet), member->up));
+    double deep = lp_min(1, -fence->gap / (member->radius / 4));
+    lope_vec way = vec_unit(vec_add_scaled(fence->normal, apart, deep));
+    return vec_scale(way, (BODY_SKIN - fence->gap) * (other->pushable ? PUSH_SHARE : 1));
 }
 
 void lp_crowd_bound(const Crowd *crowd, const Mover *mover, Bounds *bounds) {
@@ -65,8 +78,8 @@ void lp_crowd_bound(const Crowd *crowd, const Mover *mover, Bounds *bounds) {
                    member_reach(member) + 2 * bounding.travel + BODY_SKIN, note, &bounding);
     for (Fence *fence = bounds->fences; fence < bounds->fences + bounds->count; fence++) {
         if (fence->gap < -LEAST_OVERLAP)
-            bounds->push =
-                vec_add_scaled(bounds->push, fence->normal, (BODY_SKIN - fence->gap) / 2);
+            bounds->push = vec_add(
+                bounds->push, push_from(member, bounding.others[fence - bounds->fences], fence));
         fence->gap = lp_max(0, fence->gap - BODY_SKIN) / 2;
     }
     bounds->push =

@@ -39,7 +39,10 @@ typedef struct Dodge {
     double sight;      /* metres; shrinks in a throng */
     double wary_until; /* till then it may be off its line, and keeps from ledges */
     double stalled;    /* seconds without headway */
-    double side;       /* 1 or -1: the way that it last went round, left positive */
+    int place;         /* in a queue, where it has no cause to press; 0 for none, or at the head */
+    double leads_until;
+    bool opposed; /* it, or the queue that it is in, meets oncoming traffic */
+    double side;  /* 1 or -1: the way that it last went round, left positive */
 
     lope_mover yields_to;
     lope_vec away; /* from that one */

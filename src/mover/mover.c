@@ -3,6 +3,9 @@
 
 #include "gravity/frame.h"
 
+/* Seconds at a wall or a ledge after which a body that has been dodging goes back to its line. */
+#define STRANDED 0.3
+
 Traveller lp_mover_traveller(const Mover *mover) {
     bool adrift =
         !vec_is_zero(mover->drift) || (mover->mode == MODE_WALK && !vec_is_zero(mover->carried));
@@ -113,12 +116,15 @@ static void advance_order(Mover *mover, Progress *progress) {
     if (mover->order.kind == ORDER_NONE) return;
     progress->airborne =
         mover->mode == MODE_FALL || mover->mode == MODE_FLY || mover->mode == MODE_CUSTOM;
+    Traveller traveller = lp_mover_traveller(mover);
+    bool scenery = progress->hindrance == HINDRANCE_WALL || progress->hindrance == HINDRANCE_LEDGE;
+    if (scenery && mover->age < mover->dodge.wary_until && mover->order.stall.still > STRANDED)
+        lp_order_return(&mover->order, &traveller, &mover->tuning.allocator);
     if (mover->dodge.company != COMPANY_NONE && progress->hindrance != HINDRANCE_STUCK)
         progress->hindrance =
             mover->dodge.company == COMPANY_BUSY ? HINDRANCE_TRAFFIC : HINDRANCE_CROWD;
     if (mover->input.helm.push != PUSH_NONE)
         progress->hindrance = HINDRANCE_NONE; /* not the order's */
-    Traveller traveller = lp_mover_traveller(mover);
     Outcome outcome = lp_order_advance(&mover->order, &traveller, progress);
     if (mover->dodge.gives_up && mover->order.kind == ORDER_GO_TO) {
         lp_order_clear(&mover->order);

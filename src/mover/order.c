@@ -20,6 +20,8 @@
 #define APPROACH_ROOM 1.25
 #define APPROACH_RADII 8.0
 
+enum { MOST_RETURNS = 8 };
+
 /* cos 30 degrees. Round a planet, the curve is laid once the ups are as near as this. */
 #define NEARLY_LEVEL 0.866
 
@@ -50,12 +52,14 @@ static void drop_approach(Order *order) {
     order->course.gave_up_backing = false;
 }
 
-void lp_order_go_to(Order *order, lope_point goal, lope_mover tracked, const lope_order_def *def) {
+void lp_order_go_to(Order *order, lope_point from, lope_point goal, lope_mover tracked,
+                    const lope_order_def *def) {
     bool same = order->kind == ORDER_GO_TO && order->tracked.id == tracked.id &&
                 vec_distance(goal, order->course.goal) <= SAME_GOAL;
     if (!same) {
         lp_order_clear(order);
-        *order = (Order){.kind = ORDER_GO_TO, .course.goal = goal, .tracked = tracked};
+        *order =
+            (Order){.kind = ORDER_GO_TO, .course.goal = goal, .tracked = tracked, .origin = from};
     }
     if (!vec_equal(order->facing, def->facing) || !vec_equal(order->course.goal, goal)) {
         order->turning = order->planned = false;
@@ -109,6 +113,27 @@ void lp_order_detour(Order *order, const Traveller *traveller, lope_path *path) 
         order->detour.within = order->course.within;
         order->detour.stop = order->course.stop && vec_is_zero(order->facing);
     }
+}
+
+void lp_order_return(Order *order, const Traveller *traveller, const lope_allocator *allocator) {
+    const Settings *settings = traveller->steering->settings;
+    if (order->kind != ORDER_GO_TO || order->routing.stage != ROUTE_NONE || order->detour.path ||
+        order->course.watch.has_moved || order->returns == MOST_RETURNS)
+        return;
+    lope_vec up = traveller->frame->up;
+    lope_vec line = vec_unit(vec_flatten(vec_sub(order->course.goal, order->origin), up));
+    lope_vec across =
+        vec_flatten(vec_flatten(vec_sub(order->origin, traveller->position), up), line);
+    if (vec_length(across) <= settings->radius) return;
+    lope_vec back = vec_scale(line, -lp_max(settings->radius, settings->length / 2));
+    lope_point points[] = {traveller->position,
+                           vec_add(traveller->position, vec_add(across, back))};
+    lope_path *path = lope_path_through(points, 2, allocator, NULL);
+    if (!path) return;
+    lp_order_detour(order, traveller, path);
+    order->detour.within = settings->radius;
+    order->returns++;
+    lope_path_release(path);
 }
 
 static double approach_radius(const lope_steering *steering) {

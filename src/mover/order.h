@@ -22,6 +22,8 @@ typedef struct Order {
     Course course;
     Course detour; /* has a path while it is under way */
     Routing routing;
+    lope_point origin;  /* of a go_to: where the mover was when it was given */
+    int returns;        /* to the line from there, after a crowd had taken it off that */
     bool direct;        /* it takes no route */
     lope_mover tracked; /* the goal, when that is a mover */
     lope_vec facing;    /* zero for any */
@@ -65,7 +67,8 @@ void lp_order_clear(Order *order);
 void lp_order_retain(Order *order);
 const char *lp_order_name(const Order *order);
 
-void lp_order_go_to(Order *order, lope_point goal, lope_mover tracked, const lope_order_def *def);
+void lp_order_go_to(Order *order, lope_point from, lope_point goal, lope_mover tracked,
+                    const lope_order_def *def);
 void lp_order_face(Order *order, lope_vec direction);
 
 /* These take their own reference to the path. A lap starts again at `loop_piece`. */
@@ -75,6 +78,9 @@ void lp_order_detour(Order *order, const Traveller *traveller, lope_path *path);
 
 /* Lays the curve that arrives with the order's facing, once the goal is near. True if it did. */
 bool lp_order_plan(Order *order, const Traveller *traveller, const lope_allocator *allocator);
+
+/* A go_to with no route can only trust the line that it began on. This leads it back there. */
+void lp_order_return(Order *order, const Traveller *traveller, const lope_allocator *allocator);
 
 Aim lp_order_aim(const Order *order, const Traveller *traveller);
 

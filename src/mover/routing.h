@@ -22,6 +22,8 @@ typedef struct Routing {
     double planned_at, checked_at, not_before; /* the mover's age */
     uint64_t placings;                         /* the mover's, when it was planned */
     const char *shortfall; /* it ends short of the goal: why, for the `blocked` event to come */
+    bool runs_out; /* the goal is beyond the surface's range, and is gone straight for from its edge
+                    */
     lope_surface surface;
     uint32_t repairs; /* of that surface, by the last check */
     int retries;      /* after stalls at about this distance: */

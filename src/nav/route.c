@@ -100,6 +100,10 @@ Plan lp_route_plan(Planner *planner, const Surface *surface, const Terrain *terr
         plan.snapped = true;
     }
     if (!goal.node && plan.result == LOPE_ROUTE_FOUND) plan.result = LOPE_ROUTE_GOAL_OFF_SURFACE;
+    if (!goal.node && plan.out_of_range) {
+        goal = spot_on(surface, lp_surface_toward(surface, to, island));
+        planner->steps += surface->tiles.count;
+    }
     if (!goal.node) return plan;
     if (!find_corners(&journey, start, goal)) return (Plan){.result = LOPE_ROUTE_UNREACHABLE};
     plan.path = lp_journey_lay(&journey, &plan.last_leg);

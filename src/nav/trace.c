@@ -64,6 +64,19 @@ static NodeId descend(const Surface *surface, NodeId id, lope_point point) {
     return id;
 }
 
+NodeId lp_surface_toward(const Surface *surface, lope_point point, uint32_t island) {
+    Nearest nearest = {surface, point, island, INFINITY, 0};
+    for (size_t i = 1; i < surface->tiles.count; i++) {
+        const Tile *tile = &surface->tiles.items[i];
+        for (const Gate *gate = tile->gates.items; gate < tile->gates.items + tile->gates.count;
+             gate++) {
+            if (gate->hub == gate->other_hub)
+                weigh(&nearest, gate->hub, node_at(surface, gate->hub));
+        }
+    }
+    return nearest.id ? descend(surface, nearest.id, point) : 0;
+}
+
 /* How far ground that is beside a node may be above or below it. */
 static double most_rise(const Surface *surface) {
     const Kind *kind = &surface->kind;

@@ -18,6 +18,9 @@ static inline Spot spot_on(const Surface *surface, NodeId id) {
  * it. An `island` of 0 is any. */
 NodeId lp_surface_nearest(const Surface *surface, lope_point point, double reach, uint32_t island);
 
+/* About the nearest of an island, however far. */
+NodeId lp_surface_toward(const Surface *surface, lope_point point, uint32_t island);
+
 /* For feet that are on the surface, or within a spacing of its edge. */
 Spot lp_surface_spot_under(const Surface *surface, lope_point feet);
 

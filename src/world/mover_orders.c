@@ -49,7 +49,7 @@ static bool go_to(lope_world *world, Mover *mover, lope_point goal, lope_mover t
         flat_distance(&traveller, goal) <= within &&
         vec_distance(goal, traveller.position) <= within + mover->size.height)
         return true;
-    lp_order_go_to(&mover->order, goal, tracked, def);
+    lp_order_go_to(&mover->order, mover->stance.feet, goal, tracked, def);
     Routing *routing = &mover->order.routing;
     if (!routing->asked && routing->stage == ROUTE_NONE && lp_world_can_route(world, mover)) {
         *routing = (Routing){ROUTE_WAITING, .planned_at = mover->age, .not_before = refused_until};

@@ -129,6 +129,7 @@ static bool is_out_of_date(Mover *mover, const Surface *surface) {
     if (!routing_has_path(routing)) return true; /* it was off the surface, or its goal was */
     double drift = vec_distance(routing->goal, mover->order.course.goal);
     if (drift > mover->size.radius + GOAL_DRIFT * mover->steering.facts.goal_distance) return true;
+    if (routing->runs_out && routing->stage == ROUTE_LAST_LEG) return false;
     if (mover->order.detour.path || mover->aim.kind != AIM_TARGET) return false;
     if (surface && is_cut_off(mover, surface)) return true;
     return (!surface || routing->stage == ROUTE_FOLLOWING) && has_strayed(mover);
@@ -180,7 +181,7 @@ static void refuse(Mover *mover, const Surface *surface, lope_route_result resul
 static void take(Mover *mover, const Surface *surface, const Plan *plan) {
     Routing *routing = &mover->order.routing;
     Traveller traveller = lp_mover_traveller(mover);
-    lp_routing_take(routing, &traveller, plan->out_of_range ? NULL : plan->path, plan->last_leg);
+    lp_routing_take(routing, &traveller, plan->path, plan->last_leg);
     routing->wanted = false;
     routing->asked = true;
     routing->goal = mover->order.course.goal;
@@ -188,8 +189,9 @@ static void take(Mover *mover, const Surface *surface, const Plan *plan) {
     routing->placings = mover->placings;
     routing->surface = surface ? surface->handle : (lope_surface){0};
     routing->repairs = surface ? surface->repairs : 0;
+    routing->runs_out = plan->out_of_range && plan->snapped;
     bool found = plan->result == LOPE_ROUTE_FOUND;
-    routing->shortfall = plan->snapped && routing_has_path(routing)
+    routing->shortfall = plan->snapped && plan->path && !routing->runs_out
                              ? lope_route_reason(found ? LOPE_ROUTE_GOAL_OFF_SURFACE : plan->result)
                              : NULL;
 }
