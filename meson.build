@@ -50,6 +50,7 @@ meson.override_dependency('lope', lope_dep)
 install_subdir('src/include/lope', install_dir: get_option('includedir'))
 pkgconfig.generate(liblope, description: 'Character movement: the core, without Lua')
 
+subdir('src/adapters')
 subdir('src/script')
 subdir('src/cli')
 subdir('src/play')

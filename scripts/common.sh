@@ -13,6 +13,9 @@ TEST_PACKAGES=(lua5.4 lua-unit libcmocka-dev libxml2-utils locales)
 PLAY_PACKAGES=(libsdl2-dev libepoxy-dev libstb-dev)
 # shellcheck disable=SC2034
 PLAY_TEST_PACKAGES=(xvfb xdotool libgl1-mesa-dri)
+# Likewise lope-detour, and the benchmark's rows for Recast and Detour.
+# shellcheck disable=SC2034
+DETOUR_PACKAGES=(g++ librecast-dev)
 
 # Meson's value for the optional features. With "enabled", nothing may be left out or skipped.
 export LOPE_FEATURES=${LOPE_FEATURES:-auto}
@@ -41,6 +44,8 @@ has() {
     case $1 in
     gcc) on_path "${CC:-cc}" ;;
     libc6-dev) echo '#include <stdio.h>' | "${CC:-cc}" -E - ;;
+    g++) on_path "${CXX:-c++}" ;;
+    librecast-dev) echo '#include <recastnavigation/DetourStatus.h>' | "${CC:-cc}" -E - ;;
     ninja-build) on_path ninja ;;
     libcglm-dev) pkg-config cglm ;;
     libcmocka-dev) pkg-config cmocka ;;

@@ -3,9 +3,7 @@
 
 #include <lope/obj.h>
 
-#include <errno.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,26 +13,6 @@
 #define EDGE_DROP 1.0f /* m under the lowest vertex, where a body is surely falling */
 
 enum { SPOKES = 16, MAX_TRIES = 200 * BODIES };
-
-static lope_obj *read_obj(const char *name) {
-    FILE *file = fopen(name, "rb");
-    if (!file) die("%s: %s", name, strerror(errno));
-    char *bytes = NULL;
-    size_t size = 0;
-    for (size_t room = BUFSIZ; !feof(file); room *= 2) {
-        bytes = realloc(bytes, room);
-        if (!bytes) die("out of memory");
-        size += fread(bytes + size, 1, room - size, file);
-        if (ferror(file)) die("%s: %s", name, strerror(errno));
-    }
-    fclose(file);
-
-    lope_error error;
-    lope_obj *obj = lope_obj_read(bytes, size, name, NULL, &error);
-    require(obj, &error);
-    free(bytes);
-    return obj;
-}
 
 static Workload *read_scenery(const char *file) {
     lope_obj *obj = read_obj(file);

@@ -21,11 +21,6 @@ static Scene *create_scene(const Workload *workload) {
     return scene;
 }
 
-static void set(lope_tuning *tuning, const char *key, double value) {
-    lope_error error;
-    require(lope_tuning_set(tuning, key, value, &error), &error);
-}
-
 static lope_tuning *biped_tuning(void) {
     lope_error error;
     lope_tuning *tuning = lope_tuning_create("biped", NULL, &error);

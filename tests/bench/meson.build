@@ -9,6 +9,7 @@ bench_sources = files(
   'workload.c',
 )
 bench_args = ['-D_XOPEN_SOURCE=700', '-DQUADRUPED_FILE="@0@"'.format(meson.current_source_dir() / 'quadruped.lua')]
+bench_args += '-DHILLS_FILE="@0@"'.format(meson.project_source_root() / 'examples/meadow/hills.obj')
 bench_libraries = []
 
 jolt_prefix = get_option('jolt_prefix')
@@ -43,6 +44,28 @@ executable(
   link_with: bench_libraries,
   dependencies: [lope_script_dep, lope_dep, maths],
 )
+
+peer_libraries = []
+if has_detour
+  bench_args += '-DWITH_DETOUR'
+  peer_libraries += static_library(
+    'detour_rows',
+    ['../c/navmesh.cpp', 'detour_router.cpp', 'detour_walkers.cpp'],
+    include_directories: public_include,
+    dependencies: [detour, cxx.find_library('DetourCrowd'), cxx.find_library('Recast')],
+    override_options: ['cpp_std=c++17'],
+  )
+endif
+
+foreach suite, rows : {'routes': 'lope_router.c', 'crowd': 'lope_walkers.c'}
+  executable(
+    suite,
+    ['support.c', suite + '.c', rows],
+    c_args: lope_args + bench_args,
+    link_with: peer_libraries,
+    dependencies: [lope_dep, maths],
+  )
+endforeach
 
 executable(
   'watch',

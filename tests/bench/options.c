@@ -2,10 +2,6 @@
 
 #include "support.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
 enum { MAX_TICKS = 1000000 };
 
 static const char usage[] = "usage: scripts/bench walk [OPTION...]\n"
@@ -15,25 +11,6 @@ static const char usage[] = "usage: scripts/bench walk [OPTION...]\n"
                             "  --warm N       ticks before the timing starts (60)\n"
                             "  --ticks N      timed ticks (300)\n"
                             "  --repeats N    runs of each row, of which the median is shown (5)";
-
-static bool is(const char *text, const char *word) {
-    return strcmp(text, word) == 0;
-}
-
-static const char *value_of(char **option) {
-    if (!option[1]) die("%s needs a value", option[0]);
-    return option[1];
-}
-
-static int count_of(char **option, int min, int max) {
-    const char *text = value_of(option);
-    char *end;
-    long count = strtol(text, &end, 10);
-    if (end == text || *end || count < min || count > max) {
-        die("%s is '%s', but must be a whole number from %d to %d", option[0], text, min, max);
-    }
-    return (int)count;
-}
 
 static void keep_only(Options *options, const char *workload) {
     if (is(workload, "terrain")) {
@@ -63,11 +40,8 @@ Options read_options(int argc, char **argv) {
             options.timed_ticks = count_of(option, 1, MAX_TICKS);
         } else if (is(*option, "--repeats")) {
             options.repeats = count_of(option, 1, MAX_REPEATS);
-        } else if (is(*option, "--help")) {
-            puts(usage);
-            exit(EXIT_SUCCESS);
         } else {
-            die("unknown option '%s'\n%s", *option, usage);
+            other_option(*option, usage);
         }
     }
     if (only) keep_only(&options, only);

@@ -1,8 +1,10 @@
 #include "support.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 void die(const char *format, ...) {
@@ -25,6 +27,56 @@ void *allocate(size_t count, size_t size) {
     void *memory = calloc(count ? count : 1, size);
     if (!memory) die("out of memory");
     return memory;
+}
+
+bool is(const char *text, const char *word) {
+    return strcmp(text, word) == 0;
+}
+
+const char *value_of(char **option) {
+    if (!option[1]) die("%s needs a value", option[0]);
+    return option[1];
+}
+
+int count_of(char **option, int min, int max) {
+    const char *text = value_of(option);
+    char *end;
+    long count = strtol(text, &end, 10);
+    if (end == text || *end || count < min || count > max) {
+        die("%s is '%s', but must be a whole number from %d to %d", option[0], text, min, max);
+    }
+    return (int)count;
+}
+
+void other_option(const char *option, const char *usage) {
+    if (!is(option, "--help")) die("unknown option '%s'\n%s", option, usage);
+    puts(usage);
+    exit(EXIT_SUCCESS);
+}
+
+lope_obj *read_obj(const char *name) {
+    FILE *file = fopen(name, "rb");
+    if (!file) die("%s: %s", name, strerror(errno));
+    char *bytes = NULL;
+    size_t size = 0;
+    for (size_t room = BUFSIZ; !feof(file); room *= 2) {
+        bytes = realloc(bytes, room);
+        if (!bytes) die("out of memory");
+        size += fread(bytes + size, 1, room - size, file);
+        if (ferror(file)) die("%s: %s", name, strerror(errno));
+    }
+    fclose(file);
+
+    lope_error error;
+    lope_obj *obj = lope_obj_read(bytes, size, name, NULL, &error);
+    require(obj, &error);
+    free(bytes);
+    return obj;
+}
+
+void set(lope_tuning *tuning, const char *key, double value) {
+    lope_error error;
+    require(lope_tuning_set(tuning, key, value, &error), &error);
 }
 
 /* A behaviour that fails is paused, which would pass for a fast one. */

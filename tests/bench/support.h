@@ -6,7 +6,11 @@
 
 #include <lope/lope.h>
 
-_Noreturn void die(const char *format, ...) __attribute__((format(printf, 1, 2)));
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+void die(const char *format, ...) __attribute__((noreturn, format(printf, 1, 2)));
 
 /* The thread's own time, which leaves out the spells in which another process has the core. */
 double processor_ns(void);
@@ -19,14 +23,32 @@ static inline void require(bool ok, const lope_error *error) {
 }
 
 static inline lope_vec to_vec(Point p) {
-    return (lope_vec){p.x, p.y, p.z};
+    lope_vec v = {p.x, p.y, p.z};
+    return v;
 }
 
 static inline Point to_point(lope_vec v) {
-    return (Point){(float)v.x, (float)v.y, (float)v.z};
+    Point p = {(float)v.x, (float)v.y, (float)v.z};
+    return p;
 }
+
+bool is(const char *text, const char *word);
+
+/* The word after an option on the command line, and that word as a whole number. */
+const char *value_of(char **option);
+int count_of(char **option, int min, int max);
+
+/* Answers --help, and refuses anything else. */
+void other_option(const char *option, const char *usage) __attribute__((noreturn));
+
+lope_obj *read_obj(const char *name);
+void set(lope_tuning *tuning, const char *key, double value);
 
 /* A world with the workload's gravity, mesh and boxes. */
 lope_world *world_with_scenery(const Workload *workload);
+
+#ifdef __cplusplus
+}
+#endif
 
 #endif
