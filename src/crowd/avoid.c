@@ -36,6 +36,12 @@ enum { DEEPEST_YIELD = 8, LONGEST_QUEUE = 24 };
 
 #define ALIKE 0.5 /* cos 60 degrees between two wishes */
 
+/* A passage of up to this many radii has lanes. The right one is this share of the room that the
+ * body's middle has, and it is made for at up to so many degrees. */
+#define WIDEST_PASSAGE 20.0
+#define LANE 0.25
+#define LANE_TURN 40.0
+
 /* Seconds after a dodge for which it keeps from ledges. */
 #define WARY_TIME 3.0
 
@@ -202,7 +208,13 @@ static bool has_right_of_way(const Member *other, const Member *member) {
                       ? vec_dot(vec_sub(other->feet, member->feet), way)
                       : 0;
     if (fabs(lead) > LEVEL_WITH * (member->radius + other->radius)) return lead > 0;
-    return lot_of(other) < lot_of(member);
+    if (!go_the_same_way(other, member) &&
+        (other->off_lane > LANE / 2) != (member->off_lane > LANE / 2))
+        return member->off_lane > other->off_lane;
+    /* Any fixed direction will do, so long as a whole stream wins or loses together. */
+    double stream = vec_dot(vec_sub(other->wish, member->wish), (lope_vec){0.71, 0.59, 0.38});
+    return !go_the_same_way(other, member) && stream != 0 ? stream > 0
+                                                          : lot_of(other) < lot_of(member);
 }
 
 /* One that is itself making way passes the need on. */
@@ -330,15 +342,34 @@ static void find_place_in_queue(Mover *mover, const Member *member, const Neighb
     dodge->leads_until = mover->age + CORNERED_TIME;
 }
 
-/* Against oncoming traffic it keeps to the right, which makes lanes. */
+/* Word of oncoming traffic is passed back from those in front. */
 static bool meets_traffic(const Member *member, const Neighbours *neighbours) {
     for (size_t i = 0; i < neighbours->count; i++) {
-        const Neighbour *neighbour = &neighbours->items[i];
-        if (vec_dot(neighbour->member->wish, member->wish) < -ALIKE && !neighbour->member->depth &&
-            vec_dot(neighbour->pair.normal, member->wish) < 0)
+        const Member *other = neighbours->items[i].member;
+        double alike = vec_dot(other->wish, member->wish);
+        double ahead = -vec_dot(neighbours->items[i].pair.normal, member->wish);
+        if (other->depth) continue;
+        if (alike < -ALIKE ? ahead > 0 : alike > ALIKE && ahead > ALIKE && other->opposed)
             return true;
     }
     return false;
+}
+
+/* Where there is a wall or an edge on both sides, it keeps to the right, so that two streams make
+ * two lanes before they meet. True if that turns its wish. */
+static bool keep_lane(Mover *mover, const Surroundings *around, Wish *wish) {
+    Dodge *dodge = &mover->dodge;
+    lope_vec up = mover_up(mover), right = vec_cross(wish->direction, up);
+    double widest = WIDEST_PASSAGE * mover->size.radius;
+    double to_right = dodge->opposed ? lp_leeway(mover, around, right, widest) : INFINITY;
+    double width =
+        isinf(to_right) ? INFINITY : to_right + lp_leeway(mover, around, vec_negate(right), widest);
+    bool lanes = width > mover->size.radius && width < widest;
+    dodge->off_lane = lanes ? lp_max(0, to_right / width - LANE) : 0;
+    if (dodge->off_lane == 0) return false;
+    wish->direction =
+        lp_vec_rotate(wish->direction, up, -lp_min(1, dodge->off_lane / LANE) * LANE_TURN);
+    return true;
 }
 
 static void decide(const Crowd *crowd, Mover *mover, const Surroundings *around, Wish wish) {
@@ -354,12 +385,13 @@ static void decide(const Crowd *crowd, Mover *mover, const Surroundings *around,
     find_place_in_queue(mover, member, &neighbours);
     dodge->opposed |= meets_traffic(member, &neighbours);
     if (dodge->opposed) dodge->side = -1;
+    bool changes_lane = !yields && member->avoids && keep_lane(mover, around, &wish);
     settle_precedence(member, &neighbours);
     Choice choice = {false, wish.direction, INFINITY, 0};
     dodge->speed = before.speed;
     if (member->avoids && (neighbours.count > 0 || yields) && !vec_is_zero(wish.direction))
         choice = lp_fan_choose(mover, around, &neighbours, &wish);
-    dodge->steers = choice.steers || yields;
+    dodge->steers = choice.steers || yields || changes_lane;
     dodge->backing = wish.backing;
     dodge->direction = choice.direction;
     dodge->speed = lp_min(lp_min(choice.speed, limit), yields ? wish.speed : INFINITY);

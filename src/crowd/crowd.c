@@ -45,12 +45,13 @@ Member lp_member_of(const Mover *mover) {
                           : VEC_ZERO,
         .goal =
             mover->order.kind == ORDER_GO_TO ? mover->order.course.goal : mover->last_go_to.goal,
-        .has_goal = mover->order.kind == ORDER_GO_TO || mover->last_go_to.given,
+        .has_goal = mover->order.kind == ORDER_GO_TO || mover->last_go_to.reached,
         .goal_distance = mover->steering.facts.goal_distance,
         .presses = travels && (yields ? dodge->stalled > PRESSES_AFTER / 2
                                       : !dodge->place && dodge->stalled > PRESSES_AFTER),
         .place = dodge->place,
         .opposed = dodge->opposed,
+        .off_lane = dodge->off_lane,
         .stubborn = mover->age < dodge->stubborn_until,
         .depth = yields ? dodge->depth : 0,
         .yields_to = yields ? dodge->yields_to : (lope_mover){0}};

@@ -26,6 +26,7 @@ typedef struct Member {
     bool stubborn;
     int place; /* in its queue */
     bool opposed;
+    double off_lane;
     lope_mover blockers[MOST_BLOCKS]; /* in the last tick */
     uint8_t depth;                    /* of its yielding */
     lope_mover yields_to;

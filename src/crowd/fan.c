@@ -15,6 +15,7 @@
 #define COLLISION_COST 3.0
 #define CHANGE_COST 0.15
 #define OTHER_SIDE_COST 0.12
+#define WRONG_LANE_COST 0.5
 
 /* What a step aside is worth, beside one ahead. In a queue it is worth nothing. */
 #define SIDEWAYS_GAIN 0.3
@@ -27,16 +28,16 @@
 #define TOUCHINESS 8.0
 #define DEFERENCE 200.0
 
-/* Seconds without headway after which it minds busy neighbours half as much. */
+/* Seconds without headway after which it minds its neighbours half as much. */
 #define IMPATIENCE 1.5
 
 /* Directions that are probed for walls in one choice. */
 enum { MOST_PROBES = 4 };
 
-enum { TURNS = 17, PACES = 3 };
+enum { TURNS = 17, PACES = 4 };
 static const double turns[TURNS] = {0,   -6, 6,   -14, 14,   -25, 25,   -40, 40,
                                     -58, 58, -78, 78,  -100, 100, -130, 130}; /* degrees */
-static const double paces[PACES] = {1, 0.55, 0.2};
+static const double paces[PACES] = {1, 0.55, 0.25, 0.08};
 
 /* A neighbour, in the floor whose x is the wish. */
 typedef struct Obstacle {
@@ -179,12 +180,13 @@ static double danger_of(const Fan *fan, double degrees, Flat direction, double s
  * one is not free. */
 static double loss_of(const Fan *fan, double degrees, Flat direction, double pace) {
     Flat change = flat_sub(flat_scale(direction, pace), fan->last);
-    double side = fan->mover->dodge.side != 0 ? fan->mover->dodge.side : -1;
     const Dodge *dodge = &fan->mover->dodge;
+    double side = dodge->side != 0 ? dodge->side : -1;
+    double other_side = dodge->opposed ? WRONG_LANE_COST : OTHER_SIDE_COST;
     double aside = dodge->opposed && degrees < 0 ? LANE_GAIN : dodge->place ? 0 : SIDEWAYS_GAIN;
     return 1 - pace * (aside + (1 - aside) * direction.x) + fabs(degrees) / 900 +
            CHANGE_COST * flat_length(change) +
-           (degrees * side < 0 ? OTHER_SIDE_COST * lp_min(1, 0.3 + fabs(degrees) / 60) : 0);
+           (degrees * side < 0 ? other_side * lp_min(1, 0.3 + fabs(degrees) / 60) : 0);
 }
 
 /* ---- Choosing ---- */
@@ -196,15 +198,14 @@ static void add_obstacle(Fan *fan, const Neighbour *neighbour) {
     double margin =
         MARGIN * mover->size.radius + MARGIN_TIME * flat_length(flat_sub(velocity, fan->velocity));
     double reach = mover->size.radius + other->radius + margin;
-    fan->obstacles[fan->count++] = (Obstacle){
-        .middle = flat_in(&fan->floor, vec_sub(other->feet, mover->stance.feet)),
-        .half = flat_scale(flat_in(&fan->floor, other->forward), other->half_length),
-        .velocity = velocity,
-        .reach = reach,
-        .bound = reach + mover->body.half_length + other->half_length,
-        .weight =
-            other->busy && !mover->dodge.place ? 1 / (1 + mover->dodge.stalled / IMPATIENCE) : 1,
-        .touchiness = neighbour->deferred_to ? DEFERENCE : TOUCHINESS};
+    fan->obstacles[fan->count++] =
+        (Obstacle){.middle = flat_in(&fan->floor, vec_sub(other->feet, mover->stance.feet)),
+                   .half = flat_scale(flat_in(&fan->floor, other->forward), other->half_length),
+                   .velocity = velocity,
+                   .reach = reach,
+                   .bound = reach + mover->body.half_length + other->half_length,
+                   .weight = !mover->dodge.place ? 1 / (1 + mover->dodge.stalled / IMPATIENCE) : 1,
+                   .touchiness = neighbour->deferred_to ? DEFERENCE : TOUCHINESS};
 }
 
 static void open_fan(Fan *fan, const Mover *mover, const Neighbours *neighbours, const Wish *wish) {
@@ -268,7 +269,8 @@ static Option choose(const Fan *fan, const Surroundings *around) {
     }
     Flat ahead = {1, 0};
     Option halt = {loss_of(fan, 0, ahead, 0), 0, PACES};
-    if (!fan->mover->dodge.place) halt.cost += danger_of(fan, 0, ahead, 0);
+    if (!fan->mover->dodge.place)
+        halt.cost += danger_of(fan, 0, ahead, 0) + fan->mover->dodge.stalled / IMPATIENCE / 2;
     for (int probes = 0;; probes++) {
         Option best = best_option(fan, &scores, halt);
         if (best.pace == PACES || scores.leeways[best.turn] >= 0) return best;

@@ -41,8 +41,9 @@ typedef struct Dodge {
     double stalled;    /* seconds without headway */
     int place;         /* in a queue, where it has no cause to press; 0 for none, or at the head */
     double leads_until;
-    bool opposed; /* it, or the queue that it is in, meets oncoming traffic */
-    double side;  /* 1 or -1: the way that it last went round, left positive */
+    double off_lane; /* by what share of a passage */
+    bool opposed;    /* it, or the queue that it is in, meets oncoming traffic */
+    double side;     /* 1 or -1: the way that it last went round, left positive */
 
     lope_mover yields_to;
     lope_vec away; /* from that one */

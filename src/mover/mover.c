@@ -125,11 +125,11 @@ static void advance_order(Mover *mover, Progress *progress) {
             mover->dodge.company == COMPANY_BUSY ? HINDRANCE_TRAFFIC : HINDRANCE_CROWD;
     if (mover->input.helm.push != PUSH_NONE)
         progress->hindrance = HINDRANCE_NONE; /* not the order's */
+    bool goes_to = mover->order.kind == ORDER_GO_TO;
     Outcome outcome = lp_order_advance(&mover->order, &traveller, progress);
-    if (mover->dodge.gives_up && mover->order.kind == ORDER_GO_TO) {
-        lp_order_clear(&mover->order);
-        outcome.blocked = "occupied";
-    }
+    bool gives_up = mover->dodge.gives_up && mover->order.kind == ORDER_GO_TO;
+    if (gives_up) lp_order_clear(&mover->order), outcome.blocked = "occupied";
+    mover->last_go_to.reached = goes_to && (gives_up || outcome.arrived);
     mover->dodge.gives_up = false;
     mover->steering.state.arrived = outcome.arrived;
     if (outcome.arrived || outcome.blocked) mover_notes(mover)->outcome = outcome;

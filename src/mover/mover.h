@@ -85,7 +85,7 @@ typedef struct LastGoTo {
     lope_point goal;
     lope_vec facing;
     double time;
-    bool given;
+    bool reached;         /* it got there, or as near as those that were there first let it */
     double refused_until; /* its age, till which the same goal is not planned for again */
 } LastGoTo;
 

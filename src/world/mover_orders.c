@@ -44,7 +44,7 @@ static bool go_to(lope_world *world, Mover *mover, lope_point goal, lope_mover t
                     vec_equal(def->facing, last->facing);
     double refused_until =
         vec_distance(goal, last->goal) <= mover->size.height ? last->refused_until : 0;
-    *last = (LastGoTo){goal, def->facing, world->time, true, refused_until};
+    *last = (LastGoTo){goal, def->facing, world->time, last->reached && repeated, refused_until};
     if (repeated && mover->steering.state.arrived && def->stop &&
         flat_distance(&traveller, goal) <= within &&
         vec_distance(goal, traveller.position) <= within + mover->size.height)
