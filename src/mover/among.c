@@ -25,8 +25,8 @@ bool lp_mover_minds_ledges(const Mover *mover) {
 
 static bool is_safe(const Trip *trip, bool overhung) {
     const Walker *walker = &trip->walker;
-    return walker->ground.solid.id &&
-           (overhung || !lp_walk_overhangs(walker, trip->around->scenery));
+    return (overhung && walker->ground.solid.id) ||
+           !lp_walk_overhangs(walker, trip->around->scenery);
 }
 
 static void note_ledge(Trip *trip, lope_vec wanted, lope_vec made) {

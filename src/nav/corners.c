@@ -3,7 +3,10 @@
 #include "nav/route.h"
 
 /* Spacings of squeeze that a short cut may add, since that is only sampled. */
-#define SQUEEZE_SLACK 0.6
+#define SQUEEZE_SLACK 0.3
+
+/* Spacings of room that an arc may give up, since that is known only at nodes. */
+#define ROOM_SLACK 1.1
 
 /* Degrees. A smaller turn is left sharp, and a larger one cannot be rounded. */
 #define LEAST_TURN 0.5
@@ -33,7 +36,7 @@ static bool can_cut(const Journey *journey, const Corner *from, const Corner *to
     Trace trace = trace_from(from->spot, journey->manner.wanted_room);
     double slack = SQUEEZE_SLACK * journey->surface->facts.spacing;
     return trace_leg(journey, &trace, to->spot) &&
-           (!journey->manner.is_long || trace.squeeze <= to->squeeze - from->squeeze + slack);
+           trace.squeeze <= to->squeeze - from->squeeze + slack;
 }
 
 /* By doubling and then halving. What can be seen is not quite in one stretch, so it may miss some.
@@ -150,7 +153,12 @@ lope_point lp_bend_at(const Surface *surface, const Bend *bend, double share) {
                           share * vec_dot(chord, up));
 }
 
-/* A long body keeps about the room that the corner had. */
+/* What takes a corner's place keeps about the room that it had, and some if it had any. */
+static bool keeps_room(const Journey *journey, Spot corner, double room) {
+    double had = lp_min(node_at(journey->surface, corner.node)->room, journey->manner.wanted_room);
+    return had == 0 || (room > 0 && room >= had - ROOM_SLACK * journey->surface->facts.spacing);
+}
+
 static bool try_bend(const Journey *journey, Spot from, Spot corner, Spot to, Bend *bend) {
     const Surface *surface = journey->surface;
     Angle angle = angle_at(surface, from, corner, to);
@@ -167,10 +175,8 @@ static bool try_bend(const Journey *journey, Spot from, Spot corner, Spot to, Be
                              INFINITY))
             return false;
     }
-    double room = lp_min(node_at(surface, corner.node)->room, journey->manner.wanted_room);
     journey->planner->steps += (size_t)chords;
-    return trace_leg(journey, &trace, bend->end) &&
-           (!journey->manner.is_long || trace.least_room >= room - 1.1 * surface->facts.spacing);
+    return trace_leg(journey, &trace, bend->end) && keeps_room(journey, corner, trace.least_room);
 }
 
 Bend lp_journey_bend(const Journey *journey, Spot from, size_t index) {
@@ -192,11 +198,7 @@ static Spot moved_corner(const Journey *journey, Spot before, Spot corner, Spot 
                          lope_point point) {
     Trace there = trace_from(corner, 0);
     if (!lp_trace_toward(journey->surface, &there, point, INFINITY)) return (Spot){0};
-    double wanted = journey->manner.wanted_room;
-    if (journey->manner.is_long &&
-        node_at(journey->surface, there.spot.node)->room <
-            lp_min(wanted, node_at(journey->surface, corner.node)->room) -
-                journey->surface->facts.spacing / 2)
+    if (!keeps_room(journey, corner, node_at(journey->surface, there.spot.node)->room))
         return (Spot){0};
     Trace in = trace_from(there.spot, 0), out = in;
     return trace_leg(journey, &in, before) && trace_leg(journey, &out, after) ? there.spot

@@ -32,8 +32,7 @@ static Manner manner_of(const Surface *surface, const Settings *settings) {
     double swing = lp_max(0, settings->length / 2 - settings->radius) + least / 4;
     return (Manner){.radius = lp_max(lp_min(turning_radius(settings), WIDEST_ARC), least),
                     .wanted_room = lp_min(swing + spacing / 2, MOST_ROOM * spacing),
-                    .squeeze_cost = swing > 0 ? 2 : 0.3,
-                    .is_long = swing > 0};
+                    .squeeze_cost = swing > 0 ? 2 : 1};
 }
 
 static Spot find_start(const Surface *surface, lope_point from) {
@@ -69,8 +68,7 @@ static Spot find_goal(const Journey *journey, const Terrain *terrain, lope_point
 static bool find_corners(const Journey *journey, Spot start, Spot goal) {
     Planner *planner = journey->planner;
     Trace trace = trace_from(start, journey->manner.wanted_room);
-    bool straight = lp_trace_to(journey->surface, &trace, goal) &&
-                    (!journey->manner.is_long || trace.squeeze == 0);
+    bool straight = lp_trace_to(journey->surface, &trace, goal) && trace.squeeze == 0;
     planner->steps += (size_t)(trace.travelled / journey->surface->facts.spacing);
     if (straight) {
         planner->corners.count = 0;

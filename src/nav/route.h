@@ -43,7 +43,6 @@ typedef struct Manner {
     double radius; /* of its turns, where there is room */
     double wanted_room;
     double squeeze_cost; /* metres that it goes out of its way to spare a metre with no room */
-    bool is_long;
 } Manner;
 
 /* One route while it is being planned. */

@@ -15,6 +15,8 @@ enum { SPARE_STEPS = 3 };
 
 /* cos 60 degrees. Up that turns by more than this in one step is another gravity altogether. */
 #define SAME_GRAVITY 0.5
+#define UPRIGHT 0.9998 /* cos 1 degree */
+enum { RIGHTINGS = 6 };
 
 /* A long body is tried this many radii longer at each end, so that it has room to steer. */
 #define STEERING_ROOM 0.3
@@ -100,16 +102,25 @@ static lope_point ball_of(const Scout *scout, lope_point feet, lope_vec up) {
 }
 
 /* It turns about the ball of its foot, as a mover does. */
-static bool keep_upright(Scout *scout) {
-    if (!gravity_varies(scout->terrain->gravity)) return true;
+static double right_itself(Scout *scout) {
     Stance stance = scout->walker.stance;
     lope_vec before = stance.frame.up;
     lope_point middle = vec_add_scaled(stance.feet, before, scout->height / 2);
     lope_vec up = lp_up_from(lp_gravity_at(scout->terrain->gravity, middle, NULL), before);
-    if (vec_dot(up, before) < SAME_GRAVITY) return false;
     lp_frame_carry(&stance.frame, up);
     stance.feet = vec_add_scaled(stance.feet, vec_sub(before, up), scout->body.radius);
     lp_walker_place(&scout->walker, &stance);
+    return vec_dot(up, before);
+}
+
+/* Turning moves its middle, and on the edge of a cube that turns its gravity again. */
+static bool keep_upright(Scout *scout) {
+    if (!gravity_varies(scout->terrain->gravity)) return true;
+    double cosine = 0;
+    for (int i = 0; i < RIGHTINGS && cosine < UPRIGHT; i++) {
+        cosine = right_itself(scout);
+        if (cosine < SAME_GRAVITY) return false;
+    }
     return true;
 }
 

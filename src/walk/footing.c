@@ -18,6 +18,9 @@
 /* The sine of the most that a seam which is all but touched can tilt a normal by. */
 #define SEAM_SINE 0.07
 
+/* Radii past an edge within which a body is still over it. */
+#define OVER_EDGE 0.1
+
 static bool probe(const Walker *walker, Ray *ray) {
     lp_nearby_cast(walker->nearby, ray);
     return ray->solid.id != 0;
@@ -128,26 +131,29 @@ static bool has_ground_under(const Walker *walker, const Scenery *scenery, lope_
     return ray.solid.id && is_gentle(walker, ray.normal);
 }
 
-/* A gap that is narrower than its radius is no cliff. */
+/* Where gravity wraps round an edge, the body is over that. A gap that is narrower than its radius
+ * is no cliff. */
 bool lp_walk_overhangs(const Walker *walker, const Scenery *scenery) {
     const Body *body = walker->body;
-    lope_vec up = walker_up(walker), offset = vec_sub(walker->stance.feet, walker->ground.point);
+    const Ground *ground = &walker->ground;
+    lope_point feet = walker->stance.feet;
+    lope_vec up = walker_up(walker),
+             offset = vec_sub(feet, ground->solid.id ? ground->point : feet);
     lope_vec level = vec_flatten(offset, up), outward = vec_unit(level);
-    double height = vec_dot(vec_add_scaled(offset, up, body->radius), walker->ground.normal);
-    if (body->half_length > 0) {
-        Ray ray;
-        lope_point feet = walker->stance.feet;
-        double depth = body->step_height + body->half_length * body->ground_sin;
-        return !ground_below(walker, vec_add_scaled(feet, up, body->radius), body->radius + depth,
-                             &ray) &&
-               !has_ground_under(walker, scenery, vec_add_scaled(feet, outward, body->radius),
-                                 depth);
-    }
-    if (height > body->radius - GRAZE || !lp_walker_is_cliff(walker, walker->ground.point, outward))
+    bool is_long = body->half_length > 0;
+    double over_face = vec_dot(vec_add_scaled(offset, up, body->radius), ground->normal);
+    if (ground->solid.id && !is_long &&
+        (over_face > body->radius - GRAZE || vec_length(level) < OVER_EDGE * body->radius))
         return false;
-    return !has_ground_under(walker, scenery,
-                             vec_add_scaled(walker->ground.point, outward, body->radius),
-                             body->step_height / 2);
+    double depth =
+        body->step_height + (is_long ? body->half_length * body->ground_sin : vec_dot(offset, up));
+    Ray ray;
+    if (ground_below(walker, vec_add_scaled(feet, up, body->radius), body->radius + depth, &ray))
+        return false;
+    if (!ground->solid.id) return true;
+    if (!is_long && !lp_walker_is_cliff(walker, ground->point, outward)) return false;
+    lope_point beyond = vec_add_scaled(is_long ? feet : ground->point, outward, body->radius);
+    return !has_ground_under(walker, scenery, beyond, body->step_height / 2);
 }
 
 /* An edge is shared by several shapes, and any of them may be the one that was hit. */
