@@ -28,6 +28,9 @@ local function objection(folder, header)
   if LUA_HEADERS[header:match "[^/]*$"] and folder ~= "script" then
     return "only src/script knows Lua"
   end
+  if (other == "recastnavigation" or header == "lope/detour.h") and folder ~= "adapters" then
+    return "only src/adapters knows Detour"
+  end
   if other == "cglm" and PUBLIC_ONLY[folder] then return "cglm is private to the library" end
   if header == "lope/script.h" and rank[folder] < rank.script then
     return "the core knows no scripts"

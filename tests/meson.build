@@ -2,6 +2,8 @@
 c_tests = [
   'contact',
   'core',
+  'host_routes',
+  'host_surfaces',
   'obj',
   'path',
   'rooms',
@@ -32,6 +34,17 @@ foreach name : c_tests
   )
   test(name, program, suite: 'c', env: {'CMOCKA_MESSAGE_OUTPUT': 'TAP'}, timeout: test_timeout)
 endforeach
+
+if has_detour
+  program = executable(
+    'test_detour',
+    ['c/test_detour.c', 'c/navmesh.cpp'],
+    c_args: lope_args,
+    dependencies: [cmocka, maths, lope_detour_dep, detour, cxx.find_library('Recast')],
+    override_options: ['cpp_std=c++17'],
+  )
+  test('detour', program, suite: 'c', env: {'CMOCKA_MESSAGE_OUTPUT': 'TAP'}, timeout: test_timeout)
+endif
 
 # A sanitized module loads only into a sanitized program.
 sanitized = get_option('b_sanitize') not in ['none', []]
@@ -67,4 +80,4 @@ foreach file : lua_files
   endif
 endforeach
 
-test('none_left_out', find_program('none-left-out'), args: c_tests + lua_files, suite: 'files')
+test('none_left_out', find_program('none-left-out'), args: c_tests + ['detour'] + lua_files, suite: 'files')

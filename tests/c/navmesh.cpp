@@ -2,6 +2,7 @@
 
 #include <recastnavigation/DetourNavMesh.h>
 #include <recastnavigation/DetourNavMeshBuilder.h>
+#include <recastnavigation/DetourNavMeshQuery.h>
 #include <recastnavigation/Recast.h>
 
 #include <algorithm>
@@ -21,6 +22,8 @@ constexpr float EDGE_ERROR = 1.3f, DETAIL_SPACING = 6, DETAIL_ERROR = 1;
 const int HEIGHT = int(std::lround(AGENT_HEIGHT / CELL_HEIGHT));
 const int CLIMB = int(std::lround(AGENT_CLIMB / CELL_HEIGHT));
 const int RADIUS = int(std::lround(AGENT_RADIUS / CELL_SIZE));
+
+enum Flags : unsigned short { GROUND = 1, LINK = 2 };
 
 template <class T> using Owned = std::unique_ptr<T, void (*)(T *)>;
 
@@ -99,7 +102,7 @@ dtNavMeshCreateParams tile_of(const rcPolyMesh &polygons, const rcPolyMeshDetail
 
 void add_link(dtNavMeshCreateParams &tile, const float *ends) {
     static const float radius = float(AGENT_RADIUS);
-    static const unsigned short flags = NAVMESH_LINK;
+    static const unsigned short flags = LINK;
     static const unsigned char area = RC_WALKABLE_AREA, both_ways = DT_OFFMESH_CON_BIDIR;
     tile.offMeshConVerts = ends;
     tile.offMeshConRad = &radius;
@@ -114,7 +117,7 @@ void add_link(dtNavMeshCreateParams &tile, const float *ends) {
 dtNavMesh *navmesh_build(const lope_mesh_def *level, const lope_point *link) {
     Build build;
     if (!rasterize(build, *level) || !find_polygons(build)) return nullptr;
-    std::fill_n(build.polygons->flags, build.polygons->npolys, NAVMESH_GROUND);
+    std::fill_n(build.polygons->flags, build.polygons->npolys, GROUND);
     dtNavMeshCreateParams tile = tile_of(*build.polygons, *build.detail);
     std::vector<float> ends = floats_of(link, link ? 2 : 0);
     if (link) add_link(tile, ends.data());
@@ -129,4 +132,10 @@ dtNavMesh *navmesh_build(const lope_mesh_def *level, const lope_point *link) {
 
 void navmesh_destroy(dtNavMesh *mesh) {
     dtFreeNavMesh(mesh);
+}
+
+const dtQueryFilter *navmesh_ground_only(void) {
+    static dtQueryFilter filter;
+    filter.setIncludeFlags(GROUND);
+    return &filter;
 }

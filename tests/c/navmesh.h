@@ -3,6 +3,7 @@
 #ifndef LOPE_TESTS_NAVMESH_H
 #define LOPE_TESTS_NAVMESH_H
 
+#include <lope/detour.h>
 #include <lope/solid.h>
 
 #define AGENT_RADIUS 0.6 /* m */
@@ -10,19 +11,16 @@
 #define AGENT_CLIMB 0.9  /* m */
 #define AGENT_SLOPE 45.0 /* degrees */
 
-/* The flags of every polygon, and of a link. */
-enum { NAVMESH_GROUND = 1, NAVMESH_LINK = 2 };
-
 #ifdef __cplusplus
-class dtNavMesh;
 extern "C" {
-#else
-typedef struct dtNavMesh dtNavMesh;
 #endif
 
 /* `link` is NULL, or the two ends of an off-mesh connection. NULL is failure. */
 dtNavMesh *navmesh_build(const lope_mesh_def *level, const lope_point *link);
 void navmesh_destroy(dtNavMesh *mesh);
+
+/* A filter that leaves out the link. */
+const dtQueryFilter *navmesh_ground_only(void);
 
 #ifdef __cplusplus
 }

@@ -1,0 +1,234 @@
+// Fills a world's `route` callback from a Detour navigation mesh.
+#include <lope/detour.h>
+
+extern "C" {
+#include "base/def.h"
+#include "base/error.h"
+}
+
+#include <recastnavigation/DetourAlloc.h>
+#include <recastnavigation/DetourCommon.h>
+#include <recastnavigation/DetourNavMeshQuery.h>
+
+#include <cmath>
+#include <cstdio>
+#include <new>
+
+namespace {
+
+// Detour's own bounds: its hash table has a quarter of the nodes, and their indices have 16 bits.
+constexpr size_t LEAST_NODES = 4, MOST_NODES = 65535;
+constexpr double MOST_EXTENT = 1000; // m
+
+// The ground under a line is tried at this spacing, and at no more than so many places. Where the
+// line is further from it than the tolerance, it gets another point.
+constexpr float SAMPLE_SPACING = 0.5f, HEIGHT_TOLERANCE = 0.1f; // m
+constexpr int MOST_SAMPLES = 64;
+
+struct Place {
+    float at[3];
+};
+
+// Room for a number of plain values, from Detour's allocator.
+template <class T> struct Buffer {
+    explicit Buffer(size_t count)
+        : items(static_cast<T *>(dtAlloc(count * sizeof(T), DT_ALLOC_PERM))), capacity(int(count)) {
+    }
+    Buffer(const Buffer &) = delete;
+    Buffer &operator=(const Buffer &) = delete;
+    ~Buffer() {
+        dtFree(items);
+    }
+
+    T *const items;
+    const int capacity;
+};
+
+} // namespace
+
+// A corridor has no more polygons than the search has nodes, and each adds at most a crossing and a
+// corner. So no route is too long for these buffers.
+struct lope_detour {
+    explicit lope_detour(const lope_detour_def &given)
+        : def(given), corridor(def.max_nodes), points(2 * def.max_nodes + 2),
+          entered(2 * def.max_nodes + 2) {
+        if (!def.filter) def.filter = &usual_filter;
+    }
+
+    lope_detour_def def;
+    dtQueryFilter usual_filter;
+    dtNavMeshQuery query;
+    Buffer<dtPolyRef> corridor;
+    Buffer<Place> points;
+    Buffer<dtPolyRef> entered; // the polygon that the route goes into at each point
+};
+
+namespace {
+
+Place place_of(lope_vec v) {
+    return {{float(v.x), float(v.y), float(v.z)}};
+}
+
+// ---- Laying a route on the ground ----
+
+// A straight part of a route, within one polygon.
+struct Leg {
+    const dtNavMeshQuery &query;
+    dtPolyRef polygon;
+    lope_route_request *request;
+};
+
+// A straight path has the heights of the polygons' corners. The ground is the detail mesh.
+Place on_ground(const Leg &leg, Place place) {
+    Place nearest = place;
+    leg.query.closestPointOnPoly(leg.polygon, place.at, nearest.at, nullptr);
+    place.at[1] = nearest.at[1];
+    return place;
+}
+
+void hand_over(lope_route_request *request, const Place &place) {
+    request->add(request, {place.at[0], place.at[1], place.at[2]});
+}
+
+// Douglas and Peucker's method: hands over those samples between two that the heights need.
+void add_rises(const Leg &leg, const Place *first, const Place *last) {
+    const Place *worst = nullptr;
+    float most = HEIGHT_TOLERANCE, climb = last->at[1] - first->at[1];
+    for (const Place *sample = first + 1; sample < last; sample++) {
+        float line = first->at[1] + climb * float(sample - first) / float(last - first);
+        float gap = std::fabs(sample->at[1] - line);
+        if (gap <= most) continue;
+        most = gap;
+        worst = sample;
+    }
+    if (!worst) return;
+    add_rises(leg, first, worst);
+    hand_over(leg.request, *worst);
+    add_rises(leg, worst, last);
+}
+
+// Hands over all of the leg but its start, and returns its end.
+Place add_leg(const Leg &leg, const Place &from, const Place &to) {
+    int count = int(dtMin(dtVdist2D(from.at, to.at) / SAMPLE_SPACING + 1, float(MOST_SAMPLES)));
+    Place samples[MOST_SAMPLES + 1];
+    samples[0] = from;
+    for (int i = 1; i < count; i++) {
+        dtVlerp(samples[i].at, from.at, to.at, float(i) / float(count));
+        samples[i] = on_ground(leg, samples[i]);
+    }
+    samples[count] = on_ground(leg, to);
+    add_rises(leg, samples, samples + count);
+    hand_over(leg.request, samples[count]);
+    return samples[count];
+}
+
+void add_route(const lope_detour &detour, int count, lope_route_request *request) {
+    Place here = detour.points.items[0];
+    hand_over(request, here);
+    for (int i = 1; i < count; i++) {
+        here = add_leg({detour.query, detour.entered.items[i - 1], request}, here,
+                       detour.points.items[i]);
+    }
+}
+
+// ---- Searching ----
+
+struct End {
+    dtPolyRef polygon; // 0 for none
+    Place place;
+};
+
+End find_end(const lope_detour &detour, lope_point point) {
+    End end = {};
+    detour.query.findNearestPoly(place_of(point).at, place_of(detour.def.extents).at,
+                                 detour.def.filter, &end.polygon, end.place.at);
+    return end;
+}
+
+void warn_of_limit(const lope_detour_def &def, const lope_route_request &request) {
+    lope_error warning;
+    lp_set_error(&warning, LOPE_ERROR_STATE,
+                 "Detour gave up on a route to (%s, %s, %s) at its limit of %zu nodes; give "
+                 "lope_detour_def a larger max_nodes",
+                 lp_number(request.to.x).text, lp_number(request.to.y).text,
+                 lp_number(request.to.z).text, def.max_nodes);
+    if (def.log) {
+        def.log(def.log_user, LOPE_LOG_WARNING, warning.message);
+    } else {
+        (void)std::fprintf(stderr, "%s\n", warning.message);
+    }
+}
+
+bool is_whole(dtStatus status) {
+    return dtStatusSucceed(status) &&
+           !dtStatusDetail(status, DT_PARTIAL_RESULT | DT_BUFFER_TOO_SMALL);
+}
+
+// The number of points; 0 if they do not get to the goal.
+int find_points(lope_detour &detour, const End &start, const End &goal,
+                const lope_route_request &request) {
+    int polygons = 0, count = 0;
+    dtStatus status = detour.query.findPath(start.polygon, goal.polygon, start.place.at,
+                                            goal.place.at, detour.def.filter, detour.corridor.items,
+                                            &polygons, detour.corridor.capacity);
+    if (!is_whole(status)) {
+        if (dtStatusDetail(status, DT_OUT_OF_NODES)) warn_of_limit(detour.def, request);
+        return 0;
+    }
+    status = detour.query.findStraightPath(start.place.at, goal.place.at, detour.corridor.items,
+                                           polygons, detour.points.items->at, nullptr,
+                                           detour.entered.items, &count, detour.points.capacity,
+                                           DT_STRAIGHTPATH_ALL_CROSSINGS);
+    return is_whole(status) ? count : 0;
+}
+
+bool check_def(const lope_detour_def &def, lope_error *error) {
+    return lp_check_given(def.mesh, "the mesh", error) &&
+           lp_check_range(def.extents.x, 0, MOST_EXTENT, "extents.x", "m", error) &&
+           lp_check_range(def.extents.y, 0, MOST_EXTENT, "extents.y", "m", error) &&
+           lp_check_range(def.extents.z, 0, MOST_EXTENT, "extents.z", "m", error) &&
+           lp_check_range(double(def.max_nodes), LEAST_NODES, MOST_NODES, "max_nodes", "", error) &&
+           (def.mesh->getMaxTiles() > 0 || lp_refuse(error, "the mesh has not been initialized"));
+}
+
+} // namespace
+
+void lope_detour_def_init(lope_detour_def *def, size_t size) {
+    lope_detour_def defaults = {};
+    defaults.size = sizeof defaults;
+    defaults.extents = {2, 4, 2};
+    defaults.max_nodes = 8192;
+    lp_def_give(def, size, &defaults);
+}
+
+lope_detour *lope_detour_create(const lope_detour_def *given, lope_error *error) {
+    lope_detour_def def = lope_detour_defaults();
+    if (!lp_def_take(&def, given, "lope_detour_def", error) || !check_def(def, error))
+        return nullptr;
+    void *memory = dtAlloc(sizeof(lope_detour), DT_ALLOC_PERM);
+    lope_detour *detour = memory ? new (memory) lope_detour(def) : nullptr;
+    if (detour && detour->corridor.items && detour->points.items && detour->entered.items &&
+        dtStatusSucceed(detour->query.init(def.mesh, int(def.max_nodes))))
+        return detour;
+    lope_detour_destroy(detour);
+    (void)lp_no_memory(error);
+    return nullptr;
+}
+
+void lope_detour_destroy(lope_detour *detour) {
+    if (!detour) return;
+    detour->~lope_detour();
+    dtFree(detour);
+}
+
+lope_route_result lope_detour_route(void *user, lope_route_request *request) {
+    if (!user || !request) return LOPE_ROUTE_NO_SURFACE;
+    lope_detour &detour = *static_cast<lope_detour *>(user);
+    End start = find_end(detour, request->from), goal = find_end(detour, request->to);
+    if (!start.polygon) return LOPE_ROUTE_START_OFF_SURFACE;
+    if (!goal.polygon) return LOPE_ROUTE_GOAL_OFF_SURFACE;
+    int count = find_points(detour, start, goal, *request);
+    if (count == 0) return LOPE_ROUTE_UNREACHABLE;
+    add_route(detour, count, request);
+    return LOPE_ROUTE_FOUND;
+}

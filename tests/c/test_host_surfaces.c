@@ -1,0 +1,338 @@
+/* Surfaces over a host's own collision, and in a host's own memory. */
+#include "journey.h"
+
+/* A floor of 16 by 16 m. A wall along x = 0 has a near door at z = 0, and a far one at z = 6. */
+enum { FLOOR, NORTH_WALL, SOUTH_WALL, NEAR_DOOR, FAR_DOOR, BOXES };
+
+static const lope_bounds boxes[BOXES] = {
+    [FLOOR] = {{-8, -1, -8}, {8, 0, 8}},        [NORTH_WALL] = {{-0.2, 0, -8}, {0.2, 3, -1}},
+    [SOUTH_WALL] = {{-0.2, 0, 1}, {0.2, 3, 5}}, [NEAR_DOOR] = {{-0.2, 0, -1}, {0.2, 3, 1}},
+    [FAR_DOOR] = {{-0.2, 0, 5}, {0.2, 3, 8}},
+};
+
+static const lope_point west = {-5, 0, 0}, east = {5, 0, 0};
+
+#define BY_THE_NEAR_DOOR 10.0                /* m */
+#define BY_THE_FAR_DOOR (2 * hypot(5, 5.35)) /* for a body of radius 0.35 */
+
+typedef struct Host {
+    bool open[BOXES];
+    lope_world *world;
+    lope_surface surface;
+    lope_mover mover;
+    void *saved;
+    size_t saved_size;
+    Budget budget;
+    bool only_once, refused; /* it refuses one request, or all from then on */
+} Host;
+
+static void gather(void *user, lope_gather *request) {
+    const Host *host = user;
+    for (int i = 0; request->fixed && i < BOXES; i++) {
+        lope_point min = boxes[i].min, max = boxes[i].max;
+        lope_shape shape = {.solid = {(uint64_t)i + 1}, .kind = LOPE_SHAPE_BOX};
+        shape.box = (lope_shape_box){
+            .center = {(min.x + max.x) / 2, (min.y + max.y) / 2, (min.z + max.z) / 2},
+            .half_size = {(max.x - min.x) / 2, (max.y - min.y) / 2, (max.z - min.z) / 2},
+            .rotation = {0, 0, 0, 1}};
+        if (!host->open[i]) request->add(request, &shape, NULL);
+    }
+}
+
+static void *resize(void *user, void *memory, size_t old_size, size_t new_size) {
+    Host *host = user;
+    void *block = budget_resize(&host->budget, memory, old_size, new_size);
+    if (block || new_size == 0) return block;
+    host->refused = true;
+    if (host->only_once) host->budget.grants = SIZE_MAX;
+    return NULL;
+}
+
+static lope_route_result route_by_far_door(void *user, lope_route_request *request) {
+    (void)user;
+    request->add(request, request->from);
+    for (int i = -10; i <= 10; i++) request->add(request, (lope_point){i / 10.0, 0, 6.5});
+    request->add(request, request->to);
+    return LOPE_ROUTE_FOUND;
+}
+
+static void start(Host *host, lope_route_fn *route) {
+    *host = (Host){.open = {[NEAR_DOOR] = true, [FAR_DOOR] = true}, .budget = {SIZE_MAX, 0}};
+    lope_world_def def = lope_world_defaults();
+    def.allocator = &(lope_allocator){sizeof(lope_allocator), host, resize};
+    def.gather = gather;
+    def.gather_user = host;
+    def.route = route;
+    host->world = lope_world_create(&def, NULL);
+}
+
+static void quit(Host *host) {
+    lope_world_destroy(host->world);
+    free(host->saved);
+    assert_int_equal(host->budget.bytes, 0);
+}
+
+static bool build(Host *host, lope_error *error) {
+    lope_surface_def def = lope_surface_defaults();
+    def.from = &west;
+    def.from_count = 1;
+    host->surface = lope_world_build_navigation(host->world, &def, error);
+    return host->surface.id != 0;
+}
+
+static void start_built(Host *host) {
+    start(host, NULL);
+    assert_true(build(host, NULL));
+}
+
+static void set_door(Host *host, int door, bool open) {
+    host->open[door] = open;
+    assert_true(lope_world_solids_changed_in(host->world, boxes[door], NULL));
+}
+
+static lope_surface_facts facts(const Host *host) {
+    return *lope_surface_get(host->world, host->surface);
+}
+
+static void assert_route_is(const Host *host, double shortest) {
+    assert_near(route_length(host->world, west, east), 1.05 * shortest, 0.051 * shortest);
+}
+
+/* ---- The host's collision ---- */
+
+static void a_surface_follows_the_hosts_doors(void **state) {
+    (void)state;
+    Host host;
+    start_built(&host);
+    assert_route_is(&host, BY_THE_NEAR_DOOR);
+    set_door(&host, NEAR_DOOR, false);
+    assert_route_is(&host, BY_THE_FAR_DOOR);
+    set_door(&host, FAR_DOOR, false);
+    assert_int_equal(route_result(host.world, west, east), LOPE_ROUTE_UNREACHABLE);
+    assert_int_equal(facts(&host).island_count, 2);
+    set_door(&host, NEAR_DOOR, true);
+    assert_route_is(&host, BY_THE_NEAR_DOOR);
+    assert_int_equal(facts(&host).island_count, 1);
+    quit(&host);
+}
+
+static void a_door_that_opens_adds_the_room_behind_it(void **state) {
+    (void)state;
+    Host host;
+    start(&host, NULL);
+    host.open[NEAR_DOOR] = host.open[FAR_DOOR] = false;
+    assert_true(build(&host, NULL));
+    double one_room = (double)facts(&host).node_count;
+    set_door(&host, FAR_DOOR, true);
+    assert_arrives(host.world, send(host.world, NULL, west, east), east);
+    assert_near((double)facts(&host).node_count / one_room, 2, 0.2);
+    quit(&host);
+}
+
+static uint64_t nodes_repaired(Host *host) {
+    uint64_t before = facts(host).surveyed;
+    assert_true(facts(host).repairing);
+    run(host->world, 120);
+    assert_false(facts(host).repairing);
+    return facts(host).surveyed - before;
+}
+
+static void only_the_part_in_the_box_is_rebuilt(void **state) {
+    (void)state;
+    Host host;
+    start_built(&host);
+    size_t all = facts(&host).node_count;
+    set_door(&host, NEAR_DOOR, false);
+    assert_in_range(nodes_repaired(&host), 1, all / 5);
+    lope_world_solids_changed(host.world);
+    assert_in_range(nodes_repaired(&host), facts(&host).node_count, 2 * all);
+
+    lope_error error = {0};
+    assert_false(lope_world_solids_changed_in(host.world, (lope_bounds){.max.y = NAN}, &error));
+    assert_error(&error, LOPE_ERROR_ARGUMENT, "bounds.max");
+    assert_false(facts(&host).repairing);
+    quit(&host);
+}
+
+static void a_mover_finds_another_way_when_a_door_shuts_or_says_there_is_none(void **state) {
+    (void)state;
+    Host host;
+    start_built(&host);
+    lope_mover mover = send(host.world, NULL, west, east);
+    run(host.world, 15);
+    set_door(&host, NEAR_DOOR, false);
+    assert_at_most(BY_THE_FAR_DOOR - 1.5, assert_arrives(host.world, mover, east));
+    assert_true(lope_mover_go_to(host.world, mover, west, NULL, NULL));
+    run(host.world, 15);
+    set_door(&host, FAR_DOOR, false);
+    assert_blocked(host.world, mover, "unreachable");
+    quit(&host);
+}
+
+/* ---- The host's memory ---- */
+
+/* Work that is tried with the allocator failing at each of its requests in turn. */
+typedef struct Job {
+    void (*prepare)(Host *host);
+    bool (*work)(Host *host, lope_error *error);
+    void (*check)(Host *host); /* after it has been done, at the first try or the second */
+} Job;
+
+/* False when the work needs no more than so many grants. */
+static bool starve(const Job *job, size_t grants, bool only_once) {
+    Host host;
+    lope_error error = {0};
+    job->prepare(&host);
+    host.only_once = only_once;
+    host.budget.grants = grants;
+    bool done = job->work(&host, &error);
+    host.budget.grants = SIZE_MAX;
+    if (!done) {
+        assert_true(host.refused);
+        assert_error(&error, LOPE_ERROR_MEMORY, "out of memory");
+        assert_true(job->work(&host, NULL));
+    }
+    job->check(&host);
+    quit(&host);
+    return host.refused;
+}
+
+static void sweep(Job job) {
+    size_t grants = 0;
+    while (starve(&job, grants, false) && starve(&job, grants, true)) grants++;
+    assert_true(grants > 0);
+}
+
+static void start_bare(Host *host) {
+    start(host, NULL);
+}
+
+static void start_with_door_shut(Host *host) {
+    start_built(host);
+    set_door(host, NEAR_DOOR, false);
+}
+
+/* The repair then has a whole room to add. */
+static void start_with_door_opened(Host *host) {
+    start(host, NULL);
+    host->open[NEAR_DOOR] = host->open[FAR_DOOR] = false;
+    assert_true(build(host, NULL));
+    set_door(host, FAR_DOOR, true);
+}
+
+static void start_with_own_routes(Host *host) {
+    start(host, route_by_far_door);
+}
+
+static bool plan(Host *host, lope_error *error) {
+    lope_path *path = lope_world_route(host->world, west, east, NULL, NULL, error);
+    if (path) assert_at_most(BY_THE_FAR_DOOR, lope_path_length(path));
+    lope_path_release(path);
+    return path != NULL;
+}
+
+static bool save(Host *host, lope_error *error) {
+    size_t size = host->saved_size = lope_surface_save(host->world, host->surface, NULL, 0, error);
+    if (size == 0) return false;
+    free(host->saved);
+    host->saved = malloc(size);
+    return lope_surface_save(host->world, host->surface, host->saved, size, error) == size;
+}
+
+static bool load(Host *host, lope_error *error) {
+    lope_surface loaded =
+        lope_world_load_navigation(host->world, host->saved, host->saved_size, error);
+    assert_int_equal(lope_surface_valid(host->world, host->surface), !loaded.id);
+    if (loaded.id) host->surface = loaded;
+    return loaded.id != 0;
+}
+
+static void start_saved(Host *host) {
+    start_with_door_shut(host);
+    assert_true(save(host, NULL));
+}
+
+static bool step_a_while(Host *host, lope_error *error) {
+    for (int tick = 0; tick < 60; tick++) {
+        if (!lope_world_step(host->world, TICK, error)) return false;
+    }
+    return true;
+}
+
+static void start_walking(Host *host) {
+    start_with_door_shut(host);
+    host->mover = send(host->world, NULL, west, east);
+}
+
+static void start_walking_on_own_routes(Host *host) {
+    start_with_own_routes(host);
+    set_door(host, NEAR_DOOR, false);
+    host->mover = send(host->world, NULL, west, east);
+}
+
+static void check_near_route(Host *host) {
+    assert_int_equal(lope_world_surfaces(host->world, NULL, 0), 1);
+    assert_route_is(host, BY_THE_NEAR_DOOR);
+}
+
+static void check_far_route(Host *host) {
+    assert_route_is(host, BY_THE_FAR_DOOR);
+    assert_int_equal(facts(host).island_count, 1);
+}
+
+static void check_saved(Host *host) {
+    assert_true(load(host, NULL));
+    check_far_route(host);
+}
+
+static void check_own_route(Host *host) {
+    assert_near(route_length(host->world, west, east), 2 * hypot(4, 6.5) + 2, 1e-9);
+}
+
+static void check_arrival(Host *host) {
+    assert_arrives(host->world, host->mover, east);
+}
+
+static void a_build_survives_any_refusal(void **state) {
+    (void)state;
+    sweep((Job){start_bare, build, check_near_route});
+}
+
+static void a_route_survives_any_refusal(void **state) {
+    (void)state;
+    sweep((Job){start_saved, plan, check_far_route});
+    sweep((Job){start_with_own_routes, plan, check_own_route});
+}
+
+static void a_repair_survives_any_refusal(void **state) {
+    (void)state;
+    sweep((Job){start_with_door_shut, plan, check_far_route});
+    sweep((Job){start_with_door_opened, step_a_while, check_far_route});
+}
+
+static void saving_and_loading_survive_any_refusal(void **state) {
+    (void)state;
+    sweep((Job){start_with_door_opened, save, check_saved});
+    sweep((Job){start_saved, load, check_far_route});
+}
+
+static void a_routed_step_survives_any_refusal(void **state) {
+    (void)state;
+    sweep((Job){start_walking, step_a_while, check_arrival});
+    sweep((Job){start_walking_on_own_routes, step_a_while, check_arrival});
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_surface_follows_the_hosts_doors),
+        cmocka_unit_test(a_door_that_opens_adds_the_room_behind_it),
+        cmocka_unit_test(only_the_part_in_the_box_is_rebuilt),
+        cmocka_unit_test(a_mover_finds_another_way_when_a_door_shuts_or_says_there_is_none),
+        cmocka_unit_test(a_build_survives_any_refusal),
+        cmocka_unit_test(a_route_survives_any_refusal),
+        cmocka_unit_test(a_repair_survives_any_refusal),
+        cmocka_unit_test(saving_and_loading_survive_any_refusal),
+        cmocka_unit_test(a_routed_step_survives_any_refusal),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
