@@ -200,18 +200,20 @@ static void a_mover_that_is_pushed_off_asks_again_from_there(void **state) {
 
 static void a_goal_that_moves_is_asked_for_again(void **state) {
     Host *host = *state;
-    lope_point near = {-5, 0, -20};
-    lope_mover quarry = send(host->world, NULL, near, near);
+    lope_point aside = {5, 0, -20};
+    lope_mover quarry = send(host->world, NULL, east, east);
     assert_true(lope_mover_stop(host->world, quarry, NULL));
-    lope_mover hunter = send(host->world, NULL, west, near);
+    lope_mover hunter = send(host->world, NULL, (lope_point){-30, 0, 0}, east);
     assert_true(lope_mover_go_to_mover(host->world, hunter, quarry, NULL, NULL));
     run(host->world, 60);
     assert_int_equal(host->calls, 1);
-    assert_true(lope_mover_teleport(host->world, quarry, east, NULL, NULL));
+    assert_true(lope_mover_teleport(host->world, quarry, aside, NULL, NULL));
+    run(host->world, 30);
+    assert_int_equal(host->calls, 2);
+    assert_at_most(distance(host->to, aside), 0.05);
     Journey journey = watch(host->world, hunter);
     assert_string_equal(journey.end, "arrive");
-    assert_at_most(distance(journey.feet, east), 1.5);
-    assert_at_most(distance(host->to, east), 0.05);
+    assert_at_most(distance(journey.feet, aside), 1.5);
 }
 
 /* The most calls in one tick, while each of 100 movers is served once. */
