@@ -60,9 +60,14 @@ static double draw_caption(FILE *file, double x, double y, const char *caption) 
     return SYMBOL_WIDTH + text_width(strlen(caption)) + 4;
 }
 
-double legend_height(Extras extras) {
+static double extras_height(Extras extras) {
     bool any = extras.oblique || extras.jumps || extras.water || extras.volumes || extras.movable;
-    return LEGEND_HEIGHT + (any ? EXTRAS_HEIGHT : 0);
+    return any ? EXTRAS_HEIGHT : 0;
+}
+
+double legend_height(Extras extras) {
+    bool navigation = extras.routes || extras.walkable->islands;
+    return LEGEND_HEIGHT + extras_height(extras) + (navigation ? EXTRAS_HEIGHT : 0);
 }
 
 static double draw_patch(FILE *file, double x, double y, const char *look, const char *caption) {
@@ -97,6 +102,45 @@ static void draw_extras(FILE *file, double x, double y, Extras extras) {
     draw_caption(file, x, y, "jump");
 }
 
+/* A patch for each colour of island. */
+static double draw_islands(FILE *file, double x, double y, size_t islands) {
+    char text[96];
+    size_t colours = islands < ISLAND_COLOURS ? islands : ISLAND_COLOURS;
+    double width = SYMBOL_WIDTH * (double)(colours - 1);
+    for (size_t i = 0; i < colours; i++) {
+        (void)snprintf(text, sizeof text, "class='walkable' fill='#%06x' stroke='#%06x'",
+                       island_colour(i + 1), island_colour(i + 1));
+        svg_rect(file, (Rect){x + 1 + SYMBOL_WIDTH * (double)i, y - 6, 20, 12}, text);
+    }
+    (void)snprintf(text, sizeof text, "surface, in %zu islands", islands);
+    return width + draw_caption(file, x + width, y, islands > 1 ? text : "surface");
+}
+
+static bool has_lower_floor(const Net *net) {
+    for (size_t i = 0; i < net->sides.count; i++)
+        if (net->sides.at[i].border && net->knots.at[net->sides.at[i].to].hidden) return true;
+    return false;
+}
+
+static void draw_navigation(FILE *file, double x, double y, Extras extras) {
+    const Walkable *walkable = extras.walkable;
+    if (extras.routes) {
+        put(file, "<path class='route' d='M%g %gh10'/>\n", px(x + 6), px(y));
+        x += draw_caption(file, x, y, "route");
+    }
+    if (walkable->islands) x += draw_islands(file, x, y, walkable->islands);
+    if (!extras.oblique && has_lower_floor(&walkable->net)) {
+        put(file, "<path class='border under' stroke='#%06x' d='M%g %gh20'/>\n", island_colour(1),
+            px(x), px(y));
+        x += draw_caption(file, x, y, "its border under another floor");
+    }
+    if (!walkable->owner) return;
+    put(file, "<text x='%g' y='%g' class='small'>Of the surfaces, this is the one for ", px(x),
+        px(y + 4));
+    svg_escape(file, walkable->owner, 24);
+    put(file, ".</text>\n");
+}
+
 void draw_legend(FILE *file, Rect area, double top_speed, Heights heights, Extras extras) {
     static const char *const symbols[] = {"start", "goal", "pivot", "blocked"};
     static const char *const lines[2][3][2] = {
@@ -118,6 +162,7 @@ void draw_legend(FILE *file, Rect area, double top_speed, Heights heights, Extra
     for (size_t i = 0; i < COUNT(lines[0]); i++)
         x += draw_stroke(file, x, y, line[i][0], line[i][1]);
     draw_extras(file, area.x, area.y + LEGEND_HEIGHT + 4, extras);
+    draw_navigation(file, area.x, area.y + LEGEND_HEIGHT + extras_height(extras) + 4, extras);
 }
 
 double key_height(const Recording *recording) {
@@ -136,19 +181,22 @@ static void draw_key_line(FILE *file, double x, double y, const Track *track, co
 }
 
 static void draw_totals(FILE *file, double x, double y, const Recording *recording) {
-    size_t arrived = 0, blocked = 0, under_way = 0;
+    size_t arrived = 0, gathered = 0, blocked = 0, under_way = 0;
     for (size_t i = 0; i < recording->tracks.count; i++) {
         const Track *track = recording->tracks.at[i];
         bool busy = track->now.order && !track->removed;
         blocked += track->blocks > 0;
         under_way += !track->blocks && busy;
-        arrived += !track->blocks && !busy && track->arrivals;
+        arrived += !track->blocks && !busy && track->arrivals && !track->gathered;
+        gathered += !track->blocks && !busy && track->gathered;
     }
+    char round[64] = "";
+    if (gathered) (void)snprintf(round, sizeof round, " %zu gathered round,", gathered);
     svg_text(file, x, y, "name",
-             "%zu arrived, %zu blocked, %zu still under way"
+             "%zu arrived,%s %zu blocked, %zu still under way"
              "<tspan class='small' dx='14'>The charts show the median, the middle half and the "
              "whole range.</tspan>",
-             arrived, blocked, under_way);
+             arrived, round, blocked, under_way);
 }
 
 void draw_key(FILE *file, Rect area, const Recording *recording) {

@@ -3,11 +3,14 @@
 #define CLI_LEGEND_H
 
 #include "level.h"
+#include "walkable.h"
 
-/* What only some pictures have. It takes a second line. */
+/* What only some pictures have. It takes a second line, and navigation a third. */
 typedef struct Extras {
     bool jumps, water, volumes, movable;
     bool oblique, cameras, fields;
+    bool routes;
+    const Walkable *walkable;
 } Extras;
 
 void draw_scale(FILE *file, const View *view, const Plan *plan);

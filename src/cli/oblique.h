@@ -4,13 +4,14 @@
 #define CLI_OBLIQUE_H
 
 #include "level.h"
+#include "net.h"
 
 /* The plan that shows the trails best. */
 Plan choose_viewpoint(const Recording *recording);
 
 /* Notes the samples and marks that lie behind a planet. Other faces that would hide a trail get
- * ROLE_ROOF. */
-void level_cut_away(Level *level, Recording *recording);
+ * ROLE_ROOF. Then hides the knots that face away, or lie behind what is left. */
+void level_cut_away(Level *level, Recording *recording, Net *net);
 
 void draw_solids(FILE *file, const Level *level, const View *view, const Plan *plan);
 

@@ -5,6 +5,7 @@
 #include "geometry.h"
 #include "legend.h"
 #include "oblique.h"
+#include "routes.h"
 #include "text.h"
 #include "trails.h"
 #include "volumes.h"
@@ -58,6 +59,12 @@ static const char oblique_styles[] =
     ".figure.sample{stroke-width:9;opacity:.65}\n"
     ".sample{stroke:" FAINT_INK "}\n";
 
+static const char navigation_styles[] =
+    ".walkable{fill-opacity:.13}.border{fill:none;stroke-width:1.2;stroke-opacity:.85}\n"
+    ".under{stroke-dasharray:4 4;stroke-opacity:.7}\n"
+    ".route{fill:none;stroke:#12b5a0;stroke-opacity:.5;stroke-width:11}\n"
+    ".many{stroke-opacity:.3;stroke-width:6}\n";
+
 /* Lit from the top left, as faces are. */
 static const char lit_ball[] =
     "<radialGradient id='lit' cx='.36' cy='.3' r='.78'><stop stop-color='#faf7ea'/>"
@@ -83,6 +90,8 @@ static lope_bounds action_bounds(const Recording *recording) {
             enclose(&bounds, track->samples.at[j].position, track->length / 2);
         for (size_t j = 0; j < track->marks.count; j++)
             enclose(&bounds, track->marks.at[j].position, 0);
+        for (size_t j = 0; j < track->routes.marks.count; j++)
+            enclose(&bounds, track->routes.marks.at[j].position, 0);
     }
     return bounds;
 }
@@ -117,14 +126,16 @@ static View choose_view(lope_bounds action, lope_bounds level, const Zones *zone
 }
 
 static Extras extras_of(const Recording *recording, const Level *level, const Zones *zones,
-                        const Fields *fields) {
-    Extras extras = {.water = zones_have(zones, true),
+                        const Fields *fields, const Walkable *walkable) {
+    Extras extras = {.walkable = walkable,
+.water = zones_have(zones, true),
                      .volumes = zones_have(zones, false),
                      .movable = level->has_movable,
                      .oblique = recording_is_tilted(recording),
                      .fields = fields->count > 0};
     for (size_t i = 0; i < recording->tracks.count; i++) {
         extras.jumps |= recording->tracks.at[i]->jumps > 0;
+        extras.routes |= recording->tracks.at[i]->routes.marks.count > 0;
         extras.cameras |= recording->tracks.at[i]->shots.count > 0;
     }
     return extras;
@@ -139,12 +150,12 @@ static double top_speed_of(const Recording *recording) {
     return top;
 }
 
-static void open_page(FILE *file, double height, const char *title, const View *view) {
+static void open_page(FILE *file, double height, const char *title, const View *view, Extras extras) {
     svg_open(file, PAGE_WIDTH, height);
     put(file, "<title>");
     svg_escape(file, title, SIZE_MAX);
-    put(file, "</title>\n<style>\n%s%s</style>\n<defs>\n%s%s<clipPath id='map'>", styles,
-        view->oblique ? oblique_styles : "", symbols, view->oblique ? lit_ball : "");
+    put(file, "</title>\n<style>\n%s%s%s</style>\n<defs>\n%s%s<clipPath id='map'>", styles,
+        view->oblique ? oblique_styles : "", extras.routes || extras.walkable->islands ? navigation_styles : "", symbols, view->oblique ? lit_ball : "");
     svg_rect(file, view->page, "rx='6'");
     put(file, "</clipPath>\n</defs>\n");
     svg_rect(file, (Rect){0, 0, PAGE_WIDTH, height}, "fill='" PAPER "'");
@@ -162,7 +173,7 @@ static void draw_header(FILE *file, const char *title, const Recording *recordin
 
 /* Returns the heights that the floors' tints stand for. */
 static Heights draw_from_above(FILE *file, const Recording *recording, Level *level,
-                               const Zones *zones, const View *view, lope_bounds action) {
+                               const Zones *zones, const Walkable *walkable, const View *view, lope_bounds action) {
     Heights walked =
         is_empty(action) ? (Heights){-INFINITY, INFINITY} : (Heights){action.min.z, action.max.z};
     level_crop(level, view, is_empty(action) ? 0 : action.max.z);
@@ -170,17 +181,21 @@ static Heights draw_from_above(FILE *file, const Recording *recording, Level *le
     level_find_walls(level, view);
     Heights heights = level_heights(level, walked);
     draw_level(file, level, view, heights);
+    draw_walkable(file, walkable, &recording->plan, view);
     draw_zones(file, zones, view);
+    draw_routes(file, recording, view);
     draw_trails(file, recording, view, top_speed_of(recording));
     return heights;
 }
 
 static void draw_obliquely(FILE *file, Recording *recording, Level *level, const Zones *zones,
-                           const Fields *fields, const View *view) {
-    level_cut_away(level, recording);
+                           const Fields *fields, Walkable *walkable, const View *view) {
+    level_cut_away(level, recording, &walkable->net);
     draw_solids(file, level, view, &recording->plan);
+    draw_walkable(file, walkable, &recording->plan, view);
     draw_zones(file, zones, view);
     draw_fields(file, fields, view);
+    draw_routes(file, recording, view);
     draw_trails(file, recording, view, top_speed_of(recording));
     draw_poses(file, recording, view);
     draw_world_axes(file, view, &recording->plan);
@@ -214,25 +229,28 @@ void draw_picture(FILE *file, Recording *recording, const char *scene) {
     Zones zones = zones_gather(recording);
     View view = choose_view(action, level.bounds, &zones, &fields);
     view.oblique = oblique;
-    Extras extras = extras_of(recording, &level, &zones, &fields);
+    Walkable walkable = walkable_gather(recording, &view);
+    if (!oblique) walkable_find_lower_floors(&walkable, recording, &view);
+    Extras extras = extras_of(recording, &level, &zones, &fields, &walkable);
     bool charted = recording->tracks.count > 0 && recording->end > recording->start;
     Rect legend = below(view.page, legend_height(extras)),
          key = below(legend, key_height(recording));
     Rect charts = below(key, charted ? CHARTS_HEIGHT : 0);
     Rect bands = below(charts, charted ? bands_height(recording) : 0);
 
-    open_page(file, bands.y + bands.height + MARGIN / 2, title, &view);
+    open_page(file, bands.y + bands.height + MARGIN / 2, title, &view, extras);
     draw_header(file, title, recording);
     open_map(file, &view);
     Heights heights =
-        oblique ? (Heights){0, 0} : draw_from_above(file, recording, &level, &zones, &view, action);
-    if (oblique) draw_obliquely(file, recording, &level, &zones, &fields, &view);
+        oblique ? (Heights){0, 0} : draw_from_above(file, recording, &level, &zones, &walkable, &view, action);
+    if (oblique) draw_obliquely(file, recording, &level, &zones, &fields, &walkable, &view);
     close_map(file, recording, &view);
     draw_legend(file, legend, top_speed_of(recording), heights, extras);
     draw_key(file, key, recording);
     if (charted) draw_charts(file, recording, charts);
     if (bands.height > 0) draw_bands(file, recording, bands);
     put(file, "</svg>\n");
+    net_free(&walkable.net);
     free(fields.at);
     free(zones.at);
     level_free(&level);

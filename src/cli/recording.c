@@ -47,12 +47,25 @@ static Track *find_track(const Recording *recording, lope_mover mover) {
     return NULL;
 }
 
+static bool has_gathered(const Recording *recording, const Track *track, const lope_event *event) {
+    if (event->kind != LOPE_EVENT_BLOCKED || !event->reason) return false;
+    if (strcmp(event->reason, "occupied") != 0) return false;
+    for (size_t i = 0; i < recording->live.count; i++)
+        if (recording->live.at[i] != track && tracks_share_a_goal(track, recording->live.at[i]))
+            return true;
+    return false;
+}
+
 static void take_events(Recording *recording) {
     const lope_event *event = NULL;
     for (size_t i = 0; (event = lope_world_event(recording->world, i)); i++) {
         recording->errors += event->kind == LOPE_EVENT_ERROR;
         Track *track = find_track(recording, event->mover);
-        if (track) track_event(track, event, &recording->plan);
+        if (track && has_gathered(recording, track, event)) {
+            track_gather(track, event->time);
+        } else if (track) {
+            track_event(track, event, &recording->plan);
+        }
     }
 }
 
@@ -140,6 +153,8 @@ void recording_replan(Recording *recording, Plan plan) {
             replan(&track->samples.at[j].position, &recording->plan, &plan);
         for (size_t j = 0; j < track->marks.count; j++)
             replan(&track->marks.at[j].position, &recording->plan, &plan);
+        for (size_t j = 0; j < track->routes.marks.count; j++)
+            replan(&track->routes.marks.at[j].position, &recording->plan, &plan);
     }
     recording->plan = plan;
 }

@@ -134,7 +134,8 @@ static bool play(Run *run, Take *take) {
 
 static void report(FILE *file, const Track *track) {
     lope_point end = track->now.position;
-    put(file, "%s: %s; went %.1f m, top speed %.1f m/s", track->name, track_outcome(track).text,
+    Outcome outcome = track_outcome(track);
+    put(file, "%s: %s%s; went %.1f m, top speed %.1f m/s", track->name, outcome.text, outcome.why,
         track->travelled, track->top_speed);
     if (track->arrivals > 1) put(file, ", %zu arrivals", track->arrivals);
     if (track->pivots) put(file, ", %zu pivot%s", track->pivots, track->pivots > 1 ? "s" : "");

@@ -84,8 +84,9 @@ static Sight survey(const Level *level, const Recording *recording) {
     return sight;
 }
 
-/* Whether a planet hides this point of the plan. Notes the other solids that do. */
-static bool look_from(const Sight *sight, lope_point point, lope_vec up) {
+/* Whether this point of the plan stays hidden. If it `matters`, only a planet can hide it, and the
+ * other solids before it are noted. */
+static bool look_from(const Sight *sight, lope_point point, lope_vec up, bool matters) {
     const Plan *plan = &sight->recording->plan;
     if (point.z >= sight->nearest) return false;
     lope_point from = add(world_point(plan, point), times(up, LIFT));
@@ -95,27 +96,41 @@ static bool look_from(const Sight *sight, lope_point point, lope_vec up) {
         if (!lope_world_raycast(sight->recording->world, from, to, &hit, NULL) || !hit.solid.id)
             break;
         Obstacle *obstacle = find_obstacle(sight, hit.solid);
-        if (obstacle && obstacle->planet) return true;
+        if (obstacle && (obstacle->planet || !(matters || obstacle->in_the_way))) return true;
         if (obstacle) obstacle->in_the_way = true;
         from = add(hit.position, times(plan->frame.up, RAY_GAP));
     }
     return false;
 }
 
-static void look_from_track(const Sight *sight, Track *track, size_t stride) {
+static void look_from_marks(const Sight *sight, Marks *marks) {
     const Recording *recording = sight->recording;
+    for (size_t i = 0; i < marks->count; i++) {
+        Mark *mark = &marks->at[i];
+        lope_vec pull =
+            lope_world_gravity_at(recording->world, world_point(&recording->plan, mark->position));
+        mark->hidden = look_from(sight, mark->position, unit(times(pull, -1)), true);
+    }
+}
+
+static void look_from_knots(const Sight *sight, Net *net) {
+    const Plan *plan = &sight->recording->plan;
+    for (size_t i = 0; i < net->knots.count; i++) {
+        Knot *knot = &net->knots.at[i];
+        knot->hidden = dot(knot->up, plan->frame.up) < 0 ||
+                       look_from(sight, plan_point(plan, knot->position), knot->up, false);
+    }
+}
+
+static void look_from_track(const Sight *sight, Track *track, size_t stride) {
     for (size_t i = 0; i < track->samples.count; i++) {
         Sample *sample = &track->samples.at[i];
         bool drawn = i % stride == 0 || i + 1 == track->samples.count;
         sample->hidden =
-            drawn ? look_from(sight, sample->position, widen(sample->up)) : sample[-1].hidden;
+            drawn ? look_from(sight, sample->position, widen(sample->up), true) : sample[-1].hidden;
     }
-    for (size_t i = 0; i < track->marks.count; i++) {
-        Mark *mark = &track->marks.at[i];
-        lope_vec pull =
-            lope_world_gravity_at(recording->world, world_point(&recording->plan, mark->position));
-        mark->hidden = look_from(sight, mark->position, unit(times(pull, -1)));
-    }
+    look_from_marks(sight, &track->marks);
+    look_from_marks(sight, &track->routes.marks);
 }
 
 /* Whether the eye sees the side of it that is turned away from the middle of its mesh. */
@@ -125,11 +140,12 @@ static bool is_near_wall(const Face *face, lope_point middle) {
     return normal.z * dot(normal, subtract(c[0], middle)) >= 0;
 }
 
-void level_cut_away(Level *level, Recording *recording) {
+void level_cut_away(Level *level, Recording *recording, Net *net) {
     Sight sight = survey(level, recording);
     size_t stride = sample_stride(recording);
     for (size_t i = 0; i < recording->tracks.count; i++)
         look_from_track(&sight, recording->tracks.at[i], stride);
+    look_from_knots(&sight, net);
     for (size_t i = 0; i < level->faces.count; i++) {
         Face *face = &level->faces.at[i];
         const Obstacle *obstacle = find_obstacle(&sight, face->solid);

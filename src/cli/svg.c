@@ -1,9 +1,11 @@
 #include "svg.h"
 
 #include "geometry.h"
+#include "list.h"
 #include "text.h"
 
 #include <stdarg.h>
+#include <stdlib.h>
 
 #define UNSEEN_BEND 0.2     /* px that a line may stray from the points left out of it */
 #define LONGEST_STRETCH 64  /* points left out in a row: bounds the search */
@@ -62,6 +64,37 @@ void svg_polyline(FILE *file, const lope_point *points, size_t count) {
         put_step(file, points[from], points[to], from == 0);
         from = to;
     }
+}
+
+/* The point between two that is farthest from their line, if by more than `stray`; else `from`. */
+static size_t farthest(const lope_point *points, size_t from, size_t to, double stray) {
+    size_t found = from;
+    for (size_t i = from + 1; i < to; i++) {
+        double off = flat_distance(points[i], flat_nearest(points[i], points[from], points[to]));
+        if (off <= stray) continue;
+        stray = off;
+        found = i;
+    }
+    return found;
+}
+
+/* Douglas and Peucker's way, which keeps corners. */
+size_t thin_line(lope_point *points, size_t count, double stray) {
+    if (count < 3) return count;
+    LIST(size_t) ends = {0};
+    size_t from = 0, kept = 1;
+    LIST_ADD(ends, count - 1);
+    while (ends.count > 0) {
+        size_t corner = farthest(points, from, LIST_LAST(ends), stray);
+        if (corner != from) {
+            LIST_ADD(ends, corner);
+        } else {
+            from = ends.at[--ends.count];
+            points[kept++] = points[from];
+        }
+    }
+    free(ends.at);
+    return kept;
 }
 
 void svg_rect(FILE *file, Rect rect, const char *attributes) {

@@ -37,6 +37,9 @@ void svg_open(FILE *file, double width, double height);
 void svg_polygon(FILE *file, const lope_point *points, size_t count);
 void svg_polyline(FILE *file, const lope_point *points, size_t count);
 
+/* Leaves out the points that a line can miss by `stray`, and returns how many are left. */
+size_t thin_line(lope_point *points, size_t count, double stray);
+
 void svg_rect(FILE *file, Rect rect, const char *attributes);
 
 /* Clean text with XML's characters escaped, cut to `max_length` characters. */

@@ -1,6 +1,8 @@
 #include "track.h"
 
 #include "geometry.h"
+#include "reasons.h"
+#include "routes.h"
 #include "text.h"
 
 #include <stdio.h>
@@ -93,6 +95,9 @@ static void take_state(Track *track, lope_world *world, const Plan *plan) {
     track->now = read_state(world, track);
     track->tilted |= dot(track->now.frame.up, plan->frame.up) < LEVEL_COSINE;
     read_size(track, world);
+    const lope_facts *facts = lope_steering_facts(lope_mover_steering(world, track->mover));
+    if (facts->has_goal) track->goal = facts->goal;
+    track->had_goal |= facts->has_goal;
 }
 
 Track *track_create(lope_world *world, lope_mover mover, size_t id, const Plan *plan) {
@@ -116,6 +121,8 @@ Track *track_create(lope_world *world, lope_mover mover, size_t id, const Plan *
 
 void track_destroy(Track *track) {
     lope_path_release(track->path);
+    lope_path_release(track->routes.path);
+    free(track->routes.marks.at);
     free(track->marks.at);
     free(track->spells.at);
     free(track->shots.at);
@@ -150,18 +157,36 @@ void track_update(Track *track, lope_world *world, const Plan *plan, double dt) 
     if (before.pivoting) move_pivot_mark(track, plan_point(plan, before.position));
 }
 
+static void note_arrival(Track *track, double time) {
+    track->arrivals++;
+    track->last_arrival = time;
+    track->gathered = false;
+    track->goal_time = -INFINITY; /* so the next goal is a new one, however soon it comes */
+    track_end_route(track);
+}
+
+void track_gather(Track *track, double time) {
+    note_arrival(track, time);
+    track->gathered = true;
+    track->shortfall = distance(track->now.position, track->goal);
+}
+
+/* Or goals so near that the two cannot stand on both, whichever way they face. */
+bool tracks_share_a_goal(const Track *a, const Track *b) {
+    return a->had_goal && b->had_goal && distance(a->goal, b->goal) < (a->length + b->length) / 2;
+}
+
 void track_event(Track *track, const lope_event *event, const Plan *plan) {
     lope_point here = plan_point(plan, track->now.position);
     if (event->kind == LOPE_EVENT_ARRIVE) {
-        track->arrivals++;
-        track->last_arrival = event->time;
-        track->goal_time = -INFINITY; /* so the next goal is a new one, however soon it comes */
+        note_arrival(track, event->time);
     } else if (event->kind == LOPE_EVENT_BLOCKED) {
         track->blocks++;
         track->last_blocked = event->time;
         free(track->blocked_reason);
         track->blocked_reason = text_clean(event->reason ? event->reason : "no reason given");
         add_mark(track, MARK_BLOCKED, here, event->time);
+        track_end_route(track);
     } else if (event->kind == LOPE_EVENT_PIVOT_START) {
         track->pivots++;
         add_mark(track, MARK_PIVOT, here, event->time);
@@ -262,13 +287,13 @@ static void mark_goal(Track *track, lope_point goal, double time) {
     track->goal_time = time;
 }
 
-static void mark_path(Track *track, const lope_path *path, const Plan *plan) {
+void add_waypoints(Marks *marks, const lope_path *path, const Plan *plan, size_t most) {
     size_t count = lope_path_waypoints(path, PATH_TOLERANCE, PATH_MAX_TURN, NULL, 0, NULL);
-    if (count > MAX_MARKS) count = MAX_MARKS;
+    if (count > most) count = most;
     lope_point *points = allocate(count, sizeof *points);
     lope_path_waypoints(path, PATH_TOLERANCE, PATH_MAX_TURN, points, count, NULL);
     for (size_t i = 0; i < count; i++)
-        add_mark(track, i ? MARK_PATH : MARK_PATH_START, plan_point(plan, points[i]), 0);
+        LIST_ADD(*marks, (Mark){i ? MARK_PATH : MARK_PATH_START, plan_point(plan, points[i]), 0, false});
     free(points);
 }
 
@@ -287,6 +312,12 @@ static Spine read_spine(const Track *track, const lope_world *world) {
     return spine;
 }
 
+/* Whatever path it is on then stands in for a route, be it a detour. */
+static bool is_routed(const Track *track, const lope_world *world) {
+    return track->now.order && strcmp(track->now.order, "go_to") == 0 &&
+           lope_world_surface_for(world, lope_mover_tuning(world, track->mover)).id;
+}
+
 void track_mark(Track *track, lope_world *world, const Plan *plan) {
     track->spine = read_spine(track, world);
     double time = lope_world_time(world);
@@ -294,8 +325,12 @@ void track_mark(Track *track, lope_world *world, const Plan *plan) {
     if (facts->has_goal) mark_goal(track, plan_point(plan, facts->goal), time);
 
     lope_path *path = lope_mover_path(world, track->mover);
+    if (path && is_routed(track, world)) {
+        track_route(track, path, plan);
+        return;
+    }
     if (!path || path == track->path || time - track->path_time < RESTLESS_TIME) return;
-    mark_path(track, path, plan);
+    add_waypoints(&track->marks, path, plan, MAX_MARKS - track->marks.count);
     lope_path_release(track->path);
     track->path = lope_path_retain(path); /* so that a new path cannot take its address */
     track->path_time = time;
@@ -308,15 +343,19 @@ void track_mark(Track *track, lope_world *world, const Plan *plan) {
 
 Outcome track_outcome(const Track *track) {
     const State *now = &track->now;
-    Outcome outcome;
+    Outcome outcome = {.why = ""};
     if (track->blocks) {
         SAY(outcome, "blocked after %.2f s (%s)", track->last_blocked, track->blocked_reason);
+        outcome.why = reason_in_words(track->blocked_reason);
     } else if (track->removed) {
         SAY(outcome, "removed after %.2f s", track->removed_at);
     } else if (now->order && isfinite(now->goal_distance)) {
         SAY(outcome, "still under way, %.2f m to go", now->goal_distance);
     } else if (now->order) {
         SAY(outcome, "still under way");
+    } else if (track->gathered) {
+        SAY(outcome, "gathered after %.2f s, %.1f m from its goal", track->last_arrival,
+            track->shortfall);
     } else if (track->arrivals) {
         SAY(outcome, "arrived after %.2f s", track->last_arrival);
     } else if (strcmp(now->mode, "walk") != 0 && strcmp(now->mode, "fall") != 0) {

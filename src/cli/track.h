@@ -90,6 +90,19 @@ typedef struct Mark {
     bool hidden;
 } Mark;
 
+typedef LIST(Mark) Marks;
+
+/* Adds a path's waypoints, until the list has grown by `most`. */
+void add_waypoints(Marks *marks, const lope_path *path, const Plan *plan, size_t most);
+
+/* See routes.h. */
+typedef struct Routes {
+    Marks marks;
+    size_t latest;      /* where the latest starts in `marks` */
+    lope_path *path;    /* the latest, while it may yet be cut short */
+    lope_point left_at; /* on the plan: where the mover last was with that one in force */
+} Routes;
+
 /* A stretch of time in one mode. It lasts until the next begins. */
 typedef struct Spell {
     double start;
@@ -113,12 +126,17 @@ typedef struct Track {
     size_t arrivals, blocks, pivots, jumps;
     char *blocked_reason;
     bool removed;
+    bool had_goal;
+    lope_point goal;  /* the latest, in world space */
+    bool gathered;    /* its last arrival was only as near as others with that goal let it */
+    double shortfall; /* m from the goal then */
 
     LIST(Sample) samples; /* evenly thinned as a run grows long; the last is always the latest */
     size_t ticks, stride;
     LIST(Shot) shots;
     LIST(Spell) spells;
-    LIST(Mark) marks;
+    Marks marks;
+    Routes routes;
     size_t goal_mark;            /* the latest goal in `marks`, from 1 */
     double goal_time, path_time; /* when each last changed */
     lope_path *path;
@@ -134,6 +152,10 @@ State read_state(lope_world *world, const Track *track);
 void track_update(Track *track, lope_world *world, const Plan *plan, double dt);
 void track_event(Track *track, const lope_event *event, const Plan *plan);
 
+/* In place of a `blocked` event: it has got as near as it can to a goal that others share. */
+void track_gather(Track *track, double time);
+bool tracks_share_a_goal(const Track *a, const Track *b);
+
 /* Whether the last tick is a reason to go on with the run. Call it after each track_update. */
 bool track_is_busy(Track *track);
 
@@ -147,6 +169,7 @@ void track_film(Track *track, const lope_world *world, lope_camera camera);
 /* How it ended, such as "arrived after 2.15 s". */
 typedef struct Outcome {
     char text[160];
+    const char *why; /* a clause that may follow, where there is room; or "" */
 } Outcome;
 
 Outcome track_outcome(const Track *track);

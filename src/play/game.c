@@ -1,5 +1,7 @@
 #include "game.h"
 
+#include "cli/reasons.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,8 +21,8 @@ static void take_event(Game *game, const lope_event *event) {
         notices_reload(notices, event);
         lope_world_log(game->stage.world, LOPE_LOG_INFO, LIST_LAST(*notices).text);
     } else if (event->kind == LOPE_EVENT_BLOCKED && ours) {
-        notices_add(notices, NOTICE_NEWS, "the order", "%s is blocked: %s",
-                    name_of(game, event->mover).text, event->reason);
+        notices_add(notices, NOTICE_NEWS, "the order", "%s is blocked: %s%s",
+                    name_of(game, event->mover).text, event->reason, reason_in_words(event->reason));
     }
 }
 

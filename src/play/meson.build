@@ -20,6 +20,8 @@ lope_play = executable(
   files(
     '../cli/command.c',
     '../cli/list.c',
+    '../cli/net.c',
+    '../cli/reasons.c',
     '../cli/text.c',
     'bodies.c',
     'captions.c',
@@ -36,6 +38,7 @@ lope_play = executable(
     'player.c',
     'render.c',
     'stage.c',
+    'surface.c',
     'view.c',
     'window.c',
   ),

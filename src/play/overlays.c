@@ -1,6 +1,7 @@
 #include "overlays.h"
 
 #define PATH 0xffffffe0
+#define ROUTE 0x0a5c55c0
 #define TRAIL 0x2b3a55b0
 #define FORECAST 0x55e0ffff
 #define GOAL 0xff4fa3ff
@@ -17,6 +18,9 @@
 #define FORECAST_TIME 1.5      /* s */
 #define WIDEST_CIRCLE 1e4      /* m */
 
+#define ROUTE_RANGE 8.0 /* arms: the routes of movers farther off are left out */
+
+enum { MOST_ROUTES = 32, MOST_ROUTE_STEPS = 150 };
 enum { MOST_PATH_STEPS = 1000, FORECAST_STEPS = 15, CIRCLE_STEPS = 72 };
 
 /* Draws a line of even width on the screen, through one point after another. */
@@ -79,9 +83,9 @@ static void draw_trail(Pen pen, const Game *game) {
     line_to(&pen, add(lope_mover_drawn(game->stage.world, game->player).position, lift));
 }
 
-static void draw_order(Pen pen, const Game *game, const lope_path *path) {
+static void draw_order(Pen pen, const Game *game, const lope_path *path, int most_steps) {
     double way = lope_path_length(path);
-    int steps = (int)clamp(ceil(way / PATH_STEP), 1, MOST_PATH_STEPS);
+    int steps = (int)clamp(ceil(way / PATH_STEP), 1, most_steps);
     for (int i = 0; i <= steps; i++)
         line_to(&pen, draped(game, lope_path_at(path, way * i / steps).position));
 }
@@ -105,9 +109,22 @@ static void draw_path(Picture *picture, const Game *game) {
     const lope_path *path = lope_mover_path(game->stage.world, game->player);
     const lope_facts *facts = facts_of(game, game->player);
     draw_trail((Pen){picture, .colour = TRAIL}, game);
-    if (path) draw_order((Pen){picture, .colour = PATH}, game, path);
+    if (path) draw_order((Pen){picture, .colour = PATH}, game, path, MOST_PATH_STEPS);
     draw_forecast((Pen){picture, .colour = FORECAST}, game);
     if (facts->has_goal) draw_goal(picture, game, facts->goal);
+}
+
+static void draw_other_routes(Picture *picture, const Game *game) {
+    const lope_world *world = game->stage.world;
+    const View *view = &picture->view;
+    lope_mover movers[MOST_ROUTES];
+    size_t count =
+        lope_world_movers_near(world, view->focus, ROUTE_RANGE * view->arm, movers, MOST_ROUTES);
+    for (size_t i = 0; i < count && i < MOST_ROUTES; i++) {
+        const lope_path *path = lope_mover_path(world, movers[i]);
+        if (path && movers[i].id != game->player.id)
+            draw_order((Pen){picture, .colour = ROUTE}, game, path, MOST_ROUTE_STEPS);
+    }
 }
 
 /* One on each side. The one that holds a target which it would orbit has another colour. */
@@ -139,6 +156,8 @@ const Overlay overlays[] = {
     {"path", draw_path},
     {"turning circle", draw_turning_circles},
     {"frame", draw_frame},
+    {"surface", draw_surface},
+    {"all routes", draw_other_routes},
 };
 const size_t overlay_count = COUNT(overlays);
 

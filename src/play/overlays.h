@@ -1,4 +1,4 @@
-/* What is drawn over the level about the picked mover. To add one, add a row to `overlays`: its
+/* What is drawn over the level. To add one, add a row to `overlays`: its
  * key and its line of help follow from that. */
 #ifndef PLAY_OVERLAYS_H
 #define PLAY_OVERLAYS_H

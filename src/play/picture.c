@@ -7,6 +7,7 @@ void picture_compose(Picture *picture, const Game *game, int width, int height) 
     for (Layer layer = LAYER_SOLID; layer < LAYER_TEXT; layer++)
         mesh_restart(&picture->layers[layer], picture->view.eye);
     mesh_restart(&picture->layers[LAYER_TEXT], (lope_point){0});
+    picture->surface.shown = false;
     draw_level(picture, game);
     draw_bodies(picture, game);
     draw_overlays(picture, game);

@@ -130,12 +130,12 @@ static void draw(const Pass *pass, Layer layer, float opacity) {
     if (!mesh->uploaded) {
         glBindBuffer(GL_ARRAY_BUFFER, pass->renderer->buffers[layer]);
         glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(mesh->vertices.count * sizeof(Vertex)),
-                     mesh->vertices.at, layer == LAYER_LEVEL ? GL_STATIC_DRAW : GL_STREAM_DRAW);
+                     mesh->vertices.at, layer < LAYER_SOLID ? GL_STATIC_DRAW : GL_STREAM_DRAW);
         mesh->uploaded = true;
     }
     set_vec(pass, "origin", subtract(mesh->origin, pass->picture->view.eye));
     glUniform1f(uniform(pass, "opacity"), opacity);
-    glUniform1f(uniform(pass, "lit"), layer == LAYER_MARKS ? 0 : 1);
+    glUniform1f(uniform(pass, "lit"), layer == LAYER_MARKS || layer == LAYER_SURFACE ? 0 : 1);
     glDrawArrays(GL_TRIANGLES, 0, (GLsizei)mesh->vertices.count);
 }
 
@@ -173,8 +173,11 @@ static void draw_opaque(Pass *pass) {
 }
 
 static void draw_clear(const Pass *pass) {
-    /* Water is flush with the walls of its pool, and must lose to them. */
     glEnable(GL_POLYGON_OFFSET_FILL);
+    /* Far off, the surface is too near the ground for the depth buffer, and must win. */
+    glPolygonOffset(-1, -2);
+    if (pass->picture->surface.shown) draw(pass, LAYER_SURFACE, 1);
+    /* Water is flush with the walls of its pool, and must lose to them. */
     glPolygonOffset(1, 2);
     draw(pass, LAYER_GLASS, 1);
     glDisable(GL_POLYGON_OFFSET_FILL);

@@ -1,0 +1,24 @@
+/* The navigation surface on the map. Only its outlines are written, so the file's size does not go
+ * with the number of nodes. */
+#ifndef CLI_WALKABLE_H
+#define CLI_WALKABLE_H
+
+#include "net.h"
+#include "recording.h"
+#include "view.h"
+
+typedef struct Walkable {
+    Net net;           /* the part that the map shows, in world space */
+    size_t islands;    /* of the whole; 0 if there is no surface */
+    const char *owner; /* the name of the mover that it was chosen for, if there was a choice */
+} Walkable;
+
+/* Of several surfaces, it takes that of the first mover that was blocked, or else of the first. */
+Walkable walkable_gather(const Recording *recording, const View *view);
+
+/* For the map from above: hides the knots that have another floor over them. */
+void walkable_find_lower_floors(Walkable *walkable, const Recording *recording, const View *view);
+
+void draw_walkable(FILE *file, const Walkable *walkable, const Plan *plan, const View *view);
+
+#endif
