@@ -14,7 +14,7 @@ end
 
 ---@param world lope.World
 return function(world)
-  block(world, { -20, -1, -12 }, { 20, 0, 12 }) -- the yard
+  block(world, { -18, -1, -11 }, { 18, 0, 12 }) -- the yard
   block(world, { -12, 0, -3 }, { -5, HEIGHT, 3 }) -- two towers
   block(world, { 5, 0, -3 }, { 12, HEIGHT, 3 })
   block(world, { -5, HEIGHT - 0.3, -1.25 }, { 5, HEIGHT, 1.25 }) -- the bridge
@@ -27,11 +27,11 @@ return function(world)
     triangles = { { 1, 3, 2 }, { 1, 4, 3 }, { 1, 5, 4 }, { 2, 3, 6 } },
   }
 
-  local posts = { { 2, 0, -8 }, { 10, HEIGHT, 1 }, { -10, HEIGHT, -1 }, { -16, 0, 9 } }
+  local posts = { { -2, 0, -9 }, { 10, HEIGHT, 1 }, { -10, HEIGHT, -1 }, { -7, 0, 11 } }
   world:add_mover {
     name = "guard",
-    position = { 12, 0, 9 },
-    facing = { -1, 0, 0 },
+    position = { 1, 0, 10 },
+    facing = { 0, 0, -1 },
     tuning = {
       max_speed = 3,
       behaviours = { "patrol" },

@@ -2,7 +2,7 @@
 --
 --   lope run herd.lua --svg herd.svg
 
-local GATE = 3.6 -- m wide
+local GATE = 5 -- m wide
 local COW = { base = "quadruped", max_speed = 3 }
 
 ---@param world lope.World

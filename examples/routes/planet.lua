@@ -13,9 +13,9 @@ end
 local function wall(world, latitude, gap)
   for longitude = gap + 15, gap + 330, 15 do
     local from, to = place(latitude, longitude), place(latitude, longitude + 15)
-    local center = from:lerp(to, 0.5)
+    local center = from:lerp(to, 0.5):unit() * (RADIUS + 0.45)
     local frame = lope.frame { up = center, forward = to - from }
-    world:add_box { center = center, size = { 0.5, 2, from:distance(to) + 0.2 }, frame = frame }
+    world:add_box { center = center, size = { 0.5, 1, from:distance(to) }, frame = frame }
   end
 end
 
@@ -25,7 +25,7 @@ return function(world)
   world:add_gravity { kind = "sphere", radius = RADIUS }
   wall(world, 22, 35)
   wall(world, -12, -35)
-  local horse = world:add_mover { name = "horse", tuning = "quadruped", position = place(50, -40) }
+  local horse = world:add_mover { name = "horse", tuning = "quadruped", position = place(50, -40), facing = { 1, 0, 0 } }
   world:build_navigation()
   horse:go_to(place(-38, 25))
 end

@@ -108,8 +108,8 @@ static double draw_islands(FILE *file, double x, double y, size_t islands) {
     size_t colours = islands < ISLAND_COLOURS ? islands : ISLAND_COLOURS;
     double width = SYMBOL_WIDTH * (double)(colours - 1);
     for (size_t i = 0; i < colours; i++) {
-        (void)snprintf(text, sizeof text, "class='walkable' fill='#%06x' stroke='#%06x'",
-                       island_colour(i + 1), island_colour(i + 1));
+        (void)snprintf(text, sizeof text, "class='walkable' fill='%s' stroke='%s'",
+                       island_ink(i + 1, true).text, island_ink(i + 1, false).text);
         svg_rect(file, (Rect){x + 1 + SYMBOL_WIDTH * (double)i, y - 6, 20, 12}, text);
     }
     (void)snprintf(text, sizeof text, "surface, in %zu islands", islands);
@@ -130,7 +130,7 @@ static void draw_navigation(FILE *file, double x, double y, Extras extras) {
     }
     if (walkable->islands) x += draw_islands(file, x, y, walkable->islands);
     if (!extras.oblique && has_lower_floor(&walkable->net)) {
-        put(file, "<path class='border under' stroke='#%06x' d='M%g %gh20'/>\n", island_colour(1),
+        put(file, "<path class='border under' stroke='%s' d='M%g %gh20'/>\n", island_ink(1, false).text,
             px(x), px(y));
         x += draw_caption(file, x, y, "its border under another floor");
     }

@@ -70,6 +70,7 @@ void draw_names(FILE *file, const Recording *recording, const View *view) {
     size_t count = 0;
     for (size_t i = 0; i < recording->tracks.count; i++) {
         const Track *track = recording->tracks.at[i];
+        if (is_crowd(recording) && !track->named) continue;
         size_t least = SIZE_MAX;
         for (int place = 0; place < PLACES && least > 0; place++) {
             Rect rect = place_at(track, view, place);

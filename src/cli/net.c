@@ -5,9 +5,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Most cells are triangles, and flaws of the lattice leave a few larger ones. The way round the
- * thinnest post is a circle of the body's radius, which is 4.2 spacings long. */
-#define LARGEST_CELL 4 /* sides */
+/* Most cells are triangles, but where the lattice has flaws, links cross and tangle a few together.
+ * What tells a hole from them is its girth: area over perimeter. The thinnest post keeps the body
+ * off a circle of its radius, whose girth is a third of a spacing. */
+#define LARGEST_CELL 64 /* sides */
+#define CELL_GIRTH 0.33 /* spacings */
+
+#define TOOTH_SINE 0.5 /* of the least turn in a zigzag */
 
 #define NONE UINT32_MAX
 
@@ -104,17 +108,18 @@ static void join_sides(Net *net) {
     free(firsts);
 }
 
-/* The way round the outside of a tiny island is short too, but it turns to the right. */
+/* The way round the outside of a small island is short too, but it turns to the right. */
 static bool is_of_cell(const Net *net, uint32_t first) {
     const Knot *knots = net->knots.at, *start = &knots[net->sides.at[first].from];
-    double area = 0;
+    double area = 0, perimeter = 0;
     uint32_t at = first;
     for (int count = 0; count < LARGEST_CELL; count++) {
-        const Side *side = &net->sides.at[at];
-        area += dot(start->up, cross(subtract(knots[side->from].position, start->position),
-                                     subtract(knots[side->to].position, start->position)));
-        at = side->next;
-        if (at == first) return area > 0;
+        lope_vec from = subtract(knots[net->sides.at[at].from].position, start->position);
+        lope_vec to = subtract(knots[net->sides.at[at].to].position, start->position);
+        area += dot(start->up, cross(from, to)) / 2;
+        perimeter += distance(from, to);
+        at = net->sides.at[at].next;
+        if (at == first) return area > 0 && area < CELL_GIRTH * net->spacing * perimeter;
     }
     return false;
 }
@@ -131,6 +136,36 @@ static void find_borders(Net *net) {
     free(seen);
 }
 
+/* ---- Borders ---- */
+
+static lope_vec way_of(const Net *net, const Side *side) {
+    return subtract(net->knots.at[side->to].position, net->knots.at[side->from].position);
+}
+
+/* At the side's end: 1 for a sharp turn to the left, -1 for one to the right, and else 0. */
+static int turn_after(const Net *net, const Side *side) {
+    lope_vec in = unit(way_of(net, side)), out = unit(way_of(net, &net->sides.at[side->next]));
+    double sine = dot(net->knots.at[side->to].up, cross(in, out));
+    return (sine > TOOTH_SINE) - (sine < -TOOTH_SINE);
+}
+
+/* A straight ledge cuts the lattice in a zigzag. This puts the teeth on their middle line, and
+ * leaves true corners alone. */
+static void iron_borders(Net *net) {
+    lope_vec *shifts = allocate(net->knots.count, sizeof *shifts);
+    for (size_t i = 0; i < net->sides.count; i++) {
+        const Side *before = &net->sides.at[i];
+        if (!before->border) continue;
+        const Side *in = &net->sides.at[before->next], *out = &net->sides.at[in->next];
+        int turn = turn_after(net, in);
+        if (turn && turn_after(net, before) == -turn && turn_after(net, out) == -turn)
+            shifts[in->to] = times(subtract(way_of(net, out), way_of(net, in)), 0.25);
+    }
+    for (size_t i = 0; i < net->knots.count; i++)
+        net->knots.at[i].position = add(net->knots.at[i].position, shifts[i]);
+    free(shifts);
+}
+
 Net net_gather(const lope_world *world, lope_surface surface, NetFilter *wanted, const void *user) {
     const lope_surface_facts *facts = lope_surface_get(world, surface);
     if (!facts) return (Net){0};
@@ -141,6 +176,7 @@ Net net_gather(const lope_world *world, lope_surface surface, NetFilter *wanted,
     free(weaver.table);
     join_sides(&net);
     find_borders(&net);
+    iron_borders(&net);
     return net;
 }
 

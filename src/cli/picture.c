@@ -60,7 +60,7 @@ static const char oblique_styles[] =
     ".sample{stroke:" FAINT_INK "}\n";
 
 static const char navigation_styles[] =
-    ".walkable{fill-opacity:.13}.border{fill:none;stroke-width:1.2;stroke-opacity:.85}\n"
+    ".walkable{fill-opacity:.45}.border{fill:none;stroke-width:1.2;stroke-opacity:.85}\n"
     ".under{stroke-dasharray:4 4;stroke-opacity:.7}\n"
     ".route{fill:none;stroke:#12b5a0;stroke-opacity:.5;stroke-width:11}\n"
     ".many{stroke-opacity:.3;stroke-width:6}\n";

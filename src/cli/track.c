@@ -109,6 +109,7 @@ Track *track_create(lope_world *world, lope_mover mover, size_t id, const Plan *
         .mover = mover,
         .id = id,
         .name = text_clean(name && *name ? name : unnamed),
+        .named = name && *name,
         .now = {.frame = plan->frame, .compass = plan->frame},
         .haunt = no_bounds(),
         .stride = 1,

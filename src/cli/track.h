@@ -114,6 +114,7 @@ typedef struct Track {
     lope_mover mover;
     size_t id; /* from 1, in the order they were added */
     char *name;
+    bool named; /* by the scene */
     double radius, length, height, step_height;
     State now;
     Spine spine;

@@ -10,6 +10,7 @@
 #define SPEED_STEPS 16         /* colours in a trail */
 #define MAX_POINTS 60000       /* samples drawn, of all movers together */
 #define MAX_OUTLINES 400       /* likewise: more would hide the trails */
+#define CROWD_OUTLINES 80 /* likewise, in a crowd, where they lie on each other */
 #define MAX_CROWD_MARKS 400    /* likewise; the latest are drawn */
 #define CROWD_SYMBOL 0.55      /* of the usual size */
 #define CROWD_INK 0.15         /* px of trail for each square px of map, past which trails fade */
@@ -146,7 +147,8 @@ static bool is_clear_of(const Sample *sample, const Sample *other, double gap) {
 }
 
 static void draw_outlines(const Artist *artist, const Track *track) {
-    size_t allowed = MAX_OUTLINES / artist->recording->tracks.count;
+    size_t most = is_crowd(artist->recording) ? CROWD_OUTLINES : MAX_OUTLINES;
+    size_t allowed = most / artist->recording->tracks.count;
     if (track->radius * artist->view->scale < LEAST_RADIUS || allowed < 3) return;
     double gap = fmax(OUTLINE_GAP * track->length, LEAST_OUTLINE_GAP / artist->view->scale);
     gap = fmax(gap, track->travelled / (double)allowed);

@@ -9,7 +9,8 @@
 #define LEAST_CELL 3.0  /* px, of the grid of highest floors */
 #define ROUGHNESS 0.3   /* spacings that an outline may stray, which irons out the lattice */
 #define LEAST_STRAY 0.3 /* px */
-#define MAX_POINTS 6000 /* in all the fills, and again in the borders; past it they get coarser */
+#define MAX_POINTS 12000 /* in all the outlines; past it they get coarser */
+#define WASH 0.16 /* of the way from white to an island's colour */
 
 /* ---- Gathering ---- */
 
@@ -208,16 +209,22 @@ static size_t thin(Sketch *sketch, double stray) {
     return total;
 }
 
+Colour island_ink(size_t island, bool fill) {
+    const uint32_t stops[] = {0xffffff, island_colour(island)};
+    return colour_between(stops, COUNT(stops), fill ? WASH : 1);
+}
+
 static void draw_strokes(FILE *file, const Sketch *sketch, Look look, size_t colour) {
     static const char *const styles[] = {[LOOK_FILL] = "class='walkable' fill",
                                          [LOOK_BORDER] = "class='border' stroke",
                                          [LOOK_UNDER] = "class='border under' stroke"};
+    Colour ink = island_ink(colour, look == LOOK_FILL);
     bool open = false;
     for (size_t i = 0; i < sketch->strokes.count; i++) {
         const Stroke *stroke = &sketch->strokes.at[i];
         if (stroke->look != look || stroke->count == 0) continue;
         if (island_colour(stroke->island) != island_colour(colour)) continue;
-        if (!open) put(file, "<path %s='#%06x' d='", styles[look], island_colour(colour));
+        if (!open) put(file, "<path %s='%s' d='", styles[look], ink.text);
         open = true;
         svg_polyline(file, &sketch->points.at[stroke->first], stroke->count);
     }
@@ -228,7 +235,7 @@ void draw_walkable(FILE *file, const Walkable *walkable, const Plan *plan, const
     Sketch sketch = {.net = &walkable->net, .plan = plan, .view = view};
     trace(&sketch);
     double stray = fmax(LEAST_STRAY, ROUGHNESS * walkable->net.spacing * view->scale);
-    while (thin(&sketch, stray) > 2 * (size_t)MAX_POINTS) stray *= M_SQRT2;
+    while (thin(&sketch, stray) > MAX_POINTS) stray *= M_SQRT2;
     for (Look look = LOOK_FILL; look <= LOOK_UNDER; look++)
         for (size_t colour = 1; colour <= ISLAND_COLOURS; colour++)
             draw_strokes(file, &sketch, look, colour);

@@ -19,6 +19,9 @@ Walkable walkable_gather(const Recording *recording, const View *view);
 /* For the map from above: hides the knots that have another floor over them. */
 void walkable_find_lower_floors(Walkable *walkable, const Recording *recording, const View *view);
 
+/* Of its border, or of its fill, which lightens the floor. */
+Colour island_ink(size_t island, bool fill);
+
 void draw_walkable(FILE *file, const Walkable *walkable, const Plan *plan, const View *view);
 
 #endif
