@@ -23,7 +23,14 @@ return function(world)
     block(world, { 7, 0, z - 0.35 }, { 10, HEIGHT * step / STEPS, z })
   end
   world:add_mesh { -- the ramp
-    vertices = { { -10, HEIGHT, 3 }, { -7, HEIGHT, 3 }, { -7, 0, 9 }, { -10, 0, 9 }, { -10, 0, 3 }, { -7, 0, 3 } },
+    vertices = {
+      { -10, HEIGHT, 3 },
+      { -7, HEIGHT, 3 },
+      { -7, 0, 9 },
+      { -10, 0, 9 },
+      { -10, 0, 3 },
+      { -7, 0, 3 },
+    },
     triangles = { { 1, 3, 2 }, { 1, 4, 3 }, { 1, 5, 4 }, { 2, 3, 6 } },
   }
 

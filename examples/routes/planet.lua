@@ -25,7 +25,12 @@ return function(world)
   world:add_gravity { kind = "sphere", radius = RADIUS }
   wall(world, 22, 35)
   wall(world, -12, -35)
-  local horse = world:add_mover { name = "horse", tuning = "quadruped", position = place(50, -40), facing = { 1, 0, 0 } }
+  local horse = world:add_mover {
+    name = "horse",
+    tuning = "quadruped",
+    position = place(50, -40),
+    facing = { 1, 0, 0 },
+  }
   world:build_navigation()
   horse:go_to(place(-38, 25))
 end

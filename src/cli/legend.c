@@ -130,8 +130,8 @@ static void draw_navigation(FILE *file, double x, double y, Extras extras) {
     }
     if (walkable->islands) x += draw_islands(file, x, y, walkable->islands);
     if (!extras.oblique && has_lower_floor(&walkable->net)) {
-        put(file, "<path class='border under' stroke='%s' d='M%g %gh20'/>\n", island_ink(1, false).text,
-            px(x), px(y));
+        put(file, "<path class='border under' stroke='%s' d='M%g %gh20'/>\n",
+            island_ink(1, false).text, px(x), px(y));
         x += draw_caption(file, x, y, "its border under another floor");
     }
     if (!walkable->owner) return;

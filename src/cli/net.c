@@ -6,8 +6,8 @@
 #include <string.h>
 
 /* Most cells are triangles, but where the lattice has flaws, links cross and tangle a few together.
- * What tells a hole from them is its girth: area over perimeter. The thinnest post keeps the body
- * off a circle of its radius, whose girth is a third of a spacing. */
+ * What tells a hole from them is its girth: area over perimeter. What stops the body keeps it off
+ * at least a circle of its radius, whose girth is a third of a spacing. */
 #define LARGEST_CELL 64 /* sides */
 #define CELL_GIRTH 0.33 /* spacings */
 

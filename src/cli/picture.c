@@ -128,7 +128,7 @@ static View choose_view(lope_bounds action, lope_bounds level, const Zones *zone
 static Extras extras_of(const Recording *recording, const Level *level, const Zones *zones,
                         const Fields *fields, const Walkable *walkable) {
     Extras extras = {.walkable = walkable,
-.water = zones_have(zones, true),
+                     .water = zones_have(zones, true),
                      .volumes = zones_have(zones, false),
                      .movable = level->has_movable,
                      .oblique = recording_is_tilted(recording),
@@ -150,12 +150,15 @@ static double top_speed_of(const Recording *recording) {
     return top;
 }
 
-static void open_page(FILE *file, double height, const char *title, const View *view, Extras extras) {
+static void open_page(FILE *file, double height, const char *title, const View *view,
+                      Extras extras) {
     svg_open(file, PAGE_WIDTH, height);
     put(file, "<title>");
     svg_escape(file, title, SIZE_MAX);
     put(file, "</title>\n<style>\n%s%s%s</style>\n<defs>\n%s%s<clipPath id='map'>", styles,
-        view->oblique ? oblique_styles : "", extras.routes || extras.walkable->islands ? navigation_styles : "", symbols, view->oblique ? lit_ball : "");
+        view->oblique ? oblique_styles : "",
+        extras.routes || extras.walkable->islands ? navigation_styles : "", symbols,
+        view->oblique ? lit_ball : "");
     svg_rect(file, view->page, "rx='6'");
     put(file, "</clipPath>\n</defs>\n");
     svg_rect(file, (Rect){0, 0, PAGE_WIDTH, height}, "fill='" PAPER "'");
@@ -173,7 +176,8 @@ static void draw_header(FILE *file, const char *title, const Recording *recordin
 
 /* Returns the heights that the floors' tints stand for. */
 static Heights draw_from_above(FILE *file, const Recording *recording, Level *level,
-                               const Zones *zones, const Walkable *walkable, const View *view, lope_bounds action) {
+                               const Zones *zones, const Walkable *walkable, const View *view,
+                               lope_bounds action) {
     Heights walked =
         is_empty(action) ? (Heights){-INFINITY, INFINITY} : (Heights){action.min.z, action.max.z};
     level_crop(level, view, is_empty(action) ? 0 : action.max.z);
@@ -242,7 +246,8 @@ void draw_picture(FILE *file, Recording *recording, const char *scene) {
     draw_header(file, title, recording);
     open_map(file, &view);
     Heights heights =
-        oblique ? (Heights){0, 0} : draw_from_above(file, recording, &level, &zones, &walkable, &view, action);
+        oblique ? (Heights){0, 0}
+                : draw_from_above(file, recording, &level, &zones, &walkable, &view, action);
     if (oblique) draw_obliquely(file, recording, &level, &zones, &fields, &walkable, &view);
     close_map(file, recording, &view);
     draw_legend(file, legend, top_speed_of(recording), heights, extras);

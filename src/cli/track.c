@@ -294,7 +294,8 @@ void add_waypoints(Marks *marks, const lope_path *path, const Plan *plan, size_t
     lope_point *points = allocate(count, sizeof *points);
     lope_path_waypoints(path, PATH_TOLERANCE, PATH_MAX_TURN, points, count, NULL);
     for (size_t i = 0; i < count; i++)
-        LIST_ADD(*marks, (Mark){i ? MARK_PATH : MARK_PATH_START, plan_point(plan, points[i]), 0, false});
+        LIST_ADD(*marks,
+                 (Mark){i ? MARK_PATH : MARK_PATH_START, plan_point(plan, points[i]), 0, false});
     free(points);
 }
 

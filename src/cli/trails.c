@@ -10,7 +10,7 @@
 #define SPEED_STEPS 16         /* colours in a trail */
 #define MAX_POINTS 60000       /* samples drawn, of all movers together */
 #define MAX_OUTLINES 400       /* likewise: more would hide the trails */
-#define CROWD_OUTLINES 80 /* likewise, in a crowd, where they lie on each other */
+#define CROWD_OUTLINES 80      /* likewise, in a crowd, where they lie on each other */
 #define MAX_CROWD_MARKS 400    /* likewise; the latest are drawn */
 #define CROWD_SYMBOL 0.55      /* of the usual size */
 #define CROWD_INK 0.15         /* px of trail for each square px of map, past which trails fade */

@@ -5,12 +5,12 @@
 
 #include <stdlib.h>
 
-#define BLEED 4.0       /* spacings beyond the map: the cut, which is no border, does not show */
-#define LEAST_CELL 3.0  /* px, of the grid of highest floors */
-#define ROUGHNESS 0.3   /* spacings that an outline may stray, which irons out the lattice */
-#define LEAST_STRAY 0.3 /* px */
+#define BLEED 4.0        /* spacings beyond the map: the cut, which is no border, does not show */
+#define LEAST_CELL 3.0   /* px, of the grid of highest floors */
+#define ROUGHNESS 0.3    /* spacings that an outline may stray, which irons out the lattice */
+#define LEAST_STRAY 0.3  /* px */
 #define MAX_POINTS 12000 /* in all the outlines; past it they get coarser */
-#define WASH 0.16 /* of the way from white to an island's colour */
+#define WASH 0.16        /* of the way from white to an island's colour */
 
 /* ---- Gathering ---- */
 
@@ -104,8 +104,9 @@ void walkable_find_lower_floors(Walkable *walkable, const Recording *recording, 
         lope_point chest = add(knot->position, times(plan->frame.up, net->spacing));
         lope_point at = plan_point(plan, chest);
         double rise = *top_at(&tops, at.x, at.y) - at.z;
-        knot->hidden = rise > 0 &&
-                       look_down(recording->world, chest, times(plan->frame.up, -1)).distance < rise;
+        knot->hidden =
+            rise > 0 &&
+            look_down(recording->world, chest, times(plan->frame.up, -1)).distance < rise;
     }
     free(tops.heights);
 }

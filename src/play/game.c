@@ -22,7 +22,8 @@ static void take_event(Game *game, const lope_event *event) {
         lope_world_log(game->stage.world, LOPE_LOG_INFO, LIST_LAST(*notices).text);
     } else if (event->kind == LOPE_EVENT_BLOCKED && ours) {
         notices_add(notices, NOTICE_NEWS, "the order", "%s is blocked: %s%s",
-                    name_of(game, event->mover).text, event->reason, reason_in_words(event->reason));
+                    name_of(game, event->mover).text, event->reason,
+                    reason_in_words(event->reason));
     }
 }
 

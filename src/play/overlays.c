@@ -153,11 +153,8 @@ static void draw_frame(Picture *picture, const Game *game) {
 }
 
 const Overlay overlays[] = {
-    {"path", draw_path},
-    {"turning circle", draw_turning_circles},
-    {"frame", draw_frame},
-    {"surface", draw_surface},
-    {"all routes", draw_other_routes},
+    {"path", draw_path},       {"turning circle", draw_turning_circles}, {"frame", draw_frame},
+    {"surface", draw_surface}, {"all routes", draw_other_routes},
 };
 const size_t overlay_count = COUNT(overlays);
 

@@ -8,12 +8,12 @@
 
 /* Those that are kept come first. */
 typedef enum Layer {
-    LAYER_LEVEL, /* lit, and kept from frame to frame */
+    LAYER_LEVEL,   /* lit, and kept from frame to frame */
     LAYER_SURFACE, /* unlit, seen through, and kept */
-    LAYER_SOLID, /* lit */
-    LAYER_GLASS, /* lit, and seen through */
-    LAYER_MARKS, /* unlit, and faint where something hides them */
-    LAYER_TEXT,  /* in pixels from the top left */
+    LAYER_SOLID,   /* lit */
+    LAYER_GLASS,   /* lit, and seen through */
+    LAYER_MARKS,   /* unlit, and faint where something hides them */
+    LAYER_TEXT,    /* in pixels from the top left */
     LAYER_COUNT
 } Layer;
 

@@ -34,7 +34,8 @@ static void add_border(Mesh *mesh, const Net *net, const Side *side) {
     const Knot *knot = &net->knots.at[side->from];
     Brush brush = brush_for(mesh, knot, BORDER_ALPHA);
     lope_point from = lifted(net, side->from), to = lifted(net, side->to);
-    lope_vec half = times(unit(cross(knot->up, subtract(to, from))), BORDER_WIDTH * net->spacing / 2);
+    lope_vec half =
+        times(unit(cross(knot->up, subtract(to, from))), BORDER_WIDTH * net->spacing / 2);
     mesh_quad(&brush, subtract(from, half), subtract(to, half), add(to, half), add(from, half));
 }
 
@@ -66,8 +67,9 @@ void draw_surface(Picture *picture, const Game *game) {
     if (is_stale(&picture->surface, game, handle)) {
         double start = seconds_now();
         rebuild(&picture->layers[LAYER_SURFACE], world, handle);
-        picture->surface = (Surface){game->starts, handle, lope_surface_get(world, handle)->surveyed,
-                                     .next_build = seconds_now() + REST * (seconds_now() - start)};
+        picture->surface =
+            (Surface){game->starts, handle, lope_surface_get(world, handle)->surveyed,
+                      .next_build = seconds_now() + REST * (seconds_now() - start)};
     }
     picture->surface.shown = true;
 }

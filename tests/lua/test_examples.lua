@@ -203,6 +203,49 @@ function tests.test_the_z_up_horse_stays_upright_and_steps_onto_the_stage()
   lu.assertTrue(position(rows[#rows]):distance { 20, -1, 0 } < 0.25)
 end
 
+function tests.test_the_whole_herd_passes_the_gate_and_gathers_round_the_spot()
+  local csv, report = run "routes/herd.lua"
+  local ends = {}
+  for _, row in ipairs(command.rows(csv)) do
+    ends[row.id] = position(row)
+    -- The gate is 5 m wide, and a cow 0.8 m.
+    lu.assertTrue(math.abs(row.x) > 0.3 or math.abs(row.z) < 2.5 - 0.39)
+  end
+  lu.assertEquals(#ends, 16)
+  lu.assertStrContains(report, ": gathered after")
+  -- Each might turn on its spot, in a circle 2.2 m across. Those fit in one of 4.62 times that.
+  for index, ending in ipairs(ends) do
+    lu.assertTrue(ending:distance { 15, 0, 4 } < 4.62 * 1.1 + 1.1)
+    for other = 1, index - 1 do
+      lu.assertTrue(ending:distance(ends[other]) > 0.79)
+    end
+  end
+end
+
+function tests.test_the_guard_goes_under_the_bridge_and_then_over_it_with_no_fall()
+  for _, hz in ipairs { 30, 60, 144 } do
+    local csv, report = run("routes/floors.lua", "--hz", hz)
+    local rows = command.rows(csv)
+    local crossing = where(rows, function(row) return row.x ^ 2 + row.z ^ 2 < 1.25 ^ 2 end)
+    lu.assertAlmostEquals({ crossing[1].y, crossing[#crossing].y }, { 0, 3 }, 0.02)
+    lu.assertEquals(modes_of(rows), "walk")
+    lu.assertStrContains(report, "4 arrivals")
+    lu.assertTrue(position(rows[#rows]):distance { -7, 0, 11 } < 0.25)
+  end
+end
+
+function tests.test_the_horse_crosses_each_wall_of_the_planet_at_its_gap()
+  local rows = command.rows((run "routes/planet.lua"))
+  local function latitude(row) return math.deg(math.asin(row.y / 14)) end
+  local function longitude(row) return math.deg(math.atan(row.x, row.z)) end
+  for wall, gap in pairs { [22] = 35, [-12] = -35 } do
+    local crossing = where(rows, function(row) return latitude(row) < wall end)[1]
+    lu.assertAlmostEquals(longitude(crossing), gap, 15)
+  end
+  lu.assertAlmostEquals(largest(rows, function(row) return position(row):length() end), 14, 0.05)
+  lu.assertAlmostEquals({ latitude(rows[#rows]), longitude(rows[#rows]) }, { -38, 25 }, 1.5)
+end
+
 -- Plays a scene, and lists each state that a mover's behaviour enters as { mode, time, position }.
 local function play_states(scene, name, behaviour, seconds, each)
   local world, changes = lope.world(), {}

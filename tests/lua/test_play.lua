@@ -458,6 +458,55 @@ function tests.test_overlays_come_and_go()
   end
 end
 
+-- From 10 m straight above, with a wall 3 m to the right.
+local WALLED = FLAT
+  .. [[
+  local wall = world:add_box { center = { 3, 0.5, 0 }, size = { 0.4, 1, 4 } }
+  local overhead = { distance = 9, height = 1, pitch = -90, min_pitch = -90 }
+  world:add_camera { target = ann, tuning = overhead }
+  world:build_navigation { range = 20 }
+]]
+
+function tests.test_a_click_sends_it_round_a_wall()
+  local window <close> = open(WALLED)
+  window:wait_rest "ann"
+  window:xdotool(("mousemove %d %d click 1"):format(WIDTH / 2 + 5 * FOCAL // 10, HEIGHT / 2))
+  window:wait_log "ann arrived"
+  files.near(window:wait_rest("ann").at, lope.vec(5, 0, 0), 0.25 + 10 / FOCAL)
+end
+
+function tests.test_the_surface_follows_the_solids_and_can_be_hidden()
+  local window <close> = open(WALLED .. [[
+    local function update(mover) if mover.input.sprint > 0 and wall.valid then wall:remove() end end
+    world:add_mover { name = "cat", position = { -3, 0, 0 }, tuning = { behaviours = { {
+      name = "mason", update = function() update(ann) end } } } }]])
+  local border = exactly(0x1b8fd6)
+  local function is_tinted()
+    local red, _, blue = screen()(WIDTH // 2 - 30, HEIGHT // 2 - 60)
+    return blue > red + 15
+  end
+  window:wait("a border round the wall", function() return count_pixels(border) > 100 end)
+  window:xdotool "keydown shift"
+  window:wait("no border", function() return count_pixels(border) == 0 end)
+  window:xdotool "keyup shift"
+  lu.assertTrue(is_tinted())
+  window:xdotool "key 4"
+  window:wait("plain grass", function() return not is_tinted() end)
+end
+
+function tests.test_the_routes_of_others_come_and_go()
+  local window <close> = open(WALLED .. [[
+    local bob = add("bob", { 0, 0, -1.5 })
+    bob:set { max_speed = 0.01 }
+    bob:go_to { 6, 0, 0 }]])
+  local function route(red, green, blue)
+    return red < 50 and green > 100 and green < 125 and math.abs(green - blue) < 25
+  end
+  window:wait("bob's route", function() return count_pixels(route) > 100 end)
+  window:xdotool "key 5"
+  window:wait("no route", function() return count_pixels(route) < 20 end)
+end
+
 function tests.test_a_gamepad_plugged_in_late_and_pulled_out()
   need(exists(WITH_PAD), "needs a linker that has --wrap")
   local window <close> = open(FLAT, nil, WITH_PAD)
