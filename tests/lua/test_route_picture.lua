@@ -4,7 +4,8 @@ local command = require "command"
 local lope = require "lope"
 local lu = require "luaunit"
 
-local SPACING = 0.45 -- m, of a biped's nodes
+local RADIUS = 0.35 -- m, of a biped
+local SPACING = 1.5 * RADIUS -- of its nodes
 
 local function box(x, y, z, width, height, depth)
   local text = "world:add_box { center = { %g, %g, %g }, size = { %g, %g, %g } }\n"
@@ -35,7 +36,7 @@ local function lines(svg, class)
   for colour, data in map:gmatch("class='" .. class .. "' ([^>]-)d='(.-)'") do
     for piece in data:gmatch "M[^M]+" do
       local line, at = { colour = colour }, lope.vec(-6 - start_x / scale, 0, -start_y / scale)
-      for x, y in piece:gmatch "(%-?[%d.]+) ?%f[%d-](%-?[%d.]+)" do
+      for x, y in piece:gsub("%-", " -"):gmatch "(%-?[%d.]+) +(%-?[%d.]+)" do
         at = at + lope.vec(x / scale, 0, y / scale)
         line[#line + 1] = at
       end
@@ -77,7 +78,7 @@ function tests.test_the_surface_is_the_floor_less_what_a_wall_keeps_the_body_fro
   lu.assertEquals(#borders, 2)
   for _, point in ipairs(borders[1]) do
     local off = lope.vec(math.max(math.abs(point.x) - 1, 0), 0, math.max(math.abs(point.z) - 3, 0))
-    lu.assertAlmostEquals(off:length(), 0.3 + SPACING / 2, SPACING / 2 + 0.02)
+    lu.assertAlmostEquals(off:length(), RADIUS + SPACING / 2, SPACING / 2 + 0.02)
   end
   lu.assertAlmostEquals(area { borders[2] }, 20 * 12, 64 * SPACING)
   lu.assertAlmostEquals(length { borders[2] }, 64, 8 * SPACING) -- a zigzag would be longer
@@ -128,7 +129,7 @@ function tests.test_a_bare_planet_is_covered_and_has_no_border()
 end
 
 function tests.test_a_surface_of_100000_nodes_among_posts_stays_small()
-  local svg = play(box(0, -0.5, 0, 150, 1, 140) .. ANN .. [[
+  local svg = play(box(0, -0.5, 0, 180, 1, 160) .. ANN .. [[
     for x = -70, 70, 3.1 do
       for z = -65, 65, 3.1 do
         world:add_capsule { from = { x, 0, z }, to = { x, 2, z }, radius = 0.4 }
@@ -196,7 +197,7 @@ function tests.test_those_that_gather_round_a_shared_goal_have_not_missed_it()
   local result = play(herd(2))
   lu.assertStrContains(result.out, ": arrived")
   local short = result.out:match ": gathered after %S+ s, (%S+) m from its goal"
-  lu.assertAlmostEquals(tonumber(short), 2 * 0.3, 0.3)
+  lu.assertAlmostEquals(tonumber(short), 2 * RADIUS, RADIUS / 2)
   lu.assertEquals(command.count(result.svg, "@*='#blocked'"), 0)
 
   local svg = play(herd(9)).svg
