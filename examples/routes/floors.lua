@@ -8,8 +8,8 @@ local STEPS = 15
 
 -- A box from one corner to the other.
 local function block(world, from, to)
-  from, to = lope.vec(from), lope.vec(to)
-  world:add_box { center = from:lerp(to, 0.5), size = to - from }
+  local size = lope.vec(to) - lope.vec(from)
+  world:add_box { center = lope.vec(from) + size / 2, size = size }
 end
 
 ---@param world lope.World

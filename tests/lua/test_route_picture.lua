@@ -81,7 +81,7 @@ function tests.test_the_surface_is_the_floor_less_what_a_wall_keeps_the_body_fro
     lu.assertAlmostEquals(off:length(), RADIUS + SPACING / 2, SPACING / 2 + 0.02)
   end
   lu.assertAlmostEquals(area { borders[2] }, 20 * 12, 64 * SPACING)
-  lu.assertAlmostEquals(length { borders[2] }, 64, 8 * SPACING) -- a zigzag would be longer
+  lu.assertTrue(#borders[2] < 20) -- four sides and their corners, with no teeth
   lu.assertAlmostEquals(area(lines(svg, "walkable")), area { borders[2] } - area { borders[1] }, 3)
   lu.assertStrContains(svg, ">surface<")
 end
