@@ -4,12 +4,13 @@
 
 static const Format format = {{'L', 'O', 'P', 'E', 'S', 'U', 'R', 'F'}, 1, "surface"};
 
-/* In place of a node's count of links: there is no node of this number. */
-enum { NO_NODE = 0xff };
+/* Bytes of a starting point, and of a node without its links. */
+enum { SEED_BYTES = 24, NODE_BYTES = 63 };
 
 /* Far more than any ground puts there. It keeps the work on one tile bounded. */
 enum { MOST_IN_A_TILE = 2048 };
 
+/* How far a direction, kept as floats, may be from unit length or from a right angle. */
 #define UNIT_SLACK 1e-4
 
 /* ---- Writing ---- */
@@ -20,30 +21,44 @@ static void write_short(Writer *writer, Short3 v) {
     write_float(writer, v.z);
 }
 
-static void write_node(Writer *writer, const Node *node) {
-    write_whole(writer, node->tile ? node->link_count : NO_NODE, 1);
-    if (!node->tile) return;
+static void write_node(Writer *writer, const Node *node, const NodeId *numbers) {
+    write_whole(writer, node->link_count, 1);
     write_vec(writer, node->feet);
     write_short(writer, node->up);
     write_short(writer, node->east);
     write_short(writer, node->shift);
     write_whole(writer, node->fits, 2);
-    for (int i = 0; i < node->link_count; i++) write_whole(writer, node->links[i], 4);
+    for (int i = 0; i < node->link_count; i++) write_whole(writer, numbers[node->links[i]], 4);
 }
 
-void lp_surface_write(const Surface *surface, Writer *writer) {
+static void write_head(Writer *writer, const Surface *surface) {
     const Kind *kind = &surface->kind;
     const double numbers[] = {kind->size.radius,  kind->size.height, kind->size.length,
                               kind->step_height,  kind->max_slope,   surface->facts.range,
                               surface->facts.snap};
-    lp_seal_begin(writer, &format);
     for (size_t i = 0; i < LP_COUNT(numbers); i++) write_double(writer, numbers[i]);
     write_whole(writer, surface->max_nodes, 4);
     write_whole(writer, surface->seeds.count, 4);
     for (size_t i = 0; i < surface->seeds.count; i++) write_vec(writer, surface->seeds.items[i]);
-    write_whole(writer, surface->nodes.count - 1, 4);
-    for (NodeId id = 1; id < surface->nodes.count; id++) write_node(writer, node_at(surface, id));
+}
+
+/* Closes the gaps that repairs have left in the numbers. Their order stays, since it breaks ties
+ * between routes. */
+bool lp_surface_write(const Surface *surface, Writer *writer) {
+    NodeId count = 0, *numbers = lp_alloc(surface->allocator, surface->nodes.count, sizeof count);
+    if (!numbers) return false;
+    for (NodeId id = 1; id < surface->nodes.count; id++) {
+        if (node_at(surface, id)->tile) numbers[id] = ++count;
+    }
+    lp_seal_begin(writer, &format);
+    write_head(writer, surface);
+    write_whole(writer, count, 4);
+    for (NodeId id = 1; id < surface->nodes.count; id++) {
+        if (numbers[id]) write_node(writer, node_at(surface, id), numbers);
+    }
     lp_seal_end(writer);
+    lp_free(surface->allocator, numbers, surface->nodes.count, sizeof count);
+    return true;
 }
 
 /* ---- Reading ---- */
@@ -52,10 +67,21 @@ static bool damaged(const char *what, lope_error *error) {
     return lp_fail(error, LOPE_ERROR_FILE, "the surface is damaged: %s", what);
 }
 
+static bool wrong_length(lope_error *error) {
+    return damaged("its length is wrong", error);
+}
+
+/* Checked before any memory is taken for them. */
+static bool has_room(const Reader *reader, size_t count, size_t bytes, lope_error *error) {
+    return (!reader->ran_out && count <= (reader->size - reader->at) / bytes) ||
+           wrong_length(error);
+}
+
 static bool read_kind(Reader *reader, Kind *kind, lope_error *error) {
     static const char *const keys[] = {"radius", "height", "length", "step_height", "max_slope"};
     Settings settings;
     lp_settings_preset(&settings, NULL, NULL);
+    if (!has_room(reader, LP_COUNT(keys), sizeof(double), error)) return false;
     for (size_t i = 0; i < LP_COUNT(keys); i++) {
         if (!lp_settings_set(&settings, lope_setting_find(keys[i], NULL), read_double(reader),
                              NULL))
@@ -67,11 +93,11 @@ static bool read_kind(Reader *reader, Kind *kind, lope_error *error) {
 
 static bool read_seeds(Reader *reader, Surface *surface, lope_error *error) {
     size_t count = read_whole(reader, 4);
+    if (!has_room(reader, count, SEED_BYTES, error)) return false;
     if (count == 0) return damaged("it has no starting point", error);
     for (size_t i = 0; i < count; i++) {
         lope_point seed = read_vec(reader);
-        if (reader->ran_out || !vec_is_sane(seed))
-            return damaged("a starting point is wrong", error);
+        if (!vec_is_sane(seed)) return damaged("a starting point is wrong", error);
         if (!lp_push(surface->allocator, &surface->seeds, seed)) return lp_no_memory(error);
     }
     return true;
@@ -93,25 +119,31 @@ static bool is_sound(const Surface *surface, const Node *node) {
            node->fits <= ALL_HEADINGS;
 }
 
-static bool read_node(Reader *reader, Surface *surface, lope_error *error) {
-    NodeId id = (NodeId)surface->nodes.count;
-    if (!lp_push(surface->allocator, &surface->nodes, (Node){0})) return lp_no_memory(error);
-    Node *node = node_at(surface, id);
+static bool read_node(Reader *reader, const Surface *surface, Node *node, lope_error *error) {
     uint64_t links = read_whole(reader, 1);
-    if (links == NO_NODE) {
-        node->next = surface->first_free;
-        surface->first_free = id;
-        return true;
-    }
-    node->feet = read_vec(reader);
+    *node = (Node){.feet = read_vec(reader)};
     node->up = read_short(reader);
     node->east = read_short(reader);
     node->shift = read_short(reader);
     node->fits = (uint16_t)read_whole(reader, 2);
+    if (reader->ran_out) return wrong_length(error);
     if (links > MOST_LINKS || !is_sound(surface, node)) return damaged("a node is wrong", error);
     while (node->link_count < links)
         node->links[node->link_count++] = (NodeId)read_whole(reader, 4);
-    return lp_node_file(surface, id) || lp_no_memory(error);
+    return true;
+}
+
+static bool read_nodes(Reader *reader, Surface *surface, lope_error *error) {
+    size_t count = read_whole(reader, 4);
+    if (count > surface->max_nodes) return damaged("it has more nodes than its limit", error);
+    if (!has_room(reader, count, NODE_BYTES, error)) return false;
+    if (!lp_reserve(surface->allocator, &surface->nodes, count + 1)) return lp_no_memory(error);
+    for (NodeId id = 1; id <= count; id++) {
+        if (!read_node(reader, surface, node_at(surface, id), error)) return false;
+        surface->nodes.count++;
+        if (!lp_node_file(surface, id)) return lp_no_memory(error);
+    }
+    return (!reader->ran_out && reader->at == reader->size) || wrong_length(error);
 }
 
 static bool links_are_sound(const Surface *surface, NodeId id) {
@@ -141,21 +173,13 @@ static bool check_whole(Surface *surface, lope_error *error) {
     return lp_surface_refresh(surface) || lp_no_memory(error);
 }
 
-static bool read_contents(Reader *reader, Surface *surface, lope_error *error) {
-    surface->facts.range = read_double(reader);
-    surface->facts.snap = read_double(reader);
-    surface->max_nodes = read_whole(reader, 4);
-    if (!(surface->facts.range > 0 && surface->facts.snap >= 0 &&
-          surface->facts.snap <= LOPE_MAX_COORDINATE && surface->max_nodes <= MOST_NODES))
-        return damaged("a limit is wrong", error);
-    if (!read_seeds(reader, surface, error)) return false;
-    size_t count = read_whole(reader, 4);
-    if (count > surface->max_nodes) return damaged("it has more nodes than its limit", error);
-    for (size_t i = 0; i < count && !reader->ran_out; i++) {
-        if (!read_node(reader, surface, error)) return false;
-    }
-    if (reader->ran_out || reader->at != reader->size) return damaged("its length is wrong", error);
-    return check_whole(surface, error);
+static bool read_limits(Reader *reader, Surface *surface, lope_error *error) {
+    double range = surface->facts.range = read_double(reader);
+    double snap = surface->facts.snap = read_double(reader);
+    size_t most = surface->max_nodes = read_whole(reader, 4);
+    if (reader->ran_out) return wrong_length(error);
+    return (range > 0 && snap >= 0 && snap <= MOST_SNAP && most >= 1 && most <= MOST_NODES) ||
+           damaged("a limit is wrong", error);
 }
 
 Surface *lp_surface_read(const void *bytes, size_t size, const lope_allocator *allocator,
@@ -166,7 +190,9 @@ Surface *lp_surface_read(const void *bytes, size_t size, const lope_allocator *a
         return NULL;
     Surface *surface = lp_surface_create(&kind, allocator);
     if (!surface) return (void)lp_no_memory(error), NULL;
-    if (read_contents(&reader, surface, error)) return surface;
+    if (read_limits(&reader, surface, error) && read_seeds(&reader, surface, error) &&
+        read_nodes(&reader, surface, error) && check_whole(surface, error))
+        return surface;
     lp_surface_destroy(surface);
     return NULL;
 }

@@ -5,8 +5,10 @@
 #include "base/bytes.h"
 #include "nav/surface.h"
 
-/* It must not be under repair. */
-void lp_surface_write(const Surface *surface, Writer *writer);
+#define MOST_SNAP 1000.0 /* m */
+
+/* It must not be under repair. False without memory. */
+bool lp_surface_write(const Surface *surface, Writer *writer);
 
 /* Trusts nothing in the bytes. */
 Surface *lp_surface_read(const void *bytes, size_t size, const lope_allocator *allocator,

@@ -52,7 +52,8 @@ static bool check_def(const lope_surface_def *def, lope_error *error) {
     return (def->from_count == 0 || lp_check_points(def->from, def->from_count, "from", error)) &&
            (def->range == LOPE_TUNED ||
             lp_check_range(def->range, 0.001, LOPE_MAX_COORDINATE, "range", "m", error)) &&
-           (def->snap == LOPE_TUNED || lp_check_range(def->snap, 0, 1000, "snap", "m", error)) &&
+           (def->snap == LOPE_TUNED ||
+            lp_check_range(def->snap, 0, MOST_SNAP, "snap", "m", error)) &&
            lp_check_range((double)def->max_nodes, 1, MOST_NODES, "max_nodes", "", error);
 }
 
@@ -230,7 +231,7 @@ size_t lope_surface_save(lope_world *world, lope_surface handle, void *bytes, si
     Surface *surface = check_surface(world, handle, error);
     if (!surface || !finish_repair(world, surface, error)) return 0;
     Writer writer = {bytes, bytes ? capacity : 0, 0};
-    lp_surface_write(surface, &writer);
+    if (!lp_surface_write(surface, &writer)) return (void)lp_no_memory(error), 0;
     return writer.size;
 }
 
