@@ -1,17 +1,14 @@
 /* Navigation surfaces, and the methods of a world that make them and find routes. */
 #include "script/arguments.h"
+#include "script/budget.h"
 #include "script/files.h"
 #include "script/objects.h"
+#include "script/prices.h"
 #include "script/runtime.h"
 
+#include <string.h>
+
 #define LARGEST_SURFACE ((size_t)1 << 30) /* bytes of a file */
-
-static void charge(Budget *budget, double instructions) {
-    if (budget) budget->used += (uint64_t)instructions;
-}
-
-/* Instructions that a script is charged for a node that it has had built. */
-enum { NODE_PRICE = 20 };
 
 enum { OPTIONS = 2 };
 
@@ -34,6 +31,37 @@ static const lope_mover *list_movers(lua_State *L, const World *world, size_t *c
     *count = lope_world_movers(lp_core(L, world), movers, room);
     if (*count > room) *count = room;
     return movers;
+}
+
+/* ---- Room ---- */
+
+/* Bytes of the memory limit that allow a node, and the nodes that a surface itself counts as. */
+enum { NODE_SHARE = 256, SURFACE_NODES = 256 };
+
+static size_t most_nodes(const World *world) {
+    const Budget *budget = world->module->budget;
+    return budget && budget->limit ? budget->limit / NODE_SHARE : SIZE_MAX;
+}
+
+static void refuse_nodes(lua_State *L, const World *world) {
+    lp_raise(L,
+             "the memory limit allows at most %zu nodes of surfaces; give a smaller range, or "
+             "remove a surface; --memory allows more",
+             most_nodes(world));
+}
+
+/* As in room.c. Raises if there is none for another surface, in place of `replaced`. */
+static void check_room(lua_State *L, const World *world, lope_surface replaced) {
+    if (most_nodes(world) == SIZE_MAX) return;
+    size_t count = lope_world_surfaces(lp_core(L, world), NULL, 0), nodes = 0;
+    lope_surface *surfaces = lp_push_array(L, count, sizeof *surfaces);
+    lope_world_surfaces(world->core, surfaces, count);
+    for (size_t i = 0; i < count; i++) {
+        if (surfaces[i].id != replaced.id)
+            nodes += SURFACE_NODES + lope_surface_get(world->core, surfaces[i])->node_count;
+    }
+    lua_pop(L, 1);
+    if (nodes >= most_nodes(world)) refuse_nodes(L, world);
 }
 
 /* ---- Building ---- */
@@ -61,12 +89,21 @@ static lope_surface_def read_def(lua_State *L) {
     return def;
 }
 
-static lope_surface build(lua_State *L, World *world, const lope_surface_def *def) {
+/* Without a surface there is no count, so a build that may have spread is taken to have filled. */
+static size_t nodes_wasted(const lope_surface_def *def, const lope_error *error) {
+    return error->code == LOPE_ERROR_STATE || def->from_count > 1 ? def->max_nodes : 0;
+}
+
+static lope_surface build(lua_State *L, World *world, lope_surface_def def) {
     lope_error error;
-    lope_surface surface = lope_world_build_navigation(lp_core(L, world), def, &error);
-    size_t nodes = surface.id ? lope_surface_get(world->core, surface)->node_count : def->max_nodes;
-    charge(world->module->budget, (double)nodes * NODE_PRICE);
-    lp_finish(L, surface.id != 0, &error);
+    check_room(L, world, lope_world_surface_for(world->core, def.tuning));
+    bool capped = def.max_nodes > most_nodes(world);
+    if (capped) def.max_nodes = most_nodes(world);
+    lope_surface surface = lope_world_build_navigation(lp_core(L, world), &def, &error);
+    const lope_surface_facts *facts = lope_surface_get(world->core, surface);
+    lp_charge_for_survey(L, facts ? facts->surveyed : nodes_wasted(&def, &error));
+    if (!facts && capped && error.code == LOPE_ERROR_STATE) refuse_nodes(L, world);
+    lp_finish(L, facts != NULL, &error);
     lp_adopt_surface(L, world, surface);
     return surface;
 }
@@ -83,13 +120,14 @@ static int build_for_movers(lua_State *L, World *world, lope_surface_def def) {
     size_t count, built = 0;
     const lope_mover *movers = list_movers(L, world, &count);
     lope_surface *surfaces = lp_push_array(L, count, sizeof *surfaces);
-    if (count == 0) return build(L, world, &def), 1;
+    if (count == 0) return build(L, world, def), 1;
     for (size_t i = 0; i < count; i++) {
         def.tuning = lope_mover_tuning(lp_core(L, world), movers[i]);
         if (!def.tuning ||
             is_among(lope_world_surface_for(world->core, def.tuning), surfaces, built))
             continue;
-        surfaces[built] = build(L, world, &def);
+        if (world->module->budget) lp_charge(L, 0); /* stops it, if the others have spent all */
+        surfaces[built] = build(L, world, def);
         if (built++ > 0) lua_pop(L, 1);
     }
     return 1;
@@ -100,20 +138,33 @@ int lp_build_navigation(lua_State *L) {
     lp_core(L, world);
     lope_surface_def def = read_def(L);
     def.tuning = to_body(L, world, lp_option(L, OPTIONS, "tuning"));
-    return def.tuning ? (build(L, world, &def), 1) : build_for_movers(L, world, def);
+    return def.tuning ? (build(L, world, def), 1) : build_for_movers(L, world, def);
 }
 
-static lope_surface load_file(const Module *module, lope_world *core, const char *path,
+static lope_surface load_file(lua_State *L, const World *world, const char *path,
                               lope_error *error) {
+    const Module *module = world->module;
+    lope_world *core = lp_core(L, world);
     Bytes file;
     lope_error cause;
     if (!lp_roots_check(module->roots, path, error) ||
         !lp_file_read(&file, path, LARGEST_SURFACE, &module->allocator, error))
         return (lope_surface){0};
+    lp_charge_for_archive(L, file.size);
     lope_surface surface = lope_world_load_navigation(core, file.bytes, file.size, &cause);
     lp_bytes_free(&file, &module->allocator);
     if (!surface.id) lp_set_error(error, cause.code, "%s: %s", path, cause.message);
     return surface;
+}
+
+/* Every saved surface has a zero byte, and no name has. */
+static lope_surface load_bytes(lua_State *L, const World *world, lope_error *error) {
+    size_t size;
+    const char *bytes = lua_tolstring(L, 2, &size);
+    if (size > 0 && strlen(bytes) == size)
+        lp_raise(L, "this text is not a saved surface; for a file, write { file = ... }");
+    lp_charge_for_archive(L, size);
+    return lope_world_load_navigation(lp_core(L, world), bytes, size, error);
 }
 
 int lp_load_navigation(lua_State *L) {
@@ -121,25 +172,29 @@ int lp_load_navigation(lua_State *L) {
     World *world = lp_self(L, TYPE_WORLD);
     lope_error error;
     lope_surface surface;
+    check_room(L, world, (lope_surface){0});
     if (lua_type(L, 2) == LUA_TSTRING) {
-        surface = lope_world_load_navigation(lp_core(L, world), lua_tostring(L, 2),
-                                             lua_rawlen(L, 2), &error);
+        surface = load_bytes(L, world, &error);
     } else {
         if (!lua_istable(L, 2)) lp_expected(L, 2, "surface", "the bytes of one, or { file = ... }");
         lp_check_options(L, OPTIONS, keys);
         lp_to_text(L, lp_required(L, OPTIONS, "file", "a file"), "file");
         lp_call_runtime(L, "locate", 1, 1);
-        surface = load_file(world->module, lp_core(L, world), lua_tostring(L, -1), &error);
+        surface = load_file(L, world, lua_tostring(L, -1), &error);
     }
     lp_finish(L, surface.id != 0, &error);
-    charge(world->module->budget,
-           (double)lope_surface_get(world->core, surface)->node_count * NODE_PRICE);
     return lp_adopt_surface(L, world, surface);
 }
 
 LP_LIST_METHOD(lp_list_surfaces, lope_surface, lope_world_surfaces, lp_push_surface)
 
 /* ---- Routes ---- */
+
+/* A route or a save first finishes any repair, which shows in this count. */
+static uint64_t surveyed(const World *world, lope_surface surface) {
+    const lope_surface_facts *facts = lope_surface_get(world->core, surface);
+    return facts ? facts->surveyed : 0;
+}
 
 /* A biped, unless it has no surface and some mover has. */
 static const lope_tuning *usual_body(lua_State *L, const World *world) {
@@ -167,7 +222,11 @@ int lp_find_route(lua_State *L) {
     if (!tuning) tuning = usual_body(L, world);
     lope_route_result result;
     lope_error error;
-    lope_path *path = lope_world_route(lp_core(L, world), from, to, tuning, &result, &error);
+    lope_surface surface = lope_world_surface_for(lp_core(L, world), tuning);
+    uint64_t before = surveyed(world, surface);
+    lope_path *path = lope_world_route(world->core, from, to, tuning, &result, &error);
+    lp_charge_for_survey(L, surveyed(world, surface) - before);
+    lp_charge_for_route(L, lope_surface_get(world->core, surface), path);
     if (result != LOPE_ROUTE_FOUND)
         return lp_push_text(L, NULL) + lp_push_text(L, lope_route_reason(result));
     lp_finish(L, path, &error);
@@ -215,11 +274,15 @@ FACT(repairing, lp_push_boolean)
 static int save(lua_State *L) {
     const Handle *surface = self(L);
     lope_error error;
+    uint64_t before = surveyed(surface->world, surface->surface);
     size_t size = lope_surface_save(surface->world->core, surface->surface, NULL, 0, &error);
+    lp_charge_for_survey(L, surveyed(surface->world, surface->surface) - before);
+    lp_charge_for_archive(L, size);
     lp_finish(L, size > 0, &error);
     void *bytes = lp_push_array(L, size, 1);
     /* A finalizer may have changed the world meanwhile. */
     size_t written = lope_surface_save(self(L)->world->core, surface->surface, bytes, size, &error);
+    lp_finish(L, written > 0, &error);
     if (written != size) lp_raise(L, "the surface changed while it was being saved");
     lua_pushlstring(L, bytes, size);
     return 1;

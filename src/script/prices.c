@@ -169,6 +169,43 @@ static double triangles_given(lua_State *L) {
     return option_length(L, 2, "triangles");
 }
 
+/* ---- Surfaces ---- */
+
+enum { NODE_PRICE = 1000, BYTE_PRICE = 3, ROUTE_PRICE = 150 /* for each spacing of its length */ };
+
+/* The most that one call costs, so that a level of any size can be surveyed. A callback can pay for
+ * two such calls, and a scene for seven. */
+#define MOST_OF_A_CALLBACK 0.4
+#define MOST_OF_A_SCENE 0.125
+
+static void charge_afterwards(lua_State *L, double price) {
+    Budget *budget = lp_module(L)->budget;
+    if (!budget) return;
+    double most = lp_max(MOST_OF_A_CALLBACK * (double)budget->allowance,
+                         MOST_OF_A_SCENE * (double)budget->meter.allowed);
+    budget->used += (uint64_t)lp_min(price, most);
+}
+
+void lp_charge_for_survey(lua_State *L, uint64_t nodes) {
+    charge_afterwards(L, NODE_PRICE * (double)nodes);
+}
+
+void lp_charge_for_archive(lua_State *L, size_t bytes) {
+    charge_afterwards(L, BYTE_PRICE * (double)bytes);
+}
+
+/* It looks at the nodes within `snap` of its ends. One that fails may have looked everywhere. */
+void lp_charge_for_route(lua_State *L, const lope_surface_facts *surface, const lope_path *path) {
+    if (!surface) return;
+    double nodes = (double)surface->node_count, across = 2 * surface->snap / surface->spacing;
+    double search = path ? ROUTE_PRICE * lope_path_length(path) / surface->spacing : nodes / 2;
+    charge_afterwards(L, search + 2 * lp_min(nodes, across * across));
+}
+
+static double bodies_and_surfaces(lua_State *L) {
+    return movers(L) + (double)lope_world_surfaces(core_at_1(L), NULL, 0);
+}
+
 /* ---- The list ---- */
 
 typedef struct Price {
@@ -209,6 +246,7 @@ static const Price prices[] = {
     {"path:waypoints", 1000, 0, NULL},
     {"steering:follow", 100, 0, NULL},
     {"steering:seek", 50, 0, NULL},
+    {"surface:save", 500, 0, NULL},
     {"world:add_box", 500, 0, NULL},
     {"world:add_camera", 500, 0, NULL},
     {"world:add_capsule", 500, 0, NULL},
@@ -220,16 +258,20 @@ static const Price prices[] = {
     {"world:add_sphere", 500, 0, NULL},
     {"world:add_volume", 500, 0, NULL},
     {"world:advance", 0, 300, mover_ticks},
+    {"world:build_navigation", 5000, 10, bodies_and_surfaces},
     {"world:cameras", 20, 8, NULL},
     {"world:events", 100, 100, NULL},
     {"world:fields", 20, 8, NULL},
     {"world:find", 10, 1, movers},
+    {"world:load_navigation", 2000, 2, bodies_and_surfaces},
     {"world:movers", 20, 8, movers},
     {"world:movers_near", 20, 2, movers},
     {"world:raycast", 200, 0, NULL},
     {"world:reload", 5000, 0, NULL},
+    {"world:route", 1000, 0.25, bodies_and_surfaces},
     {"world:stats", 100, 0, NULL},
     {"world:step", 300, 600, movers},
+    {"world:surfaces", 20, 8, NULL},
     {"world:volumes", 20, 8, NULL},
     {"mover:detour", 100, 10, points_given},
     {"mover:emit", 200, 0, NULL},

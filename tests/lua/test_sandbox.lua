@@ -122,6 +122,70 @@ function tests.test_a_loop_of_dear_calls_is_stopped()
   end
 end
 
+-- Counts the calls rather than the seconds: `most` of them take some 0.2 s, as a plain loop might.
+function tests.test_a_loop_of_work_on_surfaces_is_stopped()
+  local scene =
+    SCENE:gsub("end$", "world:add_box { center = { 0, 1, -9 }, size = { 40, 2, 1 } } end")
+  local bad = [[
+return { start = function(mover, _, state)
+  state.surface = mover.world:build_navigation { range = 40 }
+  state.bytes = state.surface:save()
+  state.cut = state.bytes:sub(1, -2)
+end, update = function(mover, _, _, state)
+  local world, surface = mover.world, state.surface
+  for calls = 1, math.huge do
+    %s
+    assert(calls < %d, "it goes on")
+  end
+end }]]
+  local too_high = "{ { 0, 0, 0 }, { 0, 999, 0 } }"
+  local change = "world:add_plane { point = { 0, -9, 0 } } "
+  for call, most in pairs {
+    ["world:build_navigation { range = 40 }"] = 4,
+    ["world:build_navigation { range = 4 }"] = 150,
+    ["world:build_navigation { range = 0.01 }"] = 5000,
+    ["pcall(world.build_navigation, world, { max_nodes = 2e4 // 1 })"] = 4,
+    ["pcall(world.build_navigation, world, { range = 40, from = " .. too_high .. " })"] = 4,
+    ["world:load_navigation(state.bytes)"] = 8,
+    ["pcall(world.load_navigation, world, state.cut)"] = 20,
+    ["pcall(world.load_navigation, world, { file = 'zeros' })"] = 20,
+    ["surface:save()"] = 10,
+    ["world:route(mover, { 0, 0, -30 })"] = 1000,
+    ["world:route(mover, { 500, 0, 0 })"] = 3000,
+    ["world:surfaces()"] = 200000,
+    [change .. "world:route(mover, mover)"] = 4,
+  } do
+    local texts = { ["scene.lua"] = scene, ["good.lua"] = GOOD, zeros = ("\0"):rep(2e6) }
+    texts["bad.lua"] = bad:format(call, most)
+    local result = capped(texts, "run scene.lua --seconds 1")
+    lu.assertStrMatches(result.err, ".*bad.lua:[789]: stopped at its budget.*", nil, nil, call)
+    contains(result.all, "good ran 60")
+  end
+end
+
+function tests.test_large_surfaces_fit_a_small_budget()
+  local scene = command.scene [[
+    world:add_plane()
+    for _, tuning in ipairs { "biped", "quadruped", "cart" } do
+      local surface = world:build_navigation { tuning = tuning, from = { 0, 0, 0 }, range = 9 }
+      world:load_navigation(surface:save())
+    end
+    for _ = 1, 4 do world:build_navigation { from = { 0, 0, 0 }, range = 40 } end
+    world:add_mover {}]]
+  local result = capped({ ["scene.lua"] = scene }, "run scene.lua --seconds 0 --budget 1000000")
+  lu.assertEquals(result.status, 0, result.err)
+end
+
+function tests.test_surfaces_are_capped_by_the_memory_limit()
+  local options, build = "--seconds 1 --memory 2", "mover.world:build_navigation "
+  stopped(build .. "{ range = 1e6, max_nodes = 1e8 // 1 }", "at most 8192 nodes", options)
+  local each_tick = "state.n = (state.n or 0) + 1 "
+    .. build
+    .. "{ range = 9, tuning = { step_height = 0.5 - state.n / 1000 } }"
+  stopped(each_tick, "at most 8192 nodes", options)
+  lu.assertEquals(with_update(build .. "{ range = 9 }", options).status, 0)
+end
+
 function tests.test_memory_that_grows_for_ever_is_stopped_and_the_rest_goes_on()
   stopped("local t = {} while true do t[#t + 1] = {} end", "")
   stopped("local s = 'x' while true do s = s .. s end", "")
@@ -237,6 +301,7 @@ function tests.test_files_stay_under_the_roots()
     ["game2/horse.lua"] = "mass = 5",
     ["game2/empty.lua"] = "return {}",
     ["game2/floor.obj"] = "v 0 0 0\nv 1 0 0\nv 0 0 1\nf 1 2 3",
+    ["game2/yard.surface"] = system.read(system.root .. "/tests/kept/format-1.surface"),
   }
   system.output { "ln", "-s", "../game2", folder "game/link" }
   for _, call in ipairs {
@@ -245,6 +310,8 @@ function tests.test_files_stay_under_the_roots()
     ("world:add_mover { tuning = { base = %q } }"):format(folder "game2/horse.lua"),
     "world:add_mover { tuning = { behaviours = { '../game2/empty.lua' } } }",
     "world:add_mesh { file = '../game2/floor.obj' }",
+    "world:load_navigation { file = '../game2/yard.surface' }",
+    "world:load_navigation { file = 'link/yard.surface' }",
     "world:add_camera { tuning = '../game2/empty.lua' }",
     "require '../game2/empty'",
     "lope.steering '../game2/horse.lua'",
