@@ -152,7 +152,7 @@ end }]]
     ["surface:save()"] = 10,
     ["world:route(mover, { 0, 0, -30 })"] = 1000,
     ["world:route(mover, { 500, 0, 0 })"] = 3000,
-    ["world:surfaces()"] = 200000,
+    ["world:surfaces()"] = 120000,
     [change .. "world:route(mover, mover)"] = 4,
   } do
     local texts = { ["scene.lua"] = scene, ["good.lua"] = GOOD, zeros = ("\0"):rep(2e6) }

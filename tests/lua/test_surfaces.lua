@@ -126,6 +126,10 @@ function tests.test_the_bytes_are_as_the_manual_says()
   for _, node in ipairs(saved.nodes) do
     near(node.feet[2], 0, 0.3, "a node's height")
     lu.assertEquals({ node.up, node.fits }, { { 0, 1, 0 }, 4095 })
+    -- The square of the way between two sites of a hexagonal lattice is a whole number.
+    local site = lope.vec(node.feet) + lope.vec(node.shift)
+    local square = (stage.flat_distance(site, START) / 0.6) ^ 2
+    near(square, math.floor(square + 0.5), 0.001, "a site's square in spacings")
   end
 end
 
@@ -181,6 +185,7 @@ function tests.test_a_broken_seal_is_refused()
     refuse(changed(function(it) it.magic = "LOPESURG" end), "not a saved surface")
     refuse(changed(function(it) it.version = 2 end), "has format 2, but this Lope reads up to 1")
     refuse(changed(function(it) it.version = 0 end), "has format 0")
+    refuse("\xef\xbb\xbf" .. bytes, "not a saved surface")
     refuse(bytes .. "\n", "checksum is wrong")
     refuse(bytes:gsub("\n", "\r\n"), "checksum is wrong")
     for at = 17, #bytes, 61 do
