@@ -9,6 +9,9 @@
 /* The share of that which a moving body gets on its other sides. */
 #define SIDE_PADDING 0.25
 
+/* Shapes under one cell, where there are too many for a cache. A mesh gives neighbours together. */
+enum { RUN = 8 };
+
 typedef struct Collector {
     Nearby *nearby;
     const lope_allocator *allocator;
@@ -54,6 +57,8 @@ static void sort(Candidate *items, size_t count) {
     }
 }
 
+#define CELL_TOPS UINT64_C(0x808080808080)
+
 static Cell in_127ths(double margin, double scale, int side) {
     return (Cell)(int)lp_clamp(margin * scale, 0, INT8_MAX) << 8 * side;
 }
@@ -77,11 +82,22 @@ static void fill_cells(Grid *grid, lope_bounds bounds, const lope_shape *shapes,
     }
 }
 
+static Cell cell_join(Cell a, Cell b) {
+    Cell b_is_less = (((a | CELL_TOPS) - b) & CELL_TOPS) >> 7;
+    return a ^ ((a ^ b) & b_is_less * UINT8_MAX);
+}
+
+static void fill_runs(Cell *cells, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        Cell *run = &cells[count + i / RUN];
+        *run = i % RUN ? cell_join(*run, cells[i]) : cells[i];
+    }
+}
+
 /* A shape may touch a box if it begins, from every side, no farther in than the box ends. One
  * subtraction compares all the bytes: each that is too small borrows its own top bit. */
 static bool cell_touches(Cell shape, Cell ends) {
-    const Cell tops = UINT64_C(0x808080808080);
-    return (((ends | tops) - shape) & tops) == tops;
+    return (((ends | CELL_TOPS) - shape) & CELL_TOPS) == CELL_TOPS;
 }
 
 /* The candidates are the gathered shapes, which this puts in order. */
@@ -93,6 +109,7 @@ static void refill(ShapeCache *cache, Nearby *nearby, lope_bounds bounds, uint64
     if (!fits) {
         fill_cells(&nearby->fixed_grid, bounds, nearby->fixed.items, nearby->fixed_cells.items,
                    count);
+        fill_runs(nearby->fixed_cells.items, count);
         return;
     }
     cache->count = count;
@@ -129,7 +146,7 @@ static bool renew(Nearby *nearby, const Scenery *scenery, ShapeCache *cache,
     if (!gather_shapes(nearby, scenery, asked, !cached)) return false;
     size_t most = nearby->fixed.count + nearby->moving.count + CACHED_SHAPES;
     if (!lp_reserve(scenery->store.allocator, &nearby->candidates, most) ||
-        !lp_reserve(scenery->store.allocator, &nearby->fixed_cells, most))
+        !lp_reserve(scenery->store.allocator, &nearby->fixed_cells, most + most / RUN))
         return false;
     if (!cached) refill(cache, nearby, asked, scenery->version);
     return true;
@@ -141,8 +158,13 @@ typedef void ShapeFn(void *user, const lope_shape *shape, const lope_motion *mot
 static inline void visit_near(const Nearby *nearby, const lope_bounds *bounds, ShapeFn *visit,
                               void *user) {
     Cell ends = cell_of(nearby->grid, bounds->max, bounds->min);
-    for (size_t i = 0; i < nearby->count; i++) {
-        if (cell_touches(nearby->cells[i], ends)) visit(user, &nearby->shapes[i], NULL);
+    const Cell *cells = nearby->cells;
+    size_t count = nearby->count, run = count > CACHED_SHAPES ? RUN : count;
+    for (size_t first = 0; first < count; first += run) {
+        if (run < count && !cell_touches(cells[count + first / RUN], ends)) continue;
+        for (size_t i = first, end = first + run < count ? first + run : count; i < end; i++) {
+            if (cell_touches(cells[i], ends)) visit(user, &nearby->shapes[i], NULL);
+        }
     }
     for (size_t i = 0; i < nearby->moving.count; i++)
         visit(user, &nearby->moving.items[i].shape, &nearby->moving.items[i].motion);

@@ -41,7 +41,7 @@ typedef struct Nearby {
     LP_ARRAY(Candidate) candidates;
     LP_ARRAY(lope_shape) fixed;
     LP_ARRAY(MovingShape) moving;
-    LP_ARRAY(Cell) fixed_cells;
+    LP_ARRAY(Cell) fixed_cells; /* one for each of `fixed`, then one round each run of them */
     Grid fixed_grid;
     /* The fixed shapes in use: a cache's, or else those above, which did not fit in it. */
     const Grid *grid;

@@ -19,6 +19,9 @@
 enum { TRIES = 5 };
 #define TIGHTER 0.6
 
+/* A short cut's end is found to one part in this many of its length. */
+enum { CUT_PRECISION = 6 };
+
 /* Degrees of arc that are traced as one chord. */
 #define CHORD_TURN 15.0
 
@@ -32,25 +35,26 @@ static bool trace_leg(const Journey *journey, Trace *trace, Spot to) {
 
 /* ---- Short cuts ---- */
 
+/* Trace from the end that is likelier to be behind a wall, so that it fails early. */
 static bool can_cut(const Journey *journey, const Corner *from, const Corner *to) {
     Trace trace = trace_from(from->spot, journey->manner.wanted_room);
     double slack = SQUEEZE_SLACK * journey->surface->facts.spacing;
     return trace_leg(journey, &trace, to->spot) &&
-           trace.squeeze <= to->squeeze - from->squeeze + slack;
+           trace.squeeze <= fabs(to->squeeze - from->squeeze) + slack;
 }
 
 /* By doubling and then halving. What can be seen is not quite in one stretch, so it may miss some.
  */
 static size_t farthest_cut(const Journey *journey, const Corner *corners, size_t from,
                            size_t count) {
-    if (can_cut(journey, &corners[from], &corners[count - 1])) return count - 1;
+    if (can_cut(journey, &corners[count - 1], &corners[from])) return count - 1;
     size_t good = from + 1, bad = count - 1;
-    for (size_t reach = 8; from + reach < bad; reach *= 2) {
-        *(can_cut(journey, &corners[from], &corners[from + reach]) ? &good : &bad) = from + reach;
+    for (size_t reach = 16; from + reach < bad; reach *= 2) {
+        *(can_cut(journey, &corners[from + reach], &corners[from]) ? &good : &bad) = from + reach;
     }
-    while (good + 1 < bad) {
+    while (good + 1 + (good - from) / CUT_PRECISION < bad) {
         size_t middle = (good + bad) / 2;
-        *(can_cut(journey, &corners[from], &corners[middle]) ? &good : &bad) = middle;
+        *(can_cut(journey, &corners[middle], &corners[from]) ? &good : &bad) = middle;
     }
     return good;
 }
@@ -65,24 +69,24 @@ static void sum_squeeze(const Journey *journey, Corner *corners, size_t count) {
     }
 }
 
+static double length_by(const Corner *corners, size_t from, size_t by, size_t to) {
+    return vec_distance(corners[from].spot.at, corners[by].spot.at) +
+           vec_distance(corners[by].spot.at, corners[to].spot.at);
+}
+
 /* A cut runs on past the corner that it goes round, for as long as it can see the start. This
  * brings its end back to where it can first see the next one. */
 static size_t earliest_turn(const Journey *journey, const Corner *corners, size_t from, size_t turn,
                             size_t next) {
-    size_t good = turn, bad = from;
-    for (size_t back = 1; turn > bad + back; back *= 2) {
-        const Corner *tried = &corners[turn - back];
-        bool clear = can_cut(journey, tried, &corners[next]);
-        *(clear && can_cut(journey, &corners[from], tried) ? &good : &bad) = turn - back;
+    size_t back = 0;
+    while (2 * back + 1 < turn - from && can_cut(journey, &corners[turn - 2 * back - 1], &corners[next]))
+        back = 2 * back + 1;
+    for (; back > 0; back /= 2) {
+        if (length_by(corners, from, turn - back, next) < length_by(corners, from, turn, next) &&
+            can_cut(journey, &corners[from], &corners[turn - back]))
+            break;
     }
-    size_t best = turn;
-    double least = INFINITY;
-    for (size_t i = good; i <= turn; i += turn - good ? turn - good : 1) {
-        double length = vec_distance(corners[from].spot.at, corners[i].spot.at) +
-                        vec_distance(corners[i].spot.at, corners[next].spot.at);
-        if (length < least) least = length, best = i;
-    }
-    return best;
+    return turn - back;
 }
 
 void lp_journey_straighten(const Journey *journey) {

@@ -37,13 +37,12 @@ void lp_scout_init(Scout *scout, const Surface *surface, const Terrain *terrain)
     scout->cache.padding = 0;
 }
 
-/* Gathers all that it can meet on the way to any neighbour. Solids that are on the move are left
+/* Gathers all that it can meet on a walk of `reach` metres. Solids that are on the move are left
  * out: they will not be there for long. */
-static bool look_round(Scout *scout, const Stance *stance, double spare) {
-    double reach =
-        lp_max(LONGEST_LINK * scout->spacing, scout->long_body.half_length + scout->spacing);
+static bool look_round(Scout *scout, const Stance *stance, double reach) {
+    scout->reach = lp_max(reach, scout->long_body.half_length + scout->spacing);
     Travel travel = {.step = vec_scale(stance->frame.forward, scout->spacing / 2),
-                     .spare = reach - scout->spacing / 2 + spare};
+                     .spare = scout->reach - scout->spacing / 2 + ON_NODE * scout->body.radius};
     WalkMemory *memory = scout->terrain->memory;
     scout->walker = (Walker){.body = &scout->body, .stance = *stance};
     memory->nearby.still_only = true;
@@ -76,7 +75,8 @@ static lope_frame frame_from(lope_vec up, lope_vec forward) {
 bool lp_scout_stand(Scout *scout, const Node *node) {
     Stance stance = {node->feet, frame_from(node_up(node), from_short(node->east)), 0};
     double slack = SETTLED * scout->body.radius;
-    return look_round(scout, &stance, 0) && settle(scout, slack, slack) &&
+    double to_sites = scout->spacing + vec_length(from_short(node->shift)) + 2 * slack;
+    return look_round(scout, &stance, to_sites) && settle(scout, slack, slack) &&
            vec_distance(scout->home.feet, node->feet) <= 2 * slack;
 }
 
@@ -91,7 +91,7 @@ bool lp_scout_land(Scout *scout, lope_point point, double depth, double aside) {
     if (!ray.solid.id) return false;
     stance.feet = vec_add_scaled(ray.from, ray.direction, ray.length);
     lp_frame_carry(&stance.frame, lp_gravity_up_for(gravity, stance.feet, scout->height, up));
-    return look_round(scout, &stance, aside) &&
+    return look_round(scout, &stance, LONGEST_LINK * scout->spacing + aside) &&
            settle(scout, aside, scout->body.step_height + scout->body.radius);
 }
 
@@ -165,8 +165,10 @@ static bool can_return(Scout *scout) {
 
 static double walk_from_home(Scout *scout, lope_point ball) {
     lp_walker_place(&scout->walker, &scout->home);
+    double length = vec_length(way_to(scout, ball)), longest = LONGEST_LINK * scout->spacing;
+    if (length > longest) return INFINITY;
+    if (length > scout->reach && !look_round(scout, &scout->home, longest)) return INFINITY;
     scout->walker.ground = scout->home_ground;
-    if (vec_length(way_to(scout, ball)) > LONGEST_LINK * scout->spacing) return INFINITY;
     return walk_on(scout, ball);
 }
 

@@ -21,6 +21,7 @@ typedef struct Scout {
     Walker walker;
     Stance home; /* where it last stood */
     Ground home_ground;
+    double reach; /* metres from home that it has looked round */
     bool starved; /* the allocator refused something */
     ShapeCache cache;
 } Scout;

@@ -6,7 +6,7 @@
 
 /* The search over nodes trusts its estimate this much more than the cost so far. That makes it many
  * times faster, and the way is pulled straight afterwards. */
-#define GREED 1.3
+#define GREED 1.5
 
 /* Patches beyond a node's own through which its estimate is not led. */
 enum { LOOKS_PAST = 2 };

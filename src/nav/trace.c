@@ -9,6 +9,10 @@
 /* How many times as far a point counts for being under a floor. */
 #define UNDERNEATH 1.5
 
+/* Square spacings from a node within which no nearer one is looked for. */
+#define SURE 0.06
+#define SURE_IN_THE_OPEN 0.2
+
 /* Nodes that one short step may pass. */
 enum { MOST_HOPS = 8 };
 
@@ -51,12 +55,13 @@ static NodeId descend(const Surface *surface, NodeId id, lope_point point) {
     const Node *node = node_at(surface, id);
     lope_vec up = node_up(node);
     double least = flat_square(vec_sub(point, node->feet), up);
-    /* Sites are a spacing apart, or not much less. */
-    double sure = 0.06 * surface->facts.spacing * surface->facts.spacing;
-    for (int hop = 0; hop < MOST_HOPS && least > sure; hop++) {
+    double unit = surface->facts.spacing * surface->facts.spacing;
+    for (int hop = 0; hop < MOST_HOPS; hop++) {
+        if (least <= (node->open == ALL_WAYS ? SURE_IN_THE_OPEN : SURE) * unit) break;
         for (int i = 0; i < node->link_count; i++) {
             double square = flat_square(vec_sub(point, node_at(surface, node->links[i])->feet), up);
-            if (square < least) least = square, id = node->links[i];
+            id = square < least ? node->links[i] : id;
+            least = lp_min(square, least);
         }
         if (node_at(surface, id) == node) break;
         node = node_at(surface, id);

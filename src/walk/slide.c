@@ -25,9 +25,9 @@ static double overrun(SlideKind kind, const Touch *touch, lope_vec move) {
 
 static Touch *most_overrun(const Walker *walker, SlideKind kind, lope_vec move) {
     Touch *worst = NULL;
-    double most = 0;
+    double most = 0, reach = vec_length(move);
     for (Touch *touch = walker->touches; touch < walker->end; touch++) {
-        if (overrun(kind, touch, move) <= 0) continue;
+        if (touch->gap > reach || overrun(kind, touch, move) <= 0) continue;
         walker_measure(walker, touch);
         double own = overrun(kind, touch, move);
         if (own > most) most = own, worst = touch;

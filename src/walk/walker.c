@@ -192,6 +192,7 @@ static double room_along(const Touch *touch, lope_vec direction) {
 static Touch *first_along(const Walker *walker, lope_vec direction, double *room) {
     Touch *first = NULL;
     for (Touch *touch = walker->touches; touch < walker->end; touch++) {
+        if (touch->gap > *room + TOUCHING) continue;
         double own = room_along(touch, direction);
         if (own < *room) *room = own, first = touch;
     }
