@@ -19,8 +19,8 @@
 enum { TRIES = 5 };
 #define TIGHTER 0.6
 
-/* A short cut's end is found to one part in this many of its length. */
-enum { CUT_PRECISION = 6 };
+/* A short cut is first tried over this many nodes. Its end is found to one part in that many. */
+enum { FIRST_CUT = 24, CUT_PRECISION = 4 };
 
 /* Degrees of arc that are traced as one chord. */
 #define CHORD_TURN 15.0
@@ -39,18 +39,18 @@ static bool trace_leg(const Journey *journey, Trace *trace, Spot to) {
 static bool can_cut(const Journey *journey, const Corner *from, const Corner *to) {
     Trace trace = trace_from(from->spot, journey->manner.wanted_room);
     double slack = SQUEEZE_SLACK * journey->surface->facts.spacing;
-    return trace_leg(journey, &trace, to->spot) &&
-           trace.squeeze <= fabs(to->squeeze - from->squeeze) + slack;
+    trace.most_squeeze = fabs(to->squeeze - from->squeeze) + slack;
+    return trace_leg(journey, &trace, to->spot);
 }
 
 /* By doubling and then halving. What can be seen is not quite in one stretch, so it may miss some.
  */
 static size_t farthest_cut(const Journey *journey, const Corner *corners, size_t from,
                            size_t count) {
-    if (can_cut(journey, &corners[count - 1], &corners[from])) return count - 1;
-    size_t good = from + 1, bad = count - 1;
-    for (size_t reach = 16; from + reach < bad; reach *= 2) {
-        *(can_cut(journey, &corners[from + reach], &corners[from]) ? &good : &bad) = from + reach;
+    size_t good = from + 1, bad = count;
+    for (size_t reach = FIRST_CUT; good < count - 1 && bad == count; reach *= 2) {
+        size_t to = from + reach + reach / 2 < count ? from + reach : count - 1;
+        *(can_cut(journey, &corners[to], &corners[from]) ? &good : &bad) = to;
     }
     while (good + 1 + (good - from) / CUT_PRECISION < bad) {
         size_t middle = (good + bad) / 2;
@@ -79,7 +79,8 @@ static double length_by(const Corner *corners, size_t from, size_t by, size_t to
 static size_t earliest_turn(const Journey *journey, const Corner *corners, size_t from, size_t turn,
                             size_t next) {
     size_t back = 0;
-    while (2 * back + 1 < turn - from && can_cut(journey, &corners[turn - 2 * back - 1], &corners[next]))
+    while (2 * back + 1 < turn - from &&
+           can_cut(journey, &corners[turn - 2 * back - 1], &corners[next]))
         back = 2 * back + 1;
     for (; back > 0; back /= 2) {
         if (length_by(corners, from, turn - back, next) < length_by(corners, from, turn, next) &&

@@ -68,7 +68,8 @@ static Spot find_goal(const Journey *journey, const Terrain *terrain, lope_point
 static bool find_corners(const Journey *journey, Spot start, Spot goal) {
     Planner *planner = journey->planner;
     Trace trace = trace_from(start, journey->manner.wanted_room);
-    bool straight = lp_trace_to(journey->surface, &trace, goal) && trace.squeeze == 0;
+    trace.most_squeeze = 0;
+    bool straight = lp_trace_to(journey->surface, &trace, goal);
     planner->steps += (size_t)(trace.travelled / journey->surface->facts.spacing);
     if (straight) {
         planner->corners.count = 0;

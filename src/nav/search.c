@@ -135,9 +135,9 @@ static unsigned spread(unsigned headings) {
 
 /* All that it can turn to from those that it comes with. Where two narrow ways cross, it fits along
  * both but can only go straight on. */
-static unsigned headings_at(const Node *node, unsigned arriving) {
+static unsigned headings_at(const Node *last, const Node *node, unsigned leaving) {
     if (node->fits == ALL_HEADINGS) return ALL_HEADINGS;
-    unsigned headings = arriving & node->fits;
+    unsigned headings = lp_carry_headings(last, node, leaving) & node->fits;
     for (int i = 0; i < HEADINGS; i++) headings = spread(headings) & node->fits;
     return headings;
 }
@@ -151,7 +151,7 @@ static void reach_node(const Search *search, NodeId from, NodeId id) {
         1 + search->manner->squeeze_cost * squeeze_at(node, search->manner->wanted_room);
     double cost = visits[from].cost + vec_distance(last->feet, node->feet) * dearness;
     if (!is_bettered(planner, &visits[id], cost)) return;
-    unsigned headings = headings_at(node, lp_carry_headings(last, node, visits[from].headings));
+    unsigned headings = headings_at(last, node, visits[from].headings);
     if (!headings) return;
     visits[id] = (Visit){planner->search, from, (float)cost, (uint16_t)headings, false};
     push(planner, (Open){(float)(cost + GREED * estimate(search, node)), id});

@@ -9,9 +9,12 @@
 /* How many times as far a point counts for being under a floor. */
 #define UNDERNEATH 1.5
 
+/* cos 30 degrees: the share of its room round a node that is within the nodes at the edge. */
+#define CLEAR_SHARE 0.866
+
 /* Square spacings from a node within which no nearer one is looked for. */
 #define SURE 0.06
-#define SURE_IN_THE_OPEN 0.2
+#define SURE_IN_THE_OPEN 0.25
 
 /* Nodes that one short step may pass. */
 enum { MOST_HOPS = 8 };
@@ -216,7 +219,7 @@ static bool go(const Surface *surface, Trace *trace, lope_point point, double mo
         const Node *node = node_at(surface, trace->spot.node);
         lope_vec way = vec_flatten(vec_sub(point, trace->spot.at), node_up(node));
         double left = vec_length(way), wanted = lp_min(left, most - gone);
-        double step = lp_min(wanted, lp_max(SHORT_STEP * spacing, node->room - spacing / 2));
+        double step = lp_min(wanted, lp_max(SHORT_STEP * spacing, CLEAR_SHARE * node->room));
         if (left < VEC_TINY) return true;
         Spot next =
             lp_spot_moved(surface, trace->spot, vec_add_scaled(trace->spot.at, way, step / left));
@@ -227,6 +230,7 @@ static bool go(const Surface *surface, Trace *trace, lope_point point, double mo
         trace->travelled += step;
         trace->squeeze += step * squeeze_at(node, trace->wanted_room);
         trace->least_room = lp_min(trace->least_room, node->room);
+        if (trace->squeeze > trace->most_squeeze) return false;
         if (step == wanted) return true;
     }
     return false;

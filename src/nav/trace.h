@@ -41,12 +41,14 @@ typedef struct Trace {
     Spot spot;
     double wanted_room;
     double travelled;
-    double squeeze; /* metres, each times the share of wanted_room that was missing */
+    double squeeze;      /* metres, each times the share of wanted_room that was missing */
+    double most_squeeze; /* it fails on passing this */
     double least_room;
 } Trace;
 
 static inline Trace trace_from(Spot spot, double wanted_room) {
-    return (Trace){.spot = spot, .wanted_room = wanted_room, .least_room = INFINITY};
+    return (Trace){
+        .spot = spot, .wanted_room = wanted_room, .most_squeeze = INFINITY, .least_room = INFINITY};
 }
 
 static inline double squeeze_at(const Node *node, double wanted_room) {
