@@ -11,6 +11,8 @@ local SHARED = {
   ["cli/command.h"] = "play",
   ["cli/geometry.h"] = "play",
   ["cli/list.h"] = "play",
+  ["cli/net.h"] = "play",
+  ["cli/reasons.h"] = "play",
   ["cli/text.h"] = "play",
 }
 local LUA_HEADERS = { ["lua.h"] = true, ["lauxlib.h"] = true, ["lualib.h"] = true }

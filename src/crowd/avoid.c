@@ -28,6 +28,7 @@ enum { TURN_ORDER = 6 };
 #define YIELD_TIME 0.5
 #define CORNERED_TIME 1.5
 #define STUBBORN_TIME 4.0
+#define HEMMED_TIME 0.3
 #define YIELD_PACE 0.3
 enum { DEEPEST_YIELD = 8, LONGEST_QUEUE = 24 };
 
@@ -41,6 +42,7 @@ enum { DEEPEST_YIELD = 8, LONGEST_QUEUE = 24 };
 #define WIDEST_PASSAGE 20.0
 #define LANE 0.25
 #define LANE_TURN 40.0
+#define LANES_APART 3.0 /* radii, if there is that much room */
 
 /* Seconds after a dodge for which it keeps from ledges. */
 #define WARY_TIME 3.0
@@ -242,16 +244,19 @@ static bool must_yield(const Member *member, const Neighbour *neighbour) {
     return in_its_way && goes_first(other, member);
 }
 
-/* Away from it, and off its line. */
+/* Away from it, and off its line; or along that, if there proves to be no room beside it. */
 static void yield_to(Mover *mover, const Neighbour *neighbour) {
     const Member *other = neighbour->member;
     Dodge *dodge = &mover->dodge;
     lope_vec normal = neighbour->pair.normal;
-    if (mover->age >= dodge->yield_until) dodge->stalled = 0;
+    if (mover->age >= dodge->yield_until) dodge->stalled = 0, dodge->hemmed_in = false;
     lope_vec aside = vec_flatten(normal, other->wish);
     bool abreast = vec_dot(other->wish, normal) < 0.5;
     dodge->away =
         vec_unit(abreast ? vec_sub(vec_scale(aside, 0.5), other->wish) : vec_add(normal, aside));
+    dodge->hemmed_in |= dodge->stalled > HEMMED_TIME;
+    dodge->hemmed_in &= vec_dot(other->wish, normal) > 0 && !abreast;
+    if (dodge->hemmed_in) dodge->away = other->wish;
     dodge->yields_to = other->handle;
     dodge->depth = other->depth + 1;
     dodge->yield_until = mover->age + YIELD_TIME;
@@ -276,7 +281,7 @@ static bool make_way(Mover *mover, const Member *member, const Neighbours *neigh
                     vec_dot(wish->direction, member->forward) < 0;
     wish->speed = wish->backing ? settings->reverse_speed : YIELD_PACE * settings->max_speed;
     wish->distance = 2 * member_reach(member);
-    wish->checked = false;
+    wish->checked = dodge->hemmed_in;
     return true;
 }
 
@@ -364,8 +369,10 @@ static bool keep_lane(Mover *mover, const Surroundings *around, Wish *wish) {
     double to_right = dodge->opposed ? lp_leeway(mover, around, right, widest) : INFINITY;
     double width =
         isinf(to_right) ? INFINITY : to_right + lp_leeway(mover, around, vec_negate(right), widest);
-    bool lanes = width > mover->size.radius && width < widest;
-    dodge->off_lane = lanes ? lp_max(0, to_right / width - LANE) : 0;
+    double spare = width - LANES_APART * mover->size.radius;
+    bool lanes = width > 2 * mover->size.radius && width < widest;
+    dodge->off_lane =
+        lanes ? lp_max(0, to_right - lp_clamp(spare / 2, 0, LANE * width)) / width : 0;
     if (dodge->off_lane == 0) return false;
     wish->direction =
         lp_vec_rotate(wish->direction, up, -lp_min(1, dodge->off_lane / LANE) * LANE_TURN);

@@ -5,7 +5,9 @@
 /* Rays look for the ground this many times, each twice as far ahead as the last. */
 enum { STRETCHES = 3 };
 
+/* Against a wall, a body may be just beside the surface, from where no way is clear. */
 static double on_surface(const Surface *surface, Spot spot, lope_vec direction, double most) {
+    if (!lp_spot_is_clear(surface, spot)) spot = spot_on(surface, spot.node);
     Trace trace = trace_from(spot, 0);
     bool clear = lp_trace_toward(surface, &trace, vec_add_scaled(spot.at, direction, most), most);
     return clear ? INFINITY : trace.travelled;

@@ -23,10 +23,13 @@ bool lp_mover_minds_ledges(const Mover *mover) {
            vec_dot(mover->aim.way, mover_up(mover)) >= -mover->body.step_height;
 }
 
-static bool is_safe(const Trip *trip, bool overhung) {
-    const Walker *walker = &trip->walker;
-    return (overhung && walker->ground.solid.id) ||
-           !lp_walk_overhangs(walker, trip->around->scenery);
+static bool overhangs(const Trip *trip) {
+    return lp_walk_overhangs(&trip->walker, trip->around->scenery);
+}
+
+static bool is_on_its_way_back(const Trip *trip, lope_vec step) {
+    return trip->walker.ground.solid.id &&
+           lp_walk_regains_ground(&trip->walker, trip->around->scenery, vec_unit(step));
 }
 
 static void note_ledge(Trip *trip, lope_vec wanted, lope_vec made) {
@@ -37,7 +40,7 @@ static void note_ledge(Trip *trip, lope_vec wanted, lope_vec made) {
         .point = walker->stance.feet, .normal = vec_unit(vec_sub(made, wanted)), .part = NO_FENCE};
 }
 
-/* A body that hangs over the edge already may go anywhere that bears it. */
+/* A body that hangs over the edge already may go toward any ground. */
 double lp_trip_stride_safely(Trip *trip, const Stride *stride) {
     Walker *walker = &trip->walker;
     Stance stance = walker->stance;
@@ -49,13 +52,13 @@ double lp_trip_stride_safely(Trip *trip, const Stride *stride) {
         tried.step = lp_sidestep(stride->step, stance.frame.up, i);
         double share = lp_walk_stride(walker, &tried, &turned);
         bool borne = walker->ground.solid.id != 0;
-        if (is_safe(trip, overhung)) {
+        if (!overhangs(trip) || (overhung && is_on_its_way_back(trip, tried.step))) {
             if (i > 0) note_ledge(trip, stride->step, tried.step);
             trip->turned += turned;
             return share;
         }
         lp_walk_go_back(walker, &stance, &ground);
-        if (i == 0 && borne && !overhung && !is_safe(trip, false)) overhung = true, i--;
+        if (i == 0 && borne && !overhung && overhangs(trip)) overhung = true, i--;
     }
     trip->turned += lp_walk_turn(walker, stride->turn);
     note_ledge(trip, stride->step, VEC_ZERO);

@@ -46,8 +46,9 @@ typedef struct Dodge {
     double side;     /* 1 or -1: the way that it last went round, left positive */
 
     lope_mover yields_to;
-    lope_vec away; /* from that one */
-    uint8_t depth; /* 1 if that one is going its own way, 2 if it too is yielding, and so on */
+    bool hemmed_in; /* it has found no room to yield in but straight back */
+    lope_vec away;  /* from that one */
+    uint8_t depth;  /* 1 if that one is going its own way, 2 if it too is yielding, and so on */
     double yield_until, stubborn_until;
     double nearest, nearest_at; /* its least distance from a shared goal, and its age then */
     bool gives_up;              /* its goal is taken */

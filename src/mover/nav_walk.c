@@ -1,4 +1,5 @@
 /* Mode nav_walk: gliding over a navigation surface, with no look at any solid. */
+#include "base/trig.h"
 #include "mover/trip.h"
 #include "nav/trace.h"
 #include "walk/planes.h"
@@ -97,17 +98,38 @@ static bool slide(const Mover *mover, const Surface *surface, const Bounds *boun
     return true;
 }
 
+/* How far the ground under one end is above that under the middle. Past the edge of the surface,
+ * the middle's slope goes on. */
+static double rise_at(const Mover *mover, const Surface *surface, Spot middle, lope_vec to_end) {
+    lope_vec up = mover_up(mover);
+    Spot end = lp_spot_moved(surface, middle, vec_add(middle.at, to_end));
+    if (!lp_spot_is_clear(surface, end))
+        return -vec_dot(to_end, mover->ground.normal) / vec_dot(up, mover->ground.normal);
+    return vec_dot(vec_sub(lp_spot_on_ground(surface, end, NULL).at, middle.at), up);
+}
+
+/* Pitches a long body to the ground under its ends. Returns how high they then hold its middle. */
+static double rest_on_ends(Mover *mover, const Surface *surface, Spot middle) {
+    double half = mover->body.half_length;
+    lope_vec ahead = vec_scale(mover->heading.forward, half);
+    double nose = rise_at(mover, surface, middle, ahead);
+    double tail = rise_at(mover, surface, middle, vec_negate(ahead));
+    double pitch = (nose - tail) / lp_hypot(nose - tail, 2 * half);
+    pitch = mover->stance.pitch = lp_approach(mover->stance.pitch, pitch, TIPPING_RATE * mover->dt);
+    double tipped = half * pitch / sqrt(1 - pitch * pitch);
+    return lp_max(0, lp_max(nose - tipped, tail + tipped));
+}
+
 static void stand_on(Mover *mover, const Surface *surface, Spot spot) {
-    lope_vec up = mover_up(mover), normal;
-    lope_point ground = lp_spot_on_ground(surface, spot, &normal).at;
-    mover->hover = lp_approach(mover->hover, 0, SETTLING_SPEED * mover->dt);
-    mover->stance.feet = vec_add_scaled(ground, up, mover->hover);
+    lope_vec normal;
+    spot = lp_spot_on_ground(surface, spot, &normal);
     mover->stance.frame = mover->heading;
-    mover->ground = (Ground){.point = ground, .normal = normal};
+    mover->ground = (Ground){.point = spot.at, .normal = normal};
     mover->node = spot.node;
-    if (mover->body.half_length == 0) return;
-    double pitch = vec_dot(vec_unit(vec_onto_slope(mover->heading.forward, normal, up)), up);
-    mover->stance.pitch = lp_approach(mover->stance.pitch, pitch, TIPPING_RATE * mover->dt);
+    double held = mover->body.half_length > 0 ? rest_on_ends(mover, surface, spot) : 0;
+    double speed = SETTLING_SPEED + (held > mover->hover ? vec_length(mover->velocity) / 2 : 0);
+    mover->hover = lp_approach(mover->hover, held, speed * mover->dt);
+    mover->stance.feet = vec_add_scaled(spot.at, mover_up(mover), mover->hover);
 }
 
 bool lp_mover_nav_walk(Mover *mover, const Surroundings *around, Progress *progress) {

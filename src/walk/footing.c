@@ -131,6 +131,13 @@ static bool has_ground_under(const Walker *walker, const Scenery *scenery, lope_
     return ray.solid.id && is_gentle(walker, ray.normal);
 }
 
+static bool spans_a_gap(const Walker *walker, const Scenery *scenery, lope_vec across) {
+    lope_point feet = walker->stance.feet;
+    double radius = walker->body->radius, depth = walker->body->step_height;
+    return has_ground_under(walker, scenery, vec_add_scaled(feet, across, radius), depth) &&
+           has_ground_under(walker, scenery, vec_add_scaled(feet, across, -radius), depth);
+}
+
 /* Where gravity wraps round an edge, the body is over that. A gap that is narrower than its radius
  * is no cliff. */
 bool lp_walk_overhangs(const Walker *walker, const Scenery *scenery) {
@@ -151,9 +158,26 @@ bool lp_walk_overhangs(const Walker *walker, const Scenery *scenery) {
     if (ground_below(walker, vec_add_scaled(feet, up, body->radius), body->radius + depth, &ray))
         return false;
     if (!ground->solid.id) return true;
-    if (!is_long && !lp_walker_is_cliff(walker, ground->point, outward)) return false;
-    lope_point beyond = vec_add_scaled(is_long ? feet : ground->point, outward, body->radius);
+    if (is_long) {
+        const lope_frame *frame = &walker->stance.frame;
+        return !spans_a_gap(walker, scenery, frame->forward) &&
+               !spans_a_gap(walker, scenery, frame->right);
+    }
+    if (!lp_walker_is_cliff(walker, ground->point, outward)) return false;
+    lope_point beyond = vec_add_scaled(ground->point, outward, body->radius);
     return !has_ground_under(walker, scenery, beyond, body->step_height / 2);
+}
+
+bool lp_walk_regains_ground(const Walker *walker, const Scenery *scenery, lope_vec direction) {
+    const Body *body = walker->body;
+    double depth = body->step_height + body->half_length * body->ground_sin;
+    for (int i = 1; i <= 3; i++) {
+        double reach = (body->radius + body->half_length) * i / 3;
+        if (has_ground_under(walker, scenery, vec_add_scaled(walker->stance.feet, direction, reach),
+                             depth))
+            return true;
+    }
+    return false;
 }
 
 /* An edge is shared by several shapes, and any of them may be the one that was hit. */

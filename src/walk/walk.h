@@ -115,6 +115,9 @@ void lp_walk_go_back(Walker *walker, const Stance *stance, const Ground *ground)
 /* Whether its middle is past an edge that it could not step down from. */
 bool lp_walk_overhangs(const Walker *walker, const Scenery *scenery);
 
+/* Whether there is ground within its own reach, in a unit direction along the floor. */
+bool lp_walk_regains_ground(const Walker *walker, const Scenery *scenery, lope_vec direction);
+
 /* Finds what it stands on, within `depth` of its feet, and does not move it. */
 void lp_walk_find_ground(Walker *walker, double depth);
 

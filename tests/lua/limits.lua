@@ -6,12 +6,12 @@ local stage = require "stage"
 local ROUNDING = 1e-6
 
 -- Returns a function to call after each tick, and a table of what it saw. `rate` is the highest
--- turn rate that anything may put in force.
-return function(mover, dt, rate)
+-- turn rate that anything may put in force. A body that is `jostled` may slide along another.
+return function(mover, dt, rate, jostled)
   local seen = { turned = 0, fastest = 0, reversals = 0, backed = false }
   local frame, position, last_rate, side = mover.frame:copy(), mover.position, 0, 0
   local acceleration, radius = mover:get "turn_acceleration", mover:get "min_turn_radius"
-  local strafes = mover:get "strafe"
+  local strafes = jostled or mover:get "strafe"
   rate = rate or mover:get "turn_rate"
 
   local function check()

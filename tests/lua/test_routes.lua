@@ -195,7 +195,8 @@ function tests.test_a_route_lies_on_the_ground()
 end
 
 function tests.test_steps_and_slopes_are_the_bodys_own()
-  for _, case in ipairs { { 0.28, 30, true }, { 0.35, 30, false }, { 0, 43, true }, { 0, 48, false } } do
+  local cases = { { 0.28, 30, true }, { 0.35, 30, false }, { 0, 43, true }, { 0, 48, false } }
+  for _, case in ipairs(cases) do
     everywhere(function(s)
       local step, run = case[1], 2 / math.tan(math.rad(case[2]))
       s:profile {
@@ -312,7 +313,8 @@ function tests.test_it_reaches_a_goal_that_is_right_beside_a_wall_or_an_edge()
   s:box({ 0, 1.5, 0 }, { 4, 3, 4 })
   local mover = s:mover(person(), { 0, 0, 8 })
   build(s, mover)
-  for _, goal in ipairs { { 0.3, 0, -2.42 }, { 9.95, 0, 9.95 }, { -2.42, 0, 1 }, { -9.9, 0, 0.2 } } do
+  local goals = { { 0.3, 0, -2.42 }, { 9.95, 0, 9.95 }, { -2.42, 0, 1 }, { -9.9, 0, 0.2 } }
+  for _, goal in ipairs(goals) do
     travel(s, mover, goal)
   end
 end
