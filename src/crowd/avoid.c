@@ -245,17 +245,16 @@ static bool must_yield(const Member *member, const Neighbour *neighbour) {
 }
 
 /* Away from it, and off its line; or along that, if there proves to be no room beside it. */
-static void yield_to(Mover *mover, const Neighbour *neighbour) {
+static void yield_to(Mover *mover, const Neighbour *neighbour, const Wish *own) {
     const Member *other = neighbour->member;
     Dodge *dodge = &mover->dodge;
     lope_vec normal = neighbour->pair.normal;
-    if (mover->age >= dodge->yield_until) dodge->stalled = 0, dodge->hemmed_in = false;
+    if (mover->age >= dodge->yield_until + YIELD_TIME) dodge->stalled = 0, dodge->hemmed_in = false;
     lope_vec aside = vec_flatten(normal, other->wish);
-    bool abreast = vec_dot(other->wish, normal) < 0.5;
+    bool abreast = vec_dot(other->wish, normal) < 0.5 && vec_dot(other->wish, own->direction) > -ALIKE;
     dodge->away =
         vec_unit(abreast ? vec_sub(vec_scale(aside, 0.5), other->wish) : vec_add(normal, aside));
-    dodge->hemmed_in |= dodge->stalled > HEMMED_TIME;
-    dodge->hemmed_in &= vec_dot(other->wish, normal) > 0 && !abreast;
+    dodge->hemmed_in = !abreast && (dodge->hemmed_in || dodge->stalled > HEMMED_TIME);
     if (dodge->hemmed_in) dodge->away = other->wish;
     dodge->yields_to = other->handle;
     dodge->depth = other->depth + 1;
@@ -272,7 +271,7 @@ static bool make_way(Mover *mover, const Member *member, const Neighbours *neigh
     }
     for (size_t i = 0; i < neighbours->count; i++) {
         if (!must_yield(member, &neighbours->items[i])) continue;
-        yield_to(mover, &neighbours->items[i]);
+        yield_to(mover, &neighbours->items[i], wish);
         break;
     }
     if (mover->age >= dodge->yield_until) return false;
@@ -370,7 +369,7 @@ static bool keep_lane(Mover *mover, const Surroundings *around, Wish *wish) {
     double width =
         isinf(to_right) ? INFINITY : to_right + lp_leeway(mover, around, vec_negate(right), widest);
     double spare = width - LANES_APART * mover->size.radius;
-    bool lanes = width > 2 * mover->size.radius && width < widest;
+    bool lanes = width > mover->size.radius && width < widest;
     dodge->off_lane =
         lanes ? lp_max(0, to_right - lp_clamp(spare / 2, 0, LANE * width)) / width : 0;
     if (dodge->off_lane == 0) return false;
