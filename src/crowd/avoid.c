@@ -251,7 +251,8 @@ static void yield_to(Mover *mover, const Neighbour *neighbour, const Wish *own) 
     lope_vec normal = neighbour->pair.normal;
     if (mover->age >= dodge->yield_until + YIELD_TIME) dodge->stalled = 0, dodge->hemmed_in = false;
     lope_vec aside = vec_flatten(normal, other->wish);
-    bool abreast = vec_dot(other->wish, normal) < 0.5 && vec_dot(other->wish, own->direction) > -ALIKE;
+    bool abreast =
+        vec_dot(other->wish, normal) < 0.5 && vec_dot(other->wish, own->direction) > -ALIKE;
     dodge->away =
         vec_unit(abreast ? vec_sub(vec_scale(aside, 0.5), other->wish) : vec_add(normal, aside));
     dodge->hemmed_in = !abreast && (dodge->hemmed_in || dodge->stalled > HEMMED_TIME);

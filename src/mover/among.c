@@ -2,6 +2,11 @@
 #include "base/trig.h"
 #include "mover/trip.h"
 
+/* Seconds that it stands at a ledge before it hops down, and the steps' heights that it may drop.
+ */
+#define HESITATION 0.15
+#define SAFE_DROP 2.0
+
 lope_vec lp_sidestep(lope_vec step, lope_vec up, int index) {
     static const SinCos turns[] = {
         {0, 1}, {0.342, 0.94}, {0.643, 0.766}, {0.866, 0.5}, {0.985, 0.174}};
@@ -12,12 +17,25 @@ lope_vec lp_sidestep(lope_vec step, lope_vec up, int index) {
 
 /* ---- Ledges ---- */
 
-bool lp_mover_minds_ledges(const Mover *mover) {
+/* Beside a stair or a ramp, a route may go down where the drop is a little more than a step. */
+static bool may_hop_down(const Mover *mover, const Scenery *scenery) {
+    const Body *body = &mover->body;
+    lope_vec up = mover_up(mover), way = vec_unit(vec_flatten(mover->aim.way, up));
+    if (mover->order.stall.still < HESITATION || vec_dot(mover->aim.way, up) >= 0) return false;
+    lope_point ahead = vec_add_scaled(mover->stance.feet, way, body->radius);
+    Ray ray = {.from = vec_add_scaled(ahead, up, body->radius),
+               .direction = vec_negate(up),
+               .length = body->radius + SAFE_DROP * body->step_height};
+    lp_scenery_cast(scenery, &ray);
+    return ray.solid.id && vec_dot(ray.normal, up) >= body->ground_cos;
+}
+
+bool lp_mover_minds_ledges(const Mover *mover, const Scenery *scenery) {
     const Order *order = &mover->order;
     if (order->kind == ORDER_NONE || mover->input.helm.push != PUSH_NONE || mover->input.rooted)
         return false;
     if (routing_has_path(&order->routing) && order->routing.surface.id && !order->detour.path)
-        return true;
+        return !may_hop_down(mover, scenery);
     /* With no route, a goal that is lower down may be meant to be reached by a drop. */
     return mover->age < mover->dodge.wary_until &&
            vec_dot(mover->aim.way, mover_up(mover)) >= -mover->body.step_height;

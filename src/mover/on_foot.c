@@ -121,7 +121,7 @@ static void walk(Trip *trip) {
     }
     Stride stride = {step, trip->turn, trip->time, holding_gravity(trip, step)};
     mover->carried = trip->walker.carried = lp_trip_ground_velocity(trip);
-    double share = lp_mover_minds_ledges(mover)
+    double share = lp_mover_minds_ledges(mover, trip->around->scenery)
                        ? lp_trip_stride_safely(trip, &stride)
                        : lp_walk_stride(&trip->walker, &stride, &trip->turned);
     if (trip->at_ledge && mover->age < mover->dodge.wary_until)

@@ -28,6 +28,8 @@ typedef struct Routing {
     uint32_t repairs; /* of that surface, by the last check */
     int retries;      /* after stalls at about this distance: */
     double retry_distance;
+    double least_way; /* of its routes to this goal */
+    int fruitless;    /* routes since that one */
 } Routing;
 
 static inline bool routing_has_path(const Routing *routing) {

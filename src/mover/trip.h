@@ -62,7 +62,7 @@ void lp_trip_meet_others(Trip *trip);
 void lp_trip_name_others(Trip *trip);
 
 /* Whether its order should not take it over an edge; and a stride that slides along one instead. */
-bool lp_mover_minds_ledges(const Mover *mover);
+bool lp_mover_minds_ledges(const Mover *mover, const Scenery *scenery);
 double lp_trip_stride_safely(Trip *trip, const Stride *stride);
 
 /* What is left of a step along an edge, for each of the ways that the edge may run. The first is

@@ -1,6 +1,7 @@
 core_sources += files(
   'archive.c',
   'corners.c',
+  'ends.c',
   'lay.c',
   'patches.c',
   'route.c',

@@ -1,17 +1,14 @@
-/* Puts a start and a goal on a surface, and plans the way between them. */
+/* The stages of a plan, in order. */
 #include "nav/route.h"
 
 #include "base/trig.h"
-#include "nav/survey.h"
+#include "nav/ends.h"
 
 /* The share of its turn rate or its grip that a route leaves to the body's corners. */
 #define CORNER_SHARE 0.85
 
 /* Metres. However fast the body, no arc is wider than this, unless it can turn no tighter. */
 #define WIDEST_ARC 30.0
-
-/* Steps of work that it takes to try the ground at a goal. */
-enum { SCOUTING_STEPS = 100 };
 
 static double turning_radius(const Settings *settings) {
     double speed = settings->max_speed, rate = settings->turn_rate;
@@ -27,42 +24,14 @@ static double turning_radius(const Settings *settings) {
 
 /* A capsule only likes not to scrape along walls. A long body needs room for its ends to swing, and
  * one that cannot tighten its turn needs more. */
-static Manner manner_of(const Surface *surface, const Settings *settings) {
+static Manner manner_of(const Surface *surface, const Settings *settings, double within) {
     double spacing = surface->facts.spacing, least = settings->min_turn_radius / CORNER_SHARE;
     double swing = lp_max(0, settings->length / 2 - settings->radius) + least / 4;
     return (Manner){.radius = lp_max(lp_min(turning_radius(settings), WIDEST_ARC), least),
                     .wanted_room = lp_min(swing + spacing / 2, MOST_ROOM * spacing),
-                    .squeeze_cost = swing > 0 ? 2 : 1};
-}
-
-static Spot find_start(const Surface *surface, lope_point from) {
-    Spot spot = lp_surface_spot_under(surface, from);
-    if (spot.node) return lp_spot_on_ground(surface, spot, NULL);
-    NodeId id = lp_surface_nearest(surface, from, surface->facts.snap, 0);
-    if (!id) return (Spot){0};
-    spot = lp_spot_moved(surface, spot_on(surface, id), from); /* it may be in the air above it */
-    return lp_spot_is_clear(surface, spot) ? lp_spot_on_ground(surface, spot, NULL)
-                                           : spot_on(surface, id);
-}
-
-/* A goal that the surface does not vouch for is tried by a scout. It may be beside a wall, on
- * ground that the surface never came to, or nowhere that the body could be. */
-static Spot find_goal(const Journey *journey, const Terrain *terrain, lope_point to, Plan *plan) {
-    const Surface *surface = journey->surface;
-    Spot spot = lp_surface_spot_under(surface, to);
-    if (spot.node && lp_spot_is_clear(surface, spot)) return lp_spot_on_ground(surface, spot, NULL);
-    Scout scout;
-    lp_scout_init(&scout, surface, terrain);
-    journey->planner->steps += SCOUTING_STEPS;
-    bool stands = lp_scout_land(&scout, to, surface->facts.snap, surface->facts.spacing / 10);
-    journey->planner->starved |= scout.starved;
-    plan->out_of_range = !lp_survey_covers(surface, to, &(uint32_t){0});
-    if (!stands) return (Spot){0};
-    spot = lp_surface_spot_under(surface, scout.home.feet);
-    if (spot.node && lp_scout_reaches(&scout, node_at(surface, spot.node))) return spot;
-    if (spot.node && lp_spot_is_clear(surface, spot)) return spot;
-    if (!plan->out_of_range) plan->result = LOPE_ROUTE_UNREACHABLE;
-    return (Spot){0};
+                    .squeeze_cost = swing > 0 ? 2 : 1,
+                    .least_radius = least,
+                    .within = within};
 }
 
 static bool find_corners(const Journey *journey, Spot start, Spot goal) {
@@ -79,20 +48,31 @@ static bool find_corners(const Journey *journey, Spot start, Spot goal) {
     }
     if (!lp_journey_search(journey, start, goal)) return false;
     lp_journey_straighten(journey);
-    lp_journey_widen(journey);
     return true;
 }
 
+static bool come_in(const Journey *journey, Spot start, Spot goal, Plan *plan) {
+    Planner *planner = journey->planner;
+    Corner *last = &planner->corners.items[planner->corners.count - 1];
+    Approach approach = lp_journey_approach(journey, last[-1].spot, goal);
+    last->spot = approach.end;
+    plan->snapped |= approach.falls_short;
+    if (!approach.run_up.node) return true;
+    if (!find_corners(journey, start, approach.run_up)) return find_corners(journey, start, goal);
+    planner->starved |= !lp_push(planner->allocator, &planner->corners, (Corner){goal, 0});
+    return !planner->starved;
+}
+
 Plan lp_route_plan(Planner *planner, const Surface *surface, const Terrain *terrain,
-                   const Settings *settings, lope_point from, lope_point to) {
-    Journey journey = {planner, surface, manner_of(surface, settings)};
+                   const Settings *settings, lope_point from, lope_point to, double within) {
+    Journey journey = {planner, surface, terrain, manner_of(surface, settings, within)};
     Plan plan = {.result = LOPE_ROUTE_FOUND};
     planner->steps = 10;
     planner->starved = false;
-    Spot start = find_start(surface, from);
+    Spot start = lp_journey_start(&journey, from);
     if (!start.node) return (Plan){.result = LOPE_ROUTE_START_OFF_SURFACE};
     uint32_t island = island_of(surface, start.node);
-    Spot goal = find_goal(&journey, terrain, to, &plan);
+    Spot goal = lp_journey_goal(&journey, to, &plan);
     if (goal.node && island_of(surface, goal.node) != island) plan.result = LOPE_ROUTE_UNREACHABLE;
     if (!goal.node || plan.result != LOPE_ROUTE_FOUND) {
         goal = spot_on(surface, lp_surface_nearest(surface, to, surface->facts.snap, island));
@@ -104,7 +84,9 @@ Plan lp_route_plan(Planner *planner, const Surface *surface, const Terrain *terr
         planner->steps += surface->tiles.count;
     }
     if (!goal.node) return plan;
-    if (!find_corners(&journey, start, goal)) return (Plan){.result = LOPE_ROUTE_UNREACHABLE};
+    if (!find_corners(&journey, start, goal) || !come_in(&journey, start, goal, &plan))
+        return (Plan){.result = LOPE_ROUTE_UNREACHABLE};
+    lp_journey_widen(&journey);
     plan.path = lp_journey_lay(&journey, &plan.last_leg);
     return plan;
 }

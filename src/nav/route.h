@@ -43,12 +43,15 @@ typedef struct Manner {
     double radius; /* of its turns, where there is room */
     double wanted_room;
     double squeeze_cost; /* metres that it goes out of its way to spare a metre with no room */
+    double least_radius;
+    double within; /* of its goal, it has arrived */
 } Manner;
 
 /* One route while it is being planned. */
 typedef struct Journey {
     Planner *planner;
     const Surface *surface;
+    const Terrain *terrain;
     Manner manner;
 } Journey;
 
@@ -63,7 +66,7 @@ typedef struct Plan {
 
 /* The surface must be refreshed. Without memory there is no path, and the planner is `starved`. */
 Plan lp_route_plan(Planner *planner, const Surface *surface, const Terrain *terrain,
-                   const Settings *settings, lope_point from, lope_point to);
+                   const Settings *settings, lope_point from, lope_point to, double within);
 
 void lp_planner_free(Planner *planner);
 

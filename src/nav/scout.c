@@ -18,6 +18,10 @@ enum { SPARE_STEPS = 3 };
 #define UPRIGHT 0.9998 /* cos 1 degree */
 enum { RIGHTINGS = 6 };
 
+/* In radii: the steps of a body that starts from rest, and how far it may be off its line. */
+#define SLOW_PACE 0.15
+#define OFF_LINE 0.4
+
 /* A long body is tried this many radii longer at each end, so that it has room to steer. */
 #define STEERING_ROOM 0.3
 
@@ -32,6 +36,7 @@ void lp_scout_init(Scout *scout, const Surface *surface, const Terrain *terrain)
     Body *raised = &scout->long_body;
     raised->half_height = lp_max(0, raised->half_height - kind->step_height / 2);
     if (raised->half_length > 0) raised->half_length += STEERING_ROOM * raised->radius;
+    scout->pace = STRIDE_STEP;
     scout->starved = false;
     scout->cache.version = 0;
     scout->cache.padding = 0;
@@ -130,7 +135,7 @@ static lope_vec way_to(const Scout *scout, lope_point ball) {
 
 static double walk_on(Scout *scout, lope_point ball) {
     Walker *walker = &scout->walker;
-    double most = STRIDE_STEP * scout->body.radius * (1 - PARALLEL), turned = 0;
+    double most = scout->pace * scout->body.radius * (1 - PARALLEL), turned = 0;
     double left = vec_length(way_to(scout, ball));
     for (int steps = (int)(left / most) + 1 + SPARE_STEPS; steps > 0 && left > INSIDE; steps--) {
         Stride stride = {vec_at_most(way_to(scout, ball), most), 0, 1, INFINITY};
@@ -182,6 +187,33 @@ bool lp_scout_reaches(Scout *scout, const Node *node) {
     return !isinf(walk_from_home(scout, ball)) && is_on(scout, ball) && can_return(scout);
 }
 
+/* From each side of the line in turn, as far as it can get to that side. */
+static bool surely_gets_to(Scout *scout, lope_point ball) {
+    Walker *walker = &scout->walker;
+    Stance start = walker->stance;
+    Ground ground = walker->ground;
+    lope_vec left = vec_unit(vec_cross(walker_up(walker), way_to(scout, ball)));
+    for (int side = -1; side <= 1; side += 2) {
+        lp_walk_go_back(walker, &start, &ground);
+        lope_point aside = vec_add_scaled(start.feet, left, side * OFF_LINE * scout->body.radius);
+        if (isinf(walk_on(scout, aside))) lp_walk_go_back(walker, &start, &ground);
+        if (isinf(walk_on(scout, ball)) || !is_on(scout, ball)) return false;
+    }
+    return true;
+}
+
+bool lp_scout_is_sure_of(Scout *scout, const Node *node) {
+    double reach = vec_distance(scout->home.feet, node->feet) + OFF_LINE * scout->body.radius;
+    lp_walk_go_back(&scout->walker, &scout->home, &scout->home_ground);
+    if (reach > scout->reach && !look_round(scout, &scout->home, reach)) return false;
+    scout->walker.ground = scout->home_ground;
+    scout->pace = SLOW_PACE;
+    bool sure = surely_gets_to(scout, ball_of(scout, node->feet, node_up(node))) &&
+                surely_gets_to(scout, ball_of(scout, scout->home.feet, scout->home.frame.up));
+    scout->pace = STRIDE_STEP;
+    return sure;
+}
+
 /* ---- Length ---- */
 
 static bool has_wall_within(Walker *walker, double distance) {
@@ -194,21 +226,29 @@ static bool has_wall_within(Walker *walker, double distance) {
     return false;
 }
 
-unsigned lp_scout_headings(Scout *scout) {
+/* Whether the long body fits at home as it faces, if it may move `aside`. */
+static bool fits_lengthwise(Scout *scout, lope_frame frame, double aside) {
     Walker *walker = &scout->walker;
-    const Body *raised = &scout->long_body;
-    if (raised->half_length == 0 || !has_wall_within(walker, raised->half_length))
-        return ALL_HEADINGS;
-    Stance stance = scout->home;
-    double rise = 2 * (scout->body.half_height - raised->half_height);
-    stance.feet = vec_add_scaled(stance.feet, stance.frame.up, rise);
-    unsigned headings = 0;
-    walker->body = raised;
-    for (int i = 0; i < HEADINGS; i++) {
-        lp_walker_place(walker, &stance);
-        headings |= (unsigned)lp_walk_fit(walker, MOST_SHIFT * scout->spacing) << i;
-        lp_frame_turn(&stance.frame, 180.0 / HEADINGS);
-    }
+    double rise = 2 * (scout->body.half_height - scout->long_body.half_height);
+    walker->body = &scout->long_body;
+    lp_walker_place(walker, &(Stance){vec_add_scaled(scout->home.feet, frame.up, rise), frame, 0});
+    bool fits = lp_walk_fit(walker, aside);
     walker->body = &scout->body;
+    return fits;
+}
+
+bool lp_scout_fits(Scout *scout, lope_vec forward, double aside) {
+    return fits_lengthwise(scout, frame_from(scout->home.frame.up, forward), aside);
+}
+
+unsigned lp_scout_headings(Scout *scout) {
+    double half_length = scout->long_body.half_length;
+    if (half_length == 0 || !has_wall_within(&scout->walker, half_length)) return ALL_HEADINGS;
+    lope_frame frame = scout->home.frame;
+    unsigned headings = 0;
+    for (int i = 0; i < HEADINGS; i++) {
+        headings |= (unsigned)fits_lengthwise(scout, frame, MOST_SHIFT * scout->spacing) << i;
+        lp_frame_turn(&frame, 180.0 / HEADINGS);
+    }
     return headings;
 }

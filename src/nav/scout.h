@@ -22,6 +22,7 @@ typedef struct Scout {
     Stance home; /* where it last stood */
     Ground home_ground;
     double reach; /* metres from home that it has looked round */
+    double pace;  /* radii in a step */
     bool starved; /* the allocator refused something */
     ShapeCache cache;
 } Scout;
@@ -39,6 +40,12 @@ double lp_scout_walk(Scout *scout, lope_point target);
 
 /* Whether it can walk from home to stand on a node. */
 bool lp_scout_reaches(Scout *scout, const Node *node);
+
+/* The same, both ways, in short steps and from beside the line. It is several times the work. */
+bool lp_scout_is_sure_of(Scout *scout, const Node *node);
+
+/* Whether the long body fits at home facing one way, or at most `aside` metres from there. */
+bool lp_scout_fits(Scout *scout, lope_vec forward, double aside);
 
 /* The headings at which the long body fits at home, or near it. */
 unsigned lp_scout_headings(Scout *scout);

@@ -9,6 +9,9 @@
 /* Spacings. A second node may share a site, in a pocket of its own, if it is this far off. */
 #define OWN_POCKET 0.4
 
+/* The share of a step's height from which a link counts as climbing. */
+#define CLIMB 0.25
+
 enum { MOST_RIVALS = 4 };
 
 typedef struct Survey {
@@ -136,6 +139,21 @@ static void check_links(Survey *survey, NodeId id) {
     }
 }
 
+/* Where the edge of the surface climbs, a walk may have got through by luck. Each such link is
+ * tried again once both of its ends are known. */
+static void weed_links(Survey *survey, NodeId id) {
+    const Node *node = node_at(survey->surface, id);
+    for (int i = node->link_count - 1; i >= 0 && node->open != ALL_WAYS; i--) {
+        const Node *other = node_at(survey->surface, node->links[i]);
+        double climb = fabs(vec_dot(vec_sub(other->feet, node->feet), node_up(node)));
+        if (other->queued || other->open == ALL_WAYS ||
+            climb < CLIMB * survey->scout.body.step_height)
+            continue;
+        if (!lp_scout_is_sure_of(&survey->scout, other))
+            lp_nodes_unlink(survey->surface, id, node->links[i]);
+    }
+}
+
 /* Where solids have changed, its neighbours may find another place for its site. */
 static void abandon(Survey *survey, NodeId id) {
     const Node *node = node_at(survey->surface, id);
@@ -161,6 +179,7 @@ static void visit(Survey *survey, NodeId id) {
     for (int way = 0; way < WAYS; way++) {
         if (!(node_at(surface, id)->open >> way & 1)) probe(survey, id, way);
     }
+    weed_links(survey, id);
 }
 
 static void drain(Survey *survey, size_t *nodes) {

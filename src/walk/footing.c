@@ -66,10 +66,15 @@ static bool find_top(const Walker *walker, lope_point point, lope_vec outward, d
                .direction = vec_negate(outward),
                .length = tread + far};
     probe(walker, &way);
-    const double distances[] = {lp_min(JUST_PAST, tread), far / 3, far * 0.99};
-    for (size_t i = 0; i < LP_COUNT(distances) && tread + distances[i] < way.length; i++) {
-        lope_point from = vec_add_scaled(over, outward, -distances[i]);
-        if (ground_below(walker, from, depth + distances[i] * body->climb, top)) return true;
+    /* A mound is gentlest where the way ends. */
+    double last = 0.99 * (way.length - tread);
+    const double distances[] = {lp_min(JUST_PAST, tread), far / 3, far};
+    for (size_t i = 0; i < LP_COUNT(distances) && last >= distances[0]; i++) {
+        double past = lp_min(distances[i], last);
+        if (ground_below(walker, vec_add_scaled(over, outward, -past), depth + past * body->climb,
+                         top))
+            return true;
+        if (past == last) break;
     }
     return false;
 }

@@ -260,7 +260,7 @@ static bool plan_now(lope_world *world, lope_point from, lope_point to, const lo
     Kind kind = lp_kind_of(&own.settings);
     Surface *surface = lp_surface_for(&world->surfaces, &kind);
     if (surface && !finish_repair(world, surface, error)) return false;
-    *plan = lp_world_plan(world, surface, &own, from, to);
+    *plan = lp_world_plan(world, surface, &own, from, to, own.settings.arrive_radius);
     if (!world->planner.starved) return true;
     lope_path_release(plan->path);
     return lp_no_memory(error);

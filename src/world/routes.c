@@ -11,6 +11,7 @@ enum { NODE_STEPS = 100, HOST_STEPS = 500 };
 #define CHECK_TIME 0.25
 #define REPLAN_TIME 0.5
 #define REPAIR_PATIENCE 5.0
+enum { MOST_FRUITLESS = 3 };
 
 /* A goal may move by this share of the way left, and a mover stray by so many of its reaches. */
 #define GOAL_DRIFT 0.15
@@ -55,13 +56,13 @@ static Plan ask_host(lope_world *world, const lope_tuning *tuning, lope_point fr
 }
 
 Plan lp_world_plan(lope_world *world, Surface *surface, const lope_tuning *tuning, lope_point from,
-                   lope_point to) {
+                   lope_point to, double within) {
     world->planner.steps = 0;
     world->planner.starved = surface && !lp_surface_refresh(surface);
     if (!surface && world->def.route) return ask_host(world, tuning, from, to);
     if (!surface || world->planner.starved) return (Plan){.result = LOPE_ROUTE_NO_SURFACE};
     Terrain terrain = lp_world_terrain(world);
-    return lp_route_plan(&world->planner, surface, &terrain, &tuning->settings, from, to);
+    return lp_route_plan(&world->planner, surface, &terrain, &tuning->settings, from, to, within);
 }
 
 /* ---- Which movers need one ---- */
@@ -152,8 +153,8 @@ static void watch(lope_world *world, Mover *mover) {
         is_spoilt(routing, surface) || !routing->asked || mover->placings != routing->placings;
     if (routing->wanted || mover->age < routing->checked_at + CHECK_TIME) return;
     routing->checked_at = mover->age;
-    routing->wanted =
-        mover->age >= routing->planned_at + REPLAN_TIME && is_out_of_date(mover, surface);
+    double pause = REPLAN_TIME * (1 << routing->fruitless);
+    routing->wanted = mover->age >= routing->planned_at + pause && is_out_of_date(mover, surface);
 }
 
 /* ---- Serving them ---- */
@@ -178,9 +179,25 @@ static void refuse(Mover *mover, const Surface *surface, lope_route_result resul
     mover_notes(mover)->outcome.blocked = lope_route_reason(result);
 }
 
+/* Two routes that each lead to the other's start would have it dither, so it holds to each for
+ * longer while they bring it no nearer. */
+static void count_fruitless(Mover *mover, const Plan *plan) {
+    Routing *routing = &mover->order.routing;
+    double way = plan->path ? plan->path->length : INFINITY;
+    bool anew = !routing->asked || !vec_equal(routing->goal, mover->order.course.goal) ||
+                mover->dodge.company != COMPANY_NONE || !plan->path;
+    if (anew || way < routing->least_way - mover->size.radius) {
+        routing->least_way = way;
+        routing->fruitless = 0;
+    } else if (routing->fruitless < MOST_FRUITLESS) {
+        routing->fruitless++;
+    }
+}
+
 static void take(Mover *mover, const Surface *surface, const Plan *plan) {
     Routing *routing = &mover->order.routing;
     Traveller traveller = lp_mover_traveller(mover);
+    count_fruitless(mover, plan);
     lp_routing_take(routing, &traveller, plan->path, plan->last_leg);
     routing->wanted = false;
     routing->asked = true;
@@ -198,8 +215,9 @@ static void take(Mover *mover, const Surface *surface, const Plan *plan) {
 
 static void serve(lope_world *world, Mover *mover) {
     Surface *surface = surface_of(world, mover);
-    Plan plan =
-        lp_world_plan(world, surface, &mover->tuning, mover->stance.feet, mover->order.course.goal);
+    const Course *course = &mover->order.course;
+    Plan plan = lp_world_plan(world, surface, &mover->tuning, mover->stance.feet, course->goal,
+                              lp_course_within(course, mover_settings(mover)));
     world->route_credit -= (double)world->planner.steps;
     world->stats.routes++;
     if (world->planner.starved) {

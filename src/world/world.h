@@ -79,7 +79,7 @@ void lp_world_doubt(void *world, lope_bounds bounds);
 
 /* Over the surface, or else by the host. It leaves the planner's `steps` and `starved` set. */
 Plan lp_world_plan(lope_world *world, Surface *surface, const lope_tuning *tuning, lope_point from,
-                   lope_point to);
+                   lope_point to, double within);
 
 /* Gives a mover whose body has been tuned a surface like the one that was its own. */
 void lp_world_refit_surface(lope_world *world, const Mover *mover, const Kind *before);

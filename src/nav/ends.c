@@ -1,0 +1,98 @@
+#include "nav/ends.h"
+
+#include "base/trig.h"
+#include "nav/survey.h"
+
+/* Steps of work that it takes to try the ground at a goal. */
+enum { SCOUTING_STEPS = 100 };
+
+/* The body's lengths in which it straightens out before a goal, and the share of that which will
+ * do where there is no more. */
+#define RUN_UP 1.5
+#define LEAST_RUN_UP 0.5
+
+/* The share of the arrival's radius by which it plans to miss a goal beside a wall. */
+#define MISS 0.6
+
+Spot lp_journey_start(const Journey *journey, lope_point from) {
+    const Surface *surface = journey->surface;
+    Spot spot = lp_surface_spot_under(surface, from);
+    if (spot.node) return lp_spot_on_ground(surface, spot, NULL);
+    NodeId id = lp_surface_nearest(surface, from, surface->facts.snap, 0);
+    if (!id) return (Spot){0};
+    spot = lp_spot_moved(surface, spot_on(surface, id), from); /* it may be in the air above it */
+    return lp_spot_is_clear(surface, spot) ? lp_spot_on_ground(surface, spot, NULL)
+                                           : spot_on(surface, id);
+}
+
+static bool land(const Journey *journey, Scout *scout, lope_point point, double aside) {
+    lp_scout_init(scout, journey->surface, journey->terrain);
+    journey->planner->steps += SCOUTING_STEPS;
+    bool stands = lp_scout_land(scout, point, journey->surface->facts.snap, aside);
+    journey->planner->starved |= scout->starved;
+    return stands;
+}
+
+/* A goal that is not in the open is tried by a scout. It may be beside a wall, on ground that the
+ * surface never came to, or nowhere that the body could be. */
+Spot lp_journey_goal(const Journey *journey, lope_point to, Plan *plan) {
+    const Surface *surface = journey->surface;
+    Spot spot = lp_surface_spot_under(surface, to);
+    bool clear = spot.node && lp_spot_is_clear(surface, spot);
+    if (clear && node_at(surface, spot.node)->open == ALL_WAYS)
+        return lp_spot_on_ground(surface, spot, NULL);
+    if (clear) to = lp_spot_on_ground(surface, spot, NULL).at;
+    Scout scout;
+    plan->out_of_range = !lp_survey_covers(surface, to, &(uint32_t){0});
+    if (!land(journey, &scout, to, surface->facts.spacing / 10)) return (Spot){0};
+    spot = lp_surface_spot_under(surface, scout.home.feet);
+    if (spot.node && lp_spot_is_clear(surface, spot)) return spot;
+    if (spot.node && lp_scout_reaches(&scout, node_at(surface, spot.node))) return spot;
+    if (!plan->out_of_range) plan->result = LOPE_ROUTE_UNREACHABLE;
+    return (Spot){0};
+}
+
+/* The start of a straight run that ends at the goal, heading that way. A goal that is hard by a
+ * wall is beside the surface, so the run is looked for from its node too. */
+static Spot run_up_to(const Journey *journey, Spot goal, lope_vec heading) {
+    const Surface *surface = journey->surface;
+    double run = RUN_UP * surface->kind.size.length + journey->manner.least_radius;
+    Spot from = lp_spot_is_clear(surface, goal) ? goal : spot_on(surface, goal.node);
+    Trace trace = trace_from(from, 0);
+    lp_trace_toward(surface, &trace, vec_add_scaled(goal.at, heading, -run), INFINITY);
+    return trace.travelled >= LEAST_RUN_UP * run ? trace.spot : (Spot){0};
+}
+
+static Approach stop_short(const Journey *journey, Spot goal, lope_vec heading) {
+    const Size *size = &journey->surface->kind.size;
+    Trace trace = trace_from(goal, 0);
+    lope_point behind = vec_add_scaled(goal.at, heading, -size->length);
+    for (int i = 0; i < 4 && lp_trace_toward(journey->surface, &trace, behind, size->length / 8);
+         i++) {
+        Scout scout;
+        Spot spot = lp_spot_on_ground(journey->surface, trace.spot, NULL);
+        if (land(journey, &scout, spot.at, size->radius / 4) && lp_scout_fits(&scout, heading, 0))
+            return (Approach){.end = spot, .falls_short = true};
+    }
+    return (Approach){.end = goal};
+}
+
+Approach lp_journey_approach(const Journey *journey, Spot from, Spot goal) {
+    const Size *size = &journey->surface->kind.size;
+    const Node *node = node_at(journey->surface, goal.node);
+    lope_vec heading = vec_unit(vec_flatten(vec_sub(goal.at, from.at), node_up(node)));
+    double miss = MISS * journey->manner.within, overhang = size->length / 2 - size->radius;
+    Scout scout;
+    if (overhang <= miss || node->room > overhang + journey->surface->facts.spacing ||
+        vec_is_zero(heading) || !land(journey, &scout, goal.at, size->radius / 4) ||
+        lp_scout_fits(&scout, heading, miss))
+        return (Approach){.end = goal};
+    for (int i = 2; i <= 2 * HEADINGS; i++) {
+        int turns = i % 2 ? i / 2 : -i / 2;
+        lope_vec other = lp_vec_rotate(heading, node_up(node), turns * 180.0 / HEADINGS);
+        if (!lp_scout_fits(&scout, other, miss / 2)) continue;
+        Spot run_up = run_up_to(journey, goal, other);
+        if (run_up.node) return (Approach){.run_up = run_up, .end = goal};
+    }
+    return stop_short(journey, goal, heading);
+}

@@ -1,0 +1,24 @@
+/* A route's two ends: where on the surface they are, and how a long body comes in to its goal. */
+#ifndef LOPE_NAV_ENDS_H
+#define LOPE_NAV_ENDS_H
+
+#include "nav/route.h"
+
+/* No node if there is none within the surface's `snap`. */
+Spot lp_journey_start(const Journey *journey, lope_point from);
+
+/* No node if the body could not stand there, or not get there. It may then set the plan's result.
+ */
+Spot lp_journey_goal(const Journey *journey, lope_point to, Plan *plan);
+
+/* Where the last leg starts and ends. */
+typedef struct Approach {
+    Spot run_up; /* no node if the leg may start where it did */
+    Spot end;
+    bool falls_short;
+} Approach;
+
+/* A long body that would meet a wall with its nose comes in from another side, or stops short. */
+Approach lp_journey_approach(const Journey *journey, Spot from, Spot goal);
+
+#endif
