@@ -1,1 +1,12 @@
-core_sources += files('avoid.c', 'crowd.c', 'fan.c', 'leeway.c', 'pair.c', 'separate.c')
+core_sources += files(
+  'avoid.c',
+  'crowd.c',
+  'fan.c',
+  'goal.c',
+  'leeway.c',
+  'neighbours.c',
+  'pair.c',
+  'precedence.c',
+  'separate.c',
+  'traffic.c',
+)

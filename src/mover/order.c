@@ -14,6 +14,8 @@
 #define FACED 0.01
 #define FACED_DRIVING 1.0
 
+#define CREEP 0.05 /* m/s */
+
 /* The curve onto a facing is the turning circle at this share of top speed, and this many times
  * the smallest circle, which leaves room to steer. It is laid within so many radii of the goal. */
 #define APPROACH_SPEED (1.0 / 3)
@@ -253,6 +255,11 @@ static Outcome reach_goal(Order *order, const Traveller *traveller) {
 }
 
 static Outcome travel(Order *order, const Traveller *traveller, lope_point from) {
+    /* Held up on its goal, it need not finish the manoeuvre that it was in. */
+    if (order->kind == ORDER_GO_TO && order->stall.still > 0 && vec_is_zero(order->facing) &&
+        order->routing.stage != ROUTE_FOLLOWING && traveller->steering->facts.speed < CREEP &&
+        lp_course_is_within(&order->course, traveller))
+        return (Outcome){.arrived = true};
     if (order->detour.path) {
         if (lp_course_advance(&order->detour, traveller, from) == REACH_NOT_YET) {
             lp_course_watch_goal(&order->course, traveller);

@@ -22,6 +22,17 @@ static double way_left(const Routing *routing, const Course *order) {
            vec_distance(routing->course.goal, order->goal);
 }
 
+/* Steering at a goal that is already under its chest would turn its nose into the wall beside it.
+ * So it aims past the goal, for as long as that leads near enough. */
+static void keep_heading(const Routing *routing, const Traveller *traveller, Aim *aim) {
+    double ahead = vec_dot(aim->way, routing->heading),
+           past = traveller->steering->settings->length - ahead;
+    lope_vec aside = vec_flatten(vec_flatten(aim->way, traveller->frame->up), routing->heading);
+    if (ahead <= 0 || past <= 0 || vec_length(aside) > aim->within + ahead / 4) return;
+    aim->way = vec_add_scaled(aim->way, routing->heading, past);
+    aim->target = vec_add_scaled(aim->target, routing->heading, past);
+}
+
 Aim lp_routing_aim(const Routing *routing, const Course *order, const Traveller *traveller) {
     Aim aim =
         lp_course_aim(routing->stage == ROUTE_FOLLOWING ? &routing->course : order, traveller);
@@ -33,6 +44,8 @@ Aim lp_routing_aim(const Routing *routing, const Course *order, const Traveller 
         aim.goal = order->goal;
         aim.goal_distance += vec_distance(routing->course.goal, order->goal);
         if (order->stop) aim.stop_in = aim.goal_distance - lp_max(0, within - STOPS_INSIDE);
+    } else if (routing->stage == ROUTE_LAST_LEG && !order->path && !aim.settled) {
+        keep_heading(routing, traveller, &aim);
     }
     return aim;
 }
@@ -41,8 +54,12 @@ bool lp_routing_advance(Routing *routing, const Course *order, const Traveller *
                         lope_point from) {
     if (routing->stage != ROUTE_FOLLOWING) return routing->stage == ROUTE_WAITING;
     bool ended = lp_course_advance(&routing->course, traveller, from) != REACH_NOT_YET;
-    if (ended || routing->course.progress >= routing->last_leg ||
-        way_left(routing, order) <= lp_course_within(order, traveller->steering->settings))
+    const Settings *settings = traveller->steering->settings;
+    double within = lp_course_within(order, settings);
+    bool on_goal =
+        vec_distance(traveller->position, order->goal) <= lp_min(within, settings->radius);
+    if (ended || on_goal || routing->course.progress >= routing->last_leg ||
+        way_left(routing, order) <= within)
         routing->stage = ROUTE_LAST_LEG;
     return routing->stage == ROUTE_FOLLOWING;
 }

@@ -13,12 +13,13 @@ typedef enum RouteStage {
 
 typedef struct Routing {
     RouteStage stage;
-    bool asked;      /* it has had a plan, even if that found no route */
-    bool wanted;     /* a new plan, when there is time for one */
-    bool stalled;    /* it has been held up, by something that the surface may not know of */
-    Course course;   /* has the path, also on the last leg */
-    double last_leg; /* metres along it */
-    lope_point goal; /* that it was planned for */
+    bool asked;       /* it has had a plan, even if that found no route */
+    bool wanted;      /* a new plan, when there is time for one */
+    bool stalled;     /* it has been held up, by something that the surface may not know of */
+    Course course;    /* has the path, also on the last leg */
+    double last_leg;  /* metres along it */
+    lope_vec heading; /* to keep at the end of it, where walls are near; or zero */
+    lope_point goal;  /* that it was planned for */
     double planned_at, checked_at, not_before; /* the mover's age */
     uint64_t placings;                         /* the mover's, when it was planned */
     const char *shortfall; /* it ends short of the goal: why, for the `blocked` event to come */

@@ -8,8 +8,8 @@ enum { SCOUTING_STEPS = 100 };
 
 /* The body's lengths in which it straightens out before a goal, and the share of that which will
  * do where there is no more. */
-#define RUN_UP 1.5
-#define LEAST_RUN_UP 0.5
+#define RUN_UP 2.0
+#define LEAST_RUN_UP 0.6
 
 /* The share of the arrival's radius by which it plans to miss a goal beside a wall. */
 #define MISS 0.6
@@ -84,15 +84,18 @@ Approach lp_journey_approach(const Journey *journey, Spot from, Spot goal) {
     double miss = MISS * journey->manner.within, overhang = size->length / 2 - size->radius;
     Scout scout;
     if (overhang <= miss || node->room > overhang + journey->surface->facts.spacing ||
-        vec_is_zero(heading) || !land(journey, &scout, goal.at, size->radius / 4) ||
-        lp_scout_fits(&scout, heading, miss))
+        vec_is_zero(heading) || !land(journey, &scout, goal.at, size->radius / 4))
         return (Approach){.end = goal};
+    if (lp_scout_fits(&scout, heading, miss)) return (Approach){.end = goal, .heading = heading};
     for (int i = 2; i <= 2 * HEADINGS; i++) {
         int turns = i % 2 ? i / 2 : -i / 2;
         lope_vec other = lp_vec_rotate(heading, node_up(node), turns * 180.0 / HEADINGS);
         if (!lp_scout_fits(&scout, other, miss / 2)) continue;
         Spot run_up = run_up_to(journey, goal, other);
-        if (run_up.node) return (Approach){.run_up = run_up, .end = goal};
+        if (!run_up.node) continue;
+        Trace trace = trace_from(run_up, 0);
+        lp_trace_toward(journey->surface, &trace, goal.at, vec_distance(run_up.at, goal.at) / 2);
+        return (Approach){.run_up = run_up, .lined_up = trace.spot, .end = goal, .heading = other};
     }
     return stop_short(journey, goal, heading);
 }

@@ -13,8 +13,10 @@ Spot lp_journey_goal(const Journey *journey, lope_point to, Plan *plan);
 
 /* Where the last leg starts and ends. */
 typedef struct Approach {
-    Spot run_up; /* no node if the leg may start where it did */
+    Spot run_up;   /* no node if the leg may start where it did */
+    Spot lined_up; /* by here it has finished turning */
     Spot end;
+    lope_vec heading; /* zero if any will do */
     bool falls_short;
 } Approach;
 

@@ -57,9 +57,13 @@ static bool come_in(const Journey *journey, Spot start, Spot goal, Plan *plan) {
     Approach approach = lp_journey_approach(journey, last[-1].spot, goal);
     last->spot = approach.end;
     plan->snapped |= approach.falls_short;
+    plan->heading = approach.run_up.node ? VEC_ZERO : approach.heading;
     if (!approach.run_up.node) return true;
     if (!find_corners(journey, start, approach.run_up)) return find_corners(journey, start, goal);
-    planner->starved |= !lp_push(planner->allocator, &planner->corners, (Corner){goal, 0});
+    plan->heading = approach.heading;
+    planner->starved |=
+        !lp_push(planner->allocator, &planner->corners, (Corner){approach.lined_up, 0}) ||
+        !lp_push(planner->allocator, &planner->corners, (Corner){goal, 0});
     return !planner->starved;
 }
 

@@ -62,6 +62,7 @@ typedef struct Plan {
     bool snapped;      /* it ends short of the goal */
     bool out_of_range; /* the surface knows nothing of the goal */
     double last_leg;   /* from this far along it, it goes straight to its end */
+    lope_vec heading;  /* that it must keep on the last leg to fit at the end; zero for any */
 } Plan;
 
 /* The surface must be refreshed. Without memory there is no path, and the planner is `starved`. */

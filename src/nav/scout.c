@@ -237,8 +237,15 @@ static bool fits_lengthwise(Scout *scout, lope_frame frame, double aside) {
     return fits;
 }
 
+/* The raised body may be lifted onto what is too high to step on, so its nose walks there too. That
+ * may hang over a ledge. */
 bool lp_scout_fits(Scout *scout, lope_vec forward, double aside) {
-    return fits_lengthwise(scout, frame_from(scout->home.frame.up, forward), aside);
+    lope_frame frame = frame_from(scout->home.frame.up, forward);
+    if (!fits_lengthwise(scout, frame, aside)) return false;
+    double reach = scout->long_body.half_length - STEERING_ROOM * scout->body.radius;
+    lp_walk_go_back(&scout->walker, &scout->home, &scout->home_ground);
+    double left = walk_on(scout, vec_add_scaled(scout->home.feet, frame.forward, reach));
+    return isinf(left) || left <= aside + INSIDE;
 }
 
 unsigned lp_scout_headings(Scout *scout) {

@@ -172,3 +172,10 @@ Reach lp_course_advance(Course *course, const Traveller *traveller, lope_point f
     if (miss > lp_course_within(course, traveller->steering->settings)) return REACH_NOT_YET;
     return level ? REACH_ARRIVED : REACH_OTHER_LEVEL;
 }
+
+bool lp_course_is_within(const Course *course, const Traveller *traveller) {
+    lope_vec way = lp_course_way(course, traveller);
+    return off_level(course, traveller, way) == 0 &&
+           vec_length(vec_flatten(way, traveller->frame->up)) <=
+               lp_course_within(course, traveller->steering->settings);
+}

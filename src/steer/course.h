@@ -81,4 +81,7 @@ typedef enum Reach {
 /* Takes in a tick that began at `from`. */
 Reach lp_course_advance(Course *course, const Traveller *traveller, lope_point from);
 
+/* Whether it is near enough to its goal to stop, by whatever way it came. */
+bool lp_course_is_within(const Course *course, const Traveller *traveller);
+
 #endif

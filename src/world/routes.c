@@ -201,6 +201,7 @@ static void take(Mover *mover, const Surface *surface, const Plan *plan) {
     lp_routing_take(routing, &traveller, plan->path, plan->last_leg);
     routing->wanted = false;
     routing->asked = true;
+    routing->heading = plan->heading;
     routing->goal = mover->order.course.goal;
     routing->planned_at = routing->checked_at = mover->age;
     routing->placings = mover->placings;

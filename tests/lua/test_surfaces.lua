@@ -557,9 +557,6 @@ end
 
 function tests.test_in_random_rooms_a_person_walks_each_route_found() try_rooms(person()) end
 
-function tests.test_in_random_rooms_a_horse_walks_each_route_found()
-  lu.skipIf(not SEEDS, "known to fail at goals beside walls, and on ledges: set LOPE_SEEDS")
-  try_rooms(horse())
-end
+function tests.test_in_random_rooms_a_horse_walks_each_route_found() try_rooms(horse()) end
 
 return tests

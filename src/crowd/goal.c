@@ -1,0 +1,81 @@
+/* A goal that is taken: by one who stands on it, or by all who were sent there. */
+#include "crowd/manners.h"
+
+#include "base/trig.h"
+
+/* Those that have stopped at a goal fill this share of the ground round it, before a newcomer is
+ * content. Else it gives up after so many times blocked_time without getting nearer. */
+#define PACKED 0.5
+#define PACKING_PATIENCE 2.0
+
+typedef struct Packing {
+    const Member *member;
+    double radius, area;
+} Packing;
+
+static void add_area(void *user, const Member *other) {
+    Packing *packing = user;
+    if (other->busy || vec_distance(other->feet, packing->member->goal) > packing->radius) return;
+    /* In whole square millimetres, so that the order of the sum does not matter. */
+    packing->area += floor(1e6 * other->radius * (LP_PI * other->radius + 4 * other->half_length));
+}
+
+static bool is_packed(const Crowd *crowd, const Member *member) {
+    Packing packing = {member, vec_distance(member->feet, member->goal) - member->half_length, 0};
+    lp_crowd_visit(crowd, member->goal, member, packing.radius, add_area, &packing);
+    return packing.area / 1e6 >= PACKED * LP_PI * packing.radius * packing.radius;
+}
+
+/* Whether this body, on its goal, would be deeper inside the other than it may fall short by. */
+static bool stands_on_goal(const Mover *mover, const Member *member, const Member *other) {
+    Member there = *member;
+    there.feet = member->goal;
+    if (!vec_is_zero(member->wish)) there.forward = member->wish;
+    double within = lp_course_within(&mover->order.course, mover_settings(mover));
+    return lp_may_meet(&there, other) && lp_pair(&there, other).gap < -within;
+}
+
+/* A goal that moves along with a mover is that mover, as if it were tracked. */
+static void mind_quarry(Mover *mover, const Member *member, Neighbours *neighbours) {
+    Course *course = &mover->order.course;
+    if (mover->order.tracked.id) return;
+    course->touching = 0;
+    for (size_t i = neighbours->count; course->watch.has_moved && i-- > 0;) {
+        const Member *other = neighbours->items[i].member;
+        if (lp_distance_to_body(other, member->goal) > 0) continue;
+        course->touching = lp_members_touch_at(member, other);
+        drop_neighbour(neighbours, i);
+    }
+}
+
+/* It does not go round one that stands on its goal, but up to it. */
+void lp_mind_goal(const Crowd *crowd, Mover *mover, Neighbours *neighbours, Wish *wish) {
+    const Member *member = &crowd->members.items[mover->member];
+    const Settings *settings = mover_settings(mover);
+    Dodge *dodge = &mover->dodge;
+    bool joins = false;
+    if (mover->order.kind != ORDER_GO_TO || mover->order.routing.stage == ROUTE_FOLLOWING) return;
+    mind_quarry(mover, member, neighbours);
+    for (size_t i = neighbours->count; i-- > 0;) {
+        const Neighbour *neighbour = &neighbours->items[i];
+        const Member *other = neighbour->member;
+        if (other->busy) continue;
+        joins |= share_a_goal(member, other) && neighbour->pair.gap < 2 * member_reach(member);
+        if (!stands_on_goal(mover, member, other)) continue;
+        if (member->solid && other->solid) {
+            double room = lp_max(0, neighbour->pair.gap - wish->speed * DECISION_TIME / 2);
+            dodge->speed = sqrt(settings->braking * (room + member->radius / 20));
+            dodge->gives_up |= neighbour->pair.gap < member->radius / 4;
+        }
+        drop_neighbour(neighbours, i);
+    }
+    if (!joins || !member->solid) return;
+    if (mover->age > dodge->nearest_at + 2 * PACKING_PATIENCE * settings->blocked_time ||
+        member->goal_distance < dodge->nearest - member->radius / 4) {
+        dodge->nearest = member->goal_distance;
+        dodge->nearest_at = mover->age;
+    }
+    dodge->gives_up |=
+        mover->age > dodge->nearest_at + PACKING_PATIENCE * settings->blocked_time ||
+        (member->goal_distance > 2 * member_reach(member) && is_packed(crowd, member));
+}
