@@ -9,6 +9,7 @@
 
 /* Seconds without headway after which a mover wants room. */
 #define PRESSES_AFTER 0.4
+#define JAMMED_AFTER 5.0
 
 static bool takes_part(const Mover *mover) {
     const Settings *settings = mover_settings(mover);
@@ -52,6 +53,7 @@ Member lp_member_of(const Mover *mover) {
         .place = dodge->place,
         .opposed = dodge->opposed,
         .off_lane = dodge->off_lane,
+        .jammed = travels && !yields && dodge->place == 0 && dodge->stalled > JAMMED_AFTER,
         .stubborn = mover->age < dodge->stubborn_until,
         .depth = yields ? dodge->depth : 0,
         .yields_to = yields ? dodge->yields_to : (lope_mover){0}};

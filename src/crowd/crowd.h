@@ -23,6 +23,7 @@ typedef struct Member {
     bool has_goal;
     double goal_distance;
     bool presses; /* it has been held up, and wants room */
+    bool jammed;  /* at the head of its queue, for so long that it wants room on all sides */
     bool stubborn;
     int place; /* in its queue */
     bool opposed;

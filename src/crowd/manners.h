@@ -5,7 +5,8 @@
 #include "crowd/fan.h"
 
 #define DECISION_TIME 0.1 /* s between two decisions */
-#define ALIKE 0.5         /* cos 60 degrees between two wishes */
+#define LANE 0.25 /* of the room that a body's middle has in a passage, from its right side */
+#define ALIKE 0.5 /* cos 60 degrees between two wishes */
 
 /* Its radii within which another body is up against it. */
 #define CLOSE 0.6

@@ -53,10 +53,13 @@ static bool must_yield(const Member *member, const Neighbour *neighbour) {
     lope_vec normal = neighbour->pair.normal;
     if (!other->solid || !member->solid || other->depth >= DEEPEST_YIELD) return false;
     if (member->yields_to.id == other->handle.id)
-        return neighbour->pair.gap < 3 * member->radius && vec_dot(other->wish, normal) > 0.3;
+        return other->jammed
+                   ? neighbour->pair.gap < 2 * member->radius
+                   : neighbour->pair.gap < 3 * member->radius && vec_dot(other->wish, normal) > 0.3;
     if (!other->presses || !is_close(member, neighbour)) return false;
     bool in_its_way = vec_dot(other->wish, normal) > -0.1 &&
                       vec_dot(vec_sub(other->wish, member->wish), normal) > 0;
+    in_its_way |= other->jammed; /* a long body needs room behind it to turn */
     for (size_t i = 0; i < MOST_BLOCKS; i++)
         in_its_way |= other->blockers[i].id == member->handle.id;
     return in_its_way && goes_first(other, member);

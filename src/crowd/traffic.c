@@ -8,10 +8,9 @@
 enum { LONGEST_QUEUE = 24 };
 #define LEADING_TIME 1.5 /* s */
 
-/* A passage of up to this many radii has lanes. The right one is this share of the room that the
- * body's middle has, and it is made for at up to so many degrees. */
+/* A passage of up to this many radii has lanes. The right one is made for at up to so many degrees.
+ */
 #define WIDEST_PASSAGE 20.0
-#define LANE 0.25
 #define LANE_TURN 40.0
 #define LANES_APART 3.0 /* radii, if there is that much room */
 

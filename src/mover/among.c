@@ -58,7 +58,7 @@ static void note_ledge(Trip *trip, lope_vec wanted, lope_vec made) {
         .point = walker->stance.feet, .normal = vec_unit(vec_sub(made, wanted)), .part = NO_FENCE};
 }
 
-/* A body that hangs over the edge already may go toward any ground. */
+/* A body that hangs over the edge already may go toward the nearest ground. */
 double lp_trip_stride_safely(Trip *trip, const Stride *stride) {
     Walker *walker = &trip->walker;
     Stance stance = walker->stance;

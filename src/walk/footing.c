@@ -1,6 +1,7 @@
 /* What can bear the body. A gentle slope can. So can a steep contact, if it is with a step: ground
  * on the body's side of it, and ground on the far side that is at most step_height higher. Since
  * that is read from the shapes alone, it holds at any speed and tick rate, up stairs and down. */
+#include "base/trig.h"
 #include "walk/walker.h"
 
 /* Metres by which a step may be taller than step_height, so that one of exactly that is taken. */
@@ -20,6 +21,9 @@
 
 /* Radii past an edge within which a body is still over it. */
 #define OVER_EDGE 0.1
+
+/* Past an edge, it looks for ground on rings, each twice as wide as the last. */
+enum { RINGS = 4, RING_WAYS = 6 };
 
 static bool probe(const Walker *walker, Ray *ray) {
     lp_nearby_cast(walker->nearby, ray);
@@ -176,11 +180,13 @@ bool lp_walk_overhangs(const Walker *walker, const Scenery *scenery) {
 bool lp_walk_regains_ground(const Walker *walker, const Scenery *scenery, lope_vec direction) {
     const Body *body = walker->body;
     double depth = body->step_height + body->half_length * body->ground_sin;
-    for (int i = 1; i <= 3; i++) {
-        double reach = (body->radius + body->half_length) * i / 3;
-        if (has_ground_under(walker, scenery, vec_add_scaled(walker->stance.feet, direction, reach),
-                             depth))
-            return true;
+    double reach = body->radius + body->half_length;
+    for (int ring = RINGS - 1; ring >= 0; ring--) {
+        for (int i = 0; i < RING_WAYS; i++) {
+            lope_vec way = lp_vec_rotate(direction, walker_up(walker), 360.0 * i / RING_WAYS);
+            lope_point point = vec_add_scaled(walker->stance.feet, way, reach / (1 << ring));
+            if (has_ground_under(walker, scenery, point, depth)) return i == 0;
+        }
     }
     return false;
 }

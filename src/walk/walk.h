@@ -115,7 +115,7 @@ void lp_walk_go_back(Walker *walker, const Stance *stance, const Ground *ground)
 /* Whether its middle is past an edge that it could not step down from. */
 bool lp_walk_overhangs(const Walker *walker, const Scenery *scenery);
 
-/* Whether there is ground within its own reach, in a unit direction along the floor. */
+/* Whether ground is as near in a unit direction along the floor as in any other. */
 bool lp_walk_regains_ground(const Walker *walker, const Scenery *scenery, lope_vec direction);
 
 /* Finds what it stands on, within `depth` of its feet, and does not move it. */

@@ -6,26 +6,35 @@ local stage = require "stage"
 local ROUNDING = 1e-6
 
 -- Returns a function to call after each tick, and a table of what it saw. `rate` is the highest
--- turn rate that anything may put in force. A body that is `jostled` may slide along another.
+-- turn rate that anything may put in force. A body that is `jostled` may slide along another,
+-- and have its turn stopped by it.
 return function(mover, dt, rate, jostled)
   local seen = { turned = 0, fastest = 0, reversals = 0, backed = false }
   local frame, position, last_rate, side = mover.frame:copy(), mover.position, 0, 0
   local acceleration, radius = mover:get "turn_acceleration", mover:get "min_turn_radius"
   local strafes = jostled or mover:get "strafe"
+  local last_speed = 0
   rate = rate or mover:get "turn_rate"
 
   local function check()
     local now, step = mover.frame:copy(), mover.position - position
     local yaw_rate, ahead = frame:yaw_to(now.forward) / dt, step:dot(now.forward) / dt
-    local scale = ahead < 0 and mover:get "reverse_turn_scale" or 1
+    local backs = ahead < 0 or jostled and mover.steering.speed < 0
+    local scale = backs and mover:get "reverse_turn_scale" or 1
     if math.abs(yaw_rate) > math.abs(last_rate) then
       stage.near(yaw_rate, 0, rate * scale + ROUNDING, "the yaw rate")
     end
-    if acceleration > 0 then
+    local cut_short = jostled
+      and math.abs(yaw_rate) < math.abs(last_rate)
+      and yaw_rate * last_rate >= 0
+    if acceleration > 0 and not cut_short then
       stage.near(yaw_rate, last_rate, acceleration * dt + ROUNDING, "the next yaw rate")
     end
     if radius > 0 then
-      stage.near(math.rad(yaw_rate) * radius, 0, math.abs(ahead) + ROUNDING, "rate times radius")
+      -- A graze takes a little off the speed that the turn was made for.
+      local set_out = jostled and 1.02 * last_speed + mover:get "acceleration" * dt or 0
+      local speed = math.max(math.abs(ahead), set_out)
+      stage.near(math.rad(yaw_rate) * radius, 0, speed + ROUNDING, "rate times radius")
     end
     if not strafes then stage.near(step:dot(now.right), 0, ROUNDING, "the slip") end
     if math.abs(yaw_rate) > ROUNDING then
@@ -35,7 +44,7 @@ return function(mover, dt, rate, jostled)
     seen.turned = seen.turned + math.abs(yaw_rate) * dt
     seen.fastest = math.max(seen.fastest, math.abs(yaw_rate))
     seen.backed = seen.backed or ahead < -ROUNDING
-    frame, position, last_rate = now, mover.position, yaw_rate
+    frame, position, last_rate, last_speed = now, mover.position, yaw_rate, math.abs(mover.speed)
   end
   return check, seen
 end

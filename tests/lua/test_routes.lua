@@ -329,6 +329,32 @@ function tests.test_a_goal_beyond_the_range_is_gone_straight_for_from_its_edge()
   between(travel(s, mover, { 0, 0, 0 }), 40, 48)
 end
 
+function tests.test_a_long_body_comes_in_along_a_wall_to_a_goal_beside_it()
+  for _, gap in ipairs { 0.02, 0.2, 0.5 } do
+    everywhere(function(s)
+      s:floor()
+      s:box({ 0, 1.5, -0.5 }, { 30, 3, 1 })
+      local mover = s:mover(horse(), { 1, 0, 12 })
+      local goal = { 0, 0, mover:get "radius" + gap }
+      build(s, mover, 25)
+      between(travel(s, mover, goal, 12), 11, 18)
+      between(s:feet(mover):distance(goal), 0, mover:get "arrive_radius")
+    end)
+  end
+end
+
+function tests.test_it_gets_past_a_thin_post_that_is_dead_ahead()
+  for _, body in ipairs(BODIES) do
+    for x = 0, 0.6, 0.1 do
+      local s = stage.meadow()
+      s:box({ x, 1.5, 0 }, { 0.04, 3, 0.04 })
+      local mover = s:mover(body, { x, 0, 10 })
+      build(s, mover, 25)
+      between(travel(s, mover, { x, 0, -10 }, 10), 19, 23)
+    end
+  end
+end
+
 function tests.test_direct_takes_no_route()
   local s = stage.meadow()
   s:box({ 0, 1.5, -4 }, { 8, 3, 1 })
