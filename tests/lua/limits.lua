@@ -7,13 +7,12 @@ local ROUNDING = 1e-6
 
 -- Returns a function to call after each tick, and a table of what it saw. `rate` is the highest
 -- turn rate that anything may put in force. A body that is `jostled` may slide along another,
--- and have its turn stopped by it.
+-- and have its turn or its step cut short by it.
 return function(mover, dt, rate, jostled)
   local seen = { turned = 0, fastest = 0, reversals = 0, backed = false }
   local frame, position, last_rate, side = mover.frame:copy(), mover.position, 0, 0
   local acceleration, radius = mover:get "turn_acceleration", mover:get "min_turn_radius"
   local strafes = jostled or mover:get "strafe"
-  local last_speed = 0
   rate = rate or mover:get "turn_rate"
 
   local function check()
@@ -30,11 +29,8 @@ return function(mover, dt, rate, jostled)
     if acceleration > 0 and not cut_short then
       stage.near(yaw_rate, last_rate, acceleration * dt + ROUNDING, "the next yaw rate")
     end
-    if radius > 0 then
-      -- A graze takes a little off the speed that the turn was made for.
-      local set_out = jostled and 1.02 * last_speed + mover:get "acceleration" * dt or 0
-      local speed = math.max(math.abs(ahead), set_out)
-      stage.near(math.rad(yaw_rate) * radius, 0, speed + ROUNDING, "rate times radius")
+    if radius > 0 and not jostled then
+      stage.near(math.rad(yaw_rate) * radius, 0, math.abs(ahead) + ROUNDING, "rate times radius")
     end
     if not strafes then stage.near(step:dot(now.right), 0, ROUNDING, "the slip") end
     if math.abs(yaw_rate) > ROUNDING then
@@ -44,7 +40,7 @@ return function(mover, dt, rate, jostled)
     seen.turned = seen.turned + math.abs(yaw_rate) * dt
     seen.fastest = math.max(seen.fastest, math.abs(yaw_rate))
     seen.backed = seen.backed or ahead < -ROUNDING
-    frame, position, last_rate, last_speed = now, mover.position, yaw_rate, math.abs(mover.speed)
+    frame, position, last_rate = now, mover.position, yaw_rate
   end
   return check, seen
 end

@@ -78,7 +78,7 @@ function tests.test_the_core_alone_needs_no_lua()
 end
 
 function tests.test_the_types_are_there_for_an_editor()
-  lu.assertStrContains(system.read(prefix .. "/share/lope/types/lope.lua"), "---@class lope.World")
+  lu.assertStrContains(system.read(prefix .. "/share/lope/types/world.lua"), "---@class lope.World")
 end
 
 return tests
