@@ -23,6 +23,7 @@ Member lp_member_of(const Mover *mover) {
     bool frozen = mover->mode == MODE_NONE;
     bool travels = aim->kind == AIM_TARGET && !aim->settled && !frozen;
     bool yields = travels && mover->age < dodge->yield_until;
+    bool has_end = mover->order.kind == ORDER_GO_TO || mover->order.kind == ORDER_FOLLOW;
     lope_vec own = mover_own_velocity(mover);
     Member member = {
         .handle = mover->handle,
@@ -44,8 +45,7 @@ Member lp_member_of(const Mover *mover) {
         .wish = yields    ? dodge->direction
                 : travels ? vec_unit(vec_flatten(aim->way, mover_up(mover)))
                           : VEC_ZERO,
-        .goal =
-            mover->order.kind == ORDER_GO_TO ? mover->order.course.goal : mover->last_go_to.goal,
+        .goal = has_end ? mover->order.course.goal : mover->last_go_to.goal,
         .has_goal = mover->order.kind == ORDER_GO_TO || mover->last_go_to.reached,
         .goal_distance = mover->steering.facts.goal_distance,
         .presses = travels && (yields ? dodge->stalled > PRESSES_AFTER / 2

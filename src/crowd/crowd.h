@@ -19,8 +19,8 @@ typedef struct Member {
     bool avoids;   /* now: it has an order, and its settings say so */
 
     lope_vec wish;   /* unit: where it wants to go; zero for nowhere */
-    lope_point goal; /* of its go_to, or of its last one */
-    bool has_goal;
+    lope_point goal; /* of its order, or of its last go_to */
+    bool has_goal;   /* a go_to's */
     double goal_distance;
     bool presses; /* it has been held up, and wants room */
     bool jammed;  /* at the head of its queue, for so long that it wants room on all sides */

@@ -48,13 +48,21 @@ static void mind_quarry(Mover *mover, const Member *member, Neighbours *neighbou
     }
 }
 
+/* Whether nothing is left of its route or its path but a straight run to the end. */
+static bool is_on_last_leg(const Mover *mover, const Member *member) {
+    const Order *order = &mover->order;
+    if (order->kind == ORDER_GO_TO) return order->routing.stage != ROUTE_FOLLOWING;
+    return order->kind == ORDER_FOLLOW && !order->course.loop &&
+           member->goal_distance < vec_distance(member->feet, member->goal) + member_reach(member);
+}
+
 /* It does not go round one that stands on its goal, but up to it. */
 void lp_mind_goal(const Crowd *crowd, Mover *mover, Neighbours *neighbours, Wish *wish) {
     const Member *member = &crowd->members.items[mover->member];
     const Settings *settings = mover_settings(mover);
     Dodge *dodge = &mover->dodge;
     bool joins = false;
-    if (mover->order.kind != ORDER_GO_TO || mover->order.routing.stage == ROUTE_FOLLOWING) return;
+    if (!is_on_last_leg(mover, member)) return;
     mind_quarry(mover, member, neighbours);
     for (size_t i = neighbours->count; i-- > 0;) {
         const Neighbour *neighbour = &neighbours->items[i];

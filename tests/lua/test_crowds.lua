@@ -257,6 +257,22 @@ function tests.test_a_goal_with_a_mover_on_it_is_blocked_as_near_as_it_can_get()
   end
 end
 
+function tests.test_it_walks_up_to_one_on_the_end_of_its_path_and_not_round_and_round()
+  for _, body in ipairs(BODIES) do
+    everywhere(function(s)
+      s:floor()
+      s:mover(person(), { 0, 0, 0 })
+      local mover, went = s:mover(body, { -20, 0, 20 }), 0
+      mover:follow { s:at { -20, 0, 0 }, s:at { 0, 0, 0 } }
+      s:finish(mover, 30, function() went = went + math.abs(mover.speed) * s.dt end)
+      lu.assertEquals(s:count "blocked", 1)
+      between(went, 30, 42, "the way that it went") -- the path is 40 m long
+      local touching = 0.4 + math.max(mover:get "radius", mover:get "length" / 2)
+      between(s:feet(mover):length(), touching - 0.01, touching + 0.2)
+    end)
+  end
+end
+
 function tests.test_thirty_gather_round_one_goal_and_stand_still()
   for _, body in ipairs(BODIES) do
     local crowd = throng.new(stage.meadow())
