@@ -14,6 +14,8 @@
 /* Spacings from a goal that is known to be good, within which it may leave the surface for it. */
 #define NEAR_GOAL 1.5
 
+#define NOTCH 0.5 /* spacings */
+
 const Surface *lp_mover_surface(const Mover *mover, const Surroundings *around) {
     Kind kind = lp_kind_of(&mover->tuning.settings);
     return lp_surface_for(around->surfaces, &kind);
@@ -88,12 +90,25 @@ static bool try_step(const Mover *mover, const Surface *surface, Spot *spot, lop
     return *spot = moved, true;
 }
 
+/* The edge is ragged, and a route passes over its smaller notches. So must the body. */
+static bool cross_notch(const Surface *surface, Spot *spot, lope_vec step) {
+    double width = NOTCH * surface->facts.spacing;
+    lope_point beyond = vec_add_scaled(spot->at, vec_unit(step), width);
+    if (!lp_spot_is_clear(surface, lp_spot_moved(surface, *spot, beyond))) return false;
+    *spot = lp_spot_moved(surface, *spot, vec_add(spot->at, vec_at_most(step, width)));
+    return true;
+}
+
 /* Returns whether the edge of the surface turned it aside. */
 static bool slide(const Mover *mover, const Surface *surface, const Bounds *bounds, Spot *spot,
                   lope_vec step) {
     for (int i = 0; i < SIDESTEPS; i++) {
         lope_vec tried = within_fences(bounds, lp_sidestep(step, mover_up(mover), i));
         if (try_step(mover, surface, spot, tried)) return i > 0;
+    }
+    for (int i = 0; i < SIDESTEPS && routing_has_path(&mover->order.routing); i++) {
+        lope_vec tried = within_fences(bounds, lp_sidestep(step, mover_up(mover), i));
+        if (cross_notch(surface, spot, tried)) return i > 0;
     }
     return true;
 }

@@ -531,6 +531,25 @@ function tests.test_it_switches_to_and_from_nav_walk_without_a_jump()
   end
 end
 
+function tests.test_nav_walk_gets_round_the_end_of_a_wall_that_it_has_been_pressed_against()
+  for _, body in ipairs { { base = "biped" }, horse() } do
+    for shift = 0, 24 do
+      local s = stage.meadow()
+      s:box({ 11, 1, 0 }, { 20, 2, 0.3 })
+      local from = { -(shift % 5) / 8, 0, shift // 5 / 8 }
+      s.world:build_navigation { tuning = body, from = from, range = 9 }
+      for x = 11, 14 do
+        local mover = s:mover(body, { x / 10, 0, 3 })
+        mover:set_mode "nav_walk"
+        s:push(mover, { 0, 0, -0.6 }, 1, function() return mover.position.z < 0.13 end)
+        travel(s, mover, { 2, 0, -5 })
+        lu.assertEquals(mover.mode, "nav_walk")
+        mover:remove()
+      end
+    end
+  end
+end
+
 function tests.test_nav_walk_needs_a_surface_and_ends_with_it()
   local s = stage.meadow()
   local mover = s:mover(person())
