@@ -158,13 +158,15 @@ static void take_place(Surface *surface, Surface *other) {
 void lp_world_refit_surface(lope_world *world, const Mover *mover, const Kind *before) {
     Kind kind = lp_kind_of(&mover->tuning.settings);
     Surface *old = lp_surface_for(&world->surfaces, before);
-    if (!old || !lp_same_kind(&old->kind, before) || lp_same_kind(&kind, before)) return;
+    if (!old || lp_same_kind(&kind, before)) return;
     Surface *own = lp_surface_for(&world->surfaces, &kind);
+    bool borrowed = !lp_same_kind(&old->kind, before); /* from a larger body, so it must stay */
+    if (borrowed && own) return;
     if (!own || !lp_same_kind(&own->kind, &kind)) {
         if (old->refused.size.radius > 0 && lp_same_kind(&old->refused, &kind)) return;
         own = build_like(world, old, &kind);
         if (!own) old->refused = kind;
-        if (own) own->successor_of = old->handle;
+        if (own && !borrowed) own->successor_of = old->handle;
     }
     if (!own || own->successor_of.id != old->handle.id || is_in_use(world, old)) return;
     take_place(old, own);

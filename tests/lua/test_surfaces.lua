@@ -457,6 +457,21 @@ function tests.test_a_body_that_is_retuned_has_its_surface_rebuilt_under_the_sam
   end
 end
 
+function tests.test_a_body_that_outgrows_anothers_surface_gets_its_own()
+  local folder <close> = files.folder { ["body.lua"] = "radius = 0.3" }
+  local s = two_doors()
+  local mover = s:mover(folder "body.lua", START)
+  local lent = s.world:build_navigation { tuning = "biped", range = 40 }
+  folder("body.lua", "radius = 0.32")
+  lu.assertEquals(s.world:reload(), 1)
+  lu.assertEquals(s.world:surfaces(), { lent })
+  folder("body.lua", "radius = 0.8")
+  lu.assertEquals(s.world:reload(), 1)
+  lu.assertEquals(#s.world:surfaces(), 2)
+  near(lent.spacing, 1.5 * 0.35, 1e-12)
+  lu.assertEquals(door_taken(s, mover), "wide")
+end
+
 function tests.test_a_retuned_body_leaves_the_old_surface_to_those_who_still_need_it()
   local folder <close> = files.folder { ["body.lua"] = "radius = 0.4" }
   local s = two_doors()
