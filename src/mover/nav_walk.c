@@ -1,6 +1,7 @@
 /* Mode nav_walk: gliding over a navigation surface, with no look at any solid. */
 #include "base/trig.h"
 #include "mover/trip.h"
+#include "nav/survey.h"
 #include "nav/trace.h"
 #include "walk/planes.h"
 
@@ -147,11 +148,19 @@ static void stand_on(Mover *mover, const Surface *surface, Spot spot) {
     mover->stance.feet = vec_add_scaled(spot.at, mover_up(mover), mover->hover);
 }
 
+/* Its goal is beyond the range, and so is the ground just ahead. */
+static bool has_run_out(const Mover *mover, const Surface *surface) {
+    const Routing *routing = &mover->order.routing;
+    if (!routing->runs_out || routing->stage != ROUTE_LAST_LEG) return false;
+    lope_vec ahead = vec_at_most(mover->aim.way, LONGEST_LINK * surface->facts.spacing);
+    return !lp_survey_covers(surface, vec_add(mover->stance.feet, ahead), &(uint32_t){0});
+}
+
 bool lp_mover_nav_walk(Mover *mover, const Surroundings *around, Progress *progress) {
     const Surface *surface = lp_mover_surface(mover, around);
     const Bounds *bounds = around->bounds;
     Spot spot = lp_mover_spot(mover, surface);
-    if (!spot.node) return lp_mover_leave_surface(mover, around);
+    if (!spot.node || has_run_out(mover, surface)) return lp_mover_leave_surface(mover, around);
     lope_vec velocity = lp_walking_velocity(mover), step = vec_scale(velocity, mover->dt);
     if (!vec_is_zero(bounds->push)) slide(mover, surface, &(Bounds){0}, &spot, bounds->push);
     lope_point from = spot.at;

@@ -550,6 +550,21 @@ function tests.test_nav_walk_gets_round_the_end_of_a_wall_that_it_has_been_press
   end
 end
 
+function tests.test_nav_walk_ends_at_the_edge_of_the_range_and_the_body_walks_on()
+  for _, body in ipairs(BODIES) do
+    for _, x in ipairs { 11.5, 30 } do
+      local s = stage.meadow()
+      local mover, glided = s:mover(body, { 0, 0, 0 }, { 1, 0, 0 }), 0
+      build(s, mover, 10)
+      mover:set_mode "nav_walk"
+      travel(s, mover, { x, 0, 0 }, 20, function()
+        if mover.mode == "nav_walk" then glided = mover.position.x end
+      end)
+      between(glided, 7, 10, "the way that it glided")
+    end
+  end
+end
+
 function tests.test_nav_walk_needs_a_surface_and_ends_with_it()
   local s = stage.meadow()
   local mover = s:mover(person())
