@@ -214,6 +214,14 @@ static void take(Mover *mover, const Surface *surface, const Plan *plan) {
                              : NULL;
 }
 
+/* It stands on something that is off the surface, and would not step down to this route. */
+static bool starts_below(Mover *mover, const Surface *surface, const Plan *plan) {
+    if (!surface || !plan->path || mover->mode != MODE_WALK || lp_mover_spot(mover, surface).node)
+        return false;
+    lope_vec to_start = vec_sub(plan->path->pieces[0].start, mover->stance.feet);
+    return vec_dot(to_start, mover_up(mover)) < -mover->body.step_height;
+}
+
 static void serve(lope_world *world, Mover *mover) {
     Surface *surface = surface_of(world, mover);
     const Course *course = &mover->order.course;
@@ -225,6 +233,8 @@ static void serve(lope_world *world, Mover *mover) {
         world->starved = true;
     } else if (is_hopeless(&plan)) {
         refuse(mover, surface, plan.result);
+    } else if (starts_below(mover, surface, &plan)) {
+        take(mover, surface, &(Plan){.result = LOPE_ROUTE_START_OFF_SURFACE});
     } else {
         take(mover, surface, &plan);
     }

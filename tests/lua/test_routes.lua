@@ -565,6 +565,21 @@ function tests.test_nav_walk_ends_at_the_edge_of_the_range_and_the_body_walks_on
   end
 end
 
+function tests.test_one_on_a_wall_that_is_not_on_the_surface_gets_down_and_takes_a_route()
+  for _, height in ipairs { 1.2, 2, 2.8 } do
+    everywhere(function(s)
+      s:floor()
+      s:box({ 0, height / 2, 0 }, { 24, height, 1 })
+      s:box({ 0, 1, -5 }, { 8, 2, 1 })
+      local mover = s:mover(person(), { 0, height, 0 })
+      s.world:build_navigation { from = s:at { 0, 0, 3 }, range = 20 }
+      mover:go_to(s:at { 0, 0, -10 })
+      s:finish(mover, 8)
+      lu.assertEquals(s:count "arrive", 1)
+    end)
+  end
+end
+
 function tests.test_nav_walk_needs_a_surface_and_ends_with_it()
   local s = stage.meadow()
   local mover = s:mover(person())
