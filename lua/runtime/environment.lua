@@ -30,7 +30,7 @@ local SHARED = { lope = native.freeze(values.merge(native.lope, {}), "the member
 for _, name in ipairs(BASICS) do
   SHARED[name] = native.guard(name, _ENV[name])
 end
-for _, name in ipairs { "coroutine", "math", "string", "table", "utf8" } do
+for _, name in ipairs { "coroutine", "string", "table", "utf8" } do
   SHARED[name] = native.freeze(guarded(name), "the members of '" .. name .. "'")
 end
 
@@ -50,7 +50,8 @@ end
 function environment.globals(world, hosted)
   local host_print = rawget(native.host_globals, "print")
   if world and (hosted or not host_print) then host_print = print_to_log(world) end
-  return values.merge(SHARED, { print = host_print or function() end })
+  local math = native.freeze(native.steady_math(guarded "math", world), "the members of 'math'")
+  return values.merge(SHARED, { math = math, print = host_print or function() end })
 end
 
 ---The read-only globals of a behaviour or a module.

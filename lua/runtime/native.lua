@@ -27,6 +27,7 @@
 ---The sandbox.
 ---@field guard fun(name: string, member: any): any what a script gets for a part of Lua's library
 ---@field guard_strings fun(methods: table)
+---@field steady_math fun(math: table, world: any): table with functions that give the same bits
 ---@field run fun(share: integer, code: function, ...): boolean, any pcall, within the budget
 ---Meshes.
 ---@field reload_mesh fun(world, path: string, digest: integer, solids: any[]): integer, string?

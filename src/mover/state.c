@@ -1,4 +1,5 @@
 /* Changes to a mover from outside the tick's phases, and what can be read off it. */
+#include "base/random.h"
 #include "mover/mover.h"
 
 /* m/s away from the ground, above which a velocity lifts the body off it. */
@@ -159,10 +160,7 @@ bool lp_mover_look_round(Mover *mover, const Surroundings *around) {
 
 /* SplitMix64. */
 double lp_mover_random(Mover *mover) {
-    uint64_t bits = mover->random += UINT64_C(0x9e3779b97f4a7c15);
-    bits = (bits ^ bits >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
-    bits = (bits ^ bits >> 27) * UINT64_C(0x94d049bb133111eb);
-    return (double)((bits ^ bits >> 31) >> 11) * 0x1p-53;
+    return lp_random(&mover->random);
 }
 
 lope_pose lp_mover_drawn(const Mover *mover, double blend) {

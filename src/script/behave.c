@@ -163,14 +163,17 @@ static void report(World *world, Run *run, const Failure *failure) {
 static void run_pass(Pass *pass, JobFn *job) {
     World *world = pass->world;
     Failure failure;
+    Run *const *outer = world->dice.run;
+    world->dice.run = &pass->run;
     while (!lp_world_run(world, job, pass, true, &failure) && world->core) {
         if (!pass->run) {
             lope_world_report_error(world->core, (lope_mover){0}, failure.message, NULL);
-            return;
+            break;
         }
         report(world, pass->run, &failure);
         pass->run = NULL;
     }
+    world->dice.run = outer;
 }
 
 /* ---- Updates ---- */

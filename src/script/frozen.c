@@ -35,7 +35,7 @@ static int length(lua_State *L) {
     return 1;
 }
 
-int lp_frozen_next(lua_State *L) {
+static int frozen_next(lua_State *L) {
     luaL_checktype(L, 1, LUA_TTABLE);
     lua_settop(L, 2);
     lp_push_contents(L, 1);
@@ -46,7 +46,7 @@ int lp_frozen_next(lua_State *L) {
 }
 
 static int pairs(lua_State *L) {
-    lua_pushcfunction(L, lp_frozen_next);
+    lua_pushcfunction(L, frozen_next);
     lua_pushvalue(L, 1);
     return 2;
 }

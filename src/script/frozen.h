@@ -14,8 +14,7 @@ size_t lp_raw_length(lua_State *L, int index);
 /* freeze(contents, what): `what` completes "... are read-only". */
 int lp_freeze(lua_State *L);
 
-/* Lua's next and rawset, for an environment that holds frozen tables. */
-int lp_frozen_next(lua_State *L);
+/* Lua's rawset, for an environment that holds frozen tables. */
 int lp_frozen_rawset(lua_State *L);
 
 #endif

@@ -5,6 +5,7 @@
 #include "script/budget.h"
 #include "script/frozen.h"
 #include "script/prices.h"
+#include "script/steady.h"
 
 #include <string.h>
 
@@ -79,14 +80,29 @@ static const struct {
     lua_CFunction function;
     bool for_budget;
 } guards[] = {
-    {"getmetatable", get_metatable, false},   {"setmetatable", set_metatable, false},
-    {"next", lp_frozen_next, false},          {"rawset", lp_frozen_rawset, false},
-    {"xpcall", call_with_handler, true},      {"coroutine.create", make_coroutine, true},
-    {"coroutine.wrap", make_coroutine, true},
+    {"getmetatable", get_metatable, false},     {"setmetatable", set_metatable, false},
+    {"rawset", lp_frozen_rawset, false},        {"xpcall", call_with_handler, true},
+    {"coroutine.create", make_coroutine, true}, {"coroutine.wrap", make_coroutine, true},
 };
+
+static bool push_stand_in(lua_State *L, const char *name) {
+    if (strcmp(name, "pairs") == 0) {
+        lua_pushvalue(L, lua_upvalueindex(1));
+        lua_pushstring(L, name);
+        lp_push_function(L, lp_steady_next, "next");
+        lua_pushcclosure(L, lp_steady_pairs, 3);
+        return true;
+    }
+    lua_CFunction function = strcmp(name, "next") == 0         ? lp_steady_next
+                             : strcmp(name, "table.sort") == 0 ? lp_steady_sort
+                                                               : NULL;
+    if (function) lp_push_function(L, function, name);
+    return function != NULL;
+}
 
 int lp_guard(lua_State *L) {
     const char *name = lua_tostring(L, 1);
+    if (push_stand_in(L, name)) return 1;
     for (size_t i = 0; i < LP_COUNT(guards); i++) {
         if (strcmp(guards[i].name, name) != 0) continue;
         if (guards[i].for_budget && !lp_module(L)->budget) return 1;

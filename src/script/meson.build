@@ -38,6 +38,9 @@ binding_sources = files(
   'runs.c',
   'runtime.c',
   'script.c',
+  'steady_keys.c',
+  'steady_math.c',
+  'steady_sort.c',
   'world.c',
 )
 

@@ -10,6 +10,7 @@
 #include "script/meshes.h"
 #include "script/objects.h"
 #include "script/runtime.h"
+#include "script/steady.h"
 
 #define LARGEST_SCRIPT ((size_t)16 << 20) /* bytes */
 #define LINE_PRICE 2000                   /* instructions, so that a loop cannot flood the log */
@@ -167,6 +168,7 @@ void lp_push_natives(lua_State *L) {
         {"parameter_count", parameter_count},
         {"guard", lp_guard},
         {"guard_strings", lp_guard_strings},
+        {"steady_math", lp_steady_math},
         {"run", lp_run_metered},
         {"log", log_line},
         {"report_error", report_error},

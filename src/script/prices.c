@@ -232,7 +232,7 @@ static const Price prices[] = {
     {"table.insert", 0, 1, shifted_up},
     {"table.move", 0, 2, moved},
     {"table.remove", 0, 1, shifted_down},
-    {"table.sort", 10, 3, comparisons},
+    {"table.sort", 40, 8, comparisons},
     {"table.unpack", 0, 1, unpacked},
     {"utf8.codepoint", 0, 1, bytes_at},
     {"utf8.len", 0, 0.5, bytes_from},

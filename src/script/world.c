@@ -181,6 +181,7 @@ bool lp_world_attach(lua_State *L, lope_world *core, lope_error *error) {
                         .closing = on_closing};
     if (!lope_world_set_hooks(core, &hooks, error)) return false;
     world->core = core;
+    world->dice.state = world->dice.seed = lope_world_seed(core);
     return true;
 }
 

@@ -11,6 +11,12 @@
 
 #include <lope/script.h>
 
+/* Where math.random draws from. */
+typedef struct Dice {
+    uint64_t seed, state;
+    struct Run *const *run; /* during a pass: the one whose code is running, or NULL */
+} Dice;
+
 typedef struct World {
     lope_world *core;    /* NULL once it is closed */
     lope_world *owned;   /* what Lua must destroy; NULL when the world is a host's */
@@ -28,6 +34,7 @@ typedef struct World {
     size_t volumes_held;   /* in WORLD_VOLUMES */
     size_t volumes_added;  /* since that was last swept */
     uint64_t last_failure; /* a hash, so that copies of one behaviour make one report */
+    Dice dice;
 } World;
 
 /* The user values of a world. */

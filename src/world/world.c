@@ -113,6 +113,10 @@ double lope_world_time(const lope_world *world) {
     return world ? world->time : 0;
 }
 
+uint64_t lope_world_seed(const lope_world *world) {
+    return world ? world->def.seed : 0;
+}
+
 double lope_world_tick_rate(const lope_world *world) {
     return world ? world->def.tick_rate : 0;
 }

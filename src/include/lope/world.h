@@ -14,7 +14,7 @@ typedef struct lope_world_def {
     size_t size;
     lope_vec gravity; /* m/s^2; default (0, -9.81, 0) */
     double tick_rate; /* ticks a second in lope_world_advance, from 4 to 10,000; default 60 */
-    uint64_t seed;    /* of the movers' random streams */
+    uint64_t seed;    /* of the random streams */
     const lope_allocator *allocator;
     lope_log_fn *log; /* NULL writes to stderr */
     void *log_user;
@@ -53,6 +53,7 @@ LOPE_API bool lope_world_advance(lope_world *world, double elapsed, lope_error *
 /* Simulated seconds so far. */
 LOPE_API double lope_world_time(const lope_world *world);
 LOPE_API double lope_world_tick_rate(const lope_world *world);
+LOPE_API uint64_t lope_world_seed(const lope_world *world);
 
 /* True inside a hook. */
 LOPE_API bool lope_world_stepping(const lope_world *world);
