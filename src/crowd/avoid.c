@@ -73,7 +73,7 @@ void lp_crowd_avoid(const Crowd *crowd, Mover *mover, const Surroundings *around
     Dodge *dodge = &mover->dodge;
     const Member *member = crowd->members.count > 0 ? &crowd->members.items[mover->member] : NULL;
     Wish wish = member && !vec_is_zero(member->wish) ? wish_of(mover, member) : (Wish){0};
-    if (wish.speed <= 0 || !(member->avoids || member->solid)) {
+    if (!member || wish.speed <= 0 || !(member->avoids || member->solid)) {
         *dodge = (Dodge){.speed = INFINITY, .wary_until = dodge->wary_until};
         return;
     }

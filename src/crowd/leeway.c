@@ -25,10 +25,11 @@ static double by_rays(const Mover *mover, const Scenery *scenery, lope_vec direc
     lope_vec up = mover_up(mover), normal = mover->ground.normal;
     double lift = body->step_height + body->radius / 2, gone = 0;
     double reach = body->radius + body->half_length,
-           stretch = (most + reach) / ((1 << STRETCHES) - 1);
+           shortest = (most + reach) / ((1 << STRETCHES) - 1);
     bool grounded = mover->mode == MODE_WALK;
     lope_point at = vec_add_scaled(mover->stance.feet, up, lift);
-    for (int i = 0; i < STRETCHES; i++, stretch *= 2) {
+    for (int i = 0; i < STRETCHES; i++) {
+        double stretch = shortest * (1 << i);
         lope_vec way = grounded ? vec_unit(vec_onto_slope(direction, normal, up)) : direction;
         Ray ahead = cast(scenery, at, way, stretch);
         if (ahead.solid.id && vec_dot(ahead.normal, up) < body->ground_cos)

@@ -89,7 +89,7 @@ typedef struct Bend {
 void lp_journey_widen(const Journey *journey);
 
 /* The widest arc round a corner that stays on the surface, and begins no earlier than `from`. */
-Bend lp_journey_bend(const Journey *journey, Spot from, size_t corner);
+Bend lp_journey_bend(const Journey *journey, Spot from, size_t index);
 
 /* The point that is a share of the way round. */
 lope_point lp_bend_at(const Surface *surface, const Bend *bend, double share);

@@ -283,7 +283,8 @@ function tests.test_thirty_gather_round_one_goal_and_stand_still()
     lu.assertEquals(crowd:reasons(), { occupied = 29 })
     crowd.stage:run(1)
     local places, first = {}, crowd.bodies[1]
-    local widest = (first.radius + first.half) * math.sqrt(30 * 5) -- a disc that they fill a fifth of
+    -- A disc that they fill a fifth of.
+    local widest = (first.radius + first.half) * math.sqrt(30 * 5)
     for index, each in ipairs(crowd.bodies) do
       places[index] = each.mover.position
       between(places[index]:length(), 0, widest)
