@@ -35,6 +35,26 @@ static bool stands_on_goal(const Mover *mover, const Member *member, const Membe
     return lp_may_meet(&there, other) && lp_pair(&there, other).gap < -within;
 }
 
+typedef struct Claim {
+    const Mover *mover;
+    const Member *member;
+    bool taken;
+} Claim;
+
+static void note_claim(void *user, const Member *other) {
+    Claim *claim = user;
+    claim->taken |= !other->busy && stands_on_goal(claim->mover, claim->member, other);
+}
+
+/* Those that have stopped keep no record of a path, so it goes by whether the end is taken. */
+static bool waits_with(const Crowd *crowd, const Mover *mover, const Member *other) {
+    Claim claim = {mover, &crowd->members.items[mover->member], false};
+    const Member *member = claim.member;
+    if (mover->order.kind == ORDER_GO_TO) return share_a_goal(member, other);
+    lp_crowd_visit(crowd, member->goal, member, member_reach(member), note_claim, &claim);
+    return claim.taken;
+}
+
 /* A goal that moves along with a mover is that mover, as if it were tracked. */
 static void mind_quarry(Mover *mover, const Member *member, Neighbours *neighbours) {
     Course *course = &mover->order.course;
@@ -68,7 +88,8 @@ void lp_mind_goal(const Crowd *crowd, Mover *mover, Neighbours *neighbours, Wish
         const Neighbour *neighbour = &neighbours->items[i];
         const Member *other = neighbour->member;
         if (other->busy) continue;
-        joins |= share_a_goal(member, other) && neighbour->pair.gap < 2 * member_reach(member);
+        joins = joins ||
+                (neighbour->pair.gap < 2 * member_reach(member) && waits_with(crowd, mover, other));
         if (!stands_on_goal(mover, member, other)) continue;
         if (member->solid && other->solid) {
             double room = lp_max(0, neighbour->pair.gap - wish->speed * DECISION_TIME / 2);

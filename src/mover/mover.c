@@ -127,7 +127,7 @@ static void advance_order(Mover *mover, Progress *progress) {
         progress->hindrance = HINDRANCE_NONE; /* not the order's */
     bool goes_to = mover->order.kind == ORDER_GO_TO;
     Outcome outcome = lp_order_advance(&mover->order, &traveller, progress);
-    bool gives_up = mover->dodge.gives_up && mover->order.kind == ORDER_GO_TO;
+    bool gives_up = mover->dodge.gives_up && mover->order.kind != ORDER_NONE;
     if (gives_up) lp_order_clear(&mover->order), outcome.blocked = "occupied";
     mover->last_go_to.reached = goes_to && (gives_up || outcome.arrived);
     mover->dodge.gives_up = false;

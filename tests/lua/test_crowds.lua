@@ -273,6 +273,17 @@ function tests.test_it_walks_up_to_one_on_the_end_of_its_path_and_not_round_and_
   end
 end
 
+function tests.test_those_that_follow_one_path_gather_round_its_end()
+  for _, body in ipairs(BODIES) do
+    local crowd = throng.new(stage.meadow())
+    for index = 1, 8 do
+      crowd:add(body, { -20, 0, 16 + 4 * index }):follow { { -20, 0, 0 }, { 0, 0, 0 } }
+    end
+    crowd:finish(40)
+    lu.assertEquals(crowd:reasons(), { occupied = 7 })
+  end
+end
+
 function tests.test_thirty_gather_round_one_goal_and_stand_still()
   for _, body in ipairs(BODIES) do
     local crowd = throng.new(stage.meadow())
