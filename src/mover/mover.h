@@ -263,7 +263,7 @@ void lp_mover_meet_water(Mover *mover);
 bool lp_mover_travel(Mover *mover, const Surroundings *around, Progress *progress);
 
 /* Its navigation surface, or NULL; and where it is on that. */
-const Surface *lp_mover_surface(const Mover *mover, const Surroundings *around);
+Surface *lp_mover_surface(const Mover *mover, const Surroundings *around);
 Spot lp_mover_spot(Mover *mover, const Surface *surface);
 
 /* Into mode nav_walk, which is false if it is not on a surface; and out of it, which is false

@@ -17,8 +17,12 @@
 
 #define NOTCH 0.5 /* spacings */
 
-const Surface *lp_mover_surface(const Mover *mover, const Surroundings *around) {
+/* One that a script has made larger than any surface allows for keeps to its tuning's. */
+Surface *lp_mover_surface(const Mover *mover, const Surroundings *around) {
     Kind kind = lp_kind_of(&mover->tuning.settings);
+    Surface *own = lp_surface_for(around->surfaces, &kind);
+    if (own) return own;
+    kind = lp_kind_of(&mover->base);
     return lp_surface_for(around->surfaces, &kind);
 }
 

@@ -25,7 +25,7 @@ static const lope_tuning *to_body(lua_State *L, World *world, int index) {
     return lp_to_tuning(L, -1);
 }
 
-static const lope_mover *list_movers(lua_State *L, const World *world, size_t *count) {
+static lope_mover *list_movers(lua_State *L, const World *world, size_t *count) {
     size_t room = lope_world_movers(lp_core(L, world), NULL, 0);
     lope_mover *movers = lp_push_array(L, room, sizeof *movers);
     *count = lope_world_movers(lp_core(L, world), movers, room);
@@ -108,6 +108,9 @@ static lope_surface build(lua_State *L, World *world, lope_surface_def def) {
     return surface;
 }
 
+/* Up to this many kinds of body each get their own surface. */
+enum { FEW_KINDS = 6 };
+
 static bool is_among(lope_surface surface, const lope_surface *list, size_t count) {
     for (size_t i = 0; i < count; i++) {
         if (list[i].id == surface.id) return true;
@@ -115,16 +118,45 @@ static bool is_among(lope_surface surface, const lope_surface *list, size_t coun
     return false;
 }
 
-/* A body that one of these surfaces serves already needs no other. Pushes the first. */
+static bool is_same_body(const lope_tuning *a, const lope_tuning *b) {
+    static const char *const keys[] = {"radius", "height", "length", "step_height", "max_slope"};
+    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
+        double first = 0, second = 0;
+        lope_tuning_get(a, keys[i], &first, NULL);
+        lope_tuning_get(b, keys[i], &second, NULL);
+        if (first != second) return false;
+    }
+    return true;
+}
+
+/* Puts one mover of each kind first, and returns how many those are, if they are few. Else 0. */
+static size_t pick_kinds(const lope_world *core, lope_mover *movers, size_t count) {
+    size_t kinds = 0;
+    for (size_t i = 0; i < count; i++) {
+        const lope_tuning *tuning = lope_mover_tuning(core, movers[i]);
+        size_t kind = 0;
+        while (kind < kinds && !is_same_body(tuning, lope_mover_tuning(core, movers[kind]))) kind++;
+        if (kind < kinds) continue;
+        if (kinds == FEW_KINDS) return 0;
+        lope_mover first = movers[i];
+        movers[i] = movers[kinds];
+        movers[kinds++] = first;
+    }
+    return kinds;
+}
+
+/* In a herd of all sizes, a body that one of these surfaces serves gets no other. Pushes the first.
+ */
 static int build_for_movers(lua_State *L, World *world, lope_surface_def def) {
     size_t count, built = 0;
-    const lope_mover *movers = list_movers(L, world, &count);
+    lope_mover *movers = list_movers(L, world, &count);
     lope_surface *surfaces = lp_push_array(L, count, sizeof *surfaces);
     if (count == 0) return build(L, world, def), 1;
-    for (size_t i = 0; i < count; i++) {
+    size_t kinds = pick_kinds(lp_core(L, world), movers, count);
+    for (size_t i = 0; i < (kinds ? kinds : count); i++) {
         def.tuning = lope_mover_tuning(lp_core(L, world), movers[i]);
-        if (!def.tuning ||
-            is_among(lope_world_surface_for(world->core, def.tuning), surfaces, built))
+        if (!def.tuning) continue;
+        if (!kinds && is_among(lope_world_surface_for(world->core, def.tuning), surfaces, built))
             continue;
         if (world->module->budget) lp_charge(L, 0); /* stops it, if the others have spent all */
         surfaces[built] = build(L, world, def);

@@ -68,8 +68,7 @@ Plan lp_world_plan(lope_world *world, Surface *surface, const lope_tuning *tunin
 /* ---- Which movers need one ---- */
 
 static Surface *surface_of(lope_world *world, const Mover *mover) {
-    Kind kind = lp_kind_of(&mover->tuning.settings);
-    return lp_surface_for(&world->surfaces, &kind);
+    return lp_mover_surface(mover, &(Surroundings){.surfaces = &world->surfaces});
 }
 
 bool lp_world_can_route(lope_world *world, const Mover *mover) {
@@ -164,6 +163,12 @@ static bool is_hopeless(const Plan *plan) {
            (plan->result == LOPE_ROUTE_UNREACHABLE || plan->result == LOPE_ROUTE_GOAL_OFF_SURFACE);
 }
 
+/* What goes up comes down, so it heads straight for that until then. */
+static bool chases_a_leap(lope_world *world, const Mover *mover) {
+    const Mover *quarry = world_mover(world, mover->order.tracked);
+    return quarry && quarry->mode == MODE_FALL;
+}
+
 /* A go_to that is given in every tick is refused once in blocked_time, as one at a wall is. */
 static void refuse(Mover *mover, const Surface *surface, lope_route_result result) {
     Routing *routing = &mover->order.routing;
@@ -231,7 +236,7 @@ static void serve(lope_world *world, Mover *mover) {
     world->stats.routes++;
     if (world->planner.starved) {
         world->starved = true;
-    } else if (is_hopeless(&plan)) {
+    } else if (is_hopeless(&plan) && !chases_a_leap(world, mover)) {
         refuse(mover, surface, plan.result);
     } else if (starts_below(mover, surface, &plan)) {
         take(mover, surface, &(Plan){.result = LOPE_ROUTE_START_OFF_SURFACE});

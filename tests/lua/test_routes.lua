@@ -355,6 +355,38 @@ function tests.test_it_gets_past_a_thin_post_that_is_dead_ahead()
   end
 end
 
+function tests.test_a_small_body_has_its_own_surface_whichever_was_added_first()
+  for _, small_first in ipairs { true, false } do
+    local s = stage.meadow()
+    wall_with_doors(s, 1, 6)
+    local small = small_first and s:mover(person(), { 0, 0, 5 })
+    s:mover(person { radius = 1, height = 3 }, { -8, 0, 5 })
+    small = small or s:mover(person(), { 0, 0, 5 })
+    s.world:build_navigation { range = 20 }
+    between(travel(s, small, { 0, 0, -5 }), 2 * math.sqrt(5.5 ^ 2 + 5 ^ 2), 18)
+  end
+end
+
+function tests.test_a_body_that_a_script_has_grown_keeps_its_routes()
+  local s = stage.meadow()
+  wall_with_doors(s, 2, 6)
+  local mover = s:mover(person(), { 0, 0, 5 })
+  build(s, mover, 20)
+  mover:set { radius = 0.45 }
+  between(travel(s, mover, { 0, 0, -5 }), 2 * math.sqrt(5 ^ 2 + 5 ^ 2), 18)
+end
+
+function tests.test_a_chase_outlasts_a_leap_that_is_higher_than_the_snap()
+  local s = stage.meadow()
+  local hunter, quarry = s:mover(person(), { 0, 0, 25 }), s:mover(person { jump_height = 6 })
+  build(s, hunter, 30)
+  quarry:jump()
+  s:run(0.7)
+  hunter:go_to(quarry)
+  s:finish(hunter, 10)
+  lu.assertEquals({ s:count "arrive", s:count "blocked" }, { 1, 0 })
+end
+
 function tests.test_direct_takes_no_route()
   local s = stage.meadow()
   s:box({ 0, 1.5, -4 }, { 8, 3, 1 })
