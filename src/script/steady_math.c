@@ -82,8 +82,8 @@ static int math_random(lua_State *L) {
     lua_Integer low = given == 2 ? luaL_checkinteger(L, 1) : 1, high = luaL_checkinteger(L, given);
     if (given == 1 && high == 0) low = LUA_MININTEGER, high = LUA_MAXINTEGER;
     luaL_argcheck(L, low <= high, given, "interval is empty");
-    uint64_t above = roll_up_to(dice_of(L), (uint64_t)high - (uint64_t)low);
-    lua_pushinteger(L, (lua_Integer)((uint64_t)low + above));
+    uint64_t number = (uint64_t)low + roll_up_to(dice_of(L), (uint64_t)high - (uint64_t)low);
+    lua_pushinteger(L, (lua_Integer)number);
     return 1;
 }
 
