@@ -5,23 +5,59 @@
 enum { HEAD = 12, TAIL = 4 }; /* bytes */
 
 /* Half a byte at a time, so that the table is small enough to write out. */
-uint32_t lp_crc32(const void *bytes, size_t size) {
+static uint32_t crc_by_table(uint32_t crc, Reader *reader) {
     static const uint32_t table[16] = {0x00000000, 0x1db71064, 0x3b6e20c8, 0x26d930ac,
                                        0x76dc4190, 0x6b6b51f4, 0x4db26158, 0x5005713c,
                                        0xedb88320, 0xf00f9344, 0xd6d6a3e8, 0xcb61b38c,
                                        0x9b64c2b0, 0x86d3d2d4, 0xa00ae278, 0xbdbdf21c};
-    uint32_t crc = UINT32_MAX;
-    for (size_t i = 0; i < size; i++) {
-        crc ^= ((const unsigned char *)bytes)[i];
+    while (reader->at < reader->size) {
+        crc ^= reader->bytes[reader->at++];
         crc = table[crc & 15] ^ crc >> 4;
         crc = table[crc & 15] ^ crc >> 4;
     }
-    return ~crc;
+    return crc;
+}
+
+/* x^300 + x^155 + x^117 + x^89 + 1 is a multiple of the CRC's polynomial, and so is its 64th power.
+ * So a word can be taken off the front by adding it to the four that are 145, 183, 211 and 300
+ * words on (Sam Russell's Chorba, 2024). `words` is the last SPAN that were taken off, and then room
+ * for a block. */
+enum { SPAN = 300, BLOCK = 512 };
+
+static uint64_t carried_to(const uint64_t *word) {
+    return word[-145] ^ word[-183] ^ word[-211] ^ word[-SPAN];
+}
+
+uint32_t lp_crc32(const void *bytes, size_t size) {
+    Reader reader = {bytes, size, 0, false};
+    if (size / 8 <= SPAN) return ~crc_by_table(UINT32_MAX, &reader);
+    uint64_t words[SPAN + BLOCK] = {UINT32_MAX}, *block = words + SPAN; /* the CRC's first value */
+    for (size_t left = size / 8 - SPAN, count; left > 0; left -= count) {
+        count = left < BLOCK ? left : BLOCK;
+        memcpy(block, read_bytes(&reader, 8 * count), 8 * count);
+        for (size_t i = 0; i < count; i++)
+            block[i] = little_endian(block[i]) ^ carried_to(&block[i]);
+        memmove(words, words + count, SPAN * sizeof *words);
+    }
+    memset(block, 0, SPAN * sizeof *words);
+    uint32_t crc = 0;
+    for (size_t i = 0; i < SPAN; i++) {
+        uint64_t word = little_endian(read_whole(&reader, 8) ^ carried_to(&block[i]));
+        crc = crc_by_table(crc, &(Reader){(const unsigned char *)&word, 8, 0, false});
+    }
+    return ~crc_by_table(crc, &reader);
+}
+
+uint64_t lp_digest_bytes(uint64_t digest, const void *bytes, size_t size) {
+    Reader reader = {bytes, size, 0, false};
+    while (bytes_left(&reader) >= 8) digest = digest_whole(digest, read_whole(&reader, 8));
+    if (bytes_left(&reader) > 0)
+        digest = digest_whole(digest, read_whole(&reader, bytes_left(&reader)));
+    return digest_whole(digest, size);
 }
 
 void lp_seal_begin(Writer *writer, const Format *format) {
-    for (size_t i = 0; i < sizeof format->magic; i++)
-        write_whole(writer, (unsigned char)format->magic[i], 1);
+    write_bytes(writer, format->magic, sizeof format->magic);
     write_whole(writer, format->version, 4);
 }
 

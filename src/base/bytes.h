@@ -19,17 +19,73 @@ typedef struct Reader {
     bool ran_out;
 } Reader;
 
-static inline void write_whole(Writer *writer, uint64_t value, size_t size) {
-    for (size_t i = 0; i < size && writer->size + size <= writer->capacity; i++)
-        writer->bytes[writer->size + i] = (unsigned char)(value >> 8 * i);
+/* Swaps between a machine's order and the file's. */
+static inline uint64_t little_endian(uint64_t value) {
+#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+    return __builtin_bswap64(value);
+#else
+    return value;
+#endif
+}
+
+static inline void write_bytes(Writer *writer, const void *bytes, size_t size) {
+    if (size > 0 && writer->size + size <= writer->capacity)
+        memcpy(writer->bytes + writer->size, bytes, size);
     writer->size += size;
+}
+
+static inline size_t bytes_left(const Reader *reader) {
+    return reader->size - reader->at;
+}
+
+/* NULL if there are not that many. */
+static inline const unsigned char *read_bytes(Reader *reader, size_t size) {
+    if (bytes_left(reader) < size) return reader->ran_out = true, NULL;
+    reader->at += size;
+    return reader->bytes + reader->at - size;
+}
+
+static inline void write_whole(Writer *writer, uint64_t value, size_t size) {
+    value = little_endian(value);
+    write_bytes(writer, &value, size);
 }
 
 static inline uint64_t read_whole(Reader *reader, size_t size) {
     uint64_t value = 0;
-    if (reader->size - reader->at < size) return reader->ran_out = true, 0;
-    for (size_t i = 0; i < size; i++) value |= (uint64_t)reader->bytes[reader->at++] << 8 * i;
-    return value;
+    const unsigned char *bytes = read_bytes(reader, size);
+    if (bytes) memcpy(&value, bytes, size);
+    return little_endian(value);
+}
+
+/* Seven bits to a byte, lowest first. A top bit says that more follow. */
+static inline void write_varint(Writer *writer, uint64_t value) {
+    for (; value > 0x7f; value >>= 7) write_whole(writer, value | 0x80, 1);
+    write_whole(writer, value, 1);
+}
+
+static inline uint64_t read_varint(Reader *reader) {
+    uint64_t value = 0;
+    for (int shift = 0; shift < 64 && reader->at < reader->size; shift += 7) {
+        uint64_t byte = reader->bytes[reader->at++];
+        value |= (byte & 0x7f) << shift;
+        if (byte < 0x80) return value;
+    }
+    return reader->ran_out = true, 0;
+}
+
+/* 0, -1, 1, -2 and so on become 0, 1, 2, 3. */
+static inline uint64_t zigzag(int64_t value) {
+    return value < 0 ? ~((uint64_t)value << 1) : (uint64_t)value << 1;
+}
+
+static inline int64_t unzigzag(uint64_t value) {
+    return (int64_t)(value & 1 ? ~(value >> 1) : value >> 1);
+}
+
+/* Of things that each take `least` bytes or more, so that it is safe to make room for them. */
+static inline size_t read_count(Reader *reader, size_t least) {
+    uint64_t count = read_varint(reader);
+    return count <= bytes_left(reader) / least ? (size_t)count : (reader->ran_out = true, 0);
 }
 
 static inline void write_double(Writer *writer, double value) {
@@ -74,6 +130,25 @@ static inline lope_vec read_vec(Reader *reader) {
 
 /* The CRC-32 of zlib and PNG. */
 uint32_t lp_crc32(const void *bytes, size_t size);
+
+/* A quick hash of 64 bits, which goes on from an earlier one. Saved files hold these, so it can
+ * never change. */
+static inline uint64_t digest_whole(uint64_t digest, uint64_t word) {
+    digest = (digest ^ word) * UINT64_C(0x9e3779b97f4a7c15);
+    return (digest ^ digest >> 32) * UINT64_C(0xd6e8feb86659fd93) + 1;
+}
+
+static inline uint64_t digest_double(uint64_t digest, double value) {
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return digest_whole(digest, bits);
+}
+
+static inline uint64_t digest_vec(uint64_t digest, lope_vec v) {
+    return digest_double(digest_double(digest_double(digest, v.x), v.y), v.z);
+}
+
+uint64_t lp_digest_bytes(uint64_t digest, const void *bytes, size_t size);
 
 /* A sealed file is 8 bytes that name its kind, a version in 4, its contents, and a CRC-32 of all
  * that in 4. */

@@ -1,9 +1,11 @@
 base_sources = files(
+  'bytes.c',
   'def.c',
   'error.c',
   'memory.c',
+  'record.c',
   'spell.c',
   'trig.c',
   'vec.c',
 )
-core_sources += base_sources + files('bytes.c', 'slots.c', 'version.c')
+core_sources += base_sources + files('slots.c', 'version.c')

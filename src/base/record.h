@@ -1,0 +1,98 @@
+/* A struct as bytes, by a table of its members. A record is a varint with one bit for each number
+ * in it, and then those that are not zero. So rows can be added at the end of a table, as long as
+ * zero is what an older file means; none may move or go. docs/formats.md lists them. */
+#ifndef LOPE_BASE_RECORD_H
+#define LOPE_BASE_RECORD_H
+
+#include "base/bytes.h"
+
+#include <math.h>
+
+typedef enum Form {
+    FORM_FLAG,   /* its bit alone */
+    FORM_WHOLE,  /* a varint; unsigned, of any size */
+    FORM_NUMBER, /* a double */
+    FORM_VEC,    /* three of those, with a bit each */
+    FORM_UNIT,   /* likewise, of length 1 or 0 */
+    FORM_AXIS    /* of length 1 */
+} Form;
+
+typedef struct Column {
+    uint16_t offset;
+    uint8_t form, size;
+    double least, most;
+    const char *name;
+} Column;
+
+/* At most 64 bits. */
+typedef struct Record {
+    const char *name;
+    const Column *columns;
+    size_t count;
+    bool optional; /* it may be all zeros, whatever its ranges say */
+} Record;
+
+/* The ranges keep sums and products of a few numbers far from overflow. A body can fall out of the
+ * world, and a platform can cross it in the shortest tick. */
+#define FARTHEST 1e12 /* m */
+#define FASTEST 1e16  /* m/s or degrees/s */
+#define LARGEST 1e30
+
+/* These take the struct from the macro RECORD_TYPE. */
+#define COLUMN(form, member, least, most)                                                          \
+    { offsetof(RECORD_TYPE, member), form, sizeof(((RECORD_TYPE *)0)->member), least, most, #member }
+#define AS_FLAG(member) COLUMN(FORM_FLAG, member, 0, 1)
+#define AS_WHOLE(member, most) COLUMN(FORM_WHOLE, member, 0, most)
+#define AS_ID(member) AS_WHOLE(member, INFINITY)
+#define AS_NUMBER(member, least, most) COLUMN(FORM_NUMBER, member, least, most)
+#define AS_SIGNED(member, most) AS_NUMBER(member, -(most), most)
+#define AS_VEC(member, most) COLUMN(FORM_VEC, member, -(most), most)
+#define AS_POINT(member) AS_VEC(member, FARTHEST)
+#define AS_UNIT(member) COLUMN(FORM_UNIT, member, -2, 2)
+#define AS_AXIS(member) COLUMN(FORM_AXIS, member, -2, 2)
+
+#define DEFINE_RECORD(name, is_optional, ...)                                                      \
+    static const Column name##_columns[] = {__VA_ARGS__};                                          \
+    static const Record name##_record = {#name, name##_columns,                                    \
+                                         sizeof name##_columns / sizeof(Column), is_optional}
+#define RECORD(name, ...) DEFINE_RECORD(name, false, __VA_ARGS__)
+#define OPTIONAL_RECORD(name, ...) DEFINE_RECORD(name, true, __VA_ARGS__)
+
+/* A reader of bytes that cannot be trusted. */
+typedef struct Source {
+    Reader reader;
+    const char *what; /* for messages, such as "snapshot" */
+    const lope_allocator *allocator;
+    lope_error *error;
+} Source;
+
+/* Always false. If the bytes have run out, it says that instead. */
+bool lp_damaged(Source *source, const char *what);
+
+static inline bool source_holds(Source *source, bool rule, const char *what) {
+    return (rule && !source->reader.ran_out) || lp_damaged(source, what);
+}
+
+void lp_record_write(Writer *writer, const Record *record, const void *object);
+
+/* The object's members must be zero. */
+bool lp_record_read(Source *source, const Record *record, void *object);
+
+/* A length plus 1, or 0 for NULL, and bytes of which none is zero. */
+typedef struct Text {
+    const char *bytes; /* in the source, and not ended */
+    size_t length;
+} Text;
+
+void lp_text_write(Writer *writer, const char *text);
+bool lp_text_read(Source *source, Text *text);
+
+/* Leaves NULL for NULL. */
+bool lp_text_copy(Source *source, Text text, char **copy);
+
+static inline bool text_is(Text text, const char *other) {
+    if (!text.bytes || !other) return text.bytes == other;
+    return strncmp(other, text.bytes, text.length) == 0 && other[text.length] == '\0';
+}
+
+#endif
