@@ -141,9 +141,9 @@ void lp_text_write(Writer *writer, const char *text) {
     write_bytes(writer, text, length);
 }
 
-bool lp_text_read(Source *source, Text *text) {
+bool lp_text_read(Source *source, Excerpt *text) {
     uint64_t size = read_varint(&source->reader);
-    *text = (Text){0};
+    *text = (Excerpt){0};
     if (size > 0) {
         text->length = size - 1 < SIZE_MAX ? (size_t)(size - 1) : SIZE_MAX;
         text->bytes = (const char *)read_bytes(&source->reader, text->length);
@@ -152,7 +152,7 @@ bool lp_text_read(Source *source, Text *text) {
                         "a name holds a zero byte");
 }
 
-bool lp_text_copy(Source *source, Text text, char **copy) {
+bool lp_text_copy(Source *source, Excerpt text, char **copy) {
     if (!text.bytes) return *copy = NULL, true;
     *copy = lp_alloc(source->allocator, text.length + 1, 1);
     if (!*copy) return lp_no_memory(source->error);

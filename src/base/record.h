@@ -73,24 +73,28 @@ static inline bool source_holds(Source *source, bool rule, const char *what) {
     return (rule && !source->reader.ran_out) || lp_damaged(source, what);
 }
 
+static inline bool lp_source_end(Source *source) {
+    return source_holds(source, bytes_left(&source->reader) == 0, "it goes on past its end");
+}
+
 void lp_record_write(Writer *writer, const Record *record, const void *object);
 
 /* The object's members must be zero. */
 bool lp_record_read(Source *source, const Record *record, void *object);
 
 /* A length plus 1, or 0 for NULL, and bytes of which none is zero. */
-typedef struct Text {
+typedef struct Excerpt {
     const char *bytes; /* in the source, and not ended */
     size_t length;
-} Text;
+} Excerpt;
 
 void lp_text_write(Writer *writer, const char *text);
-bool lp_text_read(Source *source, Text *text);
+bool lp_text_read(Source *source, Excerpt *text);
 
 /* Leaves NULL for NULL. */
-bool lp_text_copy(Source *source, Text text, char **copy);
+bool lp_text_copy(Source *source, Excerpt text, char **copy);
 
-static inline bool text_is(Text text, const char *other) {
+static inline bool text_is(Excerpt text, const char *other) {
     if (!text.bytes || !other) return text.bytes == other;
     return strncmp(other, text.bytes, text.length) == 0 && other[text.length] == '\0';
 }

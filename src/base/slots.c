@@ -1,7 +1,5 @@
 #include "base/slots.h"
 
-#define LAST_GENERATION UINT32_C(0x7fffffff)
-
 uint64_t lp_slots_add(Slots *slots, const lope_allocator *allocator, void *object) {
     if (slots->first_free == 0) {
         if (slots->slots.count == UINT32_MAX) return 0;

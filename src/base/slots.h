@@ -5,6 +5,8 @@
 
 #include "base/memory.h"
 
+#define LAST_GENERATION UINT32_C(0x7fffffff)
+
 typedef struct Slot {
     void *object; /* NULL while free */
     uint32_t generation;

@@ -8,9 +8,12 @@
 #define ON_SURFACE 1e-9
 
 static void take(Ray *ray, const lope_shape *shape, double distance, lope_vec normal) {
-    bool nearer = ray->solid.id ? distance < ray->length : distance <= ray->length;
-    if (!nearer || distance < -ON_SURFACE) return;
-    ray->length = lp_max(distance, 0);
+    if (!(distance >= -ON_SURFACE)) return;
+    distance = lp_max(distance, 0);
+    /* The lowest id wins a tie, so that the order of asking does not matter. */
+    bool wins_tie = !ray->solid.id || shape->solid.id < ray->solid.id;
+    if (wins_tie ? distance > ray->length : distance >= ray->length) return;
+    ray->length = distance;
     ray->normal = vec_add(vec_unit(normal), VEC_ZERO);
     ray->solid = shape->solid;
 }

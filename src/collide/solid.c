@@ -1,5 +1,6 @@
 #include "collide/solid.h"
 
+#include "base/bytes.h"
 #include "collide/motion.h"
 
 /* Metres. More than the rounding of taking a box into a solid's space and back. */
@@ -58,6 +59,32 @@ size_t lp_solid_triangle_count(const Solid *solid) {
 void lp_solid_free_parts(Solid *solid, const lope_allocator *allocator) {
     lp_mesh_destroy(solid->mesh, allocator);
     lp_field_destroy(solid->field, allocator);
+}
+
+static uint64_t digest_mesh(uint64_t digest, const Mesh *mesh) {
+    for (size_t i = 0; i < mesh->vertex_count; i++) digest = digest_vec(digest, mesh->vertices[i]);
+    for (size_t i = 0; i < 3 * mesh->triangle_count; i++)
+        digest = digest_whole(digest, mesh->indices[i]);
+    return digest;
+}
+
+static uint64_t digest_field(uint64_t digest, const Field *field) {
+    digest = digest_vec(digest, (lope_vec){field->spacing_x, (double)field->rows, field->spacing_z});
+    for (size_t i = 0; i < field->columns * field->rows; i++)
+        digest = digest_double(digest, field->heights[i]);
+    return digest;
+}
+
+uint64_t lp_solid_digest(const Solid *solid) {
+    const lope_shape *shape = &solid->shape;
+    lope_quat turn = solid->home.rotation;
+    uint64_t digest = digest_vec(shape->kind, solid->home.position);
+    digest = digest_double(digest_vec(digest, (lope_vec){turn.x, turn.y, turn.z}), turn.w);
+    if (solid->mesh) return digest_mesh(digest, solid->mesh);
+    if (solid->field) return digest_field(digest, solid->field);
+    if (shape->kind == LOPE_SHAPE_BOX) return digest_vec(digest, shape->box.half_size);
+    if (shape->kind == LOPE_SHAPE_PLANE) return digest_vec(digest, shape->plane.normal);
+    return digest_double(digest_vec(digest, shape->capsule.to), shape->capsule.radius);
 }
 
 void lp_solid_place(Solid *solid, lope_pose pose) {

@@ -12,6 +12,9 @@ typedef struct Solid {
     Field *field;
     lope_pose pose;
     lope_bounds bounds; /* at that pose; not for an endless one */
+    lope_pose home;     /* where it was added */
+    uint64_t digest;    /* of its shape and its home */
+    size_t origin;      /* its place among the store's originals, from 1; 0 if it is none */
 
     bool movable; /* it has been moved or made dynamic, and is no longer cached */
     lope_pose target;
@@ -30,6 +33,8 @@ static inline lope_bounds solid_reach(const Solid *solid) {
 
 size_t lp_solid_triangle_count(const Solid *solid);
 void lp_solid_free_parts(Solid *solid, const lope_allocator *allocator);
+
+uint64_t lp_solid_digest(const Solid *solid);
 
 void lp_solid_place(Solid *solid, lope_pose pose);
 

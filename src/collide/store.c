@@ -3,8 +3,6 @@
 #include "base/error.h"
 #include "collide/motion.h"
 
-#define OWN_ID (LOPE_MAX_HOST_ID + 1) /* the bit that marks our ids */
-
 /* The tree is rebuilt after this many changes, plus a share of its size, so that adding n solids
  * costs n log n in all. */
 enum { CHANGES_ALLOWED = 8, SHARE_OF_TREE = 16 };
@@ -61,14 +59,28 @@ static void note_change(Store *store) {
     if (++store->changes > CHANGES_ALLOWED + store->in_tree.count / SHARE_OF_TREE) rebuild(store);
 }
 
-static void destroy(const Store *store, Solid *solid) {
+void lp_store_refile(Store *store) {
+    lp_tree_free(&store->tree, store->allocator);
+    store->tree = (Tree){0};
+    store->in_tree.count = store->loose.count = store->triangles = 0;
+    for (size_t i = 0; i < store->slots.slots.count; i++) {
+        const Solid *solid = store->slots.slots.items[i].object;
+        if (!solid) continue;
+        store->loose.items[store->loose.count++] = solid->handle;
+        store->triangles += lp_solid_triangle_count(solid);
+    }
+    rebuild(store);
+}
+
+void lp_store_destroy_solid(const Store *store, Solid *solid) {
     lp_solid_free_parts(solid, store->allocator);
     lp_free(store->allocator, solid, 1, sizeof *solid);
 }
 
-lope_solid lp_store_add(Store *store, Solid solid, lope_error *error) {
+lope_solid lp_store_add(Store *store, Solid solid, bool original, lope_error *error) {
     Solid *kept = lp_alloc(store->allocator, 1, sizeof *kept);
-    bool room = kept && lp_reserve(store->allocator, &store->loose, store->loose.count + 1);
+    bool room = kept && lp_reserve(store->allocator, &store->loose, store->loose.count + 1) &&
+ lp_reserve(store->allocator, &store->originals, store->originals.count + original);
     uint64_t id = room ? lp_slots_add(&store->slots, store->allocator, kept) : 0;
     if (!id) {
         lp_solid_free_parts(&solid, store->allocator);
@@ -77,6 +89,12 @@ lope_solid lp_store_add(Store *store, Solid solid, lope_error *error) {
     }
     *kept = solid;
     kept->handle.id = id | OWN_ID;
+    kept->home = solid.pose;
+    kept->digest = lp_solid_digest(kept);
+    if (original) {
+        store->originals.items[store->originals.count++] = kept;
+        kept->origin = store->originals.count;
+    }
     lp_solid_place(kept, solid.pose);
     store->loose.items[store->loose.count++] = kept->handle;
     store->triangles += lp_solid_triangle_count(kept);
@@ -84,10 +102,11 @@ lope_solid lp_store_add(Store *store, Solid solid, lope_error *error) {
     return kept->handle;
 }
 
-void lp_store_remove(Store *store, Solid *solid) {
+void lp_store_remove(Store *store, Solid *solid, bool keep_original) {
     store->triangles -= lp_solid_triangle_count(solid);
     lp_slots_remove(&store->slots, solid->handle.id & ~OWN_ID);
-    destroy(store, solid);
+    if (solid->origin && !keep_original) store->originals.items[solid->origin - 1] = NULL;
+    if (!solid->origin || !keep_original) lp_store_destroy_solid(store, solid);
     note_change(store);
 }
 
@@ -97,6 +116,7 @@ static void swap_mesh(Store *store, lope_solid handle, Mesh **mesh) {
     store->triangles += (*mesh)->triangle_count - old->triangle_count;
     solid->mesh = *mesh;
     *mesh = old;
+    solid->digest = lp_solid_digest(solid);
     lp_solid_place(solid, solid->pose);
 }
 
@@ -109,8 +129,13 @@ bool lp_store_swap_meshes(Store *store, const lope_solid *solids, Mesh **meshes,
 
 void lp_store_free(Store *store) {
     for (size_t i = 0; i < store->slots.slots.count; i++) {
-        if (store->slots.slots.items[i].object) destroy(store, store->slots.slots.items[i].object);
+        Solid *solid = store->slots.slots.items[i].object;
+        if (solid && !solid->origin) lp_store_destroy_solid(store, solid);
     }
+    for (size_t i = 0; i < store->originals.count; i++) {
+        if (store->originals.items[i]) lp_store_destroy_solid(store, store->originals.items[i]);
+    }
+    lp_free_array(store->allocator, &store->originals);
     lp_tree_free(&store->tree, store->allocator);
     lp_free_array(store->allocator, &store->slots.slots);
     lp_free_array(store->allocator, &store->in_tree);

@@ -5,6 +5,8 @@
 #include "base/slots.h"
 #include "collide/solid.h"
 
+#define OWN_ID (LOPE_MAX_HOST_ID + 1) /* the bit that marks our ids */
+
 typedef LP_ARRAY(lope_solid) SolidList;
 
 typedef struct Store {
@@ -18,12 +20,21 @@ typedef struct Store {
     SolidList movable; /* in neither of the above */
     size_t moving;     /* how many of those moved in the last tick */
     double dt;         /* that tick's length */
+    /* The scene's solids, which snapshots only name. So one that is removed may have to stay here;
+     * else its place is NULL. */
+    LP_ARRAY(Solid *) originals;
 } Store;
 
 /* Takes over the solid's mesh or field, also when it fails. */
-lope_solid lp_store_add(Store *store, Solid solid, lope_error *error);
-void lp_store_remove(Store *store, Solid *solid);
+lope_solid lp_store_add(Store *store, Solid solid, bool original, lope_error *error);
+void lp_store_remove(Store *store, Solid *solid, bool keep_original);
 void lp_store_free(Store *store);
+
+/* For one that is in no slot, and is no original. */
+void lp_store_destroy_solid(const Store *store, Solid *solid);
+
+/* After its slots have been replaced. `loose` must have room for every solid. */
+void lp_store_refile(Store *store);
 
 /* Leaves the old meshes in the array. False without memory, and then nothing has changed. */
 bool lp_store_swap_meshes(Store *store, const lope_solid *solids, Mesh **meshes, size_t count);

@@ -17,6 +17,8 @@ typedef struct Helm {
 /* Stands for gravity among the rows of the settings table. */
 enum { SCALES_GRAVITY = UINT8_MAX };
 
+#define LARGEST_FACTOR 1e6
+
 typedef struct Scales {
     uint8_t count;
     uint8_t rows[LOPE_MAX_SCALES];

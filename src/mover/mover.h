@@ -154,10 +154,11 @@ typedef struct Mover {
     uint64_t placings; /* times that it has been put somewhere at once */
     Block blocks[MOST_BLOCKS];
     Met met[MOST_BLOCKS];
+    Input held; /* the host's, for every tick of an advance */
 
+    /* A restore replaces all of the above at once; see world/save/mover_records.c. */
     lope_tuning tuning; /* `base` with the overrides on top */
     ShapeCache cache;
-    Input held;        /* the host's, for every tick of an advance */
     Settings adjusted; /* for this tick's scales, and for crouching or swimming */
     Settings base;
     SettingMask overridden;

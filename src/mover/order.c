@@ -83,7 +83,7 @@ void lp_order_face(Order *order, lope_vec direction) {
 
 void lp_order_follow(Order *order, const Traveller *traveller, lope_path *path, size_t loop_piece,
                      const lope_order_def *def) {
-    if (order->kind != ORDER_FOLLOW || order->course.path != path) {
+    if (order->kind != ORDER_FOLLOW || !lope_path_equal(order->course.path, path)) {
         Course course = lp_course_along(path, traveller);
         lp_order_clear(order);
         *order = (Order){.kind = ORDER_FOLLOW, .course = course};
@@ -99,7 +99,7 @@ static double flat_between(const Traveller *traveller, lope_point a, lope_point 
 }
 
 void lp_order_detour(Order *order, const Traveller *traveller, lope_path *path) {
-    if (order->detour.path == path) return;
+    if (lope_path_equal(order->detour.path, path)) return;
     Course detour = lp_course_along(path, traveller);
     detour.stop = false;
     detour.any_level = true;

@@ -11,6 +11,8 @@ typedef enum RouteStage {
     ROUTE_LAST_LEG /* nothing lies between it and the goal, so the plain order takes over */
 } RouteStage;
 
+enum { MOST_FRUITLESS = 3 };
+
 typedef struct Routing {
     RouteStage stage;
     bool asked;       /* it has had a plan, even if that found no route */

@@ -21,17 +21,18 @@ static void write_short(Writer *writer, Short3 v) {
     write_float(writer, v.z);
 }
 
-static void write_node(Writer *writer, const Node *node, const NodeId *numbers) {
+void lp_node_write(Writer *writer, const Node *node, const NodeId *numbers) {
     write_whole(writer, node->link_count, 1);
     write_vec(writer, node->feet);
     write_short(writer, node->up);
     write_short(writer, node->east);
     write_short(writer, node->shift);
     write_whole(writer, node->fits, 2);
-    for (int i = 0; i < node->link_count; i++) write_whole(writer, numbers[node->links[i]], 4);
+    for (int i = 0; i < node->link_count; i++)
+        write_whole(writer, numbers ? numbers[node->links[i]] : node->links[i], 4);
 }
 
-static void write_head(Writer *writer, const Surface *surface) {
+void lp_surface_write_head(Writer *writer, const Surface *surface) {
     const Kind *kind = &surface->kind;
     const double numbers[] = {kind->size.radius,  kind->size.height, kind->size.length,
                               kind->step_height,  kind->max_slope,   surface->facts.range,
@@ -51,10 +52,10 @@ bool lp_surface_write(const Surface *surface, Writer *writer) {
         if (node_at(surface, id)->tile) numbers[id] = ++count;
     }
     lp_seal_begin(writer, &format);
-    write_head(writer, surface);
+    lp_surface_write_head(writer, surface);
     write_whole(writer, count, 4);
     for (NodeId id = 1; id < surface->nodes.count; id++) {
-        if (numbers[id]) write_node(writer, node_at(surface, id), numbers);
+        if (numbers[id]) lp_node_write(writer, node_at(surface, id), numbers);
     }
     lp_seal_end(writer);
     lp_free(surface->allocator, numbers, surface->nodes.count, sizeof count);
@@ -119,7 +120,7 @@ static bool is_sound(const Surface *surface, const Node *node) {
            node->fits <= ALL_HEADINGS;
 }
 
-static bool read_node(Reader *reader, const Surface *surface, Node *node, lope_error *error) {
+bool lp_node_read(Reader *reader, const Surface *surface, Node *node, lope_error *error) {
     uint64_t links = read_whole(reader, 1);
     *node = (Node){.feet = read_vec(reader)};
     node->up = read_short(reader);
@@ -139,7 +140,7 @@ static bool read_nodes(Reader *reader, Surface *surface, lope_error *error) {
     if (!has_room(reader, count, NODE_BYTES, error)) return false;
     if (!lp_reserve(surface->allocator, &surface->nodes, count + 1)) return lp_no_memory(error);
     for (NodeId id = 1; id <= count; id++) {
-        if (!read_node(reader, surface, node_at(surface, id), error)) return false;
+        if (!lp_node_read(reader, surface, node_at(surface, id), error)) return false;
         surface->nodes.count++;
         if (!lp_node_file(surface, id)) return lp_no_memory(error);
     }
@@ -159,10 +160,9 @@ static bool links_are_sound(const Surface *surface, NodeId id) {
     return true;
 }
 
-static bool check_whole(Surface *surface, lope_error *error) {
+bool lp_surface_check_links(const Surface *surface, lope_error *error) {
     for (NodeId id = 1; id < surface->nodes.count; id++) {
         if (!links_are_sound(surface, id)) return damaged("a link is wrong", error);
-        lp_node_find_open(surface, node_at(surface, id));
     }
     for (size_t tile = 1; tile < surface->tiles.count; tile++) {
         size_t count = 0;
@@ -170,6 +170,12 @@ static bool check_whole(Surface *surface, lope_error *error) {
             count++;
         if (count > MOST_IN_A_TILE) return damaged("its nodes are too close together", error);
     }
+    return true;
+}
+
+static bool finish(Surface *surface, lope_error *error) {
+    for (NodeId id = 1; id < surface->nodes.count; id++)
+        lp_node_find_open(surface, node_at(surface, id));
     return lp_surface_refresh(surface) || lp_no_memory(error);
 }
 
@@ -182,17 +188,22 @@ static bool read_limits(Reader *reader, Surface *surface, lope_error *error) {
            damaged("a limit is wrong", error);
 }
 
+Surface *lp_surface_read_head(Reader *reader, const lope_allocator *allocator, lope_error *error) {
+    Kind kind;
+    if (!read_kind(reader, &kind, error)) return NULL;
+    Surface *surface = lp_surface_create(&kind, allocator);
+    if (!surface) return (void)lp_no_memory(error), NULL;
+    if (read_limits(reader, surface, error) && read_seeds(reader, surface, error)) return surface;
+    return lp_surface_destroy(surface), NULL;
+}
+
 Surface *lp_surface_read(const void *bytes, size_t size, const lope_allocator *allocator,
                          lope_error *error) {
     Reader reader;
-    Kind kind;
-    if (!lp_seal_open(&reader, bytes, size, &format, error) || !read_kind(&reader, &kind, error))
-        return NULL;
-    Surface *surface = lp_surface_create(&kind, allocator);
-    if (!surface) return (void)lp_no_memory(error), NULL;
-    if (read_limits(&reader, surface, error) && read_seeds(&reader, surface, error) &&
-        read_nodes(&reader, surface, error) && check_whole(surface, error))
+    if (!lp_seal_open(&reader, bytes, size, &format, error)) return NULL;
+    Surface *surface = lp_surface_read_head(&reader, allocator, error);
+    if (surface && read_nodes(&reader, surface, error) && lp_surface_check_links(surface, error) &&
+        finish(surface, error))
         return surface;
-    lp_surface_destroy(surface);
-    return NULL;
+    return lp_surface_destroy(surface), NULL;
 }

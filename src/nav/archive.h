@@ -14,4 +14,12 @@ bool lp_surface_write(const Surface *surface, Writer *writer);
 Surface *lp_surface_read(const void *bytes, size_t size, const lope_allocator *allocator,
                          lope_error *error);
 
+/* The parts that a snapshot shares. The head is its kind, limits and seeds. `numbers` renames the
+ * links, and may be NULL. */
+void lp_surface_write_head(Writer *writer, const Surface *surface);
+Surface *lp_surface_read_head(Reader *reader, const lope_allocator *allocator, lope_error *error);
+void lp_node_write(Writer *writer, const Node *node, const NodeId *numbers);
+bool lp_node_read(Reader *reader, const Surface *surface, Node *node, lope_error *error);
+bool lp_surface_check_links(const Surface *surface, lope_error *error);
+
 #endif

@@ -2,6 +2,7 @@ core_sources += files(
   'archive.c',
   'corners.c',
   'ends.c',
+  'image.c',
   'lay.c',
   'patches.c',
   'route.c',

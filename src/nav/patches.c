@@ -1,9 +1,6 @@
 /* What is worked out from a surface's links: room, patches, gates and islands. */
 #include "nav/surface.h"
 
-/* A change of links spoils a tile's patches, and the room and gates of the tiles beside it. */
-enum { FRESH, BESIDE_SPOILT, SPOILT };
-
 #define FOR_NODES(id, surface, tile)                                                               \
     for (NodeId id = (tile)->first; (id); (id) = node_at(surface, id)->next)
 
@@ -171,6 +168,7 @@ static void find_room(const Surface *surface) {
 
 bool lp_surface_refresh(Surface *surface) {
     if (surface->stale.count == 0) return true;
+    surface->image.count = 0;
     NodeList list = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < surface->stale.count; i++) {
@@ -185,5 +183,17 @@ bool lp_surface_refresh(Surface *surface) {
     lp_free_array(surface->allocator, &list);
     while (ok && surface->stale.count > 0)
         stale_tile(surface, --surface->stale.count)->staleness = FRESH;
+    return ok;
+}
+
+bool lp_surface_find_patches(Surface *surface) {
+    NodeList list = {0};
+    bool ok = true;
+    for (size_t i = 1; ok && i < surface->tiles.count; i++)
+        ok = find_patches(surface, &surface->tiles.items[i], &list);
+    for (size_t i = 1; ok && i < surface->tiles.count; i++)
+        ok = find_gates(surface, &surface->tiles.items[i]);
+    ok = ok && find_islands(surface, &list);
+    lp_free_array(surface->allocator, &list);
     return ok;
 }

@@ -58,6 +58,7 @@ void lp_surface_destroy(Surface *surface) {
     lp_free_array(allocator, &surface->table);
     lp_free_array(allocator, &surface->stale);
     lp_free_array(allocator, &surface->queue);
+    lp_free_array(allocator, &surface->image);
     lp_free(allocator, surface, 1, sizeof *surface);
 }
 
@@ -93,13 +94,18 @@ static bool make_room_for_tile(Surface *surface) {
         !lp_reserve(allocator, &surface->stale, tiles))
         return false;
     if (2 * tiles <= size) return true;
-    size = size ? 2 * size : 64;
+    while (size < 2 * tiles) size = size ? 2 * size : 64;
     if (!lp_reserve(allocator, &surface->table, size)) return false;
     surface->table.count = size;
     for (size_t i = 0; i < size; i++) surface->table.items[i] = 0;
     for (uint32_t tile = 1; tile < surface->tiles.count; tile++)
         *entry_for(surface, surface->tiles.items[tile].place) = tile;
     return true;
+}
+
+bool lp_surface_index_tiles(Surface *surface) {
+    surface->table.count = 0;
+    return make_room_for_tile(surface);
 }
 
 static void visit_tile(const Surface *surface, uint32_t tile, NodeFn *visit, void *user) {

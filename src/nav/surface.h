@@ -62,10 +62,13 @@ typedef struct Gate {
     NodeId hub, other_hub;
 } Gate;
 
+/* A change of links spoils a tile's patches, and the room and gates of the tiles beside it. */
+enum { FRESH, BESIDE_SPOILT, SPOILT };
+
 typedef struct Tile {
     int64_t place[3];
     NodeId first;
-    uint8_t staleness; /* see patches.c */
+    uint8_t staleness;
     LP_ARRAY(Gate) gates;
 } Tile;
 
@@ -102,6 +105,11 @@ typedef struct Surface {
     bool mending;        /* `changed` is still growing */
     lope_bounds changed; /* by the last repair */
     uint32_t repairs;    /* that have been finished */
+
+    /* See image.h. */
+    struct Surface *baseline;
+    uint64_t digest;               /* of a baseline */
+    LP_ARRAY(unsigned char) image; /* empty when it is out of date */
 } Surface;
 
 static inline lope_vec from_short(Short3 v) {
@@ -179,6 +187,11 @@ void lp_surface_visit(const Surface *surface, lope_bounds bounds, NodeFn *visit,
 
 /* Brings room, patches and islands up to date. False without memory. */
 bool lp_surface_refresh(Surface *surface);
+
+/* For a surface whose tiles and nodes have been written directly: the table of tiles; and hubs,
+ * gates and islands. False without memory. */
+bool lp_surface_index_tiles(Surface *surface);
+bool lp_surface_find_patches(Surface *surface);
 
 /* Marks a tile's patches as out of date. */
 void lp_tile_spoil(Surface *surface, uint32_t tile);

@@ -280,6 +280,7 @@ static void plant_again(Survey *survey) {
 
 bool lp_survey_mend(Surface *surface, const Terrain *terrain, size_t *nodes) {
     if (!surface->facts.repairing) return true;
+    surface->image.count = 0;
     Survey survey = {.surface = surface};
     lp_scout_init(&survey.scout, surface, terrain);
     while (*nodes > 0 && surface->facts.repairing && !survey.scout.starved) {

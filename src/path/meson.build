@@ -1,4 +1,5 @@
 core_sources += files(
+  'archive.c',
   'curve.c',
   'path.c',
   'plan.c',

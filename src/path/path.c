@@ -1,5 +1,6 @@
 #include "path/path.h"
 
+#include "base/bytes.h"
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/trig.h"
@@ -24,9 +25,17 @@ lope_path *lp_path_begin(const lope_allocator *allocator, size_t capacity) {
     return path;
 }
 
+static uint64_t digest_piece(uint64_t digest, const PathPiece *piece) {
+    digest = digest_vec(digest_vec(digest_vec(digest, piece->start), piece->facing), piece->left);
+    return digest_whole(digest_double(digest_double(digest, piece->curvature), piece->length),
+                        piece->backing);
+}
+
 void lp_path_finish(lope_path *path, lope_point end) {
     path->end = end;
+    path->digest = digest_vec(path->planned, end);
     for (size_t i = 0; i < path->count; i++) {
+        path->digest = digest_piece(path->digest, &path->pieces[i]);
         path->pieces[i].offset = path->length;
         path->length += path->pieces[i].length;
         path->curved = path->curved || path->pieces[i].curvature != 0;
@@ -83,6 +92,10 @@ void lope_path_release(lope_path *path) {
     if (path && atomic_fetch_sub(&path->references, 1) == 1) {
         lp_free(&path->allocator, path, size_for(path->capacity), 1);
     }
+}
+
+bool lope_path_equal(const lope_path *a, const lope_path *b) {
+    return a && b && a->digest == b->digest;
 }
 
 double lope_path_length(const lope_path *path) {

@@ -20,6 +20,7 @@ typedef struct PathPiece {
 struct lope_path {
     lope_allocator allocator;
     atomic_size_t references;
+    uint64_t digest; /* of all below; it tells a path that was restored from any other */
     double length;
     lope_point end; /* as it was asked for; the last piece ends there but for rounding */
     size_t count;   /* at least 1 */
@@ -32,7 +33,7 @@ struct lope_path {
 /* A path with no pieces and room for `capacity`, or NULL. Add them, then finish it. */
 lope_path *lp_path_begin(const lope_allocator *allocator, size_t capacity);
 
-/* Works out the offsets and the length. */
+/* Works out the offsets, the length and the digest. */
 void lp_path_finish(lope_path *path, lope_point end);
 
 /* As lp_check_vec, for each. The message counts from 1. */

@@ -141,7 +141,7 @@ bool lope_steering_follow(lope_steering *steering, lope_frame *frame, lope_point
     bool again = own->has_arrived && flat_distance(&traveller, lope_path_at(path, 0).position) +
                                              own->settings.arrive_radius <
                                          flat_distance(&traveller, own->course.goal);
-    if (own->course.path != path || again) {
+    if (!lope_path_equal(own->course.path, path) || again) {
         begin(own, ERRAND_FOLLOW, lp_course_along(path, &traveller), position);
     }
     *velocity = travel(own, frame, position, dt);

@@ -55,8 +55,16 @@ void lp_events_deliver_sent(lope_world *world) {
     lp_queue_filter(&world->delivering, &world->hooks, NULL);
 }
 
+static bool still_waits(Entry *entry) {
+    return entry->waiting && !entry->read;
+}
+
+void lp_events_drop_step(lope_world *world) {
+    lp_queue_filter(&world->events, &world->hooks, still_waits);
+}
+
 static bool stays_for_next_step(Entry *entry) {
-    bool stays = entry->waiting && !entry->read;
+    bool stays = still_waits(entry);
     entry->waiting = false;
     return stays;
 }
@@ -81,7 +89,7 @@ const lope_event *lope_world_event(lope_world *world, size_t index) {
     return &entry->event;
 }
 
-static bool check_value(const lope_value *value, lope_error *error) {
+bool lp_check_value(const lope_value *value, lope_error *error) {
     if (!value) return true;
     if (value->kind > LOPE_VALUE_TOKEN) return lp_refuse(error, "data is of no known kind");
     if (value->kind == LOPE_VALUE_TEXT) return lp_check_given(value->text, "data's text", error);
@@ -93,7 +101,7 @@ static bool check_value(const lope_value *value, lope_error *error) {
 static bool post(lope_world *world, bool to_host, lope_mover mover, const char *name,
                  const lope_value *data, lope_error *error) {
     if (!lp_world_check_mover(world, mover, error) || !lp_check_given(name, "name", error) ||
-        !check_value(data, error))
+        !lp_check_value(data, error))
         return false;
     if (!*name) return lp_refuse(error, "name is empty");
     lope_event event = {.kind = LOPE_EVENT_MESSAGE, .name = name, .mover = mover};
@@ -123,7 +131,7 @@ bool lope_world_report_error(lope_world *world, lope_mover mover, const char *me
 bool lope_world_report_reload(lope_world *world, const char *file, const char *message,
                               const lope_value *changed, lope_error *error) {
     if (!lp_check_given(world, "the world", error) || !lp_check_given(file, "file", error) ||
-        !check_value(changed, error))
+        !lp_check_value(changed, error))
         return false;
     lope_event event = {.kind = LOPE_EVENT_RELOAD, .file = file, .message = message};
     if (changed) event.data = *changed;

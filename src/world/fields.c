@@ -30,6 +30,7 @@ lope_field lope_world_add_gravity(lope_world *world, const lope_gravity_def *giv
         return lp_free(allocator, field, 1, sizeof *field), (void)lp_no_memory(error), handle;
     *field = (GravityField){handle, def};
     world->gravity.fields.items[world->gravity.fields.count++] = field;
+    scene_note(&world->scene, "gravity", def.center);
     return handle;
 }
 

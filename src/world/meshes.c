@@ -82,7 +82,11 @@ bool lope_world_replace_meshes(lope_world *world, const lope_solid *solids, size
     ok = ok && (lp_store_swap_meshes(&world->scenery.store, solids, meshes, count) ||
                 lp_no_memory(error));
     if (ok) lp_world_note_change(world, bounds_join(changed, bounds_of(world, solids, count)));
-    for (size_t i = 0; ok && i < count; i++) keep_movers_on_top(world, solids[i], meshes[i]);
+    for (size_t i = 0; ok && i < count; i++) {
+        const Solid *solid = lp_store_find(&world->scenery.store, solids[i]);
+        if (solid->origin) world->scene.reshaped = digest_whole(world->scene.reshaped, solid->digest);
+        keep_movers_on_top(world, solids[i], meshes[i]);
+    }
     for (size_t i = 0; i < count; i++) lp_mesh_destroy(meshes[i], &world->allocator);
     lp_free(&world->allocator, (void *)meshes, count, sizeof(Mesh *));
     return ok;

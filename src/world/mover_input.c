@@ -3,8 +3,7 @@
 
 #include <string.h>
 
-/* The most that a scale may multiply by, and degrees that root motion may turn in a step. */
-#define LARGEST_FACTOR 1e6
+/* Degrees that root motion may turn in a step. */
 #define LARGEST_ROOT_YAW 3600.0
 
 /* N or N s. Enough to take the heaviest body to the speed limit in the shortest tick. */

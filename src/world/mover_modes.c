@@ -1,4 +1,5 @@
 /* The public calls on a mover's mode. */
+#include "base/record.h"
 #include "base/spell.h"
 #include "world/world.h"
 
@@ -6,6 +7,9 @@
 
 /* The share of the speed that steering wanted, below which the host's controller is held back. */
 #define HELD_BELOW 0.2
+
+/* Their names are kept for good, and a packet can bring one. */
+enum { MOST_CUSTOM_MODES = 1024 };
 
 static Mode mode_named(const char *name) {
     size_t mode = 0;
@@ -52,15 +56,22 @@ bool lope_mover_set_mode(lope_world *world, lope_mover handle, const char *name,
     return lp_refuse(error, "unknown mode '%s'%s", name, lp_spell_hint(&speller).text);
 }
 
-/* The world's own copy of the name; NULL without memory. */
-static const char *keep_name(lope_world *world, const char *name) {
+const char *lp_world_keep_mode_name(lope_world *world, const char *name, size_t length,
+                                    lope_error *error) {
     for (size_t i = 0; i < world->mode_names.count; i++) {
-        if (strcmp(world->mode_names.items[i], name) == 0) return world->mode_names.items[i];
+        if (text_is((Excerpt){name, length}, world->mode_names.items[i]))
+            return world->mode_names.items[i];
     }
-    char *copy = lp_copy_text(&world->allocator, name);
+    if (world->mode_names.count == MOST_CUSTOM_MODES) {
+        lp_set_error(error, LOPE_ERROR_STATE, "no room for another mode: a world can have %d names",
+                     MOST_CUSTOM_MODES);
+        return NULL;
+    }
+    char *copy = lp_alloc(&world->allocator, length + 1, 1);
+    if (copy) memcpy(copy, name, length);
     if (copy && lp_push(&world->allocator, &world->mode_names, copy)) return copy;
     lp_free_text(&world->allocator, copy);
-    return NULL;
+    return (void)lp_no_memory(error), NULL;
 }
 
 bool lope_mover_set_custom_mode(lope_world *world, lope_mover handle, const char *name,
@@ -69,8 +80,8 @@ bool lope_mover_set_custom_mode(lope_world *world, lope_mover handle, const char
     if (!mover || !lp_check_given(name, "name", error)) return false;
     if (!*name) return lp_refuse(error, "name is empty");
     if (mode_named(name) != MODE_CUSTOM) return lp_refuse(error, "'%s' is a built-in mode", name);
-    name = keep_name(world, name);
-    if (!name) return lp_no_memory(error);
+    name = lp_world_keep_mode_name(world, name, strlen(name), error);
+    if (!name) return false;
     mover->custom_mode = name;
     return enter(world, mover, MODE_CUSTOM);
 }

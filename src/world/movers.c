@@ -61,6 +61,7 @@ lope_mover lope_world_add_mover(lope_world *world, const lope_mover_def *given, 
     }
     Mover *mover = enlist(world, def.name);
     if (!mover) return (void)lp_no_memory(error), no_mover;
+    scene_note(&world->scene, def.name, def.position);
     seed(mover, world->def.seed);
     mover->tuning = (lope_tuning){settings, world->allocator};
     mover->base = settings;

@@ -1,6 +1,7 @@
 /* The public calls on surfaces and routes. */
 #include "base/def.h"
 #include "nav/archive.h"
+#include "nav/image.h"
 #include "nav/survey.h"
 #include "world/world.h"
 
@@ -31,12 +32,25 @@ static Surface *check_surface(const lope_world *world, lope_surface handle, lope
 static void discard(lope_world *world, Surface *surface) {
     lp_slots_remove(&world->surface_slots, surface->handle.id);
     lp_remove_pointer(&world->surfaces, surface);
+    if (surface->baseline && !scene_is_named(&world->scene)) {
+        lp_remove_pointer(&world->scene.baselines, surface->baseline);
+        lp_surface_destroy(surface->baseline);
+    }
     lp_surface_destroy(surface);
+}
+
+static bool add_to_scene(lope_world *world, Surface *surface) {
+    SurfaceList *baselines = &world->scene.baselines;
+    if (world->scene.sealed) return true;
+    if (!lp_reserve(&world->allocator, baselines, baselines->count + 1)) return false;
+    surface->baseline = lp_surface_make_baseline(surface);
+    if (surface->baseline) baselines->items[baselines->count++] = surface->baseline;
+    return surface->baseline != NULL;
 }
 
 /* Takes the surface over, also when it fails. */
 static lope_surface adopt(lope_world *world, Surface *surface, lope_error *error) {
-    if (lp_reserve(&world->allocator, &world->surfaces, world->surfaces.count + 1))
+    if (lp_reserve(&world->allocator, &world->surfaces, world->surfaces.count + 1) && add_to_scene(world, surface))
         surface->handle.id = lp_slots_add(&world->surface_slots, &world->allocator, surface);
     if (!surface->handle.id)
         return lp_surface_destroy(surface), (void)lp_no_memory(error), no_surface;

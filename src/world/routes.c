@@ -11,7 +11,6 @@ enum { NODE_STEPS = 100, HOST_STEPS = 500 };
 #define CHECK_TIME 0.25
 #define REPLAN_TIME 0.5
 #define REPAIR_PATIENCE 5.0
-enum { MOST_FRUITLESS = 3 };
 
 /* A goal may move by this share of the way left, and a mover stray by so many of its reaches. */
 #define GOAL_DRIFT 0.15

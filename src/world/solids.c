@@ -35,9 +35,11 @@ bool lope_world_solids_changed_in(lope_world *world, lope_bounds bounds, lope_er
 }
 
 static lope_solid add(lope_world *world, Solid solid, lope_error *error) {
-    lope_solid handle = lp_store_add(&world->scenery.store, solid, error);
-    if (handle.id)
-        lp_world_note_change(world, solid_reach(lp_store_find(&world->scenery.store, handle)));
+    lope_solid handle = lp_store_add(&world->scenery.store, solid, !world->scene.sealed, error);
+    if (!handle.id) return no_solid;
+    const Solid *added = lp_store_find(&world->scenery.store, handle);
+    scene_note_solid(&world->scene, added->digest);
+    lp_world_note_change(world, solid_reach(added));
     return handle;
 }
 
@@ -192,7 +194,7 @@ bool lope_solid_remove(lope_world *world, lope_solid handle, lope_error *error) 
     Solid *solid = check_solid(world, handle, error);
     if (!solid) return false;
     lope_bounds bounds = solid_reach(solid);
-    lp_store_remove(&world->scenery.store, solid);
+    lp_store_remove(&world->scenery.store, solid, scene_is_named(&world->scene));
     lp_world_note_change(world, bounds);
     return true;
 }

@@ -143,6 +143,8 @@ static void tick(lope_world *world) {
 static bool run(lope_world *world, double dt, size_t ticks, lope_error *error) {
     lp_events_begin_step(world);
     world->starved = false;
+    world->scene.sealed |= ticks > 0;
+    lp_world_sweep(world);
     world->phase = PHASE_PREPARE;
     if (ticks > 0 && world->hooks.prepare) world->hooks.prepare(world->hooks.user, world);
     world->phase = PHASE_TICK;

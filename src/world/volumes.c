@@ -12,20 +12,26 @@ void lp_world_free_volume(lope_world *world, Volume *volume) {
     lp_free(&world->allocator, volume, 1, sizeof *volume);
 }
 
+lope_bounds lp_volume_bounds(const lope_volume_def *def) {
+    return bounds_around(def->center,
+                         turned_half(lope_frame_quat(&def->frame), vec_scale(def->extent, 0.5)));
+}
+
 static lope_volume enlist(lope_world *world, const lope_volume_def *def) {
     const lope_allocator *allocator = &world->allocator;
     Volume *volume = lp_alloc(allocator, 1, sizeof *volume);
     if (!volume) return (lope_volume){0};
     volume->def = *def;
     volume->def.name = def->name ? lp_copy_text(allocator, def->name) : NULL;
-    volume->bounds = bounds_around(
-        def->center, turned_half(lope_frame_quat(&def->frame), vec_scale(def->extent, 0.5)));
+    volume->bounds = lp_volume_bounds(def);
     if ((volume->def.name || !def->name) &&
         lp_reserve(allocator, &world->volumes, world->volumes.count + 1)) {
         volume->handle.id = lp_slots_add(&world->volume_slots, allocator, volume);
     }
     if (!volume->handle.id) return lp_world_free_volume(world, volume), (lope_volume){0};
     world->volumes.items[world->volumes.count++] = volume;
+    scene_note(&world->scene, def->name, def->center);
+    scene_note(&world->scene, def->water ? "water" : "air", def->extent);
     lp_world_count(world);
     return volume->handle;
 }

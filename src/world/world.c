@@ -59,6 +59,14 @@ static void free_contents(lope_world *world) {
     for (size_t i = 0; i < world->cameras.count; i++)
         lp_free(allocator, world->cameras.items[i], 1, sizeof(Camera));
     for (size_t i = 0; i < world->surfaces.count; i++) lp_surface_destroy(world->surfaces.items[i]);
+    for (size_t i = 0; i < world->scene.baselines.count; i++)
+        lp_surface_destroy(world->scene.baselines.items[i]);
+    lp_free_array(allocator, &world->scene.baselines);
+    lp_free_array(allocator, &world->scene.earlier);
+    lp_free_array(allocator, &world->scratch.bytes);
+    lp_free_array(allocator, &world->scratch.tokens);
+    lp_free_array(allocator, &world->scratch.movers);
+    lp_free_array(allocator, &world->scratch.cameras);
     lp_free_array(allocator, &world->surfaces);
     lp_free_array(allocator, &world->surface_slots.slots);
     lp_planner_free(&world->planner);
@@ -88,6 +96,19 @@ void lope_world_destroy(lope_world *world) {
     if (world->hooks.closing) world->hooks.closing(world->hooks.user, world);
     free_contents(world);
     lp_free(&world->allocator, world, 1, sizeof *world);
+}
+
+bool lp_world_begin_call(lope_world *world, const char *what, lope_error *error) {
+    if (!lp_check_given(world, "the world", error)) return false;
+    if (world->phase != PHASE_IDLE)
+        return lp_fail(error, LOPE_ERROR_STATE, "nothing can be %s from inside a step", what);
+    world->phase = PHASE_PREPARE;
+    return true;
+}
+
+void lp_world_end_call(lope_world *world) {
+    world->phase = PHASE_IDLE;
+    if (world->doomed) lope_world_destroy(world);
 }
 
 bool lope_world_set_hooks(lope_world *world, const lope_hooks *given, lope_error *error) {

@@ -6,14 +6,23 @@
 #include "crowd/crowd.h"
 #include "nav/route.h"
 #include "world/queue.h"
+#include "world/scene.h"
 
 #include <lope/lope.h>
 
 typedef enum Phase {
     PHASE_IDLE,
-    PHASE_PREPARE, /* in a step, before its first tick */
+    PHASE_PREPARE, /* in a step, before its first tick; or in another call that runs hooks */
     PHASE_TICK
 } Phase;
+
+/* For saving and restoring. It grows to the most that was needed, and then stays. */
+typedef struct Scratch {
+    LP_ARRAY(unsigned char) bytes;
+    LP_ARRAY(uint64_t) tokens;
+    LP_ARRAY(lope_mover) movers;
+    LP_ARRAY(lope_camera) cameras;
+} Scratch;
 
 struct lope_world {
     lope_allocator allocator;
@@ -21,6 +30,8 @@ struct lope_world {
     lope_hooks hooks;
     bool hooked;
 
+    Scene scene;
+    Scratch scratch;
     Scenery scenery;
     WalkMemory memory;
 
@@ -67,6 +78,15 @@ static inline Mover *world_mover(const lope_world *world, lope_mover mover) {
 /* The same, with an error. */
 Mover *lp_world_check_mover(const lope_world *world, lope_mover handle, lope_error *error);
 
+/* Round a call that runs hooks, and so may be made neither from one nor inside a step. `what` is
+ * such as "saved". Leaving destroys a world that a hook has doomed. */
+bool lp_world_begin_call(lope_world *world, const char *what, lope_error *error);
+void lp_world_end_call(lope_world *world);
+
+/* The world's own copy of a custom mode's name. */
+const char *lp_world_keep_mode_name(lope_world *world, const char *name, size_t length,
+                                    lope_error *error);
+
 Surroundings lp_world_surroundings(lope_world *world);
 
 Terrain lp_world_terrain(lope_world *world);
@@ -92,6 +112,7 @@ void lp_world_plan_routes(lope_world *world);
 void lp_world_sweep(lope_world *world);
 void lp_world_free_mover(lope_world *world, Mover *mover);
 
+lope_bounds lp_volume_bounds(const lope_volume_def *def);
 void lp_world_free_volume(lope_world *world, Volume *volume);
 
 /* A zero `up` is against the gravity at the point, and a zero `facing` is the default. */
@@ -107,6 +128,12 @@ void lp_world_count(lope_world *world);
 
 /* Drops the last step's events. */
 void lp_events_begin_step(lope_world *world);
+
+/* The same, but those that were raised since and not read still wait for the next. */
+void lp_events_drop_step(lope_world *world);
+
+/* A message's data; NULL is none. */
+bool lp_check_value(const lope_value *value, lope_error *error);
 
 /* Hands the sent messages to the hooks. */
 void lp_events_deliver_sent(lope_world *world);

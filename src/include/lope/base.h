@@ -60,7 +60,8 @@ typedef struct lope_bounds {
 } lope_bounds;
 
 /* Handles into one world. An id of 0 is the null handle. The handle of a removed object is never
- * given out again: calls that change the object fail, and calls that read it give zeros. */
+ * given out again, unless a restore takes the world back: calls that change the object fail, and
+ * calls that read it give zeros. */
 typedef struct lope_mover {
     uint64_t id;
 } lope_mover;

@@ -72,6 +72,7 @@ typedef struct lope_event {
     lope_volume volume;
     lope_vec impulse; /* N s */
     lope_mover other;
+    bool replayed; /* its tick was run again after a correction, so it may have been seen before */
 } lope_event;
 
 /* The events of the last step or advance, in order; NULL past the last. An event raised between

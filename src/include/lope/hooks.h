@@ -5,6 +5,33 @@
 
 #include <lope/event.h>
 
+/* A request for the behaviours' part of a snapshot. The world owns it, and it may grow at its end.
+ */
+typedef struct lope_saving lope_saving;
+struct lope_saving {
+    size_t size;
+    lope_mover mover; /* the one that is saved; null for the whole world */
+    bool hashing;     /* only for a hash: leave out what may differ between two machines */
+    const uint64_t *tokens; /* of the sent messages that are in the snapshot, in order */
+    size_t token_count;
+    void (*write)(lope_saving *saving, const void *bytes, size_t size);
+    void *user; /* the asker's */
+};
+
+/* That part of a snapshot whose rest is sound. Likewise. */
+typedef struct lope_restoring {
+    size_t size;
+    lope_mover mover;  /* the one that is restored; null for the whole world */
+    const void *bytes; /* what `save` wrote, or a forgery of it */
+    size_t byte_count;
+    const lope_mover *movers; /* that the world will have, oldest first; or just `mover` */
+    size_t mover_count;
+    const lope_camera *cameras; /* likewise; none for one mover */
+    size_t camera_count;
+    uint64_t *tokens; /* for `check` to fill */
+    size_t token_count;
+} lope_restoring;
+
 /* Any may be NULL. In `behave` and `deliver` every call on the world is allowed but step, advance
  * and destroy. A hook must return: it may not leave by longjmp or an exception. */
 typedef struct lope_hooks {
@@ -23,6 +50,13 @@ typedef struct lope_hooks {
     void (*release)(void *user, uint64_t token);
     /* The world is being destroyed. No hook is called after this one. */
     void (*closing)(void *user, lope_world *world);
+    /* Writes the behaviours' state. These three may only read the world. */
+    bool (*save)(void *user, lope_world *world, lope_saving *saving, lope_error *error);
+    /* Reads it, and makes ready all that could fail, but changes nothing. If it returns true,
+     * `commit` follows. */
+    bool (*check)(void *user, lope_world *world, lope_restoring *restoring, lope_error *error);
+    /* The world has been restored. `removed` is not called for the movers that this took away. */
+    void (*commit)(void *user, lope_world *world, const lope_restoring *restoring);
 } lope_hooks;
 
 /* Copies the table. Fails if the world has hooks already. NULL takes them away, after releasing

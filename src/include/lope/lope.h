@@ -10,10 +10,12 @@
 #include <lope/hooks.h>
 #include <lope/mover.h>
 #include <lope/navigation.h>
+#include <lope/network.h>
 #include <lope/obj.h>
 #include <lope/path.h>
 #include <lope/route.h>
 #include <lope/shape.h>
+#include <lope/snapshot.h>
 #include <lope/solid.h>
 #include <lope/steering.h>
 #include <lope/tuning.h>

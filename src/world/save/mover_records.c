@@ -1,0 +1,198 @@
+/* A mover's state as bytes: its members before `tuning`. Left out are its handle, serial and name,
+ * which say who it is, and `drive`, `heading` and `member`, which every tick sets before it reads.
+ */
+#include "world/save/save.h"
+
+#define AS_SPEED(member) AS_SIGNED(member, FASTEST)
+#define AS_VELOCITY(member) AS_VEC(member, FASTEST)
+#define AS_TIME(member) AS_SIGNED(member, LARGEST)
+#define AS_ANY(member) AS_SIGNED(member, INFINITY)
+#define AS_STANCE(member) AS_POINT(member.feet), AS_FRAME(member.frame), AS_SIGNED(member.pitch, 1)
+
+#define RECORD_TYPE Mover
+RECORD(mover, AS_ID(random), AS_WHOLE(mode, MODE_CUSTOM), AS_STANCE(stance), AS_VELOCITY(velocity),
+       AS_VELOCITY(gravity), AS_AXIS(true_up), AS_VELOCITY(wanted_velocity), AS_NUMBER(age, 0, LARGEST),
+       AS_NUMBER(dt, SHORTEST_TICK, LONGEST_TICK), AS_ID(placings), AS_FLAG(thrown), AS_FLAG(placed),
+       AS_FLAG(unseen), AS_FLAG(resized), AS_FLAG(wants_crouch), AS_FLAG(crouched),
+       AS_FLAG(righting), AS_FLAG(rolling), AS_WHOLE(block_count, MOST_BLOCKS), AS_ID(field.id),
+       AS_WHOLE(node, UINT32_MAX), AS_SIGNED(hover, FARTHEST), AS_VELOCITY(carried),
+       AS_SPEED(carried_turn), AS_VELOCITY(drift), AS_POINT(setback));
+
+RECORD(body, AS_NUMBER(size.radius, 0.01, 100), AS_NUMBER(size.height, 0.02, 200),
+       AS_NUMBER(size.length, 0, 200), AS_NUMBER(body.radius, 0.01, 101),
+       AS_NUMBER(body.half_height, 0, 100), AS_NUMBER(body.half_length, 0, 100),
+       AS_NUMBER(body.step_height, 0, 100), AS_NUMBER(body.ground_cos, 0.01, 1),
+       AS_NUMBER(body.ground_sin, 0, 1), AS_NUMBER(body.climb, 0, 100), AS_ID(ground.solid.id),
+       AS_POINT(ground.point), AS_UNIT(ground.normal), AS_FLAG(ground.wedged),
+       AS_FLAG(ground.movable), AS_FLAG(ground.dynamic), AS_POINT(constraint_point),
+       AS_POINT(placing.from), AS_FLAG(placing.held_back), AS_UNIT(constraint),
+       AS_FLAG(has_own_gravity), AS_VELOCITY(own_gravity));
+
+RECORD(steering, AS_SPEED(steering.state.ahead), AS_SPEED(steering.state.aside),
+       AS_SPEED(steering.state.rise), AS_SPEED(steering.state.yaw_rate),
+       AS_FLAG(steering.state.backing), AS_WHOLE(steering.state.gait, LOPE_MAX_GAITS - 1),
+       AS_FLAG(steering.state.pivoting), AS_SPEED(steering.state.pivot_rate),
+       AS_SPEED(steering.state.pivot_within), AS_SPEED(steering.state.pivot_angle),
+       AS_WHOLE(steering.state.pivots, UINT32_MAX), AS_FLAG(steering.state.pivot_counted),
+       AS_WHOLE(steering.state.manoeuvre, MANOEUVRE_LOOP), AS_SPEED(steering.state.shuffled),
+       AS_FLAG(steering.state.arrived), AS_NUMBER(steering.levers.turn_rate, LOPE_TUNED, INFINITY),
+       AS_NUMBER(steering.levers.speed, 0, INFINITY), AS_POINT(pivot_look),
+       AS_FLAG(reported.pivoting), AS_WHOLE(reported.pivots, UINT32_MAX));
+
+RECORD(facts, AS_SPEED(steering.facts.speed), AS_SPEED(steering.facts.yaw_rate),
+       AS_POINT(steering.facts.goal), AS_POINT(steering.facts.target),
+       AS_ANY(steering.facts.goal_distance), AS_SIGNED(steering.facts.heading_error, 360),
+       AS_ANY(steering.facts.turn_radius), AS_ANY(steering.facts.needed_turn_rate),
+       AS_SPEED(steering.facts.turn_rate), AS_FLAG(steering.facts.has_goal),
+       AS_FLAG(steering.facts.has_target), AS_FLAG(steering.facts.would_orbit),
+       AS_FLAG(steering.facts.aligned), AS_FLAG(steering.facts.pivoting),
+       AS_FLAG(steering.facts.arrived), AS_SPEED(steering.bearing.ahead),
+       AS_SPEED(steering.bearing.left), AS_SPEED(steering.bearing.distance),
+       AS_FLAG(steering.facing_taken), AS_WHOLE(aim.kind, AIM_TARGET), AS_FLAG(aim.backing),
+       AS_POINT(aim.direction), AS_POINT(aim.look), AS_NUMBER(aim.dt, 0, LONGEST_TICK),
+       AS_FLAG(aim.has_goal), AS_POINT(aim.goal), AS_POINT(aim.target), AS_VELOCITY(aim.way),
+       AS_ANY(aim.goal_distance), AS_SPEED(aim.within), AS_ANY(aim.speed_limit),
+       AS_ANY(aim.stop_in), AS_SPEED(aim.pursuit), AS_FLAG(aim.on_path), AS_FLAG(aim.settled));
+
+RECORD(past, AS_STANCE(earlier), AS_WHOLE(last_helm.push, PUSH_BACK), AS_VEC(last_helm.move, 2),
+       AS_POINT(last_helm.look), AS_NUMBER(last_levers.turn_rate, LOPE_TUNED, INFINITY),
+       AS_NUMBER(last_levers.speed, 0, INFINITY), AS_SPEED(animation.chest),
+       AS_SPEED(animation.hips), AS_SPEED(animation.lean), AS_NUMBER(animation.phase, 0, 1),
+       AS_POINT(last_go_to.goal), AS_POINT(last_go_to.facing), AS_TIME(last_go_to.time),
+       AS_FLAG(last_go_to.reached), AS_TIME(last_go_to.refused_until));
+
+RECORD(hazards, AS_TIME(jumping.waits), AS_TIME(jumping.coyote), AS_VEC(trouble.lane, 2),
+       AS_FLAG(jumping.asked.in_air), AS_NUMBER(jumping.asked.height, LOPE_TUNED, 1e6),
+       AS_SIGNED(clamber.rise, FARTHEST), AS_SIGNED(clamber.across, FARTHEST),
+       AS_TIME(clamber.time), AS_TIME(trouble.inside_for), AS_TIME(trouble.next_search),
+       AS_FLAG(trouble.escaping), AS_FLAG(trouble.reported), AS_POINT(trouble.way_out),
+       AS_ID(trouble.pin.solid.id), AS_VEC(trouble.pin.normal, 2), AS_FLAG(trouble.cramped),
+       AS_FLAG(trouble.turning_round), AS_SIGNED(medium.immersion, 2), AS_VELOCITY(medium.current),
+       AS_VELOCITY(medium.wind));
+
+RECORD(dodge, AS_NUMBER(dodge.speed, 0, INFINITY), AS_TIME(dodge.next),
+       AS_NUMBER(dodge.sight, 0, 1e6), AS_FLAG(dodge.steers), AS_FLAG(dodge.backing),
+       AS_VEC(dodge.direction, 2), AS_WHOLE(dodge.company, COMPANY_BUSY), AS_TIME(dodge.wary_until),
+       AS_NUMBER(dodge.stalled, 0, LARGEST), AS_WHOLE(dodge.place, 1000), AS_TIME(dodge.leads_until),
+       AS_SPEED(dodge.off_lane), AS_FLAG(dodge.opposed), AS_SIGNED(dodge.side, 1),
+       AS_ID(dodge.yields_to.id), AS_FLAG(dodge.hemmed_in), AS_VEC(dodge.away, 2),
+       AS_WHOLE(dodge.depth, 100), AS_TIME(dodge.yield_until), AS_TIME(dodge.stubborn_until),
+       AS_ANY(dodge.nearest), AS_TIME(dodge.nearest_at), AS_FLAG(dodge.gives_up));
+
+#define AS_MET(index) AS_VEC(met[index].normal, 2), AS_ANY(met[index].age)
+OPTIONAL_RECORD(met, AS_MET(0), AS_MET(1), AS_MET(2), AS_MET(3));
+_Static_assert(MOST_BLOCKS == 4, "each needs its columns");
+
+/* The speeds and shoves of hits are reported in the tick that has them. */
+OPTIONAL_RECORD(happenings, AS_FLAG(happenings.any), AS_FLAG(happenings.outcome.arrived),
+                AS_FLAG(happenings.jumped), AS_FLAG(happenings.left_ground),
+                AS_FLAG(happenings.landed), AS_SPEED(happenings.landing_speed),
+                AS_ID(happenings.landed_on.id), AS_ID(happenings.crushed_by.id));
+#undef RECORD_TYPE
+
+#define RECORD_TYPE Block
+RECORD(block, AS_ID(solid.id), AS_POINT(point), AS_VEC(normal, 2), AS_VELOCITY(velocity),
+       AS_FLAG(dynamic), AS_WHOLE(part, UINT32_MAX), AS_ID(mover.id));
+#undef RECORD_TYPE
+
+static const Record *const records[] = {&mover_record,   &body_record,  &steering_record,
+                                        &facts_record,   &past_record,  &hazards_record,
+                                        &dodge_record,   &met_record,   &happenings_record};
+
+/* ---- Modes ---- */
+
+static void write_reported_mode(Writer *writer, const char *name) {
+    size_t mode = 0;
+    while (mode < MODE_CUSTOM && lope_mode_at(mode) != name) mode++;
+    write_varint(writer, mode);
+    if (mode == MODE_CUSTOM) lp_text_write(writer, name);
+}
+
+static bool read_custom_mode(Loader *loader, const char **name) {
+    Source *source = &loader->source;
+    Excerpt text;
+    if (!lp_text_read(source, &text)) return false;
+    bool good = text.length > 0;
+    for (size_t mode = 0; mode < MODE_CUSTOM; mode++) good &= !text_is(text, lope_mode_at(mode));
+    if (!good) return lp_damaged(source, "a mode's name is wrong");
+    *name = lp_world_keep_mode_name(loader->world, text.bytes, text.length, source->error);
+    return *name != NULL;
+}
+
+static bool read_reported_mode(Loader *loader, const char **name) {
+    uint64_t mode = read_varint(&loader->source.reader);
+    if (mode == MODE_CUSTOM) return read_custom_mode(loader, name);
+    *name = mode < MODE_CUSTOM ? lope_mode_at((size_t)mode) : NULL;
+    return source_holds(&loader->source, *name != NULL, "a mode is of no known kind");
+}
+
+/* ---- Volumes ---- */
+
+static void write_volumes(Writer *writer, const VolumeSet *set) {
+    write_varint(writer, set->count);
+    for (size_t i = 0; i < set->count; i++) write_varint(writer, set->items[i].id);
+}
+
+static bool read_volumes(Source *source, VolumeSet *set) {
+    uint64_t count = read_varint(&source->reader);
+    while (count <= MOST_VOLUMES && set->count < count)
+        set->items[set->count++].id = read_varint(&source->reader);
+    return source_holds(source, count <= MOST_VOLUMES, "a mover is in too many volumes");
+}
+
+/* ---- All of it ---- */
+
+enum { ASLEEP = 1, SENSED = 2 };
+
+void lp_mover_state_write(Saver *saver, const Mover *mover) {
+    Writer *writer = &saver->writer;
+    for (size_t i = 0; i < LP_COUNT(records); i++) lp_record_write(writer, records[i], mover);
+    for (size_t i = 0; i < mover->block_count; i++)
+        lp_record_write(writer, &block_record, &mover->blocks[i]);
+    if (mover->mode == MODE_CUSTOM) lp_text_write(writer, mover->custom_mode);
+    write_reported_mode(writer, mover->reported.mode);
+    lp_reason_write(writer, mover->happenings.outcome.blocked);
+    write_volumes(writer, &mover->medium.inside);
+    write_volumes(writer, &mover->medium.crossed);
+    write_volumes(writer, &mover->reported.inside);
+    lp_scales_write(writer, &mover->last_scales);
+    lp_order_write(saver, &mover->order);
+    if (saver->purpose == FOR_AGREEMENT) return;
+    write_varint(writer, (mover->asleep == saver->world->scenery.version ? ASLEEP : 0) |
+                             (mover->sensed ? SENSED : 0));
+    lp_input_write(saver, &mover->input);
+    lp_input_write(saver, &mover->held);
+}
+
+static bool read_records(Source *source, Mover *mover) {
+    for (size_t i = 0; i < LP_COUNT(records); i++) {
+        if (!lp_record_read(source, records[i], mover)) return false;
+    }
+    for (size_t i = 0; i < mover->block_count; i++) {
+        if (!lp_record_read(source, &block_record, &mover->blocks[i])) return false;
+    }
+    return lp_frame_is_sound(source, &mover->stance.frame) &&
+           lp_frame_is_sound(source, &mover->earlier.frame);
+}
+
+/* `asleep` is left as 0 or 1. */
+static bool read_flags(Source *source, Mover *mover) {
+    uint64_t flags = read_varint(&source->reader);
+    mover->asleep = flags & ASLEEP;
+    mover->sensed = flags & SENSED;
+    return source_holds(source, flags <= (ASLEEP | SENSED), "a flag is of no known kind");
+}
+
+bool lp_mover_state_read(Loader *loader, Mover *mover) {
+    Source *source = &loader->source;
+    return read_records(source, mover) &&
+           (mover->mode != MODE_CUSTOM || read_custom_mode(loader, &mover->custom_mode)) &&
+           read_reported_mode(loader, &mover->reported.mode) &&
+           lp_reason_read(source, &mover->happenings.outcome.blocked) &&
+           read_volumes(source, &mover->medium.inside) &&
+           read_volumes(source, &mover->medium.crossed) &&
+           read_volumes(source, &mover->reported.inside) &&
+           lp_scales_read(source, &mover->last_scales) && lp_order_read(loader, &mover->order) &&
+           read_flags(source, mover) && lp_input_read(loader, &mover->input) &&
+           lp_input_read(loader, &mover->held);
+}
