@@ -3,6 +3,7 @@
 local native = require "runtime.native"
 local chain = require "runtime.chain"
 local library = require "runtime.library"
+local recipes = require "runtime.recipes"
 local values = require "runtime.values"
 
 local cameras = {}
@@ -19,7 +20,8 @@ local cameras = {}
 ---@field camera any
 ---@field source runtime.Source
 ---@field tuning runtime.CameraTuning
----@field applied runtime.CameraTuning the version that the camera has been given
+---@field recipe string?
+---@field applied { settings: runtime.Numbers } the version that the camera has been given
 ---@field overrides runtime.Numbers
 
 local NO_PRESETS = {}
@@ -72,6 +74,7 @@ function cameras.choose(context, given, overrides)
   local load = library.begin(context.library)
   local tuning = cameras.resolve(load, source, where)
   local rig = { source = source, tuning = tuning, applied = tuning, overrides = overrides }
+  rig.recipe = recipes.of_source(context, source)
   return { settings = values.merge(tuning.settings, overrides), rig = rig, load = load }
 end
 

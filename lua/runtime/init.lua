@@ -10,6 +10,7 @@ local meshes = require "runtime.meshes"
 local movers = require "runtime.movers"
 local paths = require "runtime.paths"
 local reload = require "runtime.reload"
+local restore = require "runtime.restore"
 local scene = require "runtime.scene"
 local tuning = require "runtime.tuning"
 local watch = require "runtime.watch"
@@ -28,6 +29,11 @@ local runtime = {
   reload = reload.run,
   load_scene = scene.load,
   play_scene = scene.play,
+  begin_restore = restore.begin,
+  restore_mover = restore.mover,
+  restore_camera = restore.camera,
+  finish_restore = restore.finish,
+  freeze_again = restore.freeze_again,
 }
 
 ---What the runtime knows of one world.
@@ -42,6 +48,11 @@ local runtime = {
 ---@field sights table<string, runtime.Sight> by path
 ---@field meshes table<string, runtime.MeshFile> by path
 ---@field watch runtime.Watch
+---@field home string? the first scene, or else the file that made the world
+---@field has_scene boolean?
+---@field numbered integer how many tunings could not be written; see recipes.lua
+---@field unwritten table<integer, runtime.Root> those, weakly
+---@field pinned table<runtime.Root, true> those that a snapshot has named
 
 ---@param hosted boolean the world is a C program's
 ---@return runtime.Context
@@ -57,6 +68,10 @@ function runtime.open(world, restricted, hosted)
     sights = {},
     meshes = {},
     watch = watch.new(),
+    home = select(2, native.caller()),
+    numbered = 0,
+    unwritten = setmetatable({}, { __mode = "v" }),
+    pinned = {},
   }
 end
 

@@ -4,6 +4,7 @@ local native = require "runtime.native"
 local behaviour = require "runtime.behaviour"
 local chain = require "runtime.chain"
 local library = require "runtime.library"
+local recipes = require "runtime.recipes"
 local settings = require "runtime.settings"
 local tuning = require "runtime.tuning"
 local values = require "runtime.values"
@@ -14,10 +15,14 @@ local movers = {}
 ---@class runtime.Root
 ---@field source runtime.Source
 ---@field tuning runtime.Tuning
+---@field identity integer? these three are for snapshots: see recipes.lua
+---@field recipe string?
+---@field pin table?
 
 ---@class runtime.Member
 ---@field root runtime.Root
 ---@field tuning runtime.Tuning the version that it has been given
+---@field version integer a digest of that
 ---@field overrides table<string, table>? params, by behaviour; the core keeps those of settings
 
 ---What add_mover has read, and will commit once the core has taken the mover.
@@ -48,7 +53,9 @@ function movers.choose(context, given)
   return { core = root.tuning.core, root = root, load = load }
 end
 
-local function keep_root(context, root)
+---@param context runtime.Context
+---@param root runtime.Root
+function movers.keep_root(context, root)
   local source = root.source
   if source.layer then
     context.table_roots[source.layer.place ""] = root
@@ -72,28 +79,38 @@ local function params_with(use, overrides)
   return values.freeze(params, "params")
 end
 
----Gives a mover the behaviours of its tuning. Those that it has already keep their state.
 ---@param member runtime.Member
-function movers.attach(mover, member)
+---@return { name: string, program: runtime.Program, params: table }[]
+function movers.entries(member)
   local runs = {}
   for index, use in ipairs(member.tuning.uses) do
     local params = params_with(use, member.overrides and member.overrides[use.name])
     runs[index] = { name = use.name, program = use.program, params = params }
   end
-  native.attach(mover, runs)
+  return runs
+end
+
+---Gives a mover the behaviours of its root's tuning. Those that it has already keep their state.
+---@param context runtime.Context
+---@param member runtime.Member
+function movers.attach(context, mover, member)
+  member.tuning, member.version = member.root.tuning, recipes.version(context, member.root)
+  native.attach(mover, movers.entries(member))
 end
 
 ---@param context runtime.Context
 ---@param choice runtime.Choice
 function movers.enrol(context, mover, choice)
   local root = choice.root
+  if not root.identity then recipes.label(context, root) end
+  native.identify(mover, root.identity)
   if #root.tuning.needs > 0 or #root.tuning.uses > 0 then
-    context.members[mover] = { root = root, tuning = root.tuning }
-    movers.attach(mover, context.members[mover])
+    context.members[mover] = { root = root, tuning = root.tuning, version = 0 }
+    movers.attach(context, mover, context.members[mover])
   end
   if choice.load then
     library.commit(choice.load)
-    keep_root(context, root)
+    movers.keep_root(context, root)
   end
 end
 
@@ -155,6 +172,7 @@ end
 function movers.unset_params(context, mover, name)
   local member = context.members[mover]
   if member.overrides then member.overrides[name] = nil end
+  if member.overrides and not next(member.overrides) then member.overrides = nil end
   native.set_params(mover, name, uses_by_name(member)[name].params)
 end
 

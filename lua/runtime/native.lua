@@ -50,6 +50,11 @@
 ---@field attach fun(mover: any, runs: { name: string, program: runtime.Program, params: table }[])
 ---@field set_params fun(mover: any, name: string, params: table)
 ---@field sweep fun(world: any) lets go of the runs that attach has replaced
+---Snapshots.
+---@field encode fun(value: any, world: any): string raises for what cannot be saved
+---@field decode fun(bytes: string, world: any): any
+---@field digest fun(text: string, digest: integer?): integer
+---@field identify fun(mover: any, digest: integer) counts only for a mover of the scene
 ---The world.
 ---@field log fun(world: any, line: string)
 ---@field report_error fun(world: any, message: string)

@@ -215,8 +215,7 @@ local function update_movers(context)
     local member = context.members[mover]
     if member then
       if member.tuning ~= member.root.tuning then native.swap(mover, member.root.tuning.core) end
-      member.tuning = member.root.tuning
-      movers.attach(mover, member)
+      movers.attach(context, mover, member)
     end
   end
   native.sweep(context.world)

@@ -55,6 +55,9 @@ function scene.load(context, name)
     local got = native.describe(build)
     values.fail(file .. ":1: ", "expected the scene to return function(world), got %s", got)
   end
+  if not context.has_scene then
+    context.home, context.has_scene = file, true
+  end
   return { file = file, build = build }
 end
 

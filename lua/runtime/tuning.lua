@@ -21,6 +21,7 @@ local tuning = {}
 ---@field uses runtime.Use[]
 ---@field needs runtime.Entry[] the files that it came from
 ---@field layers runtime.Layer[] base first
+---@field digest integer? see recipes.version
 
 -- The list of behaviours
 

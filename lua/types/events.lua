@@ -20,6 +20,7 @@
 ---@field file string? reload
 ---@field changed string[]? reload
 ---@field message string? error, reload
+---@field replayed true? its tick was run again after a correction
 ---@field data any from `send` or `emit`
 
 ---@alias lope.EventName

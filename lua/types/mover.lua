@@ -199,3 +199,13 @@ function Mover:emit(name, data) end
 ---@return table state
 ---@return string? current the name of the state that it is in
 function Mover:state(behaviour) end
+
+---@return string bytes
+function Mover:save() end
+
+---Onto any mover with the same behaviours. Bad bytes raise an error, and change nothing.
+---@param bytes string from `save`
+function Mover:restore(bytes) end
+
+---@return integer hash
+function Mover:hash() end

@@ -215,6 +215,19 @@ function World:run_scene(file) end
 
 function World:close() end
 
+-- Snapshots. None of these is allowed from a callback.
+
+---All that changes, behaviours' state included.
+---@return string bytes
+function World:save() end
+
+---For a world with the same scene. Bad bytes raise an error, and change nothing.
+---@param bytes string from `save`
+function World:restore(bytes) end
+
+---@return integer hash equal for equal states, on every machine
+function World:hash() end
+
 -- Gravity
 
 ---@alias lope.FieldKind "sphere"|"line"|"box"|"uniform"

@@ -76,6 +76,12 @@ bool lp_to_boolean(lua_State *L, int index, const char *name) {
     return lua_toboolean(L, index);
 }
 
+const char *lp_to_bytes(lua_State *L, int index, const char *name, const char *expected,
+                        size_t *size) {
+    if (lua_type(L, index) != LUA_TSTRING) lp_expected(L, index, name, expected);
+    return lua_tolstring(L, index, size);
+}
+
 const char *lp_to_text(lua_State *L, int index, const char *name) {
     if (lua_type(L, index) != LUA_TSTRING) lp_expected(L, index, name, "a string");
     size_t length;

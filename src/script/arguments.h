@@ -22,6 +22,10 @@ lua_Integer lp_to_integer(lua_State *L, int index, const char *name);
 bool lp_to_boolean(lua_State *L, int index, const char *name);
 const char *lp_to_text(lua_State *L, int index, const char *name);
 
+/* A string that may hold any bytes. */
+const char *lp_to_bytes(lua_State *L, int index, const char *name, const char *expected,
+                        size_t *size);
+
 /* A vec, { 1, 2, 3 } with no other keys, or any table with x, y and z. A direction is one that is
  * not zero. */
 lope_vec lp_to_vec(lua_State *L, int index, const char *name);

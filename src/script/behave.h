@@ -14,6 +14,13 @@ typedef struct Program {
     char name[]; /* its one user value is the behaviour's table */
 } Program;
 
+/* What a snapshot says of a run, until that is committed. */
+typedef struct RunProgress {
+    double seconds;
+    unsigned flags;
+    bool found;
+} RunProgress;
+
 typedef struct Run {
     Program *program;
     const Mover *mover;
@@ -21,6 +28,7 @@ typedef struct Run {
     bool started;   /* `start` has returned */
     bool entered;   /* so has the present state's `enter` */
     bool dropped;   /* its mover was removed, or another run has replaced it */
+    RunProgress next;
 } Run;
 
 /* The user values of a run. */
@@ -72,6 +80,9 @@ void lp_offer_behaviours(lua_State *L, int mover, Speller *speller);
 
 /* Makes the state named at index `name` the run's present one; false if there is no such state. */
 bool lp_set_current(lua_State *L, int run, int name);
+
+/* Pushes a list of new runs, also by name, for the runtime's entries. They start as dropped. */
+void lp_push_new_runs(lua_State *L, int mover, int entries);
 
 /* Ends the runs of the mover at that index. Does not allocate. */
 void lp_drop_runs(lua_State *L, int mover);

@@ -52,6 +52,11 @@ lope_frame *lp_to_free_frame(lua_State *L, int index, const char *name) {
     return changeable(L, to_frame(L, index, name));
 }
 
+const lope_frame *lp_test_free_frame(lua_State *L, int index) {
+    const Frame *frame = lp_test(L, index, TYPE_FRAME);
+    return frame && !frame->mover && !frame->camera ? &frame->own : NULL;
+}
+
 static lope_frame self(lua_State *L) {
     return value_of(L, lp_self(L, TYPE_FRAME));
 }

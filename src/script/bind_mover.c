@@ -241,6 +241,9 @@ static const Member members[] = {
     {"send", .call = send_message},
     {"emit", .call = emit_message},
     {"state", .call = state},
+    {"save", .call = lp_save_mover},
+    {"restore", .call = lp_restore_mover},
+    {"hash", .call = lp_hash_mover},
     {0},
 };
 

@@ -39,6 +39,14 @@ static int wrap(lua_State *L, void *path) {
     return remember(L, path);
 }
 
+bool lp_push_saved_path(lua_State *L, const void *bytes, size_t size) {
+    lope_path **box = push_box(L);
+    lope_error error;
+    *box = lope_path_load(bytes, size, &lp_module(L)->allocator, &error);
+    if (!*box && error.code == LOPE_ERROR_MEMORY) lp_raise_no_memory(L);
+    return *box && remember(L, *box);
+}
+
 int lp_push_path(lua_State *L, lope_path *path) {
     if (!path) return lp_push_text(L, NULL);
     lp_push_kept(L, KEPT_PATHS);
@@ -126,6 +134,11 @@ static int to_string(lua_State *L) {
     return 1;
 }
 
+/* A restore makes paths anew, and a script must not be able to tell. */
+static int equal(lua_State *L) {
+    return lp_push_boolean(L, lope_path_equal(lp_test_path(L, 1), lp_test_path(L, 2)));
+}
+
 static int collect(lua_State *L) {
     lope_path **box = lp_self(L, TYPE_PATH);
     lope_path_release(*box);
@@ -140,7 +153,7 @@ static const Member members[] = {
     {0},
 };
 
-static const luaL_Reg metamethods[] = {{"__tostring", to_string}, {"__gc", collect}, {NULL, NULL}};
+static const luaL_Reg metamethods[] = {{"__tostring", to_string}, {"__eq", equal}, {"__gc", collect}, {NULL, NULL}};
 
 const Class lp_path_class = {"path", members, metamethods,
                              "a path is immutable, so make another with lope.path"};

@@ -13,11 +13,10 @@ static World *self(lua_State *L) {
     return world;
 }
 
-/* For what would pull the ground from under a tick. */
 static World *self_between_steps(lua_State *L) {
     World *world = self(L);
-    if (!lope_world_stepping(world->core)) return world;
-    lp_raise(L, "not possible from a callback, inside a step; emit an event, and do it afterwards");
+    lp_check_between_steps(L, world);
+    return world;
 }
 
 /* ---- Making and closing ---- */
@@ -294,6 +293,9 @@ static const Member members[] = {
     {"raycast", .call = raycast},
     {"events", .call = events},
     {"stats", .call = stats},
+    {"save", .call = lp_save_whole_world},
+    {"restore", .call = lp_restore_whole_world},
+    {"hash", .call = lp_hash_whole_world},
     {"reload", .call = reload},
     {"run_scene", .call = run_scene},
     {"close", .call = close_world},

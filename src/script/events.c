@@ -112,6 +112,7 @@ void lp_push_event(lua_State *L, World *world, lope_event event) {
     set_text(L, "from", event.from);
     set_text(L, "to", event.to);
     set_measures(L, &event);
+    if (event.replayed) lua_pushboolean(L, true), lua_setfield(L, -2, "replayed");
     lp_push_mover(L, world, event.mover);
     lua_setfield(L, -2, "mover");
     lp_push_mover(L, world, event.other);

@@ -5,6 +5,8 @@
 #include "script/objects.h"
 #include "script/runtime.h"
 
+#include <string.h>
+
 static bool find_in(lua_State *L, const World *world, int table, uint64_t id) {
     lp_push_world_value(L, world, table);
     bool found = lua_rawgeti(L, -1, (lua_Integer)id) != LUA_TNIL;
@@ -25,6 +27,19 @@ static void take_out(const World *world, int table, uint64_t id) {
     lua_pushnil(world->shelf);
     put_in(world->shelf, world, table, id);
     lua_pop(world->shelf, 1);
+}
+
+/* A restore has taken back the id of this one, and it now names something new. `id` is the
+ * userdata's, which is on top. */
+static void disown(lua_State *L, const World *world, int known, uint64_t *id) {
+    take_out(world, known, *id);
+    *id = 0;
+    lua_pop(L, 1);
+}
+
+/* Also while a snapshot has put it aside. */
+static const lope_world *core_to_read(lua_State *L, const World *world) {
+    return world->aside ? world->aside : lp_core(L, world);
 }
 
 static void *push_handle(lua_State *L, const World *world, Type type, size_t size, int values) {
@@ -109,6 +124,9 @@ typedef struct Newcomer {
 static int keep(lua_State *L, void *data) {
     const Newcomer *added = data;
     World *world = added->handle.world;
+    if (world->restored && find_in(L, world, homes[added->type].known, added->handle.id))
+        disown(L, world, homes[added->type].known, &((Handle *)lua_touserdata(L, -1))->id);
+    take_out(world, homes[added->type].kept, added->handle.id);
     push_one(L, added->type, world, added->handle.id);
     put_in(L, world, homes[added->type].kept, added->handle.id);
     note_in_journal(L, world);
@@ -183,7 +201,7 @@ int lp_push_volume(lua_State *L, World *world, lope_volume handle) {
     if (find_in(L, world, WORLD_KNOWN_VOLUMES, handle.id)) return 1;
     Volume *volume = push_handle(L, world, TYPE_VOLUME, sizeof *volume, VOLUME_VALUES);
     *volume = (Volume){.world = world, .handle = handle};
-    const lope_volume_def *def = lope_volume_get(lp_core(L, world), handle);
+    const lope_volume_def *def = lope_volume_get(core_to_read(L, world), handle);
     lua_pushstring(L, def ? def->name : NULL);
     lua_setiuservalue(L, -2, VOLUME_NAME);
     put_in(L, world, WORLD_VOLUMES, handle.id);
@@ -196,6 +214,11 @@ int lp_push_volume(lua_State *L, World *world, lope_volume handle) {
 
 static int keep_volume(lua_State *L, void *data) {
     const Volume *volume = data;
+    World *world = volume->world;
+    if (world->restored && find_in(L, world, WORLD_KNOWN_VOLUMES, volume->handle.id)) {
+        take_out(world, WORLD_VOLUMES, volume->handle.id);
+        disown(L, world, WORLD_KNOWN_VOLUMES, &((Volume *)lua_touserdata(L, -1))->handle.id);
+    }
     lp_push_volume(L, volume->world, volume->handle);
     note_in_journal(L, volume->world);
     return 1;
@@ -212,12 +235,15 @@ int lp_adopt_volume(lua_State *L, World *world, lope_volume handle) {
 int lp_push_mover(lua_State *L, World *world, lope_mover handle) {
     if (handle.id == 0) return lua_pushnil(L), 1;
     if (find_in(L, world, WORLD_MOVERS, handle.id)) return 1;
-    if (find_in(L, world, WORLD_KNOWN_MOVERS, handle.id)) return 1;
+    if (find_in(L, world, WORLD_KNOWN_MOVERS, handle.id)) {
+        if (!lope_mover_valid(world->aside ? world->aside : world->core, handle)) return 1;
+        disown(L, world, WORLD_KNOWN_MOVERS, &((Mover *)lua_touserdata(L, -1))->handle.id);
+    }
     Mover *mover = push_handle(L, world, TYPE_MOVER, sizeof *mover, MOVER_VALUES);
     *mover = (Mover){.world = world, .handle = handle, .removed = true};
-    lua_pushstring(L, lope_mover_name(lp_core(L, world), handle));
+    lua_pushstring(L, lope_mover_name(core_to_read(L, world), handle));
     lua_setiuservalue(L, -2, MOVER_NAME);
-    if (lope_mover_valid(lp_core(L, world), handle)) {
+    if (lope_mover_valid(core_to_read(L, world), handle)) {
         put_in(L, world, WORLD_MOVERS, handle.id);
         mover->removed = false;
     }
@@ -255,6 +281,13 @@ void lp_forget_mover(World *world, lope_mover handle) {
     take_out(world, WORLD_MOVERS, handle.id);
 }
 
+bool lp_is_scripted(const World *world, lope_mover handle) {
+    if (!find_in(world->shelf, world, WORLD_MOVERS, handle.id)) return false;
+    bool scripted = ((const Mover *)lua_touserdata(world->shelf, -1))->scripted;
+    lua_pop(world->shelf, 1);
+    return scripted;
+}
+
 void lp_raise_gone(lua_State *L, const Mover *mover) {
     if (!mover->world->core) lp_raise(L, "the mover's world is closed");
     if (find_in(L, mover->world, WORLD_KNOWN_MOVERS, mover->handle.id) &&
@@ -275,4 +308,69 @@ const Mover *lp_test_neighbour(lua_State *L, int index, const World *world, cons
 lope_point lp_to_place(lua_State *L, int index, const World *world, const char *name) {
     const Mover *other = lp_test_neighbour(L, index, world, name);
     return other ? lope_mover_position(world->core, other->handle) : lp_to_vec(L, index, name);
+}
+
+/* ---- For snapshots ---- */
+
+void lp_push_any_handle(lua_State *L, World *world, Type type, uint64_t id) {
+    if (id == 0 && type == TYPE_MOVER) {
+        *(Mover *)push_handle(L, world, type, sizeof(Mover), MOVER_VALUES) =
+            (Mover){.world = world, .removed = true};
+    } else if (id == 0) {
+        size_t size = type == TYPE_VOLUME ? sizeof(Volume) : sizeof(Handle);
+        *(World **)push_handle(L, world, type, size, VOLUME_VALUES) = world;
+    } else if (type == TYPE_MOVER) {
+        lp_push_mover(L, world, (lope_mover){id});
+    } else if (type == TYPE_VOLUME) {
+        lp_push_volume(L, world, (lope_volume){id});
+    } else {
+        push_one(L, type, world, id);
+    }
+}
+
+static bool is_there(const World *world, Type type, const Handle *handle) {
+    return type == TYPE_SOLID     ? lope_solid_valid(world->core, handle->solid)
+           : type == TYPE_FIELD   ? lope_field_get(world->core, handle->field) != NULL
+           : type == TYPE_SURFACE ? lope_surface_valid(world->core, handle->surface)
+                                  : lope_camera_valid(world->core, handle->camera);
+}
+
+static void refresh_kept(lua_State *L, World *world, Type type) {
+    lp_push_world_value(L, world, homes[type].known);
+    for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
+        const Handle *handle = lua_touserdata(L, -1);
+        if (is_there(world, type, handle)) {
+            put_in(L, world, homes[type].kept, handle->id);
+        } else {
+            take_out(world, homes[type].kept, handle->id);
+        }
+    }
+    lua_pop(L, 1);
+}
+
+/* For the userdata on top. */
+static void rename_it(lua_State *L, int slot, const char *name) {
+    lua_getiuservalue(L, -1, slot);
+    const char *old = lua_tostring(L, -1);
+    bool same = old && name ? strcmp(old, name) == 0 : old == name;
+    lua_pop(L, 1);
+    if (same) return;
+    lua_pushstring(L, name);
+    lua_setiuservalue(L, -2, slot);
+}
+
+void lp_refresh_handles(lua_State *L, World *world) {
+    static const Type types[] = {TYPE_SOLID, TYPE_FIELD, TYPE_CAMERA, TYPE_SURFACE};
+    for (size_t i = 0; i < LP_COUNT(types); i++) refresh_kept(L, world, types[i]);
+    lp_push_world_value(L, world, WORLD_MOVERS);
+    for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1))
+        rename_it(L, MOVER_NAME, lope_mover_name(world->core, ((Mover *)lua_touserdata(L, -1))->handle));
+    lp_push_world_value(L, world, WORLD_KNOWN_VOLUMES);
+    for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
+        Volume *volume = lua_touserdata(L, -1);
+        const lope_volume_def *def = lope_volume_get(world->core, volume->handle);
+        volume->keep_until = 0;
+        if (def) rename_it(L, VOLUME_NAME, def->name);
+    }
+    lua_pop(L, 2);
 }

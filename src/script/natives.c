@@ -10,6 +10,7 @@
 #include "script/meshes.h"
 #include "script/objects.h"
 #include "script/runtime.h"
+#include "script/save/part.h"
 #include "script/steady.h"
 
 #define LARGEST_SCRIPT ((size_t)16 << 20) /* bytes */
@@ -182,6 +183,7 @@ void lp_push_natives(lua_State *L) {
     lp_set_functions(L, lp_camera_natives);
     lp_set_functions(L, lp_run_natives);
     lp_set_functions(L, lp_mesh_natives);
+    lp_set_functions(L, lp_part_natives);
     push_stock(L);
     lua_setfield(L, -2, "stock");
     push_names(L, lope_mode_at);

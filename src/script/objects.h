@@ -25,11 +25,17 @@ const lope_frame *lp_to_frame_or_nil(lua_State *L, int index, lope_frame *room);
 /* A frame that may be changed: any but a view. */
 lope_frame *lp_to_free_frame(lua_State *L, int index, const char *name);
 
+/* NULL for any other value. */
+const lope_frame *lp_test_free_frame(lua_State *L, int index);
+
 /* NULL for a value that is not a path. */
 lope_path *lp_test_path(lua_State *L, int index);
 
 /* Pushes the one userdata of a path, or nil. */
 int lp_push_path(lua_State *L, lope_path *path);
+
+/* From the bytes of lope_path_save. False if they are wrong. */
+bool lp_push_saved_path(lua_State *L, const void *bytes, size_t size);
 
 /* Pushes the view in a user value of the object at index 1. It is made when first asked for. */
 static inline int lp_push_view(lua_State *L, int slot, void (*make)(lua_State *)) {
@@ -129,6 +135,14 @@ int lp_give_stop(lua_State *L);
 int lp_get_setting(lua_State *L);
 int lp_set_settings(lua_State *L);
 int lp_unset_setting(lua_State *L);
+
+/* Methods of a world and of a mover, from bind_snapshot.c. */
+int lp_save_whole_world(lua_State *L);
+int lp_restore_whole_world(lua_State *L);
+int lp_hash_whole_world(lua_State *L);
+int lp_save_mover(lua_State *L);
+int lp_restore_mover(lua_State *L);
+int lp_hash_mover(lua_State *L);
 
 /* name -> const lope_setting *, for KEPT_SETTINGS. */
 void lp_push_settings_by_name(lua_State *L);

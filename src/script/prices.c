@@ -206,6 +206,10 @@ static double bodies_and_surfaces(lua_State *L) {
     return movers(L) + (double)lope_world_surfaces(core_at_1(L), NULL, 0);
 }
 
+static double bodies_and_solids(lua_State *L) {
+    return movers(L) + (double)lope_world_stats(core_at_1(L))->solids / 50;
+}
+
 /* ---- The list ---- */
 
 typedef struct Price {
@@ -263,12 +267,15 @@ static const Price prices[] = {
     {"world:events", 100, 100, NULL},
     {"world:fields", 20, 8, NULL},
     {"world:find", 10, 1, movers},
+    {"world:hash", 500, 300, bodies_and_solids},
     {"world:load_navigation", 2000, 2, bodies_and_surfaces},
     {"world:movers", 20, 8, movers},
     {"world:movers_near", 20, 2, movers},
     {"world:raycast", 200, 0, NULL},
     {"world:reload", 5000, 0, NULL},
+    {"world:restore", 2000, 0, NULL},
     {"world:route", 1000, 0.25, bodies_and_surfaces},
+    {"world:save", 1000, 0, NULL},
     {"world:stats", 100, 0, NULL},
     {"world:step", 300, 600, movers},
     {"world:surfaces", 20, 8, NULL},
@@ -277,7 +284,10 @@ static const Price prices[] = {
     {"mover:emit", 200, 0, NULL},
     {"mover:follow", 100, 10, points_given},
     {"mover:go_to", 50, 0, NULL},
+    {"mover:hash", 500, 0, NULL},
     {"mover:predict", 200, 2000, seconds_ahead},
+    {"mover:restore", 1000, 0, NULL},
+    {"mover:save", 500, 0, NULL},
     {"mover:sees", 200, 0, NULL},
     {"mover:send", 200, 0, NULL},
     {"mover:teleport", 500, 0, NULL},

@@ -124,19 +124,30 @@ static void carry_over(lua_State *L, int index, int old_index) {
     run->seconds = run->entered ? old->seconds : 0;
 }
 
-/* Replaces the entry on top by a run of it for the mover at index 1, and files that by name. */
-static void make_run(lua_State *L, int by_name) {
+/* Replaces the entry on top by a run of it for a mover, and files that by name. */
+static void make_run(lua_State *L, int mover, int by_name) {
     int entry = lua_gettop(L), name = entry + 1, index = entry + 2;
     lua_getfield(L, entry, "name");
     Run *run = lua_newuserdatauv(L, sizeof *run, RUN_VALUES);
-    *run = (Run){.mover = lua_touserdata(L, 1), .dropped = true}; /* until all are made */
-    lua_pushvalue(L, 1);
+    *run = (Run){.mover = lua_touserdata(L, mover), .dropped = true}; /* until all are made */
+    lua_pushvalue(L, mover);
     lua_setiuservalue(L, index, RUN_MOVER);
     begin(L, index, entry);
-    if (lp_push_run(L, 1, name)) carry_over(L, index, lua_gettop(L));
+    if (lp_push_run(L, mover, name)) carry_over(L, index, lua_gettop(L));
     lua_settop(L, index);
     lua_copy(L, index, entry);
     lua_rawset(L, by_name);
+}
+
+void lp_push_new_runs(lua_State *L, int mover, int entries) {
+    int count = (int)lua_rawlen(L, entries);
+    lua_createtable(L, count, count);
+    int runs = lua_gettop(L);
+    for (int i = 1; i <= count; i++) {
+        lua_rawgeti(L, entries, i);
+        make_run(L, mover, runs);
+        lua_rawseti(L, runs, i);
+    }
 }
 
 static void append_run(lua_State *L, World *world) {
@@ -154,12 +165,11 @@ static int attach(lua_State *L) {
     int count = (int)lua_rawlen(L, ENTRIES);
     bool had_dropped = mover->world->runs_dropped;
     mover->world->runs_dropped = true;
-    lua_createtable(L, count, count);
+    lp_push_new_runs(L, MOVER, ENTRIES);
     for (int i = 1; i <= count; i++) {
-        lua_rawgeti(L, ENTRIES, i);
-        make_run(L, RUNS);
+        lua_rawgeti(L, RUNS, i);
         append_run(L, mover->world);
-        lua_rawseti(L, RUNS, i);
+        lua_pop(L, 1);
     }
     bool loses_mode = lp_would_lose_mode(L, MOVER, RUNS);
     if (mover->removed) return 0; /* by a finalizer, meanwhile */

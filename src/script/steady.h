@@ -7,6 +7,20 @@
 
 /* ---- steady_keys.c: keys in order, also those of frozen tables ---- */
 
+typedef enum Rank { RANK_INTEGER, RANK_FLOAT, RANK_STRING, RANK_BOOLEAN, RANK_HANDLE } Rank;
+enum { RANK_OTHER = RANK_HANDLE + TYPE_COUNT };
+
+typedef struct Key {
+    int rank;
+    int place;        /* in the list that holds it, while it is being sorted */
+    uint64_t order;   /* within its rank; a string's length */
+    const char *text; /* of a string */
+} Key;
+
+/* Takes an absolute index. The comparison is one for qsort. */
+Key lp_key_at(lua_State *L, int index);
+int lp_compare_keys(const void *first, const void *second);
+
 int lp_steady_next(lua_State *L);
 int lp_steady_pairs(lua_State *L);
 

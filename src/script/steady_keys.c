@@ -14,16 +14,6 @@ enum { FEW_KEYS = 6 };
 /* Instructions, for looking at one key and for sorting it. */
 enum { LOOK_PRICE = 4, SORT_PRICE = 40 };
 
-typedef enum Rank { RANK_INTEGER, RANK_FLOAT, RANK_STRING, RANK_BOOLEAN, RANK_HANDLE } Rank;
-enum { RANK_OTHER = RANK_HANDLE + TYPE_COUNT };
-
-typedef struct Key {
-    int rank;
-    int place;        /* in the list that holds it, while it is being sorted */
-    uint64_t order;   /* within its rank; a string's length */
-    const char *text; /* of a string */
-} Key;
-
 #define SIGN (UINT64_C(1) << 63)
 
 static uint64_t order_of_float(double number) {
@@ -46,7 +36,7 @@ static Key key_of_object(lua_State *L, int index) {
     return (Key){.rank = RANK_OTHER};
 }
 
-static Key key_at(lua_State *L, int index) {
+Key lp_key_at(lua_State *L, int index) {
     int whole;
     size_t length;
     Key key = {0};
@@ -65,7 +55,7 @@ static Key key_at(lua_State *L, int index) {
     }
 }
 
-static int compare(const void *first, const void *second) {
+int lp_compare_keys(const void *first, const void *second) {
     const Key *a = first, *b = second;
     if (a->rank != b->rank) return a->rank - b->rank;
     if (a->rank == RANK_STRING) {
@@ -79,8 +69,8 @@ static int compare(const void *first, const void *second) {
 }
 
 int lp_compare_texts(lua_State *L, int first, int second) {
-    Key a = key_at(L, first), b = key_at(L, second);
-    return compare(&a, &b);
+    Key a = lp_key_at(L, first), b = lp_key_at(L, second);
+    return lp_compare_keys(&a, &b);
 }
 
 static void charge(lua_State *L, double instructions) {
@@ -105,12 +95,12 @@ int lp_steady_next(lua_State *L) {
     }
     lua_settop(L, LAST);
     lua_settop(L, KEY);
-    Key last = lua_isnil(L, LAST) ? (Key){.rank = -1} : key_at(L, LAST), best = {.rank = -1};
+    Key last = lua_isnil(L, LAST) ? (Key){.rank = -1} : lp_key_at(L, LAST), best = {.rank = -1};
     size_t count = 0;
     for (; lua_next(L, TABLE); count++) {
         lua_pop(L, 1);
-        Key key = key_at(L, KEY);
-        if (compare(&key, &last) <= 0 || (best.rank >= 0 && compare(&key, &best) >= 0)) continue;
+        Key key = lp_key_at(L, KEY);
+        if (lp_compare_keys(&key, &last) <= 0 || (best.rank >= 0 && lp_compare_keys(&key, &best) >= 0)) continue;
         best = key;
         lua_copy(L, KEY, BEST);
     }
@@ -145,11 +135,11 @@ static void push_sorted_keys(lua_State *L, int table, int most) {
     int found = lua_gettop(L);
     for (lua_pushnil(L); count < most && lua_next(L, table); count++) {
         lua_copy(L, -2, -1);
-        keys[count] = key_at(L, lua_gettop(L));
+        keys[count] = lp_key_at(L, lua_gettop(L));
         keys[count].place = count + 1;
         lua_rawseti(L, found, count + 1);
     }
-    qsort(keys, (size_t)count, sizeof *keys, compare);
+    qsort(keys, (size_t)count, sizeof *keys, lp_compare_keys);
     for (int i = 0; i < count; i++) {
         lua_rawgeti(L, found, keys[i].place);
         lua_rawseti(L, sorted, i + 1);

@@ -4,6 +4,7 @@
 #include "script/behave.h"
 #include "script/files.h"
 #include "script/runtime.h"
+#include "script/save/part.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -31,6 +32,11 @@ int lp_push_world_value(lua_State *L, const World *world, int value) {
 
 void lp_raise_closed(lua_State *L) {
     lp_raise(L, "the world is closed");
+}
+
+void lp_check_between_steps(lua_State *L, const World *world) {
+    if (!lope_world_stepping(lp_core(L, world))) return;
+    lp_raise(L, "not possible from a callback, inside a step; emit an event, and do it afterwards");
 }
 
 int lp_add_traceback(lua_State *L) {
@@ -178,7 +184,10 @@ bool lp_world_attach(lua_State *L, lope_world *core, lope_error *error) {
                         .deliver = on_deliver,
                         .removed = on_removed,
                         .release = on_release,
-                        .closing = on_closing};
+                        .closing = on_closing,
+.save = lp_part_save,
+.check = lp_part_check,
+.commit = lp_part_commit};
     if (!lope_world_set_hooks(core, &hooks, error)) return false;
     world->core = core;
     world->dice.state = world->dice.seed = lope_world_seed(core);

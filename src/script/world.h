@@ -19,6 +19,7 @@ typedef struct Dice {
 
 typedef struct World {
     lope_world *core;    /* NULL once it is closed */
+    lope_world *aside;   /* where it is instead while a snapshot is written or checked */
     lope_world *owned;   /* what Lua must destroy; NULL when the world is a host's */
     lope_script *script; /* the host's handle, if it has one */
     Module *module;
@@ -35,6 +36,9 @@ typedef struct World {
     size_t volumes_added;  /* since that was last swept */
     uint64_t last_failure; /* a hash, so that copies of one behaviour make one report */
     Dice dice;
+    bool restored;
+    int values_saved;      /* by the last snapshot, to make room for the next */
+    size_t usual_sizes[2]; /* likewise: the bytes of the world's, and of a mover's */
 } World;
 
 /* The user values of a world. */
@@ -57,7 +61,9 @@ enum {
     WORLD_RUNS,    /* every behaviour of every mover, in the order that they run */
     WORLD_CONTEXT, /* the runtime's record of it */
     WORLD_JOURNAL, /* while a scene runs: the list of what it has added */
-    WORLD_VALUES = WORLD_JOURNAL
+    WORLD_BUFFER,  /* for the behaviours' part of a snapshot */
+    WORLD_STAGED,  /* that part, between its check and its commit */
+    WORLD_VALUES = WORLD_STAGED
 };
 
 typedef struct Mover {
@@ -65,6 +71,8 @@ typedef struct Mover {
     lope_mover handle;
     bool removed;
     bool scripted; /* it has behaviours */
+    /* For a mover of the scene, a digest of what its tuning is called; else 0. And a snapshot's. */
+    uint64_t identity, next_identity;
 } Mover;
 
 /* The user values of a mover. A solid or a field has only the first. */
@@ -134,6 +142,9 @@ static inline lope_world *lp_core(lua_State *L, const World *world) {
     return world->core;
 }
 
+/* For what would pull the ground from under a tick. */
+void lp_check_between_steps(lua_State *L, const World *world);
+
 typedef struct Failure {
     bool out_of_memory;
     char message[4096];
@@ -162,6 +173,15 @@ int lp_push_volume(lua_State *L, World *world, lope_volume handle);
 int lp_push_field(lua_State *L, World *world, lope_field handle);
 int lp_push_camera(lua_State *L, World *world, lope_camera handle);
 int lp_push_surface(lua_State *L, World *world, lope_surface handle);
+
+/* The same for any of those types. For an id of 0 it pushes one that is not valid. */
+void lp_push_any_handle(lua_State *L, World *world, Type type, uint64_t id);
+
+/* After a restore: keeps the handles that are back, lets go of the rest, and renames them. */
+void lp_refresh_handles(lua_State *L, World *world);
+
+/* Does not allocate. */
+bool lp_is_scripted(const World *world, lope_mover handle);
 
 /* Each pushes what has just been added, or removes it again and raises. */
 int lp_adopt_solid(lua_State *L, World *world, lope_solid handle);

@@ -50,7 +50,7 @@ typedef struct lope_hooks {
     void (*release)(void *user, uint64_t token);
     /* The world is being destroyed. No hook is called after this one. */
     void (*closing)(void *user, lope_world *world);
-    /* Writes the behaviours' state. These three may only read the world. */
+    /* Writes the behaviours' state. This and `check` may only read the world. */
     bool (*save)(void *user, lope_world *world, lope_saving *saving, lope_error *error);
     /* Reads it, and makes ready all that could fail, but changes nothing. If it returns true,
      * `commit` follows. */

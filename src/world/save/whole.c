@@ -138,13 +138,18 @@ static void forget_new_names(const Loader *loader) {
         lp_free_text(&world->allocator, world->mode_names.items[--world->mode_names.count]);
 }
 
-static bool end_loading(Loader *loader) {
+/* The commit hook comes last of all, so that it may change the world. */
+static bool end_loading(Loader *loader, lope_restoring *restoring) {
+    lope_world *world = loader->world;
     if (!loader->committed) forget_new_names(loader);
     lp_messages_release(loader);
     lp_movers_release(loader);
     lp_surfaces_release(loader);
     lp_fixtures_release(loader);
     lp_solids_release(loader);
+    restoring->tokens = NULL;
+    if (loader->committed && world->hooks.commit)
+        world->hooks.commit(world->hooks.user, world, restoring);
     return loader->committed;
 }
 
@@ -167,13 +172,6 @@ static bool check_behaviours(Loader *loader, lope_restoring *restoring) {
            hook_failed(source->error, &own, LOPE_ERROR_FILE, "the 'check' hook refused it");
 }
 
-static void commit_behaviours(Loader *loader, const lope_restoring *restoring) {
-    lope_world *world = loader->world;
-    lp_messages_commit(loader, restoring->mover);
-    loader->committed = true;
-    if (world->hooks.commit) world->hooks.commit(world->hooks.user, world, restoring);
-}
-
 bool lp_restore_one_mover(lope_world *world, Mover *mover, Source source) {
     Loader loader = begin_loading(world, source);
     lope_mover handle = mover->handle;
@@ -181,9 +179,10 @@ bool lp_restore_one_mover(lope_world *world, Mover *mover, Source source) {
     if (lp_mover_read(&loader, mover) && lp_messages_read(&loader, handle) &&
         check_behaviours(&loader, &restoring)) {
         lp_movers_commit_states(&loader);
-        commit_behaviours(&loader, &restoring);
+        lp_messages_commit(&loader, restoring.mover);
+        loader.committed = true;
     }
-    return end_loading(&loader);
+    return end_loading(&loader, &restoring);
 }
 
 static bool read_clock(Loader *loader, Clock *clock) {
@@ -231,13 +230,14 @@ static void commit_world(Loader *loader, const Clock *clock) {
 bool lp_restore_world(lope_world *world, Source source) {
     Loader loader = begin_loading(world, source);
     Clock clock = {0};
-    lope_restoring restoring;
+    lope_restoring restoring = {0};
     if (read_clock(&loader, &clock) && lp_solids_read(&loader) && lp_fixtures_read(&loader) &&
         lp_surfaces_read(&loader) && lp_movers_read(&loader, clock.added) &&
         lp_messages_read(&loader, all) && list_handles(&loader, &restoring) &&
         check_behaviours(&loader, &restoring)) {
         commit_world(&loader, &clock);
-        commit_behaviours(&loader, &restoring);
+        lp_messages_commit(&loader, restoring.mover);
+        loader.committed = true;
     }
-    return end_loading(&loader);
+    return end_loading(&loader, &restoring);
 }
