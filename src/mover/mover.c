@@ -6,6 +6,9 @@
 /* Seconds at a wall or a ledge after which a body that has been dodging goes back to its line. */
 #define STRANDED 0.3
 
+/* Metres of turning radius, which is infinite for a body that cannot turn. */
+#define WIDEST_DODGE 1e4
+
 Traveller lp_mover_traveller(const Mover *mover) {
     bool adrift =
         !vec_is_zero(mover->drift) || (mover->mode == MODE_WALK && !vec_is_zero(mover->carried));
@@ -64,7 +67,8 @@ static void dodge(Mover *mover) {
     if (aim->kind != AIM_TARGET) return;
     aim->speed_limit = lp_min(aim->speed_limit, dodge->speed);
     if (!dodge->steers || mover->trouble.cramped) return;
-    double distance = lp_max(vec_length(aim->way), 2 * mover->steering.facts.turn_radius + 1);
+    double radius = lp_min(mover->steering.facts.turn_radius, WIDEST_DODGE);
+    double distance = lp_max(vec_length(aim->way), 2 * radius + 1);
     aim->way = vec_scale(dodge->direction, distance);
     aim->backing = dodge->backing;
     aim->pursuit = aim->within = 0;

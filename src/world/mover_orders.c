@@ -40,11 +40,11 @@ static bool go_to(lope_world *world, Mover *mover, lope_point goal, lope_mover t
     double within = def->within == LOPE_TUNED ? mover_settings(mover)->arrive_radius : def->within;
     double touching = tracked.id ? lp_touching_distance(mover, world_mover(world, tracked)) : 0;
     if (touching > 0) within = lp_max(within, touching + STOPS_INSIDE);
-    bool repeated = world->time - last->time <= LONGEST_TICK && vec_equal(goal, last->goal) &&
+    bool repeated = mover->age - last->time <= LONGEST_TICK && vec_equal(goal, last->goal) &&
                     vec_equal(def->facing, last->facing);
     double refused_until =
         vec_distance(goal, last->goal) <= mover->size.height ? last->refused_until : 0;
-    *last = (LastGoTo){goal, def->facing, world->time, last->reached && repeated, refused_until};
+    *last = (LastGoTo){goal, def->facing, mover->age, last->reached && repeated, refused_until};
     if (repeated && mover->steering.state.arrived && def->stop &&
         flat_distance(&traveller, goal) <= within &&
         vec_distance(goal, traveller.position) <= within + mover->size.height)

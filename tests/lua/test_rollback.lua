@@ -112,7 +112,7 @@ end
 local function spin_and_hop(mover, dt, _, state)
   state.clock = (state.clock or 0) + dt
   if mover.grounded and mover:random() < 0.05 then mover:jump() end
-  if not mover.order then mover:go_to { math.random(-3, 3), 0.5, math.random(-3, 3) } end
+  if not mover.order then mover:go_to { 6 * mover:random() - 3, 0.5, 6 * mover:random() - 3 } end
 end
 
 function tests.test_every_tick_of_a_pivot_and_a_jump_on_a_platform()
@@ -214,11 +214,12 @@ function tests.test_one_mover_rolls_back_while_the_world_goes_on()
   world:add_plane()
   local tuning = { base = "quadruped", behaviours = { "wander", "turn_in_place" }, avoid = false }
   local horse = world:add_mover { tuning = tuning }
-  local function run(mover, ticks)
+  local function run(mover, ticks, expected)
     local hashes = {}
     for index = 1, ticks do
       world:step(1 / 60)
       hashes[index] = { mover:hash(), mover.position:unpack() }
+      if expected then lu.assertEquals(hashes[index], expected[index], "tick " .. index) end
     end
     return hashes
   end
@@ -227,11 +228,11 @@ function tests.test_one_mover_rolls_back_while_the_world_goes_on()
   local first = run(horse, 400)
   lu.assertNotEquals(first[1][2], first[400][2])
   horse:restore(saved)
-  lu.assertEquals(run(horse, 400), first)
+  run(horse, 400, first)
   horse:remove()
   local twin = world:add_mover { tuning = tuning, position = { 50, 0, 0 }, name = "twin" }
   twin:restore(saved)
-  lu.assertEquals(run(twin, 400), first)
+  run(twin, 400, first)
   lu.assertEquals(twin.name, "twin")
 end
 
