@@ -33,6 +33,8 @@
 ---@field path lope.Path? the one that it is on, a detour's first
 ---@field name string?
 ---@field valid boolean false once it is removed
+---@field role lope.Role
+---@field network lope.NetworkFacts
 ---@field world lope.World
 ---@field frame lope.Frame
 ---@field steering lope.Steering
@@ -209,3 +211,18 @@ function Mover:restore(bytes) end
 
 ---@return integer hash
 function Mover:hash() end
+
+---Starts afresh, as for a new connection.
+---@param role lope.Role
+---@param options? lope.RoleOptions
+function Mover:set_role(role, options) end
+
+---@param kind lope.PacketKind
+---@return string bytes
+function Mover:write_packet(kind) end
+
+---Takes the kind of packet that its role receives. A bad one changes nothing.
+---@param bytes string
+---@return boolean sound
+---@return string? reason
+function Mover:read_packet(bytes) end

@@ -3,6 +3,7 @@
 
 ---@class lope.World
 ---@field time number simulated seconds
+---@field replaying boolean in a callback: its tick is being run again, after a correction
 ---@field tick_rate number ticks a second in `advance`
 ---@field gravity lope.Vec where no field reaches
 ---@field valid boolean false once it is closed
@@ -199,6 +200,7 @@ function World:events() end
 ---@field gathers integer times that a mover asked for the shapes round it
 ---@field bad_shapes integer shapes from the host that were left out
 ---@field solid_changes integer times that a solid was added, removed, replaced or first moved
+---@field networked integer now: movers that are predicted, remote, or driven by a client
 ---@field routes integer that have been planned for movers
 ---@field solver_limits integer times that a solver stopped at its bound
 

@@ -41,15 +41,14 @@ lope_quat lp_quat_blend(lope_quat a, lope_quat b, double t) {
         (lope_quat){a.x * s + b.x * t, a.y * s + b.y * t, a.z * s + b.z * t, a.w * s + b.w * t});
 }
 
-/* First b, then a. */
-static lope_quat quat_times(lope_quat a, lope_quat b) {
+lope_quat lp_quat_times(lope_quat a, lope_quat b) {
     lope_vec u = {a.x, a.y, a.z}, v = {b.x, b.y, b.z};
     lope_vec axis = vec_add(vec_add_scaled(vec_scale(u, b.w), v, a.w), vec_cross(u, v));
     return quat_unit((lope_quat){axis.x, axis.y, axis.z, a.w * b.w - vec_dot(u, v)});
 }
 
 lope_vec lp_quat_turn_between(lope_quat from, lope_quat to) {
-    lope_quat turn = quat_times(to, quat_inverse(from));
+    lope_quat turn = lp_quat_times(to, quat_inverse(from));
     lope_vec axis = {turn.x, turn.y, turn.z};
     return vec_scale(vec_unit(axis), 2 * lp_atan2_degrees(vec_length(axis), turn.w));
 }
@@ -57,5 +56,5 @@ lope_vec lp_quat_turn_between(lope_quat from, lope_quat to) {
 lope_quat lp_quat_turned(lope_quat q, lope_vec turn) {
     SinCos half = lp_sincos_degrees(vec_length(turn) / 2);
     lope_vec axis = vec_scale(vec_unit(turn), half.sin);
-    return quat_times((lope_quat){axis.x, axis.y, axis.z, half.cos}, q);
+    return lp_quat_times((lope_quat){axis.x, axis.y, axis.z, half.cos}, q);
 }

@@ -109,6 +109,9 @@ lope_vec lp_vec_rotate(lope_vec v, lope_vec axis, double degrees);
 
 lope_vec lp_quat_rotate(lope_quat q, lope_vec v);
 
+/* First b, then a. */
+lope_quat lp_quat_times(lope_quat a, lope_quat b);
+
 static inline lope_quat quat_inverse(lope_quat q) {
     return (lope_quat){-q.x, -q.y, -q.z, q.w};
 }
@@ -123,5 +126,13 @@ lope_quat lp_quat_turned(lope_quat q, lope_vec turn);
 
 /* Blends along the shorter way. */
 lope_quat lp_quat_blend(lope_quat a, lope_quat b, double t);
+
+static inline lope_point pose_to_world(lope_pose pose, lope_point point) {
+    return vec_add(pose.position, lp_quat_rotate(pose.rotation, point));
+}
+
+static inline lope_point pose_to_local(lope_pose pose, lope_point point) {
+    return lp_quat_rotate(quat_inverse(pose.rotation), vec_sub(point, pose.position));
+}
 
 #endif

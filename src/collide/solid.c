@@ -14,10 +14,6 @@ static lope_point to_world(const lope_pose *pose, lope_point point) {
     return vec_add(pose->position, is_turned(pose) ? lp_quat_rotate(pose->rotation, point) : point);
 }
 
-static lope_point to_local(const lope_pose *pose, lope_point point) {
-    return lp_quat_rotate(quat_inverse(pose->rotation), vec_sub(point, pose->position));
-}
-
 static lope_shape placed_shape(const Solid *solid) {
     const lope_pose *pose = &solid->pose;
     lope_shape shape = solid->shape;
@@ -148,7 +144,7 @@ void lp_solid_gather(const Solid *solid, lope_gather *gather, double dt) {
     }
     lope_vec half = bounds_half(visit.bounds);
     if (is_turned(&solid->pose)) half = turned_half(quat_inverse(solid->pose.rotation), half);
-    lope_point center = to_local(&solid->pose, bounds_center(visit.bounds));
+    lope_point center = pose_to_local(solid->pose, bounds_center(visit.bounds));
     lope_bounds local = bounds_grow(bounds_around(center, half), ROUNDING);
     if (solid->mesh) {
         lp_tree_query(&solid->mesh->tree, &local, gather_triangle, &visit);
@@ -171,7 +167,7 @@ void lp_solid_cast(const Solid *solid, Ray *ray) {
         lp_shape_cast(&shape, ray);
         return;
     }
-    Ray local = {.from = to_local(&solid->pose, ray->from),
+    Ray local = {.from = pose_to_local(solid->pose, ray->from),
                  .direction = lp_quat_rotate(quat_inverse(solid->pose.rotation), ray->direction),
                  .length = ray->length};
     Visit visit = {.solid = solid, .ray = ray, .local_ray = &local};

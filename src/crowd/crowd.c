@@ -39,7 +39,7 @@ Member lp_member_of(const Mover *mover) {
         .groups = (uint32_t)settings->groups,
         .ignored = (uint32_t)settings->ignore_groups,
         .solid = settings->solid,
-        .pushable = !frozen && mover->mode != MODE_EXTERNAL,
+        .pushable = !frozen && mover->mode != MODE_EXTERNAL && mover->presence != PRESENCE_SHOWN,
         .busy = (aim->kind != AIM_NONE && !frozen) || vec_dot(own, own) > IDLE_SPEED * IDLE_SPEED,
         .avoids = travels && settings->avoid && mover->mode != MODE_CUSTOM,
         .wish = yields    ? dodge->direction

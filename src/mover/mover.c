@@ -108,11 +108,15 @@ void lp_mover_steer(Mover *mover) {
                                             mover_up(mover), rise);
 }
 
-static void feel_medium(Mover *mover, const Surroundings *around) {
+static void find_medium(Mover *mover, const Surroundings *around) {
     lope_vec height = vec_scale(mover_up(mover), mover->size.height);
     if (!lp_medium_find(&mover->medium, around->volumes, mover->earlier.feet, mover->stance.feet,
                         height))
         around->memory->limits++;
+}
+
+static void feel_medium(Mover *mover, const Surroundings *around) {
+    find_medium(mover, around);
     if (mover->medium.immersion > 0 || mover->mode == MODE_SWIM) lp_mover_meet_water(mover);
 }
 
@@ -184,4 +188,15 @@ bool lp_mover_move(Mover *mover, const Surroundings *around) {
     animate(mover, &progress);
     if (mover->input.rooted) lp_steering_take_back(&mover->steering);
     return moved;
+}
+
+void lp_mover_act_out(Mover *mover, const Surroundings *around) {
+    lope_vec own = mover_own_velocity(mover);
+    double turn = lope_frame_yaw_to(&mover->earlier.frame, mover->stance.frame.forward) -
+                  mover->carried_turn * mover->dt;
+    mover->gravity = lp_gravity_at(around->gravity, mover->stance.feet, NULL);
+    find_medium(mover, around);
+    lp_steering_take_over(&mover->steering, &mover->stance.frame, own, turn / mover->dt);
+    lp_mover_sense(mover);
+    animate(mover, &(Progress){.step = vec_scale(own, mover->dt), .turned = turn});
 }

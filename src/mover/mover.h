@@ -89,10 +89,19 @@ typedef struct LastGoTo {
     double refused_until; /* its age, till which the same goal is not planned for again */
 } LastGoTo;
 
+/* How its role lets it take part in the world's ticks. */
+typedef enum Presence {
+    PRESENCE_FULL,
+    PRESENCE_ALONE, /* it has ticks of its own, as its client's input arrives */
+    PRESENCE_SHOWN  /* it is only put where its authority was */
+} Presence;
+
 typedef struct Mover {
     lope_mover handle; /* null once it is removed */
     uint64_t serial;   /* how many movers were added before it */
+    Presence presence;
     char *name;
+    struct Link *link; /* the world's, for its role; NULL for a plain authority */
     uint64_t random;
 
     Mode mode;
@@ -221,6 +230,9 @@ void lp_mover_set_mode(Mover *mover, Mode mode);
 
 void lp_mover_set_velocity(Mover *mover, lope_vec velocity);
 
+/* True if that is a change. */
+bool lp_mover_crouch(Mover *mover, bool crouch);
+
 /* Takes it off the ground, with its velocity. */
 void lp_mover_take_off(Mover *mover);
 
@@ -241,6 +253,10 @@ Aim lp_mover_aim(const Mover *mover, const Order *order, const Helm *helm,
 void lp_mover_sense(Mover *mover);
 void lp_mover_steer(Mover *mover);
 bool lp_mover_move(Mover *mover, const Surroundings *around);
+
+/* In place of those, for one that has been given its stance and velocity: works out what is round
+ * it, its facts and its animation. */
+void lp_mover_act_out(Mover *mover, const Surroundings *around);
 
 /* Turns the tick's impulses, forces and jump into velocity. */
 void lp_mover_take_forces(Mover *mover);

@@ -110,6 +110,15 @@ void lp_mover_set_mode(Mover *mover, Mode mode) {
     tell_steering(mover);
 }
 
+bool lp_mover_crouch(Mover *mover, bool crouch) {
+    if (mover->wants_crouch == crouch) return false;
+    mover->wants_crouch = crouch;
+    mover->crouched = mover->crouched || crouch;
+    mover->resized = true;
+    mover->asleep = 0;
+    return true;
+}
+
 void lp_mover_take_off(Mover *mover) {
     if (mover_is_on_ground(mover)) mover_notes(mover)->left_ground = true;
     mover->thrown = true;

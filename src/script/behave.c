@@ -17,6 +17,8 @@ typedef struct Pass {
     Run *run; /* the one whose code is running */
     double dt;
     const lope_event *event;
+    lope_mover soloist; /* null unless the tick is one mover's */
+    bool choosy;        /* some movers have no part in it */
     bool saw_modes;
     const Mover *driven; /* the last whose mode has run */
 } Pass;
@@ -176,6 +178,41 @@ static void run_pass(Pass *pass, JobFn *job) {
     world->dice.run = outer;
 }
 
+/* Pushes the runs of a mover, if it has any. Does not allocate. */
+static bool push_runs_of(lua_State *L, const World *world, lope_mover mover) {
+    lp_push_world_value(L, world, WORLD_MOVERS);
+    bool known = lua_rawgeti(L, -1, (lua_Integer)mover.id) != LUA_TNIL;
+    bool scripted = known && ((const Mover *)lua_touserdata(L, -1))->scripted;
+    if (scripted) {
+        lua_getiuservalue(L, -1, MOVER_RUNS);
+        lua_insert(L, -3);
+    }
+    lua_pop(L, 2);
+    return scripted;
+}
+
+static lua_Integer count_runs_of(const World *world, lope_mover mover) {
+    if (!push_runs_of(world->shelf, world, mover)) return 0;
+    lua_Integer count = (lua_Integer)lua_rawlen(world->shelf, -1);
+    lua_pop(world->shelf, 1);
+    return count;
+}
+
+/* Fills RUNS and ARGUMENT for a tick. */
+static bool begin_tick(lua_State *L, const Pass *pass) {
+    if (!pass->soloist.id) {
+        lp_push_world_value(L, pass->world, WORLD_RUNS);
+    } else if (!push_runs_of(L, pass->world, pass->soloist)) {
+        return false;
+    }
+    lua_pushnumber(L, pass->dt);
+    return true;
+}
+
+static inline bool sits_out(const Pass *pass, const Run *run) {
+    return pass->choosy && !lope_mover_ticking(pass->world->core, run->mover->handle);
+}
+
 /* ---- Updates ---- */
 
 static void update_with_states(lua_State *L, Run *run) {
@@ -189,11 +226,10 @@ static void update_with_states(lua_State *L, Run *run) {
 
 static int update_all(lua_State *L, void *data) {
     Pass *pass = data;
-    lp_push_world_value(L, pass->world, WORLD_RUNS);
-    lua_pushnumber(L, pass->dt);
+    if (!begin_tick(L, pass)) return 0;
     for (Run *run; (run = next_run(L, pass));) {
         pass->saw_modes |= run->program->has_modes;
-        if (!wake(L, run)) continue;
+        if (sits_out(pass, run) || !wake(L, run)) continue;
         if (run->program->has_states) {
             update_with_states(L, run);
         } else if (lua_getiuservalue(L, RUN, RUN_UPDATE) != LUA_TNIL) {
@@ -255,26 +291,29 @@ static void drive(lua_State *L, Pass *pass, const Mover *mover) {
 /* After an error it takes the same mover again, which then drops out of the paused mode. */
 static int drive_all(lua_State *L, void *data) {
     Pass *pass = data;
-    lp_push_world_value(L, pass->world, WORLD_RUNS);
-    lua_pushnumber(L, pass->dt);
+    if (!begin_tick(L, pass)) return 0;
     for (; pass->done < pass->count; pass->done++) {
         lua_settop(L, ARGUMENT);
         lua_rawgeti(L, RUNS, pass->done + 1);
         const Run *run = lua_touserdata(L, RUN);
-        if (run->dropped || !run->program->has_modes || run->mover == pass->driven) continue;
+        if (run->dropped || !run->program->has_modes || run->mover == pass->driven || sits_out(pass, run)) continue;
         drive(L, pass, run->mover);
         pass->driven = run->mover;
     }
     return 0;
 }
 
-void lp_behave(World *world, double dt) {
+void lp_behave(World *world, lope_mover soloist, double dt) {
     lp_sweep_runs(world->shelf, world);
     /* Movers that are added during the pass lie past `count`, and wait for the next tick. */
-    Pass pass = {.world = world, .count = world->run_count, .dt = dt};
-    if (pass.count > 0) run_pass(&pass, update_all);
-    if (!pass.saw_modes || !world->core) return;
-    run_pass(&(Pass){.world = world, .count = pass.count, .dt = dt}, drive_all);
+    Pass updates = {.world = world,
+                    .count = soloist.id ? count_runs_of(world, soloist) : world->run_count,
+                    .dt = dt,
+                    .soloist = soloist,
+                    .choosy = lope_world_stats(world->core)->networked > 0};
+    Pass modes = updates;
+    if (updates.count > 0) run_pass(&updates, update_all);
+    if (updates.saw_modes && world->core) run_pass(&modes, drive_all);
 }
 
 /* ---- Events ---- */
@@ -300,22 +339,9 @@ static void handle(lua_State *L, const Pass *pass, int owner) {
     change_state(L, pass->run);
 }
 
-/* Pushes the runs of the event's mover, if it has any. Does not allocate. */
-static bool push_listeners(lua_State *L, const Pass *pass) {
-    lp_push_world_value(L, pass->world, WORLD_MOVERS);
-    bool known = lua_rawgeti(L, -1, (lua_Integer)pass->event->mover.id) != LUA_TNIL;
-    bool scripted = known && ((const Mover *)lua_touserdata(L, -1))->scripted;
-    if (scripted) {
-        lua_getiuservalue(L, -1, MOVER_RUNS);
-        lua_insert(L, -3);
-    }
-    lua_pop(L, 2);
-    return scripted;
-}
-
 static int deliver_all(lua_State *L, void *data) {
     Pass *pass = data;
-    if (!push_listeners(L, pass)) return 0;
+    if (!push_runs_of(L, pass->world, pass->event->mover)) return 0;
     while (next_run(L, pass)) {
         if (should_start(L, pass)) get_ready(L, pass->run);
         handle(L, pass, RUN_CURRENT);
@@ -327,8 +353,6 @@ static int deliver_all(lua_State *L, void *data) {
 void lp_deliver(World *world, const lope_event *event) {
     lope_event copy = *event; /* a handler may raise events, and so move the core's list */
     Pass pass = {.world = world, .event = &copy};
-    if (!push_listeners(world->shelf, &pass)) return;
-    pass.count = (lua_Integer)lua_rawlen(world->shelf, -1);
-    lua_pop(world->shelf, 1);
-    run_pass(&pass, deliver_all);
+    pass.count = count_runs_of(world, event->mover);
+    if (pass.count > 0) run_pass(&pass, deliver_all);
 }

@@ -46,7 +46,8 @@ enum {
 
 /* ---- behave.c: the hooks ---- */
 
-void lp_behave(World *world, double dt);
+/* A null soloist is every mover that has a part in the tick. */
+void lp_behave(World *world, lope_mover soloist, double dt);
 void lp_deliver(World *world, const lope_event *event);
 
 /* ---- modes.c: the modes that behaviours define ---- */

@@ -102,6 +102,10 @@ static int get_tick_rate(lua_State *L) {
     return lp_push_number(L, lope_world_tick_rate(self(L)->core));
 }
 
+static int get_replaying(lua_State *L) {
+    return lp_push_boolean(L, lope_world_replaying(self(L)->core));
+}
+
 static int get_valid(lua_State *L) {
     return lp_push_boolean(L, ((const World *)lua_touserdata(L, 1))->core != NULL);
 }
@@ -224,7 +228,7 @@ static int stats(lua_State *L) {
         size_t offset;
     } rows[] = {STAT(ticks),     STAT(movers),        STAT(solids),     STAT(triangles),
                 STAT(cut_steps), STAT(gathers),       STAT(bad_shapes), STAT(solver_limits),
-                STAT(volumes),   STAT(solid_changes), STAT(routes)};
+                STAT(volumes),   STAT(solid_changes), STAT(routes), STAT(networked)};
     lope_stats counts = *lope_world_stats(self(L)->core);
     lua_createtable(L, 0, LP_COUNT(rows));
     for (size_t i = 0; i < LP_COUNT(rows); i++) {
@@ -266,6 +270,7 @@ static const Member members[] = {
     {"tick_rate", .get = get_tick_rate, .instead = "give it to lope.world { tick_rate = ... }"},
     {"gravity", .get = get_gravity, .instead = "use world:set_gravity(v)"},
     {"valid", .get = get_valid, .instead = "use world:close()"},
+    {"replaying", .get = get_replaying},
     {"step", .call = step},
     {"advance", .call = advance},
     {"add_plane", .call = lp_add_plane},

@@ -144,6 +144,13 @@ int lp_save_mover(lua_State *L);
 int lp_restore_mover(lua_State *L);
 int lp_hash_mover(lua_State *L);
 
+/* Members of a mover, from bind_network.c. */
+int lp_set_role(lua_State *L);
+int lp_get_role(lua_State *L);
+int lp_write_packet(lua_State *L);
+int lp_read_packet(lua_State *L);
+int lp_get_network(lua_State *L);
+
 /* name -> const lope_setting *, for KEPT_SETTINGS. */
 void lp_push_settings_by_name(lua_State *L);
 

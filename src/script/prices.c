@@ -286,11 +286,14 @@ static const Price prices[] = {
     {"mover:go_to", 50, 0, NULL},
     {"mover:hash", 500, 0, NULL},
     {"mover:predict", 200, 2000, seconds_ahead},
+    {"mover:read_packet", 500, 0, NULL},
     {"mover:restore", 1000, 0, NULL},
     {"mover:save", 500, 0, NULL},
     {"mover:sees", 200, 0, NULL},
     {"mover:send", 200, 0, NULL},
+    {"mover:set_role", 5000, 0, NULL},
     {"mover:teleport", 500, 0, NULL},
+    {"mover:write_packet", 500, 0, NULL},
 };
 
 static int pay_and_call(lua_State *L) {

@@ -114,10 +114,14 @@ static void on_prepare(void *user, lope_world *core) {
     lp_world_leave(world);
 }
 
-static void on_behave(void *user, lope_world *core, double dt) {
+static void on_behave_alone(void *user, lope_world *core, lope_mover mover, double dt) {
     (void)core;
-    lp_behave(lp_world_enter(user), dt);
+    lp_behave(lp_world_enter(user), mover, dt);
     lp_world_leave(user);
+}
+
+static void on_behave(void *user, lope_world *core, double dt) {
+    on_behave_alone(user, core, (lope_mover){0}, dt);
 }
 
 static void on_deliver(void *user, lope_world *core, const lope_event *event) {
@@ -187,7 +191,8 @@ bool lp_world_attach(lua_State *L, lope_world *core, lope_error *error) {
                         .closing = on_closing,
 .save = lp_part_save,
 .check = lp_part_check,
-.commit = lp_part_commit};
+.commit = lp_part_commit,
+.behave_alone = on_behave_alone};
     if (!lope_world_set_hooks(core, &hooks, error)) return false;
     world->core = core;
     world->dice.state = world->dice.seed = lope_world_seed(core);

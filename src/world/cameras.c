@@ -12,7 +12,7 @@ static Subject subject_from(const Mover *mover) {
     double middle = mover->size.height / 2;
     lope_vec up = mover->righting ? mover->true_up : mover_up(mover);
     return (Subject){.feet =
-                         vec_add_scaled(mover->stance.feet, vec_sub(mover_up(mover), up), middle),
+                         vec_add_scaled(lp_world_drawn_feet(mover), vec_sub(mover_up(mover), up), middle),
                      .up = up,
                      .velocity = mover_own_velocity(mover),
                      .middle = middle,

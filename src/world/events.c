@@ -23,9 +23,10 @@ static const char *const names[] = {
 static bool push(lope_world *world, Queue *queue, lope_event event, lope_error *error) {
     if (event.kind != LOPE_EVENT_MESSAGE) event.name = names[event.kind];
     event.time = world->time;
+    event.replayed = world->replaying;
     Entry *entry = lp_queue_push(queue, &world->allocator, &event);
     if (!entry) return lp_no_memory(error);
-    entry->waiting = world->phase == PHASE_IDLE;
+    entry->waiting = world->phase == PHASE_IDLE || world->replaying;
     return true;
 }
 
@@ -39,7 +40,7 @@ static void deliver(lope_world *world, const Queue *queue, size_t first) {
     for (size_t i = first, end = queue->count; i < end && world->hooks.deliver && !world->doomed;
          i++) {
         lope_event event = queue->entries.items[i].event;
-        if (world_mover(world, event.mover)) world->hooks.deliver(world->hooks.user, world, &event);
+        if (lope_mover_ticking(world, event.mover)) world->hooks.deliver(world->hooks.user, world, &event);
     }
 }
 
@@ -47,10 +48,23 @@ void lp_events_deliver(lope_world *world, size_t first) {
     deliver(world, &world->events, first);
 }
 
+/* A message waits for its mover's own tick. A remote one has none. */
+static void hold_back(lope_world *world, Entry *entry) {
+    const Mover *mover = world_mover(world, entry->event.mover);
+    if (!mover || mover->presence == PRESENCE_SHOWN || world_ticks_mover(world, mover)) return;
+    if (lp_queue_push(&world->sent, &world->allocator, &entry->event)) {
+        entry->event.data = (lope_value){0};
+    } else {
+        world->starved = true;
+    }
+}
+
 void lp_events_deliver_sent(lope_world *world) {
     Queue empty = world->delivering;
     world->delivering = world->sent;
     world->sent = empty;
+    for (size_t i = 0; i < world->delivering.count; i++)
+        hold_back(world, &world->delivering.entries.items[i]);
     deliver(world, &world->delivering, 0);
     lp_queue_filter(&world->delivering, &world->hooks, NULL);
 }
@@ -106,7 +120,12 @@ static bool post(lope_world *world, bool to_host, lope_mover mover, const char *
     if (!*name) return lp_refuse(error, "name is empty");
     lope_event event = {.kind = LOPE_EVENT_MESSAGE, .name = name, .mover = mover};
     if (data) event.data = *data;
-    return push(world, to_host ? &world->events : &world->sent, event, error);
+    if (to_host || !world->replaying || world_mover(world, mover) == world->soloist)
+        return push(world, to_host ? &world->events : &world->sent, event, error);
+    /* The other mover had it the first time. */
+    if (event.data.kind == LOPE_VALUE_TOKEN && world->hooks.release)
+        world->hooks.release(world->hooks.user, event.data.token);
+    return true;
 }
 
 bool lope_mover_send(lope_world *world, lope_mover mover, const char *name, const lope_value *data,

@@ -104,12 +104,7 @@ bool lope_mover_set_velocity(lope_world *world, lope_mover handle, lope_vec velo
 bool lope_mover_crouch(lope_world *world, lope_mover handle, bool crouch, lope_error *error) {
     Mover *mover = lp_world_check_mover(world, handle, error);
     if (!mover) return false;
-    if (mover->wants_crouch == crouch) return true;
-    mover->wants_crouch = crouch;
-    mover->crouched = mover->crouched || crouch;
-    mover->resized = true;
-    mover->asleep = 0;
-    lp_mover_sense(mover);
+    if (lp_mover_crouch(mover, crouch)) lp_mover_sense(mover);
     return true;
 }
 

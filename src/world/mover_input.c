@@ -152,23 +152,31 @@ static size_t place_of(const lope_world *world, const char *name) {
     return i;
 }
 
-bool lope_mover_set_input(lope_world *world, lope_mover handle, const char *name, double value,
-                          lope_error *error) {
-    Mover *mover = lp_world_check_mover(world, handle, error);
-    if (!mover || !lp_check_given(name, "name", error)) return false;
-    if (!isfinite(value))
-        return lp_refuse(error, "value is %s, but must be finite", lp_number(value).text);
+bool lp_world_keep_input_name(lope_world *world, const char *name, size_t *place, lope_error *error) {
+    if (!lp_check_given(name, "name", error)) return false;
     if (strcmp(name, "move") == 0 || strcmp(name, "look") == 0) {
         return lp_refuse(error, "the input '%s' is a direction; give it with %s()", name, name);
     }
-    size_t place = place_of(world, name);
-    if (place == LOPE_MAX_INPUTS) {
+    *place = place_of(world, name);
+    if (*place == LOPE_MAX_INPUTS) {
         return lp_refuse(error, "no room for the input '%s': a world can have %d names", name,
                          LOPE_MAX_INPUTS);
     }
-    if (!world->input_names[place])
-        world->input_names[place] = lp_copy_text(&world->allocator, name);
-    if (!world->input_names[place]) return lp_no_memory(error);
+    char **kept = &world->input_names[*place];
+    if (!*kept) *kept = lp_copy_text(&world->allocator, name);
+    return *kept || lp_no_memory(error);
+}
+
+bool lope_mover_set_input(lope_world *world, lope_mover handle, const char *name, double value,
+                          lope_error *error) {
+    Mover *mover = lp_world_check_mover(world, handle, error);
+    size_t place;
+    if (!mover) return false;
+    if (!isfinite(value))
+        return lp_refuse(error, "value is %s, but must be finite", lp_number(value).text);
+    if (!lp_world_keep_input_name(world, name, &place, error) ||
+        !lp_world_check_input_travels(world, mover, place, error))
+        return false;
     mover->input.values[place] = value;
     mover->input.given |= UINT32_C(1) << place;
     return changed(world, mover);

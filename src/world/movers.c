@@ -84,6 +84,7 @@ lope_mover lope_world_add_mover(lope_world *world, const lope_mover_def *given, 
 }
 
 void lp_world_free_mover(lope_world *world, Mover *mover) {
+    lp_world_unlink(world, mover);
     lp_order_clear(&mover->order);
     lp_free_text(&world->allocator, mover->name);
     lp_free(&world->allocator, mover, 1, sizeof *mover);

@@ -248,7 +248,7 @@ static void serve(lope_world *world, Mover *mover) {
 
 static bool wants_plan(const Mover *mover) {
     const Routing *routing = &mover->order.routing;
-    return mover->handle.id && routing->wanted && mover->age >= routing->not_before;
+    return routing->wanted && mover->age >= routing->not_before;
 }
 
 /* Round and round, so that each gets its turn. */
@@ -257,7 +257,7 @@ static void serve_all(lope_world *world) {
     for (size_t i = 0; i < count && world->route_credit > 0; i++) {
         world->route_turn = (world->route_turn + 1) % count;
         Mover *mover = world->movers.items[world->route_turn];
-        if (wants_plan(mover)) serve(world, mover);
+        if (world_ticks_mover(world, mover) && wants_plan(mover)) serve(world, mover);
     }
 }
 
@@ -273,14 +273,25 @@ static void repair(lope_world *world) {
         lp_min((double)(allowed - left) * NODE_STEPS, world->def.route_budget / 2);
 }
 
+/* Its other end has planned in this same tick, so it cannot wait its turn. */
+static void plan_alone(lope_world *world, Mover *mover) {
+    if (!mover->handle.id) return;
+    watch(world, mover);
+    if (wants_plan(mover)) serve(world, mover);
+}
+
 void lp_world_plan_routes(lope_world *world) {
+    if (world->soloist) {
+        plan_alone(world, world->soloist);
+        return;
+    }
     bool any = world->surfaces.count > 0 || world->def.route;
     if (!any && !world->has_routed) return;
     world->has_routed = any;
     world->route_credit = lp_min(0, world->route_credit) + world->def.route_budget;
     repair(world);
     for (size_t i = 0; i < world->movers.count; i++) {
-        if (world->movers.items[i]->handle.id) watch(world, world->movers.items[i]);
+        if (world_ticks_mover(world, world->movers.items[i])) watch(world, world->movers.items[i]);
     }
     serve_all(world);
 }

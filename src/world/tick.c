@@ -1,4 +1,4 @@
-/* The tick. Everything that runs a world comes through `tick` below. */
+/* The tick. Everything that runs a world comes through `tick` below, or its form for one mover. */
 #include "world/world.h"
 
 #define LONGEST_ADVANCE 10.0 /* s */
@@ -9,8 +9,9 @@
 typedef void MoverPhase(lope_world *world, Mover *mover);
 
 static void for_each_mover(lope_world *world, MoverPhase *phase) {
-    for (size_t i = 0; i < world->movers.count; i++) {
-        if (world->movers.items[i]->handle.id) phase(world, world->movers.items[i]);
+    if (world->soloist && world->soloist->handle.id) phase(world, world->soloist);
+    for (size_t i = 0; !world->soloist && i < world->movers.count; i++) {
+        if (world_ticks_mover(world, world->movers.items[i])) phase(world, world->movers.items[i]);
     }
 }
 
@@ -49,8 +50,13 @@ static void sense(lope_world *world, Mover *mover) {
 
 static void behave(lope_world *world) {
     lp_events_deliver_sent(world);
-    if (world->hooks.behave && !world->doomed)
-        world->hooks.behave(world->hooks.user, world, world->dt);
+    const lope_hooks *hooks = &world->hooks;
+    if (world->doomed) return;
+    if (!world->soloist) {
+        if (hooks->behave) hooks->behave(hooks->user, world, world->dt);
+    } else if (hooks->behave_alone && world->soloist->handle.id) {
+        hooks->behave_alone(hooks->user, world, world->soloist->handle, world->dt);
+    }
 }
 
 static void gather_crowd(lope_world *world) {
@@ -118,26 +124,63 @@ static void add_time(lope_world *world) {
     world->stats.ticks++;
 }
 
+static void report_remotes(lope_world *world) {
+    for (size_t i = 0; world->stats.networked > 0 && !world->soloist && i < world->movers.count; i++) {
+        Mover *mover = world->movers.items[i];
+        if (mover->handle.id && mover->presence == PRESENCE_SHOWN) lp_events_report(world, mover);
+    }
+}
+
 static void report(lope_world *world) {
     size_t first = world->events.count;
     add_time(world);
     for_each_mover(world, lp_events_report);
+    report_remotes(world);
     for_each_mover(world, renew_input);
     lp_world_count(world);
     lp_events_deliver(world, first);
 }
 
-static void tick(lope_world *world) {
+static void decide(lope_world *world) {
     for_each_mover(world, sense);
     behave(world);
     lp_world_plan_routes(world);
     gather_crowd(world);
     for_each_mover(world, steer);
+}
+
+static void tick(lope_world *world) {
+    bool networked = world->stats.networked > 0;
+    if (networked) lp_links_begin_tick(world);
+    decide(world);
     move_solids(world);
     for_each_mover(world, move);
+    if (networked) lp_links_show_remotes(world);
     lp_world_move_cameras(world);
     report(world);
+    if (networked) lp_links_end_tick(world);
     lp_world_sweep(world);
+}
+
+/* Without the history, it has the solids as they are. */
+void lp_world_tick_alone(lope_world *world, Mover *mover, uint64_t stamp) {
+    Store *store = &world->scenery.store;
+    Moment *present = &world->history->present;
+    const Moment *before = lp_history_at(world->history, stamp - 1);
+    const Moment *after = lp_history_at(world->history, stamp);
+    Phase phase = world->phase;
+    bool goes_back = lp_moment_take(present, world) && before && after;
+    if (goes_back) lp_moment_place_solids(before, store), lp_moment_set_clock(before, world);
+    world->phase = PHASE_TICK;
+    world->soloist = mover;
+    decide(world);
+    if (goes_back) lp_moment_place_solids(after, store);
+    for_each_mover(world, move);
+    report(world);
+    world->soloist = NULL;
+    world->phase = phase;
+    if (goes_back) lp_moment_place_solids(present, store);
+    lp_moment_set_clock(present, world);
 }
 
 static bool run(lope_world *world, double dt, size_t ticks, lope_error *error) {

@@ -61,6 +61,7 @@ static void free_contents(lope_world *world) {
     for (size_t i = 0; i < world->surfaces.count; i++) lp_surface_destroy(world->surfaces.items[i]);
     for (size_t i = 0; i < world->scene.baselines.count; i++)
         lp_surface_destroy(world->scene.baselines.items[i]);
+    lp_history_free(world->history, allocator);
     lp_free_array(allocator, &world->scene.baselines);
     lp_free_array(allocator, &world->scene.earlier);
     lp_free_array(allocator, &world->scratch.bytes);

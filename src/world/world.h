@@ -5,6 +5,7 @@
 #include "camera/camera.h"
 #include "crowd/crowd.h"
 #include "nav/route.h"
+#include "world/history.h"
 #include "world/queue.h"
 #include "world/scene.h"
 
@@ -59,6 +60,10 @@ struct lope_world {
     Queue events;
     Queue sent, delivering; /* messages for the next tick, and for this one */
 
+    History *history; /* from the first role that needs it */
+    Mover *soloist;   /* in a tick that one mover has alone */
+    bool replaying;
+
     Phase phase;
     bool doomed;  /* destroyed from a hook */
     bool starved; /* the allocator refused something during this step */
@@ -78,10 +83,17 @@ static inline Mover *world_mover(const lope_world *world, lope_mover mover) {
 /* The same, with an error. */
 Mover *lp_world_check_mover(const lope_world *world, lope_mover handle, lope_error *error);
 
+static inline bool world_ticks_mover(const lope_world *world, const Mover *mover) {
+    return mover->handle.id && (world->soloist ? mover == world->soloist : mover->presence == PRESENCE_FULL);
+}
+
 /* Round a call that runs hooks, and so may be made neither from one nor inside a step. `what` is
  * such as "saved". Leaving destroys a world that a hook has doomed. */
 bool lp_world_begin_call(lope_world *world, const char *what, lope_error *error);
 void lp_world_end_call(lope_world *world);
+
+/* Finds or makes the place of an input's name. */
+bool lp_world_keep_input_name(lope_world *world, const char *name, size_t *place, lope_error *error);
 
 /* The world's own copy of a custom mode's name. */
 const char *lp_world_keep_mode_name(lope_world *world, const char *name, size_t length,
@@ -122,6 +134,22 @@ bool lp_world_frame_at(const lope_world *world, lope_point point, lope_vec up, l
 /* Cameras move in each tick, and work out their views once at the end of a step or advance. */
 void lp_world_move_cameras(lope_world *world);
 void lp_world_shoot_cameras(lope_world *world);
+
+/* Runs the tick that ended at a count of ticks for one mover, among the solids as they were. */
+void lp_world_tick_alone(lope_world *world, Mover *mover, uint64_t stamp);
+
+/* The parts of a tick for movers that have roles. */
+void lp_links_begin_tick(lope_world *world);
+void lp_links_show_remotes(lope_world *world);
+void lp_links_end_tick(lope_world *world);
+
+void lp_world_unlink(lope_world *world, Mover *mover);
+bool lp_world_check_input_travels(const lope_world *world, const Mover *mover, size_t place,
+                                  lope_error *error);
+
+/* With what is left of its corrections. */
+lope_pose lp_world_drawn(const Mover *mover, double blend);
+lope_point lp_world_drawn_feet(const Mover *mover);
 
 /* Copies the counts that are kept elsewhere into the stats. */
 void lp_world_count(lope_world *world);

@@ -39,7 +39,8 @@ typedef struct lope_hooks {
     void *user;
     /* Before the first tick of a step or advance: the time to swap tunings. */
     void (*prepare)(void *user, lope_world *world);
-    /* Once a tick, after the facts are worked out: read them and pull levers. */
+    /* Once a tick, after the facts are worked out: read them and pull levers. Pass over the movers
+     * for which lope_mover_ticking is false. */
     void (*behave)(void *user, lope_world *world, double dt);
     /* An event for its mover's behaviours: a sent message before `behave`, or one of the mover's
      * own after the move. */
@@ -57,6 +58,8 @@ typedef struct lope_hooks {
     bool (*check)(void *user, lope_world *world, lope_restoring *restoring, lope_error *error);
     /* The world has been restored. `removed` is not called for the movers that this took away. */
     void (*commit)(void *user, lope_world *world, const lope_restoring *restoring);
+    /* As `behave`, for a tick that one mover has alone: a client's input, or a replay of one. */
+    void (*behave_alone)(void *user, lope_world *world, lope_mover mover, double dt);
 } lope_hooks;
 
 /* Copies the table. Fails if the world has hooks already. NULL takes them away, after releasing

@@ -25,9 +25,10 @@ typedef struct lope_role_def {
      * the same list. They are copied. */
     const char *const *inputs;
     size_t input_count;
+    double input_limit; /* their values are held within plus and minus this; 1 */
     /* Seconds. */
     double patience;      /* authority: waits this long for input, then goes on without; 0.3 */
-    double smoothing;     /* predicted: 63% of a correction is drawn in this time; 0.1 */
+    double smoothing;     /* 63% of a correction is drawn in this time; 0.1 */
     double delay;         /* remote: is shown this long after the newest pose; 0.1 */
     double extrapolation; /* remote: goes on for this long when poses stop; 0.25 */
 } lope_role_def;
@@ -76,12 +77,16 @@ typedef struct lope_network_facts {
     /* Predicted: how far the server's clock was past this world's when its input arrived there, in
      * seconds. Moving solids agree while it is from 0 to about 100 ticks. */
     double behind;
-    double error;        /* predicted: metres between where it is drawn and where it is */
+    double error;        /* metres between where it is drawn and where it is */
     double extrapolated; /* remote: seconds past its newest pose */
 } lope_network_facts;
 
 /* All zeros for a plain authority. Good until the next call that changes the mover. */
 LOPE_API const lope_network_facts *lope_mover_network(const lope_world *world, lope_mover mover);
+
+/* In a hook: whether the mover has a part in this tick. A remote one never has, and one that a client
+ * drives has ticks of its own. */
+LOPE_API bool lope_mover_ticking(const lope_world *world, lope_mover mover);
 
 /* True in a hook that is run again, after a correction. */
 LOPE_API bool lope_world_replaying(const lope_world *world);

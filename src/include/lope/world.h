@@ -84,6 +84,7 @@ typedef struct lope_stats {
     uint64_t volumes;       /* now */
     uint64_t solid_changes; /* times that a solid was added, removed, replaced or first moved */
     uint64_t routes;        /* that have been planned for movers */
+    uint64_t networked;     /* now: movers that are predicted, remote, or driven by a client */
 } lope_stats;
 
 LOPE_API const lope_stats *lope_world_stats(const lope_world *world);

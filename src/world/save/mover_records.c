@@ -1,5 +1,5 @@
-/* A mover's state as bytes: its members before `tuning`. Left out are its handle, serial and name,
- * which say who it is, and `drive`, `heading` and `member`, which every tick sets before it reads.
+/* A mover's state as bytes: its members before `tuning`. Left out are its handle, serial, name and
+ * role, which say who it is, and `drive`, `heading` and `member`, which every tick sets before it reads.
  */
 #include "world/save/save.h"
 
@@ -108,15 +108,18 @@ static void write_reported_mode(Writer *writer, const char *name) {
     if (mode == MODE_CUSTOM) lp_text_write(writer, name);
 }
 
-static bool read_custom_mode(Loader *loader, const char **name) {
-    Source *source = &loader->source;
-    Excerpt text;
-    if (!lp_text_read(source, &text)) return false;
+bool lp_keep_read_mode(lope_world *world, Source *source, Excerpt text, const char **name) {
     bool good = text.length > 0;
     for (size_t mode = 0; mode < MODE_CUSTOM; mode++) good &= !text_is(text, lope_mode_at(mode));
     if (!good) return lp_damaged(source, "a mode's name is wrong");
-    *name = lp_world_keep_mode_name(loader->world, text.bytes, text.length, source->error);
+    *name = lp_world_keep_mode_name(world, text.bytes, text.length, source->error);
     return *name != NULL;
+}
+
+static bool read_custom_mode(Loader *loader, const char **name) {
+    Excerpt text;
+    return lp_text_read(&loader->source, &text) &&
+           lp_keep_read_mode(loader->world, &loader->source, text, name);
 }
 
 static bool read_reported_mode(Loader *loader, const char **name) {

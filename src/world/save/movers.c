@@ -111,6 +111,8 @@ static void commit_state(Loader *loader, StagedMover *staged) {
     lope_world *world = loader->world;
     Mover *mover = staged->home;
     char *name = mover->name;
+    staged->state->presence = mover->presence;
+    staged->state->link = mover->link;
     lp_order_clear(&mover->order);
     memcpy(mover, staged->state, STATE_BYTES);
     lp_order_retain(&mover->order);

@@ -107,6 +107,9 @@ void lp_roster_release(Roster *roster, const lope_allocator *allocator);
 void lp_mover_state_write(Saver *saver, const Mover *mover);
 bool lp_mover_state_read(Loader *loader, Mover *mover);
 
+/* Checks the name of a custom mode, and gives the world's copy. */
+bool lp_keep_read_mode(lope_world *world, Source *source, Excerpt text, const char **name);
+
 /* ---- input.c ---- */
 
 void lp_scales_write(Writer *writer, const Scales *scales);

@@ -1,0 +1,160 @@
+/* A mover that a client drives. It runs a tick for each input, but never more ticks than the world
+ * has had, and each at the world's own length: that is all that keeps a client from speeding. */
+#include "gravity/frame.h"
+#include "world/net/link.h"
+#include "world/save/save.h"
+
+/* Seconds between two sendings of the whole mover. */
+#define TELLING_GAP 0.1
+
+/* The share of a tick that is let off while a client is well behind, so that one whose clock runs a
+ * little slow is not corrected for it. */
+#define LET_OFF 0.05
+
+/* ---- Running ---- */
+
+/* It is about to skip some of its platform's ticks, or have them again, and must stay aboard. */
+static void carry(lope_world *world, Mover *mover, uint64_t from_stamp, uint64_t to_stamp) {
+    const Solid *solid = lp_store_find(&world->scenery.store, mover->ground.solid);
+    const Moment *early = lp_history_at(world->history, from_stamp);
+    if (!solid || !solid->movable || !early) return;
+    lope_pose from = lp_moment_pose(early, solid);
+    lope_pose to = lp_moment_pose(lp_history_at(world->history, to_stamp), solid);
+    Stance *stance = &mover->stance;
+    lope_point feet = pose_to_world(to, pose_to_local(from, stance->feet));
+    double turn = vec_dot(lp_quat_turn_between(from.rotation, to.rotation), stance->frame.up);
+    mover->ground.point = pose_to_world(to, pose_to_local(from, mover->ground.point));
+    mover->velocity = vec_add(lp_vec_rotate(vec_sub(mover->velocity, mover->carried), stance->frame.up, turn),
+                              mover->carried);
+    stance->feet = feet;
+    lp_frame_turn(&stance->frame, turn);
+    mover->asleep = 0;
+}
+
+/* The client's own, if that is possible: so both see the platforms alike. But its ticks follow each
+ * other, and none is in the future. */
+static uint64_t stamp_for(const lope_world *world, const Turns *turns, uint64_t wanted) {
+    uint64_t now = world->stats.ticks, oldest = now > HISTORY_TICKS - 2 ? now - (HISTORY_TICKS - 2) : 1;
+    bool in_turn = wanted > turns->stamp || turns->may_go_back;
+    if (in_turn && wanted >= oldest && wanted <= now) return wanted;
+    return turns->stamp < oldest ? oldest : turns->stamp + 1;
+}
+
+static void run(lope_world *world, Mover *mover, const Command *command, uint64_t stamp) {
+    Link *link = mover->link;
+    Turns *turns = &link->turns;
+    if (stamp != turns->stamp + 1) carry(world, mover, turns->stamp, stamp - 1);
+    turns->stamp = stamp;
+    turns->ticks++;
+    turns->owed -= 1;
+    lp_command_apply(command, &link->controls, mover);
+    lp_world_tick_alone(world, mover, stamp);
+}
+
+static bool may_run(const lope_world *world, const Mover *mover) {
+    return mover->link->turns.owed >= 1 && mover->handle.id && !world->doomed;
+}
+
+static void pass_over(Link *link, uint64_t last) {
+    link->facts.dropped_inputs += last - link->turns.done;
+    link->turns.done = last;
+}
+
+static void run_inputs(lope_world *world, Mover *mover) {
+    Link *link = mover->link;
+    Turns *turns = &link->turns;
+    while (turns->done < turns->newest && may_run(world, mover)) {
+        const Turn *turn = turn_at(turns, turns->done + 1);
+        uint64_t stamp = stamp_for(world, turns, turn->stamp);
+        if (stamp > world->stats.ticks) return;
+        turns->done++;
+        turns->guessing = turns->may_go_back = false;
+        run(world, mover, &turn->command, stamp);
+        if (!turn->hashed || !mover->handle.id) continue;
+        link->facts.agreed = lp_link_hash(world, mover) == turn->hash;
+        turns->disputed = !link->facts.agreed;
+    }
+}
+
+/* It lets go of the stick, but stays crouched. */
+static void guess(lope_world *world, Mover *mover) {
+    Link *link = mover->link;
+    Turns *turns = &link->turns;
+    turns->guessing = turns->may_go_back = turns->disputed = true;
+    link->facts.agreed = false;
+    while (may_run(world, mover)) {
+        Command idle = {.channels[CHANNEL_CROUCH] = mover->wants_crouch};
+        uint64_t stamp = stamp_for(world, turns, 0);
+        run(world, mover, &idle, stamp < world->stats.ticks ? stamp : world->stats.ticks);
+        link->facts.guessed_ticks++;
+    }
+}
+
+/* The inputs of ticks that it has guessed are not run as well, and a queue is not left to grow. */
+void lp_authority_tick(lope_world *world, Mover *mover) {
+    Link *link = mover->link;
+    Turns *turns = &link->turns;
+    double patience = link->patience / world->dt;
+    turns->owed += turns->owed > 1 + patience / 2 && !turns->guessing ? 1 - LET_OFF : 1;
+    double queued = (double)(turns->newest - turns->done);
+    if (queued > (turns->guessing ? 1 : turns->owed + patience + 1)) pass_over(link, turns->newest - 1);
+    mover->input.old_force = true;
+    run_inputs(world, mover);
+    if (turns->guessing || turns->owed > patience + 1) guess(world, mover);
+    link->facts.waiting_inputs = turns->newest - turns->done;
+}
+
+/* ---- Packets ---- */
+
+static void take_inputs(Link *link, const Command *commands, size_t count, const Turn *newest,
+                        uint64_t number) {
+    Turns *turns = &link->turns;
+    uint64_t before = number - count;
+    if (before > turns->newest) pass_over(link, before), turns->newest = before;
+    if (number - turns->done > KEPT_TURNS) pass_over(link, number - KEPT_TURNS);
+    while (turns->newest < number) {
+        uint64_t back = number - ++turns->newest;
+        *turn_at(turns, turns->newest) =
+            (Turn){commands[count - 1 - back], newest->stamp - back, newest->hash, back == 0};
+    }
+    link->facts.waiting_inputs = turns->newest - turns->done;
+}
+
+bool lp_authority_read(const lope_world *world, Mover *mover, Source *source) {
+    Link *link = mover->link;
+    Reader *reader = &source->reader;
+    Command commands[MOST_COMMANDS];
+    uint64_t digest = read_whole(reader, 1), number = read_varint(reader);
+    Turn newest = {.stamp = number + (uint64_t)unzigzag(read_varint(reader))};
+    newest.hash = (uint32_t)read_whole(reader, 4);
+    uint64_t count = read_varint(reader);
+    if (!source_holds(source,
+                      number < MOST_TICKS && newest.stamp < MOST_TICKS && count <= MOST_COMMANDS && count <= number,
+                      "its head is wrong"))
+        return false;
+    if (digest != link->controls.digest)
+        return lp_fail(source->error, LOPE_ERROR_FILE, "the client's role lists other inputs than this one's");
+    if (!lp_commands_read(source, &link->controls, commands, (size_t)count) || !lp_source_end(source))
+        return false;
+    if (number <= link->turns.newest || count == 0) return true;
+    take_inputs(link, commands, (size_t)count, &newest, number);
+    link->turns.behind = (int64_t)world->stats.ticks - (int64_t)newest.stamp;
+    return true;
+}
+
+bool lp_authority_write(lope_world *world, Mover *mover, Writer *writer, lope_error *error) {
+    Turns *turns = &mover->link->turns;
+    uint64_t now = world->stats.ticks + 1, since = now - turns->told_at;
+    bool tells = turns->disputed && (!turns->told_at || (double)since * world->dt > TELLING_GAP - world->dt / 2);
+    write_varint(writer, tells ? STATE_HAS_MOVER : mover->link->facts.agreed ? STATE_AGREED : 0);
+    write_varint(writer, turns->done);
+    write_varint(writer, zigzag((int64_t)turns->ticks - (int64_t)turns->done));
+    write_varint(writer, zigzag(turns->behind));
+    if (!tells) return true;
+    write_whole(writer, lp_link_hash(world, mover), 4);
+    Saver saver = {world, FOR_SNAPSHOT, *writer, .error = error};
+    if (!lp_write_one_mover(&saver, mover)) return false;
+    *writer = saver.writer;
+    if (writer->size + PACKET_TAIL <= writer->capacity) turns->told_at = now;
+    return true;
+}
