@@ -36,27 +36,27 @@ const char *look_colour(ModeLook look) {
     return looks[look].colour;
 }
 
-static bool occurs(const Recording *recording, ModeLook look) {
-    for (size_t i = 0; i < recording->tracks.count; i++) {
-        const Track *track = recording->tracks.at[i];
+static bool occurs(const Chronicle *chronicle, ModeLook look) {
+    for (size_t i = 0; i < chronicle->tracks.count; i++) {
+        const Track *track = chronicle->tracks.at[i];
         for (size_t j = 0; j < track->spells.count; j++)
             if (look_of(&track->spells.at[j]) == look) return true;
     }
     return false;
 }
 
-double bands_height(const Recording *recording) {
-    for (ModeLook look = LOOK_WALK + 1; !is_crowd(recording) && look < LOOK_COUNT; look++)
-        if (occurs(recording, look))
-            return TITLE_HEIGHT + ROW_HEIGHT * (double)recording->tracks.count;
+double bands_height(const Chronicle *chronicle) {
+    for (ModeLook look = LOOK_WALK + 1; !is_crowd(chronicle) && look < LOOK_COUNT; look++)
+        if (occurs(chronicle, look))
+            return TITLE_HEIGHT + ROW_HEIGHT * (double)chronicle->tracks.count;
     return 0;
 }
 
-static void draw_title(FILE *file, const Recording *recording, double x, double y) {
+static void draw_title(FILE *file, const Chronicle *chronicle, double x, double y) {
     svg_text(file, x, y, "name", "Modes");
     x += BAND_NAME_WIDTH;
     for (ModeLook look = LOOK_WALK; look < LOOK_COUNT; look++) {
-        if (!occurs(recording, look)) continue;
+        if (!occurs(chronicle, look)) continue;
         put(file, "<g fill='%s'>", looks[look].colour);
         svg_rect(file, (Rect){x, y - SWATCH + 2, SWATCH, SWATCH}, "rx='2'");
         put(file, "</g>");
@@ -65,8 +65,8 @@ static void draw_title(FILE *file, const Recording *recording, double x, double 
     }
 }
 
-static double x_at(const Recording *recording, Rect row, double time) {
-    return row.x + row.width * (time - recording->start) / (recording->end - recording->start);
+static double x_at(const Chronicle *chronicle, Rect row, double time) {
+    return row.x + row.width * (time - chronicle->start) / (chronicle->end - chronicle->start);
 }
 
 static void draw_spell(FILE *file, const Spell *spell, Rect rect) {
@@ -85,39 +85,39 @@ static void draw_spell(FILE *file, const Spell *spell, Rect rect) {
 }
 
 /* Spells that lie under a widened one are left out, so a long run stays a small file. */
-static void draw_spells(FILE *file, const Recording *recording, const Track *track, Rect row) {
+static void draw_spells(FILE *file, const Chronicle *chronicle, const Track *track, Rect row) {
     double done = -INFINITY;
     for (size_t i = 0; i < track->spells.count; i++) {
         const Spell *spell = &track->spells.at[i];
         double end = i + 1 < track->spells.count ? spell[1].start : LIST_LAST(track->samples).time;
-        double left = fmax(x_at(recording, row, spell->start), done),
-               right = x_at(recording, row, end);
+        double left = fmax(x_at(chronicle, row, spell->start), done),
+               right = x_at(chronicle, row, end);
         if (right <= left) continue;
         done = fmax(right, left + LEAST_WIDTH);
         draw_spell(file, spell, (Rect){left, row.y, done - left, row.height});
     }
 }
 
-static void draw_row(FILE *file, const Recording *recording, const Track *track, Rect row) {
-    const char *colour = mover_colour(recording, track);
+static void draw_row(FILE *file, const Chronicle *chronicle, const Track *track, Rect row) {
+    const char *colour = mover_colour(chronicle, track);
     put(file, "<text x='%g' y='%g' class='small end' style='fill:%s'>", px(row.x - 8),
         px(row.y + 0.75 * row.height), colour);
     svg_escape(file, track->name, LONGEST_NAME);
     put(file, "</text>\n");
-    draw_spells(file, recording, track, row);
+    draw_spells(file, chronicle, track, row);
     for (size_t i = 0; i < track->marks.count; i++) {
         const Mark *mark = &track->marks.at[i];
-        lope_point place = {x_at(recording, row, mark->time - recording->dt),
+        lope_point place = {x_at(chronicle, row, mark->time - chronicle->dt),
                             row.y + row.height / 2, 0};
         if (mark->kind == MARK_JUMP) draw_symbol(file, "jump", place, 0.8, colour);
     }
 }
 
-void draw_bands(FILE *file, const Recording *recording, Rect area) {
-    draw_title(file, recording, area.x, area.y + TITLE_HEIGHT - 10);
-    for (size_t i = 0; i < recording->tracks.count; i++) {
+void draw_bands(FILE *file, const Chronicle *chronicle, Rect area) {
+    draw_title(file, chronicle, area.x, area.y + TITLE_HEIGHT - 10);
+    for (size_t i = 0; i < chronicle->tracks.count; i++) {
         Rect row = {area.x + BAND_NAME_WIDTH, area.y + TITLE_HEIGHT + ROW_HEIGHT * (double)i,
                     area.width - BAND_NAME_WIDTH, BAND_HEIGHT};
-        draw_row(file, recording, recording->tracks.at[i], row);
+        draw_row(file, chronicle, chronicle->tracks.at[i], row);
     }
 }

@@ -2,7 +2,7 @@
 #ifndef CLI_BANDS_H
 #define CLI_BANDS_H
 
-#include "recording.h"
+#include "chronicle.h"
 #include "svg.h"
 
 #define BAND_NAME_WIDTH 96.0 /* px on the left */
@@ -23,7 +23,7 @@ ModeLook look_of(const Spell *spell);
 const char *look_colour(ModeLook look);
 
 /* 0 if all that the movers did was walk, or if they are a crowd. */
-double bands_height(const Recording *recording);
-void draw_bands(FILE *file, const Recording *recording, Rect area);
+double bands_height(const Chronicle *chronicle);
+void draw_bands(FILE *file, const Chronicle *chronicle, Rect area);
 
 #endif

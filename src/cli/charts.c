@@ -21,7 +21,7 @@ typedef struct Quantity {
 } Quantity;
 
 typedef struct Chart {
-    const Recording *recording;
+    const Chronicle *chronicle;
     const Quantity *quantity;
     Rect plot;
     double low, high, step;
@@ -37,8 +37,8 @@ static double yaw_rate_of(const Sample *sample) {
 
 static void choose_range(Chart *chart) {
     double low = 0, high = 0;
-    for (size_t i = 0; i < chart->recording->tracks.count; i++) {
-        const Track *track = chart->recording->tracks.at[i];
+    for (size_t i = 0; i < chart->chronicle->tracks.count; i++) {
+        const Track *track = chart->chronicle->tracks.at[i];
         for (size_t j = 0; j < track->samples.count; j++) {
             low = fmin(low, chart->quantity->of(&track->samples.at[j]));
             high = fmax(high, chart->quantity->of(&track->samples.at[j]));
@@ -51,8 +51,8 @@ static void choose_range(Chart *chart) {
 }
 
 static lope_point plot_point(const Chart *chart, double time, double value) {
-    const Recording *recording = chart->recording;
-    double across = (time - recording->start) / (recording->end - recording->start);
+    const Chronicle *chronicle = chart->chronicle;
+    double across = (time - chronicle->start) / (chronicle->end - chronicle->start);
     double down = (chart->high - value) / (chart->high - chart->low);
     return (lope_point){chart->plot.x + across * chart->plot.width,
                         chart->plot.y + down * chart->plot.height, 0};
@@ -61,7 +61,7 @@ static lope_point plot_point(const Chart *chart, double time, double value) {
 static void draw_value_lines(FILE *file, const Chart *chart) {
     for (long i = lround(chart->low / chart->step); i <= lround(chart->high / chart->step); i++) {
         double value = (double)i * chart->step;
-        lope_point left = plot_point(chart, chart->recording->start, value);
+        lope_point left = plot_point(chart, chart->chronicle->start, value);
         put(file, "<path class='%s' d='M%g %gh%g'/>\n", i ? "grid" : "axis", px(left.x), px(left.y),
             px(chart->plot.width));
         svg_text(file, left.x - 8, left.y + 4, "small end", "%g", value);
@@ -69,7 +69,7 @@ static void draw_value_lines(FILE *file, const Chart *chart) {
 }
 
 static void draw_time_lines(FILE *file, const Chart *chart, bool numbered) {
-    double start = chart->recording->start, end = chart->recording->end;
+    double start = chart->chronicle->start, end = chart->chronicle->end;
     double step = round_step((end - start) / TIME_LINES);
     for (long i = lround(ceil(start / step)); (double)i <= end / step + STEP_SLACK; i++) {
         lope_point top = plot_point(chart, (double)i * step, chart->high);
@@ -89,14 +89,14 @@ static void put_curve(FILE *file, const lope_point *points, size_t count, const 
 }
 
 static void draw_curves(FILE *file, const Chart *chart) {
-    for (size_t i = 0; i < chart->recording->tracks.count; i++) {
-        const Track *track = chart->recording->tracks.at[i];
+    for (size_t i = 0; i < chart->chronicle->tracks.count; i++) {
+        const Track *track = chart->chronicle->tracks.at[i];
         lope_point *points = allocate(track->samples.count, sizeof *points);
         for (size_t j = 0; j < track->samples.count; j++) {
             const Sample *sample = &track->samples.at[j];
             points[j] = plot_point(chart, sample->time, chart->quantity->of(sample));
         }
-        put_curve(file, points, track->samples.count, mover_colour(chart->recording, track));
+        put_curve(file, points, track->samples.count, mover_colour(chart->chronicle, track));
         free(points);
     }
 }
@@ -111,9 +111,9 @@ static int compare_values(const void *first, const void *second) {
 /* Of the movers that there are at that time, in rising order. Returns how many. */
 static size_t values_at(const Chart *chart, double time, double *values) {
     size_t count = 0;
-    double slack = chart->recording->dt / 2;
-    for (size_t i = 0; i < chart->recording->tracks.count; i++) {
-        const Track *track = chart->recording->tracks.at[i];
+    double slack = chart->chronicle->dt / 2;
+    for (size_t i = 0; i < chart->chronicle->tracks.count; i++) {
+        const Track *track = chart->chronicle->tracks.at[i];
         double first = track->samples.at[0].time, last = LIST_LAST(track->samples).time;
         if (time < first - slack || time > last + slack) continue;
         double share = last > first ? clamp((time - first) / (last - first), 0, 1) : 0;
@@ -138,43 +138,43 @@ static void put_spread(FILE *file, const lope_point *low, const lope_point *high
 }
 
 static void draw_quartiles(FILE *file, const Chart *chart) {
-    const Recording *recording = chart->recording;
-    double span = recording->end - recording->start;
-    size_t steps = (size_t)clamp(round(span / recording->dt), 1, MAX_COLUMNS - 1), columns = 0;
-    double *values = allocate(recording->tracks.count, sizeof *values);
+    const Chronicle *chronicle = chart->chronicle;
+    double span = chronicle->end - chronicle->start;
+    size_t steps = (size_t)clamp(round(span / chronicle->dt), 1, MAX_COLUMNS - 1), columns = 0;
+    double *values = allocate(chronicle->tracks.count, sizeof *values);
     lope_point quartiles[5][MAX_COLUMNS];
     for (size_t step = 0; step <= steps; step++) {
-        double time = recording->start + span * (double)step / (double)steps;
+        double time = chronicle->start + span * (double)step / (double)steps;
         size_t count = values_at(chart, time, values);
         if (count == 0) continue;
         for (size_t i = 0; i < COUNT(quartiles); i++)
             quartiles[i][columns] = plot_point(chart, time, values[(count - 1) * i / 4]);
         columns++;
     }
-    const char *colour = mover_colour(recording, recording->tracks.at[0]);
+    const char *colour = mover_colour(chronicle, chronicle->tracks.at[0]);
     put_spread(file, quartiles[0], quartiles[4], columns, colour);
     put_spread(file, quartiles[1], quartiles[3], columns, colour);
     put_curve(file, quartiles[2], columns, colour);
     free(values);
 }
 
-void draw_charts(FILE *file, const Recording *recording, Rect area) {
+void draw_charts(FILE *file, const Chronicle *chronicle, Rect area) {
     static const Quantity quantities[] = {
         {"Speed", "m/s; backing up is negative", speed_of, 1},
         {"Yaw rate", "degrees/s; left is positive", yaw_rate_of, 10},
     };
     size_t count = COUNT(quantities);
-    double left = bands_height(recording) > 0 ? BAND_NAME_WIDTH : AXIS_WIDTH; /* one time axis */
+    double left = bands_height(chronicle) > 0 ? BAND_NAME_WIDTH : AXIS_WIDTH; /* one time axis */
     double each = (area.height - AXIS_HEIGHT) / (double)count;
     for (size_t i = 0; i < count; i++) {
         double top = area.y + each * (double)i + TITLE_HEIGHT + 8;
-        Chart chart = {recording, &quantities[i],
+        Chart chart = {chronicle, &quantities[i],
                        .plot = {area.x + left, top, area.width - left, each - TITLE_HEIGHT - 8}};
         choose_range(&chart);
         svg_text(file, area.x, top - 12, "name", "%s<tspan class='small' dx='8'>%s</tspan>",
                  quantities[i].title, quantities[i].unit);
         draw_time_lines(file, &chart, i + 1 == count);
         draw_value_lines(file, &chart);
-        (is_crowd(recording) ? draw_quartiles : draw_curves)(file, &chart);
+        (is_crowd(chronicle) ? draw_quartiles : draw_curves)(file, &chart);
     }
 }

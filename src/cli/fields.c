@@ -25,14 +25,14 @@ static bool has_outline(const lope_gravity_def *def) {
     return def->kind == LOPE_GRAVITY_LINE || def->range != LOPE_ENDLESS;
 }
 
-Fields fields_gather(const Recording *recording) {
-    size_t count = lope_world_fields(recording->world, NULL, 0);
+Fields fields_gather(const Chronicle *chronicle) {
+    size_t count = lope_world_fields(chronicle->world, NULL, 0);
     lope_field *handles = allocate(count, sizeof *handles);
-    lope_world_fields(recording->world, handles, count);
+    lope_world_fields(chronicle->world, handles, count);
     Fields fields = {0};
     for (size_t i = 0; i < count; i++) {
-        const lope_gravity_def *def = lope_field_get(recording->world, handles[i]);
-        if (has_outline(def)) LIST_ADD(fields, field_of(def, &recording->plan));
+        const lope_gravity_def *def = lope_field_get(chronicle->world, handles[i]);
+        if (has_outline(def)) LIST_ADD(fields, field_of(def, &chronicle->plan));
     }
     free(handles);
     return fields;

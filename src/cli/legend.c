@@ -165,8 +165,8 @@ void draw_legend(FILE *file, Rect area, double top_speed, Heights heights, Extra
     draw_navigation(file, area.x, area.y + LEGEND_HEIGHT + extras_height(extras) + 4, extras);
 }
 
-double key_height(const Recording *recording) {
-    size_t count = is_crowd(recording) ? 1 : recording->tracks.count;
+double key_height(const Chronicle *chronicle) {
+    size_t count = is_crowd(chronicle) ? 1 : chronicle->tracks.count;
     return KEY_LINE * ceil((double)count / KEY_COLUMNS);
 }
 
@@ -180,10 +180,10 @@ static void draw_key_line(FILE *file, double x, double y, const Track *track, co
     put(file, "</tspan></text>\n");
 }
 
-static void draw_totals(FILE *file, double x, double y, const Recording *recording) {
+static void draw_totals(FILE *file, double x, double y, const Chronicle *chronicle) {
     size_t arrived = 0, gathered = 0, blocked = 0, under_way = 0;
-    for (size_t i = 0; i < recording->tracks.count; i++) {
-        const Track *track = recording->tracks.at[i];
+    for (size_t i = 0; i < chronicle->tracks.count; i++) {
+        const Track *track = chronicle->tracks.at[i];
         bool busy = track->now.order && !track->removed;
         blocked += track->blocks > 0;
         under_way += !track->blocks && busy;
@@ -199,16 +199,16 @@ static void draw_totals(FILE *file, double x, double y, const Recording *recordi
              arrived, round, blocked, under_way);
 }
 
-void draw_key(FILE *file, Rect area, const Recording *recording) {
+void draw_key(FILE *file, Rect area, const Chronicle *chronicle) {
     double top = area.y + KEY_LINE / 2;
-    if (is_crowd(recording)) {
-        draw_totals(file, area.x, top, recording);
+    if (is_crowd(chronicle)) {
+        draw_totals(file, area.x, top, chronicle);
         return;
     }
-    for (size_t i = 0; i < recording->tracks.count; i++) {
+    for (size_t i = 0; i < chronicle->tracks.count; i++) {
         size_t column = i % KEY_COLUMNS, row = i / KEY_COLUMNS;
-        const Track *track = recording->tracks.at[i];
+        const Track *track = chronicle->tracks.at[i];
         draw_key_line(file, area.x + area.width * (double)column / KEY_COLUMNS,
-                      top + KEY_LINE * (double)row, track, mover_colour(recording, track));
+                      top + KEY_LINE * (double)row, track, mover_colour(chronicle, track));
     }
 }

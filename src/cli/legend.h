@@ -18,7 +18,7 @@ void draw_scale(FILE *file, const View *view, const Plan *plan);
 double legend_height(Extras extras);
 void draw_legend(FILE *file, Rect area, double top_speed, Heights heights, Extras extras);
 
-double key_height(const Recording *recording);
-void draw_key(FILE *file, Rect area, const Recording *recording);
+double key_height(const Chronicle *chronicle);
+void draw_key(FILE *file, Rect area, const Chronicle *chronicle);
 
 #endif

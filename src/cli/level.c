@@ -92,14 +92,14 @@ static void add_shape(lope_gather *gather, const lope_shape *shape, const lope_m
     level->has_movable |= motion != NULL;
 }
 
-Level level_gather(const Recording *recording) {
+Level level_gather(const Chronicle *chronicle) {
     const double far = LOPE_MAX_COORDINATE;
     Level level = {.bounds = no_bounds()};
-    Gatherer gatherer = {&level, &recording->plan};
+    Gatherer gatherer = {&level, &chronicle->plan};
     lope_gather gather = {sizeof gather,    {{-far, -far, -far}, {far, far, far}},
                           .fixed = true,    .moving = true,
                           .add = add_shape, .user = &gatherer};
-    lope_world_gather(recording->world, &gather, NULL);
+    lope_world_gather(chronicle->world, &gather, NULL);
     for (size_t i = 0; i < level.faces.count; i++)
         for (size_t j = 0; j < 3; j++) enclose(&level.bounds, level.faces.at[i].corners[j], 0);
     for (size_t i = 0; i < level.balls.count; i++) {

@@ -2,7 +2,7 @@
 #ifndef CLI_LEVEL_H
 #define CLI_LEVEL_H
 
-#include "recording.h"
+#include "chronicle.h"
 #include "view.h"
 
 typedef enum Slope { SLOPE_FLOOR, SLOPE_STEEP, SLOPE_WALL } Slope;
@@ -61,7 +61,7 @@ static inline bool face_is_drawn(const Face *face) {
 /* What is under a point. With nothing there, the distance is infinite. */
 lope_hit look_down(const lope_world *world, lope_point from, lope_vec up);
 
-Level level_gather(const Recording *recording);
+Level level_gather(const Chronicle *chronicle);
 void level_free(Level *level);
 
 /* Drops the faces that are out of view, and adds the planes as faces. A plane too steep to be a
@@ -72,7 +72,7 @@ void level_crop(Level *level, const View *view, double height);
 void level_link(Level *level);
 
 /* Gives each face and ball its role, from where the movers went. */
-void level_open_roofs(Level *level, const Recording *recording);
+void level_open_roofs(Level *level, const Chronicle *chronicle);
 
 /* Fills `walls` with the stretches that a walker would meet. Call it once the roles are known. */
 void level_find_walls(Level *level, const View *view);

@@ -25,10 +25,10 @@ static size_t covers(Rect rect, lope_point place, double reach) {
     return overlap(rect, (Rect){place.x - reach, place.y - reach, 2 * reach, 2 * reach});
 }
 
-static size_t samples_covered(Rect rect, const Recording *recording, const View *view) {
+static size_t samples_covered(Rect rect, const Chronicle *chronicle, const View *view) {
     size_t covered = 0;
-    for (size_t i = 0; i < recording->tracks.count; i++) {
-        const Track *track = recording->tracks.at[i];
+    for (size_t i = 0; i < chronicle->tracks.count; i++) {
+        const Track *track = chronicle->tracks.at[i];
         double reach = track->length * view->scale / 2;
         for (size_t j = 0; j < track->marks.count; j++)
             covered +=
@@ -64,24 +64,24 @@ static void draw_name(FILE *file, Rect rect, const char *name, const char *colou
     put(file, "</text>\n");
 }
 
-void draw_names(FILE *file, const Recording *recording, const View *view) {
-    if (recording->tracks.count > MAX_NAMES) return;
+void draw_names(FILE *file, const Chronicle *chronicle, const View *view) {
+    if (chronicle->tracks.count > MAX_NAMES) return;
     Rect taken[MAX_NAMES];
     size_t count = 0;
-    for (size_t i = 0; i < recording->tracks.count; i++) {
-        const Track *track = recording->tracks.at[i];
-        if (is_crowd(recording) && !track->named) continue;
+    for (size_t i = 0; i < chronicle->tracks.count; i++) {
+        const Track *track = chronicle->tracks.at[i];
+        if (is_crowd(chronicle) && !track->named) continue;
         size_t least = SIZE_MAX;
         for (int place = 0; place < PLACES && least > 0; place++) {
             Rect rect = place_at(track, view, place);
             size_t covered = is_free(rect, view, taken, count)
-                                 ? samples_covered(rect, recording, view)
+                                 ? samples_covered(rect, chronicle, view)
                                  : SIZE_MAX;
             if (covered >= least) continue;
             least = covered;
             taken[count] = rect;
         }
         if (least < SIZE_MAX)
-            draw_name(file, taken[count++], track->name, mover_colour(recording, track));
+            draw_name(file, taken[count++], track->name, mover_colour(chronicle, track));
     }
 }

@@ -7,11 +7,11 @@
 #include "net.h"
 
 /* The plan that shows the trails best. */
-Plan choose_viewpoint(const Recording *recording);
+Plan choose_viewpoint(const Chronicle *chronicle);
 
 /* Notes the samples and marks that lie behind a planet. Other faces that would hide a trail get
  * ROLE_ROOF. Then hides the knots that face away, or lie behind what is left. */
-void level_cut_away(Level *level, Recording *recording, Net *net);
+void level_cut_away(Level *level, Chronicle *chronicle, Net *net);
 
 void draw_solids(FILE *file, const Level *level, const View *view, const Plan *plan);
 
@@ -25,7 +25,7 @@ typedef struct Field {
 typedef LIST(Field) Fields;
 
 /* Those that have something to outline. The caller frees the list. */
-Fields fields_gather(const Recording *recording);
+Fields fields_gather(const Chronicle *chronicle);
 void fields_enclose(const Fields *fields, lope_bounds *bounds);
 void draw_fields(FILE *file, const Fields *fields, const View *view);
 
@@ -33,8 +33,8 @@ void draw_fields(FILE *file, const Fields *fields, const View *view);
 extern const char *const axis_names[3];
 
 /* Frames and cameras at intervals along the trails, and the bodies at their ends. */
-void poses_enclose(const Recording *recording, lope_bounds *bounds);
-void draw_poses(FILE *file, const Recording *recording, const View *view);
+void poses_enclose(const Chronicle *chronicle, lope_bounds *bounds);
+void draw_poses(FILE *file, const Chronicle *chronicle, const View *view);
 
 /* In pixels, with a unit direction on the plan. The legend uses it too. */
 void draw_camera(FILE *file, lope_point eye, lope_vec look);

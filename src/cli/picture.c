@@ -82,10 +82,10 @@ static const char symbols[] =
     "<path d='M-3-3 3 3M3-3-3 3' stroke='" PAPER "' stroke-width='2'/></g>\n";
 
 /* Around all that the movers did or were told to do. */
-static lope_bounds action_bounds(const Recording *recording) {
+static lope_bounds action_bounds(const Chronicle *chronicle) {
     lope_bounds bounds = no_bounds();
-    for (size_t i = 0; i < recording->tracks.count; i++) {
-        const Track *track = recording->tracks.at[i];
+    for (size_t i = 0; i < chronicle->tracks.count; i++) {
+        const Track *track = chronicle->tracks.at[i];
         for (size_t j = 0; j < track->samples.count; j++)
             enclose(&bounds, track->samples.at[j].position, track->length / 2);
         for (size_t j = 0; j < track->marks.count; j++)
@@ -125,26 +125,26 @@ static View choose_view(lope_bounds action, lope_bounds level, const Zones *zone
     return fit_view(can_show(action, all) ? all : can_show(action, level) ? level : action);
 }
 
-static Extras extras_of(const Recording *recording, const Level *level, const Zones *zones,
+static Extras extras_of(const Chronicle *chronicle, const Level *level, const Zones *zones,
                         const Fields *fields, const Walkable *walkable) {
     Extras extras = {.walkable = walkable,
                      .water = zones_have(zones, true),
                      .volumes = zones_have(zones, false),
                      .movable = level->has_movable,
-                     .oblique = recording_is_tilted(recording),
+                     .oblique = chronicle_is_tilted(chronicle),
                      .fields = fields->count > 0};
-    for (size_t i = 0; i < recording->tracks.count; i++) {
-        extras.jumps |= recording->tracks.at[i]->jumps > 0;
-        extras.routes |= recording->tracks.at[i]->routes.marks.count > 0;
-        extras.cameras |= recording->tracks.at[i]->shots.count > 0;
+    for (size_t i = 0; i < chronicle->tracks.count; i++) {
+        extras.jumps |= chronicle->tracks.at[i]->jumps > 0;
+        extras.routes |= chronicle->tracks.at[i]->routes.marks.count > 0;
+        extras.cameras |= chronicle->tracks.at[i]->shots.count > 0;
     }
     return extras;
 }
 
-static double top_speed_of(const Recording *recording) {
+static double top_speed_of(const Chronicle *chronicle) {
     double top = LEAST_TOP_SPEED;
-    for (size_t i = 0; i < recording->tracks.count; i++) {
-        const Track *track = recording->tracks.at[i];
+    for (size_t i = 0; i < chronicle->tracks.count; i++) {
+        const Track *track = chronicle->tracks.at[i];
         top = fmax(top, fmax(track->top_speed, fabsf(track->samples.at[0].speed)));
     }
     return top;
@@ -164,45 +164,45 @@ static void open_page(FILE *file, double height, const char *title, const View *
     svg_rect(file, (Rect){0, 0, PAGE_WIDTH, height}, "fill='" PAPER "'");
 }
 
-static void draw_header(FILE *file, const char *title, const Recording *recording) {
-    size_t count = recording->tracks.count;
+static void draw_header(FILE *file, const char *title, const Chronicle *chronicle) {
+    size_t count = chronicle->tracks.count;
     put(file, "<text x='%g' y='%g' class='title'>", MARGIN, HEADER_HEIGHT - 16);
     svg_escape(file, title, 40);
     put(file,
         "<tspan class='small' dx='14'>%zu mover%s, %g s at %g ticks a second</tspan></text>\n",
-        count, count == 1 ? "" : "s", rounded(recording->end - recording->start, 2),
-        1 / recording->dt);
+        count, count == 1 ? "" : "s", rounded(chronicle->end - chronicle->start, 2),
+        1 / chronicle->dt);
 }
 
 /* Returns the heights that the floors' tints stand for. */
-static Heights draw_from_above(FILE *file, const Recording *recording, Level *level,
+static Heights draw_from_above(FILE *file, const Chronicle *chronicle, Level *level,
                                const Zones *zones, const Walkable *walkable, const View *view,
                                lope_bounds action) {
     Heights walked =
         is_empty(action) ? (Heights){-INFINITY, INFINITY} : (Heights){action.min.z, action.max.z};
     level_crop(level, view, is_empty(action) ? 0 : action.max.z);
-    level_open_roofs(level, recording);
+    level_open_roofs(level, chronicle);
     level_find_walls(level, view);
     Heights heights = level_heights(level, walked);
     draw_level(file, level, view, heights);
-    draw_walkable(file, walkable, &recording->plan, view);
+    draw_walkable(file, walkable, &chronicle->plan, view);
     draw_zones(file, zones, view);
-    draw_routes(file, recording, view);
-    draw_trails(file, recording, view, top_speed_of(recording));
+    draw_routes(file, chronicle, view);
+    draw_trails(file, chronicle, view, top_speed_of(chronicle));
     return heights;
 }
 
-static void draw_obliquely(FILE *file, Recording *recording, Level *level, const Zones *zones,
+static void draw_obliquely(FILE *file, Chronicle *chronicle, Level *level, const Zones *zones,
                            const Fields *fields, Walkable *walkable, const View *view) {
-    level_cut_away(level, recording, &walkable->net);
-    draw_solids(file, level, view, &recording->plan);
-    draw_walkable(file, walkable, &recording->plan, view);
+    level_cut_away(level, chronicle, &walkable->net);
+    draw_solids(file, level, view, &chronicle->plan);
+    draw_walkable(file, walkable, &chronicle->plan, view);
     draw_zones(file, zones, view);
     draw_fields(file, fields, view);
-    draw_routes(file, recording, view);
-    draw_trails(file, recording, view, top_speed_of(recording));
-    draw_poses(file, recording, view);
-    draw_world_axes(file, view, &recording->plan);
+    draw_routes(file, chronicle, view);
+    draw_trails(file, chronicle, view, top_speed_of(chronicle));
+    draw_poses(file, chronicle, view);
+    draw_world_axes(file, view, &chronicle->plan);
 }
 
 static void open_map(FILE *file, const View *view) {
@@ -210,50 +210,50 @@ static void open_map(FILE *file, const View *view) {
     svg_rect(file, view->page, "fill='#eef0f3'");
 }
 
-static void close_map(FILE *file, const Recording *recording, const View *view) {
-    draw_names(file, recording, view);
+static void close_map(FILE *file, const Chronicle *chronicle, const View *view) {
+    draw_names(file, chronicle, view);
     put(file, "</g>\n");
     svg_rect(file, view->page, "rx='6' fill='none' stroke='#cfd4da'");
-    draw_scale(file, view, &recording->plan);
+    draw_scale(file, view, &chronicle->plan);
 }
 
 static Rect below(Rect above, double height) {
     return (Rect){above.x, above.y + above.height, above.width, height};
 }
 
-void draw_picture(FILE *file, Recording *recording, const char *scene) {
+void draw_picture(FILE *file, Chronicle *chronicle, const char *scene) {
     const char *slash = strrchr(scene, '/');
     char *title = text_clean(slash ? slash + 1 : scene);
-    bool oblique = recording_is_tilted(recording);
-    if (oblique) recording_replan(recording, choose_viewpoint(recording));
-    Level level = level_gather(recording);
-    lope_bounds action = action_bounds(recording);
-    if (oblique) poses_enclose(recording, &action);
-    Fields fields = oblique ? fields_gather(recording) : (Fields){0};
-    Zones zones = zones_gather(recording);
+    bool oblique = chronicle_is_tilted(chronicle);
+    if (oblique) chronicle_replan(chronicle, choose_viewpoint(chronicle));
+    Level level = level_gather(chronicle);
+    lope_bounds action = action_bounds(chronicle);
+    if (oblique) poses_enclose(chronicle, &action);
+    Fields fields = oblique ? fields_gather(chronicle) : (Fields){0};
+    Zones zones = zones_gather(chronicle);
     View view = choose_view(action, level.bounds, &zones, &fields);
     view.oblique = oblique;
-    Walkable walkable = walkable_gather(recording, &view);
-    if (!oblique) walkable_find_lower_floors(&walkable, recording, &view);
-    Extras extras = extras_of(recording, &level, &zones, &fields, &walkable);
-    bool charted = recording->tracks.count > 0 && recording->end > recording->start;
+    Walkable walkable = walkable_gather(chronicle, &view);
+    if (!oblique) walkable_find_lower_floors(&walkable, chronicle, &view);
+    Extras extras = extras_of(chronicle, &level, &zones, &fields, &walkable);
+    bool charted = chronicle->tracks.count > 0 && chronicle->end > chronicle->start;
     Rect legend = below(view.page, legend_height(extras)),
-         key = below(legend, key_height(recording));
+         key = below(legend, key_height(chronicle));
     Rect charts = below(key, charted ? CHARTS_HEIGHT : 0);
-    Rect bands = below(charts, charted ? bands_height(recording) : 0);
+    Rect bands = below(charts, charted ? bands_height(chronicle) : 0);
 
     open_page(file, bands.y + bands.height + MARGIN / 2, title, &view, extras);
-    draw_header(file, title, recording);
+    draw_header(file, title, chronicle);
     open_map(file, &view);
     Heights heights =
         oblique ? (Heights){0, 0}
-                : draw_from_above(file, recording, &level, &zones, &walkable, &view, action);
-    if (oblique) draw_obliquely(file, recording, &level, &zones, &fields, &walkable, &view);
-    close_map(file, recording, &view);
-    draw_legend(file, legend, top_speed_of(recording), heights, extras);
-    draw_key(file, key, recording);
-    if (charted) draw_charts(file, recording, charts);
-    if (bands.height > 0) draw_bands(file, recording, bands);
+                : draw_from_above(file, chronicle, &level, &zones, &walkable, &view, action);
+    if (oblique) draw_obliquely(file, chronicle, &level, &zones, &fields, &walkable, &view);
+    close_map(file, chronicle, &view);
+    draw_legend(file, legend, top_speed_of(chronicle), heights, extras);
+    draw_key(file, key, chronicle);
+    if (charted) draw_charts(file, chronicle, charts);
+    if (bands.height > 0) draw_bands(file, chronicle, bands);
     put(file, "</svg>\n");
     net_free(&walkable.net);
     free(fields.at);

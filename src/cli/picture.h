@@ -2,9 +2,9 @@
 #ifndef CLI_PICTURE_H
 #define CLI_PICTURE_H
 
-#include "recording.h"
+#include "chronicle.h"
 
-/* If the map must be oblique, this lays the recording on a new plan. */
-void draw_picture(FILE *file, Recording *recording, const char *scene);
+/* If the map must be oblique, this lays the chronicle on a new plan. */
+void draw_picture(FILE *file, Chronicle *chronicle, const char *scene);
 
 #endif

@@ -17,15 +17,15 @@ const char *const axis_names[3] = {"right", "up", "forward"};
 
 typedef struct Poser {
     FILE *file;
-    const Recording *recording;
+    const Chronicle *chronicle;
     const View *view;
 } Poser;
 
-void poses_enclose(const Recording *recording, lope_bounds *bounds) {
-    for (size_t i = 0; i < recording->tracks.count; i++) {
-        const Track *track = recording->tracks.at[i];
+void poses_enclose(const Chronicle *chronicle, lope_bounds *bounds) {
+    for (size_t i = 0; i < chronicle->tracks.count; i++) {
+        const Track *track = chronicle->tracks.at[i];
         for (size_t j = 0; j < track->shots.count; j++)
-            enclose(bounds, plan_point(&recording->plan, track->shots.at[j].position), 0);
+            enclose(bounds, plan_point(&chronicle->plan, track->shots.at[j].position), 0);
         enclose(bounds, LIST_LAST(track->samples).position, track->height);
     }
 }
@@ -45,7 +45,7 @@ void draw_camera(FILE *file, lope_point eye, lope_vec look) {
 }
 
 static void draw_shots(const Poser *poser, const Track *track, size_t index) {
-    const Plan *plan = &poser->recording->plan;
+    const Plan *plan = &poser->chronicle->plan;
     for (size_t i = 0; i < track->shots.count; i++) {
         const Shot *shot = &track->shots.at[i];
         if (shot->tick != index * track->stride) continue;
@@ -64,7 +64,7 @@ static void draw_pose(const Poser *poser, const Track *track, size_t index) {
     draw_shots(poser, track, index);
     for (size_t i = 0; i < COUNT(axes); i++)
         draw_line(poser->file, axis_names[i], feet,
-                  add(feet, times(plan_direction(&poser->recording->plan, axes[i]), AXIS_LENGTH)));
+                  add(feet, times(plan_direction(&poser->chronicle->plan, axes[i]), AXIS_LENGTH)));
     put(poser->file, "</g>\n");
 }
 
@@ -92,7 +92,7 @@ static void draw_along(const Poser *poser, const Track *track, size_t allowed) {
 /* A body is an upright rectangle inflated by its radius, which a round stroke draws. */
 static void draw_figure(const Poser *poser, const Track *track) {
     const Sample *end = &LIST_LAST(track->samples);
-    const char *colour = mover_colour(poser->recording, track);
+    const char *colour = mover_colour(poser->chronicle, track);
     double reach = track->length / 2 - track->radius;
     lope_point corners[4];
     for (size_t i = 0; i < COUNT(corners); i++) {
@@ -100,7 +100,7 @@ static void draw_figure(const Poser *poser, const Track *track) {
             add(times(widen(end->up), i < 2 ? track->radius : track->height - track->radius),
                 times(widen(end->forward), i == 0 || i == 3 ? -reach : reach));
         corners[i] = to_page(poser->view,
-                             add(end->position, plan_direction(&poser->recording->plan, offset)));
+                             add(end->position, plan_direction(&poser->chronicle->plan, offset)));
     }
     put(poser->file,
         "<path class='figure' opacity='%g' fill='%s' stroke='%s' stroke-width='%g' d='",
@@ -110,12 +110,12 @@ static void draw_figure(const Poser *poser, const Track *track) {
     put(poser->file, "'/>\n");
 }
 
-void draw_poses(FILE *file, const Recording *recording, const View *view) {
-    Poser poser = {file, recording, view};
-    for (size_t i = 0; i < recording->tracks.count; i++) {
-        size_t allowed = MAX_POSES / recording->tracks.count;
-        draw_figure(&poser, recording->tracks.at[i]);
-        if (allowed > 0) draw_along(&poser, recording->tracks.at[i], allowed);
+void draw_poses(FILE *file, const Chronicle *chronicle, const View *view) {
+    Poser poser = {file, chronicle, view};
+    for (size_t i = 0; i < chronicle->tracks.count; i++) {
+        size_t allowed = MAX_POSES / chronicle->tracks.count;
+        draw_figure(&poser, chronicle->tracks.at[i]);
+        if (allowed > 0) draw_along(&poser, chronicle->tracks.at[i], allowed);
     }
 }
 

@@ -21,14 +21,14 @@ static int compare_points(const void *first, const void *second) {
 }
 
 /* Sorted by x. */
-static Footprints collect_footprints(const Recording *recording) {
+static Footprints collect_footprints(const Chronicle *chronicle) {
     Footprints feet = {0};
     double travelled = 0;
-    for (size_t i = 0; i < recording->tracks.count; i++)
-        travelled += recording->tracks.at[i]->travelled;
+    for (size_t i = 0; i < chronicle->tracks.count; i++)
+        travelled += chronicle->tracks.at[i]->travelled;
     double gap = fmax(FOOTPRINT_GAP, travelled / MAX_FOOTPRINTS);
-    for (size_t i = 0; i < recording->tracks.count; i++) {
-        const Track *track = recording->tracks.at[i];
+    for (size_t i = 0; i < chronicle->tracks.count; i++) {
+        const Track *track = chronicle->tracks.at[i];
         for (size_t j = 0; j < track->samples.count; j++) {
             lope_point foot = track->samples.at[j].position;
             if (j > 0 && !track->samples.at[j].grounded) continue; /* it may fall under the level */
@@ -138,13 +138,13 @@ static void open_roof(Face *first, double floor) {
 }
 
 /* Winding alone would not do: many meshes have floors that face down. */
-static bool is_ceiling(const Face *face, const Recording *recording) {
+static bool is_ceiling(const Face *face, const Chronicle *chronicle) {
     if (!face->faces_down || face->walked || face->slope == SLOPE_WALL) return false;
     lope_point middle =
         times(add(add(face->corners[0], face->corners[1]), face->corners[2]), 1.0 / 3);
-    const Plan *plan = &recording->plan;
+    const Plan *plan = &chronicle->plan;
     middle.z -= RAY_GAP;
-    lope_solid below = look_down(recording->world, world_point(plan, middle), plan->frame.up).solid;
+    lope_solid below = look_down(chronicle->world, world_point(plan, middle), plan->frame.up).solid;
     return below.id && below.id == face->solid.id;
 }
 
@@ -159,8 +159,8 @@ static bool hangs_over(const Ball *ball, const Footprints *feet) {
     return false;
 }
 
-void level_open_roofs(Level *level, const Recording *recording) {
-    Footprints feet = collect_footprints(recording);
+void level_open_roofs(Level *level, const Chronicle *chronicle) {
+    Footprints feet = collect_footprints(chronicle);
     Face *faces = level->faces.at;
     size_t count = level->faces.count;
     double *floors = allocate(count, sizeof *floors);
@@ -169,7 +169,7 @@ void level_open_roofs(Level *level, const Recording *recording) {
     for (size_t i = 0; i < count; i++)
         if (faces[i].role == ROLE_PLAIN && isfinite(floors[i])) open_roof(&faces[i], floors[i]);
     for (size_t i = 0; i < count; i++)
-        if (faces[i].role == ROLE_PLAIN && is_ceiling(&faces[i], recording))
+        if (faces[i].role == ROLE_PLAIN && is_ceiling(&faces[i], chronicle))
             faces[i].role = ROLE_CEILING;
     for (size_t i = 0; i < level->balls.count; i++)
         if (hangs_over(&level->balls.at[i], &feet)) level->balls.at[i].role = ROLE_ROOF;

@@ -84,13 +84,13 @@ static void put_routes(FILE *file, const Marks *marks, size_t first, const View 
 }
 
 /* They are one element, so that a way which many take is no darker for it. */
-void draw_routes(FILE *file, const Recording *recording, const View *view) {
+void draw_routes(FILE *file, const Chronicle *chronicle, const View *view) {
     bool open = false;
-    for (size_t i = 0; i < recording->tracks.count; i++) {
-        const Marks *marks = &recording->tracks.at[i]->routes.marks;
-        size_t allowed = 2 + MAX_DRAWN / recording->tracks.count;
+    for (size_t i = 0; i < chronicle->tracks.count; i++) {
+        const Marks *marks = &chronicle->tracks.at[i]->routes.marks;
+        size_t allowed = 2 + MAX_DRAWN / chronicle->tracks.count;
         if (marks->count == 0) continue;
-        if (!open) put(file, "<path class='route%s' d='", is_crowd(recording) ? " many" : "");
+        if (!open) put(file, "<path class='route%s' d='", is_crowd(chronicle) ? " many" : "");
         open = true;
         put_routes(file, marks, marks->count > allowed ? marks->count - allowed : 0, view);
     }

@@ -3,7 +3,7 @@
 #ifndef CLI_ROUTES_H
 #define CLI_ROUTES_H
 
-#include "recording.h"
+#include "chronicle.h"
 #include "view.h"
 
 /* Call it after each tick of a route. `path` is the route in force. */
@@ -12,6 +12,6 @@ void track_route(Track *track, lope_path *path, const Plan *plan);
 /* Keeps the whole of the latest route, since its order has run its course. */
 void track_end_route(Track *track);
 
-void draw_routes(FILE *file, const Recording *recording, const View *view);
+void draw_routes(FILE *file, const Chronicle *chronicle, const View *view);
 
 #endif

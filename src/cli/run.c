@@ -1,10 +1,10 @@
 /* lope run: plays a scene with no window, and reports what its movers did. */
+#include "chronicle.h"
 #include "clock.h"
 #include "commands.h"
 #include "output.h"
 #include "picture.h"
 #include "progress.h"
-#include "recording.h"
 #include "text.h"
 #include "watch.h"
 
@@ -31,7 +31,7 @@ typedef struct Run {
 
 /* One playing of the scene. */
 typedef struct Take {
-    Recording recording;
+    Chronicle chronicle;
     size_t quiet, idle; /* ticks in a row */
     double origin;      /* on the wall clock: when the world's time was 0 */
     double next_look;   /* likewise, at the scene's file */
@@ -55,7 +55,7 @@ static bool read_run(char **words, Run *run) {
     return ok;
 }
 
-/* The stage before is kept until the next load, since a recording may still refer to it. */
+/* The stage before is kept until the next load, since a chronicle may still refer to it. */
 static bool load(Run *run) {
     Stage *spare = &run->stages[run->stage == &run->stages[0]];
     stage_close(spare);
@@ -72,7 +72,7 @@ static bool load(Run *run) {
 static void take_saves(Run *run, Take *take) {
     if (watch_take(&run->watch, run->stage)) {
         take->idle = 0;
-        take->cured = take->recording.errors;
+        take->cured = take->chronicle.errors;
     }
     if (clock_now() < take->next_look) return;
     take->next_look = clock_now() + WATCH_PERIOD;
@@ -102,26 +102,26 @@ static void keep_pace(Run *run, Take *take) {
  * trace in the table or the picture. Nor does it take real time. */
 static void record_tick(Run *run, Take *take, bool first) {
     bool until_done = isnan(run->seconds);
-    if (until_done && !first && recording_is_quiet(&take->recording)) {
+    if (until_done && !first && chronicle_is_quiet(&take->chronicle)) {
         take->quiet++;
         take->idle++;
         return;
     }
-    bool busy = recording_take(&take->recording, take->quiet);
+    bool busy = chronicle_take(&take->chronicle, take->quiet);
     take->idle = busy || !until_done ? 0 : take->idle + 1;
     take->quiet = 0;
     if (run->live) keep_pace(run, take);
 }
 
 static bool play(Run *run, Take *take) {
-    Recording *recording = &take->recording;
+    Chronicle *chronicle = &take->chronicle;
     double seconds = isnan(run->seconds) ? TIME_LIMIT : run->seconds;
     size_t ticks = ticks_in(seconds, run->hz);
     lope_error error;
-    recording_begin(recording);
+    chronicle_begin(chronicle);
     for (size_t tick = 0; tick < ticks && (double)take->idle < PATIENCE * run->hz; tick++) {
         progress_show("playing", (double)tick / run->hz, run->seconds, "s");
-        if (!lope_world_step(recording->world, recording->dt, &error))
+        if (!lope_world_step(chronicle->world, chronicle->dt, &error))
             return show_fault(error.message);
         record_tick(run, take, tick == 0);
         if (is_cut_short(take)) break;
@@ -145,12 +145,12 @@ static void report(FILE *file, const Track *track) {
 }
 
 /* Returns whether every goal was met. */
-static bool report_all(const Run *run, const Recording *recording) {
+static bool report_all(const Run *run, const Chronicle *chronicle) {
     FILE *file = outputs_commentary(&run->outputs);
     bool had_time = isnan(run->seconds) && !interrupted();
-    size_t missed = 0, count = recording->tracks.count;
+    size_t missed = 0, count = chronicle->tracks.count;
     for (size_t i = 0; i < count; i++) {
-        const Track *track = recording->tracks.at[i];
+        const Track *track = chronicle->tracks.at[i];
         report(file, track);
         missed += track->blocks || (track->now.order && !track->removed && had_time);
     }
@@ -161,19 +161,19 @@ static bool report_all(const Run *run, const Recording *recording) {
 
 static bool keep_outputs(Run *run, Take *take) {
     Outputs *outputs = &run->outputs;
-    bool failed = take->recording.errors > take->cured;
+    bool failed = take->chronicle.errors > take->cured;
     if (failed && !run->live) {
         bool any = outputs->svg.path || outputs->csv.path;
         return complain("a script failed%s", any ? ", so no file was written" : "");
     }
-    if (outputs->svg.draft) draw_picture(outputs->svg.draft, &take->recording, run->scene);
+    if (outputs->svg.draft) draw_picture(outputs->svg.draft, &take->chronicle, run->scene);
     return outputs_keep(outputs) && (!failed || complain("a script failed"));
 }
 
 /* Plays the scene that is loaded, into outputs that are open. */
 static bool perform(Run *run) {
     Take take = {.origin = clock_now(),
-                 .recording = {.world = run->stage->world,
+                 .chronicle = {.world = run->stage->world,
                                .dt = 1 / run->hz,
                                .csv = run->outputs.csv.draft,
                                .sampled = run->outputs.svg.draft != NULL}};
@@ -182,9 +182,9 @@ static bool perform(Run *run) {
     if (ok) {
         /* A miss is worth seeing. The files come first, since a reader of the lines may hang up. */
         bool kept = keep_outputs(run, &take);
-        ok = report_all(run, &take.recording) && kept;
+        ok = report_all(run, &take.chronicle) && kept;
     }
-    recording_free(&take.recording);
+    chronicle_free(&take.chronicle);
     return ok;
 }
 

@@ -20,7 +20,7 @@ typedef struct Obstacle {
 } Obstacle;
 
 typedef struct Sight {
-    const Recording *recording;
+    const Chronicle *chronicle;
     LIST(Obstacle) obstacles; /* by id */
     double nearest;           /* no solid is nearer to the eye */
 } Sight;
@@ -37,16 +37,16 @@ static Obstacle *find_obstacle(const Sight *sight, lope_solid solid) {
 }
 
 /* A mesh or a box is a planet if gravity points at it from all round. */
-static bool is_planet(const Recording *recording, lope_bounds bounds) {
+static bool is_planet(const Chronicle *chronicle, lope_bounds bounds) {
     lope_vec half = times(subtract(bounds.max, bounds.min), 0.5);
     const lope_vec axes[] = {
         {half.x + LOW_ORBIT, 0, 0}, {0, half.y + LOW_ORBIT, 0}, {0, 0, half.z + LOW_ORBIT}};
     int inward = 0;
     for (size_t i = 0; i < 2 * COUNT(axes); i++) {
         lope_vec out = times(axes[i / 2], i % 2 ? 1 : -1);
-        lope_point probe = world_point(&recording->plan, add(middle_of(bounds), out));
-        lope_vec pull = lope_world_gravity_at(recording->world, probe);
-        inward += dot(pull, world_direction(&recording->plan, out)) < 0;
+        lope_point probe = world_point(&chronicle->plan, add(middle_of(bounds), out));
+        lope_vec pull = lope_world_gravity_at(chronicle->world, probe);
+        inward += dot(pull, world_direction(&chronicle->plan, out)) < 0;
     }
     return inward >= PLANET_SIDES;
 }
@@ -63,8 +63,8 @@ static void merge_obstacles(Sight *sight) {
     sight->obstacles.count = kept;
 }
 
-static Sight survey(const Level *level, const Recording *recording) {
-    Sight sight = {.recording = recording, .nearest = -INFINITY};
+static Sight survey(const Level *level, const Chronicle *chronicle) {
+    Sight sight = {.chronicle = chronicle, .nearest = -INFINITY};
     for (size_t i = 0; i < level->faces.count; i++) {
         const Face *face = &level->faces.at[i];
         LIST_ADD(sight.obstacles, (Obstacle){face->solid, face_bounds(face), false, false});
@@ -79,7 +79,7 @@ static Sight survey(const Level *level, const Recording *recording) {
     merge_obstacles(&sight);
     for (size_t i = 0; i < sight.obstacles.count; i++) {
         Obstacle *obstacle = &sight.obstacles.at[i];
-        obstacle->planet = obstacle->planet || is_planet(recording, obstacle->bounds);
+        obstacle->planet = obstacle->planet || is_planet(chronicle, obstacle->bounds);
     }
     return sight;
 }
@@ -87,13 +87,13 @@ static Sight survey(const Level *level, const Recording *recording) {
 /* Whether this point of the plan stays hidden. If it `matters`, only a planet can hide it, and the
  * other solids before it are noted. */
 static bool look_from(const Sight *sight, lope_point point, lope_vec up, bool matters) {
-    const Plan *plan = &sight->recording->plan;
+    const Plan *plan = &sight->chronicle->plan;
     if (point.z >= sight->nearest) return false;
     lope_point from = add(world_point(plan, point), times(up, LIFT));
     lope_point to = add(from, times(plan->frame.up, sight->nearest - point.z + LIFT));
     for (int layer = 0; layer < MAX_LAYERS; layer++) {
         lope_hit hit;
-        if (!lope_world_raycast(sight->recording->world, from, to, &hit, NULL) || !hit.solid.id)
+        if (!lope_world_raycast(sight->chronicle->world, from, to, &hit, NULL) || !hit.solid.id)
             break;
         Obstacle *obstacle = find_obstacle(sight, hit.solid);
         if (obstacle && (obstacle->planet || !(matters || obstacle->in_the_way))) return true;
@@ -104,17 +104,17 @@ static bool look_from(const Sight *sight, lope_point point, lope_vec up, bool ma
 }
 
 static void look_from_marks(const Sight *sight, Marks *marks) {
-    const Recording *recording = sight->recording;
+    const Chronicle *chronicle = sight->chronicle;
     for (size_t i = 0; i < marks->count; i++) {
         Mark *mark = &marks->at[i];
         lope_vec pull =
-            lope_world_gravity_at(recording->world, world_point(&recording->plan, mark->position));
+            lope_world_gravity_at(chronicle->world, world_point(&chronicle->plan, mark->position));
         mark->hidden = look_from(sight, mark->position, unit(times(pull, -1)), true);
     }
 }
 
 static void look_from_knots(const Sight *sight, Net *net) {
-    const Plan *plan = &sight->recording->plan;
+    const Plan *plan = &sight->chronicle->plan;
     for (size_t i = 0; i < net->knots.count; i++) {
         Knot *knot = &net->knots.at[i];
         knot->hidden = dot(knot->up, plan->frame.up) < 0 ||
@@ -140,11 +140,11 @@ static bool is_near_wall(const Face *face, lope_point middle) {
     return normal.z * dot(normal, subtract(c[0], middle)) >= 0;
 }
 
-void level_cut_away(Level *level, Recording *recording, Net *net) {
-    Sight sight = survey(level, recording);
-    size_t stride = sample_stride(recording);
-    for (size_t i = 0; i < recording->tracks.count; i++)
-        look_from_track(&sight, recording->tracks.at[i], stride);
+void level_cut_away(Level *level, Chronicle *chronicle, Net *net) {
+    Sight sight = survey(level, chronicle);
+    size_t stride = sample_stride(chronicle);
+    for (size_t i = 0; i < chronicle->tracks.count; i++)
+        look_from_track(&sight, chronicle->tracks.at[i], stride);
     look_from_knots(&sight, net);
     for (size_t i = 0; i < level->faces.count; i++) {
         Face *face = &level->faces.at[i];

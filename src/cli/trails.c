@@ -22,16 +22,16 @@
 
 typedef struct Artist {
     FILE *file;
-    const Recording *recording;
+    const Chronicle *chronicle;
     const View *view;
     double top_speed;
     size_t stride;
 } Artist;
 
-const char *mover_colour(const Recording *recording, const Track *track) {
+const char *mover_colour(const Chronicle *chronicle, const Track *track) {
     static const char *const colours[MAX_KEYED] = {"#1f5fbf", "#c8372d", "#15805a", "#8a4bb8",
                                                    "#b36b00", "#0f8799", "#c23f87", "#5b6470"};
-    return is_crowd(recording) ? "#33507a" : colours[track->id - 1];
+    return is_crowd(chronicle) ? "#33507a" : colours[track->id - 1];
 }
 
 Colour speed_colour(double share) {
@@ -39,10 +39,10 @@ Colour speed_colour(double share) {
     return colour_between(stops, COUNT(stops), share);
 }
 
-size_t sample_stride(const Recording *recording) {
+size_t sample_stride(const Chronicle *chronicle) {
     size_t total = 0;
-    for (size_t i = 0; i < recording->tracks.count; i++)
-        total += recording->tracks.at[i]->samples.count;
+    for (size_t i = 0; i < chronicle->tracks.count; i++)
+        total += chronicle->tracks.at[i]->samples.count;
     return 1 + total / MAX_POINTS;
 }
 
@@ -113,7 +113,7 @@ static void draw_speeds(FILE *file, const Line *line, int first, const char *sty
 }
 
 static void draw_trail(const Artist *artist, const Track *track) {
-    bool crowd = is_crowd(artist->recording);
+    bool crowd = is_crowd(artist->chronicle);
     Line line = trace(artist, track);
     draw_speeds(artist->file, &line, BEHIND, crowd ? "behind thin" : "behind");
     for (int look = LOOK_WALK + 1; !crowd && look < LOOK_COUNT; look++)
@@ -137,7 +137,7 @@ static void draw_sample(const Artist *artist, const Track *track, const Sample *
                  track->length,
                  scale,
                  sample->spine};
-    draw_body(artist->file, &body, style, mover_colour(artist->recording, track));
+    draw_body(artist->file, &body, style, mover_colour(artist->chronicle, track));
 }
 
 static bool is_clear_of(const Sample *sample, const Sample *other, double gap) {
@@ -147,8 +147,8 @@ static bool is_clear_of(const Sample *sample, const Sample *other, double gap) {
 }
 
 static void draw_outlines(const Artist *artist, const Track *track) {
-    size_t most = is_crowd(artist->recording) ? CROWD_OUTLINES : MAX_OUTLINES;
-    size_t allowed = most / artist->recording->tracks.count;
+    size_t most = is_crowd(artist->chronicle) ? CROWD_OUTLINES : MAX_OUTLINES;
+    size_t allowed = most / artist->chronicle->tracks.count;
     if (track->radius * artist->view->scale < LEAST_RADIUS || allowed < 3) return;
     double gap = fmax(OUTLINE_GAP * track->length, LEAST_OUTLINE_GAP / artist->view->scale);
     gap = fmax(gap, track->travelled / (double)allowed);
@@ -169,8 +169,8 @@ static void draw_ends(const Artist *artist, const Track *track) {
 /* ---- Marks ---- */
 
 static size_t first_mark(const Artist *artist, const Track *track) {
-    size_t allowed = 1 + MAX_CROWD_MARKS / artist->recording->tracks.count;
-    return is_crowd(artist->recording) && track->marks.count > allowed
+    size_t allowed = 1 + MAX_CROWD_MARKS / artist->chronicle->tracks.count;
+    return is_crowd(artist->chronicle) && track->marks.count > allowed
                ? track->marks.count - allowed
                : 0;
 }
@@ -193,8 +193,8 @@ static void draw_mark(const Artist *artist, const Track *track, const char *symb
                       lope_point position, bool hidden) {
     if (hidden) put(artist->file, "<g class='faint'>");
     draw_symbol(artist->file, symbol, to_page(artist->view, position),
-                is_crowd(artist->recording) ? CROWD_SYMBOL : 1,
-                mover_colour(artist->recording, track));
+                is_crowd(artist->chronicle) ? CROWD_SYMBOL : 1,
+                mover_colour(artist->chronicle, track));
     if (hidden) put(artist->file, "</g>\n");
 }
 
@@ -213,23 +213,23 @@ static void draw_marks(const Artist *artist, const Track *track) {
 /* Trails that would cover the map fade, so that the bodies stand out from them. */
 static double trail_opacity(const Artist *artist) {
     double ink = 0, room = CROWD_INK * artist->view->page.width * artist->view->page.height;
-    for (size_t i = 0; i < artist->recording->tracks.count; i++)
-        ink += artist->recording->tracks.at[i]->travelled * artist->view->scale;
+    for (size_t i = 0; i < artist->chronicle->tracks.count; i++)
+        ink += artist->chronicle->tracks.at[i]->travelled * artist->view->scale;
     return ink > room ? rounded(sqrt(room / ink), 2) : 1;
 }
 
 static void draw_each(const Artist *artist, void (*draw)(const Artist *, const Track *)) {
-    for (size_t i = 0; i < artist->recording->tracks.count; i++)
-        draw(artist, artist->recording->tracks.at[i]);
+    for (size_t i = 0; i < artist->chronicle->tracks.count; i++)
+        draw(artist, artist->chronicle->tracks.at[i]);
 }
 
-void draw_trails(FILE *file, const Recording *recording, const View *view, double top_speed) {
-    Artist artist = {file, recording, view, top_speed, sample_stride(recording)};
+void draw_trails(FILE *file, const Chronicle *chronicle, const View *view, double top_speed) {
+    Artist artist = {file, chronicle, view, top_speed, sample_stride(chronicle)};
     put(file, "<g opacity='%g'>\n", trail_opacity(&artist));
     draw_each(&artist, draw_paths);
     draw_each(&artist, draw_trail);
     if (!view->oblique) draw_each(&artist, draw_outlines);
-    put(file, "</g>\n<g class='%s'>\n", is_crowd(recording) ? "crowd" : "few");
+    put(file, "</g>\n<g class='%s'>\n", is_crowd(chronicle) ? "crowd" : "few");
     if (!view->oblique) draw_each(&artist, draw_ends);
     put(file, "</g>\n");
     draw_each(&artist, draw_marks);

@@ -25,38 +25,38 @@ static double step_worth(const Plan *plan, const Sample *from, const Sample *to,
     return seen * (UNDERSIDE_WORTH + fmax(0, 1 - fabs(facing - BEST_FACING) / BEST_FACING));
 }
 
-static double trails_worth(const Recording *recording, lope_vec eye) {
+static double trails_worth(const Chronicle *chronicle, lope_vec eye) {
     double worth = 0;
-    for (size_t i = 0; i < recording->tracks.count; i++) {
-        const Track *track = recording->tracks.at[i];
-        size_t stride = 1 + track->samples.count * recording->tracks.count / MAX_STEPS;
+    for (size_t i = 0; i < chronicle->tracks.count; i++) {
+        const Track *track = chronicle->tracks.at[i];
+        size_t stride = 1 + track->samples.count * chronicle->tracks.count / MAX_STEPS;
         for (size_t j = 0; j < track->samples.count; j += stride)
-            worth += step_worth(&recording->plan, &track->samples.at[j ? j - stride : 0],
+            worth += step_worth(&chronicle->plan, &track->samples.at[j ? j - stride : 0],
                                 &track->samples.at[j], eye);
     }
     return worth;
 }
 
-static double naturalness(const Recording *recording, lope_vec eye) {
-    double height = dot(eye, recording->sky);
-    bool start_shows = dot(eye, widen(recording->tracks.at[0]->samples.at[0].up)) > 0;
+static double naturalness(const Chronicle *chronicle, lope_vec eye) {
+    double height = dot(eye, chronicle->sky);
+    bool start_shows = dot(eye, widen(chronicle->tracks.at[0]->samples.at[0].up)) > 0;
     double off_axis = fmin(fmin(fabs(eye.x), fabs(eye.y)), fabs(eye.z));
     return 1 - PREFERENCE * (fmax(0, 1 - off_axis / OFF_AXIS) +
                              (height < 0 || height > HIGHEST_EYE) + !start_shows);
 }
 
-Plan choose_viewpoint(const Recording *recording) {
+Plan choose_viewpoint(const Chronicle *chronicle) {
     lope_vec best = candidate(0);
     double most = 0;
     for (int i = 0; i < CANDIDATES; i++) {
         lope_vec eye = candidate(i);
-        double worth = trails_worth(recording, eye) * naturalness(recording, eye);
+        double worth = trails_worth(chronicle, eye) * naturalness(chronicle, eye);
         if (worth <= most) continue;
         most = worth;
         best = eye;
     }
-    Plan plan = recording->plan;
-    if (!lope_frame_init(&plan.frame, &best, &recording->sky, NULL))
+    Plan plan = chronicle->plan;
+    if (!lope_frame_init(&plan.frame, &best, &chronicle->sky, NULL))
         lope_frame_init(&plan.frame, &best, NULL, NULL);
     return plan;
 }

@@ -42,15 +42,15 @@ static Polygon shadow_of(const lope_volume_def *def, const Plan *plan) {
     return shadow;
 }
 
-Zones zones_gather(const Recording *recording) {
-    size_t count = lope_world_volumes(recording->world, NULL, 0);
+Zones zones_gather(const Chronicle *chronicle) {
+    size_t count = lope_world_volumes(chronicle->world, NULL, 0);
     lope_volume *volumes = allocate(count, sizeof *volumes);
-    lope_world_volumes(recording->world, volumes, count);
+    lope_world_volumes(chronicle->world, volumes, count);
     Zones zones = {0};
     for (size_t i = 0; i < count; i++) {
-        const lope_volume_def *def = lope_volume_get(recording->world, volumes[i]);
-        LIST_ADD(zones, (Zone){def, shadow_of(def, &recording->plan),
-                               plan_direction(&recording->plan, def->flow)});
+        const lope_volume_def *def = lope_volume_get(chronicle->world, volumes[i]);
+        LIST_ADD(zones, (Zone){def, shadow_of(def, &chronicle->plan),
+                               plan_direction(&chronicle->plan, def->flow)});
     }
     free(volumes);
     return zones;

@@ -13,7 +13,7 @@ typedef struct Zone {
 typedef LIST(Zone) Zones;
 
 /* The caller frees the list. */
-Zones zones_gather(const Recording *recording);
+Zones zones_gather(const Chronicle *chronicle);
 void zones_enclose(const Zones *zones, lope_bounds *bounds);
 bool zones_have(const Zones *zones, bool water);
 void draw_zones(FILE *file, const Zones *zones, const View *view);

@@ -18,11 +18,11 @@ static lope_surface surface_of(const lope_world *world, const Track *track) {
     return lope_world_surface_for(world, lope_mover_tuning(world, track->mover));
 }
 
-static const Track *choose_owner(const Recording *recording) {
+static const Track *choose_owner(const Chronicle *chronicle) {
     const Track *first = NULL;
-    for (size_t i = 0; i < recording->live.count; i++) {
-        const Track *track = recording->live.at[i];
-        if (!surface_of(recording->world, track).id) continue;
+    for (size_t i = 0; i < chronicle->live.count; i++) {
+        const Track *track = chronicle->live.at[i];
+        if (!surface_of(chronicle->world, track).id) continue;
         if (track->blocks) return track;
         if (!first) first = track;
     }
@@ -41,15 +41,15 @@ static bool is_in_window(const void *user, lope_point point) {
     return at.x >= min.x && at.x <= max.x && at.y >= min.y && at.y <= max.y;
 }
 
-Walkable walkable_gather(const Recording *recording, const View *view) {
-    const lope_world *world = recording->world;
+Walkable walkable_gather(const Chronicle *chronicle, const View *view) {
+    const lope_world *world = chronicle->world;
     lope_surface surface = {0};
     size_t count = lope_world_surfaces(world, &surface, 1);
-    const Track *owner = count > 1 ? choose_owner(recording) : NULL;
+    const Track *owner = count > 1 ? choose_owner(chronicle) : NULL;
     if (owner) surface = surface_of(world, owner);
     const lope_surface_facts *facts = lope_surface_get(world, surface);
     if (!facts) return (Walkable){0};
-    Window window = {&recording->plan, no_bounds()};
+    Window window = {&chronicle->plan, no_bounds()};
     enclose(&window.bounds, view->plan.min, BLEED * facts->spacing);
     enclose(&window.bounds, view->plan.max, BLEED * facts->spacing);
     return (Walkable){net_gather(world, surface, is_in_window, &window), facts->island_count,
@@ -95,9 +95,9 @@ static Tops find_tops(const Net *net, const Plan *plan, const View *view) {
 
 /* A higher knot nearby may be on a cliff, and a solid overhead may be a mere ceiling: it takes
  * both to make a floor. */
-void walkable_find_lower_floors(Walkable *walkable, const Recording *recording, const View *view) {
+void walkable_find_lower_floors(Walkable *walkable, const Chronicle *chronicle, const View *view) {
     Net *net = &walkable->net;
-    const Plan *plan = &recording->plan;
+    const Plan *plan = &chronicle->plan;
     Tops tops = find_tops(net, plan, view);
     for (size_t i = 0; i < net->knots.count; i++) {
         Knot *knot = &net->knots.at[i];
@@ -106,7 +106,7 @@ void walkable_find_lower_floors(Walkable *walkable, const Recording *recording, 
         double rise = *top_at(&tops, at.x, at.y) - at.z;
         knot->hidden =
             rise > 0 &&
-            look_down(recording->world, chest, times(plan->frame.up, -1)).distance < rise;
+            look_down(chronicle->world, chest, times(plan->frame.up, -1)).distance < rise;
     }
     free(tops.heights);
 }

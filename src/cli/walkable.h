@@ -3,8 +3,8 @@
 #ifndef CLI_WALKABLE_H
 #define CLI_WALKABLE_H
 
+#include "chronicle.h"
 #include "net.h"
-#include "recording.h"
 #include "view.h"
 
 typedef struct Walkable {
@@ -14,10 +14,10 @@ typedef struct Walkable {
 } Walkable;
 
 /* Of several surfaces, it takes that of the first mover that was blocked, or else of the first. */
-Walkable walkable_gather(const Recording *recording, const View *view);
+Walkable walkable_gather(const Chronicle *chronicle, const View *view);
 
 /* For the map from above: hides the knots that have another floor over them. */
-void walkable_find_lower_floors(Walkable *walkable, const Recording *recording, const View *view);
+void walkable_find_lower_floors(Walkable *walkable, const Chronicle *chronicle, const View *view);
 
 /* Of its border, or of its fill, which lightens the floor. */
 Colour island_ink(size_t island, bool fill);

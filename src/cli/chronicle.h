@@ -1,12 +1,12 @@
 /* Watches a world from outside, tick by tick. */
-#ifndef CLI_RECORDING_H
-#define CLI_RECORDING_H
+#ifndef CLI_CHRONICLE_H
+#define CLI_CHRONICLE_H
 
 #include "track.h"
 
 #include <stdio.h>
 
-typedef struct Recording {
+typedef struct Chronicle {
     lope_world *world;
     double dt;
     FILE *csv;    /* may be NULL */
@@ -20,23 +20,23 @@ typedef struct Recording {
     LIST(lope_mover) movers;
     LIST(lope_camera) cameras;
     size_t errors;
-} Recording;
+} Chronicle;
 
 /* Call it after the scene has run, with the first four members filled in. */
-void recording_begin(Recording *recording);
-void recording_free(Recording *recording);
+void chronicle_begin(Chronicle *chronicle);
+void chronicle_free(Chronicle *chronicle);
 
 /* Whether no one direction was up for all the movers all the time. */
-bool recording_is_tilted(const Recording *recording);
+bool chronicle_is_tilted(const Chronicle *chronicle);
 
 /* Lays all that has been recorded on another plan. */
-void recording_replan(Recording *recording, Plan plan);
+void chronicle_replan(Chronicle *chronicle, Plan plan);
 
 /* Whether the tick that has just run left all as it was last recorded, with no order under way. */
-bool recording_is_quiet(Recording *recording);
+bool chronicle_is_quiet(Chronicle *chronicle);
 
 /* Records the tick that has just run, after the `quiet_ticks` that were passed over before it.
  * Returns false if its movers did no more than bob, settle, or get carried over old ground. */
-bool recording_take(Recording *recording, size_t quiet_ticks);
+bool chronicle_take(Chronicle *chronicle, size_t quiet_ticks);
 
 #endif
