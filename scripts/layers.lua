@@ -6,13 +6,17 @@ local ORDER = [[
   script cli play
 ]]
 local PUBLIC_ONLY = { include = true, cli = true, play = true }
--- The window shares these with the command. They too use the public headers alone.
+-- The window shares these with the command. They too use the public headers alone, but for the
+-- container of stored files.
 local SHARED = {
+  ["base/bytes.h"] = "cli",
   ["cli/command.h"] = "play",
   ["cli/geometry.h"] = "play",
   ["cli/list.h"] = "play",
   ["cli/net.h"] = "play",
+  ["cli/output.h"] = "play",
   ["cli/reasons.h"] = "play",
+  ["cli/recorder.h"] = "play",
   ["cli/text.h"] = "play",
 }
 local LUA_HEADERS = { ["lua.h"] = true, ["lauxlib.h"] = true, ["lualib.h"] = true }

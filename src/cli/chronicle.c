@@ -198,7 +198,7 @@ static bool has_news(lope_world *world) {
     return false;
 }
 
-bool chronicle_is_quiet(Chronicle *chronicle) {
+static bool is_quiet(Chronicle *chronicle) {
     lope_world *world = chronicle->world;
     if (has_news(world) || lope_world_movers(world, NULL, 0) != chronicle->live.count) return false;
     for (size_t i = 0; i < chronicle->live.count; i++) {
@@ -210,8 +210,13 @@ bool chronicle_is_quiet(Chronicle *chronicle) {
     return true;
 }
 
-bool chronicle_take(Chronicle *chronicle, size_t quiet_ticks) {
-    while (quiet_ticks-- > 0) write_tick(chronicle, chronicle->end + chronicle->dt);
+Activity chronicle_take(Chronicle *chronicle) {
+    if (chronicle->ticks++ > 0 && chronicle->until_idle && is_quiet(chronicle)) {
+        chronicle->quiet++;
+        return QUIET;
+    }
+    for (; chronicle->quiet > 0; chronicle->quiet--)
+        write_tick(chronicle, chronicle->end + chronicle->dt);
     size_t before = chronicle->live.count;
     drop_removed(chronicle);
     bool busy = chronicle->live.count < before || has_news(chronicle->world);
@@ -223,5 +228,5 @@ bool chronicle_take(Chronicle *chronicle, size_t quiet_ticks) {
     take_events(chronicle);
     mark_live(chronicle);
     write_tick(chronicle, lope_world_time(chronicle->world));
-    return busy;
+    return busy ? BUSY : IDLE;
 }

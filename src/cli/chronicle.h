@@ -9,8 +9,9 @@
 typedef struct Chronicle {
     lope_world *world;
     double dt;
-    FILE *csv;    /* may be NULL */
-    bool sampled; /* keeps what a picture needs */
+    FILE *csv;       /* may be NULL */
+    bool sampled;    /* keeps what a picture needs */
+    bool until_idle; /* the run has no set length, and so may end in a wait */
 
     Plan plan;
     lope_vec sky;         /* against the world's own gravity at the start */
@@ -20,9 +21,10 @@ typedef struct Chronicle {
     LIST(lope_mover) movers;
     LIST(lope_camera) cameras;
     size_t errors;
+    size_t ticks, quiet; /* in all; and in a row, not yet written */
 } Chronicle;
 
-/* Call it after the scene has run, with the first four members filled in. */
+/* Call it after the scene has run, with the first five members filled in. */
 void chronicle_begin(Chronicle *chronicle);
 void chronicle_free(Chronicle *chronicle);
 
@@ -32,11 +34,14 @@ bool chronicle_is_tilted(const Chronicle *chronicle);
 /* Lays all that has been recorded on another plan. */
 void chronicle_replan(Chronicle *chronicle, Plan plan);
 
-/* Whether the tick that has just run left all as it was last recorded, with no order under way. */
-bool chronicle_is_quiet(Chronicle *chronicle);
+typedef enum Activity {
+    QUIET, /* all is as it was, with no order under way; only for `until_idle` */
+    IDLE,  /* movers did no more than bob, settle, or get carried over old ground */
+    BUSY
+} Activity;
 
-/* Records the tick that has just run, after the `quiet_ticks` that were passed over before it.
- * Returns false if its movers did no more than bob, settle, or get carried over old ground. */
-bool chronicle_take(Chronicle *chronicle, size_t quiet_ticks);
+/* Takes the tick that has just run. Quiet ticks are written only once something follows them, so
+ * the wait at the end leaves no trace in the table or the picture. */
+Activity chronicle_take(Chronicle *chronicle);
 
 #endif

@@ -1,5 +1,6 @@
 #include "command.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -76,9 +77,11 @@ bool complain_unknown(const char *kind, const char *word, const Words *known) {
 static bool read_number(const Option *option, const char *text) {
     char *end = NULL;
     *option->number = strtod(text, &end);
-    if (!*end && *option->number >= option->min && *option->number <= option->max) return true;
-    return complain("%s is '%s', but must be a number from %g to %g", option->name, text,
-                    option->min, option->max);
+    double number = *option->number;
+    bool in_range = !*end && number >= option->min && number <= option->max;
+    if (in_range && (!option->whole || number == floor(number))) return true;
+    return complain("%s is '%s', but must be a %snumber from %g to %g", option->name, text,
+                    option->whole ? "whole " : "", option->min, option->max);
 }
 
 static bool read_value(const Option *option, const char *text) {

@@ -28,8 +28,14 @@ typedef struct Option {
     Words *texts; /* may be given many times */
     double *number;
     double min, max;
+    bool whole;
     const char *needs; /* what a text is, for messages; NULL is "a file name" */
 } Option;
+
+/* Its limit is what a double holds exactly, and more than is ever typed. */
+static inline Option seed_option(double *seed) {
+    return (Option){"--seed", .number = seed, .max = 1e15, .whole = true};
+}
 
 /* Reads options, in any order round the operands, from words that end in NULL. Both complain of
  * wrong usage. The first wants exactly one operand, and the second takes any number. */

@@ -11,7 +11,7 @@ typedef struct Command {
     int (*main)(char **words); /* those after the name, ending in NULL */
 } Command;
 
-extern const Command run_command, reach_command, check_command, settings_command;
+extern const Command run_command, replay_command, reach_command, check_command, settings_command;
 
 /* The tick rates that a world takes. */
 #define MIN_HZ 4

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const Command *const commands[] = {&run_command, &reach_command, &check_command,
-                                          &settings_command};
+static const Command *const commands[] = {&run_command, &replay_command, &reach_command,
+                                          &check_command, &settings_command};
 
 static const char shared_help[] =
     "Every command takes these:\n"
@@ -15,7 +15,7 @@ static const char shared_help[] =
     "  --help, --version\n"
     "\n"
     "An output FILE of - is standard output. Exit status: 0 for success, 1 for a fault\n"
-    "in the files or a goal missed, 2 for wrong usage.\n";
+    "in the files, a goal missed or a replay that differs, 2 for wrong usage.\n";
 
 /* Of one command, or of all for NULL. */
 static void print_usage(FILE *file, const Command *only) {

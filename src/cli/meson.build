@@ -7,6 +7,22 @@ if not bin_to_lib.startswith('/')
   bin_to_lib = (host_machine.system() == 'darwin' ? '@loader_path' : '$ORIGIN') / bin_to_lib
 endif
 
+# What both programs need to make a recording. The library's own copy of its container is hidden.
+recorder_sources = files(
+  '../base/bytes.c',
+  '../base/error.c',
+  '../base/trig.c',
+  '../base/vec.c',
+  'call.c',
+  'contents.c',
+  'output.c',
+  'paths.c',
+  'recorder.c',
+  'recording.c',
+  'roll.c',
+  'sources.c',
+)
+
 lope_command = executable(
   'lope',
   files(
@@ -24,7 +40,6 @@ lope_command = executable(
     'main.c',
     'names.c',
     'net.c',
-    'output.c',
     'picture.c',
     'poses.c',
     'progress.c',
@@ -32,6 +47,7 @@ lope_command = executable(
     'reach_map.c',
     'reach_panel.c',
     'reasons.c',
+    'replay.c',
     'roofs.c',
     'routes.c',
     'run.c',
@@ -39,6 +55,7 @@ lope_command = executable(
     'sight.c',
     'solids.c',
     'stage.c',
+    'summary.c',
     'survey.c',
     'svg.c',
     'terrain.c',
@@ -51,8 +68,10 @@ lope_command = executable(
     'walls.c',
     'watch.c',
   ),
+  recorder_sources,
+  include_directories: include_directories('..'),
   c_args: lope_args + '-D_XOPEN_SOURCE=700',
-  dependencies: [lope_script_dep, lope_dep, maths],
+  dependencies: [lope_script_dep, lope_dep, cglm, maths],
   install: true,
   install_rpath: bin_to_lib,
 )

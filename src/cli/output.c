@@ -2,6 +2,7 @@
 
 #include "command.h"
 #include "list.h"
+#include "paths.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -112,7 +113,7 @@ static bool deliver(const Output *output) {
     return replace_through_links(output->path, output->draft);
 }
 
-static bool output_keep(Output *output) {
+bool output_keep(Output *output) {
     return !output->draft || deliver(output) || cannot_write(output);
 }
 
@@ -122,15 +123,24 @@ static void output_close(Output *output) {
 }
 
 bool outputs_spare(const Outputs *outputs, const char *input, const char *kind) {
-    if (same_file(outputs->svg.path, outputs->csv.path))
-        return complain("--svg and --csv both name %s", outputs->svg.path);
-    if (same_file(input, outputs->svg.path) || same_file(input, outputs->csv.path))
-        return complain("%s is the %s, and cannot be an output too", input, kind);
-    return true;
+    static const char *const options[] = {"--svg", "--csv", "--record"};
+    const char *paths[] = {outputs->svg.path, outputs->csv.path, outputs->record.path};
+    for (size_t i = 0; i < COUNT(paths); i++) {
+        for (size_t j = 0; j < i; j++)
+            if (same_file(paths[j], paths[i]))
+                return complain("%s and %s both name %s", options[j], options[i], paths[j]);
+        if (same_file(input, paths[i]))
+            return complain("%s is the %s, and cannot be an output too", input, kind);
+    }
+    /* `--record horse.lua scene.lua` is a slip that would cost a script. */
+    return !outputs->record.path || !path_is_source(outputs->record.path) ||
+           complain("--record is '%s', which is a name for a script or a mesh; try bug.rec",
+                    outputs->record.path);
 }
 
 bool outputs_open(Outputs *outputs) {
-    return output_open(&outputs->svg) && output_open(&outputs->csv);
+    return output_open(&outputs->svg) && output_open(&outputs->csv) &&
+           output_open(&outputs->record);
 }
 
 bool outputs_keep(Outputs *outputs) {
@@ -140,8 +150,11 @@ bool outputs_keep(Outputs *outputs) {
 void outputs_close(Outputs *outputs) {
     output_close(&outputs->svg);
     output_close(&outputs->csv);
+    output_close(&outputs->record);
 }
 
 FILE *outputs_commentary(const Outputs *outputs) {
-    return output_is_stdout(&outputs->svg) || output_is_stdout(&outputs->csv) ? stderr : stdout;
+    bool taken = output_is_stdout(&outputs->svg) || output_is_stdout(&outputs->csv) ||
+                 output_is_stdout(&outputs->record);
+    return taken ? stderr : stdout;
 }

@@ -12,16 +12,18 @@ typedef struct Output {
 } Output;
 
 typedef struct Outputs {
-    Output svg, csv;
+    Output svg, csv, record;
 } Outputs;
 
-/* Complains if the two are one file, or if either is the `input`, which is a `kind` of file. */
+/* Complains if two are one file, if one is the `input`, which is a `kind` of file, or if the
+ * recording is named like a script or a mesh. */
 bool outputs_spare(const Outputs *outputs, const char *input, const char *kind);
 
 /* Each complains if it fails, and does nothing to an output with no path. Opening finds out
  * whether the paths can be written, before any time is spent on them. */
 bool outputs_open(Outputs *outputs);
-bool outputs_keep(Outputs *outputs);
+bool outputs_keep(Outputs *outputs); /* the picture and the table */
+bool output_keep(Output *output);
 void outputs_close(Outputs *outputs);
 
 /* Where lines for people go: standard output, unless an output has taken it. */

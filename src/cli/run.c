@@ -5,7 +5,8 @@
 #include "output.h"
 #include "picture.h"
 #include "progress.h"
-#include "text.h"
+#include "recorder.h"
+#include "summary.h"
 #include "watch.h"
 
 #include <math.h>
@@ -20,6 +21,7 @@ typedef struct Run {
     const char *scene;
     double seconds; /* NaN: until every order is done */
     double hz;
+    double seed;
     bool live; /* --watch */
     Sandbox sandbox;
     Outputs outputs;
@@ -32,19 +34,22 @@ typedef struct Run {
 /* One playing of the scene. */
 typedef struct Take {
     Chronicle chronicle;
-    size_t quiet, idle; /* ticks in a row */
-    double origin;      /* on the wall clock: when the world's time was 0 */
-    double next_look;   /* likewise, at the scene's file */
-    size_t cured;       /* errors that came before the last reload */
-    bool replaced;      /* by a newer scene */
+    Recorder recorder;
+    size_t idle;      /* ticks in a row */
+    double origin;    /* on the wall clock: when the world's time was 0 */
+    double next_look; /* likewise, at the scene's file */
+    size_t cured;     /* errors that came before the last reload */
+    bool replaced;    /* by a newer scene */
 } Take;
 
 static bool read_run(char **words, Run *run) {
     const Option options[] = {
         {"--seconds", .number = &run->seconds, .max = MAX_SECONDS},
         {"--hz", .number = &run->hz, .min = MIN_HZ, .max = MAX_HZ},
+        seed_option(&run->seed),
         {"--svg", .file = &run->outputs.svg.path},
         {"--csv", .file = &run->outputs.csv.path},
+        {"--record", .file = &run->outputs.record.path},
         {"--watch", .flag = &run->live},
     };
     Words operands = {0};
@@ -59,6 +64,7 @@ static bool read_run(char **words, Run *run) {
 static bool load(Run *run) {
     Stage *spare = &run->stages[run->stage == &run->stages[0]];
     stage_close(spare);
+    spare->seed = (uint64_t)run->seed;
     run->fault = (lope_error){0};
     if (!stage_open(spare, &run->sandbox, run->hz, &run->fault) ||
         !lope_script_run_scene(spare->script, run->scene, &run->fault))
@@ -71,6 +77,7 @@ static bool load(Run *run) {
 
 static void take_saves(Run *run, Take *take) {
     if (watch_take(&run->watch, run->stage)) {
+        recorder_note_reload(&take->recorder, take->recorder.ticks + 1);
         take->idle = 0;
         take->cured = take->chronicle.errors;
     }
@@ -98,19 +105,11 @@ static void keep_pace(Run *run, Take *take) {
     } while (clock_now() < take->origin + time && !is_cut_short(take));
 }
 
-/* Quiet ticks are recorded only once something follows them, so the wait at the end leaves no
- * trace in the table or the picture. Nor does it take real time. */
-static void record_tick(Run *run, Take *take, bool first) {
-    bool until_done = isnan(run->seconds);
-    if (until_done && !first && chronicle_is_quiet(&take->chronicle)) {
-        take->quiet++;
-        take->idle++;
-        return;
-    }
-    bool busy = chronicle_take(&take->chronicle, take->quiet);
-    take->idle = busy || !until_done ? 0 : take->idle + 1;
-    take->quiet = 0;
-    if (run->live) keep_pace(run, take);
+/* The wait at the end takes no real time. */
+static void take_tick(Run *run, Take *take) {
+    Activity activity = chronicle_take(&take->chronicle);
+    take->idle = activity == BUSY || !take->chronicle.until_idle ? 0 : take->idle + 1;
+    if (run->live && activity != QUIET) keep_pace(run, take);
 }
 
 static bool play(Run *run, Take *take) {
@@ -121,9 +120,9 @@ static bool play(Run *run, Take *take) {
     chronicle_begin(chronicle);
     for (size_t tick = 0; tick < ticks && (double)take->idle < PATIENCE * run->hz; tick++) {
         progress_show("playing", (double)tick / run->hz, run->seconds, "s");
-        if (!lope_world_step(chronicle->world, chronicle->dt, &error))
+        if (!recorder_call(&take->recorder, chronicle->world, (Call){.kind = CALL_STEP}, &error))
             return show_fault(error.message);
-        record_tick(run, take, tick == 0);
+        take_tick(run, take);
         if (is_cut_short(take)) break;
     }
     progress_wipe();
@@ -132,29 +131,15 @@ static bool play(Run *run, Take *take) {
 
 /* ---- The outcome ---- */
 
-static void report(FILE *file, const Track *track) {
-    lope_point end = track->now.position;
-    Outcome outcome = track_outcome(track);
-    put(file, "%s: %s%s; went %.1f m, top speed %.1f m/s", track->name, outcome.text, outcome.why,
-        track->travelled, track->top_speed);
-    if (track->arrivals > 1) put(file, ", %zu arrivals", track->arrivals);
-    if (track->pivots) put(file, ", %zu pivot%s", track->pivots, track->pivots > 1 ? "s" : "");
-    if (track->jumps) put(file, ", %zu jump%s", track->jumps, track->jumps > 1 ? "s" : "");
-    put(file, "; ends at (%.2f, %.2f, %.2f)\n", rounded(end.x, 2), rounded(end.y, 2),
-        rounded(end.z, 2));
-}
-
 /* Returns whether every goal was met. */
 static bool report_all(const Run *run, const Chronicle *chronicle) {
-    FILE *file = outputs_commentary(&run->outputs);
+    print_summary(outputs_commentary(&run->outputs), chronicle);
     bool had_time = isnan(run->seconds) && !interrupted();
     size_t missed = 0, count = chronicle->tracks.count;
     for (size_t i = 0; i < count; i++) {
         const Track *track = chronicle->tracks.at[i];
-        report(file, track);
         missed += track->blocks || (track->now.order && !track->removed && had_time);
     }
-    (void)fflush(file); /* so that the lines come before any complaint */
     if (count == 0) complain("%s adds no movers", run->scene);
     return missed == 0 || complain("%zu of %zu movers missed a goal", missed, count);
 }
@@ -164,10 +149,21 @@ static bool keep_outputs(Run *run, Take *take) {
     bool failed = take->chronicle.errors > take->cured;
     if (failed && !run->live) {
         bool any = outputs->svg.path || outputs->csv.path;
-        return complain("a script failed%s", any ? ", so no file was written" : "");
+        const char *unwritten = outputs->record.path ? ", so only the recording was written"
+                                                     : ", so no file was written";
+        return complain("a script failed%s", any ? unwritten : "");
     }
     if (outputs->svg.draft) draw_picture(outputs->svg.draft, &take->chronicle, run->scene);
     return outputs_keep(outputs) && (!failed || complain("a script failed"));
+}
+
+/* It is kept however the run ended: a failure is what is most worth replaying. */
+static bool keep_recording(Run *run, Take *take) {
+    Output *output = &run->outputs.record;
+    if (!output->draft || take->replaced) return true;
+    take->recorder.recording.until_idle = take->chronicle.until_idle;
+    recording_write(&take->recorder.recording, output->draft);
+    return output_keep(output) && !take->recorder.flawed;
 }
 
 /* Plays the scene that is loaded, into outputs that are open. */
@@ -176,16 +172,21 @@ static bool perform(Run *run) {
                  .chronicle = {.world = run->stage->world,
                                .dt = 1 / run->hz,
                                .csv = run->outputs.csv.draft,
-                               .sampled = run->outputs.svg.draft != NULL}};
+                               .sampled = run->outputs.svg.draft != NULL,
+                               .until_idle = isnan(run->seconds)}};
+    const char *record = run->outputs.record.path;
+    if (record) recorder_begin(&take.recorder, run->stage->world, run->scene, record);
     if (run->live) watch_say(&run->watch, "playing", run->scene, "");
     bool ok = play(run, &take);
+    bool recorded = keep_recording(run, &take);
     if (ok) {
         /* A miss is worth seeing. The files come first, since a reader of the lines may hang up. */
         bool kept = keep_outputs(run, &take);
         ok = report_all(run, &take.chronicle) && kept;
     }
     chronicle_free(&take.chronicle);
-    return ok;
+    recorder_free(&take.recorder);
+    return ok && recorded;
 }
 
 /* Plays the scene that is loaded, and each newer one that is saved while it plays. */
@@ -217,7 +218,9 @@ static bool run_scene(Run *run) {
         catch_interrupts();
         if (isnan(run->seconds)) return play_at_each_save(run);
     }
-    return load(run) && perform(run);
+    if (!load(run)) return false;
+    if (run->outputs.record.path) catch_interrupts();
+    return perform(run);
 }
 
 static int run_main(char **words) {
@@ -233,12 +236,15 @@ static int run_main(char **words) {
 
 const Command run_command = {
     "run",
-    "SCENE [--seconds N] [--hz N] [--svg FILE] [--csv FILE] [--watch]",
+    "SCENE [--seconds N] [--hz N] [--seed N] [--svg FILE] [--csv FILE]\n"
+    "                [--record FILE] [--watch]",
     "lope run plays a scene, and prints a line for each mover.\n"
     "  --seconds N       run this long (default: until all orders end, at most 120 s)\n"
     "  --hz N            ticks a second, from 4 to 10000 (default: 60)\n"
+    "  --seed N          of the random numbers (default: 0)\n"
     "  --svg FILE        draw the level and the trails, with speed, yaw rate and modes\n"
     "  --csv FILE        write a row for each mover and tick\n"
+    "  --record FILE     write a recording, for lope replay\n"
     "  --watch           play in real time, and take saved files as it goes; without\n"
     "                    --seconds, play again at each save, until Ctrl-C\n",
     run_main,

@@ -46,6 +46,7 @@ static void write_log(void *user, lope_log_level level, const char *message) {
 bool stage_open(Stage *stage, const Sandbox *sandbox, double hz, lope_error *error) {
     lope_world_def world = lope_world_defaults();
     world.tick_rate = hz;
+    world.seed = stage->seed;
     world.log = write_log;
     world.log_user = stage;
     lope_script_def script = lope_script_defaults();

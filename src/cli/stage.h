@@ -23,7 +23,8 @@ bool sandbox_read_words(Sandbox *sandbox, char **words, const Option *options, s
 typedef struct Stage {
     lope_world *world;
     lope_script *script;
-    bool muted; /* else the world's log goes to standard error */
+    uint64_t seed; /* these two are set before it is opened */
+    bool muted;    /* else the world's log goes to standard error */
 } Stage;
 
 /* Close it even if this fails. */

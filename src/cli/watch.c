@@ -1,6 +1,7 @@
 #include "watch.h"
 
 #include "clock.h"
+#include "paths.h"
 #include "progress.h"
 #include "text.h"
 
@@ -10,7 +11,6 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -90,11 +90,6 @@ static void let_settle(Sightings *sightings) {
     while (look_again(sightings) && !interrupted());
 }
 
-static bool is_source(const char *name) {
-    const char *dot = strrchr(name, '.');
-    return dot && (strcasecmp(dot, ".lua") == 0 || strcasecmp(dot, ".obj") == 0);
-}
-
 /* Adds the folder's sources to `found`, and its folders to `folders`. */
 static void list_folder(const char *path, Sightings *found, Sightings *folders, size_t *entries) {
     DIR *folder = opendir(path);
@@ -104,7 +99,7 @@ static void list_folder(const char *path, Sightings *found, Sightings *folders, 
         if (entry->d_name[0] == '.') continue;
         char *inner = joined(path, entry->d_name);
         struct stat file;
-        if (is_source(inner)) {
+        if (path_is_source(inner)) {
             sight(found, inner);
         } else if (stat(inner, &file) == 0 && S_ISDIR(file.st_mode)) {
             sight(folders, inner);

@@ -1,0 +1,58 @@
+#include "paths.h"
+
+#include "list.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+bool path_ends_in(const char *path, const char *ending) {
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, ending) == 0;
+}
+
+bool path_is_source(const char *path) {
+    return path_ends_in(path, ".lua") || path_ends_in(path, ".obj");
+}
+
+static const char *base_name(const char *file) {
+    const char *slash = strrchr(file, '/');
+    return slash ? slash + 1 : file;
+}
+
+char *path_beside(const char *file, const char *name) {
+    size_t folder = *name == '/' ? 0 : (size_t)(base_name(file) - file);
+    char *path = allocate(folder + strlen(name) + 1, 1);
+    stpcpy(stpncpy(path, file, folder), name);
+    return path;
+}
+
+/* Absolute, with no links among its folders. The file need not exist. */
+static char *path_in_full(const char *file) {
+    char *folder = path_beside(file, "."), *real = realpath(folder, NULL);
+    free(folder);
+    if (!real) return path_beside("", file);
+    char *path = allocate(strlen(real) + strlen(file) + 2, 1);
+    stpcpy(stpcpy(stpcpy(path, real), real[1] ? "/" : ""), base_name(file));
+    free(real);
+    return path;
+}
+
+char *path_from(const char *from, const char *file) {
+    char *start = path_in_full(from), *end = path_in_full(file);
+    size_t shared = 0;
+    for (size_t i = 0; start[i] && start[i] == end[i]; i++)
+        if (start[i] == '/') shared = i + 1;
+    char *way = allocate(strlen("../") * strlen(start) + strlen(end) + 1, 1), *next = way;
+    for (const char *at = start + shared; shared && *at; at++)
+        if (*at == '/') next = stpcpy(next, "../");
+    stpcpy(next, end + shared);
+    free(start);
+    free(end);
+    return way;
+}
+
+char *path_followed(const char *file) {
+    char *real = realpath(file, NULL);
+    return real ? real : path_beside("", file);
+}

@@ -1,0 +1,21 @@
+/* Paths that still hold when a project is moved or sent. Each path that is returned is new,
+ * and is to be freed. */
+#ifndef CLI_PATHS_H
+#define CLI_PATHS_H
+
+#include <stdbool.h>
+
+/* In capitals or not. A source is a script or a mesh. */
+bool path_ends_in(const char *path, const char *ending);
+bool path_is_source(const char *path);
+
+/* `name`, if it is absolute; else that name in the folder of `file`. */
+char *path_beside(const char *file, const char *name);
+
+/* The way to `file` from the folder of `from`. */
+char *path_from(const char *from, const char *file);
+
+/* Where a link leads; any other path as it is. */
+char *path_followed(const char *file);
+
+#endif

@@ -1,0 +1,54 @@
+/* The file that `lope replay` plays. docs/formats.md gives its layout. */
+#ifndef CLI_RECORDING_H
+#define CLI_RECORDING_H
+
+#include "call.h"
+#include "contents.h"
+#include "sources.h"
+
+#include <stdio.h>
+
+#define MAX_RECORDING_MB 256
+#define MAX_CALL_NAME 63 /* bytes */
+
+/* It owns its texts. */
+typedef struct Recording {
+    char *release; /* of the Lope that made it */
+    char *scene;   /* from the recording's folder */
+    uint64_t seed;
+    double hz;
+    bool until_idle; /* the run had no set length */
+    /* The first tick, from 1, that ran after a reload, and after a rewind; 0 for none. */
+    uint64_t reloaded, rewound;
+    Sources sources;
+    Bytes entries;
+} Recording;
+
+void recording_free(Recording *recording);
+
+/* A world's hash and its movers', cut to the bits that are kept. */
+typedef struct Hashes {
+    uint32_t world;
+    LIST(uint16_t) movers; /* oldest first */
+} Hashes;
+
+/* A call; or, with no kind, the hashes at the start or after a tick. Handles may be numbered
+ * otherwise in a later release, so the `id` of each is here its place among the world's, from 1. */
+typedef struct Entry {
+    Call call;
+    char name[MAX_CALL_NAME + 1]; /* what the call's points to */
+    Hashes hashes;                /* the entry's owner frees `movers.at` */
+} Entry;
+
+/* False, and nothing is added, if the recording is full. */
+bool recording_add(Recording *recording, const Entry *entry);
+
+/* Reads the entry at `*place`, which starts as 0, and moves on. False past the last. */
+bool recording_next(const Recording *recording, size_t *place, Entry *entry);
+
+void recording_write(const Recording *recording, FILE *file);
+
+/* Checks all of it. Free the recording even if this fails. */
+bool recording_read(Recording *recording, const char *path, lope_error *error);
+
+#endif

@@ -1,0 +1,275 @@
+/* lope replay: plays a recording again, and finds where it first goes another way. */
+#include "commands.h"
+#include "output.h"
+#include "paths.h"
+#include "picture.h"
+#include "progress.h"
+#include "roll.h"
+#include "stage.h"
+#include "summary.h"
+#include "text.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef unsigned long long Tick; /* from 1; 0 is the start */
+
+typedef struct Difference {
+    bool found;
+    Tick tick;
+    char text[512];
+} Difference;
+
+typedef struct Replay {
+    const char *path;
+    const char *other_scene; /* --scene */
+    char *scene;
+    Sandbox sandbox;
+    Outputs outputs;
+    Recording recording;
+    bool altered; /* a file or the release is not as it was */
+
+    Stage stage;
+    Chronicle chronicle;
+    Roll roll;
+    Hashes hashes;
+    Tick ticks, compared; /* the start is compared too */
+    Difference of_world, of_mover;
+} Replay;
+
+static bool read_replay(char **words, Replay *replay) {
+    const Option options[] = {
+        {"--scene", .file = &replay->other_scene},
+        {"--svg", .file = &replay->outputs.svg.path},
+        {"--csv", .file = &replay->outputs.csv.path},
+    };
+    Words operands = {0};
+    bool ok = sandbox_read_words(&replay->sandbox, words, options, COUNT(options), &operands) &&
+              take_operand(&operands, "recording", &replay->path) &&
+              outputs_spare(&replay->outputs, replay->path, "recording");
+    free(operands.at);
+    return ok;
+}
+
+/* ---- What it was made with ---- */
+
+static bool find_scene(Replay *replay) {
+    char *place = path_followed(replay->path), *full = path_beside(place, replay->recording.scene);
+    replay->scene =
+        replay->other_scene ? path_beside("", replay->other_scene) : path_from("", full);
+    free(place);
+    free(full);
+    if (access(replay->scene, R_OK) == 0) return true;
+    const char *why = strerror(errno);
+    char *name = text_clean(replay->scene);
+    complain("cannot read %s, the scene of %s: %s; say where it is with --scene", name,
+             replay->path, why);
+    free(name);
+    return false;
+}
+
+static void note(Replay *replay, const char *before, const char *name, const char *after) {
+    char *clean = text_clean(name);
+    put(outputs_commentary(&replay->outputs), "note: %s%s%s\n", before, clean, after);
+    free(clean);
+    replay->altered = true;
+}
+
+/* Only the files that the scene leads to are opened, whatever the recording lists. */
+static void note_changes(Replay *replay) {
+    const Recording *recording = &replay->recording;
+    if (strcmp(recording->release, lope_version()) != 0)
+        note(replay, "it was recorded by Lope ", recording->release,
+             ", and this is " LOPE_VERSION "; hashes are equal only within one release");
+    Sources now = sources_find(replay->scene);
+    for (size_t i = 0; i < recording->sources.count; i++) {
+        const Source *old = &recording->sources.at[i];
+        const Source *new = i == 0 ? now.at : source_named(&now, old->name);
+        if (!new) note(replay, "", old->name, " is missing, or is no longer used");
+        if (new &&new->checksum != old->checksum)
+            note(replay, "", new->name, " has changed since it was recorded");
+    }
+    sources_free(&now);
+}
+
+/* ---- Comparing ---- */
+
+static void name_mover(Replay *replay, size_t index, size_t others) {
+    Difference *difference = &replay->of_mover;
+    const char *name = lope_mover_name(replay->stage.world, replay->roll.movers.at[index]);
+    char *clean = text_clean(name ? name : "");
+    FILE *text = fmemopen(difference->text, sizeof difference->text - 1, "w");
+    if (text) {
+        name ? put(text, "%.*s", (int)text_prefix(clean, 80), clean)
+             : put(text, "mover %zu", index + 1);
+        if (others) put(text, ", and %zu more", others);
+        (void)fclose(text);
+    }
+    free(clean);
+}
+
+static bool movers_differ(Replay *replay, const Hashes *recorded) {
+    const Hashes *now = &replay->hashes;
+    if (now->movers.count != recorded->movers.count) {
+        (void)snprintf(replay->of_mover.text, sizeof replay->of_mover.text,
+                       "the number of movers, which is %zu and was %zu", now->movers.count,
+                       recorded->movers.count);
+        return true;
+    }
+    size_t first = 0, count = 0;
+    for (size_t i = now->movers.count; i-- > 0;)
+        if (now->movers.at[i] != recorded->movers.at[i]) first = i, count++;
+    if (count) name_mover(replay, first, count - 1);
+    return count > 0;
+}
+
+static void compare(Replay *replay, const Hashes *recorded) {
+    Difference *of_world = &replay->of_world, *of_mover = &replay->of_mover;
+    lope_error error;
+    replay->compared++;
+    if (of_mover->found) return;
+    of_mover->tick = replay->ticks;
+    if (roll_hash(&replay->roll, replay->stage.world, &replay->hashes, &error)) {
+        of_mover->found = movers_differ(replay, recorded);
+    } else {
+        of_mover->found = true;
+        (void)snprintf(of_mover->text, sizeof of_mover->text, "%.500s", error.message);
+    }
+    if (!of_world->found && (of_mover->found || replay->hashes.world != recorded->world))
+        *of_world = (Difference){true, replay->ticks, "the world, apart from its movers"};
+}
+
+/* ---- Playing ---- */
+
+/* Once it has gone another way, a call may be refused: its mover is gone, say. */
+static bool make_call(Replay *replay, Call call) {
+    lope_world *world = replay->stage.world;
+    lope_error error;
+    uint64_t before = lope_world_stats(world)->ticks;
+    call = roll_to_handles(&replay->roll, world, call);
+    if (!call_make(world, &call, &error) && call_takes_time(&call))
+        return show_fault(error.message);
+    if (lope_world_stats(world)->ticks == before) return true;
+    replay->ticks++;
+    chronicle_take(&replay->chronicle);
+    return true;
+}
+
+static bool play(Replay *replay) {
+    const Recording *recording = &replay->recording;
+    Entry entry = {0};
+    bool ok = true;
+    for (size_t place = 0; ok && recording_next(recording, &place, &entry);) {
+        progress_show("replaying", (double)replay->ticks / recording->hz, 0, "s");
+        if (entry.call.kind) {
+            ok = make_call(replay, entry.call);
+        } else {
+            compare(replay, &entry.hashes);
+        }
+    }
+    progress_wipe();
+    free(entry.hashes.movers.at);
+    return ok;
+}
+
+/* ---- The verdict ---- */
+
+static void print_difference(FILE *file, const char *lead, const Difference *difference,
+                             double hz) {
+    put(file, "%s at tick %llu (%.2f s): %s\n", lead, difference->tick,
+        (double)difference->tick / hz, difference->text);
+}
+
+static void explain(FILE *file, const Replay *replay) {
+    Tick tick = replay->of_world.tick;
+    Tick reloaded = replay->recording.reloaded, rewound = replay->recording.rewound;
+    if (reloaded && (reloaded <= tick || replay->altered)) {
+        put(file,
+            "a file was reloaded before tick %llu of the recording, and a replay reloads none\n",
+            reloaded);
+    } else if (rewound && rewound <= tick && !replay->altered) {
+        put(file,
+            "it was rewound to before tick %llu; 'lope check' finds a behaviour that hides "
+            "state from a rewind\n",
+            rewound);
+    }
+}
+
+static bool give_verdict(const Replay *replay) {
+    FILE *file = outputs_commentary(&replay->outputs);
+    const Difference *of_world = &replay->of_world, *of_mover = &replay->of_mover;
+    double hz = replay->recording.hz;
+    if (of_world->found) {
+        bool at_once = of_mover->found && of_mover->tick == of_world->tick;
+        print_difference(file, "first differs", at_once ? of_mover : of_world, hz);
+        if (of_mover->found && !at_once) print_difference(file, "and then", of_mover, hz);
+        explain(file, replay);
+    } else if (replay->compared <= replay->ticks) {
+        put(file, "no difference was found, but %llu of %llu ticks were recorded with no hashes\n",
+            replay->ticks + 1 - replay->compared, replay->ticks + 1);
+    } else {
+        put(file, "the same as recorded on all %llu ticks (%.2f s)\n", replay->ticks,
+            (double)replay->ticks / hz);
+    }
+    return !of_world->found && replay->compared > replay->ticks;
+}
+
+/* A behaviour's error may be the very thing that was recorded, so it keeps no file from being
+ * written. */
+static bool perform(Replay *replay) {
+    Outputs *outputs = &replay->outputs;
+    Chronicle *chronicle = &replay->chronicle;
+    *chronicle = (Chronicle){.world = replay->stage.world,
+                             .dt = 1 / replay->recording.hz,
+                             .csv = outputs->csv.draft,
+                             .sampled = outputs->svg.draft != NULL,
+                             .until_idle = replay->recording.until_idle};
+    chronicle_begin(chronicle);
+    if (!play(replay)) return false;
+    if (outputs->svg.draft) draw_picture(outputs->svg.draft, chronicle, replay->scene);
+    bool kept = outputs_keep(outputs);
+    print_summary(outputs_commentary(outputs), chronicle);
+    return give_verdict(replay) && kept;
+}
+
+static int replay_file(Replay *replay) {
+    lope_error error;
+    if (!recording_read(&replay->recording, replay->path, &error))
+        return exit_status(complain("cannot replay %s: %s", replay->path, error.message));
+    if (!find_scene(replay)) return EXIT_FAULT;
+    if (!outputs_spare(&replay->outputs, replay->scene, "scene")) return EXIT_USAGE;
+    if (!outputs_open(&replay->outputs)) return EXIT_FAULT;
+    note_changes(replay);
+    replay->stage.seed = replay->recording.seed;
+    if (!stage_open(&replay->stage, &replay->sandbox, replay->recording.hz, &error) ||
+        !lope_script_run_scene(replay->stage.script, replay->scene, &error))
+        return exit_status(show_fault(error.message));
+    return exit_status(perform(replay));
+}
+
+static int replay_main(char **words) {
+    Replay replay = {.sandbox = sandbox_defaults()};
+    int status = read_replay(words, &replay) ? replay_file(&replay) : EXIT_USAGE;
+    chronicle_free(&replay.chronicle);
+    stage_close(&replay.stage);
+    outputs_close(&replay.outputs);
+    recording_free(&replay.recording);
+    roll_free(&replay.roll);
+    free(replay.hashes.movers.at);
+    free(replay.scene);
+    free(replay.sandbox.roots.at);
+    return status;
+}
+
+const Command replay_command = {
+    "replay",
+    "RECORDING [--scene FILE] [--svg FILE] [--csv FILE]",
+    "lope replay plays what --record wrote, and names the first tick and mover that\n"
+    "differ. It exits with 1 if any does.\n"
+    "  --scene FILE      play this scene (default: the one that the recording names)\n"
+    "  --svg FILE, --csv FILE\n"
+    "                    as for lope run\n",
+    replay_main,
+};

@@ -1,0 +1,90 @@
+#include "sources.h"
+
+#include "base/bytes.h"
+#include "contents.h"
+#include "paths.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#define LONGEST_NAME 255               /* bytes between quotes */
+#define LARGEST_FILE ((size_t)1 << 30) /* bytes: more than any script or mesh may have */
+
+void sources_free(Sources *sources) {
+    for (size_t i = 0; i < sources->count; i++) free(sources->at[i].name);
+    free(sources->at);
+    *sources = (Sources){0};
+}
+
+const Source *source_named(const Sources *sources, const char *name) {
+    for (size_t i = 0; i < sources->count; i++)
+        if (strcmp(sources->at[i].name, name) == 0) return &sources->at[i];
+    return NULL;
+}
+
+typedef struct Search {
+    const char *scene;
+    Sources found;
+} Search;
+
+static bool add_beside(Search *search, const char *file, const char *name) {
+    char *path = path_beside(file, name);
+    bool there = access(path, F_OK) == 0;
+    char *own = there ? path_from(search->scene, path) : NULL;
+    if (own && search->found.count < MAX_SOURCES && !source_named(&search->found, own)) {
+        LIST_ADD(search->found, (Source){.name = own});
+    } else {
+        free(own);
+    }
+    free(path);
+    return there;
+}
+
+/* As scripts do: "ai.sight" is the module ai/sight.lua. */
+static void add_named(Search *search, const char *file, const char *text, size_t size) {
+    char name[LONGEST_NAME + sizeof ".lua"] = "";
+    memcpy(name, text, size);
+    if (!path_is_source(name)) {
+        for (char *dot = strchr(name, '/') ? NULL : name; dot && (dot = strchr(dot, '.'));)
+            *dot = '/';
+        memcpy(name + size, ".lua", sizeof ".lua");
+    }
+    (void)(add_beside(search, file, name) || add_beside(search, search->scene, name) ||
+           add_beside(search, "", name));
+}
+
+static bool is_name(const char *text, size_t size) {
+    return size > 0 && size <= LONGEST_NAME && text[size] == text[-1];
+}
+
+/* Every quote is tried as an opening one, so an apostrophe in a comment hides nothing. */
+static void follow_names(Search *search, const char *file, const char *text) {
+    while ((text = strpbrk(text, "\"'"))) {
+        const char stops[] = {*text++, '\n', '\0'};
+        size_t size = strcspn(text, stops);
+        if (is_name(text, size)) add_named(search, file, text, size);
+    }
+}
+
+static uint32_t checksum_of(Bytes *bytes) {
+    size_t kept = 0;
+    for (size_t i = 0; i < bytes->count; i++)
+        if (bytes->at[i] != '\r') bytes->at[kept++] = bytes->at[i];
+    return lp_crc32(bytes->at, kept);
+}
+
+Sources sources_find(const char *scene) {
+    Search search = {.scene = scene};
+    LIST_ADD(search.found, (Source){.name = path_from(scene, scene)});
+    for (size_t i = 0; i < search.found.count; i++) {
+        char *file = path_beside(scene, search.found.at[i].name);
+        Bytes bytes;
+        if (!read_contents(file, LARGEST_FILE, &bytes)) {
+            if (!path_ends_in(file, ".obj")) follow_names(&search, file, (const char *)bytes.at);
+            search.found.at[i].checksum = checksum_of(&bytes);
+        }
+        free(bytes.at);
+        free(file);
+    }
+    return search.found;
+}
