@@ -12,6 +12,7 @@
 #define FAINT_INK 0xc9d2dcff
 #define KEY_INK 0xffd866ff
 #define PANEL 0x141c28c0
+#define REWIND_PANEL 0x2850a8ff
 
 #define PAGE_HEIGHT 400.0 /* dots: the scale is the whole number that comes nearest to this */
 #define NAME_RANGE 6.0    /* arms: movers farther off have no label */
@@ -62,6 +63,7 @@ static void draw_facts(Sheet *sheet, const Game *game) {
     if (!line) return;
     put(line, "%.2f s", lope_world_time(game->stage.world));
     if (game->slowness > 1) put(line, " at 1/%d speed", game->slowness);
+    if (game->recorder.on && !game->recorder.full) put(line, "  REC");
     put(line, game->paused ? "  PAUSED   " : "   ");
     if (game->player.id) {
         describe_player(line, game);
@@ -72,6 +74,16 @@ static void draw_facts(Sheet *sheet, const Game *game) {
     char *clean = text_clean(text);
     banner(sheet, PANEL, clean);
     free(clean);
+}
+
+static void draw_rewind(Sheet *sheet, const Game *game) {
+    const History *history = &game->history;
+    if (!history->rewinding || history->moments.count == 0) return;
+    double now = lope_world_time(game->stage.world), left = now - history->moments.at[0].time;
+    char text[128];
+    (void)snprintf(text, sizeof text, "<< Rewound %.1f s; %.1f s left. Release to play on.",
+                   history->from - now, left);
+    banner(sheet, REWIND_PANEL, text);
 }
 
 static void draw_notices(Sheet *sheet, const Notices *notices) {
@@ -139,5 +151,6 @@ void draw_captions(Picture *picture, const Game *game) {
     draw_names(&sheet, view, game);
     if (!game->help_hidden) draw_help(&sheet);
     draw_facts(&sheet, game);
+    draw_rewind(&sheet, game);
     draw_notices(&sheet, &game->notices);
 }

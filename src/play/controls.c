@@ -14,7 +14,8 @@ static const Hint hints[] = {
     {"Shift", "sprint"},      {"X", "back up"},  {"Click", "go there"},
     {"Drag, arrows", "look"}, {"Wheel", "zoom"}, {"Tab", "next mover"},
     {"P", "pause"},           {"N", "step"},     {"T", "slow motion"},
-    {"R", "restart"},         {"H", "help"},     {"Esc", "quit"},
+    {"Backspace", "rewind"},  {"R", "restart"},  {"H", "help"},
+    {"Esc", "quit"},
 };
 
 bool controls_hint(size_t index, Hint *hint) {
@@ -45,6 +46,7 @@ static void press_key(Reading *reading, const SDL_KeyboardEvent *key) {
     if (overlay < overlay_count) game->hidden_overlays ^= 1U << overlay;
     switch (key->keysym.sym) {
     case SDLK_SPACE: reading->intent.jump = true; break;
+    case SDLK_BACKSPACE: reading->intent.rewind = true; break;
     case SDLK_TAB: player_pick_next(game, key->keysym.mod & KMOD_SHIFT); break;
     case SDLK_p: game->paused = !game->paused; break;
     case SDLK_t: game->slowness = game->slowness < SLOWEST ? game->slowness * SLOWER : 1; break;
@@ -118,6 +120,7 @@ static void hold_keys(Intent *intent, double elapsed) {
     intent->rise = held[SDL_SCANCODE_SPACE];
     intent->crouch = held[SDL_SCANCODE_C];
     intent->back = held[SDL_SCANCODE_X];
+    intent->rewind |= held[SDL_SCANCODE_BACKSPACE];
     intent->sprint = held[SDL_SCANCODE_LSHIFT] || held[SDL_SCANCODE_RSHIFT];
 }
 
@@ -144,6 +147,7 @@ static void hold_pad(Intent *intent, SDL_GameController *pad, double elapsed) {
     intent->rise |= SDL_GameControllerGetButton(pad, SDL_CONTROLLER_BUTTON_A);
     intent->crouch |= SDL_GameControllerGetButton(pad, SDL_CONTROLLER_BUTTON_B);
     intent->back |= SDL_GameControllerGetButton(pad, SDL_CONTROLLER_BUTTON_X);
+    intent->rewind |= SDL_GameControllerGetButton(pad, SDL_CONTROLLER_BUTTON_DPAD_LEFT);
     intent->sprint = fmax(intent->sprint, trigger.x);
 }
 

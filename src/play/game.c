@@ -10,7 +10,23 @@
 #define RETRY_PERIOD 0.3   /* s */
 #define RETRY_REST 10.0    /* times as long as a try took, so that a slow scene stalls little */
 
-static const char scene_subject[] = "the scene";
+static const char scene_subject[] = "the scene", recording_subject[] = "the recording";
+
+bool game_call(Game *game, Call call, lope_error *error) {
+    bool was_flawed = game->recorder.flawed;
+    bool made = recorder_call(&game->recorder, game->stage.world, call, error);
+    if (game->recorder.flawed && !was_flawed)
+        notices_add(&game->notices, NOTICE_NEWS, recording_subject, "%s",
+                    game->recorder.flaw.message);
+    return made;
+}
+
+static void note_reload(Game *game) {
+    if (!game->recorder.on) return;
+    recorder_note_reload(&game->recorder, game->recorder.ticks + 1);
+    notices_add(&game->notices, NOTICE_NEWS, recording_subject,
+                "A replay has no reloads, so it may go otherwise. R starts the recording anew.");
+}
 
 static void take_event(Game *game, const lope_event *event) {
     Notices *notices = &game->notices;
@@ -20,6 +36,7 @@ static void take_event(Game *game, const lope_event *event) {
     } else if (event->kind == LOPE_EVENT_RELOAD) {
         notices_reload(notices, event);
         lope_world_log(game->stage.world, LOPE_LOG_INFO, LIST_LAST(*notices).text);
+        note_reload(game);
     } else if (event->kind == LOPE_EVENT_BLOCKED && ours) {
         notices_add(notices, NOTICE_NEWS, "the order", "%s is blocked: %s%s",
                     name_of(game, event->mover).text, event->reason,
@@ -41,24 +58,33 @@ static void show_fault(Game *game, const lope_error *error) {
     game->paused = true;
 }
 
-static void advance(Game *game, double seconds) {
-    lope_world *world = game->stage.world;
+static void pass_time(Game *game, Call call, const Intent *intent, bool ticks) {
     lope_error error;
-    double before = lope_world_time(world);
-    if (!lope_world_advance(world, seconds, &error)) show_fault(game, &error);
-    game->owed += seconds - (lope_world_time(world) - before);
-    game->lag = 1 / lope_world_tick_rate(world) - game->owed;
+    if (ticks) player_drive(game, intent);
+    if (!game_call(game, call, &error)) show_fault(game, &error);
+    take_events(game);
+    player_mark_trail(game);
+    if (ticks) rewind_keep(game);
+}
+
+/* A game would make one advance of it. Here none may run two ticks, since each has its hashes. */
+static void advance(Game *game, const Intent *intent, double seconds) {
+    double parts_a_second = TICK_PARTS * game->setup->hz;
+    game->unspent += seconds * parts_a_second;
+    while (game->unspent >= 1 && !game->paused) {
+        unsigned parts = (unsigned)fmin(game->unspent, TICK_PARTS), due = game->owed + parts;
+        game->unspent -= parts;
+        game->owed = due % TICK_PARTS;
+        game->lag = (TICK_PARTS - game->owed) / parts_a_second;
+        pass_time(game, (Call){CALL_ADVANCE, .parts = parts}, intent, due >= TICK_PARTS);
+    }
 }
 
 void game_step(Game *game, const Intent *intent) {
-    lope_world *world = game->stage.world;
-    lope_error error;
     game->paused = true;
+    game->history.rewinding = false;
     game->lag = 0;
-    player_drive(game, intent);
-    if (!lope_world_step(world, 1 / lope_world_tick_rate(world), &error)) show_fault(game, &error);
-    take_events(game);
-    player_mark_trail(game);
+    pass_time(game, (Call){.kind = CALL_STEP}, intent, true);
 }
 
 static bool load(Stage *stage, const Setup *setup, bool quiet, lope_error *error) {
@@ -76,10 +102,14 @@ static void take_stage(Game *game, Stage stage) {
     game->starts++;
     game->player = (lope_mover){0};
     game->camera = (lope_camera){0};
-    game->owed = game->lag = 0;
+    game->unspent = game->lag = game->owed = 0;
+    history_free(&game->history);
+    if (game->setup->record)
+        recorder_begin(&game->recorder, stage.world, game->setup->scene, game->setup->record);
     take_events(game);
     if (same.id && same.id != game->player.id) player_pick(game, same);
-    lope_camera_cut(stage.world, game->camera, NULL);
+    game_call(game, (Call){CALL_CUT, .camera = game->camera}, NULL);
+    rewind_keep(game);
 }
 
 void game_restart(Game *game) {
@@ -116,19 +146,27 @@ static void watch_scene(Game *game) {
                     game->setup->scene);
 }
 
+static void play_on(Game *game, const Intent *intent, double seconds) {
+    lope_vec look = {intent->yaw, intent->pitch, 0};
+    game->history.rewinding = false;
+    if (look.x != 0 || look.y != 0)
+        game_call(game, (Call){CALL_ORBIT, .camera = game->camera, .numbers = look}, NULL);
+    if (intent->jump) game_call(game, (Call){CALL_JUMP, .mover = game->player}, NULL);
+    if (!game->paused) advance(game, intent, seconds);
+}
+
 void game_update(Game *game, const Intent *intent, double elapsed) {
+    double seconds = fmin(elapsed, LONGEST_FRAME) / game->slowness;
     lope_error error;
     watch_scene(game);
-    lope_camera_orbit(game->stage.world, game->camera, intent->yaw, intent->pitch, NULL);
-    if (intent->jump) lope_mover_jump(game->stage.world, game->player, LOPE_TUNED, false, NULL);
-    if (!game->paused) {
-        player_drive(game, intent);
-        advance(game, fmin(elapsed, LONGEST_FRAME) / game->slowness);
-    } else if (!lope_script_poll(game->stage.script, NULL, &error)) {
-        show_fault(game, &error);
-    }
+    if (!lope_script_poll(game->stage.script, NULL, &error)) show_fault(game, &error);
     take_events(game);
-    if (!game->paused) player_mark_trail(game);
+    if (intent->rewind) {
+        rewind_by(game, seconds);
+        player_find(game);
+    } else {
+        play_on(game, intent, seconds);
+    }
     notices_expire(&game->notices);
 }
 
@@ -145,6 +183,8 @@ bool game_open(Game *game, const Setup *setup) {
 void game_close(Game *game) {
     stage_close(&game->stage);
     notices_free(&game->notices);
+    recorder_free(&game->recorder);
+    history_free(&game->history);
     free(game->movers.at);
     free(game->trail.at);
 }

@@ -3,6 +3,7 @@
 #ifndef PLAY_GAME_H
 #define PLAY_GAME_H
 
+#include "history.h"
 #include "notices.h"
 #include "stage.h"
 
@@ -24,11 +25,16 @@ typedef struct Game {
     double zoom;             /* multiplies the camera's distance */
     bool steered, crouching; /* by the player, in the last frame */
     LIST(lope_point) trail;
+    size_t trail_marks; /* ever added to it */
 
     bool paused;
-    int slowness; /* real seconds to one of the world's */
-    double owed;  /* s that the world has been given, and has not yet ticked */
-    double lag;   /* s by which movers are drawn before the last tick */
+    int slowness;   /* real seconds to one of the world's */
+    double unspent; /* parts of a tick that have gone by, and that the world has yet to be given */
+    unsigned owed;  /* parts that it has been given, and has not yet ticked */
+    double lag;     /* s by which movers are drawn before the last tick */
+
+    Recorder recorder;
+    History history;
 
     bool help_hidden;
     unsigned hidden_overlays;
@@ -39,7 +45,7 @@ typedef struct Intent {
     double right, forward;
     double yaw, pitch; /* degrees */
     bool jump;         /* only as it is pressed */
-    bool rise, crouch, back;
+    bool rise, crouch, back, rewind;
     double sprint;
 } Intent;
 
@@ -55,6 +61,14 @@ void game_step(Game *game, const Intent *intent);
 
 /* If the scene fails, the game goes on as it was and shows the error. */
 void game_restart(Game *game);
+
+/* Every change to the world goes through this, so that a recording has them all. */
+bool game_call(Game *game, Call call, lope_error *error);
+
+/* These are in rewind.c. The first is for after each tick; the second, for each frame of a rewind.
+ */
+void rewind_keep(Game *game);
+void rewind_by(Game *game, double seconds);
 
 /* These are in player.c. */
 void player_find(Game *game);

@@ -1,5 +1,6 @@
 /* lope-play: a scene in a window. It uses the public API alone, as any game would. Read `play`
  * below, then game.c for time, events and reloading, and player.c for input and the camera. */
+#include "cli/output.h"
 #include "controls.h"
 #include "render.h"
 #include "window.h"
@@ -11,9 +12,11 @@
 #define SHORTEST_FRAME (1 / 250.0) /* s, where the display does not set the pace */
 #define LONGEST_SKIP 3600.0        /* s */
 
-static const char usage[] = "usage: lope-play SCENE [--hz N] [--skip N] [--screenshot FILE]\n"
-                            "                       [--root DIR]... [--budget N] [--memory MB]\n"
-                            "       lope-play --help | --version\n";
+static const char usage[] =
+    "usage: lope-play SCENE [--hz N] [--seed N] [--skip N] [--record FILE]\n"
+    "                       [--screenshot FILE]\n"
+    "                       [--root DIR]... [--budget N] [--memory MB]\n"
+    "       lope-play --help | --version\n";
 
 static const char help[] =
     "\nlope-play shows a scene in a window, and takes each file again when it is saved.\n"
@@ -21,13 +24,16 @@ static const char help[] =
     "  --budget N         Lua instructions for one callback (default: 1e7; 0: no limit)\n"
     "  --memory MB        the most that scripts may hold (default: 256)\n"
     "  --hz N             ticks a second, from 4 to 10000 (default: 60)\n"
+    "  --seed N           of the random numbers (default: 0)\n"
     "  --skip N           open N seconds into the scene\n"
+    "  --record FILE      on quitting, write a recording for lope replay\n"
     "  --screenshot FILE  save the first frame as a PNG file, and quit\n";
 
 typedef struct Request {
     Setup setup;
     double skip;
     const char *screenshot;
+    Outputs outputs;
 } Request;
 
 typedef struct App {
@@ -40,11 +46,15 @@ typedef struct App {
 
 static void set_title(const App *app) {
     const Game *game = &app->game;
-    char title[512];
-    (void)snprintf(
-        title, sizeof title, "%.256s%s%s%s%s - lope-play", game->setup->scene,
-        game->player.id ? " - " : "", game->player.id ? name_of(game, game->player).text : "",
-        game->paused ? " - paused" : "", notices_have_error(&game->notices) ? " - error" : "");
+    char title[512], rewound[64] = "";
+    if (game->history.rewinding)
+        (void)snprintf(rewound, sizeof rewound, " - rewound to %.2f s",
+                       lope_world_time(game->stage.world));
+    (void)snprintf(title, sizeof title, "%.256s%s%s%s%s%s - lope-play", game->setup->scene,
+                   game->player.id ? " - " : "",
+                   game->player.id ? name_of(game, game->player).text : "",
+                   game->paused ? " - paused" : "", rewound,
+                   notices_have_error(&game->notices) ? " - error" : "");
     if (strcmp(title, SDL_GetWindowTitle(app->window.handle)) != 0)
         SDL_SetWindowTitle(app->window.handle, title);
 }
@@ -76,23 +86,33 @@ static void skip(Game *game, double seconds) {
     game->paused = false;
 }
 
-static bool show(App *app, const Request *request) {
+static bool keep_recording(const Recorder *recorder, Output *output) {
+    if (!output->draft) return true;
+    if (!recorder->on) return complain("the scene never started, so nothing was recorded");
+    recording_write(&recorder->recording, output->draft);
+    return output_keep(output) && !recorder->flawed;
+}
+
+static bool show(App *app, Request *request) {
+    bool ok = true;
     skip(&app->game, request->skip);
     if (request->screenshot) {
         app->game.help_hidden = true;
         draw(app);
-        if (!render_save(&app->picture.view, request->screenshot)) return false;
+        ok = render_save(&app->picture.view, request->screenshot);
     } else {
         play(app);
     }
-    return !notices_have_error(&app->game.notices);
+    return keep_recording(&app->game.recorder, &request->outputs.record) && ok &&
+           !notices_have_error(&app->game.notices);
 }
 
-static bool run(const Request *request) {
+static bool run(Request *request) {
     App app = {0};
-    bool ok = game_open(&app.game, &request->setup) &&
+    bool ok = outputs_open(&request->outputs) && game_open(&app.game, &request->setup) &&
               window_open(&app.window, !request->screenshot) && render_open(&app.renderer) &&
               show(&app, request);
+    outputs_close(&request->outputs);
     picture_free(&app.picture);
     window_close(&app.window);
     game_close(&app.game);
@@ -105,10 +125,14 @@ static bool read_request(char **words, Request *request) {
         {"--budget", .number = &request->setup.budget, .max = 1e9},
         {"--memory", .number = &request->setup.memory, .min = 1, .max = 4000},
         {"--hz", .number = &request->setup.hz, .min = 4, .max = 10000},
+        seed_option(&request->setup.seed),
+        {"--record", .file = &request->setup.record},
         {"--skip", .number = &request->skip, .max = LONGEST_SKIP},
         {"--screenshot", .file = &request->screenshot},
     };
     if (!read_options(words, options, COUNT(options), "scene", &request->setup.scene)) return false;
+    request->outputs.record.path = request->setup.record;
+    if (!outputs_spare(&request->outputs, request->setup.scene, "scene")) return false;
     /* So that a slip of the hand cannot write over a script. */
     const char *ending = request->screenshot ? strrchr(request->screenshot, '.') : ".png";
     return (ending && strcasecmp(ending, ".png") == 0) ||

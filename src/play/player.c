@@ -51,10 +51,19 @@ Name name_of(const Game *game, lope_mover mover) {
     return name;
 }
 
+/* A call on the picked mover, or on the camera. */
+static void tell(Game *game, CallKind kind, const char *name, lope_vec numbers) {
+    game_call(game, (Call){kind, 0, game->player, game->camera, name, numbers}, NULL);
+}
+
+static void bid(Game *game, CallKind kind) {
+    tell(game, kind, NULL, (lope_vec){0});
+}
+
 static void set_camera(Game *game, const char *key, double value) {
     const lope_setting *range = lope_camera_setting_find(key, NULL);
     value = clamp(value, range->min, range->max);
-    lope_camera_set(game->stage.world, game->camera, (lope_camera_settings){&key, &value, 1}, NULL);
+    tell(game, CALL_SET_CAMERA, key, (lope_vec){.x = value});
 }
 
 static void fit_camera(Game *game) {
@@ -74,15 +83,14 @@ void player_zoom(Game *game, double factor) {
 }
 
 void player_pick(Game *game, lope_mover mover) {
-    lope_world *world = game->stage.world;
-    if (game->crouching) lope_mover_crouch(world, game->player, false, NULL);
+    if (game->crouching) bid(game, CALL_STAND);
     game->player = mover;
     game->steered = game->crouching = false;
     game->trail.count = 0;
-    lope_camera_set_target(world, game->camera, mover, NULL);
+    bid(game, CALL_SET_TARGET);
     if (game->own_camera) fit_camera(game);
     /* It swings over as the world ticks. */
-    if (game->paused) lope_camera_cut(world, game->camera, NULL);
+    if (game->paused) bid(game, CALL_CUT);
 }
 
 void player_pick_next(Game *game, bool backward) {
@@ -94,10 +102,10 @@ static void find_camera(Game *game) {
     lope_world *world = game->stage.world;
     game->own_camera = lope_world_cameras(world, &game->camera, 1) == 0;
     if (game->own_camera) {
-        lope_camera_def def = lope_camera_defaults();
-        bool has_player = lope_mover_valid(world, game->player);
-        if (game->movers.count) def.target = has_player ? game->player : game->movers.at[0];
-        game->camera = lope_world_add_camera(world, &def, NULL);
+        if (!lope_mover_valid(world, game->player))
+            game->player = game->movers.count ? game->movers.at[0] : (lope_mover){0};
+        bid(game, CALL_ADD_CAMERA);
+        lope_world_cameras(world, &game->camera, 1);
     } else {
         double zoom = game->zoom;
         game->zoom = 1;
@@ -135,19 +143,17 @@ static void steer(Game *game, const Intent *intent) {
     if (intent->back && length(way) == 0) way = times(frame.forward, -1);
     if (is_afloat(game)) way = add(way, times(frame.up, intent->rise - intent->crouch));
     bool steered = length(way) > 0;
-    if (steered && !game->steered) lope_mover_stop(world, game->player, NULL);
-    if (steered) (intent->back ? lope_mover_back : lope_mover_move)(world, game->player, way, NULL);
+    if (steered && !game->steered) bid(game, CALL_STOP);
+    if (steered) tell(game, intent->back ? CALL_BACK : CALL_MOVE, NULL, way);
     game->steered = steered;
 }
 
 void player_drive(Game *game, const Intent *intent) {
-    lope_world *world = game->stage.world;
     steer(game, intent);
-    if (intent->sprint > 0)
-        lope_mover_set_input(world, game->player, "sprint", intent->sprint, NULL);
+    if (intent->sprint > 0) tell(game, CALL_SET_INPUT, "sprint", (lope_vec){.x = intent->sprint});
     /* Only a change is passed on, so that a behaviour may crouch too. */
     bool crouching = intent->crouch && !is_afloat(game);
-    if (crouching != game->crouching) lope_mover_crouch(world, game->player, crouching, NULL);
+    if (crouching != game->crouching) bid(game, crouching ? CALL_CROUCH : CALL_STAND);
     game->crouching = crouching;
 }
 
@@ -158,7 +164,8 @@ void player_send(Game *game, lope_point from, lope_point toward) {
     if (!game->player.id || !lope_world_raycast(world, from, toward, &hit, NULL) || !hit.solid.id)
         return;
     notices_drop(&game->notices, "the order");
-    if (!lope_mover_go_to(world, game->player, hit.position, NULL, &error))
+    if (!game_call(game, (Call){CALL_GO_TO, .mover = game->player, .numbers = hit.position},
+                   &error))
         notices_add(&game->notices, NOTICE_NEWS, "the order", "%s", error.message);
 }
 
@@ -173,4 +180,5 @@ void player_mark_trail(Game *game) {
     if (game->trail.count == MOST_TRAIL)
         memmove(game->trail.at, game->trail.at + 1, --game->trail.count * sizeof feet);
     LIST_ADD(game->trail, feet);
+    game->trail_marks++;
 }

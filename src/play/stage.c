@@ -25,9 +25,9 @@ static void log_nothing(void *user, lope_log_level level, const char *message) {
 bool stage_open(Stage *stage, const Setup *setup, bool quiet, lope_error *error) {
     lope_world_def world = lope_world_defaults();
     world.tick_rate = setup->hz;
+    world.seed = (uint64_t)setup->seed;
     if (quiet) world.log = log_nothing;
     lope_script_def script = lope_script_defaults();
-    script.watch = true;
     script.budget = (uint64_t)setup->budget;
     script.memory_limit = (size_t)(setup->memory * MEGABYTE);
     stage->world = lope_world_create(&world, error);

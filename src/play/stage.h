@@ -10,8 +10,10 @@
 /* What the command line asks for. */
 typedef struct Setup {
     const char *scene;
+    const char *record; /* or NULL */
     Words roots;
     double hz;
+    double seed;
     double budget; /* instructions in one callback */
     double memory; /* MB */
 } Setup;

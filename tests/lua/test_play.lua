@@ -4,6 +4,7 @@
 
 local lu = require "luaunit"
 local lope = require "lope"
+local command = require "command"
 local files = require "files"
 local system = require "system"
 
@@ -38,10 +39,10 @@ local Process = {}
 Process.__index = Process
 
 -- Runs a shell command in the background, with its streams in the folder's files "out" and "err".
-local function start(command, folder)
+local function start(words, folder)
   local line = "cd %s && : >out && { timeout --foreground %d %s >out 2>err &"
     .. " echo $!; wait $!; echo $? >status; }"
-  local pipe = assert(io.popen(line:format(system.quote(folder ""), LIFETIME, command)))
+  local pipe = assert(io.popen(line:format(system.quote(folder ""), LIFETIME, words)))
   return setmetatable({ pipe = pipe, id = pipe:read "n", folder = folder }, Process)
 end
 
@@ -62,8 +63,8 @@ local function display()
   need(system.run("command -v Xvfb && command -v xdotool").status == 0, "needs Xvfb and xdotool")
   if not server then
     local folder = files.folder()
-    local command = "Xvfb -displayfd 1 -nolisten tcp -noreset -fbdir . -screen 0 %dx%dx24"
-    local process = start(command:format(WIDTH, HEIGHT), folder)
+    local line = "Xvfb -displayfd 1 -nolisten tcp -noreset -fbdir . -screen 0 %dx%dx24"
+    local process = start(line:format(WIDTH, HEIGHT), folder)
     server = setmetatable({ process = process }, { __gc = function() process:stop() end })
   end
   local process = server.process
@@ -110,7 +111,7 @@ local function exactly(colour)
   return function(red, green, blue) return red << 16 | green << 8 | blue == colour end
 end
 
-local ERROR, RELOAD = exactly(0xb4202a), exactly(0x1c7444)
+local ERROR, RELOAD, REWIND = exactly(0xb4202a), exactly(0x1c7444), exactly(0x2850a8)
 
 -- Whether a banner of that colour runs down the window's right edge.
 local function has_banner(colour)
@@ -152,7 +153,7 @@ local Window = setmetatable({}, Process)
 Window.__index = Window
 
 function Window:__close()
-  self:xdotool "keyup w keyup d keyup c keyup x keyup shift"
+  self:xdotool "keyup w keyup d keyup c keyup x keyup shift keyup BackSpace"
   self:stop()
   local _ <close> = self.folder
 end
@@ -269,6 +270,8 @@ function tests.test_the_command_line()
     { "scene.lua --rot x", 2, "did you mean '--root'" },
     { "scene.lua --hz 0", 2, "from 4 to 10000" },
     { "scene.lua --screenshot scene.lua", 2, "must end in .png" },
+    { "scene.lua --record busy.lua", 2, "a name for a script" },
+    { "scene.lua --record nowhere/a.rec", 1, "cannot write nowhere/a.rec" },
     { "nowhere.lua", 1, "lope-play: cannot read 'nowhere.lua'" },
     { "scene.lua --root nowhere", 1, "nowhere" },
     { "busy.lua --budget 1000", 1, "busy.lua:1:" },
@@ -531,6 +534,115 @@ function tests.test_a_gamepad_plugged_in_late_and_pulled_out()
   os.remove(window.folder "pad")
   window:wait_rest "ann"
   lu.assertEquals(window:quit(), 0, window:read "err")
+end
+
+-- Recording and rewinding
+
+local CROWD = FLAT
+  .. [[
+  add("bob", { 3, 0, 0 })
+  local lift = world:add_box { center = { 0, 0, -4 }, size = { 3, 0.4, 3 } }
+  local function update(mover)
+    lift:move_to { 0, math.sin(world.time) / 2, -4 }
+    mover:add_force(world:cameras()[1].position - mover.position) -- as it is drawn
+  end
+  local tuning = { behaviours = { "wander", { name = "lift", update = update } } }
+  world:add_mover { tuning = tuning, position = { -4, 0, -4 } }]]
+
+function Window:replay() return command.run("replay a.rec", self.folder "") end
+
+-- Holds the key until the window shows that it rewinds, and then for some frames more.
+function Window:rewind(meanwhile)
+  self:xdotool "keydown BackSpace"
+  self:wait_banner(REWIND, true)
+  if meanwhile then meanwhile() end
+  self:xdotool "keyup BackSpace"
+  self:wait_banner(REWIND, false)
+end
+
+-- The ticks that stand: those that a rewind has taken back are left out.
+local function standing(text, name)
+  local lines, last = {}, 0
+  for line, tick in text:gmatch("(at " .. name .. " (%d+) [^\n]+)\n") do
+    last = tonumber(tick)
+    lines[last] = line
+  end
+  return table.concat(lines, "\n", 1, last)
+end
+
+function tests.test_a_session_with_every_control_and_a_rewind_replays_exactly()
+  local window <close> = open(CROWD, nil, PLAY, "--record a.rec --seed 5 --hz 90 --skip 0.1")
+  window:xdotool "keydown shift key space mousemove 20 200 mousedown 1 mousemove 80 180 mouseup 1"
+  window:walk("ann", "w")
+  window:xdotool "keyup shift keydown c click 4"
+  window:walk("ann", "x")
+  window:xdotool "keyup c key Tab"
+  window:wait_title "bob"
+  window:pause()
+  window:xdotool "key n n Tab Tab Tab p t t t mousemove 260 170 click 1"
+  window:wait_log "bob arrived"
+  window:rewind()
+  window:walk("bob", "d")
+  lu.assertEquals(window:quit(), 0, window:read "err")
+
+  local result = window:replay()
+  lu.assertEquals(result.status, 0, result.out)
+  lu.assertStrContains(result.out, ("on all %d ticks"):format(window:now("ann").tick))
+  for _, name in ipairs { "ann", "bob" } do
+    lu.assertEquals(standing(result.err, name), standing(window:read "err", name))
+  end
+end
+
+function tests.test_a_rewind_goes_back_to_the_start_and_play_goes_on_from_there()
+  local window <close> = open(FLAT .. "ann:go_to { 0, 0, -1e4 }")
+  window:wait_mover("ann", "to run", function(now) return now.tick > 20 end)
+  window:pause()
+  local before = window:track "ann"
+  window:rewind(function()
+    window:wait("the start", function() return window:title():find "rewound to 0.00 s" end)
+  end)
+  lu.assertEquals(#window:track "ann", #before)
+  window:xdotool "key p"
+  local after = window:wait("it to run again", function()
+    local track = window:track "ann"
+    return #track >= 2 * #before and track
+  end)
+  lu.assertEquals(table.move(after, #before + 1, 2 * #before, 1, {}), before)
+end
+
+function tests.test_a_gamepad_rewinds()
+  need(exists(WITH_PAD), "needs a linker that has --wrap")
+  local window <close> = open(FLAT, nil, WITH_PAD)
+  os.rename(window.folder("next", "dpleft 1"), window.folder "pad")
+  window:wait_title "rewound to 0.00 s"
+end
+
+function tests.test_a_replay_knows_of_a_reload_and_a_restart_records_anew()
+  local function session(restart)
+    local window <close> = open(FLAT .. "ann:go_to { 0, 0, -1e4 }", nil, PLAY, "--record a.rec")
+    window:wait_mover("ann", "to run", function(now) return now.speed == 6 end)
+    window.folder("body.lua", tuning "max_speed = 2")
+    window:wait_mover("ann", "to slow down", function(now) return now.speed == 2 end)
+    if restart then
+      window:xdotool "key r"
+      window:wait("a new start", function() return window:read("err"):find "ann 1 .*ann 1 " end)
+    end
+    system.run { "kill", window.id } -- as closing the window does, this asks SDL to quit
+    window:wait("the window to close", function() return window:status() end)
+    return window:replay()
+  end
+  local result = session(false)
+  lu.assertEquals(result.status, 1)
+  files.contains(result.out, "body.lua has changed", "first differs", "was reloaded before tick")
+  result = session(true)
+  lu.assertEquals(result.status, 0, result.out)
+  lu.assertNotStrContains(result.out, "note")
+end
+
+function tests.test_a_scene_that_never_starts_leaves_an_old_recording()
+  local window <close> = open("add(", { ["a.rec"] = "old" }, PLAY, "--record a.rec")
+  lu.assertEquals(window:quit(), 1)
+  lu.assertEquals(window:read "a.rec", "old")
 end
 
 local function screenshot(body)
