@@ -35,7 +35,8 @@ typedef struct Replay {
     Chronicle chronicle;
     Roll roll;
     Hashes hashes;
-    Tick ticks, compared; /* the start is compared too */
+    Tick ticks, compared;
+    Tick last_compared;
     Difference of_world, of_mover;
 } Replay;
 
@@ -128,7 +129,8 @@ static bool movers_differ(Replay *replay, const Hashes *recorded) {
 static void compare(Replay *replay, const Hashes *recorded) {
     Difference *of_world = &replay->of_world, *of_mover = &replay->of_mover;
     lope_error error;
-    replay->compared++;
+    replay->compared += replay->ticks > replay->last_compared;
+    replay->last_compared = replay->ticks;
     if (of_mover->found) return;
     of_mover->tick = replay->ticks;
     if (roll_hash(&replay->roll, replay->stage.world, &replay->hashes, &error)) {
@@ -206,14 +208,14 @@ static bool give_verdict(const Replay *replay) {
         print_difference(file, "first differs", at_once ? of_mover : of_world, hz);
         if (of_mover->found && !at_once) print_difference(file, "and then", of_mover, hz);
         explain(file, replay);
-    } else if (replay->compared <= replay->ticks) {
+    } else if (replay->compared < replay->ticks) {
         put(file, "no difference was found, but %llu of %llu ticks were recorded with no hashes\n",
-            replay->ticks + 1 - replay->compared, replay->ticks + 1);
+            replay->ticks - replay->compared, replay->ticks);
     } else {
         put(file, "the same as recorded on all %llu ticks (%.2f s)\n", replay->ticks,
             (double)replay->ticks / hz);
     }
-    return !of_world->found && replay->compared > replay->ticks;
+    return !of_world->found && replay->compared == replay->ticks;
 }
 
 /* A behaviour's error may be the very thing that was recorded, so it keeps no file from being

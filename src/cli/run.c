@@ -236,8 +236,7 @@ static int run_main(char **words) {
 
 const Command run_command = {
     "run",
-    "SCENE [--seconds N] [--hz N] [--seed N] [--svg FILE] [--csv FILE]\n"
-    "                [--record FILE] [--watch]",
+    "SCENE [--seconds N] [--hz N] [--svg FILE] [--csv FILE] [OPTION...]",
     "lope run plays a scene, and prints a line for each mover.\n"
     "  --seconds N       run this long (default: until all orders end, at most 120 s)\n"
     "  --hz N            ticks a second, from 4 to 10000 (default: 60)\n"

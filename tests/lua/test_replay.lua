@@ -1,0 +1,240 @@
+-- `lope run --record` and `lope replay`. Recordings are also made here, by docs/formats.md alone.
+
+local lu = require "luaunit"
+local lope = require "lope"
+local archive = require "archive"
+local command = require "command"
+local files = require "files"
+local system = require "system"
+
+local function project(update)
+  return files.folder {
+    ["scene.lua"] = command.scene [[
+      world:add_plane()
+      world:add_mover { name = "ann", tuning = { behaviours = { "wander" } } }
+      world:add_mover { name = "bob", tuning = "ai/bob.lua", position = { 50, 0, 0 } }]],
+    ["ai/bob.lua"] = "behaviours = { 'mind.lua' } -- it's his",
+    ["ai/mind.lua"] = "return { update = function(m, _, _, s) require 'deep.part'(m, s) end }",
+    ["ai/deep/part.lua"] = ("return function(mover, state)\n%s\nend"):format(update or ""),
+  }
+end
+
+local function lope_in(folder, words, status)
+  local result = command.run(words, folder "")
+  lu.assertEquals(result.status, status or 0, result.out .. result.err)
+  return result
+end
+
+local RECORD = "run scene.lua --seconds 1 --record a.rec"
+
+local function at_tick(tick, action)
+  return ("if mover.world:stats().ticks == %d then %s end"):format(tick - 1, action)
+end
+
+local tests = {}
+
+function tests.test_a_replay_gives_the_same_lines_table_and_picture()
+  local folder <close> = files.folder()
+  system.output({ "cp", "-r", system.root .. "/examples/meadow", "." }, folder "")
+  local run = lope_in(folder, "run meadow/meadow.lua --hz 30 --record a.rec --csv a --svg a.svg")
+  local replay = lope_in(folder, "replay a.rec --csv b --svg b.svg")
+  lu.assertStrMatches(replay.out:sub(#run.out + 1), "the same as recorded on all %d+ ticks .*")
+  lu.assertEquals(replay.out:sub(1, #run.out), run.out)
+  lu.assertEquals(system.read(folder "b"), system.read(folder "a"))
+  lu.assertEquals(system.read(folder "b.svg"), system.read(folder "a.svg"))
+end
+
+function tests.test_the_seed_is_kept_and_a_tick_of_two_movers_takes_11_bytes()
+  local folder <close> = project()
+  local plain = lope_in(folder, RECORD).out
+  local seeded = lope_in(folder, "run scene.lua --seconds 2 --seed 7 --record b.rec").out
+  lu.assertEquals(#system.read(folder "b.rec") - #system.read(folder "a.rec"), 60 * 11)
+  lu.assertNotEquals(lope_in(folder, RECORD .. " --seed 7").out, plain)
+  lu.assertStrContains(lope_in(folder, "replay b.rec").out, seeded .. "the same")
+  lu.assertStrContains(lope_in(folder, RECORD .. " --seed 1.5", 2).err, "a whole number")
+end
+
+function tests.test_it_names_the_first_tick_the_mover_and_the_file_that_differ()
+  for action, verdict in pairs {
+    ["mover:jump()"] = "first differs at tick 30 (0.50 s): bob\n",
+    ["state.seen = true"] = "first differs at tick 30 (0.50 s): bob\n",
+    ["mover:jump() mover.world:find('ann'):jump()"] = "(0.50 s): ann, and 1 more\n",
+    ["mover:remove()"] = "(0.50 s): the number of movers, which is 1 and was 2\n",
+    ["mover.world:add_sphere { center = { 0, 90, 0 }, radius = 1 }"] = "(0.50 s): the world, apart",
+    ["state.f = print"] = "(0.50 s): cannot save the behaviour 'mind'",
+  } do
+    local folder <close> = project(at_tick(30, ""))
+    lope_in(folder, RECORD)
+    local edited <close> = project(at_tick(30, action))
+    folder("ai/deep/part.lua", system.read(edited "ai/deep/part.lua"))
+    local result = lope_in(folder, "replay a.rec --csv csv", 1)
+    lu.assertStrMatches(result.out, "note: ai/deep/part.lua has changed[^\n]*\nann: .*")
+    lu.assertStrContains(result.out, verdict)
+    lu.assertEquals(#command.rows(system.read(folder "csv"), "ann"), 60)
+  end
+end
+
+function tests.test_an_edit_that_changes_nothing_is_only_noted_and_line_ends_are_no_edit()
+  local folder <close> = project()
+  lope_in(folder, RECORD)
+  folder("scene.lua", (system.read(folder "scene.lua"):gsub("\n", "\r\n")))
+  folder("ai/bob.lua", "behaviours = { 'mind.lua' }")
+  local out = lope_in(folder, "replay a.rec").out
+  lu.assertStrMatches(out, "note: ai/bob.lua has changed[^\n]*\nann: .*the same as recorded.*")
+end
+
+function tests.test_a_recording_moves_with_its_project()
+  local folder <close> = files.folder { ["old/bugs/note"] = "" }
+  local game <close> = project()
+  system.output({ "cp", "-r", game "", "old/game" }, folder "")
+  lope_in(folder, { "run", folder "old/game/scene.lua", "--seconds=1", "--record=old/bugs/a.rec" })
+  system.output("mv old new && ln -s new/bugs/a.rec link && cp link a.rec", folder "")
+  lope_in(folder, "replay new/bugs/a.rec")
+  lope_in(folder, "replay link")
+  files.contains(lope_in(folder, "replay a.rec", 1).err, "../game/scene.lua", "--scene")
+  lu.assertNotStrContains(lope_in(folder, "replay a.rec --scene new/game/scene.lua").out, "note")
+end
+
+function tests.test_a_run_that_fails_is_recorded_and_its_error_comes_again()
+  local folder <close> = project(at_tick(30, "error 'oops'"))
+  lu.assertStrContains(lope_in(folder, RECORD .. " --csv csv", 1).err, "only the recording")
+  local result = lope_in(folder, "replay a.rec --csv csv")
+  lu.assertStrContains(result.err, "part.lua:2: oops")
+  lu.assertEquals(#command.rows(system.read(folder "csv")), 120)
+end
+
+function tests.test_ctrl_c_keeps_what_has_been_played()
+  local folder <close> = project(at_tick(30, "print 'under way'"))
+  local line = "%s run scene.lua --seconds 86400 --hz 10000 --record a.rec 2>err &"
+    .. " until grep -qs 'under way' err || ! kill -0 $!; do sleep 0.01; done; kill $!; wait $!"
+  system.output(("{ %s; }"):format(line:format(system.quote(command.path))), folder "")
+  lu.assertTrue(tonumber(lope_in(folder, "replay a.rec").out:match "on all (%d+) ticks") >= 30)
+end
+
+function tests.test_state_that_cannot_be_saved_is_never_called_the_same()
+  local folder <close> = project(at_tick(51, "state.f = print"))
+  files.contains(lope_in(folder, RECORD, 1).err, "no hashes for tick 51", "state.f")
+  lu.assertStrContains(lope_in(folder, "replay a.rec", 1).out, "10 of 60 ticks")
+end
+
+function tests.test_a_failure_leaves_the_old_files()
+  local folder <close> = project()
+  lope_in(folder, RECORD)
+  local old = system.read(folder "a.rec")
+  folder("bad.lua", "return 1")
+  lope_in(folder, "run bad.lua --record a.rec", 1)
+  lope_in(folder, "run --record ai/bob.lua scene.lua", 2)
+  lope_in(folder, RECORD .. " --csv a.rec", 2)
+  lope_in(folder, "replay a.rec --svg a.rec", 2)
+  lope_in(folder, "replay a.rec --csv scene.lua", 2)
+  lope_in(folder, "run scene.lua --record nowhere/a.rec", 1)
+  lu.assertEquals(system.read(folder "a.rec"), old)
+  lu.assertNotStrContains(lope_in(folder, "replay a.rec").out, "note")
+end
+
+-- By the manual
+
+local function varint(number)
+  if math.ult(number, 128) then return string.char(number) end
+  return string.char(number & 127 | 128) .. varint(number >> 7)
+end
+
+local function text(value) return varint(#value) .. value end
+
+local function forge(parts)
+  return archive.seal(
+    ("<c8 I4 I8 d B"):pack("LOPERCRD", parts.version or 1, 0, parts.hz or 60, parts.flag or 0)
+      .. text(parts.release or lope.version)
+      .. text(parts.scene or "scene.lua")
+      .. "\0\0"
+      .. (parts.files or "\1" .. text "scene.lua" .. "crc.")
+      .. (parts.entries or "")
+  )
+end
+
+local STEP, NO_MOVERS = "\1", "\0hash\0"
+
+local function move(place, x) return "\3" .. varint(place) .. ("<ddd"):pack(x, 0, 0) end
+
+function tests.test_calls_reach_the_mover_at_their_place_and_another_release_is_noted()
+  local folder <close> = project()
+  local half = "\2" .. varint(512)
+  local tick = move(2, 1) .. move(3, 1) .. move(-1, 1) .. half .. half
+  folder("a.rec", forge { release = "0.0.1\27[2J", entries = tick:rep(60) })
+  local out = lope_in(folder, "replay a.rec --csv csv", 1).out
+  files.contains(out, "recorded by Lope 0.0.1\u{fffd}[2J, and this is " .. lope.version)
+  local rows = command.rows(system.read(folder "csv"), "bob")
+  -- It takes 0.2 s to reach 6 m/s.
+  lu.assertEquals(#rows, 60)
+  lu.assertAlmostEquals(rows[60].x, 50 + 6 * (1 - 0.2 / 2), 0.06)
+end
+
+function tests.test_a_recording_that_breaks_a_rule_is_refused_before_its_scene_runs()
+  local folder <close> = files.folder { ["scene.lua"] = "print 'ran'" }
+  local good = forge { entries = STEP }
+  for _, case in ipairs {
+    { "", "not a saved recording" },
+    { "return function() end -- a scene", "not a saved recording" },
+    { good:sub(1, -2), "checksum" },
+    { good:gsub("scene", "scone"), "checksum" },
+    { archive.seal "LOPERCRD\1\0\0\0", "ends too soon" },
+    { forge { version = 2 }, "has format 2, but this Lope reads up to 1" },
+    { forge { hz = 0 / 0 }, "tick rate" },
+    { forge { hz = 1e9 }, "tick rate" },
+    { forge { flag = 2 }, "flag" },
+    { forge { scene = "" }, "a name is" },
+    { forge { scene = "scene.lua\0" }, "a name is" },
+    { forge { scene = ("a"):rep(4097) }, "a name is" },
+    { forge { files = "\0" }, "no files" },
+    { forge { files = varint(1 << 62) }, "too many" },
+    { forge { files = "\2" .. text "scene.lua" .. "crc." }, "ends too soon" },
+    { forge { entries = "\16" }, "no known kind" },
+    { forge { entries = "\2" .. varint(1025) }, "longer than a tick" },
+    { forge { entries = "\2" .. ("\255"):rep(11) }, "ends too soon" },
+    { forge { entries = move(1, 1 / 0) }, "not finite" },
+    { forge { entries = move(1, 1):sub(1, -2) }, "ends too soon" },
+    { forge { entries = "\10\1" .. text(("a"):rep(64)) .. ("<d"):pack(1) }, "a name is" },
+    { forge { entries = "\0hash" .. varint(1 << 60) }, "ends too soon" },
+    { forge { entries = NO_MOVERS .. NO_MOVERS }, "follow no tick" },
+  } do
+    folder("a.rec", case[1])
+    local err = lope_in(folder, "replay a.rec", 1).err
+    lu.assertStrMatches(err, "lope: cannot replay a.rec: [^\n]*" .. case[#case] .. "[^\n]*\n")
+  end
+  system.output("mkfifo pipe && truncate -s 257M large", folder "")
+  lu.assertStrContains(lope_in(folder, "replay pipe", 1).err, "not a plain file")
+  lu.assertStrContains(lope_in(folder, "replay large", 1).err, "too large")
+  folder("a.rec", forge { scene = "pipe" })
+  lu.assertStrContains(lope_in(folder, "replay a.rec", 1).err, "not a plain file")
+end
+
+local KEPT = system.root .. "/tests/kept/format-1.recording"
+
+-- Its hashes hold for one release only, so this looks at where its inputs lead. In lope-play, ann
+-- was walked forward (-z) and to the right (+x), and jumped; then bob was sent off by a click.
+function tests.test_the_kept_recording_of_format_1_opens_and_plays()
+  local result = command.among({}, { "replay", KEPT, "--csv", "csv" })
+  lu.assertStrMatches(result.out, ".*\nbob: arrived.*")
+  lu.assertStrMatches(result.out, ".*ann: [^\n]*, 1 jump;.*")
+  local ann = table.remove(command.rows(result.csv, "ann"))
+  lu.assertTrue(ann.z < -1 and ann.x > 1)
+end
+
+function tests.test_no_change_of_a_byte_with_a_right_checksum_crashes_it()
+  local folder <close> = files.folder()
+  local bytes = system.read(KEPT):sub(1, -5)
+  local scene = system.quote(system.root .. "/tests/kept/format-1.lua")
+  local refused = 0
+  math.randomseed(1)
+  for _ = 1, tonumber(os.getenv "LOPE_TEST_ROOMS") or 40 do
+    local at = math.random(13, math.random(13, #bytes))
+    local byte = string.char(bytes:byte(at) ~ 1 << math.random(0, 7))
+    folder("a.rec", archive.seal(bytes:sub(1, at - 1) .. byte .. bytes:sub(at + 1)))
+    local result = command.run("replay a.rec --svg svg --scene " .. scene, folder "")
+    lu.assertTrue(result.status <= 1, ("byte %d: %s"):format(at, result.err))
+    refused = refused + (result.err:find "damaged" and 1 or 0)
+  end
+  lu.assertTrue(refused > 0)
+end
+
+return tests
