@@ -99,6 +99,14 @@ bool lope_mover_root_motion(lope_world *world, lope_mover handle, lope_vec trans
     return changed(world, mover);
 }
 
+static void make_room(Scales *scales, size_t place) {
+    for (size_t i = scales->count++; i > place; i--) {
+        scales->rows[i] = scales->rows[i - 1];
+        scales->factors[i] = scales->factors[i - 1];
+    }
+}
+
+/* They are kept in order of row: a Lua table gives its keys in another order in each run. */
 static bool add_scale(Scales *scales, const char *key, double factor, lope_error *error) {
     size_t row = SCALES_GRAVITY, place = 0;
     if (!key || strcmp(key, "gravity") != 0) {
@@ -109,11 +117,13 @@ static bool add_scale(Scales *scales, const char *key, double factor, lope_error
         row = lp_setting_row(setting);
     }
     if (!lp_check_range(factor, 0, LARGEST_FACTOR, key, "times", error)) return false;
-    while (place < scales->count && scales->rows[place] != row) place++;
-    if (place == LOPE_MAX_SCALES)
+    while (place < scales->count && scales->rows[place] < row) place++;
+    bool is_new = place == scales->count || scales->rows[place] != row;
+    if (is_new && scales->count == LOPE_MAX_SCALES)
         return lp_refuse(error, "no room to scale '%s': a mover can have %d in one tick", key,
                          LOPE_MAX_SCALES);
-    if (place == scales->count) scales->rows[scales->count++] = (uint8_t)row;
+    if (is_new) make_room(scales, place);
+    scales->rows[place] = (uint8_t)row;
     scales->factors[place] = factor;
     return true;
 }
