@@ -74,7 +74,7 @@ local function mounds(rows, columns)
   for row = 0, rows - 1 do
     for column = 0, columns - 1 do
       local across, along = math.sin(math.pi * row / (rows - 1)), math.sin(math.pi * column / 12)
-      heights[#heights + 1] = across * along ^ 2
+      heights[#heights + 1] = across * (along * along)
     end
   end
   return heights

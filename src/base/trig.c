@@ -86,13 +86,55 @@ double lp_acos(double x) {
     return lp_atan2(other_side(x), x);
 }
 
-/* e^x = (e^(x / 2^n))^(2^n), with x / 2^n small enough for eleven terms of the series. */
+/* ln 2 in two parts. The first has 32 bits, so that its product with an exponent is exact. */
+#define LN2_HIGH 0x1.62e42feep-1
+#define LN2_LOW 0x1.a39ef35793c76p-33
+#define LN2 (LN2_HIGH + LN2_LOW)
+#define LN10 2.30258509299404568402
+
+/* e^x = 2^k e^r, with |r| <= ln 2 / 2, where the first term left out is below 5e-18. */
 double lp_exp(double x) {
-    if (!(x > -40)) return 0; /* less than a double's last bit of 1 */
-    int halvings = 0;
-    for (; x < -0.125; halvings++) x /= 2;
+    if (isnan(x)) return x;
+    x = lp_clamp(x, -800, 800); /* past a double's range, and within an int's */
+    double k = floor(x / LN2 + 0.5), r = (x - k * LN2_HIGH) - k * LN2_LOW, power = 1;
+    for (int term = 13; term > 0; term--) power = 1 + power * r / term;
+    return ldexp(power, (int)k);
+}
+
+/* x = 2^exponent e^rest */
+typedef struct Logarithm {
+    int exponent;
+    double rest;
+} Logarithm;
+
+/* ln m = 2 atanh s, with s = (m - 1) / (m + 1). For m within a factor of sqrt 2 of 1, the first
+ * term left out is below 1e-18. */
+static Logarithm logarithm(double x) {
+    if (!(x > 0) || isinf(x)) return (Logarithm){0, x == 0 ? -INFINITY : x > 0 ? x : NAN};
+    int exponent;
+    double m = frexp(x, &exponent);
+    if (m * m < 0.5) m *= 2, exponent--;
+    double s = (m - 1) / (m + 1), z = s * s, series = 0;
+    for (int odd = 21; odd > 1; odd -= 2) series = (series + 1.0 / odd) * z;
+    return (Logarithm){exponent, 2 * (s + s * series)};
+}
+
+double lp_log(double x) {
+    Logarithm parts = logarithm(x);
+    return parts.exponent * LN2_HIGH + (parts.rest + parts.exponent * LN2_LOW);
+}
+
+double lp_log2(double x) {
+    Logarithm parts = logarithm(x);
+    return parts.exponent + parts.rest / LN2;
+}
+
+double lp_log10(double x) {
     double power = 1;
-    for (int term = 10; term > 0; term--) power = 1 + power * x / term;
-    for (; halvings > 0; halvings--) power *= power;
-    return power;
+    for (int digits = 0; digits <= 22; digits++) { /* 1e22 is the last that a double holds */
+        if (x == power) return digits;
+        if (x == 1 / power) return -digits;
+        power *= 10;
+    }
+    return lp_log(x) / LN10;
 }

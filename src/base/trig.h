@@ -1,6 +1,6 @@
-/* Trigonometry and exp that give the same bits everywhere. The C library's does not, so the
- * simulation takes from it only what IEEE 754 defines exactly: sqrt, fabs, floor, ceil, fmod and
- * copysign. */
+/* Trigonometry, exp and log that give the same bits everywhere. The C library's do not, so the
+ * simulation takes from it only what IEEE 754 defines exactly: sqrt, fabs, floor, ceil, fmod,
+ * copysign, frexp and ldexp. */
 #ifndef LOPE_BASE_TRIG_H
 #define LOPE_BASE_TRIG_H
 
@@ -27,7 +27,11 @@ double lp_atan2(double y, double x);
 double lp_asin(double x);
 double lp_acos(double x);
 
-/* For x <= 0. */
 double lp_exp(double x);
+
+/* The last two are exact for whole powers of their bases. */
+double lp_log(double x);
+double lp_log2(double x);
+double lp_log10(double x);
 
 #endif

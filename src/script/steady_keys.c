@@ -100,7 +100,9 @@ int lp_steady_next(lua_State *L) {
     for (; lua_next(L, TABLE); count++) {
         lua_pop(L, 1);
         Key key = lp_key_at(L, KEY);
-        if (lp_compare_keys(&key, &last) <= 0 || (best.rank >= 0 && lp_compare_keys(&key, &best) >= 0)) continue;
+        if (lp_compare_keys(&key, &last) <= 0 ||
+            (best.rank >= 0 && lp_compare_keys(&key, &best) >= 0))
+            continue;
         best = key;
         lua_copy(L, KEY, BEST);
     }
@@ -165,10 +167,13 @@ int lp_steady_pairs(lua_State *L) {
     lp_push_contents(L, 1);
     lua_replace(L, 2);
     int count = 0;
-    bool is_list = true;
-    for (lua_pushnil(L); lua_next(L, 2); lua_pop(L, 1))
-        is_list &= ++count == (lua_isinteger(L, -2) ? lua_tointeger(L, -2) : 0);
-    bool sorts = count > FEW_KEYS && !is_list;
+    lua_Unsigned highest = 0; /* not by their order, which depends on how the table was filled */
+    for (lua_pushnil(L); lua_next(L, 2); lua_pop(L, 1), count++) {
+        lua_Unsigned from_zero =
+            (lua_Unsigned)(lua_isinteger(L, -2) ? lua_tointeger(L, -2) : 0) - 1;
+        if (from_zero > highest) highest = from_zero;
+    }
+    bool is_list = highest<(lua_Unsigned)count, sorts = count> FEW_KEYS && !is_list;
     charge(L, (sorts ? SORT_PRICE : LOOK_PRICE) * (double)count);
     if (sorts) {
         push_sorted_keys(L, 2, count);

@@ -1,4 +1,4 @@
-/* Lua's random is seeded by the clock, and its trigonometry is the C library's. */
+/* Lua's random is seeded by the clock, and its trigonometry, exp and log are the C library's. */
 #include "base/random.h"
 #include "base/trig.h"
 #include "script/behave.h"
@@ -41,6 +41,19 @@ static int math_atan(lua_State *L) {
     if (isinf(y) && isinf(x)) y = copysign(1, y), x = copysign(1, x);
     if (y == 0 && x == 0) x = copysign(1, x);
     return push(L, copysign(lp_atan2(fabs(y), x), y));
+}
+
+/* ---- Powers ---- */
+
+static int math_exp(lua_State *L) {
+    return push(L, lp_exp(luaL_checknumber(L, 1)));
+}
+
+static int math_log(lua_State *L) {
+    double x = luaL_checknumber(L, 1);
+    if (lua_isnoneornil(L, 2)) return push(L, lp_log(x));
+    double base = luaL_checknumber(L, 2);
+    return push(L, base == 2 ? lp_log2(x) : base == 10 ? lp_log10(x) : lp_log(x) / lp_log(base));
 }
 
 /* ---- Random numbers. The third upvalue is the world, or else Dice of their own. ---- */
@@ -109,9 +122,10 @@ static void set_roller(lua_State *L, const char *key, const char *name, lua_CFun
 }
 
 int lp_steady_math(lua_State *L) {
-    static const luaL_Reg trigonometry[] = {
-        {"sin", math_sin},   {"cos", math_cos},   {"tan", math_tan}, {"asin", math_asin},
-        {"acos", math_acos}, {"atan", math_atan}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {
+        {"sin", math_sin},   {"cos", math_cos},   {"tan", math_tan},
+        {"asin", math_asin}, {"acos", math_acos}, {"atan", math_atan},
+        {"exp", math_exp},   {"log", math_log},   {NULL, NULL}};
     lua_settop(L, 2);
     if (lua_isnil(L, 2)) {
         *(Dice *)lua_newuserdatauv(L, sizeof(Dice), 0) = (Dice){0};
@@ -120,6 +134,6 @@ int lp_steady_math(lua_State *L) {
     set_roller(L, "random", "math.random", math_random);
     set_roller(L, "randomseed", "math.randomseed", math_randomseed);
     lua_settop(L, 1);
-    luaL_setfuncs(L, trigonometry, 0);
+    luaL_setfuncs(L, functions, 0);
     return 1;
 }

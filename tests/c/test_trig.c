@@ -88,6 +88,24 @@ static void decay_from_one_to_nothing(void **state) {
     assert_near(lp_exp(-INFINITY), 0, 0);
 }
 
+static void exp_and_log_over_their_ranges(void **state) {
+    (void)state;
+    uint64_t seed = 5;
+    for (int i = 0; i < SAMPLES; i++) {
+        double power = random_between(&seed, -700, 700) * pow(10, -(i % 16)), x = exp(power);
+        assert_near(lp_exp(power), x, FEW_BITS * x);
+        assert_near(lp_log(x), log(x), FEW_BITS * fabs(log(x)));
+        assert_near(lp_log2(x), log2(x), FEW_BITS * fabs(log2(x)));
+        assert_near(lp_log10(x), log10(x), FEW_BITS * fabs(log10(x)));
+    }
+}
+
+static void logarithms_of_whole_powers_are_exact(void **state) {
+    (void)state;
+    for (int n = -1074; n < 1024; n++) assert_near(lp_log2(ldexp(1, n)), n, 0);
+    for (int n = -22; n <= 22; n++) assert_near(lp_log10(pow(10, n)), n, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sine_and_cosine_of_degrees),
@@ -98,6 +116,8 @@ int main(void) {
         cmocka_unit_test(a_half_turn_is_positive),
         cmocka_unit_test(what_has_no_angle),
         cmocka_unit_test(decay_from_one_to_nothing),
+        cmocka_unit_test(exp_and_log_over_their_ranges),
+        cmocka_unit_test(logarithms_of_whole_powers_are_exact),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

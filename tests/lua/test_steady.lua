@@ -132,6 +132,50 @@ function tests.test_the_trigonometry_is_as_good_as_the_c_librarys()
   end
 end
 
+function tests.test_exp_and_log_agree_with_the_c_librarys_at_the_edges()
+  local function same(got, expected)
+    if expected ~= expected then return lu.assertNaN(got) end
+    if got ~= expected then stage.near(got / expected, 1, 1e-15) end
+  end
+  local edges =
+    { 0, -0.0, 1, -1, 2, 10, 0.3, 709.7, 710, -746, 5e-324, math.huge, -math.huge, 0 / 0 }
+  for _, x in ipairs(edges) do
+    same(G.math.exp(x), math.exp(x))
+    same(G.math.log(x), math.log(x))
+    for _, base in ipairs(edges) do
+      same(G.math.log(x, base), math.log(x, base))
+    end
+  end
+  lu.assertEquals({ G.math.log(1000, 10), G.math.log(1024, 2), G.math.exp(0) }, { 3, 10, 1 })
+  lu.assertFalse(G.math.exp == math.exp or G.math.log == math.log)
+end
+
+-- A restored table has the same keys as the saved one, but was filled in another order.
+function tests.test_a_loop_that_adds_keys_does_not_depend_on_how_the_list_was_filled()
+  local function visits(list)
+    local count = 0
+    for index in G.pairs(list) do
+      count, list[9] = count + 1, index
+    end
+    return count
+  end
+  local backward = { [8] = 8, [7] = 7, [6] = 6, [5] = 5, [4] = 4, [3] = 3, [2] = 2, [1] = 1 }
+  lu.assertEquals(visits(backward), visits { 1, 2, 3, 4, 5, 6, 7, 8 })
+end
+
+function tests.test_the_order_of_scales_leaves_no_trace()
+  local function hash_after(first, second)
+    local world <close> = lope.world()
+    local mover = world:add_mover {}
+    mover:scale(first)
+    mover:scale(second)
+    return world:hash()
+  end
+  local slow, heavy = { max_speed = 0.5 }, { gravity = 2, braking = 3 }
+  lu.assertEquals(hash_after(slow, heavy), hash_after(heavy, slow))
+  lu.assertNotEquals(hash_after(slow, heavy), hash_after(slow, slow))
+end
+
 function tests.test_random_numbers_are_even_over_their_range()
   local counts = {}
   for _ = 1, 50000 do
