@@ -3,6 +3,7 @@ max_line_length = 100
 
 -- Scenes, tunings and behaviours are given `lope`.
 files["lua"] = { read_globals = { "lope" } }
+files["tests/same_bits"] = files["lua"]
 -- A callback in an example names all of its arguments, to show what it is given.
 files["examples"] = { read_globals = { "lope" }, unused_args = false }
 -- A tuning file's settings are its globals.

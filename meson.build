@@ -59,6 +59,7 @@ install_subdir('lua/types', install_dir: get_option('datadir') / 'lope')
 
 if not meson.is_subproject()
   subdir('examples')
+  subdir('tests/same_bits')
 endif
 
 if get_option('tests') and not meson.is_subproject()

@@ -17,6 +17,10 @@ PLAY_TEST_PACKAGES=(xvfb xdotool libgl1-mesa-dri)
 # shellcheck disable=SC2034
 DETOUR_PACKAGES=(g++ librecast-dev)
 
+# For ARM64 in scripts/same-bits.
+# shellcheck disable=SC2034
+CROSS_PACKAGES=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
+
 # Meson's value for the optional features. With "enabled", nothing may be left out or skipped.
 export LOPE_FEATURES=${LOPE_FEATURES:-auto}
 
@@ -60,6 +64,9 @@ has() {
     xvfb) on_path Xvfb ;;
     libgl1-mesa-dri) find /usr/lib*/ -maxdepth 3 -name swrast_dri.so | grep . ;;
     locales) [ -f /usr/share/i18n/locales/de_DE ] || ! on_path apt-get ;;
+    gcc-aarch64-linux-gnu) on_path aarch64-linux-gnu-gcc ;;
+    libc6-dev-arm64-cross) echo '#include <stdio.h>' | aarch64-linux-gnu-gcc -fsyntax-only -xc - ;;
+    qemu-user) on_path qemu-aarch64 ;;
     binutils) on_path nm ;;
     *) on_path "$1" ;;
     esac >/dev/null 2>&1
@@ -103,14 +110,18 @@ quietly() {
     return 1
 }
 
-# build NAME [MESON_OPTION...] builds in build/NAME. It always configures, to find new test files.
-build() {
+# configure NAME [MESON_OPTION...] sets up build/NAME, also if it is there, to find new test files.
+configure() {
     local folder=build/$1
     set -- "-Dauto_features=$LOPE_FEATURES" "${@:2}"
-    say "Building in $folder"
     if [ ! -f "$folder/build.ninja" ] || ! meson setup --reconfigure "$folder" "$@" &>/dev/null; then
         rm -rf "$folder"
-        quietly meson setup "$folder" "$@" || return
+        quietly meson setup "$folder" "$@"
     fi
-    quietly ninja -C "$folder" -k 0
+}
+
+# build NAME [MESON_OPTION...]
+build() {
+    say "Building in build/$1"
+    configure "$@" && quietly ninja -C "build/$1" -k 0
 }

@@ -1,5 +1,6 @@
 -- Counts test cases in Meson's testlog.json files, where each line holds one program's TAP output.
--- Meson itself counts only programs. Usage: lua5.4 tests/tally.lua LOG...
+-- Meson itself counts only programs. A log named *.tap is plain TAP.
+-- Usage: lua5.4 tests/tally.lua LOG...
 
 -- A case that is in several logs counts once, with its worst outcome.
 local RANK = { passed = 1, skipped = 2, failed = 3 }
@@ -23,9 +24,9 @@ local function note(program, case, kind, detail)
   if kind ~= "passed" then print(("%s in %s: %s"):format(kind, program, detail)) end
 end
 
-local function read_program(record)
-  local name, cases, failed = member(record, "name"), 0, false
-  for line in member(record, "stdout"):gmatch "[^\n]+" do
+local function read_program(name, output, result)
+  local cases, failed = 0, false
+  for line in output:gmatch "[^\n]+" do
     local kind = outcome(line)
     if kind then
       cases, failed = cases + 1, failed or kind == "failed"
@@ -33,15 +34,23 @@ local function read_program(record)
     end
   end
   -- A crash, a leak or a timeout need not leave a "not ok" behind.
-  local result = cases == 0 and "it ran no test" or member(record, "result")
+  if cases == 0 then result = "it ran no test" end
   if result ~= "OK" and not failed then note(name, "exit", "failed", result) end
+end
+
+local function read_tap(path, output)
+  local cases = select(2, ("\n" .. output):gsub("\nn?o?t? ?ok ", ""))
+  local planned = tonumber(output:match "\n1%.%.(%d+)")
+  read_program(path, output, cases == planned and "OK" or "it did not run all that it planned")
 end
 
 for _, path in ipairs(arg) do
   local log <close> = io.open(path)
-  if log then
+  if log and path:find "%.tap$" then
+    read_tap(path, log:read "a")
+  elseif log then
     for record in log:lines() do
-      read_program(record)
+      read_program(member(record, "name"), member(record, "stdout"), member(record, "result"))
     end
   else
     note(path, "log", "failed", "no tests were run")

@@ -1,7 +1,6 @@
 -- A room with one of everything, and random legal calls to make in it. All come from math.random.
 
 local lope = require "lope"
-local lu = require "luaunit"
 
 local chaos = {}
 
@@ -20,7 +19,7 @@ end
 -- A facing may be refused, because up can be anywhere.
 local function unless_along_up(call, ...)
   local ok, problem = pcall(call, ...)
-  if not ok then lu.assertStrContains(problem, "along up") end
+  assert(ok or problem:find "along up", problem)
 end
 
 local ACTS = {
@@ -53,8 +52,7 @@ local ACTS = {
   function(m) m:unset(pick(NUMBERS).name) end,
 }
 
-function chaos.build(seed)
-  local world = lope.world { seed = seed }
+function chaos.furnish(world, seed)
   world:add_plane { normal = { 0, 1, 0 } }
   local boxes = {}
   for index = 1, 6 do
@@ -67,14 +65,23 @@ function chaos.build(seed)
   local cures = { "turn_in_place", "adaptive_turn", "turn_waypoints" }
   local tuning = { base = pick { "biped", "quadruped", "cart" }, behaviours = { cures[seed % 4] } }
   local mover = world:add_mover { tuning = tuning, position = { 0, 4, 0 } }
-  return world, mover, world:add_camera { target = mover, recenter = 90 }, boxes
+  return mover, world:add_camera { target = mover, recenter = 90 }, boxes
+end
+
+function chaos.build(seed)
+  local world = lope.world { seed = seed }
+  return world, chaos.furnish(world, seed)
+end
+
+function chaos.nudge(boxes)
+  local box = pick(boxes)
+  box:move_to(box.position + vector(0.05), lope.frame { up = box.frame.up + vector(0.02) })
 end
 
 -- A call on the mover now and then, a nudge to a box, and a step or an advance.
 function chaos.frame(world, mover, boxes)
   if math.random() < 0.3 then pick(ACTS)(mover) end
-  local box = pick(boxes)
-  box:move_to(box.position + vector(0.05), lope.frame { up = box.frame.up + vector(0.02) })
+  chaos.nudge(boxes)
   world[pick { "step", "advance" }](world, pick { 1e-4, 1 / 60, 1 / 60, 0.1 })
 end
 
