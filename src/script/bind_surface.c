@@ -259,8 +259,10 @@ int lp_find_route(lua_State *L) {
     lope_path *path = lope_world_route(world->core, from, to, tuning, &result, &error);
     lp_charge_for_survey(L, surveyed(world, surface) - before);
     lp_charge_for_route(L, lope_surface_get(world->core, surface), path);
-    if (result != LOPE_ROUTE_FOUND)
-        return lp_push_text(L, NULL) + lp_push_text(L, lope_route_reason(result));
+    if (result != LOPE_ROUTE_FOUND) {
+        lua_pushnil(L);
+        return 1 + lp_push_text(L, lope_route_reason(result));
+    }
     lp_finish(L, path, &error);
     bool ok = lp_try(L, push_path, path, 0);
     lope_path_release(path);

@@ -70,6 +70,9 @@ end
 local function update(mover, _, _, state)
   state.numbers, state.texts, state.keys = numbers(), texts(mover), keys_in_order(mover)
   state.drawn = coroutine.wrap(function() coroutine.yield(math.random(100)) end)()
+  for _, data in ipairs { true, 7, math.random(), "é", mover.position, mover, { WAYS, 0.5 } } do
+    mover:send("note", data)
+  end
   if mover.order then return end
   local angle = sorted_with_ties()[40].angle
   mover:go_to(mover.position + lope.vec(math.sin(angle), 0, math.cos(angle)))

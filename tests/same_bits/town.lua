@@ -13,6 +13,10 @@ local function build(mover, dt, _, state)
   state.guest = world:add_mover { tuning = { behaviours = { "wander" } }, position = spot() }
   state.guest:send("welcome", { from = mover, at = spot() })
   state.route, state.clock = { world:route(state.guest, spot()) }, 0
+  state.no_route = { world:route(state.guest, { 0, 99, 0 }) }
+  local heights = { { 0, 0.1 }, { 0.2, math.random() / 3 } }
+  world:add_height_field { heights = heights, position = spot() }
+  world:add_mesh { vertices = { spot(), spot(), spot() }, triangles = { { 1, 2, 3 } }, scale = 0.2 }
 end
 
 local function roam(mover)
@@ -47,7 +51,9 @@ return function(world)
       world:add_mover { tuning = tuning, position = spot() }
     end
   end
-  local glider = world:add_mover { tuning = { behaviours = { ROAM } }, position = { 2, 0, 6 } }
-  world:build_navigation()
-  glider:set_mode "nav_walk"
+  world:load_navigation(world:build_navigation():save())
+  for x = 2, 5 do
+    local tuning = { behaviours = { x % 2 == 0 and "wander" or ROAM } }
+    world:add_mover({ tuning = tuning, position = { x, 0, 6 } }):set_mode "nav_walk"
+  end
 end
