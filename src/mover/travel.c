@@ -36,9 +36,11 @@ static lope_motion platform_motion(const Mover *mover, const Scenery *scenery) {
 
 lope_vec lp_trip_ground_velocity(const Trip *trip) {
     const Walker *walker = &trip->walker;
-    for (const Touch *touch = walker->touches; walker->ground.movable && touch < walker->end;
-         touch++) {
-        if (touch->candidate.shape->solid.id != walker->ground.solid.id || !touch->candidate.motion)
+    /* It may have been a fixed solid when the body last found it. */
+    bool may_move = walker->ground.movable || trip->around->scenery->store.moving > 0;
+    for (const Touch *touch = walker->touches; may_move && touch < walker->end; touch++) {
+        if (touch->candidate.shape->solid.id != walker->ground.solid.id ||
+            !motion_moves(touch->candidate.motion))
             continue;
         return vec_at_most(motion_velocity(touch->candidate.motion, walker->stance.feet),
                            SPEED_LIMIT);

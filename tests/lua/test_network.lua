@@ -10,7 +10,7 @@ local tests = {}
 
 local function heading(mover, angle)
   local up = mover.frame.up
-  local north = up:cross { 0.6, 0.05, 0.8 }:normalized()
+  local north = up:cross { 0.6, 0.05, 0.8 }:unit()
   return north:rotate(up, angle)
 end
 
@@ -49,7 +49,7 @@ local PLACES = {
   platform = {
     play = roam,
     build = function(world)
-      local deck = world:add_box { center = { 0, -0.5, 0 }, size = { 40, 1, 40 } }
+      local deck = world:add_box { center = { 0, -0.5, 0 }, size = { 90, 1, 90 } }
       return world:add_mover {}, function(time)
         local frame = lope.frame()
         frame:turn(15 * time)
