@@ -8,6 +8,7 @@ c_tests = [
   'path',
   'rooms',
   'script',
+  'script_forgery',
   'script_limits',
   'script_pattern',
   'text',

@@ -43,7 +43,7 @@ local runtime = {
 ---@field library runtime.Library
 ---@field roots table<string, runtime.Root> by preset or path
 ---@field table_roots table<string, runtime.Root> by "file:line: ": the last table from that call
----@field members table<any, runtime.Member> by mover, unless it has no behaviour and no file
+---@field members table<any, runtime.Member|false> by mover, unless it has no behaviour and no file
 ---@field rigs table<any, runtime.Rig> by camera
 ---@field sights table<string, runtime.Sight> by path
 ---@field meshes table<string, runtime.MeshFile> by path

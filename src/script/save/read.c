@@ -92,6 +92,13 @@ static Origin take_origin(Reading *reading, const Mover *mover) {
 
 static void note_change(Reading *reading, bool new_runs) {
     lua_State *L = reading->decoder.L;
+    lua_pushvalue(L, MOVER);
+    if (lua_rawget(L, MEMBERS) == LUA_TNIL) { /* its place, so that the commit needs no memory */
+        lua_pushvalue(L, MOVER);
+        lua_pushboolean(L, false);
+        lua_rawset(L, MEMBERS);
+    }
+    lua_pop(L, 1);
     for (int slot = MOVER; slot <= OWN_RUNS; slot++) {
         bool stays = slot == OWN_RUNS && !new_runs;
         stays || lua_isnil(L, slot) ? lua_pushboolean(L, stays) : lua_pushvalue(L, slot);
@@ -111,7 +118,7 @@ static bool is_up_to_date(lua_State *L, const Origin *origin) {
  * runs, which have their params; or nil, if they stay as they are. */
 static void choose_runs(Reading *reading, const Origin *origin, int recipe) {
     lua_State *L = reading->decoder.L;
-    if (is_up_to_date(L, origin) || (origin->same && lua_isnil(L, MEMBER))) {
+    if (is_up_to_date(L, origin) || (origin->same && !lua_istable(L, MEMBER))) {
         lua_pushnil(L);
         return;
     }
