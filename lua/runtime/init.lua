@@ -13,6 +13,7 @@ local reload = require "runtime.reload"
 local restore = require "runtime.restore"
 local scene = require "runtime.scene"
 local tuning = require "runtime.tuning"
+local upvalues = require "runtime.upvalues"
 local watch = require "runtime.watch"
 
 local runtime = {
@@ -34,6 +35,7 @@ local runtime = {
   restore_camera = restore.camera,
   finish_restore = restore.finish,
   freeze_again = restore.freeze_again,
+  trace_upvalues = upvalues.step,
 }
 
 ---What the runtime knows of one world.
@@ -53,6 +55,7 @@ local runtime = {
 ---@field numbered integer how many tunings could not be written; see recipes.lua
 ---@field unwritten table<integer, runtime.Root> those, weakly
 ---@field pinned table<runtime.Root, true> those that a snapshot has named
+---@field trace runtime.Trace? during a check of rolling back
 
 ---@param hosted boolean the world is a C program's
 ---@return runtime.Context

@@ -63,17 +63,28 @@ static Verdict try_tuning(Stage *stage, const char *file) {
     return worst;
 }
 
-static Verdict try_scene(const Stage *stage, const char *file) {
+/* The scene is played again from its start, on a stage of its own. */
+static Verdict try_rollback(const Sandbox *sandbox, const char *file) {
     lope_error error;
-    if (!lope_script_run_scene(stage->script, file, &error)) return condemn(error.message);
-    return play(stage, SCENE_SECONDS, false);
+    Stage stage = {.muted = true};
+    bool good = stage_open(&stage, sandbox, HZ, &error) &&
+                lope_script_run_scene(stage.script, file, &error) &&
+                lope_script_check_rollback(stage.script, SCENE_SECONDS, &error);
+    stage_close(&stage);
+    return good ? GOOD : condemn(error.message);
 }
 
-static Verdict judge(Stage *stage, const char *file, const char **kind) {
+static Verdict try_scene(const Stage *stage, const Sandbox *sandbox, const char *file) {
+    lope_error error;
+    if (!lope_script_run_scene(stage->script, file, &error)) return condemn(error.message);
+    return play(stage, SCENE_SECONDS, false) == GOOD ? try_rollback(sandbox, file) : BAD;
+}
+
+static Verdict judge(Stage *stage, const Sandbox *sandbox, const char *file, const char **kind) {
     lope_error error;
     *kind = lope_script_check(stage->script, file, &error);
     if (!*kind) return condemn(error.message);
-    if (strcmp(*kind, "scene") == 0) return try_scene(stage, file);
+    if (strcmp(*kind, "scene") == 0) return try_scene(stage, sandbox, file);
     return strcmp(*kind, "tuning") == 0 ? try_tuning(stage, file) : GOOD;
 }
 
@@ -101,7 +112,7 @@ static bool check_all(const Words *files, const Sandbox *sandbox) {
             return show_fault(error.message);
         }
         const char *kind = NULL;
-        Verdict verdict = judge(&stage, files->at[i], &kind);
+        Verdict verdict = judge(&stage, sandbox, files->at[i], &kind);
         report(files->at[i], kind, verdict);
         bad += verdict == BAD;
         stage_close(&stage);
@@ -126,6 +137,7 @@ const Command check_command = {
     "FILE...",
     "lope check validates tunings, camera tunings, behaviours, modules, scenes and\n"
     "meshes, and prints each fault as file:line: message. It also plays a scene, or a\n"
-    "tuning's body, for a few simulated seconds, to find errors in callbacks.\n",
+    "tuning's body, for a few simulated seconds, to find errors in callbacks. It rolls a\n"
+    "scene back and plays it again, to find behaviours that keep state outside 'state'.\n",
     check_main,
 };

@@ -184,6 +184,7 @@ void lp_push_natives(lua_State *L) {
     lp_set_functions(L, lp_run_natives);
     lp_set_functions(L, lp_mesh_natives);
     lp_set_functions(L, lp_part_natives);
+    lp_set_functions(L, lp_rollback_natives);
     push_stock(L);
     lua_setfield(L, -2, "stock");
     push_names(L, lope_mode_at);

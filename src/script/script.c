@@ -262,6 +262,13 @@ const char *lope_script_check(lope_script *script, const char *file, lope_error 
     return call.kind;
 }
 
+bool lope_script_check_rollback(lope_script *script, double seconds, lope_error *error) {
+    if (!check_script(script, error)) return false;
+    if (lope_world_stepping(script->world->core))
+        return lp_fail(error, LOPE_ERROR_STATE, "cannot roll back inside a step");
+    return lp_check_rollback(script->world, seconds, error);
+}
+
 /* ---- Reloading ---- */
 
 static int reload(lua_State *L, void *data) {

@@ -164,6 +164,13 @@ static inline World *lp_world_enter(World *world) {
 }
 void lp_world_leave(World *world);
 
+/* ---- rollback.c ---- */
+
+bool lp_check_rollback(World *world, double seconds, lope_error *error);
+
+/* The functions that it gives to the runtime. */
+extern const luaL_Reg lp_rollback_natives[];
+
 /* ---- handles.c ---- */
 
 /* Each pushes the one userdata of a handle, or nil for a null one. */

@@ -93,6 +93,137 @@ function tests.test_a_tuning_does_not_fail_for_want_of_its_scene()
   end
 end
 
+-- Rolling back
+
+-- Ann is sound. Bob has two behaviours that change upvalues, but only the second can be at fault.
+local function check_rollback(code, module)
+  return command.among({
+    ["scene.lua"] = command.scene [[
+      world:add_plane()
+      world:add_mover { name = "ann", tuning = { behaviours = { "wander", "tidy.lua" } } }
+      local behaviours = { "tidy.lua", "sly.lua" }
+      world:add_mover { name = "bob", position = { 50, 0, 0 }, tuning = { behaviours = behaviours } }]],
+    ["tidy.lua"] = [[
+      local scratch, calls, squares = {}, 0, {}
+      return { update = function(mover, _, _, state)
+        calls, scratch.max_speed = calls + 1, 1 + mover.position.y + mover:random()
+        squares[calls] = squares[calls] or calls * calls
+        mover:scale(scratch)
+        state.ticks = (state.ticks or 0) + 1
+      end }]],
+    ["sly.lua"] = code,
+    ["module.lua"] = module or "return {}",
+  }, "check scene.lua")
+end
+
+local function sly(locals, update)
+  return ("-- local n\n%s\nreturn { update = function(mover, _, _, state)\n%s\nend }"):format(
+    locals,
+    update
+  )
+end
+
+local COUNT = "N = (N or 0) + 1 if N == 30 then mover:jump() end"
+
+function tests.test_hidden_state_is_named_and_scratch_is_not()
+  local counter = "\n\nlocal n\nreturn function(mover) " .. COUNT:gsub("N", "n") .. " end"
+  local function counts(place) return (COUNT:gsub("N", place)) end
+  for _, case in ipairs {
+    { sly("local a, n", counts "n"), "sly.lua:2", "the upvalue 'n'", 30 },
+    {
+      sly("local t = {}", "t.x = mover.position " .. counts "t.n"),
+      "sly.lua:2",
+      "'n' of the upvalue 't'",
+      30,
+    },
+    {
+      sly("local t = { a = { {} } }", counts "t.a[1].n"),
+      "sly.lua:2",
+      "'a' of the upvalue 't'",
+      30,
+    },
+    { sly("local t = {}", counts "t[mover]"), "sly.lua:2", "the upvalue 't'", 30 },
+    { sly("local t", "t = t or {} " .. counts "t.n"), "sly.lua:2", "the upvalue 't'", 30 },
+    { sly("local m = require 'module'", counts "m.n"), "sly.lua:2", "'n' of the upvalue 'm'", 30 },
+    {
+      sly("local m = require 'module'", "m(mover)"),
+      "module.lua:3",
+      "the upvalue 'n'",
+      30,
+      counter,
+    },
+    -- 300 ticks bring this one round to where it began.
+    {
+      sly("local odd = false", "odd = not odd state.odd = odd"),
+      "sly.lua:2",
+      "the upvalue 'odd'",
+      1,
+    },
+  } do
+    local result = check_rollback(case[1], case[5])
+    local format = "%s: the behaviour 'sly' hides state in %s\nafter a rollback, 'bob' first differs"
+      .. " at tick %d; a snapshot holds only 'state', so keep what changes there\n"
+    local err = format:format(table.unpack(case, 2))
+    lu.assertEquals(result, { status = 1, out = "scene.lua: failed\n", err = err })
+  end
+end
+
+function tests.test_upvalues_that_change_no_result_pass()
+  local result = check_rollback(sly("local n = 0", "n = n + 1 " .. COUNT:gsub("N", "state.n")))
+  lu.assertEquals(result, { status = 0, out = "scene.lua: ok (scene)\n", err = "" })
+end
+
+function tests.test_what_is_loaded_during_the_run_is_named_as_likely()
+  local counter = sly("local n", (COUNT:gsub("N", "n")))
+  local spawn = "mover.world:add_mover { tuning = { behaviours = { 'module.lua' } }, name = 'cub',"
+    .. " position = { 90, 0, 0 } }"
+  for _, case in ipairs {
+    {
+      "local m = require 'module' " .. COUNT:gsub("N", "m.n"),
+      "'sly' may [^\n]*'n' of this module",
+    },
+    {
+      "if not state.done then state.done = " .. spawn .. " end",
+      "'module' may [^\n]*'n'",
+      counter,
+    },
+  } do
+    local err = check_rollback(sly("", case[1]), case[3]).err
+    lu.assertStrMatches(err, "module.lua:%d: the behaviour " .. case[2] .. "\nafter [^\n]*\n")
+  end
+end
+
+function tests.test_a_coroutine_is_named_as_likely()
+  local count = "coroutine.wrap(function() for n = 1, math.huge do coroutine.yield(n) end end)"
+  local err = check_rollback(sly("local count = " .. count, "state.n = count()")).err
+  lu.assertStrMatches(err, "sly.lua:2: [^\n]* may hide state in the upvalue 'count'\nafter .*")
+end
+
+function tests.test_a_scene_s_own_local_and_global_are_both_named()
+  local scene = command.scene [[
+    local near = 0
+    local function update(_, _, _, state)
+      near, far = near + 1, (far or 0) + 1
+      state.sum = near + far
+    end
+    world:add_mover { tuning = { behaviours = { { name = "count", update = update } } } }]]
+  lu.assertStrContains(
+    command.among({ ["scene.lua"] = scene }, "check scene.lua").err,
+    "scene.lua:3: the behaviour 'count' hides state in the global 'far'\n"
+      .. "scene.lua:2: the behaviour 'count' hides state in the upvalue 'near'\n"
+      .. "after a rollback, mover 1 first differs at tick 1;"
+  )
+end
+
+function tests.test_state_that_cannot_be_saved_is_given_with_its_path()
+  local result = check_rollback(sly("", "if mover.world.time > 0.99 then state.a = { print } end"))
+  lu.assertEquals(result.status, 1)
+  lu.assertStrMatches(
+    result.err,
+    "[^\n]*'sly' of mover 'bob': state.a%[1%] is a function.*tick 61%)\n"
+  )
+end
+
 function tests.test_the_examples_of_each_kind_are_good()
   local every = "check $(ls */*.lua */*.obj | grep -v make_)"
   local result = command.run(every, system.root .. "/examples")

@@ -64,6 +64,12 @@ LOPE_API lope_tuning *lope_script_load_tuning(lope_script *script, const char *t
  * "behaviour", "module", "scene" or "mesh". A scene's function is not called. */
 LOPE_API const char *lope_script_check(lope_script *script, const char *file, lope_error *error);
 
+/* Runs the world for up to 3,600 seconds, rolls it back and runs it again. If that goes otherwise,
+ * it fails with LOPE_ERROR_SCRIPT, and names the behaviour and the upvalue that hides state. It
+ * also fails if state cannot be saved. Either way the world and those upvalues are left at some
+ * point of the run, so make a world for it. Not from inside a step. */
+LOPE_API bool lope_script_check_rollback(lope_script *script, double seconds, lope_error *error);
+
 /* Reads again the tunings, behaviours, modules and meshes that have changed. Each file that is
  * taken raises a `reload` event. One that is refused keeps its last good version and raises one
  * `error` event: that is no failure of this call. `taken` may be NULL. Not from inside a step. */
