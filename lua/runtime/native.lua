@@ -56,7 +56,7 @@
 ---@field digest fun(text: string, digest: integer?): integer
 ---@field identify fun(mover: any, digest: integer) counts only for a mover of the scene
 ---Upvalues.
----@field upvalue fun(code: function, index: integer): any, string?, any its value, name and identity
+---@field upvalue fun(code: function, index: integer): any, string?, any its value, name and id
 ---@field set_upvalue fun(code: function, index: integer, value: any)
 ---@field source_of fun(code: function): string?, integer its file and line, if it is from a file
 ---The world.

@@ -4,11 +4,12 @@
 #include "contents.h"
 #include "paths.h"
 
+#include <lope/obj.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-#define LONGEST_NAME 255               /* bytes between quotes */
-#define LARGEST_FILE ((size_t)1 << 30) /* bytes: more than any script or mesh may have */
+#define LONGEST_NAME 255                  /* bytes between quotes */
+#define LARGEST_SCRIPT ((size_t)16 << 20) /* bytes: Lope reads no larger one */
 
 void sources_free(Sources *sources) {
     for (size_t i = 0; i < sources->count; i++) free(sources->at[i].name);
@@ -44,13 +45,14 @@ static bool add_beside(Search *search, const char *file, const char *name) {
 static void add_named(Search *search, const char *file, const char *text, size_t size) {
     char name[LONGEST_NAME + sizeof ".lua"] = "";
     memcpy(name, text, size);
-    if (!path_is_source(name)) {
+    bool whole = path_is_source(name);
+    if (!whole) {
         for (char *dot = strchr(name, '/') ? NULL : name; dot && (dot = strchr(dot, '.'));)
             *dot = '/';
         memcpy(name + size, ".lua", sizeof ".lua");
     }
-    (void)(add_beside(search, file, name) || add_beside(search, search->scene, name) ||
-           add_beside(search, "", name));
+    if (add_beside(search, file, name) || add_beside(search, search->scene, name)) return;
+    if (whole) add_beside(search, "", name); /* in the working directory */
 }
 
 static bool is_name(const char *text, size_t size) {
@@ -79,8 +81,9 @@ Sources sources_find(const char *scene) {
     for (size_t i = 0; i < search.found.count; i++) {
         char *file = path_beside(scene, search.found.at[i].name);
         Bytes bytes;
-        if (!read_contents(file, LARGEST_FILE, &bytes)) {
-            if (!path_ends_in(file, ".obj")) follow_names(&search, file, (const char *)bytes.at);
+        bool mesh = path_ends_in(file, ".obj");
+        if (!read_contents(file, mesh ? LOPE_MAX_OBJ_BYTES : LARGEST_SCRIPT, &bytes)) {
+            if (!mesh) follow_names(&search, file, (const char *)bytes.at);
             search.found.at[i].checksum = checksum_of(&bytes);
         }
         free(bytes.at);

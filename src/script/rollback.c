@@ -182,7 +182,7 @@ static void find_cause(Check *check) {
     size_t suspects = ask(check, "list_suspects", 0);
     repeats = repeats && save(check, &check->mark) && agrees_without(check, 0, tick);
     for (size_t i = 1; repeats && i <= suspects && !check->broken; i++)
-        if (!agrees_without(check, i, tick)) ask(check, "convict", i);
+        if (!agrees_without(check, i, tick) && !check->broken) ask(check, "convict", i);
     lp_set_error(check->error, LOPE_ERROR_SCRIPT,
                  "after a rollback, tick %zu goes otherwise; keep what changes in 'state'", tick);
     ask(check, "explain", repeats);

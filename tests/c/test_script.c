@@ -219,6 +219,26 @@ static void run_lua(lua_State *lua, const char *code) {
     if (luaL_dostring(lua, code)) fail_msg("%s", lua_tostring(lua, -1));
 }
 
+static void a_check_of_rolling_back_names_hidden_state(void **state) {
+    Host *host = *state;
+    assert_true(start(host, NULL));
+    add(host, "cart");
+    assert_true(lope_script_check_rollback(host->script, 0.5, NULL));
+    assert_failed(host, lope_script_check_rollback(host->script, -1, &host->error),
+                  LOPE_ERROR_ARGUMENT, "seconds");
+    save("sly.lua", "local n = 0\nreturn { update = function(_, _, _, s) n = n + 1 s.n = n end }");
+    add(host, save("horse.lua", "behaviours = { 'sly.lua' }"));
+    assert_failed(host, lope_script_check_rollback(host->script, 0.1, &host->error),
+                  LOPE_ERROR_SCRIPT,
+                  "sly.lua:1: the behaviour 'sly' hides state in the upvalue 'n'");
+
+    save("loud.lua", "return { update = function() print 'quit' end }");
+    add(host, save("mule.lua", "behaviours = { 'loud.lua' }"));
+    host->quit_on_log = true;
+    assert_false(lope_script_check_rollback(host->script, 0.1, NULL));
+    assert_int_equal(host->bytes, 0);
+}
+
 static void a_hosts_interpreter_is_shared_and_left_as_it_was(void **state) {
     Host *host = *state;
     lua_State *lua = luaL_newstate();
@@ -329,6 +349,7 @@ int main(void) {
         TEST(the_world_goes_on_without_its_script),
         TEST(both_may_be_destroyed_from_inside_a_callback),
         TEST(both_may_be_destroyed_while_an_error_is_logged),
+        TEST(a_check_of_rolling_back_names_hidden_state),
         TEST(a_hosts_interpreter_is_shared_and_left_as_it_was),
         TEST(a_hosts_interpreter_may_be_bare_and_may_be_closed_first),
         TEST(a_behaviour_that_runs_out_of_memory_is_paused),

@@ -101,8 +101,8 @@ local function check_rollback(code, module)
     ["scene.lua"] = command.scene [[
       world:add_plane()
       world:add_mover { name = "ann", tuning = { behaviours = { "wander", "tidy.lua" } } }
-      local behaviours = { "tidy.lua", "sly.lua" }
-      world:add_mover { name = "bob", position = { 50, 0, 0 }, tuning = { behaviours = behaviours } }]],
+      local tuning = { behaviours = { "tidy.lua", "sly.lua" } }
+      world:add_mover { name = "bob", position = { 50, 0, 0 }, tuning = tuning }]],
     ["tidy.lua"] = [[
       local scratch, calls, squares = {}, 0, {}
       return { update = function(mover, _, _, state)
@@ -161,8 +161,8 @@ function tests.test_hidden_state_is_named_and_scratch_is_not()
     },
   } do
     local result = check_rollback(case[1], case[5])
-    local format = "%s: the behaviour 'sly' hides state in %s\nafter a rollback, 'bob' first differs"
-      .. " at tick %d; a snapshot holds only 'state', so keep what changes there\n"
+    local format = "%s: the behaviour 'sly' hides state in %s\nafter a rollback, 'bob' first"
+      .. " differs at tick %d; a snapshot holds only 'state', so keep what changes there\n"
     local err = format:format(table.unpack(case, 2))
     lu.assertEquals(result, { status = 1, out = "scene.lua: failed\n", err = err })
   end

@@ -103,11 +103,36 @@ function tests.test_a_run_that_fails_is_recorded_and_its_error_comes_again()
   lu.assertEquals(#command.rows(system.read(folder "csv")), 120)
 end
 
+-- Records a long run, and ends it once each of the `waits`, a shell command, has succeeded.
+local function interrupt(folder, options, waits)
+  local line = ("%s run scene.lua --seconds 86400 --record a.rec %s >log 2>&1 & "):format(
+    system.quote(command.path),
+    options
+  )
+  for _, wait in ipairs(waits) do
+    line = line .. ("until %s || ! kill -0 $!; do sleep 0.01; done; "):format(wait)
+  end
+  system.output(("{ %s kill $!; wait $!; }"):format(line), folder "")
+end
+
+function tests.test_a_reload_under_watch_is_given_as_the_cause()
+  local folder <close> = project "print(mover:get 'mass')"
+  interrupt(folder, "--watch", {
+    "grep -qs ^70 log && echo '\nmass = 80' >>ai/bob.lua",
+    "grep -qs ^80 log",
+  })
+  local ticks = select(2, system.read(folder "log"):gsub("\n70", ""))
+  folder("ai/bob.lua", "behaviours = { 'mind.lua' }")
+  files.contains(
+    lope_in(folder, "replay a.rec", 1).out,
+    ("first differs at tick %d "):format(ticks + 1),
+    ("reloaded before tick %d "):format(ticks + 1)
+  )
+end
+
 function tests.test_ctrl_c_keeps_what_has_been_played()
   local folder <close> = project(at_tick(30, "print 'under way'"))
-  local line = "%s run scene.lua --seconds 86400 --hz 10000 --record a.rec 2>err &"
-    .. " until grep -qs 'under way' err || ! kill -0 $!; do sleep 0.01; done; kill $!; wait $!"
-  system.output(("{ %s; }"):format(line:format(system.quote(command.path))), folder "")
+  interrupt(folder, "--hz 10000", { "grep -qs 'under way' log" })
   lu.assertTrue(tonumber(lope_in(folder, "replay a.rec").out:match "on all (%d+) ticks") >= 30)
 end
 
