@@ -11,10 +11,12 @@
 #include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
 #include <Jolt/Physics/Collision/Shape/MeshShape.h>
 #include <Jolt/Physics/PhysicsSystem.h>
+#include <Jolt/Physics/StateRecorder.h>
 #include <Jolt/RegisterTypes.h>
 
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <vector>
 
 namespace {
@@ -47,6 +49,30 @@ struct OneLayer final : JPH::BroadPhaseLayerInterface {
     }
 };
 
+// Jolt's own recorder goes through a stringstream, which would only slow it.
+struct Recorder final : JPH::StateRecorder {
+    std::vector<char> bytes = std::vector<char>(1 << 20);
+    size_t at = 0;
+
+    void WriteBytes(const void *data, size_t size) override {
+        std::memcpy(&bytes[at], data, size);
+        at += size;
+    }
+
+    void ReadBytes(void *data, size_t size) override {
+        std::memcpy(data, &bytes[at], size);
+        at += size;
+    }
+
+    bool IsEOF() const override {
+        return false;
+    }
+
+    bool IsFailed() const override {
+        return false;
+    }
+};
+
 struct Scene {
     Library library;
     OneLayer layers;
@@ -55,6 +81,7 @@ struct Scene {
     JPH::PhysicsSystem physics;
     JPH::TempAllocatorImpl scratch{1 << 20};
     std::vector<JPH::Ref<CharacterVirtual>> characters;
+    Recorder recorder;
 };
 
 Vec3 to_vec(Point p) {
@@ -98,7 +125,8 @@ void add_scenery(Scene &scene, const Workload &workload) {
 
 void add_characters(Scene &scene, const Workload &workload) {
     JPH::Ref<JPH::Shape> capsule = new JPH::CapsuleShape(HEIGHT / 2 - RADIUS, RADIUS);
-    for (Point feet : workload.starts) {
+    for (int i = 0; i < workload.bodies; i++) {
+        Point feet = workload.starts[i];
         JPH::CharacterVirtualSettings settings; // holds the character's id, so it is not shared
         settings.mShape = capsule;
         settings.mShapeOffset = Vec3(0, HEIGHT / 2, 0);
@@ -126,7 +154,7 @@ void step(void *opaque, const Point *wanted) {
     Scene &scene = *static_cast<Scene *>(opaque);
     CharacterVirtual::ExtendedUpdateSettings extras; // sticks to a floor up to 0.5 m down
     extras.mWalkStairsStepUp = Vec3(0, STEP_HEIGHT, 0);
-    for (int i = 0; i < BODIES; i++) {
+    for (size_t i = 0; i < scene.characters.size(); i++) {
         CharacterVirtual &character = *scene.characters[i];
         float rise = grounded(character) ? 0 : character.GetLinearVelocity().GetY();
         character.SetLinearVelocity(Vec3(wanted[i].x, rise - GRAVITY * TICK, wanted[i].z));
@@ -144,6 +172,19 @@ void destroy(void *opaque) {
     delete static_cast<Scene *>(opaque);
 }
 
+size_t save(void *opaque) {
+    Scene &scene = *static_cast<Scene *>(opaque);
+    scene.recorder.at = 0;
+    for (const auto &character : scene.characters) character->SaveState(scene.recorder);
+    return scene.recorder.at;
+}
+
+void restore(void *opaque) {
+    Scene &scene = *static_cast<Scene *>(opaque);
+    scene.recorder.at = 0;
+    for (const auto &character : scene.characters) character->RestoreState(scene.recorder);
+}
+
 } // namespace
 
-const Row jolt_row = {"jolt", "Jolt CharacterVirtual", true, create, step, body, destroy};
+const Row jolt_row = {"jolt", "Jolt CharacterVirtual", true, create, step, body, destroy, save, restore};

@@ -12,11 +12,15 @@
 typedef struct Scene {
     lope_world *world;
     lope_script *script;
+    int count;
     lope_mover movers[BODIES];
+    size_t saved_size;
+    unsigned char saved[2000 * BODIES];
 } Scene;
 
 static Scene *create_scene(const Workload *workload) {
     Scene *scene = allocate(1, sizeof *scene);
+    scene->count = workload->bodies;
     scene->world = world_with_scenery(workload);
     return scene;
 }
@@ -43,7 +47,7 @@ static void *create_bipeds(const Workload *workload) {
     lope_tuning *tuning = biped_tuning();
     lope_mover_def def = lope_mover_defaults();
     def.tuning = tuning;
-    for (int i = 0; i < BODIES; i++) {
+    for (int i = 0; i < scene->count; i++) {
         def.position = to_vec(workload->starts[i]);
         scene->movers[i] = lope_world_add_mover(scene->world, &def, &error);
         require(scene->movers[i].id, &error);
@@ -58,7 +62,7 @@ static void *create_quadrupeds(const Workload *workload) {
     scene->script = lope_script_create(scene->world, NULL, &error);
     require(scene->script, &error);
     lope_mover_def def = lope_mover_defaults();
-    for (int i = 0; i < BODIES; i++) {
+    for (int i = 0; i < scene->count; i++) {
         def.position = to_vec(workload->starts[i]);
         scene->movers[i] = lope_script_add_mover(scene->script, QUADRUPED_FILE, &def, &error);
         require(scene->movers[i].id, &error);
@@ -77,7 +81,7 @@ static void rest(void *opaque, const Point *wanted) {
 static void walk(void *opaque, const Point *wanted) {
     Scene *scene = opaque;
     lope_error error;
-    for (int i = 0; i < BODIES; i++) {
+    for (int i = 0; i < scene->count; i++) {
         lope_vec share = {wanted[i].x / SPEED, 0, wanted[i].z / SPEED};
         require(lope_mover_move(scene->world, scene->movers[i], share, &error), &error);
     }
@@ -98,8 +102,22 @@ static void destroy(void *opaque) {
     free(scene);
 }
 
-const Row biped_row = {"biped", "Lope biped", true, create_bipeds, walk, body, destroy};
+static size_t save(void *opaque) {
+    Scene *scene = opaque;
+    lope_error error;
+    scene->saved_size = lope_world_save(scene->world, scene->saved, sizeof scene->saved, &error);
+    require(scene->saved_size > 0, &error);
+    return scene->saved_size;
+}
+
+static void restore(void *opaque) {
+    Scene *scene = opaque;
+    lope_error error;
+    require(lope_world_restore(scene->world, scene->saved, scene->saved_size, &error), &error);
+}
+
+const Row biped_row = {"biped", "Lope biped", true, create_bipeds, walk, body, destroy, save, restore};
 const Row quadruped_row = {
-    "quadruped", "Lope quadruped, Lua", true, create_quadrupeds, walk, body, destroy,
+    "quadruped", "Lope quadruped, Lua", true, create_quadrupeds, walk, body, destroy, save, restore,
 };
-const Row rest_row = {"rest", "Lope biped at rest", false, create_bipeds, rest, body, destroy};
+const Row rest_row = {"rest", "Lope biped at rest", false, create_bipeds, rest, body, destroy, save, restore};

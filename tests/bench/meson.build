@@ -1,9 +1,6 @@
 bench_sources = files(
   'level.c',
   'lope_rows.c',
-  'main.c',
-  'measure.c',
-  'options.c',
   'support.c',
   'terrain.c',
   'workload.c',
@@ -37,13 +34,15 @@ if jolt_prefix != ''
   )
 endif
 
-executable(
-  'walk',
-  bench_sources,
-  c_args: lope_args + bench_args,
-  link_with: bench_libraries,
-  dependencies: [lope_script_dep, lope_dep, maths],
-)
+foreach suite, own : {'walk': ['main.c', 'measure.c', 'options.c'], 'rollback': ['rollback.c']}
+  executable(
+    suite,
+    bench_sources + own,
+    c_args: lope_args + bench_args,
+    link_with: bench_libraries,
+    dependencies: [lope_script_dep, lope_dep, maths],
+  )
+endforeach
 
 peer_libraries = []
 if has_detour

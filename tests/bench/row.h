@@ -17,6 +17,8 @@ typedef struct Row {
     void (*step)(void *scene, const Point *wanted); /* gives each body its input, and ticks */
     Body (*body)(const void *scene, int index);
     void (*destroy)(void *scene);
+    size_t (*save)(void *scene); /* keeps the bytes, and says how many */
+    void (*restore)(void *scene);
 } Row;
 
 #ifdef __cplusplus

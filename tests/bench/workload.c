@@ -11,6 +11,7 @@
 Workload *workload_create(const char *name, size_t vertices, size_t triangles, size_t boxes) {
     Workload *workload = allocate(1, sizeof *workload);
     workload->name = name;
+    workload->bodies = BODIES;
     workload->vertices = allocate(vertices, sizeof(Point));
     workload->indices = allocate(3 * triangles, sizeof(uint32_t));
     workload->boxes = allocate(boxes, sizeof(Box));

@@ -38,6 +38,7 @@ struct Workload {
     uint32_t *indices;
     Box *boxes;
     size_t vertex_count, triangle_count, box_count;
+    int bodies;           /* at most BODIES */
     Point starts[BODIES]; /* feet */
     Point min, max;       /* feet outside these have gone off the edge */
     bool (*below_ground)(const Workload *workload, Point feet);
