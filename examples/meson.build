@@ -1,1 +1,3 @@
 example_host = executable('host', 'host/host.c', dependencies: lope_script_dep)
+
+subdir('network')

@@ -16,6 +16,9 @@ PLAY_TEST_PACKAGES=(xvfb xdotool libgl1-mesa-dri)
 # Likewise lope-detour, and the benchmark's rows for Recast and Detour.
 # shellcheck disable=SC2034
 DETOUR_PACKAGES=(g++ librecast-dev)
+# Likewise the example server and client.
+# shellcheck disable=SC2034
+ENET_PACKAGES=(libenet-dev)
 
 # For ARM64 in scripts/same-bits.
 # shellcheck disable=SC2034
@@ -61,6 +64,7 @@ has() {
     libsdl2-dev) pkg-config sdl2 ;;
     libepoxy-dev) pkg-config epoxy ;;
     libstb-dev) pkg-config stb ;;
+    libenet-dev) pkg-config libenet ;;
     xvfb) on_path Xvfb ;;
     libgl1-mesa-dri) find /usr/lib*/ -maxdepth 3 -name swrast_dri.so | grep . ;;
     locales) [ -f /usr/share/i18n/locales/de_DE ] || ! on_path apt-get ;;

@@ -75,7 +75,7 @@ foreach file : lua_files
       args: [files('lua/run.lua'), file],
       suite: 'lua',
       env: {'LOPE_BUILD': meson.project_build_root()},
-      depends: [lope_module, lope_command, example_host] + play_programs,
+      depends: [lope_module, lope_command, example_host] + play_programs + network_programs,
       timeout: test_timeout,
     )
   endif
