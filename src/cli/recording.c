@@ -49,12 +49,13 @@ static void write_entry(Writer *writer, const Entry *entry) {
 
 bool recording_add(Recording *recording, const Entry *entry) {
     Bytes *entries = &recording->entries;
-    Writer measure = {.size = entries->count};
+    Writer measure = {0};
     write_entry(&measure, entry);
-    if (measure.size > LARGEST_FILE - LARGEST_HEAD) return false;
-    LIST_RESERVE(*entries, measure.size);
+    size_t size = entries->count + measure.size;
+    if (size > LARGEST_FILE - LARGEST_HEAD) return false;
+    LIST_RESERVE(*entries, size);
     write_entry(&(Writer){entries->at, entries->capacity, entries->count}, entry);
-    entries->count = measure.size;
+    entries->count = size;
     return true;
 }
 
@@ -114,7 +115,8 @@ static void read_text(Parser *parser, char *text, size_t most) {
 static char *read_new_text(Parser *parser) {
     char text[LONGEST_TEXT + 1];
     read_text(parser, text, LONGEST_TEXT);
-    return memcpy(allocate(strlen(text) + 1, 1), text, strlen(text));
+    size_t size = strlen(text) + 1;
+    return memcpy(allocate(size, 1), text, size);
 }
 
 static double read_number(Parser *parser) {

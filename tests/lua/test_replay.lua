@@ -171,7 +171,8 @@ local function forge(parts)
     ("<c8 I4 I8 d B"):pack("LOPERCRD", parts.version or 1, 0, parts.hz or 60, parts.flag or 0)
       .. text(parts.release or lope.version)
       .. text(parts.scene or "scene.lua")
-      .. "\0\0"
+      .. "\0"
+      .. varint(parts.rewound or 0)
       .. (parts.files or "\1" .. text "scene.lua" .. "crc.")
       .. (parts.entries or "")
   )
@@ -192,6 +193,18 @@ function tests.test_calls_reach_the_mover_at_their_place_and_another_release_is_
   -- It takes 0.2 s to reach 6 m/s.
   lu.assertEquals(#rows, 60)
   lu.assertAlmostEquals(rows[60].x, 50 + 6 * (1 - 0.2 / 2), 0.06)
+end
+
+function tests.test_a_difference_after_a_rewind_points_to_hidden_state()
+  local scene = command.scene ""
+  local folder <close> = files.folder { ["scene.lua"] = scene }
+  local list = "\1" .. text "scene.lua" .. archive.seal(scene):sub(-4)
+  for rewound, hinted in pairs { [2] = true, [3] = false } do
+    folder("a.rec", forge { files = list, rewound = rewound, entries = STEP:rep(2) .. NO_MOVERS })
+    local out = lope_in(folder, "replay a.rec", 1).out
+    lu.assertStrMatches(out, "first differs at tick 2 .*")
+    lu.assertEquals(out:find "'lope check'" ~= nil, hinted)
+  end
 end
 
 function tests.test_a_recording_that_breaks_a_rule_is_refused_before_its_scene_runs()
