@@ -18,34 +18,37 @@ static uint32_t crc_by_table(uint32_t crc, Reader *reader) {
     return crc;
 }
 
-/* x^300 + x^155 + x^117 + x^89 + 1 is a multiple of the CRC's polynomial, and so is its 64th power.
- * So a word can be taken off the front by adding it to the four that are 145, 183, 211 and 300
- * words on (Sam Russell's Chorba, 2024). `words` is the last SPAN that were taken off, and then room
- * for a block. */
-enum { SPAN = 300, BLOCK = 512 };
+/* x^300 + x^155 + x^117 + x^89 + 1 is a multiple of the CRC's polynomial, and so is its 8th power.
+ * So a byte can be taken off the front by adding it to the four that are 145, 183, 211 and 300
+ * bytes on (Sam Russell's Chorba, 2024), and that needs no table. */
+enum { SPAN = 300, BLOCK = 4096, STEP = 16 };
 
-static uint64_t carried_to(const uint64_t *word) {
-    return word[-145] ^ word[-183] ^ word[-211] ^ word[-SPAN];
+/* Adds to some bytes what those that were taken off before them carry there. */
+static inline void carry(unsigned char *to, const unsigned char *taken, const unsigned char *from) {
+    unsigned char sum[STEP];
+    for (int i = 0; i < STEP; i++)
+        sum[i] = from[i] ^ taken[i - 145] ^ taken[i - 183] ^ taken[i - 211] ^ taken[i - SPAN];
+    memcpy(to, sum, STEP);
 }
 
 uint32_t lp_crc32(const void *bytes, size_t size) {
     Reader reader = {bytes, size, 0, false};
-    if (size / 8 <= SPAN) return ~crc_by_table(UINT32_MAX, &reader);
-    uint64_t words[SPAN + BLOCK] = {UINT32_MAX}, *block = words + SPAN; /* the CRC's first value */
-    for (size_t left = size / 8 - SPAN, count; left > 0; left -= count) {
+    if (size < SPAN + STEP) return ~crc_by_table(UINT32_MAX, &reader);
+    /* The last SPAN that were taken off, and then a block. It starts with the CRC's first value. */
+    unsigned char window[SPAN + BLOCK], *block = window + SPAN, rest[SPAN + 2 * STEP] = {0};
+    memset(window, 0, SPAN);
+    memset(window, 0xff, 4);
+    for (size_t left = (size - SPAN) / STEP * STEP, count; left > 0; left -= count) {
         count = left < BLOCK ? left : BLOCK;
-        memcpy(block, read_bytes(&reader, 8 * count), 8 * count);
-        for (size_t i = 0; i < count; i++)
-            block[i] = little_endian(block[i]) ^ carried_to(&block[i]);
-        memmove(words, words + count, SPAN * sizeof *words);
+        const unsigned char *from = read_bytes(&reader, count);
+        for (size_t i = 0; i < count; i += STEP) carry(block + i, block + i, from + i);
+        memmove(window, window + count, SPAN);
     }
-    memset(block, 0, SPAN * sizeof *words);
-    uint32_t crc = 0;
-    for (size_t i = 0; i < SPAN; i++) {
-        uint64_t word = little_endian(read_whole(&reader, 8) ^ carried_to(&block[i]));
-        crc = crc_by_table(crc, &(Reader){(const unsigned char *)&word, 8, 0, false});
-    }
-    return ~crc_by_table(crc, &reader);
+    size_t count = bytes_left(&reader);
+    memcpy(rest, read_bytes(&reader, count), count);
+    memset(block, 0, sizeof rest);
+    for (size_t i = 0; i < count; i += STEP) carry(rest + i, block + i, rest + i);
+    return ~crc_by_table(0, &(Reader){rest, count, 0, false});
 }
 
 uint64_t lp_digest_bytes(uint64_t digest, const void *bytes, size_t size) {

@@ -29,7 +29,9 @@ typedef struct Record {
     const char *name;
     const Column *columns;
     size_t count;
-    bool optional; /* it may be all zeros, whatever its ranges say */
+    /* It is often all zeros, whatever its ranges say. Its first and last columns must be the first and
+     * last in memory. */
+    bool optional;
 } Record;
 
 /* The ranges keep sums and products of a few numbers far from overflow. A body can fall out of the

@@ -1,6 +1,11 @@
 /* A mover's state as bytes: its members before `tuning`. Left out are its handle, serial, name and
  * role, which say who it is, and `drive`, `heading` and `member`, which every tick sets before it reads.
  */
+#ifdef __GNUC__
+#define UNROLLED _Pragma("GCC unroll 64")
+#endif
+
+#include "base/record_code.h"
 #include "world/save/save.h"
 
 #define AS_SPEED(member) AS_SIGNED(member, FASTEST)
@@ -95,9 +100,9 @@ RECORD(block, AS_ID(solid.id), AS_POINT(point), AS_VEC(normal, 2), AS_VELOCITY(v
        AS_FLAG(dynamic), AS_WHOLE(part, UINT32_MAX), AS_ID(mover.id));
 #undef RECORD_TYPE
 
-static const Record *const records[] = {&mover_record,   &body_record,  &steering_record,
-                                        &facts_record,   &past_record,  &hazards_record,
-                                        &dodge_record,   &met_record,   &happenings_record};
+#define EACH_RECORD(DO) DO(mover) DO(body) DO(steering) DO(facts) DO(past) DO(hazards) DO(dodge)
+#define WRITE_RECORD(name) record_write(writer, &name##_record, mover);
+#define READ_RECORD(name) record_read(source, &name##_record, mover) &&
 
 /* ---- Modes ---- */
 
@@ -149,7 +154,9 @@ enum { ASLEEP = 1, SENSED = 2 };
 
 void lp_mover_state_write(Saver *saver, const Mover *mover) {
     Writer *writer = &saver->writer;
-    for (size_t i = 0; i < LP_COUNT(records); i++) lp_record_write(writer, records[i], mover);
+    EACH_RECORD(WRITE_RECORD)
+    lp_record_write(writer, &met_record, mover);
+    lp_record_write(writer, &happenings_record, mover);
     for (size_t i = 0; i < mover->block_count; i++)
         lp_record_write(writer, &block_record, &mover->blocks[i]);
     if (mover->mode == MODE_CUSTOM) lp_text_write(writer, mover->custom_mode);
@@ -168,9 +175,9 @@ void lp_mover_state_write(Saver *saver, const Mover *mover) {
 }
 
 static bool read_records(Source *source, Mover *mover) {
-    for (size_t i = 0; i < LP_COUNT(records); i++) {
-        if (!lp_record_read(source, records[i], mover)) return false;
-    }
+    if (!(EACH_RECORD(READ_RECORD) lp_record_read(source, &met_record, mover) &&
+          lp_record_read(source, &happenings_record, mover)))
+        return false;
     for (size_t i = 0; i < mover->block_count; i++) {
         if (!lp_record_read(source, &block_record, &mover->blocks[i])) return false;
     }

@@ -58,7 +58,7 @@ static bool read_settings(Source *source, const Settings *base, Mover *mover) {
     *tuned = *base;
     mover->steering.settings = tuned;
     if (!lp_settings_read(source, tuned, &mover->overridden, false) ||
-        !keeps_the_rules(source, tuned))
+        (mover->overridden && !keeps_the_rules(source, tuned)))
         return false;
     uint64_t adjusted = read_whole(&source->reader, 1);
     if (adjusted != 1) return source_holds(source, adjusted == 0, "a flag is of no known kind");
