@@ -21,6 +21,10 @@ lope_args = cc.get_supported_arguments(
   '-Wmissing-prototypes',
   '-Wvla',
 )
+# Where it can, GCC 12's vectorizer fuses all the same, as with -march=native.
+if cc.get_id() == 'gcc' and cc.get_define('__FMA__') + cc.get_define('__ARM_FEATURE_COMPLEX') != ''
+  lope_args += '-fno-tree-vectorize'
+endif
 lope_args += '-DLOPE_VERSION="@0@"'.format(meson.project_version())
 
 public_include = include_directories('src/include')

@@ -3,12 +3,23 @@
 
 #include <math.h>
 
+/* For ARM64, clang turns `0 > x ? 0 : x` into an instruction that gives the other zero for -0. It
+ * does so only if it knows that one side is no NaN, and this hides that at no cost. */
+static inline double opaque(double x) {
+#if defined(__clang__) && defined(__aarch64__)
+    __asm__("" : "+w"(x));
+#endif
+    return x;
+}
+
 /* Not fmin and fmax: they are calls, and may give either zero for -0 and +0. */
 static inline double lp_min(double a, double b) {
+    a = opaque(a), b = opaque(b);
     return a < b ? a : b;
 }
 
 static inline double lp_max(double a, double b) {
+    a = opaque(a), b = opaque(b);
     return a > b ? a : b;
 }
 

@@ -82,7 +82,8 @@ static void cast_slabs(const lope_shape *shape, lope_vec half, Ray *ray) {
             continue;
         }
         double near = (-side - from) / direction;
-        if (near > enter) enter = near, normal = along_axis(axis, -copysign(1, direction));
+        if (near > enter) normal = along_axis(axis, -copysign(1, direction));
+        enter = lp_max(near, enter);
         leave = lp_min(leave, (side - from) / direction);
     }
     if (enter <= leave) take(ray, shape, enter, normal);
