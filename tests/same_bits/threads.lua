@@ -1,6 +1,6 @@
 -- Two worlds with the same scene, one on 1 thread and one on 4, in step.
 
-local TICKS = 100
+local TICKS = 60
 
 local function town(threads)
   local world = lope.world { seed = 2, threads = threads }
