@@ -70,7 +70,7 @@ static bool add_push(lope_world *world, lope_mover handle, lope_vec push, const 
     if (largest > LARGEST_PUSH) push = vec_scale(push, LARGEST_PUSH / largest);
     Input *input = &mover->input;
     if (!input->forced) input->impulse = input->force = VEC_ZERO;
-    if (lasts && input->old_force) input->force = VEC_ZERO, input->old_force = false;
+    if (lasts && input->old_force && world->phase != PHASE_TICK) input->force = VEC_ZERO, input->old_force = false;
     input->forced = true;
     lope_vec *sum = lasts ? &input->force : &input->impulse;
     *sum = vec_add(*sum, push);

@@ -11,7 +11,7 @@
 #define AS_SPEED(member) AS_SIGNED(member, FASTEST)
 #define AS_VELOCITY(member) AS_VEC(member, FASTEST)
 #define AS_TIME(member) AS_SIGNED(member, LARGEST)
-#define AS_ANY(member) AS_SIGNED(member, INFINITY)
+#define AS_ANY(member) AS_NUMBER(member, -FASTEST, INFINITY)
 #define AS_STANCE(member) AS_POINT(member.feet), AS_FRAME(member.frame), AS_SIGNED(member.pitch, 1)
 
 #define RECORD_TYPE Mover
@@ -56,7 +56,7 @@ RECORD(facts, AS_SPEED(steering.facts.speed), AS_SPEED(steering.facts.yaw_rate),
        AS_FLAG(steering.facing_taken), AS_WHOLE(aim.kind, AIM_TARGET), AS_FLAG(aim.backing),
        AS_POINT(aim.direction), AS_POINT(aim.look), AS_NUMBER(aim.dt, 0, LONGEST_TICK),
        AS_FLAG(aim.has_goal), AS_POINT(aim.goal), AS_POINT(aim.target), AS_VELOCITY(aim.way),
-       AS_ANY(aim.goal_distance), AS_SPEED(aim.within), AS_ANY(aim.speed_limit),
+       AS_ANY(aim.goal_distance), AS_SPEED(aim.within), AS_NUMBER(aim.speed_limit, 0, INFINITY),
        AS_ANY(aim.stop_in), AS_SPEED(aim.pursuit), AS_FLAG(aim.on_path), AS_FLAG(aim.settled));
 
 RECORD(past, AS_STANCE(earlier), AS_WHOLE(last_helm.push, PUSH_BACK), AS_VEC(last_helm.move, 2),
