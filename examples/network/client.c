@@ -93,7 +93,7 @@ static void count_pivots(Client *client, lope_mover horse) {
 static void keep_in_step(Client *client, lope_mover horse) {
     double behind = lope_mover_network(client->game.world, horse)->behind;
     client->adrift = behind < LEAST_BEHIND || behind > MOST_BEHIND ? client->adrift + 1 : 0;
-    if (client->adrift == ADRIFT_TICKS)
+    if (client->adrift % ADRIFT_TICKS == ADRIFT_TICKS - 1)
         wire_send(&client->game.wire, client->server,
                   (Message){.kind = ADRIFT, .round = client->round});
 }

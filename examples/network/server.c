@@ -7,7 +7,7 @@
 typedef struct Player {
     ENetPeer *peer; /* NULL for an empty seat */
     uint8_t round;
-    double shove_at; /* by the world's time */
+    double welcomed_at, shove_at; /* by the world's time */
     bool shoved;
 } Player;
 
@@ -48,6 +48,7 @@ static void welcome(Server *server, uint8_t seat) {
     must(game, lope_world_save(game->world, bytes, size, &game->error) == size);
     wire_send(&game->wire, player->peer, (Message){WELCOME, seat, ++player->round, bytes, size});
     free(bytes);
+    player->welcomed_at = lope_world_time(game->world);
 }
 
 static void connected(void *user, ENetPeer *peer) {
@@ -61,13 +62,21 @@ static void connected(void *user, ENetPeer *peer) {
     tell_others(server, (Message){.kind = JOINED, .seat = seat});
 }
 
+/* A new role forgets the ticks that a horse is owed. A client that could ask for one at any time
+ * would hang in the air, and keep the server busy with snapshots. */
+static bool may_start_again(const Server *server, uint8_t seat) {
+    const Game *game = &server->game;
+    return lope_mover_grounded(game->world, game->horses[seat]) &&
+           lope_world_time(game->world) > server->players[seat].welcomed_at + 1;
+}
+
 /* The seat is the connection's, whatever the message says. */
 static void received(void *user, ENetPeer *peer, Message message) {
     Server *server = user;
     message.seat = seat_of(peer);
     if (message.round != server->players[message.seat].round) return;
     if (message.kind == INPUT) game_receive(&server->game, message);
-    if (message.kind == ADRIFT) welcome(server, message.seat);
+    if (message.kind == ADRIFT && may_start_again(server, message.seat)) welcome(server, message.seat);
 }
 
 static void disconnected(void *user, ENetPeer *peer) {

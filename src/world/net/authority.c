@@ -31,11 +31,17 @@ static void carry(lope_world *world, Mover *mover, uint64_t from_stamp, uint64_t
     mover->asleep = 0;
 }
 
+static uint64_t oldest_stamp(const lope_world *world) {
+    return world->stats.ticks > HISTORY_TICKS - 2 ? world->stats.ticks - (HISTORY_TICKS - 2) : 1;
+}
+
 /* The client's own, if that is possible: so both see the platforms alike. But its ticks follow each
- * other, and none is in the future. */
-static uint64_t stamp_for(const lope_world *world, const Turns *turns, uint64_t wanted) {
-    uint64_t now = world->stats.ticks, oldest = now > HISTORY_TICKS - 2 ? now - (HISTORY_TICKS - 2) : 1;
-    bool in_turn = wanted > turns->stamp || turns->may_go_back;
+ * other, and none is in the future. It may go back only over guessed ticks, and may neither go back
+ * nor skip in the air: nothing carries it there, so it would gain on the platform below. */
+static uint64_t stamp_for(const lope_world *world, const Mover *mover, uint64_t wanted) {
+    const Turns *turns = &mover->link->turns;
+    uint64_t now = world->stats.ticks, oldest = oldest_stamp(world);
+    bool in_turn = mover->mode != MODE_FALL && wanted + turns->may_go_back > turns->stamp;
     if (in_turn && wanted >= oldest && wanted <= now) return wanted;
     return turns->stamp < oldest ? oldest : turns->stamp + 1;
 }
@@ -65,10 +71,11 @@ static void run_inputs(lope_world *world, Mover *mover) {
     Turns *turns = &link->turns;
     while (turns->done < turns->newest && may_run(world, mover)) {
         const Turn *turn = turn_at(turns, turns->done + 1);
-        uint64_t stamp = stamp_for(world, turns, turn->stamp);
+        uint64_t stamp = stamp_for(world, mover, turn->stamp);
         if (stamp > world->stats.ticks) return;
         turns->done++;
-        turns->guessing = turns->may_go_back = false;
+        turns->guessing = false;
+        if (mover->mode != MODE_FALL) turns->may_go_back = 0;
         run(world, mover, &turn->command, stamp);
         if (!turn->hashed || !mover->handle.id) continue;
         link->facts.agreed = lp_link_hash(world, mover) == turn->hash;
@@ -80,12 +87,17 @@ static void run_inputs(lope_world *world, Mover *mover) {
 static void guess(lope_world *world, Mover *mover) {
     Link *link = mover->link;
     Turns *turns = &link->turns;
-    turns->guessing = turns->may_go_back = turns->disputed = true;
+    turns->guessing = turns->disputed = true;
     link->facts.agreed = false;
     while (may_run(world, mover)) {
         Command idle = {.channels[CHANNEL_CROUCH] = mover->wants_crouch};
-        uint64_t stamp = stamp_for(world, turns, 0);
-        run(world, mover, &idle, stamp < world->stats.ticks ? stamp : world->stats.ticks);
+        uint64_t stamp = stamp_for(world, mover, 0), now = world->stats.ticks;
+        if (stamp > now && mover->mode == MODE_FALL) {
+            turns->owed = 0; /* it skipped those ticks while it was on the ground */
+            return;
+        }
+        turns->may_go_back += stamp <= now;
+        run(world, mover, &idle, stamp < now ? stamp : now);
         link->facts.guessed_ticks++;
     }
 }
@@ -100,7 +112,9 @@ void lp_authority_tick(lope_world *world, Mover *mover) {
     if (queued > (turns->guessing ? 1 : turns->owed + patience + 1)) pass_over(link, turns->newest - 1);
     mover->input.old_force = true;
     run_inputs(world, mover);
-    if (turns->guessing || turns->owed > patience + 1) guess(world, mover);
+    /* Any later, and the history would no longer say where its platform was. */
+    bool too_late = turns->stamp < oldest_stamp(world) && world->scenery.store.moving > 0;
+    if (turns->guessing || turns->owed > patience + 1 || too_late) guess(world, mover);
     link->facts.waiting_inputs = turns->newest - turns->done;
 }
 

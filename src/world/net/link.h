@@ -29,7 +29,8 @@ typedef struct Turns {
     uint64_t stamp; /* of its last tick */
     double owed;    /* ticks that the world is ahead by */
     int64_t behind; /* ticks, of the newest input when it arrived */
-    bool guessing, may_go_back, disputed;
+    uint64_t may_go_back; /* guessed ticks, whose stamps the client may still have */
+    bool guessing, disputed;
     uint64_t told_at; /* the world's ticks, plus 1, when it last sent the whole mover */
 } Turns;
 
