@@ -76,7 +76,8 @@ static void received(void *user, ENetPeer *peer, Message message) {
     message.seat = seat_of(peer);
     if (message.round != server->players[message.seat].round) return;
     if (message.kind == INPUT) game_receive(&server->game, message);
-    if (message.kind == ADRIFT && may_start_again(server, message.seat)) welcome(server, message.seat);
+    if (message.kind == ADRIFT && may_start_again(server, message.seat))
+        welcome(server, message.seat);
 }
 
 static void disconnected(void *user, ENetPeer *peer) {

@@ -81,7 +81,7 @@ function recipes.version(context, root)
   if version.digest then return version.digest end
   local digest = native.digest(layer and encoded(context, layer.values) or "")
   for _, entry in ipairs(version.needs) do
-    digest = native.digest(entry.text, digest)
+    digest = native.digest((string.gsub(entry.text, "\r", "")), digest)
   end
   version.digest = digest | 1
   return version.digest

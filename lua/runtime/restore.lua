@@ -59,7 +59,8 @@ function restore.mover(plan, mover, from, overrides, version)
   if not from then return nil, {} end
   local root = type(from) == "table" and from.root or plan.roots[from] or root_for(plan, from)
   if type(from) == "string" then plan.roots[from] = root end
-  local member = { root = root, tuning = root.tuning, version = recipes.version(plan.context, root) }
+  local member =
+    { root = root, tuning = root.tuning, version = recipes.version(plan.context, root) }
   member.overrides = checked_overrides(plan.context, overrides)
   if version and version ~= member.version then table.insert(plan.outdated, mover) end
   return member, movers.entries(member)

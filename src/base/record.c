@@ -19,7 +19,8 @@ bool lp_record_refuse(Source *source, const Record *record, size_t column) {
 static bool is_blank(const Record *record, const char *object) {
     const Column *first = record->columns, *last = first + record->count - 1;
     const char *start = object + first->offset;
-    return !*start && memcmp(start, start + 1, (size_t)last->offset + last->size - first->offset - 1) == 0;
+    return !*start &&
+           memcmp(start, start + 1, (size_t)last->offset + last->size - first->offset - 1) == 0;
 }
 
 void lp_record_write(Writer *writer, const Record *record, const void *object) {

@@ -29,8 +29,8 @@ typedef struct Record {
     const char *name;
     const Column *columns;
     size_t count;
-    /* It is often all zeros, whatever its ranges say. Its first and last columns must be the first and
-     * last in memory. */
+    /* It is often all zeros, whatever its ranges say. Its first and last columns must be the first
+     * and last in memory. */
     bool optional;
 } Record;
 
@@ -42,7 +42,10 @@ typedef struct Record {
 
 /* These take the struct from the macro RECORD_TYPE. */
 #define COLUMN(form, member, least, most)                                                          \
-    { offsetof(RECORD_TYPE, member), form, sizeof(((RECORD_TYPE *)0)->member), least, most, #member }
+    {                                                                                              \
+        offsetof(RECORD_TYPE, member), form, sizeof(((RECORD_TYPE *)0)->member), least, most,      \
+            #member                                                                                \
+    }
 #define AS_FLAG(member) COLUMN(FORM_FLAG, member, 0, 1)
 #define AS_WHOLE(member, most) COLUMN(FORM_WHOLE, member, 0, most)
 #define AS_ID(member) AS_WHOLE(member, INFINITY)

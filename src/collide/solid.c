@@ -65,7 +65,8 @@ static uint64_t digest_mesh(uint64_t digest, const Mesh *mesh) {
 }
 
 static uint64_t digest_field(uint64_t digest, const Field *field) {
-    digest = digest_vec(digest, (lope_vec){field->spacing_x, (double)field->rows, field->spacing_z});
+    digest =
+        digest_vec(digest, (lope_vec){field->spacing_x, (double)field->rows, field->spacing_z});
     for (size_t i = 0; i < field->columns * field->rows; i++)
         digest = digest_double(digest, field->heights[i]);
     return digest;

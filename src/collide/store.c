@@ -80,7 +80,7 @@ void lp_store_destroy_solid(const Store *store, Solid *solid) {
 lope_solid lp_store_add(Store *store, Solid solid, bool original, lope_error *error) {
     Solid *kept = lp_alloc(store->allocator, 1, sizeof *kept);
     bool room = kept && lp_reserve(store->allocator, &store->loose, store->loose.count + 1) &&
- lp_reserve(store->allocator, &store->originals, store->originals.count + original);
+                lp_reserve(store->allocator, &store->originals, store->originals.count + original);
     uint64_t id = room ? lp_slots_add(&store->slots, store->allocator, kept) : 0;
     if (!id) {
         lp_solid_free_parts(&solid, store->allocator);

@@ -84,7 +84,7 @@ typedef struct Met {
 typedef struct LastGoTo {
     lope_point goal;
     lope_vec facing;
-    double time; /* its age then */
+    double time;          /* its age then */
     bool reached;         /* it got there, or as near as those that were there first let it */
     double refused_until; /* its age, till which the same goal is not planned for again */
 } LastGoTo;

@@ -94,7 +94,8 @@ Surface *lp_surface_make_baseline(const Surface *surface) {
     Surface *baseline = copy_of(surface);
     if (!baseline) return NULL;
     const Kind *kind = &surface->kind;
-    uint64_t digest = digest_vec(surface->max_nodes, (lope_vec){kind->size.radius, kind->size.height, kind->size.length});
+    uint64_t digest = digest_vec(
+        surface->max_nodes, (lope_vec){kind->size.radius, kind->size.height, kind->size.length});
     digest = digest_double(digest_double(digest, kind->step_height), kind->max_slope);
     digest = digest_double(digest_double(digest, surface->facts.range), surface->facts.snap);
     for (size_t i = 0; i < surface->seeds.count; i++)
@@ -129,7 +130,8 @@ static void write_nodes(Writer *writer, const Surface *surface) {
     NodeId last = 0;
     for (NodeId id = 1; id < surface->nodes.count; id++) {
         const Node *node = node_at(surface, id);
-        if (baseline && id < baseline->nodes.count && is_same(node, node_at(baseline, id))) continue;
+        if (baseline && id < baseline->nodes.count && is_same(node, node_at(baseline, id)))
+            continue;
         write_varint(writer, id - last);
         write_node(writer, node);
         last = id;
@@ -235,7 +237,8 @@ static bool read_nodes(Source *source, Surface *surface) {
     return true;
 }
 
-/* Each node must be on one list: its tile's, or the free one. `hub` marks those that follow another.
+/* Each node must be on one list: its tile's, or the free one. `hub` marks those that follow
+ * another.
  */
 static bool find_lists(Surface *surface) {
     size_t count = surface->nodes.count, listed = 1;
@@ -286,9 +289,9 @@ static bool read_graph(Source *source, Surface *surface) {
 }
 
 Surface *lp_surface_read_image(Source *source, Surface *baseline) {
-    Surface *surface = baseline
-                           ? copy_of(baseline)
-                           : lp_surface_read_head(&source->reader, source->allocator, source->error);
+    Surface *surface =
+        baseline ? copy_of(baseline)
+                 : lp_surface_read_head(&source->reader, source->allocator, source->error);
     if (!surface && baseline) (void)lp_no_memory(source->error);
     if (!surface) return NULL;
     surface->baseline = baseline;

@@ -23,12 +23,13 @@ RECORD(piece, AS_POINT(start), AS_UNIT(facing), AS_VEC(left, 2), AS_SIGNED(curva
 void lp_path_write(Writer *writer, const lope_path *path) {
     write_varint(writer, path->count - 1);
     lp_record_write(writer, &path_record, path);
-    for (size_t i = 0; i < path->count; i++) lp_record_write(writer, &piece_record, &path->pieces[i]);
+    for (size_t i = 0; i < path->count; i++)
+        lp_record_write(writer, &piece_record, &path->pieces[i]);
 }
 
 static bool is_sound(const PathPiece *piece, bool alone) {
-    if (piece->curvature != 0 &&
-        (fabs(piece->curvature) < 1 / FARTHEST || vec_length(vec_cross(piece->facing, piece->left)) < 0.99))
+    if (piece->curvature != 0 && (fabs(piece->curvature) < 1 / FARTHEST ||
+                                  vec_length(vec_cross(piece->facing, piece->left)) < 0.99))
         return false;
     return piece->length > 0 ? !vec_is_zero(piece->facing) : alone;
 }

@@ -296,7 +296,9 @@ static int drive_all(lua_State *L, void *data) {
         lua_settop(L, ARGUMENT);
         lua_rawgeti(L, RUNS, pass->done + 1);
         const Run *run = lua_touserdata(L, RUN);
-        if (run->dropped || !run->program->has_modes || run->mover == pass->driven || sits_out(pass, run)) continue;
+        if (run->dropped || !run->program->has_modes || run->mover == pass->driven ||
+            sits_out(pass, run))
+            continue;
         drive(L, pass, run->mover);
         pass->driven = run->mover;
     }

@@ -59,7 +59,8 @@ int lp_set_role(lua_State *L) {
     read_inputs(L, 3, &def, names);
     const Mover *mover = self_between_steps(L);
     lope_error error;
-    return lp_finish(L, lope_mover_set_role(mover->world->core, mover->handle, role, &def, &error), &error);
+    return lp_finish(L, lope_mover_set_role(mover->world->core, mover->handle, role, &def, &error),
+                     &error);
 }
 
 int lp_get_role(lua_State *L) {
@@ -74,7 +75,8 @@ int lp_write_packet(lua_State *L) {
     for (size_t room = sizeof usual;;) {
         const Mover *mover = self_between_steps(L);
         lope_error error;
-        size_t size = lope_mover_write_packet(mover->world->core, mover->handle, kind, bytes, room, &error);
+        size_t size =
+            lope_mover_write_packet(mover->world->core, mover->handle, kind, bytes, room, &error);
         lp_finish(L, size > 0, &error);
         lp_charge_for_archive(L, size);
         if (size <= room) return lua_pushlstring(L, bytes, size), 1;

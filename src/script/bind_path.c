@@ -153,7 +153,8 @@ static const Member members[] = {
     {0},
 };
 
-static const luaL_Reg metamethods[] = {{"__tostring", to_string}, {"__eq", equal}, {"__gc", collect}, {NULL, NULL}};
+static const luaL_Reg metamethods[] = {
+    {"__tostring", to_string}, {"__eq", equal}, {"__gc", collect}, {NULL, NULL}};
 
 const Class lp_path_class = {"path", members, metamethods,
                              "a path is immutable, so make another with lope.path"};

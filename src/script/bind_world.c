@@ -228,7 +228,7 @@ static int stats(lua_State *L) {
         size_t offset;
     } rows[] = {STAT(ticks),     STAT(movers),        STAT(solids),     STAT(triangles),
                 STAT(cut_steps), STAT(gathers),       STAT(bad_shapes), STAT(solver_limits),
-                STAT(volumes),   STAT(solid_changes), STAT(routes), STAT(networked)};
+                STAT(volumes),   STAT(solid_changes), STAT(routes),     STAT(networked)};
     lope_stats counts = *lope_world_stats(self(L)->core);
     lua_createtable(L, 0, LP_COUNT(rows));
     for (size_t i = 0; i < LP_COUNT(rows); i++) {

@@ -364,7 +364,8 @@ void lp_refresh_handles(lua_State *L, World *world) {
     for (size_t i = 0; i < LP_COUNT(types); i++) refresh_kept(L, world, types[i]);
     lp_push_world_value(L, world, WORLD_MOVERS);
     for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1))
-        rename_it(L, MOVER_NAME, lope_mover_name(world->core, ((Mover *)lua_touserdata(L, -1))->handle));
+        rename_it(L, MOVER_NAME,
+                  lope_mover_name(world->core, ((Mover *)lua_touserdata(L, -1))->handle));
     lp_push_world_value(L, world, WORLD_KNOWN_VOLUMES);
     for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
         Volume *volume = lua_touserdata(L, -1);

@@ -189,10 +189,10 @@ bool lp_world_attach(lua_State *L, lope_world *core, lope_error *error) {
                         .removed = on_removed,
                         .release = on_release,
                         .closing = on_closing,
-.save = lp_part_save,
-.check = lp_part_check,
-.commit = lp_part_commit,
-.behave_alone = on_behave_alone};
+                        .save = lp_part_save,
+                        .check = lp_part_check,
+                        .commit = lp_part_commit,
+                        .behave_alone = on_behave_alone};
     if (!lope_world_set_hooks(core, &hooks, error)) return false;
     world->core = core;
     world->dice.state = world->dice.seed = lope_world_seed(core);

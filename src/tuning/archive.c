@@ -28,7 +28,8 @@ static bool same_gaits(const Settings *a, const Settings *b) {
     for (size_t i = 0; i < a->gait_count; i++) {
         const lope_gait *x = &a->gaits[i], *y = &b->gaits[i];
         if (strcmp(x->name, y->name) != 0 || !same_bits(x->speed, y->speed) ||
-            !same_bits(x->turn_rate, y->turn_rate) || !same_bits(x->stride_length, y->stride_length))
+            !same_bits(x->turn_rate, y->turn_rate) ||
+            !same_bits(x->stride_length, y->stride_length))
             return false;
     }
     return true;

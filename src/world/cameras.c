@@ -11,13 +11,13 @@ static Studio studio_of(lope_world *world) {
 static Subject subject_from(const Mover *mover) {
     double middle = mover->size.height / 2;
     lope_vec up = mover->righting ? mover->true_up : mover_up(mover);
-    return (Subject){.feet =
-                         vec_add_scaled(lp_world_drawn_feet(mover), vec_sub(mover_up(mover), up), middle),
-                     .up = up,
-                     .velocity = mover_own_velocity(mover),
-                     .middle = middle,
-                     .roll_rate = mover_settings(mover)->up_rate,
-                     .rolling = mover->righting};
+    return (Subject){
+        .feet = vec_add_scaled(lp_world_drawn_feet(mover), vec_sub(mover_up(mover), up), middle),
+        .up = up,
+        .velocity = mover_own_velocity(mover),
+        .middle = middle,
+        .roll_rate = mover_settings(mover)->up_rate,
+        .rolling = mover->righting};
 }
 
 /* Without a target, it takes a share of the way to where the host last said. */

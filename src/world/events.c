@@ -40,7 +40,8 @@ static void deliver(lope_world *world, const Queue *queue, size_t first) {
     for (size_t i = first, end = queue->count; i < end && world->hooks.deliver && !world->doomed;
          i++) {
         lope_event event = queue->entries.items[i].event;
-        if (lope_mover_ticking(world, event.mover)) world->hooks.deliver(world->hooks.user, world, &event);
+        if (lope_mover_ticking(world, event.mover))
+            world->hooks.deliver(world->hooks.user, world, &event);
     }
 }
 

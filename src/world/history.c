@@ -47,7 +47,8 @@ void lp_moment_set_clock(const Moment *moment, lope_world *world) {
 lope_pose lp_moment_pose(const Moment *moment, const Solid *solid) {
     if (!moment) return solid->pose;
     for (size_t i = 0; i < moment->solids.count; i++) {
-        if (moment->solids.items[i].handle.id == solid->handle.id) return moment->solids.items[i].pose;
+        if (moment->solids.items[i].handle.id == solid->handle.id)
+            return moment->solids.items[i].pose;
     }
     return solid->home;
 }

@@ -84,7 +84,8 @@ bool lope_world_replace_meshes(lope_world *world, const lope_solid *solids, size
     if (ok) lp_world_note_change(world, bounds_join(changed, bounds_of(world, solids, count)));
     for (size_t i = 0; ok && i < count; i++) {
         const Solid *solid = lp_store_find(&world->scenery.store, solids[i]);
-        if (solid->origin) world->scene.reshaped = digest_whole(world->scene.reshaped, solid->digest);
+        if (solid->origin)
+            world->scene.reshaped = digest_whole(world->scene.reshaped, solid->digest);
         keep_movers_on_top(world, solids[i], meshes[i]);
     }
     for (size_t i = 0; i < count; i++) lp_mesh_destroy(meshes[i], &world->allocator);

@@ -70,7 +70,8 @@ static bool add_push(lope_world *world, lope_mover handle, lope_vec push, const 
     if (largest > LARGEST_PUSH) push = vec_scale(push, LARGEST_PUSH / largest);
     Input *input = &mover->input;
     if (!input->forced) input->impulse = input->force = VEC_ZERO;
-    if (lasts && input->old_force && world->phase != PHASE_TICK) input->force = VEC_ZERO, input->old_force = false;
+    if (lasts && input->old_force && world->phase != PHASE_TICK)
+        input->force = VEC_ZERO, input->old_force = false;
     input->forced = true;
     lope_vec *sum = lasts ? &input->force : &input->impulse;
     *sum = vec_add(*sum, push);
@@ -162,7 +163,8 @@ static size_t place_of(const lope_world *world, const char *name) {
     return i;
 }
 
-bool lp_world_keep_input_name(lope_world *world, const char *name, size_t *place, lope_error *error) {
+bool lp_world_keep_input_name(lope_world *world, const char *name, size_t *place,
+                              lope_error *error) {
     if (!lp_check_given(name, "name", error)) return false;
     if (strcmp(name, "move") == 0 || strcmp(name, "look") == 0) {
         return lp_refuse(error, "the input '%s' is a direction; give it with %s()", name, name);

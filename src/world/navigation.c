@@ -50,7 +50,8 @@ static bool add_to_scene(lope_world *world, Surface *surface) {
 
 /* Takes the surface over, also when it fails. */
 static lope_surface adopt(lope_world *world, Surface *surface, lope_error *error) {
-    if (lp_reserve(&world->allocator, &world->surfaces, world->surfaces.count + 1) && add_to_scene(world, surface))
+    if (lp_reserve(&world->allocator, &world->surfaces, world->surfaces.count + 1) &&
+        add_to_scene(world, surface))
         surface->handle.id = lp_slots_add(&world->surface_slots, &world->allocator, surface);
     if (!surface->handle.id)
         return lp_surface_destroy(surface), (void)lp_no_memory(error), no_surface;

@@ -24,7 +24,8 @@ bool lp_scene_was(const Scene *scene, uint64_t digest);
 
 static inline void scene_note(Scene *scene, const char *name, lope_vec place) {
     if (scene->sealed) return;
-    scene->digest = digest_vec(lp_digest_bytes(scene->digest, name, name ? strlen(name) : 0), place);
+    scene->digest =
+        digest_vec(lp_digest_bytes(scene->digest, name, name ? strlen(name) : 0), place);
 }
 
 static inline void scene_note_solid(Scene *scene, uint64_t digest) {

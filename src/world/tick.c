@@ -125,7 +125,8 @@ static void add_time(lope_world *world) {
 }
 
 static void report_remotes(lope_world *world) {
-    for (size_t i = 0; world->stats.networked > 0 && !world->soloist && i < world->movers.count; i++) {
+    for (size_t i = 0; world->stats.networked > 0 && !world->soloist && i < world->movers.count;
+         i++) {
         Mover *mover = world->movers.items[i];
         if (mover->handle.id && mover->presence == PRESENCE_SHOWN) lp_events_report(world, mover);
     }

@@ -84,7 +84,8 @@ static inline Mover *world_mover(const lope_world *world, lope_mover mover) {
 Mover *lp_world_check_mover(const lope_world *world, lope_mover handle, lope_error *error);
 
 static inline bool world_ticks_mover(const lope_world *world, const Mover *mover) {
-    return mover->handle.id && (world->soloist ? mover == world->soloist : mover->presence == PRESENCE_FULL);
+    return mover->handle.id &&
+           (world->soloist ? mover == world->soloist : mover->presence == PRESENCE_FULL);
 }
 
 /* Round a call that runs hooks, and so may be made neither from one nor inside a step. `what` is
@@ -93,7 +94,8 @@ bool lp_world_begin_call(lope_world *world, const char *what, lope_error *error)
 void lp_world_end_call(lope_world *world);
 
 /* Finds or makes the place of an input's name. */
-bool lp_world_keep_input_name(lope_world *world, const char *name, size_t *place, lope_error *error);
+bool lp_world_keep_input_name(lope_world *world, const char *name, size_t *place,
+                              lope_error *error);
 
 /* The world's own copy of a custom mode's name. */
 const char *lp_world_keep_mode_name(lope_world *world, const char *name, size_t length,

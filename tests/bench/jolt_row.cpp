@@ -187,4 +187,5 @@ void restore(void *opaque) {
 
 } // namespace
 
-const Row jolt_row = {"jolt", "Jolt CharacterVirtual", true, create, step, body, destroy, save, restore};
+const Row jolt_row = {"jolt", "Jolt CharacterVirtual", true, create, step, body, destroy, save,
+                      restore};

@@ -116,8 +116,10 @@ static void restore(void *opaque) {
     require(lope_world_restore(scene->world, scene->saved, scene->saved_size, &error), &error);
 }
 
-const Row biped_row = {"biped", "Lope biped", true, create_bipeds, walk, body, destroy, save, restore};
+const Row biped_row = {"biped", "Lope biped", true, create_bipeds, walk,
+                       body,    destroy,      save, restore};
 const Row quadruped_row = {
     "quadruped", "Lope quadruped, Lua", true, create_quadrupeds, walk, body, destroy, save, restore,
 };
-const Row rest_row = {"rest", "Lope biped at rest", false, create_bipeds, rest, body, destroy, save, restore};
+const Row rest_row = {"rest", "Lope biped at rest", false, create_bipeds, rest, body, destroy, save,
+                      restore};

@@ -62,7 +62,8 @@ static void time_rollback(void) {
         for (int i = 0; i < ROWS; i++)
             roll_back(rows[i], &lines[i], wanted, tick < WARM_TICKS ? 0 : tick - WARM_TICKS);
     }
-    printf("\nRolling back %d bodies on the terrain; microseconds, median of %d\n", FEW, TIMED_TICKS);
+    printf("\nRolling back %d bodies on the terrain; microseconds, median of %d\n", FEW,
+           TIMED_TICKS);
     printf("%-21s %7s %8s %7s %8s\n", "", "save", "restore", "both", "bytes");
     for (int i = 0; i < ROWS; i++) {
         printf("%-21s %7.0f %8.0f %7.0f %8zu\n", rows[i]->title, median_us(lines[i].save),
@@ -101,7 +102,8 @@ static void open_end(End *end, const Workload *workload, lope_role role) {
 
 static size_t write_packet(End *end, lope_packet kind, Packet *packet) {
     lope_error error;
-    packet->size = lope_mover_write_packet(end->world, end->mover, kind, packet->bytes, LARGEST_PACKET, &error);
+    packet->size = lope_mover_write_packet(end->world, end->mover, kind, packet->bytes,
+                                           LARGEST_PACKET, &error);
     require(packet->size > 0, &error);
     return packet->size;
 }
@@ -109,7 +111,9 @@ static size_t write_packet(End *end, lope_packet kind, Packet *packet) {
 static void tick_end(End *end, const Packet *arrived, lope_packet kind, Packet *packet) {
     lope_error error;
     if (arrived->size > 0)
-        require(lope_mover_read_packet(end->world, end->mover, arrived->bytes, arrived->size, &error), &error);
+        require(
+            lope_mover_read_packet(end->world, end->mover, arrived->bytes, arrived->size, &error),
+            &error);
     require(lope_world_step(end->world, 1.0 / RATE, &error), &error);
     end->bytes += (double)write_packet(end, kind, packet);
 }
@@ -118,12 +122,14 @@ typedef void PlayFn(End *client, int tick);
 
 static void use_keys(End *client, int tick) {
     int eighth = tick / 40 * 3;
-    lope_mover_move(client->world, client->mover, (lope_vec){cos(eighth * M_PI / 4), 0, sin(eighth * M_PI / 4)}, NULL);
+    lope_mover_move(client->world, client->mover,
+                    (lope_vec){cos(eighth * M_PI / 4), 0, sin(eighth * M_PI / 4)}, NULL);
 }
 
 static void use_stick(End *client, int tick) {
     Point way = wanted_velocity(0, tick);
-    lope_mover_move(client->world, client->mover, (lope_vec){way.x / SPEED, 0, way.z / SPEED}, NULL);
+    lope_mover_move(client->world, client->mover, (lope_vec){way.x / SPEED, 0, way.z / SPEED},
+                    NULL);
 }
 
 /* It looks about at up to 120 degrees a second, with a tremor of a tenth of a degree. */
@@ -148,8 +154,9 @@ static void count_bytes(const Workload *workload, const char *title, PlayFn *pla
         *up = input;
         poses += (double)write_packet(&server, LOPE_PACKET_POSE, &pose);
     }
-    printf("%-21s %7.0f %8.0f %7.0f %12llu\n", title, client.bytes / SECONDS, server.bytes / SECONDS,
-           poses / SECONDS, (unsigned long long)lope_mover_network(client.world, client.mover)->corrections);
+    printf("%-21s %7.0f %8.0f %7.0f %12llu\n", title, client.bytes / SECONDS,
+           server.bytes / SECONDS, poses / SECONDS,
+           (unsigned long long)lope_mover_network(client.world, client.mover)->corrections);
     lope_world_destroy(client.world);
     lope_world_destroy(server.world);
 }
@@ -158,7 +165,8 @@ int main(int argc, char **argv) {
     if (argc > 1) other_option(argv[1], "usage: scripts/bench rollback [--no-jolt]\n");
     time_rollback();
     Workload *workload = workload_terrain();
-    printf("\nBytes a second for a walking player: a packet in every tick at %d Hz, %d ms there and back\n",
+    printf("\nBytes a second for a walking player: a packet in every tick at %d Hz, %d ms there "
+           "and back\n",
            RATE, 2000 * ONE_WAY / RATE);
     printf("%-21s %7s %8s %7s %12s\n", "", "input", "state", "pose", "corrections");
     count_bytes(workload, "keys", use_keys);

@@ -14,15 +14,18 @@ static const char scene[] =
     "  m:scale { max_speed = 0.9 }\n"
     "  params.deck:move_to { -3, 0.1, w.time }\n"
     "  if state.ticks ~= 20 then return end\n"
-    "  local late = w:add_mover { tuning = { behaviours = { 'wander' } }, position = { 2, 0, 2 } }\n"
+    "  local late = w:add_mover { tuning = { behaviours = { 'wander' } }, position = { 2, 0, 2 } "
+    "}\n"
     "  late:set { gaits = { { name = 'amble', speed = 2 } }, wander = { radius = 2 } }\n"
     "  late:follow({ { 2, 0, 1 }, { 1, 0, 2 }, { 2, 0, 2 } }, { loop = true })\n"
     "  state.all = { late, params.list, lope.frame(), lope.vec(), [late] = late.path }\n"
-    "  w:add_mesh { vertices = { { 1, 0, 3 }, { 2, 0.1, 3 }, { 1, 0, 4 } }, triangles = { { 1, 2, 3 } } }\n"
+    "  w:add_mesh { vertices = { { 1, 0, 3 }, { 2, 0.1, 3 }, { 1, 0, 4 } }, triangles = { { 1, 2, "
+    "3 } } }\n"
     "  w:add_height_field { heights = { { 0, 0 }, { 0, 0.1 } }, position = { 2, 0, 0 } }\n"
     "  w:add_capsule { from = { 9, 0, 0 }, to = { 9, 1, 0 }, radius = 1 }\n"
     "  w:add_camera { target = m }\n"
-    "  w:build_navigation { tuning = { radius = 1, height = 2 }, from = { { 0, 0, 9 } }, range = 2 }\n"
+    "  w:build_navigation { tuning = { radius = 1, height = 2 }, from = { { 0, 0, 9 } }, range = 2 "
+    "}\n"
     "  m:go_to({ 0, 0, -3 }, { facing = { 1, 0, 0 } })\n"
     "end\n"
     "return function(w)\n"
@@ -52,8 +55,10 @@ static void seal(Bytes *bytes) {
         table[i] = crc;
     }
     uint32_t crc = UINT32_MAX;
-    for (size_t i = 0; i < bytes->size - TAIL; i++) crc = table[(crc ^ bytes->at[i]) & 255] ^ crc >> 8;
-    for (int i = 0; i < TAIL; i++) bytes->at[bytes->size - TAIL + i] = (unsigned char)(~crc >> 8 * i);
+    for (size_t i = 0; i < bytes->size - TAIL; i++)
+        crc = table[(crc ^ bytes->at[i]) & 255] ^ crc >> 8;
+    for (int i = 0; i < TAIL; i++)
+        bytes->at[bytes->size - TAIL + i] = (unsigned char)(~crc >> 8 * i);
 }
 
 static uint32_t roll(uint64_t *seed, size_t limit) {
@@ -63,12 +68,15 @@ static uint32_t roll(uint64_t *seed, size_t limit) {
 
 /* Numbers at the ends of the ranges that a reader might allow. */
 static void spoil(Bytes *bytes, size_t at, uint64_t *seed) {
-    static const double numbers[] = {0,    1,    -1,   1e-300, 0.25,     89,        199, 1e6,  1e9,
-                                     -1e9, 1e12, 1e16, -1e16,  1e30, INFINITY, -INFINITY, NAN, 1e-6};
+    static const double numbers[] = {0,     1,    -1,       1e-300,    0.25, 89,
+                                     199,   1e6,  1e9,      -1e9,      1e12, 1e16,
+                                     -1e16, 1e30, INFINITY, -INFINITY, NAN,  1e-6};
     static const unsigned char huge[] = {0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0x7f};
-    size_t left = bytes->size - TAIL - at, kind = roll(seed, 10), length = 1 + roll(seed, sizeof huge);
+    size_t left = bytes->size - TAIL - at, kind = roll(seed, 10),
+           length = 1 + roll(seed, sizeof huge);
     if (kind < 5 && left >= sizeof(double)) {
-        memcpy(bytes->at + at, &numbers[roll(seed, sizeof numbers / sizeof *numbers)], sizeof(double));
+        memcpy(bytes->at + at, &numbers[roll(seed, sizeof numbers / sizeof *numbers)],
+               sizeof(double));
     } else if (kind == 5) {
         memmove(bytes->at + at + length, bytes->at + at + 1, left + TAIL - 1);
         memcpy(bytes->at + at, huge + sizeof huge - length, length);
@@ -178,7 +186,8 @@ static bool take_packet(Host *host, lope_role role, const Bytes *bytes) {
     assert_memory_equal(lope_mover_network(host->world, hero(host)), &(lope_network_facts){0},
                         offsetof(lope_network_facts, agreed));
     assert_true(lope_mover_set_role(host->world, hero(host), LOPE_ROLE_PREDICTED, NULL, NULL));
-    assert_true(role != LOPE_ROLE_REMOTE || lope_world_restore(host->world, saved.at, saved.size, NULL));
+    assert_true(role != LOPE_ROLE_REMOTE ||
+                lope_world_restore(host->world, saved.at, saved.size, NULL));
     return false;
 }
 
@@ -200,7 +209,8 @@ static void write_packet(Host *host, lope_packet kind) {
     def.client = kind != LOPE_PACKET_INPUT;
     begin(host, &saved);
     assert_true(lope_mover_set_role(host->world, hero(host),
-                                    def.client ? LOPE_ROLE_AUTHORITY : LOPE_ROLE_PREDICTED, &def, NULL));
+                                    def.client ? LOPE_ROLE_AUTHORITY : LOPE_ROLE_PREDICTED, &def,
+                                    NULL));
     for (int tick = 0; tick < 30; tick++) {
         lope_mover_move(host->world, hero(host), (lope_vec){sin(tick), 0, 0.5}, NULL);
         step(host, 1);
@@ -249,8 +259,8 @@ static void a_restore_without_memory_changes_nothing(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        TEST(a_forged_world), TEST(a_forged_mover), TEST(a_forged_input), TEST(a_forged_state),
-        TEST(a_forged_pose),  TEST(a_restore_without_memory_changes_nothing),
+        TEST(a_forged_world), TEST(a_forged_mover), TEST(a_forged_input),
+        TEST(a_forged_state), TEST(a_forged_pose),  TEST(a_restore_without_memory_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

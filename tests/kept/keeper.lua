@@ -16,7 +16,8 @@ local function furnish(mover, _, state)
   world:add_camera { target = state.late, distance = 5 }
   world:find("rider"):crouch(true)
   state.kinds = { true, 0.5, "text", lope.vec(1, 2, 3), [state.late] = "key" }
-  state.frame, state.path = lope.frame(), lope.path { from = { 0, 0, 0 }, to = { 3, 0, 3 }, radius = 1 }
+  state.frame, state.path =
+    lope.frame(), lope.path { from = { 0, 0, 0 }, to = { 3, 0, 3 }, radius = 1 }
 end
 
 return {

@@ -122,7 +122,9 @@ end
 local function platform(r) return { slot = r:varint() - 1, motion = r:record "motion" } end
 local function volume(r) return { volume = r:record "volume", name = r:string() } end
 local function field(r) return r:record "field" end
-local function camera(r) return { settings = r:record "camera_settings", camera = r:record "camera" } end
+local function camera(r)
+  return { settings = r:record "camera_settings", camera = r:record "camera" }
+end
 
 local function node(r)
   local saved = { gap = r:varint(), tile = r:varint(), next = r:varint() }
@@ -262,7 +264,8 @@ function snapshot.world(bytes)
   local r = open(bytes, "LOPESNAP")
   local saved = { scene = r:record "scene", world = r:record "world" }
   saved.solids, saved.platforms = roster(r, solid, 1 << 63), r:until_zero(platform)
-  saved.volumes, saved.fields, saved.cameras = roster(r, volume), roster(r, field), roster(r, camera)
+  saved.volumes, saved.fields, saved.cameras =
+    roster(r, volume), roster(r, field), roster(r, camera)
   saved.surfaces, saved.movers = roster(r, surface), roster(r, listed_mover)
   saved.messages = messages(r, true)
   return behaviours(r, saved, world_part)

@@ -6,7 +6,8 @@ local lu = require "luaunit"
 local packets = require "packets"
 local stage = require "stage"
 
-local PUSH, JUMP, MOVE, LOOK, NAMED = packets.PUSH, packets.JUMP, packets.MOVE, packets.LOOK, packets.NAMED
+local PUSH, JUMP, MOVE, LOOK, NAMED =
+  packets.PUSH, packets.JUMP, packets.MOVE, packets.LOOK, packets.NAMED
 local TICK, TICKS = files.TICK, 600
 local MAX_SPEED, JUMP_HEIGHT, GRAVITY, PATIENCE = 6, 1.25, 9.81, 0.3
 local HUGE = 1 << 30 -- the most that a channel holds
@@ -25,8 +26,10 @@ Cheat.__index = Cheat
 local function serve(deck_speed, height)
   local world = lope.world()
   local deck = world:add_box { center = { 0, -0.5, 0 }, size = { 4000, 1, 4000 } }
-  local mover = world:add_mover { tuning = { behaviours = { SPUR } }, position = { 0, height or 0, 0 } }
-  local cheat = { world = world, deck = deck, deck_speed = deck_speed, mover = mover, number = 0, now = 0 }
+  local mover =
+    world:add_mover { tuning = { behaviours = { SPUR } }, position = { 0, height or 0, 0 } }
+  local cheat =
+    { world = world, deck = deck, deck_speed = deck_speed, mover = mover, number = 0, now = 0 }
   setmetatable(cheat, Cheat):step()
   mover:set_role("authority", { client = true, inputs = NAMES })
   return cheat
@@ -73,7 +76,9 @@ local CHEATS = {
   end,
   a_long_move = function(c) c:send { extra = { [MOVE] = HUGE, [MOVE + 2] = HUGE } } end,
   a_long_look = function(c) c:send { extra = { [LOOK] = HUGE, [LOOK + 1] = -HUGE } } end,
-  a_large_named_input = function(c) c:send { extra = { [NAMED] = c.now % 2 == 0 and HUGE or -HUGE } } end,
+  a_large_named_input = function(c)
+    c:send { extra = { [NAMED] = c.now % 2 == 0 and HUGE or -HUGE } }
+  end,
   old_and_repeated_inputs = function(c)
     c:send {}
     c:send { number = c.number, count = math.min(c.number, 64) }
@@ -110,8 +115,12 @@ local CHEATS = {
   end,
   falling_behind_the_history = function(c)
     c.phase = (c.phase or 0) % 220 + 1
-    if c.phase == 130 then c:send { extra = { [JUMP] = 1, [MOVE] = -1024 }, stamp = c.now - 124 } end
-    if c.phase > 130 and c.phase % 16 == 0 then c:send { extra = { [MOVE] = -1024 }, count = 16 } end
+    if c.phase == 130 then
+      c:send { extra = { [JUMP] = 1, [MOVE] = -1024 }, stamp = c.now - 124 }
+    end
+    if c.phase > 130 and c.phase % 16 == 0 then
+      c:send { extra = { [MOVE] = -1024 }, count = 16 }
+    end
   end,
   -- Its stamps have reached the present, so the deck stands still for the ticks that it is owed.
   jumping_with_ticks_in_hand = function(c)
@@ -123,8 +132,14 @@ local CHEATS = {
     c.silent_until = math.random() < 0.03 and c.now + math.random(50) or c.silent_until or 0
     if c.now < c.silent_until then return end
     local count = math.random(4)
-    local extra = { [JUMP] = math.random(0, 1), [MOVE] = HUGE, [MOVE + 1] = any(HUGE), [LOOK + 2] = any(HUGE) }
-    c:send { count = count, number = math.max(count, c.number + count + any(3)), stamp = c.now + any(130), extra = extra }
+    local extra =
+      { [JUMP] = math.random(0, 1), [MOVE] = HUGE, [MOVE + 1] = any(HUGE), [LOOK + 2] = any(HUGE) }
+    c:send {
+      count = count,
+      number = math.max(count, c.number + count + any(3)),
+      stamp = c.now + any(130),
+      extra = extra,
+    }
   end,
 }
 
@@ -156,7 +171,12 @@ for name, cheat in pairs(CHEATS) do
       cheat(c)
       c:step()
       local least, most = math.max(0, 0.95 * tick * TICK - PATIENCE - TICK), (tick + 2) * TICK
-      stage.between(1000 - c.mover.position.y, GRAVITY * least ^ 2 / 2, GRAVITY * most ^ 2 / 2, "its fall")
+      stage.between(
+        1000 - c.mover.position.y,
+        GRAVITY * least ^ 2 / 2,
+        GRAVITY * most ^ 2 / 2,
+        "its fall"
+      )
     end
   end
 end

@@ -74,14 +74,20 @@ function Process:welcomes() return select(2, self:text():gsub("welcomed", "")) e
 
 -- On top of the deck, which is half a metre thick, and at one spot of it.
 local function together(a, b)
-  return a and b and a.y == 0.25 and b.y == 0.25 and math.abs(a.x - b.x) + math.abs(a.z - b.z) < 0.03
+  return a
+    and b
+    and a.y == 0.25
+    and b.y == 0.25
+    and math.abs(a.x - b.x) + math.abs(a.z - b.z) < 0.03
 end
 
 -- The bits can only be the same on a moving deck if the clocks are in step.
 local function all_agree(server, clients)
   for name, rider in pairs(clients) do
     local own, truth = rider:horses()[name], server:horses()[name]
-    if not (own and truth and own.line:find "agreed" and truth.line:find "agreed") then return false end
+    if not (own and truth and own.line:find "agreed" and truth.line:find "agreed") then
+      return false
+    end
     for _, client in pairs(clients) do
       if not together(own, client:horses()[name]) then return false end
     end
@@ -102,9 +108,15 @@ function tests.test_two_clients_on_a_bad_line_agree_with_the_server_after_a_shov
   for _, client in ipairs { ash, bay } do
     client:says "pivots [1-9]"
     -- A client that is held up for long enough learns of the shove from a new snapshot.
-    eventually({ client }, function() return client:text():find "corrections [1-9]" or client:welcomes() > 1 end)
+    eventually(
+      { client },
+      function() return client:text():find "corrections [1-9]" or client:welcomes() > 1 end
+    )
   end
-  eventually({ server, ash, bay }, function() return all_agree(server, { Ash = ash, Bay = bay }) end)
+  eventually(
+    { server, ash, bay },
+    function() return all_agree(server, { Ash = ash, Bay = bay }) end
+  )
 
   bay:signal "TERM"
   lu.assertEquals(bay:wait(), 0)

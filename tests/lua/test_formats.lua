@@ -29,12 +29,38 @@ end
 local function is_mover(saved, mover)
   local state, body = saved.mover, saved.body
   lu.assertEquals(
-    { state.feet, state.frame, state.velocity, state.gravity, state.wanted_velocity, body["ground.normal"] },
-    { list(mover.position), axes(mover.frame), list(mover.velocity), list(mover.gravity), list(mover.wanted_velocity), list(mover.ground_normal) }
+    {
+      state.feet,
+      state.frame,
+      state.velocity,
+      state.gravity,
+      state.wanted_velocity,
+      body["ground.normal"],
+    },
+    {
+      list(mover.position),
+      axes(mover.frame),
+      list(mover.velocity),
+      list(mover.gravity),
+      list(mover.wanted_velocity),
+      list(mover.ground_normal),
+    }
   )
   lu.assertEquals(
-    { saved.mode, state.crouched, saved.order.kind, body["ground.solid"], saved.past["animation.phase"] },
-    { mover.mode, mover.crouched, mover.order or "none", mover.ground and mover.ground.id or 0, mover.stride_phase }
+    {
+      saved.mode,
+      state.crouched,
+      saved.order.kind,
+      body["ground.solid"],
+      saved.past["animation.phase"],
+    },
+    {
+      mover.mode,
+      mover.crouched,
+      mover.order or "none",
+      mover.ground and mover.ground.id or 0,
+      mover.stride_phase,
+    }
   )
   lu.assertEquals(saved.hazards["medium.immersion"], mover.immersion)
   for _, name in ipairs { "heading_error", "turn_radius", "would_orbit", "aligned", "pivoting" } do
@@ -56,7 +82,14 @@ local function is_world(saved, world)
   lu.assertEquals({ saved.world.time, saved.world.ticks }, { world.time, stats.ticks })
   lu.assertEquals(
     { #saved.solids, #saved.movers, #saved.volumes, #saved.fields, #saved.cameras, #saved.surfaces },
-    { stats.solids, stats.movers, stats.volumes, #world:fields(), #world:cameras(), #world:surfaces() }
+    {
+      stats.solids,
+      stats.movers,
+      stats.volumes,
+      #world:fields(),
+      #world:cameras(),
+      #world:surfaces(),
+    }
   )
   for index, mover in ipairs(world:movers()) do
     lu.assertEquals(saved.movers[index].name, mover.name)
@@ -101,8 +134,13 @@ local function busy_world()
   }
   world:add_sphere({ center = { 70, 0, 0 }, radius = 1 }):remove()
   local pusher = world:add_mover { name = "pusher", position = { 40, 0, 0 } }
-  local hoverer = world:add_mover { name = "hoverer", tuning = { behaviours = { HOVER } }, position = { 50, 0, 0 } }
-  local arc = lope.path { from = { 30, 0, 0 }, facing = { 0, 0, -1 }, to = { 20, 0, -9 }, radius = 2 }
+  local hoverer = world:add_mover {
+    name = "hoverer",
+    tuning = { behaviours = { HOVER } },
+    position = { 50, 0, 0 },
+  }
+  local arc =
+    lope.path { from = { 30, 0, 0 }, facing = { 0, 0, -1 }, to = { 20, 0, -9 }, radius = 2 }
   world:add_mover({ name = "first", position = { 30, 0, 0 } }):follow(arc)
   world:add_mover({ name = "second", position = { 30, 0, 3 } }):follow(arc)
   world:add_mover { name = "swimmer", position = { 20, 0, 0 } }
@@ -121,7 +159,10 @@ local function busy_world()
   for _, data in ipairs { true, -7, 0.5, "text", lope.vec(1, 2, 3), pusher, things.wall } do
     hoverer:send("note", data)
   end
-  hoverer:send("note", { world:volumes()[1], world:fields()[1], world:cameras()[1], things.surface })
+  hoverer:send(
+    "note",
+    { world:volumes()[1], world:fields()[1], world:cameras()[1], things.surface }
+  )
   return world, things
 end
 
@@ -134,7 +175,10 @@ function tests.test_the_kept_snapshot()
   local run, state = movers.keeper.runs.keeper, world:find("keeper"):state "keeper"
   lu.assertEquals({ run.flags, run.current, run.state.ticks }, { 3, "busy", state.ticks })
   lu.assertEquals({ table.unpack(run.state.kinds) }, { table.unpack(state.kinds) })
-  lu.assertEquals({ run.state.late, run.state.deck }, { { mover = movers.late.handle }, { solid = state.deck.id } })
+  lu.assertEquals(
+    { run.state.late, run.state.deck },
+    { { mover = movers.late.handle }, { solid = state.deck.id } }
+  )
   lu.assertEquals(run.state.frame, { state.frame.right, state.frame.up, state.frame.forward })
   lu.assertEquals(run.state.path["end"], { 3, 0, 3 })
   lu.assertEquals(solids[state.ramp.id].vertices[2], lope.vec(7, 0.5, 4))
@@ -143,15 +187,30 @@ function tests.test_the_kept_snapshot()
   lu.assertEquals(saved.platforms[1].motion.velocity, list(state.deck.velocity))
   lu.assertEquals({ saved.solids[5].heights, saved.solids[6].shape.radius }, { { 0, 1, 1, 0 }, 1 })
   local pond, field, camera = saved.volumes[1], saved.fields[1], saved.cameras[1]
-  lu.assertEquals({ pond.name, pond.volume.center, pond.volume.water }, { "pond", { 20, 0, 0 }, true })
+  lu.assertEquals(
+    { pond.name, pond.volume.center, pond.volume.water },
+    { "pond", { 20, 0, 0 }, true }
+  )
   lu.assertEquals({ field.kind, field.center, field.range }, { "sphere", { 0, 40, 0 }, 5 })
   lu.assertEquals({ camera.camera.target, camera.settings.distance }, { movers.late.handle, 5 })
-  lu.assertEquals({ movers.late.overrides, movers.late.set }, { { max_speed = 1.5 }, { adaptive_turn = { near = 2 } } })
-  lu.assertEquals({ movers.late.tuning.gaits[2].name, movers.late.tuning.gaits[2].speed }, { "run", 6 })
+  lu.assertEquals(
+    { movers.late.overrides, movers.late.set },
+    { { max_speed = 1.5 }, { adaptive_turn = { near = 2 } } }
+  )
+  lu.assertEquals(
+    { movers.late.tuning.gaits[2].name, movers.late.tuning.gaits[2].speed },
+    { "run", 6 }
+  )
   lu.assertEquals(movers.late.course.goal, { 0, 0, -6 })
-  lu.assertEquals(movers.keeper.recipe, { values = { behaviours = { "keeper.lua" } }, caller = { near = "scene.lua" } })
+  lu.assertEquals(
+    movers.keeper.recipe,
+    { values = { behaviours = { "keeper.lua" } }, caller = { near = "scene.lua" } }
+  )
   local message = saved.messages[1]
-  lu.assertEquals({ message.name, message.to, message.data }, { "count", movers.keeper.handle, { ticks = 200 } })
+  lu.assertEquals(
+    { message.name, message.to, message.data },
+    { "count", movers.keeper.handle, { ticks = 200 } }
+  )
 end
 
 function tests.test_the_kept_mover()
@@ -170,33 +229,71 @@ function tests.test_a_fresh_world_with_the_rest_in_it()
   lu.assertEquals(solids[things.plane.id].shape, { normal = { 0, 1, 0 } })
   lu.assertEquals(solids[things.wall.id].shape, { half_size = { 2, 1, 0.5 } })
   lu.assertEquals(solids[things.capsule.id].shape, { to = { 0, 2, 0 }, radius = 0.5 })
-  lu.assertEquals(solids[things.capsule.id].home, { position = { 60, 2, 0 }, rotation = { 0, 0, 0, 1 } })
-  lu.assertEquals({ #saved.surfaces[2].nodes, saved.surfaces[2].from }, { things.surface.node_count, { lope.vec(90, 0, 0) } })
+  lu.assertEquals(
+    solids[things.capsule.id].home,
+    { position = { 60, 2, 0 }, rotation = { 0, 0, 0, 1 } }
+  )
+  lu.assertEquals(
+    { #saved.surfaces[2].nodes, saved.surfaces[2].from },
+    { things.surface.node_count, { lope.vec(90, 0, 0) } }
+  )
   lu.assertIs(movers.first.course.path, movers.second.course.path)
   lu.assertEquals(movers.swimmer.volumes[1], { saved.volumes[1].handle })
   lu.assertEquals(movers.pusher.blocks[1].solid, things.wall.id)
 
   local input = movers.pusher.input
-  lu.assertEquals({ input.push, input.move, input.named }, { "back", { 0.5, 0, 0 }, { spur = 0.75 } })
-  lu.assertEquals({ input.jump, input.forces.impulse }, { { in_air = true, height = 2 }, { 1, 2, 3 } })
+  lu.assertEquals(
+    { input.push, input.move, input.named },
+    { "back", { 0.5, 0, 0 }, { spur = 0.75 } }
+  )
+  lu.assertEquals(
+    { input.jump, input.forces.impulse },
+    { { in_air = true, height = 2 }, { 1, 2, 3 } }
+  )
   lu.assertEquals(input.root_motion, { root_step = { 0, 0, -0.25 }, root_yaw = 5 })
-  lu.assertEquals({ input.scales, movers.pusher.scaled }, { { max_speed = 0.5, gravity = 2 }, { max_speed = 3 } })
+  lu.assertEquals(
+    { input.scales, movers.pusher.scaled },
+    { { max_speed = 0.5, gravity = 2 }, { max_speed = 3 } }
+  )
 
   local hoverer = movers.hoverer
-  lu.assertEquals({ hoverer.mode, hoverer.set, hoverer.recipe.number }, { "hover", { hover = { lift = 3 } }, 1 })
-  lu.assertEquals(hoverer.runs.hover.state, { heights = { { 1 }, { 2 } }, world = "the world", me = "itself", no = false })
+  lu.assertEquals(
+    { hoverer.mode, hoverer.set, hoverer.recipe.number },
+    { "hover", { hover = { lift = 3 } }, 1 }
+  )
+  lu.assertEquals(
+    hoverer.runs.hover.state,
+    { heights = { { 1 }, { 2 } }, world = "the world", me = "itself", no = false }
+  )
   local data = {}
   for index, message in ipairs(snapshot.mover(world:find("hoverer"):save()).messages) do
     data[index] = message.data
   end
   lu.assertEquals(data, {
-    1, -7, 0.5, "text", lope.vec(1, 2, 3), movers.pusher.handle, things.wall.id,
-    { { volume = saved.volumes[1].handle }, { field = saved.fields[1].handle }, { camera = saved.cameras[1].handle }, { surface = saved.surfaces[2].handle } },
+    1,
+    -7,
+    0.5,
+    "text",
+    lope.vec(1, 2, 3),
+    movers.pusher.handle,
+    things.wall.id,
+    {
+      { volume = saved.volumes[1].handle },
+      { field = saved.fields[1].handle },
+      { camera = saved.cameras[1].handle },
+      { surface = saved.surfaces[2].handle },
+    },
   })
 end
 
 function tests.test_the_examples_as_they_run()
-  for _, scene in ipairs { "course/course", "routes/herd", "gravity/hop", "wolf/forest", "turning/turning" } do
+  for _, scene in ipairs {
+    "course/course",
+    "routes/herd",
+    "gravity/hop",
+    "wolf/forest",
+    "turning/turning",
+  } do
     local world = lope.world()
     world:run_scene(("%s/examples/%s.lua"):format(system.root, scene))
     for _ = 1, 8 do
@@ -218,7 +315,10 @@ function tests.test_no_record_has_a_member_that_the_page_lacks()
     lu.assertEquals(place ~= nil, name ~= "drive", name) -- only a hook in C can leave that waiting
     for _, value in ipairs(place and { "", "\0", ("\0"):rep(8) } or {}) do
       local head = bytes:sub(1, place.from - 1) .. formats.varint(place.mask | 1 << record.bits)
-      local forged = head .. bytes:sub(place.members, place.after - 1) .. value .. bytes:sub(place.after, -5)
+      local forged = head
+        .. bytes:sub(place.members, place.after - 1)
+        .. value
+        .. bytes:sub(place.after, -5)
       lu.assertFalse(pcall(world.restore, world, archive.seal(forged)), name)
     end
   end
@@ -236,7 +336,19 @@ function tests.test_an_input_packet_is_what_the_page_would_write()
     mover:crouch(tick > 3)
     if tick == 2 then mover:jump() end
     files.run(world, 1)
-    packet[tick] = { [0] = 1, tick == 2 and 1 or 0, tick > 3 and 1 or 0, 16 * tick * tick, 0, -512, 0, 2048, 0, 0, -128 * tick }
+    packet[tick] = {
+      [0] = 1,
+      tick == 2 and 1 or 0,
+      tick > 3 and 1 or 0,
+      16 * tick * tick,
+      0,
+      -512,
+      0,
+      2048,
+      0,
+      0,
+      -128 * tick,
+    }
   end
   local bytes = mover:write_packet "input"
   packet.hash = ("<I4"):unpack(bytes, 5)
@@ -249,7 +361,10 @@ function tests.test_a_state_packet()
   keeper:set_role("authority", { client = true })
   files.run(world, 5)
   lu.assertTrue(keeper:read_packet(packets.input { {}, {}, number = 2, stamp = 202 }))
-  lu.assertEquals(packets.state(keeper:write_packet "state"), { flags = 0, done = 0, more = 0, behind = 3 })
+  lu.assertEquals(
+    packets.state(keeper:write_packet "state"),
+    { flags = 0, done = 0, more = 0, behind = 3 }
+  )
   files.run(world, 1)
   local state = packets.state(keeper:write_packet "state")
   lu.assertEquals({ state.flags, state.done, state.more }, { 2, 2, 0 })
@@ -261,7 +376,10 @@ function tests.test_a_pose_packet()
   local world = busy_world()
   local first, rider = world:find "first", world:find "rider"
   local pose = packets.pose(first:write_packet "pose")
-  lu.assertEquals({ pose.flags, pose.ground, pose.age, pose.pitch }, { 1 + 32, first.ground.id, 20 / 60, 0 })
+  lu.assertEquals(
+    { pose.flags, pose.ground, pose.age, pose.pitch },
+    { 1 + 32, first.ground.id, 20 / 60, 0 }
+  )
   files.near(first.position, pose.position, 1 / 1024)
   files.near(first.velocity, pose.velocity, 1 / 128)
   lu.assertAlmostEquals(pose.rotation, { first.frame:quat() }, 1 / 8191)

@@ -50,11 +50,14 @@ local PLACES = {
     play = roam,
     build = function(world)
       local deck = world:add_box { center = { 0, -0.5, 0 }, size = { 90, 1, 90 } }
-      return world:add_mover {}, function(time)
-        local frame = lope.frame()
-        frame:turn(15 * time)
-        if time > 0.5 then deck:move_to({ 9 * math.sin(time - 0.5), time / 4 - 0.625, 0 }, frame) end
-      end
+      return world:add_mover {},
+        function(time)
+          local frame = lope.frame()
+          frame:turn(15 * time)
+          if time > 0.5 then
+            deck:move_to({ 9 * math.sin(time - 0.5), time / 4 - 0.625, 0 }, frame)
+          end
+        end
     end,
     proof = function(game) return game.server.mover.position.y - 1 end,
   },
@@ -229,7 +232,10 @@ function tests.test_replayed_events_are_marked_and_other_movers_are_not_told_twi
     if event.name == "thud" then lu.assertEquals(event.data, event.replayed or false) end
   end
   lu.assertEquals(client.world:find("ear"):state("ear").heard, 1)
-  lu.assertEquals({ wire.count(game.server, "jump"), wire.count(game.server, "jump", true) }, { 1, 0 })
+  lu.assertEquals(
+    { wire.count(game.server, "jump"), wire.count(game.server, "jump", true) },
+    { 1, 0 }
+  )
   lu.assertEquals(wire.count(game.onlooker, "land"), 1)
 end
 

@@ -126,15 +126,16 @@ function tests.test_every_tick_of_a_pivot_and_a_jump_on_a_platform()
       tuning = { base = "quadruped", behaviours = behaviours },
       position = { 0, 0.5, 0 },
     }
-    return world, function(number)
-      local frame = lope.frame()
-      frame:turn(number / 3)
-      deck:move_to({ number / 200, 0.25, 0 }, frame)
-      world:step(1 / 60)
-      pivots = pivots + (horse.steering.pivoting and 1 or 0)
-      jumps = jumps + (horse.mode == "fall" and 1 or 0)
-      rides = rides + (horse.ground == deck and 1 or 0)
-    end
+    return world,
+      function(number)
+        local frame = lope.frame()
+        frame:turn(number / 3)
+        deck:move_to({ number / 200, 0.25, 0 }, frame)
+        world:step(1 / 60)
+        pivots = pivots + (horse.steering.pivoting and 1 or 0)
+        jumps = jumps + (horse.mode == "fall" and 1 or 0)
+        rides = rides + (horse.ground == deck and 1 or 0)
+      end
   end, 500, 1)
   lu.assertTrue(pivots > 100 and jumps > 100 and rides > 100)
 end
@@ -200,11 +201,12 @@ function tests.test_things_that_come_and_go()
         world:add_mover { tuning = tuning, position = { x, 0, -4 }, name = "early " .. x }
       end
       world:build_navigation { range = 14 }
-      return world, function(number)
-        math.randomseed(seed, number)
-        world:step(1 / 30)
-        if math.random() < 0.4 then CHANGES[math.random(#CHANGES)](world, math.random(1000)) end
-      end
+      return world,
+        function(number)
+          math.randomseed(seed, number)
+          world:step(1 / 30)
+          if math.random() < 0.4 then CHANGES[math.random(#CHANGES)](world, math.random(1000)) end
+        end
     end, 200, 5)
   end
 end

@@ -32,7 +32,10 @@ function tests.test_one_that_is_cut_short_or_altered_is_refused()
     files.run(world, 30)
     for at = 1, #saved do
       local flipped = string.char(saved:byte(at) ~ 1 << at % 8)
-      for _, bytes in ipairs { saved:sub(1, at - 1), saved:sub(1, at - 1) .. flipped .. saved:sub(at + 1) } do
+      for _, bytes in ipairs {
+        saved:sub(1, at - 1),
+        saved:sub(1, at - 1) .. flipped .. saved:sub(at + 1),
+      } do
         leaves_it_unchanged(world, function() subject:restore(bytes) end)
       end
     end
@@ -55,7 +58,9 @@ function tests.test_one_from_another_scene_is_refused()
   for cause, changes in pairs {
     ["other solids"] = { box = 0.001 },
     ["other movers"] = { name = "mare" },
-    ["volumes or fields"] = { more = function(w) w:add_volume { center = { 0, 0, 0 }, size = { 1, 1, 1 } } end },
+    ["volumes or fields"] = {
+      more = function(w) w:add_volume { center = { 0, 0, 0 }, size = { 1, 1, 1 } } end,
+    },
     ["'horse' has another tuning"] = { tuning = { base = "quadruped", behaviours = { "flee" } } },
     ["has another tuning"] = { tuning = "cart" },
   } do
@@ -203,7 +208,10 @@ function tests.test_overrides_come_back()
     horse:unset "wander"
     horse:set { max_speed = 2, mass = 9 }
     restore()
-    lu.assertEquals({ horse:get "max_speed", horse:get "mass", horse:get("wander").radius }, { 1, 400, 3 })
+    lu.assertEquals(
+      { horse:get "max_speed", horse:get "mass", horse:get("wander").radius },
+      { 1, 400, 3 }
+    )
   end
   horse:unset "max_speed"
   lu.assertEquals(horse:get "max_speed", 6)
@@ -264,7 +272,10 @@ function tests.test_a_saved_game_opens_where_the_game_is_installed_now()
   folder("ai/eye.lua", "distance = 5\nlag = 0")
   files.reloaded(world, 2)
   local camera = world:cameras()[1]
-  lu.assertEquals({ world:find("cub"):get "max_speed", camera:get "distance", camera:get "lag" }, { 3, 5, 0.5 })
+  lu.assertEquals(
+    { world:find("cub"):get "max_speed", camera:get "distance", camera:get "lag" },
+    { 3, 5, 0.5 }
+  )
 end
 
 function tests.test_files_that_were_edited_since_stay_in_force()
@@ -361,7 +372,10 @@ function tests.test_the_kept_file_of_format_1_opens()
   files.near(state.deck.position, lope.vec(-6, 0.25, 199 / 100), 1e-9)
   files.near(state.deck.velocity, lope.vec(0, 0, 0.6), 1e-9)
   lu.assertEquals({ late:get "max_speed", late.order, late.gait }, { 1.5, "go_to", "amble" })
-  lu.assertEquals({ world:volumes()[1].name, #world:fields(), world:cameras()[1].target }, { "pond", 1, late })
+  lu.assertEquals(
+    { world:volumes()[1].name, #world:fields(), world:cameras()[1].target },
+    { "pond", 1, late }
+  )
   lu.assertIs(world:raycast({ 5, 5, 5 }, { 5, -1, 5 }).solid, state.ramp)
   lu.assertEquals(files.run(world, 1, "error"), {})
   lu.assertEquals(keeper:state("keeper").heard, 200)

@@ -10,8 +10,8 @@
 typedef struct lope_saving lope_saving;
 struct lope_saving {
     size_t size;
-    lope_mover mover; /* the one that is saved; null for the whole world */
-    bool hashing;     /* only for a hash: leave out what may differ between two machines */
+    lope_mover mover;       /* the one that is saved; null for the whole world */
+    bool hashing;           /* only for a hash: leave out what may differ between two machines */
     const uint64_t *tokens; /* of the sent messages that are in the snapshot, in order */
     size_t token_count;
     void (*write)(lope_saving *saving, const void *bytes, size_t size);

@@ -84,8 +84,8 @@ typedef struct lope_network_facts {
 /* All zeros for a plain authority. Good until the next call that changes the mover. */
 LOPE_API const lope_network_facts *lope_mover_network(const lope_world *world, lope_mover mover);
 
-/* In a hook: whether the mover has a part in this tick. A remote one never has, and one that a client
- * drives has ticks of its own. */
+/* In a hook: whether the mover has a part in this tick. A remote one never has, and one that a
+ * client drives has ticks of its own. */
 LOPE_API bool lope_mover_ticking(const lope_world *world, lope_mover mover);
 
 /* True in a hook that is run again, after a correction. */

@@ -43,7 +43,7 @@ typedef struct Encoder {
     int depth;
     struct {
         const void *table;
-        int key;           /* its stack index; 0 for an item of the list: */
+        int key; /* its stack index; 0 for an item of the list: */
         lua_Integer index;
     } trail[DEEPEST_TABLE];
 } Encoder;

@@ -34,7 +34,8 @@ static void take_string(Decoder *decoder) {
 
 static void take_again(Decoder *decoder, bool tree) {
     uint64_t number = read_varint(&decoder->reader);
-    decoder_expects(decoder, number >= 1 && number <= (uint64_t)decoder->count, "a value is missing");
+    decoder_expects(decoder, number >= 1 && number <= (uint64_t)decoder->count,
+                    "a value is missing");
     int type = lua_rawgeti(decoder->L, decoder->seen, (lua_Integer)number);
     decoder_expects(decoder, type != LUA_TBOOLEAN && !(tree && type == LUA_TTABLE),
                     "a table is in two places that it cannot be in");
@@ -42,7 +43,8 @@ static void take_again(Decoder *decoder, bool tree) {
 
 static lope_vec take_vec(Decoder *decoder) {
     lope_vec v = read_vec(&decoder->reader);
-    decoder_expects(decoder, isfinite(v.x) && isfinite(v.y) && isfinite(v.z), "a vec is not finite");
+    decoder_expects(decoder, isfinite(v.x) && isfinite(v.y) && isfinite(v.z),
+                    "a vec is not finite");
     return v;
 }
 
@@ -65,8 +67,10 @@ static void take_path(Decoder *decoder) {
 }
 
 static void take_handle(Decoder *decoder, Tag tag) {
-    static const Type types[] = {TYPE_MOVER, TYPE_SOLID, TYPE_VOLUME, TYPE_FIELD, TYPE_CAMERA, TYPE_SURFACE};
-    lp_push_any_handle(decoder->L, decoder->world, types[tag - TAG_MOVER], read_varint(&decoder->reader));
+    static const Type types[] = {TYPE_MOVER, TYPE_SOLID,  TYPE_VOLUME,
+                                 TYPE_FIELD, TYPE_CAMERA, TYPE_SURFACE};
+    lp_push_any_handle(decoder->L, decoder->world, types[tag - TAG_MOVER],
+                       read_varint(&decoder->reader));
 }
 
 static void take_value(Decoder *decoder, bool tree);

@@ -44,8 +44,9 @@ static void add_step(const Encoder *encoder, int depth, luaL_Buffer *path) {
 static _Noreturn void refuse(const Encoder *encoder, const char *why) {
     enum { STEPS_SHOWN = 12 };
     lua_State *L = encoder->L;
-    const char *owner =
-        encoder->owner ? lp_push_mover_title(L, encoder->world, encoder->owner->handle) : "the world";
+    const char *owner = encoder->owner
+                            ? lp_push_mover_title(L, encoder->world, encoder->owner->handle)
+                            : "the world";
     luaL_Buffer path;
     luaL_buffinit(L, &path);
     for (int depth = 0; depth < encoder->depth && depth < STEPS_SHOWN; depth++)
@@ -53,7 +54,8 @@ static _Noreturn void refuse(const Encoder *encoder, const char *why) {
     if (encoder->depth > STEPS_SHOWN) luaL_addstring(&path, "...");
     luaL_pushresult(&path);
     const char *steps = lua_tostring(L, -1);
-    const char *behaviour = encoder->behaviour ? lua_pushfstring(L, " '%s'", encoder->behaviour) : "";
+    const char *behaviour =
+        encoder->behaviour ? lua_pushfstring(L, " '%s'", encoder->behaviour) : "";
     lp_raise_plain(L, "cannot save %s%s of %s: %s%s %s", encoder->what, behaviour, owner,
                    encoder->root, steps, why);
 }
@@ -110,7 +112,8 @@ static void put_path(Encoder *encoder, const lope_path *path) {
     Writer *writer = &encoder->writer;
     size_t size = lope_path_save(path, NULL, 0);
     put_whole(encoder, TAG_PATH, size);
-    if (writer->size + size <= writer->capacity) lope_path_save(path, writer->bytes + writer->size, size);
+    if (writer->size + size <= writer->capacity)
+        lope_path_save(path, writer->bytes + writer->size, size);
     writer->size += size;
 }
 
@@ -149,8 +152,9 @@ static _Noreturn void refuse_kind(const Encoder *encoder, int index) {
     if (lp_test(L, index, TYPE_FRAME))
         refuse(encoder, "is a view of a frame; keep its :copy() instead");
     if (!kind) kind = lua_isthread(L, index) ? "coroutine" : luaL_typename(L, index);
-    refuse(encoder, lua_pushfstring(L, "is a%s %s; keep only numbers, strings, booleans, vecs, "
-                                       "frames, paths, handles and tables of those",
+    refuse(encoder, lua_pushfstring(L,
+                                    "is a%s %s; keep only numbers, strings, booleans, vecs, "
+                                    "frames, paths, handles and tables of those",
                                     kind[0] == 'i' ? "n" : "", kind));
 }
 
@@ -205,7 +209,8 @@ static int push_pairs(Encoder *encoder, int table, lua_Integer listed) {
 static void put_pairs(Encoder *encoder, int table, lua_Integer listed, bool tree) {
     lua_State *L = encoder->L;
     int first = lua_gettop(L) + 1, count = push_pairs(encoder, table, listed);
-    Key few[FEW_KEYS], *keys = count > FEW_KEYS ? lp_push_array(L, (size_t)count, sizeof *keys) : few;
+    Key few[FEW_KEYS],
+        *keys = count > FEW_KEYS ? lp_push_array(L, (size_t)count, sizeof *keys) : few;
     for (int i = 0; i < count; i++) {
         keys[i] = lp_key_at(L, first + 2 * i);
         keys[i].place = first + 2 * i;
@@ -249,7 +254,8 @@ static void put_table(Encoder *encoder, int index, bool tree) {
     const void *identity = lua_topointer(L, index);
     luaL_checkstack(L, SPARE_SLOTS, NULL);
     for (int depth = 0; depth < encoder->depth; depth++) {
-        if (encoder->trail[depth].table == identity) refuse(encoder, "is a table that holds itself");
+        if (encoder->trail[depth].table == identity)
+            refuse(encoder, "is a table that holds itself");
     }
     bool frozen = lp_push_contents(L, index);
     if (!frozen && lua_getmetatable(L, index)) refuse(encoder, "is a table with a metatable");
@@ -264,7 +270,9 @@ static void put_table(Encoder *encoder, int index, bool tree) {
 static void put_value(Encoder *encoder, int index, bool tree) {
     switch (lua_type(encoder->L, index)) {
     case LUA_TNIL: put_tag(encoder, TAG_NIL); break;
-    case LUA_TBOOLEAN: put_tag(encoder, lua_toboolean(encoder->L, index) ? TAG_TRUE : TAG_FALSE); break;
+    case LUA_TBOOLEAN:
+        put_tag(encoder, lua_toboolean(encoder->L, index) ? TAG_TRUE : TAG_FALSE);
+        break;
     case LUA_TNUMBER: put_number(encoder, index); break;
     case LUA_TSTRING: put_string(encoder, index); break;
     case LUA_TTABLE: put_table(encoder, index, tree); break;

@@ -76,7 +76,7 @@ static Origin take_origin(Reading *reading, const Mover *mover) {
     uint64_t flags = read_varint(&decoder->reader);
     Origin origin = {.identity = flags & HAS_IDENTITY ? read_whole(&decoder->reader, 8) : 0};
     decoder_expects(decoder, flags <= (HAS_IDENTITY | HAS_RECIPE), "a flag is of no known kind");
-    flags & HAS_RECIPE ? (void)lp_decode_string(decoder) : lua_pushnil(L);
+    flags &HAS_RECIPE ? (void)lp_decode_string(decoder) : lua_pushnil(L);
     if (flags & HAS_RECIPE) origin.version = read_whole(&decoder->reader, 8);
     bool of_scene = origin.identity && mover->identity;
     if (of_scene && origin.identity != mover->identity) {
@@ -141,7 +141,8 @@ static void choose_runs(Reading *reading, const Origin *origin, int recipe) {
 /* Each starts afresh, unless the snapshot has a state for it. */
 static void list_runs(Reading *reading, int entries) {
     lua_State *L = reading->decoder.L;
-    for (lua_Integer i = 1; lua_istable(L, OWN_RUNS) && i <= (lua_Integer)lua_rawlen(L, OWN_RUNS); i++) {
+    for (lua_Integer i = 1; lua_istable(L, OWN_RUNS) && i <= (lua_Integer)lua_rawlen(L, OWN_RUNS);
+         i++) {
         lua_rawgeti(L, OWN_RUNS, i);
         ((Run *)lua_touserdata(L, -1))->next = (RunProgress){0};
         if (lua_isnil(L, entries)) {
@@ -239,7 +240,8 @@ static void take_camera(Reading *reading, lope_camera handle) {
     lua_settop(L, MEMBERS);
     lp_push_camera(L, reading->world, handle);
     lp_decode_tree(decoder);
-    for (int i = 0; i < 2; i++) lua_isnil(L, MEMBERS + 2) ? lua_pushnil(L) : lp_decode_tree(decoder);
+    for (int i = 0; i < 2; i++)
+        lua_isnil(L, MEMBERS + 2) ? lua_pushnil(L) : lp_decode_tree(decoder);
     call_with_plan(reading, "restore_camera", 4, 0);
 }
 
@@ -322,9 +324,11 @@ bool lp_part_check(void *world, lope_world *core, lope_restoring *restoring, lop
     if (restoring->mover.id && restoring->byte_count + restoring->token_count == 0 &&
         !lp_is_scripted(world, restoring->mover))
         return true;
-    Reading reading = {
-        .world = world, .request = restoring,
-        .decoder = {.world = world, .reader = {restoring->bytes, restoring->byte_count}, .seen = SEEN}};
+    Reading reading = {.world = world,
+                       .request = restoring,
+                       .decoder = {.world = world,
+                                   .reader = {restoring->bytes, restoring->byte_count},
+                                   .seen = SEEN}};
     return lp_part_run(world, check, &reading, LOPE_ERROR_FILE, error);
 }
 
@@ -340,7 +344,8 @@ static void commit_run(lua_State *L, lua_Integer place) {
     lua_rawgeti(L, NEXT, next_slot(place, NEXT_STATE));
     lua_setiuservalue(L, index, RUN_STATE);
     lua_rawgeti(L, NEXT, next_slot(place, NEXT_NAME));
-    bool in_place = run->program->has_states ? lp_set_current(L, index, index + 1) : lua_isnil(L, -1);
+    bool in_place =
+        run->program->has_states ? lp_set_current(L, index, index + 1) : lua_isnil(L, -1);
     if (!in_place && run->program->has_states) {
         lua_getiuservalue(L, index, RUN_BEHAVIOUR);
         lua_getfield(L, -1, "initial");
@@ -445,7 +450,8 @@ void lp_part_commit(void *user, lope_world *core, const lope_restoring *restorin
     Failure failure;
     if (restoring->byte_count > 0 && !lp_part_run(world, commit, world, LOPE_ERROR_STATE, &error)) {
         lope_world_report_error(core, (lope_mover){0}, error.message, NULL);
-    } else if (restoring->byte_count > 0 && !lp_world_run(world, follow_up, world, false, &failure)) {
+    } else if (restoring->byte_count > 0 &&
+               !lp_world_run(world, follow_up, world, false, &failure)) {
         lope_world_report_error(core, (lope_mover){0}, failure.message, NULL);
     }
     lp_world_leave(world);

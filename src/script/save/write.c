@@ -39,7 +39,8 @@ static void put_run(Saving *saving, int index) {
     lua_pushstring(L, run->program->name);
     put_value_of(encoder, "", "", true);
     write_varint(&encoder->writer, (run->started ? RUN_STARTED : 0) |
-                                       (run->entered ? RUN_ENTERED : 0) | (paused ? RUN_PAUSED : 0));
+                                       (run->entered ? RUN_ENTERED : 0) |
+                                       (paused ? RUN_PAUSED : 0));
     bool has_states = lua_getiuservalue(L, index, RUN_CURRENT_NAME) != LUA_TNIL;
     put_value_of(encoder, "", "", true);
     if (has_states) write_double(&encoder->writer, run->seconds);
@@ -149,7 +150,8 @@ static void put_part(Saving *saving) {
         lua_rawgeti(L, -1, (lua_Integer)request->tokens[i]);
         put_value_of(encoder, "a sent message", "data", false);
     }
-    if (!request->mover.id && encoder->count < INT16_MAX) saving->world->values_saved = (int)encoder->count;
+    if (!request->mover.id && encoder->count < INT16_MAX)
+        saving->world->values_saved = (int)encoder->count;
 }
 
 static int save(lua_State *L, void *data) {
@@ -227,5 +229,8 @@ static int identify(lua_State *L) {
     return 0;
 }
 
-const luaL_Reg lp_part_natives[] = {
-    {"encode", encode}, {"decode", decode}, {"digest", digest}, {"identify", identify}, {NULL, NULL}};
+const luaL_Reg lp_part_natives[] = {{"encode", encode},
+                                    {"decode", decode},
+                                    {"digest", digest},
+                                    {"identify", identify},
+                                    {NULL, NULL}};

@@ -24,8 +24,9 @@ static void carry(lope_world *world, Mover *mover, uint64_t from_stamp, uint64_t
     lope_point feet = pose_to_world(to, pose_to_local(from, stance->feet));
     double turn = vec_dot(lp_quat_turn_between(from.rotation, to.rotation), stance->frame.up);
     mover->ground.point = pose_to_world(to, pose_to_local(from, mover->ground.point));
-    mover->velocity = vec_add(lp_vec_rotate(vec_sub(mover->velocity, mover->carried), stance->frame.up, turn),
-                              mover->carried);
+    mover->velocity =
+        vec_add(lp_vec_rotate(vec_sub(mover->velocity, mover->carried), stance->frame.up, turn),
+                mover->carried);
     stance->feet = feet;
     lp_frame_turn(&stance->frame, turn);
     mover->asleep = 0;
@@ -109,7 +110,8 @@ void lp_authority_tick(lope_world *world, Mover *mover) {
     double patience = link->patience / world->dt;
     turns->owed += turns->owed > 1 + patience / 2 && !turns->guessing ? 1 - LET_OFF : 1;
     double queued = (double)(turns->newest - turns->done);
-    if (queued > (turns->guessing ? 1 : turns->owed + patience + 1)) pass_over(link, turns->newest - 1);
+    if (queued > (turns->guessing ? 1 : turns->owed + patience + 1))
+        pass_over(link, turns->newest - 1);
     mover->input.old_force = true;
     run_inputs(world, mover);
     /* Any later, and the history would no longer say where its platform was. */
@@ -143,12 +145,15 @@ bool lp_authority_read(const lope_world *world, Mover *mover, Source *source) {
     newest.hash = (uint32_t)read_whole(reader, 4);
     uint64_t count = read_varint(reader);
     if (!source_holds(source,
-                      number < MOST_TICKS && newest.stamp < MOST_TICKS && count <= MOST_COMMANDS && count <= number,
+                      number < MOST_TICKS && newest.stamp < MOST_TICKS && count <= MOST_COMMANDS &&
+                          count <= number,
                       "its head is wrong"))
         return false;
     if (digest != link->controls.digest)
-        return lp_fail(source->error, LOPE_ERROR_FILE, "the client's role lists other inputs than this one's");
-    if (!lp_commands_read(source, &link->controls, commands, (size_t)count) || !lp_source_end(source))
+        return lp_fail(source->error, LOPE_ERROR_FILE,
+                       "the client's role lists other inputs than this one's");
+    if (!lp_commands_read(source, &link->controls, commands, (size_t)count) ||
+        !lp_source_end(source))
         return false;
     if (number <= link->turns.newest || count == 0) return true;
     take_inputs(link, commands, (size_t)count, &newest, number);
@@ -159,7 +164,8 @@ bool lp_authority_read(const lope_world *world, Mover *mover, Source *source) {
 bool lp_authority_write(lope_world *world, Mover *mover, Writer *writer, lope_error *error) {
     Turns *turns = &mover->link->turns;
     uint64_t now = world->stats.ticks + 1, since = now - turns->told_at;
-    bool tells = turns->disputed && (!turns->told_at || (double)since * world->dt > TELLING_GAP - world->dt / 2);
+    bool tells = turns->disputed &&
+                 (!turns->told_at || (double)since * world->dt > TELLING_GAP - world->dt / 2);
     write_varint(writer, tells ? STATE_HAS_MOVER : mover->link->facts.agreed ? STATE_AGREED : 0);
     write_varint(writer, turns->done);
     write_varint(writer, zigzag((int64_t)turns->ticks - (int64_t)turns->done));

@@ -23,7 +23,8 @@ static bool jumps_as_tuned(const Input *input) {
 Command lp_command_of(const Mover *mover, const Controls *controls) {
     const Input *input = &mover->input;
     Command command = {{(int32_t)input->helm.push, jumps_as_tuned(input), mover->wants_crouch}};
-    if (input->helm.push != PUSH_NONE) put_vec(&command.channels[CHANNEL_MOVE], input->helm.move, MOVE_STEPS);
+    if (input->helm.push != PUSH_NONE)
+        put_vec(&command.channels[CHANNEL_MOVE], input->helm.move, MOVE_STEPS);
     put_vec(&command.channels[CHANNEL_LOOK], vec_unit(input->helm.look), LOOK_STEPS);
     for (size_t i = 0; i < controls->count; i++) {
         size_t place = controls->places[i];

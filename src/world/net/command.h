@@ -6,7 +6,14 @@
 #include "world/world.h"
 
 /* A packet holds these places. The named inputs follow, in the order of the role's list. */
-enum { CHANNEL_PUSH, CHANNEL_JUMP, CHANNEL_CROUCH, CHANNEL_MOVE, CHANNEL_LOOK = 6, CHANNEL_NAMED = 9 };
+enum {
+    CHANNEL_PUSH,
+    CHANNEL_JUMP,
+    CHANNEL_CROUCH,
+    CHANNEL_MOVE,
+    CHANNEL_LOOK = 6,
+    CHANNEL_NAMED = 9
+};
 enum { MOST_CHANNELS = CHANNEL_NAMED + LOPE_MAX_INPUTS };
 
 /* Steps in a length of 1. */

@@ -25,8 +25,10 @@ void lope_role_def_init(lope_role_def *def, size_t size) {
 static bool check_def(lope_role role, const lope_role_def *def, lope_error *error) {
     if (role > LOPE_ROLE_REMOTE) return lp_refuse(error, "the role is of no known kind");
     if (def->client && role != LOPE_ROLE_AUTHORITY)
-        return lp_refuse(error, "only an authority has a client; this role is '%s'", role_names[role]);
-    return lp_check_range((double)def->input_count, 0, LOPE_MAX_INPUTS, "the count of inputs", "", error) &&
+        return lp_refuse(error, "only an authority has a client; this role is '%s'",
+                         role_names[role]);
+    return lp_check_range((double)def->input_count, 0, LOPE_MAX_INPUTS, "the count of inputs", "",
+                          error) &&
            (def->input_count == 0 || lp_check_given(def->inputs, "inputs", error)) &&
            lp_check_range(def->input_limit, 0, 1e6, "input_limit", "", error) &&
            lp_check_range(def->patience, 0, 1, "patience", "s", error) &&
@@ -68,7 +70,8 @@ static Link *make_link(lope_world *world, lope_role role, const lope_role_def *d
     link->extrapolation = def->extrapolation;
     if (role == LOPE_ROLE_REMOTE) return link;
     link->turns.stamp = world->stats.ticks;
-    if (take_controls(world, def, &link->controls, error) && keep_history(world, error)) return link;
+    if (take_controls(world, def, &link->controls, error) && keep_history(world, error))
+        return link;
     return lp_free(&world->allocator, link, 1, sizeof *link), NULL;
 }
 
@@ -83,7 +86,8 @@ bool lope_mover_set_role(lope_world *world, lope_mover handle, lope_role role,
                          const lope_role_def *given, lope_error *error) {
     Mover *mover = lp_world_check_mover(world, handle, error);
     lope_role_def def = lope_role_defaults();
-    if (!mover || !lp_def_take(&def, given, "lope_role_def", error) || !check_def(role, &def, error))
+    if (!mover || !lp_def_take(&def, given, "lope_role_def", error) ||
+        !check_def(role, &def, error))
         return false;
     if (world->phase != PHASE_IDLE)
         return lp_fail(error, LOPE_ERROR_STATE, "a role cannot be set from inside a step");
@@ -126,9 +130,10 @@ bool lp_world_check_input_travels(const lope_world *world, const Mover *mover, s
     if (!link || link->role != LOPE_ROLE_PREDICTED || world->phase != PHASE_IDLE ||
         memchr(link->controls.places, (int)place, link->controls.count))
         return true;
-    return lp_fail(error, LOPE_ERROR_STATE,
-                   "the input '%s' would not reach the authority; list it in the role's inputs at both ends",
-                   world->input_names[place]);
+    return lp_fail(
+        error, LOPE_ERROR_STATE,
+        "the input '%s' would not reach the authority; list it in the role's inputs at both ends",
+        world->input_names[place]);
 }
 
 /* ---- Comparing ---- */

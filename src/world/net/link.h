@@ -26,9 +26,9 @@ typedef struct Turns {
     uint64_t ticks;  /* that the authority has run for it, guesses included */
 
     /* The rest is the authority's. */
-    uint64_t stamp; /* of its last tick */
-    double owed;    /* ticks that the world is ahead by */
-    int64_t behind; /* ticks, of the newest input when it arrived */
+    uint64_t stamp;       /* of its last tick */
+    double owed;          /* ticks that the world is ahead by */
+    int64_t behind;       /* ticks, of the newest input when it arrived */
     uint64_t may_go_back; /* guessed ticks, whose stamps the client may still have */
     bool guessing, disputed;
     uint64_t told_at; /* the world's ticks, plus 1, when it last sent the whole mover */
@@ -52,8 +52,8 @@ enum { KEPT_SIGHTINGS = 96 };
 typedef struct Sightings {
     Sighting items[KEPT_SIGHTINGS]; /* oldest first */
     size_t count;
-    double shown;    /* the authority's age that it is at */
-    double silence;  /* seconds since the newest came */
+    double shown;   /* the authority's age that it is at */
+    double silence; /* seconds since the newest came */
     uint8_t placings;
     bool has_shown;
 } Sightings;

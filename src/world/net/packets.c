@@ -42,8 +42,10 @@ static bool open_packet(Source *source, const Mover *mover, const void *bytes, s
     static const lope_packet taken[] = {LOPE_PACKET_INPUT, LOPE_PACKET_STATE, LOPE_PACKET_POSE};
     lope_error *error = source->error;
     Reader tail = {bytes, size, size - PACKET_TAIL, false};
-    if (!bytes || size <= PACKET_TAIL || read_whole(&tail, PACKET_TAIL) != lp_crc32(bytes, size - PACKET_TAIL))
-        return lp_fail(error, LOPE_ERROR_FILE, "the packet is cut short or damaged: its checksum is wrong");
+    if (!bytes || size <= PACKET_TAIL ||
+        read_whole(&tail, PACKET_TAIL) != lp_crc32(bytes, size - PACKET_TAIL))
+        return lp_fail(error, LOPE_ERROR_FILE,
+                       "the packet is cut short or damaged: its checksum is wrong");
     source->reader = (Reader){bytes, size - PACKET_TAIL, 0, false};
     uint64_t head = read_whole(&source->reader, 1), kind = head % (1 << KIND_BITS);
     if (head >> KIND_BITS != PACKET_FORMAT || kind > LOPE_PACKET_POSE)
@@ -58,7 +60,8 @@ bool lope_mover_read_packet(lope_world *world, lope_mover handle, const void *by
     Mover *mover = lp_world_check_mover(world, handle, error);
     if (!mover) return false;
     if (!mover->link)
-        return lp_fail(error, LOPE_ERROR_STATE, "the mover is %s, so it takes no packets; set its role first",
+        return lp_fail(error, LOPE_ERROR_STATE,
+                       "the mover is %s, so it takes no packets; set its role first",
                        role_of(mover));
     if (!lp_world_begin_call(world, "received", error)) return false;
     Source source = {.what = "packet", .allocator = &world->allocator, .error = error};

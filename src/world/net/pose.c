@@ -3,14 +3,21 @@
 #include "world/save/save.h"
 
 /* Steps in a second, a metre, a m/s, and the whole of a quaternion's part or a sine. */
-enum { AGE_STEPS = 6000, PLACE_STEPS = 1024, SPEED_STEPS = 128, TURN_STEPS = 8191, PITCH_STEPS = 256 };
+enum {
+    AGE_STEPS = 6000,
+    PLACE_STEPS = 1024,
+    SPEED_STEPS = 128,
+    TURN_STEPS = 8191,
+    PITCH_STEPS = 256
+};
 
 /* The mode is in the bits below these. */
 enum { CROUCHED = 8, RIDES = 16, OWN_GROUND = 32, HOST_GROUND = 64 };
 _Static_assert((int)MODE_CUSTOM < (int)CROUCHED, "every mode needs its bits");
 
 static void put(Writer *writer, double value, double steps) {
-    write_varint(writer, zigzag((int64_t)floor(lp_clamp(value, -FARTHEST, FARTHEST) * steps + 0.5)));
+    write_varint(writer,
+                 zigzag((int64_t)floor(lp_clamp(value, -FARTHEST, FARTHEST) * steps + 0.5)));
 }
 
 static double get(Reader *reader, double steps) {
@@ -31,7 +38,8 @@ static lope_vec get_vec(Reader *reader, double steps) {
 
 /* One that a client drives is some ticks behind, and so is the platform that it is on. */
 static lope_pose platform_pose(const lope_world *world, const Mover *mover, const Solid *solid) {
-    return lp_moment_pose(mover->link ? lp_history_at(world->history, mover->link->turns.stamp) : NULL, solid);
+    return lp_moment_pose(
+        mover->link ? lp_history_at(world->history, mover->link->turns.stamp) : NULL, solid);
 }
 
 void lp_pose_write(const lope_world *world, const Mover *mover, Writer *writer) {
@@ -43,11 +51,16 @@ void lp_pose_write(const lope_world *world, const Mover *mover, Writer *writer) 
     if (rides) {
         lope_pose platform = platform_pose(world, mover, solid);
         lope_quat back = quat_inverse(platform.rotation);
-        pose = (lope_pose){pose_to_local(platform, pose.position), lp_quat_times(back, pose.rotation)};
+        pose =
+            (lope_pose){pose_to_local(platform, pose.position), lp_quat_times(back, pose.rotation)};
         velocity = lp_quat_rotate(back, velocity);
     }
-    write_whole(writer, mover->mode | (mover->crouched ? CROUCHED : 0) | (rides ? RIDES : 0) |
-                            (ground & OWN_ID ? OWN_GROUND : ground ? HOST_GROUND : 0), 1);
+    write_whole(writer,
+                mover->mode | (mover->crouched ? CROUCHED : 0) | (rides ? RIDES : 0) |
+                    (ground & OWN_ID ? OWN_GROUND
+                     : ground        ? HOST_GROUND
+                                     : 0),
+                1);
     write_whole(writer, mover->placings, 1);
     put(writer, mover->age, AGE_STEPS);
     put_vec(writer, pose.position, PLACE_STEPS);
@@ -78,7 +91,8 @@ static bool get_rotation(Reader *reader, lope_quat *rotation) {
 bool lp_pose_read(lope_world *world, Source *source, Sighting *sighting) {
     Reader *reader = &source->reader;
     uint64_t flags = read_whole(reader, 1);
-    *sighting = (Sighting){.mode = (Mode)(flags % CROUCHED), .crouched = flags & CROUCHED, .rides = flags & RIDES};
+    *sighting = (Sighting){
+        .mode = (Mode)(flags % CROUCHED), .crouched = flags & CROUCHED, .rides = flags & RIDES};
     sighting->placings = (uint8_t)read_whole(reader, 1);
     sighting->age = get(reader, AGE_STEPS);
     sighting->pose.position = get_vec(reader, PLACE_STEPS);
@@ -88,9 +102,10 @@ bool lp_pose_read(lope_world *world, Source *source, Sighting *sighting) {
     sighting->ground = get_ground(reader, flags);
     Excerpt name = {0};
     if (sighting->mode == MODE_CUSTOM && !lp_text_read(source, &name)) return false;
-    bool sound = turned && flags < 2 * HOST_GROUND && sighting->age >= 0 && sighting->age <= FARTHEST &&
-                 vec_length(sighting->pose.position) <= FARTHEST &&
+    bool sound = turned && flags < 2 * HOST_GROUND && sighting->age >= 0 &&
+                 sighting->age <= FARTHEST && vec_length(sighting->pose.position) <= FARTHEST &&
                  vec_length(sighting->velocity) <= 2 * SPEED_LIMIT && fabs(sighting->pitch) <= 1;
     return source_holds(source, sound, "a pose is out of range") && lp_source_end(source) &&
-           (sighting->mode != MODE_CUSTOM || lp_keep_read_mode(world, source, name, &sighting->custom_mode));
+           (sighting->mode != MODE_CUSTOM ||
+            lp_keep_read_mode(world, source, name, &sighting->custom_mode));
 }

@@ -5,7 +5,8 @@
 void lp_predicted_begin_tick(lope_world *world, Mover *mover) {
     Link *link = mover->link;
     Turn *turn = turn_at(&link->turns, ++link->turns.newest);
-    *turn = (Turn){.command = lp_command_of(mover, &link->controls), .stamp = world->stats.ticks + 1};
+    *turn =
+        (Turn){.command = lp_command_of(mover, &link->controls), .stamp = world->stats.ticks + 1};
     lp_command_apply(&turn->command, &link->controls, mover);
     link->facts.waiting_inputs = link->turns.newest - link->turns.done;
 }
@@ -105,7 +106,8 @@ bool lp_predicted_read(lope_world *world, Mover *mover, Source *source) {
     int64_t more = unzigzag(read_varint(reader)), behind = unzigzag(read_varint(reader));
     uint32_t hash = flags & STATE_HAS_MOVER ? (uint32_t)read_whole(reader, 4) : 0;
     uint64_t ticks = done + (uint64_t)more;
-    if (!source_holds(source, flags <= STATE_HAS_MOVER && ticks < MOST_TICKS, "its head is wrong") ||
+    if (!source_holds(source, flags <= STATE_HAS_MOVER && ticks < MOST_TICKS,
+                      "its head is wrong") ||
         !source_holds(source, done <= turns->newest, "it answers an input that was never sent") ||
         (!(flags & STATE_HAS_MOVER) && !lp_source_end(source)))
         return false;

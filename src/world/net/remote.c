@@ -22,8 +22,10 @@ typedef struct Showing {
 
 /* Some seconds after a sighting. A rider is on its platform as that is in this world. */
 static Showing showing_of(const lope_world *world, const Sighting *sighting, double after) {
-    const Solid *solid = sighting->rides ? lp_store_find(&world->scenery.store, sighting->ground) : NULL;
-    Showing showing = {sighting->pose, sighting->velocity, .pitch = sighting->pitch, .latest = sighting};
+    const Solid *solid =
+        sighting->rides ? lp_store_find(&world->scenery.store, sighting->ground) : NULL;
+    Showing showing = {sighting->pose, sighting->velocity, .pitch = sighting->pitch,
+                       .latest = sighting};
     showing.pose.position = vec_add_scaled(showing.pose.position, sighting->velocity, after);
     if (!solid) return showing;
     showing.pose = (lope_pose){pose_to_world(solid->pose, showing.pose.position),
@@ -62,7 +64,8 @@ static void keep_time(Link *link, double dt) {
     all->shown += dt;
     double newest = all->items[all->count - 1].age;
     double error = newest + all->silence - link->delay - all->shown;
-    all->shown += fabs(error) > SETS_CLOCK ? error : lp_clamp(HASTE * error, -MOST_HASTE, MOST_HASTE) * dt;
+    all->shown +=
+        fabs(error) > SETS_CLOCK ? error : lp_clamp(HASTE * error, -MOST_HASTE, MOST_HASTE) * dt;
     link->facts.extrapolated = lp_clamp(all->shown - newest, 0, link->extrapolation);
     size_t past = 0;
     while (past + 1 < all->count && all->items[past + 1].age <= all->shown) past++;
@@ -116,7 +119,8 @@ static void show(lope_world *world, Mover *mover, const Showing *showing) {
     if (latest->ground.id) mover->ground.normal = mover_up(mover);
     mover->carried = showing->carried;
     mover->drift = VEC_ZERO;
-    mover->carried_turn = latest->rides && ground ? vec_dot(ground->motion.spin, mover_up(mover)) : 0;
+    mover->carried_turn =
+        latest->rides && ground ? vec_dot(ground->motion.spin, mover_up(mover)) : 0;
     mover->wanted_velocity = showing->velocity;
     mover->velocity = vec_add(showing->velocity, showing->carried);
 }
@@ -157,7 +161,8 @@ bool lp_remote_read(lope_world *world, Mover *mover, Source *source) {
     Sightings *all = &link->sightings;
     Sighting sighting;
     if (!lp_pose_read(world, source, &sighting)) return false;
-    if (all->count > 0 && all->silence > GONE_BACK_AFTER && sighting.age < all->items[0].age - GONE_BACK_AFTER)
+    if (all->count > 0 && all->silence > GONE_BACK_AFTER &&
+        sighting.age < all->items[0].age - GONE_BACK_AFTER)
         all->count = 0;
     if (all->count == 0) all->shown = sighting.age - link->delay;
     bool was_shown = all->count > 0 && all->has_shown;

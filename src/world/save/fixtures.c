@@ -1,5 +1,5 @@
-/* Volumes, gravity fields and cameras in a snapshot. Each is read into a new object, which is copied
- * over the world's own with the same handle, because hosts hold pointers into those. */
+/* Volumes, gravity fields and cameras in a snapshot. Each is read into a new object, which is
+ * copied over the world's own with the same handle, because hosts hold pointers into those. */
 #include "gravity/frame.h"
 #include "world/save/save.h"
 
@@ -12,7 +12,8 @@ RECORD(volume, AS_VEC(center, LOPE_MAX_COORDINATE), AS_VEC(extent, LOPE_MAX_COOR
 RECORD(field, AS_WHOLE(kind, LOPE_GRAVITY_UNIFORM), AS_SIGNED(strength, LARGEST),
        AS_SIGNED(priority, LARGEST), AS_SIGNED(range, LARGEST), AS_SIGNED(fade, LARGEST),
        AS_SIGNED(radius, LARGEST), AS_VEC(center, INFINITY), AS_VEC(from, INFINITY),
-       AS_VEC(to, INFINITY), AS_VEC(extent, INFINITY), AS_FRAME(frame), AS_VEC(direction, INFINITY));
+       AS_VEC(to, INFINITY), AS_VEC(extent, INFINITY), AS_FRAME(frame),
+       AS_VEC(direction, INFINITY));
 #undef RECORD_TYPE
 
 #define AS_SHOT(member)                                                                            \
@@ -84,7 +85,8 @@ static bool read_field(Source *source, void *object) {
     if (!lp_record_read(source, &field_record, def)) return false;
     lope_gravity_def checked = *def;
     return source_holds(source,
-                        lp_field_prepare(&checked, NULL) && vec_equal(checked.center, def->center) &&
+                        lp_field_prepare(&checked, NULL) &&
+                            vec_equal(checked.center, def->center) &&
                             (def->kind != LOPE_GRAVITY_UNIFORM ||
                              vec_distance(checked.direction, def->direction) < 1e-6),
                         "a gravity field is wrong");
@@ -122,9 +124,12 @@ static void free_camera(lope_world *world, void *object) {
     lp_free(&world->allocator, object, 1, sizeof(Camera));
 }
 
-static const Fixture volumes = {sizeof(Volume), write_volume, read_volume, take_volume, free_volume};
-static const Fixture fields = {sizeof(GravityField), write_field, read_field, take_field, free_field};
-static const Fixture cameras = {sizeof(Camera), write_camera, read_camera, take_camera, free_camera};
+static const Fixture volumes = {sizeof(Volume), write_volume, read_volume, take_volume,
+                                free_volume};
+static const Fixture fields = {sizeof(GravityField), write_field, read_field, take_field,
+                               free_field};
+static const Fixture cameras = {sizeof(Camera), write_camera, read_camera, take_camera,
+                                free_camera};
 
 /* ---- Any kind ---- */
 
@@ -167,7 +172,8 @@ static void commit_all(const Fixture *kind, Roster *roster, Slots *slots) {
 
 static void release_all(lope_world *world, const Fixture *kind, Roster *roster) {
     for (size_t i = 0; i < roster->slots.slots.count; i++) {
-        if (roster->slots.slots.items[i].object) kind->free(world, roster->slots.slots.items[i].object);
+        if (roster->slots.slots.items[i].object)
+            kind->free(world, roster->slots.slots.items[i].object);
     }
     lp_roster_release(roster, &world->allocator);
 }
@@ -177,7 +183,7 @@ static void release_all(lope_world *world, const Fixture *kind, Roster *roster) 
     lp_slots_write(&saver->writer, &world->slots);                                                 \
     for (size_t i = 0; i < world->list.count; i++)                                                 \
     write_one(&saver->writer, &(kind), world->list.items[i])
-#define READ_KIND(kind, list)                                                                           \
+#define READ_KIND(kind, list)                                                                      \
     (read_all(&loader->source, &(kind), &loader->kind) &&                                          \
      (lp_reserve(&world->allocator, &world->list, loader->kind.objects.count) ||                   \
       loader_starves(loader)))
@@ -196,7 +202,8 @@ void lp_fixtures_write(Saver *saver) {
 
 bool lp_fixtures_read(Loader *loader) {
     lope_world *world = loader->world;
-    return READ_KIND(volumes, volumes) && READ_KIND(fields, gravity.fields) && READ_KIND(cameras, cameras);
+    return READ_KIND(volumes, volumes) && READ_KIND(fields, gravity.fields) &&
+           READ_KIND(cameras, cameras);
 }
 
 void lp_fixtures_commit(Loader *loader) {

@@ -26,9 +26,10 @@ bool lp_scales_read(Source *source, Scales *scales) {
         scales->rows[i] = (uint8_t)read_whole(&source->reader, 1);
         scales->factors[i] = read_double(&source->reader);
         const lope_setting *setting = lope_setting_at(scales->rows[i]);
-        good = (setting ? setting->kind == LOPE_SETTING_NUMBER : scales->rows[i] == SCALES_GRAVITY) &&
-               scales->factors[i] >= 0 && scales->factors[i] <= LARGEST_FACTOR &&
-               !memchr(scales->rows, scales->rows[i], i);
+        good =
+            (setting ? setting->kind == LOPE_SETTING_NUMBER : scales->rows[i] == SCALES_GRAVITY) &&
+            scales->factors[i] >= 0 && scales->factors[i] <= LARGEST_FACTOR &&
+            !memchr(scales->rows, scales->rows[i], i);
     }
     return source_holds(source, good, "a scale is wrong");
 }

@@ -64,7 +64,8 @@ static bool read_value(Loader *loader, lope_value *value, char **text) {
     case LOPE_VALUE_VEC: value->vec = read_vec(reader); break;
     case LOPE_VALUE_MOVER: value->mover.id = read_varint(reader); break;
     case LOPE_VALUE_SOLID: value->solid.id = read_varint(reader); break;
-    case LOPE_VALUE_TOKEN: return lp_push(source->allocator, &loader->tokens, 0) || loader_starves(loader);
+    case LOPE_VALUE_TOKEN:
+        return lp_push(source->allocator, &loader->tokens, 0) || loader_starves(loader);
     case LOPE_VALUE_TEXT:
         if (!lp_text_read(source, &found) || !lp_text_copy(source, found, text)) return false;
         value->text = *text;
@@ -116,7 +117,8 @@ void lp_messages_commit(Loader *loader, lope_mover mover) {
     world->delivering = old;
     /* The other movers' tokens have gone over with their copies. */
     for (size_t i = 0; i < old.count; i++) {
-        if (!is_for(&old.entries.items[i], mover)) old.entries.items[i].event.data = (lope_value){0};
+        if (!is_for(&old.entries.items[i], mover))
+            old.entries.items[i].event.data = (lope_value){0};
     }
     lp_queue_filter(&world->delivering, &world->hooks, NULL);
     for (size_t i = 0, token = 0; i < world->sent.count; i++) {

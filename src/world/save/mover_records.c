@@ -1,5 +1,6 @@
 /* A mover's state as bytes: its members before `tuning`. Left out are its handle, serial, name and
- * role, which say who it is, and `drive`, `heading` and `member`, which every tick sets before it reads.
+ * role, which say who it is, and `drive`, `heading` and `member`, which every tick sets before it
+ * reads.
  */
 #ifdef __GNUC__
 #define UNROLLED _Pragma("GCC unroll 64")
@@ -16,12 +17,12 @@
 
 #define RECORD_TYPE Mover
 RECORD(mover, AS_ID(random), AS_WHOLE(mode, MODE_CUSTOM), AS_STANCE(stance), AS_VELOCITY(velocity),
-       AS_VELOCITY(gravity), AS_AXIS(true_up), AS_VELOCITY(wanted_velocity), AS_NUMBER(age, 0, LARGEST),
-       AS_NUMBER(dt, SHORTEST_TICK, LONGEST_TICK), AS_ID(placings), AS_FLAG(thrown), AS_FLAG(placed),
-       AS_FLAG(unseen), AS_FLAG(resized), AS_FLAG(wants_crouch), AS_FLAG(crouched),
-       AS_FLAG(righting), AS_FLAG(rolling), AS_WHOLE(block_count, MOST_BLOCKS), AS_ID(field.id),
-       AS_WHOLE(node, UINT32_MAX), AS_SIGNED(hover, FARTHEST), AS_VELOCITY(carried),
-       AS_SPEED(carried_turn), AS_VELOCITY(drift), AS_POINT(setback));
+       AS_VELOCITY(gravity), AS_AXIS(true_up), AS_VELOCITY(wanted_velocity),
+       AS_NUMBER(age, 0, LARGEST), AS_NUMBER(dt, SHORTEST_TICK, LONGEST_TICK), AS_ID(placings),
+       AS_FLAG(thrown), AS_FLAG(placed), AS_FLAG(unseen), AS_FLAG(resized), AS_FLAG(wants_crouch),
+       AS_FLAG(crouched), AS_FLAG(righting), AS_FLAG(rolling), AS_WHOLE(block_count, MOST_BLOCKS),
+       AS_ID(field.id), AS_WHOLE(node, UINT32_MAX), AS_SIGNED(hover, FARTHEST),
+       AS_VELOCITY(carried), AS_SPEED(carried_turn), AS_VELOCITY(drift), AS_POINT(setback));
 
 RECORD(body, AS_NUMBER(size.radius, 0.01, 100), AS_NUMBER(size.height, 0.02, 200),
        AS_NUMBER(size.length, 0, 200), AS_NUMBER(body.radius, 0.01, 101),
@@ -78,11 +79,12 @@ RECORD(hazards, AS_TIME(jumping.waits), AS_TIME(jumping.coyote), AS_VEC(trouble.
 RECORD(dodge, AS_NUMBER(dodge.speed, 0, INFINITY), AS_TIME(dodge.next),
        AS_NUMBER(dodge.sight, 0, 1e6), AS_FLAG(dodge.steers), AS_FLAG(dodge.backing),
        AS_VEC(dodge.direction, 2), AS_WHOLE(dodge.company, COMPANY_BUSY), AS_TIME(dodge.wary_until),
-       AS_NUMBER(dodge.stalled, 0, LARGEST), AS_WHOLE(dodge.place, 1000), AS_TIME(dodge.leads_until),
-       AS_SPEED(dodge.off_lane), AS_FLAG(dodge.opposed), AS_SIGNED(dodge.side, 1),
-       AS_ID(dodge.yields_to.id), AS_FLAG(dodge.hemmed_in), AS_VEC(dodge.away, 2),
-       AS_WHOLE(dodge.depth, 100), AS_TIME(dodge.yield_until), AS_TIME(dodge.stubborn_until),
-       AS_ANY(dodge.nearest), AS_TIME(dodge.nearest_at), AS_FLAG(dodge.gives_up));
+       AS_NUMBER(dodge.stalled, 0, LARGEST), AS_WHOLE(dodge.place, 1000),
+       AS_TIME(dodge.leads_until), AS_SPEED(dodge.off_lane), AS_FLAG(dodge.opposed),
+       AS_SIGNED(dodge.side, 1), AS_ID(dodge.yields_to.id), AS_FLAG(dodge.hemmed_in),
+       AS_VEC(dodge.away, 2), AS_WHOLE(dodge.depth, 100), AS_TIME(dodge.yield_until),
+       AS_TIME(dodge.stubborn_until), AS_ANY(dodge.nearest), AS_TIME(dodge.nearest_at),
+       AS_FLAG(dodge.gives_up));
 
 #define AS_MET(index) AS_VEC(met[index].normal, 2), AS_ANY(met[index].age)
 OPTIONAL_RECORD(met, AS_MET(0), AS_MET(1), AS_MET(2), AS_MET(3));

@@ -82,7 +82,8 @@ static Mover *staged_state(const Loader *loader, size_t index) {
 static bool make_room(Loader *loader, size_t count) {
     const lope_allocator *allocator = loader->source.allocator;
     return (count < SIZE_MAX / sizeof(Mover) && lp_reserve(allocator, &loader->movers, count) &&
-            lp_reserve(allocator, &loader->world->scratch.bytes, count * STATE_BYTES + sizeof(Mover))) ||
+            lp_reserve(allocator, &loader->world->scratch.bytes,
+                       count * STATE_BYTES + sizeof(Mover))) ||
            loader_starves(loader);
 }
 
@@ -125,7 +126,8 @@ static void commit_state(Loader *loader, StagedMover *staged) {
 }
 
 void lp_movers_commit_states(Loader *loader) {
-    for (size_t i = 0; i < loader->movers.count; i++) commit_state(loader, &loader->movers.items[i]);
+    for (size_t i = 0; i < loader->movers.count; i++)
+        commit_state(loader, &loader->movers.items[i]);
 }
 
 /* ---- All of them ---- */
@@ -151,7 +153,8 @@ static bool read_listed(Loader *loader, uint64_t *next_serial, uint64_t added) {
     uint64_t serial = read_varint(&source->reader);
     StagedMover *staged = &loader->movers.items[loader->movers.count++];
     *staged = (StagedMover){.home = world_mover(loader->world, handle)};
-    if (!source_holds(source, serial >= *next_serial && serial < added, "movers are out of order") ||
+    if (!source_holds(source, serial >= *next_serial && serial < added,
+                      "movers are out of order") ||
         !lp_text_read(source, &name) || !read_mover(loader, staged))
         return false;
     *next_serial = serial + 1;
@@ -173,7 +176,8 @@ bool lp_movers_read(Loader *loader, uint64_t added) {
                       "it ends too soon") ||
         !make_room(loader, count))
         return false;
-    if (!lp_reserve(source->allocator, &loader->world->movers, count)) return loader_starves(loader);
+    if (!lp_reserve(source->allocator, &loader->world->movers, count))
+        return loader_starves(loader);
     for (uint64_t next_serial = 0; loader->movers.count < count;) {
         if (!read_listed(loader, &next_serial, added)) return false;
     }
@@ -197,7 +201,8 @@ void lp_movers_release(Loader *loader) {
     for (size_t i = 0; i < loader->movers.count; i++) {
         const StagedMover *staged = &loader->movers.items[i];
         lp_free_text(allocator, staged->name);
-        if (staged->is_new && !loader->committed) lp_free(allocator, staged->home, 1, sizeof(Mover));
+        if (staged->is_new && !loader->committed)
+            lp_free(allocator, staged->home, 1, sizeof(Mover));
     }
     for (size_t i = 0; i < loader->paths.count; i++) lope_path_release(loader->paths.items[i]);
     lp_free_array(allocator, &loader->movers);

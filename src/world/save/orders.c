@@ -34,8 +34,9 @@ OPTIONAL_RECORD(routing, AS_WHOLE(stage, ROUTE_LAST_LEG), AS_FLAG(asked), AS_FLA
 
 /* A file holds their places, so a new one goes at the end. */
 static const char *const reasons[] = {
-    NULL,          "wall",     "no_room_to_turn", "stuck",      "ledge",             "crowd",
-    "other_level", "occupied", "goal_removed",    "no_surface", "start_off_surface", "goal_off_surface",
+    NULL,           "wall",       "no_room_to_turn",   "stuck",
+    "ledge",        "crowd",      "other_level",       "occupied",
+    "goal_removed", "no_surface", "start_off_surface", "goal_off_surface",
     "unreachable"};
 
 void lp_reason_write(Writer *writer, const char *reason) {

@@ -7,7 +7,8 @@ void lp_slots_write(Writer *writer, const Slots *slots) {
     const Slot *items = slots->slots.items;
     write_varint(writer, slots->slots.count);
     for (size_t i = 0; i < slots->slots.count; i++) write_varint(writer, items[i].generation);
-    for (uint32_t at = slots->first_free; at; at = items[at - 1].next_free) write_varint(writer, at);
+    for (uint32_t at = slots->first_free; at; at = items[at - 1].next_free)
+        write_varint(writer, at);
     write_varint(writer, 0);
     write_varint(writer, slots->live);
 }

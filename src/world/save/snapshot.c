@@ -46,7 +46,8 @@ static bool has_same_solids(const Scene *scene, Source *source) {
     return source_holds(source, true, "") &&
            (solids == scene->solids || lp_scene_was(scene, solids) ||
             lp_fail(source->error, LOPE_ERROR_FILE,
-                    "the snapshot is from another scene: other solids were added before its first tick"));
+                    "the snapshot is from another scene: other solids were added before its first "
+                    "tick"));
 }
 
 static bool restore(lope_world *world, Mover *mover, const void *bytes, size_t size,
@@ -55,8 +56,9 @@ static bool restore(lope_world *world, Mover *mover, const void *bytes, size_t s
     Source source = {.what = "snapshot", .allocator = &world->allocator, .error = error};
     bool good =
         lp_seal_open(&source.reader, bytes, size, mover ? &mover_format : &world_format, error) &&
-        (mover ? has_same_solids(&world->scene, &source) && lp_restore_one_mover(world, mover, source)
-               : lp_restore_world(world, source));
+        (mover
+             ? has_same_solids(&world->scene, &source) && lp_restore_one_mover(world, mover, source)
+             : lp_restore_world(world, source));
     lp_world_end_call(world);
     return good;
 }
@@ -72,7 +74,8 @@ bool lope_mover_restore(lope_world *world, lope_mover handle, const void *bytes,
 }
 
 static bool hash_of(lope_world *world, const Mover *mover, uint64_t *hash, lope_error *error) {
-    if (!lp_check_given(hash, "hash", error) || !lp_world_begin_call(world, "hashed", error)) return false;
+    if (!lp_check_given(hash, "hash", error) || !lp_world_begin_call(world, "hashed", error))
+        return false;
     bool good = lp_hash(world, mover, FOR_HASH, hash, error);
     lp_world_end_call(world);
     return good;

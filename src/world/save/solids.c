@@ -35,7 +35,8 @@ static void write_field(Writer *writer, const Field *field) {
     write_double(writer, field->spacing_z);
     write_varint(writer, field->columns);
     write_varint(writer, field->rows);
-    for (size_t i = 0; i < field->columns * field->rows; i++) write_double(writer, field->heights[i]);
+    for (size_t i = 0; i < field->columns * field->rows; i++)
+        write_double(writer, field->heights[i]);
 }
 
 static Make make_of(const Solid *solid) {
@@ -72,7 +73,8 @@ void lp_solids_write(Saver *saver) {
     Writer *writer = &saver->writer;
     lp_slots_write(writer, &store->slots);
     for (size_t i = 0; i < store->slots.slots.count; i++) {
-        if (store->slots.slots.items[i].object) write_solid(saver, store->slots.slots.items[i].object);
+        if (store->slots.slots.items[i].object)
+            write_solid(saver, store->slots.slots.items[i].object);
     }
     for (size_t i = 0; i < store->movable.count; i++) {
         const Solid *solid = lp_store_find(store, store->movable.items[i]);
@@ -87,7 +89,8 @@ void lp_solids_write(Saver *saver) {
 
 /* The world's own checks say why in words that are meant for a caller. */
 static bool pass_on(Source *source, const lope_error *error, const char *what) {
-    return error->code == LOPE_ERROR_MEMORY ? lp_no_memory(source->error) : lp_damaged(source, what);
+    return error->code == LOPE_ERROR_MEMORY ? lp_no_memory(source->error)
+                                            : lp_damaged(source, what);
 }
 
 static bool make_mesh(Source *source, Reader data, lope_mesh_def def, Mesh **mesh) {
@@ -177,7 +180,8 @@ static Solid *read_later(Loader *loader, lope_solid handle) {
         return NULL;
     if (same) return own;
     Solid *solid = lp_alloc(source->allocator, 1, sizeof *solid);
-    if (!solid) return lp_solid_free_parts(&made, source->allocator), (void)loader_starves(loader), NULL;
+    if (!solid)
+        return lp_solid_free_parts(&made, source->allocator), (void)loader_starves(loader), NULL;
     *solid = made;
     solid->digest = lp_solid_digest(solid);
     lp_solid_place(solid, solid->home);
@@ -272,7 +276,8 @@ void lp_solids_commit(Loader *loader) {
     for (size_t i = 0; loader->solids_differ && i < loader->solids.objects.count; i++)
         go_home(loader->solids.objects.items[i]);
     store->movable.count = store->moving = 0;
-    for (size_t i = 0; i < loader->motions.count; i++) take_motion(store, &loader->motions.items[i]);
+    for (size_t i = 0; i < loader->motions.count; i++)
+        take_motion(store, &loader->motions.items[i]);
     if (!loader->solids_differ) return;
     lp_store_refile(store);
     scenery->version++;

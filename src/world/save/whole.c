@@ -27,12 +27,11 @@ RECORD(scene, AS_ID(scene), AS_ID(scene_solids), AS_ID(reshaped), AS_SIGNED(spar
 #undef RECORD_TYPE
 
 static Clock clock_of(const lope_world *world) {
-    return (Clock){world->time,          world->time_error,   world->dt,
-                   world->scenery.store.dt, world->stats.ticks,  world->added,
-                   world->def.seed,      world->gravity.usual, world->route_credit,
-                   world->route_turn,    world->has_routed,   world->spare,
-                   world->blend,         world->scene.digest, world->scene.solids,
-                   world->scene.reshaped};
+    return (Clock){
+        world->time,         world->time_error,   world->dt,           world->scenery.store.dt,
+        world->stats.ticks,  world->added,        world->def.seed,     world->gravity.usual,
+        world->route_credit, world->route_turn,   world->has_routed,   world->spare,
+        world->blend,        world->scene.digest, world->scene.solids, world->scene.reshaped};
 }
 
 static void take_clock(lope_world *world, const Clock *clock) {
@@ -110,7 +109,8 @@ bool lp_hash(lope_world *world, const Mover *mover, Purpose purpose, uint64_t *h
              lope_error *error) {
     Scratch *scratch = &world->scratch;
     for (;;) {
-        Saver saver = {world, purpose, {scratch->bytes.items, scratch->bytes.capacity, 0}, .error = error};
+        Saver saver = {
+            world, purpose, {scratch->bytes.items, scratch->bytes.capacity, 0}, .error = error};
         if (!(mover ? lp_write_one_mover(&saver, mover) : lp_write_world(&saver))) return false;
         size_t size = saver.writer.size;
         if (size <= saver.writer.capacity)
@@ -190,9 +190,10 @@ static bool read_clock(Loader *loader, Clock *clock) {
     const Scene *scene = &loader->world->scene;
     if (!lp_record_read(source, &scene_record, clock)) return false;
     if (clock->scene != scene->digest && !lp_scene_was(scene, clock->scene)) {
-        return lp_fail(source->error, LOPE_ERROR_FILE,
-                       "the snapshot is from another scene: other %s were added before its first tick",
-                       clock->scene_solids == scene->solids ? "movers, volumes or fields" : "solids");
+        return lp_fail(
+            source->error, LOPE_ERROR_FILE,
+            "the snapshot is from another scene: other %s were added before its first tick",
+            clock->scene_solids == scene->solids ? "movers, volumes or fields" : "solids");
     }
     return lp_record_read(source, &world_record, clock);
 }
@@ -203,7 +204,8 @@ static bool list_handles(Loader *loader, lope_restoring *restoring) {
     if (!lp_reserve(loader->source.allocator, &scratch->movers, movers) ||
         !lp_reserve(loader->source.allocator, &scratch->cameras, cameras))
         return loader_starves(loader);
-    for (size_t i = 0; i < movers; i++) scratch->movers.items[i] = loader->movers.items[i].state->handle;
+    for (size_t i = 0; i < movers; i++)
+        scratch->movers.items[i] = loader->movers.items[i].state->handle;
     for (size_t i = 0; i < cameras; i++)
         scratch->cameras.items[i] = ((const Camera *)loader->cameras.objects.items[i])->handle;
     *restoring = (lope_restoring){.movers = scratch->movers.items,
