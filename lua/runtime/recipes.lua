@@ -1,5 +1,5 @@
--- A recipe is a string that says where a tuning came from. A snapshot holds it, so that a mover or a
--- camera that is not in the world can be given its tuning again.
+-- A recipe is a string that says where a tuning came from. A snapshot holds it, so that a mover or
+-- a camera that is not in the world can be given its tuning again.
 
 local native = require "runtime.native"
 local paths = require "runtime.paths"

@@ -1,5 +1,5 @@
--- The runtime's share of a restore: the movers whose tuning or overrides differ from the snapshot's,
--- and the cameras. Nothing changes before `finish`; src/script/save/read.c calls these.
+-- The runtime's share of a restore: the movers whose tuning or overrides differ from the
+-- snapshot's, and the cameras. Nothing changes before `finish`; src/script/save/read.c calls these.
 
 local native = require "runtime.native"
 local cameras = require "runtime.cameras"
@@ -34,9 +34,9 @@ local function damaged(what) values.fail("", "the behaviours' state is damaged: 
 local function root_for(plan, recipe)
   local context = plan.context
   local source, old = recipes.source(context, recipe, native.presets)
-  local root = not source.layer and context.roots[source.preset or source.path]
-  if root then return root end
-  root = { source = source, tuning = tuning.resolve(plan.load, source, WHERE), recipe = recipe }
+  local known = not source.layer and context.roots[source.preset or source.path]
+  if known then return known end
+  local root = { source = source, tuning = tuning.resolve(plan.load, source, WHERE), recipe = recipe }
   if not old then recipes.label(context, root) end
   return root
 end

@@ -1,5 +1,7 @@
 -- Puts one of everything into format-1.snapshot.
 
+local lope = require "lope"
+
 local function furnish(mover, _, state)
   local world = mover.world
   local gaits = { { name = "amble", speed = 2 }, { name = "run", speed = 6 } }

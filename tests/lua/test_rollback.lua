@@ -1,5 +1,5 @@
--- Save on any tick, run on, restore and run again: the same on every tick. A hash only knows of what
--- is saved, so these also compare what can be seen, and restore into worlds that have another past.
+-- Save on any tick, run on, restore and run again: the same on every tick. A hash only knows of
+-- what is saved, so these also compare what can be seen, and restore into worlds with another past.
 
 local lope = require "lope"
 local lu = require "luaunit"

@@ -203,11 +203,11 @@ function tests.test_overrides_come_back()
   local world = level()
   local horse, camera = world:find "horse", world:add_camera { distance = 7 }
   horse:set { max_speed = 1, wander = { radius = 3 } }
-  local saved, own = world:save(), horse:save()
-  for _, restore in ipairs { function() world:restore(saved) end, function() horse:restore(own) end } do
+  local saved = world:save()
+  for subject, bytes in pairs { [world] = saved, [horse] = horse:save() } do
     horse:unset "wander"
     horse:set { max_speed = 2, mass = 9 }
-    restore()
+    subject:restore(bytes)
     lu.assertEquals(
       { horse:get "max_speed", horse:get "mass", horse:get("wander").radius },
       { 1, 400, 3 }
@@ -224,7 +224,8 @@ local GAME = {
   ["scene.lua"] = [[
 return function(world)
   world:add_plane()
-  world:add_mover { name = "den", tuning = { behaviours = { "ai/breed.lua" } }, position = { 9, 0, 0 } }
+  local tuning = { behaviours = { "ai/breed.lua" } }
+  world:add_mover { name = "den", tuning = tuning, position = { 9, 0, 0 } }
 end]],
   ["ai/breed.lua"] = [[
 return { update = function(mover, _, _, state)
@@ -308,7 +309,8 @@ function tests.test_a_late_behaviour_in_a_table_is_kept_by_the_world_that_saved_
   local function count(_, _, _, state) state.ticks = (state.ticks or 0) + 1 end
   local world = files.world()
   files.run(world, 1)
-  world:add_mover { name = "late", tuning = { behaviours = { { name = "count", update = count } } } }
+  local behaviours = { { name = "count", update = count } }
+  world:add_mover { name = "late", tuning = { behaviours = behaviours } }
   files.run(world, 2)
   local saved = world:save()
   world:find("late"):remove()
