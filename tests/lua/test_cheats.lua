@@ -16,7 +16,11 @@ local NAMES = { "spur" }
 -- A named input as a game would use one: at its limit of 1, it gives top speed.
 local SPUR = {
   name = "spur",
-  update = function(mover) mover:scale { max_speed = 0.5 + 0.5 * math.abs(mover.input.spur) } end,
+  update = function(mover)
+    local input = mover.input
+    assert(math.max(input.move:length(), input.look:length()) < 1 + 1e-9, "a direction is too long")
+    mover:scale { max_speed = 0.5 + 0.5 * math.abs(input.spur) }
+  end,
 }
 
 local Cheat = {}
@@ -89,6 +93,11 @@ local CHEATS = {
   end,
   hoarding_past_its_patience = function(c)
     if c.now % 60 > 25 then c:send { count = 16, stamp = c.now - 100 } end
+  end,
+  having_guessed_ticks_again = function(c)
+    local phase = c.now % 60
+    if phase == 40 then c:send { stamp = c.now - 38 } end
+    if phase > 40 then c:send { count = 8, stamp = 0 } end
   end,
   numbers_far_ahead = function(c) c:send { number = c.number + (1 << 40), count = 3 } end,
   stamps_far_ahead = function(c) c:send { stamp = c.now + (1 << 40), count = 2 } end,
