@@ -73,7 +73,7 @@ static void ride(Client *client, lope_mover horse) {
     Game *game = &client->game;
     lope_solid deck = lope_mover_ground(game->world, horse);
     if (!deck.id || (double)client->ticks >= game->options.ride * TICK_RATE) return;
-    double end = client->ticks / LEG_TICKS % 2 ? -12 : 12;
+    double end = client->ticks / LEG_TICKS % 2 ? -8 : 8;
     lope_vec place = place_of(game, client->seat);
     lope_frame frame = lope_solid_frame(game->world, deck);
     lope_vec way =

@@ -21,12 +21,6 @@ static double now(void) {
     return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }
 
-void must(const Game *game, bool good) {
-    if (good) return;
-    fprintf(stderr, "%s\n", game->error.message);
-    exit(1);
-}
-
 void game_open(Game *game, Side side, char **argv) {
     setvbuf(stdout, NULL, _IOLBF, 0);
     game->options = read_options(side, argv);

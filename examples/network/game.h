@@ -5,6 +5,8 @@
 #include "wire.h"
 
 #include <lope/script.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 enum { TICK_RATE = 60 };
 
@@ -20,7 +22,11 @@ typedef struct Game {
 } Game;
 
 /* Exits with the game's error unless `good`. */
-void must(const Game *game, bool good);
+static inline void must(const Game *game, bool good) {
+    if (good) return;
+    fprintf(stderr, "%s\n", game->error.message);
+    exit(1);
+}
 
 void game_open(Game *game, Side side, char **argv);
 void game_close(Game *game);

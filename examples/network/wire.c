@@ -17,7 +17,7 @@ typedef struct Held {
 bool wire_open(Wire *wire, Side side, const Options *options) {
     ENetAddress server = {ENET_HOST_TO_NET_32(INADDR_LOOPBACK), (enet_uint16)options->port};
     ENetAddress own = {server.host, side == SERVER ? server.port : 0};
-    *wire = (Wire){.options = options};
+    *wire = (Wire){.options = options, .dice = enet_time_get()};
     if (enet_initialize() != 0) return false;
     wire->host = enet_host_create(&own, side == SERVER ? SEATS : 1, 1, 0, 0);
     return wire->host && (side == SERVER || enet_host_connect(wire->host, &server, 1, 0));
@@ -42,8 +42,10 @@ void wire_close(Wire *wire) {
 
 /* ---- Sending ---- */
 
-static double chance(void) {
-    return rand() / (RAND_MAX + 1.0);
+/* In [0, 1), by Knuth's linear congruential generator. */
+static double chance(Wire *wire) {
+    wire->dice = wire->dice * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
+    return (double)(wire->dice >> 11) * 0x1p-53;
 }
 
 static ENetPacket *pack(Message message, bool reliable) {
@@ -61,8 +63,8 @@ void wire_send(Wire *wire, ENetPeer *peer, Message message) {
     const Options *line = wire->options;
     bool reliable = message.kind < INPUT;
     wire->sent += (double)(HEAD + message.size);
-    if (!reliable && 100 * chance() < line->loss) return;
-    double delay = line->delay + (reliable ? 0 : chance() * line->jitter);
+    if (!reliable && 100 * chance(wire) < line->loss) return;
+    double delay = line->delay + (reliable ? 0 : chance(wire) * line->jitter);
     enet_uint32 due = enet_time_get() + (enet_uint32)delay;
     Held *held = malloc(sizeof *held), **place = &wire->held;
     if (!held) abort();

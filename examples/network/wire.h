@@ -32,6 +32,7 @@ typedef struct Message {
 typedef struct Wire {
     ENetHost *host;
     const Options *options;
+    uint64_t dice;
     struct Held *held;     /* messages that are being delayed, soonest first */
     double sent, received; /* bytes of messages */
 } Wire;

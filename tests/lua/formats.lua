@@ -46,7 +46,10 @@ Reader.__index = Reader
 formats.Reader = Reader
 
 -- `found` lists where the records were.
-function formats.reader(bytes) return setmetatable({ bytes = bytes, at = 1, found = {} }, Reader) end
+function formats.reader(bytes)
+  local reader = { bytes = bytes, at = 1, found = {} }
+  return setmetatable(reader, Reader)
+end
 
 -- A reader of what lies between a head and a checksum.
 function formats.open(bytes, head)

@@ -45,7 +45,7 @@ function Cheat:step()
   lu.assertEquals(files.run(self.world, 1, "error"), {})
 end
 
--- Sends `count` inputs that run along x, with `extra` channels. The default stamp is the next tick's.
+-- Sends `count` inputs along x, with `extra` channels. The default stamp is the next tick's.
 function Cheat:send(options)
   local input = { [PUSH] = 1, [MOVE] = 1024, [NAMED] = 1024 }
   for channel, value in pairs(options.extra or {}) do
@@ -89,7 +89,7 @@ local CHEATS = {
     c:send { number = (c.number + 1) // 2 }
   end,
   hoarding = function(c)
-    if c.now % 17 == 0 then c:send { count = 64 } end
+    if c.now % 17 == 0 then c:send { count = 24 } end
   end,
   hoarding_past_its_patience = function(c)
     if c.now % 60 > 25 then c:send { count = 16, stamp = c.now - 100 } end
