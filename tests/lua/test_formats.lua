@@ -28,40 +28,34 @@ end
 
 local function is_mover(saved, mover)
   local state, body = saved.mover, saved.body
-  lu.assertEquals(
-    {
-      state.feet,
-      state.frame,
-      state.velocity,
-      state.gravity,
-      state.wanted_velocity,
-      body["ground.normal"],
-    },
-    {
-      list(mover.position),
-      axes(mover.frame),
-      list(mover.velocity),
-      list(mover.gravity),
-      list(mover.wanted_velocity),
-      list(mover.ground_normal),
-    }
-  )
-  lu.assertEquals(
-    {
-      saved.mode,
-      state.crouched,
-      saved.order.kind,
-      body["ground.solid"],
-      saved.past["animation.phase"],
-    },
-    {
-      mover.mode,
-      mover.crouched,
-      mover.order or "none",
-      mover.ground and mover.ground.id or 0,
-      mover.stride_phase,
-    }
-  )
+  lu.assertEquals({
+    state.feet,
+    state.frame,
+    state.velocity,
+    state.gravity,
+    state.wanted_velocity,
+    body["ground.normal"],
+  }, {
+    list(mover.position),
+    axes(mover.frame),
+    list(mover.velocity),
+    list(mover.gravity),
+    list(mover.wanted_velocity),
+    list(mover.ground_normal),
+  })
+  lu.assertEquals({
+    saved.mode,
+    state.crouched,
+    saved.order.kind,
+    body["ground.solid"],
+    saved.past["animation.phase"],
+  }, {
+    mover.mode,
+    mover.crouched,
+    mover.order or "none",
+    mover.ground and mover.ground.id or 0,
+    mover.stride_phase,
+  })
   lu.assertEquals(saved.hazards["medium.immersion"], mover.immersion)
   for _, name in ipairs { "heading_error", "turn_radius", "would_orbit", "aligned", "pivoting" } do
     lu.assertEquals(saved.facts[name], mover.steering[name], name)
@@ -80,17 +74,12 @@ end
 local function is_world(saved, world)
   local stats = world:stats()
   lu.assertEquals({ saved.world.time, saved.world.ticks }, { world.time, stats.ticks })
-  lu.assertEquals(
-    { #saved.solids, #saved.movers, #saved.volumes, #saved.fields, #saved.cameras, #saved.surfaces },
-    {
-      stats.solids,
-      stats.movers,
-      stats.volumes,
-      #world:fields(),
-      #world:cameras(),
-      #world:surfaces(),
-    }
-  )
+  for _, name in ipairs { "solids", "movers", "volumes" } do
+    lu.assertEquals(#saved[name], stats[name], name)
+  end
+  for _, name in ipairs { "fields", "cameras", "surfaces" } do
+    lu.assertEquals(#saved[name], #world[name](world), name)
+  end
   for index, mover in ipairs(world:movers()) do
     lu.assertEquals(saved.movers[index].name, mover.name)
     is_mover(saved.movers[index], mover)
