@@ -9,6 +9,12 @@ bool lp_damaged(Source *source, const char *what) {
                    source->reader.ran_out ? "it ends too soon" : what);
 }
 
+const unsigned char *lp_record_padded(const Reader *reader, unsigned char *room, size_t size) {
+    if (bytes_left(reader) >= size) return reader->bytes + reader->at;
+    memset(room, 0, size);
+    return memcpy(room, reader->bytes + reader->at, bytes_left(reader));
+}
+
 bool lp_record_refuse(Source *source, const Record *record, size_t column) {
     return lp_fail(source->error, LOPE_ERROR_FILE,
                    "the %s is damaged: '%s' is out of range in a record '%s'", source->what,

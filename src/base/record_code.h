@@ -22,6 +22,9 @@
 
 enum { MOST_BITS = 64, LONGEST_VARINT = 10 };
 
+/* The next `size` bytes. Near the end they are a copy in `room`, with zeros after it. */
+const unsigned char *lp_record_padded(const Reader *reader, unsigned char *room, size_t size);
+
 /* Always false. */
 bool lp_record_refuse(Source *source, const Record *record, size_t column);
 
@@ -95,57 +98,67 @@ ALWAYS_INLINE void record_write(Writer *writer, const Record *record, const void
 
 /* ---- Reading ---- */
 
-static inline bool take_bit(uint64_t *mask) {
-    bool present = *mask & 1;
-    *mask >>= 1;
+/* The bytes are known to hold as many values as a mask can ask for, so no read is checked. */
+typedef struct Unpacking {
+    const unsigned char *at;
+    uint64_t mask;
+} Unpacking;
+
+static inline bool take_bit(Unpacking *unpacking) {
+    bool present = unpacking->mask & 1;
+    unpacking->mask >>= 1;
     return present;
 }
 
-static inline bool is_in_range(const Column *column, double value) {
-    return value >= column->least && value <= column->most;
+/* As in writing, there is no branch to guess. */
+ALWAYS_INLINE bool unpack_double(Unpacking *unpacking, const Column *column, double *member) {
+    uint64_t present = take_bit(unpacking);
+    uint64_t bits = little_endian(get_whole(unpacking->at, sizeof bits)) & (0 - present);
+    unpacking->at += present * sizeof bits;
+    memcpy(member, &bits, sizeof bits);
+    return column->least == -column->most ? fabs(*member) <= column->most
+                                          : *member >= column->least && *member <= column->most;
 }
 
-ALWAYS_INLINE bool unpack_double(Reader *reader, uint64_t *mask, const Column *column,
-                                 double *member) {
-    if (take_bit(mask)) *member = read_double(reader);
-    return is_in_range(column, *member);
-}
-
-ALWAYS_INLINE bool unpack_vec(Reader *reader, uint64_t *mask, const Column *column, lope_vec *v) {
-    if (!(*mask & 7)) return *mask >>= 3, column->form != FORM_AXIS;
-    if (!unpack_double(reader, mask, column, &v->x) ||
-        !unpack_double(reader, mask, column, &v->y) || !unpack_double(reader, mask, column, &v->z))
+ALWAYS_INLINE bool unpack_vec(Unpacking *unpacking, const Column *column, lope_vec *v) {
+    if (!(unpacking->mask & 7)) return unpacking->mask >>= 3, column->form != FORM_AXIS;
+    if (!unpack_double(unpacking, column, &v->x) || !unpack_double(unpacking, column, &v->y) ||
+        !unpack_double(unpacking, column, &v->z))
         return false;
     return column->form == FORM_VEC || fabs(vec_dot(*v, *v) - 1) < UNIT_SLACK ||
            (column->form == FORM_UNIT && vec_is_zero(*v));
 }
 
-ALWAYS_INLINE bool unpack(Reader *reader, uint64_t *mask, const Column *column, void *member) {
-    if (column->form >= FORM_VEC) return unpack_vec(reader, mask, column, member);
-    if (column->form == FORM_NUMBER) return unpack_double(reader, mask, column, member);
-    if (!take_bit(mask)) return true;
-    if (column->form == FORM_FLAG) return *(bool *)member = true;
-    uint64_t value = read_varint(reader);
+ALWAYS_INLINE bool unpack(Unpacking *unpacking, const Column *column, void *member) {
+    if (column->form >= FORM_VEC) return unpack_vec(unpacking, column, member);
+    if (column->form == FORM_NUMBER) return unpack_double(unpacking, column, member);
+    if (column->form == FORM_FLAG) return *(bool *)member = take_bit(unpacking), true;
+    if (!take_bit(unpacking)) return true;
+    Reader reader = {unpacking->at, LONGEST_VARINT, 0, false};
+    uint64_t value = read_varint(&reader);
+    unpacking->at += reader.at;
     set_whole(member, column->size, value);
-    return (double)value <= column->most;
+    return !reader.ran_out && (double)value <= column->most;
 }
 
 ALWAYS_INLINE bool record_read(Source *source, const Record *record, void *object) {
-    Reader reader = source->reader;
-    uint64_t mask = read_varint(&reader);
+    Reader *reader = &source->reader;
+    uint64_t mask = read_varint(reader);
+    if (!mask && record->optional) return source_holds(source, true, "");
+    unsigned char padded[(MOST_BITS + 1) * LONGEST_VARINT];
+    const unsigned char *start = lp_record_padded(reader, padded, sizeof padded);
+    Unpacking unpacking = {start, mask};
     size_t wrong = record->count;
-    if (mask || !record->optional) {
-        UNROLLED
-        for (size_t i = 0; i < record->count; i++) {
-            const Column *column = &record->columns[i];
-            if (unpack(&reader, &mask, column, (char *)object + column->offset)) continue;
-            wrong = i;
-            break;
-        }
+    UNROLLED
+    for (size_t i = 0; i < record->count; i++) {
+        const Column *column = &record->columns[i];
+        if (unpack(&unpacking, column, (char *)object + column->offset)) continue;
+        wrong = i;
+        break;
     }
-    source->reader = reader;
-    if (wrong < record->count && !reader.ran_out) return lp_record_refuse(source, record, wrong);
-    return source_holds(source, mask == 0, "a record has too many members");
+    read_bytes(reader, (size_t)(unpacking.at - start));
+    if (wrong < record->count && !reader->ran_out) return lp_record_refuse(source, record, wrong);
+    return source_holds(source, unpacking.mask == 0, "a record has too many members");
 }
 
 #endif

@@ -53,6 +53,9 @@ typedef struct Encoder {
 void lp_encode(Encoder *encoder, int index);
 void lp_encode_tree(Encoder *encoder, int index);
 
+/* Names a value that came before. */
+void lp_encode_again(Encoder *encoder, lua_Integer number);
+
 typedef struct Decoder {
     lua_State *L;
     World *world;

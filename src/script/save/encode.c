@@ -71,12 +71,16 @@ static void put_whole(Encoder *encoder, Tag tag, uint64_t value) {
     write_varint(&encoder->writer, value);
 }
 
+void lp_encode_again(Encoder *encoder, lua_Integer number) {
+    put_whole(encoder, TAG_AGAIN, (uint64_t)number);
+}
+
 /* True if it came before. Else it is given its number. */
 static bool put_again(Encoder *encoder, int index) {
     lua_State *L = encoder->L;
     lua_pushvalue(L, index);
     bool known = lua_rawget(L, encoder->seen) != LUA_TNIL;
-    if (known) put_whole(encoder, TAG_AGAIN, (uint64_t)lua_tointeger(L, -1));
+    if (known) lp_encode_again(encoder, lua_tointeger(L, -1));
     lua_pop(L, 1);
     if (known) return true;
     lua_pushvalue(L, index);
@@ -257,11 +261,11 @@ static void put_table(Encoder *encoder, int index, bool tree) {
         if (encoder->trail[depth].table == identity)
             refuse(encoder, "is a table that holds itself");
     }
-    bool frozen = lp_push_contents(L, index);
-    if (!frozen && lua_getmetatable(L, index)) refuse(encoder, "is a table with a metatable");
+    bool frozen = lua_getmetatable(L, index);
+    if (frozen && !lp_push_contents(L, index)) refuse(encoder, "is a table with a metatable");
     if (tree || !put_again(encoder, index)) {
         put_tag(encoder, frozen && !tree ? TAG_FROZEN : TAG_TABLE);
-        put_contents(encoder, top + 1, identity, tree || frozen);
+        put_contents(encoder, frozen ? top + 2 : index, identity, tree || frozen);
     }
     lua_settop(L, top);
 }

@@ -76,16 +76,22 @@ static Origin take_origin(Reading *reading, const Mover *mover) {
     uint64_t flags = read_varint(&decoder->reader);
     Origin origin = {.identity = flags & HAS_IDENTITY ? read_whole(&decoder->reader, 8) : 0};
     decoder_expects(decoder, flags <= (HAS_IDENTITY | HAS_RECIPE), "a flag is of no known kind");
-    flags &HAS_RECIPE ? (void)lp_decode_string(decoder) : lua_pushnil(L);
-    if (flags & HAS_RECIPE) origin.version = read_whole(&decoder->reader, 8);
+    if (flags & HAS_RECIPE) {
+        lp_decode_string(decoder);
+        origin.version = read_whole(&decoder->reader, 8);
+    } else {
+        lua_pushnil(L);
+    }
     bool of_scene = origin.identity && mover->identity;
     if (of_scene && origin.identity != mover->identity) {
         lp_raise_plain(L, "the snapshot is from another scene: its %s has another tuning",
                        lp_push_mover_title(L, reading->world, mover->handle));
     }
+    origin.same = !mover->removed;
+    if (of_scene || mover->removed) return origin;
     push_field_of(L, MEMBER, "root");
     push_field_of(L, -1, "recipe");
-    origin.same = !mover->removed && (of_scene || lua_rawequal(L, -1, -3));
+    origin.same = lua_rawequal(L, -1, -3);
     lua_pop(L, 2);
     return origin;
 }

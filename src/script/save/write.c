@@ -15,10 +15,18 @@ bool lp_part_run(World *world, JobFn *job, void *data, lope_error_code code, lop
            lp_fail(error, failure.out_of_memory ? LOPE_ERROR_MEMORY : code, "%s", failure.message);
 }
 
+enum { RECENT_NAMES = 16 };
+
+typedef struct Named {
+    const Program *program;
+    lua_Integer number;
+} Named;
+
 typedef struct Saving {
     World *world;
     lope_saving *request;
     Encoder encoder;
+    Named names[RECENT_NAMES];
 } Saving;
 
 /* The stack. */
@@ -31,13 +39,27 @@ static void put_value_of(Encoder *encoder, const char *what, const char *root, b
     lua_pop(encoder->L, 1);
 }
 
+/* A herd has the same few names over and over. */
+static void put_name(Saving *saving, const Program *program) {
+    Encoder *encoder = &saving->encoder;
+    Named *named = &saving->names[(unsigned char)program->name[0] % RECENT_NAMES];
+    if (named->program == program) {
+        lp_encode_again(encoder, named->number);
+        return;
+    }
+    lua_pushstring(encoder->L, program->name);
+    lp_encode_tree(encoder, -1);
+    lua_rawget(encoder->L, SEEN);
+    *named = (Named){program, lua_tointeger(encoder->L, -1)};
+    lua_pop(encoder->L, 1);
+}
+
 static void put_run(Saving *saving, int index) {
     Encoder *encoder = &saving->encoder;
     lua_State *L = encoder->L;
     const Run *run = lua_touserdata(L, index);
     bool paused = run->program->paused && !saving->request->mover.id;
-    lua_pushstring(L, run->program->name);
-    put_value_of(encoder, "", "", true);
+    put_name(saving, run->program);
     write_varint(&encoder->writer, (run->started ? RUN_STARTED : 0) |
                                        (run->entered ? RUN_ENTERED : 0) |
                                        (paused ? RUN_PAUSED : 0));
@@ -143,6 +165,7 @@ static void put_part(Saving *saving) {
     lua_replace(L, SEEN);
     lua_settop(L, LIST);
     encoder->count = 0;
+    memset(saving->names, 0, sizeof saving->names);
     write_whole(&encoder->writer, PART_VERSION, 1);
     request->mover.id ? put_mover(saving, request->mover) : put_world(saving);
     lp_push_world_value(L, saving->world, WORLD_TOKENS);
@@ -182,7 +205,7 @@ bool lp_part_save(void *world, lope_world *core, lope_saving *saving, lope_error
     (void)core;
     if (saving->mover.id && saving->token_count == 0 && !lp_is_scripted(world, saving->mover))
         return true;
-    Saving job = {world, saving, {.world = world, .seen = SEEN}};
+    Saving job = {world, saving, .encoder = {.world = world, .seen = SEEN}};
     return lp_part_run(world, save, &job, LOPE_ERROR_STATE, error);
 }
 
