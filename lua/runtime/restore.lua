@@ -36,7 +36,8 @@ local function root_for(plan, recipe)
   local source, old = recipes.source(context, recipe, native.presets)
   local known = not source.layer and context.roots[source.preset or source.path]
   if known then return known end
-  local root = { source = source, tuning = tuning.resolve(plan.load, source, WHERE), recipe = recipe }
+  local root =
+    { source = source, tuning = tuning.resolve(plan.load, source, WHERE), recipe = recipe }
   if not old then recipes.label(context, root) end
   return root
 end

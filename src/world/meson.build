@@ -18,6 +18,7 @@ core_sources += files(
   'net/pose.c',
   'net/predicted.c',
   'net/remote.c',
+  'net/rider.c',
   'queue.c',
   'report.c',
   'routes.c',

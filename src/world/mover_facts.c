@@ -75,8 +75,7 @@ const char *lope_mover_gait(const lope_world *world, lope_mover handle) {
 
 lope_pose lope_mover_drawn(const lope_world *world, lope_mover handle) {
     const Mover *mover = world_mover(world, handle);
-    return mover ? lp_world_drawn(mover, world->phase == PHASE_TICK ? 1 : world->blend)
-                 : (lope_pose){0};
+    return mover ? lp_world_drawn(world, mover) : (lope_pose){0};
 }
 
 lope_steering *lope_mover_steering(lope_world *world, lope_mover handle) {

@@ -150,7 +150,7 @@ bool lp_world_check_input_travels(const lope_world *world, const Mover *mover, s
                                   lope_error *error);
 
 /* With what is left of its corrections. */
-lope_pose lp_world_drawn(const Mover *mover, double blend);
+lope_pose lp_world_drawn(const lope_world *world, const Mover *mover);
 lope_point lp_world_drawn_feet(const Mover *mover);
 
 /* Copies the counts that are kept elsewhere into the stats. */

@@ -249,4 +249,20 @@ function tests.test_what_is_out_of_range_is_refused()
   lu.assertEquals(mover.network.waiting_inputs, 0)
 end
 
+-- It rides up to a wall that the deck passes under, and asks to skip the ticks in which it would
+-- be swept off.
+function tests.test_a_skip_does_not_carry_it_through_a_wall()
+  local cheat = serve(20)
+  cheat.world:add_box { center = { 3, 1.5, 0 }, size = { 0.2, 2.8, 40 } }
+  for _ = 1, 15 do
+    cheat:step()
+  end
+  cheat:send { stamp = cheat.now, extra = { [PUSH] = 0 } }
+  for _ = 1, 60 do
+    cheat:step()
+    stage.between(cheat.mover.position.x, 0, 3, "its place")
+  end
+  lu.assertTrue(cheat.mover.position.x > 2)
+end
+
 return tests

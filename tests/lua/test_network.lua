@@ -99,7 +99,10 @@ local function ends_in_one_place(game)
     return ground.frame:to_local(mover.position - ground.position)
   end
   files.near(spot(game.onlooker), spot(game.client), 0.005)
-  if game.server.mover.ground.velocity:length() > 0 then return end
+  local server = game.server.mover
+  local drawn = server.ground.frame:to_local(server:drawn() - server.ground.position)
+  files.near(drawn, spot(game.client), 1e-6)
+  if server.ground.velocity:length() > 0 then return end
   lu.assertEquals(game.server.mover.position, game.client.mover.position)
 end
 

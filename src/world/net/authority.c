@@ -1,6 +1,5 @@
 /* A mover that a client drives. It runs a tick for each input, but never more ticks than the world
  * has had, and each at the world's own length: that is all that keeps a client from speeding. */
-#include "gravity/frame.h"
 #include "world/net/link.h"
 #include "world/save/save.h"
 
@@ -13,44 +12,28 @@
 
 /* ---- Running ---- */
 
-/* It is about to skip some of its platform's ticks, or have them again, and must stay aboard. */
-static void carry(lope_world *world, Mover *mover, uint64_t from_stamp, uint64_t to_stamp) {
-    const Solid *solid = lp_store_find(&world->scenery.store, mover->ground.solid);
-    const Moment *early = lp_history_at(world->history, from_stamp);
-    if (!solid || !solid->movable || !early) return;
-    lope_pose from = lp_moment_pose(early, solid);
-    lope_pose to = lp_moment_pose(lp_history_at(world->history, to_stamp), solid);
-    Stance *stance = &mover->stance;
-    lope_point feet = pose_to_world(to, pose_to_local(from, stance->feet));
-    double turn = vec_dot(lp_quat_turn_between(from.rotation, to.rotation), stance->frame.up);
-    mover->ground.point = pose_to_world(to, pose_to_local(from, mover->ground.point));
-    mover->velocity =
-        vec_add(lp_vec_rotate(vec_sub(mover->velocity, mover->carried), stance->frame.up, turn),
-                mover->carried);
-    stance->feet = feet;
-    lp_frame_turn(&stance->frame, turn);
-    mover->asleep = 0;
-}
-
 static uint64_t oldest_stamp(const lope_world *world) {
     return world->stats.ticks > HISTORY_TICKS - 2 ? world->stats.ticks - (HISTORY_TICKS - 2) : 1;
 }
 
 /* The client's own, if that is possible: so both see the platforms alike. But its ticks follow each
  * other, and none is in the future. It may go back only over guessed ticks, and may neither go back
- * nor skip in the air: nothing carries it there, so it would gain on the platform below. */
+ * nor skip in the air: nothing carries it there, so it would gain on the platform below.
+ * Nor is it carried through a wall. */
 static uint64_t stamp_for(const lope_world *world, const Mover *mover, uint64_t wanted) {
     const Turns *turns = &mover->link->turns;
     uint64_t now = world->stats.ticks, oldest = oldest_stamp(world);
     bool in_turn = mover->mode != MODE_FALL && wanted + turns->may_go_back > turns->stamp;
-    if (in_turn && wanted >= oldest && wanted <= now) return wanted;
+    if (in_turn && wanted >= oldest && wanted <= now &&
+        (wanted == turns->stamp + 1 || lp_rider_has_a_way(world, mover, wanted - 1)))
+        return wanted;
     return turns->stamp < oldest ? oldest : turns->stamp + 1;
 }
 
 static void run(lope_world *world, Mover *mover, const Command *command, uint64_t stamp) {
     Link *link = mover->link;
     Turns *turns = &link->turns;
-    if (stamp != turns->stamp + 1) carry(world, mover, turns->stamp, stamp - 1);
+    if (stamp != turns->stamp + 1) lp_rider_carry(world, mover, stamp - 1);
     turns->stamp = stamp;
     turns->ticks++;
     turns->owed -= 1;

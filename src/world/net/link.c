@@ -95,6 +95,8 @@ bool lope_mover_set_role(lope_world *world, lope_mover handle, lope_role role,
     Link *link = plain ? NULL : make_link(world, role, &def, error);
     if (!plain && !link) return false;
     mover->placed |= mover->presence == PRESENCE_SHOWN; /* it has yet to find its own ground */
+    if (mover->presence == PRESENCE_ALONE && lp_rider_has_a_way(world, mover, world->stats.ticks))
+        lp_rider_carry(world, mover, world->stats.ticks);
     lp_world_unlink(world, mover);
     if (plain) return true;
     mover->link = link;
@@ -179,10 +181,12 @@ static void ease(Link *link, double dt) {
     link->facts.error = vec_length(link->lag.offset);
 }
 
-lope_pose lp_world_drawn(const Mover *mover, double blend) {
+lope_pose lp_world_drawn(const lope_world *world, const Mover *mover) {
+    double blend = world->phase == PHASE_TICK ? 1 : world->blend;
     lope_pose pose = lp_mover_drawn(mover, blend);
     const Link *link = mover->link;
     if (!link) return pose;
+    if (link->role == LOPE_ROLE_AUTHORITY) return lp_rider_drawn(world, mover, pose);
     Lag lag = {vec_lerp(link->earlier_lag.offset, link->lag.offset, blend),
                vec_lerp(link->earlier_lag.turn, link->lag.turn, blend)};
     return vec_is_zero(lag.offset) && vec_is_zero(lag.turn) ? pose : with_lag(pose, lag);

@@ -108,6 +108,16 @@ enum { STATE_AGREED = 1, STATE_HAS_MOVER = 2 };
 /* The bytes of a packet's checksum. */
 enum { PACKET_TAIL = 4 };
 
+/* ---- rider.c ---- */
+
+/* Keeps it in its place on its platform, which is to be as it was at `stamp`; and whether no fixed
+ * solid is in the way of that. */
+void lp_rider_carry(const lope_world *world, Mover *mover, uint64_t stamp);
+bool lp_rider_has_a_way(const lope_world *world, const Mover *mover, uint64_t stamp);
+
+/* A pose of its own, on its platform as that is now. */
+lope_pose lp_rider_drawn(const lope_world *world, const Mover *mover, lope_pose pose);
+
 /* ---- pose.c ---- */
 
 void lp_pose_write(const lope_world *world, const Mover *mover, Writer *writer);
