@@ -31,6 +31,8 @@ public_include = include_directories('src/include')
 private_include = include_directories('src', 'src/include')
 
 maths = cc.find_library('m', required: false)
+# Windows has its own.
+threads = host_machine.system() == 'windows' ? [] : dependency('threads')
 cglm = dependency('cglm', include_type: 'system').partial_dependency(compile_args: true, includes: true)
 
 core_sources = []
@@ -43,7 +45,7 @@ liblope = library(
   core_sources,
   c_args: lope_args,
   include_directories: private_include,
-  dependencies: [cglm, maths],
+  dependencies: [cglm, maths, threads],
   gnu_symbol_visibility: 'hidden',
   version: meson.project_version(),
   install: true,

@@ -4,6 +4,7 @@ c_tests = [
   'core',
   'host_routes',
   'host_surfaces',
+  'many',
   'obj',
   'path',
   'rooms',
@@ -11,6 +12,7 @@ c_tests = [
   'script_forgery',
   'script_limits',
   'script_pattern',
+  'script_threads',
   'text',
   'trig',
 ]
@@ -28,10 +30,10 @@ foreach name : c_tests
     'test_' + name,
     'c/test_@0@.c'.format(name),
     name == 'script_pattern' ? '../src/script/pattern.c' : [],
-    c_args: lope_args,
+    c_args: lope_args + ['-DTOWN_FILE="@0@"'.format(meson.current_source_dir() / 'same_bits/town.lua')],
     include_directories: scripted ? public_include : private_include,
     objects: scripted ? [] : core_objects,
-    dependencies: [cmocka, maths, scripted ? [lope_script_dep, lua] : cglm],
+    dependencies: [cmocka, maths, threads, scripted ? [lope_script_dep, lua] : cglm],
   )
   test(name, program, suite: 'c', env: {'CMOCKA_MESSAGE_OUTPUT': 'TAP'}, timeout: test_timeout)
 endforeach

@@ -2,6 +2,8 @@
 #ifndef LOPE_MOVER_INPUT_H
 #define LOPE_MOVER_INPUT_H
 
+#include "base/vec.h"
+
 #include <lope/mover.h>
 
 #include <string.h>
@@ -48,6 +50,11 @@ typedef struct Input {
 /* Most input has no named values, and they are most of the record. */
 static inline void input_copy(Input *to, const Input *from) {
     memcpy(to, from, from->given ? sizeof *from : offsetof(Input, values));
+}
+
+static inline void input_push(Input *input, Push kind, lope_vec direction) {
+    input->helm.push = kind;
+    input->helm.move = vec_length(direction) > 1 ? vec_unit(direction) : direction;
 }
 
 static inline void input_clear(Input *input) {

@@ -29,10 +29,10 @@ static lope_world_def read_world_def(lua_State *L) {
     def.route_budget = lp_option_size(L, 1, "route_budget", def.route_budget);
     int seed = lp_option(L, 1, "seed"), threads = lp_option(L, 1, "threads");
     if (seed) def.seed = (uint64_t)lp_to_integer(L, seed, "seed");
-    /* It is an upper bound, so one thread always honours it. */
-    if (threads && lp_to_integer(L, threads, "threads") < 1) {
-        lp_expected(L, threads, "threads", "a whole number of 1 or more");
-    }
+    lua_Integer most = threads ? lp_to_integer(L, threads, "threads") : 1;
+    if (most < 1) lp_expected(L, threads, "threads", "a whole number of 1 or more");
+    /* It is an upper bound. The sandbox has its host's allocator, which may not bear threads. */
+    if (!lp_module(L)->budget) def.threads = most < LOPE_MAX_THREADS ? (size_t)most : LOPE_MAX_THREADS;
     return def;
 }
 

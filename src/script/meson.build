@@ -142,7 +142,7 @@ lope_module = shared_module(
   'lope',
   name_prefix: '',
   objects: [binding_objects, liblope.extract_all_objects(recursive: true)],
-  dependencies: maths,
+  dependencies: [maths, threads],
   link_args: cc.get_supported_link_arguments('-Wl,--version-script=' + exports),
   link_depends: 'module.map',
   install: true,

@@ -123,6 +123,27 @@ bool lp_walk_begin(Walker *walker, WalkMemory *memory, const Scenery *scenery, S
     return true;
 }
 
+void lp_walk_memory_take_counts(WalkMemory *memory, WalkMemory *other) {
+    memory->limits += other->limits;
+    memory->nearby.gathers += other->nearby.gathers;
+    memory->nearby.bad_shapes += other->nearby.bad_shapes;
+    other->limits = other->nearby.gathers = other->nearby.bad_shapes = 0;
+}
+
+/* From empty, it grows to just that size; doubling would have the two outgrow each other for ever. */
+#define MATCH(array)                                                                               \
+    if (memory->array.capacity < other->array.capacity)                                            \
+    lp_free_array(allocator, &memory->array),                                                      \
+        (void)lp_reserve(allocator, &memory->array, other->array.capacity)
+
+void lp_walk_memory_match(WalkMemory *memory, const WalkMemory *other, const lope_allocator *allocator) {
+    MATCH(touches);
+    MATCH(nearby.candidates);
+    MATCH(nearby.fixed);
+    MATCH(nearby.moving);
+    MATCH(nearby.fixed_cells);
+}
+
 void lp_walk_memory_free(WalkMemory *memory, const lope_allocator *allocator) {
     lp_nearby_free(&memory->nearby, allocator);
     lp_free_array(allocator, &memory->touches);

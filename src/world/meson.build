@@ -1,8 +1,10 @@
 core_sources += files(
   'cameras.c',
+  'crew.c',
   'events.c',
   'fields.c',
   'history.c',
+  'many.c',
   'meshes.c',
   'mover_changes.c',
   'mover_facts.c',

@@ -9,9 +9,8 @@
 /* N or N s. Enough to take the heaviest body to the speed limit in the shortest tick. */
 #define LARGEST_PUSH 1e19
 
-/* Input from between steps holds for every tick of an advance. */
 static bool changed(const lope_world *world, Mover *mover) {
-    if (world->phase != PHASE_TICK) input_copy(&mover->held, &mover->input);
+    world_hold_input(world, mover);
     lp_mover_sense(mover);
     return true;
 }
@@ -20,8 +19,7 @@ static bool push(lope_world *world, lope_mover handle, Push kind, lope_vec direc
                  lope_error *error) {
     Mover *mover = lp_world_check_mover(world, handle, error);
     if (!mover || !lp_check_vec(direction, "direction", error)) return false;
-    mover->input.helm.push = kind;
-    mover->input.helm.move = vec_length(direction) > 1 ? vec_unit(direction) : direction;
+    input_push(&mover->input, kind, direction);
     return changed(world, mover);
 }
 

@@ -15,6 +15,45 @@ static void for_each_mover(lope_world *world, MoverPhase *phase) {
     }
 }
 
+static void profile(const lope_world *world, const char *phase, bool begins) {
+    if (world->def.profile) world->def.profile(world->def.profile_user, phase, begins);
+}
+
+static void run_phase(lope_world *world, const char *name, void (*phase)(lope_world *world)) {
+    profile(world, name, true);
+    phase(world);
+    profile(world, name, false);
+}
+
+static unsigned in_parallel(lope_world *world, CrewPhase *phase) {
+    unsigned news = lp_crew_run(world, phase);
+    world->starved |= (news & NEWS_STARVED) != 0;
+    return news;
+}
+
+/* ---- Sense ---- */
+
+static bool look_round(Mover *mover, const Surroundings *around) {
+    bool fed = lp_mover_look_round(mover, around);
+    /* Whether it starts on the ground, in the air or in water is no change of mode. */
+    if (mover->unseen && mover_changes_mode_itself(mover))
+        mover->reported.mode = lp_mover_mode_name(mover);
+    mover->placed = mover->unseen = false;
+    return fed;
+}
+
+static unsigned sense_mover(const lope_world *world, Mover *mover, Surroundings *around) {
+    bool changed = mover->dt != world->dt || mover->placed;
+    mover->dt = world->dt;
+    lp_mover_feel_gravity(mover, &world->gravity);
+    unsigned news = mover->placed && !look_round(mover, around) ? NEWS_STARVED : 0;
+    if (mover->order.tracked.id) return news | NEWS_TRACKS;
+    changed |= lp_mover_find_goal_up(mover, &world->gravity);
+    if (changed || !mover->sensed) lp_mover_sense(mover);
+    return news;
+}
+
+/* It reads another mover, so it waits until the threads are done. */
 static void track_goal(lope_world *world, Mover *mover) {
     Order *order = &mover->order;
     if (!order->tracked.id) return;
@@ -26,27 +65,15 @@ static void track_goal(lope_world *world, Mover *mover) {
         lp_order_clear(order);
         mover_notes(mover)->outcome.blocked = "goal_removed";
     }
+    lp_mover_find_goal_up(mover, &world->gravity);
+    lp_mover_sense(mover);
 }
 
-static void look_round(lope_world *world, Mover *mover) {
-    if (!mover->placed) return;
-    Surroundings around = lp_world_surroundings(world);
-    if (!lp_mover_look_round(mover, &around)) world->starved = true;
-    /* Whether it starts on the ground, in the air or in water is no change of mode. */
-    if (mover->unseen && mover_changes_mode_itself(mover))
-        mover->reported.mode = lp_mover_mode_name(mover);
-    mover->placed = mover->unseen = false;
+static void sense(lope_world *world) {
+    if (in_parallel(world, sense_mover) & NEWS_TRACKS) for_each_mover(world, track_goal);
 }
 
-static void sense(lope_world *world, Mover *mover) {
-    bool changed = mover->dt != world->dt || mover->placed || mover->order.tracked.id;
-    mover->dt = world->dt;
-    lp_mover_feel_gravity(mover, &world->gravity);
-    look_round(world, mover);
-    track_goal(world, mover);
-    changed |= lp_mover_find_goal_up(mover, &world->gravity);
-    if (changed || !mover->sensed) lp_mover_sense(mover);
-}
+/* ---- Behave, steer and move ---- */
 
 static void behave(lope_world *world) {
     lp_events_deliver_sent(world);
@@ -59,29 +86,48 @@ static void behave(lope_world *world) {
     }
 }
 
+/* A behaviour may have put it somewhere. */
+static void look_again(lope_world *world, Mover *mover) {
+    if (!mover->placed) return;
+    Surroundings around = lp_world_surroundings(world);
+    world->starved |= !look_round(mover, &around);
+}
+
 static void gather_crowd(lope_world *world) {
-    for_each_mover(world, look_round); /* a behaviour may have put it somewhere */
+    for_each_mover(world, look_again);
     if (!lp_crowd_take(&world->crowd, world->movers.items, world->movers.count))
         world->starved = true;
 }
 
-static void steer(lope_world *world, Mover *mover) {
-    Surroundings around = lp_world_surroundings(world);
-    lp_crowd_avoid(&world->crowd, mover, &around);
+static unsigned steer_mover(const lope_world *world, Mover *mover, Surroundings *around) {
+    lp_crowd_avoid(&world->crowd, mover, around);
     lp_mover_steer(mover);
+    return 0;
+}
+
+static void steer(lope_world *world) {
+    in_parallel(world, steer_mover);
 }
 
 static void move_solids(lope_world *world) {
     lp_store_advance(&world->scenery.store, world->dt, lp_world_doubt, world);
 }
 
-static void move(lope_world *world, Mover *mover) {
-    Surroundings around = lp_world_surroundings(world);
+static unsigned move_mover(const lope_world *world, Mover *mover, Surroundings *around) {
     Bounds bounds;
     lp_crowd_bound(&world->crowd, mover, &bounds);
-    around.bounds = &bounds;
-    if (!lp_mover_move(mover, &around)) world->starved = true;
+    around->bounds = &bounds;
+    bool fed = lp_mover_move(mover, around);
+    around->bounds = NULL;
+    return fed ? 0 : NEWS_STARVED;
 }
+
+static void move(lope_world *world) {
+    in_parallel(world, move_mover);
+    if (world->stats.networked > 0 && !world->soloist) lp_links_show_remotes(world);
+}
+
+/* ---- Input and events ---- */
 
 static void spread_root_motion(lope_world *world, Mover *mover) {
     if (!mover->held.rooted) return;
@@ -124,6 +170,11 @@ static void add_time(lope_world *world) {
     world->stats.ticks++;
 }
 
+static void report_mover(lope_world *world, Mover *mover) {
+    lp_events_report(world, mover);
+    renew_input(world, mover);
+}
+
 static void report_remotes(lope_world *world) {
     for (size_t i = 0; world->stats.networked > 0 && !world->soloist && i < world->movers.count;
          i++) {
@@ -135,32 +186,40 @@ static void report_remotes(lope_world *world) {
 static void report(lope_world *world) {
     size_t first = world->events.count;
     add_time(world);
-    for_each_mover(world, lp_events_report);
+    for_each_mover(world, report_mover);
     report_remotes(world);
-    for_each_mover(world, renew_input);
     lp_world_count(world);
     lp_events_deliver(world, first);
 }
 
+/* ---- The whole ---- */
+
 static void decide(lope_world *world) {
-    for_each_mover(world, sense);
-    behave(world);
-    lp_world_plan_routes(world);
-    gather_crowd(world);
-    for_each_mover(world, steer);
+    run_phase(world, "sense", sense);
+    run_phase(world, "behave", behave);
+    run_phase(world, "plan", lp_world_plan_routes);
+    run_phase(world, "crowd", gather_crowd);
+    run_phase(world, "steer", steer);
+}
+
+static void move_and_report(lope_world *world) {
+    run_phase(world, "move", move);
+    if (!world->soloist) run_phase(world, "cameras", lp_world_move_cameras);
+    run_phase(world, "report", report);
 }
 
 static void tick(lope_world *world) {
     bool networked = world->stats.networked > 0;
     if (networked) lp_links_begin_tick(world);
     decide(world);
-    move_solids(world);
-    for_each_mover(world, move);
-    if (networked) lp_links_show_remotes(world);
-    lp_world_move_cameras(world);
-    report(world);
-    if (networked) lp_links_end_tick(world);
+    run_phase(world, "solids", move_solids);
+    move_and_report(world);
+    if (networked) run_phase(world, "network", lp_links_end_tick);
     lp_world_sweep(world);
+}
+
+static void prepare(lope_world *world) {
+    if (world->hooks.prepare) world->hooks.prepare(world->hooks.user, world);
 }
 
 /* Without the history, it has the solids as they are. */
@@ -176,8 +235,7 @@ void lp_world_tick_alone(lope_world *world, Mover *mover, uint64_t stamp) {
     world->soloist = mover;
     decide(world);
     if (goes_back) lp_moment_place_solids(after, store);
-    for_each_mover(world, move);
-    report(world);
+    move_and_report(world);
     world->soloist = NULL;
     world->phase = phase;
     if (goes_back) lp_moment_place_solids(present, store);
@@ -190,7 +248,7 @@ static bool run(lope_world *world, double dt, size_t ticks, lope_error *error) {
     world->scene.sealed |= ticks > 0;
     lp_world_sweep(world);
     world->phase = PHASE_PREPARE;
-    if (ticks > 0 && world->hooks.prepare) world->hooks.prepare(world->hooks.user, world);
+    if (ticks > 0) run_phase(world, "prepare", prepare);
     world->phase = PHASE_TICK;
     if (ticks > 0) world->dt = dt;
     world->ticks_left = ticks;
@@ -199,7 +257,7 @@ static bool run(lope_world *world, double dt, size_t ticks, lope_error *error) {
     lp_store_schedule(&world->scenery.store, (double)ticks, world->blend < 1 ? world->blend : 0);
     while (world->ticks_left > 0 && !world->doomed) {
         world->ticks_left--;
-        tick(world);
+        run_phase(world, "tick", tick);
     }
     world->phase = PHASE_IDLE;
     lp_world_shoot_cameras(world);

@@ -5,6 +5,7 @@
 #include "camera/camera.h"
 #include "crowd/crowd.h"
 #include "nav/route.h"
+#include "world/crew.h"
 #include "world/history.h"
 #include "world/queue.h"
 #include "world/scene.h"
@@ -34,7 +35,8 @@ struct lope_world {
     Scene scene;
     Scratch scratch;
     Scenery scenery;
-    WalkMemory memory;
+    WalkMemory memory; /* of the thread that steps */
+    Crew crew;
 
     Slots slots;
     LP_ARRAY(Mover *) movers; /* oldest first; removed ones stay until the list is swept */
@@ -86,6 +88,11 @@ Mover *lp_world_check_mover(const lope_world *world, lope_mover handle, lope_err
 static inline bool world_ticks_mover(const lope_world *world, const Mover *mover) {
     return mover->handle.id &&
            (world->soloist ? mover == world->soloist : mover->presence == PRESENCE_FULL);
+}
+
+/* Input from between steps holds for every tick of an advance. */
+static inline void world_hold_input(const lope_world *world, Mover *mover) {
+    if (world->phase != PHASE_TICK) input_copy(&mover->held, &mover->input);
 }
 
 /* Round a call that runs hooks, and so may be made neither from one nor inside a step. `what` is

@@ -240,7 +240,7 @@ static void a_restore_without_memory_changes_nothing(void **state) {
     static Bytes after;
     Host *host = *state;
     begin(host, &saved);
-    uint64_t hash, restored;
+    uint64_t hash, restored = 0;
     assert_true(lope_world_hash(host->world, &hash, NULL));
     quit(host);
     assert_true(start(host, NULL) && play(host, scene));

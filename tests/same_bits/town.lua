@@ -46,7 +46,7 @@ return function(world)
   end
   local builder = { behaviours = { ROAM, { name = "build", update = build } } }
   world:add_mover { tuning = builder, name = "builder", position = spot() }
-  for _ = 1, 3 do
+  for _ = 1, 4 do -- enough to be spread over threads
     for _, tuning in ipairs(tunings()) do
       world:add_mover { tuning = tuning, position = spot() }
     end

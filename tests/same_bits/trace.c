@@ -1,8 +1,8 @@
 /* Plays a scene in Lope's interpreter. For each tick it prints its number, the world's hash, and a
  * digest of its events, which that hash leaves out.
  *
- *   trace SCENE SEED RATE TICKS save FILE      also saves the world before the last quarter
- *   trace SCENE SEED RATE TICKS resume FILE    restores it, and plays only that quarter */
+ *   trace THREADS SCENE SEED RATE TICKS save FILE      also saves the world before the last quarter
+ *   trace THREADS SCENE SEED RATE TICKS resume FILE    restores it, and plays only that quarter */
 #include "base/bytes.h"
 
 #include <inttypes.h>
@@ -11,7 +11,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { SCENE = 1, SEED, RATE, TICKS, ACTION, SNAPSHOT, ARGUMENTS };
+enum { THREADS = 1, SCENE, SEED, RATE, TICKS, ACTION, SNAPSHOT, ARGUMENTS };
 
 static _Noreturn void fail(const char *what, const char *why) {
     (void)fprintf(stderr, "%s: %s\n", what, why);
@@ -89,9 +89,10 @@ static void restore(lope_world *world, const char *path) {
 }
 
 int main(int argc, char **argv) {
-    if (argc != ARGUMENTS) fail("usage", "trace SCENE SEED RATE TICKS save|resume FILE");
+    if (argc != ARGUMENTS) fail("usage", "trace THREADS SCENE SEED RATE TICKS save|resume FILE");
     lope_error error;
     lope_world_def def = lope_world_defaults();
+    def.threads = whole(argv[THREADS]);
     def.seed = whole(argv[SEED]);
     def.tick_rate = (double)whole(argv[RATE]);
     lope_world *world = lope_world_create(&def, &error);

@@ -8,6 +8,8 @@
 #include <lope/frame.h>
 #include <lope/gravity.h>
 #include <lope/hooks.h>
+#include <lope/jobs.h>
+#include <lope/many.h>
 #include <lope/mover.h>
 #include <lope/navigation.h>
 #include <lope/network.h>

@@ -1,8 +1,13 @@
-/* A world: solids, movers, and the tick that moves them. Separate worlds share nothing, and may
- * run on separate threads. */
+/* A world: solids, movers, and the tick that moves them. It owns all that is added to it, and copies
+ * what it is given.
+ *
+ * Threads, for every call in any header that takes a world: those that take it as const may run on
+ * many threads at once. Any other needs the world to itself, on whichever thread. Separate worlds
+ * share nothing, and need no lock. */
 #ifndef LOPE_WORLD_H
 #define LOPE_WORLD_H
 
+#include <lope/jobs.h>
 #include <lope/route.h>
 #include <lope/shape.h>
 
@@ -27,6 +32,13 @@ typedef struct lope_world_def {
     /* Steps of route planning and surface repair in a tick. One is about one node looked at, and
      * takes some 0.1 microseconds. Default 10,000. */
     double route_budget;
+    /* The most that a tick may use, up to LOPE_MAX_THREADS; default 1. Every count gives the same
+     * bits. Without `jobs`, the world starts its own when it first has movers enough. */
+    size_t threads;
+    lope_jobs_fn *jobs;
+    void *jobs_user;
+    lope_profile_fn *profile;
+    void *profile_user;
 } lope_world_def;
 
 LOPE_API void lope_world_def_init(lope_world_def *def, size_t size);

@@ -15,7 +15,7 @@ enum { RUN_STARTED = 1, RUN_ENTERED = 2, RUN_PAUSED = 4, RUN_FLAGS = 7 };
 
 bool lp_part_save(void *world, lope_world *core, lope_saving *saving, lope_error *error);
 bool lp_part_check(void *world, lope_world *core, lope_restoring *restoring, lope_error *error);
-void lp_part_commit(void *world, lope_world *core, const lope_restoring *restoring);
+void lp_part_commit(void *user, lope_world *core, const lope_restoring *restoring);
 
 /* Runs a job while the world looks closed, so that no finalizer and no file can change it. */
 bool lp_part_run(World *world, JobFn *job, void *data, lope_error_code code, lope_error *error);

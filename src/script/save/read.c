@@ -333,7 +333,7 @@ bool lp_part_check(void *world, lope_world *core, lope_restoring *restoring, lop
     Reading reading = {.world = world,
                        .request = restoring,
                        .decoder = {.world = world,
-                                   .reader = {restoring->bytes, restoring->byte_count},
+                                   .reader = {restoring->bytes, restoring->byte_count, 0, false},
                                    .seen = SEEN}};
     return lp_part_run(world, check, &reading, LOPE_ERROR_FILE, error);
 }

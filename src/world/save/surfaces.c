@@ -48,7 +48,7 @@ static bool read_surface(Loader *loader, StagedSurface *staged, uint64_t id) {
     uint64_t digest = read_whole(&source->reader, 8);
     size_t size = read_count(&source->reader, 1);
     image.reader = (Reader){read_bytes(&source->reader, size), size, 0, false};
-    if (!source_holds(source, size > 0, "a surface is empty")) return false;
+    if (!source_holds(source, size > 0, "a surface is empty") || !image.reader.bytes) return false;
     staged->surface = slots_get(&loader->world->surface_slots, id);
     if (is_drawn_as(staged->surface, digest, image.reader)) return true;
     Surface *baseline = digest ? find_baseline(loader, digest) : NULL;
