@@ -329,6 +329,42 @@ function tests.test_a_remote_mover_blocks_and_is_not_pushed()
   lu.assertEquals(#files.run(world, 120, "arrive"), 1)
 end
 
+function tests.test_a_platform_that_moves_from_the_first_tick_brings_no_correction()
+  math.randomseed(1)
+  local game = wire.game(function(world)
+    local deck = world:add_box { center = { 0, -0.5, 0 }, size = { 90, 1, 90 } }
+    return world:add_mover {}, function(time) deck:move_to { time, -0.5, 0 } end
+  end, wire.BAD)
+  game:run(3, roam)
+  lu.assertEquals(game.server.mover.network.guessed_ticks, 0)
+  lu.assertEquals(game.client.mover.network.corrections, 0)
+end
+
+-- Two ticks a frame, and the server is owed two, so it runs both inputs in the first of them.
+local function in_frames_of_two_ticks(give)
+  local game = wire.game(function(world)
+    local mover = world:add_mover {}
+    mover:set_gravity { 0, 0, 0 }
+    return mover
+  end, wire.PERFECT)
+  local client, server = game.client.mover, game.server.mover
+  server.world:advance(2 / 60)
+  give(server)
+  for _ = 1, 30 do
+    client.world:advance(2 / 60)
+    server:read_packet(client:write_packet "input")
+    server.world:advance(2 / 60)
+  end
+  return server
+end
+
+function tests.test_what_the_server_gives_for_one_advance_ends_with_it()
+  local pushed = in_frames_of_two_ticks(function(m) m:add_force { 0, 30 * m:get "mass", 0 } end)
+  stage.near(pushed.velocity.y, 1, 0.05)
+  local turned = in_frames_of_two_ticks(function(m) m:root_motion({ 0, 0, 0 }, 10) end)
+  stage.near(lope.frame():yaw_to(turned.frame.forward), 10, 1e-6)
+end
+
 function tests.test_wrong_use_is_refused()
   local world = files.world()
   local mover = world:add_mover {}

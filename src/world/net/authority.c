@@ -30,6 +30,17 @@ static uint64_t stamp_for(const lope_world *world, const Mover *mover, uint64_t 
     return turns->stamp < oldest ? oldest : turns->stamp + 1;
 }
 
+/* What the host gave for an advance ends with the mover's last tick in it, which may come before
+ * the world's. Root motion cannot be spread over ticks that are not yet known, so it acts once. */
+static void tick_alone(lope_world *world, Mover *mover, uint64_t stamp) {
+    const Turns *turns = &mover->link->turns;
+    size_t ticks_left = world->ticks_left;
+    if (turns->done == turns->newest && !turns->guessing) world->ticks_left = 0;
+    mover->held.rooted = false;
+    lp_world_tick_alone(world, mover, stamp);
+    world->ticks_left = ticks_left;
+}
+
 static void run(lope_world *world, Mover *mover, const Command *command, uint64_t stamp) {
     Link *link = mover->link;
     Turns *turns = &link->turns;
@@ -38,7 +49,7 @@ static void run(lope_world *world, Mover *mover, const Command *command, uint64_
     turns->ticks++;
     turns->owed -= 1;
     lp_command_apply(command, &link->controls, mover);
-    lp_world_tick_alone(world, mover, stamp);
+    tick_alone(world, mover, stamp);
 }
 
 static bool may_run(const lope_world *world, const Mover *mover) {
@@ -98,7 +109,8 @@ void lp_authority_tick(lope_world *world, Mover *mover) {
     mover->input.old_force = true;
     run_inputs(world, mover);
     /* Any later, and the history would no longer say where its platform was. */
-    bool too_late = turns->stamp < oldest_stamp(world) && world->scenery.store.moving > 0;
+    bool too_late =
+        turns->stamp + HISTORY_TICKS - 2 < world->stats.ticks && world->scenery.store.moving > 0;
     if (turns->guessing || turns->owed > patience + 1 || too_late) guess(world, mover);
     link->facts.waiting_inputs = turns->newest - turns->done;
 }
