@@ -32,7 +32,8 @@ static lope_world_def read_world_def(lua_State *L) {
     lua_Integer most = threads ? lp_to_integer(L, threads, "threads") : 1;
     if (most < 1) lp_expected(L, threads, "threads", "a whole number of 1 or more");
     /* It is an upper bound. The sandbox has its host's allocator, which may not bear threads. */
-    if (!lp_module(L)->budget) def.threads = most < LOPE_MAX_THREADS ? (size_t)most : LOPE_MAX_THREADS;
+    if (!lp_module(L)->budget)
+        def.threads = most < LOPE_MAX_THREADS ? (size_t)most : LOPE_MAX_THREADS;
     return def;
 }
 

@@ -107,7 +107,8 @@ void lp_walk_memory_free(WalkMemory *memory, const lope_allocator *allocator);
 
 /* Moves another's counts into it; and gives it as much room as another, if that can be had. */
 void lp_walk_memory_take_counts(WalkMemory *memory, WalkMemory *other);
-void lp_walk_memory_match(WalkMemory *memory, const WalkMemory *other, const lope_allocator *allocator);
+void lp_walk_memory_match(WalkMemory *memory, const WalkMemory *other,
+                          const lope_allocator *allocator);
 
 /* Puts an upright wall `gap` from the body, up to MOST_WALLS of them. It fills in `shape`, which
  * must last as long as the walker. */

@@ -130,13 +130,15 @@ void lp_walk_memory_take_counts(WalkMemory *memory, WalkMemory *other) {
     other->limits = other->nearby.gathers = other->nearby.bad_shapes = 0;
 }
 
-/* From empty, it grows to just that size; doubling would have the two outgrow each other for ever. */
+/* From empty, it grows to just that size; doubling would have the two outgrow each other for ever.
+ */
 #define MATCH(array)                                                                               \
     if (memory->array.capacity < other->array.capacity)                                            \
     lp_free_array(allocator, &memory->array),                                                      \
         (void)lp_reserve(allocator, &memory->array, other->array.capacity)
 
-void lp_walk_memory_match(WalkMemory *memory, const WalkMemory *other, const lope_allocator *allocator) {
+void lp_walk_memory_match(WalkMemory *memory, const WalkMemory *other,
+                          const lope_allocator *allocator) {
     MATCH(touches);
     MATCH(nearby.candidates);
     MATCH(nearby.fixed);

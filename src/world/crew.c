@@ -39,7 +39,8 @@ static void take_batches(Shift *shift, WalkMemory *memory) {
 static void work(void *data) {
     Shift *shift = data;
     size_t hand = atomic_fetch_add(&shift->hands, 1);
-    if (hand < shift->world->def.threads) take_batches(shift, &shift->world->crew.hands[hand].memory);
+    if (hand < shift->world->def.threads)
+        take_batches(shift, &shift->world->crew.hands[hand].memory);
 }
 
 /* Without the memory for threads, it goes on with one. */
@@ -66,7 +67,8 @@ static void pool_results(lope_world *world) {
 unsigned lp_crew_run(lope_world *world, CrewPhase *phase) {
     Surroundings around = lp_world_surroundings(world);
     size_t count = world->movers.count, threads = world->def.threads;
-    if (world->soloist) return world->soloist->handle.id ? phase(world, world->soloist, &around) : 0;
+    if (world->soloist)
+        return world->soloist->handle.id ? phase(world, world->soloist, &around) : 0;
     if (threads == 1 || count < (size_t)2 * LEAST_BATCH || !is_ready(world))
         return run_range(world, phase, &around, 0, count);
     Shift shift = {.world = world, .phase = phase, .batch = count / threads / BATCHES_EACH};

@@ -7,7 +7,8 @@
 
 static void get(lope_const_column column, size_t index, void *item, size_t size) {
     if (column.first)
-        memcpy(item, (const char *)column.first + index * (column.stride ? column.stride : size), size);
+        memcpy(item, (const char *)column.first + index * (column.stride ? column.stride : size),
+               size);
 }
 
 static void put(lope_column column, size_t index, const void *item, size_t size) {
@@ -32,7 +33,8 @@ static bool flag_at(lope_const_column column, size_t index) {
     return flag != 0;
 }
 
-static bool check_vec_at(lope_const_column column, size_t index, const char *name, lope_error *error) {
+static bool check_vec_at(lope_const_column column, size_t index, const char *name,
+                         lope_error *error) {
     char which[64];
     if (vec_is_sane(vec_at(column, index))) return true;
     (void)snprintf(which, sizeof which, "%s[%zu]", name, index);
@@ -44,7 +46,8 @@ static bool check_row(const lope_world *world, const lope_input_columns *columns
     lope_mover mover = mover_at(columns->movers, index);
     if (!mover.id) return true;
     if (!world_mover(world, mover))
-        return lp_fail(error, LOPE_ERROR_STALE, "movers[%zu] has been removed, or is not this world's", index);
+        return lp_fail(error, LOPE_ERROR_STALE,
+                       "movers[%zu] has been removed, or is not this world's", index);
     return check_vec_at(columns->move, index, "move", error) &&
            check_vec_at(columns->look, index, "look", error);
 }

@@ -6,16 +6,19 @@
 #include <stdio.h>
 
 void lope_world_def_init(lope_world_def *def, size_t size) {
-    lp_def_give(
-        def, size,
-        &(lope_world_def){
-            .size = sizeof *def, .gravity = {0, -9.81, 0}, .tick_rate = 60, .route_budget = 10000, .threads = 1});
+    lp_def_give(def, size,
+                &(lope_world_def){.size = sizeof *def,
+                                  .gravity = {0, -9.81, 0},
+                                  .tick_rate = 60,
+                                  .route_budget = 10000,
+                                  .threads = 1});
 }
 
 static bool check_threads(const lope_world_def *def, lope_error *error) {
     return lp_check_range((double)def->threads, 1, LOPE_MAX_THREADS, "threads", "", error) &&
            (!def->jobs || def->threads > 1 ||
-            lp_refuse(error, "jobs is given, but threads is 1; set it to the count of your workers"));
+            lp_refuse(error,
+                      "jobs is given, but threads is 1; set it to the count of your workers"));
 }
 
 lope_world *lope_world_create(const lope_world_def *given, lope_error *error) {
@@ -25,8 +28,7 @@ lope_world *lope_world_create(const lope_world_def *given, lope_error *error) {
         !lp_check_vec(def.gravity, "gravity", error) ||
         !lp_check_range(def.tick_rate, 1 / LONGEST_TICK, 10000, "tick_rate", "a second", error) ||
         !lp_check_range(def.route_budget, 1, 1e9, "route_budget", "steps", error) ||
-        !check_threads(&def, error) ||
-        !lp_allocator_take(&allocator, def.allocator, error)) {
+        !check_threads(&def, error) || !lp_allocator_take(&allocator, def.allocator, error)) {
         return NULL;
     }
     lope_world *world = lp_alloc(&allocator, 1, sizeof *world);

@@ -16,7 +16,8 @@ typedef struct Entity {
 } Entity;
 #pragma pack(pop)
 
-#define COLUMN(member) {(char *)entities + offsetof(Entity, member), sizeof(Entity)}
+#define COLUMN(member)                                                                             \
+    { (char *)entities + offsetof(Entity, member), sizeof(Entity) }
 
 static lope_world *populate(Entity *entities) {
     lope_world *world = lope_world_create(NULL, NULL);
@@ -30,8 +31,12 @@ static lope_world *populate(Entity *entities) {
 }
 
 static lope_input_columns inputs_of(Entity *entities) {
-    return (lope_input_columns){sizeof(lope_input_columns), COLUMN(mover), COLUMN(stick),
-                                COLUMN(gaze), COLUMN(jumps), COLUMN(crouches)};
+    return (lope_input_columns){sizeof(lope_input_columns),
+                                COLUMN(mover),
+                                COLUMN(stick),
+                                COLUMN(gaze),
+                                COLUMN(jumps),
+                                COLUMN(crouches)};
 }
 
 static void give_singly(lope_world *world, Entity entity) {
@@ -46,20 +51,23 @@ static void one_call_does_what_a_call_for_each_would(void **state) {
     lope_world *single = populate(entities), *world = populate(entities);
     lope_input_columns inputs = inputs_of(entities);
     lope_vec velocities[COUNT];
-    lope_pose_columns poses = {sizeof poses, COLUMN(mover), COLUMN(pose), .velocity = {velocities, 0},
+    lope_pose_columns poses = {sizeof poses,     COLUMN(mover),
+                               COLUMN(pose),     .velocity = {velocities, 0},
                                COLUMN(grounded), COLUMN(alive)};
     uint64_t seed = 1, hash, other;
     (void)state;
     for (int frame = 0; frame < 90; frame++) {
         for (int i = 0; i < COUNT; i++) {
-            entities[i].stick = (lope_vec){i % 4 ? random_between(&seed, -1, 2) : 0, 0, i % 4 ? 1 : 0};
+            entities[i].stick =
+                (lope_vec){i % 4 ? random_between(&seed, -1, 2) : 0, 0, i % 4 ? 1 : 0};
             entities[i].gaze = (lope_vec){i % 3, 0, i % 2};
             entities[i].jumps = random_below(&seed, 30) == 0;
             entities[i].crouches = (frame + i) % 50 < 10;
             give_singly(single, entities[i]);
         }
         assert_true(lope_movers_set_input(world, &inputs, COUNT, NULL));
-        assert_true(lope_world_advance(world, 0.04, NULL) && lope_world_advance(single, 0.04, NULL));
+        assert_true(lope_world_advance(world, 0.04, NULL) &&
+                    lope_world_advance(single, 0.04, NULL));
         assert_true(lope_world_hash(world, &hash, NULL) && lope_world_hash(single, &other, NULL));
         assert_int_equal(hash, other);
         assert_true(lope_movers_get_poses(world, &poses, COUNT, NULL));
@@ -67,7 +75,8 @@ static void one_call_does_what_a_call_for_each_would(void **state) {
             lope_mover mover = entities[i].mover;
             lope_pose pose = lope_mover_drawn(single, mover), got = entities[i].pose;
             assert_memory_equal(&got, &pose, sizeof pose);
-            assert_true(velocities[i].z == lope_mover_velocity(single, mover).z && entities[i].alive);
+            assert_true(velocities[i].z == lope_mover_velocity(single, mover).z &&
+                        entities[i].alive);
             assert_int_equal(entities[i].grounded, lope_mover_grounded(single, mover));
         }
     }

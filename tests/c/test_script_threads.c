@@ -80,7 +80,8 @@ static void run_jobs(void *user, lope_task_fn *task, void *data, size_t count) {
     game->job_calls++;
     game->good &= count >= 2 && count <= game->threads;
     count = game->manner == LAZY ? 0 : game->manner == EAGER ? game->threads + 3 : count;
-    for (size_t i = 0; i < count; i++) game->good &= pthread_create(&threads[i], NULL, run_job, &job) == 0;
+    for (size_t i = 0; i < count; i++)
+        game->good &= pthread_create(&threads[i], NULL, run_job, &job) == 0;
     for (size_t i = 0; i < count; i++) pthread_join(threads[i], NULL);
 }
 
@@ -113,14 +114,15 @@ static void close_world(Game *game) {
     game->good &= game->bytes == 0;
 }
 
-/* The town has crowds, routes, repairs, chasers and every stock behaviour. These add what makes paths
- * in a phase, a platform, water and a flight. */
+/* The town has crowds, routes, repairs, chasers and every stock behaviour. These add what makes
+ * paths in a phase, a platform, water and a flight. */
 static void add_more(lope_world *world) {
     lope_volume_def pond = lope_volume_defaults();
     pond.extent = (lope_vec){6, 3, 6};
     pond.water = true;
     lope_world_add_volume(world, &pond, NULL);
-    lope_solid lift = lope_world_add_box(world, (lope_point){8, 0, -8}, (lope_vec){5, 0.3, 5}, NULL, NULL);
+    lope_solid lift =
+        lope_world_add_box(world, (lope_point){8, 0, -8}, (lope_vec){5, 0.3, 5}, NULL, NULL);
     lope_solid_move_to(world, lift, (lope_point){8, 0.01, -8}, NULL, NULL);
     lope_tuning *cart = lope_tuning_create("cart", NULL, NULL);
     for (int i = 0; i < WALKERS; i++) {
@@ -131,7 +133,8 @@ static void add_more(lope_world *world) {
         order.facing = (lope_vec){1, 0, 0};
         order.direct = true;
         lope_mover mover = lope_world_add_mover(world, &def, NULL);
-        lope_mover_go_to(world, mover, (lope_point){-def.position.z, 0, def.position.x}, &order, NULL);
+        lope_mover_go_to(world, mover, (lope_point){-def.position.z, 0, def.position.x}, &order,
+                         NULL);
         if (i % 10 == 5) lope_mover_set_mode(world, mover, "fly", NULL);
     }
     lope_tuning_destroy(cart);
@@ -175,7 +178,8 @@ static void any_count_of_its_own_threads_gives_the_same_hashes(void **state) {
 }
 
 static void so_do_a_hosts_jobs_even_if_they_run_too_few_or_too_many(void **state) {
-    static Game games[] = {{4, FAITHFUL, .own_jobs = true}, {4, LAZY, .own_jobs = true}, {2, EAGER, .own_jobs = true}};
+    static Game games[] = {
+        {4, FAITHFUL, .own_jobs = true}, {4, LAZY, .own_jobs = true}, {2, EAGER, .own_jobs = true}};
     (void)state;
     for (size_t i = 0; i < sizeof games / sizeof *games; i++) {
         play(&games[i]);
@@ -189,7 +193,8 @@ static void separate_worlds_run_side_by_side_with_no_lock(void **state) {
     static Game games[] = {{.threads = 1}, {.threads = 2}};
     pthread_t threads[2];
     (void)state;
-    for (int i = 0; i < 2; i++) assert_int_equal(pthread_create(&threads[i], NULL, play, &games[i]), 0);
+    for (int i = 0; i < 2; i++)
+        assert_int_equal(pthread_create(&threads[i], NULL, play, &games[i]), 0);
     for (int i = 0; i < 2; i++) pthread_join(threads[i], NULL);
     for (int i = 0; i < 2; i++) assert_same_as_alone(&games[i]);
 }
@@ -208,7 +213,8 @@ static void *look_round(void *opaque) {
         lope_hit hit = {0};
         bool seen = false;
         lope_mover_predict(look->world, movers[i], 0.5, &place, NULL);
-        lope_world_raycast(look->world, (lope_point){place.position.x, 5, 0}, (lope_point){0, -5, 0}, &hit, NULL);
+        lope_world_raycast(look->world, (lope_point){place.position.x, 5, 0},
+                           (lope_point){0, -5, 0}, &hit, NULL);
         lope_mover_sees(look->world, movers[i], movers[0], 99, 180, &seen, NULL);
         look->sum += hit.distance + seen + lope_mover_drawn(look->world, movers[i]).position.x;
     }
@@ -246,7 +252,8 @@ static void threads_allocate_nothing_in_steady_ticks(void **state) {
     for (int tick = 0; tick < 400; tick++) {
         if (tick == 200) before = game.allocations;
         for (int i = 0; i < WALKERS; i++)
-            lope_mover_move(game.world, movers[i], (lope_vec){tick % 40 < 20 ? 0.2 : -0.2, 0, 0}, NULL);
+            lope_mover_move(game.world, movers[i], (lope_vec){tick % 40 < 20 ? 0.2 : -0.2, 0, 0},
+                            NULL);
         assert_true(lope_world_step(game.world, 1.0 / 60, NULL));
     }
     assert_int_equal(game.allocations, before);
@@ -259,7 +266,8 @@ static void the_profiler_sees_each_phase_on_the_thread_that_steps(void **state) 
     static Game game = {.threads = 2};
     (void)state;
     open_field(&game);
-    assert_true(lope_world_advance(game.world, 0.001, NULL) && lope_world_advance(game.world, 2.0 / 60, NULL));
+    assert_true(lope_world_advance(game.world, 0.001, NULL) &&
+                lope_world_advance(game.world, 2.0 / 60, NULL));
     assert_string_equal(game.phases, "prepare()" TICK_PHASES TICK_PHASES);
     close_world(&game);
     assert_true(game.good);

@@ -9,6 +9,9 @@
  * A struct that begins with `size` only ever grows at its end. Start from its defaults function,
  * or set `size` to its sizeof and zero the rest.
  *
+ * No call keeps a pointer that it is given, unless it says so. What a call returns is the
+ * library's, unless it says that the caller owns it.
+ *
  * Lope has no global state. Unless a header says more, an object may be used from any thread, but
  * from one at a time. */
 #ifndef LOPE_BASE_H
@@ -108,7 +111,8 @@ typedef struct lope_allocator {
     size_t size;
     void *user;
     /* Like realloc. `memory` is NULL for a new block; a `new_size` of 0 frees and returns NULL.
-     * On failure it returns NULL and leaves the block alone. Blocks are aligned as by malloc. */
+     * On failure it returns NULL and leaves the block alone. Blocks are aligned as by malloc.
+     * `user` must last as long as anything that was made with it. */
     void *(*resize)(void *user, void *memory, size_t old_size, size_t new_size);
 } lope_allocator;
 

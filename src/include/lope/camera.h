@@ -1,6 +1,8 @@
 /* A follow camera for any gravity. It has a frame of its own: its target's up, carried by the
  * shortest rotation, and a yaw that only the player turns. So it follows the ground, and never
- * spins when input is taken from it. */
+ * spins when input is taken from it.
+ *
+ * Threads: as for any call on a world; see world.h. */
 #ifndef LOPE_CAMERA_H
 #define LOPE_CAMERA_H
 

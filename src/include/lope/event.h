@@ -1,4 +1,6 @@
-/* What happened during a step, and messages to and from behaviours. */
+/* What happened during a step, and messages to and from behaviours.
+ *
+ * Threads: as for any call on a world; see world.h. */
 #ifndef LOPE_EVENT_H
 #define LOPE_EVENT_H
 

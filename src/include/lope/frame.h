@@ -1,5 +1,7 @@
 /* A gravity frame: an up and a heading, carried from one up to the next by the shortest rotation.
- * It is a plain value and needs no world. */
+ * It is a plain value and needs no world.
+ *
+ * Threads: these keep nothing, so any may run anywhere. */
 #ifndef LOPE_FRAME_H
 #define LOPE_FRAME_H
 

@@ -1,5 +1,7 @@
 /* Gravity fields. Where several reach, the highest priority holds, and among equals the nearest.
- * Where none does, the world's own gravity holds. */
+ * Where none does, the world's own gravity holds.
+ *
+ * Threads: as for any call on a world; see world.h. */
 #ifndef LOPE_GRAVITY_H
 #define LOPE_GRAVITY_H
 
@@ -40,6 +42,7 @@ static inline lope_gravity_def lope_gravity_defaults(void) {
     return def;
 }
 
+/* The world owns the field. Movers feel it from the next tick on. */
 LOPE_API lope_field lope_world_add_gravity(lope_world *world, const lope_gravity_def *def,
                                            lope_error *error);
 LOPE_API bool lope_field_remove(lope_world *world, lope_field field, lope_error *error);

@@ -1,4 +1,6 @@
-/* A mover: one body in a world. Its position is its feet, under the middle of the body. */
+/* A mover: one body in a world. Its position is its feet, under the middle of the body.
+ *
+ * Threads: as for any call on a world; see world.h. */
 #ifndef LOPE_MOVER_H
 #define LOPE_MOVER_H
 
@@ -29,6 +31,8 @@ LOPE_API bool lope_mover_valid(const lope_world *world, lope_mover mover);
 
 /* ---- Facts ---- */
 
+/* As of the last tick. The velocity takes in what a platform or a flow adds; the gravity is what it
+ * feels there, before any scale. */
 LOPE_API lope_point lope_mover_position(const lope_world *world, lope_mover mover);
 LOPE_API lope_vec lope_mover_velocity(const lope_world *world, lope_mover mover);
 LOPE_API lope_frame lope_mover_frame(const lope_world *world, lope_mover mover);
@@ -58,7 +62,7 @@ LOPE_API lope_vec lope_mover_ground_normal(const lope_world *world, lope_mover m
  * lasts as long as the world, and the same name is always the same pointer. */
 LOPE_API const char *lope_mover_mode(const lope_world *world, lope_mover mover);
 
-/* NULL if it has none. */
+/* NULL if it has none. The text lasts until the mover is removed, or its world is restored. */
 LOPE_API const char *lope_mover_name(const lope_world *world, lope_mover mover);
 
 /* Where to draw it: between its last two ticks after an advance, and at the last after a step. */
@@ -87,7 +91,8 @@ LOPE_API double lope_mover_pitch(const lope_world *world, lope_mover mover);
 LOPE_API double lope_mover_bend(const lope_world *world, lope_mover mover);
 LOPE_API double lope_mover_lean(const lope_world *world, lope_mover mover);
 
-/* The gait for the present speed; NULL if the tuning has none. */
+/* The gait for the present speed; NULL if the tuning has none. The text is good until the next
+ * call that changes the mover. */
 LOPE_API const char *lope_mover_gait(const lope_world *world, lope_mover mover);
 
 /* In [0, 1): it goes round once for each stride_length walked, and backward when backing up. */

@@ -1,5 +1,7 @@
 /* Walkable surfaces, and routes over them. A surface is found by walking a body over the world's
- * solids and the host's, so it holds under any gravity and agrees with the mover. */
+ * solids and the host's, so it holds under any gravity and agrees with the mover.
+ *
+ * Threads: as for any call on a world; see world.h. */
 #ifndef LOPE_NAVIGATION_H
 #define LOPE_NAVIGATION_H
 

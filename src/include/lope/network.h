@@ -5,7 +5,9 @@
  *     predicted  -- input -->   authority  -- pose -->  remote
  *                <-- state --
  *
- * None of these calls is allowed inside a step. */
+ * None of these calls is allowed inside a step.
+ *
+ * Threads: as for any call on a world; see world.h. */
 #ifndef LOPE_NETWORK_H
 #define LOPE_NETWORK_H
 

@@ -1,4 +1,6 @@
-/* Reads the bytes of a Wavefront OBJ file into triangles. Needs no world, and opens no file. */
+/* Reads the bytes of a Wavefront OBJ file into triangles. Needs no world, and opens no file.
+ *
+ * Threads: any number may read files at once, and may share a result. */
 #ifndef LOPE_OBJ_H
 #define LOPE_OBJ_H
 
@@ -12,7 +14,8 @@
 typedef struct lope_obj lope_obj;
 
 /* Takes UTF-8 and UTF-16. A face of n corners gives n - 2 triangles that fill it, concave or not.
- * `name` stands for the file in messages, which read "name:line: cause". */
+ * `name` stands for the file in messages, which read "name:line: cause". The caller owns the
+ * result, which does not need the bytes. */
 LOPE_API lope_obj *lope_obj_read(const void *bytes, size_t size, const char *name,
                                  const lope_allocator *allocator, lope_error *error);
 

@@ -49,10 +49,12 @@ LOPE_API bool lope_path_equal(const lope_path *a, const lope_path *b);
 /* Returns the size, and writes the bytes if they fit in `capacity`; `bytes` may be NULL. */
 LOPE_API size_t lope_path_save(const lope_path *path, void *bytes, size_t capacity);
 
-/* Any bytes are safe to pass. Bad ones fail with LOPE_ERROR_FILE. */
+/* Any bytes are safe to pass. Bad ones fail with LOPE_ERROR_FILE. The caller owns the one
+ * reference. */
 LOPE_API lope_path *lope_path_load(const void *bytes, size_t size, const lope_allocator *allocator,
                                    lope_error *error);
 
+/* In metres; 0 for NULL. */
 LOPE_API double lope_path_length(const lope_path *path);
 
 typedef struct lope_path_sample {

@@ -1,5 +1,8 @@
 /* Collision as Lope sees it: triangles and rounded convex shapes, gathered from a box.
- * Lope does all the contact maths, so movement feels the same on every physics engine. */
+ * Lope does all the contact maths, so movement feels the same on every physics engine.
+ *
+ * Threads: a world with `threads` above 1 calls its host's gather from several at once, each with
+ * its own request, and so do raycasts on several threads. */
 #ifndef LOPE_SHAPE_H
 #define LOPE_SHAPE_H
 

@@ -1,5 +1,7 @@
 /* Snapshots: all that changes in a world or in one mover, as bytes that are the same on every
- * machine. None of these calls is allowed inside a step. */
+ * machine. None of these calls is allowed inside a step.
+ *
+ * Threads: as for any call on a world; see world.h. */
 #ifndef LOPE_SNAPSHOT_H
 #define LOPE_SNAPSHOT_H
 

@@ -1,4 +1,6 @@
-/* The world's own store of solids, and questions about collision from any source. */
+/* The world's own store of solids, and questions about collision from any source.
+ *
+ * Threads: as for any call on a world; see world.h. */
 #ifndef LOPE_SOLID_H
 #define LOPE_SOLID_H
 
@@ -13,6 +15,7 @@ LOPE_API lope_solid lope_world_add_plane(lope_world *world, lope_point point, lo
 LOPE_API lope_solid lope_world_add_box(lope_world *world, lope_point center, lope_vec size,
                                        const lope_frame *frame, lope_error *error);
 
+/* A solid ball. */
 LOPE_API lope_solid lope_world_add_sphere(lope_world *world, lope_point center, double radius,
                                           lope_error *error);
 
@@ -39,6 +42,7 @@ static inline lope_height_field_def lope_height_field_defaults(void) {
     return def;
 }
 
+/* The caller keeps its array. */
 LOPE_API lope_solid lope_world_add_height_field(lope_world *world, const lope_height_field_def *def,
                                                 lope_error *error);
 
@@ -62,6 +66,7 @@ static inline lope_mesh_def lope_mesh_defaults(void) {
     return def;
 }
 
+/* The caller keeps its arrays. The world builds a tree of its own over them. */
 LOPE_API lope_solid lope_world_add_mesh(lope_world *world, const lope_mesh_def *def,
                                         lope_error *error);
 
@@ -70,6 +75,7 @@ LOPE_API lope_solid lope_world_add_mesh(lope_world *world, const lope_mesh_def *
 LOPE_API bool lope_world_replace_meshes(lope_world *world, const lope_solid *meshes, size_t count,
                                         const lope_mesh_def *def, lope_error *error);
 
+/* Movers on it fall, and surfaces are repaired. */
 LOPE_API bool lope_solid_remove(lope_world *world, lope_solid solid, lope_error *error);
 
 /* False once it is removed, and for a host's own ids. */

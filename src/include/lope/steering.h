@@ -1,5 +1,7 @@
 /* The heading and speed controller. It needs no world, so a game that keeps its own character
- * controller can use it alone. Every mover has one too: see lope_mover_steering. */
+ * controller can use it alone. Every mover has one too: see lope_mover_steering.
+ *
+ * Threads: a steering is used by one at a time. A mover's counts as a part of its world. */
 #ifndef LOPE_STEERING_H
 #define LOPE_STEERING_H
 
@@ -27,7 +29,7 @@ typedef struct lope_facts {
     bool arrived;
 } lope_facts;
 
-/* Copies the tuning; NULL is the "biped" preset. */
+/* Copies the tuning; NULL is the "biped" preset. The caller owns the result. */
 LOPE_API lope_steering *lope_steering_create(const lope_tuning *tuning,
                                              const lope_allocator *allocator, lope_error *error);
 
@@ -55,7 +57,8 @@ LOPE_API bool lope_steering_follow(lope_steering *steering, lope_frame *frame, l
                                    lope_path *path, double dt, lope_vec *velocity,
                                    lope_error *error);
 
-/* The facts as of the last tick or order. For NULL, those of a body at rest with nothing to do. */
+/* The facts as of the last tick or order. For NULL, those of a body at rest with nothing to do.
+ * They last as long as the steering. */
 LOPE_API const lope_facts *lope_steering_facts(const lope_steering *steering);
 
 /* Levers, for the next tick only. Of several calls the highest rate and the lowest speed win.

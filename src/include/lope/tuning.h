@@ -42,7 +42,7 @@ typedef struct lope_gait {
  * Several threads may read one at once. */
 typedef struct lope_tuning lope_tuning;
 
-/* Starts from a preset; NULL is "biped". */
+/* Starts from a preset; NULL is "biped". The caller owns the result of either. */
 LOPE_API lope_tuning *lope_tuning_create(const char *preset, const lope_allocator *allocator,
                                          lope_error *error);
 LOPE_API lope_tuning *lope_tuning_copy(const lope_tuning *tuning, lope_error *error);
@@ -60,7 +60,7 @@ LOPE_API bool lope_tuning_get(const lope_tuning *tuning, const char *key, double
 LOPE_API bool lope_tuning_set_gaits(lope_tuning *tuning, const lope_gait *gaits, size_t count,
                                     lope_error *error);
 
-/* The gaits in order; NULL past the last. */
+/* The gaits in order; NULL past the last. Good until the tuning is changed. */
 LOPE_API const lope_gait *lope_tuning_gait(const lope_tuning *tuning, size_t index);
 
 /* Checks the rules between settings, such as height >= 2 * radius. Whatever takes a tuning does

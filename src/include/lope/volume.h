@@ -1,5 +1,7 @@
 /* Volumes: water, wind and triggers. A mover is in one while the line from its feet to the top of
- * its head touches it, and raises `enter` and `exit` events, however fast it passes. */
+ * its head touches it, and raises `enter` and `exit` events, however fast it passes.
+ *
+ * Threads: as for any call on a world; see world.h. */
 #ifndef LOPE_VOLUME_H
 #define LOPE_VOLUME_H
 
@@ -23,6 +25,7 @@ static inline lope_volume_def lope_volume_defaults(void) {
     return def;
 }
 
+/* The world owns the volume. Removing it raises `exit` for the movers in it. */
 LOPE_API lope_volume lope_world_add_volume(lope_world *world, const lope_volume_def *def,
                                            lope_error *error);
 LOPE_API bool lope_volume_remove(lope_world *world, lope_volume volume, lope_error *error);

@@ -1,5 +1,5 @@
-/* A world: solids, movers, and the tick that moves them. It owns all that is added to it, and copies
- * what it is given.
+/* A world: solids, movers, and the tick that moves them. It owns all that is added to it, and
+ * copies what it is given.
  *
  * Threads, for every call in any header that takes a world: those that take it as const may run on
  * many threads at once. Any other needs the world to itself, on whichever thread. Separate worlds
@@ -12,7 +12,8 @@
 #include <lope/shape.h>
 
 /* The host's gravity at a point. It is given what the world and its fields would make it. An answer
- * that is not finite is passed over. It must not call into the world. */
+ * that is not finite is passed over. It must not call into the world, and may run on several
+ * threads: see jobs.h. */
 typedef lope_vec lope_gravity_fn(void *user, lope_point point, lope_vec gravity);
 
 typedef struct lope_world_def {
@@ -49,7 +50,8 @@ static inline lope_world_def lope_world_defaults(void) {
     return def;
 }
 
-/* An empty world: it has no floor. A NULL `def` is the defaults. */
+/* An empty world: it has no floor. A NULL `def` is the defaults. The caller owns it, and keeps what
+ * the `user` pointers point at alive for it. */
 LOPE_API lope_world *lope_world_create(const lope_world_def *def, lope_error *error);
 
 /* Takes NULL. Called from a hook, it takes effect when the step returns. */
@@ -99,6 +101,7 @@ typedef struct lope_stats {
     uint64_t networked;     /* now: movers that are predicted, remote, or driven by a client */
 } lope_stats;
 
+/* It lasts as long as the world, and stays up to date. */
 LOPE_API const lope_stats *lope_world_stats(const lope_world *world);
 
 #endif
