@@ -170,7 +170,7 @@ end
 
 ---@param context runtime.Context
 function movers.unset_params(context, mover, name)
-  local member = assert(context.members[mover])
+  local member = context.members[mover] --[[@as runtime.Member]]
   if member.overrides then member.overrides[name] = nil end
   if member.overrides and not next(member.overrides) then member.overrides = nil end
   native.set_params(mover, name, uses_by_name(member)[name].params)

@@ -47,7 +47,7 @@ static inline lope_detour_def lope_detour_defaults(void) {
  */
 typedef struct lope_detour lope_detour;
 
-/* Takes all its memory now, from Detour's allocator. */
+/* Takes all its memory now, from Detour's allocator. The caller owns it. */
 LOPE_API lope_detour *lope_detour_create(const lope_detour_def *def, lope_error *error);
 
 /* Takes NULL. */
