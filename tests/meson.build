@@ -67,6 +67,9 @@ if has_play and cc.has_link_argument('-Wl,--wrap=SDL_PollEvent')
   )
 endif
 
+# CI leaves these out under the sanitizers: they are slow there, and reach little that the rest do not.
+long_tests = ['docs', 'examples', 'play', 'reach', 'route_picture', 'turning', 'watch_command']
+
 lua_files = run_command('sh', '-c', 'ls lua | grep "^test_.*[.]lua$" || true', check: true).stdout().split()
 foreach file : lua_files
   # That one makes a plain build of its own, so the sanitizers would only repeat it.
@@ -75,7 +78,7 @@ foreach file : lua_files
       file.substring(5, -4),
       interpreter,
       args: [files('lua/run.lua'), file],
-      suite: 'lua',
+      suite: file.substring(5, -4) in long_tests ? ['lua', 'long'] : 'lua',
       env: {'LOPE_BUILD': meson.project_build_root()},
       depends: [lope_module, lope_command, example_host] + play_programs + network_programs,
       timeout: test_timeout,

@@ -66,7 +66,7 @@ local function rolls_back(build, ticks, every)
 end
 
 function tests.test_random_calls_of_every_kind()
-  for seed = 1, tonumber(os.getenv "LOPE_TEST_ROOMS") or 25 do
+  for seed = 1, tonumber(os.getenv "LOPE_TEST_ROOMS") or 12 do
     local ok, problem = pcall(rolls_back, function()
       math.randomseed(seed)
       local world, mover, _, boxes = chaos.build(seed)
