@@ -60,9 +60,14 @@ static inline lope_vec vec_at_most(lope_vec v, double length) {
     return vec_dot(v, v) > length * length ? vec_scale(v, length / vec_length(v)) : v;
 }
 
-/* A level vector, raised or lowered along up until it lies in a slope. */
+/* A cosine below that of the steepest ground, 89 degrees. */
+#define SHEER_SLOPE 0.01
+
+/* A level vector, raised or lowered along up until it lies in a slope. It would never reach a wall,
+ * or the zero normal of a ground that was lost, so for those it stays level. */
 static inline lope_vec vec_onto_slope(lope_vec v, lope_vec slope, lope_vec up) {
-    return vec_add_scaled(v, up, -vec_dot(v, slope) / vec_dot(up, slope));
+    double level = vec_dot(up, slope);
+    return fabs(level) < SHEER_SLOPE ? v : vec_add_scaled(v, up, -vec_dot(v, slope) / level);
 }
 
 static inline lope_vec vec_lerp(lope_vec a, lope_vec b, double t) {

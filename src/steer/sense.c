@@ -145,6 +145,9 @@ bool lope_steering_limit_gait(lope_steering *steering, const char *gait, lope_er
                      count ? lp_spell_hint(&speller).text : "; the tuning has no gaits");
 }
 
+/* Degrees/s. It ends any pivot within the shortest tick, and a snapshot can hold it. */
+#define FASTEST_PIVOT 1e12
+
 bool lope_steering_pivot(lope_steering *steering, double rate, double within, lope_error *error) {
     if (!check_lever(steering, rate == LOPE_TUNED ? 0 : rate, "rate", error)) return false;
     const Settings *settings = steering->settings;
@@ -160,7 +163,7 @@ bool lope_steering_pivot(lope_steering *steering, double rate, double within, lo
         state->pivot_angle = steering->facts.heading_error;
         state->pivot_counted = false;
     }
-    state->pivot_rate = rate;
+    state->pivot_rate = lp_min(rate, FASTEST_PIVOT);
     state->pivot_within = within;
     state->pivoting = steering->facts.pivoting = true;
     return true;

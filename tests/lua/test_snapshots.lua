@@ -359,6 +359,28 @@ function tests.test_a_finalizer_cannot_change_the_world_under_a_restore()
 end
 
 -- Written once, after 200 ticks of the scene beside it. It must never be written again.
+function tests.test_a_body_that_is_pushed_as_its_floor_goes_can_be_restored()
+  local world = lope.world()
+  world:add_plane { point = { 0, -0.2, 0 } }
+  local floor = world:add_box { center = { 0, -0.5, 0 }, size = { 9, 1, 9 } }
+  local horse = world:add_mover { tuning = { base = "quadruped", step_height = 0 } }
+  world:add_mover { position = { 0.1, 0, 0 } }
+  world:step(1 / 60)
+  floor:remove()
+  world:step(1 / 60)
+  world:restore(world:save())
+  lu.assertTrue(horse.velocity:length() < 10)
+end
+
+function tests.test_a_pivot_at_any_rate_can_be_restored()
+  local world = level()
+  local horse = world:find "horse"
+  horse:move { 0, 0, 1 }
+  horse.steering:pivot { rate = 1e300 }
+  world:restore(world:save())
+  lu.assertTrue(horse.steering.pivoting)
+end
+
 function tests.test_the_kept_file_of_format_1_opens()
   local world = lope.world()
   world:run_scene(system.root .. "/tests/kept/scene.lua")
