@@ -365,6 +365,21 @@ function tests.test_what_the_server_gives_for_one_advance_ends_with_it()
   stage.near(lope.frame():yaw_to(turned.frame.forward), 10, 1e-6)
 end
 
+function tests.test_a_pose_with_one_mode_too_many_is_refused_and_not_raised()
+  local remote, taken, reason = lope.world():add_mover {}, nil, nil
+  remote:set_role "remote"
+  for number = 1, 1025 do
+    local name, server = "mode" .. number, lope.world()
+    local behaviour = { name = "odd", modes = { [name] = function() end } }
+    local mover = server:add_mover { tuning = { behaviours = { behaviour } } }
+    mover:set_mode(name)
+    taken, reason = remote:read_packet(mover:write_packet "pose")
+    server:close()
+  end
+  lu.assertFalse(taken)
+  files.contains(reason, "no room for another mode")
+end
+
 function tests.test_wrong_use_is_refused()
   local world = files.world()
   local mover = world:add_mover {}

@@ -120,6 +120,8 @@ bool lp_keep_read_mode(lope_world *world, Source *source, Excerpt text, const ch
     for (size_t mode = 0; mode < MODE_CUSTOM; mode++) good &= !text_is(text, lope_mode_at(mode));
     if (!good) return lp_damaged(source, "a mode's name is wrong");
     *name = lp_world_keep_mode_name(world, text.bytes, text.length, source->error);
+    if (!*name && source->error && source->error->code == LOPE_ERROR_STATE)
+        source->error->code = LOPE_ERROR_FILE; /* the bytes ask for too much, not the caller */
     return *name != NULL;
 }
 
