@@ -1,4 +1,5 @@
 /* One userdata for each thing in a world, so that they compare equal and work as keys. */
+#include "base/bytes.h"
 #include "base/memory.h"
 #include "script/arguments.h"
 #include "script/behave.h"
@@ -7,9 +8,15 @@
 
 #include <string.h>
 
+/* A forged snapshot could name ids that all collide in a Lua table, so they are scrambled. A mover
+ * that is there has a slot, and its table is read in every tick. */
+static lua_Integer key_for(const World *world, int table, uint64_t id) {
+    return (lua_Integer)(table == WORLD_MOVERS ? id : digest_whole((uintptr_t)world, id));
+}
+
 static bool find_in(lua_State *L, const World *world, int table, uint64_t id) {
     lp_push_world_value(L, world, table);
-    bool found = lua_rawgeti(L, -1, (lua_Integer)id) != LUA_TNIL;
+    bool found = lua_rawgeti(L, -1, key_for(world, table, id)) != LUA_TNIL;
     lua_remove(L, -2);
     if (!found) lua_pop(L, 1);
     return found;
@@ -19,7 +26,7 @@ static bool find_in(lua_State *L, const World *world, int table, uint64_t id) {
 static void put_in(lua_State *L, const World *world, int table, uint64_t id) {
     lp_push_world_value(L, world, table);
     lua_pushvalue(L, -2);
-    lua_rawseti(L, -2, (lua_Integer)id);
+    lua_rawseti(L, -2, key_for(world, table, id));
     lua_pop(L, 1);
 }
 

@@ -177,6 +177,28 @@ function tests.test_what_cannot_be_saved_is_refused_with_its_path()
   files.refused(function() mover:save() end, "a sent message", "data.tell is a function")
 end
 
+function tests.test_a_large_table_comes_back_unless_its_keys_were_made_to_collide()
+  local function round_trip(key_of)
+    local world, mover = files.scripted {}
+    local map = { "first", "second" }
+    for index = 1, 2000 do
+      map[key_of(index)] = index
+    end
+    mover:state("test").map = map
+    world:restore(world:save())
+    lu.assertEquals(mover:state("test").map, map)
+  end
+  round_trip(function(index) return index << 16 end)
+  round_trip(function(index) return index / 7 - 1000.01 end)
+  round_trip(function(index) return "cell " .. index end)
+  for _, key_of in ipairs {
+    function(index) return index * 2047 end,
+    function(index) return 0.5 + index * 2 ^ -50 end,
+  } do
+    files.refused(function() round_trip(key_of) end, "made to collide")
+  end
+end
+
 function tests.test_it_is_not_possible_inside_a_step()
   local world = files.scripted { update = function(mover) mover.world:save() end }
   files.contains(files.run(world, 1, "error")[1].message, "not possible from a callback")

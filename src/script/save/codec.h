@@ -65,6 +65,7 @@ typedef struct Decoder {
     lope_mover owner;
     int params; /* the stack index of the params that a frozen table may be part of, or 0 */
     int depth;
+    size_t promised; /* keys that room has been made for */
 } Decoder;
 
 /* All push one value, or raise. */

@@ -5,6 +5,8 @@
 #include "script/save/codec.h"
 #include "script/steady.h"
 
+#include <limits.h>
+
 /* Tables within tables could each claim all the bytes that are left, so only this much room is
  * made ahead. */
 enum { MOST_AHEAD = 256, SPARE_SLOTS = 16 };
@@ -85,6 +87,50 @@ static bool is_a_key(lua_State *L, int index) {
            lp_key_at(L, index).rank != RANK_OTHER;
 }
 
+/* Lua's hash of a number has no secret, so keys can be chosen to collide, and filling a table with
+ * those takes time by the square. This counts how far Lua 5.4 will walk along its chains. */
+typedef struct Chains {
+    uint32_t *lengths; /* NULL for a small table */
+    uint64_t modulus, steps_left;
+} Chains;
+
+/* Moves the list that is on top into a table that has room for all of its keys, and so never grows.
+ * Leaves the counts under it. */
+static Chains make_room(Decoder *decoder, size_t listed, size_t keys) {
+    lua_State *L = decoder->L;
+    decoder->promised += keys;
+    decoder_expects(decoder,
+                    decoder->promised <= decoder->reader.size / 2 && listed + keys < INT_MAX / 2,
+                    "it has more keys than bytes for them");
+    size_t size = 1;
+    while (size < keys) size *= 2;
+    Chains chains = {lp_push_array(L, size, sizeof(uint32_t)), size - 1,
+                     (uint64_t)keys * MOST_AHEAD};
+    memset(chains.lengths, 0, size * sizeof(uint32_t));
+    lua_createtable(L, (int)listed, (int)keys);
+    for (size_t i = 1; i <= listed; i++) {
+        lua_rawgeti(L, -3, (lua_Integer)i);
+        lua_rawseti(L, -2, (lua_Integer)i);
+    }
+    return chains;
+}
+
+static void note_key(const Decoder *decoder, Chains *chains) {
+    lua_State *L = decoder->L;
+    if (!chains->lengths || lua_type(L, -1) != LUA_TNUMBER) return;
+    int whole, exponent;
+    uint64_t hash = (uint64_t)lua_tointegerx(L, -1, &whole);
+    double number = lua_tonumber(L, -1);
+    if (!whole && isfinite(number)) {
+        double top_bits = floor(frexp(number, &exponent) * 0x1p31);
+        uint32_t bits = (uint32_t)(int64_t)top_bits + (uint32_t)exponent;
+        hash = bits <= INT_MAX ? bits : ~bits;
+    }
+    uint32_t steps = chains->lengths[hash % chains->modulus]++;
+    decoder_expects(decoder, steps <= chains->steps_left, "a table's keys were made to collide");
+    chains->steps_left -= steps;
+}
+
 // NOLINTNEXTLINE(misc-no-recursion): the depth is bounded
 static void take_contents(Decoder *decoder, bool tree) {
     lua_State *L = decoder->L;
@@ -97,12 +143,16 @@ static void take_contents(Decoder *decoder, bool tree) {
         take_value(decoder, tree);
         lua_rawseti(L, -2, (lua_Integer)i);
     }
-    for (size_t left = read_count(&decoder->reader, 2); left > 0; left--) {
+    size_t keys = read_count(&decoder->reader, 2);
+    Chains chains = keys > MOST_AHEAD ? make_room(decoder, listed, keys) : (Chains){0};
+    for (; keys > 0; keys--) {
         take_value(decoder, tree);
         decoder_expects(decoder, is_a_key(L, lua_gettop(L)), "a key is wrong");
+        note_key(decoder, &chains);
         take_value(decoder, tree);
         lua_rawset(L, -3);
     }
+    if (chains.lengths) lua_replace(L, -3), lua_pop(L, 1);
     decoder->depth--;
 }
 
