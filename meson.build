@@ -53,7 +53,7 @@ liblope = library(
 lope_dep = declare_dependency(link_with: liblope, include_directories: public_include)
 meson.override_dependency('lope', lope_dep)
 
-install_subdir('src/include/lope', install_dir: get_option('includedir'), exclude_files: 'detour.h')
+install_subdir('src/include/lope', install_dir: get_option('includedir'), exclude_files: ['detour.h', 'jolt.h'])
 pkgconfig.generate(liblope, description: 'Character movement: the core, without Lua')
 
 subdir('src/adapters')

@@ -49,6 +49,10 @@ if has_detour
   test('detour', program, suite: 'c', env: {'CMOCKA_MESSAGE_OUTPUT': 'TAP'}, timeout: test_timeout)
 endif
 
+if has_jolt
+  subdir('jolt')
+endif
+
 # A sanitized module loads only into a sanitized program.
 sanitized = get_option('b_sanitize') not in ['none', []]
 own_interpreter = executable('lua', 'c/interpreter.c', dependencies: lua, export_dynamic: true)

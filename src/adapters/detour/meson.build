@@ -1,0 +1,37 @@
+detour_feature = get_option('detour').disable_auto_if(meson.is_subproject())
+
+# Debian's Recast and Detour have no pkg-config file.
+has_detour = add_languages('cpp', native: false, required: detour_feature)
+if has_detour
+  cxx = meson.get_compiler('cpp')
+  detour = cxx.find_library('Detour', has_headers: 'recastnavigation/DetourNavMeshQuery.h', required: detour_feature)
+  has_detour = detour.found()
+endif
+summary('lope-detour', has_detour, bool_yn: true)
+
+if not has_detour
+  subdir_done()
+endif
+
+# The core's helpers are hidden in its shared library, so this one has its own copy.
+liblope_detour = library(
+  'lope-detour',
+  base_sources + files('detour.cpp'),
+  c_args: lope_args,
+  cpp_args: cxx.get_supported_arguments('-fno-fast-math', '-ffp-contract=off', '-Wshadow'),
+  include_directories: private_include,
+  dependencies: [detour, cglm, maths],
+  override_options: ['cpp_std=c++11'],
+  gnu_symbol_visibility: 'inlineshidden',
+  version: meson.project_version(),
+  install: true,
+)
+lope_detour_dep = declare_dependency(link_with: liblope_detour, dependencies: lope_dep)
+meson.override_dependency('lope-detour', lope_detour_dep)
+
+install_headers('../../include/lope/detour.h', subdir: 'lope')
+pkgconfig.generate(
+  liblope_detour,
+  description: 'Character movement: routes from a Detour navigation mesh',
+  requires: liblope,
+)
