@@ -66,6 +66,8 @@ end
 
 -- Kinds
 
+local MESH_ENDINGS = { [".obj"] = true, [".gltf"] = true, [".glb"] = true }
+
 local KEYS = {
   behaviour = { "params", "start", "update", "on", "states", "initial", "modes" },
   tuning = { "behaviours", table.unpack(settings.names) },
@@ -156,8 +158,8 @@ end
 ---@return string kind
 function check.file(context, name)
   local path = paths.beside(name)
-  if string.find(path, "%.[Oo][Bb][Jj]$") then
-    local _, refusal = native.reload_mesh(context.world, path, 0, {})
+  if MESH_ENDINGS[string.lower(string.match(path, "%.%a+$") or "")] then
+    local _, _, refusal = native.reload_mesh(context.world, path, {})
     return refusal and values.fail("", "%s", refusal) or "mesh"
   end
   local text, globals = read(path), context.library.globals

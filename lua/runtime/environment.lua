@@ -46,12 +46,14 @@ end
 
 ---The restricted globals of one world. They print to its log if it is `hosted` by a C program, and
 ---else as the script that made it does.
+---@param functions table<string, function>? what `host` shows, as it grows
 ---@return table
-function environment.globals(world, hosted)
+function environment.globals(world, hosted, functions)
   local host_print = rawget(native.host_globals, "print")
   if world and (hosted or not host_print) then host_print = print_to_log(world) end
   local math = native.freeze(native.steady_math(guarded "math", world), "the members of 'math'")
-  return values.merge(SHARED, { math = math, print = host_print or function() end })
+  local host = native.freeze(functions or {}, "the members of 'host'")
+  return values.merge(SHARED, { host = host, math = math, print = host_print or function() end })
 end
 
 ---The read-only globals of a behaviour or a module.

@@ -5,6 +5,7 @@ local cameras = require "runtime.cameras"
 local chain = require "runtime.chain"
 local check = require "runtime.check"
 local environment = require "runtime.environment"
+local host = require "runtime.host"
 local library = require "runtime.library"
 local meshes = require "runtime.meshes"
 local movers = require "runtime.movers"
@@ -36,12 +37,21 @@ local runtime = {
   finish_restore = restore.finish,
   freeze_again = restore.freeze_again,
   trace_upvalues = upvalues.step,
+  add_function = host.add_function,
+  get_param = host.get_param,
+  set_param = host.set_param,
+  reset_params = host.reset_params,
+  get_state = host.get_state,
+  set_state = host.set_state,
+  state_name = host.state_name,
+  run_text = host.run_text,
 }
 
 ---What the runtime knows of one world.
 ---@class runtime.Context
 ---@field world any
 ---@field restricted boolean Lope made the interpreter
+---@field functions table<string, function> the host's, by name
 ---@field library runtime.Library
 ---@field roots table<string, runtime.Root> by preset or path
 ---@field table_roots table<string, runtime.Root> by "file:line: ": the last table from that call
@@ -60,10 +70,12 @@ local runtime = {
 ---@param hosted boolean the world is a C program's
 ---@return runtime.Context
 function runtime.open(world, restricted, hosted)
+  local functions = {}
   return {
     world = world,
     restricted = restricted,
-    library = library.new(world, environment.globals(world, hosted)),
+    functions = functions,
+    library = library.new(world, environment.globals(world, hosted, functions)),
     roots = {},
     table_roots = {},
     members = setmetatable({}, { __mode = "k" }),
@@ -109,6 +121,6 @@ end
 function runtime.read_settings(given) return read_once(given, nil, environment.globals(), true) end
 
 ---The path of a file that the user's code has just named.
-function runtime.locate(name) return paths.for_call(name, select(2, native.caller())) end
+function runtime.locate(_, name) return paths.for_call(name, select(2, native.caller())) end
 
 return runtime

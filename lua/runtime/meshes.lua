@@ -9,18 +9,33 @@ local meshes = {}
 ---@class runtime.MeshFile
 ---@field solids table<any, true> weakly
 ---@field digest integer of the bytes that they all have; 0 if they differ
----@field stamp integer? when it was last read
+---@field parts string the paths of the other files that it names, each ending in a zero
+---@field stamp integer? of it and its parts, when they were last read
 ---@field refusal string? what has been said of it since it was last good
 
 ---@param context runtime.Context
-function meshes.enrol(context, path, solid, digest)
+function meshes.enrol(context, path, digest, parts, solid)
   local file = context.meshes[path]
-    or { solids = setmetatable({}, { __mode = "k" }), digest = digest }
+    or { solids = setmetatable({}, { __mode = "k" }), digest = digest, parts = parts }
   if file.digest ~= digest then
     file.digest, file.stamp = 0, nil
   end
   file.solids[solid], context.meshes[path] = true, file
   context.library.listed = false
+end
+
+---As native.stamp, for a file together with its parts.
+---@param file runtime.MeshFile
+---@return integer? stamp
+---@return boolean fresh
+function meshes.stamp(path, file)
+  local stamp, fresh = native.stamp(path)
+  for part in string.gmatch(stamp ~= 0 and file.parts or "", "([^\0]*)\0") do
+    local its_stamp, its_fresh = native.stamp(part)
+    stamp = stamp and its_stamp and native.digest(string.pack("j", its_stamp), stamp)
+    fresh = fresh or its_fresh
+  end
+  return stamp, fresh
 end
 
 ---@return any[] solids in an order that is the same in every run
@@ -36,12 +51,15 @@ end
 ---@param file runtime.MeshFile
 ---@return boolean taken
 local function take(world, path, file, solids, messages)
-  local stamp, before = native.stamp(path), solids[1].triangle_count
+  local stamp, before = meshes.stamp(path, file), solids[1].triangle_count
   if stamp and stamp == file.stamp then return false end
-  local digest, refusal = native.reload_mesh(world, path, file.digest, solids)
+  local digest, parts, refusal = file.digest, file.parts, nil
+  if not native.mesh_is_same(path, digest, parts) then
+    digest, parts, refusal = native.reload_mesh(world, path, solids)
+  end
   if refusal and refusal ~= file.refusal then table.insert(messages, refusal) end
   local taken = not refusal and (digest ~= file.digest or file.refusal ~= nil)
-  file.stamp, file.refusal = stamp, refusal
+  file.stamp, file.parts, file.refusal = parts == file.parts and stamp or nil, parts, refusal
   if not taken then return false end
   local changed = {}
   file.digest = digest

@@ -30,7 +30,8 @@
 ---@field steady_math fun(math: table, world: any): table with functions that give the same bits
 ---@field run fun(share: integer, code: function, ...): boolean, any pcall, within the budget
 ---Meshes.
----@field reload_mesh fun(world, path: string, digest: integer, solids: any[]): integer, string?
+---@field mesh_is_same fun(path: string, digest: integer, parts: string): boolean
+---@field reload_mesh fun(world, path: string, solids: any[]): integer, string, string? and why not
 ---Tunings. A string result is the reason for a refusal.
 ---@field preset fun(name: string): runtime.Core
 ---@field tuning_of fun(mover: any): runtime.Core a copy, with its overrides

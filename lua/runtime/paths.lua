@@ -5,18 +5,19 @@ local native = require "runtime.native"
 local paths = {}
 
 local LONGEST = 4096 -- bytes
+local SCHEME = "^%a+://" -- a host's, as in "res://horse.lua"
 
 ---One file has one path, however it was named.
 local function tidy(path)
-  local parts = {}
-  for part in string.gmatch(path, "[^/]+") do
+  local top, parts = string.match(path, SCHEME) or string.match(path, "^/?"), {}
+  for part in string.gmatch(path, "[^/]+", #top + 1) do
     if part == ".." and #parts > 0 and parts[#parts] ~= ".." then
       parts[#parts] = nil
     elseif part ~= "." then
       parts[#parts + 1] = part
     end
   end
-  local tidied = string.match(path, "^/?") .. table.concat(parts, "/")
+  local tidied = top .. table.concat(parts, "/")
   if tidied == "" then return path end
   -- Past a symbolic link, ".." does not lead back.
   if string.find(path, "..", 1, true) and not native.exists(tidied) then return path end
@@ -28,7 +29,7 @@ end
 ---@return string
 function paths.beside(name, file)
   if #name > LONGEST then return string.sub(name, 1, LONGEST) end -- and so it cannot be read
-  local absolute = string.find(name, "^[/\\]") or string.find(name, "^%a:[/\\]")
+  local absolute = string.find(name, "^[/\\]") or string.find(name, "^%a+:[/\\]")
   local folder = not absolute and file and string.match(file, "^.*[/\\]") or ""
   return tidy(folder .. name)
 end

@@ -41,6 +41,7 @@ function scene.globals(context, file)
   local outer = context.restricted and context.library.globals or native.host_globals
   local globals = { lope = context.restricted and outer.lope or native.lope }
   globals.require = requirer(file, globals, outer)
+  if rawget(outer, "host") == nil then globals.host = context.library.globals.host end
   if context.restricted then globals._G = globals end
   return setmetatable(globals, { __index = outer, __metatable = "read-only" })
 end

@@ -2,6 +2,7 @@
 -- Time is measured in rounds: WATCH_ROUND in src/script/world.c.
 
 local native = require "runtime.native"
+local meshes = require "runtime.meshes"
 local reload = require "runtime.reload"
 local values = require "runtime.values"
 
@@ -25,11 +26,17 @@ local function list_files(self, context)
   context.library.listed = true
 end
 
+local function stamp_of(context, path)
+  local mesh = context.meshes[path]
+  if mesh then return meshes.stamp(path, mesh) end
+  return native.stamp(path)
+end
+
 ---@return boolean suspect its stamp does not vouch for it
 ---@return boolean? unfinished
 local function inspect(context, path)
   local known = context.sights[path] or context.meshes[path]
-  local stamp, fresh = native.stamp(path)
+  local stamp, fresh = stamp_of(context, path)
   if not known or (stamp and stamp == known.stamp) then return false end
   return true, fresh or stamp == MISSING
 end

@@ -1,2 +1,3 @@
 subdir('detour')
 subdir('jolt')
+subdir('gltf')

@@ -228,29 +228,15 @@ static void read_lists(lua_State *L, lope_mesh_def *def) {
     def->indices = indices;
 }
 
-/* (path, solid, digest) */
-static int watch_mesh(lua_State *L, void *world) {
-    lp_call_context(L, world, "enrol_mesh", 3, 0);
-    return 0;
-}
-
 static int add_from_file(lua_State *L, Adding *adding, lope_mesh_def def, int file) {
     lp_to_text(L, file, "file");
     if (lp_option(L, OPTIONS, "vertices") || lp_option(L, OPTIONS, "triangles")) {
         lp_raise(L, "expected either 'file', or 'vertices' and 'triangles', but got both");
     }
     lua_pushvalue(L, file);
-    lp_call_runtime(L, "locate", 1, 1);
-    uint64_t digest;
-    lope_solid mesh = lp_add_mesh_file(lp_module(L), lp_core(L, adding->world), lua_tostring(L, -1),
-                                       def, &digest, &adding->error);
-    finish(L, adding, mesh);
-    lua_insert(L, -2);
-    lua_pushvalue(L, -2);
-    lua_pushinteger(L, (lua_Integer)digest);
-    if (lp_try(L, watch_mesh, adding->world, 3)) return lua_pop(L, 1), 1;
-    if (adding->world->core) lp_remove_handle(TYPE_SOLID, lua_touserdata(L, -2), NULL);
-    return lua_error(L);
+    lp_call_context(L, adding->world, "locate", 1, 1);
+    bool added = lp_add_mesh_file(L, adding->world, def, adding->dynamic, &adding->error);
+    return lp_finish(L, added, &adding->error) + 1;
 }
 
 int lp_add_mesh(lua_State *L) {

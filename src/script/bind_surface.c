@@ -173,18 +173,16 @@ int lp_build_navigation(lua_State *L) {
     return def.tuning ? (build(L, world, def), 1) : build_for_movers(L, world, def);
 }
 
-static lope_surface load_file(lua_State *L, const World *world, const char *path,
-                              lope_error *error) {
-    const Module *module = world->module;
+lope_surface lp_load_surface_file(lua_State *L, const World *world, const char *path,
+                                  lope_error *error) {
+    const Files *files = &world->module->files;
     lope_world *core = lp_core(L, world);
     Bytes file;
     lope_error cause;
-    if (!lp_roots_check(module->roots, path, error) ||
-        !lp_file_read(&file, path, LARGEST_SURFACE, &module->allocator, error))
-        return (lope_surface){0};
-    lp_charge_for_archive(L, file.size);
-    lope_surface surface = lope_world_load_navigation(core, file.bytes, file.size, &cause);
-    lp_bytes_free(&file, &module->allocator);
+    if (!lp_file_read(files, path, LARGEST_SURFACE, &file, error)) return (lope_surface){0};
+    lp_charge_for_archive(L, file.count);
+    lope_surface surface = lope_world_load_navigation(core, file.items, file.count, &cause);
+    lp_bytes_free(files, &file);
     if (!surface.id) lp_set_error(error, cause.code, "%s: %s", path, cause.message);
     return surface;
 }
@@ -211,8 +209,8 @@ int lp_load_navigation(lua_State *L) {
         if (!lua_istable(L, 2)) lp_expected(L, 2, "surface", "the bytes of one, or { file = ... }");
         lp_check_options(L, OPTIONS, keys);
         lp_to_text(L, lp_required(L, OPTIONS, "file", "a file"), "file");
-        lp_call_runtime(L, "locate", 1, 1);
-        surface = load_file(L, world, lua_tostring(L, -1), &error);
+        lp_call_context(L, world, "locate", 1, 1);
+        surface = lp_load_surface_file(L, world, lua_tostring(L, -1), &error);
     }
     lp_finish(L, surface.id != 0, &error);
     return lp_adopt_surface(L, world, surface);

@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/spell.h"
+#include "script/files.h"
 
 #include <lauxlib.h>
 #include <lope/lope.h>
@@ -42,7 +43,6 @@ typedef enum Kept {
 } Kept;
 
 typedef struct Budget Budget;
-typedef struct Roots Roots;
 
 /* One for each interpreter. */
 typedef struct Module {
@@ -51,8 +51,8 @@ typedef struct Module {
     int kept_refs[KEPT_COUNT];
     const char *type_names[TYPE_COUNT];
     lope_allocator allocator;
-    Budget *budget; /* these two are NULL unless Lope made the interpreter */
-    const Roots *roots;
+    Budget *budget; /* NULL unless Lope made the interpreter */
+    Files files;
     int depth; /* calls from a world into Lua that are under way */
 } Module;
 

@@ -51,7 +51,7 @@ void lp_value_refused(lua_State *L, const World *world, const lope_value *value)
     lua_pop(L, 1);
 }
 
-static void push_value(lua_State *L, World *world, const lope_value *value) {
+void lp_push_value(lua_State *L, World *world, const lope_value *value) {
     switch (value->kind) {
     case LOPE_VALUE_BOOLEAN: lua_pushboolean(L, value->boolean); break;
     case LOPE_VALUE_INTEGER: lua_pushinteger(L, value->integer); break;
@@ -121,6 +121,6 @@ void lp_push_event(lua_State *L, World *world, lope_event event) {
     lua_setfield(L, -2, "solid");
     lp_push_volume(L, world, event.volume);
     lua_setfield(L, -2, "volume");
-    push_value(L, world, &event.data);
+    lp_push_value(L, world, &event.data);
     lua_setfield(L, -2, event.kind == LOPE_EVENT_RELOAD ? "changed" : "data");
 }

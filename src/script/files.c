@@ -1,18 +1,11 @@
-#define _XOPEN_SOURCE 700
-
 #include "script/files.h"
 
 #include "base/error.h"
-#include "base/memory.h"
+#include "script/disk.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <time.h>
 
 /* Seconds. FAT keeps times in steps of two. */
 #define COARSEST_FILE_TIME 2.1
@@ -20,80 +13,119 @@
 /* Seconds: longer than a writer's pauses, and than the steps of a clock that has fractions. */
 #define SETTLING_TIME 0.04
 
-#ifdef __APPLE__
-#define st_mtim st_mtimespec
-#define st_ctim st_ctimespec
-#endif
-
-bool lp_file_exists(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0;
-}
-
-bool lp_is_folder(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
-
-bool lp_real_path(const char *path, Path *real) {
-    _Static_assert(sizeof real->text >= PATH_MAX, "realpath may write that much");
-    return realpath(path, real->text) != NULL;
-}
-
 static bool cannot_read(const char *path, const char *cause, lope_error *error) {
     return lp_fail(error, LOPE_ERROR_FILE, "cannot read '%s': %s", path, cause);
 }
 
-static bool read_whole(Bytes *out, const char *path, lope_error *error) {
-    FILE *file = fopen(path, "rb");
+static bool too_large(const char *path, size_t limit, lope_error *error) {
+    return lp_fail(error, LOPE_ERROR_FILE, "cannot read '%s': it is larger than %zu MB", path,
+                   limit >> 20);
+}
+
+/* ---- From the disk ---- */
+
+static bool read_whole(const char *path, Bytes *out, lope_error *error) {
+    FILE *file = lp_disk_open(path);
     if (!file) return cannot_read(path, strerror(errno), error);
-    bool whole = fread(out->bytes, 1, out->size, file) == out->size && fgetc(file) == EOF;
+    bool whole = fread(out->items, 1, out->count, file) == out->count && fgetc(file) == EOF;
     (void)fclose(file);
     return whole || cannot_read(path, "it changed or failed while it was being read", error);
 }
 
-bool lp_file_read(Bytes *out, const char *path, size_t limit, const lope_allocator *allocator,
-                  lope_error *error) {
-    struct stat status;
-    *out = (Bytes){0};
-    if (stat(path, &status) != 0) return cannot_read(path, strerror(errno), error);
+static bool read_from_disk(const Files *files, const char *path, size_t limit, Bytes *out,
+                           lope_error *error) {
+    FileFacts facts;
+    if (!lp_disk_facts(path, &facts)) return cannot_read(path, strerror(errno), error);
     /* A pipe or a device may never end. */
-    if (!S_ISREG(status.st_mode)) return cannot_read(path, "it is not a plain file", error);
-    if ((uint64_t)status.st_size > limit) {
-        return lp_fail(error, LOPE_ERROR_FILE, "cannot read '%s': it is larger than %zu MB", path,
-                       limit >> 20);
-    }
-    out->size = (size_t)status.st_size;
-    out->bytes = lp_alloc(allocator, out->size, 1);
-    if (out->bytes ? read_whole(out, path, error) : lp_no_memory(error)) return true;
-    lp_bytes_free(out, allocator);
+    if (!facts.plain) return cannot_read(path, "it is not a plain file", error);
+    if (facts.size > limit) return too_large(path, limit, error);
+    if (!lp_reserve(files->allocator, out, (size_t)facts.size)) return lp_no_memory(error);
+    out->count = (size_t)facts.size;
+    return read_whole(path, out, error);
+}
+
+static Stamp stamp_on_disk(const char *path) {
+    FileFacts facts;
+    if (!lp_disk_facts(path, &facts)) return (Stamp){0};
+    double age = fabs(lp_wall_time() - facts.changed);
+    bool fresh = age < SETTLING_TIME;
+    return (Stamp){facts.version | (uint64_t)1 << 63, fresh,
+                   fresh || (facts.coarse && age < COARSEST_FILE_TIME)};
+}
+
+/* ---- From the host ---- */
+
+typedef struct Receiver {
+    const lope_allocator *allocator;
+    const char *path;
+    size_t limit;
+    Bytes *bytes; /* NULL if they are not wanted */
+    bool refused;
+    lope_error *error;
+} Receiver;
+
+static bool keep(Receiver *receiver, const void *bytes, size_t size) {
+    Bytes *out = receiver->bytes;
+    if (!out || size == 0) return out != NULL;
+    if (!bytes) return cannot_read(receiver->path, "the host gave NULL for bytes", receiver->error);
+    if (size > receiver->limit - out->count)
+        return too_large(receiver->path, receiver->limit, receiver->error);
+    if (!lp_reserve(receiver->allocator, out, out->count + size))
+        return lp_no_memory(receiver->error);
+    memcpy(out->items + out->count, bytes, size);
+    out->count += size;
+    return true;
+}
+
+static bool receive(lope_file_request *request, const void *bytes, size_t size) {
+    Receiver *receiver = request->user;
+    receiver->refused = receiver->refused || !keep(receiver, bytes, size);
+    return !receiver->refused;
+}
+
+static bool ask_host(const Files *files, Receiver *receiver) {
+    lope_file_request request = {sizeof request, receiver->path, receive, receiver};
+    lope_error cause = {0};
+    bool given = files->read(files->user, &request, &cause);
+    if (receiver->refused || given) return !receiver->refused;
+    if (cause.code == LOPE_ERROR_MEMORY) return lp_no_memory(receiver->error);
+    cause.message[sizeof cause.message - 1] = '\0';
+    return cannot_read(receiver->path, cause.message[0] ? cause.message : "there is no such file",
+                       receiver->error);
+}
+
+static bool host_has(const Files *files, const char *path) {
+    if (files->stamp) return files->stamp(files->user, path) != 0;
+    Receiver receiver = {.path = path};
+    return ask_host(files, &receiver) || receiver.refused;
+}
+
+/* ---- From either ---- */
+
+bool lp_file_exists(const Files *files, const char *path) {
+    if (!lp_roots_check(files->roots, path, NULL)) return false;
+    return files->read ? host_has(files, path) : lp_disk_facts(path, &(FileFacts){0});
+}
+
+bool lp_file_read(const Files *files, const char *path, size_t limit, Bytes *out,
+                  lope_error *error) {
+    *out = (Bytes){0};
+    if (!lp_roots_check(files->roots, path, error)) return false;
+    if (!lp_reserve(files->allocator, out, 1)) return lp_no_memory(error); /* so never NULL */
+    Receiver receiver = {files->allocator, path, limit, out, false, error};
+    if (files->read ? ask_host(files, &receiver) : read_from_disk(files, path, limit, out, error))
+        return true;
+    lp_bytes_free(files, out);
     return false;
 }
 
-void lp_bytes_free(Bytes *bytes, const lope_allocator *allocator) {
-    lp_free(allocator, bytes->bytes, bytes->size, 1);
-    *bytes = (Bytes){0};
+void lp_bytes_free(const Files *files, Bytes *bytes) {
+    lp_free_array(files->allocator, bytes);
 }
 
-static double seconds(struct timespec time) {
-    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-}
-
-/* The age is that of the last change of any kind, which no program can set as it can the other. */
-Stamp lp_file_stamp(const char *path) {
-    struct stat status;
-    if (stat(path, &status) != 0) return (Stamp){0};
-    const uint64_t parts[] = {(uint64_t)status.st_mtim.tv_sec, (uint64_t)status.st_mtim.tv_nsec,
-                              (uint64_t)status.st_ctim.tv_sec, (uint64_t)status.st_ctim.tv_nsec,
-                              (uint64_t)status.st_size,        (uint64_t)status.st_ino};
-    uint64_t hash = 0;
-    for (size_t i = 0; i < LP_COUNT(parts); i++) hash = (hash ^ parts[i]) * 0x100000001b3U;
-    double age = fabs(lp_wall_time() - seconds(status.st_ctim));
-    bool fresh = age < SETTLING_TIME, coarse = status.st_mtim.tv_nsec == 0;
-    return (Stamp){hash | (uint64_t)1 << 63, fresh, fresh || (coarse && age < COARSEST_FILE_TIME)};
-}
-
-double lp_wall_time(void) {
-    struct timespec now;
-    return timespec_get(&now, TIME_UTC) ? seconds(now) : 0;
+Stamp lp_file_stamp(const Files *files, const char *path) {
+    if (!files->read) return stamp_on_disk(path);
+    if (!files->stamp) return (Stamp){.unsure = true};
+    if (!lp_roots_check(files->roots, path, NULL)) return (Stamp){0};
+    return (Stamp){.value = files->stamp(files->user, path)};
 }

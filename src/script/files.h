@@ -1,38 +1,35 @@
-/* The only place that touches the file system or the clock. */
+/* Where an interpreter's files come from: the host's `read` and `stamp`, or else the disk. */
 #ifndef LOPE_SCRIPT_FILES_H
 #define LOPE_SCRIPT_FILES_H
 
-#include <lope/base.h>
+#include "script/roots.h"
 
-typedef struct Bytes {
-    char *bytes;
-    size_t size;
-} Bytes;
+#include <lope/files.h>
 
-typedef struct Path {
-    char text[4096];
-} Path;
+typedef struct Files {
+    const lope_allocator *allocator;
+    const Roots *roots; /* NULL lets in all */
+    lope_read_fn *read;
+    lope_stamp_fn *stamp;
+    void *user;
+    size_t lenders; /* scripts that gave those three */
+} Files;
 
-bool lp_file_exists(const char *path);
-bool lp_is_folder(const char *path);
+typedef LP_ARRAY(char) Bytes;
 
-/* The absolute path with every link followed. False if there is no such file. */
-bool lp_real_path(const char *path, Path *real);
+bool lp_file_exists(const Files *files, const char *path);
 
 /* Reads a whole file of at most `limit` bytes. */
-bool lp_file_read(Bytes *out, const char *path, size_t limit, const lope_allocator *allocator,
+bool lp_file_read(const Files *files, const char *path, size_t limit, Bytes *out,
                   lope_error *error);
-void lp_bytes_free(Bytes *bytes, const lope_allocator *allocator);
+void lp_bytes_free(const Files *files, Bytes *bytes);
 
 typedef struct Stamp {
     uint64_t value; /* changes when the file does; 0 if it is missing */
     bool fresh;     /* so new that it may be half written */
-    bool unsure;    /* so new that another save could still get the same value */
+    bool unsure;    /* another save could still get the same value */
 } Stamp;
 
-Stamp lp_file_stamp(const char *path);
-
-/* Seconds, for pacing the polls. Nothing that is simulated may depend on it. */
-double lp_wall_time(void);
+Stamp lp_file_stamp(const Files *files, const char *path);
 
 #endif

@@ -1,84 +1,103 @@
 #include "script/meshes.h"
 
 #include "script/arguments.h"
-#include "script/budget.h"
-#include "script/files.h"
-#include "script/objects.h"
+#include "script/mesh_file.h"
+#include "script/runtime.h"
 
-#include <lope/obj.h>
-
-/* ---- These hold C memory, and so do not touch Lua ---- */
-
-static uint64_t hash_bytes(Bytes file) {
-    uint64_t hash = 0xcbf29ce484222325U; /* FNV-1a */
-    for (size_t i = 0; i < file.size; i++)
-        hash = (hash ^ (unsigned char)file.bytes[i]) * 0x100000001b3U;
-    return hash;
+static bool read_mesh(const Module *module, const char *path, MeshFile *mesh, lope_error *error) {
+    bool ok = lp_mesh_file_read(&module->files, path, mesh, error);
+    lp_charge_for_mesh(module->budget, mesh->size);
+    return ok;
 }
 
-/* Leaves `obj` NULL if the file still has that digest. */
-static bool read_mesh(const Module *module, const char *path, uint64_t *digest, lope_obj **obj,
+static int push_parts(lua_State *L, void *data) {
+    const MeshFile *mesh = data;
+    lua_pushlstring(L, mesh->parts.items, mesh->parts.count);
+    return 1;
+}
+
+/* Frees the mesh, and pushes its digest and its parts. If false, an error is on top instead. */
+static bool finish_mesh(lua_State *L, MeshFile *mesh) {
+    lua_pushinteger(L, (lua_Integer)mesh->digest);
+    bool ok = lp_try(L, push_parts, mesh, 0);
+    lp_mesh_file_free(&lp_module(L)->files, mesh);
+    return ok;
+}
+
+/* ---- Adding ---- */
+
+static lope_solid add(lope_world *core, const MeshFile *mesh, lope_mesh_def def, bool dynamic,
                       lope_error *error) {
-    Bytes file;
-    *obj = NULL;
-    if (!lp_roots_check(module->roots, path, error) ||
-        !lp_file_read(&file, path, LOPE_MAX_OBJ_BYTES, &module->allocator, error))
-        return false;
-    lp_charge_for_mesh(module->budget, file.size);
-    uint64_t known = *digest;
-    *digest = hash_bytes(file);
-    if (*digest != known)
-        *obj = lope_obj_read(file.bytes, file.size, path, &module->allocator, error);
-    lp_bytes_free(&file, &module->allocator);
-    return *obj || *digest == known;
+    lp_mesh_file_fill(mesh, &def);
+    lope_solid solid = lope_world_add_mesh(core, &def, error);
+    if (!solid.id || !dynamic || lope_solid_set_dynamic(core, solid, true, error)) return solid;
+    lope_solid_remove(core, solid, NULL);
+    return (lope_solid){0};
 }
 
-lope_solid lp_add_mesh_file(const Module *module, lope_world *core, const char *path,
-                            lope_mesh_def def, uint64_t *digest, lope_error *error) {
-    lope_obj *obj;
-    *digest = 0;
-    if (!read_mesh(module, path, digest, &obj, error)) return (lope_solid){0};
-    lope_obj_fill(obj, &def);
-    lope_solid mesh = lope_world_add_mesh(core, &def, error);
-    lope_obj_destroy(obj);
-    return mesh;
+/* (path, digest, parts) */
+static int watch(lua_State *L, void *data) {
+    const Handle *added = data;
+    lp_adopt_solid(L, added->world, added->solid);
+    lua_pushvalue(L, -1);
+    lua_insert(L, 1);
+    lp_call_context(L, added->world, "enrol_mesh", 4, 0);
+    return 1;
 }
 
-static bool replace(lope_world *core, const lope_solid *solids, size_t count, const lope_obj *obj,
-                    const char *path, lope_error *error) {
-    lope_mesh_def def = lope_mesh_defaults();
-    lope_error cause;
-    lope_obj_fill(obj, &def);
-    return lope_world_replace_meshes(core, solids, count, &def, &cause) ||
-           lp_fail(error, cause.code, "%s:1: %s", path, cause.message);
+bool lp_add_mesh_file(lua_State *L, World *world, lope_mesh_def def, bool dynamic,
+                      lope_error *error) {
+    lope_world *core = lp_core(L, world);
+    MeshFile mesh = {0};
+    Handle added = {.world = world};
+    if (read_mesh(world->module, lua_tostring(L, -1), &mesh, error))
+        added.solid = add(core, &mesh, def, dynamic, error);
+    if (!added.id) return lp_mesh_file_free(&world->module->files, &mesh), false;
+    if (finish_mesh(L, &mesh) && lp_try(L, watch, &added, 3)) return true;
+    if (world->core) lp_remove_handle(TYPE_SOLID, &added, NULL);
+    return lua_error(L);
 }
 
 /* ---- For the runtime ---- */
 
-static int push_result(lua_State *L, bool ok, uint64_t digest, const lope_error *error) {
-    if (!ok && error->code == LOPE_ERROR_MEMORY) lp_raise_no_memory(L);
-    lua_pushinteger(L, (lua_Integer)digest);
-    return 1 + lp_push_text(L, ok ? NULL : error->message);
+/* mesh_is_same(path, digest, parts) */
+static int mesh_is_same(lua_State *L) {
+    const Module *module = lp_module(L);
+    size_t size = 0;
+    bool same = lp_mesh_file_is_same(&module->files, lua_tostring(L, 1), lua_tostring(L, 3),
+                                     lua_rawlen(L, 3), (uint64_t)lua_tointeger(L, 2), &size);
+    if (same) lp_charge_for_mesh(module->budget, size);
+    return lp_push_boolean(L, same);
 }
 
-/* reload_mesh(world, path, digest, solids) */
+static bool replace(lope_world *core, const lope_solid *solids, size_t count, const MeshFile *mesh,
+                    const char *path, lope_error *error) {
+    lope_mesh_def def = lope_mesh_defaults();
+    lope_error cause;
+    lp_mesh_file_fill(mesh, &def);
+    return lope_world_replace_meshes(core, solids, count, &def, &cause) ||
+           lp_fail(error, cause.code, "%s:1: %s", path, cause.message);
+}
+
+/* reload_mesh(world, path, solids) */
 static int reload_mesh(lua_State *L) {
-    size_t count = lua_rawlen(L, 4);
+    size_t count = lua_rawlen(L, 3);
     lope_solid *solids = lp_push_array(L, count, sizeof *solids);
     for (size_t i = 0; i < count; i++) {
-        lua_rawgeti(L, 4, (lua_Integer)i + 1);
+        lua_rawgeti(L, 3, (lua_Integer)i + 1);
         solids[i] = ((const Handle *)lua_touserdata(L, -1))->solid;
         lua_pop(L, 1);
     }
     lope_world *core = lp_core(L, lua_touserdata(L, 1));
     const char *path = lua_tostring(L, 2);
-    uint64_t digest = (uint64_t)lua_tointeger(L, 3);
-    lope_obj *obj;
+    MeshFile mesh = {0};
     lope_error error;
-    bool ok = read_mesh(lp_module(L), path, &digest, &obj, &error) &&
-              (!obj || replace(core, solids, count, obj, path, &error));
-    lope_obj_destroy(obj);
-    return push_result(L, ok, digest, &error);
+    bool ok = read_mesh(lp_module(L), path, &mesh, &error) &&
+              replace(core, solids, count, &mesh, path, &error);
+    if (!finish_mesh(L, &mesh)) return lua_error(L);
+    if (!ok && error.code == LOPE_ERROR_MEMORY) lp_raise_no_memory(L);
+    return 2 + lp_push_text(L, ok ? NULL : error.message);
 }
 
-const luaL_Reg lp_mesh_natives[] = {{"reload_mesh", reload_mesh}, {NULL, NULL}};
+const luaL_Reg lp_mesh_natives[] = {
+    {"mesh_is_same", mesh_is_same}, {"reload_mesh", reload_mesh}, {NULL, NULL}};

@@ -2,11 +2,12 @@
 #ifndef LOPE_SCRIPT_MESHES_H
 #define LOPE_SCRIPT_MESHES_H
 
-#include "script/binding.h"
+#include "script/world.h"
 
-/* Adds a mesh with the triangles of a file. `digest` gets a hash of its bytes. */
-lope_solid lp_add_mesh_file(const Module *module, lope_world *core, const char *path,
-                            lope_mesh_def def, uint64_t *digest, lope_error *error);
+/* Adds and pushes a mesh with the triangles of the file whose path is on top. False if the file or
+ * the core refuses. */
+bool lp_add_mesh_file(lua_State *L, World *world, lope_mesh_def def, bool dynamic,
+                      lope_error *error);
 
 /* The functions that meshes.c gives to the runtime. */
 extern const luaL_Reg lp_mesh_natives[];

@@ -29,6 +29,8 @@ binding_sources = files(
   'frozen.c',
   'guards.c',
   'handles.c',
+  'host_values.c',
+  'mesh_file.c',
   'meshes.c',
   'modes.c',
   'module.c',
@@ -45,11 +47,17 @@ binding_sources = files(
   'save/read.c',
   'save/write.c',
   'script.c',
+  'script_files.c',
+  'script_functions.c',
+  'script_lua.c',
+  'script_values.c',
   'steady_keys.c',
   'steady_math.c',
   'steady_sort.c',
   'world.c',
+  host_machine.system() == 'windows' ? 'disk_windows.c' : 'disk.c',
 )
+binding_sources += gltf_sources
 
 embedded = {
   'lp_stock_behaviours': [
@@ -68,6 +76,7 @@ embedded = {
     'runtime/changes',
     'runtime/check',
     'runtime/environment',
+    'runtime/host',
     'runtime/init',
     'runtime/keys',
     'runtime/layer',
@@ -107,9 +116,10 @@ bindings = static_library(
   'bindings',
   binding_sources,
   c_args: lope_args + cc.get_supported_arguments('-fno-plt'),
+  cpp_args: gltf_args,
   include_directories: private_include,
-  dependencies: lua.partial_dependency(compile_args: true, includes: true),
-  gnu_symbol_visibility: 'hidden',
+  dependencies: [lua.partial_dependency(compile_args: true, includes: true), gltf_libraries],
+  gnu_symbol_visibility: 'inlineshidden',
   pic: true,
 )
 binding_objects = bindings.extract_all_objects(recursive: false)
@@ -122,7 +132,7 @@ liblope_script = library(
   c_args: lope_args,
   include_directories: private_include,
   link_with: liblope,
-  dependencies: [lua, cglm, maths],
+  dependencies: [lua, cglm, maths, gltf_libraries],
   gnu_symbol_visibility: 'hidden',
   version: meson.project_version(),
   install: true,
@@ -142,7 +152,7 @@ lope_module = shared_module(
   'lope',
   name_prefix: '',
   objects: [binding_objects, liblope.extract_all_objects(recursive: true)],
-  dependencies: [maths, threads],
+  dependencies: [maths, threads, gltf_libraries],
   link_args: cc.get_supported_link_arguments('-Wl,--version-script=' + exports),
   link_depends: 'module.map',
   install: true,

@@ -67,7 +67,8 @@ Module *lp_open_module(lua_State *L, Budget *budget, const Roots *roots) {
     if (lua_rawgetp(L, LUA_REGISTRYINDEX, &module_key) != LUA_TNIL) return lua_touserdata(L, -1);
     lua_pop(L, 1);
     Module *module = lua_newuserdatauv(L, sizeof *module, 0);
-    *module = (Module){.budget = budget, .roots = roots};
+    *module =
+        (Module){.budget = budget, .files = {.allocator = &module->allocator, .roots = roots}};
     lp_allocator_take(&module->allocator, budget ? &budget->allocator : NULL, NULL);
     lua_pushvalue(L, -1);
     lua_pushcclosure(L, fill_module, 1);

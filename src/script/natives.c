@@ -19,25 +19,20 @@
 /* ---- Files ---- */
 
 static int exists(lua_State *L) {
-    const char *path = lp_to_text(L, 1, "file");
-    return lp_push_boolean(L,
-                           lp_roots_check(lp_module(L)->roots, path, NULL) && lp_file_exists(path));
+    return lp_push_boolean(L, lp_file_exists(&lp_module(L)->files, lp_to_text(L, 1, "file")));
 }
 
 static int stamp(lua_State *L) {
-    Stamp stamp = lp_file_stamp(lua_tostring(L, 1));
+    Stamp stamp = lp_file_stamp(&lp_module(L)->files, lua_tostring(L, 1));
     stamp.unsure ? lua_pushnil(L) : lua_pushinteger(L, (lua_Integer)stamp.value);
     return 1 + lp_push_boolean(L, stamp.fresh);
 }
 
 static bool read_text(Text *text, const char *path, const Module *module, lope_error *error) {
-    const lope_allocator *allocator = &module->allocator;
     Bytes file;
-    if (!lp_roots_check(module->roots, path, error) ||
-        !lp_file_read(&file, path, LARGEST_SCRIPT, allocator, error))
-        return false;
-    bool ok = lp_text_decode(text, file.bytes, file.size, path, allocator, error);
-    lp_bytes_free(&file, allocator);
+    if (!lp_file_read(&module->files, path, LARGEST_SCRIPT, &file, error)) return false;
+    bool ok = lp_text_decode(text, file.items, file.count, path, &module->allocator, error);
+    lp_bytes_free(&module->files, &file);
     return ok;
 }
 

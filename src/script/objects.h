@@ -86,6 +86,8 @@ int lp_list_fields(lua_State *L);
 /* Methods of a world for its surfaces and routes, from bind_surface.c. */
 int lp_build_navigation(lua_State *L);
 int lp_load_navigation(lua_State *L);
+lope_surface lp_load_surface_file(lua_State *L, const World *world, const char *path,
+                                  lope_error *error);
 int lp_list_surfaces(lua_State *L);
 int lp_find_route(lua_State *L);
 

@@ -1,16 +1,78 @@
 #include "script/roots.h"
 
 #include "base/error.h"
-#include "script/files.h"
+#include "script/disk.h"
 
 #include <stdio.h>
 #include <string.h>
+
+#ifdef _WIN32
+#define BACKSLASH_DIVIDES true
+#else
+#define BACKSLASH_DIVIDES false
+#endif
+
+/* ---- Paths ---- */
+
+/* Adds one name to a path that starts with '/' or '.'. False if it climbs out of the top. */
+static bool descend(Path *path, const char *name, size_t length) {
+    size_t used = strlen(path->text);
+    if (length == 0 || (length == 1 && name[0] == '.')) return true;
+    if (length == 2 && name[0] == '.' && name[1] == '.') {
+        char *slash = strrchr(path->text, '/');
+        return slash && (*slash = '\0', true);
+    }
+    size_t room = sizeof path->text - used;
+    return (size_t)snprintf(path->text + used, room, "/%.*s", (int)length, name) < room;
+}
+
+/* "./a/b" for a relative name. "/a/b" for one from a top, as "/a/b", "C:\a" and "pack://a" are. */
+static bool resolve_by_name(const char *path, Path *real) {
+    size_t first = strcspn(path, "/\\");
+    bool from_top = (first == 0 && *path) || memchr(path, ':', first);
+    real->text[0] = from_top ? '\0' : '.', real->text[1] = '\0';
+    while (*path) {
+        size_t length = strcspn(path, "/\\");
+        if (!descend(real, path, length)) return false;
+        path += length + (path[length] != '\0');
+    }
+    if (!real->text[0]) memcpy(real->text, "/", sizeof "/");
+    return true;
+}
+
+static bool resolve(const Roots *roots, const char *path, Path *real) {
+    return roots->by_name ? resolve_by_name(path, real) : lp_disk_real_path(path, real);
+}
+
+static bool is_folder(const char *path) {
+    FileFacts facts;
+    return lp_disk_facts(path, &facts) && facts.folder;
+}
 
 static bool is_under(const char *path, const char *root) {
     size_t length = strlen(root);
     if (strncmp(path, root, length) != 0) return false;
     return path[length] == '\0' || path[length] == '/' || root[length - 1] == '/';
 }
+
+/* False if there is nothing left to drop. */
+static bool drop_last_name(Path *path) {
+    char *slash = strrchr(path->text, '/'), *back = strrchr(path->text, '\\');
+    if (BACKSLASH_DIVIDES && back && (!slash || back > slash)) slash = back;
+    if (strcmp(path->text, ".") == 0 || strcmp(path->text, "/") == 0) return false;
+    if (slash) {
+        slash[slash == path->text] = '\0';
+    } else {
+        memcpy(path->text, ".", sizeof ".");
+    }
+    return true;
+}
+
+static bool copy_path(Path *path, const char *text) {
+    return (size_t)snprintf(path->text, sizeof path->text, "%s", text) < sizeof path->text;
+}
+
+/* ---- Roots ---- */
 
 static bool is_inside(const Roots *roots, const Path *real) {
     for (size_t i = 0; i < roots->paths.count; i++) {
@@ -27,34 +89,20 @@ static bool add(Roots *roots, const Path *real, lope_error *error) {
     return lp_no_memory(error);
 }
 
-/* False if there is nothing left to drop. */
-static bool drop_last_name(Path *path) {
-    char *slash = strrchr(path->text, '/');
-    if (strcmp(path->text, ".") == 0 || strcmp(path->text, "/") == 0) return false;
-    if (slash) {
-        slash[slash == path->text] = '\0';
-    } else {
-        memcpy(path->text, ".", sizeof ".");
-    }
-    return true;
-}
-
-static bool copy_path(Path *path, const char *text) {
-    return (size_t)snprintf(path->text, sizeof path->text, "%s", text) < sizeof path->text;
-}
-
 bool lp_roots_add_folder(Roots *roots, const char *folder, lope_error *error) {
     Path real;
-    if (lp_real_path(folder, &real) && lp_is_folder(real.text)) return add(roots, &real, error);
+    if (resolve(roots, folder, &real) && (roots->by_name || is_folder(folder)))
+        return add(roots, &real, error);
     return lp_fail(error, LOPE_ERROR_FILE, "cannot use '%s' as a root: it is not a folder", folder);
 }
 
 bool lp_roots_add_beside(Roots *roots, const char *file, lope_error *error) {
     Path folder, real;
     bool found = copy_path(&folder, file) && drop_last_name(&folder);
-    if (found && lp_real_path(folder.text, &real) && !add(roots, &real, error)) return false;
+    if (found && resolve(roots, folder.text, &real) && !add(roots, &real, error)) return false;
     /* The file may be a link to somewhere else. */
-    return !lp_real_path(file, &real) || lp_is_folder(real.text) || add(roots, &real, error);
+    if (roots->by_name || is_folder(file)) return true;
+    return !lp_disk_real_path(file, &real) || add(roots, &real, error);
 }
 
 static bool refuse(const Roots *roots, const char *path, lope_error *error) {
@@ -77,8 +125,8 @@ bool lp_roots_check(const Roots *roots, const char *path, lope_error *error) {
     if (!copy_path(&known, path))
         return lp_fail(error, LOPE_ERROR_FILE, "cannot read '%.40s...': the name is too long",
                        path);
-    while (!lp_real_path(known.text, &real)) {
-        if (!drop_last_name(&known)) return refuse(roots, path, error);
+    while (!resolve(roots, known.text, &real)) {
+        if (roots->by_name || !drop_last_name(&known)) return refuse(roots, path, error);
     }
     return is_inside(roots, &real) || refuse(roots, path, error);
 }

@@ -7,6 +7,7 @@
 typedef struct Roots {
     const lope_allocator *allocator;
     LP_ARRAY(char *) paths; /* absolute, and with no links in them */
+    bool by_name;           /* the files are the host's, so only their names can be judged */
 } Roots;
 
 bool lp_roots_add_folder(Roots *roots, const char *folder, lope_error *error);

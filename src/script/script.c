@@ -1,6 +1,7 @@
 /* lope_script: a host's world, with Lua on top. */
 #include "base/def.h"
 #include "base/memory.h"
+#include "script/call.h"
 #include "script/objects.h"
 #include "script/runtime.h"
 
@@ -69,7 +70,26 @@ static bool let_in(lope_script *script, const char *file, lope_error *error) {
     return !script->default_roots || !file || lp_roots_add_beside(&script->roots, file, error);
 }
 
+/* All the worlds of an interpreter share its files, as do the objects that need no world. */
+static bool lend_files(lope_script *script, const lope_script_def *def, lope_error *error) {
+    Files *files = &script->world->module->files;
+    if (!def->read) return true;
+    bool same =
+        files->read == def->read && files->stamp == def->stamp && files->user == def->files_user;
+    if (files->lenders > 0 && !same)
+        return lp_fail(error, LOPE_ERROR_STATE, "the interpreter has another script's `read`");
+    files->read = def->read, files->stamp = def->stamp, files->user = def->files_user;
+    files->lenders++;
+    script->lends_files = true;
+    return true;
+}
+
+static void take_back_files(Files *files) {
+    if (--files->lenders == 0) files->read = NULL, files->stamp = NULL, files->user = NULL;
+}
+
 static bool check_def(const lope_script_def *def, lope_error *error) {
+    if (def->stamp && !def->read) return lp_refuse(error, "stamp is given, but read is NULL");
     return def->memory_limit == 0 || def->memory_limit >= LEAST_MEMORY ||
            lp_refuse(error, "memory_limit is %zu bytes, but must be 0 or at least 1 MB",
                      def->memory_limit);
@@ -87,10 +107,12 @@ lope_script *lope_script_create(lope_world *world, const lope_script_def *def, l
     script->owns_lua = !taken.lua;
     script->default_roots = script->owns_lua && taken.default_roots;
     script->roots.allocator = &script->allocator;
+    script->roots.by_name = taken.read != NULL;
     script->lua = taken.lua ? taken.lua
                             : lp_budget_open(&script->budget, &script->allocator, taken.budget,
                                              taken.memory_limit);
-    if (!let_in(script, "", error) || !start(script, world, error))
+    if (!let_in(script, "", error) || !start(script, world, error) ||
+        !lend_files(script, &taken, error))
         return lope_script_destroy(script), NULL;
     script->lua = script->world->shelf; /* a host's may have been a coroutine, soon collected */
     script->world->watch = taken.watch;
@@ -105,6 +127,7 @@ void lope_script_destroy(lope_script *script) {
         script->doomed = world->busy > 0;
         if (script->doomed) return; /* lp_world_leave comes back */
         world->script = NULL;
+        if (script->lends_files) take_back_files(&world->module->files);
     }
     if (script->lua && script->owns_lua) {
         lua_close(script->lua);
@@ -117,35 +140,22 @@ void lope_script_destroy(lope_script *script) {
 
 /* ---- Calls ---- */
 
-typedef struct Call {
-    World *world;
-    const char *file;
-    union {
-        lope_mover_def def;
-        lope_camera_def camera_def;
-    };
-    lope_error *error;
-    lope_error_code code; /* what an error would mean at this point of the job */
-    union {
-        lope_mover mover;
-        lope_camera camera;
-        lope_tuning *tuning;
-        size_t taken;
-        const char *kind;
-    };
-} Call;
-
-static bool check_script(const lope_script *script, lope_error *error) {
+bool lp_check_script(const lope_script *script, lope_error *error) {
     if (!lp_check_given(script, "the script", error)) return false;
     if (!script->world) return lp_fail(error, LOPE_ERROR_STALE, "the interpreter was closed");
     return script->world->core || lp_fail(error, LOPE_ERROR_STALE, "the world was destroyed");
 }
 
-static bool run(lope_script *script, JobFn *job, Call *call) {
-    if (!check_script(script, call->error) || !let_in(script, call->file, call->error))
+bool lp_check_script_mover(const lope_script *script, lope_mover mover, lope_error *error) {
+    if (!lp_check_script(script, error)) return false;
+    return lope_mover_valid(script->world->core, mover) ||
+           lp_fail(error, LOPE_ERROR_STALE, "the mover was removed, or is not of this world");
+}
+
+bool lp_script_run(lope_script *script, JobFn *job, Call *call) {
+    if (!lp_check_script(script, call->error) || !let_in(script, call->file, call->error))
         return false;
     call->world = lp_world_enter(script->world);
-    call->code = LOPE_ERROR_FILE;
     Failure failure;
     bool ok = lp_world_run(call->world, job, call, false, &failure);
     lp_world_leave(call->world);
@@ -155,152 +165,15 @@ static bool run(lope_script *script, JobFn *job, Call *call) {
 }
 
 bool lope_script_add_root(lope_script *script, const char *folder, lope_error *error) {
-    if (!check_script(script, error) || !lp_check_given(folder, "the folder", error)) return false;
+    if (!lp_check_script(script, error) || !lp_check_given(folder, "the folder", error))
+        return false;
     if (script->owns_lua) return lp_roots_add_folder(&script->roots, folder, error);
     return lp_fail(error, LOPE_ERROR_STATE, "roots hold only in an interpreter that Lope makes");
 }
 
-static int run_scene(lua_State *L, void *data) {
-    Call *call = data;
-    lua_pushstring(L, call->file);
-    lp_call_context(L, call->world, "load_scene", 1, 1);
-    call->code = LOPE_ERROR_SCRIPT;
-    lp_call_context(L, call->world, "play_scene", 1, 0);
-    return 0;
-}
-
-bool lope_script_run_scene(lope_script *script, const char *file, lope_error *error) {
-    Call call = {.file = file, .error = error};
-    return lp_check_given(file, "the file", error) && run(script, run_scene, &call);
-}
-
-static int add_mover(lua_State *L, void *data) {
-    Call *call = data;
-    lua_pushstring(L, call->file);
-    lp_call_context(L, call->world, "choose", 1, 1);
-    if (lp_add_mover(L, call->world, 1, call->def, call->error)) {
-        call->mover = ((const Mover *)lua_touserdata(L, -1))->handle;
-    }
-    return 0;
-}
-
-lope_mover lope_script_add_mover(lope_script *script, const char *tuning, const lope_mover_def *def,
-                                 lope_error *error) {
-    Call call = {.file = tuning, .def = lope_mover_defaults(), .error = error, .mover = {0}};
-    if (!lp_def_take(&call.def, def, "lope_mover_def", error)) return call.mover;
-    if (call.def.tuning) {
-        lp_set_error(error, LOPE_ERROR_ARGUMENT, "the definition's own tuning must be NULL");
-    } else {
-        run(script, add_mover, &call);
-    }
-    return call.mover;
-}
-
-static int add_camera(lua_State *L, void *data) {
-    Call *call = data;
-    lope_camera_settings overrides = call->camera_def.settings;
-    lua_pushstring(L, call->file);
-    lua_newtable(L);
-    for (size_t i = 0; i < overrides.count; i++) {
-        lua_pushnumber(L, overrides.values[i]);
-        lua_setfield(L, -2, overrides.keys[i]);
-    }
-    if (lp_add_tuned_camera(L, call->world, call->camera_def, call->error)) {
-        call->camera = ((const Handle *)lua_touserdata(L, -1))->camera;
-    }
-    return 0;
-}
-
-/* Each by itself: the rules between them also depend on the file. */
-static bool check_overrides(lope_camera_settings given, lope_error *error) {
-    for (size_t i = 0; i < given.count; i++) {
-        if (!lp_check_given(given.keys, "keys", error)) return false;
-        if (!lp_check_given(given.values, "values", error)) return false;
-        if (!lp_check_camera_setting(given.keys[i], given.values[i], error)) return false;
-    }
-    return true;
-}
-
-lope_camera lope_script_add_camera(lope_script *script, const char *tuning_file,
-                                   const lope_camera_def *def, lope_error *error) {
-    Call call = {
-        .file = tuning_file, .camera_def = lope_camera_defaults(), .error = error, .camera = {0}};
-    if (lp_def_take(&call.camera_def, def, "lope_camera_def", error) &&
-        check_overrides(call.camera_def.settings, error)) {
-        run(script, add_camera, &call);
-    }
-    return call.camera;
-}
-
-static int load_tuning(lua_State *L, void *data) {
-    Call *call = data;
-    lua_pushstring(L, call->file);
-    lp_call_context(L, call->world, "read_tuning", 1, 1);
-    call->tuning = lope_tuning_copy(lp_to_tuning(L, 1), call->error);
-    return 0;
-}
-
-lope_tuning *lope_script_load_tuning(lope_script *script, const char *tuning, lope_error *error) {
-    Call call = {.file = tuning, .error = error, .tuning = NULL};
-    run(script, load_tuning, &call);
-    return call.tuning;
-}
-
-static int check_file(lua_State *L, void *data) {
-    static const char *const kinds[] = {"tuning", "camera", "behaviour", "module",
-                                        "scene",  "mesh",   NULL};
-    Call *call = data;
-    lua_pushstring(L, call->file);
-    lp_call_context(L, call->world, "check", 1, 1);
-    call->kind = kinds[luaL_checkoption(L, -1, NULL, kinds)];
-    return 0;
-}
-
-const char *lope_script_check(lope_script *script, const char *file, lope_error *error) {
-    Call call = {.file = file, .error = error, .kind = NULL};
-    if (lp_check_given(file, "the file", error)) run(script, check_file, &call);
-    return call.kind;
-}
-
 bool lope_script_check_rollback(lope_script *script, double seconds, lope_error *error) {
-    if (!check_script(script, error)) return false;
+    if (!lp_check_script(script, error)) return false;
     if (lope_world_stepping(script->world->core))
         return lp_fail(error, LOPE_ERROR_STATE, "cannot roll back inside a step");
     return lp_check_rollback(script->world, seconds, error);
-}
-
-/* ---- Reloading ---- */
-
-static int reload(lua_State *L, void *data) {
-    Call *call = data;
-    lp_call_context(L, call->world, "reload_and_report", 0, 1);
-    call->taken = (size_t)lua_tointeger(L, -1);
-    return 0;
-}
-
-static int poll(lua_State *L, void *data) {
-    Call *call = data;
-    lp_world_poll(L, call->world);
-    call->taken = (size_t)lua_tointeger(L, -1);
-    return 0;
-}
-
-static bool take_files(lope_script *script, JobFn *job, size_t *taken, lope_error *error) {
-    if (!check_script(script, error)) return false;
-    if (lope_world_stepping(script->world->core)) {
-        return lp_fail(error, LOPE_ERROR_STATE, "cannot reload inside a step");
-    }
-    lope_world_drop_read_events(script->world->core);
-    Call call = {.error = error, .taken = 0};
-    if (!run(script, job, &call)) return false;
-    if (taken) *taken = call.taken;
-    return true;
-}
-
-bool lope_script_reload(lope_script *script, size_t *taken, lope_error *error) {
-    return take_files(script, reload, taken, error);
-}
-
-bool lope_script_poll(lope_script *script, size_t *taken, lope_error *error) {
-    return take_files(script, poll, taken, error);
 }

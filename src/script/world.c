@@ -2,7 +2,7 @@
 
 #include "base/memory.h"
 #include "script/behave.h"
-#include "script/files.h"
+#include "script/disk.h"
 #include "script/runtime.h"
 #include "script/save/part.h"
 

@@ -63,7 +63,8 @@ enum {
     WORLD_JOURNAL, /* while a scene runs: the list of what it has added */
     WORLD_BUFFER,  /* for the behaviours' part of a snapshot */
     WORLD_STAGED,  /* that part, between its check and its commit */
-    WORLD_VALUES = WORLD_STAGED
+    WORLD_ANSWER,  /* the last value that the host was given, to keep its text alive */
+    WORLD_VALUES = WORLD_ANSWER
 };
 
 typedef struct Mover {
@@ -117,6 +118,7 @@ struct lope_script {
     Roots roots;
     bool owns_lua;
     bool default_roots;
+    bool lends_files;
     bool doomed; /* destroyed from inside one of its own calls */
 };
 

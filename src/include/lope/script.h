@@ -1,8 +1,12 @@
 /* Lua on top of a world: scenes, tuning files, behaviours and reload. Link lope-script.
- * Use a script on the thread that steps its world. */
+ *
+ * Threads: each call needs the script, its world and its interpreter to itself, on whichever
+ * thread. Scripts that make their own interpreters share nothing. */
 #ifndef LOPE_SCRIPT_H
 #define LOPE_SCRIPT_H
 
+#include <lope/files.h>
+#include <lope/functions.h>
 #include <lope/lope.h>
 
 struct lua_State;
@@ -13,13 +17,18 @@ typedef struct lope_script_def {
     size_t size;
     struct lua_State *lua; /* the host's own interpreter; NULL makes a sandboxed one */
     bool watch;            /* each step does lope_script_poll */
-    /* The rest is for the sandboxed interpreter alone. */
+    /* These three are for the sandboxed interpreter alone. */
     bool default_roots; /* the working directory, and the folder of each file that the host names,
                            are roots; default true */
     uint64_t budget; /* instructions for one callback or one file, and 20 times as many for a scene;
                         default 10 million. 0 is no limit, and removes the hook */
     size_t memory_limit; /* bytes that scripts may hold; the interpreter never takes more than twice
                             as many. Default 256 MB; 0 is no limit */
+    /* With `read`, every file of the interpreter comes through these, and the disk is not touched.
+     * Without `stamp`, a poll has to read each file to see whether it has changed. */
+    lope_read_fn *read;
+    lope_stamp_fn *stamp;
+    void *files_user;
 } lope_script_def;
 
 LOPE_API void lope_script_def_init(lope_script_def *def, size_t size);
@@ -30,7 +39,8 @@ static inline lope_script_def lope_script_defaults(void) {
     return def;
 }
 
-/* Fills the world's hooks. A NULL `def` is the defaults. */
+/* Fills the world's hooks. A NULL `def` is the defaults. The caller owns it, and keeps what the
+ * `user` pointers point at alive for it. */
 LOPE_API lope_script *lope_script_create(lope_world *world, const lope_script_def *def,
                                          lope_error *error);
 
@@ -39,6 +49,12 @@ LOPE_API void lope_script_destroy(lope_script *script);
 
 /* Lets scripts name the files in a folder, and in those below it. */
 LOPE_API bool lope_script_add_root(lope_script *script, const char *folder, lope_error *error);
+
+/* Offers a C function to every script of this world, under a name that is still free. */
+LOPE_API bool lope_script_add_function(lope_script *script, const lope_function_def *def,
+                                       lope_error *error);
+
+/* ---- Files ---- */
 
 /* Runs a file that returns function(world). If it fails, what it added is removed again. */
 LOPE_API bool lope_script_run_scene(lope_script *script, const char *file, lope_error *error);
@@ -54,6 +70,15 @@ LOPE_API lope_mover lope_script_add_mover(lope_script *script, const char *tunin
  */
 LOPE_API lope_camera lope_script_add_camera(lope_script *script, const char *tuning_file,
                                             const lope_camera_def *def, lope_error *error);
+
+/* Adds the triangles of an OBJ, glTF or GLB file, and keeps them up to date across reloads. A NULL
+ * `def` is the defaults; its own arrays must be NULL. */
+LOPE_API lope_solid lope_script_add_mesh(lope_script *script, const char *file,
+                                         const lope_mesh_def *def, lope_error *error);
+
+/* As lope_world_load_navigation, from a file. */
+LOPE_API lope_surface lope_script_load_navigation(lope_script *script, const char *file,
+                                                  lope_error *error);
 
 /* The settings of a file or a preset, as they are now. Its behaviours are checked too. The caller
  * destroys the result, and a reload does not change it. */
@@ -78,6 +103,49 @@ LOPE_API bool lope_script_reload(lope_script *script, size_t *taken, lope_error 
 /* The same at little cost, for every frame: it looks at the times of a few files in each call, and
  * waits until a save is finished. For a host that does not step, while it is paused, say. */
 LOPE_API bool lope_script_poll(lope_script *script, size_t *taken, lope_error *error);
+
+/* ---- Behaviours ----
+ * Text that these give lasts until the next of them is called. A table fits no lope_value and is
+ * refused: reach into one with lope_script_run_text. */
+
+/* A param of one of the mover's behaviours. What is set holds for that mover, across reloads, until
+ * the behaviour's params are unset. */
+LOPE_API bool lope_script_get_param(lope_script *script, lope_mover mover, const char *behaviour,
+                                    const char *key, lope_value *value, lope_error *error);
+LOPE_API bool lope_script_set_param(lope_script *script, lope_mover mover, const char *behaviour,
+                                    const char *key, const lope_value *value, lope_error *error);
+LOPE_API bool lope_script_unset_params(lope_script *script, lope_mover mover, const char *behaviour,
+                                       lope_error *error);
+
+/* A key of the behaviour's state table. A missing one is LOPE_VALUE_NONE; that or NULL removes one.
+ */
+LOPE_API bool lope_script_get_state(lope_script *script, lope_mover mover, const char *behaviour,
+                                    const char *key, lope_value *value, lope_error *error);
+LOPE_API bool lope_script_set_state(lope_script *script, lope_mover mover, const char *behaviour,
+                                    const char *key, const lope_value *value, lope_error *error);
+
+/* Which of its `states` the behaviour is in, or "" for none. */
+LOPE_API const char *lope_script_state_name(lope_script *script, lope_mover mover,
+                                            const char *behaviour, lope_error *error);
+
+/* Runs Lua text, as for a console. It has the globals and the budget of a scene, `world` too, and
+ * the arguments as `...`. `name` stands for its file. `result` gets the first that it returns, and
+ * may be NULL. If it fails, what it did before stays done. */
+LOPE_API bool lope_script_run_text(lope_script *script, const char *name, const char *text,
+                                   const lope_value *arguments, size_t count, lope_value *result,
+                                   lope_error *error);
+
+/* ---- A host's own interpreter ---- */
+
+/* Each pushes the object that scripts know, onto any thread of the interpreter. They do not raise.
+ */
+LOPE_API bool lope_script_push_world(lope_script *script, struct lua_State *lua, lope_error *error);
+LOPE_API bool lope_script_push_mover(lope_script *script, struct lua_State *lua, lope_mover mover,
+                                     lope_error *error);
+
+/* Null unless the value at `index` is a mover of this world. */
+LOPE_API lope_mover lope_script_to_mover(const lope_script *script, struct lua_State *lua,
+                                         int index);
 
 /* Opens the module in a host's own interpreter, as `require "lope"` does. */
 LOPE_API int luaopen_lope(struct lua_State *lua);

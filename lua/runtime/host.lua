@@ -1,0 +1,74 @@
+-- What a C host asks of its scripts: see src/script/script_values.c.
+
+local native = require "runtime.native"
+local environment = require "runtime.environment"
+local movers = require "runtime.movers"
+local scene = require "runtime.scene"
+local values = require "runtime.values"
+
+local host = {}
+
+---@param context runtime.Context
+function host.add_function(context, name, call)
+  if context.functions[name] then values.fail("", "'host.%s' has been added already", name) end
+  context.functions[name] = call
+end
+
+---@param context runtime.Context
+---@return table params
+local function params_of(context, mover, behaviour)
+  local member, names = context.members[mover], {}
+  for index, use in ipairs(member and member.tuning.uses or {}) do
+    if use.name == behaviour then return mover:get(behaviour) end
+    names[index] = use.name
+  end
+  local hint = values.suggest(behaviour, names)
+  return values.fail("", "the mover has no behaviour '%s'%s", behaviour, hint)
+end
+
+local function state_of(context, mover, behaviour)
+  params_of(context, mover, behaviour)
+  return mover:state(behaviour)
+end
+
+function host.get_param(context, mover, behaviour, key)
+  local params = params_of(context, mover, behaviour)
+  if params[key] ~= nil then return params[key] end
+  local hint = values.suggest(key, values.sorted(params))
+  values.fail("", "the behaviour '%s' has no param '%s'%s", behaviour, key, hint)
+end
+
+function host.set_param(context, mover, behaviour, key, value)
+  params_of(context, mover, behaviour)
+  movers.set(context, mover, { [behaviour] = { [key] = value } })
+end
+
+function host.reset_params(context, mover, behaviour)
+  params_of(context, mover, behaviour)
+  movers.unset_params(context, mover, behaviour)
+end
+
+function host.get_state(context, mover, behaviour, key)
+  return rawget(state_of(context, mover, behaviour), key)
+end
+
+function host.set_state(context, mover, behaviour, key, value)
+  rawset(state_of(context, mover, behaviour), key, value)
+end
+
+---@return string
+function host.state_name(context, mover, behaviour)
+  return select(2, state_of(context, mover, behaviour)) or ""
+end
+
+---@param context runtime.Context
+function host.run_text(context, name, text, ...)
+  local globals = scene.globals(context, name)
+  rawset(globals, "world", context.world)
+  local ok, result =
+    native.run(environment.SCENE_SHARE, environment.compile(name, text, globals), ...)
+  if not ok then environment.rethrow(result, name) end
+  return result
+end
+
+return host

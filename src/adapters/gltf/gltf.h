@@ -1,0 +1,30 @@
+/* Reads the bytes of a glTF or GLB file into triangles. It opens no file itself. */
+#ifndef LOPE_ADAPTERS_GLTF_H
+#define LOPE_ADAPTERS_GLTF_H
+
+#include "base/memory.h"
+
+typedef struct GltfBytes {
+    const char *bytes;
+    size_t size;
+} GltfBytes;
+
+typedef struct GltfSource {
+    const char *name; /* for messages */
+    GltfBytes file;
+    /* Gives a file that this one names. Its bytes last until the next call. */
+    bool (*read_part)(void *user, const char *name, GltfBytes *part, lope_error *error);
+    void *user;
+} GltfSource;
+
+typedef struct Triangles {
+    LP_ARRAY(lope_point) vertices;
+    LP_ARRAY(uint32_t) indices;
+} Triangles;
+
+/* Every mesh of the default scene, where its nodes put it. The caller frees `out`, also on failure.
+ */
+bool lp_gltf_read(const GltfSource *source, const lope_allocator *allocator, Triangles *out,
+                  lope_error *error);
+
+#endif
