@@ -14,7 +14,7 @@ return {
       return
     end
     state.strolling, state.rest = false, (state.rest or 0) - dt
-    if state.rest > 0 or not mover.grounded then return end
+    if state.rest > 0 or not (mover.grounded or mover.mode == "external") then return end
     if not state.home then
       state.home, state.up, state.north = mover.position, mover.frame.up, mover.frame.forward
     end

@@ -2,6 +2,7 @@
 #include "mover/mover.h"
 
 #include "gravity/frame.h"
+#include "mover/trip.h"
 
 /* Seconds at a wall or a ledge after which a body that has been dodging goes back to its line. */
 #define STRANDED 0.3
@@ -145,6 +146,7 @@ static void advance_order(Mover *mover, Progress *progress) {
 
 /* The host moves it, and says so with lope_mover_place. */
 static void leave_to_host(Mover *mover, Progress *progress) {
+    if (mover->resized) lp_mover_resize_at_once(mover);
     progress->from = mover->placing.from;
     progress->step = vec_sub(mover->stance.feet, progress->from);
     progress->turned = mover->drive.turn;

@@ -33,10 +33,21 @@ static bool try_to_grow(Mover *mover, const Surroundings *around, Size size, boo
     return true;
 }
 
-bool lp_mover_resize(Mover *mover, const Surroundings *around) {
+static Size wanted_size(const Mover *mover) {
     const Settings *settings = mover_settings(mover);
-    Size old = mover->size, wanted = {settings->radius, settings->height, settings->length};
+    Size wanted = {settings->radius, settings->height, settings->length};
     if (mover->wants_crouch) wanted.height = lp_min(wanted.height, settings->crouch_height);
+    return wanted;
+}
+
+void lp_mover_resize_at_once(Mover *mover) {
+    take_size(mover, wanted_size(mover));
+    mover->crouched = mover->wants_crouch;
+    mover->resized = false;
+}
+
+bool lp_mover_resize(Mover *mover, const Surroundings *around) {
+    Size old = mover->size, wanted = wanted_size(mover);
     take_size(mover, (Size){lp_min(old.radius, wanted.radius), lp_min(old.height, wanted.height),
                             lp_min(old.length, wanted.length)});
     bool starved = false;

@@ -79,6 +79,9 @@ lope_vec lp_trip_ground_velocity(const Trip *trip);
 /* Takes the size that the settings ask for, or as much of it as there is room for. */
 bool lp_mover_resize(Mover *mover, const Surroundings *around);
 
+/* All of it, for a body whose room is the host's concern. */
+void lp_mover_resize_at_once(Mover *mover);
+
 /* Gets a body out of what it is inside. True while that takes the whole of its tick. */
 bool lp_trip_recover(Trip *trip, Progress *progress);
 

@@ -295,7 +295,7 @@ LOPE_API bool lope_mover_set_custom_mode(lope_world *world, lope_mover mover, co
 LOPE_API bool lope_mover_in_custom_mode(const lope_world *world, lope_mover mover);
 
 /* In mode "external": where the host has moved it, and how fast. With a NULL velocity, steering
- * takes it that it got what it wanted. */
+ * takes it that it got what it wanted. Call it after each step. */
 LOPE_API bool lope_mover_place(lope_world *world, lope_mover mover, lope_point position,
                                const lope_vec *velocity, lope_error *error);
 
