@@ -1,1 +1,1 @@
-core_sources += files('field.c', 'frame.c')
+core_sources += files('field.c', 'frame.c', 'public_vec.c')

@@ -374,6 +374,28 @@ static void the_nearest_movers_come_first_however_few_are_asked_for(void **state
     lope_world_destroy(world);
 }
 
+static void assert_vec(lope_vec v, double x, double y, double z) {
+    assert_near(fabs(v.x - x) + fabs(v.y - y) + fabs(v.z - z), 0, 1e-15);
+}
+
+static void vectors_add_measure_and_turn(void **state) {
+    (void)state;
+    lope_vec a = {2, 3, 6}, b = {5, 7, 6}, ahead = {0, 0, -1};
+    assert_vec(lope_vec_add(a, b), 7, 10, 12);
+    assert_vec(lope_vec_sub(a, b), -3, -4, 0);
+    assert_vec(lope_vec_scale(a, -2), -4, -6, -12);
+    assert_near(lope_vec_dot(a, b), 67, 0);
+    assert_vec(lope_vec_cross(ahead, up), 1, 0, 0);
+    assert_near(lope_vec_length(a), 7, 0);
+    assert_near(lope_vec_distance(a, b), 5, 0);
+    assert_vec(lope_vec_unit(a), 2.0 / 7, 3.0 / 7, 6.0 / 7);
+    assert_vec(lope_vec_unit(origin), 0, 0, 0);
+    assert_vec(lope_vec_lerp(a, b, 2), 8, 11, 6);
+    assert_vec(lope_vec_lerp((lope_vec){1e9, 0, 0}, (lope_vec){0.1, 0, 0}, 1), 0.1, 0, 0);
+    assert_vec(lope_vec_rotate(ahead, lope_vec_scale(up, 5), 90), -1, 0, 0);
+    assert_vec(lope_vec_rotate(a, origin, 90), 2, 3, 6);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_stale_handle_is_an_error_and_never_another_mover),
@@ -387,6 +409,7 @@ int main(void) {
         cmocka_unit_test(a_host_has_the_last_word_on_gravity_unless_it_talks_nonsense),
         cmocka_unit_test(any_allocation_may_fail_and_a_steady_tick_makes_none),
         cmocka_unit_test(the_nearest_movers_come_first_however_few_are_asked_for),
+        cmocka_unit_test(vectors_add_measure_and_turn),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -52,7 +52,7 @@ typedef enum lope_event_kind {
     LOPE_EVENT_EXIT,  /* volume, which may have been removed */
     LOPE_EVENT_CRUSH, /* solid: when a moving solid begins to pin the mover */
     LOPE_EVENT_PUSH,  /* solid, position, impulse: its weight or its shove, in each tick */
-    LOPE_EVENT_BUMP   /* other, normal, speed: when another mover begins to block it */
+    LOPE_EVENT_BUMP   /* other, normal, position, speed: when another mover begins to block it */
 } lope_event_kind;
 
 /* The world owns it, and may add members at its end. Members that do not apply are zero. */

@@ -21,6 +21,7 @@
 #include <lope/solid.h>
 #include <lope/steering.h>
 #include <lope/tuning.h>
+#include <lope/vec.h>
 #include <lope/volume.h>
 #include <lope/world.h>
 
