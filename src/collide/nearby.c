@@ -140,7 +140,9 @@ static bool renew(Nearby *nearby, const Scenery *scenery, ShapeCache *cache,
     if (!cached)
         cache->padding = lp_clamp(cache->padding > 0 ? cache->padding : MOST_PADDING / 2,
                                   LEAST_PADDING, MOST_PADDING);
-    if (cached && !scenery->host && scenery->store.movable.count == 0) return true;
+    /* The cache may have been filled with another thread's memory. */
+    if (cached && !scenery->host && scenery->store.movable.count == 0)
+        return lp_reserve(scenery->store.allocator, &nearby->candidates, CACHED_SHAPES);
     lope_bounds asked =
         cached ? bounds_grow(*sight, LEAST_PADDING) : padded(*sight, cache->padding, heading);
     if (!gather_shapes(nearby, scenery, asked, !cached)) return false;

@@ -396,6 +396,30 @@ static void vectors_add_measure_and_turn(void **state) {
     assert_vec(lope_vec_rotate(a, origin, 90), 2, 3, 6);
 }
 
+static void run_here(void *user, lope_task_fn *task, void *data, size_t count) {
+    (void)user;
+    while (count-- > 0) task(data);
+}
+
+/* Adding a mover fills its cache of shapes, but not the memory of the job that then takes it. */
+static void a_new_job_takes_movers_that_know_their_ground(void **state) {
+    (void)state;
+    lope_world_def def = lope_world_defaults();
+    def.threads = 2;
+    def.jobs = run_here;
+    lope_world *world = lope_world_create(&def, NULL);
+    assert_true(lope_world_add_plane(world, (lope_point){0}, (lope_vec){0, 1, 0}, NULL).id);
+    lope_mover_def body = lope_mover_defaults();
+    lope_mover mover = {0};
+    for (int i = 0; i < 40; i++) {
+        body.position.x = 3 * i;
+        mover = lope_world_add_mover(world, &body, NULL);
+    }
+    assert_true(lope_world_step(world, 1.0 / 60, NULL));
+    assert_true(lope_mover_grounded(world, mover));
+    lope_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_stale_handle_is_an_error_and_never_another_mover),
@@ -410,6 +434,7 @@ int main(void) {
         cmocka_unit_test(any_allocation_may_fail_and_a_steady_tick_makes_none),
         cmocka_unit_test(the_nearest_movers_come_first_however_few_are_asked_for),
         cmocka_unit_test(vectors_add_measure_and_turn),
+        cmocka_unit_test(a_new_job_takes_movers_that_know_their_ground),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
