@@ -37,6 +37,9 @@ local function objection(folder, header)
   if (other == "recastnavigation" or header == "lope/detour.h") and folder ~= "adapters" then
     return "only src/adapters knows Detour"
   end
+  if (other == "Jolt" or header == "lope/jolt.h") and folder ~= "adapters" then
+    return "only src/adapters knows Jolt"
+  end
   if other == "cglm" and PUBLIC_ONLY[folder] then return "cglm is private to the library" end
   if header == "lope/script.h" and rank[folder] < rank.script then
     return "the core knows no scripts"

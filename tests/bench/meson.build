@@ -9,28 +9,13 @@ bench_args = ['-D_XOPEN_SOURCE=700', '-DQUADRUPED_FILE="@0@"'.format(meson.curre
 bench_args += '-DHILLS_FILE="@0@"'.format(meson.project_source_root() / 'examples/meadow/hills.obj')
 bench_libraries = []
 
-jolt_prefix = get_option('jolt_prefix')
-if jolt_prefix != ''
-  add_languages('cpp', native: false)
-
-  # Jolt's headers must see the flags that conda-forge built the library with.
-  jolt_args = ['-isystem' + jolt_prefix / 'include', '-DNDEBUG']
-  jolt_args += ['-DJPH_SHARED_LIBRARY', '-DJPH_CROSS_PLATFORM_DETERMINISTIC', '-DJPH_OBJECT_STREAM']
-  foreach feature : ['AVX2', 'AVX', 'SSE4_1', 'SSE4_2', 'LZCNT', 'TZCNT', 'F16C']
-    jolt_args += '-DJPH_USE_' + feature
-  endforeach
-  jolt_args += ['-mavx2', '-mbmi', '-mpopcnt', '-mlzcnt', '-mf16c', '-mfpmath=sse']
-
+if has_jolt
   bench_args += '-DWITH_JOLT'
   bench_libraries += static_library(
     'jolt_row',
     'jolt_row.cpp',
-    cpp_args: jolt_args,
-    dependencies: [
-      meson.get_compiler('cpp').find_library('Jolt', dirs: jolt_prefix / 'lib'),
-      dependency('threads'),
-    ],
-    override_options: ['cpp_std=c++17'],
+    dependencies: jolt,
+    override_options: jolt_options,
   )
 endif
 

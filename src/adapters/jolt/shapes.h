@@ -1,0 +1,246 @@
+// Turns the leaves of a body's shape into Lope's shapes. Each is read in its own space, and placed
+// in doubles: so corners are shared exactly, and are as fine far from the origin as near it.
+#ifndef LOPE_ADAPTERS_JOLT_SHAPES_H
+#define LOPE_ADAPTERS_JOLT_SHAPES_H
+
+#include "adapters/jolt/convert.h"
+
+#include <lope/shape.h>
+
+#include <Jolt/Physics/Collision/Shape/BoxShape.h>
+#include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
+#include <Jolt/Physics/Collision/Shape/CylinderShape.h>
+#include <Jolt/Physics/Collision/Shape/PlaneShape.h>
+#include <Jolt/Physics/Collision/Shape/SphereShape.h>
+#include <Jolt/Physics/Collision/Shape/TaperedCapsuleShape.h>
+#include <Jolt/Physics/Collision/Shape/TaperedCylinderShape.h>
+#include <Jolt/Physics/Collision/TransformedShape.h>
+
+#include <algorithm>
+#include <array>
+
+namespace lp {
+
+// A round side is cut into flats that are at most this far inside it, within these counts.
+constexpr float FLAT_ERROR = 0.005f; // m
+constexpr int LEAST_FLATS = 8, MOST_FLATS = 256;
+
+// Where one body's shapes go.
+struct Outlet {
+    lope_gather *gather;
+    lope_solid solid;
+    const lope_motion *motion;
+    DVec3 origin; // the body's centre of mass
+    AABox wanted; // from there, along the world's axes
+};
+
+// A shape with no others in it.
+struct Leaf {
+    const Outlet &outlet;
+    const JPH::Shape &shape;
+    uint32_t part;
+    DVec3 center;
+    lope_quat rotation;
+    Vec3 scale;
+    AABox wanted; // in its own space
+
+    template <class Kind> const Kind &as() const {
+        return static_cast<const Kind &>(shape);
+    }
+
+    // v + 2 q x (q x v + w v)
+    DVec3 turned(JPH::DVec3Arg v) const {
+        DVec3 q(rotation.x, rotation.y, rotation.z);
+        return v + 2 * q.Cross(q.Cross(v) + rotation.w * v);
+    }
+
+    lope_point place(JPH::Vec3Arg own) const {
+        return to_lope(center + turned(DVec3(own) * DVec3(scale)));
+    }
+
+    lope_shape blank(lope_shape_kind kind) const {
+        lope_shape piece = {};
+        piece.solid = outlet.solid;
+        piece.part = part;
+        piece.kind = kind;
+        return piece;
+    }
+
+    void add(const lope_shape &piece) const {
+        outlet.gather->add(outlet.gather, &piece, outlet.motion);
+    }
+};
+
+// Jolt numbers a triangle only in a full collision test. Its own corners name it as well, and two
+// that share a name by chance only lose their order.
+inline uint32_t part_at(uint32_t part, JPH::Vec3Arg corner) {
+    for (JPH::uint axis = 0; axis < 3; axis++) {
+        part = (part ^ JPH::BitCast<uint32_t>(corner[axis])) * 0x9e3779b1U; // 2^32 / golden ratio
+        part ^= part >> 15;
+    }
+    return part;
+}
+
+inline void add_triangle(const Leaf &leaf, JPH::Vec3Arg a, JPH::Vec3Arg b, JPH::Vec3Arg c) {
+    AABox bounds = AABox::sFromTwoPoints(a, b);
+    bounds.Encapsulate(c);
+    if (!bounds.Overlaps(leaf.wanted)) return;
+    lope_shape piece = leaf.blank(LOPE_SHAPE_TRIANGLE);
+    piece.part = part_at(part_at(part_at(leaf.part, a), b), c);
+    piece.triangle[0] = leaf.place(a);
+    piece.triangle[1] = leaf.place(b);
+    piece.triangle[2] = leaf.place(c);
+    leaf.add(piece);
+}
+
+using Corners = std::array<JPH::Float3, 3>;
+
+// When a batch fills up within a height field's block, Jolt begins the next with all of that block
+// again. So a batch must hold more than the largest block, and the repeats must be skipped.
+constexpr int BATCH = 256;
+
+inline const Corners *after_repeats(const Corners *first, const Corners *end, const Corners &last) {
+    const Corners *found = std::find(first, end, last);
+    return found == end ? first : found + 1;
+}
+
+// Meshes, height fields, hulls, and shapes of the game's own.
+inline void add_triangles(const Leaf &leaf) {
+    JPH::Shape::GetTrianglesContext context;
+    Corners batch[BATCH], last = {};
+    bool repeats = false;
+    leaf.shape.GetTrianglesStart(context, leaf.wanted, Vec3::sZero(), JPH::Quat::sIdentity(),
+                                 Vec3::sReplicate(1));
+    while (int count = leaf.shape.GetTrianglesNext(context, BATCH, batch->data())) {
+        const Corners *end = batch + count, *at = repeats ? after_repeats(batch, end, last) : batch;
+        for (; at < end; at++) add_triangle(leaf, Vec3((*at)[0]), Vec3((*at)[1]), Vec3((*at)[2]));
+        repeats = leaf.shape.GetSubType() == JPH::EShapeSubType::HeightField;
+        last = end[-1];
+    }
+}
+
+// With sharp edges, as Jolt's rays see it: its convex radius would leave grooves in a flush wall.
+inline void add_box(const Leaf &leaf) {
+    lope_shape piece = leaf.blank(LOPE_SHAPE_BOX);
+    Vec3 half = leaf.as<JPH::BoxShape>().GetHalfExtent() * leaf.scale.Abs();
+    piece.box = {to_lope(leaf.center), to_lope(half), leaf.rotation, 0};
+    leaf.add(piece);
+}
+
+inline void add_plane(const Leaf &leaf) {
+    const JPH::Plane &plane = leaf.as<JPH::PlaneShape>().GetPlane();
+    lope_shape piece = leaf.blank(LOPE_SHAPE_PLANE);
+    piece.plane = {leaf.place(-plane.GetConstant() * plane.GetNormal()),
+                   to_lope(leaf.turned(DVec3(plane.GetNormal() / leaf.scale)).Normalized())};
+    leaf.add(piece);
+}
+
+// A circle round the leaf's y axis.
+struct Ring {
+    float y, radius;
+
+    Vec3 at(int index, int count) const {
+        float angle = 2 * JPH::JPH_PI * float(index % count) / float(count);
+        return {radius * JPH::Cos(angle), y, radius * JPH::Sin(angle)};
+    }
+};
+
+inline void add_capsule(const Leaf &leaf, float from_y, float to_y, float radius) {
+    lope_shape piece = leaf.blank(LOPE_SHAPE_CAPSULE);
+    piece.part = part_at(leaf.part, Vec3(0, from_y, 0));
+    piece.capsule = {leaf.place(Vec3(0, from_y, 0)), leaf.place(Vec3(0, to_y, 0)),
+                     radius * std::fabs(leaf.scale.GetX())};
+    leaf.add(piece);
+}
+
+// Each of n flats is r (1 - cos(pi / n)) inside, which is less than r (pi / n)^2 / 2.
+inline int count_flats(float radius) {
+    float count = std::ceil(JPH::JPH_PI * std::sqrt(radius / (2 * FLAT_ERROR)));
+    return int(std::clamp(count, float(LEAST_FLATS), float(MOST_FLATS)));
+}
+
+// Jolt's own triangles for a cylinder have eight sides at any size.
+inline void add_cone(const Leaf &leaf, Ring low, Ring high) {
+    int count = count_flats(std::max(low.radius, high.radius) * std::fabs(leaf.scale.GetX()));
+    Vec3 a = low.at(0, count), b = high.at(0, count);
+    for (int i = 1; i <= count; i++) {
+        Vec3 next_a = low.at(i, count), next_b = high.at(i, count);
+        if (low.radius > 0) {
+            add_triangle(leaf, a, b, next_a);
+            add_triangle(leaf, a, next_a, Vec3(0, low.y, 0));
+        }
+        if (high.radius > 0) {
+            add_triangle(leaf, b, next_b, next_a);
+            add_triangle(leaf, b, Vec3(0, high.y, 0), next_b);
+        }
+        a = next_a, b = next_b;
+    }
+}
+
+inline void add_cylinder(const Leaf &leaf, float low_radius, float high_radius) {
+    AABox bounds = leaf.shape.GetLocalBounds();
+    add_cone(leaf, {bounds.mMin.GetY(), low_radius}, {bounds.mMax.GetY(), high_radius});
+}
+
+// Two balls, and the cone that is tangent to both.
+inline void add_tapered_capsule(const Leaf &leaf) {
+    const auto &shape = leaf.as<JPH::TaperedCapsuleShape>();
+    float low = shape.GetBottomRadius(), high = shape.GetTopRadius();
+    float low_y = shape.GetLocalBounds().mMin.GetY() + low;
+    float high_y = low_y + 2 * shape.GetHalfHeight();
+    float sine = (low - high) / (high_y - low_y);
+    float cosine = std::sqrt(std::max(0.0f, 1 - sine * sine));
+    add_capsule(leaf, low_y, low_y, low);
+    add_capsule(leaf, high_y, high_y, high);
+    add_cone(leaf, {low_y + low * sine, low * cosine}, {high_y + high * sine, high * cosine});
+}
+
+inline void add_leaf(const Leaf &leaf) {
+    using Kind = JPH::EShapeSubType;
+    switch (leaf.shape.GetSubType()) {
+    case Kind::Box: return add_box(leaf);
+    case Kind::Plane: return add_plane(leaf);
+    case Kind::Sphere: return add_capsule(leaf, 0, 0, leaf.as<JPH::SphereShape>().GetRadius());
+    case Kind::Capsule: {
+        const auto &shape = leaf.as<JPH::CapsuleShape>();
+        float half = shape.GetHalfHeightOfCylinder();
+        return add_capsule(leaf, -half, half, shape.GetRadius());
+    }
+    case Kind::Cylinder: {
+        float radius = leaf.as<JPH::CylinderShape>().GetRadius();
+        return add_cylinder(leaf, radius, radius);
+    }
+    case Kind::TaperedCylinder: {
+        const auto &shape = leaf.as<JPH::TaperedCylinderShape>();
+        return add_cylinder(leaf, shape.GetBottomRadius(), shape.GetTopRadius());
+    }
+    case Kind::TaperedCapsule: return add_tapered_capsule(leaf);
+    default: return add_triangles(leaf);
+    }
+}
+
+struct LeafCollector final : JPH::TransformedShapeCollector {
+    explicit LeafCollector(const Outlet &given) : outlet(given) {
+    }
+
+    void AddHit(const JPH::TransformedShape &found) override {
+        Vec3 offset(found.mShapePositionCOM), scale = found.GetShapeScale();
+        JPH::Mat44 to_own = JPH::Mat44::sInverseRotationTranslation(found.mShapeRotation, offset);
+        add_leaf({outlet, *found.mShape, found.mSubShapeIDCreator.GetID().GetValue(),
+                  outlet.origin + offset, to_unit_quat(found.mShapeRotation), scale,
+                  outlet.wanted.Transformed(to_own).Scaled(scale.Reciprocal())});
+    }
+
+    const Outlet &outlet;
+};
+
+// Jolt itself opens compounds, and scaled, moved and turned shapes.
+inline void add_shape(const Outlet &outlet, const JPH::Shape &shape, JPH::QuatArg rotation) {
+    LeafCollector leaves(outlet);
+    shape.CollectTransformedShapes(outlet.wanted, Vec3::sZero(), rotation, Vec3::sReplicate(1), {},
+                                   leaves, {});
+}
+
+} // namespace lp
+
+#endif
