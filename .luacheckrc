@@ -1,16 +1,16 @@
 std = "lua54"
 max_line_length = 100
 
--- Scenes, tunings and behaviours are given `lope`.
-files["lua"] = { read_globals = { "lope" } }
+-- Scenes, tunings and behaviours are given these.
+files["lua"] = { read_globals = { "lope", "host" } }
 files["tests/same_bits"] = files["lua"]
 -- A callback in an example names all of its arguments, to show what it is given.
-files["examples"] = { read_globals = { "lope" }, unused_args = false }
+files["examples"] = { read_globals = { "lope", "host" }, unused_args = false }
 -- A tuning file's settings are its globals.
 files["examples/**/horse.lua"] = { allow_defined_top = true, ignore = { "131" } }
 files["examples/wolf/wolf.lua"] = files["examples/**/horse.lua"]
 -- Definitions have no bodies, and an annotation cannot be broken over lines.
-files["lua/types"] = { globals = { "lope" }, unused = false, ignore = { "111" } }
+files["lua/types"] = { globals = { "lope", "host" }, unused = false, ignore = { "111" } }
 files["lua/types/events.lua"] = { max_line_length = false }
 -- It hands LuaUnit its options.
 files["tests/lua/run.lua"] = { globals = { "arg" } }

@@ -10,9 +10,13 @@ c_tests = [
   'rooms',
   'script',
   'script_forgery',
+  'script_functions',
   'script_limits',
+  'script_memory',
+  'script_pack',
   'script_pattern',
   'script_threads',
+  'script_values',
   'text',
   'trig',
 ]
@@ -84,7 +88,7 @@ foreach file : lua_files
       args: [files('lua/run.lua'), file],
       suite: file.substring(5, -4) in long_tests ? ['lua', 'long'] : 'lua',
       env: {'LOPE_BUILD': meson.project_build_root()},
-      depends: [lope_module, lope_command, example_host] + play_programs + network_programs,
+      depends: [lope_module, lope_command, example_host, own_controller] + play_programs + network_programs,
       timeout: test_timeout,
     )
   endif

@@ -7,6 +7,10 @@
 ---@field version string
 lope = {}
 
+---The functions that a game in C has offered. Test for one to run without the game too.
+---@type table<string, function?>
+host = {}
+
 ---The type of any key that a table does not have, so that a misspelt one is flagged.
 ---@alias lope.NoSuchKey "no such key"
 

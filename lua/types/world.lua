@@ -105,7 +105,7 @@ function World:add_capsule(options) end
 function World:add_height_field(options) end
 
 ---@class lope.MeshOptions
----@field file? string an OBJ file, beside the file that names it
+---@field file? string OBJ, glTF or GLB, beside the file that names it
 ---@field vertices? lope.VecLike[] with `triangles`, instead of `file`
 ---@field triangles? integer[][] index triples, from 1
 ---@field scale? number|lope.VecLike applied first, then `frame`, then `position`

@@ -11,8 +11,12 @@ bool path_ends_in(const char *path, const char *ending) {
     return dot && strcasecmp(dot, ending) == 0;
 }
 
+bool path_is_mesh(const char *path) {
+    return path_ends_in(path, ".obj") || path_ends_in(path, ".gltf") || path_ends_in(path, ".glb");
+}
+
 bool path_is_source(const char *path) {
-    return path_ends_in(path, ".lua") || path_ends_in(path, ".obj");
+    return path_ends_in(path, ".lua") || path_is_mesh(path);
 }
 
 static const char *base_name(const char *file) {

@@ -8,6 +8,7 @@
 /* In capitals or not. A source is a script or a mesh. */
 bool path_ends_in(const char *path, const char *ending);
 bool path_is_source(const char *path);
+bool path_is_mesh(const char *path);
 
 /* `name`, if it is absolute; else that name in the folder of `file`. */
 char *path_beside(const char *file, const char *name);

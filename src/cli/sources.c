@@ -41,11 +41,16 @@ static bool add_beside(Search *search, const char *file, const char *name) {
     return there;
 }
 
+/* Of a glTF file. */
+static bool is_buffer(const char *name) {
+    return path_ends_in(name, ".bin");
+}
+
 /* As scripts do: "ai.sight" is the module ai/sight.lua. */
 static void add_named(Search *search, const char *file, const char *text, size_t size) {
     char name[LONGEST_NAME + sizeof ".lua"] = "";
     memcpy(name, text, size);
-    bool whole = path_is_source(name);
+    bool whole = path_is_source(name) || is_buffer(name);
     if (!whole) {
         for (char *dot = strchr(name, '/') ? NULL : name; dot && (dot = strchr(dot, '.'));)
             *dot = '/';
@@ -81,9 +86,10 @@ Sources sources_find(const char *scene) {
     for (size_t i = 0; i < search.found.count; i++) {
         char *file = path_beside(scene, search.found.at[i].name);
         Bytes bytes;
-        bool mesh = path_ends_in(file, ".obj");
+        bool mesh = path_is_mesh(file) || is_buffer(file);
         if (!read_contents(file, mesh ? LOPE_MAX_OBJ_BYTES : LARGEST_SCRIPT, &bytes)) {
-            if (!mesh) follow_names(&search, file, (const char *)bytes.at);
+            if (!mesh || path_ends_in(file, ".gltf"))
+                follow_names(&search, file, (const char *)bytes.at);
             search.found.at[i].checksum = checksum_of(&bytes);
         }
         free(bytes.at);

@@ -165,6 +165,7 @@ bool lp_mover_nav_walk(Mover *mover, const Surroundings *around, Progress *progr
     const Bounds *bounds = around->bounds;
     Spot spot = lp_mover_spot(mover, surface);
     if (!spot.node || has_run_out(mover, surface)) return lp_mover_leave_surface(mover, around);
+    if (mover->resized) lp_mover_resize_at_once(mover); /* the surface vouches for the room */
     lope_vec velocity = lp_walking_velocity(mover), step = vec_scale(velocity, mover->dt);
     if (!vec_is_zero(bounds->push)) slide(mover, surface, &(Bounds){0}, &spot, bounds->push);
     lope_point from = spot.at;

@@ -14,13 +14,15 @@
 
 /* ---- Paths ---- */
 
-/* Adds one name to a path that starts with '/' or '.'. False if it climbs out of the top. */
+/* Adds one name to a path. Each step above the working directory adds a dot to its start. */
 static bool descend(Path *path, const char *name, size_t length) {
     size_t used = strlen(path->text);
     if (length == 0 || (length == 1 && name[0] == '.')) return true;
     if (length == 2 && name[0] == '.' && name[1] == '.') {
         char *slash = strrchr(path->text, '/');
-        return slash && (*slash = '\0', true);
+        if (slash) return *slash = '\0', true;
+        if (used > 0) path->text[used] = '.', path->text[used + 1] = '\0';
+        return used + 2 < sizeof path->text;
     }
     size_t room = sizeof path->text - used;
     return (size_t)snprintf(path->text + used, room, "/%.*s", (int)length, name) < room;

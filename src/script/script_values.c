@@ -90,6 +90,45 @@ const char *lope_script_state_name(lope_script *script, lope_mover mover, const 
     return ask(script, "state_name", mover, behaviour, "", NULL, &name, error) ? name.text : NULL;
 }
 
+typedef struct Override {
+    Call call;
+    lope_camera camera;
+    const char *key;
+    const double *value; /* NULL to unset */
+} Override;
+
+static int override_camera(lua_State *L, void *data) {
+    const Override *override = data;
+    lp_push_camera(L, override->call.world, override->camera);
+    if (override->value) {
+        lua_newtable(L);
+        lua_pushnumber(L, *override->value);
+        lua_setfield(L, -2, override->key);
+    } else {
+        lua_pushstring(L, override->key);
+    }
+    lp_call_context(L, override->call.world, override->value ? "set_camera" : "unset_camera", 2, 0);
+    return 0;
+}
+
+static bool tune_camera(lope_script *script, lope_camera camera, const char *key,
+                        const double *value, lope_error *error) {
+    Override override = {{error, LOPE_ERROR_ARGUMENT, NULL, NULL}, camera, key, value};
+    return lp_check_script(script, error) &&
+           lope_camera_get(script->world->core, camera, key, &(double){0}, error) &&
+           lp_script_run(script, override_camera, &override.call);
+}
+
+bool lope_script_set_camera(lope_script *script, lope_camera camera, const char *key, double value,
+                            lope_error *error) {
+    return tune_camera(script, camera, key, &value, error);
+}
+
+bool lope_script_unset_camera(lope_script *script, lope_camera camera, const char *key,
+                              lope_error *error) {
+    return tune_camera(script, camera, key, NULL, error);
+}
+
 static bool check_arguments(const lope_value *arguments, size_t count, lope_error *error) {
     if (count > LOPE_MAX_VALUES)
         return lp_refuse(error, "there are %zu arguments, but at most %d", count, LOPE_MAX_VALUES);

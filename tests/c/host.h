@@ -125,6 +125,10 @@ static inline void assert_failed(const Host *host, bool ok, lope_error_code code
     assert_int_equal(host->error.code, code);
 }
 
+static inline void run_lua(lua_State *lua, const char *code) {
+    if (luaL_dostring(lua, code)) fail_msg("%s", lua_tostring(lua, -1));
+}
+
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 #endif

@@ -139,6 +139,13 @@ static void a_camera_follows_its_file_and_keeps_what_the_host_set(void **state) 
     assert_true(setting_of(host, camera, "distance") == 7);
     assert_true(setting_of(host, camera, "lag") == 3);
     assert_true(setting_of(host, camera, "height") == 5);
+
+    assert_true(lope_script_set_camera(host->script, camera, "distance", 9, NULL));
+    assert_true(lope_script_unset_camera(host->script, camera, "lag", NULL));
+    assert_false(lope_script_set_camera(host->script, camera, "distance", -1, NULL));
+    save("camera.lua", "distance = 8 lag = 2");
+    assert_true(lope_script_reload(host->script, NULL, NULL));
+    assert_true(setting_of(host, camera, "distance") == 9 && setting_of(host, camera, "lag") == 2);
 }
 
 static void a_refused_camera_blames_its_file_or_its_definition(void **state) {
@@ -215,10 +222,6 @@ static void both_may_be_destroyed_while_an_error_is_logged(void **state) {
     assert_int_equal(host->bytes, 0);
 }
 
-static void run_lua(lua_State *lua, const char *code) {
-    if (luaL_dostring(lua, code)) fail_msg("%s", lua_tostring(lua, -1));
-}
-
 static void a_check_of_rolling_back_names_hidden_state(void **state) {
     Host *host = *state;
     assert_true(start(host, NULL));
@@ -285,54 +288,6 @@ static void a_behaviour_that_runs_out_of_memory_is_paused(void **state) {
     assert_says(host->log, "not enough memory\nThe behaviour 'hog' is paused");
 }
 
-static bool play_a_game(Host *host) {
-    bool ok = lope_script_run_scene(host->script, "scene.lua", &host->error);
-    for (int i = 0; ok && i < 2; i++) ok = lope_world_step(host->world, TICK, &host->error);
-    save("horse.lua", "behaviours = { 'ai.lua' } mass = 2");
-    save("camera.lua", "lag = 2");
-    save("floor.obj", "v -8 0 -8\nv 8 0 -8\nv 0 0 8\nf 1 2 3\n");
-    return ok && lope_script_reload(host->script, NULL, &host->error);
-}
-
-/* Returns whether the memory ran out. */
-static bool starve(Host *host, long allowed, bool from_the_start) {
-    save("horse.lua", "behaviours = { 'ai.lua' }");
-    save("camera.lua", "lag = 1");
-    save("floor.obj", "v -9 0 -9\nv 9 0 -9\nv 0 0 9\nf 1 2 3\n");
-    host->refused = false;
-    host->allowed = from_the_start ? allowed : -1;
-    bool ok = start(host, NULL);
-    if (!from_the_start) host->allowed = allowed;
-    ok = ok && (from_the_start || play_a_game(host));
-    if (!ok) assert_int_equal(host->error.code, LOPE_ERROR_MEMORY);
-    host->allowed = -1;
-    if (host->script) step(host, 1);
-    quit(host);
-    assert_int_equal(host->bytes, 0);
-    return host->refused;
-}
-
-static void memory_may_run_out_anywhere(void **state) {
-    Host *host = *state;
-    save("ai.lua", "return { on = { go = function(m, e) m:follow(e.data) return m.path end,\n"
-                   "enter = function(m) m:set_mode 'climb' end },\n"
-                   "modes = { climb = function(m) return m.frame.up end } }");
-    save("scene.lua", "return function(world) world:add_mesh { file = 'floor.obj' }\n"
-                      "world:add_height_field { heights = { { -1, -1 }, { -1, -1 } } }\n"
-                      "world:add_volume { size = { 4, 4, 4 }, name = 'ladder' }\n"
-                      "world:add_gravity { kind = 'sphere', center = { 0, -99, 0 } }\n"
-                      "world:add_camera { tuning = 'camera.lua' }:set { height = 1 }\n"
-                      "world:add_mover { tuning = 'horse.lua' }:send('go', { { 1, 0, 1 } }) end");
-    long tries = 0;
-    while (starve(host, tries * 61, true)) tries++; /* most of these are in Lua's own compiler */
-    assert_true(tries > 100);
-    for (int once = 0; once < 2; once++) {
-        host->only_once = once;
-        for (tries = 0; starve(host, once ? tries : 5 * tries, false);) tries++;
-        assert_true(tries > 100);
-    }
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_scene_sends_a_scripted_horse_to_its_goal),
@@ -353,7 +308,6 @@ int main(void) {
         TEST(a_hosts_interpreter_is_shared_and_left_as_it_was),
         TEST(a_hosts_interpreter_may_be_bare_and_may_be_closed_first),
         TEST(a_behaviour_that_runs_out_of_memory_is_paused),
-        TEST(memory_may_run_out_anywhere),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

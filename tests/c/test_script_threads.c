@@ -273,6 +273,28 @@ static void the_profiler_sees_each_phase_on_the_thread_that_steps(void **state) 
     assert_true(game.good);
 }
 
+/* With no gather and no platform, a mover's cache spares the thread from ever gathering. */
+static void a_thread_may_begin_with_movers_that_need_no_gathering(void **state) {
+    static Game game = {.threads = 2, .good = true};
+    (void)state;
+    lope_world_def def = lope_world_defaults();
+    def.threads = game.threads;
+    def.jobs = run_jobs;
+    def.jobs_user = &game;
+    lope_world *world = lope_world_create(&def, NULL);
+    lope_world_add_plane(world, (lope_point){0, 0, 0}, (lope_vec){0, 1, 0}, NULL);
+    lope_mover_def body = lope_mover_defaults();
+    lope_mover last = {0};
+    for (int i = 0; i < WALKERS; i++) {
+        body.position.x = 2.0 * i;
+        last = lope_world_add_mover(world, &body, NULL);
+        if (i == 0) assert_true(lope_world_step(world, 1.0 / 60, NULL)); /* too few for threads */
+    }
+    assert_true(lope_world_step(world, 1.0 / 60, NULL));
+    assert_true(game.job_calls > 0 && lope_mover_grounded(world, last));
+    lope_world_destroy(world);
+}
+
 static void a_wrong_count_of_threads_is_refused(void **state) {
     lope_world_def def = lope_world_defaults();
     lope_error error;
@@ -293,6 +315,7 @@ int main(void) {
         cmocka_unit_test(many_threads_may_read_one_world),
         cmocka_unit_test(threads_allocate_nothing_in_steady_ticks),
         cmocka_unit_test(the_profiler_sees_each_phase_on_the_thread_that_steps),
+        cmocka_unit_test(a_thread_may_begin_with_movers_that_need_no_gathering),
         cmocka_unit_test(a_wrong_count_of_threads_is_refused),
     };
     return cmocka_run_group_tests(tests, play_alone, NULL);

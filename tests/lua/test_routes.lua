@@ -543,6 +543,18 @@ function tests.test_nav_walk_follows_the_surface_and_never_asks_for_a_shape()
   end
 end
 
+function tests.test_nav_walk_crouches_and_stands_up_again()
+  local s = stage.meadow()
+  local mover = s:mover(person(), { 0, 0, 0 })
+  s.world:build_navigation { range = 3 }
+  mover:set_mode "nav_walk"
+  for _, crouched in ipairs { true, false } do
+    mover:crouch(crouched)
+    s:step()
+    lu.assertEquals({ mover.mode, mover.crouched }, { "nav_walk", crouched })
+  end
+end
+
 function tests.test_it_switches_to_and_from_nav_walk_without_a_jump()
   for _, body in ipairs { person(), horse() } do
     local s = stage.new()

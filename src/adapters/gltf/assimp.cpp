@@ -173,6 +173,7 @@ struct Reader {
         if (fault.code) return refuse(fault.message);
         size_t at = cause.find(own_name);
         if (at != std::string::npos) cause.replace(at, own_name.size(), source.name);
+        if (cause.compare(0, 6, "GLTF: ") == 0) cause.erase(0, 6);
         return refuse("this is not valid glTF 2.0: " + cause);
     }
 

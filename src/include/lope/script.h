@@ -71,6 +71,12 @@ LOPE_API lope_mover lope_script_add_mover(lope_script *script, const char *tunin
 LOPE_API lope_camera lope_script_add_camera(lope_script *script, const char *tuning_file,
                                             const lope_camera_def *def, lope_error *error);
 
+/* Overrides a setting of such a camera, across reloads; and gives it back to its file. */
+LOPE_API bool lope_script_set_camera(lope_script *script, lope_camera camera, const char *key,
+                                     double value, lope_error *error);
+LOPE_API bool lope_script_unset_camera(lope_script *script, lope_camera camera, const char *key,
+                                       lope_error *error);
+
 /* Adds the triangles of an OBJ, glTF or GLB file, and keeps them up to date across reloads. A NULL
  * `def` is the defaults; its own arrays must be NULL. */
 LOPE_API lope_solid lope_script_add_mesh(lope_script *script, const char *file,

@@ -1,0 +1,205 @@
+-- glTF and GLB levels.
+
+local lu = require "luaunit"
+local lope = require "lope"
+local files = require "files"
+local system = require "system"
+
+local near, refused = files.near, files.refused
+local tests = {}
+
+local function has_assimp()
+  local folder <close> = files.folder { ["a.glb"] = "" }
+  local world = lope.world()
+  return not select(2, pcall(world.add_mesh, world, { file = folder "a.glb" })):find "Assimp"
+end
+
+local function need_assimp() lu.skipIf(not has_assimp(), "needs Assimp: install libassimp-dev") end
+
+local function drop(world, x, z) return world:raycast({ x, 50, z }, { x, -50, z }) end
+
+-- A square from 0 to 1 in x and z, then its six indices.
+local function square(y, last)
+  return ("<" .. ("f"):rep(12) .. ("H"):rep(6)):pack(
+    0,
+    y,
+    0,
+    1,
+    y,
+    0,
+    1,
+    y,
+    1,
+    0,
+    y,
+    1,
+    0,
+    1,
+    2,
+    0,
+    2,
+    last or 3
+  )
+end
+
+local TEMPLATE = [[{ "asset": { "version": "$version" }, $extra "scene": 0,
+  "scenes": [ { "nodes": $roots } ], "nodes": [ $nodes ],
+  "meshes": [ { "name": "tile", "primitives": [ $primitive ] } ],
+  "accessors": [
+    { "bufferView": 0, "componentType": 5126, "count": $count, "type": "VEC3" },
+    { "bufferView": 1, "componentType": 5123, "count": 6, "type": "SCALAR" } ],
+  "bufferViews": [
+    { "buffer": 0, "byteLength": 48 }, { "buffer": 0, "byteOffset": 48, "byteLength": 12 } ],
+  "buffers": [ { $uri "byteLength": 60 } ] }]]
+
+local USUAL = {
+  version = "2.0",
+  extra = "",
+  roots = "[0]",
+  nodes = '{ "mesh": 0 }',
+  primitive = '{ "attributes": { "POSITION": 0 }, "indices": 1 }',
+  count = "4",
+  uri = '"uri": "tile.bin",',
+}
+
+local function gltf(parts)
+  return (TEMPLATE:gsub("%$(%a+)", function(key) return parts[key] or USUAL[key] end))
+end
+
+local function glb(bytes)
+  local json = gltf { uri = "" }
+  json = json .. (" "):rep(-#json % 4)
+  local chunks = ("<I4c4"):pack(#json, "JSON") .. json .. ("<I4c4"):pack(#bytes, "BIN") .. bytes
+  return ("<c4I4I4"):pack("glTF", 2, 12 + #chunks) .. chunks
+end
+
+local function load(parts, bytes)
+  local folder <close> =
+    files.folder { ["a.gltf"] = gltf(parts), ["tile.bin"] = bytes or square(0) }
+  local world = lope.world()
+  return world, world:add_mesh { file = folder "a.gltf" }
+end
+
+function tests.test_the_samples_have_their_triangles_and_their_size()
+  need_assimp()
+  local halves = { ["BoxTextured.glb"] = 0.5, ["AnimatedMorphCube.gltf"] = 1 }
+  local rows = files.rows(system.data "gltf/expected.csv")
+  lu.assertEquals(#rows, 2)
+  for _, row in ipairs(rows) do
+    local world = lope.world()
+    local mesh = world:add_mesh { file = system.data("gltf/" .. row.file) }
+    lu.assertEquals(mesh.triangle_count, tonumber(row.triangles))
+    near(drop(world, 0.1, 0.2).position, { 0.1, halves[row.file], 0.2 }, 1e-4)
+  end
+end
+
+-- The child is scaled to 4 by 1 and moved 1 along x; its parent turns x to -z, and lifts it.
+function tests.test_nodes_scale_turn_and_move_within_their_parents()
+  need_assimp()
+  local world, mesh = load {
+    roots = "[0, 2]",
+    nodes = [[{ "children": [1], "translation": [10, 2, 0], "rotation": [0, 0.70710678, 0, 0.70710678] },
+      { "mesh": 0, "scale": [4, 1, 1], "translation": [1, 0, 0] },
+      { "mesh": 0, "matrix": [-2, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, -5, 3, 0, 1] },
+      { "mesh": 0, "name": "in no scene" }]],
+  }
+  lu.assertEquals(mesh.triangle_count, 4)
+  near(drop(world, 10.5, -4.9).position, { 10.5, 2, -4.9 }, 1e-5)
+  near(drop(world, -6.9, 0.5).position, { -6.9, 3, 0.5 }, 1e-5)
+  for _, gap in ipairs { { 10.5, -0.9 }, { 10.5, -5.1 }, { 9.9, -3 }, { -4.9, 0.5 }, { 0.5, 0.5 } } do
+    lu.assertNil(drop(world, gap[1], gap[2]))
+  end
+end
+
+function tests.test_fans_count_and_lines_do_not()
+  need_assimp()
+  local _, mesh = load {
+    primitive = [[{ "attributes": { "POSITION": 0 }, "mode": 6 },
+      { "attributes": { "POSITION": 0 }, "mode": 1 }, { "attributes": { "POSITION": 0 }, "mode": 0 }]],
+  }
+  lu.assertEquals(mesh.triangle_count, 2)
+end
+
+function tests.test_a_glb_and_escaped_names_and_a_missing_texture()
+  need_assimp()
+  local folder <close> = files.folder {
+    ["Tile.GLB"] = glb(square(1)),
+    ["b.gltf"] = gltf {
+      uri = '"uri": "my%20caf%C3%A9.bin",',
+      extra = '"images": [{ "uri": "no.png" }],',
+    },
+    ["my café.bin"] = square(2),
+  }
+  local world = lope.world()
+  world:add_mesh { file = folder "Tile.GLB", scale = 3 }
+  near(drop(world, 2.5, 2.5).position, { 2.5, 3, 2.5 }, 1e-5)
+  world:add_mesh { file = folder "b.gltf", position = { 9, 0, 0 } }
+  near(drop(world, 9.5, 0.5).position, { 9.5, 2, 0.5 }, 1e-5)
+end
+
+function tests.test_a_buffer_that_is_saved_alone_is_reloaded()
+  need_assimp()
+  local folder <close> = files.folder { ["a.gltf"] = gltf {}, ["tile.bin"] = square(0) }
+  local world = files.world { watch = true }
+  world:add_mesh { file = folder "a.gltf", position = { 0, 5, 0 } }
+  files.reloaded(world, 0)
+  system.write(folder "tile.bin", square(1))
+  files.reloaded(world, 1)
+  near(drop(world, 0.5, 0.5).position, { 0.5, 6, 0.5 }, 1e-5)
+  os.remove(folder "tile.bin")
+  files.refusal(world, "a.gltf:1: cannot read", "tile.bin")
+  files.run(world, 1)
+  system.write(folder "tile.bin", square(2))
+  files.wait_for(world, "reload")
+  near(drop(world, 0.5, 0.5).position, { 0.5, 7, 0.5 }, 1e-5)
+end
+
+function tests.test_faults_name_the_file_and_the_cause()
+  need_assimp()
+  local cases = {
+    { { uri = '"uri": "gone.bin",' }, "gone.bin" },
+    { { extra = "," }, "not valid glTF 2.0: JSON parse error" },
+    { { version = "1.0" }, "version" },
+    { { count = "400000" }, "not valid glTF" },
+    { { nodes = '{ "children": [0] }' }, "not valid glTF" },
+    { { nodes = '{ "mesh": 7 }' }, "not valid glTF" },
+    { { nodes = "{}" }, "no triangles" },
+    {
+      { nodes = '{ "mesh": 0, "scale": [1e20, 1, 1] }' },
+      "'tile' has a vertex that is not finite",
+    },
+    { {}, "'tile' has a vertex that is not finite", square(0 / 0) },
+    { {}, "not valid glTF", square(0):sub(1, 30) },
+    { { extra = '"extensionsRequired": ["KHR_mesh_quantization"],' }, "export without it" },
+  }
+  for _, case in ipairs(cases) do
+    refused(function() load(case[1], case[3]) end, "a.gltf:1: ", case[2])
+  end
+end
+
+function tests.test_a_face_that_names_no_vertex_is_left_out()
+  need_assimp()
+  lu.assertEquals(select(2, load({}, square(0, 9))).triangle_count, 1)
+end
+
+function tests.test_a_glb_that_is_cut_short_is_refused()
+  need_assimp()
+  local whole, world = glb(square(0)), lope.world()
+  local folder <close> = files.folder {}
+  for size = 0, #whole - 1, 13 do
+    local file = system.write(folder(size .. ".glb"), whole:sub(1, size))
+    refused(function() world:add_mesh { file = file } end, ".glb:1: ")
+  end
+end
+
+function tests.test_the_command_checks_one_and_keeps_its_buffers_within_the_roots()
+  need_assimp()
+  local outer <close> = files.folder { ["tile.bin"] = square(0), ["a.glb"] = glb(square(0)) }
+  outer("game/b.gltf", gltf { uri = '"uri": "../tile.bin",' })
+  local command = system.build .. "/src/cli/lope"
+  lu.assertStrContains(system.output({ command, "check", "a.glb" }, outer "."), "mesh")
+  local result = system.run({ command, "check", "b.gltf" }, outer "game")
+  lu.assertStrContains(result.out .. result.err, "outside the roots")
+end
+
+return tests
