@@ -76,14 +76,14 @@ local function compile(page, source)
   return shell.run(("${CC:-cc} %s %s block.c"):format(flags, headers), page.folder)
 end
 
--- Includes and whole functions go before the function that holds the fragment's statements.
+-- Includes, externs and whole functions go before the function that holds the fragment's statements.
 local function wrapped(text)
   local top = {}
   local function hoist(part)
     top[#top + 1] = part
     return ""
   end
-  local body = ("\n" .. text):gsub("\n#include[^\n]*", hoist)
+  local body = ("\n" .. text):gsub("\n#include[^\n]*", hoist):gsub("\nextern [^\n]*", hoist)
   body = body:gsub("\n%a[%w_ ]* %**[%w_]+%b() %b{}", hoist)
   local form = '#include "%sprelude.h"%s\nvoid fragment(void) {%s}\n'
   return form:format(HERE, table.concat(top), body)

@@ -104,7 +104,9 @@ end
 local function run_command(line, shown, page)
   line = line:gsub("%s+#[^\n]*", "")
   if line:find "^%s*$" or line:find "^#" or is_run_elsewhere(line) then return end
-  if line:find "^lope%-play" and lacks_window(page.folder) then
+  -- A replay may need what the window would have recorded.
+  local windowed = line:find "^lope%-play" or page.left_out and line:find "^lope replay"
+  if windowed and lacks_window(page.folder) then
     page.left_out = window_trouble
   elseif is_synopsis(line) then
     check_synopsis(line, page.folder)
