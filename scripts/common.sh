@@ -3,6 +3,8 @@
 
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
+# shellcheck source=scripts/jolt.sh
+. scripts/jolt.sh
 
 # shellcheck disable=SC2034
 BUILD_PACKAGES=(gcc libc6-dev meson ninja-build pkg-config libcglm-dev liblua5.4-dev)
@@ -19,6 +21,9 @@ DETOUR_PACKAGES=(g++ librecast-dev)
 # Likewise the example server and client.
 # shellcheck disable=SC2034
 ENET_PACKAGES=(libenet-dev)
+# Likewise the reader of glTF.
+# shellcheck disable=SC2034
+ASSIMP_PACKAGES=(g++ libassimp-dev)
 
 # For ARM64 in scripts/same-bits.
 # shellcheck disable=SC2034
@@ -65,6 +70,7 @@ has() {
     libepoxy-dev) pkg-config epoxy ;;
     libstb-dev) pkg-config stb ;;
     libenet-dev) pkg-config libenet ;;
+    libassimp-dev) pkg-config assimp ;;
     xvfb) on_path Xvfb ;;
     libgl1-mesa-dri) find /usr/lib*/ -maxdepth 3 -name swrast_dri.so | grep . ;;
     locales) [ -f /usr/share/i18n/locales/de_DE ] || ! on_path apt-get ;;
@@ -117,7 +123,9 @@ quietly() {
 # configure NAME [MESON_OPTION...] sets up build/NAME, also if it is there, to find new test files.
 configure() {
     local folder=build/$1
-    set -- "-Dauto_features=$LOPE_FEATURES" "${@:2}"
+    local jolt=(-Djolt=disabled -Djolt_prefix=)
+    if has_jolt; then jolt=(-Djolt=auto "-Djolt_prefix=$JOLT_PREFIX"); fi
+    set -- "-Dauto_features=$LOPE_FEATURES" "${jolt[@]}" "${@:2}"
     if [ ! -f "$folder/build.ninja" ] || ! meson setup --reconfigure "$folder" "$@" &>/dev/null; then
         rm -rf "$folder"
         quietly meson setup "$folder" "$@"
