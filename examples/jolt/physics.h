@@ -39,6 +39,12 @@ struct Trees final : JPH::BroadPhaseLayerInterface {
     JPH::BroadPhaseLayer GetBroadPhaseLayer(JPH::ObjectLayer layer) const override {
         return JPH::BroadPhaseLayer(layer != SCENERY);
     }
+
+#if defined(JPH_EXTERNAL_PROFILE) || defined(JPH_PROFILE_ENABLED)
+    const char *GetBroadPhaseLayerName(JPH::BroadPhaseLayer) const override {
+        return "tree";
+    }
+#endif
 };
 
 struct Physics {

@@ -46,7 +46,10 @@ function World:add_box(def)
   return self:add("box", { x, y, z, 0 }, def.center, def.frame or AXES)
 end
 
-function World:add_sphere(def) return self:add("sphere", { 0, 0, 0, def.radius }, def.center, AXES) end
+function World:add_sphere(def)
+  local numbers = { 0, 0, 0, def.radius }
+  return self:add("sphere", numbers, def.center, AXES)
+end
 
 function World:add_capsule(def)
   local along = def.to - def.from

@@ -60,6 +60,12 @@ struct Layers final : BroadPhaseLayerInterface {
     BroadPhaseLayer GetBroadPhaseLayer(ObjectLayer layer) const override {
         return BroadPhaseLayer(layer == NOT_BY_BROAD_PHASE);
     }
+
+#if defined(JPH_EXTERNAL_PROFILE) || defined(JPH_PROFILE_ENABLED)
+    const char *GetBroadPhaseLayerName(BroadPhaseLayer) const override {
+        return "tree";
+    }
+#endif
 };
 
 struct ByBroadPhase final : BroadPhaseLayerFilter {
@@ -312,6 +318,10 @@ lope_hit rig_raycast(const Rig *rig, lope_point from, lope_point to) {
                       .GetWorldSpaceSurfaceNormal(found.mSubShapeID2, point);
     return {to_lope(point), to_lope(normal), found.mFraction * ray.mDirection.Length(),
             lope_jolt_solid(found.mBodyID.GetIndexAndSequenceNumber())};
+}
+
+void rig_forget_old_places(const Rig *rig) {
+    rig->physics->system.OptimizeBroadPhase();
 }
 
 void rig_update(const Rig *rig, double dt) {

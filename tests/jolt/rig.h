@@ -82,6 +82,10 @@ lope_vec rig_spin(const Rig *rig, lope_solid solid);
 /* Jolt's own answer. */
 lope_hit rig_raycast(const Rig *rig, lope_point from, lope_point to);
 
+/* Until it is rebuilt, Jolt's broad phase also has a body where it was in the last collision step.
+ */
+void rig_forget_old_places(const Rig *rig);
+
 /* Jolt's half of a tick, and then a whole one. */
 void rig_update(const Rig *rig, double dt);
 void rig_tick(const Rig *rig, double dt);

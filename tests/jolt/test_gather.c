@@ -289,6 +289,7 @@ static void a_body_is_found_once_wherever_it_has_swept(void **state) {
         Form form = {MESH, .points = wedge, .count = 3, .at = {0, 1, 0}};
         lope_solid solid = ADD(rig, .form = form, .motion = KINEMATIC, .velocity = {0, speed, 0});
         rig_update(rig, TICK);
+        rig_forget_old_places(rig);
         for (int share = 0; share <= 4; share++)
             assert_int_equal(
                 gather_all(rig, (lope_point){0, speed * TICK * share / 4, 0}, 0.01)->count, 1);
@@ -302,8 +303,10 @@ static void a_body_is_found_once_wherever_it_has_swept(void **state) {
 static void the_tip_of_a_blade_is_found_where_it_was(void **state) {
     ADD(*state, .form = {BOX, .size = {20, 0.01, 0.01}}, .motion = KINEMATIC, .spin = {0, 12, 0});
     rig_update(*state, TICK); /* by 11 degrees, or 2 m */
+    rig_forget_old_places(*state);
     assert_int_equal(gather_all(*state, (lope_point){9.95, 0, 0}, 0.01)->count, 1);
     rig_update(*state, 0.125); /* and on past a quarter turn */
+    rig_forget_old_places(*state);
     assert_int_equal(gather_all(*state, (lope_point){9.7, 0, -2}, 0.01)->count, 1);
 }
 

@@ -3,7 +3,9 @@
 
 local here = arg[0]:match "^(.*)/"
 package.path = ("%s/?.lua;%s/../lua/?.lua;%s"):format(here, here, package.path)
-arg[1], arg[2] = "--output", "tap"
+
+-- LuaUnit takes its options from `arg` as it loads.
+table.move({ "--output", "tap" }, 1, 2, 1, arg)
 
 local jolt_stage = require "jolt_stage"
 local lu = require "luaunit"

@@ -19,9 +19,10 @@ if has_jolt and jolt_prefix != ''
 elif has_jolt
   cxx = meson.get_compiler('cpp')
 
-  # A game's own Jolt, which brings its own flags.
+  # A game's own Jolt, which brings its own flags. From its CMake files Meson would miss those that
+  # depend on the configuration, such as NDEBUG.
   jolt = dependency('Jolt', include_type: 'system', required: false)
-  has_jolt = jolt.found()
+  has_jolt = jolt.found() and jolt.type_name() != 'cmake'
 endif
 summary('lope-jolt', has_jolt, bool_yn: true)
 
