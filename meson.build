@@ -26,13 +26,23 @@ if cc.get_id() == 'gcc' and cc.get_define('__FMA__') + cc.get_define('__ARM_FEAT
   lope_args += '-fno-tree-vectorize'
 endif
 lope_args += '-DLOPE_VERSION="@0@"'.format(meson.project_version())
+# Else GCC adds code that makes the whole process flush tiny numbers to zero.
+lope_link_args = cc.get_supported_link_arguments('-fno-fast-math')
+# The templates of C++'s library ignore the default visibility.
+export_map = meson.current_source_dir() / 'src/base/exports.map'
+library_link_args = lope_link_args + cc.get_supported_link_arguments('-Wl,--version-script=' + export_map)
+
+windows = host_machine.system() == 'windows'
+export_args = windows and get_option('default_library') != 'static' ? ['-DLOPE_EXPORTS'] : []
 
 public_include = include_directories('src/include')
 private_include = include_directories('src', 'src/include')
 
 maths = cc.find_library('m', required: false)
 # Windows has its own.
-threads = host_machine.system() == 'windows' ? [] : dependency('threads')
+threads = windows ? [] : dependency('threads')
+# For a C game that links statically to the parts in C++.
+cxx_runtime = cc.find_library(host_machine.system() == 'darwin' ? 'c++' : 'stdc++', required: false)
 cglm = dependency('cglm', include_type: 'system').partial_dependency(compile_args: true, includes: true)
 
 core_sources = []
@@ -40,13 +50,28 @@ foreach folder : ['base', 'tuning', 'gravity', 'path', 'steer', 'collide', 'walk
   subdir('src' / folder)
 endforeach
 
+# Compiled apart from the library, which would otherwise ask for cglm in its pkg-config file.
+objects_only = {
+  'c_args': lope_args + export_args,
+  'include_directories': private_include,
+  'dependencies': [cglm, threads],
+  'gnu_symbol_visibility': 'hidden',
+  'pic': true,
+  'build_by_default': false,
+}
+core = static_library('core', core_sources, kwargs: objects_only)
+helpers = static_library('helpers', base_sources + text_sources, kwargs: objects_only)
+
+# The helpers are hidden in the shared core, so each other shared library links a copy. Given as a
+# link argument, it stays out of the static libraries, which then define no name twice.
+with_helpers = {'link_args': library_link_args + helpers.full_path(), 'link_depends': helpers}
+
 liblope = library(
   'lope',
-  core_sources,
-  c_args: lope_args,
-  include_directories: private_include,
-  dependencies: [cglm, maths, threads],
-  gnu_symbol_visibility: 'hidden',
+  objects: [core.extract_all_objects(recursive: false), helpers.extract_all_objects(recursive: false)],
+  link_args: library_link_args,
+  include_directories: public_include, # for meson-uninstalled/lope-uninstalled.pc
+  dependencies: [maths, threads],
   version: meson.project_version(),
   install: true,
 )
@@ -57,21 +82,40 @@ install_subdir('src/include/lope', install_dir: get_option('includedir'), exclud
 pkgconfig.generate(liblope, description: 'Character movement: the core, without Lua')
 
 subdir('src/adapters')
-subdir('src/script')
-subdir('src/cli')
-subdir('src/play')
 
-install_subdir('lua/types', install_dir: get_option('datadir') / 'lope')
+# A game may want the core alone, and Windows seldom has Lua.
+lua = dependency(
+  ['lua5.4', 'lua-5.4', 'lua54', 'lua'],
+  version: ['>=5.4', '<5.5'],
+  include_type: 'system',
+  required: not (meson.is_subproject() or windows),
+)
+summary('lope-script', lua.found(), bool_yn: true)
+if lua.found()
+  subdir('src/script')
+  install_subdir('lua/types', install_dir: get_option('datadir') / 'lope')
+endif
 
-if not meson.is_subproject()
+# The programs, and the tests that run them, need POSIX.
+has_programs = lua.found() and not windows
+if has_programs
+  subdir('src/cli')
+  subdir('src/play')
+endif
+
+if meson.is_subproject()
+  subdir_done()
+endif
+
+if has_programs
   subdir('examples')
+endif
+if lua.found()
   subdir('tests/same_bits')
 endif
-
-if get_option('tests') and not meson.is_subproject()
+if get_option('tests')
   subdir('tests')
 endif
-
-if get_option('bench') and not meson.is_subproject()
+if get_option('bench') and has_programs
   subdir('tests/bench')
 endif

@@ -4,7 +4,10 @@
 
 #include <lope/base.h>
 
-#ifdef __GNUC__
+/* To MinGW's GCC, `printf` means Microsoft's old one, which has no %zu. In C11 it links its own. */
+#if defined(__MINGW32__) && !defined(__clang__)
+#define LP_PRINTF(string, first) __attribute__((format(gnu_printf, string, first)))
+#elif defined(__GNUC__)
 #define LP_PRINTF(string, first) __attribute__((format(printf, string, first)))
 #else
 #define LP_PRINTF(string, first)

@@ -71,7 +71,9 @@ lope_command = executable(
   recorder_sources,
   include_directories: include_directories('..'),
   c_args: lope_args + '-D_XOPEN_SOURCE=700',
+  link_args: lope_link_args,
   dependencies: [lope_script_dep, lope_dep, cglm, maths],
-  install: true,
+  build_by_default: not meson.is_subproject(),
+  install: not meson.is_subproject(),
   install_rpath: bin_to_lib,
 )

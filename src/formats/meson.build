@@ -1,2 +1,2 @@
 text_sources = files('text.c')
-core_sources += text_sources + files('number.c', 'obj.c', 'triangulate.c')
+core_sources += files('number.c', 'obj.c', 'triangulate.c')

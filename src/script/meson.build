@@ -115,25 +115,22 @@ endforeach
 bindings = static_library(
   'bindings',
   binding_sources,
-  c_args: lope_args + cc.get_supported_arguments('-fno-plt'),
+  c_args: lope_args + export_args + cc.get_supported_arguments('-fno-plt'),
   cpp_args: gltf_args,
   include_directories: private_include,
   dependencies: [lua.partial_dependency(compile_args: true, includes: true), gltf_libraries],
   gnu_symbol_visibility: 'inlineshidden',
   pic: true,
+  build_by_default: false,
 )
 binding_objects = bindings.extract_all_objects(recursive: false)
 
-# The core's helpers are hidden in its shared library, so this one has its own copy.
 liblope_script = library(
   'lope-script',
-  base_sources + text_sources,
   objects: binding_objects,
-  c_args: lope_args,
-  include_directories: private_include,
+  kwargs: with_helpers,
   link_with: liblope,
-  dependencies: [lua, cglm, maths, gltf_libraries],
-  gnu_symbol_visibility: 'hidden',
+  dependencies: [lua, maths, gltf_libraries, has_assimp ? cxx_runtime : []],
   version: meson.project_version(),
   install: true,
   install_rpath: host_machine.system() == 'darwin' ? '@loader_path' : '$ORIGIN',
@@ -147,14 +144,17 @@ pkgconfig.generate(
 )
 
 # It takes Lua from the program that loads it, and keeps its copy of the core to itself.
+# On Windows it must name Lua's DLL. On macOS too, Lua looks for a .so.
 exports = meson.current_source_dir() / 'module.map'
 lope_module = shared_module(
   'lope',
   name_prefix: '',
+  name_suffix: windows ? 'dll' : 'so',
   objects: [binding_objects, liblope.extract_all_objects(recursive: true)],
-  dependencies: [maths, threads, gltf_libraries],
-  link_args: cc.get_supported_link_arguments('-Wl,--version-script=' + exports),
+  dependencies: [maths, threads, gltf_libraries, windows ? lua : []],
+  link_args: lope_link_args + cc.get_supported_link_arguments('-Wl,--version-script=' + exports),
   link_depends: 'module.map',
-  install: true,
+  build_by_default: not meson.is_subproject(),
+  install: not meson.is_subproject(),
   install_dir: 'lib/lua/5.4',
 )

@@ -103,7 +103,12 @@ static void exp_and_log_over_their_ranges(void **state) {
 static void logarithms_of_whole_powers_are_exact(void **state) {
     (void)state;
     for (int n = -1074; n < 1024; n++) assert_near(lp_log2(ldexp(1, n)), n, 0);
-    for (int n = -22; n <= 22; n++) assert_near(lp_log10(pow(10, n)), n, 0);
+    double power = 1; /* exact, which pow is not on Windows */
+    for (int n = 0; n <= 22; n++) {
+        assert_near(lp_log10(power), n, 0);
+        assert_near(lp_log10(1 / power), -n, 0);
+        power *= 10;
+    }
 }
 
 int main(void) {

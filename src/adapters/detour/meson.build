@@ -13,14 +13,13 @@ if not has_detour
   subdir_done()
 endif
 
-# The core's helpers are hidden in its shared library, so this one has its own copy.
 liblope_detour = library(
   'lope-detour',
-  base_sources + files('detour.cpp'),
-  c_args: lope_args,
-  cpp_args: cxx.get_supported_arguments('-fno-fast-math', '-ffp-contract=off', '-Wshadow'),
+  'detour.cpp',
+  kwargs: with_helpers,
+  cpp_args: export_args + cxx.get_supported_arguments('-fno-fast-math', '-ffp-contract=off', '-Wshadow'),
   include_directories: private_include,
-  dependencies: [detour, cglm, maths],
+  dependencies: [detour, maths, cxx_runtime],
   override_options: ['cpp_std=c++11'],
   gnu_symbol_visibility: 'inlineshidden',
   version: meson.project_version(),

@@ -21,7 +21,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if defined(__GNUC__) && !defined(_WIN32)
+/* LOPE_EXPORTS is defined only while Lope's own shared libraries are compiled. They export
+ * functions and no data, so a game needs no dllimport, and no flag to choose static or shared. */
+#if defined(_WIN32) && defined(LOPE_EXPORTS)
+#define LOPE_VISIBLE __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
 #define LOPE_VISIBLE __attribute__((visibility("default")))
 #else
 #define LOPE_VISIBLE
