@@ -29,6 +29,10 @@ ASSIMP_PACKAGES=(g++ libassimp-dev)
 # shellcheck disable=SC2034
 CROSS_PACKAGES=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
 
+# For Windows in scripts/packages.
+# shellcheck disable=SC2034
+WINDOWS_PACKAGES=(gcc-mingw-w64-x86-64-win32 wine64)
+
 # Meson's value for the optional features. With "enabled", nothing may be left out or skipped.
 export LOPE_FEATURES=${LOPE_FEATURES:-auto}
 
@@ -42,6 +46,9 @@ die() {
 on_path() { command -v "$1" >/dev/null; }
 
 lua_command() { command -v lua5.4 || command -v lua54 || command -v lua; }
+
+# Debian keeps it off the PATH.
+wine_command() { command -v /usr/lib/wine/wine64 || command -v wine64 || command -v wine; }
 
 has_lua_library() {
     local name
@@ -77,6 +84,8 @@ has() {
     gcc-aarch64-linux-gnu) on_path aarch64-linux-gnu-gcc ;;
     libc6-dev-arm64-cross) echo '#include <stdio.h>' | aarch64-linux-gnu-gcc -fsyntax-only -xc - ;;
     qemu-user) on_path qemu-aarch64 ;;
+    gcc-mingw-w64-x86-64-win32) on_path x86_64-w64-mingw32-gcc ;;
+    wine64) wine_command ;;
     binutils) on_path nm ;;
     *) on_path "$1" ;;
     esac >/dev/null 2>&1

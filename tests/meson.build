@@ -30,6 +30,9 @@ core_objects = liblope.extract_all_objects(recursive: true)
 foreach name : c_tests
   # The core's objects bring its hidden functions. Scripts are tested as a host would use them.
   scripted = name.startswith('script')
+  if scripted and not has_programs
+    continue
+  endif
   program = executable(
     'test_' + name,
     'c/test_@0@.c'.format(name),
@@ -57,6 +60,12 @@ if has_jolt
   subdir('jolt')
 endif
 
+if not has_programs
+  subdir_done()
+endif
+
+subdir('packages')
+
 # A sanitized module loads only into a sanitized program.
 sanitized = get_option('b_sanitize') not in ['none', []]
 own_interpreter = executable('lua', 'c/interpreter.c', dependencies: lua, export_dynamic: true)
@@ -80,18 +89,15 @@ long_tests = ['docs', 'examples', 'play', 'reach', 'route_picture', 'turning', '
 
 lua_files = run_command('sh', '-c', 'ls lua | grep "^test_.*[.]lua$" || true', check: true).stdout().split()
 foreach file : lua_files
-  # That one makes a plain build of its own, so the sanitizers would only repeat it.
-  if not (sanitized and file == 'test_install.lua')
-    test(
-      file.substring(5, -4),
-      interpreter,
-      args: [files('lua/run.lua'), file],
-      suite: file.substring(5, -4) in long_tests ? ['lua', 'long'] : 'lua',
-      env: {'LOPE_BUILD': meson.project_build_root()},
-      depends: [lope_module, lope_command, example_host, own_controller] + play_programs + network_programs,
-      timeout: test_timeout,
-    )
-  endif
+  test(
+    file.substring(5, -4),
+    interpreter,
+    args: [files('lua/run.lua'), file],
+    suite: file.substring(5, -4) in long_tests ? ['lua', 'long'] : 'lua',
+    env: {'LOPE_BUILD': meson.project_build_root()},
+    depends: [lope_module, lope_command, example_host, own_controller] + play_programs + network_programs,
+    timeout: test_timeout,
+  )
 endforeach
 
 test('none_left_out', find_program('none-left-out'), args: c_tests + ['detour'] + lua_files, suite: 'files')

@@ -1,0 +1,86 @@
+# shellcheck shell=bash
+# Building for Windows on Linux, and running under Wine. Source it after common.sh.
+
+MINGW=x86_64-w64-mingw32
+MINGW_ROOT=$PWD/.tools/mingw
+
+# Wine asks for neither a display, nor its versions of .NET and a browser.
+export WINEPREFIX=$MINGW_ROOT/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml='
+
+wine_server() { "$(dirname "$(wine_command)")/wineserver" "$@" &>/dev/null; }
+
+# Left alone, Wine would start and stop for each program, which takes seconds. It ends by itself
+# after two idle minutes. Each WINEPREFIX has a server of its own.
+start_wine() {
+    mkdir -p "$WINEPREFIX"
+    wine_server -p120 || true
+    under_wine cmd /c exit &>/dev/null || true
+}
+
+stop_wine() { wine_server -k || true; }
+
+under_wine() { DISPLAY='' "$(wine_command)" "$@" </dev/null | tr -d '\r'; }
+
+# Unpacks Debian's sources in the working directory. apt keeps its lists for them there too.
+unpack_sources() {
+    local file apt=(apt-get -qq -o Dir::Etc::SourceList=/dev/null -o "Dir::Etc::SourceParts=$PWD/from"
+        -o "Dir::State::Lists=$PWD/lists" -o "Dir::Cache=$PWD/cache" -o APT::Sandbox::User="$(id -un)")
+    on_path apt-get || die "Put these, built for Windows, with their .pc files in $MINGW_ROOT: $*"
+    mkdir -p from lists/partial
+    for file in /etc/apt/sources.list /etc/apt/sources.list.d/{debian,ubuntu}.sources; do
+        [ ! -f "$file" ] || sed -E 's/^(Types: )?deb( |$)/\1deb-src\2/' "$file" >"from/${file##*/}"
+    done
+    quietly "${apt[@]}" update || true # as in `need`
+    quietly "${apt[@]}" source --download-only "$@"
+    for file in *.orig.tar.[gx]z; do tar -xf "$file"; done
+}
+
+# describe NAME VERSION [LIBRARY] writes a pkg-config file.
+describe() {
+    printf '%s\n' "Name: $1" "Description: $1 for Windows" "Version: $2" \
+        "Cflags: -I$MINGW_ROOT/include" "Libs: ${3:+-L$MINGW_ROOT/lib -l$3}" \
+        >"$MINGW_ROOT/lib/pkgconfig/$1.pc"
+}
+
+add_cmocka() {
+    local source=(cmocka-*/)
+    quietly $MINGW-gcc -c -I"${source[0]}include" -DHAVE_{SIGNAL,INTTYPES,MALLOC,IO,STRINGS}_H \
+        -DHAVE_{,V}SNPRINTF "${source[0]}src/cmocka.c"
+    $MINGW-ar rcs "$MINGW_ROOT/lib/libcmocka.a" cmocka.o
+    cp "${source[0]}include/cmocka.h" "$MINGW_ROOT/include"
+    describe cmocka 1 cmocka
+}
+
+# Not optimised: it is only for tests.
+add_lua() {
+    local source=(lua-5.4*/src)
+    printf '%s\n' "${source[0]}"/*.c | grep -v luac.c |
+        quietly xargs -n 6 -P "$(nproc)" $MINGW-gcc -c -DLUA_BUILD_AS_DLL
+    mv lua.o main.o
+    $MINGW-ar rcs "$MINGW_ROOT/lib/liblua.a" l*.o
+    $MINGW-gcc -shared l*.o -o "$MINGW_ROOT/bin/lua54.dll" \
+        -Wl,--out-implib,"$MINGW_ROOT/lib/liblua.dll.a"
+    $MINGW-gcc main.o -L"$MINGW_ROOT/lib" -llua -o "$MINGW_ROOT/bin/lua.exe"
+    cp "${source[0]}"/{lua,luaconf,lualib,lauxlib}.h "$MINGW_ROOT/include"
+    describe lua5.4 5.4 lua
+}
+
+# Lope uses only its headers, which are the same everywhere.
+add_cglm() {
+    cp -r "$(pkg-config --variable=includedir cglm)/cglm" "$MINGW_ROOT/include"
+    describe cglm "$(pkg-config --modversion cglm)"
+}
+
+# Debian has no libraries for MinGW, so this makes those that Lope needs.
+find_mingw() (
+    [ ! -f "$MINGW_ROOT/lib/pkgconfig/cglm.pc" ] || return 0
+    say "Building Lua and cmocka for Windows in $MINGW_ROOT"
+    rm -rf "$MINGW_ROOT"
+    mkdir -p "$MINGW_ROOT"/{bin,include,lib/pkgconfig,work}
+    cd "$MINGW_ROOT/work" || exit
+    unpack_sources lua5.4 cmocka
+    add_lua
+    add_cmocka
+    add_cglm
+    rm -rf "$MINGW_ROOT/work"
+)
