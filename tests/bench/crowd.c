@@ -15,7 +15,7 @@ enum {
     HZ = 60,
     DIRECT_TICKS = 60 * HZ, /* to walk straight across: 2 * CIRCLE / WALKER_SPEED */
     TURN_TICKS = 30,        /* that one run gets before the next has its turn */
-    SWAPS_IN_A_ROW = 8,
+    SWAPS_IN_A_ROW = 20,
     MAX_SECONDS = 3600
 };
 
@@ -25,7 +25,7 @@ static const char usage[] =
     "  --row NAME     one row of the swap: detour6, detour2 or lope\n"
     "  --seconds N    the length of the swap (120, twice the direct time)\n"
     "  --from N       the second of the swap at which the scaling starts (26)\n"
-    "  --ticks N      timed ticks of the scaling (480)";
+    "  --ticks N      timed ticks of the scaling (120)";
 
 /* The lines after the first are compared with it. */
 static const Walkers *const rows[] = {
@@ -154,6 +154,17 @@ static void print_swap(const Run *run, const Run *first) {
            run->arrived, all, run->overlap);
 }
 
+static void print_swap_targets(const Run *runs, int count) {
+    const Run *own = &runs[count - 1];
+    if (own->row != &lope_walkers) return;
+    for (const Run *run = runs; run < own; run++) {
+        if (is(run->row->name, "detour2"))
+            print_target(own->row->title, cost(run) / cost(own), AT_LEAST, 2,
+                         "times the speed of DetourCrowd, 2 m");
+    }
+    print_target("Its worst overlap", 100 * own->overlap, UNDER, 5, "cm");
+}
+
 static void run_swap(const Choices *choices) {
     Walker circle[SWAP];
     Run runs[ROWS];
@@ -172,6 +183,7 @@ static void run_swap(const Choices *choices) {
     fflush(stdout);
     play(runs, count, choices->seconds * HZ);
     for (int i = 0; i < count; i++) print_swap(&runs[i], runs);
+    print_swap_targets(runs, count);
     for (int i = 0; i < count; i++) finish(&runs[i]);
 }
 
@@ -182,7 +194,8 @@ static void run_scaling(const Choices *choices) {
     Run model = start(&lope_walkers, circle, SWAP);
     play(&model, 1, choices->from * HZ);
     Run runs[] = {start(&lope_walkers, model.walkers, 1000),
-                  start(&lope_walkers, model.walkers, 10000)};
+                  start(&lope_walkers, model.walkers, 10000),
+                  start(&lope_walkers, model.walkers, 100000)};
     int count = sizeof runs / sizeof *runs;
     finish(&model);
 
@@ -196,6 +209,8 @@ static void run_scaling(const Choices *choices) {
         printf("%-17d %6.0f %7.2f %8.2f %9.3f\n", run->count, cost(run), cost(run) / cost(runs),
                run->ns / run->ticks / 1e6, run->overlap);
     }
+    print_target("A walker among 100,000", cost(&runs[count - 1]) / cost(runs), AT_MOST, 2,
+                 "times the cost of one among 1,000");
     for (int i = 0; i < count; i++) finish(&runs[i]);
 }
 
@@ -207,7 +222,7 @@ static void keep_only(Choices *choices, const char *table) {
 }
 
 static Choices read_choices(int argc, char **argv) {
-    Choices choices = {true, true, .seconds = 2 * DIRECT_TICKS / HZ, .from = 26, .ticks = 480};
+    Choices choices = {true, true, .seconds = 2 * DIRECT_TICKS / HZ, .from = 26, .ticks = 120};
     for (char **option = argv + 1; option < argv + argc; option += 2) {
         if (is(*option, "--only")) {
             keep_only(&choices, value_of(option));

@@ -126,7 +126,7 @@ void add_scenery(Scene &scene, const Workload &workload) {
 void add_characters(Scene &scene, const Workload &workload) {
     JPH::Ref<JPH::Shape> capsule = new JPH::CapsuleShape(HEIGHT / 2 - RADIUS, RADIUS);
     for (int i = 0; i < workload.bodies; i++) {
-        Point feet = workload.starts[i];
+        Point feet = start_of(&workload, i);
         JPH::CharacterVirtualSettings settings; // holds the character's id, so it is not shared
         settings.mShape = capsule;
         settings.mShapeOffset = Vec3(0, HEIGHT / 2, 0);

@@ -13,13 +13,13 @@ typedef struct Scene {
     lope_world *world;
     lope_script *script;
     int count;
-    lope_mover movers[BODIES];
     size_t saved_size;
     unsigned char saved[2000 * BODIES];
+    lope_mover movers[];
 } Scene;
 
 static Scene *create_scene(const Workload *workload) {
-    Scene *scene = allocate(1, sizeof *scene);
+    Scene *scene = allocate(1, sizeof *scene + (size_t)workload->bodies * sizeof(lope_mover));
     scene->count = workload->bodies;
     scene->world = world_with_scenery(workload);
     return scene;
@@ -48,7 +48,7 @@ static void *create_bipeds(const Workload *workload) {
     lope_mover_def def = lope_mover_defaults();
     def.tuning = tuning;
     for (int i = 0; i < scene->count; i++) {
-        def.position = to_vec(workload->starts[i]);
+        def.position = to_vec(start_of(workload, i));
         scene->movers[i] = lope_world_add_mover(scene->world, &def, &error);
         require(scene->movers[i].id, &error);
     }
@@ -63,7 +63,7 @@ static void *create_quadrupeds(const Workload *workload) {
     require(scene->script, &error);
     lope_mover_def def = lope_mover_defaults();
     for (int i = 0; i < scene->count; i++) {
-        def.position = to_vec(workload->starts[i]);
+        def.position = to_vec(start_of(workload, i));
         scene->movers[i] = lope_script_add_mover(scene->script, QUADRUPED_FILE, &def, &error);
         require(scene->movers[i].id, &error);
         require(lope_mover_set(scene->world, scene->movers[i], "max_speed", SPEED, &error), &error);
@@ -123,3 +123,12 @@ const Row quadruped_row = {
 };
 const Row rest_row = {"rest", "Lope biped at rest", false, create_bipeds, rest, body, destroy, save,
                       restore};
+
+const Row *const rows[MOST_ROWS + 1] = {
+#ifdef WITH_JOLT
+    &jolt_row,
+#endif
+    &biped_row,
+    &quadruped_row,
+    &rest_row,
+};

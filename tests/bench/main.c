@@ -5,19 +5,21 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
-/* Jolt is first, because the lines after it are compared with it. */
-static const Row *const rows[] = {
-#ifdef WITH_JOLT
-    &jolt_row,
-#endif
-    &biped_row,
-    &quadruped_row,
-    &rest_row,
+/* Times Jolt's speed. */
+static const struct {
+    const char *workload;
+    const Row *row;
+    double times;
+} targets[] = {
+    {"terrain", &biped_row, 5},
+    {"terrain", &quadruped_row, 2},
+    {"dungeon.obj", &biped_row, 3},
 };
 
-enum { ROWS = sizeof rows / sizeof *rows };
+/* For one mover, on the terrain. */
+#define BEHAVIOURS_TARGET 400.0 /* ns */
+#define REST_TARGET 100.0       /* ns */
 
 typedef struct Line {
     const Row *row;
@@ -25,14 +27,14 @@ typedef struct Line {
 } Line;
 
 typedef struct Table {
-    Line lines[ROWS];
+    Line lines[MOST_ROWS];
     int count;
 } Table;
 
 static void choose_rows(Table *table, const char *name) {
     table->count = 0;
-    for (int i = 0; i < ROWS; i++) {
-        if (!name || strcmp(name, rows[i]->name) == 0) table->lines[table->count++].row = rows[i];
+    for (int i = 0; rows[i]; i++) {
+        if (!name || is(name, rows[i]->name)) table->lines[table->count++].row = rows[i];
     }
     if (table->count == 0) die("this build has no row '%s'; see --help", name);
 }
@@ -60,32 +62,45 @@ static void print_heading(const Workload *workload, const Options *options) {
     printf("\n%s: %zu triangles, %zu boxes, %d bodies; %d warm and %d timed ticks; median of %d\n",
            workload->name, workload->triangle_count, workload->box_count, BODIES,
            options->warm_ticks, options->timed_ticks, options->repeats);
-    printf("%-21s %6s %13s %7s %9s %7s %6s %7s %9s\n", "", "ns", "range", "x Jolt", "grounded",
-           "path m", "below", "in box", "off edge");
-    fflush(stdout);
+    printf("%-21s %6s %13s %7s", "", "ns", "range", "x Jolt");
+    print_quality_heading();
 }
 
 /* `jolt_ns` is 0 without Jolt. */
 static void print_line(const Line *line, int repeats, double jolt_ns) {
-    Result median = line->results[repeats / 2];
+    Result median = median_result(line->results, repeats);
     char range[32], ratio[16] = "-";
     snprintf(range, sizeof range, "%.0f..%.0f", line->results[0].ns, line->results[repeats - 1].ns);
     if (jolt_ns > 0 && line->row->walks) snprintf(ratio, sizeof ratio, "%.2f", jolt_ns / median.ns);
-    printf("%-21s %6.0f %13s %7s %8.1f%% %7.2f %6d %7d %9d\n", line->row->title, median.ns, range,
-           ratio, 100 * median.grounded, median.path, median.below_ground, median.inside_a_box,
-           median.off_edge);
+    printf("%-21s %6.0f %13s %7s", line->row->title, median.ns, range, ratio);
+    print_quality(&median);
 }
 
-static void print_lines(const Table *table, int repeats) {
-    const Line *first = &table->lines[0];
-    double jolt_ns = strcmp(first->row->name, "jolt") == 0 ? first->results[repeats / 2].ns : 0;
-    for (int i = 0; i < table->count; i++) print_line(&table->lines[i], repeats, jolt_ns);
+static void print_targets(const Line *line, const Workload *workload, int repeats, double jolt_ns) {
+    Result median = median_result(line->results, repeats);
+    for (size_t i = 0; jolt_ns > 0 && i < sizeof targets / sizeof *targets; i++) {
+        if (line->row == targets[i].row && is(workload->name, targets[i].workload))
+            print_target(line->row->title, jolt_ns / median.ns, AT_LEAST, targets[i].times,
+                         "times Jolt's speed");
+    }
+    if (!is(workload->name, "terrain")) return;
+    if (line->row == &quadruped_row)
+        print_target("Both turning behaviours", median.behaving_ns, UNDER, BEHAVIOURS_TARGET, "ns");
+    if (line->row == &rest_row) print_target(line->row->title, median.ns, UNDER, REST_TARGET, "ns");
+}
+
+static void print_lines(const Table *table, const Workload *workload, int repeats) {
+    const Line *first = table->lines, *end = first + table->count;
+    double jolt_ns = is(first->row->name, "jolt") ? first->results[repeats / 2].ns : 0;
+    for (const Line *line = first; line < end; line++) print_line(line, repeats, jolt_ns);
+    for (const Line *line = first; line < end; line++)
+        print_targets(line, workload, repeats, jolt_ns);
 }
 
 static void run(Table *table, Workload *workload, const Options *options) {
     print_heading(workload, options);
     fill(table, workload, options);
-    print_lines(table, options->repeats);
+    print_lines(table, workload, options->repeats);
     workload_destroy(workload);
 }
 
@@ -96,8 +111,9 @@ int main(int argc, char **argv) {
 
     /* Read first, so that a bad file is reported before the long wait. */
     Workload *level = options.level ? workload_level(options.level) : NULL;
-    if (options.terrain) run(&table, workload_terrain(), &options);
+    if (options.terrain) run(&table, workload_terrain(1), &options);
     if (level) run(&table, level, &options);
-    puts("\nns: processor time for one body for one tick. x Jolt: Jolt's time over the row's.");
+    puts("\nns: processor time for one body for one tick. x Jolt: Jolt's time over the row's.\n"
+         "The behaviours' time is that of the phase \"behave\" in the quadruped's row.");
     return 0;
 }

@@ -6,12 +6,21 @@
 
 /* A body that ever goes off the edge is timed, but is left out of the other figures. */
 typedef struct Result {
-    double ns;       /* for one body for one tick */
+    double ns, wall_ns,
+        behaving_ns; /* for one body for one tick; the last is a part of the first */
+    double bytes;    /* that Lope holds at the end */
     double grounded; /* the share, at the end */
     double path;     /* the mean, in metres seen from above, with the warm ticks */
     int below_ground, inside_a_box, off_edge;
 } Result;
 
 Result measure(const Row *row, const Workload *workload, int warm_ticks, int timed_ticks);
+
+/* Of runs that were alike: the median of each time. */
+Result median_result(const Result *results, int count);
+
+/* The columns of how well they walked, to the end of the line. */
+void print_quality_heading(void);
+void print_quality(const Result *result);
 
 #endif

@@ -5,7 +5,7 @@ bench_sources = files(
   'terrain.c',
   'workload.c',
 )
-bench_args = ['-D_XOPEN_SOURCE=700', '-DQUADRUPED_FILE="@0@"'.format(meson.current_source_dir() / 'quadruped.lua')]
+bench_args = ['-D_XOPEN_SOURCE=700', '-D_DEFAULT_SOURCE', '-DQUADRUPED_FILE="@0@"'.format(meson.current_source_dir() / 'quadruped.lua')]
 bench_args += '-DHILLS_FILE="@0@"'.format(meson.project_source_root() / 'examples/meadow/hills.obj')
 bench_libraries = []
 
@@ -19,7 +19,13 @@ if has_jolt
   )
 endif
 
-foreach suite, own : {'walk': ['main.c', 'measure.c', 'options.c'], 'rollback': ['rollback.c']}
+suites = {
+  'walk': ['main.c', 'measure.c', 'options.c'],
+  'scale': ['scale.c', 'measure.c'],
+  'spikes': ['spikes.c', 'errands.c', 'instructions.c'],
+  'rollback': ['rollback.c'],
+}
+foreach suite, own : suites
   executable(
     suite,
     bench_sources + own,

@@ -8,16 +8,6 @@
 
 enum { FEW = 100, WARM_TICKS = 60, TIMED_TICKS = 301 };
 
-static const Row *const rows[] = {
-#ifdef WITH_JOLT
-    &jolt_row,
-#endif
-    &biped_row,
-    &quadruped_row,
-};
-
-enum { ROWS = sizeof rows / sizeof *rows };
-
 /* ---- Rolling back ---- */
 
 typedef struct Line {
@@ -26,13 +16,8 @@ typedef struct Line {
     double save[TIMED_TICKS], restore[TIMED_TICKS], both[TIMED_TICKS];
 } Line;
 
-static int by_value(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 static double median_us(double *ns) {
-    qsort(ns, TIMED_TICKS, sizeof *ns, by_value);
-    return ns[TIMED_TICKS / 2] / 1e3;
+    return median(ns, TIMED_TICKS) / 1e3;
 }
 
 /* As a game would: save, run a tick, go back, and run it again. */
@@ -52,20 +37,22 @@ static void roll_back(const Row *row, Line *line, const Point *wanted, int index
 }
 
 static void time_rollback(void) {
-    static Line lines[ROWS];
-    Workload *workload = workload_terrain();
+    static Line lines[MOST_ROWS];
+    int count = 0;
+    while (rows[count] && rows[count]->walks) count++;
+    Workload *workload = workload_terrain(1);
     workload->bodies = FEW;
-    for (int i = 0; i < ROWS; i++) lines[i].scene = rows[i]->create(workload);
+    for (int i = 0; i < count; i++) lines[i].scene = rows[i]->create(workload);
     for (int tick = 0; tick < WARM_TICKS + TIMED_TICKS; tick++) {
         Point wanted[FEW];
         for (int i = 0; i < FEW; i++) wanted[i] = wanted_velocity(i, tick);
-        for (int i = 0; i < ROWS; i++)
+        for (int i = 0; i < count; i++)
             roll_back(rows[i], &lines[i], wanted, tick < WARM_TICKS ? 0 : tick - WARM_TICKS);
     }
     printf("\nRolling back %d bodies on the terrain; microseconds, median of %d\n", FEW,
            TIMED_TICKS);
     printf("%-21s %7s %8s %7s %8s\n", "", "save", "restore", "both", "bytes");
-    for (int i = 0; i < ROWS; i++) {
+    for (int i = 0; i < count; i++) {
         printf("%-21s %7.0f %8.0f %7.0f %8zu\n", rows[i]->title, median_us(lines[i].save),
                median_us(lines[i].restore), median_us(lines[i].both), lines[i].bytes);
         rows[i]->destroy(lines[i].scene);
@@ -164,7 +151,7 @@ static void count_bytes(const Workload *workload, const char *title, PlayFn *pla
 int main(int argc, char **argv) {
     if (argc > 1) other_option(argv[1], "usage: scripts/bench rollback [--no-jolt]\n");
     time_rollback();
-    Workload *workload = workload_terrain();
+    Workload *workload = workload_terrain(1);
     printf("\nBytes a second for a walking player: a packet in every tick at %d Hz, %d ms there "
            "and back\n",
            RATE, 2000 * ONE_WAY / RATE);

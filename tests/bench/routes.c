@@ -121,15 +121,6 @@ static void run_once(Line *line, const Level *level, int repeat) {
     line->router->destroy(surface);
 }
 
-static int ascending(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-static double median(double *values, int count) {
-    qsort(values, (size_t)count, sizeof *values, ascending);
-    return values[count / 2];
-}
-
 /* `peers` is NULL with nothing to compare. */
 static void print_time(double *times, double *peers, int repeats) {
     char range[32], ratio[16] = "-";

@@ -27,6 +27,11 @@ extern "C" {
 
 extern const Row jolt_row, biped_row, quadruped_row, rest_row;
 
+/* All that this build has, and then NULL. Jolt is first, because the others are compared with it.
+ */
+enum { MOST_ROWS = 4 };
+extern const Row *const rows[];
+
 #ifdef __cplusplus
 }
 #endif

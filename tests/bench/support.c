@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,10 +18,36 @@ void die(const char *format, ...) {
     exit(EXIT_FAILURE);
 }
 
-double processor_ns(void) {
+static double read_clock(clockid_t clock) {
     struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    clock_gettime(clock, &now);
     return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
+}
+
+double processor_ns(void) {
+    return read_clock(CLOCK_THREAD_CPUTIME_ID);
+}
+
+double wall_ns(void) {
+    return read_clock(CLOCK_MONOTONIC);
+}
+
+static int ascending(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+double median(double *values, int count) {
+    qsort(values, (size_t)count, sizeof *values, ascending);
+    return values[count / 2];
+}
+
+void print_target(const char *what, double figure, Side side, double target, const char *unit) {
+    static const char *const words[] = {"under", "at most", "at least"};
+    bool met = side == UNDER     ? figure < target
+               : side == AT_MOST ? figure <= target
+                                 : figure >= target;
+    printf("%-6s %s: %.*f %s; the target is %s %g\n", met ? "met" : "MISSED", what,
+           figure < 20 ? 2 : 0, figure, unit, words[side], target);
 }
 
 void *allocate(size_t count, size_t size) {
@@ -86,6 +113,34 @@ static void die_on_error(void *user, lope_log_level level, const char *message) 
     fprintf(stderr, "%s\n", message);
 }
 
+static atomic_size_t held;
+static double behaved;
+
+static void *resize_and_count(void *user, void *memory, size_t old_size, size_t new_size) {
+    (void)user;
+    void *block = NULL;
+    if (new_size == 0) {
+        free(memory);
+    } else if (!(block = realloc(memory, new_size))) {
+        die("out of memory");
+    }
+    held += new_size - (memory ? old_size : 0);
+    return block;
+}
+
+size_t held_bytes(void) {
+    return held;
+}
+
+static void time_behaviours(void *user, const char *phase, bool begins) {
+    (void)user;
+    if (is(phase, "behave")) behaved += begins ? -processor_ns() : processor_ns();
+}
+
+double behaving_ns(void) {
+    return behaved;
+}
+
 static void add_mesh(lope_world *world, const Workload *workload) {
     lope_point *vertices = allocate(workload->vertex_count, sizeof *vertices);
     for (size_t i = 0; i < workload->vertex_count; i++) vertices[i] = to_vec(workload->vertices[i]);
@@ -111,6 +166,9 @@ lope_world *world_with_scenery(const Workload *workload) {
     lope_world_def def = lope_world_defaults();
     def.gravity = (lope_vec){0, -GRAVITY, 0};
     def.log = die_on_error;
+    def.allocator = &(lope_allocator){sizeof(lope_allocator), NULL, resize_and_count};
+    def.threads = (size_t)workload->threads;
+    def.profile = time_behaviours;
     lope_world *world = lope_world_create(&def, &error);
     require(world, &error);
     add_mesh(world, workload);

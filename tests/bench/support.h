@@ -15,6 +15,20 @@ void die(const char *format, ...) __attribute__((noreturn, format(printf, 1, 2))
 /* The thread's own time, which leaves out the spells in which another process has the core. */
 double processor_ns(void);
 
+double wall_ns(void);
+
+/* In all, for the worlds of world_with_scenery: what they hold of their allocator, and the
+ * processor time of their phase "behave". */
+size_t held_bytes(void);
+double behaving_ns(void);
+
+/* Sorts them. */
+double median(double *values, int count);
+
+/* A figure beside its target, in the one form that every suite has. */
+typedef enum Side { UNDER, AT_MOST, AT_LEAST } Side;
+void print_target(const char *what, double figure, Side side, double target, const char *unit);
+
 /* Zeroed. */
 void *allocate(size_t count, size_t size);
 
@@ -44,7 +58,7 @@ void other_option(const char *option, const char *usage) __attribute__((noreturn
 lope_obj *read_obj(const char *name);
 void set(lope_tuning *tuning, const char *key, double value);
 
-/* A world with the workload's gravity, mesh and boxes. */
+/* A world with the workload's gravity, mesh, boxes and threads. */
 lope_world *world_with_scenery(const Workload *workload);
 
 #ifdef __cplusplus

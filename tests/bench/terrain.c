@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { CELLS = 128, SIDE = CELLS + 1, EDGE = CELLS / 2, BOXES = 200 };
+enum { TILE = 128 /* cells along a side */, BOXES = 200 /* in a tile */ };
 
 static float height_at(float x, float z) {
     return 1.5f * sinf(0.2f * x) * cosf(0.17f * z);
@@ -18,43 +18,55 @@ static bool below_ground(const Workload *workload, Point feet) {
     return feet.y < height_at(feet.x, feet.z) - SINK_ALLOWED;
 }
 
-static void lay_vertices(Point *next) {
-    for (int z = -EDGE; z <= EDGE; z++) {
-        for (int x = -EDGE; x <= EDGE; x++) *next++ = on_ground((float)x, (float)z);
+static void lay_vertices(Point *next, int edge) {
+    for (int z = -edge; z <= edge; z++) {
+        for (int x = -edge; x <= edge; x++) *next++ = on_ground((float)x, (float)z);
     }
 }
 
-static void lay_triangles(uint32_t *next) {
-    for (uint32_t cell = 0; cell < CELLS * CELLS; cell++) {
-        uint32_t a = cell / CELLS * SIDE + cell % CELLS, b = a + SIDE;
+static void lay_triangles(uint32_t *next, uint32_t cells) {
+    for (uint32_t cell = 0; cell < cells * cells; cell++) {
+        uint32_t a = cell / cells * (cells + 1) + cell % cells, b = a + cells + 1;
         uint32_t corners[] = {a, b, b + 1, a, b + 1, a + 1};
         for (int i = 0; i < 6; i++) *next++ = corners[i];
     }
 }
 
+/* `x` and `z` are from the tile's middle. */
+static Point in_tile(float x, float z, int tile, int tiles) {
+    int east = (2 * (tile % tiles) + 1 - tiles) * TILE / 2;
+    int south = (2 * (tile / tiles) + 1 - tiles) * TILE / 2;
+    return on_ground(x + (float)east, z + (float)south);
+}
+
 /* Low and tall by turns, and half buried. */
-static Box box_at(int index) {
-    int column = index % 20, row = index / 20;
-    Point center = on_ground((float)(-57 + 6 * column), (float)(-54 + 12 * row));
+static Box box_at(int index, int tiles) {
+    int column = index % 20, row = index % BOXES / 20;
+    Point center =
+        in_tile((float)(-57 + 6 * column), (float)(-54 + 12 * row), index / BOXES, tiles);
     return (Box){center, {1, index % 2 ? 0.25f : 1.5f, 1}};
 }
 
-/* Each is 1.5 m in x from the nearest box's centre, so none touches a box. */
-static Point start_at(int body) {
+/* Each is 1.5 m in x from the nearest box's centre, so none touches a box. All tiles get some. */
+static Point start_at(int body, int tiles) {
     int column = body % 40, row = body / 40;
-    Point feet = on_ground(-58.5f + (float)(3 * column), -49.9f + (float)(4 * row));
+    Point feet = in_tile(-58.5f + (float)(3 * column), -49.9f + (float)(4 * row),
+                         body % (tiles * tiles), tiles);
     feet.y += START_LIFT;
     return feet;
 }
 
-Workload *workload_terrain(void) {
-    Workload *workload = workload_create("terrain", SIDE * SIDE, 2 * CELLS * CELLS, BOXES);
-    lay_vertices(workload->vertices);
-    lay_triangles(workload->indices);
-    for (int i = 0; i < BOXES; i++) workload->boxes[i] = box_at(i);
-    for (int i = 0; i < BODIES; i++) workload->starts[i] = start_at(i);
-    workload->min.x = workload->min.z = -EDGE;
-    workload->max.x = workload->max.z = EDGE;
+Workload *workload_terrain(int tiles) {
+    int edge = tiles * TILE / 2, boxes = BOXES * tiles * tiles;
+    size_t cells = (size_t)tiles * TILE;
+    Workload *workload =
+        workload_create("terrain", (cells + 1) * (cells + 1), 2 * cells * cells, (size_t)boxes);
+    lay_vertices(workload->vertices, edge);
+    lay_triangles(workload->indices, (uint32_t)cells);
+    for (int i = 0; i < boxes; i++) workload->boxes[i] = box_at(i, tiles);
+    for (int i = 0; i < BODIES; i++) workload->starts[i] = start_at(i, tiles);
+    workload->min.x = workload->min.z = (float)-edge;
+    workload->max.x = workload->max.z = (float)edge;
     workload->below_ground = below_ground;
     return workload;
 }

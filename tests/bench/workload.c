@@ -12,6 +12,7 @@ Workload *workload_create(const char *name, size_t vertices, size_t triangles, s
     Workload *workload = allocate(1, sizeof *workload);
     workload->name = name;
     workload->bodies = BODIES;
+    workload->threads = 1;
     workload->vertices = allocate(vertices, sizeof(Point));
     workload->indices = allocate(3 * triangles, sizeof(uint32_t));
     workload->boxes = allocate(boxes, sizeof(Box));

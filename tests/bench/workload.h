@@ -38,19 +38,25 @@ struct Workload {
     uint32_t *indices;
     Box *boxes;
     size_t vertex_count, triangle_count, box_count;
-    int bodies;           /* at most BODIES */
+    int bodies, threads;
     Point starts[BODIES]; /* feet */
     Point min, max;       /* feet outside these have gone off the edge */
     bool (*below_ground)(const Workload *workload, Point feet);
     struct lope_world *probe; /* a level's scenery, for rays; else NULL */
 };
 
-Workload *workload_terrain(void);
+/* `tiles` along each side, each as large and as cluttered as the one of the usual walk. */
+Workload *workload_terrain(int tiles);
 Workload *workload_level(const char *file);
 
 /* With room for that much scenery, and no edge. */
 Workload *workload_create(const char *name, size_t vertices, size_t triangles, size_t boxes);
 void workload_destroy(Workload *workload);
+
+/* Bodies that share a start leave it in different directions. */
+static inline Point start_of(const Workload *workload, int body) {
+    return workload->starts[body % BODIES];
+}
 
 Point wanted_velocity(int body, int tick);
 bool off_edge(const Workload *workload, Point feet);
