@@ -18,6 +18,6 @@ build = {
   build_command = [[rm -rf build/rock &&
     CC="$(CC)" CFLAGS="$(CFLAGS) -I'$(LUA_INCDIR)'" \
     meson setup build/rock --buildtype=plain -Dauto_features=disabled &&
-    meson compile -C build/rock lope:shared_module]],
+    ninja -C build/rock src/script/lope.so]],
   install = { lib = { lope = "build/rock/src/script/lope.so" } },
 }
