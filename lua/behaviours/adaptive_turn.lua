@@ -9,14 +9,17 @@ return {
     max_scale = 4, -- the highest turn rate, as a multiple of the tuned one
   },
 
-  update = function(mover, _, params, state)
+  when = "needed_turn_rate > turn_rate",
+
+  update = function(mover, dt, params, state, seconds)
     local steering = mover.steering
+    if seconds == dt then state.tightening = false end -- the need is a new one
     if not (state.tightening or steering.would_orbit) then return end
 
     -- It begins when the tuned rate is all in use, and holds on until that is enough again.
     local tuned, needed = steering.turn_rate, steering.needed_turn_rate
     local begun = state.tightening or abs(steering.yaw_rate) >= tuned
-    state.tightening = begun and needed > tuned and steering.goal_distance < params.near
+    state.tightening = begun and steering.goal_distance < params.near
     if not state.tightening then return end
 
     local cap = tuned * params.max_scale

@@ -1,6 +1,5 @@
 -- Lays a smooth detour round a sharp turn, so that the body swings wide and comes back onto the
 -- goal instead of circling it.
-local abs = math.abs
 
 local ROOM = 1.15 -- a cart's detour is this much wider than its tightest circle, to steer within
 local FAR = 8 -- radii. Toward a goal beyond this it only lays the turn, and the order does the rest
@@ -12,9 +11,10 @@ return {
     radius = 2, -- metres: the detour's turns. The body slows to fit them
   },
 
+  when = "heading_error > angle or would_orbit",
+
   update = function(mover, _, params)
     local steering = mover.steering
-    if not steering.would_orbit and abs(steering.heading_error) <= params.angle then return end
     if mover.order ~= "go_to" or mover.path or not steering.target then return end
 
     local from, facing, up = mover.position, mover.frame.forward, mover.frame.up

@@ -6,6 +6,7 @@ local keys = require "runtime.keys"
 local library = require "runtime.library"
 local paths = require "runtime.paths"
 local values = require "runtime.values"
+local when = require "runtime.when"
 
 local behaviour = {}
 
@@ -22,7 +23,7 @@ local vec = native.lope.vec
 -- stylua: ignore
 local PARTS = {
   name = "string", params = "table", start = "function", update = "function", on = "table",
-  states = "table", initial = "string", modes = "table",
+  states = "table", initial = "string", modes = "table", when = "string",
 }
 local STATE_PARTS = { enter = "function", update = "function", exit = "function", on = "table" }
 
@@ -82,7 +83,7 @@ function behaviour.from_table(name, code, place, path)
   check_states(code, place, path)
   check_modes(code, place, path)
   values.names(code.params or {}, place, values.join(path, "params"))
-  local program = native.program(name, code)
+  local program = native.program(name, code, when.read(code, place(values.join(path, "when"))))
   return { name = name, code = code, defaults = code.params or {}, program = program }
 end
 

@@ -11,6 +11,8 @@
 ---@field stock table<string, string> the text of each stock behaviour
 ---@field presets string[]
 ---@field modes string[] the built-in ones
+---@field number_facts string[] the steering's, which a `when` may test
+---@field flag_facts string[]
 ---Files.
 ---@field exists fun(path: string): boolean
 ---@field read fun(path: string): string?, string? the text as UTF-8, or nil and why
@@ -46,7 +48,7 @@
 ---@field check_camera fun(settings: table<string, number>): string? the rules between settings
 ---@field tune_camera fun(camera: any, settings: table<string, number>): string?
 ---Behaviours.
----@field program fun(name: string, behaviour: table): runtime.Program
+---@field program fun(name: string, behaviour: table, when: runtime.Test[]): runtime.Program
 ---@field resume fun(program: runtime.Program) lifts the pause after an error
 ---@field attach fun(mover: any, runs: { name: string, program: runtime.Program, params: table }[])
 ---@field set_params fun(mover: any, name: string, params: table)

@@ -2,9 +2,8 @@
 -- Behaviours. Put `---@type lope.Behaviour` before the `return` of one.
 
 ---@alias lope.Hook fun(mover: lope.Mover, params: table, state: table): string?
----@alias lope.Update fun(mover: lope.Mover, dt: number, params: table, state: table): string?
 
----@alias lope.StateUpdate
+---@alias lope.Update
 ---| fun(mover: lope.Mover, dt: number, params: table, state: table, seconds: number): string?
 
 ---Returns a world velocity, and perhaps a facing.
@@ -14,7 +13,7 @@
 ---Its callbacks run before the behaviour's, and change state by returning a name.
 ---@class lope.State
 ---@field enter? lope.Hook
----@field update? lope.StateUpdate `seconds` is how long it has been in this state, with this tick
+---@field update? lope.Update `seconds` is how long it has been in this state, with this tick
 ---@field exit? lope.Hook
 ---@field on? lope.Handlers
 ---@field [string] lope.NoSuchKey
@@ -23,7 +22,8 @@
 ---@field name? string needed by a table in `behaviours`; a file's is the file's name
 ---@field params? table<string, any> the defaults, which a tuning may override
 ---@field start? lope.Hook once, and not again on a reload
----@field update? lope.Update every tick
+---@field update? lope.Update every tick; or those in which `when` holds, with the `seconds` so far
+---@field when? string tests of the steering's facts, such as "heading_error > angle or would_orbit"
 ---@field on? lope.Handlers by event name
 ---@field states? table<string, lope.State>
 ---@field initial? string the state to start in

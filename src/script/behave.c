@@ -215,6 +215,18 @@ static inline bool sits_out(const Pass *pass, const Run *run) {
 
 /* ---- Updates ---- */
 
+/* Well within the LUA_MINSTACK values that a C function has room for. */
+enum { MOST_PILED = 16 };
+
+typedef struct Known {
+    const Mover *mover;
+    const lope_facts *facts;
+} Known;
+
+static inline const lope_facts *facts_of(const Mover *mover) {
+    return lope_steering_facts(lope_mover_steering(mover->world->core, mover->handle));
+}
+
 static void update_with_states(lua_State *L, Run *run) {
     run->seconds += lua_tonumber(L, ARGUMENT);
     if (push_callback(L, RUN_CURRENT, "update")) call_for(L, true, &run->seconds, 1);
@@ -224,14 +236,53 @@ static void update_with_states(lua_State *L, Run *run) {
     change_state(L, run);
 }
 
+static void update_while_it_holds(lua_State *L, Run *run, double dt) {
+    if (!run->limits.known) {
+        lua_settop(L, RUN);
+        lua_getiuservalue(L, RUN, RUN_PROGRAM);
+        lua_getiuservalue(L, RUN + 1, PROGRAM_TESTS);
+        lua_getiuservalue(L, RUN, RUN_PARAMS);
+        run->limits = lp_find_limits(L, RUN + 2, RUN + 3);
+    }
+    bool holds = lp_holds(&run->program->when, &run->limits, facts_of(run->mover));
+    run->seconds = holds ? run->seconds + dt : 0;
+    if (!holds) return;
+    lua_getiuservalue(L, RUN, RUN_UPDATE);
+    call_for(L, true, &run->seconds, 0);
+}
+
+/* Whether it had nothing to do in the last tick, and has nothing in this. `known` is the last
+ * mover whose facts were fetched. */
+static inline bool stays_idle(const Run *run, Known *known) {
+    if (!run->limits.known || run->seconds > 0 || !run->entered || !is_live(run)) return false;
+    if (known->mover != run->mover) *known = (Known){run->mover, facts_of(run->mover)};
+    return !run->program->has_modes && !lp_holds(&run->program->when, &run->limits, known->facts);
+}
+
+/* As next_run. No script runs meanwhile, so those that it passes over pile up on the stack. */
+static Run *next_run_with_work(lua_State *L, Pass *pass) {
+    Known known = {0};
+    for (int piled = 0; pass->done < pass->count; piled = (piled + 1) % MOST_PILED) {
+        if (piled == 0) lua_settop(L, ARGUMENT);
+        lua_rawgeti(L, RUNS, ++pass->done);
+        Run *run = lua_touserdata(L, -1);
+        if (stays_idle(run, &known)) continue;
+        if (piled > 0) lua_copy(L, -1, RUN), lua_settop(L, RUN);
+        return pass->run = run;
+    }
+    return NULL;
+}
+
 static int update_all(lua_State *L, void *data) {
     Pass *pass = data;
     if (!begin_tick(L, pass)) return 0;
-    for (Run *run; (run = next_run(L, pass));) {
+    for (Run *run; (run = next_run_with_work(L, pass));) {
         pass->saw_modes |= run->program->has_modes;
         if (sits_out(pass, run) || !wake(L, run)) continue;
         if (run->program->has_states) {
             update_with_states(L, run);
+        } else if (run->program->when.count > 0) {
+            update_while_it_holds(L, run, pass->dt);
         } else if (lua_getiuservalue(L, RUN, RUN_UPDATE) != LUA_TNIL) {
             call(L, true);
         }

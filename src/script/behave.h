@@ -5,14 +5,19 @@
 #ifndef LOPE_SCRIPT_BEHAVE_H
 #define LOPE_SCRIPT_BEHAVE_H
 
+#include "script/when.h"
 #include "script/world.h"
 
 typedef struct Program {
     bool paused; /* by an error, until it is reloaded */
     bool has_states;
     bool has_modes;
-    char name[]; /* its one user value is the behaviour's table */
+    Condition when;
+    char name[];
 } Program;
+
+/* The user values of a program: the behaviour's table, and the tests of its `when`. */
+enum { PROGRAM_BEHAVIOUR = 1, PROGRAM_TESTS, PROGRAM_VALUES = PROGRAM_TESTS };
 
 /* What a snapshot says of a run, until that is committed. */
 typedef struct RunProgress {
@@ -24,10 +29,11 @@ typedef struct RunProgress {
 typedef struct Run {
     Program *program;
     const Mover *mover;
-    double seconds; /* for which the present state has run */
+    double seconds; /* for which the present state has run, or `when` has held */
     bool started;   /* `start` has returned */
     bool entered;   /* so has the present state's `enter` */
     bool dropped;   /* its mover was removed, or another run has replaced it */
+    Limits limits;
     RunProgress next;
 } Run;
 
@@ -81,6 +87,9 @@ void lp_offer_behaviours(lua_State *L, int mover, Speller *speller);
 
 /* Makes the state named at index `name` the run's present one; false if there is no such state. */
 bool lp_set_current(lua_State *L, int run, int name);
+
+/* Pops the run's new params. */
+void lp_set_params(lua_State *L, int run);
 
 /* Pushes a list of new runs, also by name, for the runtime's entries. They start as dropped. */
 void lp_push_new_runs(lua_State *L, int mover, int entries);

@@ -54,6 +54,7 @@ binding_sources = files(
   'steady_keys.c',
   'steady_math.c',
   'steady_sort.c',
+  'when.c',
   'world.c',
   host_machine.system() == 'windows' ? 'disk_windows.c' : 'disk.c',
 )
@@ -94,6 +95,7 @@ embedded = {
     'runtime/upvalues',
     'runtime/values',
     'runtime/watch',
+    'runtime/when',
   ],
 }
 

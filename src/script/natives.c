@@ -184,6 +184,10 @@ void lp_push_natives(lua_State *L) {
     lua_setfield(L, -2, "stock");
     push_names(L, lope_mode_at);
     lua_setfield(L, -2, "modes");
+    push_names(L, lp_number_fact_at);
+    lua_setfield(L, -2, "number_facts");
+    push_names(L, lp_flag_fact_at);
+    lua_setfield(L, -2, "flag_facts");
     push_names(L, lope_preset_at);
     lua_setfield(L, -2, "presets");
     lp_push_kept(L, KEPT_LIBRARY);

@@ -35,6 +35,11 @@ bool lp_set_current(lua_State *L, int run, int name) {
     return found;
 }
 
+void lp_set_params(lua_State *L, int run) {
+    ((Run *)lua_touserdata(L, run))->limits.known = false;
+    lua_setiuservalue(L, run, RUN_PARAMS);
+}
+
 void lp_drop_runs(lua_State *L, int mover) {
     Mover *owner = lua_touserdata(L, mover);
     if (!owner->scripted) return;
@@ -71,18 +76,21 @@ void lp_sweep_runs(lua_State *L, World *world) {
 
 /* ---- For the runtime ---- */
 
-/* program(name, behaviour) */
+/* program(name, behaviour, tests) */
 static int new_program(lua_State *L) {
     size_t length;
     const char *name = lua_tolstring(L, 1, &length);
-    Program *program = lua_newuserdatauv(L, sizeof *program + length + 1, 1);
+    Program *program = lua_newuserdatauv(L, sizeof *program + length + 1, PROGRAM_VALUES);
     program->paused = false;
     program->has_modes = lua_getfield(L, 2, "modes") != LUA_TNIL;
     lua_pop(L, 1);
     program->has_states = lua_getfield(L, 2, "initial") != LUA_TNIL;
     memcpy(program->name, name, length + 1);
     lua_pushvalue(L, 2);
-    lua_setiuservalue(L, -3, 1);
+    lua_setiuservalue(L, -3, PROGRAM_BEHAVIOUR);
+    program->when = lp_to_condition(L, 3);
+    lua_pushvalue(L, 3);
+    lua_setiuservalue(L, -3, PROGRAM_TESTS);
     lua_pop(L, 1);
     return 1;
 }
@@ -97,12 +105,12 @@ static int resume(lua_State *L) {
 static void begin(lua_State *L, int index, int entry) {
     Run *run = lua_touserdata(L, index);
     lua_getfield(L, entry, "params");
-    lua_setiuservalue(L, index, RUN_PARAMS);
+    lp_set_params(L, index);
     lua_newtable(L);
     lua_setiuservalue(L, index, RUN_STATE);
     lua_getfield(L, entry, "program");
     run->program = lua_touserdata(L, -1);
-    lua_getiuservalue(L, -1, 1);
+    lua_getiuservalue(L, -1, PROGRAM_BEHAVIOUR);
     lua_getfield(L, -1, "update");
     lua_setiuservalue(L, index, RUN_UPDATE);
     lua_getfield(L, -1, "initial");
@@ -121,7 +129,8 @@ static void carry_over(lua_State *L, int index, int old_index) {
     lua_getiuservalue(L, old_index, RUN_CURRENT_NAME);
     run->started = old->started;
     run->entered = lp_set_current(L, index, lua_gettop(L)) && old->entered;
-    run->seconds = run->entered ? old->seconds : 0;
+    bool goes_on = run->entered || (run->program->when.count && old->program->when.count);
+    run->seconds = goes_on ? old->seconds : 0;
 }
 
 /* Replaces the entry on top by a run of it for a mover, and files that by name. */
@@ -190,7 +199,7 @@ static int attach(lua_State *L) {
 static int set_params(lua_State *L) {
     if (!lp_push_run(L, 1, 2)) return 0;
     lua_pushvalue(L, 3);
-    lua_setiuservalue(L, -2, RUN_PARAMS);
+    lp_set_params(L, -2);
     return 0;
 }
 

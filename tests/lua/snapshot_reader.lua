@@ -224,7 +224,7 @@ local function runs(r, saved)
   saved.runs, saved.set = {}, count > 0 and value(r, true) or nil
   for _ = 1, count do
     local name, run = value(r), { flags = r:varint(), current = value(r) }
-    run.seconds, run.state = run.current and r:f64(), value(r)
+    run.seconds, run.state = (run.current or run.flags & 8 ~= 0 or nil) and r:f64(), value(r)
     saved.runs[name] = run
   end
 end

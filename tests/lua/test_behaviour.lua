@@ -135,6 +135,16 @@ end
 function tests.test_the_table_is_checked_when_it_is_loaded()
   local mistakes = {
     ["updat = function() end"] = "unknown key 'updat' in a behaviour; did you mean 'update'?",
+    ["when = 5"] = "expected a string for 'when'",
+    ["when = 'aligned'"] = "'when' needs an 'update'",
+    ["update = print, when = 'alinged'"] = "did you mean 'aligned'?",
+    ["update = print, when = 'speed'"] = "'speed' is not a fact that is true or false",
+    ["update = print, when = 'aligned > 1'"] = "'aligned' is not a fact that is a number",
+    ["update = print, when = 'speed > top', params = { top = 'x' }"] = "'top' is not a number",
+    ["update = print, when = 'speed >= 1'"] = "cannot read 'speed >= 1' in 'when'",
+    ["update = print, when = 'aligned and arrived'"] = "joined by 'or'",
+    ["update = print, when = ('aligned or '):rep(4) .. 'arrived'"] = "at most 4 tests",
+    ["when = 'aligned', states = { a = {} }, initial = 'a'"] = "cannot be used with 'states'",
     ["update = 5"] = "expected a function for 'update'",
     ["on = { arrive = true }"] = "'on.arrive'",
     ["states = { graze = { entr = print } }, initial = 'graze'"] = "did you mean 'enter'?",
@@ -285,6 +295,51 @@ function tests.test_a_world_may_be_stepped_from_a_coroutine()
     end
   end)
   lu.assertEquals({ game(), game(), log }, { {}, {}, { "tick", "tick" } })
+end
+
+function tests.test_when_runs_update_in_just_the_ticks_in_which_it_holds()
+  local abs = math.abs
+  local conditions = {
+    ["would_orbit"] = function(s) return s.would_orbit end,
+    ["not aligned"] = function(s) return not s.aligned end,
+    ["heading_error > angle"] = function(s) return abs(s.heading_error) > 30 end,
+    ["speed<2.5 or arrived"] = function(s) return abs(s.speed) < 2.5 or s.arrived end,
+    ["needed_turn_rate > turn_rate"] = function(s) return s.needed_turn_rate > s.turn_rate end,
+  }
+  for text, holds in pairs(conditions) do
+    local expected, got, held, world = {}, {}, 0, files.world()
+    local function watch(mover, dt)
+      held = holds(mover.steering) and held + dt or 0
+      expected[#expected + 1], got[#got + 1] = held, 0
+    end
+    local function note(_, _, _, _, seconds) got[#got] = seconds end
+    local gated = { name = "gated", params = { angle = 30 }, when = text, update = note }
+    local behaviours = { { name = "watch", update = watch }, gated }
+    world:add_plane()
+    local mover = world:add_mover { tuning = { base = "quadruped", behaviours = behaviours } }
+    for _, offset in ipairs { { 0, 0, -90 }, { 3, 0, 0 }, { -3, 0, 0 } } do
+      mover:go_to(mover.position + offset, { stop = false })
+      run(world, 60)
+    end
+    lu.assertEquals(got, expected, text)
+    lu.assertTrue(math.max(table.unpack(got)) > 0 and math.min(table.unpack(got)) == 0, text)
+  end
+end
+
+function tests.test_when_follows_its_params_and_goes_into_a_snapshot()
+  local world, mover = scripted {
+    params = { below = 1 },
+    when = "speed < below",
+    update = function(_, _, _, state, seconds) state.seconds = seconds end,
+  }
+  world:step(0.125)
+  local saved = world:save()
+  mover:set { test = { below = 0 } }
+  world:step(0.125)
+  lu.assertEquals(mover:state("test").seconds, 0.125)
+  world:restore(saved)
+  world:step(0.125)
+  lu.assertEquals(mover:state("test").seconds, 0.25)
 end
 
 function tests.test_facts_levers_and_settings_make_no_garbage()

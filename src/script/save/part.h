@@ -11,7 +11,7 @@ enum { PART_VERSION = 1 };
 /* What follows for a mover of a world. */
 enum { HAS_IDENTITY = 1, HAS_RECIPE = 2 };
 
-enum { RUN_STARTED = 1, RUN_ENTERED = 2, RUN_PAUSED = 4, RUN_FLAGS = 7 };
+enum { RUN_STARTED = 1, RUN_ENTERED = 2, RUN_PAUSED = 4, RUN_TIMED = 8, RUN_FLAGS = 15 };
 
 bool lp_part_save(void *world, lope_world *core, lope_saving *saving, lope_error *error);
 bool lp_part_check(void *world, lope_world *core, lope_restoring *restoring, lope_error *error);

@@ -183,7 +183,7 @@ static bool take_run(Reading *reading, lua_Integer first) {
     lua_rawgeti(L, NEXT, next_slot(place, NEXT_PARAMS));
     decoder->params = top + 2;
     lp_decode_tree(decoder);
-    if (!lua_isnil(L, -1)) next.seconds = read_double(&decoder->reader);
+    if (!lua_isnil(L, -1) || next.flags & RUN_TIMED) next.seconds = read_double(&decoder->reader);
     lp_decode(decoder);
     decoder->params = 0;
     decoder_expects(decoder,
@@ -346,7 +346,7 @@ static void commit_run(lua_State *L, lua_Integer place) {
     int index = lua_gettop(L);
     Run *run = lua_touserdata(L, index);
     lua_rawgeti(L, NEXT, next_slot(place, NEXT_PARAMS));
-    lua_setiuservalue(L, index, RUN_PARAMS);
+    lp_set_params(L, index);
     lua_rawgeti(L, NEXT, next_slot(place, NEXT_STATE));
     lua_setiuservalue(L, index, RUN_STATE);
     lua_rawgeti(L, NEXT, next_slot(place, NEXT_NAME));
@@ -359,7 +359,8 @@ static void commit_run(lua_State *L, lua_Integer place) {
     }
     run->started = run->next.flags & RUN_STARTED;
     run->entered = in_place && run->started && run->next.flags & RUN_ENTERED;
-    run->seconds = in_place ? run->next.seconds : 0;
+    bool timed = run->program->has_states || run->program->when.count > 0;
+    run->seconds = in_place && timed ? run->next.seconds : 0;
     run->dropped = false;
     lua_settop(L, index - 1);
 }

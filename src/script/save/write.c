@@ -59,13 +59,14 @@ static void put_run(Saving *saving, int index) {
     lua_State *L = encoder->L;
     const Run *run = lua_touserdata(L, index);
     bool paused = run->program->paused && !saving->request->mover.id;
+    bool timed = run->program->when.count > 0 && run->seconds > 0;
     put_name(saving, run->program);
     write_varint(&encoder->writer, (run->started ? RUN_STARTED : 0) |
                                        (run->entered ? RUN_ENTERED : 0) |
-                                       (paused ? RUN_PAUSED : 0));
+                                       (paused ? RUN_PAUSED : 0) | (timed ? RUN_TIMED : 0));
     bool has_states = lua_getiuservalue(L, index, RUN_CURRENT_NAME) != LUA_TNIL;
     put_value_of(encoder, "", "", true);
-    if (has_states) write_double(&encoder->writer, run->seconds);
+    if (has_states || timed) write_double(&encoder->writer, run->seconds);
     encoder->behaviour = run->program->name;
     lua_getiuservalue(L, index, RUN_STATE);
     put_value_of(encoder, "the behaviour", "state", false);
