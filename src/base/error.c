@@ -13,6 +13,27 @@ static void drop_last_character(char *text) {
     if (end > 0) text[end - 1] = '\0';
 }
 
+/* The bytes of the UTF-8 character that starts here, or 0 if none does. */
+static size_t character_size(const unsigned char *at) {
+    if (*at < 0xc2 || *at > 0xf4) return *at < 0x80;
+    size_t size = (size_t)2 + (*at >= 0xe0) + (*at >= 0xf0);
+    /* These shut out overlong forms, surrogates, and what lies past U+10FFFF. */
+    if (at[1] < (*at == 0xe0 ? 0xa0 : *at == 0xf0 ? 0x90 : 0x80)) return 0;
+    if (at[1] > (*at == 0xed ? 0x9f : *at == 0xf4 ? 0x8f : 0xbf)) return 0;
+    for (size_t i = 2; i < size; i++)
+        if ((at[i] & 0xc0) != 0x80) return 0;
+    return size;
+}
+
+/* A message may quote any bytes from a file or a script, but a host may count on UTF-8. */
+static void mask_stray_bytes(char *text) {
+    while (*text) {
+        size_t size = character_size((const unsigned char *)text);
+        if (size == 0) *text = '?';
+        text += size;
+    }
+}
+
 void lp_set_error(lope_error *error, lope_error_code code, const char *format, ...) {
     if (!error) return;
     char message[sizeof error->message]; /* an argument may be the old message */
@@ -21,6 +42,7 @@ void lp_set_error(lope_error *error, lope_error_code code, const char *format, .
     int length = vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
     if (length >= (int)sizeof message) drop_last_character(message);
+    mask_stray_bytes(message);
     error->code = code;
     memcpy(error->message, message, strlen(message) + 1);
 }
