@@ -4,6 +4,8 @@ max_line_length = 100
 -- Scenes, tunings and behaviours are given these.
 files["lua"] = { read_globals = { "lope", "host" } }
 files["tests/same_bits"] = files["lua"]
+files["tests/fuzz"] = files["lua"]
+files["tests/soak"] = files["lua"]
 -- A callback in an example names all of its arguments, to show what it is given.
 files["examples"] = { read_globals = { "lope", "host" }, unused_args = false }
 -- A tuning file's settings are its globals.

@@ -35,6 +35,11 @@ library_link_args = lope_link_args + cc.get_supported_link_arguments('-Wl,--vers
 windows = host_machine.system() == 'windows'
 export_args = windows and get_option('default_library') != 'static' ? ['-DLOPE_EXPORTS'] : []
 
+# For scripts/fuzz. Hooks on every comparison would take most of a tick's time.
+if get_option('fuzzer')
+  add_project_arguments('-fsanitize=fuzzer-no-link', '-fno-sanitize-coverage=trace-cmp', language: 'c')
+endif
+
 public_include = include_directories('src/include')
 private_include = include_directories('src', 'src/include')
 

@@ -87,6 +87,9 @@ has() {
     gcc-mingw-w64-x86-64-win32) on_path x86_64-w64-mingw32-gcc ;;
     wine64) wine_command ;;
     binutils) on_path nm ;;
+    procps) on_path ps ;;
+    libclang-rt-dev) find "$(clang -print-resource-dir)/" -name 'libclang_rt.fuzzer*' | grep . ;;
+    llvm) on_path llvm-symbolizer ;;
     *) on_path "$1" ;;
     esac >/dev/null 2>&1
 }

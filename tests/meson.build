@@ -65,6 +65,8 @@ if not has_programs
 endif
 
 subdir('packages')
+subdir('fuzz')
+subdir('soak')
 
 # A sanitized module loads only into a sanitized program.
 sanitized = get_option('b_sanitize') not in ['none', []]

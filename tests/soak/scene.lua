@@ -101,7 +101,8 @@ local function add_ferry(world)
     update = keep_park,
     on = { arrive = cross, blocked = cross },
   }
-  world:add_mover { name = "rider", tuning = { behaviours = { keeper } }, position = { 30, 2.2, 0 } }
+  local tuning = { behaviours = { keeper } }
+  world:add_mover { name = "rider", tuning = tuning, position = { 30, 2.2, 0 } }
 end
 
 local function add_planet(world)

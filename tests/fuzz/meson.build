@@ -1,0 +1,55 @@
+fuzz_args = lope_args + ['-D_XOPEN_SOURCE=700', '-DPROJECT="@0@"'.format(meson.project_source_root())]
+if get_option('fuzzer')
+  fuzz_args += '-DLOPE_FUZZER'
+endif
+
+recording_reader = []
+foreach name : ['call', 'command', 'contents', 'list', 'output', 'paths', 'recording', 'sources', 'text']
+  recording_reader += files('../../src/cli' / name + '.c')
+endforeach
+
+# fuzzer.c is compiled in every build, so that it is linted.
+fuzz_targets = static_library(
+  'fuzz-targets',
+  'buffers.c',
+  'calls.c',
+  'fuzzer.c',
+  'game.c',
+  'obj.c',
+  'packet.c',
+  'promises.c',
+  'recording.c',
+  'snapshot.c',
+  'surface.c',
+  'targets.c',
+  'text.c',
+  recording_reader,
+  c_args: fuzz_args,
+  include_directories: private_include,
+  dependencies: cglm,
+)
+
+# One program with all of Lope, hidden functions included.
+fuzz_objects = [core_objects, binding_objects]
+fuzz_libraries = [lua, maths, threads, gltf_libraries, has_assimp ? cxx_runtime : []]
+
+fuzz_play = executable(
+  'fuzz-play',
+  'play.c',
+  c_args: fuzz_args,
+  include_directories: private_include,
+  link_with: fuzz_targets,
+  objects: fuzz_objects,
+  dependencies: fuzz_libraries,
+)
+test('fuzz', fuzz_play, args: '--test', suite: 'c', timeout: test_timeout)
+
+if get_option('fuzzer')
+  executable(
+    'fuzzer',
+    link_whole: fuzz_targets,
+    objects: fuzz_objects,
+    dependencies: fuzz_libraries,
+    link_args: '-fsanitize=fuzzer',
+  )
+endif
