@@ -117,6 +117,10 @@ lope_vec lp_quat_rotate(lope_quat q, lope_vec v);
 /* First b, then a. */
 lope_quat lp_quat_times(lope_quat a, lope_quat b);
 
+static inline bool quat_turns(lope_quat q) {
+    return q.x != 0 || q.y != 0 || q.z != 0;
+}
+
 static inline lope_quat quat_inverse(lope_quat q) {
     return (lope_quat){-q.x, -q.y, -q.z, q.w};
 }

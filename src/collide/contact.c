@@ -32,6 +32,12 @@ static lope_vec core_half(const Hull *hull) {
     return (lope_vec){0, hull->half_height, hull->half_length};
 }
 
+/* Along each axis of the space that the hull is given in. */
+static lope_vec core_reach(const Hull *hull) {
+    return vec_add_scaled(vec_scale(vec_abs(hull->up), hull->half_height), vec_abs(hull->forward),
+                          hull->half_length);
+}
+
 static lope_vec clamp_to(lope_vec v, lope_vec half) {
     return vec_min(vec_max(v, vec_negate(half)), half);
 }
@@ -243,7 +249,9 @@ static bool touch_underfoot(const Hull *hull, const lope_point triangle[3], Cont
 static Hull hull_in_box(const Hull *hull, const lope_shape_box *box) {
     lope_quat back = quat_inverse(box->rotation);
     Hull local = *hull;
-    local.center = lp_quat_rotate(back, vec_sub(hull->center, box->center));
+    local.center = vec_sub(hull->center, box->center);
+    if (!quat_turns(back)) return local;
+    local.center = lp_quat_rotate(back, local.center);
     local.up = lp_quat_rotate(back, hull->up);
     local.forward = lp_quat_rotate(back, hull->forward);
     local.right = vec_cross(local.forward, local.up);
@@ -281,16 +289,28 @@ static double box_separation(const Hull *hull, lope_vec half, lope_vec normal) {
 
 /* Out through the face that the core is least deep behind. */
 static Contact out_of_box(const Hull *hull, lope_vec half) {
-    static const lope_vec faces[] = {{0, 1, 0},  {1, 0, 0},  {0, 0, 1},
-                                     {0, -1, 0}, {-1, 0, 0}, {0, 0, -1}};
-    lope_vec best = faces[0];
-    for (int i = 1; i < 6; i++) {
-        if (box_separation(hull, half, faces[i]) > box_separation(hull, half, best))
-            best = faces[i];
+    lope_vec gaps = vec_sub(vec_sub(vec_abs(hull->center), core_reach(hull)), half),
+             best = VEC_ZERO;
+    if (gaps.y >= gaps.x && gaps.y >= gaps.z) {
+        best.y = hull->center.y < 0 ? -1 : 1;
+    } else if (gaps.x >= gaps.z) {
+        best.x = hull->center.x < 0 ? -1 : 1;
+    } else {
+        best.z = hull->center.z < 0 ? -1 : 1;
     }
     lope_point inside = clamp_to(hull->center, half);
     double depth = vec_dot(vec_abs(best), half) - vec_dot(inside, best);
     return (Contact){vec_add_scaled(inside, best, depth), best, true};
+}
+
+static Contact from_box(const lope_shape_box *box, Contact contact) {
+    contact.point = vec_add_scaled(contact.point, contact.normal, box->radius);
+    if (quat_turns(box->rotation)) {
+        contact.point = lp_quat_rotate(box->rotation, contact.point);
+        contact.normal = lp_quat_rotate(box->rotation, contact.normal);
+    }
+    contact.point = vec_add(box->center, contact.point);
+    return contact;
 }
 
 static Contact touch_box(const Hull *hull, const lope_shape_box *box) {
@@ -302,10 +322,7 @@ static Contact touch_box(const Hull *hull, const lope_shape_box *box) {
     if (pair.square < OVERLAP * OVERLAP || box_separation(&local, box->half_size, normal) < 0) {
         contact = out_of_box(&local, box->half_size);
     }
-    contact.point = vec_add_scaled(contact.point, contact.normal, box->radius);
-    contact.point = vec_add(box->center, lp_quat_rotate(box->rotation, contact.point));
-    contact.normal = lp_quat_rotate(box->rotation, contact.normal);
-    return contact;
+    return from_box(box, contact);
 }
 
 Contact lp_contact(const Hull *hull, const lope_shape *shape) {
@@ -321,8 +338,14 @@ Contact lp_contact(const Hull *hull, const lope_shape *shape) {
     }
 }
 
+Contact lp_contact_bound(const Hull *hull, const lope_shape *shape) {
+    if (shape->kind == LOPE_SHAPE_PLANE)
+        return (Contact){shape->plane.point, shape->plane.normal, true};
+    if (shape->kind != LOPE_SHAPE_BOX) return lp_contact(hull, shape);
+    Hull local = hull_in_box(hull, &shape->box);
+    return from_box(&shape->box, out_of_box(&local, shape->box.half_size));
+}
+
 lope_bounds lp_hull_bounds(const Hull *hull) {
-    lope_vec half = vec_add_scaled(vec_scale(vec_abs(hull->up), hull->half_height),
-                                   vec_abs(hull->forward), hull->half_length);
-    return bounds_grow(bounds_around(hull->center, half), hull->radius);
+    return bounds_grow(bounds_around(hull->center, core_reach(hull)), hull->radius);
 }

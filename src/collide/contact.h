@@ -26,6 +26,10 @@ typedef struct Contact {
 /* For a core that is inside the shape, it gives a short way out. */
 Contact lp_contact(const Hull *hull, const lope_shape *shape);
 
+/* A cheaper plane with the shape behind it, which may be nearer than that: for a box, of its face.
+ */
+Contact lp_contact_bound(const Hull *hull, const lope_shape *shape);
+
 /* How far the core reaches from its centre along a unit direction. */
 static inline double hull_extent(const Hull *hull, lope_vec direction) {
     double extent = hull->half_height * fabs(vec_dot(direction, hull->up));

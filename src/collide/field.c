@@ -78,8 +78,8 @@ void lp_field_query(const Field *field, const lope_bounds *bounds, TreeVisitFn *
     size_t last = cell_at(bounds->max.z, field->spacing_z, field->rows);
     for (size_t row = cell_at(bounds->min.z, field->spacing_z, field->rows); row <= last; row++) {
         size_t start = row * (field->columns - 1);
-        for (size_t i = 2 * (start + left); i < 2 * (start + right + 1); i++)
-            visit(user, (uint32_t)i);
+        for (size_t i = 2 * (start + left); i < 2 * (start + right + 1); i += 2)
+            visit(user, (uint32_t[]){(uint32_t)i, (uint32_t)i + 1}, 2);
     }
 }
 

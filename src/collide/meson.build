@@ -1,4 +1,6 @@
 core_sources += files(
+  'bearing.c',
+  'cache.c',
   'contact.c',
   'field.c',
   'mesh.c',

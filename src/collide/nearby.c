@@ -2,15 +2,77 @@
 
 #include "collide/motion.h"
 
-/* Metres round the tick's box. More means fewer gathers, but more shapes to clip in each tick. */
-#define MOST_PADDING 2.0
-#define LEAST_PADDING 0.05
+/* Metres round the box in which moving shapes are asked for. */
+#define MOVING_MARGIN 0.05
 
-/* The share of that which a moving body gets on its other sides. */
-#define SIDE_PADDING 0.25
+/* ---- From the store ---- */
 
-/* Shapes under one cell, where there are too many for a cache. A mesh gives neighbours together. */
-enum { RUN = 8 };
+typedef struct Filling {
+    StoreCache *cache;
+    size_t solids, nodes; /* may pass its room */
+} Filling;
+
+static void cache_solid(void *user, const Solid *solid) {
+    Filling *filling = user;
+    StoreCache *cache = filling->cache;
+    if (!solid_is_endless(solid) && !bounds_touch(&solid->bounds, &cache->patch.bounds)) return;
+    if (filling->solids++ >= CACHED_SOLIDS || filling->nodes > CACHED_NODES) return;
+    filling->nodes += lp_solid_find_nodes(
+        solid, &cache->patch.bounds, cache->nodes + filling->nodes, CACHED_NODES - filling->nodes);
+    cache->solids[cache->count] = solid->handle;
+    cache->ends[cache->count++] = (uint8_t)filling->nodes;
+}
+
+static void fill_cache(StoreCache *cache, const Scenery *scenery, const lope_bounds *bounds,
+                       lope_vec heading) {
+    Filling filling = {cache, 0, 0};
+    lp_patch_move(&cache->patch, *bounds, heading);
+    cache->count = 0;
+    lp_store_search(&scenery->store, &cache->patch.bounds, cache_solid, &filling);
+    lp_patch_fill(
+        &cache->patch, scenery->version,
+        lp_max((double)filling.solids / CACHED_SOLIDS, (double)filling.nodes / CACHED_NODES));
+}
+
+typedef struct Listing {
+    const Store *store;
+    const lope_bounds *bounds;
+    ShapeList *list;
+    bool failed;
+} Listing;
+
+static void list_solid(void *user, const Solid *solid) {
+    Listing *listing = user;
+    listing->failed |=
+        !lp_solid_list(solid, NULL, 0, listing->bounds, listing->list, listing->store->allocator);
+}
+
+/* `cache` is NULL if they did not fit in it. */
+static bool list_own(const Store *store, const StoreCache *cache, const lope_bounds *bounds,
+                     ShapeList *list) {
+    Listing listing = {store, bounds, list, false};
+    list->count = 0;
+    if (!cache) lp_store_search(store, bounds, list_solid, &listing);
+    for (size_t i = 0, first = 0; cache && i < cache->count; first = cache->ends[i++]) {
+        listing.failed |=
+            !lp_solid_list(lp_store_find(store, cache->solids[i]), cache->nodes + first,
+                           cache->ends[i] - first, bounds, list, store->allocator);
+    }
+    return !listing.failed;
+}
+
+static bool gather_own(Nearby *nearby, const Scenery *scenery, StoreCache *cache,
+                       const lope_bounds *reach, lope_vec heading) {
+    if (scenery->store.slots.live > 0 &&
+        !patch_holds(&cache->patch, scenery->version, &nearby->sight)) {
+        fill_cache(cache, scenery, &nearby->sight, heading);
+        nearby->gathers++;
+    }
+    nearby->cache = cache->patch.version == scenery->version ? cache : NULL;
+    return list_own(&scenery->store, nearby->cache, reach, &nearby->own);
+}
+
+/* ---- From the host, and what moves ---- */
 
 typedef struct Collector {
     Nearby *nearby;
@@ -24,31 +86,49 @@ static void collect(lope_gather *gather, const lope_shape *shape, const lope_mot
     if (nearby->still_only && motion_moves(motion)) return;
     bool kept = motion
                     ? lp_push(collector->allocator, &nearby->moving, (MovingShape){*shape, *motion})
-                    : lp_push(collector->allocator, &nearby->fixed, *shape);
+                    : lp_push(collector->allocator, &nearby->given, lp_shape_bounded(shape));
     if (!kept) collector->failed = true;
 }
 
-static bool gather_shapes(Nearby *nearby, const Scenery *scenery, lope_bounds bounds, bool fixed) {
+static void ask_host(Nearby *nearby, const Scenery *scenery, HostCache *cache, lope_gather *gather,
+                     lope_vec heading) {
+    gather->fixed = !patch_holds(&cache->patch, scenery->version, &nearby->sight);
+    if (gather->fixed)
+        lp_patch_move(&cache->patch, gather->bounds, heading), gather->bounds = cache->patch.bounds;
+    nearby->given.count = 0;
+    nearby->bad_shapes += lp_scenery_ask_host(scenery, gather);
+    nearby->gathers += gather->fixed;
+    nearby->hosts = gather->fixed ? nearby->given.items : cache->shapes;
+    nearby->host_count = gather->fixed ? nearby->given.count : cache->count;
+    if (!gather->fixed || ((Collector *)gather->user)->failed) return;
+    lp_patch_fill(&cache->patch, scenery->version, (double)nearby->host_count / CACHED_SHAPES);
+    cache->count = cache->patch.version ? nearby->host_count : 0;
+    for (size_t i = 0; i < cache->count; i++) cache->shapes[i] = nearby->hosts[i];
+}
+
+/* All but the store's fixed shapes. */
+static bool gather_rest(Nearby *nearby, const Scenery *scenery, HostCache *cache,
+                        lope_vec heading) {
     Collector collector = {nearby, scenery->store.allocator, false};
-    lope_gather gather = {sizeof gather, bounds, fixed, true, collect, &collector};
-    nearby->bad_shapes += lp_scenery_gather(scenery, &gather);
-    nearby->gathers += fixed;
+    lope_gather gather = {
+        sizeof gather, bounds_grow(nearby->sight, MOVING_MARGIN), false, true, collect, &collector};
+    lp_store_gather(&scenery->store, &gather);
+    if (scenery->host) ask_host(nearby, scenery, cache, &gather, heading);
     return !collector.failed;
 }
 
-static bool comes_before(const lope_shape *a, const lope_shape *b) {
-    return a->solid.id != b->solid.id ? a->solid.id < b->solid.id : a->part < b->part;
-}
+/* ---- Candidates ---- */
 
 /* Shell sort: in place, quick on the short and nearly ordered lists that are usual. */
-static void sort(Candidate *items, size_t count) {
-    size_t stride = 1;
+void lp_nearby_sort(Nearby *nearby) {
+    Candidate *items = nearby->candidates.items;
+    size_t count = nearby->candidates.count, stride = 1;
     while (stride < count / 9) stride = 3 * stride + 1;
     for (; stride > 0; stride /= 3) {
         for (size_t i = stride; i < count; i++) {
             Candidate moved = items[i];
             size_t at = i;
-            for (; at >= stride && comes_before(moved.shape, items[at - stride].shape);
+            for (; at >= stride && shape_comes_before(moved.shape, items[at - stride].shape);
                  at -= stride) {
                 items[at] = items[at - stride];
             }
@@ -57,167 +137,78 @@ static void sort(Candidate *items, size_t count) {
     }
 }
 
-#define CELL_TOPS UINT64_C(0x808080808080)
-
-static Cell in_127ths(double margin, double scale, int side) {
-    return (Cell)(int)lp_clamp(margin * scale, 0, INT8_MAX) << 8 * side;
-}
-
-static Cell cell_of(const Grid *grid, lope_point from_min, lope_point from_max) {
-    lope_vec low = vec_sub(from_min, grid->bounds.min), high = vec_sub(grid->bounds.max, from_max);
-    lope_vec scale = grid->scale;
-    return in_127ths(low.x, scale.x, 0) | in_127ths(low.y, scale.y, 1) |
-           in_127ths(low.z, scale.z, 2) | in_127ths(high.x, scale.x, 3) |
-           in_127ths(high.y, scale.y, 4) | in_127ths(high.z, scale.z, 5);
-}
-
-static void fill_cells(Grid *grid, lope_bounds bounds, const lope_shape *shapes, Cell *cells,
-                       size_t count) {
-    lope_vec half = bounds_half(bounds);
-    *grid =
-        (Grid){bounds, {INT8_MAX / 2.0 / half.x, INT8_MAX / 2.0 / half.y, INT8_MAX / 2.0 / half.z}};
-    for (size_t i = 0; i < count; i++) {
-        lope_bounds own = shapes[i].kind == LOPE_SHAPE_PLANE ? bounds : lp_shape_bounds(&shapes[i]);
-        cells[i] = cell_of(grid, own.min, own.max);
-    }
-}
-
-static Cell cell_join(Cell a, Cell b) {
-    Cell b_is_less = (((a | CELL_TOPS) - b) & CELL_TOPS) >> 7;
-    return a ^ ((a ^ b) & b_is_less * UINT8_MAX);
-}
-
-static void fill_runs(Cell *cells, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        Cell *run = &cells[count + i / RUN];
-        *run = i % RUN ? cell_join(*run, cells[i]) : cells[i];
-    }
-}
-
-/* A shape may touch a box if it begins, from every side, no farther in than the box ends. One
- * subtraction compares all the bytes: each that is too small borrows its own top bit. */
-static bool cell_touches(Cell shape, Cell ends) {
-    return (((ends | CELL_TOPS) - shape) & CELL_TOPS) == CELL_TOPS;
-}
-
-/* The candidates are the gathered shapes, which this puts in order. */
-static void refill(ShapeCache *cache, Nearby *nearby, lope_bounds bounds, uint64_t version) {
-    size_t count = nearby->fixed.count;
-    bool fits = count <= CACHED_SHAPES;
-    cache->padding *= !fits ? 0.6 : count <= CACHED_SHAPES * 2 / 3 ? 1.15 : 1;
-    cache->version = fits ? version : 0;
-    if (!fits) {
-        fill_cells(&nearby->fixed_grid, bounds, nearby->fixed.items, nearby->fixed_cells.items,
-                   count);
-        fill_runs(nearby->fixed_cells.items, count);
-        return;
-    }
-    cache->count = count;
-    Candidate *order = nearby->candidates.items;
-    for (size_t i = 0; i < count; i++) order[i].shape = &nearby->fixed.items[i];
-    sort(order, count);
-    for (size_t i = 0; i < count; i++) cache->shapes[i] = *order[i].shape;
-    fill_cells(&cache->grid, bounds, cache->shapes, cache->cells, count);
-}
-
-static void offer(void *user, const lope_shape *shape, const lope_motion *motion) {
-    Nearby *nearby = user;
-    nearby->candidates.items[nearby->candidates.count++] = (Candidate){shape, motion};
-}
-
-static lope_bounds padded(lope_bounds bounds, double padding, lope_vec heading) {
-    lope_vec ahead = vec_scale(vec_unit(heading), padding);
-    if (vec_is_zero(ahead)) return bounds_grow(bounds, padding / 2);
-    bounds =
-        bounds_join(bounds, (lope_bounds){vec_add(bounds.min, ahead), vec_add(bounds.max, ahead)});
-    return bounds_grow(bounds, padding * SIDE_PADDING);
-}
-
-static bool renew(Nearby *nearby, const Scenery *scenery, ShapeCache *cache,
-                  const lope_bounds *sight, lope_vec heading) {
-    bool cached = cache->version == scenery->version && bounds_hold(&cache->grid.bounds, sight);
-    nearby->fixed.count = nearby->moving.count = 0;
-    if (!cached)
-        cache->padding = lp_clamp(cache->padding > 0 ? cache->padding : MOST_PADDING / 2,
-                                  LEAST_PADDING, MOST_PADDING);
-    /* The cache may have been filled with another thread's memory. */
-    if (cached && !scenery->host && scenery->store.movable.count == 0)
-        return lp_reserve(scenery->store.allocator, &nearby->candidates, CACHED_SHAPES);
-    lope_bounds asked =
-        cached ? bounds_grow(*sight, LEAST_PADDING) : padded(*sight, cache->padding, heading);
-    if (!gather_shapes(nearby, scenery, asked, !cached)) return false;
-    size_t most = nearby->fixed.count + nearby->moving.count + CACHED_SHAPES;
-    if (!lp_reserve(scenery->store.allocator, &nearby->candidates, most) ||
-        !lp_reserve(scenery->store.allocator, &nearby->fixed_cells, most + most / RUN))
-        return false;
-    if (!cached) refill(cache, nearby, asked, scenery->version);
-    return true;
-}
-
-typedef void ShapeFn(void *user, const lope_shape *shape, const lope_motion *motion);
-
-/* Visits the fixed shapes that touch a box, some that only come near it, and the moving ones. */
-static inline void visit_near(const Nearby *nearby, const lope_bounds *bounds, ShapeFn *visit,
-                              void *user) {
-    Cell ends = cell_of(nearby->grid, bounds->max, bounds->min);
-    const Cell *cells = nearby->cells;
-    size_t count = nearby->count, run = count > CACHED_SHAPES ? RUN : count;
-    for (size_t first = 0; first < count; first += run) {
-        if (run < count && !cell_touches(cells[count + first / RUN], ends)) continue;
-        for (size_t i = first, end = first + run < count ? first + run : count; i < end; i++) {
-            if (cell_touches(cells[i], ends)) visit(user, &nearby->shapes[i], NULL);
-        }
+static void list_candidates(Nearby *nearby, const lope_bounds *reach) {
+    Candidate *next = nearby->candidates.items;
+    for (size_t i = 0; i < nearby->own.count; i++)
+        *next++ = (Candidate){&nearby->own.items[i], NULL};
+    for (size_t i = 0; i < nearby->host_count; i++) {
+        if (bounds_touch(&nearby->hosts[i].bounds, reach))
+            *next++ = (Candidate){&nearby->hosts[i].shape, NULL};
     }
     for (size_t i = 0; i < nearby->moving.count; i++)
-        visit(user, &nearby->moving.items[i].shape, &nearby->moving.items[i].motion);
+        *next++ = (Candidate){&nearby->moving.items[i].shape, &nearby->moving.items[i].motion};
+    nearby->candidates.count = (size_t)(next - nearby->candidates.items);
 }
 
 bool lp_nearby_find(Nearby *nearby, const Scenery *scenery, ShapeCache *cache,
                     const lope_bounds *sight, const lope_bounds *reach, lope_vec heading) {
-    if (!renew(nearby, scenery, cache, sight, heading)) return false;
-    bool cached = cache->version != 0;
-    nearby->grid = cached ? &cache->grid : &nearby->fixed_grid;
-    nearby->cells = cached ? cache->cells : nearby->fixed_cells.items;
-    nearby->shapes = cached ? cache->shapes : nearby->fixed.items;
-    nearby->count = cached ? cache->count : nearby->fixed.count;
+    const Store *store = nearby->store = &scenery->store;
     nearby->sight = *sight;
-    nearby->candidates.count = 0;
-    visit_near(nearby, reach, offer, nearby);
-    if (!cached || nearby->moving.count > 0)
-        sort(nearby->candidates.items, nearby->candidates.count);
+    nearby->moving.count = nearby->host_count = 0;
+    if ((scenery->host || store->movable.count > 0) &&
+        !gather_rest(nearby, scenery, cache->hosts, heading))
+        return false;
+    if (!gather_own(nearby, scenery, &cache->own, reach, heading)) return false;
+    size_t most = nearby->own.count + nearby->host_count + nearby->moving.count;
+    if (!lp_reserve(store->allocator, &nearby->candidates, most + 1)) return false;
+    list_candidates(nearby, reach);
     return true;
 }
 
+/* ---- Rays ---- */
+
 typedef struct Probe {
     Ray *ray;
-    const lope_shape *hit;
+    lope_shape hit; /* only its id */
 } Probe;
 
 /* Of two hits at the same distance, the shape with the lower id wins. */
-static void cast_at(void *user, const lope_shape *shape, const lope_motion *motion) {
+static void cast_at(lope_gather *gather, const lope_shape *shape, const lope_motion *motion) {
     (void)motion;
-    Probe *probe = user;
+    Probe *probe = gather->user;
     Ray own = *probe->ray;
     own.solid.id = 0;
     lp_shape_cast(shape, &own);
     if (!own.solid.id) return;
-    if (probe->hit && own.length == probe->ray->length && !comes_before(shape, probe->hit)) return;
+    if (probe->hit.solid.id && own.length == probe->ray->length &&
+        !shape_comes_before(shape, &probe->hit))
+        return;
     *probe->ray = own;
-    probe->hit = shape;
+    probe->hit.solid = shape->solid, probe->hit.part = shape->part;
 }
 
 void lp_nearby_cast(const Nearby *nearby, Ray *ray) {
     Span span = {0, ray->length};
     if (!bounds_clip(&nearby->sight, ray->from, ray->direction, &span) || span.low > 0) return;
     ray->length = span.high;
-    lope_bounds around = bounds_grow(
-        bounds_between(ray->from, vec_add_scaled(ray->from, ray->direction, ray->length)), 1e-6);
-    visit_near(nearby, &around, cast_at, &(Probe){.ray = ray});
+    Probe probe = {.ray = ray};
+    lope_gather gather = {sizeof gather, ray_bounds(ray), true, false, cast_at, &probe};
+    const StoreCache *cache = nearby->cache;
+    if (!cache) lp_store_gather(nearby->store, &gather);
+    for (size_t i = 0, first = 0; cache && i < cache->count; first = cache->ends[i++])
+        lp_solid_gather_in(lp_store_find(nearby->store, cache->solids[i]), cache->nodes + first,
+                           cache->ends[i] - first, &gather);
+    for (size_t i = 0; i < nearby->host_count; i++) {
+        if (bounds_touch(&nearby->hosts[i].bounds, &gather.bounds))
+            cast_at(&gather, &nearby->hosts[i].shape, NULL);
+    }
+    for (size_t i = 0; i < nearby->moving.count; i++)
+        cast_at(&gather, &nearby->moving.items[i].shape, NULL);
 }
 
 void lp_nearby_free(Nearby *nearby, const lope_allocator *allocator) {
     lp_free_array(allocator, &nearby->candidates);
-    lp_free_array(allocator, &nearby->fixed);
-    lp_free_array(allocator, &nearby->fixed_cells);
+    lp_free_array(allocator, &nearby->own);
+    lp_free_array(allocator, &nearby->given);
     lp_free_array(allocator, &nearby->moving);
 }

@@ -31,7 +31,7 @@ static void filter_shape(lope_gather *gather, const lope_shape *shape, const lop
     }
 }
 
-static size_t gather_from_host(const Scenery *scenery, lope_gather *gather) {
+size_t lp_scenery_ask_host(const Scenery *scenery, lope_gather *gather) {
     Filter filter = {
         {sizeof *gather, gather->bounds, gather->fixed, gather->moving, filter_shape, &filter},
         gather,
@@ -42,7 +42,7 @@ static size_t gather_from_host(const Scenery *scenery, lope_gather *gather) {
 
 size_t lp_scenery_gather(const Scenery *scenery, lope_gather *gather) {
     lp_store_gather(&scenery->store, gather);
-    return scenery->host ? gather_from_host(scenery, gather) : 0;
+    return scenery->host ? lp_scenery_ask_host(scenery, gather) : 0;
 }
 
 static void cast_at_shape(lope_gather *gather, const lope_shape *shape, const lope_motion *motion) {
@@ -60,7 +60,7 @@ void lp_scenery_cast(const Scenery *scenery, Ray *ray) {
                                             vec_add_scaled(ray->from, ray->direction, end));
         lope_gather gather = {
             sizeof gather, bounds_grow(bounds, 1e-6), true, true, cast_at_shape, ray};
-        gather_from_host(scenery, &gather);
+        lp_scenery_ask_host(scenery, &gather);
         start = end;
         piece *= 1.5;
     }
@@ -82,7 +82,7 @@ lope_motion lp_scenery_motion(const Scenery *scenery, lope_solid solid, lope_bou
     lope_motion motion = {0};
     Search search = {solid, &motion};
     if (scenery->host)
-        gather_from_host(
+        lp_scenery_ask_host(
             scenery, &(lope_gather){sizeof(lope_gather), near, false, true, note_motion, &search});
     return motion;
 }

@@ -11,8 +11,9 @@ typedef struct Scenery {
     uint64_t version; /* rises whenever a fixed solid changes */
 } Scenery;
 
-/* Returns how many of the host's shapes were nonsense, and were left out. */
+/* Both return how many of the host's shapes were nonsense, and were left out. */
 size_t lp_scenery_gather(const Scenery *scenery, lope_gather *gather);
+size_t lp_scenery_ask_host(const Scenery *scenery, lope_gather *gather);
 
 /* How a solid that was in the box has moved in this tick; all zeros if it has not. */
 lope_motion lp_scenery_motion(const Scenery *scenery, lope_solid solid, lope_bounds near);

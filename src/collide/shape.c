@@ -17,6 +17,11 @@ lope_bounds lp_shape_bounds(const lope_shape *shape) {
                        box->radius);
 }
 
+BoundedShape lp_shape_bounded(const lope_shape *shape) {
+    return (BoundedShape){shape->kind == LOPE_SHAPE_PLANE ? BOUNDS_ALL : lp_shape_bounds(shape),
+                          *shape};
+}
+
 bool lp_shape_touches(const lope_shape *shape, const lope_bounds *bounds) {
     if (shape->kind != LOPE_SHAPE_PLANE) {
         lope_bounds own = lp_shape_bounds(shape);

@@ -10,8 +10,18 @@ static inline lope_bounds triangle_bounds(const lope_point corners[3]) {
     return bounds_with(bounds_between(corners[0], corners[1]), corners[2]);
 }
 
+static inline bool shape_comes_before(const lope_shape *a, const lope_shape *b) {
+    return a->solid.id != b->solid.id ? a->solid.id < b->solid.id : a->part < b->part;
+}
+
 /* Not for a plane, which has none. */
 lope_bounds lp_shape_bounds(const lope_shape *shape);
+
+typedef struct BoundedShape {
+    lope_bounds bounds; /* all of space, for a plane */
+    lope_shape shape;
+} BoundedShape;
+BoundedShape lp_shape_bounded(const lope_shape *shape);
 
 /* Whether the shape's bounds, or a plane's solid side, reach into the box. */
 bool lp_shape_touches(const lope_shape *shape, const lope_bounds *bounds);
@@ -29,6 +39,12 @@ typedef struct Ray {
     lope_vec normal;    /* at the hit */
     lope_solid solid;   /* null until there is a hit */
 } Ray;
+
+/* With a micrometre to spare, for rounding. */
+static inline lope_bounds ray_bounds(const Ray *ray) {
+    lope_point end = vec_add_scaled(ray->from, ray->direction, ray->length);
+    return bounds_grow(bounds_between(ray->from, end), 1e-6);
+}
 
 /* Shortens the ray if it enters the shape. */
 void lp_shape_cast(const lope_shape *shape, Ray *ray);

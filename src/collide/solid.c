@@ -7,7 +7,7 @@
 #define ROUNDING 1e-6
 
 static bool is_turned(const lope_pose *pose) {
-    return pose->rotation.x != 0 || pose->rotation.y != 0 || pose->rotation.z != 0;
+    return quat_turns(pose->rotation);
 }
 
 static lope_point to_world(const lope_pose *pose, lope_point point) {
@@ -26,25 +26,29 @@ static lope_shape placed_shape(const Solid *solid) {
         shape.capsule.to = to_world(pose, shape.capsule.to);
     } else {
         shape.plane.point = pose->position;
-        shape.plane.normal = lp_quat_rotate(pose->rotation, shape.plane.normal);
+        if (is_turned(pose))
+            shape.plane.normal = lp_quat_rotate(pose->rotation, shape.plane.normal);
     }
     return shape;
 }
 
-static void place_triangle(const Solid *solid, uint32_t triangle, lope_shape *shape) {
-    lope_point *corners = shape->triangle;
-    shape->solid = solid->handle;
-    shape->part = triangle;
-    shape->kind = LOPE_SHAPE_TRIANGLE;
-    if (solid->mesh) {
-        mesh_triangle(solid->mesh, triangle, corners);
-    } else {
-        lp_field_triangle(solid->field, triangle, corners);
+static inline void place_triangles(const Solid *solid, const uint32_t *triangles, size_t count,
+                                   lope_shape *shapes) {
+    const lope_pose pose = solid->pose;
+    bool moved = is_turned(&pose) || !vec_is_zero(pose.position);
+    for (size_t i = 0; i < count; i++) {
+        lope_shape *shape = &shapes[i];
+        shape->solid = solid->handle;
+        shape->part = triangles[i];
+        shape->kind = LOPE_SHAPE_TRIANGLE;
+        if (solid->mesh) {
+            mesh_triangle(solid->mesh, triangles[i], shape->triangle);
+        } else {
+            lp_field_triangle(solid->field, triangles[i], shape->triangle);
+        }
+        for (int k = 0; moved && k < 3; k++)
+            shape->triangle[k] = to_world(&pose, shape->triangle[k]);
     }
-    bool turned = is_turned(&solid->pose);
-    for (int i = 0; turned && i < 3; i++)
-        corners[i] = lp_quat_rotate(solid->pose.rotation, corners[i]);
-    for (int i = 0; i < 3; i++) corners[i] = vec_add(solid->pose.position, corners[i]);
 }
 
 size_t lp_solid_triangle_count(const Solid *solid) {
@@ -111,6 +115,29 @@ void lp_solid_advance(Solid *solid, double share, double dt) {
     if (motion_moves(&solid->motion)) lp_solid_place(solid, to);
 }
 
+/* ---- Questions ---- */
+
+static inline lope_bounds to_local(const Solid *solid, const lope_bounds *bounds) {
+    lope_bounds local = {vec_sub(bounds->min, solid->pose.position),
+                         vec_sub(bounds->max, solid->pose.position)};
+    if (is_turned(&solid->pose)) {
+        lope_quat back = quat_inverse(solid->pose.rotation);
+        local = bounds_around(lp_quat_rotate(back, bounds_center(local)),
+                              turned_half(back, bounds_half(local)));
+    }
+    return bounds_grow(local, ROUNDING);
+}
+
+static void query_triangles(const Solid *solid, const lope_bounds *bounds, TreeVisitFn *visit,
+                            void *user) {
+    lope_bounds local = to_local(solid, bounds);
+    if (solid->mesh) {
+        lp_tree_query(&solid->mesh->tree, &local, visit, user);
+    } else {
+        lp_field_query(solid->field, &local, visit, user);
+    }
+}
+
 typedef struct Visit {
     const Solid *solid;
     lope_gather *gather;
@@ -119,16 +146,17 @@ typedef struct Visit {
 } Visit;
 
 static void offer(const Visit *visit, const lope_shape *shape) {
-
     visit->gather->add(visit->gather, shape, visit->solid->movable ? &visit->solid->motion : NULL);
 }
 
-static void gather_triangle(void *user, uint32_t triangle) {
+static void gather_triangles(void *user, const uint32_t *triangles, size_t count) {
     const Visit *visit = user;
-    lope_shape shape;
-    place_triangle(visit->solid, triangle, &shape);
-    lope_bounds own = triangle_bounds(shape.triangle);
-    if (bounds_touch(&own, &visit->bounds)) offer(visit, &shape);
+    for (size_t i = 0; i < count; i++) {
+        lope_shape shape;
+        place_triangles(visit->solid, &triangles[i], 1, &shape);
+        lope_bounds own = triangle_bounds(shape.triangle);
+        if (bounds_touch(&own, &visit->bounds)) offer(visit, &shape);
+    }
 }
 
 void lp_solid_gather(const Solid *solid, lope_gather *gather, double dt) {
@@ -138,27 +166,73 @@ void lp_solid_gather(const Solid *solid, lope_gather *gather, double dt) {
         visit.bounds = bounds_grow(visit.bounds, vec_length(step));
     }
     if (!solid_is_endless(solid) && !bounds_touch(&solid->bounds, &visit.bounds)) return;
-    if (!solid->mesh && !solid->field) {
-        lope_shape shape = placed_shape(solid);
-        if (lp_shape_touches(&shape, &visit.bounds)) offer(&visit, &shape);
+    if (solid->mesh || solid->field) {
+        query_triangles(solid, &visit.bounds, gather_triangles, &visit);
         return;
     }
-    lope_vec half = bounds_half(visit.bounds);
-    if (is_turned(&solid->pose)) half = turned_half(quat_inverse(solid->pose.rotation), half);
-    lope_point center = pose_to_local(solid->pose, bounds_center(visit.bounds));
-    lope_bounds local = bounds_grow(bounds_around(center, half), ROUNDING);
-    if (solid->mesh) {
-        lp_tree_query(&solid->mesh->tree, &local, gather_triangle, &visit);
-    } else {
-        lp_field_query(solid->field, &local, gather_triangle, &visit);
-    }
+    lope_shape shape = placed_shape(solid);
+    if (!solid_is_endless(solid) || lp_shape_touches(&shape, &visit.bounds)) offer(&visit, &shape);
 }
 
-static void cast_triangle(void *user, uint32_t triangle) {
+void lp_solid_gather_in(const Solid *solid, const uint32_t *nodes, size_t count,
+                        lope_gather *gather) {
+    if (!solid->mesh) {
+        lp_solid_gather(solid, gather, 0);
+        return;
+    }
+    uint32_t triangles[BRANCHES * CACHED_NODES];
+    lope_bounds local = to_local(solid, &gather->bounds);
+    count = lp_tree_pick(&solid->mesh->tree, nodes, count, &local, triangles);
+    gather_triangles(&(Visit){.solid = solid, .gather = gather, .bounds = gather->bounds},
+                     triangles, count);
+}
+
+typedef struct Listing {
+    const Solid *solid;
+    ShapeList *list;
+    const lope_allocator *allocator;
+    bool failed;
+} Listing;
+
+static void list_triangles(void *user, const uint32_t *triangles, size_t count) {
+    Listing *listing = user;
+    ShapeList *list = listing->list;
+    listing->failed |= !lp_reserve(listing->allocator, list, list->count + count);
+    if (listing->failed) return;
+    place_triangles(listing->solid, triangles, count, list->items + list->count);
+    list->count += count;
+}
+
+size_t lp_solid_find_nodes(const Solid *solid, const lope_bounds *bounds, uint32_t *nodes,
+                           size_t room) {
+    if (!solid->mesh) return 0;
+    lope_bounds local = to_local(solid, bounds);
+    return lp_tree_find_nodes(&solid->mesh->tree, &local, nodes, room);
+}
+
+bool lp_solid_list(const Solid *solid, const uint32_t *nodes, size_t count,
+                   const lope_bounds *bounds, ShapeList *list, const lope_allocator *allocator) {
+    if (!solid_is_endless(solid) && !bounds_touch(&solid->bounds, bounds)) return true;
+    if (!solid->mesh && !solid->field) return lp_push(allocator, list, placed_shape(solid));
+    Listing listing = {solid, list, allocator, false};
+    if (nodes && solid->mesh) {
+        uint32_t triangles[BRANCHES * CACHED_NODES];
+        lope_bounds local = to_local(solid, bounds);
+        list_triangles(&listing, triangles,
+                       lp_tree_pick(&solid->mesh->tree, nodes, count, &local, triangles));
+    } else {
+        query_triangles(solid, bounds, list_triangles, &listing);
+    }
+    return !listing.failed;
+}
+
+static void cast_triangles(void *user, const uint32_t *triangles, size_t count) {
     const Visit *visit = user;
-    lope_shape shape;
-    place_triangle(visit->solid, triangle, &shape);
-    lp_shape_cast(&shape, visit->ray);
+    for (size_t i = 0; i < count; i++) {
+        lope_shape shape;
+        place_triangles(visit->solid, &triangles[i], 1, &shape);
+        lp_shape_cast(&shape, visit->ray);
+    }
     visit->local_ray->length = visit->ray->length;
 }
 
@@ -173,8 +247,8 @@ void lp_solid_cast(const Solid *solid, Ray *ray) {
                  .length = ray->length};
     Visit visit = {.solid = solid, .ray = ray, .local_ray = &local};
     if (solid->mesh) {
-        lp_tree_cast(&solid->mesh->tree, &local, cast_triangle, &visit);
+        lp_tree_cast(&solid->mesh->tree, &local, cast_triangles, &visit);
     } else {
-        lp_field_cast(solid->field, &local, cast_triangle, &visit);
+        lp_field_cast(solid->field, &local, cast_triangles, &visit);
     }
 }

@@ -2,6 +2,7 @@
 #ifndef LOPE_COLLIDE_SOLID_H
 #define LOPE_COLLIDE_SOLID_H
 
+#include "collide/cache.h"
 #include "collide/field.h"
 #include "collide/mesh.h"
 
@@ -16,7 +17,7 @@ typedef struct Solid {
     uint64_t digest;    /* of its shape and its home */
     size_t origin;      /* its place among the store's originals, from 1; 0 if it is none */
 
-    bool movable; /* it has been moved or made dynamic, and is no longer cached */
+    bool movable; /* it has been moved or made dynamic, and is not in the tree */
     lope_pose target;
     double ticks_to_go;
     bool asked, was_asked; /* for a target before this step or advance, and before the last */
@@ -44,5 +45,19 @@ void lp_solid_advance(Solid *solid, double share, double dt);
 /* A movable solid offers the shapes that were in the box at any time in the last `dt`. */
 void lp_solid_gather(const Solid *solid, lope_gather *gather, double dt);
 void lp_solid_cast(const Solid *solid, Ray *ray);
+
+/* As lp_tree_find_nodes. Only a mesh has any. */
+size_t lp_solid_find_nodes(const Solid *solid, const lope_bounds *bounds, uint32_t *nodes,
+                           size_t room);
+
+/* As lp_solid_gather for a fixed solid, looking only in such nodes. */
+void lp_solid_gather_in(const Solid *solid, const uint32_t *nodes, size_t count,
+                        lope_gather *gather);
+
+/* Adds the shapes of a fixed solid that touch a box, and some triangles that only come near. It
+ * looks only in `nodes`, unless that is NULL. False without memory. */
+typedef LP_ARRAY(lope_shape) ShapeList;
+bool lp_solid_list(const Solid *solid, const uint32_t *nodes, size_t count,
+                   const lope_bounds *bounds, ShapeList *list, const lope_allocator *allocator);
 
 #endif

@@ -7,10 +7,6 @@
  * costs n log n in all. */
 enum { CHANGES_ALLOWED = 8, SHARE_OF_TREE = 16 };
 
-Solid *lp_store_find(const Store *store, lope_solid handle) {
-    return handle.id & OWN_ID ? slots_get(&store->slots, handle.id & ~OWN_ID) : NULL;
-}
-
 typedef struct Rebuild {
     const Store *store;
     SolidList solids;
@@ -188,26 +184,23 @@ bool lp_store_has_plane(const Store *store) {
     return false;
 }
 
-/* One or the other. */
+/* ---- Questions ---- */
+
 typedef struct Question {
     const Store *store;
-    lope_gather *gather;
-    Ray *ray;
+    SolidFn *ask;
+    void *user;
 } Question;
 
-static void ask(const Question *question, lope_solid handle, bool movable) {
+static inline void ask(const Question *question, lope_solid handle, bool movable) {
     const Solid *solid = lp_store_find(question->store, handle);
-    if (!solid || solid->movable != movable) return;
-    if (question->gather) {
-        lp_solid_gather(solid, question->gather, question->store->dt);
-    } else {
-        lp_solid_cast(solid, question->ray);
-    }
+    if (solid && solid->movable == movable) question->ask(question->user, solid);
 }
 
-static void ask_item(void *user, uint32_t item) {
+static void ask_items(void *user, const uint32_t *items, size_t count) {
     const Question *question = user;
-    ask(question, question->store->in_tree.items[item], false);
+    for (size_t i = 0; i < count; i++)
+        ask(question, question->store->in_tree.items[items[i]], false);
 }
 
 static void ask_list(const Question *question, bool movable) {
@@ -215,17 +208,35 @@ static void ask_list(const Question *question, bool movable) {
     for (size_t i = 0; i < list->count; i++) ask(question, list->items[i], movable);
 }
 
-void lp_store_gather(const Store *store, lope_gather *gather) {
-    Question question = {.store = store, .gather = gather};
-    if (gather->moving) ask_list(&question, true);
-    if (!gather->fixed) return;
+void lp_store_search(const Store *store, const lope_bounds *bounds, SolidFn *visit, void *user) {
+    Question question = {store, visit, user};
     ask_list(&question, false);
-    lp_tree_query(&store->tree, &gather->bounds, ask_item, &question);
+    if (store->in_tree.count > 0) lp_tree_query(&store->tree, bounds, ask_items, &question);
+}
+
+typedef struct Gathering {
+    lope_gather *gather;
+    double dt;
+} Gathering;
+
+static void gather_from(void *user, const Solid *solid) {
+    const Gathering *gathering = user;
+    lp_solid_gather(solid, gathering->gather, gathering->dt);
+}
+
+void lp_store_gather(const Store *store, lope_gather *gather) {
+    Gathering gathering = {gather, store->dt};
+    if (gather->moving) ask_list(&(Question){store, gather_from, &gathering}, true);
+    if (gather->fixed) lp_store_search(store, &gather->bounds, gather_from, &gathering);
+}
+
+static void cast_at(void *ray, const Solid *solid) {
+    lp_solid_cast(solid, ray);
 }
 
 void lp_store_cast(const Store *store, Ray *ray) {
-    Question question = {.store = store, .ray = ray};
+    Question question = {store, cast_at, ray};
     ask_list(&question, true);
     ask_list(&question, false);
-    lp_tree_cast(&store->tree, ray, ask_item, &question);
+    lp_tree_cast(&store->tree, ray, ask_items, &question);
 }

@@ -1,4 +1,4 @@
-/* The world's own solids. To a mover it is one more source behind the gather interface. */
+/* The world's own solids. */
 #ifndef LOPE_COLLIDE_STORE_H
 #define LOPE_COLLIDE_STORE_H
 
@@ -55,9 +55,15 @@ void lp_store_advance(Store *store, double dt, StirFn *stir, void *user);
 bool lp_store_has_plane(const Store *store);
 
 /* NULL for a stale handle or a host's id. */
-Solid *lp_store_find(const Store *store, lope_solid handle);
+static inline Solid *lp_store_find(const Store *store, lope_solid handle) {
+    return handle.id & OWN_ID ? slots_get(&store->slots, handle.id & ~OWN_ID) : NULL;
+}
 
 void lp_store_gather(const Store *store, lope_gather *gather);
 void lp_store_cast(const Store *store, Ray *ray);
+
+/* Visits each fixed solid that touches a box, and some that do not. */
+typedef void SolidFn(void *user, const Solid *solid);
+void lp_store_search(const Store *store, const lope_bounds *bounds, SolidFn *visit, void *user);
 
 #endif

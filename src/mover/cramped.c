@@ -75,13 +75,22 @@ static void watch_way_out(Trip *trip, const Aim *aim, const Progress *progress) 
     }
 }
 
+static bool needs_room(const Mover *mover) {
+    return mover->body.half_length > 0 && !steering_strafes(mover_settings(mover));
+}
+
+void lp_mover_note_lane(Mover *mover) {
+    if (needs_room(mover) && mover->steering.facts.aligned)
+        mover->trouble.lane = mover->stance.frame.forward;
+}
+
 void lp_trip_watch_room(Trip *trip, const Progress *progress) {
     Mover *mover = trip->mover;
     Trouble *trouble = &mover->trouble;
-    if (mover->body.half_length == 0 || steering_strafes(mover_settings(mover))) return;
+    if (!needs_room(mover)) return;
     if (!trouble->cramped && !trouble->turning_round && trip->walker.block_count == 0 &&
         !trip_was_refused_turn(trip)) {
-        if (mover->steering.facts.aligned) trouble->lane = mover->stance.frame.forward;
+        lp_mover_note_lane(mover);
         return;
     }
     Aim aim = free_aim(mover);

@@ -167,10 +167,10 @@ typedef struct Mover {
 
     /* A restore replaces all of the above at once; see world/save/mover_records.c. */
     lope_tuning tuning; /* `base` with the overrides on top */
-    ShapeCache cache;
-    Settings adjusted; /* for this tick's scales, and for crouching or swimming */
+    Settings adjusted;  /* for this tick's scales, and for crouching or swimming */
     Settings base;
     SettingMask overridden;
+    ShapeCache cache;
 } Mover;
 
 /* What a mover needs of its world. */

@@ -108,17 +108,56 @@ static double holding_gravity(const Trip *trip, lope_vec step) {
     return vec_length(trip->acceleration);
 }
 
+/* On a planet its foot's ball has a longer way round than the feet, whose speed is the tuned one.
+ */
+static lope_vec step_along_floor(const Mover *mover, lope_vec step) {
+    step = vec_flatten(step, mover_up(mover));
+    if (vec_is_zero(mover->setback)) return step;
+    double lost = vec_dot(mover->setback, vec_unit(step)), most = MADE_UP * vec_length(step);
+    return vec_add_scaled(step, vec_unit(step), -lp_clamp(lost, -most, most));
+}
+
+static bool is_untroubled(const Mover *mover) {
+    const Trouble *trouble = &mover->trouble;
+    const Ground *ground = &mover->ground;
+    return mover->block_count == 0 && ground->solid.id && !ground->wedged && !ground->movable &&
+           !mover->righting && !trouble->cramped && !trouble->turning_round && !trouble->escaping &&
+           trouble->inside_for == 0 && !trouble->pin.solid.id && vec_is_zero(mover->constraint);
+}
+
+static bool keeps_within(const Bounds *bounds, const Mover *mover, const Stride *stride) {
+    for (const Fence *fence = bounds->fences; fence < bounds->fences + bounds->count; fence++) {
+        double swing = lp_body_swing(&mover->body, &mover->stance, stride->turn);
+        double spare = mover->body.half_length > 0 ? swing + OPEN_TIP * mover->size.height : 0;
+        if (fence->gap + vec_dot(stride->step, fence->normal) < spare) return false;
+    }
+    return vec_is_zero(bounds->push);
+}
+
+bool lp_mover_walk_in_the_open(Mover *mover, const Surroundings *around, lope_vec velocity,
+                               Progress *progress) {
+    if (!is_untroubled(mover)) return false;
+    Stride stride = {step_along_floor(mover, vec_scale(velocity, mover->dt)), mover->drive.turn,
+                     mover->dt, 0};
+    lope_point start = mover->stance.feet;
+    if (!keeps_within(around->bounds, mover, &stride) ||
+        !lp_walk_in_the_open(&mover->body, &mover->stance, &mover->ground, &stride, around->memory,
+                             around->scenery, &mover->cache))
+        return false;
+    mover->carried = VEC_ZERO;
+    mover->velocity =
+        vec_add(vec_onto_slope(velocity, mover->ground.normal, mover_up(mover)), VEC_ZERO);
+    mover->asleep = 0;
+    progress->step = vec_add_scaled(vec_sub(mover->stance.feet, start), mover->drift, -mover->dt);
+    progress->turned = stride.turn;
+    lp_mover_note_lane(mover);
+    return true;
+}
+
 static void walk(Trip *trip) {
     Mover *mover = trip->mover;
     Ground before = trip->walker.ground;
-    lope_vec step =
-        vec_flatten(trip_take(trip, vec_scale(trip->velocity, trip->time)), mover_up(mover));
-    /* On a planet its foot's ball has a longer way round than the feet, whose speed is the tuned
-     * one. */
-    if (!vec_is_zero(mover->setback)) {
-        double lost = vec_dot(mover->setback, vec_unit(step)), most = MADE_UP * vec_length(step);
-        step = vec_add_scaled(step, vec_unit(step), -lp_clamp(lost, -most, most));
-    }
+    lope_vec step = step_along_floor(mover, trip_take(trip, vec_scale(trip->velocity, trip->time)));
     Stride stride = {step, trip->turn, trip->time, holding_gravity(trip, step)};
     mover->carried = trip->walker.carried = lp_trip_ground_velocity(trip);
     double share = lp_mover_minds_ledges(mover, trip->around->scenery)

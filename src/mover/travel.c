@@ -240,6 +240,8 @@ bool lp_mover_travel(Mover *mover, const Surroundings *around, Progress *progres
     if (still && mover->asleep == around->scenery->version) return true;
 
     if (mover->resized && !lp_mover_resize(mover, around)) return false;
+    bool sets_out = mover->mode == MODE_WALK && (!vec_is_zero(velocity) || mover->drive.turn != 0);
+    if (sets_out && lp_mover_walk_in_the_open(mover, around, velocity, progress)) return true;
     Trip trip = trip_of(mover, around, velocity);
     lope_shape fences[MOST_FENCES];
     trip.fences = fences;

@@ -56,6 +56,11 @@ void lp_trip_afloat(Trip *trip);  /* flying, swimming and custom modes */
 void lp_trip_end_on_foot(Trip *trip);
 void lp_trip_end_afloat(Trip *trip);
 
+/* In place of a trip, for a walker with nothing in its way. False, with nothing done, for any
+ * other. */
+bool lp_mover_walk_in_the_open(Mover *mover, const Surroundings *around, lope_vec velocity,
+                               Progress *progress);
+
 /* Steps out of the bodies that it overlaps, and puts up the fences; and afterwards, says whose each
  * block is. */
 void lp_trip_meet_others(Trip *trip);
@@ -87,5 +92,8 @@ bool lp_trip_recover(Trip *trip, Progress *progress);
 
 /* Notices when a long body has no room to turn round, and when it has again. */
 void lp_trip_watch_room(Trip *trip, const Progress *progress);
+
+/* All of that, for one that has been neither blocked nor in trouble. */
+void lp_mover_note_lane(Mover *mover);
 
 #endif

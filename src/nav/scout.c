@@ -38,8 +38,8 @@ void lp_scout_init(Scout *scout, const Surface *surface, const Terrain *terrain)
     if (raised->half_length > 0) raised->half_length += STEERING_ROOM * raised->radius;
     scout->pace = STRIDE_STEP;
     scout->starved = false;
-    scout->cache.version = 0;
-    scout->cache.padding = 0;
+    scout->cache.own.patch = scout->host_cache.patch = (Patch){0};
+    scout->cache.hosts = &scout->host_cache;
 }
 
 /* Gathers all that it can meet on a walk of `reach` metres. Solids that are on the move are left

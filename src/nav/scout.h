@@ -25,6 +25,7 @@ typedef struct Scout {
     double pace;  /* radii in a step */
     bool starved; /* the allocator refused something */
     ShapeCache cache;
+    HostCache host_cache;
 } Scout;
 
 void lp_scout_init(Scout *scout, const Surface *surface, const Terrain *terrain);

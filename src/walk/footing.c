@@ -16,9 +16,6 @@
 /* A contact whose normal points down by more than this sine is overhead, and no step. */
 #define OVERHEAD 0.7
 
-/* The sine of the most that a seam which is all but touched can tilt a normal by. */
-#define SEAM_SINE 0.07
-
 /* Radii past an edge within which a body is still over it. */
 #define OVER_EDGE 0.1
 

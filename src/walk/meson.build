@@ -1,6 +1,7 @@
 core_sources += files(
   'fall.c',
   'footing.c',
+  'open.c',
   'overlap.c',
   'planes.c',
   'rotate.c',

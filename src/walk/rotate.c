@@ -41,14 +41,15 @@ static bool try_stance(Walker *walker, const Stance *stance, double swing) {
     return false;
 }
 
-static double farthest_corner(const Walker *walker) {
-    return walker->body->half_length + 2 * walker->body->half_height * fabs(walker->stance.pitch);
+double lp_body_swing(const Body *body, const Stance *stance, double degrees) {
+    return fabs(degrees) * LP_RADIANS *
+           (body->half_length + 2 * body->half_height * fabs(stance->pitch));
 }
 
 static bool try_turn(Walker *walker, double degrees) {
     Stance stance = walker->stance;
     lp_frame_turn(&stance.frame, degrees);
-    return try_stance(walker, &stance, fabs(degrees) * LP_RADIANS * farthest_corner(walker));
+    return try_stance(walker, &stance, lp_body_swing(walker->body, &walker->stance, degrees));
 }
 
 double lp_walk_turn(Walker *walker, double degrees) {
@@ -59,7 +60,7 @@ double lp_walk_turn(Walker *walker, double degrees) {
         walker->hull.forward = walker->stance.frame.forward;
         return degrees;
     }
-    double swing = fabs(degrees) * LP_RADIANS * farthest_corner(walker);
+    double swing = lp_body_swing(walker->body, &walker->stance, degrees);
     double steps = ceil(swing / (SWING_STEP * walker->body->radius)), step = degrees / steps;
     int done = 0;
     while (done < steps && done < MOST_TURN_STEPS && try_turn(walker, step)) done++;
@@ -130,13 +131,13 @@ static double room_under(const Walker *walker, double end, double depth) {
     return depth;
 }
 
-static double most_tip(const Body *body, double length, double dt) {
+double lp_walker_most_tip(const Body *body, double length, double dt) {
     return TIP_RATE * dt + TIP_PER_LENGTH * length / (2 * body->half_length);
 }
 
 /* The angle changes faster than its sine, by up to 1 / cos(max_slope). */
 double lp_walker_tip_reach(const Body *body, double length, double dt) {
-    double angle = most_tip(body, length, dt) / lp_max(body->ground_cos, 0.1);
+    double angle = lp_walker_most_tip(body, length, dt) / lp_max(body->ground_cos, 0.1);
     return lp_min(angle, 2) * lp_hypot(body->half_length, 2 * body->half_height);
 }
 
@@ -170,7 +171,7 @@ static bool ducks(Walker *walker, const Stride *stride) {
     if (vec_is_zero(stride->step) || !is_under_ceiling(walker)) return false;
     lope_vec along =
         vec_unit(vec_onto_slope(walker->stance.frame.forward, slope, walker_up(walker)));
-    double most = lp_min(most_tip(walker->body, vec_length(stride->step), stride->dt),
+    double most = lp_min(lp_walker_most_tip(walker->body, vec_length(stride->step), stride->dt),
                          most_pitch_step(walker));
     double pitch = lp_approach(walker->stance.pitch, vec_dot(along, walker_up(walker)), most);
     if (fabs(pitch - walker->stance.pitch) < PARALLEL) return true;
@@ -190,7 +191,7 @@ void lp_walker_tip(Walker *walker, const Touch *pivot, const Stride *stride) {
     if (ducks(walker, stride)) return;
     double station = lp_walker_station(walker, pivot), end = station > 0 ? -1 : 1;
     double arm = body->half_length + fabs(station), hangs = -end * walker->stance.pitch;
-    double most = most_tip(body, vec_length(stride->step), stride->dt);
+    double most = lp_walker_most_tip(body, vec_length(stride->step), stride->dt);
     most = lp_min(lp_min(most, most_pitch_step(walker)), body->ground_sin - hangs);
     if (most * arm <= GRAZE) return;
     double change = room_under(walker, end, most * arm) / arm;

@@ -100,6 +100,9 @@ typedef struct Size {
 Body lp_body(const Settings *settings, Size size);
 Hull lp_body_hull(const Body *body, const Stance *stance);
 
+/* How far a turn takes the farthest corner of its core. */
+double lp_body_swing(const Body *body, const Stance *stance, double degrees);
+
 /* Gathers the shapes for a walker whose body, stance and ground are set. False without memory. */
 bool lp_walk_begin(Walker *walker, WalkMemory *memory, const Scenery *scenery, ShapeCache *cache,
                    Travel travel);
@@ -173,6 +176,15 @@ typedef struct Stride {
 /* Returns the share of the stride that it made before it left the ground, and adds the turn that
  * it achieved to `turned`. */
 double lp_walk_stride(Walker *walker, const Stride *stride, double *turned);
+
+/* The most radians that a stride in the open tips by. Over that, a tip is straight to within 0.2
+ * mm. */
+#define OPEN_TIP 0.02
+
+/* The whole of a stride at a fraction of the cost, for a body that stands on a fixed solid. False,
+ * with nothing changed, unless the ground is gentle and nothing is in the way. */
+bool lp_walk_in_the_open(const Body *body, Stance *stance, Ground *ground, const Stride *stride,
+                         WalkMemory *memory, const Scenery *scenery, ShapeCache *cache);
 
 /* Moves through the air. Returns the share of the step that it made before it landed. */
 double lp_walk_fall(Walker *walker, lope_vec step);

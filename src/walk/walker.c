@@ -105,6 +105,7 @@ bool lp_walk_begin(Walker *walker, WalkMemory *memory, const Scenery *scenery, S
     sight = bounds_join(sight, (lope_bounds){vec_add(sight.min, below), vec_add(sight.max, below)});
     if (!lp_nearby_find(&memory->nearby, scenery, cache, &sight, &bounds, travel.step))
         return false;
+    lp_nearby_sort(&memory->nearby);
     size_t count = memory->nearby.candidates.count;
     if (!lp_reserve(scenery->store.allocator, &memory->touches, count + MOST_WALLS)) return false;
     walker->touches = walker->end = memory->touches.items;
@@ -141,9 +142,9 @@ void lp_walk_memory_match(WalkMemory *memory, const WalkMemory *other,
                           const lope_allocator *allocator) {
     MATCH(touches);
     MATCH(nearby.candidates);
-    MATCH(nearby.fixed);
+    MATCH(nearby.own);
     MATCH(nearby.moving);
-    MATCH(nearby.fixed_cells);
+    MATCH(nearby.given);
 }
 
 void lp_walk_memory_free(WalkMemory *memory, const lope_allocator *allocator) {

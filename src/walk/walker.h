@@ -15,6 +15,9 @@
 /* The cosine between a move and a normal below which they are square but for rounding. */
 #define PARALLEL 1e-4
 
+/* The sine of the most that a seam which is all but touched can tilt a normal by. */
+#define SEAM_SINE 0.07
+
 /* The share of the radius that it may move in one step, so that it meets every bump and gap. */
 #define STRIDE_STEP 0.5
 
@@ -105,7 +108,9 @@ void lp_walker_stand_on(Walker *walker, const Touch *touch);
 /* How far forward of the middle the body meets a touch, along its length. */
 double lp_walker_station(const Walker *walker, const Touch *touch);
 
-/* The farthest that tipping can take a corner, in a tick that walks `length`. */
+/* The most that the sine of its pitch may change in a tick that walks `length`, and the farthest
+ * that can take a corner. */
+double lp_walker_most_tip(const Body *body, double length, double dt);
 double lp_walker_tip_reach(const Body *body, double length, double dt);
 
 /* Tips a long body about what it stands on, toward rest. */

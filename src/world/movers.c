@@ -26,9 +26,19 @@ static bool first_frame(const lope_world *world, const lope_mover_def *def, doub
     return lp_world_frame_at(world, def->position, up, def->facing, frame, error);
 }
 
+static size_t mover_bytes(const lope_world *world) {
+    return sizeof(Mover) + (world->scenery.host ? sizeof(HostCache) : 0);
+}
+
+Mover *lp_world_new_mover(const lope_world *world) {
+    Mover *mover = lp_alloc(&world->allocator, 1, mover_bytes(world));
+    if (mover && world->scenery.host) mover->cache.hosts = (HostCache *)(mover + 1);
+    return mover;
+}
+
 static Mover *enlist(lope_world *world, const char *name) {
     const lope_allocator *allocator = &world->allocator;
-    Mover *mover = lp_alloc(allocator, 1, sizeof *mover);
+    Mover *mover = lp_world_new_mover(world);
     if (!mover) return NULL;
     if (name) mover->name = lp_copy_text(allocator, name);
     if ((mover->name || !name) && lp_reserve(allocator, &world->movers, world->movers.count + 1)) {
@@ -87,7 +97,7 @@ void lp_world_free_mover(lope_world *world, Mover *mover) {
     lp_world_unlink(world, mover);
     lp_order_clear(&mover->order);
     lp_free_text(&world->allocator, mover->name);
-    lp_free(&world->allocator, mover, 1, sizeof *mover);
+    lp_free(&world->allocator, mover, 1, mover_bytes(world));
 }
 
 void lp_world_sweep(lope_world *world) {

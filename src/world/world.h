@@ -85,6 +85,9 @@ static inline Mover *world_mover(const lope_world *world, lope_mover mover) {
 /* The same, with an error. */
 Mover *lp_world_check_mover(const lope_world *world, lope_mover handle, lope_error *error);
 
+/* All zeros, and in no list. NULL without memory. */
+Mover *lp_world_new_mover(const lope_world *world);
+
 static inline bool world_ticks_mover(const lope_world *world, const Mover *mover) {
     return mover->handle.id &&
            (world->soloist ? mover == world->soloist : mover->presence == PRESENCE_FULL);

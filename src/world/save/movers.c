@@ -161,7 +161,7 @@ static bool read_listed(Loader *loader, uint64_t *next_serial, uint64_t added) {
     staged->state->handle = handle;
     staged->state->serial = serial;
     staged->is_new = !staged->home;
-    if (staged->is_new) staged->home = lp_alloc(source->allocator, 1, sizeof(Mover));
+    if (staged->is_new) staged->home = lp_world_new_mover(loader->world);
     if (!staged->home) return loader_starves(loader);
     lp_roster_put(&loader->mover_slots, handle.id, staged->home);
     staged->renamed = !text_is(name, staged->home->name);
@@ -201,8 +201,8 @@ void lp_movers_release(Loader *loader) {
     for (size_t i = 0; i < loader->movers.count; i++) {
         const StagedMover *staged = &loader->movers.items[i];
         lp_free_text(allocator, staged->name);
-        if (staged->is_new && !loader->committed)
-            lp_free(allocator, staged->home, 1, sizeof(Mover));
+        if (staged->is_new && staged->home && !loader->committed)
+            lp_world_free_mover(loader->world, staged->home);
     }
     for (size_t i = 0; i < loader->paths.count; i++) lope_path_release(loader->paths.items[i]);
     lp_free_array(allocator, &loader->movers);

@@ -1,0 +1,261 @@
+/* A stride in the open: on gentle ground, with nothing in the way. Most strides are. The body is
+ * put where it is going and let down onto the ground, with no lift, slide or cast. Anything else is
+ * left to lp_walk_stride, so this may give up at any point. */
+#include "base/trig.h"
+#include "collide/bearing.h"
+#include "collide/motion.h"
+#include "gravity/frame.h"
+#include "walk/walker.h"
+
+/* The share of its half length that an end may be above the ground. Past that it may be a cliff. */
+#define MOST_HANG 0.15
+
+enum { MOST_TRIANGLES = 96, MOST_OBSTACLES = 6 };
+
+typedef struct Outing {
+    const Body *body;
+    Stance stance;
+    Hull hull;
+    lope_bounds bounds; /* of all that it can meet */
+    Underside under;
+    double most_tip, most_lift;
+    double sag; /* how far it may have cut a corner on the way, and so keeps from obstacles */
+    Bearings bearings;
+    Contact obstacles[MOST_OBSTACLES];
+    size_t obstacle_count;
+} Outing;
+
+/* ---- Setting out ---- */
+
+/* It supposes that the ground goes on as it was. The margins cover what that may be wrong by. */
+static void set_out(Outing *outing, const Stride *stride, const Ground *ground, double swing) {
+    const Body *body = outing->body;
+    Stance *stance = &outing->stance;
+    lope_vec step = vec_onto_slope(stride->step, ground->normal, stance->frame.up);
+    double length = vec_length(step), tip = 0;
+    stance->feet = vec_add(stance->feet, step);
+    lp_frame_turn(&stance->frame, stride->turn);
+    outing->hull = lp_body_hull(body, stance);
+    if (body->half_length > 0) tip = lp_min(OPEN_TIP, lp_walker_most_tip(body, length, stride->dt));
+    outing->most_tip = tip;
+    outing->most_lift = length + swing + tip * body->half_length + GRAZE;
+    outing->sag = (length + swing) * (length + swing) / (8 * body->radius);
+    outing->under = (Underside){
+        .middle = vec_add_scaled(stance->feet, stance->frame.up, body->radius),
+        .frame = stance->frame,
+        .pitch = stance->pitch,
+        .level = sqrt(1 - stance->pitch * stance->pitch),
+        .half_length = body->half_length,
+        .radius = body->radius,
+        .height = 2 * body->half_height,
+        .ground_cos = body->ground_cos + SEAM_SINE,
+        .margin = outing->sag + INSIDE + tip * (body->half_length + 2 * body->half_height),
+        .depth = outing->most_lift + MOST_HANG * body->half_length};
+}
+
+static lope_bounds bounds_of(const Outing *outing) {
+    lope_vec half = vec_scale(vec_abs(outing->stance.frame.up), outing->under.depth);
+    lope_bounds bounds = bounds_grow(lp_hull_bounds(&outing->hull), outing->under.margin);
+    return (lope_bounds){vec_sub(bounds.min, half), vec_add(bounds.max, half)};
+}
+
+/* ---- Floors and obstacles ---- */
+
+static bool is_far(const Outing *outing, const Contact *contact, double more) {
+    double rise = fabs(vec_dot(contact->normal, outing->stance.frame.up));
+    return hull_gap(&outing->hull, contact) >
+           outing->under.margin + rise * outing->under.depth + more;
+}
+
+static bool add_obstacle(Outing *outing, const lope_shape *shape) {
+    if (!lp_shape_touches(shape, &outing->bounds)) return true;
+    Contact contact = lp_contact(&outing->hull, shape);
+    if (is_far(outing, &contact, 0)) return true;
+    if (outing->obstacle_count == MOST_OBSTACLES) return false;
+    outing->obstacles[outing->obstacle_count++] = contact;
+    return true;
+}
+
+static Hull ball_at(const Outing *outing, double station) {
+    Hull ball = outing->hull;
+    ball.center = vec_add_scaled(vec_add_scaled(ball.center, ball.up, -ball.half_height),
+                                 ball.forward, station);
+    ball.half_height = ball.half_length = 0;
+    return ball;
+}
+
+/* It takes the face for endless. If it is not there under a bearing, measuring that will show it.
+ */
+static void bear_on_face(Outing *outing, const lope_shape *shape, const Contact *face,
+                         double rise) {
+    double half = (float)outing->body->half_length;
+    for (int end = half > 0 ? -1 : 1; end <= 1; end += 2) {
+        Hull ball = ball_at(outing, end * half);
+        double lift = -hull_gap(&ball, face) / rise;
+        if (lift >= -outing->under.depth)
+            bearings_add(&outing->bearings, (Bearing){lift, end * half, shape});
+    }
+}
+
+static bool meet_solid(Outing *outing, const lope_shape *shape) {
+    Contact face = lp_contact_bound(&outing->hull, shape);
+    double rise = vec_dot(face.normal, outing->stance.frame.up);
+    if (is_far(outing, &face, 0)) return true;
+    if (shape->kind == LOPE_SHAPE_CAPSULE || rise < outing->under.ground_cos)
+        return add_obstacle(outing, shape);
+    bear_on_face(outing, shape, &face, rise);
+    return true;
+}
+
+/* One that has moved may have pushed it, and one that can move is a platform. */
+static bool is_out_of_reach(const Outing *outing, const Candidate *candidate, double dt) {
+    double moved = vec_length(motion_step(candidate->motion, outing->hull.center, dt));
+    lope_bounds bounds = bounds_grow(outing->bounds, moved);
+    if (!lp_shape_touches(candidate->shape, &bounds)) return true;
+    Contact contact = lp_contact(&outing->hull, candidate->shape);
+    return is_far(outing, &contact, moved);
+}
+
+static bool meet_shapes(Outing *outing, const Nearby *nearby, double dt) {
+    const lope_shape *triangles[MOST_TRIANGLES + LANES];
+    size_t count = 0;
+    for (size_t i = 0; i < nearby->candidates.count; i++) {
+        const Candidate *candidate = &nearby->candidates.items[i];
+        if (candidate->motion) {
+            if (!is_out_of_reach(outing, candidate, dt)) return false;
+        } else if (candidate->shape->kind != LOPE_SHAPE_TRIANGLE) {
+            if (!meet_solid(outing, candidate->shape)) return false;
+        } else {
+            triangles[count++] = candidate->shape;
+        }
+        if (count < MOST_TRIANGLES && i + 1 < nearby->candidates.count) continue;
+        count = lp_find_bearings(&outing->under, triangles, count, &outing->bearings);
+        while (count > 0) {
+            if (!add_obstacle(outing, triangles[--count])) return false;
+        }
+    }
+    return outing->bearings.count > 0 && outing->bearings.count <= MOST_BEARINGS;
+}
+
+/* ---- Coming to rest ---- */
+
+/* A tie goes by id and then by place, so that the order of the list does not matter. */
+static bool wins_tie(const Bearing *a, const Bearing *b) {
+    if (a->shape != b->shape) return shape_comes_before(a->shape, b->shape);
+    return a->station < b->station;
+}
+
+static const Bearing *highest(const Bearings *bearings) {
+    const Bearing *best = bearings->items;
+    for (const Bearing *other = best + 1; other < bearings->items + bearings->count; other++) {
+        if (other->lift > best->lift || (other->lift == best->lift && wins_tie(other, best)))
+            best = other;
+    }
+    return best;
+}
+
+typedef struct Tip {
+    double slope;        /* by which the lift that it needs grows toward the nose */
+    const Bearing *prop; /* that ends it; or, if it has yet to get there, the one that will */
+    bool propped;
+} Tip;
+
+/* As a plank does, it tips toward the side that its middle is on. On a round belly the pivot rolls
+ * toward the middle by the radius for each radian, and there it balances. False if an end hangs. */
+static bool find_tip(const Outing *outing, const Bearing *pivot, Tip *tip) {
+    double side = pivot->station > 0 ? -1 : 1, half = (float)outing->body->half_length,
+           room = INFINITY;
+    unsigned ends = 0;
+    *tip = (Tip){0};
+    for (size_t i = 0; i < outing->bearings.count; i++) {
+        const Bearing *other = &outing->bearings.items[i];
+        double arm = side * (other->station - pivot->station), drop = pivot->lift - other->lift;
+        ends |= (other->station == half) | (other->station == -half) << 1;
+        if (arm <= INSIDE || drop > room * arm) continue;
+        double own = drop / arm;
+        if (own < room || (own == room && wins_tie(other, tip->prop)))
+            room = own, tip->prop = other;
+    }
+    double most =
+        lp_min(outing->most_tip, fabs(pivot->station) / outing->body->radius) / outing->under.level;
+    double change = lp_min(room, most);
+    tip->propped = room <= most;
+    if (change * (half + fabs(pivot->station)) > GRAZE) tip->slope = -side * change;
+    return ends == 3 && tip->prop;
+}
+
+/* Measures a bearing exactly, and gives the lift that it still needs. False unless it is on its
+ * face or on a seam, which under the belly may run across. */
+static bool measure(const Outing *outing, const Bearing *bearing, double rolled, Contact *contact,
+                    double *lift) {
+    double half = outing->body->half_length;
+    bool belly = fabs(bearing->station) < (float)half;
+    Hull ball = ball_at(outing, belly ? lp_clamp(bearing->station - rolled, -half, half)
+                                      : copysign(half, bearing->station));
+    lope_vec up = outing->stance.frame.up;
+    *contact = lp_contact(&ball, bearing->shape);
+    double rise = vec_dot(contact->normal, up);
+    if (rise < outing->under.ground_cos) return false;
+    *lift = -hull_gap(&ball, contact) / rise;
+    if (fabs(*lift) > INSIDE) return false;
+    if (contact->on_face) return true;
+    if (bearing->shape->kind != LOPE_SHAPE_TRIANGLE) return false;
+    lope_vec off = vec_sub(contact->normal, lp_shape_top_face(bearing->shape, contact->normal, up));
+    return vec_length(belly ? vec_flatten(off, ball.forward) : off) < SEAM_SINE;
+}
+
+static void lift_by(Outing *outing, double lift) {
+    outing->stance.feet = vec_add_scaled(outing->stance.feet, outing->stance.frame.up, lift);
+    outing->hull.center = vec_add_scaled(outing->hull.center, outing->stance.frame.up, lift);
+}
+
+static bool tip_by(Outing *outing, double angle) {
+    Stance *stance = &outing->stance;
+    stance->pitch += angle * (outing->under.level - stance->pitch * angle / 2);
+    outing->hull = lp_body_hull(outing->body, stance);
+    return fabs(stance->pitch) < outing->body->ground_sin;
+}
+
+static bool come_to_rest(Outing *outing, Ground *ground) {
+    const Bearing *pivot = highest(&outing->bearings);
+    Tip tip = {0};
+    if (outing->body->half_length > 0 && !find_tip(outing, pivot, &tip)) return false;
+    double lift = pivot->lift - tip.slope * pivot->station, angle = tip.slope * outing->under.level;
+    if (fabs(lift) > outing->most_lift || (angle != 0 && !tip_by(outing, angle))) return false;
+    lift_by(outing, lift);
+    double rolled = outing->body->radius * angle + lift * outing->under.pitch, rest,
+           prop_rest = -INFINITY;
+    Contact contact, prop;
+    if (!measure(outing, pivot, rolled, &contact, &rest)) return false;
+    if (tip.propped && !measure(outing, tip.prop, rolled, &prop, &prop_rest)) return false;
+    lift_by(outing, lp_max(rest, prop_rest));
+    *ground = (Ground){
+        pivot->shape->solid, contact.point, vec_add(contact.normal, VEC_ZERO), false, false, false};
+    return true;
+}
+
+static bool is_clear(const Outing *outing) {
+    for (size_t i = 0; i < outing->obstacle_count; i++) {
+        if (hull_gap(&outing->hull, &outing->obstacles[i]) < outing->sag) return false;
+    }
+    return vec_is_sane(outing->stance.feet);
+}
+
+bool lp_walk_in_the_open(const Body *body, Stance *stance, Ground *ground, const Stride *stride,
+                         WalkMemory *memory, const Scenery *scenery, ShapeCache *cache) {
+    double swing = lp_body_swing(body, stance, stride->turn);
+    if (vec_length(stride->step) + swing > STRIDE_STEP * body->radius) return false;
+    Outing outing;
+    outing.body = body, outing.stance = *stance;
+    outing.bearings.count = outing.obstacle_count = 0;
+    set_out(&outing, stride, ground, swing);
+    outing.bounds = bounds_of(&outing);
+    Ground found;
+    if (!lp_nearby_find(&memory->nearby, scenery, cache, &outing.bounds, &outing.bounds,
+                        stride->step) ||
+        !meet_shapes(&outing, &memory->nearby, stride->dt) || !come_to_rest(&outing, &found) ||
+        !is_clear(&outing))
+        return false;
+    *stance = outing.stance, *ground = found;
+    return true;
+}
