@@ -156,12 +156,12 @@ static const Bearing *highest(const Bearings *bearings) {
 
 typedef struct Tip {
     double slope;        /* by which the lift that it needs grows toward the nose */
-    const Bearing *prop; /* that ends it; or, if it has yet to get there, the one that will */
+    const Bearing *prop; /* the first that it would meet */
     bool propped;
 } Tip;
 
 /* As a plank does, it tips toward the side that its middle is on. On a round belly the pivot rolls
- * toward the middle by the radius for each radian, and there it balances. False if an end hangs. */
+ * toward the middle by the radius for each radian, and there it balances. False if an end hangs, or it has far to tip. */
 static bool find_tip(const Outing *outing, const Bearing *pivot, Tip *tip) {
     double side = pivot->station > 0 ? -1 : 1, half = (float)outing->body->half_length,
            room = INFINITY;
@@ -171,17 +171,16 @@ static bool find_tip(const Outing *outing, const Bearing *pivot, Tip *tip) {
         const Bearing *other = &outing->bearings.items[i];
         double arm = side * (other->station - pivot->station), drop = pivot->lift - other->lift;
         ends |= (other->station == half) | (other->station == -half) << 1;
-        if (arm <= INSIDE || drop > room * arm) continue;
+        if (arm <= INSIDE) continue;
         double own = drop / arm;
         if (own < room || (own == room && wins_tie(other, tip->prop)))
             room = own, tip->prop = other;
     }
-    double most =
-        lp_min(outing->most_tip, fabs(pivot->station) / outing->body->radius) / outing->under.level;
-    double change = lp_min(room, most);
-    tip->propped = room <= most;
+    double balance = fabs(pivot->station) / outing->body->radius / outing->under.level;
+    double change = lp_min(room, balance);
+    tip->propped = room <= balance;
     if (change * (half + fabs(pivot->station)) > GRAZE) tip->slope = -side * change;
-    return ends == 3 && tip->prop;
+    return ends == 3 && tip->prop && change * outing->under.level <= outing->most_tip;
 }
 
 /* Measures a bearing exactly, and gives the lift that it still needs. False unless it is on its

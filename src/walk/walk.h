@@ -179,7 +179,7 @@ double lp_walk_stride(Walker *walker, const Stride *stride, double *turned);
 
 /* The most radians that a stride in the open tips by. Over that, a tip is straight to within 0.2
  * mm. */
-#define OPEN_TIP 0.02
+#define OPEN_TIP 0.04
 
 /* The whole of a stride at a fraction of the cost, for a body that stands on a fixed solid. False,
  * with nothing changed, unless the ground is gentle and nothing is in the way. */
