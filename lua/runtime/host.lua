@@ -15,7 +15,6 @@ function host.add_function(context, name, call)
 end
 
 ---@param context runtime.Context
----@return table params
 local function params_of(context, mover, behaviour)
   local member, names = context.members[mover], {}
   for index, use in ipairs(member and member.tuning.uses or {}) do
@@ -23,7 +22,7 @@ local function params_of(context, mover, behaviour)
     names[index] = use.name
   end
   local hint = values.suggest(behaviour, names)
-  return values.fail("", "the mover has no behaviour '%s'%s", behaviour, hint)
+  error(string.format("the mover has no behaviour '%s'%s", behaviour, hint), 0)
 end
 
 local function state_of(context, mover, behaviour)

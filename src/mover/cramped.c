@@ -25,10 +25,9 @@ void lp_mover_back_out(const Mover *mover, Aim *aim, const Traveller *traveller)
         aim->speed_limit = 0;
         if (aim->kind == AIM_INPUT && mover->trouble.turning_round) aim->kind = AIM_FACE;
     } else if (settings->min_turn_radius > 0) { /* it swings its nose round as it backs */
-        *aim = lp_aim_input(*aim, frame,
-                            vec_negate(vec_unit(vec_flatten(wanted_way(aim), frame->up))), true);
+        aim_input(aim, frame, vec_negate(vec_unit(vec_flatten(wanted_way(aim), frame->up))), true);
     } else if (aim->kind == AIM_FACE) {
-        *aim = lp_aim_input(*aim, frame, vec_negate(mover->trouble.lane), true);
+        aim_input(aim, frame, vec_negate(mover->trouble.lane), true);
     } else {
         aim->backing = true;
     }
@@ -37,7 +36,9 @@ void lp_mover_back_out(const Mover *mover, Aim *aim, const Traveller *traveller)
 /* What it would be doing, if it had room. */
 static Aim free_aim(const Mover *mover) {
     Traveller traveller = lp_mover_traveller(mover);
-    return lp_mover_free_aim(mover, &mover->order, &mover->input.helm, &traveller);
+    Aim aim;
+    lp_mover_free_aim(mover, &mover->order, &mover->input.helm, &traveller, &aim);
+    return aim;
 }
 
 static bool is_stopped(const Trip *trip, const Progress *progress) {

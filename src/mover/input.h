@@ -57,6 +57,12 @@ static inline void input_push(Input *input, Push kind, lope_vec direction) {
     input->helm.move = vec_length(direction) > 1 ? vec_unit(direction) : direction;
 }
 
+static inline bool input_is_empty(const Input *input) {
+    return !input->jumps && !input->forced && !input->rooted && !input->driven &&
+           !input->old_force && !input->given && input->helm.push == PUSH_NONE &&
+           vec_is_zero(input->helm.look) && input->scales.count == 0;
+}
+
 static inline void input_clear(Input *input) {
     input->old_force = input->jumps = input->forced = input->rooted = input->driven = false;
     input->given = 0;

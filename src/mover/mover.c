@@ -17,30 +17,32 @@ Traveller lp_mover_traveller(const Mover *mover) {
                        adrift};
 }
 
-Aim lp_mover_free_aim(const Mover *mover, const Order *order, const Helm *helm,
-                      const Traveller *traveller) {
-    Aim aim = lp_order_aim(order, traveller);
+void lp_mover_free_aim(const Mover *mover, const Order *order, const Helm *helm,
+                       const Traveller *traveller, Aim *aim) {
+    if (order->kind == ORDER_NONE) {
+        aim_clear(aim);
+    } else {
+        *aim = lp_order_aim(order, traveller);
+    }
     if (helm->push != PUSH_NONE) {
-        aim = lp_aim_input(aim, traveller->frame, vec_flatten(helm->move, mover->constraint),
-                           helm->push == PUSH_BACK);
-        aim.look = VEC_ZERO;
-    } else if (aim.kind == AIM_TARGET && !vec_is_zero(mover->constraint)) {
-        aim.way = vec_flatten(aim.way, mover->constraint);
+        aim_input(aim, traveller->frame, vec_flatten(helm->move, mover->constraint),
+                  helm->push == PUSH_BACK);
+        aim->look = VEC_ZERO;
+    } else if (aim->kind == AIM_TARGET && !vec_is_zero(mover->constraint)) {
+        aim->way = vec_flatten(aim->way, mover->constraint);
     }
     if (!vec_is_zero(helm->look)) {
-        aim.look = helm->look;
-    } else if (aim.kind == AIM_NONE && traveller->steering->state.pivoting) {
-        aim.look = mover->pivot_look; /* a pivot finishes what a look began */
+        aim->look = helm->look;
+    } else if (aim->kind == AIM_NONE && traveller->steering->state.pivoting) {
+        aim->look = mover->pivot_look; /* a pivot finishes what a look began */
     }
-    return aim;
 }
 
-Aim lp_mover_aim(const Mover *mover, const Order *order, const Helm *helm,
-                 const Traveller *traveller) {
-    Aim aim = lp_mover_free_aim(mover, order, helm, traveller);
+void lp_mover_aim(const Mover *mover, const Order *order, const Helm *helm,
+                  const Traveller *traveller, Aim *aim) {
+    lp_mover_free_aim(mover, order, helm, traveller, aim);
     if (mover->trouble.cramped || mover->trouble.turning_round)
-        lp_mover_back_out(mover, &aim, traveller);
-    return aim;
+        lp_mover_back_out(mover, aim, traveller);
 }
 
 void lp_mover_sense(Mover *mover) {
@@ -48,9 +50,10 @@ void lp_mover_sense(Mover *mover) {
     if (settings == &mover->adjusted || settings != mover->steering.settings) mover->resized = true;
     mover->steering.settings = settings;
     Traveller traveller = lp_mover_traveller(mover);
-    mover->aim = lp_mover_aim(mover, &mover->order, &mover->input.helm, &traveller);
+    lp_mover_aim(mover, &mover->order, &mover->input.helm, &traveller, &mover->aim);
     lp_steering_sense(&mover->steering, traveller.frame, &mover->aim);
     mover->sensed = true;
+    mover->dozing = false;
 }
 
 /* Takes a velocity and a turn from somewhere else than steering. */
@@ -167,7 +170,54 @@ static void animate(Mover *mover, const Progress *progress) {
     lp_animation_advance(&mover->animation, &mover->steering, &gesture);
 }
 
+/* ---- At rest ----
+ * A dozing mover skips work whose result it has already. So a restore, which wakes it, changes no
+ * bit. */
+
+static bool is_left_alone(const Mover *mover) {
+    const lope_steering *steering = &mover->steering;
+    return mover->mode == MODE_WALK && !mover->resized && input_is_empty(&mover->input) &&
+           !steering->state.pivoting && levers_are_idle(steering->levers);
+}
+
+static bool is_calm(const Medium *medium) {
+    return medium->immersion == 0 && vec_is_zero(medium->wind);
+}
+
+static bool may_doze(const Mover *mover) {
+    const Animation *animation = &mover->animation;
+    return is_left_alone(mover) && mover->order.kind == ORDER_NONE &&
+           steering_at_rest(&mover->steering) && mover->steering.state.yaw_rate == 0 &&
+           levers_are_idle(mover->last_levers) && vec_is_zero(mover->aim.look) &&
+           vec_is_zero(mover->pivot_look) && mover->jumping.waits < 0 && is_calm(&mover->medium) &&
+           vec_is_zero(mover->drift) && !mover->ground.dynamic && !mover->happenings.any &&
+           animation->chest == 0 && animation->hips == 0 && animation->lean == 0;
+}
+
+bool lp_mover_still_dozes(Mover *mover, const Scenery *scenery) {
+    return mover->dozing = mover->dozing && mover->asleep == scenery->version &&
+                           !scenery_is_restless(scenery) && is_left_alone(mover);
+}
+
+static bool doze(Mover *mover, const Surroundings *around) {
+    mover->age += mover->dt;
+    if (!gravity_varies(around->gravity) && around->volumes->count == 0 &&
+        mover->medium.inside.count == 0)
+        return true;
+    bool fed = lp_mover_keep_upright(mover, around);
+    feel_medium(mover, around);
+    if (!mover->asleep || mover->mode != MODE_WALK || !is_calm(&mover->medium) ||
+        mover->medium.inside.count != mover->reported.inside.count)
+        lp_mover_sense(mover);
+    return fed;
+}
+
+/* ---- The move ---- */
+
 bool lp_mover_move(Mover *mover, const Surroundings *around) {
+    if (mover->dozing && !scenery_is_restless(around->scenery) && vec_is_zero(around->bounds->push))
+        return doze(mover, around);
+    bool slept = mover->asleep == around->scenery->version;
     Progress progress = {.from = mover->stance.feet,
                          .wanted_speed = vec_length(mover->drive.wanted)};
     bool moved = true;
@@ -189,6 +239,7 @@ bool lp_mover_move(Mover *mover, const Surroundings *around) {
     lp_steering_check_pivot(&mover->steering);
     animate(mover, &progress);
     if (mover->input.rooted) lp_steering_take_back(&mover->steering);
+    mover->dozing = slept && mover->asleep && may_doze(mover);
     return moved;
 }
 

@@ -100,6 +100,7 @@ typedef struct Mover {
     lope_mover handle; /* null once it is removed */
     uint64_t serial;   /* how many movers were added before it */
     Presence presence;
+    bool dozing; /* a whole tick changed nothing but its age, and nothing has been told it since */
     char *name;
     struct Link *link; /* the world's, for its role; NULL for a plain authority */
     uint64_t random;
@@ -243,11 +244,14 @@ bool lp_mover_look_round(Mover *mover, const Surroundings *around);
 Traveller lp_mover_traveller(const Mover *mover);
 
 /* What its order and a helm add up to; what having no room to turn makes of that; and both. */
-Aim lp_mover_free_aim(const Mover *mover, const Order *order, const Helm *helm,
-                      const Traveller *traveller);
+void lp_mover_free_aim(const Mover *mover, const Order *order, const Helm *helm,
+                       const Traveller *traveller, Aim *aim);
 void lp_mover_back_out(const Mover *mover, Aim *aim, const Traveller *traveller);
-Aim lp_mover_aim(const Mover *mover, const Order *order, const Helm *helm,
-                 const Traveller *traveller);
+void lp_mover_aim(const Mover *mover, const Order *order, const Helm *helm,
+                  const Traveller *traveller, Aim *aim);
+
+/* Whether this tick, so far, would again change nothing but its age. */
+bool lp_mover_still_dozes(Mover *mover, const Scenery *scenery);
 
 /* The phases, in order. Sensing may be repeated: it is, after every change of input or order. */
 void lp_mover_sense(Mover *mover);

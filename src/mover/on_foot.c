@@ -141,8 +141,8 @@ bool lp_mover_walk_in_the_open(Mover *mover, const Surroundings *around, lope_ve
                      mover->dt, 0};
     lope_point start = mover->stance.feet;
     if (!keeps_within(around->bounds, mover, &stride) ||
-        !lp_walk_in_the_open(&mover->body, &mover->stance, &mover->ground, &stride, around->memory,
-                             around->scenery, &mover->cache))
+        !lp_walk_in_the_open(&mover->body, &mover->stance, &mover->ground, &stride, &mover->heading,
+                             around->memory, around->scenery, &mover->cache))
         return false;
     mover->carried = VEC_ZERO;
     mover->velocity =

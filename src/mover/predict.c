@@ -27,7 +27,8 @@ static lope_vec steered_velocity(Ghost *ghost, double dt) {
     const Mover *mover = ghost->mover;
     lope_steering *steering = &ghost->steering;
     Traveller traveller = {steering, &ghost->frame, ghost->feet, dt, false};
-    Aim aim = lp_mover_aim(mover, &ghost->order, &ghost->helm, &traveller);
+    Aim aim;
+    lp_mover_aim(mover, &ghost->order, &ghost->helm, &traveller, &aim);
     lp_steering_sense(steering, &ghost->frame, &aim);
     steering->levers = ghost->levers;
     double rise = lp_mover_plan_rise(mover, steering, &aim, &traveller);

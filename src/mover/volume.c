@@ -63,7 +63,8 @@ bool lp_medium_find(Medium *medium, const VolumeList *volumes, lope_point from, 
         bool touches = clip(volume, feet, height, &span);
         if (touches && span.high * vec_length(height) < UNDERFOOT && volume->def.water) continue;
         if (!touches) {
-            if (was_crossed(volume, from, feet, height))
+            lope_vec dry = vec_scale(vec_unit(height), volume->def.water ? UNDERFOOT : 0);
+            if (was_crossed(volume, vec_add(from, dry), vec_add(feet, dry), vec_sub(height, dry)))
                 fits &= add_to(&medium->crossed, volume->handle);
             continue;
         }

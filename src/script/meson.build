@@ -1,5 +1,3 @@
-lua = dependency('lua5.4', 'lua-5.4', 'lua54', 'lua', version: ['>=5.4', '<5.5'], include_type: 'system')
-
 binding_sources = files(
   'arguments.c',
   'behave.c',

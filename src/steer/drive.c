@@ -14,9 +14,6 @@
 /* Degrees of error that are rounding, and not worth a turn. */
 #define NO_ERROR 1e-9
 
-/* A stick pushed less than this along the floor is at rest. */
-#define DEAD_INPUT 1e-6
-
 /* The share of its speed below which a wall is stopping a body, and not just turning it aside. */
 #define STOPPED_BELOW 0.2
 
@@ -168,14 +165,6 @@ static void yaw(lope_steering *steering, const Intent *intent, double dt) {
         rate = lp_clamp(rate, -limit, limit);
     }
     state->yaw_rate = rate + 0;
-}
-
-Aim lp_aim_input(Aim order, const lope_frame *frame, lope_vec direction, bool backing) {
-    bool pushed = vec_length(vec_flatten(direction, frame->up)) > DEAD_INPUT;
-    order.kind = pushed ? AIM_INPUT : AIM_NONE;
-    order.direction = direction;
-    order.backing = backing;
-    return order;
 }
 
 static lope_vec in_world(const lope_frame *frame, double ahead, double aside) {

@@ -85,7 +85,8 @@ static bool push(lope_steering *steering, lope_frame *frame, lope_vec input, boo
     if (!check_call(steering, frame, dt, velocity, error)) return false;
     if (!lp_check_vec(input, "input", error)) return false;
     begin((Standalone *)steering, ERRAND_NONE, (Course){0}, VEC_ZERO);
-    Aim aim = lp_aim_input((Aim){0}, frame, input, backing);
+    Aim aim = {0};
+    aim_input(&aim, frame, input, backing);
     *velocity = run(steering, frame, &aim, dt);
     return true;
 }

@@ -2,6 +2,7 @@
 #ifndef LOPE_STEER_STEERING_H
 #define LOPE_STEER_STEERING_H
 
+#include "base/vec.h"
 #include "tuning/settings.h"
 
 #include <lope/steering.h>
@@ -12,6 +13,9 @@
 /* Seconds. However slowly it goes, it turns as if its target on a path were at most this far off.
  */
 #define LONGEST_LOOKAHEAD 0.5
+
+/* A stick pushed less than this along the floor is at rest. */
+#define DEAD_INPUT 1e-6
 
 typedef enum AimKind {
     AIM_NONE,  /* come to rest */
@@ -40,6 +44,14 @@ typedef struct Aim {
     bool on_path;       /* it keeps to a path, whatever ensure_arrival says */
     bool settled;       /* at the goal, and braking */
 } Aim;
+
+/* Member by member, since x86's instruction for clearing a struct this large is slow to start. */
+static inline void aim_clear(Aim *aim) {
+    aim->kind = AIM_NONE;
+    aim->backing = aim->has_goal = aim->on_path = aim->settled = false;
+    aim->direction = aim->look = aim->goal = aim->target = aim->way = VEC_ZERO;
+    aim->dt = aim->goal_distance = aim->within = aim->speed_limit = aim->stop_in = aim->pursuit = 0;
+}
 
 /* How a body with a smallest turning circle gets at a target that it cannot drive onto. */
 typedef enum Manoeuvre {
@@ -71,6 +83,10 @@ typedef struct Levers {
     double speed;     /* infinite when not pulled */
 } Levers;
 
+static inline bool levers_are_idle(Levers levers) {
+    return levers.turn_rate == LOPE_TUNED && levers.speed == INFINITY;
+}
+
 /* The target in the body's own terms, which the facts come from. */
 typedef struct Bearing {
     double ahead, left; /* along the way that it travels, and to the left of that */
@@ -99,7 +115,12 @@ bool lp_check_tick(double dt, const char *name, lope_error *error);
 void lp_steering_init(lope_steering *steering, const Settings *settings);
 
 /* Lays input over an order's aim. */
-Aim lp_aim_input(Aim order, const lope_frame *frame, lope_vec direction, bool backing);
+static inline void aim_input(Aim *aim, const lope_frame *frame, lope_vec direction, bool backing) {
+    lope_vec level = vec_flatten(direction, frame->up);
+    aim->kind = vec_dot(level, level) > DEAD_INPUT * DEAD_INPUT ? AIM_INPUT : AIM_NONE;
+    aim->direction = direction;
+    aim->backing = backing;
+}
 
 /* The highest speed for this tick from which it can stop in exactly `distance`. */
 double lp_stopping_speed(double distance, double slowing, double dt);

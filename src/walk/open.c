@@ -4,7 +4,6 @@
 #include "base/trig.h"
 #include "collide/bearing.h"
 #include "collide/motion.h"
-#include "gravity/frame.h"
 #include "walk/walker.h"
 
 /* The share of its half length that an end may be above the ground. Past that it may be a cliff. */
@@ -34,7 +33,6 @@ static void set_out(Outing *outing, const Stride *stride, const Ground *ground, 
     lope_vec step = vec_onto_slope(stride->step, ground->normal, stance->frame.up);
     double length = vec_length(step), tip = 0;
     stance->feet = vec_add(stance->feet, step);
-    lp_frame_turn(&stance->frame, stride->turn);
     outing->hull = lp_body_hull(body, stance);
     if (body->half_length > 0) tip = lp_min(OPEN_TIP, lp_walker_most_tip(body, length, stride->dt));
     outing->most_tip = tip;
@@ -161,7 +159,8 @@ typedef struct Tip {
 } Tip;
 
 /* As a plank does, it tips toward the side that its middle is on. On a round belly the pivot rolls
- * toward the middle by the radius for each radian, and there it balances. False if an end hangs, or it has far to tip. */
+ * toward the middle by the radius for each radian, and there it balances. False if an end hangs, or
+ * it has far to tip. */
 static bool find_tip(const Outing *outing, const Bearing *pivot, Tip *tip) {
     double side = pivot->station > 0 ? -1 : 1, half = (float)outing->body->half_length,
            room = INFINITY;
@@ -241,11 +240,12 @@ static bool is_clear(const Outing *outing) {
 }
 
 bool lp_walk_in_the_open(const Body *body, Stance *stance, Ground *ground, const Stride *stride,
-                         WalkMemory *memory, const Scenery *scenery, ShapeCache *cache) {
+                         const lope_frame *turned, WalkMemory *memory, const Scenery *scenery,
+                         ShapeCache *cache) {
     double swing = lp_body_swing(body, stance, stride->turn);
     if (vec_length(stride->step) + swing > STRIDE_STEP * body->radius) return false;
     Outing outing;
-    outing.body = body, outing.stance = *stance;
+    outing.body = body, outing.stance = (Stance){stance->feet, *turned, stance->pitch};
     outing.bearings.count = outing.obstacle_count = 0;
     set_out(&outing, stride, ground, swing);
     outing.bounds = bounds_of(&outing);

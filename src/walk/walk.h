@@ -177,14 +177,16 @@ typedef struct Stride {
  * it achieved to `turned`. */
 double lp_walk_stride(Walker *walker, const Stride *stride, double *turned);
 
-/* The most radians that a stride in the open tips by. Over that, a tip is straight to within 0.2
- * mm. */
+/* The most radians that a stride in the open tips by. Over that, a tip is straight to within a
+ * millimetre. */
 #define OPEN_TIP 0.04
 
-/* The whole of a stride at a fraction of the cost, for a body that stands on a fixed solid. False,
- * with nothing changed, unless the ground is gentle and nothing is in the way. */
+/* The whole of a stride at a fraction of the cost, for a body that stands on a fixed solid.
+ * `turned` is its frame after the turn. False, with nothing changed, unless the ground is gentle
+ * and nothing is in the way. */
 bool lp_walk_in_the_open(const Body *body, Stance *stance, Ground *ground, const Stride *stride,
-                         WalkMemory *memory, const Scenery *scenery, ShapeCache *cache);
+                         const lope_frame *turned, WalkMemory *memory, const Scenery *scenery,
+                         ShapeCache *cache);
 
 /* Moves through the air. Returns the share of the step that it made before it landed. */
 double lp_walk_fall(Walker *walker, lope_vec step);

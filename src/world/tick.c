@@ -46,6 +46,7 @@ static unsigned sense_mover(const lope_world *world, Mover *mover, Surroundings 
     bool changed = mover->dt != world->dt || mover->placed;
     mover->dt = world->dt;
     lp_mover_feel_gravity(mover, &world->gravity);
+    if (mover->dozing && mover->asleep && mover->sensed && !changed) return 0;
     unsigned news = mover->placed && !look_round(mover, around) ? NEWS_STARVED : 0;
     if (mover->order.tracked.id) return news | NEWS_TRACKS;
     changed |= lp_mover_find_goal_up(mover, &world->gravity);
@@ -100,6 +101,7 @@ static void gather_crowd(lope_world *world) {
 }
 
 static unsigned steer_mover(const lope_world *world, Mover *mover, Surroundings *around) {
+    if (mover->dozing && lp_mover_still_dozes(mover, around->scenery)) return 0;
     lp_crowd_avoid(&world->crowd, mover, around);
     lp_mover_steer(mover);
     return 0;
@@ -138,7 +140,7 @@ static void spread_root_motion(lope_world *world, Mover *mover) {
 
 static void age_forces(lope_world *world, Mover *mover) {
     (void)world;
-    mover->input.old_force = true;
+    mover->input.old_force = mover->input.forced;
 }
 
 static void renew_input(lope_world *world, Mover *mover) {
@@ -171,6 +173,7 @@ static void add_time(lope_world *world) {
 }
 
 static void report_mover(lope_world *world, Mover *mover) {
+    if (mover->dozing && world->volumes.count == 0 && world->ticks_left == 0) return;
     lp_events_report(world, mover);
     renew_input(world, mover);
 }

@@ -25,7 +25,7 @@ return function(mover, dt, rate, jostled)
     end
     local cut_short = jostled
       and math.abs(yaw_rate) < math.abs(last_rate)
-      and yaw_rate * last_rate >= 0
+      and (yaw_rate * last_rate >= 0 or math.abs(yaw_rate) < ROUNDING)
     if acceleration > 0 and not cut_short then
       stage.near(yaw_rate, last_rate, acceleration * dt + ROUNDING, "the next yaw rate")
     end

@@ -38,19 +38,13 @@ endif
 # Jolt is built without RTTI unless it is told otherwise.
 jolt_options = ['cpp_std=c++17', 'cpp_rtti=false']
 
-# Jolt's headers ask for their inline functions to be exported.
-jolt_exports = '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map'
-
-# The core's helpers are hidden in its shared library, so this one has its own copy.
 liblope_jolt = library(
   'lope-jolt',
-  base_sources + files('jolt.cpp'),
-  c_args: lope_args,
-  cpp_args: cxx.get_supported_arguments('-fno-fast-math', '-ffp-contract=off', '-Wshadow'),
-  link_args: cxx.get_supported_link_arguments(jolt_exports),
-  link_depends: 'exports.map',
+  'jolt.cpp',
+  kwargs: with_helpers,
+  cpp_args: export_args + cxx.get_supported_arguments('-fno-fast-math', '-ffp-contract=off', '-Wshadow'),
   include_directories: private_include,
-  dependencies: [lope_dep, jolt, cglm, maths],
+  dependencies: [lope_dep, jolt, maths, cxx_runtime],
   override_options: jolt_options,
   gnu_symbol_visibility: 'inlineshidden',
   version: meson.project_version(),

@@ -53,7 +53,7 @@ local function succeed(line, folder)
   return out
 end
 
--- .ci/run has its own steps, and test_install.lua builds and installs with Meson.
+-- .ci/run has its own steps, and scripts/packages builds and installs with Meson.
 local function is_run_elsewhere(line)
   local script = line:match "^scripts/[%w_]+"
   if script then return system.read(system.root .. "/.ci/run"):find("step " .. script .. "%s") end
