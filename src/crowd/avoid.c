@@ -10,35 +10,46 @@ enum { TURN_ORDER = 6 };
 /* Seconds after a dodge for which it keeps from ledges. */
 #define WARY_TIME 3.0
 
-static Wish wish_of(const Mover *mover, const Member *member) {
+static double speed_wished(const Mover *mover) {
     const Settings *settings = mover_settings(mover);
     const Aim *aim = &mover->aim;
     double top = aim->backing ? settings->reverse_speed : settings->max_speed;
     double speed = lp_min(lp_min(top, aim->speed_limit), mover->steering.levers.speed);
-    return (Wish){.direction = vec_unit(vec_flatten(aim->way, member->up)),
-                  .speed =
-                      lp_min(speed, lp_stopping_speed(aim->stop_in, settings->braking, mover->dt)),
+    return lp_min(speed, lp_stopping_speed(aim->stop_in, settings->braking, mover->dt));
+}
+
+static Wish wish_of(const Mover *mover, double speed) {
+    const Aim *aim = &mover->aim;
+    return (Wish){.direction = vec_unit(vec_flatten(aim->way, mover_up(mover))),
+                  .speed = speed,
                   .distance = aim->goal_distance,
                   .backing = aim->backing,
                   .checked = true};
 }
 
-static Company company_of(const Member *member, const Neighbours *neighbours, bool dodges) {
+/* The company that it has if it dodges, and if it does not. */
+typedef struct Companies {
+    Company dodging, otherwise;
+} Companies;
+
+static Companies companies_of(const Member *member, const Neighbours *neighbours) {
     bool close = false, busy = false;
     for (size_t i = 0; i < neighbours->count; i++) {
         const Neighbour *neighbour = &neighbours->items[i];
         close |= is_close(member, neighbour);
         busy |= neighbour->member->busy && neighbour->pair.gap < 4 * member_reach(member);
     }
-    return !close && !dodges ? COMPANY_NONE : busy ? COMPANY_BUSY : COMPANY_STILL;
+    Company company = busy ? COMPANY_BUSY : COMPANY_STILL;
+    return (Companies){company, close ? company : COMPANY_NONE};
 }
 
 static void decide(const Crowd *crowd, Mover *mover, const Surroundings *around, Wish wish) {
     const Member *member = &crowd->members.items[mover->member];
-    Dodge *dodge = &mover->dodge, before = *dodge;
+    Dodge *dodge = &mover->dodge;
     Neighbours neighbours;
     lp_find_neighbours(crowd, mover, wish.speed, &neighbours);
-    Neighbours all = neighbours;
+    Companies companies = companies_of(member, &neighbours);
+    double last_speed = dodge->speed;
     dodge->speed = INFINITY;
     lp_mind_goal(crowd, mover, &neighbours, &wish);
     double limit = dodge->speed;
@@ -49,14 +60,15 @@ static void decide(const Crowd *crowd, Mover *mover, const Surroundings *around,
     bool changes_lane = !yields && member->avoids && lp_keep_lane(mover, around, &wish);
     lp_settle_precedence(member, &neighbours);
     Choice choice = {false, wish.direction, INFINITY, 0};
-    dodge->speed = before.speed;
+    dodge->speed = last_speed;
     if (member->avoids && (neighbours.count > 0 || yields) && !vec_is_zero(wish.direction))
         choice = lp_fan_choose(mover, around, &neighbours, &wish);
     dodge->steers = choice.steers || yields || changes_lane;
     dodge->backing = wish.backing;
     dodge->direction = choice.direction;
     dodge->speed = lp_min(lp_min(choice.speed, limit), yields ? wish.speed : INFINITY);
-    dodge->company = company_of(member, &all, dodge->steers || !isinf(dodge->speed));
+    dodge->company =
+        dodge->steers || !isinf(dodge->speed) ? companies.dodging : companies.otherwise;
     if (choice.side != 0 || dodge->company == COMPANY_NONE) dodge->side = choice.side;
     if (dodge->company != COMPANY_NONE) dodge->wary_until = mover->age + WARY_TIME;
 }
@@ -72,15 +84,15 @@ static void watch_headway(Mover *mover, const Member *member, double speed) {
 void lp_crowd_avoid(const Crowd *crowd, Mover *mover, const Surroundings *around) {
     Dodge *dodge = &mover->dodge;
     const Member *member = crowd->members.count > 0 ? &crowd->members.items[mover->member] : NULL;
-    Wish wish = member && !vec_is_zero(member->wish) ? wish_of(mover, member) : (Wish){0};
-    if (!member || wish.speed <= 0 || !(member->avoids || member->solid)) {
+    double speed = member && !vec_is_zero(member->wish) ? speed_wished(mover) : 0;
+    if (!member || speed <= 0 || !(member->avoids || member->solid)) {
         *dodge = (Dodge){.speed = INFINITY, .wary_until = dodge->wary_until};
         return;
     }
-    watch_headway(mover, member, wish.speed);
+    watch_headway(mover, member, speed);
     if (mover->age < dodge->next) return;
     double turn = (double)(mover->serial % TURN_ORDER) / TURN_ORDER;
     dodge->next =
         (floor(mover->age / DECISION_TIME - turn + 0.01) + 1 + turn - 0.005) * DECISION_TIME;
-    decide(crowd, mover, around, wish);
+    decide(crowd, mover, around, wish_of(mover, speed));
 }

@@ -28,20 +28,19 @@ typedef struct Member {
     int place; /* in its queue */
     bool opposed;
     double off_lane;
-    lope_mover blockers[MOST_BLOCKS]; /* in the last tick */
+    lope_mover blockers[MOST_BLOCKS]; /* in the last tick, if it presses */
     uint8_t depth;                    /* of its yielding */
     lope_mover yields_to;
-} Member;
 
-typedef struct CrowdCell {
-    int32_t at[3];
-} CrowdCell;
+    uint64_t row; /* of the grid */
+    uint32_t bucket;
+} Member;
 
 /* What a search needs to pass a member over. */
 typedef struct Pinpoint {
     lope_point feet;
-    CrowdCell cell;
-    uint32_t member;
+    uint64_t row;
+    const Member *member;
 } Pinpoint;
 
 typedef struct Crowd {
@@ -49,8 +48,8 @@ typedef struct Crowd {
     LP_ARRAY(Member) members;
     LP_ARRAY(Pinpoint) pins;   /* in order of bucket; the last bucket is for the very large */
     LP_ARRAY(uint32_t) starts; /* of each bucket's pins, and then their end */
-    size_t buckets;            /* a power of two */
-    double cell_size;
+    uint32_t buckets;          /* a power of two */
+    double cells_a_metre;
     double widest, tallest, fastest; /* of those that are not very large */
     lope_bounds bounds;
 } Crowd;
@@ -66,12 +65,13 @@ static inline bool members_ignore(const Member *a, const Member *b) {
 /* Leaves it empty if no mover cares about another. False without memory. */
 bool lp_crowd_take(Crowd *crowd, Mover *const *movers, size_t count);
 void lp_crowd_free(Crowd *crowd);
+void lp_crowd_lay_grid(Crowd *crowd);
 
-/* Visits all whose bodies may be within `distance` of a point along the floor, and about level with
- * a body that stands there, in no set order. */
-typedef void MemberFn(void *user, const Member *member);
+/* Visits all others whose bodies may be within `distance` of a point along the floor, and about
+ * level with a body that stands there, some at a time and in no set order. */
+typedef void MembersFn(void *user, const Member *const *members, size_t count);
 void lp_crowd_visit(const Crowd *crowd, lope_point feet, const Member *body, double distance,
-                    MemberFn *visit, void *user);
+                    MembersFn *visit, void *user);
 
 /* Two bodies, along the first one's floor. */
 typedef struct Pair {
@@ -79,9 +79,30 @@ typedef struct Pair {
     lope_vec normal; /* toward the first */
 } Pair;
 
+/* The share of a body's height by which another may be level with it, and yet count as above. */
+#define OVERHEAD 0.02
+
+#define SAME_POINT 1e-9 /* m */
+
 /* Whether they may meet: neither is above the other, and neither ignores the other's group. */
-bool lp_may_meet(const Member *member, const Member *other);
-Pair lp_pair(const Member *member, const Member *other);
+static inline bool lp_may_meet(const Member *member, const Member *other) {
+    if (member == other || members_ignore(member, other)) return false;
+    lope_vec middle =
+        vec_add_scaled(vec_sub(other->feet, member->feet), other->up, other->height / 2);
+    double rise = vec_dot(middle, member->up) - member->height / 2;
+    return fabs(rise) < (member->height + other->height) * (0.5 - OVERHEAD);
+}
+
+Pair lp_any_pair(const Member *member, const Member *other);
+
+/* The same, and quick for two with no length. */
+static inline Pair lp_pair(const Member *member, const Member *other) {
+    if (member->half_length + other->half_length > 0) return lp_any_pair(member, other);
+    lope_vec apart = vec_flatten(vec_sub(member->feet, other->feet), member->up);
+    double distance = vec_length(apart);
+    if (distance <= SAME_POINT) return lp_any_pair(member, other);
+    return (Pair){distance - member->radius - other->radius, vec_scale(apart, 1 / distance)};
+}
 
 /* How far a point is from a body's side, along its floor. */
 double lp_distance_to_body(const Member *member, lope_point point);
@@ -94,7 +115,5 @@ void lp_crowd_bound(const Crowd *crowd, const Mover *mover, Bounds *bounds);
  * through each other. */
 double lp_members_touch_at(const Member *member, const Member *other);
 double lp_touching_distance(const Mover *mover, const Mover *other);
-
-Member lp_member_of(const Mover *mover);
 
 #endif

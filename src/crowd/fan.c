@@ -35,8 +35,30 @@
 enum { MOST_PROBES = 4 };
 
 enum { TURNS = 17, PACES = 4 };
-static const double turns[TURNS] = {0,   -6, 6,   -14, 14,   -25, 25,   -40, 40,
-                                    -58, 58, -78, 78,  -100, 100, -130, 130}; /* degrees */
+
+typedef struct Turn {
+    double degrees;
+    Flat direction;
+} Turn;
+
+#define EITHER_WAY(degrees, cos, sin)                                                              \
+    {-(degrees), {cos, -(sin)}}, {                                                                 \
+        degrees, {                                                                                 \
+            cos, sin                                                                               \
+        }                                                                                          \
+    }
+
+static const Turn turns[TURNS] = {
+    {0, {1, 0}},
+    EITHER_WAY(6, 0.9945218953682733, 0.10452846326765346),
+    EITHER_WAY(14, 0.9702957262759965, 0.24192189559966773),
+    EITHER_WAY(25, 0.9063077870366499, 0.42261826174069944),
+    EITHER_WAY(40, 0.766044443118978, 0.6427876096865393),
+    EITHER_WAY(58, 0.5299192642332049, 0.848048096156426),
+    EITHER_WAY(78, 0.20791169081775945, 0.9781476007338056),
+    EITHER_WAY(100, -0.1736481776669303, 0.984807753012208),
+    EITHER_WAY(130, -0.6427876096865394, 0.766044443118978),
+};
 static const double paces[PACES] = {1, 0.55, 0.25, 0.08};
 
 /* A neighbour, in the floor whose x is the wish. */
@@ -46,6 +68,7 @@ typedef struct Obstacle {
     double bound; /* and the two half lengths */
     double weight;
     double touchiness; /* how soon a graze costs in full, as its force grows */
+    bool is_long;      /* either of the two */
 } Obstacle;
 
 typedef struct Fan {
@@ -58,6 +81,7 @@ typedef struct Fan {
     double horizon;
     size_t count;
     Obstacle obstacles[MOST_NEIGHBOURS];
+    const Obstacle *order[MOST_NEIGHBOURS];
 } Fan;
 
 /* A stretch of time with one velocity and one heading. */
@@ -74,7 +98,7 @@ typedef struct Impact {
 
 /* A point at `offset` from a disc's centre. One that is inside meets it at once, if it goes deeper.
  */
-static void meet_disc(Flat offset, Flat velocity, double radius, Impact *first) {
+static inline void meet_disc(Flat offset, Flat velocity, double radius, Impact *first) {
     double closing = -flat_dot(offset, velocity);
     if (closing <= 0) return;
     double square = flat_dot(offset, offset), outside = square - radius * radius;
@@ -87,18 +111,10 @@ static void meet_disc(Flat offset, Flat velocity, double radius, Impact *first) 
 }
 
 /* A long body is three discs. */
-static Impact meet(const Leg *leg, const Obstacle *obstacle) {
-    Flat offset =
-        flat_sub(leg->from, flat_add_scaled(obstacle->middle, obstacle->velocity, leg->start));
-    Flat velocity = flat_sub(leg->velocity, obstacle->velocity);
-    Impact first = {leg->time, 0};
-    meet_disc(offset, velocity, obstacle->bound, &first);
-    if (obstacle->bound == obstacle->reach) return first;
-    if (first.speed == 0 && flat_dot(offset, offset) > obstacle->bound * obstacle->bound)
-        return first;
+static Impact meet_lengths(const Leg *leg, const Obstacle *obstacle, Flat offset, Flat velocity) {
     int own = flat_dot(leg->half, leg->half) > 0,
         its = flat_dot(obstacle->half, obstacle->half) > 0;
-    first = (Impact){leg->time, 0};
+    Impact first = {leg->time, 0};
     for (int i = -own; i <= own; i++) {
         for (int j = -its; j <= its; j++) {
             Flat apart = flat_add_scaled(flat_add_scaled(offset, leg->half, i), obstacle->half, -j);
@@ -108,22 +124,42 @@ static Impact meet(const Leg *leg, const Obstacle *obstacle) {
     return first;
 }
 
+static inline Impact meet(const Leg *leg, const Obstacle *obstacle) {
+    Flat offset =
+        flat_sub(leg->from, flat_add_scaled(obstacle->middle, obstacle->velocity, leg->start));
+    Flat velocity = flat_sub(leg->velocity, obstacle->velocity);
+    Impact first = {leg->time, 0};
+    meet_disc(offset, velocity, obstacle->bound, &first);
+    if (!obstacle->is_long) return first;
+    if (first.speed == 0 && flat_dot(offset, offset) > obstacle->bound * obstacle->bound)
+        return first;
+    return meet_lengths(leg, obstacle, offset, velocity);
+}
+
 static double impact_cost(const Fan *fan, double time, double speed, double touchiness) {
     double urgency = 1 - time / fan->horizon, force = lp_min(1, speed / fan->wish->speed);
     return COLLISION_COST * urgency * urgency *
            (GRAZE_SHARE * lp_min(1, touchiness * force) + (1 - GRAZE_SHARE) * force);
 }
 
-static double collision_cost(const Fan *fan, const Leg legs[2]) {
+/* The worst, or else the first that is more than `enough`. What rules out one course is likely to
+ * rule out the next, so that obstacle is moved to the front. */
+static double collision_cost(Fan *fan, const Leg legs[2], double enough) {
     double worst = 0;
-    for (const Obstacle *obstacle = fan->obstacles; obstacle < fan->obstacles + fan->count;
-         obstacle++) {
-        const Leg *leg = legs;
-        Impact impact = leg->time > 0 ? meet(leg, obstacle) : (Impact){0, 0};
-        if (impact.speed == 0) impact = meet(++leg, obstacle);
-        if (impact.speed == 0) continue;
-        worst = lp_max(worst, obstacle->weight * impact_cost(fan, leg->start + impact.time,
-                                                             impact.speed, obstacle->touchiness));
+    for (size_t i = 0; i < fan->count; i++) {
+        const Obstacle *obstacle = fan->order[i];
+        Impact impact = legs[0].time > 0 ? meet(&legs[0], obstacle) : (Impact){0, 0};
+        if (impact.speed == 0) {
+            impact = meet(&legs[1], obstacle);
+            if (impact.speed == 0) continue;
+            impact.time += legs[1].start;
+        }
+        worst = lp_max(worst, obstacle->weight * impact_cost(fan, impact.time, impact.speed,
+                                                             obstacle->touchiness));
+        if (worst <= enough) continue;
+        fan->order[i] = fan->order[0];
+        fan->order[0] = obstacle;
+        break;
     }
     return worst;
 }
@@ -147,7 +183,8 @@ static double turning_time(const Fan *fan, double degrees, double speed) {
 }
 
 /* First it changes to the new velocity, and then it keeps that. */
-static void lay_legs(const Fan *fan, double degrees, Flat direction, double speed, Leg legs[2]) {
+static void lay_legs(const Fan *fan, const Turn *course, double speed, Leg legs[2]) {
+    Flat direction = course->direction;
     const Settings *settings = fan->settings;
     double half_length = fan->mover->body.half_length, now = flat_length(fan->velocity);
     Flat velocity = flat_scale(direction, speed), middle = direction;
@@ -155,7 +192,8 @@ static void lay_legs(const Fan *fan, double degrees, Flat direction, double spee
     double grip = speed < now ? settings->braking : settings->acceleration;
     double time = flat_length(flat_sub(velocity, fan->velocity)) / grip;
     if (!steering_strafes(settings)) {
-        double turn = lp_wrap_degrees(degrees - fan->heading), changing = fabs(speed - now) / grip;
+        double turn = lp_wrap_degrees(course->degrees - fan->heading),
+               changing = fabs(speed - now) / grip;
         double turning = turning_time(fan, fabs(turn), (speed + now) / 2);
         time = lp_max(turning, changing);
         double share = lp_min(1, fan->horizon / lp_max(turning, VEC_TINY));
@@ -170,23 +208,31 @@ static void lay_legs(const Fan *fan, double degrees, Flat direction, double spee
                     end - time};
 }
 
-static double danger_of(const Fan *fan, double degrees, Flat direction, double speed) {
+static double danger_of(Fan *fan, const Turn *turn, double speed, double enough) {
     Leg legs[2];
-    lay_legs(fan, degrees, direction, speed, legs);
-    return collision_cost(fan, legs);
+    lay_legs(fan, turn, speed, legs);
+    return collision_cost(fan, legs, enough);
 }
 
-/* All but the danger. A turn costs a little more than the headway that it loses, so that a small
- * one is not free. */
-static double loss_of(const Fan *fan, double degrees, Flat direction, double pace) {
-    Flat change = flat_sub(flat_scale(direction, pace), fan->last);
+/* What a course loses whatever the danger: toll - pace * gain, and then its change of mind. */
+typedef struct Terms {
+    double toll, gain;
+} Terms;
+
+/* A turn costs a little more than the headway that it loses, so that a small one is not free. */
+static inline Terms terms_of(const Fan *fan, const Turn *turn) {
     const Dodge *dodge = &fan->mover->dodge;
-    double side = dodge->side != 0 ? dodge->side : -1;
-    double other_side = dodge->opposed ? WRONG_LANE_COST : OTHER_SIDE_COST;
+    double degrees = turn->degrees, side = dodge->side != 0 ? dodge->side : -1;
     double aside = dodge->opposed && degrees < 0 ? LANE_GAIN : dodge->place ? 0 : SIDEWAYS_GAIN;
-    return 1 - pace * (aside + (1 - aside) * direction.x) + fabs(degrees) / 900 +
-           CHANGE_COST * flat_length(change) +
-           (degrees * side < 0 ? other_side * lp_min(1, 0.3 + fabs(degrees) / 60) : 0);
+    Terms terms = {1 + fabs(degrees) / 900, aside + (1 - aside) * turn->direction.x};
+    if (degrees * side < 0)
+        terms.toll += (dodge->opposed ? WRONG_LANE_COST : OTHER_SIDE_COST) *
+                      lp_min(1, 0.3 + fabs(degrees) / 60);
+    return terms;
+}
+
+static inline double change_cost(const Fan *fan, const Turn *turn, double pace) {
+    return CHANGE_COST * flat_length(flat_sub(flat_scale(turn->direction, pace), fan->last));
 }
 
 /* ---- Choosing ---- */
@@ -198,6 +244,7 @@ static void add_obstacle(Fan *fan, const Neighbour *neighbour) {
     double margin =
         MARGIN * mover->size.radius + MARGIN_TIME * flat_length(flat_sub(velocity, fan->velocity));
     double reach = mover->size.radius + other->radius + margin;
+    fan->order[fan->count] = &fan->obstacles[fan->count];
     fan->obstacles[fan->count++] =
         (Obstacle){.middle = flat_in(&fan->floor, vec_sub(other->feet, mover->stance.feet)),
                    .half = flat_scale(flat_in(&fan->floor, other->forward), other->half_length),
@@ -205,7 +252,8 @@ static void add_obstacle(Fan *fan, const Neighbour *neighbour) {
                    .reach = reach,
                    .bound = reach + mover->body.half_length + other->half_length,
                    .weight = !mover->dodge.place ? 1 / (1 + mover->dodge.stalled / IMPATIENCE) : 1,
-                   .touchiness = neighbour->deferred_to ? DEFERENCE : TOUCHINESS};
+                   .touchiness = neighbour->deferred_to ? DEFERENCE : TOUCHINESS,
+                   .is_long = mover->body.half_length + other->half_length > 0};
 }
 
 static void open_fan(Fan *fan, const Mover *mover, const Neighbours *neighbours, const Wish *wish) {
@@ -233,52 +281,49 @@ typedef struct Option {
     int turn, pace;
 } Option;
 
-/* What is known of the ways that it has tried. */
-typedef struct Scores {
-    double leeways[TURNS];        /* negative until probed */
-    double dangers[TURNS][PACES]; /* likewise */
-} Scores;
-
 static double wall_cost(const Fan *fan, double leeway, double speed) {
     if (leeway < 0 || leeway >= speed * fan->horizon) return 0;
     return impact_cost(fan, leeway / speed, speed, TOUCHINESS);
 }
 
-/* Danger is only worked out for an option that could be the best without it. */
-static Option best_option(const Fan *fan, Scores *scores, Option best) {
-    for (int turn = 0; turn < TURNS; turn++) {
-        Flat direction = flat_toward(turns[turn]);
-        for (int pace = 0; pace < PACES; pace++) {
-            double speed = paces[pace] * fan->wish->speed, *danger = &scores->dangers[turn][pace];
-            double loss = loss_of(fan, turns[turn], direction, paces[pace]);
-            double wall = wall_cost(fan, scores->leeways[turn], speed);
-            if (loss + wall >= best.cost) continue;
-            if (*danger < 0) *danger = danger_of(fan, turns[turn], direction, speed);
-            if (loss + lp_max(wall, *danger) < best.cost)
-                best = (Option){loss + lp_max(wall, *danger), turn, pace};
-        }
+/* Each cost is only worked out for an option that could be the best without it. A `leeway` is
+ * negative until it is probed. */
+static inline void try_turn(Fan *fan, int turn, double leeway, Option *best) {
+    Terms terms = terms_of(fan, &turns[turn]);
+    for (int pace = 0; pace < PACES; pace++) {
+        double speed = paces[pace] * fan->wish->speed, loss = terms.toll - paces[pace] * terms.gain;
+        if (loss >= best->cost && terms.gain >= 0) return;
+        loss += change_cost(fan, &turns[turn], paces[pace]);
+        double wall = wall_cost(fan, leeway, speed);
+        if (loss + wall >= best->cost) continue;
+        double enough = best->cost - loss, danger = danger_of(fan, &turns[turn], speed, enough);
+        if (danger < enough) *best = (Option){loss + lp_max(wall, danger), turn, pace};
     }
-    return best;
 }
 
-static Option choose(const Fan *fan, const Surroundings *around) {
-    Scores scores;
-    for (int turn = 0; turn < TURNS; turn++) {
-        scores.leeways[turn] = turn == 0 && fan->wish->checked ? INFINITY : -1;
-        for (int pace = 0; pace < PACES; pace++) scores.dangers[turn][pace] = -1;
-    }
-    Flat ahead = {1, 0};
-    Option halt = {loss_of(fan, 0, ahead, 0), 0, PACES};
-    if (!fan->mover->dodge.place)
-        halt.cost += danger_of(fan, 0, ahead, 0) + fan->mover->dodge.stalled / IMPATIENCE / 2;
+static Option halting(Fan *fan) {
+    const Dodge *dodge = &fan->mover->dodge;
+    Option halt = {1 + change_cost(fan, turns, 0), 0, PACES};
+    if (!dodge->place)
+        halt.cost += danger_of(fan, turns, 0, INFINITY) + dodge->stalled / IMPATIENCE / 2;
+    return halt;
+}
+
+static Option choose(Fan *fan, const Surroundings *around) {
+    double leeways[TURNS];
+    for (int turn = 0; turn < TURNS; turn++)
+        leeways[turn] = turn == 0 && fan->wish->checked ? INFINITY : -1;
+    Option halt = halting(fan);
     for (int probes = 0;; probes++) {
-        Option best = best_option(fan, &scores, halt);
-        if (best.pace == PACES || scores.leeways[best.turn] >= 0) return best;
-        scores.leeways[best.turn] =
-            lp_leeway(fan->mover, around, flat_out(&fan->floor, flat_toward(turns[best.turn])),
+        Option best = halt;
+        for (int turn = 0; turn < TURNS; turn++) try_turn(fan, turn, leeways[turn], &best);
+        if (best.pace == PACES || leeways[best.turn] >= 0) return best;
+        leeways[best.turn] =
+            lp_leeway(fan->mover, around, flat_out(&fan->floor, turns[best.turn].direction),
                       lp_min(fan->wish->speed * fan->horizon / 2, fan->wish->distance));
+        if (isinf(leeways[best.turn])) return best;
         for (int turn = 0; probes + 1 == MOST_PROBES && turn < TURNS; turn++)
-            scores.leeways[turn] = lp_max(scores.leeways[turn], 0); /* the rest are ruled out */
+            leeways[turn] = lp_max(leeways[turn], 0); /* the rest are ruled out */
     }
 }
 
@@ -286,12 +331,12 @@ Choice lp_fan_choose(const Mover *mover, const Surroundings *around, const Neigh
                      const Wish *wish) {
     Fan fan;
     open_fan(&fan, mover, neighbours, wish);
-    if (wish->checked && danger_of(&fan, 0, (Flat){1, 0}, wish->speed) == 0)
+    if (wish->checked && danger_of(&fan, turns, wish->speed, 0) == 0)
         return (Choice){false, wish->direction, INFINITY, 0};
     Option best = choose(&fan, around);
-    double degrees = turns[best.turn];
+    double degrees = turns[best.turn].degrees;
     return (Choice){.steers = degrees != 0,
-                    .direction = flat_out(&fan.floor, flat_toward(degrees)),
+                    .direction = flat_out(&fan.floor, turns[best.turn].direction),
                     .speed = best.pace == 0       ? INFINITY
                              : best.pace == PACES ? 0
                                                   : paces[best.pace] * wish->speed,

@@ -11,8 +11,7 @@ enum { MOST_NEIGHBOURS = 10 };
 typedef struct Neighbour {
     const Member *member;
     Pair pair;
-    double remoteness; /* the least are kept */
-    bool deferred_to;  /* it counts on this body to keep out of its way */
+    bool deferred_to; /* it counts on this body to keep out of its way */
 } Neighbour;
 
 typedef struct Neighbours {

@@ -13,11 +13,16 @@ typedef struct Packing {
     double radius, area;
 } Packing;
 
-static void add_area(void *user, const Member *other) {
+static void add_area(void *user, const Member *const *others, size_t count) {
     Packing *packing = user;
-    if (other->busy || vec_distance(other->feet, packing->member->goal) > packing->radius) return;
-    /* In whole square millimetres, so that the order of the sum does not matter. */
-    packing->area += floor(1e6 * other->radius * (LP_PI * other->radius + 4 * other->half_length));
+    for (size_t i = 0; i < count; i++) {
+        const Member *other = others[i];
+        if (other->busy || vec_distance(other->feet, packing->member->goal) > packing->radius)
+            continue;
+        /* In whole square millimetres, so that the order of the sum does not matter. */
+        packing->area +=
+            floor(1e6 * other->radius * (LP_PI * other->radius + 4 * other->half_length));
+    }
 }
 
 static bool is_packed(const Crowd *crowd, const Member *member) {
@@ -41,9 +46,10 @@ typedef struct Claim {
     bool taken;
 } Claim;
 
-static void note_claim(void *user, const Member *other) {
+static void note_claim(void *user, const Member *const *others, size_t count) {
     Claim *claim = user;
-    claim->taken |= !other->busy && stands_on_goal(claim->mover, claim->member, other);
+    for (size_t i = 0; i < count; i++)
+        claim->taken |= !others[i]->busy && stands_on_goal(claim->mover, claim->member, others[i]);
 }
 
 /* Those that have stopped keep no record of a path, so it goes by whether the end is taken. */

@@ -22,7 +22,9 @@ static inline void drop_neighbour(Neighbours *neighbours, size_t index) {
 }
 
 static inline bool share_a_goal(const Member *a, const Member *b) {
-    return a->has_goal && b->has_goal && vec_distance(a->goal, b->goal) < a->radius + b->radius;
+    lope_vec apart = vec_sub(a->goal, b->goal);
+    double reach = a->radius + b->radius;
+    return a->has_goal && b->has_goal && vec_dot(apart, apart) < reach * reach;
 }
 
 static inline bool go_the_same_way(const Member *a, const Member *b) {

@@ -3,6 +3,7 @@ core_sources += files(
   'crowd.c',
   'fan.c',
   'goal.c',
+  'grid.c',
   'leeway.c',
   'neighbours.c',
   'pair.c',

@@ -9,37 +9,55 @@
 /* Seconds of closing that count as nearness, when it picks its neighbours. */
 #define CLOSING_TIME 0.5
 
+/* One that is in sight. */
+typedef struct Sighting {
+    double remoteness;
+    const Member *member;
+} Sighting;
+
 typedef struct Survey {
     const Member *member;
     lope_mover tracked;
     double sight;
     size_t seen;
-    Neighbours *neighbours;
+    Sighting nearest[MOST_NEIGHBOURS]; /* in order */
 } Survey;
 
-static bool is_nearer(const Neighbour *a, const Neighbour *b) {
-    return a->remoteness != b->remoteness ? a->remoteness < b->remoteness
-                                          : a->member->serial < b->member->serial;
+static inline bool is_nearer(Sighting a, Sighting b) {
+    return a.remoteness < b.remoteness ||
+           (a.remoteness == b.remoteness && a.member->serial < b.member->serial);
 }
 
-static void note(void *user, const Member *other) {
+static inline void keep_if_near(Survey *survey, Sighting found) {
+    size_t at = survey->seen++;
+    if (at >= MOST_NEIGHBOURS && !is_nearer(found, survey->nearest[at = MOST_NEIGHBOURS - 1]))
+        return;
+    for (; at > 0 && is_nearer(found, survey->nearest[at - 1]); at--)
+        survey->nearest[at] = survey->nearest[at - 1];
+    survey->nearest[at] = found;
+}
+
+static void note(void *user, const Member *const *others, size_t count) {
     Survey *survey = user;
     const Member *member = survey->member;
-    Neighbours *neighbours = survey->neighbours;
-    if (other->handle.id == survey->tracked.id || !lp_may_meet(member, other)) return;
-    Neighbour found = {other, lp_pair(member, other), 0, false};
-    if (found.pair.gap > survey->sight) return;
-    double closing = vec_dot(vec_sub(other->velocity, member->velocity), found.pair.normal);
-    double behind = lp_max(0, vec_dot(member->wish, found.pair.normal));
-    found.remoteness =
-        found.pair.gap * (1 + behind) - lp_min(CLOSING_TIME * closing, found.pair.gap / 2);
-    survey->seen++;
-    size_t at = neighbours->count;
-    if (at == MOST_NEIGHBOURS && !is_nearer(&found, &neighbours->items[--at])) return;
-    neighbours->count = at + 1;
-    for (; at > 0 && is_nearer(&found, &neighbours->items[at - 1]); at--)
-        neighbours->items[at] = neighbours->items[at - 1];
-    neighbours->items[at] = found;
+    for (size_t i = 0; i < count; i++) {
+        const Member *other = others[i];
+        if (other->handle.id == survey->tracked.id || !lp_may_meet(member, other)) continue;
+        Pair pair = lp_pair(member, other);
+        if (pair.gap > survey->sight) continue;
+        double closing = vec_dot(vec_sub(other->velocity, member->velocity), pair.normal);
+        double behind = lp_max(0, vec_dot(member->wish, pair.normal));
+        double remoteness = pair.gap * (1 + behind) - lp_min(CLOSING_TIME * closing, pair.gap / 2);
+        keep_if_near(survey, (Sighting){remoteness, other});
+    }
+}
+
+/* Sight shrinks in a throng, until few are seen that are not kept. */
+static double next_sight(const Survey *survey) {
+    double change = survey->seen > 2 * MOST_NEIGHBOURS    ? 0.8
+                    : survey->seen <= MOST_NEIGHBOURS + 2 ? 1.2
+                                                          : 1;
+    return lp_max(survey->sight * change, member_reach(survey->member));
 }
 
 void lp_find_neighbours(const Crowd *crowd, Mover *mover, double speed, Neighbours *neighbours) {
@@ -47,12 +65,14 @@ void lp_find_neighbours(const Crowd *crowd, Mover *mover, double speed, Neighbou
     Dodge *dodge = &mover->dodge;
     double reach = member_reach(member);
     double most = lp_min((speed + crowd->fastest) * SIGHT_TIME + reach, FARTHEST_SIGHT * reach);
-    Survey survey = {member, mover->order.tracked,
-                     dodge->sight > 0 ? lp_min(dodge->sight, most) : most, 0, neighbours};
-    neighbours->count = 0;
+    Survey survey = {.member = member,
+                     .tracked = mover->order.tracked,
+                     .sight = dodge->sight > 0 ? lp_min(dodge->sight, most) : most};
     lp_crowd_visit(crowd, member->feet, member, reach + survey.sight, note, &survey);
-    double change = survey.seen > 3 * MOST_NEIGHBOURS   ? 0.7
-                    : survey.seen < 2 * MOST_NEIGHBOURS ? 1.3
-                                                        : 1;
-    dodge->sight = lp_max(survey.sight * change, reach);
+    neighbours->count = survey.seen < MOST_NEIGHBOURS ? survey.seen : MOST_NEIGHBOURS;
+    for (size_t i = 0; i < neighbours->count; i++) {
+        const Member *other = survey.nearest[i].member;
+        neighbours->items[i] = (Neighbour){other, lp_pair(member, other), false};
+    }
+    dodge->sight = next_sight(&survey);
 }

@@ -2,21 +2,8 @@
 #include "crowd/crowd.h"
 #include "crowd/flat.h"
 
-/* The share of a body's height by which another may be level with it, and yet count as above. */
-#define OVERHEAD 0.02
-
 /* Degrees. Bodies at one point part along directions this far apart, which never line up. */
 #define GOLDEN_ANGLE 137.50776405
-
-#define SAME_POINT 1e-9 /* m */
-
-bool lp_may_meet(const Member *member, const Member *other) {
-    if (member == other || members_ignore(member, other)) return false;
-    lope_vec middle =
-        vec_add_scaled(vec_sub(other->feet, member->feet), other->up, other->height / 2);
-    double rise = vec_dot(middle, member->up) - member->height / 2;
-    return fabs(rise) < (member->height + other->height) * (0.5 - OVERHEAD);
-}
 
 /* From the nearest point of a line, which runs `half` each way from `middle`, to a point. */
 static Flat from_line(Flat point, Flat middle, Flat half) {
@@ -60,7 +47,7 @@ static lope_vec way_apart(const Member *member, const Member *other) {
         vec_flatten(flat_out(&floor, (Flat){own.cos - its.cos, own.sin - its.sin}), member->up));
 }
 
-Pair lp_pair(const Member *member, const Member *other) {
+Pair lp_any_pair(const Member *member, const Member *other) {
     Floor floor = floor_of(member->up, member->forward);
     Flat middle = flat_in(&floor, vec_sub(other->feet, member->feet));
     Flat half = flat_scale(flat_in(&floor, other->forward), other->half_length);
@@ -81,9 +68,4 @@ double lp_members_touch_at(const Member *member, const Member *other) {
     if (!member->solid || !other->solid || members_ignore(member, other)) return 0;
     double apart = vec_length(vec_flatten(vec_sub(other->feet, member->feet), member->up));
     return lp_min(apart - lp_pair(member, other).gap, member_reach(member) + member_reach(other));
-}
-
-double lp_touching_distance(const Mover *mover, const Mover *other) {
-    Member own = lp_member_of(mover), its = lp_member_of(other);
-    return lp_members_touch_at(&own, &its);
 }

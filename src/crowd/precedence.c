@@ -19,14 +19,18 @@ static uint32_t lot_of(const Member *member) {
     return (uint32_t)((member->serial + 1) * UINT64_C(0x9e3779b97f4a7c15) >> 32);
 }
 
+/* Along the way that the two have in common. */
+static double lead_of(const Member *other, const Member *member) {
+    lope_vec way = vec_add(other->wish, member->wish);
+    return vec_dot(vec_sub(other->feet, member->feet), way) / vec_length(way);
+}
+
 /* Both get the same answer. Of two that go the same way, the one in front does. */
 bool lp_has_right_of_way(const Member *other, const Member *member) {
     if (other->priority != member->priority) return other->priority > member->priority;
-    lope_vec way = vec_unit(vec_add(other->wish, member->wish));
-    double lead = share_a_goal(other, member) ? member->goal_distance - other->goal_distance
-                  : go_the_same_way(other, member)
-                      ? vec_dot(vec_sub(other->feet, member->feet), way)
-                      : 0;
+    double lead = share_a_goal(other, member)      ? member->goal_distance - other->goal_distance
+                  : go_the_same_way(other, member) ? lead_of(other, member)
+                                                   : 0;
     if (fabs(lead) > LEVEL_WITH * (member->radius + other->radius)) return lead > 0;
     if (!go_the_same_way(other, member) &&
         (other->off_lane > LANE / 2) != (member->off_lane > LANE / 2))
@@ -109,12 +113,15 @@ bool lp_make_way(Mover *mover, const Member *member, const Neighbours *neighbour
 /* One of a lower priority that steers round others is left to do so. So is one that comes up from
  * behind or beside, which makes two streams join like a zip. */
 void lp_settle_precedence(const Member *member, Neighbours *neighbours) {
-    for (size_t i = neighbours->count; i-- > 0;) {
-        const Member *other = neighbours->items[i].member;
-        if (!other->avoids) continue;
-        bool alike = vec_dot(other->wish, member->wish) > ALIKE && !member->depth && !other->depth;
-        bool defers = alike && lp_has_right_of_way(other, member);
-        neighbours->items[i].deferred_to = defers;
-        if (other->priority < member->priority || (alike && !defers)) drop_neighbour(neighbours, i);
+    size_t kept = 0;
+    for (size_t i = 0; i < neighbours->count; i++) {
+        Neighbour *neighbour = &neighbours->items[i];
+        const Member *other = neighbour->member;
+        if (other->avoids && other->priority < member->priority) continue;
+        neighbour->deferred_to = other->avoids && vec_dot(other->wish, member->wish) > ALIKE &&
+                                 !member->depth && !other->depth;
+        if (!neighbour->deferred_to || lp_has_right_of_way(other, member))
+            neighbours->items[kept++] = *neighbour;
     }
+    neighbours->count = kept;
 }

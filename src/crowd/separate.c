@@ -28,8 +28,7 @@ static bool is_nearer(const Bounding *bounding, size_t index, double gap, uint64
 
 /* Keeps the nearest, in an order that does not depend on the search's. For now `gap` is the whole.
  */
-static void note(void *user, const Member *other) {
-    Bounding *bounding = user;
+static void note(Bounding *bounding, const Member *other) {
     Bounds *bounds = bounding->bounds;
     const Member *member = bounding->member;
     if (!other->solid || !lp_may_meet(member, other)) return;
@@ -44,6 +43,10 @@ static void note(void *user, const Member *other) {
     }
     bounds->fences[at] = (Fence){other->handle, pair.normal, pair.gap, other->velocity};
     bounding->others[at] = other;
+}
+
+static void note_all(void *user, const Member *const *others, size_t count) {
+    for (size_t i = 0; i < count; i++) note(user, others[i]);
 }
 
 static double travel_of(const Mover *mover) {
@@ -75,7 +78,8 @@ void lp_crowd_bound(const Crowd *crowd, const Mover *mover, Bounds *bounds) {
     bounding.travel = travel_of(mover);
     bounding.bounds = bounds;
     lp_crowd_visit(crowd, member->feet, member,
-                   member_reach(member) + 2 * bounding.travel + BODY_SKIN, note, &bounding);
+                   member_reach(member) + 2 * bounding.travel + BODY_SKIN, note_all, &bounding);
+    if (bounds->count == 0) return;
     for (Fence *fence = bounds->fences; fence < bounds->fences + bounds->count; fence++) {
         if (fence->gap < -LEAST_OVERLAP)
             bounds->push = vec_add(
