@@ -15,7 +15,7 @@ local World = {}
 ---@field seed? integer of the movers' random streams
 ---@field threads? integer
 ---@field watch? boolean reloads changed files by itself
----@field route_budget? number steps of route planning in a tick; default 10,000
+---@field route_budget? number steps of route planning in a tick; default 15 a mover, at least 1,500
 ---@field [string] lope.NoSuchKey
 
 ---An empty world: it has no floor.

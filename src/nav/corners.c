@@ -25,7 +25,7 @@ enum { FIRST_CUT = 24, CUT_PRECISION = 4 };
 /* Degrees of arc that are traced as one chord. */
 #define CHORD_TURN 15.0
 
-static bool trace_leg(const Journey *journey, Trace *trace, Spot to) {
+bool lp_journey_trace(const Journey *journey, Trace *trace, Spot to) {
     double before = trace->travelled;
     bool clear = lp_trace_to(journey->surface, trace, to);
     journey->planner->steps +=
@@ -40,7 +40,7 @@ static bool can_cut(const Journey *journey, const Corner *from, const Corner *to
     Trace trace = trace_from(from->spot, journey->manner.wanted_room);
     double slack = SQUEEZE_SLACK * journey->surface->facts.spacing;
     trace.most_squeeze = fabs(to->squeeze - from->squeeze) + slack;
-    return trace_leg(journey, &trace, to->spot);
+    return lp_journey_trace(journey, &trace, to->spot);
 }
 
 /* By doubling and then halving. What can be seen is not quite in one stretch, so it may miss some.
@@ -181,7 +181,8 @@ static bool try_bend(const Journey *journey, Spot from, Spot corner, Spot to, Be
             return false;
     }
     journey->planner->steps += (size_t)chords;
-    return trace_leg(journey, &trace, bend->end) && keeps_room(journey, corner, trace.least_room);
+    return lp_journey_trace(journey, &trace, bend->end) &&
+           keeps_room(journey, corner, trace.least_room);
 }
 
 Bend lp_journey_bend(const Journey *journey, Spot from, size_t index) {
@@ -206,8 +207,9 @@ static Spot moved_corner(const Journey *journey, Spot before, Spot corner, Spot 
     if (!keeps_room(journey, corner, node_at(journey->surface, there.spot.node)->room))
         return (Spot){0};
     Trace in = trace_from(there.spot, 0), out = in;
-    return trace_leg(journey, &in, before) && trace_leg(journey, &out, after) ? there.spot
-                                                                              : (Spot){0};
+    return lp_journey_trace(journey, &in, before) && lp_journey_trace(journey, &out, after)
+               ? there.spot
+               : (Spot){0};
 }
 
 /* Two corners that turn the same way, too close for their arcs, become one where their legs meet.

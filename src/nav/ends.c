@@ -3,8 +3,9 @@
 #include "base/trig.h"
 #include "nav/survey.h"
 
-/* Steps of work that it takes to try the ground at a goal. */
-enum { SCOUTING_STEPS = 100 };
+/* Steps of work that it takes to find the ground at a goal, and that may go on how to come in to
+ * it. Only a goal among hundreds of triangles needs more, and is then taken as it comes. */
+enum { LANDING_STEPS = 30, MOST_APPROACH_STEPS = 1000 };
 
 /* The body's lengths in which it straightens out before a goal, and the share of that which will
  * do where there is no more. */
@@ -27,10 +28,33 @@ Spot lp_journey_start(const Journey *journey, lope_point from) {
 
 static bool land(const Journey *journey, Scout *scout, lope_point point, double aside) {
     lp_scout_init(scout, journey->surface, journey->terrain);
-    journey->planner->steps += SCOUTING_STEPS;
     bool stands = lp_scout_land(scout, point, journey->surface->facts.snap, aside);
+    journey->planner->steps += LANDING_STEPS + lp_scout_take_steps(scout);
     journey->planner->starved |= scout->starved;
     return stands;
+}
+
+/* One search for a way in, with the steps at which it gives up. */
+typedef struct Landing {
+    const Journey *journey;
+    size_t last_step;
+    Scout scout;
+} Landing;
+
+static bool has_steps(const Landing *landing) {
+    return landing->journey->planner->steps < landing->last_step;
+}
+
+static bool land_at(Landing *landing, Spot spot) {
+    const Journey *journey = landing->journey;
+    return has_steps(landing) &&
+           land(journey, &landing->scout, spot.at, journey->surface->kind.size.radius / 4);
+}
+
+static bool fits(Landing *landing, lope_vec heading, double aside) {
+    bool does = has_steps(landing) && lp_scout_fits(&landing->scout, heading, aside);
+    landing->journey->planner->steps += lp_scout_take_steps(&landing->scout);
+    return does;
 }
 
 /* A goal that is not in the open is tried by a scout. It may be beside a wall, on ground that the
@@ -63,15 +87,15 @@ static Spot run_up_to(const Journey *journey, Spot goal, lope_vec heading) {
     return trace.travelled >= LEAST_RUN_UP * run ? trace.spot : (Spot){0};
 }
 
-static Approach stop_short(const Journey *journey, Spot goal, lope_vec heading) {
+static Approach stop_short(Landing *landing, Spot goal, lope_vec heading) {
+    const Journey *journey = landing->journey;
     const Size *size = &journey->surface->kind.size;
     Trace trace = trace_from(goal, 0);
     lope_point behind = vec_add_scaled(goal.at, heading, -size->length);
     for (int i = 0; i < 4 && lp_trace_toward(journey->surface, &trace, behind, size->length / 8);
          i++) {
-        Scout scout;
         Spot spot = lp_spot_on_ground(journey->surface, trace.spot, NULL);
-        if (land(journey, &scout, spot.at, size->radius / 4) && lp_scout_fits(&scout, heading, 0))
+        if (land_at(landing, spot) && fits(landing, heading, 0))
             return (Approach){.end = spot, .falls_short = true};
     }
     return (Approach){.end = goal};
@@ -82,20 +106,22 @@ Approach lp_journey_approach(const Journey *journey, Spot from, Spot goal) {
     const Node *node = node_at(journey->surface, goal.node);
     lope_vec heading = vec_unit(vec_flatten(vec_sub(goal.at, from.at), node_up(node)));
     double miss = MISS * journey->manner.within, overhang = size->length / 2 - size->radius;
-    Scout scout;
+    Landing landing;
+    landing.journey = journey;
+    landing.last_step = journey->planner->steps + MOST_APPROACH_STEPS;
     if (overhang <= miss || node->room > overhang + journey->surface->facts.spacing ||
-        vec_is_zero(heading) || !land(journey, &scout, goal.at, size->radius / 4))
+        vec_is_zero(heading) || !land_at(&landing, goal))
         return (Approach){.end = goal};
-    if (lp_scout_fits(&scout, heading, miss)) return (Approach){.end = goal, .heading = heading};
+    if (fits(&landing, heading, miss)) return (Approach){.end = goal, .heading = heading};
     for (int i = 2; i <= 2 * HEADINGS; i++) {
         int turns = i % 2 ? i / 2 : -i / 2;
         lope_vec other = lp_vec_rotate(heading, node_up(node), turns * 180.0 / HEADINGS);
-        if (!lp_scout_fits(&scout, other, miss / 2)) continue;
+        if (!fits(&landing, other, miss / 2)) continue;
         Spot run_up = run_up_to(journey, goal, other);
         if (!run_up.node) continue;
         Trace trace = trace_from(run_up, 0);
         lp_trace_toward(journey->surface, &trace, goal.at, vec_distance(run_up.at, goal.at) / 2);
         return (Approach){.run_up = run_up, .lined_up = trace.spot, .end = goal, .heading = other};
     }
-    return stop_short(journey, goal, heading);
+    return stop_short(&landing, goal, heading);
 }

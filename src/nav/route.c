@@ -10,6 +10,9 @@
 /* Metres. However fast the body, no arc is wider than this, unless it can turn no tighter. */
 #define WIDEST_ARC 30.0
 
+/* Steps that it takes to find the nodes at both ends, and the nearest to a goal that has none. */
+enum { ENDS_STEPS = 30, SNAP_STEPS = 50 };
+
 static double turning_radius(const Settings *settings) {
     double speed = settings->max_speed, rate = settings->turn_rate;
     if (settings->strafe && settings->min_turn_radius == 0)
@@ -38,9 +41,7 @@ static bool find_corners(const Journey *journey, Spot start, Spot goal) {
     Planner *planner = journey->planner;
     Trace trace = trace_from(start, journey->manner.wanted_room);
     trace.most_squeeze = 0;
-    bool straight = lp_trace_to(journey->surface, &trace, goal);
-    planner->steps += (size_t)(trace.travelled / journey->surface->facts.spacing);
-    if (straight) {
+    if (lp_journey_trace(journey, &trace, goal)) {
         planner->corners.count = 0;
         planner->starved |= !lp_push(planner->allocator, &planner->corners, (Corner){start, 0}) ||
                             !lp_push(planner->allocator, &planner->corners, (Corner){goal, 0});
@@ -71,7 +72,7 @@ Plan lp_route_plan(Planner *planner, const Surface *surface, const Terrain *terr
                    const Settings *settings, lope_point from, lope_point to, double within) {
     Journey journey = {planner, surface, terrain, manner_of(surface, settings, within)};
     Plan plan = {.result = LOPE_ROUTE_FOUND};
-    planner->steps = 10;
+    planner->steps = ENDS_STEPS;
     planner->starved = false;
     Spot start = lp_journey_start(&journey, from);
     if (!start.node) return (Plan){.result = LOPE_ROUTE_START_OFF_SURFACE};
@@ -81,6 +82,7 @@ Plan lp_route_plan(Planner *planner, const Surface *surface, const Terrain *terr
     if (!goal.node || plan.result != LOPE_ROUTE_FOUND) {
         goal = spot_on(surface, lp_surface_nearest(surface, to, surface->facts.snap, island));
         plan.snapped = true;
+        planner->steps += SNAP_STEPS;
     }
     if (!goal.node && plan.result == LOPE_ROUTE_FOUND) plan.result = LOPE_ROUTE_GOAL_OFF_SURFACE;
     if (!goal.node && plan.out_of_range) {

@@ -76,6 +76,9 @@ void lp_planner_free(Planner *planner);
 /* Makes a corner of each node on the way. False if there is none. */
 bool lp_journey_search(const Journey *journey, Spot start, Spot goal);
 
+/* lp_trace_to, with its steps counted. */
+bool lp_journey_trace(const Journey *journey, Trace *trace, Spot to);
+
 void lp_journey_straighten(const Journey *journey);
 
 /* An arc that takes the place of a corner. */

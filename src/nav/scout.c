@@ -25,6 +25,13 @@ enum { RIGHTINGS = 6 };
 /* A long body is tried this many radii longer at each end, so that it has room to steer. */
 #define STEERING_ROOM 0.3
 
+/* A try takes as long as so many shapes on top of its own, a look round as long as so many tries,
+ * and a step of planning as long as so many shapes. */
+enum { SHAPES_A_TRY = 6, TRIES_A_LOOK = 3, SHAPES_A_STEP = 3 };
+
+/* Among more shapes, it pays to put aside those that only a long body's ends can reach. */
+enum { CLUTTER = 48 };
+
 void lp_scout_init(Scout *scout, const Surface *surface, const Terrain *terrain) {
     const Kind *kind = &surface->kind;
     Settings settings = {.step_height = kind->step_height, .max_slope = kind->max_slope};
@@ -37,15 +44,30 @@ void lp_scout_init(Scout *scout, const Surface *surface, const Terrain *terrain)
     raised->half_height = lp_max(0, raised->half_height - kind->step_height / 2);
     if (raised->half_length > 0) raised->half_length += STEERING_ROOM * raised->radius;
     scout->pace = STRIDE_STEP;
+    scout->shapes_tried = 0;
     scout->starved = false;
     scout->cache.own.patch = scout->host_cache.patch = (Patch){0};
     scout->cache.hosts = &scout->host_cache;
 }
 
+static size_t shapes_in_reach(const Scout *scout) {
+    return (size_t)(scout->walker.end - scout->walker.touches);
+}
+
+static void count_try(Scout *scout, size_t times) {
+    scout->shapes_tried += times * (SHAPES_A_TRY + shapes_in_reach(scout));
+}
+
+size_t lp_scout_take_steps(Scout *scout) {
+    size_t steps = scout->shapes_tried / SHAPES_A_STEP;
+    scout->shapes_tried = 0;
+    return steps;
+}
+
 /* Gathers all that it can meet on a walk of `reach` metres. Solids that are on the move are left
  * out: they will not be there for long. */
 static bool look_round(Scout *scout, const Stance *stance, double reach) {
-    scout->reach = lp_max(reach, scout->long_body.half_length + scout->spacing);
+    scout->reach = reach;
     Travel travel = {.step = vec_scale(stance->frame.forward, scout->spacing / 2),
                      .spare = scout->reach - scout->spacing / 2 + ON_NODE * scout->body.radius};
     WalkMemory *memory = scout->terrain->memory;
@@ -54,7 +76,13 @@ static bool look_round(Scout *scout, const Stance *stance, double reach) {
     bool ok = lp_walk_begin(&scout->walker, memory, scout->terrain->scenery, &scout->cache, travel);
     memory->nearby.still_only = false;
     scout->starved |= !ok;
+    if (ok) count_try(scout, TRIES_A_LOOK);
     return ok;
+}
+
+/* And all that the long body can meet there. */
+static bool look_wide(Scout *scout, const Stance *stance, double reach) {
+    return look_round(scout, stance, lp_max(reach, scout->long_body.half_length + scout->spacing));
 }
 
 static bool is_standing(const Scout *scout) {
@@ -80,8 +108,8 @@ static lope_frame frame_from(lope_vec up, lope_vec forward) {
 bool lp_scout_stand(Scout *scout, const Node *node) {
     Stance stance = {node->feet, frame_from(node_up(node), from_short(node->east)), 0};
     double slack = SETTLED * scout->body.radius;
-    double to_sites = scout->spacing + vec_length(from_short(node->shift)) + 2 * slack;
-    return look_round(scout, &stance, to_sites) && settle(scout, slack, slack) &&
+    scout->to_sites = scout->spacing + vec_length(from_short(node->shift)) + 2 * slack;
+    return look_wide(scout, &stance, scout->to_sites) && settle(scout, slack, slack) &&
            vec_distance(scout->home.feet, node->feet) <= 2 * slack;
 }
 
@@ -96,7 +124,7 @@ bool lp_scout_land(Scout *scout, lope_point point, double depth, double aside) {
     if (!ray.solid.id) return false;
     stance.feet = vec_add_scaled(ray.from, ray.direction, ray.length);
     lp_frame_carry(&stance.frame, lp_gravity_up_for(gravity, stance.feet, scout->height, up));
-    return look_round(scout, &stance, LONGEST_LINK * scout->spacing + aside) &&
+    return look_wide(scout, &stance, LONGEST_LINK * scout->spacing + aside) &&
            settle(scout, aside, scout->body.step_height + scout->body.radius);
 }
 
@@ -139,6 +167,7 @@ static double walk_on(Scout *scout, lope_point ball) {
     double left = vec_length(way_to(scout, ball));
     for (int steps = (int)(left / most) + 1 + SPARE_STEPS; steps > 0 && left > INSIDE; steps--) {
         Stride stride = {vec_at_most(way_to(scout, ball), most), 0, 1, INFINITY};
+        count_try(scout, 1);
         walker->start = walker->stance.feet;
         lp_walk_stride(walker, &stride, &turned);
         if (!walker->ground.solid.id || !keep_upright(scout) || !is_standing(scout))
@@ -233,6 +262,7 @@ static bool fits_lengthwise(Scout *scout, lope_frame frame, double aside) {
     walker->body = &scout->long_body;
     lp_walker_place(walker, &(Stance){vec_add_scaled(scout->home.feet, frame.up, rise), frame, 0});
     bool fits = lp_walk_fit(walker, aside);
+    count_try(scout, 1);
     walker->body = &scout->body;
     return fits;
 }
@@ -257,5 +287,7 @@ unsigned lp_scout_headings(Scout *scout) {
         headings |= (unsigned)fits_lengthwise(scout, frame, MOST_SHIFT * scout->spacing) << i;
         lp_frame_turn(&frame, 180.0 / HEADINGS);
     }
+    if (headings && shapes_in_reach(scout) > CLUTTER && scout->to_sites < scout->reach)
+        look_round(scout, &scout->home, scout->to_sites);
     return headings;
 }

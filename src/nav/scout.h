@@ -21,12 +21,17 @@ typedef struct Scout {
     Walker walker;
     Stance home; /* where it last stood */
     Ground home_ground;
-    double reach; /* metres from home that it has looked round */
-    double pace;  /* radii in a step */
-    bool starved; /* the allocator refused something */
+    double to_sites;     /* from a node that is home */
+    double reach;        /* metres from home that it has looked round */
+    double pace;         /* radii in a step */
+    size_t shapes_tried; /* in all its strides and fittings: the measure of its work */
+    bool starved;        /* the allocator refused something */
     ShapeCache cache;
     HostCache host_cache;
 } Scout;
+
+/* Its work since this was last asked, in steps of planning. */
+size_t lp_scout_take_steps(Scout *scout);
 
 void lp_scout_init(Scout *scout, const Surface *surface, const Terrain *terrain);
 

@@ -14,6 +14,9 @@
 
 enum { MOST_RIVALS = 4 };
 
+/* Steps of planning that a node takes beside its scout's: its rivals, its room and its patch. */
+enum { NODE_STEPS = 20 };
+
 typedef struct Survey {
     Surface *surface;
     Scout scout;
@@ -182,11 +185,11 @@ static void visit(Survey *survey, NodeId id) {
     weed_links(survey, id);
 }
 
-static void drain(Survey *survey, size_t *nodes) {
+static void drain(Survey *survey, double *steps) {
     Surface *surface = survey->surface;
-    for (; *nodes > 0 && surface->queue_head < surface->queue.count && !survey->scout.starved;
-         --*nodes) {
+    while (*steps > 0 && surface->queue_head < surface->queue.count && !survey->scout.starved) {
         visit(survey, surface->queue.items[surface->queue_head]);
+        *steps -= (double)(NODE_STEPS + lp_scout_take_steps(&survey->scout));
     }
     if (surface->queue_head == surface->queue.count) surface->queue_head = surface->queue.count = 0;
 }
@@ -217,7 +220,7 @@ bool lp_survey_build(Surface *surface, const Terrain *terrain, bool strict, lope
     for (uint32_t seed = 0; seed < surface->seeds.count; seed++) {
         bool planted = plant(&survey, seed);
         while (surface->queue.count > 0 && !survey.full && !survey.scout.starved)
-            drain(&survey, &(size_t){1});
+            drain(&survey, &(double){1});
         if (survey.scout.starved) return lp_no_memory(error);
         if (!planted && strict) return no_ground(surface, seed, error);
         if (!survey.full) continue;
@@ -278,14 +281,14 @@ static void plant_again(Survey *survey) {
     }
 }
 
-bool lp_survey_mend(Surface *surface, const Terrain *terrain, size_t *nodes) {
+bool lp_survey_mend(Surface *surface, const Terrain *terrain, double *steps) {
     if (!surface->facts.repairing) return true;
     surface->image.count = 0;
     Survey survey = {.surface = surface};
     lp_scout_init(&survey.scout, surface, terrain);
-    while (*nodes > 0 && surface->facts.repairing && !survey.scout.starved) {
+    while (*steps > 0 && surface->facts.repairing && !survey.scout.starved) {
         if (surface->queue.count == 0) take_up_changes(&survey);
-        drain(&survey, nodes);
+        drain(&survey, steps);
         if (surface->queue.count == 0) plant_again(&survey);
         if (surface->queue.count > 0 || survey.scout.starved) continue;
         surface->mending = false;

@@ -11,9 +11,9 @@ bool lp_survey_build(Surface *surface, const Terrain *terrain, bool strict, lope
 /* Notes that the solids in a box have changed. */
 void lp_survey_doubt(Surface *surface, lope_bounds bounds);
 
-/* Goes on with a repair, for at most `*nodes` nodes, and takes off those that it did. The surface
- * can be used meanwhile, once it is refreshed. False without memory. */
-bool lp_survey_mend(Surface *surface, const Terrain *terrain, size_t *nodes);
+/* Goes on with a repair, until it has used up `*steps`, which it may overdraw by one node. The
+ * surface can be used meanwhile, once it is refreshed. False without memory. */
+bool lp_survey_mend(Surface *surface, const Terrain *terrain, double *steps);
 
 /* Whether a point is within the range of a seed. `seed` is the one to try first, and is updated. */
 bool lp_survey_covers(const Surface *surface, lope_point point, uint32_t *seed);

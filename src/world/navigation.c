@@ -238,7 +238,7 @@ void lope_surface_links(const lope_world *world, lope_surface handle, lope_surfa
 
 static bool finish_repair(lope_world *world, Surface *surface, lope_error *error) {
     Terrain terrain = lp_world_terrain(world);
-    return (lp_survey_mend(surface, &terrain, &(size_t){SIZE_MAX}) &&
+    return (lp_survey_mend(surface, &terrain, &(double){INFINITY}) &&
             lp_surface_refresh(surface)) ||
            lp_no_memory(error);
 }

@@ -3,8 +3,12 @@
 #include "nav/survey.h"
 #include "world/world.h"
 
-/* Steps that a node of a repair counts for, and a route from the host. */
-enum { NODE_STEPS = 100, HOST_STEPS = 500 };
+/* Steps that a route from the host counts for. */
+enum { HOST_STEPS = 75 };
+
+/* Steps in a tick, unless the host sets them. At that, planning takes about half as long as the
+ * rest. */
+enum { STEPS_A_MOVER = 15, LEAST_STEPS = 1500 };
 
 /* Seconds: between looks at whether a route still holds, at least between two plans, and for which
  * a mover waits out a repair before it believes that there is no way. */
@@ -261,16 +265,20 @@ static void serve_all(lope_world *world) {
     }
 }
 
-/* Repairs get up to half of the budget. */
-static void repair(lope_world *world) {
+static void repair(lope_world *world, double steps) {
     Terrain terrain = lp_world_terrain(world);
-    size_t allowed = (size_t)(world->def.route_budget / 2 / NODE_STEPS) + 1, left = allowed;
+    double left = steps;
     for (size_t i = 0; i < world->surfaces.count; i++) {
         Surface *surface = world->surfaces.items[(i + world->stats.ticks) % world->surfaces.count];
         world->starved |= !lp_survey_mend(surface, &terrain, &left);
     }
-    world->route_credit -=
-        lp_min((double)(allowed - left) * NODE_STEPS, world->def.route_budget / 2);
+    /* However small the budget, plans get their half. */
+    world->route_credit -= steps - lp_max(left, 0);
+}
+
+static double budget_of(const lope_world *world) {
+    if (world->def.route_budget != LOPE_TUNED) return world->def.route_budget;
+    return lp_max(LEAST_STEPS, STEPS_A_MOVER * (double)world->movers.count);
 }
 
 /* Its other end has planned in this same tick, so it cannot wait its turn. */
@@ -288,10 +296,12 @@ void lp_world_plan_routes(lope_world *world) {
     bool any = world->surfaces.count > 0 || world->def.route;
     if (!any && !world->has_routed) return;
     world->has_routed = any;
-    world->route_credit = lp_min(0, world->route_credit) + world->def.route_budget;
-    repair(world);
+    world->route_credit = lp_min(0, world->route_credit) + budget_of(world);
+    /* They go first by turns, so that no tick is overdrawn by both. */
+    if (world->stats.ticks % 2 == 0) repair(world, budget_of(world));
     for (size_t i = 0; i < world->movers.count; i++) {
         if (world_ticks_mover(world, world->movers.items[i])) watch(world, world->movers.items[i]);
     }
     serve_all(world);
+    if (world->route_credit > 0) repair(world, world->route_credit);
 }

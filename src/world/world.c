@@ -10,7 +10,7 @@ void lope_world_def_init(lope_world_def *def, size_t size) {
                 &(lope_world_def){.size = sizeof *def,
                                   .gravity = {0, -9.81, 0},
                                   .tick_rate = 60,
-                                  .route_budget = 10000,
+                                  .route_budget = LOPE_TUNED,
                                   .threads = 1});
 }
 
@@ -27,7 +27,8 @@ lope_world *lope_world_create(const lope_world_def *given, lope_error *error) {
     if (!lp_def_take(&def, given, "lope_world_def", error) ||
         !lp_check_vec(def.gravity, "gravity", error) ||
         !lp_check_range(def.tick_rate, 1 / LONGEST_TICK, 10000, "tick_rate", "a second", error) ||
-        !lp_check_range(def.route_budget, 1, 1e9, "route_budget", "steps", error) ||
+        (def.route_budget != LOPE_TUNED &&
+         !lp_check_range(def.route_budget, 1, 1e9, "route_budget", "steps", error)) ||
         !check_threads(&def, error) || !lp_allocator_take(&allocator, def.allocator, error)) {
         return NULL;
     }

@@ -8,7 +8,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { SETTLING_TICKS = 60 };
+enum { SETTLING_TICKS = 60, PAUSE_TICKS = 30 };
 
 #define CRATE 1.0 /* m along a side */
 
@@ -60,21 +60,23 @@ static void set_up(Errands *errands) {
     build_surface(errands, "quadruped");
 }
 
-static void give_orders(Errands *errands, bool to_all) {
+/* One that has no way anywhere must not ask in every tick, which would raise the median. */
+static void give_orders(Errands *errands, int tick) {
     lope_error error;
     for (int i = 0; i < errands->level->bodies; i++) {
         lope_mover mover = errands->movers[i];
-        if (to_all || !lope_mover_order(errands->world, mover))
+        if (tick % RECALL_TICKS == 0 ||
+            ((tick + i) % PAUSE_TICKS == 0 && !lope_mover_order(errands->world, mover)))
             require(lope_mover_go_to(errands->world, mover, draw_place(errands), NULL, &error),
                     &error);
     }
 }
 
-static void move_crate(Errands *errands) {
+static void move_crate(Errands *errands, int place) {
     lope_error error;
     if (errands->crate.id)
         require(lope_solid_remove(errands->world, errands->crate, &error), &error);
-    lope_point center = draw_place(errands);
+    lope_point center = to_vec(start_of(errands->level, errands->level->bodies + place));
     center.y += CRATE / 2 - START_LIFT;
     errands->crate =
         lope_world_add_box(errands->world, center, (lope_vec){CRATE, CRATE, CRATE}, NULL, &error);
@@ -96,8 +98,8 @@ void run_errands(const Workload *level, double *counts, int ticks) {
     Errands errands = {.level = level};
     set_up(&errands);
     for (int tick = 0; tick < ticks; tick++) {
-        if (tick % CRATE_TICKS == 0) move_crate(&errands);
-        give_orders(&errands, tick % RECALL_TICKS == 0);
+        if (tick % CRATE_TICKS == 0) move_crate(&errands, tick / CRATE_TICKS);
+        give_orders(&errands, tick);
         counts[tick] = counted_step(errands.world);
         count_events(&errands);
     }

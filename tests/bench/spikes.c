@@ -42,7 +42,8 @@ static void run(const Choices *choices, double *counts) {
     Workload *level = workload_level(choices->level);
     level->bodies = choices->movers;
     printf("\n%s: %d movers on routes for %d ticks; one in %d is a scripted quadruped.\n"
-           "Each is sent on as it arrives, and all at once every %d ticks. A crate moves every "
+           "Each is sent on soon after it arrives, and all at once every %d ticks. A crate moves "
+           "every "
            "%d.\n",
            level->name, level->bodies, choices->ticks, QUADRUPED_IN, RECALL_TICKS, CRATE_TICKS);
     fflush(stdout);

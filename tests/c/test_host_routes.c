@@ -235,11 +235,11 @@ static int busiest_tick(Host *host, double route_budget) {
     return most;
 }
 
-/* A call counts for 500 steps. */
+/* A call counts for 75 steps. */
 static void the_budget_spreads_the_calls_over_ticks(void **state) {
     assert_int_equal(busiest_tick(*state, 0), 20);
-    assert_int_equal(busiest_tick(*state, 1500), 3);
-    assert_int_equal(busiest_tick(*state, 100), 1);
+    assert_int_equal(busiest_tick(*state, 225), 3);
+    assert_int_equal(busiest_tick(*state, 15), 1);
     assert_int_equal(busiest_tick(*state, 1e6), 100);
 }
 

@@ -31,7 +31,8 @@ typedef struct lope_world_def {
     lope_route_fn *route; /* for bodies that have no surface of Lope's */
     void *route_user;
     /* Steps of route planning and surface repair in a tick. One is about one node looked at, and
-     * takes some 0.1 microseconds. Default 10,000. */
+     * takes some 0.2 microseconds. The default, LOPE_TUNED, is 15 for each mover, and at least
+     * 1,500. */
     double route_budget;
     /* The most that a tick may use, up to LOPE_MAX_THREADS; default 1. Every count gives the same
      * bits. Without `jobs`, the world starts its own when it first has movers enough. */
