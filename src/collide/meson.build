@@ -1,5 +1,4 @@
 core_sources += files(
-  'bearing.c',
   'cache.c',
   'contact.c',
   'field.c',
@@ -10,5 +9,7 @@ core_sources += files(
   'shape.c',
   'solid.c',
   'store.c',
+  'support.c',
+  'support_wide.c',
   'tree.c',
 )

@@ -72,6 +72,16 @@ static bool gather_own(Nearby *nearby, const Scenery *scenery, StoreCache *cache
     return list_own(&scenery->store, nearby->cache, reach, &nearby->own);
 }
 
+void lp_nearby_prefetch(const Scenery *scenery, const ShapeCache *cache) {
+    const StoreCache *own = &cache->own;
+    if (own->patch.version != scenery->version) return;
+    for (size_t i = 0, first = 0; i < own->count; first = own->ends[i++]) {
+        if (own->ends[i] == first) continue;
+        const Solid *solid = lp_store_find(&scenery->store, own->solids[i]);
+        lp_tree_prefetch(&solid->mesh->tree, own->nodes + first, own->ends[i] - first);
+    }
+}
+
 /* ---- From the host, and what moves ---- */
 
 typedef struct Collector {

@@ -37,6 +37,9 @@ typedef struct Nearby {
 bool lp_nearby_find(Nearby *nearby, const Scenery *scenery, ShapeCache *cache,
                     const lope_bounds *sight, const lope_bounds *reach, lope_vec heading);
 
+/* Starts fetching what that will read. */
+void lp_nearby_prefetch(const Scenery *scenery, const ShapeCache *cache);
+
 /* Puts them in order of id. */
 void lp_nearby_sort(Nearby *nearby);
 

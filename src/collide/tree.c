@@ -1,6 +1,7 @@
 #include "collide/tree.h"
 
 #include "base/lanes.h"
+#include "base/prefetch.h"
 
 enum {
     /* Past this depth, items are split by count, which bounds the depth whatever they are. */
@@ -194,6 +195,10 @@ size_t lp_tree_pick(const Tree *tree, const uint32_t *nodes, size_t count,
         if (touched) found += take_children(node, touched, items + found);
     }
     return found;
+}
+
+void lp_tree_prefetch(const Tree *tree, const uint32_t *nodes, size_t count) {
+    for (size_t i = 0; i < count; i++) prefetch(&tree->nodes.items[nodes[i]], sizeof(TreeNode));
 }
 
 size_t lp_tree_find_nodes(const Tree *tree, const lope_bounds *bounds, uint32_t *nodes,

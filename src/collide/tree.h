@@ -38,6 +38,8 @@ void lp_tree_cast(const Tree *tree, const Ray *ray, TreeVisitFn *visit, void *us
 size_t lp_tree_find_nodes(const Tree *tree, const lope_bounds *bounds, uint32_t *nodes,
                           size_t room);
 
+void lp_tree_prefetch(const Tree *tree, const uint32_t *nodes, size_t count);
+
 /* Writes the items of such nodes that may touch a box, and returns how many. `items` must have room
  * for BRANCHES for each node. */
 size_t lp_tree_pick(const Tree *tree, const uint32_t *nodes, size_t count,

@@ -49,7 +49,8 @@ typedef struct Input {
 
 /* Most input has no named values, and they are most of the record. */
 static inline void input_copy(Input *to, const Input *from) {
-    memcpy(to, from, from->given ? sizeof *from : offsetof(Input, values));
+    memcpy(to, from, offsetof(Input, values));
+    if (from->given) memcpy(to->values, from->values, sizeof from->values);
 }
 
 static inline void input_push(Input *input, Push kind, lope_vec direction) {

@@ -9,6 +9,7 @@ core_sources += files(
   'on_foot.c',
   'order.c',
   'predict.c',
+  'prefetch.c',
   'room.c',
   'routing.c',
   'stall.c',

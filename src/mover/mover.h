@@ -96,75 +96,79 @@ typedef enum Presence {
     PRESENCE_SHOWN  /* it is only put where its authority was */
 } Presence;
 
+/* What every phase reads comes first, then what a plain walking tick needs, and then the rest. */
 typedef struct Mover {
     lope_mover handle; /* null once it is removed */
-    uint64_t serial;   /* how many movers were added before it */
     Presence presence;
-    bool dozing; /* a whole tick changed nothing but its age, and nothing has been told it since */
-    char *name;
-    struct Link *link; /* the world's, for its role; NULL for a plain authority */
-    uint64_t random;
-
     Mode mode;
-    const char *custom_mode; /* its name, which the world keeps */
-    Stance stance;
-    lope_vec velocity; /* in all */
-    lope_vec carried;  /* the part that a platform gives it, or gave it as it left */
-    lope_vec drift;    /* the part that a flow gives it, except in a fall */
-    lope_vec gravity;  /* before any scale */
-    lope_vec true_up;  /* against that; with none, as it was */
-    lope_vec setback;  /* how far the last turn of its up swung its feet */
-    lope_field field;  /* the one that holds for it */
-    bool has_own_gravity;
-    bool righting; /* its up has yet to reach the true one */
-    bool thrown;   /* its fall did not begin with its own jump or step */
-    bool rolling;  /* about its heading, on the way there */
-    Ground ground;
-    size_t block_count;
     bool placed; /* it was put here, and has yet to look for the ground */
     bool unseen; /* it has yet to have a tick */
     bool sensed; /* its facts are up to date */
+    bool dozing; /* a whole tick changed nothing but its age, and it has been told nothing since */
+    bool has_news; /* between the move and the report: there may be events to raise */
+    bool has_own_gravity;
+    bool resized; /* `size` and `body` may not be what the settings ask for */
     bool wants_crouch, crouched;
-    bool resized;    /* `size` and `body` may not be what the settings ask for */
-    uint64_t asleep; /* the scenery's version while standing still would change nothing; else 0 */
-    double dt;       /* of the tick that its facts are for */
-    double age;      /* s */
-    double carried_turn; /* degrees/s that its platform turns it at */
-    Size size;
-    Body body;
-    lope_vec constraint; /* the normal of its plane; zero for none */
-    lope_point constraint_point;
+    bool righting;    /* its up has yet to reach the true one */
+    bool thrown;      /* its fall did not begin with its own jump or step */
+    bool rolling;     /* about its heading, on the way there */
+    uint32_t member;  /* its place in this tick's crowd */
+    uint64_t asleep;  /* the scenery's version while standing still would change nothing; else 0 */
+    double dt;        /* of the tick that its facts are for */
+    double age;       /* s */
+    lope_vec gravity; /* before any scale */
 
     lope_steering steering; /* its settings are `tuning`'s, or `adjusted` */
     Aim aim;
+    Stance stance;
+    lope_vec constraint; /* the normal of its plane; zero for none */
+    lope_vec carried; /* the part of its velocity that a platform gives it, or gave it as it left */
+    lope_vec drift;   /* the part that a flow gives it, except in a fall */
+    lope_vec velocity;   /* in all */
+    lope_vec true_up;    /* against gravity; with none, as it was */
+    lope_vec setback;    /* how far the last turn of its up swung its feet */
+    double carried_turn; /* degrees/s that its platform turns it at */
+    Ground ground;
+    size_t block_count;
+    Size size;
+    Body body;
     Drive drive;
     lope_vec wanted_velocity; /* what steering has got up to, of what `drive` wants */
     lope_frame heading;       /* the frame after the turn that steering asks for */
     lope_vec pivot_look;
     Jumping jumping;
-    Clamber clamber;
     Trouble trouble;
     Animation animation;
     Stance earlier; /* before the last tick, for drawing */
     Helm last_helm; /* these three are for predicting */
-    Scales last_scales;
     Levers last_levers;
+    Scales last_scales;
+    Dodge dodge;
+
+    /* Such a tick reads only the start of these. */
+    Input input; /* for this tick */
+    Input held;  /* the host's, for every tick of an advance */
     Happenings happenings;
     Order order;
-    Dodge dodge;
-    uint32_t member; /* its place in this tick's crowd */
-    NodeId node;     /* of its surface, that it was last near */
-    double hover;    /* in nav_walk: metres above the surface that it has yet to sink */
-    Input input;     /* for this tick */
     Reported reported;
     Medium medium;
+
+    uint64_t serial; /* how many movers were added before it */
+    char *name;
+    struct Link *link; /* the world's, for its role; NULL for a plain authority */
+    uint64_t random;
+    const char *custom_mode; /* its name, which the world keeps */
+    lope_field field;        /* the one that holds for it */
+    lope_vec own_gravity;
+    lope_point constraint_point;
+    Clamber clamber;
+    NodeId node;  /* of its surface, that it was last near */
+    double hover; /* in nav_walk: metres above the surface that it has yet to sink */
     Placing placing;
     LastGoTo last_go_to;
-    lope_vec own_gravity;
     uint64_t placings; /* times that it has been put somewhere at once */
     Block blocks[MOST_BLOCKS];
     Met met[MOST_BLOCKS];
-    Input held; /* the host's, for every tick of an advance */
 
     /* A restore replaces all of the above at once; see world/save/mover_records.c. */
     lope_tuning tuning; /* `base` with the overrides on top */
@@ -249,6 +253,12 @@ void lp_mover_free_aim(const Mover *mover, const Order *order, const Helm *helm,
 void lp_mover_back_out(const Mover *mover, Aim *aim, const Traveller *traveller);
 void lp_mover_aim(const Mover *mover, const Order *order, const Helm *helm,
                   const Traveller *traveller, Aim *aim);
+
+/* Starts fetching what its move will read, or else what a new input will. Thousands of movers do
+ * not fit in a processor's cache, and waiting for each line in turn would be a third of the tick.
+ */
+void lp_mover_prefetch(const Mover *mover);
+void lp_mover_prefetch_input(const Mover *mover);
 
 /* Whether this tick, so far, would again change nothing but its age. */
 bool lp_mover_still_dozes(Mover *mover, const Scenery *scenery);

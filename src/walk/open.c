@@ -2,8 +2,8 @@
  * put where it is going and let down onto the ground, with no lift, slide or cast. Anything else is
  * left to lp_walk_stride, so this may give up at any point. */
 #include "base/trig.h"
-#include "collide/bearing.h"
 #include "collide/motion.h"
+#include "collide/support.h"
 #include "walk/walker.h"
 
 /* The share of its half length that an end may be above the ground. Past that it may be a cliff. */
@@ -19,7 +19,7 @@ typedef struct Outing {
     Underside under;
     double most_tip, most_lift;
     double sag; /* how far it may have cut a corner on the way, and so keeps from obstacles */
-    Bearings bearings;
+    Supports supports;
     Contact obstacles[MOST_OBSTACLES];
     size_t obstacle_count;
 } Outing;
@@ -82,7 +82,7 @@ static Hull ball_at(const Outing *outing, double station) {
     return ball;
 }
 
-/* It takes the face for endless. If it is not there under a bearing, measuring that will show it.
+/* It takes the face for endless. If it is not there under a support, measuring that will show it.
  */
 static void bear_on_face(Outing *outing, const lope_shape *shape, const Contact *face,
                          double rise) {
@@ -91,7 +91,7 @@ static void bear_on_face(Outing *outing, const lope_shape *shape, const Contact 
         Hull ball = ball_at(outing, end * half);
         double lift = -hull_gap(&ball, face) / rise;
         if (lift >= -outing->under.depth)
-            bearings_add(&outing->bearings, (Bearing){lift, end * half, shape});
+            supports_add(&outing->supports, (Support){lift, end * half, shape});
     }
 }
 
@@ -115,7 +115,7 @@ static bool is_out_of_reach(const Outing *outing, const Candidate *candidate, do
 }
 
 static bool meet_shapes(Outing *outing, const Nearby *nearby, double dt) {
-    const lope_shape *triangles[MOST_TRIANGLES + LANES];
+    const lope_shape *triangles[MOST_TRIANGLES + MOST_LANES];
     size_t count = 0;
     for (size_t i = 0; i < nearby->candidates.count; i++) {
         const Candidate *candidate = &nearby->candidates.items[i];
@@ -127,25 +127,25 @@ static bool meet_shapes(Outing *outing, const Nearby *nearby, double dt) {
             triangles[count++] = candidate->shape;
         }
         if (count < MOST_TRIANGLES && i + 1 < nearby->candidates.count) continue;
-        count = lp_find_bearings(&outing->under, triangles, count, &outing->bearings);
+        count = lp_find_supports(&outing->under, triangles, count, &outing->supports);
         while (count > 0) {
             if (!add_obstacle(outing, triangles[--count])) return false;
         }
     }
-    return outing->bearings.count > 0 && outing->bearings.count <= MOST_BEARINGS;
+    return outing->supports.count > 0 && outing->supports.count <= MOST_SUPPORTS;
 }
 
 /* ---- Coming to rest ---- */
 
 /* A tie goes by id and then by place, so that the order of the list does not matter. */
-static bool wins_tie(const Bearing *a, const Bearing *b) {
+static bool wins_tie(const Support *a, const Support *b) {
     if (a->shape != b->shape) return shape_comes_before(a->shape, b->shape);
     return a->station < b->station;
 }
 
-static const Bearing *highest(const Bearings *bearings) {
-    const Bearing *best = bearings->items;
-    for (const Bearing *other = best + 1; other < bearings->items + bearings->count; other++) {
+static const Support *highest(const Supports *supports) {
+    const Support *best = supports->items;
+    for (const Support *other = best + 1; other < supports->items + supports->count; other++) {
         if (other->lift > best->lift || (other->lift == best->lift && wins_tie(other, best)))
             best = other;
     }
@@ -154,20 +154,20 @@ static const Bearing *highest(const Bearings *bearings) {
 
 typedef struct Tip {
     double slope;        /* by which the lift that it needs grows toward the nose */
-    const Bearing *prop; /* the first that it would meet */
+    const Support *prop; /* the first that it would meet */
     bool propped;
 } Tip;
 
 /* As a plank does, it tips toward the side that its middle is on. On a round belly the pivot rolls
  * toward the middle by the radius for each radian, and there it balances. False if an end hangs, or
  * it has far to tip. */
-static bool find_tip(const Outing *outing, const Bearing *pivot, Tip *tip) {
+static bool find_tip(const Outing *outing, const Support *pivot, Tip *tip) {
     double side = pivot->station > 0 ? -1 : 1, half = (float)outing->body->half_length,
            room = INFINITY;
     unsigned ends = 0;
     *tip = (Tip){0};
-    for (size_t i = 0; i < outing->bearings.count; i++) {
-        const Bearing *other = &outing->bearings.items[i];
+    for (size_t i = 0; i < outing->supports.count; i++) {
+        const Support *other = &outing->supports.items[i];
         double arm = side * (other->station - pivot->station), drop = pivot->lift - other->lift;
         ends |= (other->station == half) | (other->station == -half) << 1;
         if (arm <= INSIDE) continue;
@@ -182,23 +182,23 @@ static bool find_tip(const Outing *outing, const Bearing *pivot, Tip *tip) {
     return ends == 3 && tip->prop && change * outing->under.level <= outing->most_tip;
 }
 
-/* Measures a bearing exactly, and gives the lift that it still needs. False unless it is on its
+/* Measures a support exactly, and gives the lift that it still needs. False unless it is on its
  * face or on a seam, which under the belly may run across. */
-static bool measure(const Outing *outing, const Bearing *bearing, double rolled, Contact *contact,
+static bool measure(const Outing *outing, const Support *support, double rolled, Contact *contact,
                     double *lift) {
     double half = outing->body->half_length;
-    bool belly = fabs(bearing->station) < (float)half;
-    Hull ball = ball_at(outing, belly ? lp_clamp(bearing->station - rolled, -half, half)
-                                      : copysign(half, bearing->station));
+    bool belly = fabs(support->station) < (float)half;
+    Hull ball = ball_at(outing, belly ? lp_clamp(support->station - rolled, -half, half)
+                                      : copysign(half, support->station));
     lope_vec up = outing->stance.frame.up;
-    *contact = lp_contact(&ball, bearing->shape);
+    *contact = lp_contact(&ball, support->shape);
     double rise = vec_dot(contact->normal, up);
     if (rise < outing->under.ground_cos) return false;
     *lift = -hull_gap(&ball, contact) / rise;
     if (fabs(*lift) > INSIDE) return false;
     if (contact->on_face) return true;
-    if (bearing->shape->kind != LOPE_SHAPE_TRIANGLE) return false;
-    lope_vec off = vec_sub(contact->normal, lp_shape_top_face(bearing->shape, contact->normal, up));
+    if (support->shape->kind != LOPE_SHAPE_TRIANGLE) return false;
+    lope_vec off = vec_sub(contact->normal, lp_shape_top_face(support->shape, contact->normal, up));
     return vec_length(belly ? vec_flatten(off, ball.forward) : off) < SEAM_SINE;
 }
 
@@ -215,7 +215,7 @@ static bool tip_by(Outing *outing, double angle) {
 }
 
 static bool come_to_rest(Outing *outing, Ground *ground) {
-    const Bearing *pivot = highest(&outing->bearings);
+    const Support *pivot = highest(&outing->supports);
     Tip tip = {0};
     if (outing->body->half_length > 0 && !find_tip(outing, pivot, &tip)) return false;
     double lift = pivot->lift - tip.slope * pivot->station, angle = tip.slope * outing->under.level;
@@ -246,7 +246,7 @@ bool lp_walk_in_the_open(const Body *body, Stance *stance, Ground *ground, const
     if (vec_length(stride->step) + swing > STRIDE_STEP * body->radius) return false;
     Outing outing;
     outing.body = body, outing.stance = (Stance){stance->feet, *turned, stance->pitch};
-    outing.bearings.count = outing.obstacle_count = 0;
+    outing.supports.count = outing.obstacle_count = 0;
     set_out(&outing, stride, ground, swing);
     outing.bounds = bounds_of(&outing);
     Ground found;

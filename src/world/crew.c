@@ -1,3 +1,4 @@
+#include "base/prefetch.h"
 #include "world/world.h"
 
 #include <stdatomic.h>
@@ -5,20 +6,26 @@
 /* Movers that a thread takes at a time: at least the first, and about a sixteenth of its share. */
 enum { LEAST_BATCH = 16, BATCHES_EACH = 16 };
 
+enum { FETCH_AHEAD = 6 }; /* movers */
+
 typedef struct Shift {
     lope_world *world;
-    CrewPhase *phase;
+    Task task;
     size_t batch;
     atomic_size_t next, hands;
     atomic_uint news;
 } Shift;
 
-static unsigned run_range(const lope_world *world, CrewPhase *phase, Surroundings *around,
-                          size_t first, size_t end) {
+static unsigned run_range(const lope_world *world, Task task, Surroundings *around, size_t first,
+                          size_t end) {
     unsigned news = 0;
     for (size_t i = first; i < end; i++) {
         Mover *mover = world->movers.items[i];
-        if (world_ticks_mover(world, mover)) news |= phase(world, mover, around);
+        if (i + FETCH_AHEAD < end)
+            prefetch(world->movers.items[i + FETCH_AHEAD], offsetof(Mover, steering));
+        if (task.fetch && i + 1 < end && !world->movers.items[i + 1]->dozing)
+            task.fetch(world->movers.items[i + 1]);
+        if (world_ticks_mover(world, mover)) news |= task.run(world, mover, around);
     }
     return news;
 }
@@ -30,7 +37,7 @@ static void take_batches(Shift *shift, WalkMemory *memory) {
     around.memory = memory;
     for (size_t first; (first = atomic_fetch_add(&shift->next, shift->batch)) < count;) {
         size_t end = count - first < shift->batch ? count : first + shift->batch;
-        news |= run_range(shift->world, shift->phase, &around, first, end);
+        news |= run_range(shift->world, shift->task, &around, first, end);
     }
     atomic_fetch_or(&shift->news, news);
 }
@@ -64,14 +71,14 @@ static void pool_results(lope_world *world) {
         lp_walk_memory_match(&hand->memory, &world->memory, &world->allocator);
 }
 
-unsigned lp_crew_run(lope_world *world, CrewPhase *phase) {
+unsigned lp_crew_run(lope_world *world, Task task) {
     Surroundings around = lp_world_surroundings(world);
     size_t count = world->movers.count, threads = world->def.threads;
     if (world->soloist)
-        return world->soloist->handle.id ? phase(world, world->soloist, &around) : 0;
+        return world->soloist->handle.id ? task.run(world, world->soloist, &around) : 0;
     if (threads == 1 || count < (size_t)2 * LEAST_BATCH || !is_ready(world))
-        return run_range(world, phase, &around, 0, count);
-    Shift shift = {.world = world, .phase = phase, .batch = count / threads / BATCHES_EACH};
+        return run_range(world, task, &around, 0, count);
+    Shift shift = {.world = world, .task = task, .batch = count / threads / BATCHES_EACH};
     if (shift.batch < LEAST_BATCH) shift.batch = LEAST_BATCH;
     if (world->def.jobs) {
         size_t batches = count / shift.batch;

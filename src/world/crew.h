@@ -11,6 +11,13 @@ enum { NEWS_STARVED = 1, NEWS_TRACKS = 2 };
 
 typedef unsigned CrewPhase(const lope_world *world, Mover *mover, Surroundings *around);
 
+typedef void CrewFetch(const Mover *next);
+
+typedef struct Task {
+    CrewPhase *run;
+    CrewFetch *fetch; /* may be NULL */
+} Task;
+
 typedef struct Hand {
     WalkMemory memory;
     char apart[64]; /* so that two threads share no line of cache */
@@ -22,7 +29,7 @@ typedef struct Crew {
 } Crew;
 
 /* Returns all the movers' news together. */
-unsigned lp_crew_run(lope_world *world, CrewPhase *phase);
+unsigned lp_crew_run(lope_world *world, Task task);
 void lp_crew_free(lope_world *world);
 
 #endif

@@ -19,6 +19,7 @@ static bool push(lope_world *world, lope_mover handle, Push kind, lope_vec direc
                  lope_error *error) {
     Mover *mover = lp_world_check_mover(world, handle, error);
     if (!mover || !lp_check_vec(direction, "direction", error)) return false;
+    if (world->phase != PHASE_TICK) lp_mover_prefetch_input(mover);
     input_push(&mover->input, kind, direction);
     return changed(world, mover);
 }

@@ -105,6 +105,15 @@ static void report_mode(lope_world *world, Mover *mover) {
     mover->reported.mode = mode;
 }
 
+bool lp_mover_has_news(const Mover *mover) {
+    const SteerState *state = &mover->steering.state;
+    const Reported *reported = &mover->reported;
+    return mover->happenings.any || mover->ground.dynamic || reported->pivots != state->pivots ||
+           reported->pivoting != state->pivoting || reported->mode != lp_mover_mode_name(mover) ||
+           mover->medium.inside.count > 0 || mover->medium.crossed.count > 0 ||
+           reported->inside.count > 0;
+}
+
 void lp_events_report(lope_world *world, Mover *mover) {
     const Happenings *happened = &mover->happenings;
     report_pivot(world, mover);

@@ -25,8 +25,8 @@ static void run_phase(lope_world *world, const char *name, void (*phase)(lope_wo
     profile(world, name, false);
 }
 
-static unsigned in_parallel(lope_world *world, CrewPhase *phase) {
-    unsigned news = lp_crew_run(world, phase);
+static unsigned in_parallel(lope_world *world, CrewPhase *phase, CrewFetch *fetch) {
+    unsigned news = lp_crew_run(world, (Task){phase, fetch});
     world->starved |= (news & NEWS_STARVED) != 0;
     return news;
 }
@@ -48,7 +48,7 @@ static unsigned sense_mover(const lope_world *world, Mover *mover, Surroundings 
     lp_mover_feel_gravity(mover, &world->gravity);
     if (mover->dozing && mover->asleep && mover->sensed && !changed) return 0;
     unsigned news = mover->placed && !look_round(mover, around) ? NEWS_STARVED : 0;
-    if (mover->order.tracked.id) return news | NEWS_TRACKS;
+    if (mover->order.kind != ORDER_NONE && mover->order.tracked.id) return news | NEWS_TRACKS;
     changed |= lp_mover_find_goal_up(mover, &world->gravity);
     if (changed || !mover->sensed) lp_mover_sense(mover);
     return news;
@@ -71,7 +71,7 @@ static void track_goal(lope_world *world, Mover *mover) {
 }
 
 static void sense(lope_world *world) {
-    if (in_parallel(world, sense_mover) & NEWS_TRACKS) for_each_mover(world, track_goal);
+    if (in_parallel(world, sense_mover, NULL) & NEWS_TRACKS) for_each_mover(world, track_goal);
 }
 
 /* ---- Behave, steer and move ---- */
@@ -100,50 +100,11 @@ static void gather_crowd(lope_world *world) {
         world->starved = true;
 }
 
-static unsigned steer_mover(const lope_world *world, Mover *mover, Surroundings *around) {
-    if (mover->dozing && lp_mover_still_dozes(mover, around->scenery)) return 0;
-    lp_crowd_avoid(&world->crowd, mover, around);
-    lp_mover_steer(mover);
-    return 0;
-}
-
-static void steer(lope_world *world) {
-    in_parallel(world, steer_mover);
-}
-
 static void move_solids(lope_world *world) {
     lp_store_advance(&world->scenery.store, world->dt, lp_world_doubt, world);
 }
 
-static unsigned move_mover(const lope_world *world, Mover *mover, Surroundings *around) {
-    Bounds bounds;
-    lp_crowd_bound(&world->crowd, mover, &bounds);
-    around->bounds = &bounds;
-    bool fed = lp_mover_move(mover, around);
-    around->bounds = NULL;
-    return fed ? 0 : NEWS_STARVED;
-}
-
-static void move(lope_world *world) {
-    in_parallel(world, move_mover);
-    if (world->stats.networked > 0 && !world->soloist) lp_links_show_remotes(world);
-}
-
-/* ---- Input and events ---- */
-
-static void spread_root_motion(lope_world *world, Mover *mover) {
-    if (!mover->held.rooted) return;
-    double share = 1 / (double)world->ticks_left;
-    mover->input.root_step = mover->held.root_step = vec_scale(mover->held.root_step, share);
-    mover->input.root_yaw = mover->held.root_yaw *= share;
-}
-
-static void age_forces(lope_world *world, Mover *mover) {
-    (void)world;
-    mover->input.old_force = mover->input.forced;
-}
-
-static void renew_input(lope_world *world, Mover *mover) {
+static void renew_input(const lope_world *world, Mover *mover) {
     const Input *input = &mover->input;
     /* The facts stay as they are for now, so that they can be read after the step. */
     if (input->helm.push != PUSH_NONE || !vec_is_zero(input->helm.look) ||
@@ -164,6 +125,43 @@ static void renew_input(lope_world *world, Mover *mover) {
     }
 }
 
+/* All in one visit, while it is in the processor's cache. */
+static unsigned move_mover(const lope_world *world, Mover *mover, Surroundings *around) {
+    if (!mover->dozing || !lp_mover_still_dozes(mover, around->scenery)) {
+        lp_nearby_prefetch(around->scenery, &mover->cache);
+        lp_crowd_avoid(&world->crowd, mover, around);
+        lp_mover_steer(mover);
+    }
+    Bounds bounds;
+    lp_crowd_bound(&world->crowd, mover, &bounds);
+    around->bounds = &bounds;
+    bool fed = lp_mover_move(mover, around);
+    around->bounds = NULL;
+    if (mover->dozing && world->volumes.count == 0 && world->ticks_left == 0) return 0;
+    mover->has_news = lp_mover_has_news(mover);
+    if (!mover->has_news) renew_input(world, mover);
+    return fed ? 0 : NEWS_STARVED;
+}
+
+static void move(lope_world *world) {
+    in_parallel(world, move_mover, lp_mover_prefetch);
+    if (world->stats.networked > 0 && !world->soloist) lp_links_show_remotes(world);
+}
+
+/* ---- Input and events ---- */
+
+static void spread_root_motion(lope_world *world, Mover *mover) {
+    if (!mover->held.rooted) return;
+    double share = 1 / (double)world->ticks_left;
+    mover->input.root_step = mover->held.root_step = vec_scale(mover->held.root_step, share);
+    mover->input.root_yaw = mover->held.root_yaw *= share;
+}
+
+static void age_forces(lope_world *world, Mover *mover) {
+    (void)world;
+    mover->input.old_force = mover->input.forced;
+}
+
 /* Kahan's sum, so that a day of ticks still adds up to a day. */
 static void add_time(lope_world *world) {
     double step = world->dt - world->time_error, time = world->time + step;
@@ -173,7 +171,8 @@ static void add_time(lope_world *world) {
 }
 
 static void report_mover(lope_world *world, Mover *mover) {
-    if (mover->dozing && world->volumes.count == 0 && world->ticks_left == 0) return;
+    if (!mover->has_news) return;
+    mover->has_news = false;
     lp_events_report(world, mover);
     renew_input(world, mover);
 }
@@ -202,7 +201,6 @@ static void decide(lope_world *world) {
     run_phase(world, "behave", behave);
     run_phase(world, "plan", lp_world_plan_routes);
     run_phase(world, "crowd", gather_crowd);
-    run_phase(world, "steer", steer);
 }
 
 static void move_and_report(lope_world *world) {

@@ -182,6 +182,7 @@ void lp_events_raise(lope_world *world, const Mover *mover, lope_event event);
 
 /* Raises the events of what has happened to a mover, and forgets it. */
 void lp_events_report(lope_world *world, Mover *mover);
+bool lp_mover_has_news(const Mover *mover); /* false if that would do nothing */
 
 /* Hands the movers' own events, from the one at `first`, to the hooks. */
 void lp_events_deliver(lope_world *world, size_t first);

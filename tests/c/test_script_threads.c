@@ -262,7 +262,7 @@ static void threads_allocate_nothing_in_steady_ticks(void **state) {
 }
 
 static void the_profiler_sees_each_phase_on_the_thread_that_steps(void **state) {
-#define TICK_PHASES "tick(sense()behave()plan()crowd()steer()solids()move()cameras()report())"
+#define TICK_PHASES "tick(sense()behave()plan()crowd()solids()move()cameras()report())"
     static Game game = {.threads = 2};
     (void)state;
     open_field(&game);

@@ -1,16 +1,18 @@
-/* All is in the level frame of the underside's middle: x is right, y up and z forward. A lane with
+/* The body of lp_find_supports, for any number of lanes.
+ *
+ * All is in the level frame of the underside's middle: x is right, y up and z forward. A lane with
  * no answer holds NaN, which every comparison refuses. */
-#include "collide/bearing.h"
+#ifndef LOPE_COLLIDE_SUPPORT_LANES_H
+#define LOPE_COLLIDE_SUPPORT_LANES_H
+
+#include "base/lanes.h"
+#include "collide/support.h"
 
 /* Metres. Floats are too coarse for a triangle with a corner that is farther off. */
 #define FARTHEST 100.0F
 
 /* Keeps an edge that is seen end on from dividing by zero. */
 #define TINY 1e-20F
-
-typedef struct Points {
-    Lanes x, y, z;
-} Points;
 
 typedef struct Block {
     const lope_shape *const *shapes;
@@ -44,7 +46,7 @@ static inline Lanes share_of(Lanes share) {
     return lanes_min(lanes_max(share, lanes_all(0)), lanes_all(1));
 }
 
-static Gauge gauge_of(const Underside *under) {
+static inline Gauge gauge_of(const Underside *under) {
     double wide = under->radius + under->margin, pitch = fabs(under->pitch);
     double tipped = under->half_length * pitch,
            far = wide + under->half_length + under->height * pitch;
@@ -66,12 +68,9 @@ static Gauge gauge_of(const Underside *under) {
 
 static inline Points corner_of(const Gauge *gauge, const lope_shape *const *shapes, int corner,
                                lope_point origin) {
-    lope_vec a = vec_sub(shapes[0]->triangle[corner], origin),
-             b = vec_sub(shapes[1]->triangle[corner], origin);
-    lope_vec c = vec_sub(shapes[2]->triangle[corner], origin),
-             d = vec_sub(shapes[3]->triangle[corner], origin);
-    Points offset = {lanes_narrow(a.x, b.x, c.x, d.x), lanes_narrow(a.y, b.y, c.y, d.y),
-                     lanes_narrow(a.z, b.z, c.z, d.z)};
+    const lope_point *points[LANES];
+    for (int i = 0; i < LANES; i++) points[i] = &shapes[i]->triangle[corner];
+    Points offset = lanes_offsets(points, origin);
     return (Points){dot(offset, gauge->right), dot(offset, gauge->up), dot(offset, gauge->forward)};
 }
 
@@ -166,23 +165,24 @@ static inline Lanes ball_on(const Gauge *gauge, const Block *block, Lanes up, La
     return lanes_select(lanes_at_most(lanes_all(0), inside), on_face, best);
 }
 
-static inline void add_bearings(const Gauge *gauge, const Block *block, unsigned wanted, Lanes lift,
-                                Lanes station, Bearings *bearings) {
+static inline void add_supports(const Gauge *gauge, const Block *block, unsigned wanted, Lanes lift,
+                                Lanes station, Supports *supports) {
     float lifts[LANES], stations[LANES];
     lanes_store(lifts, lift), lanes_store(stations, station);
     for (wanted &= mask_bits(lanes_at_most(gauge->lowest, lift)); wanted;) {
         unsigned lane = take_lane(&wanted);
-        bearings_add(bearings, (Bearing){lifts[lane], stations[lane], block->shapes[lane]});
+        supports_add(supports, (Support){lifts[lane], stations[lane], block->shapes[lane]});
     }
 }
 
-static void bear_ball(const Gauge *gauge, const Block *block, Lanes station, Bearings *bearings) {
+static inline void bear_ball(const Gauge *gauge, const Block *block, Lanes station,
+                             Supports *supports) {
     Lanes up = lanes_mul(station, gauge->pitch), ahead = lanes_mul(station, gauge->level);
     unsigned wanted = block->floor & mask_bits(overlap(block->least_z, block->most_z,
                                                        lanes_sub(ahead, gauge->radius),
                                                        lanes_add(ahead, gauge->radius)));
     if (wanted)
-        add_bearings(gauge, block, wanted, ball_on(gauge, block, up, ahead), station, bearings);
+        add_supports(gauge, block, wanted, ball_on(gauge, block, up, ahead), station, supports);
 }
 
 /* ---- The belly ---- */
@@ -194,7 +194,7 @@ static inline Points pitched(const Gauge *gauge, Points p) {
 
 /* Seen along its length it is a circle. On a face it always rests by an end, so only edges count.
  */
-static void bear_belly(const Gauge *gauge, const Block *block, Bearings *bearings) {
+static inline void bear_belly(const Gauge *gauge, const Block *block, Supports *supports) {
     for (int i = 0; i < 3; i++) {
         Points from = pitched(gauge, block->corners[i]), side = pitched(gauge, block->sides[i]);
         Lanes square =
@@ -209,22 +209,22 @@ static void bear_belly(const Gauge *gauge, const Block *block, Bearings *bearing
             lanes_div(lanes_add(lanes_add_product(from.y, share, side.y), rise), gauge->level);
         unsigned between =
             mask_bits(lanes_at_most(lanes_flip(station, station), gauge->half_length));
-        add_bearings(gauge, block, block->floor & between, lift, station, bearings);
+        add_supports(gauge, block, block->floor & between, lift, station, supports);
     }
 }
 
 /* ---- All of them ---- */
 
-static void bear_block(const Underside *underside, const Gauge *gauge, const Block *block,
-                       Bearings *bearings) {
-    bear_ball(gauge, block, gauge->half_length, bearings);
+static inline void bear_block(const Underside *underside, const Gauge *gauge, const Block *block,
+                              Supports *supports) {
+    bear_ball(gauge, block, gauge->half_length, supports);
     if (underside->half_length == 0) return;
-    bear_ball(gauge, block, lanes_all((float)-underside->half_length), bearings);
-    bear_belly(gauge, block, bearings);
+    bear_ball(gauge, block, lanes_all((float)-underside->half_length), supports);
+    bear_belly(gauge, block, supports);
 }
 
-size_t lp_find_bearings(const Underside *underside, const lope_shape **triangles, size_t count,
-                        Bearings *bearings) {
+static inline size_t find_supports(const Underside *underside, const lope_shape **triangles,
+                                   size_t count, Supports *supports) {
     if (count == 0) return 0;
     Gauge gauge = gauge_of(underside);
     size_t others = 0;
@@ -237,8 +237,10 @@ size_t lp_find_bearings(const Underside *underside, const lope_shape **triangles
         unsigned real = count - first < LANES ? (1U << (count - first)) - 1 : ALL_LANES;
         unsigned near = find_near(&gauge, &block) & real;
         if ((block.floor &= real)) find_normal(&block), keep_floor(&gauge, &block);
-        if (block.floor) bear_block(underside, &gauge, &block, bearings);
+        if (block.floor) bear_block(underside, &gauge, &block, supports);
         for (near &= ~block.floor; near;) triangles[others++] = block.shapes[take_lane(&near)];
     }
     return others;
 }
+
+#endif
