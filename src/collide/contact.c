@@ -93,10 +93,33 @@ static Pair segment_to_box(lope_point from, lope_point to, lope_vec half) {
     return pair;
 }
 
+/* The share of the way along an edge that is nearest the z axis between -half and half. */
+static inline double share_near_axis(lope_point from, lope_vec step, double half) {
+    double along = -(from.x * step.x + from.y * step.y), square = step.x * step.x + step.y * step.y;
+    double share = along <= 0 ? 0 : along >= square ? 1 : along / square, z = from.z + share * step.z;
+    if (fabs(z) <= half) return share;
+    along += (copysign(half, z) - from.z) * step.z, square += step.z * step.z;
+    return along <= 0 ? 0 : along >= square ? 1 : along / square;
+}
+
+/* A capsule's core is one segment, and so is the bottom of a long one, which most edges are nearest.
+ * Those have a closed form. */
+static inline bool edge_to_segment(const Hull *hull, lope_point from, lope_vec step, Pair *pair) {
+    double share = hull->half_length == 0
+                       ? share_near_axis((lope_vec){from.x, from.z, from.y}, (lope_vec){step.x, step.z, step.y}, hull->half_height)
+                       : share_near_axis((lope_vec){from.x, from.y + hull->half_height, from.z}, step, hull->half_length);
+    pair->on_segment = vec_add_scaled(from, step, share);
+    pair->to_box = vec_sub(clamp_to(pair->on_segment, core_half(hull)), pair->on_segment);
+    pair->square = vec_dot(pair->to_box, pair->to_box);
+    return hull->half_length == 0 || pair->on_segment.y <= -hull->half_height;
+}
+
 /* In the hull's space. A long edge is first cut to the part that can be nearest, or floats would
  * be too coarse for it. */
 static Pair edge_to_core(const Hull *hull, lope_point from, lope_point to) {
     lope_vec step = vec_sub(to, from);
+    Pair pair;
+    if (edge_to_segment(hull, from, step, &pair)) return pair;
     double reach = hull->half_height + hull->half_length + hull->radius,
            square = vec_dot(step, step);
     if (square > 16 * reach * reach) {
@@ -271,6 +294,9 @@ static Pair core_to_box(const Hull *hull, lope_vec half) {
         }
         Pair pair = segment_to_box(ends[0], ends[1], half);
         if (pair.square < best.square) best = pair;
+        /* Nothing is nearer, if the rest of the core lies behind that side. */
+        double out = vec_dot(pair.to_box, i % 2 ? hull->up : hull->forward);
+        if (i < 2 ? out > 0 : out < 0) return best;
     }
     if (hull->half_length == 0) return best;
     lope_vec toward = vec_scale(hull->right, vec_dot(hull->center, hull->right));
@@ -338,9 +364,20 @@ Contact lp_contact(const Hull *hull, const lope_shape *shape) {
     }
 }
 
+/* Through its nearest corner, square to whichever of the hull's level axes keeps it farthest off. */
+static Contact beside_triangle(const Hull *hull, const lope_point triangle[3]) {
+    lope_point middle = vec_sub(vec_add(vec_add(triangle[0], triangle[1]), triangle[2]), vec_scale(hull->center, 3));
+    double aside = vec_dot(middle, hull->right) / 3, ahead = vec_dot(middle, hull->forward) / 3;
+    lope_vec normal = fabs(aside) > fabs(ahead) - hull->half_length ? vec_scale(hull->right, aside > 0 ? -1 : 1)
+                                                                    : vec_scale(hull->forward, ahead > 0 ? -1 : 1);
+    double b = vec_dot(vec_sub(triangle[1], triangle[0]), normal), c = vec_dot(vec_sub(triangle[2], triangle[0]), normal);
+    return (Contact){triangle[b > 0 && b >= c ? 1 : c > 0 ? 2 : 0], normal, false};
+}
+
 Contact lp_contact_bound(const Hull *hull, const lope_shape *shape) {
     if (shape->kind == LOPE_SHAPE_PLANE)
         return (Contact){shape->plane.point, shape->plane.normal, true};
+    if (shape->kind == LOPE_SHAPE_TRIANGLE) return beside_triangle(hull, shape->triangle);
     if (shape->kind != LOPE_SHAPE_BOX) return lp_contact(hull, shape);
     Hull local = hull_in_box(hull, &shape->box);
     return from_box(&shape->box, out_of_box(&local, shape->box.half_size));

@@ -32,9 +32,9 @@ static void cast_triangle(const lope_shape *shape, Ray *ray) {
     lope_vec offset = vec_sub(ray->from, shape->triangle[0]), normal = vec_cross(ab, ac);
     double closing = -vec_dot(ray->direction, normal);
     if (closing * closing <= SEAM * SEAM * vec_dot(normal, normal)) return;
-    lope_vec moment = vec_cross(offset, ray->direction);
-    double u = vec_dot(ac, moment) / closing, v = -vec_dot(ab, moment) / closing;
-    if (u < -SEAM || v < -SEAM || u + v > 1 + SEAM) return;
+    lope_vec moment = vec_scale(vec_cross(offset, ray->direction), copysign(1, closing));
+    double u = vec_dot(ac, moment), v = -vec_dot(ab, moment), seam = SEAM * fabs(closing);
+    if (u < -seam || v < -seam || u + v > fabs(closing) + seam) return;
     normal = vec_scale(normal, 1 / copysign(vec_length(normal), closing));
     take(ray, shape, vec_dot(offset, normal) / -vec_dot(ray->direction, normal), normal);
 }

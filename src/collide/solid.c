@@ -32,23 +32,20 @@ static lope_shape placed_shape(const Solid *solid) {
     return shape;
 }
 
-static inline void place_triangles(const Solid *solid, const uint32_t *triangles, size_t count,
-                                   lope_shape *shapes) {
-    const lope_pose pose = solid->pose;
-    bool moved = is_turned(&pose) || !vec_is_zero(pose.position);
-    for (size_t i = 0; i < count; i++) {
-        lope_shape *shape = &shapes[i];
-        shape->solid = solid->handle;
-        shape->part = triangles[i];
-        shape->kind = LOPE_SHAPE_TRIANGLE;
-        if (solid->mesh) {
-            mesh_triangle(solid->mesh, triangles[i], shape->triangle);
-        } else {
-            lp_field_triangle(solid->field, triangles[i], shape->triangle);
-        }
-        for (int k = 0; moved && k < 3; k++)
-            shape->triangle[k] = to_world(&pose, shape->triangle[k]);
+static void move_corners(const lope_pose *pose, lope_point corners[3]) {
+    for (int i = 0; i < 3; i++) corners[i] = to_world(pose, corners[i]);
+}
+
+static inline void place_triangle(const Solid *solid, uint32_t triangle, lope_shape *shape) {
+    shape->solid = solid->handle;
+    shape->part = triangle;
+    shape->kind = LOPE_SHAPE_TRIANGLE;
+    if (solid->mesh) {
+        mesh_triangle(solid->mesh, triangle, shape->triangle);
+    } else {
+        lp_field_triangle(solid->field, triangle, shape->triangle);
     }
+    if (solid->displaced) move_corners(&solid->pose, shape->triangle);
 }
 
 size_t lp_solid_triangle_count(const Solid *solid) {
@@ -90,6 +87,7 @@ uint64_t lp_solid_digest(const Solid *solid) {
 
 void lp_solid_place(Solid *solid, lope_pose pose) {
     solid->pose = pose;
+    solid->displaced = is_turned(&pose) || !vec_is_zero(pose.position);
     if (solid->mesh || solid->field) {
         lope_bounds own = solid->mesh ? solid->mesh->bounds : solid->field->bounds;
         lope_vec half = turned_half(pose.rotation, bounds_half(own));
@@ -118,6 +116,7 @@ void lp_solid_advance(Solid *solid, double share, double dt) {
 /* ---- Questions ---- */
 
 static inline lope_bounds to_local(const Solid *solid, const lope_bounds *bounds) {
+    if (!solid->displaced) return *bounds;
     lope_bounds local = {vec_sub(bounds->min, solid->pose.position),
                          vec_sub(bounds->max, solid->pose.position)};
     if (is_turned(&solid->pose)) {
@@ -153,7 +152,7 @@ static void gather_triangles(void *user, const uint32_t *triangles, size_t count
     const Visit *visit = user;
     for (size_t i = 0; i < count; i++) {
         lope_shape shape;
-        place_triangles(visit->solid, &triangles[i], 1, &shape);
+        place_triangle(visit->solid, triangles[i], &shape);
         lope_bounds own = triangle_bounds(shape.triangle);
         if (bounds_touch(&own, &visit->bounds)) offer(visit, &shape);
     }
@@ -174,8 +173,7 @@ void lp_solid_gather(const Solid *solid, lope_gather *gather, double dt) {
     if (!solid_is_endless(solid) || lp_shape_touches(&shape, &visit.bounds)) offer(&visit, &shape);
 }
 
-void lp_solid_gather_in(const Solid *solid, const uint32_t *nodes, size_t count,
-                        lope_gather *gather) {
+void lp_solid_probe(const Solid *solid, const uint32_t *nodes, size_t count, lope_gather *gather) {
     if (!solid->mesh) {
         lp_solid_gather(solid, gather, 0);
         return;
@@ -183,8 +181,11 @@ void lp_solid_gather_in(const Solid *solid, const uint32_t *nodes, size_t count,
     uint32_t triangles[BRANCHES * CACHED_NODES];
     lope_bounds local = to_local(solid, &gather->bounds);
     count = lp_tree_pick(&solid->mesh->tree, nodes, count, &local, triangles);
-    gather_triangles(&(Visit){.solid = solid, .gather = gather, .bounds = gather->bounds},
-                     triangles, count);
+    for (size_t i = 0; i < count; i++) {
+        lope_shape shape;
+        place_triangle(solid, triangles[i], &shape);
+        gather->add(gather, &shape, NULL);
+    }
 }
 
 typedef struct Listing {
@@ -199,7 +200,8 @@ static void list_triangles(void *user, const uint32_t *triangles, size_t count) 
     ShapeList *list = listing->list;
     listing->failed |= !lp_reserve(listing->allocator, list, list->count + count);
     if (listing->failed) return;
-    place_triangles(listing->solid, triangles, count, list->items + list->count);
+    lope_shape *shapes = list->items + list->count;
+    for (size_t i = 0; i < count; i++) place_triangle(listing->solid, triangles[i], &shapes[i]);
     list->count += count;
 }
 
@@ -230,7 +232,7 @@ static void cast_triangles(void *user, const uint32_t *triangles, size_t count) 
     const Visit *visit = user;
     for (size_t i = 0; i < count; i++) {
         lope_shape shape;
-        place_triangles(visit->solid, &triangles[i], 1, &shape);
+        place_triangle(visit->solid, triangles[i], &shape);
         lp_shape_cast(&shape, visit->ray);
     }
     visit->local_ray->length = visit->ray->length;

@@ -159,12 +159,15 @@ typedef struct Query {
     Lanes min[3], max[3];
 } Query;
 
+/* Rounding keeps the order of any two numbers, so it cannot part boxes that touch. */
+static inline Lanes from_origin(double place, double origin) {
+    return lanes_all((float)lp_clamp(place - origin, -1e30, 1e30));
+}
+
 static inline Query query_of(const Tree *tree, const lope_bounds *bounds) {
-    lope_bounds clipped = {vec_max(bounds->min, (lope_vec){-1e30, -1e30, -1e30}),
-                           vec_min(bounds->max, (lope_vec){1e30, 1e30, 1e30})}; /* to fit floats */
-    Item box = item_from(tree, &clipped, 0);
-    return (Query){{lanes_all(box.min[0]), lanes_all(box.min[1]), lanes_all(box.min[2])},
-                   {lanes_all(box.max[0]), lanes_all(box.max[1]), lanes_all(box.max[2])}};
+    lope_point low = bounds->min, high = bounds->max, origin = tree->origin;
+    return (Query){{from_origin(low.x, origin.x), from_origin(low.y, origin.y), from_origin(low.z, origin.z)},
+                   {from_origin(high.x, origin.x), from_origin(high.y, origin.y), from_origin(high.z, origin.z)}};
 }
 
 static inline Mask touches_along(const TreeNode *node, const Query *query, int axis) {

@@ -82,10 +82,18 @@ static bool is_in_reach(const Touch *touch, const Hull *reach, const lope_bounds
                        ? vec_length(motion_step(touch->candidate.motion, reach->center, dt))
                        : 0;
     if (hull_gap(reach, &touch->contact) > moved) return false;
-    if (bounds_hold(bounds, &(lope_bounds){touch->contact.point, touch->contact.point}))
-        return true;
-    Contact contact = lp_contact(reach, touch->candidate.shape);
-    return hull_gap(reach, &contact) <= moved;
+    lope_bounds swept = bounds_grow(*bounds, moved);
+    return lp_shape_touches(touch->candidate.shape, &swept);
+}
+
+/* Many shapes are well clear of the body, which a cheap plane can show. */
+static void first_measure(const Walker *walker, Touch *touch) {
+    touch->measured = 0;
+    touch->active = false;
+    touch->footing = FOOTING_UNKNOWN;
+    touch->contact = lp_contact_bound(&walker->hull, touch->candidate.shape);
+    touch->gap = hull_gap(&walker->hull, &touch->contact);
+    if (touch->gap < SKIN || touch->candidate.motion) walker_measure(walker, touch);
 }
 
 bool lp_walk_begin(Walker *walker, WalkMemory *memory, const Scenery *scenery, ShapeCache *cache,
@@ -112,12 +120,9 @@ bool lp_walk_begin(Walker *walker, WalkMemory *memory, const Scenery *scenery, S
     for (size_t i = 0; i < count; i++) {
         Touch *touch = walker->end;
         touch->candidate = memory->nearby.candidates.items[i];
-        touch->measured = 0;
-        touch->active = false;
-        walker_measure(walker, touch);
-        if (touch->gap > reach.radius - walker->hull.radius &&
-            !is_in_reach(touch, &reach, &bounds, travel.dt))
-            continue;
+        first_measure(walker, touch);
+        bool surely = touch->measured && touch->gap <= reach.radius - walker->hull.radius;
+        if (!surely && !is_in_reach(touch, &reach, &bounds, travel.dt)) continue;
         walker->began_inside |= touch->gap < -INSIDE;
         walker->end++;
     }
