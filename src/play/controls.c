@@ -37,10 +37,16 @@ typedef struct Reading {
     int steps;
 } Reading;
 
+/* It pauses at once, so that a later key in the same frame can undo that. */
+static void ask_step(Reading *reading) {
+    reading->game->paused = true;
+    reading->steps++;
+}
+
 /* What is held goes by its place on the keyboard, and a command by its letter. */
 static void press_key(Reading *reading, const SDL_KeyboardEvent *key) {
     Game *game = reading->game;
-    reading->steps += key->keysym.sym == SDLK_n;
+    if (key->keysym.sym == SDLK_n) ask_step(reading);
     if (key->repeat) return;
     size_t overlay = (size_t)key->keysym.scancode - SDL_SCANCODE_1;
     if (overlay < overlay_count) game->hidden_overlays ^= 1U << overlay;
@@ -64,7 +70,7 @@ static void press_button(Reading *reading, SDL_GameControllerButton button) {
     case SDL_CONTROLLER_BUTTON_LEFTSHOULDER: player_pick_next(game, true); break;
     case SDL_CONTROLLER_BUTTON_RIGHTSHOULDER: player_pick_next(game, false); break;
     case SDL_CONTROLLER_BUTTON_START: game->paused = !game->paused; break;
-    case SDL_CONTROLLER_BUTTON_DPAD_RIGHT: reading->steps++; break;
+    case SDL_CONTROLLER_BUTTON_DPAD_RIGHT: ask_step(reading); break;
     case SDL_CONTROLLER_BUTTON_BACK: game_restart(game); break;
     default: break;
     }

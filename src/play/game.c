@@ -81,7 +81,6 @@ static void advance(Game *game, const Intent *intent, double seconds) {
 }
 
 void game_step(Game *game, const Intent *intent) {
-    game->paused = true;
     game->history.rewinding = false;
     game->lag = 0;
     pass_time(game, (Call){.kind = CALL_STEP}, intent, true);

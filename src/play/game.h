@@ -56,7 +56,7 @@ void game_close(Game *game);
 /* One frame, of so many real seconds. */
 void game_update(Game *game, const Intent *intent, double elapsed);
 
-/* Pauses, and runs one tick. */
+/* Runs one tick, paused or not. */
 void game_step(Game *game, const Intent *intent);
 
 /* If the scene fails, the game goes on as it was and shows the error. */

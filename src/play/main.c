@@ -83,7 +83,6 @@ static void play(App *app) {
 static void skip(Game *game, double seconds) {
     for (long ticks = lround(seconds * game->setup->hz); ticks > 0; ticks--)
         game_step(game, &(Intent){0});
-    game->paused = false;
 }
 
 static bool keep_recording(const Recorder *recorder, Output *output) {
