@@ -83,8 +83,15 @@ static inline Lanes lanes_sub(Lanes a, Lanes b) { return vsubq_f32(a, b); }
 static inline Lanes lanes_mul(Lanes a, Lanes b) { return vmulq_f32(a, b); }
 static inline Lanes lanes_div(Lanes a, Lanes b) { return vdivq_f32(a, b); }
 static inline Lanes lanes_sqrt(Lanes a) { return vsqrtq_f32(a); }
-static inline Lanes lanes_min(Lanes a, Lanes b) { return vbslq_f32(vcltq_f32(a, b), a, b); }
-static inline Lanes lanes_max(Lanes a, Lanes b) { return vbslq_f32(vcgtq_f32(a, b), a, b); }
+/* As `opaque` in scalar.h. */
+static inline Mask opaque_mask(Mask mask) {
+#ifdef __clang__
+    __asm__("" : "+w"(mask));
+#endif
+    return mask;
+}
+static inline Lanes lanes_min(Lanes a, Lanes b) { return vbslq_f32(opaque_mask(vcltq_f32(a, b)), a, b); }
+static inline Lanes lanes_max(Lanes a, Lanes b) { return vbslq_f32(opaque_mask(vcgtq_f32(a, b)), a, b); }
 static inline Mask lanes_at_most(Lanes a, Lanes b) { return vcleq_f32(a, b); }
 static inline Mask mask_and(Mask a, Mask b) { return vandq_u32(a, b); }
 static inline unsigned mask_bits(Mask a) {

@@ -96,18 +96,26 @@ static Pair segment_to_box(lope_point from, lope_point to, lope_vec half) {
 /* The share of the way along an edge that is nearest the z axis between -half and half. */
 static inline double share_near_axis(lope_point from, lope_vec step, double half) {
     double along = -(from.x * step.x + from.y * step.y), square = step.x * step.x + step.y * step.y;
-    double share = along <= 0 ? 0 : along >= square ? 1 : along / square, z = from.z + share * step.z;
+    double share = along <= 0        ? 0
+                   : along >= square ? 1
+                                     : along / square,
+           z = from.z + share * step.z;
     if (fabs(z) <= half) return share;
     along += (copysign(half, z) - from.z) * step.z, square += step.z * step.z;
     return along <= 0 ? 0 : along >= square ? 1 : along / square;
 }
 
-/* A capsule's core is one segment, and so is the bottom of a long one, which most edges are nearest.
+static inline lope_vec with_y_last(lope_vec v) {
+    return (lope_vec){v.x, v.z, v.y};
+}
+
+/* A capsule's core is one segment. So is the bottom of a long one, which most edges are nearest.
  * Those have a closed form. */
 static inline bool edge_to_segment(const Hull *hull, lope_point from, lope_vec step, Pair *pair) {
+    lope_point from_bottom = {from.x, from.y + hull->half_height, from.z};
     double share = hull->half_length == 0
-                       ? share_near_axis((lope_vec){from.x, from.z, from.y}, (lope_vec){step.x, step.z, step.y}, hull->half_height)
-                       : share_near_axis((lope_vec){from.x, from.y + hull->half_height, from.z}, step, hull->half_length);
+                       ? share_near_axis(with_y_last(from), with_y_last(step), hull->half_height)
+                       : share_near_axis(from_bottom, step, hull->half_length);
     pair->on_segment = vec_add_scaled(from, step, share);
     pair->to_box = vec_sub(clamp_to(pair->on_segment, core_half(hull)), pair->on_segment);
     pair->square = vec_dot(pair->to_box, pair->to_box);
@@ -364,13 +372,16 @@ Contact lp_contact(const Hull *hull, const lope_shape *shape) {
     }
 }
 
-/* Through its nearest corner, square to whichever of the hull's level axes keeps it farthest off. */
+/* Through its nearest corner, square to the hull's level axis that keeps it farthest off. */
 static Contact beside_triangle(const Hull *hull, const lope_point triangle[3]) {
-    lope_point middle = vec_sub(vec_add(vec_add(triangle[0], triangle[1]), triangle[2]), vec_scale(hull->center, 3));
+    lope_point middle = vec_sub(vec_add(vec_add(triangle[0], triangle[1]), triangle[2]),
+                                vec_scale(hull->center, 3));
     double aside = vec_dot(middle, hull->right) / 3, ahead = vec_dot(middle, hull->forward) / 3;
-    lope_vec normal = fabs(aside) > fabs(ahead) - hull->half_length ? vec_scale(hull->right, aside > 0 ? -1 : 1)
-                                                                    : vec_scale(hull->forward, ahead > 0 ? -1 : 1);
-    double b = vec_dot(vec_sub(triangle[1], triangle[0]), normal), c = vec_dot(vec_sub(triangle[2], triangle[0]), normal);
+    lope_vec normal = fabs(aside) > fabs(ahead) - hull->half_length
+                          ? vec_scale(hull->right, aside > 0 ? -1 : 1)
+                          : vec_scale(hull->forward, ahead > 0 ? -1 : 1);
+    double b = vec_dot(vec_sub(triangle[1], triangle[0]), normal),
+           c = vec_dot(vec_sub(triangle[2], triangle[0]), normal);
     return (Contact){triangle[b > 0 && b >= c ? 1 : c > 0 ? 2 : 0], normal, false};
 }
 

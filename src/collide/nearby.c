@@ -210,7 +210,7 @@ void lp_nearby_cast(const Nearby *nearby, Ray *ray) {
     if (!cache) lp_store_gather(nearby->store, &gather);
     for (size_t i = 0, first = 0; cache && i < cache->count; first = cache->ends[i++])
         lp_solid_probe(lp_store_find(nearby->store, cache->solids[i]), cache->nodes + first,
-                           cache->ends[i] - first, &gather);
+                       cache->ends[i] - first, &gather);
     for (size_t i = 0; i < nearby->host_count; i++) {
         if (bounds_touch(&nearby->hosts[i].bounds, &gather.bounds))
             cast_at(&gather, &nearby->hosts[i].shape, NULL);

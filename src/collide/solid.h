@@ -12,7 +12,7 @@ typedef struct Solid {
     Mesh *mesh;
     Field *field;
     lope_pose pose;
-    bool displaced; /* that pose is not the identity */
+    bool displaced;     /* that pose is not the identity */
     lope_bounds bounds; /* at that pose; not for an endless one */
     lope_pose home;     /* where it was added */
     uint64_t digest;    /* of its shape and its home */
@@ -51,9 +51,8 @@ void lp_solid_cast(const Solid *solid, Ray *ray);
 size_t lp_solid_find_nodes(const Solid *solid, const lope_bounds *bounds, uint32_t *nodes,
                            size_t room);
 
-/* As lp_solid_gather for a fixed solid, looking only in such nodes. It offers some that only come near. */
-void lp_solid_probe(const Solid *solid, const uint32_t *nodes, size_t count,
-                        lope_gather *gather);
+/* As lp_solid_gather for a fixed solid, in such nodes alone. It offers some that only come near. */
+void lp_solid_probe(const Solid *solid, const uint32_t *nodes, size_t count, lope_gather *gather);
 
 /* Adds the shapes of a fixed solid that touch a box, and some triangles that only come near. It
  * looks only in `nodes`, unless that is NULL. False without memory. */

@@ -166,8 +166,10 @@ static inline Lanes from_origin(double place, double origin) {
 
 static inline Query query_of(const Tree *tree, const lope_bounds *bounds) {
     lope_point low = bounds->min, high = bounds->max, origin = tree->origin;
-    return (Query){{from_origin(low.x, origin.x), from_origin(low.y, origin.y), from_origin(low.z, origin.z)},
-                   {from_origin(high.x, origin.x), from_origin(high.y, origin.y), from_origin(high.z, origin.z)}};
+    return (Query){
+        {from_origin(low.x, origin.x), from_origin(low.y, origin.y), from_origin(low.z, origin.z)},
+        {from_origin(high.x, origin.x), from_origin(high.y, origin.y),
+         from_origin(high.z, origin.z)}};
 }
 
 static inline Mask touches_along(const TreeNode *node, const Query *query, int axis) {

@@ -59,8 +59,9 @@ static bool is_under(const char *path, const char *root) {
 
 /* False if there is nothing left to drop. */
 static bool drop_last_name(Path *path) {
-    char *slash = strrchr(path->text, '/'), *back = strrchr(path->text, '\\');
-    if (BACKSLASH_DIVIDES && back && (!slash || back > slash)) slash = back;
+    char *slash = strrchr(path->text, '/');
+    char *back = BACKSLASH_DIVIDES ? strrchr(path->text, '\\') : NULL;
+    if (back && (!slash || back > slash)) slash = back;
     if (strcmp(path->text, ".") == 0 || strcmp(path->text, "/") == 0) return false;
     if (slash) {
         slash[slash == path->text] = '\0';

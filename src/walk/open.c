@@ -172,7 +172,7 @@ static bool find_tip(const Outing *outing, const Support *pivot, Tip *tip) {
         ends |= (other->station == half) | (other->station == -half) << 1;
         if (arm <= INSIDE) continue;
         double own = drop / arm;
-        if (own < room || (own == room && wins_tie(other, tip->prop)))
+        if (own < room || (own == room && tip->prop && wins_tie(other, tip->prop)))
             room = own, tip->prop = other;
     }
     double balance = fabs(pivot->station) / outing->body->radius / outing->under.level;

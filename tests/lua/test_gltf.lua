@@ -98,7 +98,8 @@ function tests.test_nodes_scale_turn_and_move_within_their_parents()
   need_assimp()
   local world, mesh = load {
     roots = "[0, 2]",
-    nodes = [[{ "children": [1], "translation": [10, 2, 0], "rotation": [0, 0.70710678, 0, 0.70710678] },
+    nodes = [[{ "children": [1], "translation": [10, 2, 0],
+        "rotation": [0, 0.70710678, 0, 0.70710678] },
       { "mesh": 0, "scale": [4, 1, 1], "translation": [1, 0, 0] },
       { "mesh": 0, "matrix": [-2, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, -5, 3, 0, 1] },
       { "mesh": 0, "name": "in no scene" }]],
@@ -106,7 +107,8 @@ function tests.test_nodes_scale_turn_and_move_within_their_parents()
   lu.assertEquals(mesh.triangle_count, 4)
   near(drop(world, 10.5, -4.9).position, { 10.5, 2, -4.9 }, 1e-5)
   near(drop(world, -6.9, 0.5).position, { -6.9, 3, 0.5 }, 1e-5)
-  for _, gap in ipairs { { 10.5, -0.9 }, { 10.5, -5.1 }, { 9.9, -3 }, { -4.9, 0.5 }, { 0.5, 0.5 } } do
+  local gaps = { { 10.5, -0.9 }, { 10.5, -5.1 }, { 9.9, -3 }, { -4.9, 0.5 }, { 0.5, 0.5 } }
+  for _, gap in ipairs(gaps) do
     lu.assertNil(drop(world, gap[1], gap[2]))
   end
 end
@@ -115,7 +117,8 @@ function tests.test_fans_count_and_lines_do_not()
   need_assimp()
   local _, mesh = load {
     primitive = [[{ "attributes": { "POSITION": 0 }, "mode": 6 },
-      { "attributes": { "POSITION": 0 }, "mode": 1 }, { "attributes": { "POSITION": 0 }, "mode": 0 }]],
+      { "attributes": { "POSITION": 0 }, "mode": 1 },
+      { "attributes": { "POSITION": 0 }, "mode": 0 }]],
   }
   lu.assertEquals(mesh.triangle_count, 2)
 end

@@ -76,7 +76,7 @@ local function compile(page, source)
   return shell.run(("${CC:-cc} %s %s block.c"):format(flags, headers), page.folder)
 end
 
--- Includes, externs and whole functions go before the function that holds the fragment's statements.
+-- Includes, externs and whole functions go before the function that holds the statements.
 local function wrapped(text)
   local top = {}
   local function hoist(part)
