@@ -25,6 +25,9 @@ ENET_PACKAGES=(libenet-dev)
 # shellcheck disable=SC2034
 ASSIMP_PACKAGES=(g++ libassimp-dev)
 
+# shellcheck disable=SC2034
+LINT_PACKAGES=(binutils clang clang-format clang-tidy lua-check shellcheck)
+
 # For ARM64 in scripts/same-bits.
 # shellcheck disable=SC2034
 CROSS_PACKAGES=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)

@@ -81,13 +81,14 @@ if has_play and cc.has_link_argument('-Wl,--wrap=SDL_PollEvent')
     '../src/play/testing/gamepad.c',
     c_args: lope_args,
     objects: lope_play.extract_all_objects(recursive: true),
+    link_with: [cli_shared, helpers],
     dependencies: [lope_script_dep, lope_dep, maths, play_libraries],
     link_args: '-Wl,--wrap=SDL_PollEvent',
   )
 endif
 
 # CI leaves these out under the sanitizers: they are slow there, and reach little that the rest do not.
-long_tests = ['docs', 'examples', 'play', 'reach', 'route_picture', 'turning', 'watch_command']
+long_tests = ['crowds', 'docs', 'examples', 'play', 'reach', 'route_picture', 'turning', 'watch_command']
 
 lua_files = run_command('sh', '-c', 'ls lua | grep "^test_.*[.]lua$" || true', check: true).stdout().split()
 foreach file : lua_files

@@ -7,20 +7,32 @@ if not bin_to_lib.startswith('/')
   bin_to_lib = (host_machine.system() == 'darwin' ? '@loader_path' : '$ORIGIN') / bin_to_lib
 endif
 
-# What both programs need to make a recording. The library's own copy of its container is hidden.
-recorder_sources = files(
-  '../base/bytes.c',
-  '../base/error.c',
-  '../base/trig.c',
-  '../base/vec.c',
-  'call.c',
-  'contents.c',
-  'output.c',
-  'paths.c',
-  'recorder.c',
-  'recording.c',
-  'roll.c',
-  'sources.c',
+program_options = {
+  'include_directories': private_include,
+  'c_args': lope_args + '-D_XOPEN_SOURCE=700',
+  'build_by_default': not meson.is_subproject(),
+}
+
+# What the window needs too. A recording's container is hidden in liblope, and comes from `helpers`.
+cli_shared = static_library(
+  'cli',
+  files(
+    'call.c',
+    'command.c',
+    'contents.c',
+    'list.c',
+    'net.c',
+    'output.c',
+    'paths.c',
+    'reasons.c',
+    'recorder.c',
+    'recording.c',
+    'roll.c',
+    'sources.c',
+    'text.c',
+  ),
+  dependencies: cglm,
+  kwargs: program_options,
 )
 
 lope_command = executable(
@@ -31,22 +43,18 @@ lope_command = executable(
     'charts.c',
     'check.c',
     'chronicle.c',
-    'command.c',
     'csv.c',
     'fields.c',
     'legend.c',
     'level.c',
-    'list.c',
     'main.c',
     'names.c',
-    'net.c',
     'picture.c',
     'poses.c',
     'progress.c',
     'reach.c',
     'reach_map.c',
     'reach_panel.c',
-    'reasons.c',
     'replay.c',
     'roofs.c',
     'routes.c',
@@ -59,7 +67,6 @@ lope_command = executable(
     'survey.c',
     'svg.c',
     'terrain.c',
-    'text.c',
     'track.c',
     'trails.c',
     'viewpoint.c',
@@ -68,12 +75,10 @@ lope_command = executable(
     'walls.c',
     'watch.c',
   ),
-  recorder_sources,
-  include_directories: include_directories('..'),
-  c_args: lope_args + '-D_XOPEN_SOURCE=700',
+  kwargs: program_options,
+  link_with: [cli_shared, helpers],
   link_args: lope_link_args,
   dependencies: [lope_script_dep, lope_dep, cglm, maths],
-  build_by_default: not meson.is_subproject(),
   install: not meson.is_subproject(),
   install_rpath: bin_to_lib,
 )

@@ -1,10 +1,3 @@
-bench_sources = files(
-  'level.c',
-  'lope_rows.c',
-  'support.c',
-  'terrain.c',
-  'workload.c',
-)
 bench_args = ['-D_XOPEN_SOURCE=700', '-D_DEFAULT_SOURCE', '-DQUADRUPED_FILE="@0@"'.format(meson.current_source_dir() / 'quadruped.lua')]
 bench_args += '-DHILLS_FILE="@0@"'.format(meson.project_source_root() / 'examples/meadow/hills.obj')
 bench_libraries = []
@@ -19,18 +12,25 @@ if has_jolt
   )
 endif
 
+bench_shared = static_library(
+  'bench',
+  ['level.c', 'lope_rows.c', 'measure.c', 'support.c', 'terrain.c', 'workload.c'],
+  c_args: lope_args + bench_args,
+  include_directories: public_include,
+)
+
 suites = {
-  'walk': ['main.c', 'measure.c', 'options.c'],
-  'scale': ['scale.c', 'measure.c'],
+  'walk': ['main.c', 'options.c'],
+  'scale': ['scale.c'],
   'spikes': ['spikes.c', 'errands.c', 'instructions.c'],
   'rollback': ['rollback.c'],
 }
 foreach suite, own : suites
   executable(
     suite,
-    bench_sources + own,
+    own,
     c_args: lope_args + bench_args,
-    link_with: bench_libraries,
+    link_with: [bench_shared, bench_libraries],
     dependencies: [lope_script_dep, lope_dep, maths],
   )
 endforeach
@@ -50,16 +50,17 @@ endif
 foreach suite, rows : {'routes': 'lope_router.c', 'crowd': 'lope_walkers.c'}
   executable(
     suite,
-    ['support.c', suite + '.c', rows],
+    [suite + '.c', rows],
     c_args: lope_args + bench_args,
-    link_with: peer_libraries,
+    link_with: [bench_shared, peer_libraries],
     dependencies: [lope_dep, maths],
   )
 endforeach
 
 executable(
   'watch',
-  ['support.c', 'watch.c'],
+  'watch.c',
+  link_with: bench_shared,
   c_args: lope_args + bench_args,
   dependencies: [lope_script_dep, lope_dep, maths],
 )

@@ -3,11 +3,6 @@ if get_option('fuzzer')
   fuzz_args += '-DLOPE_FUZZER'
 endif
 
-recording_reader = []
-foreach name : ['call', 'command', 'contents', 'list', 'output', 'paths', 'recording', 'sources', 'text']
-  recording_reader += files('../../src/cli' / name + '.c')
-endforeach
-
 # fuzzer.c is compiled in every build, so that it is linted.
 fuzz_targets = static_library(
   'fuzz-targets',
@@ -23,7 +18,6 @@ fuzz_targets = static_library(
   'surface.c',
   'targets.c',
   'text.c',
-  recording_reader,
   c_args: fuzz_args,
   include_directories: private_include,
   dependencies: cglm,
@@ -38,7 +32,7 @@ fuzz_play = executable(
   'play.c',
   c_args: fuzz_args,
   include_directories: private_include,
-  link_with: fuzz_targets,
+  link_with: [fuzz_targets, cli_shared],
   objects: fuzz_objects,
   dependencies: fuzz_libraries,
 )
@@ -48,6 +42,7 @@ if get_option('fuzzer')
   executable(
     'fuzzer',
     link_whole: fuzz_targets,
+    link_with: cli_shared,
     objects: fuzz_objects,
     dependencies: fuzz_libraries,
     link_args: '-fsanitize=fuzzer',
