@@ -10,13 +10,16 @@ local PUBLIC_ONLY = { include = true, cli = true, play = true }
 -- container of stored files.
 local SHARED = {
   ["base/bytes.h"] = "cli",
+  ["cli/clock.h"] = "play",
   ["cli/command.h"] = "play",
   ["cli/geometry.h"] = "play",
   ["cli/list.h"] = "play",
   ["cli/net.h"] = "play",
   ["cli/output.h"] = "play",
+  ["cli/paths.h"] = "play",
   ["cli/reasons.h"] = "play",
   ["cli/recorder.h"] = "play",
+  ["cli/stage.h"] = "play",
   ["cli/text.h"] = "play",
 }
 local LUA_HEADERS = { ["lua.h"] = true, ["lauxlib.h"] = true, ["lualib.h"] = true }

@@ -146,17 +146,14 @@ bool take_operand(const Words *operands, const char *name, const char **operand)
     return true;
 }
 
-bool read_options(char **words, const Option *options, size_t count, const char *operand_name,
-                  const char **operand) {
-    Words operands = {0};
-    bool ok = read_words(words, options, count, &operands) &&
-              take_operand(&operands, operand_name, operand);
-    free(operands.at);
-    return ok;
-}
-
 bool has_word(char **words, const char *word) {
     for (; *words && strcmp(*words, "--") != 0; words++)
         if (strcmp(*words, word) == 0) return true;
     return false;
+}
+
+int flushed(int status) {
+    if (fflush(stdout) == 0 && !ferror(stdout)) return status;
+    complain("cannot write to standard output");
+    return EXIT_FAULT;
 }

@@ -32,15 +32,19 @@ typedef struct Option {
     const char *needs; /* what a text is, for messages; NULL is "a file name" */
 } Option;
 
+enum { MIN_HZ = 4, MAX_HZ = 10000 }; /* as for a world's tick_rate */
+
+static inline Option hz_option(double *hz) {
+    return (Option){"--hz", .number = hz, .min = MIN_HZ, .max = MAX_HZ};
+}
+
 /* Its limit is what a double holds exactly, and more than is ever typed. */
 static inline Option seed_option(double *seed) {
     return (Option){"--seed", .number = seed, .max = 1e15, .whole = true};
 }
 
-/* Reads options, in any order round the operands, from words that end in NULL. Both complain of
- * wrong usage. The first wants exactly one operand, and the second takes any number. */
-bool read_options(char **words, const Option *options, size_t count, const char *operand_name,
-                  const char **operand);
+/* Reads options, in any order round the operands, from words that end in NULL. It complains of
+ * wrong usage. */
 bool read_words(char **words, const Option *options, size_t count, Words *operands);
 
 /* Complains unless there is exactly one. */
@@ -58,5 +62,8 @@ void put(FILE *file, const char *format, ...) PRINTF_LIKE(2);
 /* Writes "lope: message" to stderr, or another program's name. Returns false. */
 bool complain(const char *format, ...) PRINTF_LIKE(1);
 void set_program_name(const char *name);
+
+/* The status to exit with: this one, unless standard output has failed. */
+int flushed(int status);
 
 #endif

@@ -13,10 +13,6 @@ typedef struct Command {
 
 extern const Command run_command, replay_command, reach_command, check_command, settings_command;
 
-/* The tick rates that a world takes. */
-#define MIN_HZ 4
-#define MAX_HZ 10000
-
 static inline int exit_status(bool ok) {
     return ok ? 0 : EXIT_FAULT;
 }

@@ -78,8 +78,5 @@ static int dispatch(char **words) {
 }
 
 int main(int argc, char **argv) {
-    int status = argc > 0 ? dispatch(argv + 1) : EXIT_USAGE;
-    if (fflush(stdout) == 0 && !ferror(stdout)) return status;
-    complain("cannot write to standard output");
-    return EXIT_FAULT;
+    return flushed(argc > 0 ? dispatch(argv + 1) : EXIT_USAGE);
 }

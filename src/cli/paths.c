@@ -19,13 +19,13 @@ bool path_is_source(const char *path) {
     return path_ends_in(path, ".lua") || path_is_mesh(path);
 }
 
-static const char *base_name(const char *file) {
+const char *path_base_name(const char *file) {
     const char *slash = strrchr(file, '/');
     return slash ? slash + 1 : file;
 }
 
 char *path_beside(const char *file, const char *name) {
-    size_t folder = *name == '/' ? 0 : (size_t)(base_name(file) - file);
+    size_t folder = *name == '/' ? 0 : (size_t)(path_base_name(file) - file);
     char *path = allocate(folder + strlen(name) + 1, 1);
     stpcpy(stpncpy(path, file, folder), name);
     return path;
@@ -37,7 +37,7 @@ static char *path_in_full(const char *file) {
     free(folder);
     if (!real) return path_beside("", file);
     char *path = allocate(strlen(real) + strlen(file) + 2, 1);
-    stpcpy(stpcpy(stpcpy(path, real), real[1] ? "/" : ""), base_name(file));
+    stpcpy(stpcpy(stpcpy(path, real), real[1] ? "/" : ""), path_base_name(file));
     free(real);
     return path;
 }

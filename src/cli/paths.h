@@ -10,6 +10,9 @@ bool path_ends_in(const char *path, const char *ending);
 bool path_is_source(const char *path);
 bool path_is_mesh(const char *path);
 
+/* The part after its last slash. This one is no copy. */
+const char *path_base_name(const char *file);
+
 /* `name`, if it is absolute; else that name in the folder of `file`. */
 char *path_beside(const char *file, const char *name);
 

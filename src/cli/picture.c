@@ -6,6 +6,7 @@
 #include "legend.h"
 #include "oblique.h"
 #include "routes.h"
+#include "paths.h"
 #include "text.h"
 #include "trails.h"
 #include "volumes.h"
@@ -222,8 +223,7 @@ static Rect below(Rect above, double height) {
 }
 
 void draw_picture(FILE *file, Chronicle *chronicle, const char *scene) {
-    const char *slash = strrchr(scene, '/');
-    char *title = text_clean(slash ? slash + 1 : scene);
+    char *title = text_clean(path_base_name(scene));
     bool oblique = chronicle_is_tilted(chronicle);
     if (oblique) chronicle_replan(chronicle, choose_viewpoint(chronicle));
     Level level = level_gather(chronicle);

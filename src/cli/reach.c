@@ -44,7 +44,7 @@ static bool read_reach(char **words, Reach *reach) {
         {"--speed", .number = &course->speed, .max = 1000},
         {"--stop", .flag = &course->stop},
         {"--seconds", .number = &course->seconds, .min = 0.1, .max = 3600},
-        {"--hz", .number = &course->hz, .min = MIN_HZ, .max = MAX_HZ},
+        hz_option(&course->hz),
         {"--svg", .file = &reach->outputs.svg.path},
         {"--csv", .file = &reach->outputs.csv.path},
         {"--watch", .flag = &reach->watch},

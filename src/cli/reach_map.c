@@ -2,6 +2,7 @@
 
 #include "body.h"
 #include "geometry.h"
+#include "paths.h"
 #include "reach_panel.h"
 #include "text.h"
 
@@ -125,16 +126,11 @@ static Panel panel_at(const Page *page, size_t column, Scale scale) {
     return (Panel){page->file, {x, MAP_TOP, page->map, page->map}, page->course, scale};
 }
 
-static const char *last_part(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 /* Two files of one name are told apart by their folders. */
 static void put_name(const Page *page, const Survey *survey, size_t max_length) {
-    bool alike = page->count > 1 && strcmp(last_part(page->surveys[0].tuning),
-                                           last_part(page->surveys[1].tuning)) == 0;
-    char *name = text_clean(alike ? survey->tuning : last_part(survey->tuning));
+    bool alike = page->count > 1 && strcmp(path_base_name(page->surveys[0].tuning),
+                                           path_base_name(page->surveys[1].tuning)) == 0;
+    char *name = text_clean(alike ? survey->tuning : path_base_name(survey->tuning));
     svg_escape(page->file, name, max_length);
     free(name);
 }

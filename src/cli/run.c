@@ -45,7 +45,7 @@ typedef struct Take {
 static bool read_run(char **words, Run *run) {
     const Option options[] = {
         {"--seconds", .number = &run->seconds, .max = MAX_SECONDS},
-        {"--hz", .number = &run->hz, .min = MIN_HZ, .max = MAX_HZ},
+        hz_option(&run->hz),
         seed_option(&run->seed),
         {"--svg", .file = &run->outputs.svg.path},
         {"--csv", .file = &run->outputs.csv.path},

@@ -53,7 +53,7 @@ static void take_events(Game *game) {
     player_find(game);
 }
 
-static void show_fault(Game *game, const lope_error *error) {
+static void post_fault(Game *game, const lope_error *error) {
     lope_world_report_error(game->stage.world, (lope_mover){0}, error->message, NULL);
     game->paused = true;
 }
@@ -61,7 +61,7 @@ static void show_fault(Game *game, const lope_error *error) {
 static void pass_time(Game *game, Call call, const Intent *intent, bool ticks) {
     lope_error error;
     if (ticks) player_drive(game, intent);
-    if (!game_call(game, call, &error)) show_fault(game, &error);
+    if (!game_call(game, call, &error)) post_fault(game, &error);
     take_events(game);
     player_mark_trail(game);
     if (ticks) rewind_keep(game);
@@ -86,25 +86,30 @@ void game_step(Game *game, const Intent *intent) {
     pass_time(game, (Call){.kind = CALL_STEP}, intent, true);
 }
 
-static bool load(Stage *stage, const Setup *setup, bool quiet, lope_error *error) {
-    return stage_open(stage, setup, quiet, error) &&
+static bool open_empty(Stage *stage, const Setup *setup, bool muted, lope_error *error) {
+    *stage = (Stage){.seed = (uint64_t)setup->seed, .muted = muted};
+    return stage_open(stage, &setup->sandbox, setup->hz, error);
+}
+
+static bool load(Stage *stage, const Setup *setup, bool muted, lope_error *error) {
+    return open_empty(stage, setup, muted, error) &&
            lope_script_run_scene(stage->script, setup->scene, error);
 }
 
 /* The player stays with the mover of the same name. */
-static void take_stage(Game *game, Stage stage) {
-    const char *name = game->player.id ? lope_mover_name(game->stage.world, game->player) : NULL;
-    lope_mover same = name ? lope_world_find(stage.world, name) : (lope_mover){0};
-    stage_close(&game->stage);
+static void leave_stage(Game *game, Stage *old) {
+    lope_world *world = game->stage.world;
+    const char *name = game->player.id ? lope_mover_name(old->world, game->player) : NULL;
+    lope_mover same = name ? lope_world_find(world, name) : (lope_mover){0};
+    stage_close(old);
     notices_free(&game->notices);
-    game->stage = stage;
     game->starts++;
     game->player = (lope_mover){0};
     game->camera = (lope_camera){0};
     game->unspent = game->lag = game->owed = 0;
     history_free(&game->history);
     if (game->setup->record)
-        recorder_begin(&game->recorder, stage.world, game->setup->scene, game->setup->record);
+        recorder_begin(&game->recorder, world, game->setup->scene, game->setup->record);
     take_events(game);
     if (same.id && same.id != game->player.id) player_pick(game, same);
     game_call(game, (Call){CALL_CUT, .camera = game->camera}, NULL);
@@ -112,27 +117,28 @@ static void take_stage(Game *game, Stage stage) {
 }
 
 void game_restart(Game *game) {
-    Stage stage;
-    game->failed = !load(&stage, game->setup, false, &game->failure);
+    Stage old = game->stage; /* a stage's log finds it by its place, so the new one opens there */
+    game->failed = !load(&game->stage, game->setup, false, &game->failure);
     if (game->failed) {
-        stage_close(&stage);
+        stage_close(&game->stage);
+        game->stage = old;
         put(stderr, "%s\n", game->failure.message);
         notices_add(&game->notices, NOTICE_ERROR, scene_subject, "%s", game->failure.message);
     } else {
-        take_stage(game, stage);
+        leave_stage(game, &old);
     }
 }
 
 /* The fault may be in any file that the scene names, or in one that is not there yet. So the scene
- * is tried on a quiet stage until something else comes of it. */
+ * is tried on a muted stage until something else comes of it. */
 static bool would_go_otherwise(Game *game) {
-    double start = seconds_now();
+    double start = clock_now();
     if (start < game->next_try) return false;
     Stage stage;
     lope_error error;
     bool loads = load(&stage, game->setup, true, &error);
     stage_close(&stage);
-    game->next_try = seconds_now() + fmax(RETRY_PERIOD, RETRY_REST * (seconds_now() - start));
+    game->next_try = clock_now() + fmax(RETRY_PERIOD, RETRY_REST * (clock_now() - start));
     return loads || strcmp(error.message, game->failure.message) != 0;
 }
 
@@ -158,7 +164,7 @@ void game_update(Game *game, const Intent *intent, double elapsed) {
     double seconds = fmin(elapsed, LONGEST_FRAME) / game->slowness;
     lope_error error;
     watch_scene(game);
-    if (!lope_script_poll(game->stage.script, NULL, &error)) show_fault(game, &error);
+    if (!lope_script_poll(game->stage.script, NULL, &error)) post_fault(game, &error);
     take_events(game);
     if (intent->rewind) {
         rewind_by(game, seconds);
@@ -173,7 +179,7 @@ bool game_open(Game *game, const Setup *setup) {
     *game = (Game){.setup = setup, .zoom = 1, .slowness = 1};
     lope_error error;
     if (!watch_begin(&game->watch, setup->scene)) return false;
-    if (!stage_open(&game->stage, setup, false, &error)) return complain("%s", error.message);
+    if (!open_empty(&game->stage, setup, false, &error)) return complain("%s", error.message);
     player_find(game);
     game_restart(game);
     return true;

@@ -3,9 +3,20 @@
 #ifndef PLAY_GAME_H
 #define PLAY_GAME_H
 
+#include "cli/clock.h"
+#include "cli/stage.h"
 #include "history.h"
 #include "notices.h"
-#include "stage.h"
+#include "watch.h"
+
+/* What the command line asks for. */
+typedef struct Setup {
+    const char *scene;
+    const char *record; /* or NULL */
+    Sandbox sandbox;
+    double hz;
+    double seed;
+} Setup;
 
 typedef struct Game {
     const Setup *setup;

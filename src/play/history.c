@@ -1,6 +1,7 @@
 #include "history.h"
 
-#include "stage.h"
+#include "cli/clock.h"
+#include "cli/command.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -39,7 +40,7 @@ static bool save(History *history, lope_world *world, Moment *moment) {
 }
 
 void history_keep(History *history, lope_world *world, Moment moment) {
-    double start = seconds_now();
+    double start = clock_now();
     moment.time = lope_world_time(world);
     if (start < history->next_save) return;
     if (history->moments.count && moment.time < LIST_LAST(history->moments).time + SPACING) return;
@@ -49,7 +50,7 @@ void history_keep(History *history, lope_world *world, Moment moment) {
         history->size += moment.size;
         forget_old(history);
     }
-    double took = seconds_now() - start;
+    double took = clock_now() - start;
     history->next_save = took < BRIEF ? 0 : start + (1 + REST) * took;
 }
 

@@ -1,13 +1,13 @@
 /* lope-play: a scene in a window. It uses the public API alone, as any game would. Read `play`
  * below, then game.c for time, events and reloading, and player.c for input and the camera. */
 #include "cli/output.h"
+#include "cli/paths.h"
 #include "controls.h"
 #include "render.h"
 #include "window.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #define SHORTEST_FRAME (1 / 250.0) /* s, where the display does not set the pace */
 #define LONGEST_SKIP 3600.0        /* s */
@@ -67,13 +67,13 @@ static void draw(App *app) {
 }
 
 static void play(App *app) {
-    for (double last = seconds_now(); !app->controls.quit;) {
+    for (double last = clock_now(); !app->controls.quit;) {
         draw(app);
         SDL_GL_SwapWindow(app->window.handle);
         set_title(app);
-        SDL_Delay((Uint32)(1000 * fmax(0, last + SHORTEST_FRAME - seconds_now())));
+        SDL_Delay((Uint32)(1000 * fmax(0, last + SHORTEST_FRAME - clock_now())));
 
-        double now = seconds_now(), elapsed = now - last;
+        double now = clock_now(), elapsed = now - last;
         Intent intent = controls_read(&app->controls, &app->game, &app->picture.view, elapsed);
         game_update(&app->game, &intent, elapsed);
         last = now;
@@ -120,21 +120,21 @@ static bool run(Request *request) {
 
 static bool read_request(char **words, Request *request) {
     const Option options[] = {
-        {"--root", .texts = &request->setup.roots, .needs = "a folder"},
-        {"--budget", .number = &request->setup.budget, .max = 1e9},
-        {"--memory", .number = &request->setup.memory, .min = 1, .max = 4000},
-        {"--hz", .number = &request->setup.hz, .min = 4, .max = 10000},
+        hz_option(&request->setup.hz),
         seed_option(&request->setup.seed),
         {"--record", .file = &request->setup.record},
         {"--skip", .number = &request->skip, .max = LONGEST_SKIP},
         {"--screenshot", .file = &request->screenshot},
     };
-    if (!read_options(words, options, COUNT(options), "scene", &request->setup.scene)) return false;
+    Words operands = {0};
+    bool read = sandbox_read_words(&request->setup.sandbox, words, options, COUNT(options), &operands) &&
+                take_operand(&operands, "scene", &request->setup.scene);
+    free(operands.at);
+    if (!read) return false;
     request->outputs.record.path = request->setup.record;
     if (!outputs_spare(&request->outputs, request->setup.scene, "scene")) return false;
     /* So that a slip of the hand cannot write over a script. */
-    const char *ending = request->screenshot ? strrchr(request->screenshot, '.') : ".png";
-    return (ending && strcasecmp(ending, ".png") == 0) ||
+    return !request->screenshot || path_ends_in(request->screenshot, ".png") ||
            complain("--screenshot is '%s', but must end in .png", request->screenshot);
 }
 
@@ -148,7 +148,7 @@ static void print_help(void) {
 }
 
 static int dispatch(char **words) {
-    Request request = {.setup = setup_defaults()};
+    Request request = {.setup = {.sandbox = sandbox_defaults(), .hz = lope_world_defaults().tick_rate}};
     int status = EXIT_SUCCESS;
     if (has_word(words, "--help") || has_word(words, "-h")) {
         print_help();
@@ -160,14 +160,11 @@ static int dispatch(char **words) {
     } else if (!run(&request)) {
         status = EXIT_FAULT;
     }
-    free(request.setup.roots.at);
+    free(request.setup.sandbox.roots.at);
     return status;
 }
 
 int main(int argc, char **argv) {
     set_program_name("lope-play");
-    int status = argc > 0 ? dispatch(argv + 1) : EXIT_USAGE;
-    if (fflush(stdout) == 0 && !ferror(stdout)) return status;
-    complain("cannot write to standard output");
-    return EXIT_FAULT;
+    return flushed(argc > 0 ? dispatch(argv + 1) : EXIT_USAGE);
 }

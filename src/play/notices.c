@@ -1,7 +1,8 @@
 #include "notices.h"
 
+#include "cli/clock.h"
+#include "cli/paths.h"
 #include "cli/text.h"
-#include "stage.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -59,7 +60,7 @@ void notices_add(Notices *notices, NoticeKind kind, const char *subject, const c
     va_end(arguments);
     cut_traceback(text);
     Notice notice = {kind, text_clean(text), text_clean(subject),
-                     .until = kind == NOTICE_ERROR ? INFINITY : seconds_now() + SHOWN_FOR};
+                     .until = kind == NOTICE_ERROR ? INFINITY : clock_now() + SHOWN_FOR};
     notices_drop(notices, notice.subject);
     if (notices->count == MOST_NOTICES) discard(notices->at[--notices->count]);
     LIST_ADD(*notices, notice);
@@ -76,13 +77,8 @@ void notices_error(Notices *notices, const lope_event *event) {
     LIST_LAST(*notices).cause = text_clean(message);
 }
 
-static const char *base_name(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 static bool names_file(const char *text, const char *path) {
-    const char *name = base_name(path);
+    const char *name = path_base_name(path);
     for (const char *at = text; *name && (at = strstr(at, name)); at++)
         if ((at == text || strchr(" /'<", at[-1])) && strchr(" :',", at[strlen(name)])) return true;
     return false;
@@ -126,7 +122,7 @@ static bool ends_by(const Notice *notice, const void *time) {
 }
 
 void notices_expire(Notices *notices) {
-    drop_if(notices, ends_by, &(double){seconds_now()});
+    drop_if(notices, ends_by, &(double){clock_now()});
 }
 
 void notices_free(Notices *notices) {

@@ -57,7 +57,7 @@ static bool is_stale(const Surface *kept, const Game *game, lope_surface handle)
     const lope_surface_facts *facts = lope_surface_get(game->stage.world, handle);
     if (kept->starts != game->starts || kept->handle.id != handle.id) return true;
     return facts->surveyed != kept->surveyed && !facts->repairing &&
-           seconds_now() >= kept->next_build;
+           clock_now() >= kept->next_build;
 }
 
 void draw_surface(Picture *picture, const Game *game) {
@@ -65,11 +65,11 @@ void draw_surface(Picture *picture, const Game *game) {
     lope_surface handle = lope_world_surface_for(world, lope_mover_tuning(world, game->player));
     if (!handle.id) return;
     if (is_stale(&picture->surface, game, handle)) {
-        double start = seconds_now();
+        double start = clock_now();
         rebuild(&picture->layers[LAYER_SURFACE], world, handle);
         picture->surface =
             (Surface){game->starts, handle, lope_surface_get(world, handle)->surveyed,
-                      .next_build = seconds_now() + REST * (seconds_now() - start)};
+                      .next_build = clock_now() + REST * (clock_now() - start)};
     }
     picture->surface.shown = true;
 }
