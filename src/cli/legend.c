@@ -3,6 +3,7 @@
 #include "body.h"
 #include "geometry.h"
 #include "oblique.h"
+#include "summary.h"
 #include "text.h"
 #include "trails.h"
 

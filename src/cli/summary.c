@@ -1,7 +1,44 @@
 #include "summary.h"
 
 #include "command.h"
+#include "reasons.h"
 #include "text.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define LONGEST_MODE 32 /* characters */
+#define SAY(outcome, ...) (void)snprintf((outcome).text, sizeof(outcome).text, __VA_ARGS__)
+
+Outcome track_outcome(const Track *track) {
+    const State *now = &track->now;
+    Outcome outcome = {.why = ""};
+    if (track->blocks) {
+        SAY(outcome, "blocked after %.2f s (%s)", track->last_blocked, track->blocked_reason);
+        outcome.why = reason_in_words(track->blocked_reason);
+    } else if (track->removed) {
+        SAY(outcome, "removed after %.2f s", track->removed_at);
+    } else if (now->order && isfinite(now->goal_distance)) {
+        SAY(outcome, "still under way, %.2f m to go", now->goal_distance);
+    } else if (now->order) {
+        SAY(outcome, "still under way");
+    } else if (track->gathered) {
+        SAY(outcome, "gathered after %.2f s, %.1f m from its goal", track->last_arrival,
+            track->shortfall);
+    } else if (track->arrivals) {
+        SAY(outcome, "arrived after %.2f s", track->last_arrival);
+    } else if (strcmp(now->mode, "walk") != 0 && strcmp(now->mode, "fall") != 0) {
+        char *mode = text_clean(now->mode);
+        SAY(outcome, "in mode %.*s", (int)text_prefix(mode, LONGEST_MODE), mode);
+        free(mode);
+    } else if (fabs(now->speed) > STILL_SPEED || !now->grounded) {
+        SAY(outcome, "%s", now->grounded ? "moving" : "in the air");
+    } else {
+        SAY(outcome, "at rest");
+    }
+    return outcome;
+}
 
 static void report(FILE *file, const Track *track) {
     lope_point end = track->now.position;

@@ -3,21 +3,11 @@
 #define CLI_TRACK_H
 
 #include "list.h"
+#include "plan.h"
 
 #include <lope/lope.h>
 
-/* The world seen from above: x to the right, y down the page and z for height, in metres. */
-typedef struct Plan {
-    lope_frame frame;
-    lope_point origin;
-} Plan;
-
-lope_vec plan_direction(const Plan *plan, lope_vec direction);
-lope_point plan_point(const Plan *plan, lope_point point);
-
-/* And back. */
-lope_vec world_direction(const Plan *plan, lope_vec direction);
-lope_point world_point(const Plan *plan, lope_point point);
+#define STILL_SPEED 0.01   /* m/s: would be printed as 0.00 */
 
 /* A mover after a tick, in world space. */
 typedef struct State {
@@ -90,6 +80,8 @@ typedef struct Mark {
     bool hidden;
 } Mark;
 
+#define MAX_MARKS 4096      /* for each mover: more would only blot the picture */
+
 typedef LIST(Mark) Marks;
 
 /* Adds a path's waypoints, until the list has grown by `most`. */
@@ -160,19 +152,16 @@ bool tracks_share_a_goal(const Track *a, const Track *b);
 /* Whether the last tick is a reason to go on with the run. Call it after each track_update. */
 bool track_is_busy(Track *track);
 
+/* Unless it has MAX_MARKS. */
+void track_add_mark(Track *track, MarkKind kind, lope_point position, double time);
+
+/* ---- samples.c ---- */
+
 /* For the picture: they keep the present state; and the mover's spine, goal and path. */
 void track_sample(Track *track, const Plan *plan, double time);
 void track_mark(Track *track, lope_world *world, const Plan *plan);
 
 /* Keeps the camera's view, if the latest sample is one that will be kept. */
 void track_film(Track *track, const lope_world *world, lope_camera camera);
-
-/* How it ended, such as "arrived after 2.15 s". */
-typedef struct Outcome {
-    char text[160];
-    const char *why; /* a clause that may follow, where there is room; or "" */
-} Outcome;
-
-Outcome track_outcome(const Track *track);
 
 #endif

@@ -8,6 +8,7 @@ core_sources += files(
   'route.c',
   'scout.c',
   'search.c',
+  'straighten.c',
   'surface.c',
   'survey.c',
   'trace.c',

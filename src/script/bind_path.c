@@ -47,14 +47,18 @@ bool lp_push_saved_path(lua_State *L, const void *bytes, size_t size) {
     return *box && remember(L, *box);
 }
 
+int lp_push_new_path(lua_State *L, lope_path *path) {
+    bool ok = lp_try(L, wrap, path, 0);
+    lope_path_release(path);
+    return ok ? 1 : lua_error(L);
+}
+
 int lp_push_path(lua_State *L, lope_path *path) {
     if (!path) return lp_push_text(L, NULL);
     lp_push_kept(L, KEPT_PATHS);
     if (lua_rawgetp(L, -1, path) != LUA_TNIL) return 1;
-    lope_path_retain(path); /* a finalizer may make the mover drop it meanwhile */
-    bool ok = lp_try(L, wrap, path, 0);
-    lope_path_release(path);
-    return ok ? 1 : lua_error(L);
+    /* A finalizer may make the mover drop it meanwhile. */
+    return lp_push_new_path(L, lope_path_retain(path));
 }
 
 static int new_polyline(lua_State *L, int points_index) {

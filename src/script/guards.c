@@ -75,40 +75,51 @@ static int make_coroutine(lua_State *L) {
 
 /* ---- For the runtime ---- */
 
+/* Given the name and Lua's own function on the stack, each leaves on top what scripts get. */
+typedef void Maker(lua_State *L, lua_CFunction guard);
+
+static void make_wrapper(lua_State *L, lua_CFunction guard) {
+    lua_pushvalue(L, lua_upvalueindex(1));
+    lua_insert(L, 1);
+    lua_pushcclosure(L, guard, 3);
+}
+
+static void make_wrapper_under_budget(lua_State *L, lua_CFunction guard) {
+    if (lp_module(L)->budget) make_wrapper(L, guard);
+}
+
+static void make_stand_in(lua_State *L, lua_CFunction guard) {
+    lp_push_function(L, guard, lua_tostring(L, 1));
+}
+
+/* It wraps our `next`, and has no use for Lua's `pairs`. */
+static void make_pairs(lua_State *L, lua_CFunction guard) {
+    lua_settop(L, 1);
+    lp_push_function(L, lp_steady_next, "next");
+    make_wrapper(L, guard);
+}
+
 static const struct {
     const char *name;
-    lua_CFunction function;
-    bool for_budget;
+    lua_CFunction guard;
+    Maker *make;
 } guards[] = {
-    {"getmetatable", get_metatable, false},     {"setmetatable", set_metatable, false},
-    {"rawset", lp_frozen_rawset, false},        {"xpcall", call_with_handler, true},
-    {"coroutine.create", make_coroutine, true}, {"coroutine.wrap", make_coroutine, true},
+    {"getmetatable", get_metatable, make_wrapper},
+    {"setmetatable", set_metatable, make_wrapper},
+    {"rawset", lp_frozen_rawset, make_wrapper},
+    {"xpcall", call_with_handler, make_wrapper_under_budget},
+    {"coroutine.create", make_coroutine, make_wrapper_under_budget},
+    {"coroutine.wrap", make_coroutine, make_wrapper_under_budget},
+    {"next", lp_steady_next, make_stand_in},
+    {"table.sort", lp_steady_sort, make_stand_in},
+    {"pairs", lp_steady_pairs, make_pairs},
 };
-
-static bool push_stand_in(lua_State *L, const char *name) {
-    if (strcmp(name, "pairs") == 0) {
-        lua_pushvalue(L, lua_upvalueindex(1));
-        lua_pushstring(L, name);
-        lp_push_function(L, lp_steady_next, "next");
-        lua_pushcclosure(L, lp_steady_pairs, 3);
-        return true;
-    }
-    lua_CFunction function = strcmp(name, "next") == 0         ? lp_steady_next
-                             : strcmp(name, "table.sort") == 0 ? lp_steady_sort
-                                                               : NULL;
-    if (function) lp_push_function(L, function, name);
-    return function != NULL;
-}
 
 int lp_guard(lua_State *L) {
     const char *name = lua_tostring(L, 1);
-    if (push_stand_in(L, name)) return 1;
     for (size_t i = 0; i < LP_COUNT(guards); i++) {
         if (strcmp(guards[i].name, name) != 0) continue;
-        if (guards[i].for_budget && !lp_module(L)->budget) return 1;
-        lua_pushvalue(L, lua_upvalueindex(1));
-        lua_insert(L, 1);
-        lua_pushcclosure(L, guards[i].function, 3);
+        guards[i].make(L, guards[i].guard);
         return 1;
     }
     lp_push_priced(L, lua_tocfunction(L, 2), name);

@@ -7,6 +7,7 @@ binding_sources = files(
   'bind_frame.c',
   'bind_input.c',
   'bind_mover.c',
+  'bind_navigation.c',
   'bind_network.c',
   'bind_orders.c',
   'bind_path.c',

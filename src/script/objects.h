@@ -34,6 +34,9 @@ lope_path *lp_test_path(lua_State *L, int index);
 /* Pushes the one userdata of a path, or nil. */
 int lp_push_path(lua_State *L, lope_path *path);
 
+/* For one that scripts have not seen. It takes over the caller's reference, even if it raises. */
+int lp_push_new_path(lua_State *L, lope_path *path);
+
 /* From the bytes of lope_path_save. False if they are wrong. */
 bool lp_push_saved_path(lua_State *L, const void *bytes, size_t size);
 
@@ -83,13 +86,16 @@ int lp_list_volumes(lua_State *L);
 int lp_add_field(lua_State *L);
 int lp_list_fields(lua_State *L);
 
-/* Methods of a world for its surfaces and routes, from bind_surface.c. */
+/* Methods of a world for its surfaces and routes, from bind_navigation.c. */
 int lp_build_navigation(lua_State *L);
 int lp_load_navigation(lua_State *L);
 lope_surface lp_load_surface_file(lua_State *L, const World *world, const char *path,
                                   lope_error *error);
 int lp_list_surfaces(lua_State *L);
 int lp_find_route(lua_State *L);
+
+/* A route or a save first finishes any repair, which shows in this count of nodes. */
+uint64_t lp_surveyed(const World *world, lope_surface surface);
 
 /* Methods of a world for its cameras, from bind_camera.c. */
 int lp_add_camera(lua_State *L);
