@@ -34,10 +34,20 @@ function tests.test_the_settings_page_is_what_its_script_writes()
   )
 end
 
-function tests.test_every_link_leads_to_a_file()
+-- As GitHub makes them.
+local function anchors_of(text)
+  local anchors = {}
+  for heading in ("\n" .. text):gmatch "\n#+ ([^\n]+)" do
+    anchors[heading:lower():gsub("[^%w _-]", ""):gsub(" ", "-")] = true
+  end
+  return anchors
+end
+
+function tests.test_every_link_leads_to_a_file_and_its_heading()
   for _, page in ipairs(pages.list()) do
-    for target in pages.read(page):gmatch "%]%(([%w./_-]+)[#)]" do
-      system.read(("%s/%s%s"):format(system.root, page:match "^docs/" or "", target))
+    for target, anchor in pages.read(page):gmatch "%]%(([%w./_-]*)#?([%w_-]*)%)" do
+      local text = pages.read(target == "" and page or (page:match "^docs/" or "") .. target)
+      lu.assertTrue(anchor == "" or anchors_of(text)[anchor], ("%s: #%s"):format(page, anchor))
     end
   end
 end

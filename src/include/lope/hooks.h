@@ -32,8 +32,8 @@ typedef struct lope_restoring {
     size_t token_count;
 } lope_restoring;
 
-/* Any may be NULL. In `behave` and `deliver` every call on the world is allowed but step, advance
- * and destroy. A hook must return: it may not leave by longjmp or an exception. */
+/* Any may be NULL. In `behave` and `deliver` every call on the world is allowed but step, advance,
+ * and those of snapshot.h and network.h that take an error. A hook must return: it may not leave by longjmp or an exception. */
 typedef struct lope_hooks {
     size_t size;
     void *user;

@@ -5,7 +5,7 @@
  *     predicted  -- input -->   authority  -- pose -->  remote
  *                <-- state --
  *
- * None of these calls is allowed inside a step.
+ * The calls that can fail are not allowed inside a step.
  *
  * Threads: as for any call on a world; see world.h. */
 #ifndef LOPE_NETWORK_H
