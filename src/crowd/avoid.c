@@ -45,7 +45,7 @@ static Companies companies_of(const Member *member, const Neighbours *neighbours
 
 static void decide(const Crowd *crowd, Mover *mover, const Surroundings *around, Wish wish) {
     const Member *member = &crowd->members.items[mover->member];
-    Dodge *dodge = &mover->dodge;
+    Dodge *dodge = own_dodge(mover);
     Neighbours neighbours;
     lp_find_neighbours(crowd, mover, wish.speed, &neighbours);
     Companies companies = companies_of(member, &neighbours);
@@ -74,7 +74,7 @@ static void decide(const Crowd *crowd, Mover *mover, const Surroundings *around,
 }
 
 static void watch_headway(Mover *mover, const Member *member, double speed) {
-    Dodge *dodge = &mover->dodge;
+    Dodge *dodge = own_dodge(mover);
     double headway = vec_dot(mover_own_velocity(mover), member->wish);
     if (member->depth > 0) speed = lp_min(speed, mover_settings(mover)->reverse_speed);
     bool held = dodge->company != COMPANY_NONE && headway < HEADWAY * speed;
@@ -82,7 +82,8 @@ static void watch_headway(Mover *mover, const Member *member, double speed) {
 }
 
 void lp_crowd_avoid(const Crowd *crowd, Mover *mover, const Surroundings *around) {
-    Dodge *dodge = &mover->dodge;
+    if (!mover->parts.errand) return;
+    Dodge *dodge = own_dodge(mover);
     const Member *member = crowd->members.count > 0 ? &crowd->members.items[mover->member] : NULL;
     double speed = member && !vec_is_zero(member->wish) ? speed_wished(mover) : 0;
     if (!member || speed <= 0 || !(member->avoids || member->solid)) {

@@ -10,7 +10,7 @@
 
 static bool takes_part(const Mover *mover) {
     const Settings *settings = mover_settings(mover);
-    return settings->solid || (settings->avoid && mover->order.kind != ORDER_NONE);
+    return settings->solid || (settings->avoid && mover_has_order(mover));
 }
 
 static inline void copy_body(Member *member, const Mover *mover) {
@@ -38,12 +38,13 @@ static inline bool is_on_the_move(const Mover *mover) {
 }
 
 static inline void copy_errand(Member *member, const Mover *mover) {
-    const Dodge *dodge = &mover->dodge;
-    bool has_end = mover->order.kind == ORDER_GO_TO || mover->order.kind == ORDER_FOLLOW;
+    const Dodge *dodge = mover_dodge(mover);
+    bool has_end =
+        mover_order(mover)->kind == ORDER_GO_TO || mover_order(mover)->kind == ORDER_FOLLOW;
     member->busy =
         (mover->aim.kind != AIM_NONE && mover->mode != MODE_NONE) || is_on_the_move(mover);
-    member->goal = has_end ? mover->order.course.goal : mover->last_go_to.goal;
-    member->has_goal = mover->order.kind == ORDER_GO_TO || mover->last_go_to.reached;
+    member->goal = has_end ? mover_order(mover)->course.goal : mover->last_go_to.goal;
+    member->has_goal = mover_order(mover)->kind == ORDER_GO_TO || mover->last_go_to.reached;
     member->goal_distance = mover->steering.facts.goal_distance;
     member->place = dodge->place;
     member->opposed = dodge->opposed;
@@ -52,7 +53,7 @@ static inline void copy_errand(Member *member, const Mover *mover) {
 }
 
 static inline void copy_wish(Member *member, const Mover *mover) {
-    const Dodge *dodge = &mover->dodge;
+    const Dodge *dodge = mover_dodge(mover);
     const Aim *aim = &mover->aim;
     member->avoids = member->presses = member->jammed = false;
     member->wish = VEC_ZERO;

@@ -221,7 +221,7 @@ typedef struct Terms {
 
 /* A turn costs a little more than the headway that it loses, so that a small one is not free. */
 static inline Terms terms_of(const Fan *fan, const Turn *turn) {
-    const Dodge *dodge = &fan->mover->dodge;
+    const Dodge *dodge = mover_dodge(fan->mover);
     double degrees = turn->degrees, side = dodge->side != 0 ? dodge->side : -1;
     double aside = dodge->opposed && degrees < 0 ? LANE_GAIN : dodge->place ? 0 : SIDEWAYS_GAIN;
     Terms terms = {1 + fabs(degrees) / 900, aside + (1 - aside) * turn->direction.x};
@@ -245,19 +245,20 @@ static void add_obstacle(Fan *fan, const Neighbour *neighbour) {
         MARGIN * mover->size.radius + MARGIN_TIME * flat_length(flat_sub(velocity, fan->velocity));
     double reach = mover->size.radius + other->radius + margin;
     fan->order[fan->count] = &fan->obstacles[fan->count];
-    fan->obstacles[fan->count++] =
-        (Obstacle){.middle = flat_in(&fan->floor, vec_sub(other->feet, mover->stance.feet)),
-                   .half = flat_scale(flat_in(&fan->floor, other->forward), other->half_length),
-                   .velocity = velocity,
-                   .reach = reach,
-                   .bound = reach + mover->body.half_length + other->half_length,
-                   .weight = !mover->dodge.place ? 1 / (1 + mover->dodge.stalled / IMPATIENCE) : 1,
-                   .touchiness = neighbour->deferred_to ? DEFERENCE : TOUCHINESS,
-                   .is_long = mover->body.half_length + other->half_length > 0};
+    fan->obstacles[fan->count++] = (Obstacle){
+        .middle = flat_in(&fan->floor, vec_sub(other->feet, mover->stance.feet)),
+        .half = flat_scale(flat_in(&fan->floor, other->forward), other->half_length),
+        .velocity = velocity,
+        .reach = reach,
+        .bound = reach + mover->body.half_length + other->half_length,
+        .weight =
+            !mover_dodge(mover)->place ? 1 / (1 + mover_dodge(mover)->stalled / IMPATIENCE) : 1,
+        .touchiness = neighbour->deferred_to ? DEFERENCE : TOUCHINESS,
+        .is_long = mover->body.half_length + other->half_length > 0};
 }
 
 static void open_fan(Fan *fan, const Mover *mover, const Neighbours *neighbours, const Wish *wish) {
-    const Dodge *dodge = &mover->dodge;
+    const Dodge *dodge = mover_dodge(mover);
     fan->mover = mover;
     fan->settings = mover_settings(mover);
     fan->wish = wish;
@@ -302,7 +303,7 @@ static inline void try_turn(Fan *fan, int turn, double leeway, Option *best) {
 }
 
 static Option halting(Fan *fan) {
-    const Dodge *dodge = &fan->mover->dodge;
+    const Dodge *dodge = mover_dodge(fan->mover);
     Option halt = {1 + change_cost(fan, turns, 0), 0, PACES};
     if (!dodge->place)
         halt.cost += danger_of(fan, turns, 0, INFINITY) + dodge->stalled / IMPATIENCE / 2;

@@ -36,7 +36,7 @@ static bool stands_on_goal(const Mover *mover, const Member *member, const Membe
     Member there = *member;
     there.feet = member->goal;
     if (!vec_is_zero(member->wish)) there.forward = member->wish;
-    double within = lp_course_within(&mover->order.course, mover_settings(mover));
+    double within = lp_course_within(&mover_order(mover)->course, mover_settings(mover));
     return lp_may_meet(&there, other) && lp_pair(&there, other).gap < -within;
 }
 
@@ -56,15 +56,15 @@ static void note_claim(void *user, const Member *const *others, size_t count) {
 static bool waits_with(const Crowd *crowd, const Mover *mover, const Member *other) {
     Claim claim = {mover, &crowd->members.items[mover->member], false};
     const Member *member = claim.member;
-    if (mover->order.kind == ORDER_GO_TO) return share_a_goal(member, other);
+    if (mover_order(mover)->kind == ORDER_GO_TO) return share_a_goal(member, other);
     lp_crowd_visit(crowd, member->goal, member, member_reach(member), note_claim, &claim);
     return claim.taken;
 }
 
 /* A goal that moves along with a mover is that mover, as if it were tracked. */
 static void mind_quarry(Mover *mover, const Member *member, Neighbours *neighbours) {
-    Course *course = &mover->order.course;
-    if (mover->order.tracked.id) return;
+    Course *course = &own_order(mover)->course;
+    if (mover_order(mover)->tracked.id) return;
     course->touching = 0;
     for (size_t i = neighbours->count; course->watch.has_moved && i-- > 0;) {
         const Member *other = neighbours->items[i].member;
@@ -76,7 +76,7 @@ static void mind_quarry(Mover *mover, const Member *member, Neighbours *neighbou
 
 /* Whether nothing is left of its route or its path but a straight run to the end. */
 static bool is_on_last_leg(const Mover *mover, const Member *member) {
-    const Order *order = &mover->order;
+    const Order *order = mover_order(mover);
     if (order->kind == ORDER_GO_TO) return order->routing.stage != ROUTE_FOLLOWING;
     return order->kind == ORDER_FOLLOW && !order->course.loop &&
            member->goal_distance < vec_distance(member->feet, member->goal) + member_reach(member);
@@ -86,7 +86,7 @@ static bool is_on_last_leg(const Mover *mover, const Member *member) {
 void lp_mind_goal(const Crowd *crowd, Mover *mover, Neighbours *neighbours, Wish *wish) {
     const Member *member = &crowd->members.items[mover->member];
     const Settings *settings = mover_settings(mover);
-    Dodge *dodge = &mover->dodge;
+    Dodge *dodge = own_dodge(mover);
     bool joins = false;
     if (!is_on_last_leg(mover, member)) return;
     mind_quarry(mover, member, neighbours);

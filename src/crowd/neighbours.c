@@ -62,11 +62,11 @@ static double next_sight(const Survey *survey) {
 
 void lp_find_neighbours(const Crowd *crowd, Mover *mover, double speed, Neighbours *neighbours) {
     const Member *member = &crowd->members.items[mover->member];
-    Dodge *dodge = &mover->dodge;
+    Dodge *dodge = own_dodge(mover);
     double reach = member_reach(member);
     double most = lp_min((speed + crowd->fastest) * SIGHT_TIME + reach, FARTHEST_SIGHT * reach);
     Survey survey = {.member = member,
-                     .tracked = mover->order.tracked,
+                     .tracked = mover_order(mover)->tracked,
                      .sight = dodge->sight > 0 ? lp_min(dodge->sight, most) : most};
     lp_crowd_visit(crowd, member->feet, member, reach + survey.sight, note, &survey);
     neighbours->count = survey.seen < MOST_NEIGHBOURS ? survey.seen : MOST_NEIGHBOURS;

@@ -72,7 +72,7 @@ static bool must_yield(const Member *member, const Neighbour *neighbour) {
 /* Away from it, and off its line; or along that, if there proves to be no room beside it. */
 static void yield_to(Mover *mover, const Neighbour *neighbour, const Wish *own) {
     const Member *other = neighbour->member;
-    Dodge *dodge = &mover->dodge;
+    Dodge *dodge = own_dodge(mover);
     lope_vec normal = neighbour->pair.normal;
     if (mover->age >= dodge->yield_until + YIELD_TIME) dodge->stalled = 0, dodge->hemmed_in = false;
     lope_vec aside = vec_flatten(normal, other->wish);
@@ -89,7 +89,7 @@ static void yield_to(Mover *mover, const Neighbour *neighbour, const Wish *own) 
 
 bool lp_make_way(Mover *mover, const Member *member, const Neighbours *neighbours, Wish *wish) {
     const Settings *settings = mover_settings(mover);
-    Dodge *dodge = &mover->dodge;
+    Dodge *dodge = own_dodge(mover);
     if (mover->age < dodge->yield_until && dodge->stalled > CORNERED_TIME) {
         dodge->yield_until = 0;
         dodge->stubborn_until = mover->age + STUBBORN_TIME;

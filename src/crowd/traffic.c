@@ -24,7 +24,7 @@ static bool queues_behind(const Member *member, const Neighbour *neighbour) {
 /* Each counts itself one farther back than the one ahead. In a ring of movers that all wait for
  * each other the count grows without end, and one of them then takes the lead. */
 void lp_find_place_in_queue(Mover *mover, const Member *member, const Neighbours *neighbours) {
-    Dodge *dodge = &mover->dodge;
+    Dodge *dodge = own_dodge(mover);
     int ahead = INT_MAX;
     dodge->opposed = false;
     for (size_t i = 0; i < neighbours->count && mover->age >= dodge->leads_until; i++) {
@@ -55,7 +55,7 @@ bool lp_meets_traffic(const Member *member, const Neighbours *neighbours) {
 /* Where there is a wall or an edge on both sides, it keeps to the right, so that two streams make
  * two lanes before they meet. True if that turns its wish. */
 bool lp_keep_lane(Mover *mover, const Surroundings *around, Wish *wish) {
-    Dodge *dodge = &mover->dodge;
+    Dodge *dodge = own_dodge(mover);
     lope_vec up = mover_up(mover), right = vec_cross(wish->direction, up);
     double widest = WIDEST_PASSAGE * mover->size.radius;
     double to_right = dodge->opposed ? lp_leeway(mover, around, right, widest) : INFINITY;

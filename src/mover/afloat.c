@@ -91,7 +91,7 @@ static double swimming_rise(const Mover *mover, double rise, double wanted) {
     if (mover->clamber.time > 0) return lp_min(CLAMBER_SPEED, mover->clamber.rise / dt);
     double surface = lp_min(floating_immersion(settings), 1 - SURFACE_BAND);
     if (wanted > 0) wanted *= lp_clamp((immersion - surface) / SURFACE_BAND, 0, 1);
-    double gravity = -vec_dot(lp_mover_gravity(mover, &mover->input.scales), mover_up(mover));
+    double gravity = -vec_dot(lp_mover_gravity(mover, mover_scales(mover)), mover_up(mover));
     double stiffness = immersion < 1 ? fabs(gravity) * settings->buoyancy / mover->size.height : 0;
     double lift = gravity * (settings->buoyancy * immersion - 1) + settings->drag * wanted;
     double next = (rise + lift * dt) / (1 + (settings->drag + stiffness * dt) * dt);

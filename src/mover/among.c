@@ -21,7 +21,8 @@ lope_vec lp_sidestep(lope_vec step, lope_vec up, int index) {
 static bool may_hop_down(const Mover *mover, const Scenery *scenery) {
     const Body *body = &mover->body;
     lope_vec up = mover_up(mover), way = vec_unit(vec_flatten(mover->aim.way, up));
-    if (mover->order.stall.still < HESITATION || vec_dot(mover->aim.way, up) >= 0) return false;
+    if (mover_order(mover)->stall.still < HESITATION || vec_dot(mover->aim.way, up) >= 0)
+        return false;
     lope_point ahead = vec_add_scaled(mover->stance.feet, way, body->radius);
     Ray ray = {.from = vec_add_scaled(ahead, up, body->radius),
                .direction = vec_negate(up),
@@ -31,13 +32,13 @@ static bool may_hop_down(const Mover *mover, const Scenery *scenery) {
 }
 
 bool lp_mover_minds_ledges(const Mover *mover, const Scenery *scenery) {
-    const Order *order = &mover->order;
+    const Order *order = mover_order(mover);
     if (order->kind == ORDER_NONE || mover->input.helm.push != PUSH_NONE || mover->input.rooted)
         return false;
     if (routing_has_path(&order->routing) && order->routing.surface.id && !order->detour.path)
         return !may_hop_down(mover, scenery);
     /* With no route, a goal that is lower down may be meant to be reached by a drop. */
-    return mover->age < mover->dodge.wary_until &&
+    return mover->age < mover_dodge(mover)->wary_until &&
            vec_dot(mover->aim.way, mover_up(mover)) >= -mover->body.step_height;
 }
 

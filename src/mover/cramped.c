@@ -37,7 +37,7 @@ void lp_mover_back_out(const Mover *mover, Aim *aim, const Traveller *traveller)
 static Aim free_aim(const Mover *mover) {
     Traveller traveller = lp_mover_traveller(mover);
     Aim aim;
-    lp_mover_free_aim(mover, &mover->order, &mover->input.helm, &traveller, &aim);
+    lp_mover_free_aim(mover, mover_order(mover), &mover->input.helm, &traveller, &aim);
     return aim;
 }
 

@@ -2,8 +2,9 @@
 #include "mover/mover.h"
 
 static lope_vec applied(const Mover *mover) {
-    return mover->input.forced ? vec_scale(mover->input.force, 1 / mover_settings(mover)->mass)
-                               : VEC_ZERO;
+    return mover->input.forced
+               ? vec_scale(mover_extras(mover)->force, 1 / mover_settings(mover)->mass)
+               : VEC_ZERO;
 }
 
 /* Wind drags a body toward its own speed, along its own direction only, so a level wind does not
@@ -30,7 +31,7 @@ static bool can_jump(const Mover *mover) {
 static void jump(Mover *mover) {
     double height = mover->jumping.asked.height;
     if (height == LOPE_TUNED) height = mover_settings(mover)->jump_height;
-    double speed = sqrt(2 * vec_length(lp_mover_gravity(mover, &mover->input.scales)) * height);
+    double speed = sqrt(2 * vec_length(lp_mover_gravity(mover, mover_scales(mover))) * height);
     mover->jumping.waits = -1;
     if (speed == 0) return;
     lp_mover_take_off(mover);
@@ -55,7 +56,7 @@ static void take_jump(Mover *mover) {
 
 /* The ground bears what presses the body into it, and holds it against less than its weight. */
 static void push_on_ground(Mover *mover) {
-    lope_vec up = mover_up(mover), gravity = lp_mover_gravity(mover, &mover->input.scales);
+    lope_vec up = mover_up(mover), gravity = lp_mover_gravity(mover, mover_scales(mover));
     if (vec_dot(vec_add(gravity, lp_mover_acceleration(mover)), up) > 0) {
         lp_mover_take_off(mover);
     } else if (mover->input.forced) {
@@ -74,13 +75,12 @@ void lp_mover_take_forces(Mover *mover) {
     }
     take_jump(mover);
     if (mover->input.forced) {
-        lope_vec change = vec_scale(mover->input.impulse, 1 / mover_settings(mover)->mass);
+        lope_vec change = vec_scale(mover_extras(mover)->impulse, 1 / mover_settings(mover)->mass);
         if (mode == MODE_FLY || mode == MODE_SWIM)
             change = vec_add_scaled(change, applied(mover), mover->dt);
         if (!vec_is_zero(change)) lp_mover_set_velocity(mover, vec_add(mover->velocity, change));
     }
-    bool pushed =
-        mover->input.forced || mover->input.scales.count > 0 || !vec_is_zero(mover->medium.wind);
+    bool pushed = mover->input.forced || mover->input.scaled || !vec_is_zero(mover->medium.wind);
     if (mover_is_on_ground(mover) && pushed) push_on_ground(mover);
     if (mover->mode != mode) lp_mover_sense(mover);
 }

@@ -1,4 +1,4 @@
-/* A mover's input for one tick: a plain record with no pointers, to be stored or sent. */
+/* A mover's input for one tick: plain records with no pointers, to be stored or sent. */
 #ifndef LOPE_MOVER_INPUT_H
 #define LOPE_MOVER_INPUT_H
 
@@ -32,25 +32,31 @@ typedef struct Jump {
     double height; /* LOPE_TUNED for jump_height */
 } Jump;
 
-/* Each group of members counts only while its flag is set. */
+/* A member that has a flag counts only while that is set. */
 typedef struct Input {
-    bool jumps, forced, rooted, driven;
+    bool jumps;
+    bool scaled, forced, rooted, driven; /* these are for its Extras */
     bool old_force; /* it is from a frame that had no tick, so the next frame's replaces it */
-    uint32_t given; /* bit n: values[n] is set. The world keeps the names */
+    uint32_t given; /* bit n: its Values have number n. The world keeps the names */
     Helm helm;
-    Scales scales;
     Jump jump;
+} Input;
+
+/* The input that many movers never get. */
+typedef struct Extras {
+    Scales scales;
     lope_vec impulse, force;
     lope_vec root_step; /* in the body's own frame */
     double root_yaw;
     lope_vec drive, drive_facing; /* the facing is zero for none */
-    double values[LOPE_MAX_INPUTS];
-} Input;
+} Extras;
 
-/* Most input has no named values, and they are most of the record. */
-static inline void input_copy(Input *to, const Input *from) {
-    memcpy(to, from, offsetof(Input, values));
-    if (from->given) memcpy(to->values, from->values, sizeof from->values);
+typedef struct Values {
+    double items[LOPE_MAX_INPUTS];
+} Values;
+
+static inline bool input_has_extras(const Input *input) {
+    return input->scaled | input->forced | input->rooted | input->driven;
 }
 
 static inline void input_push(Input *input, Push kind, lope_vec direction) {
@@ -59,16 +65,15 @@ static inline void input_push(Input *input, Push kind, lope_vec direction) {
 }
 
 static inline bool input_is_empty(const Input *input) {
-    return !input->jumps && !input->forced && !input->rooted && !input->driven &&
-           !input->old_force && !input->given && input->helm.push == PUSH_NONE &&
-           vec_is_zero(input->helm.look) && input->scales.count == 0;
+    return !input->jumps && !input_has_extras(input) && !input->old_force && !input->given &&
+           input->helm.push == PUSH_NONE && vec_is_zero(input->helm.look);
 }
 
 static inline void input_clear(Input *input) {
-    input->old_force = input->jumps = input->forced = input->rooted = input->driven = false;
+    input->jumps = input->old_force = false;
+    input->scaled = input->forced = input->rooted = input->driven = false;
     input->given = 0;
     input->helm = (Helm){0};
-    input->scales.count = 0;
 }
 
 #endif

@@ -8,6 +8,7 @@ core_sources += files(
   'nav_walk.c',
   'on_foot.c',
   'order.c',
+  'parts.c',
   'predict.c',
   'prefetch.c',
   'room.c',

@@ -46,11 +46,14 @@ void lp_mover_aim(const Mover *mover, const Order *order, const Helm *helm,
 }
 
 void lp_mover_sense(Mover *mover) {
-    const Settings *settings = lp_mover_adjust(mover, &mover->input.scales, &mover->adjusted);
-    if (settings == &mover->adjusted || settings != mover->steering.settings) mover->resized = true;
+    const Settings *settings = mover->input.scaled ? lp_mover_scale(mover, mover_scales(mover),
+                                                                    &mover->parts.extras->scaled)
+                                                   : mover_unscaled(mover);
+    if (settings != mover_tuned(mover) || settings != mover->steering.settings)
+        mover->resized = true;
     mover->steering.settings = settings;
     Traveller traveller = lp_mover_traveller(mover);
-    lp_mover_aim(mover, &mover->order, &mover->input.helm, &traveller, &mover->aim);
+    lp_mover_aim(mover, mover_order(mover), &mover->input.helm, &traveller, &mover->aim);
     lp_steering_sense(&mover->steering, traveller.frame, &mover->aim);
     mover->sensed = true;
     mover->dozing = false;
@@ -67,8 +70,8 @@ static void take_over(Mover *mover, lope_vec velocity, double turn) {
 /* The target moves aside, and far enough off that it is not a turn to slow down for. */
 static void dodge(Mover *mover) {
     Aim *aim = &mover->aim;
-    const Dodge *dodge = &mover->dodge;
     if (aim->kind != AIM_TARGET) return;
+    const Dodge *dodge = mover_dodge(mover);
     aim->speed_limit = lp_min(aim->speed_limit, dodge->speed);
     if (!dodge->steers || mover->trouble.cramped) return;
     double radius = lp_min(mover->steering.facts.turn_radius, WIDEST_DODGE);
@@ -85,21 +88,24 @@ void lp_mover_steer(Mover *mover) {
     mover->last_helm = input->helm;
     mover->pivot_look = mover->aim.kind == AIM_NONE ? mover->aim.look : VEC_ZERO;
     mover->last_levers = mover->steering.levers;
-    if (input->scales.count > 0 || mover->last_scales.count > 0) mover->last_scales = input->scales;
+    if (mover->parts.extras) mover->parts.extras->last_scales = *mover_scales(mover);
     mover->heading = mover->stance.frame;
     lp_mover_take_forces(mover);
     if (mover->mode == MODE_NONE) {
         take_over(mover, VEC_ZERO, 0);
     } else if (input->rooted) {
-        lope_vec step = lope_frame_to_world(&mover->heading, input->root_step);
+        const Extras *extras = mover_extras(mover);
+        lope_vec step = lope_frame_to_world(&mover->heading, extras->root_step);
         take_over(mover, vec_scale(step, mover_settings(mover)->root_motion_scale / mover->dt),
-                  input->root_yaw);
+                  extras->root_yaw);
     } else if (mover->mode == MODE_CUSTOM) {
-        take_over(mover, input->driven ? input->drive : VEC_ZERO,
-                  input->driven ? lope_frame_yaw_to(&mover->heading, input->drive_facing) : 0);
+        const Extras *extras = input->driven ? mover_extras(mover) : NULL;
+        take_over(mover, extras ? extras->drive : VEC_ZERO,
+                  extras ? lope_frame_yaw_to(&mover->heading, extras->drive_facing) : 0);
     } else {
         Traveller traveller = lp_mover_traveller(mover);
-        if (lp_order_plan(&mover->order, &traveller, &mover->tuning.allocator))
+        if (mover_has_order(mover) &&
+            lp_order_plan(own_order(mover), &traveller, mover_allocator(mover)))
             lp_mover_sense(mover);
         if (mover->aim.kind != AIM_NONE) mover->steering.state.arrived = false;
         double climb = lp_mover_plan_rise(mover, &mover->steering, &mover->aim, &traveller);
@@ -114,8 +120,8 @@ void lp_mover_steer(Mover *mover) {
 
 static void find_medium(Mover *mover, const Surroundings *around) {
     lope_vec height = vec_scale(mover_up(mover), mover->size.height);
-    if (!lp_medium_find(&mover->medium, around->volumes, mover->earlier.feet, mover->stance.feet,
-                        height))
+    if (!lp_medium_find(&mover->medium, mover->parts.visits, around->volumes, mover->earlier.feet,
+                        mover->stance.feet, height))
         around->memory->limits++;
 }
 
@@ -125,24 +131,25 @@ static void feel_medium(Mover *mover, const Surroundings *around) {
 }
 
 static void advance_order(Mover *mover, Progress *progress) {
-    if (mover->order.kind == ORDER_NONE) return;
+    if (!mover_has_order(mover)) return;
+    Order *order = own_order(mover);
+    Dodge *dodge = own_dodge(mover);
     progress->airborne =
         mover->mode == MODE_FALL || mover->mode == MODE_FLY || mover->mode == MODE_CUSTOM;
     Traveller traveller = lp_mover_traveller(mover);
     bool scenery = progress->hindrance == HINDRANCE_WALL || progress->hindrance == HINDRANCE_LEDGE;
-    if (scenery && mover->age < mover->dodge.wary_until && mover->order.stall.still > STRANDED)
-        lp_order_return(&mover->order, &traveller, &mover->tuning.allocator);
-    if (mover->dodge.company != COMPANY_NONE && progress->hindrance != HINDRANCE_STUCK)
-        progress->hindrance =
-            mover->dodge.company == COMPANY_BUSY ? HINDRANCE_TRAFFIC : HINDRANCE_CROWD;
+    if (scenery && mover->age < dodge->wary_until && order->stall.still > STRANDED)
+        lp_order_return(order, &traveller, mover_allocator(mover));
+    if (dodge->company != COMPANY_NONE && progress->hindrance != HINDRANCE_STUCK)
+        progress->hindrance = dodge->company == COMPANY_BUSY ? HINDRANCE_TRAFFIC : HINDRANCE_CROWD;
     if (mover->input.helm.push != PUSH_NONE)
         progress->hindrance = HINDRANCE_NONE; /* not the order's */
-    bool goes_to = mover->order.kind == ORDER_GO_TO;
-    Outcome outcome = lp_order_advance(&mover->order, &traveller, progress);
-    bool gives_up = mover->dodge.gives_up && mover->order.kind != ORDER_NONE;
-    if (gives_up) lp_order_clear(&mover->order), outcome.blocked = "occupied";
+    bool goes_to = order->kind == ORDER_GO_TO;
+    Outcome outcome = lp_order_advance(order, &traveller, progress);
+    bool gives_up = dodge->gives_up && order->kind != ORDER_NONE;
+    if (gives_up) lp_order_clear(order), outcome.blocked = "occupied";
     mover->last_go_to.reached = goes_to && (gives_up || outcome.arrived);
-    mover->dodge.gives_up = false;
+    dodge->gives_up = false;
     mover->steering.state.arrived = outcome.arrived;
     if (outcome.arrived || outcome.blocked) mover_notes(mover)->outcome = outcome;
 }
@@ -186,12 +193,12 @@ static bool is_calm(const Medium *medium) {
 
 static bool may_doze(const Mover *mover) {
     const Animation *animation = &mover->animation;
-    return is_left_alone(mover) && mover->order.kind == ORDER_NONE &&
-           steering_at_rest(&mover->steering) && mover->steering.state.yaw_rate == 0 &&
-           levers_are_idle(mover->last_levers) && vec_is_zero(mover->aim.look) &&
-           vec_is_zero(mover->pivot_look) && mover->jumping.waits < 0 && is_calm(&mover->medium) &&
-           vec_is_zero(mover->drift) && !mover->ground.dynamic && !mover->happenings.any &&
-           animation->chest == 0 && animation->hips == 0 && animation->lean == 0;
+    return is_left_alone(mover) && !mover_has_order(mover) && steering_at_rest(&mover->steering) &&
+           mover->steering.state.yaw_rate == 0 && levers_are_idle(mover->last_levers) &&
+           vec_is_zero(mover->aim.look) && vec_is_zero(mover->pivot_look) &&
+           mover->jumping.waits < 0 && is_calm(&mover->medium) && vec_is_zero(mover->drift) &&
+           !mover->ground.dynamic && !mover->happenings.any && animation->chest == 0 &&
+           animation->hips == 0 && animation->lean == 0;
 }
 
 bool lp_mover_still_dozes(Mover *mover, const Scenery *scenery) {
@@ -200,14 +207,15 @@ bool lp_mover_still_dozes(Mover *mover, const Scenery *scenery) {
 }
 
 static bool doze(Mover *mover, const Surroundings *around) {
+    const Visits *visits = mover->parts.visits;
     mover->age += mover->dt;
     if (!gravity_varies(around->gravity) && around->volumes->count == 0 &&
-        mover->medium.inside.count == 0)
+        (!visits || visits->inside.count == 0))
         return true;
     bool fed = lp_mover_keep_upright(mover, around);
     feel_medium(mover, around);
     if (!mover->asleep || mover->mode != MODE_WALK || !is_calm(&mover->medium) ||
-        mover->medium.inside.count != mover->reported.inside.count)
+        (visits && visits->inside.count != visits->reported.count))
         lp_mover_sense(mover);
     return fed;
 }

@@ -5,11 +5,9 @@
 
 #include "gravity/field.h"
 #include "mover/animation.h"
-#include "mover/company.h"
-#include "mover/input.h"
-#include "mover/order.h"
-#include "mover/volume.h"
+#include "mover/parts.h"
 #include "nav/trace.h"
+#include "tuning/shared.h"
 
 /* m/s. No body goes faster, whatever it is told. */
 #define SPEED_LIMIT 2000.0
@@ -41,7 +39,6 @@ typedef struct Reported {
     const char *mode;
     bool pivoting;
     uint32_t pivots;
-    VolumeSet inside;
 } Reported;
 
 typedef struct Jumping {
@@ -117,8 +114,10 @@ typedef struct Mover {
     double dt;        /* of the tick that its facts are for */
     double age;       /* s */
     lope_vec gravity; /* before any scale */
+    Parts parts;
+    SharedTuning *tuned; /* `base` with the overrides on top */
 
-    lope_steering steering; /* its settings are `tuning`'s, or `adjusted` */
+    lope_steering steering; /* its settings are among `tuned`'s, or its extras' */
     Aim aim;
     Stance stance;
     lope_vec constraint; /* the normal of its plane; zero for none */
@@ -140,21 +139,18 @@ typedef struct Mover {
     Trouble trouble;
     Animation animation;
     Stance earlier; /* before the last tick, for drawing */
-    Helm last_helm; /* these three are for predicting */
+    Helm last_helm; /* these two are for predicting */
     Levers last_levers;
-    Scales last_scales;
-    Dodge dodge;
-
-    /* Such a tick reads only the start of these. */
     Input input; /* for this tick */
     Input held;  /* the host's, for every tick of an advance */
-    Happenings happenings;
-    Order order;
     Reported reported;
     Medium medium;
+    Happenings happenings; /* such a tick reads only its start */
 
     uint64_t serial; /* how many movers were added before it */
     char *name;
+    SharedTuning *base;
+    SettingMask overridden;
     struct Link *link; /* the world's, for its role; NULL for a plain authority */
     uint64_t random;
     const char *custom_mode; /* its name, which the world keeps */
@@ -170,11 +166,7 @@ typedef struct Mover {
     Block blocks[MOST_BLOCKS];
     Met met[MOST_BLOCKS];
 
-    /* A restore replaces all of the above at once; see world/save/mover_records.c. */
-    lope_tuning tuning; /* `base` with the overrides on top */
-    Settings adjusted;  /* for this tick's scales, and for crouching or swimming */
-    Settings base;
-    SettingMask overridden;
+    /* A restore replaces all of the above at once; see world/save/movers.c. */
     ShapeCache cache;
 } Mover;
 
@@ -188,8 +180,84 @@ typedef struct Surroundings {
     const Bounds *bounds; /* only in the move */
 } Surroundings;
 
+/* Those in force: with this tick's scales, and for crouching or swimming. */
 static inline const Settings *mover_settings(const Mover *mover) {
     return mover->steering.settings;
+}
+
+static inline const Settings *mover_tuned(const Mover *mover) {
+    return &mover->tuned->tuning.settings;
+}
+
+static inline const lope_allocator *mover_allocator(const Mover *mover) {
+    return &mover->tuned->tuning.allocator;
+}
+
+static inline const Errand *mover_errand(const Mover *mover) {
+    return mover->parts.errand ? mover->parts.errand : &lp_no_errand;
+}
+
+static inline const Order *mover_order(const Mover *mover) {
+    return &mover_errand(mover)->order;
+}
+
+static inline const Dodge *mover_dodge(const Mover *mover) {
+    return &mover_errand(mover)->dodge;
+}
+
+static inline bool mover_has_order(const Mover *mover) {
+    return mover->parts.errand && mover->parts.errand->order.kind != ORDER_NONE;
+}
+
+/* These two are for changing, and only for a mover that has been given an order at some time. */
+static inline Order *own_order(Mover *mover) {
+    return &mover->parts.errand->order;
+}
+
+static inline Dodge *own_dodge(Mover *mover) {
+    return &mover->parts.errand->dodge;
+}
+
+static inline void mover_drop_order(Mover *mover) {
+    if (mover->parts.errand) lp_order_clear(own_order(mover));
+}
+
+/* Only while one of its input's flags for them is set. */
+static inline const Extras *mover_extras(const Mover *mover) {
+    return &mover->parts.extras->input;
+}
+
+static inline const Scales *mover_scales(const Mover *mover) {
+    return mover->input.scaled ? &mover_extras(mover)->scales : &lp_no_scales;
+}
+
+static inline const Scales *mover_last_scales(const Mover *mover) {
+    return mover->parts.extras ? &mover->parts.extras->last_scales : &lp_no_scales;
+}
+
+/* A named input; 0 if it was not given. */
+static inline double mover_value(const Mover *mover, size_t place) {
+    return mover->input.given >> place & 1 ? mover->parts.named->input.items[place] : 0;
+}
+
+static inline void mover_give_value(Mover *mover, size_t place, double value) {
+    mover->parts.named->input.items[place] = value;
+    mover->input.given |= UINT32_C(1) << place;
+}
+
+/* Copies its input to what is held, and back. */
+static inline void mover_hold_input(Mover *mover) {
+    const Parts *parts = &mover->parts;
+    mover->held = mover->input;
+    if (input_has_extras(&mover->input)) parts->extras->held = parts->extras->input;
+    if (mover->input.given) parts->named->held = parts->named->input;
+}
+
+static inline void mover_repeat_input(Mover *mover) {
+    const Parts *parts = &mover->parts;
+    mover->input = mover->held;
+    if (input_has_extras(&mover->held)) parts->extras->input = parts->extras->held;
+    if (mover->held.given) parts->named->input = parts->named->held;
 }
 
 static inline lope_vec mover_up(const Mover *mover) {
@@ -217,11 +285,16 @@ static inline lope_vec mover_own_velocity(const Mover *mover) {
 
 const char *lp_mover_mode_name(const Mover *mover);
 
-/* Puts settings in force. They must pass lp_settings_check. */
-void lp_mover_configure(Mover *mover, const Settings *settings);
+/* Puts a new `tuned` in force. */
+void lp_mover_configure(Mover *mover);
 
-/* The settings under some scales, and in its present mode. They may be written to `room`. */
-const Settings *lp_mover_adjust(const Mover *mover, const Scales *scales, Settings *room);
+/* Its settings in its present mode; and those under some scales, which it writes to `room`. */
+static inline const Settings *mover_unscaled(const Mover *mover) {
+    if (mover->mode == MODE_SWIM) return &mover->tuned->swimming;
+    return mover->crouched && mover->mode == MODE_WALK ? &mover->tuned->stooping
+                                                       : mover_tuned(mover);
+}
+const Settings *lp_mover_scale(const Mover *mover, const Scales *scales, Settings *room);
 
 /* The factor on gravity, and gravity with it. */
 double lp_gravity_scale(const Scales *scales);

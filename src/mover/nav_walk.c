@@ -19,10 +19,10 @@
 
 /* One that a script has made larger than any surface allows for keeps to its tuning's. */
 Surface *lp_mover_surface(const Mover *mover, const Surroundings *around) {
-    Kind kind = lp_kind_of(&mover->tuning.settings);
+    Kind kind = lp_kind_of(mover_tuned(mover));
     Surface *own = lp_surface_for(around->surfaces, &kind);
     if (own) return own;
-    kind = lp_kind_of(&mover->base);
+    kind = lp_kind_of(&mover->base->tuning.settings);
     return lp_surface_for(around->surfaces, &kind);
 }
 
@@ -77,7 +77,7 @@ static lope_vec within_fences(const Bounds *bounds, lope_vec step) {
 }
 
 static bool is_near_good_goal(const Mover *mover, const Surface *surface) {
-    const Routing *routing = &mover->order.routing;
+    const Routing *routing = &mover_order(mover)->routing;
     return routing->stage == ROUTE_LAST_LEG && !routing->shortfall &&
            mover->steering.facts.goal_distance < NEAR_GOAL * surface->facts.spacing;
 }
@@ -111,7 +111,7 @@ static bool slide(const Mover *mover, const Surface *surface, const Bounds *boun
         lope_vec tried = within_fences(bounds, lp_sidestep(step, mover_up(mover), i));
         if (try_step(mover, surface, spot, tried)) return i > 0;
     }
-    for (int i = 0; i < SIDESTEPS && routing_has_path(&mover->order.routing); i++) {
+    for (int i = 0; i < SIDESTEPS && routing_has_path(&mover_order(mover)->routing); i++) {
         lope_vec tried = within_fences(bounds, lp_sidestep(step, mover_up(mover), i));
         if (cross_notch(surface, spot, tried)) return i > 0;
     }
@@ -154,7 +154,7 @@ static void stand_on(Mover *mover, const Surface *surface, Spot spot) {
 
 /* Its goal is beyond the range, and so is the ground just ahead. */
 static bool has_run_out(const Mover *mover, const Surface *surface) {
-    const Routing *routing = &mover->order.routing;
+    const Routing *routing = &mover_order(mover)->routing;
     if (!routing->runs_out || routing->stage != ROUTE_LAST_LEG) return false;
     lope_vec ahead = vec_at_most(mover->aim.way, LONGEST_LINK * surface->facts.spacing);
     return !lp_survey_covers(surface, vec_add(mover->stance.feet, ahead), &(uint32_t){0});

@@ -163,8 +163,8 @@ static void walk(Trip *trip) {
     double share = lp_mover_minds_ledges(mover, trip->around->scenery)
                        ? lp_trip_stride_safely(trip, &stride)
                        : lp_walk_stride(&trip->walker, &stride, &trip->turned);
-    if (trip->at_ledge && mover->age < mover->dodge.wary_until)
-        mover->dodge.wary_until = lp_max(mover->dodge.wary_until, mover->age + 1);
+    if (trip->at_ledge && mover->age < mover_dodge(mover)->wary_until)
+        own_dodge(mover)->wary_until = lp_max(mover_dodge(mover)->wary_until, mover->age + 1);
     trip->time *= 1 - share;
     trip->turn *= 1 - share;
     if (!trip->walker.ground.solid.id) {

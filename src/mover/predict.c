@@ -99,11 +99,11 @@ lope_place lp_mover_predict(const Mover *mover, const Scenery *scenery, const Gr
                             stance->frame.forward};
     }
     const Input *input = &mover->input;
-    const Scales *scales = input->scales.count > 0 ? &input->scales : &mover->last_scales;
+    const Scales *scales = input->scaled ? mover_scales(mover) : mover_last_scales(mover);
     Settings room;
     Ghost ghost = {.mover = mover,
                    .steering = mover->steering,
-                   .order = mover->order,
+                   .order = *mover_order(mover),
                    .helm = mover->last_helm,
                    .levers = mover->last_levers,
                    .frame = stance->frame,
@@ -116,7 +116,7 @@ lope_place lp_mover_predict(const Mover *mover, const Scenery *scenery, const Gr
                    .carried = mover->carried,
                    .scenery = scenery,
                    .fields = gravity_varies(gravity) && !mover->has_own_gravity ? gravity : NULL};
-    ghost.steering.settings = lp_mover_adjust(mover, scales, &room);
+    ghost.steering.settings = lp_mover_scale(mover, scales, &room);
     if (input->helm.push != PUSH_NONE)
         ghost.helm.push = input->helm.push, ghost.helm.move = input->helm.move;
     if (!vec_is_zero(input->helm.look)) ghost.helm.look = input->helm.look;

@@ -113,7 +113,7 @@ static void search(Trip *trip, bool stuck) {
     trip->walker.end = trip->walker.touches;
     if (trouble->escaping || !stuck || trouble->reported) return;
     trouble->reported = true;
-    if (trip->mover->order.kind == ORDER_NONE) mover_notes(trip->mover)->outcome.blocked = "stuck";
+    if (!mover_has_order(trip->mover)) mover_notes(trip->mover)->outcome.blocked = "stuck";
 }
 
 /* A pinned body can only work its way along the floor. */

@@ -18,31 +18,23 @@ const char *lp_mover_mode_name(const Mover *mover) {
     return mover->mode == MODE_CUSTOM ? mover->custom_mode : lope_mode_at(mover->mode);
 }
 
-void lp_mover_configure(Mover *mover, const Settings *settings) {
-    mover->tuning.settings = *settings;
+void lp_mover_configure(Mover *mover) {
     mover->resized = true;
     mover->asleep = 0;
     lp_mover_sense(mover);
 }
 
-static void limit_top_speed(Settings *settings, double speed) {
-    settings->max_speed = lp_min(settings->max_speed, speed);
-    settings->reverse_speed = lp_min(settings->reverse_speed, speed);
-}
-
-const Settings *lp_mover_adjust(const Mover *mover, const Scales *scales, Settings *room) {
-    bool swims = mover->mode == MODE_SWIM, stoops = mover->crouched && mover->mode == MODE_WALK;
-    if (scales->count == 0 && !swims && !stoops) return &mover->tuning.settings;
-    *room = mover->tuning.settings;
-    if (stoops) limit_top_speed(room, room->crouch_speed);
-    if (swims) room->max_speed = room->swim_speed, limit_top_speed(room, room->swim_speed);
+const Settings *lp_mover_scale(const Mover *mover, const Scales *scales, Settings *room) {
+    const Settings *unscaled = mover_unscaled(mover);
+    bool swims = unscaled == &mover->tuned->swimming, stoops = unscaled == &mover->tuned->stooping;
+    *room = *unscaled;
     for (size_t i = 0; i < scales->count; i++) {
         const lope_setting *setting = lope_setting_at(scales->rows[i]);
         if (!setting) continue;
         double value = lp_settings_get(room, setting) * scales->factors[i];
         lp_settings_set(room, setting, lp_clamp(value, setting->min, setting->max), NULL);
     }
-    const Settings *tuned = &mover->tuning.settings;
+    const Settings *tuned = mover_tuned(mover);
     if (swims && tuned->swim_speed > 0) room->max_speed *= room->swim_speed / tuned->swim_speed;
     if (stoops && tuned->crouch_speed > 0)
         room->max_speed *= room->crouch_speed / tuned->crouch_speed;
@@ -80,7 +72,7 @@ void lp_mover_place(Mover *mover, lope_point feet, const lope_frame *frame) {
     mover->block_count = 0;
     mover->trouble = (Trouble){.lane = frame->forward};
     mover->clamber = (Clamber){0};
-    mover->dodge = (Dodge){.speed = INFINITY};
+    if (mover->parts.errand) *own_dodge(mover) = lp_no_errand.dodge;
     mover->hover = 0;
     mover->node = 0;
     mover->animation = (Animation){.phase = mover->animation.phase};
@@ -152,7 +144,7 @@ bool lp_mover_look_round(Mover *mover, const Surroundings *around) {
         mover->body = lp_body(settings, mover->size);
     }
     lope_point feet = mover->stance.feet;
-    lp_medium_find(&mover->medium, around->volumes, feet, feet,
+    lp_medium_find(&mover->medium, mover->parts.visits, around->volumes, feet, feet,
                    vec_scale(mover_up(mover), mover->size.height));
     if (!mover_changes_mode_itself(mover)) return true;
     Walker walker = {.body = &mover->body, .stance = mover->stance};

@@ -200,7 +200,7 @@ static lope_vec first_velocity(Mover *mover) {
 
 static Trip trip_of(Mover *mover, const Surroundings *around, lope_vec velocity) {
     lope_vec pull =
-        vec_add(lp_mover_gravity(mover, &mover->input.scales), lp_mover_acceleration(mover));
+        vec_add(lp_mover_gravity(mover, mover_scales(mover)), lp_mover_acceleration(mover));
     return (Trip){.mover = mover,
                   .around = around,
                   .time = mover->dt,
@@ -235,7 +235,7 @@ bool lp_mover_travel(Mover *mover, const Surroundings *around, Progress *progres
     bool restless = scenery_is_restless(around->scenery);
     lope_vec velocity = first_velocity(mover);
     bool still = mover->mode == MODE_WALK && vec_is_zero(velocity) && mover->drive.turn == 0 &&
-                 !restless && !mover->trouble.cramped && mover->input.scales.count == 0 &&
+                 !restless && !mover->trouble.cramped && !mover->input.scaled &&
                  vec_is_zero(around->bounds->push);
     if (still && mover->asleep == around->scenery->version) return true;
 

@@ -111,8 +111,8 @@ static double curve_toward(const Mover *mover, const Gravity *gravity, lope_vec 
 }
 
 bool lp_mover_find_goal_up(Mover *mover, const Gravity *gravity) {
-    Course *course = &mover->order.course;
-    if (mover->order.kind == ORDER_NONE) return false;
+    if (!mover_has_order(mover)) return false;
+    Course *course = &own_order(mover)->course;
     bool curved = gravity_varies(gravity) && !mover->has_own_gravity;
     lope_vec up = curved ? lp_mover_up_at(mover, gravity, course->goal) : VEC_ZERO;
     bool across = curved && vec_length(vec_add(up, mover_up(mover))) < 2 * OPPOSITE_UPS;

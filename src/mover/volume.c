@@ -47,11 +47,12 @@ static bool was_crossed(const Volume *volume, lope_point from, lope_point feet, 
     return true;
 }
 
-bool lp_medium_find(Medium *medium, const VolumeList *volumes, lope_point from, lope_point feet,
-                    lope_vec height) {
+bool lp_medium_find(Medium *medium, Visits *visits, const VolumeList *volumes, lope_point from,
+                    lope_point feet, lope_vec height) {
     medium->immersion = 0;
     medium->current = medium->wind = VEC_ZERO;
-    medium->inside.count = medium->crossed.count = 0;
+    if (!visits) return true;
+    visits->inside.count = visits->crossed.count = 0;
     if (volumes->count == 0) return true;
     lope_bounds swept = bounds_join(bounds_between(from, feet),
                                     bounds_between(vec_add(from, height), vec_add(feet, height)));
@@ -65,10 +66,10 @@ bool lp_medium_find(Medium *medium, const VolumeList *volumes, lope_point from, 
         if (!touches) {
             lope_vec dry = vec_scale(vec_unit(height), volume->def.water ? UNDERFOOT : 0);
             if (was_crossed(volume, vec_add(from, dry), vec_add(feet, dry), vec_sub(height, dry)))
-                fits &= add_to(&medium->crossed, volume->handle);
+                fits &= add_to(&visits->crossed, volume->handle);
             continue;
         }
-        fits &= add_to(&medium->inside, volume->handle);
+        fits &= add_to(&visits->inside, volume->handle);
         lope_vec *flow = volume->def.water ? &medium->current : &medium->wind;
         *flow = vec_add(*flow, volume->def.flow);
         if (volume->def.water)

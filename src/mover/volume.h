@@ -26,15 +26,26 @@ typedef struct VolumeSet {
 typedef struct Medium {
     double immersion; /* the share of its height under water */
     lope_vec current, wind;
-    VolumeSet inside;
-    VolumeSet crossed; /* it went in and out again within the tick */
 } Medium;
+
+/* The volumes that a body is in. */
+typedef struct Visits {
+    VolumeSet inside;
+    VolumeSet crossed;  /* it went in and out again within the tick */
+    VolumeSet reported; /* it is inside these, as far as the events have said */
+} Visits;
+
+/* Takes NULL. */
+static inline bool visits_are_empty(const Visits *visits) {
+    return !visits ||
+           (visits->inside.count == 0 && visits->crossed.count == 0 && visits->reported.count == 0);
+}
 
 bool lp_volume_set_has(const VolumeSet *set, lope_volume volume);
 
 /* For a body whose axis is the vector `height` from its feet, and that has just come from `from`.
- * False if it is in more volumes than a set holds. */
-bool lp_medium_find(Medium *medium, const VolumeList *volumes, lope_point from, lope_point feet,
-                    lope_vec height);
+ * False if it is in more volumes than a set holds. Without volumes, `visits` may be NULL. */
+bool lp_medium_find(Medium *medium, Visits *visits, const VolumeList *volumes, lope_point from,
+                    lope_point feet, lope_vec height);
 
 #endif

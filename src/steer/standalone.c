@@ -10,6 +10,7 @@ typedef enum Errand { ERRAND_NONE, ERRAND_SEEK, ERRAND_FOLLOW } Errand;
 typedef struct Standalone {
     lope_steering steering; /* first, so that its address is this struct's */
     Settings settings;
+    lope_gait gaits[LOPE_MAX_GAITS];
     Errand errand;
     Course course;
     lope_point last_position;
@@ -25,6 +26,7 @@ lope_steering *lope_steering_create(const lope_tuning *tuning, const lope_alloca
     Standalone *own = lp_alloc(&made.allocator, 1, sizeof *own);
     if (!own) return (void)lp_no_memory(error), NULL;
     *own = made;
+    lp_settings_keep_gaits(&own->settings, own->gaits);
     lp_steering_init(&own->steering, &own->settings);
     own->steering.standalone = true;
     return &own->steering;
@@ -46,8 +48,11 @@ static bool check_standalone(const lope_steering *steering, lope_error *error) {
 
 bool lope_steering_set_tuning(lope_steering *steering, const lope_tuning *tuning,
                               lope_error *error) {
-    return check_standalone(steering, error) &&
-           lp_settings_take(&((Standalone *)steering)->settings, tuning, error);
+    Standalone *own = (Standalone *)steering;
+    if (!check_standalone(steering, error) || !lp_settings_take(&own->settings, tuning, error))
+        return false;
+    lp_settings_keep_gaits(&own->settings, own->gaits);
+    return true;
 }
 
 bool lp_check_tick(double dt, const char *name, lope_error *error) {

@@ -45,13 +45,8 @@ SettingMask lp_settings_differing(const Settings *a, const Settings *b) {
     return mask;
 }
 
-#define NUMBER_BYTES(...) +sizeof(double) // NOLINT(bugprone-macro-parentheses): a term of a sum
-#define FLAG_BYTES(...) +sizeof(bool)     // NOLINT(bugprone-macro-parentheses)
-
-/* The numbers and then the flags lie together, with no padding. */
 bool lp_settings_equal(const Settings *a, const Settings *b) {
-    return memcmp((const void *)a, (const void *)b, 0 LP_SETTINGS(NUMBER_BYTES, FLAG_BYTES)) == 0 &&
-           same_gaits(a, b);
+    return memcmp((const void *)a, (const void *)b, PLAIN_SETTING_BYTES) == 0 && same_gaits(a, b);
 }
 
 void lp_settings_write(Writer *writer, const Settings *settings, SettingMask mask) {
@@ -68,8 +63,9 @@ void lp_settings_write(Writer *writer, const Settings *settings, SettingMask mas
     }
 }
 
-static bool read_gaits(Source *source, Settings *settings) {
-    lope_gait gaits[LOPE_MAX_GAITS] = {0};
+static bool read_gaits(Source *source, Settings *settings, lope_gait *gaits) {
+    if (!gaits) return lp_damaged(source, "gaits cannot be scaled");
+    memset(gaits, 0, LOPE_MAX_GAITS * sizeof *gaits);
     uint64_t count = read_varint(&source->reader);
     if (!source_holds(source, count <= LOPE_MAX_GAITS, "there are too many gaits")) return false;
     for (size_t i = 0; i < count; i++) {
@@ -81,11 +77,10 @@ static bool read_gaits(Source *source, Settings *settings) {
             return false;
         memcpy(gaits[i].name, name.bytes, name.length);
     }
-    lope_tuning checked = {0};
-    if (!lope_tuning_set_gaits(&checked, gaits, (size_t)count, NULL))
-        return lp_damaged(source, "a gait is out of range");
-    lp_settings_copy(settings, &checked.settings, GAITS_BIT);
-    return true;
+    settings->gaits = gaits;
+    settings->gait_count = (size_t)count;
+    return lp_check_gaits(gaits, (size_t)count, NULL) ||
+           lp_damaged(source, "a gait is out of range");
 }
 
 static bool read_setting(Source *source, Settings *settings, size_t row, bool scaled) {
@@ -98,13 +93,23 @@ static bool read_setting(Source *source, Settings *settings, size_t row, bool sc
                         "a setting is out of range");
 }
 
-bool lp_settings_read(Source *source, Settings *settings, SettingMask *mask, bool scaled) {
+/* Scaled ones have no room for gaits. */
+static bool read_some(Source *source, Settings *settings, SettingMask *mask, lope_gait *room) {
     uint64_t bits = read_varint(&source->reader);
     SettingMask plain = bits >> 1;
     if (!source_holds(source, plain < GAITS_BIT, "a setting is of no known kind")) return false;
     for (size_t row = 0; plain >> row; row++) {
-        if (plain >> row & 1 && !read_setting(source, settings, row, scaled)) return false;
+        if (plain >> row & 1 && !read_setting(source, settings, row, !room)) return false;
     }
     *mask = plain | (bits & 1 ? GAITS_BIT : 0);
-    return bits & 1 ? read_gaits(source, settings) : source_holds(source, true, "");
+    return bits & 1 ? read_gaits(source, settings, room) : source_holds(source, true, "");
+}
+
+bool lp_settings_read(Source *source, Settings *settings, SettingMask *mask, lope_gait *room) {
+    return read_some(source, settings, mask, room) &&
+           source_holds(source, lp_settings_check(settings, NULL), "a tuning breaks its rules");
+}
+
+bool lp_settings_read_scaled(Source *source, Settings *settings) {
+    return read_some(source, settings, &(SettingMask){0}, NULL);
 }

@@ -14,8 +14,10 @@ bool lp_settings_equal(const Settings *a, const Settings *b);
 
 void lp_settings_write(Writer *writer, const Settings *settings, SettingMask mask);
 
-/* Replaces those that were written, and says which. The rules between settings are left to the
- * caller. Scaled ones may have any top speed that a scale can give. */
-bool lp_settings_read(Source *source, Settings *settings, SettingMask *mask, bool scaled);
+/* Replaces those that were written, and says which. Gaits go in `room`, for LOPE_MAX_GAITS. */
+bool lp_settings_read(Source *source, Settings *settings, SettingMask *mask, lope_gait *room);
+
+/* These need not keep the rules between settings, and may have any top speed that a scale gives. */
+bool lp_settings_read_scaled(Source *source, Settings *settings);
 
 #endif

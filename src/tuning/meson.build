@@ -1,1 +1,1 @@
-core_sources += files('archive.c', 'camera_settings.c', 'settings.c', 'tuning.c')
+core_sources += files('archive.c', 'camera_settings.c', 'settings.c', 'shared.c', 'tuning.c')

@@ -78,6 +78,12 @@ void lp_settings_copy(Settings *to, const Settings *from, SettingMask mask) {
     }
 }
 
+void lp_settings_keep_gaits(Settings *settings, lope_gait *room) {
+    if (settings->gait_count > 0)
+        memmove(room, settings->gaits, settings->gait_count * sizeof *room);
+    settings->gaits = room;
+}
+
 static void store(Settings *settings, const Row *row, double value) {
     void *member = (char *)settings + row->offset;
     if (row->setting.kind == LOPE_SETTING_NUMBER) *(double *)member = value;

@@ -99,12 +99,19 @@
 #define LP_FLAG_MEMBER(name, ...) bool name;
 #define LP_SKIP(...)
 
+/* A copy borrows the gaits. One that is to outlast its source needs lp_settings_keep_gaits. */
 typedef struct Settings {
     LP_SETTINGS(LP_NUMBER_MEMBER, LP_SKIP)
     LP_SETTINGS(LP_SKIP, LP_FLAG_MEMBER)
     size_t gait_count;
-    lope_gait gaits[LOPE_MAX_GAITS];
+    const lope_gait *gaits;
 } Settings;
+
+#define LP_NUMBER_BYTES(...) +sizeof(double) // NOLINT(bugprone-macro-parentheses): a term of a sum
+#define LP_FLAG_BYTES(...) +sizeof(bool)     // NOLINT(bugprone-macro-parentheses)
+
+/* The numbers and then the flags lie together at the start, with no padding. */
+enum { PLAIN_SETTING_BYTES = 0 LP_SETTINGS(LP_NUMBER_BYTES, LP_FLAG_BYTES) };
 
 struct lope_tuning {
     Settings settings;
@@ -123,6 +130,10 @@ SettingMask lp_setting_bit(const lope_setting *setting);
 
 /* Copies the settings in `mask`. */
 void lp_settings_copy(Settings *to, const Settings *from, SettingMask mask);
+
+/* Copies the gaits to room for LOPE_MAX_GAITS, and uses them from there. */
+void lp_settings_keep_gaits(Settings *settings, lope_gait *room);
+bool lp_check_gaits(const lope_gait *gaits, size_t count, lope_error *error);
 
 /* Writes a number or a flag, if the value is in range. */
 bool lp_settings_set(Settings *settings, const lope_setting *setting, double value,

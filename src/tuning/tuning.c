@@ -4,6 +4,12 @@
 
 #include <string.h>
 
+/* Every tuning that a host may change is one of these. */
+typedef struct OwnTuning {
+    lope_tuning tuning; /* first, so that its address is this struct's */
+    lope_gait gaits[LOPE_MAX_GAITS];
+} OwnTuning;
+
 lope_tuning *lope_tuning_create(const char *preset, const lope_allocator *allocator,
                                 lope_error *error) {
     lope_tuning tuning;
@@ -14,14 +20,15 @@ lope_tuning *lope_tuning_create(const char *preset, const lope_allocator *alloca
 
 lope_tuning *lope_tuning_copy(const lope_tuning *tuning, lope_error *error) {
     if (!lp_check_given(tuning, "the tuning", error)) return NULL;
-    lope_tuning *copy = lp_alloc(&tuning->allocator, 1, sizeof *copy);
+    OwnTuning *copy = lp_alloc(&tuning->allocator, 1, sizeof *copy);
     if (!copy) return (void)lp_no_memory(error), NULL;
-    *copy = *tuning;
-    return copy;
+    copy->tuning = *tuning;
+    lp_settings_keep_gaits(&copy->tuning.settings, copy->gaits);
+    return &copy->tuning;
 }
 
 void lope_tuning_destroy(lope_tuning *tuning) {
-    if (tuning) lp_free(&tuning->allocator, tuning, 1, sizeof *tuning);
+    if (tuning) lp_free(&tuning->allocator, tuning, 1, sizeof(OwnTuning));
 }
 
 bool lope_tuning_set(lope_tuning *tuning, const char *key, double value, lope_error *error) {
@@ -66,9 +73,7 @@ static bool check_gait(const lope_gait *gaits, size_t index, lope_error *error) 
             check_like("stride_length", gait->stride_length, "gaits: stride_length", error));
 }
 
-bool lope_tuning_set_gaits(lope_tuning *tuning, const lope_gait *gaits, size_t count,
-                           lope_error *error) {
-    if (!lp_check_given(tuning, "the tuning", error)) return false;
+bool lp_check_gaits(const lope_gait *gaits, size_t count, lope_error *error) {
     if (count > 0 && !lp_check_given(gaits, "gaits", error)) return false;
     if (count > LOPE_MAX_GAITS) {
         return lp_refuse(error, "gaits has %zu entries, but may have at most %d", count,
@@ -77,8 +82,16 @@ bool lope_tuning_set_gaits(lope_tuning *tuning, const lope_gait *gaits, size_t c
     for (size_t i = 0; i < count; i++) {
         if (!check_gait(gaits, i, error)) return false;
     }
-    if (count > 0) memmove(tuning->settings.gaits, gaits, count * sizeof *gaits);
+    return true;
+}
+
+bool lope_tuning_set_gaits(lope_tuning *tuning, const lope_gait *gaits, size_t count,
+                           lope_error *error) {
+    if (!lp_check_given(tuning, "the tuning", error) || !lp_check_gaits(gaits, count, error))
+        return false;
+    tuning->settings.gaits = gaits;
     tuning->settings.gait_count = count;
+    lp_settings_keep_gaits(&tuning->settings, ((OwnTuning *)tuning)->gaits);
     return true;
 }
 

@@ -5,7 +5,7 @@
 static bool merge(const Mover *mover, const lope_tuning *tuning, Settings *merged,
                   lope_error *error) {
     if (!lp_settings_take(merged, tuning, error)) return false;
-    lp_settings_copy(merged, &mover->tuning.settings, mover->overridden);
+    lp_settings_copy(merged, mover_tuned(mover), mover->overridden);
     return lp_settings_check(merged, error);
 }
 
@@ -16,26 +16,40 @@ bool lope_mover_check_tuning(const lope_world *world, lope_mover handle, const l
     return mover && merge(mover, tuning, &merged, error);
 }
 
+/* False without memory, and then nothing has changed. */
+static bool tune(lope_world *world, Mover *mover, const Settings *settings) {
+    SharedTuning *old = mover->tuned, *tuned = lp_tuning_share(&world->tunings, settings);
+    if (!tuned) return false;
+    mover->tuned = tuned;
+    lp_mover_configure(mover);
+    lp_tuning_release(&world->tunings, old);
+    return true;
+}
+
 bool lope_mover_set_tuning(lope_world *world, lope_mover handle, const lope_tuning *tuning,
                            lope_error *error) {
     Mover *mover = lp_world_check_mover(world, handle, error);
-    Settings merged;
+    Settings given, merged;
     if (!mover || !merge(mover, tuning, &merged, error)) return false;
-    Kind before = lp_kind_of(&mover->tuning.settings);
-    lp_settings_take(&mover->base, tuning, NULL);
-    lp_mover_configure(mover, &merged);
+    Kind before = lp_kind_of(mover_tuned(mover));
+    lp_settings_take(&given, tuning, NULL);
+    SharedTuning *base = lp_tuning_share(&world->tunings, &given);
+    if (!base || !tune(world, mover, &merged))
+        return lp_tuning_release(&world->tunings, base), lp_no_memory(error);
+    lp_tuning_release(&world->tunings, mover->base);
+    mover->base = base;
     lp_world_refit_surface(world, mover, &before);
     return true;
 }
 
 /* Copies the settings in `changed`, after which those in `overridden` are the overrides. */
-static bool override(Mover *mover, const Settings *from, SettingMask changed,
+static bool override(lope_world *world, Mover *mover, const Settings *from, SettingMask changed,
                      SettingMask overridden, lope_error *error) {
-    Settings settings = mover->tuning.settings;
+    Settings settings = *mover_tuned(mover);
     lp_settings_copy(&settings, from, changed);
     if (!lp_settings_check(&settings, error)) return false;
+    if (!tune(world, mover, &settings)) return lp_no_memory(error);
     mover->overridden = overridden;
-    lp_mover_configure(mover, &settings);
     return true;
 }
 
@@ -43,7 +57,7 @@ bool lope_mover_set(lope_world *world, lope_mover handle, const char *key, doubl
                     lope_error *error) {
     const Mover *mover = lp_world_check_mover(world, handle, error);
     if (!mover) return false;
-    lope_tuning from = mover->tuning;
+    lope_tuning from = mover->tuned->tuning;
     return lope_tuning_set(&from, key, value, error) &&
            lope_mover_set_from(world, handle, &from, &key, 1, error);
 }
@@ -59,7 +73,7 @@ bool lope_mover_set_from(lope_world *world, lope_mover handle, const lope_tuning
         if (!setting) return false;
         changed |= lp_setting_bit(setting);
     }
-    return override(mover, &from->settings, changed, mover->overridden | changed, error);
+    return override(world, mover, &from->settings, changed, mover->overridden | changed, error);
 }
 
 bool lope_mover_unset(lope_world *world, lope_mover handle, const char *key, lope_error *error) {
@@ -67,7 +81,8 @@ bool lope_mover_unset(lope_world *world, lope_mover handle, const char *key, lop
     const lope_setting *setting = mover ? lope_setting_find(key, error) : NULL;
     if (!setting) return false;
     SettingMask bit = lp_setting_bit(setting);
-    return override(mover, &mover->base, bit, mover->overridden & ~bit, error);
+    return override(world, mover, &mover->base->tuning.settings, bit, mover->overridden & ~bit,
+                    error);
 }
 
 bool lope_mover_teleport(lope_world *world, lope_mover handle, lope_point position,

@@ -65,9 +65,9 @@ const char *lope_mover_name(const lope_world *world, lope_mover mover) {
 }
 
 const char *lope_mover_gait(const lope_world *world, lope_mover handle) {
-    const Mover *mover = read_mover(world, handle);
-    const Settings *settings = &mover->tuning.settings;
-    if (settings->gait_count == 0) return NULL;
+    const Mover *mover = world_mover(world, handle);
+    const Settings *settings = mover ? mover_tuned(mover) : NULL;
+    if (!settings || settings->gait_count == 0) return NULL;
     return settings
         ->gaits[lp_gait_for(settings, mover->steering.state.gait, mover->steering.facts.speed)]
         .name;
@@ -90,15 +90,15 @@ double lope_mover_random(lope_world *world, lope_mover handle) {
 
 const lope_tuning *lope_mover_tuning(const lope_world *world, lope_mover handle) {
     const Mover *mover = world_mover(world, handle);
-    return mover ? &mover->tuning : NULL;
+    return mover ? &mover->tuned->tuning : NULL;
 }
 
 const char *lope_mover_order(const lope_world *world, lope_mover mover) {
-    return lp_order_name(&read_mover(world, mover)->order);
+    return lp_order_name(mover_order(read_mover(world, mover)));
 }
 
 lope_path *lope_mover_path(const lope_world *world, lope_mover mover) {
-    const Order *order = &read_mover(world, mover)->order;
+    const Order *order = mover_order(read_mover(world, mover));
     if (order->detour.path) return order->detour.path;
     return order->course.path ? order->course.path : order->routing.course.path;
 }

@@ -15,6 +15,12 @@ static bool changed(const lope_world *world, Mover *mover) {
     return true;
 }
 
+/* Where its extra input goes. NULL without memory. */
+static Extras *extras_of(const lope_world *world, Mover *mover, lope_error *error) {
+    if (lp_parts_need_extras(&mover->parts, &world->allocator)) return &mover->parts.extras->input;
+    return (void)lp_no_memory(error), NULL;
+}
+
 static bool push(lope_world *world, lope_mover handle, Push kind, lope_vec direction,
                  lope_error *error) {
     Mover *mover = lp_world_check_mover(world, handle, error);
@@ -68,11 +74,13 @@ static bool add_push(lope_world *world, lope_mover handle, lope_vec push, const 
         return lp_check_vec(push, name, error);
     if (largest > LARGEST_PUSH) push = vec_scale(push, LARGEST_PUSH / largest);
     Input *input = &mover->input;
-    if (!input->forced) input->impulse = input->force = VEC_ZERO;
+    Extras *extras = extras_of(world, mover, error);
+    if (!extras) return false;
+    if (!input->forced) extras->impulse = extras->force = VEC_ZERO;
     if (lasts && input->old_force && world->phase != PHASE_TICK)
-        input->force = VEC_ZERO, input->old_force = false;
+        extras->force = VEC_ZERO, input->old_force = false;
     input->forced = true;
-    lope_vec *sum = lasts ? &input->force : &input->impulse;
+    lope_vec *sum = lasts ? &extras->force : &extras->impulse;
     *sum = vec_add(*sum, push);
     return changed(world, mover);
 }
@@ -93,8 +101,10 @@ bool lope_mover_root_motion(lope_world *world, lope_mover handle, lope_vec trans
         !lp_check_range(yaw, -LARGEST_ROOT_YAW, LARGEST_ROOT_YAW, "yaw", "degrees", error))
         return false;
     Input *input = &mover->input;
-    input->root_step = input->rooted ? vec_add(input->root_step, translation) : translation;
-    input->root_yaw = input->rooted ? input->root_yaw + yaw : yaw;
+    Extras *extras = extras_of(world, mover, error);
+    if (!extras) return false;
+    extras->root_step = input->rooted ? vec_add(extras->root_step, translation) : translation;
+    extras->root_yaw = input->rooted ? extras->root_yaw + yaw : yaw;
     input->rooted = true;
     return changed(world, mover);
 }
@@ -134,11 +144,14 @@ bool lope_mover_scale(lope_world *world, lope_mover handle, const char *const *k
     if (!mover || (count > 0 && !(lp_check_given(keys, "keys", error) &&
                                   lp_check_given(factors, "factors", error))))
         return false;
-    Scales scales = mover->input.scales;
+    Scales scales = *mover_scales(mover);
     for (size_t i = 0; i < count; i++) {
         if (!add_scale(&scales, keys[i], factors[i], error)) return false;
     }
-    mover->input.scales = scales;
+    Extras *extras = extras_of(world, mover, error);
+    if (!extras) return false;
+    extras->scales = scales;
+    mover->input.scaled = scales.count > 0;
     return changed(world, mover);
 }
 
@@ -148,9 +161,11 @@ bool lope_mover_drive(lope_world *world, lope_mover handle, lope_vec velocity,
     if (!mover || !lp_check_vec(velocity, "velocity", error) ||
         (facing && !lp_check_vec(*facing, "facing", error)))
         return false;
+    Extras *extras = extras_of(world, mover, error);
+    if (!extras) return false;
     mover->input.driven = true;
-    mover->input.drive = velocity;
-    mover->input.drive_facing = facing ? *facing : VEC_ZERO;
+    extras->drive = velocity;
+    extras->drive_facing = facing ? *facing : VEC_ZERO;
     return changed(world, mover);
 }
 
@@ -185,17 +200,16 @@ bool lope_mover_set_input(lope_world *world, lope_mover handle, const char *name
     if (!mover) return false;
     if (!isfinite(value))
         return lp_refuse(error, "value is %s, but must be finite", lp_number(value).text);
+    if (!lp_parts_need_named(&mover->parts, &world->allocator)) return lp_no_memory(error);
     if (!lp_world_keep_input_name(world, name, &place, error) ||
         !lp_world_check_input_travels(world, mover, place, error))
         return false;
-    mover->input.values[place] = value;
-    mover->input.given |= UINT32_C(1) << place;
+    mover_give_value(mover, place, value);
     return changed(world, mover);
 }
 
 double lope_mover_input(const lope_world *world, lope_mover handle, const char *name) {
     const Mover *mover = world_mover(world, handle);
     size_t place = mover && name ? place_of(world, name) : LOPE_MAX_INPUTS;
-    return place < LOPE_MAX_INPUTS && mover->input.given >> place & 1 ? mover->input.values[place]
-                                                                      : 0;
+    return place < LOPE_MAX_INPUTS ? mover_value(mover, place) : 0;
 }

@@ -46,7 +46,8 @@ bool lope_mover_set_mode(lope_world *world, lope_mover handle, const char *name,
                          lope_error *error) {
     Mover *mover = lp_world_check_mover(world, handle, error);
     if (!mover || !lp_check_given(name, "name", error)) return false;
-    if (mode_named(name) == MODE_NAV_WALK && !lope_world_surface_for(world, &mover->tuning).id) {
+    if (mode_named(name) == MODE_NAV_WALK &&
+        !lope_world_surface_for(world, &mover->tuned->tuning).id) {
         return lp_fail(error, LOPE_ERROR_STATE,
                        "nav_walk needs a surface for this body; call build_navigation first");
     }

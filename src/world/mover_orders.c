@@ -11,9 +11,16 @@ void lope_order_def_init(lope_order_def *def, size_t size) {
                 &(lope_order_def){.size = sizeof *def, .stop = true, .within = LOPE_TUNED});
 }
 
+/* With room for an order. */
+static Mover *check_mover(lope_world *world, lope_mover handle, lope_error *error) {
+    Mover *mover = lp_world_check_mover(world, handle, error);
+    if (!mover || lp_parts_need_errand(&mover->parts, &world->allocator)) return mover;
+    return (void)lp_no_memory(error), NULL;
+}
+
 static Mover *check_order(lope_world *world, lope_mover handle, const lope_order_def *given,
                           lope_order_def *def, lope_error *error) {
-    Mover *mover = lp_world_check_mover(world, handle, error);
+    Mover *mover = check_mover(world, handle, error);
     *def = lope_order_defaults();
     if (!mover || !lp_def_take(def, given, "lope_order_def", error)) return NULL;
     if (def->within != LOPE_TUNED &&
@@ -49,13 +56,13 @@ static bool go_to(lope_world *world, Mover *mover, lope_point goal, lope_mover t
         flat_distance(&traveller, goal) <= within &&
         vec_distance(goal, traveller.position) <= within + mover->size.height)
         return true;
-    lp_order_go_to(&mover->order, mover->stance.feet, goal, tracked, def);
-    Routing *routing = &mover->order.routing;
+    lp_order_go_to(own_order(mover), mover->stance.feet, goal, tracked, def);
+    Routing *routing = &own_order(mover)->routing;
     if (!routing->asked && routing->stage == ROUTE_NONE && lp_world_can_route(world, mover)) {
         *routing = (Routing){ROUTE_WAITING, .planned_at = mover->age, .not_before = refused_until};
         world->has_routed = true;
     }
-    mover->order.course.touching = touching;
+    own_order(mover)->course.touching = touching;
     return ordered(world, mover);
 }
 
@@ -87,7 +94,7 @@ bool lope_mover_follow(lope_world *world, lope_mover handle, lope_path *path,
     if (def.loop && lope_path_length(path) == 0)
         return lp_refuse(error, "a loop must have a length");
     Traveller traveller = lp_mover_traveller(mover);
-    lp_order_follow(&mover->order, &traveller, path, 0, &def);
+    lp_order_follow(own_order(mover), &traveller, path, 0, &def);
     return ordered(world, mover);
 }
 
@@ -95,13 +102,13 @@ bool lope_mover_follow(lope_world *world, lope_mover handle, lope_path *path,
  * that is on the first point already needs no line to it. */
 static lope_path *path_from(const Mover *mover, const lope_point *points, size_t count, bool loop,
                             size_t *first_piece, lope_error *error) {
-    const lope_allocator *allocator = &mover->tuning.allocator;
+    const lope_allocator *allocator = mover_allocator(mover);
     if (count == 0) return (void)lp_refuse(error, "the list of points is empty"), NULL;
     if (!lp_check_given(points, "points", error)) return NULL;
     lope_point *all = count < SIZE_MAX - 2 ? lp_alloc(allocator, count + 2, sizeof *all) : NULL;
     if (!all) return (void)lp_no_memory(error), NULL;
     lope_vec to_first = vec_flatten(vec_sub(points[0], mover->stance.feet), mover->stance.frame.up);
-    size_t lead = vec_length(to_first) > lp_max(mover->tuning.settings.arrive_radius, 1e-3) ||
+    size_t lead = vec_length(to_first) > lp_max(mover_tuned(mover)->arrive_radius, 1e-3) ||
                   vec_distance(points[0], mover->stance.feet) > 2 * mover->size.height;
     all[0] = mover->stance.feet;
     memcpy(all + lead, points, count * sizeof *all);
@@ -127,7 +134,7 @@ bool lope_mover_follow_points(lope_world *world, lope_mover handle, const lope_p
     size_t first = 0;
     Mover *mover = check_order(world, handle, given, &def, error);
     if (!mover) return false;
-    Order *order = &mover->order;
+    Order *order = own_order(mover);
     uint64_t hash = hash_of(points, count, def.loop);
     if (order->points == hash)
         return lope_mover_follow(world, handle, order->course.path, &def, error);
@@ -142,27 +149,27 @@ bool lope_mover_follow_points(lope_world *world, lope_mover handle, const lope_p
 }
 
 bool lope_mover_face(lope_world *world, lope_mover handle, lope_vec direction, lope_error *error) {
-    Mover *mover = lp_world_check_mover(world, handle, error);
+    Mover *mover = check_mover(world, handle, error);
     if (!mover ||
         !lp_check_facing(direction, mover->stance.frame.up, "direction", &direction, error))
         return false;
-    lp_order_face(&mover->order, direction);
+    lp_order_face(own_order(mover), direction);
     return ordered(world, mover);
 }
 
 bool lope_mover_stop(lope_world *world, lope_mover handle, lope_error *error) {
     Mover *mover = lp_world_check_mover(world, handle, error);
     if (!mover) return false;
-    lp_order_clear(&mover->order);
+    mover_drop_order(mover);
     return ordered(world, mover);
 }
 
 bool lope_mover_detour(lope_world *world, lope_mover handle, lope_path *path, lope_error *error) {
     Mover *mover = lp_world_check_mover(world, handle, error);
     if (!mover || !lp_check_given(path, "path", error)) return false;
-    if (mover->order.kind == ORDER_NONE) return lope_mover_follow(world, handle, path, NULL, error);
+    if (!mover_has_order(mover)) return lope_mover_follow(world, handle, path, NULL, error);
     Traveller traveller = lp_mover_traveller(mover);
-    lp_order_detour(&mover->order, &traveller, path);
+    lp_order_detour(own_order(mover), &traveller, path);
     return ordered(world, mover);
 }
 

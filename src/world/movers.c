@@ -32,21 +32,27 @@ static size_t mover_bytes(const lope_world *world) {
 
 Mover *lp_world_new_mover(const lope_world *world) {
     Mover *mover = lp_alloc(&world->allocator, 1, mover_bytes(world));
-    if (mover && world->scenery.host) mover->cache.hosts = (HostCache *)(mover + 1);
-    return mover;
+    if (!mover) return NULL;
+    if (world->scenery.host) mover->cache.hosts = (HostCache *)(mover + 1);
+    if (!world->keeps_visits || lp_parts_need_visits(&mover->parts, &world->allocator))
+        return mover;
+    return lp_free(&world->allocator, mover, 1, mover_bytes(world)), NULL;
 }
 
-static Mover *enlist(lope_world *world, const char *name) {
+static Mover *enlist(lope_world *world, const char *name, const Settings *settings) {
     const lope_allocator *allocator = &world->allocator;
     Mover *mover = lp_world_new_mover(world);
     if (!mover) return NULL;
     if (name) mover->name = lp_copy_text(allocator, name);
-    if ((mover->name || !name) && lp_reserve(allocator, &world->movers, world->movers.count + 1)) {
+    mover->base = lp_tuning_share(&world->tunings, settings);
+    if (mover->base && (mover->name || !name) &&
+        lp_reserve(allocator, &world->movers, world->movers.count + 1)) {
         mover->handle.id = lp_slots_add(&world->slots, allocator, mover);
     }
     if (!mover->handle.id) return lp_world_free_mover(world, mover), NULL;
     world->movers.items[world->movers.count++] = mover;
     mover->serial = world->added++;
+    mover->tuned = tuning_hold(mover->base);
     return mover;
 }
 
@@ -69,23 +75,21 @@ lope_mover lope_world_add_mover(lope_world *world, const lope_mover_def *given, 
         !first_frame(world, &def, settings.height, &frame, error)) {
         return no_mover;
     }
-    Mover *mover = enlist(world, def.name);
+    Mover *mover = enlist(world, def.name, &settings);
     if (!mover) return (void)lp_no_memory(error), no_mover;
     scene_note(&world->scene, def.name, def.position);
     seed(mover, world->def.seed);
-    mover->tuning = (lope_tuning){settings, world->allocator};
-    mover->base = settings;
     mover->mode = MODE_FALL;
     mover->unseen = true;
     mover->jumping.waits = -1;
     mover->last_levers = (Levers){LOPE_TUNED, INFINITY};
     mover->dt = world->dt;
     mover->size.height = settings.height;
-    lp_steering_init(&mover->steering, &mover->tuning.settings);
+    lp_steering_init(&mover->steering, mover_tuned(mover));
     lp_mover_place(mover, def.position, &frame);
     lp_mover_feel_gravity(mover, &world->gravity);
     lp_mover_set_velocity(mover, def.velocity);
-    lp_mover_configure(mover, &settings);
+    lp_mover_configure(mover);
     Surroundings around = lp_world_surroundings(world);
     lp_mover_look_round(mover, &around); /* it looks again in its first tick */
     mover->reported.mode = lp_mover_mode_name(mover);
@@ -93,9 +97,15 @@ lope_mover lope_world_add_mover(lope_world *world, const lope_mover_def *given, 
     return mover->handle;
 }
 
+void lp_world_strip_mover(lope_world *world, Mover *mover) {
+    lp_parts_free(&mover->parts, &world->allocator);
+    lp_tuning_release(&world->tunings, mover->tuned);
+    lp_tuning_release(&world->tunings, mover->base);
+}
+
 void lp_world_free_mover(lope_world *world, Mover *mover) {
     lp_world_unlink(world, mover);
-    lp_order_clear(&mover->order);
+    lp_world_strip_mover(world, mover);
     lp_free_text(&world->allocator, mover->name);
     lp_free(&world->allocator, mover, 1, mover_bytes(world));
 }

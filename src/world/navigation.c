@@ -137,7 +137,7 @@ lope_surface lope_world_build_navigation(lope_world *world, const lope_surface_d
 static bool is_in_use(const lope_world *world, const Surface *surface) {
     for (size_t i = world->movers.count; i-- > 0;) {
         const Mover *mover = world->movers.items[i];
-        Kind kind = lp_kind_of(&mover->tuning.settings);
+        Kind kind = lp_kind_of(mover_tuned(mover));
         if (mover->handle.id && lp_surface_for(&world->surfaces, &kind) == surface) return true;
     }
     return false;
@@ -171,7 +171,7 @@ static void take_place(Surface *surface, Surface *other) {
 }
 
 void lp_world_refit_surface(lope_world *world, const Mover *mover, const Kind *before) {
-    Kind kind = lp_kind_of(&mover->tuning.settings);
+    Kind kind = lp_kind_of(mover_tuned(mover));
     Surface *old = lp_surface_for(&world->surfaces, before);
     if (!old || lp_same_kind(&kind, before)) return;
     Surface *own = lp_surface_for(&world->surfaces, &kind);

@@ -56,7 +56,7 @@ static void raise_push(lope_world *world, const Mover *mover, lope_solid solid, 
 static void report_weight(lope_world *world, const Mover *mover) {
     const Settings *settings = mover_settings(mover);
     const Ground *ground = &mover->ground;
-    lope_vec weight = vec_scale(lp_mover_gravity(mover, &mover->input.scales),
+    lope_vec weight = vec_scale(lp_mover_gravity(mover, mover_scales(mover)),
                                 settings->mass * settings->weight_scale);
     lope_point point = ground->point;
     if (mover->body.half_length > 0)
@@ -85,15 +85,15 @@ static void report_changes(lope_world *world, const Mover *mover, lope_event_kin
 }
 
 static void report_volumes(lope_world *world, Mover *mover) {
-    Medium *medium = &mover->medium;
-    VolumeSet *before = &mover->reported.inside;
-    if (medium->inside.count == 0 && medium->crossed.count == 0 && before->count == 0) return;
-    report_changes(world, mover, LOPE_EVENT_EXIT, before, &medium->inside);
-    report_changes(world, mover, LOPE_EVENT_ENTER, &medium->crossed, before);
-    report_changes(world, mover, LOPE_EVENT_EXIT, &medium->crossed, before);
-    report_changes(world, mover, LOPE_EVENT_ENTER, &medium->inside, before);
-    *before = medium->inside;
-    medium->crossed.count = 0;
+    Visits *visits = mover->parts.visits;
+    if (visits_are_empty(visits)) return;
+    VolumeSet *before = &visits->reported;
+    report_changes(world, mover, LOPE_EVENT_EXIT, before, &visits->inside);
+    report_changes(world, mover, LOPE_EVENT_ENTER, &visits->crossed, before);
+    report_changes(world, mover, LOPE_EVENT_EXIT, &visits->crossed, before);
+    report_changes(world, mover, LOPE_EVENT_ENTER, &visits->inside, before);
+    *before = visits->inside;
+    visits->crossed.count = 0;
 }
 
 static void report_mode(lope_world *world, Mover *mover) {
@@ -110,8 +110,7 @@ bool lp_mover_has_news(const Mover *mover) {
     const Reported *reported = &mover->reported;
     return mover->happenings.any || mover->ground.dynamic || reported->pivots != state->pivots ||
            reported->pivoting != state->pivoting || reported->mode != lp_mover_mode_name(mover) ||
-           mover->medium.inside.count > 0 || mover->medium.crossed.count > 0 ||
-           reported->inside.count > 0;
+           !visits_are_empty(mover->parts.visits);
 }
 
 void lp_events_report(lope_world *world, Mover *mover) {

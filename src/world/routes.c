@@ -76,8 +76,9 @@ static Surface *surface_of(lope_world *world, const Mover *mover) {
 
 bool lp_world_can_route(lope_world *world, const Mover *mover) {
     Mode mode = mover->mode;
-    return mover->order.kind == ORDER_GO_TO && !mover->order.direct && mode != MODE_FLY &&
-           mode != MODE_CUSTOM && (world->def.route || surface_of(world, mover));
+    return mover_order(mover)->kind == ORDER_GO_TO && !mover_order(mover)->direct &&
+           mode != MODE_FLY && mode != MODE_CUSTOM &&
+           (world->def.route || surface_of(world, mover));
 }
 
 static bool touches(const Routing *routing, const lope_bounds *bounds) {
@@ -106,14 +107,14 @@ static bool is_cut_off(Mover *mover, const Surface *surface) {
     if (!spot.node) return false;
     double spacing = surface->facts.spacing;
     double way = vec_length(vec_flatten(mover->aim.way, mover_up(mover))) - 1.5 * spacing;
-    if (mover->order.routing.shortfall) way -= surface->facts.snap;
+    if (mover_order(mover)->routing.shortfall) way -= surface->facts.snap;
     Trace trace = trace_from(spot, 0);
     return way > 0 &&
            !lp_trace_toward(surface, &trace, mover->aim.target, lp_min(way, LOOK_AHEAD * spacing));
 }
 
 static bool has_strayed(const Mover *mover) {
-    const Routing *routing = &mover->order.routing;
+    const Routing *routing = &mover_order(mover)->routing;
     const Course *course = &routing->course;
     double reach = mover->size.radius + mover->body.half_length;
     lope_point place = lope_path_at(course->path, course->progress).position;
@@ -128,18 +129,19 @@ static bool has_strayed(const Mover *mover) {
 }
 
 static bool is_out_of_date(Mover *mover, const Surface *surface) {
-    const Routing *routing = &mover->order.routing;
+    const Routing *routing = &mover_order(mover)->routing;
     if (!routing_has_path(routing)) return true; /* it was off the surface, or its goal was */
-    double drift = vec_distance(routing->goal, mover->order.course.goal);
+    double drift = vec_distance(routing->goal, mover_order(mover)->course.goal);
     if (drift > mover->size.radius + GOAL_DRIFT * mover->steering.facts.goal_distance) return true;
     if (routing->runs_out && routing->stage == ROUTE_LAST_LEG) return false;
-    if (mover->order.detour.path || mover->aim.kind != AIM_TARGET) return false;
+    if (mover_order(mover)->detour.path || mover->aim.kind != AIM_TARGET) return false;
     if (surface && is_cut_off(mover, surface)) return true;
     return (!surface || routing->stage == ROUTE_FOLLOWING) && has_strayed(mover);
 }
 
 static void watch(lope_world *world, Mover *mover) {
-    Routing *routing = &mover->order.routing;
+    if (!mover->parts.errand) return;
+    Routing *routing = &own_order(mover)->routing;
     if (!lp_world_can_route(world, mover)) {
         if (routing->stage == ROUTE_NONE) return;
         lp_routing_take(routing, NULL, NULL, 0);
@@ -168,13 +170,13 @@ static bool is_hopeless(const Plan *plan) {
 
 /* What goes up comes down, so it heads straight for that until then. */
 static bool chases_a_leap(lope_world *world, const Mover *mover) {
-    const Mover *quarry = world_mover(world, mover->order.tracked);
+    const Mover *quarry = world_mover(world, mover_order(mover)->tracked);
     return quarry && quarry->mode == MODE_FALL;
 }
 
 /* A go_to that is given in every tick is refused once in blocked_time, as one at a wall is. */
 static void refuse(Mover *mover, const Surface *surface, lope_route_result result) {
-    Routing *routing = &mover->order.routing;
+    Routing *routing = &own_order(mover)->routing;
     if (routing->stage != ROUTE_WAITING) routing->planned_at = mover->age;
     if (surface && surface->facts.repairing && mover->age < routing->planned_at + REPAIR_PATIENCE) {
         lp_routing_take(routing, NULL, NULL, 0);
@@ -182,7 +184,7 @@ static void refuse(Mover *mover, const Surface *surface, lope_route_result resul
         routing->not_before = mover->age + CHECK_TIME;
         return;
     }
-    lp_order_clear(&mover->order);
+    lp_order_clear(own_order(mover));
     mover->last_go_to.refused_until = mover->age + mover_settings(mover)->blocked_time;
     mover_notes(mover)->outcome.blocked = lope_route_reason(result);
 }
@@ -190,10 +192,10 @@ static void refuse(Mover *mover, const Surface *surface, lope_route_result resul
 /* Two routes that each lead to the other's start would have it dither, so it holds to each for
  * longer while they bring it no nearer. */
 static void count_fruitless(Mover *mover, const Plan *plan) {
-    Routing *routing = &mover->order.routing;
+    Routing *routing = &own_order(mover)->routing;
     double way = plan->path ? plan->path->length : INFINITY;
-    bool anew = !routing->asked || !vec_equal(routing->goal, mover->order.course.goal) ||
-                mover->dodge.company != COMPANY_NONE || !plan->path;
+    bool anew = !routing->asked || !vec_equal(routing->goal, mover_order(mover)->course.goal) ||
+                mover_dodge(mover)->company != COMPANY_NONE || !plan->path;
     if (anew || way < routing->least_way - mover->size.radius) {
         routing->least_way = way;
         routing->fruitless = 0;
@@ -203,14 +205,14 @@ static void count_fruitless(Mover *mover, const Plan *plan) {
 }
 
 static void take(Mover *mover, const Surface *surface, const Plan *plan) {
-    Routing *routing = &mover->order.routing;
+    Routing *routing = &own_order(mover)->routing;
     Traveller traveller = lp_mover_traveller(mover);
     count_fruitless(mover, plan);
     lp_routing_take(routing, &traveller, plan->path, plan->last_leg);
     routing->wanted = false;
     routing->asked = true;
     routing->heading = plan->heading;
-    routing->goal = mover->order.course.goal;
+    routing->goal = mover_order(mover)->course.goal;
     routing->planned_at = routing->checked_at = mover->age;
     routing->placings = mover->placings;
     routing->surface = surface ? surface->handle : (lope_surface){0};
@@ -232,9 +234,9 @@ static bool starts_below(Mover *mover, const Surface *surface, const Plan *plan)
 
 static void serve(lope_world *world, Mover *mover) {
     Surface *surface = surface_of(world, mover);
-    const Course *course = &mover->order.course;
-    Plan plan = lp_world_plan(world, surface, &mover->tuning, mover->stance.feet, course->goal,
-                              lp_course_within(course, mover_settings(mover)));
+    const Course *course = &mover_order(mover)->course;
+    Plan plan = lp_world_plan(world, surface, &mover->tuned->tuning, mover->stance.feet,
+                              course->goal, lp_course_within(course, mover_settings(mover)));
     world->route_credit -= (double)world->planner.steps;
     world->stats.routes++;
     if (world->planner.starved) {
@@ -251,7 +253,7 @@ static void serve(lope_world *world, Mover *mover) {
 }
 
 static bool wants_plan(const Mover *mover) {
-    const Routing *routing = &mover->order.routing;
+    const Routing *routing = &mover_order(mover)->routing;
     return routing->wanted && mover->age >= routing->not_before;
 }
 

@@ -48,7 +48,7 @@ static unsigned sense_mover(const lope_world *world, Mover *mover, Surroundings 
     lp_mover_feel_gravity(mover, &world->gravity);
     if (mover->dozing && mover->asleep && mover->sensed && !changed) return 0;
     unsigned news = mover->placed && !look_round(mover, around) ? NEWS_STARVED : 0;
-    if (mover->order.kind != ORDER_NONE && mover->order.tracked.id) return news | NEWS_TRACKS;
+    if (mover_has_order(mover) && mover_order(mover)->tracked.id) return news | NEWS_TRACKS;
     changed |= lp_mover_find_goal_up(mover, &world->gravity);
     if (changed || !mover->sensed) lp_mover_sense(mover);
     return news;
@@ -56,8 +56,8 @@ static unsigned sense_mover(const lope_world *world, Mover *mover, Surroundings 
 
 /* It reads another mover, so it waits until the threads are done. */
 static void track_goal(lope_world *world, Mover *mover) {
-    Order *order = &mover->order;
-    if (!order->tracked.id) return;
+    if (!mover_order(mover)->tracked.id) return;
+    Order *order = own_order(mover);
     const Mover *goal = world_mover(world, order->tracked);
     if (goal) {
         lp_course_move_goal(&order->course, goal->stance.feet);
@@ -104,21 +104,24 @@ static void move_solids(lope_world *world) {
     lp_store_advance(&world->scenery.store, world->dt, lp_world_doubt, world);
 }
 
+/* An impulse acts once, and root motion was given in the frame of the first tick. */
+static void carry_extras_over(Extras *extras, const Input *input) {
+    extras->impulse = VEC_ZERO;
+    if (input->rooted)
+        extras->root_step =
+            lp_vec_rotate(extras->root_step, (lope_vec){0, 1, 0}, -extras->root_yaw);
+}
+
 static void renew_input(const lope_world *world, Mover *mover) {
     const Input *input = &mover->input;
     /* The facts stay as they are for now, so that they can be read after the step. */
-    if (input->helm.push != PUSH_NONE || !vec_is_zero(input->helm.look) ||
-        input->scales.count > 0 || input->rooted || !vec_is_zero(mover->aim.look) ||
-        world->ticks_left > 0)
+    if (input->helm.push != PUSH_NONE || !vec_is_zero(input->helm.look) || input->scaled ||
+        input->rooted || !vec_is_zero(mover->aim.look) || world->ticks_left > 0)
         mover->sensed = false;
     if (world->ticks_left > 0) {
-        Input *held = &mover->held;
-        held->jumps = false;
-        held->impulse = VEC_ZERO;
-        /* Root motion was given in the frame of the first tick. */
-        if (held->rooted)
-            held->root_step = lp_vec_rotate(held->root_step, (lope_vec){0, 1, 0}, -held->root_yaw);
-        input_copy(&mover->input, held);
+        mover->held.jumps = false;
+        if (mover->parts.extras) carry_extras_over(&mover->parts.extras->held, &mover->held);
+        mover_repeat_input(mover);
     } else {
         input_clear(&mover->held);
         input_clear(&mover->input);
@@ -153,8 +156,9 @@ static void move(lope_world *world) {
 static void spread_root_motion(lope_world *world, Mover *mover) {
     if (!mover->held.rooted) return;
     double share = 1 / (double)world->ticks_left;
-    mover->input.root_step = mover->held.root_step = vec_scale(mover->held.root_step, share);
-    mover->input.root_yaw = mover->held.root_yaw *= share;
+    Extras *input = &mover->parts.extras->input, *held = &mover->parts.extras->held;
+    input->root_step = held->root_step = vec_scale(held->root_step, share);
+    input->root_yaw = held->root_yaw *= share;
 }
 
 static void age_forces(lope_world *world, Mover *mover) {

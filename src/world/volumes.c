@@ -17,9 +17,16 @@ lope_bounds lp_volume_bounds(const lope_volume_def *def) {
                          turned_half(lope_frame_quat(&def->frame), vec_scale(def->extent, 0.5)));
 }
 
+bool lp_world_keep_visits(lope_world *world) {
+    for (size_t i = 0; !world->keeps_visits && i < world->movers.count; i++) {
+        if (!lp_parts_need_visits(&world->movers.items[i]->parts, &world->allocator)) return false;
+    }
+    return world->keeps_visits = true;
+}
+
 static lope_volume enlist(lope_world *world, const lope_volume_def *def) {
     const lope_allocator *allocator = &world->allocator;
-    Volume *volume = lp_alloc(allocator, 1, sizeof *volume);
+    Volume *volume = lp_world_keep_visits(world) ? lp_alloc(allocator, 1, sizeof *volume) : NULL;
     if (!volume) return (lope_volume){0};
     volume->def = *def;
     volume->def.name = def->name ? lp_copy_text(allocator, def->name) : NULL;

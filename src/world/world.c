@@ -43,7 +43,8 @@ lope_world *lope_world_create(const lope_world_def *given, lope_error *error) {
                                .version = 1};
     world->gravity =
         (Gravity){.usual = def.gravity, .host = def.gravity_at, .host_user = def.gravity_user};
-    world->planner.allocator = world->crowd.allocator = &world->allocator;
+    world->planner.allocator = world->crowd.allocator = world->tunings.allocator =
+        &world->allocator;
     world->blend = 1;
     world->dt = 1 / def.tick_rate;
     return world;
@@ -59,6 +60,7 @@ static void free_contents(lope_world *world) {
     const lope_allocator *allocator = &world->allocator;
     for (size_t i = 0; i < world->movers.count; i++)
         lp_world_free_mover(world, world->movers.items[i]);
+    lp_tuning_pool_free(&world->tunings);
     for (size_t i = 0; i < LOPE_MAX_INPUTS; i++) lp_free_text(allocator, world->input_names[i]);
     for (size_t i = 0; i < world->mode_names.count; i++)
         lp_free_text(allocator, world->mode_names.items[i]);

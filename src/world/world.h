@@ -41,11 +41,13 @@ struct lope_world {
     Slots slots;
     LP_ARRAY(Mover *) movers; /* oldest first; removed ones stay until the list is swept */
     uint64_t added;
+    TuningPool tunings;
     char *input_names[LOPE_MAX_INPUTS];
     LP_ARRAY(char *) mode_names; /* of the custom modes */
 
     Slots volume_slots;
     VolumeList volumes;
+    bool keeps_visits; /* every mover has that part */
     Slots field_slots;
     Gravity gravity;
     Slots camera_slots;
@@ -85,7 +87,7 @@ static inline Mover *world_mover(const lope_world *world, lope_mover mover) {
 /* The same, with an error. */
 Mover *lp_world_check_mover(const lope_world *world, lope_mover handle, lope_error *error);
 
-/* All zeros, and in no list. NULL without memory. */
+/* With no state or settings, and in no list. NULL without memory. */
 Mover *lp_world_new_mover(const lope_world *world);
 
 static inline bool world_ticks_mover(const lope_world *world, const Mover *mover) {
@@ -95,7 +97,7 @@ static inline bool world_ticks_mover(const lope_world *world, const Mover *mover
 
 /* Input from between steps holds for every tick of an advance. */
 static inline void world_hold_input(const lope_world *world, Mover *mover) {
-    if (world->phase != PHASE_TICK) input_copy(&mover->held, &mover->input);
+    if (world->phase != PHASE_TICK) mover_hold_input(mover);
 }
 
 /* Round a call that runs hooks, and so may be made neither from one nor inside a step. `what` is
@@ -135,6 +137,12 @@ void lp_world_plan_routes(lope_world *world);
 /* Frees the movers that were removed. Not during a tick. */
 void lp_world_sweep(lope_world *world);
 void lp_world_free_mover(lope_world *world, Mover *mover);
+
+/* Lets go of a mover's parts and settings. */
+void lp_world_strip_mover(lope_world *world, Mover *mover);
+
+/* Comes before the first volume. False without memory. */
+bool lp_world_keep_visits(lope_world *world);
 
 lope_bounds lp_volume_bounds(const lope_volume_def *def);
 void lp_world_free_volume(lope_world *world, Volume *volume);

@@ -27,8 +27,7 @@ Command lp_command_of(const Mover *mover, const Controls *controls) {
         put_vec(&command.channels[CHANNEL_MOVE], input->helm.move, MOVE_STEPS);
     put_vec(&command.channels[CHANNEL_LOOK], vec_unit(input->helm.look), LOOK_STEPS);
     for (size_t i = 0; i < controls->count; i++) {
-        size_t place = controls->places[i];
-        double value = input->given >> place & 1 ? input->values[place] : 0;
+        double value = mover_value(mover, controls->places[i]);
         command.channels[CHANNEL_NAMED + i] =
             in_steps(lp_clamp(value, -controls->limit, controls->limit), VALUE_STEPS);
     }
@@ -49,8 +48,8 @@ void lp_command_apply(const Command *command, const Controls *controls, Mover *m
     lp_mover_crouch(mover, channels[CHANNEL_CROUCH] != 0);
     for (size_t i = 0; i < controls->count; i++) {
         double value = (double)channels[CHANNEL_NAMED + i] / VALUE_STEPS;
-        input->values[controls->places[i]] = lp_clamp(value, -controls->limit, controls->limit);
-        input->given |= UINT32_C(1) << controls->places[i];
+        mover_give_value(mover, controls->places[i],
+                         lp_clamp(value, -controls->limit, controls->limit));
     }
     mover->sensed = false;
 }

@@ -92,6 +92,8 @@ bool lope_mover_set_role(lope_world *world, lope_mover handle, lope_role role,
     if (world->phase != PHASE_IDLE)
         return lp_fail(error, LOPE_ERROR_STATE, "a role cannot be set from inside a step");
     bool plain = role == LOPE_ROLE_AUTHORITY && !def.client;
+    if (!plain && def.input_count > 0 && !lp_parts_need_named(&mover->parts, &world->allocator))
+        return lp_no_memory(error);
     Link *link = plain ? NULL : make_link(world, role, &def, error);
     if (!plain && !link) return false;
     mover->placed |= mover->presence == PRESENCE_SHOWN; /* it has yet to find its own ground */
@@ -102,7 +104,7 @@ bool lope_mover_set_role(lope_world *world, lope_mover handle, lope_role role,
     mover->link = link;
     world->stats.networked++;
     if (role != LOPE_ROLE_PREDICTED) mover->presence = def.client ? PRESENCE_ALONE : PRESENCE_SHOWN;
-    if (role == LOPE_ROLE_REMOTE) lp_order_clear(&mover->order), lp_mover_sense(mover);
+    if (role == LOPE_ROLE_REMOTE) mover_drop_order(mover), lp_mover_sense(mover);
     return true;
 }
 

@@ -55,20 +55,27 @@ static void replay(lope_world *world, Mover *mover) {
 /* What the host has given for the coming tick outlasts the correction. */
 typedef struct Pending {
     Input held;
+    Extras extras;
+    Values values;
     bool given, crouch;
 } Pending;
 
 static Pending pending_of(const Mover *mover) {
     const Input *held = &mover->held;
-    return (Pending){*held,
-                     held->helm.push != PUSH_NONE || !vec_is_zero(held->helm.look) || held->jumps ||
-                         held->forced || held->rooted || held->given || held->scales.count > 0,
-                     mover->wants_crouch};
+    Pending pending = {.held = *held, .crouch = mover->wants_crouch};
+    if (input_has_extras(held)) pending.extras = mover->parts.extras->held;
+    if (held->given) pending.values = mover->parts.named->held;
+    pending.given = held->helm.push != PUSH_NONE || !vec_is_zero(held->helm.look) || held->jumps ||
+                    held->forced || held->rooted || held->given || held->scaled;
+    return pending;
 }
 
+/* A restore takes no part away. */
 static void give_back(Mover *mover, const Pending *pending) {
     mover->held = pending->held;
-    if (pending->given) mover->input = pending->held;
+    if (input_has_extras(&mover->held)) mover->parts.extras->held = pending->extras;
+    if (mover->held.given) mover->parts.named->held = pending->values;
+    if (pending->given) mover_repeat_input(mover);
     lp_mover_crouch(mover, pending->crouch);
     if (pending->given) lp_mover_sense(mover);
 }

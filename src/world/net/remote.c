@@ -87,7 +87,7 @@ static void take_mode(Mover *mover, const Sighting *sighting) {
 }
 
 static void take_size(Mover *mover, bool crouched) {
-    const Settings *settings = &mover->tuning.settings;
+    const Settings *settings = mover_tuned(mover);
     double height = crouched ? lp_min(settings->crouch_height, settings->height) : settings->height;
     mover->crouched = mover->wants_crouch = crouched;
     mover->size = (Size){settings->radius, height, settings->length};

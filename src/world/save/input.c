@@ -6,6 +6,9 @@ OPTIONAL_RECORD(input, AS_FLAG(jumps), AS_FLAG(forced), AS_FLAG(rooted), AS_FLAG
                 AS_FLAG(old_force), AS_WHOLE(helm.push, PUSH_BACK), AS_VEC(helm.move, 2),
                 AS_POINT(helm.look));
 RECORD(jump, AS_FLAG(jump.in_air), AS_NUMBER(jump.height, LOPE_TUNED, 1e6));
+#undef RECORD_TYPE
+
+#define RECORD_TYPE Extras
 RECORD(forces, AS_VEC(impulse, LARGEST), AS_VEC(force, LARGEST));
 RECORD(root_motion, AS_VEC(root_step, FASTEST), AS_SIGNED(root_yaw, FASTEST));
 RECORD(drive, AS_POINT(drive), AS_POINT(drive_facing));
@@ -35,7 +38,7 @@ bool lp_scales_read(Source *source, Scales *scales) {
 }
 
 /* In order of name, since two worlds may have met the names in different orders. */
-static void write_values(Saver *saver, const Input *input) {
+static void write_values(Saver *saver, const Input *input, const Values *values) {
     char *const *names = saver->world->input_names;
     for (uint32_t left = input->given; left;) {
         size_t first = LOPE_MAX_INPUTS;
@@ -44,13 +47,13 @@ static void write_values(Saver *saver, const Input *input) {
                 first = i;
         }
         lp_text_write(&saver->writer, names[first]);
-        write_double(&saver->writer, input->values[first]);
+        write_double(&saver->writer, values->items[first]);
         left &= ~(UINT32_C(1) << first % LOPE_MAX_INPUTS);
     }
     lp_text_write(&saver->writer, NULL);
 }
 
-static bool read_values(Loader *loader, Input *input) {
+static bool read_values(Loader *loader, Input *input, Values *values) {
     Source *source = &loader->source;
     char **names = loader->world->input_names;
     for (Excerpt name; lp_text_read(source, &name);) {
@@ -62,33 +65,72 @@ static bool read_values(Loader *loader, Input *input) {
                            "no room for the inputs of the %s: a world can have %d names",
                            source->what, LOPE_MAX_INPUTS);
         if (!names[at] && !lp_text_copy(source, name, &names[at])) return false;
-        input->values[at] = read_double(&source->reader);
-        if (!isfinite(input->values[at])) return lp_damaged(source, "an input is not finite");
+        values->items[at] = read_double(&source->reader);
+        if (!isfinite(values->items[at])) return lp_damaged(source, "an input is not finite");
         input->given |= UINT32_C(1) << at;
     }
     return false;
 }
 
-void lp_input_write(Saver *saver, const Input *input) {
+static void write_input(Saver *saver, const Input *input, const Extras *extras,
+                        const Values *values) {
     Writer *writer = &saver->writer;
     lp_record_write(writer, &input_record, input);
     if (input->jumps) lp_record_write(writer, &jump_record, input);
-    if (input->forced) lp_record_write(writer, &forces_record, input);
-    if (input->rooted) lp_record_write(writer, &root_motion_record, input);
-    if (input->driven) lp_record_write(writer, &drive_record, input);
-    lp_scales_write(writer, &input->scales);
-    write_values(saver, input);
+    if (input->forced) lp_record_write(writer, &forces_record, extras);
+    if (input->rooted) lp_record_write(writer, &root_motion_record, extras);
+    if (input->driven) lp_record_write(writer, &drive_record, extras);
+    lp_scales_write(writer, input->scaled ? &extras->scales : &lp_no_scales);
+    write_values(saver, input, values);
 }
 
-bool lp_input_read(Loader *loader, Input *input) {
+void lp_inputs_write(Saver *saver, const Mover *mover) {
+    static const ExtraInput no_extras;
+    static const NamedInput no_names;
+    const ExtraInput *extras = mover->parts.extras ? mover->parts.extras : &no_extras;
+    const NamedInput *named = mover->parts.named ? mover->parts.named : &no_names;
+    write_input(saver, &mover->input, &extras->input, &named->input);
+    write_input(saver, &mover->held, &extras->held, &named->held);
+}
+
+static bool read_extras(Source *source, Input *input, Extras *extras) {
+    if (input_has_extras(input)) *extras = (Extras){0};
+    if ((input->forced && !lp_record_read(source, &forces_record, extras)) ||
+        (input->rooted && !lp_record_read(source, &root_motion_record, extras)) ||
+        (input->driven && !lp_record_read(source, &drive_record, extras)) ||
+        !lp_scales_read(source, &extras->scales))
+        return false;
+    input->scaled = extras->scales.count > 0;
+    return true;
+}
+
+static bool read_jump(Source *source, Input *input) {
+    return lp_record_read(source, &jump_record, input) &&
+           source_holds(source, input->jump.height >= 0 || input->jump.height == LOPE_TUNED,
+                        "a jump is downward");
+}
+
+static bool read_input(Loader *loader, Mover *mover, bool held) {
     Source *source = &loader->source;
-    return lp_record_read(source, &input_record, input) &&
-           (!input->jumps ||
-            (lp_record_read(source, &jump_record, input) &&
-             source_holds(source, input->jump.height >= 0 || input->jump.height == LOPE_TUNED,
-                          "a jump is downward"))) &&
-           (!input->forced || lp_record_read(source, &forces_record, input)) &&
-           (!input->rooted || lp_record_read(source, &root_motion_record, input)) &&
-           (!input->driven || lp_record_read(source, &drive_record, input)) &&
-           lp_scales_read(source, &input->scales) && read_values(loader, input);
+    Input *input = held ? &mover->held : &mover->input;
+    Parts *parts = &mover->parts;
+    Extras extras;
+    Values values;
+    if (!lp_record_read(source, &input_record, input) ||
+        (input->jumps && !read_jump(source, input)) || !read_extras(source, input, &extras) ||
+        !read_values(loader, input, &values))
+        return false;
+    if (input_has_extras(input)) {
+        if (!lp_parts_need_extras(parts, source->allocator)) return loader_starves(loader);
+        *(held ? &parts->extras->held : &parts->extras->input) = extras;
+    }
+    if (input->given) {
+        if (!lp_parts_need_named(parts, source->allocator)) return loader_starves(loader);
+        *(held ? &parts->named->held : &parts->named->input) = values;
+    }
+    return true;
+}
+
+bool lp_inputs_read(Loader *loader, Mover *mover) {
+    return read_input(loader, mover, false) && read_input(loader, mover, true);
 }

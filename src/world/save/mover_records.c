@@ -1,7 +1,7 @@
-/* A mover's state as bytes: its members before `tuning`. Left out are its handle, serial, name and
- * role, which say who it is, and `drive`, `heading` and `member`, which every tick sets before it
- * reads.
- */
+/* A mover's state as bytes: its parts, and its members before `cache`, but for its settings. Left
+ * out are its handle, serial, name and role, which say who it is, and `drive`, `heading` and
+ * `member`, which every tick sets before it reads. A part that it lacks is written as a new one,
+ * and one that is read as new is not allocated. */
 #ifdef __GNUC__
 #define UNROLLED _Pragma("GCC unroll 64")
 #endif
@@ -76,16 +76,6 @@ RECORD(hazards, AS_TIME(jumping.waits), AS_TIME(jumping.coyote), AS_VEC(trouble.
        AS_FLAG(trouble.turning_round), AS_SIGNED(medium.immersion, 2), AS_VELOCITY(medium.current),
        AS_VELOCITY(medium.wind));
 
-RECORD(dodge, AS_NUMBER(dodge.speed, 0, INFINITY), AS_TIME(dodge.next),
-       AS_NUMBER(dodge.sight, 0, 1e6), AS_FLAG(dodge.steers), AS_FLAG(dodge.backing),
-       AS_VEC(dodge.direction, 2), AS_WHOLE(dodge.company, COMPANY_BUSY), AS_TIME(dodge.wary_until),
-       AS_NUMBER(dodge.stalled, 0, LARGEST), AS_WHOLE(dodge.place, 1000),
-       AS_TIME(dodge.leads_until), AS_SPEED(dodge.off_lane), AS_FLAG(dodge.opposed),
-       AS_SIGNED(dodge.side, 1), AS_ID(dodge.yields_to.id), AS_FLAG(dodge.hemmed_in),
-       AS_VEC(dodge.away, 2), AS_WHOLE(dodge.depth, 100), AS_TIME(dodge.yield_until),
-       AS_TIME(dodge.stubborn_until), AS_ANY(dodge.nearest), AS_TIME(dodge.nearest_at),
-       AS_FLAG(dodge.gives_up));
-
 #define AS_MET(index) AS_VEC(met[index].normal, 2), AS_ANY(met[index].age)
 OPTIONAL_RECORD(met, AS_MET(0), AS_MET(1), AS_MET(2), AS_MET(3));
 _Static_assert(MOST_BLOCKS == 4, "each needs its columns");
@@ -97,12 +87,24 @@ OPTIONAL_RECORD(happenings, AS_FLAG(happenings.any), AS_FLAG(happenings.outcome.
                 AS_ID(happenings.landed_on.id), AS_ID(happenings.crushed_by.id));
 #undef RECORD_TYPE
 
+#define RECORD_TYPE Errand
+RECORD(dodge, AS_NUMBER(dodge.speed, 0, INFINITY), AS_TIME(dodge.next),
+       AS_NUMBER(dodge.sight, 0, 1e6), AS_FLAG(dodge.steers), AS_FLAG(dodge.backing),
+       AS_VEC(dodge.direction, 2), AS_WHOLE(dodge.company, COMPANY_BUSY), AS_TIME(dodge.wary_until),
+       AS_NUMBER(dodge.stalled, 0, LARGEST), AS_WHOLE(dodge.place, 1000),
+       AS_TIME(dodge.leads_until), AS_SPEED(dodge.off_lane), AS_FLAG(dodge.opposed),
+       AS_SIGNED(dodge.side, 1), AS_ID(dodge.yields_to.id), AS_FLAG(dodge.hemmed_in),
+       AS_VEC(dodge.away, 2), AS_WHOLE(dodge.depth, 100), AS_TIME(dodge.yield_until),
+       AS_TIME(dodge.stubborn_until), AS_ANY(dodge.nearest), AS_TIME(dodge.nearest_at),
+       AS_FLAG(dodge.gives_up));
+#undef RECORD_TYPE
+
 #define RECORD_TYPE Block
 RECORD(block, AS_ID(solid.id), AS_POINT(point), AS_VEC(normal, 2), AS_VELOCITY(velocity),
        AS_FLAG(dynamic), AS_WHOLE(part, UINT32_MAX), AS_ID(mover.id));
 #undef RECORD_TYPE
 
-#define EACH_RECORD(DO) DO(mover) DO(body) DO(steering) DO(facts) DO(past) DO(hazards) DO(dodge)
+#define EACH_RECORD(DO) DO(mover) DO(body) DO(steering) DO(facts) DO(past) DO(hazards)
 #define WRITE_RECORD(name) record_write(writer, &name##_record, mover);
 #define READ_RECORD(name) record_read(source, &name##_record, mover) &&
 
@@ -147,9 +149,52 @@ static void write_volumes(Writer *writer, const VolumeSet *set) {
 
 static bool read_volumes(Source *source, VolumeSet *set) {
     uint64_t count = read_varint(&source->reader);
-    while (count <= MOST_VOLUMES && set->count < count)
+    for (set->count = 0; count <= MOST_VOLUMES && set->count < count;)
         set->items[set->count++].id = read_varint(&source->reader);
     return source_holds(source, count <= MOST_VOLUMES, "a mover is in too many volumes");
+}
+
+static void write_visits(Writer *writer, const Visits *visits) {
+    static const Visits none;
+    if (!visits) visits = &none;
+    write_volumes(writer, &visits->inside);
+    write_volumes(writer, &visits->crossed);
+    write_volumes(writer, &visits->reported);
+}
+
+static bool read_visits(Loader *loader, Parts *parts) {
+    Source *source = &loader->source;
+    Visits visits;
+    if (!read_volumes(source, &visits.inside) || !read_volumes(source, &visits.crossed) ||
+        !read_volumes(source, &visits.reported))
+        return false;
+    if (visits_are_empty(&visits)) return true;
+    if (!lp_parts_need_visits(parts, source->allocator)) return loader_starves(loader);
+    *parts->visits = visits;
+    return true;
+}
+
+/* ---- Scales and the errand ---- */
+
+static bool read_last_scales(Loader *loader, Parts *parts) {
+    Scales scales;
+    if (!lp_scales_read(&loader->source, &scales)) return false;
+    if (scales.count == 0) return true;
+    if (!lp_parts_need_extras(parts, loader->source.allocator)) return loader_starves(loader);
+    parts->extras->last_scales = scales;
+    return true;
+}
+
+/* The padding of both is zeros. One that has a target may dodge, whatever its order. */
+static bool keep_errand(Loader *loader, Mover *mover, const Errand *errand) {
+    Parts *parts = &mover->parts;
+    if (mover->aim.kind != AIM_TARGET &&
+        memcmp((const void *)errand, (const void *)&lp_no_errand, sizeof *errand) == 0)
+        return true;
+    if (!lp_parts_need_errand(parts, loader->source.allocator)) return loader_starves(loader);
+    *parts->errand = *errand;
+    lp_order_retain(&parts->errand->order);
+    return true;
 }
 
 /* ---- All of it ---- */
@@ -159,6 +204,7 @@ enum { ASLEEP = 1, SENSED = 2 };
 void lp_mover_state_write(Saver *saver, const Mover *mover) {
     Writer *writer = &saver->writer;
     EACH_RECORD(WRITE_RECORD)
+    record_write(writer, &dodge_record, mover_errand(mover));
     lp_record_write(writer, &met_record, mover);
     lp_record_write(writer, &happenings_record, mover);
     for (size_t i = 0; i < mover->block_count; i++)
@@ -166,20 +212,18 @@ void lp_mover_state_write(Saver *saver, const Mover *mover) {
     if (mover->mode == MODE_CUSTOM) lp_text_write(writer, mover->custom_mode);
     write_reported_mode(writer, mover->reported.mode);
     lp_reason_write(writer, mover->happenings.outcome.blocked);
-    write_volumes(writer, &mover->medium.inside);
-    write_volumes(writer, &mover->medium.crossed);
-    write_volumes(writer, &mover->reported.inside);
-    lp_scales_write(writer, &mover->last_scales);
-    lp_order_write(saver, &mover->order);
+    write_visits(writer, mover->parts.visits);
+    lp_scales_write(writer, mover_last_scales(mover));
+    lp_order_write(saver, mover_order(mover));
     if (saver->purpose == FOR_AGREEMENT) return;
     write_varint(writer, (mover->asleep == saver->world->scenery.version ? ASLEEP : 0) |
                              (mover->sensed ? SENSED : 0));
-    lp_input_write(saver, &mover->input);
-    lp_input_write(saver, &mover->held);
+    lp_inputs_write(saver, mover);
 }
 
-static bool read_records(Source *source, Mover *mover) {
-    if (!(EACH_RECORD(READ_RECORD) lp_record_read(source, &met_record, mover) &&
+static bool read_records(Source *source, Mover *mover, Errand *errand) {
+    if (!(EACH_RECORD(READ_RECORD) record_read(source, &dodge_record, errand) &&
+          lp_record_read(source, &met_record, mover) &&
           lp_record_read(source, &happenings_record, mover)))
         return false;
     for (size_t i = 0; i < mover->block_count; i++) {
@@ -199,14 +243,13 @@ static bool read_flags(Source *source, Mover *mover) {
 
 bool lp_mover_state_read(Loader *loader, Mover *mover) {
     Source *source = &loader->source;
-    return read_records(source, mover) &&
+    Errand errand;
+    memset(&errand, 0, sizeof errand);
+    return read_records(source, mover, &errand) &&
            (mover->mode != MODE_CUSTOM || read_custom_mode(loader, &mover->custom_mode)) &&
            read_reported_mode(loader, &mover->reported.mode) &&
            lp_reason_read(source, &mover->happenings.outcome.blocked) &&
-           read_volumes(source, &mover->medium.inside) &&
-           read_volumes(source, &mover->medium.crossed) &&
-           read_volumes(source, &mover->reported.inside) &&
-           lp_scales_read(source, &mover->last_scales) && lp_order_read(loader, &mover->order) &&
-           read_flags(source, mover) && lp_input_read(loader, &mover->input) &&
-           lp_input_read(loader, &mover->held);
+           read_visits(loader, &mover->parts) && read_last_scales(loader, &mover->parts) &&
+           lp_order_read(loader, &errand.order) && keep_errand(loader, mover, &errand) &&
+           read_flags(source, mover) && lp_inputs_read(loader, mover);
 }

@@ -2,7 +2,7 @@
 #include "tuning/archive.h"
 #include "world/save/save.h"
 
-#define STATE_BYTES offsetof(Mover, tuning)
+#define STATE_BYTES offsetof(Mover, cache)
 
 /* Fewer than the numbers that a mover's records cannot leave out. */
 enum { LEAST_MOVER_BYTES = 100 };
@@ -19,52 +19,76 @@ bool lp_recent_refer(Writer *writer, Recent *recent, const void *item,
 
 /* ---- Settings ---- */
 
-static bool same_settings(const void *a, const void *b) {
-    return lp_settings_equal(a, b);
+/* Equal settings are shared, so they have one address. */
+static bool same_tuning(const void *a, const void *b) {
+    return a == b;
 }
 
 static void write_settings(Saver *saver, const Mover *mover) {
     Writer *writer = &saver->writer;
-    const Settings *tuned = &mover->tuning.settings;
-    if (!lp_recent_refer(writer, &saver->tunings, &mover->base, same_settings))
-        lp_settings_write(writer, &mover->base, lp_settings_all());
+    const Settings *tuned = mover_tuned(mover), *in_force = mover_settings(mover);
+    if (!lp_recent_refer(writer, &saver->tunings, mover->base, same_tuning))
+        lp_settings_write(writer, &mover->base->tuning.settings, lp_settings_all());
     lp_settings_write(writer, tuned, mover->overridden);
-    bool adjusted = mover_settings(mover) != tuned;
-    write_whole(writer, adjusted, 1);
-    if (adjusted)
-        lp_settings_write(writer, &mover->adjusted, lp_settings_differing(&mover->adjusted, tuned));
+    write_whole(writer, in_force != tuned, 1);
+    if (in_force != tuned)
+        lp_settings_write(writer, in_force, lp_settings_differing(in_force, tuned));
 }
 
-static bool keeps_the_rules(Source *source, const Settings *settings) {
-    return source_holds(source, lp_settings_check(settings, NULL), "a tuning breaks its rules");
-}
-
-static bool read_tuning(Loader *loader, size_t *index) {
+static bool read_new_tuning(Loader *loader) {
     Source *source = &loader->source;
-    uint64_t back = read_varint(&source->reader);
-    if (back > loader->tunings.count) return lp_damaged(source, "a tuning is missing");
-    *index = loader->tunings.count - (size_t)back;
-    if (back > 0) return true;
+    lope_gait gaits[LOPE_MAX_GAITS];
     Settings settings;
     lp_settings_preset(&settings, NULL, NULL);
-    return lp_settings_read(source, &settings, &(SettingMask){0}, false) &&
-           keeps_the_rules(source, &settings) &&
-           (lp_push(source->allocator, &loader->tunings, settings) || loader_starves(loader));
+    if (!lp_settings_read(source, &settings, &(SettingMask){0}, gaits)) return false;
+    SharedTuning *shared = lp_tuning_share(&loader->world->tunings, &settings);
+    if (shared && lp_push(source->allocator, &loader->tunings, shared)) return true;
+    lp_tuning_release(&loader->world->tunings, shared);
+    return loader_starves(loader);
 }
 
-/* Runs twice: as a check, and at the commit. */
-static bool read_settings(Source *source, const Settings *base, Mover *mover) {
-    Settings *tuned = &mover->tuning.settings;
-    *tuned = *base;
-    mover->steering.settings = tuned;
-    if (!lp_settings_read(source, tuned, &mover->overridden, false) ||
-        (mover->overridden && !keeps_the_rules(source, tuned)))
-        return false;
-    uint64_t adjusted = read_whole(&source->reader, 1);
-    if (adjusted != 1) return source_holds(source, adjusted == 0, "a flag is of no known kind");
-    mover->adjusted = *tuned;
-    mover->steering.settings = &mover->adjusted;
-    return lp_settings_read(source, &mover->adjusted, &(SettingMask){0}, true);
+static bool read_base(Loader *loader, Mover *mover) {
+    uint64_t back = read_varint(&loader->source.reader);
+    if (back > loader->tunings.count) return lp_damaged(&loader->source, "a tuning is missing");
+    if (back == 0 && !read_new_tuning(loader)) return false;
+    size_t index = loader->tunings.count - (back > 0 ? (size_t)back : 1);
+    mover->base = tuning_hold(loader->tunings.items[index]);
+    return true;
+}
+
+/* Most restores leave `home` with the settings that it has, which then need no search. */
+static bool read_overrides(Loader *loader, Mover *mover, const Mover *home) {
+    lope_gait gaits[LOPE_MAX_GAITS];
+    Settings settings = mover->base->tuning.settings;
+    if (!lp_settings_read(&loader->source, &settings, &mover->overridden, gaits)) return false;
+    if (!mover->overridden) {
+        mover->tuned = tuning_hold(mover->base);
+    } else if (home && lp_settings_equal(&settings, mover_tuned(home))) {
+        mover->tuned = tuning_hold(home->tuned);
+    } else {
+        mover->tuned = lp_tuning_share(&loader->world->tunings, &settings);
+    }
+    return mover->tuned || loader_starves(loader);
+}
+
+/* A copy that lasts as long as the mover's tuning. NULL without memory. */
+static const Settings *keep_adjusted(Loader *loader, Mover *mover, const Settings *adjusted) {
+    if (lp_settings_equal(adjusted, &mover->tuned->stooping)) return &mover->tuned->stooping;
+    if (lp_settings_equal(adjusted, &mover->tuned->swimming)) return &mover->tuned->swimming;
+    if (!lp_parts_need_extras(&mover->parts, loader->source.allocator)) return NULL;
+    mover->parts.extras->scaled = *adjusted;
+    return &mover->parts.extras->scaled;
+}
+
+static bool read_in_force(Loader *loader, Mover *mover) {
+    Source *source = &loader->source;
+    uint64_t differs = read_whole(&source->reader, 1);
+    mover->steering.settings = mover_tuned(mover);
+    if (differs != 1) return source_holds(source, differs == 0, "a flag is of no known kind");
+    Settings adjusted = *mover_tuned(mover);
+    if (!lp_settings_read_scaled(source, &adjusted)) return false;
+    mover->steering.settings = keep_adjusted(loader, mover, &adjusted);
+    return mover->steering.settings || loader_starves(loader);
 }
 
 /* ---- One mover ---- */
@@ -88,14 +112,10 @@ static bool make_room(Loader *loader, size_t count) {
 }
 
 static bool read_mover(Loader *loader, StagedMover *staged) {
-    if (!read_tuning(loader, &staged->tuning)) return false;
-    staged->settings = loader->source.reader;
-    staged->state = staged_state(loader, (size_t)(staged - loader->movers.items));
-    /* Its settings lie where later states will go, so they only serve as a check. */
-    if (!read_settings(&loader->source, &loader->tunings.items[staged->tuning], staged->state))
-        return false;
-    memset(staged->state, 0, STATE_BYTES);
-    return lp_mover_state_read(loader, staged->state);
+    Mover *state = staged_state(loader, (size_t)(staged - loader->movers.items));
+    staged->state = memset(state, 0, STATE_BYTES);
+    return read_base(loader, state) && read_overrides(loader, state, staged->home) &&
+           read_in_force(loader, state) && lp_mover_state_read(loader, state);
 }
 
 bool lp_mover_read(Loader *loader, Mover *onto) {
@@ -114,15 +134,12 @@ static void commit_state(Loader *loader, StagedMover *staged) {
     char *name = mover->name;
     staged->state->presence = mover->presence;
     staged->state->link = mover->link;
-    lp_order_clear(&mover->order);
+    lp_parts_inherit(&staged->state->parts, &mover->parts);
+    lp_world_strip_mover(world, mover);
     memcpy(mover, staged->state, STATE_BYTES);
-    lp_order_retain(&mover->order);
     mover->name = staged->renamed ? staged->name : name;
     if (staged->renamed) staged->name = name;
     if (mover->asleep) mover->asleep = world->scenery.version;
-    mover->tuning.allocator = world->allocator;
-    mover->base = loader->tunings.items[staged->tuning];
-    read_settings(&(Source){.reader = staged->settings}, &mover->base, mover);
 }
 
 void lp_movers_commit_states(Loader *loader) {
@@ -176,7 +193,8 @@ bool lp_movers_read(Loader *loader, uint64_t added) {
                       "it ends too soon") ||
         !make_room(loader, count))
         return false;
-    if (!lp_reserve(source->allocator, &loader->world->movers, count))
+    if (!lp_reserve(source->allocator, &loader->world->movers, count) ||
+        (loader->volumes.objects.count > 0 && !lp_world_keep_visits(loader->world)))
         return loader_starves(loader);
     for (uint64_t next_serial = 0; loader->movers.count < count;) {
         if (!read_listed(loader, &next_serial, added)) return false;
@@ -201,9 +219,12 @@ void lp_movers_release(Loader *loader) {
     for (size_t i = 0; i < loader->movers.count; i++) {
         const StagedMover *staged = &loader->movers.items[i];
         lp_free_text(allocator, staged->name);
-        if (staged->is_new && staged->home && !loader->committed)
-            lp_world_free_mover(loader->world, staged->home);
+        if (loader->committed) continue;
+        if (staged->state) lp_world_strip_mover(loader->world, staged->state);
+        if (staged->is_new && staged->home) lp_world_free_mover(loader->world, staged->home);
     }
+    for (size_t i = 0; i < loader->tunings.count; i++)
+        lp_tuning_release(&loader->world->tunings, loader->tunings.items[i]);
     for (size_t i = 0; i < loader->paths.count; i++) lope_path_release(loader->paths.items[i]);
     lp_free_array(allocator, &loader->movers);
     lp_free_array(allocator, &loader->paths);

@@ -36,13 +36,11 @@ typedef struct Roster {
 } Roster;
 
 typedef struct StagedMover {
-    Mover *state; /* only the members before `tuning` are there */
+    Mover *state; /* without its `cache`; it holds its parts and settings until the commit */
     Mover *home;  /* the world's with the same handle, or a new one */
     bool is_new;
     char *name;
     bool renamed;
-    size_t tuning;   /* among the loader's */
-    Reader settings; /* on its overrides */
 } StagedMover;
 
 typedef struct StagedMotion {
@@ -61,7 +59,7 @@ typedef struct Loader {
     Source source;
     bool committed;
     size_t input_names, mode_names; /* how many the world had */
-    LP_ARRAY(Settings) tunings;
+    LP_ARRAY(SharedTuning *) tunings;
     LP_ARRAY(lope_path *) paths;
     LP_ARRAY(StagedMover) movers;
     LP_ARRAY(StagedMotion) motions;
@@ -114,8 +112,10 @@ bool lp_keep_read_mode(lope_world *world, Source *source, Excerpt text, const ch
 
 void lp_scales_write(Writer *writer, const Scales *scales);
 bool lp_scales_read(Source *source, Scales *scales);
-void lp_input_write(Saver *saver, const Input *input);
-bool lp_input_read(Loader *loader, Input *input);
+
+/* Its input for this tick, and then what is held. */
+void lp_inputs_write(Saver *saver, const Mover *mover);
+bool lp_inputs_read(Loader *loader, Mover *mover);
 
 /* ---- orders.c ---- */
 
