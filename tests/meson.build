@@ -6,6 +6,7 @@ c_tests = [
   'host_surfaces',
   'many',
   'obj',
+  'open',
   'path',
   'rooms',
   'script',

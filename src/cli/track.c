@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define TELEPORT_GAP 1.0    /* m beyond what its speed explains: more than any shove */
+#define TELEPORT_GAP 1.0   /* m beyond what its speed explains: more than any shove */
 #define LEVEL_COSINE 0.996 /* 5 degrees: a map from above is true to within half a percent */
 #define NEW_GROUND 0.01    /* m: a body that is carried no further has been there before */
 

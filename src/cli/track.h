@@ -7,7 +7,7 @@
 
 #include <lope/lope.h>
 
-#define STILL_SPEED 0.01   /* m/s: would be printed as 0.00 */
+#define STILL_SPEED 0.01 /* m/s: would be printed as 0.00 */
 
 /* A mover after a tick, in world space. */
 typedef struct State {
@@ -80,7 +80,7 @@ typedef struct Mark {
     bool hidden;
 } Mark;
 
-#define MAX_MARKS 4096      /* for each mover: more would only blot the picture */
+#define MAX_MARKS 4096 /* for each mover: more would only blot the picture */
 
 typedef LIST(Mark) Marks;
 

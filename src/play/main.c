@@ -127,8 +127,9 @@ static bool read_request(char **words, Request *request) {
         {"--screenshot", .file = &request->screenshot},
     };
     Words operands = {0};
-    bool read = sandbox_read_words(&request->setup.sandbox, words, options, COUNT(options), &operands) &&
-                take_operand(&operands, "scene", &request->setup.scene);
+    bool read =
+        sandbox_read_words(&request->setup.sandbox, words, options, COUNT(options), &operands) &&
+        take_operand(&operands, "scene", &request->setup.scene);
     free(operands.at);
     if (!read) return false;
     request->outputs.record.path = request->setup.record;
@@ -148,7 +149,8 @@ static void print_help(void) {
 }
 
 static int dispatch(char **words) {
-    Request request = {.setup = {.sandbox = sandbox_defaults(), .hz = lope_world_defaults().tick_rate}};
+    Request request = {
+        .setup = {.sandbox = sandbox_defaults(), .hz = lope_world_defaults().tick_rate}};
     int status = EXIT_SUCCESS;
     if (has_word(words, "--help") || has_word(words, "-h")) {
         print_help();

@@ -9,6 +9,9 @@
 /* The share of its half length that an end may be above the ground. Past that it may be a cliff. */
 #define MOST_HANG 0.15
 
+/* Radians of a tip, over which the belly may slide far along an edge that runs its way. */
+#define SHORT_TIP 0.005
+
 enum { MOST_TRIANGLES = 96, MOST_OBSTACLES = 6 };
 
 typedef struct Outing {
@@ -214,6 +217,17 @@ static bool tip_by(Outing *outing, double angle) {
     return fabs(stance->pitch) < outing->body->ground_sin;
 }
 
+/* The supports were found before the tip. This measures those above `least` as it lies now. */
+static bool clears_supports(const Outing *outing, double least) {
+    for (size_t i = 0; i < outing->supports.count; i++) {
+        const Support *support = &outing->supports.items[i];
+        if (support->lift < least) continue;
+        Contact contact = lp_contact(&outing->hull, support->shape);
+        if (hull_gap(&outing->hull, &contact) < -2 * GRAZE) return false;
+    }
+    return true;
+}
+
 static bool come_to_rest(Outing *outing, Ground *ground) {
     const Support *pivot = highest(&outing->supports);
     Tip tip = {0};
@@ -229,7 +243,8 @@ static bool come_to_rest(Outing *outing, Ground *ground) {
     lift_by(outing, lp_max(rest, prop_rest));
     *ground = (Ground){
         pivot->shape->solid, contact.point, vec_add(contact.normal, VEC_ZERO), false, false, false};
-    return true;
+    return fabs(angle) <= SHORT_TIP ||
+           clears_supports(outing, lift - fabs(angle) * outing->body->half_length);
 }
 
 static bool is_clear(const Outing *outing) {

@@ -33,7 +33,8 @@ typedef struct lope_restoring {
 } lope_restoring;
 
 /* Any may be NULL. In `behave` and `deliver` every call on the world is allowed but step, advance,
- * and those of snapshot.h and network.h that take an error. A hook must return: it may not leave by longjmp or an exception. */
+ * and those of snapshot.h and network.h that take an error. A hook must return: it may not leave by
+ * longjmp or an exception. */
 typedef struct lope_hooks {
     size_t size;
     void *user;
