@@ -22,6 +22,32 @@ c_tests = [
   'trig',
 ]
 
+# `scripts/test --sanitize --quick` leaves these out: they are the slowest under the sanitizers.
+long_tests = [
+  'cheats',
+  'check',
+  'cli',
+  'crowds',
+  'docs',
+  'enet',
+  'examples',
+  'gravity',
+  'host_surfaces',
+  'network',
+  'path',
+  'picture',
+  'play',
+  'reach',
+  'replay',
+  'rollback',
+  'route_picture',
+  'routes',
+  'sandbox',
+  'turning',
+  'types',
+  'watch_command',
+]
+
 # Long enough for the slowest file under the sanitizers on a busy machine.
 test_timeout = 600
 
@@ -43,7 +69,8 @@ foreach name : c_tests
     objects: scripted ? [] : core_objects,
     dependencies: [cmocka, maths, threads, scripted ? [lope_script_dep, lua] : cglm],
   )
-  test(name, program, suite: 'c', env: {'CMOCKA_MESSAGE_OUTPUT': 'TAP'}, timeout: test_timeout)
+  suites = name in long_tests ? ['c', 'long'] : 'c'
+  test(name, program, suite: suites, env: {'CMOCKA_MESSAGE_OUTPUT': 'TAP'}, timeout: test_timeout)
 endforeach
 
 if has_detour
@@ -71,7 +98,12 @@ subdir('soak')
 
 # A sanitized module loads only into a sanitized program.
 sanitized = get_option('b_sanitize') not in ['none', []]
-own_interpreter = executable('lua', 'c/interpreter.c', dependencies: lua, export_dynamic: true)
+own_interpreter = executable(
+  'lua',
+  ['c/interpreter.c', '../src/play/testing/keep_loaded.c'],
+  dependencies: lua,
+  export_dynamic: true,
+)
 interpreter = sanitized ? own_interpreter : find_program('lua5.4', 'lua54', 'lua')
 
 play_programs = has_play ? [lope_play] : []
@@ -87,9 +119,6 @@ if has_play and cc.has_link_argument('-Wl,--wrap=SDL_PollEvent')
     link_args: '-Wl,--wrap=SDL_PollEvent',
   )
 endif
-
-# CI leaves these out under the sanitizers: they are slow there, and reach little that the rest do not.
-long_tests = ['crowds', 'docs', 'examples', 'play', 'reach', 'route_picture', 'turning', 'watch_command']
 
 lua_files = run_command('sh', '-c', 'ls lua | grep "^test_.*[.]lua$" || true', check: true).stdout().split()
 foreach file : lua_files

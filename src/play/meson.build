@@ -39,7 +39,7 @@ lope_play = executable(
     'watch.c',
     'window.c',
   ),
-  leak_checked ? 'testing/keep_drivers.c' : [],
+  leak_checked ? 'testing/keep_loaded.c' : [],
   c_args: lope_args + '-D_XOPEN_SOURCE=700',
   include_directories: private_include,
   link_with: [cli_shared, helpers],
