@@ -7,6 +7,7 @@ core_sources += files(
   'ray.c',
   'scenery.c',
   'shape.c',
+  'slice.c',
   'solid.c',
   'store.c',
   'support.c',

@@ -175,50 +175,6 @@ bool lp_nearby_find(Nearby *nearby, const Scenery *scenery, ShapeCache *cache,
     return true;
 }
 
-/* ---- Rays ---- */
-
-typedef struct Probe {
-    Ray *ray;
-    Ray trial;      /* as long as the nearest hit, so that it finds the ties */
-    lope_shape hit; /* only its id */
-} Probe;
-
-/* Of two hits at the same distance, the shape with the lower id wins. */
-static void cast_at(lope_gather *gather, const lope_shape *shape, const lope_motion *motion) {
-    (void)motion;
-    Probe *probe = gather->user;
-    lp_shape_cast(shape, &probe->trial);
-    if (!probe->trial.solid.id) return;
-    Ray own = probe->trial;
-    probe->trial.solid.id = 0;
-    if (probe->hit.solid.id && own.length == probe->ray->length &&
-        !shape_comes_before(shape, &probe->hit))
-        return;
-    *probe->ray = own;
-    probe->hit.solid = shape->solid, probe->hit.part = shape->part;
-}
-
-void lp_nearby_cast(const Nearby *nearby, Ray *ray) {
-    Span span = {0, ray->length};
-    if (!bounds_clip(&nearby->sight, ray->from, ray->direction, &span) || span.low > 0) return;
-    ray->length = span.high;
-    Probe probe;
-    probe.ray = ray, probe.trial = *ray;
-    probe.hit.solid = probe.trial.solid = (lope_solid){0};
-    lope_gather gather = {sizeof gather, ray_bounds(ray), true, false, cast_at, &probe};
-    const StoreCache *cache = nearby->cache;
-    if (!cache) lp_store_gather(nearby->store, &gather);
-    for (size_t i = 0, first = 0; cache && i < cache->count; first = cache->ends[i++])
-        lp_solid_probe(lp_store_find(nearby->store, cache->solids[i]), cache->nodes + first,
-                       cache->ends[i] - first, &gather);
-    for (size_t i = 0; i < nearby->host_count; i++) {
-        if (bounds_touch(&nearby->hosts[i].bounds, &gather.bounds))
-            cast_at(&gather, &nearby->hosts[i].shape, NULL);
-    }
-    for (size_t i = 0; i < nearby->moving.count; i++)
-        cast_at(&gather, &nearby->moving.items[i].shape, NULL);
-}
-
 void lp_nearby_free(Nearby *nearby, const lope_allocator *allocator) {
     lp_free_array(allocator, &nearby->candidates);
     lp_free_array(allocator, &nearby->own);

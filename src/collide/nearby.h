@@ -43,9 +43,6 @@ void lp_nearby_prefetch(const Scenery *scenery, const ShapeCache *cache);
 /* Puts them in order of id. */
 void lp_nearby_sort(Nearby *nearby);
 
-/* Casts a ray that starts in sight, as far as it stays there. */
-void lp_nearby_cast(const Nearby *nearby, Ray *ray);
-
 void lp_nearby_free(Nearby *nearby, const lope_allocator *allocator);
 
 #endif

@@ -2,6 +2,7 @@
  * on the body's side of it, and ground on the far side that is at most step_height higher. Since
  * that is read from the shapes alone, it holds at any speed and tick rate, up stairs and down. */
 #include "base/trig.h"
+#include "collide/slice.h"
 #include "walk/walker.h"
 
 /* Metres by which a step may be taller than step_height, so that one of exactly that is taken. */
@@ -22,14 +23,16 @@
 /* Past an edge, it looks for ground on rings, each twice as wide as the last. */
 enum { RINGS = 4, RING_WAYS = 6 };
 
-static bool probe(const Walker *walker, Ray *ray) {
-    lp_nearby_cast(walker->nearby, ray);
+/* `slice` is NULL for a ray on its own. */
+static bool probe(const Walker *walker, const Slice *slice, Ray *ray) {
+    lp_nearby_cast(walker->nearby, slice, ray);
     return ray->solid.id != 0;
 }
 
-static bool ground_below(const Walker *walker, lope_point from, double depth, Ray *ray) {
+static bool ground_below(const Walker *walker, const Slice *slice, lope_point from, double depth,
+                         Ray *ray) {
     *ray = (Ray){.from = from, .direction = vec_negate(walker_up(walker)), .length = depth};
-    return probe(walker, ray) && is_gentle(walker, ray->normal);
+    return probe(walker, slice, ray) && is_gentle(walker, ray->normal);
 }
 
 static double tread_of(const Body *body) {
@@ -38,7 +41,8 @@ static double tread_of(const Body *body) {
 
 /* How far the floor on the body's side is below the contact, carried on to the contact along its
  * own slope. Infinite when there is none within a step. */
-static double floor_depth(const Walker *walker, lope_point point, lope_vec outward) {
+static double floor_depth(const Walker *walker, const Slice *slice, lope_point point,
+                          lope_vec outward) {
     const Body *body = walker->body;
     lope_vec up = walker_up(walker);
     double tread = tread_of(body);
@@ -48,7 +52,7 @@ static double floor_depth(const Walker *walker, lope_point point, lope_vec outwa
         double above = lp_min(distances[i] * body->climb, body->radius / 2) + STEP_SLACK;
         lope_point from = vec_add_scaled(vec_add_scaled(point, outward, distances[i]), up, above);
         Ray ray;
-        if (!ground_below(walker, from, 2 * above + body->step_height, &ray)) continue;
+        if (!ground_below(walker, slice, from, 2 * above + body->step_height, &ray)) continue;
         double lean = vec_dot(ray.normal, outward) / vec_dot(ray.normal, up);
         double depth = ray.length - above - distances[i] * lean;
         return depth <= body->step_height + STEP_SLACK ? depth : INFINITY;
@@ -58,22 +62,22 @@ static double floor_depth(const Walker *walker, lope_point point, lope_vec outwa
 
 /* Finds ground past a point on a wall, under a clear way at `rise` above that point and at most
  * `depth` below that way. */
-static bool find_top(const Walker *walker, lope_point point, lope_vec outward, double rise,
-                     double depth, Ray *top) {
+static bool find_top(const Walker *walker, const Slice *slice, lope_point point, lope_vec outward,
+                     double rise, double depth, Ray *top) {
     const Body *body = walker->body;
     double tread = tread_of(body), far = body->radius / 2;
     lope_point over = vec_add_scaled(point, walker_up(walker), rise);
     Ray way = {.from = vec_add_scaled(over, outward, tread),
                .direction = vec_negate(outward),
                .length = tread + far};
-    probe(walker, &way);
+    probe(walker, slice, &way);
     /* A mound is gentlest where the way ends. */
     double last = 0.99 * (way.length - tread);
     const double distances[] = {lp_min(JUST_PAST, tread), far / 3, far};
     for (size_t i = 0; i < LP_COUNT(distances) && last >= distances[0]; i++) {
         double past = lp_min(distances[i], last);
-        if (ground_below(walker, vec_add_scaled(over, outward, -past), depth + past * body->climb,
-                         top))
+        if (ground_below(walker, slice, vec_add_scaled(over, outward, -past),
+                         depth + past * body->climb, top))
             return true;
         if (past == last) break;
     }
@@ -84,7 +88,7 @@ double lp_walk_ledge(const Walker *walker, const Block *wall, double most) {
     lope_vec outward = vec_unit(vec_flatten(wall->normal, walker_up(walker)));
     double rise = most + STEP_SLACK + height_above(walker, wall->point);
     Ray top;
-    return find_top(walker, wall->point, outward, rise, most, &top)
+    return find_top(walker, NULL, wall->point, outward, rise, most, &top)
                ? lp_max(0, most + STEP_SLACK - top.length)
                : 0;
 }
@@ -94,6 +98,49 @@ lope_vec lp_walker_true_normal(const Walker *walker, const Touch *touch) {
     lope_vec face =
         lp_shape_top_face(touch->candidate.shape, touch->contact.normal, walker_up(walker));
     return vec_distance(face, touch->contact.normal) < SEAM_SINE ? face : touch->contact.normal;
+}
+
+/* Whether the face that was touched runs on past all the places where its top would be looked for.
+ * Most walls do, and so need no rays. */
+static bool face_runs_on(const Walker *walker, const Touch *touch) {
+    const Body *body = walker->body;
+    lope_vec normal = touch->contact.normal, up = walker_up(walker);
+    lope_vec uphill = vec_unit(vec_flatten(up, normal));
+    double height = body->step_height + tread_of(body) * body->climb, far = body->radius / 2;
+    double rise = vec_dot(uphill, up), run = vec_dot(normal, up);
+    double length = run * height > rise * far ? far / run : height / rise;
+    lope_point end = vec_add_scaled(touch->contact.point, uphill, length);
+    Ray ray = {.from = vec_add_scaled(end, normal, GRAZE),
+               .direction = vec_negate(normal),
+               .length = 2 * GRAZE};
+    lp_shape_cast(touch->candidate.shape, &ray);
+    return ray.solid.id != 0;
+}
+
+/* The upright strip that holds the rays round a contact. */
+static void cut_through(const Walker *walker, lope_point point, lope_vec outward, Slice *slice) {
+    const Body *body = walker->body;
+    lope_vec up = walker_up(walker);
+    double near = 2.5 * tread_of(body), far = body->radius / 2;
+    lope_bounds level =
+        bounds_between(vec_add_scaled(point, outward, near), vec_add_scaled(point, outward, -far));
+    lope_vec half = vec_scale(vec_abs(up), 2 * body->step_height + far * body->climb + SKIN);
+    lope_bounds strip = {vec_sub(level.min, half), vec_add(level.max, half)};
+    lp_slice_cut(slice, walker->nearby, &strip, point, vec_cross(up, outward));
+}
+
+static bool is_step(const Walker *walker, Touch *touch, lope_vec outward) {
+    const Body *body = walker->body;
+    lope_point point = touch->contact.point;
+    Slice slice;
+    cut_through(walker, point, outward, &slice);
+    double depth = floor_depth(walker, &slice, point, outward);
+    if (isinf(depth)) return false;
+    /* The top may slope up from its edge. */
+    touch->step_rise = body->step_height + STEP_SLACK + JUST_PAST * body->climb - depth;
+    Ray top;
+    depth = 2 * (body->step_height + STEP_SLACK); /* over a fence, it is floor again */
+    return find_top(walker, &slice, point, outward, touch->step_rise, depth, &top);
 }
 
 static Footing find_footing(const Walker *walker, Touch *touch) {
@@ -106,16 +153,9 @@ static Footing find_footing(const Walker *walker, Touch *touch) {
     }
     if (vec_dot(contact->normal, walker_up(walker)) < -OVERHEAD) return FOOTING_NONE;
     if (touch->candidate.shape->kind == LOPE_SHAPE_PLANE) return FOOTING_NONE;
+    if (face_runs_on(walker, touch)) return FOOTING_NONE;
     lope_vec outward = vec_unit(vec_flatten(contact->normal, walker_up(walker)));
-    double depth = floor_depth(walker, contact->point, outward);
-    if (isinf(depth)) return FOOTING_NONE;
-    /* The top may slope up from its edge. */
-    touch->step_rise =
-        walker->body->step_height + STEP_SLACK + JUST_PAST * walker->body->climb - depth;
-    Ray top;
-    depth = 2 * (walker->body->step_height + STEP_SLACK); /* over a fence, it is floor again */
-    return find_top(walker, contact->point, outward, touch->step_rise, depth, &top) ? FOOTING_STEP
-                                                                                    : FOOTING_NONE;
+    return is_step(walker, touch, outward) ? FOOTING_STEP : FOOTING_NONE;
 }
 
 Footing lp_walker_footing(const Walker *walker, Touch *touch) {
@@ -124,7 +164,7 @@ Footing lp_walker_footing(const Walker *walker, Touch *touch) {
 }
 
 bool lp_walker_is_cliff(const Walker *walker, lope_point edge, lope_vec outward) {
-    return isinf(floor_depth(walker, edge, outward));
+    return isinf(floor_depth(walker, NULL, edge, outward));
 }
 
 static bool has_ground_under(const Walker *walker, const Scenery *scenery, lope_point point,
@@ -161,7 +201,8 @@ bool lp_walk_overhangs(const Walker *walker, const Scenery *scenery) {
     double depth =
         body->step_height + (is_long ? body->half_length * body->ground_sin : vec_dot(offset, up));
     Ray ray;
-    if (ground_below(walker, vec_add_scaled(feet, up, body->radius), body->radius + depth, &ray))
+    if (ground_below(walker, NULL, vec_add_scaled(feet, up, body->radius), body->radius + depth,
+                     &ray))
         return false;
     if (!ground->solid.id) return true;
     if (is_long) {
