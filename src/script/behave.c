@@ -1,5 +1,6 @@
 #include "script/behave.h"
 
+#include "base/prefetch.h"
 #include "script/budget.h"
 #include "script/events.h"
 
@@ -13,7 +14,7 @@ enum { MOST_CHANGES = 32 };
  * again from the next run on. */
 typedef struct Pass {
     World *world;
-    lua_Integer done, count;
+    lua_Integer done, fetched, count;
     Run *run; /* the one whose code is running */
     double dt;
     const lope_event *event;
@@ -259,10 +260,29 @@ static inline bool stays_idle(const Run *run, Known *known) {
     return !run->program->has_modes && !lp_holds(&run->program->when, &run->limits, known->facts);
 }
 
+/* A run leads to its mover, and that to its facts. Several take each step together, so that they
+ * wait for memory together. */
+static void fetch_ahead(lua_State *L, Pass *pass) {
+    const Run *runs[MOST_PILED];
+    int count = 0;
+    lua_settop(L, ARGUMENT);
+    for (; count < MOST_PILED && pass->fetched < pass->count; count++) {
+        lua_rawgeti(L, RUNS, ++pass->fetched);
+        prefetch(runs[count] = lua_touserdata(L, -1), sizeof(Run));
+    }
+    for (int i = 0; i < count; i++) prefetch(runs[i]->mover, sizeof(Mover));
+    for (int i = 0; i < count; i++) {
+        if (runs[i]->limits.known && (i == 0 || runs[i]->mover != runs[i - 1]->mover) &&
+            is_live(runs[i]))
+            prefetch(facts_of(runs[i]->mover), sizeof(lope_facts));
+    }
+}
+
 /* As next_run. No script runs meanwhile, so those that it passes over pile up on the stack. */
 static Run *next_run_with_work(lua_State *L, Pass *pass) {
     Known known = {0};
-    for (int piled = 0; pass->done < pass->count; piled = (piled + 1) % MOST_PILED) {
+    for (int piled = 0; pass->done < pass->count; piled++) {
+        if (pass->done == pass->fetched) fetch_ahead(L, pass), piled = 0;
         if (piled == 0) lua_settop(L, ARGUMENT);
         lua_rawgeti(L, RUNS, ++pass->done);
         Run *run = lua_touserdata(L, -1);
