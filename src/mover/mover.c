@@ -83,7 +83,8 @@ static void dodge(Mover *mover) {
     lp_steering_sense(&mover->steering, &mover->stance.frame, aim);
 }
 
-void lp_mover_steer(Mover *mover) {
+bool lp_mover_steer(Mover *mover) {
+    bool starved = false;
     const Input *input = &mover->input;
     mover->last_helm = input->helm;
     mover->pivot_look = mover->aim.kind == AIM_NONE ? mover->aim.look : VEC_ZERO;
@@ -105,7 +106,7 @@ void lp_mover_steer(Mover *mover) {
     } else {
         Traveller traveller = lp_mover_traveller(mover);
         if (mover_has_order(mover) &&
-            lp_order_plan(own_order(mover), &traveller, mover_allocator(mover)))
+            lp_order_plan(own_order(mover), &traveller, mover_allocator(mover), &starved))
             lp_mover_sense(mover);
         if (mover->aim.kind != AIM_NONE) mover->steering.state.arrived = false;
         double climb = lp_mover_plan_rise(mover, &mover->steering, &mover->aim, &traveller);
@@ -116,6 +117,7 @@ void lp_mover_steer(Mover *mover) {
     double rise = vec_dot(mover->drive.wanted, mover_up(mover));
     mover->wanted_velocity = vec_add_scaled(lp_steering_velocity(&mover->steering, &mover->heading),
                                             mover_up(mover), rise);
+    return !starved;
 }
 
 static void find_medium(Mover *mover, const Surroundings *around) {
@@ -139,7 +141,7 @@ static void advance_order(Mover *mover, Progress *progress) {
     Traveller traveller = lp_mover_traveller(mover);
     bool scenery = progress->hindrance == HINDRANCE_WALL || progress->hindrance == HINDRANCE_LEDGE;
     if (scenery && mover->age < dodge->wary_until && order->stall.still > STRANDED)
-        lp_order_return(order, &traveller, mover_allocator(mover));
+        progress->starved |= !lp_order_return(order, &traveller, mover_allocator(mover));
     if (dodge->company != COMPANY_NONE && progress->hindrance != HINDRANCE_STUCK)
         progress->hindrance = dodge->company == COMPANY_BUSY ? HINDRANCE_TRAFFIC : HINDRANCE_CROWD;
     if (mover->input.helm.push != PUSH_NONE)
@@ -248,7 +250,7 @@ bool lp_mover_move(Mover *mover, const Surroundings *around) {
     animate(mover, &progress);
     if (mover->input.rooted) lp_steering_take_back(&mover->steering);
     mover->dozing = slept && mover->asleep && may_doze(mover);
-    return moved;
+    return moved && !progress.starved;
 }
 
 void lp_mover_act_out(Mover *mover, const Surroundings *around) {

@@ -336,9 +336,10 @@ void lp_mover_prefetch_input(const Mover *mover);
 /* Whether this tick, so far, would again change nothing but its age. */
 bool lp_mover_still_dozes(Mover *mover, const Scenery *scenery);
 
-/* The phases, in order. Sensing may be repeated: it is, after every change of input or order. */
+/* The phases, in order. Sensing may be repeated: it is, after every change of input or order.
+ * The other two are false if the allocator refused them something. */
 void lp_mover_sense(Mover *mover);
-void lp_mover_steer(Mover *mover);
+bool lp_mover_steer(Mover *mover);
 bool lp_mover_move(Mover *mover, const Surroundings *around);
 
 /* In place of those, for one that has been given its stance and velocity: works out what is round

@@ -117,25 +117,27 @@ void lp_order_detour(Order *order, const Traveller *traveller, lope_path *path) 
     }
 }
 
-void lp_order_return(Order *order, const Traveller *traveller, const lope_allocator *allocator) {
+bool lp_order_return(Order *order, const Traveller *traveller, const lope_allocator *allocator) {
     const Settings *settings = traveller->steering->settings;
     if (order->kind != ORDER_GO_TO || order->routing.stage != ROUTE_NONE || order->detour.path ||
         order->course.watch.has_moved || order->returns == MOST_RETURNS)
-        return;
+        return true;
     lope_vec up = traveller->frame->up;
     lope_vec line = vec_unit(vec_flatten(vec_sub(order->course.goal, order->origin), up));
     lope_vec across =
         vec_flatten(vec_flatten(vec_sub(order->origin, traveller->position), up), line);
-    if (vec_length(across) <= settings->radius) return;
+    if (vec_length(across) <= settings->radius) return true;
     lope_vec back = vec_scale(line, -lp_max(settings->radius, settings->length / 2));
     lope_point points[] = {traveller->position,
                            vec_add(traveller->position, vec_add(across, back))};
-    lope_path *path = lope_path_through(points, 2, allocator, NULL);
-    if (!path) return;
+    lope_error error;
+    lope_path *path = lope_path_through(points, 2, allocator, &error);
+    if (!path) return error.code != LOPE_ERROR_MEMORY;
     lp_order_detour(order, traveller, path);
     order->detour.within = settings->radius;
     order->returns++;
     lope_path_release(path);
+    return true;
 }
 
 static double approach_radius(const lope_steering *steering) {
@@ -145,7 +147,8 @@ static double approach_radius(const lope_steering *steering) {
     return lp_max(radius, settings->min_turn_radius * APPROACH_ROOM);
 }
 
-bool lp_order_plan(Order *order, const Traveller *traveller, const lope_allocator *allocator) {
+bool lp_order_plan(Order *order, const Traveller *traveller, const lope_allocator *allocator,
+                   bool *starved) {
     const Settings *settings = traveller->steering->settings;
     Course *course = &order->course;
     if (order->kind != ORDER_GO_TO || vec_is_zero(order->facing) || steering_strafes(settings))
@@ -186,7 +189,9 @@ bool lp_order_plan(Order *order, const Traveller *traveller, const lope_allocato
         def.arrive_facing = vec_onto_slope(order->facing, def.up, course->goal_up);
     }
     def.allocator = allocator;
-    course->path = lope_path_create(&def, NULL); /* without one, it goes straight and then turns */
+    lope_error error;
+    course->path = lope_path_create(&def, &error); /* without one, it goes straight, then turns */
+    *starved = !course->path && error.code == LOPE_ERROR_MEMORY;
     return course->path != NULL;
 }
 

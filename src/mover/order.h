@@ -59,6 +59,7 @@ typedef struct Progress {
     double wanted_speed;
     Hindrance hindrance;
     bool airborne;
+    bool starved; /* it went on without something that the allocator refused */
 } Progress;
 
 void lp_order_clear(Order *order);
@@ -76,11 +77,14 @@ void lp_order_follow(Order *order, const Traveller *traveller, lope_path *path, 
                      const lope_order_def *def);
 void lp_order_detour(Order *order, const Traveller *traveller, lope_path *path);
 
-/* Lays the curve that arrives with the order's facing, once the goal is near. True if it did. */
-bool lp_order_plan(Order *order, const Traveller *traveller, const lope_allocator *allocator);
+/* Lays the curve that arrives with the order's facing, once the goal is near. True if it did.
+ * Sets `starved` if it had no memory to. */
+bool lp_order_plan(Order *order, const Traveller *traveller, const lope_allocator *allocator,
+                   bool *starved);
 
-/* A go_to with no route can only trust the line that it began on. This leads it back there. */
-void lp_order_return(Order *order, const Traveller *traveller, const lope_allocator *allocator);
+/* A go_to with no route can only trust the line that it began on. This leads it back there.
+ * False without memory. */
+bool lp_order_return(Order *order, const Traveller *traveller, const lope_allocator *allocator);
 
 Aim lp_order_aim(const Order *order, const Traveller *traveller);
 

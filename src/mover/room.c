@@ -73,7 +73,7 @@ static bool is_in_sight(const Trip *trip, lope_point from, lope_vec way, double 
 
 /* The nearest place that it fits in: first among those that its middle can see, and never through
  * the floor. It uses up the trip's shapes. */
-static bool find_way_out(Trip *trip, bool in_sight) {
+static bool find_way_out(Trip *trip, bool in_sight, Progress *progress) {
     Mover *mover = trip->mover;
     const Stance *stance = &trip->walker.stance;
     double distance = mover->body.radius / 2;
@@ -88,7 +88,7 @@ static bool find_way_out(Trip *trip, bool in_sight) {
             Travel travel = {.spare = mover->body.radius};
             if (!lp_walk_begin(&walker, trip->around->memory, trip->around->scenery, &mover->cache,
                                travel))
-                return false;
+                return progress->starved = true, false;
             if (!lp_walk_fit(&walker, mover->body.radius / 2)) continue;
             mover->trouble.way_out = walker.stance.feet;
             return true;
@@ -106,9 +106,9 @@ static void escape(Trip *trip) {
     mover->trouble.escaping = vec_length(rest) > EASING_SPEED * mover->dt;
 }
 
-static void search(Trip *trip, bool stuck) {
+static void search(Trip *trip, bool stuck, Progress *progress) {
     Trouble *trouble = &trip->mover->trouble;
-    trouble->escaping = find_way_out(trip, true) || find_way_out(trip, false);
+    trouble->escaping = find_way_out(trip, true, progress) || find_way_out(trip, false, progress);
     trouble->next_search = trouble->inside_for + PATIENCE;
     trip->walker.end = trip->walker.touches;
     if (trouble->escaping || !stuck || trouble->reported) return;
@@ -147,7 +147,7 @@ bool lp_trip_recover(Trip *trip, Progress *progress) {
         trouble->inside_for += mover->dt;
         if (stuck) progress->hindrance = HINDRANCE_STUCK;
         if (trouble->inside_for >= lp_max(trouble->next_search, stuck ? 0 : PATIENCE))
-            search(trip, stuck);
+            search(trip, stuck, progress);
     }
     trip->velocity = mover->mode == MODE_FALL ? mover->carried : mover->drift;
     trip->changed_mode = true;

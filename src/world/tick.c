@@ -130,15 +130,16 @@ static void renew_input(const lope_world *world, Mover *mover) {
 
 /* All in one visit, while it is in the processor's cache. */
 static unsigned move_mover(const lope_world *world, Mover *mover, Surroundings *around) {
+    bool fed = true;
     if (!mover->dozing || !lp_mover_still_dozes(mover, around->scenery)) {
         lp_nearby_prefetch(around->scenery, &mover->cache);
         lp_crowd_avoid(&world->crowd, mover, around);
-        lp_mover_steer(mover);
+        fed = lp_mover_steer(mover);
     }
     Bounds bounds;
     lp_crowd_bound(&world->crowd, mover, &bounds);
     around->bounds = &bounds;
-    bool fed = lp_mover_move(mover, around);
+    fed &= lp_mover_move(mover, around);
     around->bounds = NULL;
     if (mover->dozing && world->volumes.count == 0 && world->ticks_left == 0) return 0;
     mover->has_news = lp_mover_has_news(mover);
@@ -234,7 +235,8 @@ void lp_world_tick_alone(lope_world *world, Mover *mover, uint64_t stamp) {
     const Moment *before = lp_history_at(world->history, stamp - 1);
     const Moment *after = lp_history_at(world->history, stamp);
     Phase phase = world->phase;
-    bool goes_back = lp_moment_take(present, world) && before && after;
+    bool taken = lp_moment_take(present, world), goes_back = taken && before && after;
+    world->starved |= !taken;
     if (goes_back) lp_moment_place_solids(before, store), lp_moment_set_clock(before, world);
     world->phase = PHASE_TICK;
     world->soloist = mover;
@@ -269,7 +271,7 @@ static bool run(lope_world *world, double dt, size_t ticks, lope_error *error) {
     bool starved = world->starved;
     if (world->doomed) lope_world_destroy(world);
     return !starved || lp_fail(error, LOPE_ERROR_MEMORY,
-                               "out of memory: a mover stood still, or an event was lost");
+                               "out of memory: a mover stopped or strayed, or an event was lost");
 }
 
 static bool check_run(const lope_world *world, double time, const char *name, lope_error *error) {

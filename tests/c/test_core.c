@@ -361,6 +361,78 @@ static void any_allocation_may_fail_and_a_steady_tick_makes_none(void **state) {
     }
 }
 
+/* Refuses one request, and meets all that follow. */
+static void *refuse_once(void *user, void *memory, size_t old_size, size_t new_size) {
+    Budget *budget = user;
+    if (new_size == 0 || budget->grants > 0) return budget_resize(user, memory, old_size, new_size);
+    budget->grants = SIZE_MAX;
+    return NULL;
+}
+
+static void arrive_with_a_facing(lope_world *world) {
+    lope_order_def order = lope_order_defaults();
+    order.facing.x = 1;
+    lope_mover_go_to(world, add(world, "cart", origin), (lope_point){0, 0, -5}, &order, NULL);
+}
+
+/* Only the search for a way out comes near the pebbles on top. */
+static void climb_out_of_a_block(lope_world *world) {
+    lope_world_add_box(world, origin, (lope_vec){0.9, 8, 9}, NULL, NULL);
+    lope_world_add_box(world, (lope_point){-0.7, 0, 0}, (lope_vec){0.9, 8, 9}, NULL, NULL);
+    lope_world_add_box(world, (lope_point){0.7, 0, 0}, (lope_vec){0.9, 8, 9}, NULL, NULL);
+    for (int i = 0; i < 40; i++)
+        lope_world_add_sphere(world, (lope_point){0, 4, 0.01 * i}, 0.1, NULL);
+    add(world, "biped", origin);
+}
+
+/* It steps round one who stands before a narrow passage, and so meets the wall. */
+static void miss_a_passage(lope_world *world) {
+    lope_world_add_box(world, (lope_point){-5.35, 1, -4}, (lope_vec){10, 2, 2}, NULL, NULL);
+    lope_world_add_box(world, (lope_point){5.35, 1, -4}, (lope_vec){10, 2, 2}, NULL, NULL);
+    lope_mover walker = add(world, "biped", (lope_point){0, 0, 1});
+    lope_mover idler = add(world, "biped", (lope_point){0, 0, -1.5});
+    lope_mover_set(world, walker, "avoid", 1, NULL);
+    lope_mover_set(world, idler, "radius", 0.7, NULL);
+    run(world, 1);
+    lope_mover_set_mode(world, idler, "none", NULL);
+    lope_mover_go_to(world, walker, (lope_point){0, 0, -900}, NULL, NULL);
+}
+
+/* The hash after three seconds, or 0 if a step failed. */
+static uint64_t play_with(void (*scene)(lope_world *), size_t grants, bool *refused) {
+    Budget budget = {SIZE_MAX, 0};
+    lope_world_def def = lope_world_defaults();
+    def.allocator = &(lope_allocator){sizeof(lope_allocator), &budget, refuse_once};
+    lope_world *world = meadow(&def);
+    scene(world);
+    budget.grants = grants;
+    lope_error error;
+    bool ok = true;
+    for (int tick = 0; ok && tick < 180; tick++) ok = lope_world_step(world, TICK, &error);
+    if (!ok) assert_error(&error, LOPE_ERROR_MEMORY, "memory");
+    *refused = budget.grants > grants;
+    budget.grants = SIZE_MAX;
+    uint64_t hash = 0;
+    assert_true(!ok || lope_world_hash(world, &hash, NULL));
+    lope_world_destroy(world);
+    return hash;
+}
+
+static void a_step_that_is_refused_memory_says_so_or_gives_the_same_bits(void **state) {
+    void (*const scenes[])(lope_world *) = {arrive_with_a_facing, climb_out_of_a_block,
+                                            miss_a_passage};
+    (void)state;
+    for (size_t i = 0; i < 3; i++) {
+        bool refused;
+        uint64_t usual = play_with(scenes[i], SIZE_MAX, &refused);
+        size_t grants = 0;
+        do {
+            uint64_t hash = play_with(scenes[i], grants++, &refused);
+            if (hash && hash != usual) fail_msg("scene %zu, allocation %zu", i, grants);
+        } while (refused);
+    }
+}
+
 static void the_nearest_movers_come_first_however_few_are_asked_for(void **state) {
     (void)state;
     lope_world *world = meadow(NULL);
@@ -432,6 +504,7 @@ int main(void) {
         cmocka_unit_test(a_hosts_moving_solid_carries_a_mover_and_feels_its_weight),
         cmocka_unit_test(a_host_has_the_last_word_on_gravity_unless_it_talks_nonsense),
         cmocka_unit_test(any_allocation_may_fail_and_a_steady_tick_makes_none),
+        cmocka_unit_test(a_step_that_is_refused_memory_says_so_or_gives_the_same_bits),
         cmocka_unit_test(the_nearest_movers_come_first_however_few_are_asked_for),
         cmocka_unit_test(vectors_add_measure_and_turn),
         cmocka_unit_test(a_new_job_takes_movers_that_know_their_ground),

@@ -58,7 +58,10 @@ LOPE_API lope_world *lope_world_create(const lope_world_def *def, lope_error *er
 /* Takes NULL. Called from a hook, it takes effect when the step returns. */
 LOPE_API void lope_world_destroy(lope_world *world);
 
-/* Runs one tick. Below a microsecond nothing happens; above 0.25 s, `dt` is cut to that. */
+/* Runs one tick. Below a microsecond nothing happens; above 0.25 s, `dt` is cut to that.
+ *
+ * A step or advance that fails with LOPE_ERROR_MEMORY has still run its ticks. The world is whole,
+ * but a mover may have stopped or strayed, or an event been lost. */
 LOPE_API bool lope_world_step(lope_world *world, double dt, lope_error *error);
 
 /* Runs as many fixed ticks as are due, and keeps the rest of the time for the next call.
