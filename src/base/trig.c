@@ -47,7 +47,7 @@ static double atan_of_fraction(double t) {
                                      41.18592516570965,
                                      45};
     int k = (int)(t * 8 + 0.5);
-    double x = (t - k * 0.125) / (1 + t * k * 0.125), z = x * x, zz = z * z;
+    double x = k == 0 ? t : (t - k * 0.125) / (1 + t * k * 0.125), z = x * x, zz = z * z;
     double series = (-1.0 / 3 + z * (1.0 / 5)) +
                     zz * ((-1.0 / 7 + z * (1.0 / 9)) + zz * (-1.0 / 11 + z * (1.0 / 13)));
     return eighths[k] + (x + x * z * series) * LP_DEGREES;

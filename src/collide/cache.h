@@ -21,7 +21,17 @@ void lp_patch_move(Patch *patch, lope_bounds bounds, lope_vec heading);
 /* `share` is how much of its room the shapes there take. Above 1 it stays empty. */
 void lp_patch_fill(Patch *patch, uint64_t version, double share);
 
-enum { CACHED_SOLIDS = 8, CACHED_NODES = 40, CACHED_SHAPES = 48 };
+enum { CACHED_SOLIDS = 8, CACHED_NODES = 40, CACHED_SHAPES = 48, RECENT_TRIANGLES = 12 };
+
+/* The triangles of one mesh that it last met, so that they can be fetched before it meets them
+ * again. */
+typedef struct Underfoot {
+    const struct Mesh *mesh; /* good as long as the patch is */
+    uint32_t count;
+    struct {
+        uint32_t triangle, corners[3];
+    } items[RECENT_TRIANGLES];
+} Underfoot;
 
 /* The store's solids, and for each mesh the nodes of its tree that hold triangles. */
 typedef struct StoreCache {
@@ -30,6 +40,7 @@ typedef struct StoreCache {
     uint8_t ends[CACHED_SOLIDS]; /* of each solid's nodes */
     lope_solid solids[CACHED_SOLIDS];
     uint32_t nodes[CACHED_NODES];
+    Underfoot recent;
 } StoreCache;
 
 /* A host's shapes have to be copied. */

@@ -1,5 +1,6 @@
 #include "collide/nearby.h"
 
+#include "base/prefetch.h"
 #include "collide/motion.h"
 
 /* Metres round the box in which moving shapes are asked for. */
@@ -27,7 +28,7 @@ static void fill_cache(StoreCache *cache, const Scenery *scenery, const lope_bou
                        lope_vec heading) {
     Filling filling = {cache, 0, 0};
     lp_patch_move(&cache->patch, *bounds, heading);
-    cache->count = 0;
+    cache->count = cache->recent.count = 0;
     lp_store_search(&scenery->store, &cache->patch.bounds, cache_solid, &filling);
     lp_patch_fill(
         &cache->patch, scenery->version,
@@ -47,16 +48,38 @@ static void list_solid(void *user, const Solid *solid) {
         !lp_solid_list(solid, NULL, 0, listing->bounds, listing->list, listing->store->allocator);
 }
 
+static void note_recent(Underfoot *recent, const Mesh *mesh, const lope_shape *shapes,
+                        size_t count) {
+    recent->mesh = mesh;
+    recent->count = count < RECENT_TRIANGLES ? (uint32_t)count : RECENT_TRIANGLES;
+    for (size_t i = 0; i < recent->count; i++) {
+        recent->items[i].triangle = shapes[i].part;
+        memcpy(recent->items[i].corners, &mesh->indices[(size_t)3 * shapes[i].part],
+               sizeof recent->items[i].corners);
+    }
+}
+
+static void prefetch_recent(const Underfoot *recent) {
+    for (size_t i = 0; i < recent->count; i++) {
+        prefetch(&recent->mesh->indices[(size_t)3 * recent->items[i].triangle], 1);
+        for (int k = 0; k < 3; k++)
+            prefetch(&recent->mesh->vertices[recent->items[i].corners[k]], sizeof(lope_point));
+    }
+}
+
 /* `cache` is NULL if they did not fit in it. */
-static bool list_own(const Store *store, const StoreCache *cache, const lope_bounds *bounds,
+static bool list_own(const Store *store, StoreCache *cache, const lope_bounds *bounds,
                      ShapeList *list) {
     Listing listing = {store, bounds, list, false};
     list->count = 0;
     if (!cache) lp_store_search(store, bounds, list_solid, &listing);
     for (size_t i = 0, first = 0; cache && i < cache->count; first = cache->ends[i++]) {
-        listing.failed |=
-            !lp_solid_list(lp_store_find(store, cache->solids[i]), cache->nodes + first,
-                           cache->ends[i] - first, bounds, list, store->allocator);
+        const Solid *solid = lp_store_find(store, cache->solids[i]);
+        size_t before = list->count;
+        listing.failed |= !lp_solid_list(solid, cache->nodes + first, cache->ends[i] - first,
+                                         bounds, list, store->allocator);
+        if (solid->mesh && list->count > before)
+            note_recent(&cache->recent, solid->mesh, list->items + before, list->count - before);
     }
     return !listing.failed;
 }
@@ -68,13 +91,15 @@ static bool gather_own(Nearby *nearby, const Scenery *scenery, StoreCache *cache
         fill_cache(cache, scenery, &nearby->sight, heading);
         nearby->gathers++;
     }
-    nearby->cache = cache->patch.version == scenery->version ? cache : NULL;
-    return list_own(&scenery->store, nearby->cache, reach, &nearby->own);
+    if (cache->patch.version != scenery->version) cache = NULL;
+    nearby->cache = cache;
+    return list_own(&scenery->store, cache, reach, &nearby->own);
 }
 
 void lp_nearby_prefetch(const Scenery *scenery, const ShapeCache *cache) {
     const StoreCache *own = &cache->own;
     if (own->patch.version != scenery->version) return;
+    prefetch_recent(&own->recent);
     for (size_t i = 0, first = 0; i < own->count; first = own->ends[i++]) {
         if (own->ends[i] == first) continue;
         const Solid *solid = lp_store_find(&scenery->store, own->solids[i]);
