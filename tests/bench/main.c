@@ -44,15 +44,23 @@ static int by_time(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
+enum { TURN = 30 }; /* ticks; of which the first finds the caches cold */
+
 /* The rows take turns, so that a noisy spell slows them alike. */
+static void run_once(Table *table, const Workload *workload, const Options *options, int repeat) {
+    Trial trials[MOST_ROWS];
+    for (int i = 0; i < table->count; i++)
+        trials[i] = trial_begin(table->lines[i].row, workload, options->warm_ticks);
+    for (int left = options->timed_ticks; left > 0; left -= TURN) {
+        for (int i = 0; i < table->count; i++) trial_run(&trials[i], left < TURN ? left : TURN);
+    }
+    for (int i = 0; i < table->count; i++) table->lines[i].results[repeat] = trial_end(&trials[i]);
+}
+
 static void fill(Table *table, const Workload *workload, const Options *options) {
     Line *end = table->lines + table->count;
-    for (int repeat = 0; repeat < options->repeats; repeat++) {
-        for (Line *line = table->lines; line < end; line++) {
-            line->results[repeat] =
-                measure(line->row, workload, options->warm_ticks, options->timed_ticks);
-        }
-    }
+    for (int repeat = 0; repeat < options->repeats; repeat++)
+        run_once(table, workload, options, repeat);
     for (Line *line = table->lines; line < end; line++) {
         qsort(line->results, (size_t)options->repeats, sizeof(Result), by_time);
     }

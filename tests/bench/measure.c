@@ -45,34 +45,53 @@ static Result judge(const Workload *workload, const Track *tracks) {
     return result;
 }
 
-Result measure(const Row *row, const Workload *workload, int warm_ticks, int timed_ticks) {
-    int bodies = workload->bodies;
-    Point *wanted = allocate((size_t)bodies, sizeof *wanted);
-    Track *tracks = allocate((size_t)bodies, sizeof *tracks);
-    for (int i = 0; i < bodies; i++) tracks[i].body.feet = start_of(workload, i);
-
-    size_t held = held_bytes();
-    void *scene = row->create(workload);
-    Result sum = {0};
-    for (int tick = 0; tick < warm_ticks + timed_ticks; tick++) {
-        for (int i = 0; i < bodies; i++) wanted[i] = wanted_velocity(i, tick);
-        if (tick < warm_ticks) {
-            row->step(scene, wanted);
-        } else {
-            timed_step(row, scene, wanted, &sum);
-        }
-        for (int i = 0; i < bodies; i++) follow(&tracks[i], workload, row->body(scene, i));
+static void run_tick(Trial *trial, bool timed) {
+    const Row *row = trial->row;
+    int bodies = trial->workload->bodies;
+    for (int i = 0; i < bodies; i++) trial->wanted[i] = wanted_velocity(i, trial->tick);
+    if (timed) {
+        timed_step(row, trial->scene, trial->wanted, &trial->sum);
+    } else {
+        row->step(trial->scene, trial->wanted);
     }
+    for (int i = 0; i < bodies; i++)
+        follow(&trial->tracks[i], trial->workload, row->body(trial->scene, i));
+    trial->tick++;
+    trial->timed_ticks += timed;
+}
 
-    Result result = judge(workload, tracks);
-    result.bytes = (double)(held_bytes() - held);
-    result.ns = sum.ns / timed_ticks / bodies;
-    result.wall_ns = sum.wall_ns / timed_ticks / bodies;
-    result.behaving_ns = sum.behaving_ns / timed_ticks / bodies;
-    row->destroy(scene);
-    free(wanted);
-    free(tracks);
+Trial trial_begin(const Row *row, const Workload *workload, int warm_ticks) {
+    Trial trial = {.row = row, .workload = workload};
+    trial.wanted = allocate((size_t)workload->bodies, sizeof *trial.wanted);
+    trial.tracks = allocate((size_t)workload->bodies, sizeof *trial.tracks);
+    for (int i = 0; i < workload->bodies; i++) trial.tracks[i].body.feet = start_of(workload, i);
+    trial.held = held_bytes();
+    trial.scene = row->create(workload);
+    while (trial.tick < warm_ticks) run_tick(&trial, false);
+    return trial;
+}
+
+void trial_run(Trial *trial, int ticks) {
+    for (int i = 0; i < ticks; i++) run_tick(trial, true);
+}
+
+Result trial_end(Trial *trial) {
+    Result result = judge(trial->workload, trial->tracks);
+    double steps = (double)trial->timed_ticks * trial->workload->bodies;
+    result.bytes = (double)(held_bytes() - trial->held);
+    result.ns = trial->sum.ns / steps;
+    result.wall_ns = trial->sum.wall_ns / steps;
+    result.behaving_ns = trial->sum.behaving_ns / steps;
+    trial->row->destroy(trial->scene);
+    free(trial->wanted);
+    free(trial->tracks);
     return result;
+}
+
+Result measure(const Row *row, const Workload *workload, int warm_ticks, int timed_ticks) {
+    Trial trial = trial_begin(row, workload, warm_ticks);
+    trial_run(&trial, timed_ticks);
+    return trial_end(&trial);
 }
 
 Result median_result(const Result *results, int count) {

@@ -14,6 +14,23 @@ typedef struct Result {
     int below_ground, inside_a_box, off_edge;
 } Result;
 
+/* A row on its way. Its bytes mean something only if it ran alone. */
+typedef struct Trial {
+    const Row *row;
+    const Workload *workload;
+    void *scene;
+    Point *wanted;
+    struct Track *tracks;
+    int tick, timed_ticks;
+    size_t held;
+    Result sum;
+} Trial;
+
+Trial trial_begin(const Row *row, const Workload *workload, int warm_ticks);
+void trial_run(Trial *trial, int ticks);
+Result trial_end(Trial *trial);
+
+/* All three. */
 Result measure(const Row *row, const Workload *workload, int warm_ticks, int timed_ticks);
 
 /* Of runs that were alike: the median of each time. */
