@@ -16,7 +16,9 @@ extern "C" {
 #include <algorithm>
 #include <cstring>
 #include <map>
+#include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace {
@@ -33,10 +35,29 @@ std::string unescape(const std::string &uri) {
     return name;
 }
 
+// Assimp deletes some streams itself, and loses one when it throws. So each is on a list while it
+// lives.
+class Stream : public Assimp::MemoryIOStream {
+  public:
+    Stream(GltfBytes file, std::set<Stream *> &open)
+        : MemoryIOStream(reinterpret_cast<const uint8_t *>(file.bytes), file.size), list(open) {
+        list.insert(this);
+    }
+    ~Stream() override {
+        list.erase(this);
+    }
+
+  private:
+    std::set<Stream *> &list;
+};
+
 // All that Assimp can open: the file itself, and the parts that it names.
 class Parts : public Assimp::IOSystem {
   public:
     Parts(const GltfSource &given, lope_error &first_fault) : source(given), fault(first_fault) {
+    }
+    ~Parts() override {
+        for (Stream *stream : std::exchange(open, {})) delete stream;
     }
 
     // Assimp goes by the ending. No URI can be this name, which is not valid UTF-8.
@@ -56,7 +77,7 @@ class Parts : public Assimp::IOSystem {
     }
 
     Assimp::IOStream *Open(const char *name, const char * /* mode */) override {
-        if (Exists(name)) return stream_of(source.file);
+        if (Exists(name)) return new Stream(source.file, open);
         if (fault.code) return nullptr; // Assimp would go on to guess at other names
         if (!parts.count(name)) {
             GltfBytes part;
@@ -64,17 +85,14 @@ class Parts : public Assimp::IOSystem {
                 return nullptr;
             parts[name].assign(part.bytes, part.size);
         }
-        return stream_of({parts[name].data(), parts[name].size()});
+        return new Stream({parts[name].data(), parts[name].size()}, open);
     }
 
   private:
-    static Assimp::IOStream *stream_of(GltfBytes file) {
-        return new Assimp::MemoryIOStream(reinterpret_cast<const uint8_t *>(file.bytes), file.size);
-    }
-
     const GltfSource &source;
     lope_error &fault;
     std::map<std::string, std::string> parts;
+    std::set<Stream *> open;
 };
 
 // Or a file that is not glTF would be offered to fifty other parsers.
