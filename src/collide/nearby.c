@@ -3,6 +3,8 @@
 #include "base/prefetch.h"
 #include "collide/motion.h"
 
+#include <string.h>
+
 /* Metres round the box in which moving shapes are asked for. */
 #define MOVING_MARGIN 0.05
 

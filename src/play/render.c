@@ -140,10 +140,10 @@ static void draw(const Pass *pass, Layer layer, float opacity) {
 }
 
 /* The map moves by whole texels, so that the edges of shadows do not crawl. */
-static void aim_sun(Pass *pass, const lope_frame *daylight) {
+static void aim_sun(Pass *pass, const lope_frame *sky) {
     const View *view = &pass->picture->view;
-    lope_vec up = lope_frame_to_world(daylight, toward_sun);
-    lope_frame_init(&pass->sun, &up, &daylight->forward, NULL);
+    lope_vec up = lope_frame_to_world(sky, toward_sun);
+    lope_frame_init(&pass->sun, &up, &sky->forward, NULL);
     double texel = 2 * SHADOW_RANGE * view->arm / SHADOW_SIZE;
     lope_point middle = along(view->eye, view->frame.forward, SHADOW_RANGE / 2 * view->arm);
     lope_vec at = times(lope_frame_to_local(&pass->sun, middle), 1 / texel);

@@ -45,11 +45,10 @@ static Mover *enlist(lope_world *world, const char *name, const Settings *settin
     if (!mover) return NULL;
     if (name) mover->name = lp_copy_text(allocator, name);
     mover->base = lp_tuning_share(&world->tunings, settings);
-    if (mover->base && (mover->name || !name) &&
-        lp_reserve(allocator, &world->movers, world->movers.count + 1)) {
-        mover->handle.id = lp_slots_add(&world->slots, allocator, mover);
-    }
-    if (!mover->handle.id) return lp_world_free_mover(world, mover), NULL;
+    bool ready = mover->base && (mover->name || !name) &&
+                 lp_reserve(allocator, &world->movers, world->movers.count + 1);
+    if (ready) mover->handle.id = lp_slots_add(&world->slots, allocator, mover);
+    if (!ready || !mover->handle.id) return lp_world_free_mover(world, mover), NULL;
     world->movers.items[world->movers.count++] = mover;
     mover->serial = world->added++;
     mover->tuned = tuning_hold(mover->base);

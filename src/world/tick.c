@@ -120,7 +120,8 @@ static void renew_input(const lope_world *world, Mover *mover) {
         mover->sensed = false;
     if (world->ticks_left > 0) {
         mover->held.jumps = false;
-        if (mover->parts.extras) carry_extras_over(&mover->parts.extras->held, &mover->held);
+        if (input_has_extras(&mover->held))
+            carry_extras_over(&mover->parts.extras->held, &mover->held);
         mover_repeat_input(mover);
     } else {
         input_clear(&mover->held);
