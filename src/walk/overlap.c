@@ -12,11 +12,12 @@ static bool touch_moves(const Touch *touch) {
 
 typedef enum Which { STILL = 1, MOVING = 2 } Which;
 
+/* The walls that stand for other movers have no id, and nor may `also`. */
 static Touch *deepest(const Walker *walker, unsigned which, lope_solid also) {
     Touch *worst = NULL;
     for (Touch *touch = walker->touches; touch < walker->end; touch++) {
         bool counts = which & (touch_moves(touch) ? MOVING : STILL) ||
-                      touch->candidate.shape->solid.id == also.id;
+                      (also.id && touch->candidate.shape->solid.id == also.id);
         if (counts && walker_within(walker, touch, worst ? worst->gap : -INSIDE)) worst = touch;
     }
     return worst;
