@@ -161,6 +161,7 @@ static void write_image(Writer *writer, const Surface *surface) {
     write_varint(writer, surface->queue.count - surface->queue_head);
     for (size_t i = surface->queue_head; i < surface->queue.count; i++)
         write_varint(writer, surface->queue.items[i]);
+    if (surface->queue.count > 0) write_varint(writer, surface->chore);
 }
 
 bool lp_surface_draw_image(Surface *surface) {
@@ -276,7 +277,9 @@ static bool read_queue(Source *source, Surface *surface) {
             return lp_damaged(source, "a node is in the queue wrongly");
         surface->queue.items[surface->queue.count++] = (NodeId)id;
     }
-    return true;
+    uint64_t chore = count > 0 ? read_varint(&source->reader) : 0;
+    surface->chore = (unsigned)chore;
+    return source_holds(source, chore < CHORES, "a survey has gone too far");
 }
 
 static bool read_graph(Source *source, Surface *surface) {

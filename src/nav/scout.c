@@ -105,12 +105,22 @@ static lope_frame frame_from(lope_vec up, lope_vec forward) {
     return (lope_frame){.up = up, .forward = forward, .right = vec_cross(forward, up)};
 }
 
-bool lp_scout_stand(Scout *scout, const Node *node) {
+typedef bool LookFn(Scout *scout, const Stance *stance, double reach);
+
+static bool stand(Scout *scout, const Node *node, LookFn *look) {
     Stance stance = {node->feet, frame_from(node_up(node), from_short(node->east)), 0};
     double slack = SETTLED * scout->body.radius;
     scout->to_sites = scout->spacing + vec_length(from_short(node->shift)) + 2 * slack;
-    return look_wide(scout, &stance, scout->to_sites) && settle(scout, slack, slack) &&
+    return look(scout, &stance, scout->to_sites) && settle(scout, slack, slack) &&
            vec_distance(scout->home.feet, node->feet) <= 2 * slack;
+}
+
+bool lp_scout_stand(Scout *scout, const Node *node) {
+    return stand(scout, node, look_wide);
+}
+
+bool lp_scout_stand_again(Scout *scout, const Node *node) {
+    return stand(scout, node, look_round);
 }
 
 bool lp_scout_land(Scout *scout, lope_point point, double depth, double aside) {

@@ -38,6 +38,9 @@ void lp_scout_init(Scout *scout, const Surface *surface, const Terrain *terrain)
 /* Each makes a place its home, if it can stand there. The first is for a node; the second looks for
  * ground up to `depth` under a point, and may move `aside` from a wall. */
 bool lp_scout_stand(Scout *scout, const Node *node);
+
+/* The same, but only good for walking from there. */
+bool lp_scout_stand_again(Scout *scout, const Node *node);
 bool lp_scout_land(Scout *scout, lope_point point, double depth, double aside);
 
 /* Walks from home toward a point, sliding along walls. Returns how far short of it along the floor

@@ -29,6 +29,11 @@
 
 enum { WAYS = 6, ALL_WAYS = (1 << WAYS) - 1, MOST_LINKS = 8 };
 
+/* What a survey does at a node, in order: it tries the body there, checks each link, probes each
+ * way, and weeds each link. */
+enum { FIRST_PROBE = 1 + MOST_LINKS, FIRST_WEEDING = FIRST_PROBE + WAYS };
+enum { CHORES = FIRST_WEEDING + MOST_LINKS };
+
 /* The headings in half a turn at which a long body is tried. */
 enum { HEADINGS = 12, ALL_HEADINGS = (1 << HEADINGS) - 1 };
 
@@ -102,6 +107,7 @@ typedef struct Surface {
     size_t change_count;
     NodeList queue;
     size_t queue_head;
+    unsigned chore;      /* the next, at the first node in the queue */
     bool mending;        /* `changed` is still growing */
     lope_bounds changed; /* by the last repair */
     uint32_t repairs;    /* that have been finished */

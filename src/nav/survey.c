@@ -131,67 +131,82 @@ static void probe(Survey *survey, NodeId id, int way) {
 
 /* ---- One node ---- */
 
-static void check_links(Survey *survey, NodeId id) {
-    Surface *surface = survey->surface;
-    const Node *node = node_at(surface, id);
-    for (int i = node->link_count - 1; i >= 0; i--) {
-        const Node *other = node_at(surface, node->links[i]);
-        bool holds = share_a_heading(node, other) &&
-                     (!node->doubted || lp_scout_reaches(&survey->scout, other));
-        if (!holds) lp_nodes_unlink(surface, id, node->links[i]);
-    }
+static void check_link(Survey *survey, NodeId id, int link) {
+    const Node *node = node_at(survey->surface, id);
+    if (link >= node->link_count) return;
+    const Node *other = node_at(survey->surface, node->links[link]);
+    if (!share_a_heading(node, other) ||
+        (node->doubted && !lp_scout_reaches(&survey->scout, other)))
+        lp_nodes_unlink(survey->surface, id, node->links[link]);
 }
 
 /* Where the edge of the surface climbs, a walk may have got through by luck. Each such link is
  * tried again once both of its ends are known. */
-static void weed_links(Survey *survey, NodeId id) {
+static void weed_link(Survey *survey, NodeId id, int link) {
     const Node *node = node_at(survey->surface, id);
-    for (int i = node->link_count - 1; i >= 0 && node->open != ALL_WAYS; i--) {
-        const Node *other = node_at(survey->surface, node->links[i]);
-        double climb = fabs(vec_dot(vec_sub(other->feet, node->feet), node_up(node)));
-        if (other->queued || other->open == ALL_WAYS ||
-            climb < CLIMB * survey->scout.body.step_height)
-            continue;
-        if (!lp_scout_is_sure_of(&survey->scout, other))
-            lp_nodes_unlink(survey->surface, id, node->links[i]);
+    if (link >= node->link_count || node->open == ALL_WAYS) return;
+    const Node *other = node_at(survey->surface, node->links[link]);
+    double climb = fabs(vec_dot(vec_sub(other->feet, node->feet), node_up(node)));
+    if (other->queued || other->open == ALL_WAYS || climb < CLIMB * survey->scout.body.step_height)
+        return;
+    if (!lp_scout_is_sure_of(&survey->scout, other))
+        lp_nodes_unlink(survey->surface, id, node->links[link]);
+}
+
+/* Links are taken from the last, since that one fills the place of any that is dropped. */
+static void do_chore(Survey *survey, NodeId id, int chore) {
+    if (chore < FIRST_PROBE) {
+        check_link(survey, id, FIRST_PROBE - 1 - chore);
+    } else if (chore >= FIRST_WEEDING) {
+        weed_link(survey, id, CHORES - 1 - chore);
+    } else if (!(node_at(survey->surface, id)->open >> (chore - FIRST_PROBE) & 1)) {
+        probe(survey, id, chore - FIRST_PROBE);
     }
+}
+
+static void dequeue(Surface *surface) {
+    node_at(surface, surface->queue.items[surface->queue_head++])->queued = false;
+    if (surface->queue_head == surface->queue.count) surface->queue_head = surface->queue.count = 0;
+    surface->chore = 0;
+    surface->facts.surveyed++;
 }
 
 /* Where solids have changed, its neighbours may find another place for its site. */
 static void abandon(Survey *survey, NodeId id) {
     const Node *node = node_at(survey->surface, id);
     for (int i = 0; node->doubted && i < node->link_count; i++) enqueue(survey, node->links[i]);
+    dequeue(survey->surface);
     lp_node_remove(survey->surface, id);
 }
 
-static void visit(Survey *survey, NodeId id) {
-    Surface *surface = survey->surface;
-    Node *node = node_at(surface, id);
-    bool stands = lp_scout_stand(&survey->scout, node);
-    if (survey->scout.starved) return;
-    surface->queue_head++;
-    surface->facts.surveyed++;
-    node->queued = false;
-    node->fits = stands ? (uint16_t)lp_scout_headings(&survey->scout) : 0;
-    if (!node->fits) {
-        abandon(survey, id);
-        return;
-    }
-    check_links(survey, id);
-    node->doubted = false;
-    for (int way = 0; way < WAYS; way++) {
-        if (!(node_at(surface, id)->open >> way & 1)) probe(survey, id, way);
-    }
-    weed_links(survey, id);
+static bool stand_on(Survey *survey, Node *node) {
+    if (survey->surface->chore > 0) return lp_scout_stand_again(&survey->scout, node);
+    unsigned fits = lp_scout_stand(&survey->scout, node) ? lp_scout_headings(&survey->scout) : 0;
+    if (!fits || survey->scout.starved) return false;
+    node->fits = (uint16_t)fits;
+    survey->surface->chore++;
+    return true;
 }
 
-static void drain(Survey *survey, double *steps) {
+/* Works on the first node in the queue. Among hundreds of triangles that is many ticks' work, so it
+ * leaves off when the steps are spent. Whatever they are, it gets further. */
+static void visit(Survey *survey, double *steps) {
     Surface *surface = survey->surface;
-    while (*steps > 0 && surface->queue_head < surface->queue.count && !survey->scout.starved) {
-        visit(survey, surface->queue.items[surface->queue_head]);
-        *steps -= (double)(NODE_STEPS + lp_scout_take_steps(&survey->scout));
+    Scout *scout = &survey->scout;
+    NodeId id = surface->queue.items[surface->queue_head];
+    bool begun = surface->chore == 0, stands = stand_on(survey, node_at(surface, id));
+    *steps -= NODE_STEPS + (double)lp_scout_take_steps(scout);
+    if (!stands && !scout->starved) abandon(survey, id);
+    if (!stands) return;
+    for (; surface->chore < CHORES && (*steps > 0 || !begun); surface->chore++) {
+        do_chore(survey, id, (int)surface->chore);
+        size_t spent = lp_scout_take_steps(scout);
+        *steps -= (double)spent;
+        begun |= spent > 0;
     }
-    if (surface->queue_head == surface->queue.count) surface->queue_head = surface->queue.count = 0;
+    if (surface->chore < CHORES) return;
+    node_at(surface, id)->doubted = false;
+    dequeue(surface);
 }
 
 /* False if there is no ground for it. One that is on the surface already adds nothing. */
@@ -220,7 +235,7 @@ bool lp_survey_build(Surface *surface, const Terrain *terrain, bool strict, lope
     for (uint32_t seed = 0; seed < surface->seeds.count; seed++) {
         bool planted = plant(&survey, seed);
         while (surface->queue.count > 0 && !survey.full && !survey.scout.starved)
-            drain(&survey, &(double){1});
+            visit(&survey, &(double){INFINITY});
         if (survey.scout.starved) return lp_no_memory(error);
         if (!planted && strict) return no_ground(surface, seed, error);
         if (!survey.full) continue;
@@ -288,7 +303,8 @@ bool lp_survey_mend(Surface *surface, const Terrain *terrain, double *steps) {
     lp_scout_init(&survey.scout, surface, terrain);
     while (*steps > 0 && surface->facts.repairing && !survey.scout.starved) {
         if (surface->queue.count == 0) take_up_changes(&survey);
-        drain(&survey, steps);
+        while (*steps > 0 && surface->queue.count > 0 && !survey.scout.starved)
+            visit(&survey, steps);
         if (surface->queue.count == 0) plant_again(&survey);
         if (surface->queue.count > 0 || survey.scout.starved) continue;
         surface->mending = false;

@@ -305,5 +305,5 @@ void lp_world_plan_routes(lope_world *world) {
         if (world_ticks_mover(world, world->movers.items[i])) watch(world, world->movers.items[i]);
     }
     serve_all(world);
-    if (world->route_credit > 0) repair(world, world->route_credit);
+    if (world->route_credit > budget_of(world) / 2) repair(world, world->route_credit);
 }

@@ -52,12 +52,14 @@ static void run(const Choices *choices, double *counts) {
 }
 
 static void print_counts(double *counts, int ticks, const char *method) {
-    int slowest = 0;
+    int slowest = 0, over = 0;
     for (int i = 0; i < ticks; i++) slowest = counts[i] > counts[slowest] ? i : slowest;
     double middle = median(counts, ticks), most = counts[ticks - 1];
-    printf("Instructions in a tick, by %s:\n%10s %10s %10s %8s\n", method, "median", "99 in 100",
-           "slowest", "at tick");
-    printf("%10.0f %10.0f %10.0f %8d\n", middle, counts[ticks - 1 - ticks / 100], most, slowest);
+    for (int i = 0; i < ticks; i++) over += counts[i] >= 3 * middle;
+    printf("Instructions in a tick, by %s:\n%10s %10s %10s %8s %14s\n", method, "median",
+           "99 in 100", "slowest", "at tick", "over 3 medians");
+    printf("%10.0f %10.0f %10.0f %8d %14d\n", middle, counts[ticks - 1 - ticks / 100], most,
+           slowest, over);
     print_target("The slowest tick", most / middle, UNDER, 3, "times the median");
 }
 

@@ -142,6 +142,7 @@ local function image(r, saved)
   end
   saved.tiles, saved.stale = r:list(r.times, 3, r.signed), r:list(r.times, 2, r.varint)
   saved.nodes, saved.first_free, saved.queue = r:until_zero(node), r:varint(), r:list(r.varint)
+  if #saved.queue > 0 then saved.chore = r:varint() end
   return r:finish(saved)
 end
 

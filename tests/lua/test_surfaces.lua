@@ -102,6 +102,33 @@ function tests.test_saving_finishes_a_repair_and_a_loaded_surface_goes_on_repair
   goes_round_the_wall(other)
 end
 
+function tests.test_a_repair_in_small_pieces_ends_the_same_even_if_each_is_rolled_back()
+  local function repair(budget, tuning)
+    local world = files.world { route_budget = budget }
+    world:add_box { center = { 0, -0.5, 0 }, size = { 7, 1, 5 } }
+    local built = world:build_navigation { tuning = tuning, from = { -3, 0, 0 } }
+    world:add_box { center = { 1, 0.1, 0 }, size = { 2, 0.2, 2 } }
+    world:add_box { center = { 1, 1, 0 }, size = { 0.5, 2, 3 } }
+    local ticks = 0
+    while built.repairing do
+      local snapshot = budget < 100 and ticks % 7 == 0 and world:save()
+      world:step(files.TICK)
+      if snapshot then
+        local hash = world:hash()
+        world:restore(snapshot)
+        world:step(files.TICK)
+        lu.assertEquals(world:hash(), hash)
+      end
+      ticks = ticks + 1
+    end
+    return built:save()
+  end
+  for _, tuning in ipairs { person(), horse() } do
+    local whole, slow = repair(1e9, tuning), repair(20, tuning)
+    lu.assertTrue(slow == whole)
+  end
+end
+
 function tests.test_a_surface_that_has_lost_all_its_ground_is_saved_and_grows_again()
   local s = stage.new()
   local floor = s:box({ 0, -0.5, 0 }, { 9, 1, 7 })
