@@ -142,6 +142,9 @@ static void advance_order(Mover *mover, Progress *progress) {
     bool scenery = progress->hindrance == HINDRANCE_WALL || progress->hindrance == HINDRANCE_LEDGE;
     if (scenery && mover->age < dodge->wary_until && order->stall.still > STRANDED)
         progress->starved |= !lp_order_return(order, &traveller, mover_allocator(mover));
+    if (progress->hindrance == HINDRANCE_NONE && progress->reverses &&
+        mover_settings(mover)->min_turn_radius > 0)
+        progress->hindrance = HINDRANCE_NO_ROOM; /* so that rocking on the spot comes to an end */
     if (dodge->company != COMPANY_NONE && progress->hindrance != HINDRANCE_STUCK)
         progress->hindrance = dodge->company == COMPANY_BUSY ? HINDRANCE_TRAFFIC : HINDRANCE_CROWD;
     if (mover->input.helm.push != PUSH_NONE)
@@ -231,6 +234,8 @@ bool lp_mover_move(Mover *mover, const Surroundings *around) {
     Progress progress = {.from = mover->stance.feet,
                          .wanted_speed = vec_length(mover->drive.wanted)};
     bool moved = true;
+    progress.reverses = (vec_dot(mover_own_velocity(mover), mover->stance.frame.forward) < 0) !=
+                        (mover->steering.state.ahead < 0);
     mover->earlier = mover->stance;
     mover->age += mover->dt;
     mover->carried_turn = 0;

@@ -59,7 +59,8 @@ typedef struct Progress {
     double wanted_speed;
     Hindrance hindrance;
     bool airborne;
-    bool starved; /* it went on without something that the allocator refused */
+    bool reverses; /* it changes between forward and back */
+    bool starved;  /* it went on without something that the allocator refused */
 } Progress;
 
 void lp_order_clear(Order *order);

@@ -23,13 +23,17 @@ static double way_left(const Routing *routing, const Course *order) {
 }
 
 /* Steering at a goal that is already under its chest would turn its nose into the wall beside it.
- * So it aims past the goal, for as long as that leads near enough. */
+ * So it aims past the goal, for as long as that leads near enough, and is outside its tightest
+ * circle. */
 static void keep_heading(const Routing *routing, const Traveller *traveller, Aim *aim) {
     double ahead = vec_dot(aim->way, routing->heading),
            past = traveller->steering->settings->length - ahead;
     lope_vec aside = vec_flatten(vec_flatten(aim->way, traveller->frame->up), routing->heading);
     if (ahead <= 0 || past <= 0 || vec_length(aside) > aim->within + ahead / 4) return;
-    aim->way = vec_add_scaled(aim->way, routing->heading, past);
+    lope_vec way = vec_add_scaled(aim->way, routing->heading, past);
+    double radius = traveller->steering->settings->min_turn_radius;
+    if (vec_dot(way, way) < 2 * radius * fabs(vec_dot(way, traveller->frame->right))) return;
+    aim->way = way;
     aim->target = vec_add_scaled(aim->target, routing->heading, past);
 }
 

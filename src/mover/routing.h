@@ -11,7 +11,7 @@ typedef enum RouteStage {
     ROUTE_LAST_LEG /* nothing lies between it and the goal, so the plain order takes over */
 } RouteStage;
 
-enum { MOST_FRUITLESS = 3 };
+enum { MOST_FRUITLESS = 8 };
 
 typedef struct Routing {
     RouteStage stage;

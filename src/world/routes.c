@@ -16,6 +16,9 @@ enum { STEPS_A_MOVER = 15, LEAST_STEPS = 1500 };
 #define REPLAN_TIME 0.5
 #define REPAIR_PATIENCE 5.0
 
+/* Times REPLAN_TIME, after plans that were no use. */
+#define LONGEST_PAUSE 8
+
 /* A goal may move by this share of the way left, and a mover stray by so many of its reaches. */
 #define GOAL_DRIFT 0.15
 #define STRAY 4.0
@@ -153,11 +156,13 @@ static void watch(lope_world *world, Mover *mover) {
     if (routing->stalled && surface)
         lp_survey_doubt(surface, (lope_bounds){mover->stance.feet, mover->stance.feet});
     routing->stalled = false;
-    routing->wanted |=
-        is_spoilt(routing, surface) || !routing->asked || mover->placings != routing->placings;
+    if (is_spoilt(routing, surface) || !routing->asked || mover->placings != routing->placings) {
+        routing->wanted = true;
+        routing->least_way = INFINITY;
+    }
     if (routing->wanted || mover->age < routing->checked_at + CHECK_TIME) return;
     routing->checked_at = mover->age;
-    double pause = REPLAN_TIME * (1 << routing->fruitless);
+    double pause = REPLAN_TIME * lp_min(1 << routing->fruitless, LONGEST_PAUSE);
     routing->wanted = mover->age >= routing->planned_at + pause && is_out_of_date(mover, surface);
 }
 
@@ -175,6 +180,12 @@ static bool chases_a_leap(lope_world *world, const Mover *mover) {
 }
 
 /* A go_to that is given in every tick is refused once in blocked_time, as one at a wall is. */
+static void give_up(Mover *mover, const char *reason) {
+    lp_order_clear(own_order(mover));
+    mover->last_go_to.refused_until = mover->age + mover_settings(mover)->blocked_time;
+    mover_notes(mover)->outcome.blocked = reason;
+}
+
 static void refuse(Mover *mover, const Surface *surface, lope_route_result result) {
     Routing *routing = &own_order(mover)->routing;
     if (routing->stage != ROUTE_WAITING) routing->planned_at = mover->age;
@@ -184,9 +195,7 @@ static void refuse(Mover *mover, const Surface *surface, lope_route_result resul
         routing->not_before = mover->age + CHECK_TIME;
         return;
     }
-    lp_order_clear(own_order(mover));
-    mover->last_go_to.refused_until = mover->age + mover_settings(mover)->blocked_time;
-    mover_notes(mover)->outcome.blocked = lope_route_reason(result);
+    give_up(mover, lope_route_reason(result));
 }
 
 /* Two routes that each lead to the other's start would have it dither, so it holds to each for
@@ -202,6 +211,13 @@ static void count_fruitless(Mover *mover, const Plan *plan) {
     } else if (routing->fruitless < MOST_FRUITLESS) {
         routing->fruitless++;
     }
+}
+
+/* A route knows nothing of the way that the body faces, so one that cannot turn on the spot may
+ * swing off each in turn. */
+static bool goes_in_circles(const Mover *mover) {
+    return mover_order(mover)->routing.fruitless == MOST_FRUITLESS &&
+           mover_settings(mover)->min_turn_radius > 0;
 }
 
 static void take(Mover *mover, const Surface *surface, const Plan *plan) {
@@ -247,6 +263,7 @@ static void serve(lope_world *world, Mover *mover) {
         take(mover, surface, &(Plan){.result = LOPE_ROUTE_START_OFF_SURFACE});
     } else {
         take(mover, surface, &plan);
+        if (goes_in_circles(mover)) give_up(mover, "no_room_to_turn");
     }
     lope_path_release(plan.path);
     lp_mover_sense(mover);

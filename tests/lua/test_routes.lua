@@ -117,6 +117,24 @@ function tests.test_a_corner_is_rounded_to_the_turning_circle_where_there_is_roo
   end
 end
 
+-- Its side would fit at these goals, but not its nose.
+function tests.test_a_cart_that_is_sent_close_to_a_wall_never_rocks_or_circles_for_ever()
+  local s = stage.meadow(30)
+  s:box({ 5, 1, 0 }, { 0.5, 2, 9 })
+  s.world:build_navigation { tuning = stage.cart(), from = { 9, 0, 0 }, range = 9 }
+  for case = 0, 7 * 7 * 9 * 5 - 1 do
+    local goal, x, z = 5.9 + case % 7 / 10, 6.9 + case // 7 % 7, case // 49 % 9 * 0.75 - 3
+    local angle = math.rad(case // 441 * 20 - 40)
+    local mover = s:mover(stage.cart(), { x, 0, z }, { -math.cos(angle), 0, math.sin(angle) })
+    mover:go_to { goal, 0, -0.24 }
+    for _ = 1, 120 * 30 do
+      if mover.order then s.world:step(s.dt) end
+    end
+    lu.assertNil(mover.order, "case " .. case)
+    mover:remove()
+  end
+end
+
 function tests.test_it_finds_a_door_that_it_only_just_fits_wherever_that_is()
   for offset = 0, 11 do
     for _, case in ipairs {
