@@ -152,9 +152,13 @@ static Contact under_corner(const Hull *hull, lope_point on_plane, lope_vec norm
 }
 
 static Contact touch_plane(const Hull *hull, const lope_shape_plane *plane) {
-    lope_vec normal = {vec_dot(plane->normal, hull->right), vec_dot(plane->normal, hull->up),
-                       vec_dot(plane->normal, hull->forward)};
-    return under_corner(hull, to_hull(hull, plane->point), normal);
+    lope_vec normal = plane->normal;
+    lope_point corner =
+        vec_add_scaled(vec_add_scaled(hull->center, hull->up,
+                                      -copysign(hull->half_height, vec_dot(normal, hull->up))),
+                       hull->forward, -copysign(hull->half_length, vec_dot(normal, hull->forward)));
+    double height = vec_dot(vec_sub(corner, plane->point), normal);
+    return (Contact){vec_add_scaled(corner, normal, -height), normal, true};
 }
 
 /* The shortest way to take the core off a segment that passes through it. */

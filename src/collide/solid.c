@@ -14,22 +14,22 @@ static lope_point to_world(const lope_pose *pose, lope_point point) {
     return vec_add(pose->position, is_turned(pose) ? lp_quat_rotate(pose->rotation, point) : point);
 }
 
-static lope_shape placed_shape(const Solid *solid) {
+static inline void place_shape(const Solid *solid, lope_shape *shape) {
     const lope_pose *pose = &solid->pose;
-    lope_shape shape = solid->shape;
-    shape.solid = solid->handle;
-    if (shape.kind == LOPE_SHAPE_BOX) {
-        shape.box.center = pose->position;
-        shape.box.rotation = pose->rotation;
-    } else if (shape.kind == LOPE_SHAPE_CAPSULE) {
-        shape.capsule.from = to_world(pose, shape.capsule.from);
-        shape.capsule.to = to_world(pose, shape.capsule.to);
+    const lope_shape *own = &solid->shape;
+    *shape = *own;
+    shape->solid = solid->handle;
+    if (own->kind == LOPE_SHAPE_BOX) {
+        shape->box.center = pose->position;
+        shape->box.rotation = pose->rotation;
+    } else if (own->kind == LOPE_SHAPE_CAPSULE) {
+        shape->capsule.from = to_world(pose, own->capsule.from);
+        shape->capsule.to = to_world(pose, own->capsule.to);
     } else {
-        shape.plane.point = pose->position;
+        shape->plane.point = pose->position;
         if (is_turned(pose))
-            shape.plane.normal = lp_quat_rotate(pose->rotation, shape.plane.normal);
+            shape->plane.normal = lp_quat_rotate(pose->rotation, own->plane.normal);
     }
-    return shape;
 }
 
 static void move_corners(const lope_pose *pose, lope_point corners[3]) {
@@ -94,7 +94,8 @@ void lp_solid_place(Solid *solid, lope_pose pose) {
         solid->bounds =
             bounds_grow(bounds_around(to_world(&pose, bounds_center(own)), half), ROUNDING);
     } else if (!solid_is_endless(solid)) {
-        lope_shape shape = placed_shape(solid);
+        lope_shape shape;
+        place_shape(solid, &shape);
         solid->bounds = lp_shape_bounds(&shape);
     }
 }
@@ -169,7 +170,8 @@ void lp_solid_gather(const Solid *solid, lope_gather *gather, double dt) {
         query_triangles(solid, &visit.bounds, gather_triangles, &visit);
         return;
     }
-    lope_shape shape = placed_shape(solid);
+    lope_shape shape;
+    place_shape(solid, &shape);
     if (!solid_is_endless(solid) || lp_shape_touches(&shape, &visit.bounds)) offer(&visit, &shape);
 }
 
@@ -215,7 +217,10 @@ size_t lp_solid_find_nodes(const Solid *solid, const lope_bounds *bounds, uint32
 bool lp_solid_list(const Solid *solid, const uint32_t *nodes, size_t count,
                    const lope_bounds *bounds, ShapeList *list, const lope_allocator *allocator) {
     if (!solid_is_endless(solid) && !bounds_touch(&solid->bounds, bounds)) return true;
-    if (!solid->mesh && !solid->field) return lp_push(allocator, list, placed_shape(solid));
+    if (!solid->mesh && !solid->field) {
+        if (!lp_reserve(allocator, list, list->count + 1)) return false;
+        return place_shape(solid, &list->items[list->count++]), true;
+    }
     Listing listing = {solid, list, allocator, false};
     if (nodes && solid->mesh) {
         uint32_t triangles[BRANCHES * CACHED_NODES];
@@ -240,7 +245,8 @@ static void cast_triangles(void *user, const uint32_t *triangles, size_t count) 
 
 void lp_solid_cast(const Solid *solid, Ray *ray) {
     if (!solid->mesh && !solid->field) {
-        lope_shape shape = placed_shape(solid);
+        lope_shape shape;
+        place_shape(solid, &shape);
         lp_shape_cast(&shape, ray);
         return;
     }

@@ -22,7 +22,7 @@ void lp_mover_free_aim(const Mover *mover, const Order *order, const Helm *helm,
     if (order->kind == ORDER_NONE) {
         aim_clear(aim);
     } else {
-        *aim = lp_order_aim(order, traveller);
+        lp_order_aim(order, traveller, aim);
     }
     if (helm->push != PUSH_NONE) {
         aim_input(aim, traveller->frame, vec_flatten(helm->move, mover->constraint),

@@ -195,39 +195,42 @@ bool lp_order_plan(Order *order, const Traveller *traveller, const lope_allocato
     return course->path != NULL;
 }
 
-static Aim detour_aim(const Order *order, const Traveller *traveller) {
-    Aim aim = lp_course_aim(&order->detour, traveller);
-    if (order->kind == ORDER_FACE) return aim;
+static void detour_aim(const Order *order, const Traveller *traveller, Aim *aim) {
+    lp_course_aim(&order->detour, traveller, aim);
+    if (order->kind == ORDER_FACE) return;
     Traveller later = *traveller;
     later.position = order->detour.goal;
-    Aim rest = lp_course_aim(&order->course, &later);
-    if (!order->detour.stop) aim.stop_in = aim.goal_distance + rest.stop_in;
-    aim.goal_distance += rest.goal_distance;
-    aim.goal = rest.goal;
-    return aim;
+    Aim rest;
+    lp_course_aim(&order->course, &later, &rest);
+    if (!order->detour.stop) aim->stop_in = aim->goal_distance + rest.stop_in;
+    aim->goal_distance += rest.goal_distance;
+    aim->goal = rest.goal;
 }
 
-Aim lp_order_aim(const Order *order, const Traveller *traveller) {
-    if (order->kind == ORDER_NONE) return (Aim){0};
-    if (order->detour.path) return detour_aim(order, traveller);
-    Aim aim = order->kind == ORDER_FACE
-                  ? (Aim){0}
-                  : lp_routing_aim(&order->routing, &order->course, traveller);
+void lp_order_aim(const Order *order, const Traveller *traveller, Aim *aim) {
+    if (order->detour.path) {
+        detour_aim(order, traveller, aim);
+        return;
+    }
+    if (order->kind == ORDER_FACE) {
+        aim_clear(aim);
+    } else {
+        lp_routing_aim(&order->routing, &order->course, traveller, aim);
+    }
     /* Slower, it follows the curve more closely. */
     if (order->misses > 0)
-        aim.speed_limit =
-            lp_min(aim.speed_limit, traveller->steering->settings->max_speed / (1 + order->misses));
+        aim->speed_limit = lp_min(aim->speed_limit,
+                                  traveller->steering->settings->max_speed / (1 + order->misses));
     if (order->turning) {
-        aim.kind = AIM_FACE;
-        aim.direction = order->facing;
-        aim.backing = false;
+        aim->kind = AIM_FACE;
+        aim->direction = order->facing;
+        aim->backing = false;
     } else if (steering_strafes(traveller->steering->settings) && !vec_is_zero(order->facing)) {
         /* It starts to turn in time to be done on arrival: half a turn takes this long. */
         const lope_facts *facts = &traveller->steering->facts;
         double top = traveller->steering->settings->max_speed;
-        if (aim.goal_distance * facts->turn_rate <= top * 180) aim.look = order->facing;
+        if (aim->goal_distance * facts->turn_rate <= top * 180) aim->look = order->facing;
     }
-    return aim;
 }
 
 static bool has_faced(const Order *order, const Traveller *traveller) {

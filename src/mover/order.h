@@ -87,7 +87,8 @@ bool lp_order_plan(Order *order, const Traveller *traveller, const lope_allocato
  * False without memory. */
 bool lp_order_return(Order *order, const Traveller *traveller, const lope_allocator *allocator);
 
-Aim lp_order_aim(const Order *order, const Traveller *traveller);
+/* There must be an order. */
+void lp_order_aim(const Order *order, const Traveller *traveller, Aim *aim);
 
 /* Takes in a tick. An order that has ended is cleared. */
 Outcome lp_order_advance(Order *order, const Traveller *traveller, const Progress *progress);

@@ -37,21 +37,20 @@ static void keep_heading(const Routing *routing, const Traveller *traveller, Aim
     aim->target = vec_add_scaled(aim->target, routing->heading, past);
 }
 
-Aim lp_routing_aim(const Routing *routing, const Course *order, const Traveller *traveller) {
-    Aim aim =
-        lp_course_aim(routing->stage == ROUTE_FOLLOWING ? &routing->course : order, traveller);
+void lp_routing_aim(const Routing *routing, const Course *order, const Traveller *traveller,
+                    Aim *aim) {
+    lp_course_aim(routing->stage == ROUTE_FOLLOWING ? &routing->course : order, traveller, aim);
     if (routing->stage == ROUTE_WAITING) {
-        aim.settled = true; /* so that it does not turn either */
-        aim.stop_in = 0;
+        aim->settled = true; /* so that it does not turn either */
+        aim->stop_in = 0;
     } else if (routing->stage == ROUTE_FOLLOWING) {
         double within = lp_course_within(order, traveller->steering->settings);
-        aim.goal = order->goal;
-        aim.goal_distance += vec_distance(routing->course.goal, order->goal);
-        if (order->stop) aim.stop_in = aim.goal_distance - lp_max(0, within - STOPS_INSIDE);
-    } else if (routing->stage == ROUTE_LAST_LEG && !order->path && !aim.settled) {
-        keep_heading(routing, traveller, &aim);
+        aim->goal = order->goal;
+        aim->goal_distance += vec_distance(routing->course.goal, order->goal);
+        if (order->stop) aim->stop_in = aim->goal_distance - lp_max(0, within - STOPS_INSIDE);
+    } else if (routing->stage == ROUTE_LAST_LEG && !order->path && !aim->settled) {
+        keep_heading(routing, traveller, aim);
     }
-    return aim;
 }
 
 bool lp_routing_advance(Routing *routing, const Course *order, const Traveller *traveller,

@@ -44,7 +44,8 @@ void lp_routing_take(Routing *routing, const Traveller *traveller, lope_path *pa
                      double last_leg);
 
 /* Lays the route over the aim of the plain order. */
-Aim lp_routing_aim(const Routing *routing, const Course *order, const Traveller *traveller);
+void lp_routing_aim(const Routing *routing, const Course *order, const Traveller *traveller,
+                    Aim *aim);
 
 /* Takes in a tick. True while the route, and not the plain order, is in charge. */
 bool lp_routing_advance(Routing *routing, const Course *order, const Traveller *traveller,

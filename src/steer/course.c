@@ -131,20 +131,19 @@ static void approach(const Course *course, const Traveller *traveller, Aim *aim)
     if (aim->stop_in < NEAR_ENOUGH) aim->stop_in = 0;
 }
 
-Aim lp_course_aim(const Course *course, const Traveller *traveller) {
-    Aim aim = {.kind = AIM_TARGET,
-               .dt = traveller->dt,
-               .on_path = course->path != NULL,
-               .has_goal = true,
-               .goal = course->goal,
-               .speed_limit = INFINITY,
-               .stop_in = INFINITY};
-    if (!course->path || lp_pursuit_aim(course, traveller, &aim)) {
-        approach(course, traveller, &aim);
+void lp_course_aim(const Course *course, const Traveller *traveller, Aim *aim) {
+    aim_clear(aim);
+    aim->kind = AIM_TARGET;
+    aim->dt = traveller->dt;
+    aim->on_path = course->path != NULL;
+    aim->has_goal = true;
+    aim->goal = course->goal;
+    aim->speed_limit = aim->stop_in = INFINITY;
+    if (!course->path || lp_pursuit_aim(course, traveller, aim)) {
+        approach(course, traveller, aim);
     } else {
-        aim.way = vec_sub(aim.target, traveller->position);
+        aim->way = vec_sub(aim->target, traveller->position);
     }
-    return aim;
 }
 
 double lp_passing_distance(lope_point from, lope_point to, lope_point point, lope_vec up) {

@@ -67,7 +67,7 @@ double lp_course_within(const Course *course, const Settings *settings);
 /* From the body to the goal. Round a planet it is the great circle, rolled out flat. */
 lope_vec lp_course_way(const Course *course, const Traveller *traveller);
 
-Aim lp_course_aim(const Course *course, const Traveller *traveller);
+void lp_course_aim(const Course *course, const Traveller *traveller, Aim *aim);
 
 /* Ends a tick for the watch on the goal. lp_course_advance does this too. */
 void lp_course_watch_goal(Course *course, const Traveller *traveller);

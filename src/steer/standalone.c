@@ -114,7 +114,8 @@ static lope_vec travel(Standalone *own, lope_frame *frame, lope_point position, 
     Reach reach = lp_course_advance(&own->course, &traveller, own->last_position);
     steering->state.arrived = reach == REACH_ARRIVED;
     own->has_arrived = own->has_arrived || steering->state.arrived;
-    Aim aim = lp_course_aim(&own->course, &traveller);
+    Aim aim;
+    lp_course_aim(&own->course, &traveller, &aim);
 
     if (steering->state.arrived) aim.settled = true, aim.stop_in = 0, aim.direction = VEC_ZERO;
     own->last_position = position;
