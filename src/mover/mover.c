@@ -142,8 +142,9 @@ static void advance_order(Mover *mover, Progress *progress) {
     bool scenery = progress->hindrance == HINDRANCE_WALL || progress->hindrance == HINDRANCE_LEDGE;
     if (scenery && mover->age < dodge->wary_until && order->stall.still > STRANDED)
         progress->starved |= !lp_order_return(order, &traveller, mover_allocator(mover));
-    if (progress->hindrance == HINDRANCE_NONE && progress->reverses &&
-        mover_settings(mover)->min_turn_radius > 0)
+    progress->reverses &=
+        progress->hindrance == HINDRANCE_NONE && mover_settings(mover)->min_turn_radius > 0;
+    if (progress->reverses)
         progress->hindrance = HINDRANCE_NO_ROOM; /* so that rocking on the spot comes to an end */
     if (dodge->company != COMPANY_NONE && progress->hindrance != HINDRANCE_STUCK)
         progress->hindrance = dodge->company == COMPANY_BUSY ? HINDRANCE_TRAFFIC : HINDRANCE_CROWD;

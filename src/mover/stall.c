@@ -15,6 +15,9 @@
 #define CROWD_PATIENCE 3.0
 #define TRAFFIC_PATIENCE 8.0
 
+/* It takes this many changes between forward and back to be rocking, however long a tick is. */
+#define LEAST_ROCKS 8.0
+
 /* Metres. A goal_distance that jumps by this much is to another goal, or a new lap. */
 #define NEW_GOAL 1.0
 
@@ -47,8 +50,9 @@ bool lp_stall_watch(Stall *stall, const Traveller *traveller, const Progress *pr
     if (progress->hindrance == HINDRANCE_NONE) return false;
     bool traffic = progress->hindrance == HINDRANCE_TRAFFIC;
     bool crowd = progress->hindrance == HINDRANCE_CROWD;
-    stall->still += traffic ? 0 : traveller->dt / (crowd ? CROWD_PATIENCE : 1);
-    stall->futile += traveller->dt / (traffic ? TRAFFIC_PATIENCE : 1);
     double time = traveller->steering->settings->blocked_time;
+    double dt = progress->reverses ? lp_min(traveller->dt, time / LEAST_ROCKS) : traveller->dt;
+    stall->still += traffic ? 0 : dt / (crowd ? CROWD_PATIENCE : 1);
+    stall->futile += dt / (traffic ? TRAFFIC_PATIENCE : 1);
     return stall->still >= time || stall->futile >= PATIENCE * time;
 }

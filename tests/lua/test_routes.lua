@@ -135,6 +135,18 @@ function tests.test_a_cart_that_is_sent_close_to_a_wall_never_rocks_or_circles_f
   end
 end
 
+function tests.test_a_cart_that_backs_and_fills_in_the_open_is_not_blocked_however_impatient()
+  for _, hz in ipairs { 4, 10, 60 } do
+    for angle = 0, 330, 30 do
+      local s = stage.meadow(hz)
+      local mover = s:mover(stage.cart { blocked_time = 1 / hz })
+      mover:go_to(lope.vec(0, 0, -3):rotate({ 0, 1, 0 }, angle))
+      s:finish(mover, 60)
+      lu.assertEquals(s:count "arrive", 1, ("%d degrees at %d Hz"):format(angle, hz))
+    end
+  end
+end
+
 function tests.test_it_finds_a_door_that_it_only_just_fits_wherever_that_is()
   for offset = 0, 11 do
     for _, case in ipairs {
