@@ -3,6 +3,9 @@
 /* Metres by which a ray may be off its plane, for rounding. */
 #define THICKNESS 1e-5
 
+/* Among more shapes a slice seldom has room, and rays are quicker by themselves. */
+enum { CLUTTER = 128 };
+
 static void gather_fixed(const Nearby *nearby, lope_gather *gather) {
     const StoreCache *cache = nearby->cache;
     if (!cache) lp_store_gather(nearby->store, gather);
@@ -51,6 +54,10 @@ void lp_slice_cut(Slice *slice, const Nearby *nearby, const lope_bounds *bounds,
                   lope_vec normal) {
     slice->bounds = bounds_grow(*bounds, THICKNESS);
     slice->point = point, slice->normal = normal, slice->count = 0;
+    if (nearby->candidates.count > CLUTTER) {
+        slice->count = SLICE_SHAPES + 1;
+        return;
+    }
     lope_gather gather = {sizeof gather, slice->bounds, true, false, keep, slice};
     gather_fixed(nearby, &gather);
 }
