@@ -101,7 +101,7 @@ bool lope_mover_follow(lope_world *world, lope_mover handle, lope_path *path,
 /* The lines from the mover through the points, and back to the first of them for a loop. A mover
  * that is on the first point already needs no line to it. */
 static lope_path *path_from(const Mover *mover, const lope_point *points, size_t count, bool loop,
-                            size_t *first_piece, lope_error *error) {
+                            size_t *loop_piece, lope_error *error) {
     const lope_allocator *allocator = mover_allocator(mover);
     if (count == 0) return (void)lp_refuse(error, "the list of points is empty"), NULL;
     if (!lp_check_given(points, "points", error)) return NULL;
@@ -115,7 +115,7 @@ static lope_path *path_from(const Mover *mover, const lope_point *points, size_t
     all[lead + count] = points[0];
     lope_path *path = lope_path_through(all, lead + count + loop, allocator, error);
     lp_free(allocator, all, count + 2, sizeof *all);
-    *first_piece = lead;
+    *loop_piece = loop ? lead : 0;
     return path;
 }
 
