@@ -168,11 +168,8 @@ bool lp_surface_draw_image(Surface *surface) {
     while (surface->image.count == 0) {
         Writer writer = {surface->image.items, surface->image.capacity, 0};
         write_image(&writer, surface);
-        if (writer.size <= writer.capacity) return surface->image.count = writer.size, true;
-        /* It is large and grows slowly, so it is not doubled. */
-        lp_free_array(surface->allocator, &surface->image);
-        if (!lp_reserve(surface->allocator, &surface->image, writer.size + writer.size / 32))
-            return false;
+        if (writer.size <= writer.capacity) surface->image.count = writer.size;
+        if (!lp_reserve(surface->allocator, &surface->image, writer.size)) return false;
     }
     return true;
 }

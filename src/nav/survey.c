@@ -310,6 +310,7 @@ bool lp_survey_mend(Surface *surface, const Terrain *terrain, double *steps) {
         surface->mending = false;
         surface->facts.repairing = surface->change_count > 0;
         surface->repairs++;
+        lp_free_array(surface->allocator, &surface->image); /* the next save may be hours off */
         if (!lp_surface_refresh(surface)) return false;
     }
     terrain->memory->limits += survey.full;
