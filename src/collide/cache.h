@@ -21,7 +21,7 @@ void lp_patch_move(Patch *patch, lope_bounds bounds, lope_vec heading);
 /* `share` is how much of its room the shapes there take. Above 1 it stays empty. */
 void lp_patch_fill(Patch *patch, uint64_t version, double share);
 
-enum { CACHED_SOLIDS = 8, CACHED_NODES = 40, CACHED_SHAPES = 48, RECENT_TRIANGLES = 12 };
+enum { CACHED_SOLIDS = 8, CACHED_NODES = 80, CACHED_SHAPES = 48, RECENT_TRIANGLES = 12 };
 
 /* The triangles of one mesh that it last met, so that they can be fetched before it meets them
  * again. */

@@ -4,7 +4,7 @@
 #define THICKNESS 1e-5
 
 /* Among more shapes a slice seldom has room, and rays are quicker by themselves. */
-enum { CLUTTER = 128 };
+enum { CLUTTER = 32 };
 
 static void gather_fixed(const Nearby *nearby, lope_gather *gather) {
     const StoreCache *cache = nearby->cache;

@@ -5,7 +5,7 @@
 
 #include "collide/nearby.h"
 
-enum { SLICE_SHAPES = 16 };
+enum { SLICE_SHAPES = 32 };
 
 typedef struct Slice {
     lope_bounds bounds;

@@ -11,14 +11,17 @@ static double lift_over(const Walker *walker, const Touch *touch) {
     return touch->step_rise - height_above(walker, touch->contact.point) - under;
 }
 
-/* A wall may turn the step aside, so a slope is allowed for whichever way it is met. */
-static double lift_for(const Walker *walker, Touch *touch, lope_vec step, double swing) {
+/* A wall may turn the step aside, so a slope is allowed for whichever way it is met. A
+ * lift that cannot be more than the `known` one is not worth the rays. */
+static double lift_for(const Walker *walker, Touch *touch, lope_vec step, double swing,
+                       double known) {
     lope_vec normal = touch->contact.normal, up = walker_up(walker);
     double rise = vec_dot(normal, up), lean = vec_length(vec_flatten(normal, up));
     double overlap = lean * (vec_length(step) + swing) - touch->gap;
     if (overlap <= NOISE / 2) return 0;
     if (is_gentle(walker, normal)) return overlap / rise + NOISE;
     if (lean * swing - vec_dot(step, normal) <= touch->gap) return 0;
+    if (rise > 0 && overlap / rise + NOISE <= known) return 0;
     if (lp_walker_footing(walker, touch) != FOOTING_STEP) return 0;
     double over = lp_min(lift_over(walker, touch), walker->body->step_height + SKIN);
     return rise * over > overlap ? overlap / rise + NOISE : over;
@@ -30,7 +33,7 @@ static double lift_needed(const Walker *walker, lope_vec step, double swing) {
     if (reach == 0) return 0;
     for (Touch *touch = walker->touches; touch < walker->end; touch++) {
         if (walker_within(walker, touch, reach))
-            lift = lp_max(lift, lift_for(walker, touch, step, swing));
+            lift = lp_max(lift, lift_for(walker, touch, step, swing, lift));
     }
     return lift;
 }
