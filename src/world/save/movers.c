@@ -1,4 +1,5 @@
 /* Movers in a snapshot: which there are, their settings, and putting their states in place. */
+#include "base/prefetch.h"
 #include "tuning/archive.h"
 #include "world/save/save.h"
 
@@ -154,6 +155,8 @@ void lp_movers_write(Saver *saver) {
     lp_slots_write(&saver->writer, &world->slots);
     for (size_t i = 0; i < world->movers.count; i++) {
         const Mover *mover = world->movers.items[i];
+        if (i + 1 < world->movers.count)
+            prefetch(world->movers.items[i + 1], offsetof(Mover, cache));
         lp_roster_write_id(&saver->writer, mover->handle.id);
         write_varint(&saver->writer, mover->serial);
         lp_text_write(&saver->writer, mover->name);
