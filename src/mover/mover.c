@@ -142,8 +142,7 @@ static void advance_order(Mover *mover, Progress *progress) {
     bool scenery = progress->hindrance == HINDRANCE_WALL || progress->hindrance == HINDRANCE_LEDGE;
     if (scenery && mover->age < dodge->wary_until && order->stall.still > STRANDED)
         progress->starved |= !lp_order_return(order, &traveller, mover_allocator(mover));
-    progress->reverses &=
-        progress->hindrance == HINDRANCE_NONE && mover_settings(mover)->min_turn_radius > 0;
+    progress->reverses &= progress->hindrance == HINDRANCE_NONE;
     if (progress->reverses)
         progress->hindrance = HINDRANCE_NO_ROOM; /* so that rocking on the spot comes to an end */
     if (dodge->company != COMPANY_NONE && progress->hindrance != HINDRANCE_STUCK)
@@ -228,15 +227,21 @@ static bool doze(Mover *mover, const Surroundings *around) {
 
 /* ---- The move ---- */
 
+/* Its velocity is still the last tick's, and its steering's is this one's. */
+static bool is_reversing_cart(const Mover *mover) {
+    if (mover_settings(mover)->min_turn_radius == 0) return false;
+    bool was_backing = vec_dot(mover_own_velocity(mover), mover->stance.frame.forward) < 0;
+    return was_backing != (mover->steering.state.ahead < 0);
+}
+
 bool lp_mover_move(Mover *mover, const Surroundings *around) {
     if (mover->dozing && !scenery_is_restless(around->scenery) && vec_is_zero(around->bounds->push))
         return doze(mover, around);
     bool slept = mover->asleep == around->scenery->version;
     Progress progress = {.from = mover->stance.feet,
-                         .wanted_speed = vec_length(mover->drive.wanted)};
+                         .wanted_speed = vec_length(mover->drive.wanted),
+                         .reverses = is_reversing_cart(mover)};
     bool moved = true;
-    progress.reverses = (vec_dot(mover_own_velocity(mover), mover->stance.frame.forward) < 0) !=
-                        (mover->steering.state.ahead < 0);
     mover->earlier = mover->stance;
     mover->age += mover->dt;
     mover->carried_turn = 0;

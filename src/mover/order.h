@@ -59,7 +59,7 @@ typedef struct Progress {
     double wanted_speed;
     Hindrance hindrance;
     bool airborne;
-    bool reverses; /* it changes between forward and back */
+    bool reverses; /* it has a min_turn_radius, and changes between forward and back */
     bool starved;  /* it went on without something that the allocator refused */
 } Progress;
 

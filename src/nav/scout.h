@@ -35,12 +35,11 @@ size_t lp_scout_take_steps(Scout *scout);
 
 void lp_scout_init(Scout *scout, const Surface *surface, const Terrain *terrain);
 
-/* Each makes a place its home, if it can stand there. The first is for a node; the second looks for
- * ground up to `depth` under a point, and may move `aside` from a wall. */
+/* Each makes a node its home, if it can stand there. After the second it can only walk. */
 bool lp_scout_stand(Scout *scout, const Node *node);
-
-/* The same, but only good for walking from there. */
 bool lp_scout_stand_again(Scout *scout, const Node *node);
+
+/* The same, for ground up to `depth` under a point. It may move `aside` from a wall. */
 bool lp_scout_land(Scout *scout, lope_point point, double depth, double aside);
 
 /* Walks from home toward a point, sliding along walls. Returns how far short of it along the floor

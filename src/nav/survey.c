@@ -303,8 +303,7 @@ bool lp_survey_mend(Surface *surface, const Terrain *terrain, double *steps) {
     lp_scout_init(&survey.scout, surface, terrain);
     while (*steps > 0 && surface->facts.repairing && !survey.scout.starved) {
         if (surface->queue.count == 0) take_up_changes(&survey);
-        while (*steps > 0 && surface->queue.count > 0 && !survey.scout.starved)
-            visit(&survey, steps);
+        if (surface->queue.count > 0 && !survey.scout.starved) visit(&survey, steps);
         if (surface->queue.count == 0) plant_again(&survey);
         if (surface->queue.count > 0 || survey.scout.starved) continue;
         surface->mending = false;

@@ -322,5 +322,6 @@ void lp_world_plan_routes(lope_world *world) {
         if (world_ticks_mover(world, world->movers.items[i])) watch(world, world->movers.items[i]);
     }
     serve_all(world);
+    /* A repair may overdraw by much, so it does not follow plans that have used most. */
     if (world->route_credit > budget_of(world) / 2) repair(world, world->route_credit);
 }
