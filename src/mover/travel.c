@@ -90,12 +90,17 @@ static bool is_new_hit(Mover *mover, const Block *block) {
 }
 
 /* It gives a dynamic solid the momentum that it loses to it along the floor: all of it at first,
- * and after that what its legs add in a tick. */
+ * and after that what its legs add in a tick, less what it needs to keep up with the solid. */
 static double shove_on(const Trip *trip, const Block *block, bool is_new) {
-    const Settings *settings = mover_settings(trip->mover);
-    double speed = -vec_dot(vec_sub(trip->velocity, block->velocity),
-                            vec_unit(vec_flatten(block->normal, mover_up(trip->mover))));
-    if (!is_new) speed = lp_min(speed, settings->acceleration * trip->mover->dt);
+    const Mover *mover = trip->mover;
+    const Settings *settings = mover_settings(mover);
+    lope_vec into = vec_negate(vec_unit(vec_flatten(block->normal, mover_up(mover))));
+    double yields = vec_dot(block->velocity, into), speed = vec_dot(trip->velocity, into) - yields;
+    if (!is_new) {
+        double had = vec_dot(vec_sub(mover->velocity, mover->carried), into);
+        double gained = lp_max(0, yields) - had;
+        speed = lp_min(speed, settings->acceleration * mover->dt - gained);
+    }
     return settings->mass * settings->push_scale * speed;
 }
 

@@ -39,11 +39,11 @@ static void a_shove_is_a_collision_with_no_bounce(void **state) {
 }
 
 /* Its legs give 4,800 N, which at a friction of 0.5 moves up to 960 kg. What is left speeds up
- * the crate, and at most the horse as well: legs that are held back keep some of their speed. */
+ * the crate and the horse together. */
 static void legs_move_a_crate_if_they_beat_its_friction(void **state) {
     const Rig *rig = *state;
     add_floor(rig, 0.5);
-    static const double masses[] = {300, 600, 850, 1100};
+    static const double masses[] = {50, 300, 600, 850, 1100};
     for (size_t i = 0; i < LP_COUNT(masses); i++) {
         lope_solid crate = add_crate(rig, masses[i], 0.5, -1.11);
         lope_mover horse = add_mover(rig, "quadruped", VEC_ZERO, VEC_ZERO);
@@ -53,8 +53,7 @@ static void legs_move_a_crate_if_they_beat_its_friction(void **state) {
         drive(rig, horse, 1);
         double gain = before - rig_velocity(rig, crate).z;
         double force = lp_max(0, HORSE * LEGS - 0.5 * masses[i] * GRAVITY);
-        assert_at_most(force / (masses[i] + HORSE) - 0.01, gain);
-        assert_at_most(gain, force / masses[i] + 0.01);
+        assert_near(gain, force / (masses[i] + HORSE), 0.01);
         rig_remove(rig, crate);
         lope_mover_remove(rig->world, horse, NULL);
     }
