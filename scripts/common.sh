@@ -12,9 +12,9 @@ BUILD_PACKAGES=(gcc libc6-dev meson ninja-build pkg-config libcglm-dev liblua5.4
 TEST_PACKAGES=(lua5.4 lua-unit libcmocka-dev libxml2-utils locales)
 # lope-play is built only where these are, and tested only where the next are too.
 # shellcheck disable=SC2034
-PLAY_PACKAGES=(libsdl2-dev libepoxy-dev libstb-dev)
+PLAY_PACKAGES=(libsdl2-dev libepoxy-dev libstb-dev libpango1.0-dev)
 # shellcheck disable=SC2034
-PLAY_TEST_PACKAGES=(xvfb xdotool libgl1-mesa-dri)
+PLAY_TEST_PACKAGES=(xvfb xauth xdotool libgl1-mesa-dri netpbm fonts-wqy-microhei)
 # Likewise lope-detour, and the benchmark's rows for Recast and Detour.
 # shellcheck disable=SC2034
 DETOUR_PACKAGES=(g++ librecast-dev)
@@ -23,7 +23,7 @@ DETOUR_PACKAGES=(g++ librecast-dev)
 ENET_PACKAGES=(libenet-dev)
 # Likewise the reader of glTF.
 # shellcheck disable=SC2034
-ASSIMP_PACKAGES=(g++ libassimp-dev)
+GLTF_PACKAGES=(g++ nlohmann-json3-dev libdraco-dev libmeshoptimizer-dev)
 
 # shellcheck disable=SC2034
 LINT_PACKAGES=(binutils clang clang-format clang-tidy lua-check shellcheck)
@@ -31,6 +31,10 @@ LINT_PACKAGES=(binutils clang clang-format clang-tidy lua-check shellcheck)
 # For ARM64 in scripts/same-bits.
 # shellcheck disable=SC2034
 CROSS_PACKAGES=(gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
+
+# The Luas of other engines, in scripts/packages.
+# shellcheck disable=SC2034
+OTHER_LUA_PACKAGES=(luajit libluajit-5.1-dev liblua5.1-0-dev liblua5.2-dev liblua5.3-dev)
 
 # For Windows in scripts/packages.
 # shellcheck disable=SC2034
@@ -72,6 +76,8 @@ has() {
     libcglm-dev) pkg-config cglm ;;
     libcmocka-dev) pkg-config cmocka ;;
     liblua5.4-dev) has_lua_library ;;
+    libluajit-5.1-dev) pkg-config luajit ;;
+    liblua5.[123]-*dev) pkg-config "${1:3:6}" ;;
     lua5.4) "$(lua_command)" -e 'assert(_VERSION == "Lua 5.4")' ;;
     lua-unit) "$(lua_command)" -e 'require "luaunit"' ;;
     lua-check) on_path luacheck ;;
@@ -79,8 +85,13 @@ has() {
     libsdl2-dev) pkg-config sdl2 ;;
     libepoxy-dev) pkg-config epoxy ;;
     libstb-dev) pkg-config stb ;;
+    libpango1.0-dev) pkg-config pangocairo ;;
+    netpbm) on_path pngtopnm ;;
+    fonts-wqy-microhei) fc-list :lang=zh-cn | grep . ;;
     libenet-dev) pkg-config libenet ;;
-    libassimp-dev) pkg-config assimp ;;
+    nlohmann-json3-dev) pkg-config nlohmann_json ;;
+    libdraco-dev) pkg-config draco ;;
+    libmeshoptimizer-dev) echo '#include <meshoptimizer.h>' | "${CC:-cc}" -E - ;;
     xvfb) on_path Xvfb ;;
     libgl1-mesa-dri) find /usr/lib*/ -maxdepth 3 -name swrast_dri.so | grep . ;;
     locales) [ -f /usr/share/i18n/locales/de_DE ] || ! on_path apt-get ;;
@@ -119,6 +130,9 @@ need() {
     as_root env DEBIAN_FRONTEND=noninteractive \
         apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
+
+# Like need, for a feature that can be left out where its packages cannot be installed.
+want() { (need "$@") 2>/dev/null || true; }
 
 # skipped WHAT PACKAGE... says what was left out for want of packages. It fails if none is missing.
 skipped() {

@@ -37,7 +37,7 @@ unpack_sources() {
 
 # describe NAME VERSION [LIBRARY] writes a pkg-config file.
 describe() {
-    printf '%s\n' "Name: $1" "Description: $1 for Windows" "Version: $2" \
+    printf '%s\n' "libdir=$MINGW_ROOT/lib" "Name: $1" "Description: $1 for Windows" "Version: $2" \
         "Cflags: -I$MINGW_ROOT/include" "Libs: ${3:+-L$MINGW_ROOT/lib -l$3}" \
         >"$MINGW_ROOT/lib/pkgconfig/$1.pc"
 }
@@ -65,6 +65,14 @@ add_lua() {
     describe lua5.4 5.4 lua
 }
 
+# For the tests of a game that has another Lua.
+add_old_lua() (
+    cd lua-5.1*/src || exit
+    printf '%s\n' l*.c | grep -vxE 'luac?.c' | quietly xargs -n 6 -P "$(nproc)" $MINGW-gcc -c
+    $MINGW-ar rcs "$MINGW_ROOT/lib/liblua5.1.a" l*.o
+    install -D -t "$MINGW_ROOT/include/lua5.1" {lua,luaconf,lualib,lauxlib}.h
+)
+
 # Lope uses only its headers, which are the same everywhere.
 add_cglm() {
     cp -r "$(pkg-config --variable=includedir cglm)/cglm" "$MINGW_ROOT/include"
@@ -73,13 +81,14 @@ add_cglm() {
 
 # Debian has no libraries for MinGW, so this makes those that Lope needs.
 find_mingw() (
-    [ ! -f "$MINGW_ROOT/lib/pkgconfig/cglm.pc" ] || return 0
+    ! grep -qs ^libdir= "$MINGW_ROOT/lib/pkgconfig/cglm.pc" || return 0
     say "Building Lua and cmocka for Windows in $MINGW_ROOT"
     rm -rf "$MINGW_ROOT"
     mkdir -p "$MINGW_ROOT"/{bin,include,lib/pkgconfig,work}
     cd "$MINGW_ROOT/work" || exit
-    unpack_sources lua5.4 cmocka
+    unpack_sources lua5.4 lua5.1 cmocka
     add_lua
+    add_old_lua
     add_cmocka
     add_cglm
     rm -rf "$MINGW_ROOT/work"

@@ -2,6 +2,7 @@
 c_tests = [
   'contact',
   'core',
+  'host_masses',
   'host_routes',
   'host_surfaces',
   'many',
@@ -20,32 +21,6 @@ c_tests = [
   'script_values',
   'text',
   'trig',
-]
-
-# `scripts/test --sanitize --quick` leaves these out: they are the slowest under the sanitizers.
-long_tests = [
-  'cheats',
-  'check',
-  'cli',
-  'crowds',
-  'docs',
-  'enet',
-  'examples',
-  'gravity',
-  'host_surfaces',
-  'network',
-  'path',
-  'picture',
-  'play',
-  'reach',
-  'replay',
-  'rollback',
-  'route_picture',
-  'routes',
-  'sandbox',
-  'turning',
-  'types',
-  'watch_command',
 ]
 
 # Long enough for the slowest file under the sanitizers on a busy machine.
@@ -69,8 +44,7 @@ foreach name : c_tests
     objects: scripted ? [] : core_objects,
     dependencies: [cmocka, maths, threads, scripted ? [lope_script_dep, lua] : cglm],
   )
-  suites = name in long_tests ? ['c', 'long'] : 'c'
-  test(name, program, suite: suites, env: {'CMOCKA_MESSAGE_OUTPUT': 'TAP'}, timeout: test_timeout)
+  test(name, program, suite: 'c', env: {'CMOCKA_MESSAGE_OUTPUT': 'TAP'}, timeout: test_timeout)
 endforeach
 
 if has_detour
@@ -93,6 +67,7 @@ if not has_programs
 endif
 
 subdir('packages')
+subdir('gltf')
 subdir('fuzz')
 subdir('soak')
 
@@ -126,7 +101,7 @@ foreach file : lua_files
     file.substring(5, -4),
     interpreter,
     args: [files('lua/run.lua'), file],
-    suite: file.substring(5, -4) in long_tests ? ['lua', 'long'] : 'lua',
+    suite: 'lua',
     env: {'LOPE_BUILD': meson.project_build_root()},
     depends: [lope_module, lope_command, example_host, own_controller] + play_programs + network_programs,
     timeout: test_timeout,

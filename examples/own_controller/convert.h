@@ -5,7 +5,7 @@
  *     Lope     -z       +x     +y  right   m       left
  *
  * On both sides a body's own axes are the world's until it turns. So these also convert what is
- * local to a body, such as root motion, and a model needs no further turn. */
+ * local to a body, such as root motion, and a model that faces +x needs no further turn. */
 #ifndef CONVERT_H
 #define CONVERT_H
 
@@ -32,6 +32,12 @@ static inline lope_vec vector_to_lope(Vector v) {
 static inline Vector vector_from_lope(lope_vec v) {
     Vector metres = direction_from_lope(v);
     return (Vector){metres.x * CM_PER_METRE, metres.y * CM_PER_METRE, metres.z * CM_PER_METRE};
+}
+
+/* From the own space of a mesh that faces +y, as Unreal's mannequins do. Its character turns it by
+ * a yaw of -90 degrees. */
+static inline lope_vec mesh_vector_to_lope(Vector v) {
+    return vector_to_lope((Vector){v.y, -v.x, v.z});
 }
 
 /* A box's size has no sign. */

@@ -119,6 +119,30 @@ static void test_a_bodys_own_axes_convert_as_the_worlds_do(void **state) {
     }
 }
 
+static void test_a_mesh_that_faces_y_walks_forward(void **state) {
+    (void)state;
+    assert_same(mesh_vector_to_lope((Vector){0, 100, 0}), lope_frame_identity().forward, 0);
+    uint64_t seed = 6;
+    for (int i = 0; i < TRIALS; i++) {
+        Vector v = any_vector(&seed);
+        assert_same(mesh_vector_to_lope(v), vector_to_lope(rotated(about(UP, -90), v)), ROUNDING);
+    }
+}
+
+/* The manual's rule for Godot, whose imported models face +z. */
+static void test_a_gltf_model_is_turned_by_half_a_turn(void **state) {
+    (void)state;
+    uint64_t seed = 7;
+    for (int i = 0; i < TRIALS; i++) {
+        lope_vec up = vector_to_lope(any_vector(&seed)), ahead = vector_to_lope(any_vector(&seed));
+        lope_frame frame;
+        assert_true(lope_frame_init(&frame, &up, &ahead, NULL));
+        lope_quat q = lope_frame_quat(&frame), model = {-q.z, q.w, q.x, -q.y};
+        assert_same(rotated_in_lope(model, (lope_vec){0, 0, 1}), frame.forward, ROUNDING);
+        assert_same(rotated_in_lope(model, (lope_vec){0, 1, 0}), frame.up, ROUNDING);
+    }
+}
+
 static void test_a_spin_carries_a_point_the_same_way(void **state) {
     (void)state;
     uint64_t seed = 4;
@@ -189,6 +213,8 @@ int main(void) {
         cmocka_unit_test(test_a_left_turn_is_a_left_turn),
         cmocka_unit_test(test_rotating_and_converting_go_in_either_order),
         cmocka_unit_test(test_a_bodys_own_axes_convert_as_the_worlds_do),
+        cmocka_unit_test(test_a_mesh_that_faces_y_walks_forward),
+        cmocka_unit_test(test_a_gltf_model_is_turned_by_half_a_turn),
         cmocka_unit_test(test_a_spin_carries_a_point_the_same_way),
         cmocka_unit_test(test_a_triangle_keeps_its_normal),
         cmocka_unit_test(test_a_box_has_its_faces_where_the_engine_has_them),

@@ -35,7 +35,6 @@ local function uses_of(version)
   return names, params
 end
 
----New params may be the cure of a behaviour that is paused, so that is resumed.
 ---@param old runtime.Tuning
 ---@param new runtime.Tuning
 ---@param changed runtime.Changes
@@ -48,9 +47,7 @@ function changes.of_tuning(old, new, changed)
   for _, use in ipairs(new.uses) do
     local before = old_params[use.name] or use.params
     for key in pairs(values.merge(before, use.params)) do
-      if changes.note(changed, values.join(use.name, key), before[key], use.params[key]) then
-        native.resume(use.program)
-      end
+      changes.note(changed, values.join(use.name, key), before[key], use.params[key])
     end
   end
 end

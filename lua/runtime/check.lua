@@ -120,6 +120,43 @@ local function kind_of_table(given)
   return is_data(given, likeness(given, KEYS[kind])) and "module" or kind
 end
 
+-- A scene and a module may both return a function. A scene's is the one that takes a world.
+
+local BUILDS =
+  { build_navigation = true, load_navigation = true, run_scene = true, set_gravity = true }
+
+---Only such methods tell: a string has a `find` too, and any table may have a `time`.
+local function builds_a_level(world, key)
+  if type(key) ~= "string" or not string.find(key, "^add_") then return BUILDS[key] end
+  return (pcall(function() return world[key] end))
+end
+
+local function text_builds_with(world, text, name)
+  for key in string.gmatch(text, "%f[%w_.]" .. name .. "%s*:%s*([%w_]+)") do
+    if builds_a_level(world, key) then return true end
+  end
+  return false
+end
+
+---Calls it with a stand-in, up to the first use of that, which may be in another file.
+local function call_builds(world, code)
+  local first_key
+  local function stop(_, key)
+    first_key = first_key or key
+    error "this is no real argument"
+  end
+  native.run(1, code, setmetatable({}, { __index = stop }))
+  return builds_a_level(world, first_key)
+end
+
+local function is_scene(world, code, text)
+  local count, takes_any, name = native.parameters(code)
+  if count > 1 then return false end
+  if count == 0 and not takes_any then return true end
+  if name and (name == "world" or text_builds_with(world, text, name)) then return true end
+  return call_builds(world, code)
+end
+
 ---Runs it among globals that take anything.
 local function kind_of(context, path, text)
   local globals = scene.globals(context, path)
@@ -130,7 +167,7 @@ local function kind_of(context, path, text)
     given[name] = before[name] == nil and value or nil
   end
   if type(result) == "function" then
-    return native.parameter_count(result) <= 1 and "scene" or "module"
+    return is_scene(context.world, result, text) and "scene" or "module"
   end
   return type(result) == "table" and kind_of_table(result) or kind_of_settings(given)
 end

@@ -60,6 +60,17 @@ function host.state_name(context, mover, behaviour)
   return select(2, state_of(context, mover, behaviour)) or ""
 end
 
+---@return boolean
+function host.paused(context, mover, behaviour)
+  params_of(context, mover, behaviour)
+  return mover:paused(behaviour)
+end
+
+function host.resume(context, mover, behaviour)
+  params_of(context, mover, behaviour)
+  mover:resume(behaviour)
+end
+
 ---@param context runtime.Context
 function host.run_text(context, name, text, ...)
   local globals = scene.globals(context, name)

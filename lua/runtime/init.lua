@@ -1,6 +1,7 @@
 -- The functions that C calls: see src/script/runtime.h.
 
 local native = require "runtime.native"
+local assets = require "runtime.assets"
 local cameras = require "runtime.cameras"
 local chain = require "runtime.chain"
 local check = require "runtime.check"
@@ -10,6 +11,7 @@ local library = require "runtime.library"
 local meshes = require "runtime.meshes"
 local movers = require "runtime.movers"
 local paths = require "runtime.paths"
+local pauses = require "runtime.pauses"
 local reload = require "runtime.reload"
 local restore = require "runtime.restore"
 local scene = require "runtime.scene"
@@ -27,6 +29,7 @@ local runtime = {
   set_camera = cameras.set,
   unset_camera = cameras.unset,
   enrol_mesh = meshes.enrol,
+  note_failed_asset = assets.note_failure,
   check = check.file,
   reload = reload.run,
   load_scene = scene.load,
@@ -44,6 +47,10 @@ local runtime = {
   get_state = host.get_state,
   set_state = host.set_state,
   state_name = host.state_name,
+  paused = host.paused,
+  resume = host.resume,
+  sign_pause = pauses.sign,
+  is_mended = pauses.is_mended,
   run_text = host.run_text,
 }
 
@@ -59,9 +66,12 @@ local runtime = {
 ---@field rigs table<any, runtime.Rig> by camera
 ---@field sights table<string, runtime.Sight> by path
 ---@field meshes table<string, runtime.MeshFile> by path
+---@field assets table<string, runtime.Asset> by path
 ---@field watch runtime.Watch
 ---@field home string? the first scene, or else the file that made the world
 ---@field has_scene boolean?
+---@field scene_texts table<string, string> by path: the scenes that have run, and their modules
+---@field summaries table<string, runtime.Summary> by path; see pauses.lua
 ---@field numbered integer how many tunings could not be written; see recipes.lua
 ---@field unwritten table<integer, runtime.Root> those, weakly
 ---@field pinned table<runtime.Root, true> those that a snapshot has named
@@ -82,8 +92,11 @@ function runtime.open(world, restricted, hosted)
     rigs = setmetatable({}, { __mode = "k" }),
     sights = {},
     meshes = {},
+    assets = {},
     watch = watch.new(),
     home = select(2, native.caller()),
+    scene_texts = {},
+    summaries = {},
     numbered = 0,
     unwritten = setmetatable({}, { __mode = "v" }),
     pinned = {},

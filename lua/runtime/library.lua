@@ -33,6 +33,7 @@ local library = {}
 ---@field wanted table<string, runtime.Wanted> by path
 ---@field loading runtime.Load? the load whose files are running now
 ---@field listed boolean? the watch knows every file in use
+---@field revision integer goes up whenever a file may have come, gone or changed
 
 ---@class runtime.Load
 ---@field library runtime.Library
@@ -43,7 +44,9 @@ local library = {}
 
 ---@return runtime.Library
 function library.new(world, globals)
-  return { world = world, globals = globals, entries = {}, texts = {}, stock = {}, wanted = {} }
+  local self = { world = world, globals = globals, revision = 0 }
+  self.entries, self.texts, self.stock, self.wanted = {}, {}, {}, {}
+  return self
 end
 
 ---@return runtime.Load
@@ -54,6 +57,7 @@ end
 
 ---@param load runtime.Load
 function library.commit(load)
+  load.library.revision = load.library.revision + 1
   for path in pairs(load.tried) do
     local wanted = load.library.wanted[path]
     if wanted and load.asker then wanted.askers[load.asker] = nil end
@@ -86,12 +90,14 @@ function library.is_stale(load, needs)
   return library.any(needs, function(entry) return load.edits[entry.path] ~= nil end)
 end
 
----If the load fails, its asker is paused, and a save of this file may be the cure.
-local function want(load, path, text)
-  local self = load.library
-  if not self.texts[load.asker] then return end
+---If a load fails, its asker is paused, and a save of this file may be the cure.
+---@param self runtime.Library
+---@param text string|false
+function library.want(self, path, text, asker)
   local wanted = self.wanted[path] or { text = text, askers = {} }
-  wanted.askers[load.asker], self.wanted[path], self.listed = true, wanted, false
+  if not self.texts[asker] or wanted.askers[asker] then return end
+  wanted.askers[asker], self.wanted[path], self.listed = true, wanted, false
+  self.revision = self.revision + 1
 end
 
 local function text_of(load, path, where)
@@ -99,7 +105,7 @@ local function text_of(load, path, where)
   if text then return text end
   local read, failure = native.read(path)
   load.tried[path] = read or false
-  want(load, path, read or false)
+  library.want(load.library, path, read or false, load.asker)
   return read or values.fail(where, "%s", failure)
 end
 

@@ -38,6 +38,17 @@ function meshes.stamp(path, file)
   return stamp, fresh
 end
 
+---Whether some program is known to have the file, or a part of it, open for writing.
+---@param path string
+---@param file runtime.MeshFile
+---@return boolean
+function meshes.is_being_written(path, file)
+  for name in string.gmatch(path .. "\0" .. file.parts, "([^\0]*)\0") do
+    if native.is_being_written(name) then return true end
+  end
+  return false
+end
+
 ---@return any[] solids in an order that is the same in every run
 local function living(file)
   local solids = {}

@@ -98,6 +98,13 @@ function movers.attach(context, mover, member)
   native.attach(mover, movers.entries(member))
 end
 
+---@param version runtime.Tuning
+function movers.resume_all(mover, version)
+  for _, use in ipairs(version.uses) do
+    native.resume(mover, use.name)
+  end
+end
+
 ---@param context runtime.Context
 ---@param choice runtime.Choice
 function movers.enrol(context, mover, choice)

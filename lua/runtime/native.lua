@@ -25,15 +25,16 @@
 ---@field freeze fun(contents: table, what: string): table a read-only view
 ---@field is_frozen fun(value: any): boolean
 ---@field is_foreign fun(value: any, world: any): boolean a handle of another world
----@field parameter_count fun(code: function): integer
+---@field parameters fun(code: function): integer, boolean, string? count, is vararg, first name
 ---The sandbox.
 ---@field guard fun(name: string, member: any): any what a script gets for a part of Lua's library
 ---@field guard_strings fun(methods: table)
 ---@field steady_math fun(math: table, world: any): table with functions that give the same bits
 ---@field run fun(share: integer, code: function, ...): boolean, any pcall, within the budget
 ---Meshes.
+---@field is_being_written fun(path: string): boolean
 ---@field mesh_is_same fun(path: string, digest: integer, parts: string): boolean
----@field reload_mesh fun(world, path: string, solids: any[]): integer, string, string? and why not
+---@field reload_mesh fun(world, path, solids, digest: integer?): integer, string, string? why not
 ---Tunings. A string result is the reason for a refusal.
 ---@field preset fun(name: string): runtime.Core
 ---@field tuning_of fun(mover: any): runtime.Core a copy, with its overrides
@@ -49,7 +50,9 @@
 ---@field tune_camera fun(camera: any, settings: table<string, number>): string?
 ---Behaviours.
 ---@field program fun(name: string, behaviour: table, when: runtime.Test[]): runtime.Program
----@field resume fun(program: runtime.Program) lifts the pause after an error
+---@field resume fun(mover: any, name: string) lifts the pause after an error
+---@field review_pauses fun(world: any): integer resumes and counts the mended; logs errors anew
+---@field digest_asset fun(path: string): integer, string the digest and parts of any file
 ---@field attach fun(mover: any, runs: { name: string, program: runtime.Program, params: table }[])
 ---@field set_params fun(mover: any, name: string, params: table)
 ---@field sweep fun(world: any) lets go of the runs that attach has replaced

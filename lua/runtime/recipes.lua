@@ -12,7 +12,7 @@ local recipes = {}
 ---A saved game must open wherever the game is installed.
 ---@param context runtime.Context
 ---@return runtime.Named?
-local function name_of(context, path)
+function recipes.name_of(context, path)
   local folder = string.match(context.home or "", "^.*[/\\]") or ""
   if not path then return nil end
   if string.sub(path, 1, #folder) ~= folder then return { path = path } end
@@ -20,14 +20,14 @@ local function name_of(context, path)
 end
 
 ---@return string?
-local function path_of(context, named)
+function recipes.path_of(context, named)
   if type(named) ~= "table" then return nil end
   if type(named.near) == "string" then return paths.beside(named.near, context.home) end
   return type(named.path) == "string" and named.path or nil
 end
 
 ---@return string? bytes nil if they hold a function, or the like
-local function encoded(context, value)
+function recipes.encoded(context, value)
   local ok, result = pcall(native.encode, value, context.world)
   if not ok and result == "not enough memory" then error(result, 0) end
   return ok and result or nil
@@ -38,11 +38,11 @@ end
 ---@return string?
 function recipes.of_source(context, source)
   local layer = source.layer
-  return encoded(context, {
+  return recipes.encoded(context, {
     preset = source.preset,
-    file = name_of(context, source.path),
+    file = recipes.name_of(context, source.path),
     values = layer and layer.values,
-    caller = layer and name_of(context, layer.file),
+    caller = layer and recipes.name_of(context, layer.file),
   })
 end
 
@@ -79,7 +79,7 @@ end
 function recipes.version(context, root)
   local version, layer = root.tuning, root.source.layer
   if version.digest then return version.digest end
-  local digest = native.digest(layer and encoded(context, layer.values) or "")
+  local digest = native.digest(layer and recipes.encoded(context, layer.values) or "")
   for _, entry in ipairs(version.needs) do
     digest = native.digest((string.gsub(entry.text, "\r", "")), digest)
   end
@@ -107,11 +107,11 @@ function recipes.source(context, recipe, presets)
   if type(written) ~= "table" then written = { preset = false } end
   if written.number then return unwritten(context, written, recipe) end
   if type(written.values) == "table" then
-    local place, file = values.at "a saved tuning: ", path_of(context, written.caller)
+    local place, file = values.at "a saved tuning: ", recipes.path_of(context, written.caller)
     local given = values.copy(written.values, place, context.world)
     return { layer = { values = given, place = place, file = file, from_call = true, inline = {} } }
   end
-  local path = path_of(context, written.file)
+  local path = recipes.path_of(context, written.file)
   if path then return { path = path } end
   if written.preset ~= presets[1] and not values.find(presets, written.preset) then
     values.fail("", "the behaviours' state is damaged: a tuning is wrong")

@@ -1,6 +1,7 @@
 -- Takes the files that have changed, and leaves the last good version of those that are wrong.
 
 local native = require "runtime.native"
+local assets = require "runtime.assets"
 local cameras = require "runtime.cameras"
 local chain = require "runtime.chain"
 local changes = require "runtime.changes"
@@ -170,7 +171,7 @@ local function wake_askers(round, sights)
   local files = round.context.library
   for path, wanted in pairs(files.wanted) do
     if sights[path].text ~= wanted.text then
-      files.wanted[path] = nil
+      files.wanted[path], files.revision = nil, files.revision + 1
       for asker in pairs(wanted.askers) do
         if files.texts[asker] and sights[asker].text then
           round.edits[asker] = sights[asker].text
@@ -209,13 +210,23 @@ local function begin(context, sights)
   return round
 end
 
+---One behaviour's new code may be the cure for another.
+local function has_new_code(old, new)
+  for index, use in ipairs(new.uses) do
+    if not old.uses[index] or old.uses[index].program ~= use.program then return true end
+  end
+  return false
+end
+
 ---Every mover gets its behaviours anew, so that they go on running oldest mover first.
 local function update_movers(context)
   for _, mover in ipairs(context.world:movers()) do
     local member = context.members[mover]
     if member then
-      if member.tuning ~= member.root.tuning then native.swap(mover, member.root.tuning.core) end
+      local old, new = member.tuning, member.root.tuning
+      if old ~= new then native.swap(mover, new.core) end
       movers.attach(context, mover, member)
+      if has_new_code(old, new) then movers.resume_all(mover, new) end
     end
   end
   native.sweep(context.world)
@@ -263,6 +274,7 @@ local function take_scripts(context, suspects)
   update_movers(context)
   cameras.update(context)
   forget_unused(round)
+  native.review_pauses(context.world)
   local messages = note_refusals(round, sights)
   for _, file in ipairs(round.taken) do
     changes.report(context.world, file.path, file.changed)
@@ -276,6 +288,7 @@ end
 ---@return string[] messages
 function reload.run(context, suspects)
   local taken, messages = take_scripts(context, suspects)
+  taken = taken + assets.reload(context, suspects)
   return taken + meshes.reload(context, suspects, messages), messages
 end
 

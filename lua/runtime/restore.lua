@@ -108,9 +108,7 @@ function restore.finish(plan)
   for _, mover in ipairs(plan.outdated) do
     local version = context.members[mover].tuning
     if not native.check_swap(mover, version.core) then native.swap(mover, version.core) end
-    for _, use in ipairs(version.uses) do
-      native.resume(use.program)
-    end
+    movers.resume_all(mover, version)
   end
   for camera, rig in pairs(plan.rigs) do
     context.rigs[camera] = rig or nil

@@ -10,14 +10,15 @@ local scene = {}
 
 ---@alias runtime.Scene { file: string, build: function }
 
-local function run_file(file, globals, where)
+local function run_file(context, file, globals, where)
   local text, failure = native.read(file)
   if not text then values.fail(where, "%s", failure) end
+  context.scene_texts[file] = text
   return environment.run(file, environment.compile(file, text, globals), environment.SCENE_SHARE)
 end
 
 ---Modules beside the scene come first. They share its globals, and are read once for each run.
-local function requirer(file, globals, outer)
+local function requirer(context, file, globals, outer)
   local loaded, running = { lope = globals.lope }, {}
   return function(name)
     if loaded[name] ~= nil then return loaded[name] end
@@ -28,7 +29,7 @@ local function requirer(file, globals, outer)
     if loaded[path] ~= nil then return loaded[path] end
     if running[path] then values.fail(where, "'%s' requires itself, by way of this file", path) end
     running[path] = true
-    local ok, result = pcall(run_file, path, globals, where)
+    local ok, result = pcall(run_file, context, path, globals, where)
     running[path] = nil
     if not ok then error(result, 0) end
     loaded[path] = result == nil or result
@@ -40,7 +41,7 @@ end
 function scene.globals(context, file)
   local outer = context.restricted and context.library.globals or native.host_globals
   local globals = { lope = context.restricted and outer.lope or native.lope }
-  globals.require = requirer(file, globals, outer)
+  globals.require = requirer(context, file, globals, outer)
   if rawget(outer, "host") == nil then globals.host = context.library.globals.host end
   if context.restricted then globals._G = globals end
   return setmetatable(globals, { __index = outer, __metatable = "read-only" })
@@ -51,7 +52,7 @@ end
 function scene.load(context, name)
   local where, caller = native.caller()
   local file = paths.for_call(name, caller)
-  local build = run_file(file, scene.globals(context, file), where)
+  local build = run_file(context, file, scene.globals(context, file), where)
   if type(build) ~= "function" then
     local got = native.describe(build)
     values.fail(file .. ":1: ", "expected the scene to return function(world), got %s", got)

@@ -15,6 +15,7 @@ local tuning = {}
 ---@field program runtime.Program
 ---@field behaviour runtime.Behaviour
 ---@field params table read-only
+---@field signed runtime.Signed? see pauses.lua
 
 ---@class runtime.Tuning
 ---@field core runtime.Core

@@ -22,12 +22,15 @@ function watch.new() return { paths = {}, elapsed = 0 } end
 
 local function list_files(self, context)
   reload.sight_new(context)
-  self.paths = values.sorted(values.merge(context.sights, context.meshes))
+  self.paths =
+    values.sorted(values.merge(values.merge(context.sights, context.meshes), context.assets))
   context.library.listed = true
 end
 
+local function mesh_at(context, path) return context.meshes[path] or context.assets[path] end
+
 local function stamp_of(context, path)
-  local mesh = context.meshes[path]
+  local mesh = mesh_at(context, path)
   if mesh then return meshes.stamp(path, mesh) end
   return native.stamp(path)
 end
@@ -35,10 +38,11 @@ end
 ---@return boolean suspect its stamp does not vouch for it
 ---@return boolean? unfinished
 local function inspect(context, path)
-  local known = context.sights[path] or context.meshes[path]
+  local known = context.sights[path] or mesh_at(context, path)
   local stamp, fresh = stamp_of(context, path)
   if not known or (stamp and stamp == known.stamp) then return false end
-  return true, fresh or stamp == MISSING
+  local mesh = mesh_at(context, path)
+  return true, fresh or stamp == MISSING or mesh and meshes.is_being_written(path, mesh)
 end
 
 local function has_changed(context, path)
@@ -63,7 +67,7 @@ local function gather(self, context)
   for _, path in ipairs(self.paths) do
     local suspect, unfinished = inspect(context, path)
     if unfinished and self.waited < PATIENCE then return nil end
-    local exporting = unfinished and context.meshes[path] and native.stamp(path) ~= MISSING
+    local exporting = unfinished and mesh_at(context, path) and native.stamp(path) ~= MISSING
     suspects[path] = suspect and not exporting or nil
   end
   return suspects

@@ -17,7 +17,9 @@
 ---@field normal lope.Vec? hit, bump
 ---@field from string? mode
 ---@field to string? mode
----@field file string? reload
+---@field behaviour string? error: the one that is now paused for `mover`
+---@field file string? error, reload
+---@field line integer? error
 ---@field changed string[]? reload
 ---@field message string? error, reload
 ---@field replayed true? its tick was run again after a correction

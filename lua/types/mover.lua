@@ -202,6 +202,15 @@ function Mover:emit(name, data) end
 ---@return string? current the name of the state that it is in
 function Mover:state(behaviour) end
 
+---Whether an error has paused that behaviour for this mover.
+---@param behaviour string
+---@return boolean
+function Mover:paused(behaviour) end
+
+---Lifts that pause, if there is one.
+---@param behaviour string
+function Mover:resume(behaviour) end
+
 ---@return string bytes
 function Mover:save() end
 

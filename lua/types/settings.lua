@@ -142,8 +142,8 @@
 ---The fastest that it rolls over to a new gravity; 0 is no limit. On a planet it needs speed over
 ---radius. From 0 to 1e6 degrees/s. Biped 360, quadruped 360, cart 360.
 ---@field up_rate? number
----The share of its acceleration that it has in the air. From 0 to 1. Biped 0.3, quadruped 0.1, cart
----0.
+---The share of its acceleration that it has in the air, and of its turn rate unless it strafes.
+---From 0 to 1. Biped 0.3, quadruped 0.1, cart 0.
 ---@field air_control? number
 ---How high a jump lifts the feet. From 0 to 1000 m. Biped 1.25, quadruped 1, cart 0.
 ---@field jump_height? number
@@ -471,8 +471,8 @@ blocked_time = nil
 ---@type number
 up_rate = nil
 
----The share of its acceleration that it has in the air. From 0 to 1. Biped 0.3, quadruped 0.1, cart
----0.
+---The share of its acceleration that it has in the air, and of its turn rate unless it strafes.
+---From 0 to 1. Biped 0.3, quadruped 0.1, cart 0.
 ---@type number
 air_control = nil
 

@@ -34,7 +34,7 @@ static bool is_certain(const char *message) {
     return false;
 }
 
-/* Shows every error. A behaviour is paused by its first, so each comes once. */
+/* Shows each error once, however many movers raise it. */
 static Verdict play(const Stage *stage, int seconds, bool alone) {
     Verdict verdict = GOOD;
     lope_error error;
@@ -43,7 +43,7 @@ static Verdict play(const Stage *stage, int seconds, bool alone) {
         const lope_event *event = NULL;
         for (size_t i = 0; (event = lope_world_event(stage->world, i)); i++) {
             if (event->kind != LOPE_EVENT_ERROR) continue;
-            show_fault(event->message);
+            if (!event->repeated) show_fault(event->message);
             verdict = verdict == BAD || !alone || is_certain(event->message) ? BAD : DOUBTFUL;
         }
     }

@@ -60,6 +60,7 @@ static void take_events(Chronicle *chronicle) {
     const lope_event *event = NULL;
     for (size_t i = 0; (event = lope_world_event(chronicle->world, i)); i++) {
         chronicle->errors += event->kind == LOPE_EVENT_ERROR;
+        if (event->kind == LOPE_EVENT_ERROR) continue;
         Track *track = find_track(chronicle, event->mover);
         if (track && has_gathered(chronicle, track, event)) {
             track_gather(track, event->time);

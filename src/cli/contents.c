@@ -5,6 +5,12 @@
 #include <string.h>
 #include <sys/stat.h>
 
+void bytes_append(Bytes *bytes, const void *more, size_t size) {
+    LIST_RESERVE(*bytes, bytes->count + size);
+    if (size > 0) memcpy(bytes->at + bytes->count, more, size);
+    bytes->count += size;
+}
+
 const char *read_contents(const char *path, size_t most, Bytes *bytes) {
     struct stat status;
     *bytes = (Bytes){0};

@@ -3,6 +3,7 @@
 #include "command.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static void *or_exit(void *memory) {
     if (memory) return memory;
@@ -18,4 +19,8 @@ void *list_grow(void *items, size_t *capacity, size_t wanted, size_t item_size) 
 
 void *allocate(size_t count, size_t item_size) {
     return or_exit(calloc(count ? count : 1, item_size));
+}
+
+char *copy_text(const char *text) {
+    return or_exit(strdup(text));
 }

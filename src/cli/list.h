@@ -24,5 +24,6 @@ void *list_grow(void *items, size_t *capacity, size_t wanted, size_t item_size);
 
 /* Zeroed, and never NULL. */
 void *allocate(size_t count, size_t item_size);
+char *copy_text(const char *text);
 
 #endif

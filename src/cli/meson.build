@@ -13,13 +13,22 @@ program_options = {
   'build_by_default': not meson.is_subproject(),
 }
 
+source_digest = vcs_tag(
+  command: ['sh', meson.current_source_dir() / 'source-digest.sh', meson.project_source_root()],
+  input: 'source_digest.c.in',
+  output: 'source_digest.c',
+  fallback: 'unknown',
+)
+
 # What the window needs too. A recording's container is hidden in liblope, and comes from `helpers`.
 cli_shared = static_library(
   'cli',
   files(
+    'blocks.c',
     'call.c',
     'command.c',
     'contents.c',
+    'entries.c',
     'list.c',
     'net.c',
     'output.c',
@@ -28,11 +37,15 @@ cli_shared = static_library(
     'reasons.c',
     'recorder.c',
     'recording.c',
+    'recording_1.c',
     'roll.c',
     'sources.c',
     'stage.c',
+    'tape.c',
+    'target.c',
     'text.c',
   ),
+  source_digest,
   dependencies: cglm,
   kwargs: program_options,
 )

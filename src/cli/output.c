@@ -1,160 +1,181 @@
 #include "output.h"
 
 #include "command.h"
-#include "list.h"
 #include "paths.h"
+#include "progress.h"
+#include "sources.h"
+#include "target.h"
+#include "text.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-static bool same_node(const struct stat *a, const struct stat *b) {
-    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+typedef struct Named {
+    const char *option, *path;
+} Named;
+
+/* Those that were asked for. */
+typedef struct Asked {
+    Named at[4];
+    size_t count;
+} Asked;
+
+static Asked list_asked(const Outputs *outputs) {
+    const Named all[] = {{"--svg", outputs->svg.path},
+                         {"--csv", outputs->csv.path},
+                         {"--screenshot", outputs->screenshot.path},
+                         {"--record", outputs->record}};
+    Asked asked = {0};
+    for (size_t i = 0; i < COUNT(all); i++)
+        if (all[i].path) asked.at[asked.count++] = all[i];
+    return asked;
 }
 
-static bool same_file(const char *a, const char *b) {
-    if (!a || !b) return false;
-    struct stat first, second;
-    if (stat(a, &first) != 0 || stat(b, &second) != 0) return strcmp(a, b) == 0;
-    return same_node(&first, &second) && !S_ISCHR(first.st_mode);
+/* ---- Keeping off the inputs ---- */
+
+static void refuse(Outputs *outputs, Named output, const char *input, const char *kind) {
+    if (output.path == outputs->record) tape_withdraw(&outputs->tape);
+    if (outputs->refused) return;
+    outputs->refused = true;
+    char *name = text_clean(input);
+    progress_wipe();
+    complain("%s is %s, and cannot be an output too (%s %s)", name, kind, output.option,
+             output.path);
+    free(name);
 }
 
-static bool output_is_stdout(const Output *output) {
-    if (!output->path) return false;
-    if (strcmp(output->path, "-") == 0) return true;
-    struct stat file, out;
-    return stat(output->path, &file) == 0 && fstat(STDOUT_FILENO, &out) == 0 &&
-           same_node(&file, &out) && !S_ISCHR(file.st_mode);
+static void check_input(Outputs *outputs, const char *input, const char *kind) {
+    Asked asked = list_asked(outputs);
+    const char *file = strcmp(input, "-") == 0 ? "./-" : input;
+    for (size_t i = 0; i < asked.count; i++)
+        if (targets_match(asked.at[i].path, file)) refuse(outputs, asked.at[i], input, kind);
 }
 
-/* A device or a pipe must be written into, not replaced. */
-static bool is_special(const char *path) {
-    struct stat file;
-    return stat(path, &file) == 0 && !S_ISREG(file.st_mode);
+static void add_input(Outputs *outputs, const char *input, const char *kind) {
+    if (list_asked(outputs).count == 0) return;
+    check_input(outputs, input, kind);
+    for (size_t i = 0; i < outputs->inputs.count; i++)
+        if (strcmp(outputs->inputs.at[i], input) == 0) return;
+    LIST_ADD(outputs->inputs, copy_text(input));
 }
 
-static mode_t permissions_for(const char *path) {
-    struct stat file;
-    if (stat(path, &file) == 0) return file.st_mode & 0777;
-    mode_t mask = umask(0);
-    umask(mask);
-    return 0666 & ~mask;
+void outputs_note_input(void *outputs, const char *path) {
+    add_input(outputs, path, "an input");
 }
 
-static bool copy(FILE *from, FILE *to) {
-    if (fflush(from) != 0 || ferror(from) || fseek(from, 0, SEEK_SET) != 0) return false;
-    char block[BUFSIZ];
-    size_t size = sizeof block;
-    while (size == sizeof block) {
-        size = fread(block, 1, sizeof block, from);
-        if (fwrite(block, 1, size, to) != size) return false;
+bool outputs_are_safe(Outputs *outputs) {
+    for (size_t i = 0; i < outputs->inputs.count; i++)
+        check_input(outputs, outputs->inputs.at[i], "an input");
+    return !outputs->refused;
+}
+
+/* A run may end before it has loaded them all. */
+static void add_named_inputs(Outputs *outputs, const char *script) {
+    Sources sources = sources_find(script);
+    for (size_t i = 0; i < sources.count; i++) {
+        char *full = path_beside(script, sources.at[i].name);
+        outputs_note_input(outputs, full);
+        free(full);
     }
-    return !ferror(from) && fflush(to) == 0;
+    sources_free(&sources);
 }
 
-static bool copy_and_close(FILE *from, FILE *to) {
-    if (!to) return false;
-    bool copied = copy(from, to);
-    return fclose(to) == 0 && copied;
-}
-
-/* Copies the draft to a new file beside the target, and renames that over it. With no draft, it
- * only tries whether such a file can be made. */
-static bool replace(const char *target, FILE *draft) {
-    size_t size = strlen(target) + sizeof ".XXXXXX";
-    char *beside = allocate(size, 1);
-    (void)snprintf(beside, size, "%s.XXXXXX", target);
-    int file = mkstemp(beside);
-    bool ok = file >= 0;
-    if (ok && draft) {
-        (void)fchmod(file, permissions_for(target)); /* some file systems have none */
-        ok = copy_and_close(draft, fdopen(file, "wb")) && rename(beside, target) == 0;
-    } else if (ok) {
-        close(file);
+bool outputs_spare(Outputs *outputs, const char *input, const char *kind) {
+    Asked asked = list_asked(outputs);
+    for (const Named *one = asked.at; one < asked.at + asked.count; one++) {
+        for (const Named *other = asked.at; other < one; other++)
+            if (targets_match(other->path, one->path))
+                return complain("%s and %s both name %s", other->option, one->option, other->path);
     }
-    if (file >= 0 && !(ok && draft)) unlink(beside);
-    free(beside);
-    return ok;
+    char phrase[32];
+    (void)snprintf(phrase, sizeof phrase, "the %s", kind);
+    add_input(outputs, input, phrase);
+    if (asked.count > 0 && path_ends_in(input, ".lua")) add_named_inputs(outputs, input);
+    if (outputs->refused) return false;
+    /* `--record horse.lua scene.lua` is a slip that would cost a script. */
+    return !outputs->record || !path_is_source(outputs->record) ||
+           complain("--record is '%s', which is a name for a script or a mesh; try bug.rec",
+                    outputs->record);
 }
 
-static bool replace_through_links(const char *path, FILE *draft) {
-    char *target = realpath(path, NULL);
-    bool ok = replace(target ? target : path, draft);
-    free(target);
-    return ok;
-}
-
-static bool can_write(const Output *output) {
-    if (output_is_stdout(output)) return true;
-    struct stat file;
-    if (stat(output->path, &file) == 0 && S_ISDIR(file.st_mode)) {
-        errno = EISDIR;
-        return false;
+bool outputs_spare_sources(const Outputs *outputs) {
+    Asked asked = list_asked(outputs);
+    for (const Named *one = asked.at; one < asked.at + asked.count; one++) {
+        char *target = path_followed(one->path);
+        bool is_source = (path_is_source(one->path) || path_is_source(target) ||
+                          path_is_buffer(target) || path_is_surface(target)) &&
+                         access(target, F_OK) == 0;
+        free(target);
+        if (is_source)
+            return complain("%s is a script, a mesh or a surface, which a saved file may come to "
+                            "name, and cannot be an output too (%s)",
+                            one->path, one->option);
     }
-    if (access(output->path, W_OK) != 0 && errno != ENOENT) return false;
-    return is_special(output->path) || replace_through_links(output->path, NULL);
+    return true;
 }
 
-static bool cannot_write(const Output *output) {
-    return complain("cannot write %s: %s", output->path, strerror(errno));
+int outputs_status(const Outputs *outputs, int status) {
+    return outputs->refused ? EXIT_USAGE : status;
 }
 
-static bool output_open(Output *output) {
+/* ---- Writing ---- */
+
+static bool cannot_write(const char *path) {
+    return complain("cannot write %s: %s", path, strerror(errno));
+}
+
+static bool open_draft(Output *output) {
     if (!output->path) return true;
-    if (can_write(output)) output->draft = tmpfile();
-    return output->draft || cannot_write(output);
+    if (target_can_be_written(output->path)) output->draft = tmpfile();
+    return output->draft || cannot_write(output->path);
 }
 
-static bool deliver(const Output *output) {
-    if (output_is_stdout(output)) return copy(output->draft, stdout);
-    if (is_special(output->path)) return copy_and_close(output->draft, fopen(output->path, "wb"));
-    return replace_through_links(output->path, output->draft);
+static bool keep_draft(const Output *output) {
+    return !output->draft || target_fill(output->path, output->draft) || cannot_write(output->path);
 }
 
-bool output_keep(Output *output) {
-    return !output->draft || deliver(output) || cannot_write(output);
-}
-
-static void output_close(Output *output) {
+static void close_draft(Output *output) {
     if (output->draft) (void)fclose(output->draft);
     output->draft = NULL;
 }
 
-bool outputs_spare(const Outputs *outputs, const char *input, const char *kind) {
-    static const char *const options[] = {"--svg", "--csv", "--record"};
-    const char *paths[] = {outputs->svg.path, outputs->csv.path, outputs->record.path};
-    for (size_t i = 0; i < COUNT(paths); i++) {
-        for (size_t j = 0; j < i; j++)
-            if (same_file(paths[j], paths[i]))
-                return complain("%s and %s both name %s", options[j], options[i], paths[j]);
-        if (same_file(input, paths[i]))
-            return complain("%s is the %s, and cannot be an output too", input, kind);
-    }
-    /* `--record horse.lua scene.lua` is a slip that would cost a script. */
-    return !outputs->record.path || !path_is_source(outputs->record.path) ||
-           complain("--record is '%s', which is a name for a script or a mesh; try bug.rec",
-                    outputs->record.path);
-}
-
 bool outputs_open(Outputs *outputs) {
-    return output_open(&outputs->svg) && output_open(&outputs->csv) &&
-           output_open(&outputs->record);
+    const char *record = outputs->record;
+    return open_draft(&outputs->svg) && open_draft(&outputs->csv) &&
+           open_draft(&outputs->screenshot) &&
+           (!record || target_can_be_written(record) || cannot_write(record));
 }
 
 bool outputs_keep(Outputs *outputs) {
-    return output_keep(&outputs->svg) && output_keep(&outputs->csv);
+    return outputs_are_safe(outputs) && keep_draft(&outputs->svg) && keep_draft(&outputs->csv) &&
+           keep_draft(&outputs->screenshot);
+}
+
+bool outputs_keep_tape(Outputs *outputs) {
+    if (outputs_are_safe(outputs))
+        return tape_keep(&outputs->tape) || cannot_write(outputs->record);
+    tape_withdraw(&outputs->tape);
+    return false;
 }
 
 void outputs_close(Outputs *outputs) {
-    output_close(&outputs->svg);
-    output_close(&outputs->csv);
-    output_close(&outputs->record);
+    close_draft(&outputs->svg);
+    close_draft(&outputs->csv);
+    close_draft(&outputs->screenshot);
+}
+
+void outputs_free(Outputs *outputs) {
+    outputs_close(outputs);
+    tape_close(&outputs->tape);
+    for (size_t i = 0; i < outputs->inputs.count; i++) free(outputs->inputs.at[i]);
+    free(outputs->inputs.at);
 }
 
 FILE *outputs_commentary(const Outputs *outputs) {
-    bool taken = output_is_stdout(&outputs->svg) || output_is_stdout(&outputs->csv) ||
-                 output_is_stdout(&outputs->record);
-    return taken ? stderr : stdout;
+    Asked asked = list_asked(outputs);
+    for (size_t i = 0; i < asked.count; i++)
+        if (target_is_stdout(asked.at[i].path)) return stderr;
+    return stdout;
 }

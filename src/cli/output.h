@@ -1,10 +1,13 @@
-/* An output file that is replaced whole or not at all. It is written to a nameless draft, so a run
- * that fails or is interrupted leaves nothing behind. */
+/* The files that a command writes, which must never be the files that it reads.
+ *
+ * A picture or a table is written to a nameless draft, and replaces its file whole at the end. So a
+ * run that fails or is interrupted leaves nothing behind. A recording is written as the run goes.
+ */
 #ifndef CLI_OUTPUT_H
 #define CLI_OUTPUT_H
 
-#include <stdbool.h>
-#include <stdio.h>
+#include "list.h"
+#include "tape.h"
 
 typedef struct Output {
     const char *path; /* NULL if it was not asked for; "-" is standard output */
@@ -12,19 +15,39 @@ typedef struct Output {
 } Output;
 
 typedef struct Outputs {
-    Output svg, csv, record;
+    Output svg, csv, screenshot;
+    const char *record; /* its path, or NULL */
+    Tape tape;
+    LIST(char *) inputs;
+    bool refused; /* one of them is an input. That has been complained of, and the run must end */
 } Outputs;
 
-/* Complains if two are one file, if one is the `input`, which is a `kind` of file, or if the
- * recording is named like a script or a mesh. */
-bool outputs_spare(const Outputs *outputs, const char *input, const char *kind);
+/* For before the run. It complains if two outputs are one file; if one is the `input`, which is a
+ * `kind` of file, or a file that the input names in quotes; or if the recording is named like a
+ * script or a mesh. */
+bool outputs_spare(Outputs *outputs, const char *input, const char *kind);
+
+/* For a command that takes saved files, which may come to name any script, mesh or surface
+ * there is. It complains if an output would replace one. */
+bool outputs_spare_sources(const Outputs *outputs);
+
+/* A lope_reading_fn, for each file that the run reads. */
+void outputs_note_input(void *outputs, const char *path);
+
+/* Compares them with all the inputs again, since a link may have been made meanwhile. */
+bool outputs_are_safe(Outputs *outputs);
 
 /* Each complains if it fails, and does nothing to an output with no path. Opening finds out
  * whether the paths can be written, before any time is spent on them. */
 bool outputs_open(Outputs *outputs);
-bool outputs_keep(Outputs *outputs); /* the picture and the table */
-bool output_keep(Output *output);
-void outputs_close(Outputs *outputs);
+bool outputs_keep(Outputs *outputs); /* the drafts */
+bool outputs_keep_tape(Outputs *outputs);
+
+void outputs_close(Outputs *outputs); /* the drafts; they may be opened again */
+void outputs_free(Outputs *outputs);
+
+/* The status to exit with: this one, unless an output was refused. */
+int outputs_status(const Outputs *outputs, int status);
 
 /* Where lines for people go: standard output, unless an output has taken it. */
 FILE *outputs_commentary(const Outputs *outputs);

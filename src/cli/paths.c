@@ -2,9 +2,15 @@
 
 #include "list.h"
 
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define MOST_LINKS 40 /* in a row, as for Linux; more must be a ring */
 
 bool path_ends_in(const char *path, const char *ending) {
     const char *dot = strrchr(path, '.');
@@ -15,8 +21,26 @@ bool path_is_mesh(const char *path) {
     return path_ends_in(path, ".obj") || path_ends_in(path, ".gltf") || path_ends_in(path, ".glb");
 }
 
+bool path_is_buffer(const char *path) {
+    return path_ends_in(path, ".bin");
+}
+
 bool path_is_source(const char *path) {
     return path_ends_in(path, ".lua") || path_is_mesh(path);
+}
+
+bool path_starts_with(const char *path, const char magic[static 8]) {
+    char start[8];
+    struct stat facts; /* reading a pipe may never end */
+    FILE *file = stat(path, &facts) == 0 && S_ISREG(facts.st_mode) ? fopen(path, "rb") : NULL;
+    if (!file) return false;
+    size_t size = fread(start, 1, sizeof start, file);
+    (void)fclose(file);
+    return size == sizeof start && memcmp(start, magic, size) == 0;
+}
+
+bool path_is_surface(const char *path) {
+    return path_starts_with(path, "LOPESURF");
 }
 
 const char *path_base_name(const char *file) {
@@ -35,7 +59,7 @@ char *path_beside(const char *file, const char *name) {
 static char *path_in_full(const char *file) {
     char *folder = path_beside(file, "."), *real = realpath(folder, NULL);
     free(folder);
-    if (!real) return path_beside("", file);
+    if (!real) return copy_text(file);
     char *path = allocate(strlen(real) + strlen(file) + 2, 1);
     stpcpy(stpcpy(stpcpy(path, real), real[1] ? "/" : ""), path_base_name(file));
     free(real);
@@ -57,6 +81,14 @@ char *path_from(const char *from, const char *file) {
 }
 
 char *path_followed(const char *file) {
-    char *real = realpath(file, NULL);
-    return real ? real : path_beside("", file);
+    char *path = path_in_full(file), link[PATH_MAX];
+    ssize_t size = 0;
+    for (int i = 0; i < MOST_LINKS && (size = readlink(path, link, sizeof link - 1)) > 0; i++) {
+        link[size] = '\0';
+        char *next = path_beside(path, link);
+        free(path);
+        path = path_in_full(next);
+        free(next);
+    }
+    return path;
 }

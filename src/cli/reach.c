@@ -56,7 +56,7 @@ static bool read_reach(char **words, Reach *reach) {
     reach->count = reach->tunings[1] ? 2 : 1;
     for (size_t i = 0; ok && i < reach->count; i++)
         ok = outputs_spare(&reach->outputs, reach->tunings[i], "tuning");
-    return ok;
+    return ok && (!reach->watch || outputs_spare_sources(&reach->outputs));
 }
 
 static void write_table(FILE *file, const Survey *surveys, size_t count) {
@@ -126,8 +126,8 @@ static bool map_reach(Reach *reach, lope_error *fault) {
     Course course = reach->course;
     bool ok = outputs_open(outputs) && measure(reach, surveys, &course, fault);
     for (size_t i = 0; ok && i < reach->count; i++)
-        ok = survey_run(&surveys[i], &course, &reach->sandbox);
-    if (ok) {
+        ok = !outputs->refused && survey_run(&surveys[i], &course, &reach->sandbox);
+    if (ok && !outputs->refused) {
         if (outputs->svg.draft) draw_reach(outputs->svg.draft, surveys, reach->count, &course);
         if (outputs->csv.draft) write_table(outputs->csv.draft, surveys, reach->count);
         bool kept = outputs_keep(outputs);
@@ -156,7 +156,8 @@ static bool watch_reach(Reach *reach) {
         lope_error fault = {0};
         watch_begin(&watch);
         map_reach(reach, &fault);
-        watch_wait(&watch, reach->stages, reach->count, fault.message);
+        ok = !reach->outputs.refused;
+        if (ok) watch_wait(&watch, reach->stages, reach->count, fault.message);
     }
     watch_free(&watch);
     return ok;
@@ -166,11 +167,14 @@ static int reach_main(char **words) {
     Reach reach = {.sandbox = sandbox_defaults(),
                    .course = {.spacing = NAN, .speed = NAN, .seconds = NAN}};
     reach.course.hz = lope_world_defaults().tick_rate;
+    reach.sandbox.outputs = &reach.outputs;
     lope_error fault;
     int status = EXIT_USAGE;
     if (read_reach(words, &reach))
         status = exit_status(reach.watch ? watch_reach(&reach) : map_reach(&reach, &fault));
     for (size_t i = 0; i < MAX_SURVEYS; i++) stage_close(&reach.stages[i]);
+    status = outputs_status(&reach.outputs, status);
+    outputs_free(&reach.outputs);
     free(reach.sandbox.roots.at);
     return status;
 }

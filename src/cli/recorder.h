@@ -1,40 +1,48 @@
-/* Makes a host's calls on its world, and records them with the hashes after each tick. */
+/* Makes a host's calls on its world, and records them with the hashes after each tick. Each tick
+ * goes to the file as soon as it has run, so a run that hangs or dies loses none before it. */
 #ifndef CLI_RECORDER_H
 #define CLI_RECORDER_H
 
+#include "output.h"
 #include "roll.h"
 
 /* How far a recording has got. */
 typedef struct Bookmark {
-    size_t size;
+    size_t size; /* of its entries */
     uint64_t ticks;
-    bool full;
 } Bookmark;
 
 /* All zeros is one that only makes the calls. */
 typedef struct Recorder {
-    bool on;
-    Recording recording;
-    uint64_t ticks;
-    bool full;
+    Outputs *outputs; /* NULL unless it records */
+    Bookmark now;
+    size_t written;  /* bytes, in the file */
+    uint32_t chain;  /* see blocks.h */
+    Bytes pending;   /* entries that are not in the file yet */
+    Bytes block;     /* room to make one in */
+    bool full;       /* it takes no more entries */
+    bool broken;     /* a write has failed */
     bool flawed;     /* it is full, or a tick has no hashes. The first cause is complained of */
     lope_error flaw; /* and is this */
     Entry entry;
     Roll roll;
 } Recorder;
 
-/* Starts afresh, on a world whose scene has just run. The recording is to be kept at `path`. */
-void recorder_begin(Recorder *recorder, lope_world *world, const char *scene, const char *path);
+/* Starts afresh, on a world whose scene has just run, if the outputs have a recording. */
+void recorder_begin(Recorder *recorder, Outputs *outputs, lope_world *world, const char *scene,
+                    bool until_idle);
+
+/* Marks the recording as whole, and keeps it. False if it is flawed, which has been complained of.
+ */
+bool recorder_end(Recorder *recorder);
 void recorder_free(Recorder *recorder);
 
 bool recorder_call(Recorder *recorder, lope_world *world, Call call, lope_error *error);
 
-/* A file has been taken, which is in force from this tick on. */
-void recorder_note_reload(Recorder *recorder, uint64_t tick);
+/* A file has been taken, which is in force from the next tick on. */
+void recorder_note_reload(Recorder *recorder);
 
-Bookmark recorder_bookmark(const Recorder *recorder);
-
-/* For a world that has been restored: forgets all that came after the bookmark. */
+/* For a world that has been restored: takes back all that came after the bookmark. */
 void recorder_rewind(Recorder *recorder, Bookmark bookmark);
 
 #endif

@@ -1,216 +1,105 @@
-#include "recording.h"
+/* Reading a recording. recorder.c writes one. */
+#include "blocks.h"
+#include "entries.h"
 
-#include "base/bytes.h"
-#include "commands.h"
-
-#include <math.h>
 #include <stdlib.h>
-
-#define LONGEST_TEXT 4096 /* bytes */
-#define LARGEST_FILE ((size_t)MAX_RECORDING_MB << 20)
-#define LARGEST_HEAD ((size_t)(MAX_SOURCES + 4) * (LONGEST_TEXT + 8))
-
-static const Format format = {{'L', 'O', 'P', 'E', 'R', 'C', 'R', 'D'}, 1, "recording"};
 
 void recording_free(Recording *recording) {
     free(recording->release);
+    free(recording->build);
     free(recording->scene);
     sources_free(&recording->sources);
     free(recording->entries.at);
     *recording = (Recording){0};
 }
 
-/* ---- Writing ---- */
-
-static void write_text(Writer *writer, const char *text) {
-    write_varint(writer, strlen(text));
-    write_bytes(writer, text, strlen(text));
-}
-
-static void write_hashes(Writer *writer, const Hashes *hashes) {
-    write_whole(writer, hashes->world, 4);
-    write_varint(writer, hashes->movers.count);
-    for (size_t i = 0; i < hashes->movers.count; i++) write_whole(writer, hashes->movers.at[i], 2);
-}
-
-static void write_entry(Writer *writer, const Entry *entry) {
-    const Call *call = &entry->call;
-    CallShape shape = call_shape(call->kind);
-    write_whole(writer, call->kind, 1);
-    if (!call->kind) write_hashes(writer, &entry->hashes);
-    if (shape.parts) write_varint(writer, call->parts);
-    if (shape.mover) write_varint(writer, call->mover.id);
-    if (shape.camera) write_varint(writer, call->camera.id);
-    if (shape.name) write_text(writer, call->name);
-    if (shape.numbers > 0) write_double(writer, call->numbers.x);
-    if (shape.numbers > 1) write_double(writer, call->numbers.y);
-    if (shape.numbers > 2) write_double(writer, call->numbers.z);
-}
-
-bool recording_add(Recording *recording, const Entry *entry) {
-    Bytes *entries = &recording->entries;
-    Writer measure = {0};
-    write_entry(&measure, entry);
-    size_t size = entries->count + measure.size;
-    if (size > LARGEST_FILE - LARGEST_HEAD) return false;
-    LIST_RESERVE(*entries, size);
-    write_entry(&(Writer){entries->at, entries->capacity, entries->count}, entry);
-    entries->count = size;
-    return true;
-}
-
-static void write_all(Writer *writer, const Recording *recording) {
-    lp_seal_begin(writer, &format);
-    write_whole(writer, recording->seed, 8);
-    write_double(writer, recording->hz);
-    write_whole(writer, recording->until_idle, 1);
-    write_text(writer, recording->release);
-    write_text(writer, recording->scene);
-    write_varint(writer, recording->reloaded);
-    write_varint(writer, recording->rewound);
-    write_varint(writer, recording->sources.count);
-    for (size_t i = 0; i < recording->sources.count; i++) {
-        write_text(writer, recording->sources.at[i].name);
-        write_whole(writer, recording->sources.at[i].checksum, 4);
-    }
-    write_bytes(writer, recording->entries.at, recording->entries.count);
-    lp_seal_end(writer);
-}
-
-void recording_write(const Recording *recording, FILE *file) {
-    Writer writer = {0};
-    write_all(&writer, recording);
-    writer = (Writer){allocate(writer.size, 1), writer.size, 0};
-    write_all(&writer, recording);
-    (void)fwrite(writer.bytes, 1, writer.size, file);
-    free(writer.bytes);
-}
-
-/* ---- Reading ---- */
-
-typedef struct Parser {
-    Reader reader;
-    const char *fault; /* the first rule that was broken */
-    size_t fault_at;
-} Parser;
-
-static bool expect(Parser *parser, bool holds, const char *fault) {
-    if (parser->fault) return false;
-    if (holds && !parser->reader.ran_out) return true;
-    parser->fault = parser->reader.ran_out ? "it ends too soon" : fault;
-    parser->fault_at = parser->reader.at;
+static bool fail(lope_error *error, const char *message) {
+    (void)snprintf(error->message, sizeof error->message, "%s", message);
     return false;
 }
 
-/* `text` has room for `most` bytes and a zero. */
-static void read_text(Parser *parser, char *text, size_t most) {
-    size_t size = read_count(&parser->reader, 1);
-    const unsigned char *bytes = read_bytes(&parser->reader, size);
-    bool good = bytes && size > 0 && size <= most && !memchr(bytes, 0, size);
-    if (good) memcpy(text, bytes, size);
-    text[good ? size : 0] = '\0';
-    expect(parser, good, "a name is empty, too long, or holds a zero byte");
+static void note_first(uint64_t *first, uint64_t tick) {
+    if (*first == 0 || tick < *first) *first = tick;
 }
 
-static char *read_new_text(Parser *parser) {
-    char text[LONGEST_TEXT + 1];
-    read_text(parser, text, LONGEST_TEXT);
-    size_t size = strlen(text) + 1;
-    return memcpy(allocate(size, 1), text, size);
+/* A pipe cannot be emptied, so a run that restarts writes another head into it. */
+static void take_head(Parser *parser, Recording *recording) {
+    recording_free(recording);
+    recording->cut_short = true;
+    read_setup(parser, recording);
+    recording->build = read_new_text(parser);
+    read_sources(parser, &recording->sources);
 }
 
-static double read_number(Parser *parser) {
-    double number = read_double(&parser->reader);
-    expect(parser, isfinite(number), "a number is not finite");
-    return number;
+static void take_rewind(Parser *parser, Recording *recording) {
+    uint64_t size = read_varint(&parser->reader), tick = read_varint(&parser->reader);
+    if (!expect(parser, size <= recording->entries.count, "a rewind goes forward")) return;
+    recording->entries.count = (size_t)size;
+    note_first(&recording->rewound, tick);
+    /* A restore leaves an edited file in force. */
+    if (recording->reloaded) note_first(&recording->reloaded, tick);
 }
 
-static unsigned read_parts(Parser *parser) {
-    uint64_t parts = read_varint(&parser->reader);
-    expect(parser, parts <= TICK_PARTS, "an advance is longer than a tick");
-    return (unsigned)parts;
-}
-
-static void read_hashes(Reader *reader, Hashes *hashes) {
-    hashes->world = (uint32_t)read_whole(reader, 4);
-    size_t count = read_count(reader, 2);
-    LIST_RESERVE(hashes->movers, count);
-    hashes->movers.count = count;
-    for (size_t i = 0; i < count; i++) hashes->movers.at[i] = (uint16_t)read_whole(reader, 2);
-}
-
-static bool read_entry(Parser *parser, Entry *entry) {
+static bool take_block(Parser *parser, BlockKind kind, Recording *recording) {
     Reader *reader = &parser->reader;
-    uint64_t kind = read_whole(reader, 1);
-    if (!expect(parser, kind < CALL_KINDS, "an entry is of no known kind")) return false;
-    Call *call = &entry->call;
-    *call = (Call){.kind = (CallKind)kind, .name = entry->name};
-    CallShape shape = call_shape(call->kind);
-    if (!call->kind) read_hashes(reader, &entry->hashes);
-    if (shape.parts) call->parts = read_parts(parser);
-    if (shape.mover) call->mover.id = read_varint(reader);
-    if (shape.camera) call->camera.id = read_varint(reader);
-    if (shape.name) read_text(parser, entry->name, MAX_CALL_NAME);
-    if (shape.numbers > 0) call->numbers.x = read_number(parser);
-    if (shape.numbers > 1) call->numbers.y = read_number(parser);
-    if (shape.numbers > 2) call->numbers.z = read_number(parser);
-    return expect(parser, true, NULL);
-}
-
-bool recording_next(const Recording *recording, size_t *place, Entry *entry) {
-    Parser parser = {.reader = {recording->entries.at, recording->entries.count, *place, false}};
-    bool read = read_entry(&parser, entry);
-    *place = parser.reader.at;
-    return read;
-}
-
-static void read_head(Parser *parser, Recording *recording) {
-    Reader *reader = &parser->reader;
-    recording->seed = read_whole(reader, 8);
-    recording->hz = read_double(reader);
-    expect(parser, recording->hz >= MIN_HZ && recording->hz <= MAX_HZ,
-           "the tick rate is out of range");
-    uint64_t until_idle = read_whole(reader, 1);
-    recording->until_idle = expect(parser, until_idle <= 1, "a flag is not 0 or 1") && until_idle;
-    recording->release = read_new_text(parser);
-    recording->scene = read_new_text(parser);
-    recording->reloaded = read_varint(reader);
-    recording->rewound = read_varint(reader);
-    uint64_t count = read_varint(reader);
-    expect(parser, count >= 1 && count <= MAX_SOURCES, "it lists no files, or too many");
-    for (uint64_t i = 0; i < count && !parser->fault; i++) {
-        char *name = read_new_text(parser);
-        LIST_ADD(recording->sources, (Source){name, (uint32_t)read_whole(reader, 4)});
+    size_t size = bytes_left(reader);
+    bool is_open = recording->cut_short;
+    if (!expect(parser, kind == BLOCK_HEAD || is_open, "a block has no head before it"))
+        return false;
+    switch (kind) {
+    case BLOCK_HEAD: take_head(parser, recording); break;
+    case BLOCK_ENTRIES: bytes_append(&recording->entries, read_bytes(reader, size), size); break;
+    case BLOCK_RELOAD: note_first(&recording->reloaded, read_varint(reader)); break;
+    case BLOCK_REWIND: take_rewind(parser, recording); break;
+    case BLOCK_END: recording->cut_short = false; break;
+    default: expect(parser, false, "a block is of no known kind");
     }
+    return expect(parser, bytes_left(reader) == 0, "a block goes on past its end");
 }
 
-static bool check_entries(Parser *parser) {
-    Entry entry = {0};
-    bool hashes_due = true;
-    while (bytes_left(&parser->reader) > 0 && read_entry(parser, &entry)) {
-        expect(parser, entry.call.kind || hashes_due, "hashes follow no tick");
-        hashes_due = call_takes_time(&entry.call);
+static bool read_blocks(Recording *recording, const Bytes *file, lope_error *error) {
+    uint32_t chain = 0;
+    for (size_t place = LEAD_SIZE; place < file->count;) {
+        Block block;
+        Soundness soundness = block_read(file, &place, &chain, &block);
+        if (soundness == BLOCK_CUT) break;
+        if (soundness == BLOCK_DAMAGED) {
+            (void)snprintf(error->message, sizeof error->message,
+                           "the recording is damaged: the block at byte %zu has a wrong checksum",
+                           place);
+            return false;
+        }
+        Parser parser = {.reader = {file->at, block.start + block.size, block.start, false}};
+        if (!take_block(&parser, block.kind, recording)) return explain_fault(&parser, error);
     }
-    free(entry.hashes.movers.at);
-    return expect(parser, true, NULL);
+    if (!recording->scene) return fail(error, "the recording was cut short before its first tick");
+    Parser parser = {.reader = {recording->entries.at, recording->entries.count, 0, false}};
+    if (check_entries(&parser)) return true;
+    (void)snprintf(error->message, sizeof error->message, "the recording is damaged: %s",
+                   parser.fault);
+    return false;
+}
+
+static bool read_file(Recording *recording, const Bytes *file, lope_error *error) {
+    if (file->count == 0)
+        return fail(error, "the file is empty: it was cut short, or is not a saved recording");
+    if (memcmp(file->at, RECORDING_LEAD, file->count < LEAD_SIZE ? file->count : LEAD_SIZE) == 0)
+        return read_blocks(recording, file, error);
+    Reader lead = {file->at, file->count, strlen(TAPE_MAGIC), false};
+    bool is_ours = file->count >= LEAD_SIZE && memcmp(file->at, TAPE_MAGIC, lead.at) == 0;
+    unsigned long version = is_ours ? (unsigned long)read_whole(&lead, 4) : 0;
+    if (version <= RECORDING_FORMAT) return migrate_format_1(recording, file, error);
+    (void)snprintf(error->message, sizeof error->message,
+                   "the recording has format %lu, but this Lope reads up to %d", version,
+                   RECORDING_FORMAT);
+    return false;
 }
 
 bool recording_read(Recording *recording, const char *path, lope_error *error) {
     *recording = (Recording){0};
-    Bytes *bytes = &recording->entries;
-    Parser parser = {0};
-    const char *failure = read_contents(path, LARGEST_FILE, bytes);
-    if (failure) return (void)snprintf(error->message, sizeof error->message, "%s", failure), false;
-    if (!lp_seal_open(&parser.reader, bytes->at, bytes->count, &format, error)) return false;
-    read_head(&parser, recording);
-    size_t start = parser.reader.at;
-    if (!check_entries(&parser)) {
-        (void)snprintf(error->message, sizeof error->message,
-                       "the recording is damaged before byte %zu: %s", parser.fault_at,
-                       parser.fault);
-        return false;
-    }
-    bytes->count = parser.reader.size - start;
-    memmove(bytes->at, bytes->at + start, bytes->count);
-    return true;
+    Bytes file;
+    const char *failure = read_contents(path, LARGEST_RECORDING, &file);
+    bool read = failure ? fail(error, failure) : read_file(recording, &file, error);
+    free(file.at);
+    return read;
 }

@@ -6,18 +6,21 @@
 #include "contents.h"
 #include "sources.h"
 
-#include <stdio.h>
+#define LARGEST_RECORDING ((size_t)256 << 20) /* bytes */
+#define MAX_CALL_NAME 63                      /* bytes */
 
-#define MAX_RECORDING_MB 256
-#define MAX_CALL_NAME 63 /* bytes */
+/* A digest of the source code of this Lope, which tells apart two builds of one version. */
+extern const char source_digest[];
 
 /* It owns its texts. */
 typedef struct Recording {
     char *release; /* of the Lope that made it */
+    char *build;   /* that Lope's source_digest; NULL if it is not known */
     char *scene;   /* from the recording's folder */
     uint64_t seed;
     double hz;
     bool until_idle; /* the run had no set length */
+    bool cut_short;  /* the file ends before the run did */
     /* The first tick, from 1, that ran after a reload, and after a rewind; 0 for none. */
     uint64_t reloaded, rewound;
     Sources sources;
@@ -40,13 +43,8 @@ typedef struct Entry {
     Hashes hashes;                /* the entry's owner frees `movers.at` */
 } Entry;
 
-/* False, and nothing is added, if the recording is full. */
-bool recording_add(Recording *recording, const Entry *entry);
-
 /* Reads the entry at `*place`, which starts as 0, and moves on. False past the last. */
 bool recording_next(const Recording *recording, size_t *place, Entry *entry);
-
-void recording_write(const Recording *recording, FILE *file);
 
 /* Checks all of it. Free the recording even if this fails. */
 bool recording_read(Recording *recording, const char *path, lope_error *error);

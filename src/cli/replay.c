@@ -24,12 +24,13 @@ typedef struct Difference {
 
 typedef struct Replay {
     const char *path;
+    char *found;             /* where the recording is: at `path`, or beside it */
     const char *other_scene; /* --scene */
     char *scene;
     Sandbox sandbox;
     Outputs outputs;
     Recording recording;
-    bool altered; /* a file or the release is not as it was */
+    bool edited; /* a file is not as it was */
 
     Stage stage;
     Chronicle chronicle;
@@ -57,9 +58,8 @@ static bool read_replay(char **words, Replay *replay) {
 /* ---- What it was made with ---- */
 
 static bool find_scene(Replay *replay) {
-    char *place = path_followed(replay->path), *full = path_beside(place, replay->recording.scene);
-    replay->scene =
-        replay->other_scene ? path_beside("", replay->other_scene) : path_from("", full);
+    char *place = path_followed(replay->found), *full = path_beside(place, replay->recording.scene);
+    replay->scene = replay->other_scene ? copy_text(replay->other_scene) : path_from("", full);
     free(place);
     free(full);
     if (access(replay->scene, R_OK) == 0) return true;
@@ -75,22 +75,35 @@ static void note(Replay *replay, const char *before, const char *name, const cha
     char *clean = text_clean(name);
     put(outputs_commentary(&replay->outputs), "note: %s%s%s\n", before, clean, after);
     free(clean);
-    replay->altered = true;
+}
+
+static bool is_other_release(const Recording *recording) {
+    return strcmp(recording->release, lope_version()) != 0;
+}
+
+static bool lope_has_changed(const Recording *recording) {
+    return is_other_release(recording) ||
+           (recording->build && strcmp(recording->build, source_digest) != 0);
+}
+
+static void note_edit(Replay *replay, const char *name, const char *how) {
+    note(replay, "", name, how);
+    replay->edited = true;
 }
 
 /* Only the files that the scene leads to are opened, whatever the recording lists. */
 static void note_changes(Replay *replay) {
     const Recording *recording = &replay->recording;
-    if (strcmp(recording->release, lope_version()) != 0)
+    if (is_other_release(recording))
         note(replay, "it was recorded by Lope ", recording->release,
-             ", and this is " LOPE_VERSION "; hashes are equal only within one release");
-    Sources now = sources_find(replay->scene);
+             ", and this is " LOPE_VERSION "; hashes can be compared only within one build");
+    Sources now = sources_with_checksums(replay->scene);
     for (size_t i = 0; i < recording->sources.count; i++) {
         const Source *old = &recording->sources.at[i];
         const Source *new = i == 0 ? now.at : source_named(&now, old->name);
-        if (!new) note(replay, "", old->name, " is missing, or is no longer used");
+        if (!new) note_edit(replay, old->name, " is missing, or is no longer used");
         if (new &&new->checksum != old->checksum)
-            note(replay, "", new->name, " has changed since it was recorded");
+            note_edit(replay, new->name, " has changed since it was recorded");
     }
     sources_free(&now);
 }
@@ -166,7 +179,7 @@ static bool play(Replay *replay) {
     for (size_t place = 0; ok && recording_next(recording, &place, &entry);) {
         progress_show("replaying", (double)replay->ticks / recording->hz, 0, "s");
         if (entry.call.kind) {
-            ok = make_call(replay, entry.call);
+            ok = make_call(replay, entry.call) && !replay->outputs.refused;
         } else {
             compare(replay, &entry.hashes);
         }
@@ -184,14 +197,52 @@ static void print_difference(FILE *file, const char *lead, const Difference *dif
         (double)difference->tick / hz, difference->text);
 }
 
+static void name_versions(FILE *file, const Recording *recording) {
+    char *release = text_clean(recording->release);
+    put(file, "Lope itself is not the version that made the recording: ");
+    if (is_other_release(recording)) {
+        put(file, "that was Lope %s, and this is %s", release, lope_version());
+    } else {
+        char *build = text_clean(recording->build);
+        put(file, "that was build %s of Lope %s, and this is build %s", build, release,
+            source_digest);
+        free(build);
+    }
+    free(release);
+}
+
+static void blame_lope(FILE *file, const Replay *replay) {
+    name_versions(file, &replay->recording);
+    put(file, ". A fix in Lope can change how a scene plays, or only its hashes, so %s\n",
+        replay->edited
+            ? "the cause may be that or the edits noted above"
+            : "a difference is to be expected, and the files that it lists are unchanged");
+}
+
+/* Before the first tick nothing has moved, so another build may only be hashing in another way. */
+static bool cannot_compare(const Replay *replay) {
+    return replay->of_world.found && replay->of_world.tick == 0 &&
+           lope_has_changed(&replay->recording);
+}
+
+static void print_no_verdict(FILE *file, const Replay *replay) {
+    put(file, "all %llu ticks were played, but whether they went as recorded is not known\n",
+        replay->ticks);
+    name_versions(file, &replay->recording);
+    put(file, ". A hash means something only within one build, and these do not match even before "
+              "the first tick. To compare the motion, replay it with --csv in both\n");
+}
+
 static void explain(FILE *file, const Replay *replay) {
     Tick tick = replay->of_world.tick;
     Tick reloaded = replay->recording.reloaded, rewound = replay->recording.rewound;
-    if (reloaded && (reloaded <= tick || replay->altered)) {
+    bool upgraded = lope_has_changed(&replay->recording);
+    if (upgraded) blame_lope(file, replay);
+    if (reloaded && (reloaded <= tick || replay->edited)) {
         put(file,
             "a file was reloaded before tick %llu of the recording, and a replay reloads none\n",
             reloaded);
-    } else if (rewound && rewound <= tick && !replay->altered) {
+    } else if (rewound && rewound <= tick && !replay->edited && !upgraded) {
         put(file,
             "it was rewound to before tick %llu; 'lope check' finds a behaviour that hides "
             "state from a rewind\n",
@@ -203,7 +254,9 @@ static bool give_verdict(const Replay *replay) {
     FILE *file = outputs_commentary(&replay->outputs);
     const Difference *of_world = &replay->of_world, *of_mover = &replay->of_mover;
     double hz = replay->recording.hz;
-    if (of_world->found) {
+    if (cannot_compare(replay)) {
+        print_no_verdict(file, replay);
+    } else if (of_world->found) {
         bool at_once = of_mover->found && of_mover->tick == of_world->tick;
         print_difference(file, "first differs", at_once ? of_mover : of_world, hz);
         if (of_mover->found && !at_once) print_difference(file, "and then", of_mover, hz);
@@ -215,6 +268,11 @@ static bool give_verdict(const Replay *replay) {
         put(file, "the same as recorded on all %llu ticks (%.2f s)\n", replay->ticks,
             (double)replay->ticks / hz);
     }
+    if (replay->recording.cut_short)
+        put(file,
+            "the recording was cut short after tick %llu (%.2f s): its run was killed, crashed or "
+            "is still going, or the file is incomplete\n",
+            replay->ticks, (double)replay->ticks / hz);
     return !of_world->found && replay->compared == replay->ticks;
 }
 
@@ -238,7 +296,12 @@ static bool perform(Replay *replay) {
 
 static int replay_file(Replay *replay) {
     lope_error error;
-    if (!recording_read(&replay->recording, replay->path, &error))
+    replay->found = tape_find(replay->path);
+    if (strcmp(replay->found, replay->path) != 0) {
+        if (!outputs_spare(&replay->outputs, replay->found, "recording")) return EXIT_USAGE;
+        note(replay, "the run never ended, so its recording is still ", replay->found, "");
+    }
+    if (!recording_read(&replay->recording, replay->found, &error))
         return exit_status(complain("cannot replay %s: %s", replay->path, error.message));
     if (!find_scene(replay)) return EXIT_FAULT;
     if (!outputs_spare(&replay->outputs, replay->scene, "scene")) return EXIT_USAGE;
@@ -248,18 +311,21 @@ static int replay_file(Replay *replay) {
     if (!stage_open(&replay->stage, &replay->sandbox, replay->recording.hz, &error) ||
         !lope_script_run_scene(replay->stage.script, replay->scene, &error))
         return exit_status(show_fault(error.message));
-    return exit_status(perform(replay));
+    return exit_status(!replay->outputs.refused && perform(replay));
 }
 
 static int replay_main(char **words) {
     Replay replay = {.sandbox = sandbox_defaults()};
+    replay.sandbox.outputs = &replay.outputs;
     int status = read_replay(words, &replay) ? replay_file(&replay) : EXIT_USAGE;
+    status = outputs_status(&replay.outputs, status);
     chronicle_free(&replay.chronicle);
     stage_close(&replay.stage);
-    outputs_close(&replay.outputs);
+    outputs_free(&replay.outputs);
     recording_free(&replay.recording);
     roll_free(&replay.roll);
     free(replay.hashes.movers.at);
+    free(replay.found);
     free(replay.scene);
     free(replay.sandbox.roots.at);
     return status;

@@ -49,13 +49,14 @@ static bool read_run(char **words, Run *run) {
         seed_option(&run->seed),
         {"--svg", .file = &run->outputs.svg.path},
         {"--csv", .file = &run->outputs.csv.path},
-        {"--record", .file = &run->outputs.record.path},
+        {"--record", .file = &run->outputs.record},
         {"--watch", .flag = &run->live},
     };
     Words operands = {0};
     bool ok = sandbox_read_words(&run->sandbox, words, options, COUNT(options), &operands) &&
               take_operand(&operands, "scene", &run->scene) &&
-              outputs_spare(&run->outputs, run->scene, "scene");
+              outputs_spare(&run->outputs, run->scene, "scene") &&
+              (!run->live || outputs_spare_sources(&run->outputs));
     free(operands.at);
     return ok;
 }
@@ -69,6 +70,7 @@ static bool load(Run *run) {
     if (!stage_open(spare, &run->sandbox, run->hz, &run->fault) ||
         !lope_script_run_scene(spare->script, run->scene, &run->fault))
         return show_fault(run->fault.message);
+    if (run->outputs.refused) return false;
     run->stage = spare;
     return true;
 }
@@ -77,7 +79,7 @@ static bool load(Run *run) {
 
 static void take_saves(Run *run, Take *take) {
     if (watch_take(&run->watch, run->stage)) {
-        recorder_note_reload(&take->recorder, take->recorder.ticks + 1);
+        recorder_note_reload(&take->recorder);
         take->idle = 0;
         take->cured = take->chronicle.errors;
     }
@@ -91,8 +93,12 @@ static void take_saves(Run *run, Take *take) {
     }
 }
 
-static bool is_cut_short(const Take *take) {
-    return take->replaced || interrupted();
+static bool must_end(const Run *run) {
+    return interrupted() || run->outputs.refused;
+}
+
+static bool is_cut_short(const Run *run, const Take *take) {
+    return take->replaced || must_end(run);
 }
 
 /* Lets the wall clock catch up with the world's, and takes saved files meanwhile. */
@@ -102,7 +108,7 @@ static void keep_pace(Run *run, Take *take) {
     do {
         clock_sleep(fmin(take->origin + time - clock_now(), WATCH_PERIOD));
         take_saves(run, take);
-    } while (clock_now() < take->origin + time && !is_cut_short(take));
+    } while (clock_now() < take->origin + time && !is_cut_short(run, take));
 }
 
 /* The wait at the end takes no real time. */
@@ -123,10 +129,10 @@ static bool play(Run *run, Take *take) {
         if (!recorder_call(&take->recorder, chronicle->world, (Call){.kind = CALL_STEP}, &error))
             return show_fault(error.message);
         take_tick(run, take);
-        if (is_cut_short(take)) break;
+        if (is_cut_short(run, take)) break;
     }
     progress_wipe();
-    return !take->replaced;
+    return !take->replaced && !run->outputs.refused;
 }
 
 /* ---- The outcome ---- */
@@ -149,21 +155,12 @@ static bool keep_outputs(Run *run, Take *take) {
     bool failed = take->chronicle.errors > take->cured;
     if (failed && !run->live) {
         bool any = outputs->svg.path || outputs->csv.path;
-        const char *unwritten = outputs->record.path ? ", so only the recording was written"
-                                                     : ", so no file was written";
+        const char *unwritten =
+            outputs->record ? ", so only the recording was written" : ", so no file was written";
         return complain("a script failed%s", any ? unwritten : "");
     }
     if (outputs->svg.draft) draw_picture(outputs->svg.draft, &take->chronicle, run->scene);
     return outputs_keep(outputs) && (!failed || complain("a script failed"));
-}
-
-/* It is kept however the run ended: a failure is what is most worth replaying. */
-static bool keep_recording(Run *run, Take *take) {
-    Output *output = &run->outputs.record;
-    if (!output->draft || take->replaced) return true;
-    take->recorder.recording.until_idle = take->chronicle.until_idle;
-    recording_write(&take->recorder.recording, output->draft);
-    return output_keep(output) && !take->recorder.flawed;
 }
 
 /* Plays the scene that is loaded, into outputs that are open. */
@@ -174,11 +171,12 @@ static bool perform(Run *run) {
                                .csv = run->outputs.csv.draft,
                                .sampled = run->outputs.svg.draft != NULL,
                                .until_idle = isnan(run->seconds)}};
-    const char *record = run->outputs.record.path;
-    if (record) recorder_begin(&take.recorder, run->stage->world, run->scene, record);
+    recorder_begin(&take.recorder, &run->outputs, run->stage->world, run->scene,
+                   take.chronicle.until_idle);
     if (run->live) watch_say(&run->watch, "playing", run->scene, "");
     bool ok = play(run, &take);
-    bool recorded = keep_recording(run, &take);
+    /* It is kept however the run ended: a failure is what is most worth replaying. */
+    bool recorded = recorder_end(&take.recorder);
     if (ok) {
         /* A miss is worth seeing. The files come first, since a reader of the lines may hang up. */
         bool kept = keep_outputs(run, &take);
@@ -191,7 +189,7 @@ static bool perform(Run *run) {
 
 /* Plays the scene that is loaded, and each newer one that is saved while it plays. */
 static void perform_latest(Run *run) {
-    for (const Stage *played = NULL; run->stage != played && !interrupted();) {
+    for (const Stage *played = NULL; run->stage != played && !must_end(run);) {
         played = run->stage;
         outputs_close(&run->outputs);
         if (outputs_open(&run->outputs)) perform(run);
@@ -199,13 +197,14 @@ static void perform_latest(Run *run) {
 }
 
 static bool play_at_each_save(Run *run) {
-    while (!interrupted()) {
+    while (!must_end(run)) {
         watch_begin(&run->watch);
         if (load(run)) {
             perform_latest(run);
             watch_pass_over_neighbours(&run->watch);
         }
-        watch_wait(&run->watch, run->stage, run->stage != NULL, run->fault.message);
+        if (!must_end(run))
+            watch_wait(&run->watch, run->stage, run->stage != NULL, run->fault.message);
     }
     return true;
 }
@@ -219,16 +218,18 @@ static bool run_scene(Run *run) {
         if (isnan(run->seconds)) return play_at_each_save(run);
     }
     if (!load(run)) return false;
-    if (run->outputs.record.path) catch_interrupts();
+    if (run->outputs.record) catch_interrupts();
     return perform(run);
 }
 
 static int run_main(char **words) {
     Run run = {
         .seconds = NAN, .hz = lope_world_defaults().tick_rate, .sandbox = sandbox_defaults()};
+    run.sandbox.outputs = &run.outputs;
     int status = read_run(words, &run) ? exit_status(run_scene(&run)) : EXIT_USAGE;
+    status = outputs_status(&run.outputs, status);
     for (size_t i = 0; i < COUNT(run.stages); i++) stage_close(&run.stages[i]);
-    outputs_close(&run.outputs);
+    outputs_free(&run.outputs);
     watch_free(&run.watch);
     free(run.sandbox.roots.at);
     return status;
@@ -243,7 +244,7 @@ const Command run_command = {
     "  --seed N          of the random numbers (default: 0)\n"
     "  --svg FILE        draw the level and the trails, with speed, yaw rate and modes\n"
     "  --csv FILE        write a row for each mover and tick\n"
-    "  --record FILE     write a recording, for lope replay\n"
+    "  --record FILE     write a recording as it goes, for lope replay\n"
     "  --watch           play in real time, and take saved files as it goes; without\n"
     "                    --seconds, play again at each save, until Ctrl-C\n",
     run_main,

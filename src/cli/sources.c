@@ -41,16 +41,21 @@ static bool add_beside(Search *search, const char *file, const char *name) {
     return there;
 }
 
-/* Of a glTF file. */
-static bool is_buffer(const char *name) {
-    return path_ends_in(name, ".bin");
+static bool add_surface_beside(Search *search, const char *file, const char *name) {
+    char *path = path_beside(file, name);
+    bool is_surface = path_is_surface(path);
+    free(path);
+    return is_surface && add_beside(search, file, name);
 }
 
 /* As scripts do: "ai.sight" is the module ai/sight.lua. */
 static void add_named(Search *search, const char *file, const char *text, size_t size) {
     char name[LONGEST_NAME + sizeof ".lua"] = "";
     memcpy(name, text, size);
-    bool whole = path_is_source(name) || is_buffer(name);
+    if (add_surface_beside(search, file, name) || add_surface_beside(search, search->scene, name) ||
+        add_surface_beside(search, "", name))
+        return;
+    bool whole = path_is_source(name) || path_is_buffer(name);
     if (!whole) {
         for (char *dot = strchr(name, '/') ? NULL : name; dot && (dot = strchr(dot, '.'));)
             *dot = '/';
@@ -80,20 +85,36 @@ static uint32_t checksum_of(Bytes *bytes) {
     return lp_crc32(bytes->at, kept);
 }
 
+static bool holds_geometry(const char *file) {
+    return path_is_mesh(file) || path_is_buffer(file) || path_is_surface(file);
+}
+
+static bool read_source(const char *file, Bytes *bytes) {
+    return !read_contents(file, holds_geometry(file) ? LOPE_MAX_OBJ_BYTES : LARGEST_SCRIPT, bytes);
+}
+
 Sources sources_find(const char *scene) {
     Search search = {.scene = scene};
     LIST_ADD(search.found, (Source){.name = path_from(scene, scene)});
     for (size_t i = 0; i < search.found.count; i++) {
         char *file = path_beside(scene, search.found.at[i].name);
-        Bytes bytes;
-        bool mesh = path_is_mesh(file) || is_buffer(file);
-        if (!read_contents(file, mesh ? LOPE_MAX_OBJ_BYTES : LARGEST_SCRIPT, &bytes)) {
-            if (!mesh || path_ends_in(file, ".gltf"))
-                follow_names(&search, file, (const char *)bytes.at);
-            search.found.at[i].checksum = checksum_of(&bytes);
-        }
+        Bytes bytes = {0};
+        if ((!holds_geometry(file) || path_ends_in(file, ".gltf")) && read_source(file, &bytes))
+            follow_names(&search, file, (const char *)bytes.at);
         free(bytes.at);
         free(file);
     }
     return search.found;
+}
+
+Sources sources_with_checksums(const char *scene) {
+    Sources sources = sources_find(scene);
+    for (size_t i = 0; i < sources.count; i++) {
+        char *file = path_beside(scene, sources.at[i].name);
+        Bytes bytes;
+        if (read_source(file, &bytes)) sources.at[i].checksum = checksum_of(&bytes);
+        free(bytes.at);
+        free(file);
+    }
+    return sources;
 }

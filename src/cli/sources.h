@@ -18,6 +18,7 @@ typedef LIST(Source) Sources;
 /* The scene first; then each script or mesh that is named in quotes in it, or in one of those. That
  * also finds what a behaviour will load only later, but not a name that a script puts together. */
 Sources sources_find(const char *scene);
+Sources sources_with_checksums(const char *scene); /* the same, but it reads the meshes too */
 void sources_free(Sources *sources);
 
 /* Or NULL. */

@@ -52,6 +52,8 @@ bool stage_open(Stage *stage, const Sandbox *sandbox, double hz, lope_error *err
     lope_script_def script = lope_script_defaults();
     script.budget = (uint64_t)sandbox->budget;
     script.memory_limit = (size_t)(sandbox->memory * MEGABYTE);
+    script.reading = sandbox->outputs ? outputs_note_input : NULL;
+    script.files_user = sandbox->outputs;
     stage->world = lope_world_create(&world, error);
     stage->script = stage->world ? lope_script_create(stage->world, &script, error) : NULL;
     for (size_t i = 0; stage->script && i < sandbox->roots.count; i++)

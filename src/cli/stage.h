@@ -3,14 +3,16 @@
 #define CLI_STAGE_H
 
 #include "command.h"
+#include "output.h"
 
 #include <lope/script.h>
 
 /* What scripts may use. */
 typedef struct Sandbox {
     Words roots;
-    double budget; /* instructions in one callback */
-    double memory; /* MB */
+    double budget;    /* instructions in one callback */
+    double memory;    /* MB */
+    Outputs *outputs; /* hear of each file that is read; may be NULL */
 } Sandbox;
 
 Sandbox sandbox_defaults(void);

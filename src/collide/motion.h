@@ -25,4 +25,42 @@ static inline lope_vec motion_step(const lope_motion *motion, lope_point point, 
     return vec_add(step, vec_sub(turned, arm));
 }
 
+static inline bool motion_has_mass(const lope_motion *motion) {
+    return motion && motion->dynamic && motion->mass > 0;
+}
+
+/* The bounds keep every product of them finite. */
+static inline bool motion_inertia_is_sane(const lope_motion *motion) {
+    if (motion->mass == 0) return true;
+    const lope_vec *rows = motion->inverse_inertia;
+    return motion->mass >= 1e-30 && motion->mass <= 1e30 &&
+           vec_length(rows[0]) + vec_length(rows[1]) + vec_length(rows[2]) <= 1e40;
+}
+
+/* The spin that an angular impulse adds, in radians/s. */
+static inline lope_vec motion_spin_from(const lope_motion *motion, lope_vec twist) {
+    const lope_vec *rows = motion->inverse_inertia;
+    return (lope_vec){vec_dot(rows[0], twist), vec_dot(rows[1], twist), vec_dot(rows[2], twist)};
+}
+
+/* The speed that a point gains from a unit impulse along `way`: 1 / m + (r x n) . I^-1 (r x n). */
+static inline double motion_inverse_mass(const lope_motion *motion, lope_point point,
+                                         lope_vec way) {
+    lope_vec lever = vec_cross(vec_sub(point, motion->center), way);
+    return 1 / motion->mass + lp_max(0, vec_dot(lever, motion_spin_from(motion, lever)));
+}
+
+static inline void motion_add_impulse(lope_motion *motion, lope_point point, lope_vec impulse) {
+    lope_vec twist = vec_cross(vec_sub(point, motion->center), impulse);
+    motion->velocity = vec_add_scaled(motion->velocity, impulse, 1 / motion->mass);
+    motion->spin = vec_add_scaled(motion->spin, motion_spin_from(motion, twist), LP_DEGREES);
+}
+
+/* A measure of its size, from a mean of its moments of inertia. Infinite if it cannot turn. */
+static inline double motion_gyration_radius(const lope_motion *motion) {
+    const lope_vec *rows = motion->inverse_inertia;
+    double sum = motion->mass * (rows[0].x + rows[1].y + rows[2].z);
+    return sum > 0 ? sqrt(3 / sum) : INFINITY;
+}
+
 #endif

@@ -1,6 +1,7 @@
 #include "collide/scenery.h"
 
 #include "base/def.h"
+#include "collide/motion.h"
 
 /* A host is asked about a ray in pieces, since a long ray's box holds much that it never nears.
  * The first piece is this many metres, and each is half as long again. */
@@ -15,7 +16,7 @@ typedef struct Filter {
 
 static bool motion_is_sane(const lope_motion *motion) {
     return vec_is_sane(motion->center) && vec_is_sane(motion->velocity) &&
-           vec_is_sane(motion->spin);
+           vec_is_sane(motion->spin) && motion_inertia_is_sane(motion);
 }
 
 static void filter_shape(lope_gather *gather, const lope_shape *shape, const lope_motion *given) {

@@ -34,6 +34,25 @@ bool lp_shape_touches(const lope_shape *shape, const lope_bounds *bounds) {
     return vec_dot(vec_sub(lowest, shape->plane.point), normal) <= 0;
 }
 
+static double highest_of(const lope_point *points, int count, lope_point point, lope_vec normal) {
+    double most = -INFINITY;
+    for (int i = 0; i < count; i++) most = lp_max(most, vec_dot(vec_sub(points[i], point), normal));
+    return most;
+}
+
+double lp_shape_height_over(const lope_shape *shape, lope_point point, lope_vec normal) {
+    if (shape->kind == LOPE_SHAPE_PLANE) return INFINITY;
+    if (shape->kind == LOPE_SHAPE_TRIANGLE) return highest_of(shape->triangle, 3, point, normal);
+    if (shape->kind == LOPE_SHAPE_CAPSULE) {
+        const lope_point ends[] = {shape->capsule.from, shape->capsule.to};
+        return highest_of(ends, 2, point, normal) + shape->capsule.radius;
+    }
+    const lope_shape_box *box = &shape->box;
+    lope_vec local = lp_quat_rotate(quat_inverse(box->rotation), normal);
+    return highest_of(&box->center, 1, point, normal) + vec_dot(vec_abs(local), box->half_size) +
+           box->radius;
+}
+
 static bool is_size(double size) {
     return size >= 0 && size <= LOPE_MAX_COORDINATE;
 }

@@ -26,6 +26,9 @@ BoundedShape lp_shape_bounded(const lope_shape *shape);
 /* Whether the shape's bounds, or a plane's solid side, reach into the box. */
 bool lp_shape_touches(const lope_shape *shape, const lope_bounds *bounds);
 
+/* How far its highest point is above a plane with a unit normal. Infinite for a plane. */
+double lp_shape_height_over(const lope_shape *shape, lope_point point, lope_vec normal);
+
 /* Finite, with no negative size and a unit normal or rotation. */
 bool lp_shape_is_sane(const lope_shape *shape);
 

@@ -1,6 +1,9 @@
 /* Takes the copy. */
 #include "crowd/crowd.h"
 
+#include "collide/motion.h"
+#include "crowd/fence.h"
+
 /* m/s. A mover with no order that is slower than this is going nowhere. */
 #define IDLE_SPEED 0.05
 
@@ -13,6 +16,13 @@ static bool takes_part(const Mover *mover) {
     return settings->solid || (settings->avoid && mover_has_order(mover));
 }
 
+static lope_vec next_step(const Mover *mover) {
+    lope_vec velocity = mover->velocity;
+    if (mover->mode == MODE_FALL)
+        velocity = vec_add_scaled(velocity, mover->gravity, mover->dt / 2);
+    return vec_scale(velocity, mover->dt);
+}
+
 static inline void copy_body(Member *member, const Mover *mover) {
     const Settings *settings = mover_settings(mover);
     member->handle = mover->handle;
@@ -21,6 +31,14 @@ static inline void copy_body(Member *member, const Mover *mover) {
     member->up = mover_up(mover);
     member->forward = mover->stance.frame.forward;
     member->velocity = mover->velocity;
+    member->carried = mover->carried;
+    member->carried_turn = mover->carried_turn;
+    member->pitch = mover->stance.pitch;
+    member->mass = settings->mass;
+    member->load = is_mover(mover->ground.solid) ? settings->mass * settings->weight_scale : 0;
+    member->falling = mover->mode == MODE_FALL;
+    member->standing = mover_stands(mover) || mover->mode == MODE_EXTERNAL;
+    member->step = member->standing ? VEC_ZERO : next_step(mover);
     member->radius = mover->size.radius;
     member->half_length = mover->body.half_length;
     member->height = mover->size.height;
@@ -82,6 +100,16 @@ double lp_touching_distance(const Mover *mover, const Mover *other) {
     return lp_members_touch_at(&own, &its);
 }
 
+lope_vec lp_way_out_of(const Mover *mover, const Mover *other) {
+    Member own, its;
+    copy_body(&own, mover);
+    copy_body(&its, other);
+    if (!own.pushable || !own.solid || !its.solid || members_ignore(&own, &its)) return VEC_ZERO;
+    Pair pair = lp_pair(&own, &its), in_space;
+    if (!lp_are_side_by_side(&own, &its, pair, &in_space)) pair = in_space;
+    return pair.gap < -BODY_SKIN ? vec_scale(pair.normal, -pair.gap) : VEC_ZERO;
+}
+
 bool lp_crowd_take(Crowd *crowd, Mover *const *movers, size_t count) {
     size_t first = 0;
     crowd->members.count = 0;
@@ -94,17 +122,35 @@ bool lp_crowd_take(Crowd *crowd, Mover *const *movers, size_t count) {
         return false;
     Member *member = crowd->members.items;
     uint32_t taken = 0;
+    crowd->all_stand = true;
     for (size_t i = 0; i < count; i++) {
         Mover *mover = movers[i];
         if (!mover->handle.id) continue;
         mover->member = taken++;
         copy_body(member, mover);
+        crowd->all_stand &= member->standing;
         copy_errand(member, mover);
         copy_wish(member++, mover);
     }
     crowd->members.count = taken;
     lp_crowd_lay_grid(crowd);
     return true;
+}
+
+/* Those that stand do not need to know, since their fences go with them. */
+void lp_crowd_follow_platforms(Crowd *crowd, Mover *const *movers, size_t count,
+                               const Scenery *scenery) {
+    if (crowd->members.count == 0 || crowd->all_stand || !scenery_is_restless(scenery)) return;
+    for (size_t i = 0; i < count; i++) {
+        const Mover *mover = movers[i];
+        if (!mover->handle.id || mover->mode != MODE_WALK || !mover_stands(mover)) continue;
+        Member *member = &crowd->members.items[mover->member];
+        lope_motion motion = lp_mover_platform_motion(mover, scenery);
+        if (motion_has_mass(&motion)) continue; /* that carries it only in part */
+        member->carried = vec_scale(motion_step(&motion, member->feet, mover->dt), 1 / mover->dt);
+        member->carried_turn = vec_dot(motion.spin, member->up);
+        crowd->fastest_carried = lp_max(crowd->fastest_carried, vec_length(member->carried));
+    }
 }
 
 void lp_crowd_free(Crowd *crowd) {

@@ -10,10 +10,17 @@ typedef struct Member {
     uint64_t serial;
     lope_point feet;
     lope_vec up, forward, velocity;
+    lope_vec carried; /* by the platform that it stands on, or has left */
+    lope_vec step;    /* that it is about to make, unless it is standing */
     double radius, half_length, height;
+    double pitch, mass;
+    double load; /* kg that it puts on a mover that it stands on */
+    double carried_turn;
     double priority;
     uint32_t groups, ignored;
     bool solid;
+    bool standing; /* on a solid; or the host moves it */
+    bool falling;
     bool pushable; /* an overlap moves it */
     bool busy;     /* it has an order, or is on the move */
     bool avoids;   /* now: it has an order, and its settings say so */
@@ -51,11 +58,25 @@ typedef struct Crowd {
     uint32_t buckets;          /* a power of two */
     double cells_a_metre;
     double widest, tallest, fastest; /* of those that are not very large */
+    double fastest_carried;
+    double longest_step, longest_drop; /* that any claims: along its floor, and up or down */
+    bool all_stand;
     lope_bounds bounds;
 } Crowd;
 
 static inline double member_reach(const Member *member) {
     return member->radius + member->half_length;
+}
+
+/* How much farther than that the top of a pitched body may reach. */
+static inline double member_lean(const Member *member) {
+    return fabs(member->pitch) * (member->height - 2 * member->radius);
+}
+
+/* The most of a gap that its step has first claim on. With no limit, one body that fell out of the
+ * world would widen every search. */
+static inline double member_most_claim(const Member *member) {
+    return member->height;
 }
 
 static inline bool members_ignore(const Member *a, const Member *b) {
@@ -64,14 +85,18 @@ static inline bool members_ignore(const Member *a, const Member *b) {
 
 /* Leaves it empty if no mover cares about another. False without memory. */
 bool lp_crowd_take(Crowd *crowd, Mover *const *movers, size_t count);
+
+/* Brings what carries its members up to date, once the solids have moved. */
+void lp_crowd_follow_platforms(Crowd *crowd, Mover *const *movers, size_t count,
+                               const Scenery *scenery);
 void lp_crowd_free(Crowd *crowd);
 void lp_crowd_lay_grid(Crowd *crowd);
 
-/* Visits all others whose bodies may be within `distance` of a point along the floor, and about
- * level with a body that stands there, some at a time and in no set order. */
+/* Visits all others whose bodies may be within `distance` of a point along the floor, and within
+ * `rise` of being level with a body that stands there, some at a time and in no set order. */
 typedef void MembersFn(void *user, const Member *const *members, size_t count);
 void lp_crowd_visit(const Crowd *crowd, lope_point feet, const Member *body, double distance,
-                    MembersFn *visit, void *user);
+                    double rise, MembersFn *visit, void *user);
 
 /* Two bodies, along the first one's floor. */
 typedef struct Pair {
@@ -104,6 +129,10 @@ static inline Pair lp_pair(const Member *member, const Member *other) {
     return (Pair){distance - member->radius - other->radius, vec_scale(apart, 1 / distance)};
 }
 
+/* Two bodies in space, with their tops and bottoms round. False if they are so deep in each other
+ * that there is no nearest way out. */
+bool lp_pair_in_space(const Member *member, const Member *other, Pair *pair);
+
 /* How far a point is from a body's side, along its floor. */
 double lp_distance_to_body(const Member *member, lope_point point);
 
@@ -115,5 +144,8 @@ void lp_crowd_bound(const Crowd *crowd, const Mover *mover, Bounds *bounds);
  * through each other. */
 double lp_members_touch_at(const Member *member, const Member *other);
 double lp_touching_distance(const Mover *mover, const Mover *other);
+
+/* The shortest move that takes a mover out of another, as they now stand; zero if it need not. */
+lope_vec lp_way_out_of(const Mover *mover, const Mover *other);
 
 #endif

@@ -27,7 +27,7 @@ static void add_area(void *user, const Member *const *others, size_t count) {
 
 static bool is_packed(const Crowd *crowd, const Member *member) {
     Packing packing = {member, vec_distance(member->feet, member->goal) - member->half_length, 0};
-    lp_crowd_visit(crowd, member->goal, member, packing.radius, add_area, &packing);
+    lp_crowd_visit(crowd, member->goal, member, packing.radius, 0, add_area, &packing);
     return packing.area / 1e6 >= PACKED * LP_PI * packing.radius * packing.radius;
 }
 
@@ -57,7 +57,7 @@ static bool waits_with(const Crowd *crowd, const Mover *mover, const Member *oth
     Claim claim = {mover, &crowd->members.items[mover->member], false};
     const Member *member = claim.member;
     if (mover_order(mover)->kind == ORDER_GO_TO) return share_a_goal(member, other);
-    lp_crowd_visit(crowd, member->goal, member, member_reach(member), note_claim, &claim);
+    lp_crowd_visit(crowd, member->goal, member, member_reach(member), 0, note_claim, &claim);
     return claim.taken;
 }
 
@@ -87,12 +87,16 @@ void lp_mind_goal(const Crowd *crowd, Mover *mover, Neighbours *neighbours, Wish
     const Member *member = &crowd->members.items[mover->member];
     const Settings *settings = mover_settings(mover);
     Dodge *dodge = own_dodge(mover);
-    bool joins = false;
+    bool joins = false, queues = false;
     if (!is_on_last_leg(mover, member)) return;
     mind_quarry(mover, member, neighbours);
     for (size_t i = neighbours->count; i-- > 0;) {
         const Neighbour *neighbour = &neighbours->items[i];
         const Member *other = neighbour->member;
+        /* One that is still on its way in has not yet shown how much room there is. */
+        queues |= other->avoids && neighbour->pair.gap < 2 * member_reach(member) &&
+                  share_a_goal(member, other) && other->goal_distance < member->goal_distance &&
+                  vec_dot(neighbour->pair.normal, member->wish) < -ALIKE;
         if (other->busy) continue;
         joins = joins ||
                 (neighbour->pair.gap < 2 * member_reach(member) && waits_with(crowd, mover, other));
@@ -105,7 +109,7 @@ void lp_mind_goal(const Crowd *crowd, Mover *mover, Neighbours *neighbours, Wish
         drop_neighbour(neighbours, i);
     }
     if (!joins || !member->solid) return;
-    if (mover->age > dodge->nearest_at + 2 * PACKING_PATIENCE * settings->blocked_time ||
+    if (queues || mover->age > dodge->nearest_at + 2 * PACKING_PATIENCE * settings->blocked_time ||
         member->goal_distance < dodge->nearest - member->radius / 4) {
         dodge->nearest = member->goal_distance;
         dodge->nearest_at = mover->age;

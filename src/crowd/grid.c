@@ -31,16 +31,24 @@ static inline uint32_t bucket_of(const Crowd *crowd, GridCell cell) {
 
 static void measure(Crowd *crowd) {
     const Member *first = crowd->members.items, *end = first + crowd->members.count;
-    double sum = 0, square = 0;
+    double sum = 0, square = 0, carried = 0, step = 0, drop = 0;
     lope_bounds bounds = BOUNDS_EMPTY;
     for (const Member *member = first; member < end; member++) {
         sum += member_reach(member);
         bounds = bounds_with(bounds, member->feet);
         square = lp_max(square, vec_dot(member->velocity, member->velocity));
+        carried = lp_max(carried, vec_dot(member->carried, member->carried));
+        if (member->standing) continue;
+        double most = member_most_claim(member);
+        step = lp_max(step, lp_min(most, vec_length(vec_flatten(member->step, member->up))));
+        drop = lp_max(drop, lp_min(most, fabs(vec_dot(member->step, member->up))));
     }
     crowd->bounds = bounds;
     crowd->cells_a_metre = (double)crowd->members.count / (CELL_SIZE * sum);
     crowd->fastest = sqrt(square);
+    crowd->fastest_carried = sqrt(carried);
+    crowd->longest_step = step;
+    crowd->longest_drop = drop;
 }
 
 /* The very large have a bucket of their own, so that they do not widen every search. */
@@ -53,7 +61,7 @@ static void place(Crowd *crowd) {
         member->bucket = crowd->buckets;
         if (member_reach(member) <= cell_size / 2 && member->height <= 2 * cell_size) {
             member->bucket = bucket_of(crowd, cell);
-            widest = lp_max(widest, member_reach(member));
+            widest = lp_max(widest, member_reach(member) + member_lean(member));
             tallest = lp_max(tallest, member->height);
         }
         crowd->starts.items[member->bucket]++;
@@ -143,13 +151,13 @@ static inline void sweep_box(const Crowd *crowd, Sweep *sweep, lope_vec half, si
 }
 
 void lp_crowd_visit(const Crowd *crowd, lope_point feet, const Member *body, double distance,
-                    MembersFn *visit, void *user) {
+                    double rise, MembersFn *visit, void *user) {
     const Member *found[MOST_FOUND];
     double radius = distance + crowd->widest;
     size_t ordinary = crowd->starts.items[crowd->buckets];
     Sweep sweep = {body, feet, body->up, radius * radius, visit, user, found, 0};
-    sweep_box(crowd, &sweep, drum_reach(body->up, radius, lp_max(body->height, crowd->tallest)),
-              ordinary);
+    sweep_box(crowd, &sweep,
+              drum_reach(body->up, radius, lp_max(body->height, crowd->tallest) + rise), ordinary);
     if (sweep.count > 0) visit(user, found, sweep.count);
     for (size_t i = ordinary; i < crowd->members.count; i++) {
         if (crowd->pins.items[i].member != body) visit(user, &crowd->pins.items[i].member, 1);

@@ -2,6 +2,7 @@ core_sources += files(
   'avoid.c',
   'crowd.c',
   'fan.c',
+  'fence.c',
   'goal.c',
   'grid.c',
   'leeway.c',

@@ -68,7 +68,7 @@ void lp_find_neighbours(const Crowd *crowd, Mover *mover, double speed, Neighbou
     Survey survey = {.member = member,
                      .tracked = mover_order(mover)->tracked,
                      .sight = dodge->sight > 0 ? lp_min(dodge->sight, most) : most};
-    lp_crowd_visit(crowd, member->feet, member, reach + survey.sight, note, &survey);
+    lp_crowd_visit(crowd, member->feet, member, reach + survey.sight, 0, note, &survey);
     neighbours->count = survey.seen < MOST_NEIGHBOURS ? survey.seen : MOST_NEIGHBOURS;
     for (size_t i = 0; i < neighbours->count; i++) {
         const Member *other = survey.nearest[i].member;

@@ -5,6 +5,9 @@
 /* Degrees. Bodies at one point part along directions this far apart, which never line up. */
 #define GOLDEN_ANGLE 137.50776405
 
+/* The share of two bodies' radii by which they may overlap and still have their cores apart. */
+#define DEEPEST 0.9
+
 /* From the nearest point of a line, which runs `half` each way from `middle`, to a point. */
 static Flat from_line(Flat point, Flat middle, Flat half) {
     Flat offset = flat_sub(point, middle);
@@ -55,6 +58,30 @@ Pair lp_any_pair(const Member *member, const Member *other) {
     double distance = flat_length(between), gap = distance - member->radius - other->radius;
     if (distance <= SAME_POINT) return (Pair){gap, way_apart(member, other)};
     return (Pair){gap, flat_out(&floor, flat_scale(between, 1 / distance))};
+}
+
+static Hull hull_of(const Member *member) {
+    Body body = {.radius = member->radius,
+                 .half_height = lp_max(0, member->height / 2 - member->radius),
+                 .half_length = member->half_length};
+    lope_frame frame = {.right = vec_cross(member->forward, member->up),
+                        .up = member->up,
+                        .forward = member->forward};
+    return lp_body_hull(&body, &(Stance){member->feet, frame, member->pitch});
+}
+
+/* A hull is a rounded box with no width. */
+bool lp_pair_in_space(const Member *member, const Member *other, Pair *pair) {
+    Hull own = hull_of(member), its = hull_of(other);
+    lope_frame frame = {.right = its.right, .up = its.up, .forward = its.forward};
+    lope_shape shape = {.kind = LOPE_SHAPE_BOX,
+                        .box = {its.center,
+                                {0, its.half_height, its.half_length},
+                                lope_frame_quat(&frame),
+                                its.radius}};
+    Contact contact = lp_contact(&own, &shape);
+    *pair = (Pair){hull_gap(&own, &contact), contact.normal};
+    return pair->gap > -DEEPEST * (own.radius + its.radius);
 }
 
 double lp_distance_to_body(const Member *member, lope_point point) {

@@ -176,12 +176,13 @@ void lp_trip_end_afloat(Trip *trip) {
     const lope_frame *frame = &mover->stance.frame;
     lope_vec own = vec_sub(trip->velocity, mover->drift), left = trip->velocity;
     if (mover->block_count > 0 || trip_was_refused_turn(trip)) {
-        left = lp_walk_deflect(&trip->walker, left);
+        left = vec_add(lp_walk_deflect(&trip->walker, left), trip->made_up);
         lope_vec free = lp_walk_deflect(&trip->walker, own);
         /* A slope that turns it up or down does so afresh in each tick, and takes none of its
          * speed. */
         lope_vec level = vec_flatten(lp_walk_deflect_level(&trip->walker, own), frame->up);
-        lp_steering_blocked(&mover->steering, frame, &mover->drive, level);
+        level = vec_add(level, trip->made_up);
+        lp_steering_blocked(&mover->steering, frame, level);
         double rise = vec_dot(own, frame->up);
         own = vec_add_scaled(level, frame->up,
                              lp_clamp(vec_dot(free, frame->up), lp_min(rise, 0), lp_max(rise, 0)));

@@ -7,19 +7,30 @@
 
 enum { MOST_FENCES = MOST_WALLS };
 
-/* An upright wall half way to a neighbour. Both keep to their own side, so they cannot meet,
- * whichever moves first. */
+/* The sine of a fence's tilt above which the neighbour is over or under the body. */
+#define OVER_OR_UNDER 0.5
+
+/* A plane between a body and its neighbour. Both keep to their own side, so they cannot meet,
+ * whichever moves first. Between two that stand on the ground it is upright. */
 typedef struct Fence {
     lope_mover mover;
-    lope_vec normal; /* toward this body */
-    double gap;
-    lope_vec velocity; /* the neighbour's */
+    lope_vec normal;     /* toward this body */
+    double gap;          /* at the start of the tick */
+    lope_vec velocity;   /* the neighbour's */
+    lope_vec carried;    /* the fence's own velocity, from their platforms */
+    double carried_turn; /* degrees/s that the neighbour's platform turns it at */
+    double lifts; /* the share of its rise that this body keeps, with the neighbour on top of it */
+    bool upright;
+    bool touches; /* the bodies do by the end of the tick, or all but */
+    bool bears;   /* this body can stand on it */
 } Fence;
 
 typedef struct Bounds {
     size_t count;
     Fence fences[MOST_FENCES];
-    lope_vec push; /* this tick's step out of those that it overlaps */
+    lope_vec push;    /* this tick's step out of those that it overlaps */
+    double load;      /* kg of the movers that stand on it */
+    bool no_headroom; /* it wants to be taller, and another is in the way */
 } Bounds;
 
 typedef enum Company {

@@ -5,9 +5,15 @@
 /* Degrees. It backs out when it is wanted further round than this from the way that it came. */
 #define BACKS_OUT_PAST 100.0
 
-/* Degrees. A cart that a wall stops backs up when it is wanted further round than the first. Any
- * body goes on when it is within the second. */
-#define CART_BACKS_PAST 60.0
+/* Degrees. A cart cannot turn while a wall stops it. So it backs up when it is wanted further round
+ * than the first, until it is within the second. */
+#define CART_BACKS_PAST 15.0
+#define CART_TURNED_WITHIN 5.0
+
+/* Degrees. Another mover may make way, so for that it backs up only from further round. */
+#define CART_BACKS_IN_CROWD_PAST 60.0
+
+/* Degrees from the wanted way within which any other body, having backed out, goes on. */
 #define TURNED_WITHIN 40.0
 
 /* The share of a turn or a step below which it has been refused, and not just slowed. */
@@ -43,7 +49,8 @@ static Aim free_aim(const Mover *mover) {
 
 static bool is_stopped(const Trip *trip, const Progress *progress) {
     double tried = vec_length(trip->velocity) * trip->mover->dt;
-    return trip->walker.block_count > 0 && vec_length(progress->step) < REFUSED_BELOW * tried;
+    lope_vec step = vec_add_scaled(progress->step, trip->made_up, -trip->mover->dt);
+    return trip->walker.block_count > 0 && vec_length(step) < REFUSED_BELOW * tried;
 }
 
 static bool needs_to_back(const Trip *trip, const Aim *aim, const Progress *progress) {
@@ -53,7 +60,7 @@ static bool needs_to_back(const Trip *trip, const Aim *aim, const Progress *prog
     double error = fabs(lope_frame_yaw_to(&mover->stance.frame, wanted_way(aim)));
     if (mover_settings(mover)->min_turn_radius > 0) {
         return (refused || is_stopped(trip, progress)) && mover->steering.state.ahead > 0 &&
-               error > CART_BACKS_PAST;
+               error > (lp_trip_meets_mover(trip) ? CART_BACKS_IN_CROWD_PAST : CART_BACKS_PAST);
     }
     double from_lane =
         lp_wrap_degrees(lope_frame_yaw_to(&mover->stance.frame, wanted_way(aim)) -
@@ -66,7 +73,7 @@ static void watch_way_out(Trip *trip, const Aim *aim, const Progress *progress) 
     Trouble *trouble = &mover->trouble;
     double error = fabs(lope_frame_yaw_to(&mover->stance.frame, wanted_way(aim)));
     if (mover_settings(mover)->min_turn_radius > 0) {
-        trouble->cramped = error > TURNED_WITHIN &&
+        trouble->cramped = error > CART_TURNED_WITHIN &&
                            !(mover->steering.state.ahead < 0 && is_stopped(trip, progress));
     } else if (aim->kind != AIM_FACE && vec_dot(wanted_way(aim), trouble->lane) > 0) {
         trouble->cramped = false;

@@ -1,4 +1,4 @@
-/* Impulses, forces and jumps. They act before steering, so braking is the ground's friction. */
+/* Impulses and forces. They act before steering, so braking is the ground's friction. */
 #include "mover/mover.h"
 
 static lope_vec applied(const Mover *mover) {
@@ -21,39 +21,6 @@ lope_vec lp_mover_acceleration(const Mover *mover) {
     return vec_add(applied(mover), blown(mover));
 }
 
-static bool can_jump(const Mover *mover) {
-    if (mover_is_on_ground(mover)) return true;
-    if (mover->mode == MODE_SWIM) return mover->medium.immersion < 1;
-    return mover->mode == MODE_FALL && (mover->jumping.asked.in_air || mover->jumping.coyote > 0);
-}
-
-/* It rises by the height above whatever carries it: v^2 = 2 g h. */
-static void jump(Mover *mover) {
-    double height = mover->jumping.asked.height;
-    if (height == LOPE_TUNED) height = mover_settings(mover)->jump_height;
-    double speed = sqrt(2 * vec_length(lp_mover_gravity(mover, mover_scales(mover))) * height);
-    mover->jumping.waits = -1;
-    if (speed == 0) return;
-    lp_mover_take_off(mover);
-    double rising = vec_dot(mover_own_velocity(mover), mover_up(mover));
-    lp_mover_set_velocity(mover, vec_add_scaled(mover->velocity, mover_up(mover), speed - rising));
-    mover->jumping.coyote = 0;
-    mover->thrown = false;
-    mover_notes(mover)->jumped = true;
-}
-
-static void take_jump(Mover *mover) {
-    Jumping *jumping = &mover->jumping;
-    if (mover->mode == MODE_WALK) jumping->coyote = mover_settings(mover)->coyote_time;
-    if (mover->input.jumps) {
-        jumping->asked = mover->input.jump;
-        jumping->waits = mover_settings(mover)->jump_buffer;
-    }
-    if (jumping->waits >= 0 && can_jump(mover)) jump(mover);
-    if (jumping->waits >= 0) jumping->waits -= mover->dt;
-    if (mover->mode != MODE_WALK) jumping->coyote = lp_max(0, jumping->coyote - mover->dt);
-}
-
 /* The ground bears what presses the body into it, and holds it against less than its weight. */
 static void push_on_ground(Mover *mover) {
     lope_vec up = mover_up(mover), gravity = lp_mover_gravity(mover, mover_scales(mover));
@@ -67,13 +34,13 @@ static void push_on_ground(Mover *mover) {
     }
 }
 
-void lp_mover_take_forces(Mover *mover) {
+void lp_mover_take_forces(Mover *mover, const Surroundings *around) {
     Mode mode = mover->mode;
     if (mode == MODE_NONE || mode == MODE_EXTERNAL || mode == MODE_CUSTOM) {
         mover->jumping = (Jumping){.waits = -1};
         return;
     }
-    take_jump(mover);
+    lp_mover_take_jump(mover, around);
     if (mover->input.forced) {
         lope_vec change = vec_scale(mover_extras(mover)->impulse, 1 / mover_settings(mover)->mass);
         if (mode == MODE_FLY || mode == MODE_SWIM)

@@ -4,6 +4,8 @@ core_sources += files(
   'animation.c',
   'cramped.c',
   'forces.c',
+  'jump.c',
+  'momentum.c',
   'mover.c',
   'nav_walk.c',
   'on_foot.c',
@@ -16,6 +18,8 @@ core_sources += files(
   'stall.c',
   'state.c',
   'travel.c',
+  'underfoot.c',
   'upright.c',
   'volume.c',
+  'wall_slide.c',
 )

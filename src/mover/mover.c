@@ -13,8 +13,12 @@
 Traveller lp_mover_traveller(const Mover *mover) {
     bool adrift =
         !vec_is_zero(mover->drift) || (mover->mode == MODE_WALK && !vec_is_zero(mover->carried));
-    return (Traveller){&mover->steering, &mover->stance.frame, mover->stance.feet, mover->dt,
-                       adrift};
+    return (Traveller){&mover->steering,
+                       &mover->stance.frame,
+                       mover->stance.feet,
+                       mover->dt,
+                       adrift,
+                       mover->block_count > 0 && mover->blocks[0].solid.id};
 }
 
 void lp_mover_free_aim(const Mover *mover, const Order *order, const Helm *helm,
@@ -83,7 +87,7 @@ static void dodge(Mover *mover) {
     lp_steering_sense(&mover->steering, &mover->stance.frame, aim);
 }
 
-bool lp_mover_steer(Mover *mover) {
+bool lp_mover_steer(Mover *mover, const Surroundings *around) {
     bool starved = false;
     const Input *input = &mover->input;
     mover->last_helm = input->helm;
@@ -91,7 +95,7 @@ bool lp_mover_steer(Mover *mover) {
     mover->last_levers = mover->steering.levers;
     if (mover->parts.extras) mover->parts.extras->last_scales = *mover_scales(mover);
     mover->heading = mover->stance.frame;
-    lp_mover_take_forces(mover);
+    lp_mover_take_forces(mover, around);
     if (mover->mode == MODE_NONE) {
         take_over(mover, VEC_ZERO, 0);
     } else if (input->rooted) {
@@ -111,7 +115,9 @@ bool lp_mover_steer(Mover *mover) {
         if (mover->aim.kind != AIM_NONE) mover->steering.state.arrived = false;
         double climb = lp_mover_plan_rise(mover, &mover->steering, &mover->aim, &traveller);
         dodge(mover);
-        mover->drive = lp_steering_drive(&mover->steering, &mover->heading, &mover->aim, mover->dt);
+        bool airborne = mover->mode == MODE_FALL && !mover_is_held_up(mover);
+        mover->drive =
+            lp_steering_drive(&mover->steering, &mover->heading, &mover->aim, airborne, mover->dt);
         mover->drive.wanted = vec_add_scaled(mover->drive.wanted, mover_up(mover), climb);
     }
     double rise = vec_dot(mover->drive.wanted, mover_up(mover));
@@ -120,16 +126,17 @@ bool lp_mover_steer(Mover *mover) {
     return !starved;
 }
 
-static void find_medium(Mover *mover, const Surroundings *around) {
+/* These two are false without memory. */
+static bool find_medium(Mover *mover, const Surroundings *around) {
     lope_vec height = vec_scale(mover_up(mover), mover->size.height);
-    if (!lp_medium_find(&mover->medium, mover->parts.visits, around->volumes, mover->earlier.feet,
-                        mover->stance.feet, height))
-        around->memory->limits++;
+    return lp_medium_find(&mover->medium, &mover->parts.visits, mover_allocator(mover),
+                          around->volumes, mover->earlier.feet, mover->stance.feet, height);
 }
 
-static void feel_medium(Mover *mover, const Surroundings *around) {
-    find_medium(mover, around);
+static bool feel_medium(Mover *mover, const Surroundings *around) {
+    bool fed = find_medium(mover, around);
     if (mover->medium.immersion > 0 || mover->mode == MODE_SWIM) lp_mover_meet_water(mover);
+    return fed;
 }
 
 static void advance_order(Mover *mover, Progress *progress) {
@@ -212,13 +219,13 @@ bool lp_mover_still_dozes(Mover *mover, const Scenery *scenery) {
 }
 
 static bool doze(Mover *mover, const Surroundings *around) {
-    const Visits *visits = mover->parts.visits;
     mover->age += mover->dt;
     if (!gravity_varies(around->gravity) && around->volumes->count == 0 &&
-        (!visits || visits->inside.count == 0))
+        visits_are_empty(mover->parts.visits))
         return true;
     bool fed = lp_mover_keep_upright(mover, around);
-    feel_medium(mover, around);
+    fed &= feel_medium(mover, around);
+    const Visits *visits = mover->parts.visits;
     if (!mover->asleep || mover->mode != MODE_WALK || !is_calm(&mover->medium) ||
         (visits && visits->inside.count != visits->reported.count))
         lp_mover_sense(mover);
@@ -254,7 +261,7 @@ bool lp_mover_move(Mover *mover, const Surroundings *around) {
         moved = lp_mover_travel(mover, around, &progress);
     }
     moved = lp_mover_keep_upright(mover, around) && moved;
-    feel_medium(mover, around);
+    moved &= feel_medium(mover, around);
     advance_order(mover, &progress);
     lp_mover_sense(mover);
     lp_steering_check_pivot(&mover->steering);
@@ -264,13 +271,14 @@ bool lp_mover_move(Mover *mover, const Surroundings *around) {
     return moved && !progress.starved;
 }
 
-void lp_mover_act_out(Mover *mover, const Surroundings *around) {
+bool lp_mover_act_out(Mover *mover, const Surroundings *around) {
     lope_vec own = mover_own_velocity(mover);
     double turn = lope_frame_yaw_to(&mover->earlier.frame, mover->stance.frame.forward) -
                   mover->carried_turn * mover->dt;
     mover->gravity = lp_gravity_at(around->gravity, mover->stance.feet, NULL);
-    find_medium(mover, around);
+    bool fed = find_medium(mover, around);
     lp_steering_take_over(&mover->steering, &mover->stance.frame, own, turn / mover->dt);
     lp_mover_sense(mover);
     animate(mover, &(Progress){.step = vec_scale(own, mover->dt), .turned = turn});
+    return fed;
 }

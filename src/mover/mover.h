@@ -12,6 +12,9 @@
 /* m/s. No body goes faster, whatever it is told. */
 #define SPEED_LIMIT 2000.0
 
+/* The sine above which a constraint's plane does not hold the vertical. */
+#define TILTED 1e-6
+
 typedef enum Mode {
     MODE_NONE,
     MODE_WALK,
@@ -32,6 +35,7 @@ typedef struct Happenings {
     lope_solid landed_on, crushed_by;
     double hit_speeds[MOST_BLOCKS]; /* above 0 for each of its blocks that is new */
     double shoves[MOST_BLOCKS];     /* N s, for each of its blocks that is dynamic */
+    bool weighed;                   /* its ground has a mass, so its weight is among the pushes */
 } Happenings;
 
 /* What the events have said of it so far. */
@@ -45,6 +49,10 @@ typedef struct Jumping {
     Jump asked;
     double waits;  /* seconds for which `asked` still waits for the ground; negative for none */
     double coyote; /* seconds for which it may still jump, though it has left the ground */
+    /* These are for a jump that is still rising, and else 0. */
+    double gravity_scale; /* at its take-off */
+    double share;         /* of its speed that a lesser scale leaves it */
+    bool uphill;          /* it was made to clear rising ground */
 } Jumping;
 
 /* Climbing out of water. */
@@ -68,7 +76,7 @@ typedef struct Trouble {
 
 /* What the host has said of a body in mode external, since the last tick. */
 typedef struct Placing {
-    lope_point from;
+    lope_point from; /* in a fall, where that began */
     bool held_back;
 } Placing;
 
@@ -126,6 +134,7 @@ typedef struct Mover {
     lope_vec velocity;   /* in all */
     lope_vec true_up;    /* against gravity; with none, as it was */
     lope_vec setback;    /* how far the last turn of its up swung its feet */
+    lope_vec shunted;    /* how far solids have pushed it, until that is passed on; then zero */
     double carried_turn; /* degrees/s that its platform turns it at */
     Ground ground;
     size_t block_count;
@@ -158,8 +167,11 @@ typedef struct Mover {
     lope_vec own_gravity;
     lope_point constraint_point;
     Clamber clamber;
-    NodeId node;  /* of its surface, that it was last near */
-    double hover; /* in nav_walk: metres above the surface that it has yet to sink */
+    NodeId node; /* of its surface, that it was last near */
+    union {
+        double hover; /* in nav_walk: metres above the surface that it has yet to sink */
+        double press; /* on ground with a mass: m/s downward that the ground has yet to take up */
+    };
     Placing placing;
     LastGoTo last_go_to;
     uint64_t placings; /* times that it has been put somewhere at once */
@@ -264,12 +276,22 @@ static inline lope_vec mover_up(const Mover *mover) {
     return mover->stance.frame.up;
 }
 
+/* Whether its constraint keeps it from falling straight down. */
+static inline bool mover_is_held_up(const Mover *mover) {
+    return fabs(vec_dot(mover->constraint, mover_up(mover))) > TILTED;
+}
+
 static inline bool mover_changes_mode_itself(const Mover *mover) {
     return mover->mode == MODE_WALK || mover->mode == MODE_FALL || mover->mode == MODE_SWIM;
 }
 
 static inline bool mover_is_on_ground(const Mover *mover) {
     return mover->mode == MODE_WALK || mover->mode == MODE_NAV_WALK;
+}
+
+/* On the ground, and not on another mover. */
+static inline bool mover_stands(const Mover *mover) {
+    return mover_is_on_ground(mover) && !is_mover(mover->ground.solid);
 }
 
 /* Marks the tick as eventful, for whoever is about to note why. */
@@ -311,6 +333,9 @@ void lp_mover_set_velocity(Mover *mover, lope_vec velocity);
 /* True if that is a change. */
 bool lp_mover_crouch(Mover *mover, bool crouch);
 
+/* What its settings and its wish to crouch ask for. */
+Size lp_mover_wanted_size(const Mover *mover);
+
 /* Takes it off the ground, with its velocity. */
 void lp_mover_take_off(Mover *mover);
 
@@ -339,15 +364,20 @@ bool lp_mover_still_dozes(Mover *mover, const Scenery *scenery);
 /* The phases, in order. Sensing may be repeated: it is, after every change of input or order.
  * The other two are false if the allocator refused them something. */
 void lp_mover_sense(Mover *mover);
-bool lp_mover_steer(Mover *mover);
+bool lp_mover_steer(Mover *mover, const Surroundings *around);
 bool lp_mover_move(Mover *mover, const Surroundings *around);
 
 /* In place of those, for one that has been given its stance and velocity: works out what is round
- * it, its facts and its animation. */
-void lp_mover_act_out(Mover *mover, const Surroundings *around);
+ * it, its facts and its animation. False without memory. */
+bool lp_mover_act_out(Mover *mover, const Surroundings *around);
 
 /* Turns the tick's impulses, forces and jump into velocity. */
-void lp_mover_take_forces(Mover *mover);
+void lp_mover_take_forces(Mover *mover, const Surroundings *around);
+void lp_mover_take_jump(Mover *mover, const Surroundings *around);
+
+/* Whether ground that rises under a velocity is a slope that goes on, and not a bump or a crest. */
+bool lp_mover_is_on_a_rise(const Mover *mover, const Surroundings *around, const Ground *ground,
+                           lope_vec velocity);
 
 /* What the tick's forces and the wind add to gravity. */
 lope_vec lp_mover_acceleration(const Mover *mover);
@@ -363,6 +393,12 @@ lope_vec lp_air_control(const Settings *settings, const Aim *aim, lope_vec level
 
 /* Changes between swimming and the other modes, by its immersion. */
 void lp_mover_meet_water(Mover *mover);
+
+/* Pushes it aside after its move, as far as solids allow. False without memory. */
+bool lp_mover_shunt(Mover *mover, const Surroundings *around, lope_vec push);
+
+/* How the solid that it stood on has moved in this tick. */
+lope_motion lp_mover_platform_motion(const Mover *mover, const Scenery *scenery);
 
 /* The move itself, in whichever mode. False without memory. */
 bool lp_mover_travel(Mover *mover, const Surroundings *around, Progress *progress);

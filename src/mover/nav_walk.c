@@ -66,13 +66,15 @@ bool lp_mover_leave_surface(Mover *mover, const Surroundings *around) {
     return lp_mover_look_round(mover, around);
 }
 
-static lope_vec within_fences(const Bounds *bounds, lope_vec step) {
-    Plane planes[MOST_FENCES];
+static lope_vec within_fences(const Bounds *bounds, lope_vec up, lope_vec step) {
+    Plane planes[MOST_FENCES + 2];
     lope_vec allowed = VEC_ZERO;
     if (bounds->count == 0) return step;
     for (size_t i = 0; i < bounds->count; i++)
         planes[i] = (Plane){bounds->fences[i].normal, -bounds->fences[i].gap};
-    lp_planes_nearest(planes, bounds->count, step, &allowed);
+    planes[bounds->count] = (Plane){up, 0};
+    planes[bounds->count + 1] = (Plane){vec_negate(up), 0};
+    lp_planes_nearest(planes, bounds->count + 2, step, &allowed);
     return allowed;
 }
 
@@ -108,14 +110,30 @@ static bool cross_notch(const Surface *surface, Spot *spot, lope_vec step) {
 static bool slide(const Mover *mover, const Surface *surface, const Bounds *bounds, Spot *spot,
                   lope_vec step) {
     for (int i = 0; i < SIDESTEPS; i++) {
-        lope_vec tried = within_fences(bounds, lp_sidestep(step, mover_up(mover), i));
+        lope_vec tried =
+            within_fences(bounds, mover_up(mover), lp_sidestep(step, mover_up(mover), i));
         if (try_step(mover, surface, spot, tried)) return i > 0;
     }
     for (int i = 0; i < SIDESTEPS && routing_has_path(&mover_order(mover)->routing); i++) {
-        lope_vec tried = within_fences(bounds, lp_sidestep(step, mover_up(mover), i));
+        lope_vec tried =
+            within_fences(bounds, mover_up(mover), lp_sidestep(step, mover_up(mover), i));
         if (cross_notch(surface, spot, tried)) return i > 0;
     }
     return true;
+}
+
+/* As in wall_slide.c, it makes up for the share of its velocity that it lost between two spots. The
+ * way is found with the step that it wants, since a short one would catch in each notch. */
+static Spot slide_on(const Mover *mover, const Surface *surface, const Bounds *bounds, Spot from,
+                     Spot to, lope_vec velocity) {
+    lope_vec wanted = lp_mover_wanted_along(mover, velocity);
+    double speed = vec_length(velocity);
+    if (vec_length(wanted) <= speed) return to;
+    to = from;
+    slide(mover, surface, bounds, &to, vec_scale(wanted, mover->dt));
+    lope_vec way = vec_flatten(vec_sub(to.at, from.at), mover_up(mover));
+    speed = lp_sliding_speed(speed, vec_length(wanted), vec_length(way) / mover->dt);
+    return lp_spot_moved(surface, from, vec_add(from.at, vec_at_most(way, speed * mover->dt)));
 }
 
 /* How far the ground under one end is above that under the middle. Past the edge of the surface,
@@ -160,23 +178,48 @@ static bool has_run_out(const Mover *mover, const Surface *surface) {
     return !lp_survey_covers(surface, vec_add(mover->stance.feet, ahead), &(uint32_t){0});
 }
 
+/* Whether the surface may no longer be true where the mover is. */
+static bool is_in_doubt(const Mover *mover, const Surface *surface, Spot spot) {
+    Hull hull = lp_body_hull(&mover->body, &mover->stance);
+    lope_bounds near = bounds_grow(lp_hull_bounds(&hull), mover->body.step_height);
+    for (size_t i = 0; i < surface->change_count; i++) {
+        if (bounds_touch(&surface->changes[i], &near)) return true;
+    }
+    if (node_at(surface, spot.node)->doubted) return true;
+    return (surface->mending || surface->repairs > 0) && !lp_spot_is_clear(surface, spot);
+}
+
+/* A repair takes some ticks, so until it is done the solids decide. */
+static bool has_lost_ground(Mover *mover, const Surroundings *around, Progress *progress) {
+    Walker walker = {.body = &mover->body, .stance = mover->stance};
+    double depth = mover->body.step_height + fabs(mover->hover) + mover->body.radius / 4;
+    if (!lp_walk_begin(&walker, around->memory, around->scenery, &mover->cache,
+                       (Travel){.spare = depth}))
+        return progress->starved = true, false;
+    lp_walk_sink(&walker, depth);
+    return !walker.ground.solid.id && walker.block_count == 0;
+}
+
 bool lp_mover_nav_walk(Mover *mover, const Surroundings *around, Progress *progress) {
     const Surface *surface = lp_mover_surface(mover, around);
     const Bounds *bounds = around->bounds;
     Spot spot = lp_mover_spot(mover, surface);
-    if (!spot.node || has_run_out(mover, surface)) return lp_mover_leave_surface(mover, around);
-    if (mover->resized) lp_mover_resize_at_once(mover); /* the surface vouches for the room */
+    if (!spot.node || has_run_out(mover, surface) ||
+        (is_in_doubt(mover, surface, spot) && has_lost_ground(mover, around, progress)))
+        return lp_mover_leave_surface(mover, around);
+    if (mover->resized && !bounds->no_headroom)
+        lp_mover_resize_at_once(mover); /* the surface vouches for the room */
     lope_vec velocity = lp_walking_velocity(mover), step = vec_scale(velocity, mover->dt);
     if (!vec_is_zero(bounds->push)) slide(mover, surface, &(Bounds){0}, &spot, bounds->push);
-    lope_point from = spot.at;
+    Spot from = spot;
     bool at_edge = !vec_is_zero(step) && slide(mover, surface, bounds, &spot, step);
+    bool held = at_edge || !vec_equal(within_fences(bounds, mover_up(mover), step), step);
+    if (held) spot = slide_on(mover, surface, bounds, from, spot, velocity);
     stand_on(mover, surface, spot);
-    lope_vec made = vec_flatten(vec_sub(spot.at, from), mover_up(mover));
-    bool held = at_edge || !vec_equal(within_fences(bounds, step), step);
+    lope_vec made = vec_flatten(vec_sub(spot.at, from.at), mover_up(mover));
     if (held) {
         velocity = vec_scale(made, 1 / mover->dt);
-        lp_steering_blocked(&mover->steering, &mover->heading, &mover->drive,
-                            vec_sub(velocity, mover->drift));
+        lp_steering_blocked(&mover->steering, &mover->heading, vec_sub(velocity, mover->drift));
     }
     mover->velocity = vec_onto_slope(velocity, mover->ground.normal, mover_up(mover));
     progress->step = vec_add_scaled(made, mover->drift, -mover->dt);

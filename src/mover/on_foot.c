@@ -12,10 +12,7 @@
 
 #define UPRIGHT 0.985 /* cos 10 degrees */
 
-/* The sine above which a constraint's plane does not hold the vertical. */
-#define TILTED 1e-6
-
-/* Metres under a body in such a plane within which it stands. */
+/* Metres under a body that a constraint holds up, within which it stands. */
 #define STANDS_WITHIN 0.01
 
 lope_vec lp_walking_velocity(Mover *mover) {
@@ -35,10 +32,6 @@ static lope_vec off_steep_slopes(const Mover *mover, lope_vec change) {
             change = vec_flatten(change, out);
     }
     return change;
-}
-
-static bool is_held_up(const Mover *mover) {
-    return fabs(vec_dot(mover->constraint, mover_up(mover))) > TILTED;
 }
 
 /* Input never slows a body that was thrown faster than it can run, the way that it is pushed. */
@@ -62,7 +55,7 @@ lope_vec lp_falling_velocity(const Mover *mover) {
     lope_vec up = mover_up(mover), wanted = mover->drive.wanted;
     lope_vec flat = vec_flatten(mover_own_velocity(mover), up);
     if (mover->input.rooted) return vec_add(mover->velocity, vec_sub(wanted, flat));
-    if (is_held_up(mover))
+    if (mover_is_held_up(mover))
         return vec_add(mover->velocity,
                        vec_sub(lp_steering_velocity(&mover->steering, &mover->heading), flat));
     if (is_rolling_over(mover)) return mover->velocity;
@@ -77,6 +70,7 @@ static void leave_ground(Trip *trip, lope_vec slope) {
     trip->changed_mode = true;
     trip->made = vec_scale(mover->carried, trip->time); /* it rode for the whole tick */
     mover->mode = MODE_FALL;
+    mover->placing.from = trip->walker.stance.feet;
     mover->thrown = false;
     mover->drift = VEC_ZERO;
     mover_notes(mover)->left_ground = true;
@@ -88,7 +82,7 @@ static void land(Trip *trip) {
     mover->carried = lp_trip_ground_velocity(trip);
     lope_vec own = vec_sub(trip->velocity, mover->carried);
     notes->landed = true;
-    notes->landed_on = trip->walker.ground.solid;
+    notes->landed_on = real_solid(trip->walker.ground.solid);
     notes->landing_speed = lp_max(0, -vec_dot(own, mover_up(mover)));
     trip->velocity = vec_flatten(own, mover_up(mover));
     trip->changed_mode = true;
@@ -129,7 +123,8 @@ static bool keeps_within(const Bounds *bounds, const Mover *mover, const Stride 
     for (const Fence *fence = bounds->fences; fence < bounds->fences + bounds->count; fence++) {
         double swing = lp_body_swing(&mover->body, &mover->stance, stride->turn);
         double spare = mover->body.half_length > 0 ? swing + OPEN_TIP * mover->size.height : 0;
-        if (fence->gap + vec_dot(stride->step, fence->normal) < spare) return false;
+        if (!fence->upright || fence->gap + vec_dot(stride->step, fence->normal) < spare)
+            return false;
     }
     return vec_is_zero(bounds->push);
 }
@@ -180,15 +175,51 @@ static void walk(Trip *trip) {
     }
 }
 
+static bool is_jumping_up(const Trip *trip) {
+    const Mover *mover = trip->mover;
+    return mover->jumping.gravity_scale > 0 &&
+           vec_dot(vec_sub(trip->velocity, mover->carried), mover_up(mover)) > 0;
+}
+
+/* Only a long slope that it has jumped into ends a rising jump. A step, a bump or a crest does not.
+ */
+static bool jumps_over(const Trip *trip) {
+    const Mover *mover = trip->mover;
+    lope_vec own = vec_sub(trip->velocity, lp_trip_ground_velocity(trip));
+    return is_jumping_up(trip) && trip->time > 0 && vec_dot(own, mover_up(mover)) > 0 &&
+           (mover->jumping.uphill ||
+            !lp_mover_is_on_a_rise(mover, trip->around, &trip->walker.ground, own));
+}
+
+/* It strides over the ground, and then rises to its arc if that is higher. If the ground is the
+ * higher, the rise pays for it, so that the peak stays where it was: v^2 falls by 2 g h. */
+static void skim(Trip *trip) {
+    Walker *walker = &trip->walker;
+    lope_vec up = mover_up(trip->mover), step = trip_arc(trip);
+    lope_point end = vec_add(walker->stance.feet, step);
+    lp_walk_stride(walker, &(Stride){vec_flatten(step, up), 0, trip->time, INFINITY}, &(double){0});
+    double below = vec_dot(vec_sub(end, walker->stance.feet), up);
+    if (below > 0) lp_walk_glide(walker, vec_scale(up, below));
+    walker->ground = (Ground){0};
+    trip->velocity = vec_add_scaled(trip->velocity, trip->acceleration, trip->time);
+    trip->time = 0;
+    double rise = vec_dot(vec_sub(trip->velocity, trip->mover->carried), up);
+    double paid = 2 * vec_length(trip->acceleration) * lp_max(0, -below);
+    if (rise > 0)
+        trip->velocity =
+            vec_add_scaled(trip->velocity, up, sqrt(lp_max(0, rise * rise - paid)) - rise);
+}
+
 static void fall(Trip *trip) {
     trip->walker.carried = VEC_ZERO;
     trip->turned += lp_walk_turn(&trip->walker, trip->turn);
     trip->turn = 0;
     lp_walk_level(&trip->walker, trip->time);
-    double share = lp_walk_fall(&trip->walker, trip_take(trip, trip_arc(trip)));
+    double share =
+        lp_walk_fall(&trip->walker, trip_take(trip, trip_arc(trip)), is_jumping_up(trip));
     trip->velocity = vec_add_scaled(trip->velocity, trip->acceleration, trip->time * share);
     trip->time *= 1 - share;
-    if (trip->walker.ground.solid.id) land(trip);
+    if (trip->walker.ground.solid.id) (jumps_over(trip) ? skim : land)(trip);
 }
 
 /* In a plane that does not hold the vertical, it can neither step up nor drop straight down. */
@@ -216,7 +247,7 @@ static void tumble(Trip *trip) {
 void lp_trip_on_foot(Trip *trip) {
     const Mover *mover = trip->mover;
     Mode mode = mover->mode;
-    if (is_held_up(mover)) {
+    if (mover_is_held_up(mover)) {
         slide_in_plane(trip);
         return;
     }
@@ -258,10 +289,11 @@ void lp_trip_end_on_foot(Trip *trip) {
     }
     lope_vec own = vec_sub(trip->velocity, mover->drift);
     if (blocked) own = vec_is_zero(mover->drift) ? left : lp_walk_clip(&trip->walker, own);
+    own = vec_add(own, trip->made_up), left = vec_add(left, trip->made_up);
     if (trip->changed_mode) {
         lp_steering_set_velocity(&mover->steering, frame, own);
     } else if (blocked || trip_was_refused_turn(trip)) {
-        lp_steering_blocked(&mover->steering, frame, &mover->drive, own);
+        lp_steering_blocked(&mover->steering, frame, own);
     }
     if (blocked && !vec_is_zero(mover->drift)) mover->drift = vec_sub(left, own);
     mover->velocity =

@@ -21,8 +21,7 @@ bool lp_parts_need_named(Parts *parts, const lope_allocator *allocator) {
 }
 
 bool lp_parts_need_visits(Parts *parts, const lope_allocator *allocator) {
-    if (!parts->visits) parts->visits = lp_alloc(allocator, 1, sizeof(Visits));
-    return parts->visits != NULL;
+    return lp_visits_reserve(&parts->visits, 0, allocator);
 }
 
 #define INHERITS(part)                                                                             \
@@ -35,8 +34,12 @@ void lp_parts_inherit(Parts *parts, Parts *old) {
         parts->errand->dodge = lp_no_errand.dodge;
     }
     if (INHERITS(extras)) parts->extras->last_scales.count = 0;
-    if (INHERITS(visits)) *parts->visits = (Visits){0};
+    if (INHERITS(visits))
+        parts->visits->inside.count = parts->visits->crossed.count = parts->visits->reported.count =
+            0;
     (void)INHERITS(named);
+    parts->pushes = old->pushes;
+    old->pushes.items = NULL, old->pushes.count = old->pushes.capacity = 0;
 }
 
 void lp_parts_free(Parts *parts, const lope_allocator *allocator) {
@@ -44,5 +47,8 @@ void lp_parts_free(Parts *parts, const lope_allocator *allocator) {
     lp_free(allocator, parts->errand, 1, sizeof(Errand));
     lp_free(allocator, parts->extras, 1, sizeof(ExtraInput));
     lp_free(allocator, parts->named, 1, sizeof(NamedInput));
-    lp_free(allocator, parts->visits, 1, sizeof(Visits));
+    if (parts->foothold) lp_order_clear(&parts->foothold->order);
+    lp_free(allocator, parts->foothold, 1, sizeof(Foothold));
+    lp_visits_free(parts->visits, allocator);
+    lp_free_array(allocator, &parts->pushes);
 }

@@ -1,9 +1,11 @@
 /* The parts that many movers never need. Each is a block of its own, which the first call that
- * needs it allocates, and which is then kept. So the phases of a tick never allocate one. */
+ * needs it allocates, and which is then kept. So the phases of a tick never allocate one,
+ * though they may grow the visits and the pushes. */
 #ifndef LOPE_MOVER_PARTS_H
 #define LOPE_MOVER_PARTS_H
 
 #include "mover/company.h"
+#include "mover/foothold.h"
 #include "mover/input.h"
 #include "mover/order.h"
 #include "mover/volume.h"
@@ -12,6 +14,7 @@
 typedef struct Errand {
     Dodge dodge;
     Order order;
+    OpenGround open_ground;
 } Errand;
 
 typedef struct ExtraInput {
@@ -24,11 +27,20 @@ typedef struct NamedInput {
     Values input, held;
 } NamedInput;
 
+/* What it does to a solid that has a mass. */
+typedef struct SolidPush {
+    lope_solid solid;
+    lope_point point;
+    lope_vec impulse, shift;
+} SolidPush;
+
 typedef struct Parts {
-    Errand *errand;     /* from its first order */
-    ExtraInput *extras; /* from its first scale, force, root motion or drive */
-    NamedInput *named;  /* from its first named input, or a role that lists some */
-    Visits *visits;     /* from its world's first volume */
+    Errand *errand;             /* from its first order */
+    ExtraInput *extras;         /* from its first scale, force, root motion or drive */
+    NamedInput *named;          /* from its first named input, or a role that lists some */
+    Visits *visits;             /* from its world's first volume */
+    Foothold *foothold;         /* from its world's first reload of a mesh */
+    LP_ARRAY(SolidPush) pushes; /* of this tick, till they are reported */
 } Parts;
 
 /* What a mover that lacks the part reads in its place. */

@@ -26,13 +26,14 @@ typedef struct Ghost {
 static lope_vec steered_velocity(Ghost *ghost, double dt) {
     const Mover *mover = ghost->mover;
     lope_steering *steering = &ghost->steering;
-    Traveller traveller = {steering, &ghost->frame, ghost->feet, dt, false};
+    Traveller traveller = {steering, &ghost->frame, ghost->feet, dt, false, false};
     Aim aim;
     lp_mover_aim(mover, &ghost->order, &ghost->helm, &traveller, &aim);
     lp_steering_sense(steering, &ghost->frame, &aim);
     steering->levers = ghost->levers;
     double rise = lp_mover_plan_rise(mover, steering, &aim, &traveller);
-    Drive drive = lp_steering_drive(steering, &ghost->frame, &aim, dt);
+    bool airborne = ghost->mode == MODE_FALL && !mover_is_held_up(mover);
+    Drive drive = lp_steering_drive(steering, &ghost->frame, &aim, airborne, dt);
     if (ghost->mode == MODE_FALL) {
         lope_vec change =
             lp_air_control(steering->settings, &aim, vec_flatten(ghost->flight, ghost->frame.up),
@@ -87,7 +88,7 @@ static void advance(Ghost *ghost, double dt) {
     if (mover->carried_turn != 0) ride(ghost, step, dt);
     ghost->feet = vec_add(ghost->feet, step);
     if (ghost->fields) follow_gravity(ghost);
-    Traveller traveller = {&ghost->steering, &ghost->frame, ghost->feet, dt, false};
+    Traveller traveller = {&ghost->steering, &ghost->frame, ghost->feet, dt, false, false};
     lp_order_advance(&ghost->order, &traveller, &progress);
 }
 

@@ -33,7 +33,7 @@ static bool try_to_grow(Mover *mover, const Surroundings *around, Size size, boo
     return true;
 }
 
-static Size wanted_size(const Mover *mover) {
+Size lp_mover_wanted_size(const Mover *mover) {
     const Settings *settings = mover_settings(mover);
     Size wanted = {settings->radius, settings->height, settings->length};
     if (mover->wants_crouch) wanted.height = lp_min(wanted.height, settings->crouch_height);
@@ -41,18 +41,18 @@ static Size wanted_size(const Mover *mover) {
 }
 
 void lp_mover_resize_at_once(Mover *mover) {
-    take_size(mover, wanted_size(mover));
+    take_size(mover, lp_mover_wanted_size(mover));
     mover->crouched = mover->wants_crouch;
     mover->resized = false;
 }
 
 bool lp_mover_resize(Mover *mover, const Surroundings *around) {
-    Size old = mover->size, wanted = wanted_size(mover);
+    Size old = mover->size, wanted = lp_mover_wanted_size(mover);
     take_size(mover, (Size){lp_min(old.radius, wanted.radius), lp_min(old.height, wanted.height),
                             lp_min(old.length, wanted.length)});
     bool starved = false;
-    mover->resized =
-        !same_size(mover->size, wanted) && !try_to_grow(mover, around, wanted, &starved);
+    mover->resized = !same_size(mover->size, wanted) &&
+                     (around->bounds->no_headroom || !try_to_grow(mover, around, wanted, &starved));
 
     mover->crouched =
         mover->wants_crouch || (mover->crouched && mover->size.height < wanted.height);
@@ -122,7 +122,9 @@ static void wriggle(Trip *trip, Progress *progress) {
     lope_vec constraint = walker->constraint, up = mover_up(trip->mover);
     trip->velocity = vec_flatten(trip->velocity, up);
     if (vec_is_zero(constraint)) walker->constraint = up;
+    lp_trip_meet_others(trip);
     lp_walk_glide(walker, vec_scale(trip->velocity, trip->time));
+    lp_trip_name_others(trip);
     walker->constraint = constraint;
     trip->mover->carried = VEC_ZERO;
     progress->hindrance = HINDRANCE_STUCK;

@@ -17,6 +17,18 @@ void lp_routing_take(Routing *routing, const Traveller *traveller, lope_path *pa
     routing->course.any_level = true;
 }
 
+bool lp_routing_drops(const Routing *routing, const Traveller *traveller, double reach,
+                      double depth) {
+    const Course *course = &routing->course;
+    const PathPiece *end = course->path->pieces + course->path->count;
+    for (const PathPiece *piece = course->path->pieces + course->piece;
+         piece < end && piece->offset <= course->progress + reach; piece++) {
+        lope_vec way = vec_sub(lp_piece_at(piece, piece->length).position, traveller->position);
+        if (vec_dot(way, traveller->frame->up) < -depth) return true;
+    }
+    return false;
+}
+
 static double way_left(const Routing *routing, const Course *order) {
     return routing->course.path->length - routing->course.progress +
            vec_distance(routing->course.goal, order->goal);
@@ -37,17 +49,33 @@ static void keep_heading(const Routing *routing, const Traveller *traveller, Aim
     aim->target = vec_add_scaled(aim->target, routing->heading, past);
 }
 
+/* For a plan, or at the edge for the world to end its order. */
+static bool is_waiting(const Routing *routing) {
+    return routing->stage == ROUTE_WAITING ||
+           (routing->stage == ROUTE_LAST_LEG && routing_ends_at_edge(routing));
+}
+
+/* A body that cannot turn on the spot would drive on through closed ground to turn round. */
+static bool backs_out(const Routing *routing, const Traveller *traveller, const Aim *aim) {
+    const Settings *settings = traveller->steering->settings;
+    return routing->starts_closed && routing_has_path(routing) && routing->course.piece == 0 &&
+           settings->min_turn_radius > 0 && settings->reverse_speed > 0 && !aim->settled &&
+           vec_dot(aim->way, traveller->frame->forward) < 0;
+}
+
 void lp_routing_aim(const Routing *routing, const Course *order, const Traveller *traveller,
                     Aim *aim) {
     lp_course_aim(routing->stage == ROUTE_FOLLOWING ? &routing->course : order, traveller, aim);
-    if (routing->stage == ROUTE_WAITING) {
+    aim->backing = aim->backing || backs_out(routing, traveller, aim);
+    if (is_waiting(routing)) {
         aim->settled = true; /* so that it does not turn either */
         aim->stop_in = 0;
     } else if (routing->stage == ROUTE_FOLLOWING) {
         double within = lp_course_within(order, traveller->steering->settings);
         aim->goal = order->goal;
         aim->goal_distance += vec_distance(routing->course.goal, order->goal);
-        if (order->stop) aim->stop_in = aim->goal_distance - lp_max(0, within - STOPS_INSIDE);
+        if (order->stop && !routing_ends_at_edge(routing))
+            aim->stop_in = aim->goal_distance - lp_max(0, within - STOPS_INSIDE);
     } else if (routing->stage == ROUTE_LAST_LEG && !order->path && !aim->settled) {
         keep_heading(routing, traveller, aim);
     }
@@ -55,8 +83,12 @@ void lp_routing_aim(const Routing *routing, const Course *order, const Traveller
 
 bool lp_routing_advance(Routing *routing, const Course *order, const Traveller *traveller,
                         lope_point from) {
-    if (routing->stage != ROUTE_FOLLOWING) return routing->stage == ROUTE_WAITING;
+    if (routing->stage != ROUTE_FOLLOWING) return is_waiting(routing);
     bool ended = lp_course_advance(&routing->course, traveller, from) != REACH_NOT_YET;
+    if (routing_ends_at_edge(routing)) {
+        if (ended) routing->stage = ROUTE_LAST_LEG;
+        return true;
+    }
     const Settings *settings = traveller->steering->settings;
     double within = lp_course_within(order, settings);
     bool on_goal =
@@ -69,6 +101,9 @@ bool lp_routing_advance(Routing *routing, const Course *order, const Traveller *
 
 bool lp_routing_retry(Routing *routing, const Traveller *traveller) {
     if (!routing_has_path(routing)) return false;
+    if (routing_ends_at_edge(routing) &&
+        routing->course.path->length - routing->course.progress < SAME_STALL)
+        routing->stage = ROUTE_LAST_LEG;
     if (routing->shortfall && routing->stage == ROUTE_LAST_LEG) return false;
     double distance = traveller->steering->facts.goal_distance;
     if (routing->retries > 0 && distance < routing->retry_distance - SAME_STALL)

@@ -27,17 +27,44 @@ typedef struct Routing {
     const char *shortfall; /* it ends short of the goal: why, for the `blocked` event to come */
     bool runs_out; /* the goal is beyond the surface's range, and is gone straight for from its edge
                     */
+    bool starts_closed; /* its first piece is the way out of ground that the host has closed */
     lope_surface surface;
-    uint32_t repairs; /* of that surface, by the last check */
-    int retries;      /* after stalls at about this distance: */
+    union {
+        uint32_t repairs;   /* of that surface, by the last check */
+        uint32_t may_close; /* with no surface: the host said so of its route */
+    };
+    int retries; /* after stalls at about this distance: */
     double retry_distance;
     double least_way; /* of its routes to this goal */
     int fruitless;    /* routes since that one */
 } Routing;
 
+/* Where a mover last was on an open part of a host's route. It outlasts the order, since the mover
+ * may come to rest in a door that has closed. */
+typedef struct OpenGround {
+    lope_point place;
+    double behind; /* metres from there to the mover, when the ground under it closed */
+    bool known;
+    bool underfoot; /* the piece that it is on was open in the last tick */
+} OpenGround;
+
 static inline bool routing_has_path(const Routing *routing) {
     return routing->stage == ROUTE_FOLLOWING || routing->stage == ROUTE_LAST_LEG;
 }
+
+/* Its goal is too far off the host's mesh, so it goes no farther than the route's end. */
+static inline bool routing_ends_at_edge(const Routing *routing) {
+    return routing_has_path(routing) && routing->course.stop;
+}
+
+/* It heads straight for its goal only because it is off the host's mesh. */
+static inline bool routing_is_off_mesh(const Routing *routing) {
+    return routing->stage == ROUTE_NONE && routing->shortfall;
+}
+
+/* Whether the route leads down by more than `depth` within `reach` of the body's place on it. */
+bool lp_routing_drops(const Routing *routing, const Traveller *traveller, double reach,
+                      double depth);
 
 /* Takes its own reference to the path. NULL makes it head straight for the goal. */
 void lp_routing_take(Routing *routing, const Traveller *traveller, lope_path *path,

@@ -1,6 +1,7 @@
 /* Changes to a mover from outside the tick's phases, and what can be read off it. */
 #include "base/random.h"
 #include "mover/mover.h"
+#include "walk/impact.h"
 
 /* m/s away from the ground, above which a velocity lifts the body off it. */
 #define LIFT_OFF 1e-3
@@ -144,13 +145,17 @@ bool lp_mover_look_round(Mover *mover, const Surroundings *around) {
         mover->body = lp_body(settings, mover->size);
     }
     lope_point feet = mover->stance.feet;
-    lp_medium_find(&mover->medium, mover->parts.visits, around->volumes, feet, feet,
-                   vec_scale(mover_up(mover), mover->size.height));
+    if (!lp_medium_find(&mover->medium, &mover->parts.visits, mover_allocator(mover),
+                        around->volumes, feet, feet,
+                        vec_scale(mover_up(mover), mover->size.height)))
+        return false;
     if (!mover_changes_mode_itself(mover)) return true;
     Walker walker = {.body = &mover->body, .stance = mover->stance};
-    if (!lp_walk_begin(&walker, around->memory, around->scenery, &mover->cache, (Travel){0}))
+    Travel travel = {.dt = around->scenery->host ? mover->dt : 0}; /* a host's have moved already */
+    if (!lp_walk_begin(&walker, around->memory, around->scenery, &mover->cache, travel))
         return false;
     lp_walk_find_ground(&walker, STANDS_WITHIN);
+    if (!walker.ground.solid.id) lp_walk_find_moved_ground(&walker, STANDS_WITHIN, travel.dt);
     mover->ground = walker.ground;
     bool bears = walker.ground.solid.id &&
                  vec_dot(walker.ground.normal, mover->true_up) >= mover->body.ground_cos;

@@ -1,6 +1,6 @@
 /* The move phase: takes what steering asks for through the scenery, in whichever mode. */
 #include "collide/motion.h"
-#include "mover/trip.h"
+#include "mover/momentum.h"
 
 /* The cosine above which a block is the one that it met in the last tick. */
 #define SAME_BLOCK 0.9
@@ -24,18 +24,30 @@ void lp_mover_drift(Mover *mover, lope_vec flow) {
     if (vec_is_zero(flow) && vec_length(mover->drift) < LEAST_DRIFT) mover->drift = VEC_ZERO;
 }
 
-/* How the ground that it stood on has moved since. */
-static lope_motion platform_motion(const Mover *mover, const Scenery *scenery) {
+lope_motion lp_mover_platform_motion(const Mover *mover, const Scenery *scenery) {
     const Ground *ground = &mover->ground;
     bool may_move = scenery->store.moving > 0 || (scenery->host && ground->movable);
-    if (!ground->solid.id || !may_move) return (lope_motion){0};
+    if (!real_solid(ground->solid).id || !may_move) return (lope_motion){0};
     double margin = PLATFORM_SEARCH + vec_length(mover->carried) * mover->dt;
     return lp_scenery_motion(scenery, ground->solid,
                              bounds_grow(bounds_between(ground->point, ground->point), margin));
 }
 
+/* The same for one that stands on another mover. */
+static lope_motion bearer_motion(const Trip *trip) {
+    const Mover *mover = trip->mover;
+    const Fence *fence = lp_trip_bearer(trip);
+    lope_vec velocity = fence ? fence->carried : mover->carried;
+    return (lope_motion){.center = vec_add_scaled(mover->stance.feet, velocity, mover->dt),
+                         .velocity = velocity,
+                         .spin = vec_scale(mover_up(mover), fence ? fence->carried_turn : 0)};
+}
+
 lope_vec lp_trip_ground_velocity(const Trip *trip) {
     const Walker *walker = &trip->walker;
+    if (is_mover(walker->ground.solid)) return bearer_motion(trip).velocity;
+    lope_vec shared;
+    if (lp_trip_carried_by_mass(trip, &shared)) return shared;
     /* It may have been a fixed solid when the body last found it. */
     bool may_move = walker->ground.movable || trip->around->scenery->store.moving > 0;
     for (const Touch *touch = walker->touches; may_move && touch < walker->end; touch++) {
@@ -50,15 +62,15 @@ lope_vec lp_trip_ground_velocity(const Trip *trip) {
 
 /* Solids move before bodies, so one may push a body that was getting out of its way in time. That
  * much of the push is the body's own step, made early. */
-static void give_way(Trip *trip) {
+void lp_trip_take_push(Trip *trip, lope_vec push) {
     Mover *mover = trip->mover;
-    lope_vec push = lp_walk_give_way(&trip->walker, mover->dt), way = vec_unit(push);
+    lope_vec way = vec_unit(push);
     if (vec_is_zero(way)) return;
     lope_vec step =
         mover->mode == MODE_FALL ? trip_arc(trip) : vec_scale(trip->velocity, mover->dt);
-    double own = vec_dot(step, way);
+    double own = vec_dot(vec_sub(step, trip->made), way);
     if (mover->mode == MODE_FALL) own += CAUGHT_UP;
-    trip->made = vec_scale(way, lp_clamp(own, 0, vec_length(push)));
+    trip->made = vec_add_scaled(trip->made, way, lp_clamp(own, 0, vec_length(push)));
     if (own < vec_length(push)) trip->shoved = vec_scale(push, 1 / mover->dt);
 }
 
@@ -124,9 +136,7 @@ static Hindrance hindrance_of(const Trip *trip) {
     bool backs_freely = mover->steering.state.ahead < 0 && trip->walker.block_count == 0;
     if (mover->trouble.cramped) return backs_freely ? HINDRANCE_NONE : HINDRANCE_NO_ROOM;
     if (trip->at_ledge) return HINDRANCE_LEDGE;
-    for (size_t i = 0; i < trip->walker.block_count; i++) {
-        if (trip->walker.blocks[i].mover.id) return HINDRANCE_CROWD;
-    }
+    if (lp_trip_meets_mover(trip)) return HINDRANCE_CROWD;
     if (trip->walker.block_count > 0) return HINDRANCE_WALL;
     return trip_was_refused_turn(trip) ? HINDRANCE_NO_ROOM : HINDRANCE_NONE;
 }
@@ -149,7 +159,7 @@ static bool set_off(Trip *trip, double extra, double extra_turn) {
     Mover *mover = trip->mover;
     const Settings *settings = mover_settings(mover);
     double dt = mover->dt, spare = vec_length(trip->acceleration) * dt * dt / 2;
-    spare += vec_length(mover->setback) + vec_length(trip->around->bounds->push);
+    spare += vec_length(mover->setback) + lp_bounds_reach(trip->around->bounds, dt);
     if (mover->trouble.cramped) spare += mover->body.half_length;
     if (mover->mode == MODE_SWIM) spare += settings->climb_height;
 
@@ -171,8 +181,11 @@ static bool set_off(Trip *trip, double extra, double extra_turn) {
 static bool meet_scenery(Trip *trip) {
     Mover *mover = trip->mover;
     const Scenery *scenery = trip->around->scenery;
-    if (!scenery_is_restless(scenery) || mover->trouble.pin.solid.id) return set_off(trip, 0, 0);
-    lope_motion motion = platform_motion(mover, scenery);
+    bool on_mover = is_mover(mover->ground.solid);
+    if ((!scenery_is_restless(scenery) && !on_mover) || mover->trouble.pin.solid.id)
+        return set_off(trip, 0, 0);
+    lope_motion motion = on_mover ? bearer_motion(trip) : lp_mover_platform_motion(mover, scenery);
+    motion = lp_trip_share_with_ground(trip, &motion);
     lope_vec ride = motion_step(
         &motion, vec_add_scaled(mover->stance.feet, mover_up(mover), mover->body.radius),
         mover->dt);
@@ -189,7 +202,10 @@ static bool meet_scenery(Trip *trip) {
             vec_add(lp_vec_rotate(vec_sub(trip->velocity, mover->drift), mover_up(mover), turn),
                     mover->drift);
     }
-    give_way(trip);
+    lope_point ridden = trip->walker.stance.feet;
+    lp_trip_take_push(trip, lp_walk_give_way(&trip->walker, mover->dt));
+    lp_trip_take_impacts(trip);
+    mover->shunted = vec_sub(trip->walker.stance.feet, ridden);
     trip->walker.start = trip->walker.stance.feet;
     return true;
 }
@@ -209,6 +225,7 @@ static Trip trip_of(Mover *mover, const Surroundings *around, lope_vec velocity)
     return (Trip){.mover = mover,
                   .around = around,
                   .time = mover->dt,
+                  .carried = mover->carried,
                   .turn = mover->drive.turn,
                   .velocity = vec_flatten(velocity, mover->constraint),
                   .acceleration =
@@ -221,6 +238,7 @@ static void make_own_move(Trip *trip, bool on_foot, Progress *progress) {
     lope_point start = trip->walker.stance.feet;
     (on_foot ? lp_trip_on_foot : lp_trip_afloat)(trip);
     lp_trip_name_others(trip);
+    if (trip->walker.block_count > 0) lp_trip_slide_on(trip, start);
     progress->step =
         vec_add_scaled(vec_sub(trip->walker.stance.feet, start), mover->drift, -mover->dt);
     progress->turned = trip->turned;
@@ -232,7 +250,8 @@ static void make_own_move(Trip *trip, bool on_foot, Progress *progress) {
 static bool has_settled(const Trip *trip) {
     const Mover *mover = trip->mover;
     return mover->mode == MODE_WALK && same_stance(&mover->stance, &trip->walker.stance) &&
-           mover->trouble.inside_for == 0 && !mover->trouble.pin.solid.id;
+           mover->trouble.inside_for == 0 && !mover->trouble.pin.solid.id &&
+           !is_mover(trip->walker.ground.solid) && !trip->around->bounds->no_headroom;
 }
 
 bool lp_mover_travel(Mover *mover, const Surroundings *around, Progress *progress) {
@@ -257,8 +276,9 @@ bool lp_mover_travel(Mover *mover, const Surroundings *around, Progress *progres
     bool settled = still && has_settled(&trip);
     keep_stance(&trip);
     keep_blocks(&trip);
+    if (restless) lp_trip_change_ground(&trip), lp_trip_shove_solids(&trip);
     if (trip_was_refused_turn(&trip)) mover->steering.state.yaw_rate = trip.turned / mover->dt;
     (on_foot ? lp_trip_end_on_foot : lp_trip_end_afloat)(&trip);
     mover->asleep = settled ? around->scenery->version : 0;
-    return true;
+    return !trip.starved;
 }

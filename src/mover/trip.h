@@ -21,10 +21,18 @@ typedef struct Trip {
                               platform's is not in it */
     lope_vec acceleration; /* in a fall */
     lope_vec made;         /* of its next step, already */
+    lope_vec made_up;      /* of the velocity that walls took, along them */
     lope_vec shoved;       /* the velocity of a solid that pushed it in a fall, along the push */
     bool changed_mode;     /* or its velocity, other than by steering and walls */
     bool at_ledge;         /* it was turned back from one */
+    bool starved;          /* the allocator refused it something */
     lope_shape *fences;    /* room for MOST_FENCES */
+
+    /* For solids that have a mass; see momentum.h. */
+    lope_solid shared_with;                /* the ground that it set off on, if that is one */
+    lope_vec carried;                      /* what its ground gave it as it set off */
+    lope_vec ground_shift;                 /* by which that rose faster than it could lift it */
+    lope_solid shoved_before[MOST_BLOCKS]; /* what blocked it in the last tick */
 } Trip;
 
 /* The part of a block that is a ledge. */
@@ -65,6 +73,29 @@ bool lp_mover_walk_in_the_open(Mover *mover, const Surroundings *around, lope_ve
  * block is. */
 void lp_trip_meet_others(Trip *trip);
 void lp_trip_name_others(Trip *trip);
+
+/* Whether one of its blocks is a mover. */
+bool lp_trip_meets_mover(const Trip *trip);
+
+/* Accounts for a push that a moving solid or a carried mover has given the body. */
+void lp_trip_take_push(Trip *trip, lope_vec push);
+
+/* The farthest that other movers can push a body in a tick. */
+double lp_bounds_reach(const Bounds *bounds, double dt);
+
+/* The fence of the mover that this one stands on; NULL if that has gone. */
+const Fence *lp_trip_bearer(const Trip *trip);
+
+/* After a move from `start` that was blocked, makes up along the walls for what they took. */
+void lp_trip_slide_on(Trip *trip, lope_point start);
+
+/* The part of the velocity that it wants which lies along one that it has. Zero for a body that
+ * does not need to make up for walls. */
+lope_vec lp_mover_wanted_along(const Mover *mover, lope_vec velocity);
+
+/* The most of its speed that it keeps along walls, which leave `left` of the speed that it wants.
+ */
+double lp_sliding_speed(double speed, double wanted, double left);
 
 /* Whether its order should not take it over an edge; and a stride that slides along one instead. */
 bool lp_mover_minds_ledges(const Mover *mover, const Scenery *scenery);

@@ -2,18 +2,60 @@
 
 #include "collide/bounds.h"
 
+#include <string.h>
+
 /* Metres. Water that comes no higher than this up the feet is level with the ground. */
 #define UNDERFOOT 5e-3
 
-bool lp_volume_set_has(const VolumeSet *set, lope_volume volume) {
-    for (size_t i = 0; i < set->count; i++) {
-        if (set->items[i].id == volume.id) return true;
+/* Few bodies are ever in more volumes at once, so few ticks allocate. */
+enum { LEAST_CAPACITY = 12 };
+
+static size_t visits_size(size_t capacity) {
+    return sizeof(Visits) + 3 * capacity * sizeof(lope_volume);
+}
+
+void lp_volume_set_copy(VolumeSet *to, const VolumeSet *from) {
+    memcpy(to->items, from->items, from->count * sizeof *from->items);
+    to->count = from->count;
+}
+
+bool lp_visits_reserve(Visits **visits, size_t count, const lope_allocator *allocator) {
+    Visits *old = *visits;
+    if (old && count <= old->capacity) return true;
+    size_t capacity = LEAST_CAPACITY;
+    while (capacity < count) capacity *= 2;
+    Visits *grown = lp_alloc(allocator, 1, visits_size(capacity));
+    if (!grown) return false;
+    grown->capacity = capacity;
+    grown->inside.items = grown->storage;
+    grown->crossed.items = grown->storage + capacity;
+    grown->reported.items = grown->storage + 2 * capacity;
+    if (old) {
+        lp_volume_set_copy(&grown->inside, &old->inside);
+        lp_volume_set_copy(&grown->crossed, &old->crossed);
+        lp_volume_set_copy(&grown->reported, &old->reported);
+    }
+    lp_visits_free(old, allocator);
+    *visits = grown;
+    return true;
+}
+
+void lp_visits_free(Visits *visits, const lope_allocator *allocator) {
+    if (visits) lp_free(allocator, visits, 1, visits_size(visits->capacity));
+}
+
+bool lp_volume_set_has(const VolumeSet *set, lope_volume volume, size_t *next) {
+    for (size_t i = *next; i < set->count; i++) {
+        if (set->items[i].id == volume.id) return *next = i + 1, true;
     }
     return false;
 }
 
-static bool add_to(VolumeSet *set, lope_volume volume) {
-    if (set->count == MOST_VOLUMES) return false;
+static bool visit(Visits **visits, const lope_allocator *allocator, lope_volume volume,
+                  bool stays) {
+    size_t count = stays ? (*visits)->inside.count : (*visits)->crossed.count;
+    if (!lp_visits_reserve(visits, count + 1, allocator)) return false;
+    VolumeSet *set = stays ? &(*visits)->inside : &(*visits)->crossed;
     set->items[set->count++] = volume;
     return true;
 }
@@ -47,17 +89,17 @@ static bool was_crossed(const Volume *volume, lope_point from, lope_point feet, 
     return true;
 }
 
-bool lp_medium_find(Medium *medium, Visits *visits, const VolumeList *volumes, lope_point from,
-                    lope_point feet, lope_vec height) {
+bool lp_medium_find(Medium *medium, Visits **visits, const lope_allocator *allocator,
+                    const VolumeList *volumes, lope_point from, lope_point feet, lope_vec height) {
     medium->immersion = 0;
     medium->current = medium->wind = VEC_ZERO;
-    if (!visits) return true;
-    visits->inside.count = visits->crossed.count = 0;
+    if (!*visits) return true;
+    (*visits)->inside.count = (*visits)->crossed.count = 0;
     if (volumes->count == 0) return true;
     lope_bounds swept = bounds_join(bounds_between(from, feet),
                                     bounds_between(vec_add(from, height), vec_add(feet, height)));
     Span water = {1, 0}, span;
-    bool fits = true;
+    bool fed = true;
     for (size_t i = 0; i < volumes->count; i++) {
         const Volume *volume = volumes->items[i];
         if (!bounds_touch(&volume->bounds, &swept)) continue;
@@ -66,15 +108,15 @@ bool lp_medium_find(Medium *medium, Visits *visits, const VolumeList *volumes, l
         if (!touches) {
             lope_vec dry = vec_scale(vec_unit(height), volume->def.water ? UNDERFOOT : 0);
             if (was_crossed(volume, vec_add(from, dry), vec_add(feet, dry), vec_sub(height, dry)))
-                fits &= add_to(&visits->crossed, volume->handle);
+                fed &= visit(visits, allocator, volume->handle, false);
             continue;
         }
-        fits &= add_to(&visits->inside, volume->handle);
+        fed &= visit(visits, allocator, volume->handle, true);
         lope_vec *flow = volume->def.water ? &medium->current : &medium->wind;
         *flow = vec_add(*flow, volume->def.flow);
         if (volume->def.water)
             water = (Span){lp_min(water.low, span.low), lp_max(water.high, span.high)};
     }
     medium->immersion = lp_max(0, water.high - water.low);
-    return fits;
+    return fed;
 }

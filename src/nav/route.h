@@ -60,6 +60,8 @@ typedef struct Plan {
     /* The caller's. It may come with any result: then it ends as near the goal as it can. */
     lope_path *path;
     bool snapped;      /* it ends short of the goal */
+    bool may_close;    /* it is the host's, who wants to be asked whether it is still open */
+    bool goal_closed;  /* the host says that the ground beyond its end must not be entered */
     bool out_of_range; /* the surface knows nothing of the goal */
     double last_leg;   /* from this far along it, it goes straight to its end */
     lope_vec heading;  /* that it must keep on the last leg to fit at the end; zero for any */

@@ -4,40 +4,34 @@
 #include "font.h"
 #include "overlays.h"
 
+#include <glib.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define INK 0xffffffff
-#define FAINT_INK 0xc9d2dcff
-#define KEY_INK 0xffd866ff
 #define PANEL 0x141c28c0
 #define REWIND_PANEL 0x2850a8ff
 
-#define PAGE_HEIGHT 400.0 /* dots: the scale is the whole number that comes nearest to this */
-#define NAME_RANGE 6.0    /* arms: movers farther off have no label */
+#define NAME_RANGE 6.0 /* arms: movers farther off have no label */
 
-enum { MARGIN = 4, GAP = 9, LONGEST_NAME = 24 };
-enum { MOST_NAMES = 8, MOST_LINES = 6, MOST_OF_A_KIND = 3, MOST_HINTS = 48 };
+enum { SMALLEST_FONT = 11 };                   /* pixels */
+enum { WINDOW_HEIGHT = 42, WIDEST_NAME = 15 }; /* in font sizes */
+enum { MOST_NAMES = 8, MOST_LINES = 6, MOST_OF_A_KIND = 3 };
 
 static const Colour notice_colours[] = {
     [NOTICE_ERROR] = 0xb4202aff, [NOTICE_RELOAD] = 0x1c7444ff, [NOTICE_NEWS] = PANEL};
 
 typedef struct Sheet {
-    Page page;
-    double width, height; /* dots */
-    double y;             /* where the next banner goes */
+    Panels *panels;
+    int font_size, width, height; /* pixels */
+    int y;                        /* where the next banner goes */
 } Sheet;
 
 static void banner(Sheet *sheet, Colour colour, const char *text) {
-    for (int line = 0; *text && line < MOST_LINES; line++) {
-        size_t size = font_fit(text, sheet->width - 2 * MARGIN);
-        double top = line ? 0 : MARGIN / 2.0;
-        page_fill(&sheet->page, colour, 0, sheet->y, sheet->width, LINE_HEIGHT + top);
-        page_write(&sheet->page, INK, MARGIN, sheet->y + top + 1, text, size);
-        sheet->y += LINE_HEIGHT + top;
-        text += size;
-    }
+    PanelStyle style = {colour, sheet->font_size, sheet->width, .most_lines = MOST_LINES};
+    Panel *panel = panels_add(sheet->panels, style, text);
+    panel->y = sheet->y;
+    sheet->y += panel->height;
 }
 
 static void describe_player(FILE *line, const Game *game) {
@@ -63,7 +57,7 @@ static void draw_facts(Sheet *sheet, const Game *game) {
     if (!line) return;
     put(line, "%.2f s", lope_world_time(game->stage.world));
     if (game->slowness > 1) put(line, " at 1/%d speed", game->slowness);
-    if (game->recorder.on && !game->recorder.full) put(line, "  REC");
+    if (game->recorder.outputs && !game->recorder.full) put(line, "  REC");
     put(line, game->paused ? "  PAUSED   " : "   ");
     if (game->player.id) {
         describe_player(line, game);
@@ -99,14 +93,13 @@ static void draw_notices(Sheet *sheet, const Notices *notices) {
 static void draw_name(const Sheet *sheet, const View *view, const Game *game, lope_mover mover) {
     lope_pose pose = lope_mover_drawn(game->stage.world, mover);
     lope_point top = along(pose.position, frame_of(pose.rotation).up, 1.1 * height_of(game, mover));
-    lope_vec place = times(view_project(view, top), 1 / sheet->page.scale);
-    if (place.z <= 0) return;
-    Name name = name_of(game, mover);
-    size_t size = text_prefix(name.text, LONGEST_NAME);
-    double width = font_width(name.text, size), x = round(place.x - width / 2);
-    double y = round(place.y - LINE_HEIGHT);
-    page_fill(&sheet->page, PANEL, x - 2, y - 2, width + 3, LINE_HEIGHT);
-    page_write(&sheet->page, INK, x, y, name.text, size);
+    lope_vec place = view_project(view, top);
+    if (place.z <= 0 || fabs(place.x) > 2 * view->width || fabs(place.y) > 2 * view->height) return;
+    PanelStyle style = {PANEL, sheet->font_size, WIDEST_NAME * sheet->font_size, 1,
+                        .shrinks = true};
+    Panel *panel = panels_add(sheet->panels, style, name_of(game, mover).text);
+    panel->x = (int)round(place.x - panel->width / 2.0);
+    panel->y = (int)round(place.y) - panel->height;
 }
 
 /* Only the nearest, or a crowd would be hidden by its names. */
@@ -120,34 +113,25 @@ static void draw_names(const Sheet *sheet, const View *view, const Game *game) {
             draw_name(sheet, view, game, movers[i]);
 }
 
-/* Sets hints in rows from `top`, and returns their height. Without `ink` it only measures. */
-static double set_hints(const Sheet *sheet, const Hint *hints, size_t count, double top, bool ink) {
-    double x = MARGIN, y = top + MARGIN;
-    for (const Hint *hint = hints; hint < hints + count; hint++) {
-        double key = font_width(hint->key, SIZE_MAX) + MARGIN;
-        double width = key + font_width(hint->meaning, SIZE_MAX);
-        if (x > MARGIN && x + width > sheet->width - MARGIN) x = MARGIN, y += LINE_HEIGHT;
-        if (ink) page_write(&sheet->page, KEY_INK, x, y, hint->key, SIZE_MAX);
-        if (ink) page_write(&sheet->page, FAINT_INK, x + key, y, hint->meaning, SIZE_MAX);
-        x += width + GAP;
-    }
-    return y + LINE_HEIGHT - top;
-}
-
 static void draw_help(const Sheet *sheet) {
-    Hint hints[MOST_HINTS];
-    size_t count = 0;
-    while (count < MOST_HINTS && controls_hint(count, &hints[count])) count++;
-    double height = set_hints(sheet, hints, count, 0, false), top = sheet->height - height;
-    page_fill(&sheet->page, PANEL, 0, top, sheet->width, height);
-    set_hints(sheet, hints, count, top, true);
+    GString *markup = g_string_new("");
+    Hint hint;
+    for (size_t i = 0; controls_hint(i, &hint); i++) {
+        g_string_append_printf(markup,
+                               "<span allow_breaks='false' color='#c9d2dc'>"
+                               "<span color='#ffd866'>%s</span> %s</span>   ",
+                               hint.key, hint.meaning);
+    }
+    PanelStyle style = {PANEL, sheet->font_size, sheet->width, 2 * MOST_LINES, .markup = true};
+    Panel *panel = panels_add(sheet->panels, style, markup->str);
+    panel->y = sheet->height - panel->height;
+    g_string_free(markup, true);
 }
 
 void draw_captions(Picture *picture, const Game *game) {
     const View *view = &picture->view;
-    double scale = fmax(1, round(view->height / PAGE_HEIGHT));
-    Sheet sheet = {
-        {&picture->layers[LAYER_TEXT], scale}, view->width / scale, view->height / scale, 0};
+    int width = (int)view->width, height = (int)view->height;
+    Sheet sheet = {&picture->panels, MAX(SMALLEST_FONT, height / WINDOW_HEIGHT), width, height, 0};
     draw_names(&sheet, view, game);
     if (!game->help_hidden) draw_help(&sheet);
     draw_facts(&sheet, game);

@@ -1,74 +1,50 @@
 #include "font.h"
 
-#include "cli/text.h"
+#include <pango/pangocairo.h>
 
-#include <stb_easy_font.h>
-
-enum { BOX_WIDTH = 5, BOX_HEIGHT = 7, MOST_STROKES = 32 };
-
-/* As stb_easy_font_print writes them: four to a stroke, clockwise from the top left. */
-typedef struct Dot {
-    float x, y, z;
-    unsigned char colour[4];
-} Dot;
-
-static bool is_in_font(char byte) {
-    return byte >= ' ' && byte <= '~';
+static PangoLayout *lay_out(PanelStyle style, int width, const char *text) {
+    PangoContext *context = pango_font_map_create_context(pango_cairo_font_map_get_default());
+    PangoLayout *layout = pango_layout_new(context);
+    g_object_unref(context);
+    PangoFontDescription *font = pango_font_description_from_string("sans-serif");
+    pango_font_description_set_absolute_size(font, style.font_size * PANGO_SCALE);
+    pango_layout_set_font_description(layout, font);
+    pango_font_description_free(font);
+    pango_layout_set_width(layout, MAX(width, 1) * PANGO_SCALE);
+    pango_layout_set_height(layout, -style.most_lines); /* a negative height counts lines */
+    pango_layout_set_wrap(layout, PANGO_WRAP_WORD_CHAR);
+    pango_layout_set_ellipsize(layout, PANGO_ELLIPSIZE_END);
+    pango_layout_set_single_paragraph_mode(layout, true);
+    /* A message is English, also when it begins with a file name in Arabic or Hebrew. */
+    pango_layout_set_auto_dir(layout, false);
+    (style.markup ? pango_layout_set_markup : pango_layout_set_text)(layout, text, -1);
+    return layout;
 }
 
-static double advance_of(char byte) {
-    return is_in_font(byte) ? stb_easy_font_width((char[]){byte, 0}) : BOX_WIDTH + 1;
+Panel *panels_add(Panels *panels, PanelStyle style, const char *text) {
+    int side = style.font_size / 3, top = style.font_size / 6;
+    PangoLayout *layout = lay_out(style, style.width - 2 * side, text);
+    Panel panel = {0};
+    pango_layout_get_pixel_size(layout, &panel.width, &panel.height);
+    panel.width = style.shrinks ? panel.width + 2 * side : style.width;
+    panel.height += 2 * top;
+    panel.image = cairo_image_surface_create(CAIRO_FORMAT_ARGB32, panel.width, panel.height);
+
+    cairo_t *pen = cairo_create(panel.image);
+    Colour c = style.background;
+    cairo_set_source_rgba(pen, (c >> 24) / 255.0, (c >> 16 & 0xff) / 255.0, (c >> 8 & 0xff) / 255.0,
+                          (c & 0xff) / 255.0);
+    cairo_paint(pen);
+    cairo_set_source_rgb(pen, 1, 1, 1);
+    cairo_move_to(pen, side, top);
+    pango_cairo_show_layout(pen, layout);
+    cairo_destroy(pen);
+    cairo_surface_flush(panel.image);
+    g_object_unref(layout);
+    LIST_ADD(*panels, panel);
+    return &LIST_LAST(*panels);
 }
 
-void page_fill(const Page *page, Colour colour, double x, double y, double width, double height) {
-    double left = round(x * page->scale), right = left + width * page->scale;
-    double top = round(y * page->scale), bottom = top + height * page->scale;
-    Brush brush = {page->mesh, .colour = colour};
-    mesh_quad(&brush, (lope_point){left, top, 0}, (lope_point){right, top, 0},
-              (lope_point){right, bottom, 0}, (lope_point){left, bottom, 0});
-}
-
-static void write_letter(const Page *page, Colour colour, double x, double y, char letter) {
-    Dot strokes[MOST_STROKES][4];
-    int count = stb_easy_font_print(0, 0, (char[]){letter, 0}, NULL, strokes, sizeof strokes);
-    for (int i = 0; i < count; i++) {
-        Dot from = strokes[i][0], to = strokes[i][2];
-        page_fill(page, colour, x + from.x, y + from.y, to.x - from.x, to.y - from.y);
-    }
-}
-
-static void write_box(const Page *page, Colour colour, double x, double y) {
-    for (int far = 0; far <= 1; far++) {
-        page_fill(page, colour, x, y + far * (BOX_HEIGHT - 1), BOX_WIDTH, 1);
-        page_fill(page, colour, x + far * (BOX_WIDTH - 1), y, 1, BOX_HEIGHT);
-    }
-}
-
-void page_write(const Page *page, Colour colour, double x, double y, const char *text,
-                size_t size) {
-    for (size_t i = 0; i < size && text[i]; i += text_prefix(text + i, 1)) {
-        if (is_in_font(text[i])) {
-            write_letter(page, colour, x, y, text[i]);
-        } else {
-            write_box(page, colour, x, y);
-        }
-        x += advance_of(text[i]);
-    }
-}
-
-double font_width(const char *text, size_t size) {
-    double width = 0;
-    for (size_t i = 0; i < size && text[i]; i += text_prefix(text + i, 1))
-        width += advance_of(text[i]);
-    return width;
-}
-
-size_t font_fit(const char *text, double width) {
-    size_t size = 0, words = 0;
-    for (; text[size]; size += text_prefix(text + size, 1)) {
-        width -= advance_of(text[size]);
-        if (width < 0 && size > 0) return words ? words : size;
-        if (text[size] == ' ') words = size + 1;
-    }
-    return size;
+void panels_clear(Panels *panels) {
+    while (panels->count > 0) cairo_surface_destroy(panels->at[--panels->count].image);
 }

@@ -1,24 +1,30 @@
-/* Text on the screen. The font has only ASCII: any other character is drawn as one box. */
+/* Text in any language, set by Pango in the system's fonts. Nothing here knows OpenGL. */
 #ifndef PLAY_FONT_H
 #define PLAY_FONT_H
 
 #include "mesh.h"
 
-enum { LINE_HEIGHT = 12 }; /* dots */
+#include <cairo.h>
 
-/* Places and sizes are in the font's dots, each `scale` pixels wide. */
-typedef struct Page {
-    Mesh *mesh;
-    double scale;
-} Page;
+/* Text on its background, as an image with premultiplied alpha. */
+typedef struct Panel {
+    cairo_surface_t *image;
+    int x, y, width, height; /* pixels from the window's top left */
+} Panel;
 
-void page_fill(const Page *page, Colour colour, double x, double y, double width, double height);
+typedef LIST(Panel) Panels;
 
-/* These take UTF-8 from text_clean, and at most `size` bytes of it. */
-void page_write(const Page *page, Colour colour, double x, double y, const char *text, size_t size);
-double font_width(const char *text, size_t size);
+typedef struct PanelStyle {
+    Colour background;
+    int font_size, width; /* pixels. Longer text is wrapped */
+    int most_lines;       /* text that needs more ends in an ellipsis */
+    bool shrinks;         /* to the width of its text */
+    bool markup;          /* the text is Pango markup, which no user's text may be */
+} PanelStyle;
 
-/* The bytes for a line of that width: whole words if it can, and at least one character. */
-size_t font_fit(const char *text, double width);
+/* Adds a panel at the top left, and returns it to be moved. `text` is valid UTF-8. */
+Panel *panels_add(Panels *panels, PanelStyle style, const char *text);
+
+void panels_clear(Panels *panels);
 
 #endif

@@ -22,8 +22,8 @@ bool game_call(Game *game, Call call, lope_error *error) {
 }
 
 static void note_reload(Game *game) {
-    if (!game->recorder.on) return;
-    recorder_note_reload(&game->recorder, game->recorder.ticks + 1);
+    if (!game->recorder.outputs) return;
+    recorder_note_reload(&game->recorder);
     notices_add(&game->notices, NOTICE_NEWS, recording_subject,
                 "A replay has no reloads, so it may go otherwise. R starts the recording anew.");
 }
@@ -32,9 +32,9 @@ static void take_event(Game *game, const lope_event *event) {
     Notices *notices = &game->notices;
     bool ours = event->mover.id == game->player.id;
     if (event->kind == LOPE_EVENT_ERROR) {
-        notices_error(notices, event);
+        if (!event->repeated) notices_error(notices, event);
     } else if (event->kind == LOPE_EVENT_RELOAD) {
-        notices_reload(notices, event);
+        notices_reload(notices, event, game->stage.script);
         lope_world_log(game->stage.world, LOPE_LOG_INFO, LIST_LAST(*notices).text);
         note_reload(game);
     } else if (event->kind == LOPE_EVENT_BLOCKED && ours) {
@@ -96,11 +96,10 @@ static bool load(Stage *stage, const Setup *setup, bool muted, lope_error *error
            lope_script_run_scene(stage->script, setup->scene, error);
 }
 
-/* The player stays with the mover of the same name. */
-static void leave_stage(Game *game, Stage *old) {
-    lope_world *world = game->stage.world;
+/* Returns the mover that has the player's name on the new stage, if any has. */
+static lope_mover leave_stage(Game *game, Stage *old) {
     const char *name = game->player.id ? lope_mover_name(old->world, game->player) : NULL;
-    lope_mover same = name ? lope_world_find(world, name) : (lope_mover){0};
+    lope_mover same = name ? lope_world_find(game->stage.world, name) : (lope_mover){0};
     stage_close(old);
     notices_free(&game->notices);
     game->starts++;
@@ -108,25 +107,33 @@ static void leave_stage(Game *game, Stage *old) {
     game->camera = (lope_camera){0};
     game->unspent = game->lag = game->owed = 0;
     history_free(&game->history);
-    if (game->setup->record)
-        recorder_begin(&game->recorder, world, game->setup->scene, game->setup->record);
+    return same;
+}
+
+/* Runs the scene on a new stage, and returns what leave_stage does. */
+static lope_mover change_stage(Game *game) {
+    Stage old = game->stage; /* a stage's log finds it by its place, so the new one opens there */
+    game->failed = !load(&game->stage, game->setup, false, &game->failure);
+    if (!game->failed) return leave_stage(game, &old);
+    stage_close(&game->stage);
+    game->stage = old;
+    put(stderr, "%s\n", game->failure.message);
+    notices_add(&game->notices, NOTICE_ERROR, scene_subject, "%s", game->failure.message);
+    return (lope_mover){0};
+}
+
+void game_begin(Game *game, lope_mover player) {
+    if (game->failed) return;
+    const Setup *setup = game->setup;
+    recorder_begin(&game->recorder, setup->sandbox.outputs, game->stage.world, setup->scene, false);
     take_events(game);
-    if (same.id && same.id != game->player.id) player_pick(game, same);
+    if (player.id && player.id != game->player.id) player_pick(game, player);
     game_call(game, (Call){CALL_CUT, .camera = game->camera}, NULL);
     rewind_keep(game);
 }
 
 void game_restart(Game *game) {
-    Stage old = game->stage; /* a stage's log finds it by its place, so the new one opens there */
-    game->failed = !load(&game->stage, game->setup, false, &game->failure);
-    if (game->failed) {
-        stage_close(&game->stage);
-        game->stage = old;
-        put(stderr, "%s\n", game->failure.message);
-        notices_add(&game->notices, NOTICE_ERROR, scene_subject, "%s", game->failure.message);
-    } else {
-        leave_stage(game, &old);
-    }
+    game_begin(game, change_stage(game));
 }
 
 /* The fault may be in any file that the scene names, or in one that is not there yet. So the scene
@@ -181,7 +188,7 @@ bool game_open(Game *game, const Setup *setup) {
     if (!watch_begin(&game->watch, setup->scene)) return false;
     if (!open_empty(&game->stage, setup, false, &error)) return complain("%s", error.message);
     player_find(game);
-    game_restart(game);
+    change_stage(game);
     return true;
 }
 

@@ -12,8 +12,7 @@
 /* What the command line asks for. */
 typedef struct Setup {
     const char *scene;
-    const char *record; /* or NULL */
-    Sandbox sandbox;
+    Sandbox sandbox; /* its outputs are never NULL */
     double hz;
     double seed;
 } Setup;
@@ -60,9 +59,13 @@ typedef struct Intent {
     double sprint;
 } Intent;
 
-/* Fails, and complains, only if no save could mend it. Close the game either way. */
+/* Runs the scene. Fails, and complains, only if no save could mend it. Close the game either way.
+ */
 bool game_open(Game *game, const Setup *setup);
 void game_close(Game *game);
+
+/* Starts to play, and to record, the scene that has just run. `player` may be null. */
+void game_begin(Game *game, lope_mover player);
 
 /* One frame, of so many real seconds. */
 void game_update(Game *game, const Intent *intent, double elapsed);

@@ -26,13 +26,12 @@ static const char help[] =
     "  --hz N             ticks a second, from 4 to 10000 (default: 60)\n"
     "  --seed N           of the random numbers (default: 0)\n"
     "  --skip N           open N seconds into the scene\n"
-    "  --record FILE      on quitting, write a recording for lope replay\n"
+    "  --record FILE      write a recording as it goes, for lope replay\n"
     "  --screenshot FILE  save the first frame as a PNG file, and quit\n";
 
 typedef struct Request {
     Setup setup;
     double skip;
-    const char *screenshot;
     Outputs outputs;
 } Request;
 
@@ -66,8 +65,8 @@ static void draw(App *app) {
     render(&app->renderer, &app->picture);
 }
 
-static void play(App *app) {
-    for (double last = clock_now(); !app->controls.quit;) {
+static void play(App *app, const Outputs *outputs) {
+    for (double last = clock_now(); !app->controls.quit && !outputs->refused;) {
         draw(app);
         SDL_GL_SwapWindow(app->window.handle);
         set_title(app);
@@ -85,33 +84,34 @@ static void skip(Game *game, double seconds) {
         game_step(game, &(Intent){0});
 }
 
-static bool keep_recording(const Recorder *recorder, Output *output) {
-    if (!output->draft) return true;
-    if (!recorder->on) return complain("the scene never started, so nothing was recorded");
-    recording_write(&recorder->recording, output->draft);
-    return output_keep(output) && !recorder->flawed;
+static bool keep_recording(Recorder *recorder, const Outputs *outputs) {
+    if (!outputs->record || recorder->outputs) return recorder_end(recorder);
+    return !outputs->refused && complain("the scene never started, so nothing was recorded");
 }
 
 static bool show(App *app, Request *request) {
+    Outputs *outputs = &request->outputs;
     bool ok = true;
+    game_begin(&app->game, (lope_mover){0});
     skip(&app->game, request->skip);
-    if (request->screenshot) {
+    if (outputs->screenshot.draft) {
         app->game.help_hidden = true;
         draw(app);
-        ok = render_save(&app->picture.view, request->screenshot);
+        ok = render_save(&app->picture.view, outputs->screenshot.draft) && outputs_keep(outputs);
     } else {
-        play(app);
+        play(app, outputs);
     }
-    return keep_recording(&app->game.recorder, &request->outputs.record) && ok &&
+    return keep_recording(&app->game.recorder, outputs) && ok &&
            !notices_have_error(&app->game.notices);
 }
 
+/* The game begins only once there is a window, or it would replace an old recording in vain. */
 static bool run(Request *request) {
     App app = {0};
-    bool ok = outputs_open(&request->outputs) && game_open(&app.game, &request->setup) &&
-              window_open(&app.window, !request->screenshot) && render_open(&app.renderer) &&
+    Outputs *outputs = &request->outputs;
+    bool ok = outputs_open(outputs) && game_open(&app.game, &request->setup) && !outputs->refused &&
+              window_open(&app.window, !outputs->screenshot.path) && render_open(&app.renderer) &&
               show(&app, request);
-    outputs_close(&request->outputs);
     picture_free(&app.picture);
     window_close(&app.window);
     game_close(&app.game);
@@ -122,9 +122,9 @@ static bool read_request(char **words, Request *request) {
     const Option options[] = {
         hz_option(&request->setup.hz),
         seed_option(&request->setup.seed),
-        {"--record", .file = &request->setup.record},
+        {"--record", .file = &request->outputs.record},
         {"--skip", .number = &request->skip, .max = LONGEST_SKIP},
-        {"--screenshot", .file = &request->screenshot},
+        {"--screenshot", .file = &request->outputs.screenshot.path},
     };
     Words operands = {0};
     bool read =
@@ -132,11 +132,11 @@ static bool read_request(char **words, Request *request) {
         take_operand(&operands, "scene", &request->setup.scene);
     free(operands.at);
     if (!read) return false;
-    request->outputs.record.path = request->setup.record;
-    if (!outputs_spare(&request->outputs, request->setup.scene, "scene")) return false;
     /* So that a slip of the hand cannot write over a script. */
-    return !request->screenshot || path_ends_in(request->screenshot, ".png") ||
-           complain("--screenshot is '%s', but must end in .png", request->screenshot);
+    const char *screenshot = request->outputs.screenshot.path;
+    if (screenshot && !path_ends_in(screenshot, ".png"))
+        return complain("--screenshot is '%s', but must end in .png", screenshot);
+    return outputs_spare(&request->outputs, request->setup.scene, "scene");
 }
 
 static void print_help(void) {
@@ -152,6 +152,7 @@ static int dispatch(char **words) {
     Request request = {
         .setup = {.sandbox = sandbox_defaults(), .hz = lope_world_defaults().tick_rate}};
     int status = EXIT_SUCCESS;
+    request.setup.sandbox.outputs = &request.outputs;
     if (has_word(words, "--help") || has_word(words, "-h")) {
         print_help();
     } else if (has_word(words, "--version")) {
@@ -162,6 +163,8 @@ static int dispatch(char **words) {
     } else if (!run(&request)) {
         status = EXIT_FAULT;
     }
+    status = outputs_status(&request.outputs, status);
+    outputs_free(&request.outputs);
     free(request.setup.sandbox.roots.at);
     return status;
 }

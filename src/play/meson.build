@@ -2,7 +2,7 @@ play_feature = get_option('play').disable_auto_if(meson.is_subproject())
 
 play_libraries = []
 has_play = true
-foreach name : ['sdl2', 'epoxy', 'stb']
+foreach name : ['sdl2', 'epoxy', 'stb', 'pangocairo']
   found = dependency(name, required: play_feature, include_type: 'system')
   has_play = has_play and found.found()
   play_libraries += found
@@ -39,7 +39,7 @@ lope_play = executable(
     'watch.c',
     'window.c',
   ),
-  leak_checked ? 'testing/keep_loaded.c' : [],
+  leak_checked ? files('testing/font_cache.c', 'testing/keep_loaded.c') : [],
   c_args: lope_args + '-D_XOPEN_SOURCE=700',
   include_directories: private_include,
   link_with: [cli_shared, helpers],

@@ -19,6 +19,7 @@ static void discard(Notice notice) {
     free(notice.text);
     free(notice.subject);
     free(notice.cause);
+    free(notice.behaviour);
 }
 
 static void drop_if(Notices *notices, Test *test, const void *detail) {
@@ -75,6 +76,8 @@ void notices_error(Notices *notices, const lope_event *event) {
     notices_add(notices, NOTICE_ERROR, event->file && !event->mover.id ? event->file : subject,
                 "%s", message);
     LIST_LAST(*notices).cause = text_clean(message);
+    LIST_LAST(*notices).mover = event->mover;
+    LIST_LAST(*notices).behaviour = event->behaviour ? copy_text(event->behaviour) : NULL;
 }
 
 static bool names_file(const char *text, const char *path) {
@@ -84,29 +87,24 @@ static bool names_file(const char *text, const char *path) {
     return false;
 }
 
-/* A failed behaviour, which its error names in quotes, resumes when its params change: they are
- * listed as "name.param 1 -> 2". */
-static bool names_changed_behaviour(const char *text, const char *changes) {
-    for (const char *word = changes; word && *word; word += strspn(word, " ")) {
-        char quoted[LONGEST_TEXT];
-        size_t size = strcspn(word, ". ");
-        (void)snprintf(quoted, sizeof quoted, "behaviour '%.*s'", (int)size, word);
-        if (word[size] == '.' && strstr(text, quoted)) return true;
-        word += strcspn(word, " ");
-    }
-    return false;
-}
+typedef struct Reload {
+    const char *file;
+    lope_script *script;
+} Reload;
 
 static bool is_mended(const Notice *notice, const void *detail) {
-    const lope_event *event = detail;
+    const Reload *reload = detail;
+    bool paused = false;
+    if (notice->behaviour &&
+        lope_script_paused(reload->script, notice->mover, notice->behaviour, &paused, NULL))
+        return !paused;
     return notice->cause &&
-           (is_about(notice, event->file) || names_file(notice->cause, event->file) ||
-            names_changed_behaviour(notice->cause, event->message));
+           (is_about(notice, reload->file) || names_file(notice->cause, reload->file));
 }
 
-void notices_reload(Notices *notices, const lope_event *event) {
+void notices_reload(Notices *notices, const lope_event *event, lope_script *script) {
     bool detailed = event->message && *event->message;
-    drop_if(notices, is_mended, event);
+    drop_if(notices, is_mended, &(Reload){event->file, script});
     notices_add(notices, NOTICE_RELOAD, event->file, "Reloaded %s%s%s", event->file,
                 detailed ? ": " : "", detailed ? event->message : "");
 }

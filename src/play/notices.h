@@ -4,16 +4,18 @@
 
 #include "cli/command.h"
 
-#include <lope/event.h>
+#include <lope/script.h>
 
 typedef enum NoticeKind { NOTICE_ERROR, NOTICE_RELOAD, NOTICE_NEWS, NOTICE_KINDS } NoticeKind;
 
 typedef struct Notice {
     NoticeKind kind;
-    char *text;    /* one clean line */
-    char *subject; /* a later notice about the same subject replaces it */
-    double until;  /* s */
-    char *cause;   /* an `error` event's whole message, or NULL: it tells what reload mends it */
+    char *text;      /* one clean line */
+    char *subject;   /* a later notice about the same subject replaces it */
+    double until;    /* s */
+    char *cause;     /* an `error` event's whole message, or NULL: it tells what reload mends it */
+    char *behaviour; /* the one that the error has paused for `mover`, or NULL */
+    lope_mover mover;
 } Notice;
 
 typedef LIST(Notice) Notices;
@@ -24,7 +26,7 @@ void notices_drop(Notices *notices, const char *subject);
 
 /* For an `error` and a `reload` event. The second takes away the errors that it mends. */
 void notices_error(Notices *notices, const lope_event *event);
-void notices_reload(Notices *notices, const lope_event *event);
+void notices_reload(Notices *notices, const lope_event *event, lope_script *script);
 
 bool notices_have_error(const Notices *notices);
 void notices_expire(Notices *notices);

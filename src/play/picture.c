@@ -4,9 +4,9 @@
 
 void picture_compose(Picture *picture, const Game *game, int width, int height) {
     picture->view = view_through(game->stage.world, game->camera, width, height);
-    for (Layer layer = LAYER_SOLID; layer < LAYER_TEXT; layer++)
+    for (Layer layer = LAYER_SOLID; layer < LAYER_COUNT; layer++)
         mesh_restart(&picture->layers[layer], picture->view.eye);
-    mesh_restart(&picture->layers[LAYER_TEXT], (lope_point){0});
+    panels_clear(&picture->panels);
     picture->surface.shown = false;
     draw_level(picture, game);
     draw_bodies(picture, game);
@@ -16,5 +16,7 @@ void picture_compose(Picture *picture, const Game *game, int width, int height) 
 
 void picture_free(Picture *picture) {
     for (Layer layer = 0; layer < LAYER_COUNT; layer++) free(picture->layers[layer].vertices.at);
+    panels_clear(&picture->panels);
+    free(picture->panels.at);
     free(picture->level.vast.at);
 }

@@ -2,6 +2,7 @@
 #ifndef PLAY_PICTURE_H
 #define PLAY_PICTURE_H
 
+#include "font.h"
 #include "game.h"
 #include "mesh.h"
 #include "view.h"
@@ -13,7 +14,6 @@ typedef enum Layer {
     LAYER_SOLID,   /* lit */
     LAYER_GLASS,   /* lit, and seen through */
     LAYER_MARKS,   /* unlit, and faint where something hides them */
-    LAYER_TEXT,    /* in pixels from the top left */
     LAYER_COUNT
 } Layer;
 
@@ -38,6 +38,7 @@ typedef struct Surface {
 typedef struct Picture {
     View view;
     Mesh layers[LAYER_COUNT];
+    Panels panels; /* the text, from back to front */
     Level level;
     Surface surface;
 } Picture;

@@ -3,7 +3,6 @@
 #include "shaders.h"
 
 #include <epoxy/gl.h>
-#include <errno.h>
 #include <stb_image_write.h>
 #include <stdlib.h>
 #include <string.h>
@@ -77,6 +76,7 @@ bool render_open(Renderer *renderer) {
     renderer->daylight = lope_frame_identity();
     make_buffers(renderer);
     make_shadow_map(renderer);
+    glGenTextures(1, &renderer->panel);
     return link_program(&renderer->sky, sky_vertex, sky_fragment) &&
            link_program(&renderer->shadow, shadow_vertex, shadow_fragment) &&
            link_program(&renderer->surface, surface_vertex, surface_fragment) &&
@@ -186,6 +186,23 @@ static void draw_clear(const Pass *pass) {
     draw(pass, LAYER_MARKS, HIDDEN_MARKS);
 }
 
+static void draw_panels(Pass *pass) {
+    const Panels *panels = &pass->picture->panels;
+    use(pass, pass->renderer->text);
+    glDisable(GL_DEPTH_TEST);
+    glBlendFuncSeparate(GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+    glBindTexture(GL_TEXTURE_2D, pass->renderer->panel);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    for (size_t i = 0; i < panels->count; i++) {
+        const Panel *panel = &panels->at[i];
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, panel->width, panel->height, 0, GL_BGRA,
+                     GL_UNSIGNED_INT_8_8_8_8_REV, cairo_image_surface_get_data(panel->image));
+        glUniform2f(uniform(pass, "corner"), (float)panel->x, (float)panel->y);
+        glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+    }
+    glBindTexture(GL_TEXTURE_2D, pass->renderer->shadow_map);
+}
+
 void render(Renderer *renderer, Picture *picture) {
     Pass pass = {.renderer = renderer, .picture = picture};
     lope_frame_set_up(&renderer->daylight, picture->view.up, NULL);
@@ -200,18 +217,14 @@ void render(Renderer *renderer, Picture *picture) {
     glEnable(GL_BLEND);
     glBlendFuncSeparate(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
     draw_clear(&pass);
-    glDisable(GL_DEPTH_TEST);
-    use(&pass, renderer->text);
-    draw(&pass, LAYER_TEXT, 1);
+    draw_panels(&pass);
 }
 
 static void write_bytes(void *file, void *bytes, int size) {
     (void)fwrite(bytes, 1, (size_t)size, file);
 }
 
-bool render_save(const View *view, const char *path) {
-    FILE *file = fopen(path, "wb");
-    if (!file) return complain("cannot write %s: %s", path, strerror(errno));
+bool render_save(const View *view, FILE *file) {
     int width = (int)view->width, height = (int)view->height;
     uint8_t *pixels = allocate((size_t)width * (size_t)height, 3);
     glPixelStorei(GL_PACK_ALIGNMENT, 1);
@@ -219,6 +232,5 @@ bool render_save(const View *view, const char *path) {
     stbi_flip_vertically_on_write(1);
     bool ok = stbi_write_png_to_func(write_bytes, file, width, height, 3, pixels, 0);
     free(pixels);
-    ok = !ferror(file) && ok;
-    return (fclose(file) == 0 && ok) || complain("cannot write %s: %s", path, strerror(errno));
+    return ok || complain("cannot make the screenshot");
 }

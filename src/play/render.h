@@ -4,10 +4,12 @@
 
 #include "picture.h"
 
+#include <stdio.h>
+
 typedef struct Renderer {
     unsigned sky, shadow, surface, text; /* programs */
     unsigned arrays[LAYER_COUNT], buffers[LAYER_COUNT];
-    unsigned shadow_map, shadow_target;
+    unsigned shadow_map, shadow_target, panel;
     lope_frame daylight; /* carried along with the camera's up, so that a planet has no night */
 } Renderer;
 
@@ -15,7 +17,7 @@ typedef struct Renderer {
 bool render_open(Renderer *renderer);
 void render(Renderer *renderer, Picture *picture);
 
-/* Writes what was just rendered as a PNG file. Complains if it fails. */
-bool render_save(const View *view, const char *path);
+/* Writes what was just rendered as a PNG file. Complains if it cannot make one. */
+bool render_save(const View *view, FILE *file);
 
 #endif

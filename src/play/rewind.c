@@ -5,7 +5,7 @@ static const char subject[] = "the rewind";
 
 void rewind_keep(Game *game) {
     history_keep(&game->history, game->stage.world,
-                 (Moment){.bookmark = recorder_bookmark(&game->recorder),
+                 (Moment){.bookmark = game->recorder.now,
                           .player = game->player,
                           .camera = game->camera,
                           .own_camera = game->own_camera,

@@ -111,17 +111,20 @@ static const char surface_fragment[] = GLSL(
 );
 
 static const char text_vertex[] = GLSL(
-    out vec4 colour;
+    uniform sampler2D panel;
+    uniform vec2 corner; /* pixels from the top left */
+    out vec2 texel;
     void main() {
-        colour = colour_in;
-        gl_Position = vec4((position.xy / screen * 2.0 - 1.0) * vec2(1.0, -1.0), 0.0, 1.0);
+        texel = vec2(gl_VertexID % 2, gl_VertexID / 2) * vec2(textureSize(panel, 0));
+        gl_Position = vec4(((corner + texel) / screen * 2.0 - 1.0) * vec2(1.0, -1.0), 0.0, 1.0);
     }
 );
 
 static const char text_fragment[] = GLSL(
-    in vec4 colour;
+    uniform sampler2D panel;
+    in vec2 texel;
     out vec4 pixel;
-    void main() { pixel = colour; }
+    void main() { pixel = texelFetch(panel, ivec2(texel), 0); }
 );
 /* clang-format on */
 

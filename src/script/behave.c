@@ -3,8 +3,9 @@
 #include "base/prefetch.h"
 #include "script/budget.h"
 #include "script/events.h"
+#include "script/pause.h"
+#include "script/turns.h"
 
-#include <stdio.h>
 #include <string.h>
 
 /* States or modes that send the mover on at once, in a row. More must be a ring. */
@@ -16,28 +17,43 @@ typedef struct Pass {
     World *world;
     lua_Integer done, fetched, count;
     Run *run; /* the one whose code is running */
+    Lane lane;
     double dt;
-    const lope_event *event;
+    const lope_event *event; /* NULL for one from a backlog */
+    const char *event_name;
     lope_mover soloist; /* null unless the tick is one mover's */
     bool choosy;        /* some movers have no part in it */
     bool saw_modes;
     const Mover *driven; /* the last whose mode has run */
 } Pass;
 
-/* The stack during a pass. ARGUMENT is the tick's dt, or the event once it has been made. */
-enum { RUNS = 1, ARGUMENT, RUN };
+/* The stack during a pass. ARGUMENT is the tick's dt, or the event once it has been made.
+ * CALLED is the last callback, which is blamed for what it has returned. */
+enum { CALLED = 1, RUNS, ARGUMENT, RUN };
 
 /* ---- Calls ---- */
 
 /* Calls the function on top as f(mover, [argument,] params, state [, seconds]). */
 static void call_for(lua_State *L, bool with_argument, const double *seconds, int results) {
+    lua_copy(L, -1, CALLED);
     lua_getiuservalue(L, RUN, RUN_MOVER);
     if (with_argument) lua_pushvalue(L, ARGUMENT);
     lua_getiuservalue(L, RUN, RUN_PARAMS);
     lua_getiuservalue(L, RUN, RUN_STATE);
     if (seconds) lua_pushnumber(L, *seconds);
     const Run *run = lua_touserdata(L, RUN);
-    lp_call_metered(L, 3 + with_argument + (seconds != NULL), results, run->program->name);
+    lp_call_metered(L, 3 + with_argument + (seconds != NULL), results,
+                    (Owner){run->program->name, run->mover->handle.id},
+                    run->program->tally->runaways > 0);
+}
+
+/* Pushes "file:line: " for the last callback. It has returned, so no traceback shows it. */
+static const char *push_blame(lua_State *L) {
+    lua_Debug function;
+    if (lua_type(L, CALLED) != LUA_TFUNCTION || lua_iscfunction(L, CALLED)) return "";
+    lua_pushvalue(L, CALLED);
+    lua_getinfo(L, ">S", &function);
+    return lua_pushfstring(L, "%s:%d: ", lp_file_of(&function), function.linedefined);
 }
 
 static void call(lua_State *L, bool with_argument) {
@@ -53,7 +69,7 @@ static bool push_callback(lua_State *L, int owner, const char *key) {
 }
 
 static bool is_live(const Run *run) {
-    return !run->dropped && !run->program->paused && run->mover->world->core;
+    return !run->dropped && !run->paused && run->mover->world->core;
 }
 
 /* ---- States ---- */
@@ -65,8 +81,9 @@ static _Noreturn void no_such_state(lua_State *L, const Run *run, const char *na
         lp_spell_offer(&speller, lua_tostring(L, -2));
     }
     lua_getiuservalue(L, RUN, RUN_CURRENT_NAME);
-    lp_raise(L, "%s: in state '%s' a callback returned '%s', which is not a state%s",
-             run->program->name, lua_tostring(L, -1), name, lp_spell_hint(&speller).text);
+    const char *current = lua_tostring(L, -1);
+    lp_raise(L, "%s%s: in state '%s' a callback returned '%s', which is not a state%s",
+             push_blame(L), run->program->name, current, name, lp_spell_hint(&speller).text);
 }
 
 /* Whether the result on top names a state other than the present one. */
@@ -91,8 +108,9 @@ static void enter(lua_State *L, Run *run) {
 static void change_state(lua_State *L, Run *run) {
     for (int changes = 0; run->program->has_states && asks_for_change(L, run); changes++) {
         if (changes == MOST_CHANGES) {
-            lp_raise(L, "%s: the states' enter functions send the mover round for ever, by '%s'",
-                     run->program->name, lua_tostring(L, -1));
+            const char *next = lua_tostring(L, -1);
+            lp_raise(L, "%s%s: the states' enter functions send the mover round for ever, by '%s'",
+                     push_blame(L), run->program->name, next);
         }
         if (push_callback(L, RUN_CURRENT, "exit")) call(L, false);
         lua_pop(L, 1);
@@ -142,38 +160,17 @@ static inline bool wake(lua_State *L, Run *run) {
 
 /* ---- Errors ---- */
 
-static uint64_t hash_text(uint64_t hash, const char *text) {
-    for (; *text; text++) hash = (hash ^ (unsigned char)*text) * 0x100000001b3U; /* FNV-1a */
-    return hash;
-}
-
-/* A scene that writes a behaviour out inside a loop gives each mover its own copy. Those fail
- * alike in the same tick, and are one fault. */
-static void report(World *world, Run *run, const Failure *failure) {
-    char message[sizeof failure->message + 256];
-    run->program->paused = true;
-    (void)snprintf(message, sizeof message,
-                   "%s\nThe behaviour '%.128s' is paused until it is reloaded.", failure->message,
-                   run->program->name);
-    uint64_t hash = hash_text(lope_world_stats(world->core)->ticks, message);
-    if (hash == world->last_failure) return;
-    world->last_failure = hash;
-    if (!lope_world_report_error(world->core, run->mover->handle, message, NULL)) {
-        lope_world_log(world->core, LOPE_LOG_ERROR, message);
-    }
-}
-
 static void run_pass(Pass *pass, JobFn *job) {
     World *world = pass->world;
     Failure failure;
     Run *const *outer = world->dice.run;
     world->dice.run = &pass->run;
-    while (!lp_world_run(world, job, pass, true, &failure) && world->core) {
+    while (world->core && !lp_world_run(world, job, pass, true, &failure) && world->core) {
         if (!pass->run) {
             lope_world_report_error(world->core, (lope_mover){0}, failure.message, NULL);
             break;
         }
-        report(world, pass->run, &failure);
+        lp_pause_failed(world, pass->run, pass->lane, &failure);
         pass->run = NULL;
     }
     world->dice.run = outer;
@@ -199,8 +196,9 @@ static lua_Integer count_runs_of(const World *world, lope_mover mover) {
     return count;
 }
 
-/* Fills RUNS and ARGUMENT for a tick. */
+/* Fills the stack up to ARGUMENT, for a tick. */
 static bool begin_tick(lua_State *L, const Pass *pass) {
+    lua_settop(L, CALLED);
     if (!pass->soloist.id) {
         lp_push_world_value(L, pass->world, WORLD_RUNS);
     } else if (!push_runs_of(L, pass->world, pass->soloist)) {
@@ -216,7 +214,7 @@ static inline bool sits_out(const Pass *pass, const Run *run) {
 
 /* ---- Updates ---- */
 
-/* Well within the LUA_MINSTACK values that a C function has room for. */
+/* With the three below them, within the LUA_MINSTACK values that a C function has room for. */
 enum { MOST_PILED = 16 };
 
 typedef struct Known {
@@ -298,6 +296,7 @@ static int update_all(lua_State *L, void *data) {
     if (!begin_tick(L, pass)) return 0;
     for (Run *run; (run = next_run_with_work(L, pass));) {
         pass->saw_modes |= run->program->has_modes;
+        if (run->has_backlog || lp_must_wait(run, LANE_UPDATES)) continue;
         if (sits_out(pass, run) || !wake(L, run)) continue;
         if (run->program->has_states) {
             update_with_states(L, run);
@@ -342,14 +341,15 @@ static bool run_mode(lua_State *L, const Mover *mover) {
 static void drive(lua_State *L, Pass *pass, const Mover *mover) {
     Run *run;
     for (int changes = 0; (run = find_mode_owner(L, mover)); changes++) {
-        if (run->program->paused) {
+        if (run->paused) {
             lp_abandon_mode(mover);
             return;
         }
+        if (lp_must_wait(run, LANE_MODES)) return;
         pass->run = run;
         if (changes == MOST_CHANGES) {
-            lp_raise(L, "%s: the modes send the mover round for ever, by '%s'", run->program->name,
-                     lope_mover_mode(mover->world->core, mover->handle));
+            lp_raise(L, "%s%s: the modes send the mover round for ever, by '%s'", push_blame(L),
+                     run->program->name, lope_mover_mode(mover->world->core, mover->handle));
         }
         if (!run->entered) {
             get_ready(L, run);
@@ -376,56 +376,115 @@ static int drive_all(lua_State *L, void *data) {
     return 0;
 }
 
-void lp_behave(World *world, lope_mover soloist, double dt) {
-    lp_sweep_runs(world->shelf, world);
-    /* Movers that are added during the pass lie past `count`, and wait for the next tick. */
-    Pass updates = {.world = world,
-                    .count = soloist.id ? count_runs_of(world, soloist) : world->run_count,
-                    .dt = dt,
-                    .soloist = soloist,
-                    .choosy = lope_world_stats(world->core)->networked > 0};
-    Pass modes = updates;
-    if (updates.count > 0) run_pass(&updates, update_all);
-    if (updates.saw_modes && world->core) run_pass(&modes, drive_all);
-}
-
 /* ---- Events ---- */
 
 static bool push_handler(lua_State *L, const Pass *pass, int owner) {
-    return push_callback(L, owner, "on") && lua_getfield(L, -1, pass->event->name) != LUA_TNIL;
+    return push_callback(L, owner, "on") && lua_getfield(L, -1, pass->event_name) != LUA_TNIL;
+}
+
+static bool has_handler(lua_State *L, const Pass *pass) {
+    return push_handler(L, pass, RUN_CURRENT) || push_handler(L, pass, RUN_BEHAVIOUR);
+}
+
+static void make_event(lua_State *L, const Pass *pass) {
+    if (!lua_isnil(L, ARGUMENT)) return;
+    lp_push_event(L, pass->world, *pass->event);
+    lua_replace(L, ARGUMENT);
 }
 
 /* In mode "none" a behaviour starts only for the sake of a handler, which may need its state. */
 static bool should_start(lua_State *L, const Pass *pass) {
     if (!is_live(pass->run) || pass->run->entered) return false;
-    return !is_dormant(pass->run) || push_handler(L, pass, RUN_CURRENT) ||
-           push_handler(L, pass, RUN_BEHAVIOUR);
+    return !is_dormant(pass->run) || has_handler(L, pass);
 }
 
 static void handle(lua_State *L, const Pass *pass, int owner) {
     if (!is_live(pass->run) || !push_handler(L, pass, owner)) return;
-    if (lua_isnil(L, ARGUMENT)) {
-        lp_push_event(L, pass->world, *pass->event);
-        lua_replace(L, ARGUMENT);
-    }
+    make_event(L, pass);
     call(L, true);
     change_state(L, pass->run);
 }
 
+static void deliver(lua_State *L, const Pass *pass) {
+    if (should_start(L, pass)) get_ready(L, pass->run);
+    handle(L, pass, RUN_CURRENT);
+    handle(L, pass, RUN_BEHAVIOUR);
+}
+
+/* What the run has yet to do may take it to a state that has a handler. */
+static void postpone(lua_State *L, const Pass *pass) {
+    const Run *run = pass->run;
+    bool may_change = run->program->has_states && (run->has_backlog || !run->entered);
+    if (!is_live(run) || !(may_change || has_handler(L, pass))) return;
+    make_event(L, pass);
+    lua_pushvalue(L, ARGUMENT);
+    lp_add_to_backlog(L, RUN);
+}
+
 static int deliver_all(lua_State *L, void *data) {
     Pass *pass = data;
+    lua_settop(L, CALLED);
     if (!push_runs_of(L, pass->world, pass->event->mover)) return 0;
     while (next_run(L, pass)) {
-        if (should_start(L, pass)) get_ready(L, pass->run);
-        handle(L, pass, RUN_CURRENT);
-        handle(L, pass, RUN_BEHAVIOUR);
+        bool waits = pass->run->has_backlog || lp_must_wait(pass->run, LANE_EVENTS);
+        waits ? postpone(L, pass) : deliver(L, pass);
     }
     return 0;
 }
 
 void lp_deliver(World *world, const lope_event *event) {
     lope_event copy = *event; /* a handler may raise events, and so move the core's list */
-    Pass pass = {.world = world, .event = &copy};
+    Pass pass = {.world = world, .lane = LANE_EVENTS, .event = &copy, .event_name = copy.name};
     pass.count = count_runs_of(world, event->mover);
     if (pass.count > 0) run_pass(&pass, deliver_all);
+}
+
+static void deliver_backlog(lua_State *L, Pass *pass) {
+    enum { BACKLOG = RUN + 1 };
+    luaL_checkstack(L, LUA_MINSTACK, NULL);
+    lua_getiuservalue(L, RUN, RUN_BACKLOG);
+    lua_pushnil(L);
+    lp_set_backlog(L, RUN);
+    for (lua_Integer i = 1; lua_rawgeti(L, BACKLOG, i) == LUA_TTABLE; lua_settop(L, BACKLOG), i++) {
+        lua_replace(L, ARGUMENT);
+        if (lua_getfield(L, ARGUMENT, "name") != LUA_TSTRING) continue;
+        pass->event_name = lua_tostring(L, -1);
+        deliver(L, pass);
+    }
+}
+
+static int deliver_backlogs(lua_State *L, void *data) {
+    Pass *pass = data;
+    if (!begin_tick(L, pass)) return 0;
+    for (const Run *run; (run = next_run(L, pass));) {
+        if (run->dropped || !run->has_backlog || !pass->world->core) continue;
+        if (sits_out(pass, run) || lp_must_wait(run, LANE_EVENTS)) {
+            pass->world->backlogged = true;
+        } else {
+            deliver_backlog(L, pass);
+        }
+    }
+    return 0;
+}
+
+/* ---- A tick ---- */
+
+void lp_behave(World *world, lope_mover soloist, double dt) {
+    lp_sweep_runs(world->shelf, world);
+    /* Movers that are added during the pass lie past `count`, and wait for the next tick. */
+    Pass updates = {.world = world,
+                    .count = soloist.id ? count_runs_of(world, soloist) : world->run_count,
+                    .lane = LANE_UPDATES,
+                    .dt = dt,
+                    .soloist = soloist,
+                    .choosy = lope_world_stats(world->core)->networked > 0};
+    Pass modes = updates, backlogs = updates;
+    modes.lane = LANE_MODES;
+    backlogs.lane = LANE_EVENTS;
+    if (world->backlogged) {
+        world->backlogged = soloist.id != 0;
+        run_pass(&backlogs, deliver_backlogs);
+    }
+    if (updates.count > 0) run_pass(&updates, update_all);
+    if (updates.saw_modes && world->core) run_pass(&modes, drive_all);
 }

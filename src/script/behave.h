@@ -8,16 +8,29 @@
 #include "script/when.h"
 #include "script/world.h"
 
+/* The kinds of callback that each have a share of runaways in a tick; see turns.h. Any callback of
+ * a run that has run away before is a retry. */
+typedef enum Lane { LANE_UPDATES, LANE_MODES, LANE_EVENTS, LANE_RETRIES, LANE_COUNT } Lane;
+
+/* How often a behaviour has run away: it passed its budget, or overflowed the stack. Programs of
+ * one name share it, since a scene may write a behaviour out anew for each mover. */
+typedef struct Tally {
+    uint32_t runaways;            /* runs that have, and are still there */
+    uint32_t in_tick[LANE_COUNT]; /* times in one tick, also for movers that are gone since */
+    bool in_use;                  /* any of those is not 0 */
+    uint64_t step, tick;          /* which tick that is */
+} Tally;
+
 typedef struct Program {
-    bool paused; /* by an error, until it is reloaded */
+    Tally *tally; /* from its first run on */
     bool has_states;
     bool has_modes;
     Condition when;
     char name[];
 } Program;
 
-/* The user values of a program: the behaviour's table, and the tests of its `when`. */
-enum { PROGRAM_BEHAVIOUR = 1, PROGRAM_TESTS, PROGRAM_VALUES = PROGRAM_TESTS };
+/* The user values of a program: the behaviour's table, the tests of its `when`, and its tally. */
+enum { PROGRAM_BEHAVIOUR = 1, PROGRAM_TESTS, PROGRAM_TALLY, PROGRAM_VALUES = PROGRAM_TALLY };
 
 /* What a snapshot says of a run, until that is committed. */
 typedef struct RunProgress {
@@ -33,6 +46,9 @@ typedef struct Run {
     bool started;   /* `start` has returned */
     bool entered;   /* so has the present state's `enter` */
     bool dropped;   /* its mover was removed, or another run has replaced it */
+    bool paused;
+    bool ran_away; /* at some time, with this code */
+    bool has_backlog;
     Limits limits;
     RunProgress next;
 } Run;
@@ -47,7 +63,9 @@ enum {
     RUN_UPDATE,    /* its `update`, at hand */
     RUN_CURRENT,   /* the table of the present state, or nil */
     RUN_CURRENT_NAME,
-    RUN_VALUES = RUN_CURRENT_NAME
+    RUN_SIGNATURE, /* while it is paused: a string that stands for the code that failed */
+    RUN_BACKLOG,   /* the events that came while it had to wait, or nil */
+    RUN_VALUES = RUN_BACKLOG
 };
 
 /* ---- behave.c: the hooks ---- */
@@ -87,6 +105,9 @@ void lp_offer_behaviours(lua_State *L, int mover, Speller *speller);
 
 /* Makes the state named at index `name` the run's present one; false if there is no such state. */
 bool lp_set_current(lua_State *L, int run, int name);
+
+/* Gives the run an empty state, so that it starts again. */
+void lp_restart_run(lua_State *L, int run);
 
 /* Pops the run's new params. */
 void lp_set_params(lua_State *L, int run);

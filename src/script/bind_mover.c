@@ -2,9 +2,9 @@
  * bind_orders.c, and its settings in bind_tuning.c. */
 #include "base/vec.h"
 #include "script/arguments.h"
-#include "script/behave.h"
 #include "script/events.h"
 #include "script/objects.h"
+#include "script/pause.h"
 
 #include <math.h>
 
@@ -160,13 +160,28 @@ static _Noreturn void no_such_behaviour(lua_State *L, const char *name) {
     lp_raise(L, "the mover has no behaviour '%s'%s", name, lp_spell_hint(&speller).text);
 }
 
-static int state(lua_State *L) {
+static const Run *push_named_run(lua_State *L) {
     lp_mover_self(L);
     const char *name = lp_to_text(L, 2, "behaviour");
     if (!lp_push_run(L, 1, 2)) no_such_behaviour(L, name);
+    return lua_touserdata(L, -1);
+}
+
+static int state(lua_State *L) {
+    push_named_run(L);
     lua_getiuservalue(L, -1, RUN_STATE);
     lua_getiuservalue(L, -2, RUN_CURRENT_NAME);
     return 2;
+}
+
+static int paused(lua_State *L) {
+    return lp_push_boolean(L, push_named_run(L)->paused);
+}
+
+static int resume(lua_State *L) {
+    push_named_run(L);
+    lp_resume_run(L, -1);
+    return 0;
 }
 
 static int to_string(lua_State *L) {
@@ -243,6 +258,8 @@ static const Member members[] = {
     {"send", .call = send_message},
     {"emit", .call = emit_message},
     {"state", .call = state},
+    {"paused", .call = paused},
+    {"resume", .call = resume},
     {"set_role", .call = lp_set_role},
     {"write_packet", .call = lp_write_packet},
     {"read_packet", .call = lp_read_packet},

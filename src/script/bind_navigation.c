@@ -211,6 +211,7 @@ int lp_load_navigation(lua_State *L) {
         lp_to_text(L, lp_required(L, OPTIONS, "file", "a file"), "file");
         lp_call_context(L, world, "locate", 1, 1);
         surface = lp_load_surface_file(L, world, lua_tostring(L, -1), &error);
+        if (!surface.id) lp_call_context(L, world, "note_failed_asset", 1, 0);
     }
     lp_finish(L, surface.id != 0, &error);
     return lp_adopt_surface(L, world, surface);

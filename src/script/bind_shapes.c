@@ -236,6 +236,7 @@ static int add_from_file(lua_State *L, Adding *adding, lope_mesh_def def, int fi
     lua_pushvalue(L, file);
     lp_call_context(L, adding->world, "locate", 1, 1);
     bool added = lp_add_mesh_file(L, adding->world, def, adding->dynamic, &adding->error);
+    if (!added) lp_call_context(L, adding->world, "note_failed_asset", 1, 0);
     return lp_finish(L, added, &adding->error) + 1;
 }
 

@@ -8,10 +8,9 @@
 #include "base/error.h"
 #include "base/spell.h"
 #include "script/files.h"
+#include "script/lua_api.h"
 
-#include <lauxlib.h>
 #include <lope/lope.h>
-#include <lua.h>
 
 typedef enum Type {
     TYPE_VEC,

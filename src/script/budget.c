@@ -8,6 +8,9 @@ enum {
     STRIDE = 1000,            /* instructions between two calls of the hook */
     CALL_PRICE = 20,          /* of any C function; the dear ones add their own */
     ERROR_PRICE = 3000,       /* a message may search for the nearest name */
+    COSTLY = 100000,          /* instructions; filling the stack takes more */
+    DEEPEST_CALLS = 100000,   /* in a callback; Lua allows a million, which is slow to reach */
+    GREEDY = 32 << 20,        /* bytes */
     LARGE_BLOCK = 1024,       /* bytes; filling a smaller one takes no time to speak of */
     BYTES_AN_INSTRUCTION = 16 /* copied in about the time of one */
 };
@@ -55,6 +58,7 @@ static bool admit(Budget *budget, size_t growth) {
         spend(budget, budget->allowance / 4); /* Lua answers with a full collection */
         return false;
     }
+    budget->meter.taken += growth;
     if (growth >= LARGE_BLOCK) spend(budget, growth / BYTES_AN_INSTRUCTION);
     /* The margin keeps a heap that is nearly full from being weighed in every call. */
     if (budget->limit && !budget->crowded &&
@@ -65,7 +69,7 @@ static bool admit(Budget *budget, size_t growth) {
     return true;
 }
 
-static void *allocate(void *user, void *memory, size_t old_size, size_t new_size) {
+void *lp_budget_allocate(void *user, void *memory, size_t old_size, size_t new_size) {
     Budget *budget = user;
     if (!memory) old_size = 0; /* Lua passes the kind of object there */
     if (!memory && new_size == 0) return NULL;
@@ -78,8 +82,10 @@ static void *allocate(void *user, void *memory, size_t old_size, size_t new_size
 }
 
 static bool is_leaker(const Budget *budget) {
-    const char *owner = budget->meter.owner;
-    return budget->leaker && owner && lp_owner_named(owner) == budget->leaker;
+    const Owner *owner = &budget->meter.owner;
+    const Leaker *leaker = &budget->leaker;
+    return leaker->owner && owner->name && lp_owner_named(owner->name) == leaker->owner &&
+           (!leaker->mover || leaker->mover == owner->mover);
 }
 
 /* A script that is stopped keeps its state, so the others are granted room beside it. */
@@ -91,8 +97,8 @@ static bool holds_too_much(lua_State *L, Budget *budget) {
     size_t wanted = budget->bytes + budget->limit / 8, most = 2 * budget->limit - budget->limit / 4;
     budget->granted = wanted < most ? wanted : most;
     /* A leaker that has not run since it was found is not the one that still takes more. */
-    budget->leaker = budget->leaker ? 0 : lp_census_take_largest(&budget->census);
-    return !budget->leaker;
+    budget->leaker = budget->leaker.owner ? (Leaker){0} : lp_census_take_largest(&budget->census);
+    return !budget->leaker.owner;
 }
 
 lua_State *lp_budget_open(Budget *budget, const lope_allocator *allocator, uint64_t allowance,
@@ -104,19 +110,25 @@ lua_State *lp_budget_open(Budget *budget, const lope_allocator *allocator, uint6
                        .limit = limit,
                        .granted = limit,
                        .census.interval = limit / (CENSUS_SLOTS / 4)};
-    return lua_newstate(allocate, budget);
+    return lp_private_lua.lua_newstate(lp_budget_allocate, budget);
 }
 
 /* ---- Overruns ---- */
 
-static void note_overrun(Budget *budget, const lua_Debug *place, bool of_memory) {
+typedef enum Overrun { OF_INSTRUCTIONS, OF_MEMORY, OF_DEPTH } Overrun;
+
+static void note_overrun(Budget *budget, const lua_Debug *place, Overrun kind) {
     char *text = budget->overrun;
     size_t room = sizeof budget->overrun, length = 0;
     if (place) {
         (void)snprintf(text, room, "%.800s:%d: ", lp_file_of(place), place->currentline);
         length = strlen(text);
     }
-    if (of_memory) {
+    if (kind == OF_DEPTH) {
+        (void)snprintf(text + length, room - length,
+                       "stack overflow: over %d calls deep; is there an endless recursion?",
+                       DEEPEST_CALLS);
+    } else if (kind == OF_MEMORY) {
         (void)snprintf(text + length, room - length,
                        "scripts need more than their memory limit of %s MB; does a table or a "
                        "string grow for ever?",
@@ -131,8 +143,30 @@ static void note_overrun(Budget *budget, const lua_Debug *place, bool of_memory)
 
 const char *lp_budget_refusal(Budget *budget) {
     if (!budget || !budget->refused) return NULL;
-    if (!budget->overrun[0]) note_overrun(budget, NULL, true);
+    if (!budget->overrun[0]) note_overrun(budget, NULL, OF_MEMORY);
     return budget->overrun;
+}
+
+Excess lp_budget_excess(const Budget *budget, const char *message) {
+    if (!budget) return EXCESS_NONE;
+    if (budget->overrun[0]) return budget->shared ? EXCESS_SHARED_MEMORY : EXCESS_STOPPED;
+    bool costly = budget->used - budget->meter.began > COSTLY;
+    return costly && strstr(message, "stack overflow") ? EXCESS_STACK : EXCESS_NONE;
+}
+
+bool lp_budget_was_greedy(const Budget *budget) {
+    return budget && budget->meter.taken > GREEDY;
+}
+
+bool lp_budget_ran_away_again(const Budget *budget, const char *message) {
+    return lp_budget_excess(budget, message) && budget->meter.suspect;
+}
+
+bool lp_budget_is_half_full(lua_State *L) {
+    const Budget *budget = lp_budget_of(L);
+    if (!budget->limit || budget->bytes <= budget->limit / 2) return false;
+    lua_gc(L, LUA_GCCOLLECT);
+    return budget->bytes > budget->limit / 2;
 }
 
 /* Whether the script that is running must stop. What the runtime does for the host is free. */
@@ -141,9 +175,11 @@ static bool has_overrun(lua_State *L, Budget *budget) {
     if (budget->overrun[0]) return true;
     if (!lp_find_caller(L, &script)) return false;
     bool heavy = budget->crowded && holds_too_much(L, budget);
-    if (is_leaker(budget)) heavy = true, budget->leaker = 0;
+    bool leaks = is_leaker(budget);
+    budget->shared = (heavy || leaks) && !budget->leaker.mover;
+    if (leaks) heavy = true, budget->leaker = (Leaker){0};
     if (!heavy && !is_spent(budget)) return false;
-    note_overrun(budget, &script, heavy || budget->refused);
+    note_overrun(budget, &script, heavy || budget->refused ? OF_MEMORY : OF_INSTRUCTIONS);
     return true;
 }
 
@@ -163,6 +199,15 @@ static bool needs_check(const Budget *budget) {
     return is_spent(budget) || budget->crowded || budget->overrun[0] || is_leaker(budget);
 }
 
+/* Finding a level takes a walk down the stack, so it is seldom done. */
+static void check_depth(lua_State *L, Budget *budget) {
+    lua_Debug frame;
+    if (budget->used - budget->meter.sounded < COSTLY || !budget->meter.owner.name) return;
+    budget->meter.sounded = budget->used;
+    if (!budget->overrun[0] && lua_getstack(L, DEEPEST_CALLS, &frame) && lp_find_caller(L, &frame))
+        note_overrun(budget, &frame, OF_DEPTH);
+}
+
 static void on_count(lua_State *L, lua_Debug *running) {
     Budget *budget = lp_budget_of(L);
     if (running->event != LUA_HOOKCOUNT) {
@@ -171,6 +216,7 @@ static void on_count(lua_State *L, lua_Debug *running) {
     }
     budget->used += (uint64_t)lua_gethookcount(L);
     if (!(lua_gethookmask(L) & LUA_MASKCALL)) count_as_usual(budget);
+    check_depth(L, budget);
     if (needs_check(budget)) check(L, budget, 0);
 }
 
@@ -208,13 +254,15 @@ void lp_meter_coroutine(lua_State *L) {
 
 static void forgive(Budget *budget) {
     budget->overrun[0] = '\0';
-    budget->refused = false;
+    budget->refused = budget->shared = false;
 }
 
 /* The stride starts afresh too, so that what one call is charged never depends on the last. */
-static void renew(Budget *budget, uint64_t allowances) {
+static void renew(Budget *budget, uint64_t instructions) {
     Meter *meter = &budget->meter;
-    meter->allowed = allowances * budget->allowance;
+    meter->began = meter->sounded = budget->used;
+    meter->taken = 0;
+    meter->allowed = instructions;
     meter->deadline = meter->allowed ? budget->used + meter->allowed : ENDLESS;
     if (meter->deadline > meter->ceiling) meter->deadline = meter->ceiling;
     forgive(budget);
@@ -225,7 +273,7 @@ Meter lp_budget_enter(Budget *budget, lua_State *thread) {
     if (!budget) return (Meter){0};
     Meter outer = budget->meter;
     budget->meter = (Meter){.thread = thread, .ceiling = outer.deadline};
-    renew(budget, 1);
+    renew(budget, budget->allowance);
     return outer;
 }
 
@@ -238,15 +286,16 @@ void lp_budget_leave(Budget *budget, Meter outer) {
     if (needs_check(budget)) interrupt(budget);
 }
 
-void lp_call_metered(lua_State *L, int arguments, int results, const char *owner) {
+void lp_call_metered(lua_State *L, int arguments, int results, Owner owner, bool suspect) {
     Budget *budget = lp_module(L)->budget;
     if (budget) {
-        renew(budget, 1);
+        renew(budget, budget->allowance);
         budget->meter.owner = owner;
+        budget->meter.suspect = suspect;
         if (is_leaker(budget)) interrupt(budget);
     }
     lua_call(L, arguments, results);
-    if (budget) budget->meter.owner = NULL;
+    if (budget) budget->meter.owner.name = NULL;
     if (!budget || !budget->overrun[0]) return;
     lua_pushstring(L, budget->overrun); /* the script has caught it, and returned at once */
     lua_error(L);
@@ -256,7 +305,7 @@ int lp_run_metered(lua_State *L) {
     Budget *budget = lp_module(L)->budget;
     lua_Debug script;
     bool outermost = budget && L == budget->meter.thread && !lp_find_caller(L, &script);
-    if (outermost) renew(budget, (uint64_t)lua_tointeger(L, 1));
+    if (outermost) renew(budget, (uint64_t)lua_tointeger(L, 1) * budget->allowance);
     int status = lua_pcall(L, lua_gettop(L) - 2, LUA_MULTRET, 0);
     if (status == LUA_ERRMEM) lp_budget_refusal(budget);
     bool stopped = budget && budget->overrun[0];
@@ -264,7 +313,7 @@ int lp_run_metered(lua_State *L) {
         lua_settop(L, 1);
         lua_pushstring(L, budget->overrun);
     }
-    if (outermost) renew(budget, 1);
+    if (outermost) renew(budget, budget->allowance);
     luaL_checkstack(L, 1, NULL);
     lua_pushboolean(L, status == LUA_OK && !stopped);
     lua_replace(L, 1);

@@ -12,7 +12,11 @@
 /* The part that a world saves and restores round its calls into Lua. */
 typedef struct Meter {
     lua_State *thread;
-    const char *owner; /* the behaviour whose callback is running, or NULL */
+    Owner owner;       /* whose callback is running */
+    bool suspect;      /* that behaviour has run away for another mover */
+    uint64_t began;    /* what `used` was as this call began */
+    uint64_t sounded;  /* and when the depth of its stack was last looked at */
+    uint64_t taken;    /* bytes that it has allocated, garbage too */
     uint64_t allowed;  /* instructions for this call */
     uint64_t deadline; /* what `used` may reach in this call */
     uint64_t ceiling;  /* the deadline of the call that this one is inside */
@@ -29,7 +33,8 @@ struct Budget {
     bool crowded;                     /* the hook is to weigh the heap */
     bool refused;                     /* a block, in this call */
     char overrun[sizeof(lope_error)]; /* why this call was stopped, or "" */
-    uint32_t leaker;                  /* the owner to stop when it next runs, or 0 */
+    bool shared;                      /* that was for memory which no one mover holds */
+    Leaker leaker;                    /* to stop when it next runs */
     uint64_t sent, sent_tick;         /* messages, and the tick in which they were sent */
     Census census;
 };
@@ -45,8 +50,28 @@ void lp_budget_leave(Budget *budget, Meter outer);
 /* The cause of a memory error, if that was the limit; else NULL. */
 const char *lp_budget_refusal(Budget *budget);
 
-/* lua_call for a callback of the behaviour `owner`, with a full allowance. */
-void lp_call_metered(lua_State *L, int arguments, int results, const char *owner);
+/* What a call that has failed took too much of. */
+typedef enum Excess {
+    EXCESS_NONE,
+    EXCESS_STACK,        /* it overflowed, as in an endless recursion */
+    EXCESS_STOPPED,      /* its instructions or its memory ran out */
+    EXCESS_SHARED_MEMORY /* the movers that have its behaviour hold too much between them */
+} Excess;
+
+Excess lp_budget_excess(const Budget *budget, const char *message); /* takes NULL */
+
+/* Whether this call has allocated so much that its instructions were slow ones. Takes NULL. */
+bool lp_budget_was_greedy(const Budget *budget);
+
+/* Whether a call that has failed had an excess, and is not the first of its behaviour to. Takes
+ * NULL. */
+bool lp_budget_ran_away_again(const Budget *budget, const char *message);
+
+/* Whether scripts hold over half of their memory limit. It may collect the garbage. */
+bool lp_budget_is_half_full(lua_State *L);
+
+/* lua_call for a callback, with an allowance of its own. `suspect` is as in Meter. */
+void lp_call_metered(lua_State *L, int arguments, int results, Owner owner, bool suspect);
 
 /* run(allowances, f, ...): pcall for the runtime. Under a script's own call it adds nothing to the
  * budget. */

@@ -1,5 +1,7 @@
 #include "script/census.h"
 
+#include <stdbool.h>
+
 uint32_t lp_owner_named(const char *name) {
     uint32_t hash = 0x811c9dc5U; /* FNV-1a */
     for (; *name; name++) hash = (hash ^ (unsigned char)*name) * 0x01000193U;
@@ -11,35 +13,53 @@ static Sample *slot_of(Census *census, const void *block) {
     return &census->samples[(hash >> 32) % CENSUS_SLOTS];
 }
 
-void lp_census_note(Census *census, const void *old, const void *block, size_t size,
-                    const char *owner) {
+void lp_census_note(Census *census, const void *old, const void *block, size_t size, Owner owner) {
     Sample *slot = slot_of(census, old);
     if (slot->block == old) *slot = (Sample){0};
-    if (!owner || census->interval == 0) return;
+    if (!owner.name || census->interval == 0) return;
     census->passed += size;
     if (census->passed < census->interval) return;
-    Sample sample = {block, lp_owner_named(owner), (uint32_t)(census->passed / census->interval)};
+    Sample sample = {block, owner.mover, lp_owner_named(owner.name),
+                     (uint32_t)(census->passed / census->interval)};
     census->passed %= census->interval;
     slot = slot_of(census, block);
     if (sample.weight > slot->weight) *slot = sample;
 }
 
-static uint64_t held_by(const Census *census, uint32_t owner) {
+static bool belongs(const Sample *sample, Leaker leaker) {
+    return sample->owner == leaker.owner && (!leaker.mover || sample->mover == leaker.mover);
+}
+
+static uint64_t held_by(const Census *census, Leaker leaker) {
     uint64_t weight = 0;
-    for (size_t i = 0; owner && i < CENSUS_SLOTS; i++)
-        weight += census->samples[i].owner == owner ? census->samples[i].weight : 0;
+    for (size_t i = 0; leaker.owner && i < CENSUS_SLOTS; i++)
+        weight += belongs(&census->samples[i], leaker) ? census->samples[i].weight : 0;
     return weight;
 }
 
-uint32_t lp_census_take_largest(Census *census) {
-    uint32_t largest = 0;
+/* Of the behaviours; or, given one, of its movers. */
+static Leaker find_largest(const Census *census, uint32_t owner) {
+    Leaker largest = {0};
     uint64_t most = 0;
-    for (size_t i = 0; i < CENSUS_SLOTS; i++) {
-        uint64_t held = held_by(census, census->samples[i].owner);
-        if (held > most) most = held, largest = census->samples[i].owner;
+    for (const Sample *sample = census->samples; sample < census->samples + CENSUS_SLOTS;
+         sample++) {
+        if (owner && sample->owner != owner) continue;
+        Leaker suspect = {sample->owner, owner ? sample->mover : 0};
+        uint64_t held = held_by(census, suspect);
+        if (held > most) most = held, largest = suspect;
     }
+    return largest;
+}
+
+void lp_census_forget(Census *census, Leaker leaker) {
     for (size_t i = 0; i < CENSUS_SLOTS; i++) {
-        if (census->samples[i].owner == largest) census->samples[i] = (Sample){0};
+        if (belongs(&census->samples[i], leaker)) census->samples[i] = (Sample){0};
     }
+}
+
+Leaker lp_census_take_largest(Census *census) {
+    Leaker all = find_largest(census, 0), one = find_largest(census, all.owner);
+    Leaker largest = 4 * held_by(census, one) > held_by(census, all) ? one : all;
+    lp_census_forget(census, largest);
     return largest;
 }

@@ -8,8 +8,21 @@
 
 enum { CENSUS_SLOTS = 1024 };
 
+/* A behaviour on one mover. A NULL name is nobody. */
+typedef struct Owner {
+    const char *name;
+    uint64_t mover;
+} Owner;
+
+/* A behaviour, as lp_owner_named gives it, or 0 for none; and one mover, or 0 for all. */
+typedef struct Leaker {
+    uint32_t owner;
+    uint64_t mover;
+} Leaker;
+
 typedef struct Sample {
     const void *block; /* NULL for a free slot */
+    uint64_t mover;
     uint32_t owner;
     uint32_t weight; /* in intervals */
 } Sample;
@@ -23,11 +36,14 @@ typedef struct Census {
 /* Never 0. */
 uint32_t lp_owner_named(const char *name);
 
-/* Notes that a block was made, resized or freed. A NULL `owner` is nobody. */
-void lp_census_note(Census *census, const void *old, const void *block, size_t size,
-                    const char *owner);
+/* Notes that a block was made, resized or freed. */
+void lp_census_note(Census *census, const void *old, const void *block, size_t size, Owner owner);
 
-/* The owner of the most, or 0. What it holds is then left out of later counts. */
-uint32_t lp_census_take_largest(Census *census);
+/* Leaves what it holds now out of later counts. */
+void lp_census_forget(Census *census, Leaker leaker);
+
+/* The behaviour that holds the most, and the mover that has over a quarter of that, if one has.
+ * What they hold is then left out of later counts. */
+Leaker lp_census_take_largest(Census *census);
 
 #endif

@@ -1,5 +1,6 @@
 /* disk.h for POSIX. */
 #define _XOPEN_SOURCE 700
+#define _GNU_SOURCE /* for leases */
 
 #include "script/disk.h"
 
@@ -9,6 +10,14 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <time.h>
+
+#ifdef __linux__
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/vfs.h>
+#include <unistd.h>
+#endif
 
 #ifdef __APPLE__
 #define st_mtim st_mtimespec
@@ -44,6 +53,37 @@ bool lp_disk_facts(const char *path, FileFacts *facts) {
 FILE *lp_disk_open(const char *path) {
     return fopen(path, "rb");
 }
+
+#ifdef __linux__
+/* NFS, CIFS and SMB2 also refuse a lease that their server has not granted. */
+static bool is_remote(int file) {
+    struct statfs system;
+    if (fstatfs(file, &system) != 0) return true;
+    uint32_t type = (uint32_t)system.f_type;
+    return type == 0x6969 || type == 0xff534d42 || type == 0xfe534d42;
+}
+
+/* A read lease is refused while the file is open for writing. A writer that comes in the moment
+ * that we hold one sends us a signal: SIGIO would end the process, and SIGURG is ignored. */
+bool lp_disk_has_writer(const char *path) {
+    FileFacts facts;
+    if (!lp_disk_facts(path, &facts) || !facts.plain) return false;
+    int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (file < 0) return false;
+    bool written = false;
+    if (!is_remote(file) && fcntl(file, F_SETSIG, SIGURG) == 0) {
+        written = fcntl(file, F_SETLEASE, F_RDLCK) != 0 && errno == EAGAIN;
+        (void)fcntl(file, F_SETLEASE, F_UNLCK);
+    }
+    (void)close(file);
+    return written;
+}
+#else
+bool lp_disk_has_writer(const char *path) {
+    (void)path;
+    return false;
+}
+#endif
 
 bool lp_disk_real_path(const char *path, Path *real) {
     _Static_assert(sizeof real->text >= PATH_MAX, "realpath may write that much");

@@ -22,6 +22,9 @@ typedef struct FileFacts {
 bool lp_disk_facts(const char *path, FileFacts *facts);
 FILE *lp_disk_open(const char *path);
 
+/* Whether some process has the file open for writing. False where the system cannot tell. */
+bool lp_disk_has_writer(const char *path);
+
 /* The absolute path, with every link followed and '/' between its names. */
 bool lp_disk_real_path(const char *path, Path *real);
 

@@ -66,6 +66,12 @@ FILE *lp_disk_open(const char *path) {
     return widen(path, &wide) ? _wfopen(wide.text, L"rb") : NULL;
 }
 
+/* The only way to ask is to deny others the right to write, which could fail an exporter's open. */
+bool lp_disk_has_writer(const char *path) {
+    (void)path;
+    return false;
+}
+
 bool lp_disk_real_path(const char *path, Path *real) {
     HANDLE file = open_for_facts(path);
     if (file == INVALID_HANDLE_VALUE) return false;

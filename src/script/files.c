@@ -110,6 +110,7 @@ bool lp_file_exists(const Files *files, const char *path) {
 bool lp_file_read(const Files *files, const char *path, size_t limit, Bytes *out,
                   lope_error *error) {
     *out = (Bytes){0};
+    if (files->reading) files->reading(files->user, path);
     if (!lp_roots_check(files->roots, path, error)) return false;
     if (!lp_reserve(files->allocator, out, 1)) return lp_no_memory(error); /* so never NULL */
     Receiver receiver = {files->allocator, path, limit, out, false, error};
@@ -128,4 +129,8 @@ Stamp lp_file_stamp(const Files *files, const char *path) {
     if (!files->stamp) return (Stamp){.unsure = true};
     if (!lp_roots_check(files->roots, path, NULL)) return (Stamp){0};
     return (Stamp){.value = files->stamp(files->user, path)};
+}
+
+bool lp_file_is_being_written(const Files *files, const char *path) {
+    return !files->read && lp_roots_check(files->roots, path, NULL) && lp_disk_has_writer(path);
 }

@@ -13,6 +13,7 @@ typedef struct Files {
     lope_stamp_fn *stamp;
     void *user;
     size_t lenders; /* scripts that gave those three */
+    lope_reading_fn *reading;
 } Files;
 
 typedef LP_ARRAY(char) Bytes;
@@ -31,5 +32,8 @@ typedef struct Stamp {
 } Stamp;
 
 Stamp lp_file_stamp(const Files *files, const char *path);
+
+/* Whether some program is known to have it open for writing. */
+bool lp_file_is_being_written(const Files *files, const char *path);
 
 #endif

@@ -67,8 +67,8 @@ static bool read_part(void *user, const char *name, GltfBytes *part, lope_error 
 static bool read_gltf(const Files *files, const char *path, Bytes file, MeshFile *mesh,
                       lope_error *error) {
     Reading reading = {files, path, mesh, {0}};
-    GltfSource source = {path, {file.items, file.count}, read_part, &reading};
-    bool ok = lp_gltf_read(&source, files->allocator, &mesh->gltf, error);
+    GltfSource source = {path, {file.items, file.count}, read_part, &reading, files->allocator};
+    bool ok = lp_gltf_read(&source, &mesh->gltf, error);
     lp_bytes_free(files, &reading.part);
     return ok;
 }

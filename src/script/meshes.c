@@ -70,12 +70,17 @@ static int mesh_is_same(lua_State *L) {
     return lp_push_boolean(L, same);
 }
 
+/* is_being_written(path) */
+static int is_being_written(lua_State *L) {
+    return lp_push_boolean(L, lp_file_is_being_written(&lp_module(L)->files, lua_tostring(L, 1)));
+}
+
 static bool replace(lope_world *core, const lope_solid *solids, size_t count, const MeshFile *mesh,
                     const char *path, lope_error *error) {
     lope_mesh_def def = lope_mesh_defaults();
     lope_error cause;
     lp_mesh_file_fill(mesh, &def);
-    return lope_world_replace_meshes(core, solids, count, &def, &cause) ||
+    return lope_world_reload_meshes(core, solids, count, &def, &cause) ||
            lp_fail(error, cause.code, "%s:1: %s", path, cause.message);
 }
 
@@ -99,5 +104,7 @@ static int reload_mesh(lua_State *L) {
     return 2 + lp_push_text(L, ok ? NULL : error.message);
 }
 
-const luaL_Reg lp_mesh_natives[] = {
-    {"mesh_is_same", mesh_is_same}, {"reload_mesh", reload_mesh}, {NULL, NULL}};
+const luaL_Reg lp_mesh_natives[] = {{"is_being_written", is_being_written},
+                                    {"mesh_is_same", mesh_is_same},
+                                    {"reload_mesh", reload_mesh},
+                                    {NULL, NULL}};

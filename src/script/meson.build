@@ -23,18 +23,22 @@ binding_sources = files(
   'binding.c',
   'budget.c',
   'census.c',
+  'errors.c',
   'events.c',
   'files.c',
   'frozen.c',
   'guards.c',
   'handles.c',
   'host_values.c',
+  'lua_host.c',
+  'lua_state.c',
   'mesh_file.c',
   'meshes.c',
   'modes.c',
   'module.c',
   'natives.c',
   'pattern.c',
+  'pause.c',
   'prices.c',
   'rollback.c',
   'room.c',
@@ -53,9 +57,10 @@ binding_sources = files(
   'steady_keys.c',
   'steady_math.c',
   'steady_sort.c',
+  'turns.c',
   'when.c',
   'world.c',
-  host_machine.system() == 'windows' ? 'disk_windows.c' : 'disk.c',
+  windows ? ['disk_windows.c', 'lua_windows.c'] : ['disk.c', 'lua_posix.c'],
 )
 binding_sources += gltf_sources
 
@@ -70,6 +75,7 @@ embedded = {
     'behaviours/wander',
   ],
   'lp_runtime_files': [
+    'runtime/assets',
     'runtime/behaviour',
     'runtime/cameras',
     'runtime/chain',
@@ -84,6 +90,7 @@ embedded = {
     'runtime/meshes',
     'runtime/movers',
     'runtime/paths',
+    'runtime/pauses',
     'runtime/recipes',
     'runtime/reload',
     'runtime/restore',
@@ -112,14 +119,17 @@ foreach list, names : embedded
   )
 endforeach
 
-# A fact costs half a dozen calls into Lua's library, so the jump through the PLT shows.
+lua_headers = lua.partial_dependency(compile_args: true, includes: true)
+loader = windows ? [] : [cc.find_library('dl', required: false), threads]
+subdir('private_lua')
+
 bindings = static_library(
   'bindings',
   binding_sources,
-  c_args: lope_args + export_args + cc.get_supported_arguments('-fno-plt'),
+  c_args: lope_args + export_args,
   cpp_args: gltf_args,
   include_directories: private_include,
-  dependencies: [lua.partial_dependency(compile_args: true, includes: true), gltf_libraries],
+  dependencies: [lua_headers, gltf_libraries],
   gnu_symbol_visibility: 'inlineshidden',
   pic: true,
   build_by_default: false,
@@ -128,31 +138,37 @@ binding_objects = bindings.extract_all_objects(recursive: false)
 
 liblope_script = library(
   'lope-script',
-  objects: binding_objects,
+  private_lua_sources,
+  objects: [binding_objects, private_lua_objects],
   kwargs: with_helpers,
   link_with: liblope,
-  dependencies: [lua, maths, gltf_libraries, has_assimp ? cxx_runtime : []],
+  dependencies: [private_lua_libraries, loader, maths, gltf_libraries],
   version: meson.project_version(),
   install: true,
   install_rpath: host_machine.system() == 'darwin' ? '@loader_path' : '$ORIGIN',
 )
-lope_script_dep = declare_dependency(link_with: liblope_script, dependencies: lope_dep)
+lope_script_dep = declare_dependency(link_with: liblope_script, link_args: host_lua_link_args, dependencies: lope_dep)
 meson.override_dependency('lope-script', lope_script_dep)
 pkgconfig.generate(
   liblope_script,
   description: 'Character movement: scenes, tunings and behaviours in Lua',
   requires: liblope,
+  libraries: host_lua_link_args,
+  extra_cflags: host_lua_args,
 )
 
 # It takes Lua from the program that loads it, and keeps its copy of the core to itself.
-# On Windows it must name Lua's DLL. On macOS too, Lua looks for a .so.
+# On macOS too, Lua looks for a .so.
 exports = meson.current_source_dir() / 'module.map'
 lope_module = shared_module(
   'lope',
+  'private_lua/absent.c',
+  c_args: lope_args,
+  include_directories: private_include,
   name_prefix: '',
   name_suffix: windows ? 'dll' : 'so',
   objects: [binding_objects, liblope.extract_all_objects(recursive: true)],
-  dependencies: [maths, threads, gltf_libraries, windows ? lua : []],
+  dependencies: [lua_headers, loader, maths, threads, gltf_libraries],
   link_args: lope_link_args + cc.get_supported_link_arguments('-Wl,--version-script=' + exports),
   link_depends: 'module.map',
   build_by_default: not meson.is_subproject(),

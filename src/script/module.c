@@ -47,7 +47,8 @@ static int fill_module(lua_State *L) {
     for (Type type = 0; type < TYPE_COUNT; type++) lp_add_class(L, type, classes[type]);
     lp_push_function(L, lp_run_job, NULL);
     keep(L, KEPT_JOB);
-    lua_pushcfunction(L, lp_add_traceback);
+    lua_pushvalue(L, lua_upvalueindex(1));
+    lua_pushcclosure(L, lp_trace_error, 1);
     keep(L, KEPT_TRACEBACK);
     lp_push_vec(L, VEC_ZERO);
     keep(L, KEPT_ZERO);
@@ -79,6 +80,8 @@ Module *lp_open_module(lua_State *L, Budget *budget, const Roots *roots) {
 }
 
 int luaopen_lope(lua_State *lua) {
+    lope_error error;
+    if (!lp_check_host_lua(lua, &error)) return lp_raise_in_host_lua(lua, error.message);
     const Module *module = lp_open_module(lua, NULL, NULL);
     lua_rawgeti(lua, LUA_REGISTRYINDEX, module->kept_refs[KEPT_LIBRARY]);
     return 1;

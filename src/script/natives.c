@@ -9,6 +9,7 @@
 #include "script/guards.h"
 #include "script/meshes.h"
 #include "script/objects.h"
+#include "script/pause.h"
 #include "script/runtime.h"
 #include "script/save/part.h"
 #include "script/steady.h"
@@ -90,11 +91,14 @@ static int is_foreign(lua_State *L) {
     return lp_push_boolean(L, lp_is_foreign(L, 1, lua_touserdata(L, 2)));
 }
 
-static int parameter_count(lua_State *L) {
+static int parameters(lua_State *L) {
+    const char *first = lua_getlocal(L, NULL, 1);
     lua_Debug function;
+    lua_pushvalue(L, 1);
     lua_getinfo(L, ">u", &function);
     lua_pushinteger(L, function.nparams);
-    return 1;
+    lp_push_boolean(L, function.isvararg);
+    return 2 + lp_push_text(L, first);
 }
 
 /* ---- The world ---- */
@@ -109,8 +113,10 @@ static int log_line(lua_State *L) {
 static int report_error(lua_State *L) {
     lope_world *core = lp_core(L, lua_touserdata(L, 1));
     lope_error error;
-    bool ok = lope_world_report_error(core, (lope_mover){0}, lua_tostring(L, 2), &error);
-    return lp_finish(L, ok, &error);
+    Place place = lp_place_in(lua_tostring(L, 2));
+    lope_fault fault = {sizeof fault, .message = lua_tostring(L, 2),
+                        .file = place.line ? place.file : NULL, .line = place.line};
+    return lp_finish(L, lope_world_report_fault(core, &fault, &error), &error);
 }
 
 static int report_reload(lua_State *L) {
@@ -161,7 +167,7 @@ void lp_push_natives(lua_State *L) {
         {"freeze", lp_freeze},
         {"is_frozen", is_frozen},
         {"is_foreign", is_foreign},
-        {"parameter_count", parameter_count},
+        {"parameters", parameters},
         {"guard", lp_guard},
         {"guard_strings", lp_guard_strings},
         {"steady_math", lp_steady_math},
@@ -177,6 +183,7 @@ void lp_push_natives(lua_State *L) {
     lp_set_functions(L, lp_tuning_natives);
     lp_set_functions(L, lp_camera_natives);
     lp_set_functions(L, lp_run_natives);
+    lp_set_functions(L, lp_pause_natives);
     lp_set_functions(L, lp_mesh_natives);
     lp_set_functions(L, lp_part_natives);
     lp_set_functions(L, lp_rollback_natives);

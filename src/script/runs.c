@@ -1,4 +1,4 @@
-#include "script/behave.h"
+#include "script/turns.h"
 
 #include <string.h>
 
@@ -35,6 +35,19 @@ bool lp_set_current(lua_State *L, int run, int name) {
     return found;
 }
 
+void lp_restart_run(lua_State *L, int run) {
+    Run *own = lua_touserdata(L, run);
+    lua_newtable(L);
+    lua_setiuservalue(L, run, RUN_STATE);
+    own->started = own->entered = false;
+    own->seconds = 0;
+    if (!own->program->has_states) return;
+    lua_getiuservalue(L, run, RUN_BEHAVIOUR);
+    lua_getfield(L, -1, "initial");
+    lp_set_current(L, run, lua_gettop(L));
+    lua_pop(L, 2);
+}
+
 void lp_set_params(lua_State *L, int run) {
     ((Run *)lua_touserdata(L, run))->limits.known = false;
     lua_setiuservalue(L, run, RUN_PARAMS);
@@ -45,7 +58,8 @@ void lp_drop_runs(lua_State *L, int mover) {
     if (!owner->scripted) return;
     lua_getiuservalue(L, mover, MOVER_RUNS);
     for (int i = 1; lua_rawgeti(L, -1, i) != LUA_TNIL; i++) {
-        ((Run *)lua_touserdata(L, -1))->dropped = true;
+        Run *run = lua_touserdata(L, -1);
+        lp_set_run_status(run, true, run->ran_away);
         lua_pop(L, 1);
     }
     lua_setiuservalue(L, mover, MOVER_RUNS); /* the nil that ended the list */
@@ -81,7 +95,7 @@ static int new_program(lua_State *L) {
     size_t length;
     const char *name = lua_tolstring(L, 1, &length);
     Program *program = lua_newuserdatauv(L, sizeof *program + length + 1, PROGRAM_VALUES);
-    program->paused = false;
+    program->tally = NULL;
     program->has_modes = lua_getfield(L, 2, "modes") != LUA_TNIL;
     lua_pop(L, 1);
     program->has_states = lua_getfield(L, 2, "initial") != LUA_TNIL;
@@ -95,10 +109,19 @@ static int new_program(lua_State *L) {
     return 1;
 }
 
-/* resume(program) */
-static int resume(lua_State *L) {
-    ((Program *)lua_touserdata(L, 1))->paused = false;
-    return 0;
+/* For the program on top. */
+static void give_tally(lua_State *L, const World *world) {
+    int index = lua_gettop(L);
+    Program *program = lua_touserdata(L, index);
+    lp_push_world_value(L, world, WORLD_TALLIES);
+    if (lua_getfield(L, -1, program->name) == LUA_TNIL) {
+        *(Tally *)lua_newuserdatauv(L, sizeof(Tally), 0) = (Tally){0};
+        lua_pushvalue(L, -1);
+        lua_setfield(L, index + 1, program->name);
+    }
+    program->tally = lua_touserdata(L, -1);
+    lua_setiuservalue(L, index, PROGRAM_TALLY);
+    lua_settop(L, index);
 }
 
 /* Gives the run its code, and the state that a behaviour begins with. */
@@ -110,6 +133,7 @@ static void begin(lua_State *L, int index, int entry) {
     lua_setiuservalue(L, index, RUN_STATE);
     lua_getfield(L, entry, "program");
     run->program = lua_touserdata(L, -1);
+    if (!run->program->tally) give_tally(L, run->mover->world);
     lua_getiuservalue(L, -1, PROGRAM_BEHAVIOUR);
     lua_getfield(L, -1, "update");
     lua_setiuservalue(L, index, RUN_UPDATE);
@@ -131,6 +155,13 @@ static void carry_over(lua_State *L, int index, int old_index) {
     run->entered = lp_set_current(L, index, lua_gettop(L)) && old->entered;
     bool goes_on = run->entered || (run->program->when.count && old->program->when.count);
     run->seconds = goes_on ? old->seconds : 0;
+    lua_getiuservalue(L, old_index, RUN_BACKLOG);
+    lp_set_backlog(L, index);
+    if (run->program != old->program) return; /* new code starts with no pause */
+    lp_set_run_status(run, true, old->ran_away);
+    run->paused = old->paused;
+    lua_getiuservalue(L, old_index, RUN_SIGNATURE);
+    lua_setiuservalue(L, index, RUN_SIGNATURE);
 }
 
 /* Replaces the entry on top by a run of it for a mover, and files that by name. */
@@ -186,7 +217,8 @@ static int attach(lua_State *L) {
     lp_drop_runs(L, MOVER);
     for (int i = 1; i <= count; i++) {
         lua_rawgeti(L, RUNS, i);
-        ((Run *)lua_touserdata(L, -1))->dropped = false;
+        Run *run = lua_touserdata(L, -1);
+        lp_set_run_status(run, false, run->ran_away);
         lua_pop(L, 1);
     }
     mover->scripted = count > 0;
@@ -210,6 +242,6 @@ static int sweep(lua_State *L) {
 }
 
 const luaL_Reg lp_run_natives[] = {
-    {"program", new_program},   {"resume", resume}, {"attach", attach},
-    {"set_params", set_params}, {"sweep", sweep},   {NULL, NULL},
+    {"program", new_program}, {"attach", attach}, {"set_params", set_params},
+    {"sweep", sweep},         {NULL, NULL},
 };

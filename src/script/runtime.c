@@ -2,7 +2,6 @@
 
 #include "script/world.h"
 
-#include <lualib.h>
 #include <string.h>
 
 #define GLOBALS lua_upvalueindex(1)
@@ -16,7 +15,7 @@ static void push_base(lua_State *L) {
     lua_pushglobaltable(L);
     lua_newtable(L);
     lua_rawseti(L, LUA_REGISTRYINDEX, LUA_RIDX_GLOBALS);
-    lua_pushcfunction(L, luaopen_base);
+    lua_pushcfunction(L, lp_lua_of(L)->luaopen_base);
     int status = lua_pcall(L, 0, 1, 0);
     lua_insert(L, -2);
     lua_rawseti(L, LUA_REGISTRYINDEX, LUA_RIDX_GLOBALS);
@@ -28,7 +27,7 @@ static int open_string(lua_State *L) {
     lua_settop(L, 0);
     lua_pushliteral(L, "");
     bool had_one = lua_getmetatable(L, 1);
-    lua_pushcfunction(L, luaopen_string);
+    lua_pushcfunction(L, lp_lua_of(L)->luaopen_string);
     int status = lua_pcall(L, 0, 1, 0);
     if (had_one) {
         lua_insert(L, -2);
@@ -38,9 +37,14 @@ static int open_string(lua_State *L) {
 }
 
 static void push_libraries(lua_State *L) {
-    static const luaL_Reg libraries[] = {
-        {"string", open_string}, {"table", luaopen_table},         {"math", luaopen_math},
-        {"utf8", luaopen_utf8},  {"coroutine", luaopen_coroutine}, {NULL, NULL},
+    const LuaCopy *copy = lp_lua_of(L);
+    const luaL_Reg libraries[] = {
+        {"string", open_string},
+        {"table", copy->luaopen_table},
+        {"math", copy->luaopen_math},
+        {"utf8", copy->luaopen_utf8},
+        {"coroutine", copy->luaopen_coroutine},
+        {NULL, NULL},
     };
     push_base(L);
     for (const luaL_Reg *library = libraries; library->name; library++) {

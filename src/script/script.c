@@ -73,6 +73,7 @@ static bool let_in(lope_script *script, const char *file, lope_error *error) {
 /* All the worlds of an interpreter share its files, as do the objects that need no world. */
 static bool lend_files(lope_script *script, const lope_script_def *def, lope_error *error) {
     Files *files = &script->world->module->files;
+    if (script->owns_lua) files->reading = def->reading, files->user = def->files_user;
     if (!def->read) return true;
     bool same =
         files->read == def->read && files->stamp == def->stamp && files->user == def->files_user;
@@ -89,6 +90,7 @@ static void take_back_files(Files *files) {
 }
 
 static bool check_def(const lope_script_def *def, lope_error *error) {
+    if (def->lua && !lp_check_host_lua(def->lua, error)) return false;
     if (def->stamp && !def->read) return lp_refuse(error, "stamp is given, but read is NULL");
     return def->memory_limit == 0 || def->memory_limit >= LEAST_MEMORY ||
            lp_refuse(error, "memory_limit is %zu bytes, but must be 0 or at least 1 MB",

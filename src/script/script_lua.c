@@ -3,9 +3,8 @@
 
 static bool check_lua(const lope_script *script, lua_State *L, lope_error *error) {
     if (!lp_check_script(script, error) || !lp_check_given(L, "lua", error)) return false;
-    bool same =
-        lua_topointer(L, LUA_REGISTRYINDEX) == lua_topointer(script->lua, LUA_REGISTRYINDEX);
-    if (!same) return lp_refuse(error, "this interpreter is not the script's");
+    if (!lp_same_interpreter(L, script->lua))
+        return lp_refuse(error, "this interpreter is not the script's");
     return lua_checkstack(L, 2) || lp_no_memory(error);
 }
 

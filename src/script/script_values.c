@@ -90,6 +90,21 @@ const char *lope_script_state_name(lope_script *script, lope_mover mover, const 
     return ask(script, "state_name", mover, behaviour, "", NULL, &name, error) ? name.text : NULL;
 }
 
+bool lope_script_paused(lope_script *script, lope_mover mover, const char *behaviour, bool *paused,
+                        lope_error *error) {
+    lope_value answer;
+    if (!lp_check_given(paused, "paused", error) ||
+        !ask(script, "paused", mover, behaviour, "", NULL, &answer, error))
+        return false;
+    *paused = answer.boolean;
+    return true;
+}
+
+bool lope_script_resume(lope_script *script, lope_mover mover, const char *behaviour,
+                        lope_error *error) {
+    return ask(script, "resume", mover, behaviour, "", NULL, NULL, error);
+}
+
 typedef struct Override {
     Call call;
     lope_camera camera;

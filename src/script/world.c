@@ -39,22 +39,31 @@ void lp_check_between_steps(lua_State *L, const World *world) {
     lp_raise(L, "not possible from a callback, inside a step; emit an event, and do it afterwards");
 }
 
-int lp_add_traceback(lua_State *L) {
-    luaL_traceback(L, L, luaL_tolstring(L, 1, NULL), 1);
-    return 1;
-}
-
 static bool fail(Failure *failure, bool out_of_memory, const char *message) {
-    failure->out_of_memory = out_of_memory;
+    *failure = (Failure){.out_of_memory = out_of_memory};
     (void)snprintf(failure->message, sizeof failure->message, "%s", message);
     return false;
+}
+
+/* From the error on top. Lua calls no handler for a memory error. */
+static void take_failure(lua_State *L, int status, bool traceback, Budget *budget,
+                         Failure *failure) {
+    bool traced = traceback && lua_istable(L, -1);
+    Place place = traced ? lp_take_traced(L) : (Place){0};
+    const char *over_limit = status == LUA_ERRMEM ? lp_budget_refusal(budget) : NULL;
+    const char *text =
+        lua_type(L, -1) == LUA_TSTRING ? lua_tostring(L, -1) : "an error with no text";
+    fail(failure, status == LUA_ERRMEM && !over_limit, over_limit ? over_limit : text);
+    failure->place = traced ? place : lp_place_in(failure->message);
+    failure->excess = lp_budget_excess(budget, failure->message);
+    failure->greedy = lp_budget_was_greedy(budget);
 }
 
 bool lp_world_run(World *world, JobFn *run, void *data, bool traceback, Failure *failure) {
     lua_State *L = world->runner;
     Module *module = world->module;
     if (module->depth >= DEEPEST) return fail(failure, false, "worlds are nested too deeply");
-    if (!lua_checkstack(L, 3)) return fail(failure, true, "not enough memory");
+    if (!lua_checkstack(L, 4)) return fail(failure, true, "not enough memory");
     Job job = {run, data};
     int top = lua_gettop(L);
     lua_rawgeti(L, LUA_REGISTRYINDEX, module->kept_refs[KEPT_TRACEBACK]);
@@ -64,13 +73,7 @@ bool lp_world_run(World *world, JobFn *run, void *data, bool traceback, Failure 
     Meter outer = lp_budget_enter(module->budget, L);
     int status = lua_pcall(L, 1, 0, traceback ? top + 1 : 0);
     module->depth--;
-    const char *over_limit = status == LUA_ERRMEM ? lp_budget_refusal(module->budget) : NULL;
-    if (over_limit) {
-        fail(failure, false, over_limit);
-    } else if (status != LUA_OK) {
-        bool text = lua_type(L, -1) == LUA_TSTRING;
-        fail(failure, status == LUA_ERRMEM, text ? lua_tostring(L, -1) : "an error with no text");
-    }
+    if (status != LUA_OK) take_failure(L, status, traceback, module->budget, failure);
     lp_budget_leave(module->budget, outer);
     lua_settop(L, top);
     return status == LUA_OK;
@@ -154,7 +157,8 @@ World *lp_push_new_world(lua_State *L) {
     static const int strong[] = {WORLD_MOVERS,   WORLD_SOLIDS,  WORLD_FIELDS, WORLD_CAMERAS,
                                  WORLD_SURFACES, WORLD_VOLUMES, WORLD_TOKENS, WORLD_RUNS};
     static const int weak[] = {WORLD_KNOWN_MOVERS,  WORLD_KNOWN_SOLIDS,   WORLD_KNOWN_FIELDS,
-                               WORLD_KNOWN_CAMERAS, WORLD_KNOWN_SURFACES, WORLD_KNOWN_VOLUMES};
+                               WORLD_KNOWN_CAMERAS, WORLD_KNOWN_SURFACES, WORLD_KNOWN_VOLUMES,
+                               WORLD_TALLIES};
     World *world = lp_new(L, TYPE_WORLD, sizeof *world, WORLD_VALUES);
     world->module = lp_module(L);
     world->runner = lua_newthread(L);

@@ -7,6 +7,7 @@
 #define LOPE_SCRIPT_WORLD_H
 
 #include "script/budget.h"
+#include "script/errors.h"
 #include "script/roots.h"
 
 #include <lope/script.h>
@@ -31,14 +32,15 @@ typedef struct World {
     lua_Integer last_token;
     lua_Integer run_count; /* in WORLD_RUNS */
     bool runs_dropped;     /* some of those wait to be swept out */
+    bool backlogged;       /* some may have events that wait */
     uint64_t steps;        /* steps and advances that have ticked */
     size_t volumes_held;   /* in WORLD_VOLUMES */
     size_t volumes_added;  /* since that was last swept */
-    uint64_t last_failure; /* a hash, so that copies of one behaviour make one report */
     Dice dice;
     bool restored;
     int values_saved;      /* by the last snapshot, to make room for the next */
     size_t usual_sizes[2]; /* likewise: the bytes of the world's, and of a mover's */
+    ErrorLog error_log;
 } World;
 
 /* The user values of a world. */
@@ -59,6 +61,7 @@ enum {
     WORLD_KNOWN_VOLUMES,
     WORLD_TOKENS,  /* token -> the value that it stands for */
     WORLD_RUNS,    /* every behaviour of every mover, in the order that they run */
+    WORLD_TALLIES, /* a behaviour's name -> its Tally, weakly */
     WORLD_CONTEXT, /* the runtime's record of it */
     WORLD_JOURNAL, /* while a scene runs: the list of what it has added */
     WORLD_BUFFER,  /* for the behaviours' part of a snapshot */
@@ -149,12 +152,14 @@ void lp_check_between_steps(lua_State *L, const World *world);
 
 typedef struct Failure {
     bool out_of_memory;
+    Excess excess;
+    bool greedy; /* see lp_budget_was_greedy */
+    Place place; /* only with a traceback */
     char message[4096];
 } Failure;
 
 /* Runs a job protected, from outside Lua. */
 bool lp_world_run(World *world, JobFn *run, void *data, bool traceback, Failure *failure);
-int lp_add_traceback(lua_State *L);
 
 /* Looks at the files that are due a look, and pushes how many it took. */
 int lp_world_poll(lua_State *L, World *world);

@@ -48,7 +48,8 @@ typedef struct Traveller {
     const lope_frame *frame;
     lope_point position;
     double dt;
-    bool adrift; /* a platform or a flow moves it, so it cannot come to rest on a goal */
+    bool adrift;  /* a platform or a flow moves it, so it cannot come to rest on a goal */
+    bool on_wall; /* one blocked it in the last tick */
 } Traveller;
 
 static inline double flat_distance(const Traveller *traveller, lope_point point) {

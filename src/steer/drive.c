@@ -14,9 +14,6 @@
 /* Degrees of error that are rounding, and not worth a turn. */
 #define NO_ERROR 1e-9
 
-/* The share of its speed below which a wall is stopping a body, and not just turning it aside. */
-#define STOPPED_BELOW 0.2
-
 /* A velocity along a frame's forward and right. */
 typedef struct Pace {
     double ahead, aside;
@@ -98,8 +95,8 @@ static void strafe(lope_steering *steering, const Pace *pace, double dt) {
     SteerState *state = &steering->state;
     double ahead = pace->ahead - state->ahead, aside = pace->aside - state->aside;
     double along = pace->ahead * state->ahead + pace->aside * state->aside;
-    bool slowing = along < 0 || lp_hypot(pace->ahead, pace->aside) + VEC_TINY <
-                                    lp_hypot(state->ahead, state->aside);
+    bool slowing = along < -VEC_TINY || lp_hypot(pace->ahead, pace->aside) + VEC_TINY <
+                                            lp_hypot(state->ahead, state->aside);
     double step = (slowing ? steering->settings->braking : steering->settings->acceleration) * dt;
     double change = lp_hypot(ahead, aside);
     state->ahead = change <= step ? pace->ahead : state->ahead + ahead * step / change;
@@ -152,10 +149,10 @@ static double wanted_yaw_rate(const lope_steering *steering, const Intent *inten
     return copysign(rate, error);
 }
 
-static void yaw(lope_steering *steering, const Intent *intent, double dt) {
+static void yaw(lope_steering *steering, const Intent *intent, double share, double dt) {
     const Settings *settings = steering->settings;
     SteerState *state = &steering->state;
-    double limit = yaw_limit(steering);
+    double limit = yaw_limit(steering) * share;
     double rate = lp_clamp(wanted_yaw_rate(steering, intent, dt), -limit, limit);
     if (settings->turn_acceleration > 0) {
         rate = lp_approach(state->yaw_rate, rate, settings->turn_acceleration * dt);
@@ -197,7 +194,8 @@ void lp_steering_take_back(lope_steering *steering) {
     state->yaw_rate = 0;
 }
 
-Drive lp_steering_drive(lope_steering *steering, lope_frame *frame, const Aim *aim, double dt) {
+Drive lp_steering_drive(lope_steering *steering, lope_frame *frame, const Aim *aim, bool airborne,
+                        double dt) {
     SteerState *state = &steering->state;
     bool strafes = steering_strafes(steering->settings);
     note_pivot(steering);
@@ -207,7 +205,7 @@ Drive lp_steering_drive(lope_steering *steering, lope_frame *frame, const Aim *a
     (strafes ? strafe : roll)(steering, &pace, dt);
     state->gait =
         lp_gait_for(steering->settings, state->gait, lp_hypot(state->ahead, state->aside));
-    yaw(steering, &intent, dt);
+    yaw(steering, &intent, airborne && !strafes ? steering->settings->air_control : 1, dt);
     steering->levers = (Levers){LOPE_TUNED, INFINITY};
 
     /* A strafe body's velocity stays as it is in the world. Any other's turns with it. */
@@ -220,19 +218,17 @@ Drive lp_steering_drive(lope_steering *steering, lope_frame *frame, const Aim *a
                    in_world(strafes ? &before : frame, pace.ahead, pace.aside)};
 }
 
-void lp_steering_blocked(lope_steering *steering, const lope_frame *frame, const Drive *drive,
-                         lope_vec left) {
+/* A wall turns no speed into a sideways slip, so the rest of what is left stays along the nose. */
+void lp_steering_blocked(lope_steering *steering, const lope_frame *frame, lope_vec left) {
     SteerState *state = &steering->state;
-    double tried = lp_hypot(state->ahead, state->aside), kept = vec_length(left);
-    if (steering_strafes(steering->settings) || tried == 0) {
+    if (steering_strafes(steering->settings) || steering_at_rest(steering)) {
         lp_steering_set_velocity(steering, frame, left);
         return;
     }
-    /* Taking the wall's share from its speed in every tick would grind it to a halt. */
-    double most = lp_max(kept, vec_length(drive->wanted) * lp_min(1, kept / tried / STOPPED_BELOW));
-    state->ahead = lp_clamp(state->ahead, -most, most);
     state->aside =
         lp_clamp(vec_dot(left, frame->right), lp_min(state->aside, 0), lp_max(state->aside, 0));
+    double most = sqrt(lp_max(0, vec_dot(left, left) - state->aside * state->aside));
+    state->ahead = lp_clamp(state->ahead, -most, most);
 }
 
 lope_vec lp_steering_velocity(const lope_steering *steering, const lope_frame *frame) {

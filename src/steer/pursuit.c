@@ -37,7 +37,10 @@ static double lookahead(const Course *course, const Traveller *traveller) {
         flat_distance(traveller, lp_piece_at(piece, course->progress - piece->offset).position);
     if (piece->curvature != 0)
         astray = lp_min(astray, 1 / fabs(piece->curvature)); /* not round it */
-    return lp_max(speed * time, least_lookahead(settings)) + astray;
+    /* A wall holds a long body by its nose, so a nearer target would only turn it into that wall.
+     */
+    double nose = traveller->on_wall ? settings->length / 2 : 0;
+    return lp_max(lp_max(speed * time, nose), least_lookahead(settings)) + astray;
 }
 
 static Stretch find_stretch(const Course *course, const Traveller *traveller) {

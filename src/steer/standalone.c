@@ -70,7 +70,7 @@ static bool check_call(const lope_steering *steering, const lope_frame *frame, d
 static lope_vec run(lope_steering *steering, lope_frame *frame, const Aim *aim, double dt) {
     lp_steering_sense(steering, frame, aim);
     if (dt >= SHORTEST_TICK) {
-        lp_steering_drive(steering, frame, aim, lp_min(dt, LONGEST_TICK));
+        lp_steering_drive(steering, frame, aim, false, lp_min(dt, LONGEST_TICK));
         lp_steering_sense(steering, frame, aim);
         lp_steering_check_pivot(steering);
     }
@@ -110,7 +110,7 @@ bool lope_steering_back(lope_steering *steering, lope_frame *frame, lope_vec inp
 static lope_vec travel(Standalone *own, lope_frame *frame, lope_point position, double dt) {
     lope_steering *steering = &own->steering;
     Traveller traveller = {steering, frame, position, lp_clamp(dt, SHORTEST_TICK, LONGEST_TICK),
-                           false};
+                           false,    false};
     Reach reach = lp_course_advance(&own->course, &traveller, own->last_position);
     steering->state.arrived = reach == REACH_ARRIVED;
     own->has_arrived = own->has_arrived || steering->state.arrived;
@@ -143,7 +143,7 @@ bool lope_steering_follow(lope_steering *steering, lope_frame *frame, lope_point
     if (!lp_check_vec(position, "position", error) || !lp_check_given(path, "path", error))
         return false;
     Standalone *own = (Standalone *)steering;
-    Traveller traveller = {steering, frame, position, dt, false};
+    Traveller traveller = {steering, frame, position, dt, false, false};
     /* A body that is put back nearer the start than the end drives the path again. */
     bool again = own->has_arrived && flat_distance(&traveller, lope_path_at(path, 0).position) +
                                              own->settings.arrive_radius <

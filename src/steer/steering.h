@@ -129,8 +129,10 @@ double lp_stopping_speed(double distance, double slowing, double dt);
 void lp_steering_sense(lope_steering *steering, const lope_frame *frame, const Aim *aim);
 
 /* Runs one tick on facts sensed from the same aim: turns the frame, changes the velocity, and
- * lets go of the levers. */
-Drive lp_steering_drive(lope_steering *steering, lope_frame *frame, const Aim *aim, double dt);
+ * lets go of the levers. A body that does not strafe turns with its feet, so in the air it has only
+ * air_control of its turn rate. */
+Drive lp_steering_drive(lope_steering *steering, lope_frame *frame, const Aim *aim, bool airborne,
+                        double dt);
 
 /* Something else moves the body in this tick; and then lets go of it. */
 void lp_steering_take_over(lope_steering *steering, const lope_frame *frame, lope_vec velocity,
@@ -141,8 +143,7 @@ void lp_steering_take_back(lope_steering *steering);
 double lp_change_speed(const Settings *settings, double from, double to, double dt);
 
 /* Learns what walls left of the tick's velocity. */
-void lp_steering_blocked(lope_steering *steering, const lope_frame *frame, const Drive *drive,
-                         lope_vec left);
+void lp_steering_blocked(lope_steering *steering, const lope_frame *frame, lope_vec left);
 
 /* The velocity that it keeps, in the world. */
 lope_vec lp_steering_velocity(const lope_steering *steering, const lope_frame *frame);

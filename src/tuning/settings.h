@@ -50,7 +50,7 @@
     NUMBER(up_rate, "degrees/s", 0, 1e6, 360, 360, 360, \
         "The fastest that it rolls over to a new gravity; 0 is no limit. On a planet it needs speed over radius.") \
     NUMBER(air_control, "", 0, 1, 0.3, 0.1, 0, \
-        "The share of its acceleration that it has in the air.") \
+        "The share of its acceleration that it has in the air, and of its turn rate unless it strafes.") \
     NUMBER(jump_height, "m", 0, 1000, 1.25, 1, 0, \
         "How high a jump lifts the feet.") \
     NUMBER(coyote_time, "s", 0, 10, 0.1, 0.1, 0, \

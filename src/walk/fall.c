@@ -4,25 +4,25 @@
 
 enum { DROP_STEPS = 8, MOST_FACES = 8 };
 
-/* The cosine above which a slide goes on the way that the body was going. */
+/* The share of a slide that may go on the way that the body was going. Down a wall that only just
+ * leans, it is less. */
 #define ONWARD 0.02
 
 /* Where a wall and the floor are both touched, either may be the one that was hit. */
 static Touch *best_footing(const Walker *walker, Touch *hit) {
     if (walker_can_stand(walker, hit)) return hit;
     for (Touch *touch = walker->touches; touch < walker->end; touch++) {
-        if (walker_within(walker, touch, GRAZE) && walker_can_stand(walker, touch)) return touch;
+        if (walker_meets(walker, touch, GRAZE) && walker_can_stand(walker, touch)) return touch;
     }
     return NULL;
 }
 
-/* The steepest way down along the faces that it touches. Its length is the sine of its slope. */
+/* The steepest way down along what it touches. Its length is the sine of its slope. */
 static lope_vec way_down(Walker *walker) {
     Plane planes[MOST_FACES];
     size_t count = lp_walker_constraint(walker, planes);
     for (Touch *touch = walker->touches; touch < walker->end && count < MOST_FACES; touch++) {
-        if (walker_within(walker, touch, GRAZE))
-            planes[count++] = (Plane){lp_walker_true_normal(walker, touch), 0};
+        if (walker_meets(walker, touch, GRAZE)) planes[count++] = (Plane){touch->contact.normal, 0};
     }
     lope_vec way = VEC_ZERO;
     lp_planes_nearest(planes, count, vec_negate(walker_up(walker)), &way);
@@ -45,8 +45,11 @@ Touch *lp_walker_drop(Walker *walker, double depth, double sideways, lope_vec st
         if (!hit) continue;
         Touch *footing = best_footing(walker, hit);
         if (footing) return lp_walker_stand_on(walker, footing), footing;
+        if (is_gentle(walker, hit->contact.normal) && !hit->candidate.shape->solid.id)
+            return lp_walker_note_block(walker, hit), NULL; /* a mover that cannot bear it */
         way = way_down(walker);
-        if (vec_length(way) < walker->body->ground_sin * (1 - PARALLEL)) {
+        if (hit->candidate.shape->solid.id &&
+            vec_length(way) < walker->body->ground_sin * (1 - PARALLEL)) {
             lp_walker_stand_on(walker, hit);
             walker->ground.normal = walker_up(walker);
             walker->ground.wedged = true;
@@ -54,7 +57,7 @@ Touch *lp_walker_drop(Walker *walker, double depth, double sideways, lope_vec st
         }
         lp_walker_note_block(walker, hit);
         way = vec_unit(way);
-        bool onward = vec_dot(vec_unit(vec_flatten(way, down)), vec_unit(step)) > ONWARD;
+        bool onward = vec_dot(way, vec_unit(step)) > ONWARD;
         if (sideways < NOISE || vec_is_zero(way) || onward) return NULL;
     }
     ++*walker->limits;
@@ -79,13 +82,27 @@ static bool lands_on(const Walker *walker, Touch *hit, double rise) {
            (rise <= 0 || (hit->contact.on_face && hit->footing == FOOTING_SLOPE));
 }
 
-double lp_walk_fall(Walker *walker, lope_vec step) {
+/* A flight of a whole number of ticks ends just on the ground. Rounding must not decide whether
+ * that is a landing. */
+static void land_where_it_ends(Walker *walker, lope_vec step) {
+    double rise = vec_dot(step, walker_up(walker));
+    for (Touch *touch = walker->touches; rise < 0 && touch < walker->end; touch++) {
+        if (!walker_meets(walker, touch, TOUCHING) || vec_dot(step, touch->contact.normal) >= 0 ||
+            !walker_can_stand(walker, touch))
+            continue;
+        lp_walker_stand_on(walker, touch);
+        return;
+    }
+}
+
+double lp_walk_fall(Walker *walker, lope_vec step, bool edges) {
     lope_vec up = walker_up(walker);
     double length = vec_length(step), left = length;
     walker->ground = (Ground){0};
     Touch *hit = length < VEC_TINY ? NULL : lp_walker_cast(walker, vec_unit(step), &left);
-    if (!hit) return 1;
-    if (lands_on(walker, hit, vec_dot(step, up))) {
+    if (!hit) return land_where_it_ends(walker, step), 1;
+    if (lands_on(walker, hit, vec_dot(step, up)) ||
+        (edges && lp_walker_footing(walker, hit) != FOOTING_NONE)) {
         lp_walker_stand_on(walker, hit);
         return 1 - left / length;
     }

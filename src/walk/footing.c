@@ -93,7 +93,8 @@ double lp_walk_ledge(const Walker *walker, const Block *wall, double most) {
                : 0;
 }
 
-lope_vec lp_walker_true_normal(const Walker *walker, const Touch *touch) {
+/* An edge within a face gives a normal that is a little off the face's own. This is the face's. */
+static lope_vec true_normal(const Walker *walker, const Touch *touch) {
     if (touch->contact.on_face) return touch->contact.normal;
     lope_vec face =
         lp_shape_top_face(touch->candidate.shape, touch->contact.normal, walker_up(walker));
@@ -145,11 +146,11 @@ static bool is_step(const Walker *walker, Touch *touch, lope_vec outward) {
 
 static Footing find_footing(const Walker *walker, Touch *touch) {
     const Contact *contact = &touch->contact;
+    if (!touch->candidate.shape->solid.id) return FOOTING_NONE;
     if (is_gentle(walker, contact->normal)) {
         bool clearly =
             vec_dot(contact->normal, walker_up(walker)) > walker->body->ground_cos + SEAM_SINE;
-        if (clearly || is_gentle(walker, lp_walker_true_normal(walker, touch)))
-            return FOOTING_SLOPE;
+        if (clearly || is_gentle(walker, true_normal(walker, touch))) return FOOTING_SLOPE;
     }
     if (vec_dot(contact->normal, walker_up(walker)) < -OVERHEAD) return FOOTING_NONE;
     if (touch->candidate.shape->kind == LOPE_SHAPE_PLANE) return FOOTING_NONE;
@@ -247,7 +248,7 @@ void lp_walker_stand_on(Walker *walker, const Touch *touch) {
     walker->ground =
         (Ground){.solid = touch->candidate.shape->solid,
                  .point = contact->point,
-                 .movable = touch->candidate.motion != NULL,
+                 .movable = touch->candidate.motion || !touch_is_solid(touch),
                  .dynamic = touch_is_dynamic(touch),
                  .normal = vec_add(plain ? contact->normal : surface_at(walker, touch), VEC_ZERO)};
 }

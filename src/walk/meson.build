@@ -5,6 +5,7 @@ core_sources += files(
   'overlap.c',
   'planes.c',
   'rotate.c',
+  'seams.c',
   'slide.c',
   'stride.c',
   'walker.c',

@@ -158,7 +158,7 @@ static bool is_under_ceiling(const Walker *walker) {
     double room = walker->body->half_length * walker->body->ground_sin / 2;
     for (Touch *touch = walker->touches; touch < walker->end; touch++) {
         if (vec_dot(touch->contact.normal, walker_up(walker)) > -CEILING) continue;
-        if (walker_within(walker, touch, room) &&
+        if (walker_meets(walker, touch, room) &&
             vec_dot(touch->contact.normal, walker_up(walker)) <= -CEILING)
             return true;
     }
@@ -219,7 +219,7 @@ void lp_walker_tip(Walker *walker, const Touch *pivot, const Stride *stride) {
 /* Steps and slopes do not count: it would rise over those as it turned. */
 static bool meets_wall(const Walker *walker) {
     for (Touch *touch = walker->touches; touch < walker->end; touch++) {
-        if (walker_within(walker, touch, ROOM_SPARE * walker->body->half_length) &&
+        if (walker_meets(walker, touch, ROOM_SPARE * walker->body->half_length) &&
             fabs(vec_dot(touch->contact.normal, walker_up(walker))) < walker->body->ground_cos &&
             lp_walker_footing(walker, touch) == FOOTING_NONE)
             return true;

@@ -1,6 +1,5 @@
 /* Sliding: go to the point nearest the target that crosses no shape's plane, measure again there,
- * and repeat. Each move is safe by itself, so nothing tunnels at any speed. The plane of a seam's
- * edge may turn the first move aside, but it is flat once the body is level with it. */
+ * and repeat. Each move is safe by itself, so nothing tunnels at any speed. */
 
 #include "walk/walker.h"
 
@@ -30,7 +29,7 @@ static Touch *most_overrun(const Walker *walker, SlideKind kind, lope_vec move) 
         if (touch->gap > reach || overrun(kind, touch, move) <= 0) continue;
         walker_measure(walker, touch);
         double own = overrun(kind, touch, move);
-        if (own > most) most = own, worst = touch;
+        if (own > most && !walker_is_hidden(walker, touch)) most = own, worst = touch;
     }
     return worst;
 }
@@ -111,9 +110,11 @@ typedef enum Clip {
     CLIP_ALL_LEVEL = 8
 } Clip;
 
-/* It may follow a solid that draws away. One that comes on pushes it, and adds no velocity here. */
-static Plane bound_by(const Block *block, lope_vec normal) {
-    return (Plane){normal, lp_min(0, vec_dot(block->velocity, normal))};
+/* It may follow a block that draws away. One that comes on pushes it, and adds no velocity here,
+ * beyond that of a platform that carries them both. */
+static Plane bound_by(const Walker *walker, const Block *block, lope_vec normal) {
+    lope_vec carried = walker->blocks_carried[block - walker->blocks];
+    return (Plane){normal, lp_min(vec_dot(carried, normal), vec_dot(block->velocity, normal))};
 }
 
 static lope_vec clip(const Walker *walker, lope_vec velocity, unsigned how) {
@@ -125,8 +126,9 @@ static lope_vec clip(const Walker *walker, lope_vec velocity, unsigned how) {
         double rise = vec_dot(block->normal, up);
         bool level = how & CLIP_ALL_LEVEL || (how & CLIP_SLOPES_LEVEL && rise > 0) ||
                      (how & CLIP_STEEP_LEVEL && fabs(rise) < walker->body->ground_cos);
-        if (level) planes[count++] = bound_by(block, vec_unit(vec_flatten(block->normal, up)));
-        if (how & CLIP_AS_IS) planes[count++] = bound_by(block, block->normal);
+        if (level)
+            planes[count++] = bound_by(walker, block, vec_unit(vec_flatten(block->normal, up)));
+        if (how & CLIP_AS_IS) planes[count++] = bound_by(walker, block, block->normal);
     }
     lp_planes_nearest(planes, count, velocity, &clipped);
     return clipped;

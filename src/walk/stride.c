@@ -32,8 +32,9 @@ static double lift_needed(const Walker *walker, lope_vec step, double swing) {
     double lift = walker->ground.wedged ? reach * walker->body->climb : 0;
     if (reach == 0) return 0;
     for (Touch *touch = walker->touches; touch < walker->end; touch++) {
-        if (walker_within(walker, touch, reach))
-            lift = lp_max(lift, lift_for(walker, touch, step, swing, lift));
+        if (!walker_within(walker, touch, reach) || walker_has_hidden(walker, touch)) continue;
+        double own = lift_for(walker, touch, step, swing, lift);
+        if (own > lift && !walker_is_hidden(walker, touch)) lift = own;
     }
     return lift;
 }
@@ -56,9 +57,9 @@ static void lift_by(Walker *walker, double lift, double reach) {
 static bool has_far_side(const Walker *walker, const Touch *edge, lope_vec outward) {
     double widest = 2 * walker->body->radius * walker->body->ground_sin;
     for (Touch *touch = walker->touches; touch < walker->end; touch++) {
-        if (!walker_within(walker, touch, widest)) continue;
+        if (!walker_meets(walker, touch, widest)) continue;
         lope_vec across = vec_sub(touch->contact.point, edge->contact.point);
-        if (vec_dot(touch->contact.normal, outward) < 0 && vec_length(across) < widest &&
+        if (vec_dot(touch->contact.normal, outward) < -SEAM_SINE && vec_length(across) < widest &&
             vec_dot(across, walker_up(walker)) < walker->body->radius / 8) {
             return true;
         }

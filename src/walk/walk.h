@@ -24,6 +24,17 @@ typedef struct Stance {
     double pitch; /* the sine of the angle; nose up */
 } Stance;
 
+/* The id of a wall that can be stood on, and so of the ground that another mover is. */
+#define MOVER_AS_SOLID UINT64_MAX
+
+static inline bool is_mover(lope_solid solid) {
+    return solid.id == MOVER_AS_SOLID;
+}
+
+static inline lope_solid real_solid(lope_solid solid) {
+    return is_mover(solid) ? (lope_solid){0} : solid;
+}
+
 typedef struct Ground {
     lope_solid solid; /* null in the air */
     lope_point point;
@@ -43,9 +54,12 @@ typedef struct Block {
     lope_mover mover; /* that it stands for, if it is no solid's */
 } Block;
 
-enum { MOST_BLOCKS = 4, MOST_WALLS = 12 };
+enum { MOST_BLOCKS = 4, MOST_WALLS = 32 };
 
 typedef enum Footing { FOOTING_UNKNOWN, FOOTING_NONE, FOOTING_SLOPE, FOOTING_STEP } Footing;
+
+/* Whether a nearer shape hides it; see seams.c. */
+typedef enum Exposure { EXPOSURE_UNKNOWN, EXPOSED, HIDDEN } Exposure;
 
 /* What is known of one nearby shape. Its plane stays true as the body moves, so the gap is always
  * a safe lower bound, and is only measured again when it gets in the way. */
@@ -55,6 +69,7 @@ typedef struct Touch {
     double gap;
     uint32_t measured; /* the walker's `pose` then */
     Footing footing;
+    Exposure exposure;
     double step_rise; /* for a step: from the contact's point up to the highest top allowed */
     bool active;      /* it bounded the last slide */
 } Touch;
@@ -75,11 +90,13 @@ typedef struct Walker {
     lope_vec carried;    /* the velocity of what it stands on */
     Block blocks[MOST_BLOCKS];
     size_t block_count;
+    lope_vec blocks_carried[MOST_BLOCKS]; /* for a mover that blocks it: by its platform */
     Hull hull;
     uint32_t pose;        /* rises with each move */
     Touch *touches, *end; /* the shapes that it can reach */
     const Nearby *nearby; /* and those that it can only look at */
     bool began_inside;    /* some shape */
+    double light_below;   /* kg: a solid of less mass gives way, and never pins it */
     lope_point start;
     double most_rise; /* from `start`, up or down, for which shapes were gathered */
     uint64_t *limits;
@@ -113,9 +130,12 @@ void lp_walk_memory_take_counts(WalkMemory *memory, WalkMemory *other);
 void lp_walk_memory_match(WalkMemory *memory, const WalkMemory *other,
                           const lope_allocator *allocator);
 
-/* Puts an upright wall `gap` from the body, up to MOST_WALLS of them. It fills in `shape`, which
- * must last as long as the walker. */
+/* Puts a plane `gap` from the body, up to MOST_WALLS of them. It fills in `shape`, which must last
+ * as long as the walker. The body can stand on it only if that shape's solid is MOVER_AS_SOLID. */
 void lp_walk_add_wall(Walker *walker, lope_shape *shape, lope_vec normal, double gap);
+
+/* Moves it out to those that it is behind, by at most a distance. Returns the move. */
+lope_vec lp_walk_leave_walls(Walker *walker, double most);
 
 /* Undoes a move. */
 void lp_walk_go_back(Walker *walker, const Stance *stance, const Ground *ground);
@@ -188,8 +208,9 @@ bool lp_walk_in_the_open(const Body *body, Stance *stance, Ground *ground, const
                          const lope_frame *turned, WalkMemory *memory, const Scenery *scenery,
                          ShapeCache *cache);
 
-/* Moves through the air. Returns the share of the step that it made before it landed. */
-double lp_walk_fall(Walker *walker, lope_vec step);
+/* Moves through the air. Returns the share of the step that it made before it met ground. On its
+ * way up, an edge that could bear it counts as ground only with `edges`. */
+double lp_walk_fall(Walker *walker, lope_vec step, bool edges);
 
 /* Slides along whatever it meets, with no regard for ground. */
 void lp_walk_glide(Walker *walker, lope_vec step);

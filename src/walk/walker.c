@@ -91,6 +91,7 @@ static void first_measure(const Walker *walker, Touch *touch) {
     touch->measured = 0;
     touch->active = false;
     touch->footing = FOOTING_UNKNOWN;
+    touch->exposure = EXPOSURE_UNKNOWN;
     touch->contact = lp_contact_bound(&walker->hull, touch->candidate.shape);
     touch->gap = hull_gap(&walker->hull, &touch->contact);
     if (touch->gap < SKIN || touch->candidate.motion) walker_measure(walker, touch);
@@ -193,6 +194,17 @@ void lp_walk_add_wall(Walker *walker, lope_shape *shape, lope_vec normal, double
     walker_measure(walker, walker->end++);
 }
 
+lope_vec lp_walk_leave_walls(Walker *walker, double most) {
+    bool behind = false;
+    for (const Touch *touch = walker->touches; touch < walker->end; touch++)
+        behind |= !touch_is_solid(touch) && touch->gap < -GRAZE;
+    lope_vec out;
+    if (!behind || !lp_walker_solve(walker, SLIDE_OUT, VEC_ZERO, &out)) return VEC_ZERO;
+    out = vec_at_most(out, most);
+    lp_walker_shift(walker, out);
+    return out;
+}
+
 void lp_walker_note_block(Walker *walker, const Touch *touch) {
     for (size_t i = 0; i < walker->block_count; i++) {
         if (vec_dot(walker->blocks[i].normal, touch->contact.normal) > SAME_BLOCK) return;
@@ -200,7 +212,7 @@ void lp_walker_note_block(Walker *walker, const Touch *touch) {
     if (walker->block_count == MOST_BLOCKS) return;
     const lope_motion *motion = touch->candidate.motion;
     lope_vec velocity = motion ? motion_velocity(motion, touch->contact.point) : VEC_ZERO;
-    walker->blocks[walker->block_count++] = (Block){touch->candidate.shape->solid,
+    walker->blocks[walker->block_count++] = (Block){real_solid(touch->candidate.shape->solid),
                                                     touch->contact.point,
                                                     touch->contact.normal,
                                                     vec_sub(velocity, walker->carried),
@@ -213,7 +225,7 @@ void lp_walker_note_block(Walker *walker, const Touch *touch) {
 static double room_along(const Touch *touch, lope_vec direction) {
     double closing = -vec_dot(direction, touch->contact.normal);
     if (closing <= PARALLEL) return INFINITY;
-    double gap = closing < GLANCING ? touch->gap + GRAZE : touch->gap;
+    double gap = closing < GLANCING && !touch->contact.on_face ? touch->gap + GRAZE : touch->gap;
     return gap <= TOUCHING ? 0 : gap / closing;
 }
 
@@ -221,7 +233,7 @@ static double room_along(const Touch *touch, lope_vec direction) {
 static Touch *first_along(const Walker *walker, lope_vec direction, double *room) {
     Touch *first = NULL;
     for (Touch *touch = walker->touches; touch < walker->end; touch++) {
-        if (touch->gap > *room + TOUCHING) continue;
+        if (touch->gap > *room + TOUCHING || walker_has_hidden(walker, touch)) continue;
         double own = room_along(touch, direction);
         if (own < *room) *room = own, first = touch;
     }
@@ -238,7 +250,7 @@ Touch *lp_walker_cast(Walker *walker, lope_vec direction, double *distance) {
         *distance -= room;
         if (!first) return NULL;
         walker_measure(walker, first);
-        if (room_along(first, direction) == 0) return first;
+        if (!walker_is_hidden(walker, first) && room_along(first, direction) == 0) return first;
     }
     ++*walker->limits;
     return NULL;

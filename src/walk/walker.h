@@ -8,9 +8,10 @@
 /* Tolerances, in metres. Each is well above the last, and all are inside the skin. */
 #define NOISE 1e-6    /* what a solver may overrun a plane by */
 #define TOUCHING 2e-5 /* a gap that counts as none */
-#define GRAZE 2e-4    /* how deep a glancing move may go, so that seams do not catch it */
-#define INSIDE 1e-3   /* deeper than this, the body is eased out */
-#define SKIN 5e-3     /* kept between the body and every wall */
+#define GRAZE                                                                                      \
+    2e-4 /* how deep a glancing move may go at an edge, so that a crease does not catch it */
+#define INSIDE 1e-3 /* deeper than this, the body is eased out */
+#define SKIN 5e-3   /* kept between the body and every wall */
 
 /* The cosine between a move and a normal below which they are square but for rounding. */
 #define PARALLEL 1e-4
@@ -36,6 +37,10 @@ static inline bool is_gentle(const Walker *walker, lope_vec normal) {
     return vec_dot(normal, walker_up(walker)) >= walker->body->ground_cos;
 }
 
+static inline bool touch_is_solid(const Touch *touch) {
+    return real_solid(touch->candidate.shape->solid).id != 0;
+}
+
 static inline bool touch_is_dynamic(const Touch *touch) {
     return touch->candidate.motion && touch->candidate.motion->dynamic;
 }
@@ -50,6 +55,7 @@ static inline void walker_measure(const Walker *walker, Touch *touch) {
     touch->gap = hull_gap(&walker->hull, &touch->contact);
     touch->measured = walker->pose;
     touch->footing = FOOTING_UNKNOWN;
+    touch->exposure = touch->contact.on_face ? EXPOSED : EXPOSURE_UNKNOWN;
 }
 
 /* Whether the shape is truly nearer than `distance`. */
@@ -57,6 +63,23 @@ static inline bool walker_within(const Walker *walker, Touch *touch, double dist
     if (touch->gap >= distance) return false;
     walker_measure(walker, touch);
     return touch->gap < distance;
+}
+
+void lp_walker_find_exposure(const Walker *walker, Touch *touch);
+
+/* Whether a measured touch is an inner edge, which the body cannot meet. */
+static inline bool walker_is_hidden(const Walker *walker, Touch *touch) {
+    if (touch->exposure == EXPOSURE_UNKNOWN) lp_walker_find_exposure(walker, touch);
+    return touch->exposure == HIDDEN;
+}
+
+static inline bool walker_has_hidden(const Walker *walker, const Touch *touch) {
+    return touch->exposure == HIDDEN && touch->measured == walker->pose;
+}
+
+/* Whether the shape is nearer than `distance`, and the body can meet it. */
+static inline bool walker_meets(const Walker *walker, Touch *touch, double distance) {
+    return walker_within(walker, touch, distance) && !walker_is_hidden(walker, touch);
 }
 
 void lp_walker_note_block(Walker *walker, const Touch *touch);
@@ -87,10 +110,6 @@ void lp_walker_slide(Walker *walker, SlideKind kind, lope_vec step);
  * onward along `step`, which would add to its speed. Sets the ground, and returns what it stands
  * on, or NULL. */
 Touch *lp_walker_drop(Walker *walker, double depth, double sideways, lope_vec step);
-
-/* A seam within a flat face gives a normal that is a little off the face's own. This is the face's.
- */
-lope_vec lp_walker_true_normal(const Walker *walker, const Touch *touch);
 
 /* Whether a measured touch can bear the body. */
 Footing lp_walker_footing(const Walker *walker, Touch *touch);

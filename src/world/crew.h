@@ -7,7 +7,7 @@
 #include "mover/mover.h"
 
 /* What a phase has to say of some mover. */
-enum { NEWS_STARVED = 1, NEWS_TRACKS = 2 };
+enum { NEWS_STARVED = 1, NEWS_TRACKS = 2, NEWS_SHUNTED = 4 };
 
 typedef unsigned CrewPhase(const lope_world *world, Mover *mover, Surroundings *around);
 

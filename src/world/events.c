@@ -1,4 +1,5 @@
 /* Raising, delivering and reading events. */
+#include "base/def.h"
 #include "world/world.h"
 
 static const char *const names[] = {
@@ -139,13 +140,27 @@ bool lope_mover_emit(lope_world *world, lope_mover mover, const char *name, cons
     return post(world, true, mover, name, data, error);
 }
 
+bool lope_world_report_fault(lope_world *world, const lope_fault *fault, lope_error *error) {
+    lope_fault taken = {.size = sizeof taken};
+    if (!lp_check_given(world, "the world", error) ||
+        !lp_def_take(&taken, fault, "lope_fault", error) ||
+        !lp_check_given(taken.message, "message", error))
+        return false;
+    if (!taken.repeated) lope_world_log(world, LOPE_LOG_ERROR, taken.message);
+    lope_event event = {.kind = LOPE_EVENT_ERROR,
+                        .mover = taken.mover,
+                        .message = taken.message,
+                        .behaviour = taken.behaviour,
+                        .file = taken.file,
+                        .line = taken.line,
+                        .repeated = taken.repeated};
+    return push(world, &world->events, event, error);
+}
+
 bool lope_world_report_error(lope_world *world, lope_mover mover, const char *message,
                              lope_error *error) {
-    if (!lp_check_given(world, "the world", error) || !lp_check_given(message, "message", error))
-        return false;
-    lope_world_log(world, LOPE_LOG_ERROR, message);
-    return push(world, &world->events,
-                (lope_event){.kind = LOPE_EVENT_ERROR, .mover = mover, .message = message}, error);
+    lope_fault fault = {.size = sizeof fault, .mover = mover, .message = message};
+    return lope_world_report_fault(world, &fault, error);
 }
 
 bool lope_world_report_reload(lope_world *world, const char *file, const char *message,

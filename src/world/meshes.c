@@ -28,14 +28,18 @@ static lope_point head_of(const Mover *mover) {
     return vec_add_scaled(mover->stance.feet, mover_up(mover), mover->size.height);
 }
 
-/* Triangles have no inside, so a mover under risen ground would fall for ever. */
-static void keep_on_top(lope_world *world, Mover *mover, const Solid *ground) {
+/* Triangles have no inside, so a mover under risen ground would fall for ever. A roof that was
+ * there before is not risen ground. */
+static void keep_on_top(lope_world *world, Mover *mover, const Solid *ground, const Solid *before) {
     lope_vec up = mover_up(mover);
     lope_point head = head_of(mover);
     Ray ray = cast(ground, head, vec_negate(up), FARTHEST_GROUND);
     if (ray.solid.id && ray.length >= mover->size.height) return;
-    if (!ray.solid.id) ray = cast(ground, head, up, FARTHEST_GROUND);
-    if (!ray.solid.id) return;
+    if (!ray.solid.id) {
+        ray = cast(ground, head, up, FARTHEST_GROUND);
+        double roof = cast(before, head, up, FARTHEST_GROUND).length;
+        if (!ray.solid.id || fabs(ray.length - roof) < SAME_HEIGHT) return;
+    }
     lope_point feet = vec_add_scaled(ray.from, ray.direction, ray.length);
     lope_mover_teleport(world, mover->handle, feet, NULL, NULL);
 }
@@ -53,7 +57,8 @@ static void keep_movers_on_top(lope_world *world, lope_solid mesh, Mesh *old) {
         Mover *mover = world->movers.items[i];
         if (!mover->handle.id) continue;
         bool stands = lope_mover_ground(world, mover->handle).id == mesh.id;
-        if (stands || is_falling_to(world, mover, &before)) keep_on_top(world, mover, ground);
+        if (stands || is_falling_to(world, mover, &before))
+            keep_on_top(world, mover, ground, &before);
     }
 }
 
@@ -64,8 +69,8 @@ static lope_bounds bounds_of(const lope_world *world, const lope_solid *solids, 
     return bounds;
 }
 
-bool lope_world_replace_meshes(lope_world *world, const lope_solid *solids, size_t count,
-                               const lope_mesh_def *given, lope_error *error) {
+static bool replace(lope_world *world, const lope_solid *solids, size_t count,
+                    const lope_mesh_def *given, bool reloads, lope_error *error) {
     lope_mesh_def def = lope_mesh_defaults();
     if (!lp_check_given(world, "the world", error) ||
         !lp_def_take(&def, given, "lope_mesh_def", error))
@@ -79,16 +84,30 @@ bool lope_world_replace_meshes(lope_world *world, const lope_solid *solids, size
     for (size_t i = 0; ok && i < count; i++)
         ok = make_mesh(world, solids[i], def, &meshes[i], error);
     if (ok) changed = bounds_of(world, solids, count);
+    if (ok && reloads)
+        ok = lp_footholds_begin_reload(world, solids, meshes, count) || lp_no_memory(error);
     ok = ok && (lp_store_swap_meshes(&world->scenery.store, solids, meshes, count) ||
                 lp_no_memory(error));
     if (ok) lp_world_note_change(world, bounds_join(changed, bounds_of(world, solids, count)));
+    if (ok && reloads) lp_footholds_note_reload(world);
     for (size_t i = 0; ok && i < count; i++) {
         const Solid *solid = lp_store_find(&world->scenery.store, solids[i]);
         if (solid->origin)
             world->scene.reshaped = digest_whole(world->scene.reshaped, solid->digest);
         keep_movers_on_top(world, solids[i], meshes[i]);
     }
+    if (ok && reloads) lp_footholds_end_reload(world);
     for (size_t i = 0; i < count; i++) lp_mesh_destroy(meshes[i], &world->allocator);
     lp_free(&world->allocator, (void *)meshes, count, sizeof(Mesh *));
     return ok;
+}
+
+bool lope_world_replace_meshes(lope_world *world, const lope_solid *solids, size_t count,
+                               const lope_mesh_def *def, lope_error *error) {
+    return replace(world, solids, count, def, false, error);
+}
+
+bool lope_world_reload_meshes(lope_world *world, const lope_solid *solids, size_t count,
+                              const lope_mesh_def *def, lope_error *error) {
+    return replace(world, solids, count, def, true, error);
 }

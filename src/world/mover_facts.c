@@ -48,7 +48,7 @@ bool lope_mover_grounded(const lope_world *world, lope_mover mover) {
 }
 
 lope_solid lope_mover_ground(const lope_world *world, lope_mover mover) {
-    return read_mover(world, mover)->ground.solid;
+    return real_solid(read_mover(world, mover)->ground.solid);
 }
 
 lope_vec lope_mover_ground_normal(const lope_world *world, lope_mover mover) {

@@ -29,7 +29,8 @@ static Mover *check_order(lope_world *world, lope_mover handle, const lope_order
     return mover;
 }
 
-static bool ordered(const lope_world *world, Mover *mover) {
+static bool ordered(lope_world *world, Mover *mover) {
+    lp_footholds_note_order(world, mover);
     lp_mover_find_goal_up(mover, &world->gravity);
     mover->steering.state.arrived = false;
     lp_mover_sense(mover);

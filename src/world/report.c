@@ -75,11 +75,24 @@ static void report_shoves(lope_world *world, const Mover *mover) {
     }
 }
 
+static void report_pushes(lope_world *world, Mover *mover) {
+    for (size_t i = 0; i < mover->parts.pushes.count; i++) {
+        const SolidPush *push = &mover->parts.pushes.items[i];
+        lp_events_raise(world, mover,
+                        (lope_event){.kind = LOPE_EVENT_PUSH,
+                                     .solid = push->solid,
+                                     .position = push->point,
+                                     .impulse = vec_add(push->impulse, VEC_ZERO),
+                                     .shift = vec_add(push->shift, VEC_ZERO)});
+    }
+    mover->parts.pushes.count = 0;
+}
+
 /* Raises an event for each volume of a set that is not in another. */
 static void report_changes(lope_world *world, const Mover *mover, lope_event_kind kind,
                            const VolumeSet *set, const VolumeSet *other) {
-    for (size_t i = 0; i < set->count; i++) {
-        if (lp_volume_set_has(other, set->items[i])) continue;
+    for (size_t i = 0, next = 0; i < set->count; i++) {
+        if (lp_volume_set_has(other, set->items[i], &next)) continue;
         lp_events_raise(world, mover, (lope_event){.kind = kind, .volume = set->items[i]});
     }
 }
@@ -92,7 +105,7 @@ static void report_volumes(lope_world *world, Mover *mover) {
     report_changes(world, mover, LOPE_EVENT_ENTER, &visits->crossed, before);
     report_changes(world, mover, LOPE_EVENT_EXIT, &visits->crossed, before);
     report_changes(world, mover, LOPE_EVENT_ENTER, &visits->inside, before);
-    *before = visits->inside;
+    lp_volume_set_copy(before, &visits->inside);
     visits->crossed.count = 0;
 }
 
@@ -118,7 +131,8 @@ void lp_events_report(lope_world *world, Mover *mover) {
     report_pivot(world, mover);
     if (happened->jumped) lp_events_raise(world, mover, (lope_event){.kind = LOPE_EVENT_JUMP});
     if (happened->any) report_contacts(world, mover), report_shoves(world, mover);
-    if (mover->ground.dynamic) report_weight(world, mover);
+    if (happened->any) report_pushes(world, mover);
+    if (mover->ground.dynamic && !happened->weighed) report_weight(world, mover);
     report_volumes(world, mover);
     report_mode(world, mover);
     if (!happened->any) return;

@@ -1,10 +1,7 @@
 /* The planning phase: keeps surfaces true and movers on routes, within a budget of steps. A plan is
  * never left half done; one that overdraws the budget is paid for by the ticks after it. */
 #include "nav/survey.h"
-#include "world/world.h"
-
-/* Steps that a route from the host counts for. */
-enum { HOST_STEPS = 75 };
+#include "world/host_routes.h"
 
 /* Steps in a tick, unless the host sets them. At that, planning takes about half as long as the
  * rest. */
@@ -32,40 +29,11 @@ Terrain lp_world_terrain(lope_world *world) {
 
 /* ---- One plan ---- */
 
-typedef struct HostRoute {
-    const lope_allocator *allocator;
-    LP_ARRAY(lope_point) points;
-    bool starved;
-} HostRoute;
-
-static void add_point(lope_route_request *request, lope_point point) {
-    HostRoute *route = request->user;
-    route->starved |= !lp_push(route->allocator, &route->points, point);
-}
-
-static Plan ask_host(lope_world *world, const lope_tuning *tuning, lope_point from, lope_point to) {
-    HostRoute route = {.allocator = &world->allocator};
-    lope_route_request request = {sizeof request, from, to, tuning, add_point, &route};
-    Plan plan = {.result = world->def.route(world->def.route_user, &request)};
-    lope_error error = {0};
-    if (plan.result == LOPE_ROUTE_FOUND && !route.starved)
-        plan.path =
-            lope_path_through(route.points.items, route.points.count, route.allocator, &error);
-    if (!plan.path && !lope_route_reason(plan.result)) plan.result = LOPE_ROUTE_UNREACHABLE;
-    world->planner.starved = route.starved || error.code == LOPE_ERROR_MEMORY;
-    world->planner.steps = HOST_STEPS;
-    lp_free_array(route.allocator, &route.points);
-    if (!plan.path) return plan;
-    plan.last_leg = plan.path->pieces[plan.path->count - 1].offset;
-    plan.snapped = vec_distance(plan.path->end, to) > tuning->settings.height / 2;
-    return plan;
-}
-
 Plan lp_world_plan(lope_world *world, Surface *surface, const lope_tuning *tuning, lope_point from,
                    lope_point to, double within) {
+    if (!surface && world->def.route) return lp_host_plan(world, tuning, from, to, VEC_ZERO);
     world->planner.steps = 0;
     world->planner.starved = surface && !lp_surface_refresh(surface);
-    if (!surface && world->def.route) return ask_host(world, tuning, from, to);
     if (!surface || world->planner.starved) return (Plan){.result = LOPE_ROUTE_NO_SURFACE};
     Terrain terrain = lp_world_terrain(world);
     return lp_route_plan(&world->planner, surface, &terrain, &tuning->settings, from, to, within);
@@ -142,6 +110,34 @@ static bool is_out_of_date(Mover *mover, const Surface *surface) {
     return (!surface || routing->stage == ROUTE_FOLLOWING) && has_strayed(mover);
 }
 
+/* A go_to that is given in every tick is refused once in blocked_time, as one at a wall is. */
+static void give_up(Mover *mover, const char *reason) {
+    lp_order_clear(own_order(mover));
+    mover->last_go_to.refused_until = mover->age + mover_settings(mover)->blocked_time;
+    mover_notes(mover)->outcome.blocked = reason;
+}
+
+/* What goes up comes down, so it heads straight for that until then. */
+static bool chases_a_leap(lope_world *world, const Mover *mover) {
+    const Mover *quarry = world_mover(world, mover_order(mover)->tracked);
+    return quarry && quarry->mode == MODE_FALL;
+}
+
+/* It has stopped at the edge of the host's mesh. Its goal may have come back meanwhile. */
+static void end_at_edge(lope_world *world, Mover *mover) {
+    Routing *routing = &own_order(mover)->routing;
+    Traveller traveller = lp_mover_traveller(mover);
+    if (vec_distance(routing->goal, mover_order(mover)->course.goal) > mover->size.radius) {
+        routing->wanted = true;
+    } else if (lp_course_is_within(&mover_order(mover)->course, &traveller)) {
+        routing->course.stop = false;
+        routing->shortfall = NULL;
+    } else if (!chases_a_leap(world, mover)) {
+        give_up(mover, routing->shortfall);
+        lp_mover_sense(mover);
+    }
+}
+
 static void watch(lope_world *world, Mover *mover) {
     if (!mover->parts.errand) return;
     Routing *routing = &own_order(mover)->routing;
@@ -156,11 +152,17 @@ static void watch(lope_world *world, Mover *mover) {
     if (routing->stalled && surface)
         lp_survey_doubt(surface, (lope_bounds){mover->stance.feet, mover->stance.feet});
     routing->stalled = false;
-    if (is_spoilt(routing, surface) || !routing->asked || mover->placings != routing->placings) {
+    bool is_due = mover->age >= routing->checked_at + CHECK_TIME;
+    if (is_spoilt(routing, surface) || !routing->asked || mover->placings != routing->placings ||
+        (!routing->wanted && lp_host_route_is_stale(world, mover, is_due))) {
         routing->wanted = true;
         routing->least_way = INFINITY;
     }
-    if (routing->wanted || mover->age < routing->checked_at + CHECK_TIME) return;
+    if (!routing->wanted && routing->stage == ROUTE_LAST_LEG && routing_ends_at_edge(routing)) {
+        end_at_edge(world, mover);
+        return;
+    }
+    if (routing->wanted || !is_due) return;
     routing->checked_at = mover->age;
     double pause = REPLAN_TIME * lp_min(1 << routing->fruitless, LONGEST_PAUSE);
     routing->wanted = mover->age >= routing->planned_at + pause && is_out_of_date(mover, surface);
@@ -173,23 +175,11 @@ static bool is_hopeless(const Plan *plan) {
            (plan->result == LOPE_ROUTE_UNREACHABLE || plan->result == LOPE_ROUTE_GOAL_OFF_SURFACE);
 }
 
-/* What goes up comes down, so it heads straight for that until then. */
-static bool chases_a_leap(lope_world *world, const Mover *mover) {
-    const Mover *quarry = world_mover(world, mover_order(mover)->tracked);
-    return quarry && quarry->mode == MODE_FALL;
-}
-
-/* A go_to that is given in every tick is refused once in blocked_time, as one at a wall is. */
-static void give_up(Mover *mover, const char *reason) {
-    lp_order_clear(own_order(mover));
-    mover->last_go_to.refused_until = mover->age + mover_settings(mover)->blocked_time;
-    mover_notes(mover)->outcome.blocked = reason;
-}
-
-static void refuse(Mover *mover, const Surface *surface, lope_route_result result) {
+/* If the way may yet come back, it first stands and waits for that. */
+static void refuse(Mover *mover, lope_route_result result, bool may_come_back) {
     Routing *routing = &own_order(mover)->routing;
     if (routing->stage != ROUTE_WAITING) routing->planned_at = mover->age;
-    if (surface && surface->facts.repairing && mover->age < routing->planned_at + REPAIR_PATIENCE) {
+    if (may_come_back && mover->age < routing->planned_at + REPAIR_PATIENCE) {
         lp_routing_take(routing, NULL, NULL, 0);
         routing->stage = ROUTE_WAITING;
         routing->not_before = mover->age + CHECK_TIME;
@@ -220,6 +210,16 @@ static bool goes_in_circles(const Mover *mover) {
            mover_settings(mover)->min_turn_radius > 0;
 }
 
+/* A host's mesh keeps clear of walls, so a goal may lie a little beyond its route's end. That goal
+ * counts as on the mesh if it could be reached with the body's edge over the mesh; one on closed
+ * ground only if the body would stop before the route's end. */
+static bool is_off_the_mesh(const Mover *mover, const Plan *plan) {
+    const Course *course = &mover_order(mover)->course;
+    lope_vec beyond = vec_flatten(vec_sub(course->goal, plan->path->end), mover_up(mover));
+    return vec_length(beyond) > lp_course_within(course, mover_settings(mover)) +
+                                    (plan->goal_closed ? -STOPS_INSIDE : mover->size.radius);
+}
+
 static void take(Mover *mover, const Surface *surface, const Plan *plan) {
     Routing *routing = &own_order(mover)->routing;
     Traveller traveller = lp_mover_traveller(mover);
@@ -232,12 +232,19 @@ static void take(Mover *mover, const Surface *surface, const Plan *plan) {
     routing->planned_at = routing->checked_at = mover->age;
     routing->placings = mover->placings;
     routing->surface = surface ? surface->handle : (lope_surface){0};
-    routing->repairs = surface ? surface->repairs : 0;
+    routing->repairs = surface ? surface->repairs : plan->may_close;
     routing->runs_out = plan->out_of_range && plan->snapped;
     bool found = plan->result == LOPE_ROUTE_FOUND;
     routing->shortfall = plan->snapped && plan->path && !routing->runs_out
                              ? lope_route_reason(found ? LOPE_ROUTE_GOAL_OFF_SURFACE : plan->result)
                              : NULL;
+    if (surface) return;
+    if (plan->result == LOPE_ROUTE_START_OFF_SURFACE)
+        routing->shortfall = lope_route_reason(plan->result);
+    if (!plan->path || !is_off_the_mesh(mover, plan)) return;
+    routing->stage = ROUTE_FOLLOWING;
+    routing->course.stop = true;
+    routing->shortfall = lope_route_reason(LOPE_ROUTE_GOAL_OFF_SURFACE);
 }
 
 /* It stands on something that is off the surface, and would not step down to this route. */
@@ -248,21 +255,48 @@ static bool starts_below(Mover *mover, const Surface *surface, const Plan *plan)
     return vec_dot(to_start, mover_up(mover)) < -mover->body.step_height;
 }
 
+/* The host has no route just now, for a mover that had one: the tile under it has been removed, or
+ * its quarry is in the air. A straight line would lead over whatever the route went round. */
+static bool is_interrupted(lope_world *world, const Mover *mover, const Plan *plan) {
+    const Routing *routing = &mover_order(mover)->routing;
+    if (is_hopeless(plan)) return plan->may_close && chases_a_leap(world, mover);
+    return plan->result == LOPE_ROUTE_START_OFF_SURFACE && routing->asked &&
+           routing->stage != ROUTE_NONE && !routing->surface.id &&
+           mover->placings == routing->placings;
+}
+
+static void keep_route_or_wait(const lope_world *world, Mover *mover, lope_route_result result) {
+    Routing *routing = &own_order(mover)->routing;
+    if (!lp_host_route_still_serves(world, mover)) {
+        refuse(mover, result, true);
+        return;
+    }
+    routing->wanted = false;
+    routing->planned_at = routing->checked_at = mover->age;
+}
+
 static void serve(lope_world *world, Mover *mover) {
     Surface *surface = surface_of(world, mover);
     const Course *course = &mover_order(mover)->course;
-    Plan plan = lp_world_plan(world, surface, &mover->tuned->tuning, mover->stance.feet,
-                              course->goal, lp_course_within(course, mover_settings(mover)));
+    const lope_tuning *tuning = &mover->tuned->tuning;
+    lope_point feet = mover->stance.feet;
+    bool asks_host = !surface && world->def.route;
+    Plan plan = asks_host ? lp_host_plan(world, tuning, feet, course->goal, lp_way_back(mover))
+                          : lp_world_plan(world, surface, tuning, feet, course->goal,
+                                          lp_course_within(course, mover_settings(mover)));
     world->route_credit -= (double)world->planner.steps;
     world->stats.routes++;
     if (world->planner.starved) {
         world->starved = true;
+    } else if (asks_host && is_interrupted(world, mover, &plan)) {
+        keep_route_or_wait(world, mover, plan.result);
     } else if (is_hopeless(&plan) && !chases_a_leap(world, mover)) {
-        refuse(mover, surface, plan.result);
+        refuse(mover, plan.result, surface && surface->facts.repairing);
     } else if (starts_below(mover, surface, &plan)) {
         take(mover, surface, &(Plan){.result = LOPE_ROUTE_START_OFF_SURFACE});
     } else {
         take(mover, surface, &plan);
+        lp_host_route_begin(world, mover);
         if (goes_in_circles(mover)) give_up(mover, "no_room_to_turn");
     }
     lope_path_release(plan.path);

@@ -135,7 +135,7 @@ static unsigned move_mover(const lope_world *world, Mover *mover, Surroundings *
     if (!mover->dozing || !lp_mover_still_dozes(mover, around->scenery)) {
         lp_nearby_prefetch(around->scenery, &mover->cache);
         lp_crowd_avoid(&world->crowd, mover, around);
-        fed = lp_mover_steer(mover);
+        fed = lp_mover_steer(mover, around);
     }
     Bounds bounds;
     lp_crowd_bound(&world->crowd, mover, &bounds);
@@ -145,11 +145,14 @@ static unsigned move_mover(const lope_world *world, Mover *mover, Surroundings *
     if (mover->dozing && world->volumes.count == 0 && world->ticks_left == 0) return 0;
     mover->has_news = lp_mover_has_news(mover);
     if (!mover->has_news) renew_input(world, mover);
-    return fed ? 0 : NEWS_STARVED;
+    return (fed ? 0 : NEWS_STARVED) | (vec_is_zero(mover->shunted) ? 0 : NEWS_SHUNTED);
 }
 
 static void move(lope_world *world) {
-    in_parallel(world, move_mover, lp_mover_prefetch);
+    lp_crowd_follow_platforms(&world->crowd, world->movers.items, world->movers.count,
+                              &world->scenery);
+    if (in_parallel(world, move_mover, lp_mover_prefetch) & NEWS_SHUNTED)
+        lp_world_pass_on_shunts(world);
     if (world->stats.networked > 0 && !world->soloist) lp_links_show_remotes(world);
 }
 
@@ -194,6 +197,7 @@ static void report_remotes(lope_world *world) {
 static void report(lope_world *world) {
     size_t first = world->events.count;
     add_time(world);
+    lp_footholds_track(world);
     for_each_mover(world, report_mover);
     report_remotes(world);
     lp_world_count(world);

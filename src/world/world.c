@@ -57,6 +57,7 @@ static void release_tokens(lope_world *world) {
 }
 
 static void free_contents(lope_world *world) {
+    lp_footholds_free(world);
     const lope_allocator *allocator = &world->allocator;
     for (size_t i = 0; i < world->movers.count; i++)
         lp_world_free_mover(world, world->movers.items[i]);

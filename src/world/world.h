@@ -6,6 +6,7 @@
 #include "crowd/crowd.h"
 #include "nav/route.h"
 #include "world/crew.h"
+#include "world/footholds.h"
 #include "world/history.h"
 #include "world/queue.h"
 #include "world/scene.h"
@@ -60,6 +61,7 @@ struct lope_world {
     size_t route_turn;   /* the mover that was last offered a plan */
     bool has_routed;     /* some movers may have routes */
     Crowd crowd;
+    Footholds footholds;
 
     Queue events;
     Queue sent, delivering; /* messages for the next tick, and for this one */
@@ -133,6 +135,9 @@ void lp_world_refit_surface(lope_world *world, const Mover *mover, const Kind *b
 /* Whether a mover's order is one that a route will be planned for. */
 bool lp_world_can_route(lope_world *world, const Mover *mover);
 void lp_world_plan_routes(lope_world *world);
+
+/* Moves those that pushed movers have been pushed into. */
+void lp_world_pass_on_shunts(lope_world *world);
 
 /* Frees the movers that were removed. Not during a tick. */
 void lp_world_sweep(lope_world *world);

@@ -139,3 +139,59 @@ const dtQueryFilter *navmesh_ground_only(void) {
     filter.setIncludeFlags(GROUND);
     return &filter;
 }
+
+dtNavMesh *navmesh_grid(void) {
+    dtNavMeshParams grid = {{0, 0, 0}, float(SQUARE), float(SQUARE), 64, 4};
+    dtNavMesh *mesh = dtAllocNavMesh();
+    mesh->init(&grid);
+    return mesh;
+}
+
+void navmesh_add_square(dtNavMesh *mesh, int x, int z, double height, const lope_point *link) {
+    constexpr unsigned short SIDE = static_cast<unsigned short>(SQUARE), UP = 5, PORTAL = 0x8000;
+    const unsigned short corners[] = {0, UP, 0, 0, UP, SIDE, SIDE, UP, SIDE, SIDE, UP, 0};
+    const unsigned short polygon[] = {0, 1, 2, 3, PORTAL, PORTAL | 1, PORTAL | 2, PORTAL | 3};
+    const unsigned short flags = GROUND;
+    const unsigned char area = RC_WALKABLE_AREA;
+    dtNavMeshCreateParams tile = {};
+    tile.verts = corners, tile.vertCount = 4;
+    tile.polys = polygon, tile.polyCount = 1, tile.nvp = 4;
+    tile.polyFlags = &flags, tile.polyAreas = &area;
+    tile.tileX = x, tile.tileY = z;
+    tile.cs = tile.ch = 1;
+    const float min[] = {float(x * SQUARE), float(height - UP), float(z * SQUARE)};
+    for (int axis = 0; axis < 3; axis++)
+        tile.bmin[axis] = min[axis], tile.bmax[axis] = min[axis] + float(SQUARE);
+    tile.walkableHeight = float(AGENT_HEIGHT);
+    tile.walkableClimb = float(AGENT_CLIMB);
+    std::vector<float> ends = floats_of(link, link ? 2 : 0);
+    if (link) add_link(tile, ends.data());
+    unsigned char *data;
+    int size;
+    if (dtCreateNavMeshData(&tile, &data, &size))
+        mesh->addTile(data, size, DT_TILE_FREE_DATA, 0, nullptr);
+}
+
+void navmesh_remove_square(dtNavMesh *mesh, int x, int z) {
+    mesh->removeTile(mesh->getTileRefAt(x, z, 0), nullptr, nullptr);
+}
+
+void navmesh_close(dtNavMesh *mesh, int x, int z, bool link) {
+    mesh->setPolyFlags(mesh->getPolyRefBase(mesh->getTileAt(x, z, 0)) | dtPolyRef(link), 0);
+}
+
+// With DT_POLYREF64, a link takes 16 bytes.
+void navmesh_feign_long_refs(dtNavMesh *mesh, int x, int z) {
+    auto *tile = const_cast<dtMeshTile *>(mesh->getTileAt(x, z, 0));
+    char *links = reinterpret_cast<char *>(tile->links);
+    tile->detailMeshes =
+        reinterpret_cast<dtPolyDetail *>(links + ptrdiff_t(16) * tile->header->maxLinkCount);
+}
+
+const dtQueryFilter *navmesh_virtual_filter(void) {
+    static const struct Virtual {
+        virtual ~Virtual() = default;
+        dtQueryFilter members;
+    } filter;
+    return reinterpret_cast<const dtQueryFilter *>(&filter);
+}

@@ -246,7 +246,7 @@ static void gather_turntable(void *user, lope_gather *gather) {
         0,
         LOPE_SHAPE_BOX,
         .box = {{0, 2 * time - 1, 0}, {5, 1, 5}, {0, sin(half_turn), 0, cos(half_turn)}, 0}};
-    lope_motion motion = {sizeof motion, shape.box.center, {0, 2, 0}, {0, 90, 0}, true};
+    lope_motion motion = {sizeof motion, shape.box.center, {0, 2, 0}, {0, 90, 0}, .dynamic = true};
     if (gather->moving) gather->add(gather, &shape, &motion);
 }
 

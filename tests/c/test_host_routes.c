@@ -15,10 +15,18 @@ typedef struct Host {
     int calls;
     lope_point from, to; /* of the last call */
     double radius;
+    bool may_close, is_closed; /* the piece between the corners */
+    int checks;
 } Host;
 
 static lope_route_result route(void *user, lope_route_request *request) {
     Host *host = user;
+    if (request->checking) {
+        host->checks++;
+        bool closed = host->is_closed && distance(request->from, corners[0]) < 1e-9;
+        return closed ? LOPE_ROUTE_UNREACHABLE : LOPE_ROUTE_FOUND;
+    }
+    request->may_close = host->may_close;
     host->calls++;
     host->from = request->from;
     host->to = request->to;
@@ -66,6 +74,7 @@ static void a_mover_asks_once_and_walks_the_route(void **state) {
     assert_int_equal(host->calls, 1);
     assert_at_most(distance(host->from, west) + distance(host->to, east), 0.05);
     assert_near(host->radius, 0.25, 0);
+    assert_int_equal(host->checks, 0);
     assert_near(route_length(host->world, west, east), ROUND_THE_WALL, 1e-9);
 }
 
@@ -216,6 +225,34 @@ static void a_goal_that_moves_is_asked_for_again(void **state) {
     assert_at_most(distance(journey.feet, aside), 1.5);
 }
 
+static void a_route_that_may_close_is_checked_also_after_a_restore(void **state) {
+    Host *host = *state;
+    host->may_close = true;
+    lope_mover mover = send(host->world, NULL, west, east);
+    run(host->world, 20);
+    char bytes[8192];
+    size_t size = lope_world_save(host->world, bytes, sizeof bytes, NULL);
+    assert_arrives(host->world, mover, east);
+    assert_int_equal(host->calls, 1);
+
+    assert_true(lope_world_restore(host->world, bytes, size, NULL));
+    host->is_closed = true;
+    host->result = LOPE_ROUTE_UNREACHABLE;
+    assert_blocked(host->world, mover, "unreachable");
+    assert_at_most(lope_world_time(host->world), 21 * TICK + 0.25);
+}
+
+static void a_route_that_ends_well_short_of_the_goal_is_not_left(void **state) {
+    Host *host = *state;
+    lope_point end = {-5, 0, 8};
+    host->points = (lope_point[]){west, end};
+    host->point_count = 2;
+    lope_mover mover = send(host->world, NULL, west, (lope_point){-5, 0, 9.5});
+    assert_blocked(host->world, mover, "goal_off_surface");
+    run(host->world, 30);
+    assert_at_most(distance(lope_mover_position(host->world, mover), end), 0.25);
+}
+
 /* The most calls in one tick, while each of 100 movers is served once. */
 static int busiest_tick(Host *host, double route_budget) {
     enum { MOVERS = 100 };
@@ -257,6 +294,8 @@ int main(void) {
         TEST(a_route_through_a_wall_ends_blocked),
         TEST(a_mover_that_is_pushed_off_asks_again_from_there),
         TEST(a_goal_that_moves_is_asked_for_again),
+        TEST(a_route_that_may_close_is_checked_also_after_a_restore),
+        TEST(a_route_that_ends_well_short_of_the_goal_is_not_left),
         TEST(the_budget_spreads_the_calls_over_ticks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

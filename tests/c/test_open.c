@@ -83,7 +83,7 @@ static Walker drop_in(Hills *hills, const Body *body) {
     Walker walker = {.body = body, .stance = {at(hills, (lope_vec){0, 1.5, 0}), hills->frame, 0}};
     lope_vec down = vec_scale(hills->frame.up, -3);
     begin(hills, &walker, (Travel){.step = down, .dt = DT});
-    lp_walk_fall(&walker, down);
+    lp_walk_fall(&walker, down, false);
     assert_true(walker.ground.solid.id);
     return walker;
 }

@@ -56,6 +56,31 @@ static void state_that_the_host_sets_moves_the_state_machine(void **state) {
     assert_int_equal(value.kind, LOPE_VALUE_NONE);
 }
 
+static void an_error_names_its_place_and_the_host_resumes_one_mover(void **state) {
+    Host *host = *state;
+    save("bad.lua", "return { update = function()\nerror 'oops' end }");
+    assert_true(start(host, NULL));
+    lope_mover movers[] = {add(host, save("npc.lua", "behaviours = { 'bad.lua' }")),
+                           add(host, "npc.lua")};
+    step(host, 1);
+    for (size_t i = 0; i < 2; i++) {
+        const lope_event *event = lope_world_event(host->world, i);
+        assert_int_equal(event->mover.id, movers[i].id);
+        assert_string_equal(event->behaviour, "bad");
+        assert_string_equal(event->file, "bad.lua");
+        assert_int_equal(event->line, 2);
+        assert_int_equal(event->repeated, i == 1);
+    }
+    assert_true(lope_script_resume(host->script, movers[0], "bad", NULL));
+    for (size_t i = 0; i < 2; i++) {
+        bool paused = i == 0;
+        assert_true(lope_script_paused(host->script, movers[i], "bad", &paused, NULL));
+        assert_int_equal(paused, i == 1);
+    }
+    assert_failed(host, lope_script_resume(host->script, movers[0], "bda", &host->error),
+                  LOPE_ERROR_ARGUMENT, "no behaviour 'bda'");
+}
+
 static void mistakes_are_named(void **state) {
     Host *host = *state;
     lope_mover wolf = start_wolf(host, NULL);
@@ -127,6 +152,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TEST(a_param_is_set_for_one_mover_and_outlasts_a_reload),
         TEST(state_that_the_host_sets_moves_the_state_machine),
+        TEST(an_error_names_its_place_and_the_host_resumes_one_mover),
         TEST(mistakes_are_named),
         TEST(text_runs_in_the_sandbox_with_arguments_and_a_result),
         TEST(handles_cross_into_a_hosts_interpreter_and_back),

@@ -10,7 +10,7 @@ fuzz_targets = static_library(
   'calls.c',
   'fuzzer.c',
   'game.c',
-  'obj.c',
+  'meshes.c',
   'packet.c',
   'promises.c',
   'recording.c',
@@ -24,8 +24,8 @@ fuzz_targets = static_library(
 )
 
 # One program with all of Lope, hidden functions included.
-fuzz_objects = [core_objects, binding_objects]
-fuzz_libraries = [lua, maths, threads, gltf_libraries, has_assimp ? cxx_runtime : []]
+fuzz_objects = [core_objects, binding_objects, private_lua_objects]
+fuzz_libraries = [declare_dependency(sources: private_lua_sources), private_lua_libraries, loader, maths, threads, gltf_libraries]
 
 fuzz_play = executable(
   'fuzz-play',

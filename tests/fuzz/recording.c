@@ -1,6 +1,8 @@
 /* The recordings of `lope replay`. They are read, but not played: each names a scene on the disk.
  */
 #include "cli/recording.h"
+#include "base/bytes.h"
+#include "cli/blocks.h"
 #include "fuzz.h"
 
 #include <stdio.h>
@@ -24,16 +26,43 @@ static const char *as_file(Buffer bytes) {
     return path;
 }
 
-static void take(Input input) {
+static void try_file(Buffer bytes) {
     Recording recording;
-    Buffer bytes = sealed(input);
     if (recording_read(&recording, as_file(bytes), &fault)) check_entries(&recording);
     recording_free(&recording);
-    free(bytes.at);
+}
+
+/* The same blocks with right checksums, so that a change reaches the rules behind them. */
+static Bytes resealed(Input input) {
+    Bytes out = {0};
+    uint32_t chain = 0;
+    bytes_append(&out, RECORDING_LEAD, LEAD_SIZE);
+    Reader reader = {input.at, input.size, 0, false};
+    for (read_bytes(&reader, LEAD_SIZE); !reader.ran_out;) {
+        BlockKind kind = (BlockKind)read_whole(&reader, 1);
+        size_t size = (size_t)read_whole(&reader, 3);
+        read_bytes(&reader, 2);
+        const unsigned char *contents = read_bytes(&reader, size);
+        if (!reader.ran_out) block_write(&out, kind, contents, size, &chain);
+        read_bytes(&reader, BLOCK_CHECKSUM);
+    }
+    return out;
+}
+
+/* As it is, as format 1, and as format 2. */
+static void take(Input input) {
+    Buffer whole = sealed(input);
+    Bytes blocks = resealed(input);
+    try_file((Buffer){whole.at, input.size});
+    try_file(whole);
+    try_file((Buffer){blocks.at, blocks.count});
+    free(whole.at);
+    free(blocks.at);
 }
 
 static void sow(SeedFn *seed) {
     sow_unsealed(seed, read_file(PROJECT "/tests/kept/format-1.recording"));
+    sow_unsealed(seed, read_file(PROJECT "/tests/kept/format-2.recording"));
 }
 
 const Target recording_target = {"recording", take, sow, true};

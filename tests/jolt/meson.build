@@ -7,7 +7,7 @@ rig = static_library(
 
 tap = {'CMOCKA_MESSAGE_OUTPUT': 'TAP'}
 
-foreach name : ['gather', 'levels', 'push', 'ride']
+foreach name : ['gather', 'impact', 'levels', 'push', 'ride']
   # The core's objects bring its hidden functions.
   program = executable(
     'test_jolt_' + name,
@@ -18,15 +18,14 @@ foreach name : ['gather', 'levels', 'push', 'ride']
     link_with: rig,
     dependencies: [cmocka, cglm, maths, threads],
   )
-  suites = name == 'levels' ? ['c', 'jolt', 'long'] : ['c', 'jolt']
-  test('jolt_' + name, program, suite: suites, env: tap, timeout: test_timeout)
+  test('jolt_' + name, program, suite: ['c', 'jolt'], env: tap, timeout: test_timeout)
 endforeach
 
 test(
   'jolt_walking',
   executable('lua-jolt', 'interpreter.c', c_args: lope_args, link_with: rig, dependencies: [lope_script_dep, lua]),
   args: files('walking.lua'),
-  suite: ['lua', 'jolt', 'long'],
+  suite: ['lua', 'jolt'],
   timeout: test_timeout,
 )
 

@@ -237,7 +237,7 @@ Rig rig_open(lope_vec gravity, size_t threads) {
                          physics->any_pair);
     physics->system.SetGravity(to_vec(gravity));
 
-    Rig rig = {physics, lope_jolt_defaults(), nullptr, nullptr};
+    Rig rig = {physics, lope_jolt_defaults(), nullptr, nullptr, 1};
     rig.def.physics = &physics->system;
     rig.def.broad_phase_filter = &physics->by_broad_phase;
     rig.def.layer_filter = &physics->by_layer;
@@ -295,6 +295,10 @@ void rig_teleport(const Rig *rig, lope_solid solid, lope_point position) {
     rig->physics->bodies.SetPosition(id_of(solid), to_place(position), EActivation::DontActivate);
 }
 
+void rig_set_velocity(const Rig *rig, lope_solid solid, lope_vec velocity) {
+    rig->physics->bodies.SetLinearVelocity(id_of(solid), to_vec(velocity));
+}
+
 lope_pose rig_pose(const Rig *rig, lope_solid solid) {
     Quat q = rig->physics->bodies.GetRotation(id_of(solid));
     return {to_lope(rig->physics->bodies.GetPosition(id_of(solid))),
@@ -326,7 +330,7 @@ void rig_forget_old_places(const Rig *rig) {
 
 void rig_update(const Rig *rig, double dt) {
     Physics &physics = *rig->physics;
-    physics.system.Update(float(dt), 1, &physics.scratch, &physics.jobs);
+    physics.system.Update(float(dt), rig->collision_steps, &physics.scratch, &physics.jobs);
     need(lope_jolt_track(rig->jolt, dt, nullptr), "cannot track");
 }
 

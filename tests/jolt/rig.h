@@ -62,6 +62,7 @@ typedef struct Rig {
     lope_jolt_def def;
     lope_jolt *jolt;
     lope_world *world;
+    int collision_steps; /* in each update */
 } Rig;
 
 Rig rig_open(lope_vec gravity, size_t threads);
@@ -74,6 +75,7 @@ void rig_remove(const Rig *rig, lope_solid solid);
 /* It becomes kinematic, and gets there in the next update. */
 void rig_move(const Rig *rig, lope_solid solid, lope_pose pose, double dt);
 void rig_teleport(const Rig *rig, lope_solid solid, lope_point position);
+void rig_set_velocity(const Rig *rig, lope_solid solid, lope_vec velocity);
 
 lope_pose rig_pose(const Rig *rig, lope_solid solid);
 lope_vec rig_velocity(const Rig *rig, lope_solid solid);

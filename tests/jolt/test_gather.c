@@ -87,6 +87,20 @@ static void a_plane_is_where_jolt_has_it(void **state) {
     assert_seen(*state, (Form){PLANE, {1, 2, -1}, .radius = 0.7}, uneven, EXACT);
 }
 
+static void a_plane_ends_at_its_half_extent(void **state) {
+    const Rig *rig = *state;
+    ADD(rig, .form = {PLANE, .size = {0, 1, 0}});
+    lope_mover mover = add_mover(rig, "biped", (lope_point){997, 0, 0}, VEC_ZERO);
+    for (int tick = 0; tick < 120 && (tick == 0 || lope_mover_grounded(rig->world, mover));
+         tick++) {
+        lope_mover_move(rig->world, mover, (lope_vec){1, 0, 0}, NULL);
+        rig_tick(rig, TICK);
+    }
+    assert_near(lope_mover_position(rig->world, mover).x, 1000.1, 0.1);
+    assert_true(cast(rig, (lope_point){999.99, 1, 0}, (lope_point){999.99, -1, 0}).solid.id);
+    assert_false(cast(rig, (lope_point){1000.01, 1, 0}, (lope_point){1000.01, -1, 0}).solid.id);
+}
+
 static void hulls_triangles_and_meshes_are_where_jolt_has_them(void **state) {
     static const lope_point two[] = {{-2, 0, -2}, {3, 0, -2}, {0, 1, 3},
                                      {-2, 0, -2}, {0, 1, 3},  {-3, 2, 2}};
@@ -370,6 +384,7 @@ int main(void) {
         rig_test(a_sphere_and_a_capsule_are_where_jolt_has_them),
         rig_test(round_sides_are_within_5_mm),
         rig_test(a_plane_is_where_jolt_has_it),
+        rig_test(a_plane_ends_at_its_half_extent),
         rig_test(hulls_triangles_and_meshes_are_where_jolt_has_them),
         rig_test(a_height_field_with_a_hole_is_where_jolt_has_it),
         rig_test(compounds_are_where_jolt_has_them),

@@ -113,6 +113,19 @@ static void what_gives_way_is_not_driven_faster_than_a_fall(void **state) {
     assert_near(before - rig_velocity(rig, raft).y, GRAVITY * 0.5, 0.1 * GRAVITY * 0.5);
 }
 
+/* The raft has no weight, so that of the two people speeds up all three. */
+static void a_raft_bears_a_mover_that_stands_on_another(void **state) {
+    const Rig *rig = *state;
+    lope_solid raft = ADD(rig, .form = {BOX, .size = {4, 0.1, 4}}, .motion = DYNAMIC, .mass = 5000,
+                          .weightless = true);
+    add_mover(rig, "biped", (lope_point){0, 0.05, 0}, VEC_ZERO);
+    add_mover(rig, "biped", (lope_point){0, 1.86, 0}, VEC_ZERO);
+    run(rig, 0.25);
+    double before = rig_velocity(rig, raft).y;
+    run(rig, 1);
+    assert_near(before - rig_velocity(rig, raft).y, GRAVITY * 140 / (5000 + 140), 0.02);
+}
+
 static void a_horse_stands_still_on_a_light_board(void **state) {
     const Rig *rig = *state;
     add_floor(rig, 0.5);
@@ -148,6 +161,7 @@ int main(void) {
         rig_test(weight_turns_a_see_saw_by_its_moment),
         cmocka_unit_test(a_horse_lifts_a_load_by_the_law_of_the_lever),
         rig_test(what_gives_way_is_not_driven_faster_than_a_fall),
+        rig_test(a_raft_bears_a_mover_that_stands_on_another),
         rig_test(a_horse_stands_still_on_a_light_board),
         rig_test(a_push_on_a_body_or_by_a_mover_that_is_gone_is_passed_over),
     };

@@ -1,5 +1,4 @@
-/* Movers on Jolt's kinematic bodies, upright and in a world turned by an odd rotation. Not far
- * away: a float's steps of 8 mm there would be the platform's own. */
+/* Movers on Jolt's kinematic bodies, upright and in a world turned by an odd rotation. */
 #include "situation.h"
 
 #include "base/trig.h"
@@ -102,10 +101,56 @@ static void a_horse_turns_with_a_platform_and_leaves_with_its_velocity(void **st
     }
 }
 
+/* At 4 km a float's step is 0.5 mm, so the raft does not go at quite its own velocity. */
+static void a_rider_keeps_its_place_on_a_raft_far_from_the_origin(void **state) {
+    (void)state;
+    uint64_t seed = 1;
+    for (int i = 0; i < 12; i++) {
+        Rig rig = rig_open((lope_vec){0, -GRAVITY, 0}, 1);
+        rig.collision_steps = 1 + i % 3;
+        lope_point start = {4200, 0, -9000};
+        lope_vec velocity = vec_flatten(random_vec(&seed, 2), (lope_vec){0, 1, 0});
+        if (i % 2) ADD(&rig, .form = {BOX, {200, 2, 200}, .at = {start.x, -2, start.z}});
+        lope_solid raft =
+            ADD(&rig, .form = {BOX, {6, 1, 6}, .at = {start.x, -0.5, start.z}},
+                .motion = i % 2 ? DYNAMIC : KINEMATIC, .mass = 900, .velocity = velocity);
+        lope_mover rider = add_mover(&rig, "biped", start, VEC_ZERO);
+        run(&rig, 1);
+        lope_vec seat =
+            vec_sub(lope_mover_position(rig.world, rider), rig_pose(&rig, raft).position);
+        run(&rig, 20);
+        lope_point place = vec_add(rig_pose(&rig, raft).position, seat);
+        assert_at_most(vec_distance(lope_mover_position(rig.world, rider), place), 0.005);
+        rig_close(&rig);
+    }
+}
+
+static void one_that_is_put_on_a_moving_lift_stands_at_once(void **state) {
+    (void)state;
+    static const lope_vec velocities[] = {
+        {0, -3, 0}, {0, -40, 0}, {5, -8, 1}, {0, 3, 0}, {0, 40, 0}};
+    for (size_t i = 0; i < 2 * LP_COUNT(velocities); i++) {
+        Rig rig = rig_open((lope_vec){0, -GRAVITY, 0}, 1);
+        lope_solid lift = ADD(&rig, .form = {BOX, {6, 0.2, 6}, .at = {0, -0.1, 0}},
+                              .motion = KINEMATIC, .velocity = velocities[i / 2]);
+        lope_mover rider = add_mover(&rig, i % 2 ? "biped" : "quadruped", VEC_ZERO, VEC_ZERO);
+        for (int tick = 1; tick <= 10; tick++) {
+            rig_tick(&rig, TICK);
+            assert_int_equal(lope_mover_ground(rig.world, rider).id, lift.id);
+            assert_at_most(vec_distance(lope_mover_position(rig.world, rider),
+                                        vec_scale(velocities[i / 2], tick * TICK)),
+                           0.001);
+        }
+        rig_close(&rig);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_lift_carries_it_and_a_jump_is_as_high_above_the_lift),
         cmocka_unit_test(a_horse_turns_with_a_platform_and_leaves_with_its_velocity),
+        cmocka_unit_test(a_rider_keeps_its_place_on_a_raft_far_from_the_origin),
+        cmocka_unit_test(one_that_is_put_on_a_moving_lift_stands_at_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

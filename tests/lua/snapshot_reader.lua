@@ -84,7 +84,14 @@ local function mover(r, saved)
   saved.blocked, saved.volumes, saved.scales = reason(r), r:times(3, r.list, r.varint), scales(r)
   saved.order, saved.course, saved.detour = r:record "order", course(r), course(r)
   saved.routing, saved.route, saved.shortfall = r:record "routing", course(r), reason(r)
-  saved.flags, saved.input, saved.held = r:varint(), input(r), input(r)
+  saved.flags = r:varint()
+  if saved.flags & 4 ~= 0 then
+    saved.foothold = r:record "foothold"
+    saved.mishaps = r:times(saved.foothold.count, r.record, "mishap")
+    saved.last_order =
+      { r:record "order", course(r), course(r), r:record "routing", course(r), reason(r) }
+  end
+  saved.input, saved.held = input(r), input(r)
   return saved
 end
 
@@ -224,7 +231,8 @@ local function runs(r, saved)
   local count = r:varint()
   saved.runs, saved.set = {}, count > 0 and value(r, true) or nil
   for _ = 1, count do
-    local name, run = value(r), { flags = r:varint(), current = value(r) }
+    local name, run = value(r), { flags = r:varint() }
+    run.signature, run.current = run.flags & 16 ~= 0 and value(r) or nil, value(r)
     run.seconds, run.state = (run.current or run.flags & 8 ~= 0 or nil) and r:f64(), value(r)
     saved.runs[name] = run
   end

@@ -18,6 +18,8 @@ local PLACES = {
   { name = "far", frame = lope.frame(), origin = lope.vec(70000.3, 20000.7, -68000.9) },
 }
 
+stage.PLACES = PLACES
+
 function stage.with(base, changes)
   local merged = {}
   for _, from in ipairs { base, changes or {} } do

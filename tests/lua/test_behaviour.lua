@@ -222,7 +222,7 @@ function tests.test_it_may_require_files_beside_it()
   refused(function() from_file("require 'a'", ring) end, "b.lua:2: ", "requires itself")
 end
 
-function tests.test_an_error_is_reported_once_and_all_else_goes_on()
+function tests.test_an_error_is_reported_once_for_each_mover_and_all_else_goes_on()
   local folder <close> = files.folder {
     ["bad.lua"] = [[
       local function deep(state) state.calls = (state.calls or 0) + 1 return state.none.x end
@@ -237,7 +237,7 @@ function tests.test_an_error_is_reported_once_and_all_else_goes_on()
       :go_to { 0, 0, -99 }
   end
   local errors = run(world, 30, "error")
-  lu.assertEquals(#errors, 1)
+  lu.assertEquals(#errors, 5)
   lu.assertIs(errors[1].mover, world:movers()[1])
   files.contains(
     errors[1].message,
@@ -251,17 +251,7 @@ function tests.test_an_error_is_reported_once_and_all_else_goes_on()
     lu.assertEquals(mover:state("good").ticks, 30)
     lu.assertTrue(mover.speed > 5)
   end
-  lu.assertEquals(calls, 1)
-end
-
-function tests.test_copies_of_one_behaviour_make_one_report()
-  local world = files.world()
-  for _ = 1, 5 do
-    world:add_mover {
-      tuning = { behaviours = { { name = "bad", update = function() error "no" end } } },
-    }
-  end
-  lu.assertEquals(#run(world, 3, "error"), 1)
+  lu.assertEquals(calls, 5)
 end
 
 function tests.test_no_kind_of_error_escapes_the_step()

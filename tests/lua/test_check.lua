@@ -58,6 +58,41 @@ function tests.test_a_table_is_a_module_only_if_it_is_like_no_tuning()
   lu.assertStrContains(result.err, "decimal comma")
 end
 
+function tests.test_a_function_that_takes_no_world_is_a_module()
+  for _, code in ipairs {
+    "function(x) return 2 * x end",
+    "function(x) assert(type(x) == 'number') return math.abs(x) end",
+    "function(mover) mover.steering:limit_speed(1) end",
+    "function(mover) mover:add_impulse { 0, 1, 0 } end",
+    "function(mover) mover.world:add_mover { position = mover.position } end",
+    "function(name) return name:find 'horse' + 1 end",
+    "function(options) return options.time * options.speed end",
+    "function(n) while n ~= 0 do end end",
+    "function(...) return math.max(...) end",
+    "math.floor",
+  } do
+    local result = command.among({ ["a.lua"] = "return " .. code }, "check a.lua")
+    lu.assertEquals(result, { status = 0, out = "a.lua: ok (module)\n", err = "" }, code)
+  end
+end
+
+function tests.test_a_scene_is_played_whatever_it_calls_its_world()
+  for _, code in ipairs {
+    "function(world) error 'slip' end",
+    "function() error 'slip' end",
+    "function(w) error 'slip' w:add_plane() end",
+    "function(level) require 'ground'(level) error 'slip' end",
+    "function(...) require 'ground'(...) error 'slip' end",
+  } do
+    local result = command.among({
+      ["a.lua"] = "return " .. code,
+      ["ground.lua"] = "return function(on) on:add_plane() end",
+    }, "check a.lua")
+    lu.assertEquals({ result.status, result.out }, { 1, "a.lua: failed\n" }, code)
+    lu.assertStrContains(result.err, "a.lua:1: slip")
+  end
+end
+
 function tests.test_commas_between_settings_and_a_folder_are_named_as_such()
   local result = command.among({ ["a.lua"] = "mass = 6,\nradius = 1" }, "check a.lua .")
   lu.assertStrMatches(result.err, "a.lua:2: [^\n]*comma.*'%.': it is not a plain file.*")

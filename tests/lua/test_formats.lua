@@ -297,6 +297,12 @@ end
 -- last, it would take one of these as its bytes.
 function tests.test_no_record_has_a_member_that_the_page_lacks()
   local world = busy_world()
+  local function floor(x) return ("v %d 0 0\nv %d 0 9\nv %d 0 0\nf 1 2 3\n"):format(x, x, x + 9) end
+  local folder <close> = files.folder { ["floor.obj"] = floor(0) }
+  world:add_mesh { file = folder "floor.obj", position = { 500, 50, 0 } }
+  world:add_mover { position = { 501, 50, 1 } }
+  folder("floor.obj", floor(20)) -- so that the mover has a foothold
+  world:reload()
   local bytes = world:save()
   local places = by("name", snapshot.world(bytes).found)
   for name, record in pairs(formats.records) do

@@ -1,4 +1,4 @@
--- glTF and GLB levels.
+-- glTF and GLB levels as files. test_gltf_geometry.lua has the rest.
 
 local lu = require "luaunit"
 local lope = require "lope"
@@ -6,15 +6,7 @@ local files = require "files"
 local system = require "system"
 
 local near, refused = files.near, files.refused
-local tests = {}
-
-local function has_assimp()
-  local folder <close> = files.folder { ["a.glb"] = "" }
-  local world = lope.world()
-  return not select(2, pcall(world.add_mesh, world, { file = folder "a.glb" })):find "Assimp"
-end
-
-local function need_assimp() lu.skipIf(not has_assimp(), "needs Assimp: install libassimp-dev") end
+local tests = { setUp = require("gltf").need_reader }
 
 local function drop(world, x, z) return world:raycast({ x, 50, z }, { x, -50, z }) end
 
@@ -81,7 +73,6 @@ local function load(parts, bytes)
 end
 
 function tests.test_the_samples_have_their_triangles_and_their_size()
-  need_assimp()
   local halves = { ["BoxTextured.glb"] = 0.5, ["AnimatedMorphCube.gltf"] = 1 }
   local rows = files.rows(system.data "gltf/expected.csv")
   lu.assertEquals(#rows, 2)
@@ -95,7 +86,6 @@ end
 
 -- The child is scaled to 4 by 1 and moved 1 along x; its parent turns x to -z, and lifts it.
 function tests.test_nodes_scale_turn_and_move_within_their_parents()
-  need_assimp()
   local world, mesh = load {
     roots = "[0, 2]",
     nodes = [[{ "children": [1], "translation": [10, 2, 0],
@@ -114,7 +104,6 @@ function tests.test_nodes_scale_turn_and_move_within_their_parents()
 end
 
 function tests.test_fans_count_and_lines_do_not()
-  need_assimp()
   local _, mesh = load {
     primitive = [[{ "attributes": { "POSITION": 0 }, "mode": 6 },
       { "attributes": { "POSITION": 0 }, "mode": 1 },
@@ -124,7 +113,6 @@ function tests.test_fans_count_and_lines_do_not()
 end
 
 function tests.test_a_glb_and_escaped_names_and_a_missing_texture()
-  need_assimp()
   local folder <close> = files.folder {
     ["Tile.GLB"] = glb(square(1)),
     ["b.gltf"] = gltf {
@@ -141,7 +129,6 @@ function tests.test_a_glb_and_escaped_names_and_a_missing_texture()
 end
 
 function tests.test_a_buffer_that_is_saved_alone_is_reloaded()
-  need_assimp()
   local folder <close> = files.folder { ["a.gltf"] = gltf {}, ["tile.bin"] = square(0) }
   local world = files.world { watch = true }
   world:add_mesh { file = folder "a.gltf", position = { 0, 5, 0 } }
@@ -158,7 +145,6 @@ function tests.test_a_buffer_that_is_saved_alone_is_reloaded()
 end
 
 function tests.test_faults_name_the_file_and_the_cause()
-  need_assimp()
   local cases = {
     { { uri = '"uri": "gone.bin",' }, "gone.bin" },
     { { extra = "," }, "not valid glTF 2.0: JSON parse error" },
@@ -173,20 +159,53 @@ function tests.test_faults_name_the_file_and_the_cause()
     },
     { {}, "'tile' has a vertex that is not finite", square(0 / 0) },
     { {}, "not valid glTF", square(0):sub(1, 30) },
-    { { extra = '"extensionsRequired": ["KHR_mesh_quantization"],' }, "export without it" },
+    { {}, "names vertex 9, but has only 4", square(0, 9) },
+    { { uri = '"uri": "data:application/gltf-buffer;base64,A!",' }, "not base64" },
+    { { uri = '"uri": "tile.bin%00.png",' }, "no file's name" },
+    { { uri = "" }, "buffers[0].uri is missing" },
+    { { extra = '"extras": ' .. ("["):rep(1e5) .. ("]"):rep(1e5) .. "," }, "nested more than" },
+    { { extra = '"extras": [' .. ("0,"):rep(1e7) .. "0]," }, "more than 10000000 values" },
   }
   for _, case in ipairs(cases) do
     refused(function() load(case[1], case[3]) end, "a.gltf:1: ", case[2])
   end
 end
 
-function tests.test_a_face_that_names_no_vertex_is_left_out()
-  need_assimp()
-  lu.assertEquals(select(2, load({}, square(0, 9))).triangle_count, 1)
+function tests.test_a_fault_in_the_json_has_its_line()
+  refused(function() load { nodes = "{ mesh: 0 }" } end, "a.gltf:2: ", "JSON parse error")
+end
+
+function tests.test_an_embedded_buffer_in_a_file_as_any_editor_saves_it()
+  local data = "AAAAAAAAAEAAAAAAAACAPwAAAEAAAAAAAACAPwAAAEAAAIA/AAAAAAAAAEAAAIA\\/AAABAAIAAAACAAMA"
+  local text = gltf {
+    uri = '"uri": "data:application/octet-stream;base64,' .. data .. '",',
+    nodes = '{ "mesh": 0, "name": "caf\xe9 \\" ' .. ("["):rep(2000) .. '" }',
+  }
+  local plain = text:gsub("\xe9", "e")
+  for _, saved in ipairs { text, "\u{feff}" .. plain, "\xff\xfe" .. plain:gsub(".", "%0\0") } do
+    local folder <close> = files.folder { ["a.gltf"] = saved }
+    local world = lope.world()
+    world:add_mesh { file = folder "a.gltf" }
+    near(drop(world, 0.9, 0.9).position, { 0.9, 2, 0.9 }, 1e-5)
+  end
+end
+
+-- A snapshot knows its level by the bits of the vertices. Lope 0.1.0 wrote this one.
+function tests.test_a_game_that_an_earlier_release_saved_on_a_level_still_opens()
+  local world = load {
+    roots = "[0, 2]",
+    nodes = [[{ "children": [1], "translation": [0.1, 2.3, -7.7], "scale": [1.1, 1.1, 1.1],
+        "rotation": [0.1, 0.2, 0, 0.97467943] },
+      { "mesh": 0, "scale": [4.2, 1, -0.3], "rotation": [0, 0.29552021, 0, 0.95533649] },
+      { "mesh": 0, "matrix": [0.3, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1.7, 0, -5.1, 3, 0, 1] }]],
+    primitive = [[{ "attributes": { "POSITION": 0 }, "indices": 1, "mode": 5 },
+      { "attributes": { "POSITION": 0 }, "mode": 6 }]],
+  }
+  world:restore(system.read(system.root .. "/tests/kept/format-1-gltf.snapshot"))
+  lu.assertAlmostEquals(world.time, 0.05, 1e-9)
 end
 
 function tests.test_a_glb_that_is_cut_short_is_refused()
-  need_assimp()
   local whole, world = glb(square(0)), lope.world()
   local folder <close> = files.folder {}
   for size = 0, #whole - 1, 13 do
@@ -196,7 +215,6 @@ function tests.test_a_glb_that_is_cut_short_is_refused()
 end
 
 function tests.test_the_command_checks_one_and_keeps_its_buffers_within_the_roots()
-  need_assimp()
   local outer <close> = files.folder { ["tile.bin"] = square(0), ["a.glb"] = glb(square(0)) }
   outer("game/b.gltf", gltf { uri = '"uri": "../tile.bin",' })
   local command = system.build .. "/src/cli/lope"

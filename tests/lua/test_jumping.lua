@@ -263,4 +263,129 @@ function tests.test_scale_multiplies_for_one_tick()
   near(mover.speed, 6, 1e-9)
 end
 
+function tests.test_a_jump_uphill_clears_the_slope_by_its_height()
+  for _, tuning in ipairs { person { max_speed = 10 }, person(), stage.horse() } do
+    for _, degrees in ipairs { 10, 30, 44 } do
+      everywhere(function(s, hz)
+        local slope = math.tan(math.rad(degrees))
+        if hz == 60 then
+          s:profile { { 5, -5 * slope }, { -20, 20 * slope }, { -90, 90 * slope } }
+        else
+          s:plane({ 0, 0, 0 }, { 0, 1, slope })
+        end
+        local mover = s:mover(tuning, { 0, 1.2, 0 })
+        local function over() return s:feet(mover).y + s:feet(mover).z * slope end
+        s:push(mover, AHEAD, 2.5)
+        local rest, most = over(), 0
+        mover:jump { height = 1 }
+        s:push(mover, AHEAD, 0.5, function() most = math.max(most, over() - rest) end)
+        near(most, 1, 0.02, "the clearance")
+      end, { 20, 60, 240 })
+    end
+  end
+end
+
+function tests.test_a_jump_near_the_top_of_a_ramp_is_neither_swallowed_nor_a_launch()
+  for _, rise in ipairs { 0.08, 0.3, 0.6, 2 } do
+    for tick = 0, 12 + 12 * rise do
+      local s = stage.new(120)
+      s:profile { { 20, 0 }, { -6, 0 }, { -6 - 1.1 * rise, rise }, { -40, rise } }
+      local mover = s:mover(person { max_speed = 10 })
+      s:push(mover, AHEAD, 2, function() return s:feet(mover).z < (rise < 0.5 and -5.6 or -6) end)
+      s:push(mover, AHEAD, tick * s.dt)
+      mover:jump()
+      local top = highest(s, mover, 0.85, function() mover:move(AHEAD) end)
+      between(top, rise < 0.5 and 1.2 or 1.2 + rise, 1.3 + rise, "the top")
+      lu.assertEquals(s:count "land", 0)
+      near(mover.speed, 10, 1e-6)
+    end
+  end
+end
+
+function tests.test_a_jump_up_stairs_clears_them_and_keeps_its_speed()
+  for tick = 0, 5 do
+    everywhere(function(s)
+      s:floor()
+      for step = 1, 60 do
+        s:box({ 0, 0.17 * (step - 0.5), -11 - 0.3 * step }, { 4, 0.17, 20 })
+      end
+      local mover = s:mover(person())
+      local function over() return s:feet(mover).y + (s:feet(mover).z + 1) * 0.17 / 0.3 end
+      s:push(mover, AHEAD, 0.8 + tick * s.dt)
+      local rest, most = over(), 0
+      mover:jump()
+      s:push(mover, AHEAD, 1.2, function()
+        most = math.max(most, over() - rest)
+        near(mover.speed, 6, 1e-6)
+      end)
+      near(most, 1.25, 0.3, "the clearance") -- a stair's tread is up to a step off their line
+    end)
+  end
+end
+
+function tests.test_a_jump_has_its_rise_again_after_a_tick_of_less_gravity()
+  for _, scale in ipairs { 0, 0.1, 0.5 } do
+    local s = stage.meadow()
+    local mover = s:mover(person())
+    mover:jump()
+    s:run(0.05)
+    mover:scale { gravity = scale }
+    near(highest(s, mover, 1), 1.25, 0.002)
+  end
+end
+
+function tests.test_a_jump_never_passes_its_height_however_gravity_is_scaled()
+  math.randomseed(3)
+  for _ = 1, 60 do
+    local s = stage.meadow(({ 20, 60, 240 })[math.random(3)])
+    local mover, ticks = s:mover(person(), { 0, math.random(0, 1) * 30, 0 }), 0
+    local scales, lasts = { 0.25, 0.5, 1, 2, 4 }, math.random(12)
+    local start, scale = s:feet(mover).y, nil
+    mover:jump { height = 2, in_air = true }
+    local top = highest(s, mover, 3, function()
+      if ticks % lasts == 0 then scale = scales[math.random(#scales)] end
+      ticks = ticks + 1
+      mover:scale { gravity = scale }
+    end)
+    between(top - start, 0.1, 2 + 1e-9)
+  end
+end
+
+function tests.test_a_scale_that_ends_with_the_press_leaves_the_jump_its_height_across_a_snapshot()
+  local s = stage.meadow()
+  local mover = s:mover(person())
+  mover:scale { gravity = 2 }
+  mover:jump { height = 2 }
+  s:step()
+  local saved = s.world:save()
+  near(highest(s, mover, 2), 2, 0.002)
+  s.world:restore(saved)
+  near(highest(s, mover, 2), 2, 0.002)
+end
+
+function tests.test_a_greater_scale_still_cuts_a_jump_short()
+  local s = stage.meadow()
+  local mover = s:mover(person())
+  mover:jump()
+  s:run(0.2) -- it is 0.8 m up, and rises at 3 m/s
+  local top = highest(s, mover, 1, function() mover:scale { gravity = 3 } end)
+  near(top, 0.8 + 3 ^ 2 / (2 * 30), 0.002)
+end
+
+function tests.test_a_body_that_does_not_strafe_turns_in_the_air_only_by_its_air_control()
+  for _, share in ipairs { 0, 0.25, 1 } do
+    everywhere(function(s)
+      local tuning = { air_control = share, turn_acceleration = 0 }
+      local horse = s:mover(stage.horse(tuning), nil, nil, { 0, 0, -6 })
+      local walker = s:mover(person(tuning), { 9, 0, 0 })
+      horse:move(s:way { 1, 0, 0 })
+      local predicted = select(2, horse:predict(0.5))
+      s:push(horse, { 1, 0, 0 }, 0.5, function() walker:move(s:way { 1, 0, 0 }) end)
+      near(horse.frame:yaw_to(s:way(AHEAD)), 90 * share * 0.5, 1e-6)
+      near(horse.frame:yaw_to(predicted), 0, 1e-6)
+      near(walker.frame:yaw_to(s:way(AHEAD)), 90, 1e-6)
+    end, { 20, 60 })
+  end
+end
+
 return tests

@@ -178,4 +178,91 @@ function tests.test_in_a_corridor_it_is_blocked_if_it_cannot_back()
   end
 end
 
+-- Its speed from how far it went, which is all that a player sees.
+local function speeds_past_a_tree(s, mode, aside)
+  s:floor()
+  s.world:add_capsule { from = s:at { aside, 0, -30 }, to = s:at { aside, 9, -30 }, radius = 0.35 }
+  local tuning = horse { max_speed = 12, swim_speed = 12, acceleration = 4 }
+  local mover = s:mover(tuning, { 0, mode == "walk" and 0 or 2, 0 })
+  if mode == "fly" then mover:set_mode "fly" end
+  if mode == "swim" then
+    s.world:add_volume {
+      center = s:at { 0, 0, 0 },
+      size = { 200, 6.56, 200 },
+      frame = s:frame(),
+      water = true,
+    }
+  end
+  local speeds, last = {}, s:feet(mover)
+  s:push(mover, { 0, 0, -1 }, 7.5, function()
+    table.insert(speeds, stage.flat_distance(s:feet(mover), last) / s.dt)
+    last = s:feet(mover)
+  end)
+  lu.assertEquals(mover.mode, mode)
+  return speeds
+end
+
+function tests.test_after_a_hit_it_regains_speed_only_at_its_acceleration()
+  for _, mode in ipairs { "walk", "fly", "swim" } do
+    for _, aside in ipairs { 0.18, 0.4 } do
+      everywhere(function(s, hz)
+        local speeds, slowest = speeds_past_a_tree(s, mode, aside), 3 * hz + 1
+        for tick = slowest, #speeds do
+          if speeds[tick] < speeds[slowest] then slowest = tick end
+        end
+        between(speeds[slowest], 0.5, 10, "its least speed")
+        for tick = slowest + 1, #speeds do
+          local since = (tick - slowest) * s.dt
+          between(speeds[tick], 0, speeds[slowest] * (1 + 10 * s.dt) + 4 * since + 0.1, "its speed")
+        end
+        near(speeds[#speeds], 12, 1e-6)
+      end, { 30, 60, 240 })
+    end
+  end
+end
+
+function tests.test_it_slides_along_a_wall_at_the_same_speed_at_any_tick_rate()
+  everywhere(function(s)
+    s:floor()
+    s:box({ 3, 2, 0 }, { 2, 4, 200 })
+    local way = { 0.5, 0, -math.sqrt(0.75) }
+    local mover = s:mover(horse(), nil, way)
+    s:push(mover, way, 3)
+    local start = s:feet(mover).z
+    s:push(mover, way, 1)
+    near(start - s:feet(mover).z, 6 * math.sqrt(0.75), 0.01)
+    near(mover.speed, 6 * math.sqrt(0.75), 0.01)
+  end, { 20, 60, 1000 })
+end
+
+function tests.test_a_cart_on_a_wall_turns_no_tighter_than_its_least_radius()
+  local s = stage.meadow()
+  s:box({ 0, 2, -6 }, { 200, 4, 2 })
+  local mover = s:mover(stage.cart(), nil, { 0.4, 0, -1 })
+  s:push(mover, { 0.4, 0, -1 }, 3)
+  local heading, before = mover.frame.forward, mover.velocity:length()
+  s:push(mover, { 1, 0, -0.1 }, 1, function()
+    local speed = before + 4 * s.dt -- with a tick's acceleration
+    between(math.rad(math.abs(mover.steering.yaw_rate)), 0, speed / 4 + 1e-9, "its rate of turn")
+    before = mover.velocity:length()
+  end)
+  between(mover.frame:yaw_to(heading), 30, 90, "its turn")
+end
+
+function tests.test_on_a_surface_too_it_regains_speed_only_at_its_acceleration()
+  local s = stage.meadow()
+  s:box({ 1.5, 2, -22 }, { 0.5, 4, 4 }, nil, { -1, 0, -0.7 })
+  local mover = s:mover(horse { max_speed = 12, acceleration = 4 }, { 1.2, 0, 0 })
+  s.world:build_navigation { range = 45 }
+  mover:set_mode "nav_walk"
+  local last, slowest = 0, math.huge
+  s:push(mover, { 0, 0, -1 }, 6, function()
+    between(mover.speed - last, -12, 4 * s.dt + 1e-6, "its gain of speed")
+    last = mover.speed
+    if s.world.time > 3 then slowest = math.min(slowest, last) end
+  end)
+  between(slowest, 0, 9)
+  between(mover.position.z, -45, -24)
+end
+
 return tests

@@ -110,7 +110,7 @@ function tests.test_a_bad_result_is_the_behaviours_error()
   end
 end
 
-function tests.test_every_climber_of_a_paused_behaviour_comes_down()
+function tests.test_only_the_climber_whose_behaviour_is_paused_comes_down()
   local world = files.world()
   local function slip(_, event) error(event.name) end
   local tuning = { behaviours = { { name = "a", modes = { climb = rise }, on = { slip = slip } } } }
@@ -119,7 +119,8 @@ function tests.test_every_climber_of_a_paused_behaviour_comes_down()
   end
   run(world, 10)
   world:movers()[2]:send "slip"
-  lu.assertEquals(#run(world, 120, "land"), 2)
+  lu.assertEquals(#run(world, 120, "land"), 1)
+  lu.assertEquals({ world:movers()[1].mode, world:movers()[2].mode }, { "climb", "walk" })
 end
 
 function tests.test_a_reload_changes_a_mode_or_takes_it_away()

@@ -247,4 +247,30 @@ function tests.test_mode_none_does_nothing_at_all()
   lu.assertEquals({ mover.frame.forward, mover.order }, { lope.vec(AHEAD), "go_to" })
 end
 
+function tests.test_it_enters_feels_and_leaves_any_number_of_volumes()
+  local s = stage.meadow()
+  local mover, volumes = s:mover(stage.person(), { 0, 0, 6 }), {}
+  for index = 1, 100 do
+    volumes[index] =
+      s.world:add_volume { center = { 0, 0, 0 }, size = { 6, 9, 6 }, water = index == 100 }
+  end
+  for _ = 1, 30 do
+    s.world:add_volume { center = { 0, 0, 4 }, size = { 6, 9, 0.001 } }
+  end
+  s:push(mover, { 0, 0, -1 }, 1)
+  lu.assertEquals({ s:count "enter", s:count "exit", mover.mode }, { 130, 30, "swim" })
+  local saved = s.world:save()
+  for _ = 1, 2 do
+    s.log = {}
+    mover:teleport { 0, 0, 20 }
+    s:step()
+    lu.assertEquals(s:count "enter", 0)
+    for index, each in ipairs(volumes) do
+      lu.assertEquals(s.log.exit[index].volume, each)
+    end
+    s.world:restore(saved)
+  end
+  lu.assertEquals(s.world:stats().solver_limits, 0)
+end
+
 return tests

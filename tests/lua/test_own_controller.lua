@@ -95,8 +95,14 @@ end
 
 function tests.test_each_of_our_names_in_the_tables_of_settings_exists()
   local count = 0
-  for cell in PAGE:match("\n## From Unreal.*"):gmatch "\n|[^|\n]*|[^|\n]*|([^|\n]*)|" do
-    for name in cell:gmatch "`(.-)`" do
+  local column
+  for row in PAGE:match("\n## From Unreal.*"):gmatch "\n|([^\n]*)" do
+    local cells = {}
+    for cell in row:gmatch " ?([^|]-) ?|" do
+      table.insert(cells, cell)
+      if cell == "Lope" then column = #cells end
+    end
+    for name in (cells[column] or ""):gmatch "`(.-)`" do
       count = count + 1
       lu.assertTrue(is_ours(name) and true or false, name)
     end

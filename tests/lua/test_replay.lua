@@ -44,11 +44,11 @@ function tests.test_a_replay_gives_the_same_lines_table_and_picture()
   lu.assertEquals(system.read(folder "b.svg"), system.read(folder "a.svg"))
 end
 
-function tests.test_the_seed_is_kept_and_a_tick_of_two_movers_takes_11_bytes()
+function tests.test_the_seed_is_kept_and_a_tick_of_two_movers_takes_21_bytes()
   local folder <close> = project()
   local plain = lope_in(folder, RECORD).out
   local seeded = lope_in(folder, "run scene.lua --seconds 2 --seed 7 --record b.rec").out
-  lu.assertEquals(#system.read(folder "b.rec") - #system.read(folder "a.rec"), 60 * 11)
+  lu.assertEquals(#system.read(folder "b.rec") - #system.read(folder "a.rec"), 60 * 21)
   lu.assertNotEquals(lope_in(folder, RECORD .. " --seed 7").out, plain)
   lu.assertStrContains(lope_in(folder, "replay b.rec").out, seeded .. "the same")
   lu.assertStrContains(lope_in(folder, RECORD .. " --seed 1.5", 2).err, "a whole number")
@@ -104,7 +104,7 @@ function tests.test_a_run_that_fails_is_recorded_and_its_error_comes_again()
 end
 
 -- Records a long run, and ends it once each of the `waits`, a shell command, has succeeded.
-local function interrupt(folder, options, waits)
+local function interrupt(folder, options, waits, signal)
   local line = ("%s run scene.lua --seconds 86400 --record a.rec %s >log 2>&1 & "):format(
     system.quote(command.path),
     options
@@ -112,7 +112,10 @@ local function interrupt(folder, options, waits)
   for _, wait in ipairs(waits) do
     line = line .. ("until %s || ! kill -0 $!; do sleep 0.01; done; "):format(wait)
   end
-  system.output(("{ %s kill $!; wait $!; }"):format(line), folder "")
+  system.output(
+    ("{ %s kill -%s $!; wait $!%s; }"):format(line, signal or "TERM", signal and " || true" or ""),
+    folder ""
+  )
 end
 
 function tests.test_a_reload_under_watch_is_given_as_the_cause()
@@ -134,6 +137,85 @@ function tests.test_ctrl_c_keeps_what_has_been_played()
   local folder <close> = project(at_tick(30, "print 'under way'"))
   interrupt(folder, "--hz 10000", { "grep -qs 'under way' log" })
   lu.assertTrue(tonumber(lope_in(folder, "replay a.rec").out:match "on all (%d+) ticks") >= 30)
+end
+
+local HANG = at_tick(100, "print 'hung' while true do end")
+
+function tests.test_a_run_that_hangs_and_dies_leaves_every_tick_before_that()
+  for _, signal in ipairs { "KILL", "USR1" } do
+    local folder <close> = project(HANG)
+    lope_in(folder, RECORD)
+    interrupt(folder, "--budget 0", { "grep -qs hung log" }, signal)
+    local out = lope_in(folder, "replay a.rec").out
+    files.contains(out, "the same as recorded on all 99 ticks", "cut short after tick 99 ")
+  end
+end
+
+function tests.test_a_file_of_another_kind_stays_until_the_run_is_over()
+  local folder <close> = project(HANG)
+  folder("a.rec", "notes")
+  interrupt(folder, "--budget 0", { "grep -qs hung log" }, "KILL")
+  lu.assertEquals(system.read(folder "a.rec"), "notes")
+  files.contains(lope_in(folder, "replay a.rec").out, "a.rec.part", "all 99 ticks", "cut short")
+  lope_in(folder, RECORD)
+  lu.assertStrMatches(lope_in(folder, "replay a.rec").out, "ann: .* all 60 ticks %(1.00 s%)\n")
+  lu.assertEquals(system.list(folder ""), { "a.rec", "ai", "log", "scene.lua" })
+end
+
+function tests.test_another_file_with_the_name_of_the_part_stays_too()
+  local folder <close> = project(HANG)
+  folder("a.rec", "notes")
+  folder("a.rec.part", "a download")
+  lope_in(folder, RECORD)
+  folder("a.rec", "notes")
+  interrupt(folder, "--budget 0", { "grep -qs hung log" }, "KILL")
+  files.contains(lope_in(folder, "replay a.rec").out, "a.rec.2.part", "all 99 ticks")
+  lu.assertEquals(system.read(folder "a.rec.part"), "a download")
+end
+
+function tests.test_a_recording_may_go_down_a_pipe()
+  local folder <close> = project()
+  lope_in(folder, "run scene.lua --seconds 1 --record - | cat >a.rec")
+  lu.assertStrMatches(lope_in(folder, "replay a.rec").out, "ann: .* all 60 ticks %(1.00 s%)\n")
+  lu.assertStrContains(lope_in(folder, "run scene.lua --record /dev/full", 1).err, "cannot write")
+end
+
+-- Three ticks of two movers, and where each ends in the file.
+local function three_ticks(folder)
+  lope_in(folder, "run scene.lua --seconds 0.05 --record a.rec")
+  local bytes = system.read(folder "a.rec")
+  return bytes, { #bytes - 10 - 42, #bytes - 10 - 21, #bytes - 10 }
+end
+
+function tests.test_a_file_that_ends_at_any_byte_plays_its_whole_ticks()
+  local folder <close> = project()
+  local bytes, ends = three_ticks(folder)
+  local head = 12 + 10 + ("<I3"):unpack(bytes, 14)
+  for size = 0, #bytes - 1 do
+    folder("a.rec", bytes:sub(1, size))
+    local result, ticks = lope_in(folder, "replay a.rec", size < head and 1 or 0), 0
+    for tick, place in ipairs(ends) do
+      if size >= place then ticks = tick end
+    end
+    local expected = size < head and "cut short" or ("cut short after tick %d "):format(ticks)
+    lu.assertStrContains(result.out .. result.err, expected)
+  end
+  folder("a.rec", bytes:sub(1, ends[2] + 9) .. ("\0"):rep(4096))
+  lu.assertStrContains(lope_in(folder, "replay a.rec").out, "cut short after tick 2 ")
+end
+
+function tests.test_damage_is_never_taken_for_a_cut()
+  local folder <close> = project()
+  local bytes, ends = three_ticks(folder)
+  local damaged = { bytes:sub(1, ends[1]) .. bytes:sub(ends[2] + 1) }
+  for at = 13, #bytes do
+    local byte = string.char(bytes:byte(at) ~ 1 << at % 8)
+    damaged[#damaged + 1] = bytes:sub(1, at - 1) .. byte .. bytes:sub(at + 1)
+  end
+  for _, each in ipairs(damaged) do
+    folder("a.rec", each)
+    lu.assertStrMatches(lope_in(folder, "replay a.rec", 1).err, ".*is damaged: .* byte %d+ .*")
+  end
 end
 
 function tests.test_state_that_cannot_be_saved_is_never_called_the_same()
@@ -216,7 +298,7 @@ function tests.test_a_recording_that_breaks_a_rule_is_refused_before_its_scene_r
     { good:sub(1, -2), "checksum" },
     { good:gsub("scene", "scone"), "checksum" },
     { archive.seal "LOPERCRD\1\0\0\0", "ends too soon" },
-    { forge { version = 2 }, "has format 2, but this Lope reads up to 1" },
+    { forge { version = 3 }, "has format 3, but this Lope reads up to 2" },
     { forge { hz = 0 / 0 }, "tick rate" },
     { forge { hz = 1e9 }, "tick rate" },
     { forge { flag = 2 }, "flag" },
@@ -244,6 +326,94 @@ function tests.test_a_recording_that_breaks_a_rule_is_refused_before_its_scene_r
   lu.assertStrContains(lope_in(folder, "replay large", 1).err, "too large")
   folder("a.rec", forge { scene = "pipe" })
   lu.assertStrContains(lope_in(folder, "replay a.rec", 1).err, "not a plain file")
+end
+
+-- Format 2, from a list of each block's kind and contents.
+local function forge_blocks(blocks)
+  local function crc(bytes) return (("<I4"):unpack(archive.seal(bytes), #bytes + 1)) end
+  local bytes, chain = "LOPERCRD\2\0\0\0", 0
+  for _, block in ipairs(blocks) do
+    local header = ("<B I3"):pack(block[1], #block[2])
+    local whole = header .. ("<I2"):pack(crc(header) & 0xffff) .. block[2]
+    chain = crc(whole) ~ (block[1] == 1 and 0 or chain)
+    bytes = bytes .. whole .. ("<I4"):pack(chain)
+  end
+  return bytes
+end
+
+local EMPTY_SCENE, END = command.scene "", { 5, "" }
+
+local function head(release, build)
+  local list = "\1" .. text "scene.lua" .. archive.seal(EMPTY_SCENE):sub(-4)
+  local setup = ("<I8 d B"):pack(0, 60, 0)
+  return {
+    1,
+    setup .. text(release or lope.version) .. text "scene.lua" .. text(build or "1") .. list,
+  }
+end
+
+function tests.test_a_rewind_takes_entries_back_and_a_second_head_starts_anew()
+  local folder <close> = files.folder { ["scene.lua"] = EMPTY_SCENE }
+  local five = { 2, STEP:rep(5) }
+  folder("a.rec", forge_blocks { head(), five, END, head(), five, { 4, "\2\3" }, five, END })
+  lu.assertStrMatches(lope_in(folder, "replay a.rec", 1).out, "no difference.* 7 of 7 [^\n]*\n")
+  for fault, blocks in pairs {
+    ["no head"] = { head(), END, five },
+    ["no known kind"] = { head(), { 6, "" } },
+    ["goes forward"] = { head(), five, { 4, "\6\1" } },
+    ["past its end"] = { head(), { 5, "x" } },
+    ["ends too soon"] = { head(), { 2, "\3\1" } },
+  } do
+    folder("a.rec", forge_blocks(blocks))
+    files.contains(lope_in(folder, "replay a.rec", 1).err, "damaged", fault)
+  end
+end
+
+function tests.test_a_difference_is_put_down_to_lope_only_if_lope_has_changed()
+  local folder <close> = files.folder { ["scene.lua"] = EMPTY_SCENE }
+  lope_in(folder, RECORD, 0)
+  local own = system.read(folder "a.rec"):match "scene%.lua.(%d+)\1"
+  local function verdict(release, build)
+    local rewound = { 4, "\0\1" }
+    folder("a.rec", forge_blocks { head(release, build), rewound, { 2, STEP .. NO_MOVERS }, END })
+    return lope_in(folder, "replay a.rec", 1).out
+  end
+  lu.assertNotStrContains(files.contains(verdict(nil, own), "'lope check'"), "Lope itself")
+  for _, out in ipairs {
+    files.contains(verdict("0.1.9", own), "was Lope 0.1.9, and this is " .. lope.version),
+    files.contains(verdict(nil, "7"), "was build 7 of Lope " .. lope.version, "build " .. own),
+  } do
+    files.contains(out, "Lope itself", "are unchanged")
+    lu.assertNotStrContains(out, "'lope check'")
+  end
+  folder("scene.lua", EMPTY_SCENE .. "-- edited")
+  files.contains(verdict("0.1.9"), "scene.lua has changed", "Lope itself", "or the edits")
+end
+
+function tests.test_a_recording_of_0_1_0_that_differs_names_both_versions()
+  local folder <close> = files.folder { ["scene.lua"] = EMPTY_SCENE }
+  local list = "\1" .. text "scene.lua" .. archive.seal(EMPTY_SCENE):sub(-4)
+  folder("a.rec", forge { release = "0.1.0", files = list, entries = STEP .. NO_MOVERS })
+  local out = lope_in(folder, "replay a.rec", 1).out
+  files.contains(out, "Lope itself", "was Lope 0.1.0, and this is " .. lope.version)
+  lu.assertNotStrContains(out, "has changed")
+end
+
+function tests.test_hashes_of_another_build_that_never_match_are_no_difference()
+  local folder <close> = files.folder { ["scene.lua"] = EMPTY_SCENE }
+  folder("a.rec", forge_blocks { head "0.1.0", { 2, NO_MOVERS .. STEP .. NO_MOVERS }, END })
+  local out = lope_in(folder, "replay a.rec", 1).out
+  files.contains(out, "is not known", "only within one build", "was Lope 0.1.0")
+  lu.assertNotStrContains(out, "differ")
+end
+
+-- In lope-play, ann was walked to the left (-x); that was rewound, and she was walked forward (-z).
+function tests.test_the_kept_recording_of_format_2_opens_and_plays()
+  local kept = system.root .. "/tests/kept/format-2.recording"
+  local result = command.among({}, { "replay", kept, "--csv", "csv" })
+  lu.assertNotStrContains(result.out, "cut short")
+  local ann = table.remove(command.rows(result.csv, "ann"))
+  lu.assertTrue(ann.z < -1 and math.abs(ann.x) < 0.01)
 end
 
 local KEPT = system.root .. "/tests/kept/format-1.recording"

@@ -669,4 +669,27 @@ function tests.test_nav_walk_needs_a_surface_and_ends_with_it()
   lu.assertEquals(mover.mode, "walk")
 end
 
+function tests.test_it_falls_in_the_next_tick_when_the_ground_under_its_route_is_removed()
+  local cases = { { 4, "walk" }, { 30, "walk" }, { 4, "nav_walk" }, { 30, "nav_walk" } }
+  for _, body in ipairs(BODIES) do
+    for _, case in ipairs(cases) do
+      local s = stage.new(60, stage.PLACES[case[1] == 4 and 2 or 3])
+      s:box({ 0, -0.5, 10 }, { 30, 1, 10 })
+      s:box({ 0, -0.5, -10 }, { 30, 1, 10 })
+      local span = s:profile({ { 5, 0 }, { 0, 0 }, { -5, 0 } }, case[1] / 2)
+      local mover = s:mover(body, { 0, 0, 10 })
+      build(s, mover)
+      mover:set_mode(case[2])
+      mover:go_to(s:at { 0, 0, -10 })
+      lu.assertTrue(s:run(10, function() return s:feet(mover).z < 1 end))
+      lu.assertEquals(mover.mode, case[2])
+      span:remove()
+      s:step()
+      lu.assertEquals({ mover.mode, mover.grounded }, { "fall", false })
+      s:run(0.5)
+      between(s:feet(mover).y, -1.4, -1.2)
+    end
+  end
+end
+
 return tests

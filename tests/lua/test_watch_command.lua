@@ -135,8 +135,8 @@ function tests.test_a_behaviour_s_error_fails_the_run_but_does_not_end_it()
   lu.assertEquals({ result.status, #command.rows(result.csv) }, { 1, 12 })
   local run <close> = watch("run scene.lua", files)
   run:expect "oh no"
-  run:save("a.lua", "return { update = function() print 'mended' end }")
-  run:expect "mended"
+  run:save("a.lua", "return { update = function() print 'all is well' end }")
+  run:expect "all is well"
   lu.assertNotStrContains(run:interrupt(), "failed")
 end
 

@@ -133,14 +133,14 @@ windows_takes_no_square_root_from_its_library() {
     "$MINGW-nm" -u vec.o | none grep -w sqrt
 }
 
-# cross_compile shared|static NAME makes NAME.exe.
+# cross_compile shared|static NAME [FLAG...] makes NAME.exe.
 cross_compile() {
     local flags static=
     [ "$1" != static ] || static=--static
-    flags=$(PKG_CONFIG_LIBDIR=windows/lib/pkgconfig PKG_CONFIG_PATH=$MINGW_ROOT/lib/pkgconfig \
+    flags=$(PKG_CONFIG_LIBDIR=windows/lib/pkgconfig PKG_CONFIG_PATH='' \
         pkg-config $static --cflags --libs lope-script)
     # shellcheck disable=SC2086
-    "$MINGW-gcc" -std=c11 -Wall -Werror ${static#-} "$GAMES/$2.c" $flags -o "$2.exe"
+    "$MINGW-gcc" -std=c11 -Wall -Werror ${static#-} "$GAMES/$2.c" $flags "${@:3}" -o "$2.exe"
 }
 
 # Only the shared games are told where the DLLs are.
@@ -149,7 +149,7 @@ windows_gives_the_same_bits() {
     cross_compile "$1" game
     if [ "$1" = shared ]; then
         "$MINGW-objdump" -p game.exe | grep 'DLL Name: liblope-script-0.dll'
-        export WINEPATH="$work/windows/bin;$MINGW_ROOT/bin"
+        export WINEPATH=$work/windows/bin
     fi
     plays_alike herd under_wine herd.exe
     plays_alike game under_wine game.exe "Z:$MEADOW"

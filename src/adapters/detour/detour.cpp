@@ -6,11 +6,13 @@ extern "C" {
 #include "base/error.h"
 }
 
-#include <recastnavigation/DetourAlloc.h>
-#include <recastnavigation/DetourCommon.h>
-#include <recastnavigation/DetourNavMeshQuery.h>
+#include "adapters/detour/closed.h"
+#include "adapters/detour/flags.h"
+#include "adapters/detour/headers.h"
+#include "adapters/detour/open.h"
 
 #include <cmath>
+#include <cstddef>
 #include <cstdio>
 #include <new>
 
@@ -61,6 +63,8 @@ struct lope_detour {
     Buffer<dtPolyRef> corridor;
     Buffer<Place> points;
     Buffer<dtPolyRef> entered; // the polygon that the route goes into at each point
+    bool has_seen_tile = false;
+    bool is_foreign = false; // the mesh is from a Detour with other flags
 };
 
 namespace {
@@ -145,6 +149,20 @@ End find_end(const lope_detour &detour, lope_point point) {
     return end;
 }
 
+bool is_on_closed_ground(const lope_detour &detour, lope_point point, const End &open) {
+    return lp::is_on_closed_ground(detour.query, *detour.def.filter, place_of(point).at,
+                                   place_of(detour.def.extents).at,
+                                   open.polygon ? open.place.at : nullptr);
+}
+
+void say(const lope_detour_def &def, lope_log_level level, const lope_error &message) {
+    if (def.log) {
+        def.log(def.log_user, level, message.message);
+    } else {
+        (void)std::fprintf(stderr, "%s\n", message.message);
+    }
+}
+
 void warn_of_limit(const lope_detour_def &def, const lope_route_request &request) {
     lope_error warning;
     lp_set_error(&warning, LOPE_ERROR_STATE,
@@ -152,11 +170,7 @@ void warn_of_limit(const lope_detour_def &def, const lope_route_request &request
                  "lope_detour_def a larger max_nodes",
                  lp_number(request.to.x).text, lp_number(request.to.y).text,
                  lp_number(request.to.z).text, def.max_nodes);
-    if (def.log) {
-        def.log(def.log_user, LOPE_LOG_WARNING, warning.message);
-    } else {
-        (void)std::fprintf(stderr, "%s\n", warning.message);
-    }
+    say(def, LOPE_LOG_WARNING, warning);
 }
 
 bool is_whole(dtStatus status) {
@@ -188,7 +202,19 @@ bool check_def(const lope_detour_def &def, lope_error *error) {
            lp_check_range(def.extents.y, 0, MOST_EXTENT, "extents.y", "m", error) &&
            lp_check_range(def.extents.z, 0, MOST_EXTENT, "extents.z", "m", error) &&
            lp_check_range(double(def.max_nodes), LEAST_NODES, MOST_NODES, "max_nodes", "", error) &&
-           (def.mesh->getMaxTiles() > 0 || lp_refuse(error, "the mesh has not been initialized"));
+           (def.mesh->getMaxTiles() > 0 || lp_refuse(error, "the mesh has not been initialized")) &&
+           lp::check_filters(def.filter, error) && lp::check_tile(lp::first_tile(*def.mesh), error);
+}
+
+// A mesh that streams its tiles may have had none to look at when the adapter was made.
+bool can_read_mesh(lope_detour &detour) {
+    const dtMeshTile *tile = detour.has_seen_tile ? nullptr : lp::first_tile(*detour.def.mesh);
+    if (!tile) return !detour.is_foreign;
+    lope_error error;
+    detour.has_seen_tile = true;
+    detour.is_foreign = !lp::check_tile(tile, &error);
+    if (detour.is_foreign) say(detour.def, LOPE_LOG_ERROR, error);
+    return !detour.is_foreign;
 }
 
 } // namespace
@@ -224,11 +250,26 @@ void lope_detour_destroy(lope_detour *detour) {
 lope_route_result lope_detour_route(void *user, lope_route_request *request) {
     if (!user || !request) return LOPE_ROUTE_NO_SURFACE;
     lope_detour &detour = *static_cast<lope_detour *>(user);
+    if (!can_read_mesh(detour)) return LOPE_ROUTE_UNREACHABLE;
+    bool can_check = request->size >= offsetof(lope_route_request, way_back) + sizeof(lope_vec);
+    if (can_check && request->checking) {
+        bool open = lp::is_open(detour.query, *detour.def.filter, float(detour.def.extents.y),
+                                place_of(request->from).at, place_of(request->to).at);
+        return open ? LOPE_ROUTE_FOUND : LOPE_ROUTE_UNREACHABLE;
+    }
+    if (can_check) request->may_close = true;
     End start = find_end(detour, request->from), goal = find_end(detour, request->to);
-    if (!start.polygon) return LOPE_ROUTE_START_OFF_SURFACE;
+    bool is_shut_in = is_on_closed_ground(detour, request->from, start);
+    if (is_shut_in && can_check) {
+        lope_vec from = request->from, back = request->way_back;
+        start = find_end(detour, {from.x + back.x, from.y + back.y, from.z + back.z});
+    }
+    if (!start.polygon) return is_shut_in ? LOPE_ROUTE_UNREACHABLE : LOPE_ROUTE_START_OFF_SURFACE;
     if (!goal.polygon) return LOPE_ROUTE_GOAL_OFF_SURFACE;
     int count = find_points(detour, start, goal, *request);
     if (count == 0) return LOPE_ROUTE_UNREACHABLE;
+    if (can_check) request->goal_closed = is_on_closed_ground(detour, request->to, goal);
+    if (is_shut_in) request->add(request, request->from);
     add_route(detour, count, request);
     return LOPE_ROUTE_FOUND;
 }

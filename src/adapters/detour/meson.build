@@ -1,10 +1,15 @@
 detour_feature = get_option('detour').disable_auto_if(meson.is_subproject())
 
-# Debian's Recast and Detour have no pkg-config file.
 has_detour = add_languages('cpp', native: false, required: detour_feature)
 if has_detour
   cxx = meson.get_compiler('cpp')
-  detour = cxx.find_library('Detour', has_headers: 'recastnavigation/DetourNavMeshQuery.h', required: detour_feature)
+
+  # A game's own Detour brings its own flags, of which Meson would miss some in CMake files.
+  # Debian's has no pkg-config file, and no flags.
+  detour = dependency('recastnavigation', include_type: 'system', required: false)
+  if not detour.found() or detour.type_name() == 'cmake'
+    detour = cxx.find_library('Detour', has_headers: 'recastnavigation/DetourNavMeshQuery.h', required: detour_feature)
+  endif
   has_detour = detour.found()
 endif
 summary('lope-detour', has_detour, bool_yn: true)

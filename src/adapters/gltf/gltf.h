@@ -15,6 +15,7 @@ typedef struct GltfSource {
     /* Gives a file that this one names. Its bytes last until the next call. */
     bool (*read_part)(void *user, const char *name, GltfBytes *part, lope_error *error);
     void *user;
+    const lope_allocator *allocator; /* for the triangles */
 } GltfSource;
 
 typedef struct Triangles {
@@ -24,7 +25,6 @@ typedef struct Triangles {
 
 /* Every mesh of the default scene, where its nodes put it. The caller frees `out`, also on failure.
  */
-bool lp_gltf_read(const GltfSource *source, const lope_allocator *allocator, Triangles *out,
-                  lope_error *error);
+bool lp_gltf_read(const GltfSource *source, Triangles *out, lope_error *error);
 
 #endif

@@ -1,10 +1,38 @@
-assimp_feature = get_option('assimp').disable_auto_if(meson.is_subproject())
+gltf_feature = get_option('gltf').disable_auto_if(meson.is_subproject())
 
-assimp = dependency('assimp', version: '>=5.2', include_type: 'system', required: assimp_feature)
-has_assimp = assimp.found() and add_languages('cpp', native: false, required: assimp_feature)
-summary('glTF levels', has_assimp, bool_yn: true)
+has_gltf = not gltf_feature.disabled() and add_languages('cpp', native: false, required: gltf_feature)
+gltf_libraries = []
+if has_gltf
+  cpp = meson.get_compiler('cpp')
+  gltf_libraries = [
+    dependency('nlohmann_json', version: '>=3.10', include_type: 'system', required: gltf_feature),
+    dependency('draco', version: '>=1.5', include_type: 'system', required: gltf_feature),
+    cpp.find_library('meshoptimizer', has_headers: 'meshoptimizer.h', required: gltf_feature),
+  ]
+  foreach library : gltf_libraries
+    has_gltf = has_gltf and library.found()
+  endforeach
+endif
+summary('glTF levels', has_gltf, bool_yn: true)
 
 # These go into lope-script and the Lua module.
-gltf_sources = files(has_assimp ? 'assimp.cpp' : 'absent.c')
-gltf_libraries = has_assimp ? [assimp] : []
-gltf_args = has_assimp ? meson.get_compiler('cpp').get_supported_arguments('-fno-fast-math', '-ffp-contract=off', '-Wshadow') : []
+if has_gltf
+  gltf_sources = files(
+    'accessor.cpp',
+    'document.cpp',
+    'draco.cpp',
+    'json.cpp',
+    'meshopt.cpp',
+    'nodes.cpp',
+    'primitive.cpp',
+    'scene.cpp',
+    'uri.cpp',
+  )
+  gltf_libraries += cxx_runtime
+  gltf_args = cpp.get_supported_arguments('-std=c++17', '-fno-fast-math', '-ffp-contract=off', '-Wshadow')
+  gltf_args += get_option('fuzzer') ? ['-fsanitize=fuzzer-no-link'] : []
+else
+  gltf_sources = files('absent.c')
+  gltf_libraries = []
+  gltf_args = []
+endif

@@ -9,6 +9,8 @@
 #include <Jolt/Physics/Body/BodyLock.h>
 #include <Jolt/Physics/PhysicsSystem.h>
 
+#include <limits>
+
 namespace lp {
 
 // A body that goes no farther than this in a tick is found by asking Jolt about a box that is so
@@ -17,6 +19,12 @@ constexpr float SLOW_SWEEP = 0.25f; // m
 
 // Covers the rounding of floats, in a body's own space, to some kilometres from its centre.
 constexpr float ROUNDING = 0.002f; // m
+
+// A body that is more roundings than this from where its velocity leads has been put there.
+constexpr double MOST_ROUNDINGS = 8;
+
+// For a body that may turn but not move.
+constexpr double HEAVIEST = 1e20; // kg
 
 struct FastBody {
     AABox swept;
@@ -27,10 +35,24 @@ struct FastBody {
     }
 };
 
+// Where an awake body's centre of mass was after an Update.
+struct Sighting {
+    JPH::BodyID id;
+    JPH::RVec3 center;
+
+    bool operator<(const Sighting &other) const {
+        return id < other.id;
+    }
+};
+
 struct Bodies {
     lope_jolt_def def; // with every filter filled in
-    float dt = 0;
-    JPH::Array<FastBody> fast; // in order
+    double dt = 0;
+    JPH::BodyIDVector awake;
+    // These are all in order of id.
+    JPH::Array<FastBody> fast;
+    JPH::Array<Sighting> now, before;
+    JPH::Array<JPH::BodyID> pushed; // once for each mover that pushed it in the last step
 };
 
 // The most that a point of the body has moved, if it is in a box round the centre of mass.
@@ -41,30 +63,64 @@ inline float sweep_of(const JPH::Body &body, const AABox &box, float dt) {
 }
 
 inline void note_if_fast(Bodies &bodies, const JPH::Body &body) {
-    float sweep = sweep_of(body, body.GetShape()->GetLocalBounds(), bodies.dt);
+    float sweep = sweep_of(body, body.GetShape()->GetLocalBounds(), float(bodies.dt));
     if (sweep > SLOW_SWEEP)
         bodies.fast.push_back({grown(body.GetWorldSpaceBounds(), sweep), body.GetID()});
 }
 
-inline void track(Bodies &bodies, float dt) {
+// Other threads may wake or add bodies meanwhile, so the list is a copy taken under Jolt's lock.
+inline void track(Bodies &bodies, double dt) {
     const JPH::PhysicsSystem &physics = *bodies.def.physics;
-    const JPH::BodyID *awake = physics.GetActiveBodiesUnsafe(JPH::EBodyType::RigidBody);
+    physics.GetActiveBodies(JPH::EBodyType::RigidBody, bodies.awake);
+    std::sort(bodies.awake.begin(), bodies.awake.end());
     bodies.dt = dt;
     bodies.fast.clear();
-    for (JPH::uint i = 0; i < physics.GetNumActiveBodies(JPH::EBodyType::RigidBody); i++) {
-        JPH::BodyLockRead lock(physics.GetBodyLockInterface(), awake[i]);
-        if (lock.Succeeded()) note_if_fast(bodies, lock.GetBody());
+    bodies.before.swap(bodies.now);
+    bodies.now.clear();
+    for (JPH::BodyID id : bodies.awake) {
+        JPH::BodyLockRead lock(physics.GetBodyLockInterface(), id);
+        if (!lock.Succeeded()) continue;
+        note_if_fast(bodies, lock.GetBody());
+        bodies.now.push_back({id, lock.GetBody().GetCenterOfMassPosition()});
     }
-    std::sort(bodies.fast.begin(), bodies.fast.end());
 }
 
-// Jolt moves a body by the velocity that it has after the Update.
-inline lope_motion motion_of(const JPH::Body &body) {
+// Jolt moves a body by the velocity that it has after the Update, and rounds each collision step.
+// At 4 km a float's step is 0.5 mm, which is 3 cm/s. So this is the move that was really made.
+inline lope_vec velocity_of(const Bodies &bodies, const JPH::Body &body) {
+    if (bodies.dt == 0) return to_lope(body.GetLinearVelocity());
+    JPH::RVec3 center = body.GetCenterOfMassPosition();
+    JPH::RVec3 start = center - body.GetLinearVelocity() * float(bodies.dt);
+    const Sighting *seen = std::lower_bound(bodies.before.begin(), bodies.before.end(),
+                                            Sighting{body.GetID(), center});
+    if (seen != bodies.before.end() && seen->id == body.GetID()) {
+        double rounding = std::numeric_limits<JPH::Real>::epsilon() * center.Length();
+        if ((seen->center - start).Length() <= MOST_ROUNDINGS * rounding) start = seen->center;
+    }
+    return to_lope((to_doubles(to_lope(center)) - to_doubles(to_lope(start))) / bodies.dt);
+}
+
+// Movers push at the same time, each unaware of the others. Each is shown an equal part of the
+// mass, so that together they do not overshoot.
+inline void add_mass(const Bodies &bodies, const JPH::Body &body, lope_motion &motion) {
+    auto pushers = std::equal_range(bodies.pushed.begin(), bodies.pushed.end(), body.GetID());
+    double parts = double(std::max<ptrdiff_t>(1, pushers.second - pushers.first));
+    double inverse_mass = body.GetMotionProperties()->GetInverseMass();
+    motion.mass = 1 / std::max(parts * inverse_mass, 1 / HEAVIEST);
+    JPH::Mat44 inverse = body.GetInverseInertia();
+    for (JPH::uint axis = 0; axis < 3; axis++)
+        motion.inverse_inertia[axis] = to_lope(DVec3(inverse.GetColumn3(axis)) * parts);
+}
+
+inline lope_motion motion_of(const Bodies &bodies, const JPH::Body &body) {
     constexpr double DEGREES = 57.29577951308232; // in a radian
-    lope_motion motion = {
-        sizeof motion, to_lope(body.GetCenterOfMassPosition()), {}, {}, body.IsDynamic()};
+    lope_motion motion = {};
+    motion.size = sizeof motion;
+    motion.center = to_lope(body.GetCenterOfMassPosition());
+    motion.dynamic = body.IsDynamic();
+    if (motion.dynamic) add_mass(bodies, body, motion);
     if (!body.IsActive()) return motion;
-    motion.velocity = to_lope(body.GetLinearVelocity());
+    motion.velocity = velocity_of(bodies, body);
     motion.spin = to_lope(DVec3(body.GetAngularVelocity()) * DEGREES);
     return motion;
 }
@@ -80,10 +136,10 @@ inline bool is_in_layers(const lope_jolt_def &def, const JPH::Body &body) {
 }
 
 inline void add_body(const Bodies &bodies, lope_gather *gather, const JPH::Body &body) {
-    lope_motion motion = motion_of(body);
+    lope_motion motion = motion_of(bodies, body);
     DVec3 origin = to_doubles(motion.center);
     AABox box = to_box(gather->bounds, origin);
-    float sweep = body.IsActive() ? sweep_of(body, box, bodies.dt) : 0;
+    float sweep = body.IsActive() ? sweep_of(body, box, float(bodies.dt)) : 0;
     Outlet outlet = {gather, lope_jolt_solid(body.GetID().GetIndexAndSequenceNumber()),
                      body.IsStatic() ? nullptr : &motion, origin, grown(box, sweep + ROUNDING)};
     add_shape(outlet, *body.GetShape(), body.GetRotation());

@@ -69,7 +69,7 @@ bool lope_jolt_track(lope_jolt *jolt, double dt, lope_error *error) {
     if (!lp_check_given(jolt, "the adapter", error) ||
         !lp_check_range(dt, 0, LONGEST_UPDATE, "dt", "s", error))
         return false;
-    lp::track(jolt->bodies, float(dt));
+    lp::track(jolt->bodies, dt);
     return true;
 }
 
@@ -78,10 +78,7 @@ bool lope_jolt_push(lope_jolt *jolt, lope_world *world, lope_error *error) {
         return false;
     if (lope_world_stepping(world))
         return lp_fail(error, LOPE_ERROR_STATE, "pushes cannot be applied from inside a step");
-    for (size_t i = 0; const lope_event *event = lope_world_event(world, i); i++) {
-        if (event->kind == LOPE_EVENT_PUSH && !event->replayed)
-            lp::apply_push(*jolt->bodies.def.physics, world, *event, jolt->bodies.dt);
-    }
+    lp::apply_pushes(jolt->bodies, world);
     return true;
 }
 

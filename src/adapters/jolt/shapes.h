@@ -5,6 +5,7 @@
 
 #include "adapters/jolt/convert.h"
 
+#include <lope/frame.h>
 #include <lope/shape.h>
 
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
@@ -127,11 +128,24 @@ inline void add_box(const Leaf &leaf) {
     leaf.add(piece);
 }
 
+// Jolt's plane is a square, as deep as its half extent, with one side level in the shape's own
+// space.
 inline void add_plane(const Leaf &leaf) {
-    const JPH::Plane &plane = leaf.as<JPH::PlaneShape>().GetPlane();
-    lope_shape piece = leaf.blank(LOPE_SHAPE_PLANE);
-    piece.plane = {leaf.place(-plane.GetConstant() * plane.GetNormal()),
-                   to_lope(leaf.turned(DVec3(plane.GetNormal() / leaf.scale)).Normalized())};
+    const auto &shape = leaf.as<JPH::PlaneShape>();
+    Vec3 normal = shape.GetPlane().GetNormal();
+    Vec3 side = normal.Cross(Vec3::sAxisY()).NormalizedOr(Vec3::sAxisX());
+    DVec3 up = leaf.turned(DVec3(normal) / DVec3(leaf.scale)).Normalized();
+    DVec3 along = leaf.turned(DVec3(side) * DVec3(leaf.scale));
+    DVec3 onward = leaf.turned(DVec3(side.Cross(normal)) * DVec3(leaf.scale));
+    DVec3 z = along.Cross(up).Normalized(), x = up.Cross(z);
+    double half = shape.GetHalfExtent(), depth = half * leaf.scale.Abs().ReduceMin();
+    DVec3 top = to_doubles(leaf.place(-shape.GetPlane().GetConstant() * normal));
+    lope_frame frame = {to_lope(x), to_lope(up), to_lope(-z)};
+    lope_shape piece = leaf.blank(LOPE_SHAPE_BOX);
+    piece.box = {to_lope(top - up * (depth / 2)),
+                 {half * along.Length(), depth / 2, half * std::fabs(onward.Dot(z))},
+                 lope_frame_quat(&frame),
+                 0};
     leaf.add(piece);
 }
 

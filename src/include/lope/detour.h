@@ -19,8 +19,9 @@ typedef struct dtNavMesh dtNavMesh;
 typedef struct dtQueryFilter dtQueryFilter;
 #endif
 
-/* The mesh and the filter are not copied. They may change between two routes, and must last as long
- * as the adapter. */
+/* The mesh and the filter are not copied. They must last as long as the adapter, and may change
+ * between two steps: a mover plans again when a polygon or a link ahead of it is closed or removed.
+ */
 typedef struct lope_detour_def {
     size_t size;
     const dtNavMesh *mesh;
@@ -47,7 +48,8 @@ static inline lope_detour_def lope_detour_defaults(void) {
  */
 typedef struct lope_detour lope_detour;
 
-/* Takes all its memory now, from Detour's allocator. The caller owns it. */
+/* Takes all its memory now, from Detour's allocator. The caller owns it. It fails if the game's
+ * Detour was built with other flags than the adapter: DT_POLYREF64 or DT_VIRTUAL_QUERYFILTER. */
 LOPE_API lope_detour *lope_detour_create(const lope_detour_def *def, lope_error *error);
 
 /* Takes NULL. */

@@ -37,7 +37,7 @@ typedef struct lope_value {
 /* With the members of lope_event that each fills. Later versions add kinds. */
 typedef enum lope_event_kind {
     LOPE_EVENT_MESSAGE, /* from lope_mover_send or lope_mover_emit: data */
-    LOPE_EVENT_ERROR,   /* message */
+    LOPE_EVENT_ERROR,   /* message, repeated; where they are known: behaviour, file, line */
     LOPE_EVENT_RELOAD,  /* file, message: such as "mass 70 -> 80, radius 0.3 -> 0.4" */
     LOPE_EVENT_ARRIVE,
     LOPE_EVENT_BLOCKED,     /* reason */
@@ -51,7 +51,7 @@ typedef enum lope_event_kind {
     LOPE_EVENT_ENTER, /* volume */
     LOPE_EVENT_EXIT,  /* volume, which may have been removed */
     LOPE_EVENT_CRUSH, /* solid: when a moving solid begins to pin the mover */
-    LOPE_EVENT_PUSH,  /* solid, position, impulse: its weight or its shove, in each tick */
+    LOPE_EVENT_PUSH,  /* solid, position, impulse, shift: its weight, a shove or an impact */
     LOPE_EVENT_BUMP   /* other, normal, position, speed: when another mover begins to block it */
 } lope_event_kind;
 
@@ -75,6 +75,10 @@ typedef struct lope_event {
     lope_vec impulse; /* N s */
     lope_mover other;
     bool replayed; /* its tick was run again after a correction, so it may have been seen before */
+    const char *behaviour; /* the one that the error has paused for `mover` */
+    int line;              /* in `file`, from 1 */
+    bool repeated;         /* the log has had such an error already, and was spared this one */
+    lope_vec shift; /* that takes a solid with a mass back out of the mover, before the impulse */
 } lope_event;
 
 /* The events of the last step or advance, in order; NULL past the last. An event raised between

@@ -1,6 +1,6 @@
 /* A host's own source of files, such as its asset pack. See lope_script_def.
  *
- * Threads: both run on the thread that uses the script, and must not call into it or its world. */
+ * Threads: all run on the thread that uses the script, and must not call into it or its world. */
 #ifndef LOPE_FILES_H
 #define LOPE_FILES_H
 
@@ -21,5 +21,8 @@ typedef bool lope_read_fn(void *user, lope_file_request *request, lope_error *er
 
 /* A number that changes when the file does, once its save is whole; 0 if there is no such file. */
 typedef uint64_t lope_stamp_fn(void *user, const char *path);
+
+/* Is told the path of a file that is about to be read, whether or not it is there. */
+typedef void lope_reading_fn(void *user, const char *path);
 
 #endif

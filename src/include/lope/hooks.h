@@ -71,6 +71,21 @@ LOPE_API bool lope_world_set_hooks(lope_world *world, const lope_hooks *hooks, l
 LOPE_API bool lope_world_report_error(lope_world *world, lope_mover mover, const char *message,
                                       lope_error *error);
 
+/* An error with its place. The members are those of lope_event, and all but `message` may be 0. */
+typedef struct lope_fault {
+    size_t size;
+    lope_mover mover;
+    const char *message;
+    const char *behaviour;
+    const char *file;
+    int line;
+    bool repeated;
+} lope_fault;
+
+/* Raises an `error` event, and logs the message unless it is `repeated`. */
+LOPE_API bool lope_world_report_fault(lope_world *world, const lope_fault *fault,
+                                      lope_error *error);
+
 /* Raises a `reload` event. `message` and `changed` may be NULL. */
 LOPE_API bool lope_world_report_reload(lope_world *world, const char *file, const char *message,
                                        const lope_value *changed, lope_error *error);

@@ -15,7 +15,8 @@
  * about one, call lope_world_solids_changed or lope_world_solids_changed_in.
  *
  * Threads: any number may gather at once, so the filters must allow that. The other calls need the
- * adapter to themselves. None may overlap the system's Update, or be made under a body's lock. */
+ * adapter to themselves. None may overlap the system's Update, or be made under a body's lock. All
+ * take Jolt's locks, so other threads may add and wake bodies meanwhile. */
 #ifndef LOPE_JOLT_H
 #define LOPE_JOLT_H
 
@@ -62,17 +63,17 @@ LOPE_API lope_jolt *lope_jolt_create(const lope_jolt_def *def, lope_error *error
 LOPE_API void lope_jolt_destroy(lope_jolt *jolt);
 
 /* A lope_gather_fn, whose `user` is a lope_jolt; with NULL there is nothing. Static bodies are
- * fixed. Others carry and push movers by their velocities, so move a kinematic one with
- * MoveKinematic: SetPosition is a teleport. */
+ * fixed. Others carry and push movers by their velocities, and dynamic ones by their masses too. So
+ * move a kinematic one with MoveKinematic: SetPosition is a teleport. */
 LOPE_API void lope_jolt_gather(void *user, lope_gather *gather);
 
 /* Notes where the bodies have swept in an Update of `dt` seconds, so that a fast one cannot jump
  * over a mover. */
 LOPE_API bool lope_jolt_track(lope_jolt *jolt, double dt, lope_error *error);
 
-/* Applies the `push` events of the last step to the bodies, and wakes them: call it once for each
- * step. What a light body cannot take of a shove goes back to the mover, as an impulse. The events
- * stay in the list, but count as read. Replayed ones are passed over. */
+/* Gives the bodies their half of the last step's contacts, and wakes them: call it once for each
+ * step. A body that went into a mover is also put back outside it, as far as other bodies allow.
+ * The `push` events stay in the list, but count as read. Replayed ones are passed over. */
 LOPE_API bool lope_jolt_push(lope_jolt *jolt, lope_world *world, lope_error *error);
 
 /* Between a solid, as in a hit, an event or a mover's ground, and BodyID's

@@ -7,7 +7,7 @@
 typedef enum lope_route_result {
     LOPE_ROUTE_FOUND,
     LOPE_ROUTE_NO_SURFACE,        /* none for this body: a mover heads straight for its goal */
-    LOPE_ROUTE_START_OFF_SURFACE, /* likewise, and it asks again now and then */
+    LOPE_ROUTE_START_OFF_SURFACE, /* likewise if it had no route, but never over a ledge */
     LOPE_ROUTE_GOAL_OFF_SURFACE,  /* a mover is `blocked` */
     LOPE_ROUTE_UNREACHABLE        /* likewise */
 } lope_route_result;
@@ -22,6 +22,17 @@ struct lope_route_request {
      * is not finite, or with none, counts as LOPE_ROUTE_UNREACHABLE. */
     void (*add)(lope_route_request *request, lope_point point);
     void *user; /* Lope's */
+    /* The host sets this if parts of its route may close, as a door's polygon does. It is then
+     * called with `checking` too, while a mover follows the route. */
+    bool may_close;
+    /* `from` and `to` are neighbouring points of such a route, and no points are wanted. Any result
+     * but LOPE_ROUTE_FOUND says that the way between them has closed, and the mover asks again. */
+    bool checking;
+    /* The host sets this if `to` is on closed ground. The mover then stops at the route's end. */
+    bool goal_closed;
+    /* The offset from `from` to where the mover was last on an open part of such a route, or zero.
+     * If `from` is on closed ground, the route should leave it there, and not by the far side. */
+    lope_vec way_back;
 };
 
 /* It runs on the thread that steps the world, and must not change the world. */

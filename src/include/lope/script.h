@@ -15,8 +15,9 @@ typedef struct lope_script lope_script;
 
 typedef struct lope_script_def {
     size_t size;
-    struct lua_State *lua; /* the host's own interpreter; NULL makes a sandboxed one */
-    bool watch;            /* each step does lope_script_poll */
+    struct lua_State
+        *lua;   /* the host's own Lua 5.4; NULL makes a sandboxed one, in a private Lua */
+    bool watch; /* each step does lope_script_poll */
     /* These three are for the sandboxed interpreter alone. */
     bool default_roots; /* the working directory, and the folder of each file that the host names,
                            are roots; default true */
@@ -29,6 +30,8 @@ typedef struct lope_script_def {
     lope_read_fn *read;
     lope_stamp_fn *stamp;
     void *files_user;
+    /* For the sandboxed interpreter: hears of every file that it reads, with `files_user`. */
+    lope_reading_fn *reading;
 } lope_script_def;
 
 LOPE_API void lope_script_def_init(lope_script_def *def, size_t size);
@@ -61,7 +64,7 @@ LOPE_API bool lope_script_run_scene(lope_script *script, const char *file, lope_
 
 /* Adds a mover with the settings and behaviours of `tuning`, which is a file or a preset's name,
  * and keeps them up to date across reloads. A NULL `def` is the defaults; its own `tuning` must be
- * NULL. A behaviour that fails later raises one `error` event, and pauses until it is reloaded. */
+ * NULL. A behaviour that fails later raises an `error` event, and pauses for that mover. */
 LOPE_API lope_mover lope_script_add_mover(lope_script *script, const char *tuning,
                                           const lope_mover_def *def, lope_error *error);
 
@@ -92,7 +95,8 @@ LOPE_API lope_tuning *lope_script_load_tuning(lope_script *script, const char *t
                                               lope_error *error);
 
 /* Checks a file of any kind, and adds nothing to the world. Returns "tuning", "camera",
- * "behaviour", "module", "scene" or "mesh". A scene's function is not called. */
+ * "behaviour", "module", "scene" or "mesh". A scene is not played, but a function whose parameter
+ * is not named `world` may be called with a stand-in, to see whether it is a scene. */
 LOPE_API const char *lope_script_check(lope_script *script, const char *file, lope_error *error);
 
 /* Runs the world for up to 3,600 seconds, rolls it back and runs it again. If that goes otherwise,
@@ -134,6 +138,12 @@ LOPE_API bool lope_script_set_state(lope_script *script, lope_mover mover, const
 LOPE_API const char *lope_script_state_name(lope_script *script, lope_mover mover,
                                             const char *behaviour, lope_error *error);
 
+/* Whether an error has paused the behaviour for this mover; and lifting that pause, if it has. */
+LOPE_API bool lope_script_paused(lope_script *script, lope_mover mover, const char *behaviour,
+                                 bool *paused, lope_error *error);
+LOPE_API bool lope_script_resume(lope_script *script, lope_mover mover, const char *behaviour,
+                                 lope_error *error);
+
 /* Runs Lua text, as for a console. It has the globals and the budget of a scene, `world` too, and
  * the arguments as `...`. `name` stands for its file. `result` gets the first that it returns, and
  * may be NULL. If it fails, what it did before stays done. */
@@ -153,7 +163,8 @@ LOPE_API bool lope_script_push_mover(lope_script *script, struct lua_State *lua,
 LOPE_API lope_mover lope_script_to_mover(const lope_script *script, struct lua_State *lua,
                                          int index);
 
-/* Opens the module in a host's own interpreter, as `require "lope"` does. */
+/* Opens the module in a host's own Lua 5.4, as `require "lope"` does. It refuses another version.
+ */
 LOPE_API int luaopen_lope(struct lua_State *lua);
 
 #endif

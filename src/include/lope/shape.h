@@ -56,6 +56,10 @@ typedef struct lope_motion {
     lope_vec velocity; /* of `center` */
     lope_vec spin;     /* the axis, with a length in degrees/s */
     bool dynamic;      /* movers raise `push` events for it */
+    /* For a dynamic solid, whose `center` is then its centre of mass. Movers exchange momentum with
+     * one that has a mass. With 0, it pushes and carries them as if it could not give way. */
+    double mass;                 /* kg */
+    lope_vec inverse_inertia[3]; /* rows, along the world's axes; zero if it cannot turn */
 } lope_motion;
 
 /* A request for the shapes that touch a box. The asker owns it, and it may grow at its end. */

@@ -75,6 +75,11 @@ LOPE_API lope_solid lope_world_add_mesh(lope_world *world, const lope_mesh_def *
 LOPE_API bool lope_world_replace_meshes(lope_world *world, const lope_solid *meshes, size_t count,
                                         const lope_mesh_def *def, lope_error *error);
 
+/* The same for a level's file that was saved again, and may have been read half written. A mover
+ * that falls where such a call took the ground away is put back when a later one returns it. */
+LOPE_API bool lope_world_reload_meshes(lope_world *world, const lope_solid *meshes, size_t count,
+                                       const lope_mesh_def *def, lope_error *error);
+
 /* Movers on it fall, and surfaces are repaired. */
 LOPE_API bool lope_solid_remove(lope_world *world, lope_solid solid, lope_error *error);
 

@@ -11,7 +11,17 @@ enum { PART_VERSION = 1 };
 /* What follows for a mover of a world. */
 enum { HAS_IDENTITY = 1, HAS_RECIPE = 2 };
 
-enum { RUN_STARTED = 1, RUN_ENTERED = 2, RUN_PAUSED = 4, RUN_TIMED = 8, RUN_FLAGS = 15 };
+/* Lope 0.1.0 set flag 4 for every mover once any had failed. That does not say which one had, so
+ * it is read as no pause, and the mover at fault fails again. */
+enum {
+    RUN_STARTED = 1,
+    RUN_ENTERED = 2,
+    RUN_TIMED = 8,
+    RUN_PAUSED = 16,
+    RUN_RAN_AWAY = 32,
+    RUN_HAS_BACKLOG = 64,
+    RUN_FLAGS = 127
+};
 
 bool lp_part_save(void *world, lope_world *core, lope_saving *saving, lope_error *error);
 bool lp_part_check(void *world, lope_world *core, lope_restoring *restoring, lope_error *error);

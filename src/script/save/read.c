@@ -1,7 +1,9 @@
 /* Checking and committing the behaviours' part of a snapshot. The check builds every table that
  * the commit needs, so that the commit only swaps them in. */
+#include "script/pause.h"
 #include "script/runtime.h"
 #include "script/save/part.h"
+#include "script/turns.h"
 
 #include <math.h>
 
@@ -15,7 +17,7 @@ typedef struct Reading {
 /* The stack of the check. Those up to LAST_STAGED are kept for the commit, in this order. */
 enum {
     RUNS = 1, /* of the movers that are restored, in order */
-    NEXT,     /* for each of those: its params, its state, and the name of its present state */
+    NEXT,     /* for each of those: the values that NEXT_PARAMS and the rest name */
     CHANGES,  /* mover, member, runs; false for the last two is none, and true leaves it be */
     MOVERS,   /* the next WORLD_MOVERS */
     PLAN,     /* the runtime's; false until it is needed */
@@ -29,7 +31,14 @@ enum {
     OVERRIDES
 };
 
-enum { NEXT_PARAMS = 1, NEXT_STATE, NEXT_NAME, NEXT_STRIDE = NEXT_NAME };
+enum {
+    NEXT_PARAMS = 1,
+    NEXT_STATE,
+    NEXT_NAME,
+    NEXT_SIGNATURE,
+    NEXT_BACKLOG,
+    NEXT_STRIDE = NEXT_BACKLOG
+};
 
 static lua_Integer next_slot(lua_Integer run, int slot) {
     return (run - 1) * NEXT_STRIDE + slot;
@@ -47,7 +56,7 @@ static void call_with_plan(Reading *reading, const char *function, int arguments
     lua_replace(L, -2);
     lua_pushvalue(L, PLAN);
     lua_rotate(L, -arguments - 2, 2);
-    lp_call_metered(L, arguments + 1, results, "restore");
+    lp_call_metered(L, arguments + 1, results, (Owner){.name = "restore"}, false);
 }
 
 /* ---- Which behaviours a mover has ---- */
@@ -181,6 +190,9 @@ static bool take_run(Reading *reading, lua_Integer first) {
     Run *run = place <= reading->runs ? run_at(L, place) : NULL;
     RunProgress next = {.flags = (unsigned)read_varint(&decoder->reader), .found = true};
     lua_rawgeti(L, NEXT, next_slot(place, NEXT_PARAMS));
+    next.flags &RUN_PAUSED ? lp_decode_tree(decoder) : lua_pushnil(L);
+    decoder_expects(decoder, lua_isnil(L, -1) || lua_type(L, -1) == LUA_TSTRING,
+                    "a pause is wrong");
     decoder->params = top + 2;
     lp_decode_tree(decoder);
     if (!lua_isnil(L, -1) || next.flags & RUN_TIMED) next.seconds = read_double(&decoder->reader);
@@ -190,11 +202,15 @@ static bool take_run(Reading *reading, lua_Integer first) {
                     next.flags <= RUN_FLAGS && next.seconds >= 0 && isfinite(next.seconds) &&
                         lua_istable(L, -1) && (lua_isnil(L, -2) || lua_type(L, -2) == LUA_TSTRING),
                     "a behaviour is wrong");
+    next.flags &RUN_HAS_BACKLOG ? lp_decode(decoder) : lua_pushnil(L);
+    decoder_expects(decoder, lua_isnil(L, -1) || lua_istable(L, -1), "a list of events is wrong");
     bool fits = run && !run->next.found;
     if (fits) {
         run->next = next;
+        lua_rawseti(L, NEXT, next_slot(place, NEXT_BACKLOG));
         lua_rawseti(L, NEXT, next_slot(place, NEXT_STATE));
         lua_rawseti(L, NEXT, next_slot(place, NEXT_NAME));
+        lua_rawseti(L, NEXT, next_slot(place, NEXT_SIGNATURE));
     }
     lua_settop(L, top);
     return fits;
@@ -361,7 +377,12 @@ static void commit_run(lua_State *L, lua_Integer place) {
     run->entered = in_place && run->started && run->next.flags & RUN_ENTERED;
     bool timed = run->program->has_states || run->program->when.count > 0;
     run->seconds = in_place && timed ? run->next.seconds : 0;
-    run->dropped = false;
+    run->paused = run->next.flags & RUN_PAUSED;
+    lp_set_run_status(run, false, run->next.flags & RUN_RAN_AWAY);
+    lua_rawgeti(L, NEXT, next_slot(place, NEXT_BACKLOG));
+    lp_set_backlog(L, index);
+    lua_rawgeti(L, NEXT, next_slot(place, NEXT_SIGNATURE));
+    lua_setiuservalue(L, index, RUN_SIGNATURE);
     lua_settop(L, index - 1);
 }
 
@@ -404,19 +425,12 @@ static void commit_movers(lua_State *L, World *world) {
     lua_settop(L, self - 1);
 }
 
-/* Movers share programs, and one that was paused for any of them is paused. */
 static void commit_world(lua_State *L, World *world) {
     const Dice *dice = lua_touserdata(L, DICE);
     commit_movers(L, world);
-    for (lua_Integer i = 1; i <= world->run_count; i++) run_at(L, i)->program->paused = false;
-    for (lua_Integer i = 1; i <= world->run_count; i++) {
-        const Run *run = run_at(L, i);
-        run->program->paused |= (run->next.flags & RUN_PAUSED) != 0;
-    }
     world->dice.seed = dice->seed;
     world->dice.state = dice->state;
     world->restored = true;
-    world->last_failure = 0;
     if (world->module->budget) world->module->budget->sent = 0;
 }
 
@@ -445,9 +459,11 @@ static int follow_up(lua_State *L, void *data) {
     lua_pushnil(L);
     lua_setiuservalue(L, -2, WORLD_STAGED);
     if (lua_isuserdata(L, DICE)) lp_refresh_handles(L, world);
-    if (!lua_toboolean(L, PLAN)) return 0;
-    lua_pushvalue(L, PLAN);
-    lp_call_runtime(L, "finish_restore", 1, 0);
+    if (lua_toboolean(L, PLAN)) {
+        lua_pushvalue(L, PLAN);
+        lp_call_runtime(L, "finish_restore", 1, 0);
+    }
+    lp_review_pauses(L, world, RUNS);
     return 0;
 }
 

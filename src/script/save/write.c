@@ -58,18 +58,26 @@ static void put_run(Saving *saving, int index) {
     Encoder *encoder = &saving->encoder;
     lua_State *L = encoder->L;
     const Run *run = lua_touserdata(L, index);
-    bool paused = run->program->paused && !saving->request->mover.id;
     bool timed = run->program->when.count > 0 && run->seconds > 0;
     put_name(saving, run->program);
-    write_varint(&encoder->writer, (run->started ? RUN_STARTED : 0) |
-                                       (run->entered ? RUN_ENTERED : 0) |
-                                       (paused ? RUN_PAUSED : 0) | (timed ? RUN_TIMED : 0));
+    write_varint(&encoder->writer,
+                 (run->started ? RUN_STARTED : 0) | (run->entered ? RUN_ENTERED : 0) |
+                     (timed ? RUN_TIMED : 0) | (run->paused ? RUN_PAUSED : 0) |
+                     (run->ran_away ? RUN_RAN_AWAY : 0) | (run->has_backlog ? RUN_HAS_BACKLOG : 0));
+    if (run->paused && !saving->request->hashing) {
+        lua_getiuservalue(L, index, RUN_SIGNATURE);
+        put_value_of(encoder, "", "", true);
+    }
     bool has_states = lua_getiuservalue(L, index, RUN_CURRENT_NAME) != LUA_TNIL;
     put_value_of(encoder, "", "", true);
     if (has_states || timed) write_double(&encoder->writer, run->seconds);
     encoder->behaviour = run->program->name;
     lua_getiuservalue(L, index, RUN_STATE);
     put_value_of(encoder, "the behaviour", "state", false);
+    if (run->has_backlog) {
+        lua_getiuservalue(L, index, RUN_BACKLOG);
+        put_value_of(encoder, "what waits for the behaviour", "events", false);
+    }
     encoder->behaviour = NULL;
 }
 

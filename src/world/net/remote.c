@@ -137,7 +137,7 @@ void lp_remote_tick(lope_world *world, Mover *mover) {
     Showing showing = showing_now(world, link);
     show(world, mover, &showing);
     Surroundings around = lp_world_surroundings(world);
-    lp_mover_act_out(mover, &around);
+    world->starved |= !lp_mover_act_out(mover, &around);
 }
 
 /* ---- Packets ---- */

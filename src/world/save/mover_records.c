@@ -74,7 +74,8 @@ RECORD(hazards, AS_TIME(jumping.waits), AS_TIME(jumping.coyote), AS_VEC(trouble.
        AS_FLAG(trouble.escaping), AS_FLAG(trouble.reported), AS_POINT(trouble.way_out),
        AS_ID(trouble.pin.solid.id), AS_VEC(trouble.pin.normal, 2), AS_FLAG(trouble.cramped),
        AS_FLAG(trouble.turning_round), AS_SIGNED(medium.immersion, 2), AS_VELOCITY(medium.current),
-       AS_VELOCITY(medium.wind));
+       AS_VELOCITY(medium.wind), AS_NUMBER(jumping.gravity_scale, 0, LARGEST_FACTOR),
+       AS_NUMBER(jumping.share, 0, 1), AS_FLAG(jumping.uphill));
 
 #define AS_MET(index) AS_VEC(met[index].normal, 2), AS_ANY(met[index].age)
 OPTIONAL_RECORD(met, AS_MET(0), AS_MET(1), AS_MET(2), AS_MET(3));
@@ -96,7 +97,8 @@ RECORD(dodge, AS_NUMBER(dodge.speed, 0, INFINITY), AS_TIME(dodge.next),
        AS_SIGNED(dodge.side, 1), AS_ID(dodge.yields_to.id), AS_FLAG(dodge.hemmed_in),
        AS_VEC(dodge.away, 2), AS_WHOLE(dodge.depth, 100), AS_TIME(dodge.yield_until),
        AS_TIME(dodge.stubborn_until), AS_ANY(dodge.nearest), AS_TIME(dodge.nearest_at),
-       AS_FLAG(dodge.gives_up));
+       AS_FLAG(dodge.gives_up), AS_POINT(open_ground.place), AS_ANY(open_ground.behind),
+       AS_FLAG(open_ground.known), AS_FLAG(open_ground.underfoot));
 #undef RECORD_TYPE
 
 #define RECORD_TYPE Block
@@ -147,13 +149,6 @@ static void write_volumes(Writer *writer, const VolumeSet *set) {
     for (size_t i = 0; i < set->count; i++) write_varint(writer, set->items[i].id);
 }
 
-static bool read_volumes(Source *source, VolumeSet *set) {
-    uint64_t count = read_varint(&source->reader);
-    for (set->count = 0; count <= MOST_VOLUMES && set->count < count;)
-        set->items[set->count++].id = read_varint(&source->reader);
-    return source_holds(source, count <= MOST_VOLUMES, "a mover is in too many volumes");
-}
-
 static void write_visits(Writer *writer, const Visits *visits) {
     static const Visits none;
     if (!visits) visits = &none;
@@ -164,14 +159,18 @@ static void write_visits(Writer *writer, const Visits *visits) {
 
 static bool read_visits(Loader *loader, Parts *parts) {
     Source *source = &loader->source;
-    Visits visits;
-    if (!read_volumes(source, &visits.inside) || !read_volumes(source, &visits.crossed) ||
-        !read_volumes(source, &visits.reported))
-        return false;
-    if (visits_are_empty(&visits)) return true;
-    if (!lp_parts_need_visits(parts, source->allocator)) return loader_starves(loader);
-    *parts->visits = visits;
-    return true;
+    for (int i = 0; i < 3; i++) {
+        uint64_t count = read_varint(&source->reader);
+        if (!source_holds(source, count <= bytes_left(&source->reader), "it ends too soon"))
+            return false;
+        if (count == 0) continue;
+        if (!lp_visits_reserve(&parts->visits, (size_t)count, source->allocator))
+            return loader_starves(loader);
+        Visits *visits = parts->visits;
+        VolumeSet *set = i == 0 ? &visits->inside : i == 1 ? &visits->crossed : &visits->reported;
+        while (set->count < count) set->items[set->count++].id = read_varint(&source->reader);
+    }
+    return source_holds(source, true, "");
 }
 
 /* ---- Scales and the errand ---- */
@@ -197,9 +196,53 @@ static bool keep_errand(Loader *loader, Mover *mover, const Errand *errand) {
     return true;
 }
 
+/* ---- The foothold ---- */
+
+#define RECORD_TYPE Foothold
+RECORD(foothold, AS_WHOLE(count, MOST_MISHAPS), AS_ID(placings), AS_NUMBER(steered, 0, LARGEST),
+       AS_FLAG(cut_short), AS_FLAG(awaits_surface));
+#undef RECORD_TYPE
+
+#define RECORD_TYPE Mishap
+RECORD(mishap, AS_ID(solid.id), AS_POINT(feet), AS_FRAME(frame), AS_UNIT(wall),
+       AS_NUMBER(reach, 0, FARTHEST), AS_SIGNED(ground, FARTHEST), AS_SPEED(ahead),
+       AS_SPEED(yaw_rate), AS_FLAG(played_on), AS_SIGNED(progress, FASTEST),
+       AS_WHOLE(piece, UINT32_MAX));
+#undef RECORD_TYPE
+
+/* A hash leaves it out, since it comes from earlier versions of the meshes. */
+static bool saves_foothold(const Saver *saver, const Foothold *hold) {
+    return saver->purpose == FOR_SNAPSHOT && hold && (hold->count > 0 || hold->cut_short);
+}
+
+static void write_foothold(Saver *saver, const Foothold *hold) {
+    lp_record_write(&saver->writer, &foothold_record, hold);
+    for (size_t i = 0; i < hold->count; i++)
+        lp_record_write(&saver->writer, &mishap_record, &hold->mishaps[i]);
+    lp_order_write(saver, &hold->order);
+}
+
+static bool read_foothold(Loader *loader, Parts *parts) {
+    Source *source = &loader->source;
+    Foothold *hold = parts->foothold = lp_alloc(source->allocator, 1, sizeof *hold);
+    if (!hold) return loader_starves(loader);
+    if (!lp_record_read(source, &foothold_record, hold)) return false;
+    for (Mishap *mishap = hold->mishaps; mishap < hold->mishaps + hold->count; mishap++) {
+        if (!lp_record_read(source, &mishap_record, mishap) ||
+            !lp_frame_is_sound(source, &mishap->frame))
+            return false;
+    }
+    Order order = {0};
+    if (!lp_order_read(loader, &order)) return false;
+    hold->order = order;
+    lp_order_retain(&hold->order);
+    loader->world->footholds.active = true;
+    return true;
+}
+
 /* ---- All of it ---- */
 
-enum { ASLEEP = 1, SENSED = 2 };
+enum { ASLEEP = 1, SENSED = 2, HAS_FOOTHOLD = 4 };
 
 void lp_mover_state_write(Saver *saver, const Mover *mover) {
     Writer *writer = &saver->writer;
@@ -216,8 +259,10 @@ void lp_mover_state_write(Saver *saver, const Mover *mover) {
     lp_scales_write(writer, mover_last_scales(mover));
     lp_order_write(saver, mover_order(mover));
     if (saver->purpose == FOR_AGREEMENT) return;
+    bool has_foothold = saves_foothold(saver, mover->parts.foothold);
     write_varint(writer, (mover->asleep == saver->world->scenery.version ? ASLEEP : 0) |
-                             (mover->sensed ? SENSED : 0));
+                             (mover->sensed ? SENSED : 0) | (has_foothold ? HAS_FOOTHOLD : 0));
+    if (has_foothold) write_foothold(saver, mover->parts.foothold);
     lp_inputs_write(saver, mover);
 }
 
@@ -234,11 +279,14 @@ static bool read_records(Source *source, Mover *mover, Errand *errand) {
 }
 
 /* `asleep` is left as 0 or 1. */
-static bool read_flags(Source *source, Mover *mover) {
+static bool read_flags(Loader *loader, Mover *mover) {
+    Source *source = &loader->source;
     uint64_t flags = read_varint(&source->reader);
     mover->asleep = flags & ASLEEP;
     mover->sensed = flags & SENSED;
-    return source_holds(source, flags <= (ASLEEP | SENSED), "a flag is of no known kind");
+    return source_holds(source, flags <= (ASLEEP | SENSED | HAS_FOOTHOLD),
+                        "a flag is of no known kind") &&
+           (!(flags & HAS_FOOTHOLD) || read_foothold(loader, &mover->parts));
 }
 
 bool lp_mover_state_read(Loader *loader, Mover *mover) {
@@ -251,5 +299,5 @@ bool lp_mover_state_read(Loader *loader, Mover *mover) {
            lp_reason_read(source, &mover->happenings.outcome.blocked) &&
            read_visits(loader, &mover->parts) && read_last_scales(loader, &mover->parts) &&
            lp_order_read(loader, &errand.order) && keep_errand(loader, mover, &errand) &&
-           read_flags(source, mover) && lp_inputs_read(loader, mover);
+           read_flags(loader, mover) && lp_inputs_read(loader, mover);
 }

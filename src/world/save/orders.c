@@ -29,7 +29,7 @@ OPTIONAL_RECORD(routing, AS_WHOLE(stage, ROUTE_LAST_LEG), AS_FLAG(asked), AS_FLA
                 AS_SIGNED(not_before, LARGEST), AS_ID(placings), AS_FLAG(runs_out),
                 AS_ID(surface.id), AS_WHOLE(repairs, UINT32_MAX), AS_WHOLE(retries, OFTEN),
                 AS_SIGNED(retry_distance, INFINITY), AS_SIGNED(least_way, INFINITY),
-                AS_WHOLE(fruitless, MOST_FRUITLESS));
+                AS_WHOLE(fruitless, MOST_FRUITLESS), AS_FLAG(starts_closed));
 #undef RECORD_TYPE
 
 /* A file holds their places, so a new one goes at the end. */

@@ -224,6 +224,7 @@ static void commit_world(Loader *loader, const Clock *clock) {
     if (clock->reshaped != world->scene.reshaped) lp_world_note_change(world, BOUNDS_ALL);
     lp_movers_commit_list(loader);
     lp_movers_commit_states(loader);
+    if (clock->reshaped != world->scene.reshaped) lp_footholds_recover(world);
     lp_events_drop_step(world);
     lp_world_shoot_cameras(world);
     lp_world_count(world);

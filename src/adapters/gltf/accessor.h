@@ -1,0 +1,66 @@
+// A typed array in a glTF file. It reads the bytes where they lie, so a large count costs nothing.
+#ifndef LOPE_ADAPTERS_GLTF_ACCESSOR_H
+#define LOPE_ADAPTERS_GLTF_ACCESSOR_H
+
+#include "adapters/gltf/document.h"
+
+#include <array>
+
+namespace lope::gltf {
+
+// Each is the number of components in an element.
+enum Shape { SCALAR = 1, VEC3 = 3, VEC4 = 4, MAT4 = 16 };
+
+enum ComponentType {
+    BYTE = 5120,
+    UNSIGNED_BYTE = 5121,
+    SHORT = 5122,
+    UNSIGNED_SHORT = 5123,
+    UNSIGNED_INT = 5125,
+    FLOAT = 5126
+};
+
+// Elements in memory that something else owns. With no bytes, all are zero.
+struct Elements {
+    const char *bytes = nullptr;
+    size_t count = 0, stride = 0;
+    ComponentType type = FLOAT;
+};
+
+class Accessor {
+  public:
+    // `decoded` takes the place of the accessor's own buffer view, as under Draco.
+    Accessor(Document &document, const Json &reference, Shape shape,
+             const Elements *decoded = nullptr);
+
+    size_t count() const {
+        return dense.count;
+    }
+
+    // The components of an element, as numbers.
+    template <size_t N> std::array<double, N> get(size_t element) const {
+        std::array<double, N> components;
+        read(element, components.data(), N);
+        return components;
+    }
+
+    // Each throws if it is not so.
+    void expect_count(size_t least) const;
+    void expect_indices() const;
+
+    [[noreturn]] void reject(const std::string &fault) const {
+        json.reject(fault);
+    }
+
+  private:
+    void read_sparse(Document &document, const Json &sparse, Shape shape);
+    void read(size_t element, double *components, size_t width) const;
+
+    Json json;
+    bool normalized;
+    Elements dense, sparse_indices, sparse_values;
+};
+
+} // namespace lope::gltf
+
+#endif

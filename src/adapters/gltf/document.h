@@ -1,0 +1,59 @@
+// A glTF or GLB file: its JSON, and the bytes of its buffer views. A buffer is read, and a view is
+// decompressed, only when it is asked for. So images and animations cost nothing.
+#ifndef LOPE_ADAPTERS_GLTF_DOCUMENT_H
+#define LOPE_ADAPTERS_GLTF_DOCUMENT_H
+
+#include "adapters/gltf/json.h"
+
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <set>
+
+extern "C" {
+#include "adapters/gltf/gltf.h"
+}
+
+namespace lope::gltf {
+
+class Document {
+  public:
+    // Refuses a file whose version or required extensions are unknown.
+    explicit Document(const GltfSource &given);
+
+    Json operator[](const char *key) const {
+        return root[key];
+    }
+
+    // The index that `reference` holds into a top-level array, such as "nodes"; and that item.
+    size_t index(const char *array, const Json &reference) const;
+    Json item(const char *array, const Json &reference) const;
+
+    // They last as long as the document.
+    std::string_view view_bytes(const Json &reference);
+
+    // A small file can ask for much, by compression or by using one thing many times. These count
+    // the bytes that are decompressed and the elements that are read, and throw at the limits.
+    void count_decompressed(uint64_t bytes);
+    void count_work(uint64_t elements);
+
+  private:
+    Json read_container();
+    std::string_view file_bytes(const Json &uri);
+    std::string_view buffer_bytes(const Json &reference);
+    std::string_view slice(const Json &range);
+    std::string_view load_view(const Json &view);
+
+    const GltfSource &source;
+    std::string_view binary_chunk;
+    Json root;
+    std::set<std::string> required;           // extensions
+    std::map<std::string, std::string> files; // by name
+    std::deque<std::string> decoded;          // data URIs and compressed views
+    std::map<size_t, std::string_view> buffers, views;
+    uint64_t decompressed = 0, work = 0;
+};
+
+} // namespace lope::gltf
+
+#endif

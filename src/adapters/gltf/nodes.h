@@ -1,0 +1,70 @@
+// Where things are: the hierarchy of nodes, their instances, and the joints of skins.
+#ifndef LOPE_ADAPTERS_GLTF_NODES_H
+#define LOPE_ADAPTERS_GLTF_NODES_H
+
+#include "adapters/gltf/accessor.h"
+
+#include <optional>
+
+namespace lope::gltf {
+
+using Point = std::array<double, 3>;
+
+// An affine transform: the top three rows of a 4 by 4 matrix.
+struct Transform {
+    double rows[3][4] = {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}};
+
+    Transform operator*(const Transform &inner) const;
+    Point operator*(const Point &point) const;
+};
+
+class Hierarchy {
+  public:
+    // Refuses nodes that do not form trees.
+    explicit Hierarchy(Document &given);
+
+    // The nodes of the default scene, breadth first.
+    std::vector<size_t> scene_nodes() const;
+
+    const Transform &global(size_t node) const {
+        return nodes[node].global;
+    }
+
+    // For each joint of a skin: its global transform times its inverse bind matrix.
+    const std::vector<Transform> &joint_transforms(const Json &skin_reference);
+
+  private:
+    struct Node {
+        std::optional<size_t> parent;
+        std::vector<size_t> children;
+        Transform global;
+    };
+
+    void link(size_t parent, const Json &children);
+    std::vector<size_t> with_descendants(std::vector<size_t> roots) const;
+
+    Document &document;
+    std::vector<Node> nodes;
+    std::map<size_t, std::vector<Transform>> skins;
+};
+
+// The copies of a node's mesh under EXT_mesh_gpu_instancing. Without that, there is one.
+class Instances {
+  public:
+    Instances(Document &document, const Json &node);
+
+    size_t count() const {
+        return copies;
+    }
+
+    // Within the node.
+    Transform transform(size_t instance) const;
+
+  private:
+    std::optional<Accessor> translations, rotations, scales;
+    size_t copies = 1;
+};
+
+} // namespace lope::gltf
+
+#endif

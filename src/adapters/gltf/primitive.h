@@ -1,0 +1,55 @@
+// The triangles of one primitive of a mesh, and its vertices under morph targets and a skin.
+#ifndef LOPE_ADAPTERS_GLTF_PRIMITIVE_H
+#define LOPE_ADAPTERS_GLTF_PRIMITIVE_H
+
+#include "adapters/gltf/draco.h"
+#include "adapters/gltf/nodes.h"
+
+namespace lope::gltf {
+
+// Reads only counts. It is 0 for points, lines, and a primitive without positions.
+size_t count_triangles(Document &document, const Json &primitive);
+
+// The morph targets whose weights are not zero, by index.
+using MorphWeights = std::map<size_t, double>;
+
+class Primitive {
+  public:
+    Primitive(Document &owner, const Json &primitive);
+
+    size_t vertex_count() const {
+        return kept.empty() ? positions.count() : kept.size();
+    }
+
+    // Three vertices for each triangle.
+    const std::vector<uint32_t> &corners() const {
+        return indices;
+    }
+
+    // Many primitives may share one array of positions, and each use a small part of it.
+    void drop_unused_vertices();
+
+    std::vector<Point> morphed(const MorphWeights &weights) const;
+
+    bool has_joints() const;
+    void skin(std::vector<Point> &points, const std::vector<Transform> &joints) const;
+
+  private:
+    Accessor attribute(const std::string &name, Shape shape) const;
+    std::vector<uint32_t> read_corners() const;
+
+    size_t element_of(size_t vertex) const {
+        return kept.empty() ? vertex : kept[vertex];
+    }
+
+    Document &document;
+    Json json;
+    std::unique_ptr<DracoMesh> draco;
+    Accessor positions;
+    std::vector<uint32_t> indices;
+    std::vector<uint32_t> kept; // the element of each vertex; empty while none is dropped
+};
+
+} // namespace lope::gltf
+
+#endif

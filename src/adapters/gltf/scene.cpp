@@ -1,0 +1,157 @@
+// The default scene of a glTF file, as one list of triangles.
+#include "adapters/gltf/primitive.h"
+
+#include <lope/obj.h>
+
+extern "C" {
+#include "base/error.h"
+}
+
+namespace lope::gltf {
+namespace {
+
+struct Mesh {
+    std::vector<Json> listed; // its primitives that have triangles
+    std::vector<Primitive> primitives;
+    uint64_t triangles = 0;
+    uint64_t uses = 0; // by nodes and their instances
+};
+
+struct Placement {
+    size_t node, mesh;
+};
+
+void check_total(uint64_t total) {
+    if (total <= LOPE_MAX_OBJ_ITEMS) return;
+    throw Fault("its scene has more than " + std::to_string(LOPE_MAX_OBJ_ITEMS) +
+                " vertices or triangles");
+}
+
+class SceneReader {
+  public:
+    SceneReader(const GltfSource &source, Triangles &result)
+        : document(source), hierarchy(document), allocator(source.allocator), out(result) {
+    }
+
+    // The triangles are counted before any is decoded, so that too many are refused at once.
+    void read() {
+        uint64_t triangles = 0;
+        for (size_t node : hierarchy.scene_nodes()) check_total(triangles += list(node));
+        if (triangles == 0) throw Fault("its scene has no triangles");
+        load_primitives();
+        if (!lp_reserve(allocator, &out.vertices, vertex_count()) ||
+            !lp_reserve(allocator, &out.indices, 3 * triangles))
+            throw std::bad_alloc();
+        for (Placement placement : placements) place(placement);
+    }
+
+  private:
+    Mesh &listed_mesh(size_t index) {
+        auto [entry, is_new] = meshes.try_emplace(index);
+        Mesh &mesh = entry->second;
+        Json primitives = document["meshes"].at(index)["primitives"];
+        for (size_t i = 0; is_new && i < primitives.size(); i++) {
+            size_t triangles = count_triangles(document, primitives.at(i));
+            if (triangles > 0) mesh.listed.push_back(primitives.at(i));
+            check_total(mesh.triangles += triangles);
+        }
+        return mesh;
+    }
+
+    // Gives the number of triangles that the node adds.
+    uint64_t list(size_t index) {
+        Json node = document["nodes"].at(index);
+        if (!node["mesh"]) return 0;
+        Placement placement = {index, document.index("meshes", node["mesh"])};
+        Mesh &mesh = listed_mesh(placement.mesh);
+        uint64_t copies = mesh.triangles > 0 ? Instances(document, node).count() : 0;
+        if (copies > 0) placements.push_back(placement);
+        mesh.uses += copies;
+        return copies * mesh.triangles;
+    }
+
+    uint64_t vertex_count() const {
+        uint64_t count = 0; // at most 2^32 for each triangle, so it cannot overflow
+        for (const auto &[index, mesh] : meshes) {
+            for (const Primitive &one : mesh.primitives) count += mesh.uses * one.vertex_count();
+        }
+        return count;
+    }
+
+    void load_primitives() {
+        for (auto &[index, mesh] : meshes) {
+            if (mesh.uses == 0) continue;
+            for (const Json &json : mesh.listed) mesh.primitives.emplace_back(document, json);
+        }
+        if (vertex_count() <= LOPE_MAX_OBJ_ITEMS) return;
+        for (auto &[index, mesh] : meshes) {
+            for (Primitive &primitive : mesh.primitives) primitive.drop_unused_vertices();
+        }
+        check_total(vertex_count());
+    }
+
+    MorphWeights default_weights(const Json &node, const Json &mesh) {
+        std::vector<double> all = (node["weights"] ? node : mesh)["weights"].numbers();
+        document.count_work(all.size());
+        MorphWeights weights;
+        for (size_t target = 0; target < all.size(); target++) {
+            if (all[target] != 0) weights[target] = all[target];
+        }
+        return weights;
+    }
+
+    void place(Placement placement) {
+        Json node = document["nodes"].at(placement.node);
+        Json mesh = document["meshes"].at(placement.mesh);
+        Instances instances(document, node);
+        MorphWeights weights = default_weights(node, mesh);
+        for (const Primitive &primitive : meshes[placement.mesh].primitives) {
+            std::vector<Point> points = primitive.morphed(weights);
+            // Its joints alone place a skinned mesh.
+            bool skinned = node["skin"] && primitive.has_joints();
+            if (skinned) primitive.skin(points, hierarchy.joint_transforms(node["skin"]));
+            Transform outer = skinned ? Transform() : hierarchy.global(placement.node);
+            for (size_t i = 0; i < instances.count(); i++)
+                add(mesh, points, primitive.corners(), outer * instances.transform(i));
+        }
+    }
+
+    void add(const Json &mesh, const std::vector<Point> &points,
+             const std::vector<uint32_t> &corners, const Transform &transform) {
+        size_t first = out.vertices.count;
+        for (const Point &point : points) {
+            auto [x, y, z] = transform * point;
+            if (!lp_check_vec({x, y, z}, "", nullptr)) {
+                throw Fault("the mesh '" + (mesh["name"] ? mesh["name"].text() : mesh.path()) +
+                            "' has a vertex that is not finite, or is beyond 1e9");
+            }
+            out.vertices.items[out.vertices.count++] = {x, y, z};
+        }
+        for (uint32_t corner : corners)
+            out.indices.items[out.indices.count++] = static_cast<uint32_t>(first + corner);
+    }
+
+    Document document;
+    Hierarchy hierarchy;
+    const lope_allocator *allocator;
+    Triangles &out;
+    std::map<size_t, Mesh> meshes;
+    std::vector<Placement> placements;
+};
+
+} // namespace
+} // namespace lope::gltf
+
+bool lp_gltf_read(const GltfSource *source, Triangles *out, lope_error *error) {
+    try {
+        lope::gltf::SceneReader(*source, *out).read();
+        return true;
+    } catch (const lope::gltf::Fault &fault) {
+        return lp_fail(error, LOPE_ERROR_FILE, "%s:%zu: %s", source->name, fault.line,
+                       fault.what());
+    } catch (const std::bad_alloc &) {
+        return lp_no_memory(error);
+    } catch (const std::exception &thrown) {
+        return lp_fail(error, LOPE_ERROR_FILE, "%s:1: %s", source->name, thrown.what());
+    }
+}

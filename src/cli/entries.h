@@ -1,0 +1,36 @@
+/* The entries of a recording, and the texts and rules that all of its formats share. */
+#ifndef CLI_ENTRIES_H
+#define CLI_ENTRIES_H
+
+#include "base/bytes.h"
+#include "recording.h"
+
+void write_text(Writer *writer, const char *text);
+void write_entry(Writer *writer, const Entry *entry);
+
+typedef struct Parser {
+    Reader reader;
+    const char *fault; /* the first rule that was broken */
+    size_t fault_at;
+} Parser;
+
+/* Whether the rule holds, and all before it have. */
+bool expect(Parser *parser, bool holds, const char *fault);
+
+/* Puts the parser's fault into `error`, and returns false. */
+bool explain_fault(const Parser *parser, lope_error *error);
+
+/* Free it. */
+char *read_new_text(Parser *parser);
+
+/* The seed, the tick rate, the flag, the release and the scene; and the list of files. */
+void read_setup(Parser *parser, Recording *recording);
+void read_sources(Parser *parser, Sources *sources);
+
+/* Checks all that are left, which must start with the first of a recording. */
+bool check_entries(Parser *parser);
+
+/* recording_1.c: reads a file of format 1 into today's form. */
+bool migrate_format_1(Recording *recording, const Bytes *file, lope_error *error);
+
+#endif

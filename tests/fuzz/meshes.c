@@ -1,0 +1,117 @@
+/* OBJ and glTF files. One that is accepted is added to a world, and walked on. */
+#include "fuzz.h"
+
+#include "adapters/gltf/gltf.h"
+
+#include <math.h>
+
+enum { MOST_WALKED = 200 }; /* triangles; more would only be slower */
+
+static void check_mesh(const lope_mesh_def *mesh) {
+    PROMISE(mesh->triangle_count > 0);
+    for (size_t i = 0; i < 3 * mesh->triangle_count; i++)
+        PROMISE(mesh->indices[i] < mesh->vertex_count);
+    for (size_t i = 0; i < mesh->vertex_count; i++)
+        PROMISE(isfinite(mesh->vertices[i].x + mesh->vertices[i].y + mesh->vertices[i].z));
+}
+
+static void walk_on(lope_world *world, const lope_mesh_def *mesh) {
+    PROMISE(lope_world_add_mesh(world, mesh, &fault).id);
+    lope_mover_def def = lope_mover_defaults();
+    def.position = mesh->vertices[mesh->indices[0]];
+    lope_mover mover = lope_world_add_mover(world, &def, &fault);
+    PROMISE(lope_mover_go_to(world, mover, mesh->vertices[mesh->indices[1]], NULL, &fault));
+    run_soundly(world, 3);
+}
+
+static void try_mesh(lope_world *world, const lope_mesh_def *mesh) {
+    check_mesh(mesh);
+    if (mesh->triangle_count <= MOST_WALKED) walk_on(world, mesh);
+}
+
+/* ---- OBJ ---- */
+
+static void take_obj(Input input) {
+    Game game;
+    open_world(&game);
+    lope_obj *obj = lope_obj_read(input.at, input.size, "input.obj", &game.allocator, &fault);
+    if (obj) {
+        lope_mesh_def mesh = lope_mesh_defaults();
+        lope_obj_fill(obj, &mesh);
+        try_mesh(game.world, &mesh);
+    } else {
+        check_refusal();
+    }
+    lope_obj_destroy(obj);
+    close_game(&game);
+}
+
+static void sow_obj(SeedFn *seed) {
+    static const char concave[] = "# a notch\no a\nv 0 0 0\nv 4 0 0 1\nv 4 0 4\nv 2 0 1e0\n"
+                                  "v 0 .5 \\\n4\nvt 0 0\nvn 0 1 0\nf 1/1/1 2//1 3/1 -2 -1\r\n";
+    unsigned char wide[2 * sizeof concave] = {0xff, 0xfe};
+    for (size_t i = 1; i < sizeof concave; i++) wide[2 * i] = (unsigned char)concave[i - 1];
+    seed((Input){(const unsigned char *)concave, sizeof concave - 1});
+    seed((Input){wide, sizeof wide});
+}
+
+const Target obj_target = {"obj", take_obj, sow_obj, false};
+
+/* ---- glTF ----
+ * An input is a GLB; or else JSON, a zero, and the bytes of every file that it names. So a change
+ * to the length of the JSON spoils no header. The kept cases have Draco, meshopt and a GLB. */
+
+static bool give_part(void *user, const char *name, GltfBytes *part, lope_error *error) {
+    (void)name, (void)error;
+    *part = *(const GltfBytes *)user;
+    return true;
+}
+
+static void take_gltf(Input input) {
+    Game game;
+    open_world(&game);
+    GltfBytes file = {(const char *)input.at, input.size}, part = {"", 0};
+    const char *zero = input.size > 0 && *input.at != 'g' ? memchr(input.at, 0, input.size) : NULL;
+    if (zero) {
+        file.size = (size_t)(zero - file.bytes);
+        part = (GltfBytes){zero + 1, input.size - file.size - 1};
+    }
+    GltfSource source = {"input.gltf", file, give_part, &part, &game.allocator};
+    Triangles read = {0};
+    if (lp_gltf_read(&source, &read, &fault)) {
+        lope_mesh_def mesh = lope_mesh_defaults();
+        mesh.vertices = read.vertices.items;
+        mesh.vertex_count = read.vertices.count;
+        mesh.indices = read.indices.items;
+        mesh.triangle_count = read.indices.count / 3;
+        try_mesh(game.world, &mesh);
+    } else {
+        check_refusal();
+    }
+    lp_free_array(&game.allocator, &read.vertices);
+    lp_free_array(&game.allocator, &read.indices);
+    close_game(&game);
+}
+
+static void sow_gltf(SeedFn *seed) {
+    char rigged[] =
+        "{'asset':{'version':'2.0'},'scene':0,'scenes':[{'nodes':[0,1]}],'nodes':["
+        "{'mesh':0,'skin':0,'weights':[1]},{'children':[2],'rotation':[0,1,0,0]},{'mesh':0,"
+        "'extensions':{'EXT_mesh_gpu_instancing':{'attributes':{'SCALE':0,'ROTATION':2}}}}],"
+        "'skins':[{'joints':[1,2],'inverseBindMatrices':3}],'meshes':[{'primitives':[{'mode':5,"
+        "'attributes':{'POSITION':0,'JOINTS_0':2,'WEIGHTS_0':2},'indices':1,"
+        "'targets':[{'POSITION':0}]}]}],'accessors':["
+        "{'bufferView':1,'componentType':5120,'count':4,'type':'VEC3','normalized':true,'sparse':"
+        "{'count':1,'indices':{'bufferView':0,'componentType':5121},'values':{'bufferView':0}}},"
+        "{'bufferView':0,'componentType':5121,'count':4,'type':'SCALAR'},"
+        "{'bufferView':1,'componentType':5121,'count':4,'type':'VEC4'},"
+        "{'componentType':5126,'count':2,'type':'MAT4'}],'bufferViews':["
+        "{'buffer':0,'byteLength':4},{'buffer':1,'byteOffset':0,'byteLength':16,'byteStride':4}],"
+        "'buffers':[{'uri':'data:;base64,AAECAw==','byteLength':4},{'uri':'a%20b','byteLength':16}]"
+        "}"
+        "\0\0\0\0\1\1\0\0\1\0\0\1\1\1\0\1\1";
+    for (char *quote = rigged; (quote = strchr(quote, '\''));) *quote = '"';
+    seed((Input){(const unsigned char *)rigged, sizeof rigged - 1});
+}
+
+const Target gltf_target = {"gltf", take_gltf, sow_gltf, false};
