@@ -5,6 +5,7 @@ max_line_length = 100
 files["lua"] = { read_globals = { "lope", "host" } }
 files["tests/same_bits"] = files["lua"]
 files["tests/fuzz"] = files["lua"]
+files["tests/kept"] = files["lua"]
 files["tests/soak"] = files["lua"]
 -- A callback in an example names all of its arguments, to show what it is given.
 files["examples"] = { read_globals = { "lope", "host" }, unused_args = false }

@@ -1,0 +1,1 @@
+return { max_speed = 4, behaviours = { "climb.lua" }, climb = { top = 3 } }
