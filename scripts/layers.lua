@@ -2,12 +2,12 @@
 -- Usage: lua5.4 scripts/layers.lua FILE...
 
 local ORDER = [[
-  include base tuning gravity path steer collide walk nav mover crowd camera world formats adapters
-  script cli play
+  include base migrations tuning gravity path steer collide walk nav mover crowd camera world
+  formats adapters script cli play
 ]]
 local PUBLIC_ONLY = { include = true, cli = true, play = true }
 -- The window shares these with the command. They too use the public headers alone, but for the
--- container of stored files.
+-- container of stored files and the migration of recordings.
 local SHARED = {
   ["base/bytes.h"] = "cli",
   ["cli/clock.h"] = "play",
@@ -19,8 +19,10 @@ local SHARED = {
   ["cli/paths.h"] = "play",
   ["cli/reasons.h"] = "play",
   ["cli/recorder.h"] = "play",
+  ["cli/saves.h"] = "play",
   ["cli/stage.h"] = "play",
   ["cli/text.h"] = "play",
+  ["migrations/recording_1.h"] = "cli",
 }
 local LUA_HEADERS = { ["lua.h"] = true, ["lauxlib.h"] = true, ["lualib.h"] = true }
 

@@ -40,13 +40,6 @@ bool expect(Parser *parser, bool holds, const char *fault) {
     if (parser->fault) return false;
     if (holds && !parser->reader.ran_out) return true;
     parser->fault = parser->reader.ran_out ? "it ends too soon" : fault;
-    parser->fault_at = parser->reader.at;
-    return false;
-}
-
-bool explain_fault(const Parser *parser, lope_error *error) {
-    (void)snprintf(error->message, sizeof error->message,
-                   "the recording is damaged before byte %zu: %s", parser->fault_at, parser->fault);
     return false;
 }
 

@@ -1,4 +1,4 @@
-/* The entries of a recording, and the texts and rules that all of its formats share. */
+/* The entries of a recording, and the texts and rules that they share with its head. */
 #ifndef CLI_ENTRIES_H
 #define CLI_ENTRIES_H
 
@@ -11,14 +11,10 @@ void write_entry(Writer *writer, const Entry *entry);
 typedef struct Parser {
     Reader reader;
     const char *fault; /* the first rule that was broken */
-    size_t fault_at;
 } Parser;
 
 /* Whether the rule holds, and all before it have. */
 bool expect(Parser *parser, bool holds, const char *fault);
-
-/* Puts the parser's fault into `error`, and returns false. */
-bool explain_fault(const Parser *parser, lope_error *error);
 
 /* Free it. */
 char *read_new_text(Parser *parser);
@@ -29,8 +25,5 @@ void read_sources(Parser *parser, Sources *sources);
 
 /* Checks all that are left, which must start with the first of a recording. */
 bool check_entries(Parser *parser);
-
-/* recording_1.c: reads a file of format 1 into today's form. */
-bool migrate_format_1(Recording *recording, const Bytes *file, lope_error *error);
 
 #endif

@@ -24,6 +24,7 @@ source_digest = vcs_tag(
 cli_shared = static_library(
   'cli',
   files(
+    '../migrations/recording_1.c',
     'blocks.c',
     'call.c',
     'command.c',
@@ -37,7 +38,6 @@ cli_shared = static_library(
     'reasons.c',
     'recorder.c',
     'recording.c',
-    'recording_1.c',
     'roll.c',
     'sources.c',
     'stage.c',

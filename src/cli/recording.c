@@ -1,6 +1,7 @@
 /* Reading a recording. recorder.c writes one. */
 #include "blocks.h"
 #include "entries.h"
+#include "migrations/recording_1.h"
 
 #include <stdlib.h>
 
@@ -15,6 +16,12 @@ void recording_free(Recording *recording) {
 
 static bool fail(lope_error *error, const char *message) {
     (void)snprintf(error->message, sizeof error->message, "%s", message);
+    return false;
+}
+
+static bool explain_fault(const Parser *parser, lope_error *error) {
+    (void)snprintf(error->message, sizeof error->message, "the recording is damaged: %s",
+                   parser->fault);
     return false;
 }
 
@@ -74,10 +81,17 @@ static bool read_blocks(Recording *recording, const Bytes *file, lope_error *err
     }
     if (!recording->scene) return fail(error, "the recording was cut short before its first tick");
     Parser parser = {.reader = {recording->entries.at, recording->entries.count, 0, false}};
-    if (check_entries(&parser)) return true;
-    (void)snprintf(error->message, sizeof error->message, "the recording is damaged: %s",
-                   parser.fault);
-    return false;
+    return check_entries(&parser) || explain_fault(&parser, error);
+}
+
+static bool read_migrated(Recording *recording, const Bytes *old, lope_error *error) {
+    size_t size = lp_migrate_recording_1(old->at, old->count, NULL, 0, error);
+    if (size == 0) return false;
+    Bytes file = {.at = allocate(size, 1), .count = size, .capacity = size};
+    lp_migrate_recording_1(old->at, old->count, file.at, size, error);
+    bool read = read_blocks(recording, &file, error);
+    free(file.at);
+    return read;
 }
 
 static bool read_file(Recording *recording, const Bytes *file, lope_error *error) {
@@ -88,7 +102,7 @@ static bool read_file(Recording *recording, const Bytes *file, lope_error *error
     Reader lead = {file->at, file->count, strlen(TAPE_MAGIC), false};
     bool is_ours = file->count >= LEAD_SIZE && memcmp(file->at, TAPE_MAGIC, lead.at) == 0;
     unsigned long version = is_ours ? (unsigned long)read_whole(&lead, 4) : 0;
-    if (version <= RECORDING_FORMAT) return migrate_format_1(recording, file, error);
+    if (version <= RECORDING_FORMAT) return read_migrated(recording, file, error);
     (void)snprintf(error->message, sizeof error->message,
                    "the recording has format %lu, but this Lope reads up to %d", version,
                    RECORDING_FORMAT);

@@ -11,11 +11,12 @@
 
 /* A digest of the source code of this Lope, which tells apart two builds of one version. */
 extern const char source_digest[];
+#define UNKNOWN_BUILD "unknown"
 
 /* It owns its texts. */
 typedef struct Recording {
     char *release; /* of the Lope that made it */
-    char *build;   /* that Lope's source_digest; NULL if it is not known */
+    char *build;   /* that Lope's source_digest, or UNKNOWN_BUILD */
     char *scene;   /* from the recording's folder */
     uint64_t seed;
     double hz;

@@ -38,6 +38,7 @@ typedef struct Replay {
     Hashes hashes;
     Tick ticks, compared;
     Tick last_compared;
+    bool has_matched; /* some tick's hashes were as recorded */
     Difference of_world, of_mover;
 } Replay;
 
@@ -82,8 +83,8 @@ static bool is_other_release(const Recording *recording) {
 }
 
 static bool lope_has_changed(const Recording *recording) {
-    return is_other_release(recording) ||
-           (recording->build && strcmp(recording->build, source_digest) != 0);
+    return is_other_release(recording) || (strcmp(recording->build, UNKNOWN_BUILD) != 0 &&
+                                           strcmp(recording->build, source_digest) != 0);
 }
 
 static void note_edit(Replay *replay, const char *name, const char *how) {
@@ -154,6 +155,7 @@ static void compare(Replay *replay, const Hashes *recorded) {
     }
     if (!of_world->found && (of_mover->found || replay->hashes.world != recorded->world))
         *of_world = (Difference){true, replay->ticks, "the world, apart from its movers"};
+    replay->has_matched |= !of_world->found;
 }
 
 /* ---- Playing ---- */
@@ -219,18 +221,17 @@ static void blame_lope(FILE *file, const Replay *replay) {
             : "a difference is to be expected, and the files that it lists are unchanged");
 }
 
-/* Before the first tick nothing has moved, so another build may only be hashing in another way. */
+/* Unless the first hashes match, another build may only be hashing in another way. */
 static bool cannot_compare(const Replay *replay) {
-    return replay->of_world.found && replay->of_world.tick == 0 &&
-           lope_has_changed(&replay->recording);
+    return !replay->has_matched && lope_has_changed(&replay->recording);
 }
 
 static void print_no_verdict(FILE *file, const Replay *replay) {
     put(file, "all %llu ticks were played, but whether they went as recorded is not known\n",
         replay->ticks);
     name_versions(file, &replay->recording);
-    put(file, ". A hash means something only within one build, and these do not match even before "
-              "the first tick. To compare the motion, replay it with --csv in both\n");
+    put(file, ". A hash means something only within one build, so these cannot be compared. "
+              "To compare the motion, replay it with --csv in both\n");
 }
 
 static void explain(FILE *file, const Replay *replay) {
@@ -273,7 +274,7 @@ static bool give_verdict(const Replay *replay) {
             "the recording was cut short after tick %llu (%.2f s): its run was killed, crashed or "
             "is still going, or the file is incomplete\n",
             replay->ticks, (double)replay->ticks / hz);
-    return !of_world->found && replay->compared == replay->ticks;
+    return cannot_compare(replay) || (!of_world->found && replay->compared == replay->ticks);
 }
 
 /* A behaviour's error may be the very thing that was recorded, so it keeps no file from being

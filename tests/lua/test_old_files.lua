@@ -193,7 +193,7 @@ local function check_recording(name)
     end
   end
   lu.assertEquals(faults, {})
-  return result
+  lu.assertEquals(result.status, 0, result.out)
 end
 
 function tests.test_the_recording_of_a_run() check_recording "run" end

@@ -269,7 +269,7 @@ function tests.test_calls_reach_the_mover_at_their_place_and_another_release_is_
   local half = "\2" .. varint(512)
   local tick = move(2, 1) .. move(3, 1) .. move(-1, 1) .. half .. half
   folder("a.rec", forge { release = "0.0.1\27[2J", entries = tick:rep(60) })
-  local out = lope_in(folder, "replay a.rec --csv csv", 1).out
+  local out = lope_in(folder, "replay a.rec --csv csv", 0).out
   files.contains(out, "recorded by Lope 0.0.1\u{fffd}[2J, and this is " .. lope.version)
   local rows = command.rows(system.read(folder "csv"), "bob")
   -- It takes 0.2 s to reach 6 m/s.
@@ -306,7 +306,9 @@ function tests.test_a_recording_that_breaks_a_rule_is_refused_before_its_scene_r
     { forge { scene = "scene.lua\0" }, "a name is" },
     { forge { scene = ("a"):rep(4097) }, "a name is" },
     { forge { files = "\0" }, "no files" },
-    { forge { files = varint(1 << 62) }, "too many" },
+    { forge { files = varint(1001) .. (text "a" .. "crc."):rep(1001) }, "too many" },
+    { forge { files = varint(1 << 62) }, "ends too soon" },
+    { forge { scene = ("a"):rep(1 << 24) }, "head is too long" },
     { forge { files = "\2" .. text "scene.lua" .. "crc." }, "ends too soon" },
     { forge { entries = "\16" }, "no known kind" },
     { forge { entries = "\2" .. varint(1025) }, "longer than a tick" },
@@ -356,7 +358,7 @@ function tests.test_a_rewind_takes_entries_back_and_a_second_head_starts_anew()
   local folder <close> = files.folder { ["scene.lua"] = EMPTY_SCENE }
   local five = { 2, STEP:rep(5) }
   folder("a.rec", forge_blocks { head(), five, END, head(), five, { 4, "\2\3" }, five, END })
-  lu.assertStrMatches(lope_in(folder, "replay a.rec", 1).out, "no difference.* 7 of 7 [^\n]*\n")
+  lu.assertStrMatches(lope_in(folder, "replay a.rec", 0).out, "all 7 ticks were played.*")
   for fault, blocks in pairs {
     ["no head"] = { head(), END, five },
     ["no known kind"] = { head(), { 6, "" } },
@@ -369,13 +371,20 @@ function tests.test_a_rewind_takes_entries_back_and_a_second_head_starts_anew()
   end
 end
 
+-- The entry that this build records before the first tick of a scene with no movers.
+local function first_hashes(scene)
+  local world <close> = lope.world()
+  world:run_scene(scene)
+  return ("<B I4 B"):pack(0, world:hash() >> 32, 0)
+end
+
 function tests.test_a_difference_is_put_down_to_lope_only_if_lope_has_changed()
   local folder <close> = files.folder { ["scene.lua"] = EMPTY_SCENE }
   lope_in(folder, RECORD, 0)
   local own = system.read(folder "a.rec"):match "scene%.lua.(%d+)\1"
   local function verdict(release, build)
-    local rewound = { 4, "\0\1" }
-    folder("a.rec", forge_blocks { head(release, build), rewound, { 2, STEP .. NO_MOVERS }, END })
+    local rewound, entries = { 4, "\0\1" }, first_hashes(folder "scene.lua") .. STEP .. NO_MOVERS
+    folder("a.rec", forge_blocks { head(release, build), rewound, { 2, entries }, END })
     return lope_in(folder, "replay a.rec", 1).out
   end
   lu.assertNotStrContains(files.contains(verdict(nil, own), "'lope check'"), "Lope itself")
@@ -393,7 +402,8 @@ end
 function tests.test_a_recording_of_0_1_0_that_differs_names_both_versions()
   local folder <close> = files.folder { ["scene.lua"] = EMPTY_SCENE }
   local list = "\1" .. text "scene.lua" .. archive.seal(EMPTY_SCENE):sub(-4)
-  folder("a.rec", forge { release = "0.1.0", files = list, entries = STEP .. NO_MOVERS })
+  local entries = first_hashes(folder "scene.lua") .. STEP .. NO_MOVERS
+  folder("a.rec", forge { release = "0.1.0", files = list, entries = entries })
   local out = lope_in(folder, "replay a.rec", 1).out
   files.contains(out, "Lope itself", "was Lope 0.1.0, and this is " .. lope.version)
   lu.assertNotStrContains(out, "has changed")
@@ -402,9 +412,22 @@ end
 function tests.test_hashes_of_another_build_that_never_match_are_no_difference()
   local folder <close> = files.folder { ["scene.lua"] = EMPTY_SCENE }
   folder("a.rec", forge_blocks { head "0.1.0", { 2, NO_MOVERS .. STEP .. NO_MOVERS }, END })
-  local out = lope_in(folder, "replay a.rec", 1).out
-  files.contains(out, "is not known", "only within one build", "was Lope 0.1.0")
+  local out = lope_in(folder, "replay a.rec", 0).out
+  files.contains(
+    out,
+    "all 1 ticks were played",
+    "is not known",
+    "only within one build",
+    "was Lope 0.1.0"
+  )
   lu.assertNotStrContains(out, "differ")
+end
+
+function tests.test_a_recording_of_format_1_with_more_entries_than_a_block_holds_plays_whole()
+  local folder <close> = files.folder { ["scene.lua"] = EMPTY_SCENE }
+  local calls = move(1, 1):rep((1 << 24) // #move(1, 1) + 1)
+  folder("a.rec", forge { release = "0.1.0", entries = STEP .. calls .. STEP .. STEP })
+  files.contains(lope_in(folder, "replay a.rec", 0).out, "all 3 ticks were played")
 end
 
 -- In lope-play, ann was walked to the left (-x); that was rewound, and she was walked forward (-z).

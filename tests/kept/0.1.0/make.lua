@@ -142,22 +142,17 @@ end
 assert(run "run game/start.lua --seconds 1.5 --hz 30 --seed 7 --record saved/run.recording")
 replay "run"
 
--- The window's kinds of entry are written by the layout in 0.1.0's docs/formats.md. Its hashes are
--- those that Lope 0.1.0 gives for the scene, before the first tick.
+-- The window's kinds of entry are written by the layout in 0.1.0's docs/formats.md. It has no
+-- hashes, which run.recording has.
 local function window_recording()
   local function text(words) return ("s1"):pack(words) end
   local function call(kind, who, ...)
     return ("<BB" .. ("d"):rep(select("#", ...))):pack(kind, who, ...)
   end
-  local world = open "stage"
-  local hashes = ("<BI4B"):pack(0, world:hash() >> 32, #world:movers())
-  for _, mover in ipairs(world:movers()) do
-    hashes = hashes .. ("<I2"):pack(mover:hash() >> 48)
-  end
   local parts = {
     ("<c8I4I8dB"):pack("LOPERCRD", 1, 7, 60, 0) .. text "0.1.0" .. text "../game/stage.lua",
     "\9\5\2" .. text "stage.lua" .. crc32(read "game/stage.lua"),
-    text "grip.lua" .. crc32(read "game/grip.lua") .. hashes,
+    text "grip.lua" .. crc32(read "game/grip.lua"),
     call(5, 3, 30, 0, -1.5) .. call(6, 4) .. call(8, 6) .. call(9, 7),
     call(10, 8) .. text "spur" .. ("<d"):pack(2.5),
     call(11, 1) .. "\12\5\1\13\1" .. text "distance" .. ("<d"):pack(7),
