@@ -2,7 +2,7 @@
 -- Usage: lua5.4 scripts/layers.lua FILE...
 
 local ORDER = [[
-  include base migrations tuning gravity path steer collide walk nav mover crowd camera world
+  include base tuning gravity path steer collide walk nav mover crowd camera durable world migrations
   formats adapters script cli play
 ]]
 local PUBLIC_ONLY = { include = true, cli = true, play = true }
@@ -23,6 +23,7 @@ local SHARED = {
   ["cli/stage.h"] = "play",
   ["cli/text.h"] = "play",
   ["migrations/recording_1.h"] = "cli",
+  ["migrations/snapshot_1.h"] = "world",
 }
 local LUA_HEADERS = { ["lua.h"] = true, ["lauxlib.h"] = true, ["lualib.h"] = true }
 

@@ -8,4 +8,4 @@ base_sources = files(
   'trig.c',
   'vec.c',
 )
-core_sources += files('pool.c', 'slots.c', 'version.c')
+core_sources += files('pool.c', 'slots.c', 'sort.c', 'version.c')

@@ -1,18 +1,12 @@
 #include "base/record.h"
 
+#include "base/column.h"
 #include "base/error.h"
 #include "base/memory.h"
-#include "base/record_code.h"
 
 bool lp_damaged(Source *source, const char *what) {
     return lp_fail(source->error, LOPE_ERROR_FILE, "the %s is damaged: %s", source->what,
                    source->reader.ran_out ? "it ends too soon" : what);
-}
-
-const unsigned char *lp_record_padded(const Reader *reader, unsigned char *room, size_t size) {
-    if (bytes_left(reader) >= size) return reader->bytes + reader->at;
-    memset(room, 0, size);
-    return memcpy(room, reader->bytes + reader->at, bytes_left(reader));
 }
 
 bool lp_record_refuse(Source *source, const Record *record, size_t column) {
@@ -21,24 +15,43 @@ bool lp_record_refuse(Source *source, const Record *record, size_t column) {
                    record->columns[column].name, record->name);
 }
 
-/* Every byte from its first member to its last. */
-static bool is_blank(const Record *record, const char *object) {
-    const Column *first = record->columns, *last = first + record->count - 1;
-    const char *start = object + first->offset;
-    return !*start &&
-           memcmp(start, start + 1, (size_t)last->offset + last->size - first->offset - 1) == 0;
+/* A record has flags, numbers and vectors. Each of their parts has a bit of the mask. */
+static size_t part_size(const Column *column) {
+    return column->form == FORM_FLAG ? sizeof(bool) : sizeof(double);
 }
 
 void lp_record_write(Writer *writer, const Record *record, const void *object) {
-    if (record->optional && is_blank(record, object)) {
-        write_varint(writer, 0);
-    } else {
-        record_write(writer, record, object);
+    unsigned char values[MOST_COLUMNS * sizeof(double)];
+    size_t size = 0;
+    uint64_t mask = 0, bit = 1;
+    for (const Column *column = record->columns; column < record->columns + record->count;
+         column++) {
+        for (size_t at = 0; at < column->size; at += part_size(column), bit <<= 1) {
+            const char *part = (const char *)object + column->offset + at;
+            if (!get_whole(part, part_size(column))) continue;
+            mask |= bit;
+            if (column->form != FORM_FLAG) copy_words(values + size, part, 1), size += 8;
+        }
     }
+    write_varint(writer, mask);
+    write_bytes(writer, values, size);
 }
 
 bool lp_record_read(Source *source, const Record *record, void *object) {
-    return record_read(source, record, object);
+    Reader *reader = &source->reader;
+    uint64_t mask = read_varint(reader);
+    for (size_t i = 0; i < record->count; i++) {
+        const Column *column = &record->columns[i];
+        char *member = (char *)object + column->offset;
+        bool is_flag = column->form == FORM_FLAG;
+        for (size_t at = 0; at < column->size; at += part_size(column), mask >>= 1) {
+            if (mask & 1)
+                set_whole(member + at, part_size(column), is_flag ? 1 : read_whole(reader, 8));
+        }
+        if (!is_flag && !reader->ran_out && !column_is_in_range(column, member))
+            return lp_record_refuse(source, record, i);
+    }
+    return source_holds(source, mask == 0, "a record has too many members");
 }
 
 /* ---- Text ---- */

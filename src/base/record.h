@@ -1,6 +1,6 @@
-/* A struct as bytes, by a table of its members. A record is a varint with one bit for each number
- * in it, and then those that are not zero. So rows can be added at the end of a table, as long as
- * zero is what an older file means; none may move or go. docs/formats.md lists them. */
+/* A struct as bytes, by a table of its members and their ranges. A record is a varint with one bit
+ * for each number in it, and then those that are not zero. Saved paths and gaits are records;
+ * durable/tagged.h and base/packed.h lay out the same tables in other ways. */
 #ifndef LOPE_BASE_RECORD_H
 #define LOPE_BASE_RECORD_H
 
@@ -11,6 +11,9 @@
 typedef enum Form {
     FORM_FLAG,   /* its bit alone */
     FORM_WHOLE,  /* a varint; unsigned, of any size */
+    FORM_WORD,   /* a uint64_t that always takes 8 bytes; not in a record */
+    FORM_TEXT,   /* an Excerpt with no zero byte; likewise */
+    FORM_BYTES,  /* any Excerpt; likewise */
     FORM_NUMBER, /* a double */
     FORM_VEC,    /* three of those, with a bit each */
     FORM_UNIT,   /* likewise, of length 1 or 0 */
@@ -29,9 +32,6 @@ typedef struct Record {
     const char *name;
     const Column *columns;
     size_t count;
-    /* It is often all zeros, whatever its ranges say. Its first and last columns must be the first
-     * and last in memory. */
-    bool optional;
 } Record;
 
 /* The ranges keep sums and products of a few numbers far from overflow. A body can fall out of the
@@ -49,6 +49,9 @@ typedef struct Record {
 #define AS_FLAG(member) COLUMN(FORM_FLAG, member, 0, 1)
 #define AS_WHOLE(member, most) COLUMN(FORM_WHOLE, member, 0, most)
 #define AS_ID(member) AS_WHOLE(member, INFINITY)
+#define AS_WORD(member, most) COLUMN(FORM_WORD, member, 0, most)
+#define AS_TEXT(member) COLUMN(FORM_TEXT, member, 0, 0)
+#define AS_BYTES(member) COLUMN(FORM_BYTES, member, 0, 0)
 #define AS_NUMBER(member, least, most) COLUMN(FORM_NUMBER, member, least, most)
 #define AS_SIGNED(member, most) AS_NUMBER(member, -(most), most)
 #define AS_VEC(member, most) COLUMN(FORM_VEC, member, -(most), most)
@@ -56,12 +59,10 @@ typedef struct Record {
 #define AS_UNIT(member) COLUMN(FORM_UNIT, member, -2, 2)
 #define AS_AXIS(member) COLUMN(FORM_AXIS, member, -2, 2)
 
-#define DEFINE_RECORD(name, is_optional, ...)                                                      \
+#define RECORD(name, ...)                                                                          \
     static const Column name##_columns[] = {__VA_ARGS__};                                          \
     static const Record name##_record = {#name, name##_columns,                                    \
-                                         sizeof name##_columns / sizeof(Column), is_optional}
-#define RECORD(name, ...) DEFINE_RECORD(name, false, __VA_ARGS__)
-#define OPTIONAL_RECORD(name, ...) DEFINE_RECORD(name, true, __VA_ARGS__)
+                                         sizeof name##_columns / sizeof(Column)}
 
 /* A reader of bytes that cannot be trusted. */
 typedef struct Source {
@@ -82,6 +83,9 @@ static inline bool lp_source_end(Source *source) {
     return source_holds(source, bytes_left(&source->reader) == 0, "it goes on past its end");
 }
 
+/* Always false. */
+bool lp_record_refuse(Source *source, const Record *record, size_t column);
+
 void lp_record_write(Writer *writer, const Record *record, const void *object);
 
 /* The object's members must be zero. */
@@ -98,6 +102,22 @@ bool lp_text_read(Source *source, Excerpt *text);
 
 /* Leaves NULL for NULL. */
 bool lp_text_copy(Source *source, Excerpt text, char **copy);
+
+static inline Excerpt excerpt_of(const char *text) {
+    return (Excerpt){text, text ? strlen(text) : 0};
+}
+
+/* A source of some of another's bytes. */
+static inline Source source_within(const Source *outer, Excerpt part) {
+    Source inner = *outer;
+    inner.reader = (Reader){(const unsigned char *)part.bytes, part.length, 0, false};
+    return inner;
+}
+
+static inline bool excerpts_equal(Excerpt a, Excerpt b) {
+    if (!a.bytes || !b.bytes) return a.bytes == b.bytes;
+    return a.length == b.length && memcmp(a.bytes, b.bytes, a.length) == 0;
+}
 
 static inline bool text_is(Excerpt text, const char *other) {
     if (!text.bytes || !other) return text.bytes == other;

@@ -1,5 +1,9 @@
 /* Handles with a generation count. An id is generation << 32 | index, and is never 0; its top bit
- * is never set. A slot whose generations have run out is retired, so no id comes round again. */
+ * is never set.
+ *
+ * A new object takes the lowest free slot and the table's present generation, which rises at each
+ * removal. So the ids still to come follow from the live ones and one number, and a snapshot needs
+ * no history. An id can come round again only after 2^31 removals. */
 #ifndef LOPE_BASE_SLOTS_H
 #define LOPE_BASE_SLOTS_H
 
@@ -7,15 +11,18 @@
 
 #define LAST_GENERATION UINT32_C(0x7fffffff)
 
+/* No slot has this bit in its index, so an id that has it is never valid. */
+#define DEAD_SLOT UINT32_C(0x80000000)
+
 typedef struct Slot {
     void *object; /* NULL while free */
     uint32_t generation;
-    uint32_t next_free; /* index + 1; 0 for none */
+    uint32_t heap; /* an entry of the min-heap of free indices, which is no longer than the table */
 } Slot;
 
 typedef struct Slots {
     LP_ARRAY(Slot) slots;
-    uint32_t first_free; /* index + 1; 0 for none */
+    uint32_t removals; /* the present generation, less 1 */
     size_t live;
 } Slots;
 
@@ -24,6 +31,9 @@ uint64_t lp_slots_add(Slots *slots, const lope_allocator *allocator, void *objec
 
 /* The id must be live. */
 void lp_slots_remove(Slots *slots, uint64_t id);
+
+/* For a table whose objects and generations have been written directly. */
+void lp_slots_recount(Slots *slots);
 
 /* NULL for an id that is stale, or was never given out. */
 static inline void *slots_get(const Slots *slots, uint64_t id) {

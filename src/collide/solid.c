@@ -54,6 +54,7 @@ size_t lp_solid_triangle_count(const Solid *solid) {
 }
 
 void lp_solid_free_parts(Solid *solid, const lope_allocator *allocator) {
+    lp_free_text(allocator, solid->name);
     lp_mesh_destroy(solid->mesh, allocator);
     lp_field_destroy(solid->field, allocator);
 }

@@ -8,6 +8,7 @@
 
 typedef struct Solid {
     lope_solid handle;
+    char *name;
     lope_shape shape; /* in the solid's own space; unused with a mesh or a field */
     Mesh *mesh;
     Field *field;

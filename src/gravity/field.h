@@ -10,6 +10,7 @@
 typedef struct GravityField {
     lope_field handle;
     lope_gravity_def def;
+    char *name;
 } GravityField;
 
 typedef struct Gravity {

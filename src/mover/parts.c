@@ -31,7 +31,7 @@ bool lp_parts_need_visits(Parts *parts, const lope_allocator *allocator) {
 void lp_parts_inherit(Parts *parts, Parts *old) {
     if (INHERITS(errand)) {
         lp_order_clear(&parts->errand->order);
-        parts->errand->dodge = lp_no_errand.dodge;
+        *parts->errand = lp_no_errand;
     }
     if (INHERITS(extras)) parts->extras->last_scales.count = 0;
     if (INHERITS(visits))

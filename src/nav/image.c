@@ -1,6 +1,7 @@
 #include "nav/image.h"
 
 #include "base/error.h"
+#include "base/packed.h"
 #include "nav/archive.h"
 
 /* The least bytes of a tile that is not in the baseline. */
@@ -25,16 +26,16 @@ RECORD(bounds, AS_VEC(min, INFINITY), AS_VEC(max, INFINITY));
 #undef RECORD_TYPE
 
 void lp_surface_write_status(Writer *writer, const Surface *surface) {
-    lp_record_write(writer, &surface_record, surface);
+    packed_write(writer, &surface_record, surface);
     for (size_t i = 0; i < surface->change_count; i++)
-        lp_record_write(writer, &bounds_record, &surface->changes[i]);
+        packed_write(writer, &bounds_record, &surface->changes[i]);
 }
 
 bool lp_surface_read_status(Source *source, Surface *status) {
-    bool good = lp_record_read(source, &surface_record, status);
+    bool good = packed_read(source, &surface_record, status);
     for (size_t i = 0; good && i < status->change_count; i++) {
         const lope_bounds *bounds = &status->changes[i];
-        good = lp_record_read(source, &bounds_record, &status->changes[i]) &&
+        good = packed_read(source, &bounds_record, &status->changes[i]) &&
                source_holds(source, bounds_touch(bounds, bounds), "a box is inside out");
     }
     return good;

@@ -49,9 +49,24 @@ bool lp_settings_equal(const Settings *a, const Settings *b) {
     return memcmp((const void *)a, (const void *)b, PLAIN_SETTING_BYTES) == 0 && same_gaits(a, b);
 }
 
+uint64_t lp_settings_digest(const Settings *settings) {
+    uint64_t digest = 0;
+#define DIGEST_ONE(name, ...) digest = digest_double(digest, (double)settings->name);
+    LP_SETTINGS(DIGEST_ONE, DIGEST_ONE)
+    return digest;
+}
+
+uint64_t lp_mask_to_file(SettingMask mask) {
+    return (mask & ~GAITS_BIT) << 1 | ((mask & GAITS_BIT) != 0);
+}
+
+SettingMask lp_mask_from_file(uint64_t bits) {
+    return (bits >> 1 & (GAITS_BIT - 1)) | (bits & 1 ? GAITS_BIT : 0);
+}
+
 void lp_settings_write(Writer *writer, const Settings *settings, SettingMask mask) {
     SettingMask plain = mask & ~GAITS_BIT;
-    write_varint(writer, plain << 1 | (mask != plain));
+    write_varint(writer, lp_mask_to_file(mask));
     for (size_t row = 0; plain >> row; row++) {
         if (plain >> row & 1) write_double(writer, lp_settings_get(settings, lope_setting_at(row)));
     }
@@ -101,7 +116,7 @@ static bool read_some(Source *source, Settings *settings, SettingMask *mask, lop
     for (size_t row = 0; plain >> row; row++) {
         if (plain >> row & 1 && !read_setting(source, settings, row, !room)) return false;
     }
-    *mask = plain | (bits & 1 ? GAITS_BIT : 0);
+    *mask = lp_mask_from_file(bits);
     return bits & 1 ? read_gaits(source, settings, room) : source_holds(source, true, "");
 }
 

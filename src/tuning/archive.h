@@ -12,6 +12,13 @@ SettingMask lp_settings_all(void);
 SettingMask lp_settings_differing(const Settings *a, const Settings *b);
 bool lp_settings_equal(const Settings *a, const Settings *b);
 
+/* Of the numbers and flags, and the same on every machine. */
+uint64_t lp_settings_digest(const Settings *settings);
+
+/* A mask as files hold it, where the gaits are bit 0; and back, without the bits of no setting. */
+uint64_t lp_mask_to_file(SettingMask mask);
+SettingMask lp_mask_from_file(uint64_t bits);
+
 void lp_settings_write(Writer *writer, const Settings *settings, SettingMask mask);
 
 /* Replaces those that were written, and says which. Gaits go in `room`, for LOPE_MAX_GAITS. */

@@ -23,14 +23,14 @@ lope_field lope_world_add_gravity(lope_world *world, const lope_gravity_def *giv
         return (lope_field){0};
     const lope_allocator *allocator = &world->allocator;
     GravityField *field = lp_alloc(allocator, 1, sizeof *field);
-    bool room =
-        field && lp_reserve(allocator, &world->gravity.fields, world->gravity.fields.count + 1);
+    bool room = field && lp_scene_prepare(world, LOPE_OBJECT_FIELD, NULL) &&
+                lp_reserve(allocator, &world->gravity.fields, world->gravity.fields.count + 1);
     lope_field handle = {room ? lp_slots_add(&world->field_slots, allocator, field) : 0};
     if (!handle.id)
         return lp_free(allocator, field, 1, sizeof *field), (void)lp_no_memory(error), handle;
-    *field = (GravityField){handle, def};
+    *field = (GravityField){handle, def, NULL};
     world->gravity.fields.items[world->gravity.fields.count++] = field;
-    scene_note(&world->scene, "gravity", def.center);
+    lp_scene_add(world, LOPE_OBJECT_FIELD, handle.id);
     return handle;
 }
 
@@ -41,13 +41,29 @@ static GravityField *check_field(const lope_world *world, lope_field handle, lop
     return field;
 }
 
+void lp_world_free_field(lope_world *world, GravityField *field) {
+    lp_free_text(&world->allocator, field->name);
+    lp_free(&world->allocator, field, 1, sizeof *field);
+}
+
 bool lope_field_remove(lope_world *world, lope_field handle, lope_error *error) {
     GravityField *field = check_field(world, handle, error);
     if (!field) return false;
     lp_remove_pointer(&world->gravity.fields, field);
     lp_slots_remove(&world->field_slots, handle.id);
-    lp_free(&world->allocator, field, 1, sizeof *field);
+    lp_world_free_field(world, field);
     return true;
+}
+
+bool lope_field_set_name(lope_world *world, lope_field handle, const char *name,
+                         lope_error *error) {
+    GravityField *field = check_field(world, handle, error);
+    return field && lp_scene_rename(world, LOPE_OBJECT_FIELD, handle.id, &field->name, name, error);
+}
+
+const char *lope_field_name(const lope_world *world, lope_field handle) {
+    const GravityField *field = check_field(world, handle, NULL);
+    return field ? field->name : NULL;
 }
 
 const lope_gravity_def *lope_field_get(const lope_world *world, lope_field handle) {

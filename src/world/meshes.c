@@ -92,8 +92,7 @@ static bool replace(lope_world *world, const lope_solid *solids, size_t count,
     if (ok && reloads) lp_footholds_note_reload(world);
     for (size_t i = 0; ok && i < count; i++) {
         const Solid *solid = lp_store_find(&world->scenery.store, solids[i]);
-        if (solid->origin)
-            world->scene.reshaped = digest_whole(world->scene.reshaped, solid->digest);
+        lp_scene_reshape(world, solid);
         keep_movers_on_top(world, solids[i], meshes[i]);
     }
     if (ok && reloads) lp_footholds_end_reload(world);

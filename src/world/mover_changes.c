@@ -42,6 +42,16 @@ bool lope_mover_set_tuning(lope_world *world, lope_mover handle, const lope_tuni
     return true;
 }
 
+bool lope_mover_reload_tuning(lope_world *world, lope_mover handle, const lope_tuning *tuning,
+                              lope_error *error) {
+    if (!lope_mover_set_tuning(world, handle, tuning, error)) return false;
+    const Blueprint *blueprint = blueprint_of(&world->scene, LOPE_OBJECT_MOVER, handle.id, NULL);
+    if (!blueprint) return true;
+    lp_tuning_release(&world->tunings, blueprint->mover->base);
+    blueprint->mover->base = tuning_hold(world_mover(world, handle)->base);
+    return true;
+}
+
 /* Copies the settings in `changed`, after which those in `overridden` are the overrides. */
 static bool override(lope_world *world, Mover *mover, const Settings *from, SettingMask changed,
                      SettingMask overridden, lope_error *error) {

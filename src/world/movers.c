@@ -46,6 +46,7 @@ static Mover *enlist(lope_world *world, const char *name, const Settings *settin
     if (name) mover->name = lp_copy_text(allocator, name);
     mover->base = lp_tuning_share(&world->tunings, settings);
     bool ready = mover->base && (mover->name || !name) &&
+                 lp_scene_prepare(world, LOPE_OBJECT_MOVER, name) &&
                  lp_reserve(allocator, &world->movers, world->movers.count + 1);
     if (ready) mover->handle.id = lp_slots_add(&world->slots, allocator, mover);
     if (!ready || !mover->handle.id) return lp_world_free_mover(world, mover), NULL;
@@ -62,6 +63,17 @@ static void seed(Mover *mover, uint64_t world_seed) {
     mover->random = (uint64_t)(lp_mover_random(mover) * 0x1p53) << 11;
 }
 
+void lp_mover_start(Mover *mover, double dt, lope_point feet, const lope_frame *frame) {
+    mover->mode = MODE_FALL;
+    mover->unseen = true;
+    mover->jumping.waits = -1;
+    mover->last_levers = (Levers){LOPE_TUNED, INFINITY};
+    mover->dt = dt;
+    mover->size.height = mover_tuned(mover)->height;
+    lp_steering_init(&mover->steering, mover_tuned(mover));
+    lp_mover_place(mover, feet, frame);
+}
+
 lope_mover lope_world_add_mover(lope_world *world, const lope_mover_def *given, lope_error *error) {
     lope_mover_def def = lope_mover_defaults();
     Settings settings;
@@ -76,22 +88,15 @@ lope_mover lope_world_add_mover(lope_world *world, const lope_mover_def *given, 
     }
     Mover *mover = enlist(world, def.name, &settings);
     if (!mover) return (void)lp_no_memory(error), no_mover;
-    scene_note(&world->scene, def.name, def.position);
     seed(mover, world->def.seed);
-    mover->mode = MODE_FALL;
-    mover->unseen = true;
-    mover->jumping.waits = -1;
-    mover->last_levers = (Levers){LOPE_TUNED, INFINITY};
-    mover->dt = world->dt;
-    mover->size.height = settings.height;
-    lp_steering_init(&mover->steering, mover_tuned(mover));
-    lp_mover_place(mover, def.position, &frame);
+    lp_mover_start(mover, world->dt, def.position, &frame);
     lp_mover_feel_gravity(mover, &world->gravity);
     lp_mover_set_velocity(mover, def.velocity);
     lp_mover_configure(mover);
     Surroundings around = lp_world_surroundings(world);
     lp_mover_look_round(mover, &around); /* it looks again in its first tick */
     mover->reported.mode = lp_mover_mode_name(mover);
+    lp_scene_add(world, LOPE_OBJECT_MOVER, mover->handle.id);
     lp_world_count(world);
     return mover->handle;
 }

@@ -30,6 +30,7 @@ static Surface *check_surface(const lope_world *world, lope_surface handle, lope
 }
 
 static void discard(lope_world *world, Surface *surface) {
+    lp_scene_discard(world, LOPE_OBJECT_SURFACE, surface->handle.id);
     lp_slots_remove(&world->surface_slots, surface->handle.id);
     lp_remove_pointer(&world->surfaces, surface);
     if (surface->baseline && !scene_is_named(&world->scene)) {
@@ -51,10 +52,11 @@ static bool add_to_scene(lope_world *world, Surface *surface) {
 /* Takes the surface over, also when it fails. */
 static lope_surface adopt(lope_world *world, Surface *surface, lope_error *error) {
     if (lp_reserve(&world->allocator, &world->surfaces, world->surfaces.count + 1) &&
-        add_to_scene(world, surface))
+        lp_scene_prepare(world, LOPE_OBJECT_SURFACE, NULL) && add_to_scene(world, surface))
         surface->handle.id = lp_slots_add(&world->surface_slots, &world->allocator, surface);
     if (!surface->handle.id)
         return lp_surface_destroy(surface), (void)lp_no_memory(error), no_surface;
+    lp_scene_add(world, LOPE_OBJECT_SURFACE, surface->handle.id);
     Surface *old = lp_surface_for(&world->surfaces, &surface->kind);
     if (old && lp_same_kind(&old->kind, &surface->kind)) discard(world, old);
     world->surfaces.items[world->surfaces.count++] = surface;

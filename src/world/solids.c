@@ -35,10 +35,12 @@ bool lope_world_solids_changed_in(lope_world *world, lope_bounds bounds, lope_er
 }
 
 static lope_solid add(lope_world *world, Solid solid, lope_error *error) {
+    if (!lp_scene_prepare(world, LOPE_OBJECT_SOLID, NULL))
+        return lp_solid_free_parts(&solid, &world->allocator), (void)lp_no_memory(error), no_solid;
     lope_solid handle = lp_store_add(&world->scenery.store, solid, !world->scene.sealed, error);
     if (!handle.id) return no_solid;
     const Solid *added = lp_store_find(&world->scenery.store, handle);
-    scene_note_solid(&world->scene, added->digest);
+    lp_scene_add(world, LOPE_OBJECT_SOLID, handle.id);
     lp_world_note_change(world, solid_reach(added));
     return handle;
 }
@@ -188,6 +190,17 @@ lope_frame lope_solid_frame(const lope_world *world, lope_solid handle) {
 lope_vec lope_solid_velocity(const lope_world *world, lope_solid handle) {
     const Solid *solid = find(world, handle);
     return solid ? solid->motion.velocity : VEC_ZERO;
+}
+
+bool lope_solid_set_name(lope_world *world, lope_solid handle, const char *name,
+                         lope_error *error) {
+    Solid *solid = check_solid(world, handle, error);
+    return solid && lp_scene_rename(world, LOPE_OBJECT_SOLID, handle.id, &solid->name, name, error);
+}
+
+const char *lope_solid_name(const lope_world *world, lope_solid handle) {
+    const Solid *solid = find(world, handle);
+    return solid ? solid->name : NULL;
 }
 
 bool lope_solid_remove(lope_world *world, lope_solid handle, lope_error *error) {

@@ -256,7 +256,7 @@ void lp_world_tick_alone(lope_world *world, Mover *mover, uint64_t stamp) {
 
 static bool run(lope_world *world, double dt, size_t ticks, lope_error *error) {
     lp_events_begin_step(world);
-    world->starved = false;
+    world->starved = ticks > 0 && !lp_scene_note_start(world);
     world->scene.sealed |= ticks > 0;
     lp_world_sweep(world);
     world->phase = PHASE_PREPARE;

@@ -32,13 +32,13 @@ static lope_volume enlist(lope_world *world, const lope_volume_def *def) {
     volume->def.name = def->name ? lp_copy_text(allocator, def->name) : NULL;
     volume->bounds = lp_volume_bounds(def);
     if ((volume->def.name || !def->name) &&
+        lp_scene_prepare(world, LOPE_OBJECT_VOLUME, def->name) &&
         lp_reserve(allocator, &world->volumes, world->volumes.count + 1)) {
         volume->handle.id = lp_slots_add(&world->volume_slots, allocator, volume);
     }
     if (!volume->handle.id) return lp_world_free_volume(world, volume), (lope_volume){0};
     world->volumes.items[world->volumes.count++] = volume;
-    scene_note(&world->scene, def->name, def->center);
-    scene_note(&world->scene, def->water ? "water" : "air", def->extent);
+    lp_scene_add(world, LOPE_OBJECT_VOLUME, volume->handle.id);
     lp_world_count(world);
     return volume->handle;
 }

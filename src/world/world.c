@@ -45,6 +45,7 @@ lope_world *lope_world_create(const lope_world_def *given, lope_error *error) {
         (Gravity){.usual = def.gravity, .host = def.gravity_at, .host_user = def.gravity_user};
     world->planner.allocator = world->crowd.allocator = world->tunings.allocator =
         &world->allocator;
+    world->scene.gravity = def.gravity;
     world->blend = 1;
     world->dt = 1 / def.tick_rate;
     return world;
@@ -61,6 +62,7 @@ static void free_contents(lope_world *world) {
     const lope_allocator *allocator = &world->allocator;
     for (size_t i = 0; i < world->movers.count; i++)
         lp_world_free_mover(world, world->movers.items[i]);
+    lp_scene_free(world);
     lp_tuning_pool_free(&world->tunings);
     for (size_t i = 0; i < LOPE_MAX_INPUTS; i++) lp_free_text(allocator, world->input_names[i]);
     for (size_t i = 0; i < world->mode_names.count; i++)
@@ -68,7 +70,7 @@ static void free_contents(lope_world *world) {
     for (size_t i = 0; i < world->volumes.count; i++)
         lp_world_free_volume(world, world->volumes.items[i]);
     for (size_t i = 0; i < world->gravity.fields.count; i++)
-        lp_free(allocator, world->gravity.fields.items[i], 1, sizeof(GravityField));
+        lp_world_free_field(world, world->gravity.fields.items[i]);
     for (size_t i = 0; i < world->cameras.count; i++)
         lp_free(allocator, world->cameras.items[i], 1, sizeof(Camera));
     for (size_t i = 0; i < world->surfaces.count; i++) lp_surface_destroy(world->surfaces.items[i]);
@@ -76,9 +78,10 @@ static void free_contents(lope_world *world) {
         lp_surface_destroy(world->scene.baselines.items[i]);
     lp_history_free(world->history, allocator);
     lp_free_array(allocator, &world->scene.baselines);
-    lp_free_array(allocator, &world->scene.earlier);
     lp_free_array(allocator, &world->scratch.bytes);
     lp_free_array(allocator, &world->scratch.tokens);
+    lp_free_array(allocator, &world->scratch.tunings);
+    lp_free_array(allocator, &world->scratch.paths);
     lp_free_array(allocator, &world->scratch.movers);
     lp_free_array(allocator, &world->scratch.cameras);
     lp_free_array(allocator, &world->surfaces);

@@ -19,12 +19,16 @@ typedef enum Phase {
     PHASE_TICK
 } Phase;
 
+typedef LP_ARRAY(const void *) Pointers;
+
 /* For saving and restoring. It grows to the most that was needed, and then stays. */
 typedef struct Scratch {
-    LP_ARRAY(unsigned char) bytes;
+    Bytes bytes;
     LP_ARRAY(uint64_t) tokens;
+    Pointers tunings, paths;
     LP_ARRAY(lope_mover) movers;
     LP_ARRAY(lope_camera) cameras;
+    uint64_t build; /* see SavedWorld; 0 until it is needed */
 } Scratch;
 
 struct lope_world {
@@ -92,6 +96,9 @@ Mover *lp_world_check_mover(const lope_world *world, lope_mover handle, lope_err
 /* With no state or settings, and in no list. NULL without memory. */
 Mover *lp_world_new_mover(const lope_world *world);
 
+/* Gives a mover that is all zeros but for its tunings and parts the state of a new one. */
+void lp_mover_start(Mover *mover, double dt, lope_point feet, const lope_frame *frame);
+
 static inline bool world_ticks_mover(const lope_world *world, const Mover *mover) {
     return mover->handle.id &&
            (world->soloist ? mover == world->soloist : mover->presence == PRESENCE_FULL);
@@ -151,6 +158,7 @@ bool lp_world_keep_visits(lope_world *world);
 
 lope_bounds lp_volume_bounds(const lope_volume_def *def);
 void lp_world_free_volume(lope_world *world, Volume *volume);
+void lp_world_free_field(lope_world *world, GravityField *field);
 
 /* A zero `up` is against the gravity at the point, and a zero `facing` is the default. */
 bool lp_world_frame_at(const lope_world *world, lope_point point, lope_vec up, lope_vec facing,

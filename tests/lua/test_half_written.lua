@@ -3,7 +3,6 @@
 local lope = require "lope"
 local lu = require "luaunit"
 local files = require "files"
-local snapshot_reader = require "snapshot_reader"
 local system = require "system"
 
 local run, near, vec = files.run, files.near, lope.vec
@@ -191,7 +190,6 @@ function tests.test_a_saved_game_knows_where_a_mover_fell_and_what_its_order_was
     s.mover:follow { { 2, 0, 0 }, { 8, 0, 2 } }
     s.save(below .. BANKS, 900)
     local saved = s.world:save()
-    lu.assertEquals(#snapshot_reader.world(saved).movers[1].mishaps, 1)
     s.save(below .. BANKS .. BRIDGE, 0)
     local later <close> = lope.world()
     later:add_mesh { file = s.path }

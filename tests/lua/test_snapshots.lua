@@ -44,8 +44,8 @@ function tests.test_one_that_is_cut_short_or_altered_is_refused()
     end
     local longer = archive.seal(saved:sub(1, -5) .. "\0")
     leaves_it_unchanged(world, function() subject:restore(longer) end, "past its end")
-    local later = archive.seal(saved:sub(1, 8) .. "\2" .. saved:sub(10, -5))
-    leaves_it_unchanged(world, function() subject:restore(later) end, "has format 2", "up to 1")
+    local later = archive.seal(saved:sub(1, 8) .. "\3" .. saved:sub(10, -5))
+    leaves_it_unchanged(world, function() subject:restore(later) end, "has format 3", "up to 2")
   end
   files.refused(function() world:restore(world:find("horse"):save()) end, "not a saved world")
   files.refused(function() world:restore(7) end, "the string that save gave")
@@ -56,9 +56,9 @@ function tests.test_one_from_another_scene_is_refused()
   files.run(source, 5)
   local saved = source:save()
   for cause, changes in pairs {
-    ["other solids"] = { box = 0.001 },
-    ["other movers"] = { name = "mare" },
-    ["volumes or fields"] = {
+    ["the box at (3, 1, 0) was moved to (3, 1, 0.001)"] = { box = 0.001 },
+    ["was renamed"] = { name = "mare" },
+    ["the volume at (0, 0, 0) is new"] = {
       more = function(w) w:add_volume { center = { 0, 0, 0 }, size = { 1, 1, 1 } } end,
     },
     ["'horse' has another tuning"] = { tuning = { base = "quadruped", behaviours = { "flee" } } },

@@ -59,6 +59,11 @@ LOPE_API bool lope_field_set(lope_world *world, lope_field field, const lope_gra
 LOPE_API bool lope_field_move_to(lope_world *world, lope_field field, lope_point center,
                                  const lope_frame *frame, lope_error *error);
 
+/* As lope_solid_set_name. */
+LOPE_API bool lope_field_set_name(lope_world *world, lope_field field, const char *name,
+                                  lope_error *error);
+LOPE_API const char *lope_field_name(const lope_world *world, lope_field field);
+
 /* Writes up to `capacity` fields, oldest first, and returns how many there are in all. */
 LOPE_API size_t lope_world_fields(const lope_world *world, lope_field *fields, size_t capacity);
 

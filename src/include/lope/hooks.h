@@ -4,6 +4,8 @@
 #define LOPE_HOOKS_H
 
 #include <lope/event.h>
+#include <lope/snapshot.h>
+#include <lope/tuning.h>
 
 /* A request for the behaviours' part of a snapshot. The world owns it, and it may grow at its end.
  */
@@ -19,7 +21,8 @@ struct lope_saving {
 };
 
 /* That part of a snapshot whose rest is sound. Likewise. */
-typedef struct lope_restoring {
+typedef struct lope_restoring lope_restoring;
+struct lope_restoring {
     size_t size;
     lope_mover mover;  /* the one that is restored; null for the whole world */
     const void *bytes; /* what `save` wrote, or a forgery of it */
@@ -30,7 +33,25 @@ typedef struct lope_restoring {
     size_t camera_count;
     uint64_t *tokens; /* for `check` to fill */
     size_t token_count;
-} lope_restoring;
+
+    /* One for each mover and camera that the world had when `save` ran, in that order: its handle
+     * now, or null if an edit of the level has taken it away. One of `movers` or `cameras` that is
+     * not among these is new in the scene, and is to be as the scene made it. */
+    const lope_mover *saved_movers;
+    size_t saved_mover_count;
+    const lope_camera *saved_cameras;
+    size_t saved_camera_count;
+
+    /* These are for `check`. When one returns false, `check` must too, and need give no message. */
+    /* As lope_world_restored_id, for an id in `bytes`. */
+    uint64_t (*restored_id)(lope_restoring *restoring, lope_object_kind kind, uint64_t saved_id);
+    /* Notes a difference, which an exact restore refuses. The text follows the mover's name, and
+     * movers with equal texts share one message. `mover` may be null. */
+    bool (*differs)(lope_restoring *restoring, lope_mover mover, const char *text);
+    /* Gives one of `movers` the tuning that its files have now, and notes any difference. */
+    bool (*retune)(lope_restoring *restoring, lope_mover mover, const lope_tuning *tuning);
+    void *user; /* the asker's */
+};
 
 /* Any may be NULL. In `behave` and `deliver` every call on the world is allowed but step, advance,
  * and those of snapshot.h and network.h that take an error. A hook must return: it may not leave by

@@ -120,6 +120,11 @@ LOPE_API bool lope_mover_predict(const lope_world *world, lope_mover mover, doub
 LOPE_API bool lope_mover_set_tuning(lope_world *world, lope_mover mover, const lope_tuning *tuning,
                                     lope_error *error);
 
+/* The same for a tuning's file that was saved again. That is an edit of the level and not play, so
+ * restoring an earlier snapshot does not undo it. */
+LOPE_API bool lope_mover_reload_tuning(lope_world *world, lope_mover mover,
+                                       const lope_tuning *tuning, lope_error *error);
+
 /* Whether lope_mover_set_tuning would take it: for swapping many movers' all or nothing. */
 LOPE_API bool lope_mover_check_tuning(const lope_world *world, lope_mover mover,
                                       const lope_tuning *tuning, lope_error *error);

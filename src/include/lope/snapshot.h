@@ -1,5 +1,8 @@
 /* Snapshots: all that changes in a world or in one mover, as bytes that are the same on every
- * machine. None of these calls is allowed inside a step.
+ * machine. Saving, restoring and hashing are not allowed inside a step.
+ *
+ * A world's scene is what is added to it before its first tick. A snapshot of a named level also
+ * opens after that scene has been edited; see lope_world_set_level.
  *
  * Threads: as for any call on a world; see world.h. */
 #ifndef LOPE_SNAPSHOT_H
@@ -13,11 +16,35 @@ LOPE_API size_t lope_world_save(lope_world *world, void *bytes, size_t capacity,
 LOPE_API size_t lope_mover_save(lope_world *world, lope_mover mover, void *bytes, size_t capacity,
                                 lope_error *error);
 
-/* The world must have the same scene as the one that was saved: the same things added before its
- * first tick. What has been added since the save is removed, and what has been removed comes back
- * with its handle. The handles that were given out since will be given out again.
+/* The message lasts until it returns. It may read the world, but not change it. */
+typedef void lope_difference_fn(void *user, const char *message);
+
+typedef struct lope_restore_def {
+    size_t size;
+    /* Refuse any difference, and name the first. After such a restore the same input gives the same
+     * bits as it did after the save. */
+    bool exact;
+    /* Called after a restore that has succeeded, once for each thing that differed. */
+    lope_difference_fn *difference;
+    void *user;
+} lope_restore_def;
+
+LOPE_API void lope_restore_def_init(lope_restore_def *def, size_t size);
+
+static inline lope_restore_def lope_restore_defaults(void) {
+    lope_restore_def def;
+    lope_restore_def_init(&def, sizeof def);
+    return def;
+}
+
+/* What has been added since the save is removed, and what has been removed comes back. The scene's
+ * objects keep the handles that this world gave them. The handles that were given out since the
+ * save will be given out again. A NULL `def` is the defaults, which lope_world_restore has too.
  *
- * Any bytes are safe to pass. Bad ones fail with LOPE_ERROR_FILE, and change nothing. */
+ * Any bytes are safe to pass. Bad ones fail with LOPE_ERROR_FILE, and change nothing. So does a
+ * snapshot of another level, or of an edited level that has no name. */
+LOPE_API bool lope_world_restore_with(lope_world *world, const void *bytes, size_t size,
+                                      const lope_restore_def *def, lope_error *error);
 LOPE_API bool lope_world_restore(lope_world *world, const void *bytes, size_t size,
                                  lope_error *error);
 
@@ -31,5 +58,38 @@ LOPE_API bool lope_mover_restore(lope_world *world, lope_mover mover, const void
 LOPE_API bool lope_world_hash(lope_world *world, uint64_t *hash, lope_error *error);
 LOPE_API bool lope_mover_hash(lope_world *world, lope_mover mover, uint64_t *hash,
                               lope_error *error);
+
+/* ---- Levels that are edited ---- */
+
+/* The level's name in snapshots; NULL for none. The world keeps a copy, and the first scene file
+ * that a script runs gives a world without a name its own. */
+LOPE_API bool lope_world_set_level(lope_world *world, const char *name, lope_error *error);
+LOPE_API const char *lope_world_level(const lope_world *world);
+
+/* Says that the scene is built, so that what has been set on its objects so far (overrides, orders,
+ * places) is the level's and not the player's: an edit of those holds in a saved game that did not
+ * change them. Without it, only the values that objects were added with count so. A scene file
+ * ends with this. It does nothing after the first tick. */
+LOPE_API bool lope_world_mark_scene(lope_world *world, lope_error *error);
+
+typedef enum lope_object_kind {
+    LOPE_OBJECT_SOLID,
+    LOPE_OBJECT_VOLUME,
+    LOPE_OBJECT_FIELD,
+    LOPE_OBJECT_MOVER,
+    LOPE_OBJECT_CAMERA,
+    LOPE_OBJECT_SURFACE
+} lope_object_kind;
+
+/* Says what an object of the scene is, such as "biped patrol" or "barn.obj", so that a restore can
+ * tell unnamed ones apart. Words after the first may be added or dropped by an edit. `id` is its
+ * handle's. It does nothing for an object that was added after the first tick. */
+LOPE_API bool lope_world_set_archetype(lope_world *world, lope_object_kind kind, uint64_t id,
+                                       const char *archetype, lope_error *error);
+
+/* The id that an object has now, given the one that it had in the snapshot last restored. They
+ * differ only after an edit. For an object that is gone, it is an id that is never valid. */
+LOPE_API uint64_t lope_world_restored_id(const lope_world *world, lope_object_kind kind,
+                                         uint64_t saved_id);
 
 #endif

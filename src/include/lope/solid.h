@@ -80,6 +80,12 @@ LOPE_API bool lope_world_replace_meshes(lope_world *world, const lope_solid *mes
 LOPE_API bool lope_world_reload_meshes(lope_world *world, const lope_solid *meshes, size_t count,
                                        const lope_mesh_def *def, lope_error *error);
 
+/* A name lets a saved game find it after any edit of the level. The world keeps a copy; NULL is
+ * none. */
+LOPE_API bool lope_solid_set_name(lope_world *world, lope_solid solid, const char *name,
+                                  lope_error *error);
+LOPE_API const char *lope_solid_name(const lope_world *world, lope_solid solid);
+
 /* Movers on it fall, and surfaces are repaired. */
 LOPE_API bool lope_solid_remove(lope_world *world, lope_solid solid, lope_error *error);
 

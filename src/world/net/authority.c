@@ -167,7 +167,7 @@ bool lp_authority_write(lope_world *world, Mover *mover, Writer *writer, lope_er
     write_varint(writer, zigzag(turns->behind));
     if (!tells) return true;
     write_whole(writer, lp_link_hash(world, mover), 4);
-    Saver saver = {world, FOR_SNAPSHOT, *writer, .error = error};
+    Saver saver = {world, FOR_PACKET, *writer, .error = error};
     if (!lp_write_one_mover(&saver, mover)) return false;
     *writer = saver.writer;
     if (writer->size + PACKET_TAIL <= writer->capacity) turns->told_at = now;

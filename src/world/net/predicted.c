@@ -86,7 +86,7 @@ static bool correct(lope_world *world, Mover *mover, Source *source, uint64_t do
     Pending pending = pending_of(mover);
     lope_pose before = lp_mover_drawn(mover, 1);
     uint64_t placings = mover->placings;
-    if (!lp_restore_one_mover(world, mover, *source)) return false;
+    if (!lp_restore_one_mover(world, mover, *source, FOR_PACKET)) return false;
     link->turns.done = done;
     if (link->turns.newest - done < KEPT_TURNS) turn_at(&link->turns, done)->hash = hash;
     link->facts.corrections++;

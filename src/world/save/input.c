@@ -1,19 +1,6 @@
 /* A mover's input as bytes. A group of members whose flag is not set is left out. */
 #include "world/save/save.h"
 
-#define RECORD_TYPE Input
-OPTIONAL_RECORD(input, AS_FLAG(jumps), AS_FLAG(forced), AS_FLAG(rooted), AS_FLAG(driven),
-                AS_FLAG(old_force), AS_WHOLE(helm.push, PUSH_BACK), AS_VEC(helm.move, 2),
-                AS_POINT(helm.look));
-RECORD(jump, AS_FLAG(jump.in_air), AS_NUMBER(jump.height, LOPE_TUNED, 1e6));
-#undef RECORD_TYPE
-
-#define RECORD_TYPE Extras
-RECORD(forces, AS_VEC(impulse, LARGEST), AS_VEC(force, LARGEST));
-RECORD(root_motion, AS_VEC(root_step, FASTEST), AS_SIGNED(root_yaw, FASTEST));
-RECORD(drive, AS_POINT(drive), AS_POINT(drive_facing));
-#undef RECORD_TYPE
-
 void lp_scales_write(Writer *writer, const Scales *scales) {
     write_whole(writer, scales->count, 1);
     for (size_t i = 0; i < scales->count; i++) {
@@ -38,99 +25,102 @@ bool lp_scales_read(Source *source, Scales *scales) {
 }
 
 /* In order of name, since two worlds may have met the names in different orders. */
-static void write_values(Saver *saver, const Input *input, const Values *values) {
-    char *const *names = saver->world->input_names;
-    for (uint32_t left = input->given; left;) {
+static void write_values(Writer *writer, char *const *names, uint32_t given, const Values *values) {
+    Nest nest = nest_begin(writer, INPUT_TAG_NAMED, ROOM_TINY);
+    for (uint32_t left = given; left;) {
         size_t first = LOPE_MAX_INPUTS;
         for (size_t i = 0; i < LOPE_MAX_INPUTS; i++) {
             if (left >> i & 1 && (first == LOPE_MAX_INPUTS || strcmp(names[i], names[first]) < 0))
                 first = i;
         }
-        lp_text_write(&saver->writer, names[first]);
-        write_double(&saver->writer, values->items[first]);
+        lp_text_write(writer, names[first]);
+        write_double(writer, values->items[first]);
         left &= ~(UINT32_C(1) << first % LOPE_MAX_INPUTS);
     }
-    lp_text_write(&saver->writer, NULL);
+    lp_nest_end(writer, nest);
 }
 
-static bool read_values(Loader *loader, Input *input, Values *values) {
-    Source *source = &loader->source;
+void lp_input_write(Writer *writer, const lope_world *world, const Mover *mover, bool held) {
+    static const ExtraInput none;
+    const Input *input = held ? &mover->held : &mover->input;
+    const ExtraInput *both = mover->parts.extras ? mover->parts.extras : &none;
+    const Extras *extras = held ? &both->held : &both->input;
+    SavedInput saved = {input->helm.push,       input->helm.move,        input->helm.look,
+                        .jumps = input->jumps,  .forced = input->forced, .rooted = input->rooted,
+                        .driven = input->driven};
+    if (input->jumps)
+        saved.jumps_in_air = input->jump.in_air, saved.jump_height = input->jump.height;
+    if (input->forced) saved.impulse = extras->impulse, saved.force = extras->force;
+    if (input->rooted) saved.root_step = extras->root_step, saved.root_yaw = extras->root_yaw;
+    if (input->driven) saved.drive = extras->drive, saved.drive_facing = extras->drive_facing;
+    lp_saved_input_write(writer, &saved);
+    if (input->scaled) {
+        Nest nest = nest_begin(writer, INPUT_TAG_SCALES, ROOM_TINY);
+        lp_scales_write(writer, &extras->scales);
+        lp_nest_end(writer, nest);
+    }
+    const NamedInput *named = mover->parts.named;
+    if (input->given)
+        write_values(writer, world->input_names, input->given, held ? &named->held : &named->input);
+}
+
+/* ---- Reading ---- */
+
+static bool read_values(Loader *loader, Excerpt bytes, Input *input, Values *values) {
+    Source source = source_within(&loader->source, bytes);
     char **names = loader->world->input_names;
-    for (Excerpt name; lp_text_read(source, &name);) {
-        if (!name.bytes) return true;
+    for (Excerpt name; bytes_left(&source.reader) > 0;) {
+        if (!lp_text_read(&source, &name) ||
+            !source_holds(&source, name.bytes, "an input has no name"))
+            return false;
         size_t at = 0;
         while (at < LOPE_MAX_INPUTS && names[at] && !text_is(name, names[at])) at++;
         if (at == LOPE_MAX_INPUTS)
-            return lp_fail(source->error, LOPE_ERROR_FILE,
+            return lp_fail(source.error, LOPE_ERROR_FILE,
                            "no room for the inputs of the %s: a world can have %d names",
-                           source->what, LOPE_MAX_INPUTS);
-        if (!names[at] && !lp_text_copy(source, name, &names[at])) return false;
-        values->items[at] = read_double(&source->reader);
-        if (!isfinite(values->items[at])) return lp_damaged(source, "an input is not finite");
+                           source.what, LOPE_MAX_INPUTS);
+        if (!names[at] && !lp_text_copy(&source, name, &names[at])) return false;
+        values->items[at] = read_double(&source.reader);
+        if (!source_holds(&source, isfinite(values->items[at]), "an input is not finite"))
+            return false;
         input->given |= UINT32_C(1) << at;
     }
-    return false;
-}
-
-static void write_input(Saver *saver, const Input *input, const Extras *extras,
-                        const Values *values) {
-    Writer *writer = &saver->writer;
-    lp_record_write(writer, &input_record, input);
-    if (input->jumps) lp_record_write(writer, &jump_record, input);
-    if (input->forced) lp_record_write(writer, &forces_record, extras);
-    if (input->rooted) lp_record_write(writer, &root_motion_record, extras);
-    if (input->driven) lp_record_write(writer, &drive_record, extras);
-    lp_scales_write(writer, input->scaled ? &extras->scales : &lp_no_scales);
-    write_values(saver, input, values);
-}
-
-void lp_inputs_write(Saver *saver, const Mover *mover) {
-    static const ExtraInput no_extras;
-    static const NamedInput no_names;
-    const ExtraInput *extras = mover->parts.extras ? mover->parts.extras : &no_extras;
-    const NamedInput *named = mover->parts.named ? mover->parts.named : &no_names;
-    write_input(saver, &mover->input, &extras->input, &named->input);
-    write_input(saver, &mover->held, &extras->held, &named->held);
-}
-
-static bool read_extras(Source *source, Input *input, Extras *extras) {
-    if (input_has_extras(input)) *extras = (Extras){0};
-    if ((input->forced && !lp_record_read(source, &forces_record, extras)) ||
-        (input->rooted && !lp_record_read(source, &root_motion_record, extras)) ||
-        (input->driven && !lp_record_read(source, &drive_record, extras)) ||
-        !lp_scales_read(source, &extras->scales))
-        return false;
-    input->scaled = extras->scales.count > 0;
     return true;
 }
 
-static bool read_jump(Source *source, Input *input) {
-    return lp_record_read(source, &jump_record, input) &&
-           source_holds(source, input->jump.height >= 0 || input->jump.height == LOPE_TUNED,
-                        "a jump is downward");
+static bool read_extras(Loader *loader, const SavedInput *saved, Extras *extras) {
+    Source scales = source_within(&loader->source, saved->scales);
+    *extras = (Extras){.impulse = saved->impulse,
+                       .force = saved->force,
+                       .root_step = saved->root_step,
+                       .root_yaw = saved->root_yaw,
+                       .drive = saved->drive,
+                       .drive_facing = saved->drive_facing};
+    return !saved->scales.bytes ||
+           (lp_scales_read(&scales, &extras->scales) && lp_source_end(&scales));
 }
 
-static bool read_input(Loader *loader, Mover *mover, bool held) {
+bool lp_input_read(Loader *loader, Excerpt bytes, Mover *mover, bool held) {
     Source *source = &loader->source;
     Input *input = held ? &mover->held : &mover->input;
     Parts *parts = &mover->parts;
-    Extras extras;
-    Values values;
-    if (!lp_record_read(source, &input_record, input) ||
-        (input->jumps && !read_jump(source, input)) || !read_extras(source, input, &extras) ||
-        !read_values(loader, input, &values))
+    SavedInput saved;
+    if (!lp_saved_input_read(source, bytes, &saved) ||
+        !source_holds(source, saved.jump_height >= 0 || saved.jump_height == LOPE_TUNED,
+                      "a jump is downward"))
         return false;
-    if (input_has_extras(input)) {
-        if (!lp_parts_need_extras(parts, source->allocator)) return loader_starves(loader);
-        *(held ? &parts->extras->held : &parts->extras->input) = extras;
-    }
-    if (input->given) {
-        if (!lp_parts_need_named(parts, source->allocator)) return loader_starves(loader);
-        *(held ? &parts->named->held : &parts->named->input) = values;
-    }
-    return true;
-}
-
-bool lp_inputs_read(Loader *loader, Mover *mover) {
-    return read_input(loader, mover, false) && read_input(loader, mover, true);
+    *input = (Input){.jumps = saved.jumps,
+                     .scaled = saved.scales.bytes != NULL,
+                     .forced = saved.forced,
+                     .rooted = saved.rooted,
+                     .driven = saved.driven,
+                     .helm = {(Push)saved.push, saved.move, saved.look},
+                     .jump = {saved.jumps_in_air, saved.jump_height}};
+    if ((input_has_extras(input) && !lp_parts_need_extras(parts, source->allocator)) ||
+        (saved.named.bytes && !lp_parts_need_named(parts, source->allocator)))
+        return loader_starves(loader);
+    return (!input_has_extras(input) ||
+            read_extras(loader, &saved, held ? &parts->extras->held : &parts->extras->input)) &&
+           (!saved.named.bytes || read_values(loader, saved.named, input,
+                                              held ? &parts->named->held : &parts->named->input));
 }

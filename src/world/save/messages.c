@@ -10,16 +10,16 @@ static bool is_saved(const lope_world *world, const Entry *entry, lope_mover mov
     return is_for(entry, mover) && world_mover(world, entry->event.mover);
 }
 
-static void write_value(Writer *writer, const lope_value *value) {
-    write_varint(writer, value->kind);
+static void put_value(SavedMessage *saved, const lope_value *value) {
+    saved->kind = value->kind;
     switch (value->kind) {
-    case LOPE_VALUE_BOOLEAN: write_varint(writer, value->boolean); break;
-    case LOPE_VALUE_INTEGER: write_varint(writer, zigzag(value->integer)); break;
-    case LOPE_VALUE_NUMBER: write_double(writer, value->number); break;
-    case LOPE_VALUE_TEXT: lp_text_write(writer, value->text); break;
-    case LOPE_VALUE_VEC: write_vec(writer, value->vec); break;
-    case LOPE_VALUE_MOVER: write_varint(writer, value->mover.id); break;
-    case LOPE_VALUE_SOLID: write_varint(writer, value->solid.id); break;
+    case LOPE_VALUE_BOOLEAN: saved->whole = value->boolean; break;
+    case LOPE_VALUE_INTEGER: saved->whole = zigzag(value->integer); break;
+    case LOPE_VALUE_NUMBER: memcpy(&saved->whole, &value->number, sizeof saved->whole); break;
+    case LOPE_VALUE_TEXT: saved->text = excerpt_of(value->text); break;
+    case LOPE_VALUE_VEC: saved->vec = value->vec; break;
+    case LOPE_VALUE_MOVER: saved->whole = value->mover.id; break;
+    case LOPE_VALUE_SOLID: saved->whole = value->solid.id; break;
     default: break;
     }
 }
@@ -27,15 +27,18 @@ static void write_value(Writer *writer, const lope_value *value) {
 void lp_messages_write(Saver *saver, lope_mover mover) {
     const Queue *sent = &saver->world->sent;
     Writer *writer = &saver->writer;
+    Nest all = nest_begin(writer, WORLD_TAG_MESSAGES, ROOM_TINY);
     for (size_t i = 0; i < sent->count; i++) {
-        const Entry *entry = &sent->entries.items[i];
-        if (!is_saved(saver->world, entry, mover)) continue;
-        lp_text_write(writer, entry->event.name);
-        if (!mover.id) write_varint(writer, entry->event.mover.id);
-        if (!mover.id) write_double(writer, entry->event.time);
-        write_value(writer, &entry->event.data);
+        const lope_event *event = &sent->entries.items[i].event;
+        if (!is_saved(saver->world, &sent->entries.items[i], mover)) continue;
+        SavedMessage saved = {.name = excerpt_of(event->name)};
+        if (!mover.id) saved.mover = event->mover.id, saved.time = event->time;
+        put_value(&saved, &event->data);
+        Nest one = nest_begin_bare(writer, ROOM_TINY);
+        lp_saved_message_write(writer, &saved);
+        lp_nest_end(writer, one);
     }
-    lp_text_write(writer, NULL);
+    lp_nest_end(writer, all);
 }
 
 bool lp_messages_list_tokens(lope_world *world, lope_mover mover) {
@@ -50,29 +53,28 @@ bool lp_messages_list_tokens(lope_world *world, lope_mover mover) {
 }
 
 /* The caller frees `text`. */
-static bool read_value(Loader *loader, lope_value *value, char **text) {
-    Source *source = &loader->source;
-    Reader *reader = &source->reader;
-    uint64_t kind = read_varint(reader);
-    Excerpt found;
-    if (kind > LOPE_VALUE_TOKEN) return lp_damaged(source, "a message is of no known kind");
-    value->kind = (lope_value_kind)kind;
+static bool read_value(Loader *loader, const SavedMessage *saved, lope_value *value, char **text) {
+    value->kind = (lope_value_kind)saved->kind;
     switch (value->kind) {
-    case LOPE_VALUE_BOOLEAN: value->boolean = read_varint(reader) != 0; break;
-    case LOPE_VALUE_INTEGER: value->integer = unzigzag(read_varint(reader)); break;
-    case LOPE_VALUE_NUMBER: value->number = read_double(reader); break;
-    case LOPE_VALUE_VEC: value->vec = read_vec(reader); break;
-    case LOPE_VALUE_MOVER: value->mover.id = read_varint(reader); break;
-    case LOPE_VALUE_SOLID: value->solid.id = read_varint(reader); break;
+    case LOPE_VALUE_BOOLEAN: value->boolean = saved->whole != 0; break;
+    case LOPE_VALUE_INTEGER: value->integer = unzigzag(saved->whole); break;
+    case LOPE_VALUE_NUMBER: memcpy(&value->number, &saved->whole, sizeof value->number); break;
+    case LOPE_VALUE_VEC: value->vec = saved->vec; break;
+    case LOPE_VALUE_MOVER:
+        value->mover.id = restored_id(loader, LOPE_OBJECT_MOVER, saved->whole);
+        break;
+    case LOPE_VALUE_SOLID:
+        value->solid.id = restored_id(loader, LOPE_OBJECT_SOLID, saved->whole);
+        break;
     case LOPE_VALUE_TOKEN:
-        return lp_push(source->allocator, &loader->tokens, 0) || loader_starves(loader);
+        return lp_push(loader->source.allocator, &loader->tokens, 0) || loader_starves(loader);
     case LOPE_VALUE_TEXT:
-        if (!lp_text_read(source, &found) || !lp_text_copy(source, found, text)) return false;
+        if (!lp_text_copy(&loader->source, saved->text, text)) return false;
         value->text = *text;
         break;
     default: break;
     }
-    return source_holds(source, lp_check_value(value, NULL), "a message's data is wrong");
+    return source_holds(&loader->source, lp_check_value(value, NULL), "a message's data is wrong");
 }
 
 static bool stage(Loader *loader, const lope_event *event) {
@@ -80,16 +82,22 @@ static bool stage(Loader *loader, const lope_event *event) {
     return lp_queue_push(&world->delivering, &world->allocator, event) || loader_starves(loader);
 }
 
-static bool read_message(Loader *loader, lope_mover mover, Excerpt name) {
-    Source *source = &loader->source;
+/* One for a mover that the scene no longer has is staged too, and dropped when it is due. */
+static bool read_message(Loader *loader, lope_mover mover, Source *source) {
+    SavedMessage saved;
+    Excerpt record = read_excerpt(&source->reader);
+    if (!source_holds(source, true, "") || !lp_saved_message_read(source, record, &saved))
+        return false;
     lope_event event = {.kind = LOPE_EVENT_MESSAGE, .mover = mover, .time = loader->world->time};
-    if (!mover.id) event.mover.id = read_varint(&source->reader);
-    if (!mover.id) event.time = read_double(&source->reader);
-    bool has_mover = mover.id || slots_get(&loader->mover_slots.slots, event.mover.id);
+    if (!mover.id)
+        event.mover.id = restored_id(loader, LOPE_OBJECT_MOVER, saved.mover),
+        event.time = saved.time;
+    bool has_mover = mover.id || event.mover.id & DEAD_SLOT ||
+                     listed_as(loader, LOPE_OBJECT_MOVER, event.mover.id);
     char *copy = NULL, *text = NULL;
-    bool good = source_holds(source, name.length > 0 && has_mover && isfinite(event.time),
-                             "a message is wrong") &&
-                lp_text_copy(source, name, &copy) && read_value(loader, &event.data, &text);
+    bool good = source_holds(source, saved.name.length > 0 && has_mover, "a message is wrong") &&
+                lp_text_copy(source, saved.name, &copy) &&
+                read_value(loader, &saved, &event.data, &text);
     event.name = copy;
     good = good && stage(loader, &event);
     lp_free_text(source->allocator, copy);
@@ -103,11 +111,11 @@ bool lp_messages_read(Loader *loader, lope_mover mover) {
         const Entry *entry = &sent->entries.items[i];
         if (!is_for(entry, mover) && !stage(loader, &entry->event)) return false;
     }
-    for (Excerpt name; lp_text_read(&loader->source, &name);) {
-        if (!name.bytes) return true;
-        if (!read_message(loader, mover, name)) return false;
+    for (Source source = source_within(&loader->source, loader->saved.messages);
+         bytes_left(&source.reader) > 0;) {
+        if (!read_message(loader, mover, &source)) return false;
     }
-    return false;
+    return true;
 }
 
 void lp_messages_commit(Loader *loader, lope_mover mover) {

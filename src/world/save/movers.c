@@ -1,108 +1,55 @@
-/* Movers in a snapshot: which there are, their settings, and putting their states in place. */
+/* Movers in a snapshot: their records, and putting their states in place. */
 #include "base/prefetch.h"
-#include "tuning/archive.h"
+#include "world/save/progress.h"
 #include "world/save/save.h"
 
 #define STATE_BYTES offsetof(Mover, cache)
 
-/* Fewer than the numbers that a mover's records cannot leave out. */
-enum { LEAST_MOVER_BYTES = 100 };
+/* Fewer than the up and the forward that no record can leave out. */
+enum { LEAST_MOVER_BYTES = 50 };
 
-bool lp_recent_refer(Writer *writer, Recent *recent, const void *item,
-                     bool (*same)(const void *a, const void *b)) {
-    for (size_t back = 1; back <= RECENT && back <= recent->count; back++) {
-        if (same(recent->items[(recent->count - back) % RECENT], item))
-            return write_varint(writer, back), true;
-    }
-    recent->items[recent->count++ % RECENT] = item;
-    return write_varint(writer, 0), false;
-}
+/* ---- Writing ---- */
 
-/* ---- Settings ---- */
-
-/* Equal settings are shared, so they have one address. */
-static bool same_tuning(const void *a, const void *b) {
-    return a == b;
-}
-
-static void write_settings(Saver *saver, const Mover *mover) {
+static bool write_mover(Saver *saver, const Mover *mover, SavedMover *saved) {
     Writer *writer = &saver->writer;
-    const Settings *tuned = mover_tuned(mover), *in_force = mover_settings(mover);
-    if (!lp_recent_refer(writer, &saver->tunings, mover->base, same_tuning))
-        lp_settings_write(writer, &mover->base->tuning.settings, lp_settings_all());
-    lp_settings_write(writer, tuned, mover->overridden);
-    write_whole(writer, in_force != tuned, 1);
-    if (in_force != tuned)
-        lp_settings_write(writer, in_force, lp_settings_differing(in_force, tuned));
-}
-
-static bool read_new_tuning(Loader *loader) {
-    Source *source = &loader->source;
-    lope_gait gaits[LOPE_MAX_GAITS];
-    Settings settings;
-    lp_settings_preset(&settings, NULL, NULL);
-    if (!lp_settings_read(source, &settings, &(SettingMask){0}, gaits)) return false;
-    SharedTuning *shared = lp_tuning_share(&loader->world->tunings, &settings);
-    if (shared && lp_push(source->allocator, &loader->tunings, shared)) return true;
-    lp_tuning_release(&loader->world->tunings, shared);
-    return loader_starves(loader);
-}
-
-static bool read_base(Loader *loader, Mover *mover) {
-    uint64_t back = read_varint(&loader->source.reader);
-    if (back > loader->tunings.count) return lp_damaged(&loader->source, "a tuning is missing");
-    if (back == 0 && !read_new_tuning(loader)) return false;
-    size_t index = loader->tunings.count - (back > 0 ? (size_t)back : 1);
-    mover->base = tuning_hold(loader->tunings.items[index]);
+    if (!lp_shared_number(saver, mover, saved)) return false;
+    lp_saved_mover_write(writer, saved);
+    lp_overrides_write(writer, mover);
+    if (saver->purpose == FOR_SNAPSHOT) lp_progress_write(writer, saver->world, mover);
+    Nest exact = nest_begin(writer, MOVER_TAG_EXACT, ROOM_SMALL);
+    lp_exact_mover_write(saver, mover);
+    lp_nest_end(writer, exact);
     return true;
 }
 
-/* Most restores leave `home` with the settings that it has, which then need no search. */
-static bool read_overrides(Loader *loader, Mover *mover, const Mover *home) {
-    lope_gait gaits[LOPE_MAX_GAITS];
-    Settings settings = mover->base->tuning.settings;
-    if (!lp_settings_read(&loader->source, &settings, &mover->overridden, gaits)) return false;
-    if (!mover->overridden) {
-        mover->tuned = tuning_hold(mover->base);
-    } else if (home && lp_settings_equal(&settings, mover_tuned(home))) {
-        mover->tuned = tuning_hold(home->tuned);
-    } else {
-        mover->tuned = lp_tuning_share(&loader->world->tunings, &settings);
+bool lp_mover_write(Saver *saver, const Mover *mover) {
+    Nest nest = nest_begin(&saver->writer, WORLD_TAG_MOVER, ROOM_SMALL);
+    if (!write_mover(saver, mover, &(SavedMover){0})) return false;
+    lp_nest_end(&saver->writer, nest);
+    return true;
+}
+
+bool lp_movers_write(Saver *saver) {
+    const lope_world *world = saver->world;
+    ListWriter list = lp_roster_begin(saver, LOPE_OBJECT_MOVER);
+    for (size_t i = 0; i < world->movers.count; i++) {
+        const Mover *mover = world->movers.items[i];
+        if (i + 1 < world->movers.count) prefetch(world->movers.items[i + 1], STATE_BYTES);
+        Nest item = lp_roster_begin_item(saver, &list, mover->handle.id, ROOM_SMALL);
+        SavedMover saved = {.name = excerpt_of(list.blueprint ? NULL : mover->name),
+                            .serial = mover->serial};
+        if (list.blueprint) {
+            saved.changed = lp_progress_changes(mover, list.blueprint->mover);
+            lp_tuning_note_changes(mover, list.blueprint->mover, &saved);
+        }
+        if (!write_mover(saver, mover, &saved)) return false;
+        lp_nest_end(&saver->writer, item);
     }
-    return mover->tuned || loader_starves(loader);
+    lp_list_end(&saver->writer, list.nest);
+    return true;
 }
 
-/* A copy that lasts as long as the mover's tuning. NULL without memory. */
-static const Settings *keep_adjusted(Loader *loader, Mover *mover, const Settings *adjusted) {
-    if (lp_settings_equal(adjusted, &mover->tuned->stooping)) return &mover->tuned->stooping;
-    if (lp_settings_equal(adjusted, &mover->tuned->swimming)) return &mover->tuned->swimming;
-    if (!lp_parts_need_extras(&mover->parts, loader->source.allocator)) return NULL;
-    mover->parts.extras->scaled = *adjusted;
-    return &mover->parts.extras->scaled;
-}
-
-static bool read_in_force(Loader *loader, Mover *mover) {
-    Source *source = &loader->source;
-    uint64_t differs = read_whole(&source->reader, 1);
-    mover->steering.settings = mover_tuned(mover);
-    if (differs != 1) return source_holds(source, differs == 0, "a flag is of no known kind");
-    Settings adjusted = *mover_tuned(mover);
-    if (!lp_settings_read_scaled(source, &adjusted)) return false;
-    mover->steering.settings = keep_adjusted(loader, mover, &adjusted);
-    return mover->steering.settings || loader_starves(loader);
-}
-
-/* ---- One mover ---- */
-
-void lp_mover_write(Saver *saver, const Mover *mover) {
-    write_settings(saver, mover);
-    lp_mover_state_write(saver, mover);
-}
-
-/* The states lie end to end in the world's scratch. */
-static Mover *staged_state(const Loader *loader, size_t index) {
-    return (Mover *)(void *)(loader->world->scratch.bytes.items + index * STATE_BYTES);
-}
+/* ---- Reading ---- */
 
 static bool make_room(Loader *loader, size_t count) {
     const lope_allocator *allocator = loader->source.allocator;
@@ -112,22 +59,121 @@ static bool make_room(Loader *loader, size_t count) {
            loader_starves(loader);
 }
 
-static bool read_mover(Loader *loader, StagedMover *staged) {
-    Mover *state = staged_state(loader, (size_t)(staged - loader->movers.items));
-    staged->state = memset(state, 0, STATE_BYTES);
-    return read_base(loader, state) && read_overrides(loader, state, staged->home) &&
-           read_in_force(loader, state) && lp_mover_state_read(loader, state);
+static void clear_state(Mover *state, lope_mover handle, uint64_t serial) {
+    memset(state, 0, STATE_BYTES);
+    state->handle = handle;
+    state->serial = serial;
+}
+
+/* The states lie end to end in the world's scratch. */
+static StagedMover *stage(Loader *loader, Mover *home, lope_mover handle, uint64_t serial) {
+    unsigned char *state = loader->world->scratch.bytes.items + loader->movers.count * STATE_BYTES;
+    StagedMover *staged = &loader->movers.items[loader->movers.count++];
+    *staged = (StagedMover){.state = (Mover *)(void *)state, .home = home};
+    clear_state(staged->state, handle, serial);
+    return staged;
+}
+
+static bool read_tuning(Loader *loader, StagedMover *staged, const SavedMover *saved) {
+    return source_holds(&loader->source, saved->tuning < loader->tunings.count,
+                        "a tuning is missing") &&
+           lp_tuning_read(loader, staged, saved, loader->tunings.items[saved->tuning]);
+}
+
+static bool read_exact(Loader *loader, StagedMover *staged, const SavedMover *saved) {
+    Source source = source_within(&loader->source, saved->exact);
+    lope_path *path, *detour;
+    return lp_shared_path(loader, saved->path, &path) &&
+           lp_shared_path(loader, saved->detour, &detour) &&
+           lp_exact_mover_read(loader, &source, staged->state, path, detour) &&
+           lp_source_end(&source);
+}
+
+/* The exact part is of no use for a mover whose scene has overruled some of it. `listed` is NULL in
+ * a mover's own snapshot. */
+static bool read_state(Loader *loader, StagedMover *staged, const SavedMover *saved,
+                       const Listed *listed) {
+    Mover *state = staged->state;
+    if (!read_tuning(loader, staged, saved)) return false;
+    if (loader->uses_exact) {
+        if (!read_exact(loader, staged, saved)) return false;
+        if (!lp_progress_is_outdated(state, saved, listed)) return true;
+        lp_world_strip_mover(loader->world, state);
+        clear_state(state, state->handle, state->serial);
+        if (!read_tuning(loader, staged, saved)) return false;
+    }
+    return lp_progress_read(loader, staged, saved, listed);
 }
 
 bool lp_mover_read(Loader *loader, Mover *onto) {
-    if (!make_room(loader, 1)) return false;
-    StagedMover *staged = &loader->movers.items[loader->movers.count++];
-    *staged = (StagedMover){.home = onto};
-    if (!read_mover(loader, staged)) return false;
-    staged->state->handle = onto->handle;
-    staged->state->serial = onto->serial;
+    SavedMover saved;
+    return make_room(loader, 1) &&
+           lp_saved_mover_read(&loader->source, loader->saved.mover, &saved) &&
+           read_state(loader, stage(loader, onto, onto->handle, onto->serial), &saved, NULL);
+}
+
+static bool find_home(Loader *loader, StagedMover *staged, Listed *listed, Excerpt name) {
+    staged->is_new = !staged->home;
+    if (staged->is_new) staged->home = lp_world_new_mover(loader->world);
+    if (!staged->home) return loader_starves(loader);
+    listed->object = staged->home;
+    staged->renamed = !text_is(name, staged->home->name);
+    return !staged->renamed || lp_text_copy(&loader->source, name, &staged->name);
+}
+
+/* In a renumbered list, the scene's movers are the oldest. */
+static uint64_t serial_of(const Loader *loader, const Listed *listed, uint64_t saved) {
+    const Blueprints *blueprints = &loader->world->scene.blueprints[LOPE_OBJECT_MOVER];
+    if (!loader->rosters[LOPE_OBJECT_MOVER].renumbering.active) return saved;
+    return listed->blueprint ? (uint64_t)(listed->blueprint - blueprints->items)
+                             : (uint32_t)listed->id;
+}
+
+static bool read_listed(Loader *loader, Listed *listed) {
+    const Blueprint *blueprint = listed->blueprint;
+    bool is_newcomer = blueprint && listed->edits & EDIT_NEW;
+    lope_mover handle = {listed->id};
+    SavedMover saved;
+    if (!lp_saved_mover_read(&loader->source,
+                             is_newcomer ? start_of(blueprint->mover) : listed->record, &saved))
+        return false;
+    StagedMover *staged = stage(loader, world_mover(loader->world, handle), handle,
+                                serial_of(loader, listed, saved.serial));
+    if (!find_home(loader, staged, listed, blueprint ? blueprint->identity.name : saved.name))
+        return false;
+    if (is_newcomer) {
+        return lp_tuning_read(loader, staged, &saved, blueprint->mover->base) &&
+               lp_progress_start(loader, staged, blueprint->mover);
+    }
+    return read_state(loader, staged, &saved, listed) &&
+           (!blueprint || lp_tuning_follow_scene(loader, staged, &saved, blueprint->mover));
+}
+
+bool lp_movers_read(Loader *loader, Clock *clock) {
+    Roster *roster = &loader->rosters[LOPE_OBJECT_MOVER];
+    size_t count = roster->items.count;
+    if (!source_holds(&loader->source,
+                      roster->saved_ids.count <=
+                          loader->saved.lists[LOPE_OBJECT_MOVER].length / LEAST_MOVER_BYTES,
+                      "it ends too soon") ||
+        !make_room(loader, count))
+        return false;
+    if (!lp_reserve(loader->source.allocator, &loader->world->movers, count) ||
+        (loader->rosters[LOPE_OBJECT_VOLUME].items.count > 0 &&
+         !lp_world_keep_visits(loader->world)))
+        return loader_starves(loader);
+    uint64_t next_serial = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!read_listed(loader, &roster->items.items[i])) return false;
+        uint64_t serial = loader->movers.items[i].state->serial;
+        if (serial < next_serial) return lp_damaged(&loader->source, "movers are out of order");
+        next_serial = serial + 1;
+    }
+    if (clock->saved.movers_added < next_serial) clock->saved.movers_added = next_serial;
     return true;
 }
+
+/* ---- Committing ---- */
 
 static void commit_state(Loader *loader, StagedMover *staged) {
     lope_world *world = loader->world;
@@ -141,73 +187,19 @@ static void commit_state(Loader *loader, StagedMover *staged) {
     mover->name = staged->renamed ? staged->name : name;
     if (staged->renamed) staged->name = name;
     if (mover->asleep) mover->asleep = world->scenery.version;
+    if (mover->parts.foothold) world->footholds.active = true;
 }
 
 void lp_movers_commit_states(Loader *loader) {
-    for (size_t i = 0; i < loader->movers.count; i++)
+    for (size_t i = 0; i < loader->movers.count; i++) {
+        if (i + 1 < loader->movers.count) prefetch(loader->movers.items[i + 1].home, STATE_BYTES);
         commit_state(loader, &loader->movers.items[i]);
-}
-
-/* ---- All of them ---- */
-
-void lp_movers_write(Saver *saver) {
-    const lope_world *world = saver->world;
-    lp_slots_write(&saver->writer, &world->slots);
-    for (size_t i = 0; i < world->movers.count; i++) {
-        const Mover *mover = world->movers.items[i];
-        if (i + 1 < world->movers.count)
-            prefetch(world->movers.items[i + 1], offsetof(Mover, cache));
-        lp_roster_write_id(&saver->writer, mover->handle.id);
-        write_varint(&saver->writer, mover->serial);
-        lp_text_write(&saver->writer, mover->name);
-        lp_mover_write(saver, mover);
     }
-}
-
-/* `next_serial` is the least that it may have. */
-static bool read_listed(Loader *loader, uint64_t *next_serial, uint64_t added) {
-    Source *source = &loader->source;
-    lope_mover handle;
-    Excerpt name;
-    if (!lp_roster_read_id(source, &loader->mover_slots, &handle.id)) return false;
-    uint64_t serial = read_varint(&source->reader);
-    StagedMover *staged = &loader->movers.items[loader->movers.count++];
-    *staged = (StagedMover){.home = world_mover(loader->world, handle)};
-    if (!source_holds(source, serial >= *next_serial && serial < added,
-                      "movers are out of order") ||
-        !lp_text_read(source, &name) || !read_mover(loader, staged))
-        return false;
-    *next_serial = serial + 1;
-    staged->state->handle = handle;
-    staged->state->serial = serial;
-    staged->is_new = !staged->home;
-    if (staged->is_new) staged->home = lp_world_new_mover(loader->world);
-    if (!staged->home) return loader_starves(loader);
-    lp_roster_put(&loader->mover_slots, handle.id, staged->home);
-    staged->renamed = !text_is(name, staged->home->name);
-    return !staged->renamed || lp_text_copy(source, name, &staged->name);
-}
-
-bool lp_movers_read(Loader *loader, uint64_t added) {
-    Source *source = &loader->source;
-    size_t count;
-    if (!lp_roster_read(source, &loader->mover_slots, &count) ||
-        !source_holds(source, count <= bytes_left(&source->reader) / LEAST_MOVER_BYTES,
-                      "it ends too soon") ||
-        !make_room(loader, count))
-        return false;
-    if (!lp_reserve(source->allocator, &loader->world->movers, count) ||
-        (loader->volumes.objects.count > 0 && !lp_world_keep_visits(loader->world)))
-        return loader_starves(loader);
-    for (uint64_t next_serial = 0; loader->movers.count < count;) {
-        if (!read_listed(loader, &next_serial, added)) return false;
-    }
-    return true;
 }
 
 void lp_movers_commit_list(Loader *loader) {
     lope_world *world = loader->world;
-    lp_roster_commit(&loader->mover_slots, &world->slots);
+    lp_roster_commit(loader, LOPE_OBJECT_MOVER);
     for (size_t i = 0; i < world->movers.count; i++) {
         Mover *mover = world->movers.items[i];
         if (world_mover(world, mover->handle) != mover) lp_world_free_mover(world, mover);
@@ -217,20 +209,28 @@ void lp_movers_commit_list(Loader *loader) {
         world->movers.items[i] = loader->movers.items[i].home;
 }
 
+void lp_movers_settle(Loader *loader) {
+    for (size_t i = 0; i < loader->movers.count; i++) {
+        const StagedMover *staged = &loader->movers.items[i];
+        if (staged->retuned)
+            lp_world_refit_surface(loader->world, staged->home, &staged->saved_kind);
+        if (staged->from_progress) {
+            lp_progress_settle(loader->world, staged->home);
+        } else if (staged->retuned) {
+            lp_mover_configure(staged->home);
+        }
+        lp_keep_above_ground(loader, staged->home);
+    }
+}
+
 void lp_movers_release(Loader *loader) {
     const lope_allocator *allocator = loader->source.allocator;
     for (size_t i = 0; i < loader->movers.count; i++) {
         const StagedMover *staged = &loader->movers.items[i];
         lp_free_text(allocator, staged->name);
         if (loader->committed) continue;
-        if (staged->state) lp_world_strip_mover(loader->world, staged->state);
+        lp_world_strip_mover(loader->world, staged->state);
         if (staged->is_new && staged->home) lp_world_free_mover(loader->world, staged->home);
     }
-    for (size_t i = 0; i < loader->tunings.count; i++)
-        lp_tuning_release(&loader->world->tunings, loader->tunings.items[i]);
-    for (size_t i = 0; i < loader->paths.count; i++) lope_path_release(loader->paths.items[i]);
     lp_free_array(allocator, &loader->movers);
-    lp_free_array(allocator, &loader->paths);
-    lp_free_array(allocator, &loader->tunings);
-    lp_roster_release(&loader->mover_slots, allocator);
 }

@@ -3,114 +3,54 @@
 
 static const lope_mover all;
 
-/* What a world holds that is not in any object. */
-typedef struct Clock {
-    double time, time_error, dt, solids_dt;
-    uint64_t ticks, added, seed;
-    lope_vec gravity;
-    double route_credit;
-    size_t route_turn;
-    bool has_routed;
-    double spare, blend;
-    uint64_t scene, scene_solids, reshaped;
-} Clock;
-
-#define RECORD_TYPE Clock
-RECORD(world, AS_NUMBER(time, 0, LARGEST), AS_SIGNED(time_error, LARGEST),
-       AS_NUMBER(dt, SHORTEST_TICK, LONGEST_TICK), AS_NUMBER(solids_dt, 0, LONGEST_TICK),
-       AS_WHOLE(ticks, 0x1p62), AS_WHOLE(added, 0x1p62), AS_ID(seed),
-       AS_VEC(gravity, LOPE_MAX_COORDINATE), AS_SIGNED(route_credit, FASTEST),
-       AS_WHOLE(route_turn, UINT32_MAX), AS_FLAG(has_routed));
-/* These do not decide what happens in a tick, so a hash leaves them out. */
-RECORD(scene, AS_ID(scene), AS_ID(scene_solids), AS_ID(reshaped), AS_SIGNED(spare, 1),
-       AS_NUMBER(blend, 0, 1));
-#undef RECORD_TYPE
-
-static Clock clock_of(const lope_world *world) {
-    return (Clock){
-        world->time,         world->time_error,   world->dt,           world->scenery.store.dt,
-        world->stats.ticks,  world->added,        world->def.seed,     world->gravity.usual,
-        world->route_credit, world->route_turn,   world->has_routed,   world->spare,
-        world->blend,        world->scene.digest, world->scene.solids, world->scene.reshaped};
-}
-
-static void take_clock(lope_world *world, const Clock *clock) {
-    world->time = clock->time;
-    world->time_error = clock->time_error;
-    world->dt = clock->dt;
-    world->scenery.store.dt = clock->solids_dt;
-    world->stats.ticks = clock->ticks;
-    world->added = clock->added;
-    world->def.seed = clock->seed;
-    world->gravity.usual = clock->gravity;
-    world->route_credit = clock->route_credit;
-    world->route_turn = clock->route_turn;
-    world->has_routed = clock->has_routed;
-    world->spare = clock->spare;
-    world->blend = clock->blend;
-    world->scene.digest = clock->scene;
-    world->scene.solids = clock->scene_solids;
-    world->scene.sealed = true;
+/* A release may change what an exact part means, and a change to a table changes its layout. */
+static uint64_t build_of(lope_world *world) {
+    uint64_t *build = &world->scratch.build;
+    if (*build) return *build;
+    uint64_t digest = lp_digest_bytes(0, lope_version(), strlen(lope_version()));
+    digest =
+        lp_exact_order_layout(lp_exact_mover_layout(lp_camera_layout(lp_clock_layout(digest))));
+    return *build = digest | 1;
 }
 
 /* ---- Writing ---- */
 
-static void write_for_hook(lope_saving *saving, const void *bytes, size_t size) {
-    if (bytes) write_bytes(saving->user, bytes, size);
-}
-
-static bool hook_failed(lope_error *error, const lope_error *own, lope_error_code code,
-                        const char *otherwise) {
-    if (!own->message[0]) return lp_fail(error, code, "%s", otherwise);
-    return lp_fail(error, own->code ? own->code : code, "%.*s", (int)sizeof own->message - 1,
-                   own->message);
-}
-
-/* Their part runs to the end. */
-static bool write_behaviours(Saver *saver, lope_mover mover) {
-    lope_world *world = saver->world;
+static bool write_rest(Saver *saver, lope_mover mover) {
     lp_messages_write(saver, mover);
-    if (!lp_messages_list_tokens(world, mover)) return lp_no_memory(saver->error);
-    if (!world->hooks.save) {
-        return world->scratch.tokens.count == 0 ||
-               lp_fail(saver->error, LOPE_ERROR_STATE,
-                       "a sent message holds a token, and the hooks have no 'save' for it");
-    }
-    lope_saving saving = {sizeof saving,
-                          mover,
-                          saver->purpose != FOR_SNAPSHOT,
-                          world->scratch.tokens.items,
-                          world->scratch.tokens.count,
-                          write_for_hook,
-                          &saver->writer};
-    lope_error own = {0};
-    return world->hooks.save(world->hooks.user, world, &saving, &own) ||
-           hook_failed(saver->error, &own, LOPE_ERROR_STATE, "the 'save' hook failed");
+    lp_shared_write(saver);
+    return lp_behaviours_write(saver, mover);
 }
 
 bool lp_write_one_mover(Saver *saver, const Mover *mover) {
-    lp_mover_write(saver, mover);
-    return write_behaviours(saver, mover->handle);
+    lope_world *world = saver->world;
+    if (saver->purpose == FOR_SNAPSHOT)
+        lp_saved_world_write(&saver->writer,
+                             &(SavedWorld){build_of(world), .solids_digest = world->scene.solids});
+    lp_shared_begin(saver);
+    return lp_mover_write(saver, mover) && write_rest(saver, mover->handle);
 }
 
 bool lp_write_world(Saver *saver) {
-    lp_world_sweep(saver->world);
-    Clock clock = clock_of(saver->world);
-    if (saver->purpose == FOR_SNAPSHOT) lp_record_write(&saver->writer, &scene_record, &clock);
-    lp_record_write(&saver->writer, &world_record, &clock);
+    lope_world *world = saver->world;
+    lp_world_sweep(world);
+    if (saver->purpose == FOR_SNAPSHOT) {
+        SavedWorld head = {build_of(world), excerpt_of(world->scene.level),
+                           .manifest = lp_scene_manifest(world)};
+        if (!head.manifest.bytes) return lp_no_memory(saver->error);
+        lp_saved_world_write(&saver->writer, &head);
+    }
+    lp_shared_begin(saver);
+    lp_clock_write(saver);
     lp_solids_write(saver);
     lp_fixtures_write(saver);
-    if (!lp_surfaces_write(saver)) return false;
-    lp_movers_write(saver);
-    return write_behaviours(saver, all);
+    return lp_surfaces_write(saver) && lp_movers_write(saver) && write_rest(saver, all);
 }
 
 bool lp_hash(lope_world *world, const Mover *mover, Purpose purpose, uint64_t *hash,
              lope_error *error) {
     Scratch *scratch = &world->scratch;
     for (;;) {
-        Saver saver = {
-            world, purpose, {scratch->bytes.items, scratch->bytes.capacity, 0}, .error = error};
+        Saver saver = {world, purpose, {scratch->bytes.items, scratch->bytes.capacity, 0}, error};
         if (!(mover ? lp_write_one_mover(&saver, mover) : lp_write_world(&saver))) return false;
         size_t size = saver.writer.size;
         if (size <= saver.writer.capacity)
@@ -121,11 +61,16 @@ bool lp_hash(lope_world *world, const Mover *mover, Purpose purpose, uint64_t *h
 
 /* ---- Restoring ---- */
 
-static Loader begin_loading(lope_world *world, Source source) {
-    Loader loader = {.world = world, .source = source, .mode_names = world->mode_names.count};
-    while (loader.input_names < LOPE_MAX_INPUTS && world->input_names[loader.input_names])
-        loader.input_names++;
-    return loader;
+static bool begin_loading(Loader *loader, lope_world *world, Source source) {
+    *loader = (Loader){
+        .world = world, .source = source, .dt = world->dt, .mode_names = world->mode_names.count};
+    while (loader->input_names < LOPE_MAX_INPUTS && world->input_names[loader->input_names])
+        loader->input_names++;
+    size_t size = bytes_left(&source.reader);
+    Excerpt bytes = {(const char *)read_bytes(&source.reader, size), size};
+    if (!lp_saved_world_read(&source, bytes, &loader->saved)) return false;
+    loader->uses_exact = loader->saved.build == build_of(world);
+    return source_holds(&source, loader->saved.behaviours.bytes, "it ends too soon");
 }
 
 static void forget_new_names(const Loader *loader) {
@@ -138,109 +83,100 @@ static void forget_new_names(const Loader *loader) {
         lp_free_text(&world->allocator, world->mode_names.items[--world->mode_names.count]);
 }
 
-/* The commit hook comes last of all, so that it may change the world. */
-static bool end_loading(Loader *loader, lope_restoring *restoring) {
+/* The commit hook comes after the rest, so that it may change the world. */
+static bool end_loading(Loader *loader, const lope_restoring *checked) {
     lope_world *world = loader->world;
     if (!loader->committed) forget_new_names(loader);
     lp_messages_release(loader);
     lp_movers_release(loader);
-    lp_surfaces_release(loader);
+    lp_shared_release(loader);
     lp_fixtures_release(loader);
     lp_solids_release(loader);
-    restoring->tokens = NULL;
-    if (loader->committed && world->hooks.commit)
-        world->hooks.commit(world->hooks.user, world, restoring);
+    lp_rosters_release(loader);
+    lp_edits_release(loader);
+    if (loader->committed && world->hooks.commit) {
+        lope_restoring restoring = *checked;
+        restoring.tokens = NULL;
+        restoring.restored_id = NULL, restoring.differs = NULL, restoring.retune = NULL;
+        world->hooks.commit(world->hooks.user, world, &restoring);
+    }
+    if (loader->committed) lp_report_deliver(loader);
+    lp_report_release(loader);
     return loader->committed;
 }
 
-/* The last thing that can fail. */
-static bool check_behaviours(Loader *loader, lope_restoring *restoring) {
-    lope_world *world = loader->world;
-    Source *source = &loader->source;
-    restoring->size = sizeof *restoring;
-    restoring->byte_count = bytes_left(&source->reader);
-    restoring->bytes = read_bytes(&source->reader, restoring->byte_count);
-    restoring->tokens = loader->tokens.items;
-    restoring->token_count = loader->tokens.count;
-    if (!world->hooks.check) {
-        return (restoring->byte_count == 0 && restoring->token_count == 0) ||
-               lp_fail(source->error, LOPE_ERROR_FILE,
-                       "the %s has the state of behaviours, but this world has none", source->what);
-    }
-    lope_error own = {0};
-    return world->hooks.check(world->hooks.user, world, restoring, &own) ||
-           hook_failed(source->error, &own, LOPE_ERROR_FILE, "the 'check' hook refused it");
+static bool has_same_solids(const Loader *loader) {
+    const Scene *scene = &loader->world->scene;
+    uint64_t solids = loader->saved.solids_digest;
+    return solids == scene->solids || lp_scene_was(scene, solids) ||
+           lp_fail(
+               loader->source.error, LOPE_ERROR_FILE,
+               "the snapshot is from another scene: other solids were added before its first tick");
 }
 
-bool lp_restore_one_mover(lope_world *world, Mover *mover, Source source) {
-    Loader loader = begin_loading(world, source);
+bool lp_restore_one_mover(lope_world *world, Mover *mover, Source source, Purpose purpose) {
+    Loader loader;
+    lope_restoring restoring;
     lope_mover handle = mover->handle;
-    lope_restoring restoring = {.mover = handle, .movers = &handle, .mover_count = 1};
-    if (lp_mover_read(&loader, mover) && lp_messages_read(&loader, handle) &&
-        check_behaviours(&loader, &restoring)) {
+    bool good = begin_loading(&loader, world, source) &&
+                (purpose == FOR_PACKET || has_same_solids(&loader));
+    loader.uses_exact |= purpose == FOR_PACKET;
+    if (good && lp_shared_read(&loader) && lp_mover_read(&loader, mover) &&
+        lp_messages_read(&loader, handle) && lp_behaviours_check(&loader, handle, &restoring)) {
         lp_movers_commit_states(&loader);
-        lp_messages_commit(&loader, restoring.mover);
+        lp_movers_settle(&loader);
+        lp_messages_commit(&loader, handle);
         loader.committed = true;
     }
     return end_loading(&loader, &restoring);
 }
 
-static bool read_clock(Loader *loader, Clock *clock) {
-    Source *source = &loader->source;
-    const Scene *scene = &loader->world->scene;
-    if (!lp_record_read(source, &scene_record, clock)) return false;
-    if (clock->scene != scene->digest && !lp_scene_was(scene, clock->scene)) {
-        return lp_fail(
-            source->error, LOPE_ERROR_FILE,
-            "the snapshot is from another scene: other %s were added before its first tick",
-            clock->scene_solids == scene->solids ? "movers, volumes or fields" : "solids");
-    }
-    return lp_record_read(source, &world_record, clock);
-}
-
-static bool list_handles(Loader *loader, lope_restoring *restoring) {
-    Scratch *scratch = &loader->world->scratch;
-    size_t movers = loader->movers.count, cameras = loader->cameras.objects.count;
-    if (!lp_reserve(loader->source.allocator, &scratch->movers, movers) ||
-        !lp_reserve(loader->source.allocator, &scratch->cameras, cameras))
-        return loader_starves(loader);
-    for (size_t i = 0; i < movers; i++)
-        scratch->movers.items[i] = loader->movers.items[i].state->handle;
-    for (size_t i = 0; i < cameras; i++)
-        scratch->cameras.items[i] = ((const Camera *)loader->cameras.objects.items[i])->handle;
-    *restoring = (lope_restoring){.movers = scratch->movers.items,
-                                  .mover_count = movers,
-                                  .cameras = scratch->cameras.items,
-                                  .camera_count = cameras};
-    return true;
+static bool read_world(Loader *loader, Clock *clock) {
+    bool same_build = loader->uses_exact;
+    if (!lp_scene_note_start(loader->world)) return loader_starves(loader);
+    if (!lp_edits_find(loader) || !lp_rosters_read(loader) ||
+        (!same_build && !lp_differs(loader, NULL, "it was saved by another version of Lope")) ||
+        !lp_clock_read(loader, clock))
+        return false;
+    loader->dt = clock->saved.dt;
+    return lp_solids_read(loader) && lp_fixtures_read(loader) && lp_shared_read(loader) &&
+           lp_movers_read(loader, clock) && lp_surfaces_read(loader) &&
+           lp_messages_read(loader, all);
 }
 
 static void commit_world(Loader *loader, const Clock *clock) {
     lope_world *world = loader->world;
-    take_clock(world, clock);
+    world->scene.sealed = true;
+    lp_clock_commit(loader, clock);
+    lp_surfaces_commit(loader);
     lp_solids_commit(loader);
     lp_fixtures_commit(loader);
-    lp_surfaces_commit(loader);
-    if (clock->reshaped != world->scene.reshaped) lp_world_note_change(world, BOUNDS_ALL);
     lp_movers_commit_list(loader);
     lp_movers_commit_states(loader);
-    if (clock->reshaped != world->scene.reshaped) lp_footholds_recover(world);
+    lp_messages_commit(loader, all);
     lp_events_drop_step(world);
-    lp_world_shoot_cameras(world);
+    loader->committed = true;
+}
+
+/* This may change the surfaces, so the loader has let go of them first. */
+static void settle_world(Loader *loader) {
+    lope_world *world = loader->world;
+    if (loader->reshaped && loader->uses_exact) lp_world_note_change(world, BOUNDS_ALL);
+    lp_movers_settle(loader);
+    if (loader->reshaped) lp_footholds_recover(world);
+    lp_cameras_settle(loader);
     lp_world_count(world);
 }
 
-bool lp_restore_world(lope_world *world, Source source) {
-    Loader loader = begin_loading(world, source);
-    Clock clock = {0};
-    lope_restoring restoring = {0};
-    if (read_clock(&loader, &clock) && lp_solids_read(&loader) && lp_fixtures_read(&loader) &&
-        lp_surfaces_read(&loader) && lp_movers_read(&loader, clock.added) &&
-        lp_messages_read(&loader, all) && list_handles(&loader, &restoring) &&
-        check_behaviours(&loader, &restoring)) {
+bool lp_restore_world(lope_world *world, Source source, const lope_restore_def *def) {
+    Loader loader;
+    Clock clock;
+    lope_restoring restoring;
+    bool good = begin_loading(&loader, world, source);
+    loader.def = *def;
+    if (good && read_world(&loader, &clock) && lp_behaviours_check(&loader, all, &restoring))
         commit_world(&loader, &clock);
-        lp_messages_commit(&loader, restoring.mover);
-        loader.committed = true;
-    }
+    lp_surfaces_release(&loader);
+    if (loader.committed) settle_world(&loader);
     return end_loading(&loader, &restoring);
 }
