@@ -15,7 +15,7 @@ local movers = {}
 ---@class runtime.Root
 ---@field source runtime.Source
 ---@field tuning runtime.Tuning
----@field identity integer? these three are for snapshots: see recipes.lua
+---@field identity string? these three are for snapshots: see recipes.lua
 ---@field recipe string?
 ---@field pin table?
 
@@ -110,7 +110,8 @@ end
 function movers.enrol(context, mover, choice)
   local root = choice.root
   if not root.identity then recipes.label(context, root) end
-  native.identify(mover, root.identity)
+  native.identify(mover, native.digest(root.identity))
+  native.set_archetype(mover, root.identity)
   if #root.tuning.needs > 0 or #root.tuning.uses > 0 then
     context.members[mover] = { root = root, tuning = root.tuning, version = 0 }
     movers.attach(context, mover, context.members[mover])

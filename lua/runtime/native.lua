@@ -70,6 +70,11 @@
 ---@field report_error fun(world: any, message: string)
 ---@field report_reload fun(world: any, file: string, changed: string[], summary: string)
 ---@field swap_journal fun(world: any, journal: table?): table? the list that notes what is added
+---Its scene.
+---@field is_building fun(world: any): boolean it has had no tick and no restore
+---@field set_level fun(world: any, name: string?)
+---@field mark_scene fun(world: any)
+---@field set_archetype fun(mover: any, archetype: string)
 local native = {}
 
 return native

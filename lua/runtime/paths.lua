@@ -44,9 +44,14 @@ function paths.for_call(name, file)
   return near
 end
 
+---@param path string
+---@return string name "careful.lua" for "ai/careful.lua"
+function paths.without_folder(path) return (string.match("/" .. path, "^.*[/\\](.*)")) end
+
 ---@return string name "careful" for "ai/careful.lua"
 function paths.stem(path)
-  return (string.gsub(string.match("/" .. path, "^.*[/\\](.*)"), "%.[Ll][Uu][Aa]$", ""))
+  local name = paths.without_folder(path)
+  return (string.gsub(name, "%.[Ll][Uu][Aa]$", ""))
 end
 
 ---Whether a name is that of a file, and not of a preset or a stock behaviour.

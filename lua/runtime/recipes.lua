@@ -64,7 +64,7 @@ end
 ---@param root runtime.Root
 function recipes.label(context, root)
   local identity = identity_of(root)
-  root.identity = native.digest(identity)
+  root.identity = identity
   root.recipe = recipes.of_source(context, root.source)
   if root.recipe then return end
   context.numbered = context.numbered + 1

@@ -72,13 +72,27 @@ end
 
 ---@param context runtime.Context
 ---@param loaded runtime.Scene
+local function build(context, loaded, names_level)
+  local world = context.world
+  local function mark(...)
+    if native.is_building(world) then native.mark_scene(world) end
+    return ...
+  end
+  if names_level then native.set_level(world, paths.without_folder(loaded.file)) end
+  return mark(loaded.build(world))
+end
+
+---A scene that runs during play does not name the level: the next launch would lack that name.
+---@param context runtime.Context
+---@param loaded runtime.Scene
 function scene.play(context, loaded)
   local world, added = context.world, {}
-  local gravity = world.gravity
+  local gravity, names_level = world.gravity, not world.level and native.is_building(world)
   local outer
   local function finish(ok, ...)
     native.swap_journal(world, outer)
     if not ok then
+      if names_level and world.valid then native.set_level(world, nil) end
       undo(world, added, gravity)
       environment.rethrow(..., loaded.file)
     end
@@ -86,7 +100,7 @@ function scene.play(context, loaded)
     return ...
   end
   outer = native.swap_journal(world, added)
-  return finish(native.run(environment.SCENE_SHARE, loaded.build, world))
+  return finish(native.run(environment.SCENE_SHARE, build, context, loaded, names_level))
 end
 
 return scene

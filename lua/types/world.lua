@@ -5,6 +5,7 @@
 ---@field time number simulated seconds
 ---@field replaying boolean in a callback: its tick is being run again, after a correction
 ---@field tick_rate number ticks a second in `advance`
+---@field level string? its name in a saved game
 ---@field gravity lope.Vec where no field reaches
 ---@field valid boolean false once it is closed
 local World = {}
@@ -13,6 +14,7 @@ local World = {}
 ---@field gravity? lope.VecLike default { 0, -9.81, 0 }
 ---@field tick_rate? number default 60
 ---@field seed? integer of the movers' random streams
+---@field level? string its name in a saved game; default the name of the first scene file
 ---@field threads? integer
 ---@field watch? boolean reloads changed files by itself
 ---@field route_budget? number steps of route planning in a tick; default 15 a mover, at least 1,500
@@ -34,6 +36,7 @@ function World:advance(elapsed) end
 ---@class lope.Solid
 ---@field valid boolean false once it is removed
 ---@field id integer
+---@field name string?
 ---@field triangle_count integer 0 unless it is a mesh or a height field
 ---@field position lope.Vec its centre, a plane's point, or a mesh's or height field's `position`
 ---@field frame lope.Frame a copy
@@ -52,6 +55,7 @@ function Solid:remove() end
 ---@field point? lope.VecLike default the origin
 ---@field normal? lope.VecLike default against gravity
 ---@field dynamic? boolean movers raise `push` events for it
+---@field name? string a saved game finds it by this
 ---@field [string] lope.NoSuchKey
 
 ---Everything behind the plane is solid.
@@ -64,6 +68,7 @@ function World:add_plane(options) end
 ---@field size lope.VecLike the full extent
 ---@field frame? lope.Frame
 ---@field dynamic? boolean movers raise `push` events for it
+---@field name? string a saved game finds it by this
 ---@field [string] lope.NoSuchKey
 
 ---@param options lope.BoxOptions
@@ -74,6 +79,7 @@ function World:add_box(options) end
 ---@field center? lope.VecLike
 ---@field radius number
 ---@field dynamic? boolean movers raise `push` events for it
+---@field name? string a saved game finds it by this
 ---@field [string] lope.NoSuchKey
 
 ---@param options lope.SphereOptions
@@ -85,6 +91,7 @@ function World:add_sphere(options) end
 ---@field to lope.VecLike
 ---@field radius number
 ---@field dynamic? boolean movers raise `push` events for it
+---@field name? string a saved game finds it by this
 ---@field [string] lope.NoSuchKey
 
 ---@param options lope.CapsuleOptions
@@ -98,6 +105,7 @@ function World:add_capsule(options) end
 ---@field position? lope.VecLike of the first sample, at height 0
 ---@field frame? lope.Frame
 ---@field dynamic? boolean movers raise `push` events for it
+---@field name? string a saved game finds it by this
 ---@field [string] lope.NoSuchKey
 
 ---@param options lope.HeightFieldOptions
@@ -112,6 +120,7 @@ function World:add_height_field(options) end
 ---@field frame? lope.Frame
 ---@field position? lope.VecLike
 ---@field dynamic? boolean movers raise `push` events for it
+---@field name? string a saved game finds it by this
 ---@field [string] lope.NoSuchKey
 
 ---@param options lope.MeshOptions
@@ -223,9 +232,15 @@ function World:close() end
 ---@return string bytes
 function World:save() end
 
----For a world with the same scene. Bad bytes raise an error, and change nothing.
+---@class lope.RestoreOptions
+---@field exact? boolean refuses any difference, and names the first; for rollback and replay
+---@field [string] lope.NoSuchKey
+
+---For the same level, also after it was edited. Bad bytes raise an error, and change nothing.
 ---@param bytes string from `save`
-function World:restore(bytes) end
+---@param options? lope.RestoreOptions
+---@return string[] messages one for each difference; none if the restore was exact
+function World:restore(bytes, options) end
 
 ---@return integer hash equal for equal states, on every machine
 function World:hash() end
@@ -237,6 +252,7 @@ function World:hash() end
 ---A gravity field.
 ---@class lope.Field
 ---@field valid boolean false once it is removed
+---@field name string?
 ---@field kind lope.FieldKind
 ---@field center lope.Vec a line's is its middle
 ---@field strength number
@@ -268,7 +284,11 @@ function Field:move_to(center, frame) end
 
 function Field:remove() end
 
----@param options lope.FieldOptions
+---@class lope.GravityOptions: lope.FieldOptions
+---@field name? string a saved game finds it by this
+---@field [string] lope.NoSuchKey
+
+---@param options lope.GravityOptions
 ---@return lope.Field
 function World:add_gravity(options) end
 

@@ -271,6 +271,11 @@ bool lp_option_boolean(lua_State *L, int options, const char *key, bool otherwis
     return index ? lp_to_boolean(L, index, key) : otherwise;
 }
 
+const char *lp_option_text(lua_State *L, int options, const char *key) {
+    int index = lp_option(L, options, key);
+    return index ? lp_to_text(L, index, key) : NULL;
+}
+
 lope_vec lp_option_vec(lua_State *L, int options, const char *key, lope_vec otherwise) {
     int index = lp_option(L, options, key);
     return index ? lp_to_vec(L, index, key) : otherwise;

@@ -25,12 +25,7 @@ static const Kind kinds[] = {
 
 #define A_KIND "\"sphere\", \"line\", \"box\" or \"uniform\""
 #define SHAPE_KEYS "center", "radius", "from", "to", "size", "frame", "direction"
-
-static void check_keys(lua_State *L) {
-    static const char *const keys[] = {"kind", "strength", "priority", "range",
-                                       "fade", SHAPE_KEYS, NULL};
-    lp_check_options(L, OPTIONS, keys);
-}
+#define FIELD_KEYS "kind", "strength", "priority", "range", "fade", SHAPE_KEYS
 
 static lope_gravity_kind to_kind(lua_State *L, int index) {
     if (lua_type(L, index) != LUA_TSTRING) lp_expected(L, index, "kind", A_KIND);
@@ -91,15 +86,21 @@ static void read_changes(lua_State *L, lope_gravity_def *def) {
 /* ---- A world's methods ---- */
 
 int lp_add_field(lua_State *L) {
+    static const char *const keys[] = {FIELD_KEYS, "name", NULL};
     World *world = lp_self(L, TYPE_WORLD);
     lp_core(L, world);
-    check_keys(L);
+    lp_check_options(L, OPTIONS, keys);
     lope_gravity_def def = lope_gravity_defaults();
     start_shape(L, &def, to_kind(L, lp_required(L, OPTIONS, "kind", A_KIND)));
     read_changes(L, &def);
+    const char *name = lp_option_text(L, OPTIONS, "name");
     lope_error error;
     lope_field field = lope_world_add_gravity(lp_core(L, world), &def, &error);
     lp_finish(L, field.id != 0, &error);
+    if (name && !lope_field_set_name(world->core, field, name, &error)) {
+        lope_field_remove(world->core, field, NULL);
+        lp_raise_error(L, &error);
+    }
     return lp_adopt_field(L, world, field);
 }
 
@@ -122,6 +123,11 @@ static int get_valid(lua_State *L) {
     return lp_push_boolean(L, def_of(lua_touserdata(L, 1)) != NULL);
 }
 
+static int get_name(lua_State *L) {
+    const Handle *field = self(L);
+    return lp_push_text(L, lope_field_name(field->world->core, field->field));
+}
+
 static int get_kind(lua_State *L) {
     return lp_push_text(L, kinds[def_of(self(L))->kind].name);
 }
@@ -135,10 +141,11 @@ static int get_strength(lua_State *L) {
 }
 
 static int set(lua_State *L) {
+    static const char *const keys[] = {FIELD_KEYS, NULL};
     lope_gravity_def def = *def_of(self(L));
     if (!lua_istable(L, OPTIONS))
         lp_expected(L, OPTIONS, "changes", "a table such as { strength = 5 }");
-    check_keys(L);
+    lp_check_options(L, OPTIONS, keys);
     int named = lp_option(L, OPTIONS, "kind");
     lope_gravity_kind kind = named ? to_kind(L, named) : def.kind;
     kind == def.kind ? refuse_other_shapes(L, &kinds[kind]) : start_shape(L, &def, kind);
@@ -172,6 +179,7 @@ static int to_string(lua_State *L) {
 
 static const Member members[] = {
     {"valid", .get = get_valid, .instead = "use field:remove()"},
+    {"name", .get = get_name, .instead = "give it to world:add_gravity"},
     {"kind", .get = get_kind},
     {"center", .get = get_center, .instead = "use field:move_to(center)"},
     {"strength", .get = get_strength},

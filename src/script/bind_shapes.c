@@ -11,7 +11,7 @@ enum { OPTIONS = 2 };
 /* What every kind of solid is added with. */
 typedef struct Adding {
     World *world;
-    bool dynamic;
+    SolidTraits traits;
     lope_error error;
 } Adding;
 
@@ -19,16 +19,24 @@ static void begin(lua_State *L, Adding *adding, const char *const *keys) {
     adding->world = lp_self(L, TYPE_WORLD);
     lp_core(L, adding->world);
     lp_check_options(L, OPTIONS, keys);
-    adding->dynamic = lp_option_boolean(L, OPTIONS, "dynamic", false);
+    adding->traits = (SolidTraits){.dynamic = lp_option_boolean(L, OPTIONS, "dynamic", false)};
+    adding->traits.name = lp_option_text(L, OPTIONS, "name");
+}
+
+bool lp_give_traits(lope_world *core, lope_solid solid, const SolidTraits *traits,
+                    lope_error *error) {
+    bool ok = (!traits->dynamic || lope_solid_set_dynamic(core, solid, true, error)) &&
+              (!traits->name || lope_solid_set_name(core, solid, traits->name, error)) &&
+              (!traits->archetype || lope_world_set_archetype(core, LOPE_OBJECT_SOLID, solid.id,
+                                                              traits->archetype, error));
+    if (!ok) lope_solid_remove(core, solid, NULL);
+    return ok;
 }
 
 static int finish(lua_State *L, Adding *adding, lope_solid solid) {
-    lope_world *core = adding->world->core;
-    lp_finish(L, solid.id != 0, &adding->error);
-    if (adding->dynamic && !lope_solid_set_dynamic(core, solid, true, &adding->error)) {
-        lope_solid_remove(core, solid, NULL);
-        lp_raise_error(L, &adding->error);
-    }
+    lope_error *error = &adding->error;
+    lp_finish(L, solid.id && lp_give_traits(adding->world->core, solid, &adding->traits, error),
+              error);
     return lp_adopt_solid(L, adding->world, solid);
 }
 
@@ -44,7 +52,7 @@ static lope_vec up_at(const lope_world *core, lope_point point) {
 }
 
 int lp_add_plane(lua_State *L) {
-    static const char *const keys[] = {"point", "normal", "dynamic", NULL};
+    static const char *const keys[] = {"point", "normal", "dynamic", "name", NULL};
     Adding adding;
     begin(L, &adding, keys);
     lope_point point = lp_option_vec(L, OPTIONS, "point", VEC_ZERO);
@@ -54,7 +62,7 @@ int lp_add_plane(lua_State *L) {
 }
 
 int lp_add_box(lua_State *L) {
-    static const char *const keys[] = {"center", "size", "frame", "dynamic", NULL};
+    static const char *const keys[] = {"center", "size", "frame", "dynamic", "name", NULL};
     Adding adding;
     begin(L, &adding, keys);
     lope_point center = lp_option_vec(L, OPTIONS, "center", VEC_ZERO);
@@ -66,7 +74,7 @@ int lp_add_box(lua_State *L) {
 }
 
 int lp_add_sphere(lua_State *L) {
-    static const char *const keys[] = {"center", "radius", "dynamic", NULL};
+    static const char *const keys[] = {"center", "radius", "dynamic", "name", NULL};
     Adding adding;
     begin(L, &adding, keys);
     lope_point center = lp_option_vec(L, OPTIONS, "center", VEC_ZERO);
@@ -77,7 +85,7 @@ int lp_add_sphere(lua_State *L) {
 }
 
 int lp_add_capsule(lua_State *L) {
-    static const char *const keys[] = {"from", "to", "radius", "dynamic", NULL};
+    static const char *const keys[] = {"from", "to", "radius", "dynamic", "name", NULL};
     Adding adding;
     begin(L, &adding, keys);
     lope_point from = lp_required_vec(L, OPTIONS, "from"), to = lp_required_vec(L, OPTIONS, "to");
@@ -175,7 +183,7 @@ static void read_heights(lua_State *L, lope_height_field_def *def) {
 
 int lp_add_height_field(lua_State *L) {
     static const char *const keys[] = {"heights", "columns", "spacing", "position",
-                                       "frame",   "dynamic", NULL};
+                                       "frame",   "dynamic", "name",    NULL};
     Adding adding;
     begin(L, &adding, keys);
     lope_height_field_def def = lope_height_field_defaults();
@@ -235,14 +243,14 @@ static int add_from_file(lua_State *L, Adding *adding, lope_mesh_def def, int fi
     }
     lua_pushvalue(L, file);
     lp_call_context(L, adding->world, "locate", 1, 1);
-    bool added = lp_add_mesh_file(L, adding->world, def, adding->dynamic, &adding->error);
+    bool added = lp_add_mesh_file(L, adding->world, def, adding->traits, &adding->error);
     if (!added) lp_call_context(L, adding->world, "note_failed_asset", 1, 0);
     return lp_finish(L, added, &adding->error) + 1;
 }
 
 int lp_add_mesh(lua_State *L) {
-    static const char *const keys[] = {"file",  "vertices", "triangles", "position",
-                                       "frame", "scale",    "dynamic",   NULL};
+    static const char *const keys[] = {"file",  "vertices", "triangles", "position", "frame",
+                                       "scale", "dynamic",  "name",      NULL};
     Adding adding;
     begin(L, &adding, keys);
     lope_mesh_def def = lope_mesh_defaults();

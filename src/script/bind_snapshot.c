@@ -1,7 +1,10 @@
 /* save, restore and hash, of a world and of a mover. */
+#include "base/memory.h"
 #include "script/arguments.h"
 #include "script/objects.h"
 #include "script/prices.h"
+
+#include <string.h>
 
 /* A null mover stands for the whole world. */
 typedef struct Subject {
@@ -34,16 +37,70 @@ static int save(lua_State *L, bool is_mover) {
     }
 }
 
-static int restore(lua_State *L, bool is_mover) {
-    Subject it = subject_of(L, is_mover);
+static const char *snapshot_argument(lua_State *L, size_t *size) {
+    const char *bytes = lp_to_bytes(L, 2, "bytes", "the string that save gave", size);
+    lp_charge_for_archive(L, *size);
+    return bytes;
+}
+
+int lp_restore_mover(lua_State *L) {
+    Subject it = subject_of(L, true);
     size_t size;
-    const char *bytes = lp_to_bytes(L, 2, "bytes", "the string that save gave", &size);
+    const char *bytes = snapshot_argument(L, &size);
     lope_error error;
-    lp_charge_for_archive(L, size);
-    return lp_finish(L,
-                     is_mover ? lope_mover_restore(it.world->core, it.mover, bytes, size, &error)
-                              : lope_world_restore(it.world->core, bytes, size, &error),
-                     &error);
+    return lp_finish(L, lope_mover_restore(it.world->core, it.mover, bytes, size, &error), &error);
+}
+
+/* The core's messages wait in C memory, since Lua may neither raise nor run a finalizer while the
+ * core is giving them. */
+typedef struct Differences {
+    const lope_allocator *allocator;
+    LP_ARRAY(char) texts; /* each ends with a zero */
+    bool out_of_memory;
+} Differences;
+
+static void keep_difference(void *user, const char *message) {
+    Differences *all = user;
+    size_t size = strlen(message) + 1;
+    if (!lp_reserve(all->allocator, &all->texts, all->texts.count + size)) {
+        all->out_of_memory = true;
+        return;
+    }
+    memcpy(all->texts.items + all->texts.count, message, size);
+    all->texts.count += size;
+}
+
+/* (list) */
+static int fill_list(lua_State *L, void *data) {
+    const Differences *all = data;
+    lua_Integer count = 0;
+    if (all->out_of_memory) lp_raise_no_memory(L);
+    for (size_t at = 0; at < all->texts.count; at += strlen(all->texts.items + at) + 1) {
+        lua_pushstring(L, all->texts.items + at);
+        lua_rawseti(L, 1, ++count);
+    }
+    return 1;
+}
+
+int lp_restore_whole_world(lua_State *L) {
+    static const char *const keys[] = {"exact", NULL};
+    subject_of(L, false);
+    size_t size;
+    const char *bytes = snapshot_argument(L, &size);
+    lp_check_options(L, 3, keys);
+    Differences differences = {.allocator = &lp_module(L)->allocator};
+    lope_restore_def def = lope_restore_defaults();
+    def.exact = lp_option_boolean(L, 3, "exact", false);
+    def.difference = keep_difference;
+    def.user = &differences;
+    lua_newtable(L);
+    lope_world *core = subject_of(L, false).world->core;
+    lope_error error;
+    lp_finish(L, lope_world_restore_with(core, bytes, size, &def, &error), &error);
+    if (differences.texts.count == 0 && !differences.out_of_memory) return 1;
+    bool listed = lp_try(L, fill_list, &differences, 1);
+    lp_free_array(differences.allocator, &differences.texts);
+    return listed ? 1 : lua_error(L);
 }
 
 static int hash(lua_State *L, bool is_mover) {
@@ -68,5 +125,4 @@ static int hash(lua_State *L, bool is_mover) {
     }
 
 METHODS(save)
-METHODS(restore)
 METHODS(hash)

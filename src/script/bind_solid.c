@@ -35,6 +35,7 @@ static int get_triangle_count(lua_State *L) {
         return push(L, lope_solid_##name(solid->world->core, solid->solid));                       \
     }
 
+FACT(name, lp_push_text)
 FACT(position, lp_push_vec)
 FACT(velocity, lp_push_vec)
 FACT(frame, lp_push_frame)
@@ -59,6 +60,7 @@ static int remove_solid(lua_State *L) {
 static const Member members[] = {
     {"valid", .get = get_valid, .instead = "use solid:remove()"},
     {"id", .get = get_id},
+    {"name", .get = get_name, .instead = "give it to the call that adds the solid"},
     {"triangle_count", .get = get_triangle_count},
     {"position", .get = get_position, .instead = "use solid:move_to(position)"},
     {"frame", .get = get_frame, .instead = "use solid:move_to(position, frame)"},

@@ -173,7 +173,7 @@ static int swap(lua_State *L) {
     const Mover *mover = lua_touserdata(L, 1);
     lope_world *core = lp_core_of(L, mover);
     lope_error error;
-    bool ok = lope_mover_set_tuning(core, mover->handle, lp_to_tuning(L, 2), &error);
+    bool ok = lope_mover_reload_tuning(core, mover->handle, lp_to_tuning(L, 2), &error);
     return lp_finish(L, ok, &error);
 }
 

@@ -38,16 +38,18 @@ static lope_world_def read_world_def(lua_State *L) {
 }
 
 int lp_new_world(lua_State *L) {
-    static const char *const keys[] = {"gravity", "tick_rate",    "seed", "threads",
-                                       "watch",   "route_budget", NULL};
+    static const char *const keys[] = {"gravity", "tick_rate",    "seed",  "threads",
+                                       "watch",   "route_budget", "level", NULL};
     lp_check_options(L, 1, keys);
     lope_world_def def = read_world_def(L);
     bool watch = lp_option_boolean(L, 1, "watch", false);
+    const char *level = lp_option_text(L, 1, "level");
     World *world = lp_push_new_world(L);
     lope_error error;
     world->watch = watch;
     world->owned = lope_world_create(&def, &error);
-    lp_finish(L, world->owned && lp_world_attach(L, world->owned, &error), &error);
+    lp_finish(L, world->owned && lope_world_set_level(world->owned, level, &error), &error);
+    lp_finish(L, lp_world_attach(L, world->owned, &error), &error);
     return 1;
 }
 
@@ -103,6 +105,10 @@ static int get_tick_rate(lua_State *L) {
     return lp_push_number(L, lope_world_tick_rate(self(L)->core));
 }
 
+static int get_level(lua_State *L) {
+    return lp_push_text(L, lope_world_level(self(L)->core));
+}
+
 static int get_replaying(lua_State *L) {
     return lp_push_boolean(L, lope_world_replaying(self(L)->core));
 }
@@ -121,8 +127,7 @@ static int add_mover(lua_State *L) {
     def.position = lp_option_vec(L, 2, "position", def.position);
     def.facing = lp_option_direction(L, 2, "facing", def.facing);
     def.velocity = lp_option_vec(L, 2, "velocity", def.velocity);
-    int name = lp_option(L, 2, "name");
-    if (name) def.name = lp_to_text(L, name, "name");
+    def.name = lp_option_text(L, 2, "name");
     if (!lp_option(L, 2, "tuning")) lua_pushnil(L);
     lp_call_context(L, world, "choose", 1, 1);
     lope_error error;
@@ -269,6 +274,7 @@ static int to_string(lua_State *L) {
 static const Member members[] = {
     {"time", .get = get_time, .instead = "use world:step(dt)"},
     {"tick_rate", .get = get_tick_rate, .instead = "give it to lope.world { tick_rate = ... }"},
+    {"level", .get = get_level, .instead = "give it to lope.world { level = ... }"},
     {"gravity", .get = get_gravity, .instead = "use world:set_gravity(v)"},
     {"valid", .get = get_valid, .instead = "use world:close()"},
     {"replaying", .get = get_replaying},

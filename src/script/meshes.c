@@ -26,13 +26,11 @@ static bool finish_mesh(lua_State *L, MeshFile *mesh) {
 
 /* ---- Adding ---- */
 
-static lope_solid add(lope_world *core, const MeshFile *mesh, lope_mesh_def def, bool dynamic,
-                      lope_error *error) {
+static lope_solid add(lope_world *core, const MeshFile *mesh, lope_mesh_def def,
+                      const SolidTraits *traits, lope_error *error) {
     lp_mesh_file_fill(mesh, &def);
     lope_solid solid = lope_world_add_mesh(core, &def, error);
-    if (!solid.id || !dynamic || lope_solid_set_dynamic(core, solid, true, error)) return solid;
-    lope_solid_remove(core, solid, NULL);
-    return (lope_solid){0};
+    return solid.id && lp_give_traits(core, solid, traits, error) ? solid : (lope_solid){0};
 }
 
 /* (path, digest, parts) */
@@ -45,13 +43,21 @@ static int watch(lua_State *L, void *data) {
     return 1;
 }
 
-bool lp_add_mesh_file(lua_State *L, World *world, lope_mesh_def def, bool dynamic,
+static const char *without_folder(const char *path) {
+    for (const char *at = path; *at; at++) {
+        if (*at == '/' || *at == '\\') path = at + 1;
+    }
+    return path;
+}
+
+bool lp_add_mesh_file(lua_State *L, World *world, lope_mesh_def def, SolidTraits traits,
                       lope_error *error) {
     lope_world *core = lp_core(L, world);
     MeshFile mesh = {0};
     Handle added = {.world = world};
+    traits.archetype = without_folder(lua_tostring(L, -1));
     if (read_mesh(world->module, lua_tostring(L, -1), &mesh, error))
-        added.solid = add(core, &mesh, def, dynamic, error);
+        added.solid = add(core, &mesh, def, &traits, error);
     if (!added.id) return lp_mesh_file_free(&world->module->files, &mesh), false;
     if (finish_mesh(L, &mesh) && lp_try(L, watch, &added, 3)) return true;
     if (world->core) lp_remove_handle(TYPE_SOLID, &added, NULL);

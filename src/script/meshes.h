@@ -2,11 +2,11 @@
 #ifndef LOPE_SCRIPT_MESHES_H
 #define LOPE_SCRIPT_MESHES_H
 
-#include "script/world.h"
+#include "script/objects.h"
 
 /* Adds and pushes a mesh with the triangles of the file whose path is on top. False if the file or
  * the core refuses. */
-bool lp_add_mesh_file(lua_State *L, World *world, lope_mesh_def def, bool dynamic,
+bool lp_add_mesh_file(lua_State *L, World *world, lope_mesh_def def, SolidTraits traits,
                       lope_error *error);
 
 /* The functions that meshes.c gives to the runtime. */

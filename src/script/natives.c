@@ -137,6 +137,32 @@ static int swap_journal(lua_State *L) {
     return 1;
 }
 
+/* ---- Its scene ---- */
+
+static int is_building(lua_State *L) {
+    const World *world = lua_touserdata(L, 1);
+    return lp_push_boolean(L, world->core && lp_is_building_scene(world));
+}
+
+static int set_level(lua_State *L) {
+    lope_world *core = lp_core(L, lua_touserdata(L, 1));
+    lope_error error;
+    return lp_finish(L, lope_world_set_level(core, lua_tostring(L, 2), &error), &error);
+}
+
+static int mark_scene(lua_State *L) {
+    lope_error error;
+    return lp_finish(L, lope_world_mark_scene(lp_core(L, lua_touserdata(L, 1)), &error), &error);
+}
+
+static int set_archetype(lua_State *L) {
+    const Mover *mover = lua_touserdata(L, 1);
+    lope_error error;
+    bool ok = lope_world_set_archetype(lp_core_of(L, mover), LOPE_OBJECT_MOVER, mover->handle.id,
+                                       lua_tostring(L, 2), &error);
+    return lp_finish(L, ok, &error);
+}
+
 /* ---- The table ---- */
 
 static void push_stock(lua_State *L) {
@@ -176,6 +202,10 @@ void lp_push_natives(lua_State *L) {
         {"report_error", report_error},
         {"report_reload", report_reload},
         {"swap_journal", swap_journal},
+        {"is_building", is_building},
+        {"set_level", set_level},
+        {"mark_scene", mark_scene},
+        {"set_archetype", set_archetype},
         {NULL, NULL},
     };
     lua_newtable(L);

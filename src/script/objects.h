@@ -54,6 +54,16 @@ void lp_push_frame_view(lua_State *L);
 void lp_push_steering_view(lua_State *L);
 void lp_push_input_view(lua_State *L);
 
+/* What any kind of solid may be given once it is added. Either text may be NULL. */
+typedef struct SolidTraits {
+    bool dynamic;
+    const char *name, *archetype;
+} SolidTraits;
+
+/* If it fails, it removes the solid again. */
+bool lp_give_traits(lope_world *core, lope_solid solid, const SolidTraits *traits,
+                    lope_error *error);
+
 /* Defines the method of a world that lists one kind of handle. A finalizer may change the count
  * while the room is being made. */
 #define LP_LIST_METHOD(name, Item, list, push)                                                     \

@@ -53,8 +53,10 @@ static bool save(Check *check, Mark *mark) {
 
 static bool restore(Check *check, const Mark *mark) {
     check->tick = mark->tick;
-    return holds(check, lope_world_restore(check->world->core, mark->bytes.items, mark->bytes.count,
-                                           check->error));
+    lope_restore_def def = lope_restore_defaults();
+    def.exact = true;
+    return holds(check, lope_world_restore_with(check->world->core, mark->bytes.items,
+                                                mark->bytes.count, &def, check->error));
 }
 
 static bool step(Check *check, uint64_t *hash) {

@@ -104,7 +104,7 @@ lope_camera lope_script_add_camera(lope_script *script, const char *tuning_file,
 static int add_mesh(lua_State *L, void *data) {
     Load *load = data;
     hand_file_to(L, load, "locate");
-    if (lp_add_mesh_file(L, load->call.world, load->mesh_def, false, load->call.error))
+    if (lp_add_mesh_file(L, load->call.world, load->mesh_def, (SolidTraits){0}, load->call.error))
         load->id = ((const Handle *)lua_touserdata(L, -1))->id;
     return 0;
 }

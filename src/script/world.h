@@ -147,6 +147,11 @@ static inline lope_world *lp_core(lua_State *L, const World *world) {
     return world->core;
 }
 
+/* Whether what is added now is a part of the scene. The world must be open. */
+static inline bool lp_is_building_scene(const World *world) {
+    return !world->restored && world->steps == 0 && lope_world_stats(world->core)->ticks == 0;
+}
+
 /* For what would pull the ground from under a tick. */
 void lp_check_between_steps(lua_State *L, const World *world);
 

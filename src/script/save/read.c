@@ -92,10 +92,6 @@ static Origin take_origin(Reading *reading, const Mover *mover) {
         lua_pushnil(L);
     }
     bool of_scene = origin.identity && mover->identity;
-    if (of_scene && origin.identity != mover->identity) {
-        lp_raise_plain(L, "the snapshot is from another scene: its %s has another tuning",
-                       lp_push_mover_title(L, reading->world, mover->handle));
-    }
     origin.same = !mover->removed;
     if (of_scene || mover->removed) return origin;
     push_field_of(L, MEMBER, "root");
