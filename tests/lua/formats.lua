@@ -5,7 +5,6 @@ local lope = require "lope"
 local system = require "system"
 
 local PAGE = system.read(system.root .. "/docs/formats.md")
-local WIDTHS = { flag = 1, varint = 1, f64 = 1, vec = 3, quat = 4, frame = 9 }
 
 local formats = { records = {}, kinds = {}, tags = {}, settings = {} }
 
@@ -17,25 +16,24 @@ local function quoted(text)
   return names
 end
 
-local listing = PAGE:match "all the records:\n\n```text\n(.-)```":gsub("\n +", " ")
+local listing = PAGE:match "These are all the records.-```text\n(.-)```":gsub("\n +", " ")
 for name, groups in listing:gmatch "([%w_]+):([^\n]*)" do
-  local record = { bits = 0 }
-  for kind, members in groups:gmatch " *(%w+)([^;]*);?" do
-    for member in members:gmatch "%S+" do
-      record[#record + 1] = { name = member, kind = kind }
-      record.bits = record.bits + WIDTHS[kind]
+  local record = {}
+  for first, type, fields in groups:gmatch "(%d+) (%w+)([^;]*)" do
+    local tag = tonumber(first)
+    for field in fields:gmatch "%S+" do
+      assert(not record[tag])
+      record[tag], tag = { name = field, type = type }, tag + 1
     end
   end
   formats.records[name] = record
 end
-for name, list in PAGE:match "| member | from 0 |(.-)\n\n":gmatch "| `(%S+)` | ([^;|]*)" do
+for name, list in PAGE:match "| field | from 0 |(.-)\n\n":gmatch "| `(%S+)` | ([^;|]*)" do
   formats.kinds[name] = quoted(list)
 end
 for tag, name in PAGE:match "| tag | value |(.-)\n\n":gmatch "| (%d+) | `(%a+)`" do
   formats.tags[tonumber(tag)] = name
 end
-formats.reasons = quoted(PAGE:match "0 for none, then(.-)\n\n")
-formats.state = quoted(PAGE:match "| state | (.-), and")
 local settings = system.read(system.root .. "/docs/settings.md"):match "^(.-)\n| `gaits`"
 for name in settings:gmatch "\n| `([%w_]+)`" do
   formats.settings[#formats.settings + 1] = name
@@ -45,11 +43,7 @@ local Reader = {}
 Reader.__index = Reader
 formats.Reader = Reader
 
--- `found` lists where the records were.
-function formats.reader(bytes)
-  local reader = { bytes = bytes, at = 1, found = {} }
-  return setmetatable(reader, Reader)
-end
+function formats.reader(bytes) return setmetatable({ bytes = bytes, at = 1 }, Reader) end
 
 -- A reader of what lies between a head and a checksum.
 function formats.open(bytes, head)
@@ -103,37 +97,54 @@ end
 
 function Reader:list(read, ...) return self:times(self:varint(), read, ...) end
 
--- Each item starts with a varint that is not 0.
-function Reader:until_zero(read)
-  local list = {}
-  while self.bytes:byte(self.at) ~= 0 do
-    list[#list + 1] = read(self)
+-- `types` has an n for each number and an f for each flag.
+function Reader:masked(types)
+  local mask, values = self:varint(), {}
+  for index = 1, #types do
+    local present = mask >> index - 1 & 1 == 1
+    values[index] = present
+    if types:sub(index, index) == "n" then values[index] = present and self:f64() or 0 end
   end
-  self:u8()
-  return list
+  assert(mask >> #types == 0)
+  return values
 end
 
--- A vec, a quat or a frame is a list of its numbers.
-function Reader:record(name)
-  local place, record = { name = name, from = self.at }, {}
-  local mask = self:varint()
-  place.mask, place.members = mask, self.at
-  local function number(kind)
-    local present = mask & 1 == 1
-    mask = mask >> 1
-    if kind == "flag" then return present end
-    return present and self[kind](self) or 0
+function Reader:path()
+  local count, last = self:varint() + 1, self:masked "nnnf"
+  local path = { ["end"] = { table.unpack(last, 1, 3) }, length = 0 }
+  for _, piece in ipairs(self:times(count, self.masked, "nnnnnnnnnnnf")) do
+    path.length = path.length + piece[11]
   end
-  for _, member in ipairs(formats.records[name]) do
-    local width = WIDTHS[member.kind]
-    local value = width == 1 and number(member.kind)
-    if width > 1 then value = self:times(width, function() return number "f64" end) end
-    local kinds = formats.kinds[name .. "." .. member.name]
-    record[member.name] = kinds and assert(kinds[value + 1]) or value
+  return path
+end
+
+local WIRE = { flag = 0, varint = 0, u64 = 1, f64 = 1 }
+local ZERO = { flag = false, varint = 0, u64 = 0, f64 = 0, vec = lope.vec(0, 0, 0) }
+
+local function field_value(r, type)
+  if type == "flag" then return r:varint() == 1 end
+  if WIRE[type] then return r[type](r) end
+  local bytes = r:raw(r:varint())
+  if type == "vec" then return formats.reader(bytes):point() end
+  return formats.records[type] and formats.record(bytes, type) or bytes
+end
+
+-- Unlike Lope, it knows every tag that there is.
+function formats.record(bytes, name)
+  local r, fields, record = formats.reader(bytes), formats.records[name], {}
+  for _, field in pairs(fields) do
+    record[field.name] = ZERO[field.type]
   end
-  assert(mask == 0, name .. " has members that the page lacks")
-  place.after = self.at
-  table.insert(self.found, place)
+  while not r:ended() do
+    local key = r:varint()
+    local field = assert(fields[key >> 3], ("the page lacks tag %d of %s"):format(key >> 3, name))
+    assert(key & 7 == (WIRE[field.type] or 2), field.name)
+    record[field.name] = field_value(r, field.type)
+  end
+  for _, field in pairs(fields) do
+    local kinds = formats.kinds[name .. "." .. field.name]
+    if kinds then record[field.name] = assert(kinds[record[field.name] + 1]) end
+  end
   return record
 end
 

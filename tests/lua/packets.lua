@@ -74,7 +74,7 @@ function packets.state(bytes)
   local r = formats.open(bytes, "\5")
   local state = { flags = r:varint(), done = r:varint(), more = r:signed(), behind = r:signed() }
   if state.flags == 2 then
-    state.hash, state.mover = r:u32(), snapshot.rest_of_mover(r, {})
+    state.hash, state.mover = r:u32(), snapshot.rest_of_mover(r)
   end
   return r:finish(state)
 end
@@ -87,7 +87,7 @@ function packets.pose(bytes)
   pose.velocity, pose.pitch = r:times(3, number, 128), number(r, 256)
   if pose.flags & 32 ~= 0 then pose.ground = 1 << 63 | r:varint() << 32 | r:varint() end
   if pose.flags & 64 ~= 0 then pose.ground = r:varint() end
-  pose.mode = formats.kinds["mover.mode"][pose.flags % 8 + 1]
+  pose.mode = formats.kinds["body.mode"][pose.flags % 8 + 1]
   if pose.mode == "custom" then pose.mode = r:string() end
   return r:finish(pose)
 end

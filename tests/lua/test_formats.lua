@@ -11,13 +11,6 @@ local system = require "system"
 
 local KEPT = system.root .. "/tests/kept/"
 
-local function list(v) return { v:unpack() } end
-
-local function axes(frame)
-  local right, up, forward = frame.right, frame.up, frame.forward
-  return { right.x, right.y, right.z, up.x, up.y, up.z, forward.x, forward.y, forward.z }
-end
-
 local function by(key, items)
   local index = {}
   for _, item in ipairs(items) do
@@ -27,73 +20,57 @@ local function by(key, items)
 end
 
 local function is_mover(saved, mover)
-  local state, body = saved.mover, saved.body
-  lu.assertEquals({
-    state.feet,
-    state.frame,
-    state.velocity,
-    state.gravity,
-    state.wanted_velocity,
-    body["ground.normal"],
-  }, {
-    list(mover.position),
-    axes(mover.frame),
-    list(mover.velocity),
-    list(mover.gravity),
-    list(mover.wanted_velocity),
-    list(mover.ground_normal),
-  })
-  lu.assertEquals({
-    saved.mode,
-    state.crouched,
-    saved.order.kind,
-    body["ground.solid"],
-    saved.past["animation.phase"],
-  }, {
-    mover.mode,
-    mover.crouched,
-    mover.order or "none",
-    mover.ground and mover.ground.id or 0,
-    mover.stride_phase,
-  })
-  lu.assertEquals(saved.hazards["medium.immersion"], mover.immersion)
-  for _, name in ipairs { "heading_error", "turn_radius", "would_orbit", "aligned", "pivoting" } do
-    lu.assertEquals(saved.facts[name], mover.steering[name], name)
-  end
+  local body, order = saved.body, saved.order
+  lu.assertEquals(
+    { body.feet, body.up, body.forward, body.velocity, body.ground_normal },
+    { mover.position, mover.frame.up, mover.frame.forward, mover.velocity, mover.ground_normal }
+  )
+  lu.assertEquals(
+    { body.custom_mode or body.mode, body.crouched, body.ground, body.stride_phase, body.pivoting },
+    {
+      mover.mode,
+      mover.crouched,
+      mover.ground and mover.ground.id or 0,
+      mover.stride_phase,
+      mover.steering.pivoting,
+    }
+  )
+  lu.assertEquals(order and order.kind, mover.order)
   for _, name in ipairs(formats.settings) do
     local value, own = saved.overrides[name] or saved.tuning[name], mover:get(name)
-    if value then lu.assertEquals(value, own == true and 1 or own or 0, name) end
+    lu.assertEquals(value, own == true and 1 or own or 0, name)
   end
-  local path, length = saved.detour.path or saved.route.path or saved.course.path, 0
-  for _, piece in ipairs(path and path.pieces or {}) do
-    length = length + piece.length
+  local path = saved.detour or saved.path
+  if path then lu.assertAlmostEquals(path.length, mover.path.length, 1e-9) end
+end
+
+-- An object of the scene has its name in the manifest.
+local function with_names(saved, key)
+  local identities = by("id", saved.manifest[key])
+  for _, item in ipairs(saved[key]) do
+    if item.of_scene then item.name = identities[item.id].name end
   end
-  lu.assertAlmostEquals(length, mover.path and mover.path.length or 0, 1e-9)
+  return saved[key]
 end
 
 local function is_world(saved, world)
   local stats = world:stats()
-  lu.assertEquals({ saved.world.time, saved.world.ticks }, { world.time, stats.ticks })
+  lu.assertEquals({ saved.clock.time, saved.clock.ticks }, { world.time, stats.ticks })
   for _, name in ipairs { "solids", "movers", "volumes" } do
     lu.assertEquals(#saved[name], stats[name], name)
   end
   for _, name in ipairs { "fields", "cameras", "surfaces" } do
     lu.assertEquals(#saved[name], #world[name](world), name)
   end
+  local movers = with_names(saved, "movers")
   for index, mover in ipairs(world:movers()) do
-    lu.assertEquals(saved.movers[index].name, mover.name)
-    is_mover(saved.movers[index], mover)
+    lu.assertEquals(movers[index].name, mover.name)
+    is_mover(movers[index], mover)
   end
   for index, camera in ipairs(world:cameras()) do
-    local own = saved.cameras[index]
-    lu.assertEquals(own.camera.pitch, camera.pitch)
-    for name, value in pairs(own.settings) do
-      lu.assertEquals(value, camera:get(name), name)
-    end
-  end
-  for index, surface in ipairs(world:surfaces()) do
-    for _, name in ipairs { "node_count", "island_count", "surveyed", "repairing" } do
-      lu.assertEquals(saved.surfaces[index][name], surface[name], name)
+    lu.assertEquals(saved.cameras[index].look_pitch, camera.pitch)
+    for _, setting in ipairs(lope.camera_settings()) do
+      lu.assertEquals(saved.cameras[index][setting.name], camera:get(setting.name), setting.name)
     end
   end
 end
@@ -157,31 +134,38 @@ end
 
 local tests = {}
 
-function tests.test_the_kept_snapshot()
-  local world, saved = kept_world(), snapshot.world(system.read(KEPT .. "format-1.snapshot"))
+function tests.test_a_world_with_a_scene_and_later_objects()
+  local world = kept_world()
+  local saved = snapshot.world(world:save())
   is_world(saved, world)
-  local movers, solids = by("name", saved.movers), by("handle", saved.solids)
+  local movers, solids = by("name", saved.movers), by("id", saved.solids)
   local run, state = movers.keeper.runs.keeper, world:find("keeper"):state "keeper"
   lu.assertEquals({ run.flags, run.current, run.state.ticks }, { 3, "busy", state.ticks })
   lu.assertEquals({ table.unpack(run.state.kinds) }, { table.unpack(state.kinds) })
   lu.assertEquals(
     { run.state.late, run.state.deck },
-    { { mover = movers.late.handle }, { solid = state.deck.id } }
+    { { mover = movers.late.id }, { solid = state.deck.id } }
   )
   lu.assertEquals(run.state.frame, { state.frame.right, state.frame.up, state.frame.forward })
   lu.assertEquals(run.state.path["end"], { 3, 0, 3 })
-  lu.assertEquals(solids[state.ramp.id].vertices[2], lope.vec(7, 0.5, 4))
-  lu.assertEquals(by("origin", saved.solids)[3].slot, saved.platforms[1].slot)
-  lu.assertEquals(saved.platforms[1].motion["pose.position"], list(state.deck.position))
-  lu.assertEquals(saved.platforms[1].motion.velocity, list(state.deck.velocity))
-  lu.assertEquals({ saved.solids[5].heights, saved.solids[6].shape.radius }, { { 0, 1, 1, 0 }, 1 })
-  local pond, field, camera = saved.volumes[1], saved.fields[1], saved.cameras[1]
+  lu.assertEquals({ ("<ddd"):unpack(solids[state.ramp.id].numbers, 25) }, { 7, 0.5, 4, 49 })
+  local deck = saved.platforms[1]
   lu.assertEquals(
-    { pond.name, pond.volume.center, pond.volume.water },
-    { "pond", { 20, 0, 0 }, true }
+    { deck.solid, deck.position, deck.velocity, deck.displaced },
+    { state.deck.id, state.deck.position, state.deck.velocity, true }
   )
-  lu.assertEquals({ field.kind, field.center, field.range }, { "sphere", { 0, 40, 0 }, 5 })
-  lu.assertEquals({ camera.camera.target, camera.settings.distance }, { movers.late.handle, 5 })
+  lu.assertEquals(
+    { ("<fff"):unpack(by("id", saved.manifest.solids)[deck.solid].marks, 9) },
+    { -6, 0.25, 0, 21 }
+  )
+  lu.assertEquals(
+    { saved.solids[5].numbers, saved.solids[6].radius },
+    { ("<dddd"):pack(0, 1, 1, 0), 1 }
+  )
+  local pond, field, camera = saved.volumes[1], saved.fields[1], saved.cameras[1]
+  lu.assertEquals({ pond.name, pond.center, pond.water }, { "pond", lope.vec(20, 0, 0), true })
+  lu.assertEquals({ field.kind, field.center, field.range }, { "sphere", lope.vec(0, 40, 0), 5 })
+  lu.assertEquals({ camera.target, camera.distance }, { movers.late.id, 5 })
   lu.assertEquals(
     { movers.late.overrides, movers.late.set },
     { { max_speed = 1.5 }, { adaptive_turn = { near = 2 } } }
@@ -190,66 +174,47 @@ function tests.test_the_kept_snapshot()
     { movers.late.tuning.gaits[2].name, movers.late.tuning.gaits[2].speed },
     { "run", 6 }
   )
-  lu.assertEquals(movers.late.course.goal, { 0, 0, -6 })
+  lu.assertEquals(movers.late.order.goal, lope.vec(0, 0, -6))
   lu.assertEquals(
     movers.keeper.recipe,
     { values = { behaviours = { "keeper.lua" } }, caller = { near = "scene.lua" } }
   )
   local message = saved.messages[1]
   lu.assertEquals(
-    { message.name, message.to, message.data },
-    { "count", movers.keeper.handle, { ticks = 200 } }
+    { message.name, message.mover, message.data },
+    { "count", movers.keeper.id, { ticks = 200 } }
   )
 end
 
-function tests.test_the_kept_mover()
-  local world, bytes = kept_world(), system.read(KEPT .. "format-1.mover")
-  local saved = snapshot.mover(bytes)
-  world:find("rider"):restore(bytes)
-  is_mover(saved, world:find "rider")
-  lu.assertEquals(saved.scene_solids, snapshot.world(world:save()).scene.scene_solids)
-end
-
-function tests.test_a_fresh_world_with_the_rest_in_it()
+function tests.test_a_world_with_the_rest_in_it()
   local world, things = busy_world()
   local saved = snapshot.world(world:save())
   is_world(saved, world)
-  local movers, solids = by("name", saved.movers), by("handle", saved.solids)
-  lu.assertEquals(solids[things.plane.id].shape, { normal = { 0, 1, 0 } })
-  lu.assertEquals(solids[things.wall.id].shape, { half_size = { 2, 1, 0.5 } })
-  lu.assertEquals(solids[things.capsule.id].shape, { to = { 0, 2, 0 }, radius = 0.5 })
+  local movers, solids = by("name", saved.movers), by("id", saved.solids)
+  local plane, wall, capsule =
+    solids[things.plane.id], solids[things.wall.id], solids[things.capsule.id]
+  lu.assertEquals({ plane.type, plane.extent }, { "plane", lope.vec(0, 1, 0) })
+  lu.assertEquals({ wall.type, wall.extent }, { "box", lope.vec(2, 1, 0.5) })
   lu.assertEquals(
-    solids[things.capsule.id].home,
-    { position = { 60, 2, 0 }, rotation = { 0, 0, 0, 1 } }
+    { capsule.type, capsule.extent, capsule.radius, capsule.position, capsule.w },
+    { "capsule", lope.vec(0, 2, 0), 0.5, lope.vec(60, 2, 0), 1 }
   )
-  lu.assertEquals(
-    { #saved.surfaces[2].nodes, saved.surfaces[2].from },
-    { things.surface.node_count, { lope.vec(90, 0, 0) } }
-  )
-  lu.assertIs(movers.first.course.path, movers.second.course.path)
-  lu.assertEquals(movers.swimmer.volumes[1], { saved.volumes[1].handle })
-  lu.assertEquals(movers.pusher.blocks[1].solid, things.wall.id)
+  lu.assertEquals({ ("<ddd"):unpack(saved.surfaces[2].recipe, 65) }, { 90, 0, 0, 89 })
+  lu.assertIs(movers.first.path, movers.second.path)
+  lu.assertEquals(movers.swimmer.body.volumes, { saved.volumes[1].id })
 
   local input = movers.pusher.input
   lu.assertEquals(
-    { input.push, input.move, input.named },
-    { "back", { 0.5, 0, 0 }, { spur = 0.75 } }
+    { input.push, input.move, input.named, input.scales },
+    { "back", lope.vec(0.5, 0, 0), { spur = 0.75 }, { max_speed = 0.5, gravity = 2 } }
   )
   lu.assertEquals(
-    { input.jump, input.forces.impulse },
-    { { in_air = true, height = 2 }, { 1, 2, 3 } }
-  )
-  lu.assertEquals(input.root_motion, { root_step = { 0, 0, -0.25 }, root_yaw = 5 })
-  lu.assertEquals(
-    { input.scales, movers.pusher.scaled },
-    { { max_speed = 0.5, gravity = 2 }, { max_speed = 3 } }
+    { input.jumps_in_air, input.jump_height, input.impulse, input.root_step, input.root_yaw },
+    { true, 2, lope.vec(1, 2, 3), lope.vec(0, 0, -0.25), 5 }
   )
 
   local hoverer = movers.hoverer
-  lu.assertEquals(
-    { hoverer.mode, hoverer.set, hoverer.recipe.number },
-    { "hover", { hover = { lift = 3 } }, 1 }
-  )
+  lu.assertEquals({ hoverer.set, hoverer.recipe.number }, { { hover = { lift = 3 } }, 1 })
   lu.assertEquals(
     hoverer.runs.hover.state,
     { heights = { { 1 }, { 2 } }, world = "the world", me = "itself", no = false }
@@ -259,18 +224,18 @@ function tests.test_a_fresh_world_with_the_rest_in_it()
     data[index] = message.data
   end
   lu.assertEquals(data, {
-    1,
+    true,
     -7,
     0.5,
     "text",
     lope.vec(1, 2, 3),
-    movers.pusher.handle,
+    movers.pusher.id,
     things.wall.id,
     {
-      { volume = saved.volumes[1].handle },
-      { field = saved.fields[1].handle },
-      { camera = saved.cameras[1].handle },
-      { surface = saved.surfaces[2].handle },
+      { volume = saved.volumes[1].id },
+      { field = saved.fields[1].id },
+      { camera = saved.cameras[1].id },
+      { surface = saved.surfaces[2].id },
     },
   })
 end
@@ -293,30 +258,30 @@ function tests.test_the_examples_as_they_run()
   end
 end
 
--- A member that is always zero here would escape the other tests. If Lope knew one past the page's
--- last, it would take one of these as its bytes.
-function tests.test_no_record_has_a_member_that_the_page_lacks()
-  local world = busy_world()
-  local function floor(x) return ("v %d 0 0\nv %d 0 9\nv %d 0 0\nf 1 2 3\n"):format(x, x, x + 9) end
-  local folder <close> = files.folder { ["floor.obj"] = floor(0) }
-  world:add_mesh { file = folder "floor.obj", position = { 500, 50, 0 } }
-  world:add_mover { position = { 501, 50, 1 } }
-  folder("floor.obj", floor(20)) -- so that the mover has a foothold
-  world:reload()
-  local bytes = world:save()
-  local places = by("name", snapshot.world(bytes).found)
-  for name, record in pairs(formats.records) do
-    local place = places[name]
-    lu.assertEquals(place ~= nil, name ~= "drive", name) -- only a hook in C can leave that waiting
-    for _, value in ipairs(place and { "", "\0", ("\0"):rep(8) } or {}) do
-      local head = bytes:sub(1, place.from - 1) .. formats.varint(place.mask | 1 << record.bits)
-      local forged = head
-        .. bytes:sub(place.members, place.after - 1)
-        .. value
-        .. bytes:sub(place.after, -5)
-      lu.assertFalse(pcall(world.restore, world, archive.seal(forged)), name)
+-- A field that is always zero here would escape the other tests.
+function tests.test_the_page_has_each_tag_that_the_code_has()
+  local code, count = system.read(system.root .. "/src/durable/saved.c"), 0
+  for name, columns in code:gmatch "\nRECORD%((%a+),(.-)%);\n" do
+    local fields = assert(formats.records[name], name)
+    for tag in columns:gmatch "%[(%d+)%] =" do
+      lu.assertNotNil(fields[tonumber(tag)], name .. " " .. tag)
     end
+    count = count + 1
   end
+  lu.assertEquals(count, 15)
+end
+
+function tests.test_a_field_of_a_later_release_is_skipped()
+  local world = busy_world()
+  local bytes, hash = world:save(), world:hash()
+  local later = formats.varint(60 << 3) .. "\7" .. formats.varint(61 << 3 | 1) .. "12345678"
+  files.run(world, 3)
+  world:restore(
+    archive.seal(
+      bytes:sub(1, 12) .. later .. formats.varint(99 << 3 | 2) .. "\3abc" .. bytes:sub(13, -5)
+    )
+  )
+  lu.assertEquals(world:hash(), hash)
 end
 
 function tests.test_an_input_packet_is_what_the_page_would_write()
@@ -363,7 +328,7 @@ function tests.test_a_state_packet()
   files.run(world, 1)
   local state = packets.state(keeper:write_packet "state")
   lu.assertEquals({ state.flags, state.done, state.more }, { 2, 2, 0 })
-  is_mover(state.mover, keeper)
+  lu.assertEquals({ state.mover.tuning.radius, state.mover.body }, { keeper:get "radius", nil })
   lu.assertEquals(state.mover.runs.keeper.state.ticks, 202)
 end
 
