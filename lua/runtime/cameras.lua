@@ -22,7 +22,9 @@ local cameras = {}
 ---@field tuning runtime.CameraTuning
 ---@field recipe string?
 ---@field applied { settings: runtime.Numbers } the version that the camera has been given
----@field overrides runtime.Numbers
+---@field overrides runtime.Numbers replaced, never changed
+---@field baseline runtime.Numbers? the overrides that the scene gave it
+---@field late boolean? it was added after the scene was built
 
 local NO_PRESETS = {}
 
@@ -74,7 +76,8 @@ function cameras.choose(context, given, overrides)
   local load = library.begin(context.library)
   local tuning = cameras.resolve(load, source, where)
   local rig = { source = source, tuning = tuning, applied = tuning, overrides = overrides }
-  rig.recipe = recipes.of_source(context, source)
+  rig.recipe, rig.late = recipes.of_source(context, source), not native.is_building(context.world)
+  if not rig.late then rig.baseline = overrides end
   return { settings = values.merge(tuning.settings, overrides), rig = rig, load = load }
 end
 
@@ -106,7 +109,9 @@ function cameras.unset(context, camera, key)
   local settings = rig and rig.applied.settings or defaults
   local refusal = native.tune_camera(camera, { [key] = settings[key] })
   if refusal then values.fail(native.caller() .. "camera:unset: ", "%s", refusal) end
-  if rig then rig.overrides[key] = nil end
+  if not rig then return end
+  rig.overrides = values.merge(rig.overrides, {})
+  rig.overrides[key] = nil
 end
 
 -- Reloading

@@ -10,10 +10,13 @@ local host = require "runtime.host"
 local library = require "runtime.library"
 local meshes = require "runtime.meshes"
 local movers = require "runtime.movers"
+local originals = require "runtime.originals"
+local parts = require "runtime.parts"
 local paths = require "runtime.paths"
 local pauses = require "runtime.pauses"
 local reload = require "runtime.reload"
 local restore = require "runtime.restore"
+local restore_cameras = require "runtime.restore_cameras"
 local scene = require "runtime.scene"
 local tuning = require "runtime.tuning"
 local upvalues = require "runtime.upvalues"
@@ -36,9 +39,15 @@ local runtime = {
   play_scene = scene.play,
   begin_restore = restore.begin,
   restore_mover = restore.mover,
-  restore_camera = restore.camera,
+  restore_newcomer = restore.newcomer,
+  restore_alone = restore.alone,
+  restore_camera = restore_cameras.saved,
+  restore_camera_if_new = restore_cameras.if_new,
   finish_restore = restore.finish,
-  freeze_again = restore.freeze_again,
+  finish_scene = originals.keep,
+  place_of_part = parts.place,
+  find_part = parts.restore,
+  freeze_again = parts.freeze_again,
   trace_upvalues = upvalues.step,
   add_function = host.add_function,
   get_param = host.get_param,
@@ -72,6 +81,9 @@ local runtime = {
 ---@field has_scene boolean?
 ---@field scene_texts table<string, string> by path: the scenes that have run, and their modules
 ---@field summaries table<string, runtime.Summary> by path; see pauses.lua
+---@field originals table<any, runtime.Original> by mover, once the scene is built
+---@field original_rigs table<any, runtime.Rig> likewise, by camera
+---@field code_digests table<string, { text: string, digests: runtime.CodeDigests }> by path
 ---@field numbered integer how many tunings could not be written; see recipes.lua
 ---@field unwritten table<integer, runtime.Root> those, weakly
 ---@field pinned table<runtime.Root, true> those that a snapshot has named
@@ -97,6 +109,9 @@ function runtime.open(world, restricted, hosted)
     home = select(2, native.caller()),
     scene_texts = {},
     summaries = {},
+    originals = {},
+    original_rigs = {},
+    code_digests = {},
     numbered = 0,
     unwritten = setmetatable({}, { __mode = "v" }),
     pinned = {},

@@ -17,6 +17,7 @@ local library = {}
 ---@field text string
 ---@field value any
 ---@field needs runtime.Entry[] the modules that it has required
+---@field needed_at_load integer how many of those it required as it ran
 ---@field late table<string, true> the names of those that it required from a callback
 
 ---A file that a callback named, in a load that failed.
@@ -41,6 +42,7 @@ local library = {}
 ---@field entries table<string, runtime.Entry|false> false while it is being made
 ---@field tried table<string, string|false> by path: what it found in files that are new to it
 ---@field asker string? the file whose call began it
+---@field failures table<string, any>? by key, for a load that goes on after one: no file runs twice
 
 ---@return runtime.Library
 function library.new(world, globals)
@@ -124,11 +126,13 @@ local function make_entry(load, key, path, text, make)
   load.entries[key], load.library.loading = false, load
   local ok, failure = pcall(function()
     entry.value = make(load, entry)
+    entry.needed_at_load = #entry.needs
     require_again(load, entry, load.library.entries[key])
   end)
   load.entries[key], load.library.loading = ok and entry or nil, outer
-  if not ok then error(failure, 0) end
-  return entry
+  if ok then return entry end
+  if load.failures then load.failures[key] = failure end
+  error(failure, 0)
 end
 
 ---The entry of a file, which `make` makes from its text if there is none that is current.
@@ -144,6 +148,7 @@ function library.fetch(load, kind, path, where, make)
   if made then
     return made --[[@as runtime.Entry]]
   end
+  if load.failures and load.failures[key] then error(load.failures[key], 0) end
   if old and not library.is_stale(load, { old }) then return old end
   return make_entry(load, key, path, text_of(load, path, where), make)
 end

@@ -4,6 +4,7 @@ local native = require "runtime.native"
 local behaviour = require "runtime.behaviour"
 local chain = require "runtime.chain"
 local library = require "runtime.library"
+local loadouts = require "runtime.loadouts"
 local recipes = require "runtime.recipes"
 local settings = require "runtime.settings"
 local tuning = require "runtime.tuning"
@@ -15,15 +16,28 @@ local movers = {}
 ---@class runtime.Root
 ---@field source runtime.Source
 ---@field tuning runtime.Tuning
----@field identity string? these three are for snapshots: see recipes.lua
+---@field identity string? the rest is for snapshots: see recipes.lua
 ---@field recipe string?
----@field pin table?
+---@field has_handles boolean? in its recipe
+---@field number integer? if it holds functions
+---@field summarized runtime.Tuning? the version that the next two are of: see loadouts.lua
+---@field loadout runtime.Loadout
+---@field summary runtime.SavedUse[]
+---@field faults table? it was salvaged, and says nothing of settings: see salvage.messages
+---@field predecessor runtime.Root? the one that it was made again from, which its number names
 
 ---@class runtime.Member
 ---@field root runtime.Root
 ---@field tuning runtime.Tuning the version that it has been given
----@field version integer a digest of that
+---@field loadout runtime.Loadout? of that version
 ---@field overrides table<string, table>? params, by behaviour; the core keeps those of settings
+---@field baseline table<string, table>? those that the scene gave it; both are copied on write
+
+---@class runtime.RunEntry
+---@field name string
+---@field program runtime.Program
+---@field params table
+---@field first_state table? for a restore that has none for it
 
 ---What add_mover has read, and will commit once the core has taken the mover.
 ---@class runtime.Choice
@@ -80,7 +94,7 @@ local function params_with(use, overrides)
 end
 
 ---@param member runtime.Member
----@return { name: string, program: runtime.Program, params: table }[]
+---@return runtime.RunEntry[]
 function movers.entries(member)
   local runs = {}
   for index, use in ipairs(member.tuning.uses) do
@@ -94,8 +108,8 @@ end
 ---@param context runtime.Context
 ---@param member runtime.Member
 function movers.attach(context, mover, member)
-  member.tuning, member.version = member.root.tuning, recipes.version(context, member.root)
-  native.attach(mover, movers.entries(member))
+  member.tuning, member.loadout = member.root.tuning, loadouts.of(context, member.root)
+  native.attach(mover, movers.entries(member), member.loadout)
 end
 
 ---@param version runtime.Tuning
@@ -110,10 +124,9 @@ end
 function movers.enrol(context, mover, choice)
   local root = choice.root
   if not root.identity then recipes.label(context, root) end
-  native.identify(mover, native.digest(root.identity))
   native.set_archetype(mover, root.identity)
   if #root.tuning.needs > 0 or #root.tuning.uses > 0 then
-    context.members[mover] = { root = root, tuning = root.tuning, version = 0 }
+    context.members[mover] = { root = root, tuning = root.tuning }
     movers.attach(context, mover, context.members[mover])
   end
   if choice.load then
@@ -179,8 +192,9 @@ end
 ---@param context runtime.Context
 function movers.unset_params(context, mover, name)
   local member = context.members[mover] --[[@as runtime.Member]]
-  if member.overrides then member.overrides[name] = nil end
-  if member.overrides and not next(member.overrides) then member.overrides = nil end
+  local overrides = values.merge(member.overrides or {}, {})
+  overrides[name] = nil
+  member.overrides = next(overrides) and overrides or nil
   native.set_params(mover, name, uses_by_name(member)[name].params)
 end
 

@@ -4,6 +4,7 @@
 
 ---@alias runtime.Core userdata a lope_tuning
 ---@alias runtime.Program userdata one version of a behaviour's code
+---@alias runtime.Loadout userdata see loadouts.lua
 
 ---@class runtime.native
 ---@field lope table the module
@@ -25,6 +26,7 @@
 ---@field freeze fun(contents: table, what: string): table a read-only view
 ---@field is_frozen fun(value: any): boolean
 ---@field is_foreign fun(value: any, world: any): boolean a handle of another world
+---@field copy_frame fun(value: any): any nil unless it is a frame that may be changed
 ---@field parameters fun(code: function): integer, boolean, string? count, is vararg, first name
 ---The sandbox.
 ---@field guard fun(name: string, member: any): any what a script gets for a part of Lua's library
@@ -53,14 +55,17 @@
 ---@field resume fun(mover: any, name: string) lifts the pause after an error
 ---@field review_pauses fun(world: any): integer resumes and counts the mended; logs errors anew
 ---@field digest_asset fun(path: string): integer, string the digest and parts of any file
----@field attach fun(mover: any, runs: { name: string, program: runtime.Program, params: table }[])
+---@field attach fun(mover: any, runs: runtime.RunEntry[], loadout: runtime.Loadout)
 ---@field set_params fun(mover: any, name: string, params: table)
+---@field lent_states fun(mover: any): table<string, table>? those that may not be empty
 ---@field sweep fun(world: any) lets go of the runs that attach has replaced
 ---Snapshots.
----@field encode fun(value: any, world: any): string raises for what cannot be saved
+---@field encode fun(value: any, world: any): string, boolean the bytes; it has handles. May raise
 ---@field decode fun(bytes: string, world: any): any
 ---@field digest fun(text: string, digest: integer?): integer
----@field identify fun(mover: any, digest: integer) counts only for a mover of the scene
+---@field digest_value fun(value: any): integer all handles are alike to it, and all functions
+---@field digest_code fun(text: string): runtime.CodeDigests
+---@field loadout fun(recipe, summary, root, version, has_handles): runtime.Loadout
 ---Upvalues.
 ---@field upvalue fun(code: function, index: integer): any, string?, any its value, name and id
 ---@field set_upvalue fun(code: function, index: integer, value: any)
@@ -72,6 +77,8 @@
 ---@field swap_journal fun(world: any, journal: table?): table? the list that notes what is added
 ---Its scene.
 ---@field is_building fun(world: any): boolean it has had no tick and no restore
+---@field live_movers fun(world: any): table<integer, any> by id, also while it is being restored
+---@field is_removed fun(mover: any): boolean likewise
 ---@field set_level fun(world: any, name: string?)
 ---@field mark_scene fun(world: any)
 ---@field set_archetype fun(mover: any, archetype: string)

@@ -7,7 +7,20 @@ local values = require "runtime.values"
 
 local recipes = {}
 
+recipes.WHERE = "a saved tuning: "
+
+---A recipe that a snapshot held.
+---@class runtime.Recipe
+---@field written table its keys; see docs/formats.md
+---@field bytes string? as this world would write it, with the ids that its handles have now
+---@field values table? the table that the tuning was given as
+---@field root runtime.Root? the one that it names by number, if this world has that
+---@field lost string? a message, if it has not
+
 ---@alias runtime.Named { near: string?, path: string? } a file: beside the scene, or anywhere
+
+---@param what string
+function recipes.damaged(what) values.fail("", "the behaviours' state is damaged: %s", what) end
 
 ---A saved game must open wherever the game is installed.
 ---@param context runtime.Context
@@ -27,23 +40,63 @@ function recipes.path_of(context, named)
 end
 
 ---@return string? bytes nil if they hold a function, or the like
+---@return boolean? has_handles
 function recipes.encoded(context, value)
-  local ok, result = pcall(native.encode, value, context.world)
-  if not ok and result == "not enough memory" then error(result, 0) end
-  return ok and result or nil
+  local ok, bytes, has_handles = values.try(native.encode, value, context.world)
+  if ok then return bytes, has_handles end
+  return nil
+end
+
+---As values.same, but two frames that are alike are the same too.
+---@param context runtime.Context
+---@return boolean
+function recipes.same(context, a, b)
+  return values.same(a, b) or (recipes.encoded(context, a) or false) == recipes.encoded(context, b)
+end
+
+local HANDLES =
+  { mover = true, solid = true, volume = true, field = true, camera = true, surface = true }
+
+---Whether `a` has a handle in some place where `b` has another value.
+---@return boolean
+function recipes.names_other_handles(a, b)
+  if type(a) ~= "table" or type(b) ~= "table" then
+    return type(a) == "userdata" and HANDLES[native.class_of(a)] == true and a ~= b
+  end
+  for key, item in pairs(a) do
+    if recipes.names_other_handles(item, b[key]) then return true end
+  end
+  return false
+end
+
+---@param context runtime.Context
+---@param map table
+---@return table entries those of `map` that a snapshot can hold
+function recipes.writable(context, map)
+  local kept = {}
+  for key, value in pairs(map) do
+    if recipes.encoded(context, value) then kept[key] = value end
+  end
+  return kept
+end
+
+---@param source runtime.Source
+local function keys_of(context, source)
+  local layer = source.layer
+  return {
+    preset = source.preset,
+    file = recipes.name_of(context, source.path),
+    values = layer and layer.values,
+    caller = layer and recipes.name_of(context, layer.file),
+  }
 end
 
 ---@param context runtime.Context
 ---@param source runtime.Source
 ---@return string?
+---@return boolean? has_handles
 function recipes.of_source(context, source)
-  local layer = source.layer
-  return recipes.encoded(context, {
-    preset = source.preset,
-    file = recipes.name_of(context, source.path),
-    values = layer and layer.values,
-    caller = layer and recipes.name_of(context, layer.file),
-  })
+  return recipes.encoded(context, keys_of(context, source))
 end
 
 ---What a scene's mover is, in a way that editing the numbers does not change.
@@ -52,24 +105,46 @@ end
 local function identity_of(root)
   local source = root.source
   if not source.layer then return source.preset or paths.stem(source.path) end
-  local names = { paths.stem(source.layer.values.base or native.presets[1]) }
-  for _, item in ipairs(source.layer.values.behaviours or {}) do
-    names[#names + 1] = type(item) == "table" and item.name or paths.stem(item)
+  local base, list = source.layer.values.base, source.layer.values.behaviours
+  local names = { paths.stem(type(base) == "string" and base or native.presets[1]) }
+  for _, item in ipairs(type(list) == "table" and list or {}) do
+    local name = type(item) == "table" and item.name or type(item) == "string" and paths.stem(item)
+    names[#names + 1] = type(name) == "string" and name or nil
   end
   return table.concat(names, " ")
 end
 
----A tuning that cannot be written is numbered instead, and kept once a snapshot has named it.
+---A tuning's table without the behaviours and the params that hold functions.
+local function writable_part(context, given)
+  local part, list = {}, {}
+  for key, value in pairs(given) do
+    part[key] = type(value) == "table" and recipes.writable(context, value) or value
+  end
+  for _, item in ipairs(given.behaviours or {}) do
+    if recipes.encoded(context, item) then
+      list[#list + 1] = item
+    elseif type(part[item.name]) == "table" then
+      part[item.name] = nil
+    end
+  end
+  part.behaviours = given.behaviours and list
+  return part
+end
+
+---A tuning that cannot be written whole is numbered too, and kept once a snapshot has named it. The
+---number is a float, which has the same size however many came before.
 ---@param context runtime.Context
 ---@param root runtime.Root
 function recipes.label(context, root)
-  local identity = identity_of(root)
-  root.identity = identity
-  root.recipe = recipes.of_source(context, root.source)
+  root.identity = identity_of(root)
+  root.recipe, root.has_handles = recipes.of_source(context, root.source)
   if root.recipe then return end
+  local keys = keys_of(context, root.source)
   context.numbered = context.numbered + 1
-  context.unwritten[context.numbered], root.pin = root, context.pinned
-  root.recipe = native.encode({ number = context.numbered, identity = identity }, context.world)
+  root.number, context.unwritten[context.numbered] = context.numbered, root
+  keys.number, keys.identity = root.number + 0.0, root.identity
+  keys.values = writable_part(context, keys.values)
+  root.recipe, root.has_handles = native.encode(keys, context.world)
 end
 
 ---It changes with each file that the tuning needs, and with the table that it was given as.
@@ -87,34 +162,51 @@ function recipes.version(context, root)
   return version.digest
 end
 
-local function unwritten(context, written, recipe)
+---Another process that runs the same game may have given out the same number.
+---@param recipe runtime.Recipe
+local function look_up_number(context, recipe)
+  local written = recipe.written
   local root = context.unwritten[written.number]
-  if root and root.recipe == recipe then return root.source, root end
-  values.fail(
-    "",
-    "the snapshot has a mover (%s) that was added after the first tick, with a behaviour written "
-      .. "out in a table; only the world that saved it can restore that, so put it in a file",
+  local fits = root and root.identity == written.identity
+  if fits and (root.recipe == recipe.bytes or not recipe.values) then
+    recipe.root = root
+    return
+  end
+  recipe.lost = string.format(
+    "the functions in its tuning (%s) are left out; only the world that saved it has those, "
+      .. "so put them in a file",
     string.sub(tostring(written.identity), 1, 100)
   )
 end
 
 ---@param context runtime.Context
+---@param bytes string
+---@return runtime.Recipe
+function recipes.read(context, bytes)
+  local written = native.decode(bytes, context.world)
+  if type(written) ~= "table" then recipes.damaged "a tuning is wrong" end
+  local recipe = { written = written, bytes = recipes.encoded(context, written) }
+  recipe.values = type(written.values) == "table" and written.values or nil
+  if written.number then look_up_number(context, recipe) end
+  return recipe
+end
+
+---@param context runtime.Context
+---@param recipe runtime.Recipe
 ---@param presets string[]
----@return runtime.Source
----@return runtime.Root? root the one that it names by number
+---@return runtime.Source? source nil if it has only a number
 function recipes.source(context, recipe, presets)
-  local written = type(recipe) == "string" and native.decode(recipe, context.world)
-  if type(written) ~= "table" then written = { preset = false } end
-  if written.number then return unwritten(context, written, recipe) end
-  if type(written.values) == "table" then
-    local place, file = values.at "a saved tuning: ", recipes.path_of(context, written.caller)
-    local given = values.copy(written.values, place, context.world)
+  local written = recipe.written
+  if recipe.values then
+    local place, file = values.at(recipes.WHERE), recipes.path_of(context, written.caller)
+    local given = values.copy(recipe.values, place, context.world)
     return { layer = { values = given, place = place, file = file, from_call = true, inline = {} } }
   end
+  if written.number then return nil end
   local path = recipes.path_of(context, written.file)
   if path then return { path = path } end
   if written.preset ~= presets[1] and not values.find(presets, written.preset) then
-    values.fail("", "the behaviours' state is damaged: a tuning is wrong")
+    recipes.damaged "a tuning is wrong"
   end
   return { preset = written.preset }
 end

@@ -5,9 +5,11 @@ local assets = require "runtime.assets"
 local cameras = require "runtime.cameras"
 local chain = require "runtime.chain"
 local changes = require "runtime.changes"
+local environment = require "runtime.environment"
 local library = require "runtime.library"
 local meshes = require "runtime.meshes"
 local movers = require "runtime.movers"
+local parts = require "runtime.parts"
 local settings = require "runtime.settings"
 local tuning = require "runtime.tuning"
 local values = require "runtime.values"
@@ -85,7 +87,7 @@ end
 local function resolve(round, load, root)
   if root.camera then return cameras.resolve_again(load, root) end
   local version = tuning.resolve(load, root.source, "")
-  check_holders(round.holders[root], version)
+  if not root.faults then check_holders(round.holders[root], version) end
   return version
 end
 
@@ -218,14 +220,32 @@ local function has_new_code(old, new)
   return false
 end
 
+---The parts of their params that its behaviours hold become the edited ones.
+---@param member runtime.Member
+local function attach_again(context, mover, member)
+  local states, old = native.lent_states(mover) or {}, {}
+  for name in pairs(states) do
+    old[name] = mover:get(name)
+  end
+  movers.attach(context, mover, member)
+  for _, use in ipairs(member.tuning.uses) do
+    local before, after = old[use.name], mover:get(use.name)
+    if before and before ~= after then
+      native.run(environment.SCENE_SHARE, parts.follow_edit, states[use.name], before, after)
+    end
+  end
+end
+
 ---Every mover gets its behaviours anew, so that they go on running oldest mover first.
 local function update_movers(context)
   for _, mover in ipairs(context.world:movers()) do
     local member = context.members[mover]
     if member then
       local old, new = member.tuning, member.root.tuning
-      if old ~= new then native.swap(mover, new.core) end
-      movers.attach(context, mover, member)
+      if old ~= new and not member.root.faults then native.swap(mover, new.core) end
+      attach_again(context, mover, member)
+      local original = context.originals[mover]
+      if original and original.root == member.root then original.tuning = new end
       if has_new_code(old, new) then movers.resume_all(mover, new) end
     end
   end

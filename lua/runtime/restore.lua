@@ -1,134 +1,295 @@
 -- The runtime's share of a restore: the movers whose tuning or overrides differ from the
--- snapshot's, and the cameras. Nothing changes before `finish`; src/script/save/read.c calls these.
+-- snapshot's. Nothing changes before `finish`; src/script/save/read.c calls these.
 
 local native = require "runtime.native"
-local cameras = require "runtime.cameras"
 local library = require "runtime.library"
+local loadouts = require "runtime.loadouts"
 local movers = require "runtime.movers"
+local originals = require "runtime.originals"
 local recipes = require "runtime.recipes"
+local restore_cameras = require "runtime.restore_cameras"
+local salvage = require "runtime.salvage"
 local tuning = require "runtime.tuning"
 local values = require "runtime.values"
 
 local restore = {}
 
-local WHERE = "a saved tuning: "
+local WHERE = recipes.WHERE
 
+---One restore's work. A herd shares its recipe, so each answer is worked out once.
 ---@class runtime.Plan
 ---@field context runtime.Context
 ---@field load runtime.Load
----@field roots table<string, runtime.Root> by recipe
----@field outdated any[] the movers whose tuning has been edited since they were saved
+---@field recipes table<string, runtime.Recipe> by their saved bytes
+---@field summaries table<string, table> likewise
+---@field salvaged table<table, runtime.Salvaged> by summary
+---@field roots table<runtime.Recipe, runtime.Root|false>
+---@field refreshed table<runtime.Root, runtime.Root>
+---@field behind table<any, runtime.Root> by mover: see missed_settings
 ---@field rigs table<any, runtime.Rig|false> by camera
+---@field camera_settings table<any, runtime.Numbers> by camera: those to set
+
+---What a snapshot says of a mover's or a camera's tuning. The tables may be forged.
+---@class runtime.Saved
+---@field recipe string?
+---@field version integer?
+---@field summary string?
+---@field overrides any
+---@field baseline any the overrides that the scene gave it
+---@field knows_baseline boolean
+---@field late boolean it was added after the scene was built
+
+---What a mover is to have.
+---@class runtime.Outcome
+---@field member runtime.Member|false
+---@field entries runtime.RunEntry[]
+---@field differences string[]
+---@field keeps_runs boolean? the entries are for the runs that it has
+---@field settings runtime.Core? its tuning's, if the core has yet to hear of an edit
+---@field edited boolean? its tuning is of another version
+---@field explained boolean? `differences` says why behaviours are missing
 
 ---@param context runtime.Context
 ---@return runtime.Plan
 function restore.begin(context)
-  local load = library.begin(context.library)
-  return { context = context, load = load, roots = {}, outdated = {}, rigs = {} }
+  local plan = { context = context, load = library.begin(context.library) }
+  plan.load.failures = {}
+  plan.recipes, plan.summaries, plan.salvaged, plan.roots, plan.refreshed = {}, {}, {}, {}, {}
+  plan.behind, plan.rigs, plan.camera_settings = {}, {}, {}
+  return plan
 end
 
-local function damaged(what) values.fail("", "the behaviours' state is damaged: %s", what) end
+-- Which tuning it has
+
+---@param plan runtime.Plan
+---@return runtime.Recipe?
+local function recipe_of(plan, bytes)
+  if not bytes then return nil end
+  plan.recipes[bytes] = plan.recipes[bytes] or recipes.read(plan.context, bytes)
+  return plan.recipes[bytes]
+end
+
+---@param plan runtime.Plan
+local function summary_of(plan, bytes)
+  local key = bytes or ""
+  plan.summaries[key] = plan.summaries[key] or loadouts.read_summary(plan.context, bytes)
+  return plan.summaries[key]
+end
+
+---A reload passes over a table's tuning while no mover has it. If its files do not load now, the
+---last good version stays.
+---@param plan runtime.Plan
+---@param root runtime.Root
+---@return runtime.Root
+local function refreshed(plan, root)
+  if plan.refreshed[root] then return plan.refreshed[root] end
+  local entries, fresh = plan.context.library.entries, root
+  if library.any(root.tuning.needs, function(entry) return entries[entry.key] ~= entry end) then
+    local ok, version = values.try(tuning.resolve, plan.load, root.source, WHERE)
+    if ok then fresh = values.merge(root, { tuning = version, predecessor = root }) end
+  end
+  plan.refreshed[root] = fresh
+  return fresh
+end
 
 ---@param plan runtime.Plan
 ---@return runtime.Root
-local function root_for(plan, recipe)
-  local context = plan.context
-  local source, old = recipes.source(context, recipe, native.presets)
+local function root_from_source(plan, source, summary)
+  local context, load = plan.context, plan.load
   local known = not source.layer and context.roots[source.preset or source.path]
   if known then return known end
-  local root =
-    { source = source, tuning = tuning.resolve(plan.load, source, WHERE), recipe = recipe }
-  if not old then recipes.label(context, root) end
+  local ok, result = values.try(tuning.resolve, load, source, WHERE)
+  local root = { source = source, tuning = result }
+  recipes.label(context, root)
+  if ok then return root end
+  local salvaged = salvage.from_source(load, source) or plan.salvaged[summary]
+  if not salvaged then
+    salvaged = salvage.from_summary(context, load, summary)
+    plan.salvaged[summary] = salvaged
+  end
+  root.source, root.tuning = salvaged.source, salvaged.tuning
+  root.faults = salvage.messages(salvaged, result)
   return root
 end
 
+---For a mover that the scene did not make.
+---@param plan runtime.Plan
+---@param saved runtime.Saved
+---@param own runtime.Root? the one that it has now
+---@return runtime.Root?
+local function late_root(plan, saved, own)
+  local context, recipe = plan.context, recipe_of(plan, saved.recipe)
+  if not recipe then return nil end
+  if own and own.recipe == recipe.bytes then
+    if not own.faults or recipes.version(context, own) == saved.version then return own end
+  end
+  if recipe.root then return refreshed(plan, recipe.root) end
+  if plan.roots[recipe] == nil then
+    local source = recipes.source(context, recipe, native.presets)
+    plan.roots[recipe] = source and root_from_source(plan, source, summary_of(plan, saved.summary))
+      or false
+  end
+  return plan.roots[recipe] or nil
+end
+
+-- Its overrides
+
+---@return table<string, table>?
 local function checked_overrides(context, overrides)
   if overrides == nil then return nil end
-  if type(overrides) ~= "table" then damaged "what was set on a mover is wrong" end
-  for _, params in pairs(overrides) do
-    if type(params) ~= "table" then damaged "what was set on a mover is wrong" end
+  if type(overrides) ~= "table" then recipes.damaged "what was set on a mover is wrong" end
+  for name, params in pairs(overrides) do
+    if type(name) ~= "string" or type(params) ~= "table" then
+      recipes.damaged "what was set on a mover is wrong"
+    end
   end
   return values.copy(overrides, values.at(WHERE), context.world)
 end
 
----@param plan runtime.Plan
----@param from runtime.Member|string|nil its own member, which stays; a recipe; or no behaviours
----@param version integer? of the tuning that it was saved with
----@return runtime.Member?
----@return table[] entries as for native.attach
-function restore.mover(plan, mover, from, overrides, version)
-  if not from then return nil, {} end
-  local root = type(from) == "table" and from.root or plan.roots[from] or root_for(plan, from)
-  if type(from) == "string" then plan.roots[from] = root end
-  local member =
-    { root = root, tuning = root.tuning, version = recipes.version(plan.context, root) }
-  member.overrides = checked_overrides(plan.context, overrides)
-  if version and version ~= member.version then table.insert(plan.outdated, mover) end
-  return member, movers.entries(member)
-end
-
-local function checked_numbers(numbers)
-  if type(numbers) ~= "table" then damaged "a camera is wrong" end
-  for key, value in pairs(numbers) do
-    if not values.find(cameras.names, key) or type(value) ~= "number" then
-      damaged "a camera is wrong"
+---@param saved runtime.Saved
+---@param now table<string, table>? the overrides that today's scene gives it
+---@return table<string, table>? overrides
+---@return table<string, true> edited the behaviours that the scene now gives others
+local function merged_overrides(context, saved, now)
+  local overrides, edited = checked_overrides(context, saved.overrides), {}
+  if not saved.knows_baseline then return overrides, edited end
+  local was, merged = checked_overrides(context, saved.baseline) or {}, overrides or {}
+  now = now or {}
+  for name in pairs(values.merge(was, now)) do
+    if not recipes.same(context, was[name], now[name]) then
+      local params = originals.merge(context, merged[name], was[name], now[name])
+      merged[name], edited[name] = next(params) and params or nil, true
     end
   end
-  return numbers
+  return next(merged) and merged or nil, edited
+end
+
+-- What it is to have
+
+---@param context runtime.Context
+---@return runtime.Member?
+local function live_member(context, mover)
+  return not native.is_removed(mover) and context.members[mover] or nil
+end
+
+---@param context runtime.Context
+---@param root runtime.Root?
+---@param original runtime.Original? for a mover of the scene
+---@return runtime.Outcome
+local function outcome_of(context, mover, root, overrides, original)
+  local own = live_member(context, mover)
+  context.members[mover] = context.members[mover] or false -- so that the commit needs no memory
+  if not root then return { member = false, entries = {}, differences = {} } end
+  local member = { root = root, tuning = root.tuning, loadout = loadouts.of(context, root) }
+  member.overrides, member.baseline = overrides, original and original.baseline
+  local entries, states = movers.entries(member), original and original.states
+  states = originals.copy_states(states) or {}
+  for _, entry in ipairs(entries) do
+    entry.first_state = states[entry.name]
+  end
+  local keeps_runs = own and own.tuning == root.tuning
+  return { member = member, entries = entries, differences = {}, keeps_runs = keeps_runs }
+end
+
+---The core follows an edit of a scene's mover by itself, and also a reload, unless the mover was
+---not in the world for that. Then it has to catch up.
+---@param plan runtime.Plan
+---@param original runtime.Original
+---@param root runtime.Root?
+---@return runtime.Core?
+local function missed_settings(plan, mover, original, root)
+  if not root or root.tuning == original.tuning then return nil end
+  plan.behind[mover] = root
+  return root.tuning.core
 end
 
 ---@param plan runtime.Plan
----@param applied any the settings of the tuning that it was saved with
-function restore.camera(plan, camera, recipe, overrides, applied)
-  plan.rigs[camera] = false
-  if recipe == nil then return end
-  local old = plan.context.rigs[camera]
-  local source = old and old.recipe == recipe and old.source
-    or recipes.source(plan.context, recipe, {})
-  local version = cameras.resolve(plan.load, source, WHERE)
-  local settings = values.merge(version.settings, checked_numbers(applied))
-  plan.rigs[camera] = {
-    camera = camera,
-    source = source,
-    recipe = recipe,
-    tuning = version,
-    applied = values.same(settings, version.settings) and version or { settings = settings },
-    overrides = checked_numbers(overrides),
-  }
+---@param outcome runtime.Outcome
+---@param saved runtime.Saved
+---@param root runtime.Root
+---@param rebased table<string, true>? for a mover of the scene: see merged_overrides
+local function note_edits(plan, outcome, saved, root, rebased)
+  local context, recipe = plan.context, rebased and recipe_of(plan, saved.recipe)
+  local faults, differences = root.faults or {}, outcome.differences
+  outcome.edited = recipes.version(context, root) ~= saved.version
+  if outcome.edited then
+    local is_merged_by_core = rebased and saved.knows_baseline
+    local has_files = not root.faults and #root.tuning.needs > 0
+    if has_files and not is_merged_by_core then outcome.settings = root.tuning.core end
+    outcome.explained = outcome.explained or root.faults ~= nil
+    table.move(faults, 1, #faults, #differences + 1, differences)
+  end
+  local summary = summary_of(plan, saved.summary)
+  local edits = loadouts.edits(context, root, summary, recipe and recipe.values)
+  for _, use in ipairs(root.tuning.uses) do
+    differences[#differences + 1] = not faults[use.name] and edits[use.name] or nil
+    if rebased and rebased[use.name] and summary[use.name] then
+      table.insert(differences, string.format("the scene sets other params of '%s'", use.name))
+    end
+  end
 end
 
----A snapshot brings back what happened, and not old numbers: an edited tuning stays in force.
+---A mover of the scene has the tuning that this world's scene gave it, and any other its recipe's.
+---@param plan runtime.Plan
+---@param saved runtime.Saved
+---@return runtime.Outcome
+function restore.mover(plan, saved, mover)
+  local context = plan.context
+  local original, own = not saved.late and context.originals[mover], live_member(context, mover)
+  local root, overrides, rebased
+  if original then
+    root = original.root and refreshed(plan, original.root)
+    overrides, rebased = merged_overrides(context, saved, original.baseline)
+  else
+    root = late_root(plan, saved, own and own.root)
+    overrides = checked_overrides(context, saved.overrides)
+  end
+  local outcome = outcome_of(context, mover, root, overrides, original or nil)
+  local recipe = not original and recipe_of(plan, saved.recipe)
+  if recipe and recipe.lost then
+    outcome.differences[1], outcome.explained = recipe.lost, true
+  end
+  if original then outcome.settings = missed_settings(plan, mover, original, root) end
+  if root then note_edits(plan, outcome, saved, root, rebased) end
+  return outcome
+end
+
+---A mover that the snapshot lacks is as the scene made it.
+---@param plan runtime.Plan
+---@return runtime.Outcome
+function restore.newcomer(plan, mover)
+  local original = plan.context.originals[mover] or {}
+  local root = original.root and refreshed(plan, original.root)
+  local outcome = outcome_of(plan.context, mover, root, original.overrides, original)
+  outcome.settings = missed_settings(plan, mover, original, root)
+  return outcome
+end
+
+---For a snapshot of one mover, which keeps its tuning.
+---@param plan runtime.Plan
+---@param saved runtime.Saved
+---@return runtime.Outcome
+function restore.alone(plan, saved, mover)
+  local own = plan.context.members[mover]
+  local overrides = checked_overrides(plan.context, saved.overrides)
+  local member = own and values.merge(own, {}) or false
+  if member then member.overrides = overrides end
+  local entries = member and movers.entries(member) or {}
+  return { member = member, entries = entries, differences = {}, keeps_runs = true }
+end
+
 ---@param plan runtime.Plan
 function restore.finish(plan)
-  local context = plan.context
   library.commit(plan.load)
   for _, root in pairs(plan.roots) do
-    if not root.source.layer then movers.keep_root(context, root) end
+    if root and not root.source.layer then movers.keep_root(plan.context, root) end
   end
-  for _, mover in ipairs(plan.outdated) do
-    local version = context.members[mover].tuning
-    if not native.check_swap(mover, version.core) then native.swap(mover, version.core) end
-    movers.resume_all(mover, version)
+  for mover, root in pairs(plan.behind) do
+    local original, core = plan.context.originals[mover], root.tuning.core
+    if not native.check_swap(mover, core) then native.swap(mover, core) end
+    original.root, original.tuning = root, root.tuning
   end
-  for camera, rig in pairs(plan.rigs) do
-    context.rigs[camera] = rig or nil
-  end
-  if next(plan.rigs) then cameras.update(context) end
-end
-
-local function find_same(contents, frozen)
-  if not native.is_frozen(frozen) then return nil end
-  if values.same(contents, frozen) then return frozen end
-  for _, item in pairs(frozen) do
-    local found = find_same(contents, item)
-    if found then return found end
-  end
-  return nil
-end
-
----A part of the params that a behaviour has kept in its state is that same table again.
-function restore.freeze_again(contents, params)
-  return find_same(contents, params) or values.freeze(contents, "params")
+  restore_cameras.finish(plan)
 end
 
 return restore

@@ -3,6 +3,7 @@
 local native = require "runtime.native"
 local environment = require "runtime.environment"
 local library = require "runtime.library"
+local originals = require "runtime.originals"
 local paths = require "runtime.paths"
 local values = require "runtime.values"
 
@@ -75,7 +76,7 @@ end
 local function build(context, loaded, names_level)
   local world = context.world
   local function mark(...)
-    if native.is_building(world) then native.mark_scene(world) end
+    if native.is_building(world) then originals.mark(context) end
     return ...
   end
   if names_level then native.set_level(world, paths.without_folder(loaded.file)) end

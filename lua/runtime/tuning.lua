@@ -15,6 +15,9 @@ local tuning = {}
 ---@field program runtime.Program
 ---@field behaviour runtime.Behaviour
 ---@field params table read-only
+---@field given table the params that the tuning gives it
+---@field entry runtime.Entry? its file's
+---@field stock true?
 ---@field signed runtime.Signed? see pauses.lua
 
 ---@class runtime.Tuning
@@ -53,8 +56,20 @@ local function read_list(from, listed)
   return names
 end
 
+---@param layers runtime.Layer[]
+---@return string[] names those of the last list
+---@return table<string, table> listings by name, those of earlier lists too
+function tuning.list_behaviours(layers)
+  local names, listed = {}, {}
+  for _, from in ipairs(layers) do
+    names = read_list(from, listed) or names
+  end
+  return names, listed
+end
+
 ---@return runtime.Behaviour
-local function load_behaviour(load, name, listing, needs)
+---@return runtime.Entry?
+local function read_behaviour(load, name, listing, needs)
   local item, from, path = listing.item, listing.from, listing.path
   if type(item) == "table" then
     from.inline[item] = from.inline[item] or behaviour.from_table(name, item, from.place, path)
@@ -68,7 +83,7 @@ local function load_behaviour(load, name, listing, needs)
     values.fail(from.place(path), "unknown stock behaviour '%s'%s", item, hint)
   end
   table.insert(needs, behaviour.from_file(load, chain.path_from(from, item), from.place(path)))
-  return needs[#needs].value
+  return needs[#needs].value, needs[#needs]
 end
 
 ---Notes its modes in `owners`, which holds those of the behaviours before it.
@@ -82,16 +97,29 @@ local function claim_modes(found, listing, owners)
   end
 end
 
+---@param load runtime.Load
+---@param listing table from list_behaviours
+---@param needs runtime.Entry[] gets its file
+---@param owners table<string, string> the behaviour of each mode so far
+---@return runtime.Behaviour
+---@return runtime.Entry? its file's
+function tuning.load_behaviour(load, name, listing, needs, owners)
+  local found, entry = read_behaviour(load, name, listing, needs)
+  claim_modes(found, listing, owners)
+  return found, entry
+end
+
+---@param found runtime.Behaviour
 ---@return runtime.Use
 local function use(found, layers)
-  local name, params = found.name, found.defaults
+  local name, given = found.name, {}
   for _, from in ipairs(layers) do
     if type(from.values[name]) == "table" then
-      params = values.merge(params, behaviour.check_params(found, from.values[name], from.place))
+      given = values.merge(given, behaviour.check_params(found, from.values[name], from.place))
     end
   end
-  params = values.freeze(params, "params")
-  return { name = name, program = found.program, behaviour = found, params = params }
+  local params = values.freeze(values.merge(found.defaults, given), "params")
+  return { name = name, program = found.program, behaviour = found, params = params, given = given }
 end
 
 -- Settings
@@ -127,18 +155,17 @@ end
 ---@param settings_only boolean? leaves the behaviours unread
 ---@return runtime.Tuning
 function tuning.resolve(load, source, where, settings_only)
-  local needs, listed, names, found, owners = {}, {}, {}, {}, {}
+  local needs, found, entries, owners = {}, {}, {}, {}
   local layers, preset = chain.read(load, source, where, needs, native.presets)
-  for _, from in ipairs(layers) do
-    names = read_list(from, listed) or names
-  end
+  local names, listed = tuning.list_behaviours(layers)
   for index, name in ipairs(settings_only and {} or names) do
-    found[index] = load_behaviour(load, name, listed[name], needs)
-    claim_modes(found[index], listed[name], owners)
+    found[index], entries[index] = tuning.load_behaviour(load, name, listed[name], needs, owners)
   end
   local core, uses = make_core(preset, layers, listed), {}
   for index, each in ipairs(found) do
     uses[index] = use(each, layers)
+    uses[index].entry = entries[index]
+    uses[index].stock = load.library.stock[each.name] == each or nil
   end
   return { core = core, uses = uses, needs = needs, layers = layers }
 end

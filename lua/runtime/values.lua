@@ -16,6 +16,18 @@ local MOST = 100000 -- values in all; one that is reached in two ways counts twi
 ---@param format string
 function values.fail(where, format, ...) error(where .. string.format(format, ...), 0) end
 
+local function unless_out_of_memory(ok, ...)
+  if not ok and ... == "not enough memory" then error(..., 0) end
+  if ok then return true, ... end
+  return false, (string.match(tostring((...)), "^[^\n]*"))
+end
+
+---As pcall, but it passes on a lack of memory, and gives only the first line of another error.
+---@param action function
+---@return boolean ok
+---@return any ...
+function values.try(action, ...) return unless_out_of_memory(pcall(action, ...)) end
+
 ---The place of a table that a script passed in: the line of its call, whatever the key.
 ---@return runtime.Place
 function values.at(where)

@@ -41,7 +41,8 @@ static void call_for(lua_State *L, bool with_argument, const double *seconds, in
     lua_getiuservalue(L, RUN, RUN_PARAMS);
     lua_getiuservalue(L, RUN, RUN_STATE);
     if (seconds) lua_pushnumber(L, *seconds);
-    const Run *run = lua_touserdata(L, RUN);
+    Run *run = lua_touserdata(L, RUN);
+    run->state_lent = true;
     lp_call_metered(L, 3 + with_argument + (seconds != NULL), results,
                     (Owner){run->program->name, run->mover->handle.id},
                     run->program->tally->runaways > 0);
@@ -180,7 +181,7 @@ static void run_pass(Pass *pass, JobFn *job) {
 static bool push_runs_of(lua_State *L, const World *world, lope_mover mover) {
     lp_push_world_value(L, world, WORLD_MOVERS);
     bool known = lua_rawgeti(L, -1, (lua_Integer)mover.id) != LUA_TNIL;
-    bool scripted = known && ((const Mover *)lua_touserdata(L, -1))->scripted;
+    bool scripted = known && ((const Mover *)lua_touserdata(L, -1))->first_run;
     if (scripted) {
         lua_getiuservalue(L, -1, MOVER_RUNS);
         lua_insert(L, -3);

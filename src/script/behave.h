@@ -26,31 +26,27 @@ typedef struct Program {
     bool has_states;
     bool has_modes;
     Condition when;
+    size_t name_length;
+    uint64_t name_digest;
     char name[];
 } Program;
 
 /* The user values of a program: the behaviour's table, the tests of its `when`, and its tally. */
 enum { PROGRAM_BEHAVIOUR = 1, PROGRAM_TESTS, PROGRAM_TALLY, PROGRAM_VALUES = PROGRAM_TALLY };
 
-/* What a snapshot says of a run, until that is committed. */
-typedef struct RunProgress {
-    double seconds;
-    unsigned flags;
-    bool found;
-} RunProgress;
-
 typedef struct Run {
     Program *program;
     const Mover *mover;
-    double seconds; /* for which the present state has run, or `when` has held */
-    bool started;   /* `start` has returned */
-    bool entered;   /* so has the present state's `enter` */
-    bool dropped;   /* its mover was removed, or another run has replaced it */
+    struct Run *next; /* of its mover */
+    double seconds;   /* for which the present state has run, or `when` has held */
+    bool started;     /* `start` has returned */
+    bool entered;     /* so has the present state's `enter` */
+    bool dropped;     /* its mover was removed, or another run has replaced it */
     bool paused;
     bool ran_away; /* at some time, with this code */
     bool has_backlog;
+    bool state_lent; /* a script may have seen its `state`. Until then that is empty and unshared */
     Limits limits;
-    RunProgress next;
 } Run;
 
 /* The user values of a run. */
@@ -114,6 +110,10 @@ void lp_set_params(lua_State *L, int run);
 
 /* Pushes a list of new runs, also by name, for the runtime's entries. They start as dropped. */
 void lp_push_new_runs(lua_State *L, int mover, int entries);
+
+/* Pops such a list, or nil, which replaces the runs of the mover at that index. Does not allocate.
+ */
+void lp_install_runs(lua_State *L, int mover);
 
 /* Ends the runs of the mover at that index. Does not allocate. */
 void lp_drop_runs(lua_State *L, int mover);

@@ -160,7 +160,7 @@ static _Noreturn void no_such_behaviour(lua_State *L, const char *name) {
     lp_raise(L, "the mover has no behaviour '%s'%s", name, lp_spell_hint(&speller).text);
 }
 
-static const Run *push_named_run(lua_State *L) {
+static Run *push_named_run(lua_State *L) {
     lp_mover_self(L);
     const char *name = lp_to_text(L, 2, "behaviour");
     if (!lp_push_run(L, 1, 2)) no_such_behaviour(L, name);
@@ -168,7 +168,7 @@ static const Run *push_named_run(lua_State *L) {
 }
 
 static int state(lua_State *L) {
-    push_named_run(L);
+    push_named_run(L)->state_lent = true;
     lua_getiuservalue(L, -1, RUN_STATE);
     lua_getiuservalue(L, -2, RUN_CURRENT_NAME);
     return 2;

@@ -248,7 +248,7 @@ int lp_push_mover(lua_State *L, World *world, lope_mover handle) {
     }
     Mover *mover = push_handle(L, world, TYPE_MOVER, sizeof *mover, MOVER_VALUES);
     *mover = (Mover){.world = world, .handle = handle, .removed = true};
-    lua_pushstring(L, lope_mover_name(core_to_read(L, world), handle));
+    mover->name = lua_pushstring(L, lope_mover_name(core_to_read(L, world), handle));
     lua_setiuservalue(L, -2, MOVER_NAME);
     if (lope_mover_valid(core_to_read(L, world), handle)) {
         put_in(L, world, WORLD_MOVERS, handle.id);
@@ -261,6 +261,7 @@ int lp_push_mover(lua_State *L, World *world, lope_mover handle) {
 static int enrol_mover(lua_State *L, void *data) {
     const Mover *mover = data;
     lp_push_mover(L, mover->world, mover->handle);
+    ((Mover *)lua_touserdata(L, -1))->late = mover->late;
     note_in_journal(L, mover->world);
     lua_pushvalue(L, 2);
     lua_pushvalue(L, 1);
@@ -274,7 +275,8 @@ bool lp_add_mover(lua_State *L, World *world, int choice, lope_mover_def def, lo
     lope_mover handle = lope_world_add_mover(lp_core(L, world), &def, error);
     if (handle.id == 0) return false;
     lua_pushvalue(L, choice);
-    if (lp_try(L, enrol_mover, &(Mover){.world = world, .handle = handle}, 1)) return true;
+    Mover added = {.world = world, .handle = handle, .late = !lp_is_building_scene(world)};
+    if (lp_try(L, enrol_mover, &added, 1)) return true;
     if (world->core) lope_mover_remove(world->core, handle, NULL);
     return lua_error(L);
 }
@@ -290,7 +292,7 @@ void lp_forget_mover(World *world, lope_mover handle) {
 
 bool lp_is_scripted(const World *world, lope_mover handle) {
     if (!find_in(world->shelf, world, WORLD_MOVERS, handle.id)) return false;
-    bool scripted = ((const Mover *)lua_touserdata(world->shelf, -1))->scripted;
+    bool scripted = ((const Mover *)lua_touserdata(world->shelf, -1))->first_run;
     lua_pop(world->shelf, 1);
     return scripted;
 }
@@ -355,24 +357,29 @@ static void refresh_kept(lua_State *L, World *world, Type type) {
     lua_pop(L, 1);
 }
 
-/* For the userdata on top. */
-static void rename_it(lua_State *L, int slot, const char *name) {
+/* For the userdata on top. Returns its own copy of the name. */
+static const char *rename_it(lua_State *L, int slot, const char *name) {
     lua_getiuservalue(L, -1, slot);
-    const char *old = lua_tostring(L, -1);
-    bool same = old && name ? strcmp(old, name) == 0 : old == name;
+    const char *own = lua_tostring(L, -1);
     lua_pop(L, 1);
-    if (same) return;
-    lua_pushstring(L, name);
+    if (own && name ? strcmp(own, name) == 0 : own == name) return own;
+    own = lua_pushstring(L, name);
     lua_setiuservalue(L, -2, slot);
+    return own;
+}
+
+void lp_rename_movers(lua_State *L, World *world) {
+    lp_push_world_value(L, world, WORLD_MOVERS);
+    for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
+        Mover *mover = lua_touserdata(L, -1);
+        mover->name = rename_it(L, MOVER_NAME, lope_mover_name(world->core, mover->handle));
+    }
+    lua_pop(L, 1);
 }
 
 void lp_refresh_handles(lua_State *L, World *world) {
     static const Type types[] = {TYPE_SOLID, TYPE_FIELD, TYPE_CAMERA, TYPE_SURFACE};
     for (size_t i = 0; i < LP_COUNT(types); i++) refresh_kept(L, world, types[i]);
-    lp_push_world_value(L, world, WORLD_MOVERS);
-    for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1))
-        rename_it(L, MOVER_NAME,
-                  lope_mover_name(world->core, ((Mover *)lua_touserdata(L, -1))->handle));
     lp_push_world_value(L, world, WORLD_KNOWN_VOLUMES);
     for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
         Volume *volume = lua_touserdata(L, -1);
@@ -380,5 +387,5 @@ void lp_refresh_handles(lua_State *L, World *world) {
         volume->keep_until = 0;
         if (def) rename_it(L, VOLUME_NAME, def->name);
     }
-    lua_pop(L, 2);
+    lua_pop(L, 1);
 }

@@ -45,9 +45,14 @@ binding_sources = files(
   'roots.c',
   'runs.c',
   'runtime.c',
+  'save/commit.c',
   'save/decode.c',
+  'save/digest.c',
   'save/encode.c',
+  'save/loadout.c',
+  'save/numbering.c',
   'save/read.c',
+  'save/read_runs.c',
   'save/write.c',
   'script.c',
   'script_files.c',
@@ -62,6 +67,7 @@ binding_sources = files(
   'world.c',
   windows ? ['disk_windows.c', 'lua_windows.c'] : ['disk.c', 'lua_posix.c'],
 )
+binding_sources += files('../migrations/behaviours_1.c')
 binding_sources += gltf_sources
 
 embedded = {
@@ -87,13 +93,18 @@ embedded = {
     'runtime/keys',
     'runtime/layer',
     'runtime/library',
+    'runtime/loadouts',
     'runtime/meshes',
     'runtime/movers',
+    'runtime/originals',
+    'runtime/parts',
     'runtime/paths',
     'runtime/pauses',
     'runtime/recipes',
     'runtime/reload',
     'runtime/restore',
+    'runtime/restore_cameras',
+    'runtime/salvage',
     'runtime/scene',
     'runtime/settings',
     'runtime/tokens',

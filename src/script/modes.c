@@ -28,7 +28,7 @@ static bool pick_owner(lua_State *L, const char *mode) {
 }
 
 bool lp_push_mode_owner(lua_State *L, int mover, const char *mode) {
-    if (!((const Mover *)lua_touserdata(L, mover))->scripted) return false;
+    if (!((const Mover *)lua_touserdata(L, mover))->first_run) return false;
     lua_getiuservalue(L, mover, MOVER_RUNS);
     return pick_owner(L, mode);
 }

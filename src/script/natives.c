@@ -11,7 +11,8 @@
 #include "script/objects.h"
 #include "script/pause.h"
 #include "script/runtime.h"
-#include "script/save/part.h"
+#include "script/save/digest.h"
+#include "script/save/loadout.h"
 #include "script/steady.h"
 
 #define LARGEST_SCRIPT ((size_t)16 << 20) /* bytes */
@@ -91,6 +92,11 @@ static int is_foreign(lua_State *L) {
     return lp_push_boolean(L, lp_is_foreign(L, 1, lua_touserdata(L, 2)));
 }
 
+static int copy_frame(lua_State *L) {
+    const lope_frame *frame = lp_test_free_frame(L, 1);
+    return frame ? lp_push_frame(L, *frame) : lp_push_text(L, NULL);
+}
+
 static int parameters(lua_State *L) {
     const char *first = lua_getlocal(L, NULL, 1);
     lua_Debug function;
@@ -144,6 +150,15 @@ static int is_building(lua_State *L) {
     return lp_push_boolean(L, world->core && lp_is_building_scene(world));
 }
 
+static int live_movers(lua_State *L) {
+    lua_getiuservalue(L, 1, WORLD_MOVERS);
+    return 1;
+}
+
+static int is_removed(lua_State *L) {
+    return lp_push_boolean(L, ((const Mover *)lua_touserdata(L, 1))->removed);
+}
+
 static int set_level(lua_State *L) {
     lope_world *core = lp_core(L, lua_touserdata(L, 1));
     lope_error error;
@@ -193,6 +208,7 @@ void lp_push_natives(lua_State *L) {
         {"freeze", lp_freeze},
         {"is_frozen", is_frozen},
         {"is_foreign", is_foreign},
+        {"copy_frame", copy_frame},
         {"parameters", parameters},
         {"guard", lp_guard},
         {"guard_strings", lp_guard_strings},
@@ -203,6 +219,8 @@ void lp_push_natives(lua_State *L) {
         {"report_reload", report_reload},
         {"swap_journal", swap_journal},
         {"is_building", is_building},
+        {"live_movers", live_movers},
+        {"is_removed", is_removed},
         {"set_level", set_level},
         {"mark_scene", mark_scene},
         {"set_archetype", set_archetype},
@@ -215,7 +233,8 @@ void lp_push_natives(lua_State *L) {
     lp_set_functions(L, lp_run_natives);
     lp_set_functions(L, lp_pause_natives);
     lp_set_functions(L, lp_mesh_natives);
-    lp_set_functions(L, lp_part_natives);
+    lp_set_functions(L, lp_loadout_natives);
+    lp_set_functions(L, lp_digest_natives);
     lp_set_functions(L, lp_rollback_natives);
     push_stock(L);
     lua_setfield(L, -2, "stock");

@@ -1,9 +1,10 @@
+#include "base/bytes.h"
 #include "script/turns.h"
 
 #include <string.h>
 
 bool lp_push_run(lua_State *L, int mover, int name) {
-    if (!((const Mover *)lua_touserdata(L, mover))->scripted) return false;
+    if (!((const Mover *)lua_touserdata(L, mover))->first_run) return false;
     lua_getiuservalue(L, mover, MOVER_RUNS);
     lua_pushvalue(L, name);
     bool found = lua_rawget(L, -2) != LUA_TNIL;
@@ -39,7 +40,7 @@ void lp_restart_run(lua_State *L, int run) {
     Run *own = lua_touserdata(L, run);
     lua_newtable(L);
     lua_setiuservalue(L, run, RUN_STATE);
-    own->started = own->entered = false;
+    own->started = own->entered = own->state_lent = false;
     own->seconds = 0;
     if (!own->program->has_states) return;
     lua_getiuservalue(L, run, RUN_BEHAVIOUR);
@@ -55,17 +56,26 @@ void lp_set_params(lua_State *L, int run) {
 
 void lp_drop_runs(lua_State *L, int mover) {
     Mover *owner = lua_touserdata(L, mover);
-    if (!owner->scripted) return;
-    lua_getiuservalue(L, mover, MOVER_RUNS);
-    for (int i = 1; lua_rawgeti(L, -1, i) != LUA_TNIL; i++) {
-        Run *run = lua_touserdata(L, -1);
+    if (!owner->first_run) return;
+    for (Run *run = owner->first_run; run; run = run->next)
         lp_set_run_status(run, true, run->ran_away);
+    lua_pushnil(L);
+    lua_setiuservalue(L, mover, MOVER_RUNS);
+    owner->first_run = NULL;
+    owner->world->runs_dropped = true;
+}
+
+void lp_install_runs(lua_State *L, int mover) {
+    Mover *owner = lua_touserdata(L, mover);
+    lp_drop_runs(L, mover);
+    if (lua_istable(L, -1)) {
+        lua_rawgeti(L, -1, 1);
+        owner->first_run = lua_touserdata(L, -1);
         lua_pop(L, 1);
     }
-    lua_setiuservalue(L, mover, MOVER_RUNS); /* the nil that ended the list */
-    lua_pop(L, 1);
-    owner->scripted = false;
-    owner->world->runs_dropped = true;
+    lua_setiuservalue(L, mover, MOVER_RUNS);
+    for (Run *run = owner->first_run; run; run = run->next)
+        lp_set_run_status(run, false, run->ran_away);
 }
 
 void lp_sweep_runs(lua_State *L, World *world) {
@@ -100,6 +110,8 @@ static int new_program(lua_State *L) {
     lua_pop(L, 1);
     program->has_states = lua_getfield(L, 2, "initial") != LUA_TNIL;
     memcpy(program->name, name, length + 1);
+    program->name_length = length;
+    program->name_digest = lp_digest_bytes(0, name, length);
     lua_pushvalue(L, 2);
     lua_setiuservalue(L, -3, PROGRAM_BEHAVIOUR);
     program->when = lp_to_condition(L, 3);
@@ -151,6 +163,7 @@ static void carry_over(lua_State *L, int index, int old_index) {
     lua_getiuservalue(L, old_index, RUN_STATE);
     lua_setiuservalue(L, index, RUN_STATE);
     lua_getiuservalue(L, old_index, RUN_CURRENT_NAME);
+    run->state_lent = old->state_lent;
     run->started = old->started;
     run->entered = lp_set_current(L, index, lua_gettop(L)) && old->entered;
     bool goes_on = run->entered || (run->program->when.count && old->program->when.count);
@@ -183,9 +196,13 @@ void lp_push_new_runs(lua_State *L, int mover, int entries) {
     int count = (int)lua_rawlen(L, entries);
     lua_createtable(L, count, count);
     int runs = lua_gettop(L);
+    Run *last = NULL;
     for (int i = 1; i <= count; i++) {
         lua_rawgeti(L, entries, i);
         make_run(L, mover, runs);
+        Run *run = lua_touserdata(L, -1);
+        if (last) last->next = run;
+        last = run;
         lua_rawseti(L, runs, i);
     }
 }
@@ -198,9 +215,10 @@ static void append_run(lua_State *L, World *world) {
     lua_pop(L, 1);
 }
 
-/* attach(mover, { { name, program, params }, ... }): replaces the mover's runs, all or none. */
+/* attach(mover, { { name, program, params }, ... }, loadout): replaces the mover's runs, all or
+ * none. */
 static int attach(lua_State *L) {
-    enum { MOVER = 1, ENTRIES, RUNS };
+    enum { MOVER = 1, ENTRIES, LOADOUT, RUNS };
     Mover *mover = lua_touserdata(L, MOVER);
     int count = (int)lua_rawlen(L, ENTRIES);
     bool had_dropped = mover->world->runs_dropped;
@@ -214,25 +232,38 @@ static int attach(lua_State *L) {
     bool loses_mode = lp_would_lose_mode(L, MOVER, RUNS);
     if (mover->removed) return 0; /* by a finalizer, meanwhile */
     mover->world->runs_dropped = had_dropped;
-    lp_drop_runs(L, MOVER);
-    for (int i = 1; i <= count; i++) {
-        lua_rawgeti(L, RUNS, i);
-        Run *run = lua_touserdata(L, -1);
-        lp_set_run_status(run, false, run->ran_away);
-        lua_pop(L, 1);
-    }
-    mover->scripted = count > 0;
+    lp_install_runs(L, MOVER);
+    mover->rank = ++mover->world->last_rank;
+    mover->loadout = lua_touserdata(L, LOADOUT);
+    lua_setiuservalue(L, MOVER, MOVER_LOADOUT);
     if (loses_mode) lp_abandon_mode(mover);
-    lua_setiuservalue(L, MOVER, MOVER_RUNS);
     return 0;
 }
 
 /* set_params(mover, name, params) */
 static int set_params(lua_State *L) {
+    ((Mover *)lua_touserdata(L, 1))->may_have_overrides = true;
     if (!lp_push_run(L, 1, 2)) return 0;
     lua_pushvalue(L, 3);
     lp_set_params(L, -2);
     return 0;
+}
+
+/* lent_states(mover) */
+static int lent_states(lua_State *L) {
+    const Mover *mover = lua_touserdata(L, 1);
+    lua_pushnil(L);
+    lua_getiuservalue(L, 1, MOVER_RUNS);
+    for (int i = 1; mover->first_run && lua_rawgeti(L, 3, i) != LUA_TNIL; lua_settop(L, 3), i++) {
+        const Run *run = lua_touserdata(L, 4);
+        if (!run->state_lent) continue;
+        if (lua_isnil(L, 2)) lua_newtable(L), lua_replace(L, 2);
+        lua_pushlstring(L, run->program->name, run->program->name_length);
+        lua_getiuservalue(L, 4, RUN_STATE);
+        lua_rawset(L, 2);
+    }
+    lua_settop(L, 2);
+    return 1;
 }
 
 /* sweep(world) */
@@ -242,6 +273,6 @@ static int sweep(lua_State *L) {
 }
 
 const luaL_Reg lp_run_natives[] = {
-    {"program", new_program}, {"attach", attach}, {"set_params", set_params},
-    {"sweep", sweep},         {NULL, NULL},
+    {"program", new_program},     {"attach", attach}, {"set_params", set_params},
+    {"lent_states", lent_states}, {"sweep", sweep},   {NULL, NULL},
 };

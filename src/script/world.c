@@ -106,14 +106,25 @@ static int poll_files(lua_State *L, void *world) {
     return lp_world_poll(L, world);
 }
 
-static void on_prepare(void *user, lope_world *core) {
-    World *world = user;
-    world->steps++;
-    if (!world->watch || time_since_poll(world) < POLL_GAP) return;
+static int finish_scene(lua_State *L, void *world) {
+    lp_call_context(L, world, "finish_scene", 0, 0);
+    return 0;
+}
+
+static void run_or_report(World *world, JobFn *job) {
     Failure failure;
-    if (!lp_world_run(lp_world_enter(world), poll_files, world, false, &failure) && world->core) {
-        lope_world_report_error(core, (lope_mover){0}, failure.message, NULL);
-    }
+    if (!lp_world_run(world, job, world, false, &failure) && world->core)
+        lope_world_report_error(world->core, (lope_mover){0}, failure.message, NULL);
+}
+
+static void on_prepare(void *user, lope_world *core) {
+    (void)core;
+    World *world = lp_world_enter(user);
+    bool is_first = lp_is_building_scene(world);
+    world->steps++;
+    if (is_first) run_or_report(world, finish_scene);
+    if (world->core && world->watch && time_since_poll(world) >= POLL_GAP)
+        run_or_report(world, poll_files);
     lp_world_leave(world);
 }
 

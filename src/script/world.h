@@ -38,8 +38,11 @@ typedef struct World {
     size_t volumes_added;  /* since that was last swept */
     Dice dice;
     bool restored;
-    int values_saved;      /* by the last snapshot, to make room for the next */
-    size_t usual_sizes[2]; /* likewise: the bytes of the world's, and of a mover's */
+    uint64_t last_rank;        /* see Mover */
+    lope_restoring *restoring; /* during the check of a snapshot */
+    size_t numbers_given;      /* in the last snapshot, to make room for the next */
+    size_t values_read;        /* likewise; 0 if most were empty states, which are not made */
+    size_t usual_sizes[2];     /* likewise: the bytes of the world's, and of a mover's */
     ErrorLog error_log;
 } World;
 
@@ -59,24 +62,30 @@ enum {
     WORLD_KNOWN_CAMERAS,
     WORLD_KNOWN_SURFACES,
     WORLD_KNOWN_VOLUMES,
-    WORLD_TOKENS,  /* token -> the value that it stands for */
-    WORLD_RUNS,    /* every behaviour of every mover, in the order that they run */
-    WORLD_TALLIES, /* a behaviour's name -> its Tally, weakly */
-    WORLD_CONTEXT, /* the runtime's record of it */
-    WORLD_JOURNAL, /* while a scene runs: the list of what it has added */
-    WORLD_BUFFER,  /* for the behaviours' part of a snapshot */
-    WORLD_STAGED,  /* that part, between its check and its commit */
-    WORLD_ANSWER,  /* the last value that the host was given, to keep its text alive */
+    WORLD_TOKENS,        /* token -> the value that it stands for */
+    WORLD_RUNS,          /* every behaviour of every mover, in the order that they run */
+    WORLD_TALLIES,       /* a behaviour's name -> its Tally, weakly */
+    WORLD_CONTEXT,       /* the runtime's record of it */
+    WORLD_JOURNAL,       /* while a scene runs: the list of what it has added */
+    WORLD_BUFFER,        /* for the behaviours' part of a snapshot */
+    WORLD_NUMBERS,       /* likewise: the block of its Numbering */
+    WORLD_STAGED,        /* that part, between its check and its commit */
+    WORLD_STAGED_MOVERS, /* the blocks of its two arrays, kept for the next restore */
+    WORLD_STAGED_RUNS,
+    WORLD_ANSWER, /* the last value that the host was given, to keep its text alive */
     WORLD_VALUES = WORLD_ANSWER
 };
 
 typedef struct Mover {
     World *world;
     lope_mover handle;
+    struct Run *first_run;         /* of MOVER_RUNS; NULL if it has no behaviours */
+    const struct Loadout *loadout; /* MOVER_LOADOUT, or NULL */
+    const char *name;              /* MOVER_NAME, or NULL */
+    uint64_t rank;                 /* rises along WORLD_RUNS */
     bool removed;
-    bool scripted; /* it has behaviours */
-    /* For a mover of the scene, a digest of what its tuning is called; else 0. And a snapshot's. */
-    uint64_t identity, next_identity;
+    bool late;               /* a script added it after the scene was built */
+    bool may_have_overrides; /* of params, now or from the scene; the runtime has them */
 } Mover;
 
 /* The user values of a mover. A solid or a field has only the first. */
@@ -87,7 +96,8 @@ enum {
     MOVER_FRAME,
     MOVER_INPUT,
     MOVER_RUNS, /* its behaviours, in order and by name */
-    MOVER_VALUES = MOVER_RUNS
+    MOVER_LOADOUT,
+    MOVER_VALUES = MOVER_LOADOUT
 };
 
 /* A solid, a field, a camera or a surface. */
@@ -196,8 +206,9 @@ int lp_push_surface(lua_State *L, World *world, lope_surface handle);
 /* The same for any of those types. For an id of 0 it pushes one that is not valid. */
 void lp_push_any_handle(lua_State *L, World *world, Type type, uint64_t id);
 
-/* After a restore: keeps the handles that are back, lets go of the rest, and renames them. */
+/* After a restore: keeps the handles that are back, lets go of the rest, and renames volumes. */
 void lp_refresh_handles(lua_State *L, World *world);
+void lp_rename_movers(lua_State *L, World *world);
 
 /* Does not allocate. */
 bool lp_is_scripted(const World *world, lope_mover handle);

@@ -319,12 +319,21 @@ function tests.test_files_that_were_edited_since_stay_in_force()
   lu.assertEquals({ cub:state "play" }, { { steps = 28 }, "sulk" })
 end
 
+function tests.test_an_edited_tuning_holds_in_a_level_that_has_no_name()
+  local folder <close> = files.folder { ["mare.lua"] = "max_speed = 2" }
+  local saved = level({ tuning = folder "mare.lua" }):save()
+  local world = level { tuning = folder("mare.lua", "max_speed = 3") }
+  lu.assertEquals(#world:restore(saved), 1)
+  lu.assertEquals(world:find("horse"):get "max_speed", 3)
+end
+
 function tests.test_a_file_that_is_gone_is_named()
   local saved = saved_game()
   local folder <close> = files.folder(GAME)
   os.remove(folder "ai/play.lua")
   local world = game(folder)
-  leaves_it_unchanged(world, function() world:restore(saved) end, "play.lua")
+  leaves_it_unchanged(world, function() world:restore(saved, { exact = true }) end, "play.lua")
+  files.contains(table.concat(world:restore(saved)), "mover 'cub'", "play.lua")
 end
 
 function tests.test_a_late_behaviour_in_a_table_is_kept_by_the_world_that_saved_it()
@@ -342,7 +351,12 @@ function tests.test_a_late_behaviour_in_a_table_is_kept_by_the_world_that_saved_
   files.run(world, 1)
   lu.assertEquals(world:find("late"):state("count").ticks, 3)
   local other = files.world()
-  leaves_it_unchanged(other, function() other:restore(saved) end, "count", "put it in a file")
+  leaves_it_unchanged(
+    other,
+    function() other:restore(saved, { exact = true }) end,
+    "count",
+    "put them in a file"
+  )
 end
 
 function tests.test_a_surface_that_the_scene_now_builds_otherwise_is_kept()

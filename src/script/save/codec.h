@@ -3,6 +3,7 @@
 #define LOPE_SCRIPT_CODEC_H
 
 #include "base/bytes.h"
+#include "script/save/numbering.h"
 #include "script/world.h"
 
 /* A file holds these numbers. */
@@ -26,7 +27,8 @@ typedef enum Tag {
     TAG_VOLUME,
     TAG_FIELD,
     TAG_CAMERA,
-    TAG_SURFACE
+    TAG_SURFACE,
+    TAG_PART /* a frozen table, with its place in the params of the behaviour that holds it */
 } Tag;
 
 enum { DEEPEST_TABLE = 64 };
@@ -35,9 +37,12 @@ typedef struct Encoder {
     lua_State *L;
     const World *world;
     Writer writer;
-    int seen;          /* the stack index of a table: value -> its number */
-    lua_Integer count; /* of those */
+    Numbering numbers; /* by address */
+    int long_strings;  /* the stack index of nil or a table: string -> its number */
+    lua_Integer count; /* of values that have a number */
     const Mover *owner;
+    int run; /* the stack index of the run in whose params to look for frozen tables, or 0 */
+    bool met_handles;
     /* For messages: "the state of 'hunt'", and what a path into it starts with. */
     const char *what, *behaviour, *root;
     int depth;
@@ -53,25 +58,44 @@ typedef struct Encoder {
 void lp_encode(Encoder *encoder, int index);
 void lp_encode_tree(Encoder *encoder, int index);
 
-/* Names a value that came before. */
-void lp_encode_again(Encoder *encoder, lua_Integer number);
+/* As lp_encode would write an empty table that is in no other place. */
+static inline void encode_empty_table(Encoder *encoder) {
+    write_whole(&encoder->writer, TAG_TABLE, 3);
+    encoder->count++;
+}
 
 typedef struct Decoder {
     lua_State *L;
     World *world;
     Reader reader;
+    lope_restoring *restoring; /* gives handles the ids that they have now; may be NULL */
     int seen; /* the stack index of a table: number -> value; false while it is being read */
     lua_Integer count;
     lope_mover owner;
     int params; /* the stack index of the params that a frozen table may be part of, or 0 */
     int depth;
-    size_t promised; /* keys that room has been made for */
+    size_t promised;    /* keys that room has been made for */
+    bool shares_tables; /* some table was in two places */
+    bool moved_handles; /* some handle has another id now */
+    bool lost_part;     /* a part of the params was not found, and is a copy */
 } Decoder;
 
 /* All push one value, or raise. */
 void lp_decode(Decoder *decoder);
 void lp_decode_tree(Decoder *decoder);
-const char *lp_decode_string(Decoder *decoder);
+
+/* If the next value is an empty table, passes it and returns its number; else returns 0. The table
+ * is made only if a later value names it, and is then in `seen`. */
+static inline lua_Integer skip_empty_table(Decoder *decoder) {
+    Reader ahead = decoder->reader;
+    if (read_whole(&ahead, 3) != TAG_TABLE) return 0;
+    decoder->reader.at = ahead.at;
+    return ++decoder->count;
+}
+
+/* Whether a tree that was read equals a value, whose tables may be frozen. It may say no for equal
+ * frames and paths. */
+bool lp_same_tree(lua_State *L, int tree, int value);
 
 _Noreturn void lp_decode_damaged(const Decoder *decoder, const char *what);
 

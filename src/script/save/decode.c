@@ -1,5 +1,6 @@
 #include "base/vec.h"
 #include "script/arguments.h"
+#include "script/frozen.h"
 #include "script/objects.h"
 #include "script/runtime.h"
 #include "script/save/codec.h"
@@ -34,13 +35,26 @@ static void take_string(Decoder *decoder) {
     number_it(decoder, ++decoder->count);
 }
 
-static void take_again(Decoder *decoder, bool tree) {
-    uint64_t number = read_varint(&decoder->reader);
-    decoder_expects(decoder, number >= 1 && number <= (uint64_t)decoder->count,
-                    "a value is missing");
-    int type = lua_rawgeti(decoder->L, decoder->seen, (lua_Integer)number);
+static int push_numbered(Decoder *decoder, lua_Integer *number) {
+    uint64_t read = read_varint(&decoder->reader);
+    decoder_expects(decoder, read >= 1 && read <= (uint64_t)decoder->count, "a value is missing");
+    *number = (lua_Integer)read;
+    return lua_rawgeti(decoder->L, decoder->seen, *number);
+}
+
+static int take_again(Decoder *decoder, bool tree) {
+    lua_Integer number;
+    int type = push_numbered(decoder, &number);
+    if (type == LUA_TNIL) { /* skip_empty_table has passed it */
+        lua_pop(decoder->L, 1);
+        lua_newtable(decoder->L);
+        number_it(decoder, number);
+        type = LUA_TTABLE;
+    }
     decoder_expects(decoder, type != LUA_TBOOLEAN && !(tree && type == LUA_TTABLE),
                     "a table is in two places that it cannot be in");
+    decoder->shares_tables |= type == LUA_TTABLE;
+    return type;
 }
 
 static lope_vec take_vec(Decoder *decoder) {
@@ -69,20 +83,28 @@ static void take_path(Decoder *decoder) {
 }
 
 static void take_handle(Decoder *decoder, Tag tag) {
-    static const Type types[] = {TYPE_MOVER, TYPE_SOLID,  TYPE_VOLUME,
-                                 TYPE_FIELD, TYPE_CAMERA, TYPE_SURFACE};
-    lp_push_any_handle(decoder->L, decoder->world, types[tag - TAG_MOVER],
-                       read_varint(&decoder->reader));
+    static const struct {
+        Type type;
+        lope_object_kind kind;
+    } rows[] = {{TYPE_MOVER, LOPE_OBJECT_MOVER},   {TYPE_SOLID, LOPE_OBJECT_SOLID},
+                {TYPE_VOLUME, LOPE_OBJECT_VOLUME}, {TYPE_FIELD, LOPE_OBJECT_FIELD},
+                {TYPE_CAMERA, LOPE_OBJECT_CAMERA}, {TYPE_SURFACE, LOPE_OBJECT_SURFACE}};
+    lope_restoring *restoring = decoder->restoring;
+    uint64_t saved = read_varint(&decoder->reader), id = saved;
+    if (restoring && saved)
+        id = restoring->restored_id(restoring, rows[tag - TAG_MOVER].kind, saved);
+    decoder->moved_handles |= id != saved;
+    lp_push_any_handle(decoder->L, decoder->world, rows[tag - TAG_MOVER].type, id);
 }
 
-static void take_value(Decoder *decoder, bool tree);
+/* Returns whether it is a string. */
+static bool take_value(Decoder *decoder, bool tree);
 
 static int room_for(size_t count) {
     return count < MOST_AHEAD ? (int)count : MOST_AHEAD;
 }
 
 static bool is_a_key(lua_State *L, int index) {
-    if (lua_type(L, index) == LUA_TSTRING) return true;
     return !lua_isnil(L, index) && !isnan(lua_tonumber(L, index)) &&
            lp_key_at(L, index).rank != RANK_OTHER;
 }
@@ -146,9 +168,10 @@ static void take_contents(Decoder *decoder, bool tree) {
     size_t keys = read_count(&decoder->reader, 2);
     Chains chains = keys > MOST_AHEAD ? make_room(decoder, listed, keys) : (Chains){0};
     for (; keys > 0; keys--) {
-        take_value(decoder, tree);
-        decoder_expects(decoder, is_a_key(L, lua_gettop(L)), "a key is wrong");
-        note_key(decoder, &chains);
+        if (!take_value(decoder, tree)) {
+            decoder_expects(decoder, is_a_key(L, lua_gettop(L)), "a key is wrong");
+            note_key(decoder, &chains);
+        }
         take_value(decoder, tree);
         lua_rawset(L, -3);
     }
@@ -156,26 +179,122 @@ static void take_contents(Decoder *decoder, bool tree) {
     decoder->depth--;
 }
 
+/* Returns its number, which it has yet to be filed under. */
 // NOLINTNEXTLINE(misc-no-recursion)
-static void take_shared_table(Decoder *decoder, bool frozen) {
-    lua_State *L = decoder->L;
+static lua_Integer take_numbered_contents(Decoder *decoder, bool tree) {
     lua_Integer number = ++decoder->count;
-    lua_pushboolean(L, false);
-    lua_rawseti(L, decoder->seen, number);
-    take_contents(decoder, frozen);
-    if (frozen) {
-        decoder->params ? lua_pushvalue(L, decoder->params) : lua_pushnil(L);
-        lp_call_runtime(L, "freeze_again", 2, 1);
+    lua_pushboolean(decoder->L, false);
+    lua_rawseti(decoder->L, decoder->seen, number);
+    take_contents(decoder, tree);
+    return number;
+}
+
+/* ---- Parts of params ---- */
+
+// NOLINTNEXTLINE(misc-no-recursion): a tree's depth is bounded
+static bool same_contents(lua_State *L, int tree, int table) {
+    lua_Integer keys = 0;
+    for (lua_pushnil(L); lua_next(L, tree); lua_pop(L, 2), keys++) {
+        lua_pushvalue(L, -2);
+        lua_rawget(L, table);
+        if (!lp_same_tree(L, table + 2, table + 3)) return false;
     }
-    number_it(decoder, number);
+    for (lua_pushnil(L); keys >= 0 && lua_next(L, table); lua_pop(L, 1)) keys--;
+    return keys == 0;
 }
 
 // NOLINTNEXTLINE(misc-no-recursion)
-static void take_value(Decoder *decoder, bool tree) {
+bool lp_same_tree(lua_State *L, int tree, int value) {
+    if (lua_rawequal(L, tree, value)) return lua_isinteger(L, tree) == lua_isinteger(L, value);
+    if (!lua_istable(L, tree) || !lua_istable(L, value)) {
+        const lope_vec *a = lp_test(L, tree, TYPE_VEC), *b = lp_test(L, value, TYPE_VEC);
+        return a && b && a->x == b->x && a->y == b->y && a->z == b->z;
+    }
+    int top = lua_gettop(L);
+    luaL_checkstack(L, SPARE_SLOTS, NULL);
+    lp_push_contents(L, tree);
+    lp_push_contents(L, value);
+    bool same = same_contents(L, top + 1, top + 2);
+    lua_settop(L, top);
+    return same;
+}
+
+static void push_params(const Decoder *decoder) {
+    decoder->params ? lua_pushvalue(decoder->L, decoder->params) : lua_pushnil(decoder->L);
+}
+
+/* Pushes what the list of keys at `path` leads to in the params, or nil. */
+static void follow_path(const Decoder *decoder, int path) {
+    lua_State *L = decoder->L;
+    push_params(decoder);
+    for (lua_Integer i = 1; lua_istable(L, -1); i++) {
+        if (lua_rawgeti(L, path, i) == LUA_TNIL) {
+            lua_pop(L, 1);
+            return;
+        }
+        lua_gettable(L, -2);
+        lua_replace(L, -2);
+    }
+}
+
+/* Pushes what a part held when it was saved, and returns the number of that table. */
+// NOLINTNEXTLINE(misc-no-recursion)
+static lua_Integer take_saved_part(Decoder *decoder) {
+    uint64_t tag = read_whole(&decoder->reader, 1);
+    if (tag == TAG_FROZEN) return take_numbered_contents(decoder, true);
+    lua_Integer number;
+    decoder_expects(decoder, tag == TAG_AGAIN, "a part of the params is wrong");
+    push_numbered(decoder, &number);
+    decoder_expects(decoder, lp_push_contents(decoder->L, -1), "a part of the params is wrong");
+    lua_pop(decoder->L, 1);
+    return number;
+}
+
+/* The runtime looks for it if it is not in its place, as it was. */
+// NOLINTNEXTLINE(misc-no-recursion)
+static void take_part(Decoder *decoder) {
+    lua_State *L = decoder->L;
+    luaL_checkstack(L, SPARE_SLOTS, NULL);
+    int path = lua_gettop(L) + 1, saved = path + 2, found = path + 3;
+    take_value(decoder, true);
+    decoder_expects(decoder, lua_istable(L, path) && take_value(decoder, true),
+                    "a part of the params is wrong");
+    lua_Integer number = take_saved_part(decoder);
+    follow_path(decoder, path);
+    if (lp_same_tree(L, saved, found)) {
+        number_it(decoder, number);
+    } else {
+        lua_settop(L, saved);
+        push_params(decoder);
+        lp_push_kept(L, KEPT_RUNTIME);
+        lua_getfield(L, -1, "find_part");
+        lua_replace(L, -2);
+        lua_insert(L, path);
+        lp_call_metered(L, 4, 3, (Owner){.name = "restore"}, false);
+        decoder->lost_part |= lua_toboolean(L, -1);
+        lua_pop(L, 1);
+        lua_rawseti(L, decoder->seen, number);
+    }
+    lua_copy(L, -1, path);
+    lua_settop(L, path);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion)
+static void take_frozen(Decoder *decoder) {
+    lua_Integer number = take_numbered_contents(decoder, true);
+    push_params(decoder);
+    lp_call_runtime(decoder->L, "freeze_again", 2, 1);
+    number_it(decoder, number);
+}
+
+/* ---- Any value ---- */
+
+// NOLINTNEXTLINE(misc-no-recursion)
+static bool take_value(Decoder *decoder, bool tree) {
     lua_State *L = decoder->L;
     Reader *reader = &decoder->reader;
     uint64_t tag = read_whole(reader, 1);
-    decoder_expects(decoder, tag <= TAG_SURFACE && !(tree && tag == TAG_FROZEN),
+    decoder_expects(decoder, tag <= TAG_PART && !(tree && (tag == TAG_FROZEN || tag == TAG_PART)),
                     "a value is of no known kind");
     switch ((Tag)tag) {
     case TAG_NIL: lua_pushnil(L); break;
@@ -183,10 +302,14 @@ static void take_value(Decoder *decoder, bool tree) {
     case TAG_TRUE: lua_pushboolean(L, tag == TAG_TRUE); break;
     case TAG_INTEGER: lua_pushinteger(L, unzigzag(read_varint(reader))); break;
     case TAG_FLOAT: lua_pushnumber(L, read_double(reader)); break;
-    case TAG_STRING: take_string(decoder); break;
-    case TAG_AGAIN: take_again(decoder, tree); break;
-    case TAG_TABLE: tree ? take_contents(decoder, true) : take_shared_table(decoder, false); break;
-    case TAG_FROZEN: take_shared_table(decoder, true); break;
+    case TAG_STRING: take_string(decoder); return true;
+    case TAG_AGAIN: return take_again(decoder, tree) == LUA_TSTRING;
+    case TAG_TABLE:
+        tree ? take_contents(decoder, true)
+             : number_it(decoder, take_numbered_contents(decoder, false));
+        break;
+    case TAG_FROZEN: take_frozen(decoder); break;
+    case TAG_PART: take_part(decoder); break;
     case TAG_VEC: lp_push_vec(L, take_vec(decoder)); break;
     case TAG_FRAME: take_frame(decoder); break;
     case TAG_PATH: take_path(decoder); break;
@@ -194,6 +317,7 @@ static void take_value(Decoder *decoder, bool tree) {
     case TAG_SELF: lp_push_any_handle(L, decoder->world, TYPE_MOVER, decoder->owner.id); break;
     default: take_handle(decoder, (Tag)tag);
     }
+    return false;
 }
 
 void lp_decode(Decoder *decoder) {
@@ -202,10 +326,4 @@ void lp_decode(Decoder *decoder) {
 
 void lp_decode_tree(Decoder *decoder) {
     take_value(decoder, true);
-}
-
-const char *lp_decode_string(Decoder *decoder) {
-    take_value(decoder, true);
-    decoder_expects(decoder, lua_type(decoder->L, -1) == LUA_TSTRING, "a name is not a string");
-    return lua_tostring(decoder->L, -1);
 }

@@ -1,6 +1,8 @@
 #include "script/arguments.h"
+#include "script/behave.h"
 #include "script/frozen.h"
 #include "script/objects.h"
+#include "script/runtime.h"
 #include "script/save/codec.h"
 #include "script/steady.h"
 
@@ -8,6 +10,9 @@
 #include <stdlib.h>
 
 enum { FEW_KEYS = 16, LONGEST_KEY = 40, SPARE_SLOTS = 16 };
+
+/* Lua keeps one copy of each string of up to this many bytes, so its address stands for it. */
+enum { LONGEST_INTERNED = 40 };
 
 void lp_raise_plain(lua_State *L, const char *format, ...) {
     va_list arguments;
@@ -71,22 +76,26 @@ static void put_whole(Encoder *encoder, Tag tag, uint64_t value) {
     write_varint(&encoder->writer, value);
 }
 
-void lp_encode_again(Encoder *encoder, lua_Integer number) {
-    put_whole(encoder, TAG_AGAIN, (uint64_t)number);
+/* True if it came before. Else it is given its number. */
+static bool put_again(Encoder *encoder, const void *address) {
+    lua_Integer number = number_or_add(&encoder->numbers, (uintptr_t)address, &encoder->count);
+    if (number) put_whole(encoder, TAG_AGAIN, (uint64_t)number);
+    return number != 0;
 }
 
-/* True if it came before. Else it is given its number. */
-static bool put_again(Encoder *encoder, int index) {
+/* The text of the first string that was equal to this one. */
+static const char *intern(const Encoder *encoder, int index) {
     lua_State *L = encoder->L;
+    if (lua_isnil(L, encoder->long_strings)) lua_newtable(L), lua_replace(L, encoder->long_strings);
     lua_pushvalue(L, index);
-    bool known = lua_rawget(L, encoder->seen) != LUA_TNIL;
-    if (known) lp_encode_again(encoder, lua_tointeger(L, -1));
+    lua_rawget(L, encoder->long_strings);
+    const char *first = lua_tostring(L, -1);
     lua_pop(L, 1);
-    if (known) return true;
+    if (first) return first;
     lua_pushvalue(L, index);
-    lua_pushinteger(L, ++encoder->count);
-    lua_rawset(L, encoder->seen);
-    return false;
+    lua_pushvalue(L, index);
+    lua_rawset(L, encoder->long_strings);
+    return lua_tostring(L, index);
 }
 
 /* The bits of a NaN differ between machines. */
@@ -104,10 +113,8 @@ static void put_number(Encoder *encoder, int index) {
     }
 }
 
-static void put_string(Encoder *encoder, int index) {
-    size_t length;
-    const char *text = lua_tolstring(encoder->L, index, &length);
-    if (put_again(encoder, index)) return;
+static void put_string(Encoder *encoder, int index, const char *text, size_t length) {
+    if (put_again(encoder, length > LONGEST_INTERNED ? intern(encoder, index) : text)) return;
     put_whole(encoder, TAG_STRING, length);
     write_bytes(&encoder->writer, text, length);
 }
@@ -138,6 +145,7 @@ static bool put_handle(Encoder *encoder, int index) {
                  {TYPE_SURFACE, TAG_SURFACE}};
     lua_State *L = encoder->L;
     if (lp_is_foreign(L, index, encoder->world)) refuse(encoder, "belongs to another world");
+    encoder->met_handles = true;
     const Mover *mover = lp_test(L, index, TYPE_MOVER);
     if (mover && mover == encoder->owner) return put_tag(encoder, TAG_SELF), true;
     if (mover) return put_whole(encoder, TAG_MOVER, mover->handle.id), true;
@@ -171,9 +179,9 @@ static void put_object(Encoder *encoder, int index) {
         put_tag(encoder, TAG_VEC);
         write_vec(&encoder->writer, *v);
     } else if (frame) {
-        if (!put_again(encoder, index)) put_frame(encoder, frame);
+        if (!put_again(encoder, lua_touserdata(L, index))) put_frame(encoder, frame);
     } else if (path) {
-        if (!put_again(encoder, index)) put_path(encoder, path);
+        if (!put_again(encoder, lua_touserdata(L, index))) put_path(encoder, path);
     } else if (lua_touserdata(L, index) == encoder->world) {
         put_tag(encoder, TAG_WORLD);
     } else if (!put_handle(encoder, index)) {
@@ -185,28 +193,41 @@ static void put_object(Encoder *encoder, int index) {
 
 static void put_value(Encoder *encoder, int index, bool tree);
 
-static lua_Integer list_length(lua_State *L, int table) {
-    lua_Integer length = 0;
-    while (lua_rawgeti(L, table, length + 1) != LUA_TNIL) lua_pop(L, 1), length++;
-    lua_pop(L, 1);
-    return length;
-}
-
 /* Pushes each key that is not in the list, and its value. */
 static int push_pairs(Encoder *encoder, int table, lua_Integer listed) {
     lua_State *L = encoder->L;
     int count = 0;
     for (lua_pushnil(L); lua_next(L, table);) {
-        lua_Integer place = lua_isinteger(L, -2) ? lua_tointeger(L, -2) : 0;
+        lua_Integer place = listed && lua_isinteger(L, -2) ? lua_tointeger(L, -2) : 0;
         if (place >= 1 && place <= listed) {
             lua_pop(L, 1);
             continue;
         }
-        if (!lua_checkstack(L, SPARE_SLOTS)) encoder->depth--, refuse(encoder, "has too many keys");
+        if (count++ % FEW_KEYS == 0 && !lua_checkstack(L, 2 * FEW_KEYS + SPARE_SLOTS))
+            encoder->depth--, refuse(encoder, "has too many keys");
         lua_pushvalue(L, -2);
-        count++;
     }
     return count;
+}
+
+/* Most keys are names that differ in their first byte. */
+static bool comes_after(const Key *a, const Key *b) {
+    if (a->rank == RANK_STRING && b->rank == RANK_STRING && a->text[0] != b->text[0])
+        return (unsigned char)a->text[0] > (unsigned char)b->text[0];
+    return lp_compare_keys(a, b) > 0;
+}
+
+static void sort_keys(Key *keys, int count) {
+    if (count > FEW_KEYS) {
+        qsort(keys, (size_t)count, sizeof *keys, lp_compare_keys);
+        return;
+    }
+    for (int sorted = 1; sorted < count; sorted++) {
+        Key key = keys[sorted];
+        int at = sorted;
+        for (; at > 0 && comes_after(&keys[at - 1], &key); at--) keys[at] = keys[at - 1];
+        keys[at] = key;
+    }
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): the depth is bounded
@@ -223,13 +244,21 @@ static void put_pairs(Encoder *encoder, int table, lua_Integer listed, bool tree
         refuse(encoder, lua_pushfstring(L, "has %s as a key; use numbers, strings or handles",
                                         lp_describe(L, keys[i].place).text));
     }
-    if (count > 1) qsort(keys, (size_t)count, sizeof *keys, lp_compare_keys);
+    sort_keys(keys, count);
     write_varint(&encoder->writer, (uint64_t)count);
-    for (int i = 0; i < count; i++) {
-        encoder->trail[encoder->depth - 1].key = keys[i].place;
-        put_value(encoder, keys[i].place, tree);
-        put_value(encoder, keys[i].place + 1, tree);
+    for (const Key *key = keys; key < keys + count; key++) {
+        encoder->trail[encoder->depth - 1].key = key->place;
+        key->rank == RANK_STRING ? put_string(encoder, key->place, key->text, key->order)
+                                 : put_value(encoder, key->place, tree);
+        put_value(encoder, key->place + 1, tree);
     }
+}
+
+static lua_Integer list_length(lua_State *L, int table) {
+    lua_Integer length = 0;
+    while (lua_rawgeti(L, table, length + 1) != LUA_TNIL) lua_pop(L, 1), length++;
+    lua_pop(L, 1);
+    return length;
 }
 
 // NOLINTNEXTLINE(misc-no-recursion)
@@ -251,6 +280,24 @@ static void put_contents(Encoder *encoder, int table, const void *identity, bool
     encoder->depth--;
 }
 
+/* If the frozen table is a part of the run's params, says which part. */
+// NOLINTNEXTLINE(misc-no-recursion)
+static void put_place(Encoder *encoder, int index) {
+    lua_State *L = encoder->L;
+    int top = lua_gettop(L);
+    lp_push_kept(L, KEPT_RUNTIME);
+    lua_getfield(L, -1, "place_of_part");
+    lua_getiuservalue(L, encoder->run, RUN_PARAMS);
+    lua_pushvalue(L, index);
+    lp_call_metered(L, 2, 2, (Owner){.name = "save"}, false);
+    if (!lua_isnil(L, top + 2)) {
+        put_tag(encoder, TAG_PART);
+        put_value(encoder, top + 2, true);
+        put_value(encoder, top + 3, true);
+    }
+    lua_settop(L, top);
+}
+
 // NOLINTNEXTLINE(misc-no-recursion)
 static void put_table(Encoder *encoder, int index, bool tree) {
     lua_State *L = encoder->L;
@@ -263,7 +310,8 @@ static void put_table(Encoder *encoder, int index, bool tree) {
     }
     bool frozen = lua_getmetatable(L, index);
     if (frozen && !lp_push_contents(L, index)) refuse(encoder, "is a table with a metatable");
-    if (tree || !put_again(encoder, index)) {
+    if (frozen && !tree && encoder->run) put_place(encoder, index);
+    if (tree || !put_again(encoder, identity)) {
         put_tag(encoder, frozen && !tree ? TAG_FROZEN : TAG_TABLE);
         put_contents(encoder, frozen ? top + 2 : index, identity, tree || frozen);
     }
@@ -272,13 +320,18 @@ static void put_table(Encoder *encoder, int index, bool tree) {
 
 // NOLINTNEXTLINE(misc-no-recursion)
 static void put_value(Encoder *encoder, int index, bool tree) {
+    size_t length;
+    const char *text;
     switch (lua_type(encoder->L, index)) {
     case LUA_TNIL: put_tag(encoder, TAG_NIL); break;
     case LUA_TBOOLEAN:
         put_tag(encoder, lua_toboolean(encoder->L, index) ? TAG_TRUE : TAG_FALSE);
         break;
     case LUA_TNUMBER: put_number(encoder, index); break;
-    case LUA_TSTRING: put_string(encoder, index); break;
+    case LUA_TSTRING:
+        text = lua_tolstring(encoder->L, index, &length);
+        put_string(encoder, index, text, length);
+        break;
     case LUA_TTABLE: put_table(encoder, index, tree); break;
     case LUA_TUSERDATA: put_object(encoder, index); break;
     default: refuse_kind(encoder, index);

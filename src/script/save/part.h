@@ -1,4 +1,5 @@
-/* The behaviours' part of a snapshot: the hooks that write, check and commit it. */
+/* The behaviours' part of a snapshot: the hooks that write, check and commit it. docs/formats.md
+ * gives its layout. Every later release reads it, so a new member needs a new flag. */
 #ifndef LOPE_SCRIPT_PART_H
 #define LOPE_SCRIPT_PART_H
 
@@ -6,16 +7,28 @@
 #include "script/save/codec.h"
 
 /* Its first byte. A mover that has no behaviours and no tokens has no part at all. */
-enum { PART_VERSION = 1 };
+enum { PART_VERSION = 2 };
 
-/* What follows for a mover of a world. */
-enum { HAS_IDENTITY = 1, HAS_RECIPE = 2 };
+/* Of the whole part. */
+enum { PART_HAS_DICE = 1, PART_FLAGS = 1 };
 
-/* Lope 0.1.0 set flag 4 for every mover once any had failed. That does not say which one had, so
- * it is read as no pause, and the mover at fault fails again. */
+/* Of a mover or a camera. Its baseline is the overrides that the scene gave it. */
+enum {
+    HAS_RECIPE = 1,
+    HAS_SUMMARY = 2,
+    HAS_OVERRIDES = 4,
+    HAS_BASELINE = 8,
+    BASELINE_IS_KNOWN = 16, /* so without HAS_BASELINE the scene gave it none */
+    IS_LATE = 32,
+    IN_BEHAVIOURS_MODE = 64,
+    MOVER_FLAGS = 127,
+    CAMERA_FLAGS = MOVER_FLAGS & ~(HAS_SUMMARY | IN_BEHAVIOURS_MODE)
+};
+
 enum {
     RUN_STARTED = 1,
     RUN_ENTERED = 2,
+    RUN_IN_STATE = 4,
     RUN_TIMED = 8,
     RUN_PAUSED = 16,
     RUN_RAN_AWAY = 32,
@@ -35,7 +48,18 @@ static inline int push_field_of(lua_State *L, int index, const char *key) {
     return lua_istable(L, index) ? lua_getfield(L, index, key) : (lua_pushnil(L), LUA_TNIL);
 }
 
-/* The functions that it gives to the runtime. */
-extern const luaL_Reg lp_part_natives[];
+/* Pushes a field of the runtime's record of the world. */
+static inline void push_context_field(lua_State *L, const World *world, const char *key) {
+    lp_push_world_value(L, world, WORLD_CONTEXT);
+    lua_getfield(L, -1, key);
+    lua_replace(L, -2);
+}
+
+/* Makes the value at `index` a user value of the world. Does not allocate. */
+static inline void keep_in_world(lua_State *L, const World *world, int value, int index) {
+    lua_pushvalue(L, index);
+    lua_xmove(L, world->shelf, 1);
+    lua_setiuservalue(world->shelf, 1, value);
+}
 
 #endif

@@ -1,53 +1,59 @@
-/* Checking and committing the behaviours' part of a snapshot. The check builds every table that
- * the commit needs, so that the commit only swaps them in. */
-#include "script/pause.h"
+/* Checking the behaviours' part of a snapshot. A mover whose tuning and overrides are those that it
+ * was saved with is read in C alone. For any other, lua/runtime/restore.lua says what it is to
+ * have. */
+#include "migrations/behaviours.h"
+#include "script/arguments.h"
+#include "script/objects.h"
 #include "script/runtime.h"
-#include "script/save/part.h"
-#include "script/turns.h"
+#include "script/save/loadout.h"
+#include "script/save/reading.h"
 
-#include <math.h>
+/* ---- What read_runs.c shares ---- */
 
-typedef struct Reading {
-    World *world;
-    lope_restoring *request;
-    Decoder decoder;
-    lua_Integer runs, changes; /* in the lists below */
-} Reading;
-
-/* The stack of the check. Those up to LAST_STAGED are kept for the commit, in this order. */
-enum {
-    RUNS = 1, /* of the movers that are restored, in order */
-    NEXT,     /* for each of those: the values that NEXT_PARAMS and the rest name */
-    CHANGES,  /* mover, member, runs; false for the last two is none, and true leaves it be */
-    MOVERS,   /* the next WORLD_MOVERS */
-    PLAN,     /* the runtime's; false until it is needed */
-    DICE,
-    LAST_STAGED = DICE,
-    SEEN,
-    MEMBERS,
-    MOVER,
-    MEMBER,
-    OWN_RUNS,
-    OVERRIDES
-};
-
-enum {
-    NEXT_PARAMS = 1,
-    NEXT_STATE,
-    NEXT_NAME,
-    NEXT_SIGNATURE,
-    NEXT_BACKLOG,
-    NEXT_STRIDE = NEXT_BACKLOG
-};
-
-static lua_Integer next_slot(lua_Integer run, int slot) {
-    return (run - 1) * NEXT_STRIDE + slot;
+size_t lp_reserve_block(lua_State *L, int slot, size_t count, size_t wanted, size_t item_size) {
+    size_t capacity = lua_rawlen(L, slot) / item_size;
+    if (capacity >= wanted) return capacity;
+    capacity = wanted + count + 4;
+    void *block = lp_push_array(L, capacity, item_size);
+    if (count > 0) memcpy(block, lua_touserdata(L, slot), count * item_size);
+    lua_replace(L, slot);
+    return capacity;
 }
 
-/* Calls a function of runtime/restore.lua with the plan first. */
-static void call_with_plan(Reading *reading, const char *function, int arguments, int results) {
+size_t lp_take_new_string(Reading *reading) {
+    Decoder *decoder = &reading->decoder;
+    size_t size = read_count(&decoder->reader, 1), count = reading->string_count;
+    decoder_expects(decoder, true, "");
+    if (count == reading->string_capacity) {
+        reading->string_capacity =
+            lp_reserve_block(decoder->L, STRING_BLOCK, count, count + 1, sizeof(SavedString));
+        reading->strings = lua_touserdata(decoder->L, STRING_BLOCK);
+    }
+    reading->strings[count] = (SavedString){read_bytes(&decoder->reader, size), size, NULL};
+    return reading->string_count++;
+}
+
+static void expect_consent(Reading *reading, bool given) {
+    reading->refused = !given;
+    if (!given) lp_raise_plain(reading->decoder.L, "refused");
+}
+
+void lp_note_difference(Reading *reading, lope_mover mover, const char *format, ...) {
     lua_State *L = reading->decoder.L;
-    if (!lua_toboolean(L, PLAN)) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *text = lua_pushvfstring(L, format, arguments);
+    va_end(arguments);
+    expect_consent(reading, reading->request->differs(reading->request, mover, text));
+    lua_pop(L, 1);
+}
+
+/* ---- Asking the runtime ---- */
+
+/* Calls a function of runtime/restore.lua with the plan first, and leaves its one result. */
+static void call_with_plan(Reading *reading, const char *function, int arguments) {
+    lua_State *L = reading->decoder.L;
+    if (lua_isnil(L, PLAN)) {
         lp_call_context(L, reading->world, "begin_restore", 0, 1);
         lua_replace(L, PLAN);
     }
@@ -56,219 +62,330 @@ static void call_with_plan(Reading *reading, const char *function, int arguments
     lua_replace(L, -2);
     lua_pushvalue(L, PLAN);
     lua_rotate(L, -arguments - 2, 2);
-    lp_call_metered(L, arguments + 1, results, (Owner){.name = "restore"}, false);
+    lp_call_metered(L, arguments + 1, 1, (Owner){.name = "restore"}, false);
 }
 
-/* ---- Which behaviours a mover has ---- */
+/* Each is made once, however many movers name it. */
+static void push_shared(Reading *reading, size_t index) {
+    lua_State *L = reading->decoder.L;
+    if (lua_isnil(L, STRING_VALUES)) lua_newtable(L), lua_replace(L, STRING_VALUES);
+    if (lua_rawgeti(L, STRING_VALUES, (lua_Integer)index + 1) != LUA_TNIL) return;
+    lua_pop(L, 1);
+    lua_pushlstring(L, (const char *)reading->strings[index].bytes, reading->strings[index].size);
+    lua_pushvalue(L, -1);
+    lua_rawseti(L, STRING_VALUES, (lua_Integer)index + 1);
+}
+
+/* Of the list of texts on top, which it pops. */
+static void note_differences(Reading *reading, lope_mover mover) {
+    lua_State *L = reading->decoder.L;
+    for (lua_Integer i = 1; lua_rawgeti(L, -1, i) != LUA_TNIL; lua_pop(L, 1), i++)
+        lp_note_difference(reading, mover, "%s", lua_tostring(L, -1));
+    lua_pop(L, 2);
+}
+
+static bool flag_in(lua_State *L, int table, const char *key) {
+    lua_getfield(L, table, key);
+    bool flag = lua_toboolean(L, -1);
+    lua_pop(L, 1);
+    return flag;
+}
+
+/* ---- What was saved of a mover's or a camera's tuning ---- */
 
 typedef struct Origin {
-    uint64_t identity, version;
-    bool same; /* the mover is there, with the tuning that it was saved with */
+    uint64_t flags, version;
+    size_t recipe, summary; /* in `strings` */
 } Origin;
 
-static Mover *push_own(Reading *reading, lope_mover handle) {
-    lua_State *L = reading->decoder.L;
-    lua_settop(L, MEMBERS);
-    lp_push_any_handle(L, reading->world, TYPE_MOVER, handle.id);
-    lua_pushvalue(L, MOVER);
-    lua_rawget(L, MEMBERS);
-    lua_getiuservalue(L, MOVER, MOVER_RUNS);
-    reading->decoder.owner = handle;
-    return lua_touserdata(L, MOVER);
+/* The stack above OWNER, if the flags announce either. */
+enum { OVERRIDES = OWNER + 1, BASELINE };
+
+static uint64_t take_flags(Reading *reading, uint64_t allowed) {
+    uint64_t flags = read_varint(&reading->decoder.reader);
+    decoder_expects(&reading->decoder, !(flags & ~allowed), "a flag is of no known kind");
+    return flags;
 }
 
-/* Pushes the recipe, or nil. A mover of the scene keeps the tuning that this world's scene gave
- * it, which may have been edited or moved. */
-static Origin take_origin(Reading *reading, const Mover *mover) {
+static void take_overrides(Reading *reading, uint64_t flags) {
     Decoder *decoder = &reading->decoder;
-    lua_State *L = decoder->L;
-    uint64_t flags = read_varint(&decoder->reader);
-    Origin origin = {.identity = flags & HAS_IDENTITY ? read_whole(&decoder->reader, 8) : 0};
-    decoder_expects(decoder, flags <= (HAS_IDENTITY | HAS_RECIPE), "a flag is of no known kind");
-    if (flags & HAS_RECIPE) {
-        lp_decode_string(decoder);
-        origin.version = read_whole(&decoder->reader, 8);
-    } else {
-        lua_pushnil(L);
+    flags &HAS_OVERRIDES ? lp_decode_tree(decoder) : lua_pushnil(decoder->L);
+    flags &HAS_BASELINE ? lp_decode_tree(decoder) : lua_pushnil(decoder->L);
+}
+
+static Origin take_origin(Reading *reading) {
+    Origin origin = {take_flags(reading, reading->request->mover.id ? HAS_OVERRIDES : MOVER_FLAGS),
+                     0, 0, 0};
+    if (origin.flags & HAS_RECIPE) {
+        origin.recipe = take_shared(reading);
+        origin.version = read_whole(&reading->decoder.reader, 8);
     }
-    bool of_scene = origin.identity && mover->identity;
-    origin.same = !mover->removed;
-    if (of_scene || mover->removed) return origin;
-    push_field_of(L, MEMBER, "root");
-    push_field_of(L, -1, "recipe");
-    origin.same = lua_rawequal(L, -1, -3);
-    lua_pop(L, 2);
+    if (origin.flags & HAS_SUMMARY) origin.summary = take_shared(reading);
+    if (origin.flags & (HAS_OVERRIDES | HAS_BASELINE)) take_overrides(reading, origin.flags);
     return origin;
 }
 
-static void note_change(Reading *reading, bool new_runs) {
+/* Pushes a runtime.Saved. */
+static void push_origin(Reading *reading, const Origin *origin) {
     lua_State *L = reading->decoder.L;
-    lua_pushvalue(L, MOVER);
-    if (lua_rawget(L, MEMBERS) == LUA_TNIL) { /* its place, so that the commit needs no memory */
-        lua_pushvalue(L, MOVER);
-        lua_pushboolean(L, false);
-        lua_rawset(L, MEMBERS);
+    lua_settop(L, BASELINE);
+    lua_createtable(L, 0, 8);
+    if (origin->flags & HAS_RECIPE) {
+        push_shared(reading, origin->recipe);
+        lua_setfield(L, -2, "recipe");
+        lua_pushinteger(L, (lua_Integer)origin->version);
+        lua_setfield(L, -2, "version");
     }
-    lua_pop(L, 1);
-    for (int slot = MOVER; slot <= OWN_RUNS; slot++) {
-        bool stays = slot == OWN_RUNS && !new_runs;
-        stays || lua_isnil(L, slot) ? lua_pushboolean(L, stays) : lua_pushvalue(L, slot);
-        lua_rawseti(L, CHANGES, ++reading->changes);
+    if (origin->flags & HAS_SUMMARY) {
+        push_shared(reading, origin->summary);
+        lua_setfield(L, -2, "summary");
     }
-}
-
-static bool is_up_to_date(lua_State *L, const Origin *origin) {
-    bool plain = push_field_of(L, MEMBER, "overrides") == LUA_TNIL && lua_isnil(L, OVERRIDES);
-    bool current = push_field_of(L, MEMBER, "version") == LUA_TNIL || !origin->version ||
-                   (uint64_t)lua_tointeger(L, -1) == origin->version;
-    lua_pop(L, 2);
-    return origin->same && plain && current;
-}
-
-/* Leaves the mover's next member and runs in their places. Pushes the runtime's entries for those
- * runs, which have their params; or nil, if they stay as they are. */
-static void choose_runs(Reading *reading, const Origin *origin, int recipe) {
-    lua_State *L = reading->decoder.L;
-    if (is_up_to_date(L, origin) || (origin->same && !lua_istable(L, MEMBER))) {
-        lua_pushnil(L);
-        return;
-    }
-    lua_pushvalue(L, MOVER);
-    lua_pushvalue(L, origin->same ? MEMBER : recipe);
     lua_pushvalue(L, OVERRIDES);
-    origin->version ? lua_pushinteger(L, (lua_Integer)origin->version) : lua_pushnil(L);
-    call_with_plan(reading, "restore_mover", 4, 2);
-    lua_insert(L, -2);
-    lua_replace(L, MEMBER);
-    if (!origin->same) {
-        lp_push_new_runs(L, MOVER, lua_gettop(L));
-        lua_replace(L, OWN_RUNS);
-    }
-    note_change(reading, !origin->same);
+    lua_setfield(L, -2, "overrides");
+    lua_pushvalue(L, BASELINE);
+    lua_setfield(L, -2, "baseline");
+    lua_pushboolean(L, (origin->flags & BASELINE_IS_KNOWN) != 0);
+    lua_setfield(L, -2, "knows_baseline");
+    lua_pushboolean(L, (origin->flags & IS_LATE) != 0);
+    lua_setfield(L, -2, "late");
 }
 
-/* ---- Their states ---- */
+/* ---- Movers ---- */
 
-/* Each starts afresh, unless the snapshot has a state for it. */
-static void list_runs(Reading *reading, int entries) {
+/* Equal bytes may name other objects after an edit of the level. */
+static bool keeps_its_handles(Reading *reading, const SavedString *recipe) {
     lua_State *L = reading->decoder.L;
-    for (lua_Integer i = 1; lua_istable(L, OWN_RUNS) && i <= (lua_Integer)lua_rawlen(L, OWN_RUNS);
-         i++) {
-        lua_rawgeti(L, OWN_RUNS, i);
-        ((Run *)lua_touserdata(L, -1))->next = (RunProgress){0};
-        if (lua_isnil(L, entries)) {
-            lua_getiuservalue(L, -1, RUN_PARAMS);
-        } else {
-            lua_rawgeti(L, entries, i);
-            lua_getfield(L, -1, "params");
-            lua_replace(L, -2);
-        }
-        lua_rawseti(L, NEXT, next_slot(++reading->runs, NEXT_PARAMS));
-        lua_rawseti(L, RUNS, reading->runs);
-    }
+    lua_newtable(L);
+    Decoder decoder = {L,
+                       reading->world,
+                       {recipe->bytes, recipe->size, 0, false},
+                       .restoring = reading->request,
+                       .seen = lua_gettop(L)};
+    lp_decode_tree(&decoder);
+    lua_pop(L, 2);
+    return !decoder.moved_handles;
 }
 
-static Run *run_at(lua_State *L, lua_Integer place) {
-    lua_rawgeti(L, RUNS, place);
-    Run *run = lua_touserdata(L, -1);
-    lua_pop(L, 1);
-    return run;
+static bool has_same_loadout(Reading *reading, const Origin *origin, const Loadout *own) {
+    uint64_t both = HAS_RECIPE | HAS_SUMMARY;
+    if (!own) return !(origin->flags & both);
+    if ((origin->flags & both) != both || origin->version != own->version) return false;
+    SavedString *recipe = &reading->strings[origin->recipe];
+    if (recipe->equal != own->recipe.bytes && own->has_handles &&
+        (recipe->size != own->recipe.size || !keeps_its_handles(reading, recipe)))
+        return false;
+    return string_equals(recipe, own->recipe.bytes, own->recipe.size) &&
+           string_equals(&reading->strings[origin->summary], own->summary.bytes, own->summary.size);
 }
 
-/* False if the mover has no behaviour of that name, or has had its state already. */
-static bool take_run(Reading *reading, lua_Integer first) {
-    Decoder *decoder = &reading->decoder;
-    lua_State *L = decoder->L;
-    int top = lua_gettop(L);
-    const char *name = lp_decode_string(decoder);
-    lua_Integer place = first;
-    while (place <= reading->runs && strcmp(run_at(L, place)->program->name, name) != 0) place++;
-    Run *run = place <= reading->runs ? run_at(L, place) : NULL;
-    RunProgress next = {.flags = (unsigned)read_varint(&decoder->reader), .found = true};
-    lua_rawgeti(L, NEXT, next_slot(place, NEXT_PARAMS));
-    next.flags &RUN_PAUSED ? lp_decode_tree(decoder) : lua_pushnil(L);
-    decoder_expects(decoder, lua_isnil(L, -1) || lua_type(L, -1) == LUA_TSTRING,
-                    "a pause is wrong");
-    decoder->params = top + 2;
-    lp_decode_tree(decoder);
-    if (!lua_isnil(L, -1) || next.flags & RUN_TIMED) next.seconds = read_double(&decoder->reader);
-    lp_decode(decoder);
-    decoder->params = 0;
-    decoder_expects(decoder,
-                    next.flags <= RUN_FLAGS && next.seconds >= 0 && isfinite(next.seconds) &&
-                        lua_istable(L, -1) && (lua_isnil(L, -2) || lua_type(L, -2) == LUA_TSTRING),
-                    "a behaviour is wrong");
-    next.flags &RUN_HAS_BACKLOG ? lp_decode(decoder) : lua_pushnil(L);
-    decoder_expects(decoder, lua_isnil(L, -1) || lua_istable(L, -1), "a list of events is wrong");
-    bool fits = run && !run->next.found;
-    if (fits) {
-        run->next = next;
-        lua_rawseti(L, NEXT, next_slot(place, NEXT_BACKLOG));
-        lua_rawseti(L, NEXT, next_slot(place, NEXT_STATE));
-        lua_rawseti(L, NEXT, next_slot(place, NEXT_NAME));
-        lua_rawseti(L, NEXT, next_slot(place, NEXT_SIGNATURE));
-    }
-    lua_settop(L, top);
-    return fits;
-}
-
-/* A world's behaviours may have been edited since, so they need not match; one mover's must. */
-static void take_runs(Reading *reading, size_t count, int entries) {
+static bool has_same_overrides(Reading *reading, const Origin *origin, const Mover *mover) {
     lua_State *L = reading->decoder.L;
-    lua_Integer first = reading->runs + 1;
-    list_runs(reading, entries);
-    bool match = (lua_Integer)count == reading->runs + 1 - first;
-    for (; count > 0; count--) match &= take_run(reading, first);
-    if (!match && reading->request->mover.id) {
-        lp_raise_plain(L, "the saved mover has other behaviours than %s",
-                       lp_push_mover_title(L, reading->world, reading->request->mover));
+    if (!mover->may_have_overrides) return !(origin->flags & (HAS_OVERRIDES | HAS_BASELINE));
+    enum { MEMBER = BASELINE + 1, OWN_OVERRIDES, OWN_BASELINE };
+    lua_settop(L, BASELINE);
+    lua_pushvalue(L, OWNER);
+    lua_rawget(L, MEMBERS);
+    push_field_of(L, MEMBER, "overrides");
+    push_field_of(L, MEMBER, "baseline");
+    return lp_same_tree(L, OVERRIDES, OWN_OVERRIDES) &&
+           (reading->request->mover.id || lp_same_tree(L, BASELINE, OWN_BASELINE));
+}
+
+static bool is_as_saved(Reading *reading, const Origin *origin, const Mover *mover) {
+    bool same_tuning = reading->request->mover.id ||
+                       (!mover->removed && mover->late == ((origin->flags & IS_LATE) != 0) &&
+                        has_same_loadout(reading, origin, mover->loadout));
+    return same_tuning && has_same_overrides(reading, origin, mover);
+}
+
+static StagedMover *stage_mover(Reading *reading, lope_mover handle) {
+    lua_State *L = reading->decoder.L;
+    lua_settop(L, MEMBERS);
+    if (lua_rawgeti(L, LIVE_MOVERS, (lua_Integer)handle.id) == LUA_TNIL) {
+        lua_pop(L, 1);
+        lp_push_mover(L, reading->world, handle);
     }
-    for (lua_Integer place = first; place <= reading->runs; place++) {
-        if (run_at(L, place)->next.found) continue;
-        lua_newtable(L);
-        lua_rawseti(L, NEXT, next_slot(place, NEXT_STATE));
+    StagedMover *staged = &reading->staging.movers[reading->staging.mover_count++];
+    *staged = (StagedMover){.mover = lua_touserdata(L, OWNER)};
+    return staged;
+}
+
+/* The runtime.Outcome on top becomes the mover's member and runs. */
+static Verdict stage_outcome(Reading *reading, StagedMover *staged) {
+    lua_State *L = reading->decoder.L;
+    lope_restoring *request = reading->request;
+    int outcome = lua_gettop(L);
+    Verdict verdict = {outcome + 1, flag_in(L, outcome, "edited"),
+                       flag_in(L, outcome, "explained")};
+    lua_getfield(L, outcome, "entries");
+    lua_getfield(L, outcome, "differences");
+    note_differences(reading, staged->mover->handle);
+    if (lua_getfield(L, outcome, "settings") != LUA_TNIL)
+        expect_consent(reading,
+                       request->retune(request, staged->mover->handle, lp_to_tuning(L, -1)));
+    lua_pushvalue(L, OWNER);
+    staged->userdata = stage_value(reading);
+    lua_getfield(L, outcome, "member");
+    staged->member = stage_value(reading);
+    Run *first = staged->mover->first_run;
+    if (!flag_in(L, outcome, "keeps_runs")) {
+        lp_push_new_runs(L, OWNER, verdict.entries);
+        lua_rawgeti(L, -1, 1);
+        first = lua_touserdata(L, -1);
+        lua_pop(L, 1);
+        staged->runs = stage_value(reading);
+        reading->in_place = false;
     }
+    lp_stage_runs(reading, staged, first, &verdict);
+    return verdict;
+}
+
+static void note_modal(lua_State *L) {
+    if (lua_isnil(L, MODAL)) lua_newtable(L), lua_replace(L, MODAL);
+    lua_pushvalue(L, OWNER);
+    lua_rawseti(L, MODAL, (lua_Integer)lua_rawlen(L, MODAL) + 1);
 }
 
 static void take_mover(Reading *reading, lope_mover handle) {
-    Decoder *decoder = &reading->decoder;
-    lua_State *L = decoder->L;
-    Mover *mover = push_own(reading, handle);
-    Origin origin = {mover->identity, .same = true};
-    lua_pushnil(L);
-    if (!reading->request->mover.id) origin = take_origin(reading, mover);
-    int recipe = lua_gettop(L);
-    size_t count = read_count(&decoder->reader, 1);
-    if (count > 0) {
-        lp_decode_tree(decoder);
-        lua_replace(L, OVERRIDES);
+    lua_State *L = reading->decoder.L;
+    StagedMover *staged = stage_mover(reading, handle);
+    const Mover *mover = staged->mover;
+    Origin origin = take_origin(reading);
+    Verdict verdict = {0};
+    staged->late = reading->request->mover.id ? mover->late : origin.flags & IS_LATE;
+    if (is_as_saved(reading, &origin, mover)) {
+        lp_stage_runs(reading, staged, mover->first_run, &verdict);
+    } else {
+        push_origin(reading, &origin);
+        lua_pushvalue(L, OWNER);
+        call_with_plan(reading, reading->request->mover.id ? "restore_alone" : "restore_mover", 2);
+        verdict = stage_outcome(reading, staged);
     }
-    mover->next_identity = origin.identity;
-    choose_runs(reading, &origin, recipe);
-    take_runs(reading, count, lua_gettop(L));
-    lua_pushvalue(L, MOVER);
-    lua_rawseti(L, MOVERS, (lua_Integer)handle.id);
+    if (origin.flags & IN_BEHAVIOURS_MODE) note_modal(L);
+    if (mover->first_run) {
+        reading->in_place &= mover->rank > reading->last_rank;
+        reading->last_rank = mover->rank;
+    }
+    lp_take_runs(reading, staged, &verdict);
 }
 
-/* ---- The check ---- */
+static void drop_mover(Reading *reading) {
+    lua_settop(reading->decoder.L, OWNER);
+    take_origin(reading);
+    lp_drop_saved_runs(reading);
+}
+
+static void add_newcomer(Reading *reading, lope_mover handle) {
+    StagedMover *staged = stage_mover(reading, handle);
+    lua_pushvalue(reading->decoder.L, OWNER);
+    call_with_plan(reading, "restore_newcomer", 1);
+    Verdict verdict = stage_outcome(reading, staged);
+    lp_start_other_runs(reading, staged, &verdict);
+}
+
+/* ---- The world's tables of them ---- */
+
+static int room_for(size_t count) {
+    return count < INT16_MAX ? (int)count : INT16_MAX;
+}
+
+static bool roster_stays(const Reading *reading) {
+    const lope_restoring *request = reading->request;
+    size_t count = request->mover_count;
+    return reading->in_place && request->saved_mover_count == count &&
+           lope_world_movers(reading->world->aside, NULL, 0) == count &&
+           (count == 0 ||
+            !memcmp(request->movers, request->saved_movers, count * sizeof(lope_mover)));
+}
+
+static void list_runs(Reading *reading, const StagedMover *staged, lua_Integer *listed) {
+    lua_State *L = reading->decoder.L;
+    staged->runs ? lua_rawgeti(L, VALUES, staged->runs) : lua_getiuservalue(L, OWNER, MOVER_RUNS);
+    for (size_t i = 1; i <= staged->run_count; i++) {
+        lua_rawgeti(L, -1, (lua_Integer)i);
+        lua_rawseti(L, NEXT_RUNS, ++*listed);
+    }
+}
+
+/* NEXT_MOVERS first holds the place of each among those that are staged, and then its userdata. */
+static void stage_roster(Reading *reading) {
+    lua_State *L = reading->decoder.L;
+    const lope_restoring *request = reading->request;
+    Staging *staging = &reading->staging;
+    lua_createtable(L, 0, room_for(request->mover_count));
+    lua_replace(L, NEXT_MOVERS);
+    lua_createtable(L, room_for(staging->run_count), 0);
+    lua_replace(L, NEXT_RUNS);
+    for (size_t i = 0; i < staging->mover_count; i++) {
+        lua_pushinteger(L, (lua_Integer)i);
+        lua_rawseti(L, NEXT_MOVERS, (lua_Integer)staging->movers[i].mover->handle.id);
+    }
+    lua_Integer listed = 0;
+    for (size_t i = 0; i < request->mover_count; i++) {
+        lope_mover handle = request->movers[i];
+        bool is_new = lua_rawgeti(L, NEXT_MOVERS, (lua_Integer)handle.id) == LUA_TNIL;
+        size_t place = is_new ? staging->mover_count : (size_t)lua_tointeger(L, -1);
+        if (is_new) add_newcomer(reading, handle);
+        lua_settop(L, MEMBERS);
+        lp_push_mover(L, reading->world, handle);
+        list_runs(reading, &staging->movers[place], &listed);
+        lua_settop(L, OWNER);
+        lua_rawseti(L, NEXT_MOVERS, (lua_Integer)handle.id);
+    }
+}
+
+static void take_movers(Reading *reading) {
+    lua_State *L = reading->decoder.L;
+    const lope_restoring *request = reading->request;
+    bool alone = request->mover.id != 0;
+    size_t count = alone ? 1 : request->saved_mover_count;
+    lp_reserve_block(L, STAGED_MOVERS, 0, count + request->mover_count, sizeof(StagedMover));
+    reading->staging.movers = lua_touserdata(L, STAGED_MOVERS);
+    for (size_t i = 0; i < count; i++) {
+        lope_mover handle = alone ? request->mover : request->saved_movers[i];
+        reading->decoder.owner = handle;
+        handle.id ? take_mover(reading, handle) : drop_mover(reading);
+    }
+    if (alone) return;
+    reading->decoder.owner.id = 0;
+    if (!roster_stays(reading)) stage_roster(reading);
+}
+
+/* ---- The rest ---- */
 
 static void take_camera(Reading *reading, lope_camera handle) {
     Decoder *decoder = &reading->decoder;
     lua_State *L = decoder->L;
-    lua_settop(L, MEMBERS);
+    lua_settop(L, OWNER);
+    Origin origin = {.flags = take_flags(reading, CAMERA_FLAGS)};
+    if (origin.flags & HAS_RECIPE) origin.recipe = take_shared(reading);
+    take_overrides(reading, origin.flags);
+    push_origin(reading, &origin);
+    origin.flags &HAS_RECIPE ? lp_decode_tree(decoder) : lua_pushnil(L);
+    if (!handle.id) return;
     lp_push_camera(L, reading->world, handle);
-    lp_decode_tree(decoder);
-    for (int i = 0; i < 2; i++)
-        lua_isnil(L, MEMBERS + 2) ? lua_pushnil(L) : lp_decode_tree(decoder);
-    call_with_plan(reading, "restore_camera", 4, 0);
+    call_with_plan(reading, "restore_camera", 3);
+    note_differences(reading, (lope_mover){0});
 }
 
+static void take_cameras(Reading *reading) {
+    const lope_restoring *request = reading->request;
+    for (size_t i = 0; i < request->saved_camera_count; i++)
+        take_camera(reading, request->saved_cameras[i]);
+    for (size_t i = 0; i < request->camera_count; i++) {
+        lua_settop(reading->decoder.L, MEMBERS);
+        lp_push_camera(reading->decoder.L, reading->world, request->cameras[i]);
+        call_with_plan(reading, "restore_camera_if_new", 1);
+    }
+}
+
+/* Pushes the list of their values. */
 static void take_tokens(Reading *reading) {
     lua_State *L = reading->decoder.L;
-    lope_restoring *request = reading->request;
+    size_t count = reading->request->token_count;
     lua_settop(L, MEMBERS);
-    lua_newtable(L);
-    for (size_t i = 1; i <= request->token_count; i++) {
+    count ? lua_newtable(L) : lua_pushnil(L);
+    for (size_t i = 1; i <= count; i++) {
         lp_decode(&reading->decoder);
         lua_rawseti(L, -2, (lua_Integer)i);
     }
@@ -276,202 +393,111 @@ static void take_tokens(Reading *reading) {
                     "it goes on past its end");
 }
 
-/* The list of their values is on top. */
-static void give_tokens(Reading *reading) {
+static void give_tokens(Reading *reading, int list) {
     lua_State *L = reading->decoder.L;
     lp_push_world_value(L, reading->world, WORLD_TOKENS);
     for (size_t i = 0; i < reading->request->token_count; i++) {
         reading->request->tokens[i] = (uint64_t)++reading->world->last_token;
-        lua_rawgeti(L, -2, (lua_Integer)i + 1);
+        lua_rawgeti(L, list, (lua_Integer)i + 1);
         lua_rawseti(L, -2, reading->world->last_token);
     }
+}
+
+/* Points the reader at the bytes in today's layout, which BYTES then holds. */
+static void migrate(Reading *reading) {
+    Decoder *decoder = &reading->decoder;
+    lua_State *L = decoder->L;
+    Writer writer = {0};
+    for (int pass = 0; pass < 2; pass++) {
+        writer = (Writer){lp_push_array(L, writer.size, 1), writer.size, 0};
+        lua_replace(L, BYTES);
+        lope_error error;
+        if (lp_migrate_behaviours(reading->request, &writer, &lp_module(L)->allocator, &error))
+            continue;
+        if (error.code == LOPE_ERROR_MEMORY) lp_raise_no_memory(L);
+        lp_decode_damaged(decoder, error.message);
+    }
+    decoder->reader = (Reader){writer.bytes, writer.size, 0, false};
 }
 
 static void take_head(Reading *reading) {
     Decoder *decoder = &reading->decoder;
     if (decoder->reader.size == 0)
         lp_raise_plain(decoder->L, "it was saved without behaviours, so it has no state for these");
+    if (lp_behaviours_are_old(reading->request)) migrate(reading);
     decoder_expects(decoder, read_whole(&decoder->reader, 1) == PART_VERSION,
                     "it is not from a script, or is of a later format");
-    if (reading->request->mover.id) return;
-    Dice *dice = lua_newuserdatauv(decoder->L, sizeof *dice, 0);
-    dice->seed = read_whole(&decoder->reader, 8);
-    dice->state = read_whole(&decoder->reader, 8);
-    lua_replace(decoder->L, DICE);
+    reading->staging.dice = reading->world->dice;
+    if (!(take_flags(reading, PART_FLAGS) & PART_HAS_DICE)) return;
+    reading->staging.dice.seed = read_whole(&decoder->reader, 8);
+    reading->staging.dice.state = read_whole(&decoder->reader, 8);
 }
 
-static int room_for(size_t count) {
-    return count < INT16_MAX ? (int)count : INT16_MAX;
+static void fill_stack(lua_State *L, Reading *reading) {
+    const World *world = reading->world;
+    luaL_checkstack(L, 3 * LUA_MINSTACK, NULL);
+    lua_createtable(L, reading->request->mover.id ? 16 : room_for(world->values_read), 0);
+    lua_newtable(L);
+    lp_push_world_value(L, world, WORLD_STAGED_MOVERS);
+    lp_push_world_value(L, world, WORLD_STAGED_RUNS);
+    lua_settop(L, LIVE_MOVERS - 1);
+    lp_push_world_value(L, world, WORLD_MOVERS);
+    push_context_field(L, world, "members");
 }
 
 static int check(lua_State *L, void *data) {
     Reading *reading = data;
-    const lope_restoring *request = reading->request;
-    int runs = room_for(request->mover.id ? 2 : (size_t)reading->world->run_count);
+    World *world = reading->world;
+    bool whole = !reading->request->mover.id;
     reading->decoder.L = L;
-    lua_createtable(L, runs, 0);
-    lua_createtable(L, NEXT_STRIDE * runs, 0);
-    lua_newtable(L);
-    lua_createtable(L, 0, room_for(request->mover_count));
-    lua_pushboolean(L, false);
-    lua_pushboolean(L, false);
-    lua_createtable(L, request->mover.id ? 16 : reading->world->values_saved, 0);
-    lp_push_world_value(L, reading->world, WORLD_CONTEXT);
-    lua_getfield(L, -1, "members");
-    lua_replace(L, MEMBERS);
+    fill_stack(L, reading);
     take_head(reading);
-    for (size_t i = 0; i < request->mover_count; i++) take_mover(reading, request->movers[i]);
-    if (!request->mover.id) reading->decoder.owner.id = 0;
-    for (size_t i = 0; i < request->camera_count; i++) take_camera(reading, request->cameras[i]);
+    take_movers(reading);
+    if (whole) take_cameras(reading);
     take_tokens(reading);
-    lp_push_world(L, reading->world);
-    lua_createtable(L, LAST_STAGED, 0);
-    for (int slot = RUNS; slot <= LAST_STAGED; slot++) {
+    int tokens = lua_gettop(L);
+    reading->staging.shares_tables = reading->decoder.shares_tables;
+    *(Staging *)lua_newuserdatauv(L, sizeof(Staging), LAST_STAGED) = reading->staging;
+    for (int slot = 1; slot <= LAST_STAGED; slot++) {
         lua_pushvalue(L, slot);
-        lua_rawseti(L, -2, slot);
+        lua_setiuservalue(L, -2, slot);
     }
-    lua_pushvalue(L, -3);
-    give_tokens(reading);
-    lua_pop(L, 2);
-    lua_setiuservalue(L, -2, WORLD_STAGED);
+    give_tokens(reading, tokens);
+    keep_in_world(L, world, WORLD_STAGED, tokens + 1);
+    keep_in_world(L, world, WORLD_STAGED_MOVERS, STAGED_MOVERS);
+    keep_in_world(L, world, WORLD_STAGED_RUNS, STAGED_RUNS);
+    bool mostly_empty = 4 * (size_t)reading->value_count < reading->staging.run_count;
+    if (whole) world->values_read = mostly_empty ? 0 : (size_t)reading->decoder.count;
     return 0;
 }
 
-bool lp_part_check(void *world, lope_world *core, lope_restoring *restoring, lope_error *error) {
+/* A restore ends the building of the scene, as the first tick does. */
+static int finish_scene_and_check(lua_State *L, void *data) {
+    lp_call_context(L, ((Reading *)data)->world, "finish_scene", 0, 0);
+    return check(L, data);
+}
+
+bool lp_part_check(void *user, lope_world *core, lope_restoring *restoring, lope_error *error) {
     (void)core;
-    if (restoring->mover.id && restoring->byte_count + restoring->token_count == 0 &&
+    World *world = user;
+    bool whole = !restoring->mover.id;
+    if (!whole && restoring->byte_count + restoring->token_count == 0 &&
         !lp_is_scripted(world, restoring->mover))
         return true;
     Reading reading = {.world = world,
                        .request = restoring,
                        .decoder = {.world = world,
                                    .reader = {restoring->bytes, restoring->byte_count, 0, false},
-                                   .seen = SEEN}};
-    return lp_part_run(world, check, &reading, LOPE_ERROR_FILE, error);
-}
-
-/* ---- The commit ---- */
-
-/* A present state that the code no longer has gives way to the initial one. */
-static void commit_run(lua_State *L, lua_Integer place) {
-    lua_rawgeti(L, RUNS, place);
-    int index = lua_gettop(L);
-    Run *run = lua_touserdata(L, index);
-    lua_rawgeti(L, NEXT, next_slot(place, NEXT_PARAMS));
-    lp_set_params(L, index);
-    lua_rawgeti(L, NEXT, next_slot(place, NEXT_STATE));
-    lua_setiuservalue(L, index, RUN_STATE);
-    lua_rawgeti(L, NEXT, next_slot(place, NEXT_NAME));
-    bool in_place =
-        run->program->has_states ? lp_set_current(L, index, index + 1) : lua_isnil(L, -1);
-    if (!in_place && run->program->has_states) {
-        lua_getiuservalue(L, index, RUN_BEHAVIOUR);
-        lua_getfield(L, -1, "initial");
-        lp_set_current(L, index, lua_gettop(L));
-    }
-    run->started = run->next.flags & RUN_STARTED;
-    run->entered = in_place && run->started && run->next.flags & RUN_ENTERED;
-    bool timed = run->program->has_states || run->program->when.count > 0;
-    run->seconds = in_place && timed ? run->next.seconds : 0;
-    run->paused = run->next.flags & RUN_PAUSED;
-    lp_set_run_status(run, false, run->next.flags & RUN_RAN_AWAY);
-    lua_rawgeti(L, NEXT, next_slot(place, NEXT_BACKLOG));
-    lp_set_backlog(L, index);
-    lua_rawgeti(L, NEXT, next_slot(place, NEXT_SIGNATURE));
-    lua_setiuservalue(L, index, RUN_SIGNATURE);
-    lua_settop(L, index - 1);
-}
-
-static void commit_changes(lua_State *L) {
-    for (lua_Integer i = 1; lua_rawgeti(L, CHANGES, i) != LUA_TNIL; i += 3) {
-        int mover = lua_gettop(L);
-        lua_rawgeti(L, CHANGES, i + 2);
-        if (lua_istable(L, -1) || !lua_toboolean(L, -1)) lp_drop_runs(L, mover);
-        if (lua_istable(L, -1)) {
-            ((Mover *)lua_touserdata(L, mover))->scripted = lua_rawlen(L, -1) > 0;
-            lua_setiuservalue(L, mover, MOVER_RUNS);
-        }
-        lua_settop(L, mover);
-        if (lua_rawgeti(L, CHANGES, i + 1) != LUA_TTABLE) lua_pop(L, 1), lua_pushnil(L);
-        lua_rawset(L, MEMBERS);
-    }
-    lua_pop(L, 1);
-}
-
-static void commit_movers(lua_State *L, World *world) {
-    lp_push_world(L, world);
-    int self = lua_gettop(L);
-    lua_getiuservalue(L, self, WORLD_MOVERS);
-    for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
-        Mover *mover = lua_touserdata(L, -1);
-        mover->removed = !lope_mover_valid(world->aside, mover->handle);
-        if (mover->removed) lp_drop_runs(L, lua_gettop(L));
-    }
-    for (lua_pushnil(L); lua_next(L, MOVERS); lua_pop(L, 1)) {
-        Mover *mover = lua_touserdata(L, -1);
-        mover->removed = false;
-        mover->identity = mover->next_identity;
-    }
-    lua_pushvalue(L, MOVERS);
-    lua_setiuservalue(L, self, WORLD_MOVERS);
-    lua_pushvalue(L, RUNS);
-    lua_setiuservalue(L, self, WORLD_RUNS);
-    world->run_count = (lua_Integer)lua_rawlen(L, RUNS);
-    world->runs_dropped = false;
-    lua_settop(L, self - 1);
-}
-
-static void commit_world(lua_State *L, World *world) {
-    const Dice *dice = lua_touserdata(L, DICE);
-    commit_movers(L, world);
-    world->dice.seed = dice->seed;
-    world->dice.state = dice->state;
-    world->restored = true;
-    if (world->module->budget) world->module->budget->sent = 0;
-}
-
-static void push_staged(lua_State *L, World *world) {
-    lp_push_world_value(L, world, WORLD_STAGED);
-    for (int slot = RUNS; slot <= LAST_STAGED; slot++) lua_rawgeti(L, 1, slot);
-    lua_remove(L, 1);
-}
-
-static int commit(lua_State *L, void *data) {
-    World *world = data;
-    push_staged(L, world);
-    lp_push_world_value(L, world, WORLD_CONTEXT);
-    lua_getfield(L, -1, "members");
-    commit_changes(L);
-    for (lua_Integer i = (lua_Integer)lua_rawlen(L, RUNS); i > 0; i--) commit_run(L, i);
-    if (lua_isuserdata(L, DICE)) commit_world(L, world);
-    return 0;
-}
-
-/* What needs the world open again, or memory. */
-static int follow_up(lua_State *L, void *data) {
-    World *world = data;
-    push_staged(L, world);
-    lp_push_world(L, world);
-    lua_pushnil(L);
-    lua_setiuservalue(L, -2, WORLD_STAGED);
-    if (lua_isuserdata(L, DICE)) lp_refresh_handles(L, world);
-    if (lua_toboolean(L, PLAN)) {
-        lua_pushvalue(L, PLAN);
-        lp_call_runtime(L, "finish_restore", 1, 0);
-    }
-    lp_review_pauses(L, world, RUNS);
-    return 0;
-}
-
-void lp_part_commit(void *user, lope_world *core, const lope_restoring *restoring) {
-    World *world = lp_world_enter(user);
-    lope_error error;
-    Failure failure;
-    if (restoring->byte_count > 0 && !lp_part_run(world, commit, world, LOPE_ERROR_STATE, &error)) {
-        lope_world_report_error(core, (lope_mover){0}, error.message, NULL);
-    } else if (restoring->byte_count > 0 &&
-               !lp_world_run(world, follow_up, world, false, &failure)) {
-        lope_world_report_error(core, (lope_mover){0}, failure.message, NULL);
-    }
+                                   .restoring = whole ? restoring : NULL,
+                                   .seen = SEEN},
+                       .staging.subject = restoring->mover,
+                       .in_place = true};
+    bool is_first = whole && world->core && lp_is_building_scene(world);
+    lope_error own;
+    lp_world_enter(world)->restoring = reading.decoder.restoring;
+    bool good = lp_part_run(world, is_first ? finish_scene_and_check : check, &reading,
+                            LOPE_ERROR_FILE, &own);
+    world->restoring = NULL;
     lp_world_leave(world);
+    return good || (!reading.refused && lp_fail(error, own.code, "%s", own.message));
 }

@@ -1,5 +1,6 @@
 /* Writing the behaviours' part of a snapshot. */
 #include "script/arguments.h"
+#include "script/save/loadout.h"
 #include "script/save/part.h"
 
 bool lp_part_run(World *world, JobFn *job, void *data, lope_error_code code, lope_error *error) {
@@ -15,22 +16,16 @@ bool lp_part_run(World *world, JobFn *job, void *data, lope_error_code code, lop
            lp_fail(error, failure.out_of_memory ? LOPE_ERROR_MEMORY : code, "%s", failure.message);
 }
 
-enum { RECENT_NAMES = 16 };
-
-typedef struct Named {
-    const Program *program;
-    lua_Integer number;
-} Named;
-
 typedef struct Saving {
     World *world;
     lope_saving *request;
+    bool durable; /* it is a world's snapshot, which may be opened after an edit */
     Encoder encoder;
-    Named names[RECENT_NAMES];
+    lua_Integer strings; /* how many are shared so far */
 } Saving;
 
-/* The stack. */
-enum { SEEN = 1, BUFFER, MOVERS, MEMBERS, RIGS, LIST, MOVER, MEMBER };
+/* The stack. OWNER is the userdata of the mover that is being written. */
+enum { BUFFER = 1, NUMBERS, LONG_STRINGS, MOVERS, MEMBERS, LIST, OWNER };
 
 static void put_value_of(Encoder *encoder, const char *what, const char *root, bool tree) {
     encoder->what = what;
@@ -39,39 +34,49 @@ static void put_value_of(Encoder *encoder, const char *what, const char *root, b
     lua_pop(encoder->L, 1);
 }
 
-/* A herd has the same few names over and over. */
-static void put_name(Saving *saving, const Program *program) {
-    Encoder *encoder = &saving->encoder;
-    Named *named = &saving->names[(unsigned char)program->name[0] % RECENT_NAMES];
-    if (named->program == program) {
-        lp_encode_again(encoder, named->number);
-        return;
-    }
-    lua_pushstring(encoder->L, program->name);
-    lp_encode_tree(encoder, -1);
-    lua_rawget(encoder->L, SEEN);
-    *named = (Named){program, lua_tointeger(encoder->L, -1)};
-    lua_pop(encoder->L, 1);
+static void put_tree(Encoder *encoder) {
+    put_value_of(encoder, "", "", true);
 }
 
-static void put_run(Saving *saving, int index) {
+/* Returns whether it is new. Its key is odd, so that no address equals it. */
+static inline bool put_shared(Saving *saving, SharedString string) {
+    Writer *writer = &saving->encoder.writer;
+    lua_Integer number =
+        number_or_add(&saving->encoder.numbers, string.digest | 1, &saving->strings);
+    write_varint(writer, (uint64_t)number);
+    if (number) return false;
+    write_varint(writer, string.size);
+    write_bytes(writer, string.bytes, string.size);
+    return true;
+}
+
+/* ---- Runs ---- */
+
+static unsigned flags_of_run(const Run *run) {
+    bool timed = run->program->when.count > 0 && run->seconds > 0;
+    return (run->started ? RUN_STARTED : 0) | (run->entered ? RUN_ENTERED : 0) |
+           (run->program->has_states ? RUN_IN_STATE : 0) | (timed ? RUN_TIMED : 0) |
+           (run->paused ? RUN_PAUSED : 0) | (run->ran_away ? RUN_RAN_AWAY : 0) |
+           (run->has_backlog ? RUN_HAS_BACKLOG : 0);
+}
+
+/* What Lua holds of the mover's run at that place. */
+static void put_run_values(Saving *saving, const Run *run, int place) {
     Encoder *encoder = &saving->encoder;
     lua_State *L = encoder->L;
-    const Run *run = lua_touserdata(L, index);
-    bool timed = run->program->when.count > 0 && run->seconds > 0;
-    put_name(saving, run->program);
-    write_varint(&encoder->writer,
-                 (run->started ? RUN_STARTED : 0) | (run->entered ? RUN_ENTERED : 0) |
-                     (timed ? RUN_TIMED : 0) | (run->paused ? RUN_PAUSED : 0) |
-                     (run->ran_away ? RUN_RAN_AWAY : 0) | (run->has_backlog ? RUN_HAS_BACKLOG : 0));
+    lua_getiuservalue(L, OWNER, MOVER_RUNS);
+    lua_rawgeti(L, -1, place);
+    int index = lua_gettop(L);
     if (run->paused && !saving->request->hashing) {
         lua_getiuservalue(L, index, RUN_SIGNATURE);
-        put_value_of(encoder, "", "", true);
+        put_tree(encoder);
     }
-    bool has_states = lua_getiuservalue(L, index, RUN_CURRENT_NAME) != LUA_TNIL;
-    put_value_of(encoder, "", "", true);
-    if (has_states || timed) write_double(&encoder->writer, run->seconds);
+    if (run->program->has_states) {
+        lua_getiuservalue(L, index, RUN_CURRENT_NAME);
+        put_tree(encoder);
+    }
     encoder->behaviour = run->program->name;
+    encoder->run = saving->durable ? index : 0;
     lua_getiuservalue(L, index, RUN_STATE);
     put_value_of(encoder, "the behaviour", "state", false);
     if (run->has_backlog) {
@@ -79,76 +84,134 @@ static void put_run(Saving *saving, int index) {
         put_value_of(encoder, "what waits for the behaviour", "events", false);
     }
     encoder->behaviour = NULL;
+    encoder->run = 0;
+    lua_settop(L, index - 2);
 }
 
-static void put_runs(Saving *saving) {
+static void put_run(Saving *saving, const Run *run, int place) {
     Encoder *encoder = &saving->encoder;
-    lua_State *L = encoder->L;
-    if (!encoder->owner || !encoder->owner->scripted) {
-        write_varint(&encoder->writer, 0);
-        return;
+    const Program *program = run->program;
+    unsigned flags = flags_of_run(run);
+    put_shared(saving, (SharedString){program->name, program->name_length, program->name_digest});
+    write_varint(&encoder->writer, flags);
+    if (run->state_lent || flags & (RUN_IN_STATE | RUN_PAUSED | RUN_HAS_BACKLOG)) {
+        put_run_values(saving, run, place);
+    } else {
+        encode_empty_table(encoder);
     }
-    lua_getiuservalue(L, MOVER, MOVER_RUNS);
-    lua_Integer count = (lua_Integer)lua_rawlen(L, -1);
-    write_varint(&encoder->writer, (uint64_t)count);
-    push_field_of(L, MEMBER, "overrides");
-    put_value_of(encoder, "what was set on the behaviours", "params", true);
-    for (lua_Integer i = 1; i <= count; i++) {
-        lua_rawgeti(L, -1, i);
-        put_run(saving, lua_gettop(L));
-        lua_pop(L, 1);
-    }
+    if (flags & (RUN_IN_STATE | RUN_TIMED)) write_double(&encoder->writer, run->seconds);
 }
 
-/* What the runtime needs to make its behaviours again. */
-static void put_origin(Encoder *encoder) {
-    lua_State *L = encoder->L;
-    uint64_t identity = encoder->owner ? encoder->owner->identity : 0;
-    bool is_member = lua_istable(L, MEMBER);
-    write_varint(&encoder->writer, (identity ? HAS_IDENTITY : 0) | (is_member ? HAS_RECIPE : 0));
-    if (identity) write_whole(&encoder->writer, identity, 8);
-    if (!is_member) return;
-    lua_getfield(L, MEMBER, "root");
-    lua_getfield(L, -1, "recipe");
-    put_value_of(encoder, "", "", true);
-    lua_getfield(L, MEMBER, "version");
-    write_whole(&encoder->writer, (uint64_t)lua_tointeger(L, -1), 8);
-    if (lua_getfield(L, -2, "pin") == LUA_TNIL) return;
-    lua_pushvalue(L, -3); /* its functions cannot be written, so the world must keep them */
+static void put_runs(Saving *saving, const Run *first) {
+    int count = 0;
+    for (const Run *run = first; run; run = run->next) count++;
+    write_varint(&saving->encoder.writer, (uint64_t)count);
+    for (int place = 1; first; first = first->next) put_run(saving, first, place++);
+}
+
+/* ---- Movers ---- */
+
+static bool is_in_behaviours_mode(const Saving *saving, const Mover *mover) {
+    lua_State *L = saving->encoder.L;
+    const lope_world *core = saving->world->aside;
+    const Run *run = mover->first_run;
+    while (run && !run->program->has_modes) run = run->next;
+    if (!run || !lope_mover_in_custom_mode(core, mover->handle)) return false;
+    bool found = lp_push_mode_owner(L, OWNER, lope_mover_mode(core, mover->handle));
+    lua_settop(L, OWNER);
+    return found;
+}
+
+static unsigned origin_flags(const Saving *saving, const Mover *mover) {
+    return (mover->loadout ? HAS_RECIPE | HAS_SUMMARY : 0) |
+           (mover->late ? IS_LATE : BASELINE_IS_KNOWN) |
+           (is_in_behaviours_mode(saving, mover) ? IN_BEHAVIOURS_MODE : 0);
+}
+
+static void put_loadout(Saving *saving, const Loadout *loadout) {
+    lua_State *L = saving->encoder.L;
+    bool is_new = put_shared(saving, loadout->recipe);
+    write_whole(&saving->encoder.writer, loadout->version, 8);
+    put_shared(saving, loadout->summary);
+    if (!is_new || !loadout->has_functions) return;
+    push_context_field(L, saving->world, "pinned");
+    lua_getiuservalue(L, OWNER, MOVER_LOADOUT);
+    lua_getiuservalue(L, -1, LOADOUT_ROOT);
     lua_pushboolean(L, true);
-    lua_rawset(L, -3);
+    lua_rawset(L, -4);
+    lua_pop(L, 2);
+}
+
+/* Of the runtime's record on top: pushes those of the baseline and the overrides that it has, and
+ * returns their flags. */
+static unsigned push_overrides(lua_State *L, bool with_baseline) {
+    int record = lua_gettop(L);
+    bool has_baseline = with_baseline && push_field_of(L, record, "baseline") != LUA_TNIL;
+    lua_settop(L, record + has_baseline);
+    bool has_overrides = push_field_of(L, record, "overrides") != LUA_TNIL;
+    return (has_baseline ? HAS_BASELINE : 0) | (has_overrides ? HAS_OVERRIDES : 0);
+}
+
+static void put_overrides(Encoder *encoder, unsigned flags) {
+    const char *what = "what was set on the behaviours";
+    flags &HAS_OVERRIDES ? put_value_of(encoder, what, "params", true) : lua_pop(encoder->L, 1);
+    if (flags & HAS_BASELINE) put_value_of(encoder, what, "params", true);
 }
 
 static void put_mover(Saving *saving, lope_mover handle) {
+    static const Mover unknown_to_lua;
     Encoder *encoder = &saving->encoder;
     lua_State *L = encoder->L;
     lua_settop(L, LIST);
     lua_rawgeti(L, MOVERS, (lua_Integer)handle.id);
-    encoder->owner = lua_touserdata(L, MOVER);
-    lua_pushvalue(L, MOVER);
-    lua_rawget(L, MEMBERS);
-    if (!saving->request->mover.id && !saving->request->hashing) put_origin(encoder);
-    put_runs(saving);
+    encoder->owner = lua_touserdata(L, OWNER);
+    const Mover *mover = encoder->owner ? encoder->owner : &unknown_to_lua;
+    unsigned flags = saving->durable ? origin_flags(saving, mover) : 0;
+    bool tuned = mover->may_have_overrides && mover->first_run;
+    if (tuned) {
+        lua_pushvalue(L, OWNER);
+        lua_rawget(L, MEMBERS);
+        flags |= push_overrides(L, saving->durable);
+    }
+    write_varint(&encoder->writer, flags);
+    if (flags & HAS_RECIPE) put_loadout(saving, mover->loadout);
+    if (tuned) put_overrides(encoder, flags);
+    put_runs(saving, mover->first_run);
+}
+
+/* ---- The rest ---- */
+
+/* For the runtime's rig on top. */
+static void put_rig(Saving *saving) {
+    Encoder *encoder = &saving->encoder;
+    lua_State *L = encoder->L;
+    int rig = lua_gettop(L);
+    lua_getfield(L, rig, "late");
+    unsigned flags = HAS_RECIPE | (lua_toboolean(L, -1) ? IS_LATE : BASELINE_IS_KNOWN);
+    lua_getfield(L, rig, "recipe");
+    SharedString recipe = lp_to_shared_string(L, -1);
+    lua_pushvalue(L, rig);
+    flags |= push_overrides(L, true);
+    write_varint(&encoder->writer, flags);
+    put_shared(saving, recipe);
+    put_overrides(encoder, flags);
+    lua_getfield(L, rig, "applied");
+    lua_getfield(L, -1, "settings");
+    put_tree(encoder);
 }
 
 static void put_cameras(Saving *saving) {
-    Encoder *encoder = &saving->encoder;
-    lua_State *L = encoder->L;
+    lua_State *L = saving->encoder.L;
     const lope_world *core = saving->world->aside;
     size_t count = lope_world_cameras(core, NULL, 0);
-    lope_camera *cameras = count ? lp_push_array(L, count, sizeof *cameras) : NULL;
+    if (count == 0) return;
+    lope_camera *cameras = lp_push_array(L, count, sizeof *cameras);
     lope_world_cameras(core, cameras, count);
-    for (int top = lua_gettop(L); count > 0; count--, lua_settop(L, top)) {
+    push_context_field(L, saving->world, "rigs");
+    for (int rigs = lua_gettop(L); count > 0; count--, lua_settop(L, rigs)) {
         lp_push_camera(L, saving->world, *cameras++);
-        bool rigged = lua_rawget(L, RIGS) != LUA_TNIL;
-        push_field_of(L, top + 1, "recipe");
-        put_value_of(encoder, "", "", true);
-        if (!rigged) continue;
-        lua_getfield(L, top + 1, "overrides");
-        put_value_of(encoder, "", "", true);
-        lua_getfield(L, top + 1, "applied");
-        lua_getfield(L, -1, "settings");
-        put_value_of(encoder, "", "", true);
+        lua_rawget(L, rigs) == LUA_TNIL ? write_varint(&saving->encoder.writer, 0)
+                                        : put_rig(saving);
     }
 }
 
@@ -163,49 +226,51 @@ static void put_world(Saving *saving) {
     lope_world_movers(world->aside, movers, count);
     for (size_t i = 0; i < count; i++) put_mover(saving, movers[i]);
     saving->encoder.owner = NULL;
-    if (!saving->request->hashing) put_cameras(saving);
+    lua_settop(L, LIST);
+    if (saving->durable) put_cameras(saving);
 }
 
 static void put_part(Saving *saving) {
     Encoder *encoder = &saving->encoder;
     lua_State *L = encoder->L;
+    World *world = saving->world;
     const lope_saving *request = saving->request;
-    lua_createtable(L, 0, request->mover.id ? 16 : saving->world->values_saved);
-    lua_replace(L, SEEN);
     lua_settop(L, LIST);
-    encoder->count = 0;
-    memset(saving->names, 0, sizeof saving->names);
+    lua_pushnil(L);
+    lua_replace(L, LONG_STRINGS);
+    encoder->numbers = lp_numbering(L, NUMBERS, request->mover.id ? 0 : world->numbers_given);
+    encoder->count = saving->strings = 0;
     write_whole(&encoder->writer, PART_VERSION, 1);
+    write_varint(&encoder->writer, request->mover.id ? 0 : PART_HAS_DICE);
     request->mover.id ? put_mover(saving, request->mover) : put_world(saving);
-    lp_push_world_value(L, saving->world, WORLD_TOKENS);
+    lp_push_world_value(L, world, WORLD_TOKENS);
     for (size_t i = 0; i < request->token_count; i++) {
         lua_rawgeti(L, -1, (lua_Integer)request->tokens[i]);
         put_value_of(encoder, "a sent message", "data", false);
     }
-    if (!request->mover.id && encoder->count < INT16_MAX)
-        saving->world->values_saved = (int)encoder->count;
+    if (!request->mover.id) world->numbers_given = encoder->numbers.count;
 }
 
 static int save(lua_State *L, void *data) {
     Saving *saving = data;
+    World *world = saving->world;
     Writer *writer = &saving->encoder.writer;
     saving->encoder.L = L;
+    luaL_checkstack(L, 2 * LUA_MINSTACK, NULL);
+    lp_push_world_value(L, world, WORLD_BUFFER);
+    lp_push_world_value(L, world, WORLD_NUMBERS);
     lua_pushnil(L);
-    lp_push_world_value(L, saving->world, WORLD_BUFFER);
-    lp_push_world_value(L, saving->world, WORLD_MOVERS);
-    lp_push_world_value(L, saving->world, WORLD_CONTEXT);
-    lua_getfield(L, MEMBERS, "rigs");
-    lua_getfield(L, MEMBERS, "members");
-    lua_replace(L, MEMBERS);
+    lp_push_world_value(L, world, WORLD_MOVERS);
+    push_context_field(L, world, "members");
     for (;;) {
         *writer = (Writer){lua_touserdata(L, BUFFER), lua_rawlen(L, BUFFER), 0};
         put_part(saving);
         if (writer->size <= writer->capacity) break;
-        lp_push_world(L, saving->world);
         lp_push_array(L, writer->size + writer->size / 2, 1);
-        lua_copy(L, -1, BUFFER);
-        lua_setiuservalue(L, -2, WORLD_BUFFER);
+        lua_replace(L, BUFFER);
     }
+    keep_in_world(L, world, WORLD_BUFFER, BUFFER);
+    keep_in_world(L, world, WORLD_NUMBERS, NUMBERS);
     saving->request->write(saving->request, writer->bytes, writer->size);
     return 0;
 }
@@ -214,55 +279,7 @@ bool lp_part_save(void *world, lope_world *core, lope_saving *saving, lope_error
     (void)core;
     if (saving->mover.id && saving->token_count == 0 && !lp_is_scripted(world, saving->mover))
         return true;
-    Saving job = {world, saving, .encoder = {.world = world, .seen = SEEN}};
+    Saving job = {world, saving, .durable = !saving->mover.id && !saving->hashing,
+                  .encoder = {.world = world, .long_strings = LONG_STRINGS}};
     return lp_part_run(world, save, &job, LOPE_ERROR_STATE, error);
 }
-
-/* ---- For the runtime ---- */
-
-/* encode(value, world): raises for what cannot be saved. */
-static int encode(lua_State *L) {
-    Encoder encoder = {L, lua_touserdata(L, 2), .seen = 4, .what = "a tuning", .root = "tuning"};
-    for (int pass = 0; pass < 2; pass++) {
-        lua_settop(L, 2);
-        encoder.writer = (Writer){lp_push_array(L, encoder.writer.size, 1), encoder.writer.size, 0};
-        encoder.count = 0;
-        lua_newtable(L);
-        lp_encode_tree(&encoder, 1);
-    }
-    if (encoder.writer.size != encoder.writer.capacity) lp_raise(L, "the tuning changed meanwhile");
-    lua_pushlstring(L, (const char *)encoder.writer.bytes, encoder.writer.size);
-    return 1;
-}
-
-/* decode(bytes, world) */
-static int decode(lua_State *L) {
-    Decoder decoder = {L, lua_touserdata(L, 2), .seen = 3};
-    decoder.reader.bytes = (const unsigned char *)lua_tolstring(L, 1, &decoder.reader.size);
-    lua_newtable(L);
-    lp_decode_tree(&decoder);
-    decoder_expects(&decoder, true, "");
-    return 1;
-}
-
-/* digest(text, digest?) */
-static int digest(lua_State *L) {
-    size_t size;
-    const char *text = lua_tolstring(L, 1, &size);
-    lua_pushinteger(L, (lua_Integer)lp_digest_bytes((uint64_t)lua_tointeger(L, 2), text, size));
-    return 1;
-}
-
-/* identify(mover, digest) */
-static int identify(lua_State *L) {
-    Mover *mover = lua_touserdata(L, 1);
-    const World *world = mover->world;
-    if (!world->restored && world->steps == 0) mover->identity = (uint64_t)lua_tointeger(L, 2) | 1;
-    return 0;
-}
-
-const luaL_Reg lp_part_natives[] = {{"encode", encode},
-                                    {"decode", decode},
-                                    {"digest", digest},
-                                    {"identify", identify},
-                                    {NULL, NULL}};

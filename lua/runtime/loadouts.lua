@@ -1,0 +1,157 @@
+-- A loadout is what a snapshot says of a mover's tuning: its recipe, its version, and a summary of
+-- its behaviours. By the summary a restore names what has been edited, and finds the behaviours of
+-- a tuning whose file is gone. See src/script/save/loadout.h.
+
+local native = require "runtime.native"
+local library = require "runtime.library"
+local recipes = require "runtime.recipes"
+
+local loadouts = {}
+
+---One behaviour in a summary. The last three are there only for a tuning that is read from files.
+---@class runtime.SavedUse
+---@field name string
+---@field code integer a digest, which comments and spacing do not change
+---@field params integer a digest
+---@field stock boolean?
+---@field file runtime.Named?
+---@field given table? the params that the tuning gives it
+
+---@alias runtime.CodeDigests table<integer|"whole", integer> of the functions on each line; of all
+
+-- Digests of code
+
+---@param context runtime.Context
+---@return runtime.CodeDigests
+local function digests_of(context, path, text)
+  local known = context.code_digests[path]
+  if not known or known.text ~= text then
+    known = { text = text, digests = native.digest_code(text) }
+    context.code_digests[path] = known
+  end
+  return known.digests
+end
+
+local function mix(digest, word) return native.digest(string.pack("<i8", word), digest) end
+
+---A module that a callback requires is left out, since another process may not have asked for it.
+---@param entry runtime.Entry
+local function add_file(context, digest, entry, seen)
+  if seen[entry] then return digest end
+  seen[entry], digest = true, mix(digest, digests_of(context, entry.path, entry.text).whole)
+  for index = 1, entry.needed_at_load do
+    digest = add_file(context, digest, entry.needs[index], seen)
+  end
+  return digest
+end
+
+---@param texts table<string, string> by path
+---@return integer sum so that the order of the keys does not matter
+local function sum_of_functions(context, code, texts)
+  local sum = 0
+  for key, item in pairs(code) do
+    if type(item) == "table" and key ~= "params" then
+      sum = sum + sum_of_functions(context, item, texts)
+    elseif type(item) == "function" then
+      local file, line = native.source_of(item)
+      local text = texts[file] or context.scene_texts[file]
+      sum = sum + (text and digests_of(context, file, text)[line] or 0)
+    end
+  end
+  return sum
+end
+
+---Of a behaviour in a table, only the callbacks count: the rest of its file is not its own.
+---@param context runtime.Context
+---@param version runtime.Tuning
+---@param use runtime.Use
+---@return integer
+local function code_digest(context, version, use)
+  if use.entry then return add_file(context, 0, use.entry, {}) end
+  if use.stock then return digests_of(context, use.name, native.stock[use.name]).whole end
+  local texts, code = {}, use.behaviour.code
+  library.any(version.needs, function(entry) texts[entry.path] = entry.text end)
+  return mix(native.digest_value(code), sum_of_functions(context, code, texts))
+end
+
+-- Making one
+
+---@param root runtime.Root
+local function is_read_from_files(root)
+  local base = root.tuning.layers[1]
+  return root.faults ~= nil or base ~= nil and not base.from_call
+end
+
+---@param root runtime.Root
+---@param use runtime.Use
+---@return runtime.SavedUse
+local function summary_of(context, root, use)
+  local found = use.behaviour
+  found.digest = found.digest or code_digest(context, root.tuning, use)
+  local saved = { name = use.name, code = found.digest, params = native.digest_value(use.params) }
+  if is_read_from_files(root) then
+    saved.stock, saved.file = use.stock, recipes.name_of(context, use.entry and use.entry.path)
+    saved.given = next(use.given) and recipes.writable(context, use.given) or nil
+  end
+  return saved
+end
+
+---@param context runtime.Context
+---@param root runtime.Root
+---@return runtime.Loadout
+function loadouts.of(context, root)
+  local version = root.tuning
+  if root.summarized == version then return root.loadout end
+  local uses = {}
+  for index, use in ipairs(version.uses) do
+    uses[index] = summary_of(context, root, use)
+  end
+  local summary, digest = native.encode(uses, context.world), recipes.version(context, root)
+  root.loadout =
+    native.loadout(root.recipe, summary, root.number and root, digest, root.has_handles)
+  root.summary, root.summarized = uses, version
+  return root.loadout
+end
+
+-- Reading one
+
+---@param context runtime.Context
+---@param bytes string?
+---@return table<integer|string, runtime.SavedUse> summary in order, and by name
+function loadouts.read_summary(context, bytes)
+  local list, summary = bytes and native.decode(bytes, context.world) or {}, {}
+  if type(list) ~= "table" then recipes.damaged "a tuning is wrong" end
+  for index, use in ipairs(list) do
+    if type(use) ~= "table" or type(use.name) ~= "string" then
+      recipes.damaged "a tuning is wrong"
+    end
+    summary[index], summary[use.name] = use, use
+  end
+  return summary
+end
+
+---@param context runtime.Context
+---@param root runtime.Root
+---@param saved table<integer|string, runtime.SavedUse>
+---@param saved_values table? of the table that the tuning was, since a digest leaves out handles
+---@return table<string, string> edits a message for each behaviour that has been edited, by name
+function loadouts.edits(context, root, saved, saved_values)
+  local edits, layer = {}, not root.faults and saved_values and root.source.layer
+  loadouts.of(context, root)
+  for _, use in ipairs(root.summary) do
+    local name, old = use.name, saved[use.name]
+    local given = layer and type(layer.values[name]) == "table" and layer.values[name]
+    local old_given = given and saved_values and saved_values[name]
+    if old and old.code ~= use.code then
+      edits[name] = string.format("the behaviour '%s' was edited", name)
+    elseif
+      old and old.params ~= use.params
+      or old_given and recipes.names_other_handles(given, old_given)
+    then
+      edits[name] = string.format("the params of '%s' were edited", name)
+    end
+  end
+  return edits
+end
+
+return loadouts
