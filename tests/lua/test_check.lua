@@ -260,7 +260,8 @@ function tests.test_state_that_cannot_be_saved_is_given_with_its_path()
 end
 
 function tests.test_the_examples_of_each_kind_are_good()
-  local every = "check $(ls */*.lua */*.obj | grep -v make_)"
+  -- Two of them are programs for a plain interpreter.
+  local every = "check $(ls */*.lua */*/*.lua */*.obj | grep -v -e make_ -e patch/game)"
   local result = command.run(every, system.root .. "/examples")
   lu.assertEquals(result.status, 0, result.err)
 end

@@ -311,6 +311,42 @@ function tests.test_a_player_takes_the_reins_and_has_six_seconds_of_gallop()
   lu.assertEquals(horse.speed, 0)
 end
 
+local function patched_keep()
+  local shipped <close>, patched = lope.world(), lope.world()
+  shipped:run_scene(EXAMPLES .. "patch/1.0/keep.lua")
+  files.run(shipped, 300)
+  patched:run_scene(EXAMPLES .. "patch/1.1/keep.lua")
+  patched:restore(shipped:save())
+  return patched, shipped:find("hero").position
+end
+
+function tests.test_the_patched_keep_has_both_the_edits_and_the_progress()
+  local world <close>, saved_at = patched_keep()
+  local function is_solid(x, z) return world:raycast({ x, 5, z }, { x, 0.1, z }) ~= nil end
+  local hero = world:find "hero"
+  files.near(hero.position, saved_at)
+  lu.assertEquals({ hero:get "max_speed", hero:state("quest").gold }, { 4, 10 })
+  lu.assertEquals({ is_solid(0, -4), is_solid(2.5, -3.5) }, { false, true }, "the door is open")
+  lu.assertFalse(is_solid(0, -8), "the crate is gone")
+  lu.assertEquals({ is_solid(2.5, -11), is_solid(4.5, -14) }, { false, true }, "the cart moved")
+  local seen = {}
+  for _, event in ipairs(files.run(world, 180)) do
+    local words = { event.mover.name, event.name, event.volume and event.volume.name }
+    if event.mover == hero or event.name == "arrive" then
+      seen[#seen + 1] = table.concat(words, " ")
+    end
+  end
+  lu.assertItemsEquals(seen, { "hero exit court", "hero arrive", "guard arrive" })
+end
+
+function tests.test_the_game_that_is_patched_tells_of_each_edit_and_goes_on()
+  local game = EXAMPLES .. "patch/game.lua"
+  local out = system.output { "env", "LUA_CPATH=" .. package.cpath, arg[-1], game }
+  lu.assertStrMatches(out, "at 5 s the hero is 1%d m in, with 10 gold\npatched: .*")
+  files.contains(out, "was moved", "guard", "court", "max_speed")
+  files.contains(out, "\nat 8 s the hero is 22 m in, with 10 gold")
+end
+
 function tests.test_the_wolf_and_the_rider_are_each_under_80_lines()
   for _, name in ipairs { "wolf", "rider" } do
     lu.assertTrue(tonumber(system.output("cat *.lua | wc -l", EXAMPLES .. name)) < 80, name)

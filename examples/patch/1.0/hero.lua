@@ -1,0 +1,2 @@
+max_speed = 3
+behaviours = { "../quest.lua" }

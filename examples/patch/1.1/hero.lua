@@ -1,0 +1,2 @@
+max_speed = 4
+behaviours = { "../quest.lua" }
