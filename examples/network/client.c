@@ -31,7 +31,11 @@ static void set_role(Client *client, int seat) {
 
 static void take_welcome(Client *client, ENetPeer *server, Message message) {
     Game *game = &client->game;
-    must(game, lope_world_restore(game->world, message.bytes, message.size, &game->error));
+    /* Prediction needs the server's very bits, so a client with other files must not join. */
+    lope_restore_def def = lope_restore_defaults();
+    def.exact = true;
+    must(game,
+         lope_world_restore_with(game->world, message.bytes, message.size, &def, &game->error));
     client->server = server;
     client->seat = message.seat;
     client->round = message.round;

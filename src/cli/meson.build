@@ -39,6 +39,7 @@ cli_shared = static_library(
     'recorder.c',
     'recording.c',
     'roll.c',
+    'saves.c',
     'sources.c',
     'stage.c',
     'tape.c',

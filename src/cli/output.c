@@ -18,7 +18,7 @@ typedef struct Named {
 
 /* Those that were asked for. */
 typedef struct Asked {
-    Named at[4];
+    Named at[5];
     size_t count;
 } Asked;
 
@@ -26,6 +26,7 @@ static Asked list_asked(const Outputs *outputs) {
     const Named all[] = {{"--svg", outputs->svg.path},
                          {"--csv", outputs->csv.path},
                          {"--screenshot", outputs->screenshot.path},
+                         {"--save", outputs->save.path},
                          {"--record", outputs->record}};
     Asked asked = {0};
     for (size_t i = 0; i < COUNT(all); i++)
@@ -46,11 +47,24 @@ static void refuse(Outputs *outputs, Named output, const char *input, const char
     free(name);
 }
 
+static bool is_input(const char *output, const char *input) {
+    return targets_match(output, strcmp(input, "-") == 0 ? "./-" : input);
+}
+
 static void check_input(Outputs *outputs, const char *input, const char *kind) {
     Asked asked = list_asked(outputs);
-    const char *file = strcmp(input, "-") == 0 ? "./-" : input;
     for (size_t i = 0; i < asked.count; i++)
-        if (targets_match(asked.at[i].path, file)) refuse(outputs, asked.at[i], input, kind);
+        if (is_input(asked.at[i].path, input)) refuse(outputs, asked.at[i], input, kind);
+}
+
+/* A saved game may replace it whole. Standard output would be written into it instead. */
+static void check_loaded(Outputs *outputs) {
+    Asked asked = list_asked(outputs);
+    for (const Named *one = asked.at; outputs->loaded && one < asked.at + asked.count; one++) {
+        bool replaces = one->path == outputs->save.path && target_is_file(one->path);
+        if (!replaces && is_input(one->path, outputs->loaded))
+            refuse(outputs, *one, outputs->loaded, "the game to load");
+    }
 }
 
 static void add_input(Outputs *outputs, const char *input, const char *kind) {
@@ -68,6 +82,7 @@ void outputs_note_input(void *outputs, const char *path) {
 bool outputs_are_safe(Outputs *outputs) {
     for (size_t i = 0; i < outputs->inputs.count; i++)
         check_input(outputs, outputs->inputs.at[i], "an input");
+    check_loaded(outputs);
     return !outputs->refused;
 }
 
@@ -82,6 +97,13 @@ static void add_named_inputs(Outputs *outputs, const char *script) {
     sources_free(&sources);
 }
 
+/* `--record horse.lua scene.lua` is a slip that would cost a script. */
+static bool check_name(const char *option, const char *path, const char *example) {
+    return !path || !path_is_source(path) ||
+           complain("%s is '%s', which is a name for a script or a mesh; try %s", option, path,
+                    example);
+}
+
 bool outputs_spare(Outputs *outputs, const char *input, const char *kind) {
     Asked asked = list_asked(outputs);
     for (const Named *one = asked.at; one < asked.at + asked.count; one++) {
@@ -93,11 +115,12 @@ bool outputs_spare(Outputs *outputs, const char *input, const char *kind) {
     (void)snprintf(phrase, sizeof phrase, "the %s", kind);
     add_input(outputs, input, phrase);
     if (asked.count > 0 && path_ends_in(input, ".lua")) add_named_inputs(outputs, input);
+    check_loaded(outputs);
     if (outputs->refused) return false;
-    /* `--record horse.lua scene.lua` is a slip that would cost a script. */
-    return !outputs->record || !path_is_source(outputs->record) ||
-           complain("--record is '%s', which is a name for a script or a mesh; try bug.rec",
-                    outputs->record);
+    if (outputs->record && outputs->loaded)
+        return complain("--record cannot go with --load: a replay starts where the scene does");
+    return check_name("--record", outputs->record, "bug.rec") &&
+           check_name("--save", outputs->save.path, "game.save");
 }
 
 bool outputs_spare_sources(const Outputs *outputs) {
@@ -136,7 +159,7 @@ static bool keep_draft(const Output *output) {
     return !output->draft || target_fill(output->path, output->draft) || cannot_write(output->path);
 }
 
-static void close_draft(Output *output) {
+void output_close(Output *output) {
     if (output->draft) (void)fclose(output->draft);
     output->draft = NULL;
 }
@@ -144,13 +167,14 @@ static void close_draft(Output *output) {
 bool outputs_open(Outputs *outputs) {
     const char *record = outputs->record;
     return open_draft(&outputs->svg) && open_draft(&outputs->csv) &&
-           open_draft(&outputs->screenshot) &&
+           open_draft(&outputs->screenshot) && open_draft(&outputs->save) &&
            (!record || target_can_be_written(record) || cannot_write(record));
 }
 
+/* The saved game is last, so that a run which fails here can be made again from the old one. */
 bool outputs_keep(Outputs *outputs) {
     return outputs_are_safe(outputs) && keep_draft(&outputs->svg) && keep_draft(&outputs->csv) &&
-           keep_draft(&outputs->screenshot);
+           keep_draft(&outputs->screenshot) && keep_draft(&outputs->save);
 }
 
 bool outputs_keep_tape(Outputs *outputs) {
@@ -161,9 +185,10 @@ bool outputs_keep_tape(Outputs *outputs) {
 }
 
 void outputs_close(Outputs *outputs) {
-    close_draft(&outputs->svg);
-    close_draft(&outputs->csv);
-    close_draft(&outputs->screenshot);
+    output_close(&outputs->svg);
+    output_close(&outputs->csv);
+    output_close(&outputs->screenshot);
+    output_close(&outputs->save);
 }
 
 void outputs_free(Outputs *outputs) {

@@ -1,7 +1,8 @@
 /* The files that a command writes, which must never be the files that it reads.
  *
- * A picture or a table is written to a nameless draft, and replaces its file whole at the end. So a
- * run that fails or is interrupted leaves nothing behind. A recording is written as the run goes.
+ * A picture, a table or a saved game is written to a nameless draft, and replaces its file whole at
+ * the end. So a run that fails or is interrupted leaves nothing behind. A recording is written as
+ * the run goes.
  */
 #ifndef CLI_OUTPUT_H
 #define CLI_OUTPUT_H
@@ -15,16 +16,17 @@ typedef struct Output {
 } Output;
 
 typedef struct Outputs {
-    Output svg, csv, screenshot;
+    Output svg, csv, screenshot, save;
     const char *record; /* its path, or NULL */
     Tape tape;
     LIST(char *) inputs;
+    const char *loaded; /* the file of --load, or NULL: the one input that --save may replace */
     bool refused; /* one of them is an input. That has been complained of, and the run must end */
 } Outputs;
 
 /* For before the run. It complains if two outputs are one file; if one is the `input`, which is a
- * `kind` of file, or a file that the input names in quotes; or if the recording is named like a
- * script or a mesh. */
+ * `kind` of file, a file that the input names in quotes, or the loaded game; if a recording or a
+ * saved game is named like a script or a mesh; or if a loaded game would be recorded. */
 bool outputs_spare(Outputs *outputs, const char *input, const char *kind);
 
 /* For a command that takes saved files, which may come to name any script, mesh or surface
@@ -43,6 +45,7 @@ bool outputs_open(Outputs *outputs);
 bool outputs_keep(Outputs *outputs); /* the drafts */
 bool outputs_keep_tape(Outputs *outputs);
 
+void output_close(Output *output);    /* its draft, which then is not kept */
 void outputs_close(Outputs *outputs); /* the drafts; they may be opened again */
 void outputs_free(Outputs *outputs);
 

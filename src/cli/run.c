@@ -6,7 +6,9 @@
 #include "picture.h"
 #include "progress.h"
 #include "recorder.h"
+#include "saves.h"
 #include "summary.h"
+#include "text.h"
 #include "watch.h"
 
 #include <math.h>
@@ -24,6 +26,7 @@ typedef struct Run {
     double seed;
     bool live; /* --watch */
     Sandbox sandbox;
+    SavedGame saved; /* --load */
     Outputs outputs;
     Watch watch;
     Stage stages[2]; /* a saved scene is loaded beside the one that plays, in case it is bad */
@@ -50,6 +53,8 @@ static bool read_run(char **words, Run *run) {
         {"--svg", .file = &run->outputs.svg.path},
         {"--csv", .file = &run->outputs.csv.path},
         {"--record", .file = &run->outputs.record},
+        {"--load", .file = &run->outputs.loaded},
+        {"--save", .file = &run->outputs.save.path},
         {"--watch", .flag = &run->live},
     };
     Words operands = {0};
@@ -61,6 +66,15 @@ static bool read_run(char **words, Run *run) {
     return ok;
 }
 
+static bool load_saved_game(Run *run, lope_world *world) {
+    Differences differences = {0};
+    bool loaded = saved_game_load(&run->saved, world, &differences, &run->fault);
+    FILE *commentary = outputs_commentary(&run->outputs);
+    for (size_t i = 0; i < differences.count; i++) put(commentary, "note: %s\n", differences.at[i]);
+    differences_free(&differences);
+    return loaded;
+}
+
 /* The stage before is kept until the next load, since a chronicle may still refer to it. */
 static bool load(Run *run) {
     Stage *spare = &run->stages[run->stage == &run->stages[0]];
@@ -68,7 +82,8 @@ static bool load(Run *run) {
     spare->seed = (uint64_t)run->seed;
     run->fault = (lope_error){0};
     if (!stage_open(spare, &run->sandbox, run->hz, &run->fault) ||
-        !lope_script_run_scene(spare->script, run->scene, &run->fault))
+        !lope_script_run_scene(spare->script, run->scene, &run->fault) ||
+        !load_saved_game(run, spare->world))
         return show_fault(run->fault.message);
     if (run->outputs.refused) return false;
     run->stage = spare;
@@ -150,22 +165,36 @@ static bool report_all(const Run *run, const Chronicle *chronicle) {
     return missed == 0 || complain("%zu of %zu movers missed a goal", missed, count);
 }
 
+/* A run that has failed must not replace a good saved game, even under --watch. */
+static bool draft_saved_game(Run *run, bool failed) {
+    Output *save = &run->outputs.save;
+    lope_error error = {.message = "a script failed"};
+    if (!save->draft || (!failed && write_world(save->draft, run->stage->world, &error)))
+        return true;
+    output_close(save);
+    char *why = text_clean(error.message);
+    complain("%s was not written: %s", save->path, why);
+    free(why);
+    return false;
+}
+
 static bool keep_outputs(Run *run, Take *take) {
     Outputs *outputs = &run->outputs;
     bool failed = take->chronicle.errors > take->cured;
     if (failed && !run->live) {
-        bool any = outputs->svg.path || outputs->csv.path;
+        bool any = outputs->svg.path || outputs->csv.path || outputs->save.path;
         const char *unwritten =
             outputs->record ? ", so only the recording was written" : ", so no file was written";
         return complain("a script failed%s", any ? unwritten : "");
     }
     if (outputs->svg.draft) draw_picture(outputs->svg.draft, &take->chronicle, run->scene);
-    return outputs_keep(outputs) && (!failed || complain("a script failed"));
+    bool saved = draft_saved_game(run, failed);
+    return outputs_keep(outputs) && saved && (!failed || complain("a script failed"));
 }
 
 /* Plays the scene that is loaded, into outputs that are open. */
 static bool perform(Run *run) {
-    Take take = {.origin = clock_now(),
+    Take take = {.origin = clock_now() - lope_world_time(run->stage->world),
                  .chronicle = {.world = run->stage->world,
                                .dt = 1 / run->hz,
                                .csv = run->outputs.csv.draft,
@@ -210,7 +239,8 @@ static bool play_at_each_save(Run *run) {
 }
 
 static bool run_scene(Run *run) {
-    if (!outputs_open(&run->outputs)) return false;
+    run->saved.path = run->outputs.loaded;
+    if (!saved_game_read(&run->saved) || !outputs_open(&run->outputs)) return false;
     if (run->live) {
         run->watch.commentary = outputs_commentary(&run->outputs);
         if (!watch_add(&run->watch, run->scene)) return false;
@@ -231,6 +261,7 @@ static int run_main(char **words) {
     for (size_t i = 0; i < COUNT(run.stages); i++) stage_close(&run.stages[i]);
     outputs_free(&run.outputs);
     watch_free(&run.watch);
+    free(run.saved.bytes.at);
     free(run.sandbox.roots.at);
     return status;
 }
@@ -245,6 +276,8 @@ const Command run_command = {
     "  --svg FILE        draw the level and the trails, with speed, yaw rate and modes\n"
     "  --csv FILE        write a row for each mover and tick\n"
     "  --record FILE     write a recording as it goes, for lope replay\n"
+    "  --save FILE       write the world as it is at the end, for --load\n"
+    "  --load FILE       go on from a saved game, and say what has been edited since\n"
     "  --watch           play in real time, and take saved files as it goes; without\n"
     "                    --seconds, play again at each save, until Ctrl-C\n",
     run_main,

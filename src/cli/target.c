@@ -64,9 +64,14 @@ static bool copy(FILE *from, FILE *to) {
     return !ferror(from) && fflush(to) == 0;
 }
 
+/* Or a power cut could leave the new name on an empty file. A pipe or a device has no disk. */
+static bool reaches_disk(FILE *file) {
+    return fsync(fileno(file)) == 0 || errno == EINVAL || errno == EROFS || errno == ENOTSUP;
+}
+
 static bool copy_and_close(FILE *from, FILE *to) {
     if (!to) return false;
-    bool copied = copy(from, to);
+    bool copied = copy(from, to) && reaches_disk(to);
     return fclose(to) == 0 && copied;
 }
 

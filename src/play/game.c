@@ -28,6 +28,18 @@ static void note_reload(Game *game) {
                 "A replay has no reloads, so it may go otherwise. R starts the recording anew.");
 }
 
+/* A rewind says the same in every frame, which the terminal needs only once. */
+void game_show_differences(Game *game, const Differences *differences) {
+    bool repeated = differences_equal(differences, &game->differences);
+    for (size_t i = 0; i < differences->count; i++) {
+        const char *line = differences->at[i];
+        if (!repeated) put(stderr, "note: %s\n", line);
+        notices_add(&game->notices, NOTICE_NEWS, line, "%s", line);
+    }
+    differences_free(&game->differences);
+    game->differences = *differences;
+}
+
 static void take_event(Game *game, const lope_event *event) {
     Notices *notices = &game->notices;
     bool ours = event->mover.id == game->player.id;
@@ -91,9 +103,11 @@ static bool open_empty(Stage *stage, const Setup *setup, bool muted, lope_error 
     return stage_open(stage, &setup->sandbox, setup->hz, error);
 }
 
-static bool load(Stage *stage, const Setup *setup, bool muted, lope_error *error) {
+static bool load(Stage *stage, const Setup *setup, bool muted, Differences *differences,
+                 lope_error *error) {
     return open_empty(stage, setup, muted, error) &&
-           lope_script_run_scene(stage->script, setup->scene, error);
+           lope_script_run_scene(stage->script, setup->scene, error) &&
+           saved_game_load(&setup->saved, stage->world, differences, error);
 }
 
 /* Returns the mover that has the player's name on the new stage, if any has. */
@@ -102,6 +116,7 @@ static lope_mover leave_stage(Game *game, Stage *old) {
     lope_mover same = name ? lope_world_find(game->stage.world, name) : (lope_mover){0};
     stage_close(old);
     notices_free(&game->notices);
+    differences_free(&game->differences);
     game->starts++;
     game->player = (lope_mover){0};
     game->camera = (lope_camera){0};
@@ -113,8 +128,13 @@ static lope_mover leave_stage(Game *game, Stage *old) {
 /* Runs the scene on a new stage, and returns what leave_stage does. */
 static lope_mover change_stage(Game *game) {
     Stage old = game->stage; /* a stage's log finds it by its place, so the new one opens there */
-    game->failed = !load(&game->stage, game->setup, false, &game->failure);
-    if (!game->failed) return leave_stage(game, &old);
+    Differences differences = {0};
+    game->failed = !load(&game->stage, game->setup, false, &differences, &game->failure);
+    if (!game->failed) {
+        lope_mover same = leave_stage(game, &old);
+        game_show_differences(game, &differences);
+        return same;
+    }
     stage_close(&game->stage);
     game->stage = old;
     put(stderr, "%s\n", game->failure.message);
@@ -143,7 +163,9 @@ static bool would_go_otherwise(Game *game) {
     if (start < game->next_try) return false;
     Stage stage;
     lope_error error;
-    bool loads = load(&stage, game->setup, true, &error);
+    Differences differences = {0};
+    bool loads = load(&stage, game->setup, true, &differences, &error);
+    differences_free(&differences);
     stage_close(&stage);
     game->next_try = clock_now() + fmax(RETRY_PERIOD, RETRY_REST * (clock_now() - start));
     return loads || strcmp(error.message, game->failure.message) != 0;
@@ -195,6 +217,7 @@ bool game_open(Game *game, const Setup *setup) {
 void game_close(Game *game) {
     stage_close(&game->stage);
     notices_free(&game->notices);
+    differences_free(&game->differences);
     recorder_free(&game->recorder);
     history_free(&game->history);
     free(game->movers.at);

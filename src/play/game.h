@@ -4,6 +4,7 @@
 #define PLAY_GAME_H
 
 #include "cli/clock.h"
+#include "cli/saves.h"
 #include "cli/stage.h"
 #include "history.h"
 #include "notices.h"
@@ -13,6 +14,7 @@
 typedef struct Setup {
     const char *scene;
     Sandbox sandbox; /* its outputs are never NULL */
+    SavedGame saved; /* each start goes on from it */
     double hz;
     double seed;
 } Setup;
@@ -27,6 +29,7 @@ typedef struct Game {
     lope_error failure;
     double next_try; /* s */
     Notices notices;
+    Differences differences; /* of the last restore */
 
     LIST(lope_mover) movers; /* all, oldest first */
     lope_mover player;       /* null while there are none */
@@ -78,6 +81,9 @@ void game_restart(Game *game);
 
 /* Every change to the world goes through this, so that a recording has them all. */
 bool game_call(Game *game, Call call, lope_error *error);
+
+/* Shows what a restore has said, and takes over the list. */
+void game_show_differences(Game *game, const Differences *differences);
 
 /* These are in rewind.c. The first is for after each tick; the second, for each frame of a rewind.
  */

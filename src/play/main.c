@@ -14,7 +14,7 @@
 
 static const char usage[] =
     "usage: lope-play SCENE [--hz N] [--seed N] [--skip N] [--record FILE]\n"
-    "                       [--screenshot FILE]\n"
+    "                       [--load FILE] [--screenshot FILE]\n"
     "                       [--root DIR]... [--budget N] [--memory MB]\n"
     "       lope-play --help | --version\n";
 
@@ -26,6 +26,7 @@ static const char help[] =
     "  --hz N             ticks a second, from 4 to 10000 (default: 60)\n"
     "  --seed N           of the random numbers (default: 0)\n"
     "  --skip N           open N seconds into the scene\n"
+    "  --load FILE        go on from a saved game, and say what has been edited since\n"
     "  --record FILE      write a recording as it goes, for lope replay\n"
     "  --screenshot FILE  save the first frame as a PNG file, and quit\n";
 
@@ -109,7 +110,9 @@ static bool show(App *app, Request *request) {
 static bool run(Request *request) {
     App app = {0};
     Outputs *outputs = &request->outputs;
-    bool ok = outputs_open(outputs) && game_open(&app.game, &request->setup) && !outputs->refused &&
+    request->setup.saved.path = outputs->loaded;
+    bool ok = saved_game_read(&request->setup.saved) && outputs_open(outputs) &&
+              game_open(&app.game, &request->setup) && !outputs->refused &&
               window_open(&app.window, !outputs->screenshot.path) && render_open(&app.renderer) &&
               show(&app, request);
     picture_free(&app.picture);
@@ -122,6 +125,7 @@ static bool read_request(char **words, Request *request) {
     const Option options[] = {
         hz_option(&request->setup.hz),
         seed_option(&request->setup.seed),
+        {"--load", .file = &request->outputs.loaded},
         {"--record", .file = &request->outputs.record},
         {"--skip", .number = &request->skip, .max = LONGEST_SKIP},
         {"--screenshot", .file = &request->outputs.screenshot.path},
@@ -165,6 +169,7 @@ static int dispatch(char **words) {
     }
     status = outputs_status(&request.outputs, status);
     outputs_free(&request.outputs);
+    free(request.setup.saved.bytes.at);
     free(request.setup.sandbox.roots.at);
     return status;
 }

@@ -17,15 +17,19 @@ void rewind_keep(Game *game) {
                           .trail_marks = game->trail_marks});
 }
 
+/* The restore is not exact, since a file may have been reloaded after that moment. */
 static void go_back_to(Game *game, const Moment *moment) {
+    lope_world *world = game->stage.world;
     lope_error error;
-    if (!lope_world_restore(game->stage.world, moment->bytes, moment->size, &error)) {
+    Differences differences = {0};
+    if (!restore_world(world, moment->bytes, moment->size, &differences, &error)) {
         notices_add(&game->notices, NOTICE_NEWS, subject, "Cannot rewind: %s", error.message);
         return;
     }
+    game_show_differences(game, &differences);
     recorder_rewind(&game->recorder, moment->bookmark);
-    game->player = moment->player;
-    game->camera = moment->camera;
+    game->player.id = lope_world_restored_id(world, LOPE_OBJECT_MOVER, moment->player.id);
+    game->camera.id = lope_world_restored_id(world, LOPE_OBJECT_CAMERA, moment->camera.id);
     game->own_camera = moment->own_camera;
     game->steered = moment->steered;
     game->crouching = moment->crouching;

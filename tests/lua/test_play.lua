@@ -272,6 +272,9 @@ function tests.test_the_command_line()
     { "scene.lua --screenshot scene.lua", 2, "must end in .png" },
     { "scene.lua --record busy.lua", 2, "a name for a script" },
     { "scene.lua --record nowhere/a.rec", 1, "cannot write nowhere/a.rec" },
+    { "scene.lua --load a.save --record a.rec", 2, "--record cannot go with --load" },
+    { "scene.lua --load nowhere", 1, "lope-play: cannot load nowhere" },
+    { "scene.lua --load busy.lua", 1, "cannot load busy.lua" },
     { "nowhere.lua", 1, "lope-play: cannot read 'nowhere.lua'" },
     { "scene.lua --root nowhere", 1, "nowhere" },
     { "busy.lua --budget 1000", 1, "busy.lua:1:" },
@@ -608,6 +611,47 @@ function tests.test_a_rewind_goes_back_to_the_start_and_play_goes_on_from_there(
     return #track >= 2 * #before and track
   end)
   lu.assertEquals(table.move(after, #before + 1, 2 * #before, 1, {}), before)
+end
+
+function tests.test_a_rewind_past_a_reload_keeps_the_edit_and_says_so_once()
+  local herd = "for x = 1, 70 do add('cow' .. x, { 3 * x, 0, 0 }) end "
+  local window <close> = open(FLAT .. herd .. "ann:go_to { 0, 0, -1e4 }")
+  window:wait_mover("ann", "to run", function(now) return now.tick > 30 end)
+  window.folder("body.lua", tuning "max_speed = 2")
+  window:wait_mover("ann", "to slow down", function(now) return now.speed == 2 end)
+  window:pause()
+  window:rewind(function() window:wait_title "rewound to 0.00 s" end)
+  local notes, before = {}, #window:track "ann"
+  for note in window:read("err"):gmatch "note: [^\n]*" do
+    lu.assertNil(notes[note], note)
+    notes[note] = true
+  end
+  lu.assertNotNil(next(notes))
+  window:xdotool "key p"
+  local after = window:wait(
+    "it to run again",
+    function() return window:track("ann")[before + 30] end
+  )
+  lu.assertEquals({ after.tick, after.speed }, { 30, 2 })
+end
+
+function tests.test_a_saved_game_is_loaded_at_each_start_and_its_differences_are_told()
+  local body = FLAT .. "ann:go_to { 0, 0, -1e4 }"
+  local texts = { ["scene.lua"] = scene(body), ["body.lua"] = tuning(), ["probe.lua"] = PROBE }
+  local game = command.among(texts, "run scene.lua --seconds 10 --save -").out
+  local window <close> =
+    open(body .. " add('bob', { 9, 0, 0 })", { game = game }, PLAY, "--load game")
+  window:wait_mover("bob", "to tick", function() return true end)
+  local first = window:track("ann")[1]
+  lu.assertEquals(first.tick, 601)
+  lu.assertAlmostEquals(first.at.z, -6 * 10, 1)
+  lu.assertStrMatches(window:read "err", ".*note: [^\n]*bob.*")
+  window:rewind(function() window:wait_title "rewound to 10.00 s" end)
+  window.folder("scene.lua", scene(body .. " add('cy', { 9, 0, 0 })"))
+  window:wait(
+    "a new start",
+    function() return window:read("err"):find "note: [^\n]*cy.*ann 601 " end
+  )
 end
 
 function tests.test_a_gamepad_rewinds()

@@ -86,6 +86,25 @@ function tests.test_with_seconds_it_takes_that_long_and_gives_the_same_table()
   lu.assertEquals(watched.out, command.among(files, "run scene.lua --seconds 0.5 --csv -").out)
 end
 
+function tests.test_each_playing_starts_at_once_from_the_game_that_was_loaded()
+  local files = horse(2, 2000)
+  files.game = command.among(files, "run scene.lua --seconds 999.5 --hz 4 --save -").out
+  local run <close> = watch("run scene.lua --load game --save game --csv csv", files)
+  local function starts_from_the_save()
+    local printed = run:expect(WAITING)
+    lu.assertStrContains(printed, "horse: arrived")
+    lu.assertAlmostEquals(command.rows(run:read "csv")[1].time, 999.5 + 1 / 60, 1e-3)
+    return printed
+  end
+  starts_from_the_save()
+  lu.assertNotEquals(run:read "game", files.game)
+  run:save(
+    "scene.lua",
+    (ride(2000):gsub("{}", "{} world:add_volume { name = 'inn', size = { 1, 1, 1 } }"))
+  )
+  lu.assertStrMatches(starts_from_the_save(), ".*note: [^\n]*inn.*")
+end
+
 function tests.test_a_finished_run_is_played_again_at_each_save()
   local files = horse(6, "require 'far'")
   files["far.lua"] = "return 1"
