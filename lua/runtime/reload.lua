@@ -79,7 +79,8 @@ local function check_holders(holders, version)
     local refusal = native.check_swap(mover, version.core)
     if refusal then
       local where = chain.blame(version.layers, refusal, settings.kinds)
-      values.fail(where, "%s, with what was set on %s", refusal, mover)
+      local is_of_surface = refusal:find "max_nodes"
+      values.fail(where, is_of_surface and "%s" or "%s, with what was set on %s", refusal, mover)
     end
   end
 end

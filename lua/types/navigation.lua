@@ -12,8 +12,8 @@ local World = {}
 ---@field spacing number metres between nodes
 ---@field range number `math.huge` for none
 ---@field snap number how far a start or a goal may be from it
----@field surveyed integer nodes that have been walked from, by the build and all repairs
----@field repairing boolean solids have changed, and it has yet to catch up
+---@field surveyed integer nodes that have been checked or walked from, by the build and all repairs
+---@field repairing boolean solids or its body have changed, and it has yet to catch up
 local Surface = {}
 
 ---@return string bytes for `world:load_navigation`

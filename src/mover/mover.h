@@ -403,7 +403,10 @@ lope_motion lp_mover_platform_motion(const Mover *mover, const Scenery *scenery)
 /* The move itself, in whichever mode. False without memory. */
 bool lp_mover_travel(Mover *mover, const Surroundings *around, Progress *progress);
 
-/* Its navigation surface, or NULL; and where it is on that. */
+/* The navigation surface for its body, or NULL. */
+Surface *lp_mover_own_surface(const Mover *mover, const Surroundings *around);
+
+/* The one that it uses, which is a stand-in while its own is built; and where it is on that. */
 Surface *lp_mover_surface(const Mover *mover, const Surroundings *around);
 Spot lp_mover_spot(Mover *mover, const Surface *surface);
 

@@ -18,12 +18,16 @@
 #define NOTCH 0.5 /* spacings */
 
 /* One that a script has made larger than any surface allows for keeps to its tuning's. */
-Surface *lp_mover_surface(const Mover *mover, const Surroundings *around) {
+Surface *lp_mover_own_surface(const Mover *mover, const Surroundings *around) {
     Kind kind = lp_kind_of(mover_tuned(mover));
     Surface *own = lp_surface_for(around->surfaces, &kind);
     if (own) return own;
     kind = lp_kind_of(&mover->base->tuning.settings);
     return lp_surface_for(around->surfaces, &kind);
+}
+
+Surface *lp_mover_surface(const Mover *mover, const Surroundings *around) {
+    return lp_surface_in_service(around->surfaces, lp_mover_own_surface(mover, around));
 }
 
 Spot lp_mover_spot(Mover *mover, const Surface *surface) {
@@ -185,7 +189,7 @@ static bool is_in_doubt(const Mover *mover, const Surface *surface, Spot spot) {
     for (size_t i = 0; i < surface->change_count; i++) {
         if (bounds_touch(&surface->changes[i], &near)) return true;
     }
-    if (node_at(surface, spot.node)->doubted) return true;
+    if (node_at(surface, spot.node)->doubted || surface->baseline->outdated) return true;
     return (surface->mending || surface->repairs > 0) && !lp_spot_is_clear(surface, spot);
 }
 
@@ -203,6 +207,8 @@ static bool has_lost_ground(Mover *mover, const Surroundings *around, Progress *
 bool lp_mover_nav_walk(Mover *mover, const Surroundings *around, Progress *progress) {
     const Surface *surface = lp_mover_surface(mover, around);
     const Bounds *bounds = around->bounds;
+    if (surface && (surface->building || !surface->baseline))
+        return mover->velocity = VEC_ZERO, true; /* it waits */
     Spot spot = lp_mover_spot(mover, surface);
     if (!spot.node || has_run_out(mover, surface) ||
         (is_in_doubt(mover, surface, spot) && has_lost_ground(mover, around, progress)))

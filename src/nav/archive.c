@@ -147,7 +147,7 @@ static bool read_nodes(Reader *reader, Surface *surface, lope_error *error) {
     return (!reader->ran_out && reader->at == reader->size) || wrong_length(error);
 }
 
-static bool links_are_sound(const Surface *surface, NodeId id) {
+bool lp_node_links_are_sound(const Surface *surface, NodeId id) {
     Node node = *node_at(surface, id);
     double longest = 16 * surface->facts.spacing + 4 * surface->kind.step_height;
     while (node.link_count > 0) {
@@ -160,15 +160,19 @@ static bool links_are_sound(const Surface *surface, NodeId id) {
     return true;
 }
 
-bool lp_surface_check_links(const Surface *surface, lope_error *error) {
+bool lp_tile_is_sound(const Surface *surface, uint32_t tile) {
+    size_t count = 0;
+    for (NodeId id = surface->tiles.items[tile].first; id; id = node_at(surface, id)->next) count++;
+    return count <= MOST_IN_A_TILE;
+}
+
+static bool check_links(const Surface *surface, lope_error *error) {
     for (NodeId id = 1; id < surface->nodes.count; id++) {
-        if (!links_are_sound(surface, id)) return damaged("a link is wrong", error);
+        if (!lp_node_links_are_sound(surface, id)) return damaged("a link is wrong", error);
     }
-    for (size_t tile = 1; tile < surface->tiles.count; tile++) {
-        size_t count = 0;
-        for (NodeId id = surface->tiles.items[tile].first; id; id = node_at(surface, id)->next)
-            count++;
-        if (count > MOST_IN_A_TILE) return damaged("its nodes are too close together", error);
+    for (uint32_t tile = 1; tile < surface->tiles.count; tile++) {
+        if (!lp_tile_is_sound(surface, tile))
+            return damaged("its nodes are too close together", error);
     }
     return true;
 }
@@ -202,7 +206,7 @@ Surface *lp_surface_read(const void *bytes, size_t size, const lope_allocator *a
     Reader reader;
     if (!lp_seal_open(&reader, bytes, size, &format, error)) return NULL;
     Surface *surface = lp_surface_read_head(&reader, allocator, error);
-    if (surface && read_nodes(&reader, surface, error) && lp_surface_check_links(surface, error) &&
+    if (surface && read_nodes(&reader, surface, error) && check_links(surface, error) &&
         finish(surface, error))
         return surface;
     return lp_surface_destroy(surface), NULL;

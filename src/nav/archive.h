@@ -20,6 +20,7 @@ void lp_surface_write_head(Writer *writer, const Surface *surface);
 Surface *lp_surface_read_head(Reader *reader, const lope_allocator *allocator, lope_error *error);
 void lp_node_write(Writer *writer, const Node *node, const NodeId *numbers);
 bool lp_node_read(Reader *reader, const Surface *surface, Node *node, lope_error *error);
-bool lp_surface_check_links(const Surface *surface, lope_error *error);
+bool lp_node_links_are_sound(const Surface *surface, NodeId id);
+bool lp_tile_is_sound(const Surface *surface, uint32_t tile);
 
 #endif

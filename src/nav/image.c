@@ -1,168 +1,175 @@
 #include "nav/image.h"
 
 #include "base/error.h"
-#include "base/packed.h"
 #include "nav/archive.h"
+#include "nav/copy.h"
 
-/* The least bytes of a tile that is not in the baseline. */
-enum { NEW_TILE_BYTES = 3 };
+enum { TILE_BYTES = 24, ID_BYTES = 4 };
+
+/* More than write_own_node makes. */
+enum { MOST_NODE_BYTES = 128 };
 
 #define FARTHEST_TILE (INT64_C(1) << 48)
 
 /* ---- Status ---- */
 
-#define RECORD_TYPE Surface
-RECORD(surface, AS_ID(successor_of.id), AS_ID(facts.node_count), AS_ID(facts.island_count),
-       AS_ID(facts.surveyed), AS_FLAG(facts.repairing), AS_FLAG(mending),
-       AS_WHOLE(repairs, UINT32_MAX), AS_WHOLE(change_count, MOST_CHANGES),
-       AS_VEC(changed.min, INFINITY), AS_VEC(changed.max, INFINITY),
-       AS_NUMBER(refused.size.radius, 0, 100), AS_NUMBER(refused.size.height, 0, 200),
-       AS_NUMBER(refused.size.length, 0, 200), AS_NUMBER(refused.step_height, 0, 100),
-       AS_NUMBER(refused.max_slope, 0, 90));
-#undef RECORD_TYPE
+static void write_bounds(Writer *writer, lope_bounds bounds) {
+    write_vec(writer, bounds.min);
+    write_vec(writer, bounds.max);
+}
 
-#define RECORD_TYPE lope_bounds
-RECORD(bounds, AS_VEC(min, INFINITY), AS_VEC(max, INFINITY));
-#undef RECORD_TYPE
+static lope_bounds read_bounds(Reader *reader) {
+    lope_point min = read_vec(reader);
+    return (lope_bounds){min, read_vec(reader)};
+}
 
 void lp_surface_write_status(Writer *writer, const Surface *surface) {
-    packed_write(writer, &surface_record, surface);
-    for (size_t i = 0; i < surface->change_count; i++)
-        packed_write(writer, &bounds_record, &surface->changes[i]);
+    write_whole(writer, surface->successor_of.id, 8);
+    write_whole(writer, surface->stand_in.id, 8);
+    write_whole(writer, surface->facts.node_count, 4);
+    write_whole(writer, surface->facts.island_count, 4);
+    write_whole(writer, surface->facts.surveyed, 8);
+    write_whole(writer, surface->repairs, 4);
+    write_whole(writer, surface->mending | surface->building << 1 | surface->retired << 2, 1);
+    write_double(writer, surface->repaired_at);
+    write_double(writer, surface->true_at);
+    write_double(writer, surface->build_steps);
+    write_bounds(writer, surface->changed);
+    write_whole(writer, surface->swept_count, 1);
+    write_whole(writer, surface->change_count - surface->swept_count, 1);
+    for (size_t i = 0; i < surface->change_count; i++) write_bounds(writer, surface->changes[i]);
+}
+
+static bool read_changes(Source *source, Surface *status) {
+    status->changed = read_bounds(&source->reader);
+    status->swept_count = read_whole(&source->reader, 1);
+    size_t waiting = read_whole(&source->reader, 1);
+    if (waiting > MOST_CHANGES || status->swept_count > (status->mending ? MOST_CHANGES : 0))
+        return lp_damaged(source, "a surface has too many changes");
+    status->change_count = status->swept_count + waiting;
+    const lope_bounds all = BOUNDS_ALL;
+    bool good = bounds_hold(&all, &status->changed); /* false for NaN */
+    for (size_t i = 0; i < status->change_count; i++) {
+        status->changes[i] = read_bounds(&source->reader);
+        good = good && bounds_touch(&status->changes[i], &status->changes[i]);
+    }
+    return source_holds(source, good, "a box is inside out");
 }
 
 bool lp_surface_read_status(Source *source, Surface *status) {
-    bool good = packed_read(source, &surface_record, status);
-    for (size_t i = 0; good && i < status->change_count; i++) {
-        const lope_bounds *bounds = &status->changes[i];
-        good = packed_read(source, &bounds_record, &status->changes[i]) &&
-               source_holds(source, bounds_touch(bounds, bounds), "a box is inside out");
+    Reader *reader = &source->reader;
+    status->successor_of.id = read_whole(reader, 8);
+    status->stand_in.id = read_whole(reader, 8);
+    status->facts.node_count = read_whole(reader, 4);
+    status->facts.island_count = read_whole(reader, 4);
+    status->facts.surveyed = read_whole(reader, 8);
+    status->repairs = (uint32_t)read_whole(reader, 4);
+    uint64_t flags = read_whole(reader, 1);
+    status->mending = flags & 1;
+    status->building = flags >> 1 & 1;
+    status->retired = flags >> 2 & 1;
+    double *numbers[] = {&status->repaired_at, &status->true_at, &status->build_steps};
+    for (size_t i = 0; i < LP_COUNT(numbers); i++) {
+        *numbers[i] = read_double(reader);
+        if (!(*numbers[i] >= 0 && *numbers[i] <= LARGEST))
+            return lp_damaged(source, "a surface's progress is out of range");
     }
-    return good;
+    return read_changes(source, status);
 }
 
 /* The count of nodes is the image's to say. */
 void lp_surface_take_status(Surface *surface, const Surface *status) {
     surface->successor_of = status->successor_of;
+    surface->stand_in = status->stand_in;
     surface->facts.island_count = status->facts.island_count;
     surface->facts.surveyed = status->facts.surveyed;
-    surface->facts.repairing = status->facts.repairing;
-    surface->mending = status->mending;
     surface->repairs = status->repairs;
-    surface->change_count = status->change_count;
+    surface->mending = status->mending;
+    surface->building = status->building;
+    surface->retired = status->retired;
+    surface->repaired_at = status->repaired_at;
+    surface->true_at = status->true_at;
+    surface->build_steps = status->build_steps;
     surface->changed = status->changed;
-    surface->refused = status->refused;
-    memcpy(surface->changes, status->changes, sizeof surface->changes);
-}
-
-/* ---- Baselines ---- */
-
-static Surface *copy_of(const Surface *from) {
-    const lope_allocator *allocator = from->allocator;
-    Surface *copy = lp_surface_create(&from->kind, allocator);
-    if (!copy || !lp_reserve(allocator, &copy->seeds, from->seeds.count) ||
-        !lp_reserve(allocator, &copy->nodes, from->nodes.count) ||
-        !lp_reserve(allocator, &copy->tiles, from->tiles.count))
-        return lp_surface_destroy(copy), NULL;
-    copy->facts = from->facts;
-    copy->max_nodes = from->max_nodes;
-    copy->seeds.count = from->seeds.count;
-    copy->nodes.count = from->nodes.count;
-    copy->tiles.count = from->tiles.count;
-    memcpy(copy->seeds.items, from->seeds.items, from->seeds.count * sizeof(lope_point));
-    memcpy(copy->nodes.items, from->nodes.items, from->nodes.count * sizeof(Node));
-    for (size_t i = 0; i < from->tiles.count; i++) {
-        copy->tiles.items[i] = (Tile){0};
-        memcpy(copy->tiles.items[i].place, from->tiles.items[i].place, sizeof(int64_t[3]));
-    }
-    return copy;
-}
-
-static void write_node(Writer *writer, const Node *node) {
-    write_varint(writer, node->tile);
-    write_varint(writer, node->next);
-    if (!node->tile) return;
-    lp_node_write(writer, node, NULL);
-    write_float(writer, node->room);
-    write_varint(writer, node->seed);
-    write_whole(writer, node->open | node->queued << WAYS | node->doubted << (WAYS + 1), 1);
-}
-
-/* More than write_node makes. */
-enum { MOST_NODE_BYTES = 128 };
-
-Surface *lp_surface_make_baseline(const Surface *surface) {
-    Surface *baseline = copy_of(surface);
-    if (!baseline) return NULL;
-    const Kind *kind = &surface->kind;
-    uint64_t digest = digest_vec(
-        surface->max_nodes, (lope_vec){kind->size.radius, kind->size.height, kind->size.length});
-    digest = digest_double(digest_double(digest, kind->step_height), kind->max_slope);
-    digest = digest_double(digest_double(digest, surface->facts.range), surface->facts.snap);
-    for (size_t i = 0; i < surface->seeds.count; i++)
-        digest = digest_vec(digest, surface->seeds.items[i]);
-    for (NodeId id = 1; id < surface->nodes.count; id++) {
-        unsigned char bytes[MOST_NODE_BYTES];
-        Writer writer = {bytes, sizeof bytes, 0};
-        write_node(&writer, node_at(surface, id));
-        digest = lp_digest_bytes(digest, bytes, writer.size);
-    }
-    baseline->digest = digest | 1;
-    return baseline;
+    surface->swept_count = status->swept_count;
+    surface->change_count = status->change_count;
+    memcpy(surface->changes, status->changes, status->change_count * sizeof *status->changes);
 }
 
 /* ---- Writing ---- */
 
-/* Hubs and islands are worked out again, so they do not count. */
-static bool is_same(const Node *a, const Node *b) {
-    if (a->tile != b->tile || a->next != b->next) return false;
-    return !a->tile ||
-           (memcmp((const void *)a, (const void *)b, offsetof(Node, links)) == 0 &&
-            a->link_count == b->link_count &&
-            memcmp(a->links, b->links, a->link_count * sizeof(NodeId)) == 0 && a->fits == b->fits &&
-            a->open == b->open &&
-            memcmp((const void *)&a->east, (const void *)&b->east, sizeof(Short3)) == 0 &&
-            memcmp((const void *)&a->shift, (const void *)&b->shift, sizeof(Short3)) == 0 &&
-            a->seed == b->seed && a->queued == b->queued && a->doubted == b->doubted);
+static void write_spare_links(Writer *writer, const Node *node) {
+    for (int i = node->link_count; i < MOST_LINKS; i++) write_whole(writer, 0, ID_BYTES);
 }
 
-static void write_nodes(Writer *writer, const Surface *surface) {
+/* Room, hubs and islands are worked out again, so they do not count. */
+static bool is_same(const Node *node, const Node *base) {
+    return node->tile && node->signature == base->signature && node->fits == base->fits &&
+           node->link_count == base->link_count &&
+           memcmp(node->links, base->links, node->link_count * sizeof(NodeId)) == 0;
+}
+
+/* Its place never changes. One that has been removed fits at no heading. */
+static void write_changed_node(Writer *writer, NodeId id, const Node *node) {
+    write_whole(writer, id, ID_BYTES);
+    write_whole(writer, node->signature, 4);
+    write_whole(writer, node->fits, 2);
+    write_whole(writer, node->link_count, 1);
+    for (int i = 0; i < node->link_count; i++) write_whole(writer, node->links[i], ID_BYTES);
+    write_spare_links(writer, node);
+}
+
+static void write_changed_nodes(Writer *writer, const Surface *surface) {
     const Surface *baseline = surface->baseline;
-    NodeId last = 0;
-    for (NodeId id = 1; id < surface->nodes.count; id++) {
-        const Node *node = node_at(surface, id);
-        if (baseline && id < baseline->nodes.count && is_same(node, node_at(baseline, id)))
-            continue;
-        write_varint(writer, id - last);
-        write_node(writer, node);
-        last = id;
+    for (size_t tile = 1; tile < first_own_tile(surface); tile++) {
+        if (!surface->tiles.items[tile].altered) continue;
+        for (NodeId id = baseline->tiles.items[tile].first; id; id = node_at(baseline, id)->next) {
+            if (!is_same(node_at(surface, id), node_at(baseline, id)))
+                write_changed_node(writer, id, node_at(surface, id));
+        }
     }
-    write_varint(writer, 0);
-    write_varint(writer, surface->first_free);
+    write_whole(writer, 0, ID_BYTES);
 }
 
-static void write_tiles(Writer *writer, const Surface *surface) {
-    size_t known = surface->baseline ? surface->baseline->tiles.count : 1;
-    const Tile *tiles = surface->tiles.items;
-    write_varint(writer, surface->tiles.count - known);
-    for (size_t i = known; i < surface->tiles.count; i++) {
-        for (int axis = 0; axis < 3; axis++) write_varint(writer, zigzag(tiles[i].place[axis]));
+static void write_own_node(Writer *writer, const Node *node) {
+    write_whole(writer, node->tile != 0, 1);
+    if (!node->tile) return;
+    lp_node_write(writer, node, NULL);
+    write_spare_links(writer, node);
+    write_whole(writer, node->seed, 4);
+    write_whole(writer, node->signature, 4);
+}
+
+static void write_own_tiles_and_nodes(Writer *writer, const Surface *surface) {
+    write_varint(writer, surface->tiles.count - first_own_tile(surface));
+    for (size_t i = first_own_tile(surface); i < surface->tiles.count; i++) {
+        for (int axis = 0; axis < 3; axis++)
+            write_whole(writer, zigzag(surface->tiles.items[i].place[axis]), 8);
     }
-    write_varint(writer, surface->stale.count);
-    for (size_t i = 0; i < surface->stale.count; i++) {
-        write_varint(writer, surface->stale.items[i]);
-        write_varint(writer, tiles[surface->stale.items[i]].staleness);
+    write_varint(writer, surface->nodes.count - first_own_node(surface));
+    for (NodeId id = first_own_node(surface); id < surface->nodes.count; id++)
+        write_own_node(writer, node_at(surface, id));
+}
+
+static void write_progress(Writer *writer, const Surface *surface) {
+    write_varint(writer, surface->queue.count - surface->queue_head);
+    for (size_t i = surface->queue_head; i < surface->queue.count; i++) {
+        NodeId id = surface->queue.items[i];
+        write_whole(writer, id << 1 | node_at(surface, id)->doubted, ID_BYTES);
     }
+    write_whole(writer, surface->chore, 1);
+    write_whole(writer, surface->sweep_tile, 4);
+    write_whole(writer, surface->sweep_node, ID_BYTES);
 }
 
 static void write_image(Writer *writer, const Surface *surface) {
-    if (!surface->baseline) lp_surface_write_head(writer, surface);
-    write_tiles(writer, surface);
-    write_nodes(writer, surface);
-    write_varint(writer, surface->queue.count - surface->queue_head);
-    for (size_t i = surface->queue_head; i < surface->queue.count; i++)
-        write_varint(writer, surface->queue.items[i]);
-    if (surface->queue.count > 0) write_varint(writer, surface->chore);
+    if (surface->baseline) {
+        write_changed_nodes(writer, surface);
+    } else {
+        lp_surface_write_head(writer, surface);
+    }
+    write_own_tiles_and_nodes(writer, surface);
+    if (surface->baseline) write_progress(writer, surface);
 }
 
 bool lp_surface_draw_image(Surface *surface) {
@@ -175,129 +182,162 @@ bool lp_surface_draw_image(Surface *surface) {
     return true;
 }
 
+uint64_t lp_surface_digest(const Surface *surface) {
+    const Kind *kind = &surface->kind;
+    uint64_t digest = digest_vec(
+        surface->max_nodes, (lope_vec){kind->size.radius, kind->size.height, kind->size.length});
+    digest = digest_double(digest_double(digest, kind->step_height), kind->max_slope);
+    digest = digest_double(digest_double(digest, surface->facts.range), surface->facts.snap);
+    for (size_t i = 0; i < surface->seeds.count; i++)
+        digest = digest_vec(digest, surface->seeds.items[i]);
+    for (NodeId id = 1; id < surface->nodes.count; id++) {
+        unsigned char bytes[MOST_NODE_BYTES];
+        Writer writer = {bytes, sizeof bytes, 0};
+        write_own_node(&writer, node_at(surface, id));
+        digest = lp_digest_bytes(digest, bytes, writer.size);
+    }
+    return digest | 1;
+}
+
 /* ---- Reading ---- */
 
-static bool read_new_tiles(Source *source, Surface *surface) {
-    size_t count = surface->tiles.count + read_count(&source->reader, NEW_TILE_BYTES);
-    if (!lp_reserve(surface->allocator, &surface->tiles, count)) return lp_no_memory(source->error);
-    while (surface->tiles.count < count) {
-        Tile tile = {0};
+static void skip_spare_links(Reader *reader, const Node *node) {
+    read_bytes(reader, (size_t)(MOST_LINKS - node->link_count) * ID_BYTES);
+}
+
+static bool read_changed_node(Source *source, Surface *surface, NodeId id) {
+    Reader *reader = &source->reader;
+    if (!baseline_node(surface, id) || !node_at(surface, id)->tile)
+        return lp_damaged(source, "a node is missing");
+    Node *node = node_at(surface, id);
+    lp_tile_spoil(surface, node->tile);
+    node->signature = (uint32_t)read_whole(reader, 4);
+    node->fits = (uint16_t)read_whole(reader, 2);
+    uint64_t links = read_whole(reader, 1);
+    if (node->fits > ALL_HEADINGS || links > (node->fits ? MOST_LINKS : 0))
+        return lp_damaged(source, "a node is wrong");
+    for (node->link_count = 0; node->link_count < links;)
+        node->links[node->link_count++] = (NodeId)read_whole(reader, ID_BYTES);
+    skip_spare_links(reader, node);
+    if (!node->fits) lp_node_remove(surface, id);
+    return true;
+}
+
+static bool read_changed_nodes(Source *source, Surface *surface) {
+    for (NodeId id; (id = (NodeId)read_whole(&source->reader, ID_BYTES)) != 0;) {
+        if (!read_changed_node(source, surface, id)) return false;
+    }
+    return true;
+}
+
+static bool read_own_tiles(Source *source, Surface *surface) {
+    for (size_t left = read_count(&source->reader, TILE_BYTES); left > 0; left--) {
+        int64_t place[3];
         for (int axis = 0; axis < 3; axis++) {
-            tile.place[axis] = unzigzag(read_varint(&source->reader));
-            if (tile.place[axis] < -FARTHEST_TILE || tile.place[axis] > FARTHEST_TILE)
+            place[axis] = unzigzag(read_whole(&source->reader, 8));
+            if (place[axis] < -FARTHEST_TILE || place[axis] > FARTHEST_TILE)
                 return lp_damaged(source, "a tile is too far off");
         }
-        surface->tiles.items[surface->tiles.count++] = tile;
-    }
-    return lp_surface_index_tiles(surface) || lp_no_memory(source->error);
-}
-
-static bool read_stale_tiles(Source *source, Surface *surface) {
-    for (size_t left = read_count(&source->reader, 2); left > 0; left--) {
-        uint64_t tile = read_varint(&source->reader), staleness = read_varint(&source->reader);
-        if (tile == 0 || tile >= surface->tiles.count || staleness == FRESH || staleness > SPOILT ||
-            surface->tiles.items[tile].staleness != FRESH)
-            return lp_damaged(source, "a tile is wrong");
-        surface->tiles.items[tile].staleness = (uint8_t)staleness;
-        surface->stale.items[surface->stale.count++] = (uint32_t)tile;
+        size_t next = surface->tiles.count, tile = lp_tile_at(surface, place);
+        if (!tile) return lp_no_memory(source->error);
+        if (tile != next) return lp_damaged(source, "a tile is there twice");
     }
     return true;
 }
 
-static bool read_node(Source *source, const Surface *surface, Node *node) {
+static bool read_own_node(Source *source, Surface *surface) {
     Reader *reader = &source->reader;
-    uint64_t tile = read_varint(reader), next = read_varint(reader);
-    *node = (Node){0};
-    if (tile) {
-        if (!lp_node_read(reader, surface, node, source->error)) return false;
-        node->room = read_float(reader);
-        node->seed = (uint32_t)read_varint(reader);
-        uint64_t bits = read_whole(reader, 1);
-        node->open = bits & ALL_WAYS;
-        node->queued = bits >> WAYS & 1;
-        node->doubted = bits >> (WAYS + 1) & 1;
-    }
-    node->tile = (uint32_t)tile;
-    node->next = (NodeId)next;
-    return source_holds(source,
-                        tile < surface->tiles.count && next <= MOST_NODES && node->room >= 0 &&
-                            node->room <= 2 * MOST_ROOM * surface->facts.spacing,
-                        "a node is wrong");
+    NodeId id = (NodeId)surface->nodes.count;
+    if (id == 2 * MOST_NODES) return lp_damaged(source, "there are too many nodes");
+    if (!lp_push(surface->allocator, &surface->nodes, (Node){0}))
+        return lp_no_memory(source->error);
+    if (!read_whole(reader, 1)) return source_holds(source, true, "");
+    Node *node = node_at(surface, id);
+    if (!lp_node_read(reader, surface, node, source->error)) return false;
+    skip_spare_links(reader, node);
+    node->seed = (uint32_t)read_whole(reader, 4);
+    node->signature = (uint32_t)read_whole(reader, 4);
+    return lp_node_file(surface, id) || lp_no_memory(source->error);
 }
 
-static bool read_nodes(Source *source, Surface *surface) {
-    size_t id = 0;
-    for (uint64_t gap; (gap = read_varint(&source->reader)) != 0;) {
-        if (gap > surface->nodes.count - id || id + gap > MOST_NODES)
-            return lp_damaged(source, "a node is missing");
-        id += (size_t)gap;
-        if (id == surface->nodes.count && !lp_push(surface->allocator, &surface->nodes, (Node){0}))
-            return lp_no_memory(source->error);
-        if (!read_node(source, surface, node_at(surface, (NodeId)id))) return false;
+static bool read_own_nodes(Source *source, Surface *surface) {
+    for (size_t left = read_count(&source->reader, 1); left > 0; left--) {
+        if (!read_own_node(source, surface)) return false;
     }
-    surface->first_free = (NodeId)read_varint(&source->reader);
     return true;
 }
 
-/* Each node must be on one list: its tile's, or the free one. `hub` marks those that follow
- * another.
- */
-static bool find_lists(Surface *surface) {
-    size_t count = surface->nodes.count, listed = 1;
-    for (NodeId id = 1; id < count; id++) node_at(surface, id)->hub = 0;
-    for (NodeId id = 1; id < count; id++) {
-        const Node *node = node_at(surface, id);
-        if (!node->next) continue;
-        if (node->next >= count) return false;
-        Node *next = node_at(surface, node->next);
-        if (next->tile != node->tile || next->hub++) return false;
+static bool read_queue(Source *source, Surface *surface) {
+    size_t count = read_count(&source->reader, ID_BYTES);
+    if (!lp_reserve(surface->allocator, &surface->queue, count)) return lp_no_memory(source->error);
+    while (surface->queue.count < count) {
+        uint64_t entry = read_whole(&source->reader, ID_BYTES);
+        NodeId id = (NodeId)(entry >> 1);
+        bool known = id < first_own_node(surface) ? baseline_node(surface, id) != NULL
+                                                  : id < surface->nodes.count;
+        if (!known || node_at(surface, id)->queued)
+            return lp_damaged(source, "a node is in the queue wrongly");
+        node_at(surface, id)->queued = true;
+        node_at(surface, id)->doubted = entry & 1;
+        surface->queue.items[surface->queue.count++] = id;
     }
-    NodeId first_free = 0;
-    surface->facts.node_count = 0;
-    for (NodeId id = 1; id < count; id++) {
-        const Node *node = node_at(surface, id);
-        surface->facts.node_count += node->tile != 0;
-        if (node->hub) continue;
-        NodeId *first = node->tile ? &surface->tiles.items[node->tile].first : &first_free;
-        if (*first) return false;
-        *first = id;
-        for (NodeId at = id; at; at = node_at(surface, at)->next) listed++;
-    }
-    return listed == count && first_free == surface->first_free;
+    surface->chore = (unsigned)read_whole(&source->reader, 1);
+    return source_holds(source, surface->chore < (count ? CHORES : 1), "a survey has gone too far");
 }
 
-/* `hub` marks those that are in it. */
-static bool read_queue(Source *source, Surface *surface) {
-    size_t count = read_count(&source->reader, 1);
-    if (!lp_reserve(surface->allocator, &surface->queue, count)) return lp_no_memory(source->error);
-    for (NodeId id = 1; id < surface->nodes.count; id++) node_at(surface, id)->hub = 0;
-    while (surface->queue.count < count) {
-        uint64_t id = read_varint(&source->reader);
-        Node *node = node_at(surface, id < surface->nodes.count ? (NodeId)id : 0);
-        if (!node->tile || !node->queued || node->hub++)
-            return lp_damaged(source, "a node is in the queue wrongly");
-        surface->queue.items[surface->queue.count++] = (NodeId)id;
+static bool read_sweep(Source *source, Surface *surface) {
+    surface->sweep_tile = (uint32_t)read_whole(&source->reader, 4);
+    NodeId id = surface->sweep_node = (NodeId)read_whole(&source->reader, ID_BYTES);
+    const Node *node = id >= first_own_node(surface) && id < surface->nodes.count
+                           ? node_at(surface, id)
+                           : baseline_node(surface, id);
+    return source_holds(source, !id || (node && node->tile && node->tile == surface->sweep_tile),
+                        "a sweep has gone astray");
+}
+
+/* Its nodes' links, and those that led to them in the baseline. */
+static bool tile_is_linked_soundly(const Surface *surface, uint32_t tile) {
+    const Surface *baseline = surface->baseline;
+    for (NodeId id = surface->tiles.items[tile].first; id; id = node_at(surface, id)->next) {
+        if (!lp_node_links_are_sound(surface, id)) return false;
     }
-    uint64_t chore = count > 0 ? read_varint(&source->reader) : 0;
-    surface->chore = (unsigned)chore;
-    return source_holds(source, chore < CHORES, "a survey has gone too far");
+    NodeId first = tile < first_own_tile(surface) ? baseline->tiles.items[tile].first : 0;
+    for (NodeId id = first; id; id = node_at(baseline, id)->next) {
+        const Node *base = node_at(baseline, id);
+        for (int i = 0; i < base->link_count; i++) {
+            if (nodes_linked(node_at(surface, base->links[i]), id) &&
+                !nodes_linked(node_at(surface, id), base->links[i]))
+                return false;
+        }
+    }
+    return true;
+}
+
+/* Whatever was read is in a stale tile. */
+static bool finish(Source *source, Surface *surface) {
+    for (size_t i = 0; i < surface->stale.count; i++) {
+        uint32_t tile = surface->stale.items[i];
+        if (!lp_tile_is_sound(surface, tile) || !tile_is_linked_soundly(surface, tile))
+            return lp_damaged(source, "a link is wrong");
+        for (NodeId id = surface->tiles.items[tile].first; id; id = node_at(surface, id)->next)
+            lp_node_find_open(surface, node_at(surface, id));
+    }
+    return lp_surface_refresh(surface) || lp_no_memory(source->error);
 }
 
 static bool read_graph(Source *source, Surface *surface) {
-    return read_new_tiles(source, surface) && read_stale_tiles(source, surface) &&
-           read_nodes(source, surface) &&
-           source_holds(source, find_lists(surface), "a tile's list of nodes is wrong") &&
-           read_queue(source, surface) && lp_source_end(source) &&
-           lp_surface_check_links(surface, source->error) &&
-           (lp_surface_find_patches(surface) || lp_no_memory(source->error));
+    bool is_baseline = !surface->baseline;
+    return (is_baseline || read_changed_nodes(source, surface)) &&
+           read_own_tiles(source, surface) && read_own_nodes(source, surface) &&
+           (is_baseline || (read_queue(source, surface) && read_sweep(source, surface))) &&
+           lp_source_end(source) && finish(source, surface);
 }
 
 Surface *lp_surface_read_image(Source *source, Surface *baseline) {
     Surface *surface =
-        baseline ? copy_of(baseline)
+        baseline ? lp_baseline_take_copy(baseline)
                  : lp_surface_read_head(&source->reader, source->allocator, source->error);
     if (!surface && baseline) (void)lp_no_memory(source->error);
     if (!surface) return NULL;
-    surface->baseline = baseline;
     return read_graph(source, surface) ? surface : (lp_surface_destroy(surface), NULL);
 }

@@ -1,16 +1,23 @@
-/* A surface in a snapshot: exactly as it is, even half way through a repair. One that belongs to
- * the scene is written as its differences from a baseline, which is a copy of it as it was made. */
+/* A surface in a snapshot: exactly as it is, even half way through a repair. It is written as its
+ * differences from its baseline. Numbers have fixed widths, so that the size tells nothing of how
+ * long the game has run. */
 #ifndef LOPE_NAV_IMAGE_H
 #define LOPE_NAV_IMAGE_H
 
 #include "base/record.h"
 #include "nav/surface.h"
 
-/* The digest is never 0. NULL without memory. */
-Surface *lp_surface_make_baseline(const Surface *surface);
+/* It is part of a build's name. Raise it with any change to these bytes, or to a recipe's. */
+enum { IMAGE_LAYOUT = 1 };
 
-/* The image is its nodes, tiles and queue. It is kept until they change. False without memory. */
+/* Of its head and every node; never 0. */
+uint64_t lp_surface_digest(const Surface *surface);
+
+/* The image is its nodes, tiles and queue. That of a baseline has its head too, and every node. It
+ * is kept until they change. False without memory. */
 bool lp_surface_draw_image(Surface *surface);
+
+/* Reads to the end of the source. With no `baseline`, the image must be that of one. */
 Surface *lp_surface_read_image(Source *source, Surface *baseline);
 
 /* The rest, which is small and changes more often. A surface that is read holds only that. */

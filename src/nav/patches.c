@@ -1,4 +1,4 @@
-/* What is worked out from a surface's links: room, patches, gates and islands. */
+/* What is worked out from a surface's links: patches, gates and islands. */
 #include "nav/surface.h"
 
 #define FOR_NODES(id, surface, tile)                                                               \
@@ -8,6 +8,7 @@ static void mark(Surface *surface, uint32_t index, uint8_t staleness) {
     Tile *tile = &surface->tiles.items[index];
     if (tile->staleness == FRESH) surface->stale.items[surface->stale.count++] = index;
     if (tile->staleness < staleness) tile->staleness = staleness;
+    tile->altered = true;
 }
 
 void lp_tile_spoil(Surface *surface, uint32_t tile) {
@@ -20,30 +21,6 @@ static void mark_neighbours(Surface *surface, const Tile *tile) {
         for (int i = 0; i < node->link_count; i++)
             mark(surface, node_at(surface, node->links[i])->tile, BESIDE_SPOILT);
     }
-}
-
-/* ---- Room ---- */
-
-static void forget_room(const Surface *surface, const Tile *tile) {
-    FOR_NODES(id, surface, tile) {
-        Node *node = node_at(surface, id);
-        node->room = node->open == ALL_WAYS ? (float)(MOST_ROOM * surface->facts.spacing) : 0;
-    }
-}
-
-/* True if any was lowered. */
-static bool spread_room(const Surface *surface, const Tile *tile) {
-    bool any = false;
-    FOR_NODES(id, surface, tile) {
-        Node *node = node_at(surface, id);
-        for (int i = 0; i < node->link_count; i++) {
-            const Node *other = node_at(surface, node->links[i]);
-            if (other->room >= node->room) continue;
-            float room = other->room + (float)vec_length(node_offset(node, other->feet));
-            if (room < node->room) node->room = room, any = true;
-        }
-    }
-    return any;
 }
 
 /* ---- Patches ---- */
@@ -117,7 +94,7 @@ static bool find_gates(Surface *surface, Tile *tile) {
 /* ---- Islands ---- */
 
 static bool flood_island(Surface *surface, NodeId first, NodeList *hubs) {
-    uint32_t island = (uint32_t)++surface->facts.island_count;
+    uint32_t island = (uint32_t)++surface->islands;
     hubs->count = 0;
     node_at(surface, first)->island = island;
     if (!lp_push(surface->allocator, hubs, first)) return false;
@@ -136,7 +113,7 @@ static bool flood_island(Surface *surface, NodeId first, NodeList *hubs) {
 
 static bool find_islands(Surface *surface, NodeList *hubs) {
     const Tile *first = surface->tiles.items, *end = first + surface->tiles.count;
-    surface->facts.island_count = 0;
+    surface->islands = 0;
     for (const Tile *tile = first; tile < end; tile++) {
         for (size_t i = 0; i < tile->gates.count; i++)
             node_at(surface, tile->gates.items[i].hub)->island = 0;
@@ -156,44 +133,30 @@ static Tile *stale_tile(const Surface *surface, size_t index) {
     return &surface->tiles.items[surface->stale.items[index]];
 }
 
-static void find_room(const Surface *surface) {
-    for (size_t i = 0; i < surface->stale.count; i++) forget_room(surface, stale_tile(surface, i));
-    bool lowered = true;
-    for (int pass = 0; lowered && pass < 2 * (int)MOST_ROOM; pass++) {
-        lowered = false;
-        for (size_t i = 0; i < surface->stale.count; i++)
-            lowered |= spread_room(surface, stale_tile(surface, i));
-    }
-}
-
-bool lp_surface_refresh(Surface *surface) {
-    if (surface->stale.count == 0) return true;
-    surface->image.count = 0;
+bool lp_surface_refresh_tiles(Surface *surface, size_t most) {
+    size_t count = surface->stale.count < most ? surface->stale.count : most;
+    if (count == 0) return true;
+    size_t first = surface->stale.count - count;
+    surface->islands_are_stale = true;
     NodeList list = {0};
-    bool ok = true;
-    for (size_t i = 0; ok && i < surface->stale.count; i++) {
-        if (stale_tile(surface, i)->staleness != SPOILT) continue;
+    bool ok = lp_surface_find_room(surface, surface->stale.items + first, count);
+    for (size_t i = first; ok && i < first + count; i++) {
         mark_neighbours(surface, stale_tile(surface, i));
         ok = find_patches(surface, stale_tile(surface, i), &list);
     }
-    find_room(surface);
-    for (size_t i = 0; ok && i < surface->stale.count; i++)
+    for (size_t i = first; ok && i < surface->stale.count; i++)
         ok = find_gates(surface, stale_tile(surface, i));
-    ok = ok && find_islands(surface, &list);
     lp_free_array(surface->allocator, &list);
-    while (ok && surface->stale.count > 0)
+    while (ok && surface->stale.count > first)
         stale_tile(surface, --surface->stale.count)->staleness = FRESH;
     return ok;
 }
 
-bool lp_surface_find_patches(Surface *surface) {
+bool lp_surface_refresh(Surface *surface) {
+    if (!lp_surface_refresh_tiles(surface, SIZE_MAX)) return false;
     NodeList list = {0};
-    bool ok = true;
-    for (size_t i = 1; ok && i < surface->tiles.count; i++)
-        ok = find_patches(surface, &surface->tiles.items[i], &list);
-    for (size_t i = 1; ok && i < surface->tiles.count; i++)
-        ok = find_gates(surface, &surface->tiles.items[i]);
-    ok = ok && find_islands(surface, &list);
+    if (surface->islands_are_stale) surface->islands_are_stale = !find_islands(surface, &list);
     lp_free_array(surface->allocator, &list);
-    return ok;
+    surface->facts.island_count = surface->islands;
+    return !surface->islands_are_stale;
 }

@@ -28,10 +28,17 @@ Surface *lp_surface_for(const SurfaceList *surfaces, const Kind *kind) {
     Surface *best = NULL;
     for (size_t i = 0; i < surfaces->count; i++) {
         Surface *surface = surfaces->items[i];
-        if (!lp_kind_covers(&surface->kind, kind)) continue;
+        if (surface->retired || !lp_kind_covers(&surface->kind, kind)) continue;
         if (!best || lp_kind_covers(&best->kind, &surface->kind)) best = surface;
     }
     return best;
+}
+
+Surface *lp_surface_in_service(const SurfaceList *surfaces, Surface *surface) {
+    for (size_t i = 0; surface && surface->stand_in.id && i < surfaces->count; i++) {
+        if (surfaces->items[i]->handle.id == surface->stand_in.id) return surfaces->items[i];
+    }
+    return surface;
 }
 
 Surface *lp_surface_create(const Kind *kind, const lope_allocator *allocator) {
@@ -40,15 +47,28 @@ Surface *lp_surface_create(const Kind *kind, const lope_allocator *allocator) {
     surface->allocator = allocator;
     surface->kind = *kind;
     surface->facts.spacing = SPACING * kind->size.radius;
-    surface->changed = BOUNDS_EMPTY;
+    surface->changed = surface->unseen = BOUNDS_EMPTY;
     if (lp_push(allocator, &surface->nodes, (Node){0}) &&
         lp_push(allocator, &surface->tiles, (Tile){0}))
         return surface;
     return lp_surface_destroy(surface), NULL;
 }
 
+Surface *lp_surface_create_like(const Surface *other, const Kind *kind) {
+    Surface *surface = lp_surface_create(kind, other->allocator);
+    if (!surface || !lp_reserve(other->allocator, &surface->seeds, other->seeds.count))
+        return lp_surface_destroy(surface), NULL;
+    for (size_t i = 0; i < other->seeds.count; i++)
+        surface->seeds.items[surface->seeds.count++] = other->seeds.items[i];
+    surface->max_nodes = other->max_nodes;
+    surface->facts.range = other->facts.range;
+    surface->facts.snap = other->facts.snap;
+    return surface;
+}
+
 void lp_surface_destroy(Surface *surface) {
     if (!surface) return;
+    lp_surface_destroy(surface->spare);
     const lope_allocator *allocator = surface->allocator;
     for (size_t i = 0; i < surface->tiles.count; i++)
         lp_free_array(allocator, &surface->tiles.items[i].gates);
@@ -59,19 +79,31 @@ void lp_surface_destroy(Surface *surface) {
     lp_free_array(allocator, &surface->stale);
     lp_free_array(allocator, &surface->queue);
     lp_free_array(allocator, &surface->image);
+    lp_free_array(allocator, &surface->recipe);
     lp_free(allocator, surface, 1, sizeof *surface);
 }
 
 /* ---- Tiles ---- */
 
 /* The first seed is well inside its tile, so that a level floor is not cut by a tile's face. */
+static const double inside[3] = {0.46, 0.53, 0.51};
+
 static void place_of(const Surface *surface, lope_point point, int64_t place[3]) {
-    static const double inside[3] = {0.46, 0.53, 0.51};
     lope_vec offset = vec_sub(point, surface->seeds.items[0]);
     for (int axis = 0; axis < 3; axis++) {
         double along = lp_clamp(vec_part(offset, axis), -4e9, 4e9);
         place[axis] = (int64_t)floor(along / (TILE_SIZE * surface->facts.spacing) + inside[axis]);
     }
+}
+
+/* It has a hundredth of a tile to spare, for rounding. */
+lope_bounds lp_tile_bounds(const Surface *surface, uint32_t tile) {
+    const int64_t *place = surface->tiles.items[tile].place;
+    double size = TILE_SIZE * surface->facts.spacing;
+    lope_vec middle = {(double)place[0] + 0.5 - inside[0], (double)place[1] + 0.5 - inside[1],
+                       (double)place[2] + 0.5 - inside[2]};
+    lope_point center = vec_add_scaled(surface->seeds.items[0], middle, size);
+    return bounds_grow((lope_bounds){center, center}, 0.51 * size);
 }
 
 /* Where the tile is in the table, or would go. */
@@ -106,6 +138,17 @@ static bool make_room_for_tile(Surface *surface) {
 bool lp_surface_index_tiles(Surface *surface) {
     surface->table.count = 0;
     return make_room_for_tile(surface);
+}
+
+uint32_t lp_tile_at(Surface *surface, const int64_t place[3]) {
+    if (!make_room_for_tile(surface)) return 0;
+    uint32_t *entry = entry_for(surface, place);
+    if (!*entry) {
+        *entry = (uint32_t)surface->tiles.count;
+        surface->tiles.items[surface->tiles.count++] =
+            (Tile){.place = {place[0], place[1], place[2]}};
+    }
+    return *entry;
 }
 
 static void visit_tile(const Surface *surface, uint32_t tile, NodeFn *visit, void *user) {
@@ -144,32 +187,54 @@ void lp_surface_visit(const Surface *surface, lope_bounds bounds, NodeFn *visit,
 
 /* ---- Nodes ---- */
 
-bool lp_node_file(Surface *surface, NodeId id) {
-    if (!make_room_for_tile(surface)) return false;
-    Node *node = node_at(surface, id);
-    Tile fresh = {0};
-    place_of(surface, node->feet, fresh.place);
-    uint32_t *entry = entry_for(surface, fresh.place);
-    if (!*entry) {
-        *entry = (uint32_t)surface->tiles.count;
-        surface->tiles.items[surface->tiles.count++] = fresh;
-    }
-    node->tile = *entry;
-    node->next = surface->tiles.items[*entry].first;
-    surface->tiles.items[*entry].first = id;
+static NodeId *place_in_list(Surface *surface, uint32_t tile, NodeId id) {
+    NodeId *link = &surface->tiles.items[tile].first;
+    while (*link > id) link = &node_at(surface, *link)->next;
+    return link;
+}
+
+static void put_in_tile(Surface *surface, NodeId id, uint32_t tile) {
+    NodeId *link = place_in_list(surface, tile, id);
+    node_at(surface, id)->tile = tile;
+    node_at(surface, id)->next = *link;
+    *link = id;
     surface->facts.node_count++;
-    lp_tile_spoil(surface, *entry);
-    return true;
+    lp_tile_spoil(surface, tile);
+}
+
+bool lp_node_file(Surface *surface, NodeId id) {
+    int64_t place[3];
+    place_of(surface, node_at(surface, id)->feet, place);
+    uint32_t tile = lp_tile_at(surface, place);
+    if (tile) put_in_tile(surface, id, tile);
+    return tile != 0;
+}
+
+void lp_node_unfile(Surface *surface, NodeId id) {
+    Node *node = node_at(surface, id);
+    *place_in_list(surface, node->tile, id) = node->next;
+    lp_tile_spoil(surface, node->tile);
+    node->tile = 0;
+    surface->facts.node_count--;
+}
+
+/* It may be one past the last node. */
+static NodeId lowest_free_id(Surface *surface) {
+    NodeId id = surface->first_free, own = first_own_node(surface);
+    if (id < own) id = own;
+    while (id < surface->nodes.count && node_at(surface, id)->tile) id++;
+    surface->first_free = id;
+    while (id < surface->nodes.count &&
+           (node_at(surface, id)->tile || node_at(surface, id)->queued))
+        id++;
+    return id;
 }
 
 NodeId lp_node_add(Surface *surface, const Node *node) {
     if (!make_room_for_tile(surface)) return 0;
-    NodeId id = surface->first_free ? surface->first_free : (NodeId)surface->nodes.count;
-    if (surface->first_free) {
-        surface->first_free = node_at(surface, id)->next;
-    } else if (!lp_push(surface->allocator, &surface->nodes, *node)) {
+    NodeId id = lowest_free_id(surface);
+    if (id == surface->nodes.count && !lp_push(surface->allocator, &surface->nodes, *node))
         return 0;
-    }
     *node_at(surface, id) = *node;
     lp_node_file(surface, id);
     return id;
@@ -178,13 +243,54 @@ NodeId lp_node_add(Surface *surface, const Node *node) {
 void lp_node_remove(Surface *surface, NodeId id) {
     Node *node = node_at(surface, id);
     while (node->link_count > 0) lp_nodes_unlink(surface, id, node->links[0]);
-    NodeId *link = &surface->tiles.items[node->tile].first;
-    while (*link != id) link = &node_at(surface, *link)->next;
-    *link = node->next;
-    lp_tile_spoil(surface, node->tile);
-    *node = (Node){.next = surface->first_free};
-    surface->first_free = id;
-    surface->facts.node_count--;
+    lp_node_unfile(surface, id);
+    *node = (Node){.signature = node->signature, .queued = node->queued};
+    if (id >= first_own_node(surface) && id < surface->first_free) surface->first_free = id;
+}
+
+/* ---- Compacting ---- */
+
+static void renumber_node(Surface *surface, NodeId from, NodeId to) {
+    Node *node = node_at(surface, to);
+    *node = *node_at(surface, from);
+    lp_node_unfile(surface, from);
+    put_in_tile(surface, to, node->tile);
+    for (int i = 0; i < node->link_count; i++) {
+        Node *other = node_at(surface, node->links[i]);
+        for (int j = 0; j < other->link_count; j++) {
+            if (other->links[j] == from) other->links[j] = to;
+        }
+    }
+}
+
+static void compact_nodes(Surface *surface) {
+    for (NodeId gap; (gap = lowest_free_id(surface)) < surface->nodes.count;) {
+        NodeId last = (NodeId)surface->nodes.count - 1;
+        if (node_at(surface, last)->tile) renumber_node(surface, last, gap);
+        surface->nodes.count--;
+    }
+}
+
+static bool compact_tiles(Surface *surface) {
+    Tile *tiles = surface->tiles.items;
+    uint32_t kept = first_own_tile(surface);
+    for (uint32_t tile = kept; tile < surface->tiles.count; tile++) {
+        if (!tiles[tile].first) {
+            lp_free_array(surface->allocator, &tiles[tile].gates);
+            continue;
+        }
+        for (NodeId id = tiles[tile].first; kept < tile && id; id = node_at(surface, id)->next)
+            node_at(surface, id)->tile = kept;
+        tiles[kept++] = tiles[tile];
+    }
+    if (kept == surface->tiles.count) return true;
+    surface->tiles.count = kept;
+    return lp_surface_index_tiles(surface);
+}
+
+bool lp_surface_compact(Surface *surface) {
+    compact_nodes(surface);
+    return lp_surface_refresh(surface) && compact_tiles(surface);
 }
 
 /* ---- Links ---- */
@@ -214,8 +320,21 @@ void lp_node_find_open(const Surface *surface, Node *node) {
         node->open |= (uint8_t)ways_to(surface, node, node_at(surface, node->links[i]));
 }
 
+/* The baseline's links come first and in its order, since that breaks ties between routes. */
+static void order_links(const Surface *surface, Node *node) {
+    const Node *base = baseline_node(surface, (NodeId)(node - surface->nodes.items));
+    for (int i = 0, placed = 0; base && i < base->link_count; i++) {
+        if (!nodes_linked(node, base->links[i])) continue;
+        int at = placed;
+        while (node->links[at] != base->links[i]) at++;
+        for (; at > placed; at--) node->links[at] = node->links[at - 1];
+        node->links[placed++] = base->links[i];
+    }
+}
+
 static void add_link(Surface *surface, Node *node, NodeId other) {
     node->links[node->link_count++] = other;
+    order_links(surface, node);
     node->open |= (uint8_t)ways_to(surface, node, node_at(surface, other));
     lp_tile_spoil(surface, node->tile);
 }
@@ -232,6 +351,7 @@ static void drop_link(Surface *surface, Node *node, NodeId other) {
     int at = 0;
     while (node->links[at] != other) at++;
     node->links[at] = node->links[--node->link_count];
+    order_links(surface, node);
     lp_node_find_open(surface, node);
     lp_tile_spoil(surface, node->tile);
 }

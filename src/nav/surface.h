@@ -5,7 +5,10 @@
  * the lattice has flaws, and nothing relies on it being whole.
  *
  * Space is cut into cubes, called tiles. The nodes of a tile that are linked within it are a patch,
- * and one of them, its hub, stands for it in islands and in the coarse search. */
+ * and one of them, its hub, stands for it in islands and in the coarse search.
+ *
+ * A surface in a world starts as a copy of its baseline, which never changes. The baseline's node
+ * ids are reserved, so that a repair can put each node back as it was. */
 #ifndef LOPE_NAV_SURFACE_H
 #define LOPE_NAV_SURFACE_H
 
@@ -54,12 +57,15 @@ typedef struct Node {
     uint8_t open; /* bit n: it is linked to the site n sixths of a turn left of `east` */
     Short3 east;
     Short3 shift;    /* from `feet` to its site */
-    NodeId next;     /* in its tile, or among the free ones */
-    uint32_t tile;   /* from 1; 0 for a free node */
+    NodeId next;     /* in its tile, by falling ids */
+    uint32_t tile;   /* from 1; 0 for a node that has been removed */
     uint32_t island; /* of a hub */
     uint32_t seed;   /* one that it is in range of */
-    bool queued;     /* for the survey */
-    bool doubted;    /* its solids have changed since it was linked */
+    /* A digest of the shapes round it when it was last surveyed; 0 matches none. */
+    uint32_t signature;
+    bool queued;  /* for the survey */
+    bool doubted; /* its solids have changed since it was linked */
+    bool listed;  /* only while room is being worked out */
 } Node;
 
 /* A link out of a patch. There is one for each patch that it leads to. */
@@ -67,13 +73,14 @@ typedef struct Gate {
     NodeId hub, other_hub;
 } Gate;
 
-/* A change of links spoils a tile's patches, and the room and gates of the tiles beside it. */
+/* A change of links spoils a tile's patches, and the gates of the tiles beside it. */
 enum { FRESH, BESIDE_SPOILT, SPOILT };
 
 typedef struct Tile {
     int64_t place[3];
     NodeId first;
     uint8_t staleness;
+    bool altered; /* it may differ from the baseline's */
     LP_ARRAY(Gate) gates;
 } Tile;
 
@@ -87,35 +94,63 @@ typedef LP_ARRAY(NodeId) NodeList;
 
 enum { MOST_CHANGES = 16, MOST_NODES = 100000000 };
 
+typedef LP_ARRAY(unsigned char) ByteList;
+
+/* How a snapshot names a baseline. */
+typedef enum BaselineOrigin {
+    FROM_SCENE,  /* by its digest, since the scene builds it */
+    FROM_RECIPE, /* by what it is built from; see world/baselines.h */
+    FROM_NODES   /* it cannot, so it holds every node */
+} BaselineOrigin;
+
 typedef struct Surface {
-    lope_surface handle;
+    lope_surface handle; /* a baseline has that of the surface that it was built for */
     const lope_allocator *allocator;
     Kind kind;
-    Kind refused;              /* one that it could not be built again for */
-    lope_surface successor_of; /* the one whose body was tuned into this one's */
     lope_surface_facts facts;
     size_t max_nodes;
     LP_ARRAY(lope_point) seeds;
 
-    LP_ARRAY(Node) nodes; /* the first is not used */
-    NodeId first_free;
-    LP_ARRAY(Tile) tiles;     /* likewise */
+    LP_ARRAY(Node) nodes;     /* the first is not used */
+    NodeId first_free;        /* no free id is lower */
+    LP_ARRAY(Tile) tiles;     /* the first is not used */
     LP_ARRAY(uint32_t) table; /* of tiles by place; its count is a power of two */
     LP_ARRAY(uint32_t) stale; /* tiles whose patches are out of date */
+    size_t islands;           /* when they were last found */
+    bool islands_are_stale;
 
-    lope_bounds changes[MOST_CHANGES]; /* of solids, that the survey has yet to take up */
-    size_t change_count;
+    /* Boxes in which solids have changed. The first `swept_count` are being swept. */
+    lope_bounds changes[2 * MOST_CHANGES];
+    size_t change_count, swept_count;
+    uint32_t sweep_tile; /* where the sweep has got to */
+    NodeId sweep_node;   /* 0 for the start of that tile */
     NodeList queue;
     size_t queue_head;
     unsigned chore;      /* the next, at the first node in the queue */
-    bool mending;        /* `changed` is still growing */
+    bool mending;        /* a repair has begun, and `changed` is its box */
     lope_bounds changed; /* by the last repair */
     uint32_t repairs;    /* that have been finished */
+    /* World times: when the last repair ended, and before which every change has been repaired. */
+    double repaired_at, true_at;
 
-    /* See image.h. */
-    struct Surface *baseline;
-    uint64_t digest;               /* of a baseline */
-    LP_ARRAY(unsigned char) image; /* empty when it is out of date */
+    struct Surface *baseline; /* NULL while that is being built */
+    ByteList image;           /* see image.h; empty when it is out of date */
+
+    /* See world/rebuilds.h. */
+    bool building;             /* it waits for its baseline, or for the first repair of that */
+    ByteList recipe;           /* of a baseline, or of the one that it waits for */
+    double build_steps;        /* that have been granted to that one */
+    size_t baseline_nodes;     /* while it is packed, how many that one had */
+    lope_surface stand_in;     /* serves its movers meanwhile */
+    lope_surface successor_of; /* the one whose body was tuned into this one's */
+    bool retired;              /* it is only a stand-in, and the host does not see it */
+
+    /* Of a baseline. */
+    BaselineOrigin origin;
+    uint64_t digest;       /* of its nodes; with a recipe, of the scene's solids */
+    lope_bounds unseen;    /* holds all where it was not built among the scene's solids */
+    bool outdated;         /* a mesh of the scene has been replaced since */
+    struct Surface *spare; /* a copy that is not in use, and that a restore can reuse */
 } Surface;
 
 static inline lope_vec from_short(Short3 v) {
@@ -154,6 +189,28 @@ static inline bool nodes_linked(const Node *node, NodeId other) {
     return false;
 }
 
+/* It has been restored, but is still only an `image`, a `recipe` and that one's `digest`. */
+static inline bool surface_is_packed(const Surface *surface) {
+    return !surface->baseline && surface->image.count > 0;
+}
+
+/* The baseline's node with that id; NULL if it has none. */
+static inline const Node *baseline_node(const Surface *surface, NodeId id) {
+    const Surface *baseline = surface->baseline;
+    return baseline && id < baseline->nodes.count && node_at(baseline, id)->tile
+               ? node_at(baseline, id)
+               : NULL;
+}
+
+/* The lowest node id, and the lowest tile, that is not the baseline's. */
+static inline NodeId first_own_node(const Surface *surface) {
+    return surface->baseline ? (NodeId)surface->baseline->nodes.count : 1;
+}
+
+static inline uint32_t first_own_tile(const Surface *surface) {
+    return surface->baseline ? (uint32_t)surface->baseline->tiles.count : 1;
+}
+
 Kind lp_kind_of(const Settings *settings);
 bool lp_same_kind(const Kind *a, const Kind *b);
 
@@ -165,8 +222,14 @@ typedef LP_ARRAY(Surface *) SurfaceList;
 /* That kind's own, or else the smallest that covers it; NULL for none. */
 Surface *lp_surface_for(const SurfaceList *surfaces, const Kind *kind);
 
+/* The surface itself, or else its stand-in. NULL gives NULL. */
+Surface *lp_surface_in_service(const SurfaceList *surfaces, Surface *surface);
+
 /* One with no nodes; NULL without memory. Add its seeds before any node. */
 Surface *lp_surface_create(const Kind *kind, const lope_allocator *allocator);
+
+/* One for that kind with another's seeds and limits, and no nodes. */
+Surface *lp_surface_create_like(const Surface *other, const Kind *kind);
 void lp_surface_destroy(Surface *surface);
 
 /* Copies a node, without its links. 0 without memory. It may move the others in memory. */
@@ -174,7 +237,16 @@ NodeId lp_node_add(Surface *surface, const Node *node);
 
 /* For a node that is in the array already. False without memory. */
 bool lp_node_file(Surface *surface, NodeId id);
+
+/* Takes a node out of its tile, and leaves its links alone. */
+void lp_node_unfile(Surface *surface, NodeId id);
+
+/* It keeps its signature and its place in the queue. */
 void lp_node_remove(Surface *surface, NodeId id);
+
+/* Closes the gaps among the nodes and the tiles that the baseline lacks, and refreshes the
+ * surface. The queue must be empty. False without memory. */
+bool lp_surface_compact(Surface *surface);
 
 /* False if either has no link to spare. */
 bool lp_nodes_link(Surface *surface, NodeId a, NodeId b);
@@ -191,13 +263,24 @@ unsigned lp_carry_headings(const Node *from, const Node *to, unsigned headings);
 typedef void NodeFn(void *user, NodeId id, const Node *node);
 void lp_surface_visit(const Surface *surface, lope_bounds bounds, NodeFn *visit, void *user);
 
-/* Brings room, patches and islands up to date. False without memory. */
+/* Finds or makes the tile at a place. 0 without memory. */
+uint32_t lp_tile_at(Surface *surface, const int64_t place[3]);
+
+/* A box that holds the feet of a tile's nodes. */
+lope_bounds lp_tile_bounds(const Surface *surface, uint32_t tile);
+
+/* Brings room, patches and islands up to date. They follow from the links alone, whatever the
+ * order of the changes, so no snapshot holds them. Each is false without memory. */
 bool lp_surface_refresh(Surface *surface);
 
-/* For a surface whose tiles and nodes have been written directly: the table of tiles; and hubs,
- * gates and islands. False without memory. */
+/* The same without the islands, for at most so many of the spoilt tiles. */
+bool lp_surface_refresh_tiles(Surface *surface, size_t most);
+
+/* The room of the nodes in some tiles, and of all that depended on those. */
+bool lp_surface_find_room(Surface *surface, const uint32_t *tiles, size_t count);
+
+/* Makes the table again, after tiles have been written directly. False without memory. */
 bool lp_surface_index_tiles(Surface *surface);
-bool lp_surface_find_patches(Surface *surface);
 
 /* Marks a tile's patches as out of date. */
 void lp_tile_spoil(Surface *surface, uint32_t tile);

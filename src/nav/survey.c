@@ -1,6 +1,7 @@
 #include "nav/survey.h"
 
 #include "base/error.h"
+#include "nav/signature.h"
 #include "nav/trace.h"
 
 /* Metres under a seed within which its ground is looked for. */
@@ -8,6 +9,9 @@
 
 /* Spacings. A second node may share a site, in a pocket of its own, if it is this far off. */
 #define OWN_POCKET 0.4
+
+/* Spacings from its site within which a node has not been pushed aside. */
+#define ON_SITE 0.01
 
 /* The share of a step's height from which a link counts as climbing. */
 #define CLIMB 0.25
@@ -17,11 +21,14 @@ enum { MOST_RIVALS = 4 };
 /* Steps of planning that a node takes beside its scout's: its rivals, its room and its patch. */
 enum { NODE_STEPS = 20 };
 
-typedef struct Survey {
-    Surface *surface;
-    Scout scout;
-    bool full; /* it has met the limit on nodes */
-} Survey;
+/* Steps that it takes to look for a starting point on the surface. */
+enum { PLANT_STEPS = 30 };
+
+void lp_survey_begin(Survey *survey, Surface *surface, const Terrain *terrain) {
+    survey->surface = surface;
+    survey->full = false;
+    lp_scout_init(&survey->scout, surface, terrain);
+}
 
 bool lp_survey_covers(const Surface *surface, lope_point point, uint32_t *seed) {
     for (size_t i = 0; i < surface->seeds.count; i++) {
@@ -33,7 +40,7 @@ bool lp_survey_covers(const Surface *surface, lope_point point, uint32_t *seed) 
     return false;
 }
 
-static void enqueue(Survey *survey, NodeId id) {
+void lp_survey_enqueue(Survey *survey, NodeId id) {
     Surface *surface = survey->surface;
     Node *node = node_at(surface, id);
     if (node->queued) return;
@@ -41,19 +48,28 @@ static void enqueue(Survey *survey, NodeId id) {
     survey->scout.starved |= !node->queued;
 }
 
+static bool has_room_for_node(Survey *survey) {
+    bool has = survey->surface->facts.node_count < survey->surface->max_nodes;
+    survey->full |= !has;
+    return has;
+}
+
 /* Makes a node where the scout is. */
 static NodeId add_node(Survey *survey, lope_point site, uint32_t seed) {
     Surface *surface = survey->surface;
     const Stance *stance = &survey->scout.walker.stance;
-    if (surface->facts.node_count >= surface->max_nodes) return survey->full = true, 0;
+    if (!has_room_for_node(survey)) return 0;
     Node node = {.feet = stance->feet,
                  .up = to_short(stance->frame.up),
                  .east = to_short(stance->frame.forward),
                  .shift = to_short(vec_flatten(vec_sub(site, stance->feet), stance->frame.up)),
                  .fits = ALL_HEADINGS,
                  .seed = seed};
+    node.room = (float)(MOST_ROOM * surface->facts.spacing);
+    node.signature =
+        lp_node_signature(surface, survey->scout.terrain->scenery, &node, &(size_t){0});
     NodeId id = lp_node_add(surface, &node);
-    if (id) enqueue(survey, id);
+    if (id) lp_survey_enqueue(survey, id);
     survey->scout.starved |= !id;
     return id;
 }
@@ -86,9 +102,8 @@ static void note_rival(void *user, NodeId id, const Node *node) {
     rivals->distances[at] = distance;
 }
 
-static Rivals find_rivals(const Survey *survey, lope_point site, lope_vec up) {
+static Rivals find_rivals(const Survey *survey, lope_point site, lope_point feet, lope_vec up) {
     const Scout *scout = &survey->scout;
-    lope_point feet = scout->walker.stance.feet;
     double height = lp_min(scout->body.step_height + scout->spacing * scout->body.climb,
                            scout->height + scout->spacing);
     Rivals rivals = {.site = site, .feet = feet, .up = up, .near = SAME_SITE * scout->spacing};
@@ -104,6 +119,18 @@ static bool share_a_heading(const Node *a, const Node *b) {
     return (lp_carry_headings(a, b, a->fits) & b->fits) != 0;
 }
 
+/* Whether a node stands among the same shapes as in the baseline. */
+static bool is_pristine(const Surface *surface, NodeId id) {
+    const Node *base = baseline_node(surface, id), *node = node_at(surface, id);
+    return base && base->signature == node->signature && !node->queued;
+}
+
+/* A pristine node has no links but the baseline's. Nothing would take another away again. */
+static bool may_link(const Surface *surface, NodeId id, NodeId other) {
+    return share_a_heading(node_at(surface, id), node_at(surface, other)) &&
+           (!is_pristine(surface, other) || nodes_linked(baseline_node(surface, other), id));
+}
+
 static void probe(Survey *survey, NodeId id, int way) {
     Surface *surface = survey->surface;
     Scout *scout = &survey->scout;
@@ -113,13 +140,13 @@ static void probe(Survey *survey, NodeId id, int way) {
     if (!lp_survey_covers(surface, site, &seed)) return;
     if (lp_scout_walk(scout, site) > MOST_SHIFT * scout->spacing) return;
     Stance end = scout->walker.stance;
-    Rivals rivals = find_rivals(survey, site, node_up(node));
+    Rivals rivals = find_rivals(survey, site, end.feet, node_up(node));
     for (int i = 0; i < rivals.count; i++) {
         const Node *rival = node_at(surface, rivals.ids[i]);
         if (rival == node || nodes_linked(node, rivals.ids[i])) continue;
         bool there = rivals.distances[i] < 0.01 * scout->spacing;
         if (!there && !lp_scout_reaches(scout, rival)) continue;
-        if (share_a_heading(node, rival)) lp_nodes_link(surface, id, rivals.ids[i]);
+        if (may_link(surface, id, rivals.ids[i])) lp_nodes_link(surface, id, rivals.ids[i]);
         return;
     }
     if (rivals.count > 0 && rivals.distances[0] < OWN_POCKET * scout->spacing) return;
@@ -174,8 +201,8 @@ static void dequeue(Surface *surface) {
 /* Where solids have changed, its neighbours may find another place for its site. */
 static void abandon(Survey *survey, NodeId id) {
     const Node *node = node_at(survey->surface, id);
-    for (int i = 0; node->doubted && i < node->link_count; i++) enqueue(survey, node->links[i]);
-    dequeue(survey->surface);
+    for (int i = 0; node->doubted && i < node->link_count; i++)
+        lp_survey_enqueue(survey, node->links[i]);
     lp_node_remove(survey->surface, id);
 }
 
@@ -190,13 +217,13 @@ static bool stand_on(Survey *survey, Node *node) {
 
 /* Works on the first node in the queue. Among hundreds of triangles that is many ticks' work, so it
  * leaves off when the steps are spent. Whatever they are, it gets further. */
-static void visit(Survey *survey, double *steps) {
+static void walk_from_first(Survey *survey, double *steps) {
     Surface *surface = survey->surface;
     Scout *scout = &survey->scout;
     NodeId id = surface->queue.items[surface->queue_head];
     bool begun = surface->chore == 0, stands = stand_on(survey, node_at(surface, id));
     *steps -= NODE_STEPS + (double)lp_scout_take_steps(scout);
-    if (!stands && !scout->starved) abandon(survey, id);
+    if (!stands && !scout->starved) dequeue(surface), abandon(survey, id);
     if (!stands) return;
     for (; surface->chore < CHORES && (*steps > 0 || !begun); surface->chore++) {
         do_chore(survey, id, (int)surface->chore);
@@ -209,19 +236,156 @@ static void visit(Survey *survey, double *steps) {
     dequeue(surface);
 }
 
+/* ---- Going back to the baseline ---- */
+
+/* Removes the nodes that repairs have put on the site of one of the baseline's. */
+static void evict_rivals(Survey *survey, const Node *base) {
+    Rivals rivals = find_rivals(survey, node_site(base), base->feet, node_up(base));
+    for (int i = 0; i < rivals.count; i++) {
+        if (baseline_node(survey->surface, rivals.ids[i])) continue;
+        node_at(survey->surface, rivals.ids[i])->doubted = true;
+        abandon(survey, rivals.ids[i]);
+    }
+}
+
+/* Brings back one that was removed, without its links. */
+static bool revive(Survey *survey, NodeId id) {
+    Surface *surface = survey->surface;
+    const Node *base = baseline_node(surface, id);
+    evict_rivals(survey, base);
+    if (!has_room_for_node(survey)) return false;
+    Node *node = node_at(surface, id), removed = *node;
+    *node = *base;
+    node->link_count = node->open = 0;
+    node->signature = removed.signature;
+    node->queued = true;
+    if (lp_node_file(surface, id)) return true;
+    *node = removed;
+    return survey->scout.starved = true, false;
+}
+
+/* A walk would not always find the same links as the build did, so they are copied. */
+static void restore(Survey *survey, NodeId id) {
+    Surface *surface = survey->surface;
+    const Node *base = baseline_node(surface, id);
+    Node *node = node_at(surface, id);
+    if (!node->tile && !revive(survey, id)) return;
+    if (node->doubted) evict_rivals(survey, base);
+    node->fits = base->fits;
+    node->doubted = false;
+    for (int i = node->link_count; i-- > 0;) {
+        if (!nodes_linked(base, node->links[i])) lp_nodes_unlink(surface, id, node->links[i]);
+    }
+    for (int i = 0; i < base->link_count; i++) {
+        const Node *other = node_at(surface, base->links[i]);
+        bool fits = other->fits == baseline_node(surface, base->links[i])->fits ||
+                    share_a_heading(node, other);
+        if (other->tile && fits && !nodes_linked(node, base->links[i]))
+            lp_nodes_link(surface, id, base->links[i]);
+    }
+    lp_tile_spoil(surface, node->tile);
+}
+
+static bool can_stand_again(Survey *survey, const Node *base, double *steps) {
+    Scout *scout = &survey->scout;
+    bool can = lp_scout_stand(scout, base) && lp_scout_headings(scout) != 0;
+    *steps -= (double)lp_scout_take_steps(scout);
+    return can;
+}
+
+/* What pushed it off its site may have gone, so its neighbours find its place again. */
+static bool is_shifted(const Surface *surface, const Node *node) {
+    return vec_length(from_short(node->shift)) > ON_SITE * surface->facts.spacing;
+}
+
+/* A node that has been walked from among two sets of shapes is true to neither. */
+static void sign(Surface *surface, Node *node, uint32_t signature) {
+    bool changed = node->signature != signature;
+    node->doubted |= changed && node->tile;
+    node->signature = changed && surface->chore > 0 ? 0 : signature;
+}
+
+void lp_survey_visit(Survey *survey, double *steps) {
+    Surface *surface = survey->surface;
+    NodeId id = surface->queue.items[surface->queue_head];
+    Node *node = node_at(surface, id);
+    const Node *base = baseline_node(surface, id);
+    if (!base && !node->tile) {
+        dequeue(surface);
+        return;
+    }
+    sign(surface, node, lp_survey_signature(survey, base ? base : node, steps));
+    surface->tiles.items[(base ? base : node)->tile].altered = true;
+    if (base && node->signature == base->signature) {
+        *steps -= NODE_STEPS;
+        restore(survey, id);
+    } else if (!base && node->doubted && surface->chore == 0 && is_shifted(surface, node)) {
+        abandon(survey, id);
+    } else if (node->tile || (can_stand_again(survey, base, steps) && revive(survey, id))) {
+        walk_from_first(survey, steps);
+        return;
+    }
+    if (!survey->scout.starved) dequeue(surface);
+}
+
+uint32_t lp_survey_signature(const Survey *survey, const Node *node, double *steps) {
+    size_t spent = 0;
+    uint32_t signature =
+        lp_node_signature(survey->surface, survey->scout.terrain->scenery, node, &spent);
+    *steps -= (double)spent;
+    return signature;
+}
+
+/* ---- Building ---- */
+
 /* False if there is no ground for it. One that is on the surface already adds nothing. */
-static bool plant(Survey *survey, uint32_t seed) {
+static bool plant(Survey *survey, lope_point point, double depth, uint32_t seed) {
     Surface *surface = survey->surface;
     Scout *scout = &survey->scout;
-    if (lp_surface_spot_under(surface, surface->seeds.items[seed]).node) return true;
-    if (!lp_scout_land(scout, surface->seeds.items[seed], SEED_DEPTH, 2 * scout->spacing))
-        return false;
+    if (lp_surface_spot_under(surface, point).node) return true;
+    if (!lp_scout_land(scout, point, depth, 2 * scout->spacing)) return false;
     if (!lp_surface_spot_under(surface, scout->home.feet).node)
         add_node(survey, scout->home.feet, seed);
     return true;
 }
 
-/* ---- Building ---- */
+bool lp_survey_plant(Survey *survey, uint32_t seed) {
+    return plant(survey, survey->surface->seeds.items[seed], SEED_DEPTH, seed);
+}
+
+bool lp_survey_land(Survey *survey, uint32_t seed) {
+    Scout *scout = &survey->scout;
+    return lp_scout_land(scout, survey->surface->seeds.items[seed], SEED_DEPTH, 2 * scout->spacing);
+}
+
+static void plant_next(Survey *survey, Flood *flood) {
+    const Surface *surface = survey->surface;
+    size_t next = flood->planted++;
+    uint32_t seed = 0;
+    if (next < surface->seeds.count) {
+        lp_survey_plant(survey, (uint32_t)next);
+        return;
+    }
+    lope_point start = flood->starts.items[next - surface->seeds.count];
+    if (lp_survey_covers(surface, start, &seed))
+        plant(survey, start, surface->kind.size.height, seed);
+}
+
+bool lp_survey_flood(Survey *survey, Flood *flood, double *steps) {
+    Surface *surface = survey->surface;
+    while (*steps > 0 && !survey->scout.starved) {
+        if (surface->queue.count > 0) {
+            walk_from_first(survey, steps);
+        } else if (flood->planted < surface->seeds.count + flood->starts.count) {
+            plant_next(survey, flood);
+            *steps -= PLANT_STEPS + (double)lp_scout_take_steps(&survey->scout);
+        } else {
+            lp_free_array(surface->allocator, &surface->queue);
+            return true;
+        }
+    }
+    return false;
+}
 
 static bool no_ground(const Surface *surface, size_t seed, lope_error *error) {
     lope_point point = surface->seeds.items[seed];
@@ -230,12 +394,12 @@ static bool no_ground(const Surface *surface, size_t seed, lope_error *error) {
 }
 
 bool lp_survey_build(Surface *surface, const Terrain *terrain, bool strict, lope_error *error) {
-    Survey survey = {.surface = surface};
-    lp_scout_init(&survey.scout, surface, terrain);
+    Survey survey;
+    lp_survey_begin(&survey, surface, terrain);
     for (uint32_t seed = 0; seed < surface->seeds.count; seed++) {
-        bool planted = plant(&survey, seed);
+        bool planted = lp_survey_plant(&survey, seed);
         while (surface->queue.count > 0 && !survey.full && !survey.scout.starved)
-            visit(&survey, &(double){INFINITY});
+            walk_from_first(&survey, &(double){INFINITY});
         if (survey.scout.starved) return lp_no_memory(error);
         if (!planted && strict) return no_ground(surface, seed, error);
         if (!survey.full) continue;
@@ -247,71 +411,4 @@ bool lp_survey_build(Surface *surface, const Terrain *terrain, bool strict, lope
     lp_free_array(surface->allocator, &surface->queue);
     if (surface->facts.node_count == 0) return no_ground(surface, 0, error);
     return lp_surface_refresh(surface) || lp_no_memory(error);
-}
-
-/* ---- Repairing ---- */
-
-void lp_survey_doubt(Surface *surface, lope_bounds bounds) {
-    const Size *size = &surface->kind.size;
-    double reach = size->radius + lp_max(size->length / 2, LONGEST_LINK * surface->facts.spacing);
-    bounds = bounds_grow(bounds, lp_max(reach, size->height + surface->kind.step_height));
-    surface->facts.repairing = true;
-    size_t at = 0;
-    while (at < surface->change_count && !bounds_touch(&surface->changes[at], &bounds)) at++;
-    if (at == MOST_CHANGES) at--;
-    if (at == surface->change_count) surface->changes[surface->change_count++] = bounds;
-    surface->changes[at] = bounds_join(surface->changes[at], bounds);
-}
-
-typedef struct Doubt {
-    Survey *survey;
-    lope_bounds bounds;
-} Doubt;
-
-static void doubt_node(void *user, NodeId id, const Node *node) {
-    const Doubt *doubt = user;
-    if (!bounds_hold(&doubt->bounds, &(lope_bounds){node->feet, node->feet})) return;
-    node_at(doubt->survey->surface, id)->doubted = true;
-    enqueue(doubt->survey, id);
-}
-
-static void take_up_changes(Survey *survey) {
-    Surface *surface = survey->surface;
-    if (!surface->mending) surface->changed = BOUNDS_EMPTY;
-    surface->mending = true;
-    for (size_t i = 0; i < surface->change_count; i++) {
-        lp_surface_visit(surface, surface->changes[i], doubt_node,
-                         &(Doubt){survey, surface->changes[i]});
-        surface->changed = bounds_join(surface->changed, surface->changes[i]);
-    }
-    if (!survey->scout.starved) surface->change_count = 0;
-}
-
-/* The ground may have been replaced whole, and left no node to spread from. */
-static void plant_again(Survey *survey) {
-    Surface *surface = survey->surface;
-    for (uint32_t seed = 0; seed < surface->seeds.count && surface->queue.count == 0; seed++) {
-        lope_point point = surface->seeds.items[seed];
-        if (bounds_hold(&surface->changed, &(lope_bounds){point, point})) plant(survey, seed);
-    }
-}
-
-bool lp_survey_mend(Surface *surface, const Terrain *terrain, double *steps) {
-    if (!surface->facts.repairing) return true;
-    surface->image.count = 0;
-    Survey survey = {.surface = surface};
-    lp_scout_init(&survey.scout, surface, terrain);
-    while (*steps > 0 && surface->facts.repairing && !survey.scout.starved) {
-        if (surface->queue.count == 0) take_up_changes(&survey);
-        if (surface->queue.count > 0 && !survey.scout.starved) visit(&survey, steps);
-        if (surface->queue.count == 0) plant_again(&survey);
-        if (surface->queue.count > 0 || survey.scout.starved) continue;
-        surface->mending = false;
-        surface->facts.repairing = surface->change_count > 0;
-        surface->repairs++;
-        lp_free_array(surface->allocator, &surface->image); /* the next save may be hours off */
-        if (!lp_surface_refresh(surface)) return false;
-    }
-    terrain->memory->limits += survey.full;
-    return !survey.scout.starved;
 }

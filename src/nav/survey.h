@@ -1,21 +1,45 @@
-/* Finding a surface, and keeping it true as solids change. Both are one loop: take a node from the
- * queue, stand on it, and walk to each site round it. */
+/* Finding a surface. A build and a repair are one loop: take a node from the queue, stand on it,
+ * and walk to each site round it. */
 #ifndef LOPE_NAV_SURVEY_H
 #define LOPE_NAV_SURVEY_H
 
 #include "nav/scout.h"
 
+typedef struct Survey {
+    Surface *surface;
+    Scout scout; /* `starved` says that the allocator refused something */
+    bool full;   /* it has met the limit on nodes */
+} Survey;
+
+void lp_survey_begin(Survey *survey, Surface *surface, const Terrain *terrain);
+
 /* Floods a surface that has seeds and no nodes. With `strict`, each seed must have ground. */
 bool lp_survey_build(Surface *surface, const Terrain *terrain, bool strict, lope_error *error);
 
-/* Notes that the solids in a box have changed. */
-void lp_survey_doubt(Surface *surface, lope_bounds bounds);
+/* A build that is done in pieces, among solids that do not change. */
+typedef struct Flood {
+    LP_ARRAY(lope_point) starts; /* it spreads from these too, but they add nothing to its range */
+    size_t planted;              /* of the seeds, and then of the starts */
+} Flood;
 
-/* Goes on with a repair, until it has used up `*steps`, which it may overdraw by one node. The
- * surface can be used meanwhile, once it is refreshed. False without memory. */
-bool lp_survey_mend(Surface *surface, const Terrain *terrain, double *steps);
+/* Goes on until it has used up `*steps`. True when it is done; the surface is not yet refreshed. */
+bool lp_survey_flood(Survey *survey, Flood *flood, double *steps);
 
 /* Whether a point is within the range of a seed. `seed` is the one to try first, and is updated. */
 bool lp_survey_covers(const Surface *surface, lope_point point, uint32_t *seed);
+
+/* Each is false if there is no ground under the seed. The first makes that the scout's home, and
+ * the second queues a new node there, unless the surface has one. */
+bool lp_survey_land(Survey *survey, uint32_t seed);
+bool lp_survey_plant(Survey *survey, uint32_t seed);
+
+/* ---- For repairs ---- */
+
+void lp_survey_enqueue(Survey *survey, NodeId id);
+uint32_t lp_survey_signature(const Survey *survey, const Node *node, double *steps);
+
+/* Works on the first node in the queue. One of the baseline's that is among the same shapes as
+ * then is put back exactly as it was. */
+void lp_survey_visit(Survey *survey, double *steps);
 
 #endif

@@ -431,7 +431,8 @@ static void mend(lope_world *world, Mover *mover) {
 /* Routes go by a surface, which may have the returned ground only many seconds later. */
 static void retry_order(lope_world *world, Mover *mover) {
     Foothold *hold = mover->parts.foothold;
-    const Surface *surface = lp_mover_surface(mover, &(Surroundings){.surfaces = &world->surfaces});
+    const Surface *surface =
+        lp_mover_own_surface(mover, &(Surroundings){.surfaces = &world->surfaces});
     hold->awaits_surface = surface && surface->facts.repairing;
     if (!hold->awaits_surface) resume_order(world, mover);
 }

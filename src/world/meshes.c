@@ -1,6 +1,6 @@
 /* Replacing meshes under movers that stand on them. */
 #include "base/def.h"
-#include "world/world.h"
+#include "world/rebuilds.h"
 
 #include <string.h>
 
@@ -62,11 +62,38 @@ static void keep_movers_on_top(lope_world *world, lope_solid mesh, Mesh *old) {
     }
 }
 
-static lope_bounds bounds_of(const lope_world *world, const lope_solid *solids, size_t count) {
-    lope_bounds bounds = BOUNDS_EMPTY;
-    for (size_t i = 0; i < count; i++)
-        bounds = bounds_join(bounds, lp_store_find(&world->scenery.store, solids[i])->bounds);
-    return bounds;
+static lope_bounds bounds_of_triangle(const Mesh *mesh, size_t triangle, lope_point corners[3]) {
+    if (triangle >= mesh->triangle_count) return BOUNDS_EMPTY;
+    mesh_triangle(mesh, (uint32_t)triangle, corners);
+    return triangle_bounds(corners);
+}
+
+/* Holds the triangles that differ between a solid's mesh and another. */
+static lope_bounds bounds_of_change(const Solid *solid, const Mesh *other) {
+    const Mesh *own = solid->mesh;
+    lope_bounds local = BOUNDS_EMPTY;
+    for (size_t i = 0; i < own->triangle_count || i < other->triangle_count; i++) {
+        lope_point a[3], b[3];
+        lope_bounds both =
+            bounds_join(bounds_of_triangle(own, i, a), bounds_of_triangle(other, i, b));
+        if (i >= own->triangle_count || i >= other->triangle_count || !vec_equal(a[0], b[0]) ||
+            !vec_equal(a[1], b[1]) || !vec_equal(a[2], b[2]))
+            local = bounds_join(local, both);
+    }
+    if (!bounds_touch(&local, &local)) return local;
+    lope_quat turn = solid->pose.rotation;
+    return bounds_around(vec_add(solid->pose.position, lp_quat_rotate(turn, bounds_center(local))),
+                         turned_half(turn, bounds_half(local)));
+}
+
+static uint64_t digest_of_originals(const lope_world *world, const lope_solid *solids,
+                                    size_t count) {
+    uint64_t digest = 0;
+    for (size_t i = 0; i < count; i++) {
+        const Solid *solid = lp_store_find(&world->scenery.store, solids[i]);
+        if (solid->origin) digest = digest_whole(digest, solid->digest);
+    }
+    return digest;
 }
 
 static bool replace(lope_world *world, const lope_solid *solids, size_t count,
@@ -80,21 +107,26 @@ static bool replace(lope_world *world, const lope_solid *solids, size_t count,
     Mesh **meshes = lp_alloc(&world->allocator, count, sizeof(Mesh *));
     if (!meshes) return lp_no_memory(error);
     bool ok = true;
-    lope_bounds changed = BOUNDS_EMPTY;
     for (size_t i = 0; ok && i < count; i++)
         ok = make_mesh(world, solids[i], def, &meshes[i], error);
-    if (ok) changed = bounds_of(world, solids, count);
+    uint64_t before = ok ? digest_of_originals(world, solids, count) : 0;
     if (ok && reloads)
         ok = lp_footholds_begin_reload(world, solids, meshes, count) || lp_no_memory(error);
     ok = ok && (lp_store_swap_meshes(&world->scenery.store, solids, meshes, count) ||
                 lp_no_memory(error));
-    if (ok) lp_world_note_change(world, bounds_join(changed, bounds_of(world, solids, count)));
+    bool reshaped = ok && digest_of_originals(world, solids, count) != before;
+    if (ok) lp_scene_solids_forget(&world->baselines.scene_solids); /* it has the old meshes */
+    if (reshaped) lp_baselines_outdate(world);
+    for (size_t i = 0; ok && i < count; i++)
+        lp_world_note_change(
+            world, bounds_of_change(lp_store_find(&world->scenery.store, solids[i]), meshes[i]));
     if (ok && reloads) lp_footholds_note_reload(world);
     for (size_t i = 0; ok && i < count; i++) {
         const Solid *solid = lp_store_find(&world->scenery.store, solids[i]);
         lp_scene_reshape(world, solid);
         keep_movers_on_top(world, solids[i], meshes[i]);
     }
+    if (reshaped) lp_world_renew_surfaces(world); /* without memory, a tick tries again */
     if (ok && reloads) lp_footholds_end_reload(world);
     for (size_t i = 0; i < count; i++) lp_mesh_destroy(meshes[i], &world->allocator);
     lp_free(&world->allocator, (void *)meshes, count, sizeof(Mesh *));

@@ -1,19 +1,19 @@
 /* The public calls that change a mover at once: its settings, place and velocity. */
 #include "gravity/frame.h"
-#include "world/world.h"
+#include "world/rebuilds.h"
 
-static bool merge(const Mover *mover, const lope_tuning *tuning, Settings *merged,
-                  lope_error *error) {
+static bool merge(const lope_world *world, const Mover *mover, const lope_tuning *tuning,
+                  Settings *merged, lope_error *error) {
     if (!lp_settings_take(merged, tuning, error)) return false;
     lp_settings_copy(merged, mover_tuned(mover), mover->overridden);
-    return lp_settings_check(merged, error);
+    return lp_settings_check(merged, error) && lp_world_check_refit(world, mover, merged, error);
 }
 
 bool lope_mover_check_tuning(const lope_world *world, lope_mover handle, const lope_tuning *tuning,
                              lope_error *error) {
     const Mover *mover = lp_world_check_mover(world, handle, error);
     Settings merged;
-    return mover && merge(mover, tuning, &merged, error);
+    return mover && merge(world, mover, tuning, &merged, error);
 }
 
 /* False without memory, and then nothing has changed. */
@@ -30,21 +30,37 @@ bool lope_mover_set_tuning(lope_world *world, lope_mover handle, const lope_tuni
                            lope_error *error) {
     Mover *mover = lp_world_check_mover(world, handle, error);
     Settings given, merged;
-    if (!mover || !merge(mover, tuning, &merged, error)) return false;
-    Kind before = lp_kind_of(mover_tuned(mover));
+    if (!mover || !merge(world, mover, tuning, &merged, error)) return false;
+    Refit refit;
+    if (!lp_world_prepare_refit(world, mover, &merged, &refit)) return lp_no_memory(error);
     lp_settings_take(&given, tuning, NULL);
     SharedTuning *base = lp_tuning_share(&world->tunings, &given);
-    if (!base || !tune(world, mover, &merged))
+    if (!base || !tune(world, mover, &merged)) {
+        lp_world_cancel_refit(world, &refit);
         return lp_tuning_release(&world->tunings, base), lp_no_memory(error);
+    }
     lp_tuning_release(&world->tunings, mover->base);
     mover->base = base;
-    lp_world_refit_surface(world, mover, &before);
+    lp_world_commit_refit(world, &refit);
     return true;
+}
+
+/* The scene would now build its surface for the new body too. */
+static void describe_surface_again(lope_world *world, const Mover *mover) {
+    Kind kind = lp_kind_of(mover_tuned(mover));
+    const Surface *surface = lp_surface_for(&world->surfaces, &kind);
+    if (!surface || !lp_same_kind(&surface->kind, &kind)) return;
+    Blueprint *blueprint =
+        blueprint_of(&world->scene, LOPE_OBJECT_SURFACE, surface->handle.id, NULL);
+    if (!blueprint) return;
+    lp_blueprint_describe(world, LOPE_OBJECT_SURFACE, blueprint, surface);
+    world->scene.manifest.count = 0;
 }
 
 bool lope_mover_reload_tuning(lope_world *world, lope_mover handle, const lope_tuning *tuning,
                               lope_error *error) {
     if (!lope_mover_set_tuning(world, handle, tuning, error)) return false;
+    describe_surface_again(world, world_mover(world, handle));
     const Blueprint *blueprint = blueprint_of(&world->scene, LOPE_OBJECT_MOVER, handle.id, NULL);
     if (!blueprint) return true;
     lp_tuning_release(&world->tunings, blueprint->mover->base);

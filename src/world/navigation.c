@@ -1,9 +1,9 @@
 /* The public calls on surfaces and routes. */
 #include "base/def.h"
 #include "nav/archive.h"
-#include "nav/image.h"
+#include "nav/signature.h"
 #include "nav/survey.h"
-#include "world/world.h"
+#include "world/rebuilds.h"
 
 #define PLANE_RANGE 100.0 /* m */
 #define USUAL_SNAP 3.0    /* m */
@@ -18,7 +18,8 @@ void lope_surface_def_init(lope_surface_def *def, size_t size) {
 }
 
 static Surface *find(const lope_world *world, lope_surface surface) {
-    return world ? slots_get(&world->surface_slots, surface.id) : NULL;
+    Surface *found = world ? slots_get(&world->surface_slots, surface.id) : NULL;
+    return found && !found->retired ? found : NULL;
 }
 
 static Surface *check_surface(const lope_world *world, lope_surface handle, lope_error *error) {
@@ -29,37 +30,16 @@ static Surface *check_surface(const lope_world *world, lope_surface handle, lope
     return surface;
 }
 
-static void discard(lope_world *world, Surface *surface) {
-    lp_scene_discard(world, LOPE_OBJECT_SURFACE, surface->handle.id);
-    lp_slots_remove(&world->surface_slots, surface->handle.id);
-    lp_remove_pointer(&world->surfaces, surface);
-    if (surface->baseline && !scene_is_named(&world->scene)) {
-        lp_remove_pointer(&world->scene.baselines, surface->baseline);
-        lp_surface_destroy(surface->baseline);
-    }
-    lp_surface_destroy(surface);
-}
-
-static bool add_to_scene(lope_world *world, Surface *surface) {
-    SurfaceList *baselines = &world->scene.baselines;
-    if (world->scene.sealed) return true;
-    if (!lp_reserve(&world->allocator, baselines, baselines->count + 1)) return false;
-    surface->baseline = lp_surface_make_baseline(surface);
-    if (surface->baseline) baselines->items[baselines->count++] = surface->baseline;
-    return surface->baseline != NULL;
-}
-
-/* Takes the surface over, also when it fails. */
+/* Takes the surface over, also when it fails. NULL is a lack of memory. */
 static lope_surface adopt(lope_world *world, Surface *surface, lope_error *error) {
-    if (lp_reserve(&world->allocator, &world->surfaces, world->surfaces.count + 1) &&
-        lp_scene_prepare(world, LOPE_OBJECT_SURFACE, NULL) && add_to_scene(world, surface))
-        surface->handle.id = lp_slots_add(&world->surface_slots, &world->allocator, surface);
-    if (!surface->handle.id)
-        return lp_surface_destroy(surface), (void)lp_no_memory(error), no_surface;
+    Surface *old = surface ? lp_surface_for(&world->surfaces, &surface->kind) : NULL;
+    if (!lp_scene_prepare(world, LOPE_OBJECT_SURFACE, NULL))
+        lp_surface_destroy(surface), surface = NULL;
+    if (!lp_world_list_surface(world, surface)) return (void)lp_no_memory(error), no_surface;
     lp_scene_add(world, LOPE_OBJECT_SURFACE, surface->handle.id);
-    Surface *old = lp_surface_for(&world->surfaces, &surface->kind);
-    if (old && lp_same_kind(&old->kind, &surface->kind)) discard(world, old);
-    world->surfaces.items[world->surfaces.count++] = surface;
+    surface->baseline->handle = surface->handle;
+    if (old && lp_same_kind(&old->kind, &surface->kind)) old->retired = true;
+    lp_world_tidy_surfaces(world);
     return surface->handle;
 }
 
@@ -129,71 +109,23 @@ lope_surface lope_world_build_navigation(lope_world *world, const lope_surface_d
     Terrain terrain = lp_world_terrain(world);
     bool seeded = add_seeds(world, surface, &def, error);
     if (seeded) set_limits(world, surface, &def);
-    if (seeded && lp_survey_build(surface, &terrain, def.from_count > 0, error))
+    bool strict = def.from_count > 0;
+    if (seeded && world->scene.sealed && lp_world_build_from_scene(world, surface, strict))
         return adopt(world, surface, error);
-    return lp_surface_destroy(surface), no_surface;
-}
-
-/* ---- Following a body that is tuned ---- */
-
-static bool is_in_use(const lope_world *world, const Surface *surface) {
-    for (size_t i = world->movers.count; i-- > 0;) {
-        const Mover *mover = world->movers.items[i];
-        Kind kind = lp_kind_of(mover_tuned(mover));
-        if (mover->handle.id && lp_surface_for(&world->surfaces, &kind) == surface) return true;
-    }
-    return false;
-}
-
-static Surface *build_like(lope_world *world, const Surface *old, const Kind *kind) {
-    lope_error error = {.message = "out of memory"};
-    Surface *surface = lp_surface_create(kind, &world->allocator);
-    lope_surface_def def = {.from = old->seeds.items, .from_count = old->seeds.count};
-    Terrain terrain = lp_world_terrain(world);
-    if (surface && add_seeds(world, surface, &def, &error)) {
-        surface->max_nodes = old->max_nodes;
-        surface->facts.range = old->facts.range;
-        surface->facts.snap = old->facts.snap;
-        if (lp_survey_build(surface, &terrain, false, &error))
-            return find(world, adopt(world, surface, &error));
-    }
-    lp_surface_destroy(surface);
-    lope_world_report_error(world, (lope_mover){0}, error.message, NULL);
-    return NULL;
-}
-
-/* The first keeps its place in the list and its handle, and gets the other's contents. */
-static void take_place(Surface *surface, Surface *other) {
-    Surface contents = *other;
-    contents.handle = surface->handle;
-    contents.repairs = surface->repairs + 2; /* so that every route is planned again */
-    surface->handle = other->handle;
-    *other = *surface;
-    *surface = contents;
-}
-
-void lp_world_refit_surface(lope_world *world, const Mover *mover, const Kind *before) {
-    Kind kind = lp_kind_of(mover_tuned(mover));
-    Surface *old = lp_surface_for(&world->surfaces, before);
-    if (!old || lp_same_kind(&kind, before)) return;
-    Surface *own = lp_surface_for(&world->surfaces, &kind);
-    bool borrowed = !lp_same_kind(&old->kind, before); /* from a larger body, so it must stay */
-    if (borrowed && own) return;
-    if (!own || !lp_same_kind(&own->kind, &kind)) {
-        if (old->refused.size.radius > 0 && lp_same_kind(&old->refused, &kind)) return;
-        own = build_like(world, old, &kind);
-        if (!own) old->refused = kind;
-        if (own && !borrowed) own->successor_of = old->handle;
-    }
-    if (!own || own->successor_of.id != old->handle.id || is_in_use(world, old)) return;
-    take_place(old, own);
-    discard(world, own);
+    if (!seeded || !lp_survey_build(surface, &terrain, strict, error))
+        return lp_surface_destroy(surface), no_surface;
+    /* It may one day stand in for a rebuild, in a snapshot for a scene that no longer builds it. */
+    if (!world->scene.sealed && !lp_recipe_write(surface, NULL, 0, &world->gravity))
+        return lp_surface_destroy(surface), (void)lp_no_memory(error), no_surface;
+    return adopt(world, lp_baselines_adopt(world, surface), error);
 }
 
 bool lope_surface_remove(lope_world *world, lope_surface handle, lope_error *error) {
     Surface *surface = check_surface(world, handle, error);
-    if (surface) discard(world, surface);
-    return surface != NULL;
+    if (!surface) return false;
+    surface->retired = true;
+    lp_world_tidy_surfaces(world);
+    return true;
 }
 
 /* ---- Reading ---- */
@@ -203,9 +135,13 @@ bool lope_surface_valid(const lope_world *world, lope_surface surface) {
 }
 
 size_t lope_world_surfaces(const lope_world *world, lope_surface *surfaces, size_t capacity) {
-    for (size_t i = 0; world && surfaces && i < world->surfaces.count && i < capacity; i++)
-        surfaces[i] = world->surfaces.items[i]->handle;
-    return world ? world->surfaces.count : 0;
+    size_t count = 0;
+    for (size_t i = 0; world && i < world->surfaces.count; i++) {
+        if (world->surfaces.items[i]->retired) continue;
+        if (surfaces && count < capacity) surfaces[count] = world->surfaces.items[i]->handle;
+        count++;
+    }
+    return count;
 }
 
 lope_surface lope_world_surface_for(const lope_world *world, const lope_tuning *tuning) {
@@ -239,10 +175,9 @@ void lope_surface_links(const lope_world *world, lope_surface handle, lope_surfa
 /* ---- Saving ---- */
 
 static bool finish_repair(lope_world *world, Surface *surface, lope_error *error) {
-    Terrain terrain = lp_world_terrain(world);
-    return (lp_survey_mend(surface, &terrain, &(double){INFINITY}) &&
-            lp_surface_refresh(surface)) ||
-           lp_no_memory(error);
+    bool ok = lp_world_renew_surfaces(world) && lp_world_finish_surface(world, surface);
+    lp_world_tidy_surfaces(world);
+    return ok || lp_no_memory(error);
 }
 
 size_t lope_surface_save(lope_world *world, lope_surface handle, void *bytes, size_t capacity,
@@ -258,7 +193,9 @@ lope_surface lope_world_load_navigation(lope_world *world, const void *bytes, si
                                         lope_error *error) {
     if (!lp_check_given(world, "the world", error)) return no_surface;
     Surface *surface = lp_surface_read(bytes, size, &world->allocator, error);
-    return surface ? adopt(world, surface, error) : no_surface;
+    if (!surface) return no_surface;
+    lp_surface_sign(surface, &world->scenery);
+    return adopt(world, lp_baselines_adopt(world, surface), error);
 }
 
 /* ---- Routes ---- */
@@ -278,6 +215,8 @@ static bool plan_now(lope_world *world, lope_point from, lope_point to, const lo
     own.allocator = world->allocator;
     Kind kind = lp_kind_of(&own.settings);
     Surface *surface = lp_surface_for(&world->surfaces, &kind);
+    /* A tick must not stall for a rebuild. */
+    if (world->phase == PHASE_TICK) surface = lp_surface_in_service(&world->surfaces, surface);
     if (surface && !finish_repair(world, surface, error)) return false;
     *plan = lp_world_plan(world, surface, &own, from, to, own.settings.arrive_radius);
     if (!world->planner.starved) return true;

@@ -1,14 +1,15 @@
 /* The planning phase: keeps surfaces true and movers on routes, within a budget of steps. A plan is
  * never left half done; one that overdraws the budget is paid for by the ticks after it. */
-#include "nav/survey.h"
+#include "nav/repair.h"
 #include "world/host_routes.h"
+#include "world/rebuilds.h"
 
 /* Steps in a tick, unless the host sets them. At that, planning takes about half as long as the
  * rest. */
 enum { STEPS_A_MOVER = 15, LEAST_STEPS = 1500 };
 
-/* Seconds: between looks at whether a route still holds, at least between two plans, and for which
- * a mover waits out a repair before it believes that there is no way. */
+/* Seconds: between looks at whether a route still holds, at least between two plans, and at least
+ * for which a mover waits out repairs before it believes that there is no way. */
 #define CHECK_TIME 0.25
 #define REPLAN_TIME 0.5
 #define REPAIR_PATIENCE 5.0
@@ -150,7 +151,7 @@ static void watch(lope_world *world, Mover *mover) {
     }
     Surface *surface = surface_of(world, mover);
     if (routing->stalled && surface)
-        lp_survey_doubt(surface, (lope_bounds){mover->stance.feet, mover->stance.feet});
+        lp_surface_doubt(surface, (lope_bounds){mover->stance.feet, mover->stance.feet});
     routing->stalled = false;
     bool is_due = mover->age >= routing->checked_at + CHECK_TIME;
     if (is_spoilt(routing, surface) || !routing->asked || mover->placings != routing->placings ||
@@ -175,11 +176,25 @@ static bool is_hopeless(const Plan *plan) {
            (plan->result == LOPE_ROUTE_UNREACHABLE || plan->result == LOPE_ROUTE_GOAL_OFF_SURFACE);
 }
 
-/* If the way may yet come back, it first stands and waits for that. */
+static double time_waited(const Mover *mover) {
+    const Routing *routing = &mover_order(mover)->routing;
+    return routing->stage == ROUTE_WAITING ? mover->age - routing->planned_at : 0;
+}
+
+/* It waits for every change from before its wait, however long that takes. Later ones do not keep
+ * it, since a platform may stop and start for ever. */
+static bool awaits_repair(const lope_world *world, const Mover *mover) {
+    const Surface *own = lp_mover_own_surface(mover, &(Surroundings){.surfaces = &world->surfaces});
+    double waited = time_waited(mover);
+    return own && own->facts.repairing &&
+           (own->building || waited < REPAIR_PATIENCE || own->true_at < world->time - waited);
+}
+
+/* If the way may yet come back, it stands and waits for that. */
 static void refuse(Mover *mover, lope_route_result result, bool may_come_back) {
     Routing *routing = &own_order(mover)->routing;
     if (routing->stage != ROUTE_WAITING) routing->planned_at = mover->age;
-    if (may_come_back && mover->age < routing->planned_at + REPAIR_PATIENCE) {
+    if (may_come_back) {
         lp_routing_take(routing, NULL, NULL, 0);
         routing->stage = ROUTE_WAITING;
         routing->not_before = mover->age + CHECK_TIME;
@@ -268,7 +283,7 @@ static bool is_interrupted(lope_world *world, const Mover *mover, const Plan *pl
 static void keep_route_or_wait(const lope_world *world, Mover *mover, lope_route_result result) {
     Routing *routing = &own_order(mover)->routing;
     if (!lp_host_route_still_serves(world, mover)) {
-        refuse(mover, result, true);
+        refuse(mover, result, time_waited(mover) < REPAIR_PATIENCE);
         return;
     }
     routing->wanted = false;
@@ -277,6 +292,11 @@ static void keep_route_or_wait(const lope_world *world, Mover *mover, lope_route
 
 static void serve(lope_world *world, Mover *mover) {
     Surface *surface = surface_of(world, mover);
+    if (surface && surface->building) {
+        refuse(mover, LOPE_ROUTE_NO_SURFACE, true);
+        lp_mover_sense(mover);
+        return;
+    }
     const Course *course = &mover_order(mover)->course;
     const lope_tuning *tuning = &mover->tuned->tuning;
     lope_point feet = mover->stance.feet;
@@ -291,7 +311,7 @@ static void serve(lope_world *world, Mover *mover) {
     } else if (asks_host && is_interrupted(world, mover, &plan)) {
         keep_route_or_wait(world, mover, plan.result);
     } else if (is_hopeless(&plan) && !chases_a_leap(world, mover)) {
-        refuse(mover, plan.result, surface && surface->facts.repairing);
+        refuse(mover, plan.result, awaits_repair(world, mover));
     } else if (starts_below(mover, surface, &plan)) {
         take(mover, surface, &(Plan){.result = LOPE_ROUTE_START_OFF_SURFACE});
     } else {
@@ -319,12 +339,15 @@ static void serve_all(lope_world *world) {
 }
 
 static void repair(lope_world *world, double steps) {
-    Terrain terrain = lp_world_terrain(world);
     double left = steps;
+    bool any_ready = false;
     for (size_t i = 0; i < world->surfaces.count; i++) {
         Surface *surface = world->surfaces.items[(i + world->stats.ticks) % world->surfaces.count];
-        world->starved |= !lp_survey_mend(surface, &terrain, &left);
+        bool was_building = surface->building;
+        world->starved |= !lp_world_update_surface(world, surface, &left);
+        any_ready |= was_building && !surface->building;
     }
+    if (any_ready) lp_world_tidy_surfaces(world);
     /* However small the budget, plans get their half. */
     world->route_credit -= steps - lp_max(left, 0);
 }
@@ -349,6 +372,7 @@ void lp_world_plan_routes(lope_world *world) {
     bool any = world->surfaces.count > 0 || world->def.route;
     if (!any && !world->has_routed) return;
     world->has_routed = any;
+    world->starved |= !lp_world_renew_surfaces(world);
     world->route_credit = lp_min(0, world->route_credit) + budget_of(world);
     /* They go first by turns, so that no tick is overdrawn by both. */
     if (world->stats.ticks % 2 == 0) repair(world, budget_of(world));

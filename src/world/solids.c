@@ -1,15 +1,9 @@
 /* The public calls on solids. */
 #include "base/def.h"
 #include "gravity/frame.h"
-#include "nav/survey.h"
 #include "world/world.h"
 
 static const lope_solid no_solid;
-
-void lp_world_doubt(void *world, lope_bounds bounds) {
-    const SurfaceList *surfaces = &((lope_world *)world)->surfaces;
-    for (size_t i = 0; i < surfaces->count; i++) lp_survey_doubt(surfaces->items[i], bounds);
-}
 
 static void spoil_caches(lope_world *world) {
     world->scenery.version++;

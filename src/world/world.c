@@ -86,6 +86,7 @@ static void free_contents(lope_world *world) {
     lp_free_array(allocator, &world->scratch.cameras);
     lp_free_array(allocator, &world->surfaces);
     lp_free_array(allocator, &world->surface_slots.slots);
+    lp_baselines_free(world);
     lp_planner_free(&world->planner);
     lp_crowd_free(&world->crowd);
     lp_free_array(allocator, &world->gravity.fields);

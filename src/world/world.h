@@ -5,6 +5,7 @@
 #include "camera/camera.h"
 #include "crowd/crowd.h"
 #include "nav/route.h"
+#include "world/baselines.h"
 #include "world/crew.h"
 #include "world/footholds.h"
 #include "world/history.h"
@@ -60,6 +61,7 @@ struct lope_world {
 
     Slots surface_slots;
     SurfaceList surfaces; /* oldest first */
+    Baselines baselines;
     Planner planner;
     double route_credit; /* steps left in this tick; below 0, a debt */
     size_t route_turn;   /* the mover that was last offered a plan */
@@ -135,9 +137,6 @@ void lp_world_doubt(void *world, lope_bounds bounds);
 /* Over the surface, or else by the host. It leaves the planner's `steps` and `starved` set. */
 Plan lp_world_plan(lope_world *world, Surface *surface, const lope_tuning *tuning, lope_point from,
                    lope_point to, double within);
-
-/* Gives a mover whose body has been tuned a surface like the one that was its own. */
-void lp_world_refit_surface(lope_world *world, const Mover *mover, const Kind *before);
 
 /* Whether a mover's order is one that a route will be planned for. */
 bool lp_world_can_route(lope_world *world, const Mover *mover);

@@ -169,6 +169,97 @@ static void a_mover_finds_another_way_when_a_door_shuts_or_says_there_is_none(vo
     quit(&host);
 }
 
+/* ---- Snapshots ---- */
+
+static size_t snapshot_size(const Host *host) {
+    return lope_world_save(host->world, NULL, 0, NULL);
+}
+
+static void save_world(Host *host) {
+    free(host->saved);
+    host->saved = malloc(host->saved_size = snapshot_size(host));
+    assert_true(lope_world_save(host->world, host->saved, host->saved_size, NULL));
+}
+
+static uint64_t hash_of(const Host *host) {
+    uint64_t hash = 0;
+    assert_true(lope_world_hash(host->world, &hash, NULL));
+    return hash;
+}
+
+/* The clock and the budget are written in more bytes or fewer. A node takes over 40. */
+#define CLOCK_BYTES 24
+
+static void the_hosts_doors_leave_no_trace_in_a_snapshot(void **state) {
+    (void)state;
+    Host host;
+    start_built(&host);
+    run(host.world, 1);
+    size_t size = snapshot_size(&host);
+    for (int round = 0; round < 20; round++) {
+        set_door(&host, round % 2 ? NEAR_DOOR : FAR_DOOR, round % 4 >= 2);
+        run(host.world, round);
+    }
+    run(host.world, 120);
+    assert_in_range(snapshot_size(&host), size - CLOCK_BYTES, size + CLOCK_BYTES);
+    lope_world_solids_changed(host.world);
+    while (facts(&host).repairing) {
+        assert_at_most(snapshot_size(&host), size + CLOCK_BYTES + sizeof(lope_bounds));
+        run(host.world, 1);
+    }
+    quit(&host);
+}
+
+static bool retune(Host *host, lope_error *error) {
+    lope_tuning *tuning = lope_tuning_create("biped", NULL, NULL);
+    assert_true(lope_tuning_set(tuning, "radius", 0.6, NULL));
+    bool done = lope_mover_set_tuning(host->world, host->mover, tuning, error);
+    lope_tuning_destroy(tuning);
+    return done;
+}
+
+static void check_retuned(Host *host) {
+    const lope_tuning *tuning = lope_mover_tuning(host->world, host->mover);
+    lope_path *path = lope_world_route(host->world, west, east, tuning, NULL, NULL);
+    assert_near(lope_path_length(path), 1.05 * BY_THE_FAR_DOOR, 0.051 * BY_THE_FAR_DOOR);
+    lope_path_release(path);
+    assert_near(facts(host).spacing, 1.5 * 0.6, 1e-12);
+    assert_int_equal(lope_world_surfaces(host->world, NULL, 0), 1);
+}
+
+static void start_with_mover(Host *host) {
+    start_built(host);
+    host->mover = send(host->world, NULL, west, east);
+}
+
+/* The other world's host has never had the door open. */
+static void a_rebuild_while_a_door_shuts_goes_on_the_same_in_another_world(void **state) {
+    (void)state;
+    for (int ticks = 0; ticks < 50; ticks += 3) {
+        Host host, other;
+        start_with_mover(&host);
+        start_with_mover(&other);
+        run(host.world, 1);
+        assert_true(retune(&host, NULL));
+        run(host.world, 5);
+        set_door(&host, NEAR_DOOR, false);
+        set_door(&other, NEAR_DOOR, false);
+        run(host.world, ticks);
+        save_world(&host);
+        assert_at_most(host.saved_size, 10 * facts(&other).node_count);
+        assert_true(lope_world_restore(other.world, host.saved, host.saved_size, NULL));
+        for (int tick = 0; tick < 70; tick++) {
+            run(host.world, 1);
+            run(other.world, 1);
+            assert_int_equal(hash_of(&other), hash_of(&host));
+        }
+        assert_false(facts(&other).repairing);
+        check_retuned(&other);
+        quit(&host);
+        quit(&other);
+    }
+}
+
 /* ---- The host's memory ---- */
 
 /* Work that is tried with the allocator failing at each of its requests in turn. */
@@ -322,12 +413,49 @@ static void a_routed_step_survives_any_refusal(void **state) {
     sweep((Job){start_walking_on_own_routes, step_a_while, check_arrival});
 }
 
+static bool retune_and_step(Host *host, lope_error *error) {
+    return retune(host, error) && step_a_while(host, error);
+}
+
+/* The saved world has a baseline that this one must build. */
+static void start_with_rebuilt_world_saved(Host *host) {
+    Host first;
+    start_walking(&first);
+    assert_true(retune_and_step(&first, NULL));
+    assert_false(facts(&first).repairing);
+    save_world(&first);
+    start_walking(host);
+    host->saved = first.saved;
+    host->saved_size = first.saved_size;
+    first.saved = NULL;
+    quit(&first);
+}
+
+static bool restore(Host *host, lope_error *error) {
+    return lope_world_restore(host->world, host->saved, host->saved_size, error);
+}
+
+static void check_restored(Host *host) {
+    run(host->world, 1);
+    assert_false(facts(host).repairing);
+    check_retuned(host);
+}
+
+static void a_rebuild_survives_any_refusal(void **state) {
+    (void)state;
+    sweep((Job){start_walking, retune_and_step, check_retuned});
+    sweep((Job){start_with_rebuilt_world_saved, restore, check_restored});
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_surface_follows_the_hosts_doors),
         cmocka_unit_test(a_door_that_opens_adds_the_room_behind_it),
         cmocka_unit_test(only_the_part_in_the_box_is_rebuilt),
         cmocka_unit_test(a_mover_finds_another_way_when_a_door_shuts_or_says_there_is_none),
+        cmocka_unit_test(the_hosts_doors_leave_no_trace_in_a_snapshot),
+        cmocka_unit_test(a_rebuild_while_a_door_shuts_goes_on_the_same_in_another_world),
+        cmocka_unit_test(a_rebuild_survives_any_refusal),
         cmocka_unit_test(a_build_survives_any_refusal),
         cmocka_unit_test(a_route_survives_any_refusal),
         cmocka_unit_test(a_repair_survives_any_refusal),

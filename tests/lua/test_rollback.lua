@@ -4,6 +4,7 @@
 local lope = require "lope"
 local lu = require "luaunit"
 local chaos = require "chaos"
+local files = require "files"
 local system = require "system"
 
 local tests = {}
@@ -209,6 +210,77 @@ function tests.test_things_that_come_and_go()
         end
     end, 200, 5)
   end
+end
+
+-- Another world may have had the same reload, or have been made from the file as it is now.
+function tests.test_every_part_of_a_rebuild_after_a_radius_is_reloaded()
+  local folder <close> = files.folder()
+  local function build(radius)
+    local world = lope.world { seed = 4 }
+    world:add_plane()
+    world:add_box { center = { 0, 1, 2 }, size = { 6, 2, 1 } }
+    world:add_box {
+      center = { 3, 0, -3 },
+      size = { 3, 1, 4 },
+      frame = lope.frame { up = { 0.3, 1, 0 } },
+    }
+    local body = folder("body.lua", "radius = " .. radius)
+    for x = -2, 2, 2 do
+      world:add_mover { tuning = body, position = { x, 0, -1 } }
+    end
+    world:build_navigation { range = 9 }
+    return world
+  end
+  local function tick(world, number)
+    math.randomseed(number)
+    local at = { math.random(-6, 6), 0, math.random(-6, 6) }
+    if number % 9 == 0 then world:movers()[number // 9 % 3 + 1]:go_to(at) end
+    if number % 23 == 0 then world:add_box { center = at, size = { 1, 2, 1 } } end
+    world:step(1 / 30)
+    return look(world)
+  end
+  local function retuned()
+    local world = build(0.4)
+    world:step(1 / 30)
+    folder("body.lua", "radius = 0.3 ")
+    files.reloaded(world, 1)
+    world:step(1 / 30)
+    return world
+  end
+  local world, saves, looks, building = retuned(), {}, {}, 0
+  for number = 1, 200 do
+    saves[number] = world:save()
+    looks[number] = tick(world, number)
+    building = building + (world:surfaces()[1].repairing and 1 or 0)
+  end
+  lu.assertTrue(building > 60 and building < 190)
+  local function goes_on(in_world, from, ticks)
+    in_world:restore(saves[from], { exact = true })
+    for number = from, math.min(from + ticks, #looks) do
+      lu.assertEquals(tick(in_world, number), looks[number], ("%d from %d"):format(number, from))
+    end
+  end
+  for from = #saves, 1, -1 do
+    goes_on(world, from, 3)
+    if from % 7 == 0 then goes_on(retuned(), from, 40) end
+    if from % 7 == 3 then goes_on(build(0.3), from, 40) end
+  end
+end
+
+function tests.test_a_solid_that_came_and_went_since_the_save_is_forgotten()
+  local world = files.world()
+  world:build_navigation { tuning = "biped", from = { 0, 0, 0 }, range = 8 }
+  world:step(1 / 60)
+  local function play()
+    world:add_box { center = { 2, 1, 0 }, size = { 2, 2, 2 } }
+    files.run(world, 3)
+    return world:hash()
+  end
+  local saved, hash = world:save(), play()
+  world:restore(saved)
+  world:add_box({ center = { 2, 1, 0 }, size = { 2, 2, 2 } }):remove()
+  world:restore(saved)
+  lu.assertEquals(play(), hash)
 end
 
 function tests.test_one_mover_rolls_back_while_the_world_goes_on()

@@ -412,7 +412,10 @@ function tests.test_a_bridge_opens_the_way_to_ground_that_was_never_surveyed()
     walks(s, person(), START, far)
     between(surface.node_count / one_bank, 2, 3, "two banks and a bridge")
     bridge:remove()
-    lu.assertEquals({ why(), surface.island_count }, { "unreachable", 2 })
+    lu.assertEquals(
+      { why(), surface.island_count, surface.node_count },
+      { "unreachable", 1, one_bank }
+    )
   end)
 end
 
@@ -511,18 +514,16 @@ function tests.test_a_retuned_body_leaves_the_old_surface_to_those_who_still_nee
   lu.assertEquals({ door_taken(s, other), door_taken(s, mover) }, { "narrow", "wide" })
 end
 
-function tests.test_a_rebuild_past_the_limit_is_reported_once_and_the_old_surface_stays()
-  local folder <close> = files.folder { ["body.lua"] = "radius = 0.8" }
+function tests.test_a_radius_that_would_pass_the_limit_is_refused_with_its_whole_file()
+  local folder <close> = files.folder { ["body.lua"] = "radius = 0.8 max_speed = 3" }
   local s = two_doors()
-  local mover = s:mover(folder "body.lua", START)
-  s:mover(folder "body.lua", { 3, 0, 4 })
+  local mover, twin = s:mover(folder "body.lua", START), s:mover(folder "body.lua", { 3, 0, 4 })
   local surface = build(s, mover, { max_nodes = 500 })
-  folder("body.lua", "radius = 0.2")
-  s.world:reload()
-  local errors = files.run(s.world, 2, "error")
-  lu.assertEquals({ #errors, s.world:surfaces() }, { 1, { surface } })
-  files.contains(errors[1].message, "limit of 500 nodes")
-  lu.assertEquals(door_taken(s, mover), "wide")
+  folder("body.lua", "radius = 0.2 max_speed = 5")
+  files.refusal(s.world, "body.lua", "limit of 500 nodes")
+  lu.assertEquals({ files.run(s.world, 2, "error"), s.world:surfaces() }, { {}, { surface } })
+  lu.assertEquals({ mover:get "radius", twin:get "radius", twin:get "max_speed" }, { 0.8, 0.8, 3 })
+  lu.assertEquals({ door_taken(s, mover), surface.repairing }, { "wide", false })
 end
 
 -- ---- Random rooms ----

@@ -53,8 +53,9 @@ typedef struct lope_surface_facts {
     double spacing;      /* m between nodes: 1.5 radii */
     double range;        /* infinite for none */
     double snap;
-    uint64_t surveyed; /* nodes that have been walked from, by the build and all repairs */
-    bool repairing;    /* solids have changed, and it has yet to catch up */
+    uint64_t
+        surveyed;   /* nodes that have been checked or walked from, by the build and all repairs */
+    bool repairing; /* solids or its body have changed, and it has yet to catch up */
 } lope_surface_facts;
 
 /* Good until the next call that changes the world; NULL for a stale handle. */
@@ -73,8 +74,9 @@ typedef void lope_surface_link_fn(void *user, const lope_surface_link *link);
 LOPE_API void lope_surface_links(const lope_world *world, lope_surface surface,
                                  lope_surface_link_fn *visit, void *user);
 
-/* Finishes any repair. Writes the bytes if they fit in `capacity`, and returns how many there are;
- * 0 is failure. They are the same on every machine, and later versions will read them. */
+/* Finishes any repair or rebuild. Writes the bytes if they fit in `capacity`, and returns how many
+ * there are; 0 is failure. They are the same on every machine, and later versions will read them.
+ */
 LOPE_API size_t lope_surface_save(lope_world *world, lope_surface surface, void *bytes,
                                   size_t capacity, lope_error *error);
 
@@ -83,7 +85,7 @@ LOPE_API lope_surface lope_world_load_navigation(lope_world *world, const void *
                                                  lope_error *error);
 
 /* A host with its own `gather` calls this when solids in a box have changed, or have come to rest
- * there. Unlike lope_world_solids_changed, it has only that part of each surface rebuilt. */
+ * there. Unlike lope_world_solids_changed, it has only that part of each surface checked. */
 LOPE_API bool lope_world_solids_changed_in(lope_world *world, lope_bounds bounds,
                                            lope_error *error);
 
@@ -94,7 +96,8 @@ LOPE_API const char *lope_route_reason(lope_route_result result);
 
 /* A path on the ground that such a body can drive. The caller owns the one reference to it. With
  * no route it returns NULL: `result` says why, and `error` has LOPE_ERROR_STATE. `result` may be
- * NULL, and is LOPE_ROUTE_FOUND after any other failure. It first finishes any repair. */
+ * NULL, and is LOPE_ROUTE_FOUND after any other failure. It first finishes any repair,
+ * and any rebuild unless it is called in a tick: the old surface then serves. */
 LOPE_API lope_path *lope_world_route(lope_world *world, lope_point from, lope_point to,
                                      const lope_tuning *tuning, lope_route_result *result,
                                      lope_error *error);

@@ -1,5 +1,6 @@
 /* Movers in a snapshot: their records, and putting their states in place. */
 #include "base/prefetch.h"
+#include "world/rebuilds.h"
 #include "world/save/progress.h"
 #include "world/save/save.h"
 
@@ -212,8 +213,10 @@ void lp_movers_commit_list(Loader *loader) {
 void lp_movers_settle(Loader *loader) {
     for (size_t i = 0; i < loader->movers.count; i++) {
         const StagedMover *staged = &loader->movers.items[i];
-        if (staged->retuned)
-            lp_world_refit_surface(loader->world, staged->home, &staged->saved_kind);
+        if (staged->retuned) {
+            Surface *old = lp_surface_for(&loader->world->surfaces, &staged->saved_kind);
+            lp_world_refit_surface(loader->world, staged->home, old, &staged->saved_kind);
+        }
         if (staged->from_progress) {
             lp_progress_settle(loader->world, staged->home);
         } else if (staged->retuned) {

@@ -78,8 +78,10 @@ typedef struct StagedMotion {
 
 typedef struct StagedSurface {
     Surface *surface;
-    bool from_exact;
-    Surface status;
+    lope_surface handle;
+    Surface status; /* from the exact part */
+    /* Otherwise, for one of the scene: the bodies that it was for in the snapshot and the world. */
+    Kind saved_kind, own_kind;
 } StagedSurface;
 
 /* Movers that differ in the same way share a message. */
@@ -114,6 +116,7 @@ typedef struct Loader {
     LP_ARRAY(StagedMover) movers;
     LP_ARRAY(StagedMotion) motions;
     LP_ARRAY(StagedSurface) surfaces;
+    bool surfaces_are_exact;
     LP_ARRAY(uint64_t) tokens;
     bool solids_differ;
 } Loader;
@@ -254,10 +257,18 @@ bool lp_surfaces_read(Loader *loader);
 void lp_surfaces_commit(Loader *loader);
 void lp_surfaces_release(Loader *loader);
 
-/* Whether any is not from the exact part, and so must hear how the restore changes the solids; and
- * telling those, after their commit. */
-bool lp_surfaces_are_kept(const Loader *loader);
-void lp_surfaces_doubt(const Loader *loader, lope_bounds bounds);
+/* Once all else is in place, and they have been released. */
+void lp_surfaces_settle(Loader *loader);
+
+/* ---- exact_surface.c ---- */
+
+/* False without memory. */
+bool lp_exact_surface_write(Saver *saver, Surface *surface);
+
+/* Leaves `surface` NULL if the world cannot have its baseline, as after the scene is edited. `own`
+ * is the world's with the same id, and `bakes` how many the world had before this restore. */
+bool lp_exact_surface_read(Loader *loader, Excerpt bytes, StagedSurface *staged, Surface *own,
+                           size_t bakes);
 
 /* ---- movers.c ---- */
 

@@ -116,6 +116,8 @@ bool lp_solids_read(Loader *loader) {
         movable += lp_store_find(store, store->movable.items[i]) != NULL;
     loader->solids_differ |=
         roster->items.count != store->slots.live || movable != loader->motions.count;
+    /* The store still lists a solid that came and went, whose handle will be given out again. */
+    loader->solids_differ |= roster->slots.removals != store->slots.removals;
     return (lp_reserve(store->allocator, &store->loose, roster->items.count) &&
             lp_reserve(store->allocator, &store->movable, loader->motions.count)) ||
            loader_starves(loader);
@@ -149,33 +151,16 @@ static void take_motion(Store *store, const StagedMotion *staged) {
     store->moving += motion_moves(&solid->motion);
 }
 
-/* A surface that is not restored from the exact part knows the solids as they were. So it doubts
- * each place where one of these slots has a solid that the others lack, or that moves. */
-static void doubt_differences(const Loader *loader, const Slots *slots, const Slots *others) {
-    for (size_t i = 0; i < slots->slots.count; i++) {
-        const Solid *solid = slots->slots.items[i].object;
-        if (solid && (solid->movable || slots_get(others, solid->handle.id & ~OWN_ID) != solid))
-            lp_surfaces_doubt(loader, solid_reach(solid));
-    }
-}
-
 void lp_solids_commit(Loader *loader) {
     Scenery *scenery = &loader->world->scenery;
     Store *store = &scenery->store;
     const Roster *roster = &loader->rosters[LOPE_OBJECT_SOLID];
-    bool doubts = lp_surfaces_are_kept(loader);
     lp_roster_commit(loader, LOPE_OBJECT_SOLID);
-    if (doubts) doubt_differences(loader, &roster->slots, &store->slots);
-    for (size_t i = 0; loader->solids_differ && i < roster->items.count; i++) {
-        Solid *solid = roster->items.items[i].object;
-        bool moved = solid->movable;
-        go_home(solid);
-        if (doubts && moved) lp_surfaces_doubt(loader, solid_reach(solid));
-    }
+    for (size_t i = 0; loader->solids_differ && i < roster->items.count; i++)
+        go_home(roster->items.items[i].object);
     store->movable.count = store->moving = 0;
     for (size_t i = 0; i < loader->motions.count; i++)
         take_motion(store, &loader->motions.items[i]);
-    if (doubts) doubt_differences(loader, &store->slots, &roster->slots);
     if (!loader->solids_differ) return;
     lp_store_refile(store);
     scenery->version++;

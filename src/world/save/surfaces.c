@@ -1,32 +1,34 @@
-/* Navigation surfaces in a snapshot. The durable part has only what each was built from. */
+/* Navigation surfaces in a snapshot. The durable part has only the head of each: its body, limits
+ * and seeds. Without the exact part, a surface of the scene starts again from its baseline, and a
+ * later one is built again. */
 #include "nav/archive.h"
+#include "nav/copy.h"
 #include "nav/image.h"
-#include "nav/survey.h"
+#include "world/rebuilds.h"
 #include "world/save/save.h"
 
-static bool write_exact(Saver *saver, Surface *surface) {
-    Writer *writer = &saver->writer;
-    lp_surface_write_status(writer, surface);
-    if (saver_hashes(saver)) return true;
-    if (!lp_surface_draw_image(surface)) return lp_no_memory(saver->error);
-    write_whole(writer, surface->baseline ? surface->baseline->digest : 0, 8);
-    write_bytes(writer, surface->image.items, surface->image.count);
-    return true;
-}
+/* Steps of building and repair that such a restore does at once: this many, and this many for each
+ * node that the scene built. That is about what the scene took. The ticks do the rest. */
+enum { LOADING_STEPS = 2000000, LOADING_STEPS_A_NODE = 100 };
 
+/* A retired one has only its exact part, and counts as no part of the scene. */
 bool lp_surfaces_write(Saver *saver) {
     const lope_world *world = saver->world;
     Writer *writer = &saver->writer;
     ListWriter list = lp_roster_begin(saver, LOPE_OBJECT_SURFACE);
     for (size_t i = 0; i < world->surfaces.count; i++) {
         Surface *surface = world->surfaces.items[i];
-        Nest item = lp_roster_begin_item(saver, &list, surface->handle.id, ROOM_LARGE);
-        Nest part = nest_begin(writer, SURFACE_TAG_RECIPE, ROOM_SMALL);
-        if (!saver_hashes(saver)) lp_surface_write_head(writer, surface);
-        lp_nest_end(writer, part);
-        part = nest_begin(writer, SURFACE_TAG_EXACT, ROOM_LARGE);
-        if (!write_exact(saver, surface)) return false;
-        lp_nest_end(writer, part);
+        uint64_t id = surface->handle.id;
+        Nest item = surface->retired ? lp_item_begin(writer, id, false, ROOM_LARGE)
+                                     : lp_roster_begin_item(saver, &list, id, ROOM_LARGE);
+        if (!saver_hashes(saver) && !surface->retired) {
+            Nest head = nest_begin(writer, SURFACE_TAG_RECIPE, ROOM_SMALL);
+            lp_surface_write_head(writer, surface);
+            lp_nest_end(writer, head);
+        }
+        Nest exact = nest_begin(writer, SURFACE_TAG_EXACT, ROOM_LARGE);
+        if (!lp_exact_surface_write(saver, surface)) return false;
+        lp_nest_end(writer, exact);
         lp_nest_end(writer, item);
     }
     lp_list_end(writer, list.nest);
@@ -35,129 +37,131 @@ bool lp_surfaces_write(Saver *saver) {
 
 /* ---- Reading ---- */
 
-/* Each serves once, or a few bytes could ask for any number of copies. */
-static Surface *find_baseline(const Loader *loader, uint64_t digest) {
-    const SurfaceList *baselines = &loader->world->scene.baselines;
-    Surface *found = NULL;
-    for (size_t i = 0; !found && i < baselines->count; i++) {
-        if (baselines->items[i]->digest == digest) found = baselines->items[i];
+/* The world's own is the best, if it is for the body that is wanted and is up to date. */
+static Surface *baseline_for(const lope_world *world, const Listed *listed, const Surface *own,
+                             const Surface *saved) {
+    Surface *baseline = own ? own->baseline : NULL;
+    if (baseline && !baseline->outdated &&
+        (listed->edits || !saved || lp_same_kind(&saved->kind, &own->kind)))
+        return baseline;
+    for (size_t i = 0; i < world->scene.baselines.count; i++) {
+        if (world->scene.baselines.items[i]->handle.id == listed->id)
+            return world->scene.baselines.items[i];
     }
-    for (size_t i = 0; found && i < loader->surfaces.count; i++) {
-        const Surface *baseline = loader->surfaces.items[i].surface->baseline;
-        if (baseline && baseline->digest == digest) return NULL;
-    }
-    return found;
+    return baseline;
 }
 
-static bool is_drawn_as(Surface *own, uint64_t digest, const Reader *image) {
-    return own && (own->baseline ? own->baseline->digest : 0) == digest &&
-           lp_surface_draw_image(own) && own->image.count == bytes_left(image) &&
-           memcmp(own->image.items, image->bytes + image->at, own->image.count) == 0;
+/* Its recipe is written again once the gravity is restored. */
+static bool stage_build(const Loader *loader, StagedSurface *staged, const Surface *head) {
+    Surface *surface = lp_surface_create_like(head, &head->kind);
+    if (!surface || !lp_recipe_write(surface, NULL, 0, &loader->world->gravity))
+        return lp_surface_destroy(surface), loader_starves(loader);
+    surface->building = true;
+    return staged->surface = surface, true;
 }
 
-/* Leaves `from_exact` false if the scene now builds another surface, as after a tuning is edited.
- */
-static bool read_exact(Loader *loader, StagedSurface *staged, Surface *own, Excerpt bytes) {
-    Source source = source_within(&loader->source, bytes);
-    if (!lp_surface_read_status(&source, &staged->status)) return false;
-    uint64_t digest = read_whole(&source.reader, 8);
-    if (!source_holds(&source, bytes_left(&source.reader) > 0, "a surface is empty")) return false;
-    bool is_own = is_drawn_as(own, digest, &source.reader);
-    Surface *baseline = digest && !is_own ? find_baseline(loader, digest) : NULL;
-    if (!is_own && digest && !baseline) return true;
-    staged->from_exact = true;
-    staged->surface = is_own ? own : lp_surface_read_image(&source, baseline);
-    return staged->surface != NULL;
+/* `saved` is NULL if the snapshot has no head for it. */
+static bool stage_durable(const Loader *loader, const Listed *listed, StagedSurface *staged,
+                          const Surface *saved) {
+    if (!listed->blueprint) return !saved || stage_build(loader, staged, saved);
+    const Surface *own =
+        listed->blueprint->disowned ? NULL : slots_get(&loader->world->surface_slots, listed->id);
+    const Surface *head = own && (listed->edits || !saved) ? own : saved;
+    Surface *baseline = baseline_for(loader->world, listed, own, saved);
+    if (!baseline) return !head || stage_build(loader, staged, head);
+    staged->saved_kind = saved ? saved->kind : baseline->kind;
+    staged->own_kind = own ? own->kind : baseline->kind;
+    staged->surface = lp_baseline_take_copy(baseline);
+    if (staged->surface && lp_surface_refresh(staged->surface)) return true;
+    return lp_surface_destroy(staged->surface), loader_starves(loader);
 }
 
-/* It has no nodes until the ticks have flooded it. */
-static bool read_recipe(Loader *loader, StagedSurface *staged, Excerpt recipe) {
-    Source source = source_within(&loader->source, recipe);
-    staged->surface = lp_surface_read_head(&source.reader, source.allocator, source.error);
-    if (staged->surface) lp_survey_doubt(staged->surface, BOUNDS_ALL);
-    return staged->surface != NULL;
+static bool read_durable(const Loader *loader, const Listed *listed, StagedSurface *staged,
+                         Excerpt head) {
+    Source source = source_within(&loader->source, head);
+    Surface *saved =
+        head.bytes ? lp_surface_read_head(&source.reader, source.allocator, source.error) : NULL;
+    bool good = (saved || !head.bytes) && stage_durable(loader, listed, staged, saved);
+    lp_surface_destroy(saved);
+    return good;
 }
 
-/* A surface of the scene is the world's own, if that is still there. */
-static bool read_surface(Loader *loader, Listed *listed, StagedSurface *staged) {
-    Surface *own = slots_get(&loader->world->surface_slots, listed->id);
-    SavedSurface saved;
-    if (!lp_saved_surface_read(&loader->source, listed->record, &saved)) return false;
-    if (loader->uses_exact && !listed->edits) {
-        if (!read_exact(loader, staged, own, saved.exact)) return false;
-        if (staged->from_exact) return true;
-        if (!lp_differs(loader, NULL, "the scene builds another navigation surface")) return false;
-    }
-    if (listed->blueprint && own && !listed->blueprint->disowned)
-        return staged->surface = own, true;
-    return !saved.recipe.bytes || read_recipe(loader, staged, saved.recipe);
-}
-
-bool lp_surfaces_read(Loader *loader) {
+/* With `surfaces_are_exact`, it clears that and stops at one that cannot be exact. */
+static bool read_all(Loader *loader) {
+    lope_world *world = loader->world;
     Roster *roster = &loader->rosters[LOPE_OBJECT_SURFACE];
+    size_t bakes = world->baselines.bakes.count;
     for (size_t i = 0; i < roster->items.count; i++) {
         Listed *listed = &roster->items.items[i];
-        StagedSurface staged = {0};
+        StagedSurface staged = {.handle = {listed->id}};
+        Surface *own = slots_get(&world->surface_slots, listed->id);
+        SavedSurface saved;
         if (!lp_reserve(loader->source.allocator, &loader->surfaces, loader->surfaces.count + 1))
             return loader_starves(loader);
-        if (!read_surface(loader, listed, &staged)) return false;
-        if (!staged.surface) continue;
-        staged.surface->handle.id = listed->id;
+        if (!lp_saved_surface_read(&loader->source, listed->record, &saved) ||
+            !(loader->surfaces_are_exact
+                  ? lp_exact_surface_read(loader, saved.exact, &staged, own, bakes)
+                  : read_durable(loader, listed, &staged, saved.recipe)))
+            return false;
         listed->object = staged.surface;
+        if (!staged.surface && loader->surfaces_are_exact)
+            return loader->surfaces_are_exact = false, true;
+        if (!staged.surface) continue;
+        staged.surface->handle = staged.handle;
         loader->surfaces.items[loader->surfaces.count++] = staged;
     }
-    return lp_reserve(loader->source.allocator, &loader->world->surfaces, loader->surfaces.count) ||
+    return lp_reserve(loader->source.allocator, &world->surfaces, loader->surfaces.count) ||
            loader_starves(loader);
+}
+
+static void release(const lope_world *world, Surface *surface) {
+    if (surface && slots_get(&world->surface_slots, surface->handle.id) != surface)
+        lp_surface_recycle(surface);
+}
+
+static void release_staged(Loader *loader) {
+    while (loader->surfaces.count > 0)
+        release(loader->world, loader->surfaces.items[--loader->surfaces.count].surface);
+}
+
+/* One may stand in for another, so all are exact or none is. */
+bool lp_surfaces_read(Loader *loader) {
+    const Roster *roster = &loader->rosters[LOPE_OBJECT_SURFACE];
+    loader->surfaces_are_exact = loader->uses_exact;
+    for (size_t i = 0; i < roster->items.count; i++)
+        loader->surfaces_are_exact &= !roster->items.items[i].edits;
+    if (!loader->surfaces_are_exact) return read_all(loader);
+    if (!read_all(loader)) return false;
+    if (loader->surfaces_are_exact) return true;
+    release_staged(loader);
+    return lp_differs(loader, NULL, "the scene builds another navigation surface") &&
+           read_all(loader);
 }
 
 /* ---- Committing ---- */
 
 /* A host may hold a pointer to the facts of the world's own, so that one gets the contents. */
-static void commit_surface(Loader *loader, StagedSurface *staged) {
-    uint64_t id = staged->surface->handle.id;
+static void keep_address(Loader *loader, StagedSurface *staged) {
+    uint64_t id = staged->handle.id;
     Slots *slots = &loader->world->surface_slots;
     Surface *made = staged->surface, *own = slots_get(slots, id);
-    if (own && own != made) {
-        Surface old = *own;
-        *own = *made;
-        *made = old;
-        staged->surface = listed_as(loader, LOPE_OBJECT_SURFACE, id)->object = own;
-        slots->slots.items[(uint32_t)id].object = made;
-    }
-    if (staged->from_exact) {
-        lp_surface_take_status(staged->surface, &staged->status);
-    } else {
-        staged->surface->repairs = staged->status.repairs + 2; /* every route is planned again */
-    }
+    if (!own || own == made) return;
+    lp_surfaces_swap(own, made);
+    staged->surface = listed_as(loader, LOPE_OBJECT_SURFACE, id)->object = own;
+    slots->slots.items[(uint32_t)id].object = made;
 }
 
 void lp_surfaces_commit(Loader *loader) {
     lope_world *world = loader->world;
     world->surfaces.count = loader->surfaces.count;
     for (size_t i = 0; i < loader->surfaces.count; i++) {
-        commit_surface(loader, &loader->surfaces.items[i]);
-        world->surfaces.items[i] = loader->surfaces.items[i].surface;
+        StagedSurface *staged = &loader->surfaces.items[i];
+        keep_address(loader, staged);
+        Surface *surface = world->surfaces.items[i] = staged->surface;
+        if (loader->surfaces_are_exact) lp_surface_take_status(surface, &staged->status);
+        if (surface_is_packed(surface)) surface->facts.node_count = staged->status.facts.node_count;
     }
     lp_roster_commit(loader, LOPE_OBJECT_SURFACE);
-}
-
-bool lp_surfaces_are_kept(const Loader *loader) {
-    for (size_t i = 0; i < loader->surfaces.count; i++) {
-        if (!loader->surfaces.items[i].from_exact) return true;
-    }
-    return false;
-}
-
-void lp_surfaces_doubt(const Loader *loader, lope_bounds bounds) {
-    for (size_t i = 0; i < loader->surfaces.count; i++) {
-        if (!loader->surfaces.items[i].from_exact)
-            lp_survey_doubt(loader->surfaces.items[i].surface, bounds);
-    }
-}
-
-static void release(const lope_world *world, Surface *surface) {
-    if (surface && slots_get(&world->surface_slots, surface->handle.id) != surface)
-        lp_surface_destroy(surface);
 }
 
 /* The new ones go after a failure, and the old ones after a commit. */
@@ -165,7 +169,66 @@ void lp_surfaces_release(Loader *loader) {
     const Slots *old = &loader->rosters[LOPE_OBJECT_SURFACE].slots;
     for (size_t i = 0; loader->committed && i < old->slots.count; i++)
         release(loader->world, old->slots.items[i].object);
-    for (size_t i = 0; !loader->committed && i < loader->surfaces.count; i++)
-        release(loader->world, loader->surfaces.items[i].surface);
-    lp_free_array(loader->source.allocator, &loader->surfaces);
+    if (loader->committed) return;
+    release_staged(loader);
+    lp_baselines_trim(loader->world);
+}
+
+/* ---- Settling ---- */
+
+/* The scene's baseline may be for another body than play or a reload has given its movers. */
+static void refit_movers(const Loader *loader, const StagedSurface *staged) {
+    lope_world *world = loader->world;
+    for (size_t i = 0; i < loader->movers.count; i++) {
+        const StagedMover *mover = &loader->movers.items[i];
+        Surface *surface = slots_get(&world->surface_slots, staged->handle.id);
+        Kind kind = lp_kind_of(mover_tuned(mover->home)), before = surface->kind;
+        if (lp_same_kind(mover->retuned ? &mover->saved_kind : &kind, &staged->saved_kind) ||
+            lp_same_kind(&kind, &staged->own_kind))
+            lp_world_refit_surface(world, mover->home, surface, &before);
+    }
+}
+
+/* Repairs come before builds, which may take all the steps. Without memory, the ticks try again. */
+static void catch_up(lope_world *world) {
+    double steps = LOADING_STEPS;
+    for (size_t i = 0; i < world->scene.baselines.count; i++)
+        steps += LOADING_STEPS_A_NODE * (double)world->scene.baselines.items[i]->nodes.count;
+    for (int builds = 0; builds <= 1; builds++) {
+        for (size_t i = 0; i < world->surfaces.count; i++) {
+            Surface *surface = world->surfaces.items[i];
+            if (surface->building != builds) continue;
+            lp_world_update_surface(world, surface, &steps);
+            lp_surface_refresh(surface);
+        }
+    }
+}
+
+static void settle_durable(const Loader *loader) {
+    lope_world *world = loader->world;
+    for (size_t i = 0; i < world->surfaces.count; i++) {
+        Surface *surface = world->surfaces.items[i];
+        if (surface->baseline) lp_world_doubt_differences(world, surface);
+        if (!surface->baseline) lp_recipe_write(surface, NULL, 0, &world->gravity);
+    }
+    for (size_t i = 0; i < world->movers.count; i++) {
+        Mover *mover = world->movers.items[i];
+        if (mover->parts.errand) own_order(mover)->routing.surface.id = 0; /* it plans again */
+    }
+    world->baselines.to_unpack = false;
+    for (size_t i = 0; i < loader->surfaces.count; i++) {
+        if (loader->surfaces.items[i].saved_kind.size.radius > 0)
+            refit_movers(loader, &loader->surfaces.items[i]);
+    }
+    lp_world_tidy_surfaces(world);
+    catch_up(world);
+}
+
+void lp_surfaces_settle(Loader *loader) {
+    if (loader->surfaces_are_exact) {
+        lp_world_unpack_surfaces(loader->world);
+    } else {
+        settle_durable(loader);
+    }
+    lp_world_tidy_surfaces(loader->world);
 }

@@ -1,4 +1,5 @@
 /* The parts of a snapshot in their order, for a world and for one mover. */
+#include "nav/image.h"
 #include "world/save/save.h"
 
 static const lope_mover all;
@@ -8,6 +9,7 @@ static uint64_t build_of(lope_world *world) {
     uint64_t *build = &world->scratch.build;
     if (*build) return *build;
     uint64_t digest = lp_digest_bytes(0, lope_version(), strlen(lope_version()));
+    digest = digest_whole(digest, IMAGE_LAYOUT);
     digest =
         lp_exact_order_layout(lp_exact_mover_layout(lp_camera_layout(lp_clock_layout(digest))));
     return *build = digest | 1;
@@ -90,6 +92,7 @@ static bool end_loading(Loader *loader, const lope_restoring *checked) {
     lp_messages_release(loader);
     lp_movers_release(loader);
     lp_shared_release(loader);
+    lp_free_array(loader->source.allocator, &loader->surfaces);
     lp_fixtures_release(loader);
     lp_solids_release(loader);
     lp_rosters_release(loader);
@@ -158,9 +161,10 @@ static void commit_world(Loader *loader, const Clock *clock) {
     loader->committed = true;
 }
 
-/* This may change the surfaces, so the loader has let go of them first. */
+/* This may change the surfaces, so the loader has let go of the old ones first. */
 static void settle_world(Loader *loader) {
     lope_world *world = loader->world;
+    lp_surfaces_settle(loader);
     if (loader->reshaped && loader->uses_exact) lp_world_note_change(world, BOUNDS_ALL);
     lp_movers_settle(loader);
     if (loader->reshaped) lp_footholds_recover(world);
