@@ -286,7 +286,7 @@ RECORD(message,
     }                                                                                              \
     bool lp_saved_##name##_read(const Source *source, Excerpt bytes, Type *saved) {                \
         *saved = (Type){0};                                                                        \
-        return lp_tagged_read(source, bytes, &name##_record, saved);                               \
+        return tagged_read(source, bytes, &name##_record, saved);                                  \
     }
 // NOLINTEND(bugprone-macro-parentheses)
 SAVED_TYPES(DEFINE_SAVED)
@@ -310,7 +310,7 @@ void lp_identity_write(Writer *writer, const Identity *identity) {
 
 bool lp_identity_read(const Source *source, Excerpt bytes, Identity *identity) {
     SavedIdentity saved = {0};
-    if (!lp_tagged_read(source, bytes, &identity_record, &saved)) return false;
+    if (!tagged_read(source, bytes, &identity_record, &saved)) return false;
     Source marks = source_within(source, saved.marks);
     *identity = (Identity){.name = saved.name,
                            .archetype = saved.archetype,

@@ -48,7 +48,8 @@ static bool take_value(const Column *column, const Value *value, void *member) {
     return column_is_in_range(column, member);
 }
 
-bool lp_tagged_read(const Source *outer, Excerpt bytes, const Record *record, void *object) {
+bool lp_tagged_read(const Source *outer, Excerpt bytes, const Record *record, uint64_t required,
+                    void *object) {
     Source source = source_within(outer, bytes);
     uint64_t found = 0;
     while (bytes_left(&source.reader) > 0) {
@@ -64,9 +65,7 @@ bool lp_tagged_read(const Source *outer, Excerpt bytes, const Record *record, vo
             return lp_record_refuse(&source, record, (size_t)tag);
         found |= UINT64_C(1) << tag;
     }
-    for (size_t tag = 1; tag < record->count; tag++) {
-        if (!(found >> tag & 1) && !column_allows_zero(&record->columns[tag]))
-            return lp_record_refuse(&source, record, tag);
-    }
-    return true;
+    size_t missing = 0;
+    for (uint64_t tags = required & ~found; tags && !(tags & 1); tags >>= 1) missing++;
+    return missing == 0 || lp_record_refuse(&source, record, missing);
 }

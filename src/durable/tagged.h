@@ -16,7 +16,17 @@ static inline unsigned wire_of(const Column *column) {
 
 /* The object must be all zeros. Its Excerpts are left pointing into the bytes. `source` is only for
  * errors. */
-bool lp_tagged_read(const Source *source, Excerpt bytes, const Record *record, void *object);
+bool lp_tagged_read(const Source *source, Excerpt bytes, const Record *record, uint64_t required,
+                    void *object);
+
+ALWAYS_INLINE bool tagged_read(const Source *source, Excerpt bytes, const Record *record,
+                               void *object) {
+    uint64_t required = 0; /* the tags of those that may not be zero */
+    UNROLLED
+    for (size_t tag = 1; tag < record->count; tag++)
+        required |= (uint64_t)!column_allows_zero(&record->columns[tag]) << tag;
+    return lp_tagged_read(source, bytes, record, required, object);
+}
 
 void lp_tagged_write_bytes(Writer *writer, unsigned tag, Excerpt bytes);
 

@@ -32,11 +32,14 @@ bool lp_mover_write(Saver *saver, const Mover *mover) {
 
 bool lp_movers_write(Saver *saver) {
     const lope_world *world = saver->world;
+    const Blueprints *blueprints = &world->scene.blueprints[LOPE_OBJECT_MOVER];
     ListWriter list = lp_roster_begin(saver, LOPE_OBJECT_MOVER);
     for (size_t i = 0; i < world->movers.count; i++) {
         const Mover *mover = world->movers.items[i];
         if (i + 1 < world->movers.count) prefetch(world->movers.items[i + 1], STATE_BYTES);
         Nest item = lp_roster_begin_item(saver, &list, mover->handle.id, ROOM_SMALL);
+        if (list.blueprint && list.hint < blueprints->count)
+            prefetch(blueprints->items[list.hint].mover, sizeof(MoverBlueprint));
         SavedMover saved = {.name = excerpt_of(list.blueprint ? NULL : mover->name),
                             .serial = mover->serial};
         if (list.blueprint) {
@@ -60,8 +63,14 @@ static bool make_room(Loader *loader, size_t count) {
            loader_starves(loader);
 }
 
+/* Given the constant, GCC copies and clears with string instructions, at a third of the speed. */
+static size_t state_bytes(void) {
+    static const volatile size_t bytes = STATE_BYTES;
+    return bytes;
+}
+
 static void clear_state(Mover *state, lope_mover handle, uint64_t serial) {
-    memset(state, 0, STATE_BYTES);
+    memset(state, 0, state_bytes());
     state->handle = handle;
     state->serial = serial;
 }
@@ -184,7 +193,7 @@ static void commit_state(Loader *loader, StagedMover *staged) {
     staged->state->link = mover->link;
     lp_parts_inherit(&staged->state->parts, &mover->parts);
     lp_world_strip_mover(world, mover);
-    memcpy(mover, staged->state, STATE_BYTES);
+    memcpy(mover, staged->state, state_bytes());
     mover->name = staged->renamed ? staged->name : name;
     if (staged->renamed) staged->name = name;
     if (mover->asleep) mover->asleep = world->scenery.version;

@@ -48,6 +48,7 @@ static void write_body(Writer *writer, const Mover *mover) {
         .left_ground = mover->happenings.left_ground,
         .custom_mode = excerpt_of(mover->mode == MODE_CUSTOM ? mover->custom_mode : NULL),
         .reported_mode = excerpt_of(is_reported ? NULL : mover->reported.mode),
+        .volumes = {NULL, 0},
         .constraint = mover->constraint,
         .constraint_point = vec_is_zero(mover->constraint) ? VEC_ZERO : mover->constraint_point,
         .has_own_gravity = mover->has_own_gravity,
