@@ -9,6 +9,7 @@ c_tests = [
   'obj',
   'old_files',
   'open',
+  'patches',
   'path',
   'rooms',
   'script',

@@ -1,4 +1,4 @@
-/* Snapshots of a world, and of one mover. */
+/* Snapshots of a world, and of one mover. The kept inputs include some of format 1. */
 #include "fuzz.h"
 
 enum { MOST_GROWTH = 16 << 20 }; /* bytes, for an input of a few thousand */
@@ -7,10 +7,17 @@ static lope_mover hero(const Game *game) {
     return lope_world_find(game->world, "hero");
 }
 
+static void take_difference(void *user, const char *message) {
+    (void)user;
+    PROMISE(is_utf8(message, strlen(message)));
+}
+
 static bool restore(Game *game, Buffer bytes) {
+    lope_restore_def def = lope_restore_defaults();
+    def.difference = take_difference;
     if (memcmp(bytes.at, "LOPEMOVR", bytes.size < 8 ? bytes.size : 8) == 0)
         return lope_mover_restore(game->world, hero(game), bytes.at, bytes.size, &fault);
-    return lope_world_restore(game->world, bytes.at, bytes.size, &fault);
+    return lope_world_restore_with(game->world, bytes.at, bytes.size, &def, &fault);
 }
 
 static void take(Input input) {
@@ -51,17 +58,43 @@ static const char *const deeds[] = {
     "world:add_volume { size = { 9, 9, 9 }, water = true, flow = { 1, 0, 0 } } world:advance(0.1)",
 };
 
+/* Every second one is as another build would have written it, so that its durable part is read. */
+static void sow_by_turns(SeedFn *seed, Buffer bytes, size_t turn) {
+    enum { BUILD_AT = 13 };
+    bytes.at[BUILD_AT] ^= turn % 2 ? 2 : 0;
+    sow_unsealed(seed, bytes);
+}
+
+/* From a level that had more in it, and gave its objects other handles. */
+static void sow_before_a_patch(SeedFn *seed) {
+    static const char first[] =
+        "world:add_box { center = { -2, 0.1, 0.5 }, size = { 1, 0.2, 1 } } "
+        "world:add_volume { name = 'mist', size = { 3, 3, 3 } } "
+        "world:add_gravity { kind = 'sphere', center = { 0, 90, 0 }, range = 1 } "
+        "world:add_mover({ position = { 0, 0, 2 } }):send('a', { world:volumes()[1] }) "
+        "world:add_camera {}";
+    Game game;
+    open_script(&game, 1000000);
+    PROMISE(lope_script_run_text(game.script, "first", first, NULL, 0, NULL, &fault) &&
+            lope_script_run_scene(game.script, "scene.lua", &fault));
+    run_soundly(game.world, 24);
+    Buffer bytes = save_world(game.world);
+    close_game(&game);
+    sow_unsealed(seed, bytes);
+}
+
 static void sow(SeedFn *seed) {
-    for (size_t i = 0; i < COUNT(deeds); i++) {
+    sow_before_a_patch(seed);
+    for (size_t i = 0; i < 2 * COUNT(deeds); i++) {
         Input saved;
         Game *game = staged_game(&saved);
         char text[256] = "local m = world:find 'hero' ";
-        strncat(text, deeds[i], sizeof text - strlen(text) - 1);
+        strncat(text, deeds[i / 2], sizeof text - strlen(text) - 1);
         PROMISE(lope_script_run_text(game->script, "deed", text, NULL, 0, NULL, &fault));
         Buffer whole = save_world(game->world), one = save_hero(game);
         PROMISE(lope_world_restore(game->world, saved.at, saved.size, &fault));
-        sow_unsealed(seed, whole);
-        sow_unsealed(seed, one);
+        sow_by_turns(seed, whole, i);
+        sow_by_turns(seed, one, i);
     }
 }
 

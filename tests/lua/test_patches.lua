@@ -1,0 +1,611 @@
+-- A saved game, restored after its level has been edited. test_patched_behaviours.lua has the edits
+-- of scripts, and test_random_patches.lua crosses them all.
+
+local lope = require "lope"
+local lu = require "luaunit"
+local files = require "files"
+local snapshot = require "snapshot_reader"
+local system = require "system"
+
+local vec = lope.vec
+local tests = {}
+
+-- `build(world, patched)` makes either version. Returns the patched world, restored; the messages;
+-- and what `build` returned for that world.
+local function patched(build, play, level)
+  local old = lope.world { level = level or "town" }
+  local things = build(old, false)
+  files.run(old, 1)
+  if play then play(old, things) end
+  local new = lope.world { level = "town" }
+  things = build(new, true)
+  return new, new:restore(old:save()), things, old
+end
+
+-- The same for a scene file, whose text has PATCHED in it.
+local function patched_scene(text, play)
+  local function world_of(is_patched)
+    local body = text:gsub("PATCHED", tostring(is_patched))
+    local folder <close> =
+      files.folder { ["town.lua"] = "return function(world)\n" .. body .. "\nend" }
+    local world = lope.world()
+    world:run_scene(folder "town.lua")
+    return world
+  end
+  local old, new = world_of(false), world_of(true)
+  files.run(old, 1)
+  play(old)
+  return new, new:restore(old:save()), old
+end
+
+local function box(world, x, z, more)
+  local def = { center = { x, 0.5, z }, size = { 1, 1, 1 } }
+  for key, value in pairs(more or {}) do
+    def[key] = value
+  end
+  return world:add_box(def)
+end
+
+local function names_of(events)
+  local names = {}
+  for index, event in ipairs(events) do
+    names[index] = event.name
+  end
+  return names
+end
+
+--- Levels, and exactness
+
+local function yard(world, is_patched)
+  world:add_plane()
+  box(world, is_patched and 5.01 or 5, 5)
+  world:add_mover { name = "hero" }
+end
+
+function tests.test_an_unchanged_level_gives_no_messages_and_the_same_hash()
+  local new, messages, _, old = patched(function(world) yard(world, false) end, function(world)
+    world:find("hero"):go_to { 9, 0, 0 }
+    files.run(world, 30)
+  end)
+  lu.assertEquals({ messages, new:hash() }, { {}, old:hash() })
+  lu.assertEquals(new:restore(old:save(), { exact = true }), {})
+end
+
+function tests.test_another_level_is_refused()
+  files.refused(
+    function() patched(yard, nil, "village") end,
+    "another level",
+    "'village'",
+    "'town'"
+  )
+end
+
+function tests.test_an_edit_is_refused_unless_both_worlds_name_the_level()
+  for _, names in ipairs { {}, { old = "town" }, { new = "town" } } do
+    local old, new = lope.world { level = names.old }, lope.world { level = names.new }
+    yard(old, false)
+    yard(new, true)
+    local before = new:save()
+    files.refused(function() new:restore(old:save()) end, "another scene", "the box at (5, 0.5, 5)")
+    lu.assertTrue(new:save() == before)
+  end
+end
+
+function tests.test_exact_names_the_first_difference_and_changes_nothing()
+  local function retuned(world, is_patched)
+    world:add_mover { name = "hero", tuning = { max_speed = is_patched and 4 or 3 } }
+  end
+  for build, cause in pairs {
+    [yard] = "moved to (5.01, 0.5, 5)",
+    [retuned] = "max_speed is now 4, not 3",
+  } do
+    local old, new = lope.world { level = "town" }, lope.world { level = "town" }
+    build(old, false)
+    build(new, true)
+    files.run(old, 5)
+    local before = new:save()
+    files.refused(function() new:restore(old:save(), { exact = true }) end, cause)
+    lu.assertTrue(new:save() == before)
+    lu.assertEquals(#new:restore(old:save()), 1)
+  end
+  local world = files.world()
+  local foreign = snapshot.from_another_build(world:save())
+  files.refused(function() world:restore(foreign, { exact = true }) end, "another version of Lope")
+end
+
+function tests.test_an_inline_tuning_holds_even_without_a_name()
+  local old, new = files.world(), files.world()
+  old:add_mover({ tuning = { max_speed = 3, mass = 50 } }):set { mass = 60 }
+  local mover = new:add_mover { tuning = { max_speed = 4, mass = 55 } }
+  files.run(old, 1)
+  lu.assertEquals(#new:restore(old:save()), 1)
+  lu.assertEquals({ mover:get "max_speed", mover:get "mass" }, { 4, 60 })
+  mover:unset "mass"
+  lu.assertEquals(mover:get "mass", 55)
+end
+
+--- Solids
+
+function tests.test_a_crate_that_play_removed_stays_removed_wherever_the_patch_lists_it()
+  local new, messages, crates = patched(function(world, is_patched)
+    local crates = {}
+    for _, index in ipairs(is_patched and { 5, 4, 2, 3 } or { 1, 2, 3, 4 }) do
+      crates[index] = box(world, 10 * index + (is_patched and index == 3 and 0.3 or 0), 0)
+    end
+    return crates
+  end, function(_, crates) crates[3]:remove() end)
+  lu.assertEquals(
+    { crates[2].valid, crates[3].valid, crates[4].valid, crates[5].valid },
+    { true, false, true, true }
+  )
+  lu.assertEquals(new:stats().solids, 3)
+  lu.assertEquals(messages, {
+    "the box at (10, 0.5, 0) is no longer in the scene",
+    "the box at (30, 0.5, 0) was moved to (30.3, 0.5, 0)",
+    "the box at (50, 0.5, 0) is new in the scene",
+    "the scene adds its solids in another order",
+  })
+end
+
+function tests.test_a_named_solid_is_followed_through_any_edit()
+  local _, messages, gate = patched(function(world, is_patched)
+    box(world, 0, 0)
+    if is_patched then
+      return world:add_sphere { name = "gate", center = { 90, 0, 0 }, radius = 2 }
+    end
+    return box(world, 9, 0, { name = "gate" })
+  end, function(_, gate) gate:remove() end)
+  lu.assertEquals(
+    { gate.valid, messages },
+    { false, { "solid 'gate' was moved to (90, 0, 0) and reshaped" } }
+  )
+end
+
+function tests.test_a_platform_stays_where_play_took_it_or_else_follows_the_scene()
+  local _, _, things = patched(function(world, is_patched)
+    local x = is_patched and 1 or 0
+    return {
+      door = box(world, x, 0),
+      crate = box(world, x, 9, { dynamic = true }),
+      late = box(world, 0, 20, { dynamic = is_patched }),
+    }
+  end, function(world, things)
+    things.door:move_to { 0, 3, 0 }
+    files.run(world, 2)
+  end)
+  lu.assertEquals({ things.door.position, things.crate.position }, { vec(0, 3, 0), vec(1, 0.5, 9) })
+  lu.assertTrue(things.crate.dynamic)
+end
+
+function tests.test_a_scene_file_that_makes_a_solid_dynamic_is_followed()
+  local new, messages = patched_scene(
+    "world:add_box { center = { 0, 0, 0 }, size = { 1, 1, 1 }, dynamic = PATCHED }",
+    function() end
+  )
+  lu.assertTrue(new:raycast({ 0, 5, 0 }, { 0, 0, 0 }).solid.dynamic)
+  lu.assertEquals(messages, { "the box at (0, 0, 0) was made dynamic" })
+end
+
+function tests.test_what_play_added_keeps_its_place_beside_a_newcomer_that_has_its_handle()
+  local new, _, newcomer = patched(function(world, is_patched)
+    world:add_plane()
+    return is_patched
+      and { box(world, 5, 0), world:add_mover { name = "guard", position = { 9, 0, 9 } } }
+  end, function(world)
+    box(world, -5, 0, { name = "loot" })
+    world:add_mover { name = "pet", position = { -5, 1, 0 } }
+    files.run(world, 10)
+  end)
+  local pet = new:find "pet"
+  lu.assertEquals({ newcomer[1].position, newcomer[2].position }, { vec(5, 0.5, 0), vec(9, 0, 9) })
+  lu.assertEquals({ new:movers(), pet.ground.name }, { { newcomer[2], pet }, "loot" })
+  lu.assertEquals(files.run(new, 10), {})
+end
+
+--- Movers among edited solids
+
+function tests.test_a_mover_that_is_now_inside_a_wall_is_eased_out()
+  local new = patched(function(world, is_patched)
+    world:add_plane()
+    if is_patched then world:add_box { center = { 0.2, 2, 0 }, size = { 1, 4, 9 } } end
+    world:add_mover { name = "hero" }
+  end)
+  local hero = new:find "hero"
+  for _ = 1, 120 do
+    local before = hero.position
+    files.run(new, 1)
+    lu.assertTrue(hero.position:distance(before) < 0.2)
+  end
+  files.near(hero.position, vec(-0.3 - hero:get "radius", 0, 0), 0.05)
+end
+
+function tests.test_a_mover_whose_ground_is_gone_falls()
+  for _, moved in ipairs { false, true } do
+    local new = patched(function(world, is_patched)
+      world:add_plane { point = { 0, -5, 0 } }
+      if moved or not is_patched then box(world, is_patched and 1.5 or 0, 0) end
+      world:add_mover { name = "hero", position = { 0, 1, 0 } }
+    end, function(world) files.run(world, 60) end)
+    lu.assertEquals(names_of(files.run(new, 90)), { "leave_ground", "mode", "land", "mode" })
+    files.near(new:find("hero").position, vec(0, -5, 0), 0.02)
+  end
+end
+
+function tests.test_a_mover_is_put_on_top_of_ground_that_was_raised()
+  local function terrain(kind, world, y)
+    if kind == "field" then
+      world:add_plane { point = { 0, -9, 0 } }
+      return world:add_height_field {
+        heights = { { y, y }, { y, y } },
+        spacing = 40,
+        position = { -20, 0, -20 },
+      }
+    end
+    local corners = { { -20, y, -20 }, { 20, y, -20 }, { 0, y, 20 } }
+    return world:add_mesh { vertices = corners, triangles = { { 1, 3, 2 } } }
+  end
+  for _, kind in ipairs { "mesh", "field" } do
+    for _, height in ipairs { 0.3, 1.2, 6 } do
+      local new = patched(function(world, is_patched)
+        terrain(kind, world, is_patched and height or 0)
+        world:add_mover { name = "hero" }
+      end, function(world)
+        world:find("hero"):go_to { 3, 0, 0 }
+        files.run(world, 200)
+      end)
+      files.run(new, 60)
+      files.near(new:find("hero").position, vec(3, height, 0), 0.3)
+    end
+  end
+end
+
+function tests.test_a_route_is_planned_again_round_a_new_wall()
+  local new = patched(function(world, is_patched)
+    world:add_plane()
+    if is_patched then world:add_box { center = { 0, 1, -8 }, size = { 10, 2, 1 } } end
+    world:add_mover { name = "hero" }
+    world:build_navigation { range = 18 }
+  end, function(world)
+    world:find("hero"):go_to { 0, 0, -12 }
+    files.run(world, 30)
+  end)
+  lu.assertEquals(names_of(files.run(new, 400)), { "arrive" })
+  files.near(new:find("hero").position, vec(0, 0, -12), 0.25)
+end
+
+function tests.test_a_chase_follows_its_quarry_to_another_handle_or_ends()
+  for _, stays in ipairs { true, false } do
+    local new = patched(function(world, is_patched)
+      world:add_plane()
+      if is_patched then world:add_mover { name = "decoy", position = { -30, 0, 0 } } end
+      if stays or not is_patched then world:add_mover { name = "hare", position = { 12, 0, 0 } } end
+      world:add_mover { name = "hound" }
+    end, function(world)
+      world:find("hound"):go_to(world:find "hare")
+      world:find("hare"):send("boo", world:find "hound")
+    end)
+    local event = files.run(new, 300, stays and "arrive" or "blocked")[1]
+    lu.assertEquals(
+      { event.mover.name, event.reason },
+      { "hound", not stays and "goal_removed" or nil }
+    )
+    lu.assertEquals(new:find("hound").position.x > 10, stays)
+  end
+end
+
+--- Which mover is which
+
+local function guards(places)
+  return function(world, is_patched)
+    local movers = {}
+    world:add_plane()
+    for index, place in ipairs(places[is_patched and 2 or 1]) do
+      movers[index] =
+        world:add_mover { position = { place[1], 0, 0 }, name = place.name, tuning = place.tuning }
+    end
+    return movers
+  end
+end
+
+-- For each mover of the patched scene: the place in the old list of the one whose state it has.
+local function heirs(places)
+  local _, messages, movers = patched(guards(places), function(_, movers)
+    for index, mover in ipairs(movers) do
+      mover:teleport { 0, 0, 100 * index }
+    end
+  end)
+  local found = {}
+  for index, mover in ipairs(movers) do
+    found[index] = mover.position.z // 100 | 0
+  end
+  return found, messages
+end
+
+function tests.test_unnamed_movers_are_known_by_what_and_where_they_are()
+  local fast, slow = { max_speed = 9 }, { max_speed = 1 }
+  for label, case in pairs {
+    reordered = { { { 0 }, { 3 }, { 6 } }, { { 6 }, { 0 }, { 3 } }, { 3, 1, 2 } },
+    ["one put first"] = { { { 0 }, { 3 } }, { { -3 }, { 0 }, { 3 } }, { 0, 1, 2 } },
+    ["the first removed"] = { { { 0 }, { 1 }, { 2 } }, { { 1 }, { 2 } }, { 2, 3 } },
+    ["all nudged"] = { { { 0 }, { 1 }, { 2 } }, { { 2.05 }, { 0.05 }, { 1.05 } }, { 3, 1, 2 } },
+    ["all shifted half way"] = {
+      { { 0 }, { 1 }, { 2 } },
+      { { 0.6 }, { 1.6 }, { 2.6 } },
+      { 0, 0, 0 },
+    },
+    ["one between two"] = { { { 0 }, { 2 } }, { { 1.1 } }, { 0 } },
+    ["one replaced far off"] = { { { 0 }, { 3 } }, { { 0 }, { 9 } }, { 1, 0 } },
+    ["the only one, moved"] = { { { 0 } }, { { 8 } }, { 1 } },
+    ["the only one, far off"] = { { { 0 } }, { { 80 } }, { 0 } },
+    ["a cart in its place"] = { { { 0 } }, { { 0, tuning = "cart" } }, { 0 } },
+    ["a behaviour added"] = {
+      { { 0 }, { 9 } },
+      { { 9 }, { 0, tuning = { behaviours = { "turn_in_place" } } } },
+      { 2, 1 },
+    },
+    ["all retuned"] = { { { 0 }, { 1 } }, { { 1, tuning = fast }, { 0, tuning = fast } }, { 2, 1 } },
+    ["two kinds change places"] = {
+      { { 0, tuning = fast }, { 5, tuning = slow } },
+      { { 5, tuning = fast }, { 0, tuning = slow } },
+      { 1, 2 },
+    },
+    ["twins, and one fewer"] = { { { 0 }, { 0 }, { 0 } }, { { 0 }, { 0 } }, { 0, 0 } },
+    ["renamed"] = {
+      { { 0, name = "a" }, { 3, name = "b" } },
+      { { 3, name = "b" }, { 0, name = "c" } },
+      { 2, 1 },
+    },
+    ["names change places"] = {
+      { { 0, name = "a" }, { 3, name = "b" } },
+      { { 0, name = "b" }, { 3, name = "a" } },
+      { 2, 1 },
+    },
+    ["another name nearby"] = { { { 0, name = "a" } }, { { 0.5, name = "b" } }, { 0 } },
+    ["one name for all"] = {
+      { { 0, name = "g" }, { 3, name = "g" } },
+      { { 3, name = "g" }, { 50, name = "g" } },
+      { 2, 0 },
+    },
+  } do
+    local found, messages = heirs(case)
+    lu.assertEquals(found, case[3], label)
+    lu.assertTrue(#messages > 0, label)
+  end
+end
+
+function tests.test_a_whole_level_that_is_nudged_is_matched()
+  local _, messages, crates = patched(function(world, is_patched)
+    local crates = {}
+    for index = 1, 5000 do
+      crates[index] = box(world, index % 70 * 1.5 + (is_patched and 0.1 or 0), index // 70 * 1.5)
+    end
+    return crates
+  end, function(_, crates)
+    for index = 1, 5000, 7 do
+      crates[index]:remove()
+    end
+  end)
+  lu.assertEquals(#messages, 5000)
+  for index, crate in ipairs(crates) do
+    lu.assertEquals(crate.valid, index % 7 ~= 1)
+  end
+end
+
+function tests.test_a_start_that_is_moved_takes_along_only_a_mover_that_never_left_it()
+  local new = patched(function(world, is_patched)
+    world:add_plane()
+    for index, name in ipairs { "idle", "walker", "looker" } do
+      local position = { is_patched and 30 or 0, 0.5, 5 * index }
+      world:add_mover { name = name, position = position, facing = { is_patched and -1 or 1, 0, 0 } }
+    end
+  end, function(world)
+    world:find("walker"):go_to { 3, 0, 10 }
+    world:find("looker"):face { 0, 0, 1 }
+    files.run(world, 200)
+  end)
+  files.run(new, 60)
+  for name, pose in pairs {
+    idle = { vec(30, 0, 5), vec(-1, 0, 0) },
+    walker = { vec(3, 0, 10), vec(1, 0, 0) },
+    looker = { vec(30, 0, 15), vec(0, 0, 1) },
+  } do
+    files.near(new:find(name).position, pose[1], 0.25)
+    files.near(new:find(name).frame.forward, pose[2], 0.01)
+  end
+end
+
+function tests.test_a_newcomer_is_as_the_scene_made_it_even_in_a_world_that_has_been_played()
+  local new, _, guard, old = patched(function(world, is_patched)
+    world:add_plane()
+    if not is_patched then return end
+    local guard = world:add_mover { name = "guard", position = { 5, 0, 0 } }
+    guard:set { max_speed = 2 }
+    guard:go_to { 9, 0, 0 }
+    return guard
+  end)
+  for round = 1, 3 do
+    lu.assertEquals(
+      { guard.position, guard:get "max_speed", guard.order },
+      { vec(5, 0, 0), 2, "go_to" }
+    )
+    lu.assertEquals(#files.run(new, 200, "arrive"), 1)
+    guard:set { max_speed = 7 }
+    if round == 2 then guard:remove() end
+    new:restore(old:save())
+  end
+end
+
+--- Values
+
+local SETTER = [[
+  world:add_plane()
+  world:set_gravity { 0, PATCHED and -5 or -9, 0 }
+  for index, name in ipairs { "kept", "changed" } do
+    local mover = world:add_mover { name = name, position = { 0, 0, 10 * index } }
+    mover:set { max_speed = PATCHED and 2 or 1, mass = not PATCHED and 70 or nil }
+    mover:follow({ { 0, 0, 10 * index }, { PATCHED and -9 or 9, 0, 10 * index } }, { loop = true })
+    if PATCHED then mover:constrain { 0, 0, 1 } end
+    world:add_gravity { kind = "sphere", name = name, center = { 0, 900 * index, 0 }, range = 5, strength = PATCHED and 3 or 2 }
+  end
+  world:add_camera { distance = PATCHED and 6 or 5, lag = PATCHED and 0.5 or 0.25 }
+]]
+
+function tests.test_what_a_scene_file_sets_follows_the_patch_unless_play_changed_it()
+  local new = patched_scene(SETTER, function(world)
+    local changed = world:find "changed"
+    changed:set { max_speed = 3, mass = 71 }
+    changed:go_to { 40, 0, 25 }
+    changed:set_gravity { 0, -1, 0 }
+    world:fields()[2]:set { strength = 7 }
+    world:cameras()[1]:set { lag = 1 }
+    files.run(world, 60)
+  end)
+  local kept, changed, camera = new:find "kept", new:find "changed", new:cameras()[1]
+  lu.assertEquals(
+    { kept:get "max_speed", kept:get "mass" },
+    { 2, new:add_mover({ position = { 99, 0, 0 } }):get "mass" }
+  )
+  lu.assertEquals({ changed:get "max_speed", changed:get "mass" }, { 3, 71 })
+  lu.assertEquals(
+    { new:fields()[1].strength, new:fields()[2].strength, new.gravity.y },
+    { 3, 7, -5 }
+  )
+  lu.assertEquals({ camera:get "distance", camera:get "lag" }, { 6, 1 })
+  files.run(new, 240)
+  lu.assertTrue(kept.position.x < -3 and changed.position.x > 10 and changed.position.z > 21)
+end
+
+function tests.test_an_override_that_no_longer_fits_gives_way_to_the_edit()
+  local _, messages, hero = patched(
+    function(world, is_patched)
+      return world:add_mover {
+        name = "hero",
+        tuning = { radius = is_patched and 0.8 or 0.3, crouch_height = 1.7 },
+      }
+    end,
+    function(_, hero) hero:set { height = 1.2, crouch_height = 1, max_speed = 2 } end
+  )
+  lu.assertEquals(
+    { hero:get "radius", hero:get "height" >= 1.6, hero:get "max_speed" },
+    { 0.8, true, 2 }
+  )
+  files.contains(messages[1], "radius is now 0.8", "height is now")
+end
+
+function tests.test_a_herd_with_one_edit_has_one_message()
+  local _, messages = patched(function(world, is_patched)
+    for index = 1, 100 do
+      world:add_mover { position = { index, 0, 0 }, tuning = { max_speed = is_patched and 4 or 3 } }
+    end
+  end)
+  lu.assertEquals(
+    messages,
+    { "the mover (biped) at (1, 0, 0) and 99 more: max_speed is now 4, not 3" }
+  )
+end
+
+function tests.test_a_mover_in_a_renamed_volume_does_not_enter_it_again()
+  local new, messages, volumes = patched(function(world, is_patched)
+    world:add_plane()
+    local volumes = {}
+    for _, index in ipairs(is_patched and { 3, 2, 1 } or { 1, 2 }) do
+      local name = index == 1 and is_patched and "store" or ({ "shop", "town", "fog" })[index]
+      volumes[index] =
+        world:add_volume { name = name, center = { 0, 1, 0 }, size = { index, 4, index } }
+    end
+    world:add_mover {}
+    return volumes
+  end)
+  files.contains(
+    table.concat(messages, "\n"),
+    "volume 'shop' was renamed, and is now volume 'store'"
+  )
+  local events = files.run(new, 5)
+  lu.assertEquals({ #events, events[1].name, events[1].volume }, { 1, "enter", volumes[3] })
+end
+
+--- Without the exact part
+
+local EXAMPLES = {
+  "course/course",
+  "gravity/hop",
+  "meadow/meadow",
+  "routes/floors",
+  "routes/planet",
+  "wolf/forest",
+}
+
+function tests.test_the_durable_part_alone_carries_the_examples_on()
+  for _, name in ipairs(EXAMPLES) do
+    local function start()
+      local world = lope.world { seed = 3 }
+      world:run_scene(("%s/examples/%s.lua"):format(system.root, name))
+      return world
+    end
+    local world, other = start(), start()
+    for _ = 1, 12 do
+      files.run(world, 37)
+      lu.assertEquals(
+        other:restore(snapshot.from_another_build(world:save())),
+        { "it was saved by another version of Lope" }
+      )
+      for tick = 0, 1 do
+        for index, mover in ipairs(world:movers()) do
+          local twin = other:movers()[index]
+          lu.assertEquals({ twin.mode, twin.crouched }, { mover.mode, mover.crouched }, name)
+          files.near(twin.position, mover.position, tick * 0.05)
+          if tick == 0 then
+            lu.assertEquals({ twin.velocity, twin.order }, { mover.velocity, mover.order }, name)
+          end
+        end
+        files.run(world, 1)
+        lu.assertEquals(files.run(other, 1, "error"), {})
+      end
+    end
+  end
+end
+
+--- Size
+
+function tests.test_a_save_is_the_size_that_it_was_after_a_thousand_of_everything()
+  for _, at_once in ipairs { 1, 1000 } do
+    local world = files.world()
+    world:add_mover {}
+    files.run(world, 64)
+    local size = #world:save()
+    for _ = 1, 1000 // at_once do
+      local things = {}
+      for index = 1, at_once do
+        local place = { 50 + 2 * index, 0, 0 }
+        things[#things + 1] = box(world, 2 * index, 50)
+        things[#things + 1] = world:add_mover { position = place }
+        things[#things + 1] = world:add_volume { center = place, size = { 1, 1, 1 } }
+        things[#things + 1] = world:add_gravity { kind = "sphere", center = place, range = 0.1 }
+      end
+      files.run(world, 1)
+      for _, thing in ipairs(things) do
+        thing:remove()
+      end
+    end
+    files.run(world, 64)
+    -- The rounding error of the clock is sometimes zero, and then takes no bytes.
+    lu.assertAlmostEquals(#world:save(), size, 8)
+  end
+end
+
+function tests.test_one_survivor_of_many_keeps_its_handle()
+  local world, crates = files.world(), {}
+  files.run(world, 1)
+  for index = 1, 40000 do
+    crates[index] = world:add_volume { center = { index, 0, 0 }, size = { 1, 1, 1 } }
+  end
+  for index = 39999, 1, -1 do
+    crates[index]:remove()
+  end
+  local saved, other = world:save(), files.world()
+  other:restore(saved, { exact = true })
+  lu.assertEquals({ other:hash(), other:volumes()[1].center.x }, { world:hash(), 40000 })
+  lu.assertTrue(#saved < 1200)
+end
+
+return tests
