@@ -22,6 +22,10 @@ recipes.WHERE = "a saved tuning: "
 ---@param what string
 function recipes.damaged(what) values.fail("", "the behaviours' state is damaged: %s", what) end
 
+---@param failure string why a saved tuning does not load
+---@return string cause for a message that has already said so
+function recipes.cause_of(failure) return (string.gsub(failure, "^" .. recipes.WHERE, "")) end
+
 ---A saved game must open wherever the game is installed.
 ---@param context runtime.Context
 ---@return runtime.Named?

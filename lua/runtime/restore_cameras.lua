@@ -43,7 +43,9 @@ local function late_rig(plan, saved, settings)
   local source = recipes.source(context, recipe, {}) or {}
   local ok, version = values.try(cameras.resolve, plan.load, source, WHERE)
   local fault = not ok
-      and "a camera keeps its saved settings, as its tuning does not load: " .. version
+      and "a camera keeps its saved settings, as its tuning does not load: " .. recipes.cause_of(
+        version
+      )
     or nil
   if fault then
     source = { layer = { values = settings, place = values.at(WHERE), inline = {} } }

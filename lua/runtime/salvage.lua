@@ -96,12 +96,14 @@ end
 function salvage.messages(salvaged, cause)
   local messages, is_explained = {}, false
   for index, fault in ipairs(salvaged.faults) do
-    messages[index] = index <= MOST_MESSAGES and fault.text .. ": " .. fault.cause or nil
+    messages[index] = index <= MOST_MESSAGES and fault.text .. ": " .. recipes.cause_of(fault.cause)
+      or nil
     messages[fault.behaviour] = true
     is_explained = is_explained or fault.cause == cause
   end
   if not is_explained then
-    table.insert(messages, 1, "the saved settings stay, as the tuning does not load: " .. cause)
+    local text = "the saved settings stay, as the tuning does not load: "
+    table.insert(messages, 1, text .. recipes.cause_of(cause))
   end
   return messages
 end
