@@ -288,6 +288,7 @@ void lp_forget_mover(World *world, lope_mover handle) {
     lp_drop_runs(shelf, lua_gettop(shelf));
     lua_pop(shelf, 1);
     take_out(world, WORLD_MOVERS, handle.id);
+    world->roster_count = 0;
 }
 
 bool lp_is_scripted(const World *world, lope_mover handle) {

@@ -43,6 +43,10 @@ typedef struct World {
     size_t numbers_given;      /* in the last snapshot, to make room for the next */
     size_t values_read;        /* likewise; 0 if most were empty states, which are not made */
     size_t usual_sizes[2];     /* likewise: the bytes of the world's, and of a mover's */
+    /* WORLD_ROSTER: the movers of the last snapshot, in order; NULL for one that Lua has not seen.
+     * It is emptied when any mover goes. */
+    struct Mover **roster;
+    size_t roster_count;
     ErrorLog error_log;
 } World;
 
@@ -69,6 +73,7 @@ enum {
     WORLD_JOURNAL,       /* while a scene runs: the list of what it has added */
     WORLD_BUFFER,        /* for the behaviours' part of a snapshot */
     WORLD_NUMBERS,       /* likewise: the block of its Numbering */
+    WORLD_ROSTER,        /* see World */
     WORLD_STAGED,        /* that part, between its check and its commit */
     WORLD_STAGED_MOVERS, /* the blocks of its two arrays, kept for the next restore */
     WORLD_STAGED_RUNS,

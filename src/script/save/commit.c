@@ -120,6 +120,7 @@ static void commit_roster(lua_State *L, World *world) {
     keep_in_world(L, world, WORLD_RUNS, NEXT_RUNS);
     world->run_count = (lua_Integer)lua_rawlen(L, NEXT_RUNS);
     world->runs_dropped = false;
+    world->roster_count = 0;
     for (lua_Integer i = 1; i <= world->run_count; lua_pop(L, 1), i++) {
         lua_rawgeti(L, NEXT_RUNS, i);
         ((Mover *)((const Run *)lua_touserdata(L, -1))->mover)->rank = ++world->last_rank;

@@ -3,6 +3,7 @@
 #ifndef LOPE_SCRIPT_PART_H
 #define LOPE_SCRIPT_PART_H
 
+#include "base/prefetch.h"
 #include "script/behave.h"
 #include "script/save/codec.h"
 
@@ -42,6 +43,22 @@ void lp_part_commit(void *user, lope_world *core, const lope_restoring *restorin
 
 /* Runs a job while the world looks closed, so that no finalizer and no file can change it. */
 bool lp_part_run(World *world, JobFn *job, void *data, lope_error_code code, lope_error *error);
+
+/* The mover at that place of the roster, if it is `handle`. A snapshot's time goes into waiting for
+ * memory, so this starts on the movers that follow: each leads to its runs, one by one. */
+static inline Mover *from_roster(const World *world, size_t place, lope_mover handle) {
+    enum { AHEAD = 3 };
+    if (place >= world->roster_count) return NULL;
+    Mover *const *at = world->roster + place;
+    if (place + 3 * AHEAD < world->roster_count) {
+        const Mover *near = at[AHEAD], *middle = at[2 * AHEAD], *far = at[3 * AHEAD];
+        if (far) prefetch(far, sizeof *far);
+        if (middle && middle->first_run) prefetch(middle->first_run, offsetof(Run, limits));
+        if (near && near->first_run && near->first_run->next)
+            prefetch(near->first_run->next, offsetof(Run, limits));
+    }
+    return *at && (*at)->handle.id == handle.id ? *at : NULL;
+}
 
 /* Pushes a field of the table at `index`, or nil if that is not a table. */
 static inline int push_field_of(lua_State *L, int index, const char *key) {

@@ -121,7 +121,9 @@ static Origin take_origin(Reading *reading) {
         origin.version = read_whole(&reading->decoder.reader, 8);
     }
     if (origin.flags & HAS_SUMMARY) origin.summary = take_shared(reading);
-    if (origin.flags & (HAS_OVERRIDES | HAS_BASELINE)) take_overrides(reading, origin.flags);
+    if (!(origin.flags & (HAS_OVERRIDES | HAS_BASELINE))) return origin;
+    need_owner(reading);
+    take_overrides(reading, origin.flags);
     return origin;
 }
 
@@ -182,6 +184,7 @@ static bool has_same_overrides(Reading *reading, const Origin *origin, const Mov
     lua_State *L = reading->decoder.L;
     if (!mover->may_have_overrides) return !(origin->flags & (HAS_OVERRIDES | HAS_BASELINE));
     enum { MEMBER = BASELINE + 1, OWN_OVERRIDES, OWN_BASELINE };
+    need_owner(reading);
     lua_settop(L, BASELINE);
     lua_pushvalue(L, OWNER);
     lua_rawget(L, MEMBERS);
@@ -198,16 +201,18 @@ static bool is_as_saved(Reading *reading, const Origin *origin, const Mover *mov
     return same_tuning && has_same_overrides(reading, origin, mover);
 }
 
-static StagedMover *stage_mover(Reading *reading, lope_mover handle) {
-    lua_State *L = reading->decoder.L;
-    lua_settop(L, MEMBERS);
-    if (lua_rawgeti(L, LIVE_MOVERS, (lua_Integer)handle.id) == LUA_TNIL) {
-        lua_pop(L, 1);
-        lp_push_mover(L, reading->world, handle);
-    }
-    StagedMover *staged = &reading->staging.movers[reading->staging.mover_count++];
-    *staged = (StagedMover){.mover = lua_touserdata(L, OWNER)};
-    return staged;
+/* For the decoder's owner. */
+static StagedMover *stage_mover(Reading *reading) {
+    Staging *staging = &reading->staging;
+    Mover *mover = from_roster(reading->world, staging->mover_count, reading->decoder.owner);
+    if (!mover) need_owner(reading), mover = lua_touserdata(reading->decoder.L, OWNER);
+    staging->movers[staging->mover_count] = (StagedMover){.mover = mover};
+    return &staging->movers[staging->mover_count++];
+}
+
+static void turn_to(Reading *reading, lope_mover handle) {
+    reading->decoder.owner = handle;
+    reading->has_owner = false;
 }
 
 /* The runtime.Outcome on top becomes the mover's member and runs. */
@@ -240,15 +245,17 @@ static Verdict stage_outcome(Reading *reading, StagedMover *staged) {
     return verdict;
 }
 
-static void note_modal(lua_State *L) {
+static void note_modal(Reading *reading) {
+    lua_State *L = reading->decoder.L;
+    need_owner(reading);
     if (lua_isnil(L, MODAL)) lua_newtable(L), lua_replace(L, MODAL);
     lua_pushvalue(L, OWNER);
     lua_rawseti(L, MODAL, (lua_Integer)lua_rawlen(L, MODAL) + 1);
 }
 
-static void take_mover(Reading *reading, lope_mover handle) {
+static void take_mover(Reading *reading) {
     lua_State *L = reading->decoder.L;
-    StagedMover *staged = stage_mover(reading, handle);
+    StagedMover *staged = stage_mover(reading);
     const Mover *mover = staged->mover;
     Origin origin = take_origin(reading);
     Verdict verdict = {0};
@@ -256,12 +263,13 @@ static void take_mover(Reading *reading, lope_mover handle) {
     if (is_as_saved(reading, &origin, mover)) {
         lp_stage_runs(reading, staged, mover->first_run, &verdict);
     } else {
+        need_owner(reading);
         push_origin(reading, &origin);
         lua_pushvalue(L, OWNER);
         call_with_plan(reading, reading->request->mover.id ? "restore_alone" : "restore_mover", 2);
         verdict = stage_outcome(reading, staged);
     }
-    if (origin.flags & IN_BEHAVIOURS_MODE) note_modal(L);
+    if (origin.flags & IN_BEHAVIOURS_MODE) note_modal(reading);
     if (mover->first_run) {
         reading->in_place &= mover->rank > reading->last_rank;
         reading->last_rank = mover->rank;
@@ -270,13 +278,14 @@ static void take_mover(Reading *reading, lope_mover handle) {
 }
 
 static void drop_mover(Reading *reading) {
-    lua_settop(reading->decoder.L, OWNER);
     take_origin(reading);
     lp_drop_saved_runs(reading);
 }
 
 static void add_newcomer(Reading *reading, lope_mover handle) {
-    StagedMover *staged = stage_mover(reading, handle);
+    turn_to(reading, handle);
+    need_owner(reading);
+    StagedMover *staged = stage_mover(reading);
     lua_pushvalue(reading->decoder.L, OWNER);
     call_with_plan(reading, "restore_newcomer", 1);
     Verdict verdict = stage_outcome(reading, staged);
@@ -343,12 +352,12 @@ static void take_movers(Reading *reading) {
     reading->staging.movers = lua_touserdata(L, STAGED_MOVERS);
     for (size_t i = 0; i < count; i++) {
         lope_mover handle = alone ? request->mover : request->saved_movers[i];
-        reading->decoder.owner = handle;
-        handle.id ? take_mover(reading, handle) : drop_mover(reading);
+        turn_to(reading, handle);
+        handle.id ? take_mover(reading) : drop_mover(reading);
     }
     if (alone) return;
-    reading->decoder.owner.id = 0;
     if (!roster_stays(reading)) stage_roster(reading);
+    turn_to(reading, (lope_mover){0});
 }
 
 /* ---- The rest ---- */

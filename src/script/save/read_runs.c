@@ -40,6 +40,7 @@ static void push_params(Reading *reading, const Match *match) {
     } else if (match->staged->params) {
         lua_rawgeti(L, VALUES, match->staged->params);
     } else {
+        need_owner(reading);
         lua_getiuservalue(L, OWNER, MOVER_RUNS);
         lua_rawgeti(L, -1, (lua_Integer)match->place + 1);
         lua_getiuservalue(L, -1, RUN_PARAMS);

@@ -5,7 +5,8 @@
 
 #include "script/save/staging.h"
 
-/* The rest of the check's stack. OWNER is the userdata of the mover that is being read. */
+/* The rest of the check's stack. OWNER is the userdata of the mover that is being read, once
+ * that is needed. */
 enum { BYTES = LAST_STAGED + 1, STRING_BLOCK, STRING_VALUES, LIVE_MOVERS, MEMBERS, OWNER };
 
 /* A shared string of the snapshot. */
@@ -26,7 +27,8 @@ typedef struct Reading {
     ValueIndex value_count;
     bool in_place; /* so far each mover is there, with its runs, in the order of WORLD_RUNS */
     uint64_t last_rank;
-    bool refused; /* by the core, which has its own message */
+    bool has_owner; /* at OWNER */
+    bool refused;   /* by the core, which has its own message */
 } Reading;
 
 /* Makes the block at `slot` hold `wanted` items, and keeps its first `count`. Returns its capacity.
@@ -47,6 +49,17 @@ static inline bool string_equals(SavedString *saved, const char *bytes, size_t s
     if (saved->equal != bytes && memcmp(saved->bytes, bytes, size) != 0) return false;
     saved->equal = bytes;
     return true;
+}
+
+/* Fills OWNER, unless that has been done for this mover. */
+static inline void need_owner(Reading *reading) {
+    lua_State *L = reading->decoder.L;
+    if (reading->has_owner) return;
+    reading->has_owner = true;
+    lua_settop(L, MEMBERS);
+    if (lua_rawgeti(L, LIVE_MOVERS, (lua_Integer)reading->decoder.owner.id) != LUA_TNIL) return;
+    lua_pop(L, 1);
+    lp_push_mover(L, reading->world, reading->decoder.owner);
 }
 
 /* Pops a value into VALUES. */

@@ -24,8 +24,13 @@ typedef struct Saving {
     lua_Integer strings; /* how many are shared so far */
 } Saving;
 
-/* The stack. OWNER is the userdata of the mover that is being written. */
+/* The stack. OWNER is the userdata of the mover that is being written, once that is needed. */
 enum { BUFFER = 1, NUMBERS, LONG_STRINGS, MOVERS, MEMBERS, LIST, OWNER };
+
+static void push_owner(const Saving *saving, lope_mover handle) {
+    lua_settop(saving->encoder.L, LIST);
+    lua_rawgeti(saving->encoder.L, MOVERS, (lua_Integer)handle.id);
+}
 
 static void put_value_of(Encoder *encoder, const char *what, const char *root, bool tree) {
     encoder->what = what;
@@ -64,28 +69,28 @@ static unsigned flags_of_run(const Run *run) {
 static void put_run_values(Saving *saving, const Run *run, int place) {
     Encoder *encoder = &saving->encoder;
     lua_State *L = encoder->L;
+    enum { OWN_RUNS = OWNER + 1, RUN };
+    push_owner(saving, run->mover->handle);
     lua_getiuservalue(L, OWNER, MOVER_RUNS);
-    lua_rawgeti(L, -1, place);
-    int index = lua_gettop(L);
+    lua_rawgeti(L, OWN_RUNS, place);
     if (run->paused && !saving->request->hashing) {
-        lua_getiuservalue(L, index, RUN_SIGNATURE);
+        lua_getiuservalue(L, RUN, RUN_SIGNATURE);
         put_tree(encoder);
     }
     if (run->program->has_states) {
-        lua_getiuservalue(L, index, RUN_CURRENT_NAME);
+        lua_getiuservalue(L, RUN, RUN_CURRENT_NAME);
         put_tree(encoder);
     }
     encoder->behaviour = run->program->name;
-    encoder->run = saving->durable ? index : 0;
-    lua_getiuservalue(L, index, RUN_STATE);
+    encoder->run = saving->durable ? RUN : 0;
+    lua_getiuservalue(L, RUN, RUN_STATE);
     put_value_of(encoder, "the behaviour", "state", false);
     if (run->has_backlog) {
-        lua_getiuservalue(L, index, RUN_BACKLOG);
+        lua_getiuservalue(L, RUN, RUN_BACKLOG);
         put_value_of(encoder, "what waits for the behaviour", "events", false);
     }
     encoder->behaviour = NULL;
     encoder->run = 0;
-    lua_settop(L, index - 2);
 }
 
 static void put_run(Saving *saving, const Run *run, int place) {
@@ -117,9 +122,8 @@ static bool is_in_behaviours_mode(const Saving *saving, const Mover *mover) {
     const Run *run = mover->first_run;
     while (run && !run->program->has_modes) run = run->next;
     if (!run || !lope_mover_in_custom_mode(core, mover->handle)) return false;
-    bool found = lp_push_mode_owner(L, OWNER, lope_mover_mode(core, mover->handle));
-    lua_settop(L, OWNER);
-    return found;
+    push_owner(saving, mover->handle);
+    return lp_push_mode_owner(L, OWNER, lope_mover_mode(core, mover->handle));
 }
 
 static unsigned origin_flags(const Saving *saving, const Mover *mover) {
@@ -128,18 +132,23 @@ static unsigned origin_flags(const Saving *saving, const Mover *mover) {
            (is_in_behaviours_mode(saving, mover) ? IN_BEHAVIOURS_MODE : 0);
 }
 
-static void put_loadout(Saving *saving, const Loadout *loadout) {
-    lua_State *L = saving->encoder.L;
+/* Returns whether its recipe is new. */
+static bool put_loadout(Saving *saving, const Loadout *loadout) {
     bool is_new = put_shared(saving, loadout->recipe);
     write_whole(&saving->encoder.writer, loadout->version, 8);
     put_shared(saving, loadout->summary);
-    if (!is_new || !loadout->has_functions) return;
+    return is_new;
+}
+
+/* No snapshot can hold its functions, so the world keeps its tuning. */
+static void pin_tuning(const Saving *saving, const Mover *mover) {
+    lua_State *L = saving->encoder.L;
+    push_owner(saving, mover->handle);
     push_context_field(L, saving->world, "pinned");
     lua_getiuservalue(L, OWNER, MOVER_LOADOUT);
     lua_getiuservalue(L, -1, LOADOUT_ROOT);
     lua_pushboolean(L, true);
-    lua_rawset(L, -4);
-    lua_pop(L, 2);
+    lua_rawset(L, OWNER + 1);
 }
 
 /* Of the runtime's record on top: pushes those of the baseline and the overrides that it has, and
@@ -158,25 +167,54 @@ static void put_overrides(Encoder *encoder, unsigned flags) {
     if (flags & HAS_BASELINE) put_value_of(encoder, what, "params", true);
 }
 
-static void put_mover(Saving *saving, lope_mover handle) {
-    static const Mover unknown_to_lua;
+static Mover *look_up(const Saving *saving, lope_mover handle) {
+    push_owner(saving, handle);
+    return lua_touserdata(saving->encoder.L, OWNER);
+}
+
+/* Takes NULL for a mover that Lua has not seen. */
+static void put_mover(Saving *saving, const Mover *mover) {
+    static const Mover unseen;
     Encoder *encoder = &saving->encoder;
-    lua_State *L = encoder->L;
-    lua_settop(L, LIST);
-    lua_rawgeti(L, MOVERS, (lua_Integer)handle.id);
-    encoder->owner = lua_touserdata(L, OWNER);
-    const Mover *mover = encoder->owner ? encoder->owner : &unknown_to_lua;
+    encoder->owner = mover;
+    if (!mover) mover = &unseen;
     unsigned flags = saving->durable ? origin_flags(saving, mover) : 0;
     bool tuned = mover->may_have_overrides && mover->first_run;
     if (tuned) {
-        lua_pushvalue(L, OWNER);
-        lua_rawget(L, MEMBERS);
-        flags |= push_overrides(L, saving->durable);
+        push_owner(saving, mover->handle);
+        lua_rawget(encoder->L, MEMBERS);
+        flags |= push_overrides(encoder->L, saving->durable);
     }
     write_varint(&encoder->writer, flags);
-    if (flags & HAS_RECIPE) put_loadout(saving, mover->loadout);
+    bool is_new = flags & HAS_RECIPE && put_loadout(saving, mover->loadout);
     if (tuned) put_overrides(encoder, flags);
+    if (is_new && mover->loadout->has_functions) pin_tuning(saving, mover);
     put_runs(saving, mover->first_run);
+}
+
+static void reserve_roster(lua_State *L, World *world, size_t count) {
+    lp_push_world_value(L, world, WORLD_ROSTER);
+    if (lua_rawlen(L, -1) >= count * sizeof(Mover *)) return;
+    Mover **roster = lp_push_array(L, count + count / 2, sizeof(Mover *));
+    keep_in_world(L, world, WORLD_ROSTER, -1);
+    world->roster = roster;
+    world->roster_count = 0;
+}
+
+static void put_movers(Saving *saving) {
+    lua_State *L = saving->encoder.L;
+    World *world = saving->world;
+    size_t count = lope_world_movers(world->aside, NULL, 0);
+    lope_mover *movers = lp_push_array(L, count, sizeof *movers);
+    lua_replace(L, LIST);
+    lope_world_movers(world->aside, movers, count);
+    reserve_roster(L, world, count);
+    for (size_t i = 0; i < count; i++) {
+        Mover *mover = from_roster(world, i, movers[i]);
+        if (!mover) world->roster[i] = mover = look_up(saving, movers[i]);
+        put_mover(saving, mover);
+    }
+    world->roster_count = count;
 }
 
 /* ---- The rest ---- */
@@ -220,11 +258,7 @@ static void put_world(Saving *saving) {
     const World *world = saving->world;
     write_whole(&saving->encoder.writer, world->dice.seed, 8);
     write_whole(&saving->encoder.writer, world->dice.state, 8);
-    size_t count = lope_world_movers(world->aside, NULL, 0);
-    lope_mover *movers = lp_push_array(L, count, sizeof *movers);
-    lua_replace(L, LIST);
-    lope_world_movers(world->aside, movers, count);
-    for (size_t i = 0; i < count; i++) put_mover(saving, movers[i]);
+    put_movers(saving);
     saving->encoder.owner = NULL;
     lua_settop(L, LIST);
     if (saving->durable) put_cameras(saving);
@@ -242,7 +276,7 @@ static void put_part(Saving *saving) {
     encoder->count = saving->strings = 0;
     write_whole(&encoder->writer, PART_VERSION, 1);
     write_varint(&encoder->writer, request->mover.id ? 0 : PART_HAS_DICE);
-    request->mover.id ? put_mover(saving, request->mover) : put_world(saving);
+    request->mover.id ? put_mover(saving, look_up(saving, request->mover)) : put_world(saving);
     lp_push_world_value(L, world, WORLD_TOKENS);
     for (size_t i = 0; i < request->token_count; i++) {
         lua_rawgeti(L, -1, (lua_Integer)request->tokens[i]);
