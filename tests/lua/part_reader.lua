@@ -47,48 +47,74 @@ function VALUES.path(r)
   return numbered(r, own:finish(own:path()))
 end
 
-local function recipe(r)
-  local bytes = value(r)
-  if not bytes then return nil end
-  local own = formats.reader(bytes)
+function VALUES.part(r)
+  local keys, peers = value(r, true), value(r)
+  return { keys = keys, peer_count = #peers // 4, part = value(r) }
+end
+
+local function shared(r)
+  local number = r:varint()
+  if number == 0 then table.insert(r.shared, r:raw(r:varint())) end
+  return (assert(r.shared[number == 0 and #r.shared or number]))
+end
+
+local function shared_tree(r)
+  local own = formats.reader(shared(r))
   own.numbered = {}
   return own:finish(value(own, true))
 end
 
-local function runs(r, saved)
-  local count = r:varint()
-  saved.runs, saved.set = {}, count > 0 and value(r, true) or nil
-  for _ = 1, count do
-    local name, run = value(r), { flags = r:varint() }
-    run.signature, run.current = run.flags & 16 ~= 0 and value(r) or nil, value(r)
-    run.seconds, run.state = (run.current or run.flags & 8 ~= 0 or nil) and r:f64(), value(r)
-    saved.runs[name] = run
+local function run(r)
+  local flags = r:varint()
+  local saved = { flags = flags }
+  if flags & 16 ~= 0 then saved.signature = value(r) end
+  if flags & 4 ~= 0 then saved.current = value(r) end
+  saved.state = value(r)
+  if flags & 64 ~= 0 then saved.events = value(r) end
+  if flags & 12 ~= 0 then saved.seconds = r:f64() end
+  return saved
+end
+
+local function mover(r, saved)
+  local flags = r:varint()
+  if flags & 1 ~= 0 then
+    saved.recipe, saved.version = shared_tree(r), r:u64()
+  end
+  if flags & 2 ~= 0 then saved.summary = shared_tree(r) end
+  if flags & 4 ~= 0 then saved.set = value(r, true) end
+  if flags & 8 ~= 0 then saved.set_by_scene = value(r, true) end
+  saved.runs = {}
+  for _ = 1, r:varint() do
+    local name = shared(r)
+    saved.runs[name] = run(r)
   end
 end
 
+local function camera(r, saved)
+  local flags = r:varint()
+  if flags & 1 ~= 0 then saved.recipe = shared_tree(r) end
+  if flags & 4 ~= 0 then saved.overrides = value(r, true) end
+  if flags & 8 ~= 0 then saved.set_by_scene = value(r, true) end
+  if flags & 1 ~= 0 then saved.tuning = value(r, true) end
+end
+
 local function world_part(r, saved)
-  saved.seed, saved.dice = r:u64(), r:u64()
   for _, item in ipairs(saved.movers) do
-    local flags = r:varint()
-    if flags & 1 ~= 0 then item.identity = r:u64() end
-    if flags & 2 ~= 0 then
-      item.recipe, item.version = recipe(r), r:u64()
-    end
-    runs(r, item)
+    mover(r, item)
   end
   for _, item in ipairs(saved.cameras) do
-    item.recipe = recipe(r)
-    if item.recipe then
-      item.overrides, item.tuning = value(r, true), value(r, true)
-    end
+    camera(r, item)
   end
 end
 
 local function behaviours(bytes, saved, read)
   local r = formats.reader(bytes)
-  r.numbered = {}
+  r.numbered, r.shared = {}, {}
   if r:ended() then return saved end
-  assert(r:u8() == 1)
+  assert(r:u8() == 2)
+  if r:varint() & 1 ~= 0 then
+    saved.seed, saved.dice = r:u64(), r:u64()
+  end
   read(r, saved)
   for _, message in ipairs(saved.messages) do
     if message.kind == "table" then message.data = value(r) end
@@ -98,6 +124,6 @@ end
 
 -- Both add what they read to the rest of the snapshot.
 function part.of_world(bytes, saved) return behaviours(bytes, saved, world_part) end
-function part.of_mover(bytes, saved) return behaviours(bytes, saved, runs) end
+function part.of_mover(bytes, saved) return behaviours(bytes, saved, mover) end
 
 return part

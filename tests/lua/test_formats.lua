@@ -140,7 +140,7 @@ function tests.test_a_world_with_a_scene_and_later_objects()
   is_world(saved, world)
   local movers, solids = by("name", saved.movers), by("id", saved.solids)
   local run, state = movers.keeper.runs.keeper, world:find("keeper"):state "keeper"
-  lu.assertEquals({ run.flags, run.current, run.state.ticks }, { 3, "busy", state.ticks })
+  lu.assertEquals({ run.flags, run.current, run.state.ticks }, { 1 + 2 + 4, "busy", state.ticks })
   lu.assertEquals({ table.unpack(run.state.kinds) }, { table.unpack(state.kinds) })
   lu.assertEquals(
     { run.state.late, run.state.deck },
@@ -217,7 +217,12 @@ function tests.test_a_world_with_the_rest_in_it()
   lu.assertEquals({ hoverer.set, hoverer.recipe.number }, { { hover = { lift = 3 } }, 1 })
   lu.assertEquals(
     hoverer.runs.hover.state,
-    { heights = { { 1 }, { 2 } }, world = "the world", me = "itself", no = false }
+    {
+      heights = { keys = { "heights" }, peer_count = 1, part = { { 1 }, { 2 } } },
+      world = "the world",
+      me = "itself",
+      no = false,
+    }
   )
   local data = {}
   for index, message in ipairs(snapshot.mover(world:find("hoverer"):save()).messages) do
