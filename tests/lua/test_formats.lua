@@ -215,15 +215,12 @@ function tests.test_a_world_with_the_rest_in_it()
 
   local hoverer = movers.hoverer
   lu.assertEquals({ hoverer.set, hoverer.recipe.number }, { { hover = { lift = 3 } }, 1 })
-  lu.assertEquals(
-    hoverer.runs.hover.state,
-    {
-      heights = { keys = { "heights" }, peer_count = 1, part = { { 1 }, { 2 } } },
-      world = "the world",
-      me = "itself",
-      no = false,
-    }
-  )
+  lu.assertEquals(hoverer.runs.hover.state, {
+    heights = { keys = { "heights" }, peer_count = 1, part = { { 1 }, { 2 } } },
+    world = "the world",
+    me = "itself",
+    no = false,
+  })
   local data = {}
   for index, message in ipairs(snapshot.mover(world:find("hoverer"):save()).messages) do
     data[index] = message.data

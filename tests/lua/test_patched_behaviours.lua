@@ -224,6 +224,7 @@ function tests.test_a_reload_holds_for_a_mover_that_was_not_there_for_it()
       files.run(world, 1)
       lu.assertEquals({ ox:get "max_speed", ox:state("tally").n }, { 5, 110 })
     end
+    reopen(g, (g.played()), {}, world)
   end
 end
 

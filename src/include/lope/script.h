@@ -59,7 +59,8 @@ LOPE_API bool lope_script_add_function(lope_script *script, const lope_function_
 
 /* ---- Files ---- */
 
-/* Runs a file that returns function(world). If it fails, what it added is removed again. */
+/* Runs a file that returns function(world). If it fails, what it added is removed again. Before the
+ * first tick, it gives a level that has no name the file's own, and ends with lope_world_mark_scene. */
 LOPE_API bool lope_script_run_scene(lope_script *script, const char *file, lope_error *error);
 
 /* Adds a mover with the settings and behaviours of `tuning`, which is a file or a preset's name,
@@ -119,7 +120,8 @@ LOPE_API bool lope_script_poll(lope_script *script, size_t *taken, lope_error *e
  * refused: reach into one with lope_script_run_text. */
 
 /* A param of one of the mover's behaviours. What is set holds for that mover, across reloads, until
- * the behaviour's params are unset. */
+ * the behaviour's params are unset. A saved game keeps it too, unless it was set before the last scene
+ * file ended and has not been changed since: then it follows an edit of the level. */
 LOPE_API bool lope_script_get_param(lope_script *script, lope_mover mover, const char *behaviour,
                                     const char *key, lope_value *value, lope_error *error);
 LOPE_API bool lope_script_set_param(lope_script *script, lope_mover mover, const char *behaviour,
