@@ -140,6 +140,8 @@ void lp_baselines_outdate(lope_world *world) {
         outdate(world->scene.baselines.items[i]);
     for (size_t i = 0; i < world->baselines.bakes.count; i++)
         outdate(world->baselines.bakes.items[i]->recipe.surface);
+    /* The next tick would otherwise do all of their work again. */
+    for (size_t i = 0; i < world->surfaces.count; i++) world->surfaces.items[i]->build_steps = 0;
 }
 
 static bool is_in_use(const lope_world *world, const Bake *bake) {

@@ -32,12 +32,12 @@ static Surface *check_surface(const lope_world *world, lope_surface handle, lope
 
 /* Takes the surface over, also when it fails. NULL is a lack of memory. */
 static lope_surface adopt(lope_world *world, Surface *surface, lope_error *error) {
-    Surface *old = surface ? lp_surface_for(&world->surfaces, &surface->kind) : NULL;
-    if (!lp_scene_prepare(world, LOPE_OBJECT_SURFACE, NULL))
-        lp_surface_destroy(surface), surface = NULL;
+    if (!surface || !lp_scene_prepare(world, LOPE_OBJECT_SURFACE, NULL))
+        return lp_surface_destroy(surface), (void)lp_no_memory(error), no_surface;
+    Surface *old = lp_surface_for(&world->surfaces, &surface->kind), *baseline = surface->baseline;
     if (!lp_world_list_surface(world, surface)) return (void)lp_no_memory(error), no_surface;
     lp_scene_add(world, LOPE_OBJECT_SURFACE, surface->handle.id);
-    surface->baseline->handle = surface->handle;
+    if (baseline) baseline->handle = surface->handle;
     if (old && lp_same_kind(&old->kind, &surface->kind)) old->retired = true;
     lp_world_tidy_surfaces(world);
     return surface->handle;

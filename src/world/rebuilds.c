@@ -103,16 +103,16 @@ bool lp_world_unpack_surfaces(lope_world *world) {
 static bool list_starts(lope_world *world, const Surface *surface, PointList *starts) {
     const Surface *baseline = surface->baseline;
     size_t gap = baseline->nodes.count / SAMPLED_STARTS + 1;
-    if (!lp_reserve(&world->allocator, starts, SAMPLED_STARTS + world->movers.count)) return false;
     for (size_t id = 1; id < baseline->nodes.count; id += gap) {
         const Node *node = node_at(baseline, (NodeId)id);
-        if (node->tile) starts->items[starts->count++] = node->feet;
+        if (node->tile && !lp_push(&world->allocator, starts, node->feet)) return false;
     }
     for (size_t i = 0; i < world->movers.count; i++) {
         const Mover *mover = world->movers.items[i];
         lope_point feet = mover->stance.feet;
-        if (mover->handle.id && lp_surface_nearest(surface, feet, surface->facts.snap, 0))
-            starts->items[starts->count++] = feet;
+        if (mover->handle.id && lp_surface_nearest(surface, feet, surface->facts.snap, 0) &&
+            !lp_push(&world->allocator, starts, feet))
+            return false;
     }
     return true;
 }

@@ -11,7 +11,7 @@
 
 /* ---- surfaces.c: the list, and each tick's work. `bool` is false without memory ---- */
 
-/* Takes the surface over, also when it fails. Takes NULL. */
+/* Takes the surface over, also when it fails. */
 bool lp_world_list_surface(lope_world *world, Surface *surface);
 
 /* Frees the retired surfaces that stand in for none, and brings the facts up to date. */

@@ -6,9 +6,9 @@
 /* ---- The list ---- */
 
 bool lp_world_list_surface(lope_world *world, Surface *surface) {
-    if (surface && lp_reserve(&world->allocator, &world->surfaces, world->surfaces.count + 1))
+    if (lp_reserve(&world->allocator, &world->surfaces, world->surfaces.count + 1))
         surface->handle.id = lp_slots_add(&world->surface_slots, &world->allocator, surface);
-    if (!surface || !surface->handle.id) return lp_surface_destroy(surface), false;
+    if (!surface->handle.id) return lp_surface_destroy(surface), false;
     world->surfaces.items[world->surfaces.count++] = surface;
     return true;
 }
@@ -117,9 +117,9 @@ static bool reset(lope_world *world, Surface *surface, Surface *baseline) {
     copy->successor_of = surface->successor_of;
     copy->repairs = surface->repairs + 2; /* so that every route is planned again */
     copy->facts.surveyed += surface->facts.surveyed;
+    lp_world_doubt_differences(world, copy);
     lp_surfaces_swap(surface, copy);
     lp_surface_destroy(copy);
-    lp_world_doubt_differences(world, surface);
     update_facts(surface);
     return true;
 }

@@ -131,8 +131,8 @@ Terrain lp_world_terrain(lope_world *world);
 /* Tells the movers' caches and the surfaces that the solids in a box have changed. */
 void lp_world_note_change(lope_world *world, lope_bounds bounds);
 
-/* The surfaces alone. `world` is a lope_world. */
-void lp_world_doubt(void *world, lope_bounds bounds);
+/* The surfaces alone. `user` is a lope_world. */
+void lp_world_doubt(void *user, lope_bounds bounds);
 
 /* Over the surface, or else by the host. It leaves the planner's `steps` and `starved` set. */
 Plan lp_world_plan(lope_world *world, Surface *surface, const lope_tuning *tuning, lope_point from,

@@ -308,6 +308,22 @@ function tests.test_a_mesh_that_changes_everywhere_is_not_written_into_snapshots
   lu.assertTrue(share(world) < 1200)
 end
 
+function tests.test_a_mesh_that_changes_again_starts_the_rebuild_over_without_a_stall()
+  local folder <close> = files.folder { ["level.obj"] = rolling_ground(16) }
+  local world = hills(folder)
+  local function reload(lift)
+    folder("level.obj", rolling_ground(16, function() return lift end))
+    files.reloaded(world, 1)
+  end
+  world:step(TICK)
+  reload(0.1)
+  local whole = settle(world)
+  reload(0.2)
+  files.run(world, whole - 10)
+  reload(0.3)
+  lu.assertAlmostEquals(settle(world) / whole, 1, 0.1)
+end
+
 function tests.test_a_small_change_to_a_mesh_is_followed_long_before_the_rebuild_ends()
   local folder <close> = files.folder { ["level.obj"] = rolling_ground(30) }
   local world, mover, surface = hills(folder)
@@ -353,6 +369,46 @@ function tests.test_repairs_that_never_end_do_not_keep_an_order_waiting()
     lu.assertTrue(surface.repairing)
   end
   lu.assertEquals({ #blocked, blocked[1].reason }, { 1, "unreachable" })
+end
+
+function tests.test_any_mix_of_reloads_crates_and_restores_rolls_back_exactly()
+  for seed = 1, tonumber(os.getenv "LOPE_SEEDS") or 6 do
+    local folder <close> = files.folder { ["level.obj"] = rolling_ground(7) }
+    local world, random = lope.world { route_budget = 800 }, random_from(seed)
+    world:add_mesh { file = folder "level.obj" }
+    for index = 1, 4 do
+      local tuning = folder(index % 2 .. ".lua", "radius = 0.4")
+      world:add_mover { tuning = tuning, position = { 2 * index - 5, 0.5, 0 } }
+    end
+    world:build_navigation()
+    local saves = { world:save() }
+    local function reload(name, text)
+      folder(name, text .. (" "):rep(#saves))
+      world:reload()
+    end
+    local changes = {
+      function() reload(math.random(0, 1) .. ".lua", "radius = " .. math.random(3, 5) / 10) end,
+      function()
+        local edge, lift = random(-7, 7), random(0, 0.2)
+        reload("level.obj", rolling_ground(7, function(x) return x > edge and lift or 0 end))
+      end,
+      function() drop_crate(world, random) end,
+      function() world:restore(saves[math.random(#saves)]) end,
+      function() world:movers()[math.random(4)]:go_to { random(-6, 6), 0, random(-6, 6) } end,
+    }
+    local function hash_after_ticks()
+      files.run(world, 4)
+      return world:hash()
+    end
+    for _ = 1, 60 do
+      changes[math.min(math.random(12), #changes)]()
+      saves[#saves + 1] = world:save()
+      local hash = hash_after_ticks()
+      world:restore(saves[#saves], { exact = true })
+      lu.assertEquals(hash_after_ticks(), hash, "seed " .. seed)
+    end
+    settle(world)
+  end
 end
 
 -- ---- In a level that has been edited ----
