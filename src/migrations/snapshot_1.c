@@ -12,6 +12,9 @@ typedef struct Migration {
     Reader reader;
     Writer writer;
     const Scene *scene;
+    bool of_mover;
+    bool reshaped; /* the scene has a mesh that 0.1.0 gave another shape */
+    bool strange;  /* the save has an object that the scene lacks */
     OldShared tunings, paths;
     uint64_t
         *ids[OBJECT_KINDS]; /* for each blueprint: the id that it had, or 0 if it was removed */
@@ -47,6 +50,30 @@ static uint64_t digest_scene(const Scene *scene) {
     return digest;
 }
 
+/* 0.1.0 ignored a glTF file's skins and default morph weights. So no digest of its can match a
+ * scene that has such a mesh, and the save is instead held to the scene's solids and movers by
+ * count and name. */
+static bool is_deformed(const Identity *solid) {
+    static const char word[] = " deformed";
+    Excerpt text = solid->archetype;
+    return text.length >= sizeof word && strcmp(text.bytes + text.length - strlen(word), word) == 0;
+}
+
+static bool has_deformed_mesh(const Scene *scene) {
+    const Blueprints *solids = &scene->blueprints[LOPE_OBJECT_SOLID];
+    for (size_t i = 0; i < solids->count; i++) {
+        if (is_deformed(&solids->items[i].identity)) return true;
+    }
+    return false;
+}
+
+static void as_it_was(const void *user, lope_object_kind kind, size_t place, Identity *identity) {
+    const Migration *migration = user;
+    identity->id = migration->ids[kind][place];
+    if (migration->reshaped && kind == LOPE_OBJECT_SOLID && is_deformed(identity))
+        identity->shape ^= 1;
+}
+
 /* Format 1 reused slots in another order, so its ids for the same scene may be others. Then those
  * of the objects that were removed in play are not known, and any that is never valid will do. */
 static void write_manifest(Migration *migration) {
@@ -58,7 +85,7 @@ static void write_manifest(Migration *migration) {
             dead |= ids[i] && ids[i] != all->items[i].identity.id ? DEAD_SLOT : 0;
         for (size_t i = 0; i < all->count; i++)
             ids[i] = ids[i] ? ids[i] : all->items[i].identity.id | dead;
-        lp_identities_write(&migration->writer, kind, all, ids);
+        lp_identities_write(&migration->writer, kind, all, as_it_was, migration);
     }
     lp_nest_end(&migration->writer, nest);
 }
@@ -88,7 +115,9 @@ static bool take_clock(Migration *migration, lope_error *error) {
     clock.spare = old_number(&record);
     clock.blend = old_number(&record);
     old_end(&record, "");
-    if (!migration->reader.ran_out && scene != digest_scene(migration->scene)) {
+    bool differs = !migration->reader.ran_out && scene != digest_scene(migration->scene);
+    migration->reshaped = differs && has_deformed_mesh(migration->scene);
+    if (differs && !migration->reshaped) {
         return lp_fail(
             error, LOPE_ERROR_FILE,
             "the snapshot is from another scene: other %s were added before its first tick. Lope "
@@ -195,7 +224,7 @@ static void take_solid(Migration *migration, uint64_t id) {
     uint64_t origin = read_varint(reader);
     SavedSolid solid = {0};
     if (origin) {
-        reader->ran_out |= !claim(migration, LOPE_OBJECT_SOLID, origin - 1, id);
+        migration->strange |= !claim(migration, LOPE_OBJECT_SOLID, origin - 1, id);
     } else {
         solid.digest = read_whole(reader, 8);
         uint64_t make = read_varint(reader);
@@ -357,8 +386,10 @@ static void take_surface(Migration *migration, uint64_t id) {
 static void take_mover(Migration *migration, uint64_t id) {
     SavedMover head = {.serial = read_varint(&migration->reader)};
     head.name = old_text(&migration->reader);
-    Nest item = lp_item_begin(&migration->writer, id,
-                              claim(migration, LOPE_OBJECT_MOVER, head.serial, id), ROOM_SMALL);
+    bool of_scene = claim(migration, LOPE_OBJECT_MOVER, head.serial, id);
+    const Blueprint *own = migration->scene->blueprints[LOPE_OBJECT_MOVER].items;
+    migration->strange |= of_scene && !excerpts_equal(own[head.serial].identity.name, head.name);
+    Nest item = lp_item_begin(&migration->writer, id, of_scene, ROOM_SMALL);
     lp_saved_mover_write(&migration->writer, &head);
     lp_migrate_mover(&migration->reader, &migration->writer, &migration->tunings,
                      &migration->paths);
@@ -386,7 +417,7 @@ static void take_messages(Migration *migration) {
     Nest all = nest_begin(&migration->writer, WORLD_TAG_MESSAGES, ROOM_LARGE);
     for (Excerpt name; !reader->ran_out && (name = old_text(reader)).bytes;) {
         SavedMessage message = {.name = name};
-        if (migration->scene)
+        if (!migration->of_mover)
             message.mover = read_varint(reader), message.time = read_double(reader);
         take_data(reader, &message);
         Nest one = nest_begin_bare(&migration->writer, ROOM_SMALL);
@@ -418,8 +449,9 @@ static bool take_world(Migration *migration, const Source *source) {
 }
 
 static void take_one_mover(Migration *migration) {
-    lp_saved_world_write(&migration->writer,
-                         &(SavedWorld){.solids_digest = read_whole(&migration->reader, 8)});
+    uint64_t solids = read_whole(&migration->reader, 8);
+    if (has_deformed_mesh(migration->scene)) solids = migration->scene->solids;
+    lp_saved_world_write(&migration->writer, &(SavedWorld){.solids_digest = solids});
     Nest nest = nest_begin(&migration->writer, WORLD_TAG_MOVER, ROOM_SMALL);
     lp_migrate_mover(&migration->reader, &migration->writer, &migration->tunings,
                      &migration->paths);
@@ -439,32 +471,38 @@ static void take_rest(Migration *migration) {
 }
 
 /* `room` has an id for each blueprint, and then twice as many bytes as the source. */
-static bool migrate(Source *source, const Scene *scene, uint64_t *room, Writer *writer) {
+static bool migrate(Source *source, const Scene *scene, bool of_mover, uint64_t *room,
+                    Writer *writer) {
     size_t size = source->reader.size;
-    Migration migration = {.reader = source->reader, .writer = *writer, .scene = scene};
-    for (lope_object_kind kind = 0; scene && kind < (int)OBJECT_KINDS; kind++) {
+    Migration migration = {
+        .reader = source->reader, .writer = *writer, .scene = scene, .of_mover = of_mover};
+    for (lope_object_kind kind = 0; kind < (int)OBJECT_KINDS; kind++) {
         migration.ids[kind] = memset(room, 0, scene->blueprints[kind].count * sizeof *room);
         room += scene->blueprints[kind].count;
     }
     migration.tunings.writer = (Writer){(unsigned char *)room, size, 0};
     migration.paths.writer = (Writer){(unsigned char *)room + size, size, 0};
-    if (scene && !take_world(&migration, source)) return false;
-    if (!scene) take_one_mover(&migration);
+    if (!of_mover && !take_world(&migration, source)) return false;
+    if (of_mover) take_one_mover(&migration);
     take_rest(&migration);
     *writer = migration.writer;
+    if (migration.strange && !migration.reader.ran_out)
+        return lp_fail(
+            source->error, LOPE_ERROR_FILE,
+            "the snapshot is from another scene: it has a solid or a mover that this one lacks");
     return !migration.reader.ran_out ||
            lp_damaged(source, "it ends too soon, or is not laid out as format 1 is");
 }
 
-bool lp_migrate_snapshot(Source *source, const Scene *scene, Bytes *migrated) {
-    size_t words = (scene ? (size_t)scene->added : 0) + source->reader.size / 4 + 1;
+bool lp_migrate_snapshot(Source *source, const Scene *scene, bool of_mover, Bytes *migrated) {
+    size_t words = (size_t)scene->added + source->reader.size / 4 + 1;
     uint64_t *room = lp_alloc(source->allocator, words, sizeof *room);
     Writer writer = {0};
     bool good =
-        (room || lp_no_memory(source->error)) && migrate(source, scene, room, &writer) &&
+        (room || lp_no_memory(source->error)) && migrate(source, scene, of_mover, room, &writer) &&
         (lp_reserve(source->allocator, migrated, writer.size) || lp_no_memory(source->error));
     if (good) writer = (Writer){migrated->items, migrated->capacity, 0};
-    good = good && migrate(source, scene, room, &writer);
+    good = good && migrate(source, scene, of_mover, room, &writer);
     migrated->count = good ? writer.size : 0;
     lp_free(source->allocator, room, words, sizeof *room);
     return good;

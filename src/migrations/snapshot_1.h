@@ -6,7 +6,7 @@
 
 /* Turns the contents that are left in the source into today's, with no exact part. It checks only
  * their framing: today's reader checks the rest. Format 1 names its scene by one digest, so a
- * world's snapshot needs the very scene that it was saved in. `scene` is NULL for a mover's. */
-bool lp_migrate_snapshot(Source *source, const Scene *scene, Bytes *migrated);
+ * world's snapshot needs the very scene that it was saved in. */
+bool lp_migrate_snapshot(Source *source, const Scene *scene, bool of_mover, Bytes *migrated);
 
 #endif

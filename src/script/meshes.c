@@ -1,5 +1,7 @@
 #include "script/meshes.h"
 
+#include <stdio.h>
+
 #include "script/arguments.h"
 #include "script/mesh_file.h"
 #include "script/runtime.h"
@@ -26,11 +28,23 @@ static bool finish_mesh(lua_State *L, MeshFile *mesh) {
 
 /* ---- Adding ---- */
 
-static lope_solid add(lope_world *core, const MeshFile *mesh, lope_mesh_def def,
-                      const SolidTraits *traits, lope_error *error) {
+static const char *without_folder(const char *path) {
+    for (const char *at = path; *at; at++) {
+        if (*at == '/' || *at == '\\') path = at + 1;
+    }
+    return path;
+}
+
+/* Its archetype is its file's name, and a word for a mesh that is not in its plain shape. */
+static lope_solid add(lope_world *core, const char *path, const MeshFile *mesh, lope_mesh_def def,
+                      SolidTraits traits, lope_error *error) {
+    char archetype[300];
+    (void)snprintf(archetype, sizeof archetype, "%.255s%s", without_folder(path),
+                   mesh->gltf.deformed ? " deformed" : "");
+    traits.archetype = archetype;
     lp_mesh_file_fill(mesh, &def);
     lope_solid solid = lope_world_add_mesh(core, &def, error);
-    return solid.id && lp_give_traits(core, solid, traits, error) ? solid : (lope_solid){0};
+    return solid.id && lp_give_traits(core, solid, &traits, error) ? solid : (lope_solid){0};
 }
 
 /* (path, digest, parts) */
@@ -43,21 +57,13 @@ static int watch(lua_State *L, void *data) {
     return 1;
 }
 
-static const char *without_folder(const char *path) {
-    for (const char *at = path; *at; at++) {
-        if (*at == '/' || *at == '\\') path = at + 1;
-    }
-    return path;
-}
-
 bool lp_add_mesh_file(lua_State *L, World *world, lope_mesh_def def, SolidTraits traits,
                       lope_error *error) {
     lope_world *core = lp_core(L, world);
     MeshFile mesh = {0};
     Handle added = {.world = world};
-    traits.archetype = without_folder(lua_tostring(L, -1));
     if (read_mesh(world->module, lua_tostring(L, -1), &mesh, error))
-        added.solid = add(core, &mesh, def, &traits, error);
+        added.solid = add(core, lua_tostring(L, -1), &mesh, def, traits, error);
     if (!added.id) return lp_mesh_file_free(&world->module->files, &mesh), false;
     if (finish_mesh(L, &mesh) && lp_try(L, watch, &added, 3)) return true;
     if (world->core) lp_remove_handle(TYPE_SOLID, &added, NULL);

@@ -121,16 +121,17 @@ bool lp_scene_note_start(lope_world *world) {
 /* ---- The manifest ---- */
 
 void lp_identities_write(Writer *writer, lope_object_kind kind, const Blueprints *all,
-                         const uint64_t *ids) {
+                         IdentityFn *amend, const void *user) {
     size_t count = 0;
     for (size_t i = 0; i < all->count; i++) count += !all->items[i].discarded;
     if (count == 0) return;
     ListNest list = lp_list_begin(writer, kind, 1, count, 0);
     for (size_t i = 0; i < all->count; i++) {
         if (all->items[i].discarded) continue;
-        Nest item =
-            lp_item_begin(writer, ids ? ids[i] : all->items[i].identity.id, true, ROOM_TINY);
-        lp_identity_write(writer, &all->items[i].identity);
+        Identity identity = all->items[i].identity;
+        if (amend) amend(user, kind, i, &identity);
+        Nest item = lp_item_begin(writer, identity.id, true, ROOM_TINY);
+        lp_identity_write(writer, &identity);
         lp_nest_end(writer, item);
     }
     lp_list_end(writer, list);
@@ -141,7 +142,7 @@ Excerpt lp_scene_manifest(lope_world *world) {
     while (bytes->count == 0) {
         Writer writer = {bytes->items, bytes->capacity, 0};
         for (lope_object_kind kind = 0; kind < (int)OBJECT_KINDS; kind++)
-            lp_identities_write(&writer, kind, &world->scene.blueprints[kind], NULL);
+            lp_identities_write(&writer, kind, &world->scene.blueprints[kind], NULL, NULL);
         if (writer.size == 0) return excerpt_of("");
         if (writer.size <= writer.capacity) bytes->count = writer.size;
         if (!lp_reserve(&world->allocator, bytes, writer.size)) return (Excerpt){0};

@@ -115,9 +115,10 @@ bool lp_scene_note_start(lope_world *world);
 /* Whether that digest is among the earlier ones. */
 bool lp_scene_was(const Scene *scene, uint64_t digest);
 
-/* One list of a manifest. `ids`, unless it is NULL, has another id for each blueprint. */
+/* One list of a manifest. `amend`, unless it is NULL, may change a copy of each identity first. */
+typedef void IdentityFn(const void *user, lope_object_kind kind, size_t place, Identity *identity);
 void lp_identities_write(Writer *writer, lope_object_kind kind, const Blueprints *all,
-                         const uint64_t *ids);
+                         IdentityFn *amend, const void *user);
 
 /* Its bytes are NULL without memory. */
 Excerpt lp_scene_manifest(lope_world *world);

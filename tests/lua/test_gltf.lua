@@ -205,6 +205,18 @@ function tests.test_a_game_that_an_earlier_release_saved_on_a_level_still_opens(
   lu.assertAlmostEquals(world.time, 0.05, 1e-9)
 end
 
+-- It ignored morph weights and skins, so its digest of such a level is of another shape.
+function tests.test_such_a_game_opens_on_a_level_that_is_now_deformed_but_on_no_other()
+  local saved = system.read(system.root .. "/tests/kept/format-1-gltf.snapshot")
+  local morphed =
+    '{ "attributes": { "POSITION": 0 }, "indices": 1, "targets": [{ "POSITION": 0 }] }'
+  local plain = load { primitive = morphed }
+  refused(function() plain:restore(saved) end, "another scene")
+  local world = load { nodes = '{ "mesh": 0, "weights": [0.5] }', primitive = morphed }
+  files.contains(world:restore(saved)[1], "a.gltf", "was reshaped")
+  lu.assertAlmostEquals(world.time, 0.05, 1e-9)
+end
+
 function tests.test_a_glb_that_is_cut_short_is_refused()
   local whole, world = glb(square(0)), lope.world()
   local folder <close> = files.folder {}

@@ -21,6 +21,7 @@ typedef struct GltfSource {
 typedef struct Triangles {
     LP_ARRAY(lope_point) vertices;
     LP_ARRAY(uint32_t) indices;
+    bool deformed; /* by a skin or by morph weights */
 } Triangles;
 
 /* Every mesh of the default scene, where its nodes put it. The caller frees `out`, also on failure.

@@ -110,6 +110,7 @@ class SceneReader {
             // Its joints alone place a skinned mesh.
             bool skinned = node["skin"] && primitive.has_joints();
             if (skinned) primitive.skin(points, hierarchy.joint_transforms(node["skin"]));
+            out.deformed |= skinned || !weights.empty();
             Transform outer = skinned ? Transform() : hierarchy.global(placement.node);
             for (size_t i = 0; i < instances.count(); i++)
                 add(mesh, points, primitive.corners(), outer * instances.transform(i));

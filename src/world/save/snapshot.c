@@ -48,7 +48,7 @@ static bool unseal(lope_world *world, bool of_mover, Excerpt bytes, Source *sour
     uint32_t version =
         lp_seal_open(&source->reader, bytes.bytes, bytes.length, format, source->error);
     if (version == 0 || version == format->version) return version != 0;
-    if (!lp_migrate_snapshot(source, of_mover ? NULL : &world->scene, migrated)) return false;
+    if (!lp_migrate_snapshot(source, &world->scene, of_mover, migrated)) return false;
     source->reader = (Reader){migrated->items, migrated->count, 0, false};
     return true;
 }
