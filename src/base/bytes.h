@@ -64,6 +64,8 @@ static inline void write_varint(Writer *writer, uint64_t value) {
 }
 
 static inline uint64_t read_varint(Reader *reader) {
+    if (reader->at < reader->size && reader->bytes[reader->at] < 0x80)
+        return reader->bytes[reader->at++];
     uint64_t value = 0;
     for (int shift = 0; shift < 64 && reader->at < reader->size; shift += 7) {
         uint64_t byte = reader->bytes[reader->at++];

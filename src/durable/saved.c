@@ -1,7 +1,6 @@
 /* The tags and ranges of the durable part. To add a member, give it the next free tag here. */
 #include "durable/saved.h"
 
-#include "base/slots.h"
 #include "steer/steering.h"
 
 #include <lope/event.h>
@@ -337,25 +336,12 @@ ListNest lp_list_begin(Writer *writer, lope_object_kind kind, uint32_t generatio
         Nest padding = nest_begin(writer, LIST_TAG_PADDING, ROOM_LARGE);
         for (size_t paid = count + UNPAID_SLOTS; paid < slots; paid += SLOTS_A_BYTE)
             write_whole(writer, 0, 1);
-        lp_nest_end(writer, padding);
+        nest_end(writer, padding);
     }
     return (ListNest){list, nest_begin(writer, LIST_TAG_ITEMS, ROOM_LARGE)};
 }
 
 void lp_list_end(Writer *writer, ListNest nest) {
-    lp_nest_end(writer, nest.items);
-    lp_nest_end(writer, nest.list);
-}
-
-Nest lp_item_begin(Writer *writer, uint64_t id, bool of_scene, Room room) {
-    write_varint(writer, (id & UINT32_MAX) << 1 | !of_scene);
-    write_varint(writer, (id >> 32 & LAST_GENERATION) - 1);
-    return nest_begin_bare(writer, room);
-}
-
-bool lp_item_read(Source *items, Item *item) {
-    uint64_t slot = read_varint(&items->reader), generation = read_varint(&items->reader);
-    *item = (Item){(generation + 1) << 32 | slot >> 1, !(slot & 1), read_excerpt(&items->reader)};
-    return source_holds(items, slot >> 1 <= UINT32_MAX && generation < LAST_GENERATION,
-                        "a handle is wrong");
+    nest_end(writer, nest.items);
+    nest_end(writer, nest.list);
 }

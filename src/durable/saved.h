@@ -6,6 +6,7 @@
 #ifndef LOPE_DURABLE_SAVED_H
 #define LOPE_DURABLE_SAVED_H
 
+#include "base/slots.h"
 #include "durable/tagged.h"
 #include "tuning/camera_settings.h"
 
@@ -263,9 +264,10 @@ typedef struct SavedMessage {
     DO(world, SavedWorld)                                                                          \
     DO(clock, SavedClock)                                                                          \
     DO(list, SavedList)                                                                            \
-    DO(solid, SavedSolid) DO(platform, SavedPlatform) DO(volume, SavedVolume)                      \
-        DO(field, SavedField) DO(camera, SavedCamera) DO(surface, SavedSurface)                    \
-            DO(mover, SavedMover) DO(body, SavedBody) DO(order, SavedOrder) DO(input, SavedInput)  \
+    DO(solid, SavedSolid)                                                                          \
+    DO(platform, SavedPlatform) DO(volume, SavedVolume) DO(field, SavedField)                      \
+        DO(camera, SavedCamera) DO(surface, SavedSurface) DO(mover, SavedMover)                    \
+            DO(body, SavedBody) DO(order, SavedOrder) DO(input, SavedInput)                        \
                 DO(message, SavedMessage)
 
 // NOLINTBEGIN(bugprone-macro-parentheses): a type
@@ -294,8 +296,18 @@ typedef struct Item {
     Excerpt record;
 } Item;
 
-/* The item's record follows, and then lp_nest_end. */
-Nest lp_item_begin(Writer *writer, uint64_t id, bool of_scene, Room room);
-bool lp_item_read(Source *items, Item *item);
+/* The item's record follows, and then nest_end. */
+static inline Nest item_begin(Writer *writer, uint64_t id, bool of_scene, Room room) {
+    write_varint(writer, (id & UINT32_MAX) << 1 | !of_scene);
+    write_varint(writer, (id >> 32 & LAST_GENERATION) - 1);
+    return nest_begin_bare(writer, room);
+}
+
+static inline bool item_read(Source *items, Item *item) {
+    uint64_t slot = read_varint(&items->reader), generation = read_varint(&items->reader);
+    *item = (Item){(generation + 1) << 32 | slot >> 1, !(slot & 1), read_excerpt(&items->reader)};
+    return source_holds(items, slot >> 1 <= UINT32_MAX && generation < LAST_GENERATION,
+                        "a handle is wrong");
+}
 
 #endif

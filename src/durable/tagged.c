@@ -6,16 +6,14 @@ void lp_tagged_write_bytes(Writer *writer, unsigned tag, Excerpt bytes) {
     write_bytes(writer, bytes.bytes, bytes.length);
 }
 
-void lp_nest_end(Writer *writer, Nest nest) {
-    uint64_t length = writer->size - nest.start;
-    size_t room = nest.room;
-    while (room < LONGEST_VARINT - 1 && length >> 7 * room) room++;
+void lp_nest_end_long(Writer *writer, Nest nest) {
+    unsigned char length[LONGEST_VARINT];
+    size_t size = writer->size - nest.start, room = (size_t)(put_varint(length, size) - length);
     writer->size += room - nest.room;
     if (writer->size > writer->capacity) return;
     unsigned char *at = writer->bytes + nest.start - nest.room;
-    if (room > nest.room) memmove(at + room, at + nest.room, (size_t)length);
-    for (; room > 1; room--, length >>= 7) *at++ = (unsigned char)(length | 0x80);
-    *at = (unsigned char)length;
+    memmove(at + room, at + nest.room, size);
+    memcpy(at, length, room);
 }
 
 /* ---- Reading ---- */
@@ -40,7 +38,8 @@ static bool take_value(const Column *column, const Value *value, void *member) {
     }
     if (column->form < FORM_VEC) {
         set_whole(member, column->size, value->whole);
-        if (column->form != FORM_NUMBER) return (double)value->whole <= column->most;
+        if (column->form != FORM_NUMBER)
+            return (double)value->whole <= column->most && (double)value->whole >= column->least;
     } else {
         if (value->bytes.length != sizeof(lope_vec)) return false;
         copy_words(member, value->bytes.bytes, column_words(column));

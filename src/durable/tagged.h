@@ -79,7 +79,19 @@ static inline Nest nest_begin(Writer *writer, unsigned tag, Room room) {
     return nest_begin_bare(writer, room);
 }
 
-void lp_nest_end(Writer *writer, Nest nest);
+/* For a length that outgrows its room. */
+void lp_nest_end_long(Writer *writer, Nest nest);
+
+static inline void nest_end(Writer *writer, Nest nest) {
+    uint64_t length = writer->size - nest.start;
+    if (length >> 7 * nest.room) {
+        lp_nest_end_long(writer, nest);
+    } else if (writer->size <= writer->capacity) {
+        unsigned char *at = writer->bytes + nest.start - nest.room;
+        for (; nest.room > 1; nest.room--, length >>= 7) *at++ = (unsigned char)(length | 0x80);
+        *at = (unsigned char)length;
+    }
+}
 
 /* A varint length, and that many bytes. */
 static inline Excerpt read_excerpt(Reader *reader) {

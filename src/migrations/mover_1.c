@@ -280,11 +280,11 @@ void lp_migrate_mover(Reader *reader, Writer *writer, OldShared *tunings, OldSha
     lp_saved_mover_write(writer, &old.saved);
     Nest nest = nest_begin(writer, MOVER_TAG_BODY, ROOM_SMALL);
     lp_saved_body_write(writer, &old.body);
-    lp_nest_end(writer, nest);
+    nest_end(writer, nest);
     nest = nest_begin(writer, MOVER_TAG_ORDER, ROOM_SMALL);
     lp_saved_order_write(writer, &old.order);
-    lp_nest_end(writer, nest);
+    nest_end(writer, nest);
     nest = nest_begin(writer, MOVER_TAG_INPUT, ROOM_SMALL);
     lp_saved_input_write(writer, &input);
-    lp_nest_end(writer, nest);
+    nest_end(writer, nest);
 }

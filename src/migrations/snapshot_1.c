@@ -87,7 +87,7 @@ static void write_manifest(Migration *migration) {
             ids[i] = ids[i] ? ids[i] : all->items[i].identity.id | dead;
         lp_identities_write(&migration->writer, kind, all, as_it_was, migration);
     }
-    lp_nest_end(&migration->writer, nest);
+    nest_end(&migration->writer, nest);
 }
 
 /* Notes that the blueprint at a place had that id. False if there is none there to be had. */
@@ -136,7 +136,7 @@ static bool take_clock(Migration *migration, lope_error *error) {
     old_end(&record, "nwf");
     Nest nest = nest_begin(&migration->writer, WORLD_TAG_CLOCK, ROOM_SMALL);
     lp_saved_clock_write(&migration->writer, &clock);
-    lp_nest_end(&migration->writer, nest);
+    nest_end(&migration->writer, nest);
     return true;
 }
 
@@ -233,9 +233,9 @@ static void take_solid(Migration *migration, uint64_t id) {
         old_end(&record, "");
         take_shape(reader, make, &solid);
     }
-    Nest item = lp_item_begin(&migration->writer, id, origin != 0, ROOM_TINY);
+    Nest item = item_begin(&migration->writer, id, origin != 0, ROOM_TINY);
     lp_saved_solid_write(&migration->writer, &solid);
-    lp_nest_end(&migration->writer, item);
+    nest_end(&migration->writer, item);
 }
 
 /* Each has its slot plus 1, and a 0 ends them. */
@@ -258,9 +258,9 @@ static void take_platforms(Migration *migration, const OldRoster *solids) {
         old_end(&record, "");
         Nest one = nest_begin_bare(&migration->writer, ROOM_SMALL);
         lp_saved_platform_write(&migration->writer, &platform);
-        lp_nest_end(&migration->writer, one);
+        nest_end(&migration->writer, one);
     }
-    lp_nest_end(&migration->writer, all);
+    nest_end(&migration->writer, all);
 }
 
 /* ---- Volumes, fields, cameras and surfaces ---- */
@@ -284,14 +284,14 @@ static void take_volume(Migration *migration, uint64_t id) {
     uint64_t place = place_of(migration, LOPE_OBJECT_VOLUME, id);
     bool of_scene =
         is_as_built(migration, place, &volume) && claim(migration, LOPE_OBJECT_VOLUME, place, id);
-    Nest item = lp_item_begin(&migration->writer, id, of_scene, ROOM_SMALL);
+    Nest item = item_begin(&migration->writer, id, of_scene, ROOM_SMALL);
     if (!of_scene) lp_saved_volume_write(&migration->writer, &volume);
-    lp_nest_end(&migration->writer, item);
+    nest_end(&migration->writer, item);
 }
 
 static Nest begin_by_id(Migration *migration, lope_object_kind kind, uint64_t id) {
-    return lp_item_begin(&migration->writer, id,
-                         claim(migration, kind, place_of(migration, kind, id), id), ROOM_SMALL);
+    return item_begin(&migration->writer, id,
+                      claim(migration, kind, place_of(migration, kind, id), id), ROOM_SMALL);
 }
 
 static void take_field(Migration *migration, uint64_t id) {
@@ -312,7 +312,7 @@ static void take_field(Migration *migration, uint64_t id) {
     old_end(&record, "");
     Nest item = begin_by_id(migration, LOPE_OBJECT_FIELD, id);
     lp_saved_field_write(&migration->writer, &field);
-    lp_nest_end(&migration->writer, item);
+    nest_end(&migration->writer, item);
 }
 
 static CameraSettings take_camera_settings(Reader *reader) {
@@ -347,7 +347,7 @@ static void take_camera(Migration *migration, uint64_t id) {
     old_end(&record, "vvvn");
     Nest item = begin_by_id(migration, LOPE_OBJECT_CAMERA, id);
     lp_saved_camera_write(&migration->writer, &camera);
-    lp_nest_end(&migration->writer, item);
+    nest_end(&migration->writer, item);
 }
 
 /* The image of one that the scene did not build starts with its recipe: seven doubles, the most
@@ -374,10 +374,10 @@ static void take_surface(Migration *migration, uint64_t id) {
     while (scene_built_it && !of_scene &&
            migration->surfaces_paired < migration->scene->blueprints[LOPE_OBJECT_SURFACE].count)
         of_scene = claim(migration, LOPE_OBJECT_SURFACE, migration->surfaces_paired++, id);
-    Nest item = lp_item_begin(&migration->writer, id, of_scene, ROOM_SMALL);
+    Nest item = item_begin(&migration->writer, id, of_scene, ROOM_SMALL);
     if (!scene_built_it && image.bytes)
         lp_saved_surface_write(&migration->writer, &(SavedSurface){recipe_in(image), {0}});
-    lp_nest_end(&migration->writer, item);
+    nest_end(&migration->writer, item);
 }
 
 /* ---- Movers and messages ---- */
@@ -389,11 +389,11 @@ static void take_mover(Migration *migration, uint64_t id) {
     bool of_scene = claim(migration, LOPE_OBJECT_MOVER, head.serial, id);
     const Blueprint *own = migration->scene->blueprints[LOPE_OBJECT_MOVER].items;
     migration->strange |= of_scene && !excerpts_equal(own[head.serial].identity.name, head.name);
-    Nest item = lp_item_begin(&migration->writer, id, of_scene, ROOM_SMALL);
+    Nest item = item_begin(&migration->writer, id, of_scene, ROOM_SMALL);
     lp_saved_mover_write(&migration->writer, &head);
     lp_migrate_mover(&migration->reader, &migration->writer, &migration->tunings,
                      &migration->paths);
-    lp_nest_end(&migration->writer, item);
+    nest_end(&migration->writer, item);
 }
 
 static void take_data(Reader *reader, SavedMessage *message) {
@@ -422,9 +422,9 @@ static void take_messages(Migration *migration) {
         take_data(reader, &message);
         Nest one = nest_begin_bare(&migration->writer, ROOM_SMALL);
         lp_saved_message_write(&migration->writer, &message);
-        lp_nest_end(&migration->writer, one);
+        nest_end(&migration->writer, one);
     }
-    lp_nest_end(&migration->writer, all);
+    nest_end(&migration->writer, all);
 }
 
 /* ---- The whole ---- */
@@ -455,7 +455,7 @@ static void take_one_mover(Migration *migration) {
     Nest nest = nest_begin(&migration->writer, WORLD_TAG_MOVER, ROOM_SMALL);
     lp_migrate_mover(&migration->reader, &migration->writer, &migration->tunings,
                      &migration->paths);
-    lp_nest_end(&migration->writer, nest);
+    nest_end(&migration->writer, nest);
 }
 
 /* The behaviours' part runs to the end, and has a version of its own. */

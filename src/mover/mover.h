@@ -175,8 +175,8 @@ typedef struct Mover {
     Placing placing;
     LastGoTo last_go_to;
     uint64_t placings; /* times that it has been put somewhere at once */
-    Block blocks[MOST_BLOCKS];
     Met met[MOST_BLOCKS];
+    Block blocks[MOST_BLOCKS]; /* last, since a restore copies only those in use */
 
     /* A restore replaces all of the above at once; see world/save/movers.c. */
     ShapeCache cache;

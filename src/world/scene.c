@@ -130,9 +130,9 @@ void lp_identities_write(Writer *writer, lope_object_kind kind, const Blueprints
         if (all->items[i].discarded) continue;
         Identity identity = all->items[i].identity;
         if (amend) amend(user, kind, i, &identity);
-        Nest item = lp_item_begin(writer, identity.id, true, ROOM_TINY);
+        Nest item = item_begin(writer, identity.id, true, ROOM_TINY);
         lp_identity_write(writer, &identity);
-        lp_nest_end(writer, item);
+        nest_end(writer, item);
     }
     lp_list_end(writer, list);
 }

@@ -36,7 +36,7 @@ bool lp_behaviours_write(Saver *saver, lope_mover mover) {
     if (!lp_messages_list_tokens(saver->world, mover)) return lp_no_memory(saver->error);
     Nest nest = nest_begin(&saver->writer, WORLD_TAG_BEHAVIOURS, mover.id ? ROOM_TINY : ROOM_LARGE);
     if (!call_save(saver, mover)) return false;
-    lp_nest_end(&saver->writer, nest);
+    nest_end(&saver->writer, nest);
     return true;
 }
 

@@ -43,7 +43,7 @@ static void write_camera(Saver *saver, const void *object, const Blueprint *blue
                        camera->settings});
     Nest exact = nest_begin(writer, CAMERA_TAG_EXACT, ROOM_SMALL);
     packed_write(writer, &camera_record, camera);
-    lp_nest_end(writer, exact);
+    nest_end(writer, exact);
 }
 
 /* ---- Reading ---- */

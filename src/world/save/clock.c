@@ -34,8 +34,8 @@ void lp_clock_write(Saver *saver) {
     lp_saved_clock_write(writer, &clock.saved);
     Nest exact = nest_begin(writer, CLOCK_TAG_EXACT, ROOM_TINY);
     packed_write(writer, &clock_record, &clock);
-    lp_nest_end(writer, exact);
-    lp_nest_end(writer, nest);
+    nest_end(writer, exact);
+    nest_end(writer, nest);
 }
 
 /* Without a level's name, a host need not give the world its gravity before it restores. */

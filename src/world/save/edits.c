@@ -40,7 +40,7 @@ static bool read_saved(Comparison *comparison, Excerpt bytes) {
     for (size_t i = 0; i < list.count; i++) {
         Identity *identity = &comparison->saved.items[i].identity;
         Item item;
-        if (!lp_item_read(&items, &item) || !lp_identity_read(&items, item.record, identity))
+        if (!item_read(&items, &item) || !lp_identity_read(&items, item.record, identity))
             return false;
         identity->id = item.id;
     }

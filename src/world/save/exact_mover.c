@@ -171,7 +171,7 @@ static void write_foothold(Saver *saver, const Foothold *hold) {
 static void write_input(Saver *saver, const Mover *mover, bool held) {
     Nest nest = nest_begin_bare(&saver->writer, ROOM_TINY);
     lp_input_write(&saver->writer, saver->world, mover, held);
-    lp_nest_end(&saver->writer, nest);
+    nest_end(&saver->writer, nest);
     write_whole(&saver->writer, (held ? mover->held : mover->input).old_force, 1);
 }
 
@@ -312,6 +312,7 @@ static bool read_input(Loader *loader, Source *source, Mover *mover, bool held) 
 static bool read_records(Source *source, Mover *mover) {
     if (!(EACH_RECORD(READ_RECORD) true)) return false;
     for (size_t i = 0; i < mover->block_count; i++) {
+        mover->blocks[i] = (Block){0};
         if (!packed_read(source, &block_record, &mover->blocks[i])) return false;
     }
     return lp_frame_is_sound(source, &mover->stance.frame) &&

@@ -10,7 +10,7 @@ static uint64_t *id_of(void *object) {
 static void write_one(Saver *saver, const Fixture *fixture, ListWriter *list, void *object) {
     Nest item = lp_roster_begin_item(saver, list, *id_of(object), ROOM_SMALL);
     fixture->write(saver, object, list->blueprint);
-    lp_nest_end(&saver->writer, item);
+    nest_end(&saver->writer, item);
 }
 
 static bool read_all(Loader *loader, const Fixture *fixture) {

@@ -37,7 +37,7 @@ static void write_values(Writer *writer, char *const *names, uint32_t given, con
         write_double(writer, values->items[first]);
         left &= ~(UINT32_C(1) << first % LOPE_MAX_INPUTS);
     }
-    lp_nest_end(writer, nest);
+    nest_end(writer, nest);
 }
 
 void lp_input_write(Writer *writer, const lope_world *world, const Mover *mover, bool held) {
@@ -57,7 +57,7 @@ void lp_input_write(Writer *writer, const lope_world *world, const Mover *mover,
     if (input->scaled) {
         Nest nest = nest_begin(writer, INPUT_TAG_SCALES, ROOM_TINY);
         lp_scales_write(writer, &extras->scales);
-        lp_nest_end(writer, nest);
+        nest_end(writer, nest);
     }
     const NamedInput *named = mover->parts.named;
     if (input->given)

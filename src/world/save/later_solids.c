@@ -6,17 +6,17 @@ enum { VERTEX_BYTES = 24, TRIANGLE_BYTES = 12, HEIGHT_BYTES = 8 };
 static void write_mesh(Writer *writer, const Mesh *mesh) {
     Nest nest = nest_begin(writer, SOLID_TAG_NUMBERS, ROOM_LARGE);
     for (size_t i = 0; i < mesh->vertex_count; i++) write_vec(writer, mesh->vertices[i]);
-    lp_nest_end(writer, nest);
+    nest_end(writer, nest);
     nest = nest_begin(writer, SOLID_TAG_INDICES, ROOM_LARGE);
     for (size_t i = 0; i < 3 * mesh->triangle_count; i++) write_whole(writer, mesh->indices[i], 4);
-    lp_nest_end(writer, nest);
+    nest_end(writer, nest);
 }
 
 static void write_heights(Writer *writer, const Field *field) {
     Nest nest = nest_begin(writer, SOLID_TAG_NUMBERS, ROOM_LARGE);
     for (size_t i = 0; i < field->columns * field->rows; i++)
         write_double(writer, field->heights[i]);
-    lp_nest_end(writer, nest);
+    nest_end(writer, nest);
 }
 
 void lp_later_solid_write(Writer *writer, const Solid *solid) {

@@ -36,9 +36,9 @@ void lp_messages_write(Saver *saver, lope_mover mover) {
         put_value(&saved, &event->data);
         Nest one = nest_begin_bare(writer, ROOM_TINY);
         lp_saved_message_write(writer, &saved);
-        lp_nest_end(writer, one);
+        nest_end(writer, one);
     }
-    lp_nest_end(writer, all);
+    nest_end(writer, all);
 }
 
 bool lp_messages_list_tokens(lope_world *world, lope_mover mover) {

@@ -5,6 +5,7 @@
 #include "world/save/save.h"
 
 #define STATE_BYTES offsetof(Mover, cache)
+#define BEFORE_BLOCKS offsetof(Mover, blocks)
 
 /* Fewer than the up and the forward that no record can leave out. */
 enum { LEAST_MOVER_BYTES = 50 };
@@ -19,14 +20,14 @@ static bool write_mover(Saver *saver, const Mover *mover, SavedMover *saved) {
     if (saver->purpose == FOR_SNAPSHOT) lp_progress_write(writer, saver->world, mover);
     Nest exact = nest_begin(writer, MOVER_TAG_EXACT, ROOM_SMALL);
     lp_exact_mover_write(saver, mover);
-    lp_nest_end(writer, exact);
+    nest_end(writer, exact);
     return true;
 }
 
 bool lp_mover_write(Saver *saver, const Mover *mover) {
     Nest nest = nest_begin(&saver->writer, WORLD_TAG_MOVER, ROOM_SMALL);
     if (!write_mover(saver, mover, &(SavedMover){0})) return false;
-    lp_nest_end(&saver->writer, nest);
+    nest_end(&saver->writer, nest);
     return true;
 }
 
@@ -36,7 +37,7 @@ bool lp_movers_write(Saver *saver) {
     ListWriter list = lp_roster_begin(saver, LOPE_OBJECT_MOVER);
     for (size_t i = 0; i < world->movers.count; i++) {
         const Mover *mover = world->movers.items[i];
-        if (i + 1 < world->movers.count) prefetch(world->movers.items[i + 1], STATE_BYTES);
+        if (i + 1 < world->movers.count) prefetch(world->movers.items[i + 1], BEFORE_BLOCKS);
         Nest item = lp_roster_begin_item(saver, &list, mover->handle.id, ROOM_SMALL);
         if (list.blueprint && list.hint < blueprints->count)
             prefetch(blueprints->items[list.hint].mover, sizeof(MoverBlueprint));
@@ -47,7 +48,7 @@ bool lp_movers_write(Saver *saver) {
             lp_tuning_note_changes(mover, list.blueprint->mover, &saved);
         }
         if (!write_mover(saver, mover, &saved)) return false;
-        lp_nest_end(&saver->writer, item);
+        nest_end(&saver->writer, item);
     }
     lp_list_end(&saver->writer, list.nest);
     return true;
@@ -63,14 +64,8 @@ static bool make_room(Loader *loader, size_t count) {
            loader_starves(loader);
 }
 
-/* Given the constant, GCC copies and clears with string instructions, at a third of the speed. */
-static size_t state_bytes(void) {
-    static const volatile size_t bytes = STATE_BYTES;
-    return bytes;
-}
-
 static void clear_state(Mover *state, lope_mover handle, uint64_t serial) {
-    memset(state, 0, state_bytes());
+    memset(state, 0, BEFORE_BLOCKS);
     state->handle = handle;
     state->serial = serial;
 }
@@ -81,6 +76,7 @@ static StagedMover *stage(Loader *loader, Mover *home, lope_mover handle, uint64
     StagedMover *staged = &loader->movers.items[loader->movers.count++];
     *staged = (StagedMover){.state = (Mover *)(void *)state, .home = home};
     clear_state(staged->state, handle, serial);
+    prefetch(state + STATE_BYTES, BEFORE_BLOCKS);
     return staged;
 }
 
@@ -193,7 +189,7 @@ static void commit_state(Loader *loader, StagedMover *staged) {
     staged->state->link = mover->link;
     lp_parts_inherit(&staged->state->parts, &mover->parts);
     lp_world_strip_mover(world, mover);
-    memcpy(mover, staged->state, state_bytes());
+    memcpy(mover, staged->state, BEFORE_BLOCKS + staged->state->block_count * sizeof(Block));
     mover->name = staged->renamed ? staged->name : name;
     if (staged->renamed) staged->name = name;
     if (mover->asleep) mover->asleep = world->scenery.version;
@@ -201,8 +197,8 @@ static void commit_state(Loader *loader, StagedMover *staged) {
 }
 
 void lp_movers_commit_states(Loader *loader) {
-    for (size_t i = 0; i < loader->movers.count; i++) {
-        if (i + 1 < loader->movers.count) prefetch(loader->movers.items[i + 1].home, STATE_BYTES);
+    for (size_t i = loader->movers.count; i-- > 0;) { /* the last are still in the cache */
+        if (i > 0) prefetch(loader->movers.items[i - 1].home, BEFORE_BLOCKS);
         commit_state(loader, &loader->movers.items[i]);
     }
 }

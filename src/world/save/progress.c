@@ -12,7 +12,7 @@ void lp_overrides_write(Writer *writer, const Mover *mover) {
     if (!mover->overridden) return;
     Nest nest = nest_begin(writer, MOVER_TAG_OVERRIDES, ROOM_TINY);
     lp_settings_write(writer, mover_tuned(mover), mover->overridden);
-    lp_nest_end(writer, nest);
+    nest_end(writer, nest);
 }
 
 static void write_body(Writer *writer, const Mover *mover) {
@@ -67,9 +67,9 @@ static void write_body(Writer *writer, const Mover *mover) {
         Nest volumes = nest_begin(writer, BODY_TAG_VOLUMES, ROOM_TINY);
         for (size_t i = 0; i < visits->reported.count; i++)
             write_varint(writer, visits->reported.items[i].id);
-        lp_nest_end(writer, volumes);
+        nest_end(writer, volumes);
     }
-    lp_nest_end(writer, nest);
+    nest_end(writer, nest);
 }
 
 static SavedCourse course_of(const Course *course, bool on_path) {
@@ -92,7 +92,7 @@ static void write_order(Writer *writer, const Order *order) {
         writer, &(SavedOrder){order->kind, course_of(&order->course, order->kind == ORDER_FOLLOW),
                               course_of(&order->detour, true), order->origin, order->facing,
                               order->tracked.id, order->points, order->direct, order->turning});
-    lp_nest_end(writer, nest);
+    nest_end(writer, nest);
 }
 
 void lp_progress_write(Writer *writer, const lope_world *world, const Mover *mover) {
@@ -101,7 +101,7 @@ void lp_progress_write(Writer *writer, const lope_world *world, const Mover *mov
     if (input_is_empty(&mover->input)) return;
     Nest nest = nest_begin(writer, MOVER_TAG_INPUT, ROOM_SMALL);
     lp_input_write(writer, world, mover, false);
-    lp_nest_end(writer, nest);
+    nest_end(writer, nest);
 }
 
 /* ---- What play has changed ---- */

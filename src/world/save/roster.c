@@ -18,7 +18,7 @@ Nest lp_roster_begin_item(Saver *saver, ListWriter *list, uint64_t id, Room room
     list->blueprint = saver_hashes(saver)
                           ? NULL
                           : blueprint_of(&saver->world->scene, list->kind, id, &list->hint);
-    return lp_item_begin(&saver->writer, id, list->blueprint != NULL, room);
+    return item_begin(&saver->writer, id, list->blueprint != NULL, room);
 }
 
 /* ---- Reading ---- */
@@ -167,7 +167,7 @@ static bool read_roster(Loader *loader, lope_object_kind kind) {
         (roster->renumbering.active && !begin_renumbering(&enrolment, count)))
         return loader_starves(loader);
     for (Item item; roster->saved_ids.count < count;) {
-        if (!lp_item_read(&items, &item) || !enrol(&enrolment, &item)) return false;
+        if (!item_read(&items, &item) || !enrol(&enrolment, &item)) return false;
     }
     if (roster->renumbering.active) end_renumbering(&enrolment);
     uint64_t paid =

@@ -50,13 +50,13 @@ void lp_shared_write(Saver *saver) {
         const SharedTuning *shared = scratch->tunings.items[i];
         lp_settings_write(writer, &shared->tuning.settings, lp_settings_all());
     }
-    lp_nest_end(writer, all);
+    nest_end(writer, all);
     all = nest_begin(writer, WORLD_TAG_PATHS, ROOM_SMALL);
     for (size_t i = 0; i < scratch->paths.count; i++) {
         const lope_path *path = scratch->paths.items[i];
         saver_hashes(saver) ? write_whole(writer, path->digest, 8) : lp_path_write(writer, path);
     }
-    lp_nest_end(writer, all);
+    nest_end(writer, all);
 }
 
 /* ---- Reading ---- */

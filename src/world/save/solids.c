@@ -18,7 +18,7 @@ static void write_platform(Saver *saver, const Solid *solid) {
                                              solid->ticks_to_go, solid->asked, solid->was_asked,
                                              motion->dynamic, motion->center, motion->velocity,
                                              motion->spin, displaced});
-    lp_nest_end(&saver->writer, nest);
+    nest_end(&saver->writer, nest);
 }
 
 void lp_solids_write(Saver *saver) {
@@ -28,13 +28,14 @@ void lp_solids_write(Saver *saver) {
     for (size_t i = 0; i < store->slots.slots.count; i++) {
         const Solid *solid = store->slots.slots.items[i].object;
         if (!solid) continue;
-        Nest item = lp_roster_begin_item(saver, &list, solid->handle.id, ROOM_TINY);
+        bool of_scene = solid->origin && !saver_hashes(saver);
+        Nest item = item_begin(writer, solid->handle.id, of_scene, ROOM_TINY);
         if (saver_hashes(saver)) {
             write_whole(writer, solid->digest, 8);
-        } else if (!list.blueprint) {
+        } else if (!of_scene) {
             lp_later_solid_write(writer, solid);
         }
-        lp_nest_end(writer, item);
+        nest_end(writer, item);
     }
     lp_list_end(writer, list.nest);
     Nest platforms = nest_begin(writer, WORLD_TAG_PLATFORMS, ROOM_LARGE);
@@ -42,7 +43,7 @@ void lp_solids_write(Saver *saver) {
         const Solid *solid = lp_store_find(store, store->movable.items[i]);
         if (solid) write_platform(saver, solid);
     }
-    lp_nest_end(writer, platforms);
+    nest_end(writer, platforms);
 }
 
 /* ---- Reading ---- */

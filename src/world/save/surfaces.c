@@ -19,17 +19,17 @@ bool lp_surfaces_write(Saver *saver) {
     for (size_t i = 0; i < world->surfaces.count; i++) {
         Surface *surface = world->surfaces.items[i];
         uint64_t id = surface->handle.id;
-        Nest item = surface->retired ? lp_item_begin(writer, id, false, ROOM_LARGE)
+        Nest item = surface->retired ? item_begin(writer, id, false, ROOM_LARGE)
                                      : lp_roster_begin_item(saver, &list, id, ROOM_LARGE);
         if (!saver_hashes(saver) && !surface->retired) {
             Nest head = nest_begin(writer, SURFACE_TAG_RECIPE, ROOM_SMALL);
             lp_surface_write_head(writer, surface);
-            lp_nest_end(writer, head);
+            nest_end(writer, head);
         }
         Nest exact = nest_begin(writer, SURFACE_TAG_EXACT, ROOM_LARGE);
         if (!lp_exact_surface_write(saver, surface)) return false;
-        lp_nest_end(writer, exact);
-        lp_nest_end(writer, item);
+        nest_end(writer, exact);
+        nest_end(writer, item);
     }
     lp_list_end(writer, list.nest);
     return true;
