@@ -18,6 +18,11 @@ static inline size_t mask_size(const Record *record) {
     return (record->count + 7) / 8;
 }
 
+/* A flag is its bit alone, and a whole number of any size takes one word. */
+static inline size_t packed_words(const Column *column) {
+    return column->form == FORM_FLAG ? 0 : column_words(column);
+}
+
 /* False if all of it is zero. */
 ALWAYS_INLINE bool packed_write(Writer *writer, const Record *record, const void *object) {
     unsigned char spare[MOST_PACKED];
@@ -31,13 +36,10 @@ ALWAYS_INLINE bool packed_write(Writer *writer, const Record *record, const void
         if (column->form == FORM_FLAG) {
             mask |= (uint64_t) * (const bool *)member << i;
         } else if (!column_is_zero(column, member)) {
+            uint64_t whole = column->form == FORM_WHOLE ? get_whole(member, column->size) : 0;
+            copy_words(at, column->form == FORM_WHOLE ? &whole : member, column_words(column));
+            at += 8 * column_words(column);
             mask |= UINT64_C(1) << i;
-            if (column->form == FORM_WHOLE) {
-                at = put_varint(at, get_whole(member, column->size));
-            } else {
-                copy_words(at, member, column_words(column));
-                at += column->size;
-            }
         }
     }
     memcpy(start, &(uint64_t){little_endian(mask)}, mask_size(record));
@@ -45,40 +47,59 @@ ALWAYS_INLINE bool packed_write(Writer *writer, const Record *record, const void
     return mask != 0;
 }
 
-/* False if it is out of range, or the bytes end first. */
-ALWAYS_INLINE bool unpack_member(Reader *reader, const Column *column, void *member) {
+/* The sum of each pair of bits, of each four, and of all the bytes. */
+static inline size_t count_bits(uint64_t bits) {
+    bits -= bits >> 1 & UINT64_C(0x5555555555555555);
+    bits = (bits & UINT64_C(0x3333333333333333)) + (bits >> 2 & UINT64_C(0x3333333333333333));
+    return (size_t)(((bits + (bits >> 4)) & UINT64_C(0x0f0f0f0f0f0f0f0f)) *
+                        UINT64_C(0x0101010101010101) >>
+                    56);
+}
+
+/* Of the members that a mask announces. */
+ALWAYS_INLINE size_t packed_size(const Record *record, uint64_t mask) {
+    uint64_t words = 0, vectors = 0;
+    UNROLLED
+    for (size_t i = 0; i < record->count; i++) {
+        words |= (uint64_t)(packed_words(&record->columns[i]) > 0) << i;
+        vectors |= (uint64_t)(packed_words(&record->columns[i]) > 1) << i;
+    }
+    return 8 * count_bits(mask & words) + 16 * count_bits(mask & vectors);
+}
+
+/* False if it is out of range. A vector's range is only there to keep arithmetic finite, so one
+ * test of its length does for all three parts. */
+ALWAYS_INLINE bool unpack_member(const unsigned char *at, const Column *column, void *member) {
     if (column->form == FORM_WHOLE) {
-        uint64_t value = read_varint(reader);
+        uint64_t value = little_endian(get_whole(at, 8));
         set_whole(member, column->size, value);
         return column->most == INFINITY || value <= (uint64_t)column->most;
     }
-    if (bytes_left(reader) < column->size) return reader->ran_out = true, false;
-    copy_words(member, reader->bytes + reader->at, column_words(column));
-    reader->at += column->size;
-    return column->form == FORM_WORD || column_is_in_range(column, member);
+    copy_words(member, at, column_words(column));
+    if (column->form != FORM_VEC)
+        return column->form == FORM_WORD || column_is_in_range(column, member);
+    return vec_dot(*(lope_vec *)member, *(lope_vec *)member) <= 3 * column->most * column->most;
 }
 
 /* The object's members must be zero. */
 ALWAYS_INLINE bool packed_read(Source *source, const Record *record, void *object) {
-    Reader reader = source->reader; /* a copy can stay in registers */
-    uint64_t mask = read_whole(&reader, mask_size(record));
-    size_t wrong = record->count;
+    uint64_t mask = read_whole(&source->reader, mask_size(record));
+    const unsigned char *at = read_bytes(&source->reader, packed_size(record, mask));
+    if (!at || source->reader.ran_out) return lp_damaged(source, "it ends too soon");
     UNROLLED
     for (size_t i = 0; i < record->count; i++) {
         const Column *column = &record->columns[i];
         void *member = (char *)object + column->offset;
-        bool present = mask >> i & 1;
-        if (column->form == FORM_FLAG) {
-            *(bool *)member = present;
-        } else if (present ? !unpack_member(&reader, column, member)
-                           : !column_allows_zero(column)) {
-            wrong = i;
-            break;
+        if (!(mask >> i & 1)) {
+            if (!column_allows_zero(column)) return lp_record_refuse(source, record, i);
+        } else if (column->form == FORM_FLAG) {
+            *(bool *)member = true;
+        } else {
+            if (!unpack_member(at, column, member)) return lp_record_refuse(source, record, i);
+            at += 8 * column_words(column);
         }
     }
-    source->reader = reader;
-    if (wrong < record->count && !reader.ran_out) return lp_record_refuse(source, record, wrong);
-    return source_holds(source, true, "");
+    return true;
 }
 
 static inline uint64_t digest_record(uint64_t digest, const Record *record) {

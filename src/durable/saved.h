@@ -265,10 +265,10 @@ typedef struct SavedMessage {
     DO(clock, SavedClock)                                                                          \
     DO(list, SavedList)                                                                            \
     DO(solid, SavedSolid)                                                                          \
-    DO(platform, SavedPlatform) DO(volume, SavedVolume) DO(field, SavedField)                      \
-        DO(camera, SavedCamera) DO(surface, SavedSurface) DO(mover, SavedMover)                    \
-            DO(body, SavedBody) DO(order, SavedOrder) DO(input, SavedInput)                        \
-                DO(message, SavedMessage)
+    DO(platform, SavedPlatform)                                                                    \
+    DO(volume, SavedVolume) DO(field, SavedField) DO(camera, SavedCamera)                          \
+        DO(surface, SavedSurface) DO(mover, SavedMover) DO(body, SavedBody) DO(order, SavedOrder)  \
+            DO(input, SavedInput) DO(message, SavedMessage)
 
 // NOLINTBEGIN(bugprone-macro-parentheses): a type
 #define DECLARE_SAVED(name, Type)                                                                  \
