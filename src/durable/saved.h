@@ -266,9 +266,9 @@ typedef struct SavedMessage {
     DO(list, SavedList)                                                                            \
     DO(solid, SavedSolid)                                                                          \
     DO(platform, SavedPlatform)                                                                    \
-    DO(volume, SavedVolume) DO(field, SavedField) DO(camera, SavedCamera)                          \
-        DO(surface, SavedSurface) DO(mover, SavedMover) DO(body, SavedBody) DO(order, SavedOrder)  \
-            DO(input, SavedInput) DO(message, SavedMessage)
+    DO(volume, SavedVolume)                                                                        \
+    DO(field, SavedField) DO(camera, SavedCamera) DO(surface, SavedSurface) DO(mover, SavedMover)  \
+        DO(body, SavedBody) DO(order, SavedOrder) DO(input, SavedInput) DO(message, SavedMessage)
 
 // NOLINTBEGIN(bugprone-macro-parentheses): a type
 #define DECLARE_SAVED(name, Type)                                                                  \

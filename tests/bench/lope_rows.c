@@ -113,7 +113,10 @@ static size_t save(void *opaque) {
 static void restore(void *opaque) {
     Scene *scene = opaque;
     lope_error error;
-    require(lope_world_restore(scene->world, scene->saved, scene->saved_size, &error), &error);
+    lope_restore_def def = lope_restore_defaults();
+    def.exact = true;
+    require(lope_world_restore_with(scene->world, scene->saved, scene->saved_size, &def, &error),
+            &error);
 }
 
 const Row biped_row = {"biped", "Lope biped", true, create_bipeds, walk,

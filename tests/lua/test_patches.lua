@@ -343,7 +343,7 @@ function tests.test_unnamed_movers_are_known_by_what_and_where_they_are()
       { { 9 }, { 0, tuning = { behaviours = { "turn_in_place" } } } },
       { 2, 1 },
     },
-    ["all retuned"] = { { { 0 }, { 1 } }, { { 1, tuning = fast }, { 0, tuning = fast } }, { 2, 1 } },
+    retuned = { { { 0 }, { 1 } }, { { 1, tuning = fast }, { 0, tuning = fast } }, { 2, 1 } },
     ["two kinds change places"] = {
       { { 0, tuning = fast }, { 5, tuning = slow } },
       { { 5, tuning = fast }, { 0, tuning = slow } },
@@ -396,7 +396,8 @@ function tests.test_a_start_that_is_moved_takes_along_only_a_mover_that_never_le
     world:add_plane()
     for index, name in ipairs { "idle", "walker", "looker" } do
       local position = { is_patched and 30 or 0, 0.5, 5 * index }
-      world:add_mover { name = name, position = position, facing = { is_patched and -1 or 1, 0, 0 } }
+      local facing = { is_patched and -1 or 1, 0, 0 }
+      world:add_mover { name = name, position = position, facing = facing }
     end
   end, function(world)
     world:find("walker"):go_to { 3, 0, 10 }
@@ -445,7 +446,8 @@ local SETTER = [[
     mover:set { max_speed = PATCHED and 2 or 1, mass = not PATCHED and 70 or nil }
     mover:follow({ { 0, 0, 10 * index }, { PATCHED and -9 or 9, 0, 10 * index } }, { loop = true })
     if PATCHED then mover:constrain { 0, 0, 1 } end
-    world:add_gravity { kind = "sphere", name = name, center = { 0, 900 * index, 0 }, range = 5, strength = PATCHED and 3 or 2 }
+    world:add_gravity { kind = "sphere", name = name, center = { 0, 900 * index, 0 },
+      range = 5, strength = PATCHED and 3 or 2 }
   end
   world:add_camera { distance = PATCHED and 6 or 5, lag = PATCHED and 0.5 or 0.25 }
 ]]

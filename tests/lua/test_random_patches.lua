@@ -138,7 +138,8 @@ local EDITS = {
   function(level, index)
     local spec = level[index]
     spec.size, spec.changed = 3 - spec.size, true
-    spec.in_doubt = spec.in_doubt or not spec.name -- it may now be just like another that was edited
+    -- It may now be just like another that was edited.
+    spec.in_doubt = spec.in_doubt or not spec.name
   end,
   function(level, index)
     local spec = level[index]
