@@ -2,8 +2,8 @@
 -- Usage: lua5.4 scripts/layers.lua FILE...
 
 local ORDER = [[
-  include base tuning gravity path steer collide walk nav mover crowd camera durable world
-  migrations formats adapters script cli play
+  include base tuning gravity path steer collide walk nav mover avoid camera durable world
+  snapshot net migrations formats adapters script cli play
 ]]
 local PUBLIC_ONLY = { include = true, cli = true, play = true }
 -- The window shares these with the command. They too use the public headers alone, but for the
@@ -23,7 +23,7 @@ local SHARED = {
   ["cli/stage.h"] = "play",
   ["cli/text.h"] = "play",
   ["migrations/recording_1.h"] = "cli",
-  ["migrations/snapshot_1.h"] = "world",
+  ["migrations/snapshot_1.h"] = "snapshot",
 }
 local LUA_HEADERS = { ["lua.h"] = true, ["lauxlib.h"] = true, ["lualib.h"] = true }
 

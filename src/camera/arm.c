@@ -42,7 +42,7 @@ static void sweep_shape(lope_gather *gather, const lope_shape *shape, const lope
     sweep->reach = lp_min(sweep->reach, reach_to(sweep, shape));
 }
 
-double lp_arm_reach(const Scenery *scenery, lope_point from, lope_point to, double radius,
+double lp_arm_reach(const CollisionWorld *collision, lope_point from, lope_point to, double radius,
                     uint64_t *limits) {
     double length = vec_distance(from, to);
     if (length < TOUCHING) return length;
@@ -51,7 +51,7 @@ double lp_arm_reach(const Scenery *scenery, lope_point from, lope_point to, doub
         sizeof gather, bounds_grow(bounds_between(from, to), radius + 2 * TOUCHING),
         true,          true,
         sweep_shape,   &sweep};
-    lp_scenery_gather(scenery, &gather);
+    lp_collision_gather(collision, &gather);
     *limits += sweep.limits;
     return sweep.reach;
 }

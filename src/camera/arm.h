@@ -2,11 +2,11 @@
 #ifndef LOPE_CAMERA_ARM_H
 #define LOPE_CAMERA_ARM_H
 
-#include "collide/scenery.h"
+#include "collide/collision_world.h"
 
 /* In metres. A ball that starts in a shape may leave it, but go no deeper. Adds to `limits` each
  * time that a loop stops at its bound. */
-double lp_arm_reach(const Scenery *scenery, lope_point from, lope_point to, double radius,
+double lp_arm_reach(const CollisionWorld *collision, lope_point from, lope_point to, double radius,
                     uint64_t *limits);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef LOPE_CAMERA_CAMERA_H
 #define LOPE_CAMERA_CAMERA_H
 
-#include "collide/scenery.h"
+#include "collide/collision_world.h"
 #include "tuning/camera_settings.h"
 
 /* What it follows. */
@@ -48,7 +48,7 @@ typedef struct Camera {
 
 /* What it looks into. */
 typedef struct Studio {
-    const Scenery *scenery;
+    const CollisionWorld *collision;
     uint64_t *limits;
 } Studio;
 

@@ -7,7 +7,7 @@
 
 typedef struct Patch {
     lope_bounds bounds;
-    uint64_t version; /* the scenery's; 0 while it holds nothing */
+    uint64_t version; /* the collision world's; 0 while it holds nothing */
     double padding;   /* metres; shrinks where shapes are dense */
 } Patch;
 

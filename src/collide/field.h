@@ -2,7 +2,7 @@
 #ifndef LOPE_COLLIDE_FIELD_H
 #define LOPE_COLLIDE_FIELD_H
 
-#include "collide/tree.h"
+#include "collide/bvh.h"
 
 #include <lope/solid.h>
 

@@ -1,16 +1,16 @@
 core_sources += files(
+  'bvh.c',
   'cache.c',
+  'collision_world.c',
   'contact.c',
   'field.c',
   'mesh.c',
   'nearby.c',
   'ray.c',
-  'scenery.c',
   'shape.c',
   'slice.c',
   'solid.c',
   'store.c',
   'support.c',
   'support_wide.c',
-  'tree.c',
 )

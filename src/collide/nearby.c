@@ -26,14 +26,14 @@ static void cache_solid(void *user, const Solid *solid) {
     cache->ends[cache->count++] = (uint8_t)filling->nodes;
 }
 
-static void fill_cache(StoreCache *cache, const Scenery *scenery, const lope_bounds *bounds,
-                       lope_vec heading) {
+static void fill_cache(StoreCache *cache, const CollisionWorld *collision,
+                       const lope_bounds *bounds, lope_vec heading) {
     Filling filling = {cache, 0, 0};
     lp_patch_move(&cache->patch, *bounds, heading);
     cache->count = cache->recent.count = 0;
-    lp_store_search(&scenery->store, &cache->patch.bounds, cache_solid, &filling);
+    lp_store_search(&collision->store, &cache->patch.bounds, cache_solid, &filling);
     lp_patch_fill(
-        &cache->patch, scenery->version,
+        &cache->patch, collision->version,
         lp_max((double)filling.solids / CACHED_SOLIDS, (double)filling.nodes / CACHED_NODES));
 }
 
@@ -86,25 +86,25 @@ static bool list_own(const Store *store, StoreCache *cache, const lope_bounds *b
     return !listing.failed;
 }
 
-static bool gather_own(Nearby *nearby, const Scenery *scenery, StoreCache *cache,
+static bool gather_own(Nearby *nearby, const CollisionWorld *collision, StoreCache *cache,
                        const lope_bounds *reach, lope_vec heading) {
-    if (scenery->store.slots.live > 0 &&
-        !patch_holds(&cache->patch, scenery->version, &nearby->sight)) {
-        fill_cache(cache, scenery, &nearby->sight, heading);
+    if (collision->store.slots.live > 0 &&
+        !patch_holds(&cache->patch, collision->version, &nearby->sight)) {
+        fill_cache(cache, collision, &nearby->sight, heading);
         nearby->gathers++;
     }
-    if (cache->patch.version != scenery->version) cache = NULL;
+    if (cache->patch.version != collision->version) cache = NULL;
     nearby->cache = cache;
-    return list_own(&scenery->store, cache, reach, &nearby->own);
+    return list_own(&collision->store, cache, reach, &nearby->own);
 }
 
-void lp_nearby_prefetch(const Scenery *scenery, const ShapeCache *cache) {
+void lp_nearby_prefetch(const CollisionWorld *collision, const ShapeCache *cache) {
     const StoreCache *own = &cache->own;
-    if (own->patch.version != scenery->version) return;
+    if (own->patch.version != collision->version) return;
     prefetch_recent(&own->recent);
     for (size_t i = 0, first = 0; i < own->count; first = own->ends[i++]) {
         if (own->ends[i] == first) continue;
-        const Solid *solid = lp_store_find(&scenery->store, own->solids[i]);
+        const Solid *solid = lp_store_find(&collision->store, own->solids[i]);
         lp_tree_prefetch(&solid->mesh->tree, own->nodes + first, own->ends[i] - first);
     }
 }
@@ -127,30 +127,30 @@ static void collect(lope_gather *gather, const lope_shape *shape, const lope_mot
     if (!kept) collector->failed = true;
 }
 
-static void ask_host(Nearby *nearby, const Scenery *scenery, HostCache *cache, lope_gather *gather,
-                     lope_vec heading) {
-    gather->fixed = !patch_holds(&cache->patch, scenery->version, &nearby->sight);
+static void ask_host(Nearby *nearby, const CollisionWorld *collision, HostCache *cache,
+                     lope_gather *gather, lope_vec heading) {
+    gather->fixed = !patch_holds(&cache->patch, collision->version, &nearby->sight);
     if (gather->fixed)
         lp_patch_move(&cache->patch, gather->bounds, heading), gather->bounds = cache->patch.bounds;
     nearby->given.count = 0;
-    nearby->bad_shapes += lp_scenery_ask_host(scenery, gather);
+    nearby->bad_shapes += lp_collision_ask_host(collision, gather);
     nearby->gathers += gather->fixed;
     nearby->hosts = gather->fixed ? nearby->given.items : cache->shapes;
     nearby->host_count = gather->fixed ? nearby->given.count : cache->count;
     if (!gather->fixed || ((Collector *)gather->user)->failed) return;
-    lp_patch_fill(&cache->patch, scenery->version, (double)nearby->host_count / CACHED_SHAPES);
+    lp_patch_fill(&cache->patch, collision->version, (double)nearby->host_count / CACHED_SHAPES);
     cache->count = cache->patch.version ? nearby->host_count : 0;
     for (size_t i = 0; i < cache->count; i++) cache->shapes[i] = nearby->hosts[i];
 }
 
 /* All but the store's fixed shapes. */
-static bool gather_rest(Nearby *nearby, const Scenery *scenery, HostCache *cache,
+static bool gather_rest(Nearby *nearby, const CollisionWorld *collision, HostCache *cache,
                         lope_vec heading) {
-    Collector collector = {nearby, scenery->store.allocator, false};
+    Collector collector = {nearby, collision->store.allocator, false};
     lope_gather gather = {
         sizeof gather, bounds_grow(nearby->sight, MOVING_MARGIN), false, true, collect, &collector};
-    lp_store_gather(&scenery->store, &gather);
-    if (scenery->host) ask_host(nearby, scenery, cache, &gather, heading);
+    lp_store_gather(&collision->store, &gather);
+    if (collision->host) ask_host(nearby, collision, cache, &gather, heading);
     return !collector.failed;
 }
 
@@ -187,15 +187,15 @@ static void list_candidates(Nearby *nearby, const lope_bounds *reach) {
     nearby->candidates.count = (size_t)(next - nearby->candidates.items);
 }
 
-bool lp_nearby_find(Nearby *nearby, const Scenery *scenery, ShapeCache *cache,
+bool lp_nearby_find(Nearby *nearby, const CollisionWorld *collision, ShapeCache *cache,
                     const lope_bounds *sight, const lope_bounds *reach, lope_vec heading) {
-    const Store *store = nearby->store = &scenery->store;
+    const Store *store = nearby->store = &collision->store;
     nearby->sight = *sight;
     nearby->moving.count = nearby->host_count = 0;
-    if ((scenery->host || store->movable.count > 0) &&
-        !gather_rest(nearby, scenery, cache->hosts, heading))
+    if ((collision->host || store->movable.count > 0) &&
+        !gather_rest(nearby, collision, cache->hosts, heading))
         return false;
-    if (!gather_own(nearby, scenery, &cache->own, reach, heading)) return false;
+    if (!gather_own(nearby, collision, &cache->own, reach, heading)) return false;
     size_t most = nearby->own.count + nearby->host_count + nearby->moving.count;
     if (!lp_reserve(store->allocator, &nearby->candidates, most + 1)) return false;
     list_candidates(nearby, reach);

@@ -4,7 +4,7 @@
 #define LOPE_COLLIDE_NEARBY_H
 
 #include "collide/cache.h"
-#include "collide/scenery.h"
+#include "collide/collision_world.h"
 
 typedef struct MovingShape {
     lope_shape shape;
@@ -34,11 +34,11 @@ typedef struct Nearby {
 
 /* Makes candidates of all the shapes that touch `reach`, and of some that only come near. They last
  * until the next call. False without memory. */
-bool lp_nearby_find(Nearby *nearby, const Scenery *scenery, ShapeCache *cache,
+bool lp_nearby_find(Nearby *nearby, const CollisionWorld *collision, ShapeCache *cache,
                     const lope_bounds *sight, const lope_bounds *reach, lope_vec heading);
 
 /* Starts fetching what that will read. */
-void lp_nearby_prefetch(const Scenery *scenery, const ShapeCache *cache);
+void lp_nearby_prefetch(const CollisionWorld *collision, const ShapeCache *cache);
 
 /* Puts them in order of id. */
 void lp_nearby_sort(Nearby *nearby);

@@ -5,7 +5,7 @@
 #ifndef LOPE_COLLIDE_SUPPORT_LANES_H
 #define LOPE_COLLIDE_SUPPORT_LANES_H
 
-#include "base/lanes.h"
+#include "base/simd.h"
 #include "collide/support.h"
 
 /* Metres. Floats are too coarse for a triangle with a corner that is farther off. */

@@ -142,10 +142,10 @@ static void take_state(OldMover *old) {
     old_skip_record(reader, "nn v f n nnn nn ff v wv ff n vv");       /* hazards */
     old_skip_record(reader, "nnn ff v w nn w nn f n w f v w nnnn f"); /* dodge */
     old_skip_record(reader, "vn vn vn vn");                           /* met */
-    OldRecord happenings = old_record(reader);
-    old_skip(&happenings, "fff");
-    old->body.left_ground = old_flag(&happenings);
-    old_end(&happenings, "f n ww");
+    OldRecord pending = old_record(reader);
+    old_skip(&pending, "fff");
+    old->body.left_ground = old_flag(&pending);
+    old_end(&pending, "f n ww");
     reader->ran_out |= old->blocks > OLD_MOST_BLOCKS;
     for (uint64_t i = 0; i < old->blocks && !reader->ran_out; i++)
         old_skip_record(reader, "w vvv f ww");

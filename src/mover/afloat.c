@@ -1,6 +1,6 @@
 /* Flying, swimming and custom modes: the body slides along whatever it meets, and needs no ground.
  */
-#include "mover/trip.h"
+#include "mover/move_context.h"
 
 /* The immersion at which it starts to swim, unless it floats higher than that. */
 #define SWIMS_AT 0.6
@@ -115,35 +115,35 @@ lope_vec lp_floating_velocity(Mover *mover) {
     return vec_add(vec_add_scaled(level, mover_up(mover), state->rise), mover->drift);
 }
 
-static void look_for_bank(Trip *trip) {
-    Mover *mover = trip->mover;
+static void look_for_bank(MoveContext *move) {
+    Mover *mover = move->mover;
     lope_vec way = vec_unit(vec_flatten(mover->drive.wanted, mover_up(mover)));
     double most =
         mover->medium.immersion * mover->size.height + mover_settings(mover)->climb_height;
-    for (size_t i = 0; i < trip->walker.block_count && mover->clamber.time == 0; i++) {
-        const Block *block = &trip->walker.blocks[i];
-        if (-vec_dot(way, block->normal) < FACES_BANK) continue;
-        double rise = lp_walk_ledge(&trip->walker, block, most);
+    for (size_t i = 0; i < move->walker.hit_count && mover->clamber.time == 0; i++) {
+        const Hit *hit = &move->walker.hits[i];
+        if (-vec_dot(way, hit->normal) < FACES_BANK) continue;
+        double rise = lp_walk_ledge(&move->walker, hit, most);
         if (rise > 0)
             mover->clamber = (Clamber){rise + CLAMBER_CLEARANCE,
                                        mover->body.half_length + mover->body.radius, CLAMBER_TIME};
     }
 }
 
-static void swim(Trip *trip) {
-    Mover *mover = trip->mover;
-    Walker *walker = &trip->walker;
+static void swim(MoveContext *move) {
+    Mover *mover = move->mover;
+    Walker *walker = &move->walker;
     Clamber *clamber = &mover->clamber;
-    lope_vec up = mover_up(mover), step = trip_take(trip, vec_scale(trip->velocity, trip->time));
+    lope_vec up = mover_up(mover), step = move_take(move, vec_scale(move->velocity, move->time));
     double rise = vec_dot(step, up);
     lp_walk_glide(walker, vec_flatten(step, up));
-    look_for_bank(trip);
+    look_for_bank(move);
     if (rise > 0) lp_walk_glide(walker, vec_scale(up, rise));
     if (rise < 0) lp_walk_sink(walker, -rise);
-    if (rise < 0 && walker->ground.solid.id) trip->velocity = vec_flatten(trip->velocity, up);
+    if (rise < 0 && walker->ground.solid.id) move->velocity = vec_flatten(move->velocity, up);
 
     clamber->rise = lp_max(0, clamber->rise - lp_max(rise, 0));
-    if (clamber->rise < LEAST_BOB) clamber->time = lp_max(0, clamber->time - trip->time);
+    if (clamber->rise < LEAST_BOB) clamber->time = lp_max(0, clamber->time - move->time);
     if (mover->aim.kind == AIM_NONE) *clamber = (Clamber){0};
     bool shallow =
         mover->medium.immersion < swimming_immersion(mover_settings(mover)) * STANDS_BELOW;
@@ -161,27 +161,27 @@ static void swim(Trip *trip) {
                         vec_dot(vec_sub(walker->stance.feet, walker->ground.point), up) + ON_BANK);
 }
 
-void lp_trip_afloat(Trip *trip) {
-    trip->turned += lp_walk_turn(&trip->walker, trip->turn);
-    lp_walk_level(&trip->walker, trip->time);
-    if (trip->mover->mode == MODE_SWIM) {
-        swim(trip);
+void lp_move_afloat(MoveContext *move) {
+    move->turned += lp_walk_turn(&move->walker, move->turn);
+    lp_walk_level(&move->walker, move->time);
+    if (move->mover->mode == MODE_SWIM) {
+        swim(move);
     } else {
-        lp_walk_glide(&trip->walker, trip_take(trip, vec_scale(trip->velocity, trip->time)));
+        lp_walk_glide(&move->walker, move_take(move, vec_scale(move->velocity, move->time)));
     }
 }
 
-void lp_trip_end_afloat(Trip *trip) {
-    Mover *mover = trip->mover;
+void lp_move_end_afloat(MoveContext *move) {
+    Mover *mover = move->mover;
     const lope_frame *frame = &mover->stance.frame;
-    lope_vec own = vec_sub(trip->velocity, mover->drift), left = trip->velocity;
-    if (mover->block_count > 0 || trip_was_refused_turn(trip)) {
-        left = vec_add(lp_walk_deflect(&trip->walker, left), trip->made_up);
-        lope_vec free = lp_walk_deflect(&trip->walker, own);
+    lope_vec own = vec_sub(move->velocity, mover->drift), left = move->velocity;
+    if (mover->hit_count > 0 || move_was_refused_turn(move)) {
+        left = vec_add(lp_walk_deflect(&move->walker, left), move->made_up);
+        lope_vec free = lp_walk_deflect(&move->walker, own);
         /* A slope that turns it up or down does so afresh in each tick, and takes none of its
          * speed. */
-        lope_vec level = vec_flatten(lp_walk_deflect_level(&trip->walker, own), frame->up);
-        level = vec_add(level, trip->made_up);
+        lope_vec level = vec_flatten(lp_walk_deflect_level(&move->walker, own), frame->up);
+        level = vec_add(level, move->made_up);
         lp_steering_blocked(&mover->steering, frame, level);
         double rise = vec_dot(own, frame->up);
         own = vec_add_scaled(level, frame->up,

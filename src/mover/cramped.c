@@ -1,6 +1,6 @@
 /* A long body with no room to turn round. It backs out the way that it came, and then turns. */
 #include "base/trig.h"
-#include "mover/trip.h"
+#include "mover/move_context.h"
 
 /* Degrees. It backs out when it is wanted further round than this from the way that it came. */
 #define BACKS_OUT_PAST 100.0
@@ -43,24 +43,24 @@ void lp_mover_back_out(const Mover *mover, Aim *aim, const Traveller *traveller)
 static Aim free_aim(const Mover *mover) {
     Traveller traveller = lp_mover_traveller(mover);
     Aim aim;
-    lp_mover_free_aim(mover, mover_order(mover), &mover->input.helm, &traveller, &aim);
+    lp_mover_free_aim(mover, mover_order(mover), &mover->input.stick, &traveller, &aim);
     return aim;
 }
 
-static bool is_stopped(const Trip *trip, const Progress *progress) {
-    double tried = vec_length(trip->velocity) * trip->mover->dt;
-    lope_vec step = vec_add_scaled(progress->step, trip->made_up, -trip->mover->dt);
-    return trip->walker.block_count > 0 && vec_length(step) < REFUSED_BELOW * tried;
+static bool is_stopped(const MoveContext *move, const Progress *progress) {
+    double tried = vec_length(move->velocity) * move->mover->dt;
+    lope_vec step = vec_add_scaled(progress->step, move->made_up, -move->mover->dt);
+    return move->walker.hit_count > 0 && vec_length(step) < REFUSED_BELOW * tried;
 }
 
-static bool needs_to_back(const Trip *trip, const Aim *aim, const Progress *progress) {
-    const Mover *mover = trip->mover;
+static bool needs_to_back(const MoveContext *move, const Aim *aim, const Progress *progress) {
+    const Mover *mover = move->mover;
     bool refused =
-        trip_was_refused_turn(trip) && fabs(trip->turned) < REFUSED_BELOW * fabs(mover->drive.turn);
+        move_was_refused_turn(move) && fabs(move->turned) < REFUSED_BELOW * fabs(mover->drive.turn);
     double error = fabs(lope_frame_yaw_to(&mover->stance.frame, wanted_way(aim)));
     if (mover_settings(mover)->min_turn_radius > 0) {
-        return (refused || is_stopped(trip, progress)) && mover->steering.state.ahead > 0 &&
-               error > (lp_trip_meets_mover(trip) ? CART_BACKS_IN_CROWD_PAST : CART_BACKS_PAST);
+        return (refused || is_stopped(move, progress)) && mover->steering.state.ahead > 0 &&
+               error > (lp_move_meets_mover(move) ? CART_BACKS_IN_CROWD_PAST : CART_BACKS_PAST);
     }
     double from_lane =
         lp_wrap_degrees(lope_frame_yaw_to(&mover->stance.frame, wanted_way(aim)) -
@@ -68,16 +68,16 @@ static bool needs_to_back(const Trip *trip, const Aim *aim, const Progress *prog
     return refused && (aim->kind == AIM_FACE || fabs(from_lane) > BACKS_OUT_PAST);
 }
 
-static void watch_way_out(Trip *trip, const Aim *aim, const Progress *progress) {
-    Mover *mover = trip->mover;
+static void watch_way_out(MoveContext *move, const Aim *aim, const Progress *progress) {
+    Mover *mover = move->mover;
     Trouble *trouble = &mover->trouble;
     double error = fabs(lope_frame_yaw_to(&mover->stance.frame, wanted_way(aim)));
     if (mover_settings(mover)->min_turn_radius > 0) {
         trouble->cramped = error > CART_TURNED_WITHIN &&
-                           !(mover->steering.state.ahead < 0 && is_stopped(trip, progress));
+                           !(mover->steering.state.ahead < 0 && is_stopped(move, progress));
     } else if (aim->kind != AIM_FACE && vec_dot(wanted_way(aim), trouble->lane) > 0) {
         trouble->cramped = false;
-    } else if (lp_walk_has_room(&trip->walker)) {
+    } else if (lp_walk_has_room(&move->walker)) {
         trouble->cramped = false;
         trouble->turning_round = true;
     }
@@ -92,12 +92,12 @@ void lp_mover_note_lane(Mover *mover) {
         mover->trouble.lane = mover->stance.frame.forward;
 }
 
-void lp_trip_watch_room(Trip *trip, const Progress *progress) {
-    Mover *mover = trip->mover;
+void lp_move_watch_room(MoveContext *move, const Progress *progress) {
+    Mover *mover = move->mover;
     Trouble *trouble = &mover->trouble;
     if (!needs_room(mover)) return;
-    if (!trouble->cramped && !trouble->turning_round && trip->walker.block_count == 0 &&
-        !trip_was_refused_turn(trip)) {
+    if (!trouble->cramped && !trouble->turning_round && move->walker.hit_count == 0 &&
+        !move_was_refused_turn(move)) {
         lp_mover_note_lane(mover);
         return;
     }
@@ -106,10 +106,10 @@ void lp_trip_watch_room(Trip *trip, const Progress *progress) {
         mover->mode == MODE_CUSTOM) {
         trouble->cramped = trouble->turning_round = false;
     } else if (trouble->cramped) {
-        watch_way_out(trip, &aim, progress);
+        watch_way_out(move, &aim, progress);
     } else {
         double error = fabs(lope_frame_yaw_to(&mover->stance.frame, wanted_way(&aim)));
-        trouble->cramped = needs_to_back(trip, &aim, progress);
+        trouble->cramped = needs_to_back(move, &aim, progress);
         trouble->turning_round =
             trouble->turning_round && !trouble->cramped && error > TURNED_WITHIN;
         if (trouble->cramped) lope_steering_cancel_pivot(&mover->steering);

@@ -11,10 +11,10 @@
 typedef enum Push { PUSH_NONE, PUSH_MOVE, PUSH_BACK } Push;
 
 /* What steers the body. */
-typedef struct Helm {
+typedef struct MoveInput {
     Push push;
     lope_vec move, look;
-} Helm;
+} MoveInput;
 
 /* Stands for gravity among the rows of the settings table. */
 enum { SCALES_GRAVITY = UINT8_MAX };
@@ -38,7 +38,7 @@ typedef struct Input {
     bool scaled, forced, rooted, driven; /* these are for its Extras */
     bool old_force; /* it is from a frame that had no tick, so the next frame's replaces it */
     uint32_t given; /* bit n: its Values have number n. The world keeps the names */
-    Helm helm;
+    MoveInput stick;
     Jump jump;
 } Input;
 
@@ -60,20 +60,20 @@ static inline bool input_has_extras(const Input *input) {
 }
 
 static inline void input_push(Input *input, Push kind, lope_vec direction) {
-    input->helm.push = kind;
-    input->helm.move = vec_length(direction) > 1 ? vec_unit(direction) : direction;
+    input->stick.push = kind;
+    input->stick.move = vec_length(direction) > 1 ? vec_unit(direction) : direction;
 }
 
 static inline bool input_is_empty(const Input *input) {
     return !input->jumps && !input_has_extras(input) && !input->old_force && !input->given &&
-           input->helm.push == PUSH_NONE && vec_is_zero(input->helm.look);
+           input->stick.push == PUSH_NONE && vec_is_zero(input->stick.look);
 }
 
 static inline void input_clear(Input *input) {
     input->jumps = input->old_force = false;
     input->scaled = input->forced = input->rooted = input->driven = false;
     input->given = 0;
-    input->helm = (Helm){0};
+    input->stick = (MoveInput){0};
 }
 
 #endif

@@ -29,7 +29,7 @@ typedef enum Found { FOUND_GROUND, FOUND_WALL, FOUND_DROP } Found;
 
 static Ray cast(const Surroundings *around, lope_point from, lope_vec direction, double length) {
     Ray ray = {.from = from, .direction = direction, .length = length};
-    lp_scenery_cast(around->scenery, &ray);
+    lp_collision_cast(around->collision, &ray);
     return ray;
 }
 

@@ -25,25 +25,25 @@
 /* Below this squared sine, a body has no way to move along a contact's normal. */
 #define BRACED 1e-9
 
-void lp_trip_note_push(Trip *trip, SolidPush push) {
+void lp_move_note_push(MoveContext *move, SolidPush push) {
     if (vec_is_zero(push.impulse) && vec_is_zero(push.shift)) return;
-    Mover *mover = trip->mover;
+    Mover *mover = move->mover;
     mover_notes(mover);
-    trip->starved |= !lp_push(mover_allocator(mover), &mover->parts.pushes, push);
+    move->out_of_memory |= !lp_push(mover_allocator(mover), &mover->parts.pushes, push);
 }
 
-void lp_trip_add_velocity(Trip *trip, lope_vec change) {
-    Mover *mover = trip->mover;
-    const lope_frame *frame = &trip->walker.stance.frame;
+void lp_move_add_velocity(MoveContext *move, lope_vec change) {
+    Mover *mover = move->mover;
+    const lope_frame *frame = &move->walker.stance.frame;
     if (mover->mode == MODE_WALK) change = vec_flatten(change, frame->up);
-    trip->velocity = vec_add(trip->velocity, change);
+    move->velocity = vec_add(move->velocity, change);
     lp_steering_set_velocity(&mover->steering, frame,
                              vec_add(lp_steering_velocity(&mover->steering, frame), change));
 }
 
 /* The part of a unit direction along which the body can give way. */
-static lope_vec freedom_along(const Trip *trip, lope_vec way) {
-    const Mover *mover = trip->mover;
+static lope_vec freedom_along(const MoveContext *move, lope_vec way) {
+    const Mover *mover = move->mover;
     if (mover->mode == MODE_WALK && vec_dot(way, mover_up(mover)) < 0)
         way = vec_flatten(way, mover_up(mover));
     return vec_flatten(way, mover->constraint);
@@ -51,14 +51,14 @@ static lope_vec freedom_along(const Trip *trip, lope_vec way) {
 
 /* In a collision along a normal, the impulse is closing speed / (f^2 / M + w), for a mover of mass
  * M with freedom f and a solid of inverse mass w there. This is that impulse over M, for 1 m/s. */
-static double response(const Trip *trip, lope_vec freedom, double inverse_mass) {
-    double sum = vec_dot(freedom, freedom) + mover_push_mass(trip->mover) * inverse_mass;
+static double response(const MoveContext *move, lope_vec freedom, double inverse_mass) {
+    double sum = vec_dot(freedom, freedom) + mover_push_mass(move->mover) * inverse_mass;
     return sum > BRACED ? 1 / sum : 0;
 }
 
-static bool was_shoved(const Trip *trip, lope_solid solid) {
-    for (size_t i = 0; i < MOST_BLOCKS; i++) {
-        if (trip->shoved_before[i].id == solid.id) return true;
+static bool was_shoved(const MoveContext *move, lope_solid solid) {
+    for (size_t i = 0; i < MOST_HITS; i++) {
+        if (move->shoved_before[i].id == solid.id) return true;
     }
     return false;
 }
@@ -66,123 +66,124 @@ static bool was_shoved(const Trip *trip, lope_solid solid) {
 /* ---- Solids that run into it ---- */
 
 /* What comes along the floor meets a walker's legs, and is no wedge under its round foot. */
-static void stand_firm(const Trip *trip, lope_vec closing, Impact *impact) {
-    lope_vec up = mover_up(trip->mover), level = vec_flatten(impact->normal, up);
+static void stand_firm(const MoveContext *move, lope_vec closing, Impact *impact) {
+    lope_vec up = mover_up(move->mover), level = vec_flatten(impact->normal, up);
     double rise = vec_dot(impact->normal, up);
-    if (trip->mover->mode != MODE_WALK || rise <= 0 ||
+    if (move->mover->mode != MODE_WALK || rise <= 0 ||
         vec_dot(closing, level) <= lp_max(0, vec_dot(closing, up) * rise))
         return;
     impact->depth = lp_min(impact->depth / vec_length(level),
-                           impact->depth + vec_length(closing) * trip->mover->dt);
+                           impact->depth + vec_length(closing) * move->mover->dt);
     impact->normal = vec_unit(level);
 }
 
 /* Solids move before bodies, so one may reach a body that was getting out of its way. This is how
  * much of the overlap the body's own step undoes. */
-static double head_start(const Trip *trip, const Impact *impact) {
-    lope_vec step = vec_sub(vec_scale(trip->velocity, trip->time), trip->made);
+static double head_start(const MoveContext *move, const Impact *impact) {
+    lope_vec step = vec_sub(vec_scale(move->velocity, move->time), move->made);
     return lp_clamp(vec_dot(step, impact->normal), 0, impact->depth);
 }
 
-static void take_impact(Trip *trip, lope_solid solid, lope_motion motion, Impact impact) {
-    const Mover *mover = trip->mover;
-    lope_vec velocity = trip->velocity;
+static void take_impact(MoveContext *move, lope_solid solid, lope_motion motion, Impact impact) {
+    const Mover *mover = move->mover;
+    lope_vec velocity = move->velocity;
     /* Its steady push is met after its own move, which shows whether the solid is held. */
-    if (mover->mode == MODE_WALK && was_shoved(trip, solid) && vec_dot(velocity, impact.normal) < 0)
+    if (mover->mode == MODE_WALK && was_shoved(move, solid) && vec_dot(velocity, impact.normal) < 0)
         velocity = VEC_ZERO;
-    if (mover->mode == MODE_WALK) velocity = vec_add(velocity, trip->carried);
+    if (mover->mode == MODE_WALK) velocity = vec_add(velocity, move->carried);
     lope_vec closing = vec_sub(motion_velocity(&motion, impact.point), velocity);
-    stand_firm(trip, closing, &impact);
+    stand_firm(move, closing, &impact);
 
     lope_vec way = impact.normal;
     bool crushes = motion.mass > CRUSHES * mover_settings(mover)->mass;
-    lope_vec freedom = crushes ? vec_flatten(way, mover->constraint) : freedom_along(trip, way);
-    double share = response(trip, freedom, motion_inverse_mass(&motion, impact.point, way));
-    double early = head_start(trip, &impact), depth = impact.depth - early;
+    lope_vec freedom = crushes ? vec_flatten(way, mover->constraint) : freedom_along(move, way);
+    double share = response(move, freedom, motion_inverse_mass(&motion, impact.point, way));
+    double early = head_start(move, &impact), depth = impact.depth - early;
     double speed = depth > 0 ? lp_max(0, vec_dot(closing, way)) * share : 0;
-    lope_vec before = trip->velocity;
-    lp_trip_add_velocity(trip, vec_scale(freedom, speed));
+    lope_vec before = move->velocity;
+    lp_move_add_velocity(move, vec_scale(freedom, speed));
 
     /* The overlap is undone as a shift of the whole solid, so only its mass counts. That stands for
      * all that the impact adds to the body's step in this tick. */
-    lope_vec push = vec_scale(freedom, depth * response(trip, freedom, 1 / motion.mass));
-    if (motion.mass < trip->walker.light_below) push = VEC_ZERO;
+    lope_vec push = vec_scale(freedom, depth * response(move, freedom, 1 / motion.mass));
+    if (motion.mass < move->walker.light_below) push = VEC_ZERO;
     push = vec_add_scaled(push, way, early);
-    lope_vec made = lp_walk_yield(&trip->walker, solid, push);
-    trip->made = vec_add_scaled(vec_add_scaled(trip->made, way, early),
-                                vec_sub(trip->velocity, before), trip->time);
+    lope_vec made = lp_walk_yield(&move->walker, solid, push);
+    move->made = vec_add_scaled(vec_add_scaled(move->made, way, early),
+                                vec_sub(move->velocity, before), move->time);
     lope_vec shift = vec_scale(way, lp_min(0, vec_dot(crushes ? push : made, way) - impact.depth));
     SolidPush taken = {solid, vec_add(impact.point, shift),
                        vec_scale(way, -speed * mover_push_mass(mover)), shift};
     motion_add_impulse(&motion, impact.point, taken.impulse);
-    lp_walk_correct_solid(&trip->walker, &trip->around->memory->nearby, solid, shift, &motion);
-    lp_trip_note_push(trip, taken);
+    lp_walk_correct_solid(&move->walker, &move->around->memory->nearby, solid, shift, &motion);
+    lp_move_note_push(move, taken);
 }
 
 /* Whether a light solid comes at a walker that is not itself heading into it. */
-static bool passes_by(const Trip *trip, const lope_motion *motion, const Impact *impact) {
-    lope_vec slip = vec_sub(motion->velocity, trip->carried);
-    return trip->mover->mode == MODE_WALK && vec_dot(trip->velocity, impact->normal) >= 0 &&
-           vec_length(vec_flatten(slip, mover_up(trip->mover))) > PASSING;
+static bool passes_by(const MoveContext *move, const lope_motion *motion, const Impact *impact) {
+    lope_vec slip = vec_sub(motion->velocity, move->carried);
+    return move->mover->mode == MODE_WALK && vec_dot(move->velocity, impact->normal) >= 0 &&
+           vec_length(vec_flatten(slip, mover_up(move->mover))) > PASSING;
 }
 
 /* Litter tumbles and catches on other litter, and would hold a walker up as a wall does. So the
  * walker may enter it a little, and the next tick shifts it. Only what the host cannot shift stays
  * so deep that it blocks. */
-static void plough(Trip *trip, lope_solid solid, const lope_motion *motion, const Impact *impact) {
-    const Mover *mover = trip->mover;
+static void plough(MoveContext *move, lope_solid solid, const lope_motion *motion,
+                   const Impact *impact) {
+    const Mover *mover = move->mover;
     double room = PLOUGHS * mover->body.radius - lp_max(0, impact->depth);
     double side = sqrt(6) * motion_gyration_radius(motion); /* of such a cube */
     if (mover->mode != MODE_WALK || room <= 0 || side > mover->body.radius) return;
     lope_vec back = vec_unit(vec_flatten(impact->normal, mover_up(mover)));
-    lp_walk_correct_solid(&trip->walker, &trip->around->memory->nearby, solid,
+    lp_walk_correct_solid(&move->walker, &move->around->memory->nearby, solid,
                           vec_scale(back, -room), NULL);
 }
 
 /* A light solid does all the giving way. The body must not then climb out of it or onto it. */
-static void meet_solid(Trip *trip, lope_solid solid, const lope_motion *motion) {
-    Walker *walker = &trip->walker;
+static void meet_solid(MoveContext *move, lope_solid solid, const lope_motion *motion) {
+    Walker *walker = &move->walker;
     bool is_light = motion->mass < walker->light_below;
     if (!is_light && !motion_moves(motion)) return;
     Impact impact;
-    bool hits = lp_walk_find_impact(walker, solid, trip->mover->dt, &impact);
-    bool passes = is_light && passes_by(trip, motion, &impact);
-    if (hits) take_impact(trip, solid, *motion, impact);
+    bool hits = lp_walk_find_impact(walker, solid, move->mover->dt, &impact);
+    bool passes = is_light && passes_by(move, motion, &impact);
+    if (hits) take_impact(move, solid, *motion, impact);
     if (!is_light) return;
     if (passes || lp_walk_is_inside(walker, solid)) {
         lp_walk_ignore(walker, solid);
-    } else if (vec_dot(trip->velocity, impact.normal) < 0) {
-        plough(trip, solid, motion, &impact);
+    } else if (vec_dot(move->velocity, impact.normal) < 0) {
+        plough(move, solid, motion, &impact);
     }
 }
 
-void lp_trip_take_impacts(Trip *trip) {
-    const Mover *mover = trip->mover;
-    Walker *walker = &trip->walker;
-    for (size_t i = 0; i < mover->block_count; i++) trip->shoved_before[i] = mover->blocks[i].solid;
-    if (!vec_is_zero(trip->ground_shift))
-        lp_walk_correct_solid(walker, &trip->around->memory->nearby, trip->shared_with,
-                              trip->ground_shift, NULL);
+void lp_move_take_impacts(MoveContext *move) {
+    const Mover *mover = move->mover;
+    Walker *walker = &move->walker;
+    for (size_t i = 0; i < mover->hit_count; i++) move->shoved_before[i] = mover->hits[i].solid;
+    if (!vec_is_zero(move->ground_shift))
+        lp_walk_correct_solid(walker, &move->around->memory->nearby, move->shared_with,
+                              move->ground_shift, NULL);
     walker->light_below = LIGHT * mover_settings(mover)->mass;
     lope_solid solid = {0};
     for (const lope_motion *motion; (motion = lp_walk_next_with_mass(walker, &solid));) {
-        if (solid.id != walker->ground.solid.id) meet_solid(trip, solid, motion);
+        if (solid.id != walker->ground.solid.id) meet_solid(move, solid, motion);
     }
     /* A landing drops the body's own rise, which is momentum too. */
-    double rise = vec_dot(vec_sub(trip->velocity, trip->carried), mover_up(mover));
+    double rise = vec_dot(vec_sub(move->velocity, move->carried), mover_up(mover));
     if (mover->mode == MODE_FALL && rise > 0)
-        trip->carried = vec_add_scaled(trip->carried, mover_up(mover), rise);
+        move->carried = vec_add_scaled(move->carried, mover_up(mover), rise);
 }
 
 /* ---- Solids that it runs into ---- */
 
 /* Whether it shoved the solid in the last tick too, and the solid has not gone with that. One that
  * rocks in its place has a speed, but lets the mover make no headway. */
-static bool is_held(const Trip *trip, const Block *block, lope_vec way) {
-    if (!was_shoved(trip, block->solid)) return false;
-    double given = vec_dot(mover_own_velocity(trip->mover), way);
-    double headway = vec_dot(vec_sub(trip->walker.stance.feet, trip->walker.start), way);
-    return lp_min(vec_dot(block->velocity, way), headway / trip->mover->dt) <
+static bool is_held(const MoveContext *move, const Hit *hit, lope_vec way) {
+    if (!was_shoved(move, hit->solid)) return false;
+    double given = vec_dot(mover_own_velocity(move->mover), way);
+    double headway = vec_dot(vec_sub(move->walker.stance.feet, move->walker.start), way);
+    return lp_min(vec_dot(hit->velocity, way), headway / move->mover->dt) <
            lp_max(HELD_BELOW * given, STILL);
 }
 
@@ -194,59 +195,59 @@ static double most_kick(const Mover *mover, lope_vec way, double speed) {
 }
 
 /* As seen from what the mover stands on. */
-static lope_vec velocity_at(const Trip *trip, const Block *block, const lope_motion *motion) {
-    return vec_sub(motion_velocity(motion, block->point), trip->walker.carried);
+static lope_vec velocity_at(const MoveContext *move, const Hit *hit, const lope_motion *motion) {
+    return vec_sub(motion_velocity(motion, hit->point), move->walker.carried);
 }
 
 /* `way` is into the solid. Returns the impulse, which `motion` takes too. */
-static lope_vec shove(Trip *trip, const Block *block, lope_motion *motion, lope_vec way) {
-    const Mover *mover = trip->mover;
-    double closing = vec_dot(vec_sub(trip->velocity, velocity_at(trip, block, motion)), way);
+static lope_vec shove(MoveContext *move, const Hit *hit, lope_motion *motion, lope_vec way) {
+    const Mover *mover = move->mover;
+    double closing = vec_dot(vec_sub(move->velocity, velocity_at(move, hit, motion)), way);
     if (closing <= 0) return VEC_ZERO;
     lope_vec freedom = vec_flatten(way, mover->constraint);
-    double inverse_mass = motion_inverse_mass(motion, block->point, way);
-    double speed = closing * response(trip, freedom, inverse_mass);
+    double inverse_mass = motion_inverse_mass(motion, hit->point, way);
+    double speed = closing * response(move, freedom, inverse_mass);
     double size = speed * mover_push_mass(mover);
     /* A light crate against a wall stops it as the wall would, and passes on its push. */
-    if (is_held(trip, block, way)) {
-        speed = lp_max(speed, lp_min(closing, vec_dot(trip->velocity, way)));
+    if (is_held(move, hit, way)) {
+        speed = lp_max(speed, lp_min(closing, vec_dot(move->velocity, way)));
         size = lp_max(size, lp_min(speed * mover_push_mass(mover),
                                    most_kick(mover, way, speed) / inverse_mass));
     }
     lope_vec impulse = vec_scale(way, size);
-    motion_add_impulse(motion, block->point, impulse);
-    lp_trip_add_velocity(trip, vec_scale(freedom, -speed));
+    motion_add_impulse(motion, hit->point, impulse);
+    lp_move_add_velocity(move, vec_scale(freedom, -speed));
     return impulse;
 }
 
 /* On foot it meets a steep slope as a wall, and in a fall as a slope too, as it does fixed ones. */
-static void meet_block(Trip *trip, const Block *block, lope_motion motion) {
-    Mode mode = trip->mover->mode;
-    lope_vec up = mover_up(trip->mover), into = vec_negate(block->normal), impulse = VEC_ZERO;
-    if (mode == MODE_WALK || (mode == MODE_FALL && vec_dot(block->normal, up) > 0))
-        impulse = shove(trip, block, &motion, vec_unit(vec_flatten(into, up)));
-    if (mode != MODE_WALK) impulse = vec_add(impulse, shove(trip, block, &motion, into));
-    lp_trip_note_push(trip, (SolidPush){block->solid, block->point, impulse, VEC_ZERO});
-    lp_walk_correct_solid(&trip->walker, &trip->around->memory->nearby, block->solid, VEC_ZERO,
+static void meet_hit(MoveContext *move, const Hit *hit, lope_motion motion) {
+    Mode mode = move->mover->mode;
+    lope_vec up = mover_up(move->mover), into = vec_negate(hit->normal), impulse = VEC_ZERO;
+    if (mode == MODE_WALK || (mode == MODE_FALL && vec_dot(hit->normal, up) > 0))
+        impulse = shove(move, hit, &motion, vec_unit(vec_flatten(into, up)));
+    if (mode != MODE_WALK) impulse = vec_add(impulse, shove(move, hit, &motion, into));
+    lp_move_note_push(move, (SolidPush){hit->solid, hit->point, impulse, VEC_ZERO});
+    lp_walk_correct_solid(&move->walker, &move->around->memory->nearby, hit->solid, VEC_ZERO,
                           &motion);
 }
 
-void lp_trip_shove_solids(Trip *trip) {
-    Mover *mover = trip->mover;
-    Walker *walker = &trip->walker;
-    const lope_motion *motions[MOST_BLOCKS] = {0};
-    for (size_t i = 0; i < walker->block_count; i++) {
-        const Block *block = &walker->blocks[i];
-        motions[i] = block->dynamic ? lp_walk_mass_of(walker, block->solid) : NULL;
+void lp_move_shove_solids(MoveContext *move) {
+    Mover *mover = move->mover;
+    Walker *walker = &move->walker;
+    const lope_motion *motions[MOST_HITS] = {0};
+    for (size_t i = 0; i < walker->hit_count; i++) {
+        const Hit *hit = &walker->hits[i];
+        motions[i] = hit->dynamic ? lp_walk_mass_of(walker, hit->solid) : NULL;
         if (!motions[i]) continue;
         mover_notes(mover)->shoves[i] = 0;
-        if (block->solid.id == walker->ground.solid.id) motions[i] = NULL; /* its legs push back */
-        if (motions[i]) meet_block(trip, block, *motions[i]);
+        if (hit->solid.id == walker->ground.solid.id) motions[i] = NULL; /* its legs push back */
+        if (motions[i]) meet_hit(move, hit, *motions[i]);
     }
     /* So that it is not slowed for them again. */
-    for (size_t i = 0; i < walker->block_count; i++) {
+    for (size_t i = 0; i < walker->hit_count; i++) {
         if (motions[i])
-            walker->blocks[i].velocity = mover->blocks[i].velocity =
-                velocity_at(trip, &walker->blocks[i], motions[i]);
+            walker->hits[i].velocity = mover->hits[i].velocity =
+                velocity_at(move, &walker->hits[i], motions[i]);
     }
 }

@@ -2,7 +2,7 @@
 #include "mover/mover.h"
 
 #include "gravity/frame.h"
-#include "mover/trip.h"
+#include "mover/move_context.h"
 
 /* Seconds at a wall or a ledge after which a body that has been dodging goes back to its line. */
 #define STRANDED 0.3
@@ -18,33 +18,33 @@ Traveller lp_mover_traveller(const Mover *mover) {
                        mover->stance.feet,
                        mover->dt,
                        adrift,
-                       mover->block_count > 0 && mover->blocks[0].solid.id};
+                       mover->hit_count > 0 && mover->hits[0].solid.id};
 }
 
-void lp_mover_free_aim(const Mover *mover, const Order *order, const Helm *helm,
+void lp_mover_free_aim(const Mover *mover, const Order *order, const MoveInput *stick,
                        const Traveller *traveller, Aim *aim) {
     if (order->kind == ORDER_NONE) {
         aim_clear(aim);
     } else {
         lp_order_aim(order, traveller, aim);
     }
-    if (helm->push != PUSH_NONE) {
-        aim_input(aim, traveller->frame, vec_flatten(helm->move, mover->constraint),
-                  helm->push == PUSH_BACK);
+    if (stick->push != PUSH_NONE) {
+        aim_input(aim, traveller->frame, vec_flatten(stick->move, mover->constraint),
+                  stick->push == PUSH_BACK);
         aim->look = VEC_ZERO;
     } else if (aim->kind == AIM_TARGET && !vec_is_zero(mover->constraint)) {
         aim->way = vec_flatten(aim->way, mover->constraint);
     }
-    if (!vec_is_zero(helm->look)) {
-        aim->look = helm->look;
+    if (!vec_is_zero(stick->look)) {
+        aim->look = stick->look;
     } else if (aim->kind == AIM_NONE && traveller->steering->state.pivoting) {
         aim->look = mover->pivot_look; /* a pivot finishes what a look began */
     }
 }
 
-void lp_mover_aim(const Mover *mover, const Order *order, const Helm *helm,
+void lp_mover_aim(const Mover *mover, const Order *order, const MoveInput *stick,
                   const Traveller *traveller, Aim *aim) {
-    lp_mover_free_aim(mover, order, helm, traveller, aim);
+    lp_mover_free_aim(mover, order, stick, traveller, aim);
     if (mover->trouble.cramped || mover->trouble.turning_round)
         lp_mover_back_out(mover, aim, traveller);
 }
@@ -57,10 +57,10 @@ void lp_mover_sense(Mover *mover) {
         mover->resized = true;
     mover->steering.settings = settings;
     Traveller traveller = lp_mover_traveller(mover);
-    lp_mover_aim(mover, mover_order(mover), &mover->input.helm, &traveller, &mover->aim);
+    lp_mover_aim(mover, mover_order(mover), &mover->input.stick, &traveller, &mover->aim);
     lp_steering_sense(&mover->steering, traveller.frame, &mover->aim);
     mover->sensed = true;
-    mover->dozing = false;
+    mover->sleeping = false;
 }
 
 /* Takes a velocity and a turn from somewhere else than steering. */
@@ -88,9 +88,9 @@ static void dodge(Mover *mover) {
 }
 
 bool lp_mover_steer(Mover *mover, const Surroundings *around) {
-    bool starved = false;
+    bool out_of_memory = false;
     const Input *input = &mover->input;
-    mover->last_helm = input->helm;
+    mover->last_stick = input->stick;
     mover->pivot_look = mover->aim.kind == AIM_NONE ? mover->aim.look : VEC_ZERO;
     mover->last_levers = mover->steering.levers;
     if (mover->parts.extras) mover->parts.extras->last_scales = *mover_scales(mover);
@@ -110,7 +110,7 @@ bool lp_mover_steer(Mover *mover, const Surroundings *around) {
     } else {
         Traveller traveller = lp_mover_traveller(mover);
         if (mover_has_order(mover) &&
-            lp_order_plan(own_order(mover), &traveller, mover_allocator(mover), &starved))
+            lp_order_plan(own_order(mover), &traveller, mover_allocator(mover), &out_of_memory))
             lp_mover_sense(mover);
         if (mover->aim.kind != AIM_NONE) mover->steering.state.arrived = false;
         double climb = lp_mover_plan_rise(mover, &mover->steering, &mover->aim, &traveller);
@@ -123,7 +123,7 @@ bool lp_mover_steer(Mover *mover, const Surroundings *around) {
     double rise = vec_dot(mover->drive.wanted, mover_up(mover));
     mover->wanted_velocity = vec_add_scaled(lp_steering_velocity(&mover->steering, &mover->heading),
                                             mover_up(mover), rise);
-    return !starved;
+    return !out_of_memory;
 }
 
 /* These two are false without memory. */
@@ -146,15 +146,16 @@ static void advance_order(Mover *mover, Progress *progress) {
     progress->airborne =
         mover->mode == MODE_FALL || mover->mode == MODE_FLY || mover->mode == MODE_CUSTOM;
     Traveller traveller = lp_mover_traveller(mover);
-    bool scenery = progress->hindrance == HINDRANCE_WALL || progress->hindrance == HINDRANCE_LEDGE;
-    if (scenery && mover->age < dodge->wary_until && order->stall.still > STRANDED)
-        progress->starved |= !lp_order_return(order, &traveller, mover_allocator(mover));
+    bool collision =
+        progress->hindrance == HINDRANCE_WALL || progress->hindrance == HINDRANCE_LEDGE;
+    if (collision && mover->age < dodge->wary_until && order->stall.still > STRANDED)
+        progress->out_of_memory |= !lp_order_return(order, &traveller, mover_allocator(mover));
     progress->reverses &= progress->hindrance == HINDRANCE_NONE;
     if (progress->reverses)
         progress->hindrance = HINDRANCE_NO_ROOM; /* so that rocking on the spot comes to an end */
     if (dodge->company != COMPANY_NONE && progress->hindrance != HINDRANCE_STUCK)
         progress->hindrance = dodge->company == COMPANY_BUSY ? HINDRANCE_TRAFFIC : HINDRANCE_CROWD;
-    if (mover->input.helm.push != PUSH_NONE)
+    if (mover->input.stick.push != PUSH_NONE)
         progress->hindrance = HINDRANCE_NONE; /* not the order's */
     bool goes_to = order->kind == ORDER_GO_TO;
     Outcome outcome = lp_order_advance(order, &traveller, progress);
@@ -190,7 +191,7 @@ static void animate(Mover *mover, const Progress *progress) {
 }
 
 /* ---- At rest ----
- * A dozing mover skips work whose result it has already. So a restore, which wakes it, changes no
+ * A sleeping mover skips work whose result it has already. So a restore, which wakes it, changes no
  * bit. */
 
 static bool is_left_alone(const Mover *mover) {
@@ -203,22 +204,22 @@ static bool is_calm(const Medium *medium) {
     return medium->immersion == 0 && vec_is_zero(medium->wind);
 }
 
-static bool may_doze(const Mover *mover) {
+static bool may_sleep(const Mover *mover) {
     const Animation *animation = &mover->animation;
     return is_left_alone(mover) && !mover_has_order(mover) && steering_at_rest(&mover->steering) &&
            mover->steering.state.yaw_rate == 0 && levers_are_idle(mover->last_levers) &&
            vec_is_zero(mover->aim.look) && vec_is_zero(mover->pivot_look) &&
            mover->jumping.waits < 0 && is_calm(&mover->medium) && vec_is_zero(mover->drift) &&
-           !mover->ground.dynamic && !mover->happenings.any && animation->chest == 0 &&
+           !mover->ground.dynamic && !mover->pending.any && animation->chest == 0 &&
            animation->hips == 0 && animation->lean == 0;
 }
 
-bool lp_mover_still_dozes(Mover *mover, const Scenery *scenery) {
-    return mover->dozing = mover->dozing && mover->asleep == scenery->version &&
-                           !scenery_is_restless(scenery) && is_left_alone(mover);
+bool lp_mover_still_sleeps(Mover *mover, const CollisionWorld *collision) {
+    return mover->sleeping = mover->sleeping && mover->settled_version == collision->version &&
+                             !collision_is_restless(collision) && is_left_alone(mover);
 }
 
-static bool doze(Mover *mover, const Surroundings *around) {
+static bool sleep_on(Mover *mover, const Surroundings *around) {
     mover->age += mover->dt;
     if (!gravity_varies(around->gravity) && around->volumes->count == 0 &&
         visits_are_empty(mover->parts.visits))
@@ -226,7 +227,7 @@ static bool doze(Mover *mover, const Surroundings *around) {
     bool fed = lp_mover_keep_upright(mover, around);
     fed &= feel_medium(mover, around);
     const Visits *visits = mover->parts.visits;
-    if (!mover->asleep || mover->mode != MODE_WALK || !is_calm(&mover->medium) ||
+    if (!mover->settled_version || mover->mode != MODE_WALK || !is_calm(&mover->medium) ||
         (visits && visits->inside.count != visits->reported.count))
         lp_mover_sense(mover);
     return fed;
@@ -242,9 +243,10 @@ static bool is_reversing_cart(const Mover *mover) {
 }
 
 bool lp_mover_move(Mover *mover, const Surroundings *around) {
-    if (mover->dozing && !scenery_is_restless(around->scenery) && vec_is_zero(around->bounds->push))
-        return doze(mover, around);
-    bool slept = mover->asleep == around->scenery->version;
+    if (mover->sleeping && !collision_is_restless(around->collision) &&
+        vec_is_zero(around->bounds->push))
+        return sleep_on(mover, around);
+    bool slept = mover->settled_version == around->collision->version;
     Progress progress = {.from = mover->stance.feet,
                          .wanted_speed = vec_length(mover->drive.wanted),
                          .reverses = is_reversing_cart(mover)};
@@ -267,8 +269,8 @@ bool lp_mover_move(Mover *mover, const Surroundings *around) {
     lp_steering_check_pivot(&mover->steering);
     animate(mover, &progress);
     if (mover->input.rooted) lp_steering_take_back(&mover->steering);
-    mover->dozing = slept && mover->asleep && may_doze(mover);
-    return moved && !progress.starved;
+    mover->sleeping = slept && mover->settled_version && may_sleep(mover);
+    return moved && !progress.out_of_memory;
 }
 
 bool lp_mover_act_out(Mover *mover, const Surroundings *around) {

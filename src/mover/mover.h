@@ -27,16 +27,16 @@ typedef enum Mode {
 } Mode;
 
 /* What happened to it in a tick, for the world to raise as events. */
-typedef struct Happenings {
+typedef struct PendingEvents {
     bool any; /* of the members below; most ticks have none */
     Outcome outcome;
     bool jumped, left_ground, landed;
     double landing_speed;
     lope_solid landed_on, crushed_by;
-    double hit_speeds[MOST_BLOCKS]; /* above 0 for each of its blocks that is new */
-    double shoves[MOST_BLOCKS];     /* N s, for each of its blocks that is dynamic */
-    bool weighed;                   /* its ground has a mass, so its weight is among the pushes */
-} Happenings;
+    double hit_speeds[MOST_HITS]; /* above 0 for each of its hits that is new */
+    double shoves[MOST_HITS];     /* N s, for each of its hits that is dynamic */
+    bool weighed;                 /* its ground has a mass, so its weight is among the pushes */
+} PendingEvents;
 
 /* What the events have said of it so far. */
 typedef struct Reported {
@@ -109,19 +109,21 @@ typedef struct Mover {
     bool placed; /* it was put here, and has yet to look for the ground */
     bool unseen; /* it has yet to have a tick */
     bool sensed; /* its facts are up to date */
-    bool dozing; /* a whole tick changed nothing but its age, and it has been told nothing since */
+    bool
+        sleeping; /* a whole tick changed nothing but its age, and it has been told nothing since */
     bool has_news; /* between the move and the report: there may be events to raise */
     bool has_own_gravity;
     bool resized; /* `size` and `body` may not be what the settings ask for */
     bool wants_crouch, crouched;
-    bool righting;    /* its up has yet to reach the true one */
-    bool thrown;      /* its fall did not begin with its own jump or step */
-    bool rolling;     /* about its heading, on the way there */
-    uint32_t member;  /* its place in this tick's crowd */
-    uint64_t asleep;  /* the scenery's version while standing still would change nothing; else 0 */
-    double dt;        /* of the tick that its facts are for */
-    double age;       /* s */
-    lope_vec gravity; /* before any scale */
+    bool righting;            /* its up has yet to reach the true one */
+    bool thrown;              /* its fall did not begin with its own jump or step */
+    bool rolling;             /* about its heading, on the way there */
+    uint32_t member;          /* its place in this tick's crowd */
+    uint64_t settled_version; /* the collision world's version while standing still would change
+                                 nothing; else 0 */
+    double dt;                /* of the tick that its facts are for */
+    double age;               /* s */
+    lope_vec gravity;         /* before any scale */
     Parts parts;
     SharedTuning *tuned; /* `base` with the overrides on top */
 
@@ -137,7 +139,7 @@ typedef struct Mover {
     lope_vec shunted;    /* how far solids have pushed it, until that is passed on; then zero */
     double carried_turn; /* degrees/s that its platform turns it at */
     Ground ground;
-    size_t block_count;
+    size_t hit_count;
     Size size;
     Body body;
     Drive drive;
@@ -147,14 +149,14 @@ typedef struct Mover {
     Jumping jumping;
     Trouble trouble;
     Animation animation;
-    Stance earlier; /* before the last tick, for drawing */
-    Helm last_helm; /* these two are for predicting */
+    Stance earlier;       /* before the last tick, for drawing */
+    MoveInput last_stick; /* these two are for predicting */
     Levers last_levers;
     Input input; /* for this tick */
     Input held;  /* the host's, for every tick of an advance */
     Reported reported;
     Medium medium;
-    Happenings happenings; /* such a tick reads only its start */
+    PendingEvents pending; /* such a tick reads only its start */
 
     uint64_t serial; /* how many movers were added before it */
     char *name;
@@ -175,16 +177,16 @@ typedef struct Mover {
     Placing placing;
     LastGoTo last_go_to;
     uint64_t placings; /* times that it has been put somewhere at once */
-    Met met[MOST_BLOCKS];
-    Block blocks[MOST_BLOCKS]; /* last, since a restore copies only those in use */
+    Met met[MOST_HITS];
+    Hit hits[MOST_HITS]; /* last, since a restore copies only those in use */
 
-    /* A restore replaces all of the above at once; see world/save/movers.c. */
+    /* A restore replaces all of the above at once; see snapshot/movers.c. */
     ShapeCache cache;
 } Mover;
 
 /* What a mover needs of its world. */
 typedef struct Surroundings {
-    const Scenery *scenery;
+    const CollisionWorld *collision;
     const Gravity *gravity;
     const VolumeList *volumes;
     WalkMemory *memory;
@@ -295,9 +297,9 @@ static inline bool mover_stands(const Mover *mover) {
 }
 
 /* Marks the tick as eventful, for whoever is about to note why. */
-static inline Happenings *mover_notes(Mover *mover) {
-    mover->happenings.any = true;
-    return &mover->happenings;
+static inline PendingEvents *mover_notes(Mover *mover) {
+    mover->pending.any = true;
+    return &mover->pending;
 }
 
 /* Its velocity without what a platform or a flow adds. */
@@ -345,11 +347,11 @@ bool lp_mover_look_round(Mover *mover, const Surroundings *around);
 
 Traveller lp_mover_traveller(const Mover *mover);
 
-/* What its order and a helm add up to; what having no room to turn makes of that; and both. */
-void lp_mover_free_aim(const Mover *mover, const Order *order, const Helm *helm,
+/* What its order and a stick add up to; what having no room to turn makes of that; and both. */
+void lp_mover_free_aim(const Mover *mover, const Order *order, const MoveInput *stick,
                        const Traveller *traveller, Aim *aim);
 void lp_mover_back_out(const Mover *mover, Aim *aim, const Traveller *traveller);
-void lp_mover_aim(const Mover *mover, const Order *order, const Helm *helm,
+void lp_mover_aim(const Mover *mover, const Order *order, const MoveInput *stick,
                   const Traveller *traveller, Aim *aim);
 
 /* Starts fetching what its move will read, or else what a new input will. Thousands of movers do
@@ -359,7 +361,7 @@ void lp_mover_prefetch(const Mover *mover);
 void lp_mover_prefetch_input(const Mover *mover);
 
 /* Whether this tick, so far, would again change nothing but its age. */
-bool lp_mover_still_dozes(Mover *mover, const Scenery *scenery);
+bool lp_mover_still_sleeps(Mover *mover, const CollisionWorld *collision);
 
 /* The phases, in order. Sensing may be repeated: it is, after every change of input or order.
  * The other two are false if the allocator refused them something. */
@@ -398,7 +400,7 @@ void lp_mover_meet_water(Mover *mover);
 bool lp_mover_shunt(Mover *mover, const Surroundings *around, lope_vec push);
 
 /* How the solid that it stood on has moved in this tick. */
-lope_motion lp_mover_platform_motion(const Mover *mover, const Scenery *scenery);
+lope_motion lp_mover_platform_motion(const Mover *mover, const CollisionWorld *collision);
 
 /* The move itself, in whichever mode. False without memory. */
 bool lp_mover_travel(Mover *mover, const Surroundings *around, Progress *progress);
@@ -427,8 +429,8 @@ lope_vec lp_mover_up_at(const Mover *mover, const Gravity *gravity, lope_point f
 /* Tells its order which way is up at the goal. True if that has changed. */
 bool lp_mover_find_goal_up(Mover *mover, const Gravity *gravity);
 
-lope_place lp_mover_predict(const Mover *mover, const Scenery *scenery, const Gravity *gravity,
-                            double seconds);
+lope_place lp_mover_predict(const Mover *mover, const CollisionWorld *collision,
+                            const Gravity *gravity, double seconds);
 
 double lp_mover_random(Mover *mover);
 

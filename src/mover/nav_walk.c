@@ -1,6 +1,6 @@
 /* Mode nav_walk: gliding over a navigation surface, with no look at any solid. */
 #include "base/trig.h"
-#include "mover/trip.h"
+#include "mover/move_context.h"
 #include "nav/survey.h"
 #include "nav/trace.h"
 #include "walk/planes.h"
@@ -19,7 +19,7 @@
 
 /* One that a script has made larger than any surface allows for keeps to its tuning's. */
 Surface *lp_mover_own_surface(const Mover *mover, const Surroundings *around) {
-    Kind kind = lp_kind_of(mover_tuned(mover));
+    AgentProfile kind = lp_kind_of(mover_tuned(mover));
     Surface *own = lp_surface_for(around->surfaces, &kind);
     if (own) return own;
     kind = lp_kind_of(&mover->base->tuning.settings);
@@ -58,7 +58,7 @@ bool lp_mover_enter_surface(Mover *mover, const Surroundings *around) {
 bool lp_mover_leave_surface(Mover *mover, const Surroundings *around) {
     Walker walker = {.body = &mover->body, .stance = mover->stance};
     Travel travel = {.spare = mover->body.radius};
-    if (!lp_walk_begin(&walker, around->memory, around->scenery, &mover->cache, travel))
+    if (!lp_walk_begin(&walker, around->memory, around->collision, &mover->cache, travel))
         return false;
     if (lp_walk_fit(&walker, mover->body.radius / 2))
         lp_walk_sink(&walker, walker.body->step_height);
@@ -70,12 +70,12 @@ bool lp_mover_leave_surface(Mover *mover, const Surroundings *around) {
     return lp_mover_look_round(mover, around);
 }
 
-static lope_vec within_fences(const Bounds *bounds, lope_vec up, lope_vec step) {
-    Plane planes[MOST_FENCES + 2];
+static lope_vec within_planes(const Bounds *bounds, lope_vec up, lope_vec step) {
+    Plane planes[MOST_SEPARATION_PLANES + 2];
     lope_vec allowed = VEC_ZERO;
     if (bounds->count == 0) return step;
     for (size_t i = 0; i < bounds->count; i++)
-        planes[i] = (Plane){bounds->fences[i].normal, -bounds->fences[i].gap};
+        planes[i] = (Plane){bounds->planes[i].normal, -bounds->planes[i].gap};
     planes[bounds->count] = (Plane){up, 0};
     planes[bounds->count + 1] = (Plane){vec_negate(up), 0};
     lp_planes_nearest(planes, bounds->count + 2, step, &allowed);
@@ -115,12 +115,12 @@ static bool slide(const Mover *mover, const Surface *surface, const Bounds *boun
                   lope_vec step) {
     for (int i = 0; i < SIDESTEPS; i++) {
         lope_vec tried =
-            within_fences(bounds, mover_up(mover), lp_sidestep(step, mover_up(mover), i));
+            within_planes(bounds, mover_up(mover), lp_sidestep(step, mover_up(mover), i));
         if (try_step(mover, surface, spot, tried)) return i > 0;
     }
     for (int i = 0; i < SIDESTEPS && routing_has_path(&mover_order(mover)->routing); i++) {
         lope_vec tried =
-            within_fences(bounds, mover_up(mover), lp_sidestep(step, mover_up(mover), i));
+            within_planes(bounds, mover_up(mover), lp_sidestep(step, mover_up(mover), i));
         if (cross_notch(surface, spot, tried)) return i > 0;
     }
     return true;
@@ -197,11 +197,11 @@ static bool is_in_doubt(const Mover *mover, const Surface *surface, Spot spot) {
 static bool has_lost_ground(Mover *mover, const Surroundings *around, Progress *progress) {
     Walker walker = {.body = &mover->body, .stance = mover->stance};
     double depth = mover->body.step_height + fabs(mover->hover) + mover->body.radius / 4;
-    if (!lp_walk_begin(&walker, around->memory, around->scenery, &mover->cache,
+    if (!lp_walk_begin(&walker, around->memory, around->collision, &mover->cache,
                        (Travel){.spare = depth}))
-        return progress->starved = true, false;
+        return progress->out_of_memory = true, false;
     lp_walk_sink(&walker, depth);
-    return !walker.ground.solid.id && walker.block_count == 0;
+    return !walker.ground.solid.id && walker.hit_count == 0;
 }
 
 bool lp_mover_nav_walk(Mover *mover, const Surroundings *around, Progress *progress) {
@@ -219,7 +219,7 @@ bool lp_mover_nav_walk(Mover *mover, const Surroundings *around, Progress *progr
     if (!vec_is_zero(bounds->push)) slide(mover, surface, &(Bounds){0}, &spot, bounds->push);
     Spot from = spot;
     bool at_edge = !vec_is_zero(step) && slide(mover, surface, bounds, &spot, step);
-    bool held = at_edge || !vec_equal(within_fences(bounds, mover_up(mover), step), step);
+    bool held = at_edge || !vec_equal(within_planes(bounds, mover_up(mover), step), step);
     if (held) spot = slide_on(mover, surface, bounds, from, spot, velocity);
     stand_on(mover, surface, spot);
     lope_vec made = vec_flatten(vec_sub(spot.at, from.at), mover_up(mover));

@@ -1,5 +1,5 @@
 /* Walking and falling. */
-#include "mover/trip.h"
+#include "mover/move_context.h"
 
 /* A normal that points up by more than this sine is a slope's, and not a wall's. */
 #define SLOPES_UP 0.01
@@ -25,8 +25,8 @@ lope_vec lp_walking_velocity(Mover *mover) {
 
 /* Pushing at a steep slope from the air must not hold the body up on it. */
 static lope_vec off_steep_slopes(const Mover *mover, lope_vec change) {
-    for (size_t i = 0; i < mover->block_count; i++) {
-        lope_vec normal = mover->blocks[i].normal,
+    for (size_t i = 0; i < mover->hit_count; i++) {
+        lope_vec normal = mover->hits[i].normal,
                  out = vec_unit(vec_flatten(normal, mover_up(mover)));
         if (vec_dot(normal, mover_up(mover)) > SLOPES_UP && vec_dot(change, out) < 0)
             change = vec_flatten(change, out);
@@ -63,43 +63,43 @@ lope_vec lp_falling_velocity(const Mover *mover) {
     return vec_add(mover->velocity, off_steep_slopes(mover, change));
 }
 
-static void leave_ground(Trip *trip, lope_vec slope) {
-    Mover *mover = trip->mover;
-    trip->velocity =
-        vec_add(vec_onto_slope(trip->velocity, slope, mover_up(mover)), mover->carried);
-    trip->changed_mode = true;
-    trip->made = vec_scale(mover->carried, trip->time); /* it rode for the whole tick */
+static void leave_ground(MoveContext *move, lope_vec slope) {
+    Mover *mover = move->mover;
+    move->velocity =
+        vec_add(vec_onto_slope(move->velocity, slope, mover_up(mover)), mover->carried);
+    move->changed_mode = true;
+    move->made = vec_scale(mover->carried, move->time); /* it rode for the whole tick */
     mover->mode = MODE_FALL;
-    mover->placing.from = trip->walker.stance.feet;
+    mover->placing.from = move->walker.stance.feet;
     mover->thrown = false;
     mover->drift = VEC_ZERO;
     mover_notes(mover)->left_ground = true;
 }
 
-static void land(Trip *trip) {
-    Mover *mover = trip->mover;
-    Happenings *notes = mover_notes(mover);
-    mover->carried = lp_trip_ground_velocity(trip);
-    lope_vec own = vec_sub(trip->velocity, mover->carried);
+static void land(MoveContext *move) {
+    Mover *mover = move->mover;
+    PendingEvents *notes = mover_notes(mover);
+    mover->carried = lp_move_ground_velocity(move);
+    lope_vec own = vec_sub(move->velocity, mover->carried);
     notes->landed = true;
-    notes->landed_on = real_solid(trip->walker.ground.solid);
+    notes->landed_on = real_solid(move->walker.ground.solid);
     notes->landing_speed = lp_max(0, -vec_dot(own, mover_up(mover)));
-    trip->velocity = vec_flatten(own, mover_up(mover));
-    trip->changed_mode = true;
-    trip->made = vec_scale(mover->carried, -trip->time); /* and now has yet to ride */
+    move->velocity = vec_flatten(own, mover_up(mover));
+    move->changed_mode = true;
+    move->made = vec_scale(mover->carried, -move->time); /* and now has yet to ride */
     mover->mode = MODE_WALK;
 }
 
 /* Where gravity itself wraps round an edge, as on a cube, the edge is no cliff to fly off. */
-static double holding_gravity(const Trip *trip, lope_vec step) {
-    const Mover *mover = trip->mover;
-    if (gravity_varies(trip->around->gravity) && !vec_is_zero(step)) {
+static double holding_gravity(const MoveContext *move, lope_vec step) {
+    const Mover *mover = move->mover;
+    if (gravity_varies(move->around->gravity) && !vec_is_zero(step)) {
         lope_vec way = vec_unit(step), ahead = vec_add_scaled(step, way, mover->body.radius);
         lope_vec up =
-            lp_mover_up_at(mover, trip->around->gravity, vec_add(trip->walker.stance.feet, ahead));
+            lp_mover_up_at(mover, move->around->gravity, vec_add(move->walker.stance.feet, ahead));
         if (vec_dot(up, way) * mover->size.height > WRAPS * vec_length(ahead)) return INFINITY;
     }
-    return vec_length(trip->acceleration);
+    return vec_length(move->acceleration);
 }
 
 /* On a planet its foot's ball has a longer way round than the feet, whose speed is the tuned one.
@@ -114,16 +114,17 @@ static lope_vec step_along_floor(const Mover *mover, lope_vec step) {
 static bool is_untroubled(const Mover *mover) {
     const Trouble *trouble = &mover->trouble;
     const Ground *ground = &mover->ground;
-    return mover->block_count == 0 && ground->solid.id && !ground->wedged && !ground->movable &&
+    return mover->hit_count == 0 && ground->solid.id && !ground->wedged && !ground->movable &&
            !mover->righting && !trouble->cramped && !trouble->turning_round && !trouble->escaping &&
            trouble->inside_for == 0 && !trouble->pin.solid.id && vec_is_zero(mover->constraint);
 }
 
 static bool keeps_within(const Bounds *bounds, const Mover *mover, const Stride *stride) {
-    for (const Fence *fence = bounds->fences; fence < bounds->fences + bounds->count; fence++) {
+    for (const SeparationPlane *plane = bounds->planes; plane < bounds->planes + bounds->count;
+         plane++) {
         double swing = lp_body_swing(&mover->body, &mover->stance, stride->turn);
         double spare = mover->body.half_length > 0 ? swing + OPEN_TIP * mover->size.height : 0;
-        if (!fence->upright || fence->gap + vec_dot(stride->step, fence->normal) < spare)
+        if (!plane->upright || plane->gap + vec_dot(stride->step, plane->normal) < spare)
             return false;
     }
     return vec_is_zero(bounds->push);
@@ -137,162 +138,162 @@ bool lp_mover_walk_in_the_open(Mover *mover, const Surroundings *around, lope_ve
     lope_point start = mover->stance.feet;
     if (!keeps_within(around->bounds, mover, &stride) ||
         !lp_walk_in_the_open(&mover->body, &mover->stance, &mover->ground, &stride, &mover->heading,
-                             around->memory, around->scenery, &mover->cache))
+                             around->memory, around->collision, &mover->cache))
         return false;
     mover->carried = VEC_ZERO;
     mover->velocity =
         vec_add(vec_onto_slope(velocity, mover->ground.normal, mover_up(mover)), VEC_ZERO);
-    mover->asleep = 0;
+    mover->settled_version = 0;
     progress->step = vec_add_scaled(vec_sub(mover->stance.feet, start), mover->drift, -mover->dt);
     progress->turned = stride.turn;
     lp_mover_note_lane(mover);
     return true;
 }
 
-static void walk(Trip *trip) {
-    Mover *mover = trip->mover;
-    Ground before = trip->walker.ground;
-    lope_vec step = step_along_floor(mover, trip_take(trip, vec_scale(trip->velocity, trip->time)));
-    Stride stride = {step, trip->turn, trip->time, holding_gravity(trip, step)};
-    mover->carried = trip->walker.carried = lp_trip_ground_velocity(trip);
-    double share = lp_mover_minds_ledges(mover, trip->around->scenery)
-                       ? lp_trip_stride_safely(trip, &stride)
-                       : lp_walk_stride(&trip->walker, &stride, &trip->turned);
-    if (trip->at_ledge && mover->age < mover_dodge(mover)->wary_until)
+static void walk(MoveContext *move) {
+    Mover *mover = move->mover;
+    Ground before = move->walker.ground;
+    lope_vec step = step_along_floor(mover, move_take(move, vec_scale(move->velocity, move->time)));
+    Stride stride = {step, move->turn, move->time, holding_gravity(move, step)};
+    mover->carried = move->walker.carried = lp_move_ground_velocity(move);
+    double share = lp_mover_minds_ledges(mover, move->around->collision)
+                       ? lp_move_stride_safely(move, &stride)
+                       : lp_walk_stride(&move->walker, &stride, &move->turned);
+    if (move->at_ledge && mover->age < mover_dodge(mover)->wary_until)
         own_dodge(mover)->wary_until = lp_max(mover_dodge(mover)->wary_until, mover->age + 1);
-    trip->time *= 1 - share;
-    trip->turn *= 1 - share;
-    if (!trip->walker.ground.solid.id) {
-        leave_ground(trip, before.normal);
-    } else if (trip->walker.ground.solid.id != before.solid.id &&
-               (before.movable || trip->walker.ground.movable)) {
+    move->time *= 1 - share;
+    move->turn *= 1 - share;
+    if (!move->walker.ground.solid.id) {
+        leave_ground(move, before.normal);
+    } else if (move->walker.ground.solid.id != before.solid.id &&
+               (before.movable || move->walker.ground.movable)) {
         /* On new ground it keeps its velocity in the world, and its feet slip until they match. */
-        lope_vec carried = lp_trip_ground_velocity(trip);
-        trip->velocity =
-            vec_add(trip->velocity, vec_flatten(vec_sub(mover->carried, carried), mover_up(mover)));
-        trip->changed_mode = trip->changed_mode || !vec_equal(carried, mover->carried);
+        lope_vec carried = lp_move_ground_velocity(move);
+        move->velocity =
+            vec_add(move->velocity, vec_flatten(vec_sub(mover->carried, carried), mover_up(mover)));
+        move->changed_mode = move->changed_mode || !vec_equal(carried, mover->carried);
         mover->carried = carried;
     }
 }
 
-static bool is_jumping_up(const Trip *trip) {
-    const Mover *mover = trip->mover;
+static bool is_jumping_up(const MoveContext *move) {
+    const Mover *mover = move->mover;
     return mover->jumping.gravity_scale > 0 &&
-           vec_dot(vec_sub(trip->velocity, mover->carried), mover_up(mover)) > 0;
+           vec_dot(vec_sub(move->velocity, mover->carried), mover_up(mover)) > 0;
 }
 
 /* Only a long slope that it has jumped into ends a rising jump. A step, a bump or a crest does not.
  */
-static bool jumps_over(const Trip *trip) {
-    const Mover *mover = trip->mover;
-    lope_vec own = vec_sub(trip->velocity, lp_trip_ground_velocity(trip));
-    return is_jumping_up(trip) && trip->time > 0 && vec_dot(own, mover_up(mover)) > 0 &&
+static bool jumps_over(const MoveContext *move) {
+    const Mover *mover = move->mover;
+    lope_vec own = vec_sub(move->velocity, lp_move_ground_velocity(move));
+    return is_jumping_up(move) && move->time > 0 && vec_dot(own, mover_up(mover)) > 0 &&
            (mover->jumping.uphill ||
-            !lp_mover_is_on_a_rise(mover, trip->around, &trip->walker.ground, own));
+            !lp_mover_is_on_a_rise(mover, move->around, &move->walker.ground, own));
 }
 
 /* It strides over the ground, and then rises to its arc if that is higher. If the ground is the
  * higher, the rise pays for it, so that the peak stays where it was: v^2 falls by 2 g h. */
-static void skim(Trip *trip) {
-    Walker *walker = &trip->walker;
-    lope_vec up = mover_up(trip->mover), step = trip_arc(trip);
+static void skim(MoveContext *move) {
+    Walker *walker = &move->walker;
+    lope_vec up = mover_up(move->mover), step = move_arc(move);
     lope_point end = vec_add(walker->stance.feet, step);
-    lp_walk_stride(walker, &(Stride){vec_flatten(step, up), 0, trip->time, INFINITY}, &(double){0});
+    lp_walk_stride(walker, &(Stride){vec_flatten(step, up), 0, move->time, INFINITY}, &(double){0});
     double below = vec_dot(vec_sub(end, walker->stance.feet), up);
     if (below > 0) lp_walk_glide(walker, vec_scale(up, below));
     walker->ground = (Ground){0};
-    trip->velocity = vec_add_scaled(trip->velocity, trip->acceleration, trip->time);
-    trip->time = 0;
-    double rise = vec_dot(vec_sub(trip->velocity, trip->mover->carried), up);
-    double paid = 2 * vec_length(trip->acceleration) * lp_max(0, -below);
+    move->velocity = vec_add_scaled(move->velocity, move->acceleration, move->time);
+    move->time = 0;
+    double rise = vec_dot(vec_sub(move->velocity, move->mover->carried), up);
+    double paid = 2 * vec_length(move->acceleration) * lp_max(0, -below);
     if (rise > 0)
-        trip->velocity =
-            vec_add_scaled(trip->velocity, up, sqrt(lp_max(0, rise * rise - paid)) - rise);
+        move->velocity =
+            vec_add_scaled(move->velocity, up, sqrt(lp_max(0, rise * rise - paid)) - rise);
 }
 
-static void fall(Trip *trip) {
-    trip->walker.carried = VEC_ZERO;
-    trip->turned += lp_walk_turn(&trip->walker, trip->turn);
-    trip->turn = 0;
-    lp_walk_level(&trip->walker, trip->time);
+static void fall(MoveContext *move) {
+    move->walker.carried = VEC_ZERO;
+    move->turned += lp_walk_turn(&move->walker, move->turn);
+    move->turn = 0;
+    lp_walk_level(&move->walker, move->time);
     double share =
-        lp_walk_fall(&trip->walker, trip_take(trip, trip_arc(trip)), is_jumping_up(trip));
-    trip->velocity = vec_add_scaled(trip->velocity, trip->acceleration, trip->time * share);
-    trip->time *= 1 - share;
-    if (trip->walker.ground.solid.id) (jumps_over(trip) ? skim : land)(trip);
+        lp_walk_fall(&move->walker, move_take(move, move_arc(move)), is_jumping_up(move));
+    move->velocity = vec_add_scaled(move->velocity, move->acceleration, move->time * share);
+    move->time *= 1 - share;
+    if (move->walker.ground.solid.id) (jumps_over(move) ? skim : land)(move);
 }
 
 /* In a plane that does not hold the vertical, it can neither step up nor drop straight down. */
-static void slide_in_plane(Trip *trip) {
-    Mover *mover = trip->mover;
-    lope_vec slope = trip->walker.ground.normal;
-    trip->turned += lp_walk_turn(&trip->walker, trip->turn);
-    if (mover->mode == MODE_WALK) trip->acceleration = VEC_ZERO;
-    lp_walk_glide(&trip->walker, trip_take(trip, trip_arc(trip)));
-    trip->velocity = vec_add_scaled(trip->velocity, trip->acceleration, trip->time);
-    lp_walk_find_ground(&trip->walker, STANDS_WITHIN);
-    bool grounded = trip->walker.ground.solid.id != 0;
-    if (grounded && mover->mode == MODE_FALL) land(trip);
-    if (!grounded && mover->mode == MODE_WALK) leave_ground(trip, slope);
+static void slide_in_plane(MoveContext *move) {
+    Mover *mover = move->mover;
+    lope_vec slope = move->walker.ground.normal;
+    move->turned += lp_walk_turn(&move->walker, move->turn);
+    if (mover->mode == MODE_WALK) move->acceleration = VEC_ZERO;
+    lp_walk_glide(&move->walker, move_take(move, move_arc(move)));
+    move->velocity = vec_add_scaled(move->velocity, move->acceleration, move->time);
+    lp_walk_find_ground(&move->walker, STANDS_WITHIN);
+    bool grounded = move->walker.ground.solid.id != 0;
+    if (grounded && mover->mode == MODE_FALL) land(move);
+    if (!grounded && mover->mode == MODE_WALK) leave_ground(move, slope);
 }
 
 /* Until it is nearly upright it has no floor and no walls, and only slides along what it meets. */
-static void tumble(Trip *trip) {
-    trip->turned += lp_walk_turn(&trip->walker, trip->turn);
-    lp_walk_level(&trip->walker, trip->time);
-    lp_walk_glide(&trip->walker, trip_take(trip, trip_arc(trip)));
-    trip->velocity = vec_add_scaled(trip->velocity, trip->acceleration, trip->time);
+static void tumble(MoveContext *move) {
+    move->turned += lp_walk_turn(&move->walker, move->turn);
+    lp_walk_level(&move->walker, move->time);
+    lp_walk_glide(&move->walker, move_take(move, move_arc(move)));
+    move->velocity = vec_add_scaled(move->velocity, move->acceleration, move->time);
 }
 
-void lp_trip_on_foot(Trip *trip) {
-    const Mover *mover = trip->mover;
+void lp_move_on_foot(MoveContext *move) {
+    const Mover *mover = move->mover;
     Mode mode = mover->mode;
     if (mover_is_held_up(mover)) {
-        slide_in_plane(trip);
+        slide_in_plane(move);
         return;
     }
     if (mode == MODE_FALL && is_rolling_over(mover)) {
-        tumble(trip);
+        tumble(move);
         return;
     }
-    (mode == MODE_WALK ? walk : fall)(trip);
-    if (trip->time > 0 && mover->mode != mode) (mode == MODE_WALK ? fall : walk)(trip);
+    (mode == MODE_WALK ? walk : fall)(move);
+    if (move->time > 0 && mover->mode != mode) (mode == MODE_WALK ? fall : walk)(move);
 }
 
-static void end_fall(const Trip *trip, lope_vec left) {
-    Mover *mover = trip->mover;
-    lope_vec way = vec_unit(trip->shoved);
-    if (mover->input.rooted && !trip->changed_mode) { /* an animation's rise is no momentum */
+static void end_fall(const MoveContext *move, lope_vec left) {
+    Mover *mover = move->mover;
+    lope_vec way = vec_unit(move->shoved);
+    if (mover->input.rooted && !move->changed_mode) { /* an animation's rise is no momentum */
         double rise = vec_dot(left, mover_up(mover)),
                root = vec_dot(mover->drive.wanted, mover_up(mover));
-        if (trip->walker.block_count == 0 || rise != 0)
+        if (move->walker.hit_count == 0 || rise != 0)
             left = vec_add_scaled(left, mover_up(mover), -root);
     }
     if (!vec_is_zero(way))
-        left = vec_add_scaled(left, way, lp_max(0, vec_length(trip->shoved) - vec_dot(left, way)));
+        left = vec_add_scaled(left, way, lp_max(0, vec_length(move->shoved) - vec_dot(left, way)));
     mover->velocity = vec_at_most(left, SPEED_LIMIT);
     lp_steering_set_velocity(&mover->steering, &mover->stance.frame, mover_own_velocity(mover));
 }
 
-void lp_trip_end_on_foot(Trip *trip) {
-    Mover *mover = trip->mover;
+void lp_move_end_on_foot(MoveContext *move) {
+    Mover *mover = move->mover;
     const lope_frame *frame = &mover->stance.frame;
-    bool blocked = mover->block_count > 0;
-    lope_vec left = trip->velocity;
+    bool blocked = mover->hit_count > 0;
+    lope_vec left = move->velocity;
     if (blocked)
         left = (mover->mode == MODE_FALL && is_rolling_over(mover)
                     ? lp_walk_deflect
-                    : lp_walk_clip)(&trip->walker, left);
+                    : lp_walk_clip)(&move->walker, left);
     if (mover->mode == MODE_FALL) {
-        end_fall(trip, left);
+        end_fall(move, left);
         return;
     }
-    lope_vec own = vec_sub(trip->velocity, mover->drift);
-    if (blocked) own = vec_is_zero(mover->drift) ? left : lp_walk_clip(&trip->walker, own);
-    own = vec_add(own, trip->made_up), left = vec_add(left, trip->made_up);
-    if (trip->changed_mode) {
+    lope_vec own = vec_sub(move->velocity, mover->drift);
+    if (blocked) own = vec_is_zero(mover->drift) ? left : lp_walk_clip(&move->walker, own);
+    own = vec_add(own, move->made_up), left = vec_add(left, move->made_up);
+    if (move->changed_mode) {
         lp_steering_set_velocity(&mover->steering, frame, own);
-    } else if (blocked || trip_was_refused_turn(trip)) {
+    } else if (blocked || move_was_refused_turn(move)) {
         lp_steering_blocked(&mover->steering, frame, own);
     }
     if (blocked && !vec_is_zero(mover->drift)) mover->drift = vec_sub(left, own);

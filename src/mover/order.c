@@ -148,7 +148,7 @@ static double approach_radius(const lope_steering *steering) {
 }
 
 bool lp_order_plan(Order *order, const Traveller *traveller, const lope_allocator *allocator,
-                   bool *starved) {
+                   bool *out_of_memory) {
     const Settings *settings = traveller->steering->settings;
     Course *course = &order->course;
     if (order->kind != ORDER_GO_TO || vec_is_zero(order->facing) || steering_strafes(settings))
@@ -191,7 +191,7 @@ bool lp_order_plan(Order *order, const Traveller *traveller, const lope_allocato
     def.allocator = allocator;
     lope_error error;
     course->path = lope_path_create(&def, &error); /* without one, it goes straight, then turns */
-    *starved = !course->path && error.code == LOPE_ERROR_MEMORY;
+    *out_of_memory = !course->path && error.code == LOPE_ERROR_MEMORY;
     return course->path != NULL;
 }
 

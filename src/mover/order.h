@@ -59,8 +59,8 @@ typedef struct Progress {
     double wanted_speed;
     Hindrance hindrance;
     bool airborne;
-    bool reverses; /* it has a min_turn_radius, and changes between forward and back */
-    bool starved;  /* it went on without something that the allocator refused */
+    bool reverses;      /* it has a min_turn_radius, and changes between forward and back */
+    bool out_of_memory; /* it went on without something that the allocator refused */
 } Progress;
 
 void lp_order_clear(Order *order);
@@ -79,9 +79,9 @@ void lp_order_follow(Order *order, const Traveller *traveller, lope_path *path, 
 void lp_order_detour(Order *order, const Traveller *traveller, lope_path *path);
 
 /* Lays the curve that arrives with the order's facing, once the goal is near. True if it did.
- * Sets `starved` if it had no memory to. */
+ * Sets `out_of_memory` if it had no memory to. */
 bool lp_order_plan(Order *order, const Traveller *traveller, const lope_allocator *allocator,
-                   bool *starved);
+                   bool *out_of_memory);
 
 /* A go_to with no route can only trust the line that it began on. This leads it back there.
  * False without memory. */

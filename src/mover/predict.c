@@ -9,7 +9,7 @@ typedef struct Ghost {
     const Mover *mover;
     lope_steering steering;
     Order order;
-    Helm helm;
+    MoveInput stick;
     Levers levers;
     lope_frame frame;
     lope_point feet;
@@ -19,7 +19,7 @@ typedef struct Ghost {
     const Scales *scales;
     Mode mode;
     lope_vec carried;
-    const Scenery *scenery;
+    const CollisionWorld *collision;
     const Gravity *fields; /* NULL where gravity is the same everywhere */
 } Ghost;
 
@@ -28,7 +28,7 @@ static lope_vec steered_velocity(Ghost *ghost, double dt) {
     lope_steering *steering = &ghost->steering;
     Traveller traveller = {steering, &ghost->frame, ghost->feet, dt, false, false};
     Aim aim;
-    lp_mover_aim(mover, &ghost->order, &ghost->helm, &traveller, &aim);
+    lp_mover_aim(mover, &ghost->order, &ghost->stick, &traveller, &aim);
     lp_steering_sense(steering, &ghost->frame, &aim);
     steering->levers = ghost->levers;
     double rise = lp_mover_plan_rise(mover, steering, &aim, &traveller);
@@ -61,7 +61,7 @@ static void follow_gravity(Ghost *ghost) {
 /* A fall ends on the first ground under its feet. */
 static lope_vec until_landing(Ghost *ghost, lope_vec step) {
     Ray ray = {.from = ghost->feet, .direction = vec_unit(step), .length = vec_length(step)};
-    if (vec_dot(step, ghost->frame.up) < 0) lp_scenery_cast(ghost->scenery, &ray);
+    if (vec_dot(step, ghost->frame.up) < 0) lp_collision_cast(ghost->collision, &ray);
     if (!ray.solid.id || vec_dot(ray.normal, ghost->frame.up) < ghost->mover->body.ground_cos)
         return step;
     lope_vec made = vec_scale(ray.direction, ray.length);
@@ -92,8 +92,8 @@ static void advance(Ghost *ghost, double dt) {
     lp_order_advance(&ghost->order, &traveller, &progress);
 }
 
-lope_place lp_mover_predict(const Mover *mover, const Scenery *scenery, const Gravity *gravity,
-                            double seconds) {
+lope_place lp_mover_predict(const Mover *mover, const CollisionWorld *collision,
+                            const Gravity *gravity, double seconds) {
     const Stance *stance = &mover->stance;
     if (mover->mode == MODE_NONE || mover->mode == MODE_CUSTOM) {
         return (lope_place){vec_add_scaled(stance->feet, mover->velocity, seconds),
@@ -105,7 +105,7 @@ lope_place lp_mover_predict(const Mover *mover, const Scenery *scenery, const Gr
     Ghost ghost = {.mover = mover,
                    .steering = mover->steering,
                    .order = *mover_order(mover),
-                   .helm = mover->last_helm,
+                   .stick = mover->last_stick,
                    .levers = mover->last_levers,
                    .frame = stance->frame,
                    .feet = stance->feet,
@@ -115,12 +115,12 @@ lope_place lp_mover_predict(const Mover *mover, const Scenery *scenery, const Gr
                    .scales = scales,
                    .mode = mover_is_on_ground(mover) ? MODE_WALK : mover->mode,
                    .carried = mover->carried,
-                   .scenery = scenery,
+                   .collision = collision,
                    .fields = gravity_varies(gravity) && !mover->has_own_gravity ? gravity : NULL};
     ghost.steering.settings = lp_mover_scale(mover, scales, &room);
-    if (input->helm.push != PUSH_NONE)
-        ghost.helm.push = input->helm.push, ghost.helm.move = input->helm.move;
-    if (!vec_is_zero(input->helm.look)) ghost.helm.look = input->helm.look;
+    if (input->stick.push != PUSH_NONE)
+        ghost.stick.push = input->stick.push, ghost.stick.move = input->stick.move;
+    if (!vec_is_zero(input->stick.look)) ghost.stick.look = input->stick.look;
     lp_order_retain(&ghost.order);
 
     double dt = lp_clamp(seconds / MOST_TICKS, mover->dt, LONGEST_TICK);

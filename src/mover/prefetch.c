@@ -2,7 +2,7 @@
 #include "mover/mover.h"
 
 void lp_mover_prefetch(const Mover *mover) {
-    prefetch(&mover->steering, offsetof(Mover, happenings.outcome) - offsetof(Mover, steering));
+    prefetch(&mover->steering, offsetof(Mover, pending.outcome) - offsetof(Mover, steering));
     prefetch(&mover->cache, sizeof mover->cache);
     prefetch(mover_tuned(mover), sizeof(Settings));
     if (mover->parts.errand) prefetch(mover->parts.errand, offsetof(Errand, order.detour));

@@ -21,7 +21,7 @@ const char *lp_mover_mode_name(const Mover *mover) {
 
 void lp_mover_configure(Mover *mover) {
     mover->resized = true;
-    mover->asleep = 0;
+    mover->settled_version = 0;
     lp_mover_sense(mover);
 }
 
@@ -69,8 +69,8 @@ void lp_mover_place(Mover *mover, lope_point feet, const lope_frame *frame) {
     mover->ground = (Ground){.normal = frame->up};
     mover->field = (lope_field){0};
     mover->righting = mover->rolling = false;
-    mover->asleep = 0;
-    mover->block_count = 0;
+    mover->settled_version = 0;
+    mover->hit_count = 0;
     mover->trouble = (Trouble){.lane = frame->forward};
     mover->clamber = (Clamber){0};
     if (mover->parts.errand) *own_dodge(mover) = lp_no_errand.dodge;
@@ -95,8 +95,8 @@ void lp_mover_set_mode(Mover *mover, Mode mode) {
     if (mode != MODE_WALK) mover->ground = (Ground){0};
     mover->mode = mode;
     mover->drift = VEC_ZERO;
-    mover->asleep = 0;
-    mover->block_count = 0;
+    mover->settled_version = 0;
+    mover->hit_count = 0;
     mover->clamber = (Clamber){0};
     mover->trouble.cramped = mover->trouble.turning_round = false;
     mover->placing = (Placing){.from = mover->stance.feet};
@@ -108,7 +108,7 @@ bool lp_mover_crouch(Mover *mover, bool crouch) {
     mover->wants_crouch = crouch;
     mover->crouched = mover->crouched || crouch;
     mover->resized = true;
-    mover->asleep = 0;
+    mover->settled_version = 0;
     return true;
 }
 
@@ -128,7 +128,7 @@ void lp_mover_set_velocity(Mover *mover, lope_vec velocity) {
     if (mover->mode == MODE_NONE) return;
     mover->velocity = vec_at_most(vec_flatten(velocity, mover->constraint), SPEED_LIMIT);
     mover->thrown = true;
-    mover->asleep = 0;
+    mover->settled_version = 0;
     tell_steering(mover);
     if (!mover_is_on_ground(mover) || !lifts_off(mover)) return;
     lp_mover_take_off(mover);
@@ -151,8 +151,9 @@ bool lp_mover_look_round(Mover *mover, const Surroundings *around) {
         return false;
     if (!mover_changes_mode_itself(mover)) return true;
     Walker walker = {.body = &mover->body, .stance = mover->stance};
-    Travel travel = {.dt = around->scenery->host ? mover->dt : 0}; /* a host's have moved already */
-    if (!lp_walk_begin(&walker, around->memory, around->scenery, &mover->cache, travel))
+    Travel travel = {.dt =
+                         around->collision->host ? mover->dt : 0}; /* a host's have moved already */
+    if (!lp_walk_begin(&walker, around->memory, around->collision, &mover->cache, travel))
         return false;
     lp_walk_find_ground(&walker, STANDS_WITHIN);
     if (!walker.ground.solid.id) lp_walk_find_moved_ground(&walker, STANDS_WITHIN, travel.dt);

@@ -23,7 +23,7 @@ void lp_mover_feel_gravity(Mover *mover, const Gravity *gravity) {
     mover->true_up = lp_up_from(pull, mover_up(mover));
     if (vec_distance(mover->true_up, mover_up(mover)) < VEC_TINY)
         mover->true_up = mover_up(mover); /* rounding */
-    mover->asleep = 0;
+    mover->settled_version = 0;
     if (mover->mode != MODE_WALK) return;
     /* Under a gravity that turns smoothly, walking itself finds out when the ground is too steep.
      */
@@ -53,7 +53,7 @@ static bool make_room(Mover *mover, const Surroundings *around) {
     Walker walker = {
         .body = &mover->body, .stance = mover->stance, .constraint = mover->constraint};
     double most = mover->body.half_height + mover->body.half_length;
-    if (!lp_walk_begin(&walker, around->memory, around->scenery, &mover->cache,
+    if (!lp_walk_begin(&walker, around->memory, around->collision, &mover->cache,
                        (Travel){.spare = most}))
         return false;
     if (lp_walk_push_out(&walker, most)) mover->stance = walker.stance;
@@ -93,7 +93,7 @@ bool lp_mover_keep_upright(Mover *mover, const Surroundings *around) {
     if (mover->mode == MODE_WALK && !mover->righting)
         mover->setback = vec_sub(stance.feet, mover->stance.feet);
     mover->stance = stance;
-    mover->asleep = 0;
+    mover->settled_version = 0;
     carry_velocity(mover, &before);
     return mover->mode == MODE_EXTERNAL || mover->mode == MODE_NAV_WALK ||
            vec_dot(before.up, frame.up) > SLIGHT || make_room(mover, around);

@@ -2,16 +2,16 @@
  * really has, so after a hit it must accelerate again. It steps into the wall anew in each tick,
  * and losing the wall's share each time would grind it to a halt. So it makes that share up along
  * the wall, as far as the velocity that it wants would take it there. */
-#include "mover/trip.h"
+#include "mover/move_context.h"
 
 /* The share of its speed below which a wall is stopping a body, and not just turning it aside. */
 #define STOPPED_BELOW 0.2
 
-static lope_vec left_by_blocks(const Trip *trip, lope_vec velocity) {
-    const Walker *walker = &trip->walker;
-    return vec_flatten(trip->mover->mode == MODE_WALK ? lp_walk_clip(walker, velocity)
+static lope_vec left_by_hits(const MoveContext *move, lope_vec velocity) {
+    const Walker *walker = &move->walker;
+    return vec_flatten(move->mover->mode == MODE_WALK ? lp_walk_clip(walker, velocity)
                                                       : lp_walk_deflect_level(walker, velocity),
-                       mover_up(trip->mover));
+                       mover_up(move->mover));
 }
 
 lope_vec lp_mover_wanted_along(const Mover *mover, lope_vec velocity) {
@@ -26,52 +26,52 @@ double lp_sliding_speed(double speed, double wanted, double left) {
 }
 
 /* Its target is behind the walls, and sliding on would only take it farther from that. */
-static bool has_passed_target(const Trip *trip, lope_vec way) {
-    const Mover *mover = trip->mover;
+static bool has_passed_target(const MoveContext *move, lope_vec way) {
+    const Mover *mover = move->mover;
     lope_vec to_target = vec_flatten(mover->aim.way, mover_up(mover));
     return mover->aim.kind == AIM_TARGET && vec_dot(to_target, way) < 0 &&
-           vec_length(left_by_blocks(trip, to_target)) < STOPPED_BELOW * vec_length(to_target);
+           vec_length(left_by_hits(move, to_target)) < STOPPED_BELOW * vec_length(to_target);
 }
 
 /* It keeps to the ground that it is on, and leaves edges to the next tick's own stride. */
-static void stride_on(Trip *trip, lope_vec step, double time) {
-    Walker *walker = &trip->walker;
-    const Scenery *scenery = trip->around->scenery;
+static void stride_on(MoveContext *move, lope_vec step, double time) {
+    Walker *walker = &move->walker;
+    const CollisionWorld *collision = move->around->collision;
     Stance stance = walker->stance;
     Ground ground = walker->ground;
-    lp_walk_stride(walker, &(Stride){step, 0, time, vec_length(trip->acceleration)}, &(double){0});
+    lp_walk_stride(walker, &(Stride){step, 0, time, vec_length(move->acceleration)}, &(double){0});
     bool changes_platform =
         walker->ground.solid.id != ground.solid.id && (ground.movable || walker->ground.movable);
     if (!walker->ground.solid.id || changes_platform ||
-        (lp_mover_minds_ledges(trip->mover, scenery) && lp_walk_overhangs(walker, scenery)))
+        (lp_mover_minds_ledges(move->mover, collision) && lp_walk_overhangs(walker, collision)))
         lp_walk_go_back(walker, &stance, &ground);
 }
 
-void lp_trip_slide_on(Trip *trip, lope_point start) {
-    const Mover *mover = trip->mover;
-    Walker *walker = &trip->walker;
-    if (mover->mode == MODE_FALL || mover->mode == MODE_CUSTOM || trip->changed_mode) return;
-    lope_vec up = mover_up(mover), own = vec_flatten(vec_sub(trip->velocity, mover->drift), up);
-    lope_vec left = left_by_blocks(trip, own), way = vec_unit(left);
+void lp_move_slide_on(MoveContext *move, lope_point start) {
+    const Mover *mover = move->mover;
+    Walker *walker = &move->walker;
+    if (mover->mode == MODE_FALL || mover->mode == MODE_CUSTOM || move->changed_mode) return;
+    lope_vec up = mover_up(mover), own = vec_flatten(vec_sub(move->velocity, mover->drift), up);
+    lope_vec left = left_by_hits(move, own), way = vec_unit(left);
     lope_vec wanted = lp_mover_wanted_along(mover, own);
     double speed = lp_sliding_speed(vec_length(own), vec_length(wanted),
-                                    vec_length(left_by_blocks(trip, wanted)));
+                                    vec_length(left_by_hits(move, wanted)));
     lope_point from = walker->stance.feet;
     lope_vec made = vec_add_scaled(vec_flatten(vec_sub(from, start), up), mover->drift, -mover->dt);
     double gain = speed - vec_length(left);
-    if (gain <= VEC_TINY || vec_is_zero(way) || has_passed_target(trip, way)) return;
+    if (gain <= VEC_TINY || vec_is_zero(way) || has_passed_target(move, way)) return;
 
     double length = lp_clamp(speed * mover->dt - vec_length(made), 0, gain * mover->dt);
-    Block blocks[MOST_BLOCKS];
-    size_t block_count = walker->block_count;
-    memcpy(blocks, walker->blocks, sizeof blocks);
+    Hit hits[MOST_HITS];
+    size_t hit_count = walker->hit_count;
+    memcpy(hits, walker->hits, sizeof hits);
     if (length > 0 && mover->mode == MODE_WALK && !mover_is_held_up(mover)) {
-        stride_on(trip, vec_scale(way, length), length / speed);
+        stride_on(move, vec_scale(way, length), length / speed);
     } else {
         lp_walk_glide(walker, vec_scale(way, length));
     }
-    memcpy(walker->blocks, blocks, sizeof blocks);
-    walker->block_count = block_count;
+    memcpy(walker->hits, hits, sizeof hits);
+    walker->hit_count = hit_count;
     double missed = length - lp_clamp(vec_dot(vec_sub(walker->stance.feet, from), way), 0, length);
-    trip->made_up = vec_scale(way, gain - missed / mover->dt);
+    move->made_up = vec_scale(way, gain - missed / mover->dt);
 }

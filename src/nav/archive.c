@@ -33,7 +33,7 @@ void lp_node_write(Writer *writer, const Node *node, const NodeId *numbers) {
 }
 
 void lp_surface_write_head(Writer *writer, const Surface *surface) {
-    const Kind *kind = &surface->kind;
+    const AgentProfile *kind = &surface->kind;
     const double numbers[] = {kind->size.radius,  kind->size.height, kind->size.length,
                               kind->step_height,  kind->max_slope,   surface->facts.range,
                               surface->facts.snap};
@@ -78,7 +78,7 @@ static bool has_room(const Reader *reader, size_t count, size_t bytes, lope_erro
            wrong_length(error);
 }
 
-static bool read_kind(Reader *reader, Kind *kind, lope_error *error) {
+static bool read_kind(Reader *reader, AgentProfile *kind, lope_error *error) {
     static const char *const keys[] = {"radius", "height", "length", "step_height", "max_slope"};
     Settings settings;
     lp_settings_preset(&settings, NULL, NULL);
@@ -193,7 +193,7 @@ static bool read_limits(Reader *reader, Surface *surface, lope_error *error) {
 }
 
 Surface *lp_surface_read_head(Reader *reader, const lope_allocator *allocator, lope_error *error) {
-    Kind kind;
+    AgentProfile kind;
     if (!read_kind(reader, &kind, error)) return NULL;
     Surface *surface = lp_surface_create(&kind, allocator);
     if (!surface) return (void)lp_no_memory(error), NULL;

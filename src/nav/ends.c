@@ -30,7 +30,7 @@ static bool land(const Journey *journey, Scout *scout, lope_point point, double 
     lp_scout_init(scout, journey->surface, journey->terrain);
     bool stands = lp_scout_land(scout, point, journey->surface->facts.snap, aside);
     journey->planner->steps += LANDING_STEPS + lp_scout_take_steps(scout);
-    journey->planner->starved |= scout->starved;
+    journey->planner->out_of_memory |= scout->out_of_memory;
     return stands;
 }
 

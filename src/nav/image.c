@@ -183,7 +183,7 @@ bool lp_surface_draw_image(Surface *surface) {
 }
 
 uint64_t lp_surface_digest(const Surface *surface) {
-    const Kind *kind = &surface->kind;
+    const AgentProfile *kind = &surface->kind;
     uint64_t digest = digest_vec(
         surface->max_nodes, (lope_vec){kind->size.radius, kind->size.height, kind->size.length});
     digest = digest_double(digest_double(digest, kind->step_height), kind->max_slope);

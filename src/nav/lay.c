@@ -22,7 +22,7 @@ static void add(Layer *layer, PathPiece piece, Spot end) {
     Planner *planner = layer->planner;
     if (piece.length < NO_LENGTH) return;
     piece.start = layer->end.at;
-    planner->starved |= !lp_push(planner->allocator, &planner->pieces, piece);
+    planner->out_of_memory |= !lp_push(planner->allocator, &planner->pieces, piece);
     layer->end = end;
     layer->length += piece.length;
 }
@@ -99,9 +99,10 @@ static void lay_bend(Layer *layer, const Bend *bend) {
 }
 
 static lope_path *to_path(Planner *planner, lope_point end) {
-    lope_path *path =
-        planner->starved ? NULL : lp_path_begin(planner->allocator, planner->pieces.count + 1);
-    if (!path) return planner->starved = true, NULL;
+    lope_path *path = planner->out_of_memory
+                          ? NULL
+                          : lp_path_begin(planner->allocator, planner->pieces.count + 1);
+    if (!path) return planner->out_of_memory = true, NULL;
     for (; path->count < planner->pieces.count; path->count++)
         path->pieces[path->count] = planner->pieces.items[path->count];
     if (path->count == 0) path->pieces[path->count++] = (PathPiece){.start = end};

@@ -80,7 +80,7 @@ static void sweep(Survey *survey, double *steps) {
         return;
     }
     if (surface->sweep_node) check_node(survey, surface->sweep_node, steps);
-    if (survey->scout.starved) return;
+    if (survey->scout.out_of_memory) return;
     if (surface->sweep_node || is_swept(surface, lp_tile_bounds(surface, tile)))
         surface->sweep_node = next_in_tile(surface, tile, surface->sweep_node);
     if (!surface->sweep_node) surface->sweep_tile++;
@@ -145,12 +145,12 @@ static bool remove_orphans(Survey *survey, const Occupants *occupants) {
     /* A hub may be removed before the rest of its patch, so each node first takes its island. */
     for (NodeId id = own; id < surface->nodes.count; id++)
         node_at(surface, id)->island = island_of(surface, id);
-    for (NodeId id = own; !survey->scout.starved && id < surface->nodes.count; id++) {
+    for (NodeId id = own; !survey->scout.out_of_memory && id < surface->nodes.count; id++) {
         const Node *node = node_at(surface, id);
         if (node->tile && orphans.is_orphan[node->island]) lp_node_remove(surface, id);
     }
     lp_free(surface->allocator, orphans.is_orphan, size, sizeof(bool));
-    return !survey->scout.starved;
+    return !survey->scout.out_of_memory;
 }
 
 /* ---- The whole of it ---- */
@@ -204,7 +204,7 @@ static bool advance(Survey *survey, const Occupants *occupants, double *steps) {
     }
     if (surface->swept_count == 0 && surface->queue.count == 0) plant_again(survey);
     if (is_better_left_to_rebuild(surface)) drop_work(surface);
-    if (survey->scout.starved) return false;
+    if (survey->scout.out_of_memory) return false;
     return surface->swept_count > 0 || surface->queue.count > 0 || end_repair(survey, occupants);
 }
 

@@ -9,7 +9,7 @@ typedef struct Update {
     Surface *surface;
     float most;
     NodeList list;
-    bool starved;
+    bool out_of_memory;
 } Update;
 
 static void list_node(Update *update, NodeId id) {
@@ -17,7 +17,7 @@ static void list_node(Update *update, NodeId id) {
     Node *node = node_at(surface, id);
     if (node->listed) return;
     node->listed = lp_push(surface->allocator, &update->list, id);
-    update->starved |= !node->listed;
+    update->out_of_memory |= !node->listed;
     surface->tiles.items[node->tile].altered = true;
 }
 
@@ -70,5 +70,5 @@ bool lp_surface_find_room(Surface *surface, const uint32_t *tiles, size_t count)
     }
     spread(&update);
     lp_free_array(surface->allocator, &update.list);
-    return !update.starved;
+    return !update.out_of_memory;
 }

@@ -43,9 +43,10 @@ static bool find_corners(const Journey *journey, Spot start, Spot goal) {
     trace.most_squeeze = 0;
     if (lp_journey_trace(journey, &trace, goal)) {
         planner->corners.count = 0;
-        planner->starved |= !lp_push(planner->allocator, &planner->corners, (Corner){start, 0}) ||
-                            !lp_push(planner->allocator, &planner->corners, (Corner){goal, 0});
-        return !planner->starved;
+        planner->out_of_memory |=
+            !lp_push(planner->allocator, &planner->corners, (Corner){start, 0}) ||
+            !lp_push(planner->allocator, &planner->corners, (Corner){goal, 0});
+        return !planner->out_of_memory;
     }
     if (!lp_journey_search(journey, start, goal)) return false;
     lp_journey_straighten(journey);
@@ -62,10 +63,10 @@ static bool come_in(const Journey *journey, Spot start, Spot goal, Plan *plan) {
     if (!approach.run_up.node) return true;
     if (!find_corners(journey, start, approach.run_up)) return find_corners(journey, start, goal);
     plan->heading = approach.heading;
-    planner->starved |=
+    planner->out_of_memory |=
         !lp_push(planner->allocator, &planner->corners, (Corner){approach.lined_up, 0}) ||
         !lp_push(planner->allocator, &planner->corners, (Corner){goal, 0});
-    return !planner->starved;
+    return !planner->out_of_memory;
 }
 
 Plan lp_route_plan(Planner *planner, const Surface *surface, const Terrain *terrain,
@@ -73,7 +74,7 @@ Plan lp_route_plan(Planner *planner, const Surface *surface, const Terrain *terr
     Journey journey = {planner, surface, terrain, manner_of(surface, settings, within)};
     Plan plan = {.result = LOPE_ROUTE_FOUND};
     planner->steps = ENDS_STEPS;
-    planner->starved = false;
+    planner->out_of_memory = false;
     Spot start = lp_journey_start(&journey, from);
     if (!start.node) return (Plan){.result = LOPE_ROUTE_START_OFF_SURFACE};
     uint32_t island = island_of(surface, start.node);

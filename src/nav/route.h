@@ -35,7 +35,7 @@ typedef struct Planner {
     LP_ARRAY(Corner) corners;
     LP_ARRAY(PathPiece) pieces;
     size_t steps; /* of work in the last plan: about one for each node looked at */
-    bool starved;
+    bool out_of_memory;
 } Planner;
 
 /* How a body likes to go. */
@@ -67,7 +67,8 @@ typedef struct Plan {
     lope_vec heading;  /* that it must keep on the last leg to fit at the end; zero for any */
 } Plan;
 
-/* The surface must be refreshed. Without memory there is no path, and the planner is `starved`. */
+/* The surface must be refreshed. Without memory there is no path, and the planner is
+ * `out_of_memory`. */
 Plan lp_route_plan(Planner *planner, const Surface *surface, const Terrain *terrain,
                    const Settings *settings, lope_point from, lope_point to, double within);
 

@@ -33,7 +33,7 @@ enum { SHAPES_A_TRY = 6, TRIES_A_LOOK = 3, SHAPES_A_STEP = 3 };
 enum { CLUTTER = 48 };
 
 void lp_scout_init(Scout *scout, const Surface *surface, const Terrain *terrain) {
-    const Kind *kind = &surface->kind;
+    const AgentProfile *kind = &surface->kind;
     Settings settings = {.step_height = kind->step_height, .max_slope = kind->max_slope};
     scout->terrain = terrain;
     scout->spacing = surface->facts.spacing;
@@ -45,7 +45,7 @@ void lp_scout_init(Scout *scout, const Surface *surface, const Terrain *terrain)
     if (raised->half_length > 0) raised->half_length += STEERING_ROOM * raised->radius;
     scout->pace = STRIDE_STEP;
     scout->shapes_tried = 0;
-    scout->starved = false;
+    scout->out_of_memory = false;
     scout->cache.own.patch = scout->host_cache.patch = (Patch){0};
     scout->cache.hosts = &scout->host_cache;
 }
@@ -73,9 +73,10 @@ static bool look_round(Scout *scout, const Stance *stance, double reach) {
     WalkMemory *memory = scout->terrain->memory;
     scout->walker = (Walker){.body = &scout->body, .stance = *stance};
     memory->nearby.still_only = true;
-    bool ok = lp_walk_begin(&scout->walker, memory, scout->terrain->scenery, &scout->cache, travel);
+    bool ok =
+        lp_walk_begin(&scout->walker, memory, scout->terrain->collision, &scout->cache, travel);
     memory->nearby.still_only = false;
-    scout->starved |= !ok;
+    scout->out_of_memory |= !ok;
     if (ok) count_try(scout, TRIES_A_LOOK);
     return ok;
 }
@@ -88,7 +89,7 @@ static bool look_wide(Scout *scout, const Stance *stance, double reach) {
 static bool is_standing(const Scout *scout) {
     const Walker *walker = &scout->walker;
     return walker->ground.solid.id && !walker->ground.wedged &&
-           !lp_walk_overhangs(walker, scout->terrain->scenery);
+           !lp_walk_overhangs(walker, scout->terrain->collision);
 }
 
 static bool settle(Scout *scout, double aside, double depth) {
@@ -130,7 +131,7 @@ bool lp_scout_land(Scout *scout, lope_point point, double depth, double aside) {
     Ray ray = {.from = vec_add_scaled(point, up, scout->height / 2),
                .direction = vec_negate(up),
                .length = scout->height / 2 + depth};
-    lp_scenery_cast(scout->terrain->scenery, &ray);
+    lp_collision_cast(scout->terrain->collision, &ray);
     if (!ray.solid.id) return false;
     stance.feet = vec_add_scaled(ray.from, ray.direction, ray.length);
     lp_frame_carry(&stance.frame, lp_gravity_up_for(gravity, stance.feet, scout->height, up));

@@ -8,7 +8,7 @@
 
 /* What a surface lies on. */
 typedef struct Terrain {
-    const Scenery *scenery;
+    const CollisionWorld *collision;
     const Gravity *gravity;
     WalkMemory *memory;
 } Terrain;
@@ -25,7 +25,7 @@ typedef struct Scout {
     double reach;        /* metres from home that it has looked round */
     double pace;         /* radii in a step */
     size_t shapes_tried; /* in all its strides and fittings: the measure of its work */
-    bool starved;        /* the allocator refused something */
+    bool out_of_memory;  /* the allocator refused something */
     ShapeCache cache;
     HostCache host_cache;
 } Scout;

@@ -19,7 +19,7 @@ static bool comes_first(Open a, Open b) {
 
 static void push(Planner *planner, Open open) {
     if (!lp_push(planner->allocator, &planner->heap, open)) {
-        planner->starved = true;
+        planner->out_of_memory = true;
         return;
     }
     Open *items = planner->heap.items;
@@ -44,7 +44,7 @@ static NodeId pop(Planner *planner) {
 
 /* Closes the most promising node that is still open; 0 for none. */
 static NodeId take(Planner *planner, Visit *visits) {
-    while (planner->heap.count > 0 && !planner->starved) {
+    while (planner->heap.count > 0 && !planner->out_of_memory) {
         NodeId id = pop(planner);
         if (visits[id].closed) continue;
         visits[id].closed = true;
@@ -189,9 +189,9 @@ static bool list_corners(const Search *search) {
 bool lp_journey_search(const Journey *journey, Spot start, Spot goal) {
     Planner *planner = journey->planner;
     Search search = {planner, journey->surface, &journey->manner, start, goal};
-    if (!begin(planner, journey->surface->nodes.count)) return planner->starved = true, false;
+    if (!begin(planner, journey->surface->nodes.count)) return planner->out_of_memory = true, false;
     search_patches(&search);
     if (!search_nodes(&search)) return false;
-    planner->starved |= !list_corners(&search);
-    return !planner->starved;
+    planner->out_of_memory |= !list_corners(&search);
+    return !planner->out_of_memory;
 }

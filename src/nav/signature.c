@@ -55,21 +55,22 @@ static void add_shape(lope_gather *gather, const lope_shape *shape, const lope_m
     tally->shapes++;
 }
 
-uint32_t lp_node_signature(const Surface *surface, const Scenery *scenery, const Node *node,
-                           size_t *steps) {
+uint32_t lp_node_signature(const Surface *surface, const CollisionWorld *collision,
+                           const Node *node, size_t *steps) {
     double along = reach_along_floor(surface), most = lp_surface_reach(surface);
     lope_vec half = vec_add_scaled((lope_vec){along, along, along}, vec_abs(node_up(node)), most);
     half = vec_min(half, (lope_vec){most, most, most});
     Tally tally = {0};
-    lp_scenery_gather(scenery, &(lope_gather){sizeof(lope_gather), bounds_around(node->feet, half),
-                                              true, true, add_shape, &tally});
+    lp_collision_gather(collision,
+                        &(lope_gather){sizeof(lope_gather), bounds_around(node->feet, half), true,
+                                       true, add_shape, &tally});
     *steps += GATHER_STEPS + tally.shapes / SHAPES_A_STEP;
     return (uint32_t)(digest_whole(0, tally.sum) >> 32) | 1;
 }
 
-void lp_surface_sign(Surface *surface, const Scenery *scenery) {
+void lp_surface_sign(Surface *surface, const CollisionWorld *collision) {
     for (NodeId id = 1; id < surface->nodes.count; id++) {
         Node *node = node_at(surface, id);
-        if (node->tile) node->signature = lp_node_signature(surface, scenery, node, &(size_t){0});
+        if (node->tile) node->signature = lp_node_signature(surface, collision, node, &(size_t){0});
     }
 }

@@ -3,7 +3,7 @@
 #ifndef LOPE_NAV_SIGNATURE_H
 #define LOPE_NAV_SIGNATURE_H
 
-#include "collide/scenery.h"
+#include "collide/collision_world.h"
 #include "nav/surface.h"
 
 /* Metres from a node's feet, along any axis, within which a solid can matter to it. */
@@ -13,10 +13,10 @@ double lp_surface_reach(const Surface *surface);
 uint64_t lp_shape_digest(const lope_shape *shape);
 
 /* A digest of the still shapes in the node's reach; never 0. Adds its cost to `steps`. */
-uint32_t lp_node_signature(const Surface *surface, const Scenery *scenery, const Node *node,
-                           size_t *steps);
+uint32_t lp_node_signature(const Surface *surface, const CollisionWorld *collision,
+                           const Node *node, size_t *steps);
 
 /* Takes every node to be true to the solids as they are. */
-void lp_surface_sign(Surface *surface, const Scenery *scenery);
+void lp_surface_sign(Surface *surface, const CollisionWorld *collision);
 
 #endif

@@ -6,25 +6,25 @@
 
 /* ---- Kinds ---- */
 
-Kind lp_kind_of(const Settings *settings) {
+AgentProfile lp_kind_of(const Settings *settings) {
     double length = settings->length > 2 * settings->radius ? settings->length : 0;
-    return (Kind){
+    return (AgentProfile){
         {settings->radius, settings->height, length}, settings->step_height, settings->max_slope};
 }
 
-bool lp_kind_covers(const Kind *kind, const Kind *other) {
+bool lp_kind_covers(const AgentProfile *kind, const AgentProfile *other) {
     return kind->size.radius >= other->size.radius && kind->size.height >= other->size.height &&
            kind->size.length >= other->size.length && kind->step_height <= other->step_height &&
            kind->max_slope <= other->max_slope;
 }
 
-bool lp_same_kind(const Kind *a, const Kind *b) {
+bool lp_same_kind(const AgentProfile *a, const AgentProfile *b) {
     return lp_kind_covers(a, b) && lp_kind_covers(b, a);
 }
 
 /* ---- Surfaces ---- */
 
-Surface *lp_surface_for(const SurfaceList *surfaces, const Kind *kind) {
+Surface *lp_surface_for(const SurfaceList *surfaces, const AgentProfile *kind) {
     Surface *best = NULL;
     for (size_t i = 0; i < surfaces->count; i++) {
         Surface *surface = surfaces->items[i];
@@ -41,7 +41,7 @@ Surface *lp_surface_in_service(const SurfaceList *surfaces, Surface *surface) {
     return surface;
 }
 
-Surface *lp_surface_create(const Kind *kind, const lope_allocator *allocator) {
+Surface *lp_surface_create(const AgentProfile *kind, const lope_allocator *allocator) {
     Surface *surface = lp_alloc(allocator, 1, sizeof *surface);
     if (!surface) return NULL;
     surface->allocator = allocator;
@@ -54,7 +54,7 @@ Surface *lp_surface_create(const Kind *kind, const lope_allocator *allocator) {
     return lp_surface_destroy(surface), NULL;
 }
 
-Surface *lp_surface_create_like(const Surface *other, const Kind *kind) {
+Surface *lp_surface_create_like(const Surface *other, const AgentProfile *kind) {
     Surface *surface = lp_surface_create(kind, other->allocator);
     if (!surface || !lp_reserve(other->allocator, &surface->seeds, other->seeds.count))
         return lp_surface_destroy(surface), NULL;

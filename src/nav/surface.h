@@ -85,10 +85,10 @@ typedef struct Tile {
 } Tile;
 
 /* What a surface depends on. */
-typedef struct Kind {
+typedef struct AgentProfile {
     Size size;
     double step_height, max_slope;
-} Kind;
+} AgentProfile;
 
 typedef LP_ARRAY(NodeId) NodeList;
 
@@ -106,7 +106,7 @@ typedef enum BaselineOrigin {
 typedef struct Surface {
     lope_surface handle; /* a baseline has that of the surface that it was built for */
     const lope_allocator *allocator;
-    Kind kind;
+    AgentProfile kind;
     lope_surface_facts facts;
     size_t max_nodes;
     LP_ARRAY(lope_point) seeds;
@@ -211,25 +211,25 @@ static inline uint32_t first_own_tile(const Surface *surface) {
     return surface->baseline ? (uint32_t)surface->baseline->tiles.count : 1;
 }
 
-Kind lp_kind_of(const Settings *settings);
-bool lp_same_kind(const Kind *a, const Kind *b);
+AgentProfile lp_kind_of(const Settings *settings);
+bool lp_same_kind(const AgentProfile *a, const AgentProfile *b);
 
 /* Whether all that is walkable for `kind` is for `other` too. */
-bool lp_kind_covers(const Kind *kind, const Kind *other);
+bool lp_kind_covers(const AgentProfile *kind, const AgentProfile *other);
 
 typedef LP_ARRAY(Surface *) SurfaceList;
 
 /* That kind's own, or else the smallest that covers it; NULL for none. */
-Surface *lp_surface_for(const SurfaceList *surfaces, const Kind *kind);
+Surface *lp_surface_for(const SurfaceList *surfaces, const AgentProfile *kind);
 
 /* The surface itself, or else its stand-in. NULL gives NULL. */
 Surface *lp_surface_in_service(const SurfaceList *surfaces, Surface *surface);
 
 /* One with no nodes; NULL without memory. Add its seeds before any node. */
-Surface *lp_surface_create(const Kind *kind, const lope_allocator *allocator);
+Surface *lp_surface_create(const AgentProfile *kind, const lope_allocator *allocator);
 
 /* One for that kind with another's seeds and limits, and no nodes. */
-Surface *lp_surface_create_like(const Surface *other, const Kind *kind);
+Surface *lp_surface_create_like(const Surface *other, const AgentProfile *kind);
 void lp_surface_destroy(Surface *surface);
 
 /* Copies a node, without its links. 0 without memory. It may move the others in memory. */

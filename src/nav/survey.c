@@ -45,7 +45,7 @@ void lp_survey_enqueue(Survey *survey, NodeId id) {
     Node *node = node_at(surface, id);
     if (node->queued) return;
     node->queued = lp_push(surface->allocator, &surface->queue, id);
-    survey->scout.starved |= !node->queued;
+    survey->scout.out_of_memory |= !node->queued;
 }
 
 static bool has_room_for_node(Survey *survey) {
@@ -67,10 +67,10 @@ static NodeId add_node(Survey *survey, lope_point site, uint32_t seed) {
                  .seed = seed};
     node.room = (float)(MOST_ROOM * surface->facts.spacing);
     node.signature =
-        lp_node_signature(surface, survey->scout.terrain->scenery, &node, &(size_t){0});
+        lp_node_signature(surface, survey->scout.terrain->collision, &node, &(size_t){0});
     NodeId id = lp_node_add(surface, &node);
     if (id) lp_survey_enqueue(survey, id);
-    survey->scout.starved |= !id;
+    survey->scout.out_of_memory |= !id;
     return id;
 }
 
@@ -209,7 +209,7 @@ static void abandon(Survey *survey, NodeId id) {
 static bool stand_on(Survey *survey, Node *node) {
     if (survey->surface->chore > 0) return lp_scout_stand_again(&survey->scout, node);
     unsigned fits = lp_scout_stand(&survey->scout, node) ? lp_scout_headings(&survey->scout) : 0;
-    if (!fits || survey->scout.starved) return false;
+    if (!fits || survey->scout.out_of_memory) return false;
     node->fits = (uint16_t)fits;
     survey->surface->chore++;
     return true;
@@ -223,7 +223,7 @@ static void walk_from_first(Survey *survey, double *steps) {
     NodeId id = surface->queue.items[surface->queue_head];
     bool begun = surface->chore == 0, stands = stand_on(survey, node_at(surface, id));
     *steps -= NODE_STEPS + (double)lp_scout_take_steps(scout);
-    if (!stands && !scout->starved) dequeue(surface), abandon(survey, id);
+    if (!stands && !scout->out_of_memory) dequeue(surface), abandon(survey, id);
     if (!stands) return;
     for (; surface->chore < CHORES && (*steps > 0 || !begun); surface->chore++) {
         do_chore(survey, id, (int)surface->chore);
@@ -261,7 +261,7 @@ static bool revive(Survey *survey, NodeId id) {
     node->queued = true;
     if (lp_node_file(surface, id)) return true;
     *node = removed;
-    return survey->scout.starved = true, false;
+    return survey->scout.out_of_memory = true, false;
 }
 
 /* A walk would not always find the same links as the build did, so they are copied. */
@@ -325,13 +325,13 @@ void lp_survey_visit(Survey *survey, double *steps) {
         walk_from_first(survey, steps);
         return;
     }
-    if (!survey->scout.starved) dequeue(surface);
+    if (!survey->scout.out_of_memory) dequeue(surface);
 }
 
 uint32_t lp_survey_signature(const Survey *survey, const Node *node, double *steps) {
     size_t spent = 0;
     uint32_t signature =
-        lp_node_signature(survey->surface, survey->scout.terrain->scenery, node, &spent);
+        lp_node_signature(survey->surface, survey->scout.terrain->collision, node, &spent);
     *steps -= (double)spent;
     return signature;
 }
@@ -373,7 +373,7 @@ static void plant_next(Survey *survey, Flood *flood) {
 
 bool lp_survey_flood(Survey *survey, Flood *flood, double *steps) {
     Surface *surface = survey->surface;
-    while (*steps > 0 && !survey->scout.starved) {
+    while (*steps > 0 && !survey->scout.out_of_memory) {
         if (surface->queue.count > 0) {
             walk_from_first(survey, steps);
         } else if (flood->planted < surface->seeds.count + flood->starts.count) {
@@ -398,9 +398,9 @@ bool lp_survey_build(Surface *surface, const Terrain *terrain, bool strict, lope
     lp_survey_begin(&survey, surface, terrain);
     for (uint32_t seed = 0; seed < surface->seeds.count; seed++) {
         bool planted = lp_survey_plant(&survey, seed);
-        while (surface->queue.count > 0 && !survey.full && !survey.scout.starved)
+        while (surface->queue.count > 0 && !survey.full && !survey.scout.out_of_memory)
             walk_from_first(&survey, &(double){INFINITY});
-        if (survey.scout.starved) return lp_no_memory(error);
+        if (survey.scout.out_of_memory) return lp_no_memory(error);
         if (!planted && strict) return no_ground(surface, seed, error);
         if (!survey.full) continue;
         return lp_fail(error, LOPE_ERROR_STATE,

@@ -7,7 +7,7 @@
 
 typedef struct Survey {
     Surface *surface;
-    Scout scout; /* `starved` says that the allocator refused something */
+    Scout scout; /* `out_of_memory` says that the allocator refused something */
     bool full;   /* it has met the limit on nodes */
 } Survey;
 

@@ -87,7 +87,7 @@ NodeId lp_surface_toward(const Surface *surface, lope_point point, uint32_t isla
 
 /* How far ground that is beside a node may be above or below it. */
 static double most_rise(const Surface *surface) {
-    const Kind *kind = &surface->kind;
+    const AgentProfile *kind = &surface->kind;
     return kind->step_height + surface->facts.spacing * (kind->max_slope > 60 ? 3 : 1);
 }
 

@@ -21,8 +21,8 @@ typedef struct Pass {
     double dt;
     const lope_event *event; /* NULL for one from a backlog */
     const char *event_name;
-    lope_mover soloist; /* null unless the tick is one mover's */
-    bool choosy;        /* some movers have no part in it */
+    lope_mover replayed_mover; /* null unless the tick is one mover's */
+    bool choosy;               /* some movers have no part in it */
     bool saw_modes;
     const Mover *driven; /* the last whose mode has run */
 } Pass;
@@ -200,9 +200,9 @@ static lua_Integer count_runs_of(const World *world, lope_mover mover) {
 /* Fills the stack up to ARGUMENT, for a tick. */
 static bool begin_tick(lua_State *L, const Pass *pass) {
     lua_settop(L, CALLED);
-    if (!pass->soloist.id) {
+    if (!pass->replayed_mover.id) {
         lp_push_world_value(L, pass->world, WORLD_RUNS);
-    } else if (!push_runs_of(L, pass->world, pass->soloist)) {
+    } else if (!push_runs_of(L, pass->world, pass->replayed_mover)) {
         return false;
     }
     lua_pushnumber(L, pass->dt);
@@ -470,20 +470,21 @@ static int deliver_backlogs(lua_State *L, void *data) {
 
 /* ---- A tick ---- */
 
-void lp_behave(World *world, lope_mover soloist, double dt) {
+void lp_behave(World *world, lope_mover replayed_mover, double dt) {
     lp_sweep_runs(world->shelf, world);
     /* Movers that are added during the pass lie past `count`, and wait for the next tick. */
     Pass updates = {.world = world,
-                    .count = soloist.id ? count_runs_of(world, soloist) : world->run_count,
+                    .count =
+                        replayed_mover.id ? count_runs_of(world, replayed_mover) : world->run_count,
                     .lane = LANE_UPDATES,
                     .dt = dt,
-                    .soloist = soloist,
+                    .replayed_mover = replayed_mover,
                     .choosy = lope_world_stats(world->core)->networked > 0};
     Pass modes = updates, backlogs = updates;
     modes.lane = LANE_MODES;
     backlogs.lane = LANE_EVENTS;
     if (world->backlogged) {
-        world->backlogged = soloist.id != 0;
+        world->backlogged = replayed_mover.id != 0;
         run_pass(&backlogs, deliver_backlogs);
     }
     if (updates.count > 0) run_pass(&updates, update_all);

@@ -66,8 +66,8 @@ enum {
 
 /* ---- behave.c: the hooks ---- */
 
-/* A null soloist is every mover that has a part in the tick. */
-void lp_behave(World *world, lope_mover soloist, double dt);
+/* A null replayed mover is every mover that has a part in the tick. */
+void lp_behave(World *world, lope_mover replayed_mover, double dt);
 void lp_deliver(World *world, const lope_event *event);
 
 /* ---- modes.c: the modes that behaviours define ---- */

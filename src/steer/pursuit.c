@@ -17,7 +17,7 @@ typedef struct Stretch {
     JoinKind ends; /* JOIN_OPEN while the target slides */
 } Stretch;
 
-/* Looking less far ahead than it takes to answer the helm would make the body weave. */
+/* Looking less far ahead than it takes to answer the stick would make the body weave. */
 static double response_time(const lope_steering *steering, double speed) {
     const Settings *settings = steering->settings;
     if (steering_strafes(settings)) return speed / settings->acceleration / 2;

@@ -46,7 +46,7 @@ Touch *lp_walker_drop(Walker *walker, double depth, double sideways, lope_vec st
         Touch *footing = best_footing(walker, hit);
         if (footing) return lp_walker_stand_on(walker, footing), footing;
         if (is_gentle(walker, hit->contact.normal) && !hit->candidate.shape->solid.id)
-            return lp_walker_note_block(walker, hit), NULL; /* a mover that cannot bear it */
+            return lp_walker_note_hit(walker, hit), NULL; /* a mover that cannot bear it */
         way = way_down(walker);
         if (hit->candidate.shape->solid.id &&
             vec_length(way) < walker->body->ground_sin * (1 - PARALLEL)) {
@@ -55,7 +55,7 @@ Touch *lp_walker_drop(Walker *walker, double depth, double sideways, lope_vec st
             walker->ground.wedged = true;
             return hit;
         }
-        lp_walker_note_block(walker, hit);
+        lp_walker_note_hit(walker, hit);
         way = vec_unit(way);
         bool onward = vec_dot(way, vec_unit(step)) > ONWARD;
         if (sideways < NOISE || vec_is_zero(way) || onward) return NULL;
@@ -70,10 +70,10 @@ void lp_walk_sink(Walker *walker, double depth) {
 
 void lp_walk_find_ground(Walker *walker, double depth) {
     Stance stance = walker->stance;
-    size_t blocks = walker->block_count;
+    size_t hits = walker->hit_count;
     lp_walker_drop(walker, depth, 0, VEC_ZERO);
     lp_walker_place(walker, &stance);
-    walker->block_count = blocks;
+    walker->hit_count = hits;
 }
 
 /* On its way up, it lands on a slope that rises faster than it does, but not on an edge. */

@@ -84,7 +84,7 @@ static bool find_top(const Walker *walker, const Slice *slice, lope_point point,
     return false;
 }
 
-double lp_walk_ledge(const Walker *walker, const Block *wall, double most) {
+double lp_walk_ledge(const Walker *walker, const Hit *wall, double most) {
     lope_vec outward = vec_unit(vec_flatten(wall->normal, walker_up(walker)));
     double rise = most + STEP_SLACK + height_above(walker, wall->point);
     Ray top;
@@ -168,26 +168,26 @@ bool lp_walker_is_cliff(const Walker *walker, lope_point edge, lope_vec outward)
     return isinf(floor_depth(walker, NULL, edge, outward));
 }
 
-static bool has_ground_under(const Walker *walker, const Scenery *scenery, lope_point point,
-                             double depth) {
+static bool has_ground_under(const Walker *walker, const CollisionWorld *collision,
+                             lope_point point, double depth) {
     lope_vec up = walker_up(walker);
     Ray ray = {.from = vec_add_scaled(point, up, walker->body->radius),
                .direction = vec_negate(up),
                .length = walker->body->radius + depth};
-    lp_scenery_cast(scenery, &ray);
+    lp_collision_cast(collision, &ray);
     return ray.solid.id && is_gentle(walker, ray.normal);
 }
 
-static bool spans_a_gap(const Walker *walker, const Scenery *scenery, lope_vec across) {
+static bool spans_a_gap(const Walker *walker, const CollisionWorld *collision, lope_vec across) {
     lope_point feet = walker->stance.feet;
     double radius = walker->body->radius, depth = walker->body->step_height;
-    return has_ground_under(walker, scenery, vec_add_scaled(feet, across, radius), depth) &&
-           has_ground_under(walker, scenery, vec_add_scaled(feet, across, -radius), depth);
+    return has_ground_under(walker, collision, vec_add_scaled(feet, across, radius), depth) &&
+           has_ground_under(walker, collision, vec_add_scaled(feet, across, -radius), depth);
 }
 
 /* Where gravity wraps round an edge, the body is over that. A gap that is narrower than its radius
  * is no cliff. */
-bool lp_walk_overhangs(const Walker *walker, const Scenery *scenery) {
+bool lp_walk_overhangs(const Walker *walker, const CollisionWorld *collision) {
     const Body *body = walker->body;
     const Ground *ground = &walker->ground;
     lope_point feet = walker->stance.feet;
@@ -208,15 +208,16 @@ bool lp_walk_overhangs(const Walker *walker, const Scenery *scenery) {
     if (!ground->solid.id) return true;
     if (is_long) {
         const lope_frame *frame = &walker->stance.frame;
-        return !spans_a_gap(walker, scenery, frame->forward) &&
-               !spans_a_gap(walker, scenery, frame->right);
+        return !spans_a_gap(walker, collision, frame->forward) &&
+               !spans_a_gap(walker, collision, frame->right);
     }
     if (!lp_walker_is_cliff(walker, ground->point, outward)) return false;
     lope_point beyond = vec_add_scaled(ground->point, outward, body->radius);
-    return !has_ground_under(walker, scenery, beyond, body->step_height / 2);
+    return !has_ground_under(walker, collision, beyond, body->step_height / 2);
 }
 
-bool lp_walk_regains_ground(const Walker *walker, const Scenery *scenery, lope_vec direction) {
+bool lp_walk_regains_ground(const Walker *walker, const CollisionWorld *collision,
+                            lope_vec direction) {
     const Body *body = walker->body;
     double depth = body->step_height + body->half_length * body->ground_sin;
     double reach = body->radius + body->half_length;
@@ -224,7 +225,7 @@ bool lp_walk_regains_ground(const Walker *walker, const Scenery *scenery, lope_v
         for (int i = 0; i < RING_WAYS; i++) {
             lope_vec way = lp_vec_rotate(direction, walker_up(walker), 360.0 * i / RING_WAYS);
             lope_point point = vec_add_scaled(walker->stance.feet, way, reach / (1 << ring));
-            if (has_ground_under(walker, scenery, point, depth)) return i == 0;
+            if (has_ground_under(walker, collision, point, depth)) return i == 0;
         }
     }
     return false;

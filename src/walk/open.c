@@ -255,8 +255,8 @@ static bool is_clear(const Outing *outing) {
 }
 
 bool lp_walk_in_the_open(const Body *body, Stance *stance, Ground *ground, const Stride *stride,
-                         const lope_frame *turned, WalkMemory *memory, const Scenery *scenery,
-                         ShapeCache *cache) {
+                         const lope_frame *turned, WalkMemory *memory,
+                         const CollisionWorld *collision, ShapeCache *cache) {
     double swing = lp_body_swing(body, stance, stride->turn);
     if (vec_length(stride->step) + swing > STRIDE_STEP * body->radius) return false;
     Outing outing;
@@ -265,7 +265,7 @@ bool lp_walk_in_the_open(const Body *body, Stance *stance, Ground *ground, const
     set_out(&outing, stride, ground, swing);
     outing.bounds = bounds_of(&outing);
     Ground found;
-    if (!lp_nearby_find(&memory->nearby, scenery, cache, &outing.bounds, &outing.bounds,
+    if (!lp_nearby_find(&memory->nearby, collision, cache, &outing.bounds, &outing.bounds,
                         stride->step) ||
         !meet_shapes(&outing, &memory->nearby, stride->dt) || !come_to_rest(&outing, &found) ||
         !is_clear(&outing))

@@ -117,7 +117,7 @@ static double move_without(Walker *walker, Touch *first, Touch *end, lope_vec st
     turn = lp_walk_turn(walker, turn);
     swap_stretches(first, walker->end, last);
     walker->end = last;
-    walker->block_count = 0;
+    walker->hit_count = 0;
     lp_walker_place(walker, &walker->stance);
     return turn;
 }

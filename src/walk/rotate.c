@@ -200,12 +200,12 @@ void lp_walker_tip(Walker *walker, const Touch *pivot, const Stride *stride) {
     }
     Stance before = walker->stance;
     Ground ground = walker->ground;
-    size_t blocks = walker->block_count;
+    size_t hits = walker->hit_count;
     for (int i = 0; i < HALVINGS && change * arm > GRAZE; i++) {
         bool lower = try_pitch(walker, before.pitch - end * change) &&
                      lp_walker_drop(walker, change * arm + INSIDE, 0, VEC_ZERO) &&
                      height_above(walker, before.feet) < TOUCHING - change * fabs(station) / 8;
-        walker->block_count = blocks;
+        walker->hit_count = hits;
         if (lower) return;
         lp_walker_place(walker, &before);
         walker->ground = ground;

@@ -99,7 +99,7 @@ void lp_walker_slide(Walker *walker, SlideKind kind, lope_vec step) {
     }
     if (kind == SLIDE_LIFT) return; /* a ceiling that only limits the lift stops nothing */
     for (const Touch *touch = walker->touches; touch < walker->end; touch++) {
-        if (touch->active && touch->gap < TOUCHING) lp_walker_note_block(walker, touch);
+        if (touch->active && touch->gap < TOUCHING) lp_walker_note_hit(walker, touch);
     }
 }
 
@@ -110,25 +110,23 @@ typedef enum Clip {
     CLIP_ALL_LEVEL = 8
 } Clip;
 
-/* It may follow a block that draws away. One that comes on pushes it, and adds no velocity here,
- * beyond that of a platform that carries them both. */
-static Plane bound_by(const Walker *walker, const Block *block, lope_vec normal) {
-    lope_vec carried = walker->blocks_carried[block - walker->blocks];
-    return (Plane){normal, lp_min(vec_dot(carried, normal), vec_dot(block->velocity, normal))};
+/* It may follow an obstacle that draws away. One that comes on pushes it, and adds no velocity
+ * here, beyond that of a platform that carries them both. */
+static Plane bound_by(const Walker *walker, const Hit *hit, lope_vec normal) {
+    lope_vec carried = walker->hits_carried[hit - walker->hits];
+    return (Plane){normal, lp_min(vec_dot(carried, normal), vec_dot(hit->velocity, normal))};
 }
 
 static lope_vec clip(const Walker *walker, lope_vec velocity, unsigned how) {
-    Plane planes[2 * MOST_BLOCKS + 2];
+    Plane planes[2 * MOST_HITS + 2];
     size_t count = lp_walker_constraint(walker, planes);
     lope_vec up = walker_up(walker), clipped = VEC_ZERO;
-    for (const Block *block = walker->blocks; block < walker->blocks + walker->block_count;
-         block++) {
-        double rise = vec_dot(block->normal, up);
+    for (const Hit *hit = walker->hits; hit < walker->hits + walker->hit_count; hit++) {
+        double rise = vec_dot(hit->normal, up);
         bool level = how & CLIP_ALL_LEVEL || (how & CLIP_SLOPES_LEVEL && rise > 0) ||
                      (how & CLIP_STEEP_LEVEL && fabs(rise) < walker->body->ground_cos);
-        if (level)
-            planes[count++] = bound_by(walker, block, vec_unit(vec_flatten(block->normal, up)));
-        if (how & CLIP_AS_IS) planes[count++] = bound_by(walker, block, block->normal);
+        if (level) planes[count++] = bound_by(walker, hit, vec_unit(vec_flatten(hit->normal, up)));
+        if (how & CLIP_AS_IS) planes[count++] = bound_by(walker, hit, hit->normal);
     }
     lp_planes_nearest(planes, count, velocity, &clipped);
     return clipped;

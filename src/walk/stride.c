@@ -102,7 +102,7 @@ static double take_step(Walker *walker, const Stride *stride) {
     double hang = body->half_length > 0
                       ? 0
                       : lp_clamp(-height_above(walker, walker->ground.point), 0, body->step_height);
-    walker->block_count = 0;
+    walker->hit_count = 0;
     if (lift > 0) lift_by(walker, lift, length + swing);
     double turned = lp_walk_turn(walker, stride->turn);
     lope_vec step = vec_add(stride->step, vec_sub(start, walker->stance.feet));

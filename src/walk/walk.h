@@ -44,7 +44,7 @@ typedef struct Ground {
 } Ground;
 
 /* Something that stopped the body. */
-typedef struct Block {
+typedef struct Hit {
     lope_solid solid;
     lope_point point;
     lope_vec normal;
@@ -52,9 +52,9 @@ typedef struct Block {
     bool dynamic;
     uint32_t part;
     lope_mover mover; /* that it stands for, if it is no solid's */
-} Block;
+} Hit;
 
-enum { MOST_BLOCKS = 4, MOST_WALLS = 32 };
+enum { MOST_HITS = 4, MOST_WALLS = 32 };
 
 typedef enum Footing { FOOTING_UNKNOWN, FOOTING_NONE, FOOTING_SLOPE, FOOTING_STEP } Footing;
 
@@ -88,9 +88,9 @@ typedef struct Walker {
     Ground ground;
     lope_vec constraint; /* the unit normal of a plane that it may not leave; zero for none */
     lope_vec carried;    /* the velocity of what it stands on */
-    Block blocks[MOST_BLOCKS];
-    size_t block_count;
-    lope_vec blocks_carried[MOST_BLOCKS]; /* for a mover that blocks it: by its platform */
+    Hit hits[MOST_HITS];
+    size_t hit_count;
+    lope_vec hits_carried[MOST_HITS]; /* for a mover that blocks it: by its platform */
     Hull hull;
     uint32_t pose;        /* rises with each move */
     Touch *touches, *end; /* the shapes that it can reach */
@@ -121,8 +121,8 @@ Hull lp_body_hull(const Body *body, const Stance *stance);
 double lp_body_swing(const Body *body, const Stance *stance, double degrees);
 
 /* Gathers the shapes for a walker whose body, stance and ground are set. False without memory. */
-bool lp_walk_begin(Walker *walker, WalkMemory *memory, const Scenery *scenery, ShapeCache *cache,
-                   Travel travel);
+bool lp_walk_begin(Walker *walker, WalkMemory *memory, const CollisionWorld *collision,
+                   ShapeCache *cache, Travel travel);
 void lp_walk_memory_free(WalkMemory *memory, const lope_allocator *allocator);
 
 /* Moves another's counts into it; and gives it as much room as another, if that can be had. */
@@ -141,10 +141,11 @@ lope_vec lp_walk_leave_walls(Walker *walker, double most);
 void lp_walk_go_back(Walker *walker, const Stance *stance, const Ground *ground);
 
 /* Whether its middle is past an edge that it could not step down from. */
-bool lp_walk_overhangs(const Walker *walker, const Scenery *scenery);
+bool lp_walk_overhangs(const Walker *walker, const CollisionWorld *collision);
 
 /* Whether ground is as near in a unit direction along the floor as in any other. */
-bool lp_walk_regains_ground(const Walker *walker, const Scenery *scenery, lope_vec direction);
+bool lp_walk_regains_ground(const Walker *walker, const CollisionWorld *collision,
+                            lope_vec direction);
 
 /* Finds what it stands on, within `depth` of its feet, and does not move it. */
 void lp_walk_find_ground(Walker *walker, double depth);
@@ -205,8 +206,8 @@ double lp_walk_stride(Walker *walker, const Stride *stride, double *turned);
  * `turned` is its frame after the turn. False, with nothing changed, unless the ground is gentle
  * and nothing is in the way. */
 bool lp_walk_in_the_open(const Body *body, Stance *stance, Ground *ground, const Stride *stride,
-                         const lope_frame *turned, WalkMemory *memory, const Scenery *scenery,
-                         ShapeCache *cache);
+                         const lope_frame *turned, WalkMemory *memory,
+                         const CollisionWorld *collision, ShapeCache *cache);
 
 /* Moves through the air. Returns the share of the step that it made before it met ground. On its
  * way up, an edge that could bear it counts as ground only with `edges`. */
@@ -220,7 +221,7 @@ void lp_walk_sink(Walker *walker, double depth);
 
 /* How far above its feet the top of a wall that blocks it is, if there is ground there no higher
  * than `most`. Else 0. */
-double lp_walk_ledge(const Walker *walker, const Block *wall, double most);
+double lp_walk_ledge(const Walker *walker, const Hit *wall, double most);
 
 /* Turns about up as far as there is room, and returns how far that was. */
 double lp_walk_turn(Walker *walker, double degrees);
@@ -231,7 +232,7 @@ void lp_walk_level(Walker *walker, double dt);
 /* A velocity without the part that runs into what blocked the body. */
 lope_vec lp_walk_clip(const Walker *walker, lope_vec velocity);
 
-/* The same for a body that glides: by every block as it is, and by the steep ones as walls. */
+/* The same for a body that glides: by every hit as it is, and by the steep ones as walls. */
 lope_vec lp_walk_deflect(const Walker *walker, lope_vec velocity);
 lope_vec lp_walk_deflect_level(const Walker *walker, lope_vec velocity);
 

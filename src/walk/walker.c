@@ -16,7 +16,7 @@
 #define GLANCING 0.1
 
 /* Cosine. Blocks with normals closer than this are one. */
-#define SAME_BLOCK 0.9999
+#define SAME_HIT 0.9999
 
 enum { CAST_STEPS = 12 }; /* for each shape */
 
@@ -97,12 +97,12 @@ static void first_measure(const Walker *walker, Touch *touch) {
     if (touch->gap < SKIN || touch->candidate.motion) walker_measure(walker, touch);
 }
 
-bool lp_walk_begin(Walker *walker, WalkMemory *memory, const Scenery *scenery, ShapeCache *cache,
-                   Travel travel) {
+bool lp_walk_begin(Walker *walker, WalkMemory *memory, const CollisionWorld *collision,
+                   ShapeCache *cache, Travel travel) {
     walker->hull = lp_body_hull(walker->body, &walker->stance);
     walker->pose = 1;
     walker->began_inside = false;
-    walker->block_count = 0;
+    walker->hit_count = 0;
     walker->start = walker->stance.feet;
     walker->limits = &memory->limits;
     walker->nearby = &memory->nearby;
@@ -112,11 +112,11 @@ bool lp_walk_begin(Walker *walker, WalkMemory *memory, const Scenery *scenery, S
     lope_bounds sight = bounds_grow(bounds, walker->body->radius / 2);
     lope_vec below = vec_scale(reach.up, -walker->body->step_height);
     sight = bounds_join(sight, (lope_bounds){vec_add(sight.min, below), vec_add(sight.max, below)});
-    if (!lp_nearby_find(&memory->nearby, scenery, cache, &sight, &bounds, travel.step))
+    if (!lp_nearby_find(&memory->nearby, collision, cache, &sight, &bounds, travel.step))
         return false;
     lp_nearby_sort(&memory->nearby);
     size_t count = memory->nearby.candidates.count;
-    if (!lp_reserve(scenery->store.allocator, &memory->touches, count + MOST_WALLS)) return false;
+    if (!lp_reserve(collision->store.allocator, &memory->touches, count + MOST_WALLS)) return false;
     walker->touches = walker->end = memory->touches.items;
     for (size_t i = 0; i < count; i++) {
         Touch *touch = walker->end;
@@ -182,7 +182,7 @@ void lp_walker_place(Walker *walker, const Stance *stance) {
 void lp_walk_go_back(Walker *walker, const Stance *stance, const Ground *ground) {
     lp_walker_place(walker, stance);
     walker->ground = *ground;
-    walker->block_count = 0;
+    walker->hit_count = 0;
 }
 
 void lp_walk_add_wall(Walker *walker, lope_shape *shape, lope_vec normal, double gap) {
@@ -205,20 +205,20 @@ lope_vec lp_walk_leave_walls(Walker *walker, double most) {
     return out;
 }
 
-void lp_walker_note_block(Walker *walker, const Touch *touch) {
-    for (size_t i = 0; i < walker->block_count; i++) {
-        if (vec_dot(walker->blocks[i].normal, touch->contact.normal) > SAME_BLOCK) return;
+void lp_walker_note_hit(Walker *walker, const Touch *touch) {
+    for (size_t i = 0; i < walker->hit_count; i++) {
+        if (vec_dot(walker->hits[i].normal, touch->contact.normal) > SAME_HIT) return;
     }
-    if (walker->block_count == MOST_BLOCKS) return;
+    if (walker->hit_count == MOST_HITS) return;
     const lope_motion *motion = touch->candidate.motion;
     lope_vec velocity = motion ? motion_velocity(motion, touch->contact.point) : VEC_ZERO;
-    walker->blocks[walker->block_count++] = (Block){real_solid(touch->candidate.shape->solid),
-                                                    touch->contact.point,
-                                                    touch->contact.normal,
-                                                    vec_sub(velocity, walker->carried),
-                                                    touch_is_dynamic(touch),
-                                                    touch->candidate.shape->part,
-                                                    {0}};
+    walker->hits[walker->hit_count++] = (Hit){real_solid(touch->candidate.shape->solid),
+                                              touch->contact.point,
+                                              touch->contact.normal,
+                                              vec_sub(velocity, walker->carried),
+                                              touch_is_dynamic(touch),
+                                              touch->candidate.shape->part,
+                                              {0}};
 }
 
 /* How far the body can go along a direction before it meets the touch's plane. */

@@ -82,7 +82,7 @@ static inline bool walker_meets(const Walker *walker, Touch *touch, double dista
     return walker_within(walker, touch, distance) && !walker_is_hidden(walker, touch);
 }
 
-void lp_walker_note_block(Walker *walker, const Touch *touch);
+void lp_walker_note_hit(Walker *walker, const Touch *touch);
 
 /* Moves along a unit direction until it touches something, which it returns. Takes what it
  * travelled off `distance`. */

@@ -38,7 +38,7 @@ bool lp_baselines_keep(lope_world *world, Surface *baseline) {
 static bool add_to_scene(lope_world *world, Surface *baseline) {
     baseline->origin = FROM_SCENE;
     baseline->digest = lp_surface_digest(baseline);
-    if (lp_scene_solids_copy_host(&world->baselines.scene_solids, &world->scenery, baseline) &&
+    if (lp_scene_solids_copy_host(&world->baselines.scene_solids, &world->collision, baseline) &&
         lp_push(&world->allocator, &world->scene.baselines, baseline))
         return true;
     return lp_surface_destroy(baseline), false;
@@ -95,7 +95,7 @@ static bool do_slice(Bake *bake, Survey *survey) {
         bake->flooded = lp_survey_flood(survey, &bake->recipe.flood, &left);
         bake->full |= survey->full;
         bake->steps -= left;
-        return !survey->scout.starved;
+        return !survey->scout.out_of_memory;
     }
     if (baseline->stale.count > 0) return lp_surface_refresh_tiles(baseline, SLICE_TILES);
     bake->done = bake->copied > baseline->nodes.count + baseline->tiles.count;
@@ -107,10 +107,10 @@ Bake *lp_baselines_bake(lope_world *world, const Surface *surface, double steps,
                         size_t most_nodes) {
     SceneSolids *solids = &world->baselines.scene_solids;
     Bake *bake =
-        lp_scene_solids_prepare(solids, &world->scenery) ? find_bake(world, surface) : NULL;
+        lp_scene_solids_prepare(solids, &world->collision) ? find_bake(world, surface) : NULL;
     if (!bake) return NULL;
     Surface *baseline = bake->recipe.surface;
-    Terrain terrain = {&solids->scenery, &bake->recipe.gravity, &world->memory};
+    Terrain terrain = {&solids->collision, &bake->recipe.gravity, &world->memory};
     Survey survey;
     lp_survey_begin(&survey, baseline, &terrain);
     while (!bake->done && bake->steps < steps && baseline->nodes.count <= most_nodes) {

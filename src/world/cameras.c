@@ -4,7 +4,7 @@
 #include "world/world.h"
 
 static Studio studio_of(lope_world *world) {
-    return (Studio){&world->scenery, &world->memory.limits};
+    return (Studio){&world->collision, &world->memory.limits};
 }
 
 /* It is given the up that the mover is rolling to, so that it rolls about its own heading. */

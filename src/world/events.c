@@ -33,7 +33,7 @@ static bool push(lope_world *world, Queue *queue, lope_event event, lope_error *
 
 void lp_events_raise(lope_world *world, const Mover *mover, lope_event event) {
     event.mover = mover->handle;
-    if (!push(world, &world->events, event, NULL)) world->starved = true;
+    if (!push(world, &world->events, event, NULL)) world->out_of_memory = true;
 }
 
 /* The hook gets a copy, because it may raise more events and so move the list. */
@@ -57,7 +57,7 @@ static void hold_back(lope_world *world, Entry *entry) {
     if (lp_queue_push(&world->sent, &world->allocator, &entry->event)) {
         entry->event.data = (lope_value){0};
     } else {
-        world->starved = true;
+        world->out_of_memory = true;
     }
 }
 
@@ -122,7 +122,7 @@ static bool post(lope_world *world, bool to_host, lope_mover mover, const char *
     if (!*name) return lp_refuse(error, "name is empty");
     lope_event event = {.kind = LOPE_EVENT_MESSAGE, .name = name, .mover = mover};
     if (data) event.data = *data;
-    if (to_host || !world->replaying || world_mover(world, mover) == world->soloist)
+    if (to_host || !world->replaying || world_mover(world, mover) == world->replayed_mover)
         return push(world, to_host ? &world->events : &world->sent, event, error);
     /* The other mover had it the first time. */
     if (event.data.kind == LOPE_VALUE_TOKEN && world->hooks.release)

@@ -14,7 +14,7 @@
 /* ---- Places ---- */
 
 static lope_pose pose_of(const lope_world *world, lope_solid handle) {
-    const Solid *solid = lp_store_find(&world->scenery.store, handle);
+    const Solid *solid = lp_store_find(&world->collision.store, handle);
     return solid ? solid->pose : (lope_pose){.rotation.w = 1};
 }
 
@@ -57,24 +57,24 @@ static double step_of(const Mover *mover) {
 /* ---- Trying the body at a place ---- */
 
 /* The walker is good until the next trial. */
-static bool begin_trial(lope_world *world, const Scenery *scenery, Mover *mover, Walker *walker,
-                        double reach) {
-    ShapeCache *cache = scenery == &world->scenery ? &mover->cache : &world->footholds.cache;
+static bool begin_trial(lope_world *world, const CollisionWorld *collision, Mover *mover,
+                        Walker *walker, double reach) {
+    ShapeCache *cache = collision == &world->collision ? &mover->cache : &world->footholds.cache;
     world->footholds.cache.own.patch.version = 0;
     walker->body = &mover->body;
-    bool fed = lp_walk_begin(walker, &world->memory, scenery, cache, (Travel){.spare = reach});
-    world->starved |= !fed;
+    bool fed = lp_walk_begin(walker, &world->memory, collision, cache, (Travel){.spare = reach});
+    world->out_of_memory |= !fed;
     return fed;
 }
 
 /* Lowers the body from `above` a place to `below` it. Returns the height at which it is borne, or
  * NO_GROUND. A body that has rolled off an edge may be deep in the floor, and then starts higher.
  */
-static double try_ground(lope_world *world, const Scenery *scenery, Mover *mover, Stance place,
-                         double above, double below) {
+static double try_ground(lope_world *world, const CollisionWorld *collision, Mover *mover,
+                         Stance place, double above, double below) {
     do {
         Walker walker = {.stance = raised(place, above)};
-        if (!begin_trial(world, scenery, mover, &walker, above + below)) break;
+        if (!begin_trial(world, collision, mover, &walker, above + below)) break;
         lp_walk_sink(&walker, above + below);
         bool embedded = walker.began_inside && vec_equal(walker.stance.feet, walker.start);
         if (walker.ground.solid.id && !embedded)
@@ -86,13 +86,13 @@ static double try_ground(lope_world *world, const Scenery *scenery, Mover *mover
 }
 
 /* Moves the body. Returns the direction into a wall that it meets, or zero. */
-static lope_vec try_wall(lope_world *world, const Scenery *scenery, Mover *mover, Stance from,
-                         lope_vec step) {
+static lope_vec try_wall(lope_world *world, const CollisionWorld *collision, Mover *mover,
+                         Stance from, lope_vec step) {
     Walker walker = {.stance = from};
-    if (!begin_trial(world, scenery, mover, &walker, vec_length(step))) return VEC_ZERO;
+    if (!begin_trial(world, collision, mover, &walker, vec_length(step))) return VEC_ZERO;
     lp_walk_glide(&walker, step);
-    for (size_t i = 0; i < walker.block_count; i++) {
-        lope_vec normal = walker.blocks[i].normal;
+    for (size_t i = 0; i < walker.hit_count; i++) {
+        lope_vec normal = walker.hits[i].normal;
         if (fabs(vec_dot(normal, from.frame.up)) < mover->body.ground_cos)
             return vec_negate(normal);
     }
@@ -101,7 +101,7 @@ static lope_vec try_wall(lope_world *world, const Scenery *scenery, Mover *mover
 
 static bool has_wall(lope_world *world, Mover *mover, const Mishap *mishap) {
     lope_vec step = vec_scale(wall_of(world, mishap), mishap->reach);
-    return !vec_is_zero(try_wall(world, &world->scenery, mover, place_of(world, mishap), step));
+    return !vec_is_zero(try_wall(world, &world->collision, mover, place_of(world, mishap), step));
 }
 
 /* The height of what a ray from the head meets, going up (1) or down (-1). The far side of a hollow
@@ -109,7 +109,7 @@ static bool has_wall(lope_world *world, Mover *mover, const Mishap *mishap) {
 static double cast_for_ground(const lope_world *world, const Mover *mover, Stance place, int way) {
     lope_point head = raised(place, mover->size.height).feet;
     Ray ray = {.from = head, .direction = vec_scale(place.frame.up, way), .length = LONGEST_RAY};
-    lp_scenery_cast(&world->scenery, &ray);
+    lp_collision_cast(&world->collision, &ray);
     lope_point hit = vec_add_scaled(head, ray.direction, ray.length);
     if (!ray.solid.id || vec_dot(lp_mover_up_at(mover, &world->gravity, hit), place.frame.up) <= 0)
         return NO_GROUND;
@@ -120,7 +120,7 @@ static double cast_for_ground(const lope_world *world, const Mover *mover, Stanc
  * lower or higher. */
 static double find_ground(lope_world *world, Mover *mover, Stance place) {
     double step = step_of(mover);
-    double ground = try_ground(world, &world->scenery, mover, place, step, step);
+    double ground = try_ground(world, &world->collision, mover, place, step, step);
     if (ground == NO_GROUND) ground = cast_for_ground(world, mover, place, -1);
     return ground == NO_GROUND ? cast_for_ground(world, mover, place, 1) : ground;
 }
@@ -166,7 +166,7 @@ static void note_missing_ground(lope_world *world, Mover *mover, const Missing *
     Foothold *hold = mover->parts.foothold;
     Stance local = converted(pose_to_local, pose_of(world, missing->solid), mover->stance.feet,
                              mover->stance.frame);
-    double height = try_ground(world, &missing->scenery, mover, local,
+    double height = try_ground(world, &missing->collision, mover, local,
                                lp_max(above, step_of(mover)), 2 * SAME_HEIGHT);
     if (height == NO_GROUND) return;
     Mishap mishap = {
@@ -204,7 +204,7 @@ static void note_missing_wall(lope_world *world, Mover *mover, const Missing *mi
     if (vec_is_zero(step)) return;
     from.pitch = mover->earlier.pitch;
     Mishap mishap = {missing->solid, from.feet, from.frame,
-                     try_wall(world, &missing->scenery, mover, from, step),
+                     try_wall(world, &missing->collision, mover, from, step),
                      .reach = vec_length(step) + mover->size.radius / 2};
     if (is_wall(&mishap) && !has_wall(world, mover, &mishap)) add_mishap(mover, mishap);
 }
@@ -225,7 +225,7 @@ static void note_takeoff(lope_world *world, Mover *mover) {
 /* ---- Following movers ---- */
 
 static bool is_usable(const lope_world *world, const Missing *missing) {
-    return missing_has_triangles(missing) && lp_store_find(&world->scenery.store, missing->solid);
+    return missing_has_triangles(missing) && lp_store_find(&world->collision.store, missing->solid);
 }
 
 static bool is_any_missing(const lope_world *world) {
@@ -248,7 +248,7 @@ static Foothold *foothold_of(lope_world *world, Mover *mover, bool needed) {
     if (!mover->handle.id || mover->presence == PRESENCE_SHOWN) return NULL;
     if (needed && !mover->parts.foothold) {
         mover->parts.foothold = lp_alloc(&world->allocator, 1, sizeof(Foothold));
-        world->starved |= !mover->parts.foothold;
+        world->out_of_memory |= !mover->parts.foothold;
     }
     Foothold *hold = mover->parts.foothold;
     if (hold && hold->placings != mover->placings) hold->count = 0;
@@ -281,7 +281,7 @@ static bool is_for_lack_of_ground(const char *blocked) {
 
 static void track_order(const lope_world *world, const Mover *mover) {
     Foothold *hold = mover->parts.foothold;
-    Outcome outcome = mover->happenings.outcome;
+    Outcome outcome = mover->pending.outcome;
     bool ended = outcome.arrived || outcome.blocked;
     if (mover_has_order(mover)) {
         copy_order(hold, mover_order(mover));
@@ -299,7 +299,7 @@ static void track_order(const lope_world *world, const Mover *mover) {
 static void track_level(const lope_world *world, const Mover *mover) {
     Foothold *hold = mover->parts.foothold;
     bool falls = mover->mode == MODE_FALL;
-    if (!falls && mover->last_helm.push != PUSH_NONE)
+    if (!falls && mover->last_stick.push != PUSH_NONE)
         hold->steered += vec_length(mover_own_velocity(mover)) * mover->dt;
     if (hold->steered > STEERED_AWAY) play_on(world, mover, mover->stance.feet);
     for (size_t i = 0; i < hold->count; i++) {
@@ -422,7 +422,7 @@ static void mend(lope_world *world, Mover *mover) {
     for (size_t i = 0; feels_ground(mover) && i < hold->count; i++) {
         Mishap *mishap = &hold->mishaps[i];
         if ((mishap->played_on && !lost) ||
-            (mishap->solid.id && !lp_store_find(&world->scenery.store, mishap->solid)))
+            (mishap->solid.id && !lp_store_find(&world->collision.store, mishap->solid)))
             continue;
         if ((is_wall(mishap) ? mend_wall : mend_ground)(world, mover, mishap)) return;
     }
@@ -460,7 +460,7 @@ static Missing *missing_from(lope_world *world, lope_solid solid) {
     for (size_t i = 0; i < all->missing.count; i++) {
         if (all->missing.items[i].solid.id == solid.id) return &all->missing.items[i];
     }
-    Missing none = {solid, .scenery.store.allocator = &world->allocator};
+    Missing none = {solid, .collision.store.allocator = &world->allocator};
     if (!lp_push(&world->allocator, &all->missing, none)) return NULL;
     return &all->missing.items[all->missing.count - 1];
 }
@@ -480,7 +480,7 @@ bool lp_footholds_begin_reload(lope_world *world, const lope_solid *solids, Mesh
     }
     for (size_t i = 0; i < count; i++) {
         Missing *missing = missing_from(world, solids[i]);
-        const Mesh *old = lp_store_find(&world->scenery.store, solids[i])->mesh;
+        const Mesh *old = lp_store_find(&world->collision.store, solids[i])->mesh;
         if (!missing || !lp_missing_update(missing, old, meshes[i], &world->footholds.returned,
                                            &world->allocator))
             return false;
@@ -519,6 +519,6 @@ void lp_footholds_recover(lope_world *world) {
 void lp_footholds_free(lope_world *world) {
     Footholds *all = &world->footholds;
     for (size_t i = 0; i < all->missing.count; i++)
-        lp_store_free(&all->missing.items[i].scenery.store);
+        lp_store_free(&all->missing.items[i].collision.store);
     lp_free_array(&world->allocator, &all->missing);
 }

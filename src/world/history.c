@@ -2,7 +2,7 @@
 #include "world/world.h"
 
 bool lp_moment_take(Moment *moment, const lope_world *world) {
-    const Store *store = &world->scenery.store;
+    const Store *store = &world->collision.store;
     moment->known = lp_reserve(&world->allocator, &moment->solids, store->movable.count);
     moment->ticks = world->stats.ticks;
     moment->time = world->time;

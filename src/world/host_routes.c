@@ -15,12 +15,12 @@ enum { HOST_STEPS = 75 };
 typedef struct HostRoute {
     const lope_allocator *allocator;
     LP_ARRAY(lope_point) points;
-    bool starved;
+    bool out_of_memory;
 } HostRoute;
 
 static void add_point(lope_route_request *request, lope_point point) {
     HostRoute *route = request->user;
-    route->starved |= !lp_push(route->allocator, &route->points, point);
+    route->out_of_memory |= !lp_push(route->allocator, &route->points, point);
 }
 
 Plan lp_host_plan(lope_world *world, const lope_tuning *tuning, lope_point from, lope_point to,
@@ -30,11 +30,11 @@ Plan lp_host_plan(lope_world *world, const lope_tuning *tuning, lope_point from,
                                   .way_back = way_back};
     Plan plan = {.result = world->def.route(world->def.route_user, &request)};
     lope_error error = {0};
-    if (plan.result == LOPE_ROUTE_FOUND && !route.starved)
+    if (plan.result == LOPE_ROUTE_FOUND && !route.out_of_memory)
         plan.path =
             lope_path_through(route.points.items, route.points.count, route.allocator, &error);
     if (!plan.path && !lope_route_reason(plan.result)) plan.result = LOPE_ROUTE_UNREACHABLE;
-    world->planner.starved = route.starved || error.code == LOPE_ERROR_MEMORY;
+    world->planner.out_of_memory = route.out_of_memory || error.code == LOPE_ERROR_MEMORY;
     world->planner.steps = HOST_STEPS;
     lp_free_array(route.allocator, &route.points);
     plan.may_close = request.may_close;

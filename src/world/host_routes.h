@@ -4,7 +4,7 @@
 
 #include "world/world.h"
 
-/* Sets the planner's `steps` and `starved`, as a plan on a surface does. */
+/* Sets the planner's `steps` and `out_of_memory`, as a plan on a surface does. */
 Plan lp_host_plan(lope_world *world, const lope_tuning *tuning, lope_point from, lope_point to,
                   lope_vec way_back);
 

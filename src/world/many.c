@@ -58,7 +58,7 @@ static void give_row(lope_world *world, const lope_input_columns *columns, size_
     Input *input = &mover->input;
     lope_vec move = vec_at(columns->move, index), look = vec_at(columns->look, index);
     if (!vec_is_zero(move)) input_push(input, PUSH_MOVE, move);
-    if (!vec_is_zero(look)) input->helm.look = look;
+    if (!vec_is_zero(look)) input->stick.look = look;
     if (flag_at(columns->jump, index)) input->jumps = true, input->jump = (Jump){false, LOPE_TUNED};
     if (columns->crouch.first) lp_mover_crouch(mover, flag_at(columns->crouch, index));
     world_hold_input(world, mover);

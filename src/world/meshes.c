@@ -9,7 +9,7 @@
 
 static bool make_mesh(lope_world *world, lope_solid handle, lope_mesh_def def, Mesh **mesh,
                       lope_error *error) {
-    const Solid *solid = lp_store_find(&world->scenery.store, handle);
+    const Solid *solid = lp_store_find(&world->collision.store, handle);
     if (!solid)
         return lp_fail(error, LOPE_ERROR_STALE, "a mesh has been removed, or is not this world's");
     if (!solid->mesh) return lp_refuse(error, "one of the solids is not a mesh");
@@ -50,7 +50,7 @@ static bool is_falling_to(lope_world *world, const Mover *mover, const Solid *gr
 }
 
 static void keep_movers_on_top(lope_world *world, lope_solid mesh, Mesh *old) {
-    const Solid *ground = lp_store_find(&world->scenery.store, mesh);
+    const Solid *ground = lp_store_find(&world->collision.store, mesh);
     Solid before = *ground;
     before.mesh = old;
     for (size_t i = 0; i < world->movers.count; i++) {
@@ -90,7 +90,7 @@ static uint64_t digest_of_originals(const lope_world *world, const lope_solid *s
                                     size_t count) {
     uint64_t digest = 0;
     for (size_t i = 0; i < count; i++) {
-        const Solid *solid = lp_store_find(&world->scenery.store, solids[i]);
+        const Solid *solid = lp_store_find(&world->collision.store, solids[i]);
         if (solid->origin) digest = digest_whole(digest, solid->digest);
     }
     return digest;
@@ -112,17 +112,17 @@ static bool replace(lope_world *world, const lope_solid *solids, size_t count,
     uint64_t before = ok ? digest_of_originals(world, solids, count) : 0;
     if (ok && reloads)
         ok = lp_footholds_begin_reload(world, solids, meshes, count) || lp_no_memory(error);
-    ok = ok && (lp_store_swap_meshes(&world->scenery.store, solids, meshes, count) ||
+    ok = ok && (lp_store_swap_meshes(&world->collision.store, solids, meshes, count) ||
                 lp_no_memory(error));
     bool reshaped = ok && digest_of_originals(world, solids, count) != before;
     if (ok) lp_scene_solids_forget(&world->baselines.scene_solids); /* it has the old meshes */
     if (reshaped) lp_baselines_outdate(world);
     for (size_t i = 0; ok && i < count; i++)
         lp_world_note_change(
-            world, bounds_of_change(lp_store_find(&world->scenery.store, solids[i]), meshes[i]));
+            world, bounds_of_change(lp_store_find(&world->collision.store, solids[i]), meshes[i]));
     if (ok && reloads) lp_footholds_note_reload(world);
     for (size_t i = 0; ok && i < count; i++) {
-        const Solid *solid = lp_store_find(&world->scenery.store, solids[i]);
+        const Solid *solid = lp_store_find(&world->collision.store, solids[i]);
         lp_scene_reshape(world, solid);
         keep_movers_on_top(world, solids[i], meshes[i]);
     }

@@ -62,7 +62,7 @@ static bool fill_store(Store *store, const Comparison *comparison) {
 
 bool lp_missing_update(Missing *missing, const Mesh *old, const Mesh *next, bool *returned,
                        const lope_allocator *allocator) {
-    Store *store = &missing->scenery.store, updated = {.allocator = allocator};
+    Store *store = &missing->collision.store, updated = {.allocator = allocator};
     const Mesh *before = missing_has_triangles(missing) ? store->originals.items[0]->mesh : NULL;
     if (old->triangle_count > missing->most_triangles)
         missing->most_triangles = old->triangle_count;
@@ -81,6 +81,6 @@ bool lp_missing_update(Missing *missing, const Mesh *old, const Mesh *next, bool
     lp_free_array(allocator, &comparison.corners);
     lp_free_array(allocator, &comparison.indices);
     lp_store_free(ok ? store : &updated);
-    if (ok) missing->scenery = (Scenery){.store = updated, .version = 1};
+    if (ok) missing->collision = (CollisionWorld){.store = updated, .version = 1};
     return ok;
 }

@@ -2,16 +2,16 @@
 #ifndef LOPE_WORLD_MISSING_H
 #define LOPE_WORLD_MISSING_H
 
-#include "collide/scenery.h"
+#include "collide/collision_world.h"
 
 typedef struct Missing {
     lope_solid solid;
-    size_t most_triangles; /* that the mesh has ever had */
-    Scenery scenery;       /* holds them alone, in the solid's own space */
+    size_t most_triangles;    /* that the mesh has ever had */
+    CollisionWorld collision; /* holds them alone, in the solid's own space */
 } Missing;
 
 static inline bool missing_has_triangles(const Missing *missing) {
-    return missing->scenery.store.triangles > 0;
+    return missing->collision.store.triangles > 0;
 }
 
 /* Takes in a reload from `old` to `next`, and sets `returned` if that brings any back. False

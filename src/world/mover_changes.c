@@ -47,7 +47,7 @@ bool lope_mover_set_tuning(lope_world *world, lope_mover handle, const lope_tuni
 
 /* The scene would now build its surface for the new body too. */
 static void describe_surface_again(lope_world *world, const Mover *mover) {
-    Kind kind = lp_kind_of(mover_tuned(mover));
+    AgentProfile kind = lp_kind_of(mover_tuned(mover));
     const Surface *surface = lp_surface_for(&world->surfaces, &kind);
     if (!surface || !lp_same_kind(&surface->kind, &kind)) return;
     Blueprint *blueprint =
@@ -156,7 +156,7 @@ bool lope_mover_constrain(lope_world *world, lope_mover handle, const lope_vec *
     if (!mover || (normal && !lp_check_direction(*normal, "normal", &unit, error))) return false;
     mover->constraint = unit;
     mover->constraint_point = mover->stance.feet;
-    mover->asleep = 0;
+    mover->settled_version = 0;
     lp_mover_set_velocity(mover, mover->velocity);
     lp_mover_sense(mover);
     return true;

@@ -104,11 +104,11 @@ lope_path *lope_mover_path(const lope_world *world, lope_mover mover) {
 }
 
 lope_vec lope_mover_input_move(const lope_world *world, lope_mover mover) {
-    return read_mover(world, mover)->input.helm.move;
+    return read_mover(world, mover)->input.stick.move;
 }
 
 lope_vec lope_mover_input_look(const lope_world *world, lope_mover mover) {
-    return read_mover(world, mover)->input.helm.look;
+    return read_mover(world, mover)->input.stick.look;
 }
 
 lope_vec lope_mover_wanted_velocity(const lope_world *world, lope_mover handle) {
@@ -152,7 +152,7 @@ bool lope_mover_predict(const lope_world *world, lope_mover handle, double secon
     if (!mover || !lp_check_range(seconds, 0, 60, "seconds", "s", error) ||
         !lp_check_given(place, "place", error))
         return false;
-    *place = lp_mover_predict(mover, &world->scenery, &world->gravity, seconds);
+    *place = lp_mover_predict(mover, &world->collision, &world->gravity, seconds);
     return true;
 }
 
@@ -167,7 +167,7 @@ static lope_point eyes_of(const Mover *mover) {
 
 static bool is_hidden(const lope_world *world, lope_point eyes, lope_vec way) {
     Ray ray = {.from = eyes, .direction = vec_unit(way), .length = vec_length(way) - LIES_ON};
-    if (ray.length > 0) lp_scenery_cast(&world->scenery, &ray);
+    if (ray.length > 0) lp_collision_cast(&world->collision, &ray);
     return ray.solid.id != 0;
 }
 

@@ -50,7 +50,7 @@ bool lope_mover_move_away(lope_world *world, lope_mover handle, lope_point from,
 bool lope_mover_look(lope_world *world, lope_mover handle, lope_vec direction, lope_error *error) {
     Mover *mover = lp_world_check_mover(world, handle, error);
     if (!mover || !lp_check_vec(direction, "direction", error)) return false;
-    mover->input.helm.look = direction;
+    mover->input.stick.look = direction;
     return changed(world, mover);
 }
 

@@ -27,13 +27,13 @@ static bool first_frame(const lope_world *world, const lope_mover_def *def, doub
 }
 
 static size_t mover_bytes(const lope_world *world) {
-    return sizeof(Mover) + (world->scenery.host ? sizeof(HostCache) : 0);
+    return sizeof(Mover) + (world->collision.host ? sizeof(HostCache) : 0);
 }
 
 Mover *lp_world_new_mover(const lope_world *world) {
     Mover *mover = lp_alloc(&world->allocator, 1, mover_bytes(world));
     if (!mover) return NULL;
-    if (world->scenery.host) mover->cache.hosts = (HostCache *)(mover + 1);
+    if (world->collision.host) mover->cache.hosts = (HostCache *)(mover + 1);
     if (!world->keeps_visits || lp_parts_need_visits(&mover->parts, &world->allocator))
         return mover;
     return lp_free(&world->allocator, mover, 1, mover_bytes(world)), NULL;

@@ -76,11 +76,11 @@ static void note_plane(lope_gather *gather, const lope_shape *shape, const lope_
 
 /* A host's plane is seen only if it is under the first seed. */
 static bool has_plane(const lope_world *world, lope_point near) {
-    bool found = lp_store_has_plane(&world->scenery.store);
+    bool found = lp_store_has_plane(&world->collision.store);
     lope_gather gather = {sizeof gather, bounds_grow((lope_bounds){near, near}, USUAL_SNAP),
                           true,          true,
                           note_plane,    &found};
-    lp_scenery_gather(&world->scenery, &gather);
+    lp_collision_gather(&world->collision, &gather);
     return found;
 }
 
@@ -103,7 +103,7 @@ lope_surface lope_world_build_navigation(lope_world *world, const lope_surface_d
         !lp_def_take(&def, given, "lope_surface_def", error) ||
         !lp_settings_take(&settings, def.tuning, error) || !check_def(&def, error))
         return no_surface;
-    Kind kind = lp_kind_of(&settings);
+    AgentProfile kind = lp_kind_of(&settings);
     Surface *surface = lp_surface_create(&kind, &world->allocator);
     if (!surface) return (void)lp_no_memory(error), no_surface;
     Terrain terrain = lp_world_terrain(world);
@@ -147,7 +147,7 @@ size_t lope_world_surfaces(const lope_world *world, lope_surface *surfaces, size
 lope_surface lope_world_surface_for(const lope_world *world, const lope_tuning *tuning) {
     Settings settings;
     if (!world || !lp_settings_take(&settings, tuning, NULL)) return no_surface;
-    Kind kind = lp_kind_of(&settings);
+    AgentProfile kind = lp_kind_of(&settings);
     const Surface *surface = lp_surface_for(&world->surfaces, &kind);
     return surface ? surface->handle : no_surface;
 }
@@ -194,7 +194,7 @@ lope_surface lope_world_load_navigation(lope_world *world, const void *bytes, si
     if (!lp_check_given(world, "the world", error)) return no_surface;
     Surface *surface = lp_surface_read(bytes, size, &world->allocator, error);
     if (!surface) return no_surface;
-    lp_surface_sign(surface, &world->scenery);
+    lp_surface_sign(surface, &world->collision);
     return adopt(world, lp_baselines_adopt(world, surface), error);
 }
 
@@ -213,13 +213,13 @@ static bool plan_now(lope_world *world, lope_point from, lope_point to, const lo
         !lp_check_vec(to, "to", error) || !lp_settings_take(&own.settings, tuning, error))
         return false;
     own.allocator = world->allocator;
-    Kind kind = lp_kind_of(&own.settings);
+    AgentProfile kind = lp_kind_of(&own.settings);
     Surface *surface = lp_surface_for(&world->surfaces, &kind);
     /* A tick must not stall for a rebuild. */
     if (world->phase == PHASE_TICK) surface = lp_surface_in_service(&world->surfaces, surface);
     if (surface && !finish_repair(world, surface, error)) return false;
     *plan = lp_world_plan(world, surface, &own, from, to, own.settings.arrive_radius);
-    if (!world->planner.starved) return true;
+    if (!world->planner.out_of_memory) return true;
     lope_path_release(plan->path);
     return lp_no_memory(error);
 }

@@ -21,7 +21,7 @@ static Surface *in_service(const lope_world *world, Surface *surface) {
 }
 
 /* Lists a surface that is like the old one but for its kind, and that the old one stands in for. */
-static Surface *begin_rebuild(lope_world *world, Surface *old, const Kind *kind,
+static Surface *begin_rebuild(lope_world *world, Surface *old, const AgentProfile *kind,
                               const lope_point *starts, size_t start_count) {
     Surface *surface = lp_surface_create_like(old, kind);
     if (!surface || !lp_recipe_write(surface, starts, start_count, &world->gravity))
@@ -72,7 +72,7 @@ static bool read_packed(Surface *surface, Surface *baseline) {
 static bool unpack(lope_world *world, Surface *surface, size_t *allowance) {
     SceneSolids *solids = &world->baselines.scene_solids;
     bool packed = surface_is_packed(surface);
-    if (!lp_scene_solids_prepare(solids, &world->scenery)) return false;
+    if (!lp_scene_solids_prepare(solids, &world->collision)) return false;
     if (packed && (surface->digest != solids->digest || surface->baseline_nodes > *allowance))
         return start_over(surface), true;
     const Bake *bake = packed ? lp_baselines_bake(world, surface, INFINITY, surface->baseline_nodes)
@@ -147,8 +147,8 @@ bool lp_world_renew_surfaces(lope_world *world) {
 /* ---- After a body is tuned ---- */
 
 /* `own` is NULL if it has yet to be made. */
-static Refit plan_refit(const lope_world *world, Surface *old, const Kind *before,
-                        const Kind *kind) {
+static Refit plan_refit(const lope_world *world, Surface *old, const AgentProfile *before,
+                        const AgentProfile *kind) {
     Surface *own = lp_surface_for(&world->surfaces, kind);
     if (!old || lp_same_kind(kind, before)) return (Refit){0};
     bool borrowed = !lp_same_kind(&old->kind, before); /* from a larger body, so it must stay */
@@ -158,12 +158,12 @@ static Refit plan_refit(const lope_world *world, Surface *old, const Kind *befor
 }
 
 static Refit plan_tuning(const lope_world *world, const Mover *mover, const Settings *settings) {
-    Kind before = lp_kind_of(mover_tuned(mover)), kind = lp_kind_of(settings);
+    AgentProfile before = lp_kind_of(mover_tuned(mover)), kind = lp_kind_of(settings);
     return plan_refit(world, lp_surface_for(&world->surfaces, &before), &before, &kind);
 }
 
 /* The same ground, and a strip along its edge that only the smaller body can stand on. */
-static double estimate_nodes(const Surface *old, const Kind *kind) {
+static double estimate_nodes(const Surface *old, const AgentProfile *kind) {
     double ratio = old->kind.size.radius / kind->size.radius;
     double nodes = (double)old->facts.node_count * ratio * ratio;
     return nodes + EDGE_NODES * sqrt(nodes) * lp_max(0, ratio - 1) / SPACING;
@@ -212,7 +212,7 @@ bool lp_world_prepare_refit(lope_world *world, const Mover *mover, const Setting
 static bool is_in_use(const lope_world *world, const Surface *surface) {
     for (size_t i = world->movers.count; i-- > 0;) {
         const Mover *mover = world->movers.items[i];
-        Kind kind = lp_kind_of(mover_tuned(mover));
+        AgentProfile kind = lp_kind_of(mover_tuned(mover));
         if (mover->handle.id && lp_surface_for(&world->surfaces, &kind) == surface) return true;
     }
     return false;
@@ -232,8 +232,8 @@ void lp_world_cancel_refit(lope_world *world, const Refit *refit) {
 }
 
 void lp_world_refit_surface(lope_world *world, const Mover *mover, Surface *old,
-                            const Kind *before) {
-    Kind kind = lp_kind_of(mover_tuned(mover));
+                            const AgentProfile *before) {
+    AgentProfile kind = lp_kind_of(mover_tuned(mover));
     Refit refit = plan_refit(world, old, before, &kind);
     lope_error error = {.message = "out of memory"};
     if (check_size(world, &refit, &error) && begin_refit(world, &refit)) {
@@ -248,9 +248,9 @@ void lp_world_refit_surface(lope_world *world, const Mover *mover, Surface *old,
 /* Whether some seed has the same ground under it as in the scene. With `strict`, all need some. */
 static bool starts_on_scene(lope_world *world, Surface *surface, bool strict) {
     SceneSolids *solids = &world->baselines.scene_solids;
-    if (!lp_scene_solids_prepare(solids, &world->scenery)) return false;
+    if (!lp_scene_solids_prepare(solids, &world->collision)) return false;
     Terrain terrain = lp_world_terrain(world), scene = terrain;
-    scene.scenery = &solids->scenery;
+    scene.collision = &solids->collision;
     bool any = false;
     Survey survey;
     for (uint32_t seed = 0; seed < surface->seeds.count && (strict || !any); seed++) {

@@ -44,7 +44,7 @@ bool lp_world_renew_surfaces(lope_world *world);
 /* Giving a mover whose body is tuned a surface like the one that was its own. */
 typedef struct Refit {
     Surface *old, *own; /* NULL if there is nothing to do */
-    Kind kind;
+    AgentProfile kind;
     bool is_new, borrowed;
 } Refit;
 
@@ -61,6 +61,6 @@ void lp_world_cancel_refit(lope_world *world, const Refit *refit);
 /* All of it at once, for a body that has changed already. `old` is the surface that it had, or NULL
  * for none. A failure is reported as an event. */
 void lp_world_refit_surface(lope_world *world, const Mover *mover, Surface *old,
-                            const Kind *before);
+                            const AgentProfile *before);
 
 #endif

@@ -18,7 +18,7 @@ static void report_pivot(lope_world *world, Mover *mover) {
 }
 
 static void report_contacts(lope_world *world, const Mover *mover) {
-    const Happenings *happened = &mover->happenings;
+    const PendingEvents *happened = &mover->pending;
     bool left_last = happened->left_ground && !mover->ground.solid.id;
     if (happened->left_ground && !left_last)
         lp_events_raise(world, mover, (lope_event){.kind = LOPE_EVENT_LEAVE_GROUND});
@@ -29,15 +29,15 @@ static void report_contacts(lope_world *world, const Mover *mover) {
                                      .solid = happened->landed_on});
     }
     if (left_last) lp_events_raise(world, mover, (lope_event){.kind = LOPE_EVENT_LEAVE_GROUND});
-    for (size_t i = 0; i < mover->block_count; i++) {
-        const Block *block = &mover->blocks[i];
+    for (size_t i = 0; i < mover->hit_count; i++) {
+        const Hit *hit = &mover->hits[i];
         if (happened->hit_speeds[i] <= 0) continue;
         lp_events_raise(world, mover,
-                        (lope_event){.kind = block->mover.id ? LOPE_EVENT_BUMP : LOPE_EVENT_HIT,
-                                     .other = block->mover,
-                                     .solid = block->solid,
-                                     .position = block->point,
-                                     .normal = vec_add(block->normal, VEC_ZERO),
+                        (lope_event){.kind = hit->mover.id ? LOPE_EVENT_BUMP : LOPE_EVENT_HIT,
+                                     .other = hit->mover,
+                                     .solid = hit->solid,
+                                     .position = hit->point,
+                                     .normal = vec_add(hit->normal, VEC_ZERO),
                                      .speed = happened->hit_speeds[i]});
     }
 }
@@ -67,11 +67,11 @@ static void report_weight(lope_world *world, const Mover *mover) {
 }
 
 static void report_shoves(lope_world *world, const Mover *mover) {
-    for (size_t i = 0; i < mover->block_count; i++) {
-        const Block *block = &mover->blocks[i];
-        lope_vec away = vec_unit(vec_flatten(block->normal, mover_up(mover)));
-        raise_push(world, mover, block->solid, block->point,
-                   vec_scale(away, -lp_max(0, mover->happenings.shoves[i])));
+    for (size_t i = 0; i < mover->hit_count; i++) {
+        const Hit *hit = &mover->hits[i];
+        lope_vec away = vec_unit(vec_flatten(hit->normal, mover_up(mover)));
+        raise_push(world, mover, hit->solid, hit->point,
+                   vec_scale(away, -lp_max(0, mover->pending.shoves[i])));
     }
 }
 
@@ -121,13 +121,13 @@ static void report_mode(lope_world *world, Mover *mover) {
 bool lp_mover_has_news(const Mover *mover) {
     const SteerState *state = &mover->steering.state;
     const Reported *reported = &mover->reported;
-    return mover->happenings.any || mover->ground.dynamic || reported->pivots != state->pivots ||
+    return mover->pending.any || mover->ground.dynamic || reported->pivots != state->pivots ||
            reported->pivoting != state->pivoting || reported->mode != lp_mover_mode_name(mover) ||
            !visits_are_empty(mover->parts.visits);
 }
 
 void lp_events_report(lope_world *world, Mover *mover) {
-    const Happenings *happened = &mover->happenings;
+    const PendingEvents *happened = &mover->pending;
     report_pivot(world, mover);
     if (happened->jumped) lp_events_raise(world, mover, (lope_event){.kind = LOPE_EVENT_JUMP});
     if (happened->any) report_contacts(world, mover), report_shoves(world, mover);
@@ -145,5 +145,5 @@ void lp_events_report(lope_world *world, Mover *mover) {
         lp_events_raise(
             world, mover,
             (lope_event){.kind = LOPE_EVENT_BLOCKED, .reason = happened->outcome.blocked});
-    mover->happenings = (Happenings){0};
+    mover->pending = (PendingEvents){0};
 }

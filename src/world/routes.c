@@ -25,7 +25,7 @@ enum { STEPS_A_MOVER = 15, LEAST_STEPS = 1500 };
 #define LOOK_AHEAD 12.0
 
 Terrain lp_world_terrain(lope_world *world) {
-    return (Terrain){&world->scenery, &world->gravity, &world->memory};
+    return (Terrain){&world->collision, &world->gravity, &world->memory};
 }
 
 /* ---- One plan ---- */
@@ -34,8 +34,8 @@ Plan lp_world_plan(lope_world *world, Surface *surface, const lope_tuning *tunin
                    lope_point to, double within) {
     if (!surface && world->def.route) return lp_host_plan(world, tuning, from, to, VEC_ZERO);
     world->planner.steps = 0;
-    world->planner.starved = surface && !lp_surface_refresh(surface);
-    if (!surface || world->planner.starved) return (Plan){.result = LOPE_ROUTE_NO_SURFACE};
+    world->planner.out_of_memory = surface && !lp_surface_refresh(surface);
+    if (!surface || world->planner.out_of_memory) return (Plan){.result = LOPE_ROUTE_NO_SURFACE};
     Terrain terrain = lp_world_terrain(world);
     return lp_route_plan(&world->planner, surface, &terrain, &tuning->settings, from, to, within);
 }
@@ -306,8 +306,8 @@ static void serve(lope_world *world, Mover *mover) {
                                           lp_course_within(course, mover_settings(mover)));
     world->route_credit -= (double)world->planner.steps;
     world->stats.routes++;
-    if (world->planner.starved) {
-        world->starved = true;
+    if (world->planner.out_of_memory) {
+        world->out_of_memory = true;
     } else if (asks_host && is_interrupted(world, mover, &plan)) {
         keep_route_or_wait(world, mover, plan.result);
     } else if (is_hopeless(&plan) && !chases_a_leap(world, mover)) {
@@ -344,7 +344,7 @@ static void repair(lope_world *world, double steps) {
     for (size_t i = 0; i < world->surfaces.count; i++) {
         Surface *surface = world->surfaces.items[(i + world->stats.ticks) % world->surfaces.count];
         bool was_building = surface->building;
-        world->starved |= !lp_world_update_surface(world, surface, &left);
+        world->out_of_memory |= !lp_world_update_surface(world, surface, &left);
         any_ready |= was_building && !surface->building;
     }
     if (any_ready) lp_world_tidy_surfaces(world);
@@ -365,14 +365,14 @@ static void plan_alone(lope_world *world, Mover *mover) {
 }
 
 void lp_world_plan_routes(lope_world *world) {
-    if (world->soloist) {
-        plan_alone(world, world->soloist);
+    if (world->replayed_mover) {
+        plan_alone(world, world->replayed_mover);
         return;
     }
     bool any = world->surfaces.count > 0 || world->def.route;
     if (!any && !world->has_routed) return;
     world->has_routed = any;
-    world->starved |= !lp_world_renew_surfaces(world);
+    world->out_of_memory |= !lp_world_renew_surfaces(world);
     world->route_credit = lp_min(0, world->route_credit) + budget_of(world);
     /* They go first by turns, so that no tick is overdrawn by both. */
     if (world->stats.ticks % 2 == 0) repair(world, budget_of(world));

@@ -9,7 +9,7 @@
 typedef struct Copier {
     SceneSolids *solids;
     const lope_allocator *allocator;
-    bool starved;
+    bool out_of_memory;
 } Copier;
 
 static uint32_t *entry_for(const SceneSolids *solids, const lope_shape *shape) {
@@ -38,22 +38,23 @@ static void copy_shape(lope_gather *gather, const lope_shape *shape, const lope_
     Copier *copier = gather->user;
     ShapeList *shapes = &copier->solids->host_shapes;
     if (motion && (motion_moves(motion) || !lp_shape_touches(shape, &gather->bounds))) return;
-    copier->starved |= !make_room_for_shape(copier->solids, copier->allocator);
-    if (copier->starved) return;
+    copier->out_of_memory |= !make_room_for_shape(copier->solids, copier->allocator);
+    if (copier->out_of_memory) return;
     uint32_t *entry = entry_for(copier->solids, shape);
     if (!*entry) *entry = (uint32_t)++shapes->count;
     shapes->items[*entry - 1] = *shape;
 }
 
-bool lp_scene_solids_copy_host(SceneSolids *solids, const Scenery *world, const Surface *surface) {
+bool lp_scene_solids_copy_host(SceneSolids *solids, const CollisionWorld *world,
+                               const Surface *surface) {
     Copier copier = {solids, surface->allocator, false};
     lp_scene_solids_forget(solids);
     for (uint32_t tile = 1; world->host && tile < surface->tiles.count; tile++) {
         lope_bounds near = bounds_grow(lp_tile_bounds(surface, tile), lp_surface_reach(surface));
-        lp_scenery_ask_host(
+        lp_collision_ask_host(
             world, &(lope_gather){sizeof(lope_gather), near, true, true, copy_shape, &copier});
     }
-    return !copier.starved;
+    return !copier.out_of_memory;
 }
 
 /* ---- Standing in for the host ---- */
@@ -98,8 +99,8 @@ static bool index_host_shapes(SceneSolids *solids, const lope_allocator *allocat
                                               : lp_push(allocator, &solids->in_tree, i)))
             return false;
     }
-    solids->scenery.host = gather_copies;
-    solids->scenery.host_user = solids;
+    solids->collision.host = gather_copies;
+    solids->collision.host_user = solids;
     return solids->in_tree.count == 0 ||
            lp_tree_build(&solids->host_tree, allocator, solids->in_tree.count, bounds_of, solids);
 }
@@ -119,7 +120,7 @@ static bool add_at_home(Store *store, const Solid *original) {
 }
 
 static bool add_originals(SceneSolids *solids, const Store *world) {
-    Store *store = &solids->scenery.store;
+    Store *store = &solids->collision.store;
     for (size_t i = 0; i < world->originals.count; i++) {
         const Solid *original = world->originals.items[i];
         if (!original) continue;
@@ -131,10 +132,10 @@ static bool add_originals(SceneSolids *solids, const Store *world) {
     return true;
 }
 
-bool lp_scene_solids_prepare(SceneSolids *solids, const Scenery *world) {
+bool lp_scene_solids_prepare(SceneSolids *solids, const CollisionWorld *world) {
     if (solids->ready) return true;
     solids->ready = true;
-    solids->scenery = (Scenery){.store.allocator = world->store.allocator, .version = 1};
+    solids->collision = (CollisionWorld){.store.allocator = world->store.allocator, .version = 1};
     solids->digest = 0;
     if (add_originals(solids, &world->store) && index_host_shapes(solids, world->store.allocator))
         return true;
@@ -143,7 +144,7 @@ bool lp_scene_solids_prepare(SceneSolids *solids, const Scenery *world) {
 
 void lp_scene_solids_forget(SceneSolids *solids) {
     if (!solids->ready) return;
-    Store *store = &solids->scenery.store;
+    Store *store = &solids->collision.store;
     for (size_t i = 0; i < store->slots.slots.count; i++) {
         Solid *solid = store->slots.slots.items[i].object;
         solid->mesh = NULL;

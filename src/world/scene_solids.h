@@ -3,7 +3,7 @@
 #ifndef LOPE_WORLD_SCENE_SOLIDS_H
 #define LOPE_WORLD_SCENE_SOLIDS_H
 
-#include "collide/scenery.h"
+#include "collide/collision_world.h"
 #include "nav/surface.h"
 
 typedef struct SceneSolids {
@@ -13,14 +13,15 @@ typedef struct SceneSolids {
 
     bool ready; /* the rest has been made */
     uint64_t digest;
-    Scenery scenery; /* it borrows the world's meshes and height fields */
+    CollisionWorld collision; /* it borrows the world's meshes and height fields */
     Tree host_tree;
     LP_ARRAY(uint32_t) in_tree, planes; /* places in `host_shapes` */
 } SceneSolids;
 
-/* Each is false without memory. `world` is the world's own scenery. */
-bool lp_scene_solids_copy_host(SceneSolids *solids, const Scenery *world, const Surface *surface);
-bool lp_scene_solids_prepare(SceneSolids *solids, const Scenery *world);
+/* Each is false without memory. `world` is the world's own collision world. */
+bool lp_scene_solids_copy_host(SceneSolids *solids, const CollisionWorld *world,
+                               const Surface *surface);
+bool lp_scene_solids_prepare(SceneSolids *solids, const CollisionWorld *world);
 
 /* Must follow any change to the scene's solids. */
 void lp_scene_solids_forget(SceneSolids *solids);

@@ -21,7 +21,7 @@ static void push_those_in_the_way(void *user, const Member *const *members, size
         lope_vec out = lp_way_out_of(other, shunt->pusher);
         if (vec_dot(out, shunt->push) <= 0) continue;
         Surroundings around = lp_world_surroundings(world);
-        world->starved |=
+        world->out_of_memory |=
             !lp_mover_shunt(other, &around, vec_at_most(out, vec_length(shunt->push)));
         shunt->passed_on = true;
     }

@@ -6,7 +6,7 @@
 static const lope_solid no_solid;
 
 static void spoil_caches(lope_world *world) {
-    world->scenery.version++;
+    world->collision.version++;
     lp_world_count(world);
 }
 
@@ -31,9 +31,9 @@ bool lope_world_solids_changed_in(lope_world *world, lope_bounds bounds, lope_er
 static lope_solid add(lope_world *world, Solid solid, lope_error *error) {
     if (!lp_scene_prepare(world, LOPE_OBJECT_SOLID, NULL))
         return lp_solid_free_parts(&solid, &world->allocator), (void)lp_no_memory(error), no_solid;
-    lope_solid handle = lp_store_add(&world->scenery.store, solid, !world->scene.sealed, error);
+    lope_solid handle = lp_store_add(&world->collision.store, solid, !world->scene.sealed, error);
     if (!handle.id) return no_solid;
-    const Solid *added = lp_store_find(&world->scenery.store, handle);
+    const Solid *added = lp_store_find(&world->collision.store, handle);
     lp_scene_add(world, LOPE_OBJECT_SOLID, handle.id);
     lp_world_note_change(world, solid_reach(added));
     return handle;
@@ -120,7 +120,7 @@ lope_solid lope_world_add_mesh(lope_world *world, const lope_mesh_def *given, lo
 }
 
 static Solid *find(const lope_world *world, lope_solid solid) {
-    return world ? lp_store_find(&world->scenery.store, solid) : NULL;
+    return world ? lp_store_find(&world->collision.store, solid) : NULL;
 }
 
 static Solid *check_solid(const lope_world *world, lope_solid handle, lope_error *error) {
@@ -132,7 +132,7 @@ static Solid *check_solid(const lope_world *world, lope_solid handle, lope_error
 
 static bool free_to_move(lope_world *world, Solid *solid, lope_error *error) {
     if (solid->movable) return true;
-    if (!lp_store_free_to_move(&world->scenery.store, solid)) return lp_no_memory(error);
+    if (!lp_store_free_to_move(&world->collision.store, solid)) return lp_no_memory(error);
     spoil_caches(world);
     return true;
 }
@@ -201,7 +201,7 @@ bool lope_solid_remove(lope_world *world, lope_solid handle, lope_error *error) 
     Solid *solid = check_solid(world, handle, error);
     if (!solid) return false;
     lope_bounds bounds = solid_reach(solid);
-    lp_store_remove(&world->scenery.store, solid, scene_is_named(&world->scene));
+    lp_store_remove(&world->collision.store, solid, scene_is_named(&world->scene));
     lp_world_note_change(world, bounds);
     return true;
 }
@@ -223,7 +223,7 @@ bool lope_world_raycast(const lope_world *world, lope_point from, lope_point to,
     }
     Ray ray = {
         .from = from, .direction = vec_unit(vec_sub(to, from)), .length = vec_distance(from, to)};
-    if (!vec_is_zero(ray.direction)) lp_scenery_cast(&world->scenery, &ray);
+    if (!vec_is_zero(ray.direction)) lp_collision_cast(&world->collision, &ray);
     *hit = (lope_hit){0};
     if (ray.solid.id)
         *hit = (lope_hit){vec_add_scaled(from, ray.direction, ray.length), ray.normal, ray.length,
@@ -238,6 +238,6 @@ bool lope_world_gather(const lope_world *world, lope_gather *gather, lope_error 
     if (!lp_check_vec(gather->bounds.min, "bounds.min", error) ||
         !lp_check_vec(gather->bounds.max, "bounds.max", error))
         return false;
-    lp_scenery_gather(&world->scenery, gather);
+    lp_collision_gather(&world->collision, gather);
     return true;
 }

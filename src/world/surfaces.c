@@ -96,8 +96,8 @@ static void doubt_originals(const Store *store, Surface *surface) {
 
 /* Nothing tells where a host's solids differ from the scene's. */
 void lp_world_doubt_differences(const lope_world *world, Surface *surface) {
-    const Store *store = &world->scenery.store;
-    lp_surface_doubt(surface, world->scenery.host ? BOUNDS_ALL : surface->baseline->unseen);
+    const Store *store = &world->collision.store;
+    lp_surface_doubt(surface, world->collision.host ? BOUNDS_ALL : surface->baseline->unseen);
     doubt_originals(store, surface);
     for (size_t i = 0; i < store->slots.slots.count; i++) {
         const Solid *solid = store->slots.slots.items[i].object;

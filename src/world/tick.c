@@ -9,8 +9,9 @@
 typedef void MoverPhase(lope_world *world, Mover *mover);
 
 static void for_each_mover(lope_world *world, MoverPhase *phase) {
-    if (world->soloist && world->soloist->handle.id) phase(world, world->soloist);
-    for (size_t i = 0; !world->soloist && i < world->movers.count; i++) {
+    if (world->replayed_mover && world->replayed_mover->handle.id)
+        phase(world, world->replayed_mover);
+    for (size_t i = 0; !world->replayed_mover && i < world->movers.count; i++) {
         if (world_ticks_mover(world, world->movers.items[i])) phase(world, world->movers.items[i]);
     }
 }
@@ -25,9 +26,9 @@ static void run_phase(lope_world *world, const char *name, void (*phase)(lope_wo
     profile(world, name, false);
 }
 
-static unsigned in_parallel(lope_world *world, CrewPhase *phase, CrewFetch *fetch) {
-    unsigned news = lp_crew_run(world, (Task){phase, fetch});
-    world->starved |= (news & NEWS_STARVED) != 0;
+static unsigned in_parallel(lope_world *world, JobFunction *phase, JobPrefetch *fetch) {
+    unsigned news = lp_jobs_run(world, (Task){phase, fetch});
+    world->out_of_memory |= (news & NEWS_OUT_OF_MEMORY) != 0;
     return news;
 }
 
@@ -46,8 +47,8 @@ static unsigned sense_mover(const lope_world *world, Mover *mover, Surroundings 
     bool changed = mover->dt != world->dt || mover->placed;
     mover->dt = world->dt;
     lp_mover_feel_gravity(mover, &world->gravity);
-    if (mover->dozing && mover->asleep && mover->sensed && !changed) return 0;
-    unsigned news = mover->placed && !look_round(mover, around) ? NEWS_STARVED : 0;
+    if (mover->sleeping && mover->settled_version && mover->sensed && !changed) return 0;
+    unsigned news = mover->placed && !look_round(mover, around) ? NEWS_OUT_OF_MEMORY : 0;
     if (mover_has_order(mover) && mover_order(mover)->tracked.id) return news | NEWS_TRACKS;
     changed |= lp_mover_find_goal_up(mover, &world->gravity);
     if (changed || !mover->sensed) lp_mover_sense(mover);
@@ -80,10 +81,10 @@ static void behave(lope_world *world) {
     lp_events_deliver_sent(world);
     const lope_hooks *hooks = &world->hooks;
     if (world->doomed) return;
-    if (!world->soloist) {
+    if (!world->replayed_mover) {
         if (hooks->behave) hooks->behave(hooks->user, world, world->dt);
-    } else if (hooks->behave_alone && world->soloist->handle.id) {
-        hooks->behave_alone(hooks->user, world, world->soloist->handle, world->dt);
+    } else if (hooks->behave_alone && world->replayed_mover->handle.id) {
+        hooks->behave_alone(hooks->user, world, world->replayed_mover->handle, world->dt);
     }
 }
 
@@ -91,17 +92,17 @@ static void behave(lope_world *world) {
 static void look_again(lope_world *world, Mover *mover) {
     if (!mover->placed) return;
     Surroundings around = lp_world_surroundings(world);
-    world->starved |= !look_round(mover, &around);
+    world->out_of_memory |= !look_round(mover, &around);
 }
 
 static void gather_crowd(lope_world *world) {
     for_each_mover(world, look_again);
     if (!lp_crowd_take(&world->crowd, world->movers.items, world->movers.count))
-        world->starved = true;
+        world->out_of_memory = true;
 }
 
 static void move_solids(lope_world *world) {
-    lp_store_advance(&world->scenery.store, world->dt, lp_world_doubt, world);
+    lp_store_advance(&world->collision.store, world->dt, lp_world_doubt, world);
 }
 
 /* An impulse acts once, and root motion was given in the frame of the first tick. */
@@ -115,7 +116,7 @@ static void carry_extras_over(Extras *extras, const Input *input) {
 static void renew_input(const lope_world *world, Mover *mover) {
     const Input *input = &mover->input;
     /* The facts stay as they are for now, so that they can be read after the step. */
-    if (input->helm.push != PUSH_NONE || !vec_is_zero(input->helm.look) || input->scaled ||
+    if (input->stick.push != PUSH_NONE || !vec_is_zero(input->stick.look) || input->scaled ||
         input->rooted || !vec_is_zero(mover->aim.look) || world->ticks_left > 0)
         mover->sensed = false;
     if (world->ticks_left > 0) {
@@ -132,8 +133,8 @@ static void renew_input(const lope_world *world, Mover *mover) {
 /* All in one visit, while it is in the processor's cache. */
 static unsigned move_mover(const lope_world *world, Mover *mover, Surroundings *around) {
     bool fed = true;
-    if (!mover->dozing || !lp_mover_still_dozes(mover, around->scenery)) {
-        lp_nearby_prefetch(around->scenery, &mover->cache);
+    if (!mover->sleeping || !lp_mover_still_sleeps(mover, around->collision)) {
+        lp_nearby_prefetch(around->collision, &mover->cache);
         lp_crowd_avoid(&world->crowd, mover, around);
         fed = lp_mover_steer(mover, around);
     }
@@ -142,18 +143,18 @@ static unsigned move_mover(const lope_world *world, Mover *mover, Surroundings *
     around->bounds = &bounds;
     fed &= lp_mover_move(mover, around);
     around->bounds = NULL;
-    if (mover->dozing && world->volumes.count == 0 && world->ticks_left == 0) return 0;
+    if (mover->sleeping && world->volumes.count == 0 && world->ticks_left == 0) return 0;
     mover->has_news = lp_mover_has_news(mover);
     if (!mover->has_news) renew_input(world, mover);
-    return (fed ? 0 : NEWS_STARVED) | (vec_is_zero(mover->shunted) ? 0 : NEWS_SHUNTED);
+    return (fed ? 0 : NEWS_OUT_OF_MEMORY) | (vec_is_zero(mover->shunted) ? 0 : NEWS_SHUNTED);
 }
 
 static void move(lope_world *world) {
     lp_crowd_follow_platforms(&world->crowd, world->movers.items, world->movers.count,
-                              &world->scenery);
+                              &world->collision);
     if (in_parallel(world, move_mover, lp_mover_prefetch) & NEWS_SHUNTED)
         lp_world_pass_on_shunts(world);
-    if (world->stats.networked > 0 && !world->soloist) lp_links_show_remotes(world);
+    if (world->stats.networked > 0 && !world->replayed_mover) lp_links_show_remotes(world);
 }
 
 /* ---- Input and events ---- */
@@ -187,8 +188,8 @@ static void report_mover(lope_world *world, Mover *mover) {
 }
 
 static void report_remotes(lope_world *world) {
-    for (size_t i = 0; world->stats.networked > 0 && !world->soloist && i < world->movers.count;
-         i++) {
+    for (size_t i = 0;
+         world->stats.networked > 0 && !world->replayed_mover && i < world->movers.count; i++) {
         Mover *mover = world->movers.items[i];
         if (mover->handle.id && mover->presence == PRESENCE_SHOWN) lp_events_report(world, mover);
     }
@@ -215,7 +216,7 @@ static void decide(lope_world *world) {
 
 static void move_and_report(lope_world *world) {
     run_phase(world, "move", move);
-    if (!world->soloist) run_phase(world, "cameras", lp_world_move_cameras);
+    if (!world->replayed_mover) run_phase(world, "cameras", lp_world_move_cameras);
     run_phase(world, "report", report);
 }
 
@@ -235,20 +236,20 @@ static void prepare(lope_world *world) {
 
 /* Without the history, it has the solids as they are. */
 void lp_world_tick_alone(lope_world *world, Mover *mover, uint64_t stamp) {
-    Store *store = &world->scenery.store;
+    Store *store = &world->collision.store;
     Moment *present = &world->history->present;
     const Moment *before = lp_history_at(world->history, stamp - 1);
     const Moment *after = lp_history_at(world->history, stamp);
     Phase phase = world->phase;
     bool taken = lp_moment_take(present, world), goes_back = taken && before && after;
-    world->starved |= !taken;
+    world->out_of_memory |= !taken;
     if (goes_back) lp_moment_place_solids(before, store), lp_moment_set_clock(before, world);
     world->phase = PHASE_TICK;
-    world->soloist = mover;
+    world->replayed_mover = mover;
     decide(world);
     if (goes_back) lp_moment_place_solids(after, store);
     move_and_report(world);
-    world->soloist = NULL;
+    world->replayed_mover = NULL;
     world->phase = phase;
     if (goes_back) lp_moment_place_solids(present, store);
     lp_moment_set_clock(present, world);
@@ -256,7 +257,7 @@ void lp_world_tick_alone(lope_world *world, Mover *mover, uint64_t stamp) {
 
 static bool run(lope_world *world, double dt, size_t ticks, lope_error *error) {
     lp_events_begin_step(world);
-    world->starved = ticks > 0 && !lp_scene_note_start(world);
+    world->out_of_memory = ticks > 0 && !lp_scene_note_start(world);
     world->scene.sealed |= ticks > 0;
     lp_world_sweep(world);
     world->phase = PHASE_PREPARE;
@@ -266,17 +267,18 @@ static bool run(lope_world *world, double dt, size_t ticks, lope_error *error) {
     world->ticks_left = ticks;
     if (ticks > 1) for_each_mover(world, spread_root_motion);
     if (ticks == 0) for_each_mover(world, age_forces);
-    lp_store_schedule(&world->scenery.store, (double)ticks, world->blend < 1 ? world->blend : 0);
+    lp_store_schedule(&world->collision.store, (double)ticks, world->blend < 1 ? world->blend : 0);
     while (world->ticks_left > 0 && !world->doomed) {
         world->ticks_left--;
         run_phase(world, "tick", tick);
     }
     world->phase = PHASE_IDLE;
     lp_world_shoot_cameras(world);
-    bool starved = world->starved;
+    bool out_of_memory = world->out_of_memory;
     if (world->doomed) lope_world_destroy(world);
-    return !starved || lp_fail(error, LOPE_ERROR_MEMORY,
-                               "out of memory: a mover stopped or strayed, or an event was lost");
+    return !out_of_memory ||
+           lp_fail(error, LOPE_ERROR_MEMORY,
+                   "out of memory: a mover stopped or strayed, or an event was lost");
 }
 
 static bool check_run(const lope_world *world, double time, const char *name, lope_error *error) {

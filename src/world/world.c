@@ -37,10 +37,10 @@ lope_world *lope_world_create(const lope_world_def *given, lope_error *error) {
     world->allocator = allocator;
     world->def = def;
     world->def.allocator = &world->allocator;
-    world->scenery = (Scenery){.store.allocator = &world->allocator,
-                               .host = def.gather,
-                               .host_user = def.gather_user,
-                               .version = 1};
+    world->collision = (CollisionWorld){.store.allocator = &world->allocator,
+                                        .host = def.gather,
+                                        .host_user = def.gather_user,
+                                        .version = 1};
     world->gravity =
         (Gravity){.usual = def.gravity, .host = def.gravity_at, .host_user = def.gravity_user};
     world->planner.allocator = world->crowd.allocator = world->tunings.allocator =
@@ -101,9 +101,9 @@ static void free_contents(lope_world *world) {
     lp_queue_free(&world->events, allocator);
     lp_queue_free(&world->sent, allocator);
     lp_queue_free(&world->delivering, allocator);
-    lp_crew_free(world);
+    lp_jobs_free(world);
     lp_walk_memory_free(&world->memory, allocator);
-    lp_store_free(&world->scenery.store);
+    lp_store_free(&world->collision.store);
 }
 
 void lope_world_destroy(lope_world *world) {
@@ -145,8 +145,8 @@ bool lope_world_set_hooks(lope_world *world, const lope_hooks *given, lope_error
 }
 
 Surroundings lp_world_surroundings(lope_world *world) {
-    return (Surroundings){&world->scenery, &world->gravity,  &world->volumes,
-                          &world->memory,  &world->surfaces, NULL};
+    return (Surroundings){&world->collision, &world->gravity,  &world->volumes,
+                          &world->memory,    &world->surfaces, NULL};
 }
 
 double lope_world_time(const lope_world *world) {
@@ -181,9 +181,9 @@ void lope_world_log(const lope_world *world, lope_log_level level, const char *m
 void lp_world_count(lope_world *world) {
     lope_stats *stats = &world->stats;
     stats->movers = world->slots.live;
-    stats->solids = world->scenery.store.slots.live;
-    stats->triangles = world->scenery.store.triangles;
-    stats->solid_changes = world->scenery.version - 1;
+    stats->solids = world->collision.store.slots.live;
+    stats->triangles = world->collision.store.triangles;
+    stats->solid_changes = world->collision.version - 1;
     stats->volumes = world->volumes.count;
     stats->gathers = world->memory.nearby.gathers;
     stats->bad_shapes = world->memory.nearby.bad_shapes;

@@ -1,14 +1,14 @@
 #ifndef LOPE_WORLD_WORLD_H
 #define LOPE_WORLD_WORLD_H
 
+#include "avoid/crowd.h"
 #include "base/error.h"
 #include "camera/camera.h"
-#include "crowd/crowd.h"
 #include "nav/route.h"
 #include "world/baselines.h"
-#include "world/crew.h"
 #include "world/footholds.h"
 #include "world/history.h"
+#include "world/job_system.h"
 #include "world/queue.h"
 #include "world/scene.h"
 
@@ -40,9 +40,9 @@ struct lope_world {
 
     Scene scene;
     Scratch scratch;
-    Scenery scenery;
+    CollisionWorld collision;
     WalkMemory memory; /* of the thread that steps */
-    Crew crew;
+    JobSystem jobs;
 
     Slots slots;
     LP_ARRAY(Mover *) movers; /* oldest first; removed ones stay until the list is swept */
@@ -72,13 +72,13 @@ struct lope_world {
     Queue events;
     Queue sent, delivering; /* messages for the next tick, and for this one */
 
-    History *history; /* from the first role that needs it */
-    Mover *soloist;   /* in a tick that one mover has alone */
+    History *history;      /* from the first role that needs it */
+    Mover *replayed_mover; /* in a tick that one mover has alone */
     bool replaying;
 
     Phase phase;
-    bool doomed;  /* destroyed from a hook */
-    bool starved; /* the allocator refused something during this step */
+    bool doomed;        /* destroyed from a hook */
+    bool out_of_memory; /* the allocator refused something during this step */
     double time, time_error;
     double dt;         /* of this tick, or the last */
     size_t ticks_left; /* in this step or advance, after this one */
@@ -102,8 +102,8 @@ Mover *lp_world_new_mover(const lope_world *world);
 void lp_mover_start(Mover *mover, double dt, lope_point feet, const lope_frame *frame);
 
 static inline bool world_ticks_mover(const lope_world *world, const Mover *mover) {
-    return mover->handle.id &&
-           (world->soloist ? mover == world->soloist : mover->presence == PRESENCE_FULL);
+    return mover->handle.id && (world->replayed_mover ? mover == world->replayed_mover
+                                                      : mover->presence == PRESENCE_FULL);
 }
 
 /* Input from between steps holds for every tick of an advance. */
@@ -134,7 +134,8 @@ void lp_world_note_change(lope_world *world, lope_bounds bounds);
 /* The surfaces alone. `user` is a lope_world. */
 void lp_world_doubt(void *user, lope_bounds bounds);
 
-/* Over the surface, or else by the host. It leaves the planner's `steps` and `starved` set. */
+/* Over the surface, or else by the host. It leaves the planner's `steps` and `out_of_memory` set.
+ */
 Plan lp_world_plan(lope_world *world, Surface *surface, const lope_tuning *tuning, lope_point from,
                    lope_point to, double within);
 

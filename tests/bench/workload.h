@@ -1,5 +1,5 @@
-/* What every row of the benchmark is given: scenery, starts and input. It is all in floats, so
- * that each library gets the very same numbers. */
+/* What every row of the benchmark is given: collision world, starts and input. It is all in floats,
+ * so that each library gets the very same numbers. */
 #ifndef BENCH_WORKLOAD_H
 #define BENCH_WORKLOAD_H
 
@@ -42,14 +42,14 @@ struct Workload {
     Point starts[BODIES]; /* feet */
     Point min, max;       /* feet outside these have gone off the edge */
     bool (*below_ground)(const Workload *workload, Point feet);
-    struct lope_world *probe; /* a level's scenery, for rays; else NULL */
+    struct lope_world *probe; /* a level's collision world, for rays; else NULL */
 };
 
 /* `tiles` along each side, each as large and as cluttered as the one of the usual walk. */
 Workload *workload_terrain(int tiles);
 Workload *workload_level(const char *file);
 
-/* With room for that much scenery, and no edge. */
+/* With room for that much collision world, and no edge. */
 Workload *workload_create(const char *name, size_t vertices, size_t triangles, size_t boxes);
 void workload_destroy(Workload *workload);
 

@@ -76,7 +76,7 @@ static void free_hills(Hills *hills) {
 
 static void begin(Hills *hills, Walker *walker, Travel travel) {
     assert_true(
-        lp_walk_begin(walker, &hills->memory, &hills->world->scenery, &hills->cache, travel));
+        lp_walk_begin(walker, &hills->memory, &hills->world->collision, &hills->cache, travel));
 }
 
 static Walker drop_in(Hills *hills, const Body *body) {
@@ -112,7 +112,7 @@ static bool stride_in_the_open(Hills *hills, Walker *walker, const Stride *strid
     lope_frame turned = walker->stance.frame;
     lope_frame_turn(&turned, stride->turn, NULL);
     return lp_walk_in_the_open(walker->body, &walker->stance, &walker->ground, stride, &turned,
-                               &hills->memory, &hills->world->scenery, &hills->cache);
+                               &hills->memory, &hills->world->collision, &hills->cache);
 }
 
 /* Takes it both ways, and goes on from the full one. Says whether the open one was taken. */

@@ -1,6 +1,6 @@
 /* Reads the bytes of a glTF or GLB file into triangles. It opens no file itself. */
-#ifndef LOPE_ADAPTERS_GLTF_H
-#define LOPE_ADAPTERS_GLTF_H
+#ifndef LOPE_ADAPTERS_GLTF_GLTF_H
+#define LOPE_ADAPTERS_GLTF_GLTF_H
 
 #include "base/memory.h"
 

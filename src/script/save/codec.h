@@ -1,6 +1,6 @@
 /* Lua values as bytes; docs/formats.md lists the tags. Equal values give equal bytes. */
-#ifndef LOPE_SCRIPT_CODEC_H
-#define LOPE_SCRIPT_CODEC_H
+#ifndef LOPE_SCRIPT_SAVE_CODEC_H
+#define LOPE_SCRIPT_SAVE_CODEC_H
 
 #include "base/bytes.h"
 #include "script/save/numbering.h"

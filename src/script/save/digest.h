@@ -1,7 +1,7 @@
 /* Digests of text, values and code, by which a restore tells what has been edited. Saved games hold
  * them, so they can never change. */
-#ifndef LOPE_SCRIPT_DIGEST_H
-#define LOPE_SCRIPT_DIGEST_H
+#ifndef LOPE_SCRIPT_SAVE_DIGEST_H
+#define LOPE_SCRIPT_SAVE_DIGEST_H
 
 #include "script/binding.h"
 

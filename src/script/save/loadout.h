@@ -1,7 +1,7 @@
 /* What a snapshot says of a mover's tuning. lua/runtime/loadouts.lua makes one for each version of
  * a tuning, so that a save only copies it, and a restore that finds it unchanged calls no Lua. */
-#ifndef LOPE_SCRIPT_LOADOUT_H
-#define LOPE_SCRIPT_LOADOUT_H
+#ifndef LOPE_SCRIPT_SAVE_LOADOUT_H
+#define LOPE_SCRIPT_SAVE_LOADOUT_H
 
 #include "script/binding.h"
 

@@ -1,7 +1,7 @@
 /* The numbers that a snapshot has given to what it holds, by address or by digest: a hash table
  * with linear probing. It lives in a userdata, so an error cannot leak it. */
-#ifndef LOPE_SCRIPT_NUMBERING_H
-#define LOPE_SCRIPT_NUMBERING_H
+#ifndef LOPE_SCRIPT_SAVE_NUMBERING_H
+#define LOPE_SCRIPT_SAVE_NUMBERING_H
 
 #include "script/binding.h"
 

@@ -1,7 +1,7 @@
 /* The behaviours' part of a snapshot: the hooks that write, check and commit it. docs/formats.md
  * gives its layout. Every later release reads it, so a new member needs a new flag. */
-#ifndef LOPE_SCRIPT_PART_H
-#define LOPE_SCRIPT_PART_H
+#ifndef LOPE_SCRIPT_SAVE_PART_H
+#define LOPE_SCRIPT_SAVE_PART_H
 
 #include "base/prefetch.h"
 #include "script/behave.h"

@@ -1,7 +1,7 @@
 /* The check of the behaviours' part: read.c reads movers and cameras, and read_runs.c their runs.
  */
-#ifndef LOPE_SCRIPT_READING_H
-#define LOPE_SCRIPT_READING_H
+#ifndef LOPE_SCRIPT_SAVE_READING_H
+#define LOPE_SCRIPT_SAVE_READING_H
 
 #include "script/save/staging.h"
 

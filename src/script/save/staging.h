@@ -1,7 +1,7 @@
 /* What the check of a snapshot leaves for its commit. The check makes every table that the commit
  * needs, so that the commit only swaps them in. What has not changed is left alone. */
-#ifndef LOPE_SCRIPT_STAGING_H
-#define LOPE_SCRIPT_STAGING_H
+#ifndef LOPE_SCRIPT_SAVE_STAGING_H
+#define LOPE_SCRIPT_SAVE_STAGING_H
 
 #include "script/save/part.h"
 

@@ -1,0 +1,151 @@
+/* Movers as they see each other. The crowd is a copy of them, taken once in a tick, so each may
+ * then steer and move by itself, in any order. */
+#ifndef LOPE_AVOID_CROWD_H
+#define LOPE_AVOID_CROWD_H
+
+#include "mover/mover.h"
+
+typedef struct Member {
+    lope_mover handle;
+    uint64_t serial;
+    lope_point feet;
+    lope_vec up, forward, velocity;
+    lope_vec carried; /* by the platform that it stands on, or has left */
+    lope_vec step;    /* that it is about to make, unless it is standing */
+    double radius, half_length, height;
+    double pitch, mass;
+    double load; /* kg that it puts on a mover that it stands on */
+    double carried_turn;
+    double priority;
+    uint32_t groups, ignored;
+    bool solid;
+    bool standing; /* on a solid; or the host moves it */
+    bool falling;
+    bool pushable; /* an overlap moves it */
+    bool busy;     /* it has an order, or is on the move */
+    bool avoids;   /* now: it has an order, and its settings say so */
+
+    lope_vec wish;   /* unit: where it wants to go; zero for nowhere */
+    lope_point goal; /* of its order, or of its last go_to */
+    bool has_goal;   /* a go_to's */
+    double goal_distance;
+    bool presses; /* it has been held up, and wants room */
+    bool jammed;  /* at the head of its queue, for so long that it wants room on all sides */
+    bool stubborn;
+    int place; /* in its queue */
+    bool opposed;
+    double off_lane;
+    lope_mover blockers[MOST_HITS]; /* in the last tick, if it presses */
+    uint8_t depth;                  /* of its yielding */
+    lope_mover yields_to;
+
+    uint64_t row; /* of the grid */
+    uint32_t bucket;
+} Member;
+
+/* What a search needs to pass a member over. */
+typedef struct Pinpoint {
+    lope_point feet;
+    uint64_t row;
+    const Member *member;
+} Pinpoint;
+
+typedef struct Crowd {
+    const lope_allocator *allocator;
+    LP_ARRAY(Member) members;
+    LP_ARRAY(Pinpoint) pins;   /* in order of bucket; the last bucket is for the very large */
+    LP_ARRAY(uint32_t) starts; /* of each bucket's pins, and then their end */
+    uint32_t buckets;          /* a power of two */
+    double cells_a_metre;
+    double widest, tallest, fastest; /* of those that are not very large */
+    double fastest_carried;
+    double longest_step, longest_drop; /* that any claims: along its floor, and up or down */
+    bool all_stand;
+    lope_bounds bounds;
+} Crowd;
+
+static inline double member_reach(const Member *member) {
+    return member->radius + member->half_length;
+}
+
+/* How much farther than that the top of a pitched body may reach. */
+static inline double member_lean(const Member *member) {
+    return fabs(member->pitch) * (member->height - 2 * member->radius);
+}
+
+/* The most of a gap that its step has first claim on. With no limit, one body that fell out of the
+ * world would widen every search. */
+static inline double member_most_claim(const Member *member) {
+    return member->height;
+}
+
+static inline bool members_ignore(const Member *a, const Member *b) {
+    return (a->ignored & b->groups) || (b->ignored & a->groups);
+}
+
+/* Leaves it empty if no mover cares about another. False without memory. */
+bool lp_crowd_take(Crowd *crowd, Mover *const *movers, size_t count);
+
+/* Brings what carries its members up to date, once the solids have moved. */
+void lp_crowd_follow_platforms(Crowd *crowd, Mover *const *movers, size_t count,
+                               const CollisionWorld *collision);
+void lp_crowd_free(Crowd *crowd);
+void lp_crowd_lay_grid(Crowd *crowd);
+
+/* Visits all others whose bodies may be within `distance` of a point along the floor, and within
+ * `rise` of being level with a body that stands there, some at a time and in no set order. */
+typedef void MembersFn(void *user, const Member *const *members, size_t count);
+void lp_crowd_visit(const Crowd *crowd, lope_point feet, const Member *body, double distance,
+                    double rise, MembersFn *visit, void *user);
+
+/* Two bodies, along the first one's floor. */
+typedef struct Pair {
+    double gap;      /* negative when they overlap */
+    lope_vec normal; /* toward the first */
+} Pair;
+
+/* The share of a body's height by which another may be level with it, and yet count as above. */
+#define OVERHEAD 0.02
+
+#define SAME_POINT 1e-9 /* m */
+
+/* Whether they may meet: neither is above the other, and neither ignores the other's group. */
+static inline bool lp_may_meet(const Member *member, const Member *other) {
+    if (member == other || members_ignore(member, other)) return false;
+    lope_vec middle =
+        vec_add_scaled(vec_sub(other->feet, member->feet), other->up, other->height / 2);
+    double rise = vec_dot(middle, member->up) - member->height / 2;
+    return fabs(rise) < (member->height + other->height) * (0.5 - OVERHEAD);
+}
+
+Pair lp_any_pair(const Member *member, const Member *other);
+
+/* The same, and quick for two with no length. */
+static inline Pair lp_pair(const Member *member, const Member *other) {
+    if (member->half_length + other->half_length > 0) return lp_any_pair(member, other);
+    lope_vec apart = vec_flatten(vec_sub(member->feet, other->feet), member->up);
+    double distance = vec_length(apart);
+    if (distance <= SAME_POINT) return lp_any_pair(member, other);
+    return (Pair){distance - member->radius - other->radius, vec_scale(apart, 1 / distance)};
+}
+
+/* Two bodies in space, with their tops and bottoms round. False if they are so deep in each other
+ * that there is no nearest way out. */
+bool lp_pair_in_space(const Member *member, const Member *other, Pair *pair);
+
+/* How far a point is from a body's side, along its floor. */
+double lp_distance_to_body(const Member *member, lope_point point);
+
+/* The two phases. The first comes before a mover steers, and the second before it moves. */
+void lp_crowd_avoid(const Crowd *crowd, Mover *mover, const Surroundings *around);
+void lp_crowd_bound(const Crowd *crowd, const Mover *mover, Bounds *bounds);
+
+/* How far apart the feet of two movers are when they touch as they now stand; 0 if they can pass
+ * through each other. */
+double lp_members_touch_at(const Member *member, const Member *other);
+double lp_touching_distance(const Mover *mover, const Mover *other);
+
+/* The shortest move that takes a mover out of another, as they now stand; zero if it need not. */
+lope_vec lp_way_out_of(const Mover *mover, const Mover *other);
+
+#endif

@@ -1,0 +1,345 @@
+#include "avoid/fan.h"
+
+#include "avoid/flat.h"
+
+/* Seconds that it looks ahead, for a body that can dodge at once, and at most. */
+#define HORIZON 1.5
+#define LONGEST_HORIZON 3.0
+
+/* The room that it likes to leave, in its own radii, and in seconds of closing speed. */
+#define MARGIN 0.25
+#define MARGIN_TIME 0.015
+
+/* Costs, beside 1 for standing still: of a collision that is about to happen, of a complete change
+ * of mind, and of going round on the other side than the last time. */
+#define COLLISION_COST 3.0
+#define CHANGE_COST 0.15
+#define OTHER_SIDE_COST 0.12
+#define WRONG_LANE_COST 0.5
+
+/* What a step aside is worth, beside one ahead. In a queue it is worth nothing. */
+#define SIDEWAYS_GAIN 0.3
+#define LANE_GAIN 0.5 /* to the right, against oncoming traffic */
+
+/* The part of a collision's cost that even a graze has. */
+#define GRAZE_SHARE 0.3
+
+/* A graze has that in full from 1 over this share of the speed; and with one that goes first. */
+#define TOUCHINESS 8.0
+#define DEFERENCE 200.0
+
+/* Seconds without headway after which it minds its neighbours half as much. */
+#define IMPATIENCE 1.5
+
+/* Directions that are probed for walls in one choice. */
+enum { MOST_PROBES = 4 };
+
+enum { TURNS = 17, PACES = 4 };
+
+typedef struct Turn {
+    double degrees;
+    Flat direction;
+} Turn;
+
+#define EITHER_WAY(degrees, cos, sin)                                                              \
+    {-(degrees), {cos, -(sin)}}, {                                                                 \
+        degrees, {                                                                                 \
+            cos, sin                                                                               \
+        }                                                                                          \
+    }
+
+static const Turn turns[TURNS] = {
+    {0, {1, 0}},
+    EITHER_WAY(6, 0.9945218953682733, 0.10452846326765346),
+    EITHER_WAY(14, 0.9702957262759965, 0.24192189559966773),
+    EITHER_WAY(25, 0.9063077870366499, 0.42261826174069944),
+    EITHER_WAY(40, 0.766044443118978, 0.6427876096865393),
+    EITHER_WAY(58, 0.5299192642332049, 0.848048096156426),
+    EITHER_WAY(78, 0.20791169081775945, 0.9781476007338056),
+    EITHER_WAY(100, -0.1736481776669303, 0.984807753012208),
+    EITHER_WAY(130, -0.6427876096865394, 0.766044443118978),
+};
+static const double paces[PACES] = {1, 0.55, 0.25, 0.08};
+
+/* A neighbour, in the floor whose x is the wish. */
+typedef struct Obstacle {
+    Flat middle, half, velocity;
+    double reach; /* the two radii and the margin */
+    double bound; /* and the two half lengths */
+    double weight;
+    double touchiness; /* how soon a graze costs in full, as its force grows */
+    bool is_long;      /* either of the two */
+} Obstacle;
+
+typedef struct Fan {
+    const Mover *mover;
+    const Settings *settings;
+    const Wish *wish;
+    Floor floor;
+    Flat velocity, last;
+    double heading; /* degrees from the wish; the tail's when it is to back */
+    double horizon;
+    size_t count;
+    Obstacle obstacles[MOST_NEIGHBOURS];
+    const Obstacle *order[MOST_NEIGHBOURS];
+} Fan;
+
+/* A stretch of time with one velocity and one heading. */
+typedef struct Leg {
+    Flat from, velocity, half;
+    double start, time;
+} Leg;
+
+/* ---- Collisions ---- */
+
+typedef struct Impact {
+    double time, speed; /* at which they close */
+} Impact;
+
+/* A point at `offset` from a disc's centre. One that is inside meets it at once, if it goes deeper.
+ */
+static inline void meet_disc(Flat offset, Flat velocity, double radius, Impact *first) {
+    double closing = -flat_dot(offset, velocity);
+    if (closing <= 0) return;
+    double square = flat_dot(offset, offset), outside = square - radius * radius;
+    double root = closing * closing - flat_dot(velocity, velocity) * outside;
+    if (root <= 0) return;
+    Impact impact = outside <= 0 ? (Impact){0, closing / sqrt(square)}
+                                 : (Impact){outside / (closing + sqrt(root)), sqrt(root) / radius};
+    if (impact.time < first->time || (impact.time == first->time && impact.speed > first->speed))
+        *first = impact;
+}
+
+/* A long body is three discs. */
+static Impact meet_lengths(const Leg *leg, const Obstacle *obstacle, Flat offset, Flat velocity) {
+    int own = flat_dot(leg->half, leg->half) > 0,
+        its = flat_dot(obstacle->half, obstacle->half) > 0;
+    Impact first = {leg->time, 0};
+    for (int i = -own; i <= own; i++) {
+        for (int j = -its; j <= its; j++) {
+            Flat apart = flat_add_scaled(flat_add_scaled(offset, leg->half, i), obstacle->half, -j);
+            meet_disc(apart, velocity, obstacle->reach, &first);
+        }
+    }
+    return first;
+}
+
+static inline Impact meet(const Leg *leg, const Obstacle *obstacle) {
+    Flat offset =
+        flat_sub(leg->from, flat_add_scaled(obstacle->middle, obstacle->velocity, leg->start));
+    Flat velocity = flat_sub(leg->velocity, obstacle->velocity);
+    Impact first = {leg->time, 0};
+    meet_disc(offset, velocity, obstacle->bound, &first);
+    if (!obstacle->is_long) return first;
+    if (first.speed == 0 && flat_dot(offset, offset) > obstacle->bound * obstacle->bound)
+        return first;
+    return meet_lengths(leg, obstacle, offset, velocity);
+}
+
+static double impact_cost(const Fan *fan, double time, double speed, double touchiness) {
+    double urgency = 1 - time / fan->horizon, force = lp_min(1, speed / fan->wish->speed);
+    return COLLISION_COST * urgency * urgency *
+           (GRAZE_SHARE * lp_min(1, touchiness * force) + (1 - GRAZE_SHARE) * force);
+}
+
+/* The worst, or else the first that is more than `enough`. What rules out one course is likely to
+ * rule out the next, so that obstacle is moved to the front. */
+static double collision_cost(Fan *fan, const Leg legs[2], double enough) {
+    double worst = 0;
+    for (size_t i = 0; i < fan->count; i++) {
+        const Obstacle *obstacle = fan->order[i];
+        Impact impact = legs[0].time > 0 ? meet(&legs[0], obstacle) : (Impact){0, 0};
+        if (impact.speed == 0) {
+            impact = meet(&legs[1], obstacle);
+            if (impact.speed == 0) continue;
+            impact.time += legs[1].start;
+        }
+        worst = lp_max(worst, obstacle->weight * impact_cost(fan, impact.time, impact.speed,
+                                                             obstacle->touchiness));
+        if (worst <= enough) continue;
+        fan->order[i] = fan->order[0];
+        fan->order[0] = obstacle;
+        break;
+    }
+    return worst;
+}
+
+/* ---- Courses ---- */
+
+static Flat flat_toward(double degrees) {
+    SinCos turn = lp_sincos_degrees(degrees);
+    return (Flat){turn.cos, turn.sin};
+}
+
+static double turning_time(const Fan *fan, double degrees, double speed) {
+    const Settings *settings = fan->settings;
+    double rate = lp_steering_rate_at(&fan->mover->steering, speed);
+    if (settings->min_turn_radius > 0)
+        rate = lp_min(rate, speed * LP_DEGREES / settings->min_turn_radius);
+    double time = degrees / lp_max(rate, VEC_TINY);
+    if (settings->turn_acceleration == 0) return time;
+    return lp_max(time + lp_min(time, rate / settings->turn_acceleration),
+                  2 * sqrt(degrees / settings->turn_acceleration));
+}
+
+/* First it changes to the new velocity, and then it keeps that. */
+static void lay_legs(const Fan *fan, const Turn *course, double speed, Leg legs[2]) {
+    Flat direction = course->direction;
+    const Settings *settings = fan->settings;
+    double half_length = fan->mover->body.half_length, now = flat_length(fan->velocity);
+    Flat velocity = flat_scale(direction, speed), middle = direction;
+    Flat mean = flat_scale(flat_add_scaled(fan->velocity, velocity, 1), 0.5);
+    double grip = speed < now ? settings->braking : settings->acceleration;
+    double time = flat_length(flat_sub(velocity, fan->velocity)) / grip;
+    if (!steering_strafes(settings)) {
+        double turn = lp_wrap_degrees(course->degrees - fan->heading),
+               changing = fabs(speed - now) / grip;
+        double turning = turning_time(fan, fabs(turn), (speed + now) / 2);
+        time = lp_max(turning, changing);
+        double share = lp_min(1, fan->horizon / lp_max(turning, VEC_TINY));
+        middle =
+            flat_toward(fan->heading + turn * share * (1 - turning / lp_max(time, VEC_TINY) / 2));
+        mean = flat_scale(middle, speed + (now - speed) * changing / lp_max(time, VEC_TINY) / 2);
+    }
+    double end = lp_min(fan->horizon, fan->wish->distance / lp_max(speed, VEC_TINY));
+    time = lp_min(time, end);
+    legs[0] = (Leg){{0, 0}, mean, flat_scale(middle, half_length), 0, time};
+    legs[1] = (Leg){flat_scale(mean, time), velocity, flat_scale(direction, half_length), time,
+                    end - time};
+}
+
+static double danger_of(Fan *fan, const Turn *turn, double speed, double enough) {
+    Leg legs[2];
+    lay_legs(fan, turn, speed, legs);
+    return collision_cost(fan, legs, enough);
+}
+
+/* What a course loses whatever the danger: toll - pace * gain, and then its change of mind. */
+typedef struct Terms {
+    double toll, gain;
+} Terms;
+
+/* A turn costs a little more than the headway that it loses, so that a small one is not free. */
+static inline Terms terms_of(const Fan *fan, const Turn *turn) {
+    const Dodge *dodge = mover_dodge(fan->mover);
+    double degrees = turn->degrees, side = dodge->side != 0 ? dodge->side : -1;
+    double aside = dodge->opposed && degrees < 0 ? LANE_GAIN : dodge->place ? 0 : SIDEWAYS_GAIN;
+    Terms terms = {1 + fabs(degrees) / 900, aside + (1 - aside) * turn->direction.x};
+    if (degrees * side < 0)
+        terms.toll += (dodge->opposed ? WRONG_LANE_COST : OTHER_SIDE_COST) *
+                      lp_min(1, 0.3 + fabs(degrees) / 60);
+    return terms;
+}
+
+static inline double change_cost(const Fan *fan, const Turn *turn, double pace) {
+    return CHANGE_COST * flat_length(flat_sub(flat_scale(turn->direction, pace), fan->last));
+}
+
+/* ---- Choosing ---- */
+
+static void add_obstacle(Fan *fan, const Neighbour *neighbour) {
+    const Mover *mover = fan->mover;
+    const Member *other = neighbour->member;
+    Flat velocity = flat_in(&fan->floor, vec_sub(other->velocity, mover->carried));
+    double margin =
+        MARGIN * mover->size.radius + MARGIN_TIME * flat_length(flat_sub(velocity, fan->velocity));
+    double reach = mover->size.radius + other->radius + margin;
+    fan->order[fan->count] = &fan->obstacles[fan->count];
+    fan->obstacles[fan->count++] = (Obstacle){
+        .middle = flat_in(&fan->floor, vec_sub(other->feet, mover->stance.feet)),
+        .half = flat_scale(flat_in(&fan->floor, other->forward), other->half_length),
+        .velocity = velocity,
+        .reach = reach,
+        .bound = reach + mover->body.half_length + other->half_length,
+        .weight =
+            !mover_dodge(mover)->place ? 1 / (1 + mover_dodge(mover)->stalled / IMPATIENCE) : 1,
+        .touchiness = neighbour->deferred_to ? DEFERENCE : TOUCHINESS,
+        .is_long = mover->body.half_length + other->half_length > 0};
+}
+
+static void open_fan(Fan *fan, const Mover *mover, const Neighbours *neighbours, const Wish *wish) {
+    const Dodge *dodge = mover_dodge(mover);
+    fan->mover = mover;
+    fan->settings = mover_settings(mover);
+    fan->wish = wish;
+    fan->floor = floor_of(mover_up(mover), wish->direction);
+    fan->velocity =
+        flat_in(&fan->floor, lp_steering_velocity(&mover->steering, &mover->stance.frame));
+    Flat forward =
+        flat_scale(flat_in(&fan->floor, mover->stance.frame.forward), wish->backing ? -1 : 1);
+    fan->heading = steering_strafes(fan->settings) ? 0 : lp_atan2_degrees(forward.y, forward.x);
+    fan->last = flat_scale(dodge->steers ? flat_in(&fan->floor, dodge->direction) : (Flat){1, 0},
+                           lp_min(1, dodge->speed / wish->speed));
+    double slow = steering_strafes(fan->settings) ? 0 : turning_time(fan, 45, wish->speed);
+    fan->horizon =
+        lp_min(HORIZON + lp_max(slow, wish->speed / fan->settings->braking), LONGEST_HORIZON);
+    fan->count = 0;
+    for (size_t i = 0; i < neighbours->count; i++) add_obstacle(fan, &neighbours->items[i]);
+}
+
+typedef struct Option {
+    double cost;
+    int turn, pace;
+} Option;
+
+static double wall_cost(const Fan *fan, double free_distance, double speed) {
+    if (free_distance < 0 || free_distance >= speed * fan->horizon) return 0;
+    return impact_cost(fan, free_distance / speed, speed, TOUCHINESS);
+}
+
+/* Each cost is only worked out for an option that could be the best without it. A `free distance`
+ * is negative until it is probed. */
+static inline void try_turn(Fan *fan, int turn, double free_distance, Option *best) {
+    Terms terms = terms_of(fan, &turns[turn]);
+    for (int pace = 0; pace < PACES; pace++) {
+        double speed = paces[pace] * fan->wish->speed, loss = terms.toll - paces[pace] * terms.gain;
+        if (loss >= best->cost && terms.gain >= 0) return;
+        loss += change_cost(fan, &turns[turn], paces[pace]);
+        double wall = wall_cost(fan, free_distance, speed);
+        if (loss + wall >= best->cost) continue;
+        double enough = best->cost - loss, danger = danger_of(fan, &turns[turn], speed, enough);
+        if (danger < enough) *best = (Option){loss + lp_max(wall, danger), turn, pace};
+    }
+}
+
+static Option halting(Fan *fan) {
+    const Dodge *dodge = mover_dodge(fan->mover);
+    Option halt = {1 + change_cost(fan, turns, 0), 0, PACES};
+    if (!dodge->place)
+        halt.cost += danger_of(fan, turns, 0, INFINITY) + dodge->stalled / IMPATIENCE / 2;
+    return halt;
+}
+
+static Option choose(Fan *fan, const Surroundings *around) {
+    double free_distances[TURNS];
+    for (int turn = 0; turn < TURNS; turn++)
+        free_distances[turn] = turn == 0 && fan->wish->checked ? INFINITY : -1;
+    Option halt = halting(fan);
+    for (int probes = 0;; probes++) {
+        Option best = halt;
+        for (int turn = 0; turn < TURNS; turn++) try_turn(fan, turn, free_distances[turn], &best);
+        if (best.pace == PACES || free_distances[best.turn] >= 0) return best;
+        free_distances[best.turn] =
+            lp_free_distance(fan->mover, around, flat_out(&fan->floor, turns[best.turn].direction),
+                             lp_min(fan->wish->speed * fan->horizon / 2, fan->wish->distance));
+        if (isinf(free_distances[best.turn])) return best;
+        for (int turn = 0; probes + 1 == MOST_PROBES && turn < TURNS; turn++)
+            free_distances[turn] = lp_max(free_distances[turn], 0); /* the rest are ruled out */
+    }
+}
+
+Choice lp_fan_choose(const Mover *mover, const Surroundings *around, const Neighbours *neighbours,
+                     const Wish *wish) {
+    Fan fan;
+    open_fan(&fan, mover, neighbours, wish);
+    if (wish->checked && danger_of(&fan, turns, wish->speed, 0) == 0)
+        return (Choice){false, wish->direction, INFINITY, 0};
+    Option best = choose(&fan, around);
+    double degrees = turns[best.turn].degrees;
+    return (Choice){.steers = degrees != 0,
+                    .direction = flat_out(&fan.floor, turns[best.turn].direction),
+                    .speed = best.pace == 0       ? INFINITY
+                             : best.pace == PACES ? 0
+                                                  : paces[best.pace] * wish->speed,
+                    .side = degrees == 0 ? 0 : copysign(1, degrees)};
+}

@@ -1,0 +1,59 @@
+/* Walls and ledges, for a body that is about to leave its line. */
+#include "avoid/fan.h"
+#include "nav/trace.h"
+
+/* Rays look for the ground this many times, each twice as far ahead as the last. */
+enum { STRETCHES = 3 };
+
+/* Against a wall, a body may be just beside the surface, from where no way is clear. */
+static double on_surface(const Surface *surface, Spot spot, lope_vec direction, double most) {
+    if (!lp_spot_is_clear(surface, spot)) spot = spot_on(surface, spot.node);
+    Trace trace = trace_from(spot, 0);
+    bool clear = lp_trace_toward(surface, &trace, vec_add_scaled(spot.at, direction, most), most);
+    return clear ? INFINITY : trace.travelled;
+}
+
+static Ray cast(const CollisionWorld *collision, lope_point from, lope_vec direction,
+                double length) {
+    Ray ray = {.from = from, .direction = direction, .length = length};
+    lp_collision_cast(collision, &ray);
+    return ray;
+}
+
+/* A point is led over the ground, a little above a step. A slope that it meets lifts it. */
+static double by_rays(const Mover *mover, const CollisionWorld *collision, lope_vec direction,
+                      double most) {
+    const Body *body = &mover->body;
+    lope_vec up = mover_up(mover), normal = mover->ground.normal;
+    double lift = body->step_height + body->radius / 2, gone = 0;
+    double reach = body->radius + body->half_length,
+           shortest = (most + reach) / ((1 << STRETCHES) - 1);
+    bool grounded = mover->mode == MODE_WALK;
+    lope_point at = vec_add_scaled(mover->stance.feet, up, lift);
+    for (int i = 0; i < STRETCHES; i++) {
+        double stretch = shortest * (1 << i);
+        lope_vec way = grounded ? vec_unit(vec_onto_slope(direction, normal, up)) : direction;
+        Ray ahead = cast(collision, at, way, stretch);
+        if (ahead.solid.id && vec_dot(ahead.normal, up) < body->ground_cos)
+            return lp_max(0, gone + ahead.length - reach);
+        at = vec_add_scaled(at, way, ahead.solid.id ? ahead.length * 0.9 : stretch);
+        Ray down = grounded
+                       ? cast(collision, at, vec_negate(up), lift + body->step_height + stretch / 2)
+                       : ahead;
+        if (grounded && (!down.solid.id || vec_dot(down.normal, up) < body->ground_cos))
+            return gone;
+        if (grounded) at = vec_add_scaled(at, up, lift - down.length), normal = down.normal;
+        gone += ahead.length;
+    }
+    return INFINITY;
+}
+
+double lp_free_distance(const Mover *mover, const Surroundings *around, lope_vec direction,
+                        double most) {
+    const Surface *surface = lp_mover_surface(mover, around);
+    bool walks = mover->mode == MODE_WALK || mover->mode == MODE_NAV_WALK;
+    Spot spot =
+        surface && walks ? lp_surface_track(surface, mover->node, mover->stance.feet) : (Spot){0};
+    return spot.node ? on_surface(surface, spot, direction, most)
+                     : by_rays(mover, around->collision, direction, most);
+}

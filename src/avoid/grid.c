@@ -1,0 +1,165 @@
+/* Finds members by a hashed grid. The cells of one row along x have consecutive buckets, so a
+ * search reads one stretch of pins for each row. */
+#include "avoid/crowd.h"
+
+/* Times the mean reach of a body. */
+#define CELL_SIZE 6.0
+
+typedef struct GridCell {
+    uint32_t x, y, z;
+} GridCell;
+
+static inline uint32_t cell_along(const Crowd *crowd, double offset) {
+    return (uint32_t)(int32_t)lp_clamp(offset * crowd->cells_a_metre, 0, INT32_MAX - 1);
+}
+
+static inline GridCell cell_at(const Crowd *crowd, lope_point point) {
+    lope_vec offset = vec_sub(point, crowd->bounds.min);
+    return (GridCell){cell_along(crowd, offset.x), cell_along(crowd, offset.y),
+                      cell_along(crowd, offset.z)};
+}
+
+static inline uint64_t row_of(GridCell cell) {
+    return (uint64_t)cell.y << 32 | cell.z;
+}
+
+static inline uint32_t bucket_of(const Crowd *crowd, GridCell cell) {
+    return (cell.x + cell.y * 0x2c9277b5U + cell.z * 0x9e3779b1U) & (crowd->buckets - 1);
+}
+
+/* ---- Laying it ---- */
+
+static void measure(Crowd *crowd) {
+    const Member *first = crowd->members.items, *end = first + crowd->members.count;
+    double sum = 0, square = 0, carried = 0, step = 0, drop = 0;
+    lope_bounds bounds = BOUNDS_EMPTY;
+    for (const Member *member = first; member < end; member++) {
+        sum += member_reach(member);
+        bounds = bounds_with(bounds, member->feet);
+        square = lp_max(square, vec_dot(member->velocity, member->velocity));
+        carried = lp_max(carried, vec_dot(member->carried, member->carried));
+        if (member->standing) continue;
+        double most = member_most_claim(member);
+        step = lp_max(step, lp_min(most, vec_length(vec_flatten(member->step, member->up))));
+        drop = lp_max(drop, lp_min(most, fabs(vec_dot(member->step, member->up))));
+    }
+    crowd->bounds = bounds;
+    crowd->cells_a_metre = (double)crowd->members.count / (CELL_SIZE * sum);
+    crowd->fastest = sqrt(square);
+    crowd->fastest_carried = sqrt(carried);
+    crowd->longest_step = step;
+    crowd->longest_drop = drop;
+}
+
+/* The very large have a bucket of their own, so that they do not widen every search. */
+static void place(Crowd *crowd) {
+    double cell_size = 1 / crowd->cells_a_metre, widest = 0, tallest = 0;
+    Member *first = crowd->members.items, *end = first + crowd->members.count;
+    for (Member *member = first; member < end; member++) {
+        GridCell cell = cell_at(crowd, member->feet);
+        member->row = row_of(cell);
+        member->bucket = crowd->buckets;
+        if (member_reach(member) <= cell_size / 2 && member->height <= 2 * cell_size) {
+            member->bucket = bucket_of(crowd, cell);
+            widest = lp_max(widest, member_reach(member) + member_lean(member));
+            tallest = lp_max(tallest, member->height);
+        }
+        crowd->starts.items[member->bucket]++;
+    }
+    crowd->widest = widest;
+    crowd->tallest = tallest;
+}
+
+/* A counting sort. Each bucket is filled from its end, which leaves its start behind. */
+void lp_crowd_lay_grid(Crowd *crowd) {
+    uint32_t *starts = crowd->starts.items, sum = 0;
+    size_t count = (size_t)crowd->buckets + 2;
+    for (size_t i = 0; i < count; i++) starts[i] = 0;
+    measure(crowd);
+    place(crowd);
+    for (size_t i = 0; i < count; i++) starts[i] = sum += starts[i];
+    const Member *first = crowd->members.items, *end = first + crowd->members.count;
+    for (const Member *member = first; member < end; member++)
+        crowd->pins.items[--starts[member->bucket]] = (Pinpoint){member->feet, member->row, member};
+}
+
+/* ---- Searching ---- */
+
+/* Whether a pin is near is as good as random, so those that are go in a list without a branch. */
+typedef struct Sweep {
+    const Member *body;
+    lope_point feet;
+    lope_vec up;
+    double square; /* of the distance along the floor */
+    MembersFn *visit;
+    void *user;
+    const Member **found;
+    size_t count;
+} Sweep;
+
+enum { MOST_FOUND = 64 };
+
+static inline void offer(Sweep *sweep, const Pinpoint *pin, bool eligible) {
+    lope_vec offset = vec_sub(pin->feet, sweep->feet);
+    double rise = vec_dot(offset, sweep->up);
+    int near = vec_dot(offset, offset) - rise * rise <= sweep->square;
+    sweep->found[sweep->count] = pin->member;
+    sweep->count += (size_t)(near & eligible & (pin->member != sweep->body));
+    if (sweep->count < MOST_FOUND) return;
+    sweep->visit(sweep->user, sweep->found, MOST_FOUND);
+    sweep->count = 0;
+}
+
+static inline void sweep_buckets(const Crowd *crowd, Sweep *sweep, uint64_t row, size_t first,
+                                 size_t end) {
+    const Pinpoint *pins = crowd->pins.items, *last = pins + crowd->starts.items[end];
+    for (const Pinpoint *pin = pins + crowd->starts.items[first]; pin < last; pin++)
+        offer(sweep, pin, pin->row == row);
+}
+
+static inline void sweep_row(const Crowd *crowd, Sweep *sweep, GridCell start, size_t cells) {
+    size_t first = bucket_of(crowd, start), end = first + cells;
+    if (end > crowd->buckets) {
+        sweep_buckets(crowd, sweep, row_of(start), 0, end - crowd->buckets);
+        end = crowd->buckets;
+    }
+    sweep_buckets(crowd, sweep, row_of(start), first, end);
+}
+
+/* Half of the box round a drum. Most stand along an axis, and need no roots. */
+static inline lope_vec drum_reach(lope_vec axis, double radius, double height) {
+    lope_vec along = vec_abs(axis), across = vec_sub((lope_vec){1, 1, 1}, along);
+    if (along.x + along.y + along.z != 1)
+        across = (lope_vec){lp_hypot(axis.y, axis.z), lp_hypot(axis.x, axis.z),
+                            lp_hypot(axis.x, axis.y)};
+    return vec_add_scaled(vec_scale(across, radius), along, height);
+}
+
+static inline void sweep_box(const Crowd *crowd, Sweep *sweep, lope_vec half, size_t ordinary) {
+    GridCell low = cell_at(crowd, vec_sub(sweep->feet, half));
+    GridCell high = cell_at(crowd, vec_min(vec_add(sweep->feet, half), crowd->bounds.max));
+    if (high.x < low.x || high.y < low.y || high.z < low.z) return;
+    size_t cells = high.x - low.x + 1;
+    if (cells > crowd->buckets ||
+        (uint64_t)(high.y - low.y + 1) * (high.z - low.z + 1) > ordinary) {
+        for (size_t i = 0; i < ordinary; i++) offer(sweep, &crowd->pins.items[i], true);
+        return;
+    }
+    for (GridCell at = low; at.y <= high.y; at.y++) {
+        for (at.z = low.z; at.z <= high.z; at.z++) sweep_row(crowd, sweep, at, cells);
+    }
+}
+
+void lp_crowd_visit(const Crowd *crowd, lope_point feet, const Member *body, double distance,
+                    double rise, MembersFn *visit, void *user) {
+    const Member *found[MOST_FOUND];
+    double radius = distance + crowd->widest;
+    size_t ordinary = crowd->starts.items[crowd->buckets];
+    Sweep sweep = {body, feet, body->up, radius * radius, visit, user, found, 0};
+    sweep_box(crowd, &sweep,
+              drum_reach(body->up, radius, lp_max(body->height, crowd->tallest) + rise), ordinary);
+    if (sweep.count > 0) visit(user, found, sweep.count);
+    for (size_t i = ordinary; i < crowd->members.count; i++) {
+        if (crowd->pins.items[i].member != body) visit(user, &crowd->pins.items[i].member, 1);
+    }
+}

@@ -1,0 +1,78 @@
+/* Whom a mover minds: the few that are nearest, or closing fastest. */
+#include "avoid/rules.h"
+
+/* It sees as far as it and the fastest mover could close in this many seconds, up to so many of its
+ * own reaches. */
+#define SIGHT_TIME 1.5
+#define FARTHEST_SIGHT 24.0
+
+/* Seconds of closing that count as nearness, when it picks its neighbours. */
+#define CLOSING_TIME 0.5
+
+/* One that is in sight. */
+typedef struct Sighting {
+    double remoteness;
+    const Member *member;
+} Sighting;
+
+typedef struct Survey {
+    const Member *member;
+    lope_mover tracked;
+    double sight;
+    size_t seen;
+    Sighting nearest[MOST_NEIGHBOURS]; /* in order */
+} Survey;
+
+static inline bool is_nearer(Sighting a, Sighting b) {
+    return a.remoteness < b.remoteness ||
+           (a.remoteness == b.remoteness && a.member->serial < b.member->serial);
+}
+
+static inline void keep_if_near(Survey *survey, Sighting found) {
+    size_t at = survey->seen++;
+    if (at >= MOST_NEIGHBOURS && !is_nearer(found, survey->nearest[at = MOST_NEIGHBOURS - 1]))
+        return;
+    for (; at > 0 && is_nearer(found, survey->nearest[at - 1]); at--)
+        survey->nearest[at] = survey->nearest[at - 1];
+    survey->nearest[at] = found;
+}
+
+static void note(void *user, const Member *const *others, size_t count) {
+    Survey *survey = user;
+    const Member *member = survey->member;
+    for (size_t i = 0; i < count; i++) {
+        const Member *other = others[i];
+        if (other->handle.id == survey->tracked.id || !lp_may_meet(member, other)) continue;
+        Pair pair = lp_pair(member, other);
+        if (pair.gap > survey->sight) continue;
+        double closing = vec_dot(vec_sub(other->velocity, member->velocity), pair.normal);
+        double behind = lp_max(0, vec_dot(member->wish, pair.normal));
+        double remoteness = pair.gap * (1 + behind) - lp_min(CLOSING_TIME * closing, pair.gap / 2);
+        keep_if_near(survey, (Sighting){remoteness, other});
+    }
+}
+
+/* Sight shrinks in a throng, until few are seen that are not kept. */
+static double next_sight(const Survey *survey) {
+    double change = survey->seen > 2 * MOST_NEIGHBOURS    ? 0.8
+                    : survey->seen <= MOST_NEIGHBOURS + 2 ? 1.2
+                                                          : 1;
+    return lp_max(survey->sight * change, member_reach(survey->member));
+}
+
+void lp_find_neighbours(const Crowd *crowd, Mover *mover, double speed, Neighbours *neighbours) {
+    const Member *member = &crowd->members.items[mover->member];
+    Dodge *dodge = own_dodge(mover);
+    double reach = member_reach(member);
+    double most = lp_min((speed + crowd->fastest) * SIGHT_TIME + reach, FARTHEST_SIGHT * reach);
+    Survey survey = {.member = member,
+                     .tracked = mover_order(mover)->tracked,
+                     .sight = dodge->sight > 0 ? lp_min(dodge->sight, most) : most};
+    lp_crowd_visit(crowd, member->feet, member, reach + survey.sight, 0, note, &survey);
+    neighbours->count = survey.seen < MOST_NEIGHBOURS ? survey.seen : MOST_NEIGHBOURS;
+    for (size_t i = 0; i < neighbours->count; i++) {
+        const Member *other = survey.nearest[i].member;
+        neighbours->items[i] = (Neighbour){other, lp_pair(member, other), false};
+    }
+    dodge->sight = next_sight(&survey);
+}

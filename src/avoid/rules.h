@@ -1,0 +1,51 @@
+/* The parts of a mover's decision among others. Each reads the crowd, and writes only its Dodge. */
+#ifndef LOPE_AVOID_RULES_H
+#define LOPE_AVOID_RULES_H
+
+#include "avoid/fan.h"
+
+#define DECISION_TIME 0.1 /* s between two decisions */
+#define LANE 0.25 /* of the room that a body's middle has in a passage, from its right side */
+#define ALIKE 0.5 /* cos 60 degrees between two wishes */
+
+/* Its radii within which another body is up against it. */
+#define CLOSE 0.6
+
+static inline bool is_close(const Member *member, const Neighbour *neighbour) {
+    return neighbour->pair.gap < CLOSE * member->radius;
+}
+
+static inline void drop_neighbour(Neighbours *neighbours, size_t index) {
+    neighbours->count--;
+    for (size_t i = index; i < neighbours->count; i++)
+        neighbours->items[i] = neighbours->items[i + 1];
+}
+
+static inline bool share_a_goal(const Member *a, const Member *b) {
+    lope_vec apart = vec_sub(a->goal, b->goal);
+    double reach = a->radius + b->radius;
+    return a->has_goal && b->has_goal && vec_dot(apart, apart) < reach * reach;
+}
+
+static inline bool go_the_same_way(const Member *a, const Member *b) {
+    return vec_dot(a->wish, b->wish) > 0;
+}
+
+void lp_find_neighbours(const Crowd *crowd, Mover *mover, double speed, Neighbours *neighbours);
+
+/* Drops those that it should walk up to rather than round, and may give the goal up. */
+void lp_mind_goal(const Crowd *crowd, Mover *mover, Neighbours *neighbours, Wish *wish);
+
+bool lp_has_right_of_way(const Member *other, const Member *member);
+
+/* True if it is yielding to another; its wish is then to get out of the way. */
+bool lp_make_way(Mover *mover, const Member *member, const Neighbours *neighbours, Wish *wish);
+
+/* Drops those that it leaves the dodging to. */
+void lp_settle_precedence(const Member *member, Neighbours *neighbours);
+
+void lp_find_place_in_queue(Mover *mover, const Member *member, const Neighbours *neighbours);
+bool lp_meets_traffic(const Member *member, const Neighbours *neighbours);
+bool lp_keep_lane(Mover *mover, const Surroundings *around, Wish *wish);
+
+#endif

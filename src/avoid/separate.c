@@ -1,0 +1,147 @@
+/* Solid movers block each other: each may close its share of any gap in a tick, and no more. Those
+ * that overlap all the same, having been put there or carried, are eased apart. */
+#include "avoid/separation_plane.h"
+#include "base/trig.h"
+
+/* Of an overlap, for each of the two in a tick. More than half makes up for their other neighbours.
+ */
+#define PUSH_SHARE 0.6
+
+/* m/s at which bodies are eased apart. */
+#define PARTING_SPEED 3.0
+
+typedef struct Bounding {
+    const Member *member;
+    double dt;
+    lope_vec step;   /* that it means to make */
+    double travel;   /* the farthest that any part of it can go in this tick, along the floor */
+    double rise;     /* and by how much more, up or down */
+    double oncoming; /* how much of a gap a platform, or another in the air, may take */
+    double height;   /* that it wants to have */
+    Bounds *bounds;
+    const Member *others[MOST_SEPARATION_PLANES];
+    double slacks[MOST_SEPARATION_PLANES];
+} Bounding;
+
+static bool comes_before(const Bounding *bounding, size_t index, double slack, uint64_t serial) {
+    double known = bounding->slacks[index];
+    return slack != known ? slack < known : serial < bounding->others[index]->serial;
+}
+
+/* Keeps those that its step leaves least room to, in an order that does not depend on the search's.
+ * So a large body among many small ones is held by those in its way. For now `gap` is the whole. */
+static void keep(Bounding *bounding, const Member *other, Pair pair, bool upright) {
+    Bounds *bounds = bounding->bounds;
+    double slack = pair.gap + 2 * lp_min(0, vec_dot(bounding->step, pair.normal));
+    size_t at = bounds->count;
+    if (at == MOST_SEPARATION_PLANES && !comes_before(bounding, --at, slack, other->serial)) return;
+    bounds->count = at + 1;
+    for (; at > 0 && comes_before(bounding, at - 1, slack, other->serial); at--) {
+        bounds->planes[at] = bounds->planes[at - 1];
+        bounding->others[at] = bounding->others[at - 1];
+        bounding->slacks[at] = bounding->slacks[at - 1];
+    }
+    bounding->slacks[at] = slack;
+    bounds->planes[at] = (SeparationPlane){.mover = other->handle,
+                                           .normal = pair.normal,
+                                           .gap = pair.gap,
+                                           .velocity = other->velocity,
+                                           .upright = upright};
+    bounding->others[at] = other;
+}
+
+/* If there is room for it to grow in this tick, the separation plane is for the body that it will
+ * have. */
+static void allow_for_growth(const Bounding *bounding, const Member *other, Pair *pair) {
+    Member grown = *bounding->member;
+    grown.height = bounding->height;
+    Pair then;
+    lp_pair_in_space(&grown, other, &then);
+    lope_vec step = vec_add_scaled(other->step, grown.carried, -bounding->dt);
+    double closing = 2 * vec_distance(other->velocity, grown.velocity) * bounding->dt;
+    if (!other->standing) closing = lp_max(closing, vec_length(step));
+    if (then.gap >= lp_min(pair->gap - BODY_SKIN, closing)) {
+        *pair = then;
+    } else {
+        bounding->bounds->no_headroom = true;
+    }
+}
+
+static void note(Bounding *bounding, const Member *other) {
+    const Member *member = bounding->member;
+    if (!other->solid || members_ignore(member, other)) return;
+    Pair level = lp_pair(member, other), pair;
+    double near = 2 * bounding->travel + BODY_SKIN;
+    if (level.gap > near + bounding->oncoming + member_lean(member) + member_lean(other)) return;
+    if (lp_are_side_by_side(member, other, level, &pair)) {
+        if (level.gap <= near) keep(bounding, other, level, true);
+        return;
+    }
+    if (bounding->height > member->height) allow_for_growth(bounding, other, &pair);
+    if (pair.gap <= near + 2 * bounding->rise + bounding->oncoming)
+        keep(bounding, other, pair, false);
+}
+
+static void note_all(void *user, const Member *const *others, size_t count) {
+    for (size_t i = 0; i < count; i++) note(user, others[i]);
+}
+
+static double travel_of(const Mover *mover) {
+    double speed =
+        lp_max(vec_length(mover_own_velocity(mover)), vec_length(mover->wanted_velocity));
+    double swing = fabs(mover->drive.turn) * LP_RADIANS * mover->body.half_length;
+    double gain = mover->mode == MODE_WALK ? 0 : vec_length(mover->drive.wanted);
+    return (speed + gain + vec_length(mover->medium.wind) + vec_length(mover->drift)) * mover->dt +
+           2 * swing;
+}
+
+static double rise_of(const Mover *mover, double travel) {
+    if (mover_is_on_ground(mover)) return mover->body.step_height + travel * mover->body.climb;
+    lope_vec pull =
+        vec_add(lp_mover_gravity(mover, mover_scales(mover)), lp_mover_acceleration(mover));
+    return vec_length(pull) * mover->dt * mover->dt + TOUCHES_WITHIN;
+}
+
+/* Long bodies that lie deep in each other part from middle to middle too. Else they would only
+ * spread sideways, into one long row. */
+static lope_vec push_from(const Member *member, const Member *other, const SeparationPlane *plane) {
+    lope_vec apart = vec_unit(vec_flatten(vec_sub(member->feet, other->feet), member->up));
+    double deep = plane->upright ? lp_min(1, -plane->gap / (member->radius / 4)) : 0;
+    lope_vec way = vec_unit(vec_add_scaled(plane->normal, apart, deep));
+    return vec_scale(way, (BODY_SKIN - plane->gap) * (other->pushable ? PUSH_SHARE : 1));
+}
+
+void lp_crowd_bound(const Crowd *crowd, const Mover *mover, Bounds *bounds) {
+    bounds->count = 0;
+    bounds->push = VEC_ZERO;
+    bounds->load = 0;
+    bounds->no_headroom = false;
+    if (crowd->members.count == 0) return;
+    const Member *member = &crowd->members.items[mover->member];
+    if (!member->solid || !member->pushable) return;
+    Bounding bounding;
+    bounding.member = member;
+    bounding.dt = mover->dt;
+    bounding.step = member->falling ? member->step : vec_scale(mover->wanted_velocity, mover->dt);
+    bounding.travel = travel_of(mover);
+    bounding.rise = rise_of(mover, bounding.travel) + crowd->longest_drop / 2;
+    bounding.oncoming =
+        crowd->all_stand ? 0 : crowd->longest_step + 4 * crowd->fastest_carried * mover->dt;
+    bounding.height = mover->resized ? lp_mover_wanted_size(mover).height : member->height;
+    bounding.bounds = bounds;
+    double near = 2 * bounding.travel + BODY_SKIN + bounding.oncoming;
+    double above = near + 2 * bounding.rise + lp_max(0, bounding.height - member->height);
+    lp_crowd_visit(crowd, member->feet, member, member_reach(member) + near + member_lean(member),
+                   above, note_all, &bounding);
+    if (bounds->count == 0) return;
+    for (SeparationPlane *plane = bounds->planes; plane < bounds->planes + bounds->count; plane++) {
+        const Member *other = bounding.others[plane - bounds->planes];
+        if (plane->gap < -LEAST_OVERLAP)
+            bounds->push = vec_add(bounds->push, push_from(member, other, plane));
+        lp_separation_share_gap(crowd, member, other, plane, mover->dt);
+        if (plane->touches && !plane->upright && vec_dot(plane->normal, member->up) < 0)
+            bounds->load += other->load;
+    }
+    bounds->push =
+        vec_at_most(vec_flatten(bounds->push, mover->constraint), PARTING_SPEED * mover->dt);
+}

@@ -1,0 +1,73 @@
+/* Queues and lanes. */
+#include "avoid/rules.h"
+
+#include "base/trig.h"
+
+#include <limits.h>
+
+enum { LONGEST_QUEUE = 24 };
+#define LEADING_TIME 1.5 /* s */
+
+/* A passage of up to this many radii has lanes. The right one is made for at up to so many degrees.
+ */
+#define WIDEST_PASSAGE 20.0
+#define LANE_TURN 40.0
+#define LANES_APART 3.0 /* radii, if there is that much room */
+
+static bool queues_behind(const Member *member, const Neighbour *neighbour) {
+    const Member *other = neighbour->member;
+    return neighbour->pair.gap < 2 * member->radius && go_the_same_way(other, member) &&
+           vec_dot(neighbour->pair.normal, member->wish) < -0.5 &&
+           lp_has_right_of_way(other, member);
+}
+
+/* Each counts itself one farther back than the one ahead. In a ring of movers that all wait for
+ * each other the count grows without end, and one of them then takes the lead. */
+void lp_find_place_in_queue(Mover *mover, const Member *member, const Neighbours *neighbours) {
+    Dodge *dodge = own_dodge(mover);
+    int ahead = INT_MAX;
+    dodge->opposed = false;
+    for (size_t i = 0; i < neighbours->count && mover->age >= dodge->leads_until; i++) {
+        const Member *other = neighbours->items[i].member;
+        if (!queues_behind(member, &neighbours->items[i])) continue;
+        if (other->place < ahead) ahead = other->place;
+        dodge->opposed |= other->opposed;
+    }
+    dodge->place = ahead == INT_MAX ? 0 : dodge->stalled > 0 ? ahead + 1 : 1;
+    if (dodge->place <= LONGEST_QUEUE) return;
+    dodge->place = 0;
+    dodge->leads_until = mover->age + LEADING_TIME;
+}
+
+/* Word of oncoming traffic is passed back from those in front. */
+bool lp_meets_traffic(const Member *member, const Neighbours *neighbours) {
+    for (size_t i = 0; i < neighbours->count; i++) {
+        const Member *other = neighbours->items[i].member;
+        double alike = vec_dot(other->wish, member->wish);
+        double ahead = -vec_dot(neighbours->items[i].pair.normal, member->wish);
+        if (other->depth) continue;
+        if (alike < -ALIKE ? ahead > 0 : alike > ALIKE && ahead > ALIKE && other->opposed)
+            return true;
+    }
+    return false;
+}
+
+/* Where there is a wall or an edge on both sides, it keeps to the right, so that two streams make
+ * two lanes before they meet. True if that turns its wish. */
+bool lp_keep_lane(Mover *mover, const Surroundings *around, Wish *wish) {
+    Dodge *dodge = own_dodge(mover);
+    lope_vec up = mover_up(mover), right = vec_cross(wish->direction, up);
+    double widest = WIDEST_PASSAGE * mover->size.radius;
+    double to_right = dodge->opposed ? lp_free_distance(mover, around, right, widest) : INFINITY;
+    double width = isinf(to_right)
+                       ? INFINITY
+                       : to_right + lp_free_distance(mover, around, vec_negate(right), widest);
+    double spare = width - LANES_APART * mover->size.radius;
+    bool lanes = width > mover->size.radius && width < widest;
+    dodge->off_lane =
+        lanes ? lp_max(0, to_right - lp_clamp(spare / 2, 0, LANE * width)) / width : 0;
+    if (dodge->off_lane == 0) return false;
+    wish->direction =
+        lp_vec_rotate(wish->direction, up, -lp_min(1, dodge->off_lane / LANE) * LANE_TURN);
+    return true;
+}

@@ -1,0 +1,90 @@
+#include "collide/collision_world.h"
+
+#include "base/def.h"
+#include "collide/motion.h"
+
+/* A host is asked about a ray in pieces, since a long ray's box holds much that it never nears.
+ * The first piece is this many metres, and each is half as long again. */
+#define FIRST_PIECE 4.0
+
+/* Stands between the host and the asker. */
+typedef struct Filter {
+    lope_gather gather;
+    lope_gather *asker;
+    size_t bad;
+} Filter;
+
+static bool motion_is_sane(const lope_motion *motion) {
+    return vec_is_sane(motion->center) && vec_is_sane(motion->velocity) &&
+           vec_is_sane(motion->spin) && motion_inertia_is_sane(motion);
+}
+
+static void filter_shape(lope_gather *gather, const lope_shape *shape, const lope_motion *given) {
+    Filter *filter = gather->user;
+    lope_motion motion = {.size = sizeof motion};
+    bool sane = shape && shape->solid.id > 0 && shape->solid.id <= LOPE_MAX_HOST_ID &&
+                lp_shape_is_sane(shape) && lp_def_take(&motion, given, "", NULL) &&
+                motion_is_sane(&motion);
+    if (!sane) {
+        filter->bad++;
+    } else if (given ? gather->moving : gather->fixed && lp_shape_touches(shape, &gather->bounds)) {
+        filter->asker->add(filter->asker, shape, given ? &motion : NULL);
+    }
+}
+
+size_t lp_collision_ask_host(const CollisionWorld *collision, lope_gather *gather) {
+    Filter filter = {
+        {sizeof *gather, gather->bounds, gather->fixed, gather->moving, filter_shape, &filter},
+        gather,
+        0};
+    collision->host(collision->host_user, &filter.gather);
+    return filter.bad;
+}
+
+size_t lp_collision_gather(const CollisionWorld *collision, lope_gather *gather) {
+    lp_store_gather(&collision->store, gather);
+    return collision->host ? lp_collision_ask_host(collision, gather) : 0;
+}
+
+static void cast_at_shape(lope_gather *gather, const lope_shape *shape, const lope_motion *motion) {
+    (void)motion;
+    lp_shape_cast(shape, gather->user);
+}
+
+void lp_collision_cast(const CollisionWorld *collision, Ray *ray) {
+    lp_store_cast(&collision->store, ray);
+    if (!collision->host) return;
+    double start = 0, piece = FIRST_PIECE;
+    while (start < ray->length) {
+        double end = lp_min(start + piece, ray->length);
+        lope_bounds bounds = bounds_between(vec_add_scaled(ray->from, ray->direction, start),
+                                            vec_add_scaled(ray->from, ray->direction, end));
+        lope_gather gather = {
+            sizeof gather, bounds_grow(bounds, 1e-6), true, true, cast_at_shape, ray};
+        lp_collision_ask_host(collision, &gather);
+        start = end;
+        piece *= 1.5;
+    }
+}
+
+typedef struct Search {
+    lope_solid solid;
+    lope_motion *motion;
+} Search;
+
+static void note_motion(lope_gather *gather, const lope_shape *shape, const lope_motion *motion) {
+    const Search *search = gather->user;
+    if (shape->solid.id == search->solid.id) *search->motion = *motion;
+}
+
+lope_motion lp_collision_motion(const CollisionWorld *collision, lope_solid solid,
+                                lope_bounds near) {
+    const Solid *own = lp_store_find(&collision->store, solid);
+    if (own) return own->motion;
+    lope_motion motion = {0};
+    Search search = {solid, &motion};
+    if (collision->host)
+        lp_collision_ask_host(collision, &(lope_gather){sizeof(lope_gather), near, false, true,
+                                                        note_motion, &search});
+    return motion;
+}

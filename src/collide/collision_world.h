@@ -1,0 +1,29 @@
+/* All that there is to collide with: the world's own store, and the host's source. */
+#ifndef LOPE_COLLIDE_COLLISION_WORLD_H
+#define LOPE_COLLIDE_COLLISION_WORLD_H
+
+#include "collide/store.h"
+
+typedef struct CollisionWorld {
+    Store store;
+    lope_gather_fn *host;
+    void *host_user;
+    uint64_t version; /* rises whenever a fixed solid changes */
+} CollisionWorld;
+
+/* Both return how many of the host's shapes were nonsense, and were left out. */
+size_t lp_collision_gather(const CollisionWorld *collision, lope_gather *gather);
+size_t lp_collision_ask_host(const CollisionWorld *collision, lope_gather *gather);
+
+/* How a solid that was in the box has moved in this tick; all zeros if it has not. */
+lope_motion lp_collision_motion(const CollisionWorld *collision, lope_solid solid,
+                                lope_bounds near);
+
+/* Whether anything may have moved in this tick. */
+static inline bool collision_is_restless(const CollisionWorld *collision) {
+    return collision->host || collision->store.moving > 0;
+}
+
+void lp_collision_cast(const CollisionWorld *collision, Ray *ray);
+
+#endif

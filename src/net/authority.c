@@ -1,0 +1,175 @@
+/* A mover that a client drives. It runs a tick for each input, but never more ticks than the world
+ * has had, and each at the world's own length: that is all that keeps a client from speeding. */
+#include "net/link.h"
+#include "snapshot/save.h"
+
+/* Seconds between two sendings of the whole mover. */
+#define TELLING_GAP 0.1
+
+/* The share of a tick that is let off while a client is well behind, so that one whose clock runs a
+ * little slow is not corrected for it. */
+#define LET_OFF 0.05
+
+/* ---- Running ---- */
+
+static uint64_t oldest_stamp(const lope_world *world) {
+    return world->stats.ticks > HISTORY_TICKS - 2 ? world->stats.ticks - (HISTORY_TICKS - 2) : 1;
+}
+
+/* The client's own, if that is possible: so both see the platforms alike. But its ticks follow each
+ * other, and none is in the future. It may go back only over guessed ticks, and may neither go back
+ * nor skip in the air: nothing carries it there, so it would gain on the platform below.
+ * Nor is it carried through a wall. */
+static uint64_t stamp_for(const lope_world *world, const Mover *mover, uint64_t wanted) {
+    const Turns *turns = &mover->link->turns;
+    uint64_t now = world->stats.ticks, oldest = oldest_stamp(world);
+    bool in_turn = mover->mode != MODE_FALL && wanted + turns->may_go_back > turns->stamp;
+    if (in_turn && wanted >= oldest && wanted <= now &&
+        (wanted == turns->stamp + 1 || lp_rider_has_a_way(world, mover, wanted - 1)))
+        return wanted;
+    return turns->stamp < oldest ? oldest : turns->stamp + 1;
+}
+
+/* What the host gave for an advance ends with the mover's last tick in it, which may come before
+ * the world's. Root motion cannot be spread over ticks that are not yet known, so it acts once. */
+static void tick_alone(lope_world *world, Mover *mover, uint64_t stamp) {
+    const Turns *turns = &mover->link->turns;
+    size_t ticks_left = world->ticks_left;
+    if (turns->done == turns->newest && !turns->guessing) world->ticks_left = 0;
+    mover->held.rooted = false;
+    lp_world_tick_alone(world, mover, stamp);
+    world->ticks_left = ticks_left;
+}
+
+static void run(lope_world *world, Mover *mover, const Command *command, uint64_t stamp) {
+    Link *link = mover->link;
+    Turns *turns = &link->turns;
+    if (stamp != turns->stamp + 1) lp_rider_carry(world, mover, stamp - 1);
+    turns->stamp = stamp;
+    turns->ticks++;
+    turns->owed -= 1;
+    lp_command_apply(command, &link->controls, mover);
+    tick_alone(world, mover, stamp);
+}
+
+static bool may_run(const lope_world *world, const Mover *mover) {
+    return mover->link->turns.owed >= 1 && mover->handle.id && !world->doomed;
+}
+
+static void pass_over(Link *link, uint64_t last) {
+    link->facts.dropped_inputs += last - link->turns.done;
+    link->turns.done = last;
+}
+
+static void run_inputs(lope_world *world, Mover *mover) {
+    Link *link = mover->link;
+    Turns *turns = &link->turns;
+    while (turns->done < turns->newest && may_run(world, mover)) {
+        const Turn *turn = turn_at(turns, turns->done + 1);
+        uint64_t stamp = stamp_for(world, mover, turn->stamp);
+        if (stamp > world->stats.ticks) return;
+        turns->done++;
+        turns->guessing = false;
+        if (mover->mode != MODE_FALL) turns->may_go_back = 0;
+        run(world, mover, &turn->command, stamp);
+        if (!turn->hashed || !mover->handle.id) continue;
+        link->facts.agreed = lp_link_hash(world, mover) == turn->hash;
+        turns->disputed = !link->facts.agreed;
+    }
+}
+
+/* It lets go of the stick, but stays crouched. */
+static void guess(lope_world *world, Mover *mover) {
+    Link *link = mover->link;
+    Turns *turns = &link->turns;
+    turns->guessing = turns->disputed = true;
+    link->facts.agreed = false;
+    while (may_run(world, mover)) {
+        Command idle = {.channels[CHANNEL_CROUCH] = mover->wants_crouch};
+        uint64_t stamp = stamp_for(world, mover, 0), now = world->stats.ticks;
+        if (stamp > now && mover->mode == MODE_FALL) {
+            turns->owed = 0; /* it skipped those ticks while it was on the ground */
+            return;
+        }
+        turns->may_go_back += stamp <= now;
+        run(world, mover, &idle, stamp < now ? stamp : now);
+        link->facts.guessed_ticks++;
+    }
+}
+
+/* The inputs of ticks that it has guessed are not run as well, and a queue is not left to grow. */
+void lp_authority_tick(lope_world *world, Mover *mover) {
+    Link *link = mover->link;
+    Turns *turns = &link->turns;
+    double patience = link->patience / world->dt;
+    turns->owed += turns->owed > 1 + patience / 2 && !turns->guessing ? 1 - LET_OFF : 1;
+    double queued = (double)(turns->newest - turns->done);
+    if (queued > (turns->guessing ? 1 : turns->owed + patience + 1))
+        pass_over(link, turns->newest - 1);
+    mover->input.old_force = true;
+    run_inputs(world, mover);
+    /* Any later, and the history would no longer say where its platform was. */
+    bool too_late =
+        turns->stamp + HISTORY_TICKS - 2 < world->stats.ticks && world->collision.store.moving > 0;
+    if (turns->guessing || turns->owed > patience + 1 || too_late) guess(world, mover);
+    link->facts.waiting_inputs = turns->newest - turns->done;
+}
+
+/* ---- Packets ---- */
+
+static void take_inputs(Link *link, const Command *commands, size_t count, const Turn *newest,
+                        uint64_t number) {
+    Turns *turns = &link->turns;
+    uint64_t before = number - count;
+    if (before > turns->newest) pass_over(link, before), turns->newest = before;
+    if (number - turns->done > KEPT_TURNS) pass_over(link, number - KEPT_TURNS);
+    while (turns->newest < number) {
+        uint64_t back = number - ++turns->newest;
+        *turn_at(turns, turns->newest) =
+            (Turn){commands[count - 1 - back], newest->stamp - back, newest->hash, back == 0};
+    }
+    link->facts.waiting_inputs = turns->newest - turns->done;
+}
+
+bool lp_authority_read(const lope_world *world, Mover *mover, Source *source) {
+    Link *link = mover->link;
+    Reader *reader = &source->reader;
+    Command commands[MOST_COMMANDS];
+    uint64_t digest = read_whole(reader, 1), number = read_varint(reader);
+    Turn newest = {.stamp = number + (uint64_t)unzigzag(read_varint(reader))};
+    newest.hash = (uint32_t)read_whole(reader, 4);
+    uint64_t count = read_varint(reader);
+    if (!source_holds(source,
+                      number < MOST_TICKS && newest.stamp < MOST_TICKS && count <= MOST_COMMANDS &&
+                          count <= number,
+                      "its head is wrong"))
+        return false;
+    if (digest != link->controls.digest)
+        return lp_fail(source->error, LOPE_ERROR_FILE,
+                       "the client's role lists other inputs than this one's");
+    if (!lp_commands_read(source, &link->controls, commands, (size_t)count) ||
+        !lp_source_end(source))
+        return false;
+    if (number <= link->turns.newest || count == 0) return true;
+    take_inputs(link, commands, (size_t)count, &newest, number);
+    link->turns.behind = (int64_t)world->stats.ticks - (int64_t)newest.stamp;
+    return true;
+}
+
+bool lp_authority_write(lope_world *world, Mover *mover, Writer *writer, lope_error *error) {
+    Turns *turns = &mover->link->turns;
+    uint64_t now = world->stats.ticks + 1, since = now - turns->told_at;
+    bool tells = turns->disputed &&
+                 (!turns->told_at || (double)since * world->dt > TELLING_GAP - world->dt / 2);
+    write_varint(writer, tells ? STATE_HAS_MOVER : mover->link->facts.agreed ? STATE_AGREED : 0);
+    write_varint(writer, turns->done);
+    write_varint(writer, zigzag((int64_t)turns->ticks - (int64_t)turns->done));
+    write_varint(writer, zigzag(turns->behind));
+    if (!tells) return true;
+    write_whole(writer, lp_link_hash(world, mover), 4);
+    Saver saver = {world, FOR_PACKET, *writer, .error = error};
+    if (!lp_write_one_mover(&saver, mover)) return false;
+    *writer = saver.writer;
+    if (writer->size + PACKET_TAIL <= writer->capacity) turns->told_at = now;
+    return true;
+}

@@ -1,0 +1,10 @@
+core_sources += files(
+  'authority.c',
+  'command.c',
+  'link.c',
+  'packets.c',
+  'pose.c',
+  'predicted.c',
+  'remote.c',
+  'rider.c',
+)

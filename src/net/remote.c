@@ -1,0 +1,181 @@
+/* A mover that shows its authority as that was a moment ago. */
+#include "collide/motion.h"
+#include "net/link.h"
+
+/* Its clock is this share of its error faster or slower in a second, but at most MOST_HASTE. From
+ * SETS_CLOCK seconds of error, it is set instead. */
+#define HASTE 1.0
+#define MOST_HASTE 0.1
+#define SETS_CLOCK 0.5
+
+/* Seconds with no newer pose, after which an older one means that the authority has gone back. */
+#define GONE_BACK_AFTER 1.0
+
+/* ---- Where it is ---- */
+
+typedef struct Showing {
+    lope_pose pose;
+    lope_vec velocity, carried;
+    double pitch;
+    const Sighting *latest; /* that it has reached */
+} Showing;
+
+/* Some seconds after a sighting. A rider is on its platform as that is in this world. */
+static Showing showing_of(const lope_world *world, const Sighting *sighting, double after) {
+    const Solid *solid =
+        sighting->rides ? lp_store_find(&world->collision.store, sighting->ground) : NULL;
+    Showing showing = {sighting->pose, sighting->velocity, .pitch = sighting->pitch,
+                       .latest = sighting};
+    showing.pose.position = vec_add_scaled(showing.pose.position, sighting->velocity, after);
+    if (!solid) return showing;
+    showing.pose = (lope_pose){pose_to_world(solid->pose, showing.pose.position),
+                               lp_quat_times(solid->pose.rotation, showing.pose.rotation)};
+    showing.velocity = lp_quat_rotate(solid->pose.rotation, showing.velocity);
+    showing.carried = motion_velocity(&solid->motion, showing.pose.position);
+    return showing;
+}
+
+static Showing showing_now(const lope_world *world, const Link *link) {
+    const Sightings *all = &link->sightings;
+    size_t next = 1;
+    while (next < all->count && all->items[next].age <= all->shown) next++;
+    const Sighting *a = &all->items[next - 1], *b = a + 1;
+    double after = lp_max(0, all->shown - a->age);
+    if (next < all->count && a->placings == b->placings) {
+        Showing from = showing_of(world, a, 0), to = showing_of(world, b, 0);
+        double share = after / (b->age - a->age);
+        return (Showing){{vec_lerp(from.pose.position, to.pose.position, share),
+                          lp_quat_blend(from.pose.rotation, to.pose.rotation, share)},
+                         vec_lerp(from.velocity, to.velocity, share),
+                         vec_lerp(from.carried, to.carried, share),
+                         from.pitch + (to.pitch - from.pitch) * share,
+                         a};
+    }
+    Showing showing = showing_of(world, a, lp_min(after, link->extrapolation));
+    if (after > link->extrapolation) showing.velocity = VEC_ZERO;
+    return showing;
+}
+
+/* ---- Showing it ---- */
+
+static void keep_time(Link *link, double dt) {
+    Sightings *all = &link->sightings;
+    all->silence += dt;
+    all->shown += dt;
+    double newest = all->items[all->count - 1].age;
+    double error = newest + all->silence - link->delay - all->shown;
+    all->shown +=
+        fabs(error) > SETS_CLOCK ? error : lp_clamp(HASTE * error, -MOST_HASTE, MOST_HASTE) * dt;
+    link->facts.extrapolated = lp_clamp(all->shown - newest, 0, link->extrapolation);
+    size_t past = 0;
+    while (past + 1 < all->count && all->items[past + 1].age <= all->shown) past++;
+    all->count -= past;
+    memmove(all->items, all->items + past, all->count * sizeof *all->items);
+}
+
+static void take_mode(Mover *mover, const Sighting *sighting) {
+    bool was_grounded = mover_is_on_ground(mover), was_falling = mover->mode == MODE_FALL;
+    mover->mode = sighting->mode;
+    mover->custom_mode = sighting->custom_mode;
+    if (mover->unseen) mover->reported.mode = lp_mover_mode_name(mover);
+    if (mover->unseen || was_grounded == mover_is_on_ground(mover)) return;
+    PendingEvents *notes = mover_notes(mover);
+    notes->left_ground = was_grounded;
+    notes->landed = was_falling;
+    notes->landed_on = sighting->ground;
+    notes->landing_speed = lp_max(0, -vec_dot(mover->velocity, mover_up(mover)));
+}
+
+static void take_size(Mover *mover, bool crouched) {
+    const Settings *settings = mover_tuned(mover);
+    double height = crouched ? lp_min(settings->crouch_height, settings->height) : settings->height;
+    mover->crouched = mover->wants_crouch = crouched;
+    mover->size = (Size){settings->radius, height, settings->length};
+    mover->body = lp_body(settings, mover->size);
+}
+
+static Stance stance_of(const Showing *showing) {
+    lope_vec up = lp_quat_rotate(showing->pose.rotation, (lope_vec){0, 1, 0});
+    lope_vec forward = lp_quat_rotate(showing->pose.rotation, (lope_vec){0, 0, -1});
+    Stance stance = {.feet = showing->pose.position, .pitch = showing->pitch};
+    lope_frame_init(&stance.frame, &up, &forward, NULL);
+    return stance;
+}
+
+static void show(lope_world *world, Mover *mover, const Showing *showing) {
+    Sightings *all = &mover->link->sightings;
+    const Sighting *latest = showing->latest;
+    bool put = !all->has_shown || all->placings != latest->placings;
+    const Solid *ground = lp_store_find(&world->collision.store, latest->ground);
+    take_mode(mover, latest);
+    take_size(mover, latest->crouched);
+    mover->stance = stance_of(showing);
+    if (put) mover->earlier = mover->stance, mover->placings++;
+    all->placings = latest->placings;
+    all->has_shown = true;
+    mover->unseen = mover->placed = mover->righting = false;
+    mover->true_up = mover_up(mover);
+    mover->ground = (Ground){.solid = latest->ground, .point = mover->stance.feet};
+    if (latest->ground.id) mover->ground.normal = mover_up(mover);
+    mover->carried = showing->carried;
+    mover->drift = VEC_ZERO;
+    mover->carried_turn =
+        latest->rides && ground ? vec_dot(ground->motion.spin, mover_up(mover)) : 0;
+    mover->wanted_velocity = showing->velocity;
+    mover->velocity = vec_add(showing->velocity, showing->carried);
+}
+
+void lp_remote_tick(lope_world *world, Mover *mover) {
+    Link *link = mover->link;
+    mover->earlier = mover->stance;
+    mover->dt = world->dt;
+    mover->age += world->dt;
+    input_clear(&mover->input);
+    input_clear(&mover->held);
+    if (link->sightings.count == 0) return;
+    keep_time(link, world->dt);
+    Showing showing = showing_now(world, link);
+    show(world, mover, &showing);
+    Surroundings around = lp_world_surroundings(world);
+    world->out_of_memory |= !lp_mover_act_out(mover, &around);
+}
+
+/* ---- Packets ---- */
+
+static void insert(Sightings *all, const Sighting *sighting) {
+    size_t at = all->count;
+    while (at > 0 && all->items[at - 1].age > sighting->age) at--;
+    if ((at > 0 && all->items[at - 1].age == sighting->age) || (at == 0 && all->count > 0)) return;
+    if (at == all->count) all->silence = 0;
+    if (all->count == KEPT_SIGHTINGS) {
+        memmove(all->items, all->items + 1, --all->count * sizeof *all->items);
+        at--;
+    }
+    memmove(all->items + at + 1, all->items + at, (all->count++ - at) * sizeof *all->items);
+    all->items[at] = *sighting;
+}
+
+/* News that comes late moves it, and that is drawn smoothly. */
+bool lp_remote_read(lope_world *world, Mover *mover, Source *source) {
+    Link *link = mover->link;
+    Sightings *all = &link->sightings;
+    Sighting sighting;
+    if (!lp_pose_read(world, source, &sighting)) return false;
+    if (all->count > 0 && all->silence > GONE_BACK_AFTER &&
+        sighting.age < all->items[0].age - GONE_BACK_AFTER)
+        all->count = 0;
+    if (all->count == 0) all->shown = sighting.age - link->delay;
+    bool was_shown = all->count > 0 && all->has_shown;
+    Showing before = was_shown ? showing_now(world, link) : (Showing){0};
+    insert(all, &sighting);
+    Showing after = showing_now(world, link);
+    if (!was_shown || after.latest->placings != all->placings ||
+        vec_equal(before.pose.position, after.pose.position))
+        return true;
+    lp_link_hide_jump(link, before.pose, after.pose);
+    lope_vec shift = vec_sub(after.pose.position, before.pose.position);
+    mover->earlier.feet = vec_add(mover->earlier.feet, shift);
+    mover->earlier.frame = stance_of(&after).frame;
+    mover->stance = stance_of(&after);
+    return true;
+}

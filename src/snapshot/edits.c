@@ -1,0 +1,267 @@
+/* How the scene that a snapshot was saved in differs from the world's. */
+#include "snapshot/matching.h"
+#include "snapshot/save.h"
+
+/* Its slot, its generation, its length and its marks. */
+enum { LEAST_IDENTITY_BYTES = 25 };
+
+typedef struct Comparison {
+    Loader *loader;
+    lope_object_kind kind;
+    Matches *matches;
+    SceneObjects saved, present;
+    bool is_earlier; /* the snapshot is of this very world, before its scene was complete */
+} Comparison;
+
+static size_t place_of(const Comparison *comparison, const SceneObject *present) {
+    const Scene *scene = &comparison->loader->world->scene;
+    return (size_t)(lp_blueprint_find(scene, comparison->kind, present->identity.id, NULL) -
+                    scene->blueprints[comparison->kind].items);
+}
+
+/* ---- The two sides ---- */
+
+static bool make_room(Loader *loader, SceneObjects *side, size_t count) {
+    side->items = count ? lp_alloc(loader->source.allocator, count, sizeof(SceneObject)) : NULL;
+    side->count = side->items ? count : 0;
+    return side->count == count || loader_starves(loader);
+}
+
+static bool read_saved(Comparison *comparison, Excerpt bytes) {
+    Loader *loader = comparison->loader;
+    SavedList list;
+    if (!bytes.bytes) return true;
+    if (!lp_saved_list_read(&loader->source, bytes, &list)) return false;
+    Source items = source_within(&loader->source, list.items);
+    if (!source_holds(&items, list.count <= list.items.length / LEAST_IDENTITY_BYTES,
+                      "it ends too soon") ||
+        !make_room(loader, &comparison->saved, (size_t)list.count))
+        return false;
+    for (size_t i = 0; i < list.count; i++) {
+        Identity *identity = &comparison->saved.items[i].identity;
+        Item item;
+        if (!item_read(&items, &item) || !lp_identity_read(&items, item.record, identity))
+            return false;
+        identity->id = item.id;
+    }
+    return lp_source_end(&items);
+}
+
+static bool list_present(Comparison *comparison) {
+    const Blueprints *all = &comparison->loader->world->scene.blueprints[comparison->kind];
+    size_t count = 0;
+    for (size_t i = 0; i < all->count; i++) count += !all->items[i].discarded;
+    if (!make_room(comparison->loader, &comparison->present, count)) return false;
+    for (size_t i = 0, next = 0; i < all->count; i++) {
+        const Blueprint *blueprint = &all->items[i];
+        if (blueprint->discarded) continue;
+        comparison->present.items[next++] =
+            (SceneObject){blueprint->identity, blueprint->size, .match = NULL};
+    }
+    return true;
+}
+
+/* An earlier scene of this world is the start of its present one. */
+static void match_in_order(const Comparison *comparison) {
+    for (size_t i = 0; i < comparison->saved.count && i < comparison->present.count; i++) {
+        SceneObject *saved = &comparison->saved.items[i], *present = &comparison->present.items[i];
+        saved->match = present;
+        present->match = saved;
+    }
+}
+
+/* ---- Saying what differs ---- */
+
+/* Cameras and surfaces follow from the rest, so even a level with no name may change them. */
+static bool differs(const Comparison *comparison, const Identity *identity, const char *text) {
+    Loader *loader = comparison->loader;
+    Title title = lp_title(comparison->kind, identity);
+    if (comparison->kind < LOPE_OBJECT_CAMERA)
+        return lp_layout_differs(loader, "%s %s", title.text, text);
+    return lp_differs(loader, NULL, "%s %s", title.text, text);
+}
+
+static unsigned edits_between(const Identity *saved, const Identity *present) {
+    return (saved->pose != present->pose ? EDIT_MOVED : 0) |
+           (saved->shape != present->shape || saved->type != present->type ? EDIT_RESHAPED : 0) |
+           (saved->dynamic != present->dynamic ? EDIT_DYNAMIC : 0);
+}
+
+/* One of the two has been given, while it ran, the mesh that the other has or had. */
+static bool is_reloaded(const Identity *saved, const Identity *present) {
+    return saved->shape != present->shape &&
+           (saved->first_shape == present->first_shape || saved->first_shape == present->shape ||
+            saved->shape == present->first_shape);
+}
+
+static void add_clause(lope_error *text, const char *clause, const char *more) {
+    lp_set_error(text, LOPE_ERROR_FILE, "%.400s%s%s%s", text->message,
+                 *text->message ? " and " : "was ", clause, more);
+}
+
+/* Such as "was moved to (1, 0, 2) and reshaped"; empty for no edit. A mover's shape is its tuning,
+ * and tunings.c reports on that. */
+static void describe_edits(lope_object_kind kind, const Identity *saved, const Identity *present,
+                           unsigned edits, lope_error *text) {
+    const float *to = present->place;
+    bool is_elsewhere =
+        to[0] != saved->place[0] || to[1] != saved->place[1] || to[2] != saved->place[2];
+    text->message[0] = '\0';
+    if (!excerpts_equal(saved->name, present->name))
+        add_clause(text, "renamed, and is now ", lp_title(kind, present).text);
+    if (kind == LOPE_OBJECT_SURFACE && edits) {
+        add_clause(text, "built for another body or range", "");
+        return;
+    }
+    if (edits & EDIT_MOVED && is_elsewhere)
+        add_clause(text, "moved to ", lp_place_text((lope_point){to[0], to[1], to[2]}).text);
+    if (edits & EDIT_MOVED && !is_elsewhere) add_clause(text, "turned or moved", "");
+    if (edits & EDIT_RESHAPED && kind != LOPE_OBJECT_MOVER)
+        add_clause(text, kind == LOPE_OBJECT_SOLID ? "reshaped" : "given another shape or contents",
+                   "");
+    if (edits & EDIT_DYNAMIC) add_clause(text, "made ", present->dynamic ? "dynamic" : "static");
+}
+
+static bool report_pair(const Comparison *comparison, const Identity *saved,
+                        const Identity *present, unsigned edits) {
+    Loader *loader = comparison->loader;
+    lope_object_kind kind = comparison->kind;
+    if (kind == LOPE_OBJECT_SOLID && is_reloaded(saved, present)) {
+        loader->reshaped = true;
+        if (edits == EDIT_RESHAPED || comparison->is_earlier)
+            return lp_differs(loader, NULL, "%s was reshaped", lp_title(kind, saved).text);
+    }
+    if (comparison->is_earlier) return true;
+    lope_error text;
+    describe_edits(kind, saved, present, edits, &text);
+    if (*text.message) return differs(comparison, saved, text.message);
+    /* In a named level, the changes to its settings and its behaviours are reported instead. */
+    bool retuned =
+        kind == LOPE_OBJECT_MOVER && !excerpts_equal(saved->archetype, present->archetype);
+    return !retuned || loader->named || differs(comparison, saved, "has another tuning");
+}
+
+static bool report_unmatched(const Comparison *comparison, const Identity *identity, bool is_new) {
+    bool may_be_another = comparison->kind == LOPE_OBJECT_MOVER && !identity->name.bytes;
+    if (is_new) return differs(comparison, identity, "is new in the scene");
+    return differs(comparison, identity,
+                   may_be_another ? "is no longer in the scene, or has no name and was moved or "
+                                    "changed too much to be known again; its state is dropped"
+                                  : "is no longer in the scene");
+}
+
+/* Objects that are added in another order have other handles, and break ties otherwise. */
+static bool report_order(const Comparison *comparison, bool reordered, bool explained) {
+    static const char *const kinds[] = {"solids", "volumes", "gravity fields",
+                                        "movers", "cameras", "navigation surfaces"};
+    Loader *loader = comparison->loader;
+    const char *what = kinds[comparison->kind];
+    if (reordered && comparison->kind < LOPE_OBJECT_CAMERA)
+        return lp_layout_differs(loader, "the scene adds its %s in another order", what);
+    return (explained && !reordered) || !loader->rosters[comparison->kind].renumbering.active ||
+           lp_differs(loader, NULL, "the scene gives its %s other handles", what);
+}
+
+/* ---- One kind ---- */
+
+static bool take_saved(const Comparison *comparison, const SceneObject *saved) {
+    Matches *matches = comparison->matches;
+    const SceneObject *present = saved->match;
+    uint64_t place = present ? place_of(comparison, present) : NO_MATCH;
+    matches->places.items[matches->places.count++] = (Keyed){saved->identity.id, place};
+    if (!present || present->identity.id != saved->identity.id)
+        comparison->loader->rosters[comparison->kind].renumbering.active = true;
+    if (!present) return report_unmatched(comparison, &saved->identity, false);
+    unsigned edits = edits_between(&saved->identity, &present->identity);
+    matches->edits.items[place] = (uint8_t)(comparison->is_earlier ? edits & EDIT_RESHAPED : edits);
+    return report_pair(comparison, &saved->identity, &present->identity, edits);
+}
+
+static bool take_newcomer(const Comparison *comparison, const SceneObject *present) {
+    comparison->matches->edits.items[place_of(comparison, present)] =
+        comparison->is_earlier ? EDIT_LATER : EDIT_NEW;
+    if (comparison->is_earlier) return true;
+    comparison->loader->rosters[comparison->kind].renumbering.active = true;
+    return report_unmatched(comparison, &present->identity, true);
+}
+
+static bool take_matches(const Comparison *comparison) {
+    Loader *loader = comparison->loader;
+    Matches *matches = comparison->matches;
+    size_t blueprints = loader->world->scene.blueprints[comparison->kind].count;
+    if (!lp_reserve(loader->source.allocator, &matches->places, comparison->saved.count) ||
+        !lp_reserve(loader->source.allocator, &matches->edits, blueprints))
+        return loader_starves(loader);
+    if (blueprints) memset(matches->edits.items, 0, blueprints);
+    matches->compared = true;
+    const SceneObject *last = NULL;
+    bool reordered = false, unmatched = false;
+    for (size_t i = 0; i < comparison->saved.count; i++) {
+        const SceneObject *saved = &comparison->saved.items[i];
+        if (!take_saved(comparison, saved)) return false;
+        reordered |= last && saved->match && saved->match < last;
+        unmatched |= !saved->match;
+        if (saved->match) last = saved->match;
+    }
+    for (size_t i = 0; i < comparison->present.count; i++) {
+        const SceneObject *present = &comparison->present.items[i];
+        if (!present->match && !take_newcomer(comparison, present)) return false;
+        unmatched |= !present->match;
+    }
+    lp_sort(matches->places.items, matches->places.count);
+    if (loader->rosters[comparison->kind].renumbering.active) loader->uses_exact = false;
+    return report_order(comparison, reordered, unmatched);
+}
+
+static bool compare(Loader *loader, lope_object_kind kind, Excerpt list, bool is_earlier) {
+    const lope_allocator *allocator = loader->source.allocator;
+    Comparison comparison = {loader, kind, &loader->matches[kind], .is_earlier = is_earlier};
+    bool good = read_saved(&comparison, list) && list_present(&comparison);
+    if (good && is_earlier) match_in_order(&comparison);
+    good = good &&
+           (is_earlier || lp_match(kind, comparison.saved, comparison.present, allocator) ||
+            loader_starves(loader)) &&
+           take_matches(&comparison);
+    lp_free(allocator, comparison.saved.items, comparison.saved.count, sizeof(SceneObject));
+    lp_free(allocator, comparison.present.items, comparison.present.count, sizeof(SceneObject));
+    return good;
+}
+
+/* ---- All of them ---- */
+
+static bool check_level(Loader *loader) {
+    const char *own = loader->world->scene.level;
+    Excerpt saved = loader->saved.level;
+    loader->named = own && saved.bytes;
+    if (!loader->named || text_is(saved, own)) return true;
+    return lp_fail(loader->source.error, LOPE_ERROR_FILE,
+                   "the snapshot is from another level: it is of '%.*s', and this is '%.200s'",
+                   saved.length < 200 ? (int)saved.length : 200, saved.bytes, own);
+}
+
+bool lp_edits_find(Loader *loader) {
+    Excerpt saved = loader->saved.manifest, own = lp_scene_manifest(loader->world);
+    SavedWorld manifest, present;
+    if (!own.bytes) return loader_starves(loader);
+    if (!source_holds(&loader->source, saved.bytes, "it has no scene") || !check_level(loader))
+        return false;
+    if (excerpts_equal(saved, own)) return true;
+    bool is_earlier =
+        lp_scene_was(&loader->world->scene, lp_digest_bytes(0, saved.bytes, saved.length));
+    if (!lp_saved_world_read(&loader->source, saved, &manifest) ||
+        !lp_saved_world_read(&loader->source, own, &present))
+        return false;
+    for (lope_object_kind kind = 0; kind < (int)OBJECT_KINDS; kind++) {
+        if (!excerpts_equal(manifest.lists[kind], present.lists[kind]) &&
+            !compare(loader, kind, manifest.lists[kind], is_earlier))
+            return false;
+    }
+    return true;
+}
+
+void lp_edits_release(Loader *loader) {
+    for (Matches *matches = loader->matches; matches < loader->matches + OBJECT_KINDS; matches++) {
+        lp_free_array(loader->source.allocator, &matches->places);
+        lp_free_array(loader->source.allocator, &matches->edits);
+    }
+}

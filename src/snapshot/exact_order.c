@@ -1,0 +1,114 @@
+/* An order in the exact part, with its route and its paths. */
+#include "base/packed.h"
+#include "path/archive.h"
+#include "snapshot/progress.h"
+#include "snapshot/save.h"
+
+#define OFTEN 1e9 /* times; far below the most that an int holds */
+
+#define RECORD_TYPE Order
+RECORD(order, AS_WHOLE(kind, ORDER_FACE), AS_POINT(origin), AS_WHOLE(returns, OFTEN),
+       AS_FLAG(direct), AS_ID(tracked.id), AS_POINT(facing), AS_FLAG(turning), AS_FLAG(planned),
+       AS_WHOLE(misses, OFTEN), AS_ID(points), AS_POINT(stall.place), AS_UNIT(stall.heading),
+       AS_NUMBER(stall.still, 0, LARGEST), AS_SIGNED(stall.nearest, INFINITY),
+       AS_NUMBER(stall.futile, 0, LARGEST));
+#undef RECORD_TYPE
+
+#define RECORD_TYPE Course
+RECORD(course, AS_POINT(goal), AS_UNIT(goal_up), AS_FLAG(round_sideways), AS_FLAG(any_level),
+       AS_NUMBER(watch.shift, 0, LARGEST), AS_NUMBER(watch.still_for, 0, LARGEST),
+       AS_SIGNED(watch.moves_for, LARGEST), AS_FLAG(watch.has_moved),
+       AS_NUMBER(within, LOPE_TUNED, FARTHEST), AS_NUMBER(touching, 0, FARTHEST), AS_FLAG(stop),
+       AS_SIGNED(progress, FASTEST), AS_WHOLE(piece, UINT32_MAX), AS_FLAG(loop),
+       AS_WHOLE(loop_piece, UINT32_MAX), AS_FLAG(rejoining), AS_SIGNED(reach, FASTEST),
+       AS_FLAG(gave_up_backing));
+#undef RECORD_TYPE
+
+#define RECORD_TYPE Routing
+RECORD(routing, AS_WHOLE(stage, ROUTE_LAST_LEG), AS_FLAG(asked), AS_FLAG(wanted), AS_FLAG(stalled),
+       AS_SIGNED(last_leg, INFINITY), AS_VEC(heading, 2), AS_POINT(goal),
+       AS_SIGNED(planned_at, LARGEST), AS_SIGNED(checked_at, LARGEST),
+       AS_SIGNED(not_before, LARGEST), AS_ID(placings), AS_FLAG(runs_out), AS_ID(surface.id),
+       AS_WHOLE(repairs, UINT32_MAX), AS_WHOLE(retries, OFTEN), AS_SIGNED(retry_distance, INFINITY),
+       AS_SIGNED(least_way, INFINITY), AS_WHOLE(fruitless, MOST_FRUITLESS), AS_FLAG(starts_closed));
+#undef RECORD_TYPE
+
+uint64_t lp_exact_order_layout(uint64_t digest) {
+    return digest_record(digest_record(digest_record(digest, &order_record), &course_record),
+                         &routing_record);
+}
+
+static const char *const reasons[] = {
+    NULL,           "wall",       "no_room_to_turn",   "stuck",
+    "ledge",        "crowd",      "other_level",       "occupied",
+    "goal_removed", "no_surface", "start_off_surface", "goal_off_surface",
+    "unreachable"};
+
+void lp_reason_write(Writer *writer, const char *reason) {
+    size_t place = reason ? 1 : 0;
+    while (place && place < LP_COUNT(reasons) && strcmp(reasons[place], reason) != 0) place++;
+    write_varint(writer, place);
+}
+
+bool lp_reason_read(Source *source, const char **reason) {
+    uint64_t place = read_varint(&source->reader);
+    if (place < LP_COUNT(reasons)) *reason = reasons[place];
+    return source_holds(source, place < LP_COUNT(reasons), "a reason is of no known kind");
+}
+
+enum { NO_PATH, OWN_PATH, LISTED_PATH };
+
+static bool write_course(Saver *saver, const Course *course, bool listed) {
+    Writer *writer = &saver->writer;
+    bool any = packed_write(writer, &course_record, course);
+    write_whole(writer, !course->path ? NO_PATH : listed ? LISTED_PATH : OWN_PATH, 1);
+    if (!course->path || listed) return any || course->path;
+    saver_hashes(saver) ? write_whole(writer, course->path->digest, 8)
+                        : lp_path_write(writer, course->path);
+    return true;
+}
+
+bool lp_exact_order_write(Saver *saver, const Order *order, bool listed) {
+    bool any = packed_write(&saver->writer, &order_record, order);
+    any |= write_course(saver, &order->course, listed && followed_path(order));
+    any |= write_course(saver, &order->detour, listed);
+    any |= packed_write(&saver->writer, &routing_record, &order->routing);
+    any |= write_course(saver, &order->routing.course, false);
+    lp_reason_write(&saver->writer, order->routing.shortfall);
+    return any || order->routing.shortfall;
+}
+
+static bool read_course(Loader *loader, Source *source, Course *course, lope_path *listed) {
+    if (!packed_read(source, &course_record, course)) return false;
+    uint64_t path = read_whole(&source->reader, 1);
+    if (path == OWN_PATH) return lp_read_kept_path(loader, source, &course->path);
+    course->path = path == LISTED_PATH ? listed : NULL;
+    return source_holds(source, path == NO_PATH || course->path, "a path is missing");
+}
+
+static bool is_sound(const Course *course) {
+    const lope_path *path = course->path;
+    return (course->within >= 0 || course->within == LOPE_TUNED) &&
+           (!path || (course->piece < path->count && course->loop_piece < path->count &&
+                      (!course->loop || path->length > path->pieces[course->loop_piece].offset)));
+}
+
+bool lp_order_is_sound(Source *source, const Order *order) {
+    bool has_paths = (order->course.path || (order->kind != ORDER_FOLLOW && !order->points)) &&
+                     (order->routing.course.path || !routing_has_path(&order->routing));
+    return source_holds(source, has_paths, "an order has no path to follow") &&
+           source_holds(source,
+                        is_sound(&order->course) && is_sound(&order->detour) &&
+                            is_sound(&order->routing.course),
+                        "a place on a path is off its end, or an arrival radius is negative");
+}
+
+bool lp_exact_order_read(Loader *loader, Source *source, Order *order, lope_path *path,
+                         lope_path *detour) {
+    return packed_read(source, &order_record, order) &&
+           read_course(loader, source, &order->course, path) &&
+           read_course(loader, source, &order->detour, detour) &&
+           packed_read(source, &routing_record, &order->routing) &&
+           read_course(loader, source, &order->routing.course, NULL) &&
+           lp_reason_read(source, &order->routing.shortfall) && lp_order_is_sound(source, order);
+}

@@ -1,0 +1,139 @@
+/* A solid that was added in play is in the snapshot whole. */
+#include "snapshot/save.h"
+
+enum { VERTEX_BYTES = 24, TRIANGLE_BYTES = 12, HEIGHT_BYTES = 8 };
+
+static void write_mesh(Writer *writer, const Mesh *mesh) {
+    Nest nest = nest_begin(writer, SOLID_TAG_NUMBERS, ROOM_LARGE);
+    for (size_t i = 0; i < mesh->vertex_count; i++) write_vec(writer, mesh->vertices[i]);
+    nest_end(writer, nest);
+    nest = nest_begin(writer, SOLID_TAG_INDICES, ROOM_LARGE);
+    for (size_t i = 0; i < 3 * mesh->triangle_count; i++) write_whole(writer, mesh->indices[i], 4);
+    nest_end(writer, nest);
+}
+
+static void write_heights(Writer *writer, const Field *field) {
+    Nest nest = nest_begin(writer, SOLID_TAG_NUMBERS, ROOM_LARGE);
+    for (size_t i = 0; i < field->columns * field->rows; i++)
+        write_double(writer, field->heights[i]);
+    nest_end(writer, nest);
+}
+
+void lp_later_solid_write(Writer *writer, const Solid *solid) {
+    const lope_shape *shape = &solid->shape;
+    SavedSolid saved = {lp_solid_type(solid), solid->home, .digest = solid->digest,
+                        .name = excerpt_of(solid->name)};
+    switch ((SolidType)saved.type) {
+    case SOLID_BOX: saved.extent = shape->box.half_size; break;
+    case SOLID_PLANE: saved.extent = shape->plane.normal; break;
+    case SOLID_CAPSULE:
+        saved.extent = shape->capsule.to, saved.radius = shape->capsule.radius;
+        break;
+    case SOLID_MESH: saved.extent = solid->mesh->scale; break;
+    case SOLID_HEIGHT_FIELD:
+        saved.spacing_x = solid->field->spacing_x;
+        saved.spacing_z = solid->field->spacing_z;
+        saved.columns = solid->field->columns;
+        break;
+    }
+    lp_saved_solid_write(writer, &saved);
+    if (solid->mesh) write_mesh(writer, solid->mesh);
+    if (solid->field) write_heights(writer, solid->field);
+}
+
+/* ---- Reading ---- */
+
+/* The world's own checks say why in words that are meant for a caller. */
+static bool pass_on(Source *source, const lope_error *error, const char *what) {
+    return error->code == LOPE_ERROR_MEMORY ? lp_no_memory(source->error)
+                                            : lp_damaged(source, what);
+}
+
+static bool make_mesh(Source *source, const SavedSolid *saved, Solid *solid) {
+    lope_mesh_def def = lope_mesh_defaults();
+    def.vertex_count = saved->numbers.length / VERTEX_BYTES;
+    def.triangle_count = saved->indices.length / TRIANGLE_BYTES;
+    if (!source_holds(source, def.vertex_count && def.triangle_count, "a mesh is wrong"))
+        return false;
+    lope_point *vertices = lp_alloc(source->allocator, def.vertex_count, sizeof *vertices);
+    uint32_t *indices = lp_alloc(source->allocator, 3 * def.triangle_count, sizeof *indices);
+    lope_error error = {.code = LOPE_ERROR_MEMORY};
+    if (vertices && indices) {
+        Reader data = source_within(source, saved->indices).reader;
+        copy_words(vertices, saved->numbers.bytes, 3 * def.vertex_count);
+        for (size_t i = 0; i < 3 * def.triangle_count; i++)
+            indices[i] = (uint32_t)read_whole(&data, 4);
+        def.vertices = vertices;
+        def.indices = indices;
+        solid->mesh = lp_mesh_create(&def, source->allocator, &error);
+    }
+    lp_free(source->allocator, vertices, def.vertex_count, sizeof *vertices);
+    lp_free(source->allocator, indices, 3 * def.triangle_count, sizeof *indices);
+    if (solid->mesh) solid->mesh->scale = saved->extent; /* its vertices are scaled already */
+    return solid->mesh || pass_on(source, &error, "a mesh is wrong");
+}
+
+static bool make_field(Source *source, const SavedSolid *saved, Solid *solid) {
+    lope_height_field_def def = lope_height_field_defaults();
+    def.spacing_x = saved->spacing_x;
+    def.spacing_z = saved->spacing_z;
+    def.columns = (size_t)saved->columns;
+    def.rows = def.columns ? saved->numbers.length / HEIGHT_BYTES / def.columns : 0;
+    size_t count = def.columns * def.rows;
+    if (!source_holds(source, count > 0, "a height field is wrong")) return false;
+    double *heights = lp_alloc(source->allocator, count, sizeof *heights);
+    if (!heights) return lp_no_memory(source->error);
+    copy_words(heights, saved->numbers.bytes, count);
+    lope_error error;
+    def.heights = heights;
+    solid->field = lp_field_create(&def, source->allocator, &error);
+    lp_free(source->allocator, heights, count, sizeof *heights);
+    return solid->field || pass_on(source, &error, "a height field is wrong");
+}
+
+static bool make_shape(Source *source, const SavedSolid *saved, Solid *solid) {
+    lope_shape *shape = &solid->shape;
+    lope_vec extent = saved->extent;
+    switch ((SolidType)saved->type) {
+    case SOLID_MESH: return make_mesh(source, saved, solid);
+    case SOLID_HEIGHT_FIELD: return make_field(source, saved, solid);
+    case SOLID_CAPSULE:
+        *shape = (lope_shape){.kind = LOPE_SHAPE_CAPSULE,
+                              .capsule = {vec_negate(extent), extent, saved->radius}};
+        return true;
+    case SOLID_PLANE:
+        *shape = (lope_shape){.kind = LOPE_SHAPE_PLANE, .plane.normal = extent};
+        return source_holds(source, fabs(vec_dot(extent, extent) - 1) < UNIT_SLACK,
+                            "a plane is wrong");
+    default:
+        *shape = (lope_shape){.kind = LOPE_SHAPE_BOX, .box.half_size = extent};
+        return source_holds(source, extent.x >= 0 && extent.y >= 0 && extent.z >= 0,
+                            "a box is inside out");
+    }
+}
+
+bool lp_rotation_is_sound(Source *source, lope_quat turn) {
+    double square = turn.x * turn.x + turn.y * turn.y + turn.z * turn.z + turn.w * turn.w;
+    return source_holds(source, fabs(square - 1) < UNIT_SLACK, "a rotation is not unit");
+}
+
+/* The world's own is kept if it is the same, so that a mesh is not built again at each restore. */
+Solid *lp_later_solid_read(Loader *loader, const Listed *listed) {
+    Source *source = &loader->source;
+    lope_solid handle = {listed->id | OWN_ID};
+    Solid *own = lp_store_find(&loader->world->collision.store, handle);
+    SavedSolid saved;
+    if (!lp_saved_solid_read(source, listed->record, &saved) ||
+        !lp_rotation_is_sound(source, saved.home.rotation))
+        return NULL;
+    if (own && !own->origin && own->digest == saved.digest && text_is(saved.name, own->name))
+        return own;
+    Solid *solid = lp_alloc(source->allocator, 1, sizeof *solid);
+    if (!solid) return (void)loader_starves(loader), NULL;
+    *solid = (Solid){.handle = handle, .home = saved.home};
+    if (!make_shape(source, &saved, solid) || !lp_text_copy(source, saved.name, &solid->name))
+        return lp_store_destroy_solid(&loader->world->collision.store, solid), NULL;
+    solid->digest = lp_solid_digest(solid);
+    lp_solid_place(solid, solid->home);
+    return solid;
+}

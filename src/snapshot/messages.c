@@ -1,0 +1,142 @@
+/* Messages that have been sent and not yet delivered. They are staged in the queue that is only
+ * used inside a tick. */
+#include "snapshot/save.h"
+
+static bool is_for(const Entry *entry, lope_mover mover) {
+    return !mover.id || entry->event.mover.id == mover.id;
+}
+
+static bool is_saved(const lope_world *world, const Entry *entry, lope_mover mover) {
+    return is_for(entry, mover) && world_mover(world, entry->event.mover);
+}
+
+static void put_value(SavedMessage *saved, const lope_value *value) {
+    saved->kind = value->kind;
+    switch (value->kind) {
+    case LOPE_VALUE_BOOLEAN: saved->whole = value->boolean; break;
+    case LOPE_VALUE_INTEGER: saved->whole = zigzag(value->integer); break;
+    case LOPE_VALUE_NUMBER: memcpy(&saved->whole, &value->number, sizeof saved->whole); break;
+    case LOPE_VALUE_TEXT: saved->text = excerpt_of(value->text); break;
+    case LOPE_VALUE_VEC: saved->vec = value->vec; break;
+    case LOPE_VALUE_MOVER: saved->whole = value->mover.id; break;
+    case LOPE_VALUE_SOLID: saved->whole = value->solid.id; break;
+    default: break;
+    }
+}
+
+void lp_messages_write(Saver *saver, lope_mover mover) {
+    const Queue *sent = &saver->world->sent;
+    Writer *writer = &saver->writer;
+    Nest all = nest_begin(writer, WORLD_TAG_MESSAGES, ROOM_TINY);
+    for (size_t i = 0; i < sent->count; i++) {
+        const lope_event *event = &sent->entries.items[i].event;
+        if (!is_saved(saver->world, &sent->entries.items[i], mover)) continue;
+        SavedMessage saved = {.name = excerpt_of(event->name)};
+        if (!mover.id) saved.mover = event->mover.id, saved.time = event->time;
+        put_value(&saved, &event->data);
+        Nest one = nest_begin_bare(writer, ROOM_TINY);
+        lp_saved_message_write(writer, &saved);
+        nest_end(writer, one);
+    }
+    nest_end(writer, all);
+}
+
+bool lp_messages_list_tokens(lope_world *world, lope_mover mover) {
+    world->scratch.tokens.count = 0;
+    for (size_t i = 0; i < world->sent.count; i++) {
+        const Entry *entry = &world->sent.entries.items[i];
+        if (is_saved(world, entry, mover) && entry->event.data.kind == LOPE_VALUE_TOKEN &&
+            !lp_push(&world->allocator, &world->scratch.tokens, entry->event.data.token))
+            return false;
+    }
+    return true;
+}
+
+/* The caller frees `text`. */
+static bool read_value(Loader *loader, const SavedMessage *saved, lope_value *value, char **text) {
+    value->kind = (lope_value_kind)saved->kind;
+    switch (value->kind) {
+    case LOPE_VALUE_BOOLEAN: value->boolean = saved->whole != 0; break;
+    case LOPE_VALUE_INTEGER: value->integer = unzigzag(saved->whole); break;
+    case LOPE_VALUE_NUMBER: memcpy(&value->number, &saved->whole, sizeof value->number); break;
+    case LOPE_VALUE_VEC: value->vec = saved->vec; break;
+    case LOPE_VALUE_MOVER:
+        value->mover.id = restored_id(loader, LOPE_OBJECT_MOVER, saved->whole);
+        break;
+    case LOPE_VALUE_SOLID:
+        value->solid.id = restored_id(loader, LOPE_OBJECT_SOLID, saved->whole);
+        break;
+    case LOPE_VALUE_TOKEN:
+        return lp_push(loader->source.allocator, &loader->tokens, 0) || loader_starves(loader);
+    case LOPE_VALUE_TEXT:
+        if (!lp_text_copy(&loader->source, saved->text, text)) return false;
+        value->text = *text;
+        break;
+    default: break;
+    }
+    return source_holds(&loader->source, lp_check_value(value, NULL), "a message's data is wrong");
+}
+
+static bool stage(Loader *loader, const lope_event *event) {
+    lope_world *world = loader->world;
+    return lp_queue_push(&world->delivering, &world->allocator, event) || loader_starves(loader);
+}
+
+/* One for a mover that the scene no longer has is staged too, and dropped when it is due. */
+static bool read_message(Loader *loader, lope_mover mover, Source *source) {
+    SavedMessage saved;
+    Excerpt record = read_excerpt(&source->reader);
+    if (!source_holds(source, true, "") || !lp_saved_message_read(source, record, &saved))
+        return false;
+    lope_event event = {.kind = LOPE_EVENT_MESSAGE, .mover = mover, .time = loader->world->time};
+    if (!mover.id)
+        event.mover.id = restored_id(loader, LOPE_OBJECT_MOVER, saved.mover),
+        event.time = saved.time;
+    bool has_mover = mover.id || event.mover.id & DEAD_SLOT ||
+                     listed_as(loader, LOPE_OBJECT_MOVER, event.mover.id);
+    char *copy = NULL, *text = NULL;
+    bool good = source_holds(source, saved.name.length > 0 && has_mover, "a message is wrong") &&
+                lp_text_copy(source, saved.name, &copy) &&
+                read_value(loader, &saved, &event.data, &text);
+    event.name = copy;
+    good = good && stage(loader, &event);
+    lp_free_text(source->allocator, copy);
+    lp_free_text(source->allocator, text);
+    return good;
+}
+
+bool lp_messages_read(Loader *loader, lope_mover mover) {
+    const Queue *sent = &loader->world->sent;
+    for (size_t i = 0; i < sent->count; i++) {
+        const Entry *entry = &sent->entries.items[i];
+        if (!is_for(entry, mover) && !stage(loader, &entry->event)) return false;
+    }
+    for (Source source = source_within(&loader->source, loader->saved.messages);
+         bytes_left(&source.reader) > 0;) {
+        if (!read_message(loader, mover, &source)) return false;
+    }
+    return true;
+}
+
+void lp_messages_commit(Loader *loader, lope_mover mover) {
+    lope_world *world = loader->world;
+    Queue old = world->sent;
+    world->sent = world->delivering;
+    world->delivering = old;
+    /* The other movers' tokens have gone over with their copies. */
+    for (size_t i = 0; i < old.count; i++) {
+        if (!is_for(&old.entries.items[i], mover))
+            old.entries.items[i].event.data = (lope_value){0};
+    }
+    lp_queue_filter(&world->delivering, &world->hooks, NULL);
+    for (size_t i = 0, token = 0; i < world->sent.count; i++) {
+        Entry *entry = &world->sent.entries.items[i];
+        if (is_for(entry, mover) && entry->event.data.kind == LOPE_VALUE_TOKEN)
+            entry->event.data.token = loader->tokens.items[token++];
+    }
+}
+
+void lp_messages_release(Loader *loader) {
+    loader->world->delivering.count = 0;
+    lp_free_array(loader->source.allocator, &loader->tokens);
+}

@@ -1,0 +1,147 @@
+#include "snapshot/progress.h"
+
+#include "snapshot/save.h"
+#include "tuning/archive.h"
+
+/* Metres along the floor that a body may settle by, and still be where the scene put it. */
+#define SETTLES 0.02
+
+#define SAME_FACING 0.99985 /* cos 1 degree */
+
+void lp_overrides_write(Writer *writer, const Mover *mover) {
+    if (!mover->overridden) return;
+    Nest nest = nest_begin(writer, MOVER_TAG_OVERRIDES, ROOM_TINY);
+    lp_settings_write(writer, mover_tuned(mover), mover->overridden);
+    nest_end(writer, nest);
+}
+
+static void write_body(Writer *writer, const Mover *mover) {
+    const SteerState *state = &mover->steering.state;
+    bool arrived = state->arrived && mover->age - mover->last_go_to.time <= LONGEST_TICK;
+    bool is_reported = mover->reported.mode == lp_mover_mode_name(mover);
+    SavedBody saved = {
+        .feet = mover->stance.feet,
+        .up = mover->stance.frame.up,
+        .forward = mover->stance.frame.forward,
+        .velocity = mover->velocity,
+        .mode = mover->mode,
+        .gait = (uint32_t)state->gait,
+        .random = mover->random,
+        .ground = mover->ground.solid.id,
+        .ground_normal = mover->ground.normal,
+        .age = mover->age,
+        .ahead = state->ahead,
+        .aside = state->aside,
+        .rise = state->rise,
+        .yaw_rate = state->yaw_rate,
+        .pitch = mover->stance.pitch,
+        .stride_phase = mover->animation.phase,
+        .carried = mover->carried,
+        .drift = mover->drift,
+        .ground_moves = mover->ground.movable,
+        .backing = state->backing,
+        .thrown = mover->thrown,
+        .wants_crouch = mover->wants_crouch,
+        .crouched = mover->crouched,
+        .placed = mover->placed,
+        .unseen = mover->unseen,
+        .left_ground = mover->pending.left_ground,
+        .custom_mode = excerpt_of(mover->mode == MODE_CUSTOM ? mover->custom_mode : NULL),
+        .reported_mode = excerpt_of(is_reported ? NULL : mover->reported.mode),
+        .volumes = {NULL, 0},
+        .constraint = mover->constraint,
+        .constraint_point = vec_is_zero(mover->constraint) ? VEC_ZERO : mover->constraint_point,
+        .has_own_gravity = mover->has_own_gravity,
+        .own_gravity = mover->own_gravity,
+        .pivoting = state->pivoting,
+        .pivot_rate = state->pivoting ? state->pivot_rate : 0,
+        .pivot_within = state->pivoting ? state->pivot_within : 0,
+        .pivot_look = mover->pivot_look,
+        .arrived = state->arrived,
+        .last_goal = arrived ? mover->last_go_to.goal : VEC_ZERO,
+        .last_facing = arrived ? mover->last_go_to.facing : VEC_ZERO};
+    Nest nest = nest_begin(writer, MOVER_TAG_BODY, ROOM_SMALL);
+    lp_saved_body_write(writer, &saved);
+    const Visits *visits = mover->parts.visits;
+    if (visits && visits->reported.count > 0) {
+        Nest volumes = nest_begin(writer, BODY_TAG_VOLUMES, ROOM_TINY);
+        for (size_t i = 0; i < visits->reported.count; i++)
+            write_varint(writer, visits->reported.items[i].id);
+        nest_end(writer, volumes);
+    }
+    nest_end(writer, nest);
+}
+
+static SavedCourse course_of(const Course *course, bool on_path) {
+    SavedCourse saved = {.goal = course->goal, .within = course->within, .stop = course->stop};
+    if (!on_path) return saved;
+    return (SavedCourse){course->goal,
+                         course->within,
+                         course->progress,
+                         (uint32_t)course->piece,
+                         (uint32_t)course->loop_piece,
+                         course->stop,
+                         course->loop,
+                         course->rejoining,
+                         course->any_level};
+}
+
+static void write_order(Writer *writer, const Order *order) {
+    Nest nest = nest_begin(writer, MOVER_TAG_ORDER, ROOM_SMALL);
+    lp_saved_order_write(
+        writer, &(SavedOrder){order->kind, course_of(&order->course, order->kind == ORDER_FOLLOW),
+                              course_of(&order->detour, true), order->origin, order->facing,
+                              order->tracked.id, order->points, order->direct, order->turning});
+    nest_end(writer, nest);
+}
+
+void lp_progress_write(Writer *writer, const lope_world *world, const Mover *mover) {
+    write_body(writer, mover);
+    if (mover_has_order(mover)) write_order(writer, mover_order(mover));
+    if (input_is_empty(&mover->input)) return;
+    Nest nest = nest_begin(writer, MOVER_TAG_INPUT, ROOM_SMALL);
+    lp_input_write(writer, world, mover, false);
+    nest_end(writer, nest);
+}
+
+/* ---- What play has changed ---- */
+
+/* A path through points begins wherever the mover was, so the points stand for it. */
+uint64_t lp_order_digest(const Order *order) {
+    if (order->kind == ORDER_NONE) return 0;
+    const Course *course = &order->course;
+    uint64_t digest = digest_vec(
+        order->kind | course->stop << 2 | course->loop << 3 | order->direct << 4, order->facing);
+    digest = digest_double(digest, course->within);
+    if (order->kind == ORDER_FOLLOW)
+        return digest_whole(digest, order->points ? order->points : course->path->digest);
+    return order->tracked.id ? digest_whole(digest, order->tracked.id)
+                             : digest_vec(digest, course->goal);
+}
+
+uint64_t lp_rules_digest(const Mover *mover) {
+    uint64_t digest = mover_changes_mode_itself(mover) ? 0 : mover->mode + 1;
+    if (mover->mode == MODE_CUSTOM)
+        digest = lp_digest_bytes(digest, mover->custom_mode, strlen(mover->custom_mode));
+    if (!vec_is_zero(mover->constraint)) digest = digest_vec(digest, mover->constraint);
+    return mover->has_own_gravity ? digest_vec(~digest, mover->own_gravity) : digest;
+}
+
+bool lp_faces_as(const Mover *mover, lope_vec forward) {
+    return vec_dot(mover->stance.frame.forward, forward) >= SAME_FACING;
+}
+
+/* A scene often drops a body onto its ground from a little above. */
+static bool has_moved(const Mover *mover, const MoverBlueprint *blueprint) {
+    lope_vec offset = vec_sub(mover->stance.feet, blueprint->feet);
+    double rise = vec_dot(offset, mover_up(mover));
+    return vec_dot(offset, offset) - rise * rise > SETTLES * SETTLES ||
+           rise > mover->body.step_height || rise < -2 * mover->size.height;
+}
+
+uint64_t lp_progress_changes(const Mover *mover, const MoverBlueprint *blueprint) {
+    return (has_moved(mover, blueprint) ? MOVER_CHANGED_PLACE : 0) |
+           (lp_faces_as(mover, blueprint->forward) ? 0 : MOVER_CHANGED_FACING) |
+           (lp_order_digest(mover_order(mover)) != blueprint->order ? MOVER_CHANGED_ORDER : 0) |
+           (lp_rules_digest(mover) != blueprint->rules ? MOVER_CHANGED_RULES : 0);
+}

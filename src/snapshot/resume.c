@@ -1,0 +1,284 @@
+/* A mover from its progress alone, when the exact part is of no use. What the solver knew is worked
+ * out again, as it is after a teleport. */
+#include "gravity/frame.h"
+#include "snapshot/progress.h"
+#include "snapshot/save.h"
+
+/* A SavedMover's progress. That of a snapshot has the snapshot's ids, and a blueprint's has ours.
+ */
+typedef struct Resumed {
+    SavedBody body;
+    SavedOrder order;
+    Excerpt input;
+    lope_path *path, *detour;
+} Resumed;
+
+static bool read_resumed(Loader *loader, const SavedMover *saved, Resumed *resumed) {
+    resumed->input = saved->input;
+    return lp_saved_body_read(&loader->source, saved->body, &resumed->body) &&
+           lp_saved_order_read(&loader->source, saved->order, &resumed->order) &&
+           source_holds(&loader->source,
+                        resumed->body.mode <= MODE_CUSTOM && resumed->order.kind <= ORDER_FACE,
+                        "a mode or an order is of no known kind");
+}
+
+static bool read_start(Loader *loader, const MoverBlueprint *blueprint, Resumed *start) {
+    SavedMover saved;
+    *start = (Resumed){.path = blueprint->path, .detour = blueprint->detour};
+    return lp_saved_mover_read(&loader->source, start_of(blueprint), &saved) &&
+           read_resumed(loader, &saved, start);
+}
+
+/* ---- Staging ---- */
+
+static bool take_mode_name(Loader *loader, Excerpt text, const char **name) {
+    for (size_t mode = 0; mode < MODE_CUSTOM; mode++) {
+        if (text_is(text, lope_mode_at(mode))) return *name = lope_mode_at(mode), true;
+    }
+    return lp_keep_read_mode(loader->world, &loader->source, text, name);
+}
+
+static bool take_rules(Loader *loader, Mover *mover, const SavedBody *body) {
+    mover->mode = (Mode)body->mode;
+    mover->constraint = body->constraint;
+    if (!vec_is_zero(body->constraint)) mover->constraint_point = body->constraint_point;
+    mover->has_own_gravity = body->has_own_gravity;
+    mover->own_gravity = body->own_gravity;
+    if (mover->mode == MODE_CUSTOM &&
+        !lp_keep_read_mode(loader->world, &loader->source, body->custom_mode, &mover->custom_mode))
+        return false;
+    mover->reported.mode = lp_mover_mode_name(mover);
+    return !body->reported_mode.bytes ||
+           take_mode_name(loader, body->reported_mode, &mover->reported.mode);
+}
+
+static void take_steering(Mover *mover, const SavedBody *body) {
+    mover->steering.state = (SteerState){.ahead = body->ahead,
+                                         .aside = body->aside,
+                                         .rise = body->rise,
+                                         .yaw_rate = body->yaw_rate,
+                                         .backing = body->backing,
+                                         .gait = body->gait,
+                                         .pivoting = body->pivoting,
+                                         .pivot_rate = body->pivot_rate,
+                                         .pivot_within = body->pivot_within,
+                                         .pivot_counted = body->pivoting,
+                                         .arrived = body->arrived};
+    mover->reported.pivoting = body->pivoting;
+    mover->pivot_look = body->pivot_look;
+    mover->wanted_velocity = vec_add_scaled(
+        lp_steering_velocity(&mover->steering, &mover->stance.frame), mover_up(mover), body->rise);
+    if (body->arrived)
+        mover->last_go_to = (LastGoTo){body->last_goal, body->last_facing, body->age, true, 0};
+}
+
+static bool take_body(Loader *loader, Mover *mover, const SavedBody *body) {
+    lope_frame frame = {
+        .right = vec_cross(body->forward, body->up), .up = body->up, .forward = body->forward};
+    if (!lp_frame_is_sound(&loader->source, &frame)) return false;
+    lp_mover_start(mover, loader->dt, body->feet, &frame);
+    mover->stance.pitch = mover->earlier.pitch = body->pitch;
+    mover->velocity = body->velocity;
+    mover->carried = body->carried;
+    mover->drift = body->drift;
+    mover->ground =
+        (Ground){{body->ground}, body->feet, body->ground_normal, .movable = body->ground_moves};
+    mover->random = body->random;
+    mover->age = body->age;
+    mover->animation.phase = body->stride_phase;
+    mover->thrown = body->thrown;
+    mover->wants_crouch = body->wants_crouch;
+    mover->crouched = body->crouched;
+    mover->placed = body->placed;
+    mover->unseen = body->unseen;
+    if (body->left_ground) mover_notes(mover)->left_ground = true;
+    take_steering(mover, body);
+    return take_rules(loader, mover, body);
+}
+
+static Course course_from(const SavedCourse *saved, lope_path *path) {
+    return (Course){.goal = saved->goal,
+                    .any_level = saved->any_level,
+                    .within = saved->within,
+                    .stop = saved->stop,
+                    .path = path,
+                    .progress = saved->progress,
+                    .piece = saved->piece,
+                    .loop = saved->loop,
+                    .loop_piece = saved->loop_piece,
+                    .rejoining = saved->rejoining};
+}
+
+static const Course no_course;
+
+/* It borrows the paths. */
+static Order order_from(const Resumed *resumed) {
+    const SavedOrder *saved = &resumed->order;
+    if (saved->kind == ORDER_NONE) return (Order){0};
+    return (Order){
+        .kind = (OrderKind)saved->kind,
+        .course = course_from(&saved->course, saved->kind == ORDER_FOLLOW ? resumed->path : NULL),
+        .detour = resumed->detour ? course_from(&saved->detour, resumed->detour) : no_course,
+        .origin = saved->origin,
+        .direct = saved->direct,
+        .tracked = {saved->tracked},
+        .facing = saved->facing,
+        .turning = saved->turning,
+        .points = saved->points};
+}
+
+static bool take_order(Loader *loader, Mover *mover, const Resumed *resumed) {
+    Order order = order_from(resumed);
+    if (order.kind == ORDER_NONE) return true;
+    if (!lp_order_is_sound(&loader->source, &order)) return false;
+    if (!lp_parts_need_errand(&mover->parts, loader->source.allocator))
+        return loader_starves(loader);
+    *own_order(mover) = order;
+    lp_order_retain(own_order(mover));
+    return true;
+}
+
+/* The set is in the order of the world's volumes, which an edit may have changed. A volume that was
+ * removed in play has yet to raise its `exit`, and goes last. */
+static bool take_volumes(Loader *loader, Mover *mover, Excerpt ids, bool are_saved) {
+    const Roster *volumes = &loader->rosters[LOPE_OBJECT_VOLUME];
+    const lope_allocator *allocator = loader->source.allocator;
+    LP_ARRAY(Keyed) ranked = {0};
+    Source source = source_within(&loader->source, ids);
+    bool fed = true;
+    while (fed && bytes_left(&source.reader) > 0 && !source.reader.ran_out) {
+        uint64_t id = read_varint(&source.reader);
+        if (are_saved) id = restored_id(loader, LOPE_OBJECT_VOLUME, id);
+        const Listed *listed = listed_as(loader, LOPE_OBJECT_VOLUME, id);
+        fed = lp_push(allocator, &ranked,
+                      (Keyed){listed ? (uint64_t)(listed - volumes->items.items) : UINT64_MAX, id});
+    }
+    lp_sort(ranked.items, ranked.count);
+    fed = fed &&
+          (ranked.count == 0 || lp_visits_reserve(&mover->parts.visits, ranked.count, allocator));
+    for (size_t i = 0; fed && i < ranked.count; i++) {
+        VolumeSet *reported = &mover->parts.visits->reported;
+        reported->items[reported->count++].id = ranked.items[i].value;
+    }
+    lp_free_array(allocator, &ranked);
+    return fed ? source_holds(&source, true, "") : loader_starves(loader);
+}
+
+static bool stage(Loader *loader, StagedMover *staged, const Resumed *resumed, bool is_saved) {
+    Mover *mover = staged->state;
+    staged->from_progress = true;
+    return take_body(loader, mover, &resumed->body) && take_order(loader, mover, resumed) &&
+           take_volumes(loader, mover, resumed->body.volumes, is_saved) &&
+           (!resumed->input.bytes || (lp_input_read(loader, resumed->input, mover, false) &&
+                                      lp_input_read(loader, resumed->input, mover, true)));
+}
+
+bool lp_progress_start(Loader *loader, StagedMover *staged, const MoverBlueprint *blueprint) {
+    Resumed start;
+    return read_start(loader, blueprint, &start) && stage(loader, staged, &start, false);
+}
+
+/* ---- The scene's edits ---- */
+
+/* Those of the MOVER_CHANGED flags where the scene has other values now, and play has none. */
+static uint64_t outdated_parts(const Mover *mover, const SavedMover *saved, const Listed *listed) {
+    const Blueprint *blueprint = listed ? listed->blueprint : NULL;
+    if (!blueprint || !blueprint->at_start) return 0;
+    uint64_t parts = lp_progress_changes(mover, blueprint->mover) & ~(uint64_t)MOVER_CHANGED_PLACE;
+    if (listed->edits & EDIT_MOVED) parts |= MOVER_CHANGED_PLACE;
+    if (saved->changed & MOVER_CHANGED_PLACE) parts &= ~(uint64_t)MOVER_CHANGED_FACING;
+    return parts & ~saved->changed;
+}
+
+bool lp_progress_is_outdated(const Mover *state, const SavedMover *saved, const Listed *listed) {
+    return outdated_parts(state, saved, listed) != 0;
+}
+
+/* It keeps the way that it has turned to in play, as far as the up at its new place allows. */
+static void follow_place(Mover *mover, const SavedBody *start, uint64_t parts, uint64_t changed) {
+    lope_frame frame = mover->stance.frame;
+    bool moves = parts & MOVER_CHANGED_PLACE;
+    if (moves) lp_frame_carry(&frame, start->up);
+    if (!(changed & MOVER_CHANGED_FACING))
+        lope_frame_init(&frame, &frame.up, &start->forward, NULL);
+    if (moves) {
+        lp_mover_place(mover, start->feet, &frame);
+    } else {
+        mover->stance.frame = mover->earlier.frame = frame;
+    }
+}
+
+static bool follow_order(Loader *loader, Mover *mover, const Resumed *start) {
+    mover_drop_order(mover);
+    if (!take_order(loader, mover, start)) return false;
+    if (followed_path(mover_order(mover)) &&
+        vec_distance(mover->stance.feet, start->body.feet) > mover_tuned(mover)->radius)
+        own_order(mover)->course.rejoining = true;
+    return true;
+}
+
+static bool follow_rules(Loader *loader, Mover *mover, const SavedBody *start) {
+    const char *reported = mover->reported.mode;
+    if (!take_rules(loader, mover, start)) return false;
+    mover->reported.mode = reported;
+    mover->constraint_point = mover->stance.feet;
+    lp_mover_set_mode(mover, mover_changes_mode_itself(mover) ? MODE_FALL : mover->mode);
+    mover->placed = true;
+    return true;
+}
+
+/* A mover that was moved has its message already. */
+static bool follow_scene(Loader *loader, StagedMover *staged, const SavedMover *saved,
+                         const Listed *listed) {
+    Mover *mover = staged->state;
+    uint64_t parts = outdated_parts(mover, saved, listed);
+    Resumed start;
+    if (!parts) return true;
+    if (!read_start(loader, listed->blueprint->mover, &start)) return false;
+    if (parts & (MOVER_CHANGED_PLACE | MOVER_CHANGED_FACING))
+        follow_place(mover, &start.body, parts, saved->changed);
+    bool only_turned =
+        (parts & (MOVER_CHANGED_PLACE | MOVER_CHANGED_FACING)) == MOVER_CHANGED_FACING;
+    return (!only_turned || lp_mover_differs(loader, staged, "the scene turns it another way")) &&
+           (!(parts & MOVER_CHANGED_ORDER) ||
+            (follow_order(loader, mover, &start) &&
+             lp_mover_differs(loader, staged, "the scene's order for it has changed"))) &&
+           (!(parts & MOVER_CHANGED_RULES) ||
+            (follow_rules(loader, mover, &start.body) &&
+             lp_mover_differs(loader, staged,
+                              "the scene gives it another mode, constraint or gravity")));
+}
+
+bool lp_progress_read(Loader *loader, StagedMover *staged, const SavedMover *saved,
+                      const Listed *listed) {
+    Resumed resumed;
+    if (!read_resumed(loader, saved, &resumed) ||
+        !lp_shared_path(loader, saved->path, &resumed.path) ||
+        !lp_shared_path(loader, saved->detour, &resumed.detour))
+        return false;
+    if (!is_mover((lope_solid){resumed.body.ground}))
+        resumed.body.ground = restored_id(loader, LOPE_OBJECT_SOLID, resumed.body.ground);
+    resumed.order.tracked = restored_id(loader, LOPE_OBJECT_MOVER, resumed.order.tracked);
+    return stage(loader, staged, &resumed, true) && follow_scene(loader, staged, saved, listed);
+}
+
+/* ---- In the restored world ---- */
+
+void lp_progress_settle(lope_world *world, Mover *mover) {
+    const Settings *settings = mover_tuned(mover);
+    double height =
+        mover->crouched ? lp_min(settings->crouch_height, settings->height) : settings->height;
+    lope_point feet = mover->stance.feet;
+    mover->size = (Size){settings->radius, height, settings->length};
+    mover->body = lp_body(settings, mover->size);
+    lp_mover_feel_gravity(mover, &world->gravity);
+    /* Without the memory for this, its next tick finds the same. */
+    lp_medium_find(&mover->medium, &mover->parts.visits, &world->allocator, &world->volumes, feet,
+                   feet, vec_scale(mover_up(mover), height));
+    if (mover_has_order(mover) && lp_world_can_route(world, mover)) {
+        own_order(mover)->routing = (Routing){ROUTE_WAITING, .planned_at = mover->age};
+        world->has_routed = true;
+    }
+    lp_mover_find_goal_up(mover, &world->gravity);
+    lp_mover_configure(mover);
+}

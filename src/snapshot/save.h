@@ -1,0 +1,395 @@
+/* The parts of a snapshot; docs/formats.md describes the bytes. Each part is written; read into a
+ * staging area, which may fail and changes nothing; committed, which cannot fail; and released,
+ * which frees what is left in the staging area either way. */
+#ifndef LOPE_SNAPSHOT_SAVE_H
+#define LOPE_SNAPSHOT_SAVE_H
+
+#include "durable/saved.h"
+#include "world/world.h"
+
+typedef enum Purpose {
+    FOR_SNAPSHOT,
+    FOR_PACKET,   /* has only the exact part of a mover */
+    FOR_HASH,     /* likewise, with digests in place of what is large */
+    FOR_AGREEMENT /* the same, without the input that a host has given for the coming tick */
+} Purpose;
+
+typedef struct Saver {
+    lope_world *world;
+    Purpose purpose;
+    Writer writer;
+    lope_error *error;
+} Saver;
+
+static inline bool saver_hashes(const Saver *saver) {
+    return saver->purpose >= FOR_HASH;
+}
+
+/* What has been done to an object of the scene since the save. */
+enum {
+    EDIT_NEW = 1,   /* the snapshot's scene lacked it */
+    EDIT_LATER = 2, /* it is this world's, and was added after the save: a rollback removes it */
+    EDIT_MOVED = 4,
+    EDIT_RESHAPED = 8,
+    EDIT_DYNAMIC = 16,
+    LISTED_MOVES = 32 /* no edit: the solid is among the staged motions */
+};
+
+#define NO_MATCH UINT64_MAX
+
+/* How the snapshot's scene compares with the world's, for one kind of object. */
+typedef struct Matches {
+    LP_ARRAY(Keyed) places;  /* a saved id, and its blueprint's place or NO_MATCH */
+    LP_ARRAY(uint8_t) edits; /* for each blueprint */
+    bool compared;           /* else the two are the same, and those are empty */
+} Matches;
+
+/* An object that the world will have. */
+typedef struct Listed {
+    uint64_t id;
+    Excerpt record;       /* NULL for one that is new in the scene */
+    Blueprint *blueprint; /* NULL for one that was added in play */
+    unsigned edits;
+    void *object;
+} Listed;
+
+typedef struct Roster {
+    LP_ARRAY(Listed) items;       /* oldest first */
+    LP_ARRAY(uint64_t) saved_ids; /* for each item of the snapshot, its id now or 0 */
+    Slots slots; /* they hold the items; after the commit, the world's old objects */
+    Renumbering renumbering;
+} Roster;
+
+typedef struct StagedMover {
+    Mover *state; /* without its `cache`; it holds its parts and settings until the commit */
+    Mover *home;  /* the world's with the same handle, or a new one */
+    bool is_new;
+    char *name;
+    bool renamed;
+    bool from_progress; /* its solver's state has yet to be worked out */
+    bool retuned;
+    AgentProfile saved_kind; /* of its body, if it was retuned */
+} StagedMover;
+
+typedef struct StagedMotion {
+    Solid *solid;
+    SavedPlatform state;
+} StagedMotion;
+
+typedef struct StagedSurface {
+    Surface *surface;
+    lope_surface handle;
+    Surface status; /* from the exact part */
+    /* Otherwise, for one of the scene: the bodies that it was for in the snapshot and the world. */
+    AgentProfile saved_kind, own_kind;
+} StagedSurface;
+
+/* Movers that differ in the same way share a message. */
+typedef struct Difference {
+    size_t subject, text; /* places in the report's letters; the first is of "" for none */
+    size_t movers;        /* that it is about; 0 for any other subject */
+} Difference;
+
+typedef struct Report {
+    LP_ARRAY(Difference) differences;
+    LP_ARRAY(char) letters;
+    bool refused; /* the error says why */
+} Report;
+
+typedef struct Loader {
+    lope_world *world;
+    Source source; /* for its allocator and its error */
+    lope_restore_def def;
+    SavedWorld saved;
+    bool named;      /* the snapshot and the world are of one named level */
+    bool uses_exact; /* they are also of one build and one scene */
+    bool reshaped;   /* a mesh has been reloaded */
+    double dt;       /* of the restored world's last tick */
+    bool committed;
+    size_t input_names, mode_names; /* how many the world had */
+    Report report;
+    Matches matches[OBJECT_KINDS];
+    Roster rosters[OBJECT_KINDS];
+    LP_ARRAY(SharedTuning *) tunings;
+    LP_ARRAY(lope_path *) paths; /* the snapshot's list, and then those in the exact part */
+    size_t listed_paths;
+    LP_ARRAY(StagedMover) movers;
+    LP_ARRAY(StagedMotion) motions;
+    LP_ARRAY(StagedSurface) surfaces;
+    bool surfaces_are_exact;
+    LP_ARRAY(uint64_t) tokens;
+    bool solids_differ;
+} Loader;
+
+static inline bool loader_starves(const Loader *loader) {
+    return lp_no_memory(loader->source.error);
+}
+
+static inline uint64_t restored_id(const Loader *loader, lope_object_kind kind, uint64_t id) {
+    return lp_renumbered(&loader->rosters[kind].renumbering, kind, id);
+}
+
+/* By its id in the restored world; NULL if that has no such object. */
+static inline Listed *listed_as(const Loader *loader, lope_object_kind kind, uint64_t id) {
+    return slots_get(&loader->rosters[kind].slots, id & ~OWN_ID);
+}
+
+/* ---- whole.c ---- */
+
+/* A mover with its messages and its behaviours' state, but with no seal. */
+bool lp_write_one_mover(Saver *saver, const Mover *mover);
+bool lp_write_world(Saver *saver);
+
+/* The bytes that are left in the source are a SavedWorld. */
+bool lp_restore_one_mover(lope_world *world, Mover *mover, Source source, Purpose purpose);
+bool lp_restore_world(lope_world *world, Source source, const lope_restore_def *def);
+
+/* NULL is the whole world. */
+bool lp_hash(lope_world *world, const Mover *mover, Purpose purpose, uint64_t *hash,
+             lope_error *error);
+
+/* ---- clock.c ---- */
+
+typedef struct Clock {
+    SavedClock saved;
+    double time_error, solids_dt, route_credit;
+    size_t route_turn;
+    bool has_routed;
+} Clock;
+
+void lp_clock_write(Saver *saver);
+bool lp_clock_read(Loader *loader, Clock *clock);
+void lp_clock_commit(Loader *loader, const Clock *clock);
+uint64_t lp_clock_layout(uint64_t digest);
+
+/* ---- report.c ---- */
+
+typedef struct Title {
+    char text[200];
+} Title;
+
+/* Such as "mover 'wolf'", or "the box at (5, 1, 5)". */
+Title lp_title(lope_object_kind kind, const Identity *identity);
+Title lp_place_text(lope_point place);
+
+/* Each notes a difference, and is false if the restore is refused for it. `subject` may be NULL.
+ * One of layout is refused in a level that has no name. */
+bool lp_differs(Loader *loader, const char *subject, const char *format, ...) LP_PRINTF(3, 4);
+bool lp_layout_differs(Loader *loader, const char *format, ...) LP_PRINTF(2, 3);
+bool lp_mover_differs(Loader *loader, const StagedMover *staged, const char *format, ...)
+    LP_PRINTF(3, 4);
+
+void lp_report_deliver(const Loader *loader);
+void lp_report_release(Loader *loader);
+
+/* ---- edits.c ---- */
+
+/* Compares the snapshot's level and manifest with the world's, and fills `matches`. */
+bool lp_edits_find(Loader *loader);
+void lp_edits_release(Loader *loader);
+
+/* ---- roster.c ---- */
+
+typedef struct ListWriter {
+    ListNest nest;
+    lope_object_kind kind;
+    size_t hint;
+    const Blueprint *blueprint; /* of the item that was begun last; NULL if it is not the scene's */
+} ListWriter;
+
+ListWriter lp_roster_begin(Saver *saver, lope_object_kind kind);
+Nest lp_roster_begin_item(Saver *saver, ListWriter *list, uint64_t id, Room room);
+
+/* Decides which objects of every kind the world will have, and their ids. */
+bool lp_rosters_read(Loader *loader);
+
+/* Gives the world the items' objects, and leaves its old slots in the roster. */
+void lp_roster_commit(Loader *loader, lope_object_kind kind);
+void lp_rosters_release(Loader *loader);
+
+bool lp_frame_is_sound(Source *source, const lope_frame *frame);
+
+/* ---- solids.c ---- */
+
+void lp_solids_write(Saver *saver);
+bool lp_solids_read(Loader *loader);
+void lp_solids_commit(Loader *loader);
+void lp_solids_release(Loader *loader);
+
+/* ---- later_solids.c: those that were added in play ---- */
+
+void lp_later_solid_write(Writer *writer, const Solid *solid);
+
+/* The world's own, if that is the same; or a new one. */
+Solid *lp_later_solid_read(Loader *loader, const Listed *listed);
+bool lp_rotation_is_sound(Source *source, lope_quat turn);
+
+/* ---- fixtures.c: volumes, gravity fields and cameras ---- */
+
+/* `blueprint` is NULL for an object that was added in play. `read` fills an object that is zero but
+ * for its handle. `take` copies that over the world's own, and leaves in it what is to be freed. */
+typedef struct Fixture {
+    lope_object_kind kind;
+    size_t size;
+    void (*write)(Saver *saver, const void *object, const Blueprint *blueprint);
+    bool (*read)(Loader *loader, const Listed *listed);
+    void (*take)(void *own, void *made);
+    void (*free)(lope_world *world, void *object);
+} Fixture;
+
+extern const Fixture lp_volume_fixture, lp_field_fixture, lp_camera_fixture;
+
+void lp_fixtures_write(Saver *saver);
+bool lp_fixtures_read(Loader *loader);
+void lp_fixtures_commit(Loader *loader);
+void lp_fixtures_release(Loader *loader);
+
+/* ---- cameras.c ---- */
+
+/* Once the movers are in place. */
+void lp_cameras_settle(Loader *loader);
+uint64_t lp_camera_layout(uint64_t digest);
+
+/* ---- surfaces.c ---- */
+
+bool lp_surfaces_write(Saver *saver);
+bool lp_surfaces_read(Loader *loader);
+void lp_surfaces_commit(Loader *loader);
+void lp_surfaces_release(Loader *loader);
+
+/* Once all else is in place, and they have been released. */
+void lp_surfaces_settle(Loader *loader);
+
+/* ---- exact_surface.c ---- */
+
+/* False without memory. */
+bool lp_exact_surface_write(Saver *saver, Surface *surface);
+
+/* Leaves `surface` NULL if the world cannot have its baseline, as after the scene is edited. `own`
+ * is the world's with the same id, and `bakes` how many the world had before this restore. */
+bool lp_exact_surface_read(Loader *loader, Excerpt bytes, StagedSurface *staged, Surface *own,
+                           size_t bakes);
+
+/* ---- movers.c ---- */
+
+/* One on its own, or all of them. False without memory. */
+bool lp_mover_write(Saver *saver, const Mover *mover);
+bool lp_movers_write(Saver *saver);
+
+bool lp_mover_read(Loader *loader, Mover *onto);
+bool lp_movers_read(Loader *loader, Clock *clock);
+void lp_movers_commit_list(Loader *loader);
+void lp_movers_commit_states(Loader *loader);
+
+/* Once all else is in place. */
+void lp_movers_settle(Loader *loader);
+void lp_movers_release(Loader *loader);
+
+/* ---- shared.c: the tunings and paths that movers refer to by number ---- */
+
+void lp_shared_begin(Saver *saver);
+
+/* A tuning's place from 0, and a path's from 1 or 0 for NULL. False without memory. */
+bool lp_shared_number(Saver *saver, const Mover *mover, SavedMover *saved);
+void lp_shared_write(Saver *saver);
+
+bool lp_shared_read(Loader *loader);
+bool lp_shared_path(Loader *loader, uint64_t number, lope_path **path);
+
+/* The loader keeps it until its release. */
+bool lp_read_kept_path(Loader *loader, Source *source, lope_path **path);
+void lp_shared_release(Loader *loader);
+
+/* ---- tunings.c ---- */
+
+/* Fills the masks of what play has changed. */
+void lp_tuning_note_changes(const Mover *mover, const MoverBlueprint *blueprint, SavedMover *saved);
+
+/* Gives the staged mover the settings that it was saved with; and then the scene's edits of them.
+ */
+bool lp_tuning_read(Loader *loader, StagedMover *staged, const SavedMover *saved,
+                    SharedTuning *base);
+bool lp_tuning_follow_scene(Loader *loader, StagedMover *staged, const SavedMover *saved,
+                            const MoverBlueprint *blueprint);
+
+/* Its overrides stay on top. */
+bool lp_tuning_replace(Loader *loader, StagedMover *staged, const Settings *base);
+
+/* ---- exact_mover.c ---- */
+
+void lp_exact_mover_write(Saver *saver, const Mover *mover);
+
+/* `path` and `detour` are those of its record. */
+bool lp_exact_mover_read(Loader *loader, Source *source, Mover *mover, lope_path *path,
+                         lope_path *detour);
+uint64_t lp_exact_mover_layout(uint64_t digest);
+
+/* Checks the name of a custom mode, and gives the world's copy. */
+bool lp_keep_read_mode(lope_world *world, Source *source, Excerpt text, const char **name);
+
+/* ---- exact_order.c ---- */
+
+void lp_reason_write(Writer *writer, const char *reason);
+bool lp_reason_read(Source *source, const char **reason);
+
+/* With `listed`, the path that it follows and its detour's are left to the mover's record. False if
+ * all of it is zero. */
+bool lp_exact_order_write(Saver *saver, const Order *order, bool listed);
+
+/* The order borrows the loader's paths. */
+bool lp_exact_order_read(Loader *loader, Source *source, Order *order, lope_path *path,
+                         lope_path *detour);
+uint64_t lp_exact_order_layout(uint64_t digest);
+
+/* Whether its courses have the paths that they need, and are on them. */
+bool lp_order_is_sound(Source *source, const Order *order);
+
+/* ---- input.c ---- */
+
+void lp_scales_write(Writer *writer, const Scales *scales);
+bool lp_scales_read(Source *source, Scales *scales);
+
+/* A SavedInput of its input for this tick, or of what is held for the ticks of an advance. */
+void lp_input_write(Writer *writer, const lope_world *world, const Mover *mover, bool held);
+bool lp_input_read(Loader *loader, Excerpt bytes, Mover *mover, bool held);
+
+/* ---- resume.c ---- */
+
+/* Gives a staged mover, which has its tunings, the progress in its record. The edits of a scene's
+ * mover hold where play has not changed the value. */
+bool lp_progress_read(Loader *loader, StagedMover *staged, const SavedMover *saved,
+                      const Listed *listed);
+
+/* A mover that is new in the scene. */
+bool lp_progress_start(Loader *loader, StagedMover *staged, const MoverBlueprint *blueprint);
+
+/* Whether the scene now gives it other values than its record has, and play has not changed them.
+ */
+bool lp_progress_is_outdated(const Mover *state, const SavedMover *saved, const Listed *listed);
+
+/* Works out the rest of its state, in the restored world. */
+void lp_progress_settle(lope_world *world, Mover *mover);
+
+/* ---- risen.c ---- */
+
+/* Puts a mover on top of a mesh or a height field that an edit has raised over its feet. */
+void lp_keep_above_ground(const Loader *loader, Mover *mover);
+
+/* ---- messages.c: those sent to one mover, or to all if it is null ---- */
+
+void lp_messages_write(Saver *saver, lope_mover mover);
+bool lp_messages_read(Loader *loader, lope_mover mover);
+void lp_messages_commit(Loader *loader, lope_mover mover);
+void lp_messages_release(Loader *loader);
+
+/* Lists their tokens in the world's scratch. False without memory. */
+bool lp_messages_list_tokens(lope_world *world, lope_mover mover);
+
+/* ---- behaviours.c: the hooks ---- */
+
+bool lp_behaviours_write(Saver *saver, lope_mover mover);
+
+/* The last thing that can fail. `restoring` is kept for the commit hook. */
+bool lp_behaviours_check(Loader *loader, lope_mover mover, lope_restoring *restoring);
+
+#endif

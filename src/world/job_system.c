@@ -1,0 +1,101 @@
+#include "base/prefetch.h"
+#include "world/world.h"
+
+#include <stdatomic.h>
+
+/* Movers that a thread takes at a time: at least the first, and about a sixteenth of its share. */
+enum { LEAST_BATCH = 16, BATCHES_EACH = 16 };
+
+enum { FETCH_AHEAD = 6 }; /* movers */
+
+typedef struct Shift {
+    lope_world *world;
+    Task task;
+    size_t batch;
+    atomic_size_t next, workers;
+    atomic_uint news;
+} Shift;
+
+static unsigned run_range(const lope_world *world, Task task, Surroundings *around, size_t first,
+                          size_t end) {
+    unsigned news = 0;
+    for (size_t i = first; i < end; i++) {
+        Mover *mover = world->movers.items[i];
+        if (i + FETCH_AHEAD < end)
+            prefetch(world->movers.items[i + FETCH_AHEAD], offsetof(Mover, steering));
+        if (task.fetch && i + 1 < end && !world->movers.items[i + 1]->sleeping)
+            task.fetch(world->movers.items[i + 1]);
+        if (world_ticks_mover(world, mover)) news |= task.run(world, mover, around);
+    }
+    return news;
+}
+
+static void take_batches(Shift *shift, WalkMemory *memory) {
+    Surroundings around = lp_world_surroundings(shift->world);
+    size_t count = shift->world->movers.count;
+    unsigned news = 0;
+    around.memory = memory;
+    for (size_t first; (first = atomic_fetch_add(&shift->next, shift->batch)) < count;) {
+        size_t end = count - first < shift->batch ? count : first + shift->batch;
+        news |= run_range(shift->world, shift->task, &around, first, end);
+    }
+    atomic_fetch_or(&shift->news, news);
+}
+
+/* A host's jobs may call it more often than they were asked to. */
+static void work(void *data) {
+    Shift *shift = data;
+    size_t worker = atomic_fetch_add(&shift->workers, 1);
+    if (worker < shift->world->def.threads)
+        take_batches(shift, &shift->world->jobs.workers[worker].memory);
+}
+
+/* Without the memory for threads, it goes on with one. */
+static bool is_ready(lope_world *world) {
+    JobSystem *jobs = &world->jobs;
+    size_t threads = world->def.threads;
+    if (!jobs->workers) jobs->workers = lp_alloc(&world->allocator, threads, sizeof(Worker));
+    if (jobs->workers && !jobs->pool && !world->def.jobs)
+        jobs->pool = lp_pool_create(threads - 1, &world->allocator);
+    return jobs->workers && (jobs->pool || world->def.jobs);
+}
+
+/* Which thread meets the densest place is chance, so all are given what any has needed. */
+static void pool_results(lope_world *world) {
+    Worker *workers = world->jobs.workers, *end = workers + world->def.threads;
+    for (Worker *worker = workers; worker < end; worker++) {
+        lp_walk_memory_take_counts(&world->memory, &worker->memory);
+        lp_walk_memory_match(&world->memory, &worker->memory, &world->allocator);
+    }
+    for (Worker *worker = workers; worker < end; worker++)
+        lp_walk_memory_match(&worker->memory, &world->memory, &world->allocator);
+}
+
+unsigned lp_jobs_run(lope_world *world, Task task) {
+    Surroundings around = lp_world_surroundings(world);
+    size_t count = world->movers.count, threads = world->def.threads;
+    if (world->replayed_mover)
+        return world->replayed_mover->handle.id ? task.run(world, world->replayed_mover, &around)
+                                                : 0;
+    if (threads == 1 || count < (size_t)2 * LEAST_BATCH || !is_ready(world))
+        return run_range(world, task, &around, 0, count);
+    Shift shift = {.world = world, .task = task, .batch = count / threads / BATCHES_EACH};
+    if (shift.batch < LEAST_BATCH) shift.batch = LEAST_BATCH;
+    if (world->def.jobs) {
+        size_t batches = count / shift.batch;
+        world->def.jobs(world->def.jobs_user, work, &shift, batches < threads ? batches : threads);
+        take_batches(&shift, &world->memory);
+    } else {
+        lp_pool_run(world->jobs.pool, work, &shift);
+    }
+    pool_results(world);
+    return shift.news;
+}
+
+void lp_jobs_free(lope_world *world) {
+    JobSystem *jobs = &world->jobs;
+    lp_pool_destroy(jobs->pool, &world->allocator);
+    for (size_t i = 0; jobs->workers && i < world->def.threads; i++)
+        lp_walk_memory_free(&jobs->workers[i].memory, &world->allocator);
+    lp_free(&world->allocator, jobs->workers, world->def.threads, sizeof(Worker));
+}
