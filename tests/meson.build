@@ -40,7 +40,7 @@ foreach name : c_tests
   program = executable(
     'test_' + name,
     'c/test_@0@.c'.format(name),
-    name == 'script_pattern' ? '../src/script/pattern.c' : [],
+    name == 'script_pattern' ? '../src/script/sandbox/pattern.c' : [],
     c_args: lope_args + [
       '-DTOWN_FILE="@0@"'.format(meson.current_source_dir() / 'same_bits/town.lua'),
       '-DKEPT_FOLDER="@0@"'.format(meson.current_source_dir() / 'kept'),

@@ -1,4 +1,4 @@
--- What a C host asks of its scripts: see src/script/script_values.c.
+-- What a C host asks of its scripts: see src/script/host/values.c.
 
 local native = require "runtime.native"
 local environment = require "runtime.environment"

@@ -1,6 +1,6 @@
 -- A loadout is what a snapshot says of a mover's tuning: its recipe, its version, and a summary of
 -- its behaviours. By the summary a restore names what has been edited, and finds the behaviours of
--- a tuning whose file is gone. See src/script/save/loadout.h.
+-- a tuning whose file is gone. See src/script/snapshot/loadout.h.
 
 local native = require "runtime.native"
 local library = require "runtime.library"

@@ -1,5 +1,5 @@
 -- The runtime's share of a restore: the movers whose tuning or overrides differ from the
--- snapshot's. Nothing changes before `finish`; src/script/save/read.c calls these.
+-- snapshot's. Nothing changes before `finish`; src/script/snapshot/read.c calls these.
 
 local native = require "runtime.native"
 local library = require "runtime.library"

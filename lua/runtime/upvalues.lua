@@ -1,5 +1,5 @@
 -- Finds the upvalues that behaviours reach, and puts old values back in them. With that,
--- src/script/rollback.c finds out which of them a rollback misses.
+-- src/script/snapshot/rollback_check.c finds out which of them a rollback misses.
 
 local native = require "runtime.native"
 local environment = require "runtime.environment"

@@ -1,5 +1,5 @@
 -- Notices saved files. Each poll looks at the stamps of only a few, so that no frame pays for all.
--- Time is measured in rounds: WATCH_ROUND in src/script/world.c.
+-- Time is measured in rounds: WATCH_ROUND in src/script/bind/world.c.
 
 local native = require "runtime.native"
 local meshes = require "runtime.meshes"

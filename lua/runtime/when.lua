@@ -5,7 +5,7 @@ local values = require "runtime.values"
 
 local when = {}
 
-local MOST_TESTS = 4 -- as in src/script/when.h
+local MOST_TESTS = 4 -- as in src/script/behaviour/when.h
 
 ---@class runtime.Test
 ---@field fact string

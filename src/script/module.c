@@ -1,10 +1,10 @@
 /* Opening the module in an interpreter. */
 #include "base/memory.h"
 #include "base/vec.h"
-#include "script/arguments.h"
-#include "script/budget.h"
-#include "script/objects.h"
+#include "script/bind/arguments.h"
+#include "script/bind/objects.h"
 #include "script/runtime.h"
+#include "script/sandbox/budget.h"
 
 static const char module_key = 'm'; /* its address is the Module's key in the registry */
 

@@ -1,19 +1,19 @@
 /* What C does for the runtime. lua/runtime/native.lua describes each function. Only the runtime
  * calls them, so they trust the types of their arguments. */
 #include "formats/text.h"
-#include "script/arguments.h"
-#include "script/behave.h"
-#include "script/events.h"
-#include "script/files.h"
-#include "script/frozen.h"
-#include "script/guards.h"
-#include "script/meshes.h"
-#include "script/objects.h"
-#include "script/pause.h"
+#include "script/assets/files.h"
+#include "script/assets/meshes.h"
+#include "script/behaviour/behave.h"
+#include "script/behaviour/pause.h"
+#include "script/bind/arguments.h"
+#include "script/bind/events.h"
+#include "script/bind/objects.h"
 #include "script/runtime.h"
-#include "script/save/digest.h"
-#include "script/save/loadout.h"
-#include "script/steady.h"
+#include "script/sandbox/deterministic.h"
+#include "script/sandbox/frozen.h"
+#include "script/sandbox/guards.h"
+#include "script/snapshot/digest.h"
+#include "script/snapshot/loadout.h"
 
 #define LARGEST_SCRIPT ((size_t)16 << 20) /* bytes */
 #define LINE_PRICE 2000                   /* instructions, so that a loop cannot flood the log */

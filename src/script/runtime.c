@@ -1,6 +1,6 @@
 #include "script/runtime.h"
 
-#include "script/world.h"
+#include "script/bind/world.h"
 
 #include <string.h>
 

@@ -4,7 +4,7 @@
 #ifndef LOPE_SCRIPT_RUNTIME_H
 #define LOPE_SCRIPT_RUNTIME_H
 
-#include "script/binding.h"
+#include "script/bind/binding.h"
 
 /* Starts the name of each of its chunks, so that messages can skip them. */
 #define RUNTIME_CHUNK "=lope."

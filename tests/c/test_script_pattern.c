@@ -1,7 +1,7 @@
 /* The rehearsal of a pattern search must take the way that Lua does, or its count means nothing. */
 #include "checks.h"
 
-#include "../../src/script/pattern.h"
+#include "../../src/script/sandbox/pattern.h"
 
 #include <lauxlib.h>
 #include <lualib.h>

@@ -15,7 +15,9 @@ local members = definitions.members
 local function source(pattern) return system.output("cat " .. pattern, system.root) end
 
 local WORDS = {}
-for word in source("src/script/*.c lua/runtime/*.lua lua/types/*.lua"):gmatch "[%l_]+" do
+for word in
+  source("src/script/*.c src/script/*/*.c lua/runtime/*.lua lua/types/*.lua"):gmatch "[%l_]+"
+do
   WORDS[word] = true
 end
 
@@ -97,7 +99,7 @@ function tests.test_the_members_of_each_class()
       lu.assertEquals(type(object[name]) == "function", kind == "function", class .. "." .. name)
     end
   end
-  for name in source("src/script/binding.h"):gmatch "lp_(%l+)_class[,;]" do
+  for name in source("src/script/bind/binding.h"):gmatch "lp_(%l+)_class[,;]" do
     local class = "lope." .. name:gsub("^.", string.upper)
     lu.assertTrue(all[class] ~= nil or name == "input" or name == "tuning", class)
   end
@@ -207,7 +209,7 @@ function tests.test_the_names_and_details_of_events()
   assert_same(definitions.choices "lope.EventName", names)
   names.reload, names.error = nil, nil
   assert_same(members "lope.Handlers", names)
-  local maker = source("src/script/events.c"):match "static void set_measures.*"
+  local maker = source("src/script/bind/events.c"):match "static void set_measures.*"
   assert_same(members "lope.Event", set_of(maker, '"([%l_]+)"'))
 end
 

@@ -1,4 +1,4 @@
 /* Takes the place of table.c in the Lua module, which never makes a state. */
-#include "script/lua_copy.h"
+#include "script/linkage/lua_copy.h"
 
 const LuaCopy lp_private_lua = {0};

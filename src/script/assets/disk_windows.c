@@ -1,0 +1,92 @@
+/* disk.h for Windows, whose narrow calls do not take UTF-8. */
+#include "script/assets/disk.h"
+
+#include "base/memory.h"
+
+#include <errno.h>
+#include <string.h>
+#include <windows.h>
+
+#define TICKS_A_SECOND 10000000
+
+typedef struct WidePath {
+    wchar_t text[sizeof(Path)];
+} WidePath;
+
+static bool widen(const char *path, WidePath *wide) {
+    if (MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, wide->text, sizeof(Path)))
+        return true;
+    return errno = ENOENT, false;
+}
+
+/* It asks for no access, so an editor may go on to save or to rename. */
+static HANDLE open_for_facts(const char *path) {
+    WidePath wide;
+    if (!widen(path, &wide)) return INVALID_HANDLE_VALUE;
+    HANDLE file = CreateFileW(wide.text, 0, FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE,
+                              NULL, OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL);
+    errno = GetLastError() == ERROR_ACCESS_DENIED ? EACCES : ENOENT;
+    return file;
+}
+
+static uint64_t join(DWORD high, DWORD low) {
+    return (uint64_t)high << 32 | low;
+}
+
+static uint64_t ticks(FILETIME time) {
+    return join(time.dwHighDateTime, time.dwLowDateTime);
+}
+
+static void take_facts(const BY_HANDLE_FILE_INFORMATION *status, FileFacts *facts) {
+    uint64_t written = ticks(status->ftLastWriteTime);
+    facts->folder = status->dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY;
+    facts->plain = !facts->folder;
+    facts->size = join(status->nFileSizeHigh, status->nFileSizeLow);
+    facts->changed = (double)written / TICKS_A_SECOND;
+    facts->coarse = written % TICKS_A_SECOND == 0;
+    const uint64_t parts[] = {written, facts->size,
+                              join(status->nFileIndexHigh, status->nFileIndexLow)};
+    for (size_t i = 0; i < LP_COUNT(parts); i++)
+        facts->version = (facts->version ^ parts[i]) * 0x100000001b3U;
+}
+
+bool lp_disk_facts(const char *path, FileFacts *facts) {
+    HANDLE file = open_for_facts(path);
+    if (file == INVALID_HANDLE_VALUE) return false;
+    BY_HANDLE_FILE_INFORMATION status;
+    *facts = (FileFacts){0};
+    if (GetFileType(file) == FILE_TYPE_DISK && GetFileInformationByHandle(file, &status))
+        take_facts(&status, facts);
+    CloseHandle(file);
+    return true;
+}
+
+FILE *lp_disk_open(const char *path) {
+    WidePath wide;
+    return widen(path, &wide) ? _wfopen(wide.text, L"rb") : NULL;
+}
+
+/* The only way to ask is to deny others the right to write, which could fail an exporter's open. */
+bool lp_disk_has_writer(const char *path) {
+    (void)path;
+    return false;
+}
+
+bool lp_disk_real_path(const char *path, Path *real) {
+    HANDLE file = open_for_facts(path);
+    if (file == INVALID_HANDLE_VALUE) return false;
+    WidePath wide;
+    DWORD length = GetFinalPathNameByHandleW(file, wide.text, sizeof(Path), FILE_NAME_NORMALIZED);
+    CloseHandle(file);
+    if (length == 0 || length >= sizeof(Path)) return errno = ENAMETOOLONG, false;
+    if (!WideCharToMultiByte(CP_UTF8, 0, wide.text, -1, real->text, sizeof(Path), NULL, NULL))
+        return errno = ENAMETOOLONG, false;
+    for (char *slash = real->text; (slash = strchr(slash, '\\'));) *slash = '/';
+    return true;
+}
+
+double lp_wall_time(void) {
+    FILETIME now;
+    GetSystemTimeAsFileTime(&now);
+    return (double)ticks(now) / TICKS_A_SECOND;
+}

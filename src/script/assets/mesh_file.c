@@ -1,0 +1,110 @@
+#include "script/assets/mesh_file.h"
+
+#include "base/error.h"
+
+#include <string.h>
+
+#define NO_BYTES 0xcbf29ce484222325U /* the digest of none, by FNV-1a */
+
+static bool read_bytes(const Files *files, const char *path, MeshFile *mesh, Bytes *file,
+                       lope_error *error) {
+    if (!lp_file_read(files, path, LOPE_MAX_OBJ_BYTES, file, error)) return false;
+    for (size_t i = 0; i < file->count; i++)
+        mesh->digest = (mesh->digest ^ (unsigned char)file->items[i]) * 0x100000001b3U;
+    mesh->size += file->count;
+    return true;
+}
+
+static bool skim(const Files *files, const char *path, MeshFile *mesh) {
+    Bytes file;
+    return read_bytes(files, path, mesh, &file, NULL) && (lp_bytes_free(files, &file), true);
+}
+
+bool lp_mesh_file_is_same(const Files *files, const char *path, const char *parts,
+                          size_t parts_size, uint64_t digest, size_t *size) {
+    MeshFile now = {.digest = NO_BYTES};
+    bool ok = skim(files, path, &now);
+    for (size_t at = 0; ok && at < parts_size; at += strlen(parts + at) + 1)
+        ok = skim(files, parts + at, &now);
+    *size += now.size;
+    return ok && now.digest == digest;
+}
+
+/* ---- glTF ---- */
+
+typedef struct Reading {
+    const Files *files;
+    const char *path;
+    MeshFile *mesh;
+    Bytes part;
+} Reading;
+
+/* Adds the path of the file `name`, which is beside the main one, to the parts. */
+static const char *note_part(const Reading *reading, const char *name) {
+    Bytes *parts = &reading->mesh->parts;
+    size_t folder = strlen(reading->path), size = strlen(name) + 1;
+    while (folder > 0 && !strchr("/\\", reading->path[folder - 1])) folder--;
+    if (!lp_reserve(reading->files->allocator, parts, parts->count + folder + size)) return NULL;
+    char *path = parts->items + parts->count;
+    memcpy(path, reading->path, folder);
+    memcpy(path + folder, name, size);
+    parts->count += folder + size;
+    return path;
+}
+
+static bool read_part(void *user, const char *name, GltfBytes *part, lope_error *error) {
+    Reading *reading = user;
+    const char *path = note_part(reading, name);
+    if (!path) return lp_no_memory(error);
+    lp_bytes_free(reading->files, &reading->part);
+    if (!read_bytes(reading->files, path, reading->mesh, &reading->part, error)) return false;
+    *part = (GltfBytes){reading->part.items, reading->part.count};
+    return reading->mesh->size <= LOPE_MAX_OBJ_BYTES ||
+           lp_fail(error, LOPE_ERROR_FILE, "with its buffers it is larger than %zu MB",
+                   LOPE_MAX_OBJ_BYTES >> 20);
+}
+
+static bool read_gltf(const Files *files, const char *path, Bytes file, MeshFile *mesh,
+                      lope_error *error) {
+    Reading reading = {files, path, mesh, {0}};
+    GltfSource source = {path, {file.items, file.count}, read_part, &reading, files->allocator};
+    bool ok = lp_gltf_read(&source, &mesh->gltf, error);
+    lp_bytes_free(files, &reading.part);
+    return ok;
+}
+
+/* In small letters or capitals, whatever the locale. */
+static bool ends_in(const char *path, const char *ending) {
+    const char *dot = strrchr(path, '.');
+    if (!dot || strlen(dot + 1) != strlen(ending)) return false;
+    while (*ending && (*++dot | ' ') == *ending) ending++;
+    return !*ending;
+}
+
+/* ---- Either ---- */
+
+bool lp_mesh_file_read(const Files *files, const char *path, MeshFile *mesh, lope_error *error) {
+    Bytes file;
+    mesh->digest = NO_BYTES;
+    if (!read_bytes(files, path, mesh, &file, error)) return false;
+    bool gltf = ends_in(path, "gltf") || ends_in(path, "glb");
+    if (!gltf) mesh->obj = lope_obj_read(file.items, file.count, path, files->allocator, error);
+    bool ok = gltf ? read_gltf(files, path, file, mesh, error) : mesh->obj != NULL;
+    lp_bytes_free(files, &file);
+    return ok;
+}
+
+void lp_mesh_file_fill(const MeshFile *mesh, lope_mesh_def *def) {
+    def->vertices = mesh->gltf.vertices.items;
+    def->vertex_count = mesh->gltf.vertices.count;
+    def->indices = mesh->gltf.indices.items;
+    def->triangle_count = mesh->gltf.indices.count / 3;
+    if (mesh->obj) lope_obj_fill(mesh->obj, def);
+}
+
+void lp_mesh_file_free(const Files *files, MeshFile *mesh) {
+    lope_obj_destroy(mesh->obj);
+    lp_free_array(files->allocator, &mesh->gltf.vertices);
+    lp_free_array(files->allocator, &mesh->gltf.indices);
+    lp_bytes_free(files, &mesh->parts);
+}

@@ -1,0 +1,6 @@
+binding_sources += files(
+  'files.c',
+  'mesh_file.c',
+  'meshes.c',
+  windows ? 'disk_windows.c' : 'disk.c',
+)

@@ -1,0 +1,8 @@
+binding_sources += files(
+  'behave.c',
+  'errors.c',
+  'pass_budget.c',
+  'pause.c',
+  'runs.c',
+  'when.c',
+)

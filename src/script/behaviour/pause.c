@@ -1,0 +1,177 @@
+#include "script/behaviour/pause.h"
+
+#include "script/assets/mesh_file.h"
+#include "script/behaviour/pass_budget.h"
+#include "script/runtime.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+/* ---- Pausing ---- */
+
+typedef struct Pausing {
+    World *world;
+    const Run *run;
+    const Failure *failure;
+    Place place;
+} Pausing;
+
+/* Each runaway keeps what it has put in its state, and a crowd of them would leave no memory for
+ * the sound movers. */
+static bool must_give_up_state(lua_State *L, const Pausing *pausing) {
+    return pausing->failure->excess && pausing->failure->excess != EXCESS_SHARED_MEMORY &&
+           pausing->run->program->tally->runaways > 1 && lp_budget_is_half_full(L);
+}
+
+/* Drops the events that waited, and keeps the runtime's signature of the code with the run. */
+static int put_aside(lua_State *L, void *data) {
+    enum { MOVER = 1, NAME, RUN };
+    Pausing *pausing = data;
+    lp_push_mover(L, pausing->world, pausing->run->mover->handle);
+    lua_pushstring(L, pausing->run->program->name);
+    if (!lp_push_run(L, MOVER, NAME)) return 0;
+    lua_pushnil(L);
+    lp_set_backlog(L, RUN);
+    if (must_give_up_state(L, pausing)) lp_restart_run(L, RUN);
+    lua_pushvalue(L, MOVER);
+    lua_pushvalue(L, NAME);
+    lua_pushstring(L, pausing->failure->place.file);
+    lp_call_context(L, pausing->world, "sign_pause", 3, 2);
+    if (!pausing->place.file[0] && lua_isstring(L, -1))
+        (void)snprintf(pausing->place.file, sizeof pausing->place.file, "%s", lua_tostring(L, -1));
+    lua_pop(L, 1);
+    lua_setiuservalue(L, RUN, RUN_SIGNATURE);
+    return 0;
+}
+
+static void describe(char *text, size_t size, const Pausing *pausing) {
+    lope_mover mover = pausing->run->mover->handle;
+    const char *name = lope_mover_name(pausing->world->core, mover);
+    char title[96];
+    if (pausing->failure->excess == EXCESS_SHARED_MEMORY) {
+        (void)snprintf(title, sizeof title, "every mover");
+    } else if (name) {
+        (void)snprintf(title, sizeof title, "mover '%.80s'", name);
+    } else {
+        (void)snprintf(title, sizeof title, "mover #%" PRIu64, mover.id);
+    }
+    (void)snprintf(text, size,
+                   "%s\nThe behaviour '%.128s' is paused for %s, until it is mended or resumed.",
+                   pausing->failure->message, pausing->run->program->name, title);
+}
+
+static void report(const Pausing *pausing) {
+    World *world = pausing->world;
+    char message[sizeof pausing->failure->message + 320];
+    describe(message, sizeof message, pausing);
+    lope_fault fault = {.size = sizeof fault,
+                        .mover = pausing->run->mover->handle,
+                        .message = message,
+                        .behaviour = pausing->run->program->name,
+                        .file = pausing->place.file[0] ? pausing->place.file : NULL,
+                        .line = pausing->place.line};
+    /* A budget runs out on any line of a loop, and its message gives a number that varies. */
+    bool stopped = pausing->failure->excess >= EXCESS_STOPPED;
+    uint64_t count = lp_note_error(&world->error_log, &fault,
+                                   stopped ? NULL : pausing->failure->message, &fault.repeated);
+    lope_world_report_fault(world->core, &fault, NULL);
+    if (world->core) lp_log_error_count(world->core, &fault, count);
+}
+
+/* Without memory for a signature, the pause lasts until the behaviour is loaded again. */
+static void pause_run(World *world, Run *run, const Failure *failure) {
+    Pausing pausing = {world, run, failure, failure->place};
+    Failure ignored;
+    run->paused = true;
+    if (!run->dropped) lp_world_run(world, put_aside, &pausing, false, &ignored);
+    if (world->core) report(&pausing);
+}
+
+static void pause_namesakes(World *world, const Tally *tally, const Failure *failure) {
+    for (lua_Integer i = 1; i <= world->run_count && world->core; i++) {
+        lp_push_world_value(world->shelf, world, WORLD_RUNS);
+        lua_rawgeti(world->shelf, -1, i);
+        Run *run = lua_touserdata(world->shelf, -1);
+        lua_pop(world->shelf, 2);
+        if (run->program->tally == tally && !run->dropped && !run->paused)
+            pause_run(world, run, failure);
+    }
+}
+
+void lp_pause_failed(World *world, Run *run, Lane lane, const Failure *failure) {
+    if (failure->excess) {
+        lp_count_runaway(world, run, lane, failure->greedy);
+        lp_census_forget(&world->module->budget->census,
+                         (Leaker){lp_owner_named(run->program->name), run->mover->handle.id});
+    }
+    if (world->core) pause_run(world, run, failure);
+    if (failure->excess == EXCESS_SHARED_MEMORY)
+        pause_namesakes(world, run->program->tally, failure);
+}
+
+/* ---- Resuming ---- */
+
+void lp_resume_run(lua_State *L, int run) {
+    Run *own = lua_touserdata(L, run = lua_absindex(L, run));
+    own->paused = false;
+    lua_pushnil(L);
+    lua_setiuservalue(L, run, RUN_SIGNATURE);
+}
+
+int lp_review_pauses(lua_State *L, World *world, int runs) {
+    int top = lua_gettop(L), verdicts = top + 1, index = top + 2, lifted = 0;
+    lua_pushnil(L);
+    for (lua_Integer i = 1; lua_rawgeti(L, runs, i) != LUA_TNIL; lua_settop(L, verdicts), i++) {
+        const Run *run = lua_touserdata(L, index);
+        if (run->dropped || !run->paused) continue;
+        if (lua_isnil(L, verdicts)) lua_newtable(L), lua_replace(L, verdicts);
+        if (lua_getiuservalue(L, index, RUN_SIGNATURE) == LUA_TNIL) continue;
+        lua_getiuservalue(L, index, RUN_MOVER);
+        lua_pushstring(L, run->program->name);
+        lua_pushvalue(L, verdicts);
+        lp_call_context(L, world, "is_mended", 4, 1);
+        if (lua_toboolean(L, -1)) lp_resume_run(L, index), lifted++;
+    }
+    lua_settop(L, top);
+    return lifted;
+}
+
+/* ---- For the runtime ---- */
+
+/* resume(mover, name) */
+static int resume(lua_State *L) {
+    if (lp_push_run(L, 1, 2)) lp_resume_run(L, -1);
+    return 0;
+}
+
+/* review_pauses(world) */
+static int review_pauses(lua_State *L) {
+    World *world = lua_touserdata(L, 1);
+    world->error_log = (ErrorLog){0};
+    lp_push_world_value(L, world, WORLD_RUNS);
+    lua_pushinteger(L, lp_review_pauses(L, world, lua_gettop(L)));
+    return 1;
+}
+
+static int push_parts(lua_State *L, void *data) {
+    const MeshFile *file = data;
+    lua_pushlstring(L, file->parts.items, file->parts.count);
+    return 1;
+}
+
+/* digest_asset(path). The reader of meshes digests any file, and finds the buffers of a glTF. */
+static int digest_asset(lua_State *L) {
+    const Files *files = &lp_module(L)->files;
+    MeshFile file = {0};
+    lope_error ignored;
+    lp_mesh_file_read(files, lua_tostring(L, 1), &file, &ignored);
+    lua_pushinteger(L, (lua_Integer)file.digest);
+    bool ok = lp_try(L, push_parts, &file, 0);
+    lp_mesh_file_free(files, &file);
+    return ok ? 2 : lua_error(L);
+}
+
+const luaL_Reg lp_pause_natives[] = {{"digest_asset", digest_asset},
+                                     {"resume", resume},
+                                     {"review_pauses", review_pauses},
+                                     {NULL, NULL}};

@@ -1,0 +1,257 @@
+/* The methods of a world that make surfaces and find routes. */
+#include "script/assets/files.h"
+#include "script/bind/arguments.h"
+#include "script/bind/objects.h"
+#include "script/runtime.h"
+#include "script/sandbox/budget.h"
+#include "script/sandbox/call_costs.h"
+
+#include <string.h>
+
+#define LARGEST_SURFACE ((size_t)1 << 30) /* bytes of a file */
+
+enum { OPTIONS = 2 };
+
+/* ---- Whose body ---- */
+
+/* Pushes what keeps the result alive. NULL for nil. */
+static const lope_tuning *to_body(lua_State *L, World *world, int index) {
+    if (!index || lua_isnoneornil(L, index)) return NULL;
+    const Mover *mover = lp_test_neighbour(L, index, world, "tuning");
+    if (mover) return lope_mover_tuning(world->core, mover->handle);
+    lua_pushvalue(L, index);
+    lp_call_context(L, world, "choose", 1, 1);
+    lua_getfield(L, -1, "core");
+    return lp_to_tuning(L, -1);
+}
+
+static lope_mover *list_movers(lua_State *L, const World *world, size_t *count) {
+    size_t room = lope_world_movers(lp_core(L, world), NULL, 0);
+    lope_mover *movers = lp_push_array(L, room, sizeof *movers);
+    *count = lope_world_movers(lp_core(L, world), movers, room);
+    if (*count > room) *count = room;
+    return movers;
+}
+
+/* ---- Room ---- */
+
+/* Bytes of the memory limit that allow a node, and the nodes that a surface itself counts as. */
+enum { NODE_SHARE = 256, SURFACE_NODES = 256 };
+
+static size_t most_nodes(const World *world) {
+    const Budget *budget = world->module->budget;
+    return budget && budget->limit ? budget->limit / NODE_SHARE : SIZE_MAX;
+}
+
+static void refuse_nodes(lua_State *L, const World *world) {
+    lp_raise(L,
+             "the memory limit allows at most %zu nodes of surfaces; give a smaller range, or "
+             "remove a surface; --memory allows more",
+             most_nodes(world));
+}
+
+/* As in room.c. Raises if there is none for another surface, in place of `replaced`. */
+static void check_room(lua_State *L, const World *world, lope_surface replaced) {
+    if (most_nodes(world) == SIZE_MAX) return;
+    size_t count = lope_world_surfaces(lp_core(L, world), NULL, 0), nodes = 0;
+    lope_surface *surfaces = lp_push_array(L, count, sizeof *surfaces);
+    lope_world_surfaces(world->core, surfaces, count);
+    for (size_t i = 0; i < count; i++) {
+        if (surfaces[i].id != replaced.id)
+            nodes += SURFACE_NODES + lope_surface_get(world->core, surfaces[i])->node_count;
+    }
+    lua_pop(L, 1);
+    if (nodes >= most_nodes(world)) refuse_nodes(L, world);
+}
+
+/* ---- Building ---- */
+
+static lope_surface_def read_def(lua_State *L) {
+    static const char *const keys[] = {"tuning", "from", "range", "snap", "max_nodes", NULL};
+    lope_surface_def def = lope_surface_defaults();
+    lp_check_options(L, OPTIONS, keys);
+    def.range = lp_option_size(L, OPTIONS, "range", def.range);
+    def.snap = lp_option_size(L, OPTIONS, "snap", def.snap);
+    int most = lp_option(L, OPTIONS, "max_nodes"), from = lp_option(L, OPTIONS, "from");
+    if (most && lp_to_integer(L, most, "max_nodes") < 1)
+        lp_expected(L, most, "max_nodes", "a whole number of 1 or more");
+    if (most) def.max_nodes = (size_t)lua_tointeger(L, most);
+    if (!from) return def;
+    bool single = !lua_istable(L, from) || lua_geti(L, from, 1) == LUA_TNUMBER ||
+                  lua_getfield(L, from, "x") != LUA_TNIL;
+    if (single) {
+        lope_point *point = lp_push_array(L, 1, sizeof *point);
+        *point = lp_to_vec(L, from, "from");
+        def.from = point, def.from_count = 1;
+    } else {
+        def.from = lp_to_points(L, from, "from", &def.from_count);
+    }
+    return def;
+}
+
+/* Without a surface there is no count, so a build that may have spread is taken to have filled. */
+static size_t nodes_wasted(const lope_surface_def *def, const lope_error *error) {
+    return error->code == LOPE_ERROR_STATE || def->from_count > 1 ? def->max_nodes : 0;
+}
+
+static lope_surface build(lua_State *L, World *world, lope_surface_def def) {
+    lope_error error;
+    check_room(L, world, lope_world_surface_for(world->core, def.tuning));
+    bool capped = def.max_nodes > most_nodes(world);
+    if (capped) def.max_nodes = most_nodes(world);
+    lope_surface surface = lope_world_build_navigation(lp_core(L, world), &def, &error);
+    const lope_surface_facts *facts = lope_surface_get(world->core, surface);
+    lp_charge_for_survey(L, facts ? facts->surveyed : nodes_wasted(&def, &error));
+    if (!facts && capped && error.code == LOPE_ERROR_STATE) refuse_nodes(L, world);
+    lp_finish(L, facts != NULL, &error);
+    lp_adopt_surface(L, world, surface);
+    return surface;
+}
+
+/* Up to this many kinds of body each get their own surface. */
+enum { FEW_KINDS = 6 };
+
+static bool is_among(lope_surface surface, const lope_surface *list, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (list[i].id == surface.id) return true;
+    }
+    return false;
+}
+
+static bool is_same_body(const lope_tuning *a, const lope_tuning *b) {
+    static const char *const keys[] = {"radius", "height", "length", "step_height", "max_slope"};
+    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
+        double first = 0, second = 0;
+        lope_tuning_get(a, keys[i], &first, NULL);
+        lope_tuning_get(b, keys[i], &second, NULL);
+        if (first != second) return false;
+    }
+    return true;
+}
+
+/* Puts one mover of each kind first, and returns how many those are, if they are few. Else 0. */
+static size_t pick_kinds(const lope_world *core, lope_mover *movers, size_t count) {
+    size_t kinds = 0;
+    for (size_t i = 0; i < count; i++) {
+        const lope_tuning *tuning = lope_mover_tuning(core, movers[i]);
+        size_t kind = 0;
+        while (kind < kinds && !is_same_body(tuning, lope_mover_tuning(core, movers[kind]))) kind++;
+        if (kind < kinds) continue;
+        if (kinds == FEW_KINDS) return 0;
+        lope_mover first = movers[i];
+        movers[i] = movers[kinds];
+        movers[kinds++] = first;
+    }
+    return kinds;
+}
+
+/* In a herd of all sizes, a body that one of these surfaces serves gets no other. Pushes the first.
+ */
+static int build_for_movers(lua_State *L, World *world, lope_surface_def def) {
+    size_t count, built = 0;
+    lope_mover *movers = list_movers(L, world, &count);
+    lope_surface *surfaces = lp_push_array(L, count, sizeof *surfaces);
+    if (count == 0) return build(L, world, def), 1;
+    size_t kinds = pick_kinds(lp_core(L, world), movers, count);
+    for (size_t i = 0; i < (kinds ? kinds : count); i++) {
+        def.tuning = lope_mover_tuning(lp_core(L, world), movers[i]);
+        if (!def.tuning) continue;
+        if (!kinds && is_among(lope_world_surface_for(world->core, def.tuning), surfaces, built))
+            continue;
+        if (world->module->budget) lp_charge(L, 0); /* stops it, if the others have spent all */
+        surfaces[built] = build(L, world, def);
+        if (built++ > 0) lua_pop(L, 1);
+    }
+    return 1;
+}
+
+int lp_build_navigation(lua_State *L) {
+    World *world = lp_self(L, TYPE_WORLD);
+    lp_core(L, world);
+    lope_surface_def def = read_def(L);
+    def.tuning = to_body(L, world, lp_option(L, OPTIONS, "tuning"));
+    return def.tuning ? (build(L, world, def), 1) : build_for_movers(L, world, def);
+}
+
+lope_surface lp_load_surface_file(lua_State *L, const World *world, const char *path,
+                                  lope_error *error) {
+    const Files *files = &world->module->files;
+    lope_world *core = lp_core(L, world);
+    Bytes file;
+    lope_error cause;
+    if (!lp_file_read(files, path, LARGEST_SURFACE, &file, error)) return (lope_surface){0};
+    lp_charge_for_archive(L, file.count);
+    lope_surface surface = lope_world_load_navigation(core, file.items, file.count, &cause);
+    lp_bytes_free(files, &file);
+    if (!surface.id) lp_set_error(error, cause.code, "%s: %s", path, cause.message);
+    return surface;
+}
+
+/* Every saved surface has a zero byte, and no name has. */
+static lope_surface load_bytes(lua_State *L, const World *world, lope_error *error) {
+    size_t size;
+    const char *bytes = lua_tolstring(L, 2, &size);
+    if (size > 0 && strlen(bytes) == size)
+        lp_raise(L, "this text is not a saved surface; for a file, write { file = ... }");
+    lp_charge_for_archive(L, size);
+    return lope_world_load_navigation(lp_core(L, world), bytes, size, error);
+}
+
+int lp_load_navigation(lua_State *L) {
+    static const char *const keys[] = {"file", NULL};
+    World *world = lp_self(L, TYPE_WORLD);
+    lope_error error;
+    lope_surface surface;
+    check_room(L, world, (lope_surface){0});
+    if (lua_type(L, 2) == LUA_TSTRING) {
+        surface = load_bytes(L, world, &error);
+    } else {
+        if (!lua_istable(L, 2)) lp_expected(L, 2, "surface", "the bytes of one, or { file = ... }");
+        lp_check_options(L, OPTIONS, keys);
+        lp_to_text(L, lp_required(L, OPTIONS, "file", "a file"), "file");
+        lp_call_context(L, world, "locate", 1, 1);
+        surface = lp_load_surface_file(L, world, lua_tostring(L, -1), &error);
+        if (!surface.id) lp_call_context(L, world, "note_failed_asset", 1, 0);
+    }
+    lp_finish(L, surface.id != 0, &error);
+    return lp_adopt_surface(L, world, surface);
+}
+
+LP_LIST_METHOD(lp_list_surfaces, lope_surface, lope_world_surfaces, lp_push_surface)
+
+/* ---- Routes ---- */
+
+/* A biped, unless it has no surface and some mover has. */
+static const lope_tuning *usual_body(lua_State *L, const World *world) {
+    size_t count = 0;
+    bool served = lope_world_surface_for(lp_core(L, world), NULL).id != 0;
+    const lope_mover *movers = served ? NULL : list_movers(L, world, &count);
+    for (size_t i = 0; i < count; i++) {
+        const lope_tuning *tuning = lope_mover_tuning(world->core, movers[i]);
+        if (lope_world_surface_for(world->core, tuning).id) return tuning;
+    }
+    return NULL;
+}
+
+int lp_find_route(lua_State *L) {
+    World *world = lp_self(L, TYPE_WORLD);
+    lp_core(L, world);
+    lua_settop(L, 4);
+    lope_point from = lp_to_place(L, 2, world, "from"), to = lp_to_place(L, 3, world, "to");
+    bool own_body = lua_isnil(L, 4) && lp_test(L, 2, TYPE_MOVER);
+    const lope_tuning *tuning = to_body(L, world, own_body ? 2 : 4);
+    if (!tuning) tuning = usual_body(L, world);
+    lope_route_result result;
+    lope_error error;
+    lope_surface surface = lope_world_surface_for(lp_core(L, world), tuning);
+    uint64_t before = lp_surveyed(world, surface);
+    lope_path *path = lope_world_route(world->core, from, to, tuning, &result, &error);
+    lp_charge_for_survey(L, lp_surveyed(world, surface) - before);
+    lp_charge_for_route(L, lope_surface_get(world->core, surface), path);
+    if (result != LOPE_ROUTE_FOUND) {
+        lua_pushnil(L);
+        return 1 + lp_push_text(L, lope_route_reason(result));
+    }
+    lp_finish(L, path, &error);
+    return lp_push_new_path(L, path);
+}

@@ -1,0 +1,187 @@
+/* What the binding files know of each other's objects. */
+#ifndef LOPE_SCRIPT_BIND_OBJECTS_H
+#define LOPE_SCRIPT_BIND_OBJECTS_H
+
+#include "script/bind/world.h"
+
+/* The functions of the `lope` table. */
+int lp_new_vec(lua_State *L);
+int lp_new_frame(lua_State *L);
+int lp_new_path(lua_State *L);
+int lp_new_steering(lua_State *L);
+int lp_new_world(lua_State *L);
+int lp_list_settings(lua_State *L);
+int lp_list_camera_settings(lua_State *L);
+
+lope_frame lp_to_frame(lua_State *L, int index, const char *name);
+int lp_push_frame(lua_State *L, lope_frame value);
+
+/* The option `frame`, or else the identity. */
+lope_frame lp_option_frame(lua_State *L, int options);
+
+/* The argument `frame`, read into `room`; NULL if it was left out. */
+const lope_frame *lp_to_frame_or_nil(lua_State *L, int index, lope_frame *room);
+
+/* A frame that may be changed: any but a view. */
+lope_frame *lp_to_free_frame(lua_State *L, int index, const char *name);
+
+/* NULL for any other value. */
+const lope_frame *lp_test_free_frame(lua_State *L, int index);
+
+/* NULL for a value that is not a path. */
+lope_path *lp_test_path(lua_State *L, int index);
+
+/* Pushes the one userdata of a path, or nil. */
+int lp_push_path(lua_State *L, lope_path *path);
+
+/* For one that scripts have not seen. It takes over the caller's reference, even if it raises. */
+int lp_push_new_path(lua_State *L, lope_path *path);
+
+/* From the bytes of lope_path_save. False if they are wrong. */
+bool lp_push_saved_path(lua_State *L, const void *bytes, size_t size);
+
+/* Pushes the view in a user value of the object at index 1. It is made when first asked for. */
+static inline int lp_push_view(lua_State *L, int slot, void (*make)(lua_State *)) {
+    if (lua_getiuservalue(L, 1, slot) != LUA_TNIL) return 1;
+    make(L);
+    lua_pushvalue(L, -1);
+    lua_setiuservalue(L, 1, slot);
+    return 1;
+}
+
+/* Each pushes a new view of the mover at index 1; the first also of a camera. */
+void lp_push_frame_view(lua_State *L);
+void lp_push_steering_view(lua_State *L);
+void lp_push_input_view(lua_State *L);
+
+/* What any kind of solid may be given once it is added. Either text may be NULL. */
+typedef struct SolidTraits {
+    bool dynamic;
+    const char *name, *archetype;
+} SolidTraits;
+
+/* If it fails, it removes the solid again. */
+bool lp_give_traits(lope_world *core, lope_solid solid, const SolidTraits *traits,
+                    lope_error *error);
+
+/* Defines the method of a world that lists one kind of handle. A finalizer may change the count
+ * while the room is being made. */
+#define LP_LIST_METHOD(name, Item, list, push)                                                     \
+    int name(lua_State *L) {                                                                       \
+        World *world = lp_self(L, TYPE_WORLD);                                                     \
+        size_t room = list(lp_core(L, world), NULL, 0);                                            \
+        void *found = lp_push_array(L, room, sizeof(Item));                                        \
+        size_t count = list(lp_core(L, world), found, room);                                       \
+        lua_newtable(L);                                                                           \
+        for (size_t i = 0; i < count && i < room; i++) {                                           \
+            push(L, world, ((const Item *)found)[i]);                                              \
+            lua_rawseti(L, -2, (lua_Integer)i + 1);                                                \
+        }                                                                                          \
+        return 1;                                                                                  \
+    }
+
+/* Methods of a world that add solids, from shapes.c. */
+int lp_add_plane(lua_State *L);
+int lp_add_box(lua_State *L);
+int lp_add_sphere(lua_State *L);
+int lp_add_capsule(lua_State *L);
+int lp_add_height_field(lua_State *L);
+int lp_add_mesh(lua_State *L);
+
+/* Methods of a world for its volumes, from volume.c. */
+int lp_add_volume(lua_State *L);
+int lp_list_volumes(lua_State *L);
+
+/* Methods of a world for its gravity fields, from field.c. */
+int lp_add_field(lua_State *L);
+int lp_list_fields(lua_State *L);
+
+/* Methods of a world for its surfaces and routes, from navigation.c. */
+int lp_build_navigation(lua_State *L);
+int lp_load_navigation(lua_State *L);
+lope_surface lp_load_surface_file(lua_State *L, const World *world, const char *path,
+                                  lope_error *error);
+int lp_list_surfaces(lua_State *L);
+int lp_find_route(lua_State *L);
+
+/* A route or a save first finishes any repair, which shows in this count of nodes. */
+uint64_t lp_surveyed(const World *world, lope_surface surface);
+
+/* Methods of a world for its cameras, from camera.c. */
+int lp_add_camera(lua_State *L);
+int lp_list_cameras(lua_State *L);
+
+/* Adds and pushes a camera, in place of the tuning and the table of overrides that are on top of
+ * the stack. False if the core refuses. */
+bool lp_add_tuned_camera(lua_State *L, World *world, lope_camera_def def, lope_error *error);
+
+/* Whether the key is a camera's setting, and the value is in its range. */
+bool lp_check_camera_setting(const char *key, double value, lope_error *error);
+
+bool lp_camera_is_valid(const Handle *camera);
+
+/* The world of a camera that is still in it. */
+lope_world *lp_core_of_camera(lua_State *L, const Handle *camera);
+
+/* Methods of a mover for input and changes, from controls.c. */
+int lp_give_move(lua_State *L);
+int lp_give_back(lua_State *L);
+int lp_give_look(lua_State *L);
+int lp_give_move_away(lua_State *L);
+int lp_give_input(lua_State *L);
+int lp_give_jump(lua_State *L);
+int lp_give_impulse(lua_State *L);
+int lp_give_force(lua_State *L);
+int lp_give_root_motion(lua_State *L);
+int lp_give_scale(lua_State *L);
+int lp_teleport(lua_State *L);
+int lp_place(lua_State *L);
+int lp_set_velocity(lua_State *L);
+int lp_set_own_gravity(lua_State *L);
+int lp_crouch(lua_State *L);
+int lp_constrain(lua_State *L);
+int lp_set_mode(lua_State *L);
+
+/* Methods of a mover that give orders, from orders.c. */
+int lp_give_go_to(lua_State *L);
+int lp_give_follow(lua_State *L);
+int lp_give_detour(lua_State *L);
+int lp_give_face(lua_State *L);
+int lp_give_stop(lua_State *L);
+
+/* Methods of a mover for its settings, from tuning.c. */
+int lp_get_setting(lua_State *L);
+int lp_set_settings(lua_State *L);
+int lp_unset_setting(lua_State *L);
+
+/* Methods of a world and of a mover, from bind_snapshot.c. */
+int lp_save_whole_world(lua_State *L);
+int lp_restore_whole_world(lua_State *L);
+int lp_hash_whole_world(lua_State *L);
+int lp_save_mover(lua_State *L);
+int lp_restore_mover(lua_State *L);
+int lp_hash_mover(lua_State *L);
+
+/* Members of a mover, from network.c. */
+int lp_set_role(lua_State *L);
+int lp_get_role(lua_State *L);
+int lp_write_packet(lua_State *L);
+int lp_read_packet(lua_State *L);
+int lp_get_network(lua_State *L);
+
+/* name -> const lope_setting *, for KEPT_SETTINGS. */
+void lp_push_settings_by_name(lua_State *L);
+
+/* The core's tuning inside a runtime's one. */
+lope_tuning *lp_to_tuning(lua_State *L, int index);
+
+/* A new table of a setting's name, unit, meaning, kind and range. */
+void lp_push_setting_row(lua_State *L, const lope_setting *setting);
+
+/* The result of a native that can refuse: nil, or the reason. */
+int lp_push_refusal(lua_State *L, bool ok, const lope_error *error);
+
+/* The functions that tuning.c and camera.c give to the runtime. */
+extern const luaL_Reg lp_tuning_natives[], lp_camera_natives[];
+
+#endif

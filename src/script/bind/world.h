@@ -1,0 +1,268 @@
+/* A world as Lua holds it: the tie to the core's world, the one userdata of each thing in it, and
+ * the way from a hook back into Lua.
+ *
+ * Everything of a world hangs from its userdata and nothing from the registry, so a world that a
+ * script drops is collected. */
+#ifndef LOPE_SCRIPT_BIND_WORLD_H
+#define LOPE_SCRIPT_BIND_WORLD_H
+
+#include "script/behaviour/errors.h"
+#include "script/sandbox/budget.h"
+#include "script/sandbox/roots.h"
+
+#include <lope/script.h>
+
+/* Where math.random draws from. */
+typedef struct Dice {
+    uint64_t seed, state;
+    struct Run *const *run; /* during a pass: the one whose code is running, or NULL */
+} Dice;
+
+typedef struct World {
+    lope_world *core;    /* NULL once it is closed */
+    lope_world *aside;   /* where it is instead while a snapshot is written or checked */
+    lope_world *owned;   /* what Lua must destroy; NULL when the world is a host's */
+    lope_script *script; /* the host's handle, if it has one */
+    Module *module;
+    lua_State *runner; /* hooks run on this thread, whichever one called step */
+    lua_State *shelf;  /* never runs: its stack is how C finds the world's userdata */
+    int busy;          /* calls from C that are under way */
+    bool watch;
+    double polled_at; /* wall time */
+    lua_Integer last_token;
+    lua_Integer run_count; /* in WORLD_RUNS */
+    bool runs_dropped;     /* some of those wait to be swept out */
+    bool backlogged;       /* some may have events that wait */
+    uint64_t steps;        /* steps and advances that have ticked */
+    size_t volumes_held;   /* in WORLD_VOLUMES */
+    size_t volumes_added;  /* since that was last swept */
+    Dice dice;
+    bool restored;
+    uint64_t last_rank;        /* see Mover */
+    lope_restoring *restoring; /* during the check of a snapshot */
+    size_t numbers_given;      /* in the last snapshot, to make room for the next */
+    size_t values_read;        /* likewise; 0 if most were empty states, which are not made */
+    size_t usual_sizes[2];     /* likewise: the bytes of the world's, and of a mover's */
+    /* WORLD_ROSTER: the movers of the last snapshot, in order; NULL for one that Lua has not seen.
+     * It is emptied when any mover goes. */
+    struct Mover **roster;
+    size_t roster_count;
+    ErrorLog error_log;
+} World;
+
+/* The user values of a world. */
+enum {
+    WORLD_RUNNER = 1,
+    WORLD_SHELF,
+    WORLD_MOVERS,       /* id -> userdata, until it is removed */
+    WORLD_SOLIDS,       /* likewise */
+    WORLD_FIELDS,       /* likewise */
+    WORLD_CAMERAS,      /* likewise */
+    WORLD_SURFACES,     /* likewise */
+    WORLD_VOLUMES,      /* likewise, and until its `exit` events are past */
+    WORLD_KNOWN_MOVERS, /* id -> userdata, weakly: an event may name what is gone */
+    WORLD_KNOWN_SOLIDS,
+    WORLD_KNOWN_FIELDS,
+    WORLD_KNOWN_CAMERAS,
+    WORLD_KNOWN_SURFACES,
+    WORLD_KNOWN_VOLUMES,
+    WORLD_TOKENS,        /* token -> the value that it stands for */
+    WORLD_RUNS,          /* every behaviour of every mover, in the order that they run */
+    WORLD_TALLIES,       /* a behaviour's name -> its Tally, weakly */
+    WORLD_CONTEXT,       /* the runtime's record of it */
+    WORLD_JOURNAL,       /* while a scene runs: the list of what it has added */
+    WORLD_BUFFER,        /* for the behaviours' part of a snapshot */
+    WORLD_NUMBERS,       /* likewise: the block of its Numbering */
+    WORLD_ROSTER,        /* see World */
+    WORLD_STAGED,        /* that part, between its check and its commit */
+    WORLD_STAGED_MOVERS, /* the blocks of its two arrays, kept for the next restore */
+    WORLD_STAGED_RUNS,
+    WORLD_ANSWER, /* the last value that the host was given, to keep its text alive */
+    WORLD_VALUES = WORLD_ANSWER
+};
+
+typedef struct Mover {
+    World *world;
+    lope_mover handle;
+    struct Run *first_run;         /* of MOVER_RUNS; NULL if it has no behaviours */
+    const struct Loadout *loadout; /* MOVER_LOADOUT, or NULL */
+    const char *name;              /* MOVER_NAME, or NULL */
+    uint64_t rank;                 /* rises along WORLD_RUNS */
+    bool removed;
+    bool late;               /* a script added it after the scene was built */
+    bool may_have_overrides; /* of params, now or from the scene; the runtime has them */
+} Mover;
+
+/* The user values of a mover. A solid or a field has only the first. */
+enum {
+    HANDLE_WORLD = 1,
+    MOVER_NAME,
+    MOVER_STEERING,
+    MOVER_FRAME,
+    MOVER_INPUT,
+    MOVER_RUNS, /* its behaviours, in order and by name */
+    MOVER_LOADOUT,
+    MOVER_VALUES = MOVER_LOADOUT
+};
+
+/* A solid, a field, a camera or a surface. */
+typedef struct Handle {
+    World *world;
+    union {
+        uint64_t id;
+        lope_solid solid;
+        lope_field field;
+        lope_camera camera;
+        lope_surface surface;
+    };
+} Handle;
+
+enum { CAMERA_FRAME = HANDLE_WORLD + 1, CAMERA_VALUES = CAMERA_FRAME };
+
+typedef struct Volume {
+    World *world;
+    lope_volume handle;
+    uint64_t keep_until; /* a count of steps; 0 until it is seen to have been removed */
+} Volume;
+
+enum { VOLUME_NAME = HANDLE_WORLD + 1, VOLUME_VALUES = VOLUME_NAME };
+
+struct lope_script {
+    lope_allocator allocator;
+    lua_State *lua; /* NULL once a host has closed its own */
+    World *world;   /* likewise */
+    int world_ref;
+    Budget budget; /* these two are for an interpreter of its own */
+    Roots roots;
+    bool owns_lua;
+    bool default_roots;
+    bool lends_files;
+    bool doomed; /* destroyed from inside one of its own calls */
+};
+
+/* ---- world.c ---- */
+
+/* Pushes a world that has no core yet. */
+World *lp_push_new_world(lua_State *L);
+
+/* Gives the world on top of the stack its core, and fills the core's hooks. */
+bool lp_world_attach(lua_State *L, lope_world *core, lope_error *error);
+
+/* Takes the hooks away. The world is then closed, as far as Lua can tell. */
+void lp_world_detach(World *world);
+
+/* Neither allocates, so a hook may call them unprotected. */
+void lp_push_world(lua_State *L, const World *world);
+int lp_push_world_value(lua_State *L, const World *world, int value);
+
+_Noreturn void lp_raise_closed(lua_State *L);
+
+static inline lope_world *lp_core(lua_State *L, const World *world) {
+    if (!world->core) lp_raise_closed(L);
+    return world->core;
+}
+
+/* Whether what is added now is a part of the scene. The world must be open. */
+static inline bool lp_is_building_scene(const World *world) {
+    return !world->restored && world->steps == 0 && lope_world_stats(world->core)->ticks == 0;
+}
+
+/* For what would pull the ground from under a tick. */
+void lp_check_between_steps(lua_State *L, const World *world);
+
+typedef struct Failure {
+    bool out_of_memory;
+    Excess excess;
+    bool greedy; /* see lp_budget_was_greedy */
+    Place place; /* only with a traceback */
+    char message[4096];
+} Failure;
+
+/* Runs a job protected, from outside Lua. */
+bool lp_world_run(World *world, JobFn *run, void *data, bool traceback, Failure *failure);
+
+/* Looks at the files that are due a look, and pushes how many it took. */
+int lp_world_poll(lua_State *L, World *world);
+
+/* Brackets each call from C. `world` may be gone after lp_world_leave. */
+static inline World *lp_world_enter(World *world) {
+    world->busy++;
+    return world;
+}
+void lp_world_leave(World *world);
+
+/* ---- rollback.c ---- */
+
+bool lp_check_rollback(World *world, double seconds, lope_error *error);
+
+/* The functions that it gives to the runtime. */
+extern const luaL_Reg lp_rollback_natives[];
+
+/* ---- handles.c ---- */
+
+/* Each pushes the one userdata of a handle, or nil for a null one. */
+int lp_push_mover(lua_State *L, World *world, lope_mover handle);
+int lp_push_solid(lua_State *L, World *world, lope_solid handle);
+int lp_push_volume(lua_State *L, World *world, lope_volume handle);
+int lp_push_field(lua_State *L, World *world, lope_field handle);
+int lp_push_camera(lua_State *L, World *world, lope_camera handle);
+int lp_push_surface(lua_State *L, World *world, lope_surface handle);
+
+/* The same for any of those types. For an id of 0 it pushes one that is not valid. */
+void lp_push_any_handle(lua_State *L, World *world, Type type, uint64_t id);
+
+/* After a restore: keeps the handles that are back, lets go of the rest, and renames volumes. */
+void lp_refresh_handles(lua_State *L, World *world);
+void lp_rename_movers(lua_State *L, World *world);
+
+/* Does not allocate. */
+bool lp_is_scripted(const World *world, lope_mover handle);
+
+/* Each pushes what has just been added, or removes it again and raises. */
+int lp_adopt_solid(lua_State *L, World *world, lope_solid handle);
+int lp_adopt_volume(lua_State *L, World *world, lope_volume handle);
+int lp_adopt_field(lua_State *L, World *world, lope_field handle);
+int lp_adopt_surface(lua_State *L, World *world, lope_surface handle);
+
+/* Likewise, and gives it the runtime's choice of tuning, which is on top of the stack. */
+int lp_adopt_camera(lua_State *L, World *world, lope_camera handle);
+
+/* Adds and pushes a mover with the tuning and behaviours of the runtime's choice at index
+ * `choice`. False if the core refuses. */
+bool lp_add_mover(lua_State *L, World *world, int choice, lope_mover_def def, lope_error *error);
+
+/* Removes such a handle from the core, and lets go of it. */
+bool lp_remove_handle(Type type, const Handle *handle, lope_error *error);
+
+/* Lets go of a mover that has been removed. It does not allocate. */
+void lp_forget_mover(World *world, lope_mover handle);
+
+static inline bool lp_mover_is_valid(const Mover *mover) {
+    return mover->world->core && !mover->removed;
+}
+
+_Noreturn void lp_raise_gone(lua_State *L, const Mover *mover);
+
+/* The world of a mover that is still in it. */
+static inline lope_world *lp_core_of(lua_State *L, const Mover *mover) {
+    if (!lp_mover_is_valid(mover)) lp_raise_gone(L, mover);
+    return mover->world->core;
+}
+
+/* The mover that a method was called on, which must still be there. */
+static inline const Mover *lp_mover_self(lua_State *L) {
+    const Mover *mover = lp_self(L, TYPE_MOVER);
+    lp_core_of(L, mover);
+    return mover;
+}
+
+/* Whether the value is a handle of some other world. */
+bool lp_is_foreign(lua_State *L, int index, const World *world);
+
+/* A point, or the feet of another mover. */
+lope_point lp_to_place(lua_State *L, int index, const World *world, const char *name);
+
+/* NULL unless the value is a mover. Raises for one that was removed, or is another world's. */
+const Mover *lp_test_neighbour(lua_State *L, int index, const World *world, const char *name);
+
+#endif

@@ -1,0 +1,27 @@
+/* How long one of Lua's pattern searches would take. Lua cannot be interrupted in one, and a short
+ * pattern can backtrack for years, so the search is first rehearsed here, counting steps. */
+#ifndef LOPE_SCRIPT_SANDBOX_PATTERN_H
+#define LOPE_SCRIPT_SANDBOX_PATTERN_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct Search {
+    const char *text, *text_end;
+    const char *pattern, *pattern_end;
+    size_t from;
+    bool plain;      /* no character of the pattern is special */
+    bool may_anchor; /* a first '^' ties it to `from` */
+    double most_matches, most_steps;
+} Search;
+
+typedef struct Effort {
+    double steps; /* just over most_steps, if it gave up */
+    double matches;
+    size_t end; /* of the last match */
+} Effort;
+
+/* A malformed pattern ends it, where Lua would raise an error. */
+Effort lp_rehearse_search(const Search *search);
+
+#endif

@@ -1,0 +1,141 @@
+#include "script/sandbox/roots.h"
+
+#include "base/error.h"
+#include "script/assets/disk.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#ifdef _WIN32
+#define BACKSLASH_DIVIDES true
+#else
+#define BACKSLASH_DIVIDES false
+#endif
+
+/* ---- Paths ---- */
+
+/* Adds one name to a path. Each step above the working directory adds a dot to its start. */
+static bool descend(Path *path, const char *name, size_t length) {
+    size_t used = strlen(path->text);
+    if (length == 0 || (length == 1 && name[0] == '.')) return true;
+    if (length == 2 && name[0] == '.' && name[1] == '.') {
+        char *slash = strrchr(path->text, '/');
+        if (slash) return *slash = '\0', true;
+        if (used > 0) path->text[used] = '.', path->text[used + 1] = '\0';
+        return used + 2 < sizeof path->text;
+    }
+    size_t room = sizeof path->text - used;
+    return (size_t)snprintf(path->text + used, room, "/%.*s", (int)length, name) < room;
+}
+
+/* "./a/b" for a relative name. "/a/b" for one from a top, as "/a/b", "C:\a" and "pack://a" are. */
+static bool resolve_by_name(const char *path, Path *real) {
+    size_t first = strcspn(path, "/\\");
+    bool from_top = (first == 0 && *path) || memchr(path, ':', first);
+    real->text[0] = from_top ? '\0' : '.', real->text[1] = '\0';
+    while (*path) {
+        size_t length = strcspn(path, "/\\");
+        if (!descend(real, path, length)) return false;
+        path += length + (path[length] != '\0');
+    }
+    if (!real->text[0]) memcpy(real->text, "/", sizeof "/");
+    return true;
+}
+
+static bool resolve(const Roots *roots, const char *path, Path *real) {
+    return roots->by_name ? resolve_by_name(path, real) : lp_disk_real_path(path, real);
+}
+
+static bool is_folder(const char *path) {
+    FileFacts facts;
+    return lp_disk_facts(path, &facts) && facts.folder;
+}
+
+static bool is_under(const char *path, const char *root) {
+    size_t length = strlen(root);
+    if (strncmp(path, root, length) != 0) return false;
+    return path[length] == '\0' || path[length] == '/' || root[length - 1] == '/';
+}
+
+/* False if there is nothing left to drop. */
+static bool drop_last_name(Path *path) {
+    char *slash = strrchr(path->text, '/');
+    char *back = BACKSLASH_DIVIDES ? strrchr(path->text, '\\') : NULL;
+    if (back && (!slash || back > slash)) slash = back;
+    if (strcmp(path->text, ".") == 0 || strcmp(path->text, "/") == 0) return false;
+    if (slash) {
+        slash[slash == path->text] = '\0';
+    } else {
+        memcpy(path->text, ".", sizeof ".");
+    }
+    return true;
+}
+
+static bool copy_path(Path *path, const char *text) {
+    return (size_t)snprintf(path->text, sizeof path->text, "%s", text) < sizeof path->text;
+}
+
+/* ---- Roots ---- */
+
+static bool is_inside(const Roots *roots, const Path *real) {
+    for (size_t i = 0; i < roots->paths.count; i++) {
+        if (is_under(real->text, roots->paths.items[i])) return true;
+    }
+    return false;
+}
+
+static bool add(Roots *roots, const Path *real, lope_error *error) {
+    if (is_inside(roots, real)) return true;
+    char *copy = lp_copy_text(roots->allocator, real->text);
+    if (copy && lp_push(roots->allocator, &roots->paths, copy)) return true;
+    lp_free_text(roots->allocator, copy);
+    return lp_no_memory(error);
+}
+
+bool lp_roots_add_folder(Roots *roots, const char *folder, lope_error *error) {
+    Path real;
+    if (resolve(roots, folder, &real) && (roots->by_name || is_folder(folder)))
+        return add(roots, &real, error);
+    return lp_fail(error, LOPE_ERROR_FILE, "cannot use '%s' as a root: it is not a folder", folder);
+}
+
+bool lp_roots_add_beside(Roots *roots, const char *file, lope_error *error) {
+    Path folder, real;
+    bool found = copy_path(&folder, file) && drop_last_name(&folder);
+    if (found && resolve(roots, folder.text, &real) && !add(roots, &real, error)) return false;
+    /* The file may be a link to somewhere else. */
+    if (roots->by_name || is_folder(file)) return true;
+    return !lp_disk_real_path(file, &real) || add(roots, &real, error);
+}
+
+static bool refuse(const Roots *roots, const char *path, lope_error *error) {
+    char list[400] = "";
+    for (size_t i = 0; i < roots->paths.count; i++) {
+        size_t used = strlen(list);
+        (void)snprintf(list + used, sizeof list - used, "%s%s", i ? ", " : "",
+                       roots->paths.items[i]);
+    }
+    return lp_fail(error, LOPE_ERROR_FILE,
+                   "cannot read '%.400s': it is outside the roots that scripts may read (%s); add "
+                   "its folder with --root, or with lope_script_add_root",
+                   path, list[0] ? list : "none");
+}
+
+/* A file that is not there is judged by the nearest folder that is. */
+bool lp_roots_check(const Roots *roots, const char *path, lope_error *error) {
+    if (!roots) return true;
+    Path known, real;
+    if (!copy_path(&known, path))
+        return lp_fail(error, LOPE_ERROR_FILE, "cannot read '%.40s...': the name is too long",
+                       path);
+    while (!resolve(roots, known.text, &real)) {
+        if (roots->by_name || !drop_last_name(&known)) return refuse(roots, path, error);
+    }
+    return is_inside(roots, &real) || refuse(roots, path, error);
+}
+
+void lp_roots_free(Roots *roots) {
+    for (size_t i = 0; i < roots->paths.count; i++)
+        lp_free_text(roots->allocator, roots->paths.items[i]);
+    lp_free_array(roots->allocator, &roots->paths);
+}

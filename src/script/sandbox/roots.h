@@ -1,0 +1,23 @@
+/* The folders whose files a script may name. */
+#ifndef LOPE_SCRIPT_SANDBOX_ROOTS_H
+#define LOPE_SCRIPT_SANDBOX_ROOTS_H
+
+#include "base/memory.h"
+
+typedef struct Roots {
+    const lope_allocator *allocator;
+    LP_ARRAY(char *) paths; /* absolute, and with no links in them */
+    bool by_name;           /* the files are the host's, so only their names can be judged */
+} Roots;
+
+bool lp_roots_add_folder(Roots *roots, const char *folder, lope_error *error);
+
+/* Lets in a file that the host has named, and its folder. False only without memory. */
+bool lp_roots_add_beside(Roots *roots, const char *file, lope_error *error);
+
+/* Whether the path leads under a root, once its links are followed. NULL roots let in all. */
+bool lp_roots_check(const Roots *roots, const char *path, lope_error *error);
+
+void lp_roots_free(Roots *roots);
+
+#endif

@@ -1,0 +1,93 @@
+/* The check of the behaviours' part: read.c reads movers and cameras, and read_runs.c their runs.
+ */
+#ifndef LOPE_SCRIPT_SNAPSHOT_READING_H
+#define LOPE_SCRIPT_SNAPSHOT_READING_H
+
+#include "script/snapshot/staging.h"
+
+/* The rest of the check's stack. OWNER is the userdata of the mover that is being read, once
+ * that is needed. */
+enum { BYTES = LAST_STAGED + 1, STRING_BLOCK, STRING_VALUES, LIVE_MOVERS, MEMBERS, OWNER };
+
+/* A shared string of the snapshot. */
+typedef struct SavedString {
+    const unsigned char *bytes;
+    size_t size;
+    const void *equal; /* bytes of the world's own that it was found to equal */
+} SavedString;
+
+typedef struct Reading {
+    World *world;
+    lope_restoring *request;
+    Decoder decoder;
+    Staging staging;
+    size_t run_capacity;
+    SavedString *strings;
+    size_t string_count, string_capacity;
+    ValueIndex value_count;
+    bool in_place; /* so far each mover is there, with its runs, in the order of WORLD_RUNS */
+    uint64_t last_rank;
+    bool has_owner; /* at OWNER */
+    bool refused;   /* by the core, which has its own message */
+} Reading;
+
+/* Makes the block at `slot` hold `wanted` items, and keeps its first `count`. Returns its capacity.
+ */
+size_t lp_reserve_block(lua_State *L, int slot, size_t count, size_t wanted, size_t item_size);
+
+size_t lp_take_new_string(Reading *reading);
+
+/* Returns its index in `strings`. */
+static inline size_t take_shared(Reading *reading) {
+    uint64_t number = read_varint(&reading->decoder.reader);
+    decoder_expects(&reading->decoder, number <= reading->string_count, "a name is missing");
+    return number ? (size_t)number - 1 : lp_take_new_string(reading);
+}
+
+static inline bool string_equals(SavedString *saved, const char *bytes, size_t size) {
+    if (saved->size != size) return false;
+    if (saved->equal != bytes && memcmp(saved->bytes, bytes, size) != 0) return false;
+    saved->equal = bytes;
+    return true;
+}
+
+/* Fills OWNER, unless that has been done for this mover. */
+static inline void need_owner(Reading *reading) {
+    lua_State *L = reading->decoder.L;
+    if (reading->has_owner) return;
+    reading->has_owner = true;
+    lua_settop(L, MEMBERS);
+    if (lua_rawgeti(L, LIVE_MOVERS, (lua_Integer)reading->decoder.owner.id) != LUA_TNIL) return;
+    lua_pop(L, 1);
+    lp_push_mover(L, reading->world, reading->decoder.owner);
+}
+
+/* Pops a value into VALUES. */
+static inline ValueIndex stage_value(Reading *reading) {
+    lua_rawseti(reading->decoder.L, VALUES, ++reading->value_count);
+    return reading->value_count;
+}
+
+/* Tells the core of a difference, and raises if it refuses. The format is lua_pushfstring's. */
+void lp_note_difference(Reading *reading, lope_mover mover, const char *format, ...);
+
+/* What the runtime has said of a mover's tuning. */
+typedef struct Verdict {
+    int entries;    /* the stack index of its entries for the runs; 0 if nothing has changed */
+    bool edited;    /* its files or its table have been, so its pauses are lifted */
+    bool explained; /* it has said why behaviours are missing */
+} Verdict;
+
+/* Stages `first` and the runs that follow it, each to start afresh. */
+void lp_stage_runs(Reading *reading, StagedMover *mover, Run *first, const Verdict *verdict);
+
+/* Reads a mover's runs into those that are staged for it. */
+void lp_take_runs(Reading *reading, const StagedMover *mover, const Verdict *verdict);
+
+/* Reads those of a mover that is gone. */
+void lp_drop_saved_runs(Reading *reading);
+
+/* Gives a state to each staged run that the snapshot did not have. */
+void lp_start_other_runs(Reading *reading, const StagedMover *mover, const Verdict *verdict);
+
+#endif
