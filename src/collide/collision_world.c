@@ -67,14 +67,14 @@ void lp_collision_cast(const CollisionWorld *collision, Ray *ray) {
     }
 }
 
-typedef struct Search {
+typedef struct MotionQuery {
     lope_solid solid;
     lope_motion *motion;
-} Search;
+} MotionQuery;
 
 static void note_motion(lope_gather *gather, const lope_shape *shape, const lope_motion *motion) {
-    const Search *search = gather->user;
-    if (shape->solid.id == search->solid.id) *search->motion = *motion;
+    const MotionQuery *query = gather->user;
+    if (shape->solid.id == query->solid.id) *query->motion = *motion;
 }
 
 lope_motion lp_collision_motion(const CollisionWorld *collision, lope_solid solid,
@@ -82,9 +82,9 @@ lope_motion lp_collision_motion(const CollisionWorld *collision, lope_solid soli
     const Solid *own = lp_store_find(&collision->store, solid);
     if (own) return own->motion;
     lope_motion motion = {0};
-    Search search = {solid, &motion};
+    MotionQuery query = {solid, &motion};
     if (collision->host)
-        lp_collision_ask_host(collision, &(lope_gather){sizeof(lope_gather), near, false, true,
-                                                        note_motion, &search});
+        lp_collision_ask_host(
+            collision, &(lope_gather){sizeof(lope_gather), near, false, true, note_motion, &query});
     return motion;
 }

@@ -1,7 +1,7 @@
 /* Mode nav_walk: gliding over a navigation surface, with no look at any solid. */
 #include "base/trig.h"
 #include "mover/move_context.h"
-#include "nav/survey.h"
+#include "nav/build/builder.h"
 #include "nav/trace.h"
 #include "walk/planes.h"
 
@@ -19,10 +19,10 @@
 
 /* One that a script has made larger than any surface allows for keeps to its tuning's. */
 Surface *lp_mover_own_surface(const Mover *mover, const Surroundings *around) {
-    AgentProfile kind = lp_kind_of(mover_tuned(mover));
+    AgentProfile kind = lp_profile_of(mover_tuned(mover));
     Surface *own = lp_surface_for(around->surfaces, &kind);
     if (own) return own;
-    kind = lp_kind_of(&mover->base->tuning.settings);
+    kind = lp_profile_of(&mover->base->tuning.settings);
     return lp_surface_for(around->surfaces, &kind);
 }
 
@@ -179,7 +179,7 @@ static bool has_run_out(const Mover *mover, const Surface *surface) {
     const Routing *routing = &mover_order(mover)->routing;
     if (!routing->runs_out || routing->stage != ROUTE_LAST_LEG) return false;
     lope_vec ahead = vec_at_most(mover->aim.way, LONGEST_LINK * surface->facts.spacing);
-    return !lp_survey_covers(surface, vec_add(mover->stance.feet, ahead), &(uint32_t){0});
+    return !lp_surface_covers(surface, vec_add(mover->stance.feet, ahead), &(uint32_t){0});
 }
 
 /* Whether the surface may no longer be true where the mover is. */
@@ -189,8 +189,8 @@ static bool is_in_doubt(const Mover *mover, const Surface *surface, Spot spot) {
     for (size_t i = 0; i < surface->change_count; i++) {
         if (bounds_touch(&surface->changes[i], &near)) return true;
     }
-    if (node_at(surface, spot.node)->doubted || surface->baseline->outdated) return true;
-    return (surface->mending || surface->repairs > 0) && !lp_spot_is_clear(surface, spot);
+    if (node_at(surface, spot.node)->invalidated || surface->baseline->outdated) return true;
+    return (surface->repairing || surface->repairs > 0) && !lp_spot_is_clear(surface, spot);
 }
 
 /* A repair takes some ticks, so until it is done the solids decide. */

@@ -5,20 +5,21 @@
 static bool copy_tile(Surface *copy, const Surface *baseline, size_t index) {
     const Tile *from = &baseline->tiles.items[index];
     Tile *tile = &copy->tiles.items[index];
-    if (!lp_reserve(copy->allocator, &tile->gates, from->gates.count)) return false;
+    if (!lp_reserve(copy->allocator, &tile->portals, from->portals.count)) return false;
     memcpy(tile->place, from->place, sizeof tile->place);
     tile->first = from->first;
-    tile->staleness = FRESH;
+    tile->staleness = VALID;
     tile->altered = false;
-    tile->gates.count = from->gates.count;
-    for (size_t i = 0; i < from->gates.count; i++) tile->gates.items[i] = from->gates.items[i];
+    tile->portals.count = from->portals.count;
+    for (size_t i = 0; i < from->portals.count; i++)
+        tile->portals.items[i] = from->portals.items[i];
     return true;
 }
 
 /* It is complete when it has its `baseline`. */
 bool lp_baseline_prepare_copy(Surface *baseline, size_t most) {
     if (baseline_has_copy(baseline)) return true;
-    if (!baseline->spare) baseline->spare = lp_surface_create_like(baseline, &baseline->kind);
+    if (!baseline->spare) baseline->spare = lp_surface_create_like(baseline, &baseline->profile);
     Surface *copy = baseline->spare;
     if (!copy || !lp_reserve(copy->allocator, &copy->nodes, baseline->nodes.count) ||
         !lp_reserve(copy->allocator, &copy->tiles, baseline->tiles.count))
@@ -40,7 +41,7 @@ static bool revert_graph(Surface *copy) {
     bool has_own_tiles = copy->tiles.count > baseline->tiles.count;
     while (copy->tiles.count > baseline->tiles.count) {
         Tile *last = &copy->tiles.items[--copy->tiles.count];
-        lp_free_array(copy->allocator, &last->gates);
+        lp_free_array(copy->allocator, &last->portals);
     }
     for (size_t i = 1; i < copy->tiles.count; i++) {
         if (!copy->tiles.items[i].altered) continue;
@@ -50,7 +51,7 @@ static bool revert_graph(Surface *copy) {
     }
     for (size_t i = copy->queue_head; i < copy->queue.count; i++) {
         Node *node = node_at(copy, copy->queue.items[i]);
-        node->queued = node->doubted = false;
+        node->queued = node->invalidated = false;
     }
     copy->nodes.count = baseline->nodes.count;
     copy->stale.count = copy->queue.count = copy->image.count = 0;
@@ -63,7 +64,7 @@ Surface *lp_baseline_take_copy(Surface *baseline) {
     baseline->spare = NULL;
     if (!revert_graph(copy)) return lp_surface_destroy(copy), NULL;
     *copy = (Surface){.allocator = copy->allocator,
-                      .kind = baseline->kind,
+                      .profile = baseline->profile,
                       .facts = baseline->facts,
                       .max_nodes = baseline->max_nodes,
                       .seeds = copy->seeds,

@@ -1,8 +1,8 @@
 #include "nav/image.h"
 
 #include "base/error.h"
-#include "nav/archive.h"
 #include "nav/copy.h"
+#include "nav/serialize.h"
 
 enum { TILE_BYTES = 24, ID_BYTES = 4 };
 
@@ -30,7 +30,7 @@ void lp_surface_write_status(Writer *writer, const Surface *surface) {
     write_whole(writer, surface->facts.island_count, 4);
     write_whole(writer, surface->facts.surveyed, 8);
     write_whole(writer, surface->repairs, 4);
-    write_whole(writer, surface->mending | surface->building << 1 | surface->retired << 2, 1);
+    write_whole(writer, surface->repairing | surface->building << 1 | surface->retired << 2, 1);
     write_double(writer, surface->repaired_at);
     write_double(writer, surface->true_at);
     write_double(writer, surface->build_steps);
@@ -44,7 +44,7 @@ static bool read_changes(Source *source, Surface *status) {
     status->changed = read_bounds(&source->reader);
     status->swept_count = read_whole(&source->reader, 1);
     size_t waiting = read_whole(&source->reader, 1);
-    if (waiting > MOST_CHANGES || status->swept_count > (status->mending ? MOST_CHANGES : 0))
+    if (waiting > MOST_CHANGES || status->swept_count > (status->repairing ? MOST_CHANGES : 0))
         return lp_damaged(source, "a surface has too many changes");
     status->change_count = status->swept_count + waiting;
     const lope_bounds all = BOUNDS_ALL;
@@ -65,7 +65,7 @@ bool lp_surface_read_status(Source *source, Surface *status) {
     status->facts.surveyed = read_whole(reader, 8);
     status->repairs = (uint32_t)read_whole(reader, 4);
     uint64_t flags = read_whole(reader, 1);
-    status->mending = flags & 1;
+    status->repairing = flags & 1;
     status->building = flags >> 1 & 1;
     status->retired = flags >> 2 & 1;
     double *numbers[] = {&status->repaired_at, &status->true_at, &status->build_steps};
@@ -84,7 +84,7 @@ void lp_surface_take_status(Surface *surface, const Surface *status) {
     surface->facts.island_count = status->facts.island_count;
     surface->facts.surveyed = status->facts.surveyed;
     surface->repairs = status->repairs;
-    surface->mending = status->mending;
+    surface->repairing = status->repairing;
     surface->building = status->building;
     surface->retired = status->retired;
     surface->repaired_at = status->repaired_at;
@@ -155,9 +155,9 @@ static void write_progress(Writer *writer, const Surface *surface) {
     write_varint(writer, surface->queue.count - surface->queue_head);
     for (size_t i = surface->queue_head; i < surface->queue.count; i++) {
         NodeId id = surface->queue.items[i];
-        write_whole(writer, id << 1 | node_at(surface, id)->doubted, ID_BYTES);
+        write_whole(writer, id << 1 | node_at(surface, id)->invalidated, ID_BYTES);
     }
-    write_whole(writer, surface->chore, 1);
+    write_whole(writer, surface->task, 1);
     write_whole(writer, surface->sweep_tile, 4);
     write_whole(writer, surface->sweep_node, ID_BYTES);
 }
@@ -183,10 +183,11 @@ bool lp_surface_draw_image(Surface *surface) {
 }
 
 uint64_t lp_surface_digest(const Surface *surface) {
-    const AgentProfile *kind = &surface->kind;
-    uint64_t digest = digest_vec(
-        surface->max_nodes, (lope_vec){kind->size.radius, kind->size.height, kind->size.length});
-    digest = digest_double(digest_double(digest, kind->step_height), kind->max_slope);
+    const AgentProfile *profile = &surface->profile;
+    uint64_t digest =
+        digest_vec(surface->max_nodes,
+                   (lope_vec){profile->size.radius, profile->size.height, profile->size.length});
+    digest = digest_double(digest_double(digest, profile->step_height), profile->max_slope);
     digest = digest_double(digest_double(digest, surface->facts.range), surface->facts.snap);
     for (size_t i = 0; i < surface->seeds.count; i++)
         digest = digest_vec(digest, surface->seeds.items[i]);
@@ -210,7 +211,7 @@ static bool read_changed_node(Source *source, Surface *surface, NodeId id) {
     if (!baseline_node(surface, id) || !node_at(surface, id)->tile)
         return lp_damaged(source, "a node is missing");
     Node *node = node_at(surface, id);
-    lp_tile_spoil(surface, node->tile);
+    lp_tile_invalidate(surface, node->tile);
     node->signature = (uint32_t)read_whole(reader, 4);
     node->fits = (uint16_t)read_whole(reader, 2);
     uint64_t links = read_whole(reader, 1);
@@ -278,11 +279,11 @@ static bool read_queue(Source *source, Surface *surface) {
         if (!known || node_at(surface, id)->queued)
             return lp_damaged(source, "a node is in the queue wrongly");
         node_at(surface, id)->queued = true;
-        node_at(surface, id)->doubted = entry & 1;
+        node_at(surface, id)->invalidated = entry & 1;
         surface->queue.items[surface->queue.count++] = id;
     }
-    surface->chore = (unsigned)read_whole(&source->reader, 1);
-    return source_holds(source, surface->chore < (count ? CHORES : 1), "a survey has gone too far");
+    surface->task = (unsigned)read_whole(&source->reader, 1);
+    return source_holds(source, surface->task < (count ? TASKS : 1), "a survey has gone too far");
 }
 
 static bool read_sweep(Source *source, Surface *surface) {

@@ -1,19 +1,11 @@
 core_sources += files(
-  'archive.c',
+  'clearance.c',
+  'clusters.c',
   'copy.c',
-  'corners.c',
-  'ends.c',
   'image.c',
-  'lay.c',
-  'patches.c',
-  'repair.c',
-  'room.c',
-  'route.c',
-  'scout.c',
-  'search.c',
-  'signature.c',
-  'straighten.c',
+  'serialize.c',
   'surface.c',
-  'survey.c',
   'trace.c',
 )
+subdir('build')
+subdir('query')

@@ -6,30 +6,31 @@
 
 /* ---- Kinds ---- */
 
-AgentProfile lp_kind_of(const Settings *settings) {
+AgentProfile lp_profile_of(const Settings *settings) {
     double length = settings->length > 2 * settings->radius ? settings->length : 0;
     return (AgentProfile){
         {settings->radius, settings->height, length}, settings->step_height, settings->max_slope};
 }
 
-bool lp_kind_covers(const AgentProfile *kind, const AgentProfile *other) {
-    return kind->size.radius >= other->size.radius && kind->size.height >= other->size.height &&
-           kind->size.length >= other->size.length && kind->step_height <= other->step_height &&
-           kind->max_slope <= other->max_slope;
+bool lp_profile_covers(const AgentProfile *profile, const AgentProfile *other) {
+    return profile->size.radius >= other->size.radius &&
+           profile->size.height >= other->size.height &&
+           profile->size.length >= other->size.length &&
+           profile->step_height <= other->step_height && profile->max_slope <= other->max_slope;
 }
 
-bool lp_same_kind(const AgentProfile *a, const AgentProfile *b) {
-    return lp_kind_covers(a, b) && lp_kind_covers(b, a);
+bool lp_same_profile(const AgentProfile *a, const AgentProfile *b) {
+    return lp_profile_covers(a, b) && lp_profile_covers(b, a);
 }
 
 /* ---- Surfaces ---- */
 
-Surface *lp_surface_for(const SurfaceList *surfaces, const AgentProfile *kind) {
+Surface *lp_surface_for(const SurfaceList *surfaces, const AgentProfile *profile) {
     Surface *best = NULL;
     for (size_t i = 0; i < surfaces->count; i++) {
         Surface *surface = surfaces->items[i];
-        if (surface->retired || !lp_kind_covers(&surface->kind, kind)) continue;
-        if (!best || lp_kind_covers(&best->kind, &surface->kind)) best = surface;
+        if (surface->retired || !lp_profile_covers(&surface->profile, profile)) continue;
+        if (!best || lp_profile_covers(&best->profile, &surface->profile)) best = surface;
     }
     return best;
 }
@@ -41,12 +42,12 @@ Surface *lp_surface_in_service(const SurfaceList *surfaces, Surface *surface) {
     return surface;
 }
 
-Surface *lp_surface_create(const AgentProfile *kind, const lope_allocator *allocator) {
+Surface *lp_surface_create(const AgentProfile *profile, const lope_allocator *allocator) {
     Surface *surface = lp_alloc(allocator, 1, sizeof *surface);
     if (!surface) return NULL;
     surface->allocator = allocator;
-    surface->kind = *kind;
-    surface->facts.spacing = SPACING * kind->size.radius;
+    surface->profile = *profile;
+    surface->facts.spacing = SPACING * profile->size.radius;
     surface->changed = surface->unseen = BOUNDS_EMPTY;
     if (lp_push(allocator, &surface->nodes, (Node){0}) &&
         lp_push(allocator, &surface->tiles, (Tile){0}))
@@ -54,8 +55,8 @@ Surface *lp_surface_create(const AgentProfile *kind, const lope_allocator *alloc
     return lp_surface_destroy(surface), NULL;
 }
 
-Surface *lp_surface_create_like(const Surface *other, const AgentProfile *kind) {
-    Surface *surface = lp_surface_create(kind, other->allocator);
+Surface *lp_surface_create_like(const Surface *other, const AgentProfile *profile) {
+    Surface *surface = lp_surface_create(profile, other->allocator);
     if (!surface || !lp_reserve(other->allocator, &surface->seeds, other->seeds.count))
         return lp_surface_destroy(surface), NULL;
     for (size_t i = 0; i < other->seeds.count; i++)
@@ -71,7 +72,7 @@ void lp_surface_destroy(Surface *surface) {
     lp_surface_destroy(surface->spare);
     const lope_allocator *allocator = surface->allocator;
     for (size_t i = 0; i < surface->tiles.count; i++)
-        lp_free_array(allocator, &surface->tiles.items[i].gates);
+        lp_free_array(allocator, &surface->tiles.items[i].portals);
     lp_free_array(allocator, &surface->seeds);
     lp_free_array(allocator, &surface->nodes);
     lp_free_array(allocator, &surface->tiles);
@@ -199,7 +200,7 @@ static void put_in_tile(Surface *surface, NodeId id, uint32_t tile) {
     node_at(surface, id)->next = *link;
     *link = id;
     surface->facts.node_count++;
-    lp_tile_spoil(surface, tile);
+    lp_tile_invalidate(surface, tile);
 }
 
 bool lp_node_file(Surface *surface, NodeId id) {
@@ -213,7 +214,7 @@ bool lp_node_file(Surface *surface, NodeId id) {
 void lp_node_unfile(Surface *surface, NodeId id) {
     Node *node = node_at(surface, id);
     *place_in_list(surface, node->tile, id) = node->next;
-    lp_tile_spoil(surface, node->tile);
+    lp_tile_invalidate(surface, node->tile);
     node->tile = 0;
     surface->facts.node_count--;
 }
@@ -276,7 +277,7 @@ static bool compact_tiles(Surface *surface) {
     uint32_t kept = first_own_tile(surface);
     for (uint32_t tile = kept; tile < surface->tiles.count; tile++) {
         if (!tiles[tile].first) {
-            lp_free_array(surface->allocator, &tiles[tile].gates);
+            lp_free_array(surface->allocator, &tiles[tile].portals);
             continue;
         }
         for (NodeId id = tiles[tile].first; kept < tile && id; id = node_at(surface, id)->next)
@@ -298,7 +299,7 @@ bool lp_surface_compact(Surface *surface) {
 lope_point lp_node_way(const Surface *surface, const Node *node, int way) {
     static const SinCos turns[WAYS] = {{0, 1},  {SIN_60, 0.5},   {SIN_60, -0.5},
                                        {0, -1}, {-SIN_60, -0.5}, {-SIN_60, 0.5}};
-    lope_vec east = vec_scale(from_short(node->east), surface->facts.spacing);
+    lope_vec east = vec_scale(from_float3(node->east), surface->facts.spacing);
     return vec_add_scaled(vec_add_scaled(node_site(node), east, turns[way].cos),
                           vec_cross(node_up(node), east), turns[way].sin);
 }
@@ -336,7 +337,7 @@ static void add_link(Surface *surface, Node *node, NodeId other) {
     node->links[node->link_count++] = other;
     order_links(surface, node);
     node->open |= (uint8_t)ways_to(surface, node, node_at(surface, other));
-    lp_tile_spoil(surface, node->tile);
+    lp_tile_invalidate(surface, node->tile);
 }
 
 bool lp_nodes_link(Surface *surface, NodeId a, NodeId b) {
@@ -353,7 +354,7 @@ static void drop_link(Surface *surface, Node *node, NodeId other) {
     node->links[at] = node->links[--node->link_count];
     order_links(surface, node);
     lp_node_find_open(surface, node);
-    lp_tile_spoil(surface, node->tile);
+    lp_tile_invalidate(surface, node->tile);
 }
 
 void lp_nodes_unlink(Surface *surface, NodeId a, NodeId b) {
@@ -363,7 +364,7 @@ void lp_nodes_unlink(Surface *surface, NodeId a, NodeId b) {
 
 unsigned lp_carry_headings(const Node *from, const Node *to, unsigned headings) {
     if (headings == ALL_HEADINGS) return headings;
-    lope_vec east = from_short(to->east), other = from_short(from->east);
+    lope_vec east = from_float3(to->east), other = from_float3(from->east);
     double angle =
         lp_atan2_degrees(vec_dot(vec_cross(east, other), node_up(to)), vec_dot(east, other));
     int by = (int)floor(angle * HEADINGS / 180 + 0.5 + HEADINGS) % HEADINGS;

@@ -27,61 +27,61 @@
 #define SAME_SITE 0.7
 #define LONGEST_LINK 1.72
 
-#define TILE_SIZE 6.0 /* spacings */
-#define MOST_ROOM 4.0 /* spacings */
+#define TILE_SIZE 6.0      /* spacings */
+#define MOST_CLEARANCE 4.0 /* spacings */
 
 enum { WAYS = 6, ALL_WAYS = (1 << WAYS) - 1, MOST_LINKS = 8 };
 
 /* What a survey does at a node, in order: it tries the body there, checks each link, probes each
  * way, and weeds each link. */
 enum { FIRST_PROBE = 1 + MOST_LINKS, FIRST_WEEDING = FIRST_PROBE + WAYS };
-enum { CHORES = FIRST_WEEDING + MOST_LINKS };
+enum { TASKS = FIRST_WEEDING + MOST_LINKS };
 
 /* The headings in half a turn at which a long body is tried. */
 enum { HEADINGS = 12, ALL_HEADINGS = (1 << HEADINGS) - 1 };
 
 typedef uint32_t NodeId; /* 0 is none */
 
-typedef struct Short3 {
+typedef struct Float3 {
     float x, y, z;
-} Short3;
+} Float3;
 
 typedef struct Node {
     lope_point feet;
-    Short3 up;
-    float room; /* metres to the nearest node that is not open every way, up to MOST_ROOM */
+    Float3 up;
+    float clearance; /* metres to the nearest node that is not open every way, up to MOST_ROOM */
     NodeId links[MOST_LINKS];
     NodeId hub;
     uint16_t fits; /* bit n: a long body fits at n / HEADINGS of half a turn left of `east` */
     uint8_t link_count;
     uint8_t open; /* bit n: it is linked to the site n sixths of a turn left of `east` */
-    Short3 east;
-    Short3 shift;    /* from `feet` to its site */
+    Float3 east;
+    Float3 shift;    /* from `feet` to its site */
     NodeId next;     /* in its tile, by falling ids */
     uint32_t tile;   /* from 1; 0 for a node that has been removed */
     uint32_t island; /* of a hub */
     uint32_t seed;   /* one that it is in range of */
     /* A digest of the shapes round it when it was last surveyed; 0 matches none. */
     uint32_t signature;
-    bool queued;  /* for the survey */
-    bool doubted; /* its solids have changed since it was linked */
-    bool listed;  /* only while room is being worked out */
+    bool queued;      /* for the survey */
+    bool invalidated; /* its solids have changed since it was linked */
+    bool listed;      /* only while room is being worked out */
 } Node;
 
 /* A link out of a patch. There is one for each patch that it leads to. */
-typedef struct Gate {
+typedef struct Portal {
     NodeId hub, other_hub;
-} Gate;
+} Portal;
 
 /* A change of links spoils a tile's patches, and the gates of the tiles beside it. */
-enum { FRESH, BESIDE_SPOILT, SPOILT };
+enum { VALID, BESIDE_INVALID, INVALID };
 
 typedef struct Tile {
     int64_t place[3];
     NodeId first;
     uint8_t staleness;
     bool altered; /* it may differ from the baseline's */
-    LP_ARRAY(Gate) gates;
+    LP_ARRAY(Portal) portals;
 } Tile;
 
 /* What a surface depends on. */
@@ -106,7 +106,7 @@ typedef enum BaselineOrigin {
 typedef struct Surface {
     lope_surface handle; /* a baseline has that of the surface that it was built for */
     const lope_allocator *allocator;
-    AgentProfile kind;
+    AgentProfile profile;
     lope_surface_facts facts;
     size_t max_nodes;
     LP_ARRAY(lope_point) seeds;
@@ -126,8 +126,8 @@ typedef struct Surface {
     NodeId sweep_node;   /* 0 for the start of that tile */
     NodeList queue;
     size_t queue_head;
-    unsigned chore;      /* the next, at the first node in the queue */
-    bool mending;        /* a repair has begun, and `changed` is its box */
+    unsigned task;       /* the next, at the first node in the queue */
+    bool repairing;      /* a repair has begun, and `changed` is its box */
     lope_bounds changed; /* by the last repair */
     uint32_t repairs;    /* that have been finished */
     /* World times: when the last repair ended, and before which every change has been repaired. */
@@ -153,12 +153,12 @@ typedef struct Surface {
     struct Surface *spare; /* a copy that is not in use, and that a restore can reuse */
 } Surface;
 
-static inline lope_vec from_short(Short3 v) {
+static inline lope_vec from_float3(Float3 v) {
     return (lope_vec){v.x, v.y, v.z};
 }
 
-static inline Short3 to_short(lope_vec v) {
-    return (Short3){(float)v.x, (float)v.y, (float)v.z};
+static inline Float3 to_float3(lope_vec v) {
+    return (Float3){(float)v.x, (float)v.y, (float)v.z};
 }
 
 static inline Node *node_at(const Surface *surface, NodeId id) {
@@ -166,11 +166,11 @@ static inline Node *node_at(const Surface *surface, NodeId id) {
 }
 
 static inline lope_vec node_up(const Node *node) {
-    return from_short(node->up);
+    return from_float3(node->up);
 }
 
 static inline lope_point node_site(const Node *node) {
-    return vec_add(node->feet, from_short(node->shift));
+    return vec_add(node->feet, from_float3(node->shift));
 }
 
 /* From the node to a point, along its floor. */
@@ -211,25 +211,25 @@ static inline uint32_t first_own_tile(const Surface *surface) {
     return surface->baseline ? (uint32_t)surface->baseline->tiles.count : 1;
 }
 
-AgentProfile lp_kind_of(const Settings *settings);
-bool lp_same_kind(const AgentProfile *a, const AgentProfile *b);
+AgentProfile lp_profile_of(const Settings *settings);
+bool lp_same_profile(const AgentProfile *a, const AgentProfile *b);
 
-/* Whether all that is walkable for `kind` is for `other` too. */
-bool lp_kind_covers(const AgentProfile *kind, const AgentProfile *other);
+/* Whether all that is walkable for `profile` is for `other` too. */
+bool lp_profile_covers(const AgentProfile *profile, const AgentProfile *other);
 
 typedef LP_ARRAY(Surface *) SurfaceList;
 
 /* That kind's own, or else the smallest that covers it; NULL for none. */
-Surface *lp_surface_for(const SurfaceList *surfaces, const AgentProfile *kind);
+Surface *lp_surface_for(const SurfaceList *surfaces, const AgentProfile *profile);
 
 /* The surface itself, or else its stand-in. NULL gives NULL. */
 Surface *lp_surface_in_service(const SurfaceList *surfaces, Surface *surface);
 
 /* One with no nodes; NULL without memory. Add its seeds before any node. */
-Surface *lp_surface_create(const AgentProfile *kind, const lope_allocator *allocator);
+Surface *lp_surface_create(const AgentProfile *profile, const lope_allocator *allocator);
 
 /* One for that kind with another's seeds and limits, and no nodes. */
-Surface *lp_surface_create_like(const Surface *other, const AgentProfile *kind);
+Surface *lp_surface_create_like(const Surface *other, const AgentProfile *profile);
 void lp_surface_destroy(Surface *surface);
 
 /* Copies a node, without its links. 0 without memory. It may move the others in memory. */
@@ -277,12 +277,12 @@ bool lp_surface_refresh(Surface *surface);
 bool lp_surface_refresh_tiles(Surface *surface, size_t most);
 
 /* The room of the nodes in some tiles, and of all that depended on those. */
-bool lp_surface_find_room(Surface *surface, const uint32_t *tiles, size_t count);
+bool lp_surface_find_clearance(Surface *surface, const uint32_t *tiles, size_t count);
 
 /* Makes the table again, after tiles have been written directly. False without memory. */
 bool lp_surface_index_tiles(Surface *surface);
 
 /* Marks a tile's patches as out of date. */
-void lp_tile_spoil(Surface *surface, uint32_t tile);
+void lp_tile_invalidate(Surface *surface, uint32_t tile);
 
 #endif

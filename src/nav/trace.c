@@ -76,10 +76,10 @@ NodeId lp_surface_toward(const Surface *surface, lope_point point, uint32_t isla
     Nearest nearest = {surface, point, island, INFINITY, 0};
     for (size_t i = 1; i < surface->tiles.count; i++) {
         const Tile *tile = &surface->tiles.items[i];
-        for (const Gate *gate = tile->gates.items; gate < tile->gates.items + tile->gates.count;
-             gate++) {
-            if (gate->hub == gate->other_hub)
-                weigh(&nearest, gate->hub, node_at(surface, gate->hub));
+        for (const Portal *portal = tile->portals.items;
+             portal < tile->portals.items + tile->portals.count; portal++) {
+            if (portal->hub == portal->other_hub)
+                weigh(&nearest, portal->hub, node_at(surface, portal->hub));
         }
     }
     return nearest.id ? descend(surface, nearest.id, point) : 0;
@@ -87,8 +87,8 @@ NodeId lp_surface_toward(const Surface *surface, lope_point point, uint32_t isla
 
 /* How far ground that is beside a node may be above or below it. */
 static double most_rise(const Surface *surface) {
-    const AgentProfile *kind = &surface->kind;
-    return kind->step_height + surface->facts.spacing * (kind->max_slope > 60 ? 3 : 1);
+    const AgentProfile *profile = &surface->profile;
+    return profile->step_height + surface->facts.spacing * (profile->max_slope > 60 ? 3 : 1);
 }
 
 static Spot spot_if_near(const Surface *surface, NodeId id, lope_point feet) {
@@ -181,7 +181,7 @@ static double rise_to(const Surface *surface, const Node *node, NodeId other) {
 
 /* How the ground rises from a node, for each metre toward an offset. */
 static lope_vec slope_at(const Surface *surface, const Node *node, lope_vec offset) {
-    Wedge wedge = wedge_of(surface, node, vec_is_zero(offset) ? from_short(node->east) : offset);
+    Wedge wedge = wedge_of(surface, node, vec_is_zero(offset) ? from_float3(node->east) : offset);
     const lope_vec *ways = wedge.ways;
     if (is_filled(surface, node, &wedge)) {
         lope_vec sum = vec_sub(vec_scale(ways[0], rise_to(surface, node, wedge.ends[1])),
@@ -219,7 +219,7 @@ static bool go(const Surface *surface, Trace *trace, lope_point point, double mo
         const Node *node = node_at(surface, trace->spot.node);
         lope_vec way = vec_flatten(vec_sub(point, trace->spot.at), node_up(node));
         double left = vec_length(way), wanted = lp_min(left, most - gone);
-        double step = lp_min(wanted, lp_max(SHORT_STEP * spacing, CLEAR_SHARE * node->room));
+        double step = lp_min(wanted, lp_max(SHORT_STEP * spacing, CLEAR_SHARE * node->clearance));
         if (left < VEC_TINY) return true;
         Spot next =
             lp_spot_moved(surface, trace->spot, vec_add_scaled(trace->spot.at, way, step / left));
@@ -228,8 +228,8 @@ static bool go(const Surface *surface, Trace *trace, lope_point point, double mo
         gone += step;
         trace->spot = next;
         trace->travelled += step;
-        trace->squeeze += step * squeeze_at(node, trace->wanted_room);
-        trace->least_room = lp_min(trace->least_room, node->room);
+        trace->squeeze += step * squeeze_at(node, trace->wanted_clearance);
+        trace->least_clearance = lp_min(trace->least_clearance, node->clearance);
         if (trace->squeeze > trace->most_squeeze) return false;
         if (step == wanted) return true;
     }

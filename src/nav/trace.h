@@ -39,20 +39,22 @@ Spot lp_spot_moved(const Surface *surface, Spot spot, lope_point point);
 /* A walk along the floor, which on a planet is a great circle. */
 typedef struct Trace {
     Spot spot;
-    double wanted_room;
+    double wanted_clearance;
     double travelled;
     double squeeze;      /* metres, each times the share of wanted_room that was missing */
     double most_squeeze; /* it fails on passing this */
-    double least_room;
+    double least_clearance;
 } Trace;
 
-static inline Trace trace_from(Spot spot, double wanted_room) {
-    return (Trace){
-        .spot = spot, .wanted_room = wanted_room, .most_squeeze = INFINITY, .least_room = INFINITY};
+static inline Trace trace_from(Spot spot, double wanted_clearance) {
+    return (Trace){.spot = spot,
+                   .wanted_clearance = wanted_clearance,
+                   .most_squeeze = INFINITY,
+                   .least_clearance = INFINITY};
 }
 
-static inline double squeeze_at(const Node *node, double wanted_room) {
-    return node->room < wanted_room ? 1 - node->room / wanted_room : 0;
+static inline double squeeze_at(const Node *node, double wanted_clearance) {
+    return node->clearance < wanted_clearance ? 1 - node->clearance / wanted_clearance : 0;
 }
 
 /* Goes toward a point for at most `most` metres. False if it would leave the surface; it then stays

@@ -22,13 +22,13 @@ typedef struct Middle {
     CurveStep steps[MIDDLE_STEPS];
 } Middle;
 
-typedef struct Search {
+typedef struct CurveSearch {
     CurveRules rules;
     Turn first, last; /* `last` is as mirrored, and TURN_NONE for a free heading */
     double x, y, gap; /* from the first centre to the last, or to a goal with a free heading */
     double heading;   /* of the goal */
     Curve best;
-} Search;
+} CurveSearch;
 
 /* Into [-pi, pi). */
 static double wrap(double angle) {
@@ -47,7 +47,7 @@ static double backed_length(const Curve *curve) {
 }
 
 /* Of curves that are equal but for the slack, the one that backs less wins, then the earlier. */
-static void keep_if_better(Search *search, const Curve *curve) {
+static void keep_if_better(CurveSearch *search, const Curve *curve) {
     double tie = 2 * search->rules.slack, gain = search->best.length - curve->length;
     if (gain > tie || (gain > -tie && backed_length(curve) < backed_length(&search->best) - tie)) {
         search->best = *curve;
@@ -56,7 +56,7 @@ static void keep_if_better(Search *search, const Curve *curve) {
 
 /* Finds the outer arcs. Moving an angle from one to the other shifts the end by that angle times
  * the gap: an arc that can be moved within the slack is rounding, and must not become a loop. */
-static void fit_ends(const Search *search, const Middle *middle, double turned, Curve *curve) {
+static void fit_ends(const CurveSearch *search, const Middle *middle, double turned, Curve *curve) {
     double slack = search->rules.slack, rest = search->heading - turned;
     double first = lp_atan2(middle->x * search->y - middle->y * search->x,
                             middle->x * search->x + middle->y * search->y);
@@ -71,7 +71,7 @@ static void fit_ends(const Search *search, const Middle *middle, double turned, 
     curve->steps[CURVE_STEPS - 1] = (CurveStep){search->last, drivable(last, search->rules)};
 }
 
-static void offer(Search *search, Middle middle) {
+static void offer(CurveSearch *search, Middle middle) {
     Curve curve = {0};
     for (int i = 0; i < MIDDLE_STEPS; i++) {
         curve.steps[i + 1] = middle.steps[i];
@@ -85,7 +85,7 @@ static void offer(Search *search, Middle middle) {
 }
 
 /* Offers the middle, and its image in time: the same steps in the other gear. */
-static void offer_gears(Search *search, Middle middle) {
+static void offer_gears(CurveSearch *search, Middle middle) {
     offer(search, middle);
     if (!search->rules.reverse) return;
     middle.x = -middle.x;
@@ -94,7 +94,7 @@ static void offer_gears(Search *search, Middle middle) {
 }
 
 /* The other leg of a right triangle on the gap, or -1 if there is none. */
-static double leg_beside(const Search *search, double leg) {
+static double leg_beside(const CurveSearch *search, double leg) {
     double spare = search->gap - leg;
     if (fabs(spare) < search->rules.slack) return 0;
     return spare < 0 ? -1 : sqrt(spare * (search->gap + leg));
@@ -104,17 +104,17 @@ static double sine_from(double cosine) {
     return sqrt((1 - cosine) * (1 + cosine));
 }
 
-static void try_lsl(Search *search) {
+static void try_lsl(CurveSearch *search) {
     offer_gears(search, (Middle){search->gap, 0, {{TURN_NONE, search->gap}}});
 }
 
-static void try_lsr(Search *search) {
+static void try_lsr(CurveSearch *search) {
     double s = leg_beside(search, 2);
     if (s >= 0) offer_gears(search, (Middle){s, -2, {{TURN_NONE, s}}});
 }
 
 /* gap = 4 sin(u / 2). Forward, only the longer of the two arcs can be shortest. */
-static void try_lrl(Search *search) {
+static void try_lrl(CurveSearch *search) {
     double sine = search->gap / 4;
     if (sine > 1) return;
     double cosine = search->rules.reverse ? sine_from(sine) : -sine_from(sine);
@@ -123,7 +123,7 @@ static void try_lrl(Search *search) {
 }
 
 /* Two equal arcs with a cusp between them: gap = 4 cos u - 2. */
-static void try_lrlr_with_cusp(Search *search) {
+static void try_lrlr_with_cusp(CurveSearch *search) {
     double cosine = (search->gap + 2) / 4;
     if (cosine > 1) return;
     double sine = sine_from(cosine), u = lp_atan2(sine, cosine);
@@ -133,28 +133,28 @@ static void try_lrlr_with_cusp(Search *search) {
 }
 
 /* Two equal arcs in one gear: gap^2 = 20 - 16 cos u. */
-static void try_lrlr(Search *search) {
+static void try_lrlr(CurveSearch *search) {
     double cosine = (20 - search->gap * search->gap) / 16;
     if (cosine < 0 || cosine > 1) return;
     double sine = sine_from(cosine), u = lp_atan2(sine, cosine);
     offer_gears(search, (Middle){2 * sine, 2 * cosine - 4, {{TURN_RIGHT, u}, {TURN_LEFT, u}}});
 }
 
-static void try_lqsl_and_lsql(Search *search) {
+static void try_lqsl_and_lsql(CurveSearch *search) {
     double s = leg_beside(search, 2) - 2;
     if (s < 0) return;
     offer_gears(search, (Middle){2, -2 - s, {{TURN_RIGHT, QUARTER_TURN}, {TURN_NONE, s}}});
     offer_gears(search, (Middle){2 + s, -2, {{TURN_NONE, s}, {TURN_RIGHT, QUARTER_TURN}}});
 }
 
-static void try_lqsr_and_lsqr(Search *search) {
+static void try_lqsr_and_lsqr(CurveSearch *search) {
     double s = search->gap - 2;
     if (s < 0) return;
     offer_gears(search, (Middle){0, -2 - s, {{TURN_RIGHT, QUARTER_TURN}, {TURN_NONE, s}}});
     offer_gears(search, (Middle){2 + s, 0, {{TURN_NONE, s}, {TURN_LEFT, QUARTER_TURN}}});
 }
 
-static void try_lqsqr(Search *search) {
+static void try_lqsqr(CurveSearch *search) {
     double s = leg_beside(search, 2) - 4;
     if (s < 0) return;
     offer_gears(search,
@@ -163,13 +163,13 @@ static void try_lqsqr(Search *search) {
                          {{TURN_RIGHT, QUARTER_TURN}, {TURN_NONE, s}, {TURN_LEFT, QUARTER_TURN}}});
 }
 
-static void try_ls(Search *search) {
+static void try_ls(CurveSearch *search) {
     double s = leg_beside(search, 1);
     if (s >= 0) offer_gears(search, (Middle){s, -1, {{TURN_NONE, s}}});
 }
 
 /* gap^2 = 5 - 4 cos u. Forward, only the longer of the two arcs can be shortest. */
-static void try_lr(Search *search) {
+static void try_lr(CurveSearch *search) {
     double cosine = (5 - search->gap * search->gap) / 4;
     if (fabs(cosine) > 1) return;
     double sine = sine_from(cosine), u = lp_atan2(sine, cosine);
@@ -180,7 +180,7 @@ static void try_lr(Search *search) {
     }
 }
 
-static void try_lqs(Search *search) {
+static void try_lqs(CurveSearch *search) {
     double s = leg_beside(search, 1) - 2;
     if (s < 0) return;
     offer_gears(search, (Middle){1, -2 - s, {{TURN_RIGHT, QUARTER_TURN}, {TURN_NONE, s}}});
@@ -194,7 +194,7 @@ static Pose relative(Pose from, Pose to) {
 }
 
 /* Sets the search to the curves with these outer turns. `end` is the goal's heading. */
-static void aim(Search *search, Pose goal, SinCos end, Turn first, Turn last) {
+static void aim(CurveSearch *search, Pose goal, SinCos end, Turn first, Turn last) {
     search->first = first;
     search->last = last;
     search->heading = first * goal.heading;
@@ -203,13 +203,13 @@ static void aim(Search *search, Pose goal, SinCos end, Turn first, Turn last) {
     search->gap = lp_hypot(search->x, search->y);
 }
 
-static void try_ending_alike(Search *search) {
+static void try_ending_alike(CurveSearch *search) {
     try_lsl(search);
     try_lrl(search);
     if (search->rules.reverse) try_lqsl_and_lsql(search);
 }
 
-static void try_ending_opposite(Search *search) {
+static void try_ending_opposite(CurveSearch *search) {
     try_lsr(search);
     if (!search->rules.reverse) return;
     try_lrlr_with_cusp(search);
@@ -219,7 +219,7 @@ static void try_ending_opposite(Search *search) {
 }
 
 Curve lp_curve_to_pose(Pose from, Pose to, CurveRules rules) {
-    Search search = {.rules = rules, .best.length = INFINITY};
+    CurveSearch search = {.rules = rules, .best.length = INFINITY};
     Pose goal = relative(from, to);
     SinCos end = lp_sincos(goal.heading);
     for (int first = TURN_LEFT; first >= TURN_RIGHT; first -= 2) {
@@ -232,7 +232,7 @@ Curve lp_curve_to_pose(Pose from, Pose to, CurveRules rules) {
 }
 
 Curve lp_curve_to_point(Pose from, Pose to, CurveRules rules) {
-    Search search = {.rules = rules, .best.length = INFINITY};
+    CurveSearch search = {.rules = rules, .best.length = INFINITY};
     Pose goal = relative(from, to);
     for (int first = TURN_LEFT; first >= TURN_RIGHT; first -= 2) {
         aim(&search, goal, (SinCos){0, 1}, first, TURN_NONE);

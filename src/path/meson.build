@@ -1,8 +1,8 @@
 core_sources += files(
-  'archive.c',
   'curve.c',
   'path.c',
   'plan.c',
+  'serialize.c',
   'via.c',
   'waypoints.c',
 )

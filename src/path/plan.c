@@ -22,13 +22,13 @@
 
 enum { MOST_VIA = 1000 }; /* each costs the search for headings some milliseconds */
 
-typedef struct Plan {
+typedef struct PathBuilder {
     lope_path_def def;
     lope_allocator allocator;
     lope_frame frame;   /* at `from`. The course's +x is its forward, and +y its left */
     lope_point *points; /* the course's poses, in the world */
-    Course course;
-} Plan;
+    PoseChain chain;
+} PathBuilder;
 
 static const lope_path_def DEFAULTS = {.size = sizeof DEFAULTS, .up = {0, 1, 0}};
 
@@ -49,19 +49,19 @@ static bool take_facing(lope_vec *facing, lope_vec up, const char *name, lope_er
     return vec_is_zero(*facing) || lp_check_facing(*facing, up, name, facing, error);
 }
 
-static bool take_def(Plan *plan, const lope_path_def *given, lope_error *error) {
-    lope_path_def *def = &plan->def;
+static bool take_def(PathBuilder *builder, const lope_path_def *given, lope_error *error) {
+    lope_path_def *def = &builder->def;
     *def = DEFAULTS;
     return lp_check_given(given, "the path's definition", error) &&
            lp_def_take(def, given, "lope_path_def", error) &&
-           lp_allocator_take(&plan->allocator, def->allocator, error) &&
+           lp_allocator_take(&builder->allocator, def->allocator, error) &&
            lp_check_vec(def->from, "from", error) && lp_check_vec(def->to, "to", error) &&
            lp_check_range(def->radius, SMALLEST_RADIUS, LARGEST_RADIUS, "radius", "m", error) &&
            check_via(def, error) && lp_check_direction(def->up, "up", &def->up, error) &&
            take_facing(&def->facing, def->up, "facing", error) &&
            take_facing(&def->arrive_facing, def->up, "arrive_facing", error) &&
-           lope_frame_init(&plan->frame, &def->up, vec_is_zero(def->facing) ? NULL : &def->facing,
-                           error);
+           lope_frame_init(&builder->frame, &def->up,
+                           vec_is_zero(def->facing) ? NULL : &def->facing, error);
 }
 
 /* Radii. Far from the origin it grows with the few roundings that a position has been through. */
@@ -70,50 +70,53 @@ static double slack_of(const lope_path_def *def) {
     return lp_min((SLACK + rounding) / def->radius, LARGEST_SLACK);
 }
 
-static lope_vec to_world(const Plan *plan, double x, double y) {
-    return vec_add(lope_frame_to_world(&plan->frame, (lope_vec){-y, 0, -x}), VEC_ZERO); /* no -0 */
+static lope_vec to_world(const PathBuilder *builder, double x, double y) {
+    return vec_add(lope_frame_to_world(&builder->frame, (lope_vec){-y, 0, -x}),
+                   VEC_ZERO); /* no -0 */
 }
 
-static void add_point(Plan *plan, lope_point point) {
-    lope_vec local = lope_frame_to_local(&plan->frame, vec_sub(point, plan->def.from));
-    size_t i = plan->course.count++;
-    plan->points[i] = vec_add_scaled(point, plan->frame.up, -local.y);
-    plan->course.poses[i] = (Pose){-local.z / plan->def.radius, -local.x / plan->def.radius, 0};
+static void add_point(PathBuilder *builder, lope_point point) {
+    lope_vec local = lope_frame_to_local(&builder->frame, vec_sub(point, builder->def.from));
+    size_t i = builder->chain.count++;
+    builder->points[i] = vec_add_scaled(point, builder->frame.up, -local.y);
+    builder->chain.poses[i] =
+        (Pose){-local.z / builder->def.radius, -local.x / builder->def.radius, 0};
 }
 
-static bool ends_in_repeat(const Course *course) {
-    const Pose *last = &course->poses[course->count - 1];
-    return lp_hypot(last->x - last[-1].x, last->y - last[-1].y) < course->rules.slack;
+static bool ends_in_repeat(const PoseChain *chain) {
+    const Pose *last = &chain->poses[chain->count - 1];
+    return lp_hypot(last->x - last[-1].x, last->y - last[-1].y) < chain->rules.slack;
 }
 
 /* A via point in the same place as a neighbour is passed anyway, so it is left out. */
-static void lay_course(Plan *plan) {
-    const lope_path_def *def = &plan->def;
-    Course *course = &plan->course;
-    course->rules = (CurveRules){def->reverse, slack_of(def)};
-    course->free_end = vec_is_zero(def->arrive_facing);
-    add_point(plan, def->from);
+static void lay_chain(PathBuilder *builder) {
+    const lope_path_def *def = &builder->def;
+    PoseChain *chain = &builder->chain;
+    chain->rules = (CurveRules){def->reverse, slack_of(def)};
+    chain->free_end = vec_is_zero(def->arrive_facing);
+    add_point(builder, def->from);
     for (size_t i = 0; i < def->via_count; i++) {
-        add_point(plan, def->via[i]);
-        if (ends_in_repeat(course)) course->count--;
+        add_point(builder, def->via[i]);
+        if (ends_in_repeat(chain)) chain->count--;
     }
-    add_point(plan, def->to);
-    if (course->count > 2 && ends_in_repeat(course)) {
-        course->count -= 2;
-        add_point(plan, def->to);
+    add_point(builder, def->to);
+    if (chain->count > 2 && ends_in_repeat(chain)) {
+        chain->count -= 2;
+        add_point(builder, def->to);
     }
-    double yaw = lope_frame_yaw_to(&plan->frame, def->arrive_facing);
-    course->poses[course->count - 1].heading = yaw * LP_RADIANS;
+    double yaw = lope_frame_yaw_to(&builder->frame, def->arrive_facing);
+    chain->poses[chain->count - 1].heading = yaw * LP_RADIANS;
 }
 
 /* `pose` is measured from `origin`. */
-static PathPiece piece_of(const Plan *plan, lope_point origin, Pose pose, CurveStep step) {
-    double radius = plan->def.radius;
+static PathPiece piece_of(const PathBuilder *builder, lope_point origin, Pose pose,
+                          CurveStep step) {
+    double radius = builder->def.radius;
     SinCos heading = lp_sincos(pose.heading);
     return (PathPiece){
-        .start = vec_add_scaled(origin, to_world(plan, pose.x, pose.y), radius),
-        .facing = to_world(plan, heading.cos, heading.sin),
-        .left = to_world(plan, -heading.sin, heading.cos),
+        .start = vec_add_scaled(origin, to_world(builder, pose.x, pose.y), radius),
+        .facing = to_world(builder, heading.cos, heading.sin),
+        .left = to_world(builder, -heading.sin, heading.cos),
         .curvature = step.turn / radius,
         .length = fabs(step.travel) * radius,
         .backing = step.travel < 0,
@@ -126,17 +129,17 @@ static bool continues(const PathPiece *before, const PathPiece *piece) {
 
 /* Each leg starts on its own point, so that misses do not add up and a via point stays a join. A
  * step within the slack makes no piece, but still aims the next one. */
-static void add_leg(const Plan *plan, size_t leg, lope_path *path) {
-    Curve curve = lp_course_leg(&plan->course, leg);
-    Pose pose = {0, 0, plan->course.poses[leg].heading};
+static void add_leg(const PathBuilder *builder, size_t leg, lope_path *path) {
+    Curve curve = lp_chain_leg(&builder->chain, leg);
+    Pose pose = {0, 0, builder->chain.poses[leg].heading};
     size_t first = path->count;
     for (int i = 0; i < CURVE_STEPS; i++) {
         CurveStep step = curve.steps[i];
-        if (fabs(step.travel) < plan->course.rules.slack) {
+        if (fabs(step.travel) < builder->chain.rules.slack) {
             pose.heading += step.turn * step.travel;
             continue;
         }
-        PathPiece piece = piece_of(plan, plan->points[leg], pose, step);
+        PathPiece piece = piece_of(builder, builder->points[leg], pose, step);
         if (path->count > first && continues(&path->pieces[path->count - 1], &piece)) {
             path->pieces[path->count - 1].length += piece.length;
         } else {
@@ -146,30 +149,31 @@ static void add_leg(const Plan *plan, size_t leg, lope_path *path) {
     }
 }
 
-static lope_path *build(Plan *plan) {
-    lay_course(plan);
-    if (!lp_course_choose_headings(&plan->course, &plan->allocator)) return NULL;
-    size_t legs = plan->course.count - 1;
-    lope_path *path = lp_path_begin(&plan->allocator, legs * CURVE_STEPS);
+static lope_path *build(PathBuilder *builder) {
+    lay_chain(builder);
+    if (!lp_chain_choose_headings(&builder->chain, &builder->allocator)) return NULL;
+    size_t legs = builder->chain.count - 1;
+    lope_path *path = lp_path_begin(&builder->allocator, legs * CURVE_STEPS);
     if (!path) return NULL;
-    for (size_t leg = 0; leg < legs; leg++) add_leg(plan, leg, path);
+    for (size_t leg = 0; leg < legs; leg++) add_leg(builder, leg, path);
     if (path->count == 0) {
-        path->pieces[path->count++] = piece_of(plan, plan->def.from, (Pose){0}, (CurveStep){0});
+        path->pieces[path->count++] =
+            piece_of(builder, builder->def.from, (Pose){0}, (CurveStep){0});
     }
     path->planned = true;
-    lp_path_finish(path, plan->points[legs]);
+    lp_path_finish(path, builder->points[legs]);
     return path;
 }
 
 lope_path *lope_path_create(const lope_path_def *def, lope_error *error) {
-    Plan plan = {0};
-    if (!take_def(&plan, def, error)) return NULL;
-    size_t count = plan.def.via_count + 2;
-    plan.points = lp_alloc(&plan.allocator, count, sizeof *plan.points);
-    plan.course.poses = lp_alloc(&plan.allocator, count, sizeof *plan.course.poses);
-    lope_path *path = plan.points && plan.course.poses ? build(&plan) : NULL;
-    lp_free(&plan.allocator, plan.points, count, sizeof *plan.points);
-    lp_free(&plan.allocator, plan.course.poses, count, sizeof *plan.course.poses);
+    PathBuilder builder = {0};
+    if (!take_def(&builder, def, error)) return NULL;
+    size_t count = builder.def.via_count + 2;
+    builder.points = lp_alloc(&builder.allocator, count, sizeof *builder.points);
+    builder.chain.poses = lp_alloc(&builder.allocator, count, sizeof *builder.chain.poses);
+    lope_path *path = builder.points && builder.chain.poses ? build(&builder) : NULL;
+    lp_free(&builder.allocator, builder.points, count, sizeof *builder.points);
+    lp_free(&builder.allocator, builder.chain.poses, count, sizeof *builder.chain.poses);
     if (!path) (void)lp_no_memory(error);
     return path;
 }

@@ -37,13 +37,13 @@ typedef struct Options {
 
 _Static_assert((RIVALS + 2) * (2 * FAN_SIDE + 1) <= GUESSES + COMPASS, "fans and bends must fit");
 
-static Curve join(const Course *course, size_t leg, Pose from, Pose to) {
-    bool free_heading = course->free_end && leg + 2 == course->count;
-    return (free_heading ? lp_curve_to_point : lp_curve_to_pose)(from, to, course->rules);
+static Curve join(const PoseChain *chain, size_t leg, Pose from, Pose to) {
+    bool free_heading = chain->free_end && leg + 2 == chain->count;
+    return (free_heading ? lp_curve_to_point : lp_curve_to_pose)(from, to, chain->rules);
 }
 
-Curve lp_course_leg(const Course *course, size_t leg) {
-    return join(course, leg, course->poses[leg], course->poses[leg + 1]);
+Curve lp_chain_leg(const PoseChain *chain, size_t leg) {
+    return join(chain, leg, chain->poses[leg], chain->poses[leg + 1]);
 }
 
 static void add(Options *options, double heading) {
@@ -66,17 +66,17 @@ static double arrival(Pose from, Pose to, CurveRules rules) {
 
 /* With these among the options, the result is never longer than taking one point at a time, from
  * either end. */
-static void add_greedy(const Course *course, Options *options) {
-    const Pose *poses = course->poses;
-    size_t last = course->count - 1;
+static void add_greedy(const PoseChain *chain, Options *options) {
+    const Pose *poses = chain->poses;
+    size_t last = chain->count - 1;
     double heading = poses[0].heading;
     for (size_t i = 1; i < last; i++) {
-        heading = arrival(headed(poses[i - 1], heading), poses[i], course->rules);
+        heading = arrival(headed(poses[i - 1], heading), poses[i], chain->rules);
         add(&options[i], heading);
     }
-    heading = course->free_end ? bearing(poses[last - 1], poses[last]) : poses[last].heading;
+    heading = chain->free_end ? bearing(poses[last - 1], poses[last]) : poses[last].heading;
     for (size_t i = last - 1; i > 0; i--) {
-        heading = arrival(headed(poses[i + 1], heading + LP_PI), poses[i], course->rules) - LP_PI;
+        heading = arrival(headed(poses[i + 1], heading + LP_PI), poses[i], chain->rules) - LP_PI;
         add(&options[i], heading);
     }
 }
@@ -135,20 +135,20 @@ static void narrow(Options *options, double chosen, int fans, double spacing) {
     }
 }
 
-static void find_rest(const Course *course, size_t leg, Option *option, const Options *after) {
-    Pose from = headed(course->poses[leg], option->heading);
+static void find_rest(const PoseChain *chain, size_t leg, Option *option, const Options *after) {
+    Pose from = headed(chain->poses[leg], option->heading);
     option->rest = INFINITY;
     for (const Option *end = after->items; end < after->items + after->count; end++) {
         if (end->rest >= option->rest) continue;
-        Pose to = headed(course->poses[leg + 1], end->heading);
-        option->rest = lp_min(option->rest, join(course, leg, from, to).length + end->rest);
+        Pose to = headed(chain->poses[leg + 1], end->heading);
+        option->rest = lp_min(option->rest, join(chain, leg, from, to).length + end->rest);
     }
 }
 
-static void measure_rests(const Course *course, Options *options) {
-    for (size_t leg = course->count - 2; leg > 0; leg--) {
+static void measure_rests(const PoseChain *chain, Options *options) {
+    for (size_t leg = chain->count - 2; leg > 0; leg--) {
         for (int i = 0; i < options[leg].count; i++)
-            find_rest(course, leg, &options[leg].items[i], &options[leg + 1]);
+            find_rest(chain, leg, &options[leg].items[i], &options[leg + 1]);
     }
 }
 
@@ -166,15 +166,16 @@ static void add_bends(Options *options, const Options *before, Pose from, Pose t
 
 /* An earlier option wins unless a later one gains more than the slack can explain. That keeps a
  * straight course exactly straight. */
-static void find_best_way(const Course *course, size_t leg, const Options *before, Option *option) {
-    Pose to = headed(course->poses[leg + 1], option->heading);
-    double tie = 4 * course->rules.slack;
+static void find_best_way(const PoseChain *chain, size_t leg, const Options *before,
+                          Option *option) {
+    Pose to = headed(chain->poses[leg + 1], option->heading);
+    double tie = 4 * chain->rules.slack;
     option->length = INFINITY;
     for (int i = 0; i < before->count; i++) {
         const Option *start = &before->items[i];
         if (start->length >= option->length) continue;
-        Pose from = headed(course->poses[leg], start->heading);
-        double length = start->length + join(course, leg, from, to).length;
+        Pose from = headed(chain->poses[leg], start->heading);
+        double length = start->length + join(chain, leg, from, to).length;
         if (length < option->length - tie) {
             option->length = length;
             option->previous = i;
@@ -182,47 +183,47 @@ static void find_best_way(const Course *course, size_t leg, const Options *befor
     }
 }
 
-static void choose(Course *course, Options *options) {
-    for (size_t leg = 0; leg + 1 < course->count; leg++) {
+static void choose(PoseChain *chain, Options *options) {
+    for (size_t leg = 0; leg + 1 < chain->count; leg++) {
         for (int i = 0; i < options[leg + 1].count; i++) {
-            find_best_way(course, leg, &options[leg], &options[leg + 1].items[i]);
+            find_best_way(chain, leg, &options[leg], &options[leg + 1].items[i]);
         }
     }
     int chosen = 0;
-    for (size_t i = course->count - 1; i > 0; i--) {
-        course->poses[i].heading = options[i].items[chosen].heading;
+    for (size_t i = chain->count - 1; i > 0; i--) {
+        chain->poses[i].heading = options[i].items[chosen].heading;
         chosen = options[i].items[chosen].previous;
     }
 }
 
-static void search(Course *course, Options *options) {
-    const Pose *poses = course->poses;
-    size_t last = course->count - 1;
+static void search(PoseChain *chain, Options *options) {
+    const Pose *poses = chain->poses;
+    size_t last = chain->count - 1;
     add(&options[0], poses[0].heading);
     add(&options[last], poses[last].heading);
-    add_greedy(course, options);
+    add_greedy(chain, options);
     for (size_t i = 1; i < last; i++) {
         add_first_round(&options[i], poses[i - 1], poses[i], poses[i + 1]);
     }
-    choose(course, options);
+    choose(chain, options);
     double spacing = LP_PI / COMPASS;
     for (int fan = 0; fan < FAN_ROUNDS; fan++) {
         int fans = fan < RIVAL_ROUNDS ? RIVALS : 1;
-        if (fans > 1) measure_rests(course, options);
+        if (fans > 1) measure_rests(chain, options);
         for (size_t i = 1; i < last; i++) {
             narrow(&options[i], poses[i].heading, fans, spacing);
             add_bends(&options[i], &options[i - 1], poses[i - 1], poses[i]);
         }
-        choose(course, options);
+        choose(chain, options);
         spacing *= NARROWING;
     }
 }
 
-bool lp_course_choose_headings(Course *course, const lope_allocator *allocator) {
-    if (course->count == 2) return true;
-    Options *options = lp_alloc(allocator, course->count, sizeof *options);
+bool lp_chain_choose_headings(PoseChain *chain, const lope_allocator *allocator) {
+    if (chain->count == 2) return true;
+    Options *options = lp_alloc(allocator, chain->count, sizeof *options);
     if (!options) return false;
-    search(course, options);
-    lp_free(allocator, options, course->count, sizeof *options);
+    search(chain, options);
+    lp_free(allocator, options, chain->count, sizeof *options);
     return true;
 }

@@ -8,17 +8,17 @@
 
 /* Two or more poses, joined by shortest curves. Only the ends may be in the same place as a
  * neighbour, and only when there are no others. */
-typedef struct Course {
+typedef struct PoseChain {
     Pose *poses;
     size_t count;
     bool free_end; /* the last pose's heading means nothing */
     CurveRules rules;
-} Course;
+} PoseChain;
 
 /* The curve from pose `leg` to the next. */
-Curve lp_course_leg(const Course *course, size_t leg);
+Curve lp_chain_leg(const PoseChain *chain, size_t leg);
 
 /* Sets the headings between the ends so that the whole is short. False when out of memory. */
-bool lp_course_choose_headings(Course *course, const lope_allocator *allocator);
+bool lp_chain_choose_headings(PoseChain *chain, const lope_allocator *allocator);
 
 #endif

@@ -1,6 +1,6 @@
 /* An order in the exact part, with its route and its paths. */
 #include "base/packed.h"
-#include "path/archive.h"
+#include "path/serialize.h"
 #include "snapshot/progress.h"
 #include "snapshot/save.h"
 

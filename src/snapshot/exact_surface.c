@@ -1,7 +1,7 @@
 /* A surface in the exact part of a snapshot: its status, the name of its baseline, and how it
  * differs from that. */
+#include "nav/build/repair.h"
 #include "nav/image.h"
-#include "nav/repair.h"
 #include "snapshot/save.h"
 
 /* In place of a BaselineOrigin: the surface is waiting for one. */

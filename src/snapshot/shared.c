@@ -1,6 +1,6 @@
 /* Many movers have the same tuning, or follow the same path. A snapshot lists each once, and a
  * mover has its number. */
-#include "path/archive.h"
+#include "path/serialize.h"
 #include "snapshot/progress.h"
 #include "snapshot/save.h"
 #include "tuning/archive.h"

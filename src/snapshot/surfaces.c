@@ -1,9 +1,9 @@
 /* Navigation surfaces in a snapshot. The durable part has only the head of each: its body, limits
  * and seeds. Without the exact part, a surface of the scene starts again from its baseline, and a
  * later one is built again. */
-#include "nav/archive.h"
 #include "nav/copy.h"
 #include "nav/image.h"
+#include "nav/serialize.h"
 #include "snapshot/save.h"
 #include "world/rebuilds.h"
 
@@ -42,7 +42,7 @@ static Surface *baseline_for(const lope_world *world, const Listed *listed, cons
                              const Surface *saved) {
     Surface *baseline = own ? own->baseline : NULL;
     if (baseline && !baseline->outdated &&
-        (listed->edits || !saved || lp_same_kind(&saved->kind, &own->kind)))
+        (listed->edits || !saved || lp_same_profile(&saved->profile, &own->profile)))
         return baseline;
     for (size_t i = 0; i < world->scene.baselines.count; i++) {
         if (world->scene.baselines.items[i]->handle.id == listed->id)
@@ -53,7 +53,7 @@ static Surface *baseline_for(const lope_world *world, const Listed *listed, cons
 
 /* Its recipe is written again once the gravity is restored. */
 static bool stage_build(const Loader *loader, StagedSurface *staged, const Surface *head) {
-    Surface *surface = lp_surface_create_like(head, &head->kind);
+    Surface *surface = lp_surface_create_like(head, &head->profile);
     if (!surface || !lp_recipe_write(surface, NULL, 0, &loader->world->gravity))
         return lp_surface_destroy(surface), loader_starves(loader);
     surface->building = true;
@@ -69,8 +69,8 @@ static bool stage_durable(const Loader *loader, const Listed *listed, StagedSurf
     const Surface *head = own && (listed->edits || !saved) ? own : saved;
     Surface *baseline = baseline_for(loader->world, listed, own, saved);
     if (!baseline) return !head || stage_build(loader, staged, head);
-    staged->saved_kind = saved ? saved->kind : baseline->kind;
-    staged->own_kind = own ? own->kind : baseline->kind;
+    staged->saved_kind = saved ? saved->profile : baseline->profile;
+    staged->own_kind = own ? own->profile : baseline->profile;
     staged->surface = lp_baseline_take_copy(baseline);
     if (staged->surface && lp_surface_refresh(staged->surface)) return true;
     return lp_surface_destroy(staged->surface), loader_starves(loader);
@@ -182,9 +182,9 @@ static void refit_movers(const Loader *loader, const StagedSurface *staged) {
     for (size_t i = 0; i < loader->movers.count; i++) {
         const StagedMover *mover = &loader->movers.items[i];
         Surface *surface = slots_get(&world->surface_slots, staged->handle.id);
-        AgentProfile kind = lp_kind_of(mover_tuned(mover->home)), before = surface->kind;
-        if (lp_same_kind(mover->retuned ? &mover->saved_kind : &kind, &staged->saved_kind) ||
-            lp_same_kind(&kind, &staged->own_kind))
+        AgentProfile kind = lp_profile_of(mover_tuned(mover->home)), before = surface->profile;
+        if (lp_same_profile(mover->retuned ? &mover->saved_kind : &kind, &staged->saved_kind) ||
+            lp_same_profile(&kind, &staged->own_kind))
             lp_world_refit_surface(world, mover->home, surface, &before);
     }
 }

@@ -99,7 +99,7 @@ static bool retune(Loader *loader, StagedMover *staged, const Settings *given,
     bool good =
         base && tuned ? report(loader, staged, base, tuned, overridden) : loader_starves(loader);
     if (good && (base != mover->base || tuned != mover->tuned || overridden != mover->overridden)) {
-        if (!staged->retuned) staged->saved_kind = lp_kind_of(mover_tuned(mover));
+        if (!staged->retuned) staged->saved_kind = lp_profile_of(mover_tuned(mover));
         SharedTuning *old_base = mover->base, *old_tuned = mover->tuned;
         mover->base = base, mover->tuned = tuned;
         base = old_base, tuned = old_tuned;

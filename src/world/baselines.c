@@ -87,15 +87,15 @@ static Bake *find_bake(lope_world *world, const Surface *surface) {
 }
 
 /* False without memory. */
-static bool do_slice(Bake *bake, Survey *survey) {
+static bool do_slice(Bake *bake, Builder *builder) {
     Surface *baseline = bake->recipe.surface;
     double left = SLICE_STEPS;
     bake->steps += SLICE_STEPS;
     if (!bake->flooded) {
-        bake->flooded = lp_survey_flood(survey, &bake->recipe.flood, &left);
-        bake->full |= survey->full;
+        bake->flooded = lp_builder_flood(builder, &bake->recipe.flood, &left);
+        bake->full |= builder->full;
         bake->steps -= left;
-        return !survey->scout.out_of_memory;
+        return !builder->scout.out_of_memory;
     }
     if (baseline->stale.count > 0) return lp_surface_refresh_tiles(baseline, SLICE_TILES);
     bake->done = bake->copied > baseline->nodes.count + baseline->tiles.count;
@@ -111,11 +111,11 @@ Bake *lp_baselines_bake(lope_world *world, const Surface *surface, double steps,
     if (!bake) return NULL;
     Surface *baseline = bake->recipe.surface;
     Terrain terrain = {&solids->collision, &bake->recipe.gravity, &world->memory};
-    Survey survey;
-    lp_survey_begin(&survey, baseline, &terrain);
+    Builder builder;
+    lp_builder_begin(&builder, baseline, &terrain);
     while (!bake->done && bake->steps < steps && baseline->nodes.count <= most_nodes) {
         /* What a failure leaves is not what the recipe gives. */
-        if (!do_slice(bake, &survey)) return discard(world, bake), NULL;
+        if (!do_slice(bake, &builder)) return discard(world, bake), NULL;
     }
     return bake;
 }

@@ -1,8 +1,8 @@
 /* The public calls on surfaces and routes. */
 #include "base/def.h"
-#include "nav/archive.h"
-#include "nav/signature.h"
-#include "nav/survey.h"
+#include "nav/build/builder.h"
+#include "nav/build/signature.h"
+#include "nav/serialize.h"
 #include "world/rebuilds.h"
 
 #define PLANE_RANGE 100.0 /* m */
@@ -34,11 +34,12 @@ static Surface *check_surface(const lope_world *world, lope_surface handle, lope
 static lope_surface adopt(lope_world *world, Surface *surface, lope_error *error) {
     if (!surface || !lp_scene_prepare(world, LOPE_OBJECT_SURFACE, NULL))
         return lp_surface_destroy(surface), (void)lp_no_memory(error), no_surface;
-    Surface *old = lp_surface_for(&world->surfaces, &surface->kind), *baseline = surface->baseline;
+    Surface *old = lp_surface_for(&world->surfaces, &surface->profile),
+            *baseline = surface->baseline;
     if (!lp_world_list_surface(world, surface)) return (void)lp_no_memory(error), no_surface;
     lp_scene_add(world, LOPE_OBJECT_SURFACE, surface->handle.id);
     if (baseline) baseline->handle = surface->handle;
-    if (old && lp_same_kind(&old->kind, &surface->kind)) old->retired = true;
+    if (old && lp_same_profile(&old->profile, &surface->profile)) old->retired = true;
     lp_world_tidy_surfaces(world);
     return surface->handle;
 }
@@ -85,7 +86,7 @@ static bool has_plane(const lope_world *world, lope_point near) {
 }
 
 static void set_limits(const lope_world *world, Surface *surface, const lope_surface_def *def) {
-    const Size *size = &surface->kind.size;
+    const Size *size = &surface->profile.size;
     surface->max_nodes = def->max_nodes;
     surface->facts.snap = def->snap != LOPE_TUNED
                               ? def->snap
@@ -103,7 +104,7 @@ lope_surface lope_world_build_navigation(lope_world *world, const lope_surface_d
         !lp_def_take(&def, given, "lope_surface_def", error) ||
         !lp_settings_take(&settings, def.tuning, error) || !check_def(&def, error))
         return no_surface;
-    AgentProfile kind = lp_kind_of(&settings);
+    AgentProfile kind = lp_profile_of(&settings);
     Surface *surface = lp_surface_create(&kind, &world->allocator);
     if (!surface) return (void)lp_no_memory(error), no_surface;
     Terrain terrain = lp_world_terrain(world);
@@ -112,7 +113,7 @@ lope_surface lope_world_build_navigation(lope_world *world, const lope_surface_d
     bool strict = def.from_count > 0;
     if (seeded && world->scene.sealed && lp_world_build_from_scene(world, surface, strict))
         return adopt(world, surface, error);
-    if (!seeded || !lp_survey_build(surface, &terrain, strict, error))
+    if (!seeded || !lp_surface_build(surface, &terrain, strict, error))
         return lp_surface_destroy(surface), no_surface;
     /* It may one day stand in for a rebuild, in a snapshot for a scene that no longer builds it. */
     if (!world->scene.sealed && !lp_recipe_write(surface, NULL, 0, &world->gravity))
@@ -147,7 +148,7 @@ size_t lope_world_surfaces(const lope_world *world, lope_surface *surfaces, size
 lope_surface lope_world_surface_for(const lope_world *world, const lope_tuning *tuning) {
     Settings settings;
     if (!world || !lp_settings_take(&settings, tuning, NULL)) return no_surface;
-    AgentProfile kind = lp_kind_of(&settings);
+    AgentProfile kind = lp_profile_of(&settings);
     const Surface *surface = lp_surface_for(&world->surfaces, &kind);
     return surface ? surface->handle : no_surface;
 }
@@ -213,7 +214,7 @@ static bool plan_now(lope_world *world, lope_point from, lope_point to, const lo
         !lp_check_vec(to, "to", error) || !lp_settings_take(&own.settings, tuning, error))
         return false;
     own.allocator = world->allocator;
-    AgentProfile kind = lp_kind_of(&own.settings);
+    AgentProfile kind = lp_profile_of(&own.settings);
     Surface *surface = lp_surface_for(&world->surfaces, &kind);
     /* A tick must not stall for a rebuild. */
     if (world->phase == PHASE_TICK) surface = lp_surface_in_service(&world->surfaces, surface);

@@ -50,7 +50,7 @@ static void succeed(lope_world *world, Surface *old, Surface *successor) {
 static void start_over(Surface *surface) {
     lp_free_array(surface->allocator, &surface->image);
     surface->building = surface->facts.repairing = true;
-    surface->mending = false;
+    surface->repairing = false;
     surface->facts.node_count = surface->change_count = surface->swept_count = 0;
     surface->build_steps = 0;
     surface->repairs += 2; /* so that every route is planned again */
@@ -121,7 +121,7 @@ static bool rebuild(lope_world *world, Surface *surface) {
     PointList starts = {0};
     Surface *successor = NULL;
     if (list_starts(world, surface, &starts))
-        successor = begin_rebuild(world, surface, &surface->kind, starts.items, starts.count);
+        successor = begin_rebuild(world, surface, &surface->profile, starts.items, starts.count);
     lp_free_array(&world->allocator, &starts);
     if (successor) succeed(world, surface, successor);
     lp_world_tidy_surfaces(world);
@@ -150,21 +150,22 @@ bool lp_world_renew_surfaces(lope_world *world) {
 static Refit plan_refit(const lope_world *world, Surface *old, const AgentProfile *before,
                         const AgentProfile *kind) {
     Surface *own = lp_surface_for(&world->surfaces, kind);
-    if (!old || lp_same_kind(kind, before)) return (Refit){0};
-    bool borrowed = !lp_same_kind(&old->kind, before); /* from a larger body, so it must stay */
+    if (!old || lp_same_profile(kind, before)) return (Refit){0};
+    bool borrowed =
+        !lp_same_profile(&old->profile, before); /* from a larger body, so it must stay */
     if (own && borrowed) return (Refit){0};
-    bool is_new = !own || !lp_same_kind(&own->kind, kind);
+    bool is_new = !own || !lp_same_profile(&own->profile, kind);
     return (Refit){old, is_new ? NULL : own, *kind, is_new, borrowed};
 }
 
 static Refit plan_tuning(const lope_world *world, const Mover *mover, const Settings *settings) {
-    AgentProfile before = lp_kind_of(mover_tuned(mover)), kind = lp_kind_of(settings);
+    AgentProfile before = lp_profile_of(mover_tuned(mover)), kind = lp_profile_of(settings);
     return plan_refit(world, lp_surface_for(&world->surfaces, &before), &before, &kind);
 }
 
 /* The same ground, and a strip along its edge that only the smaller body can stand on. */
 static double estimate_nodes(const Surface *old, const AgentProfile *kind) {
-    double ratio = old->kind.size.radius / kind->size.radius;
+    double ratio = old->profile.size.radius / kind->size.radius;
     double nodes = (double)old->facts.node_count * ratio * ratio;
     return nodes + EDGE_NODES * sqrt(nodes) * lp_max(0, ratio - 1) / SPACING;
 }
@@ -212,7 +213,7 @@ bool lp_world_prepare_refit(lope_world *world, const Mover *mover, const Setting
 static bool is_in_use(const lope_world *world, const Surface *surface) {
     for (size_t i = world->movers.count; i-- > 0;) {
         const Mover *mover = world->movers.items[i];
-        AgentProfile kind = lp_kind_of(mover_tuned(mover));
+        AgentProfile kind = lp_profile_of(mover_tuned(mover));
         if (mover->handle.id && lp_surface_for(&world->surfaces, &kind) == surface) return true;
     }
     return false;
@@ -233,7 +234,7 @@ void lp_world_cancel_refit(lope_world *world, const Refit *refit) {
 
 void lp_world_refit_surface(lope_world *world, const Mover *mover, Surface *old,
                             const AgentProfile *before) {
-    AgentProfile kind = lp_kind_of(mover_tuned(mover));
+    AgentProfile kind = lp_profile_of(mover_tuned(mover));
     Refit refit = plan_refit(world, old, before, &kind);
     lope_error error = {.message = "out of memory"};
     if (check_size(world, &refit, &error) && begin_refit(world, &refit)) {
@@ -252,16 +253,16 @@ static bool starts_on_scene(lope_world *world, Surface *surface, bool strict) {
     Terrain terrain = lp_world_terrain(world), scene = terrain;
     scene.collision = &solids->collision;
     bool any = false;
-    Survey survey;
+    Builder builder;
     for (uint32_t seed = 0; seed < surface->seeds.count && (strict || !any); seed++) {
-        lp_survey_begin(&survey, surface, &terrain);
-        bool lands = lp_survey_land(&survey, seed);
+        lp_builder_begin(&builder, surface, &terrain);
+        bool lands = lp_builder_land(&builder, seed);
         if (!lands && strict) return false;
         if (!lands || any) continue;
-        lope_point feet = survey.scout.home.feet;
-        lp_survey_begin(&survey, surface, &scene);
-        any = lp_survey_land(&survey, seed) &&
-              vec_distance(survey.scout.home.feet, feet) < surface->kind.size.radius;
+        lope_point feet = builder.scout.home.feet;
+        lp_builder_begin(&builder, surface, &scene);
+        any = lp_builder_land(&builder, seed) &&
+              vec_distance(builder.scout.home.feet, feet) < surface->profile.size.radius;
     }
     return any;
 }
@@ -271,12 +272,12 @@ static size_t count_strays(lope_world *world, Surface *surface) {
     size_t strays = surface->facts.node_count, size = surface->islands + 1;
     bool *seeded = lp_alloc(&world->allocator, size, sizeof *seeded);
     Terrain terrain = lp_world_terrain(world);
-    Survey survey;
-    lp_survey_begin(&survey, surface, &terrain);
+    Builder builder;
+    lp_builder_begin(&builder, surface, &terrain);
     for (uint32_t seed = 0; seeded && seed < surface->seeds.count; seed++) {
-        if (lp_survey_land(&survey, seed))
+        if (lp_builder_land(&builder, seed))
             seeded[island_of(surface,
-                             lp_surface_spot_under(surface, survey.scout.home.feet).node)] = true;
+                             lp_surface_spot_under(surface, builder.scout.home.feet).node)] = true;
     }
     for (NodeId id = 1; seeded && id < surface->nodes.count; id++)
         strays -= node_at(surface, id)->tile && seeded[island_of(surface, id)];
@@ -304,7 +305,7 @@ static size_t nodes_left_to_recipes(const lope_world *world) {
 
 bool lp_world_build_from_scene(lope_world *world, Surface *surface, bool strict) {
     if (!starts_on_scene(world, surface, strict)) return false;
-    Surface *trial = lp_surface_create_like(surface, &surface->kind);
+    Surface *trial = lp_surface_create_like(surface, &surface->profile);
     const Bake *bake = NULL;
     if (trial && lp_recipe_write(trial, NULL, 0, &world->gravity)) {
         trial->building = trial->facts.repairing = true;

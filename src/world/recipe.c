@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/packed.h"
-#include "nav/archive.h"
+#include "nav/serialize.h"
 
 enum { POINT_BYTES = 24, LEAST_FIELD_BYTES = 24 };
 

@@ -5,7 +5,7 @@
 
 #include "base/record.h"
 #include "gravity/field.h"
-#include "nav/survey.h"
+#include "nav/build/builder.h"
 
 typedef struct Recipe {
     Surface *surface; /* it has the bytes as its `recipe` */

@@ -1,6 +1,6 @@
 /* The planning phase: keeps surfaces true and movers on routes, within a budget of steps. A plan is
  * never left half done; one that overdraws the budget is paid for by the ticks after it. */
-#include "nav/repair.h"
+#include "nav/build/repair.h"
 #include "world/host_routes.h"
 #include "world/rebuilds.h"
 
@@ -67,7 +67,7 @@ static bool touches(const Routing *routing, const lope_bounds *bounds) {
 static bool is_spoilt(Routing *routing, const Surface *surface) {
     if (routing->surface.id != (surface ? surface->handle.id : 0)) return true;
     if (!surface || routing->repairs == surface->repairs) return false;
-    bool known = routing->repairs + 1 == surface->repairs && !surface->mending;
+    bool known = routing->repairs + 1 == surface->repairs && !surface->repairing;
     routing->repairs = surface->repairs;
     return !known || !routing_has_path(routing) || routing->shortfall ||
            touches(routing, &surface->changed);
@@ -151,7 +151,7 @@ static void watch(lope_world *world, Mover *mover) {
     }
     Surface *surface = surface_of(world, mover);
     if (routing->stalled && surface)
-        lp_surface_doubt(surface, (lope_bounds){mover->stance.feet, mover->stance.feet});
+        lp_surface_invalidate(surface, (lope_bounds){mover->stance.feet, mover->stance.feet});
     routing->stalled = false;
     bool is_due = mover->age >= routing->checked_at + CHECK_TIME;
     if (is_spoilt(routing, surface) || !routing->asked || mover->placings != routing->placings ||

@@ -2,7 +2,7 @@
 
 #include "base/bytes.h"
 #include "collide/motion.h"
-#include "nav/signature.h"
+#include "nav/build/signature.h"
 
 /* ---- Copying the host's ---- */
 

@@ -1,6 +1,6 @@
 /* A world's list of surfaces, and the work that a tick does on each. */
+#include "nav/build/repair.h"
 #include "nav/copy.h"
-#include "nav/repair.h"
 #include "world/rebuilds.h"
 
 /* ---- The list ---- */
@@ -80,7 +80,7 @@ void lp_world_doubt(void *user, lope_bounds bounds) {
     lope_world *world = user;
     if (!world->scene.sealed) note_change_of_scene(world, bounds);
     for (size_t i = 0; i < world->surfaces.count; i++)
-        lp_surface_doubt(world->surfaces.items[i], bounds);
+        lp_surface_invalidate(world->surfaces.items[i], bounds);
 }
 
 static void doubt_originals(const Store *store, Surface *surface) {
@@ -90,19 +90,19 @@ static void doubt_originals(const Store *store, Surface *surface) {
             continue;
         Solid at_home = *original;
         lp_solid_place(&at_home, original->home);
-        lp_surface_doubt(surface, solid_reach(&at_home));
+        lp_surface_invalidate(surface, solid_reach(&at_home));
     }
 }
 
 /* Nothing tells where a host's solids differ from the scene's. */
 void lp_world_doubt_differences(const lope_world *world, Surface *surface) {
     const Store *store = &world->collision.store;
-    lp_surface_doubt(surface, world->collision.host ? BOUNDS_ALL : surface->baseline->unseen);
+    lp_surface_invalidate(surface, world->collision.host ? BOUNDS_ALL : surface->baseline->unseen);
     doubt_originals(store, surface);
     for (size_t i = 0; i < store->slots.slots.count; i++) {
         const Solid *solid = store->slots.slots.items[i].object;
         if (solid && (!solid->origin || solid->movable))
-            lp_surface_doubt(surface, solid_reach(solid));
+            lp_surface_invalidate(surface, solid_reach(solid));
     }
 }
 
@@ -129,7 +129,7 @@ static void report_full(lope_world *world, const Surface *surface) {
     lp_set_error(&error, LOPE_ERROR_STATE,
                  "the surface for a radius of %s m has met its limit of %zu nodes, and leaves out "
                  "the farthest ground; build it with a larger max_nodes",
-                 lp_number(surface->kind.size.radius).text, surface->max_nodes);
+                 lp_number(surface->profile.size.radius).text, surface->max_nodes);
     lope_world_report_error(world, (lope_mover){0}, error.message, NULL);
 }
 

@@ -4,7 +4,7 @@
 #include "avoid/crowd.h"
 #include "base/error.h"
 #include "camera/camera.h"
-#include "nav/route.h"
+#include "nav/query/route.h"
 #include "world/baselines.h"
 #include "world/footholds.h"
 #include "world/history.h"

@@ -1,4 +1,4 @@
-#include "nav/signature.h"
+#include "nav/build/signature.h"
 
 #include "base/bytes.h"
 #include "collide/motion.h"
@@ -10,14 +10,14 @@
 enum { GATHER_STEPS = 2, SHAPES_A_STEP = 4 };
 
 static double reach_along_floor(const Surface *surface) {
-    const Size *size = &surface->kind.size;
+    const Size *size = &surface->profile.size;
     return (1 + LEEWAY) * size->radius +
            lp_max(size->length / 2, LONGEST_LINK * surface->facts.spacing);
 }
 
 double lp_surface_reach(const Surface *surface) {
     return lp_max(reach_along_floor(surface),
-                  surface->kind.size.height + surface->kind.step_height);
+                  surface->profile.size.height + surface->profile.step_height);
 }
 
 /* Adding zero turns -0 into 0. */

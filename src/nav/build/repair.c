@@ -1,7 +1,7 @@
-#include "nav/repair.h"
+#include "nav/build/repair.h"
 
-#include "nav/signature.h"
-#include "nav/survey.h"
+#include "nav/build/builder.h"
+#include "nav/build/signature.h"
 #include "nav/trace.h"
 
 /* Steps that it takes to pass over a tile or a node that is in no box. */
@@ -11,7 +11,7 @@
  * the change is small: at most this many nodes, and this share of them all. */
 enum { MOST_STOPGAP_NODES = 4096, STOPGAP_SHARE = 4 };
 
-void lp_surface_doubt(Surface *surface, lope_bounds bounds) {
+void lp_surface_invalidate(Surface *surface, lope_bounds bounds) {
     if (!surface->baseline && !surface_is_packed(surface)) return;
     if (!bounds_touch(&bounds, &bounds)) return; /* it is empty */
     bounds = bounds_grow(bounds, lp_surface_reach(surface));
@@ -26,7 +26,7 @@ void lp_surface_doubt(Surface *surface, lope_bounds bounds) {
 /* ---- The sweep ---- */
 
 static void begin_sweep(Surface *surface) {
-    surface->mending = true;
+    surface->repairing = true;
     surface->swept_count = surface->change_count;
     surface->sweep_tile = 1;
     surface->sweep_node = 0;
@@ -57,30 +57,30 @@ static NodeId next_in_tile(const Surface *surface, uint32_t tile, NodeId id) {
     return tile < first_own_tile(surface) ? surface->baseline->tiles.items[tile].first : 0;
 }
 
-static void check_node(Survey *survey, NodeId id, double *steps) {
-    Surface *surface = survey->surface;
+static void check_node(Builder *builder, NodeId id, double *steps) {
+    Surface *surface = builder->surface;
     Node *node = node_at(surface, id);
     const Node *place = node->tile ? node : baseline_node(surface, id);
     if (!is_swept(surface, (lope_bounds){place->feet, place->feet})) return;
-    if (lp_survey_signature(survey, place, steps) == node->signature) {
+    if (lp_builder_signature(builder, place, steps) == node->signature) {
         surface->facts.surveyed++;
         return;
     }
-    lp_survey_enqueue(survey, id);
-    node->doubted = node->tile && node->queued;
+    lp_builder_enqueue(builder, id);
+    node->invalidated = node->tile && node->queued;
 }
 
 /* Looks at one node, or passes over one tile. */
-static void sweep(Survey *survey, double *steps) {
-    Surface *surface = survey->surface;
+static void sweep(Builder *builder, double *steps) {
+    Surface *surface = builder->surface;
     uint32_t tile = surface->sweep_tile;
     *steps -= PASSING_STEPS;
     if (tile >= surface->tiles.count) {
         end_sweep(surface);
         return;
     }
-    if (surface->sweep_node) check_node(survey, surface->sweep_node, steps);
-    if (survey->scout.out_of_memory) return;
+    if (surface->sweep_node) check_node(builder, surface->sweep_node, steps);
+    if (builder->scout.out_of_memory) return;
     if (surface->sweep_node || is_swept(surface, lp_tile_bounds(surface, tile)))
         surface->sweep_node = next_in_tile(surface, tile, surface->sweep_node);
     if (!surface->sweep_node) surface->sweep_tile++;
@@ -109,7 +109,7 @@ static void keep_ground_under(Orphans *orphans, lope_point feet) {
     if (id) set_orphan(orphans, id, false);
 }
 
-static void find_orphans(Orphans *orphans, Survey *survey, const Occupants *occupants) {
+static void find_orphans(Orphans *orphans, Builder *builder, const Occupants *occupants) {
     const Surface *surface = orphans->surface;
     NodeId own = first_own_node(surface);
     for (NodeId id = own; id < surface->nodes.count; id++) {
@@ -127,43 +127,43 @@ static void find_orphans(Orphans *orphans, Survey *survey, const Occupants *occu
     }
     for (uint32_t seed = 0; orphans->count > 0 && seed < surface->seeds.count; seed++) {
         keep_ground_under(orphans, surface->seeds.items[seed]);
-        if (lp_survey_land(survey, seed)) keep_ground_under(orphans, survey->scout.home.feet);
+        if (lp_builder_land(builder, seed)) keep_ground_under(orphans, builder->scout.home.feet);
     }
-    lp_scout_take_steps(&survey->scout);
+    lp_scout_take_steps(&builder->scout);
 }
 
 /* A crate may have been a step onto a roof. The roof goes when the crate does. */
-static bool remove_orphans(Survey *survey, const Occupants *occupants) {
-    Surface *surface = survey->surface;
+static bool remove_orphans(Builder *builder, const Occupants *occupants) {
+    Surface *surface = builder->surface;
     NodeId own = first_own_node(surface);
     if (own == surface->nodes.count) return true;
     if (!lp_surface_refresh(surface)) return false;
     size_t size = surface->islands + 1;
     Orphans orphans = {surface, lp_alloc(surface->allocator, size, sizeof(bool)), 0};
     if (!orphans.is_orphan) return false;
-    find_orphans(&orphans, survey, occupants);
+    find_orphans(&orphans, builder, occupants);
     /* A hub may be removed before the rest of its patch, so each node first takes its island. */
     for (NodeId id = own; id < surface->nodes.count; id++)
         node_at(surface, id)->island = island_of(surface, id);
-    for (NodeId id = own; !survey->scout.out_of_memory && id < surface->nodes.count; id++) {
+    for (NodeId id = own; !builder->scout.out_of_memory && id < surface->nodes.count; id++) {
         const Node *node = node_at(surface, id);
         if (node->tile && orphans.is_orphan[node->island]) lp_node_remove(surface, id);
     }
     lp_free(surface->allocator, orphans.is_orphan, size, sizeof(bool));
-    return !survey->scout.out_of_memory;
+    return !builder->scout.out_of_memory;
 }
 
 /* ---- The whole of it ---- */
 
 /* The ground may have been replaced whole, and left no node to spread from. */
-static void plant_again(Survey *survey) {
-    Surface *surface = survey->surface;
+static void plant_again(Builder *builder) {
+    Surface *surface = builder->surface;
     for (uint32_t seed = 0; seed < surface->seeds.count && surface->queue.count == 0; seed++) {
         lope_point point = surface->seeds.items[seed];
         if (surface->building || bounds_hold(&surface->changed, &(lope_bounds){point, point}))
-            lp_survey_plant(survey, seed);
+            lp_builder_plant(builder, seed);
     }
-    lp_scout_take_steps(&survey->scout);
+    lp_scout_take_steps(&builder->scout);
 }
 
 static bool is_better_left_to_rebuild(const Surface *surface) {
@@ -176,47 +176,47 @@ static bool is_better_left_to_rebuild(const Surface *surface) {
 static void drop_work(Surface *surface) {
     for (size_t i = surface->queue_head; i < surface->queue.count; i++) {
         Node *node = node_at(surface, surface->queue.items[i]);
-        node->queued = node->doubted = false;
+        node->queued = node->invalidated = false;
     }
-    if (surface->chore > 0)
+    if (surface->task > 0)
         node_at(surface, surface->queue.items[surface->queue_head])->signature = 0;
-    surface->queue.count = surface->queue_head = surface->chore = 0;
+    surface->queue.count = surface->queue_head = surface->task = 0;
     end_sweep(surface);
 }
 
-static bool end_repair(Survey *survey, const Occupants *occupants) {
-    Surface *surface = survey->surface;
-    if (!remove_orphans(survey, occupants) || !lp_surface_compact(surface)) return false;
-    surface->mending = false;
+static bool end_repair(Builder *builder, const Occupants *occupants) {
+    Surface *surface = builder->surface;
+    if (!remove_orphans(builder, occupants) || !lp_surface_compact(surface)) return false;
+    surface->repairing = false;
     surface->repairs++;
     lp_free_array(surface->allocator, &surface->image); /* the next save may be hours off */
     return true;
 }
 
 /* False without memory. */
-static bool advance(Survey *survey, const Occupants *occupants, double *steps) {
-    Surface *surface = survey->surface;
-    if (!surface->mending) begin_sweep(surface);
+static bool advance(Builder *builder, const Occupants *occupants, double *steps) {
+    Surface *surface = builder->surface;
+    if (!surface->repairing) begin_sweep(surface);
     if (surface->swept_count > 0) {
-        sweep(survey, steps);
+        sweep(builder, steps);
     } else if (surface->queue.count > 0) {
-        lp_survey_visit(survey, steps);
+        lp_builder_visit(builder, steps);
     }
-    if (surface->swept_count == 0 && surface->queue.count == 0) plant_again(survey);
+    if (surface->swept_count == 0 && surface->queue.count == 0) plant_again(builder);
     if (is_better_left_to_rebuild(surface)) drop_work(surface);
-    if (survey->scout.out_of_memory) return false;
-    return surface->swept_count > 0 || surface->queue.count > 0 || end_repair(survey, occupants);
+    if (builder->scout.out_of_memory) return false;
+    return surface->swept_count > 0 || surface->queue.count > 0 || end_repair(builder, occupants);
 }
 
 bool lp_surface_repair(Surface *surface, const Terrain *terrain, const Occupants *occupants,
                        double *steps) {
     if (!surface_has_repairs(surface) || *steps <= 0) return true;
     surface->image.count = 0;
-    Survey survey;
-    lp_survey_begin(&survey, surface, terrain);
+    Builder builder;
+    lp_builder_begin(&builder, surface, terrain);
     bool ok = true;
     while (ok && *steps > 0 && surface_has_repairs(surface))
-        ok = advance(&survey, occupants, steps);
-    terrain->memory->limits += survey.full;
+        ok = advance(&builder, occupants, steps);
+    terrain->memory->limits += builder.full;
     return lp_surface_refresh_tiles(surface, SIZE_MAX) && ok;
 }

@@ -1,7 +1,7 @@
 /* A body that tries the ground for a surface, by the same code that movers walk with. It is a
  * capsule; a long body's length is tried at each place that it stands. */
-#ifndef LOPE_NAV_SCOUT_H
-#define LOPE_NAV_SCOUT_H
+#ifndef LOPE_NAV_BUILD_SCOUT_H
+#define LOPE_NAV_BUILD_SCOUT_H
 
 #include "gravity/field.h"
 #include "nav/surface.h"

@@ -1,7 +1,7 @@
 /* Telling whether the solids round a node are those that it was surveyed among. It goes by the
  * geometry that a gather gives, so it holds for a host's solids too. */
-#ifndef LOPE_NAV_SIGNATURE_H
-#define LOPE_NAV_SIGNATURE_H
+#ifndef LOPE_NAV_BUILD_SIGNATURE_H
+#define LOPE_NAV_BUILD_SIGNATURE_H
 
 #include "collide/collision_world.h"
 #include "nav/surface.h"

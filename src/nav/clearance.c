@@ -25,20 +25,22 @@ static void list_node(Update *update, NodeId id) {
 static void list_dependants(Update *update) {
     for (size_t done = 0; done < update->list.count; done++) {
         const Node *node = node_at(update->surface, update->list.items[done]);
-        for (int i = 0; node->room < update->most && i < node->link_count; i++) {
-            float room = node_at(update->surface, node->links[i])->room;
-            if (room > node->room && room < update->most) list_node(update, node->links[i]);
+        for (int i = 0; node->clearance < update->most && i < node->link_count; i++) {
+            float clearance = node_at(update->surface, node->links[i])->clearance;
+            if (clearance > node->clearance && clearance < update->most)
+                list_node(update, node->links[i]);
         }
     }
 }
 
 /* True if the way by `other` is shorter. */
 static bool relax(const Surface *surface, Node *node, const Node *other) {
-    if (other->room >= node->room) return false;
+    if (other->clearance >= node->clearance) return false;
     double length = vec_length(node_offset(node, other->feet));
-    float room = other->room + (float)lp_max(length, SHORTEST_LINK * surface->facts.spacing);
-    if (room >= node->room) return false;
-    node->room = room;
+    float clearance =
+        other->clearance + (float)lp_max(length, SHORTEST_LINK * surface->facts.spacing);
+    if (clearance >= node->clearance) return false;
+    node->clearance = clearance;
     return true;
 }
 
@@ -50,15 +52,15 @@ static void spread(Update *update) {
         node->listed = false;
         for (int i = 0; i < node->link_count; i++)
             relax(surface, node, node_at(surface, node->links[i]));
-        for (int i = 0; node->room < update->most && i < node->link_count; i++) {
+        for (int i = 0; node->clearance < update->most && i < node->link_count; i++) {
             if (relax(surface, node_at(surface, node->links[i]), node))
                 list_node(update, node->links[i]);
         }
     }
 }
 
-bool lp_surface_find_room(Surface *surface, const uint32_t *tiles, size_t count) {
-    Update update = {.surface = surface, .most = (float)(MOST_ROOM * surface->facts.spacing)};
+bool lp_surface_find_clearance(Surface *surface, const uint32_t *tiles, size_t count) {
+    Update update = {.surface = surface, .most = (float)(MOST_CLEARANCE * surface->facts.spacing)};
     for (size_t i = 0; i < count; i++) {
         for (NodeId id = surface->tiles.items[tiles[i]].first; id; id = node_at(surface, id)->next)
             list_node(&update, id);
@@ -66,7 +68,7 @@ bool lp_surface_find_room(Surface *surface, const uint32_t *tiles, size_t count)
     list_dependants(&update);
     for (size_t i = 0; i < update.list.count; i++) {
         Node *node = node_at(surface, update.list.items[i]);
-        node->room = node->open == ALL_WAYS ? update.most : 0;
+        node->clearance = node->open == ALL_WAYS ? update.most : 0;
     }
     spread(&update);
     lp_free_array(surface->allocator, &update.list);

@@ -1,6 +1,6 @@
 /* Two searches by A*. The first, over patches and back from the goal, says roughly how far each
  * patch is from it. That leads the second, over nodes, past the dead ends. */
-#include "nav/route.h"
+#include "nav/query/route.h"
 
 #include <string.h>
 
@@ -72,22 +72,22 @@ static bool begin(Planner *planner, size_t nodes) {
 
 /* ---- Patches ---- */
 
-typedef struct Search {
+typedef struct AStar {
     Planner *planner;
     const Surface *surface;
-    const Manner *manner;
+    const RouteRules *rules;
     Spot start, goal;
-} Search;
+} AStar;
 
 /* The goal stands for its own patch. */
-static lope_point place_of(const Search *search, NodeId hub) {
+static lope_point place_of(const AStar *search, NodeId hub) {
     bool last = hub == node_at(search->surface, search->goal.node)->hub;
     return last ? search->goal.at : node_at(search->surface, hub)->feet;
 }
 
 /* Tiles are cubes, so from hub to hub it would only go along their axes. It is costed from the hub
  * before the last, which lets it cut across. */
-static void reach_patch(const Search *search, NodeId from, NodeId hub) {
+static void reach_cluster(const AStar *search, NodeId from, NodeId hub) {
     Planner *planner = search->planner;
     Visit *visits = planner->hub_visits.items;
     NodeId before = visits[from].parent ? visits[from].parent : from;
@@ -98,7 +98,7 @@ static void reach_patch(const Search *search, NodeId from, NodeId hub) {
     push(planner, (Open){(float)(cost + vec_distance(place, search->start.at)), hub});
 }
 
-static void search_patches(const Search *search) {
+static void search_clusters(const AStar *search) {
     Planner *planner = search->planner;
     const Surface *surface = search->surface;
     NodeId hub = node_at(surface, search->goal.node)->hub;
@@ -107,9 +107,9 @@ static void search_patches(const Search *search) {
     push(planner, (Open){0, hub});
     while ((hub = take(planner, planner->hub_visits.items))) {
         const Tile *tile = &surface->tiles.items[node_at(surface, hub)->tile];
-        for (size_t i = 0; i < tile->gates.count; i++) {
-            if (tile->gates.items[i].hub == hub)
-                reach_patch(search, hub, tile->gates.items[i].other_hub);
+        for (size_t i = 0; i < tile->portals.count; i++) {
+            if (tile->portals.items[i].hub == hub)
+                reach_cluster(search, hub, tile->portals.items[i].other_hub);
         }
         if (hub == node_at(surface, search->start.node)->hub) return;
     }
@@ -118,7 +118,7 @@ static void search_patches(const Search *search) {
 /* ---- Nodes ---- */
 
 /* A patch that the first search never came to is a last resort. */
-static double estimate(const Search *search, const Node *node) {
+static double estimate(const AStar *search, const Node *node) {
     const Visit *visits = search->planner->hub_visits.items;
     NodeId hub = node->hub;
     if (visits[hub].search != search->planner->search)
@@ -142,13 +142,13 @@ static unsigned headings_at(const Node *last, const Node *node, unsigned leaving
     return headings;
 }
 
-static void reach_node(const Search *search, NodeId from, NodeId id) {
+static void reach_node(const AStar *search, NodeId from, NodeId id) {
     Planner *planner = search->planner;
     Visit *visits = planner->visits.items;
     if (visits[id].search == planner->search && visits[id].closed) return;
     const Node *last = node_at(search->surface, from), *node = node_at(search->surface, id);
     double dearness =
-        1 + search->manner->squeeze_cost * squeeze_at(node, search->manner->wanted_room);
+        1 + search->rules->squeeze_cost * squeeze_at(node, search->rules->wanted_clearance);
     double cost = visits[from].cost + vec_distance(last->feet, node->feet) * dearness;
     if (!is_bettered(planner, &visits[id], cost)) return;
     unsigned headings = headings_at(last, node, visits[from].headings);
@@ -157,7 +157,7 @@ static void reach_node(const Search *search, NodeId from, NodeId id) {
     push(planner, (Open){(float)(cost + GREED * estimate(search, node)), id});
 }
 
-static bool search_nodes(const Search *search) {
+static bool search_nodes(const AStar *search) {
     Planner *planner = search->planner;
     NodeId id = search->start.node;
     planner->heap.count = 0;
@@ -171,7 +171,7 @@ static bool search_nodes(const Search *search) {
     return id != 0;
 }
 
-static bool list_corners(const Search *search) {
+static bool list_corners(const AStar *search) {
     Planner *planner = search->planner;
     const Visit *visits = planner->visits.items;
     size_t count = 2;
@@ -186,11 +186,11 @@ static bool list_corners(const Search *search) {
     return true;
 }
 
-bool lp_journey_search(const Journey *journey, Spot start, Spot goal) {
-    Planner *planner = journey->planner;
-    Search search = {planner, journey->surface, &journey->manner, start, goal};
-    if (!begin(planner, journey->surface->nodes.count)) return planner->out_of_memory = true, false;
-    search_patches(&search);
+bool lp_query_search(const PathQuery *query, Spot start, Spot goal) {
+    Planner *planner = query->planner;
+    AStar search = {planner, query->surface, &query->rules, start, goal};
+    if (!begin(planner, query->surface->nodes.count)) return planner->out_of_memory = true, false;
+    search_clusters(&search);
     if (!search_nodes(&search)) return false;
     planner->out_of_memory |= !list_corners(&search);
     return !planner->out_of_memory;

@@ -1,6 +1,6 @@
 /* A path as bytes. */
-#ifndef LOPE_PATH_ARCHIVE_H
-#define LOPE_PATH_ARCHIVE_H
+#ifndef LOPE_PATH_SERIALIZE_H
+#define LOPE_PATH_SERIALIZE_H
 
 #include "base/record.h"
 #include "path/path.h"

@@ -1,15 +1,15 @@
 /* A route's two ends: where on the surface they are, and how a long body comes in to its goal. */
-#ifndef LOPE_NAV_ENDS_H
-#define LOPE_NAV_ENDS_H
+#ifndef LOPE_NAV_QUERY_ENDS_H
+#define LOPE_NAV_QUERY_ENDS_H
 
-#include "nav/route.h"
+#include "nav/query/route.h"
 
 /* No node if there is none within the surface's `snap`. */
-Spot lp_journey_start(const Journey *journey, lope_point from);
+Spot lp_query_start(const PathQuery *query, lope_point from);
 
 /* No node if the body could not stand there, or not get there. It may then set the plan's result.
  */
-Spot lp_journey_goal(const Journey *journey, lope_point to, Plan *plan);
+Spot lp_query_goal(const PathQuery *query, lope_point to, Plan *plan);
 
 /* Where the last leg starts and ends. */
 typedef struct Approach {
@@ -21,6 +21,6 @@ typedef struct Approach {
 } Approach;
 
 /* A long body that would meet a wall with its nose comes in from another side, or stops short. */
-Approach lp_journey_approach(const Journey *journey, Spot from, Spot goal);
+Approach lp_query_approach(const PathQuery *query, Spot from, Spot goal);
 
 #endif

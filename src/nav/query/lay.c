@@ -1,6 +1,6 @@
 /* Lays a route's legs and arcs on the ground, as the pieces of a path. */
 #include "base/trig.h"
-#include "nav/route.h"
+#include "nav/query/route.h"
 
 /* In spacings: between the heights that are looked at, and how far a piece may miss them by. */
 #define SAMPLE_STEP 2.0
@@ -110,14 +110,14 @@ static lope_path *to_path(Planner *planner, lope_point end) {
     return path;
 }
 
-lope_path *lp_journey_lay(const Journey *journey, double *last_leg) {
-    Planner *planner = journey->planner;
+lope_path *lp_query_lay(const PathQuery *query, double *last_leg) {
+    Planner *planner = query->planner;
     const Corner *corners = planner->corners.items;
-    Layer layer = {planner, journey->surface, corners[0].spot, 0};
+    Layer layer = {planner, query->surface, corners[0].spot, 0};
     planner->pieces.count = 0;
     for (size_t index = 1; index + 1 < planner->corners.count; index++) {
-        Bend bend = lp_journey_bend(journey, layer.end, index);
-        lay_leg(&layer, lp_spot_on_ground(journey->surface, bend.start, NULL));
+        Bend bend = lp_query_bend(query, layer.end, index);
+        lay_leg(&layer, lp_spot_on_ground(query->surface, bend.start, NULL));
         lay_bend(&layer, &bend);
     }
     *last_leg = layer.length;

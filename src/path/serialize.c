@@ -1,4 +1,4 @@
-#include "path/archive.h"
+#include "path/serialize.h"
 
 #include "base/error.h"
 #include "base/memory.h"

@@ -1,8 +1,8 @@
 /* The stages of a plan, in order. */
-#include "nav/route.h"
+#include "nav/query/route.h"
 
 #include "base/trig.h"
-#include "nav/ends.h"
+#include "nav/query/ends.h"
 
 /* The share of its turn rate or its grip that a route leaves to the body's corners. */
 #define CORNER_SHARE 0.85
@@ -27,41 +27,41 @@ static double turning_radius(const Settings *settings) {
 
 /* A capsule only likes not to scrape along walls. A long body needs room for its ends to swing, and
  * one that cannot tighten its turn needs more. */
-static Manner manner_of(const Surface *surface, const Settings *settings, double within) {
+static RouteRules rules_of(const Surface *surface, const Settings *settings, double within) {
     double spacing = surface->facts.spacing, least = settings->min_turn_radius / CORNER_SHARE;
     double swing = lp_max(0, settings->length / 2 - settings->radius) + least / 4;
-    return (Manner){.radius = lp_max(lp_min(turning_radius(settings), WIDEST_ARC), least),
-                    .wanted_room = lp_min(swing + spacing / 2, MOST_ROOM * spacing),
-                    .squeeze_cost = swing > 0 ? 2 : 1,
-                    .least_radius = least,
-                    .within = within};
+    return (RouteRules){.radius = lp_max(lp_min(turning_radius(settings), WIDEST_ARC), least),
+                        .wanted_clearance = lp_min(swing + spacing / 2, MOST_CLEARANCE * spacing),
+                        .squeeze_cost = swing > 0 ? 2 : 1,
+                        .least_radius = least,
+                        .within = within};
 }
 
-static bool find_corners(const Journey *journey, Spot start, Spot goal) {
-    Planner *planner = journey->planner;
-    Trace trace = trace_from(start, journey->manner.wanted_room);
+static bool find_corners(const PathQuery *query, Spot start, Spot goal) {
+    Planner *planner = query->planner;
+    Trace trace = trace_from(start, query->rules.wanted_clearance);
     trace.most_squeeze = 0;
-    if (lp_journey_trace(journey, &trace, goal)) {
+    if (lp_query_trace(query, &trace, goal)) {
         planner->corners.count = 0;
         planner->out_of_memory |=
             !lp_push(planner->allocator, &planner->corners, (Corner){start, 0}) ||
             !lp_push(planner->allocator, &planner->corners, (Corner){goal, 0});
         return !planner->out_of_memory;
     }
-    if (!lp_journey_search(journey, start, goal)) return false;
-    lp_journey_straighten(journey);
+    if (!lp_query_search(query, start, goal)) return false;
+    lp_query_straighten(query);
     return true;
 }
 
-static bool come_in(const Journey *journey, Spot start, Spot goal, Plan *plan) {
-    Planner *planner = journey->planner;
+static bool come_in(const PathQuery *query, Spot start, Spot goal, Plan *plan) {
+    Planner *planner = query->planner;
     Corner *last = &planner->corners.items[planner->corners.count - 1];
-    Approach approach = lp_journey_approach(journey, last[-1].spot, goal);
+    Approach approach = lp_query_approach(query, last[-1].spot, goal);
     last->spot = approach.end;
     plan->snapped |= approach.falls_short;
     plan->heading = approach.run_up.node ? VEC_ZERO : approach.heading;
     if (!approach.run_up.node) return true;
-    if (!find_corners(journey, start, approach.run_up)) return find_corners(journey, start, goal);
+    if (!find_corners(query, start, approach.run_up)) return find_corners(query, start, goal);
     plan->heading = approach.heading;
     planner->out_of_memory |=
         !lp_push(planner->allocator, &planner->corners, (Corner){approach.lined_up, 0}) ||
@@ -71,14 +71,14 @@ static bool come_in(const Journey *journey, Spot start, Spot goal, Plan *plan) {
 
 Plan lp_route_plan(Planner *planner, const Surface *surface, const Terrain *terrain,
                    const Settings *settings, lope_point from, lope_point to, double within) {
-    Journey journey = {planner, surface, terrain, manner_of(surface, settings, within)};
+    PathQuery query = {planner, surface, terrain, rules_of(surface, settings, within)};
     Plan plan = {.result = LOPE_ROUTE_FOUND};
     planner->steps = ENDS_STEPS;
     planner->out_of_memory = false;
-    Spot start = lp_journey_start(&journey, from);
+    Spot start = lp_query_start(&query, from);
     if (!start.node) return (Plan){.result = LOPE_ROUTE_START_OFF_SURFACE};
     uint32_t island = island_of(surface, start.node);
-    Spot goal = lp_journey_goal(&journey, to, &plan);
+    Spot goal = lp_query_goal(&query, to, &plan);
     if (goal.node && island_of(surface, goal.node) != island) plan.result = LOPE_ROUTE_UNREACHABLE;
     if (!goal.node || plan.result != LOPE_ROUTE_FOUND) {
         goal = spot_on(surface, lp_surface_nearest(surface, to, surface->facts.snap, island));
@@ -91,10 +91,10 @@ Plan lp_route_plan(Planner *planner, const Surface *surface, const Terrain *terr
         planner->steps += surface->tiles.count;
     }
     if (!goal.node) return plan;
-    if (!find_corners(&journey, start, goal) || !come_in(&journey, start, goal, &plan))
+    if (!find_corners(&query, start, goal) || !come_in(&query, start, goal, &plan))
         return (Plan){.result = LOPE_ROUTE_UNREACHABLE};
-    lp_journey_widen(&journey);
-    plan.path = lp_journey_lay(&journey, &plan.last_leg);
+    lp_query_widen(&query);
+    plan.path = lp_query_lay(&query, &plan.last_leg);
     return plan;
 }
 

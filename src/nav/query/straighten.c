@@ -1,5 +1,5 @@
 /* From a corner at every node to a few, by short cuts. */
-#include "nav/route.h"
+#include "nav/query/route.h"
 
 /* Spacings of squeeze that a short cut may add, since that is only sampled. */
 #define SQUEEZE_SLACK 0.3
@@ -7,45 +7,44 @@
 /* A short cut is first tried over this many nodes. Its end is found to one part in that many. */
 enum { FIRST_CUT = 24, CUT_PRECISION = 4 };
 
-bool lp_journey_trace(const Journey *journey, Trace *trace, Spot to) {
+bool lp_query_trace(const PathQuery *query, Trace *trace, Spot to) {
     double before = trace->travelled;
-    bool clear = lp_trace_to(journey->surface, trace, to);
-    journey->planner->steps +=
-        (size_t)((trace->travelled - before) / journey->surface->facts.spacing);
+    bool clear = lp_trace_to(query->surface, trace, to);
+    query->planner->steps += (size_t)((trace->travelled - before) / query->surface->facts.spacing);
     return clear;
 }
 
 /* Trace from the end that is likelier to be behind a wall, so that it fails early. */
-static bool can_cut(const Journey *journey, const Corner *from, const Corner *to) {
-    Trace trace = trace_from(from->spot, journey->manner.wanted_room);
-    double slack = SQUEEZE_SLACK * journey->surface->facts.spacing;
+static bool can_cut(const PathQuery *query, const Corner *from, const Corner *to) {
+    Trace trace = trace_from(from->spot, query->rules.wanted_clearance);
+    double slack = SQUEEZE_SLACK * query->surface->facts.spacing;
     trace.most_squeeze = fabs(to->squeeze - from->squeeze) + slack;
-    return lp_journey_trace(journey, &trace, to->spot);
+    return lp_query_trace(query, &trace, to->spot);
 }
 
 /* By doubling and then halving. What can be seen is not quite in one stretch, so it may miss some.
  */
-static size_t farthest_cut(const Journey *journey, const Corner *corners, size_t from,
+static size_t farthest_cut(const PathQuery *query, const Corner *corners, size_t from,
                            size_t count) {
     size_t good = from + 1, bad = count;
     for (size_t reach = FIRST_CUT; good < count - 1 && bad == count; reach *= 2) {
         size_t to = from + reach + reach / 2 < count ? from + reach : count - 1;
-        *(can_cut(journey, &corners[to], &corners[from]) ? &good : &bad) = to;
+        *(can_cut(query, &corners[to], &corners[from]) ? &good : &bad) = to;
     }
     while (good + 1 + (good - from) / CUT_PRECISION < bad) {
         size_t middle = (good + bad) / 2;
-        *(can_cut(journey, &corners[middle], &corners[from]) ? &good : &bad) = middle;
+        *(can_cut(query, &corners[middle], &corners[from]) ? &good : &bad) = middle;
     }
     return good;
 }
 
-static void sum_squeeze(const Journey *journey, Corner *corners, size_t count) {
+static void sum_squeeze(const PathQuery *query, Corner *corners, size_t count) {
     corners[0].squeeze = 0;
     for (size_t i = 1; i < count; i++) {
-        const Node *node = node_at(journey->surface, corners[i].spot.node);
+        const Node *node = node_at(query->surface, corners[i].spot.node);
         corners[i].squeeze =
             corners[i - 1].squeeze + vec_distance(corners[i - 1].spot.at, corners[i].spot.at) *
-                                         squeeze_at(node, journey->manner.wanted_room);
+                                         squeeze_at(node, query->rules.wanted_clearance);
     }
 }
 
@@ -56,34 +55,34 @@ static double length_by(const Corner *corners, size_t from, size_t by, size_t to
 
 /* A cut runs on past the corner that it goes round, for as long as it can see the start. This
  * brings its end back to where it can first see the next one. */
-static size_t earliest_turn(const Journey *journey, const Corner *corners, size_t from, size_t turn,
+static size_t earliest_turn(const PathQuery *query, const Corner *corners, size_t from, size_t turn,
                             size_t next) {
     size_t back = 0;
     while (2 * back + 1 < turn - from &&
-           can_cut(journey, &corners[turn - 2 * back - 1], &corners[next]))
+           can_cut(query, &corners[turn - 2 * back - 1], &corners[next]))
         back = 2 * back + 1;
     for (; back > 0; back /= 2) {
         if (length_by(corners, from, turn - back, next) < length_by(corners, from, turn, next) &&
-            can_cut(journey, &corners[from], &corners[turn - back]))
+            can_cut(query, &corners[from], &corners[turn - back]))
             break;
     }
     return turn - back;
 }
 
-void lp_journey_straighten(const Journey *journey) {
-    Corner *corners = journey->planner->corners.items;
-    size_t count = journey->planner->corners.count, kept = 1, from = 0;
-    sum_squeeze(journey, corners, count);
-    size_t turn = farthest_cut(journey, corners, 0, count);
+void lp_query_straighten(const PathQuery *query) {
+    Corner *corners = query->planner->corners.items;
+    size_t count = query->planner->corners.count, kept = 1, from = 0;
+    sum_squeeze(query, corners, count);
+    size_t turn = farthest_cut(query, corners, 0, count);
     Corner waiting = corners[0]; /* it may not be written while `from` is still read */
     while (turn < count - 1) {
-        size_t next = farthest_cut(journey, corners, turn, count);
-        from = earliest_turn(journey, corners, from, turn, next);
+        size_t next = farthest_cut(query, corners, turn, count);
+        from = earliest_turn(query, corners, from, turn, next);
         corners[kept++ - 1] = waiting;
         waiting = corners[from];
         turn = next;
     }
     corners[kept - 1] = waiting;
     corners[kept] = corners[count - 1];
-    journey->planner->corners.count = kept + 1;
+    query->planner->corners.count = kept + 1;
 }

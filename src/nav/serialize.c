@@ -1,4 +1,4 @@
-#include "nav/archive.h"
+#include "nav/serialize.h"
 
 #include "base/error.h"
 
@@ -15,7 +15,7 @@ enum { MOST_IN_A_TILE = 2048 };
 
 /* ---- Writing ---- */
 
-static void write_short(Writer *writer, Short3 v) {
+static void write_float3(Writer *writer, Float3 v) {
     write_float(writer, v.x);
     write_float(writer, v.y);
     write_float(writer, v.z);
@@ -24,18 +24,18 @@ static void write_short(Writer *writer, Short3 v) {
 void lp_node_write(Writer *writer, const Node *node, const NodeId *numbers) {
     write_whole(writer, node->link_count, 1);
     write_vec(writer, node->feet);
-    write_short(writer, node->up);
-    write_short(writer, node->east);
-    write_short(writer, node->shift);
+    write_float3(writer, node->up);
+    write_float3(writer, node->east);
+    write_float3(writer, node->shift);
     write_whole(writer, node->fits, 2);
     for (int i = 0; i < node->link_count; i++)
         write_whole(writer, numbers ? numbers[node->links[i]] : node->links[i], 4);
 }
 
 void lp_surface_write_head(Writer *writer, const Surface *surface) {
-    const AgentProfile *kind = &surface->kind;
-    const double numbers[] = {kind->size.radius,  kind->size.height, kind->size.length,
-                              kind->step_height,  kind->max_slope,   surface->facts.range,
+    const AgentProfile *profile = &surface->profile;
+    const double numbers[] = {profile->size.radius, profile->size.height, profile->size.length,
+                              profile->step_height, profile->max_slope,   surface->facts.range,
                               surface->facts.snap};
     for (size_t i = 0; i < LP_COUNT(numbers); i++) write_double(writer, numbers[i]);
     write_whole(writer, surface->max_nodes, 4);
@@ -78,7 +78,7 @@ static bool has_room(const Reader *reader, size_t count, size_t bytes, lope_erro
            wrong_length(error);
 }
 
-static bool read_kind(Reader *reader, AgentProfile *kind, lope_error *error) {
+static bool read_profile(Reader *reader, AgentProfile *profile, lope_error *error) {
     static const char *const keys[] = {"radius", "height", "length", "step_height", "max_slope"};
     Settings settings;
     lp_settings_preset(&settings, NULL, NULL);
@@ -88,7 +88,7 @@ static bool read_kind(Reader *reader, AgentProfile *kind, lope_error *error) {
                              NULL))
             return damaged("its body is out of range", error);
     }
-    *kind = lp_kind_of(&settings);
+    *profile = lp_profile_of(&settings);
     return settings.height >= 2 * settings.radius || damaged("its body is too flat", error);
 }
 
@@ -104,8 +104,8 @@ static bool read_seeds(Reader *reader, Surface *surface, lope_error *error) {
     return true;
 }
 
-static Short3 read_short(Reader *reader) {
-    Short3 v;
+static Float3 read_float3(Reader *reader) {
+    Float3 v;
     v.x = read_float(reader);
     v.y = read_float(reader);
     v.z = read_float(reader);
@@ -113,19 +113,19 @@ static Short3 read_short(Reader *reader) {
 }
 
 static bool is_sound(const Surface *surface, const Node *node) {
-    lope_vec up = node_up(node), east = from_short(node->east);
+    lope_vec up = node_up(node), east = from_float3(node->east);
     return vec_is_sane(node->feet) && fabs(vec_length(up) - 1) < UNIT_SLACK &&
            fabs(vec_length(east) - 1) < UNIT_SLACK && fabs(vec_dot(up, east)) < UNIT_SLACK &&
-           vec_length(from_short(node->shift)) <= 2 * surface->facts.spacing && node->fits > 0 &&
+           vec_length(from_float3(node->shift)) <= 2 * surface->facts.spacing && node->fits > 0 &&
            node->fits <= ALL_HEADINGS;
 }
 
 bool lp_node_read(Reader *reader, const Surface *surface, Node *node, lope_error *error) {
     uint64_t links = read_whole(reader, 1);
     *node = (Node){.feet = read_vec(reader)};
-    node->up = read_short(reader);
-    node->east = read_short(reader);
-    node->shift = read_short(reader);
+    node->up = read_float3(reader);
+    node->east = read_float3(reader);
+    node->shift = read_float3(reader);
     node->fits = (uint16_t)read_whole(reader, 2);
     if (reader->ran_out) return wrong_length(error);
     if (links > MOST_LINKS || !is_sound(surface, node)) return damaged("a node is wrong", error);
@@ -149,7 +149,7 @@ static bool read_nodes(Reader *reader, Surface *surface, lope_error *error) {
 
 bool lp_node_links_are_sound(const Surface *surface, NodeId id) {
     Node node = *node_at(surface, id);
-    double longest = 16 * surface->facts.spacing + 4 * surface->kind.step_height;
+    double longest = 16 * surface->facts.spacing + 4 * surface->profile.step_height;
     while (node.link_count > 0) {
         NodeId link = node.links[--node.link_count];
         if (link == id || link >= surface->nodes.count || nodes_linked(&node, link)) return false;
@@ -193,9 +193,9 @@ static bool read_limits(Reader *reader, Surface *surface, lope_error *error) {
 }
 
 Surface *lp_surface_read_head(Reader *reader, const lope_allocator *allocator, lope_error *error) {
-    AgentProfile kind;
-    if (!read_kind(reader, &kind, error)) return NULL;
-    Surface *surface = lp_surface_create(&kind, allocator);
+    AgentProfile profile;
+    if (!read_profile(reader, &profile, error)) return NULL;
+    Surface *surface = lp_surface_create(&profile, allocator);
     if (!surface) return (void)lp_no_memory(error), NULL;
     if (read_limits(reader, surface, error) && read_seeds(reader, surface, error)) return surface;
     return lp_surface_destroy(surface), NULL;

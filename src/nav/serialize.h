@@ -1,6 +1,6 @@
 /* A surface as bytes. docs/formats.md describes them. */
-#ifndef LOPE_NAV_ARCHIVE_H
-#define LOPE_NAV_ARCHIVE_H
+#ifndef LOPE_NAV_SERIALIZE_H
+#define LOPE_NAV_SERIALIZE_H
 
 #include "base/bytes.h"
 #include "nav/surface.h"

@@ -1,9 +1,9 @@
 /* An arc for each corner of a route, and the room for it. */
 #include "base/trig.h"
-#include "nav/route.h"
+#include "nav/query/route.h"
 
 /* Spacings of room that an arc may give up, since that is known only at nodes. */
-#define ROOM_SLACK 1.1
+#define CLEARANCE_SLACK 1.1
 
 /* Degrees. A smaller turn is left sharp, and a larger one cannot be rounded. */
 #define LEAST_TURN 0.5
@@ -41,9 +41,9 @@ static Angle angle_at(const Surface *surface, Spot from, Spot corner, Spot to) {
     return angle;
 }
 
-static Angle angle_of(const Journey *journey, size_t index) {
-    const Corner *corner = &journey->planner->corners.items[index];
-    return angle_at(journey->surface, corner[-1].spot, corner->spot, corner[1].spot);
+static Angle angle_of(const PathQuery *query, size_t index) {
+    const Corner *corner = &query->planner->corners.items[index];
+    return angle_at(query->surface, corner[-1].spot, corner->spot, corner[1].spot);
 }
 
 static bool can_round(const Angle *angle) {
@@ -51,12 +51,12 @@ static bool can_round(const Angle *angle) {
 }
 
 /* Two corners share the leg between them, so that their arcs come out alike. */
-static double widest_radius(const Journey *journey, const Angle *angle, size_t index) {
+static double widest_radius(const PathQuery *query, const Angle *angle, size_t index) {
     double other =
-        index + 2 < journey->planner->corners.count ? angle_of(journey, index + 1).tangent : 0;
+        index + 2 < query->planner->corners.count ? angle_of(query, index + 1).tangent : 0;
     double radius =
         lp_min(angle->before / angle->tangent, angle->after / (angle->tangent + lp_min(other, 2)));
-    return lp_min(journey->manner.radius, radius);
+    return lp_min(query->rules.radius, radius);
 }
 
 lope_point lp_bend_at(const Surface *surface, const Bend *bend, double share) {
@@ -70,13 +70,15 @@ lope_point lp_bend_at(const Surface *surface, const Bend *bend, double share) {
 }
 
 /* What takes a corner's place keeps about the room that it had, and some if it had any. */
-static bool keeps_room(const Journey *journey, Spot corner, double room) {
-    double had = lp_min(node_at(journey->surface, corner.node)->room, journey->manner.wanted_room);
-    return had == 0 || (room > 0 && room >= had - ROOM_SLACK * journey->surface->facts.spacing);
+static bool keeps_clearance(const PathQuery *query, Spot corner, double clearance) {
+    double had =
+        lp_min(node_at(query->surface, corner.node)->clearance, query->rules.wanted_clearance);
+    return had == 0 ||
+           (clearance > 0 && clearance >= had - CLEARANCE_SLACK * query->surface->facts.spacing);
 }
 
-static bool try_bend(const Journey *journey, Spot from, Spot corner, Spot to, Bend *bend) {
-    const Surface *surface = journey->surface;
+static bool try_bend(const PathQuery *query, Spot from, Spot corner, Spot to, Bend *bend) {
+    const Surface *surface = query->surface;
     Angle angle = angle_at(surface, from, corner, to);
     double lead = bend->radius * angle.tangent;
     Trace back = trace_from(corner, 0), on = back;
@@ -91,18 +93,18 @@ static bool try_bend(const Journey *journey, Spot from, Spot corner, Spot to, Be
                              INFINITY))
             return false;
     }
-    journey->planner->steps += (size_t)chords;
-    return lp_journey_trace(journey, &trace, bend->end) &&
-           keeps_room(journey, corner, trace.least_room);
+    query->planner->steps += (size_t)chords;
+    return lp_query_trace(query, &trace, bend->end) &&
+           keeps_clearance(query, corner, trace.least_clearance);
 }
 
-Bend lp_journey_bend(const Journey *journey, Spot from, size_t index) {
-    const Corner *corner = &journey->planner->corners.items[index];
-    Angle angle = angle_at(journey->surface, from, corner->spot, corner[1].spot);
-    double radius = can_round(&angle) ? widest_radius(journey, &angle, index) : 0;
-    for (int i = 0; i < TRIES && radius > journey->surface->facts.spacing / 10; i++) {
+Bend lp_query_bend(const PathQuery *query, Spot from, size_t index) {
+    const Corner *corner = &query->planner->corners.items[index];
+    Angle angle = angle_at(query->surface, from, corner->spot, corner[1].spot);
+    double radius = can_round(&angle) ? widest_radius(query, &angle, index) : 0;
+    for (int i = 0; i < TRIES && radius > query->surface->facts.spacing / 10; i++) {
         Bend bend = {.radius = radius};
-        if (try_bend(journey, from, corner->spot, corner[1].spot, &bend)) return bend;
+        if (try_bend(query, from, corner->spot, corner[1].spot, &bend)) return bend;
         radius *= TIGHTER;
     }
     return (Bend){corner->spot, corner->spot, 0, 0};
@@ -111,32 +113,31 @@ Bend lp_journey_bend(const Journey *journey, Spot from, size_t index) {
 /* ---- Making room for arcs ---- */
 
 /* The spot at a point near a corner, if the legs on both sides can be led to it. */
-static Spot moved_corner(const Journey *journey, Spot before, Spot corner, Spot after,
+static Spot moved_corner(const PathQuery *query, Spot before, Spot corner, Spot after,
                          lope_point point) {
     Trace there = trace_from(corner, 0);
-    if (!lp_trace_toward(journey->surface, &there, point, INFINITY)) return (Spot){0};
-    if (!keeps_room(journey, corner, node_at(journey->surface, there.spot.node)->room))
+    if (!lp_trace_toward(query->surface, &there, point, INFINITY)) return (Spot){0};
+    if (!keeps_clearance(query, corner, node_at(query->surface, there.spot.node)->clearance))
         return (Spot){0};
     Trace in = trace_from(there.spot, 0), out = in;
-    return lp_journey_trace(journey, &in, before) && lp_journey_trace(journey, &out, after)
-               ? there.spot
-               : (Spot){0};
+    return lp_query_trace(query, &in, before) && lp_query_trace(query, &out, after) ? there.spot
+                                                                                    : (Spot){0};
 }
 
 /* Two corners that turn the same way, too close for their arcs, become one where their legs meet.
  */
-static bool merge(const Journey *journey, size_t index) {
-    Planner *planner = journey->planner;
+static bool merge(const PathQuery *query, size_t index) {
+    Planner *planner = query->planner;
     Corner *corner = &planner->corners.items[index];
     if (index + 2 >= planner->corners.count) return false;
-    Angle first = angle_of(journey, index), second = angle_of(journey, index + 1);
+    Angle first = angle_of(query, index), second = angle_of(query, index + 1);
     double turn = fabs(first.turn + second.turn);
     if (first.turn * second.turn <= 0 || turn > MOST_MERGED || turn < LEAST_TURN ||
-        first.after >= journey->manner.radius * (first.tangent + second.tangent))
+        first.after >= query->rules.radius * (first.tangent + second.tangent))
         return false;
     double on =
         first.after * lp_sincos_degrees(fabs(second.turn)).sin / lp_sincos_degrees(turn).sin;
-    Spot spot = moved_corner(journey, corner[-1].spot, corner->spot, corner[2].spot,
+    Spot spot = moved_corner(query, corner[-1].spot, corner->spot, corner[2].spot,
                              vec_add_scaled(corner->spot.at, first.in, on));
     if (!spot.node) return false;
     corner->spot = spot;
@@ -146,37 +147,36 @@ static bool merge(const Journey *journey, size_t index) {
 }
 
 /* Out by as much as the arc cuts in, so that the arc passes where the corner was. */
-static bool push_out(const Journey *journey, Corner *corner, const Angle *angle, double radius) {
+static bool push_out(const PathQuery *query, Corner *corner, const Angle *angle, double radius) {
     double cut = radius * (lp_hypot(1, angle->tangent) - 1);
     lope_point point =
         vec_add_scaled(corner->spot.at, vec_unit(vec_sub(angle->in, angle->out)), cut);
-    Spot spot = moved_corner(journey, corner[-1].spot, corner->spot, corner[1].spot, point);
+    Spot spot = moved_corner(query, corner[-1].spot, corner->spot, corner[1].spot, point);
     if (!spot.node) return false;
-    Angle wider = angle_at(journey->surface, corner[-1].spot, spot, corner[1].spot);
+    Angle wider = angle_at(query->surface, corner[-1].spot, spot, corner[1].spot);
     Bend bend = {.radius = lp_min(radius, lp_min(wider.before, wider.after) / wider.tangent)};
-    if (!can_round(&wider) || !try_bend(journey, corner[-1].spot, spot, corner[1].spot, &bend))
+    if (!can_round(&wider) || !try_bend(query, corner[-1].spot, spot, corner[1].spot, &bend))
         return false;
     corner->spot = spot;
     return true;
 }
 
-static void widen(const Journey *journey, size_t index) {
-    Corner *corner = &journey->planner->corners.items[index];
-    Angle angle = angle_of(journey, index);
-    double radius = can_round(&angle) ? widest_radius(journey, &angle, index) : 0;
-    for (int i = 0; i < TRIES && radius > journey->surface->facts.spacing / 2; i++) {
+static void widen(const PathQuery *query, size_t index) {
+    Corner *corner = &query->planner->corners.items[index];
+    Angle angle = angle_of(query, index);
+    double radius = can_round(&angle) ? widest_radius(query, &angle, index) : 0;
+    for (int i = 0; i < TRIES && radius > query->surface->facts.spacing / 2; i++) {
         Bend bend = {.radius = radius};
-        if (try_bend(journey, corner[-1].spot, corner->spot, corner[1].spot, &bend) ||
-            push_out(journey, corner, &angle, radius))
+        if (try_bend(query, corner[-1].spot, corner->spot, corner[1].spot, &bend) ||
+            push_out(query, corner, &angle, radius))
             return;
         radius *= TIGHTER;
     }
 }
 
-void lp_journey_widen(const Journey *journey) {
-    for (size_t index = 1; index + 1 < journey->planner->corners.count; index++) {
-        while (merge(journey, index)) continue;
+void lp_query_widen(const PathQuery *query) {
+    for (size_t index = 1; index + 1 < query->planner->corners.count; index++) {
+        while (merge(query, index)) continue;
     }
-    for (size_t index = 1; index + 1 < journey->planner->corners.count; index++)
-        widen(journey, index);
+    for (size_t index = 1; index + 1 < query->planner->corners.count; index++) widen(query, index);
 }

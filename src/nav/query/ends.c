@@ -1,7 +1,7 @@
-#include "nav/ends.h"
+#include "nav/query/ends.h"
 
 #include "base/trig.h"
-#include "nav/survey.h"
+#include "nav/build/builder.h"
 
 /* Steps of work that it takes to find the ground at a goal, and that may go on how to come in to
  * it. Only a goal among hundreds of triangles needs more, and is then taken as it comes. */
@@ -15,8 +15,8 @@ enum { LANDING_STEPS = 30, MOST_APPROACH_STEPS = 1000 };
 /* The share of the arrival's radius by which it plans to miss a goal beside a wall. */
 #define MISS 0.6
 
-Spot lp_journey_start(const Journey *journey, lope_point from) {
-    const Surface *surface = journey->surface;
+Spot lp_query_start(const PathQuery *query, lope_point from) {
+    const Surface *surface = query->surface;
     Spot spot = lp_surface_spot_under(surface, from);
     if (spot.node) return lp_spot_on_ground(surface, spot, NULL);
     NodeId id = lp_surface_nearest(surface, from, surface->facts.snap, 0);
@@ -26,49 +26,49 @@ Spot lp_journey_start(const Journey *journey, lope_point from) {
                                            : spot_on(surface, id);
 }
 
-static bool land(const Journey *journey, Scout *scout, lope_point point, double aside) {
-    lp_scout_init(scout, journey->surface, journey->terrain);
-    bool stands = lp_scout_land(scout, point, journey->surface->facts.snap, aside);
-    journey->planner->steps += LANDING_STEPS + lp_scout_take_steps(scout);
-    journey->planner->out_of_memory |= scout->out_of_memory;
+static bool land(const PathQuery *query, Scout *scout, lope_point point, double aside) {
+    lp_scout_init(scout, query->surface, query->terrain);
+    bool stands = lp_scout_land(scout, point, query->surface->facts.snap, aside);
+    query->planner->steps += LANDING_STEPS + lp_scout_take_steps(scout);
+    query->planner->out_of_memory |= scout->out_of_memory;
     return stands;
 }
 
 /* One search for a way in, with the steps at which it gives up. */
 typedef struct Landing {
-    const Journey *journey;
+    const PathQuery *query;
     size_t last_step;
     Scout scout;
 } Landing;
 
 static bool has_steps(const Landing *landing) {
-    return landing->journey->planner->steps < landing->last_step;
+    return landing->query->planner->steps < landing->last_step;
 }
 
 static bool land_at(Landing *landing, Spot spot) {
-    const Journey *journey = landing->journey;
+    const PathQuery *query = landing->query;
     return has_steps(landing) &&
-           land(journey, &landing->scout, spot.at, journey->surface->kind.size.radius / 4);
+           land(query, &landing->scout, spot.at, query->surface->profile.size.radius / 4);
 }
 
 static bool fits(Landing *landing, lope_vec heading, double aside) {
     bool does = has_steps(landing) && lp_scout_fits(&landing->scout, heading, aside);
-    landing->journey->planner->steps += lp_scout_take_steps(&landing->scout);
+    landing->query->planner->steps += lp_scout_take_steps(&landing->scout);
     return does;
 }
 
 /* A goal that is not in the open is tried by a scout. It may be beside a wall, on ground that the
  * surface never came to, or nowhere that the body could be. */
-Spot lp_journey_goal(const Journey *journey, lope_point to, Plan *plan) {
-    const Surface *surface = journey->surface;
+Spot lp_query_goal(const PathQuery *query, lope_point to, Plan *plan) {
+    const Surface *surface = query->surface;
     Spot spot = lp_surface_spot_under(surface, to);
     bool clear = spot.node && lp_spot_is_clear(surface, spot);
     if (clear && node_at(surface, spot.node)->open == ALL_WAYS)
         return lp_spot_on_ground(surface, spot, NULL);
     if (clear) to = lp_spot_on_ground(surface, spot, NULL).at;
     Scout scout;
-    plan->out_of_range = !lp_survey_covers(surface, to, &(uint32_t){0});
-    if (!land(journey, &scout, to, surface->facts.spacing / 10)) return (Spot){0};
+    plan->out_of_range = !lp_surface_covers(surface, to, &(uint32_t){0});
+    if (!land(query, &scout, to, surface->facts.spacing / 10)) return (Spot){0};
     spot = lp_surface_spot_under(surface, scout.home.feet);
     if (spot.node && lp_spot_is_clear(surface, spot)) return spot;
     if (spot.node && lp_scout_reaches(&scout, node_at(surface, spot.node))) return spot;
@@ -78,9 +78,9 @@ Spot lp_journey_goal(const Journey *journey, lope_point to, Plan *plan) {
 
 /* The start of a straight run that ends at the goal, heading that way. A goal that is hard by a
  * wall is beside the surface, so the run is looked for from its node too. */
-static Spot run_up_to(const Journey *journey, Spot goal, lope_vec heading) {
-    const Surface *surface = journey->surface;
-    double run = RUN_UP * surface->kind.size.length + journey->manner.least_radius;
+static Spot run_up_to(const PathQuery *query, Spot goal, lope_vec heading) {
+    const Surface *surface = query->surface;
+    double run = RUN_UP * surface->profile.size.length + query->rules.least_radius;
     Spot from = lp_spot_is_clear(surface, goal) ? goal : spot_on(surface, goal.node);
     Trace trace = trace_from(from, 0);
     lp_trace_toward(surface, &trace, vec_add_scaled(goal.at, heading, -run), INFINITY);
@@ -88,28 +88,28 @@ static Spot run_up_to(const Journey *journey, Spot goal, lope_vec heading) {
 }
 
 static Approach stop_short(Landing *landing, Spot goal, lope_vec heading) {
-    const Journey *journey = landing->journey;
-    const Size *size = &journey->surface->kind.size;
+    const PathQuery *query = landing->query;
+    const Size *size = &query->surface->profile.size;
     Trace trace = trace_from(goal, 0);
     lope_point behind = vec_add_scaled(goal.at, heading, -size->length);
-    for (int i = 0; i < 4 && lp_trace_toward(journey->surface, &trace, behind, size->length / 8);
+    for (int i = 0; i < 4 && lp_trace_toward(query->surface, &trace, behind, size->length / 8);
          i++) {
-        Spot spot = lp_spot_on_ground(journey->surface, trace.spot, NULL);
+        Spot spot = lp_spot_on_ground(query->surface, trace.spot, NULL);
         if (land_at(landing, spot) && fits(landing, heading, 0))
             return (Approach){.end = spot, .falls_short = true};
     }
     return (Approach){.end = goal};
 }
 
-Approach lp_journey_approach(const Journey *journey, Spot from, Spot goal) {
-    const Size *size = &journey->surface->kind.size;
-    const Node *node = node_at(journey->surface, goal.node);
+Approach lp_query_approach(const PathQuery *query, Spot from, Spot goal) {
+    const Size *size = &query->surface->profile.size;
+    const Node *node = node_at(query->surface, goal.node);
     lope_vec heading = vec_unit(vec_flatten(vec_sub(goal.at, from.at), node_up(node)));
-    double miss = MISS * journey->manner.within, overhang = size->length / 2 - size->radius;
+    double miss = MISS * query->rules.within, overhang = size->length / 2 - size->radius;
     Landing landing;
-    landing.journey = journey;
-    landing.last_step = journey->planner->steps + MOST_APPROACH_STEPS;
-    if (overhang <= miss || node->room > overhang + journey->surface->facts.spacing ||
+    landing.query = query;
+    landing.last_step = query->planner->steps + MOST_APPROACH_STEPS;
+    if (overhang <= miss || node->clearance > overhang + query->surface->facts.spacing ||
         vec_is_zero(heading) || !land_at(&landing, goal))
         return (Approach){.end = goal};
     if (fits(&landing, heading, miss)) return (Approach){.end = goal, .heading = heading};
@@ -117,10 +117,10 @@ Approach lp_journey_approach(const Journey *journey, Spot from, Spot goal) {
         int turns = i % 2 ? i / 2 : -i / 2;
         lope_vec other = lp_vec_rotate(heading, node_up(node), turns * 180.0 / HEADINGS);
         if (!fits(&landing, other, miss / 2)) continue;
-        Spot run_up = run_up_to(journey, goal, other);
+        Spot run_up = run_up_to(query, goal, other);
         if (!run_up.node) continue;
         Trace trace = trace_from(run_up, 0);
-        lp_trace_toward(journey->surface, &trace, goal.at, vec_distance(run_up.at, goal.at) / 2);
+        lp_trace_toward(query->surface, &trace, goal.at, vec_distance(run_up.at, goal.at) / 2);
         return (Approach){.run_up = run_up, .lined_up = trace.spot, .end = goal, .heading = other};
     }
     return stop_short(&landing, goal, heading);

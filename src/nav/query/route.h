@@ -1,9 +1,9 @@
 /* Routes over a surface: search the nodes, pull the way straight, round its corners, lay the path.
  */
-#ifndef LOPE_NAV_ROUTE_H
-#define LOPE_NAV_ROUTE_H
+#ifndef LOPE_NAV_QUERY_ROUTE_H
+#define LOPE_NAV_QUERY_ROUTE_H
 
-#include "nav/scout.h"
+#include "nav/build/scout.h"
 #include "nav/trace.h"
 #include "path/path.h"
 
@@ -39,21 +39,21 @@ typedef struct Planner {
 } Planner;
 
 /* How a body likes to go. */
-typedef struct Manner {
+typedef struct RouteRules {
     double radius; /* of its turns, where there is room */
-    double wanted_room;
+    double wanted_clearance;
     double squeeze_cost; /* metres that it goes out of its way to spare a metre with no room */
     double least_radius;
     double within; /* of its goal, it has arrived */
-} Manner;
+} RouteRules;
 
 /* One route while it is being planned. */
-typedef struct Journey {
+typedef struct PathQuery {
     Planner *planner;
     const Surface *surface;
     const Terrain *terrain;
-    Manner manner;
-} Journey;
+    RouteRules rules;
+} PathQuery;
 
 typedef struct Plan {
     lope_route_result result;
@@ -77,12 +77,12 @@ void lp_planner_free(Planner *planner);
 /* ---- The stages, which work on the planner's corners ---- */
 
 /* Makes a corner of each node on the way. False if there is none. */
-bool lp_journey_search(const Journey *journey, Spot start, Spot goal);
+bool lp_query_search(const PathQuery *query, Spot start, Spot goal);
 
 /* lp_trace_to, with its steps counted. */
-bool lp_journey_trace(const Journey *journey, Trace *trace, Spot to);
+bool lp_query_trace(const PathQuery *query, Trace *trace, Spot to);
 
-void lp_journey_straighten(const Journey *journey);
+void lp_query_straighten(const PathQuery *query);
 
 /* An arc that takes the place of a corner. */
 typedef struct Bend {
@@ -92,14 +92,14 @@ typedef struct Bend {
 } Bend;
 
 /* Moves corners outward, where that lets them be rounded more widely. */
-void lp_journey_widen(const Journey *journey);
+void lp_query_widen(const PathQuery *query);
 
 /* The widest arc round a corner that stays on the surface, and begins no earlier than `from`. */
-Bend lp_journey_bend(const Journey *journey, Spot from, size_t index);
+Bend lp_query_bend(const PathQuery *query, Spot from, size_t index);
 
 /* The point that is a share of the way round. */
 lope_point lp_bend_at(const Surface *surface, const Bend *bend, double share);
 
-lope_path *lp_journey_lay(const Journey *journey, double *last_leg);
+lope_path *lp_query_lay(const PathQuery *query, double *last_leg);
 
 #endif

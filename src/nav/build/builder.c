@@ -1,7 +1,7 @@
-#include "nav/survey.h"
+#include "nav/build/builder.h"
 
 #include "base/error.h"
-#include "nav/signature.h"
+#include "nav/build/signature.h"
 #include "nav/trace.h"
 
 /* Metres under a seed within which its ground is looked for. */
@@ -24,13 +24,13 @@ enum { NODE_STEPS = 20 };
 /* Steps that it takes to look for a starting point on the surface. */
 enum { PLANT_STEPS = 30 };
 
-void lp_survey_begin(Survey *survey, Surface *surface, const Terrain *terrain) {
-    survey->surface = surface;
-    survey->full = false;
-    lp_scout_init(&survey->scout, surface, terrain);
+void lp_builder_begin(Builder *builder, Surface *surface, const Terrain *terrain) {
+    builder->surface = surface;
+    builder->full = false;
+    lp_scout_init(&builder->scout, surface, terrain);
 }
 
-bool lp_survey_covers(const Surface *surface, lope_point point, uint32_t *seed) {
+bool lp_surface_covers(const Surface *surface, lope_point point, uint32_t *seed) {
     for (size_t i = 0; i < surface->seeds.count; i++) {
         size_t index = (*seed + i) % surface->seeds.count;
         if (vec_distance(point, surface->seeds.items[index]) > surface->facts.range) continue;
@@ -40,37 +40,37 @@ bool lp_survey_covers(const Surface *surface, lope_point point, uint32_t *seed) 
     return false;
 }
 
-void lp_survey_enqueue(Survey *survey, NodeId id) {
-    Surface *surface = survey->surface;
+void lp_builder_enqueue(Builder *builder, NodeId id) {
+    Surface *surface = builder->surface;
     Node *node = node_at(surface, id);
     if (node->queued) return;
     node->queued = lp_push(surface->allocator, &surface->queue, id);
-    survey->scout.out_of_memory |= !node->queued;
+    builder->scout.out_of_memory |= !node->queued;
 }
 
-static bool has_room_for_node(Survey *survey) {
-    bool has = survey->surface->facts.node_count < survey->surface->max_nodes;
-    survey->full |= !has;
+static bool has_room_for_node(Builder *builder) {
+    bool has = builder->surface->facts.node_count < builder->surface->max_nodes;
+    builder->full |= !has;
     return has;
 }
 
 /* Makes a node where the scout is. */
-static NodeId add_node(Survey *survey, lope_point site, uint32_t seed) {
-    Surface *surface = survey->surface;
-    const Stance *stance = &survey->scout.walker.stance;
-    if (!has_room_for_node(survey)) return 0;
+static NodeId add_node(Builder *builder, lope_point site, uint32_t seed) {
+    Surface *surface = builder->surface;
+    const Stance *stance = &builder->scout.walker.stance;
+    if (!has_room_for_node(builder)) return 0;
     Node node = {.feet = stance->feet,
-                 .up = to_short(stance->frame.up),
-                 .east = to_short(stance->frame.forward),
-                 .shift = to_short(vec_flatten(vec_sub(site, stance->feet), stance->frame.up)),
+                 .up = to_float3(stance->frame.up),
+                 .east = to_float3(stance->frame.forward),
+                 .shift = to_float3(vec_flatten(vec_sub(site, stance->feet), stance->frame.up)),
                  .fits = ALL_HEADINGS,
                  .seed = seed};
-    node.room = (float)(MOST_ROOM * surface->facts.spacing);
+    node.clearance = (float)(MOST_CLEARANCE * surface->facts.spacing);
     node.signature =
-        lp_node_signature(surface, survey->scout.terrain->collision, &node, &(size_t){0});
+        lp_node_signature(surface, builder->scout.terrain->collision, &node, &(size_t){0});
     NodeId id = lp_node_add(surface, &node);
-    if (id) lp_survey_enqueue(survey, id);
-    survey->scout.out_of_memory |= !id;
+    if (id) lp_builder_enqueue(builder, id);
+    builder->scout.out_of_memory |= !id;
     return id;
 }
 
@@ -102,8 +102,8 @@ static void note_rival(void *user, NodeId id, const Node *node) {
     rivals->distances[at] = distance;
 }
 
-static Rivals find_rivals(const Survey *survey, lope_point site, lope_point feet, lope_vec up) {
-    const Scout *scout = &survey->scout;
+static Rivals find_rivals(const Builder *builder, lope_point site, lope_point feet, lope_vec up) {
+    const Scout *scout = &builder->scout;
     double height = lp_min(scout->body.step_height + scout->spacing * scout->body.climb,
                            scout->height + scout->spacing);
     Rivals rivals = {.site = site, .feet = feet, .up = up, .near = SAME_SITE * scout->spacing};
@@ -111,7 +111,7 @@ static Rivals find_rivals(const Survey *survey, lope_point site, lope_point feet
     lope_point middle = vec_add(feet, vec_flatten(vec_sub(site, feet), up));
     lope_vec half = vec_scale(vec_abs(up), height);
     lope_bounds box = bounds_grow(bounds_around(middle, half), scout->spacing);
-    lp_surface_visit(survey->surface, box, note_rival, &rivals);
+    lp_surface_visit(builder->surface, box, note_rival, &rivals);
     return rivals;
 }
 
@@ -131,16 +131,16 @@ static bool may_link(const Surface *surface, NodeId id, NodeId other) {
            (!is_pristine(surface, other) || nodes_linked(baseline_node(surface, other), id));
 }
 
-static void probe(Survey *survey, NodeId id, int way) {
-    Surface *surface = survey->surface;
-    Scout *scout = &survey->scout;
+static void probe(Builder *builder, NodeId id, int way) {
+    Surface *surface = builder->surface;
+    Scout *scout = &builder->scout;
     const Node *node = node_at(surface, id);
     lope_point site = lp_node_way(surface, node, way);
     uint32_t seed = node->seed;
-    if (!lp_survey_covers(surface, site, &seed)) return;
+    if (!lp_surface_covers(surface, site, &seed)) return;
     if (lp_scout_walk(scout, site) > MOST_SHIFT * scout->spacing) return;
     Stance end = scout->walker.stance;
-    Rivals rivals = find_rivals(survey, site, end.feet, node_up(node));
+    Rivals rivals = find_rivals(builder, site, end.feet, node_up(node));
     for (int i = 0; i < rivals.count; i++) {
         const Node *rival = node_at(surface, rivals.ids[i]);
         if (rival == node || nodes_linked(node, rivals.ids[i])) continue;
@@ -152,108 +152,108 @@ static void probe(Survey *survey, NodeId id, int way) {
     if (rivals.count > 0 && rivals.distances[0] < OWN_POCKET * scout->spacing) return;
     if (node->link_count == MOST_LINKS) return;
     scout->walker.stance = end;
-    NodeId fresh = add_node(survey, site, seed);
+    NodeId fresh = add_node(builder, site, seed);
     if (fresh) lp_nodes_link(surface, id, fresh);
 }
 
 /* ---- One node ---- */
 
-static void check_link(Survey *survey, NodeId id, int link) {
-    const Node *node = node_at(survey->surface, id);
+static void check_link(Builder *builder, NodeId id, int link) {
+    const Node *node = node_at(builder->surface, id);
     if (link >= node->link_count) return;
-    const Node *other = node_at(survey->surface, node->links[link]);
+    const Node *other = node_at(builder->surface, node->links[link]);
     if (!share_a_heading(node, other) ||
-        (node->doubted && !lp_scout_reaches(&survey->scout, other)))
-        lp_nodes_unlink(survey->surface, id, node->links[link]);
+        (node->invalidated && !lp_scout_reaches(&builder->scout, other)))
+        lp_nodes_unlink(builder->surface, id, node->links[link]);
 }
 
 /* Where the edge of the surface climbs, a walk may have got through by luck. Each such link is
  * tried again once both of its ends are known. */
-static void weed_link(Survey *survey, NodeId id, int link) {
-    const Node *node = node_at(survey->surface, id);
+static void weed_link(Builder *builder, NodeId id, int link) {
+    const Node *node = node_at(builder->surface, id);
     if (link >= node->link_count || node->open == ALL_WAYS) return;
-    const Node *other = node_at(survey->surface, node->links[link]);
+    const Node *other = node_at(builder->surface, node->links[link]);
     double climb = fabs(vec_dot(vec_sub(other->feet, node->feet), node_up(node)));
-    if (other->queued || other->open == ALL_WAYS || climb < CLIMB * survey->scout.body.step_height)
+    if (other->queued || other->open == ALL_WAYS || climb < CLIMB * builder->scout.body.step_height)
         return;
-    if (!lp_scout_is_sure_of(&survey->scout, other))
-        lp_nodes_unlink(survey->surface, id, node->links[link]);
+    if (!lp_scout_is_sure_of(&builder->scout, other))
+        lp_nodes_unlink(builder->surface, id, node->links[link]);
 }
 
 /* Links are taken from the last, since that one fills the place of any that is dropped. */
-static void do_chore(Survey *survey, NodeId id, int chore) {
-    if (chore < FIRST_PROBE) {
-        check_link(survey, id, FIRST_PROBE - 1 - chore);
-    } else if (chore >= FIRST_WEEDING) {
-        weed_link(survey, id, CHORES - 1 - chore);
-    } else if (!(node_at(survey->surface, id)->open >> (chore - FIRST_PROBE) & 1)) {
-        probe(survey, id, chore - FIRST_PROBE);
+static void do_task(Builder *builder, NodeId id, int task) {
+    if (task < FIRST_PROBE) {
+        check_link(builder, id, FIRST_PROBE - 1 - task);
+    } else if (task >= FIRST_WEEDING) {
+        weed_link(builder, id, TASKS - 1 - task);
+    } else if (!(node_at(builder->surface, id)->open >> (task - FIRST_PROBE) & 1)) {
+        probe(builder, id, task - FIRST_PROBE);
     }
 }
 
 static void dequeue(Surface *surface) {
     node_at(surface, surface->queue.items[surface->queue_head++])->queued = false;
     if (surface->queue_head == surface->queue.count) surface->queue_head = surface->queue.count = 0;
-    surface->chore = 0;
+    surface->task = 0;
     surface->facts.surveyed++;
 }
 
 /* Where solids have changed, its neighbours may find another place for its site. */
-static void abandon(Survey *survey, NodeId id) {
-    const Node *node = node_at(survey->surface, id);
-    for (int i = 0; node->doubted && i < node->link_count; i++)
-        lp_survey_enqueue(survey, node->links[i]);
-    lp_node_remove(survey->surface, id);
+static void abandon(Builder *builder, NodeId id) {
+    const Node *node = node_at(builder->surface, id);
+    for (int i = 0; node->invalidated && i < node->link_count; i++)
+        lp_builder_enqueue(builder, node->links[i]);
+    lp_node_remove(builder->surface, id);
 }
 
-static bool stand_on(Survey *survey, Node *node) {
-    if (survey->surface->chore > 0) return lp_scout_stand_again(&survey->scout, node);
-    unsigned fits = lp_scout_stand(&survey->scout, node) ? lp_scout_headings(&survey->scout) : 0;
-    if (!fits || survey->scout.out_of_memory) return false;
+static bool stand_on(Builder *builder, Node *node) {
+    if (builder->surface->task > 0) return lp_scout_stand_again(&builder->scout, node);
+    unsigned fits = lp_scout_stand(&builder->scout, node) ? lp_scout_headings(&builder->scout) : 0;
+    if (!fits || builder->scout.out_of_memory) return false;
     node->fits = (uint16_t)fits;
-    survey->surface->chore++;
+    builder->surface->task++;
     return true;
 }
 
 /* Works on the first node in the queue. Among hundreds of triangles that is many ticks' work, so it
  * leaves off when the steps are spent. Whatever they are, it gets further. */
-static void walk_from_first(Survey *survey, double *steps) {
-    Surface *surface = survey->surface;
-    Scout *scout = &survey->scout;
+static void walk_from_first(Builder *builder, double *steps) {
+    Surface *surface = builder->surface;
+    Scout *scout = &builder->scout;
     NodeId id = surface->queue.items[surface->queue_head];
-    bool begun = surface->chore == 0, stands = stand_on(survey, node_at(surface, id));
+    bool begun = surface->task == 0, stands = stand_on(builder, node_at(surface, id));
     *steps -= NODE_STEPS + (double)lp_scout_take_steps(scout);
-    if (!stands && !scout->out_of_memory) dequeue(surface), abandon(survey, id);
+    if (!stands && !scout->out_of_memory) dequeue(surface), abandon(builder, id);
     if (!stands) return;
-    for (; surface->chore < CHORES && (*steps > 0 || !begun); surface->chore++) {
-        do_chore(survey, id, (int)surface->chore);
+    for (; surface->task < TASKS && (*steps > 0 || !begun); surface->task++) {
+        do_task(builder, id, (int)surface->task);
         size_t spent = lp_scout_take_steps(scout);
         *steps -= (double)spent;
         begun |= spent > 0;
     }
-    if (surface->chore < CHORES) return;
-    node_at(surface, id)->doubted = false;
+    if (surface->task < TASKS) return;
+    node_at(surface, id)->invalidated = false;
     dequeue(surface);
 }
 
 /* ---- Going back to the baseline ---- */
 
 /* Removes the nodes that repairs have put on the site of one of the baseline's. */
-static void evict_rivals(Survey *survey, const Node *base) {
-    Rivals rivals = find_rivals(survey, node_site(base), base->feet, node_up(base));
+static void evict_rivals(Builder *builder, const Node *base) {
+    Rivals rivals = find_rivals(builder, node_site(base), base->feet, node_up(base));
     for (int i = 0; i < rivals.count; i++) {
-        if (baseline_node(survey->surface, rivals.ids[i])) continue;
-        node_at(survey->surface, rivals.ids[i])->doubted = true;
-        abandon(survey, rivals.ids[i]);
+        if (baseline_node(builder->surface, rivals.ids[i])) continue;
+        node_at(builder->surface, rivals.ids[i])->invalidated = true;
+        abandon(builder, rivals.ids[i]);
     }
 }
 
 /* Brings back one that was removed, without its links. */
-static bool revive(Survey *survey, NodeId id) {
-    Surface *surface = survey->surface;
+static bool revive(Builder *builder, NodeId id) {
+    Surface *surface = builder->surface;
     const Node *base = baseline_node(surface, id);
-    evict_rivals(survey, base);
-    if (!has_room_for_node(survey)) return false;
+    evict_rivals(builder, base);
+    if (!has_room_for_node(builder)) return false;
     Node *node = node_at(surface, id), removed = *node;
     *node = *base;
     node->link_count = node->open = 0;
@@ -261,18 +261,18 @@ static bool revive(Survey *survey, NodeId id) {
     node->queued = true;
     if (lp_node_file(surface, id)) return true;
     *node = removed;
-    return survey->scout.out_of_memory = true, false;
+    return builder->scout.out_of_memory = true, false;
 }
 
 /* A walk would not always find the same links as the build did, so they are copied. */
-static void restore(Survey *survey, NodeId id) {
-    Surface *surface = survey->surface;
+static void restore(Builder *builder, NodeId id) {
+    Surface *surface = builder->surface;
     const Node *base = baseline_node(surface, id);
     Node *node = node_at(surface, id);
-    if (!node->tile && !revive(survey, id)) return;
-    if (node->doubted) evict_rivals(survey, base);
+    if (!node->tile && !revive(builder, id)) return;
+    if (node->invalidated) evict_rivals(builder, base);
     node->fits = base->fits;
-    node->doubted = false;
+    node->invalidated = false;
     for (int i = node->link_count; i-- > 0;) {
         if (!nodes_linked(base, node->links[i])) lp_nodes_unlink(surface, id, node->links[i]);
     }
@@ -283,11 +283,11 @@ static void restore(Survey *survey, NodeId id) {
         if (other->tile && fits && !nodes_linked(node, base->links[i]))
             lp_nodes_link(surface, id, base->links[i]);
     }
-    lp_tile_spoil(surface, node->tile);
+    lp_tile_invalidate(surface, node->tile);
 }
 
-static bool can_stand_again(Survey *survey, const Node *base, double *steps) {
-    Scout *scout = &survey->scout;
+static bool can_stand_again(Builder *builder, const Node *base, double *steps) {
+    Scout *scout = &builder->scout;
     bool can = lp_scout_stand(scout, base) && lp_scout_headings(scout) != 0;
     *steps -= (double)lp_scout_take_steps(scout);
     return can;
@@ -295,18 +295,18 @@ static bool can_stand_again(Survey *survey, const Node *base, double *steps) {
 
 /* What pushed it off its site may have gone, so its neighbours find its place again. */
 static bool is_shifted(const Surface *surface, const Node *node) {
-    return vec_length(from_short(node->shift)) > ON_SITE * surface->facts.spacing;
+    return vec_length(from_float3(node->shift)) > ON_SITE * surface->facts.spacing;
 }
 
 /* A node that has been walked from among two sets of shapes is true to neither. */
 static void sign(Surface *surface, Node *node, uint32_t signature) {
     bool changed = node->signature != signature;
-    node->doubted |= changed && node->tile;
-    node->signature = changed && surface->chore > 0 ? 0 : signature;
+    node->invalidated |= changed && node->tile;
+    node->signature = changed && surface->task > 0 ? 0 : signature;
 }
 
-void lp_survey_visit(Survey *survey, double *steps) {
-    Surface *surface = survey->surface;
+void lp_builder_visit(Builder *builder, double *steps) {
+    Surface *surface = builder->surface;
     NodeId id = surface->queue.items[surface->queue_head];
     Node *node = node_at(surface, id);
     const Node *base = baseline_node(surface, id);
@@ -314,24 +314,24 @@ void lp_survey_visit(Survey *survey, double *steps) {
         dequeue(surface);
         return;
     }
-    sign(surface, node, lp_survey_signature(survey, base ? base : node, steps));
+    sign(surface, node, lp_builder_signature(builder, base ? base : node, steps));
     surface->tiles.items[(base ? base : node)->tile].altered = true;
     if (base && node->signature == base->signature) {
         *steps -= NODE_STEPS;
-        restore(survey, id);
-    } else if (!base && node->doubted && surface->chore == 0 && is_shifted(surface, node)) {
-        abandon(survey, id);
-    } else if (node->tile || (can_stand_again(survey, base, steps) && revive(survey, id))) {
-        walk_from_first(survey, steps);
+        restore(builder, id);
+    } else if (!base && node->invalidated && surface->task == 0 && is_shifted(surface, node)) {
+        abandon(builder, id);
+    } else if (node->tile || (can_stand_again(builder, base, steps) && revive(builder, id))) {
+        walk_from_first(builder, steps);
         return;
     }
-    if (!survey->scout.out_of_memory) dequeue(surface);
+    if (!builder->scout.out_of_memory) dequeue(surface);
 }
 
-uint32_t lp_survey_signature(const Survey *survey, const Node *node, double *steps) {
+uint32_t lp_builder_signature(const Builder *builder, const Node *node, double *steps) {
     size_t spent = 0;
     uint32_t signature =
-        lp_node_signature(survey->surface, survey->scout.terrain->collision, node, &spent);
+        lp_node_signature(builder->surface, builder->scout.terrain->collision, node, &spent);
     *steps -= (double)spent;
     return signature;
 }
@@ -339,46 +339,47 @@ uint32_t lp_survey_signature(const Survey *survey, const Node *node, double *ste
 /* ---- Building ---- */
 
 /* False if there is no ground for it. One that is on the surface already adds nothing. */
-static bool plant(Survey *survey, lope_point point, double depth, uint32_t seed) {
-    Surface *surface = survey->surface;
-    Scout *scout = &survey->scout;
+static bool plant(Builder *builder, lope_point point, double depth, uint32_t seed) {
+    Surface *surface = builder->surface;
+    Scout *scout = &builder->scout;
     if (lp_surface_spot_under(surface, point).node) return true;
     if (!lp_scout_land(scout, point, depth, 2 * scout->spacing)) return false;
     if (!lp_surface_spot_under(surface, scout->home.feet).node)
-        add_node(survey, scout->home.feet, seed);
+        add_node(builder, scout->home.feet, seed);
     return true;
 }
 
-bool lp_survey_plant(Survey *survey, uint32_t seed) {
-    return plant(survey, survey->surface->seeds.items[seed], SEED_DEPTH, seed);
+bool lp_builder_plant(Builder *builder, uint32_t seed) {
+    return plant(builder, builder->surface->seeds.items[seed], SEED_DEPTH, seed);
 }
 
-bool lp_survey_land(Survey *survey, uint32_t seed) {
-    Scout *scout = &survey->scout;
-    return lp_scout_land(scout, survey->surface->seeds.items[seed], SEED_DEPTH, 2 * scout->spacing);
+bool lp_builder_land(Builder *builder, uint32_t seed) {
+    Scout *scout = &builder->scout;
+    return lp_scout_land(scout, builder->surface->seeds.items[seed], SEED_DEPTH,
+                         2 * scout->spacing);
 }
 
-static void plant_next(Survey *survey, Flood *flood) {
-    const Surface *surface = survey->surface;
+static void plant_next(Builder *builder, Flood *flood) {
+    const Surface *surface = builder->surface;
     size_t next = flood->planted++;
     uint32_t seed = 0;
     if (next < surface->seeds.count) {
-        lp_survey_plant(survey, (uint32_t)next);
+        lp_builder_plant(builder, (uint32_t)next);
         return;
     }
     lope_point start = flood->starts.items[next - surface->seeds.count];
-    if (lp_survey_covers(surface, start, &seed))
-        plant(survey, start, surface->kind.size.height, seed);
+    if (lp_surface_covers(surface, start, &seed))
+        plant(builder, start, surface->profile.size.height, seed);
 }
 
-bool lp_survey_flood(Survey *survey, Flood *flood, double *steps) {
-    Surface *surface = survey->surface;
-    while (*steps > 0 && !survey->scout.out_of_memory) {
+bool lp_builder_flood(Builder *builder, Flood *flood, double *steps) {
+    Surface *surface = builder->surface;
+    while (*steps > 0 && !builder->scout.out_of_memory) {
         if (surface->queue.count > 0) {
-            walk_from_first(survey, steps);
+            walk_from_first(builder, steps);
         } else if (flood->planted < surface->seeds.count + flood->starts.count) {
-            plant_next(survey, flood);
-            *steps -= PLANT_STEPS + (double)lp_scout_take_steps(&survey->scout);
+            plant_next(builder, flood);
+            *steps -= PLANT_STEPS + (double)lp_scout_take_steps(&builder->scout);
         } else {
             lp_free_array(surface->allocator, &surface->queue);
             return true;
@@ -393,16 +394,16 @@ static bool no_ground(const Surface *surface, size_t seed, lope_error *error) {
                      lp_number(point.x).text, lp_number(point.y).text, lp_number(point.z).text);
 }
 
-bool lp_survey_build(Surface *surface, const Terrain *terrain, bool strict, lope_error *error) {
-    Survey survey;
-    lp_survey_begin(&survey, surface, terrain);
+bool lp_surface_build(Surface *surface, const Terrain *terrain, bool strict, lope_error *error) {
+    Builder builder;
+    lp_builder_begin(&builder, surface, terrain);
     for (uint32_t seed = 0; seed < surface->seeds.count; seed++) {
-        bool planted = lp_survey_plant(&survey, seed);
-        while (surface->queue.count > 0 && !survey.full && !survey.scout.out_of_memory)
-            walk_from_first(&survey, &(double){INFINITY});
-        if (survey.scout.out_of_memory) return lp_no_memory(error);
+        bool planted = lp_builder_plant(&builder, seed);
+        while (surface->queue.count > 0 && !builder.full && !builder.scout.out_of_memory)
+            walk_from_first(&builder, &(double){INFINITY});
+        if (builder.scout.out_of_memory) return lp_no_memory(error);
         if (!planted && strict) return no_ground(surface, seed, error);
-        if (!survey.full) continue;
+        if (!builder.full) continue;
         return lp_fail(error, LOPE_ERROR_STATE,
                        "the surface passes its limit of %zu nodes, which are %s m apart; give a "
                        "smaller range, or a larger max_nodes",

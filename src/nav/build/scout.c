@@ -1,4 +1,4 @@
-#include "nav/scout.h"
+#include "nav/build/scout.h"
 
 #include "gravity/frame.h"
 #include "walk/walker.h"
@@ -23,7 +23,7 @@ enum { RIGHTINGS = 6 };
 #define OFF_LINE 0.4
 
 /* A long body is tried this many radii longer at each end, so that it has room to steer. */
-#define STEERING_ROOM 0.3
+#define STEERING_CLEARANCE 0.3
 
 /* A try takes as long as so many shapes on top of its own, a look round as long as so many tries,
  * and a step of planning as long as so many shapes. */
@@ -33,16 +33,16 @@ enum { SHAPES_A_TRY = 6, TRIES_A_LOOK = 3, SHAPES_A_STEP = 3 };
 enum { CLUTTER = 48 };
 
 void lp_scout_init(Scout *scout, const Surface *surface, const Terrain *terrain) {
-    const AgentProfile *kind = &surface->kind;
-    Settings settings = {.step_height = kind->step_height, .max_slope = kind->max_slope};
+    const AgentProfile *profile = &surface->profile;
+    Settings settings = {.step_height = profile->step_height, .max_slope = profile->max_slope};
     scout->terrain = terrain;
     scout->spacing = surface->facts.spacing;
-    scout->height = kind->size.height;
-    scout->body = lp_body(&settings, (Size){kind->size.radius, kind->size.height, 0});
-    scout->long_body = lp_body(&settings, kind->size);
+    scout->height = profile->size.height;
+    scout->body = lp_body(&settings, (Size){profile->size.radius, profile->size.height, 0});
+    scout->long_body = lp_body(&settings, profile->size);
     Body *raised = &scout->long_body;
-    raised->half_height = lp_max(0, raised->half_height - kind->step_height / 2);
-    if (raised->half_length > 0) raised->half_length += STEERING_ROOM * raised->radius;
+    raised->half_height = lp_max(0, raised->half_height - profile->step_height / 2);
+    if (raised->half_length > 0) raised->half_length += STEERING_CLEARANCE * raised->radius;
     scout->pace = STRIDE_STEP;
     scout->shapes_tried = 0;
     scout->out_of_memory = false;
@@ -109,9 +109,9 @@ static lope_frame frame_from(lope_vec up, lope_vec forward) {
 typedef bool LookFn(Scout *scout, const Stance *stance, double reach);
 
 static bool stand(Scout *scout, const Node *node, LookFn *look) {
-    Stance stance = {node->feet, frame_from(node_up(node), from_short(node->east)), 0};
+    Stance stance = {node->feet, frame_from(node_up(node), from_float3(node->east)), 0};
     double slack = SETTLED * scout->body.radius;
-    scout->to_sites = scout->spacing + vec_length(from_short(node->shift)) + 2 * slack;
+    scout->to_sites = scout->spacing + vec_length(from_float3(node->shift)) + 2 * slack;
     return look(scout, &stance, scout->to_sites) && settle(scout, slack, slack) &&
            vec_distance(scout->home.feet, node->feet) <= 2 * slack;
 }
@@ -283,7 +283,7 @@ static bool fits_lengthwise(Scout *scout, lope_frame frame, double aside) {
 bool lp_scout_fits(Scout *scout, lope_vec forward, double aside) {
     lope_frame frame = frame_from(scout->home.frame.up, forward);
     if (!fits_lengthwise(scout, frame, aside)) return false;
-    double reach = scout->long_body.half_length - STEERING_ROOM * scout->body.radius;
+    double reach = scout->long_body.half_length - STEERING_CLEARANCE * scout->body.radius;
     lp_walk_go_back(&scout->walker, &scout->home, &scout->home_ground);
     double left = walk_on(scout, vec_add_scaled(scout->home.feet, frame.forward, reach));
     return isinf(left) || left <= aside + INSIDE;

@@ -1,0 +1,6 @@
+core_sources += files(
+  'builder.c',
+  'repair.c',
+  'scout.c',
+  'signature.c',
+)
