@@ -9,7 +9,7 @@ local values = require "runtime.values"
 local assets = {}
 
 ---@class runtime.Asset
----@field askers table<string, true> the files that named it
+---@field dependents table<string, true> the files that named it
 ---@field parts string as in runtime.MeshFile
 ---@field stamp integer? of it and its parts
 ---@field digest integer? of their bytes, once a pause depends on them
@@ -19,7 +19,7 @@ local assets = {}
 local function watched(context, path)
   local asset = context.assets[path]
   if asset then return asset end
-  asset = { askers = {}, parts = "", stamp = native.stamp(path) }
+  asset = { dependents = {}, parts = "", stamp = native.stamp(path) }
   context.assets[path], context.library.listed = asset, false
   return asset
 end
@@ -27,9 +27,9 @@ end
 ---@param context runtime.Context
 ---@param path string a file that the user's code has just failed to load
 function assets.note_failure(context, path)
-  local askers, _, asker = watched(context, path).askers, native.caller()
-  if not asker or askers[asker] then return end
-  askers[asker], context.library.revision = true, context.library.revision + 1
+  local dependents, _, dependent = watched(context, path).dependents, native.caller()
+  if not dependent or dependents[dependent] then return end
+  dependents[dependent], context.library.revision = true, context.library.revision + 1
 end
 
 ---@param context runtime.Context

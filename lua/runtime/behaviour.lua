@@ -17,7 +17,7 @@ local vec = native.lope.vec
 ---@field code table its checked table, which C reads
 ---@field defaults table its params
 ---@field program runtime.Program
----@field digest integer? of its code; see loadouts.lua
+---@field digest integer? of its code; see tuning_infos.lua
 
 -- The table
 

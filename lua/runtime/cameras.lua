@@ -16,7 +16,7 @@ local cameras = {}
 ---@field layers runtime.Layer[] base first
 
 ---What the runtime knows of one camera. A reload replaces its `tuning`.
----@class runtime.Rig
+---@class runtime.CameraRecord
 ---@field camera any
 ---@field source runtime.Source
 ---@field tuning runtime.CameraTuning
@@ -70,7 +70,7 @@ end
 ---What add_camera has read, and will commit once the core has taken the camera.
 ---@param context runtime.Context
 ---@param overrides runtime.Numbers
----@return { settings: runtime.Numbers, rig: runtime.Rig, load: runtime.Load }
+---@return { settings: runtime.Numbers, rig: runtime.CameraRecord, load: runtime.Load }
 function cameras.choose(context, given, overrides)
   local source, where = chain.source_of_call(given, context.world, NO_PRESETS)
   local load = library.begin(context.library)
@@ -82,7 +82,7 @@ function cameras.choose(context, given, overrides)
 end
 
 ---@param context runtime.Context
-function cameras.enrol(context, camera, choice)
+function cameras.register(context, camera, choice)
   choice.rig.camera, context.rigs[camera] = camera, choice.rig
   library.commit(choice.load)
 end
@@ -117,7 +117,7 @@ end
 -- Reloading
 
 ---@param context runtime.Context
----@return runtime.Rig[] rigs oldest first
+---@return runtime.CameraRecord[] rigs oldest first
 function cameras.rigs(context)
   local rigs = {}
   for _, camera in ipairs(context.world:cameras()) do
@@ -127,7 +127,7 @@ function cameras.rigs(context)
 end
 
 ---Only what the file has changed is set, so the rest stays as a host in C may have left it.
----@param rig runtime.Rig
+---@param rig runtime.CameraRecord
 ---@return runtime.Numbers
 local function settings_under(rig, version)
   local settings = {}
@@ -138,7 +138,7 @@ local function settings_under(rig, version)
   return settings
 end
 
----@param rig runtime.Rig
+---@param rig runtime.CameraRecord
 ---@return runtime.CameraTuning
 function cameras.resolve_again(load, rig)
   local version = cameras.resolve(load, rig.source, "")

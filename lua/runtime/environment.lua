@@ -51,7 +51,8 @@ end
 function environment.globals(world, hosted, functions)
   local host_print = rawget(native.host_globals, "print")
   if world and (hosted or not host_print) then host_print = print_to_log(world) end
-  local math = native.freeze(native.steady_math(guarded "math", world), "the members of 'math'")
+  local math =
+    native.freeze(native.deterministic_math(guarded "math", world), "the members of 'math'")
   local host = native.freeze(functions or {}, "the members of 'host'")
   return values.merge(SHARED, { host = host, math = math, print = host_print or function() end })
 end

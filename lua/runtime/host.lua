@@ -16,8 +16,8 @@ end
 
 ---@param context runtime.Context
 local function params_of(context, mover, behaviour)
-  local member, names = context.members[mover], {}
-  for index, use in ipairs(member and member.tuning.uses or {}) do
+  local record, names = context.records[mover], {}
+  for index, use in ipairs(record and record.tuning.uses or {}) do
     if use.name == behaviour then return mover:get(behaviour) end
     names[index] = use.name
   end

@@ -24,14 +24,14 @@ local watch = require "runtime.watch"
 
 local runtime = {
   choose = movers.choose,
-  enrol = movers.enrol,
+  register = movers.register,
   set = movers.set,
   unset_params = movers.unset_params,
   choose_camera = cameras.choose,
-  enrol_camera = cameras.enrol,
+  register_camera = cameras.register,
   set_camera = cameras.set,
   unset_camera = cameras.unset,
-  enrol_mesh = meshes.enrol,
+  register_mesh = meshes.register,
   note_failed_asset = assets.note_failure,
   check = check.file,
   reload = reload.run,
@@ -69,11 +69,11 @@ local runtime = {
 ---@field restricted boolean Lope made the interpreter
 ---@field functions table<string, function> the host's, by name
 ---@field library runtime.Library
----@field roots table<string, runtime.Root> by preset or path
----@field table_roots table<string, runtime.Root> by "file:line: ": the last table from that call
----@field members table<any, runtime.Member|false> by mover, unless it has no behaviour and no file
----@field rigs table<any, runtime.Rig> by camera
----@field sights table<string, runtime.Sight> by path
+---@field templates table<string, runtime.Template> by preset or path
+---@field table_templates table<string, runtime.Template> by the "file:line: " of the call
+---@field records table<any, runtime.MoverRecord|false> by mover, if it has behaviours or files
+---@field rigs table<any, runtime.CameraRecord> by camera
+---@field file_states table<string, runtime.FileState> by path
 ---@field meshes table<string, runtime.MeshFile> by path
 ---@field assets table<string, runtime.Asset> by path
 ---@field watch runtime.Watch
@@ -82,11 +82,11 @@ local runtime = {
 ---@field scene_texts table<string, string> by path: the scenes that have run, and their modules
 ---@field summaries table<string, runtime.Summary> by path; see pauses.lua
 ---@field originals table<any, runtime.Original> by mover, once the scene is built
----@field original_rigs table<any, runtime.Rig> likewise, by camera
+---@field original_rigs table<any, runtime.CameraRecord> likewise, by camera
 ---@field code_digests table<string, { text: string, digests: runtime.CodeDigests }> by path
 ---@field numbered integer how many tunings could not be written; see recipes.lua
----@field unwritten table<integer, runtime.Root> those, weakly
----@field pinned table<runtime.Root, true> those that a snapshot has named
+---@field unwritten table<integer, runtime.Template> those, weakly
+---@field pinned table<runtime.Template, true> those that a snapshot has named
 ---@field trace runtime.Trace? during a check of rolling back
 
 ---@param hosted boolean the world is a C program's
@@ -98,11 +98,11 @@ function runtime.open(world, restricted, hosted)
     restricted = restricted,
     functions = functions,
     library = library.new(world, environment.globals(world, hosted, functions)),
-    roots = {},
-    table_roots = {},
-    members = setmetatable({}, { __mode = "k" }),
+    templates = {},
+    table_templates = {},
+    records = setmetatable({}, { __mode = "k" }),
     rigs = setmetatable({}, { __mode = "k" }),
-    sights = {},
+    file_states = {},
     meshes = {},
     assets = {},
     watch = watch.new(),

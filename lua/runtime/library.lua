@@ -23,7 +23,7 @@ local library = {}
 ---A file that a callback named, in a load that failed.
 ---@class runtime.Wanted
 ---@field text string|false what it held then
----@field askers table<string, true> the files that named it
+---@field dependents table<string, true> the files that named it
 
 ---@class runtime.Library
 ---@field world any
@@ -41,7 +41,7 @@ local library = {}
 ---@field edits table<string, string> by path: new texts to try
 ---@field entries table<string, runtime.Entry|false> false while it is being made
 ---@field tried table<string, string|false> by path: what it found in files that are new to it
----@field asker string? the file whose call began it
+---@field dependent string? the file whose call began it
 ---@field failures table<string, any>? by key, for a load that goes on after one: no file runs twice
 
 ---@return runtime.Library
@@ -53,8 +53,8 @@ end
 
 ---@return runtime.Load
 function library.begin(self, edits)
-  local _, asker = native.caller()
-  return { library = self, edits = edits or {}, entries = {}, tried = {}, asker = asker }
+  local _, dependent = native.caller()
+  return { library = self, edits = edits or {}, entries = {}, tried = {}, dependent = dependent }
 end
 
 ---@param load runtime.Load
@@ -62,8 +62,8 @@ function library.commit(load)
   load.library.revision = load.library.revision + 1
   for path in pairs(load.tried) do
     local wanted = load.library.wanted[path]
-    if wanted and load.asker then wanted.askers[load.asker] = nil end
-    if wanted and not next(wanted.askers) then load.library.wanted[path] = nil end
+    if wanted and load.dependent then wanted.dependents[load.dependent] = nil end
+    if wanted and not next(wanted.dependents) then load.library.wanted[path] = nil end
   end
   for key, entry in pairs(load.entries) do
     if entry then
@@ -95,10 +95,10 @@ end
 ---If a load fails, its asker is paused, and a save of this file may be the cure.
 ---@param self runtime.Library
 ---@param text string|false
-function library.want(self, path, text, asker)
-  local wanted = self.wanted[path] or { text = text, askers = {} }
-  if not self.texts[asker] or wanted.askers[asker] then return end
-  wanted.askers[asker], self.wanted[path], self.listed = true, wanted, false
+function library.want(self, path, text, dependent)
+  local wanted = self.wanted[path] or { text = text, dependents = {} }
+  if not self.texts[dependent] or wanted.dependents[dependent] then return end
+  wanted.dependents[dependent], self.wanted[path], self.listed = true, wanted, false
   self.revision = self.revision + 1
 end
 
@@ -107,7 +107,7 @@ local function text_of(load, path, where)
   if text then return text end
   local read, failure = native.read(path)
   load.tried[path] = read or false
-  library.want(load.library, path, read or false, load.asker)
+  library.want(load.library, path, read or false, load.dependent)
   return read or values.fail(where, "%s", failure)
 end
 

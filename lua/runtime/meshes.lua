@@ -14,7 +14,7 @@ local meshes = {}
 ---@field refusal string? what has been said of it since it was last good
 
 ---@param context runtime.Context
-function meshes.enrol(context, path, digest, parts, solid)
+function meshes.register(context, path, digest, parts, solid)
   local file = context.meshes[path]
     or { solids = setmetatable({}, { __mode = "k" }), digest = digest, parts = parts }
   if file.digest ~= digest then

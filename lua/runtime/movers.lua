@@ -4,7 +4,7 @@ local native = require "runtime.native"
 local behaviour = require "runtime.behaviour"
 local chain = require "runtime.chain"
 local library = require "runtime.library"
-local loadouts = require "runtime.loadouts"
+local tuning_infos = require "runtime.tuning_infos"
 local recipes = require "runtime.recipes"
 local settings = require "runtime.settings"
 local tuning = require "runtime.tuning"
@@ -13,23 +13,23 @@ local values = require "runtime.values"
 local movers = {}
 
 ---A tuning that movers share. A reload replaces its `tuning`.
----@class runtime.Root
+---@class runtime.Template
 ---@field source runtime.Source
 ---@field tuning runtime.Tuning
 ---@field identity string? the rest is for snapshots: see recipes.lua
 ---@field recipe string?
 ---@field has_handles boolean? in its recipe
 ---@field number integer? if it holds functions
----@field summarized runtime.Tuning? the version that the next two are of: see loadouts.lua
----@field loadout runtime.Loadout
+---@field summarized runtime.Tuning? the version that the next two are of: see tuning_infos.lua
+---@field tuning_info runtime.TuningInfo
 ---@field summary runtime.SavedUse[]
 ---@field faults table? it was salvaged, and says nothing of settings: see salvage.messages
----@field predecessor runtime.Root? the one that it was made again from, which its number names
+---@field predecessor runtime.Template? the one that it was made again from, which its number names
 
----@class runtime.Member
----@field root runtime.Root
+---@class runtime.MoverRecord
+---@field template runtime.Template
 ---@field tuning runtime.Tuning the version that it has been given
----@field loadout runtime.Loadout? of that version
+---@field tuning_info runtime.TuningInfo? of that version
 ---@field overrides table<string, table>? params, by behaviour; the core keeps those of settings
 ---@field baseline table<string, table>? those that the scene gave it; both are copied on write
 
@@ -42,13 +42,13 @@ local movers = {}
 ---What add_mover has read, and will commit once the core has taken the mover.
 ---@class runtime.Choice
 ---@field core runtime.Core
----@field root runtime.Root
+---@field template runtime.Template
 ---@field load runtime.Load?
 
 ---A herd that is added in a loop shares one root, and so one copy of each behaviour.
-local function known_root(context, source)
-  if not source.layer then return context.roots[source.preset or source.path] end
-  local last = context.table_roots[source.layer.place ""]
+local function known_template(context, source)
+  if not source.layer then return context.templates[source.preset or source.path] end
+  local last = context.table_templates[source.layer.place ""]
   local old = last and last.source.layer
   local same = old
     and old.file == source.layer.file
@@ -60,26 +60,26 @@ end
 ---@return runtime.Choice
 function movers.choose(context, given)
   local source, where = chain.source_of_call(given, context.world, native.presets)
-  local root = known_root(context, source)
-  if root then return { core = root.tuning.core, root = root } end
+  local template = known_template(context, source)
+  if template then return { core = template.tuning.core, template = template } end
   local load = library.begin(context.library)
-  root = { source = source, tuning = tuning.resolve(load, source, where) }
-  return { core = root.tuning.core, root = root, load = load }
+  template = { source = source, tuning = tuning.resolve(load, source, where) }
+  return { core = template.tuning.core, template = template, load = load }
 end
 
 ---@param context runtime.Context
----@param root runtime.Root
-function movers.keep_root(context, root)
-  local source = root.source
+---@param template runtime.Template
+function movers.keep_template(context, template)
+  local source = template.source
   if source.layer then
-    context.table_roots[source.layer.place ""] = root
+    context.table_templates[source.layer.place ""] = template
   else
-    context.roots[source.preset or source.path] = root
+    context.templates[source.preset or source.path] = template
   end
 end
 
 ---An override that the behaviour no longer has a param for lies idle, until it has one again.
----@param use runtime.Use
+---@param use runtime.BehaviourUse
 local function params_with(use, overrides)
   if not overrides then return use.params end
   local params = values.merge(use.params, {})
@@ -93,12 +93,12 @@ local function params_with(use, overrides)
   return values.freeze(params, "params")
 end
 
----@param member runtime.Member
+---@param record runtime.MoverRecord
 ---@return runtime.RunEntry[]
-function movers.entries(member)
+function movers.entries(record)
   local runs = {}
-  for index, use in ipairs(member.tuning.uses) do
-    local params = params_with(use, member.overrides and member.overrides[use.name])
+  for index, use in ipairs(record.tuning.uses) do
+    local params = params_with(use, record.overrides and record.overrides[use.name])
     runs[index] = { name = use.name, program = use.program, params = params }
   end
   return runs
@@ -106,10 +106,11 @@ end
 
 ---Gives a mover the behaviours of its root's tuning. Those that it has already keep their state.
 ---@param context runtime.Context
----@param member runtime.Member
-function movers.attach(context, mover, member)
-  member.tuning, member.loadout = member.root.tuning, loadouts.of(context, member.root)
-  native.attach(mover, movers.entries(member), member.loadout)
+---@param record runtime.MoverRecord
+function movers.attach(context, mover, record)
+  record.tuning, record.tuning_info =
+    record.template.tuning, tuning_infos.of(context, record.template)
+  native.attach(mover, movers.entries(record), record.tuning_info)
 end
 
 ---@param version runtime.Tuning
@@ -121,26 +122,26 @@ end
 
 ---@param context runtime.Context
 ---@param choice runtime.Choice
-function movers.enrol(context, mover, choice)
-  local root = choice.root
-  if not root.identity then recipes.label(context, root) end
-  native.set_archetype(mover, root.identity)
-  if #root.tuning.needs > 0 or #root.tuning.uses > 0 then
-    context.members[mover] = { root = root, tuning = root.tuning }
-    movers.attach(context, mover, context.members[mover])
+function movers.register(context, mover, choice)
+  local template = choice.template
+  if not template.identity then recipes.label(context, template) end
+  native.set_archetype(mover, template.identity)
+  if #template.tuning.needs > 0 or #template.tuning.uses > 0 then
+    context.records[mover] = { template = template, tuning = template.tuning }
+    movers.attach(context, mover, context.records[mover])
   end
   if choice.load then
     library.commit(choice.load)
-    movers.keep_root(context, root)
+    movers.keep_template(context, template)
   end
 end
 
 -- Overrides
 
----@return table<string, runtime.Use>
-local function uses_by_name(member)
+---@return table<string, runtime.BehaviourUse>
+local function uses_by_name(record)
   local uses = {}
-  for _, use in ipairs(member and member.tuning.uses or {}) do
+  for _, use in ipairs(record and record.tuning.uses or {}) do
     uses[use.name] = use
   end
   return uses
@@ -167,9 +168,9 @@ end
 ---mover:set. All is checked before anything changes.
 ---@param context runtime.Context
 function movers.set(context, mover, given)
-  local member, place = context.members[mover], values.at(native.caller() .. "mover:set: ")
-  local uses, keys, params = uses_by_name(member), {}, {}
-  local overrides = values.merge(member and member.overrides or {}, {})
+  local record, place = context.records[mover], values.at(native.caller() .. "mover:set: ")
+  local uses, keys, params = uses_by_name(record), {}, {}
+  local overrides = values.merge(record and record.overrides or {}, {})
   given = values.copy(given, place, context.world)
   for _, key in ipairs(values.names(given, place, "")) do
     if uses[key] and type(given[key]) == "table" then
@@ -184,18 +185,18 @@ function movers.set(context, mover, given)
   end
   override_settings(mover, given, keys, place)
   for name, frozen in pairs(params) do
-    member.overrides = overrides
+    record.overrides = overrides
     native.set_params(mover, name, frozen)
   end
 end
 
 ---@param context runtime.Context
 function movers.unset_params(context, mover, name)
-  local member = context.members[mover] --[[@as runtime.Member]]
-  local overrides = values.merge(member.overrides or {}, {})
+  local record = context.records[mover] --[[@as runtime.MoverRecord]]
+  local overrides = values.merge(record.overrides or {}, {})
   overrides[name] = nil
-  member.overrides = next(overrides) and overrides or nil
-  native.set_params(mover, name, uses_by_name(member)[name].params)
+  record.overrides = next(overrides) and overrides or nil
+  native.set_params(mover, name, uses_by_name(record)[name].params)
 end
 
 return movers

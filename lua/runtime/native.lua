@@ -4,7 +4,7 @@
 
 ---@alias runtime.Core userdata a lope_tuning
 ---@alias runtime.Program userdata one version of a behaviour's code
----@alias runtime.Loadout userdata see loadouts.lua
+---@alias runtime.TuningInfo userdata see tuning_infos.lua
 
 ---@class runtime.native
 ---@field lope table the module
@@ -31,7 +31,7 @@
 ---The sandbox.
 ---@field guard fun(name: string, member: any): any what a script gets for a part of Lua's library
 ---@field guard_strings fun(methods: table)
----@field steady_math fun(math: table, world: any): table with functions that give the same bits
+---@field deterministic_math fun(math: table, world: any): table with Lope's own functions
 ---@field run fun(share: integer, code: function, ...): boolean, any pcall, within the budget
 ---Meshes.
 ---@field is_being_written fun(path: string): boolean
@@ -55,7 +55,7 @@
 ---@field resume fun(mover: any, name: string) lifts the pause after an error
 ---@field review_pauses fun(world: any): integer resumes and counts the mended; logs errors anew
 ---@field digest_asset fun(path: string): integer, string the digest and parts of any file
----@field attach fun(mover: any, runs: runtime.RunEntry[], loadout: runtime.Loadout)
+---@field attach fun(mover: any, runs: runtime.RunEntry[], loadout: runtime.TuningInfo)
 ---@field set_params fun(mover: any, name: string, params: table)
 ---@field lent_states fun(mover: any): table<string, table>? those that may not be empty
 ---@field sweep fun(world: any) lets go of the runs that attach has replaced
@@ -65,7 +65,7 @@
 ---@field digest fun(text: string, digest: integer?): integer
 ---@field digest_value fun(value: any): integer all handles are alike to it, and all functions
 ---@field digest_code fun(text: string): runtime.CodeDigests
----@field loadout fun(recipe, summary, root, version, has_handles): runtime.Loadout
+---@field tuning_info fun(recipe, summary, template, version, has_handles): runtime.TuningInfo
 ---Upvalues.
 ---@field upvalue fun(code: function, index: integer): any, string?, any its value, name and id
 ---@field set_upvalue fun(code: function, index: integer, value: any)

@@ -9,7 +9,7 @@ local values = require "runtime.values"
 local originals = {}
 
 ---@class runtime.Original
----@field root runtime.Root? nil if the mover has no behaviour and no file
+---@field template runtime.Template? nil if the mover has no behaviour and no file
 ---@field tuning runtime.Tuning? the version that the core knows as the scene's
 ---@field baseline table<string, table>? its overrides when the last scene file ended
 ---@field overrides table<string, table>? those at the first tick or restore
@@ -42,9 +42,9 @@ end
 ---@param context runtime.Context
 function originals.mark(context)
   native.mark_scene(context.world)
-  for _, member in pairs(context.members) do
-    if member and member.overrides ~= member.baseline then
-      member.baseline = recipes.encoded(context, member.overrides) and member.overrides or nil
+  for _, record in pairs(context.records) do
+    if record and record.overrides ~= record.baseline then
+      record.baseline = recipes.encoded(context, record.overrides) and record.overrides or nil
     end
   end
   for _, rig in pairs(context.rigs) do
@@ -56,13 +56,13 @@ end
 local function keep_all(context)
   local movers, rigs = {}, {}
   for _, mover in pairs(native.live_movers(context.world)) do
-    local member = context.members[mover]
-    movers[mover] = member
+    local record = context.records[mover]
+    movers[mover] = record
         and {
-          root = member.root,
-          tuning = member.tuning,
-          baseline = member.baseline,
-          overrides = member.overrides,
+          template = record.template,
+          tuning = record.tuning,
+          baseline = record.baseline,
+          overrides = record.overrides,
           states = originals.copy_states(native.lent_states(mover)),
         }
       or PLAIN

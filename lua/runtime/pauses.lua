@@ -24,9 +24,9 @@ local pauses = {}
 ---@field signature string
 ---@field file string? the behaviour's own
 
----@return runtime.Use?
-local function use_of(member, name)
-  for _, use in ipairs(member and member.tuning.uses or {}) do
+---@return runtime.BehaviourUse?
+local function use_of(record, name)
+  for _, use in ipairs(record and record.tuning.uses or {}) do
     if use.name == name then return use end
   end
   return nil
@@ -45,9 +45,9 @@ end
 ---A behaviour that is written out in a table has the files of its functions.
 ---@param context runtime.Context
 ---@return table<string, true> paths
-local function own_files(context, member, use, culprit)
+local function own_files(context, record, use, culprit)
   if context.library.stock[use.name] == use.behaviour then return {} end
-  for _, entry in ipairs(member.tuning.needs) do
+  for _, entry in ipairs(record.tuning.needs) do
     if entry.value == use.behaviour then return { [entry.path] = true } end
   end
   local found = culprit ~= "" and { [culprit] = true } or {}
@@ -59,12 +59,12 @@ local function own_files(context, member, use, culprit)
 end
 
 ---@param missed table<string, runtime.Wanted|runtime.Asset> by path
----@return table<string, true> paths those that one of `askers` named
-local function asked_for(missed, askers)
+---@return table<string, true> paths those that one of `dependents` named
+local function asked_for(missed, dependents)
   local paths = {}
   for path, file in pairs(missed) do
-    for asker in pairs(file.askers) do
-      if askers[asker] then paths[path] = true end
+    for dependent in pairs(file.dependents) do
+      if dependents[dependent] then paths[path] = true end
     end
   end
   return paths
@@ -75,9 +75,9 @@ end
 ---@param context runtime.Context
 ---@return string[] scripts
 ---@return string[] assets
-local function with_needs(context, member, own)
-  for _, use in ipairs(member.tuning.uses) do
-    own = values.merge(own, own_files(context, member, use, ""))
+local function with_needs(context, record, own)
+  for _, use in ipairs(record.tuning.uses) do
+    own = values.merge(own, own_files(context, record, use, ""))
   end
   local found, entries = values.merge(own, {}), {}
   for _, entry in pairs(context.library.entries) do
@@ -120,9 +120,9 @@ end
 
 ---@param context runtime.Context
 ---@return integer
-local function digest_of(context, member, paths, asset_paths, home)
+local function digest_of(context, record, paths, asset_paths, home)
   local parts = { release = native.lope.version, params = {}, settings = {} }
-  for _, use in ipairs(member.tuning.uses) do
+  for _, use in ipairs(record.tuning.uses) do
     parts.params[use.name] = recipes.encoded(context, use.params) or false
   end
   for index, path in ipairs(paths) do
@@ -130,7 +130,7 @@ local function digest_of(context, member, paths, asset_paths, home)
     if not summary or summary.text ~= text then summary = summarize(text) end
     context.summaries[path], parts[index] = summary, summary.digest
     for _, name in ipairs(summary.settings) do
-      parts.settings[name] = native.get(member.tuning.core, name)
+      parts.settings[name] = native.get(record.tuning.core, name)
     end
   end
   for _, path in ipairs(asset_paths) do
@@ -166,17 +166,17 @@ end
 ---@return string? signature
 ---@return string? file the behaviour's own
 function pauses.sign(context, mover, name, culprit)
-  local member, files = context.members[mover], context.library
-  local use = use_of(member, name)
+  local record, files = context.records[mover], context.library
+  local use = use_of(record, name)
   if not use then return nil end
   local last = use.signed
   if not last or last.revision ~= files.revision or last.culprit ~= culprit then
-    local own = own_files(context, member, use, culprit)
-    local paths, asset_paths = with_needs(context, member, own)
+    local own = own_files(context, record, use, culprit)
+    local paths, asset_paths = with_needs(context, record, own)
     local named = names_of(context, paths) --[[@as table]]
     local home = values.sorted(own)[1]
     named.assets = names_of(context, asset_paths)
-    named.digest = digest_of(context, member, paths, asset_paths, home)
+    named.digest = digest_of(context, record, paths, asset_paths, home)
     local signature = native.encode(named, context.world)
     last = { revision = files.revision, culprit = culprit, signature = signature, file = home }
     use.signed = last
@@ -184,26 +184,26 @@ function pauses.sign(context, mover, name, culprit)
   return last.signature, last.file
 end
 
-local function matches(context, member, use, signature)
+local function matches(context, record, use, signature)
   local ok, named = pcall(native.decode, signature, context.world)
   if not ok and named == "not enough memory" then error(named, 0) end
   local paths = ok and paths_of(context, named)
   local asset_paths = paths and paths_of(context, named.assets)
   if not asset_paths then return false end
-  local home = values.sorted(own_files(context, member, use, ""))[1]
-  return named.digest == digest_of(context, member, paths, asset_paths, home)
+  local home = values.sorted(own_files(context, record, use, ""))[1]
+  return named.digest == digest_of(context, record, paths, asset_paths, home)
 end
 
 ---@param context runtime.Context
----@param verdicts table<runtime.Use, table<string, boolean>> those of this review so far
+---@param verdicts table<runtime.BehaviourUse, table<string, boolean>> those of this review so far
 ---@return boolean
 function pauses.is_mended(context, signature, mover, name, verdicts)
-  local member = context.members[mover]
-  local use = use_of(member, name)
+  local record = context.records[mover]
+  local use = use_of(record, name)
   if not use then return false end
   local known = verdicts[use] or {}
   if known[signature] == nil then
-    known[signature] = not matches(context, member, use, signature)
+    known[signature] = not matches(context, record, use, signature)
   end
   verdicts[use] = known
   return known[signature]

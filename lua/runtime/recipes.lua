@@ -14,7 +14,7 @@ recipes.WHERE = "a saved tuning: "
 ---@field written table its keys; see docs/formats.md
 ---@field bytes string? as this world would write it, with the ids that its handles have now
 ---@field values table? the table that the tuning was given as
----@field root runtime.Root? the one that it names by number, if this world has that
+---@field template runtime.Template? the one that it names by number, if this world has that
 ---@field lost string? a message, if it has not
 
 ---@alias runtime.Named { near: string?, path: string? } a file: beside the scene, or anywhere
@@ -104,10 +104,10 @@ function recipes.of_source(context, source)
 end
 
 ---What a scene's mover is, in a way that editing the numbers does not change.
----@param root runtime.Root
+---@param template runtime.Template
 ---@return string
-local function identity_of(root)
-  local source = root.source
+local function identity_of(template)
+  local source = template.source
   if not source.layer then return source.preset or paths.stem(source.path) end
   local base, list = source.layer.values.base, source.layer.values.behaviours
   local names = { paths.stem(type(base) == "string" and base or native.presets[1]) }
@@ -138,25 +138,25 @@ end
 ---A tuning that cannot be written whole is numbered too, and kept once a snapshot has named it. The
 ---number is a float, which has the same size however many came before.
 ---@param context runtime.Context
----@param root runtime.Root
-function recipes.label(context, root)
-  root.identity = identity_of(root)
-  root.recipe, root.has_handles = recipes.of_source(context, root.source)
-  if root.recipe then return end
-  local keys = keys_of(context, root.source)
+---@param template runtime.Template
+function recipes.label(context, template)
+  template.identity = identity_of(template)
+  template.recipe, template.has_handles = recipes.of_source(context, template.source)
+  if template.recipe then return end
+  local keys = keys_of(context, template.source)
   context.numbered = context.numbered + 1
-  root.number, context.unwritten[context.numbered] = context.numbered, root
-  keys.number, keys.identity = root.number + 0.0, root.identity
+  template.number, context.unwritten[context.numbered] = context.numbered, template
+  keys.number, keys.identity = template.number + 0.0, template.identity
   keys.values = writable_part(context, keys.values)
-  root.recipe, root.has_handles = native.encode(keys, context.world)
+  template.recipe, template.has_handles = native.encode(keys, context.world)
 end
 
 ---It changes with each file that the tuning needs, and with the table that it was given as.
 ---@param context runtime.Context
----@param root runtime.Root
+---@param template runtime.Template
 ---@return integer
-function recipes.version(context, root)
-  local version, layer = root.tuning, root.source.layer
+function recipes.version(context, template)
+  local version, layer = template.tuning, template.source.layer
   if version.digest then return version.digest end
   local digest = native.digest(layer and recipes.encoded(context, layer.values) or "")
   for _, entry in ipairs(version.needs) do
@@ -170,10 +170,10 @@ end
 ---@param recipe runtime.Recipe
 local function look_up_number(context, recipe)
   local written = recipe.written
-  local root = context.unwritten[written.number]
-  local fits = root and root.identity == written.identity
-  if fits and (root.recipe == recipe.bytes or not recipe.values) then
-    recipe.root = root
+  local template = context.unwritten[written.number]
+  local fits = template and template.identity == written.identity
+  if fits and (template.recipe == recipe.bytes or not recipe.values) then
+    recipe.template = template
     return
   end
   recipe.lost = string.format(

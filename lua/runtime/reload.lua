@@ -17,17 +17,17 @@ local values = require "runtime.values"
 local reload = {}
 
 ---A file as it was when it was last looked at.
----@class runtime.Sight
+---@class runtime.FileState
 ---@field text string|false false if it could not be read
 ---@field stamp integer?
 ---@field failure string? why it could not be read
 ---@field refusal string? what has been said of this version
 
 ---One call's work.
----@class runtime.Round
+---@class runtime.ReloadRound
 ---@field context runtime.Context
----@field roots (runtime.Root|runtime.Rig)[]
----@field holders table<runtime.Root|runtime.Rig, any[]> the movers of each
+---@field templates (runtime.Template|runtime.CameraRecord)[]
+---@field holders table<runtime.Template|runtime.CameraRecord, any[]> the movers of each
 ---@field edits table<string, string> by path: texts that have not been taken yet
 ---@field refusals table<string, string> by path
 ---@field tried table<string, string|false> files that only a refused version names
@@ -36,18 +36,18 @@ local reload = {}
 -- Looking
 
 ---Gives a sight to each file that has been read since the last look.
-function reload.sight_new(context)
-  local sights = context.sights
+function reload.track_new_files(context)
+  local file_states = context.file_states
   for path, text in pairs(context.library.texts) do
-    sights[path] = sights[path] or { text = text }
+    file_states[path] = file_states[path] or { text = text }
   end
   for path, wanted in pairs(context.library.wanted) do
-    sights[path] = sights[path] or { text = wanted.text }
+    file_states[path] = file_states[path] or { text = wanted.text }
   end
 end
 
----@param last runtime.Sight
----@return runtime.Sight sight `last` itself, if the text is the same
+---@param last runtime.FileState
+---@return runtime.FileState sight `last` itself, if the text is the same
 function reload.look_at(path, last)
   local stamp = native.stamp(path)
   local text, failure = native.read(path)
@@ -58,15 +58,15 @@ function reload.look_at(path, last)
   return last
 end
 
----@return table<string, runtime.Sight>? sights nil if no file has changed since the last look
+---@return table<string, runtime.FileState>? sights nil if no file has changed since the last look
 local function look(context, suspects)
-  local sights, changed = context.sights, nil
-  reload.sight_new(context)
-  for path, last in pairs(sights) do
-    local sight = (not suspects or suspects[path]) and reload.look_at(path, last) or last
-    if sight ~= last then
-      changed = changed or values.merge(sights, {})
-      changed[path] = sight
+  local file_states, changed = context.file_states, nil
+  reload.track_new_files(context)
+  for path, last in pairs(file_states) do
+    local file_state = (not suspects or suspects[path]) and reload.look_at(path, last) or last
+    if file_state ~= last then
+      changed = changed or values.merge(file_states, {})
+      changed[path] = file_state
     end
   end
   return changed
@@ -85,19 +85,19 @@ local function check_holders(holders, version)
   end
 end
 
-local function resolve(round, load, root)
-  if root.camera then return cameras.resolve_again(load, root) end
-  local version = tuning.resolve(load, root.source, "")
-  if not root.faults then check_holders(round.holders[root], version) end
+local function resolve(round, load, template)
+  if template.camera then return cameras.resolve_again(load, template) end
+  local version = tuning.resolve(load, template.source, "")
+  if not template.faults then check_holders(round.holders[template], version) end
   return version
 end
 
 ---@return table versions by root
 local function resolve_stale(round, load)
   local versions = {}
-  for _, root in ipairs(round.roots) do
-    if library.is_stale(load, root.tuning.needs) then
-      versions[root] = resolve(round, load, root)
+  for _, template in ipairs(round.templates) do
+    if library.is_stale(load, template.tuning.needs) then
+      versions[template] = resolve(round, load, template)
     end
   end
   return versions
@@ -105,13 +105,13 @@ end
 
 local function commit(round, load, versions)
   local changed = {}
-  for root, version in pairs(versions) do
-    local note_changes = root.camera and changes.of_camera or changes.of_tuning
-    note_changes(root.tuning, version, changed)
+  for template, version in pairs(versions) do
+    local note_changes = template.camera and changes.of_camera or changes.of_tuning
+    note_changes(template.tuning, version, changed)
   end
   library.commit(load)
-  for root, version in pairs(versions) do
-    root.tuning = version
+  for template, version in pairs(versions) do
+    template.tuning = version
   end
   for _, path in ipairs(values.sorted(load.edits)) do
     round.edits[path], round.refusals[path] = nil, nil
@@ -163,53 +163,53 @@ end
 
 -- A round
 
-local function add_root(round, root)
-  if round.holders[root] then return end
-  round.holders[root] = {}
-  table.insert(round.roots, root)
+local function add_template(round, template)
+  if round.holders[template] then return end
+  round.holders[template] = {}
+  table.insert(round.templates, template)
 end
 
 ---A file that named a bad one is taken anew when that is saved, so that it tries again.
-local function wake_askers(round, sights)
+local function wake_dependents(round, file_states)
   local files = round.context.library
   for path, wanted in pairs(files.wanted) do
-    if sights[path].text ~= wanted.text then
+    if file_states[path].text ~= wanted.text then
       files.wanted[path], files.revision = nil, files.revision + 1
-      for asker in pairs(wanted.askers) do
-        if files.texts[asker] and sights[asker].text then
-          round.edits[asker] = sights[asker].text
+      for dependent in pairs(wanted.dependents) do
+        if files.texts[dependent] and file_states[dependent].text then
+          round.edits[dependent] = file_states[dependent].text
         end
       end
     end
   end
 end
 
----@return runtime.Round
-local function begin(context, sights)
-  local round = { context = context, roots = {}, holders = {} }
+---@return runtime.ReloadRound
+local function begin(context, file_states)
+  local round = { context = context, templates = {}, holders = {} }
   round.edits, round.refusals, round.tried, round.taken = {}, {}, {}, {}
-  for _, name in ipairs(values.sorted(context.roots)) do
-    add_root(round, context.roots[name])
+  for _, name in ipairs(values.sorted(context.templates)) do
+    add_template(round, context.templates[name])
   end
   for _, mover in ipairs(context.world:movers()) do
-    local member = context.members[mover]
-    if member then
-      add_root(round, member.root)
-      table.insert(round.holders[member.root], mover)
+    local record = context.records[mover]
+    if record then
+      add_template(round, record.template)
+      table.insert(round.holders[record.template], mover)
     end
   end
   for _, rig in ipairs(cameras.rigs(context)) do
-    add_root(round, rig)
+    add_template(round, rig)
   end
   for path, text in pairs(context.library.texts) do
-    local sight = sights[path]
-    if not sight.text then
-      round.refusals[path] = sight.failure
-    elseif sight.text ~= text or context.sights[path].refusal then
-      round.edits[path] = sight.text
+    local file_state = file_states[path]
+    if not file_state.text then
+      round.refusals[path] = file_state.failure
+    elseif file_state.text ~= text or context.file_states[path].refusal then
+      round.edits[path] = file_state.text
     end
   end
-  wake_askers(round, sights)
+  wake_dependents(round, file_states)
   return round
 end
 
@@ -222,14 +222,14 @@ local function has_new_code(old, new)
 end
 
 ---The parts of their params that its behaviours hold become the edited ones.
----@param member runtime.Member
-local function attach_again(context, mover, member)
+---@param record runtime.MoverRecord
+local function attach_again(context, mover, record)
   local states, old = native.lent_states(mover) or {}, {}
   for name in pairs(states) do
     old[name] = mover:get(name)
   end
-  movers.attach(context, mover, member)
-  for _, use in ipairs(member.tuning.uses) do
+  movers.attach(context, mover, record)
+  for _, use in ipairs(record.tuning.uses) do
     local before, after = old[use.name], mover:get(use.name)
     if before and before ~= after then
       native.run(environment.SCENE_SHARE, parts.follow_edit, states[use.name], before, after)
@@ -240,13 +240,13 @@ end
 ---Every mover gets its behaviours anew, so that they go on running oldest mover first.
 local function update_movers(context)
   for _, mover in ipairs(context.world:movers()) do
-    local member = context.members[mover]
-    if member then
-      local old, new = member.tuning, member.root.tuning
-      if old ~= new and not member.root.faults then native.swap(mover, new.core) end
-      attach_again(context, mover, member)
+    local record = context.records[mover]
+    if record then
+      local old, new = record.tuning, record.template.tuning
+      if old ~= new and not record.template.faults then native.swap(mover, new.core) end
+      attach_again(context, mover, record)
       local original = context.originals[mover]
-      if original and original.root == member.root then original.tuning = new end
+      if original and original.template == record.template then original.tuning = new end
       if has_new_code(old, new) then movers.resume_all(mover, new) end
     end
   end
@@ -256,39 +256,39 @@ end
 ---Lets go of old code, and of files that no tuning names any more.
 local function forget_unused(round)
   local context, entries, texts, seen = round.context, {}, {}, {}
-  for _, root in ipairs(round.roots) do
-    library.any(root.tuning.needs, function(entry)
+  for _, template in ipairs(round.templates) do
+    library.any(template.tuning.needs, function(entry)
       entries[entry.key], texts[entry.path] = entry, entry.text
     end, seen)
   end
-  context.library.entries, context.library.texts, context.table_roots = entries, texts, {}
+  context.library.entries, context.library.texts, context.table_templates = entries, texts, {}
 end
 
 ---@return string[] messages those that have not been given before
-local function note_refusals(round, sights)
+local function note_refusals(round, file_states)
   local context, messages, kept = round.context, {}, {}
   for path, text in pairs(round.tried) do
     kept[path] = { text = text }
   end
   for _, path in ipairs(values.sorted(context.library.texts)) do
-    local sight, refusal = sights[path], round.refusals[path]
-    if refusal and refusal ~= sight.refusal and not values.find(messages, refusal) then
+    local file_state, refusal = file_states[path], round.refusals[path]
+    if refusal and refusal ~= file_state.refusal and not values.find(messages, refusal) then
       table.insert(messages, refusal)
     end
-    if sight and (refusal or sight.text == context.library.texts[path]) then
-      sight.refusal, kept[path] = refusal, sight
+    if file_state and (refusal or file_state.text == context.library.texts[path]) then
+      file_state.refusal, kept[path] = refusal, file_state
     else
       kept[path] = nil
     end
   end
-  context.sights, context.library.listed = kept, false
+  context.file_states, context.library.listed = kept, false
   return messages
 end
 
 local function take_scripts(context, suspects)
-  local sights = look(context, suspects)
-  if not sights then return 0, {} end
-  local round = begin(context, sights)
+  local file_states = look(context, suspects)
+  if not file_states then return 0, {} end
+  local round = begin(context, file_states)
   repeat
     local progress = take_singly(round) or take_together(round)
   until not progress
@@ -296,7 +296,7 @@ local function take_scripts(context, suspects)
   cameras.update(context)
   forget_unused(round)
   native.review_pauses(context.world)
-  local messages = note_refusals(round, sights)
+  local messages = note_refusals(round, file_states)
   for _, file in ipairs(round.taken) do
     changes.report(context.world, file.path, file.changed)
   end

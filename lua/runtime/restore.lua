@@ -3,7 +3,7 @@
 
 local native = require "runtime.native"
 local library = require "runtime.library"
-local loadouts = require "runtime.loadouts"
+local tuning_infos = require "runtime.tuning_infos"
 local movers = require "runtime.movers"
 local originals = require "runtime.originals"
 local recipes = require "runtime.recipes"
@@ -17,16 +17,16 @@ local restore = {}
 local WHERE = recipes.WHERE
 
 ---One restore's work. A herd shares its recipe, so each answer is worked out once.
----@class runtime.Plan
+---@class runtime.RestorePlan
 ---@field context runtime.Context
 ---@field load runtime.Load
 ---@field recipes table<string, runtime.Recipe> by their saved bytes
 ---@field summaries table<string, table> likewise
 ---@field salvaged table<table, runtime.Salvaged> by summary
----@field roots table<runtime.Recipe, runtime.Root|false>
----@field refreshed table<runtime.Root, runtime.Root>
----@field behind table<any, runtime.Root> by mover: see missed_settings
----@field rigs table<any, runtime.Rig|false> by camera
+---@field templates table<runtime.Recipe, runtime.Template|false>
+---@field refreshed table<runtime.Template, runtime.Template>
+---@field behind table<any, runtime.Template> by mover: see missed_settings
+---@field rigs table<any, runtime.CameraRecord|false> by camera
 ---@field camera_settings table<any, runtime.Numbers> by camera: those to set
 
 ---What a snapshot says of a mover's or a camera's tuning. The tables may be forged.
@@ -41,7 +41,7 @@ local WHERE = recipes.WHERE
 
 ---What a mover is to have.
 ---@class runtime.Outcome
----@field member runtime.Member|false
+---@field record runtime.MoverRecord|false
 ---@field entries runtime.RunEntry[]
 ---@field differences string[]
 ---@field keeps_runs boolean? the entries are for the runs that it has
@@ -50,18 +50,18 @@ local WHERE = recipes.WHERE
 ---@field explained boolean? `differences` says why behaviours are missing
 
 ---@param context runtime.Context
----@return runtime.Plan
+---@return runtime.RestorePlan
 function restore.begin(context)
   local plan = { context = context, load = library.begin(context.library) }
   plan.load.failures = {}
-  plan.recipes, plan.summaries, plan.salvaged, plan.roots, plan.refreshed = {}, {}, {}, {}, {}
+  plan.recipes, plan.summaries, plan.salvaged, plan.templates, plan.refreshed = {}, {}, {}, {}, {}
   plan.behind, plan.rigs, plan.camera_settings = {}, {}, {}
   return plan
 end
 
 -- Which tuning it has
 
----@param plan runtime.Plan
+---@param plan runtime.RestorePlan
 ---@return runtime.Recipe?
 local function recipe_of(plan, bytes)
   if not bytes then return nil end
@@ -69,67 +69,68 @@ local function recipe_of(plan, bytes)
   return plan.recipes[bytes]
 end
 
----@param plan runtime.Plan
+---@param plan runtime.RestorePlan
 local function summary_of(plan, bytes)
   local key = bytes or ""
-  plan.summaries[key] = plan.summaries[key] or loadouts.read_summary(plan.context, bytes)
+  plan.summaries[key] = plan.summaries[key] or tuning_infos.read_summary(plan.context, bytes)
   return plan.summaries[key]
 end
 
 ---A reload passes over a table's tuning while no mover has it. If its files do not load now, the
 ---last good version stays.
----@param plan runtime.Plan
----@param root runtime.Root
----@return runtime.Root
-local function refreshed(plan, root)
-  if plan.refreshed[root] then return plan.refreshed[root] end
-  local entries, fresh = plan.context.library.entries, root
-  if library.any(root.tuning.needs, function(entry) return entries[entry.key] ~= entry end) then
-    local ok, version = values.try(tuning.resolve, plan.load, root.source, WHERE)
-    if ok then fresh = values.merge(root, { tuning = version, predecessor = root }) end
+---@param plan runtime.RestorePlan
+---@param template runtime.Template
+---@return runtime.Template
+local function refreshed(plan, template)
+  if plan.refreshed[template] then return plan.refreshed[template] end
+  local entries, fresh = plan.context.library.entries, template
+  if library.any(template.tuning.needs, function(entry) return entries[entry.key] ~= entry end) then
+    local ok, version = values.try(tuning.resolve, plan.load, template.source, WHERE)
+    if ok then fresh = values.merge(template, { tuning = version, predecessor = template }) end
   end
-  plan.refreshed[root] = fresh
+  plan.refreshed[template] = fresh
   return fresh
 end
 
----@param plan runtime.Plan
----@return runtime.Root
-local function root_from_source(plan, source, summary)
+---@param plan runtime.RestorePlan
+---@return runtime.Template
+local function template_from_source(plan, source, summary)
   local context, load = plan.context, plan.load
-  local known = not source.layer and context.roots[source.preset or source.path]
+  local known = not source.layer and context.templates[source.preset or source.path]
   if known then return known end
   local ok, result = values.try(tuning.resolve, load, source, WHERE)
-  local root = { source = source, tuning = result }
-  recipes.label(context, root)
-  if ok then return root end
+  local template = { source = source, tuning = result }
+  recipes.label(context, template)
+  if ok then return template end
   local salvaged = salvage.from_source(load, source) or plan.salvaged[summary]
   if not salvaged then
     salvaged = salvage.from_summary(context, load, summary)
     plan.salvaged[summary] = salvaged
   end
-  root.source, root.tuning = salvaged.source, salvaged.tuning
-  root.faults = salvage.messages(salvaged, result)
-  return root
+  template.source, template.tuning = salvaged.source, salvaged.tuning
+  template.faults = salvage.messages(salvaged, result)
+  return template
 end
 
 ---For a mover that the scene did not make.
----@param plan runtime.Plan
+---@param plan runtime.RestorePlan
 ---@param saved runtime.Saved
----@param own runtime.Root? the one that it has now
----@return runtime.Root?
-local function late_root(plan, saved, own)
+---@param own runtime.Template? the one that it has now
+---@return runtime.Template?
+local function late_template(plan, saved, own)
   local context, recipe = plan.context, recipe_of(plan, saved.recipe)
   if not recipe then return nil end
   if own and own.recipe == recipe.bytes then
     if not own.faults or recipes.version(context, own) == saved.version then return own end
   end
-  if recipe.root then return refreshed(plan, recipe.root) end
-  if plan.roots[recipe] == nil then
+  if recipe.template then return refreshed(plan, recipe.template) end
+  if plan.templates[recipe] == nil then
     local source = recipes.source(context, recipe, native.presets)
-    plan.roots[recipe] = source and root_from_source(plan, source, summary_of(plan, saved.summary))
+    plan.templates[recipe] = source
+        and template_from_source(plan, source, summary_of(plan, saved.summary))
       or false
   end
-  return plan.roots[recipe] or nil
+  return plan.templates[recipe] or nil
 end
 
 -- Its overrides
@@ -167,61 +168,65 @@ end
 -- What it is to have
 
 ---@param context runtime.Context
----@return runtime.Member?
-local function live_member(context, mover)
-  return not native.is_removed(mover) and context.members[mover] or nil
+---@return runtime.MoverRecord?
+local function live_record(context, mover)
+  return not native.is_removed(mover) and context.records[mover] or nil
 end
 
 ---@param context runtime.Context
----@param root runtime.Root?
+---@param template runtime.Template?
 ---@param original runtime.Original? for a mover of the scene
 ---@return runtime.Outcome
-local function outcome_of(context, mover, root, overrides, original)
-  local own = live_member(context, mover)
-  context.members[mover] = context.members[mover] or false -- so that the commit needs no memory
-  if not root then return { member = false, entries = {}, differences = {} } end
-  local member = { root = root, tuning = root.tuning, loadout = loadouts.of(context, root) }
-  member.overrides, member.baseline = overrides, original and original.baseline
-  local entries, states = movers.entries(member), original and original.states
+local function outcome_of(context, mover, template, overrides, original)
+  local own = live_record(context, mover)
+  context.records[mover] = context.records[mover] or false -- so that the commit needs no memory
+  if not template then return { record = false, entries = {}, differences = {} } end
+  local record = {
+    template = template,
+    tuning = template.tuning,
+    tuning_info = tuning_infos.of(context, template),
+  }
+  record.overrides, record.baseline = overrides, original and original.baseline
+  local entries, states = movers.entries(record), original and original.states
   states = originals.copy_states(states) or {}
   for _, entry in ipairs(entries) do
     entry.first_state = states[entry.name]
   end
-  local keeps_runs = own and own.tuning == root.tuning
-  return { member = member, entries = entries, differences = {}, keeps_runs = keeps_runs }
+  local keeps_runs = own and own.tuning == template.tuning
+  return { record = record, entries = entries, differences = {}, keeps_runs = keeps_runs }
 end
 
 ---The core follows an edit of a scene's mover by itself, and also a reload, unless the mover was
 ---not in the world for that. Then it has to catch up.
----@param plan runtime.Plan
+---@param plan runtime.RestorePlan
 ---@param original runtime.Original
----@param root runtime.Root?
+---@param template runtime.Template?
 ---@return runtime.Core?
-local function missed_settings(plan, mover, original, root)
-  if not root or root.tuning == original.tuning then return nil end
-  plan.behind[mover] = root
-  return root.tuning.core
+local function missed_settings(plan, mover, original, template)
+  if not template or template.tuning == original.tuning then return nil end
+  plan.behind[mover] = template
+  return template.tuning.core
 end
 
----@param plan runtime.Plan
+---@param plan runtime.RestorePlan
 ---@param outcome runtime.Outcome
 ---@param saved runtime.Saved
----@param root runtime.Root
+---@param template runtime.Template
 ---@param rebased table<string, true>? for a mover of the scene: see merged_overrides
-local function note_edits(plan, outcome, saved, root, rebased)
+local function note_edits(plan, outcome, saved, template, rebased)
   local context, recipe = plan.context, rebased and recipe_of(plan, saved.recipe)
-  local faults, differences = root.faults or {}, outcome.differences
-  outcome.edited = recipes.version(context, root) ~= saved.version
+  local faults, differences = template.faults or {}, outcome.differences
+  outcome.edited = recipes.version(context, template) ~= saved.version
   if outcome.edited then
     local is_merged_by_core = rebased and saved.knows_baseline
-    local has_files = not root.faults and #root.tuning.needs > 0
-    if has_files and not is_merged_by_core then outcome.settings = root.tuning.core end
-    outcome.explained = outcome.explained or root.faults ~= nil
+    local has_files = not template.faults and #template.tuning.needs > 0
+    if has_files and not is_merged_by_core then outcome.settings = template.tuning.core end
+    outcome.explained = outcome.explained or template.faults ~= nil
     table.move(faults, 1, #faults, #differences + 1, differences)
   end
   local summary = summary_of(plan, saved.summary)
-  local edits = loadouts.edits(context, root, summary, recipe and recipe.values)
-  for _, use in ipairs(root.tuning.uses) do
+  local edits = tuning_infos.edits(context, template, summary, recipe and recipe.values)
+  for _, use in ipairs(template.tuning.uses) do
     differences[#differences + 1] = not faults[use.name] and edits[use.name] or nil
     if rebased and rebased[use.name] and summary[use.name] then
       table.insert(differences, string.format("the scene sets other params of '%s'", use.name))
@@ -230,64 +235,64 @@ local function note_edits(plan, outcome, saved, root, rebased)
 end
 
 ---A mover of the scene has the tuning that this world's scene gave it, and any other its recipe's.
----@param plan runtime.Plan
+---@param plan runtime.RestorePlan
 ---@param saved runtime.Saved
 ---@return runtime.Outcome
 function restore.mover(plan, saved, mover)
   local context = plan.context
-  local original, own = not saved.late and context.originals[mover], live_member(context, mover)
-  local root, overrides, rebased
+  local original, own = not saved.late and context.originals[mover], live_record(context, mover)
+  local template, overrides, rebased
   if original then
-    root = original.root and refreshed(plan, original.root)
+    template = original.template and refreshed(plan, original.template)
     overrides, rebased = merged_overrides(context, saved, original.baseline)
   else
-    root = late_root(plan, saved, own and own.root)
+    template = late_template(plan, saved, own and own.template)
     overrides = checked_overrides(context, saved.overrides)
   end
-  local outcome = outcome_of(context, mover, root, overrides, original or nil)
+  local outcome = outcome_of(context, mover, template, overrides, original or nil)
   local recipe = not original and recipe_of(plan, saved.recipe)
   if recipe and recipe.lost then
     outcome.differences[1], outcome.explained = recipe.lost, true
   end
-  if original then outcome.settings = missed_settings(plan, mover, original, root) end
-  if root then note_edits(plan, outcome, saved, root, rebased) end
+  if original then outcome.settings = missed_settings(plan, mover, original, template) end
+  if template then note_edits(plan, outcome, saved, template, rebased) end
   return outcome
 end
 
 ---A mover that the snapshot lacks is as the scene made it.
----@param plan runtime.Plan
+---@param plan runtime.RestorePlan
 ---@return runtime.Outcome
 function restore.newcomer(plan, mover)
   local original = plan.context.originals[mover] or {}
-  local root = original.root and refreshed(plan, original.root)
-  local outcome = outcome_of(plan.context, mover, root, original.overrides, original)
-  outcome.settings = missed_settings(plan, mover, original, root)
+  local template = original.template and refreshed(plan, original.template)
+  local outcome = outcome_of(plan.context, mover, template, original.overrides, original)
+  outcome.settings = missed_settings(plan, mover, original, template)
   return outcome
 end
 
 ---For a snapshot of one mover, which keeps its tuning.
----@param plan runtime.Plan
+---@param plan runtime.RestorePlan
 ---@param saved runtime.Saved
 ---@return runtime.Outcome
 function restore.alone(plan, saved, mover)
-  local own = plan.context.members[mover]
+  local own = plan.context.records[mover]
   local overrides = checked_overrides(plan.context, saved.overrides)
-  local member = own and values.merge(own, {}) or false
-  if member then member.overrides = overrides end
-  local entries = member and movers.entries(member) or {}
-  return { member = member, entries = entries, differences = {}, keeps_runs = true }
+  local record = own and values.merge(own, {}) or false
+  if record then record.overrides = overrides end
+  local entries = record and movers.entries(record) or {}
+  return { record = record, entries = entries, differences = {}, keeps_runs = true }
 end
 
----@param plan runtime.Plan
+---@param plan runtime.RestorePlan
 function restore.finish(plan)
   library.commit(plan.load)
-  for _, root in pairs(plan.roots) do
-    if root and not root.source.layer then movers.keep_root(plan.context, root) end
+  for _, template in pairs(plan.templates) do
+    if template and not template.source.layer then movers.keep_template(plan.context, template) end
   end
-  for mover, root in pairs(plan.behind) do
-    local original, core = plan.context.originals[mover], root.tuning.core
+  for mover, template in pairs(plan.behind) do
+    local original, core = plan.context.originals[mover], template.tuning.core
     if not native.check_swap(mover, core) then native.swap(mover, core) end
-    original.root, original.tuning = root, root.tuning
+    original.template, original.tuning = template, template.tuning
   end
   restore_cameras.finish(plan)
 end

@@ -22,19 +22,19 @@ local function checked_numbers(numbers)
 end
 
 ---A camera of the scene, with its files as they are now, or else as they last were.
----@param plan runtime.Plan
----@param original runtime.Rig
----@return runtime.Rig
+---@param plan runtime.RestorePlan
+---@param original runtime.CameraRecord
+---@return runtime.CameraRecord
 local function scene_rig(plan, original)
   local ok, version = values.try(cameras.resolve, plan.load, original.source, WHERE)
   return values.merge(original, { tuning = ok and version or nil })
 end
 
 ---If its file does not load, the settings that it was saved with become its tuning.
----@param plan runtime.Plan
+---@param plan runtime.RestorePlan
 ---@param saved runtime.Saved
 ---@param settings runtime.Numbers
----@return runtime.Rig
+---@return runtime.CameraRecord
 ---@return string? fault
 local function late_rig(plan, saved, settings)
   local context = plan.context
@@ -55,7 +55,7 @@ local function late_rig(plan, saved, settings)
   return { source = source, recipe = bytes, tuning = version, late = saved.late }, fault
 end
 
----@param rig runtime.Rig
+---@param rig runtime.CameraRecord
 ---@param old runtime.Numbers the settings that the core is known to give it
 ---@return runtime.Numbers settings its overrides, and those of its tuning that are not as in `old`
 local function settings_to_set(rig, old)
@@ -69,7 +69,7 @@ end
 ---The core itself reports a setting that has gone over to what the scene gave the camera.
 ---@param old runtime.Numbers
 ---@param new runtime.Numbers
----@param original runtime.Rig|false|nil
+---@param original runtime.CameraRecord|false|nil
 ---@return string?
 local function difference(old, new, original)
   local made = original and values.merge(original.tuning.settings, original.baseline or {}) or {}
@@ -79,7 +79,7 @@ local function difference(old, new, original)
   return nil
 end
 
----@param plan runtime.Plan
+---@param plan runtime.RestorePlan
 ---@param saved runtime.Saved
 ---@param applied any the settings of the tuning that it was saved with
 ---@return string[] differences
@@ -111,7 +111,7 @@ function restore_cameras.saved(plan, saved, applied, camera)
 end
 
 ---A camera that the snapshot lacks is as the scene made it.
----@param plan runtime.Plan
+---@param plan runtime.RestorePlan
 function restore_cameras.if_new(plan, camera)
   if plan.rigs[camera] ~= nil then return end
   local original = plan.context.original_rigs[camera]
@@ -122,7 +122,7 @@ function restore_cameras.if_new(plan, camera)
   rig.applied = rig.tuning
 end
 
----@param plan runtime.Plan
+---@param plan runtime.RestorePlan
 function restore_cameras.finish(plan)
   for camera, rig in pairs(plan.rigs) do
     plan.context.rigs[camera] = rig or nil

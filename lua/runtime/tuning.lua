@@ -10,7 +10,7 @@ local values = require "runtime.values"
 local tuning = {}
 
 ---A behaviour as one tuning has it.
----@class runtime.Use
+---@class runtime.BehaviourUse
 ---@field name string
 ---@field program runtime.Program
 ---@field behaviour runtime.Behaviour
@@ -22,7 +22,7 @@ local tuning = {}
 
 ---@class runtime.Tuning
 ---@field core runtime.Core
----@field uses runtime.Use[]
+---@field uses runtime.BehaviourUse[]
 ---@field needs runtime.Entry[] the files that it came from
 ---@field layers runtime.Layer[] base first
 ---@field digest integer? see recipes.version
@@ -110,7 +110,7 @@ function tuning.load_behaviour(load, name, listing, needs, owners)
 end
 
 ---@param found runtime.Behaviour
----@return runtime.Use
+---@return runtime.BehaviourUse
 local function use(found, layers)
   local name, given = found.name, {}
   for _, from in ipairs(layers) do

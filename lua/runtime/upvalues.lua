@@ -12,7 +12,7 @@ local MOST_TRIED = 32 -- suspects: each costs a run
 local MOST_NAMED = 3 -- more would not fit in an error
 
 ---How a behaviour reaches a value.
----@class runtime.Way
+---@class runtime.Reference
 ---@field behaviour string
 ---@field file string
 ---@field line integer of the function that has the upvalue
@@ -20,14 +20,16 @@ local MOST_NAMED = 3 -- more would not fit in an error
 ---@field field string? the name in that one's table under which it lies
 ---@field top boolean? it is that one's own value
 
+---@alias runtime.Cell { code: function, index: integer, value: any, reference: runtime.Reference }
+
 ---@class runtime.Capture
----@field cells table<any, { code: function, index: integer, value: any, way: runtime.Way }>
----@field tables table<table, { slots: table, way: runtime.Way }>
----@field opaque runtime.Way[] to what changes, and cannot be copied
+---@field cells table<any, runtime.Cell>
+---@field tables table<table, { slots: table, reference: runtime.Reference }>
+---@field opaque runtime.Reference[] to what changes, and cannot be copied
 
 ---@class runtime.Suspect
----@field way runtime.Way
----@field spoilers function[] each gives something the value that the rollback left in it
+---@field reference runtime.Reference
+---@field overwrites function[] each gives something the value that the rollback left in it
 ---@field late boolean? it was made during the run, so its first value is not known
 
 ---@class runtime.Trace
@@ -35,8 +37,8 @@ local MOST_NAMED = 3 -- more would not fit in an error
 ---@field left runtime.Capture? as the last rollback left them
 ---@field right runtime.Capture? as they were the first time that the world was there
 ---@field suspects runtime.Suspect[]
----@field guilty runtime.Way[]
----@field uses runtime.Use[] of the mover that differs
+---@field guilty runtime.Reference[]
+---@field uses runtime.BehaviourUse[] of the mover that differs
 ---@field difference string?
 
 -- Copying
@@ -48,11 +50,11 @@ local function is_opaque(value)
   return is_native and type((native.upvalue(value, 1))) == "thread" -- from coroutine.wrap
 end
 
----@param way runtime.Way
----@return runtime.Way
-local function way_into(way, key)
-  if not way.top then return way end
-  return values.merge(way, { top = false, field = type(key) == "string" and key or nil })
+---@param reference runtime.Reference
+---@return runtime.Reference
+local function reference_into(reference, key)
+  if not reference.top then return reference end
+  return values.merge(reference, { top = false, field = type(key) == "string" and key or nil })
 end
 
 local function copy_function(capture, code, behaviour, reach)
@@ -61,55 +63,55 @@ local function copy_function(capture, code, behaviour, reach)
     local value, name, id = native.upvalue(code, index)
     if not name then break end
     if not capture.cells[id] then
-      local way = { behaviour = behaviour, file = file, line = line, name = name, top = true }
-      capture.cells[id] = { code = code, index = index, value = value, way = way }
-      reach(value, way)
+      local reference = { behaviour = behaviour, file = file, line = line, name = name, top = true }
+      capture.cells[id] = { code = code, index = index, value = value, reference = reference }
+      reach(value, reference)
     end
   end
 end
 
-local function copy_table(capture, value, way, reach)
+local function copy_table(capture, value, reference, reach)
   local frozen, slots = native.is_frozen(value), {}
   for key, item in (frozen and pairs(value) or next), value do
     slots[key] = item
-    reach(key, way, key)
-    reach(item, way, key)
+    reach(key, reference, key)
+    reach(item, reference, key)
   end
-  reach(getmetatable(value), way, false)
-  if not frozen then capture.tables[value] = { slots = slots, way = way } end
+  reach(getmetatable(value), reference, false)
+  if not frozen then capture.tables[value] = { slots = slots, reference = reference } end
 end
 
 local CAN_HOLD = { table = true, ["function"] = true, thread = true, userdata = true }
 
 ---Breadth first, so that a table goes by the name of the upvalue that is nearest to it.
 ---@param capture runtime.Capture
----@param way runtime.Way
-local function copy_all(capture, seen, root, way)
-  local queue, ways = {}, {}
+---@param reference runtime.Reference
+local function copy_all(capture, seen, root, reference)
+  local queue, references = {}, {}
   local function reach(value, from, key)
     if not CAN_HOLD[type(value)] or seen[value] then return end
     seen[value], queue[#queue + 1] = true, value
-    ways[#queue] = key == nil and from or way_into(from, key)
+    references[#queue] = key == nil and from or reference_into(from, key)
   end
-  reach(root, way)
+  reach(root, reference)
   for index, value in ipairs(queue) do
     if is_opaque(value) then
-      table.insert(capture.opaque, ways[index])
+      table.insert(capture.opaque, references[index])
     elseif type(value) == "function" then
-      copy_function(capture, value, way.behaviour, reach)
+      copy_function(capture, value, reference.behaviour, reach)
     elseif type(value) == "table" then
-      copy_table(capture, value, ways[index], reach)
+      copy_table(capture, value, references[index], reach)
     end
   end
 end
 
 ---@param context runtime.Context
----@param first runtime.Use[] what several behaviours share is put down to these
----@return runtime.Use[]
+---@param first runtime.BehaviourUse[] what several behaviours share is put down to these
+---@return runtime.BehaviourUse[]
 local function uses_of(context, first)
   local uses, seen = { table.unpack(first) }, {}
   for _, mover in ipairs(context.world:movers()) do
-    local tuning = context.members[mover] and context.members[mover].tuning
+    local tuning = context.records[mover] and context.records[mover].tuning
     if tuning and not seen[tuning] then
       seen[tuning] = table.move(tuning.uses, 1, #tuning.uses, #uses + 1, uses)
     end
@@ -123,8 +125,8 @@ local function copy_file(capture, seen, entry)
   local name = entry.value.name
   copy_all(capture, seen, entry.value.code, { behaviour = name, file = entry.path, line = 1 })
   library.any(entry.needs, function(module)
-    local way = { behaviour = name, file = module.path, line = 1, top = true }
-    copy_all(capture, seen, module.value, way)
+    local reference = { behaviour = name, file = module.path, line = 1, top = true }
+    copy_all(capture, seen, module.value, reference)
   end)
 end
 
@@ -133,8 +135,9 @@ end
 local function capture_of(context, first)
   local capture, seen = { cells = {}, tables = {}, opaque = {} }, {}
   for _, use in ipairs(uses_of(context, first)) do
-    local way = { behaviour = use.name, file = context.home or "?", line = 1, name = "params" }
-    copy_all(capture, seen, { use.behaviour.code, use.params }, way)
+    local reference =
+      { behaviour = use.name, file = context.home or "?", line = 1, name = "params" }
+    copy_all(capture, seen, { use.behaviour.code, use.params }, reference)
   end
   for _, key in ipairs(values.sorted(context.library.entries)) do
     local entry = context.library.entries[key]
@@ -166,30 +169,42 @@ end
 -- Words
 
 ---The line of the last `local` with that name before the function; else the function's own.
----@param way runtime.Way
-local function line_of(way)
-  local found, line = way.line, 0
-  for text in string.gmatch(way.name and native.read(way.file) or "", "([^\n]*)\n?") do
+---@param reference runtime.Reference
+local function line_of(reference)
+  local found, line = reference.line, 0
+  for text in string.gmatch(reference.name and native.read(reference.file) or "", "([^\n]*)\n?") do
     line = line + 1
-    if line > way.line then break end
+    if line > reference.line then break end
     for names in string.gmatch(string.match(text .. "--", "^(.-)%-%-"), "local%s([%w_,<>%s]+)") do
-      if string.find(" " .. names .. " ", "[^%w_]" .. way.name .. "[^%w_]") then found = line end
+      if string.find(" " .. names .. " ", "[^%w_]" .. reference.name .. "[^%w_]") then
+        found = line
+      end
     end
   end
   return found
 end
 
----@param way runtime.Way
-local function name_of(way)
-  if way.name == "_ENV" then return string.format("the global '%s'", way.field or "?") end
-  local holder = way.name and string.format("the upvalue '%s'", way.name) or "this module"
-  return way.field and string.format("'%s' of %s", way.field, holder) or holder
+---@param reference runtime.Reference
+local function name_of(reference)
+  if reference.name == "_ENV" then
+    return string.format("the global '%s'", reference.field or "?")
+  end
+  local holder = reference.name and string.format("the upvalue '%s'", reference.name)
+    or "this module"
+  return reference.field and string.format("'%s' of %s", reference.field, holder) or holder
 end
 
----@param way runtime.Way
-local function accusation(way, verb)
+---@param reference runtime.Reference
+local function accusation(reference, verb)
   local format = "%s:%d: the behaviour '%s' %s state in %s"
-  return string.format(format, way.file, line_of(way), way.behaviour, verb, name_of(way))
+  return string.format(
+    format,
+    reference.file,
+    line_of(reference),
+    reference.behaviour,
+    verb,
+    name_of(reference)
+  )
 end
 
 -- The steps that C asks for, in order
@@ -208,17 +223,17 @@ function steps.note_difference(trace, context, tick, mover)
   local place = values.find(context.world:movers(), mover)
   local who = place and (mover.name and "'" .. mover.name .. "'" or "mover " .. place)
     or "the world"
-  trace.uses = context.members[mover] and context.members[mover].tuning.uses or {}
+  trace.uses = context.records[mover] and context.records[mover].tuning.uses or {}
   trace.difference = string.format("after a rollback, %s first differs at tick %d", who, tick)
 end
 
 function steps.put_back_start(trace) put_back(trace.start) end
 
 ---The upvalues of one name in one function are one suspect, however many movers have their own.
-local function suspect(by_name, way, late, spoiler)
-  local name = string.format("%s:%09d %s", way.file, way.line, name_of(way))
-  by_name[name] = by_name[name] or { way = way, spoilers = {}, late = late }
-  table.insert(by_name[name].spoilers, spoiler)
+local function suspect(by_name, reference, late, overwrite)
+  local name = string.format("%s:%09d %s", reference.file, reference.line, name_of(reference))
+  by_name[name] = by_name[name] or { reference = reference, overwrites = {}, late = late }
+  table.insert(by_name[name].overwrites, overwrite)
 end
 
 function steps.list_suspects(trace, context)
@@ -230,7 +245,7 @@ function steps.list_suspects(trace, context)
     if old and not rawequal(old.value, cell.value) then
       suspect(
         by_name,
-        cell.way,
+        cell.reference,
         not trace.start.cells[id],
         function() native.set_upvalue(old.code, old.index, old.value) end
       )
@@ -239,7 +254,12 @@ function steps.list_suspects(trace, context)
   for live, copy in pairs(trace.right.tables) do
     local old, late = (left.tables[live] or copy).slots, not trace.start.tables[live]
     compare(copy.slots, old, function(key)
-      suspect(by_name, way_into(copy.way, key), late, function() rawset(live, key, old[key]) end)
+      suspect(
+        by_name,
+        reference_into(copy.reference, key),
+        late,
+        function() rawset(live, key, old[key]) end
+      )
     end)
   end
   for index, name in ipairs(values.sorted(by_name)) do
@@ -251,32 +271,34 @@ end
 function steps.put_back_all_but(trace, _, number)
   put_back(trace.left) -- for the tables that only it knows
   put_back(trace.right)
-  for _, spoil in ipairs(number > 0 and trace.suspects[number].spoilers or {}) do
-    spoil()
+  for _, overwrite in ipairs(number > 0 and trace.suspects[number].overwrites or {}) do
+    overwrite()
   end
 end
 
-function steps.convict(trace, _, number) table.insert(trace.guilty, trace.suspects[number].way) end
+function steps.convict(trace, _, number)
+  table.insert(trace.guilty, trace.suspects[number].reference)
+end
 
 ---With no proof: what could not be put back, if the run never came right; else all that changed.
 ---@param trace runtime.Trace
----@return runtime.Way[]
+---@return runtime.Reference[]
 local function likely(trace, repeats)
   local changed, missed = {}, {}
   for _, each in ipairs(trace.suspects) do
-    table.insert(changed, each.way)
-    if each.late then table.insert(missed, each.way) end
+    table.insert(changed, each.reference)
+    if each.late then table.insert(missed, each.reference) end
   end
-  for _, way in ipairs(trace.right and trace.right.opaque or {}) do
-    table.insert(missed, way)
+  for _, reference in ipairs(trace.right and trace.right.opaque or {}) do
+    table.insert(missed, reference)
   end
   return not repeats and #missed > 0 and missed or changed
 end
 
 function steps.explain(trace, context, repeats)
   local proven, lines, names = #trace.guilty > 0, {}, {}
-  for _, way in ipairs(proven and trace.guilty or likely(trace, repeats == 1)) do
-    local line = #lines < MOST_NAMED and accusation(way, proven and "hides" or "may hide")
+  for _, reference in ipairs(proven and trace.guilty or likely(trace, repeats == 1)) do
+    local line = #lines < MOST_NAMED and accusation(reference, proven and "hides" or "may hide")
     if line and not values.find(lines, line) then lines[#lines + 1] = line end
   end
   for index, use in ipairs(trace.uses) do

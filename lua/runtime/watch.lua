@@ -14,16 +14,16 @@ local watch = {}
 ---@field waited number? since a change was seen
 
 -- Rounds to wait for a file that is missing, or is still being written.
-local PATIENCE = 0.5
+local MAX_WAIT = 0.5
 local MISSING = 0
 
 ---@return runtime.Watch
 function watch.new() return { paths = {}, elapsed = 0 } end
 
 local function list_files(self, context)
-  reload.sight_new(context)
+  reload.track_new_files(context)
   self.paths =
-    values.sorted(values.merge(values.merge(context.sights, context.meshes), context.assets))
+    values.sorted(values.merge(values.merge(context.file_states, context.meshes), context.assets))
   context.library.listed = true
 end
 
@@ -38,7 +38,7 @@ end
 ---@return boolean suspect its stamp does not vouch for it
 ---@return boolean? unfinished
 local function inspect(context, path)
-  local known = context.sights[path] or mesh_at(context, path)
+  local known = context.file_states[path] or mesh_at(context, path)
   local stamp, fresh = stamp_of(context, path)
   if not known or (stamp and stamp == known.stamp) then return false end
   local mesh = mesh_at(context, path)
@@ -47,8 +47,8 @@ end
 
 local function has_changed(context, path)
   if not inspect(context, path) then return false end
-  local sight = context.sights[path]
-  return not sight or reload.look_at(path, sight) ~= sight
+  local file_state = context.file_states[path]
+  return not file_state or reload.look_at(path, file_state) ~= file_state
 end
 
 local function look_on(self, context, rounds)
@@ -66,7 +66,7 @@ local function gather(self, context)
   local suspects = {}
   for _, path in ipairs(self.paths) do
     local suspect, unfinished = inspect(context, path)
-    if unfinished and self.waited < PATIENCE then return nil end
+    if unfinished and self.waited < MAX_WAIT then return nil end
     local exporting = unfinished and mesh_at(context, path) and native.stamp(path) ~= MISSING
     suspects[path] = suspect and not exporting or nil
   end

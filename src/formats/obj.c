@@ -18,36 +18,36 @@ struct lope_obj {
 };
 
 /* Faces are filled at the end, because one may name a vertex that comes after it. */
-typedef struct Face {
+typedef struct ObjFace {
     size_t first, count; /* among the reader's corners */
     size_t line;
-} Face;
+} ObjFace;
 
-typedef struct Reader {
+typedef struct ObjParser {
     const char *name, *at;
     size_t line;
     bool run_on; /* a skipped statement goes on into this line */
     lope_obj *obj;
     const lope_allocator *allocator;
     LP_ARRAY(uint32_t) corners;
-    LP_ARRAY(Face) faces;
+    LP_ARRAY(ObjFace) faces;
     lope_error *error;
-} Reader;
+} ObjParser;
 
-typedef struct Word {
+typedef struct ObjToken {
     const char *start, *end;
-} Word;
+} ObjToken;
 
-#define malformed(reader, format, ...)                                                             \
-    lp_fail((reader)->error, LOPE_ERROR_FILE, "%s:%zu: " format, (reader)->name, (reader)->line,   \
+#define malformed(parser, format, ...)                                                             \
+    lp_fail((parser)->error, LOPE_ERROR_FILE, "%s:%zu: " format, (parser)->name, (parser)->line,   \
             __VA_ARGS__)
 
 /* A word is cut short only between characters. */
-static bool bad_word(const Reader *reader, Word word, const char *complaint) {
+static bool bad_word(const ObjParser *parser, ObjToken word, const char *complaint) {
     int length =
         word.end - word.start > LONGEST_QUOTE ? LONGEST_QUOTE : (int)(word.end - word.start);
     while (length > 0 && ((unsigned char)word.start[length] & 0xc0) == 0x80) length--;
-    return malformed(reader, "'%.*s' %s", length, word.start, complaint);
+    return malformed(parser, "'%.*s' %s", length, word.start, complaint);
 }
 
 /* In bytes, or 0. Text copied from a web page has no-break spaces. */
@@ -70,11 +70,11 @@ static bool is_joint(const char *at) {
     return *at == '\\' && ends_line(*past_blanks(at + 1));
 }
 
-static void next_line(Reader *reader) {
-    reader->at += strcspn(reader->at, "\n");
-    if (*reader->at == '\0') return;
-    reader->at++;
-    reader->line++;
+static void next_line(ObjParser *parser) {
+    parser->at += strcspn(parser->at, "\n");
+    if (*parser->at == '\0') return;
+    parser->at++;
+    parser->line++;
 }
 
 /* Not so in "1.#INF" and "1.#QNAN", which is how old Windows programs print what is not finite. */
@@ -83,54 +83,54 @@ static bool starts_comment(const char *word, const char *at) {
 }
 
 /* False at the end of the statement. */
-static bool next_word(Reader *reader, Word *word) {
-    for (reader->at = past_blanks(reader->at); is_joint(reader->at);
-         reader->at = past_blanks(reader->at))
-        next_line(reader);
-    const char *end = reader->at;
-    while (!ends_line(*end) && !starts_comment(reader->at, end) && !blank_at(end) && !is_joint(end))
+static bool next_word(ObjParser *parser, ObjToken *word) {
+    for (parser->at = past_blanks(parser->at); is_joint(parser->at);
+         parser->at = past_blanks(parser->at))
+        next_line(parser);
+    const char *end = parser->at;
+    while (!ends_line(*end) && !starts_comment(parser->at, end) && !blank_at(end) && !is_joint(end))
         end++;
-    *word = (Word){reader->at, end};
-    reader->at = end;
+    *word = (ObjToken){parser->at, end};
+    parser->at = end;
     return word->end > word->start;
 }
 
-static bool read_number(const Reader *reader, Word word, double *value) {
+static bool read_number(const ObjParser *parser, ObjToken word, double *value) {
     const char *end = lp_read_decimal(word.start, value);
     if (end == word.end) return true;
-    return bad_word(reader, word,
+    return bad_word(parser, word,
                     end && *end == ','
                         ? "has a comma; write a decimal point, and spaces between numbers"
                         : "is not a finite number");
 }
 
-static bool too_many(const Reader *reader, const char *items) {
-    return malformed(reader, "a mesh may have at most %d %s; simplify it, or split it",
+static bool too_many(const ObjParser *parser, const char *items) {
+    return malformed(parser, "a mesh may have at most %d %s; simplify it, or split it",
                      LOPE_MAX_OBJ_ITEMS, items);
 }
 
 /* A weight or a colour may follow the coordinates. */
-static bool read_vertex(Reader *reader) {
+static bool read_vertex(ObjParser *parser) {
     double xyz[3];
     size_t count = 0;
-    for (Word word; next_word(reader, &word); count++) {
+    for (ObjToken word; next_word(parser, &word); count++) {
         double value;
-        if (!read_number(reader, word, &value)) return false;
+        if (!read_number(parser, word, &value)) return false;
         if (count >= 3) continue;
         if (fabs(value) > LOPE_MAX_COORDINATE)
-            return bad_word(reader, word, "is too large; a coordinate may be at most 1e9");
+            return bad_word(parser, word, "is too large; a coordinate may be at most 1e9");
         xyz[count] = value;
     }
-    if (reader->obj->vertices.count == LOPE_MAX_OBJ_ITEMS) return too_many(reader, "vertices");
+    if (parser->obj->vertices.count == LOPE_MAX_OBJ_ITEMS) return too_many(parser, "vertices");
     if (count < 3)
-        return malformed(reader, "a vertex needs 3 coordinates, but this has %zu", count);
-    return lp_push(reader->allocator, &reader->obj->vertices,
+        return malformed(parser, "a vertex needs 3 coordinates, but this has %zu", count);
+    return lp_push(parser->allocator, &parser->obj->vertices,
                    (lope_point){xyz[0], xyz[1], xyz[2]}) ||
-           lp_no_memory(reader->error);
+           lp_no_memory(parser->error);
 }
 
 /* Reads v, v/vt, v//vn or v/vt/vn, for its v. */
-static bool parse_corner(Word word, double *index) {
+static bool parse_corner(ObjToken word, double *index) {
     const char *at = lp_read_whole(word.start, index);
     for (int slashes = 0; at && *at == '/' && slashes < 2; slashes++) {
         double unused;
@@ -140,96 +140,96 @@ static bool parse_corner(Word word, double *index) {
     return at == word.end;
 }
 
-static bool read_corner(Reader *reader, Word word) {
+static bool read_corner(ObjParser *parser, ObjToken word) {
     double index;
     if (!parse_corner(word, &index))
-        return bad_word(reader, word, "is not a corner, such as 7, 7/2, 7//3 or 7/2/3");
-    if (index == 0) return bad_word(reader, word, "names vertex 0, but vertices count from 1");
-    index += index < 0 ? (double)reader->obj->vertices.count : -1;
-    if (index < 0) return bad_word(reader, word, "counts back past the first vertex");
-    if (index >= UINT32_MAX) return bad_word(reader, word, "is too large for a vertex's number");
-    return lp_push(reader->allocator, &reader->corners, (uint32_t)index) ||
-           lp_no_memory(reader->error);
+        return bad_word(parser, word, "is not a corner, such as 7, 7/2, 7//3 or 7/2/3");
+    if (index == 0) return bad_word(parser, word, "names vertex 0, but vertices count from 1");
+    index += index < 0 ? (double)parser->obj->vertices.count : -1;
+    if (index < 0) return bad_word(parser, word, "counts back past the first vertex");
+    if (index >= UINT32_MAX) return bad_word(parser, word, "is too large for a vertex's number");
+    return lp_push(parser->allocator, &parser->corners, (uint32_t)index) ||
+           lp_no_memory(parser->error);
 }
 
-static bool read_face(Reader *reader) {
-    Face face = {.first = reader->corners.count, .line = reader->line};
-    for (Word word; next_word(reader, &word); face.count++) {
+static bool read_face(ObjParser *parser) {
+    ObjFace face = {.first = parser->corners.count, .line = parser->line};
+    for (ObjToken word; next_word(parser, &word); face.count++) {
         if (face.count == LOPE_MAX_OBJ_CORNERS)
-            return malformed(reader, "a face may have at most %d corners", LOPE_MAX_OBJ_CORNERS);
-        if (!read_corner(reader, word)) return false;
+            return malformed(parser, "a face may have at most %d corners", LOPE_MAX_OBJ_CORNERS);
+        if (!read_corner(parser, word)) return false;
     }
     if (face.count < 3)
-        return malformed(reader, "a face needs at least 3 corners, but this has %zu", face.count);
+        return malformed(parser, "a face needs at least 3 corners, but this has %zu", face.count);
     /* A face of n corners gives n - 2 triangles. */
-    if (reader->corners.count - 2 * (reader->faces.count + 1) > LOPE_MAX_OBJ_ITEMS)
-        return too_many(reader, "triangles");
-    return lp_push(reader->allocator, &reader->faces, face) || lp_no_memory(reader->error);
+    if (parser->corners.count - 2 * (parser->faces.count + 1) > LOPE_MAX_OBJ_ITEMS)
+        return too_many(parser, "triangles");
+    return lp_push(parser->allocator, &parser->faces, face) || lp_no_memory(parser->error);
 }
 
 /* Skipping a mistyped vertex would shift every index after it, so "V" and "v1" are no keywords. */
-static bool check_keyword(const Reader *reader, Word word) {
+static bool check_keyword(const ObjParser *parser, ObjToken word) {
     size_t letters = strspn(word.start, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_");
     size_t digits = strspn(word.start + letters, "abcdefghijklmnopqrstuvwxyz_0123456789");
     if (letters == 1 && strchr("vVfF", *word.start)) {
-        return bad_word(reader, word,
+        return bad_word(parser, word,
                         "is not an OBJ statement; write 'v' or 'f' in lower case, then a space");
     }
     return (letters > 0 && word.start + letters + digits == word.end) ||
-           bad_word(reader, word, "is not an OBJ statement; is this an OBJ file?");
+           bad_word(parser, word, "is not an OBJ statement; is this an OBJ file?");
 }
 
 /* Only the one line is skipped: a final backslash may be the end of a Windows folder's name. */
-static bool skip_statement(Reader *reader, Word keyword, bool run_on) {
-    for (const char *at = reader->at; !ends_line(*at); at++) reader->run_on |= is_joint(at);
-    return run_on || check_keyword(reader, keyword);
+static bool skip_statement(ObjParser *parser, ObjToken keyword, bool run_on) {
+    for (const char *at = parser->at; !ends_line(*at); at++) parser->run_on |= is_joint(at);
+    return run_on || check_keyword(parser, keyword);
 }
 
-static bool read_statement(Reader *reader) {
-    bool run_on = reader->run_on;
-    reader->run_on = false;
-    Word keyword;
-    if (!next_word(reader, &keyword)) return true;
+static bool read_statement(ObjParser *parser) {
+    bool run_on = parser->run_on;
+    parser->run_on = false;
+    ObjToken keyword;
+    if (!next_word(parser, &keyword)) return true;
     bool one_letter = keyword.end - keyword.start == 1;
-    if (one_letter && *keyword.start == 'v') return read_vertex(reader);
-    if (one_letter && *keyword.start == 'f') return read_face(reader);
-    return skip_statement(reader, keyword, run_on);
+    if (one_letter && *keyword.start == 'v') return read_vertex(parser);
+    if (one_letter && *keyword.start == 'f') return read_face(parser);
+    return skip_statement(parser, keyword, run_on);
 }
 
-static bool fill_face(Reader *reader, Face face) {
-    lope_obj *obj = reader->obj;
-    Polygon polygon = {obj->vertices.items, reader->corners.items + face.first, face.count};
-    reader->line = face.line;
+static bool fill_face(ObjParser *parser, ObjFace face) {
+    lope_obj *obj = parser->obj;
+    Polygon polygon = {obj->vertices.items, parser->corners.items + face.first, face.count};
+    parser->line = face.line;
     for (size_t i = 0; i < face.count; i++) {
         if (polygon.corners[i] < obj->vertices.count) continue;
-        return malformed(reader, "this face names vertex %zu, but the file has only %zu",
+        return malformed(parser, "this face names vertex %zu, but the file has only %zu",
                          (size_t)polygon.corners[i] + 1, obj->vertices.count);
     }
     size_t used = obj->indices.count, wanted = used + 3 * (face.count - 2);
-    if (!lp_reserve(reader->allocator, &obj->indices, wanted) ||
-        !lp_triangulate(polygon, obj->indices.items + used, reader->allocator)) {
-        return lp_no_memory(reader->error);
+    if (!lp_reserve(parser->allocator, &obj->indices, wanted) ||
+        !lp_triangulate(polygon, obj->indices.items + used, parser->allocator)) {
+        return lp_no_memory(parser->error);
     }
     obj->indices.count = wanted;
     return true;
 }
 
-static bool check_has_faces(Reader *reader) {
-    if (reader->faces.count > 0) return true;
-    reader->line = 1;
-    return malformed(reader, "there are no faces ('f' lines)%s",
-                     reader->obj->vertices.count > 0 ? "; export the mesh with them"
+static bool check_has_faces(ObjParser *parser) {
+    if (parser->faces.count > 0) return true;
+    parser->line = 1;
+    return malformed(parser, "there are no faces ('f' lines)%s",
+                     parser->obj->vertices.count > 0 ? "; export the mesh with them"
                                                      : " or vertices; is this an OBJ file?");
 }
 
-static bool read_mesh(Reader *reader) {
-    for (; *reader->at; next_line(reader)) {
-        if (!read_statement(reader)) return false;
+static bool read_mesh(ObjParser *parser) {
+    for (; *parser->at; next_line(parser)) {
+        if (!read_statement(parser)) return false;
     }
-    for (size_t i = 0; i < reader->faces.count; i++) {
-        if (!fill_face(reader, reader->faces.items[i])) return false;
+    for (size_t i = 0; i < parser->faces.count; i++) {
+        if (!fill_face(parser, parser->faces.items[i])) return false;
     }
-    return check_has_faces(reader);
+    return check_has_faces(parser);
 }
 
 static bool read_bytes(lope_obj *obj, const void *bytes, size_t size, const char *name,
@@ -240,15 +240,15 @@ static bool read_bytes(lope_obj *obj, const void *bytes, size_t size, const char
                        LOPE_MAX_OBJ_BYTES >> 20);
     }
     if (!lp_text_decode(&text, bytes, size, name, &obj->allocator, error)) return false;
-    Reader reader = {.name = name,
-                     .at = text.bytes,
-                     .line = 1,
-                     .obj = obj,
-                     .allocator = &obj->allocator,
-                     .error = error};
-    bool read = read_mesh(&reader);
-    lp_free_array(&obj->allocator, &reader.corners);
-    lp_free_array(&obj->allocator, &reader.faces);
+    ObjParser parser = {.name = name,
+                        .at = text.bytes,
+                        .line = 1,
+                        .obj = obj,
+                        .allocator = &obj->allocator,
+                        .error = error};
+    bool read = read_mesh(&parser);
+    lp_free_array(&obj->allocator, &parser.corners);
+    lp_free_array(&obj->allocator, &parser.faces);
     lp_text_free(&text, &obj->allocator);
     return read;
 }

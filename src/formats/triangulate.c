@@ -15,21 +15,21 @@
 /* Passes over all corners. One fills a simple outline, and a few fill one that touches itself. */
 enum { MOST_PASSES = 16 };
 
-typedef struct Corner {
+typedef struct RingVertex {
     double x, y; /* in the polygon's plane, where it winds to the left and spans about 1 */
-    struct Corner *before, *after; /* NULL once it is cut off */
-    struct Corner *next_in_cell;
+    struct RingVertex *before, *after; /* NULL once it is cut off */
+    struct RingVertex *next_in_cell;
     size_t place; /* its latest in the queue */
     uint32_t vertex;
-} Corner;
+} RingVertex;
 
 typedef struct Outline {
-    Corner *corners;
+    RingVertex *corners;
     size_t count, remaining;
     double flat; /* twice the area of a triangle that is only rounding */
-    Corner **cells;
+    RingVertex **cells;
     size_t side; /* of the grid of cells */
-    Corner **queue;
+    RingVertex **queue;
     size_t queued;
     uint32_t *out;
 } Outline;
@@ -69,7 +69,7 @@ static void lay_flat(Outline *outline, Polygon polygon) {
         ROUNDINGS * DBL_EPSILON * (1 + vec_length(polygon.vertices[polygon.corners[0]]) / reach);
     for (size_t i = 0; i < polygon.count; i++) {
         lope_vec offset = offset_of(polygon, i);
-        outline->corners[i] = (Corner){
+        outline->corners[i] = (RingVertex){
             .x = vec_dot(offset, x_axis) / reach,
             .y = vec_dot(offset, y_axis) / reach,
             .before = &outline->corners[(i + polygon.count - 1) % polygon.count],
@@ -80,23 +80,24 @@ static void lay_flat(Outline *outline, Polygon polygon) {
 }
 
 /* 1 if `c` is left of the line from `a` to `b`, -1 if it is right of it, and 0 if on it. */
-static int side_of(const Outline *outline, const Corner *a, const Corner *b, const Corner *c) {
+static int side_of(const Outline *outline, const RingVertex *a, const RingVertex *b,
+                   const RingVertex *c) {
     double x = b->x - a->x, y = b->y - a->y, u = c->x - a->x, v = c->y - a->y;
     double area = x * v - y * u, flat = outline->flat * (fabs(x) + fabs(y) + fabs(u) + fabs(v));
     return (area > flat) - (area < -flat);
 }
 
-static int bend_at(const Outline *outline, const Corner *corner) {
+static int bend_at(const Outline *outline, const RingVertex *corner) {
     return side_of(outline, corner->before, corner, corner->after);
 }
 
-static bool coincide(const Corner *a, const Corner *b) {
+static bool coincide(const RingVertex *a, const RingVertex *b) {
     return a->x == b->x && a->y == b->y;
 }
 
 /* A repeated point, or the tip of a line that goes out and comes back. */
-static bool is_spike(const Outline *outline, const Corner *b) {
-    const Corner *a = b->before, *c = b->after;
+static bool is_spike(const Outline *outline, const RingVertex *b) {
+    const RingVertex *a = b->before, *c = b->after;
     return bend_at(outline, b) == 0 &&
            (b->x - a->x) * (c->x - b->x) + (b->y - a->y) * (c->y - b->y) <= 0;
 }
@@ -104,8 +105,8 @@ static bool is_spike(const Outline *outline, const Corner *b) {
 /* If any corner lies in a triangle, one that is not convex does. A second visit to one of the
  * triangle's own points, as a keyhole makes, is in the way only if it retraces both of the ear's
  * edges: there may then be nothing between them. */
-static bool blocks(const Outline *outline, const Corner *other, const Corner *b) {
-    const Corner *a = b->before, *c = b->after;
+static bool blocks(const Outline *outline, const RingVertex *other, const RingVertex *b) {
+    const RingVertex *a = b->before, *c = b->after;
     if (!other->after || coincide(other, a) || coincide(other, c)) return false;
     if (coincide(other, b)) {
         return bend_at(outline, other) < 0 && side_of(outline, a, b, other->after) == 0 &&
@@ -124,13 +125,13 @@ static CellRange cells_across(const Outline *outline, double a, double b, double
                        cell_along(outline, lp_max(a, lp_max(b, c)) + outline->flat)};
 }
 
-static bool is_ear(const Outline *outline, const Corner *b) {
+static bool is_ear(const Outline *outline, const RingVertex *b) {
     if (bend_at(outline, b) <= 0) return false;
     CellRange columns = cells_across(outline, b->before->x, b->x, b->after->x);
     CellRange rows = cells_across(outline, b->before->y, b->y, b->after->y);
     for (size_t row = rows.first; row <= rows.last; row++) {
         for (size_t column = columns.first; column <= columns.last; column++) {
-            const Corner *other = outline->cells[row * outline->side + column];
+            const RingVertex *other = outline->cells[row * outline->side + column];
             for (; other; other = other->next_in_cell) {
                 if (blocks(outline, other, b)) return false;
             }
@@ -140,7 +141,7 @@ static bool is_ear(const Outline *outline, const Corner *b) {
 }
 
 static void fill_grid(Outline *outline) {
-    for (Corner *c = outline->corners; c < outline->corners + outline->count; c++) {
+    for (RingVertex *c = outline->corners; c < outline->corners + outline->count; c++) {
         size_t cell = cell_along(outline, c->y) * outline->side + cell_along(outline, c->x);
         c->next_in_cell = outline->cells[cell];
         outline->cells[cell] = c;
@@ -148,14 +149,14 @@ static void fill_grid(Outline *outline) {
 }
 
 /* A corner that is already waiting moves to the back, so cuts spread out and make no long fan. */
-static void enqueue(Outline *outline, Corner *corner) {
+static void enqueue(Outline *outline, RingVertex *corner) {
     corner->place = outline->queued;
     outline->queue[outline->queued++] = corner;
 }
 
 /* Returns the corner before the one cut off. */
-static Corner *cut(Outline *outline, Corner *b) {
-    Corner *a = b->before, *c = b->after;
+static RingVertex *cut(Outline *outline, RingVertex *b) {
+    RingVertex *a = b->before, *c = b->after;
     *outline->out++ = a->vertex;
     *outline->out++ = b->vertex;
     *outline->out++ = c->vertex;
@@ -170,9 +171,9 @@ static Corner *cut(Outline *outline, Corner *b) {
 
 /* Clears the spikes at both ends of an edge. They must go before any ear is tried, because the
  * corners beside one say nothing about which side is inside. */
-static void cut_spikes(Outline *outline, Corner *corner) {
+static void cut_spikes(Outline *outline, RingVertex *corner) {
     while (outline->remaining > 2) {
-        Corner *tip = is_spike(outline, corner) ? corner : corner->after;
+        RingVertex *tip = is_spike(outline, corner) ? corner : corner->after;
         if (!is_spike(outline, tip)) return;
         corner = cut(outline, tip);
     }
@@ -184,12 +185,12 @@ static bool cut_ears(Outline *outline) {
     size_t before = outline->remaining;
     outline->queued = 0;
     for (size_t i = 1; i <= outline->count; i++) {
-        Corner *corner = &outline->corners[i % outline->count];
+        RingVertex *corner = &outline->corners[i % outline->count];
         enqueue(outline, corner);
         if (corner->after) cut_spikes(outline, corner);
     }
     for (size_t place = 0; place < outline->queued && outline->remaining > 2; place++) {
-        Corner *corner = outline->queue[place];
+        RingVertex *corner = outline->queue[place];
         if (corner->after && corner->place == place && is_ear(outline, corner)) {
             cut_spikes(outline, cut(outline, corner));
         }
@@ -217,8 +218,8 @@ bool lp_triangulate(Polygon polygon, uint32_t *triangles, const lope_allocator *
     /* A pass queues each corner once, and two more for each cut. */
     size_t queue_size = 3 * count, pointers = queue_size + side * side;
     Outline outline = {.count = count, .remaining = count, .side = side, .out = triangles};
-    outline.corners = lp_alloc(allocator, count, sizeof(Corner));
-    outline.queue = lp_alloc(allocator, pointers, sizeof(Corner *));
+    outline.corners = lp_alloc(allocator, count, sizeof(RingVertex));
+    outline.queue = lp_alloc(allocator, pointers, sizeof(RingVertex *));
     bool allocated = outline.corners && outline.queue;
     if (allocated) {
         outline.cells = outline.queue + queue_size;
@@ -226,7 +227,7 @@ bool lp_triangulate(Polygon polygon, uint32_t *triangles, const lope_allocator *
         fill_grid(&outline);
         fill(&outline);
     }
-    lp_free(allocator, outline.corners, count, sizeof(Corner));
-    lp_free(allocator, outline.queue, pointers, sizeof(Corner *));
+    lp_free(allocator, outline.corners, count, sizeof(RingVertex));
+    lp_free(allocator, outline.queue, pointers, sizeof(RingVertex *));
     return allocated;
 }

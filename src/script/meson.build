@@ -28,7 +28,7 @@ embedded = {
     'runtime/keys',
     'runtime/layer',
     'runtime/library',
-    'runtime/loadouts',
+    'runtime/tuning_infos',
     'runtime/meshes',
     'runtime/movers',
     'runtime/originals',

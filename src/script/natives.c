@@ -13,10 +13,10 @@
 #include "script/sandbox/frozen.h"
 #include "script/sandbox/guards.h"
 #include "script/snapshot/digest.h"
-#include "script/snapshot/loadout.h"
+#include "script/snapshot/tuning_info.h"
 
 #define LARGEST_SCRIPT ((size_t)16 << 20) /* bytes */
-#define LINE_PRICE 2000                   /* instructions, so that a loop cannot flood the log */
+#define LINE_COST 2000                    /* instructions, so that a loop cannot flood the log */
 
 /* ---- Files ---- */
 
@@ -111,7 +111,7 @@ static int parameters(lua_State *L) {
 
 static int log_line(lua_State *L) {
     const World *world = lua_touserdata(L, 1);
-    if (world->module->budget) lp_charge(L, LINE_PRICE);
+    if (world->module->budget) lp_charge(L, LINE_COST);
     if (world->core) lope_world_log(world->core, LOPE_LOG_INFO, lua_tostring(L, 2));
     return 0;
 }
@@ -119,9 +119,9 @@ static int log_line(lua_State *L) {
 static int report_error(lua_State *L) {
     lope_world *core = lp_core(L, lua_touserdata(L, 1));
     lope_error error;
-    Place place = lp_place_in(lua_tostring(L, 2));
+    SourceLocation location = lp_location_in(lua_tostring(L, 2));
     lope_fault fault = {sizeof fault, .message = lua_tostring(L, 2),
-                        .file = place.line ? place.file : NULL, .line = place.line};
+                        .file = location.line ? location.file : NULL, .line = location.line};
     return lp_finish(L, lope_world_report_fault(core, &fault, &error), &error);
 }
 
@@ -156,7 +156,7 @@ static int live_movers(lua_State *L) {
 }
 
 static int is_removed(lua_State *L) {
-    return lp_push_boolean(L, ((const Mover *)lua_touserdata(L, 1))->removed);
+    return lp_push_boolean(L, ((const LuaMover *)lua_touserdata(L, 1))->removed);
 }
 
 static int set_level(lua_State *L) {
@@ -171,7 +171,7 @@ static int mark_scene(lua_State *L) {
 }
 
 static int set_archetype(lua_State *L) {
-    const Mover *mover = lua_touserdata(L, 1);
+    const LuaMover *mover = lua_touserdata(L, 1);
     lope_error error;
     bool ok = lope_world_set_archetype(lp_core_of(L, mover), LOPE_OBJECT_MOVER, mover->handle.id,
                                        lua_tostring(L, 2), &error);
@@ -212,7 +212,7 @@ void lp_push_natives(lua_State *L) {
         {"parameters", parameters},
         {"guard", lp_guard},
         {"guard_strings", lp_guard_strings},
-        {"steady_math", lp_steady_math},
+        {"deterministic_math", lp_deterministic_math},
         {"run", lp_run_metered},
         {"log", log_line},
         {"report_error", report_error},
@@ -233,7 +233,7 @@ void lp_push_natives(lua_State *L) {
     lp_set_functions(L, lp_run_natives);
     lp_set_functions(L, lp_pause_natives);
     lp_set_functions(L, lp_mesh_natives);
-    lp_set_functions(L, lp_loadout_natives);
+    lp_set_functions(L, lp_tuning_info_natives);
     lp_set_functions(L, lp_digest_natives);
     lp_set_functions(L, lp_rollback_natives);
     push_stock(L);

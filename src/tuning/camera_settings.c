@@ -6,16 +6,16 @@
 
 #include <string.h>
 
-typedef struct Row {
+typedef struct CameraSettingRow {
     lope_setting setting; /* first, so that a setting's address is its row's */
     size_t offset;
-} Row;
+} CameraSettingRow;
 
 #define ROW(name, unit, min, max, usual, meaning)                                                  \
     {{#name, unit, meaning, LOPE_SETTING_NUMBER, min, max}, offsetof(CameraSettings, name)},
 #define USUAL(name, unit, min, max, usual, meaning) .name = (usual),
 
-static const Row rows[] = {LP_CAMERA_SETTINGS(ROW)};
+static const CameraSettingRow rows[] = {LP_CAMERA_SETTINGS(ROW)};
 
 CameraSettings lp_camera_default_settings(void) {
     return (CameraSettings){LP_CAMERA_SETTINGS(USUAL)};
@@ -31,7 +31,7 @@ const lope_setting *lope_camera_setting_find(const char *name, lope_error *error
 
 bool lp_camera_settings_get(const CameraSettings *settings, const char *key, double *value,
                             lope_error *error) {
-    const Row *row = (const Row *)lope_camera_setting_find(key, error);
+    const CameraSettingRow *row = (const CameraSettingRow *)lope_camera_setting_find(key, error);
     if (!row || !lp_check_given(value, "value", error)) return false;
     memcpy(value, (const char *)settings + row->offset, sizeof *value);
     return true;
@@ -55,7 +55,8 @@ bool lp_camera_settings_set(CameraSettings *settings, lope_camera_settings chang
         if (!setting || !lp_check_range(changes.values[i], setting->min, setting->max,
                                         setting->name, setting->unit, error))
             return false;
-        memcpy((char *)&next + ((const Row *)setting)->offset, &changes.values[i], sizeof(double));
+        memcpy((char *)&next + ((const CameraSettingRow *)setting)->offset, &changes.values[i],
+               sizeof(double));
     }
     if (next.min_pitch > next.max_pitch) {
         return lp_refuse(error,

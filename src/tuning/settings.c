@@ -9,11 +9,11 @@
 
 static const char *const presets[] = {"biped", "quadruped", "cart"};
 
-typedef struct Row {
+typedef struct SettingRow {
     lope_setting setting; /* first, so that a setting's address is its row's */
     size_t offset, size;
     double presets[LP_COUNT(presets)];
-} Row;
+} SettingRow;
 
 #define NUMBER_ROW(name, unit, min, max, biped, quadruped, cart, meaning)                          \
     {{#name, unit, meaning, LOPE_SETTING_NUMBER, min, max},                                        \
@@ -27,7 +27,7 @@ typedef struct Row {
      {biped, quadruped, cart}},
 
 // clang-format off
-static const Row rows[] = {
+static const SettingRow rows[] = {
     LP_SETTINGS(NUMBER_ROW, FLAG_ROW)
     {{"gaits", "", "A list of { name, speed, turn_rate, stride_length }, slowest first. Each holds up to its speed, and its other numbers replace the tuning's.",
       LOPE_SETTING_GAITS, 0, LOPE_MAX_GAITS},
@@ -65,7 +65,7 @@ const char *lope_preset_at(size_t index) {
 }
 
 size_t lp_setting_row(const lope_setting *setting) {
-    return (size_t)((const Row *)setting - rows);
+    return (size_t)((const SettingRow *)setting - rows);
 }
 
 SettingMask lp_setting_bit(const lope_setting *setting) {
@@ -73,7 +73,7 @@ SettingMask lp_setting_bit(const lope_setting *setting) {
 }
 
 void lp_settings_copy(Settings *to, const Settings *from, SettingMask mask) {
-    for (const Row *row = rows; mask; row++, mask >>= 1) {
+    for (const SettingRow *row = rows; mask; row++, mask >>= 1) {
         if (mask & 1) memcpy((char *)to + row->offset, (const char *)from + row->offset, row->size);
     }
 }
@@ -84,7 +84,7 @@ void lp_settings_keep_gaits(Settings *settings, lope_gait *room) {
     settings->gaits = room;
 }
 
-static void store(Settings *settings, const Row *row, double value) {
+static void store(Settings *settings, const SettingRow *row, double value) {
     void *member = (char *)settings + row->offset;
     if (row->setting.kind == LOPE_SETTING_NUMBER) *(double *)member = value;
     if (row->setting.kind == LOPE_SETTING_FLAG) *(bool *)member = value != 0;
@@ -101,12 +101,12 @@ bool lp_settings_set(Settings *settings, const lope_setting *setting, double val
     if (!lp_check_range(value, setting->min, setting->max, setting->name, setting->unit, error)) {
         return false;
     }
-    store(settings, (const Row *)setting, value);
+    store(settings, (const SettingRow *)setting, value);
     return true;
 }
 
 double lp_settings_get(const Settings *settings, const lope_setting *setting) {
-    const void *member = (const char *)settings + ((const Row *)setting)->offset;
+    const void *member = (const char *)settings + ((const SettingRow *)setting)->offset;
     if (setting->kind == LOPE_SETTING_FLAG) return *(const bool *)member;
     return *(const double *)member;
 }

@@ -39,19 +39,19 @@ static void it_finds_what_lua_finds(void **state) {
         char text[16], pattern[64];
         fill(text, letters, 10, random_below(&seed, 12), &seed);
         fill(pattern, parts, 30, random_below(&seed, 6), &seed);
-        Search search = {text,
-                         text + strlen(text),
-                         pattern,
-                         pattern + strlen(pattern),
-                         .may_anchor = true,
-                         .most_matches = INFINITY,
-                         .most_steps = INFINITY};
-        Effort all = lp_rehearse_search(&search);
+        PatternSearch search = {text,
+                                text + strlen(text),
+                                pattern,
+                                pattern + strlen(pattern),
+                                .may_anchor = true,
+                                .most_matches = INFINITY,
+                                .most_steps = INFINITY};
+        PatternCost all = lp_pattern_cost(&search);
         if (!call_lua(lua, "gsub", text, pattern)) continue;
         if (all.matches != lua_tonumber(lua, -1)) fail_msg("'%s' in '%s'", pattern, text);
         search.most_matches = 1;
         if (!strpbrk(pattern, "^$*+?.([%-") || !call_lua(lua, "find", text, pattern)) continue;
-        assert_int_equal(lp_rehearse_search(&search).end, lua_tointeger(lua, -1));
+        assert_int_equal(lp_pattern_cost(&search).end, lua_tointeger(lua, -1));
         found += !lua_isnil(lua, -1);
     }
     assert_true(found > 10000);

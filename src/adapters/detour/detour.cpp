@@ -27,7 +27,7 @@ constexpr double MOST_EXTENT = 1000; // m
 constexpr float SAMPLE_SPACING = 0.5f, HEIGHT_TOLERANCE = 0.1f; // m
 constexpr int MOST_SAMPLES = 64;
 
-struct Place {
+struct DetourPoint {
     float at[3];
 };
 
@@ -61,7 +61,7 @@ struct lope_detour {
     dtQueryFilter usual_filter;
     dtNavMeshQuery query;
     Buffer<dtPolyRef> corridor;
-    Buffer<Place> points;
+    Buffer<DetourPoint> points;
     Buffer<dtPolyRef> entered; // the polygon that the route goes into at each point
     bool has_seen_tile = false;
     bool is_foreign = false; // the mesh is from a Detour with other flags
@@ -69,36 +69,36 @@ struct lope_detour {
 
 namespace {
 
-Place place_of(lope_vec v) {
+DetourPoint place_of(lope_vec v) {
     return {{float(v.x), float(v.y), float(v.z)}};
 }
 
 // ---- Laying a route on the ground ----
 
 // A straight part of a route, within one polygon.
-struct Leg {
+struct LegSampler {
     const dtNavMeshQuery &query;
     dtPolyRef polygon;
     lope_route_request *request;
 };
 
 // A straight path has the heights of the polygons' corners. The ground is the detail mesh.
-Place on_ground(const Leg &leg, Place place) {
-    Place nearest = place;
+DetourPoint on_ground(const LegSampler &leg, DetourPoint place) {
+    DetourPoint nearest = place;
     leg.query.closestPointOnPoly(leg.polygon, place.at, nearest.at, nullptr);
     place.at[1] = nearest.at[1];
     return place;
 }
 
-void hand_over(lope_route_request *request, const Place &place) {
+void hand_over(lope_route_request *request, const DetourPoint &place) {
     request->add(request, {place.at[0], place.at[1], place.at[2]});
 }
 
 // Douglas and Peucker's method: hands over those samples between two that the heights need.
-void add_rises(const Leg &leg, const Place *first, const Place *last) {
-    const Place *worst = nullptr;
+void add_rises(const LegSampler &leg, const DetourPoint *first, const DetourPoint *last) {
+    const DetourPoint *worst = nullptr;
     float most = HEIGHT_TOLERANCE, climb = last->at[1] - first->at[1];
-    for (const Place *sample = first + 1; sample < last; sample++) {
+    for (const DetourPoint *sample = first + 1; sample < last; sample++) {
         float line = first->at[1] + climb * float(sample - first) / float(last - first);
         float gap = std::fabs(sample->at[1] - line);
         if (gap <= most) continue;
@@ -112,9 +112,9 @@ void add_rises(const Leg &leg, const Place *first, const Place *last) {
 }
 
 // Hands over all of the leg but its start, and returns its end.
-Place add_leg(const Leg &leg, const Place &from, const Place &to) {
+DetourPoint add_leg(const LegSampler &leg, const DetourPoint &from, const DetourPoint &to) {
     int count = int(dtMin(dtVdist2D(from.at, to.at) / SAMPLE_SPACING + 1, float(MOST_SAMPLES)));
-    Place samples[MOST_SAMPLES + 1];
+    DetourPoint samples[MOST_SAMPLES + 1];
     samples[0] = from;
     for (int i = 1; i < count; i++) {
         dtVlerp(samples[i].at, from.at, to.at, float(i) / float(count));
@@ -127,7 +127,7 @@ Place add_leg(const Leg &leg, const Place &from, const Place &to) {
 }
 
 void add_route(const lope_detour &detour, int count, lope_route_request *request) {
-    Place here = detour.points.items[0];
+    DetourPoint here = detour.points.items[0];
     hand_over(request, here);
     for (int i = 1; i < count; i++) {
         here = add_leg({detour.query, detour.entered.items[i - 1], request}, here,
@@ -137,19 +137,19 @@ void add_route(const lope_detour &detour, int count, lope_route_request *request
 
 // ---- Searching ----
 
-struct End {
+struct Endpoint {
     dtPolyRef polygon; // 0 for none
-    Place place;
+    DetourPoint place;
 };
 
-End find_end(const lope_detour &detour, lope_point point) {
-    End end = {};
+Endpoint find_end(const lope_detour &detour, lope_point point) {
+    Endpoint end = {};
     detour.query.findNearestPoly(place_of(point).at, place_of(detour.def.extents).at,
                                  detour.def.filter, &end.polygon, end.place.at);
     return end;
 }
 
-bool is_on_closed_ground(const lope_detour &detour, lope_point point, const End &open) {
+bool is_on_closed_ground(const lope_detour &detour, lope_point point, const Endpoint &open) {
     return lp::is_on_closed_ground(detour.query, *detour.def.filter, place_of(point).at,
                                    place_of(detour.def.extents).at,
                                    open.polygon ? open.place.at : nullptr);
@@ -179,7 +179,7 @@ bool is_whole(dtStatus status) {
 }
 
 // The number of points; 0 if they do not get to the goal.
-int find_points(lope_detour &detour, const End &start, const End &goal,
+int find_points(lope_detour &detour, const Endpoint &start, const Endpoint &goal,
                 const lope_route_request &request) {
     int polygons = 0, count = 0;
     dtStatus status = detour.query.findPath(start.polygon, goal.polygon, start.place.at,
@@ -258,7 +258,7 @@ lope_route_result lope_detour_route(void *user, lope_route_request *request) {
         return open ? LOPE_ROUTE_FOUND : LOPE_ROUTE_UNREACHABLE;
     }
     if (can_check) request->may_close = true;
-    End start = find_end(detour, request->from), goal = find_end(detour, request->to);
+    Endpoint start = find_end(detour, request->from), goal = find_end(detour, request->to);
     bool is_shut_in = is_on_closed_ground(detour, request->from, start);
     if (is_shut_in && can_check) {
         lope_vec from = request->from, back = request->way_back;

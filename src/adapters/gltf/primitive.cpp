@@ -5,7 +5,7 @@
 namespace lope::gltf {
 namespace {
 
-enum Mode { TRIANGLES = 4, TRIANGLE_STRIP, TRIANGLE_FAN };
+enum Topology { TRIANGLES = 4, TRIANGLE_STRIP, TRIANGLE_FAN };
 
 Json draco_of(const Json &primitive) {
     return primitive["extensions"]["KHR_draco_mesh_compression"];

@@ -10,7 +10,7 @@ extern "C" {
 namespace lope::gltf {
 namespace {
 
-struct Mesh {
+struct SceneMesh {
     std::vector<Json> listed; // its primitives that have triangles
     std::vector<Primitive> primitives;
     uint64_t triangles = 0;
@@ -46,9 +46,9 @@ class SceneReader {
     }
 
   private:
-    Mesh &listed_mesh(size_t index) {
+    SceneMesh &listed_mesh(size_t index) {
         auto [entry, is_new] = meshes.try_emplace(index);
-        Mesh &mesh = entry->second;
+        SceneMesh &mesh = entry->second;
         Json primitives = document["meshes"].at(index)["primitives"];
         for (size_t i = 0; is_new && i < primitives.size(); i++) {
             size_t triangles = count_triangles(document, primitives.at(i));
@@ -63,7 +63,7 @@ class SceneReader {
         Json node = document["nodes"].at(index);
         if (!node["mesh"]) return 0;
         Placement placement = {index, document.index("meshes", node["mesh"])};
-        Mesh &mesh = listed_mesh(placement.mesh);
+        SceneMesh &mesh = listed_mesh(placement.mesh);
         uint64_t copies = mesh.triangles > 0 ? Instances(document, node).count() : 0;
         if (copies > 0) placements.push_back(placement);
         mesh.uses += copies;
@@ -136,7 +136,7 @@ class SceneReader {
     Hierarchy hierarchy;
     const lope_allocator *allocator;
     Triangles &out;
-    std::map<size_t, Mesh> meshes;
+    std::map<size_t, SceneMesh> meshes;
     std::vector<Placement> placements;
 };
 

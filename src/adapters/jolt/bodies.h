@@ -36,11 +36,11 @@ struct FastBody {
 };
 
 // Where an awake body's centre of mass was after an Update.
-struct Sighting {
+struct BodyPosition {
     JPH::BodyID id;
     JPH::RVec3 center;
 
-    bool operator<(const Sighting &other) const {
+    bool operator<(const BodyPosition &other) const {
         return id < other.id;
     }
 };
@@ -51,7 +51,7 @@ struct Bodies {
     JPH::BodyIDVector awake;
     // These are all in order of id.
     JPH::Array<FastBody> fast;
-    JPH::Array<Sighting> now, before;
+    JPH::Array<BodyPosition> now, before;
     JPH::Array<JPH::BodyID> pushed; // once for each mover that pushed it in the last step
 };
 
@@ -91,8 +91,8 @@ inline lope_vec velocity_of(const Bodies &bodies, const JPH::Body &body) {
     if (bodies.dt == 0) return to_lope(body.GetLinearVelocity());
     JPH::RVec3 center = body.GetCenterOfMassPosition();
     JPH::RVec3 start = center - body.GetLinearVelocity() * float(bodies.dt);
-    const Sighting *seen = std::lower_bound(bodies.before.begin(), bodies.before.end(),
-                                            Sighting{body.GetID(), center});
+    const BodyPosition *seen = std::lower_bound(bodies.before.begin(), bodies.before.end(),
+                                                BodyPosition{body.GetID(), center});
     if (seen != bodies.before.end() && seen->id == body.GetID()) {
         double rounding = std::numeric_limits<JPH::Real>::epsilon() * center.Length();
         if ((seen->center - start).Length() <= MOST_ROUNDINGS * rounding) start = seen->center;
@@ -140,9 +140,9 @@ inline void add_body(const Bodies &bodies, lope_gather *gather, const JPH::Body 
     DVec3 origin = to_doubles(motion.center);
     AABox box = to_box(gather->bounds, origin);
     float sweep = body.IsActive() ? sweep_of(body, box, float(bodies.dt)) : 0;
-    Outlet outlet = {gather, lope_jolt_solid(body.GetID().GetIndexAndSequenceNumber()),
-                     body.IsStatic() ? nullptr : &motion, origin, grown(box, sweep + ROUNDING)};
-    add_shape(outlet, *body.GetShape(), body.GetRotation());
+    ShapeSink sink = {gather, lope_jolt_solid(body.GetID().GetIndexAndSequenceNumber()),
+                      body.IsStatic() ? nullptr : &motion, origin, grown(box, sweep + ROUNDING)};
+    add_shape(sink, *body.GetShape(), body.GetRotation());
 }
 
 struct BodyCollector final : JPH::CollideShapeBodyCollector {

@@ -27,7 +27,7 @@ constexpr float FLAT_ERROR = 0.005f; // m
 constexpr int LEAST_FLATS = 8, MOST_FLATS = 256;
 
 // Where one body's shapes go.
-struct Outlet {
+struct ShapeSink {
     lope_gather *gather;
     lope_solid solid;
     const lope_motion *motion;
@@ -37,7 +37,7 @@ struct Outlet {
 
 // A shape with no others in it.
 struct Leaf {
-    const Outlet &outlet;
+    const ShapeSink &sink;
     const JPH::Shape &shape;
     uint32_t part;
     DVec3 center;
@@ -61,14 +61,14 @@ struct Leaf {
 
     lope_shape blank(lope_shape_kind kind) const {
         lope_shape piece = {};
-        piece.solid = outlet.solid;
+        piece.solid = sink.solid;
         piece.part = part;
         piece.kind = kind;
         return piece;
     }
 
     void add(const lope_shape &piece) const {
-        outlet.gather->add(outlet.gather, &piece, outlet.motion);
+        sink.gather->add(sink.gather, &piece, sink.motion);
     }
 };
 
@@ -234,24 +234,24 @@ inline void add_leaf(const Leaf &leaf) {
 }
 
 struct LeafCollector final : JPH::TransformedShapeCollector {
-    explicit LeafCollector(const Outlet &given) : outlet(given) {
+    explicit LeafCollector(const ShapeSink &given) : sink(given) {
     }
 
     void AddHit(const JPH::TransformedShape &found) override {
         Vec3 offset(found.mShapePositionCOM), scale = found.GetShapeScale();
         JPH::Mat44 to_own = JPH::Mat44::sInverseRotationTranslation(found.mShapeRotation, offset);
-        add_leaf({outlet, *found.mShape, found.mSubShapeIDCreator.GetID().GetValue(),
-                  outlet.origin + offset, to_unit_quat(found.mShapeRotation), scale,
-                  outlet.wanted.Transformed(to_own).Scaled(scale.Reciprocal())});
+        add_leaf({sink, *found.mShape, found.mSubShapeIDCreator.GetID().GetValue(),
+                  sink.origin + offset, to_unit_quat(found.mShapeRotation), scale,
+                  sink.wanted.Transformed(to_own).Scaled(scale.Reciprocal())});
     }
 
-    const Outlet &outlet;
+    const ShapeSink &sink;
 };
 
 // Jolt itself opens compounds, and scaled, moved and turned shapes.
-inline void add_shape(const Outlet &outlet, const JPH::Shape &shape, JPH::QuatArg rotation) {
-    LeafCollector leaves(outlet);
-    shape.CollectTransformedShapes(outlet.wanted, Vec3::sZero(), rotation, Vec3::sReplicate(1), {},
+inline void add_shape(const ShapeSink &sink, const JPH::Shape &shape, JPH::QuatArg rotation) {
+    LeafCollector leaves(sink);
+    shape.CollectTransformedShapes(sink.wanted, Vec3::sZero(), rotation, Vec3::sReplicate(1), {},
                                    leaves, {});
 }
 

@@ -32,44 +32,44 @@ bool lp_mesh_file_is_same(const Files *files, const char *path, const char *part
 
 /* ---- glTF ---- */
 
-typedef struct Reading {
+typedef struct GltfLoad {
     const Files *files;
     const char *path;
     MeshFile *mesh;
     Bytes part;
-} Reading;
+} GltfLoad;
 
 /* Adds the path of the file `name`, which is beside the main one, to the parts. */
-static const char *note_part(const Reading *reading, const char *name) {
-    Bytes *parts = &reading->mesh->parts;
-    size_t folder = strlen(reading->path), size = strlen(name) + 1;
-    while (folder > 0 && !strchr("/\\", reading->path[folder - 1])) folder--;
-    if (!lp_reserve(reading->files->allocator, parts, parts->count + folder + size)) return NULL;
+static const char *note_part(const GltfLoad *load, const char *name) {
+    Bytes *parts = &load->mesh->parts;
+    size_t folder = strlen(load->path), size = strlen(name) + 1;
+    while (folder > 0 && !strchr("/\\", load->path[folder - 1])) folder--;
+    if (!lp_reserve(load->files->allocator, parts, parts->count + folder + size)) return NULL;
     char *path = parts->items + parts->count;
-    memcpy(path, reading->path, folder);
+    memcpy(path, load->path, folder);
     memcpy(path + folder, name, size);
     parts->count += folder + size;
     return path;
 }
 
 static bool read_part(void *user, const char *name, GltfBytes *part, lope_error *error) {
-    Reading *reading = user;
-    const char *path = note_part(reading, name);
+    GltfLoad *load = user;
+    const char *path = note_part(load, name);
     if (!path) return lp_no_memory(error);
-    lp_bytes_free(reading->files, &reading->part);
-    if (!read_bytes(reading->files, path, reading->mesh, &reading->part, error)) return false;
-    *part = (GltfBytes){reading->part.items, reading->part.count};
-    return reading->mesh->size <= LOPE_MAX_OBJ_BYTES ||
+    lp_bytes_free(load->files, &load->part);
+    if (!read_bytes(load->files, path, load->mesh, &load->part, error)) return false;
+    *part = (GltfBytes){load->part.items, load->part.count};
+    return load->mesh->size <= LOPE_MAX_OBJ_BYTES ||
            lp_fail(error, LOPE_ERROR_FILE, "with its buffers it is larger than %zu MB",
                    LOPE_MAX_OBJ_BYTES >> 20);
 }
 
 static bool read_gltf(const Files *files, const char *path, Bytes file, MeshFile *mesh,
                       lope_error *error) {
-    Reading reading = {files, path, mesh, {0}};
-    GltfSource source = {path, {file.items, file.count}, read_part, &reading, files->allocator};
+    GltfLoad load = {files, path, mesh, {0}};
+    GltfSource source = {path, {file.items, file.count}, read_part, &load, files->allocator};
     bool ok = lp_gltf_read(&source, &mesh->gltf, error);
-    lp_bytes_free(files, &reading.part);
+    lp_bytes_free(files, &load.part);
     return ok;
 }
 

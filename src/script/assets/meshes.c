@@ -53,7 +53,7 @@ static int watch(lua_State *L, void *data) {
     lp_adopt_solid(L, added->world, added->solid);
     lua_pushvalue(L, -1);
     lua_insert(L, 1);
-    lp_call_context(L, added->world, "enrol_mesh", 4, 0);
+    lp_call_context(L, added->world, "register_mesh", 4, 0);
     return 1;
 }
 

@@ -13,19 +13,19 @@ enum { MOST_CHANGES = 32 };
 
 /* One walk over a list of runs. It is a single protected call, which after an error is made
  * again from the next run on. */
-typedef struct Pass {
+typedef struct BehaviourPass {
     World *world;
     lua_Integer done, fetched, count;
-    Run *run; /* the one whose code is running */
-    Lane lane;
+    BehaviourRun *run; /* the one whose code is running */
+    CallbackKind kind;
     double dt;
     const lope_event *event; /* NULL for one from a backlog */
     const char *event_name;
     lope_mover replayed_mover; /* null unless the tick is one mover's */
-    bool choosy;               /* some movers have no part in it */
+    bool has_networked;        /* some movers have no part in it */
     bool saw_modes;
-    const Mover *driven; /* the last whose mode has run */
-} Pass;
+    const LuaMover *driven; /* the last whose mode has run */
+} BehaviourPass;
 
 /* The stack during a pass. ARGUMENT is the tick's dt, or the event once it has been made.
  * CALLED is the last callback, which is blamed for what it has returned. */
@@ -41,7 +41,7 @@ static void call_for(lua_State *L, bool with_argument, const double *seconds, in
     lua_getiuservalue(L, RUN, RUN_PARAMS);
     lua_getiuservalue(L, RUN, RUN_STATE);
     if (seconds) lua_pushnumber(L, *seconds);
-    Run *run = lua_touserdata(L, RUN);
+    BehaviourRun *run = lua_touserdata(L, RUN);
     run->state_lent = true;
     lp_call_metered(L, 3 + with_argument + (seconds != NULL), results,
                     (Owner){run->program->name, run->mover->handle.id},
@@ -69,13 +69,13 @@ static bool push_callback(lua_State *L, int owner, const char *key) {
     return found;
 }
 
-static bool is_live(const Run *run) {
+static bool is_live(const BehaviourRun *run) {
     return !run->dropped && !run->paused && run->mover->world->core;
 }
 
 /* ---- States ---- */
 
-static _Noreturn void no_such_state(lua_State *L, const Run *run, const char *name) {
+static _Noreturn void no_such_state(lua_State *L, const BehaviourRun *run, const char *name) {
     Speller speller = {.word = name};
     push_callback(L, RUN_BEHAVIOUR, "states");
     for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
@@ -88,7 +88,7 @@ static _Noreturn void no_such_state(lua_State *L, const Run *run, const char *na
 }
 
 /* Whether the result on top names a state other than the present one. */
-static bool asks_for_change(lua_State *L, const Run *run) {
+static bool asks_for_change(lua_State *L, const BehaviourRun *run) {
     if (lua_type(L, -1) != LUA_TSTRING || !is_live(run)) return false;
     const char *name = lua_tostring(L, -1);
     push_callback(L, RUN_BEHAVIOUR, "states");
@@ -100,13 +100,13 @@ static bool asks_for_change(lua_State *L, const Run *run) {
 }
 
 /* Leaves the result of `enter`. */
-static void enter(lua_State *L, Run *run) {
+static void enter(lua_State *L, BehaviourRun *run) {
     if (push_callback(L, RUN_CURRENT, "enter")) call(L, false);
     run->entered = true;
 }
 
 /* Goes to the state that the result on top names, if it does, and pops it. */
-static void change_state(lua_State *L, Run *run) {
+static void change_state(lua_State *L, BehaviourRun *run) {
     for (int changes = 0; run->program->has_states && asks_for_change(L, run); changes++) {
         if (changes == MOST_CHANGES) {
             const char *next = lua_tostring(L, -1);
@@ -126,7 +126,7 @@ static void change_state(lua_State *L, Run *run) {
 }
 
 /* A `start` that fails runs again once it is mended: the rest relies on what it sets up. */
-static void get_ready(lua_State *L, Run *run) {
+static void get_ready(lua_State *L, BehaviourRun *run) {
     if (!run->started) {
         if (push_callback(L, RUN_BEHAVIOUR, "start")) call(L, false);
         run->started = true;
@@ -138,7 +138,7 @@ static void get_ready(lua_State *L, Run *run) {
 }
 
 /* Puts the next run at RUN; NULL at the end. */
-static inline Run *next_run(lua_State *L, Pass *pass) {
+static inline BehaviourRun *next_run(lua_State *L, BehaviourPass *pass) {
     if (pass->done == pass->count) return NULL;
     lua_settop(L, ARGUMENT);
     lua_rawgeti(L, RUNS, ++pass->done);
@@ -146,13 +146,13 @@ static inline Run *next_run(lua_State *L, Pass *pass) {
 }
 
 /* In mode "none". The run must be live. */
-static inline bool is_dormant(const Run *run) {
+static inline bool is_dormant(const BehaviourRun *run) {
     const char *mode = lope_mover_mode(run->mover->world->core, run->mover->handle);
     return mode[0] == 'n' && strcmp(mode, "none") == 0;
 }
 
 /* Whether the run may act by itself in this tick. */
-static inline bool wake(lua_State *L, Run *run) {
+static inline bool wake(lua_State *L, BehaviourRun *run) {
     if (!is_live(run) || is_dormant(run)) return false;
     if (run->entered) return true;
     get_ready(L, run);
@@ -161,27 +161,27 @@ static inline bool wake(lua_State *L, Run *run) {
 
 /* ---- Errors ---- */
 
-static void run_pass(Pass *pass, JobFn *job) {
+static void run_pass(BehaviourPass *pass, JobFn *job) {
     World *world = pass->world;
     Failure failure;
-    Run *const *outer = world->dice.run;
-    world->dice.run = &pass->run;
+    BehaviourRun *const *outer = world->random.run;
+    world->random.run = &pass->run;
     while (world->core && !lp_world_run(world, job, pass, true, &failure) && world->core) {
         if (!pass->run) {
             lope_world_report_error(world->core, (lope_mover){0}, failure.message, NULL);
             break;
         }
-        lp_pause_failed(world, pass->run, pass->lane, &failure);
+        lp_pause_failed(world, pass->run, pass->kind, &failure);
         pass->run = NULL;
     }
-    world->dice.run = outer;
+    world->random.run = outer;
 }
 
 /* Pushes the runs of a mover, if it has any. Does not allocate. */
 static bool push_runs_of(lua_State *L, const World *world, lope_mover mover) {
     lp_push_world_value(L, world, WORLD_MOVERS);
     bool known = lua_rawgeti(L, -1, (lua_Integer)mover.id) != LUA_TNIL;
-    bool scripted = known && ((const Mover *)lua_touserdata(L, -1))->first_run;
+    bool scripted = known && ((const LuaMover *)lua_touserdata(L, -1))->first_run;
     if (scripted) {
         lua_getiuservalue(L, -1, MOVER_RUNS);
         lua_insert(L, -3);
@@ -191,14 +191,14 @@ static bool push_runs_of(lua_State *L, const World *world, lope_mover mover) {
 }
 
 static lua_Integer count_runs_of(const World *world, lope_mover mover) {
-    if (!push_runs_of(world->shelf, world, mover)) return 0;
-    lua_Integer count = (lua_Integer)lua_rawlen(world->shelf, -1);
-    lua_pop(world->shelf, 1);
+    if (!push_runs_of(world->anchor, world, mover)) return 0;
+    lua_Integer count = (lua_Integer)lua_rawlen(world->anchor, -1);
+    lua_pop(world->anchor, 1);
     return count;
 }
 
 /* Fills the stack up to ARGUMENT, for a tick. */
-static bool begin_tick(lua_State *L, const Pass *pass) {
+static bool begin_tick(lua_State *L, const BehaviourPass *pass) {
     lua_settop(L, CALLED);
     if (!pass->replayed_mover.id) {
         lp_push_world_value(L, pass->world, WORLD_RUNS);
@@ -209,8 +209,8 @@ static bool begin_tick(lua_State *L, const Pass *pass) {
     return true;
 }
 
-static inline bool sits_out(const Pass *pass, const Run *run) {
-    return pass->choosy && !lope_mover_ticking(pass->world->core, run->mover->handle);
+static inline bool skips_tick(const BehaviourPass *pass, const BehaviourRun *run) {
+    return pass->has_networked && !lope_mover_ticking(pass->world->core, run->mover->handle);
 }
 
 /* ---- Updates ---- */
@@ -218,16 +218,16 @@ static inline bool sits_out(const Pass *pass, const Run *run) {
 /* With the three below them, within the LUA_MINSTACK values that a C function has room for. */
 enum { MOST_PILED = 16 };
 
-typedef struct Known {
-    const Mover *mover;
+typedef struct FactsCache {
+    const LuaMover *mover;
     const lope_facts *facts;
-} Known;
+} FactsCache;
 
-static inline const lope_facts *facts_of(const Mover *mover) {
+static inline const lope_facts *facts_of(const LuaMover *mover) {
     return lope_steering_facts(lope_mover_steering(mover->world->core, mover->handle));
 }
 
-static void update_with_states(lua_State *L, Run *run) {
+static void update_with_states(lua_State *L, BehaviourRun *run) {
     run->seconds += lua_tonumber(L, ARGUMENT);
     if (push_callback(L, RUN_CURRENT, "update")) call_for(L, true, &run->seconds, 1);
     change_state(L, run);
@@ -236,7 +236,7 @@ static void update_with_states(lua_State *L, Run *run) {
     change_state(L, run);
 }
 
-static void update_while_it_holds(lua_State *L, Run *run, double dt) {
+static void update_while_it_holds(lua_State *L, BehaviourRun *run, double dt) {
     if (!run->limits.known) {
         lua_settop(L, RUN);
         lua_getiuservalue(L, RUN, RUN_PROGRAM);
@@ -253,23 +253,23 @@ static void update_while_it_holds(lua_State *L, Run *run, double dt) {
 
 /* Whether it had nothing to do in the last tick, and has nothing in this. `known` is the last
  * mover whose facts were fetched. */
-static inline bool stays_idle(const Run *run, Known *known) {
+static inline bool stays_idle(const BehaviourRun *run, FactsCache *known) {
     if (!run->limits.known || run->seconds > 0 || !run->entered || !is_live(run)) return false;
-    if (known->mover != run->mover) *known = (Known){run->mover, facts_of(run->mover)};
+    if (known->mover != run->mover) *known = (FactsCache){run->mover, facts_of(run->mover)};
     return !run->program->has_modes && !lp_holds(&run->program->when, &run->limits, known->facts);
 }
 
 /* A run leads to its mover, and that to its facts. Several take each step together, so that they
  * wait for memory together. */
-static void fetch_ahead(lua_State *L, Pass *pass) {
-    const Run *runs[MOST_PILED];
+static void fetch_ahead(lua_State *L, BehaviourPass *pass) {
+    const BehaviourRun *runs[MOST_PILED];
     int count = 0;
     lua_settop(L, ARGUMENT);
     for (; count < MOST_PILED && pass->fetched < pass->count; count++) {
         lua_rawgeti(L, RUNS, ++pass->fetched);
-        prefetch(runs[count] = lua_touserdata(L, -1), sizeof(Run));
+        prefetch(runs[count] = lua_touserdata(L, -1), sizeof(BehaviourRun));
     }
-    for (int i = 0; i < count; i++) prefetch(runs[i]->mover, sizeof(Mover));
+    for (int i = 0; i < count; i++) prefetch(runs[i]->mover, sizeof(LuaMover));
     for (int i = 0; i < count; i++) {
         if (runs[i]->limits.known && (i == 0 || runs[i]->mover != runs[i - 1]->mover) &&
             is_live(runs[i]))
@@ -278,13 +278,13 @@ static void fetch_ahead(lua_State *L, Pass *pass) {
 }
 
 /* As next_run. No script runs meanwhile, so those that it passes over pile up on the stack. */
-static Run *next_run_with_work(lua_State *L, Pass *pass) {
-    Known known = {0};
+static BehaviourRun *next_run_with_work(lua_State *L, BehaviourPass *pass) {
+    FactsCache known = {0};
     for (int piled = 0; pass->done < pass->count; piled++) {
         if (pass->done == pass->fetched) fetch_ahead(L, pass), piled = 0;
         if (piled == 0) lua_settop(L, ARGUMENT);
         lua_rawgeti(L, RUNS, ++pass->done);
-        Run *run = lua_touserdata(L, -1);
+        BehaviourRun *run = lua_touserdata(L, -1);
         if (stays_idle(run, &known)) continue;
         if (piled > 0) lua_copy(L, -1, RUN), lua_settop(L, RUN);
         return pass->run = run;
@@ -293,12 +293,12 @@ static Run *next_run_with_work(lua_State *L, Pass *pass) {
 }
 
 static int update_all(lua_State *L, void *data) {
-    Pass *pass = data;
+    BehaviourPass *pass = data;
     if (!begin_tick(L, pass)) return 0;
-    for (Run *run; (run = next_run_with_work(L, pass));) {
+    for (BehaviourRun *run; (run = next_run_with_work(L, pass));) {
         pass->saw_modes |= run->program->has_modes;
-        if (run->has_backlog || lp_must_wait(run, LANE_UPDATES)) continue;
-        if (sits_out(pass, run) || !wake(L, run)) continue;
+        if (run->has_backlog || lp_must_wait(run, CALLBACK_UPDATES)) continue;
+        if (skips_tick(pass, run) || !wake(L, run)) continue;
         if (run->program->has_states) {
             update_with_states(L, run);
         } else if (run->program->when.count > 0) {
@@ -314,7 +314,7 @@ static int update_all(lua_State *L, void *data) {
 
 /* Puts at RUN the run that defines the present mode of RUN's mover. NULL for a built-in mode, and
  * for one of a host's own. */
-static Run *find_mode_owner(lua_State *L, const Mover *mover) {
+static BehaviourRun *find_mode_owner(lua_State *L, const LuaMover *mover) {
     if (!lp_in_custom_mode(mover)) return NULL;
     lua_settop(L, RUN);
     lua_getiuservalue(L, RUN, RUN_MOVER);
@@ -325,7 +325,7 @@ static Run *find_mode_owner(lua_State *L, const Mover *mover) {
 }
 
 /* False if it has left the tick to the next mode, by setting that and returning nothing. */
-static bool run_mode(lua_State *L, const Mover *mover) {
+static bool run_mode(lua_State *L, const LuaMover *mover) {
     const char *mode = lope_mover_mode(mover->world->core, mover->handle);
     push_callback(L, RUN_BEHAVIOUR, "modes");
     lua_getfield(L, -1, mode);
@@ -339,14 +339,14 @@ static bool run_mode(lua_State *L, const Mover *mover) {
     return true;
 }
 
-static void drive(lua_State *L, Pass *pass, const Mover *mover) {
-    Run *run;
+static void drive(lua_State *L, BehaviourPass *pass, const LuaMover *mover) {
+    BehaviourRun *run;
     for (int changes = 0; (run = find_mode_owner(L, mover)); changes++) {
         if (run->paused) {
             lp_abandon_mode(mover);
             return;
         }
-        if (lp_must_wait(run, LANE_MODES)) return;
+        if (lp_must_wait(run, CALLBACK_MODES)) return;
         pass->run = run;
         if (changes == MOST_CHANGES) {
             lp_raise(L, "%s%s: the modes send the mover round for ever, by '%s'", push_blame(L),
@@ -362,14 +362,14 @@ static void drive(lua_State *L, Pass *pass, const Mover *mover) {
 
 /* After an error it takes the same mover again, which then drops out of the paused mode. */
 static int drive_all(lua_State *L, void *data) {
-    Pass *pass = data;
+    BehaviourPass *pass = data;
     if (!begin_tick(L, pass)) return 0;
     for (; pass->done < pass->count; pass->done++) {
         lua_settop(L, ARGUMENT);
         lua_rawgeti(L, RUNS, pass->done + 1);
-        const Run *run = lua_touserdata(L, RUN);
+        const BehaviourRun *run = lua_touserdata(L, RUN);
         if (run->dropped || !run->program->has_modes || run->mover == pass->driven ||
-            sits_out(pass, run))
+            skips_tick(pass, run))
             continue;
         drive(L, pass, run->mover);
         pass->driven = run->mover;
@@ -379,42 +379,42 @@ static int drive_all(lua_State *L, void *data) {
 
 /* ---- Events ---- */
 
-static bool push_handler(lua_State *L, const Pass *pass, int owner) {
+static bool push_handler(lua_State *L, const BehaviourPass *pass, int owner) {
     return push_callback(L, owner, "on") && lua_getfield(L, -1, pass->event_name) != LUA_TNIL;
 }
 
-static bool has_handler(lua_State *L, const Pass *pass) {
+static bool has_handler(lua_State *L, const BehaviourPass *pass) {
     return push_handler(L, pass, RUN_CURRENT) || push_handler(L, pass, RUN_BEHAVIOUR);
 }
 
-static void make_event(lua_State *L, const Pass *pass) {
+static void make_event(lua_State *L, const BehaviourPass *pass) {
     if (!lua_isnil(L, ARGUMENT)) return;
     lp_push_event(L, pass->world, *pass->event);
     lua_replace(L, ARGUMENT);
 }
 
 /* In mode "none" a behaviour starts only for the sake of a handler, which may need its state. */
-static bool should_start(lua_State *L, const Pass *pass) {
+static bool should_start(lua_State *L, const BehaviourPass *pass) {
     if (!is_live(pass->run) || pass->run->entered) return false;
     return !is_dormant(pass->run) || has_handler(L, pass);
 }
 
-static void handle(lua_State *L, const Pass *pass, int owner) {
+static void handle(lua_State *L, const BehaviourPass *pass, int owner) {
     if (!is_live(pass->run) || !push_handler(L, pass, owner)) return;
     make_event(L, pass);
     call(L, true);
     change_state(L, pass->run);
 }
 
-static void deliver(lua_State *L, const Pass *pass) {
+static void deliver(lua_State *L, const BehaviourPass *pass) {
     if (should_start(L, pass)) get_ready(L, pass->run);
     handle(L, pass, RUN_CURRENT);
     handle(L, pass, RUN_BEHAVIOUR);
 }
 
 /* What the run has yet to do may take it to a state that has a handler. */
-static void postpone(lua_State *L, const Pass *pass) {
-    const Run *run = pass->run;
+static void postpone(lua_State *L, const BehaviourPass *pass) {
+    const BehaviourRun *run = pass->run;
     bool may_change = run->program->has_states && (run->has_backlog || !run->entered);
     if (!is_live(run) || !(may_change || has_handler(L, pass))) return;
     make_event(L, pass);
@@ -423,11 +423,11 @@ static void postpone(lua_State *L, const Pass *pass) {
 }
 
 static int deliver_all(lua_State *L, void *data) {
-    Pass *pass = data;
+    BehaviourPass *pass = data;
     lua_settop(L, CALLED);
     if (!push_runs_of(L, pass->world, pass->event->mover)) return 0;
     while (next_run(L, pass)) {
-        bool waits = pass->run->has_backlog || lp_must_wait(pass->run, LANE_EVENTS);
+        bool waits = pass->run->has_backlog || lp_must_wait(pass->run, CALLBACK_EVENTS);
         waits ? postpone(L, pass) : deliver(L, pass);
     }
     return 0;
@@ -435,12 +435,13 @@ static int deliver_all(lua_State *L, void *data) {
 
 void lp_deliver(World *world, const lope_event *event) {
     lope_event copy = *event; /* a handler may raise events, and so move the core's list */
-    Pass pass = {.world = world, .lane = LANE_EVENTS, .event = &copy, .event_name = copy.name};
+    BehaviourPass pass = {
+        .world = world, .kind = CALLBACK_EVENTS, .event = &copy, .event_name = copy.name};
     pass.count = count_runs_of(world, event->mover);
     if (pass.count > 0) run_pass(&pass, deliver_all);
 }
 
-static void deliver_backlog(lua_State *L, Pass *pass) {
+static void deliver_backlog(lua_State *L, BehaviourPass *pass) {
     enum { BACKLOG = RUN + 1 };
     luaL_checkstack(L, LUA_MINSTACK, NULL);
     lua_getiuservalue(L, RUN, RUN_BACKLOG);
@@ -455,11 +456,11 @@ static void deliver_backlog(lua_State *L, Pass *pass) {
 }
 
 static int deliver_backlogs(lua_State *L, void *data) {
-    Pass *pass = data;
+    BehaviourPass *pass = data;
     if (!begin_tick(L, pass)) return 0;
-    for (const Run *run; (run = next_run(L, pass));) {
+    for (const BehaviourRun *run; (run = next_run(L, pass));) {
         if (run->dropped || !run->has_backlog || !pass->world->core) continue;
-        if (sits_out(pass, run) || lp_must_wait(run, LANE_EVENTS)) {
+        if (skips_tick(pass, run) || lp_must_wait(run, CALLBACK_EVENTS)) {
             pass->world->backlogged = true;
         } else {
             deliver_backlog(L, pass);
@@ -471,18 +472,18 @@ static int deliver_backlogs(lua_State *L, void *data) {
 /* ---- A tick ---- */
 
 void lp_behave(World *world, lope_mover replayed_mover, double dt) {
-    lp_sweep_runs(world->shelf, world);
+    lp_sweep_runs(world->anchor, world);
     /* Movers that are added during the pass lie past `count`, and wait for the next tick. */
-    Pass updates = {.world = world,
-                    .count =
-                        replayed_mover.id ? count_runs_of(world, replayed_mover) : world->run_count,
-                    .lane = LANE_UPDATES,
-                    .dt = dt,
-                    .replayed_mover = replayed_mover,
-                    .choosy = lope_world_stats(world->core)->networked > 0};
-    Pass modes = updates, backlogs = updates;
-    modes.lane = LANE_MODES;
-    backlogs.lane = LANE_EVENTS;
+    BehaviourPass updates = {.world = world,
+                             .count = replayed_mover.id ? count_runs_of(world, replayed_mover)
+                                                        : world->run_count,
+                             .kind = CALLBACK_UPDATES,
+                             .dt = dt,
+                             .replayed_mover = replayed_mover,
+                             .has_networked = lope_world_stats(world->core)->networked > 0};
+    BehaviourPass modes = updates, backlogs = updates;
+    modes.kind = CALLBACK_MODES;
+    backlogs.kind = CALLBACK_EVENTS;
     if (world->backlogged) {
         world->backlogged = replayed_mover.id != 0;
         run_pass(&backlogs, deliver_backlogs);

@@ -10,22 +10,28 @@
 
 /* The kinds of callback that each have a share of runaways in a tick; see turns.h. Any callback of
  * a run that has run away before is a retry. */
-typedef enum Lane { LANE_UPDATES, LANE_MODES, LANE_EVENTS, LANE_RETRIES, LANE_COUNT } Lane;
+typedef enum CallbackKind {
+    CALLBACK_UPDATES,
+    CALLBACK_MODES,
+    CALLBACK_EVENTS,
+    CALLBACK_RETRIES,
+    CALLBACK_COUNT
+} CallbackKind;
 
 /* How often a behaviour has run away: it passed its budget, or overflowed the stack. Programs of
  * one name share it, since a scene may write a behaviour out anew for each mover. */
-typedef struct Tally {
-    uint32_t runaways;            /* runs that have, and are still there */
-    uint32_t in_tick[LANE_COUNT]; /* times in one tick, also for movers that are gone since */
-    bool in_use;                  /* any of those is not 0 */
-    uint64_t step, tick;          /* which tick that is */
-} Tally;
+typedef struct RunawayTally {
+    uint32_t runaways;                /* runs that have, and are still there */
+    uint32_t in_tick[CALLBACK_COUNT]; /* times in one tick, also for movers that are gone since */
+    bool in_use;                      /* any of those is not 0 */
+    uint64_t step, tick;              /* which tick that is */
+} RunawayTally;
 
 typedef struct Program {
-    Tally *tally; /* from its first run on */
+    RunawayTally *tally; /* from its first run on */
     bool has_states;
     bool has_modes;
-    Condition when;
+    WhenCondition when;
     size_t name_length;
     uint64_t name_digest;
     char name[];
@@ -34,20 +40,20 @@ typedef struct Program {
 /* The user values of a program: the behaviour's table, the tests of its `when`, and its tally. */
 enum { PROGRAM_BEHAVIOUR = 1, PROGRAM_TESTS, PROGRAM_TALLY, PROGRAM_VALUES = PROGRAM_TALLY };
 
-typedef struct Run {
+typedef struct BehaviourRun {
     Program *program;
-    const Mover *mover;
-    struct Run *next; /* of its mover */
-    double seconds;   /* for which the present state has run, or `when` has held */
-    bool started;     /* `start` has returned */
-    bool entered;     /* so has the present state's `enter` */
-    bool dropped;     /* its mover was removed, or another run has replaced it */
+    const LuaMover *mover;
+    struct BehaviourRun *next; /* of its mover */
+    double seconds;            /* for which the present state has run, or `when` has held */
+    bool started;              /* `start` has returned */
+    bool entered;              /* so has the present state's `enter` */
+    bool dropped;              /* its mover was removed, or another run has replaced it */
     bool paused;
     bool ran_away; /* at some time, with this code */
     bool has_backlog;
     bool state_lent; /* a script may have seen its `state`. Until then that is empty and unshared */
-    Limits limits;
-} Run;
+    WhenLimits limits;
+} BehaviourRun;
 
 /* The user values of a run. */
 enum {
@@ -72,7 +78,7 @@ void lp_deliver(World *world, const lope_event *event);
 
 /* ---- modes.c: the modes that behaviours define ---- */
 
-static inline bool lp_in_custom_mode(const Mover *mover) {
+static inline bool lp_in_custom_mode(const LuaMover *mover) {
     return lp_mover_is_valid(mover) && lope_mover_in_custom_mode(mover->world->core, mover->handle);
 }
 
@@ -86,10 +92,10 @@ void lp_offer_modes(lua_State *L, int mover, Speller *speller);
 bool lp_would_lose_mode(lua_State *L, int mover, int runs);
 
 /* For a mover whose mode can no longer run, and which would otherwise hang in the air. */
-void lp_abandon_mode(const Mover *mover);
+void lp_abandon_mode(const LuaMover *mover);
 
 /* Gives the mover the velocity and facing on top, which the function under them returned. */
-void lp_drive(lua_State *L, const Mover *mover, const char *mode);
+void lp_drive(lua_State *L, const LuaMover *mover, const char *mode);
 
 /* ---- runs.c: which mover runs what ---- */
 

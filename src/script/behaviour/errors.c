@@ -13,18 +13,18 @@
 enum { DEEPEST_BLAME = 8 }; /* levels of the stack that error(message, level) is followed to */
 enum { TRACED_MESSAGE = 1, TRACED_FILE, TRACED_LINE };
 
-Place lp_place_in(const char *message) {
-    Place place = {0};
+SourceLocation lp_location_in(const char *message) {
+    SourceLocation location = {0};
     const char *end = message + strcspn(message, "\n");
     for (const char *at = message; (at = strchr(at, ':')) && at < end; at++) {
         size_t digits = strspn(at + 1, "0123456789"), size = (size_t)(at - message);
         if (digits == 0 || digits > 9 || at[1 + digits] != ':') continue;
-        if (size < 4 || size >= sizeof place.file || memcmp(at - 4, ".lua", 4) != 0) break;
-        memcpy(place.file, message, size);
-        place.line = (int)strtol(at + 1, NULL, 10);
+        if (size < 4 || size >= sizeof location.file || memcmp(at - 4, ".lua", 4) != 0) break;
+        memcpy(location.file, message, size);
+        location.line = (int)strtol(at + 1, NULL, 10);
         break;
     }
-    return place;
+    return location;
 }
 
 /* Lua shortens a long path in a message, and the stack has it whole. */
@@ -40,7 +40,7 @@ static bool find_blamed(lua_State *L, const char *message, lua_Debug *frame) {
 
 int lp_trace_error(lua_State *L) {
     const char *message = luaL_tolstring(L, 1, NULL);
-    Place named = lp_place_in(message);
+    SourceLocation named = lp_location_in(message);
     lua_Debug frame;
     bool on_stack = find_blamed(L, message, &frame) || (!named.line && lp_find_caller(L, &frame));
     lua_createtable(L, TRACED_LINE, 0);
@@ -58,16 +58,16 @@ int lp_trace_error(lua_State *L) {
     return 1;
 }
 
-Place lp_take_traced(lua_State *L) {
-    Place place = {0};
+SourceLocation lp_take_traced(lua_State *L) {
+    SourceLocation location = {0};
     if (lua_rawgeti(L, -1, TRACED_FILE) == LUA_TSTRING)
-        (void)snprintf(place.file, sizeof place.file, "%s", lua_tostring(L, -1));
+        (void)snprintf(location.file, sizeof location.file, "%s", lua_tostring(L, -1));
     lua_rawgeti(L, -2, TRACED_LINE);
-    place.line = (int)lua_tointeger(L, -1);
+    location.line = (int)lua_tointeger(L, -1);
     lua_pop(L, 2);
     lua_rawgeti(L, -1, TRACED_MESSAGE);
     lua_remove(L, -2);
-    return place;
+    return location;
 }
 
 /* ---- The log ---- */
@@ -100,7 +100,7 @@ void lp_log_error_count(lope_world *core, const lope_fault *fault, uint64_t coun
     uint64_t round = 10;
     while (round < count) round *= 10;
     if (round != count) return;
-    char line[sizeof(Place) + 256];
+    char line[sizeof(SourceLocation) + 256];
     (void)snprintf(line, sizeof line,
                    "The behaviour '%.128s' has now failed %" PRIu64
                    " times, last at line %d of %s.",

@@ -4,19 +4,19 @@
 
 #include "script/bind/binding.h"
 
-typedef struct Place {
+typedef struct SourceLocation {
     char file[1024]; /* "" if it is not known */
     int line;        /* likewise 0 */
-} Place;
+} SourceLocation;
 
 /* Of a message that starts with "name.lua:12: ". */
-Place lp_place_in(const char *message);
+SourceLocation lp_location_in(const char *message);
 
 /* A message handler. It makes a table of the message with its traceback, the file and the line. */
 int lp_trace_error(lua_State *L);
 
 /* Replaces such a table, on top, by its message. Does not allocate. */
-Place lp_take_traced(lua_State *L);
+SourceLocation lp_take_traced(lua_State *L);
 
 enum { ERROR_SITES = 64, MESSAGES_A_SITE = 3 };
 

@@ -5,8 +5,8 @@
 /* This many movers may run away in one behaviour before any other has to wait. */
 enum { UNNOTICED_RUNAWAYS = 3 };
 
-void lp_set_run_status(Run *run, bool dropped, bool ran_away) {
-    Tally *tally = run->program->tally;
+void lp_set_run_status(BehaviourRun *run, bool dropped, bool ran_away) {
+    RunawayTally *tally = run->program->tally;
     tally->runaways -= !run->dropped && run->ran_away;
     run->dropped = dropped;
     run->ran_away = ran_away;
@@ -14,27 +14,27 @@ void lp_set_run_status(Run *run, bool dropped, bool ran_away) {
 }
 
 /* A restore takes the ticks back and leaves the steps, so no count outlasts a rollback. */
-static Tally *tally_of_this_tick(const World *world, const Run *run) {
-    Tally *tally = run->program->tally;
+static RunawayTally *tally_of_this_tick(const World *world, const BehaviourRun *run) {
+    RunawayTally *tally = run->program->tally;
     uint64_t tick = lope_world_stats(world->core)->ticks;
     if (tally->tick != tick || tally->step != world->steps)
-        *tally = (Tally){.runaways = tally->runaways, .step = world->steps, .tick = tick};
+        *tally = (RunawayTally){.runaways = tally->runaways, .step = world->steps, .tick = tick};
     return tally;
 }
 
 /* A game that resumes each runaway at once must not keep the sound movers waiting for ever. */
-static Lane lane_of(const Run *run, Lane lane) {
-    return run->ran_away ? LANE_RETRIES : lane;
+static CallbackKind counted_kind(const BehaviourRun *run, CallbackKind kind) {
+    return run->ran_away ? CALLBACK_RETRIES : kind;
 }
 
-bool lp_lane_is_full(const Run *run, Lane lane) {
+bool lp_runaway_limit_reached(const BehaviourRun *run, CallbackKind kind) {
     if (!run->mover->world->core) return false;
-    const Tally *tally = tally_of_this_tick(run->mover->world, run);
-    uint32_t count = tally->in_tick[lane_of(run, lane)];
+    const RunawayTally *tally = tally_of_this_tick(run->mover->world, run);
+    uint32_t count = tally->in_tick[counted_kind(run, kind)];
     return count > UNNOTICED_RUNAWAYS || (count > 0 && tally->runaways > UNNOTICED_RUNAWAYS);
 }
 
-static void log_waiting(const World *world, const Run *run) {
+static void log_waiting(const World *world, const BehaviourRun *run) {
     char line[320];
     (void)snprintf(line, sizeof line,
                    "%d movers have run away in the behaviour '%.128s'. In each tick in which one "
@@ -43,10 +43,10 @@ static void log_waiting(const World *world, const Run *run) {
     lope_world_log(world->core, LOPE_LOG_INFO, line);
 }
 
-void lp_count_runaway(World *world, Run *run, Lane lane, bool greedy) {
-    Tally *tally = tally_of_this_tick(world, run);
+void lp_count_runaway(World *world, BehaviourRun *run, CallbackKind kind, bool greedy) {
+    RunawayTally *tally = tally_of_this_tick(world, run);
     uint32_t before = tally->runaways;
-    tally->in_tick[lane_of(run, lane)] += greedy ? 2 : 1;
+    tally->in_tick[counted_kind(run, kind)] += greedy ? 2 : 1;
     tally->in_use = true;
     lp_set_run_status(run, run->dropped, true);
     if (before == UNNOTICED_RUNAWAYS && tally->runaways > before) log_waiting(world, run);
@@ -55,7 +55,7 @@ void lp_count_runaway(World *world, Run *run, Lane lane, bool greedy) {
 /* ---- Events that wait ---- */
 
 void lp_set_backlog(lua_State *L, int run) {
-    Run *own = lua_touserdata(L, run);
+    BehaviourRun *own = lua_touserdata(L, run);
     own->has_backlog = !lua_isnil(L, -1);
     own->mover->world->backlogged |= own->has_backlog;
     lua_setiuservalue(L, run, RUN_BACKLOG);

@@ -10,16 +10,16 @@
 #include "script/behaviour/behave.h"
 
 /* The only way to change these two members, since the tally counts by them. */
-void lp_set_run_status(Run *run, bool dropped, bool ran_away);
+void lp_set_run_status(BehaviourRun *run, bool dropped, bool ran_away);
 
 /* A greedy one has taken longer, and counts twice in its tick. */
-void lp_count_runaway(World *world, Run *run, Lane lane, bool greedy);
+void lp_count_runaway(World *world, BehaviourRun *run, CallbackKind kind, bool greedy);
 
-bool lp_lane_is_full(const Run *run, Lane lane);
+bool lp_runaway_limit_reached(const BehaviourRun *run, CallbackKind kind);
 
 /* Whether the run's callbacks of that kind must wait for a later tick. */
-static inline bool lp_must_wait(const Run *run, Lane lane) {
-    return run->program->tally->in_use && lp_lane_is_full(run, lane);
+static inline bool lp_must_wait(const BehaviourRun *run, CallbackKind kind) {
+    return run->program->tally->in_use && lp_runaway_limit_reached(run, kind);
 }
 
 /* Pops a list of events, or nil, which becomes the backlog of the run at that index. */

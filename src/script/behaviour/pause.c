@@ -9,24 +9,24 @@
 
 /* ---- Pausing ---- */
 
-typedef struct Pausing {
+typedef struct PauseReport {
     World *world;
-    const Run *run;
+    const BehaviourRun *run;
     const Failure *failure;
-    Place place;
-} Pausing;
+    SourceLocation location;
+} PauseReport;
 
 /* Each runaway keeps what it has put in its state, and a crowd of them would leave no memory for
  * the sound movers. */
-static bool must_give_up_state(lua_State *L, const Pausing *pausing) {
+static bool must_give_up_state(lua_State *L, const PauseReport *pausing) {
     return pausing->failure->excess && pausing->failure->excess != EXCESS_SHARED_MEMORY &&
            pausing->run->program->tally->runaways > 1 && lp_budget_is_half_full(L);
 }
 
 /* Drops the events that waited, and keeps the runtime's signature of the code with the run. */
-static int put_aside(lua_State *L, void *data) {
+static int record_pause(lua_State *L, void *data) {
     enum { MOVER = 1, NAME, RUN };
-    Pausing *pausing = data;
+    PauseReport *pausing = data;
     lp_push_mover(L, pausing->world, pausing->run->mover->handle);
     lua_pushstring(L, pausing->run->program->name);
     if (!lp_push_run(L, MOVER, NAME)) return 0;
@@ -35,16 +35,17 @@ static int put_aside(lua_State *L, void *data) {
     if (must_give_up_state(L, pausing)) lp_restart_run(L, RUN);
     lua_pushvalue(L, MOVER);
     lua_pushvalue(L, NAME);
-    lua_pushstring(L, pausing->failure->place.file);
+    lua_pushstring(L, pausing->failure->location.file);
     lp_call_context(L, pausing->world, "sign_pause", 3, 2);
-    if (!pausing->place.file[0] && lua_isstring(L, -1))
-        (void)snprintf(pausing->place.file, sizeof pausing->place.file, "%s", lua_tostring(L, -1));
+    if (!pausing->location.file[0] && lua_isstring(L, -1))
+        (void)snprintf(pausing->location.file, sizeof pausing->location.file, "%s",
+                       lua_tostring(L, -1));
     lua_pop(L, 1);
     lua_setiuservalue(L, RUN, RUN_SIGNATURE);
     return 0;
 }
 
-static void describe(char *text, size_t size, const Pausing *pausing) {
+static void describe(char *text, size_t size, const PauseReport *pausing) {
     lope_mover mover = pausing->run->mover->handle;
     const char *name = lope_mover_name(pausing->world->core, mover);
     char title[96];
@@ -60,7 +61,7 @@ static void describe(char *text, size_t size, const Pausing *pausing) {
                    pausing->failure->message, pausing->run->program->name, title);
 }
 
-static void report(const Pausing *pausing) {
+static void report(const PauseReport *pausing) {
     World *world = pausing->world;
     char message[sizeof pausing->failure->message + 320];
     describe(message, sizeof message, pausing);
@@ -68,8 +69,8 @@ static void report(const Pausing *pausing) {
                         .mover = pausing->run->mover->handle,
                         .message = message,
                         .behaviour = pausing->run->program->name,
-                        .file = pausing->place.file[0] ? pausing->place.file : NULL,
-                        .line = pausing->place.line};
+                        .file = pausing->location.file[0] ? pausing->location.file : NULL,
+                        .line = pausing->location.line};
     /* A budget runs out on any line of a loop, and its message gives a number that varies. */
     bool stopped = pausing->failure->excess >= EXCESS_STOPPED;
     uint64_t count = lp_note_error(&world->error_log, &fault,
@@ -79,40 +80,40 @@ static void report(const Pausing *pausing) {
 }
 
 /* Without memory for a signature, the pause lasts until the behaviour is loaded again. */
-static void pause_run(World *world, Run *run, const Failure *failure) {
-    Pausing pausing = {world, run, failure, failure->place};
+static void pause_run(World *world, BehaviourRun *run, const Failure *failure) {
+    PauseReport pausing = {world, run, failure, failure->location};
     Failure ignored;
     run->paused = true;
-    if (!run->dropped) lp_world_run(world, put_aside, &pausing, false, &ignored);
+    if (!run->dropped) lp_world_run(world, record_pause, &pausing, false, &ignored);
     if (world->core) report(&pausing);
 }
 
-static void pause_namesakes(World *world, const Tally *tally, const Failure *failure) {
+static void pause_all_movers(World *world, const RunawayTally *tally, const Failure *failure) {
     for (lua_Integer i = 1; i <= world->run_count && world->core; i++) {
-        lp_push_world_value(world->shelf, world, WORLD_RUNS);
-        lua_rawgeti(world->shelf, -1, i);
-        Run *run = lua_touserdata(world->shelf, -1);
-        lua_pop(world->shelf, 2);
+        lp_push_world_value(world->anchor, world, WORLD_RUNS);
+        lua_rawgeti(world->anchor, -1, i);
+        BehaviourRun *run = lua_touserdata(world->anchor, -1);
+        lua_pop(world->anchor, 2);
         if (run->program->tally == tally && !run->dropped && !run->paused)
             pause_run(world, run, failure);
     }
 }
 
-void lp_pause_failed(World *world, Run *run, Lane lane, const Failure *failure) {
+void lp_pause_failed(World *world, BehaviourRun *run, CallbackKind kind, const Failure *failure) {
     if (failure->excess) {
-        lp_count_runaway(world, run, lane, failure->greedy);
-        lp_census_forget(&world->module->budget->census,
-                         (Leaker){lp_owner_named(run->program->name), run->mover->handle.id});
+        lp_count_runaway(world, run, kind, failure->greedy);
+        lp_heap_profile_forget(&world->module->budget->heap_profile,
+                               (Leaker){lp_owner_named(run->program->name), run->mover->handle.id});
     }
     if (world->core) pause_run(world, run, failure);
     if (failure->excess == EXCESS_SHARED_MEMORY)
-        pause_namesakes(world, run->program->tally, failure);
+        pause_all_movers(world, run->program->tally, failure);
 }
 
 /* ---- Resuming ---- */
 
 void lp_resume_run(lua_State *L, int run) {
-    Run *own = lua_touserdata(L, run = lua_absindex(L, run));
+    BehaviourRun *own = lua_touserdata(L, run = lua_absindex(L, run));
     own->paused = false;
     lua_pushnil(L);
     lua_setiuservalue(L, run, RUN_SIGNATURE);
@@ -122,7 +123,7 @@ int lp_review_pauses(lua_State *L, World *world, int runs) {
     int top = lua_gettop(L), verdicts = top + 1, index = top + 2, lifted = 0;
     lua_pushnil(L);
     for (lua_Integer i = 1; lua_rawgeti(L, runs, i) != LUA_TNIL; lua_settop(L, verdicts), i++) {
-        const Run *run = lua_touserdata(L, index);
+        const BehaviourRun *run = lua_touserdata(L, index);
         if (run->dropped || !run->paused) continue;
         if (lua_isnil(L, verdicts)) lua_newtable(L), lua_replace(L, verdicts);
         if (lua_getiuservalue(L, index, RUN_SIGNATURE) == LUA_TNIL) continue;

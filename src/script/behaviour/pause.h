@@ -6,7 +6,7 @@
 #include "script/behaviour/behave.h"
 
 /* Pauses the run whose code has failed, and reports that. */
-void lp_pause_failed(World *world, Run *run, Lane lane, const Failure *failure);
+void lp_pause_failed(World *world, BehaviourRun *run, CallbackKind kind, const Failure *failure);
 
 /* Lifts the pause of the run at that index, if it has one. Does not allocate. */
 void lp_resume_run(lua_State *L, int run);

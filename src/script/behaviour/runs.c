@@ -4,7 +4,7 @@
 #include <string.h>
 
 bool lp_push_run(lua_State *L, int mover, int name) {
-    if (!((const Mover *)lua_touserdata(L, mover))->first_run) return false;
+    if (!((const LuaMover *)lua_touserdata(L, mover))->first_run) return false;
     lua_getiuservalue(L, mover, MOVER_RUNS);
     lua_pushvalue(L, name);
     bool found = lua_rawget(L, -2) != LUA_TNIL;
@@ -16,7 +16,7 @@ bool lp_push_run(lua_State *L, int mover, int name) {
 void lp_offer_behaviours(lua_State *L, int mover, Speller *speller) {
     if (lua_getiuservalue(L, mover, MOVER_RUNS) == LUA_TNIL) return;
     for (int i = 1; lua_rawgeti(L, -1, i) != LUA_TNIL; i++) {
-        lp_spell_offer(speller, ((const Run *)lua_touserdata(L, -1))->program->name);
+        lp_spell_offer(speller, ((const BehaviourRun *)lua_touserdata(L, -1))->program->name);
         lua_pop(L, 1);
     }
 }
@@ -37,7 +37,7 @@ bool lp_set_current(lua_State *L, int run, int name) {
 }
 
 void lp_restart_run(lua_State *L, int run) {
-    Run *own = lua_touserdata(L, run);
+    BehaviourRun *own = lua_touserdata(L, run);
     lua_newtable(L);
     lua_setiuservalue(L, run, RUN_STATE);
     own->started = own->entered = own->state_lent = false;
@@ -50,14 +50,14 @@ void lp_restart_run(lua_State *L, int run) {
 }
 
 void lp_set_params(lua_State *L, int run) {
-    ((Run *)lua_touserdata(L, run))->limits.known = false;
+    ((BehaviourRun *)lua_touserdata(L, run))->limits.known = false;
     lua_setiuservalue(L, run, RUN_PARAMS);
 }
 
 void lp_drop_runs(lua_State *L, int mover) {
-    Mover *owner = lua_touserdata(L, mover);
+    LuaMover *owner = lua_touserdata(L, mover);
     if (!owner->first_run) return;
-    for (Run *run = owner->first_run; run; run = run->next)
+    for (BehaviourRun *run = owner->first_run; run; run = run->next)
         lp_set_run_status(run, true, run->ran_away);
     lua_pushnil(L);
     lua_setiuservalue(L, mover, MOVER_RUNS);
@@ -66,7 +66,7 @@ void lp_drop_runs(lua_State *L, int mover) {
 }
 
 void lp_install_runs(lua_State *L, int mover) {
-    Mover *owner = lua_touserdata(L, mover);
+    LuaMover *owner = lua_touserdata(L, mover);
     lp_drop_runs(L, mover);
     if (lua_istable(L, -1)) {
         lua_rawgeti(L, -1, 1);
@@ -74,7 +74,7 @@ void lp_install_runs(lua_State *L, int mover) {
         lua_pop(L, 1);
     }
     lua_setiuservalue(L, mover, MOVER_RUNS);
-    for (Run *run = owner->first_run; run; run = run->next)
+    for (BehaviourRun *run = owner->first_run; run; run = run->next)
         lp_set_run_status(run, false, run->ran_away);
 }
 
@@ -84,7 +84,7 @@ void lp_sweep_runs(lua_State *L, World *world) {
     lua_Integer kept = 0;
     for (lua_Integer i = 1; i <= world->run_count; i++) {
         lua_rawgeti(L, -1, i);
-        if (((const Run *)lua_touserdata(L, -1))->dropped) {
+        if (((const BehaviourRun *)lua_touserdata(L, -1))->dropped) {
             lua_pop(L, 1);
         } else {
             lua_rawseti(L, -2, ++kept);
@@ -127,7 +127,7 @@ static void give_tally(lua_State *L, const World *world) {
     Program *program = lua_touserdata(L, index);
     lp_push_world_value(L, world, WORLD_TALLIES);
     if (lua_getfield(L, -1, program->name) == LUA_TNIL) {
-        *(Tally *)lua_newuserdatauv(L, sizeof(Tally), 0) = (Tally){0};
+        *(RunawayTally *)lua_newuserdatauv(L, sizeof(RunawayTally), 0) = (RunawayTally){0};
         lua_pushvalue(L, -1);
         lua_setfield(L, index + 1, program->name);
     }
@@ -138,7 +138,7 @@ static void give_tally(lua_State *L, const World *world) {
 
 /* Gives the run its code, and the state that a behaviour begins with. */
 static void begin(lua_State *L, int index, int entry) {
-    Run *run = lua_touserdata(L, index);
+    BehaviourRun *run = lua_touserdata(L, index);
     lua_getfield(L, entry, "params");
     lp_set_params(L, index);
     lua_newtable(L);
@@ -158,8 +158,8 @@ static void begin(lua_State *L, int index, int entry) {
 
 /* A present state that the new code no longer has gives way to the initial one. */
 static void carry_over(lua_State *L, int index, int old_index) {
-    Run *run = lua_touserdata(L, index);
-    const Run *old = lua_touserdata(L, old_index);
+    BehaviourRun *run = lua_touserdata(L, index);
+    const BehaviourRun *old = lua_touserdata(L, old_index);
     lua_getiuservalue(L, old_index, RUN_STATE);
     lua_setiuservalue(L, index, RUN_STATE);
     lua_getiuservalue(L, old_index, RUN_CURRENT_NAME);
@@ -181,8 +181,9 @@ static void carry_over(lua_State *L, int index, int old_index) {
 static void make_run(lua_State *L, int mover, int by_name) {
     int entry = lua_gettop(L), name = entry + 1, index = entry + 2;
     lua_getfield(L, entry, "name");
-    Run *run = lua_newuserdatauv(L, sizeof *run, RUN_VALUES);
-    *run = (Run){.mover = lua_touserdata(L, mover), .dropped = true}; /* until all are made */
+    BehaviourRun *run = lua_newuserdatauv(L, sizeof *run, RUN_VALUES);
+    *run =
+        (BehaviourRun){.mover = lua_touserdata(L, mover), .dropped = true}; /* until all are made */
     lua_pushvalue(L, mover);
     lua_setiuservalue(L, index, RUN_MOVER);
     begin(L, index, entry);
@@ -196,11 +197,11 @@ void lp_push_new_runs(lua_State *L, int mover, int entries) {
     int count = (int)lua_rawlen(L, entries);
     lua_createtable(L, count, count);
     int runs = lua_gettop(L);
-    Run *last = NULL;
+    BehaviourRun *last = NULL;
     for (int i = 1; i <= count; i++) {
         lua_rawgeti(L, entries, i);
         make_run(L, mover, runs);
-        Run *run = lua_touserdata(L, -1);
+        BehaviourRun *run = lua_touserdata(L, -1);
         if (last) last->next = run;
         last = run;
         lua_rawseti(L, runs, i);
@@ -218,8 +219,8 @@ static void append_run(lua_State *L, World *world) {
 /* attach(mover, { { name, program, params }, ... }, loadout): replaces the mover's runs, all or
  * none. */
 static int attach(lua_State *L) {
-    enum { MOVER = 1, ENTRIES, LOADOUT, RUNS };
-    Mover *mover = lua_touserdata(L, MOVER);
+    enum { MOVER = 1, ENTRIES, TUNING_INFO, RUNS };
+    LuaMover *mover = lua_touserdata(L, MOVER);
     int count = (int)lua_rawlen(L, ENTRIES);
     bool had_dropped = mover->world->runs_dropped;
     mover->world->runs_dropped = true;
@@ -234,15 +235,15 @@ static int attach(lua_State *L) {
     mover->world->runs_dropped = had_dropped;
     lp_install_runs(L, MOVER);
     mover->rank = ++mover->world->last_rank;
-    mover->loadout = lua_touserdata(L, LOADOUT);
-    lua_setiuservalue(L, MOVER, MOVER_LOADOUT);
+    mover->tuning_info = lua_touserdata(L, TUNING_INFO);
+    lua_setiuservalue(L, MOVER, MOVER_TUNING_INFO);
     if (loses_mode) lp_abandon_mode(mover);
     return 0;
 }
 
 /* set_params(mover, name, params) */
 static int set_params(lua_State *L) {
-    ((Mover *)lua_touserdata(L, 1))->may_have_overrides = true;
+    ((LuaMover *)lua_touserdata(L, 1))->may_have_overrides = true;
     if (!lp_push_run(L, 1, 2)) return 0;
     lua_pushvalue(L, 3);
     lp_set_params(L, -2);
@@ -251,11 +252,11 @@ static int set_params(lua_State *L) {
 
 /* lent_states(mover) */
 static int lent_states(lua_State *L) {
-    const Mover *mover = lua_touserdata(L, 1);
+    const LuaMover *mover = lua_touserdata(L, 1);
     lua_pushnil(L);
     lua_getiuservalue(L, 1, MOVER_RUNS);
     for (int i = 1; mover->first_run && lua_rawgeti(L, 3, i) != LUA_TNIL; lua_settop(L, 3), i++) {
-        const Run *run = lua_touserdata(L, 4);
+        const BehaviourRun *run = lua_touserdata(L, 4);
         if (!run->state_lent) continue;
         if (lua_isnil(L, 2)) lua_newtable(L), lua_replace(L, 2);
         lua_pushlstring(L, run->program->name, run->program->name_length);

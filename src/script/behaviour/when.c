@@ -39,17 +39,18 @@ static uint16_t offset_of(const Fact *facts, size_t count, const char *name) {
     return facts[i].offset;
 }
 
-static Test to_test(lua_State *L) {
+static WhenTest to_test(lua_State *L) {
     const char *sign = text_of(L, "sign"), *fact = text_of(L, "fact"), *other = text_of(L, "other");
     if (*sign != '>' && *sign != '<')
-        return (Test){*sign ? TEST_NOT : TEST_IS, .fact = offset_of(flags, LP_COUNT(flags), fact)};
-    return (Test){*sign == '>' ? TEST_ABOVE : TEST_BELOW,
-                  offset_of(numbers, LP_COUNT(numbers), fact),
-                  offset_of(numbers, LP_COUNT(numbers), other), *other != '\0'};
+        return (WhenTest){*sign ? TEST_NOT : TEST_IS,
+                          .fact = offset_of(flags, LP_COUNT(flags), fact)};
+    return (WhenTest){*sign == '>' ? TEST_ABOVE : TEST_BELOW,
+                      offset_of(numbers, LP_COUNT(numbers), fact),
+                      offset_of(numbers, LP_COUNT(numbers), other), *other != '\0'};
 }
 
-Condition lp_to_condition(lua_State *L, int tests) {
-    Condition when = {0};
+WhenCondition lp_to_condition(lua_State *L, int tests) {
+    WhenCondition when = {0};
     for (; when.count < MOST_TESTS && when.count < (int)lua_rawlen(L, tests); lua_pop(L, 1)) {
         lua_rawgeti(L, tests, when.count + 1);
         when.tests[when.count++] = to_test(L);
@@ -57,8 +58,8 @@ Condition lp_to_condition(lua_State *L, int tests) {
     return when;
 }
 
-Limits lp_find_limits(lua_State *L, int tests, int params) {
-    Limits limits = {.known = true};
+WhenLimits lp_find_limits(lua_State *L, int tests, int params) {
+    WhenLimits limits = {.known = true};
     for (int i = 0; i < MOST_TESTS && i < (int)lua_rawlen(L, tests); i++) {
         lua_rawgeti(L, tests, i + 1);
         if (lua_getfield(L, -1, "limit") == LUA_TSTRING) lua_gettable(L, params);

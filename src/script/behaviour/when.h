@@ -9,47 +9,48 @@
 
 enum { MOST_TESTS = 4 };
 
-typedef enum TestKind { TEST_IS, TEST_NOT, TEST_ABOVE, TEST_BELOW } TestKind;
+typedef enum WhenTestKind { TEST_IS, TEST_NOT, TEST_ABOVE, TEST_BELOW } WhenTestKind;
 
 /* Facts are offsets in a lope_facts. */
-typedef struct Test {
-    TestKind kind;
+typedef struct WhenTest {
+    WhenTestKind kind;
     uint16_t fact, other;
     bool has_other; /* else it is compared with its limit */
-} Test;
+} WhenTest;
 
 /* It holds if any test does. With none, the behaviour has no `when`. */
-typedef struct Condition {
+typedef struct WhenCondition {
     int count;
-    Test tests[MOST_TESTS];
-} Condition;
+    WhenTest tests[MOST_TESTS];
+} WhenCondition;
 
 /* The numbers that one run's tests compare with, kept until its params change. */
-typedef struct Limits {
+typedef struct WhenLimits {
     bool known;
     double values[MOST_TESTS];
-} Limits;
+} WhenLimits;
 
 /* For the runtime: the names of the facts that are numbers and of those that are flags. */
 const char *lp_number_fact_at(size_t index);
 const char *lp_flag_fact_at(size_t index);
 
 /* Both read the runtime's list of tests at that index. */
-Condition lp_to_condition(lua_State *L, int tests);
-Limits lp_find_limits(lua_State *L, int tests, int params);
+WhenCondition lp_to_condition(lua_State *L, int tests);
+WhenLimits lp_find_limits(lua_State *L, int tests, int params);
 
 static inline double size_of_fact(const lope_facts *facts, size_t offset) {
     return fabs(*(const double *)(const void *)((const char *)facts + offset));
 }
 
-static inline bool passes(const Test *test, const lope_facts *facts, double limit) {
+static inline bool passes(const WhenTest *test, const lope_facts *facts, double limit) {
     if (test->kind <= TEST_NOT) return ((const bool *)facts)[test->fact] == (test->kind == TEST_IS);
     double size = size_of_fact(facts, test->fact);
     if (test->has_other) limit = size_of_fact(facts, test->other);
     return test->kind == TEST_ABOVE ? size > limit : size < limit;
 }
 
-static inline bool lp_holds(const Condition *when, const Limits *limits, const lope_facts *facts) {
+static inline bool lp_holds(const WhenCondition *when, const WhenLimits *limits,
+                            const lope_facts *facts) {
     for (int i = 0; i < when->count; i++) {
         if (passes(&when->tests[i], facts, limits->values[i])) return true;
     }

@@ -104,7 +104,7 @@ bool lp_try(lua_State *L, JobFn *run, void *data, int arguments) {
 /* ---- Functions and objects ---- */
 
 void lp_push_function(lua_State *L, lua_CFunction function, const char *name) {
-    if (lp_push_priced(L, function, name)) return;
+    if (lp_push_charged(L, function, name)) return;
     lua_pushvalue(L, lua_upvalueindex(1));
     lua_pushstring(L, name);
     lua_pushcclosure(L, function, 2);
@@ -140,7 +140,7 @@ const char *lp_class_name(lua_State *L, int index) {
 /* ---- Classes ---- */
 
 #define CLASS lua_upvalueindex(2)
-#define MEMBERS lua_upvalueindex(3) /* name -> a method, or the Member of a fact */
+#define MEMBERS lua_upvalueindex(3) /* name -> a method, or the ClassMember of a fact */
 
 static _Noreturn void no_such_member(lua_State *L, const Class *class) {
     if (lua_type(L, 2) != LUA_TSTRING) {
@@ -148,7 +148,8 @@ static _Noreturn void no_such_member(lua_State *L, const Class *class) {
                  lp_describe(L, 2).text);
     }
     Speller speller = {.word = lua_tostring(L, 2)};
-    for (const Member *row = class->members; row->name; row++) lp_spell_offer(&speller, row->name);
+    for (const ClassMember *row = class->members; row->name; row++)
+        lp_spell_offer(&speller, row->name);
     lp_raise(L, "a %s has no member '%s'%s", class->name, speller.word,
              lp_spell_hint(&speller).text);
 }
@@ -159,13 +160,13 @@ static int read_member(lua_State *L) {
     int found = lua_rawget(L, MEMBERS);
     if (found == LUA_TFUNCTION) return 1;
     if (found == LUA_TNIL) no_such_member(L, lua_touserdata(L, CLASS));
-    return ((const Member *)lua_touserdata(L, -1))->get(L);
+    return ((const ClassMember *)lua_touserdata(L, -1))->get(L);
 }
 
 static int refuse_assignment(lua_State *L) {
     const Class *class = lua_touserdata(L, CLASS);
     const char *key = lua_type(L, 2) == LUA_TSTRING ? lua_tostring(L, 2) : "?";
-    const Member *row = class->members;
+    const ClassMember *row = class->members;
     while (row->name && strcmp(row->name, key) != 0) row++;
     lp_raise(L, "cannot assign to %s.%s; %s", class->name, key,
              row->instead ? row->instead : class->instead);
@@ -173,7 +174,7 @@ static int refuse_assignment(lua_State *L) {
 
 static void push_members(lua_State *L, const Class *class) {
     lua_newtable(L);
-    for (const Member *row = class->members; row->name; row++) {
+    for (const ClassMember *row = class->members; row->name; row++) {
         if (row->call) {
             char name[64];
             (void)snprintf(name, sizeof name, "%s:%s", class->name, row->name);

@@ -56,16 +56,16 @@ typedef struct Module {
 } Module;
 
 /* One row of a class: a method, or a fact that is read as a field. */
-typedef struct Member {
+typedef struct ClassMember {
     const char *name;
     lua_CFunction call;
     lua_CFunction get;   /* the object is at index 1, and is known to be of this class */
     const char *instead; /* how to change the fact, for whoever assigns to it */
-} Member;
+} ClassMember;
 
 typedef struct Class {
     const char *name;
-    const Member *members;       /* ends with a null name */
+    const ClassMember *members;  /* ends with a null name */
     const luaL_Reg *metamethods; /* likewise */
     const char *instead;         /* for members without their own */
 } Class;

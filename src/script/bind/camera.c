@@ -101,7 +101,7 @@ static void push_overrides(lua_State *L) {
 
 static lope_mover to_target(lua_State *L, int index, const World *world) {
     if (lua_isnoneornil(L, index)) return (lope_mover){0};
-    const Mover *mover = lp_test_neighbour(L, index, world, "target");
+    const LuaMover *mover = lp_test_neighbour(L, index, world, "target");
     if (!mover) lp_expected(L, index, "target", "a mover");
     return mover->handle;
 }
@@ -277,7 +277,7 @@ static int to_string(lua_State *L) {
     return 1;
 }
 
-static const Member members[] = {
+static const ClassMember members[] = {
     {"valid", .get = get_valid, .instead = "use camera:remove()"},
     {"position", .get = get_position, .instead = "use camera:follow(position)"},
     {"look", .get = get_look, .instead = "use camera:orbit(yaw, pitch)"},

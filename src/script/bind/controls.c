@@ -8,13 +8,13 @@
 
 typedef bool VectorFn(lope_world *, lope_mover, lope_vec, lope_error *);
 
-static int give(lua_State *L, const Mover *mover, VectorFn *take, lope_vec v) {
+static int give(lua_State *L, const LuaMover *mover, VectorFn *take, lope_vec v) {
     lope_error error;
     return lp_finish(L, take(lp_core_of(L, mover), mover->handle, v, &error), &error);
 }
 
 static int give_vector(lua_State *L, VectorFn *take, const char *name) {
-    const Mover *mover = lp_mover_self(L);
+    const LuaMover *mover = lp_mover_self(L);
     return give(L, mover, take, lp_to_vec(L, 2, name));
 }
 
@@ -33,12 +33,12 @@ int lp_give_look(lua_State *L) {
 }
 
 int lp_give_move_away(lua_State *L) {
-    const Mover *mover = lp_mover_self(L);
+    const LuaMover *mover = lp_mover_self(L);
     return give(L, mover, lope_mover_move_away, lp_to_place(L, 2, mover->world, "from"));
 }
 
 int lp_give_input(lua_State *L) {
-    const Mover *mover = lp_mover_self(L);
+    const LuaMover *mover = lp_mover_self(L);
     const char *name = lp_to_text(L, 2, "name");
     double value = lp_to_number(L, 3, "value");
     lope_error error;
@@ -48,7 +48,7 @@ int lp_give_input(lua_State *L) {
 
 int lp_give_jump(lua_State *L) {
     static const char *const keys[] = {"height", "in_air", NULL};
-    const Mover *mover = lp_mover_self(L);
+    const LuaMover *mover = lp_mover_self(L);
     lp_check_options(L, 2, keys);
     double height = lp_option_size(L, 2, "height", LOPE_TUNED);
     bool in_air = lp_option_boolean(L, 2, "in_air", false);
@@ -66,7 +66,7 @@ int lp_give_force(lua_State *L) {
 }
 
 int lp_give_root_motion(lua_State *L) {
-    const Mover *mover = lp_mover_self(L);
+    const LuaMover *mover = lp_mover_self(L);
     lope_vec translation = lp_to_vec(L, 2, "translation");
     double yaw = lua_isnoneornil(L, 3) ? 0 : lp_to_number(L, 3, "yaw");
     lope_error error;
@@ -90,7 +90,7 @@ static size_t read_factors(lua_State *L, const char **keys, double *factors) {
 }
 
 int lp_give_scale(lua_State *L) {
-    const Mover *mover = lp_mover_self(L);
+    const LuaMover *mover = lp_mover_self(L);
     const char *keys[LOPE_MAX_SCALES] = {0};
     double factors[LOPE_MAX_SCALES] = {0};
     size_t count = read_factors(L, keys, factors);
@@ -102,7 +102,7 @@ int lp_give_scale(lua_State *L) {
 /* ---- Changes ---- */
 
 int lp_teleport(lua_State *L) {
-    const Mover *mover = lp_mover_self(L);
+    const LuaMover *mover = lp_mover_self(L);
     lope_point position = lp_to_vec(L, 2, "position");
     lope_vec room;
     const lope_vec *facing = lp_maybe_direction(L, 3, "facing", &room);
@@ -113,7 +113,7 @@ int lp_teleport(lua_State *L) {
 }
 
 int lp_place(lua_State *L) {
-    const Mover *mover = lp_mover_self(L);
+    const LuaMover *mover = lp_mover_self(L);
     lope_point position = lp_to_vec(L, 2, "position");
     lope_vec room;
     const lope_vec *velocity = lp_maybe_vec(L, 3, "velocity", &room);
@@ -128,7 +128,7 @@ int lp_set_velocity(lua_State *L) {
 }
 
 int lp_set_own_gravity(lua_State *L) {
-    const Mover *mover = lp_mover_self(L);
+    const LuaMover *mover = lp_mover_self(L);
     lope_vec room;
     const lope_vec *gravity = lp_maybe_vec(L, 2, "gravity", &room);
     lope_error error;
@@ -138,7 +138,7 @@ int lp_set_own_gravity(lua_State *L) {
 }
 
 int lp_crouch(lua_State *L) {
-    const Mover *mover = lp_mover_self(L);
+    const LuaMover *mover = lp_mover_self(L);
     bool crouch = lp_to_boolean(L, 2, "crouch");
     lope_error error;
     return lp_finish(L, lope_mover_crouch(mover->world->core, mover->handle, crouch, &error),
@@ -146,7 +146,7 @@ int lp_crouch(lua_State *L) {
 }
 
 int lp_constrain(lua_State *L) {
-    const Mover *mover = lp_mover_self(L);
+    const LuaMover *mover = lp_mover_self(L);
     lope_vec room;
     const lope_vec *normal = lp_maybe_direction(L, 2, "normal", &room);
     lope_error error;
@@ -169,7 +169,7 @@ static _Noreturn void no_such_mode(lua_State *L, const char *name) {
 }
 
 int lp_set_mode(lua_State *L) {
-    const Mover *mover = lp_mover_self(L);
+    const LuaMover *mover = lp_mover_self(L);
     const char *name = lp_to_text(L, 2, "mode");
     bool built_in = is_built_in(name);
     if (!built_in && !lp_push_mode_owner(L, 1, name)) no_such_mode(L, name);

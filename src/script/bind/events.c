@@ -17,7 +17,7 @@ static lope_value userdata_to_value(lua_State *L, int index, World *world, const
     if (lp_is_foreign(L, index, world)) lp_raise(L, "'%s' belongs to another world", name);
     const lope_vec *v = lp_test(L, index, TYPE_VEC);
     if (v) return (lope_value){LOPE_VALUE_VEC, .vec = *v};
-    const Mover *mover = lp_test(L, index, TYPE_MOVER);
+    const LuaMover *mover = lp_test(L, index, TYPE_MOVER);
     if (mover) return (lope_value){LOPE_VALUE_MOVER, .mover = mover->handle};
     const Handle *solid = lp_test(L, index, TYPE_SOLID);
     if (solid) return (lope_value){LOPE_VALUE_SOLID, .solid = solid->solid};

@@ -10,13 +10,13 @@ enum { OPTIONS = 2 };
 
 /* ---- Reading a definition ---- */
 
-typedef struct Kind {
+typedef struct FieldKind {
     const char *name;
     const char *keys;     /* those that give its shape, as a message lists them */
     const char *needs[2]; /* those of them that have no default */
-} Kind;
+} FieldKind;
 
-static const Kind kinds[] = {
+static const FieldKind kinds[] = {
     [LOPE_GRAVITY_SPHERE] = {"sphere", "center, radius", {NULL}},
     [LOPE_GRAVITY_LINE] = {"line", "from, to, radius", {"from", "to"}},
     [LOPE_GRAVITY_BOX] = {"box", "center, size, frame", {"size"}},
@@ -39,7 +39,7 @@ static lope_gravity_kind to_kind(lua_State *L, int index) {
 }
 
 /* No key is a part of another, so a search of the list's text is exact. */
-static void refuse_other_shapes(lua_State *L, const Kind *kind) {
+static void refuse_other_shapes(lua_State *L, const FieldKind *kind) {
     static const char *const keys[] = {SHAPE_KEYS};
     for (size_t i = 0; i < LP_COUNT(keys); i++) {
         if (strstr(kind->keys, keys[i]) || !lp_option(L, OPTIONS, keys[i])) continue;
@@ -177,7 +177,7 @@ static int to_string(lua_State *L) {
     return 1;
 }
 
-static const Member members[] = {
+static const ClassMember members[] = {
     {"valid", .get = get_valid, .instead = "use field:remove()"},
     {"name", .get = get_name, .instead = "give it to world:add_gravity"},
     {"kind", .get = get_kind},

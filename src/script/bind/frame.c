@@ -5,7 +5,7 @@
 /* A view has a mover or a camera, which its user value keeps alive. */
 typedef struct Frame {
     lope_frame own;
-    const Mover *mover;
+    const LuaMover *mover;
     const Handle *camera;
 } Frame;
 
@@ -156,7 +156,7 @@ static int to_string(lua_State *L) {
     return 1;
 }
 
-static const Member members[] = {
+static const ClassMember members[] = {
     {"up", .get = get_up},
     {"forward", .get = get_forward},
     {"right", .get = get_right},

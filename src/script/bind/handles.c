@@ -31,9 +31,9 @@ static void put_in(lua_State *L, const World *world, int table, uint64_t id) {
 }
 
 static void take_out(const World *world, int table, uint64_t id) {
-    lua_pushnil(world->shelf);
-    put_in(world->shelf, world, table, id);
-    lua_pop(world->shelf, 1);
+    lua_pushnil(world->anchor);
+    put_in(world->anchor, world, table, id);
+    lua_pop(world->anchor, 1);
 }
 
 /* A restore has taken back the id of this one, and it now names something new. `id` is the
@@ -123,13 +123,13 @@ bool lp_remove_handle(Type type, const Handle *handle, lope_error *error) {
     return ok;
 }
 
-typedef struct Newcomer {
+typedef struct AddedHandle {
     Type type;
     Handle handle;
-} Newcomer;
+} AddedHandle;
 
 static int keep(lua_State *L, void *data) {
-    const Newcomer *added = data;
+    const AddedHandle *added = data;
     World *world = added->handle.world;
     if (world->restored && find_in(L, world, homes[added->type].known, added->handle.id))
         disown(L, world, homes[added->type].known, &((Handle *)lua_touserdata(L, -1))->id);
@@ -140,18 +140,18 @@ static int keep(lua_State *L, void *data) {
     return 1;
 }
 
-static int adopt(lua_State *L, JobFn *job, int arguments, Newcomer added) {
+static int adopt(lua_State *L, JobFn *job, int arguments, AddedHandle added) {
     if (lp_try(L, job, &added, arguments)) return 1;
     if (added.handle.world->core) lp_remove_handle(added.type, &added.handle, NULL);
     return lua_error(L);
 }
 
 int lp_adopt_solid(lua_State *L, World *world, lope_solid handle) {
-    return adopt(L, keep, 0, (Newcomer){TYPE_SOLID, {world, .solid = handle}});
+    return adopt(L, keep, 0, (AddedHandle){TYPE_SOLID, {world, .solid = handle}});
 }
 
 int lp_adopt_field(lua_State *L, World *world, lope_field handle) {
-    return adopt(L, keep, 0, (Newcomer){TYPE_FIELD, {world, .field = handle}});
+    return adopt(L, keep, 0, (AddedHandle){TYPE_FIELD, {world, .field = handle}});
 }
 
 /* It may have replaced another, which is let go. */
@@ -163,26 +163,26 @@ int lp_adopt_surface(lua_State *L, World *world, lope_surface handle) {
             take_out(world, WORLD_SURFACES, old->id);
     }
     lua_pop(L, 1);
-    return adopt(L, keep, 0, (Newcomer){TYPE_SURFACE, {world, .surface = handle}});
+    return adopt(L, keep, 0, (AddedHandle){TYPE_SURFACE, {world, .surface = handle}});
 }
 
-static int enrol_camera(lua_State *L, void *data) {
+static int register_camera(lua_State *L, void *data) {
     keep(L, data);
     lua_pushvalue(L, 2);
     lua_pushvalue(L, 1);
-    lp_call_context(L, ((const Newcomer *)data)->handle.world, "enrol_camera", 2, 0);
+    lp_call_context(L, ((const AddedHandle *)data)->handle.world, "register_camera", 2, 0);
     return 1;
 }
 
 int lp_adopt_camera(lua_State *L, World *world, lope_camera handle) {
-    return adopt(L, enrol_camera, 1, (Newcomer){TYPE_CAMERA, {world, .camera = handle}});
+    return adopt(L, register_camera, 1, (AddedHandle){TYPE_CAMERA, {world, .camera = handle}});
 }
 
 /* ---- Volumes ---- */
 
 /* A removed volume is named by `exit` events in the next step, and those can be read until the one
  * after it begins. The core has forgotten its name by then, so the userdata must stay. */
-static bool is_spent(const World *world, Volume *volume) {
+static bool is_spent(const World *world, LuaVolume *volume) {
     if (lope_volume_get(world->core, volume->handle)) return false;
     if (volume->keep_until == 0) volume->keep_until = world->steps + 2;
     return world->steps >= volume->keep_until;
@@ -193,7 +193,7 @@ static void sweep_volumes(lua_State *L, World *world) {
     if (4 * world->volumes_added < world->volumes_held) return;
     lp_push_world_value(L, world, WORLD_VOLUMES);
     for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
-        Volume *volume = lua_touserdata(L, -1);
+        LuaVolume *volume = lua_touserdata(L, -1);
         if (!is_spent(world, volume)) continue;
         take_out(world, WORLD_VOLUMES, volume->handle.id);
         world->volumes_held--;
@@ -206,8 +206,8 @@ int lp_push_volume(lua_State *L, World *world, lope_volume handle) {
     if (handle.id == 0) return lua_pushnil(L), 1;
     if (find_in(L, world, WORLD_VOLUMES, handle.id)) return 1;
     if (find_in(L, world, WORLD_KNOWN_VOLUMES, handle.id)) return 1;
-    Volume *volume = push_handle(L, world, TYPE_VOLUME, sizeof *volume, VOLUME_VALUES);
-    *volume = (Volume){.world = world, .handle = handle};
+    LuaVolume *volume = push_handle(L, world, TYPE_VOLUME, sizeof *volume, VOLUME_VALUES);
+    *volume = (LuaVolume){.world = world, .handle = handle};
     const lope_volume_def *def = lope_volume_get(core_to_read(L, world), handle);
     lua_pushstring(L, def ? def->name : NULL);
     lua_setiuservalue(L, -2, VOLUME_NAME);
@@ -220,11 +220,11 @@ int lp_push_volume(lua_State *L, World *world, lope_volume handle) {
 }
 
 static int keep_volume(lua_State *L, void *data) {
-    const Volume *volume = data;
+    const LuaVolume *volume = data;
     World *world = volume->world;
     if (world->restored && find_in(L, world, WORLD_KNOWN_VOLUMES, volume->handle.id)) {
         take_out(world, WORLD_VOLUMES, volume->handle.id);
-        disown(L, world, WORLD_KNOWN_VOLUMES, &((Volume *)lua_touserdata(L, -1))->handle.id);
+        disown(L, world, WORLD_KNOWN_VOLUMES, &((LuaVolume *)lua_touserdata(L, -1))->handle.id);
     }
     lp_push_volume(L, volume->world, volume->handle);
     note_in_journal(L, volume->world);
@@ -232,7 +232,7 @@ static int keep_volume(lua_State *L, void *data) {
 }
 
 int lp_adopt_volume(lua_State *L, World *world, lope_volume handle) {
-    if (lp_try(L, keep_volume, &(Volume){.world = world, .handle = handle}, 0)) return 1;
+    if (lp_try(L, keep_volume, &(LuaVolume){.world = world, .handle = handle}, 0)) return 1;
     if (world->core) lope_volume_remove(world->core, handle, NULL);
     return lua_error(L);
 }
@@ -244,10 +244,10 @@ int lp_push_mover(lua_State *L, World *world, lope_mover handle) {
     if (find_in(L, world, WORLD_MOVERS, handle.id)) return 1;
     if (find_in(L, world, WORLD_KNOWN_MOVERS, handle.id)) {
         if (!lope_mover_valid(world->aside ? world->aside : world->core, handle)) return 1;
-        disown(L, world, WORLD_KNOWN_MOVERS, &((Mover *)lua_touserdata(L, -1))->handle.id);
+        disown(L, world, WORLD_KNOWN_MOVERS, &((LuaMover *)lua_touserdata(L, -1))->handle.id);
     }
-    Mover *mover = push_handle(L, world, TYPE_MOVER, sizeof *mover, MOVER_VALUES);
-    *mover = (Mover){.world = world, .handle = handle, .removed = true};
+    LuaMover *mover = push_handle(L, world, TYPE_MOVER, sizeof *mover, MOVER_VALUES);
+    *mover = (LuaMover){.world = world, .handle = handle, .removed = true};
     mover->name = lua_pushstring(L, lope_mover_name(core_to_read(L, world), handle));
     lua_setiuservalue(L, -2, MOVER_NAME);
     if (lope_mover_valid(core_to_read(L, world), handle)) {
@@ -258,14 +258,14 @@ int lp_push_mover(lua_State *L, World *world, lope_mover handle) {
     return 1;
 }
 
-static int enrol_mover(lua_State *L, void *data) {
-    const Mover *mover = data;
+static int register_mover(lua_State *L, void *data) {
+    const LuaMover *mover = data;
     lp_push_mover(L, mover->world, mover->handle);
-    ((Mover *)lua_touserdata(L, -1))->late = mover->late;
+    ((LuaMover *)lua_touserdata(L, -1))->late = mover->late;
     note_in_journal(L, mover->world);
     lua_pushvalue(L, 2);
     lua_pushvalue(L, 1);
-    lp_call_context(L, mover->world, "enrol", 2, 0);
+    lp_call_context(L, mover->world, "register", 2, 0);
     return 1;
 }
 
@@ -275,30 +275,30 @@ bool lp_add_mover(lua_State *L, World *world, int choice, lope_mover_def def, lo
     lope_mover handle = lope_world_add_mover(lp_core(L, world), &def, error);
     if (handle.id == 0) return false;
     lua_pushvalue(L, choice);
-    Mover added = {.world = world, .handle = handle, .late = !lp_is_building_scene(world)};
-    if (lp_try(L, enrol_mover, &added, 1)) return true;
+    LuaMover added = {.world = world, .handle = handle, .late = !lp_is_building_scene(world)};
+    if (lp_try(L, register_mover, &added, 1)) return true;
     if (world->core) lope_mover_remove(world->core, handle, NULL);
     return lua_error(L);
 }
 
 void lp_forget_mover(World *world, lope_mover handle) {
-    lua_State *shelf = world->shelf;
-    if (!find_in(shelf, world, WORLD_MOVERS, handle.id)) return;
-    ((Mover *)lua_touserdata(shelf, -1))->removed = true;
-    lp_drop_runs(shelf, lua_gettop(shelf));
-    lua_pop(shelf, 1);
+    lua_State *anchor = world->anchor;
+    if (!find_in(anchor, world, WORLD_MOVERS, handle.id)) return;
+    ((LuaMover *)lua_touserdata(anchor, -1))->removed = true;
+    lp_drop_runs(anchor, lua_gettop(anchor));
+    lua_pop(anchor, 1);
     take_out(world, WORLD_MOVERS, handle.id);
     world->roster_count = 0;
 }
 
 bool lp_is_scripted(const World *world, lope_mover handle) {
-    if (!find_in(world->shelf, world, WORLD_MOVERS, handle.id)) return false;
-    bool scripted = ((const Mover *)lua_touserdata(world->shelf, -1))->first_run;
-    lua_pop(world->shelf, 1);
+    if (!find_in(world->anchor, world, WORLD_MOVERS, handle.id)) return false;
+    bool scripted = ((const LuaMover *)lua_touserdata(world->anchor, -1))->first_run;
+    lua_pop(world->anchor, 1);
     return scripted;
 }
 
-void lp_raise_gone(lua_State *L, const Mover *mover) {
+void lp_raise_gone(lua_State *L, const LuaMover *mover) {
     if (!mover->world->core) lp_raise(L, "the mover's world is closed");
     if (find_in(L, mover->world, WORLD_KNOWN_MOVERS, mover->handle.id) &&
         lua_getiuservalue(L, -1, MOVER_NAME) == LUA_TSTRING) {
@@ -307,8 +307,8 @@ void lp_raise_gone(lua_State *L, const Mover *mover) {
     lp_raise(L, "the mover was removed; check .valid first");
 }
 
-const Mover *lp_test_neighbour(lua_State *L, int index, const World *world, const char *name) {
-    const Mover *mover = lp_test(L, index, TYPE_MOVER);
+const LuaMover *lp_test_neighbour(lua_State *L, int index, const World *world, const char *name) {
+    const LuaMover *mover = lp_test(L, index, TYPE_MOVER);
     if (!mover) return NULL;
     if (mover->world != world) lp_raise(L, "'%s' is a mover of another world", name);
     if (mover->removed) lp_raise(L, "'%s' is a mover that was removed; check .valid first", name);
@@ -316,7 +316,7 @@ const Mover *lp_test_neighbour(lua_State *L, int index, const World *world, cons
 }
 
 lope_point lp_to_place(lua_State *L, int index, const World *world, const char *name) {
-    const Mover *other = lp_test_neighbour(L, index, world, name);
+    const LuaMover *other = lp_test_neighbour(L, index, world, name);
     return other ? lope_mover_position(world->core, other->handle) : lp_to_vec(L, index, name);
 }
 
@@ -324,10 +324,10 @@ lope_point lp_to_place(lua_State *L, int index, const World *world, const char *
 
 void lp_push_any_handle(lua_State *L, World *world, Type type, uint64_t id) {
     if (id == 0 && type == TYPE_MOVER) {
-        *(Mover *)push_handle(L, world, type, sizeof(Mover), MOVER_VALUES) =
-            (Mover){.world = world, .removed = true};
+        *(LuaMover *)push_handle(L, world, type, sizeof(LuaMover), MOVER_VALUES) =
+            (LuaMover){.world = world, .removed = true};
     } else if (id == 0) {
-        size_t size = type == TYPE_VOLUME ? sizeof(Volume) : sizeof(Handle);
+        size_t size = type == TYPE_VOLUME ? sizeof(LuaVolume) : sizeof(Handle);
         *(World **)push_handle(L, world, type, size, VOLUME_VALUES) = world;
     } else if (type == TYPE_MOVER) {
         lp_push_mover(L, world, (lope_mover){id});
@@ -372,7 +372,7 @@ static const char *rename_it(lua_State *L, int slot, const char *name) {
 void lp_rename_movers(lua_State *L, World *world) {
     lp_push_world_value(L, world, WORLD_MOVERS);
     for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
-        Mover *mover = lua_touserdata(L, -1);
+        LuaMover *mover = lua_touserdata(L, -1);
         mover->name = rename_it(L, MOVER_NAME, lope_mover_name(world->core, mover->handle));
     }
     lua_pop(L, 1);
@@ -383,7 +383,7 @@ void lp_refresh_handles(lua_State *L, World *world) {
     for (size_t i = 0; i < LP_COUNT(types); i++) refresh_kept(L, world, types[i]);
     lp_push_world_value(L, world, WORLD_KNOWN_VOLUMES);
     for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
-        Volume *volume = lua_touserdata(L, -1);
+        LuaVolume *volume = lua_touserdata(L, -1);
         const lope_volume_def *def = lope_volume_get(world->core, volume->handle);
         volume->keep_until = 0;
         if (def) rename_it(L, VOLUME_NAME, def->name);

@@ -6,7 +6,7 @@
 #include <string.h>
 
 void lp_push_input_view(lua_State *L) {
-    *(const Mover **)lp_new(L, TYPE_INPUT, sizeof(Mover *), 1) = lua_touserdata(L, 1);
+    *(const LuaMover **)lp_new(L, TYPE_INPUT, sizeof(LuaMover *), 1) = lua_touserdata(L, 1);
     lua_pushvalue(L, 1);
     lua_setiuservalue(L, -2, 1);
 }
@@ -19,7 +19,7 @@ static int push_direction(lua_State *L, lope_vec direction) {
 }
 
 static int read_input(lua_State *L) {
-    const Mover *mover = *(const Mover **)lua_touserdata(L, 1);
+    const LuaMover *mover = *(const LuaMover **)lua_touserdata(L, 1);
     const char *name = lp_to_text(L, 2, "the input's name");
     const lope_world *core = lp_core_of(L, mover);
     lope_mover handle = mover->handle;
@@ -28,7 +28,7 @@ static int read_input(lua_State *L) {
     return lp_push_number(L, lope_mover_input(core, handle, name));
 }
 
-static const Member members[] = {{0}};
+static const ClassMember members[] = {{0}};
 
 static const luaL_Reg metamethods[] = {{"__index", read_input}, {NULL, NULL}};
 

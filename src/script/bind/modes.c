@@ -3,7 +3,7 @@
 
 /* Pushes the `modes` of the run on top, if it has any. */
 static bool push_modes(lua_State *L) {
-    if (!((const Run *)lua_touserdata(L, -1))->program->has_modes) return false;
+    if (!((const BehaviourRun *)lua_touserdata(L, -1))->program->has_modes) return false;
     lua_getiuservalue(L, -1, RUN_BEHAVIOUR);
     lua_getfield(L, -1, "modes");
     lua_remove(L, -2);
@@ -28,7 +28,7 @@ static bool pick_owner(lua_State *L, const char *mode) {
 }
 
 bool lp_push_mode_owner(lua_State *L, int mover, const char *mode) {
-    if (!((const Mover *)lua_touserdata(L, mover))->first_run) return false;
+    if (!((const LuaMover *)lua_touserdata(L, mover))->first_run) return false;
     lua_getiuservalue(L, mover, MOVER_RUNS);
     return pick_owner(L, mode);
 }
@@ -45,7 +45,7 @@ void lp_offer_modes(lua_State *L, int mover, Speller *speller) {
 }
 
 bool lp_would_lose_mode(lua_State *L, int mover, int runs) {
-    const Mover *owner = lua_touserdata(L, mover);
+    const LuaMover *owner = lua_touserdata(L, mover);
     if (!lp_in_custom_mode(owner)) return false;
     const char *mode = lope_mover_mode(owner->world->core, owner->handle);
     int top = lua_gettop(L);
@@ -56,13 +56,13 @@ bool lp_would_lose_mode(lua_State *L, int mover, int runs) {
     return has && !keeps;
 }
 
-void lp_abandon_mode(const Mover *mover) {
+void lp_abandon_mode(const LuaMover *mover) {
     if (lp_in_custom_mode(mover))
         lope_mover_set_mode(mover->world->core, mover->handle, "walk", NULL);
 }
 
 static int take_results(lua_State *L, void *data) {
-    const Mover *mover = data;
+    const LuaMover *mover = data;
     lope_vec velocity = lp_to_vec(L, 1, "velocity");
     lope_vec room;
     const lope_vec *facing = lp_maybe_direction(L, 2, "facing", &room);
@@ -72,7 +72,7 @@ static int take_results(lua_State *L, void *data) {
     return lp_finish(L, ok, &error);
 }
 
-void lp_drive(lua_State *L, const Mover *mover, const char *mode) {
+void lp_drive(lua_State *L, const LuaMover *mover, const char *mode) {
     if (lp_try(L, take_results, (void *)mover, 2)) return;
     /* The function has returned, so no traceback can show where it is. */
     const char *fault = luaL_tolstring(L, -1, NULL);

@@ -12,7 +12,7 @@
 
 #define FACT(name, push)                                                                           \
     static int get_##name(lua_State *L) {                                                          \
-        const Mover *mover = lua_touserdata(L, 1);                                                 \
+        const LuaMover *mover = lua_touserdata(L, 1);                                              \
         return push(L, lope_mover_##name(lp_core_of(L, mover), mover->handle));                    \
     }
 
@@ -36,7 +36,7 @@ FACT(order, lp_push_text)
 FACT(path, lp_push_path)
 
 static int get_ground(lua_State *L) {
-    const Mover *mover = lua_touserdata(L, 1);
+    const LuaMover *mover = lua_touserdata(L, 1);
     return lp_push_solid(L, mover->world, lope_mover_ground(lp_core_of(L, mover), mover->handle));
 }
 
@@ -73,7 +73,7 @@ static int get_input(lua_State *L) {
 }
 
 static int drawn(lua_State *L) {
-    const Mover *mover = lp_mover_self(L);
+    const LuaMover *mover = lp_mover_self(L);
     lope_pose pose = lope_mover_drawn(mover->world->core, mover->handle);
     lp_push_vec(L, pose.position);
     return 1 + lp_push_quat(L, pose.rotation);
@@ -82,7 +82,7 @@ static int drawn(lua_State *L) {
 typedef bool PlaceFn(const lope_world *, lope_mover, double, lope_place *, lope_error *);
 
 static int push_place(lua_State *L, PlaceFn *find, const char *name) {
-    const Mover *mover = lp_mover_self(L);
+    const LuaMover *mover = lp_mover_self(L);
     double given = lp_to_number(L, 2, name);
     lope_place place;
     lope_error error;
@@ -100,19 +100,20 @@ static int predict(lua_State *L) {
 }
 
 static int next_random(lua_State *L) {
-    const Mover *mover = lp_mover_self(L);
+    const LuaMover *mover = lp_mover_self(L);
     return lp_push_number(L, lope_mover_random(mover->world->core, mover->handle));
 }
 
 static int distance_to(lua_State *L) {
-    const Mover *mover = lp_mover_self(L);
+    const LuaMover *mover = lp_mover_self(L);
     lope_point place = lp_to_place(L, 2, mover->world, "target");
     lope_point feet = lope_mover_position(lp_core_of(L, mover), mover->handle);
     return lp_push_finite(L, vec_distance(feet, place));
 }
 
 static int sees(lua_State *L) {
-    const Mover *mover = lp_mover_self(L), *other = lp_test_neighbour(L, 2, mover->world, "target");
+    const LuaMover *mover = lp_mover_self(L),
+                   *other = lp_test_neighbour(L, 2, mover->world, "target");
     double range = lua_isnoneornil(L, 3) ? INFINITY : lp_to_size(L, 3, "range");
     double angle = lua_isnoneornil(L, 4) ? 180 : lp_to_number(L, 4, "angle");
     lope_point point = other ? (lope_point){0} : lp_to_vec(L, 2, "target");
@@ -127,7 +128,7 @@ static int sees(lua_State *L) {
 }
 
 static int remove_mover(lua_State *L) {
-    const Mover *mover = lp_mover_self(L);
+    const LuaMover *mover = lp_mover_self(L);
     lope_error error;
     return lp_finish(L, lope_mover_remove(mover->world->core, mover->handle, &error), &error);
 }
@@ -137,7 +138,7 @@ static int remove_mover(lua_State *L) {
 typedef bool MessageFn(lope_world *, lope_mover, const char *, const lope_value *, lope_error *);
 
 static int post(lua_State *L, MessageFn *take) {
-    const Mover *mover = lp_mover_self(L);
+    const LuaMover *mover = lp_mover_self(L);
     const char *name = lp_to_text(L, 2, "name");
     lope_value data = lp_to_value(L, 3, mover->world, "data");
     lope_error error;
@@ -160,7 +161,7 @@ static _Noreturn void no_such_behaviour(lua_State *L, const char *name) {
     lp_raise(L, "the mover has no behaviour '%s'%s", name, lp_spell_hint(&speller).text);
 }
 
-static Run *push_named_run(lua_State *L) {
+static BehaviourRun *push_named_run(lua_State *L) {
     lp_mover_self(L);
     const char *name = lp_to_text(L, 2, "behaviour");
     if (!lp_push_run(L, 1, 2)) no_such_behaviour(L, name);
@@ -185,7 +186,7 @@ static int resume(lua_State *L) {
 }
 
 static int to_string(lua_State *L) {
-    const Mover *mover = lp_self(L, TYPE_MOVER);
+    const LuaMover *mover = lp_self(L, TYPE_MOVER);
     const char *note = lp_mover_is_valid(mover) ? "" : ", removed";
     if (lua_getiuservalue(L, 1, MOVER_NAME) == LUA_TSTRING) {
         lua_pushfstring(L, "mover(%s%s)", lua_tostring(L, -1), note);
@@ -195,7 +196,7 @@ static int to_string(lua_State *L) {
     return 1;
 }
 
-static const Member members[] = {
+static const ClassMember members[] = {
     {"position", .get = get_position, .instead = "use mover:teleport(position)"},
     {"velocity", .get = get_velocity, .instead = "use mover:set_velocity(velocity)"},
     {"speed", .get = get_speed, .instead = "use mover:set { max_speed = ... } or mover:move(v)"},

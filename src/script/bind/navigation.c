@@ -17,7 +17,7 @@ enum { OPTIONS = 2 };
 /* Pushes what keeps the result alive. NULL for nil. */
 static const lope_tuning *to_body(lua_State *L, World *world, int index) {
     if (!index || lua_isnoneornil(L, index)) return NULL;
-    const Mover *mover = lp_test_neighbour(L, index, world, "tuning");
+    const LuaMover *mover = lp_test_neighbour(L, index, world, "tuning");
     if (mover) return lope_mover_tuning(world->core, mover->handle);
     lua_pushvalue(L, index);
     lp_call_context(L, world, "choose", 1, 1);
@@ -101,7 +101,7 @@ static lope_surface build(lua_State *L, World *world, lope_surface_def def) {
     if (capped) def.max_nodes = most_nodes(world);
     lope_surface surface = lope_world_build_navigation(lp_core(L, world), &def, &error);
     const lope_surface_facts *facts = lope_surface_get(world->core, surface);
-    lp_charge_for_survey(L, facts ? facts->surveyed : nodes_wasted(&def, &error));
+    lp_charge_for_nav_build(L, facts ? facts->surveyed : nodes_wasted(&def, &error));
     if (!facts && capped && error.code == LOPE_ERROR_STATE) refuse_nodes(L, world);
     lp_finish(L, facts != NULL, &error);
     lp_adopt_surface(L, world, surface);
@@ -246,7 +246,7 @@ int lp_find_route(lua_State *L) {
     lope_surface surface = lope_world_surface_for(lp_core(L, world), tuning);
     uint64_t before = lp_surveyed(world, surface);
     lope_path *path = lope_world_route(world->core, from, to, tuning, &result, &error);
-    lp_charge_for_survey(L, lp_surveyed(world, surface) - before);
+    lp_charge_for_nav_build(L, lp_surveyed(world, surface) - before);
     lp_charge_for_route(L, lope_surface_get(world->core, surface), path);
     if (result != LOPE_ROUTE_FOUND) {
         lua_pushnil(L);

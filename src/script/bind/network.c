@@ -10,7 +10,7 @@ static const char *const roles[] = {"authority", "predicted", "remote", NULL};
 static const char *const kinds[] = {"input", "state", "pose", NULL};
 
 /* Instructions, for a tick that is run again. */
-enum { REPLAY_PRICE = 600, USUAL_PACKET = 2048 };
+enum { REPLAY_COST = 600, USUAL_PACKET = 2048 };
 
 static int to_choice(lua_State *L, int index, const char *name, const char *const *choices) {
     const char *given = lp_to_text(L, index, name);
@@ -23,8 +23,8 @@ static int to_choice(lua_State *L, int index, const char *name, const char *cons
              choices[2], lp_spell_hint(&speller).text);
 }
 
-static const Mover *self_between_steps(lua_State *L) {
-    const Mover *mover = lp_mover_self(L);
+static const LuaMover *self_between_steps(lua_State *L) {
+    const LuaMover *mover = lp_mover_self(L);
     lp_check_between_steps(L, mover->world);
     return mover;
 }
@@ -57,14 +57,14 @@ int lp_set_role(lua_State *L) {
     def.delay = lp_option_number(L, 3, "delay", def.delay);
     def.extrapolation = lp_option_number(L, 3, "extrapolation", def.extrapolation);
     read_inputs(L, 3, &def, names);
-    const Mover *mover = self_between_steps(L);
+    const LuaMover *mover = self_between_steps(L);
     lope_error error;
     return lp_finish(L, lope_mover_set_role(mover->world->core, mover->handle, role, &def, &error),
                      &error);
 }
 
 int lp_get_role(lua_State *L) {
-    const Mover *mover = lp_mover_self(L);
+    const LuaMover *mover = lp_mover_self(L);
     return lp_push_text(L, roles[lope_mover_role(mover->world->core, mover->handle)]);
 }
 
@@ -73,7 +73,7 @@ int lp_write_packet(lua_State *L) {
     lope_packet kind = (lope_packet)to_choice(L, 2, "packet", kinds);
     char usual[USUAL_PACKET], *bytes = usual;
     for (size_t room = sizeof usual;;) {
-        const Mover *mover = self_between_steps(L);
+        const LuaMover *mover = self_between_steps(L);
         lope_error error;
         size_t size =
             lope_mover_write_packet(mover->world->core, mover->handle, kind, bytes, room, &error);
@@ -86,7 +86,7 @@ int lp_write_packet(lua_State *L) {
 
 /* A bad packet is no fault of the script's, so it is not raised. */
 int lp_read_packet(lua_State *L) {
-    const Mover *mover = self_between_steps(L);
+    const LuaMover *mover = self_between_steps(L);
     size_t size;
     const char *bytes = lp_to_bytes(L, 2, "bytes", "the string that write_packet gave", &size);
     lope_world *core = mover->world->core;
@@ -95,7 +95,7 @@ int lp_read_packet(lua_State *L) {
     bool taken = lope_mover_read_packet(core, mover->handle, bytes, size, &error);
     if (!taken && error.code != LOPE_ERROR_FILE) lp_raise_error(L, &error);
     uint64_t now = lope_mover_network(mover->world->core, mover->handle)->replayed_ticks;
-    lp_charge_for_archive(L, size + (now > replayed ? (size_t)(now - replayed) * REPLAY_PRICE : 0));
+    lp_charge_for_archive(L, size + (now > replayed ? (size_t)(now - replayed) * REPLAY_COST : 0));
     lua_pushboolean(L, taken);
     return taken ? 1 : 1 + lp_push_text(L, error.message);
 }
@@ -104,7 +104,7 @@ int lp_read_packet(lua_State *L) {
 #define MEASURE(name) lua_pushnumber(L, facts.name), lua_setfield(L, -2, #name)
 
 int lp_get_network(lua_State *L) {
-    const Mover *mover = lp_mover_self(L);
+    const LuaMover *mover = lp_mover_self(L);
     lope_network_facts facts = *lope_mover_network(mover->world->core, mover->handle);
     lua_createtable(L, 0, 9);
     COUNT(corrections);

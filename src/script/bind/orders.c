@@ -17,8 +17,8 @@ static lope_order_def read_order(lua_State *L, const char *const *keys) {
 
 int lp_give_go_to(lua_State *L) {
     static const char *const keys[] = {"facing", "within", "stop", "direct", NULL};
-    const Mover *mover = lp_mover_self(L),
-                *other = lp_test_neighbour(L, WHERE, mover->world, "goal");
+    const LuaMover *mover = lp_mover_self(L),
+                   *other = lp_test_neighbour(L, WHERE, mover->world, "goal");
     lope_point goal = other ? (lope_point){0} : lp_to_vec(L, WHERE, "goal");
     lope_order_def def = read_order(L, keys);
     lope_world *core = lp_core_of(L, mover);
@@ -29,14 +29,14 @@ int lp_give_go_to(lua_State *L) {
 }
 
 /* A path, or else points. */
-typedef struct Way {
+typedef struct PathArgument {
     lope_path *path;
     const lope_point *points;
     size_t count;
-} Way;
+} PathArgument;
 
-static Way read_way(lua_State *L) {
-    Way way = {.path = lp_test_path(L, WHERE)};
+static PathArgument read_path_argument(lua_State *L) {
+    PathArgument way = {.path = lp_test_path(L, WHERE)};
     if (way.path) return way;
     if (!lua_istable(L, WHERE)) lp_expected(L, WHERE, "path", "a path or a list of points");
     way.points = lp_to_points(L, WHERE, "points", &way.count);
@@ -45,9 +45,9 @@ static Way read_way(lua_State *L) {
 
 int lp_give_follow(lua_State *L) {
     static const char *const keys[] = {"loop", "stop", "within", NULL};
-    const Mover *mover = lp_mover_self(L);
+    const LuaMover *mover = lp_mover_self(L);
     lope_order_def def = read_order(L, keys);
-    Way way = read_way(L);
+    PathArgument way = read_path_argument(L);
     lope_world *core = lp_core_of(L, mover);
     lope_error error;
     bool ok = way.path ? lope_mover_follow(core, mover->handle, way.path, &def, &error)
@@ -57,8 +57,8 @@ int lp_give_follow(lua_State *L) {
 }
 
 int lp_give_detour(lua_State *L) {
-    const Mover *mover = lp_mover_self(L);
-    Way way = read_way(L);
+    const LuaMover *mover = lp_mover_self(L);
+    PathArgument way = read_path_argument(L);
     lope_world *core = lp_core_of(L, mover);
     lope_error error;
     bool ok = way.path
@@ -68,7 +68,7 @@ int lp_give_detour(lua_State *L) {
 }
 
 int lp_give_face(lua_State *L) {
-    const Mover *mover = lp_mover_self(L);
+    const LuaMover *mover = lp_mover_self(L);
     lope_vec direction = lp_to_vec(L, WHERE, "direction");
     lope_error error;
     bool ok = lope_mover_face(lp_core_of(L, mover), mover->handle, direction, &error);
@@ -76,7 +76,7 @@ int lp_give_face(lua_State *L) {
 }
 
 int lp_give_stop(lua_State *L) {
-    const Mover *mover = lp_mover_self(L);
+    const LuaMover *mover = lp_mover_self(L);
     lope_error error;
     return lp_finish(L, lope_mover_stop(mover->world->core, mover->handle, &error), &error);
 }

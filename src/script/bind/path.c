@@ -150,7 +150,7 @@ static int collect(lua_State *L) {
     return 0;
 }
 
-static const Member members[] = {
+static const ClassMember members[] = {
     {"length", .get = get_length},
     {"at", .call = at},
     {"waypoints", .call = waypoints},

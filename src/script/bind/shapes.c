@@ -9,13 +9,13 @@
 enum { OPTIONS = 2 };
 
 /* What every kind of solid is added with. */
-typedef struct Adding {
+typedef struct NewSolid {
     World *world;
     SolidTraits traits;
     lope_error error;
-} Adding;
+} NewSolid;
 
-static void begin(lua_State *L, Adding *adding, const char *const *keys) {
+static void begin(lua_State *L, NewSolid *adding, const char *const *keys) {
     adding->world = lp_self(L, TYPE_WORLD);
     lp_core(L, adding->world);
     lp_check_options(L, OPTIONS, keys);
@@ -33,7 +33,7 @@ bool lp_give_traits(lope_world *core, lope_solid solid, const SolidTraits *trait
     return ok;
 }
 
-static int finish(lua_State *L, Adding *adding, lope_solid solid) {
+static int finish(lua_State *L, NewSolid *adding, lope_solid solid) {
     lope_error *error = &adding->error;
     lp_finish(L, solid.id && lp_give_traits(adding->world->core, solid, &adding->traits, error),
               error);
@@ -53,7 +53,7 @@ static lope_vec up_at(const lope_world *core, lope_point point) {
 
 int lp_add_plane(lua_State *L) {
     static const char *const keys[] = {"point", "normal", "dynamic", "name", NULL};
-    Adding adding;
+    NewSolid adding;
     begin(L, &adding, keys);
     lope_point point = lp_option_vec(L, OPTIONS, "point", VEC_ZERO);
     lope_vec normal = lp_option_vec(L, OPTIONS, "normal", up_at(lp_core(L, adding.world), point));
@@ -63,7 +63,7 @@ int lp_add_plane(lua_State *L) {
 
 int lp_add_box(lua_State *L) {
     static const char *const keys[] = {"center", "size", "frame", "dynamic", "name", NULL};
-    Adding adding;
+    NewSolid adding;
     begin(L, &adding, keys);
     lope_point center = lp_option_vec(L, OPTIONS, "center", VEC_ZERO);
     lope_vec size = lp_required_vec(L, OPTIONS, "size");
@@ -75,7 +75,7 @@ int lp_add_box(lua_State *L) {
 
 int lp_add_sphere(lua_State *L) {
     static const char *const keys[] = {"center", "radius", "dynamic", "name", NULL};
-    Adding adding;
+    NewSolid adding;
     begin(L, &adding, keys);
     lope_point center = lp_option_vec(L, OPTIONS, "center", VEC_ZERO);
     double radius = required_radius(L);
@@ -86,7 +86,7 @@ int lp_add_sphere(lua_State *L) {
 
 int lp_add_capsule(lua_State *L) {
     static const char *const keys[] = {"from", "to", "radius", "dynamic", "name", NULL};
-    Adding adding;
+    NewSolid adding;
     begin(L, &adding, keys);
     lope_point from = lp_required_vec(L, OPTIONS, "from"), to = lp_required_vec(L, OPTIONS, "to");
     double radius = required_radius(L);
@@ -184,7 +184,7 @@ static void read_heights(lua_State *L, lope_height_field_def *def) {
 int lp_add_height_field(lua_State *L) {
     static const char *const keys[] = {"heights", "columns", "spacing", "position",
                                        "frame",   "dynamic", "name",    NULL};
-    Adding adding;
+    NewSolid adding;
     begin(L, &adding, keys);
     lope_height_field_def def = lope_height_field_defaults();
     def.position = lp_option_vec(L, OPTIONS, "position", def.position);
@@ -236,7 +236,7 @@ static void read_lists(lua_State *L, lope_mesh_def *def) {
     def->indices = indices;
 }
 
-static int add_from_file(lua_State *L, Adding *adding, lope_mesh_def def, int file) {
+static int add_from_file(lua_State *L, NewSolid *adding, lope_mesh_def def, int file) {
     lp_to_text(L, file, "file");
     if (lp_option(L, OPTIONS, "vertices") || lp_option(L, OPTIONS, "triangles")) {
         lp_raise(L, "expected either 'file', or 'vertices' and 'triangles', but got both");
@@ -251,7 +251,7 @@ static int add_from_file(lua_State *L, Adding *adding, lope_mesh_def def, int fi
 int lp_add_mesh(lua_State *L) {
     static const char *const keys[] = {"file",  "vertices", "triangles", "position", "frame",
                                        "scale", "dynamic",  "name",      NULL};
-    Adding adding;
+    NewSolid adding;
     begin(L, &adding, keys);
     lope_mesh_def def = lope_mesh_defaults();
     def.position = lp_option_vec(L, OPTIONS, "position", def.position);

@@ -57,7 +57,7 @@ static int remove_solid(lua_State *L) {
     return lp_finish(L, lp_remove_handle(TYPE_SOLID, self(L), &error), &error);
 }
 
-static const Member members[] = {
+static const ClassMember members[] = {
     {"valid", .get = get_valid, .instead = "use solid:remove()"},
     {"id", .get = get_id},
     {"name", .get = get_name, .instead = "give it to the call that adds the solid"},

@@ -5,11 +5,11 @@
 
 typedef struct Steering {
     lope_steering *own;
-    const Mover *mover; /* for a view, whose user value keeps it alive */
+    const LuaMover *mover; /* for a view, whose user value keeps it alive */
 } Steering;
 
 static lope_steering *core_of(lua_State *L, const Steering *steering) {
-    const Mover *mover = steering->mover;
+    const LuaMover *mover = steering->mover;
     if (mover) return lope_mover_steering(lp_core_of(L, mover), mover->handle);
     if (!steering->own) lp_raise(L, "the steering was collected");
     return steering->own;
@@ -161,7 +161,7 @@ static int collect(lua_State *L) {
     return 0;
 }
 
-static const Member members[] = {
+static const ClassMember members[] = {
     {"speed", .get = get_speed, .instead = "use steering:limit_speed(speed)"},
     {"yaw_rate", .get = get_yaw_rate, .instead = "use steering:set_turn_rate(rate)"},
     {"turn_rate", .get = get_turn_rate, .instead = "use steering:set_turn_rate(rate)"},

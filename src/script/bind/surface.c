@@ -47,7 +47,7 @@ static int save(lua_State *L) {
     lope_error error;
     uint64_t before = lp_surveyed(surface->world, surface->surface);
     size_t size = lope_surface_save(surface->world->core, surface->surface, NULL, 0, &error);
-    lp_charge_for_survey(L, lp_surveyed(surface->world, surface->surface) - before);
+    lp_charge_for_nav_build(L, lp_surveyed(surface->world, surface->surface) - before);
     lp_charge_for_archive(L, size);
     lp_finish(L, size > 0, &error);
     void *bytes = lp_push_array(L, size, 1);
@@ -64,7 +64,7 @@ static int remove_surface(lua_State *L) {
     return lp_finish(L, lp_remove_handle(TYPE_SURFACE, self(L), &error), &error);
 }
 
-static const Member members[] = {
+static const ClassMember members[] = {
     {"valid", .get = get_valid, .instead = "use surface:remove()"},
     {"node_count", .get = get_node_count},
     {"island_count", .get = get_island_count},

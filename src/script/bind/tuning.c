@@ -88,7 +88,7 @@ static int collect(lua_State *L) {
     return 0;
 }
 
-static const Member members[] = {{0}};
+static const ClassMember members[] = {{0}};
 
 static const luaL_Reg metamethods[] = {{"__gc", collect}, {NULL, NULL}};
 
@@ -151,7 +151,7 @@ static int check(lua_State *L) {
 
 /* tuning_of(mover): a copy. */
 static int tuning_of(lua_State *L) {
-    const Mover *mover = lua_touserdata(L, 1);
+    const LuaMover *mover = lua_touserdata(L, 1);
     lope_tuning **box = push_box(L);
     lope_error error;
     *box = lope_tuning_copy(lope_mover_tuning(lp_core_of(L, mover), mover->handle), &error);
@@ -161,7 +161,7 @@ static int tuning_of(lua_State *L) {
 
 /* check_swap(mover, tuning) */
 static int check_swap(lua_State *L) {
-    const Mover *mover = lua_touserdata(L, 1);
+    const LuaMover *mover = lua_touserdata(L, 1);
     const lope_world *core = lp_core_of(L, mover);
     lope_error error;
     bool ok = lope_mover_check_tuning(core, mover->handle, lp_to_tuning(L, 2), &error);
@@ -170,7 +170,7 @@ static int check_swap(lua_State *L) {
 
 /* swap(mover, tuning) */
 static int swap(lua_State *L) {
-    const Mover *mover = lua_touserdata(L, 1);
+    const LuaMover *mover = lua_touserdata(L, 1);
     lope_world *core = lp_core_of(L, mover);
     lope_error error;
     bool ok = lope_mover_reload_tuning(core, mover->handle, lp_to_tuning(L, 2), &error);
@@ -179,7 +179,7 @@ static int swap(lua_State *L) {
 
 /* override(mover, tuning, keys) */
 static int override(lua_State *L) {
-    const Mover *mover = lua_touserdata(L, 1);
+    const LuaMover *mover = lua_touserdata(L, 1);
     size_t count = lua_rawlen(L, 3);
     const char **keys = lp_push_array(L, count, sizeof *keys);
     for (size_t i = 0; i < count; i++) {
@@ -264,7 +264,7 @@ static _Noreturn void no_such_key(lua_State *L) {
 }
 
 int lp_get_setting(lua_State *L) {
-    const Mover *mover = lp_mover_self(L);
+    const LuaMover *mover = lp_mover_self(L);
     lua_settop(L, 2);
     if (lp_push_run(L, 1, 2)) return lua_getiuservalue(L, -1, RUN_PARAMS), 1;
     const lope_setting *setting = find_setting(L, 2);
@@ -273,7 +273,7 @@ int lp_get_setting(lua_State *L) {
 }
 
 int lp_set_settings(lua_State *L) {
-    const Mover *mover = lp_mover_self(L);
+    const LuaMover *mover = lp_mover_self(L);
     if (!lua_istable(L, 2)) lp_expected(L, 2, "settings", "a table such as { max_speed = 4 }");
     lua_settop(L, 2);
     lp_call_context(L, mover->world, "set", 2, 0);
@@ -281,7 +281,7 @@ int lp_set_settings(lua_State *L) {
 }
 
 int lp_unset_setting(lua_State *L) {
-    const Mover *mover = lp_mover_self(L);
+    const LuaMover *mover = lp_mover_self(L);
     const char *key = lp_to_text(L, 2, "key");
     bool params = lp_push_run(L, 1, 2), setting = find_setting(L, 2);
     if (!params && !setting) no_such_key(L);

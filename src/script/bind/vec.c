@@ -124,7 +124,7 @@ static int concatenate(lua_State *L) {
     return 1;
 }
 
-static const Member members[] = {
+static const ClassMember members[] = {
     {"x", .get = get_x},        {"y", .get = get_y},
     {"z", .get = get_z},        {"length", .call = length},
     {"unit", .call = unit},     {"dot", .call = dot},

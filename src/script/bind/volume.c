@@ -25,12 +25,12 @@ int lp_add_volume(lua_State *L) {
 
 LP_LIST_METHOD(lp_list_volumes, lope_volume, lope_world_volumes, lp_push_volume)
 
-static const lope_volume_def *def_of(const Volume *volume) {
+static const lope_volume_def *def_of(const LuaVolume *volume) {
     return volume->world->core ? lope_volume_get(volume->world->core, volume->handle) : NULL;
 }
 
 static const lope_volume_def *self(lua_State *L) {
-    const Volume *volume = lp_self(L, TYPE_VOLUME);
+    const LuaVolume *volume = lp_self(L, TYPE_VOLUME);
     if (!volume->world->core) lp_raise(L, "the volume's world is closed");
     const lope_volume_def *def = def_of(volume);
     if (!def) lp_raise(L, "the volume was removed; check .valid first");
@@ -68,13 +68,13 @@ static int get_flow(lua_State *L) {
 
 static int remove_volume(lua_State *L) {
     self(L);
-    const Volume *volume = lua_touserdata(L, 1);
+    const LuaVolume *volume = lua_touserdata(L, 1);
     lope_error error;
     return lp_finish(L, lope_volume_remove(volume->world->core, volume->handle, &error), &error);
 }
 
 static int to_string(lua_State *L) {
-    const Volume *volume = lp_self(L, TYPE_VOLUME);
+    const LuaVolume *volume = lp_self(L, TYPE_VOLUME);
     const char *note = def_of(volume) ? "" : ", removed";
     if (lua_getiuservalue(L, 1, VOLUME_NAME) == LUA_TSTRING) {
         lua_pushfstring(L, "volume(%s%s)", lua_tostring(L, -1), note);
@@ -84,7 +84,7 @@ static int to_string(lua_State *L) {
     return 1;
 }
 
-static const Member members[] = {
+static const ClassMember members[] = {
     {"valid", .get = get_valid, .instead = "use volume:remove()"},
     {"name", .get = get_name},
     {"center", .get = get_center},

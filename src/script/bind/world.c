@@ -20,13 +20,13 @@ enum { DEEPEST = 6 };
 /* ---- From C into Lua ---- */
 
 void lp_push_world(lua_State *L, const World *world) {
-    lua_pushvalue(world->shelf, 1);
-    lua_xmove(world->shelf, L, 1);
+    lua_pushvalue(world->anchor, 1);
+    lua_xmove(world->anchor, L, 1);
 }
 
 int lp_push_world_value(lua_State *L, const World *world, int value) {
-    int type = lua_getiuservalue(world->shelf, 1, value);
-    lua_xmove(world->shelf, L, 1);
+    int type = lua_getiuservalue(world->anchor, 1, value);
+    lua_xmove(world->anchor, L, 1);
     return type;
 }
 
@@ -49,12 +49,12 @@ static bool fail(Failure *failure, bool out_of_memory, const char *message) {
 static void take_failure(lua_State *L, int status, bool traceback, Budget *budget,
                          Failure *failure) {
     bool traced = traceback && lua_istable(L, -1);
-    Place place = traced ? lp_take_traced(L) : (Place){0};
+    SourceLocation location = traced ? lp_take_traced(L) : (SourceLocation){0};
     const char *over_limit = status == LUA_ERRMEM ? lp_budget_refusal(budget) : NULL;
     const char *text =
         lua_type(L, -1) == LUA_TSTRING ? lua_tostring(L, -1) : "an error with no text";
     fail(failure, status == LUA_ERRMEM && !over_limit, over_limit ? over_limit : text);
-    failure->place = traced ? place : lp_place_in(failure->message);
+    failure->location = traced ? location : lp_location_in(failure->message);
     failure->excess = lp_budget_excess(budget, failure->message);
     failure->greedy = lp_budget_was_greedy(budget);
 }
@@ -81,7 +81,7 @@ bool lp_world_run(World *world, JobFn *run, void *data, bool traceback, Failure 
 
 void lp_world_leave(World *world) {
     world->busy--;
-    if (world->busy == 0 && world->script && world->script->doomed) {
+    if (world->busy == 0 && world->script && world->script->destroy_pending) {
         lope_script_destroy(world->script);
     }
 }
@@ -150,11 +150,11 @@ static void on_removed(void *user, lope_world *core, lope_mover mover) {
 }
 
 static void on_release(void *user, uint64_t token) {
-    lua_State *shelf = ((World *)user)->shelf;
-    lua_getiuservalue(shelf, 1, WORLD_TOKENS);
-    lua_pushnil(shelf);
-    lua_rawseti(shelf, -2, (lua_Integer)token);
-    lua_pop(shelf, 1);
+    lua_State *anchor = ((World *)user)->anchor;
+    lua_getiuservalue(anchor, 1, WORLD_TOKENS);
+    lua_pushnil(anchor);
+    lua_rawseti(anchor, -2, (lua_Integer)token);
+    lua_pop(anchor, 1);
 }
 
 static void on_closing(void *user, lope_world *core) {
@@ -174,10 +174,10 @@ World *lp_push_new_world(lua_State *L) {
     world->module = lp_module(L);
     world->runner = lua_newthread(L);
     lua_setiuservalue(L, -2, WORLD_RUNNER);
-    world->shelf = lua_newthread(L);
-    lua_setiuservalue(L, -2, WORLD_SHELF);
+    world->anchor = lua_newthread(L);
+    lua_setiuservalue(L, -2, WORLD_ANCHOR);
     lua_pushvalue(L, -1);
-    lua_xmove(L, world->shelf, 1);
+    lua_xmove(L, world->anchor, 1);
     for (size_t i = 0; i < LP_COUNT(strong); i++) {
         lua_newtable(L);
         lua_setiuservalue(L, -2, strong[i]);
@@ -210,7 +210,7 @@ bool lp_world_attach(lua_State *L, lope_world *core, lope_error *error) {
                         .behave_alone = on_behave_alone};
     if (!lope_world_set_hooks(core, &hooks, error)) return false;
     world->core = core;
-    world->dice.state = world->dice.seed = lope_world_seed(core);
+    world->random.state = world->random.seed = lope_world_seed(core);
     return true;
 }
 

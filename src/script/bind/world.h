@@ -13,10 +13,10 @@
 #include <lope/script.h>
 
 /* Where math.random draws from. */
-typedef struct Dice {
+typedef struct ScriptRandom {
     uint64_t seed, state;
-    struct Run *const *run; /* during a pass: the one whose code is running, or NULL */
-} Dice;
+    struct BehaviourRun *const *run; /* during a pass: the one whose code is running, or NULL */
+} ScriptRandom;
 
 typedef struct World {
     lope_world *core;    /* NULL once it is closed */
@@ -25,7 +25,7 @@ typedef struct World {
     lope_script *script; /* the host's handle, if it has one */
     Module *module;
     lua_State *runner; /* hooks run on this thread, whichever one called step */
-    lua_State *shelf;  /* never runs: its stack is how C finds the world's userdata */
+    lua_State *anchor; /* never runs: its stack is how C finds the world's userdata */
     int busy;          /* calls from C that are under way */
     bool watch;
     double polled_at; /* wall time */
@@ -36,16 +36,16 @@ typedef struct World {
     uint64_t steps;        /* steps and advances that have ticked */
     size_t volumes_held;   /* in WORLD_VOLUMES */
     size_t volumes_added;  /* since that was last swept */
-    Dice dice;
+    ScriptRandom random;
     bool restored;
-    uint64_t last_rank;        /* see Mover */
+    uint64_t last_rank;        /* see LuaMover */
     lope_restoring *restoring; /* during the check of a snapshot */
     size_t numbers_given;      /* in the last snapshot, to make room for the next */
     size_t values_read;        /* likewise; 0 if most were empty states, which are not made */
     size_t usual_sizes[2];     /* likewise: the bytes of the world's, and of a mover's */
     /* WORLD_ROSTER: the movers of the last snapshot, in order; NULL for one that Lua has not seen.
      * It is emptied when any mover goes. */
-    struct Mover **roster;
+    struct LuaMover **roster;
     size_t roster_count;
     ErrorLog error_log;
 } World;
@@ -53,7 +53,7 @@ typedef struct World {
 /* The user values of a world. */
 enum {
     WORLD_RUNNER = 1,
-    WORLD_SHELF,
+    WORLD_ANCHOR,
     WORLD_MOVERS,       /* id -> userdata, until it is removed */
     WORLD_SOLIDS,       /* likewise */
     WORLD_FIELDS,       /* likewise */
@@ -68,7 +68,7 @@ enum {
     WORLD_KNOWN_VOLUMES,
     WORLD_TOKENS,        /* token -> the value that it stands for */
     WORLD_RUNS,          /* every behaviour of every mover, in the order that they run */
-    WORLD_TALLIES,       /* a behaviour's name -> its Tally, weakly */
+    WORLD_TALLIES,       /* a behaviour's name -> its RunawayTally, weakly */
     WORLD_CONTEXT,       /* the runtime's record of it */
     WORLD_JOURNAL,       /* while a scene runs: the list of what it has added */
     WORLD_BUFFER,        /* for the behaviours' part of a snapshot */
@@ -81,17 +81,17 @@ enum {
     WORLD_VALUES = WORLD_ANSWER
 };
 
-typedef struct Mover {
+typedef struct LuaMover {
     World *world;
     lope_mover handle;
-    struct Run *first_run;         /* of MOVER_RUNS; NULL if it has no behaviours */
-    const struct Loadout *loadout; /* MOVER_LOADOUT, or NULL */
-    const char *name;              /* MOVER_NAME, or NULL */
-    uint64_t rank;                 /* rises along WORLD_RUNS */
+    struct BehaviourRun *first_run;       /* of MOVER_RUNS; NULL if it has no behaviours */
+    const struct TuningInfo *tuning_info; /* MOVER_TUNING_INFO, or NULL */
+    const char *name;                     /* MOVER_NAME, or NULL */
+    uint64_t rank;                        /* rises along WORLD_RUNS */
     bool removed;
     bool late;               /* a script added it after the scene was built */
     bool may_have_overrides; /* of params, now or from the scene; the runtime has them */
-} Mover;
+} LuaMover;
 
 /* The user values of a mover. A solid or a field has only the first. */
 enum {
@@ -101,8 +101,8 @@ enum {
     MOVER_FRAME,
     MOVER_INPUT,
     MOVER_RUNS, /* its behaviours, in order and by name */
-    MOVER_LOADOUT,
-    MOVER_VALUES = MOVER_LOADOUT
+    MOVER_TUNING_INFO,
+    MOVER_VALUES = MOVER_TUNING_INFO
 };
 
 /* A solid, a field, a camera or a surface. */
@@ -119,11 +119,11 @@ typedef struct Handle {
 
 enum { CAMERA_FRAME = HANDLE_WORLD + 1, CAMERA_VALUES = CAMERA_FRAME };
 
-typedef struct Volume {
+typedef struct LuaVolume {
     World *world;
     lope_volume handle;
     uint64_t keep_until; /* a count of steps; 0 until it is seen to have been removed */
-} Volume;
+} LuaVolume;
 
 enum { VOLUME_NAME = HANDLE_WORLD + 1, VOLUME_VALUES = VOLUME_NAME };
 
@@ -137,7 +137,7 @@ struct lope_script {
     bool owns_lua;
     bool default_roots;
     bool lends_files;
-    bool doomed; /* destroyed from inside one of its own calls */
+    bool destroy_pending; /* destroyed from inside one of its own calls */
 };
 
 /* ---- world.c ---- */
@@ -173,8 +173,8 @@ void lp_check_between_steps(lua_State *L, const World *world);
 typedef struct Failure {
     bool out_of_memory;
     Excess excess;
-    bool greedy; /* see lp_budget_was_greedy */
-    Place place; /* only with a traceback */
+    bool greedy;             /* see lp_budget_was_greedy */
+    SourceLocation location; /* only with a traceback */
     char message[4096];
 } Failure;
 
@@ -237,21 +237,21 @@ bool lp_remove_handle(Type type, const Handle *handle, lope_error *error);
 /* Lets go of a mover that has been removed. It does not allocate. */
 void lp_forget_mover(World *world, lope_mover handle);
 
-static inline bool lp_mover_is_valid(const Mover *mover) {
+static inline bool lp_mover_is_valid(const LuaMover *mover) {
     return mover->world->core && !mover->removed;
 }
 
-_Noreturn void lp_raise_gone(lua_State *L, const Mover *mover);
+_Noreturn void lp_raise_gone(lua_State *L, const LuaMover *mover);
 
 /* The world of a mover that is still in it. */
-static inline lope_world *lp_core_of(lua_State *L, const Mover *mover) {
+static inline lope_world *lp_core_of(lua_State *L, const LuaMover *mover) {
     if (!lp_mover_is_valid(mover)) lp_raise_gone(L, mover);
     return mover->world->core;
 }
 
 /* The mover that a method was called on, which must still be there. */
-static inline const Mover *lp_mover_self(lua_State *L) {
-    const Mover *mover = lp_self(L, TYPE_MOVER);
+static inline const LuaMover *lp_mover_self(lua_State *L) {
+    const LuaMover *mover = lp_self(L, TYPE_MOVER);
     lp_core_of(L, mover);
     return mover;
 }
@@ -263,6 +263,6 @@ bool lp_is_foreign(lua_State *L, int index, const World *world);
 lope_point lp_to_place(lua_State *L, int index, const World *world, const char *name);
 
 /* NULL unless the value is a mover. Raises for one that was removed, or is another world's. */
-const Mover *lp_test_neighbour(lua_State *L, int index, const World *world, const char *name);
+const LuaMover *lp_test_neighbour(lua_State *L, int index, const World *world, const char *name);
 
 #endif

@@ -271,7 +271,7 @@ static int to_string(lua_State *L) {
     return 1;
 }
 
-static const Member members[] = {
+static const ClassMember members[] = {
     {"time", .get = get_time, .instead = "use world:step(dt)"},
     {"tick_rate", .get = get_tick_rate, .instead = "give it to lope.world { tick_rate = ... }"},
     {"level", .get = get_level, .instead = "give it to lope.world { level = ... }"},

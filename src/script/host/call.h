@@ -5,17 +5,17 @@
 #include "script/bind/world.h"
 
 /* The first member of each job's data. */
-typedef struct Call {
+typedef struct HostCall {
     lope_error *error;
     lope_error_code code; /* what an error would mean at this point of the job */
     const char *file;     /* that the host has named, or NULL */
     World *world;         /* lp_script_run fills it */
-} Call;
+} HostCall;
 
 bool lp_check_script(const lope_script *script, lope_error *error);
 bool lp_check_script_mover(const lope_script *script, lope_mover mover, lope_error *error);
 
 /* Runs a job protected. False if it raised. */
-bool lp_script_run(lope_script *script, JobFn *job, Call *call);
+bool lp_script_run(lope_script *script, JobFn *job, HostCall *call);
 
 #endif

@@ -5,8 +5,8 @@
 #include "script/host/call.h"
 #include "script/runtime.h"
 
-typedef struct Load {
-    Call call;
+typedef struct FileLoad {
+    HostCall call;
     union {
         lope_mover_def mover_def;
         lope_camera_def camera_def;
@@ -18,14 +18,14 @@ typedef struct Load {
         size_t taken;
         const char *kind;
     };
-} Load;
+} FileLoad;
 
-static Load load_of(const char *file, lope_error *error) {
-    return (Load){.call = {error, LOPE_ERROR_FILE, file, NULL}};
+static FileLoad load_of(const char *file, lope_error *error) {
+    return (FileLoad){.call = {error, LOPE_ERROR_FILE, file, NULL}};
 }
 
 /* Calls the runtime with the file's name, and leaves its one result. */
-static void hand_file_to(lua_State *L, const Load *load, const char *function) {
+static void hand_file_to(lua_State *L, const FileLoad *load, const char *function) {
     lua_pushstring(L, load->call.file);
     lp_call_context(L, load->call.world, function, 1, 1);
 }
@@ -33,7 +33,7 @@ static void hand_file_to(lua_State *L, const Load *load, const char *function) {
 /* ---- Scenes, and what goes in them ---- */
 
 static int run_scene(lua_State *L, void *data) {
-    Load *load = data;
+    FileLoad *load = data;
     hand_file_to(L, load, "load_scene");
     load->call.code = LOPE_ERROR_SCRIPT;
     lp_call_context(L, load->call.world, "play_scene", 1, 0);
@@ -41,21 +41,21 @@ static int run_scene(lua_State *L, void *data) {
 }
 
 bool lope_script_run_scene(lope_script *script, const char *file, lope_error *error) {
-    Load load = load_of(file, error);
+    FileLoad load = load_of(file, error);
     return lp_check_given(file, "the file", error) && lp_script_run(script, run_scene, &load.call);
 }
 
 static int add_mover(lua_State *L, void *data) {
-    Load *load = data;
+    FileLoad *load = data;
     hand_file_to(L, load, "choose");
     if (lp_add_mover(L, load->call.world, 1, load->mover_def, load->call.error))
-        load->id = ((const Mover *)lua_touserdata(L, -1))->handle.id;
+        load->id = ((const LuaMover *)lua_touserdata(L, -1))->handle.id;
     return 0;
 }
 
 lope_mover lope_script_add_mover(lope_script *script, const char *tuning, const lope_mover_def *def,
                                  lope_error *error) {
-    Load load = load_of(tuning, error);
+    FileLoad load = load_of(tuning, error);
     load.mover_def = lope_mover_defaults();
     if (!lp_def_take(&load.mover_def, def, "lope_mover_def", error)) return (lope_mover){0};
     if (load.mover_def.tuning) {
@@ -67,7 +67,7 @@ lope_mover lope_script_add_mover(lope_script *script, const char *tuning, const 
 }
 
 static int add_camera(lua_State *L, void *data) {
-    Load *load = data;
+    FileLoad *load = data;
     lope_camera_settings overrides = load->camera_def.settings;
     lua_pushstring(L, load->call.file);
     lua_newtable(L);
@@ -92,7 +92,7 @@ static bool check_overrides(lope_camera_settings given, lope_error *error) {
 
 lope_camera lope_script_add_camera(lope_script *script, const char *tuning_file,
                                    const lope_camera_def *def, lope_error *error) {
-    Load load = load_of(tuning_file, error);
+    FileLoad load = load_of(tuning_file, error);
     load.camera_def = lope_camera_defaults();
     if (lp_def_take(&load.camera_def, def, "lope_camera_def", error) &&
         check_overrides(load.camera_def.settings, error)) {
@@ -102,7 +102,7 @@ lope_camera lope_script_add_camera(lope_script *script, const char *tuning_file,
 }
 
 static int add_mesh(lua_State *L, void *data) {
-    Load *load = data;
+    FileLoad *load = data;
     hand_file_to(L, load, "locate");
     if (lp_add_mesh_file(L, load->call.world, load->mesh_def, (SolidTraits){0}, load->call.error))
         load->id = ((const Handle *)lua_touserdata(L, -1))->id;
@@ -111,7 +111,7 @@ static int add_mesh(lua_State *L, void *data) {
 
 lope_solid lope_script_add_mesh(lope_script *script, const char *file, const lope_mesh_def *def,
                                 lope_error *error) {
-    Load load = load_of(file, error);
+    FileLoad load = load_of(file, error);
     load.mesh_def = lope_mesh_defaults();
     if (!lp_check_given(file, "the file", error)) return (lope_solid){0};
     if (!lp_def_take(&load.mesh_def, def, "lope_mesh_def", error)) return (lope_solid){0};
@@ -124,7 +124,7 @@ lope_solid lope_script_add_mesh(lope_script *script, const char *file, const lop
 }
 
 static int load_navigation(lua_State *L, void *data) {
-    Load *load = data;
+    FileLoad *load = data;
     hand_file_to(L, load, "locate");
     lope_surface surface =
         lp_load_surface_file(L, load->call.world, lua_tostring(L, -1), load->call.error);
@@ -134,7 +134,7 @@ static int load_navigation(lua_State *L, void *data) {
 }
 
 lope_surface lope_script_load_navigation(lope_script *script, const char *file, lope_error *error) {
-    Load load = load_of(file, error);
+    FileLoad load = load_of(file, error);
     if (lp_check_given(file, "the file", error)) lp_script_run(script, load_navigation, &load.call);
     return (lope_surface){load.id};
 }
@@ -142,28 +142,28 @@ lope_surface lope_script_load_navigation(lope_script *script, const char *file, 
 /* ---- Files by themselves ---- */
 
 static int load_tuning(lua_State *L, void *data) {
-    Load *load = data;
+    FileLoad *load = data;
     hand_file_to(L, load, "read_tuning");
     load->tuning = lope_tuning_copy(lp_to_tuning(L, 1), load->call.error);
     return 0;
 }
 
 lope_tuning *lope_script_load_tuning(lope_script *script, const char *tuning, lope_error *error) {
-    Load load = load_of(tuning, error);
+    FileLoad load = load_of(tuning, error);
     return lp_script_run(script, load_tuning, &load.call) ? load.tuning : NULL;
 }
 
 static int check_file(lua_State *L, void *data) {
     static const char *const kinds[] = {"tuning", "camera", "behaviour", "module",
                                         "scene",  "mesh",   NULL};
-    Load *load = data;
+    FileLoad *load = data;
     hand_file_to(L, load, "check");
     load->kind = kinds[luaL_checkoption(L, -1, NULL, kinds)];
     return 0;
 }
 
 const char *lope_script_check(lope_script *script, const char *file, lope_error *error) {
-    Load load = load_of(file, error);
+    FileLoad load = load_of(file, error);
     if (!lp_check_given(file, "the file", error)) return NULL;
     return lp_script_run(script, check_file, &load.call) ? load.kind : NULL;
 }
@@ -171,14 +171,14 @@ const char *lope_script_check(lope_script *script, const char *file, lope_error 
 /* ---- Reloading ---- */
 
 static int reload(lua_State *L, void *data) {
-    Load *load = data;
+    FileLoad *load = data;
     lp_call_context(L, load->call.world, "reload_and_report", 0, 1);
     load->taken = (size_t)lua_tointeger(L, -1);
     return 0;
 }
 
 static int poll(lua_State *L, void *data) {
-    Load *load = data;
+    FileLoad *load = data;
     lp_world_poll(L, load->call.world);
     load->taken = (size_t)lua_tointeger(L, -1);
     return 0;
@@ -190,7 +190,7 @@ static bool take_files(lope_script *script, JobFn *job, size_t *taken, lope_erro
         return lp_fail(error, LOPE_ERROR_STATE, "cannot reload inside a step");
     }
     lope_world_drop_read_events(script->world->core);
-    Load load = load_of(NULL, error);
+    FileLoad load = load_of(NULL, error);
     if (!lp_script_run(script, job, &load.call)) return false;
     if (taken) *taken = load.taken;
     return true;

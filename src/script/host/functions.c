@@ -13,25 +13,25 @@
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
 #define DIGITS "0123456789"
 
-typedef struct Word {
+typedef struct Identifier {
     char text[32];
-} Word;
+} Identifier;
 
 typedef struct Parameter {
-    Word name;
+    Identifier name;
     lope_value_kind kind; /* none is any */
     bool optional;
 } Parameter;
 
 /* The third upvalue of its closure. Its user value is the world. */
-typedef struct Function {
+typedef struct HostFunction {
     World *world;
     lope_function_fn *call;
     void *user;
     double price;
     Parameter parameters[LOPE_MAX_VALUES];
     int count;
-} Function;
+} HostFunction;
 
 void lope_function_def_init(lope_function_def *def, size_t size) {
     lp_def_give(def, size, &(lope_function_def){.size = sizeof *def, .price = 100});
@@ -66,7 +66,7 @@ static lope_value to_argument(lua_State *L, int index, World *world, const Param
 }
 
 static lope_mover calling_mover(const World *world) {
-    const Run *run = world->dice.run ? *world->dice.run : NULL;
+    const BehaviourRun *run = world->random.run ? *world->random.run : NULL;
     return run ? run->mover->handle : (lope_mover){0};
 }
 
@@ -83,7 +83,7 @@ static int push_results(lua_State *L, World *world, const lope_value *results) {
 }
 
 static int call_function(lua_State *L) {
-    const Function *function = lua_touserdata(L, lua_upvalueindex(3));
+    const HostFunction *function = lua_touserdata(L, lua_upvalueindex(3));
     World *world = function->world;
     if (lua_gettop(L) > function->count)
         lp_raise(L, "got %d arguments, but it takes %d", lua_gettop(L), function->count);
@@ -109,7 +109,7 @@ static bool take_mark(const char **text, char mark) {
     return **text == mark && (*text += mark != '\0', true);
 }
 
-static bool take_word(const char **text, Word *word) {
+static bool take_word(const char **text, Identifier *word) {
     *text += strspn(*text, " ");
     size_t length = strspn(*text, LETTERS) ? strspn(*text, LETTERS DIGITS) : 0;
     if (length == 0 || length >= sizeof word->text) return false;
@@ -126,7 +126,7 @@ static bool take_parameter(const char **text, Parameter *parameter, lope_error *
         [LOPE_VALUE_TEXT] = "text",       [LOPE_VALUE_VEC] = "vec",
         [LOPE_VALUE_MOVER] = "mover",     [LOPE_VALUE_SOLID] = "solid"};
     const char *start = *text + strspn(*text, " ");
-    Word kind;
+    Identifier kind;
     if (!take_word(text, &parameter->name) || !take_mark(text, ':') || !take_word(text, &kind))
         return lp_refuse(error, "expected a parameter such as 'at: vec', got '%.60s'", start);
     parameter->optional = take_mark(text, '?');
@@ -139,7 +139,7 @@ static bool take_parameter(const char **text, Parameter *parameter, lope_error *
                      kind.text, parameter->name.text);
 }
 
-static bool read_parameters(const char *text, Function *function, lope_error *error) {
+static bool read_parameters(const char *text, HostFunction *function, lope_error *error) {
     if (!text || take_mark(&text, '\0')) return true;
     do {
         if (function->count == LOPE_MAX_VALUES)
@@ -149,7 +149,7 @@ static bool read_parameters(const char *text, Function *function, lope_error *er
     return !*text || lp_refuse(error, "expected ',' between parameters, got '%.60s'", text);
 }
 
-static bool read_name(const char *text, Word *name, lope_error *error) {
+static bool read_name(const char *text, Identifier *name, lope_error *error) {
     const char *rest = text;
     if (!lp_check_given(text, "name", error)) return false;
     return (take_word(&rest, name) && strcmp(name->text, text) == 0) ||
@@ -159,19 +159,19 @@ static bool read_name(const char *text, Word *name, lope_error *error) {
 
 /* ---- Adding ---- */
 
-typedef struct Offer {
-    Call call;
-    Word name;
-    Function function;
-} Offer;
+typedef struct NewFunction {
+    HostCall call;
+    Identifier name;
+    HostFunction function;
+} NewFunction;
 
 static int add_function(lua_State *L, void *data) {
-    const Offer *offer = data;
+    const NewFunction *offer = data;
     World *world = offer->call.world;
     lua_pushstring(L, offer->name.text);
     lua_pushvalue(L, lua_upvalueindex(1));
     lua_pushfstring(L, "host.%s", offer->name.text);
-    Function *function = lua_newuserdatauv(L, sizeof *function, 1);
+    HostFunction *function = lua_newuserdatauv(L, sizeof *function, 1);
     *function = offer->function;
     function->world = world;
     lp_push_world(L, world);
@@ -185,8 +185,9 @@ bool lope_script_add_function(lope_script *script, const lope_function_def *def,
                               lope_error *error) {
     lope_function_def taken = lope_function_defaults();
     if (!lp_def_take(&taken, def, "lope_function_def", error)) return false;
-    Offer offer = {.call = {error, LOPE_ERROR_ARGUMENT, NULL, NULL},
-                   .function = {.call = taken.call, .user = taken.user, .price = taken.price}};
+    NewFunction offer = {
+        .call = {error, LOPE_ERROR_ARGUMENT, NULL, NULL},
+        .function = {.call = taken.call, .user = taken.user, .price = taken.price}};
     return read_name(taken.name, &offer.name, error) &&
            (taken.call || lp_refuse(error, "call is NULL")) &&
            lp_check_range(taken.price, 0, 1e12, "price", "instructions", error) &&

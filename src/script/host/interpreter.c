@@ -12,31 +12,31 @@ bool lope_script_push_world(lope_script *script, lua_State *lua, lope_error *err
     return check_lua(script, lua, error) && (lp_push_world(lua, script->world), true);
 }
 
-typedef struct Crossing {
-    Call call;
+typedef struct MoverTransfer {
+    HostCall call;
     lope_mover mover;
-} Crossing;
+} MoverTransfer;
 
 /* The value goes by the shelf, since the host's thread may be the one that the job runs on. */
-static int shelve_mover(lua_State *L, void *data) {
-    const Crossing *crossing = data;
+static int anchor_mover(lua_State *L, void *data) {
+    const MoverTransfer *crossing = data;
     lp_push_mover(L, crossing->call.world, crossing->mover);
-    lua_xmove(L, crossing->call.world->shelf, 1);
+    lua_xmove(L, crossing->call.world->anchor, 1);
     return 0;
 }
 
 bool lope_script_push_mover(lope_script *script, lua_State *lua, lope_mover mover,
                             lope_error *error) {
-    Crossing crossing = {{error, LOPE_ERROR_SCRIPT, NULL, NULL}, mover};
+    MoverTransfer crossing = {{error, LOPE_ERROR_SCRIPT, NULL, NULL}, mover};
     if (!check_lua(script, lua, error) || !lp_check_script_mover(script, mover, error))
         return false;
-    if (!lp_script_run(script, shelve_mover, &crossing.call)) return false;
-    lua_xmove(crossing.call.world->shelf, lua, 1);
+    if (!lp_script_run(script, anchor_mover, &crossing.call)) return false;
+    lua_xmove(crossing.call.world->anchor, lua, 1);
     return true;
 }
 
 lope_mover lope_script_to_mover(const lope_script *script, lua_State *lua, int index) {
-    const Mover *mover = check_lua(script, lua, NULL) ? lua_touserdata(lua, index) : NULL;
+    const LuaMover *mover = check_lua(script, lua, NULL) ? lua_touserdata(lua, index) : NULL;
     if (!mover || !lua_getmetatable(lua, index)) return (lope_mover){0};
     bool is_mover = lua_topointer(lua, -1) == script->world->module->metatables[TYPE_MOVER];
     lua_pop(lua, 1);

@@ -116,7 +116,7 @@ lope_script *lope_script_create(lope_world *world, const lope_script_def *def, l
     if (!let_in(script, "", error) || !start(script, world, error) ||
         !lend_files(script, &taken, error))
         return lope_script_destroy(script), NULL;
-    script->lua = script->world->shelf; /* a host's may have been a coroutine, soon collected */
+    script->lua = script->world->anchor; /* a host's may have been a coroutine, soon collected */
     script->world->watch = taken.watch;
     return script;
 }
@@ -126,8 +126,8 @@ void lope_script_destroy(lope_script *script) {
     World *world = script->world;
     if (world) {
         lp_world_detach(world);
-        script->doomed = world->busy > 0;
-        if (script->doomed) return; /* lp_world_leave comes back */
+        script->destroy_pending = world->busy > 0;
+        if (script->destroy_pending) return; /* lp_world_leave comes back */
         world->script = NULL;
         if (script->lends_files) take_back_files(&world->module->files);
     }
@@ -154,7 +154,7 @@ bool lp_check_script_mover(const lope_script *script, lope_mover mover, lope_err
            lp_fail(error, LOPE_ERROR_STALE, "the mover was removed, or is not of this world");
 }
 
-bool lp_script_run(lope_script *script, JobFn *job, Call *call) {
+bool lp_script_run(lope_script *script, JobFn *job, HostCall *call) {
     if (!lp_check_script(script, call->error) || !let_in(script, call->file, call->error))
         return false;
     call->world = lp_world_enter(script->world);

@@ -5,8 +5,8 @@
 #include "script/host/convert.h"
 #include "script/runtime.h"
 
-typedef struct Question {
-    Call call;
+typedef struct RuntimeCall {
+    HostCall call;
     const char *function;
     const lope_value *values;
     size_t count;
@@ -14,17 +14,17 @@ typedef struct Question {
     size_t more_count;
     lope_value *answer; /* NULL if none is wanted */
     const char *answer_name;
-} Question;
+} RuntimeCall;
 
 static int put_question(lua_State *L, void *data) {
-    const Question *question = data;
-    World *world = question->call.world;
+    const RuntimeCall *request = data;
+    World *world = request->call.world;
     luaL_checkstack(L, 2 * LOPE_MAX_VALUES + LUA_MINSTACK, NULL);
-    for (size_t i = 0; i < question->count; i++) lp_push_value(L, world, &question->values[i]);
-    for (size_t i = 0; i < question->more_count; i++) lp_push_value(L, world, &question->more[i]);
-    lp_call_context(L, world, question->function, lua_gettop(L), 1);
-    if (!question->answer) return 0;
-    *question->answer = lp_to_host_value(L, 1, world, question->answer_name);
+    for (size_t i = 0; i < request->count; i++) lp_push_value(L, world, &request->values[i]);
+    for (size_t i = 0; i < request->more_count; i++) lp_push_value(L, world, &request->more[i]);
+    lp_call_context(L, world, request->function, lua_gettop(L), 1);
+    if (!request->answer) return 0;
+    *request->answer = lp_to_host_value(L, 1, world, request->answer_name);
     lp_push_world(L, world);
     lua_pushvalue(L, 1);
     lua_setiuservalue(L, -2, WORLD_ANSWER);
@@ -45,15 +45,15 @@ static bool ask(lope_script *script, const char *function, lope_mover mover, con
         return false;
     const lope_value values[] = {
         {LOPE_VALUE_MOVER, .mover = mover}, text_value(behaviour), text_value(key)};
-    Question question = {{error, LOPE_ERROR_ARGUMENT, NULL, NULL},
-                         function,
-                         values,
-                         LP_COUNT(values),
-                         value,
-                         value != NULL,
-                         answer,
-                         key};
-    return lp_script_run(script, put_question, &question.call);
+    RuntimeCall request = {{error, LOPE_ERROR_ARGUMENT, NULL, NULL},
+                           function,
+                           values,
+                           LP_COUNT(values),
+                           value,
+                           value != NULL,
+                           answer,
+                           key};
+    return lp_script_run(script, put_question, &request.call);
 }
 
 bool lope_script_get_param(lope_script *script, lope_mover mover, const char *behaviour,
@@ -105,15 +105,15 @@ bool lope_script_resume(lope_script *script, lope_mover mover, const char *behav
     return ask(script, "resume", mover, behaviour, "", NULL, NULL, error);
 }
 
-typedef struct Override {
-    Call call;
+typedef struct CameraOverride {
+    HostCall call;
     lope_camera camera;
     const char *key;
     const double *value; /* NULL to unset */
-} Override;
+} CameraOverride;
 
 static int override_camera(lua_State *L, void *data) {
-    const Override *override = data;
+    const CameraOverride *override = data;
     lp_push_camera(L, override->call.world, override->camera);
     if (override->value) {
         lua_newtable(L);
@@ -128,7 +128,7 @@ static int override_camera(lua_State *L, void *data) {
 
 static bool tune_camera(lope_script *script, lope_camera camera, const char *key,
                         const double *value, lope_error *error) {
-    Override override = {{error, LOPE_ERROR_ARGUMENT, NULL, NULL}, camera, key, value};
+    CameraOverride override = {{error, LOPE_ERROR_ARGUMENT, NULL, NULL}, camera, key, value};
     return lp_check_script(script, error) &&
            lope_camera_get(script->world->core, camera, key, &(double){0}, error) &&
            lp_script_run(script, override_camera, &override.call);
@@ -161,13 +161,13 @@ bool lope_script_run_text(lope_script *script, const char *name, const char *tex
         !check_arguments(arguments, count, error))
         return false;
     const lope_value values[] = {text_value(name), text_value(text)};
-    Question question = {{error, LOPE_ERROR_SCRIPT, NULL, NULL},
-                         "run_text",
-                         values,
-                         LP_COUNT(values),
-                         arguments,
-                         count,
-                         result,
-                         "result"};
-    return lp_script_run(script, put_question, &question.call);
+    RuntimeCall request = {{error, LOPE_ERROR_SCRIPT, NULL, NULL},
+                           "run_text",
+                           values,
+                           LP_COUNT(values),
+                           arguments,
+                           count,
+                           result,
+                           "result"};
+    return lp_script_run(script, put_question, &request.call);
 }

@@ -6,8 +6,8 @@
 
 enum {
     STRIDE = 1000,            /* instructions between two calls of the hook */
-    CALL_PRICE = 20,          /* of any C function; the dear ones add their own */
-    ERROR_PRICE = 3000,       /* a message may search for the nearest name */
+    CALL_COST = 20,           /* of any C function; the dear ones add their own */
+    ERROR_COST = 3000,        /* a message may search for the nearest name */
     COSTLY = 100000,          /* instructions; filling the stack takes more */
     DEEPEST_CALLS = 100000,   /* in a callback; Lua allows a million, which is slow to reach */
     GREEDY = 32 << 20,        /* bytes */
@@ -17,7 +17,7 @@ enum {
 
 /* Far beyond any run, and far from overflowing. */
 #define ENDLESS (UINT64_C(1) << 62)
-#define DEAREST 1e15
+#define LARGEST_ALLOWANCE 1e15
 
 static void on_count(lua_State *L, lua_Debug *running);
 
@@ -61,9 +61,9 @@ static bool admit(Budget *budget, size_t growth) {
     budget->meter.taken += growth;
     if (growth >= LARGE_BLOCK) spend(budget, growth / BYTES_AN_INSTRUCTION);
     /* The margin keeps a heap that is nearly full from being weighed in every call. */
-    if (budget->limit && !budget->crowded &&
+    if (budget->limit && !budget->heap_check_due &&
         budget->bytes + growth > budget->granted + budget->limit / 8) {
-        budget->crowded = true;
+        budget->heap_check_due = true;
         interrupt(budget);
     }
     return true;
@@ -77,7 +77,7 @@ void *lp_budget_allocate(void *user, void *memory, size_t old_size, size_t new_s
     void *block = budget->allocator.resize(budget->allocator.user, memory, old_size, new_size);
     if (!block && new_size > 0) return NULL;
     budget->bytes += new_size - old_size;
-    lp_census_note(&budget->census, memory, block, new_size, budget->meter.owner);
+    lp_heap_profile_note(&budget->heap_profile, memory, block, new_size, budget->meter.owner);
     return block;
 }
 
@@ -91,13 +91,14 @@ static bool is_leaker(const Budget *budget) {
 /* A script that is stopped keeps its state, so the others are granted room beside it. */
 static bool holds_too_much(lua_State *L, Budget *budget) {
     lua_gc(L, LUA_GCCOLLECT);
-    budget->crowded = false;
+    budget->heap_check_due = false;
     if (budget->bytes <= budget->limit) budget->granted = budget->limit;
     if (budget->bytes <= budget->granted) return false;
     size_t wanted = budget->bytes + budget->limit / 8, most = 2 * budget->limit - budget->limit / 4;
     budget->granted = wanted < most ? wanted : most;
     /* A leaker that has not run since it was found is not the one that still takes more. */
-    budget->leaker = budget->leaker.owner ? (Leaker){0} : lp_census_take_largest(&budget->census);
+    budget->leaker =
+        budget->leaker.owner ? (Leaker){0} : lp_heap_profile_take_largest(&budget->heap_profile);
     return !budget->leaker.owner;
 }
 
@@ -105,11 +106,11 @@ lua_State *lp_budget_open(Budget *budget, const lope_allocator *allocator, uint6
                           size_t limit) {
     if (limit > SIZE_MAX / 4) limit = 0;
     *budget = (Budget){.allocator = *allocator,
-                       .allowance = (double)allowance < DEAREST ? allowance : 0,
+                       .allowance = (double)allowance < LARGEST_ALLOWANCE ? allowance : 0,
                        .meter = {.deadline = ENDLESS},
                        .limit = limit,
                        .granted = limit,
-                       .census.interval = limit / (CENSUS_SLOTS / 4)};
+                       .heap_profile.interval = limit / (HEAP_PROFILE_SLOTS / 4)};
     return lp_private_lua.lua_newstate(lp_budget_allocate, budget);
 }
 
@@ -174,7 +175,7 @@ static bool has_overrun(lua_State *L, Budget *budget) {
     lua_Debug script;
     if (budget->overrun[0]) return true;
     if (!lp_find_caller(L, &script)) return false;
-    bool heavy = budget->crowded && holds_too_much(L, budget);
+    bool heavy = budget->heap_check_due && holds_too_much(L, budget);
     bool leaks = is_leaker(budget);
     budget->shared = (heavy || leaks) && !budget->leaker.mover;
     if (leaks) heavy = true, budget->leaker = (Leaker){0};
@@ -196,14 +197,14 @@ static void check(lua_State *L, Budget *budget, int level) {
 }
 
 static bool needs_check(const Budget *budget) {
-    return is_spent(budget) || budget->crowded || budget->overrun[0] || is_leaker(budget);
+    return is_spent(budget) || budget->heap_check_due || budget->overrun[0] || is_leaker(budget);
 }
 
 /* Finding a level takes a walk down the stack, so it is seldom done. */
 static void check_depth(lua_State *L, Budget *budget) {
     lua_Debug frame;
-    if (budget->used - budget->meter.sounded < COSTLY || !budget->meter.owner.name) return;
-    budget->meter.sounded = budget->used;
+    if (budget->used - budget->meter.depth_checked < COSTLY || !budget->meter.owner.name) return;
+    budget->meter.depth_checked = budget->used;
     if (!budget->overrun[0] && lua_getstack(L, DEEPEST_CALLS, &frame) && lp_find_caller(L, &frame))
         note_overrun(budget, &frame, OF_DEPTH);
 }
@@ -211,7 +212,7 @@ static void check_depth(lua_State *L, Budget *budget) {
 static void on_count(lua_State *L, lua_Debug *running) {
     Budget *budget = lp_budget_of(L);
     if (running->event != LUA_HOOKCOUNT) {
-        if (lua_getinfo(L, "S", running) && running->what[0] == 'C') budget->used += CALL_PRICE;
+        if (lua_getinfo(L, "S", running) && running->what[0] == 'C') budget->used += CALL_COST;
         return;
     }
     budget->used += (uint64_t)lua_gethookcount(L);
@@ -231,7 +232,7 @@ void lp_charge(lua_State *L, double instructions) {
 }
 
 void lp_charge_for_error(Budget *budget) {
-    if (budget) spend(budget, ERROR_PRICE);
+    if (budget) spend(budget, ERROR_COST);
 }
 
 /* Never more than a part of one allowance, so that a level of any size can be loaded. */
@@ -252,7 +253,7 @@ void lp_meter_coroutine(lua_State *L) {
 
 /* ---- Calls ---- */
 
-static void forgive(Budget *budget) {
+static void clear_overrun(Budget *budget) {
     budget->overrun[0] = '\0';
     budget->refused = budget->shared = false;
 }
@@ -260,12 +261,12 @@ static void forgive(Budget *budget) {
 /* The stride starts afresh too, so that what one call is charged never depends on the last. */
 static void renew(Budget *budget, uint64_t instructions) {
     Meter *meter = &budget->meter;
-    meter->began = meter->sounded = budget->used;
+    meter->began = meter->depth_checked = budget->used;
     meter->taken = 0;
     meter->allowed = instructions;
     meter->deadline = meter->allowed ? budget->used + meter->allowed : ENDLESS;
     if (meter->deadline > meter->ceiling) meter->deadline = meter->ceiling;
-    forgive(budget);
+    clear_overrun(budget);
     start_counting(budget);
 }
 
@@ -280,7 +281,7 @@ Meter lp_budget_enter(Budget *budget, lua_State *thread) {
 void lp_budget_leave(Budget *budget, Meter outer) {
     if (!budget) return;
     budget->meter = outer;
-    forgive(budget);
+    clear_overrun(budget);
     if (!outer.thread) return;
     count_as_usual(budget);
     if (needs_check(budget)) interrupt(budget);

@@ -12,14 +12,14 @@
 /* The part that a world saves and restores round its calls into Lua. */
 typedef struct Meter {
     lua_State *thread;
-    Owner owner;       /* whose callback is running */
-    bool suspect;      /* that behaviour has run away for another mover */
-    uint64_t began;    /* what `used` was as this call began */
-    uint64_t sounded;  /* and when the depth of its stack was last looked at */
-    uint64_t taken;    /* bytes that it has allocated, garbage too */
-    uint64_t allowed;  /* instructions for this call */
-    uint64_t deadline; /* what `used` may reach in this call */
-    uint64_t ceiling;  /* the deadline of the call that this one is inside */
+    Owner owner;            /* whose callback is running */
+    bool suspect;           /* that behaviour has run away for another mover */
+    uint64_t began;         /* what `used` was as this call began */
+    uint64_t depth_checked; /* and when the depth of its stack was last looked at */
+    uint64_t taken;         /* bytes that it has allocated, garbage too */
+    uint64_t allowed;       /* instructions for this call */
+    uint64_t deadline;      /* what `used` may reach in this call */
+    uint64_t ceiling;       /* the deadline of the call that this one is inside */
 } Meter;
 
 struct Budget {
@@ -30,13 +30,13 @@ struct Budget {
     size_t limit;   /* bytes; 0 is no limit */
     size_t granted; /* the limit, and room for what stopped scripts still hold */
     size_t bytes;
-    bool crowded;                     /* the hook is to weigh the heap */
+    bool heap_check_due;              /* the hook is to weigh the heap */
     bool refused;                     /* a block, in this call */
     char overrun[sizeof(lope_error)]; /* why this call was stopped, or "" */
     bool shared;                      /* that was for memory which no one mover holds */
     Leaker leaker;                    /* to stop when it next runs */
     uint64_t sent, sent_tick;         /* messages, and the tick in which they were sent */
-    Census census;
+    HeapProfile heap_profile;
 };
 
 /* The budget must outlive the interpreter. NULL without memory. */

@@ -93,19 +93,20 @@ static double comparisons(lua_State *L) {
     return length * doublings;
 }
 
-static Effort rehearse(lua_State *L, Search search) {
-    if (!lua_isstring(L, 1) || !lua_isstring(L, 2)) return (Effort){0};
+static PatternCost pattern_cost(lua_State *L, PatternSearch search) {
+    if (!lua_isstring(L, 1) || !lua_isstring(L, 2)) return (PatternCost){0};
     size_t length, pattern_length;
     search.text = lua_tolstring(L, 1, &length);
     search.text_end = search.text + length;
     search.pattern = lua_tolstring(L, 2, &pattern_length);
     search.pattern_end = search.pattern + pattern_length;
     search.most_steps = lp_budget_left(lp_budget_of(L));
-    return lp_rehearse_search(&search);
+    return lp_pattern_cost(&search);
 }
 
-static Search first_from(lua_State *L) {
-    return (Search){.from = (size_t)position(L, 3, 1) - 1, .may_anchor = true, .most_matches = 1};
+static PatternSearch first_from(lua_State *L) {
+    return (PatternSearch){
+        .from = (size_t)position(L, 3, 1) - 1, .may_anchor = true, .most_matches = 1};
 }
 
 static bool has_specials(lua_State *L, int index) {
@@ -118,23 +119,24 @@ static bool has_specials(lua_State *L, int index) {
 }
 
 static double find_steps(lua_State *L) {
-    Search search = first_from(L);
+    PatternSearch search = first_from(L);
     search.plain = lua_toboolean(L, 4) || !has_specials(L, 2);
-    return rehearse(L, search).steps + text_length(L, 2);
+    return pattern_cost(L, search).steps + text_length(L, 2);
 }
 
 static double match_steps(lua_State *L) {
-    return rehearse(L, first_from(L)).steps;
+    return pattern_cost(L, first_from(L)).steps;
 }
 
 static double gmatch_steps(lua_State *L) {
-    return rehearse(L, (Search){.from = first_from(L).from, .most_matches = INFINITY}).steps;
+    return pattern_cost(L, (PatternSearch){.from = first_from(L).from, .most_matches = INFINITY})
+        .steps;
 }
 
 static double gsub_steps(lua_State *L) {
-    Search search = {.may_anchor = true, .most_matches = number_or(L, 4, INFINITY)};
-    Effort effort = rehearse(L, search);
-    return effort.steps + effort.matches * (4 + text_length(L, 3) / 4);
+    PatternSearch search = {.may_anchor = true, .most_matches = number_or(L, 4, INFINITY)};
+    PatternCost cost = pattern_cost(L, search);
+    return cost.steps + cost.matches * (4 + text_length(L, 3) / 4);
 }
 
 /* ---- Lope's ---- */
@@ -171,34 +173,34 @@ static double triangles_given(lua_State *L) {
 
 /* ---- Surfaces ---- */
 
-enum { NODE_PRICE = 1000, BYTE_PRICE = 3, ROUTE_PRICE = 150 /* for each spacing of its length */ };
+enum { NODE_COST = 1000, BYTE_COST = 3, ROUTE_COST = 150 /* for each spacing of its length */ };
 
 /* The most that one call costs, so that a level of any size can be surveyed. A callback can pay for
  * two such calls, and a scene for seven. */
 #define MOST_OF_A_CALLBACK 0.4
 #define MOST_OF_A_SCENE 0.125
 
-static void charge_afterwards(lua_State *L, double price) {
+static void charge_afterwards(lua_State *L, double cost) {
     Budget *budget = lp_module(L)->budget;
     if (!budget) return;
     double most = lp_max(MOST_OF_A_CALLBACK * (double)budget->allowance,
                          MOST_OF_A_SCENE * (double)budget->meter.allowed);
-    budget->used += (uint64_t)lp_min(price, most);
+    budget->used += (uint64_t)lp_min(cost, most);
 }
 
-void lp_charge_for_survey(lua_State *L, uint64_t nodes) {
-    charge_afterwards(L, NODE_PRICE * (double)nodes);
+void lp_charge_for_nav_build(lua_State *L, uint64_t nodes) {
+    charge_afterwards(L, NODE_COST * (double)nodes);
 }
 
 void lp_charge_for_archive(lua_State *L, size_t bytes) {
-    charge_afterwards(L, BYTE_PRICE * (double)bytes);
+    charge_afterwards(L, BYTE_COST * (double)bytes);
 }
 
 /* It looks at the nodes within `snap` of its ends. One that fails may have looked everywhere. */
 void lp_charge_for_route(lua_State *L, const lope_surface_facts *surface, const lope_path *path) {
     if (!surface) return;
     double nodes = (double)surface->node_count, across = 2 * surface->snap / surface->spacing;
-    double search = path ? ROUTE_PRICE * lope_path_length(path) / surface->spacing : nodes / 2;
+    double search = path ? ROUTE_COST * lope_path_length(path) / surface->spacing : nodes / 2;
     charge_afterwards(L, search + 2 * lp_min(nodes, across * across));
 }
 
@@ -212,13 +214,13 @@ static double bodies_and_solids(lua_State *L) {
 
 /* ---- The list ---- */
 
-typedef struct Price {
+typedef struct CallCost {
     const char *name;
     double fixed, each;
     double (*count)(lua_State *L); /* if NULL, `each` is for an item of the list that it returns */
-} Price;
+} CallCost;
 
-static const Price prices[] = {
+static const CallCost call_costs[] = {
     {"error", 50, 0, NULL},
     {"tostring", 40, 0, NULL},
     {"tonumber", 10, 0.5, first_text},
@@ -297,26 +299,26 @@ static const Price prices[] = {
 };
 
 static int pay_and_call(lua_State *L) {
-    const Price *price = lua_touserdata(L, lua_upvalueindex(3));
-    lp_charge(L, price->fixed + (price->count ? price->each * lp_max(0, price->count(L)) : 0));
-    const Room *room = lua_touserdata(L, lua_upvalueindex(5));
-    if (room) lp_take_room(L, room);
+    const CallCost *cost = lua_touserdata(L, lua_upvalueindex(3));
+    lp_charge(L, cost->fixed + (cost->count ? cost->each * lp_max(0, cost->count(L)) : 0));
+    const Quota *quota = lua_touserdata(L, lua_upvalueindex(5));
+    if (quota) lp_check_quota(L, quota);
     int results = lua_tocfunction(L, lua_upvalueindex(4))(L);
-    if (!price->count && price->each > 0) lp_charge(L, price->each * list_length(L, -1));
+    if (!cost->count && cost->each > 0) lp_charge(L, cost->each * list_length(L, -1));
     return results;
 }
 
-bool lp_push_priced(lua_State *L, lua_CFunction function, const char *name) {
+bool lp_push_charged(lua_State *L, lua_CFunction function, const char *name) {
     const Budget *budget = lp_module(L)->budget;
     if (!name || !budget) return false;
-    const Room *room = lp_room_for(name);
-    for (size_t i = 0; (budget->allowance || room) && i < LP_COUNT(prices); i++) {
-        if (strcmp(prices[i].name, name) != 0) continue;
+    const Quota *quota = lp_quota_for(name);
+    for (size_t i = 0; (budget->allowance || quota) && i < LP_COUNT(call_costs); i++) {
+        if (strcmp(call_costs[i].name, name) != 0) continue;
         lua_pushvalue(L, lua_upvalueindex(1));
         lua_pushstring(L, name);
-        lua_pushlightuserdata(L, (void *)&prices[i]);
+        lua_pushlightuserdata(L, (void *)&call_costs[i]);
         lua_pushcfunction(L, function);
-        lua_pushlightuserdata(L, (void *)room);
+        lua_pushlightuserdata(L, (void *)quota);
         lua_pushcclosure(L, pay_and_call, 5);
         return true;
     }

@@ -8,10 +8,10 @@
 
 /* Pushes the function as lp_push_function would, but charging first. False, with nothing pushed, if
  * it has no price or the interpreter has no budget. Names are as in "string.rep", "world:step". */
-bool lp_push_priced(lua_State *L, lua_CFunction function, const char *name);
+bool lp_push_charged(lua_State *L, lua_CFunction function, const char *name);
 
 /* Work on surfaces is charged once it is known. These do not raise: the next priced call does. */
-void lp_charge_for_survey(lua_State *L, uint64_t nodes);
+void lp_charge_for_nav_build(lua_State *L, uint64_t nodes);
 void lp_charge_for_archive(lua_State *L, size_t bytes);
 
 /* Either may be NULL, for no surface and for no route. */

@@ -5,35 +5,36 @@
 
 #include "script/bind/binding.h"
 
-/* ---- steady_keys.c: keys in order, also those of frozen tables ---- */
+/* ---- deterministic_keys.c: keys in order, also those of frozen tables ---- */
 
-typedef enum Rank { RANK_INTEGER, RANK_FLOAT, RANK_STRING, RANK_BOOLEAN, RANK_HANDLE } Rank;
+typedef enum KeyRank { RANK_INTEGER, RANK_FLOAT, RANK_STRING, RANK_BOOLEAN, RANK_HANDLE } KeyRank;
 enum { RANK_OTHER = RANK_HANDLE + TYPE_COUNT };
 
-typedef struct Key {
+typedef struct OrderedKey {
     int rank;
     int place;        /* in the list that holds it, while it is being sorted */
     uint64_t order;   /* within its rank; a string's length */
     const char *text; /* of a string */
-} Key;
+} OrderedKey;
 
 /* Takes an absolute index. The comparison is one for qsort. */
-Key lp_key_at(lua_State *L, int index);
+OrderedKey lp_key_at(lua_State *L, int index);
 int lp_compare_keys(const void *first, const void *second);
 
-int lp_steady_next(lua_State *L);
-int lp_steady_pairs(lua_State *L);
+int lp_deterministic_next(lua_State *L);
+int lp_deterministic_pairs(lua_State *L);
 
 /* Like memcmp, for two strings on the stack. Lua's own `<` asks the locale. */
 int lp_compare_texts(lua_State *L, int first, int second);
 
-/* ---- steady_sort.c ---- */
+/* ---- deterministic_sort.c ---- */
 
-int lp_steady_sort(lua_State *L);
+int lp_deterministic_sort(lua_State *L);
 
-/* ---- steady_math.c ---- */
+/* ---- deterministic_math.c ---- */
 
-/* steady_math(math, world): puts the stand-ins into a copy of `math`. The world may be nil. */
-int lp_steady_math(lua_State *L);
+/* deterministic_math(math, world): puts the stand-ins into a copy of `math`. The world may be nil.
+ */
+int lp_deterministic_math(lua_State *L);
 
 #endif

@@ -12,7 +12,7 @@
 enum { FEW_KEYS = 6 };
 
 /* Instructions, for looking at one key and for sorting it. */
-enum { LOOK_PRICE = 4, SORT_PRICE = 40 };
+enum { LOOK_COST = 4, SORT_COST = 40 };
 
 #define SIGN (UINT64_C(1) << 63)
 
@@ -23,31 +23,33 @@ static uint64_t order_of_float(double number) {
 }
 
 /* Anything but a handle has only its address, which is at least the same throughout one loop. */
-static Key key_of_object(lua_State *L, int index) {
+static OrderedKey key_of_object(lua_State *L, int index) {
     static const Type handles[] = {TYPE_SOLID, TYPE_FIELD, TYPE_CAMERA, TYPE_SURFACE};
-    const Mover *mover = lp_test(L, index, TYPE_MOVER);
-    if (mover) return (Key){.rank = RANK_HANDLE + TYPE_MOVER, .order = mover->handle.id};
-    const Volume *volume = lp_test(L, index, TYPE_VOLUME);
-    if (volume) return (Key){.rank = RANK_HANDLE + TYPE_VOLUME, .order = volume->handle.id};
+    const LuaMover *mover = lp_test(L, index, TYPE_MOVER);
+    if (mover) return (OrderedKey){.rank = RANK_HANDLE + TYPE_MOVER, .order = mover->handle.id};
+    const LuaVolume *volume = lp_test(L, index, TYPE_VOLUME);
+    if (volume) return (OrderedKey){.rank = RANK_HANDLE + TYPE_VOLUME, .order = volume->handle.id};
     for (size_t i = 0; i < sizeof handles / sizeof *handles; i++) {
         const Handle *handle = lp_test(L, index, handles[i]);
-        if (handle) return (Key){.rank = RANK_HANDLE + (int)handles[i], .order = handle->id};
+        if (handle) return (OrderedKey){.rank = RANK_HANDLE + (int)handles[i], .order = handle->id};
     }
-    return (Key){.rank = RANK_OTHER};
+    return (OrderedKey){.rank = RANK_OTHER};
 }
 
-Key lp_key_at(lua_State *L, int index) {
+OrderedKey lp_key_at(lua_State *L, int index) {
     int whole;
     size_t length;
-    Key key = {0};
+    OrderedKey key = {0};
     switch (lua_type(L, index)) {
     case LUA_TNUMBER:
         key.order = (uint64_t)lua_tointegerx(L, index, &whole) ^ SIGN;
-        return whole ? key : (Key){RANK_FLOAT, .order = order_of_float(lua_tonumber(L, index))};
+        return whole ? key
+                     : (OrderedKey){RANK_FLOAT, .order = order_of_float(lua_tonumber(L, index))};
     case LUA_TSTRING:
         key.text = lua_tolstring(L, index, &length);
-        return (Key){RANK_STRING, .order = length, .text = key.text};
-    case LUA_TBOOLEAN: return (Key){RANK_BOOLEAN, .order = (uint64_t)lua_toboolean(L, index)};
+        return (OrderedKey){RANK_STRING, .order = length, .text = key.text};
+    case LUA_TBOOLEAN:
+        return (OrderedKey){RANK_BOOLEAN, .order = (uint64_t)lua_toboolean(L, index)};
     default:
         key = key_of_object(L, index);
         key.text = lua_topointer(L, index); /* two worlds may give out the same id */
@@ -56,7 +58,7 @@ Key lp_key_at(lua_State *L, int index) {
 }
 
 int lp_compare_keys(const void *first, const void *second) {
-    const Key *a = first, *b = second;
+    const OrderedKey *a = first, *b = second;
     if (a->rank != b->rank) return a->rank - b->rank;
     if (a->rank == RANK_STRING) {
         int bytes = memcmp(a->text, b->text, a->order < b->order ? a->order : b->order);
@@ -69,7 +71,7 @@ int lp_compare_keys(const void *first, const void *second) {
 }
 
 int lp_compare_texts(lua_State *L, int first, int second) {
-    Key a = lp_key_at(L, first), b = lp_key_at(L, second);
+    OrderedKey a = lp_key_at(L, first), b = lp_key_at(L, second);
     return lp_compare_keys(&a, &b);
 }
 
@@ -85,7 +87,7 @@ static void open_table(lua_State *L, int top) {
     lua_replace(L, 1);
 }
 
-int lp_steady_next(lua_State *L) {
+int lp_deterministic_next(lua_State *L) {
     enum { TABLE = 1, LAST, BEST, KEY };
     open_table(L, LAST);
     if (lua_isinteger(L, LAST) && lua_tointeger(L, LAST) < LUA_MAXINTEGER) {
@@ -95,18 +97,19 @@ int lp_steady_next(lua_State *L) {
     }
     lua_settop(L, LAST);
     lua_settop(L, KEY);
-    Key last = lua_isnil(L, LAST) ? (Key){.rank = -1} : lp_key_at(L, LAST), best = {.rank = -1};
+    OrderedKey last = lua_isnil(L, LAST) ? (OrderedKey){.rank = -1} : lp_key_at(L, LAST),
+               best = {.rank = -1};
     size_t count = 0;
     for (; lua_next(L, TABLE); count++) {
         lua_pop(L, 1);
-        Key key = lp_key_at(L, KEY);
+        OrderedKey key = lp_key_at(L, KEY);
         if (lp_compare_keys(&key, &last) <= 0 ||
             (best.rank >= 0 && lp_compare_keys(&key, &best) >= 0))
             continue;
         best = key;
         lua_copy(L, KEY, BEST);
     }
-    charge(L, LOOK_PRICE * (double)count);
+    charge(L, LOOK_COST * (double)count);
     if (best.rank < 0) return 1;
     lua_pushvalue(L, BEST);
     lua_rawget(L, TABLE);
@@ -132,7 +135,7 @@ static int walk_sorted(lua_State *L) {
 static void push_sorted_keys(lua_State *L, int table, int most) {
     lua_createtable(L, most, 0);
     int sorted = lua_gettop(L), count = 0;
-    Key *keys = lp_push_array(L, (size_t)most, sizeof *keys);
+    OrderedKey *keys = lp_push_array(L, (size_t)most, sizeof *keys);
     lua_createtable(L, most, 0);
     int found = lua_gettop(L);
     for (lua_pushnil(L); count < most && lua_next(L, table); count++) {
@@ -155,7 +158,7 @@ static int finish_own_pairs(lua_State *L, int status, lua_KContext context) {
 }
 
 /* Its third upvalue is the `next` that scripts see. */
-int lp_steady_pairs(lua_State *L) {
+int lp_deterministic_pairs(lua_State *L) {
     luaL_checkany(L, 1);
     if (!lp_push_contents(L, 1) && luaL_getmetafield(L, 1, "__pairs") != LUA_TNIL) {
         lua_pushvalue(L, 1);
@@ -174,7 +177,7 @@ int lp_steady_pairs(lua_State *L) {
         if (from_zero > highest) highest = from_zero;
     }
     bool is_list = highest<(lua_Unsigned)count, sorts = count> FEW_KEYS && !is_list;
-    charge(L, (sorts ? SORT_PRICE : LOOK_PRICE) * (double)count);
+    charge(L, (sorts ? SORT_COST : LOOK_COST) * (double)count);
     if (sorts) {
         push_sorted_keys(L, 2, count);
         lua_pushinteger(L, 0);

@@ -36,7 +36,7 @@ static void merge(lua_State *L, lua_Integer start, lua_Integer middle, lua_Integ
     }
 }
 
-int lp_steady_sort(lua_State *L) {
+int lp_deterministic_sort(lua_State *L) {
     luaL_checktype(L, LIST, LUA_TTABLE);
     if (!lua_isnoneornil(L, ORDER)) luaL_checktype(L, ORDER, LUA_TFUNCTION);
     lua_Integer count = luaL_len(L, LIST);

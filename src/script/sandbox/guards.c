@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-enum { COROUTINE_PRICE = 200 }; /* instructions */
+enum { COROUTINE_COST = 200 }; /* instructions */
 
 static int call_original(lua_State *L) {
     return lua_tocfunction(L, lua_upvalueindex(3))(L);
@@ -67,7 +67,7 @@ static int run_body(lua_State *L) {
 
 static int make_coroutine(lua_State *L) {
     luaL_checktype(L, 1, LUA_TFUNCTION);
-    lp_charge(L, COROUTINE_PRICE);
+    lp_charge(L, COROUTINE_COST);
     lua_settop(L, 1);
     lua_pushcclosure(L, run_body, 1);
     return call_original(L);
@@ -95,7 +95,7 @@ static void make_stand_in(lua_State *L, lua_CFunction guard) {
 /* It wraps our `next`, and has no use for Lua's `pairs`. */
 static void make_pairs(lua_State *L, lua_CFunction guard) {
     lua_settop(L, 1);
-    lp_push_function(L, lp_steady_next, "next");
+    lp_push_function(L, lp_deterministic_next, "next");
     make_wrapper(L, guard);
 }
 
@@ -110,9 +110,9 @@ static const struct {
     {"xpcall", call_with_handler, make_wrapper_under_budget},
     {"coroutine.create", make_coroutine, make_wrapper_under_budget},
     {"coroutine.wrap", make_coroutine, make_wrapper_under_budget},
-    {"next", lp_steady_next, make_stand_in},
-    {"table.sort", lp_steady_sort, make_stand_in},
-    {"pairs", lp_steady_pairs, make_pairs},
+    {"next", lp_deterministic_next, make_stand_in},
+    {"table.sort", lp_deterministic_sort, make_stand_in},
+    {"pairs", lp_deterministic_pairs, make_pairs},
 };
 
 int lp_guard(lua_State *L) {
@@ -122,7 +122,7 @@ int lp_guard(lua_State *L) {
         guards[i].make(L, guards[i].guard);
         return 1;
     }
-    lp_push_priced(L, lua_tocfunction(L, 2), name);
+    lp_push_charged(L, lua_tocfunction(L, 2), name);
     return 1;
 }
 

@@ -8,58 +8,59 @@ uint32_t lp_owner_named(const char *name) {
     return hash | 1;
 }
 
-static Sample *slot_of(Census *census, const void *block) {
+static HeapSample *slot_of(HeapProfile *heap_profile, const void *block) {
     uint64_t hash = (uint64_t)(uintptr_t)block * UINT64_C(0x9e3779b97f4a7c15);
-    return &census->samples[(hash >> 32) % CENSUS_SLOTS];
+    return &heap_profile->samples[(hash >> 32) % HEAP_PROFILE_SLOTS];
 }
 
-void lp_census_note(Census *census, const void *old, const void *block, size_t size, Owner owner) {
-    Sample *slot = slot_of(census, old);
-    if (slot->block == old) *slot = (Sample){0};
-    if (!owner.name || census->interval == 0) return;
-    census->passed += size;
-    if (census->passed < census->interval) return;
-    Sample sample = {block, owner.mover, lp_owner_named(owner.name),
-                     (uint32_t)(census->passed / census->interval)};
-    census->passed %= census->interval;
-    slot = slot_of(census, block);
+void lp_heap_profile_note(HeapProfile *heap_profile, const void *old, const void *block,
+                          size_t size, Owner owner) {
+    HeapSample *slot = slot_of(heap_profile, old);
+    if (slot->block == old) *slot = (HeapSample){0};
+    if (!owner.name || heap_profile->interval == 0) return;
+    heap_profile->passed += size;
+    if (heap_profile->passed < heap_profile->interval) return;
+    HeapSample sample = {block, owner.mover, lp_owner_named(owner.name),
+                         (uint32_t)(heap_profile->passed / heap_profile->interval)};
+    heap_profile->passed %= heap_profile->interval;
+    slot = slot_of(heap_profile, block);
     if (sample.weight > slot->weight) *slot = sample;
 }
 
-static bool belongs(const Sample *sample, Leaker leaker) {
+static bool belongs(const HeapSample *sample, Leaker leaker) {
     return sample->owner == leaker.owner && (!leaker.mover || sample->mover == leaker.mover);
 }
 
-static uint64_t held_by(const Census *census, Leaker leaker) {
+static uint64_t held_by(const HeapProfile *heap_profile, Leaker leaker) {
     uint64_t weight = 0;
-    for (size_t i = 0; leaker.owner && i < CENSUS_SLOTS; i++)
-        weight += belongs(&census->samples[i], leaker) ? census->samples[i].weight : 0;
+    for (size_t i = 0; leaker.owner && i < HEAP_PROFILE_SLOTS; i++)
+        weight += belongs(&heap_profile->samples[i], leaker) ? heap_profile->samples[i].weight : 0;
     return weight;
 }
 
 /* Of the behaviours; or, given one, of its movers. */
-static Leaker find_largest(const Census *census, uint32_t owner) {
+static Leaker find_largest(const HeapProfile *heap_profile, uint32_t owner) {
     Leaker largest = {0};
     uint64_t most = 0;
-    for (const Sample *sample = census->samples; sample < census->samples + CENSUS_SLOTS;
-         sample++) {
+    for (const HeapSample *sample = heap_profile->samples;
+         sample < heap_profile->samples + HEAP_PROFILE_SLOTS; sample++) {
         if (owner && sample->owner != owner) continue;
         Leaker suspect = {sample->owner, owner ? sample->mover : 0};
-        uint64_t held = held_by(census, suspect);
+        uint64_t held = held_by(heap_profile, suspect);
         if (held > most) most = held, largest = suspect;
     }
     return largest;
 }
 
-void lp_census_forget(Census *census, Leaker leaker) {
-    for (size_t i = 0; i < CENSUS_SLOTS; i++) {
-        if (belongs(&census->samples[i], leaker)) census->samples[i] = (Sample){0};
+void lp_heap_profile_forget(HeapProfile *heap_profile, Leaker leaker) {
+    for (size_t i = 0; i < HEAP_PROFILE_SLOTS; i++) {
+        if (belongs(&heap_profile->samples[i], leaker)) heap_profile->samples[i] = (HeapSample){0};
     }
 }
 
-Leaker lp_census_take_largest(Census *census) {
-    Leaker all = find_largest(census, 0), one = find_largest(census, all.owner);
-    Leaker largest = 4 * held_by(census, one) > held_by(census, all) ? one : all;
-    lp_census_forget(census, largest);
+Leaker lp_heap_profile_take_largest(HeapProfile *heap_profile) {
+    Leaker all = find_largest(heap_profile, 0), one = find_largest(heap_profile, all.owner);
+    Leaker largest = 4 * held_by(heap_profile, one) > held_by(heap_profile, all) ? one : all;
+    lp_heap_profile_forget(heap_profile, largest);
     return largest;
 }

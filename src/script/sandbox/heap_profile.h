@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { CENSUS_SLOTS = 1024 };
+enum { HEAP_PROFILE_SLOTS = 1024 };
 
 /* A behaviour on one mover. A NULL name is nobody. */
 typedef struct Owner {
@@ -20,30 +20,31 @@ typedef struct Leaker {
     uint64_t mover;
 } Leaker;
 
-typedef struct Sample {
+typedef struct HeapSample {
     const void *block; /* NULL for a free slot */
     uint64_t mover;
     uint32_t owner;
     uint32_t weight; /* in intervals */
-} Sample;
+} HeapSample;
 
-typedef struct Census {
+typedef struct HeapProfile {
     size_t interval; /* bytes between samples; 0 takes none */
     size_t passed;   /* since the last */
-    Sample samples[CENSUS_SLOTS];
-} Census;
+    HeapSample samples[HEAP_PROFILE_SLOTS];
+} HeapProfile;
 
 /* Never 0. */
 uint32_t lp_owner_named(const char *name);
 
 /* Notes that a block was made, resized or freed. */
-void lp_census_note(Census *census, const void *old, const void *block, size_t size, Owner owner);
+void lp_heap_profile_note(HeapProfile *heap_profile, const void *old, const void *block,
+                          size_t size, Owner owner);
 
 /* Leaves what it holds now out of later counts. */
-void lp_census_forget(Census *census, Leaker leaker);
+void lp_heap_profile_forget(HeapProfile *heap_profile, Leaker leaker);
 
 /* The behaviour that holds the most, and the mover that has over a quarter of that, if one has.
  * What they hold is then left out of later counts. */
-Leaker lp_census_take_largest(Census *census);
+Leaker lp_heap_profile_take_largest(HeapProfile *heap_profile);
 
 #endif

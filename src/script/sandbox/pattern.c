@@ -11,23 +11,23 @@ typedef struct Capture {
     bool position;
 } Capture;
 
-typedef struct Rehearsal {
-    Search search;
+typedef struct DryRun {
+    PatternSearch search;
     double steps;
     bool over;
     int depth, count;
     Capture captures[MOST_CAPTURES];
-} Rehearsal;
+} DryRun;
 
 /* Functions that take a place in the text return the place after their match, or NULL. */
-static const char *match(Rehearsal *r, const char *at, const char *p);
+static const char *match(DryRun *r, const char *at, const char *p);
 
-static const char *give_up(Rehearsal *r) {
+static const char *give_up(DryRun *r) {
     r->over = true;
     return NULL;
 }
 
-static bool step(Rehearsal *r, ptrdiff_t steps) {
+static bool step(DryRun *r, ptrdiff_t steps) {
     r->steps += (double)steps;
     if (r->steps > r->search.most_steps) r->over = true;
     return !r->over;
@@ -60,7 +60,7 @@ static bool in_set(unsigned char c, const char *start, const char *end) {
 }
 
 /* The end of what stands for one character; NULL if that is cut short. */
-static const char *item_end(Rehearsal *r, const char *p) {
+static const char *item_end(DryRun *r, const char *p) {
     const char *start = p, *end = r->search.pattern_end;
     if (*p == '%') return p + 1 < end ? p + 2 : give_up(r);
     if (*p++ != '[') return p;
@@ -71,7 +71,7 @@ static const char *item_end(Rehearsal *r, const char *p) {
     return p < end && step(r, p - start) ? p + 1 : give_up(r);
 }
 
-static bool item_takes(Rehearsal *r, const char *at, const char *p, const char *end) {
+static bool item_takes(DryRun *r, const char *at, const char *p, const char *end) {
     if (!step(r, end - p) || at == r->search.text_end) return false;
     unsigned char c = (unsigned char)*at;
     if (*p == '[') return in_set(c, p, end);
@@ -80,7 +80,7 @@ static bool item_takes(Rehearsal *r, const char *at, const char *p, const char *
 
 /* ---- Choices ---- */
 
-static const char *greedy(Rehearsal *r, const char *at, const char *p, const char *end,
+static const char *greedy(DryRun *r, const char *at, const char *p, const char *end,
                           ptrdiff_t least) {
     ptrdiff_t count = 0;
     while (item_takes(r, at + count, p, end)) count++;
@@ -91,14 +91,14 @@ static const char *greedy(Rehearsal *r, const char *at, const char *p, const cha
     return NULL;
 }
 
-static const char *lazy(Rehearsal *r, const char *at, const char *p, const char *end) {
+static const char *lazy(DryRun *r, const char *at, const char *p, const char *end) {
     for (;; at++) {
         const char *rest = match(r, at, end + 1);
         if (rest || !item_takes(r, at, p, end)) return rest;
     }
 }
 
-static const char *open_capture(Rehearsal *r, const char *at, const char *p) {
+static const char *open_capture(DryRun *r, const char *at, const char *p) {
     if (r->count == MOST_CAPTURES) return give_up(r);
     bool position = p + 1 < r->search.pattern_end && p[1] == ')';
     r->captures[r->count++] = (Capture){at, position ? at : NULL, position};
@@ -107,7 +107,7 @@ static const char *open_capture(Rehearsal *r, const char *at, const char *p) {
     return rest;
 }
 
-static const char *close_capture(Rehearsal *r, const char *at, const char *p) {
+static const char *close_capture(DryRun *r, const char *at, const char *p) {
     int open = r->count - 1;
     while (open >= 0 && r->captures[open].end) open--;
     if (open < 0) return give_up(r);
@@ -119,7 +119,7 @@ static const char *close_capture(Rehearsal *r, const char *at, const char *p) {
 
 /* ---- Escapes that are not one character. Each moves `*p` past itself. ---- */
 
-static const char *balanced(Rehearsal *r, const char *at, const char **p) {
+static const char *balanced(DryRun *r, const char *at, const char **p) {
     if (r->search.pattern_end - *p < 4) return give_up(r);
     char opens = (*p)[2], closes = (*p)[3];
     *p += 4;
@@ -134,7 +134,7 @@ static const char *balanced(Rehearsal *r, const char *at, const char **p) {
     return NULL;
 }
 
-static const char *frontier(Rehearsal *r, const char *at, const char **p) {
+static const char *frontier(DryRun *r, const char *at, const char **p) {
     const char *set = *p + 2;
     if (set == r->search.pattern_end || *set != '[' || !(*p = item_end(r, set))) return give_up(r);
     unsigned char before = at > r->search.text ? (unsigned char)at[-1] : 0;
@@ -142,14 +142,14 @@ static const char *frontier(Rehearsal *r, const char *at, const char **p) {
     return !in_set(before, set, *p) && in_set(after, set, *p) ? at : NULL;
 }
 
-static const char *literal(Rehearsal *r, const char *at, const char *start, const char *end) {
+static const char *literal(DryRun *r, const char *at, const char *start, const char *end) {
     ptrdiff_t length = end - start;
     if (r->search.text_end - at < length || (length > 0 && *at != *start)) return NULL;
     bool same = step(r, length / BYTES_A_STEP) && memcmp(at, start, (size_t)length) == 0;
     return same ? at + length : NULL;
 }
 
-static const char *repeated(Rehearsal *r, const char *at, const char **p) {
+static const char *repeated(DryRun *r, const char *at, const char **p) {
     int index = (*p)[1] - '1';
     *p += 2;
     if (index < 0 || index >= r->count || !r->captures[index].end) return give_up(r);
@@ -159,7 +159,7 @@ static const char *repeated(Rehearsal *r, const char *at, const char **p) {
 
 /* ---- Patterns ---- */
 
-static const char *match_items(Rehearsal *r, const char *at, const char *p) {
+static const char *match_items(DryRun *r, const char *at, const char *p) {
     const char *last = r->search.pattern_end;
     while (at && p < last && step(r, 1)) {
         int escaped = *p == '%' && p + 1 < last ? p[1] : 0;
@@ -188,7 +188,7 @@ static const char *match_items(Rehearsal *r, const char *at, const char *p) {
     return r->over ? NULL : at;
 }
 
-static const char *match(Rehearsal *r, const char *at, const char *p) {
+static const char *match(DryRun *r, const char *at, const char *p) {
     if (r->depth == DEEPEST) return give_up(r);
     r->depth++;
     const char *end = match_items(r, at, p);
@@ -196,25 +196,25 @@ static const char *match(Rehearsal *r, const char *at, const char *p) {
     return end;
 }
 
-Effort lp_rehearse_search(const Search *search) {
-    Rehearsal r = {.search = *search};
-    Effort effort = {0};
+PatternCost lp_pattern_cost(const PatternSearch *search) {
+    DryRun r = {.search = *search};
+    PatternCost cost = {0};
     const char *p = search->pattern, *last_end = NULL;
     bool anchored = !search->plain && search->may_anchor && p < search->pattern_end && *p == '^';
     size_t at = search->from, length = (size_t)(search->text_end - search->text);
-    while (at <= length && effort.matches < search->most_matches && step(&r, 1)) {
+    while (at <= length && cost.matches < search->most_matches && step(&r, 1)) {
         r.count = 0;
         const char *end = search->plain ? literal(&r, search->text + at, p, search->pattern_end)
                                         : match(&r, search->text + at, p + anchored);
         if (end && end != last_end) {
             last_end = end;
-            effort.end = at = (size_t)(end - search->text);
-            effort.matches++;
+            cost.end = at = (size_t)(end - search->text);
+            cost.matches++;
         } else {
             at++;
         }
         if (anchored) break;
     }
-    effort.steps = r.steps;
-    return effort;
+    cost.steps = r.steps;
+    return cost;
 }

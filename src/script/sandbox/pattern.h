@@ -6,22 +6,22 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-typedef struct Search {
+typedef struct PatternSearch {
     const char *text, *text_end;
     const char *pattern, *pattern_end;
     size_t from;
     bool plain;      /* no character of the pattern is special */
     bool may_anchor; /* a first '^' ties it to `from` */
     double most_matches, most_steps;
-} Search;
+} PatternSearch;
 
-typedef struct Effort {
+typedef struct PatternCost {
     double steps; /* just over most_steps, if it gave up */
     double matches;
     size_t end; /* of the last match */
-} Effort;
+} PatternCost;
 
 /* A malformed pattern ends it, where Lua would raise an error. */
-Effort lp_rehearse_search(const Search *search);
+PatternCost lp_pattern_cost(const PatternSearch *search);
 
 #endif

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-struct Room {
+struct Quota {
     const char *name;
     const char *things;
     size_t share; /* bytes of the memory limit that allow one */
@@ -33,7 +33,7 @@ static uint64_t volumes(lua_State *L) {
 
 /* Counts this one too, for the next call. */
 static uint64_t messages(lua_State *L) {
-    const Mover *mover = lp_test(L, 1, TYPE_MOVER);
+    const LuaMover *mover = lp_test(L, 1, TYPE_MOVER);
     if (!mover) return 0;
     Budget *budget = lp_budget_of(L);
     uint64_t tick = lope_world_stats(mover->world->core)->ticks;
@@ -42,7 +42,7 @@ static uint64_t messages(lua_State *L) {
     return budget->sent++;
 }
 
-static const Room rooms[] = {
+static const Quota quotas[] = {
     {"world:add_mover", "movers", 4096, movers},
     {"world:add_box", "solids", 2048, solids},
     {"world:add_capsule", "solids", 2048, solids},
@@ -54,18 +54,18 @@ static const Room rooms[] = {
     {"mover:send", "messages in a tick", 1024, messages},
 };
 
-const Room *lp_room_for(const char *name) {
-    for (size_t i = 0; i < LP_COUNT(rooms); i++) {
-        if (strcmp(rooms[i].name, name) == 0) return &rooms[i];
+const Quota *lp_quota_for(const char *name) {
+    for (size_t i = 0; i < LP_COUNT(quotas); i++) {
+        if (strcmp(quotas[i].name, name) == 0) return &quotas[i];
     }
     return NULL;
 }
 
-void lp_take_room(lua_State *L, const Room *room) {
-    size_t most = lp_budget_of(L)->limit / room->share;
-    if (most == 0 || room->count(L) < most) return;
+void lp_check_quota(lua_State *L, const Quota *quota) {
+    size_t most = lp_budget_of(L)->limit / quota->share;
+    if (most == 0 || quota->count(L) < most) return;
     lp_raise(L,
              "the memory limit allows at most %zu %s; do they multiply for ever? --memory "
              "allows more",
-             most, room->things);
+             most, quota->things);
 }

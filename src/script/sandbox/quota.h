@@ -5,12 +5,12 @@
 
 #include "script/bind/binding.h"
 
-typedef struct Room Room;
+typedef struct Quota Quota;
 
 /* The cap on what the function `name` adds, or NULL. */
-const Room *lp_room_for(const char *name);
+const Quota *lp_quota_for(const char *name);
 
 /* Before that function is called, with its arguments. Raises if there is no room for one more. */
-void lp_take_room(lua_State *L, const Room *room);
+void lp_check_quota(lua_State *L, const Quota *quota);
 
 #endif

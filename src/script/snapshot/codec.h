@@ -40,7 +40,7 @@ typedef struct Encoder {
     Numbering numbers; /* by address */
     int long_strings;  /* the stack index of nil or a table: string -> its number */
     lua_Integer count; /* of values that have a number */
-    const Mover *owner;
+    const LuaMover *owner;
     int run; /* the stack index of the run in whose params to look for frozen tables, or 0 */
     bool met_handles;
     /* For messages: "the state of 'hunt'", and what a path into it starts with. */

@@ -21,7 +21,7 @@ static void push_value(lua_State *L, ValueIndex index) {
 /* ---- Runs ---- */
 
 static bool has_values_to_change(const Staging *staging, const StagedRun *staged) {
-    const Run *run = staged->run;
+    const BehaviourRun *run = staged->run;
     return staged->state || staged->params || staged->current_name || staged->signature ||
            staged->backlog || staging->shares_tables || run->state_lent || run->paused ||
            run->has_backlog || run->program->has_states;
@@ -57,7 +57,7 @@ static void commit_values(lua_State *L, const Staging *staging, const StagedRun 
 }
 
 static void commit_progress(const StagedRun *staged, bool in_place) {
-    Run *run = staged->run;
+    BehaviourRun *run = staged->run;
     bool timed = run->program->has_states || run->program->when.count > 0;
     bool ran_away = staged->flags & RUN_RAN_AWAY;
     run->started = staged->flags & RUN_STARTED;
@@ -67,7 +67,7 @@ static void commit_progress(const StagedRun *staged, bool in_place) {
     if (run->ran_away != ran_away) lp_set_run_status(run, false, ran_away);
 }
 
-static void push_own_runs(lua_State *L, const Mover *mover) {
+static void push_own_runs(lua_State *L, const LuaMover *mover) {
     lua_settop(L, LIVE_MOVERS);
     lua_rawgeti(L, LIVE_MOVERS, (lua_Integer)mover->handle.id);
     lua_getiuservalue(L, OWNER, MOVER_RUNS);
@@ -93,18 +93,18 @@ static void commit_runs(lua_State *L, const Staging *staging, const StagedMover 
 
 /* The runtime has made the mover's place in MEMBERS, so this needs no memory. */
 static void commit_member(lua_State *L, const StagedMover *staged) {
-    enum { MEMBER = OWNER + 1 };
+    enum { MOVER_RECORD = OWNER + 1 };
     lua_settop(L, LIVE_MOVERS);
     push_value(L, staged->userdata);
     push_value(L, staged->member);
     if (staged->runs) push_value(L, staged->runs), lp_install_runs(L, OWNER);
-    push_field_of(L, MEMBER, "loadout");
-    staged->mover->loadout = lua_touserdata(L, -1);
-    lua_setiuservalue(L, OWNER, MOVER_LOADOUT);
-    staged->mover->may_have_overrides = push_field_of(L, MEMBER, "overrides") != LUA_TNIL ||
-                                        push_field_of(L, MEMBER, "baseline") != LUA_TNIL;
-    lua_settop(L, MEMBER);
-    if (!lua_toboolean(L, MEMBER)) lua_pop(L, 1), lua_pushnil(L);
+    push_field_of(L, MOVER_RECORD, "tuning_info");
+    staged->mover->tuning_info = lua_touserdata(L, -1);
+    lua_setiuservalue(L, OWNER, MOVER_TUNING_INFO);
+    staged->mover->may_have_overrides = push_field_of(L, MOVER_RECORD, "overrides") != LUA_TNIL ||
+                                        push_field_of(L, MOVER_RECORD, "baseline") != LUA_TNIL;
+    lua_settop(L, MOVER_RECORD);
+    if (!lua_toboolean(L, MOVER_RECORD)) lua_pop(L, 1), lua_pushnil(L);
     lua_rawset(L, MEMBERS);
 }
 
@@ -112,7 +112,7 @@ static void commit_roster(lua_State *L, World *world) {
     lua_settop(L, MEMBERS);
     lp_push_world_value(L, world, WORLD_MOVERS);
     for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
-        Mover *mover = lua_touserdata(L, -1);
+        LuaMover *mover = lua_touserdata(L, -1);
         mover->removed = !lope_mover_valid(world->aside, mover->handle);
         if (mover->removed) lp_drop_runs(L, lua_gettop(L));
     }
@@ -123,11 +123,12 @@ static void commit_roster(lua_State *L, World *world) {
     world->roster_count = 0;
     for (lua_Integer i = 1; i <= world->run_count; lua_pop(L, 1), i++) {
         lua_rawgeti(L, NEXT_RUNS, i);
-        ((Mover *)((const Run *)lua_touserdata(L, -1))->mover)->rank = ++world->last_rank;
+        ((LuaMover *)((const BehaviourRun *)lua_touserdata(L, -1))->mover)->rank =
+            ++world->last_rank;
     }
 }
 
-static bool is_renamed(const Mover *mover) {
+static bool is_renamed(const LuaMover *mover) {
     const char *name = lope_mover_name(mover->world->aside, mover->handle);
     return name && mover->name ? strcmp(name, mover->name) != 0 : name != mover->name;
 }
@@ -135,7 +136,7 @@ static bool is_renamed(const Mover *mover) {
 static int commit(lua_State *L, void *data) {
     World *world = data;
     Staging *staging = push_staged(L, world);
-    push_context_field(L, world, "members");
+    push_context_field(L, world, "records");
     for (size_t i = 0; i < staging->mover_count; i++) {
         if (staging->movers[i].member) commit_member(L, &staging->movers[i]);
     }
@@ -150,8 +151,8 @@ static int commit(lua_State *L, void *data) {
         commit_runs(L, staging, staged);
     }
     if (staging->subject.id) return 0;
-    world->dice.seed = staging->dice.seed;
-    world->dice.state = staging->dice.state;
+    world->random.seed = staging->random.seed;
+    world->random.state = staging->random.state;
     world->restored = true;
     if (world->module->budget) world->module->budget->sent = 0;
     return 0;
@@ -162,7 +163,7 @@ static int commit(lua_State *L, void *data) {
 static void abandon_lost_modes(lua_State *L) {
     int top = lua_gettop(L);
     for (lua_Integer i = 1; lua_rawgeti(L, MODAL, i) != LUA_TNIL; lua_settop(L, top), i++) {
-        const Mover *mover = lua_touserdata(L, -1);
+        const LuaMover *mover = lua_touserdata(L, -1);
         if (lp_in_custom_mode(mover) &&
             !lp_push_mode_owner(L, top + 1, lope_mover_mode(mover->world->core, mover->handle)))
             lp_abandon_mode(mover);

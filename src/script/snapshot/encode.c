@@ -146,10 +146,10 @@ static bool put_handle(Encoder *encoder, int index) {
     lua_State *L = encoder->L;
     if (lp_is_foreign(L, index, encoder->world)) refuse(encoder, "belongs to another world");
     encoder->met_handles = true;
-    const Mover *mover = lp_test(L, index, TYPE_MOVER);
+    const LuaMover *mover = lp_test(L, index, TYPE_MOVER);
     if (mover && mover == encoder->owner) return put_tag(encoder, TAG_SELF), true;
     if (mover) return put_whole(encoder, TAG_MOVER, mover->handle.id), true;
-    const Volume *volume = lp_test(L, index, TYPE_VOLUME);
+    const LuaVolume *volume = lp_test(L, index, TYPE_VOLUME);
     if (volume) return put_whole(encoder, TAG_VOLUME, volume->handle.id), true;
     for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
         const Handle *handle = lp_test(L, index, kinds[i].type);
@@ -211,19 +211,19 @@ static int push_pairs(Encoder *encoder, int table, lua_Integer listed) {
 }
 
 /* Most keys are names that differ in their first byte. */
-static bool comes_after(const Key *a, const Key *b) {
+static bool comes_after(const OrderedKey *a, const OrderedKey *b) {
     if (a->rank == RANK_STRING && b->rank == RANK_STRING && a->text[0] != b->text[0])
         return (unsigned char)a->text[0] > (unsigned char)b->text[0];
     return lp_compare_keys(a, b) > 0;
 }
 
-static void sort_keys(Key *keys, int count) {
+static void sort_keys(OrderedKey *keys, int count) {
     if (count > FEW_KEYS) {
         qsort(keys, (size_t)count, sizeof *keys, lp_compare_keys);
         return;
     }
     for (int sorted = 1; sorted < count; sorted++) {
-        Key key = keys[sorted];
+        OrderedKey key = keys[sorted];
         int at = sorted;
         for (; at > 0 && comes_after(&keys[at - 1], &key); at--) keys[at] = keys[at - 1];
         keys[at] = key;
@@ -234,7 +234,7 @@ static void sort_keys(Key *keys, int count) {
 static void put_pairs(Encoder *encoder, int table, lua_Integer listed, bool tree) {
     lua_State *L = encoder->L;
     int first = lua_gettop(L) + 1, count = push_pairs(encoder, table, listed);
-    Key few[FEW_KEYS],
+    OrderedKey few[FEW_KEYS],
         *keys = count > FEW_KEYS ? lp_push_array(L, (size_t)count, sizeof *keys) : few;
     for (int i = 0; i < count; i++) {
         keys[i] = lp_key_at(L, first + 2 * i);
@@ -246,7 +246,7 @@ static void put_pairs(Encoder *encoder, int table, lua_Integer listed, bool tree
     }
     sort_keys(keys, count);
     write_varint(&encoder->writer, (uint64_t)count);
-    for (const Key *key = keys; key < keys + count; key++) {
+    for (const OrderedKey *key = keys; key < keys + count; key++) {
         encoder->trail[encoder->depth - 1].key = key->place;
         key->rank == RANK_STRING ? put_string(encoder, key->place, key->text, key->order)
                                  : put_value(encoder, key->place, tree);

@@ -3,7 +3,7 @@ binding_sources += files(
   'decode.c',
   'digest.c',
   'encode.c',
-  'loadout.c',
+  'tuning_info.c',
   'methods.c',
   'numbering.c',
   'read.c',

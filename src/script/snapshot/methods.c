@@ -13,7 +13,7 @@ typedef struct Subject {
 } Subject;
 
 static Subject subject_of(lua_State *L, bool is_mover) {
-    const Mover *mover = is_mover ? lp_mover_self(L) : NULL;
+    const LuaMover *mover = is_mover ? lp_mover_self(L) : NULL;
     World *world = mover ? mover->world : lp_self(L, TYPE_WORLD);
     lp_check_between_steps(L, world);
     return (Subject){world, mover ? mover->handle : (lope_mover){0}};

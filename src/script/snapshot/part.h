@@ -46,16 +46,17 @@ bool lp_part_run(World *world, JobFn *job, void *data, lope_error_code code, lop
 
 /* The mover at that place of the roster, if it is `handle`. A snapshot's time goes into waiting for
  * memory, so this starts on the movers that follow: each leads to its runs, one by one. */
-static inline Mover *from_roster(const World *world, size_t place, lope_mover handle) {
+static inline LuaMover *from_roster(const World *world, size_t place, lope_mover handle) {
     enum { AHEAD = 3 };
     if (place >= world->roster_count) return NULL;
-    Mover *const *at = world->roster + place;
+    LuaMover *const *at = world->roster + place;
     if (place + 3 * AHEAD < world->roster_count) {
-        const Mover *near = at[AHEAD], *middle = at[2 * AHEAD], *far = at[3 * AHEAD];
+        const LuaMover *near = at[AHEAD], *middle = at[2 * AHEAD], *far = at[3 * AHEAD];
         if (far) prefetch(far, sizeof *far);
-        if (middle && middle->first_run) prefetch(middle->first_run, offsetof(Run, limits));
+        if (middle && middle->first_run)
+            prefetch(middle->first_run, offsetof(BehaviourRun, limits));
         if (near && near->first_run && near->first_run->next)
-            prefetch(near->first_run->next, offsetof(Run, limits));
+            prefetch(near->first_run->next, offsetof(BehaviourRun, limits));
     }
     return *at && (*at)->handle.id == handle.id ? *at : NULL;
 }
@@ -75,8 +76,8 @@ static inline void push_context_field(lua_State *L, const World *world, const ch
 /* Makes the value at `index` a user value of the world. Does not allocate. */
 static inline void keep_in_world(lua_State *L, const World *world, int value, int index) {
     lua_pushvalue(L, index);
-    lua_xmove(L, world->shelf, 1);
-    lua_setiuservalue(world->shelf, 1, value);
+    lua_xmove(L, world->anchor, 1);
+    lua_setiuservalue(world->anchor, 1, value);
 }
 
 #endif

@@ -5,8 +5,8 @@
 #include "script/bind/arguments.h"
 #include "script/bind/objects.h"
 #include "script/runtime.h"
-#include "script/snapshot/loadout.h"
 #include "script/snapshot/reading.h"
+#include "script/snapshot/tuning_info.h"
 
 /* ---- What read_runs.c shares ---- */
 
@@ -168,7 +168,7 @@ static bool keeps_its_handles(Reading *reading, const SavedString *recipe) {
     return !decoder.moved_handles;
 }
 
-static bool has_same_loadout(Reading *reading, const Origin *origin, const Loadout *own) {
+static bool has_same_tuning_info(Reading *reading, const Origin *origin, const TuningInfo *own) {
     uint64_t both = HAS_RECIPE | HAS_SUMMARY;
     if (!own) return !(origin->flags & both);
     if ((origin->flags & both) != both || origin->version != own->version) return false;
@@ -180,31 +180,31 @@ static bool has_same_loadout(Reading *reading, const Origin *origin, const Loado
            string_equals(&reading->strings[origin->summary], own->summary.bytes, own->summary.size);
 }
 
-static bool has_same_overrides(Reading *reading, const Origin *origin, const Mover *mover) {
+static bool has_same_overrides(Reading *reading, const Origin *origin, const LuaMover *mover) {
     lua_State *L = reading->decoder.L;
     if (!mover->may_have_overrides) return !(origin->flags & (HAS_OVERRIDES | HAS_BASELINE));
-    enum { MEMBER = BASELINE + 1, OWN_OVERRIDES, OWN_BASELINE };
+    enum { MOVER_RECORD = BASELINE + 1, OWN_OVERRIDES, OWN_BASELINE };
     need_owner(reading);
     lua_settop(L, BASELINE);
     lua_pushvalue(L, OWNER);
     lua_rawget(L, MEMBERS);
-    push_field_of(L, MEMBER, "overrides");
-    push_field_of(L, MEMBER, "baseline");
+    push_field_of(L, MOVER_RECORD, "overrides");
+    push_field_of(L, MOVER_RECORD, "baseline");
     return lp_same_tree(L, OVERRIDES, OWN_OVERRIDES) &&
            (reading->request->mover.id || lp_same_tree(L, BASELINE, OWN_BASELINE));
 }
 
-static bool is_as_saved(Reading *reading, const Origin *origin, const Mover *mover) {
+static bool is_as_saved(Reading *reading, const Origin *origin, const LuaMover *mover) {
     bool same_tuning = reading->request->mover.id ||
                        (!mover->removed && mover->late == ((origin->flags & IS_LATE) != 0) &&
-                        has_same_loadout(reading, origin, mover->loadout));
+                        has_same_tuning_info(reading, origin, mover->tuning_info));
     return same_tuning && has_same_overrides(reading, origin, mover);
 }
 
 /* For the decoder's owner. */
 static StagedMover *stage_mover(Reading *reading) {
     Staging *staging = &reading->staging;
-    Mover *mover = from_roster(reading->world, staging->mover_count, reading->decoder.owner);
+    LuaMover *mover = from_roster(reading->world, staging->mover_count, reading->decoder.owner);
     if (!mover) need_owner(reading), mover = lua_touserdata(reading->decoder.L, OWNER);
     staging->movers[staging->mover_count] = (StagedMover){.mover = mover};
     return &staging->movers[staging->mover_count++];
@@ -230,9 +230,9 @@ static Verdict stage_outcome(Reading *reading, StagedMover *staged) {
                        request->retune(request, staged->mover->handle, lp_to_tuning(L, -1)));
     lua_pushvalue(L, OWNER);
     staged->userdata = stage_value(reading);
-    lua_getfield(L, outcome, "member");
+    lua_getfield(L, outcome, "record");
     staged->member = stage_value(reading);
-    Run *first = staged->mover->first_run;
+    BehaviourRun *first = staged->mover->first_run;
     if (!flag_in(L, outcome, "keeps_runs")) {
         lp_push_new_runs(L, OWNER, verdict.entries);
         lua_rawgeti(L, -1, 1);
@@ -256,7 +256,7 @@ static void note_modal(Reading *reading) {
 static void take_mover(Reading *reading) {
     lua_State *L = reading->decoder.L;
     StagedMover *staged = stage_mover(reading);
-    const Mover *mover = staged->mover;
+    const LuaMover *mover = staged->mover;
     Origin origin = take_origin(reading);
     Verdict verdict = {0};
     staged->late = reading->request->mover.id ? mover->late : origin.flags & IS_LATE;
@@ -436,10 +436,10 @@ static void take_head(Reading *reading) {
     if (lp_behaviours_are_old(reading->request)) migrate(reading);
     decoder_expects(decoder, read_whole(&decoder->reader, 1) == PART_VERSION,
                     "it is not from a script, or is of a later format");
-    reading->staging.dice = reading->world->dice;
+    reading->staging.random = reading->world->random;
     if (!(take_flags(reading, PART_FLAGS) & PART_HAS_DICE)) return;
-    reading->staging.dice.seed = read_whole(&decoder->reader, 8);
-    reading->staging.dice.state = read_whole(&decoder->reader, 8);
+    reading->staging.random.seed = read_whole(&decoder->reader, 8);
+    reading->staging.random.state = read_whole(&decoder->reader, 8);
 }
 
 static void fill_stack(lua_State *L, Reading *reading) {
@@ -451,7 +451,7 @@ static void fill_stack(lua_State *L, Reading *reading) {
     lp_push_world_value(L, world, WORLD_STAGED_RUNS);
     lua_settop(L, LIVE_MOVERS - 1);
     lp_push_world_value(L, world, WORLD_MOVERS);
-    push_context_field(L, world, "members");
+    push_context_field(L, world, "records");
 }
 
 static int check(lua_State *L, void *data) {

@@ -5,11 +5,12 @@
 
 enum { LONGEST_NAME_SHOWN = 100 };
 
-void lp_stage_runs(Reading *reading, StagedMover *mover, Run *first, const Verdict *verdict) {
+void lp_stage_runs(Reading *reading, StagedMover *mover, BehaviourRun *first,
+                   const Verdict *verdict) {
     lua_State *L = reading->decoder.L;
     Staging *staging = &reading->staging;
     mover->first_run = staging->run_count;
-    for (Run *run = first; run; run = run->next) {
+    for (BehaviourRun *run = first; run; run = run->next) {
         if (staging->run_count == reading->run_capacity) {
             reading->run_capacity = lp_reserve_block(L, STAGED_RUNS, staging->run_count,
                                                      staging->run_count + 1, sizeof(StagedRun));

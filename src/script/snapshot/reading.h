@@ -79,7 +79,8 @@ typedef struct Verdict {
 } Verdict;
 
 /* Stages `first` and the runs that follow it, each to start afresh. */
-void lp_stage_runs(Reading *reading, StagedMover *mover, Run *first, const Verdict *verdict);
+void lp_stage_runs(Reading *reading, StagedMover *mover, BehaviourRun *first,
+                   const Verdict *verdict);
 
 /* Reads a mover's runs into those that are staged for it. */
 void lp_take_runs(Reading *reading, const StagedMover *mover, const Verdict *verdict);

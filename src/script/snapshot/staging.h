@@ -22,7 +22,7 @@ enum {
 typedef uint32_t ValueIndex;
 
 typedef struct StagedRun {
-    Run *run;
+    BehaviourRun *run;
     double seconds;
     lua_Integer empty_state; /* its number in SEEN, if it was saved empty; else see `state` */
     ValueIndex state;        /* with neither, the run keeps the empty one that it has */
@@ -33,7 +33,7 @@ typedef struct StagedRun {
 } StagedRun;
 
 typedef struct StagedMover {
-    Mover *mover;
+    LuaMover *mover;
     size_t first_run, run_count; /* in the array of runs */
     ValueIndex userdata;         /* given with `member`, which is false for none */
     ValueIndex member;           /* with none, it keeps the one that it has */
@@ -47,7 +47,7 @@ typedef struct Staging {
     StagedRun *runs;
     size_t mover_count, run_count;
     lope_mover subject; /* null for the whole world */
-    Dice dice;
+    ScriptRandom random;
     bool shares_tables; /* as in Decoder */
     bool any_paused, any_renamed;
 } Staging;

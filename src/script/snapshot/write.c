@@ -1,7 +1,7 @@
 /* Writing the behaviours' part of a snapshot. */
 #include "script/bind/arguments.h"
-#include "script/snapshot/loadout.h"
 #include "script/snapshot/part.h"
+#include "script/snapshot/tuning_info.h"
 
 bool lp_part_run(World *world, JobFn *job, void *data, lope_error_code code, lope_error *error) {
     Failure failure;
@@ -57,7 +57,7 @@ static inline bool put_shared(Saving *saving, SharedString string) {
 
 /* ---- Runs ---- */
 
-static unsigned flags_of_run(const Run *run) {
+static unsigned flags_of_run(const BehaviourRun *run) {
     bool timed = run->program->when.count > 0 && run->seconds > 0;
     return (run->started ? RUN_STARTED : 0) | (run->entered ? RUN_ENTERED : 0) |
            (run->program->has_states ? RUN_IN_STATE : 0) | (timed ? RUN_TIMED : 0) |
@@ -66,7 +66,7 @@ static unsigned flags_of_run(const Run *run) {
 }
 
 /* What Lua holds of the mover's run at that place. */
-static void put_run_values(Saving *saving, const Run *run, int place) {
+static void put_run_values(Saving *saving, const BehaviourRun *run, int place) {
     Encoder *encoder = &saving->encoder;
     lua_State *L = encoder->L;
     enum { OWN_RUNS = OWNER + 1, RUN };
@@ -93,7 +93,7 @@ static void put_run_values(Saving *saving, const Run *run, int place) {
     encoder->run = 0;
 }
 
-static void put_run(Saving *saving, const Run *run, int place) {
+static void put_run(Saving *saving, const BehaviourRun *run, int place) {
     Encoder *encoder = &saving->encoder;
     const Program *program = run->program;
     unsigned flags = flags_of_run(run);
@@ -107,46 +107,46 @@ static void put_run(Saving *saving, const Run *run, int place) {
     if (flags & (RUN_IN_STATE | RUN_TIMED)) write_double(&encoder->writer, run->seconds);
 }
 
-static void put_runs(Saving *saving, const Run *first) {
+static void put_runs(Saving *saving, const BehaviourRun *first) {
     int count = 0;
-    for (const Run *run = first; run; run = run->next) count++;
+    for (const BehaviourRun *run = first; run; run = run->next) count++;
     write_varint(&saving->encoder.writer, (uint64_t)count);
     for (int place = 1; first; first = first->next) put_run(saving, first, place++);
 }
 
 /* ---- Movers ---- */
 
-static bool is_in_behaviours_mode(const Saving *saving, const Mover *mover) {
+static bool is_in_behaviours_mode(const Saving *saving, const LuaMover *mover) {
     lua_State *L = saving->encoder.L;
     const lope_world *core = saving->world->aside;
-    const Run *run = mover->first_run;
+    const BehaviourRun *run = mover->first_run;
     while (run && !run->program->has_modes) run = run->next;
     if (!run || !lope_mover_in_custom_mode(core, mover->handle)) return false;
     push_owner(saving, mover->handle);
     return lp_push_mode_owner(L, OWNER, lope_mover_mode(core, mover->handle));
 }
 
-static unsigned origin_flags(const Saving *saving, const Mover *mover) {
-    return (mover->loadout ? HAS_RECIPE | HAS_SUMMARY : 0) |
+static unsigned origin_flags(const Saving *saving, const LuaMover *mover) {
+    return (mover->tuning_info ? HAS_RECIPE | HAS_SUMMARY : 0) |
            (mover->late ? IS_LATE : BASELINE_IS_KNOWN) |
            (is_in_behaviours_mode(saving, mover) ? IN_BEHAVIOURS_MODE : 0);
 }
 
 /* Returns whether its recipe is new. */
-static bool put_loadout(Saving *saving, const Loadout *loadout) {
-    bool is_new = put_shared(saving, loadout->recipe);
-    write_whole(&saving->encoder.writer, loadout->version, 8);
-    put_shared(saving, loadout->summary);
+static bool put_tuning_info(Saving *saving, const TuningInfo *tuning_info) {
+    bool is_new = put_shared(saving, tuning_info->recipe);
+    write_whole(&saving->encoder.writer, tuning_info->version, 8);
+    put_shared(saving, tuning_info->summary);
     return is_new;
 }
 
 /* No snapshot can hold its functions, so the world keeps its tuning. */
-static void pin_tuning(const Saving *saving, const Mover *mover) {
+static void pin_tuning(const Saving *saving, const LuaMover *mover) {
     lua_State *L = saving->encoder.L;
     push_owner(saving, mover->handle);
     push_context_field(L, saving->world, "pinned");
-    lua_getiuservalue(L, OWNER, MOVER_LOADOUT);
-    lua_getiuservalue(L, -1, LOADOUT_ROOT);
+    lua_getiuservalue(L, OWNER, MOVER_TUNING_INFO);
+    lua_getiuservalue(L, -1, TUNING_INFO_TEMPLATE);
     lua_pushboolean(L, true);
     lua_rawset(L, OWNER + 1);
 }
@@ -167,14 +167,14 @@ static void put_overrides(Encoder *encoder, unsigned flags) {
     if (flags & HAS_BASELINE) put_value_of(encoder, what, "params", true);
 }
 
-static Mover *look_up(const Saving *saving, lope_mover handle) {
+static LuaMover *look_up(const Saving *saving, lope_mover handle) {
     push_owner(saving, handle);
     return lua_touserdata(saving->encoder.L, OWNER);
 }
 
 /* Takes NULL for a mover that Lua has not seen. */
-static void put_mover(Saving *saving, const Mover *mover) {
-    static const Mover unseen;
+static void put_mover(Saving *saving, const LuaMover *mover) {
+    static const LuaMover unseen;
     Encoder *encoder = &saving->encoder;
     encoder->owner = mover;
     if (!mover) mover = &unseen;
@@ -186,16 +186,16 @@ static void put_mover(Saving *saving, const Mover *mover) {
         flags |= push_overrides(encoder->L, saving->durable);
     }
     write_varint(&encoder->writer, flags);
-    bool is_new = flags & HAS_RECIPE && put_loadout(saving, mover->loadout);
+    bool is_new = flags & HAS_RECIPE && put_tuning_info(saving, mover->tuning_info);
     if (tuned) put_overrides(encoder, flags);
-    if (is_new && mover->loadout->has_functions) pin_tuning(saving, mover);
+    if (is_new && mover->tuning_info->has_functions) pin_tuning(saving, mover);
     put_runs(saving, mover->first_run);
 }
 
 static void reserve_roster(lua_State *L, World *world, size_t count) {
     lp_push_world_value(L, world, WORLD_ROSTER);
-    if (lua_rawlen(L, -1) >= count * sizeof(Mover *)) return;
-    Mover **roster = lp_push_array(L, count + count / 2, sizeof(Mover *));
+    if (lua_rawlen(L, -1) >= count * sizeof(LuaMover *)) return;
+    LuaMover **roster = lp_push_array(L, count + count / 2, sizeof(LuaMover *));
     keep_in_world(L, world, WORLD_ROSTER, -1);
     world->roster = roster;
     world->roster_count = 0;
@@ -210,7 +210,7 @@ static void put_movers(Saving *saving) {
     lope_world_movers(world->aside, movers, count);
     reserve_roster(L, world, count);
     for (size_t i = 0; i < count; i++) {
-        Mover *mover = from_roster(world, i, movers[i]);
+        LuaMover *mover = from_roster(world, i, movers[i]);
         if (!mover) world->roster[i] = mover = look_up(saving, movers[i]);
         put_mover(saving, mover);
     }
@@ -256,8 +256,8 @@ static void put_cameras(Saving *saving) {
 static void put_world(Saving *saving) {
     lua_State *L = saving->encoder.L;
     const World *world = saving->world;
-    write_whole(&saving->encoder.writer, world->dice.seed, 8);
-    write_whole(&saving->encoder.writer, world->dice.state, 8);
+    write_whole(&saving->encoder.writer, world->random.seed, 8);
+    write_whole(&saving->encoder.writer, world->random.state, 8);
     put_movers(saving);
     saving->encoder.owner = NULL;
     lua_settop(L, LIST);
@@ -295,7 +295,7 @@ static int save(lua_State *L, void *data) {
     lp_push_world_value(L, world, WORLD_NUMBERS);
     lua_pushnil(L);
     lp_push_world_value(L, world, WORLD_MOVERS);
-    push_context_field(L, world, "members");
+    push_context_field(L, world, "records");
     for (;;) {
         *writer = (Writer){lua_touserdata(L, BUFFER), lua_rawlen(L, BUFFER), 0};
         put_part(saving);

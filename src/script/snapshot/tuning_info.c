@@ -1,4 +1,4 @@
-#include "script/snapshot/loadout.h"
+#include "script/snapshot/tuning_info.h"
 
 #include "script/bind/arguments.h"
 #include "script/snapshot/codec.h"
@@ -11,14 +11,14 @@ SharedString lp_to_shared_string(lua_State *L, int index) {
 }
 
 /* loadout(recipe, summary, root?, version, has_handles) */
-static int new_loadout(lua_State *L) {
-    Loadout loadout = {.recipe = lp_to_shared_string(L, LOADOUT_RECIPE),
-                       .summary = lp_to_shared_string(L, LOADOUT_SUMMARY),
-                       .version = (uint64_t)lua_tointeger(L, 4),
-                       .has_handles = lua_toboolean(L, 5),
-                       .has_functions = lua_toboolean(L, LOADOUT_ROOT)};
-    *(Loadout *)lua_newuserdatauv(L, sizeof loadout, LOADOUT_VALUES) = loadout;
-    for (int value = 1; value <= LOADOUT_VALUES; value++) {
+static int new_tuning_info(lua_State *L) {
+    TuningInfo tuning_info = {.recipe = lp_to_shared_string(L, TUNING_INFO_RECIPE),
+                              .summary = lp_to_shared_string(L, TUNING_INFO_SUMMARY),
+                              .version = (uint64_t)lua_tointeger(L, 4),
+                              .has_handles = lua_toboolean(L, 5),
+                              .has_functions = lua_toboolean(L, TUNING_INFO_TEMPLATE)};
+    *(TuningInfo *)lua_newuserdatauv(L, sizeof tuning_info, TUNING_INFO_VALUES) = tuning_info;
+    for (int value = 1; value <= TUNING_INFO_VALUES; value++) {
         lua_pushvalue(L, value);
         lua_setiuservalue(L, -2, value);
     }
@@ -54,5 +54,5 @@ static int decode(lua_State *L) {
     return 1;
 }
 
-const luaL_Reg lp_loadout_natives[] = {
-    {"loadout", new_loadout}, {"encode", encode}, {"decode", decode}, {NULL, NULL}};
+const luaL_Reg lp_tuning_info_natives[] = {
+    {"tuning_info", new_tuning_info}, {"encode", encode}, {"decode", decode}, {NULL, NULL}};

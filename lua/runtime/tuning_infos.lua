@@ -1,12 +1,12 @@
 -- A loadout is what a snapshot says of a mover's tuning: its recipe, its version, and a summary of
 -- its behaviours. By the summary a restore names what has been edited, and finds the behaviours of
--- a tuning whose file is gone. See src/script/snapshot/loadout.h.
+-- a tuning whose file is gone. See src/script/snapshot/tuning_info.h.
 
 local native = require "runtime.native"
 local library = require "runtime.library"
 local recipes = require "runtime.recipes"
 
-local loadouts = {}
+local tuning_infos = {}
 
 ---One behaviour in a summary. The last three are there only for a tuning that is read from files.
 ---@class runtime.SavedUse
@@ -64,7 +64,7 @@ end
 ---Of a behaviour in a table, only the callbacks count: the rest of its file is not its own.
 ---@param context runtime.Context
 ---@param version runtime.Tuning
----@param use runtime.Use
+---@param use runtime.BehaviourUse
 ---@return integer
 local function code_digest(context, version, use)
   if use.entry then return add_file(context, 0, use.entry, {}) end
@@ -76,20 +76,20 @@ end
 
 -- Making one
 
----@param root runtime.Root
-local function is_read_from_files(root)
-  local base = root.tuning.layers[1]
-  return root.faults ~= nil or base ~= nil and not base.from_call
+---@param template runtime.Template
+local function is_read_from_files(template)
+  local base = template.tuning.layers[1]
+  return template.faults ~= nil or base ~= nil and not base.from_call
 end
 
----@param root runtime.Root
----@param use runtime.Use
+---@param template runtime.Template
+---@param use runtime.BehaviourUse
 ---@return runtime.SavedUse
-local function summary_of(context, root, use)
+local function summary_of(context, template, use)
   local found = use.behaviour
-  found.digest = found.digest or code_digest(context, root.tuning, use)
+  found.digest = found.digest or code_digest(context, template.tuning, use)
   local saved = { name = use.name, code = found.digest, params = native.digest_value(use.params) }
-  if is_read_from_files(root) then
+  if is_read_from_files(template) then
     saved.stock, saved.file = use.stock, recipes.name_of(context, use.entry and use.entry.path)
     saved.given = next(use.given) and recipes.writable(context, use.given) or nil
   end
@@ -97,20 +97,25 @@ local function summary_of(context, root, use)
 end
 
 ---@param context runtime.Context
----@param root runtime.Root
----@return runtime.Loadout
-function loadouts.of(context, root)
-  local version = root.tuning
-  if root.summarized == version then return root.loadout end
+---@param template runtime.Template
+---@return runtime.TuningInfo
+function tuning_infos.of(context, template)
+  local version = template.tuning
+  if template.summarized == version then return template.tuning_info end
   local uses = {}
   for index, use in ipairs(version.uses) do
-    uses[index] = summary_of(context, root, use)
+    uses[index] = summary_of(context, template, use)
   end
-  local summary, digest = native.encode(uses, context.world), recipes.version(context, root)
-  root.loadout =
-    native.loadout(root.recipe, summary, root.number and root, digest, root.has_handles)
-  root.summary, root.summarized = uses, version
-  return root.loadout
+  local summary, digest = native.encode(uses, context.world), recipes.version(context, template)
+  template.tuning_info = native.tuning_info(
+    template.recipe,
+    summary,
+    template.number and template,
+    digest,
+    template.has_handles
+  )
+  template.summary, template.summarized = uses, version
+  return template.tuning_info
 end
 
 -- Reading one
@@ -118,7 +123,7 @@ end
 ---@param context runtime.Context
 ---@param bytes string?
 ---@return table<integer|string, runtime.SavedUse> summary in order, and by name
-function loadouts.read_summary(context, bytes)
+function tuning_infos.read_summary(context, bytes)
   local list, summary = bytes and native.decode(bytes, context.world) or {}, {}
   if type(list) ~= "table" then recipes.damaged "a tuning is wrong" end
   for index, use in ipairs(list) do
@@ -131,14 +136,14 @@ function loadouts.read_summary(context, bytes)
 end
 
 ---@param context runtime.Context
----@param root runtime.Root
+---@param template runtime.Template
 ---@param saved table<integer|string, runtime.SavedUse>
 ---@param saved_values table? of the table that the tuning was, since a digest leaves out handles
 ---@return table<string, string> edits a message for each behaviour that has been edited, by name
-function loadouts.edits(context, root, saved, saved_values)
-  local edits, layer = {}, not root.faults and saved_values and root.source.layer
-  loadouts.of(context, root)
-  for _, use in ipairs(root.summary) do
+function tuning_infos.edits(context, template, saved, saved_values)
+  local edits, layer = {}, not template.faults and saved_values and template.source.layer
+  tuning_infos.of(context, template)
+  for _, use in ipairs(template.summary) do
     local name, old = use.name, saved[use.name]
     local given = layer and type(layer.values[name]) == "table" and layer.values[name]
     local old_given = given and saved_values and saved_values[name]
@@ -154,4 +159,4 @@ function loadouts.edits(context, root, saved, saved_values)
   return edits
 end
 
-return loadouts
+return tuning_infos
