@@ -104,8 +104,9 @@ endif
 # The programs, and the tests that run them, need POSIX.
 has_programs = lua.found() and not windows
 if has_programs
-  subdir('src/cli')
-  subdir('src/play')
+  foreach folder : ['support', 'plot', 'stage', 'cli', 'play']
+    subdir('src' / folder)
+  endforeach
 endif
 
 if meson.is_subproject()

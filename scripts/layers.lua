@@ -3,27 +3,15 @@
 
 local ORDER = [[
   include base tuning gravity path steer collide walk nav mover avoid camera durable world
-  snapshot net migrations formats adapters script cli play
+  snapshot net migrations formats adapters script support plot stage cli play
 ]]
-local PUBLIC_ONLY = { include = true, cli = true, play = true }
--- The window shares these with the command. They too use the public headers alone, but for the
--- container of stored files and the migration of recordings.
-local SHARED = {
-  ["base/bytes.h"] = "cli",
-  ["cli/clock.h"] = "play",
-  ["cli/command.h"] = "play",
-  ["cli/geometry.h"] = "play",
-  ["cli/list.h"] = "play",
-  ["cli/net.h"] = "play",
-  ["cli/output.h"] = "play",
-  ["cli/paths.h"] = "play",
-  ["cli/reasons.h"] = "play",
-  ["cli/recorder.h"] = "play",
-  ["cli/saves.h"] = "play",
-  ["cli/stage.h"] = "play",
-  ["cli/text.h"] = "play",
-  ["migrations/recording_1.h"] = "cli",
+-- Of the library, a tool may include only the public headers and src/base.
+local TOOLS = { support = true, plot = true, stage = true, cli = true, play = true }
+-- Each header here may also be included by the folder beside it.
+local EXCEPTIONS = {
+  ["migrations/recording_1.h"] = "stage",
   ["migrations/snapshot_1.h"] = "snapshot",
+  ["script/assets/disk.h"] = "stage",
 }
 local LUA_HEADERS = { ["lua.h"] = true, ["lauxlib.h"] = true, ["lualib.h"] = true }
 
@@ -46,12 +34,15 @@ local function objection(folder, header)
   if (other == "Jolt" or header == "lope/jolt.h") and folder ~= "adapters" then
     return "only src/adapters knows Jolt"
   end
-  if other == "cglm" and PUBLIC_ONLY[folder] then return "cglm is private to the library" end
+  if other == "cglm" and folder == "include" then return "public headers need no cglm" end
   if header == "lope/script.h" and rank[folder] < rank.script then
     return "the core knows no scripts"
   end
-  if not rank[other] or other == folder or SHARED[header] == folder then return nil end
-  if PUBLIC_ONLY[folder] then return "it may use the public headers alone" end
+  if not rank[other] or other == folder or EXCEPTIONS[header] == folder then return nil end
+  if TOOLS[folder] and not TOOLS[other] and other ~= "base" then
+    return "a tool uses the library through its public headers"
+  end
+  if folder == "play" and other == "cli" then return "what both programs need is in src/stage" end
   if rank[other] > rank[folder] then return ("%s comes after %s"):format(other, folder) end
 end
 

@@ -94,7 +94,7 @@ if has_play and cc.has_link_argument('-Wl,--wrap=SDL_PollEvent')
     '../src/play/testing/gamepad.c',
     c_args: lope_args,
     objects: lope_play.extract_all_objects(recursive: true),
-    link_with: [cli_shared, helpers],
+    link_with: [stage, helpers],
     dependencies: [lope_script_dep, lope_dep, maths, play_libraries],
     link_args: '-Wl,--wrap=SDL_PollEvent',
   )

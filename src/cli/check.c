@@ -1,8 +1,8 @@
 /* lope check: finds the faults in files, and tries what can be run. */
-#include "commands.h"
-#include "progress.h"
-#include "stage.h"
-#include "text.h"
+#include "cli/subcommands.h"
+#include "stage/progress.h"
+#include "stage/stage.h"
+#include "support/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,9 +14,9 @@
 /* Beside the body, behind it and ahead of it, so that turning and arriving are both tried. */
 static const lope_point goals[] = {{3, 0, 0}, {0, 0, 4}, {0, 0, -2}};
 
-typedef enum Verdict { GOOD, DOUBTFUL, BAD } Verdict;
+typedef enum CheckResult { GOOD, DOUBTFUL, BAD } CheckResult;
 
-static Verdict condemn(const char *message) {
+static CheckResult fail(const char *message) {
     show_fault(message);
     return BAD;
 }
@@ -35,11 +35,11 @@ static bool is_certain(const char *message) {
 }
 
 /* Shows each error once, however many movers raise it. */
-static Verdict play(const Stage *stage, int seconds, bool alone) {
-    Verdict verdict = GOOD;
+static CheckResult play(const Stage *stage, int seconds, bool alone) {
+    CheckResult verdict = GOOD;
     lope_error error;
     for (int tick = 0; tick < seconds * HZ; tick++) {
-        if (!lope_world_step(stage->world, 1.0 / HZ, &error)) return condemn(error.message);
+        if (!lope_world_step(stage->world, 1.0 / HZ, &error)) return fail(error.message);
         const lope_event *event = NULL;
         for (size_t i = 0; (event = lope_world_event(stage->world, i)); i++) {
             if (event->kind != LOPE_EVENT_ERROR) continue;
@@ -50,45 +50,46 @@ static Verdict play(const Stage *stage, int seconds, bool alone) {
     return verdict;
 }
 
-static Verdict try_tuning(Stage *stage, const char *file) {
+static CheckResult try_tuning(Stage *stage, const char *file) {
     lope_error error;
     lope_mover mover = stage_add_body(stage, file, 0, &error);
-    if (!mover.id) return condemn(error.message);
-    Verdict worst = GOOD;
+    if (!mover.id) return fail(error.message);
+    CheckResult worst = GOOD;
     for (size_t i = 0; i < COUNT(goals); i++) {
         lope_mover_go_to(stage->world, mover, goals[i], NULL, NULL); /* it may have been removed */
-        Verdict verdict = play(stage, SECONDS_A_GOAL, true);
+        CheckResult verdict = play(stage, SECONDS_A_GOAL, true);
         if (verdict > worst) worst = verdict;
     }
     return worst;
 }
 
 /* The scene is played again from its start, on a stage of its own. */
-static Verdict try_rollback(const Sandbox *sandbox, const char *file) {
+static CheckResult try_rollback(const SandboxOptions *sandbox, const char *file) {
     lope_error error;
     Stage stage = {.muted = true};
     bool good = stage_open(&stage, sandbox, HZ, &error) &&
                 lope_script_run_scene(stage.script, file, &error) &&
                 lope_script_check_rollback(stage.script, SCENE_SECONDS, &error);
     stage_close(&stage);
-    return good ? GOOD : condemn(error.message);
+    return good ? GOOD : fail(error.message);
 }
 
-static Verdict try_scene(const Stage *stage, const Sandbox *sandbox, const char *file) {
+static CheckResult try_scene(const Stage *stage, const SandboxOptions *sandbox, const char *file) {
     lope_error error;
-    if (!lope_script_run_scene(stage->script, file, &error)) return condemn(error.message);
+    if (!lope_script_run_scene(stage->script, file, &error)) return fail(error.message);
     return play(stage, SCENE_SECONDS, false) == GOOD ? try_rollback(sandbox, file) : BAD;
 }
 
-static Verdict judge(Stage *stage, const Sandbox *sandbox, const char *file, const char **kind) {
+static CheckResult check_file(Stage *stage, const SandboxOptions *sandbox, const char *file,
+                              const char **kind) {
     lope_error error;
     *kind = lope_script_check(stage->script, file, &error);
-    if (!*kind) return condemn(error.message);
+    if (!*kind) return fail(error.message);
     if (strcmp(*kind, "scene") == 0) return try_scene(stage, sandbox, file);
     return strcmp(*kind, "tuning") == 0 ? try_tuning(stage, file) : GOOD;
 }
 
-static void report(const char *file, const char *kind, Verdict verdict) {
+static void report(const char *file, const char *kind, CheckResult verdict) {
     char *name = text_clean(file);
     progress_wipe();
     if (verdict == BAD) {
@@ -101,7 +102,7 @@ static void report(const char *file, const char *kind, Verdict verdict) {
     free(name);
 }
 
-static bool check_all(const Words *files, const Sandbox *sandbox) {
+static bool check_all(const Words *files, const SandboxOptions *sandbox) {
     size_t bad = 0;
     for (size_t i = 0; i < files->count; i++) {
         progress_show("checking", (double)i, (double)files->count, "files");
@@ -112,7 +113,7 @@ static bool check_all(const Words *files, const Sandbox *sandbox) {
             return show_fault(error.message);
         }
         const char *kind = NULL;
-        Verdict verdict = judge(&stage, sandbox, files->at[i], &kind);
+        CheckResult verdict = check_file(&stage, sandbox, files->at[i], &kind);
         report(files->at[i], kind, verdict);
         bad += verdict == BAD;
         stage_close(&stage);
@@ -121,10 +122,10 @@ static bool check_all(const Words *files, const Sandbox *sandbox) {
     return bad == 0;
 }
 
-static int check_main(char **words) {
-    Sandbox sandbox = sandbox_defaults();
+static int check_main(char **argv) {
+    SandboxOptions sandbox = sandbox_defaults();
     Words files = {0};
-    bool read = sandbox_read_words(&sandbox, words, NULL, 0, &files) &&
+    bool read = stage_parse_arguments(&sandbox, argv, NULL, 0, &files) &&
                 (files.count > 0 || complain("the files to check are missing"));
     int status = read ? exit_status(check_all(&files, &sandbox)) : EXIT_USAGE;
     free(files.at);
@@ -132,7 +133,7 @@ static int check_main(char **words) {
     return status;
 }
 
-const Command check_command = {
+const Subcommand check_command = {
     "check",
     "FILE...",
     "lope check validates tunings, camera tunings, behaviours, modules, scenes and\n"

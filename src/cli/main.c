@@ -1,11 +1,11 @@
-#include "commands.h"
+#include "cli/subcommands.h"
 
 #include <lope/lope.h>
 #include <stdlib.h>
 #include <string.h>
 
-static const Command *const commands[] = {&run_command, &replay_command, &reach_command,
-                                          &check_command, &settings_command};
+static const Subcommand *const commands[] = {&run_command, &replay_command, &reach_command,
+                                             &check_command, &settings_command};
 
 static const char shared_help[] =
     "Every command takes these:\n"
@@ -18,7 +18,7 @@ static const char shared_help[] =
     "in the files, a goal missed or a replay that differs, 2 for wrong usage.\n";
 
 /* Of one command, or of all for NULL. */
-static void print_usage(FILE *file, const Command *only) {
+static void print_usage(FILE *file, const Subcommand *only) {
     for (size_t i = 0; i < COUNT(commands); i++)
         if (!only || only == commands[i])
             put(file, "%s lope %s %s\n", i && !only ? "      " : "usage:", commands[i]->name,
@@ -26,7 +26,7 @@ static void print_usage(FILE *file, const Command *only) {
     if (!only) put(file, "       lope help [COMMAND] | --help | --version\n");
 }
 
-static int print_help(const Command *only) {
+static int print_help(const Subcommand *only) {
     print_usage(stdout, only);
     for (size_t i = 0; i < COUNT(commands); i++)
         if (!only || only == commands[i]) put(stdout, "\n%s", commands[i]->help);
@@ -39,13 +39,13 @@ static int print_version(void) {
     return EXIT_SUCCESS;
 }
 
-static int wrong_usage(const Command *command) {
+static int wrong_usage(const Subcommand *command) {
     print_usage(stderr, command);
     if (command) put(stderr, "'lope %s --help' says more.\n", command->name);
     return EXIT_USAGE;
 }
 
-static const Command *find_command(const char *name) {
+static const Subcommand *find_command(const char *name) {
     for (size_t i = 0; name && i < COUNT(commands); i++)
         if (strcmp(name, commands[i]->name) == 0) return commands[i];
     return NULL;
@@ -68,12 +68,12 @@ static int help_with(const char *topic) {
 
 static int dispatch(char **words) {
     if (!*words) return wrong_usage(NULL);
-    const Command *command = find_command(*words);
+    const Subcommand *command = find_command(*words);
     if (has_word(words, "--help") || has_word(words, "-h")) return print_help(command);
     if (has_word(words, "--version")) return print_version();
     if (strcmp(*words, "help") == 0) return help_with(words[1]);
     if (!command) return unknown_command(*words);
-    int status = command->main(words + 1);
+    int status = command->main(words);
     return status == EXIT_USAGE ? wrong_usage(command) : status;
 }
 

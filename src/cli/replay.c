@@ -1,13 +1,13 @@
 /* lope replay: plays a recording again, and finds where it first goes another way. */
-#include "commands.h"
-#include "output.h"
-#include "paths.h"
-#include "picture.h"
-#include "progress.h"
-#include "roll.h"
-#include "stage.h"
-#include "summary.h"
-#include "text.h"
+#include "cli/subcommands.h"
+#include "plot/run_plot.h"
+#include "plot/telemetry/summary.h"
+#include "stage/output.h"
+#include "stage/progress.h"
+#include "stage/recording/handle_index.h"
+#include "stage/stage.h"
+#include "support/paths.h"
+#include "support/text.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -16,42 +16,42 @@
 
 typedef unsigned long long Tick; /* from 1; 0 is the start */
 
-typedef struct Difference {
+typedef struct Divergence {
     bool found;
     Tick tick;
     char text[512];
-} Difference;
+} Divergence;
 
 typedef struct Replay {
     const char *path;
     char *found;             /* where the recording is: at `path`, or beside it */
     const char *other_scene; /* --scene */
     char *scene;
-    Sandbox sandbox;
+    SandboxOptions sandbox;
     Outputs outputs;
     Recording recording;
     bool edited; /* a file is not as it was */
 
     Stage stage;
-    Chronicle chronicle;
-    Roll roll;
+    Telemetry telemetry;
+    HandleIndex handles;
     Hashes hashes;
     Tick ticks, compared;
     Tick last_compared;
     bool has_matched; /* some tick's hashes were as recorded */
-    Difference of_world, of_mover;
+    Divergence of_world, of_mover;
 } Replay;
 
-static bool read_replay(char **words, Replay *replay) {
-    const Option options[] = {
+static bool read_replay(char **argv, Replay *replay) {
+    const ProgramOption options[] = {
         {"--scene", .file = &replay->other_scene},
         {"--svg", .file = &replay->outputs.svg.path},
         {"--csv", .file = &replay->outputs.csv.path},
     };
     Words operands = {0};
-    bool ok = sandbox_read_words(&replay->sandbox, words, options, COUNT(options), &operands) &&
+    bool ok = stage_parse_arguments(&replay->sandbox, argv, options, COUNT(options), &operands) &&
               take_operand(&operands, "recording", &replay->path) &&
-              outputs_spare(&replay->outputs, replay->path, "recording");
+              outputs_check(&replay->outputs, replay->path, "recording");
     free(operands.at);
     return ok;
 }
@@ -98,10 +98,10 @@ static void note_changes(Replay *replay) {
     if (is_other_release(recording))
         note(replay, "it was recorded by Lope ", recording->release,
              ", and this is " LOPE_VERSION "; hashes can be compared only within one build");
-    Sources now = sources_with_checksums(replay->scene);
+    Sources now = outputs_take_sources(&replay->outputs, replay->scene);
     for (size_t i = 0; i < recording->sources.count; i++) {
-        const Source *old = &recording->sources.at[i];
-        const Source *new = i == 0 ? now.at : source_named(&now, old->name);
+        const SourceFile *old = &recording->sources.at[i];
+        const SourceFile *new = i == 0 ? now.at : source_named(&now, old->name);
         if (!new) note_edit(replay, old->name, " is missing, or is no longer used");
         if (new &&new->checksum != old->checksum)
             note_edit(replay, new->name, " has changed since it was recorded");
@@ -112,10 +112,10 @@ static void note_changes(Replay *replay) {
 /* ---- Comparing ---- */
 
 static void name_mover(Replay *replay, size_t index, size_t others) {
-    Difference *difference = &replay->of_mover;
-    const char *name = lope_mover_name(replay->stage.world, replay->roll.movers.at[index]);
+    Divergence *divergence = &replay->of_mover;
+    const char *name = lope_mover_name(replay->stage.world, replay->handles.movers.at[index]);
     char *clean = text_clean(name ? name : "");
-    FILE *text = fmemopen(difference->text, sizeof difference->text - 1, "w");
+    FILE *text = fmemopen(divergence->text, sizeof divergence->text - 1, "w");
     if (text) {
         name ? put(text, "%.*s", (int)text_prefix(clean, 80), clean)
              : put(text, "mover %zu", index + 1);
@@ -141,47 +141,47 @@ static bool movers_differ(Replay *replay, const Hashes *recorded) {
 }
 
 static void compare(Replay *replay, const Hashes *recorded) {
-    Difference *of_world = &replay->of_world, *of_mover = &replay->of_mover;
+    Divergence *of_world = &replay->of_world, *of_mover = &replay->of_mover;
     lope_error error;
     replay->compared += replay->ticks > replay->last_compared;
     replay->last_compared = replay->ticks;
     if (of_mover->found) return;
     of_mover->tick = replay->ticks;
-    if (roll_hash(&replay->roll, replay->stage.world, &replay->hashes, &error)) {
+    if (handle_index_hash(&replay->handles, replay->stage.world, &replay->hashes, &error)) {
         of_mover->found = movers_differ(replay, recorded);
     } else {
         of_mover->found = true;
         (void)snprintf(of_mover->text, sizeof of_mover->text, "%.500s", error.message);
     }
     if (!of_world->found && (of_mover->found || replay->hashes.world != recorded->world))
-        *of_world = (Difference){true, replay->ticks, "the world, apart from its movers"};
+        *of_world = (Divergence){true, replay->ticks, "the world, apart from its movers"};
     replay->has_matched |= !of_world->found;
 }
 
 /* ---- Playing ---- */
 
 /* Once it has gone another way, a call may be refused: its mover is gone, say. */
-static bool make_call(Replay *replay, Call call) {
+static bool execute(Replay *replay, HostCommand command) {
     lope_world *world = replay->stage.world;
     lope_error error;
     uint64_t before = lope_world_stats(world)->ticks;
-    call = roll_to_handles(&replay->roll, world, call);
-    if (!call_make(world, &call, &error) && call_takes_time(&call))
+    command = handle_index_decode(&replay->handles, world, command);
+    if (!command_execute(world, &command, &error) && command_takes_time(&command))
         return show_fault(error.message);
     if (lope_world_stats(world)->ticks == before) return true;
     replay->ticks++;
-    chronicle_take(&replay->chronicle);
+    telemetry_record_tick(&replay->telemetry);
     return true;
 }
 
 static bool play(Replay *replay) {
     const Recording *recording = &replay->recording;
-    Entry entry = {0};
+    RecordingEntry entry = {0};
     bool ok = true;
     for (size_t place = 0; ok && recording_next(recording, &place, &entry);) {
         progress_show("replaying", (double)replay->ticks / recording->hz, 0, "s");
-        if (entry.call.kind) {
-            ok = make_call(replay, entry.call) && !replay->outputs.refused;
+        if (entry.command.kind) {
+            ok = execute(replay, entry.command) && !replay->outputs.refused;
         } else {
             compare(replay, &entry.hashes);
         }
@@ -193,10 +193,10 @@ static bool play(Replay *replay) {
 
 /* ---- The verdict ---- */
 
-static void print_difference(FILE *file, const char *lead, const Difference *difference,
+static void print_divergence(FILE *file, const char *lead, const Divergence *divergence,
                              double hz) {
-    put(file, "%s at tick %llu (%.2f s): %s\n", lead, difference->tick,
-        (double)difference->tick / hz, difference->text);
+    put(file, "%s at tick %llu (%.2f s): %s\n", lead, divergence->tick,
+        (double)divergence->tick / hz, divergence->text);
 }
 
 static void name_versions(FILE *file, const Recording *recording) {
@@ -253,14 +253,14 @@ static void explain(FILE *file, const Replay *replay) {
 
 static bool give_verdict(const Replay *replay) {
     FILE *file = outputs_commentary(&replay->outputs);
-    const Difference *of_world = &replay->of_world, *of_mover = &replay->of_mover;
+    const Divergence *of_world = &replay->of_world, *of_mover = &replay->of_mover;
     double hz = replay->recording.hz;
     if (cannot_compare(replay)) {
         print_no_verdict(file, replay);
     } else if (of_world->found) {
         bool at_once = of_mover->found && of_mover->tick == of_world->tick;
-        print_difference(file, "first differs", at_once ? of_mover : of_world, hz);
-        if (of_mover->found && !at_once) print_difference(file, "and then", of_mover, hz);
+        print_divergence(file, "first differs", at_once ? of_mover : of_world, hz);
+        if (of_mover->found && !at_once) print_divergence(file, "and then", of_mover, hz);
         explain(file, replay);
     } else if (replay->compared < replay->ticks) {
         put(file, "no difference was found, but %llu of %llu ticks were recorded with no hashes\n",
@@ -269,7 +269,7 @@ static bool give_verdict(const Replay *replay) {
         put(file, "the same as recorded on all %llu ticks (%.2f s)\n", replay->ticks,
             (double)replay->ticks / hz);
     }
-    if (replay->recording.cut_short)
+    if (replay->recording.truncated)
         put(file,
             "the recording was cut short after tick %llu (%.2f s): its run was killed, crashed or "
             "is still going, or the file is incomplete\n",
@@ -281,31 +281,31 @@ static bool give_verdict(const Replay *replay) {
  * written. */
 static bool perform(Replay *replay) {
     Outputs *outputs = &replay->outputs;
-    Chronicle *chronicle = &replay->chronicle;
-    *chronicle = (Chronicle){.world = replay->stage.world,
+    Telemetry *telemetry = &replay->telemetry;
+    *telemetry = (Telemetry){.world = replay->stage.world,
                              .dt = 1 / replay->recording.hz,
                              .csv = outputs->csv.draft,
                              .sampled = outputs->svg.draft != NULL,
                              .until_idle = replay->recording.until_idle};
-    chronicle_begin(chronicle);
+    telemetry_begin(telemetry);
     if (!play(replay)) return false;
-    if (outputs->svg.draft) draw_picture(outputs->svg.draft, chronicle, replay->scene);
+    if (outputs->svg.draft) draw_run_plot(outputs->svg.draft, telemetry, replay->scene);
     bool kept = outputs_keep(outputs);
-    print_summary(outputs_commentary(outputs), chronicle);
+    print_summary(outputs_commentary(outputs), telemetry);
     return give_verdict(replay) && kept;
 }
 
 static int replay_file(Replay *replay) {
     lope_error error;
-    replay->found = tape_find(replay->path);
+    replay->found = recording_file_find(replay->path);
     if (strcmp(replay->found, replay->path) != 0) {
-        if (!outputs_spare(&replay->outputs, replay->found, "recording")) return EXIT_USAGE;
+        if (!outputs_check(&replay->outputs, replay->found, "recording")) return EXIT_USAGE;
         note(replay, "the run never ended, so its recording is still ", replay->found, "");
     }
     if (!recording_read(&replay->recording, replay->found, &error))
         return exit_status(complain("cannot replay %s: %s", replay->path, error.message));
     if (!find_scene(replay)) return EXIT_FAULT;
-    if (!outputs_spare(&replay->outputs, replay->scene, "scene")) return EXIT_USAGE;
+    if (!outputs_check(&replay->outputs, replay->scene, "scene")) return EXIT_USAGE;
     if (!outputs_open(&replay->outputs)) return EXIT_FAULT;
     note_changes(replay);
     replay->stage.seed = replay->recording.seed;
@@ -315,16 +315,16 @@ static int replay_file(Replay *replay) {
     return exit_status(!replay->outputs.refused && perform(replay));
 }
 
-static int replay_main(char **words) {
+static int replay_main(char **argv) {
     Replay replay = {.sandbox = sandbox_defaults()};
     replay.sandbox.outputs = &replay.outputs;
-    int status = read_replay(words, &replay) ? replay_file(&replay) : EXIT_USAGE;
+    int status = read_replay(argv, &replay) ? replay_file(&replay) : EXIT_USAGE;
     status = outputs_status(&replay.outputs, status);
-    chronicle_free(&replay.chronicle);
+    telemetry_free(&replay.telemetry);
     stage_close(&replay.stage);
     outputs_free(&replay.outputs);
     recording_free(&replay.recording);
-    roll_free(&replay.roll);
+    handle_index_free(&replay.handles);
     free(replay.hashes.movers.at);
     free(replay.found);
     free(replay.scene);
@@ -332,7 +332,7 @@ static int replay_main(char **words) {
     return status;
 }
 
-const Command replay_command = {
+const Subcommand replay_command = {
     "replay",
     "RECORDING [--scene FILE] [--svg FILE] [--csv FILE]",
     "lope replay plays what --record wrote, and names the first tick and mover that\n"

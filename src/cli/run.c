@@ -1,52 +1,52 @@
 /* lope run: plays a scene with no window, and reports what its movers did. */
-#include "chronicle.h"
-#include "clock.h"
-#include "commands.h"
-#include "output.h"
-#include "picture.h"
-#include "progress.h"
-#include "recorder.h"
-#include "saves.h"
-#include "summary.h"
-#include "text.h"
-#include "watch.h"
+#include "cli/interrupt.h"
+#include "cli/subcommands.h"
+#include "cli/watch_mode.h"
+#include "plot/run_plot.h"
+#include "plot/telemetry/summary.h"
+#include "plot/telemetry/telemetry.h"
+#include "stage/output.h"
+#include "stage/progress.h"
+#include "stage/recording/recorder.h"
+#include "stage/saved_game.h"
+#include "support/clock.h"
+#include "support/text.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 #define TIME_LIMIT 120.0    /* s, without --seconds */
-#define PATIENCE 10.0       /* idle s that end a run: a behaviour may rest between orders */
+#define IDLE_TIMEOUT 10.0   /* idle s that end a run: a behaviour may rest between orders */
 #define MAX_SECONDS 86400.0 /* a day */
 #define MAX_LAG 0.25        /* s that real time makes up for; a longer stall is let go */
 
-typedef struct Run {
+typedef struct RunJob {
     const char *scene;
     double seconds; /* NaN: until every order is done */
     double hz;
     double seed;
     bool live; /* --watch */
-    Sandbox sandbox;
+    SandboxOptions sandbox;
     SavedGame saved; /* --load */
     Outputs outputs;
-    Watch watch;
+    WatchMode watch;
     Stage stages[2]; /* a saved scene is loaded beside the one that plays, in case it is bad */
     Stage *stage;
     lope_error fault; /* of the last load; empty if it was good */
-} Run;
+} RunJob;
 
 /* One playing of the scene. */
-typedef struct Take {
-    Chronicle chronicle;
+typedef struct Playback {
+    Telemetry telemetry;
     Recorder recorder;
-    size_t idle;      /* ticks in a row */
-    double origin;    /* on the wall clock: when the world's time was 0 */
-    double next_look; /* likewise, at the scene's file */
-    size_t cured;     /* errors that came before the last reload */
-    bool replaced;    /* by a newer scene */
-} Take;
+    size_t idle;         /* ticks in a row */
+    double origin;       /* on the wall clock: when the world's time was 0 */
+    size_t stale_errors; /* errors that came before the last reload */
+    bool replaced;       /* by a newer scene */
+} Playback;
 
-static bool read_run(char **words, Run *run) {
-    const Option options[] = {
+static bool read_run(char **argv, RunJob *run) {
+    const ProgramOption options[] = {
         {"--seconds", .number = &run->seconds, .max = MAX_SECONDS},
         hz_option(&run->hz),
         seed_option(&run->seed),
@@ -58,16 +58,16 @@ static bool read_run(char **words, Run *run) {
         {"--watch", .flag = &run->live},
     };
     Words operands = {0};
-    bool ok = sandbox_read_words(&run->sandbox, words, options, COUNT(options), &operands) &&
+    bool ok = stage_parse_arguments(&run->sandbox, argv, options, COUNT(options), &operands) &&
               take_operand(&operands, "scene", &run->scene) &&
-              outputs_spare(&run->outputs, run->scene, "scene") &&
-              (!run->live || outputs_spare_sources(&run->outputs));
+              outputs_check(&run->outputs, run->scene, "scene") &&
+              (!run->live || outputs_check_sources(&run->outputs));
     free(operands.at);
     return ok;
 }
 
-static bool load_saved_game(Run *run, lope_world *world) {
-    Differences differences = {0};
+static bool load_saved_game(RunJob *run, lope_world *world) {
+    RestoreNotes differences = {0};
     bool loaded = saved_game_load(&run->saved, world, &differences, &run->fault);
     FILE *commentary = outputs_commentary(&run->outputs);
     for (size_t i = 0; i < differences.count; i++) put(commentary, "note: %s\n", differences.at[i]);
@@ -76,15 +76,17 @@ static bool load_saved_game(Run *run, lope_world *world) {
 }
 
 /* The stage before is kept until the next load, since a chronicle may still refer to it. */
-static bool load(Run *run) {
+static bool load(RunJob *run) {
     Stage *spare = &run->stages[run->stage == &run->stages[0]];
     stage_close(spare);
     spare->seed = (uint64_t)run->seed;
     run->fault = (lope_error){0};
     if (!stage_open(spare, &run->sandbox, run->hz, &run->fault) ||
         !lope_script_run_scene(spare->script, run->scene, &run->fault) ||
-        !load_saved_game(run, spare->world))
+        !load_saved_game(run, spare->world)) {
+        sources_free(&run->outputs.sources);
         return show_fault(run->fault.message);
+    }
     if (run->outputs.refused) return false;
     run->stage = spare;
     return true;
@@ -92,73 +94,72 @@ static bool load(Run *run) {
 
 /* ---- Playing ---- */
 
-static void take_saves(Run *run, Take *take) {
-    if (watch_take(&run->watch, run->stage)) {
-        recorder_note_reload(&take->recorder);
-        take->idle = 0;
-        take->cured = take->chronicle.errors;
+static void reload_saved_files(RunJob *run, Playback *playback) {
+    if (watch_reload(&run->watch, run->stage)) {
+        recorder_note_reload(&playback->recorder);
+        playback->idle = 0;
+        playback->stale_errors = playback->telemetry.errors;
     }
-    if (clock_now() < take->next_look) return;
-    take->next_look = clock_now() + WATCH_PERIOD;
-    if (!watch_saved(&run->watch)) return;
+    if (!file_watch_saved(&run->watch.named)) return;
     if (isnan(run->seconds)) {
-        take->replaced = load(run);
+        playback->replaced = load(run);
     } else {
         watch_say(&run->watch, "not reloaded", run->scene, "with --seconds, a scene plays once");
     }
 }
 
-static bool must_end(const Run *run) {
+static bool must_end(const RunJob *run) {
     return interrupted() || run->outputs.refused;
 }
 
-static bool is_cut_short(const Run *run, const Take *take) {
-    return take->replaced || must_end(run);
+static bool is_cut_short(const RunJob *run, const Playback *playback) {
+    return playback->replaced || must_end(run);
 }
 
 /* Lets the wall clock catch up with the world's, and takes saved files meanwhile. */
-static void keep_pace(Run *run, Take *take) {
+static void keep_pace(RunJob *run, Playback *playback) {
     double time = lope_world_time(run->stage->world);
-    take->origin = fmax(take->origin, clock_now() - time - MAX_LAG);
+    playback->origin = fmax(playback->origin, clock_now() - time - MAX_LAG);
     do {
-        clock_sleep(fmin(take->origin + time - clock_now(), WATCH_PERIOD));
-        take_saves(run, take);
-    } while (clock_now() < take->origin + time && !is_cut_short(run, take));
+        clock_sleep(fmin(playback->origin + time - clock_now(), WATCH_PERIOD));
+        reload_saved_files(run, playback);
+    } while (clock_now() < playback->origin + time && !is_cut_short(run, playback));
 }
 
 /* The wait at the end takes no real time. */
-static void take_tick(Run *run, Take *take) {
-    Activity activity = chronicle_take(&take->chronicle);
-    take->idle = activity == BUSY || !take->chronicle.until_idle ? 0 : take->idle + 1;
-    if (run->live && activity != QUIET) keep_pace(run, take);
+static void take_tick(RunJob *run, Playback *playback) {
+    Activity activity = telemetry_record_tick(&playback->telemetry);
+    playback->idle = activity == BUSY || !playback->telemetry.until_idle ? 0 : playback->idle + 1;
+    if (run->live && activity != QUIET) keep_pace(run, playback);
 }
 
-static bool play(Run *run, Take *take) {
-    Chronicle *chronicle = &take->chronicle;
+static bool play(RunJob *run, Playback *playback) {
+    Telemetry *telemetry = &playback->telemetry;
     double seconds = isnan(run->seconds) ? TIME_LIMIT : run->seconds;
     size_t ticks = ticks_in(seconds, run->hz);
     lope_error error;
-    chronicle_begin(chronicle);
-    for (size_t tick = 0; tick < ticks && (double)take->idle < PATIENCE * run->hz; tick++) {
+    telemetry_begin(telemetry);
+    for (size_t tick = 0; tick < ticks && (double)playback->idle < IDLE_TIMEOUT * run->hz; tick++) {
         progress_show("playing", (double)tick / run->hz, run->seconds, "s");
-        if (!recorder_call(&take->recorder, chronicle->world, (Call){.kind = CALL_STEP}, &error))
+        if (!recorder_execute(&playback->recorder, telemetry->world,
+                              (HostCommand){.kind = COMMAND_STEP}, &error))
             return show_fault(error.message);
-        take_tick(run, take);
-        if (is_cut_short(run, take)) break;
+        take_tick(run, playback);
+        if (is_cut_short(run, playback)) break;
     }
     progress_wipe();
-    return !take->replaced && !run->outputs.refused;
+    return !playback->replaced && !run->outputs.refused;
 }
 
 /* ---- The outcome ---- */
 
 /* Returns whether every goal was met. */
-static bool report_all(const Run *run, const Chronicle *chronicle) {
-    print_summary(outputs_commentary(&run->outputs), chronicle);
+static bool report_all(const RunJob *run, const Telemetry *telemetry) {
+    print_summary(outputs_commentary(&run->outputs), telemetry);
     bool had_time = isnan(run->seconds) && !interrupted();
-    size_t missed = 0, count = chronicle->tracks.count;
+    size_t missed = 0, count = telemetry->tracks.count;
     for (size_t i = 0; i < count; i++) {
-        const Track *track = chronicle->tracks.at[i];
+        const Track *track = telemetry->tracks.at[i];
         missed += track->blocks || (track->now.order && !track->removed && had_time);
     }
     if (count == 0) complain("%s adds no movers", run->scene);
@@ -166,7 +167,7 @@ static bool report_all(const Run *run, const Chronicle *chronicle) {
 }
 
 /* A run that has failed must not replace a good saved game, even under --watch. */
-static bool draft_saved_game(Run *run, bool failed) {
+static bool draft_saved_game(RunJob *run, bool failed) {
     Output *save = &run->outputs.save;
     lope_error error = {.message = "a script failed"};
     if (!save->draft || (!failed && write_world(save->draft, run->stage->world, &error)))
@@ -178,59 +179,59 @@ static bool draft_saved_game(Run *run, bool failed) {
     return false;
 }
 
-static bool keep_outputs(Run *run, Take *take) {
+static bool keep_outputs(RunJob *run, Playback *playback) {
     Outputs *outputs = &run->outputs;
-    bool failed = take->chronicle.errors > take->cured;
+    bool failed = playback->telemetry.errors > playback->stale_errors;
     if (failed && !run->live) {
         bool any = outputs->svg.path || outputs->csv.path || outputs->save.path;
         const char *unwritten =
             outputs->record ? ", so only the recording was written" : ", so no file was written";
         return complain("a script failed%s", any ? unwritten : "");
     }
-    if (outputs->svg.draft) draw_picture(outputs->svg.draft, &take->chronicle, run->scene);
+    if (outputs->svg.draft) draw_run_plot(outputs->svg.draft, &playback->telemetry, run->scene);
     bool saved = draft_saved_game(run, failed);
     return outputs_keep(outputs) && saved && (!failed || complain("a script failed"));
 }
 
 /* Plays the scene that is loaded, into outputs that are open. */
-static bool perform(Run *run) {
-    Take take = {.origin = clock_now() - lope_world_time(run->stage->world),
-                 .chronicle = {.world = run->stage->world,
-                               .dt = 1 / run->hz,
-                               .csv = run->outputs.csv.draft,
-                               .sampled = run->outputs.svg.draft != NULL,
-                               .until_idle = isnan(run->seconds)}};
-    recorder_begin(&take.recorder, &run->outputs, run->stage->world, run->scene,
-                   take.chronicle.until_idle);
+static bool play_and_report(RunJob *run) {
+    Playback playback = {.origin = clock_now() - lope_world_time(run->stage->world),
+                         .telemetry = {.world = run->stage->world,
+                                       .dt = 1 / run->hz,
+                                       .csv = run->outputs.csv.draft,
+                                       .sampled = run->outputs.svg.draft != NULL,
+                                       .until_idle = isnan(run->seconds)}};
+    recorder_begin(&playback.recorder, &run->outputs, run->stage->world, run->scene,
+                   playback.telemetry.until_idle);
     if (run->live) watch_say(&run->watch, "playing", run->scene, "");
-    bool ok = play(run, &take);
+    bool ok = play(run, &playback);
     /* It is kept however the run ended: a failure is what is most worth replaying. */
-    bool recorded = recorder_end(&take.recorder);
+    bool recorded = recorder_end(&playback.recorder);
     if (ok) {
         /* A miss is worth seeing. The files come first, since a reader of the lines may hang up. */
-        bool kept = keep_outputs(run, &take);
-        ok = report_all(run, &take.chronicle) && kept;
+        bool kept = keep_outputs(run, &playback);
+        ok = report_all(run, &playback.telemetry) && kept;
     }
-    chronicle_free(&take.chronicle);
-    recorder_free(&take.recorder);
+    telemetry_free(&playback.telemetry);
+    recorder_free(&playback.recorder);
     return ok && recorded;
 }
 
 /* Plays the scene that is loaded, and each newer one that is saved while it plays. */
-static void perform_latest(Run *run) {
+static void play_latest(RunJob *run) {
     for (const Stage *played = NULL; run->stage != played && !must_end(run);) {
         played = run->stage;
         outputs_close(&run->outputs);
-        if (outputs_open(&run->outputs)) perform(run);
+        if (outputs_open(&run->outputs)) play_and_report(run);
     }
 }
 
-static bool play_at_each_save(Run *run) {
+static bool play_at_each_save(RunJob *run) {
     while (!must_end(run)) {
         watch_begin(&run->watch);
         if (load(run)) {
-            perform_latest(run);
-            watch_pass_over_neighbours(&run->watch);
+            play_latest(run);
+            watch_rescan(&run->watch);
         }
         if (!must_end(run))
             watch_wait(&run->watch, run->stage, run->stage != NULL, run->fault.message);
@@ -238,7 +239,7 @@ static bool play_at_each_save(Run *run) {
     return true;
 }
 
-static bool run_scene(Run *run) {
+static bool run_scene(RunJob *run) {
     run->saved.path = run->outputs.loaded;
     if (!saved_game_read(&run->saved) || !outputs_open(&run->outputs)) return false;
     if (run->live) {
@@ -249,14 +250,14 @@ static bool run_scene(Run *run) {
     }
     if (!load(run)) return false;
     if (run->outputs.record) catch_interrupts();
-    return perform(run);
+    return play_and_report(run);
 }
 
-static int run_main(char **words) {
-    Run run = {
+static int run_main(char **argv) {
+    RunJob run = {
         .seconds = NAN, .hz = lope_world_defaults().tick_rate, .sandbox = sandbox_defaults()};
     run.sandbox.outputs = &run.outputs;
-    int status = read_run(words, &run) ? exit_status(run_scene(&run)) : EXIT_USAGE;
+    int status = read_run(argv, &run) ? exit_status(run_scene(&run)) : EXIT_USAGE;
     status = outputs_status(&run.outputs, status);
     for (size_t i = 0; i < COUNT(run.stages); i++) stage_close(&run.stages[i]);
     outputs_free(&run.outputs);
@@ -266,7 +267,7 @@ static int run_main(char **words) {
     return status;
 }
 
-const Command run_command = {
+const Subcommand run_command = {
     "run",
     "SCENE [--seconds N] [--hz N] [--svg FILE] [--csv FILE] [OPTION...]",
     "lope run plays a scene, and prints a line for each mover.\n"

@@ -1,7 +1,7 @@
 /* lope settings: every setting with its value, unit and meaning. */
-#include "commands.h"
-#include "stage.h"
-#include "text.h"
+#include "cli/subcommands.h"
+#include "stage/stage.h"
+#include "support/text.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -9,13 +9,14 @@
 
 #define ROW "%c %-19s %-8s %-12s "
 
-typedef struct Value {
+typedef struct ValueText {
     char text[32];
-} Value;
+} ValueText;
 
-static Value value_of(const lope_setting *setting, double number) {
-    Value value;
-    if (setting->kind == LOPE_SETTING_FLAG) return number != 0 ? (Value){"true"} : (Value){"false"};
+static ValueText value_of(const lope_setting *setting, double number) {
+    ValueText value;
+    if (setting->kind == LOPE_SETTING_FLAG)
+        return number != 0 ? (ValueText){"true"} : (ValueText){"false"};
     (void)snprintf(value.text, sizeof value.text, "%.10g", number);
     return value;
 }
@@ -25,7 +26,8 @@ static void print_header(void) {
 }
 
 /* `usual` is the value that it has in `origin`. */
-static void print_row(const lope_setting *setting, Value value, const char *origin, Value usual) {
+static void print_row(const lope_setting *setting, ValueText value, const char *origin,
+                      ValueText usual) {
     bool differs = strcmp(value.text, usual.text) != 0;
     put(stdout, ROW "%s", differs ? '*' : ' ', setting->name, value.text, setting->unit,
         setting->meaning);
@@ -35,7 +37,7 @@ static void print_row(const lope_setting *setting, Value value, const char *orig
 
 /* ---- A body ---- */
 
-static Value tuned(const lope_tuning *tuning, const lope_setting *setting) {
+static ValueText tuned(const lope_tuning *tuning, const lope_setting *setting) {
     double number = 0;
     if (setting->kind != LOPE_SETTING_GAITS) {
         lope_tuning_get(tuning, setting->name, &number, NULL);
@@ -43,7 +45,7 @@ static Value tuned(const lope_tuning *tuning, const lope_setting *setting) {
     }
     size_t count = 0;
     while (lope_tuning_gait(tuning, count)) count++;
-    return count ? value_of(setting, (double)count) : (Value){"none"};
+    return count ? value_of(setting, (double)count) : (ValueText){"none"};
 }
 
 static size_t differences(const lope_tuning *tuning, const char *preset_name) {
@@ -116,7 +118,7 @@ static bool is_camera_file(Stage *stage, const char *file) {
     return kind && strcmp(kind, "camera") == 0;
 }
 
-static bool print_settings(const char *name, bool camera, const Sandbox *sandbox) {
+static bool print_settings(const char *name, bool camera, const SandboxOptions *sandbox) {
     lope_error error;
     Stage stage = {0};
     bool ok = stage_open(&stage, sandbox, lope_world_defaults().tick_rate, &error);
@@ -129,13 +131,13 @@ static bool print_settings(const char *name, bool camera, const Sandbox *sandbox
     return ok || show_fault(error.message);
 }
 
-static int settings_main(char **words) {
-    Sandbox sandbox = sandbox_defaults();
+static int settings_main(char **argv) {
+    SandboxOptions sandbox = sandbox_defaults();
     Words operands = {0};
     const char *name = NULL;
     bool camera = false;
-    const Option options[] = {{"--camera", .flag = &camera}};
-    bool read = sandbox_read_words(&sandbox, words, options, COUNT(options), &operands) &&
+    const ProgramOption options[] = {{"--camera", .flag = &camera}};
+    bool read = stage_parse_arguments(&sandbox, argv, options, COUNT(options), &operands) &&
                 (operands.count == 0 || take_operand(&operands, "tuning", &name));
     int status = read ? exit_status(print_settings(name, camera, &sandbox)) : EXIT_USAGE;
     free(operands.at);
@@ -143,7 +145,7 @@ static int settings_main(char **words) {
     return status;
 }
 
-const Command settings_command = {
+const Subcommand settings_command = {
     "settings",
     "[TUNING] [--camera]",
     "lope settings lists every setting with its value, unit and meaning. TUNING is a\n"

@@ -1,23 +1,23 @@
 /* Which figure each mover is, and where. */
-#include "figure.h"
-#include "picture.h"
+#include "play/draw_list.h"
+#include "play/figure.h"
 
 #define BLOB 0x10180c30
 #define BLOB_DEPTH 100.0 /* m: the farthest below a body that its blob is drawn */
 #define BLOB_LIFT 0.03   /* heights of the body: keeps it clear of uneven ground */
 
-#define TOLERANCE 0.4 /* pixels */
-#define SPECK 14.0    /* pixels: a smaller body has no limbs */
+#define TOLERANCE 0.4        /* pixels */
+#define LOW_DETAIL_SIZE 14.0 /* pixels: a smaller body has no limbs */
 
 enum { MOST_FIGURES = 64 }; /* nor has one with so many others nearer */
 
-static const Colour coats[] = {0xc4703aff, 0x3f7fd6ff, 0xd8484fff, 0xe8c547ff,
-                               0x9466ccff, 0x2fb3a5ff, 0xf0ece4ff, 0xe583b4ff};
+static const Rgba tints[] = {0xc4703aff, 0x3f7fd6ff, 0xd8484fff, 0xe8c547ff,
+                             0x9466ccff, 0x2fb3a5ff, 0xf0ece4ff, 0xe583b4ff};
 
 static lope_frame leaning(lope_frame frame, double degrees) {
     double c = cos(degrees / DEGREES), s = sin(degrees / DEGREES);
-    return (lope_frame){along(times(frame.right, c), frame.up, s),
-                        along(times(frame.up, c), frame.right, -s), frame.forward};
+    return (lope_frame){vec_add_scaled(vec_scale(frame.right, c), frame.up, s),
+                        vec_add_scaled(vec_scale(frame.up, c), frame.right, -s), frame.forward};
 }
 
 static Figure figure_of(const Game *game, lope_mover mover) {
@@ -40,62 +40,63 @@ static Figure figure_of(const Game *game, lope_mover mover) {
 }
 
 /* The sun's shadow falls aside, and indoors there is none. This one is straight below. */
-static void draw_blob(Picture *picture, const Figure *figure) {
+static void draw_blob(DrawList *draw_list, const Figure *figure) {
     lope_vec up = lope_mover_frame(figure->world, figure->mover).up;
     lope_hit hit;
-    if (!lope_world_raycast(figure->world, along(figure->feet, up, figure->radius),
-                            along(figure->feet, up, -BLOB_DEPTH), &hit, NULL) ||
+    if (!lope_world_raycast(figure->world, vec_add_scaled(figure->feet, up, figure->radius),
+                            vec_add_scaled(figure->feet, up, -BLOB_DEPTH), &hit, NULL) ||
         !hit.solid.id)
         return;
-    Brush brush = {&picture->layers[LAYER_GLASS], .colour = BLOB};
+    Brush brush = {&draw_list->layers[LAYER_GLASS], .colour = BLOB};
     lope_frame ground = frame_round(hit.normal);
     for (int ring = 1; ring <= 2; ring++)
-        mesh_ring(&brush, along(hit.position, hit.normal, BLOB_LIFT * figure->height * ring / 2),
+        mesh_ring(&brush,
+                  vec_add_scaled(hit.position, hit.normal, BLOB_LIFT * figure->height * ring / 2),
                   &ground, 0, figure->radius * (1.4 - 0.3 * ring));
 }
 
 /* How far from the focus bodies still have limbs. */
-static double figure_range(const View *view, const lope_world *world) {
+static double figure_range(const CameraView *view, const lope_world *world) {
     lope_mover movers[MOST_FIGURES];
     if (lope_world_movers_near(world, view->focus, view->far, movers, MOST_FIGURES) <= MOST_FIGURES)
         return INFINITY;
-    return distance(lope_mover_position(world, movers[MOST_FIGURES - 1]), view->focus);
+    return vec_distance(lope_mover_position(world, movers[MOST_FIGURES - 1]), view->focus);
 }
 
-static void draw_body(Picture *picture, const Game *game, lope_mover mover, Colour coat,
+static void draw_body(DrawList *draw_list, const Game *game, lope_mover mover, Rgba tint,
                       double range) {
     Figure figure = figure_of(game, mover);
-    const View *view = &picture->view;
+    const CameraView *view = &draw_list->view;
     double pixel = view_pixel(view, figure.feet), size = fmax(figure.height, figure.length);
     /* The shadow of one that is just behind the eye may still be in sight. */
     if (view_project(view, figure.feet).z < -2 * size) return;
-    figure.mesh = &picture->layers[LAYER_SOLID];
-    figure.coat = coat;
+    figure.mesh = &draw_list->layers[LAYER_SOLID];
+    figure.tint = tint;
     figure.tolerance = TOLERANCE * pixel;
-    if (size < SPECK * pixel || distance(figure.feet, view->focus) > range) {
+    if (size < LOW_DETAIL_SIZE * pixel || vec_distance(figure.feet, view->focus) > range) {
         figure.tolerance = pixel;
-        draw_speck(&figure);
+        draw_low_detail(&figure);
         return;
     }
     bool wheeled =
         setting_of(game, mover, "min_turn_radius") > 0 && setting_of(game, mover, "max_bend") == 0;
     bool upright = figure.length <= 2 * figure.radius;
     (upright ? draw_biped : wheeled ? draw_cart : draw_quadruped)(&figure);
-    draw_blob(picture, &figure);
+    draw_blob(draw_list, &figure);
 }
 
 /* A camera with a short arm, or one that a wall has pushed in, would see only the inside. */
-static bool hides_the_view(const Picture *picture, const Game *game, lope_mover mover) {
+static bool hides_the_view(const DrawList *draw_list, const Game *game, lope_mover mover) {
     lope_pose pose = lope_mover_drawn(game->stage.world, mover);
     lope_frame frame = frame_of(pose.rotation);
-    lope_vec eye = lope_frame_to_local(&frame, subtract(picture->view.eye, pose.position));
+    lope_vec eye = lope_frame_to_local(&frame, vec_sub(draw_list->view.eye, pose.position));
     return hypot(eye.x, eye.z) < setting_of(game, mover, "radius") && eye.y > 0 &&
            eye.y < setting_of(game, mover, "height");
 }
 
-void draw_bodies(Picture *picture, const Game *game) {
-    double range = figure_range(&picture->view, game->stage.world);
+void draw_bodies(DrawList *draw_list, const Game *game) {
+    double range = figure_range(&draw_list->view, game->stage.world);
     for (size_t i = 0; i < game->movers.count; i++)
-        if (!hides_the_view(picture, game, game->movers.at[i]))
-            draw_body(picture, game, game->movers.at[i], coats[i % COUNT(coats)], range);
+        if (!hides_the_view(draw_list, game, game->movers.at[i]))
+            draw_body(draw_list, game, game->movers.at[i], tints[i % COUNT(tints)], range);
 }

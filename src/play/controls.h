@@ -1,28 +1,29 @@
 /* The keyboard, the mouse and a gamepad, turned into what the player wants. */
-#ifndef PLAY_CONTROLS_H
-#define PLAY_CONTROLS_H
+#ifndef LOPE_PLAY_CONTROLS_H
+#define LOPE_PLAY_CONTROLS_H
 
-#include "game.h"
-#include "view.h"
+#include "play/camera_view.h"
+#include "play/game.h"
 
 #include <SDL.h>
 
-typedef struct Controls {
+typedef struct InputDevices {
     SDL_GameController *pad; /* the one that was plugged in last, or NULL */
     int dragged;             /* pixels since a mouse button went down */
     bool quit;
-} Controls;
+} InputDevices;
 
 /* Takes the events that are waiting, and carries out the commands among them. `view` is what the
  * player was looking at. */
-Intent controls_read(Controls *controls, Game *game, const View *view, double elapsed);
+PlayerInput controls_read(InputDevices *controls, Game *game, const CameraView *view,
+                          double elapsed);
 
-typedef struct Hint {
+typedef struct KeyHint {
     char key[16];
     const char *meaning;
-} Hint;
+} KeyHint;
 
 /* The help, in order. False past its end. */
-bool controls_hint(size_t index, Hint *hint);
+bool controls_hint(size_t index, KeyHint *hint);
 
 #endif

@@ -1,15 +1,15 @@
 /* A mover as a figure of limbs: what an animation system would take from Lope. */
-#ifndef PLAY_FIGURE_H
-#define PLAY_FIGURE_H
+#ifndef LOPE_PLAY_FIGURE_H
+#define LOPE_PLAY_FIGURE_H
 
-#include "game.h"
-#include "mesh.h"
+#include "play/game.h"
+#include "play/mesh.h"
 
 typedef struct Figure {
     const lope_world *world;
     lope_mover mover;
-    Mesh *mesh;
-    Colour coat;
+    DrawMesh *mesh;
+    Rgba tint;
     double tolerance;      /* m, as for mesh_limb */
     lope_point feet;       /* where it is drawn, between two ticks */
     lope_frame frame;      /* likewise, and leaning */
@@ -26,6 +26,6 @@ void draw_quadruped(const Figure *figure);
 void draw_cart(const Figure *figure);
 
 /* For one that is far off. */
-void draw_speck(const Figure *figure);
+void draw_low_detail(const Figure *figure);
 
 #endif

@@ -1,10 +1,12 @@
-#include "game.h"
+#include "play/game.h"
 
-#include "cli/reasons.h"
+#include "support/blocked_reasons.h"
 
+#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #define LONGEST_FRAME 0.25 /* s: after a longer hitch the world does not catch up */
 #define RETRY_PERIOD 0.3   /* s */
@@ -12,9 +14,9 @@
 
 static const char scene_subject[] = "the scene", recording_subject[] = "the recording";
 
-bool game_call(Game *game, Call call, lope_error *error) {
+bool game_execute(Game *game, HostCommand command, lope_error *error) {
     bool was_flawed = game->recorder.flawed;
-    bool made = recorder_call(&game->recorder, game->stage.world, call, error);
+    bool made = recorder_execute(&game->recorder, game->stage.world, command, error);
     if (game->recorder.flawed && !was_flawed)
         notices_add(&game->notices, NOTICE_NEWS, recording_subject, "%s",
                     game->recorder.flaw.message);
@@ -29,7 +31,7 @@ static void note_reload(Game *game) {
 }
 
 /* A rewind says the same in every frame, which the terminal needs only once. */
-void game_show_differences(Game *game, const Differences *differences) {
+void game_show_differences(Game *game, const RestoreNotes *differences) {
     bool repeated = differences_equal(differences, &game->differences);
     for (size_t i = 0; i < differences->count; i++) {
         const char *line = differences->at[i];
@@ -70,32 +72,32 @@ static void post_fault(Game *game, const lope_error *error) {
     game->paused = true;
 }
 
-static void pass_time(Game *game, Call call, const Intent *intent, bool ticks) {
+static void pass_time(Game *game, HostCommand command, const PlayerInput *input, bool ticks) {
     lope_error error;
-    if (ticks) player_drive(game, intent);
-    if (!game_call(game, call, &error)) post_fault(game, &error);
+    if (ticks) player_drive(game, input);
+    if (!game_execute(game, command, &error)) post_fault(game, &error);
     take_events(game);
     player_mark_trail(game);
     if (ticks) rewind_keep(game);
 }
 
 /* A game would make one advance of it. Here none may run two ticks, since each has its hashes. */
-static void advance(Game *game, const Intent *intent, double seconds) {
+static void advance(Game *game, const PlayerInput *input, double seconds) {
     double parts_a_second = TICK_PARTS * game->setup->hz;
     game->unspent += seconds * parts_a_second;
     while (game->unspent >= 1 && !game->paused) {
-        unsigned parts = (unsigned)fmin(game->unspent, TICK_PARTS), due = game->owed + parts;
+        unsigned parts = (unsigned)fmin(game->unspent, TICK_PARTS), due = game->accumulated + parts;
         game->unspent -= parts;
-        game->owed = due % TICK_PARTS;
-        game->lag = (TICK_PARTS - game->owed) / parts_a_second;
-        pass_time(game, (Call){CALL_ADVANCE, .parts = parts}, intent, due >= TICK_PARTS);
+        game->accumulated = due % TICK_PARTS;
+        game->lag = (TICK_PARTS - game->accumulated) / parts_a_second;
+        pass_time(game, (HostCommand){COMMAND_ADVANCE, .parts = parts}, input, due >= TICK_PARTS);
     }
 }
 
-void game_step(Game *game, const Intent *intent) {
+void game_step(Game *game, const PlayerInput *input) {
     game->history.rewinding = false;
     game->lag = 0;
-    pass_time(game, (Call){.kind = CALL_STEP}, intent, true);
+    pass_time(game, (HostCommand){.kind = COMMAND_STEP}, input, true);
 }
 
 static bool open_empty(Stage *stage, const Setup *setup, bool muted, lope_error *error) {
@@ -103,7 +105,7 @@ static bool open_empty(Stage *stage, const Setup *setup, bool muted, lope_error 
     return stage_open(stage, &setup->sandbox, setup->hz, error);
 }
 
-static bool load(Stage *stage, const Setup *setup, bool muted, Differences *differences,
+static bool load(Stage *stage, const Setup *setup, bool muted, RestoreNotes *differences,
                  lope_error *error) {
     return open_empty(stage, setup, muted, error) &&
            lope_script_run_scene(stage->script, setup->scene, error) &&
@@ -120,7 +122,7 @@ static lope_mover leave_stage(Game *game, Stage *old) {
     game->starts++;
     game->player = (lope_mover){0};
     game->camera = (lope_camera){0};
-    game->unspent = game->lag = game->owed = 0;
+    game->unspent = game->lag = game->accumulated = 0;
     history_free(&game->history);
     return same;
 }
@@ -128,7 +130,7 @@ static lope_mover leave_stage(Game *game, Stage *old) {
 /* Runs the scene on a new stage, and returns what leave_stage does. */
 static lope_mover change_stage(Game *game) {
     Stage old = game->stage; /* a stage's log finds it by its place, so the new one opens there */
-    Differences differences = {0};
+    RestoreNotes differences = {0};
     game->failed = !load(&game->stage, game->setup, false, &differences, &game->failure);
     if (!game->failed) {
         lope_mover same = leave_stage(game, &old);
@@ -137,6 +139,7 @@ static lope_mover change_stage(Game *game) {
     }
     stage_close(&game->stage);
     game->stage = old;
+    sources_free(&game->setup->sandbox.outputs->sources);
     put(stderr, "%s\n", game->failure.message);
     notices_add(&game->notices, NOTICE_ERROR, scene_subject, "%s", game->failure.message);
     return (lope_mover){0};
@@ -148,7 +151,7 @@ void game_begin(Game *game, lope_mover player) {
     recorder_begin(&game->recorder, setup->sandbox.outputs, game->stage.world, setup->scene, false);
     take_events(game);
     if (player.id && player.id != game->player.id) player_pick(game, player);
-    game_call(game, (Call){CALL_CUT, .camera = game->camera}, NULL);
+    game_execute(game, (HostCommand){COMMAND_CUT, .camera = game->camera}, NULL);
     rewind_keep(game);
 }
 
@@ -158,12 +161,12 @@ void game_restart(Game *game) {
 
 /* The fault may be in any file that the scene names, or in one that is not there yet. So the scene
  * is tried on a muted stage until something else comes of it. */
-static bool would_go_otherwise(Game *game) {
+static bool retry_differs(Game *game) {
     double start = clock_now();
     if (start < game->next_try) return false;
     Stage stage;
     lope_error error;
-    Differences differences = {0};
+    RestoreNotes differences = {0};
     bool loads = load(&stage, game->setup, true, &differences, &error);
     differences_free(&differences);
     stage_close(&stage);
@@ -172,42 +175,51 @@ static bool would_go_otherwise(Game *game) {
 }
 
 static void watch_scene(Game *game) {
-    bool saved = watch_saved(&game->watch, game->setup->scene);
-    if (!saved && !(game->failed && !game->watch.changing && would_go_otherwise(game))) return;
+    bool saved = file_watch_saved(&game->watch);
+    if (!saved && !(game->failed && !game->watch.changing && retry_differs(game))) return;
     game_restart(game);
     if (!game->failed)
         notices_add(&game->notices, NOTICE_RELOAD, scene_subject, "Restarted %s",
                     game->setup->scene);
 }
 
-static void play_on(Game *game, const Intent *intent, double seconds) {
-    lope_vec look = {intent->yaw, intent->pitch, 0};
+static void play_on(Game *game, const PlayerInput *input, double seconds) {
+    lope_vec look = {input->yaw, input->pitch, 0};
     game->history.rewinding = false;
     if (look.x != 0 || look.y != 0)
-        game_call(game, (Call){CALL_ORBIT, .camera = game->camera, .numbers = look}, NULL);
-    if (intent->jump) game_call(game, (Call){CALL_JUMP, .mover = game->player}, NULL);
-    if (!game->paused) advance(game, intent, seconds);
+        game_execute(game, (HostCommand){COMMAND_ORBIT, .camera = game->camera, .numbers = look},
+                     NULL);
+    if (input->jump) game_execute(game, (HostCommand){COMMAND_JUMP, .mover = game->player}, NULL);
+    if (!game->paused) advance(game, input, seconds);
 }
 
-void game_update(Game *game, const Intent *intent, double elapsed) {
+void game_update(Game *game, const PlayerInput *input, double elapsed) {
     double seconds = fmin(elapsed, LONGEST_FRAME) / game->slowness;
     lope_error error;
     watch_scene(game);
     if (!lope_script_poll(game->stage.script, NULL, &error)) post_fault(game, &error);
     take_events(game);
-    if (intent->rewind) {
+    if (input->rewind) {
         rewind_by(game, seconds);
         player_find(game);
     } else {
-        play_on(game, intent, seconds);
+        play_on(game, input, seconds);
     }
     notices_expire(&game->notices);
+}
+
+static const char *why_not_a_file(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0) return strerror(errno);
+    return S_ISREG(status.st_mode) ? NULL : "it is not a plain file";
 }
 
 bool game_open(Game *game, const Setup *setup) {
     *game = (Game){.setup = setup, .zoom = 1, .slowness = 1};
     lope_error error;
-    if (!watch_begin(&game->watch, setup->scene)) return false;
+    const char *unreadable = why_not_a_file(setup->scene);
+    if (unreadable) return complain("cannot read '%s': %s", setup->scene, unreadable);
+    file_watch_add(&game->watch, setup->scene);
     if (!open_empty(&game->stage, setup, false, &error)) return complain("%s", error.message);
     player_find(game);
     change_stage(game);
@@ -219,6 +231,7 @@ void game_close(Game *game) {
     notices_free(&game->notices);
     differences_free(&game->differences);
     recorder_free(&game->recorder);
+    file_watch_clear(&game->watch);
     history_free(&game->history);
     free(game->movers.at);
     free(game->trail.at);

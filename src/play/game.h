@@ -1,20 +1,20 @@
 /* The game: a scene, the mover that the player has picked, a camera and a clock. It knows no window
  * and draws nothing. */
-#ifndef PLAY_GAME_H
-#define PLAY_GAME_H
+#ifndef LOPE_PLAY_GAME_H
+#define LOPE_PLAY_GAME_H
 
-#include "cli/clock.h"
-#include "cli/saves.h"
-#include "cli/stage.h"
-#include "history.h"
-#include "notices.h"
-#include "watch.h"
+#include "play/history.h"
+#include "play/notices.h"
+#include "stage/file_watch.h"
+#include "stage/saved_game.h"
+#include "stage/stage.h"
+#include "support/clock.h"
 
 /* What the command line asks for. */
 typedef struct Setup {
     const char *scene;
-    Sandbox sandbox; /* its outputs are never NULL */
-    SavedGame saved; /* each start goes on from it */
+    SandboxOptions sandbox; /* its outputs are never NULL */
+    SavedGame saved;        /* each start goes on from it */
     double hz;
     double seed;
 } Setup;
@@ -24,12 +24,12 @@ typedef struct Game {
     Stage stage;
     unsigned starts; /* how many stages there have been */
 
-    Watch watch;
+    FileWatch watch; /* of the scene's file */
     bool failed; /* the scene's last run did, with this error; the stage is the one from before */
     lope_error failure;
     double next_try; /* s */
     Notices notices;
-    Differences differences; /* of the last restore */
+    RestoreNotes differences; /* of the last restore */
 
     LIST(lope_mover) movers; /* all, oldest first */
     lope_mover player;       /* null while there are none */
@@ -43,24 +43,24 @@ typedef struct Game {
     bool paused;
     int slowness;   /* real seconds to one of the world's */
     double unspent; /* parts of a tick that have gone by, and that the world has yet to be given */
-    unsigned owed;  /* parts that it has been given, and has not yet ticked */
-    double lag;     /* s by which movers are drawn before the last tick */
+    unsigned accumulated; /* parts that it has been given, and has not yet ticked */
+    double lag;           /* s by which movers are drawn before the last tick */
 
     Recorder recorder;
-    History history;
+    RewindBuffer history;
 
     bool help_hidden;
     unsigned hidden_overlays;
 } Game;
 
 /* What the player holds in one frame. The stick is seen from the camera. */
-typedef struct Intent {
+typedef struct PlayerInput {
     double right, forward;
     double yaw, pitch; /* degrees */
     bool jump;         /* only as it is pressed */
     bool rise, crouch, back, rewind;
     double sprint;
-} Intent;
+} PlayerInput;
 
 /* Runs the scene. Fails, and complains, only if no save could mend it. Close the game either way.
  */
@@ -71,19 +71,19 @@ void game_close(Game *game);
 void game_begin(Game *game, lope_mover player);
 
 /* One frame, of so many real seconds. */
-void game_update(Game *game, const Intent *intent, double elapsed);
+void game_update(Game *game, const PlayerInput *input, double elapsed);
 
 /* Runs one tick, paused or not. */
-void game_step(Game *game, const Intent *intent);
+void game_step(Game *game, const PlayerInput *input);
 
 /* If the scene fails, the game goes on as it was and shows the error. */
 void game_restart(Game *game);
 
 /* Every change to the world goes through this, so that a recording has them all. */
-bool game_call(Game *game, Call call, lope_error *error);
+bool game_execute(Game *game, HostCommand command, lope_error *error);
 
 /* Shows what a restore has said, and takes over the list. */
-void game_show_differences(Game *game, const Differences *differences);
+void game_show_differences(Game *game, const RestoreNotes *differences);
 
 /* These are in rewind.c. The first is for after each tick; the second, for each frame of a rewind.
  */
@@ -95,15 +95,15 @@ void player_find(Game *game);
 void player_pick(Game *game, lope_mover mover);
 void player_pick_next(Game *game, bool backward);
 void player_zoom(Game *game, double factor);
-void player_drive(Game *game, const Intent *intent);
+void player_drive(Game *game, const PlayerInput *input);
 void player_send(Game *game, lope_point from, lope_point toward);
 void player_mark_trail(Game *game);
 
-typedef struct Name {
+typedef struct DisplayName {
     char text[128];
-} Name;
+} DisplayName;
 
-Name name_of(const Game *game, lope_mover mover);
+DisplayName name_of(const Game *game, lope_mover mover);
 double setting_of(const Game *game, lope_mover mover, const char *key);
 double height_of(const Game *game, lope_mover mover); /* now: it may be crouched */
 const lope_facts *facts_of(const Game *game, lope_mover mover);

@@ -1,7 +1,7 @@
-#include "history.h"
+#include "play/history.h"
 
-#include "cli/clock.h"
-#include "cli/command.h"
+#include "support/clock.h"
+#include "support/print.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,56 +12,59 @@
 #define REST 10.0   /* times as long as a save took, so that a large world stalls little */
 #define BRIEF 0.001 /* s: a save that is quicker than this needs no rest */
 
-static void discard(History *history, Moment moment) {
-    history->size -= moment.size;
-    free(moment.bytes);
+static void discard(RewindBuffer *history, Checkpoint checkpoint) {
+    history->size -= checkpoint.size;
+    free(checkpoint.bytes);
 }
 
-static void forget_old(History *history) {
-    Moment *moments = history->moments.at;
-    size_t old = 0, count = history->moments.count;
-    while (old < count - 1 &&
-           (history->size > MOST_BYTES || moments[old].time < moments[count - 1].time - SPAN))
-        discard(history, moments[old++]);
-    history->moments.count -= old;
-    memmove(moments, moments + old, history->moments.count * sizeof *moments);
+static void forget_old(RewindBuffer *history) {
+    Checkpoint *checkpoints = history->checkpoints.at;
+    size_t old = 0, count = history->checkpoints.count;
+    while (old < count - 1 && (history->size > MOST_BYTES ||
+                               checkpoints[old].time < checkpoints[count - 1].time - SPAN))
+        discard(history, checkpoints[old++]);
+    history->checkpoints.count -= old;
+    memmove(checkpoints, checkpoints + old, history->checkpoints.count * sizeof *checkpoints);
 }
 
-static bool save(History *history, lope_world *world, Moment *moment) {
+static bool save(RewindBuffer *history, lope_world *world, Checkpoint *checkpoint) {
     for (;;) {
-        moment->bytes = allocate(history->room, 1);
-        moment->size = lope_world_save(world, moment->bytes, history->room, &history->failure);
-        bool fits = moment->size <= history->room;
-        history->room = moment->size + moment->size / 16;
-        if (fits && moment->size > 0) return true;
-        free(moment->bytes);
+        checkpoint->bytes = allocate(history->room, 1);
+        checkpoint->size =
+            lope_world_save(world, checkpoint->bytes, history->room, &history->failure);
+        bool fits = checkpoint->size <= history->room;
+        history->room = checkpoint->size + checkpoint->size / 16;
+        if (fits && checkpoint->size > 0) return true;
+        free(checkpoint->bytes);
         if (fits) return false;
     }
 }
 
-void history_keep(History *history, lope_world *world, Moment moment) {
+void history_keep(RewindBuffer *history, lope_world *world, Checkpoint checkpoint) {
     double start = clock_now();
-    moment.time = lope_world_time(world);
+    checkpoint.time = lope_world_time(world);
     if (start < history->next_save) return;
-    if (history->moments.count && moment.time < LIST_LAST(history->moments).time + SPACING) return;
+    if (history->checkpoints.count &&
+        checkpoint.time < LIST_LAST(history->checkpoints).time + SPACING)
+        return;
     history->failure.message[0] = '\0';
-    if (save(history, world, &moment)) {
-        LIST_ADD(history->moments, moment);
-        history->size += moment.size;
+    if (save(history, world, &checkpoint)) {
+        LIST_ADD(history->checkpoints, checkpoint);
+        history->size += checkpoint.size;
         forget_old(history);
     }
     double took = clock_now() - start;
     history->next_save = took < BRIEF ? 0 : start + (1 + REST) * took;
 }
 
-const Moment *history_cut(History *history, double time) {
-    while (history->moments.count > 1 && LIST_LAST(history->moments).time > time)
-        discard(history, history->moments.at[--history->moments.count]);
-    return history->moments.count ? &LIST_LAST(history->moments) : NULL;
+const Checkpoint *history_cut(RewindBuffer *history, double time) {
+    while (history->checkpoints.count > 1 && LIST_LAST(history->checkpoints).time > time)
+        discard(history, history->checkpoints.at[--history->checkpoints.count]);
+    return history->checkpoints.count ? &LIST_LAST(history->checkpoints) : NULL;
 }
 
-void history_free(History *history) {
-    for (size_t i = 0; i < history->moments.count; i++) free(history->moments.at[i].bytes);
-    free(history->moments.at);
-    *history = (History){0};
+void history_free(RewindBuffer *history) {
+    for (size_t i = 0; i < history->checkpoints.count; i++) free(history->checkpoints.at[i].bytes);
+    free(history->checkpoints.at);
+    *history = (RewindBuffer){0};
 }

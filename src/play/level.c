@@ -1,5 +1,5 @@
 /* The level, drawn from the very shapes that movers collide with. */
-#include "picture.h"
+#include "play/draw_list.h"
 
 #include <stdlib.h>
 
@@ -22,88 +22,89 @@
 #define WANDER 500.0        /* m from its origin, where a float still resolves 0.03 mm */
 #define SAME_UP 0.94        /* the cosine of 20 degrees */
 
-typedef struct Painter {
-    Picture *picture;
+typedef struct LevelMesher {
+    DrawList *draw_list;
     const Game *game;
-    Mesh *mesh;
+    DrawMesh *mesh;
     double floor_cosine;
     const lope_shape *shape;
     const lope_motion *motion;
     lope_point anchor; /* the checker is fixed to the solid, so that it shows a platform's motion */
     lope_frame axes;
-} Painter;
+} LevelMesher;
 
 static lope_vec up_at(const Game *game, lope_point point) {
-    return unit(times(lope_world_gravity_at(game->stage.world, point), -1));
+    return vec_unit(vec_scale(lope_world_gravity_at(game->stage.world, point), -1));
 }
 
 /* Its shade goes with height, or a terrace would melt into the field behind it. */
-static Colour grass_at(const Painter *painter, lope_point point) {
-    double height = dot(subtract(point, painter->anchor), up_at(painter->game, point));
+static Rgba grass_at(const LevelMesher *mesher, lope_point point) {
+    double height = vec_dot(vec_sub(point, mesher->anchor), up_at(mesher->game, point));
     double share = (1 - cos(2 * M_PI * height / SHADE_PERIOD)) / 2;
-    Colour colour = 0;
+    Rgba colour = 0;
     for (int shift = 0; shift < 32; shift += 8) {
         double low = GRASS >> shift & 0xff, high = HIGH_GRASS >> shift & 0xff;
-        colour |= (Colour)(low + (high - low) * share) << shift;
+        colour |= (Rgba)(low + (high - low) * share) << shift;
     }
     return colour;
 }
 
 /* Ground that the player can stand on differs from ground that is too steep. */
-static Colour colour_at(const Painter *painter, lope_point point, lope_vec normal) {
-    if (painter->motion) return PLATFORM;
-    double cosine = dot(normal, up_at(painter->game, point));
-    if (painter->shape->kind == LOPE_SHAPE_TRIANGLE) cosine = fabs(cosine);
+static Rgba colour_at(const LevelMesher *mesher, lope_point point, lope_vec normal) {
+    if (mesher->motion) return PLATFORM;
+    double cosine = vec_dot(normal, up_at(mesher->game, point));
+    if (mesher->shape->kind == LOPE_SHAPE_TRIANGLE) cosine = fabs(cosine);
     if (cosine < WALL_COSINE) return WALL;
-    if (cosine < painter->floor_cosine) return STEEP;
-    return painter->shape->kind == LOPE_SHAPE_BOX ? PAVING : GRASS;
+    if (cosine < mesher->floor_cosine) return STEEP;
+    return mesher->shape->kind == LOPE_SHAPE_BOX ? PAVING : GRASS;
 }
 
 /* A flat face takes its squares from the two axes that it lies most along. */
-static lope_vec flat_grain(lope_vec grain, lope_vec normal) {
+static lope_vec flat_uvw(lope_vec uvw, lope_vec normal) {
     double x = fabs(normal.x), y = fabs(normal.y), z = fabs(normal.z);
-    *(y >= x && y >= z ? &grain.y : x >= z ? &grain.x : &grain.z) = NO_GRAIN;
-    return grain;
+    *(y >= x && y >= z ? &uvw.y : x >= z ? &uvw.x : &uvw.z) = PLAIN_UVW;
+    return uvw;
 }
 
 static lope_vec whole_periods(lope_vec v) {
-    v = times(v, 1 / CHECKER_PERIOD);
-    return times((lope_vec){round(v.x), round(v.y), round(v.z)}, CHECKER_PERIOD);
+    v = vec_scale(v, 1 / CHECKER_PERIOD);
+    return vec_scale((lope_vec){round(v.x), round(v.y), round(v.z)}, CHECKER_PERIOD);
 }
 
-static lope_vec in_solid(const Painter *painter, lope_point point) {
-    return lope_frame_to_local(&painter->axes, subtract(point, painter->anchor));
+static lope_vec in_solid(const LevelMesher *mesher, lope_point point) {
+    return lope_frame_to_local(&mesher->axes, vec_sub(point, mesher->anchor));
 }
 
 /* Movers are drawn a little before the last tick, so what carries them must be too. */
 static lope_point as_drawn(const lope_motion *motion, lope_point point, double lag) {
-    lope_vec turning = cross(times(motion->spin, 1 / DEGREES), subtract(point, motion->center));
-    return along(point, add(motion->velocity, turning), -lag);
+    lope_vec turning =
+        vec_cross(vec_scale(motion->spin, 1 / DEGREES), vec_sub(point, motion->center));
+    return vec_add_scaled(point, vec_add(motion->velocity, turning), -lag);
 }
 
-static void paint(const void *user, Corner corners[3]) {
-    const Painter *painter = user;
-    bool flat = painter->shape->kind != LOPE_SHAPE_CAPSULE;
-    lope_point middle = between(between(corners[0].position, corners[1].position, 0.5),
-                                corners[2].position, 1. / 3);
-    lope_vec shift = whole_periods(in_solid(painter, painter->mesh->origin));
-    lope_vec normal = lope_frame_to_local(&painter->axes, corners[0].normal);
-    Colour colour = flat ? colour_at(painter, middle, corners[0].normal) : 0;
-    for (Corner *corner = corners; corner < corners + 3; corner++) {
-        lope_vec grain = subtract(in_solid(painter, corner->position), shift);
-        corner->grain = flat ? flat_grain(grain, normal) : grain;
-        corner->colour = flat ? colour : colour_at(painter, corner->position, corner->normal);
-        if (corner->colour == GRASS && painter->shape->kind == LOPE_SHAPE_TRIANGLE)
-            corner->colour = grass_at(painter, corner->position);
-        if (painter->motion)
-            corner->position = as_drawn(painter->motion, corner->position, painter->game->lag);
+static void paint(const void *user, MeshCorner corners[3]) {
+    const LevelMesher *mesher = user;
+    bool flat = mesher->shape->kind != LOPE_SHAPE_CAPSULE;
+    lope_point middle = vec_lerp(vec_lerp(corners[0].position, corners[1].position, 0.5),
+                                 corners[2].position, 1. / 3);
+    lope_vec shift = whole_periods(in_solid(mesher, mesher->mesh->origin));
+    lope_vec normal = lope_frame_to_local(&mesher->axes, corners[0].normal);
+    Rgba colour = flat ? colour_at(mesher, middle, corners[0].normal) : 0;
+    for (MeshCorner *corner = corners; corner < corners + 3; corner++) {
+        lope_vec uvw = vec_sub(in_solid(mesher, corner->position), shift);
+        corner->uvw = flat ? flat_uvw(uvw, normal) : uvw;
+        corner->colour = flat ? colour : colour_at(mesher, corner->position, corner->normal);
+        if (corner->colour == GRASS && mesher->shape->kind == LOPE_SHAPE_TRIANGLE)
+            corner->colour = grass_at(mesher, corner->position);
+        if (mesher->motion)
+            corner->position = as_drawn(mesher->motion, corner->position, mesher->game->lag);
     }
 }
 
 /* Rings that grow from under the eye: one huge triangle would blur the checker. */
-static void add_plane(const Brush *brush, const lope_shape_plane *plane, const View *view) {
-    double height = dot(subtract(view->eye, plane->point), plane->normal);
-    lope_point center = along(view->eye, plane->normal, -height);
+static void add_plane(const Brush *brush, const lope_shape_plane *plane, const CameraView *view) {
+    double height = vec_dot(vec_sub(view->eye, plane->point), plane->normal);
+    lope_point center = vec_add_scaled(view->eye, plane->normal, -height);
     lope_frame frame = frame_round(plane->normal);
     double inner = 0, outer = view->arm;
     while (inner < view->far) {
@@ -118,7 +119,7 @@ static bool is_vast(const lope_shape *shape) {
            (shape->kind == LOPE_SHAPE_CAPSULE && shape->capsule.radius > VAST_RADIUS);
 }
 
-static void add_capsule(const Brush *brush, const lope_shape *shape, const View *view) {
+static void add_capsule(const Brush *brush, const lope_shape *shape, const CameraView *view) {
     const lope_shape_capsule *capsule = &shape->capsule;
     Limb limb = {capsule->from, capsule->to, capsule->radius, capsule->radius};
     if (is_vast(shape)) {
@@ -128,20 +129,20 @@ static void add_capsule(const Brush *brush, const lope_shape *shape, const View 
     }
 }
 
-static void add_shape(Painter *painter, const lope_shape *shape, const lope_motion *motion) {
-    const lope_world *world = painter->game->stage.world;
-    const View *view = &painter->picture->view;
-    painter->shape = shape;
-    painter->motion = motion;
-    painter->anchor = lope_solid_position(world, shape->solid);
-    painter->axes = lope_solid_frame(world, shape->solid);
-    Brush brush = {painter->mesh, .finish = paint, .user = painter};
+static void add_shape(LevelMesher *mesher, const lope_shape *shape, const lope_motion *motion) {
+    const lope_world *world = mesher->game->stage.world;
+    const CameraView *view = &mesher->draw_list->view;
+    mesher->shape = shape;
+    mesher->motion = motion;
+    mesher->anchor = lope_solid_position(world, shape->solid);
+    mesher->axes = lope_solid_frame(world, shape->solid);
+    Brush brush = {mesher->mesh, .finish = paint, .user = mesher};
     switch (shape->kind) {
     case LOPE_SHAPE_TRIANGLE:
         mesh_triangle(&brush, shape->triangle[0], shape->triangle[1], shape->triangle[2]);
         break;
     case LOPE_SHAPE_BOX:
-        mesh_box(&brush, shape->box.center, shape->box.half_size, &painter->axes);
+        mesh_box(&brush, shape->box.center, shape->box.half_size, &mesher->axes);
         break;
     case LOPE_SHAPE_CAPSULE: add_capsule(&brush, shape, view); break;
     case LOPE_SHAPE_PLANE: add_plane(&brush, &shape->plane, view); break;
@@ -149,11 +150,11 @@ static void add_shape(Painter *painter, const lope_shape *shape, const lope_moti
 }
 
 static void take_shape(lope_gather *gather, const lope_shape *shape, const lope_motion *motion) {
-    Painter *painter = gather->user;
+    LevelMesher *mesher = gather->user;
     if (!motion && is_vast(shape)) {
-        LIST_ADD(painter->picture->level.vast, *shape);
+        LIST_ADD(mesher->draw_list->level.vast, *shape);
     } else {
-        add_shape(painter, shape, motion);
+        add_shape(mesher, shape, motion);
     }
 }
 
@@ -162,62 +163,62 @@ static lope_point within_world(lope_point p) {
     return (lope_point){clamp(p.x, -most, most), clamp(p.y, -most, most), clamp(p.z, -most, most)};
 }
 
-static void gather_into(Painter *painter, Layer layer, double range) {
-    lope_point eye = painter->picture->view.eye;
+static void gather_into(LevelMesher *mesher, DrawLayer layer, double range) {
+    lope_point eye = mesher->draw_list->view.eye;
     lope_vec half = {range, range, range};
     lope_gather gather = {sizeof gather,
-                          {within_world(subtract(eye, half)), within_world(add(eye, half))},
+                          {within_world(vec_sub(eye, half)), within_world(vec_add(eye, half))},
                           .fixed = layer == LAYER_LEVEL,
                           .moving = layer != LAYER_LEVEL,
                           .add = take_shape,
-                          .user = painter};
-    painter->mesh = &painter->picture->layers[layer];
-    lope_world_gather(painter->game->stage.world, &gather, NULL);
+                          .user = mesher};
+    mesher->mesh = &mesher->draw_list->layers[layer];
+    lope_world_gather(mesher->game->stage.world, &gather, NULL);
 }
 
-static bool is_stale(const Picture *picture, const Game *game, double max_slope) {
-    const Level *level = &picture->level;
-    lope_point origin = picture->layers[LAYER_LEVEL].origin;
-    double wandered = distance(origin, picture->view.eye);
+static bool is_stale(const DrawList *draw_list, const Game *game, double max_slope) {
+    const LevelCache *level = &draw_list->level;
+    lope_point origin = draw_list->layers[LAYER_LEVEL].origin;
+    double wandered = vec_distance(origin, draw_list->view.eye);
     lope_vec up = up_at(game, origin);
     return level->starts != game->starts || level->max_slope != max_slope ||
            level->solid_changes != lope_world_stats(game->stage.world)->solid_changes ||
-           wandered > WANDER || wandered + picture->view.far > level->range ||
-           (length(up) > 0 && dot(up, level->up) < SAME_UP);
+           wandered > WANDER || wandered + draw_list->view.far > level->range ||
+           (vec_length(up) > 0 && vec_dot(up, level->up) < SAME_UP);
 }
 
-static void rebuild(Painter *painter, double max_slope) {
-    const Game *game = painter->game;
-    const View *view = &painter->picture->view;
-    Level *level = &painter->picture->level;
+static void rebuild(LevelMesher *mesher, double max_slope) {
+    const Game *game = mesher->game;
+    const CameraView *view = &mesher->draw_list->view;
+    LevelCache *level = &mesher->draw_list->level;
     level->starts = game->starts;
     level->solid_changes = lope_world_stats(game->stage.world)->solid_changes;
     level->max_slope = max_slope;
     level->range = RANGE * view->far;
     level->up = up_at(game, view->eye);
     level->vast.count = 0;
-    mesh_restart(&painter->picture->layers[LAYER_LEVEL], view->eye);
-    gather_into(painter, LAYER_LEVEL, level->range);
+    mesh_restart(&mesher->draw_list->layers[LAYER_LEVEL], view->eye);
+    gather_into(mesher, LAYER_LEVEL, level->range);
 }
 
-static void add_volumes(Picture *picture, const lope_world *world) {
+static void add_volumes(DrawList *draw_list, const lope_world *world) {
     size_t count = lope_world_volumes(world, NULL, 0);
     lope_volume *volumes = allocate(count, sizeof *volumes);
     lope_world_volumes(world, volumes, count);
     for (size_t i = 0; i < count; i++) {
         const lope_volume_def *volume = lope_volume_get(world, volumes[i]);
-        Brush brush = {&picture->layers[LAYER_GLASS], .colour = volume->water ? WATER : AIR};
-        mesh_box(&brush, volume->center, times(volume->extent, 0.5), &volume->frame);
+        Brush brush = {&draw_list->layers[LAYER_GLASS], .colour = volume->water ? WATER : AIR};
+        mesh_box(&brush, volume->center, vec_scale(volume->extent, 0.5), &volume->frame);
     }
     free(volumes);
 }
 
-void draw_level(Picture *picture, const Game *game) {
+void draw_level(DrawList *draw_list, const Game *game) {
     double max_slope = game->player.id ? setting_of(game, game->player, "max_slope") : 45;
-    Painter painter = {picture, game, .floor_cosine = cos(max_slope / DEGREES)};
-    if (is_stale(picture, game, max_slope)) rebuild(&painter, max_slope);
-    gather_into(&painter, LAYER_SOLID, picture->view.far);
-    for (size_t i = 0; i < picture->level.vast.count; i++)
-        add_shape(&painter, &picture->level.vast.at[i], NULL);
-    add_volumes(picture, game->stage.world);
+    LevelMesher mesher = {draw_list, game, .floor_cosine = cos(max_slope / DEGREES)};
+    if (is_stale(draw_list, game, max_slope)) rebuild(&mesher, max_slope);
+    gather_into(&mesher, LAYER_SOLID, draw_list->view.far);
+    for (size_t i = 0; i < draw_list->level.vast.count; i++)
+        add_shape(&mesher, &draw_list->level.vast.at[i], NULL);
+    add_volumes(draw_list, game->stage.world);
 }

@@ -1,10 +1,10 @@
 /* lope-play: a scene in a window. It uses the public API alone, as any game would. Read `play`
  * below, then game.c for time, events and reloading, and player.c for input and the camera. */
-#include "cli/output.h"
-#include "cli/paths.h"
-#include "controls.h"
-#include "render.h"
-#include "window.h"
+#include "play/controls.h"
+#include "play/render.h"
+#include "play/window.h"
+#include "stage/output.h"
+#include "support/paths.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -30,17 +30,17 @@ static const char help[] =
     "  --record FILE      write a recording as it goes, for lope replay\n"
     "  --screenshot FILE  save the first frame as a PNG file, and quit\n";
 
-typedef struct Request {
+typedef struct PlayOptions {
     Setup setup;
     double skip;
     Outputs outputs;
-} Request;
+} PlayOptions;
 
 typedef struct App {
     Game game;
     Window window;
-    Controls controls;
-    Picture picture;
+    InputDevices controls;
+    DrawList draw_list;
     Renderer renderer;
 } App;
 
@@ -62,8 +62,8 @@ static void set_title(const App *app) {
 static void draw(App *app) {
     int width = 0, height = 0;
     SDL_GL_GetDrawableSize(app->window.handle, &width, &height);
-    picture_compose(&app->picture, &app->game, SDL_max(width, 1), SDL_max(height, 1));
-    render(&app->renderer, &app->picture);
+    draw_list_compose(&app->draw_list, &app->game, SDL_max(width, 1), SDL_max(height, 1));
+    render(&app->renderer, &app->draw_list);
 }
 
 static void play(App *app, const Outputs *outputs) {
@@ -74,15 +74,16 @@ static void play(App *app, const Outputs *outputs) {
         SDL_Delay((Uint32)(1000 * fmax(0, last + SHORTEST_FRAME - clock_now())));
 
         double now = clock_now(), elapsed = now - last;
-        Intent intent = controls_read(&app->controls, &app->game, &app->picture.view, elapsed);
-        game_update(&app->game, &intent, elapsed);
+        PlayerInput input =
+            controls_read(&app->controls, &app->game, &app->draw_list.view, elapsed);
+        game_update(&app->game, &input, elapsed);
         last = now;
     }
 }
 
 static void skip(Game *game, double seconds) {
     for (long ticks = lround(seconds * game->setup->hz); ticks > 0; ticks--)
-        game_step(game, &(Intent){0});
+        game_step(game, &(PlayerInput){0});
 }
 
 static bool keep_recording(Recorder *recorder, const Outputs *outputs) {
@@ -90,7 +91,7 @@ static bool keep_recording(Recorder *recorder, const Outputs *outputs) {
     return !outputs->refused && complain("the scene never started, so nothing was recorded");
 }
 
-static bool show(App *app, Request *request) {
+static bool show(App *app, PlayOptions *request) {
     Outputs *outputs = &request->outputs;
     bool ok = true;
     game_begin(&app->game, (lope_mover){0});
@@ -98,7 +99,7 @@ static bool show(App *app, Request *request) {
     if (outputs->screenshot.draft) {
         app->game.help_hidden = true;
         draw(app);
-        ok = render_save(&app->picture.view, outputs->screenshot.draft) && outputs_keep(outputs);
+        ok = render_save(&app->draw_list.view, outputs->screenshot.draft) && outputs_keep(outputs);
     } else {
         play(app, outputs);
     }
@@ -107,7 +108,7 @@ static bool show(App *app, Request *request) {
 }
 
 /* The game begins only once there is a window, or it would replace an old recording in vain. */
-static bool run(Request *request) {
+static bool run(PlayOptions *request) {
     App app = {0};
     Outputs *outputs = &request->outputs;
     request->setup.saved.path = outputs->loaded;
@@ -115,14 +116,14 @@ static bool run(Request *request) {
               game_open(&app.game, &request->setup) && !outputs->refused &&
               window_open(&app.window, !outputs->screenshot.path) && render_open(&app.renderer) &&
               show(&app, request);
-    picture_free(&app.picture);
+    draw_list_free(&app.draw_list);
     window_close(&app.window);
     game_close(&app.game);
     return ok;
 }
 
-static bool read_request(char **words, Request *request) {
-    const Option options[] = {
+static bool read_request(char **argv, PlayOptions *request) {
+    const ProgramOption options[] = {
         hz_option(&request->setup.hz),
         seed_option(&request->setup.seed),
         {"--load", .file = &request->outputs.loaded},
@@ -132,7 +133,7 @@ static bool read_request(char **words, Request *request) {
     };
     Words operands = {0};
     bool read =
-        sandbox_read_words(&request->setup.sandbox, words, options, COUNT(options), &operands) &&
+        stage_parse_arguments(&request->setup.sandbox, argv, options, COUNT(options), &operands) &&
         take_operand(&operands, "scene", &request->setup.scene);
     free(operands.at);
     if (!read) return false;
@@ -140,28 +141,28 @@ static bool read_request(char **words, Request *request) {
     const char *screenshot = request->outputs.screenshot.path;
     if (screenshot && !path_ends_in(screenshot, ".png"))
         return complain("--screenshot is '%s', but must end in .png", screenshot);
-    return outputs_spare(&request->outputs, request->setup.scene, "scene");
+    return outputs_check(&request->outputs, request->setup.scene, "scene");
 }
 
 static void print_help(void) {
     put(stdout, "%s%s\nIn the window:\n", usage, help);
-    Hint hint;
+    KeyHint hint;
     for (size_t i = 0; controls_hint(i, &hint); i++)
         put(stdout, "  %-18s %s\n", hint.key, hint.meaning);
     put(stdout, "\nExit status: 0 for success, 1 for a fault in the files or no display,\n"
                 "2 for wrong usage.\n");
 }
 
-static int dispatch(char **words) {
-    Request request = {
+static int dispatch(char **argv) {
+    PlayOptions request = {
         .setup = {.sandbox = sandbox_defaults(), .hz = lope_world_defaults().tick_rate}};
     int status = EXIT_SUCCESS;
     request.setup.sandbox.outputs = &request.outputs;
-    if (has_word(words, "--help") || has_word(words, "-h")) {
+    if (has_word(argv, "--help") || has_word(argv, "-h")) {
         print_help();
-    } else if (has_word(words, "--version")) {
+    } else if (has_word(argv, "--version")) {
         put(stdout, "lope-play %s\n", lope_version());
-    } else if (!read_request(words, &request)) {
+    } else if (!read_request(argv, &request)) {
         put(stderr, "%s", usage);
         status = EXIT_USAGE;
     } else if (!run(&request)) {
@@ -176,5 +177,5 @@ static int dispatch(char **words) {
 
 int main(int argc, char **argv) {
     set_program_name("lope-play");
-    return flushed(argc > 0 ? dispatch(argv + 1) : EXIT_USAGE);
+    return flushed(argc > 0 ? dispatch(argv) : EXIT_USAGE);
 }

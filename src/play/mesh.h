@@ -1,43 +1,43 @@
 /* Triangles to draw, and the shapes that are made of them. Nothing here knows OpenGL. */
-#ifndef PLAY_MESH_H
-#define PLAY_MESH_H
+#ifndef LOPE_PLAY_MESH_H
+#define LOPE_PLAY_MESH_H
 
-#include "cli/geometry.h"
-#include "cli/list.h"
+#include "support/geometry.h"
+#include "support/list.h"
 
 #include <lope/lope.h>
 
-typedef uint32_t Colour; /* 0xRRGGBBAA */
+typedef uint32_t Rgba; /* 0xRRGGBBAA */
 
 /* The middle of a square of the checker: a surface that stays there has no pattern. */
-#define NO_GRAIN 0.5
+#define PLAIN_UVW 0.5
 
 typedef struct Vertex {
     float position[3], normal[3];
-    float grain[3]; /* its place in the checker, in metres */
+    float uvw[3]; /* its place in the checker, in metres */
     uint8_t colour[4];
 } Vertex;
 
 /* Vertices are floats, so they count from an origin near the eye. */
-typedef struct Mesh {
+typedef struct DrawMesh {
     lope_point origin;
     LIST(Vertex) vertices;
     bool uploaded; /* the renderer has these very vertices */
-} Mesh;
+} DrawMesh;
 
-void mesh_restart(Mesh *mesh, lope_point origin);
+void mesh_restart(DrawMesh *mesh, lope_point origin);
 
-typedef struct Corner {
+typedef struct MeshCorner {
     lope_point position;
-    lope_vec normal, grain;
-    Colour colour;
-} Corner;
+    lope_vec normal, uvw;
+    Rgba colour;
+} MeshCorner;
 
 typedef struct Brush {
-    Mesh *mesh;
-    Colour colour;
+    DrawMesh *mesh;
+    Rgba colour;
     /* May be NULL. It may change each triangle on its way into the mesh. */
-    void (*finish)(const void *user, Corner corners[3]);
+    void (*finish)(const void *user, MeshCorner corners[3]);
     const void *user;
 } Brush;
 
@@ -64,10 +64,6 @@ void mesh_limb_near(const Brush *brush, Limb limb, lope_point eye);
 /* The axes of a rotation, and some axes round an up. */
 lope_frame frame_of(lope_quat rotation);
 lope_frame frame_round(lope_vec up);
-
-static inline lope_point along(lope_point from, lope_vec direction, double way) {
-    return add(from, times(direction, way));
-}
 
 /* The point of a circle round the frame's up, so many turns to the left of its forward. */
 lope_point on_circle(lope_point center, const lope_frame *frame, double radius, double turns);

@@ -1,8 +1,8 @@
-#include "notices.h"
+#include "play/notices.h"
 
-#include "cli/clock.h"
-#include "cli/paths.h"
-#include "cli/text.h"
+#include "support/clock.h"
+#include "support/paths.h"
+#include "support/text.h"
 
 #include <math.h>
 #include <stdarg.h>

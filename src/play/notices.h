@@ -1,8 +1,9 @@
 /* What the window has to say. An error stays until it is mended, and the rest for a few seconds. */
-#ifndef PLAY_NOTICES_H
-#define PLAY_NOTICES_H
+#ifndef LOPE_PLAY_NOTICES_H
+#define LOPE_PLAY_NOTICES_H
 
-#include "cli/command.h"
+#include "support/list.h"
+#include "support/print.h"
 
 #include <lope/script.h>
 

@@ -1,4 +1,4 @@
-#include "overlays.h"
+#include "play/overlays.h"
 
 #define PATH 0xffffffe0
 #define ROUTE 0x0a5c55c0
@@ -25,38 +25,38 @@ enum { MOST_PATH_STEPS = 1000, FORECAST_STEPS = 15, CIRCLE_STEPS = 72 };
 
 /* Draws a line of even width on the screen, through one point after another. */
 typedef struct Pen {
-    Picture *picture;
-    Colour colour;
+    DrawList *draw_list;
+    Rgba colour;
     bool down;
     lope_point last;
 } Pen;
 
-static lope_vec half_width(const View *view, lope_point point, lope_vec direction) {
-    lope_vec across = unit(cross(direction, subtract(point, view->eye)));
+static lope_vec half_width(const CameraView *view, lope_point point, lope_vec direction) {
+    lope_vec across = vec_unit(vec_cross(direction, vec_sub(point, view->eye)));
     double pixels = fmax(THINNEST_LINE, LINE_WIDTH * view->height);
-    return times(across, view_pixel(view, point) * pixels / 2);
+    return vec_scale(across, view_pixel(view, point) * pixels / 2);
 }
 
 static void line_to(Pen *pen, lope_point to) {
     lope_point from = pen->last;
     if (pen->down) {
-        Brush brush = {&pen->picture->layers[LAYER_MARKS], .colour = pen->colour};
-        lope_vec a = half_width(&pen->picture->view, from, subtract(to, from));
-        lope_vec b = half_width(&pen->picture->view, to, subtract(to, from));
-        mesh_quad(&brush, subtract(from, a), add(from, a), add(to, b), subtract(to, b));
+        Brush brush = {&pen->draw_list->layers[LAYER_MARKS], .colour = pen->colour};
+        lope_vec a = half_width(&pen->draw_list->view, from, vec_sub(to, from));
+        lope_vec b = half_width(&pen->draw_list->view, to, vec_sub(to, from));
+        mesh_quad(&brush, vec_sub(from, a), vec_add(from, a), vec_add(to, b), vec_sub(to, b));
     }
     pen->down = true;
     pen->last = to;
 }
 
-static void line(Picture *picture, Colour colour, lope_point from, lope_point to) {
-    line_to(&(Pen){picture, colour, true, from}, to);
+static void line(DrawList *draw_list, Rgba colour, lope_point from, lope_point to) {
+    line_to(&(Pen){draw_list, colour, true, from}, to);
 }
 
 static lope_vec up_at(const Game *game, lope_point point) {
     const lope_world *world = game->stage.world;
-    lope_vec down = unit(lope_world_gravity_at(world, point));
-    return length(down) > 0 ? times(down, -1) : lope_mover_frame(world, game->player).up;
+    lope_vec down = vec_unit(lope_world_gravity_at(world, point));
+    return vec_length(down) > 0 ? vec_scale(down, -1) : lope_mover_frame(world, game->player).up;
 }
 
 /* Paths and circles are flat, and the ground is not. This lays a point on the ground near it. */
@@ -66,9 +66,9 @@ static lope_point draped(const Game *game, lope_point point) {
     lope_vec up = up_at(game, point);
     double reach = setting_of(game, game->player, "height");
     lope_hit hit;
-    bool found = lope_world_raycast(world, along(point, up, reach), along(point, up, -2 * reach),
-                                    &hit, NULL);
-    return along(found && hit.solid.id ? hit.position : point, up, LIFT);
+    bool found = lope_world_raycast(world, vec_add_scaled(point, up, reach),
+                                    vec_add_scaled(point, up, -2 * reach), &hit, NULL);
+    return vec_add_scaled(found && hit.solid.id ? hit.position : point, up, LIFT);
 }
 
 static void circle(Pen pen, const Game *game, lope_point center, lope_vec up, double radius) {
@@ -78,9 +78,9 @@ static void circle(Pen pen, const Game *game, lope_point center, lope_vec up, do
 }
 
 static void draw_trail(Pen pen, const Game *game) {
-    lope_vec lift = times(lope_mover_frame(game->stage.world, game->player).up, LIFT);
-    for (size_t i = 0; i < game->trail.count; i++) line_to(&pen, add(game->trail.at[i], lift));
-    line_to(&pen, add(lope_mover_drawn(game->stage.world, game->player).position, lift));
+    lope_vec lift = vec_scale(lope_mover_frame(game->stage.world, game->player).up, LIFT);
+    for (size_t i = 0; i < game->trail.count; i++) line_to(&pen, vec_add(game->trail.at[i], lift));
+    line_to(&pen, vec_add(lope_mover_drawn(game->stage.world, game->player).position, lift));
 }
 
 static void draw_order(Pen pen, const Game *game, const lope_path *path, int most_steps) {
@@ -98,37 +98,37 @@ static void draw_forecast(Pen pen, const Game *game) {
             line_to(&pen, draped(game, place.position));
 }
 
-static void draw_goal(Picture *picture, const Game *game, lope_point goal) {
+static void draw_goal(DrawList *draw_list, const Game *game, lope_point goal) {
     lope_vec up = up_at(game, goal);
-    circle((Pen){picture, .colour = GOAL}, game, goal, up,
+    circle((Pen){draw_list, .colour = GOAL}, game, goal, up,
            setting_of(game, game->player, "arrive_radius"));
-    line(picture, GOAL, goal, along(goal, up, setting_of(game, game->player, "height")));
+    line(draw_list, GOAL, goal, vec_add_scaled(goal, up, setting_of(game, game->player, "height")));
 }
 
-static void draw_path(Picture *picture, const Game *game) {
+static void draw_path(DrawList *draw_list, const Game *game) {
     const lope_path *path = lope_mover_path(game->stage.world, game->player);
     const lope_facts *facts = facts_of(game, game->player);
-    draw_trail((Pen){picture, .colour = TRAIL}, game);
-    if (path) draw_order((Pen){picture, .colour = PATH}, game, path, MOST_PATH_STEPS);
-    draw_forecast((Pen){picture, .colour = FORECAST}, game);
-    if (facts->has_goal) draw_goal(picture, game, facts->goal);
+    draw_trail((Pen){draw_list, .colour = TRAIL}, game);
+    if (path) draw_order((Pen){draw_list, .colour = PATH}, game, path, MOST_PATH_STEPS);
+    draw_forecast((Pen){draw_list, .colour = FORECAST}, game);
+    if (facts->has_goal) draw_goal(draw_list, game, facts->goal);
 }
 
-static void draw_other_routes(Picture *picture, const Game *game) {
+static void draw_other_routes(DrawList *draw_list, const Game *game) {
     const lope_world *world = game->stage.world;
-    const View *view = &picture->view;
+    const CameraView *view = &draw_list->view;
     lope_mover movers[MOST_ROUTES];
     size_t count =
         lope_world_movers_near(world, view->focus, ROUTE_RANGE * view->arm, movers, MOST_ROUTES);
     for (size_t i = 0; i < count && i < MOST_ROUTES; i++) {
         const lope_path *path = lope_mover_path(world, movers[i]);
         if (path && movers[i].id != game->player.id)
-            draw_order((Pen){picture, .colour = ROUTE}, game, path, MOST_ROUTE_STEPS);
+            draw_order((Pen){draw_list, .colour = ROUTE}, game, path, MOST_ROUTE_STEPS);
     }
 }
 
 /* One on each side. The one that holds a target which it would orbit has another colour. */
-static void draw_turning_circles(Picture *picture, const Game *game) {
+static void draw_turning_circles(DrawList *draw_list, const Game *game) {
     const lope_facts *facts = facts_of(game, game->player);
     lope_pose pose = lope_mover_drawn(game->stage.world, game->player);
     lope_frame frame = frame_of(pose.rotation);
@@ -136,20 +136,20 @@ static void draw_turning_circles(Picture *picture, const Game *game) {
     if (!(radius > 0 && radius < WIDEST_CIRCLE)) return;
     for (int left = -1; left <= 1; left += 2) {
         bool orbits = facts->would_orbit && facts->heading_error * left > 0;
-        circle((Pen){picture, .colour = orbits ? ORBIT : CIRCLE}, game,
-               along(pose.position, frame.right, -left * radius), frame.up, radius);
+        circle((Pen){draw_list, .colour = orbits ? ORBIT : CIRCLE}, game,
+               vec_add_scaled(pose.position, frame.right, -left * radius), frame.up, radius);
     }
 }
 
-static void draw_frame(Picture *picture, const Game *game) {
+static void draw_frame(DrawList *draw_list, const Game *game) {
     lope_pose pose = lope_mover_drawn(game->stage.world, game->player);
     lope_frame frame = frame_of(pose.rotation);
     double height = setting_of(game, game->player, "height");
     double nose = setting_of(game, game->player, "length") / 2;
-    lope_point feet = along(pose.position, frame.up, LIFT);
-    line(picture, RIGHT_AXIS, feet, along(feet, frame.right, 0.7 * height));
-    line(picture, UP_AXIS, feet, along(feet, frame.up, 1.2 * height));
-    line(picture, FORWARD_AXIS, feet, along(feet, frame.forward, nose + 0.7 * height));
+    lope_point feet = vec_add_scaled(pose.position, frame.up, LIFT);
+    line(draw_list, RIGHT_AXIS, feet, vec_add_scaled(feet, frame.right, 0.7 * height));
+    line(draw_list, UP_AXIS, feet, vec_add_scaled(feet, frame.up, 1.2 * height));
+    line(draw_list, FORWARD_AXIS, feet, vec_add_scaled(feet, frame.forward, nose + 0.7 * height));
 }
 
 const Overlay overlays[] = {
@@ -158,7 +158,7 @@ const Overlay overlays[] = {
 };
 const size_t overlay_count = COUNT(overlays);
 
-void draw_overlays(Picture *picture, const Game *game) {
+void draw_overlays(DrawList *draw_list, const Game *game) {
     for (size_t i = 0; game->player.id && i < overlay_count; i++)
-        if (!(game->hidden_overlays >> i & 1)) overlays[i].draw(picture, game);
+        if (!(game->hidden_overlays >> i & 1)) overlays[i].draw(draw_list, game);
 }

@@ -1,13 +1,13 @@
 /* What is drawn over the level. To add one, add a row to `overlays`: its
  * key and its line of help follow from that. */
-#ifndef PLAY_OVERLAYS_H
-#define PLAY_OVERLAYS_H
+#ifndef LOPE_PLAY_OVERLAYS_H
+#define LOPE_PLAY_OVERLAYS_H
 
-#include "picture.h"
+#include "play/draw_list.h"
 
 typedef struct Overlay {
     const char *name;
-    void (*draw)(Picture *picture, const Game *game);
+    void (*draw)(DrawList *draw_list, const Game *game);
 } Overlay;
 
 /* The first is on key 1, and in bit 0 of Game.hidden_overlays. */

@@ -1,8 +1,8 @@
 /* The picked mover, its input and its camera. A call on a null or stale handle only fails, so a
  * scene with no movers needs no case of its own. */
-#include "cli/geometry.h"
-#include "cli/text.h"
-#include "game.h"
+#include "play/game.h"
+#include "support/geometry.h"
+#include "support/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -37,8 +37,8 @@ static size_t index_of(const Game *game, lope_mover mover) {
     return index;
 }
 
-Name name_of(const Game *game, lope_mover mover) {
-    Name name;
+DisplayName name_of(const Game *game, lope_mover mover) {
+    DisplayName name;
     const char *own = lope_mover_name(game->stage.world, mover);
     if (own) {
         char *clean = text_clean(own);
@@ -52,18 +52,18 @@ Name name_of(const Game *game, lope_mover mover) {
 }
 
 /* A call on the picked mover, or on the camera. */
-static void tell(Game *game, CallKind kind, const char *name, lope_vec numbers) {
-    game_call(game, (Call){kind, 0, game->player, game->camera, name, numbers}, NULL);
+static void send_with(Game *game, CommandKind kind, const char *name, lope_vec numbers) {
+    game_execute(game, (HostCommand){kind, 0, game->player, game->camera, name, numbers}, NULL);
 }
 
-static void bid(Game *game, CallKind kind) {
-    tell(game, kind, NULL, (lope_vec){0});
+static void send_command(Game *game, CommandKind kind) {
+    send_with(game, kind, NULL, (lope_vec){0});
 }
 
 static void set_camera(Game *game, const char *key, double value) {
     const lope_setting *range = lope_camera_setting_find(key, NULL);
     value = clamp(value, range->min, range->max);
-    tell(game, CALL_SET_CAMERA, key, (lope_vec){.x = value});
+    send_with(game, COMMAND_SET_CAMERA, key, (lope_vec){.x = value});
 }
 
 static void fit_camera(Game *game) {
@@ -83,14 +83,14 @@ void player_zoom(Game *game, double factor) {
 }
 
 void player_pick(Game *game, lope_mover mover) {
-    if (game->crouching) bid(game, CALL_STAND);
+    if (game->crouching) send_command(game, COMMAND_STAND);
     game->player = mover;
     game->steered = game->crouching = false;
     game->trail.count = 0;
-    bid(game, CALL_SET_TARGET);
+    send_command(game, COMMAND_SET_TARGET);
     if (game->own_camera) fit_camera(game);
     /* It swings over as the world ticks. */
-    if (game->paused) bid(game, CALL_CUT);
+    if (game->paused) send_command(game, COMMAND_CUT);
 }
 
 void player_pick_next(Game *game, bool backward) {
@@ -104,7 +104,7 @@ static void find_camera(Game *game) {
     if (game->own_camera) {
         if (!lope_mover_valid(world, game->player))
             game->player = game->movers.count ? game->movers.at[0] : (lope_mover){0};
-        bid(game, CALL_ADD_CAMERA);
+        send_command(game, COMMAND_ADD_CAMERA);
         lope_world_cameras(world, &game->camera, 1);
     } else {
         double zoom = game->zoom;
@@ -136,24 +136,26 @@ static bool is_afloat(const Game *game) {
 }
 
 /* Even a zero move overrides an order, so none is given while the stick rests. */
-static void steer(Game *game, const Intent *intent) {
+static void steer(Game *game, const PlayerInput *input) {
     lope_world *world = game->stage.world;
     lope_frame frame = lope_mover_frame(world, game->player);
-    lope_vec way = lope_camera_input(world, game->camera, intent->right, intent->forward);
-    if (intent->back && length(way) == 0) way = times(frame.forward, -1);
-    if (is_afloat(game)) way = add(way, times(frame.up, intent->rise - intent->crouch));
-    bool steered = length(way) > 0;
-    if (steered && !game->steered) bid(game, CALL_STOP);
-    if (steered) tell(game, intent->back ? CALL_BACK : CALL_MOVE, NULL, way);
+    lope_vec way = lope_camera_input(world, game->camera, input->right, input->forward);
+    if (input->back && vec_length(way) == 0) way = vec_scale(frame.forward, -1);
+    if (is_afloat(game)) way = vec_add_scaled(way, frame.up, input->rise - input->crouch);
+    bool steered = vec_length(way) > 0;
+    if (steered && !game->steered) send_command(game, COMMAND_STOP);
+    if (steered) send_with(game, input->back ? COMMAND_BACK : COMMAND_MOVE, NULL, way);
     game->steered = steered;
 }
 
-void player_drive(Game *game, const Intent *intent) {
-    steer(game, intent);
-    if (intent->sprint > 0) tell(game, CALL_SET_INPUT, "sprint", (lope_vec){.x = intent->sprint});
+void player_drive(Game *game, const PlayerInput *input) {
+    steer(game, input);
+    if (input->sprint > 0)
+        send_with(game, COMMAND_SET_INPUT, "sprint", (lope_vec){.x = input->sprint});
     /* Only a change is passed on, so that a behaviour may crouch too. */
-    bool crouching = intent->crouch && !is_afloat(game);
-    if (crouching != game->crouching) bid(game, crouching ? CALL_CROUCH : CALL_STAND);
+    bool crouching = input->crouch && !is_afloat(game);
+    if (crouching != game->crouching)
+        send_command(game, crouching ? COMMAND_CROUCH : COMMAND_STAND);
     game->crouching = crouching;
 }
 
@@ -164,8 +166,9 @@ void player_send(Game *game, lope_point from, lope_point toward) {
     if (!game->player.id || !lope_world_raycast(world, from, toward, &hit, NULL) || !hit.solid.id)
         return;
     notices_drop(&game->notices, "the order");
-    if (!game_call(game, (Call){CALL_GO_TO, .mover = game->player, .numbers = hit.position},
-                   &error))
+    if (!game_execute(game,
+                      (HostCommand){COMMAND_GO_TO, .mover = game->player, .numbers = hit.position},
+                      &error))
         notices_add(&game->notices, NOTICE_NEWS, "the order", "%s", error.message);
 }
 
@@ -173,9 +176,9 @@ void player_mark_trail(Game *game) {
     if (!game->player.id) return;
     lope_point feet = lope_mover_drawn(game->stage.world, game->player).position;
     double height = setting_of(game, game->player, "height");
-    double way = game->trail.count ? distance(feet, LIST_LAST(game->trail)) : INFINITY;
+    double way = game->trail.count ? vec_distance(feet, LIST_LAST(game->trail)) : INFINITY;
     if (way < TRAIL_STEP * height) return;
-    double speed = length(lope_mover_velocity(game->stage.world, game->player));
+    double speed = vec_length(lope_mover_velocity(game->stage.world, game->player));
     if (way > height + TRAIL_GAP * speed) game->trail.count = 0;
     if (game->trail.count == MOST_TRAIL)
         memmove(game->trail.at, game->trail.at + 1, --game->trail.count * sizeof feet);

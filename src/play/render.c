@@ -1,6 +1,6 @@
-#include "render.h"
+#include "play/render.h"
 
-#include "shaders.h"
+#include "play/shaders.h"
 
 #include <epoxy/gl.h>
 #include <stb_image_write.h>
@@ -48,12 +48,12 @@ static void attribute(GLuint index, GLint count, GLenum type, size_t offset) {
 static void make_buffers(Renderer *renderer) {
     glGenVertexArrays(LAYER_COUNT, renderer->arrays);
     glGenBuffers(LAYER_COUNT, renderer->buffers);
-    for (Layer layer = 0; layer < LAYER_COUNT; layer++) {
+    for (DrawLayer layer = 0; layer < LAYER_COUNT; layer++) {
         glBindVertexArray(renderer->arrays[layer]);
         glBindBuffer(GL_ARRAY_BUFFER, renderer->buffers[layer]);
         attribute(0, 3, GL_FLOAT, offsetof(Vertex, position));
         attribute(1, 3, GL_FLOAT, offsetof(Vertex, normal));
-        attribute(2, 3, GL_FLOAT, offsetof(Vertex, grain));
+        attribute(2, 3, GL_FLOAT, offsetof(Vertex, uvw));
         attribute(3, 4, GL_UNSIGNED_BYTE, offsetof(Vertex, colour));
     }
 }
@@ -84,23 +84,23 @@ bool render_open(Renderer *renderer) {
 }
 
 /* One frame's drawing. */
-typedef struct Pass {
+typedef struct RenderPass {
     const Renderer *renderer;
-    Picture *picture;
+    DrawList *draw_list;
     lope_frame sun;
     lope_point shadow_center;
     GLuint program;
-} Pass;
+} RenderPass;
 
-static GLint uniform(const Pass *pass, const char *name) {
+static GLint uniform(const RenderPass *pass, const char *name) {
     return glGetUniformLocation(pass->program, name);
 }
 
-static void set_vec(const Pass *pass, const char *name, lope_vec v) {
+static void set_vec(const RenderPass *pass, const char *name, lope_vec v) {
     glUniform3f(uniform(pass, name), (float)v.x, (float)v.y, (float)v.z);
 }
 
-static void set_frame(const Pass *pass, const char *name, const lope_frame *frame) {
+static void set_frame(const RenderPass *pass, const char *name, const lope_frame *frame) {
     const lope_vec axes[] = {frame->right, frame->up, frame->forward};
     float columns[9];
     for (size_t i = 0; i < 3; i++) {
@@ -111,21 +111,21 @@ static void set_frame(const Pass *pass, const char *name, const lope_frame *fram
     glUniformMatrix3fv(uniform(pass, name), 1, GL_FALSE, columns);
 }
 
-static void use(Pass *pass, GLuint program) {
-    const View *view = &pass->picture->view;
+static void use(RenderPass *pass, GLuint program) {
+    const CameraView *view = &pass->draw_list->view;
     glUseProgram(pass->program = program);
     set_frame(pass, "view", &view->frame);
     set_frame(pass, "sun", &pass->sun);
     set_vec(pass, "up", view->up);
-    set_vec(pass, "shadow_center", subtract(pass->shadow_center, view->eye));
+    set_vec(pass, "shadow_center", vec_sub(pass->shadow_center, view->eye));
     glUniform2f(uniform(pass, "screen"), (float)view->width, (float)view->height);
     glUniform2f(uniform(pass, "planes"), (float)view->near, (float)view->far);
     glUniform1f(uniform(pass, "focal"), (float)view->focal);
     glUniform1f(uniform(pass, "shadow_range"), (float)(SHADOW_RANGE * view->arm));
 }
 
-static void draw(const Pass *pass, Layer layer, float opacity) {
-    Mesh *mesh = &pass->picture->layers[layer];
+static void draw(const RenderPass *pass, DrawLayer layer, float opacity) {
+    DrawMesh *mesh = &pass->draw_list->layers[layer];
     glBindVertexArray(pass->renderer->arrays[layer]);
     if (!mesh->uploaded) {
         glBindBuffer(GL_ARRAY_BUFFER, pass->renderer->buffers[layer]);
@@ -133,25 +133,26 @@ static void draw(const Pass *pass, Layer layer, float opacity) {
                      mesh->vertices.at, layer < LAYER_SOLID ? GL_STATIC_DRAW : GL_STREAM_DRAW);
         mesh->uploaded = true;
     }
-    set_vec(pass, "origin", subtract(mesh->origin, pass->picture->view.eye));
+    set_vec(pass, "origin", vec_sub(mesh->origin, pass->draw_list->view.eye));
     glUniform1f(uniform(pass, "opacity"), opacity);
     glUniform1f(uniform(pass, "lit"), layer == LAYER_MARKS || layer == LAYER_SURFACE ? 0 : 1);
     glDrawArrays(GL_TRIANGLES, 0, (GLsizei)mesh->vertices.count);
 }
 
 /* The map moves by whole texels, so that the edges of shadows do not crawl. */
-static void aim_sun(Pass *pass, const lope_frame *sky) {
-    const View *view = &pass->picture->view;
+static void aim_sun(RenderPass *pass, const lope_frame *sky) {
+    const CameraView *view = &pass->draw_list->view;
     lope_vec up = lope_frame_to_world(sky, toward_sun);
     lope_frame_init(&pass->sun, &up, &sky->forward, NULL);
     double texel = 2 * SHADOW_RANGE * view->arm / SHADOW_SIZE;
-    lope_point middle = along(view->eye, view->frame.forward, SHADOW_RANGE / 2 * view->arm);
-    lope_vec at = times(lope_frame_to_local(&pass->sun, middle), 1 / texel);
+    lope_point middle =
+        vec_add_scaled(view->eye, view->frame.forward, SHADOW_RANGE / 2 * view->arm);
+    lope_vec at = vec_scale(lope_frame_to_local(&pass->sun, middle), 1 / texel);
     at = (lope_vec){round(at.x), at.y, round(at.z)};
-    pass->shadow_center = lope_frame_to_world(&pass->sun, times(at, texel));
+    pass->shadow_center = lope_frame_to_world(&pass->sun, vec_scale(at, texel));
 }
 
-static void draw_shadows(Pass *pass) {
+static void draw_shadows(RenderPass *pass) {
     glBindFramebuffer(GL_FRAMEBUFFER, pass->renderer->shadow_target);
     glViewport(0, 0, SHADOW_SIZE, SHADOW_SIZE);
     glClear(GL_DEPTH_BUFFER_BIT);
@@ -160,8 +161,8 @@ static void draw_shadows(Pass *pass) {
     draw(pass, LAYER_SOLID, 1);
 }
 
-static void draw_opaque(Pass *pass) {
-    const View *view = &pass->picture->view;
+static void draw_opaque(RenderPass *pass) {
+    const CameraView *view = &pass->draw_list->view;
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
     glViewport(0, 0, (GLsizei)view->width, (GLsizei)view->height);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
@@ -172,11 +173,11 @@ static void draw_opaque(Pass *pass) {
     draw(pass, LAYER_LEVEL, 1);
 }
 
-static void draw_clear(const Pass *pass) {
+static void draw_clear(const RenderPass *pass) {
     glEnable(GL_POLYGON_OFFSET_FILL);
     /* Far off, the surface is too near the ground for the depth buffer, and must win. */
     glPolygonOffset(-1, -2);
-    if (pass->picture->surface.shown) draw(pass, LAYER_SURFACE, 1);
+    if (pass->draw_list->surface.shown) draw(pass, LAYER_SURFACE, 1);
     /* Water is flush with the walls of its pool, and must lose to them. */
     glPolygonOffset(1, 2);
     draw(pass, LAYER_GLASS, 1);
@@ -186,15 +187,15 @@ static void draw_clear(const Pass *pass) {
     draw(pass, LAYER_MARKS, HIDDEN_MARKS);
 }
 
-static void draw_panels(Pass *pass) {
-    const Panels *panels = &pass->picture->panels;
+static void draw_panels(RenderPass *pass) {
+    const TextPanels *panels = &pass->draw_list->panels;
     use(pass, pass->renderer->text);
     glDisable(GL_DEPTH_TEST);
     glBlendFuncSeparate(GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
     glBindTexture(GL_TEXTURE_2D, pass->renderer->panel);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-    for (size_t i = 0; i < panels->count; i++) {
-        const Panel *panel = &panels->at[i];
+    for (size_t i = 0; i < panels->list.count; i++) {
+        const TextPanel *panel = &panels->list.at[i];
         glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, panel->width, panel->height, 0, GL_BGRA,
                      GL_UNSIGNED_INT_8_8_8_8_REV, cairo_image_surface_get_data(panel->image));
         glUniform2f(uniform(pass, "corner"), (float)panel->x, (float)panel->y);
@@ -203,9 +204,9 @@ static void draw_panels(Pass *pass) {
     glBindTexture(GL_TEXTURE_2D, pass->renderer->shadow_map);
 }
 
-void render(Renderer *renderer, Picture *picture) {
-    Pass pass = {.renderer = renderer, .picture = picture};
-    lope_frame_set_up(&renderer->daylight, picture->view.up, NULL);
+void render(Renderer *renderer, DrawList *draw_list) {
+    RenderPass pass = {.renderer = renderer, .draw_list = draw_list};
+    lope_frame_set_up(&renderer->daylight, draw_list->view.up, NULL);
     aim_sun(&pass, &renderer->daylight);
     glEnable(GL_DEPTH_TEST);
     glDepthFunc(GL_LEQUAL);
@@ -224,7 +225,7 @@ static void write_bytes(void *file, void *bytes, int size) {
     (void)fwrite(bytes, 1, (size_t)size, file);
 }
 
-bool render_save(const View *view, FILE *file) {
+bool render_save(const CameraView *view, FILE *file) {
     int width = (int)view->width, height = (int)view->height;
     uint8_t *pixels = allocate((size_t)width * (size_t)height, 3);
     glPixelStorei(GL_PACK_ALIGNMENT, 1);

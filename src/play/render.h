@@ -1,8 +1,8 @@
 /* Draws a picture with OpenGL 3.3. All but the text is lit by a sun, which casts shadows. */
-#ifndef PLAY_RENDER_H
-#define PLAY_RENDER_H
+#ifndef LOPE_PLAY_RENDER_H
+#define LOPE_PLAY_RENDER_H
 
-#include "picture.h"
+#include "play/draw_list.h"
 
 #include <stdio.h>
 
@@ -15,9 +15,9 @@ typedef struct Renderer {
 
 /* Needs a current context, and goes with it. Complains if it fails. */
 bool render_open(Renderer *renderer);
-void render(Renderer *renderer, Picture *picture);
+void render(Renderer *renderer, DrawList *draw_list);
 
 /* Writes what was just rendered as a PNG file. Complains if it cannot make one. */
-bool render_save(const View *view, FILE *file);
+bool render_save(const CameraView *view, FILE *file);
 
 #endif

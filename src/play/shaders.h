@@ -1,6 +1,6 @@
 /* The shaders. Their positions count from the eye, along the world's axes. */
-#ifndef PLAY_SHADERS_H
-#define PLAY_SHADERS_H
+#ifndef LOPE_PLAY_SHADERS_H
+#define LOPE_PLAY_SHADERS_H
 
 #define GLSL(...) #__VA_ARGS__
 
@@ -28,7 +28,7 @@ static const char shared_source[] = "#version 330 core\n" GLSL(
 static const char inputs_source[] = GLSL(
     layout(location = 0) in vec3 position;
     layout(location = 1) in vec3 normal_in;
-    layout(location = 2) in vec3 grain_in;
+    layout(location = 2) in vec3 uvw_in;
     layout(location = 3) in vec4 colour_in;
 );
 
@@ -57,12 +57,12 @@ static const char shadow_fragment[] = GLSL(
 
 static const char surface_vertex[] = GLSL(
     centroid out vec3 place, normal;
-    out vec3 grain;
+    out vec3 uvw;
     centroid out vec4 colour;
     void main() {
         place = position + origin;
         normal = normal_in;
-        grain = grain_in;
+        uvw = uvw_in;
         colour = colour_in;
         vec3 seen = place * view;
         float depth = (seen.z * (planes.y + planes.x) - 2.0 * planes.x * planes.y);
@@ -73,7 +73,7 @@ static const char surface_vertex[] = GLSL(
 static const char surface_fragment[] = GLSL(
     uniform sampler2DShadow shadow_map;
     centroid in vec3 place, normal;
-    in vec3 grain;
+    in vec3 uvw;
     centroid in vec4 colour;
     out vec4 pixel;
 
@@ -99,7 +99,7 @@ static const char surface_fragment[] = GLSL(
     void main() {
         vec3 ray = normalize(place);
         vec3 facing = normalize(gl_FrontFacing ? normal : -normal);
-        float pattern = 1.0 + 0.055 * checker(grain) + 0.03 * checker(grain / 10.0);
+        float pattern = 1.0 + 0.055 * checker(uvw) + 0.03 * checker(uvw / 10.0);
         float direct = max(dot(facing, sun[1]), 0.0) * sunshine(facing);
         float skyward = dot(facing, up) / 2.0 + 0.5;
         vec3 ambient = mix(vec3(0.48, 0.46, 0.44), vec3(0.60, 0.63, 0.71), skyward);

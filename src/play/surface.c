@@ -1,6 +1,6 @@
 /* The picked mover's navigation surface. Its triangles are kept until it changes. */
-#include "cli/net.h"
-#include "picture.h"
+#include "play/draw_list.h"
+#include "support/surface_graph.h"
 
 #define FILL_ALPHA 0x50
 #define BORDER_ALPHA 0xff
@@ -11,65 +11,67 @@
 
 #define REST 10.0 /* times as long as a build took, so that many repairs stall little */
 
-static lope_point lifted(const Net *net, uint32_t knot) {
-    return along(net->knots.at[knot].position, net->knots.at[knot].up, LIFT * net->spacing);
+static lope_point lifted(const SurfaceGraph *graph, uint32_t node) {
+    return vec_add_scaled(graph->nodes.at[node].position, graph->nodes.at[node].up,
+                          LIFT * graph->spacing);
 }
 
-static Brush brush_for(Mesh *mesh, const Knot *knot, Colour alpha) {
-    return (Brush){mesh, .colour = island_colour(knot->island) << 8 | alpha};
+static Brush brush_for(DrawMesh *mesh, const GraphNode *node, Rgba alpha) {
+    return (Brush){mesh, .colour = island_colour(node->island) << 8 | alpha};
 }
 
 /* A cell is a fan from the start of its lowest side, and is drawn at that side. */
-static void add_cell(Mesh *mesh, const Net *net, uint32_t first) {
-    const Side *sides = net->sides.at;
-    for (uint32_t at = sides[first].next; at != first; at = sides[at].next)
+static void add_cell(DrawMesh *mesh, const SurfaceGraph *graph, uint32_t first) {
+    const HalfEdge *edges = graph->edges.at;
+    for (uint32_t at = edges[first].next; at != first; at = edges[at].next)
         if (at < first) return;
-    Brush brush = brush_for(mesh, &net->knots.at[sides[first].from], FILL_ALPHA);
-    for (uint32_t at = sides[first].next; sides[at].next != first; at = sides[at].next)
-        mesh_triangle(&brush, lifted(net, sides[first].from), lifted(net, sides[at].from),
-                      lifted(net, sides[at].to));
+    Brush brush = brush_for(mesh, &graph->nodes.at[edges[first].from], FILL_ALPHA);
+    for (uint32_t at = edges[first].next; edges[at].next != first; at = edges[at].next)
+        mesh_triangle(&brush, lifted(graph, edges[first].from), lifted(graph, edges[at].from),
+                      lifted(graph, edges[at].to));
 }
 
-static void add_border(Mesh *mesh, const Net *net, const Side *side) {
-    const Knot *knot = &net->knots.at[side->from];
-    Brush brush = brush_for(mesh, knot, BORDER_ALPHA);
-    lope_point from = lifted(net, side->from), to = lifted(net, side->to);
-    lope_vec half =
-        times(unit(cross(knot->up, subtract(to, from))), BORDER_WIDTH * net->spacing / 2);
-    mesh_quad(&brush, subtract(from, half), subtract(to, half), add(to, half), add(from, half));
+static void add_border(DrawMesh *mesh, const SurfaceGraph *graph, const HalfEdge *edge) {
+    const GraphNode *node = &graph->nodes.at[edge->from];
+    Brush brush = brush_for(mesh, node, BORDER_ALPHA);
+    lope_point from = lifted(graph, edge->from), to = lifted(graph, edge->to);
+    lope_vec half = vec_scale(vec_unit(vec_cross(node->up, vec_sub(to, from))),
+                              BORDER_WIDTH * graph->spacing / 2);
+    mesh_quad(&brush, vec_sub(from, half), vec_sub(to, half), vec_add(to, half),
+              vec_add(from, half));
 }
 
-static void rebuild(Mesh *mesh, const lope_world *world, lope_surface handle) {
-    Net net = net_gather(world, handle, NULL, NULL);
-    mesh_restart(mesh, net.knots.count ? net.knots.at[0].position : (lope_point){0});
-    for (uint32_t side = 0; side < net.sides.count; side++) {
-        if (net.sides.at[side].border) {
-            add_border(mesh, &net, &net.sides.at[side]);
+static void rebuild(DrawMesh *mesh, const lope_world *world, lope_surface handle) {
+    SurfaceGraph graph = surface_graph_build(world, handle, NULL, NULL);
+    mesh_restart(mesh, graph.nodes.count ? graph.nodes.at[0].position : (lope_point){0});
+    for (uint32_t edge = 0; edge < graph.edges.count; edge++) {
+        if (graph.edges.at[edge].border) {
+            add_border(mesh, &graph, &graph.edges.at[edge]);
         } else {
-            add_cell(mesh, &net, side);
+            add_cell(mesh, &graph, edge);
         }
     }
-    net_free(&net);
+    surface_graph_free(&graph);
 }
 
 /* Half way through a repair, its islands are not known. */
-static bool is_stale(const Surface *kept, const Game *game, lope_surface handle) {
+static bool is_stale(const SurfaceCache *kept, const Game *game, lope_surface handle) {
     const lope_surface_facts *facts = lope_surface_get(game->stage.world, handle);
     if (kept->starts != game->starts || kept->handle.id != handle.id) return true;
-    return facts->surveyed != kept->surveyed && !facts->repairing &&
+    return facts->surveyed != kept->nodes_built && !facts->repairing &&
            clock_now() >= kept->next_build;
 }
 
-void draw_surface(Picture *picture, const Game *game) {
+void draw_surface(DrawList *draw_list, const Game *game) {
     const lope_world *world = game->stage.world;
     lope_surface handle = lope_world_surface_for(world, lope_mover_tuning(world, game->player));
     if (!handle.id) return;
-    if (is_stale(&picture->surface, game, handle)) {
+    if (is_stale(&draw_list->surface, game, handle)) {
         double start = clock_now();
-        rebuild(&picture->layers[LAYER_SURFACE], world, handle);
-        picture->surface =
-            (Surface){game->starts, handle, lope_surface_get(world, handle)->surveyed,
-                      .next_build = clock_now() + REST * (clock_now() - start)};
+        rebuild(&draw_list->layers[LAYER_SURFACE], world, handle);
+        draw_list->surface =
+            (SurfaceCache){game->starts, handle, lope_surface_get(world, handle)->surveyed,
+                           .next_build = clock_now() + REST * (clock_now() - start)};
     }
-    picture->surface.shown = true;
+    draw_list->surface.shown = true;
 }

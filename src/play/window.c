@@ -1,6 +1,6 @@
-#include "window.h"
+#include "play/window.h"
 
-#include "cli/command.h"
+#include "support/print.h"
 
 #include <string.h>
 

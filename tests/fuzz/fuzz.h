@@ -2,7 +2,7 @@
 #ifndef LOPE_TESTS_FUZZ_H
 #define LOPE_TESTS_FUZZ_H
 
-#include "cli/list.h"
+#include "support/list.h"
 
 #include <lope/script.h>
 #include <stdlib.h>

@@ -32,7 +32,7 @@ fuzz_play = executable(
   'play.c',
   c_args: fuzz_args,
   include_directories: private_include,
-  link_with: [fuzz_targets, cli_shared],
+  link_with: [fuzz_targets, stage],
   objects: fuzz_objects,
   dependencies: fuzz_libraries,
 )
@@ -42,7 +42,7 @@ if get_option('fuzzer')
   executable(
     'fuzzer',
     link_whole: fuzz_targets,
-    link_with: cli_shared,
+    link_with: stage,
     objects: fuzz_objects,
     dependencies: fuzz_libraries,
     link_args: '-fsanitize=fuzzer',

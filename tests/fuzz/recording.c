@@ -1,15 +1,15 @@
 /* The recordings of `lope replay`. They are read, but not played: each names a scene on the disk.
  */
-#include "cli/recording.h"
+#include "stage/recording/recording.h"
 #include "base/bytes.h"
-#include "cli/blocks.h"
 #include "fuzz.h"
+#include "stage/recording/blocks.h"
 
 #include <stdio.h>
 #include <unistd.h>
 
 static void check_entries(const Recording *recording) {
-    Entry entry = {0};
+    RecordingEntry entry = {0};
     size_t place = 0;
     while (place < recording->entries.count) PROMISE(recording_next(recording, &place, &entry));
     free(entry.hashes.movers.at);
@@ -33,12 +33,12 @@ static void try_file(Buffer bytes) {
 }
 
 /* The same blocks with right checksums, so that a change reaches the rules behind them. */
-static Bytes resealed(Input input) {
-    Bytes out = {0};
+static ByteList resealed(Input input) {
+    ByteList out = {0};
     uint32_t chain = 0;
-    bytes_append(&out, RECORDING_LEAD, LEAD_SIZE);
+    bytes_append(&out, RECORDING_PREFIX, PREFIX_SIZE);
     Reader reader = {input.at, input.size, 0, false};
-    for (read_bytes(&reader, LEAD_SIZE); !reader.ran_out;) {
+    for (read_bytes(&reader, PREFIX_SIZE); !reader.ran_out;) {
         BlockKind kind = (BlockKind)read_whole(&reader, 1);
         size_t size = (size_t)read_whole(&reader, 3);
         read_bytes(&reader, 2);
@@ -52,7 +52,7 @@ static Bytes resealed(Input input) {
 /* As it is, as format 1, and as format 2. */
 static void take(Input input) {
     Buffer whole = sealed(input);
-    Bytes blocks = resealed(input);
+    ByteList blocks = resealed(input);
     try_file((Buffer){whole.at, input.size});
     try_file(whole);
     try_file((Buffer){blocks.at, blocks.count});

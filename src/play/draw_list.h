@@ -1,0 +1,55 @@
+/* All that one frame shows, and the parts that fill it from a game. */
+#ifndef LOPE_PLAY_DRAW_LIST_H
+#define LOPE_PLAY_DRAW_LIST_H
+
+#include "play/camera_view.h"
+#include "play/game.h"
+#include "play/mesh.h"
+#include "play/text_panel.h"
+
+/* Those that are kept come first. */
+typedef enum DrawLayer {
+    LAYER_LEVEL,   /* lit, and kept from frame to frame */
+    LAYER_SURFACE, /* unlit, seen through, and kept */
+    LAYER_SOLID,   /* lit */
+    LAYER_GLASS,   /* lit, and seen through */
+    LAYER_MARKS,   /* unlit, and faint where something hides them */
+    LAYER_COUNT
+} DrawLayer;
+
+/* What LAYER_LEVEL was made from. */
+typedef struct LevelCache {
+    unsigned starts;
+    uint64_t solid_changes;
+    double max_slope, range;
+    lope_vec up;
+    LIST(lope_shape) vast; /* planes and planets, which are cut anew round the eye in each frame */
+} LevelCache;
+
+/* What LAYER_SURFACE was made from. */
+typedef struct SurfaceCache {
+    unsigned starts;
+    lope_surface handle;
+    uint64_t nodes_built;
+    double next_build; /* s */
+    bool shown;        /* in this frame */
+} SurfaceCache;
+
+typedef struct DrawList {
+    CameraView view;
+    DrawMesh layers[LAYER_COUNT];
+    TextPanels panels;
+    LevelCache level;
+    SurfaceCache surface;
+} DrawList;
+
+void draw_list_compose(DrawList *draw_list, const Game *game, int width, int height);
+void draw_list_free(DrawList *draw_list);
+
+void draw_level(DrawList *draw_list, const Game *game);
+void draw_surface(DrawList *draw_list, const Game *game);
+void draw_bodies(DrawList *draw_list, const Game *game);
+void draw_overlays(DrawList *draw_list, const Game *game);
+void draw_hud(DrawList *draw_list, const Game *game);
+
+#endif

@@ -1,0 +1,140 @@
+/* The text in the window: names, the line of facts, notices and the help. */
+#include "play/controls.h"
+#include "play/overlays.h"
+#include "play/text_panel.h"
+#include "support/text.h"
+
+#include <glib.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define PANEL 0x141c28c0
+#define REWIND_PANEL 0x2850a8ff
+
+#define NAME_RANGE 6.0 /* arms: movers farther off have no label */
+
+enum { SMALLEST_FONT = 11 };                   /* pixels */
+enum { WINDOW_HEIGHT = 42, WIDEST_NAME = 15 }; /* in font sizes */
+enum { MOST_NAMES = 8, MOST_LINES = 6, MOST_OF_A_KIND = 3 };
+
+static const Rgba notice_colours[] = {
+    [NOTICE_ERROR] = 0xb4202aff, [NOTICE_RELOAD] = 0x1c7444ff, [NOTICE_NEWS] = PANEL};
+
+typedef struct Hud {
+    TextPanels *panels;
+    int font_size, width, height; /* pixels */
+    int y;                        /* where the next banner goes */
+} Hud;
+
+static void banner(Hud *hud, Rgba colour, const char *text) {
+    PanelStyle style = {colour, hud->font_size, hud->width, .most_lines = MOST_LINES};
+    TextPanel *panel = panels_add(hud->panels, style, text);
+    panel->y = hud->y;
+    hud->y += panel->height;
+}
+
+static void describe_player(FILE *line, const Game *game) {
+    const lope_world *world = game->stage.world;
+    lope_mover player = game->player;
+    const lope_facts *facts = facts_of(game, player);
+    const char *gait = lope_mover_gait(world, player), *order = lope_mover_order(world, player);
+    DisplayName name = name_of(game, player);
+    put(line, "%s:  %s", name.text, lope_mover_mode(world, player));
+    if (gait) put(line, ", %s", gait);
+    if (lope_mover_crouched(world, player)) put(line, ", crouched");
+    if (facts->pivoting) put(line, ", pivoting");
+    put(line, "   %.1f m/s   %.0f deg/s", rounded(facts->speed, 1), rounded(facts->yaw_rate, 0));
+    if (isfinite(facts->turn_radius)) put(line, "   radius %.1f m", facts->turn_radius);
+    if (order) put(line, "   %s", order);
+    if (order && facts->has_goal) put(line, " %.1f m", facts->goal_distance);
+    if (facts->would_orbit) put(line, ", would orbit");
+}
+
+static void draw_facts(Hud *hud, const Game *game) {
+    char text[512] = "";
+    FILE *line = fmemopen(text, sizeof text - 1, "w");
+    if (!line) return;
+    put(line, "%.2f s", lope_world_time(game->stage.world));
+    if (game->slowness > 1) put(line, " at 1/%d speed", game->slowness);
+    if (game->recorder.outputs && !game->recorder.full) put(line, "  REC");
+    put(line, game->paused ? "  PAUSED   " : "   ");
+    if (game->player.id) {
+        describe_player(line, game);
+    } else {
+        put(line, "no movers");
+    }
+    (void)fclose(line);
+    char *clean = text_clean(text);
+    banner(hud, PANEL, clean);
+    free(clean);
+}
+
+static void draw_rewind(Hud *hud, const Game *game) {
+    const RewindBuffer *history = &game->history;
+    if (!history->rewinding || history->checkpoints.count == 0) return;
+    double now = lope_world_time(game->stage.world), left = now - history->checkpoints.at[0].time;
+    char text[128];
+    (void)snprintf(text, sizeof text, "<< Rewound %.1f s; %.1f s left. Release to play on.",
+                   history->from - now, left);
+    banner(hud, REWIND_PANEL, text);
+}
+
+static void draw_notices(Hud *hud, const Notices *notices) {
+    for (NoticeKind kind = 0; kind < NOTICE_KINDS; kind++) {
+        size_t count = 0;
+        for (size_t i = 0; i < notices->count; i++)
+            if (notices->at[i].kind == kind && ++count <= MOST_OF_A_KIND)
+                banner(hud, notice_colours[kind], notices->at[i].text);
+        if (count > MOST_OF_A_KIND) banner(hud, notice_colours[kind], "The terminal has more.");
+    }
+}
+
+static void draw_name(const Hud *hud, const CameraView *view, const Game *game, lope_mover mover) {
+    lope_pose pose = lope_mover_drawn(game->stage.world, mover);
+    lope_point top =
+        vec_add_scaled(pose.position, frame_of(pose.rotation).up, 1.1 * height_of(game, mover));
+    lope_vec place = view_project(view, top);
+    if (place.z <= 0 || fabs(place.x) > 2 * view->width || fabs(place.y) > 2 * view->height) return;
+    PanelStyle style = {PANEL, hud->font_size, WIDEST_NAME * hud->font_size, 1, .shrinks = true};
+    TextPanel *panel = panels_add(hud->panels, style, name_of(game, mover).text);
+    panel->x = (int)round(place.x - panel->width / 2.0);
+    panel->y = (int)round(place.y) - panel->height;
+}
+
+/* Only the nearest, or a crowd would be hidden by its names. */
+static void draw_names(const Hud *hud, const CameraView *view, const Game *game) {
+    const lope_world *world = game->stage.world;
+    lope_mover movers[MOST_NAMES];
+    size_t count =
+        lope_world_movers_near(world, view->focus, NAME_RANGE * view->arm, movers, MOST_NAMES);
+    for (size_t i = SDL_min(count, MOST_NAMES); i-- > 0;)
+        if (movers[i].id != game->player.id && lope_mover_name(world, movers[i]))
+            draw_name(hud, view, game, movers[i]);
+}
+
+static void draw_help(const Hud *hud) {
+    GString *markup = g_string_new("");
+    KeyHint hint;
+    for (size_t i = 0; controls_hint(i, &hint); i++) {
+        g_string_append_printf(markup,
+                               "<span allow_breaks='false' color='#c9d2dc'>"
+                               "<span color='#ffd866'>%s</span> %s</span>   ",
+                               hint.key, hint.meaning);
+    }
+    PanelStyle style = {PANEL, hud->font_size, hud->width, 2 * MOST_LINES, .markup = true};
+    TextPanel *panel = panels_add(hud->panels, style, markup->str);
+    panel->y = hud->height - panel->height;
+    g_string_free(markup, true);
+}
+
+void draw_hud(DrawList *draw_list, const Game *game) {
+    const CameraView *view = &draw_list->view;
+    int width = (int)view->width, height = (int)view->height;
+    Hud hud = {&draw_list->panels, MAX(SMALLEST_FONT, height / WINDOW_HEIGHT), width, height, 0};
+    draw_names(&hud, view, game);
+    if (!game->help_hidden) draw_help(&hud);
+    draw_facts(&hud, game);
+    draw_rewind(&hud, game);
+    draw_notices(&hud, &game->notices);
+}

@@ -1,0 +1,24 @@
+/* What explains the map: its scale, its colours and symbols, and the movers' key. */
+#ifndef LOPE_PLOT_LEGEND_H
+#define LOPE_PLOT_LEGEND_H
+
+#include "plot/map/level.h"
+#include "plot/map/walkable.h"
+
+/* What only some pictures have. It takes a second line, and navigation a third. */
+typedef struct LegendItems {
+    bool jumps, water, volumes, movable;
+    bool oblique, cameras, fields;
+    bool routes;
+    const Walkable *walkable;
+} LegendItems;
+
+void draw_scale(FILE *file, const MapView *view, const Projection *projection);
+
+double legend_height(LegendItems items);
+void draw_legend(FILE *file, Rect area, double top_speed, Heights heights, LegendItems items);
+
+double key_height(const Telemetry *telemetry);
+void draw_key(FILE *file, Rect area, const Telemetry *telemetry);
+
+#endif

@@ -1,0 +1,10 @@
+/* The SVG picture of a run: a map, its legend, and charts. */
+#ifndef LOPE_PLOT_RUN_PLOT_H
+#define LOPE_PLOT_RUN_PLOT_H
+
+#include "plot/telemetry/telemetry.h"
+
+/* If the map must be oblique, this lays the chronicle on a new plan. */
+void draw_run_plot(FILE *file, Telemetry *telemetry, const char *scene);
+
+#endif

@@ -1,0 +1,38 @@
+#include "stage/file_watch.h"
+
+#include "script/assets/disk.h"
+#include "support/clock.h"
+
+#include <stdlib.h>
+
+static uint64_t version_of(const char *path) {
+    FileFacts facts;
+    return lp_disk_facts(path, &facts) ? facts.version : 0;
+}
+
+void file_watch_add(FileWatch *watch, const char *path) {
+    LIST_ADD(watch->files, (WatchedFile){copy_text(path), version_of(path)});
+}
+
+void file_watch_clear(FileWatch *watch) {
+    for (size_t i = 0; i < watch->files.count; i++) free(watch->files.at[i].path);
+    free(watch->files.at);
+    *watch = (FileWatch){0};
+}
+
+bool file_watch_poll(FileWatch *watch) {
+    watch->changing = false;
+    watch->next_poll = clock_now() + WATCH_PERIOD;
+    for (size_t i = 0; i < watch->files.count; i++) {
+        WatchedFile *file = &watch->files.at[i];
+        uint64_t version = version_of(file->path);
+        watch->changing |= version != file->version;
+        file->version = version;
+    }
+    return watch->changing;
+}
+
+bool file_watch_saved(FileWatch *watch) {
+    bool was_changing = watch->changing;
+    return clock_now() >= watch->next_poll && !file_watch_poll(watch) && was_changing;
+}

@@ -1,0 +1,96 @@
+#include "stage/recording/recording_file.h"
+
+#include "stage/output_target.h"
+#include "support/list.h"
+#include "support/paths.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define MOST_PARTS 100 /* names that are tried beside a file */
+
+static bool is_recording(const char *path) {
+    return path_starts_with(path, RECORDING_MAGIC);
+}
+
+/* Whether writing over it loses nothing but an older tape. */
+static bool is_free(const char *path) {
+    struct stat file;
+    if (stat(path, &file) != 0) return true;
+    bool blank = S_ISREG(file.st_mode) && file.st_size == 0 && file.st_nlink == 1;
+    return (blank && !path_is_source(path)) || is_recording(path);
+}
+
+/* The first of FILE.part, FILE.2.part and so on that `fits`, or NULL. */
+static char *part_of(const char *target, bool (*fits)(const char *path)) {
+    for (int i = 1; i <= MOST_PARTS; i++) {
+        char *path = i == 1 ? format_text("%s.part", target) : format_text("%s.%d.part", target, i);
+        if (fits(path)) return path;
+        free(path);
+    }
+    return NULL;
+}
+
+char *recording_file_find(const char *path) {
+    char *target = path_followed(path),
+         *part = is_recording(target) ? NULL : part_of(target, is_recording);
+    free(target);
+    return part ? part : copy_text(path);
+}
+
+static bool open_file(RecordingFile *out, const char *path, const void *prefix, size_t size) {
+    out->target = path_followed(path);
+    out->written = is_free(out->target) ? copy_text(out->target) : part_of(out->target, is_free);
+    if (!out->written) return errno = EEXIST, false;
+    out->is_new = access(out->written, F_OK) != 0;
+    out->was_empty = !out->is_new && !is_recording(out->written);
+    FILE *draft = tmpfile();
+    if (!draft) return false;
+    if (fwrite(prefix, 1, size, draft) == size && target_fill(out->written, draft))
+        out->file = fopen(out->written, "ab");
+    int cause = errno;
+    (void)fclose(draft);
+    errno = cause;
+    return out->file != NULL;
+}
+
+bool recording_file_start(RecordingFile *out, const char *path, const void *prefix, size_t size) {
+    if (out->file && !out->target) return true;
+    recording_file_close(out);
+    if (target_is_file(path)) return open_file(out, path, prefix, size);
+    out->file = target_is_stdout(path) ? stdout : fopen(path, "wb");
+    return out->file && recording_file_write(out, prefix, size);
+}
+
+bool recording_file_write(RecordingFile *out, const void *bytes, size_t size) {
+    return !out->file || (fwrite(bytes, 1, size, out->file) == size && fflush(out->file) == 0);
+}
+
+bool recording_file_keep(RecordingFile *out) {
+    if (!out->file || !out->target) return true;
+    struct stat old;
+    if (stat(out->target, &old) == 0) (void)fchmod(fileno(out->file), old.st_mode & 0777);
+    if (rename(out->written, out->target) != 0) return false;
+    recording_file_close(out);
+    return true;
+}
+
+void recording_file_discard(RecordingFile *out) {
+    /* The user may have saved a file of their own over it. */
+    if (out->file && out->written && is_recording(out->written)) {
+        bool is_part = strcmp(out->written, out->target) != 0;
+        if (out->is_new || is_part) unlink(out->written);
+        if (out->was_empty) (void)!ftruncate(fileno(out->file), 0);
+    }
+    recording_file_close(out);
+}
+
+void recording_file_close(RecordingFile *out) {
+    if (out->file && out->file != stdout) (void)fclose(out->file);
+    free(out->target);
+    free(out->written);
+    *out = (RecordingFile){0};
+}

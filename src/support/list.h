@@ -1,0 +1,34 @@
+/* Growing arrays. The command has nothing to save when memory runs out, so it then just exits. */
+#ifndef LOPE_SUPPORT_LIST_H
+#define LOPE_SUPPORT_LIST_H
+
+#include "support/print.h"
+
+#include <stddef.h>
+
+#define LIST(type)                                                                                 \
+    struct {                                                                                       \
+        type *at;                                                                                  \
+        size_t count, capacity;                                                                    \
+    }
+
+#define LIST_RESERVE(list, wanted)                                                                 \
+    ((list).at = list_grow((list).at, &(list).capacity, wanted, sizeof(*(list).at)))
+
+#define LIST_ADD(list, ...)                                                                        \
+    (LIST_RESERVE(list, (list).count + 1), (list).at[(list).count++] = __VA_ARGS__)
+
+#define LIST_LAST(list) ((list).at[(list).count - 1])
+
+#define COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+void *list_grow(void *items, size_t *capacity, size_t wanted, size_t item_size);
+
+/* Zeroed, and never NULL. */
+void *allocate(size_t count, size_t item_size);
+char *copy_text(const char *text);
+
+/* Like sprintf, into a new string that the caller frees. */
+char *format_text(const char *format, ...) PRINTF_LIKE(1);
+
+#endif

@@ -1,0 +1,20 @@
+program_options = {
+  'include_directories': private_include,
+  'c_args': lope_args + '-D_XOPEN_SOURCE=700',
+  'build_by_default': not meson.is_subproject(),
+}
+
+support = static_library(
+  'support',
+  files(
+    'blocked_reasons.c',
+    'file_bytes.c',
+    'list.c',
+    'paths.c',
+    'print.c',
+    'surface_graph.c',
+    'text.c',
+  ),
+  dependencies: cglm,
+  kwargs: program_options,
+)
