@@ -17,8 +17,8 @@ typedef struct Sweep {
     uint64_t limits;
 } Sweep;
 
-/* Conservative advancement. Each shape is swept for the whole length, so their order is no matter.
- */
+/* Conservative advancement. Each shape is swept for the whole length, so the result does not depend
+ * on their order. */
 static double reach_to(Sweep *sweep, const lope_shape *shape) {
     Hull ball = {sweep->from, {1, 0, 0}, {0, 1, 0}, {0, 0, -1}, 0, 0, sweep->radius};
     double gone = 0;

@@ -4,10 +4,10 @@
 #include "camera/arm.h"
 #include "gravity/frame.h"
 
-/* m/s of its subject at which it recentres at the full rate. */
+/* The subject's speed, in m/s, from which the camera recentres at the full rate. */
 #define BRISK 2.0
 
-/* It may roll a little faster than its subject can, or rounding would leave it behind. */
+/* The camera may roll a little faster than its subject, or rounding would leave it behind. */
 #define KEEPS_UP 1.01
 
 /* Metres. Less lag or slack than this is none. */
@@ -62,7 +62,7 @@ static double remains(double dt, double time) {
     return time > 0 ? lp_exp(-dt / time) : 0;
 }
 
-/* It comes in at once, and eases out toward what is clear. */
+/* The arm retracts at once, and eases back out to the free length. */
 static void take_up_slack(Camera *camera, Studio studio, double left) {
     Arm arm = arm_of(camera, &camera->now, aim_of(camera, camera->frame.up).look, studio);
     double needed = arm.length - arm.clear, spare = (camera->now.slack - needed) * left;
@@ -116,7 +116,7 @@ void lp_camera_tick(Camera *camera, const Subject *subject, Studio studio, doubl
     if (subject->rolling) rate = subject->roll_rate;
     lp_frame_right(&camera->frame, &camera->rolling, subject->up, rate * dt);
     camera->now.up = camera->frame.up;
-    /* It hangs from the subject's middle, whichever way up each of them is. */
+    /* The camera hangs from the subject's middle, even while their up directions differ. */
     trail(camera,
           vec_add_scaled(subject->feet, vec_sub(subject->up, camera->frame.up), subject->middle),
           dt);

@@ -1,26 +1,27 @@
-/* The follow camera. It is told where its subject is, and knows no mover. */
+/* The third-person follow camera, on a spring arm. The caller describes its subject, so it knows
+ * nothing of movers. */
 #ifndef LOPE_CAMERA_CAMERA_H
 #define LOPE_CAMERA_CAMERA_H
 
 #include "collide/collision_world.h"
 #include "tuning/camera_settings.h"
 
-/* What it follows. */
+/* What the camera follows. */
 typedef struct Subject {
     lope_point feet;
     lope_vec up;
     lope_vec velocity; /* to recentre behind */
     double middle;     /* the height of a point that is surely in the open */
-    double roll_rate;  /* the fastest that its own up turns, in degrees/s; 0 for unknown */
-    bool rolling;      /* toward `up`, at that rate */
+    double roll_rate;  /* the subject's `up_rate`, in degrees/s; 0 if unknown */
+    bool rolling;      /* the subject is rolling toward `up` at that rate */
 } Subject;
 
 /* The camera at the end of a tick. */
 typedef struct Shot {
     lope_point feet;
     lope_vec up;
-    lope_vec trail; /* from the feet to where the lag has them */
-    double slack;   /* metres that the arm has yet to ease out by */
+    lope_vec trail; /* the lag: from the feet to the point being followed */
+    double slack;   /* metres by which the arm is still retracted */
 } Shot;
 
 typedef struct View {
@@ -32,10 +33,10 @@ typedef struct Camera {
     lope_camera handle;
     CameraSettings settings;
     lope_mover target;
-    uint64_t placings;   /* the target's, when it was last looked at */
-    Subject subject;     /* without a target: where the host last said that it is */
-    lope_point followed; /* how far it has got toward that */
-    bool given_up;       /* the host said which way is up, too */
+    uint64_t placings;   /* the target's count of teleports, when last read */
+    Subject subject;     /* without a target: as the host last gave it */
+    lope_point followed; /* the point reached so far, on the way to `subject` */
+    bool given_up;       /* the host also gave an up direction */
 
     lope_frame frame;
     bool rolling;
@@ -46,23 +47,24 @@ typedef struct Camera {
     View view;
 } Camera;
 
-/* What it looks into. */
+/* What the arm collides with, and the counter of solver limits. */
 typedef struct Studio {
     const CollisionWorld *collision;
     uint64_t *limits;
 } Studio;
 
-/* Goes at once to where it would settle. */
+/* Snaps the camera to where it would settle. */
 void lp_camera_cut(Camera *camera, const Subject *subject, Studio studio);
 
 void lp_camera_tick(Camera *camera, const Subject *subject, Studio studio, double dt);
 
-/* Keeps its place while it changes to another subject, and lets the lag take it there. */
+/* Changes subject without moving the camera. The lag then carries it to the new subject. */
 void lp_camera_swing_to(Camera *camera, lope_point feet);
 
 void lp_camera_orbit(Camera *camera, double yaw, double pitch);
 
-/* Works out the view between its last two ticks: 0 is the earlier, and 1 the later. */
+/* Interpolates the view between the last two ticks: `blend` is 0 for the earlier, and 1 for the
+ * later. */
 void lp_camera_shoot(Camera *camera, Studio studio, double blend);
 
 #endif

@@ -1,4 +1,4 @@
-/* Boxes along the world's axes. */
+/* Axis-aligned bounding boxes (AABBs), in double. */
 #ifndef LOPE_COLLIDE_BOUNDS_H
 #define LOPE_COLLIDE_BOUNDS_H
 
@@ -55,7 +55,7 @@ typedef struct Span {
     double low, high;
 } Span;
 
-/* Cuts a span of from + t * step to its part inside the box. False when there is none. */
+/* The slab test: clips a span of from + t * step to the box. Returns false if nothing is left. */
 static inline bool bounds_clip(const lope_bounds *bounds, lope_point from, lope_vec step,
                                Span *span) {
     for (int axis = 0; axis < 3; axis++) {
@@ -72,7 +72,7 @@ static inline bool bounds_clip(const lope_bounds *bounds, lope_point from, lope_
     return span->low <= span->high;
 }
 
-/* The half size of the upright box that holds a turned one. */
+/* The half size of the AABB of a rotated box. */
 static inline lope_vec turned_half(lope_quat rotation, lope_vec half) {
     lope_vec x = vec_abs(lp_quat_rotate(rotation, (lope_vec){half.x, 0, 0}));
     lope_vec y = vec_abs(lp_quat_rotate(rotation, (lope_vec){0, half.y, 0}));

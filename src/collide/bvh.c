@@ -4,13 +4,14 @@
 #include "base/simd.h"
 
 enum {
-    /* Past this depth, items are split by count, which bounds the depth whatever they are. */
+    /* Past this depth, items are split by count and not by position, which bounds the depth for any
+     * input. */
     DEEPEST_BY_PLACE = 40,
     MOST_WAITING = (BRANCHES - 1) * (DEEPEST_BY_PLACE + 32) + 2 * BRANCHES,
     BATCH = 64 /* items in one visit */
 };
 
-/* More than a float's rounding, as a share of the number and in metres. */
+/* Boxes are padded by more than a float's rounding: a relative part, and a part in metres. */
 #define OUTWARD 2e-7
 #define OUTWARD_LEAST 1e-6
 
@@ -53,7 +54,8 @@ static size_t split_at(Group group, int axis, double cut) {
     return front;
 }
 
-/* Into full nodes, which is what keeps the tree small. */
+/* Sorts a small group and splits it at a multiple of BRANCHES, since full nodes keep the BVH
+ * small. */
 static size_t split_few(Group group, int axis) {
     for (size_t i = 1; i < group.count; i++) {
         Item moved = group.items[i], *at = &group.items[i];
@@ -64,7 +66,8 @@ static size_t split_few(Group group, int axis) {
     return (group.count + BRANCHES - 1) / BRANCHES / 2 * BRANCHES;
 }
 
-/* Across the longest spread of middles. Returns how many went to the front. */
+/* Splits a group across the axis on which its centres spread most. Returns the size of the front
+ * part. */
 static size_t split(Group group, int depth) {
     lope_bounds spread = BOUNDS_EMPTY;
     for (size_t i = 0; i < group.count; i++)
@@ -77,7 +80,7 @@ static size_t split(Group group, int depth) {
     return front == 0 || front == group.count ? group.count / 2 : front;
 }
 
-/* Into a group for each child of a node. */
+/* Divides the items into one group for each child of a node. */
 static void share_out(Group all, int depth, Group groups[BRANCHES]) {
     for (size_t i = 0; i < BRANCHES; i++) groups[i] = (Group){0};
     for (size_t i = 0; all.count <= BRANCHES && i < all.count; i++)
@@ -123,7 +126,7 @@ static bool add_node(Tree *tree, const lope_allocator *allocator, Group all, int
     return true;
 }
 
-/* If the allocator will not, it stays as it is. */
+/* Shrinks the node array to fit. If the allocator refuses, the larger array is kept. */
 static void trim(Tree *tree, const lope_allocator *allocator) {
     TreeNode *nodes =
         allocator->resize(allocator->user, tree->nodes.items, tree->nodes.capacity * sizeof *nodes,
@@ -159,7 +162,7 @@ typedef struct Query {
     Lanes min[3], max[3];
 } Query;
 
-/* Rounding keeps the order of any two numbers, so it cannot part boxes that touch. */
+/* Rounding to float is monotonic, so it cannot separate boxes that touch. */
 static inline Lanes from_origin(double place, double origin) {
     return lanes_all((float)lp_clamp(place - origin, -1e30, 1e30));
 }
@@ -183,7 +186,7 @@ static inline unsigned children_touched(const TreeNode *node, const Query *query
                  touches_along(node, query, 2)));
 }
 
-/* It writes to all four places, since a loop over the bits cannot be predicted. */
+/* Branch-free, since a loop over the bits would be mispredicted. `to` needs four free places. */
 static inline size_t take_children(const TreeNode *node, unsigned which, uint32_t *to) {
     size_t count = 0;
     for (unsigned i = 0; i < BRANCHES; i++) to[count] = node->children[i], count += which >> i & 1;

@@ -4,7 +4,7 @@
 #define MOST_PADDING 1.5
 #define LEAST_PADDING 0.05
 
-/* The share of that which a moving body gets on its other sides. */
+/* The fraction of the padding that a moving body gets behind and beside it. */
 #define SIDE_PADDING 0.25
 
 void lp_patch_move(Patch *patch, lope_bounds bounds, lope_vec heading) {

@@ -1,5 +1,5 @@
-/* What a body keeps of the fixed shapes in a padded box, so that it searches only now and then. The
- * sizes are fixed, so that moving about allocates nothing. */
+/* Each body caches the static shapes in a padded box round it, so that it seldom runs the broad
+ * phase. The caches have fixed sizes, so moving allocates nothing. */
 #ifndef LOPE_COLLIDE_CACHE_H
 #define LOPE_COLLIDE_CACHE_H
 
@@ -7,7 +7,7 @@
 
 typedef struct Patch {
     lope_bounds bounds;
-    uint64_t version; /* the collision world's; 0 while it holds nothing */
+    uint64_t version; /* of the collision world; 0 while the cache is empty */
     double padding;   /* metres; shrinks where shapes are dense */
 } Patch;
 
@@ -15,35 +15,37 @@ static inline bool patch_holds(const Patch *patch, uint64_t version, const lope_
     return patch->version == version && bounds_hold(&patch->bounds, bounds);
 }
 
-/* Empties it, and moves it to round a box. It is padded most toward `heading`. */
+/* Invalidates the region and moves it to enclose `bounds`, with most padding toward `heading`. */
 void lp_patch_move(Patch *patch, lope_bounds bounds, lope_vec heading);
 
-/* `share` is how much of its room the shapes there take. Above 1 it stays empty. */
+/* Marks the region as filled, and adapts its padding. `share` is the fraction of the cache that the
+ * shapes need; above 1 the region stays invalid. */
 void lp_patch_fill(Patch *patch, uint64_t version, double share);
 
 enum { CACHED_SOLIDS = 8, CACHED_NODES = 80, CACHED_SHAPES = 48, RECENT_TRIANGLES = 12 };
 
-/* The triangles of one mesh that it last met, so that they can be fetched before it meets them
- * again. */
+/* The triangles of one mesh that the body touched last, kept so that the next tick can prefetch
+ * them. */
 typedef struct Underfoot {
-    const struct Mesh *mesh; /* good as long as the patch is */
+    const struct Mesh *mesh; /* valid as long as the region is */
     uint32_t count;
     struct {
         uint32_t triangle, corners[3];
     } items[RECENT_TRIANGLES];
 } Underfoot;
 
-/* The store's solids, and for each mesh the nodes of its tree that hold triangles. */
+/* The store's solids in the region, and for each mesh the BVH nodes that hold its triangles
+ * there. */
 typedef struct StoreCache {
     Patch patch;
     uint32_t count;
-    uint8_t ends[CACHED_SOLIDS]; /* of each solid's nodes */
+    uint8_t ends[CACHED_SOLIDS]; /* where each solid's run in `nodes` ends */
     lope_solid solids[CACHED_SOLIDS];
     uint32_t nodes[CACHED_NODES];
     Underfoot recent;
 } StoreCache;
 
-/* A host's shapes have to be copied. */
+/* The host's shapes are cached as copies, since Lope cannot point into the host's data. */
 typedef struct HostCache {
     Patch patch;
     size_t count;

@@ -3,11 +3,11 @@
 #include "base/def.h"
 #include "collide/motion.h"
 
-/* A host is asked about a ray in pieces, since a long ray's box holds much that it never nears.
- * The first piece is this many metres, and each is half as long again. */
+/* A raycast queries the host in pieces, since a long ray's box holds many shapes far from the ray.
+ * The first piece is this many metres, and each is 1.5 times the last. */
 #define FIRST_PIECE 4.0
 
-/* Stands between the host and the asker. */
+/* Validates the host's shapes before the caller sees them. */
 typedef struct Filter {
     lope_gather gather;
     lope_gather *asker;

@@ -1,4 +1,5 @@
-/* All that there is to collide with: the world's own store, and the host's source. */
+/* Everything that a body can collide with: the world's own solids, and the host's `gather`
+ * callback. */
 #ifndef LOPE_COLLIDE_COLLISION_WORLD_H
 #define LOPE_COLLIDE_COLLISION_WORLD_H
 
@@ -11,11 +12,12 @@ typedef struct CollisionWorld {
     uint64_t version; /* rises whenever a fixed solid changes */
 } CollisionWorld;
 
-/* Both return how many of the host's shapes were nonsense, and were left out. */
+/* Overlap queries, of all shapes and of the host's alone. Both return how many of the host's shapes
+ * were invalid and skipped. */
 size_t lp_collision_gather(const CollisionWorld *collision, lope_gather *gather);
 size_t lp_collision_ask_host(const CollisionWorld *collision, lope_gather *gather);
 
-/* How a solid that was in the box has moved in this tick; all zeros if it has not. */
+/* The motion in this tick of a solid that overlapped `near`; all zeros if the solid is still. */
 lope_motion lp_collision_motion(const CollisionWorld *collision, lope_solid solid,
                                 lope_bounds near);
 

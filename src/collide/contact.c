@@ -1,5 +1,5 @@
-/* Every case comes down to a face, which is exact in double, or to a segment against a box, in
- * float near the hull. The core is such a box, with no width. */
+/* Every case reduces to a face, which is exact in double, or to a segment against a box, which is
+ * solved in float near the hull. The core is such a box, with no width. */
 #include "collide/contact.h"
 
 #include "base/float3.h"
@@ -32,7 +32,7 @@ static lope_vec core_half(const Hull *hull) {
     return (lope_vec){0, hull->half_height, hull->half_length};
 }
 
-/* Along each axis of the space that the hull is given in. */
+/* The half size of the core's AABB. */
 static lope_vec core_reach(const Hull *hull) {
     return vec_add_scaled(vec_scale(vec_abs(hull->up), hull->half_height), vec_abs(hull->forward),
                           hull->half_length);
@@ -42,14 +42,14 @@ static lope_vec clamp_to(lope_vec v, lope_vec half) {
     return vec_min(vec_max(v, vec_negate(half)), half);
 }
 
-/* The corner of a box round the origin that is farthest along a direction. */
+/* The support point of a box centred on the origin: its farthest corner along a direction. */
 static lope_vec farthest_corner(lope_vec half, lope_vec direction) {
     return (lope_vec){copysign(half.x, direction.x), copysign(half.y, direction.y),
                       copysign(half.z, direction.z)};
 }
 
 typedef struct Segment {
-    Float3 from, step, low, high; /* and the box that it is measured against */
+    Float3 from, step, low, high; /* `low` and `high` are the box's corners */
 } Segment;
 
 /* Half the slope of the squared distance, at a share of the way along the segment. */
@@ -58,8 +58,9 @@ static inline float slope_at(const Segment *segment, float t) {
     return f3_dot(f3_sub(point, f3_clamp(point, segment->low, segment->high)), segment->step);
 }
 
-/* That slope only rises, and is straight between the places where the segment crosses the plane
- * of a face. So bracket its zero by those, and interpolate. */
+/* The parameter of the segment's point nearest the box. slope_at is monotonic, and linear between
+ * the places where the segment crosses the plane of a face. So those places bracket its zero, and
+ * interpolation finds it. */
 static float nearest_share(const Segment *segment) {
     float low = 0, high = 1, at_low = slope_at(segment, 0);
     if (at_low >= 0) return 0;
@@ -109,8 +110,8 @@ static inline lope_vec with_y_last(lope_vec v) {
     return (lope_vec){v.x, v.z, v.y};
 }
 
-/* A capsule's core is one segment. So is the bottom of a long one, which most edges are nearest.
- * Those have a closed form. */
+/* A closed form for an edge against a capsule's core, or against the bottom segment of a long
+ * body's core, which most edges are nearest. Returns false if the edge is nearer another part. */
 static inline bool edge_to_segment(const Hull *hull, lope_point from, lope_vec step, Pair *pair) {
     lope_point from_bottom = {from.x, from.y + hull->half_height, from.z};
     double share = hull->half_length == 0
@@ -122,8 +123,8 @@ static inline bool edge_to_segment(const Hull *hull, lope_point from, lope_vec s
     return hull->half_length == 0 || pair->on_segment.y <= -hull->half_height;
 }
 
-/* In the hull's space. A long edge is first cut to the part that can be nearest, or floats would
- * be too coarse for it. */
+/* The closest points of an edge and the core, in the hull's space. A long edge is first clipped to
+ * the part that can be nearest, or floats would be too coarse. */
 static Pair edge_to_core(const Hull *hull, lope_point from, lope_point to) {
     lope_vec step = vec_sub(to, from);
     Pair pair;
@@ -138,7 +139,7 @@ static Pair edge_to_core(const Hull *hull, lope_point from, lope_point to) {
     return segment_to_box(from, to, core_half(hull));
 }
 
-/* A contact from the hull's space. */
+/* Converts a contact from the hull's space to the world's. */
 static Contact placed(const Hull *hull, lope_point point, lope_vec normal, bool on_face) {
     return (Contact){vec_add(hull->center, from_hull(hull, point)), from_hull(hull, normal),
                      on_face};
@@ -161,7 +162,7 @@ static Contact touch_plane(const Hull *hull, const lope_shape_plane *plane) {
     return (Contact){vec_add_scaled(corner, normal, -height), normal, true};
 }
 
-/* The shortest way to take the core off a segment that passes through it. */
+/* The minimum translation that frees the core from a segment through it. */
 static Contact off_segment(const Hull *hull, lope_point from, lope_point to, lope_point inside) {
     static const lope_vec ways[] = {{0, 1, 0}, {1, 0, 0}, {-1, 0, 0}, {0, 0, -1}, {0, 0, 1}};
     lope_vec axis = vec_unit(vec_sub(to, from)), best = ways[0];
@@ -198,8 +199,8 @@ static int edge_outside(const lope_point corners[3], lope_vec face, lope_point p
     return edge;
 }
 
-/* The nearest edge, starting from a likely one. An edge is the answer when the third corner is
- * behind it; if that holds for none, the core goes through the face. */
+/* Finds the nearest edge, starting from a likely one. An edge is nearest when the third corner lies
+ * behind it. Returns false if none is, which means that the core pierces the face. */
 static bool nearest_edge(const Hull *hull, const lope_point corners[3], int first, Pair *best) {
     *best = (Pair){.square = INFINITY};
     for (int i = first; i < first + 3; i++) {
@@ -237,15 +238,16 @@ static Contact touch_triangle(const Hull *hull, const lope_point triangle[3]) {
                        inside);
 }
 
-/* The share of a side at which it is nearest a point, and how much nearer that is than its start,
- * in squared distance. `along` is the side dotted with the way from its start to the point. */
+/* Sets `share` to the parameter at which a side is nearest a point. Returns how much the squared
+ * distance there is below that at the side's start. `along` is the side dotted with the vector from
+ * its start to the point. */
 static double side_gain(double along, double square, double *share) {
     *share = along <= 0 ? 0 : along >= square ? 1 : along / square;
     return *share * (2 * along - *share * square);
 }
 
-/* The way from a triangle's rim to a point. u and v are the point's barycentric weights, times
- * `whole`, and say which sides it is outside. */
+/* The vector from a triangle's boundary to a point. u and v are the point's barycentric weights
+ * times `whole`, and say which sides the point is outside. */
 static lope_vec from_rim(lope_vec ab, lope_vec ac, lope_vec ap, double u, double v, double whole) {
     double share, gain, most = -INFINITY;
     lope_vec way = ap;
@@ -264,8 +266,8 @@ static lope_vec from_rim(lope_vec ab, lope_vec ac, lope_vec ap, double u, double
     return most == -INFINITY || vec_dot(other, other) < vec_dot(way, way) ? other : way;
 }
 
-/* Most triangles near a capsule are floor, and nearest its lower end. That is so whenever the way
- * from the triangle to that end does not point down. */
+/* A fast path: most triangles near a capsule are floor, and nearest its lower end. That holds
+ * whenever the vector from the triangle to that end does not point down. */
 static bool touch_underfoot(const Hull *hull, const lope_point triangle[3], Contact *contact) {
     lope_point end = vec_add_scaled(hull->center, hull->up, -hull->half_height);
     lope_vec ab = vec_sub(triangle[1], triangle[0]), ac = vec_sub(triangle[2], triangle[0]);
@@ -293,7 +295,8 @@ static Hull hull_in_box(const Hull *hull, const lope_shape_box *box) {
     return local;
 }
 
-/* From the core's rim to the box, or from the box's nearest corner to the core's flank. */
+/* The closest points of the core and a box: on the core's boundary, or between the box's nearest
+ * corner and the core's flat side. */
 static Pair core_to_box(const Hull *hull, lope_vec half) {
     static const double signs[5][2] = {{-1, 1}, {1, 1}, {1, -1}, {-1, -1}, {-1, 1}};
     Pair best = {.square = INFINITY};
@@ -325,7 +328,7 @@ static double box_separation(const Hull *hull, lope_vec half, lope_vec normal) {
            vec_dot(vec_abs(normal), half);
 }
 
-/* Out through the face that the core is least deep behind. */
+/* Depenetrates through the face of least penetration. */
 static Contact out_of_box(const Hull *hull, lope_vec half) {
     lope_vec gaps = vec_sub(vec_sub(vec_abs(hull->center), core_reach(hull)), half),
              best = VEC_ZERO;
@@ -376,7 +379,8 @@ Contact lp_contact(const Hull *hull, const lope_shape *shape) {
     }
 }
 
-/* Through its nearest corner, square to the hull's level axis that keeps it farthest off. */
+/* A plane through the triangle's nearest corner, normal to whichever level axis of the hull leaves
+ * the larger gap. */
 static Contact beside_triangle(const Hull *hull, const lope_point triangle[3]) {
     lope_point middle = vec_sub(vec_add(vec_add(triangle[0], triangle[1]), triangle[2]),
                                 vec_scale(hull->center, 3));

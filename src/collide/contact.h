@@ -1,4 +1,4 @@
-/* The nearest points between a body and a shape. */
+/* The narrow phase: the closest points between a body and one shape. */
 #ifndef LOPE_COLLIDE_CONTACT_H
 #define LOPE_COLLIDE_CONTACT_H
 
@@ -15,19 +15,19 @@ typedef struct Hull {
     double radius;
 } Hull;
 
-/* The whole shape lies behind the plane through `point`, wherever the hull goes next. So a hull
- * that stays in front of that plane cannot touch it. */
+/* A separating plane: the whole shape lies behind the plane through `point`. So a hull that stays
+ * in front of that plane cannot touch the shape, wherever it moves. */
 typedef struct Contact {
     lope_point point; /* on the shape */
     lope_vec normal;  /* toward the hull */
     bool on_face;     /* not on an edge or a corner */
 } Contact;
 
-/* For a core that is inside the shape, it gives a short way out. */
+/* If the core penetrates the shape, the contact gives a short way out, for depenetration. */
 Contact lp_contact(const Hull *hull, const lope_shape *shape);
 
-/* A cheaper plane with the shape behind it, which may be nearer than that: for a box, of its face.
- */
+/* A conservative separating plane, which is cheaper than lp_contact's but may be nearer the hull.
+ * For a box it is the plane of a face. */
 Contact lp_contact_bound(const Hull *hull, const lope_shape *shape);
 
 /* How far the core reaches from its centre along a unit direction. */
@@ -37,7 +37,7 @@ static inline double hull_extent(const Hull *hull, lope_vec direction) {
     return extent + hull->half_length * fabs(vec_dot(direction, hull->forward));
 }
 
-/* The room between the hull and a contact's plane; negative when it is through it. */
+/* The distance from the hull to a contact's plane; negative when the hull penetrates it. */
 static inline double hull_gap(const Hull *hull, const Contact *contact) {
     return vec_dot(vec_sub(hull->center, contact->point), contact->normal) -
            hull_extent(hull, contact->normal) - hull->radius;

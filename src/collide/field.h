@@ -1,4 +1,4 @@
-/* A height field, in its own space. Its grid does the work of a tree. */
+/* A height field, in its own space. The grid is its broad phase, so it needs no BVH. */
 #ifndef LOPE_COLLIDE_FIELD_H
 #define LOPE_COLLIDE_FIELD_H
 
@@ -23,7 +23,7 @@ static inline size_t field_triangle_count(const Field *field) {
 
 void lp_field_triangle(const Field *field, uint32_t triangle, lope_point corners[3]);
 
-/* As lp_tree_query and lp_tree_cast. */
+/* As lp_bvh_query and lp_bvh_cast. */
 void lp_field_query(const Field *field, const lope_bounds *bounds, TreeVisitFn *visit, void *user);
 void lp_field_cast(const Field *field, const Ray *ray, TreeVisitFn *visit, void *user);
 

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-/* Keeps the tree's node numbers within 32 bits. */
+/* Keeps the BVH's node numbers within 32 bits. */
 #define MOST_TRIANGLES 1000000000
 
 static lope_point scaled(const lope_mesh_def *def, size_t vertex) {

@@ -1,4 +1,4 @@
-/* Triangles and their tree, in the mesh's own space. */
+/* A triangle mesh and its BVH, in the mesh's own space. */
 #ifndef LOPE_COLLIDE_MESH_H
 #define LOPE_COLLIDE_MESH_H
 
@@ -10,7 +10,7 @@ typedef struct Mesh {
     lope_point *vertices; /* doubles, so that a mesh of any size is exact at its far end */
     uint32_t *indices;
     size_t vertex_count, triangle_count;
-    lope_vec scale; /* that the vertices have been given */
+    lope_vec scale; /* already applied to the vertices */
     lope_bounds bounds;
     Tree tree;
 } Mesh;

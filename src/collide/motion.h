@@ -1,4 +1,4 @@
-/* Where a solid's motion takes the points that go with it. */
+/* Rigid-body kinematics and impulses for moving solids. */
 #ifndef LOPE_COLLIDE_MOTION_H
 #define LOPE_COLLIDE_MOTION_H
 
@@ -29,7 +29,7 @@ static inline bool motion_has_mass(const lope_motion *motion) {
     return motion && motion->dynamic && motion->mass > 0;
 }
 
-/* The bounds keep every product of them finite. */
+/* These bounds keep every product of mass and inertia finite. */
 static inline bool motion_inertia_is_sane(const lope_motion *motion) {
     if (motion->mass == 0) return true;
     const lope_vec *rows = motion->inverse_inertia;
@@ -56,7 +56,8 @@ static inline void motion_add_impulse(lope_motion *motion, lope_point point, lop
     motion->spin = vec_add_scaled(motion->spin, motion_spin_from(motion, twist), LP_DEGREES);
 }
 
-/* A measure of its size, from a mean of its moments of inertia. Infinite if it cannot turn. */
+/* The radius of gyration, from a mean of the moments of inertia. Infinite for a solid that cannot
+ * turn. */
 static inline double motion_gyration_radius(const lope_motion *motion) {
     const lope_vec *rows = motion->inverse_inertia;
     double sum = motion->mass * (rows[0].x + rows[1].y + rows[2].z);

@@ -12,7 +12,7 @@
 
 typedef struct Filling {
     StoreCache *cache;
-    size_t solids, nodes; /* may pass its room */
+    size_t solids, nodes; /* may exceed the cache's capacity */
 } Filling;
 
 static void cache_solid(void *user, const Solid *solid) {
@@ -69,7 +69,7 @@ static void prefetch_recent(const Underfoot *recent) {
     }
 }
 
-/* `cache` is NULL if they did not fit in it. */
+/* `cache` is NULL if the solids did not fit in it. */
 static bool list_own(const Store *store, StoreCache *cache, const lope_bounds *bounds,
                      ShapeList *list) {
     Listing listing = {store, bounds, list, false};
@@ -143,7 +143,7 @@ static void ask_host(Nearby *nearby, const CollisionWorld *collision, HostCache 
     for (size_t i = 0; i < cache->count; i++) cache->shapes[i] = nearby->hosts[i];
 }
 
-/* All but the store's fixed shapes. */
+/* Gathers the moving shapes, and the host's fixed ones. */
 static bool gather_rest(Nearby *nearby, const CollisionWorld *collision, HostCache *cache,
                         lope_vec heading) {
     Collector collector = {nearby, collision->store.allocator, false};

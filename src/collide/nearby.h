@@ -1,5 +1,6 @@
-/* The shapes near one body for one tick. Their order, and which of those that only come near are
- * there, depend on their source and on a cache. A result must not. */
+/* The broad phase's result: the shapes near one body for one tick. Their order, and which near
+ * misses are included, depend on their source and on a cache, so no simulation result may depend on
+ * either. */
 #ifndef LOPE_COLLIDE_NEARBY_H
 #define LOPE_COLLIDE_NEARBY_H
 
@@ -16,31 +17,32 @@ typedef struct Candidate {
     const lope_motion *motion; /* NULL for a fixed solid */
 } Candidate;
 
-/* Working memory for one thread. It grows to the densest place met, and then stays. */
+/* Scratch memory for one thread. It grows to fit the densest place met, and never shrinks. */
 typedef struct Nearby {
     LP_ARRAY(Candidate) candidates;
     ShapeList own; /* the store's fixed shapes */
     LP_ARRAY(BoundedShape) given;
     LP_ARRAY(MovingShape) moving;
-    /* The host's fixed shapes: a cache's, or else `given`, which did not fit in it. */
+    /* The host's fixed shapes. Points into the cache, or at `given` if they did not fit there. */
     const BoundedShape *hosts;
     size_t host_count;
     const Store *store;
-    const StoreCache *cache; /* NULL if they did not fit */
+    const StoreCache *cache; /* NULL if the store's shapes did not fit in the cache */
     lope_bounds sight;
     bool still_only; /* leaves out the solids that moved in the last tick */
     uint64_t gathers, bad_shapes;
 } Nearby;
 
-/* Makes candidates of all the shapes that touch `reach`, and of some that only come near. They last
- * until the next call. False without memory. */
+/* Lists as candidates all the shapes that touch `reach`, and some near misses. Rays may then be
+ * cast anywhere in `sight`. The list lasts until the next call. Returns false when out of
+ * memory. */
 bool lp_nearby_find(Nearby *nearby, const CollisionWorld *collision, ShapeCache *cache,
                     const lope_bounds *sight, const lope_bounds *reach, lope_vec heading);
 
-/* Starts fetching what that will read. */
+/* Prefetches the memory that lp_nearby_find will read. */
 void lp_nearby_prefetch(const CollisionWorld *collision, const ShapeCache *cache);
 
-/* Puts them in order of id. */
+/* Sorts the candidates by id, which makes their order deterministic. */
 void lp_nearby_sort(Nearby *nearby);
 
 void lp_nearby_free(Nearby *nearby, const lope_allocator *allocator);

@@ -1,4 +1,4 @@
-/* A ray against one shape, in double: rays are long, and so are some shapes. */
+/* A raycast against one shape, in double, since rays and some shapes are long. */
 #include "collide/shape.h"
 
 /* The share of a triangle's size by which a ray may miss it, so that none slips between two. */
@@ -70,7 +70,7 @@ static lope_vec along_axis(int axis, double length) {
     return (lope_vec){axis == 0 ? length : 0, axis == 1 ? length : 0, axis == 2 ? length : 0};
 }
 
-/* The ray is in the box's own space. */
+/* The slab test. The ray is in the box's own space. */
 static void cast_slabs(const lope_shape *shape, lope_vec half, Ray *ray) {
     double enter = -INFINITY, leave = INFINITY;
     lope_vec normal = VEC_ZERO;

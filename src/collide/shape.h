@@ -1,4 +1,4 @@
-/* Questions about one shape. */
+/* Queries on one shape: bounds, validity and raycasts. */
 #ifndef LOPE_COLLIDE_SHAPE_H
 #define LOPE_COLLIDE_SHAPE_H
 
@@ -14,7 +14,7 @@ static inline bool shape_comes_before(const lope_shape *a, const lope_shape *b) 
     return a->solid.id != b->solid.id ? a->solid.id < b->solid.id : a->part < b->part;
 }
 
-/* Not for a plane, which has none. */
+/* The shape must not be a plane, which has no bounds. */
 lope_bounds lp_shape_bounds(const lope_shape *shape);
 
 typedef struct BoundedShape {
@@ -26,13 +26,15 @@ BoundedShape lp_shape_bounded(const lope_shape *shape);
 /* Whether the shape's bounds, or a plane's solid side, reach into the box. */
 bool lp_shape_touches(const lope_shape *shape, const lope_bounds *bounds);
 
-/* How far its highest point is above a plane with a unit normal. Infinite for a plane. */
+/* How far the shape's highest point is above a plane with a unit normal. Infinite if the shape is
+ * itself a plane. */
 double lp_shape_height_over(const lope_shape *shape, lope_point point, lope_vec normal);
 
-/* Finite, with no negative size and a unit normal or rotation. */
+/* Whether the shape is finite, with no negative size, and with a unit normal or rotation. */
 bool lp_shape_is_sane(const lope_shape *shape);
 
-/* Of the faces that meet where a shape was touched along `normal`, the one that looks most up. */
+/* Of the faces that meet where a shape was touched along `normal`, the normal of the one that faces
+ * most nearly up. */
 lope_vec lp_shape_top_face(const lope_shape *shape, lope_vec normal, lope_vec up);
 
 typedef struct Ray {
@@ -43,7 +45,7 @@ typedef struct Ray {
     lope_solid solid;   /* null until there is a hit */
 } Ray;
 
-/* With a micrometre to spare, for rounding. */
+/* The ray's AABB, padded by a micrometre for rounding. */
 static inline lope_bounds ray_bounds(const Ray *ray) {
     lope_point end = vec_add_scaled(ray->from, ray->direction, ray->length);
     return bounds_grow(bounds_between(ray->from, end), 1e-6);

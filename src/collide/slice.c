@@ -3,7 +3,7 @@
 /* Metres by which a ray may be off its plane, for rounding. */
 #define THICKNESS 1e-5
 
-/* Among more shapes a slice seldom has room, and rays are quicker by themselves. */
+/* Among more shapes a slice usually overflows, so separate raycasts are quicker. */
 enum { CLUTTER = 32 };
 
 static void gather_fixed(const Nearby *nearby, lope_gather *gather) {
@@ -20,8 +20,8 @@ static void gather_fixed(const Nearby *nearby, lope_gather *gather) {
 
 /* ---- Cutting ---- */
 
-/* Of the line along which the plane cuts it, or of all of it if a corner is in the plane. False if
- * it is to one side. */
+/* The bounds of the segment where the plane cuts a triangle, or of the whole triangle if a corner
+ * is in the plane. Returns false if the plane misses the triangle. */
 static bool bounds_of_cut(const Slice *slice, const lope_point corners[3], lope_bounds *bounds) {
     double off[3];
     for (int i = 0; i < 3; i++) off[i] = vec_dot(vec_sub(corners[i], slice->point), slice->normal);
@@ -67,7 +67,7 @@ void lp_slice_cut(Slice *slice, const Nearby *nearby, const lope_bounds *bounds,
 typedef struct Probe {
     Ray *ray;
     Ray trial;      /* as long as the nearest hit, so that it finds the ties */
-    lope_shape hit; /* only its id */
+    lope_shape hit; /* only `solid` and `part` are set */
 } Probe;
 
 /* Of two hits at the same distance, the shape with the lower id wins. */
@@ -88,7 +88,8 @@ static void cast_at_given(lope_gather *gather, const lope_shape *shape, const lo
     cast_at(gather->user, shape);
 }
 
-/* Shortens it, and gives its bounds. False if it starts out of sight. */
+/* Clips the ray to `nearby->sight`, and gives its bounds. Returns false if the ray starts
+ * outside. */
 static bool keep_in_sight(const Nearby *nearby, Ray *ray, lope_bounds *bounds) {
     *bounds = ray_bounds(ray);
     if (bounds_hold(&nearby->sight, bounds)) return true;

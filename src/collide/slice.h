@@ -1,5 +1,5 @@
-/* Rays at the shapes near a body. Several that lie in one plane share a search, which keeps only
- * the shapes that the plane cuts. */
+/* Raycasts against the shapes near a body. Rays that lie in one plane share one broad-phase query,
+ * a slice, which keeps only the shapes that the plane cuts. */
 #ifndef LOPE_COLLIDE_SLICE_H
 #define LOPE_COLLIDE_SLICE_H
 
@@ -15,12 +15,12 @@ typedef struct Slice {
     BoundedShape shapes[SLICE_SHAPES]; /* with the bounds of the part that is cut */
 } Slice;
 
-/* It speeds up the rays that stay within `bounds`. */
+/* Builds the slice for a plane. Only rays that stay within `bounds` can use it. */
 void lp_slice_cut(Slice *slice, const Nearby *nearby, const lope_bounds *bounds, lope_point point,
                   lope_vec normal);
 
-/* Casts a ray that starts in sight, as far as it stays there. `slice` is NULL, or has the ray in
- * its plane. */
+/* Casts a ray that starts in `nearby->sight`, and clips it to that box. `slice` may be NULL;
+ * otherwise the ray must lie in its plane. */
 void lp_nearby_cast(const Nearby *nearby, const Slice *slice, Ray *ray);
 
 #endif

@@ -115,7 +115,7 @@ void lp_solid_advance(Solid *solid, double share, double dt) {
     if (motion_moves(&solid->motion)) lp_solid_place(solid, to);
 }
 
-/* ---- Questions ---- */
+/* ---- Queries ---- */
 
 static inline lope_bounds to_local(const Solid *solid, const lope_bounds *bounds) {
     if (!solid->displaced) return *bounds;

@@ -13,16 +13,16 @@ typedef struct Solid {
     Mesh *mesh;
     Field *field;
     lope_pose pose;
-    bool displaced;     /* that pose is not the identity */
-    lope_bounds bounds; /* at that pose; not for an endless one */
+    bool displaced;     /* `pose` is not the identity */
+    lope_bounds bounds; /* at `pose`; unset for a plane */
     lope_pose home;     /* where it was added */
     uint64_t digest;    /* of its shape and its home */
-    size_t origin;      /* its place among the store's originals, from 1; 0 if it is none */
+    size_t origin;      /* its index in the store's originals, from 1; 0 if not one */
 
-    bool movable; /* it has been moved or made dynamic, and is not in the tree */
+    bool movable; /* it has been moved or made dynamic, and is not in the BVH */
     lope_pose target;
     double ticks_to_go;
-    bool asked, was_asked; /* for a target before this step or advance, and before the last */
+    bool asked, was_asked; /* a target was set before this step or advance; before the last */
     lope_motion motion;    /* in the last tick */
 } Solid;
 
@@ -41,22 +41,22 @@ uint64_t lp_solid_digest(const Solid *solid);
 
 void lp_solid_place(Solid *solid, lope_pose pose);
 
-/* Takes it a share of the way to its target, and notes the motion. */
+/* Moves the solid a fraction of the way to its target, and records the motion. */
 void lp_solid_advance(Solid *solid, double share, double dt);
 
 /* A movable solid offers the shapes that were in the box at any time in the last `dt`. */
 void lp_solid_gather(const Solid *solid, lope_gather *gather, double dt);
 void lp_solid_cast(const Solid *solid, Ray *ray);
 
-/* As lp_tree_find_nodes. Only a mesh has any. */
+/* As lp_bvh_find_nodes. Only a mesh has nodes. */
 size_t lp_solid_find_nodes(const Solid *solid, const lope_bounds *bounds, uint32_t *nodes,
                            size_t room);
 
-/* As lp_solid_gather for a fixed solid, in such nodes alone. It offers some that only come near. */
+/* As lp_solid_gather for a fixed solid, but searches only `nodes`, and may include near misses. */
 void lp_solid_probe(const Solid *solid, const uint32_t *nodes, size_t count, lope_gather *gather);
 
-/* Adds the shapes of a fixed solid that touch a box, and some triangles that only come near. It
- * looks only in `nodes`, unless that is NULL. False without memory. */
+/* Appends the shapes of a fixed solid that touch a box, and some near misses. Searches only
+ * `nodes`, unless that is NULL. Returns false when out of memory. */
 typedef LP_ARRAY(lope_shape) ShapeList;
 bool lp_solid_list(const Solid *solid, const uint32_t *nodes, size_t count,
                    const lope_bounds *bounds, ShapeList *list, const lope_allocator *allocator);

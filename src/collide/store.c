@@ -3,7 +3,7 @@
 #include "base/error.h"
 #include "collide/motion.h"
 
-/* The tree is rebuilt after this many changes, plus a share of its size, so that adding n solids
+/* The BVH is rebuilt after this many changes, plus a share of its size, so that adding n solids
  * costs n log n in all. */
 enum { CHANGES_ALLOWED = 8, SHARE_OF_TREE = 16 };
 
@@ -27,7 +27,7 @@ static void keep_endless(Store *store) {
     store->loose.count = kept;
 }
 
-/* Without the memory for a new tree, the old one and the loose list still give right answers. */
+/* Without the memory for a new BVH, the old one and the loose list still give right answers. */
 static bool rebuild(Store *store) {
     Rebuild next = {.store = store};
     Tree tree;
@@ -184,7 +184,7 @@ bool lp_store_has_plane(const Store *store) {
     return false;
 }
 
-/* ---- Questions ---- */
+/* ---- Queries ---- */
 
 typedef struct Question {
     const Store *store;

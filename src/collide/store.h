@@ -1,11 +1,12 @@
-/* The world's own solids. */
+/* The world's own solids, and the broad phase over them: a BVH of the static ones, and lists of the
+ * rest. */
 #ifndef LOPE_COLLIDE_STORE_H
 #define LOPE_COLLIDE_STORE_H
 
 #include "base/slots.h"
 #include "collide/solid.h"
 
-#define OWN_ID (LOPE_MAX_HOST_ID + 1) /* the bit that marks our ids */
+#define OWN_ID (LOPE_MAX_HOST_ID + 1) /* the bit that tells Lope's ids from the host's */
 
 typedef LP_ARRAY(lope_solid) SolidList;
 
@@ -13,15 +14,15 @@ typedef struct Store {
     const lope_allocator *allocator;
     Slots slots;
     Tree tree;
-    SolidList in_tree; /* the tree's items; some may have been removed since */
-    SolidList loose;   /* planes, and what was added since the tree was built */
-    size_t changes;    /* since then */
+    SolidList in_tree; /* the BVH's items; some may have been removed since */
+    SolidList loose;   /* planes, and solids added since the BVH was built */
+    size_t changes;    /* since the BVH was built */
     size_t triangles;
-    SolidList movable; /* in neither of the above */
-    size_t moving;     /* how many of those moved in the last tick */
+    SolidList movable; /* in neither `in_tree` nor `loose` */
+    size_t moving;     /* how many movable solids moved in the last tick */
     double dt;         /* that tick's length */
-    /* The scene's solids, which snapshots only name. So one that is removed may have to stay here;
-     * else its place is NULL. */
+    /* The scene's solids. A snapshot refers to these and does not hold them, so a removed one may
+     * have to stay here for a restore. Otherwise its entry becomes NULL. */
     LP_ARRAY(Solid *) originals;
 } Store;
 
@@ -30,25 +31,27 @@ lope_solid lp_store_add(Store *store, Solid solid, bool original, lope_error *er
 void lp_store_remove(Store *store, Solid *solid, bool keep_original);
 void lp_store_free(Store *store);
 
-/* For one that is in no slot, and is no original. */
+/* Frees a solid that is in no slot and is not an original. */
 void lp_store_destroy_solid(const Store *store, Solid *solid);
 
-/* After its slots have been replaced. `loose` must have room for every solid. */
+/* Rebuilds the broad phase after the slots were replaced. `loose` must have capacity for every
+ * solid. */
 void lp_store_refile(Store *store);
 
-/* Leaves the old meshes in the array. False without memory, and then nothing has changed. */
+/* Swaps each solid's mesh with the one in `meshes`. Returns false, with nothing changed, when out
+ * of memory. */
 bool lp_store_swap_meshes(Store *store, const lope_solid *solids, Mesh **meshes, size_t count);
 
-/* Takes a solid out of the fixed ones, for good. False without memory. */
+/* Makes a fixed solid movable, permanently. Returns false when out of memory. */
 bool lp_store_free_to_move(Store *store, Solid *solid);
 
-/* Spreads the moves that were asked for since the last call over the coming ticks. A solid that is
- * moved in every frame is where it was asked to be at the frame's end, which is `spare` of a tick
- * after the last of them; taking it there sooner would make its velocity jitter. */
+/* Spreads the moves requested since the last call over the coming ticks. A solid that is moved in
+ * every frame reaches its target at the frame's end, which is `spare` of a tick after the last
+ * tick. Arriving sooner would make its velocity jitter. */
 void lp_store_schedule(Store *store, double ticks, double spare);
 
-/* Moves each solid a tick's worth of the way to its target. `stir` is told where one
- * has just set off from, or has come to rest. */
+/* Moves each solid one tick toward its target. `stir` gets the earlier bounds of each solid that
+ * has just started or stopped. */
 typedef void StirFn(void *user, lope_bounds bounds);
 void lp_store_advance(Store *store, double dt, StirFn *stir, void *user);
 
@@ -62,7 +65,7 @@ static inline Solid *lp_store_find(const Store *store, lope_solid handle) {
 void lp_store_gather(const Store *store, lope_gather *gather);
 void lp_store_cast(const Store *store, Ray *ray);
 
-/* Visits each fixed solid that touches a box, and some that do not. */
+/* Visits each fixed solid that touches a box, and some near misses. */
 typedef void SolidFn(void *user, const Solid *solid);
 void lp_store_search(const Store *store, const lope_bounds *bounds, SolidFn *visit, void *user);
 

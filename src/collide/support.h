@@ -1,5 +1,6 @@
-/* Where a body's underside would rest on triangles, several at a time and in floats. That is only
- * good for choosing among them: lp_contact then measures the chosen ones. */
+/* Finds where a body's underside would rest on triangles, several at a time, with SIMD floats. The
+ * result is only precise enough to choose among the triangles: lp_contact then measures the chosen
+ * ones. */
 #ifndef LOPE_COLLIDE_SUPPORT_H
 #define LOPE_COLLIDE_SUPPORT_H
 
@@ -7,21 +8,21 @@
 
 #include <lope/frame.h>
 
-/* The bottom edge of a hull's core, inflated by its radius: a ball, or two and the belly between.
- */
+/* The bottom edge of a hull's core, inflated by its radius: a sphere, or a capsule that lies along
+ * the body. The capsule's cylinder is called the belly. */
 typedef struct Underside {
     lope_point middle;
     lope_frame frame;
-    double pitch, level; /* sine and cosine */
+    double pitch, level; /* the sine and cosine of the body's pitch */
     double half_length, radius;
-    double height;     /* of the core above it */
+    double height;     /* of the core above the underside */
     double ground_cos; /* of the steepest floor */
-    double margin;     /* how far it may yet move any way */
-    double depth;      /* and besides that, up or down */
+    double margin;     /* how far the body may still move in any direction */
+    double depth;      /* how much farther it may move up or down */
 } Underside;
 
 typedef struct Support {
-    double lift;    /* along up, that would put the underside on it */
+    double lift;    /* along up, that would rest the underside on the shape */
     double station; /* how far forward of the middle */
     const lope_shape *shape;
 } Support;
@@ -38,13 +39,13 @@ static inline void supports_add(Supports *supports, Support support) {
     supports->count++;
 }
 
-/* Adds the supports of those triangles that are floor: gentle, and so far under the core that only
- * the underside can meet them. Moves the others that are near to the front, and returns how many.
- * The array must have room for MOST_LANES more. */
+/* Adds supports for the floor triangles: those that are walkable, and so far under the core that
+ * only the underside can touch them. Moves the other near triangles to the front of the array, and
+ * returns their count. The array needs MOST_LANES spare places. */
 size_t lp_find_supports(const Underside *underside, const lope_shape **triangles, size_t count,
                         Supports *supports);
 
-/* Not on Windows, where GCC cannot align the stack for it. */
+/* The AVX2 version is left out on Windows, where GCC cannot align the stack for it. */
 #if defined(__GNUC__) && defined(__x86_64__) && !defined(_WIN32) && !defined(LOPE_SCALAR)
 #define HAS_WIDE_SUPPORTS
 size_t lp_find_supports_wide(const Underside *underside, const lope_shape **triangles, size_t count,

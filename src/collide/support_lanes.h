@@ -1,7 +1,7 @@
-/* The body of lp_find_supports, for any number of lanes.
+/* The SIMD kernel of lp_find_supports, for any number of lanes. Each lane holds one triangle.
  *
- * All is in the level frame of the underside's middle: x is right, y up and z forward. A lane with
- * no answer holds NaN, which every comparison refuses. */
+ * Coordinates are in the level frame of the underside's middle: x is right, y up and z forward. A
+ * lane with no answer holds NaN, which fails every comparison. */
 #ifndef LOPE_COLLIDE_SUPPORT_LANES_H
 #define LOPE_COLLIDE_SUPPORT_LANES_H
 
@@ -20,14 +20,14 @@ typedef struct Block {
     Points normal; /* unit, and pointing up */
     Lanes winding; /* the sign of the normal's y as the corners give it */
     Lanes least_z, most_z;
-    unsigned floor; /* the lanes that are */
+    unsigned floor; /* a bit for each lane whose triangle is floor */
 } Block;
 
 /* The underside's numbers, in every lane. */
 typedef struct Gauge {
     Points right, up, forward;
     Lanes pitch, level, half_length, radius, square, ground_cos, lowest;
-    Points low, high; /* the box of concern */
+    Points low, high; /* the box that the underside can reach */
 } Gauge;
 
 static inline Points spread(lope_vec v) {
@@ -64,7 +64,7 @@ static inline Gauge gauge_of(const Underside *under) {
                    spread((lope_vec){wide, wide + tipped + under->depth + under->height, far})};
 }
 
-/* ---- Which are floor ---- */
+/* ---- Which triangles are floor ---- */
 
 static inline Points corner_of(const Gauge *gauge, const lope_shape *const *shapes, int corner,
                                lope_point origin) {
@@ -132,8 +132,8 @@ static inline void keep_floor(const Gauge *gauge, Block *block) {
 
 /* ---- A ball ---- */
 
-/* The lift onto an edge. In the upright plane of the edge the ball is a circle, and its height
- * along the edge has one peak. */
+/* The lift that rests a ball on an edge. In the edge's upright plane the ball is a circle, whose
+ * height along the edge has one peak. */
 static inline Lanes ball_on_edge(const Gauge *gauge, Points from, Points side) {
     Lanes run =
         lanes_add_product(lanes_add_product(lanes_all(TINY), side.x, side.x), side.z, side.z);
@@ -148,7 +148,8 @@ static inline Lanes ball_on_edge(const Gauge *gauge, Points from, Points side) {
     return lanes_add(lanes_add_product(from.y, share, side.y), rise);
 }
 
-/* Its centre is `up` and `ahead` of the middle. */
+/* The lift that rests a ball on each triangle. The ball's centre is `up` and `ahead` of the
+ * middle. */
 static inline Lanes ball_on(const Gauge *gauge, const Block *block, Lanes up, Lanes ahead) {
     Points n = block->normal, from;
     Lanes best = lanes_all(-INFINITY), inside = lanes_all(INFINITY);
@@ -192,8 +193,8 @@ static inline Points pitched(const Gauge *gauge, Points p) {
                     lanes_add_product(lanes_mul(p.y, gauge->pitch), p.z, gauge->level)};
 }
 
-/* Seen along its length it is a circle. On a face it always rests by an end, so only edges count.
- */
+/* Seen along its length, the belly is a circle. On a face it always rests by an end, so only edges
+ * need testing. */
 static inline void bear_belly(const Gauge *gauge, const Block *block, Supports *supports) {
     for (int i = 0; i < 3; i++) {
         Points from = pitched(gauge, block->corners[i]), side = pitched(gauge, block->sides[i]);
@@ -213,7 +214,7 @@ static inline void bear_belly(const Gauge *gauge, const Block *block, Supports *
     }
 }
 
-/* ---- All of them ---- */
+/* ---- The whole underside ---- */
 
 static inline void bear_block(const Underside *underside, const Gauge *gauge, const Block *block,
                               Supports *supports) {

@@ -4,10 +4,12 @@
 #include "base/vec.h"
 #include "gravity/frame.h"
 
-/* Metres by which the field that a body is in reaches farther, and counts as nearer. */
+/* Hysteresis, in metres: the field that a body is in reaches this much farther, and counts as this
+ * much nearer. */
 #define FAVOUR 0.25
 
-/* m/s^2. Less gives no up: its direction is what is left of two pulls that cancel. */
+/* m/s^2. Weaker gravity defines no up, since its direction is the rounding left by pulls that
+ * cancel. */
 #define WEIGHTLESS 1e-3
 
 #define STRONGEST 1e6 /* m/s^2 */
@@ -68,12 +70,12 @@ static Pull toward_box(const lope_gravity_def *def, lope_point point) {
     return (Pull){lope_frame_to_world(&def->frame, vec_unit(in)), distance};
 }
 
-/* What a field has to say about a point. */
+/* One field's contribution at a point. */
 typedef struct Claim {
     const GravityField *field; /* NULL for none */
-    size_t age;                /* its place in the list */
-    double weight;             /* below 1 in its fade */
-    double distance;           /* from its ground */
+    size_t age;                /* the field's index; higher is newer */
+    double weight;             /* below 1 where the field fades */
+    double distance;           /* from the field's ground, which is at its `radius` */
     lope_vec gravity;
 } Claim;
 
@@ -115,7 +117,7 @@ static Claim best_under(const Gravity *gravity, lope_point point, lope_field hel
     return best;
 }
 
-/* Each field takes its weight's share of what those above it have left. */
+/* Blends the fields by rank. Each takes its weight's share of what the higher ones have left. */
 static lope_vec from_fields(const Gravity *gravity, lope_point point, lope_field *held) {
     lope_field favoured = *held;
     lope_vec sum = VEC_ZERO;
@@ -144,8 +146,8 @@ lope_vec lp_up_from(lope_vec gravity, lope_vec otherwise) {
                                                                : vec_unit(vec_negate(gravity));
 }
 
-/* The feet may be just on a field's border. Its middle has the last word only if, turned that way
- * up, the middle still agrees. */
+/* The feet may lie on a field's border, so gravity is also sampled at the body's middle. That up
+ * wins only if it is stable: with the body turned that way, the new middle must agree. */
 lope_vec lp_gravity_up_for(const Gravity *gravity, lope_point feet, double height,
                            lope_vec otherwise) {
     lope_vec first = lp_up_from(lp_gravity_at(gravity, feet, NULL), otherwise);

@@ -1,4 +1,4 @@
-/* Gravity at a point, from the world's own, its fields and its host. */
+/* Gravity at a point, from the world's default, its gravity fields and the host's callback. */
 #ifndef LOPE_GRAVITY_FIELD_H
 #define LOPE_GRAVITY_FIELD_H
 
@@ -20,7 +20,7 @@ typedef struct Gravity {
     void *host_user;
 } Gravity;
 
-/* Whether it may differ from place to place. */
+/* Whether gravity may differ from place to place. */
 static inline bool gravity_varies(const Gravity *gravity) {
     return gravity->fields.count > 0 || gravity->host;
 }
@@ -28,14 +28,14 @@ static inline bool gravity_varies(const Gravity *gravity) {
 /* Checks a definition, and makes its direction unit and a line's centre its middle. */
 bool lp_field_prepare(lope_gravity_def *def, lope_error *error);
 
-/* `held` is the field that held for the asker last time, and is favoured a little, so that a body
- * on a border does not flicker between two. It is updated, and may be NULL. */
+/* `held` is the field that won the caller's last query. It is favoured a little, as hysteresis, so
+ * that a body on a border does not flicker between two fields. It is updated, and may be NULL. */
 lope_vec lp_gravity_at(const Gravity *gravity, lope_point point, lope_field *held);
 
-/* Against a gravity; `otherwise` where there is none to speak of. */
+/* The unit vector against a gravity, or `otherwise` if the gravity is negligible. */
 lope_vec lp_up_from(lope_vec gravity, lope_vec otherwise);
 
-/* The up for a body of some height that is put on its feet at a point. */
+/* The up direction for a body of `height` that is placed with its feet at a point. */
 lope_vec lp_gravity_up_for(const Gravity *gravity, lope_point feet, double height,
                            lope_vec otherwise);
 

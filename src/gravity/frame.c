@@ -14,7 +14,7 @@
 /* How far a caller's axes may be from unit and square: they may have been floats. */
 #define AXIS_ERROR 1e-4
 
-/* Squaring the axes at every change keeps rounding from adding up. */
+/* Orthonormalising at every change keeps rounding from accumulating. */
 static lope_frame frame_from(lope_vec up, lope_vec forward) {
     lope_vec right = vec_add(vec_unit(vec_cross(forward, up)), VEC_ZERO); /* +0, not -0 */
     return (lope_frame){right, up, vec_add(vec_cross(up, right), VEC_ZERO)};
@@ -58,7 +58,8 @@ void lp_frame_carry(lope_frame *frame, lope_vec up) {
     *frame = frame_from(up, vec_add_scaled(frame->forward, vec_add(from, up), -share));
 }
 
-/* Turns up toward a direction by at most `*left` degrees, and takes the turn off that. */
+/* Turns the frame's up toward a direction by at most `*left` degrees, and subtracts the turn from
+ * `*left`. */
 static bool lean_toward(lope_frame *frame, lope_vec up, lope_vec axis, double *left) {
     double angle =
         lp_atan2_degrees(vec_dot(vec_cross(frame->up, up), axis), vec_dot(frame->up, up));

@@ -1,8 +1,8 @@
 /* Each node's clearance: the length of the shortest way along links to an edge of the surface. */
 #include "nav/surface.h"
 
-/* Spacings that a link counts for at least. No clearance then depends on more than
- * MOST_ROOM / SHORTEST_LINK links, which bounds the work. */
+/* Spacings that a link counts for at least. No clearance then depends on more than MOST_CLEARANCE /
+ * SHORTEST_LINK links, which bounds the work. */
 #define SHORTEST_LINK 0.25
 
 typedef struct Update {
@@ -21,7 +21,8 @@ static void list_node(Update *update, NodeId id) {
     surface->tiles.items[node->tile].altered = true;
 }
 
-/* A node with more room than a listed neighbour may have had its value from that one. */
+/* A node with more clearance than a listed neighbour may have derived its value from that
+ * neighbour. */
 static void list_dependants(Update *update) {
     for (size_t done = 0; done < update->list.count; done++) {
         const Node *node = node_at(update->surface, update->list.items[done]);

@@ -1,4 +1,5 @@
-/* What is worked out from a surface's links: patches, gates and islands. */
+/* The coarse graph for hierarchical pathfinding, derived from a surface's links: clusters, portals
+ * and islands. */
 #include "nav/surface.h"
 
 #define FOR_NODES(id, surface, tile)                                                               \
@@ -23,9 +24,10 @@ static void mark_neighbours(Surface *surface, const Tile *tile) {
     }
 }
 
-/* ---- Patches ---- */
+/* ---- Clusters ---- */
 
-/* Lists the nodes of the tile that can be reached from one, and gives them that one as hub. */
+/* Flood-fills the tile from `first`. Lists the nodes reached, with `first` as their provisional
+ * hub. */
 static bool flood_cluster(Surface *surface, NodeId first, NodeList *cluster) {
     cluster->count = 0;
     node_at(surface, first)->hub = first;
@@ -76,7 +78,7 @@ static bool add_portal(Surface *surface, Tile *tile, Portal portal) {
     return lp_push(surface->allocator, &tile->portals, portal);
 }
 
-/* A patch with no way out has a gate to itself, so that the gates name every hub. */
+/* Every cluster also has a portal to itself, so that the portals name every hub. */
 static bool find_portals(Surface *surface, Tile *tile) {
     tile->portals.count = 0;
     FOR_NODES(id, surface, tile) {
@@ -127,7 +129,7 @@ static bool find_islands(Surface *surface, NodeList *hubs) {
     return true;
 }
 
-/* ---- All of it ---- */
+/* ---- Refreshing ---- */
 
 static Tile *stale_tile(const Surface *surface, size_t index) {
     return &surface->tiles.items[surface->stale.items[index]];

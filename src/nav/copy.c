@@ -16,7 +16,7 @@ static bool copy_tile(Surface *copy, const Surface *baseline, size_t index) {
     return true;
 }
 
-/* It is complete when it has its `baseline`. */
+/* The spare is complete once its `baseline` is set. */
 bool lp_baseline_prepare_copy(Surface *baseline, size_t most) {
     if (baseline_has_copy(baseline)) return true;
     if (!baseline->spare) baseline->spare = lp_surface_create_like(baseline, &baseline->profile);

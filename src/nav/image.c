@@ -6,7 +6,7 @@
 
 enum { TILE_BYTES = 24, ID_BYTES = 4 };
 
-/* More than write_own_node makes. */
+/* An upper bound on what write_own_node writes. */
 enum { MOST_NODE_BYTES = 128 };
 
 #define FARTHEST_TILE (INT64_C(1) << 48)
@@ -77,7 +77,7 @@ bool lp_surface_read_status(Source *source, Surface *status) {
     return read_changes(source, status);
 }
 
-/* The count of nodes is the image's to say. */
+/* Leaves the count of nodes alone, since that comes from the image. */
 void lp_surface_take_status(Surface *surface, const Surface *status) {
     surface->successor_of = status->successor_of;
     surface->stand_in = status->stand_in;
@@ -102,14 +102,14 @@ static void write_spare_links(Writer *writer, const Node *node) {
     for (int i = node->link_count; i < MOST_LINKS; i++) write_whole(writer, 0, ID_BYTES);
 }
 
-/* Room, hubs and islands are worked out again, so they do not count. */
+/* Clearance, hubs and islands are recomputed, so they are not compared. */
 static bool is_same(const Node *node, const Node *base) {
     return node->tile && node->signature == base->signature && node->fits == base->fits &&
            node->link_count == base->link_count &&
            memcmp(node->links, base->links, node->link_count * sizeof(NodeId)) == 0;
 }
 
-/* Its place never changes. One that has been removed fits at no heading. */
+/* A baseline node never moves, so its position is not written. A removed node has `fits` of 0. */
 static void write_changed_node(Writer *writer, NodeId id, const Node *node) {
     write_whole(writer, id, ID_BYTES);
     write_whole(writer, node->signature, 4);
@@ -296,7 +296,7 @@ static bool read_sweep(Source *source, Surface *surface) {
                         "a sweep has gone astray");
 }
 
-/* Its nodes' links, and those that led to them in the baseline. */
+/* Checks the links of the tile's nodes, and the links that led to them in the baseline. */
 static bool tile_is_linked_soundly(const Surface *surface, uint32_t tile) {
     const Surface *baseline = surface->baseline;
     for (NodeId id = surface->tiles.items[tile].first; id; id = node_at(surface, id)->next) {
@@ -314,7 +314,7 @@ static bool tile_is_linked_soundly(const Surface *surface, uint32_t tile) {
     return true;
 }
 
-/* Whatever was read is in a stale tile. */
+/* Every node that was read is in a stale tile, so only those tiles need checking. */
 static bool finish(Source *source, Surface *surface) {
     for (size_t i = 0; i < surface->stale.count; i++) {
         uint32_t tile = surface->stale.items[i];

@@ -7,7 +7,8 @@ static const Format format = {{'L', 'O', 'P', 'E', 'S', 'U', 'R', 'F'}, 1, "surf
 /* Bytes of a starting point, and of a node without its links. */
 enum { SEED_BYTES = 24, NODE_BYTES = 63 };
 
-/* Far more than any ground puts there. It keeps the work on one tile bounded. */
+/* Real ground puts far fewer nodes in a tile. The cap bounds the work that a damaged file can
+ * cause. */
 enum { MOST_IN_A_TILE = 2048 };
 
 /* How far a direction, kept as floats, may be from unit length or from a right angle. */
@@ -43,8 +44,8 @@ void lp_surface_write_head(Writer *writer, const Surface *surface) {
     for (size_t i = 0; i < surface->seeds.count; i++) write_vec(writer, surface->seeds.items[i]);
 }
 
-/* Closes the gaps that repairs have left in the numbers. Their order stays, since it breaks ties
- * between routes. */
+/* Renumbers the nodes to close the gaps that repairs left. Their order is kept, since it breaks
+ * ties between routes. */
 bool lp_surface_write(const Surface *surface, Writer *writer) {
     NodeId count = 0, *numbers = lp_alloc(surface->allocator, surface->nodes.count, sizeof count);
     if (!numbers) return false;
@@ -72,7 +73,7 @@ static bool wrong_length(lope_error *error) {
     return damaged("its length is wrong", error);
 }
 
-/* Checked before any memory is taken for them. */
+/* Whether the file can hold `count` items. The reader asks before it allocates for them. */
 static bool has_room(const Reader *reader, size_t count, size_t bytes, lope_error *error) {
     return (!reader->ran_out && count <= (reader->size - reader->at) / bytes) ||
            wrong_length(error);

@@ -1,4 +1,4 @@
-/* A surface as bytes. docs/formats.md describes them. */
+/* Serializes a surface to bytes, and back. docs/formats.md describes the format. */
 #ifndef LOPE_NAV_SERIALIZE_H
 #define LOPE_NAV_SERIALIZE_H
 
@@ -7,15 +7,15 @@
 
 #define MOST_SNAP 1000.0 /* m */
 
-/* It must not be under repair. False without memory. */
+/* The surface must not be under repair. Returns false when out of memory. */
 bool lp_surface_write(const Surface *surface, Writer *writer);
 
-/* Trusts nothing in the bytes. */
+/* Validates everything that it reads. */
 Surface *lp_surface_read(const void *bytes, size_t size, const lope_allocator *allocator,
                          lope_error *error);
 
-/* The parts that a snapshot shares. The head is its kind, limits and seeds. `numbers` renames the
- * links, and may be NULL. */
+/* The parts that snapshots use too. The head is the surface's profile, limits and seeds. `numbers`
+ * maps the ids in links to new ones, and may be NULL. */
 void lp_surface_write_head(Writer *writer, const Surface *surface);
 Surface *lp_surface_read_head(Reader *reader, const lope_allocator *allocator, lope_error *error);
 void lp_node_write(Writer *writer, const Node *node, const NodeId *numbers);

@@ -4,7 +4,7 @@
 
 #define SIN_60 0.86602540378443865
 
-/* ---- Kinds ---- */
+/* ---- Agent profiles ---- */
 
 AgentProfile lp_profile_of(const Settings *settings) {
     double length = settings->length > 2 * settings->radius ? settings->length : 0;
@@ -97,7 +97,7 @@ static void place_of(const Surface *surface, lope_point point, int64_t place[3])
     }
 }
 
-/* It has a hundredth of a tile to spare, for rounding. */
+/* The box is padded by a hundredth of a tile, for rounding. */
 lope_bounds lp_tile_bounds(const Surface *surface, uint32_t tile) {
     const int64_t *place = surface->tiles.items[tile].place;
     double size = TILE_SIZE * surface->facts.spacing;
@@ -107,7 +107,7 @@ lope_bounds lp_tile_bounds(const Surface *surface, uint32_t tile) {
     return bounds_grow((lope_bounds){center, center}, 0.51 * size);
 }
 
-/* Where the tile is in the table, or would go. */
+/* The tile's entry in the hash table, or the empty entry where it belongs. Probes linearly. */
 static uint32_t *entry_for(const Surface *surface, const int64_t place[3]) {
     uint64_t hash = 0;
     for (int axis = 0; axis < 3; axis++)
@@ -219,7 +219,7 @@ void lp_node_unfile(Surface *surface, NodeId id) {
     surface->facts.node_count--;
 }
 
-/* It may be one past the last node. */
+/* Returns one past the last node if there is no gap. */
 static NodeId lowest_free_id(Surface *surface) {
     NodeId id = surface->first_free, own = first_own_node(surface);
     if (id < own) id = own;

@@ -1,6 +1,6 @@
 #include "nav/trace.h"
 
-/* In spacings: how far beside a link the surface still vouches for, the step of a trace beside an
+/* In spacings: how far beside a link a spot still counts as walkable, the step of a trace beside an
  * edge, and how far from a node a spot may be. */
 #define BESIDE_LINK 0.2
 #define SHORT_STEP 0.5
@@ -9,7 +9,8 @@
 /* How many times as far a point counts for being under a floor. */
 #define UNDERNEATH 1.5
 
-/* cos 30 degrees: the share of its room round a node that is within the nodes at the edge. */
+/* cos 30 degrees: the fraction of a node's clearance that is free in every direction, between the
+ * edge nodes too. */
 #define CLEAR_SHARE 0.866
 
 /* Square spacings from a node within which no nearer one is looked for. */
@@ -85,7 +86,7 @@ NodeId lp_surface_toward(const Surface *surface, lope_point point, uint32_t isla
     return nearest.id ? descend(surface, nearest.id, point) : 0;
 }
 
-/* How far ground that is beside a node may be above or below it. */
+/* How far the ground beside a node may be above or below the node. */
 static double most_rise(const Surface *surface) {
     const AgentProfile *profile = &surface->profile;
     return profile->step_height + surface->facts.spacing * (profile->max_slope > 60 ? 3 : 1);
@@ -210,7 +211,7 @@ Spot lp_spot_moved(const Surface *surface, Spot spot, lope_point point) {
     return (Spot){id, vec_add(node->feet, node_offset(node, point))};
 }
 
-/* `lenient` is for a point that is known to be good, and is not looked at itself. */
+/* With `lenient`, the end point is known to be walkable and is not tested. */
 static bool go(const Surface *surface, Trace *trace, lope_point point, double most, bool lenient) {
     double spacing = surface->facts.spacing;
     /* Half round a planet is 1.57 times the way through it. */

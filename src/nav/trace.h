@@ -1,10 +1,11 @@
-/* Places on a surface, and straight ways between them. None of it looks at a solid. */
+/* Point location and raycasts on a surface, which the builder and the queries share. They read only
+ * nodes, and never a solid. */
 #ifndef LOPE_NAV_TRACE_H
 #define LOPE_NAV_TRACE_H
 
 #include "nav/surface.h"
 
-/* A point, and the node nearest to it. A null node is no spot. */
+/* A point, and the node nearest to it. A spot whose node is 0 is off the surface. */
 typedef struct Spot {
     NodeId node;
     lope_point at;
@@ -18,31 +19,31 @@ static inline Spot spot_on(const Surface *surface, NodeId id) {
  * it. An `island` of 0 is any. */
 NodeId lp_surface_nearest(const Surface *surface, lope_point point, double reach, uint32_t island);
 
-/* About the nearest of an island, however far. */
+/* Approximately the nearest node of an island, at any distance. */
 NodeId lp_surface_toward(const Surface *surface, lope_point point, uint32_t island);
 
-/* For feet that are on the surface, or within a spacing of its edge. */
+/* The spot for feet that are on the surface, or within one spacing of its edge. */
 Spot lp_surface_spot_under(const Surface *surface, lope_point feet);
 
-/* The same, quickly, given a node that was near. Any `hint` is safe. */
+/* A faster lp_surface_spot_under, which starts from a node that was near. Any `hint` is safe. */
 Spot lp_surface_track(const Surface *surface, NodeId hint, lope_point feet);
 
-/* Whether the surface vouches for a spot: it is among nodes that are all linked. */
+/* Whether a spot is known to be walkable: it lies on a link, or among nodes that are all linked. */
 bool lp_spot_is_clear(const Surface *surface, Spot spot);
 
 /* The spot at the height of the ground, and the ground's normal. `normal` may be NULL. */
 Spot lp_spot_on_ground(const Surface *surface, Spot spot, lope_vec *normal);
 
-/* One short step, to the level of the node nearest `point`. */
+/* Moves a spot a short way to `point`, projected onto the floor of the nearest node. */
 Spot lp_spot_moved(const Surface *surface, Spot spot, lope_point point);
 
-/* A walk along the floor, which on a planet is a great circle. */
+/* A navigation raycast: a straight walk along the floor, which on a planet is a great circle. */
 typedef struct Trace {
     Spot spot;
     double wanted_clearance;
     double travelled;
-    double squeeze;      /* metres, each times the share of wanted_room that was missing */
-    double most_squeeze; /* it fails on passing this */
+    double squeeze;      /* metres walked, weighted by the share of clearance missing */
+    double most_squeeze; /* the trace fails when `squeeze` exceeds this */
     double least_clearance;
 } Trace;
 
@@ -57,11 +58,11 @@ static inline double squeeze_at(const Node *node, double wanted_clearance) {
     return node->clearance < wanted_clearance ? 1 - node->clearance / wanted_clearance : 0;
 }
 
-/* Goes toward a point for at most `most` metres. False if it would leave the surface; it then stays
- * on the last spot that was clear. */
+/* Advances the trace toward a point by at most `most` metres. Returns false if it would leave the
+ * surface, and stops on the last clear spot. */
 bool lp_trace_toward(const Surface *surface, Trace *trace, lope_point point, double most);
 
-/* All the way, and onto the same floor. The ends themselves need not be clear. */
+/* Whether the trace reaches the goal, on the goal's own floor. The two ends need not be clear. */
 bool lp_trace_to(const Surface *surface, Trace *trace, Spot goal);
 
 #endif

@@ -1,10 +1,10 @@
-/* Every shortest curve is an arc, a middle, and a last arc that a free heading leaves out. The
- * first arc only swings the rest about the first circle's centre, and the last only sets the
- * heading. So the middle's shape follows from one number, the gap between the two centres, and
+/* Every Dubins or Reeds-Shepp curve is an arc, a middle, and a last arc that a free heading leaves
+ * out. The first arc only swings the rest about the first circle's centre, and the last only sets
+ * the heading. So the middle's shape follows from one number, the gap between the two centres, and
  * each family below is a formula for it.
  *
- * Families are written for a first turn to the left, and mirrored for one to the right. Their
- * names spell the steps: l and r are arcs, q is a quarter circle, and s is straight. */
+ * Families are written for a first turn to the left, and mirrored for one to the right. Their names
+ * spell the steps: l and r are arcs, q is a quarter circle, and s is straight. */
 #include "path/curve.h"
 
 #include "base/scalar.h"
@@ -30,12 +30,13 @@ typedef struct CurveSearch {
     Curve best;
 } CurveSearch;
 
-/* Into [-pi, pi). */
+/* Wraps an angle into [-pi, pi). */
 static double wrap(double angle) {
     return angle - FULL_TURN * floor(angle / FULL_TURN + 0.5);
 }
 
-/* The same end of a wrapped arc, reached forward where that is required or no longer. */
+/* Turns a backward arc into the forward arc with the same end, if reversing is forbidden or is no
+ * shorter. */
 static double drivable(double arc, CurveRules rules) {
     return arc < (rules.reverse ? rules.slack - LP_PI : 0) ? arc + FULL_TURN : arc;
 }
@@ -84,7 +85,7 @@ static void offer(CurveSearch *search, Middle middle) {
     keep_if_better(search, &curve);
 }
 
-/* Offers the middle, and its image in time: the same steps in the other gear. */
+/* Offers the middle, and its time reversal: the same steps in the other gear. */
 static void offer_gears(CurveSearch *search, Middle middle) {
     offer(search, middle);
     if (!search->rules.reverse) return;

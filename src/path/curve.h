@@ -1,5 +1,6 @@
-/* Shortest turn-limited curves in a plane. Lengths are in turning radii and angles in radians,
- * so an arc's length is also its angle. */
+/* Dubins and Reeds-Shepp curves: the shortest paths in a plane for a body with a minimum turning
+ * radius. Lengths are in turning radii and angles in radians, so an arc's length is also its
+ * angle. */
 #ifndef LOPE_PATH_CURVE_H
 #define LOPE_PATH_CURVE_H
 
@@ -31,17 +32,17 @@ typedef struct CurveRules {
     double slack;
 } CurveRules;
 
-/* Dubins, or Reeds-Shepp with `reverse`. */
+/* The shortest Dubins curve, or Reeds-Shepp curve with `reverse`. */
 Curve lp_curve_to_pose(Pose from, Pose to, CurveRules rules);
 
-/* The shortest over all headings at `to`. */
+/* The shortest curve that ends at `to` with any heading. */
 Curve lp_curve_to_point(Pose from, Pose to, CurveRules rules);
 
 /* The heading at `to` after an S-bend: an arc toward `first`, and at most half a turn the other
  * way. False if no such bend gets there. */
 bool lp_bend_arrival(Pose from, Pose to, Turn first, double *heading);
 
-/* The change of heading from its start to its end. */
+/* The change of heading from the curve's start to its end. */
 double lp_curve_turn(const Curve *curve);
 
 Pose lp_pose_after(Pose pose, CurveStep step);

@@ -109,7 +109,7 @@ lope_path_sample lp_piece_at(const PathPiece *piece, double distance) {
         sample.position = vec_add_scaled(piece->start, piece->facing, travel);
         return sample;
     }
-    /* By the half angle, as 1 - cos loses its digits on a wide circle. */
+    /* Half-angle formulas, since 1 - cos loses its digits on a wide circle. */
     SinCos half = lp_sincos(travel * piece->curvature / 2);
     double sine = 2 * half.sin * half.cos, versine = 2 * half.sin * half.sin;
     lope_vec chord = vec_add_scaled(vec_scale(piece->facing, sine), piece->left, versine);

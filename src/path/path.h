@@ -20,9 +20,9 @@ typedef struct PathPiece {
 struct lope_path {
     lope_allocator allocator;
     atomic_size_t references;
-    uint64_t digest; /* of all below; it tells a path that was restored from any other */
+    uint64_t digest; /* of the members below; identifies the path after a restore */
     double length;
-    lope_point end; /* as it was asked for; the last piece ends there but for rounding */
+    lope_point end; /* as requested; the last piece ends here, to within rounding */
     size_t count;   /* at least 1 */
     size_t capacity;
     bool curved;  /* it has an arc */
@@ -30,16 +30,17 @@ struct lope_path {
     PathPiece pieces[];
 };
 
-/* A path with no pieces and room for `capacity`, or NULL. Add them, then finish it. */
+/* An empty path with `capacity` places, or NULL. The caller adds the pieces and calls
+ * lp_path_finish. */
 lope_path *lp_path_begin(const lope_allocator *allocator, size_t capacity);
 
 /* Works out the offsets, the length and the digest. */
 void lp_path_finish(lope_path *path, lope_point end);
 
-/* As lp_check_vec, for each. The message counts from 1. */
+/* Applies lp_check_vec to each point. The message counts points from 1. */
 bool lp_check_points(const lope_point *points, size_t count, const char *name, lope_error *error);
 
-/* The piece at `distance` from its own start, which is not clamped. */
+/* Samples a piece at `distance` from its start. The distance is not clamped. */
 lope_path_sample lp_piece_at(const PathPiece *piece, double distance);
 
 /* The last piece that starts at or before `distance`; the first for a negative one. */

@@ -1,4 +1,5 @@
-/* From a definition in the world to a course in a plane, and from its curves back to a path. */
+/* lope_path_create: projects a definition into a plane, finds the Dubins or Reeds-Shepp curves
+ * there, and turns them into a path in the world. */
 #include "base/def.h"
 #include "base/error.h"
 #include "base/memory.h"
@@ -25,8 +26,8 @@ enum { MOST_VIA = 1000 }; /* each costs the search for headings some millisecond
 typedef struct PathBuilder {
     lope_path_def def;
     lope_allocator allocator;
-    lope_frame frame;   /* at `from`. The course's +x is its forward, and +y its left */
-    lope_point *points; /* the course's poses, in the world */
+    lope_frame frame;   /* at `from`; the chain's +x is forward, and +y left */
+    lope_point *points; /* the chain's positions, in the world */
     PoseChain chain;
 } PathBuilder;
 
@@ -44,7 +45,7 @@ static bool check_via(const lope_path_def *def, lope_error *error) {
     return def->via_count == 0 || lp_check_points(def->via, def->via_count, "via", error);
 }
 
-/* Lays a facing on the floor. Zero stands for none. */
+/* Projects a facing onto the floor. Zero means that none was given. */
 static bool take_facing(lope_vec *facing, lope_vec up, const char *name, lope_error *error) {
     return vec_is_zero(*facing) || lp_check_facing(*facing, up, name, facing, error);
 }
@@ -64,7 +65,7 @@ static bool take_def(PathBuilder *builder, const lope_path_def *given, lope_erro
                            vec_is_zero(def->facing) ? NULL : &def->facing, error);
 }
 
-/* Radii. Far from the origin it grows with the few roundings that a position has been through. */
+/* The slack, in radii. Far from the origin it grows, to cover the rounding of positions. */
 static double slack_of(const lope_path_def *def) {
     double rounding = 4 * DBL_EPSILON * lp_max(vec_length(def->from), vec_length(def->to));
     return lp_min((SLACK + rounding) / def->radius, LARGEST_SLACK);

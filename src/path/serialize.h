@@ -1,4 +1,4 @@
-/* A path as bytes. */
+/* Serializes a path to bytes, and back. */
 #ifndef LOPE_PATH_SERIALIZE_H
 #define LOPE_PATH_SERIALIZE_H
 

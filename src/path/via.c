@@ -1,6 +1,6 @@
-/* No formula gives these headings, and length jumps as one of them turns. So each point gets a
- * list of headings to try, and dynamic programming finds the best choice over the whole course:
- * first from all round the compass, then from ever narrower fans about the best so far. */
+/* No formula gives these headings, and length jumps as one of them turns. So each point gets a list
+ * of headings to try, and dynamic programming finds the best choice over the whole chain: first
+ * from all round the compass, then from ever narrower fans about the best so far. */
 #include "path/via.h"
 
 #include "base/memory.h"
@@ -27,7 +27,7 @@ typedef struct Option {
     double heading;
     double length; /* of the best way from the start to here */
     double rest;   /* of the best way from here to the end */
-    int previous;  /* that way's option at the point before */
+    int previous;  /* the option at the previous point, on the best way to here */
 } Option;
 
 typedef struct Options {
@@ -64,8 +64,8 @@ static double arrival(Pose from, Pose to, CurveRules rules) {
     return from.heading + lp_curve_turn(&curve);
 }
 
-/* With these among the options, the result is never longer than taking one point at a time, from
- * either end. */
+/* Adds the greedy headings, so that the result is never longer than taking one point at a time,
+ * from either end. */
 static void add_greedy(const PoseChain *chain, Options *options) {
     const Pose *poses = chain->poses;
     size_t last = chain->count - 1;
@@ -165,7 +165,7 @@ static void add_bends(Options *options, const Options *before, Pose from, Pose t
 }
 
 /* An earlier option wins unless a later one gains more than the slack can explain. That keeps a
- * straight course exactly straight. */
+ * straight chain exactly straight. */
 static void find_best_way(const PoseChain *chain, size_t leg, const Options *before,
                           Option *option) {
     Pose to = headed(chain->poses[leg + 1], option->heading);

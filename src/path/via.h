@@ -1,4 +1,4 @@
-/* Headings at the points that a curve must pass. */
+/* Chooses the headings at the via points of a chain of Dubins or Reeds-Shepp curves. */
 #ifndef LOPE_PATH_VIA_H
 #define LOPE_PATH_VIA_H
 

@@ -1,3 +1,4 @@
+/* Flattens a path into a polyline, for a host's own controller. */
 #include "base/error.h"
 #include "base/scalar.h"
 #include "base/trig.h"

@@ -18,10 +18,11 @@
 
 enum { MOST_RIVALS = 4 };
 
-/* Steps of planning that a node takes beside its scout's: its rivals, its room and its patch. */
+/* Budget steps that a node costs on top of the scout's: finding its rivals, clearance and
+ * cluster. */
 enum { NODE_STEPS = 20 };
 
-/* Steps that it takes to look for a starting point on the surface. */
+/* Budget steps for looking up a starting point on the surface. */
 enum { PLANT_STEPS = 30 };
 
 void lp_builder_begin(Builder *builder, Surface *surface, const Terrain *terrain) {
@@ -74,9 +75,9 @@ static NodeId add_node(Builder *builder, lope_point site, uint32_t seed) {
     return id;
 }
 
-/* ---- One way from one node ---- */
+/* ---- Probing one direction from a node ---- */
 
-/* The nodes that have a site already, on about the scout's floor, nearest first. */
+/* The existing nodes that occupy a site, on about the scout's floor, nearest first. */
 typedef struct Rivals {
     lope_point site, feet;
     lope_vec up;
@@ -125,7 +126,8 @@ static bool is_pristine(const Surface *surface, NodeId id) {
     return base && base->signature == node->signature && !node->queued;
 }
 
-/* A pristine node has no links but the baseline's. Nothing would take another away again. */
+/* A pristine node may have only the baseline's links, since no later repair would remove an extra
+ * one. */
 static bool may_link(const Surface *surface, NodeId id, NodeId other) {
     return share_a_heading(node_at(surface, id), node_at(surface, other)) &&
            (!is_pristine(surface, other) || nodes_linked(baseline_node(surface, other), id));
@@ -180,7 +182,7 @@ static void weed_link(Builder *builder, NodeId id, int link) {
         lp_nodes_unlink(builder->surface, id, node->links[link]);
 }
 
-/* Links are taken from the last, since that one fills the place of any that is dropped. */
+/* Links are visited last to first, since the last link fills the place of a dropped one. */
 static void do_task(Builder *builder, NodeId id, int task) {
     if (task < FIRST_PROBE) {
         check_link(builder, id, FIRST_PROBE - 1 - task);
@@ -198,7 +200,8 @@ static void dequeue(Surface *surface) {
     surface->facts.surveyed++;
 }
 
-/* Where solids have changed, its neighbours may find another place for its site. */
+/* Removes a node. If solids have changed there, its neighbours are queued, since they may find
+ * another place for its site. */
 static void abandon(Builder *builder, NodeId id) {
     const Node *node = node_at(builder->surface, id);
     for (int i = 0; node->invalidated && i < node->link_count; i++)
@@ -215,8 +218,8 @@ static bool stand_on(Builder *builder, Node *node) {
     return true;
 }
 
-/* Works on the first node in the queue. Among hundreds of triangles that is many ticks' work, so it
- * leaves off when the steps are spent. Whatever they are, it gets further. */
+/* Processes the first node in the queue. Among hundreds of triangles that takes many ticks, so the
+ * work pauses when the steps are spent. Every call makes some progress, whatever the budget. */
 static void walk_from_first(Builder *builder, double *steps) {
     Surface *surface = builder->surface;
     Scout *scout = &builder->scout;
@@ -248,7 +251,7 @@ static void evict_rivals(Builder *builder, const Node *base) {
     }
 }
 
-/* Brings back one that was removed, without its links. */
+/* Brings back a removed baseline node, without its links. */
 static bool revive(Builder *builder, NodeId id) {
     Surface *surface = builder->surface;
     const Node *base = baseline_node(surface, id);
@@ -293,12 +296,14 @@ static bool can_stand_again(Builder *builder, const Node *base, double *steps) {
     return can;
 }
 
-/* What pushed it off its site may have gone, so its neighbours find its place again. */
+/* The obstacle that pushed a node off its site may be gone, so a repair places such a node
+ * afresh. */
 static bool is_shifted(const Surface *surface, const Node *node) {
     return vec_length(from_float3(node->shift)) > ON_SITE * surface->facts.spacing;
 }
 
-/* A node that has been walked from among two sets of shapes is true to neither. */
+/* If the shapes change while a node is half processed, its links match neither set, so its
+ * signature becomes 0. */
 static void sign(Surface *surface, Node *node, uint32_t signature) {
     bool changed = node->signature != signature;
     node->invalidated |= changed && node->tile;
@@ -338,7 +343,8 @@ uint32_t lp_builder_signature(const Builder *builder, const Node *node, double *
 
 /* ---- Building ---- */
 
-/* False if there is no ground for it. One that is on the surface already adds nothing. */
+/* Adds a node under a point, unless the surface has one there. Returns false if there is no
+ * ground. */
 static bool plant(Builder *builder, lope_point point, double depth, uint32_t seed) {
     Surface *surface = builder->surface;
     Scout *scout = &builder->scout;

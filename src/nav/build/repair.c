@@ -4,7 +4,7 @@
 #include "nav/build/signature.h"
 #include "nav/trace.h"
 
-/* Steps that it takes to pass over a tile or a node that is in no box. */
+/* Budget steps for skipping a tile or a node that is in no invalidated box. */
 #define PASSING_STEPS (1.0 / 32)
 
 /* A surface whose mesh has been replaced is being built again. Meanwhile it is repaired only where
@@ -13,7 +13,7 @@ enum { MOST_STOPGAP_NODES = 4096, STOPGAP_SHARE = 4 };
 
 void lp_surface_invalidate(Surface *surface, lope_bounds bounds) {
     if (!surface->baseline && !surface_is_packed(surface)) return;
-    if (!bounds_touch(&bounds, &bounds)) return; /* it is empty */
+    if (!bounds_touch(&bounds, &bounds)) return; /* the box is empty */
     bounds = bounds_grow(bounds, lp_surface_reach(surface));
     surface->facts.repairing = true;
     size_t at = surface->swept_count;
@@ -142,7 +142,7 @@ static bool remove_orphans(Builder *builder, const Occupants *occupants) {
     Orphans orphans = {surface, lp_alloc(surface->allocator, size, sizeof(bool)), 0};
     if (!orphans.is_orphan) return false;
     find_orphans(&orphans, builder, occupants);
-    /* A hub may be removed before the rest of its patch, so each node first takes its island. */
+    /* A hub may be removed before the rest of its cluster, so each node first takes its island. */
     for (NodeId id = own; id < surface->nodes.count; id++)
         node_at(surface, id)->island = island_of(surface, id);
     for (NodeId id = own; !builder->scout.out_of_memory && id < surface->nodes.count; id++) {
@@ -153,7 +153,7 @@ static bool remove_orphans(Builder *builder, const Occupants *occupants) {
     return !builder->scout.out_of_memory;
 }
 
-/* ---- The whole of it ---- */
+/* ---- The repair loop ---- */
 
 /* The ground may have been replaced whole, and left no node to spread from. */
 static void plant_again(Builder *builder) {

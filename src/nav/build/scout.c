@@ -10,7 +10,7 @@
 /* Steps beyond those of a straight walk, for sliding round a corner. */
 enum { SPARE_STEPS = 3 };
 
-/* The share of a step below which it is getting nowhere. */
+/* A walk ends when it gains less than this fraction of a step. */
 #define HEADWAY 0.03
 
 /* cos 60 degrees. Up that turns by more than this in one step is another gravity altogether. */
@@ -25,11 +25,12 @@ enum { RIGHTINGS = 6 };
 /* A long body is tried this many radii longer at each end, so that it has room to steer. */
 #define STEERING_CLEARANCE 0.3
 
-/* A try takes as long as so many shapes on top of its own, a look round as long as so many tries,
- * and a step of planning as long as so many shapes. */
+/* The cost model. A try costs SHAPES_A_TRY shapes plus those in reach, a gather costs TRIES_A_LOOK
+ * tries, and SHAPES_A_STEP shapes make one budget step. */
 enum { SHAPES_A_TRY = 6, TRIES_A_LOOK = 3, SHAPES_A_STEP = 3 };
 
-/* Among more shapes, it pays to put aside those that only a long body's ends can reach. */
+/* Among more shapes than this, it is quicker to drop those that only a long body's ends can
+ * reach. */
 enum { CLUTTER = 48 };
 
 void lp_scout_init(Scout *scout, const Surface *surface, const Terrain *terrain) {
@@ -64,8 +65,8 @@ size_t lp_scout_take_steps(Scout *scout) {
     return steps;
 }
 
-/* Gathers all that it can meet on a walk of `reach` metres. Solids that are on the move are left
- * out: they will not be there for long. */
+/* Gathers every shape that the scout can meet on a walk of `reach` metres. Moving solids are left
+ * out, since they will soon be elsewhere. */
 static bool look_round(Scout *scout, const Stance *stance, double reach) {
     scout->reach = reach;
     Travel travel = {.step = vec_scale(stance->frame.forward, scout->spacing / 2),
@@ -81,7 +82,7 @@ static bool look_round(Scout *scout, const Stance *stance, double reach) {
     return ok;
 }
 
-/* And all that the long body can meet there. */
+/* As look_round, plus every shape that the long body can meet there. */
 static bool look_wide(Scout *scout, const Stance *stance, double reach) {
     return look_round(scout, stance, lp_max(reach, scout->long_body.half_length + scout->spacing));
 }
@@ -145,7 +146,8 @@ static lope_point ball_of(const Scout *scout, lope_point feet, lope_vec up) {
     return vec_add_scaled(feet, up, scout->body.radius);
 }
 
-/* It turns about the ball of its foot, as a mover does. */
+/* Aligns the scout with gravity about the centre of its lower sphere, as a mover does. Returns the
+ * cosine of the turn. */
 static double right_itself(Scout *scout) {
     Stance stance = scout->walker.stance;
     lope_vec before = stance.frame.up;
@@ -157,7 +159,8 @@ static double right_itself(Scout *scout) {
     return vec_dot(up, before);
 }
 
-/* Turning moves its middle, and on the edge of a cube that turns its gravity again. */
+/* Turning moves the scout's middle, which on the edge of a cube changes its gravity again. So this
+ * iterates. */
 static bool keep_upright(Scout *scout) {
     if (!gravity_varies(scout->terrain->gravity)) return true;
     double cosine = 0;
@@ -227,7 +230,8 @@ bool lp_scout_reaches(Scout *scout, const Node *node) {
     return !isinf(walk_from_home(scout, ball)) && is_on(scout, ball) && can_return(scout);
 }
 
-/* From each side of the line in turn, as far as it can get to that side. */
+/* Walks to the target twice, starting as far to the left and to the right of the line as the scout
+ * can get. */
 static bool surely_gets_to(Scout *scout, lope_point ball) {
     Walker *walker = &scout->walker;
     Stance start = walker->stance;
@@ -266,7 +270,7 @@ static bool has_wall_within(Walker *walker, double distance) {
     return false;
 }
 
-/* Whether the long body fits at home as it faces, if it may move `aside`. */
+/* Whether the long body fits at home in `frame`, if it may shift by `aside` metres. */
 static bool fits_lengthwise(Scout *scout, lope_frame frame, double aside) {
     Walker *walker = &scout->walker;
     double rise = 2 * (scout->body.half_height - scout->long_body.half_height);
@@ -278,8 +282,8 @@ static bool fits_lengthwise(Scout *scout, lope_frame frame, double aside) {
     return fits;
 }
 
-/* The raised body may be lifted onto what is too high to step on, so its nose walks there too. That
- * may hang over a ledge. */
+/* The raised body can be lifted onto something too high to step on, so the scout also walks to
+ * where the nose would be. The nose may hang over a ledge. */
 bool lp_scout_fits(Scout *scout, lope_vec forward, double aside) {
     lope_frame frame = frame_from(scout->home.frame.up, forward);
     if (!fits_lengthwise(scout, frame, aside)) return false;

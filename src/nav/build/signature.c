@@ -6,7 +6,8 @@
 /* Radii. A scout may stand this far beside the line of a link, or beyond a long body's end. */
 #define LEEWAY 0.5
 
-/* A gather takes as long as so many steps of planning, and a step as long as so many shapes. */
+/* The cost model: a gather costs GATHER_STEPS budget steps, plus one for every SHAPES_A_STEP
+ * shapes. */
 enum { GATHER_STEPS = 2, SHAPES_A_STEP = 4 };
 
 static double reach_along_floor(const Surface *surface) {

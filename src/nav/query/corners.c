@@ -1,8 +1,9 @@
-/* An arc for each corner of a route, and the room for it. */
+/* Path smoothing: rounds each corner of a route with an arc, and moves corners to make room for
+ * it. */
 #include "base/trig.h"
 #include "nav/query/route.h"
 
-/* Spacings of room that an arc may give up, since that is known only at nodes. */
+/* Spacings of clearance that an arc may give up, since clearance is known only at nodes. */
 #define CLEARANCE_SLACK 1.1
 
 /* Degrees. A smaller turn is left sharp, and a larger one cannot be rounded. */
@@ -69,7 +70,8 @@ lope_point lp_bend_at(const Surface *surface, const Bend *bend, double share) {
                           share * vec_dot(chord, up));
 }
 
-/* What takes a corner's place keeps about the room that it had, and some if it had any. */
+/* Whatever replaces a corner must keep about the corner's clearance, and must not fall to zero from
+ * more. */
 static bool keeps_clearance(const PathQuery *query, Spot corner, double clearance) {
     double had =
         lp_min(node_at(query->surface, corner.node)->clearance, query->rules.wanted_clearance);
@@ -146,7 +148,8 @@ static bool merge(const PathQuery *query, size_t index) {
     return true;
 }
 
-/* Out by as much as the arc cuts in, so that the arc passes where the corner was. */
+/* Moves a corner outward by as much as its arc cuts in, so that the arc passes where the corner
+ * was. */
 static bool push_out(const PathQuery *query, Corner *corner, const Angle *angle, double radius) {
     double cut = radius * (lp_hypot(1, angle->tangent) - 1);
     lope_point point =

@@ -3,16 +3,16 @@
 #include "base/trig.h"
 #include "nav/build/builder.h"
 
-/* Steps of work that it takes to find the ground at a goal, and that may go on how to come in to
- * it. Only a goal among hundreds of triangles needs more, and is then taken as it comes. */
+/* Budget steps for finding the ground at a goal, and the most to spend on choosing an approach.
+ * Only a goal among hundreds of triangles needs more, and is then approached directly. */
 enum { LANDING_STEPS = 30, MOST_APPROACH_STEPS = 1000 };
 
-/* The body's lengths in which it straightens out before a goal, and the share of that which will
- * do where there is no more. */
+/* The straight run before a goal, in body lengths, and the least fraction of that run which is
+ * accepted. */
 #define RUN_UP 2.0
 #define LEAST_RUN_UP 0.6
 
-/* The share of the arrival's radius by which it plans to miss a goal beside a wall. */
+/* The fraction of the arrival radius by which a plan may miss a goal beside a wall. */
 #define MISS 0.6
 
 Spot lp_query_start(const PathQuery *query, lope_point from) {
@@ -21,7 +21,7 @@ Spot lp_query_start(const PathQuery *query, lope_point from) {
     if (spot.node) return lp_spot_on_ground(surface, spot, NULL);
     NodeId id = lp_surface_nearest(surface, from, surface->facts.snap, 0);
     if (!id) return (Spot){0};
-    spot = lp_spot_moved(surface, spot_on(surface, id), from); /* it may be in the air above it */
+    spot = lp_spot_moved(surface, spot_on(surface, id), from); /* the body may be airborne */
     return lp_spot_is_clear(surface, spot) ? lp_spot_on_ground(surface, spot, NULL)
                                            : spot_on(surface, id);
 }
@@ -34,7 +34,7 @@ static bool land(const PathQuery *query, Scout *scout, lope_point point, double 
     return stands;
 }
 
-/* One search for a way in, with the steps at which it gives up. */
+/* One search for an approach, and the step count at which it gives up. */
 typedef struct Landing {
     const PathQuery *query;
     size_t last_step;

@@ -4,17 +4,17 @@
 
 #include "nav/query/route.h"
 
-/* No node if there is none within the surface's `snap`. */
+/* The spot has no node if none is within the surface's `snap`. */
 Spot lp_query_start(const PathQuery *query, lope_point from);
 
-/* No node if the body could not stand there, or not get there. It may then set the plan's result.
- */
+/* The spot has no node if the body could not stand at the goal or walk to it. The plan's result may
+ * then be set. */
 Spot lp_query_goal(const PathQuery *query, lope_point to, Plan *plan);
 
 /* Where the last leg starts and ends. */
 typedef struct Approach {
     Spot run_up;   /* no node if the leg may start where it did */
-    Spot lined_up; /* by here it has finished turning */
+    Spot lined_up; /* the body has finished turning by here */
     Spot end;
     lope_vec heading; /* zero if any will do */
     bool falls_short;

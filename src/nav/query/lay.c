@@ -46,7 +46,8 @@ static void add_arc(Layer *layer, Spot end, double turn) {
     add(layer, piece, end);
 }
 
-/* The heights of a leg are within a cone from the last piece's end, which each one narrows. */
+/* The cone of slopes from the last piece's end that fit every height sampled so far. Each sample
+ * narrows the cone. */
 typedef struct Sleeve {
     double low, high; /* slopes */
 } Sleeve;

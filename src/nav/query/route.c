@@ -1,16 +1,17 @@
-/* The stages of a plan, in order. */
+/* Runs the stages of pathfinding in order. */
 #include "nav/query/route.h"
 
 #include "base/trig.h"
 #include "nav/query/ends.h"
 
-/* The share of its turn rate or its grip that a route leaves to the body's corners. */
+/* The fraction of a body's turn rate or grip that a route's corners may use. */
 #define CORNER_SHARE 0.85
 
 /* Metres. However fast the body, no arc is wider than this, unless it can turn no tighter. */
 #define WIDEST_ARC 30.0
 
-/* Steps that it takes to find the nodes at both ends, and the nearest to a goal that has none. */
+/* Budget steps for finding the nodes at both ends, and for snapping a goal that is off the
+ * surface. */
 enum { ENDS_STEPS = 30, SNAP_STEPS = 50 };
 
 static double turning_radius(const Settings *settings) {
@@ -25,8 +26,8 @@ static double turning_radius(const Settings *settings) {
     return rate > 0 ? speed * LP_DEGREES / rate / CORNER_SHARE : INFINITY;
 }
 
-/* A capsule only likes not to scrape along walls. A long body needs room for its ends to swing, and
- * one that cannot tighten its turn needs more. */
+/* A capsule needs only enough clearance not to scrape walls. A long body needs clearance for its
+ * ends to swing, and a body with a minimum turning radius needs more. */
 static RouteRules rules_of(const Surface *surface, const Settings *settings, double within) {
     double spacing = surface->facts.spacing, least = settings->min_turn_radius / CORNER_SHARE;
     double swing = lp_max(0, settings->length / 2 - settings->radius) + least / 4;

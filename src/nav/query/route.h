@@ -1,5 +1,5 @@
-/* Routes over a surface: search the nodes, pull the way straight, round its corners, lay the path.
- */
+/* Pathfinding on a surface, in four stages: A* over the nodes, string pulling, rounding the
+ * corners, and laying the path on the ground. */
 #ifndef LOPE_NAV_QUERY_ROUTE_H
 #define LOPE_NAV_QUERY_ROUTE_H
 
@@ -7,12 +7,12 @@
 #include "nav/trace.h"
 #include "path/path.h"
 
-/* What a search knows of a node, or of a hub. */
+/* The A* state of a node, or of a hub. */
 typedef struct Visit {
-    uint32_t search; /* the one that wrote it */
+    uint32_t search; /* the search that wrote this entry; older entries are void */
     NodeId parent;
     float cost;
-    uint16_t headings; /* that a long body can have, having come this way */
+    uint16_t headings; /* those that a long body can reach by this way */
     bool closed;
 } Visit;
 
@@ -23,10 +23,10 @@ typedef struct Open {
 
 typedef struct Corner {
     Spot spot;
-    double squeeze; /* from the start to here, while the way is being pulled straight */
+    double squeeze; /* summed from the start, for string pulling */
 } Corner;
 
-/* Working memory. It grows to the largest route planned, and then stays. */
+/* Scratch memory. It grows to fit the largest route planned, and never shrinks. */
 typedef struct Planner {
     const lope_allocator *allocator;
     uint32_t search;
@@ -34,17 +34,17 @@ typedef struct Planner {
     LP_ARRAY(Open) heap;
     LP_ARRAY(Corner) corners;
     LP_ARRAY(PathPiece) pieces;
-    size_t steps; /* of work in the last plan: about one for each node looked at */
+    size_t steps; /* budget steps of the last plan: about one for each node visited */
     bool out_of_memory;
 } Planner;
 
-/* How a body likes to go. */
+/* What a body needs of its routes. */
 typedef struct RouteRules {
-    double radius; /* of its turns, where there is room */
+    double radius; /* of the body's turns, where there is room */
     double wanted_clearance;
-    double squeeze_cost; /* metres that it goes out of its way to spare a metre with no room */
+    double squeeze_cost; /* metres of detour that are worth one metre with no clearance */
     double least_radius;
-    double within; /* of its goal, it has arrived */
+    double within; /* the arrival radius */
 } RouteRules;
 
 /* One route while it is being planned. */
@@ -57,18 +57,19 @@ typedef struct PathQuery {
 
 typedef struct Plan {
     lope_route_result result;
-    /* The caller's. It may come with any result: then it ends as near the goal as it can. */
+    /* The caller owns the path. A failed result may have one too, which ends as near the goal as
+     * possible. */
     lope_path *path;
-    bool snapped;      /* it ends short of the goal */
-    bool may_close;    /* it is the host's, who wants to be asked whether it is still open */
-    bool goal_closed;  /* the host says that the ground beyond its end must not be entered */
-    bool out_of_range; /* the surface knows nothing of the goal */
-    double last_leg;   /* from this far along it, it goes straight to its end */
-    lope_vec heading;  /* that it must keep on the last leg to fit at the end; zero for any */
+    bool snapped;      /* the path ends short of the goal */
+    bool may_close;    /* a host's route, which the host wants checked while it is followed */
+    bool goal_closed;  /* the host forbids the ground beyond the path's end */
+    bool out_of_range; /* the goal is beyond the surface's range */
+    double last_leg;   /* the distance along the path at which its last straight begins */
+    lope_vec heading;  /* to keep on the last leg, so as to fit at the end; zero for any */
 } Plan;
 
-/* The surface must be refreshed. Without memory there is no path, and the planner is
- * `out_of_memory`. */
+/* Finds a route. The surface must be refreshed. When out of memory, the plan has no path and
+ * `planner->out_of_memory` is set. */
 Plan lp_route_plan(Planner *planner, const Surface *surface, const Terrain *terrain,
                    const Settings *settings, lope_point from, lope_point to, double within);
 
@@ -76,7 +77,7 @@ void lp_planner_free(Planner *planner);
 
 /* ---- The stages, which work on the planner's corners ---- */
 
-/* Makes a corner of each node on the way. False if there is none. */
+/* The A* search. Lists each node on the way as a corner, or returns false if there is no way. */
 bool lp_query_search(const PathQuery *query, Spot start, Spot goal);
 
 /* lp_trace_to, with its steps counted. */
@@ -97,7 +98,7 @@ void lp_query_widen(const PathQuery *query);
 /* The widest arc round a corner that stays on the surface, and begins no earlier than `from`. */
 Bend lp_query_bend(const PathQuery *query, Spot from, size_t index);
 
-/* The point that is a share of the way round. */
+/* The point at a fraction of the way along a bend. */
 lope_point lp_bend_at(const Surface *surface, const Bend *bend, double share);
 
 lope_path *lp_query_lay(const PathQuery *query, double *last_leg);

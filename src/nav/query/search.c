@@ -1,17 +1,18 @@
-/* Two searches by A*. The first, over patches and back from the goal, says roughly how far each
- * patch is from it. That leads the second, over nodes, past the dead ends. */
+/* Hierarchical pathfinding, with two A* searches. The first runs over clusters, backward from the
+ * goal, and finds each cluster's rough distance to it. Those distances are the heuristic of the
+ * second, over nodes, and steer it past dead ends. */
 #include "nav/query/route.h"
 
 #include <string.h>
 
-/* The search over nodes trusts its estimate this much more than the cost so far. That makes it many
- * times faster, and the way is pulled straight afterwards. */
+/* Weighted A*: the search over nodes multiplies its heuristic by this. That is many times faster,
+ * and string pulling straightens the result afterwards. */
 #define GREED 1.5
 
-/* Patches beyond a node's own through which its estimate is not led. */
+/* A node's heuristic aims straight at the hub this many clusters farther along the coarse route. */
 enum { LOOKS_PAST = 2 };
 
-/* ---- The heap ---- */
+/* ---- The open list, a binary heap ---- */
 
 static bool comes_first(Open a, Open b) {
     return a.estimate != b.estimate ? a.estimate < b.estimate : a.id < b.id;
@@ -70,7 +71,7 @@ static bool begin(Planner *planner, size_t nodes) {
     return true;
 }
 
-/* ---- Patches ---- */
+/* ---- Clusters ---- */
 
 typedef struct AStar {
     Planner *planner;
@@ -79,14 +80,14 @@ typedef struct AStar {
     Spot start, goal;
 } AStar;
 
-/* The goal stands for its own patch. */
+/* The position of a cluster: its hub, or the goal in the goal's own cluster. */
 static lope_point place_of(const AStar *search, NodeId hub) {
     bool last = hub == node_at(search->surface, search->goal.node)->hub;
     return last ? search->goal.at : node_at(search->surface, hub)->feet;
 }
 
-/* Tiles are cubes, so from hub to hub it would only go along their axes. It is costed from the hub
- * before the last, which lets it cut across. */
+/* Tiles are cubes, so costs from hub to hub would follow their axes. Measuring from the grandparent
+ * hub lets the coarse route cut diagonally. */
 static void reach_cluster(const AStar *search, NodeId from, NodeId hub) {
     Planner *planner = search->planner;
     Visit *visits = planner->hub_visits.items;
@@ -117,7 +118,8 @@ static void search_clusters(const AStar *search) {
 
 /* ---- Nodes ---- */
 
-/* A patch that the first search never came to is a last resort. */
+/* The heuristic. A cluster that the coarse search never reached gets a high estimate, as a last
+ * resort. */
 static double estimate(const AStar *search, const Node *node) {
     const Visit *visits = search->planner->hub_visits.items;
     NodeId hub = node->hub;
@@ -133,8 +135,8 @@ static unsigned spread(unsigned headings) {
     return (headings | left | headings >> 1 | headings << (HEADINGS - 1)) & ALL_HEADINGS;
 }
 
-/* All that it can turn to from those that it comes with. Where two narrow ways cross, it fits along
- * both but can only go straight on. */
+/* The headings that a long body can turn to at a node, from those that it arrives with. Where two
+ * narrow passages cross, the body fits along both but can only go straight on. */
 static unsigned headings_at(const Node *last, const Node *node, unsigned leaving) {
     if (node->fits == ALL_HEADINGS) return ALL_HEADINGS;
     unsigned headings = lp_carry_headings(last, node, leaving) & node->fits;

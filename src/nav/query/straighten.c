@@ -1,10 +1,11 @@
-/* From a corner at every node to a few, by short cuts. */
+/* String pulling: reduces a corner at every node to a few, by line-of-sight short cuts. */
 #include "nav/query/route.h"
 
-/* Spacings of squeeze that a short cut may add, since that is only sampled. */
+/* Spacings of squeeze that a short cut may add, since squeeze is only sampled. */
 #define SQUEEZE_SLACK 0.3
 
-/* A short cut is first tried over this many nodes. Its end is found to one part in that many. */
+/* A short cut is first tried over FIRST_CUT nodes. Its end is found to one part in
+ * CUT_PRECISION. */
 enum { FIRST_CUT = 24, CUT_PRECISION = 4 };
 
 bool lp_query_trace(const PathQuery *query, Trace *trace, Spot to) {
@@ -22,8 +23,8 @@ static bool can_cut(const PathQuery *query, const Corner *from, const Corner *to
     return lp_query_trace(query, &trace, to->spot);
 }
 
-/* By doubling and then halving. What can be seen is not quite in one stretch, so it may miss some.
- */
+/* Finds the farthest visible corner by doubling and then bisection. The visible corners are not
+ * always contiguous, so a farther one may be missed. */
 static size_t farthest_cut(const PathQuery *query, const Corner *corners, size_t from,
                            size_t count) {
     size_t good = from + 1, bad = count;
@@ -53,8 +54,8 @@ static double length_by(const Corner *corners, size_t from, size_t by, size_t to
            vec_distance(corners[by].spot.at, corners[to].spot.at);
 }
 
-/* A cut runs on past the corner that it goes round, for as long as it can see the start. This
- * brings its end back to where it can first see the next one. */
+/* A short cut overshoots the obstacle's corner, for as long as its start stays visible. This moves
+ * its end back to the first corner that can see the next turn. */
 static size_t earliest_turn(const PathQuery *query, const Corner *corners, size_t from, size_t turn,
                             size_t next) {
     size_t back = 0;
@@ -74,7 +75,7 @@ void lp_query_straighten(const PathQuery *query) {
     size_t count = query->planner->corners.count, kept = 1, from = 0;
     sum_squeeze(query, corners, count);
     size_t turn = farthest_cut(query, corners, 0, count);
-    Corner waiting = corners[0]; /* it may not be written while `from` is still read */
+    Corner waiting = corners[0]; /* held back while `from` is still read */
     while (turn < count - 1) {
         size_t next = farthest_cut(query, corners, turn, count);
         from = earliest_turn(query, corners, from, turn, next);
