@@ -42,8 +42,8 @@ static void sweep_shape(lope_gather *gather, const lope_shape *shape, const lope
     sweep->reach = lp_min(sweep->reach, reach_to(sweep, shape));
 }
 
-double lp_arm_reach(const CollisionWorld *collision, lope_point from, lope_point to, double radius,
-                    uint64_t *limits) {
+double lp_sphere_cast(const CollisionWorld *collision, lope_point from, lope_point to,
+                      double radius, uint64_t *limits) {
     double length = vec_distance(from, to);
     if (length < TOUCHING) return length;
     Sweep sweep = {from, vec_unit(vec_sub(to, from)), length, radius, length, 0};

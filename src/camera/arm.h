@@ -7,7 +7,7 @@
 /* Returns the metres that a sphere can move from `from` toward `to`. A sphere that starts in a
  * shape may leave it, but go no deeper. Adds to `limits` each time the sweep runs out of
  * iterations. */
-double lp_arm_reach(const CollisionWorld *collision, lope_point from, lope_point to, double radius,
-                    uint64_t *limits);
+double lp_sphere_cast(const CollisionWorld *collision, lope_point from, lope_point to,
+                      double radius, uint64_t *limits);
 
 #endif

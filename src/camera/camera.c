@@ -33,12 +33,12 @@ static Arm arm_of(const Camera *camera, const Shot *shot, lope_vec look, Studio 
     const CameraSettings *settings = &camera->settings;
     lope_point middle = vec_add_scaled(shot->feet, shot->up, camera->middle);
     lope_point pivot = vec_add_scaled(shot->feet, shot->up, settings->height);
-    double rise = lp_arm_reach(studio.collision, middle, pivot, settings->radius, studio.limits);
+    double rise = lp_sphere_cast(studio.collision, middle, pivot, settings->radius, studio.limits);
     Arm arm = {.root = vec_add_scaled(middle, vec_unit(vec_sub(pivot, middle)), rise),
                .span = vec_add_scaled(shot->trail, look, -settings->distance)};
     arm.length = vec_length(arm.span);
-    arm.clear = lp_arm_reach(studio.collision, arm.root, vec_add(arm.root, arm.span),
-                             settings->radius, studio.limits);
+    arm.clear = lp_sphere_cast(studio.collision, arm.root, vec_add(arm.root, arm.span),
+                               settings->radius, studio.limits);
     return arm;
 }
 

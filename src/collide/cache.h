@@ -5,49 +5,50 @@
 
 #include "collide/shape.h"
 
-typedef struct Patch {
+typedef struct CacheRegion {
     lope_bounds bounds;
     uint64_t version; /* of the collision world; 0 while the cache is empty */
     double padding;   /* metres; shrinks where shapes are dense */
-} Patch;
+} CacheRegion;
 
-static inline bool patch_holds(const Patch *patch, uint64_t version, const lope_bounds *bounds) {
-    return patch->version == version && bounds_hold(&patch->bounds, bounds);
+static inline bool region_holds(const CacheRegion *region, uint64_t version,
+                                const lope_bounds *bounds) {
+    return region->version == version && bounds_hold(&region->bounds, bounds);
 }
 
 /* Invalidates the region and moves it to enclose `bounds`, with most padding toward `heading`. */
-void lp_patch_move(Patch *patch, lope_bounds bounds, lope_vec heading);
+void lp_region_move(CacheRegion *region, lope_bounds bounds, lope_vec heading);
 
 /* Marks the region as filled, and adapts its padding. `share` is the fraction of the cache that the
  * shapes need; above 1 the region stays invalid. */
-void lp_patch_fill(Patch *patch, uint64_t version, double share);
+void lp_region_fill(CacheRegion *region, uint64_t version, double share);
 
 enum { CACHED_SOLIDS = 8, CACHED_NODES = 80, CACHED_SHAPES = 48, RECENT_TRIANGLES = 12 };
 
 /* The triangles of one mesh that the body touched last, kept so that the next tick can prefetch
  * them. */
-typedef struct Underfoot {
+typedef struct RecentTriangles {
     const struct Mesh *mesh; /* valid as long as the region is */
     uint32_t count;
     struct {
         uint32_t triangle, corners[3];
     } items[RECENT_TRIANGLES];
-} Underfoot;
+} RecentTriangles;
 
 /* The store's solids in the region, and for each mesh the BVH nodes that hold its triangles
  * there. */
 typedef struct StoreCache {
-    Patch patch;
+    CacheRegion region;
     uint32_t count;
     uint8_t ends[CACHED_SOLIDS]; /* where each solid's run in `nodes` ends */
     lope_solid solids[CACHED_SOLIDS];
     uint32_t nodes[CACHED_NODES];
-    Underfoot recent;
+    RecentTriangles recent;
 } StoreCache;
 
 /* The host's shapes are cached as copies, since Lope cannot point into the host's data. */
 typedef struct HostCache {
-    Patch patch;
+    CacheRegion region;
     size_t count;
     BoundedShape shapes[CACHED_SHAPES];
 } HostCache;

@@ -51,7 +51,7 @@ static bool fill(Mesh *mesh, const lope_mesh_def *def, const lope_allocator *all
         mesh->vertices[i] = scaled(def, i);
         mesh->bounds = bounds_with(mesh->bounds, mesh->vertices[i]);
     }
-    return lp_tree_build(&mesh->tree, allocator, mesh->triangle_count, bounds_of, mesh);
+    return lp_bvh_build(&mesh->tree, allocator, mesh->triangle_count, bounds_of, mesh);
 }
 
 Mesh *lp_mesh_create(const lope_mesh_def *def, const lope_allocator *allocator, lope_error *error) {
@@ -64,7 +64,7 @@ Mesh *lp_mesh_create(const lope_mesh_def *def, const lope_allocator *allocator, 
 
 void lp_mesh_destroy(Mesh *mesh, const lope_allocator *allocator) {
     if (!mesh) return;
-    lp_tree_free(&mesh->tree, allocator);
+    lp_bvh_free(&mesh->tree, allocator);
     lp_free(allocator, mesh->vertices, mesh->vertex_count, sizeof *mesh->vertices);
     lp_free(allocator, mesh->indices, 3 * mesh->triangle_count, sizeof *mesh->indices);
     lp_free(allocator, mesh, 1, sizeof *mesh);

@@ -12,7 +12,7 @@ typedef struct Mesh {
     size_t vertex_count, triangle_count;
     lope_vec scale; /* already applied to the vertices */
     lope_bounds bounds;
-    Tree tree;
+    Bvh tree;
 } Mesh;
 
 /* Checks and copies the definition's arrays, and applies its scale. */

@@ -3,7 +3,7 @@ core_sources += files(
   'cache.c',
   'collision_world.c',
   'contact.c',
-  'field.c',
+  'height_field.c',
   'mesh.c',
   'nearby.c',
   'ray.c',

@@ -18,10 +18,10 @@ typedef struct Filling {
 static void cache_solid(void *user, const Solid *solid) {
     Filling *filling = user;
     StoreCache *cache = filling->cache;
-    if (!solid_is_endless(solid) && !bounds_touch(&solid->bounds, &cache->patch.bounds)) return;
+    if (!solid_is_endless(solid) && !bounds_touch(&solid->bounds, &cache->region.bounds)) return;
     if (filling->solids++ >= CACHED_SOLIDS || filling->nodes > CACHED_NODES) return;
     filling->nodes += lp_solid_find_nodes(
-        solid, &cache->patch.bounds, cache->nodes + filling->nodes, CACHED_NODES - filling->nodes);
+        solid, &cache->region.bounds, cache->nodes + filling->nodes, CACHED_NODES - filling->nodes);
     cache->solids[cache->count] = solid->handle;
     cache->ends[cache->count++] = (uint8_t)filling->nodes;
 }
@@ -29,11 +29,11 @@ static void cache_solid(void *user, const Solid *solid) {
 static void fill_cache(StoreCache *cache, const CollisionWorld *collision,
                        const lope_bounds *bounds, lope_vec heading) {
     Filling filling = {cache, 0, 0};
-    lp_patch_move(&cache->patch, *bounds, heading);
+    lp_region_move(&cache->region, *bounds, heading);
     cache->count = cache->recent.count = 0;
-    lp_store_search(&collision->store, &cache->patch.bounds, cache_solid, &filling);
-    lp_patch_fill(
-        &cache->patch, collision->version,
+    lp_store_search(&collision->store, &cache->region.bounds, cache_solid, &filling);
+    lp_region_fill(
+        &cache->region, collision->version,
         lp_max((double)filling.solids / CACHED_SOLIDS, (double)filling.nodes / CACHED_NODES));
 }
 
@@ -50,7 +50,7 @@ static void list_solid(void *user, const Solid *solid) {
         !lp_solid_list(solid, NULL, 0, listing->bounds, listing->list, listing->store->allocator);
 }
 
-static void note_recent(Underfoot *recent, const Mesh *mesh, const lope_shape *shapes,
+static void note_recent(RecentTriangles *recent, const Mesh *mesh, const lope_shape *shapes,
                         size_t count) {
     recent->mesh = mesh;
     recent->count = count < RECENT_TRIANGLES ? (uint32_t)count : RECENT_TRIANGLES;
@@ -61,7 +61,7 @@ static void note_recent(Underfoot *recent, const Mesh *mesh, const lope_shape *s
     }
 }
 
-static void prefetch_recent(const Underfoot *recent) {
+static void prefetch_recent(const RecentTriangles *recent) {
     for (size_t i = 0; i < recent->count; i++) {
         prefetch(&recent->mesh->indices[(size_t)3 * recent->items[i].triangle], 1);
         for (int k = 0; k < 3; k++)
@@ -89,23 +89,23 @@ static bool list_own(const Store *store, StoreCache *cache, const lope_bounds *b
 static bool gather_own(Nearby *nearby, const CollisionWorld *collision, StoreCache *cache,
                        const lope_bounds *reach, lope_vec heading) {
     if (collision->store.slots.live > 0 &&
-        !patch_holds(&cache->patch, collision->version, &nearby->sight)) {
+        !region_holds(&cache->region, collision->version, &nearby->sight)) {
         fill_cache(cache, collision, &nearby->sight, heading);
         nearby->gathers++;
     }
-    if (cache->patch.version != collision->version) cache = NULL;
+    if (cache->region.version != collision->version) cache = NULL;
     nearby->cache = cache;
     return list_own(&collision->store, cache, reach, &nearby->own);
 }
 
 void lp_nearby_prefetch(const CollisionWorld *collision, const ShapeCache *cache) {
     const StoreCache *own = &cache->own;
-    if (own->patch.version != collision->version) return;
+    if (own->region.version != collision->version) return;
     prefetch_recent(&own->recent);
     for (size_t i = 0, first = 0; i < own->count; first = own->ends[i++]) {
         if (own->ends[i] == first) continue;
         const Solid *solid = lp_store_find(&collision->store, own->solids[i]);
-        lp_tree_prefetch(&solid->mesh->tree, own->nodes + first, own->ends[i] - first);
+        lp_bvh_prefetch(&solid->mesh->tree, own->nodes + first, own->ends[i] - first);
     }
 }
 
@@ -129,17 +129,18 @@ static void collect(lope_gather *gather, const lope_shape *shape, const lope_mot
 
 static void ask_host(Nearby *nearby, const CollisionWorld *collision, HostCache *cache,
                      lope_gather *gather, lope_vec heading) {
-    gather->fixed = !patch_holds(&cache->patch, collision->version, &nearby->sight);
+    gather->fixed = !region_holds(&cache->region, collision->version, &nearby->sight);
     if (gather->fixed)
-        lp_patch_move(&cache->patch, gather->bounds, heading), gather->bounds = cache->patch.bounds;
+        lp_region_move(&cache->region, gather->bounds, heading),
+            gather->bounds = cache->region.bounds;
     nearby->given.count = 0;
     nearby->bad_shapes += lp_collision_ask_host(collision, gather);
     nearby->gathers += gather->fixed;
     nearby->hosts = gather->fixed ? nearby->given.items : cache->shapes;
     nearby->host_count = gather->fixed ? nearby->given.count : cache->count;
     if (!gather->fixed || ((Collector *)gather->user)->failed) return;
-    lp_patch_fill(&cache->patch, collision->version, (double)nearby->host_count / CACHED_SHAPES);
-    cache->count = cache->patch.version ? nearby->host_count : 0;
+    lp_region_fill(&cache->region, collision->version, (double)nearby->host_count / CACHED_SHAPES);
+    cache->count = cache->region.version ? nearby->host_count : 0;
     for (size_t i = 0; i < cache->count; i++) cache->shapes[i] = nearby->hosts[i];
 }
 

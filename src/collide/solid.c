@@ -43,20 +43,20 @@ static inline void place_triangle(const Solid *solid, uint32_t triangle, lope_sh
     if (solid->mesh) {
         mesh_triangle(solid->mesh, triangle, shape->triangle);
     } else {
-        lp_field_triangle(solid->field, triangle, shape->triangle);
+        lp_height_field_triangle(solid->field, triangle, shape->triangle);
     }
     if (solid->displaced) move_corners(&solid->pose, shape->triangle);
 }
 
 size_t lp_solid_triangle_count(const Solid *solid) {
-    if (solid->field) return field_triangle_count(solid->field);
+    if (solid->field) return height_field_triangle_count(solid->field);
     return solid->mesh ? solid->mesh->triangle_count : 0;
 }
 
 void lp_solid_free_parts(Solid *solid, const lope_allocator *allocator) {
     lp_free_text(allocator, solid->name);
     lp_mesh_destroy(solid->mesh, allocator);
-    lp_field_destroy(solid->field, allocator);
+    lp_height_field_destroy(solid->field, allocator);
 }
 
 static uint64_t digest_mesh(uint64_t digest, const Mesh *mesh) {
@@ -66,7 +66,7 @@ static uint64_t digest_mesh(uint64_t digest, const Mesh *mesh) {
     return digest;
 }
 
-static uint64_t digest_field(uint64_t digest, const Field *field) {
+static uint64_t digest_field(uint64_t digest, const HeightField *field) {
     digest =
         digest_vec(digest, (lope_vec){field->spacing_x, (double)field->rows, field->spacing_z});
     for (size_t i = 0; i < field->columns * field->rows; i++)
@@ -129,29 +129,29 @@ static inline lope_bounds to_local(const Solid *solid, const lope_bounds *bounds
     return bounds_grow(local, ROUNDING);
 }
 
-static void query_triangles(const Solid *solid, const lope_bounds *bounds, TreeVisitFn *visit,
+static void query_triangles(const Solid *solid, const lope_bounds *bounds, BvhVisitFn *visit,
                             void *user) {
     lope_bounds local = to_local(solid, bounds);
     if (solid->mesh) {
-        lp_tree_query(&solid->mesh->tree, &local, visit, user);
+        lp_bvh_query(&solid->mesh->tree, &local, visit, user);
     } else {
-        lp_field_query(solid->field, &local, visit, user);
+        lp_height_field_query(solid->field, &local, visit, user);
     }
 }
 
-typedef struct Visit {
+typedef struct SolidVisit {
     const Solid *solid;
     lope_gather *gather;
     lope_bounds bounds;
     Ray *ray, *local_ray;
-} Visit;
+} SolidVisit;
 
-static void offer(const Visit *visit, const lope_shape *shape) {
+static void offer(const SolidVisit *visit, const lope_shape *shape) {
     visit->gather->add(visit->gather, shape, visit->solid->movable ? &visit->solid->motion : NULL);
 }
 
 static void gather_triangles(void *user, const uint32_t *triangles, size_t count) {
-    const Visit *visit = user;
+    const SolidVisit *visit = user;
     for (size_t i = 0; i < count; i++) {
         lope_shape shape;
         place_triangle(visit->solid, triangles[i], &shape);
@@ -161,7 +161,7 @@ static void gather_triangles(void *user, const uint32_t *triangles, size_t count
 }
 
 void lp_solid_gather(const Solid *solid, lope_gather *gather, double dt) {
-    Visit visit = {.solid = solid, .gather = gather, .bounds = gather->bounds};
+    SolidVisit visit = {.solid = solid, .gather = gather, .bounds = gather->bounds};
     if (motion_moves(&solid->motion)) {
         lope_vec step = motion_step(&solid->motion, bounds_center(visit.bounds), dt);
         visit.bounds = bounds_grow(visit.bounds, vec_length(step));
@@ -183,7 +183,7 @@ void lp_solid_probe(const Solid *solid, const uint32_t *nodes, size_t count, lop
     }
     uint32_t triangles[BRANCHES * CACHED_NODES];
     lope_bounds local = to_local(solid, &gather->bounds);
-    count = lp_tree_pick(&solid->mesh->tree, nodes, count, &local, triangles);
+    count = lp_bvh_pick(&solid->mesh->tree, nodes, count, &local, triangles);
     for (size_t i = 0; i < count; i++) {
         lope_shape shape;
         place_triangle(solid, triangles[i], &shape);
@@ -209,10 +209,10 @@ static void list_triangles(void *user, const uint32_t *triangles, size_t count) 
 }
 
 size_t lp_solid_find_nodes(const Solid *solid, const lope_bounds *bounds, uint32_t *nodes,
-                           size_t room) {
+                           size_t capacity) {
     if (!solid->mesh) return 0;
     lope_bounds local = to_local(solid, bounds);
-    return lp_tree_find_nodes(&solid->mesh->tree, &local, nodes, room);
+    return lp_bvh_find_nodes(&solid->mesh->tree, &local, nodes, capacity);
 }
 
 bool lp_solid_list(const Solid *solid, const uint32_t *nodes, size_t count,
@@ -227,7 +227,7 @@ bool lp_solid_list(const Solid *solid, const uint32_t *nodes, size_t count,
         uint32_t triangles[BRANCHES * CACHED_NODES];
         lope_bounds local = to_local(solid, bounds);
         list_triangles(&listing, triangles,
-                       lp_tree_pick(&solid->mesh->tree, nodes, count, &local, triangles));
+                       lp_bvh_pick(&solid->mesh->tree, nodes, count, &local, triangles));
     } else {
         query_triangles(solid, bounds, list_triangles, &listing);
     }
@@ -235,7 +235,7 @@ bool lp_solid_list(const Solid *solid, const uint32_t *nodes, size_t count,
 }
 
 static void cast_triangles(void *user, const uint32_t *triangles, size_t count) {
-    const Visit *visit = user;
+    const SolidVisit *visit = user;
     for (size_t i = 0; i < count; i++) {
         lope_shape shape;
         place_triangle(visit->solid, triangles[i], &shape);
@@ -254,10 +254,10 @@ void lp_solid_cast(const Solid *solid, Ray *ray) {
     Ray local = {.from = pose_to_local(solid->pose, ray->from),
                  .direction = lp_quat_rotate(quat_inverse(solid->pose.rotation), ray->direction),
                  .length = ray->length};
-    Visit visit = {.solid = solid, .ray = ray, .local_ray = &local};
+    SolidVisit visit = {.solid = solid, .ray = ray, .local_ray = &local};
     if (solid->mesh) {
-        lp_tree_cast(&solid->mesh->tree, &local, cast_triangles, &visit);
+        lp_bvh_cast(&solid->mesh->tree, &local, cast_triangles, &visit);
     } else {
-        lp_field_cast(solid->field, &local, cast_triangles, &visit);
+        lp_height_field_cast(solid->field, &local, cast_triangles, &visit);
     }
 }

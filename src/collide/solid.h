@@ -3,7 +3,7 @@
 #define LOPE_COLLIDE_SOLID_H
 
 #include "collide/cache.h"
-#include "collide/field.h"
+#include "collide/height_field.h"
 #include "collide/mesh.h"
 
 typedef struct Solid {
@@ -11,7 +11,7 @@ typedef struct Solid {
     char *name;
     lope_shape shape; /* in the solid's own space; unused with a mesh or a field */
     Mesh *mesh;
-    Field *field;
+    HeightField *field;
     lope_pose pose;
     bool displaced;     /* `pose` is not the identity */
     lope_bounds bounds; /* at `pose`; unset for a plane */
@@ -50,7 +50,7 @@ void lp_solid_cast(const Solid *solid, Ray *ray);
 
 /* As lp_bvh_find_nodes. Only a mesh has nodes. */
 size_t lp_solid_find_nodes(const Solid *solid, const lope_bounds *bounds, uint32_t *nodes,
-                           size_t room);
+                           size_t capacity);
 
 /* As lp_solid_gather for a fixed solid, but searches only `nodes`, and may include near misses. */
 void lp_solid_probe(const Solid *solid, const uint32_t *nodes, size_t count, lope_gather *gather);

@@ -30,7 +30,7 @@ static void keep_endless(Store *store) {
 /* Without the memory for a new BVH, the old one and the loose list still give right answers. */
 static bool rebuild(Store *store) {
     Rebuild next = {.store = store};
-    Tree tree;
+    Bvh tree;
     if (!lp_reserve(store->allocator, &next.solids, store->slots.live + 1) || !next.solids.items)
         return false;
     for (size_t i = 0; i < store->slots.slots.count; i++) {
@@ -38,11 +38,11 @@ static bool rebuild(Store *store) {
         if (solid && !solid_is_endless(solid) && !solid->movable)
             next.solids.items[next.solids.count++] = solid->handle;
     }
-    if (!lp_tree_build(&tree, store->allocator, next.solids.count, bounds_of, &next)) {
+    if (!lp_bvh_build(&tree, store->allocator, next.solids.count, bounds_of, &next)) {
         lp_free_array(store->allocator, &next.solids);
         return false;
     }
-    lp_tree_free(&store->tree, store->allocator);
+    lp_bvh_free(&store->tree, store->allocator);
     lp_free_array(store->allocator, &store->in_tree);
     store->tree = tree;
     store->in_tree = next.solids;
@@ -56,8 +56,8 @@ static void note_change(Store *store) {
 }
 
 void lp_store_refile(Store *store) {
-    lp_tree_free(&store->tree, store->allocator);
-    store->tree = (Tree){0};
+    lp_bvh_free(&store->tree, store->allocator);
+    store->tree = (Bvh){0};
     store->in_tree.count = store->loose.count = store->triangles = 0;
     for (size_t i = 0; i < store->slots.slots.count; i++) {
         const Solid *solid = store->slots.slots.items[i].object;
@@ -75,9 +75,10 @@ void lp_store_destroy_solid(const Store *store, Solid *solid) {
 
 lope_solid lp_store_add(Store *store, Solid solid, bool original, lope_error *error) {
     Solid *kept = lp_alloc(store->allocator, 1, sizeof *kept);
-    bool room = kept && lp_reserve(store->allocator, &store->loose, store->loose.count + 1) &&
-                lp_reserve(store->allocator, &store->originals, store->originals.count + original);
-    uint64_t id = room ? lp_slots_add(&store->slots, store->allocator, kept) : 0;
+    bool reserved =
+        kept && lp_reserve(store->allocator, &store->loose, store->loose.count + 1) &&
+        lp_reserve(store->allocator, &store->originals, store->originals.count + original);
+    uint64_t id = reserved ? lp_slots_add(&store->slots, store->allocator, kept) : 0;
     if (!id) {
         lp_solid_free_parts(&solid, store->allocator);
         lp_free(store->allocator, kept, 1, sizeof *kept);
@@ -132,7 +133,7 @@ void lp_store_free(Store *store) {
         if (store->originals.items[i]) lp_store_destroy_solid(store, store->originals.items[i]);
     }
     lp_free_array(store->allocator, &store->originals);
-    lp_tree_free(&store->tree, store->allocator);
+    lp_bvh_free(&store->tree, store->allocator);
     lp_free_array(store->allocator, &store->slots.slots);
     lp_free_array(store->allocator, &store->in_tree);
     lp_free_array(store->allocator, &store->loose);
@@ -186,32 +187,31 @@ bool lp_store_has_plane(const Store *store) {
 
 /* ---- Queries ---- */
 
-typedef struct Question {
+typedef struct SolidQuery {
     const Store *store;
     SolidFn *ask;
     void *user;
-} Question;
+} SolidQuery;
 
-static inline void ask(const Question *question, lope_solid handle, bool movable) {
-    const Solid *solid = lp_store_find(question->store, handle);
-    if (solid && solid->movable == movable) question->ask(question->user, solid);
+static inline void ask(const SolidQuery *query, lope_solid handle, bool movable) {
+    const Solid *solid = lp_store_find(query->store, handle);
+    if (solid && solid->movable == movable) query->ask(query->user, solid);
 }
 
 static void ask_items(void *user, const uint32_t *items, size_t count) {
-    const Question *question = user;
-    for (size_t i = 0; i < count; i++)
-        ask(question, question->store->in_tree.items[items[i]], false);
+    const SolidQuery *query = user;
+    for (size_t i = 0; i < count; i++) ask(query, query->store->in_tree.items[items[i]], false);
 }
 
-static void ask_list(const Question *question, bool movable) {
-    const SolidList *list = movable ? &question->store->movable : &question->store->loose;
-    for (size_t i = 0; i < list->count; i++) ask(question, list->items[i], movable);
+static void ask_list(const SolidQuery *query, bool movable) {
+    const SolidList *list = movable ? &query->store->movable : &query->store->loose;
+    for (size_t i = 0; i < list->count; i++) ask(query, list->items[i], movable);
 }
 
 void lp_store_search(const Store *store, const lope_bounds *bounds, SolidFn *visit, void *user) {
-    Question question = {store, visit, user};
-    ask_list(&question, false);
-    if (store->in_tree.count > 0) lp_tree_query(&store->tree, bounds, ask_items, &question);
+    SolidQuery query = {store, visit, user};
+    ask_list(&query, false);
+    if (store->in_tree.count > 0) lp_bvh_query(&store->tree, bounds, ask_items, &query);
 }
 
 typedef struct Gathering {
@@ -226,7 +226,7 @@ static void gather_from(void *user, const Solid *solid) {
 
 void lp_store_gather(const Store *store, lope_gather *gather) {
     Gathering gathering = {gather, store->dt};
-    if (gather->moving) ask_list(&(Question){store, gather_from, &gathering}, true);
+    if (gather->moving) ask_list(&(SolidQuery){store, gather_from, &gathering}, true);
     if (gather->fixed) lp_store_search(store, &gather->bounds, gather_from, &gathering);
 }
 
@@ -235,8 +235,8 @@ static void cast_at(void *ray, const Solid *solid) {
 }
 
 void lp_store_cast(const Store *store, Ray *ray) {
-    Question question = {store, cast_at, ray};
-    ask_list(&question, true);
-    ask_list(&question, false);
-    lp_tree_cast(&store->tree, ray, ask_items, &question);
+    SolidQuery query = {store, cast_at, ray};
+    ask_list(&query, true);
+    ask_list(&query, false);
+    lp_bvh_cast(&store->tree, ray, ask_items, &query);
 }

@@ -13,7 +13,7 @@ typedef LP_ARRAY(lope_solid) SolidList;
 typedef struct Store {
     const lope_allocator *allocator;
     Slots slots;
-    Tree tree;
+    Bvh tree;
     SolidList in_tree; /* the BVH's items; some may have been removed since */
     SolidList loose;   /* planes, and solids added since the BVH was built */
     size_t changes;    /* since the BVH was built */

@@ -258,7 +258,7 @@ static bool read_own_node(Source *source, Surface *surface) {
     skip_spare_links(reader, node);
     node->seed = (uint32_t)read_whole(reader, 4);
     node->signature = (uint32_t)read_whole(reader, 4);
-    return lp_node_file(surface, id) || lp_no_memory(source->error);
+    return lp_tile_add_node(surface, id) || lp_no_memory(source->error);
 }
 
 static bool read_own_nodes(Source *source, Surface *surface) {

@@ -17,9 +17,7 @@ enum { MOST_IN_A_TILE = 2048 };
 /* ---- Writing ---- */
 
 static void write_float3(Writer *writer, Float3 v) {
-    write_float(writer, v.x);
-    write_float(writer, v.y);
-    write_float(writer, v.z);
+    for (int i = 0; i < 3; i++) write_float(writer, v.at[i]);
 }
 
 void lp_node_write(Writer *writer, const Node *node, const NodeId *numbers) {
@@ -107,17 +105,15 @@ static bool read_seeds(Reader *reader, Surface *surface, lope_error *error) {
 
 static Float3 read_float3(Reader *reader) {
     Float3 v;
-    v.x = read_float(reader);
-    v.y = read_float(reader);
-    v.z = read_float(reader);
+    for (int i = 0; i < 3; i++) v.at[i] = read_float(reader);
     return v;
 }
 
 static bool is_sound(const Surface *surface, const Node *node) {
-    lope_vec up = node_up(node), east = from_float3(node->east);
+    lope_vec up = node_up(node), east = f3_widen(node->east);
     return vec_is_sane(node->feet) && fabs(vec_length(up) - 1) < UNIT_SLACK &&
            fabs(vec_length(east) - 1) < UNIT_SLACK && fabs(vec_dot(up, east)) < UNIT_SLACK &&
-           vec_length(from_float3(node->shift)) <= 2 * surface->facts.spacing && node->fits > 0 &&
+           vec_length(f3_widen(node->shift)) <= 2 * surface->facts.spacing && node->fits > 0 &&
            node->fits <= ALL_HEADINGS;
 }
 
@@ -143,7 +139,7 @@ static bool read_nodes(Reader *reader, Surface *surface, lope_error *error) {
     for (NodeId id = 1; id <= count; id++) {
         if (!lp_node_read(reader, surface, node_at(surface, id), error)) return false;
         surface->nodes.count++;
-        if (!lp_node_file(surface, id)) return lp_no_memory(error);
+        if (!lp_tile_add_node(surface, id)) return lp_no_memory(error);
     }
     return (!reader->ran_out && reader->at == reader->size) || wrong_length(error);
 }

@@ -203,7 +203,7 @@ static void put_in_tile(Surface *surface, NodeId id, uint32_t tile) {
     lp_tile_invalidate(surface, tile);
 }
 
-bool lp_node_file(Surface *surface, NodeId id) {
+bool lp_tile_add_node(Surface *surface, NodeId id) {
     int64_t place[3];
     place_of(surface, node_at(surface, id)->feet, place);
     uint32_t tile = lp_tile_at(surface, place);
@@ -211,7 +211,7 @@ bool lp_node_file(Surface *surface, NodeId id) {
     return tile != 0;
 }
 
-void lp_node_unfile(Surface *surface, NodeId id) {
+void lp_tile_remove_node(Surface *surface, NodeId id) {
     Node *node = node_at(surface, id);
     *place_in_list(surface, node->tile, id) = node->next;
     lp_tile_invalidate(surface, node->tile);
@@ -237,14 +237,14 @@ NodeId lp_node_add(Surface *surface, const Node *node) {
     if (id == surface->nodes.count && !lp_push(surface->allocator, &surface->nodes, *node))
         return 0;
     *node_at(surface, id) = *node;
-    lp_node_file(surface, id);
+    lp_tile_add_node(surface, id);
     return id;
 }
 
 void lp_node_remove(Surface *surface, NodeId id) {
     Node *node = node_at(surface, id);
     while (node->link_count > 0) lp_nodes_unlink(surface, id, node->links[0]);
-    lp_node_unfile(surface, id);
+    lp_tile_remove_node(surface, id);
     *node = (Node){.signature = node->signature, .queued = node->queued};
     if (id >= first_own_node(surface) && id < surface->first_free) surface->first_free = id;
 }
@@ -254,7 +254,7 @@ void lp_node_remove(Surface *surface, NodeId id) {
 static void renumber_node(Surface *surface, NodeId from, NodeId to) {
     Node *node = node_at(surface, to);
     *node = *node_at(surface, from);
-    lp_node_unfile(surface, from);
+    lp_tile_remove_node(surface, from);
     put_in_tile(surface, to, node->tile);
     for (int i = 0; i < node->link_count; i++) {
         Node *other = node_at(surface, node->links[i]);
@@ -299,7 +299,7 @@ bool lp_surface_compact(Surface *surface) {
 lope_point lp_node_way(const Surface *surface, const Node *node, int way) {
     static const SinCos turns[WAYS] = {{0, 1},  {SIN_60, 0.5},   {SIN_60, -0.5},
                                        {0, -1}, {-SIN_60, -0.5}, {-SIN_60, 0.5}};
-    lope_vec east = vec_scale(from_float3(node->east), surface->facts.spacing);
+    lope_vec east = vec_scale(f3_widen(node->east), surface->facts.spacing);
     return vec_add_scaled(vec_add_scaled(node_site(node), east, turns[way].cos),
                           vec_cross(node_up(node), east), turns[way].sin);
 }
@@ -364,7 +364,7 @@ void lp_nodes_unlink(Surface *surface, NodeId a, NodeId b) {
 
 unsigned lp_carry_headings(const Node *from, const Node *to, unsigned headings) {
     if (headings == ALL_HEADINGS) return headings;
-    lope_vec east = from_float3(to->east), other = from_float3(from->east);
+    lope_vec east = f3_widen(to->east), other = f3_widen(from->east);
     double angle =
         lp_atan2_degrees(vec_dot(vec_cross(east, other), node_up(to)), vec_dot(east, other));
     int by = (int)floor(angle * HEADINGS / 180 + 0.5 + HEADINGS) % HEADINGS;

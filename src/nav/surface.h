@@ -14,6 +14,7 @@
 #ifndef LOPE_NAV_SURFACE_H
 #define LOPE_NAV_SURFACE_H
 
+#include "base/float3.h"
 #include "base/memory.h"
 #include "collide/bounds.h"
 #include "walk/walk.h"
@@ -43,10 +44,6 @@ enum { TASKS = FIRST_WEEDING + MOST_LINKS };
 enum { HEADINGS = 12, ALL_HEADINGS = (1 << HEADINGS) - 1 };
 
 typedef uint32_t NodeId; /* 0 is none */
-
-typedef struct Float3 {
-    float x, y, z;
-} Float3;
 
 typedef struct Node {
     lope_point feet;
@@ -156,24 +153,16 @@ typedef struct Surface {
     struct Surface *spare; /* a copy that is not in use, and that a restore can reuse */
 } Surface;
 
-static inline lope_vec from_float3(Float3 v) {
-    return (lope_vec){v.x, v.y, v.z};
-}
-
-static inline Float3 to_float3(lope_vec v) {
-    return (Float3){(float)v.x, (float)v.y, (float)v.z};
-}
-
 static inline Node *node_at(const Surface *surface, NodeId id) {
     return &surface->nodes.items[id];
 }
 
 static inline lope_vec node_up(const Node *node) {
-    return from_float3(node->up);
+    return f3_widen(node->up);
 }
 
 static inline lope_point node_site(const Node *node) {
-    return vec_add(node->feet, from_float3(node->shift));
+    return vec_add(node->feet, f3_widen(node->shift));
 }
 
 /* From the node to a point, along its floor. */
@@ -241,10 +230,10 @@ void lp_surface_destroy(Surface *surface);
 NodeId lp_node_add(Surface *surface, const Node *node);
 
 /* Inserts a node that is already in the array into its tile. Returns false when out of memory. */
-bool lp_node_file(Surface *surface, NodeId id);
+bool lp_tile_add_node(Surface *surface, NodeId id);
 
 /* Takes a node out of its tile, and leaves its links alone. */
-void lp_node_unfile(Surface *surface, NodeId id);
+void lp_tile_remove_node(Surface *surface, NodeId id);
 
 /* Unlinks and removes a node. The node keeps its signature and its place in the queue. */
 void lp_node_remove(Surface *surface, NodeId id);

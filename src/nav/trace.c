@@ -182,7 +182,7 @@ static double rise_to(const Surface *surface, const Node *node, NodeId other) {
 
 /* How the ground rises from a node, for each metre toward an offset. */
 static lope_vec slope_at(const Surface *surface, const Node *node, lope_vec offset) {
-    Wedge wedge = wedge_of(surface, node, vec_is_zero(offset) ? from_float3(node->east) : offset);
+    Wedge wedge = wedge_of(surface, node, vec_is_zero(offset) ? f3_widen(node->east) : offset);
     const lope_vec *ways = wedge.ways;
     if (is_filled(surface, node, &wedge)) {
         lope_vec sum = vec_sub(vec_scale(ways[0], rise_to(surface, node, wedge.ends[1])),

@@ -188,14 +188,14 @@ static void try_lqs(CurveSearch *search) {
 }
 
 /* `to`, as seen from `from`. */
-static Pose relative(Pose from, Pose to) {
+static CurvePose relative(CurvePose from, CurvePose to) {
     SinCos h = lp_sincos(from.heading);
     double x = to.x - from.x, y = to.y - from.y;
-    return (Pose){x * h.cos + y * h.sin, y * h.cos - x * h.sin, to.heading - from.heading};
+    return (CurvePose){x * h.cos + y * h.sin, y * h.cos - x * h.sin, to.heading - from.heading};
 }
 
 /* Sets the search to the curves with these outer turns. `end` is the goal's heading. */
-static void aim(CurveSearch *search, Pose goal, SinCos end, Turn first, Turn last) {
+static void aim(CurveSearch *search, CurvePose goal, SinCos end, Turn first, Turn last) {
     search->first = first;
     search->last = last;
     search->heading = first * goal.heading;
@@ -219,9 +219,9 @@ static void try_ending_opposite(CurveSearch *search) {
     try_lqsqr(search);
 }
 
-Curve lp_curve_to_pose(Pose from, Pose to, CurveRules rules) {
+Curve lp_curve_to_pose(CurvePose from, CurvePose to, CurveRules rules) {
     CurveSearch search = {.rules = rules, .best.length = INFINITY};
-    Pose goal = relative(from, to);
+    CurvePose goal = relative(from, to);
     SinCos end = lp_sincos(goal.heading);
     for (int first = TURN_LEFT; first >= TURN_RIGHT; first -= 2) {
         aim(&search, goal, end, first, TURN_LEFT);
@@ -232,9 +232,9 @@ Curve lp_curve_to_pose(Pose from, Pose to, CurveRules rules) {
     return search.best;
 }
 
-Curve lp_curve_to_point(Pose from, Pose to, CurveRules rules) {
+Curve lp_curve_to_point(CurvePose from, CurvePose to, CurveRules rules) {
     CurveSearch search = {.rules = rules, .best.length = INFINITY};
-    Pose goal = relative(from, to);
+    CurvePose goal = relative(from, to);
     for (int first = TURN_LEFT; first >= TURN_RIGHT; first -= 2) {
         aim(&search, goal, (SinCos){0, 1}, first, TURN_NONE);
         try_ls(&search);
@@ -245,8 +245,8 @@ Curve lp_curve_to_point(Pose from, Pose to, CurveRules rules) {
 }
 
 /* The middle is that of try_lr. */
-bool lp_bend_arrival(Pose from, Pose to, Turn first, double *heading) {
-    Pose goal = relative(from, to);
+bool lp_bend_arrival(CurvePose from, CurvePose to, Turn first, double *heading) {
+    CurvePose goal = relative(from, to);
     double x = goal.x, y = first * goal.y - 1, cosine = (5 - x * x - y * y) / 4;
     if (fabs(cosine) > 1) return false;
     double sine = sine_from(cosine), arc = lp_atan2(y, x) - lp_atan2(cosine - 2, sine);
@@ -261,9 +261,9 @@ double lp_curve_turn(const Curve *curve) {
 }
 
 /* An arc's chord is 2 sin(travel / 2) long, and lies along the heading at its middle. */
-Pose lp_pose_after(Pose pose, CurveStep step) {
+CurvePose lp_curve_advance(CurvePose pose, CurveStep step) {
     double turn = step.turn * step.travel;
     double chord = step.turn == TURN_NONE ? step.travel : 2 * lp_sincos(step.travel / 2).sin;
     SinCos along = lp_sincos(pose.heading + turn / 2);
-    return (Pose){pose.x + chord * along.cos, pose.y + chord * along.sin, pose.heading + turn};
+    return (CurvePose){pose.x + chord * along.cos, pose.y + chord * along.sin, pose.heading + turn};
 }

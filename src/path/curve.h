@@ -7,9 +7,9 @@
 #include <stdbool.h>
 
 /* A heading of 0 is along +x, and a left turn raises it. */
-typedef struct Pose {
+typedef struct CurvePose {
     double x, y, heading;
-} Pose;
+} CurvePose;
 
 typedef enum Turn { TURN_RIGHT = -1, TURN_NONE, TURN_LEFT } Turn;
 
@@ -33,18 +33,18 @@ typedef struct CurveRules {
 } CurveRules;
 
 /* The shortest Dubins curve, or Reeds-Shepp curve with `reverse`. */
-Curve lp_curve_to_pose(Pose from, Pose to, CurveRules rules);
+Curve lp_curve_to_pose(CurvePose from, CurvePose to, CurveRules rules);
 
 /* The shortest curve that ends at `to` with any heading. */
-Curve lp_curve_to_point(Pose from, Pose to, CurveRules rules);
+Curve lp_curve_to_point(CurvePose from, CurvePose to, CurveRules rules);
 
 /* The heading at `to` after an S-bend: an arc toward `first`, and at most half a turn the other
  * way. False if no such bend gets there. */
-bool lp_bend_arrival(Pose from, Pose to, Turn first, double *heading);
+bool lp_bend_arrival(CurvePose from, CurvePose to, Turn first, double *heading);
 
 /* The change of heading from the curve's start to its end. */
 double lp_curve_turn(const Curve *curve);
 
-Pose lp_pose_after(Pose pose, CurveStep step);
+CurvePose lp_curve_advance(CurvePose pose, CurveStep step);
 
 #endif

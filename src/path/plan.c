@@ -81,11 +81,11 @@ static void add_point(PathBuilder *builder, lope_point point) {
     size_t i = builder->chain.count++;
     builder->points[i] = vec_add_scaled(point, builder->frame.up, -local.y);
     builder->chain.poses[i] =
-        (Pose){-local.z / builder->def.radius, -local.x / builder->def.radius, 0};
+        (CurvePose){-local.z / builder->def.radius, -local.x / builder->def.radius, 0};
 }
 
 static bool ends_in_repeat(const PoseChain *chain) {
-    const Pose *last = &chain->poses[chain->count - 1];
+    const CurvePose *last = &chain->poses[chain->count - 1];
     return lp_hypot(last->x - last[-1].x, last->y - last[-1].y) < chain->rules.slack;
 }
 
@@ -110,7 +110,7 @@ static void lay_chain(PathBuilder *builder) {
 }
 
 /* `pose` is measured from `origin`. */
-static PathPiece piece_of(const PathBuilder *builder, lope_point origin, Pose pose,
+static PathPiece piece_of(const PathBuilder *builder, lope_point origin, CurvePose pose,
                           CurveStep step) {
     double radius = builder->def.radius;
     SinCos heading = lp_sincos(pose.heading);
@@ -132,7 +132,7 @@ static bool continues(const PathPiece *before, const PathPiece *piece) {
  * step within the slack makes no piece, but still aims the next one. */
 static void add_leg(const PathBuilder *builder, size_t leg, lope_path *path) {
     Curve curve = lp_chain_leg(&builder->chain, leg);
-    Pose pose = {0, 0, builder->chain.poses[leg].heading};
+    CurvePose pose = {0, 0, builder->chain.poses[leg].heading};
     size_t first = path->count;
     for (int i = 0; i < CURVE_STEPS; i++) {
         CurveStep step = curve.steps[i];
@@ -146,7 +146,7 @@ static void add_leg(const PathBuilder *builder, size_t leg, lope_path *path) {
         } else {
             path->pieces[path->count++] = piece;
         }
-        pose = lp_pose_after(pose, step);
+        pose = lp_curve_advance(pose, step);
     }
 }
 
@@ -159,7 +159,7 @@ static lope_path *build(PathBuilder *builder) {
     for (size_t leg = 0; leg < legs; leg++) add_leg(builder, leg, path);
     if (path->count == 0) {
         path->pieces[path->count++] =
-            piece_of(builder, builder->def.from, (Pose){0}, (CurveStep){0});
+            piece_of(builder, builder->def.from, (CurvePose){0}, (CurveStep){0});
     }
     path->planned = true;
     lp_path_finish(path, builder->points[legs]);

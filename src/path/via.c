@@ -37,7 +37,7 @@ typedef struct Options {
 
 _Static_assert((RIVALS + 2) * (2 * FAN_SIDE + 1) <= GUESSES + COMPASS, "fans and bends must fit");
 
-static Curve join(const PoseChain *chain, size_t leg, Pose from, Pose to) {
+static Curve join(const PoseChain *chain, size_t leg, CurvePose from, CurvePose to) {
     bool free_heading = chain->free_end && leg + 2 == chain->count;
     return (free_heading ? lp_curve_to_point : lp_curve_to_pose)(from, to, chain->rules);
 }
@@ -50,16 +50,16 @@ static void add(Options *options, double heading) {
     options->items[options->count++] = (Option){.heading = heading};
 }
 
-static Pose headed(Pose pose, double heading) {
-    return (Pose){pose.x, pose.y, heading};
+static CurvePose headed(CurvePose pose, double heading) {
+    return (CurvePose){pose.x, pose.y, heading};
 }
 
-static double bearing(Pose from, Pose to) {
+static double bearing(CurvePose from, CurvePose to) {
     return lp_atan2(to.y - from.y, to.x - from.x);
 }
 
 /* The heading at the end of the shortest curve to a point. */
-static double arrival(Pose from, Pose to, CurveRules rules) {
+static double arrival(CurvePose from, CurvePose to, CurveRules rules) {
     Curve curve = lp_curve_to_point(from, to, rules);
     return from.heading + lp_curve_turn(&curve);
 }
@@ -67,7 +67,7 @@ static double arrival(Pose from, Pose to, CurveRules rules) {
 /* Adds the greedy headings, so that the result is never longer than taking one point at a time,
  * from either end. */
 static void add_greedy(const PoseChain *chain, Options *options) {
-    const Pose *poses = chain->poses;
+    const CurvePose *poses = chain->poses;
     size_t last = chain->count - 1;
     double heading = poses[0].heading;
     for (size_t i = 1; i < last; i++) {
@@ -83,7 +83,7 @@ static void add_greedy(const PoseChain *chain, Options *options) {
 
 /* Between near points, only headings within one arc of the chord avoid a loop, and the compass
  * may have none of them. */
-static void add_chord(Options *options, Pose from, Pose to) {
+static void add_chord(Options *options, CurvePose from, CurvePose to) {
     double along = bearing(from, to), half = lp_hypot(to.x - from.x, to.y - from.y) / 2;
     add(options, along);
     if (half > 1) return;
@@ -91,7 +91,7 @@ static void add_chord(Options *options, Pose from, Pose to) {
     add(options, along - lp_asin(half));
 }
 
-static void add_first_round(Options *options, Pose before, Pose here, Pose after) {
+static void add_first_round(Options *options, CurvePose before, CurvePose here, CurvePose after) {
     /* The tangent of the circle through the three points. */
     add(options, bearing(before, here) + bearing(here, after) - bearing(before, after));
     add_chord(options, before, here);
@@ -136,11 +136,11 @@ static void narrow(Options *options, double chosen, int fans, double spacing) {
 }
 
 static void find_rest(const PoseChain *chain, size_t leg, Option *option, const Options *after) {
-    Pose from = headed(chain->poses[leg], option->heading);
+    CurvePose from = headed(chain->poses[leg], option->heading);
     option->rest = INFINITY;
     for (const Option *end = after->items; end < after->items + after->count; end++) {
         if (end->rest >= option->rest) continue;
-        Pose to = headed(chain->poses[leg + 1], end->heading);
+        CurvePose to = headed(chain->poses[leg + 1], end->heading);
         option->rest = lp_min(option->rest, join(chain, leg, from, to).length + end->rest);
     }
 }
@@ -155,7 +155,7 @@ static void measure_rests(const PoseChain *chain, Options *options) {
 /* Between near points, the best pair of headings is often an S-bend, with a loop just beyond it.
  * Two fans alone would stall on that edge, so each heading of the best fan before gets its bends.
  */
-static void add_bends(Options *options, const Options *before, Pose from, Pose to) {
+static void add_bends(Options *options, const Options *before, CurvePose from, CurvePose to) {
     for (int i = 0; i < before->count && i <= 2 * FAN_SIDE; i++) {
         double heading;
         from.heading = before->items[i].heading;
@@ -168,13 +168,13 @@ static void add_bends(Options *options, const Options *before, Pose from, Pose t
  * straight chain exactly straight. */
 static void find_best_way(const PoseChain *chain, size_t leg, const Options *before,
                           Option *option) {
-    Pose to = headed(chain->poses[leg + 1], option->heading);
+    CurvePose to = headed(chain->poses[leg + 1], option->heading);
     double tie = 4 * chain->rules.slack;
     option->length = INFINITY;
     for (int i = 0; i < before->count; i++) {
         const Option *start = &before->items[i];
         if (start->length >= option->length) continue;
-        Pose from = headed(chain->poses[leg], start->heading);
+        CurvePose from = headed(chain->poses[leg], start->heading);
         double length = start->length + join(chain, leg, from, to).length;
         if (length < option->length - tie) {
             option->length = length;
@@ -197,7 +197,7 @@ static void choose(PoseChain *chain, Options *options) {
 }
 
 static void search(PoseChain *chain, Options *options) {
-    const Pose *poses = chain->poses;
+    const CurvePose *poses = chain->poses;
     size_t last = chain->count - 1;
     add(&options[0], poses[0].heading);
     add(&options[last], poses[last].heading);

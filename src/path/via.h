@@ -9,7 +9,7 @@
 /* Two or more poses, joined by shortest curves. Only the ends may be in the same place as a
  * neighbour, and only when there are no others. */
 typedef struct PoseChain {
-    Pose *poses;
+    CurvePose *poses;
     size_t count;
     bool free_end; /* the last pose's heading means nothing */
     CurveRules rules;

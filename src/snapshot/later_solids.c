@@ -12,7 +12,7 @@ static void write_mesh(Writer *writer, const Mesh *mesh) {
     nest_end(writer, nest);
 }
 
-static void write_heights(Writer *writer, const Field *field) {
+static void write_heights(Writer *writer, const HeightField *field) {
     Nest nest = nest_begin(writer, SOLID_TAG_NUMBERS, ROOM_LARGE);
     for (size_t i = 0; i < field->columns * field->rows; i++)
         write_double(writer, field->heights[i]);
@@ -86,7 +86,7 @@ static bool make_field(Source *source, const SavedSolid *saved, Solid *solid) {
     copy_words(heights, saved->numbers.bytes, count);
     lope_error error;
     def.heights = heights;
-    solid->field = lp_field_create(&def, source->allocator, &error);
+    solid->field = lp_height_field_create(&def, source->allocator, &error);
     lp_free(source->allocator, heights, count, sizeof *heights);
     return solid->field || pass_on(source, &error, "a height field is wrong");
 }

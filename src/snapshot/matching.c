@@ -222,18 +222,18 @@ static bool pair_near(const Matcher *matcher) {
     for (size_t i = 0; i < matcher->sides[0].count; i++) {
         if (!matcher->sides[0].items[i].match) matcher->keyed[count++].value = i;
     }
-    Tree tree;
+    Bvh tree;
     if (count == 0) return true;
-    if (!lp_tree_build(&tree, matcher->allocator, count, bounds_of, matcher)) return false;
+    if (!lp_bvh_build(&tree, matcher->allocator, count, bounds_of, matcher)) return false;
     SceneObjects present = matcher->sides[1];
     for (SceneObject *own = present.items; own < present.items + present.count; own++) {
         if (own->match) continue;
         Neighbours near = {matcher, own, 2 * reach_of(own), 0};
         lope_bounds box = bounds_grow((lope_bounds){place_of(own), place_of(own)}, near.reach);
-        lp_tree_query(&tree, &box, offer_each, &near);
+        lp_bvh_query(&tree, &box, offer_each, &near);
         if (near.seen > MOST_NEAR) own->nearest = NULL;
     }
-    lp_tree_free(&tree, matcher->allocator);
+    lp_bvh_free(&tree, matcher->allocator);
     double clearly = matcher->kind == LOPE_OBJECT_MOVER ? CLEARLY_A_MOVER : CLEARLY;
     for (SceneObject *own = present.items; own < present.items + present.count; own++) {
         if (own->nearest && own->nearest->nearest == own && own->distance <= reach_of(own) &&

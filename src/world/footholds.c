@@ -60,7 +60,7 @@ static double step_of(const Mover *mover) {
 static bool begin_trial(lope_world *world, const CollisionWorld *collision, Mover *mover,
                         Walker *walker, double reach) {
     ShapeCache *cache = collision == &world->collision ? &mover->cache : &world->footholds.cache;
-    world->footholds.cache.own.patch.version = 0;
+    world->footholds.cache.own.region.version = 0;
     walker->body = &mover->body;
     bool fed = lp_walk_begin(walker, &world->memory, collision, cache, (Travel){.spare = reach});
     world->out_of_memory |= !fed;

@@ -79,8 +79,7 @@ static void gather_copies(void *user, lope_gather *gather) {
     for (size_t i = 0; i < solids->planes.count; i++)
         gather->add(gather, &solids->host_shapes.items[solids->planes.items[i]], NULL);
     if (solids->in_tree.count > 0)
-        lp_tree_query(&solids->host_tree, &gather->bounds, offer_items,
-                      &(Question){solids, gather});
+        lp_bvh_query(&solids->host_tree, &gather->bounds, offer_items, &(Question){solids, gather});
 }
 
 static lope_bounds bounds_of(const void *user, uint32_t item) {
@@ -102,7 +101,7 @@ static bool index_host_shapes(SceneSolids *solids, const lope_allocator *allocat
     solids->collision.host = gather_copies;
     solids->collision.host_user = solids;
     return solids->in_tree.count == 0 ||
-           lp_tree_build(&solids->host_tree, allocator, solids->in_tree.count, bounds_of, solids);
+           lp_bvh_build(&solids->host_tree, allocator, solids->in_tree.count, bounds_of, solids);
 }
 
 /* ---- The world's own ---- */
@@ -151,8 +150,8 @@ void lp_scene_solids_forget(SceneSolids *solids) {
         solid->field = NULL;
     }
     lp_store_free(store);
-    lp_tree_free(&solids->host_tree, store->allocator);
-    solids->host_tree = (Tree){0};
+    lp_bvh_free(&solids->host_tree, store->allocator);
+    solids->host_tree = (Bvh){0};
     lp_free_array(store->allocator, &solids->in_tree);
     lp_free_array(store->allocator, &solids->planes);
     solids->ready = false;

@@ -14,7 +14,7 @@ typedef struct SceneSolids {
     bool ready; /* the rest has been made */
     uint64_t digest;
     CollisionWorld collision; /* it borrows the world's meshes and height fields */
-    Tree host_tree;
+    Bvh host_tree;
     LP_ARRAY(uint32_t) in_tree, planes; /* places in `host_shapes` */
 } SceneSolids;
 

@@ -98,7 +98,7 @@ lope_solid lope_world_add_height_field(lope_world *world, const lope_height_fiel
         !check_pose(world, def.position, "position", &def.frame, &solid.pose, error)) {
         return no_solid;
     }
-    solid.field = lp_field_create(&def, &world->allocator, error);
+    solid.field = lp_height_field_create(&def, &world->allocator, error);
     return solid.field ? add(world, solid, error) : no_solid;
 }
 

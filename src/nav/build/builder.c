@@ -61,9 +61,9 @@ static NodeId add_node(Builder *builder, lope_point site, uint32_t seed) {
     const Stance *stance = &builder->scout.walker.stance;
     if (!has_room_for_node(builder)) return 0;
     Node node = {.feet = stance->feet,
-                 .up = to_float3(stance->frame.up),
-                 .east = to_float3(stance->frame.forward),
-                 .shift = to_float3(vec_flatten(vec_sub(site, stance->feet), stance->frame.up)),
+                 .up = f3_from(stance->frame.up),
+                 .east = f3_from(stance->frame.forward),
+                 .shift = f3_from(vec_flatten(vec_sub(site, stance->feet), stance->frame.up)),
                  .fits = ALL_HEADINGS,
                  .seed = seed};
     node.clearance = (float)(MOST_CLEARANCE * surface->facts.spacing);
@@ -262,7 +262,7 @@ static bool revive(Builder *builder, NodeId id) {
     node->link_count = node->open = 0;
     node->signature = removed.signature;
     node->queued = true;
-    if (lp_node_file(surface, id)) return true;
+    if (lp_tile_add_node(surface, id)) return true;
     *node = removed;
     return builder->scout.out_of_memory = true, false;
 }
@@ -299,7 +299,7 @@ static bool can_stand_again(Builder *builder, const Node *base, double *steps) {
 /* The obstacle that pushed a node off its site may be gone, so a repair places such a node
  * afresh. */
 static bool is_shifted(const Surface *surface, const Node *node) {
-    return vec_length(from_float3(node->shift)) > ON_SITE * surface->facts.spacing;
+    return vec_length(f3_widen(node->shift)) > ON_SITE * surface->facts.spacing;
 }
 
 /* If the shapes change while a node is half processed, its links match neither set, so its

@@ -27,7 +27,7 @@ enum { RIGHTINGS = 6 };
 
 /* The cost model. A try costs SHAPES_A_TRY shapes plus those in reach, a gather costs TRIES_A_LOOK
  * tries, and SHAPES_A_STEP shapes make one budget step. */
-enum { SHAPES_A_TRY = 6, TRIES_A_LOOK = 3, SHAPES_A_STEP = 3 };
+enum { SHAPES_A_TRY = 6, TRIES_A_GATHER = 3, SHAPES_A_STEP = 3 };
 
 /* Among more shapes than this, it is quicker to drop those that only a long body's ends can
  * reach. */
@@ -47,7 +47,7 @@ void lp_scout_init(Scout *scout, const Surface *surface, const Terrain *terrain)
     scout->pace = STRIDE_STEP;
     scout->shapes_tried = 0;
     scout->out_of_memory = false;
-    scout->cache.own.patch = scout->host_cache.patch = (Patch){0};
+    scout->cache.own.region = scout->host_cache.region = (CacheRegion){0};
     scout->cache.hosts = &scout->host_cache;
 }
 
@@ -67,7 +67,7 @@ size_t lp_scout_take_steps(Scout *scout) {
 
 /* Gathers every shape that the scout can meet on a walk of `reach` metres. Moving solids are left
  * out, since they will soon be elsewhere. */
-static bool look_round(Scout *scout, const Stance *stance, double reach) {
+static bool gather_near(Scout *scout, const Stance *stance, double reach) {
     scout->reach = reach;
     Travel travel = {.step = vec_scale(stance->frame.forward, scout->spacing / 2),
                      .spare = scout->reach - scout->spacing / 2 + ON_NODE * scout->body.radius};
@@ -78,13 +78,13 @@ static bool look_round(Scout *scout, const Stance *stance, double reach) {
         lp_walk_begin(&scout->walker, memory, scout->terrain->collision, &scout->cache, travel);
     memory->nearby.still_only = false;
     scout->out_of_memory |= !ok;
-    if (ok) count_try(scout, TRIES_A_LOOK);
+    if (ok) count_try(scout, TRIES_A_GATHER);
     return ok;
 }
 
-/* As look_round, plus every shape that the long body can meet there. */
-static bool look_wide(Scout *scout, const Stance *stance, double reach) {
-    return look_round(scout, stance, lp_max(reach, scout->long_body.half_length + scout->spacing));
+/* As gather_near, plus every shape that the long body can meet there. */
+static bool gather_wide(Scout *scout, const Stance *stance, double reach) {
+    return gather_near(scout, stance, lp_max(reach, scout->long_body.half_length + scout->spacing));
 }
 
 static bool is_standing(const Scout *scout) {
@@ -107,22 +107,22 @@ static lope_frame frame_from(lope_vec up, lope_vec forward) {
     return (lope_frame){.up = up, .forward = forward, .right = vec_cross(forward, up)};
 }
 
-typedef bool LookFn(Scout *scout, const Stance *stance, double reach);
+typedef bool GatherFn(Scout *scout, const Stance *stance, double reach);
 
-static bool stand(Scout *scout, const Node *node, LookFn *look) {
-    Stance stance = {node->feet, frame_from(node_up(node), from_float3(node->east)), 0};
+static bool stand(Scout *scout, const Node *node, GatherFn *gather) {
+    Stance stance = {node->feet, frame_from(node_up(node), f3_widen(node->east)), 0};
     double slack = SETTLED * scout->body.radius;
-    scout->to_sites = scout->spacing + vec_length(from_float3(node->shift)) + 2 * slack;
-    return look(scout, &stance, scout->to_sites) && settle(scout, slack, slack) &&
+    scout->to_sites = scout->spacing + vec_length(f3_widen(node->shift)) + 2 * slack;
+    return gather(scout, &stance, scout->to_sites) && settle(scout, slack, slack) &&
            vec_distance(scout->home.feet, node->feet) <= 2 * slack;
 }
 
 bool lp_scout_stand(Scout *scout, const Node *node) {
-    return stand(scout, node, look_wide);
+    return stand(scout, node, gather_wide);
 }
 
 bool lp_scout_stand_again(Scout *scout, const Node *node) {
-    return stand(scout, node, look_round);
+    return stand(scout, node, gather_near);
 }
 
 bool lp_scout_land(Scout *scout, lope_point point, double depth, double aside) {
@@ -136,7 +136,7 @@ bool lp_scout_land(Scout *scout, lope_point point, double depth, double aside) {
     if (!ray.solid.id) return false;
     stance.feet = vec_add_scaled(ray.from, ray.direction, ray.length);
     lp_frame_carry(&stance.frame, lp_gravity_up_for(gravity, stance.feet, scout->height, up));
-    return look_wide(scout, &stance, LONGEST_LINK * scout->spacing + aside) &&
+    return gather_wide(scout, &stance, LONGEST_LINK * scout->spacing + aside) &&
            settle(scout, aside, scout->body.step_height + scout->body.radius);
 }
 
@@ -215,7 +215,7 @@ static double walk_from_home(Scout *scout, lope_point ball) {
     lp_walker_place(&scout->walker, &scout->home);
     double length = vec_length(way_to(scout, ball)), longest = LONGEST_LINK * scout->spacing;
     if (length > longest) return INFINITY;
-    if (length > scout->reach && !look_round(scout, &scout->home, longest)) return INFINITY;
+    if (length > scout->reach && !gather_near(scout, &scout->home, longest)) return INFINITY;
     scout->walker.ground = scout->home_ground;
     return walk_on(scout, ball);
 }
@@ -249,7 +249,7 @@ static bool surely_gets_to(Scout *scout, lope_point ball) {
 bool lp_scout_is_sure_of(Scout *scout, const Node *node) {
     double reach = vec_distance(scout->home.feet, node->feet) + OFF_LINE * scout->body.radius;
     lp_walk_go_back(&scout->walker, &scout->home, &scout->home_ground);
-    if (reach > scout->reach && !look_round(scout, &scout->home, reach)) return false;
+    if (reach > scout->reach && !gather_near(scout, &scout->home, reach)) return false;
     scout->walker.ground = scout->home_ground;
     scout->pace = SLOW_PACE;
     bool sure = surely_gets_to(scout, ball_of(scout, node->feet, node_up(node))) &&
@@ -303,6 +303,6 @@ unsigned lp_scout_headings(Scout *scout) {
         lp_frame_turn(&frame, 180.0 / HEADINGS);
     }
     if (headings && shapes_in_reach(scout) > CLUTTER && scout->to_sites < scout->reach)
-        look_round(scout, &scout->home, scout->to_sites);
+        gather_near(scout, &scout->home, scout->to_sites);
     return headings;
 }

@@ -7,7 +7,7 @@
 
 /* Weighted A*: the search over nodes multiplies its heuristic by this. That is many times faster,
  * and string pulling straightens the result afterwards. */
-#define GREED 1.5
+#define HEURISTIC_WEIGHT 1.5
 
 /* A node's heuristic aims straight at the hub this many clusters farther along the coarse route. */
 enum { LOOKS_PAST = 2 };
@@ -55,7 +55,7 @@ static NodeId take(Planner *planner, Visit *visits) {
     return 0;
 }
 
-static bool is_bettered(const Planner *planner, const Visit *visit, double cost) {
+static bool is_improved(const Planner *planner, const Visit *visit, double cost) {
     return visit->search != planner->search || (!visit->closed && cost < visit->cost);
 }
 
@@ -94,7 +94,7 @@ static void reach_cluster(const AStar *search, NodeId from, NodeId hub) {
     NodeId before = visits[from].parent ? visits[from].parent : from;
     lope_point place = place_of(search, hub);
     double cost = visits[before].cost + vec_distance(place_of(search, before), place);
-    if (!is_bettered(planner, &visits[hub], cost)) return;
+    if (!is_improved(planner, &visits[hub], cost)) return;
     visits[hub] = (Visit){planner->search, from, (float)cost, 0, false};
     push(planner, (Open){(float)(cost + vec_distance(place, search->start.at)), hub});
 }
@@ -149,14 +149,14 @@ static void reach_node(const AStar *search, NodeId from, NodeId id) {
     Visit *visits = planner->visits.items;
     if (visits[id].search == planner->search && visits[id].closed) return;
     const Node *last = node_at(search->surface, from), *node = node_at(search->surface, id);
-    double dearness =
+    double cost_factor =
         1 + search->rules->squeeze_cost * squeeze_at(node, search->rules->wanted_clearance);
-    double cost = visits[from].cost + vec_distance(last->feet, node->feet) * dearness;
-    if (!is_bettered(planner, &visits[id], cost)) return;
+    double cost = visits[from].cost + vec_distance(last->feet, node->feet) * cost_factor;
+    if (!is_improved(planner, &visits[id], cost)) return;
     unsigned headings = headings_at(last, node, visits[from].headings);
     if (!headings) return;
     visits[id] = (Visit){planner->search, from, (float)cost, (uint16_t)headings, false};
-    push(planner, (Open){(float)(cost + GREED * estimate(search, node)), id});
+    push(planner, (Open){(float)(cost + HEURISTIC_WEIGHT * estimate(search, node)), id});
 }
 
 static bool search_nodes(const AStar *search) {

@@ -1,4 +1,4 @@
-#include "collide/field.h"
+#include "collide/height_field.h"
 
 #include "base/error.h"
 
@@ -9,7 +9,7 @@
 #define ROUNDING 1e-6
 
 static size_t size_of(size_t samples) {
-    return sizeof(Field) + samples * sizeof(double);
+    return sizeof(HeightField) + samples * sizeof(double);
 }
 
 static bool check_field(const lope_height_field_def *def, lope_error *error) {
@@ -35,18 +35,18 @@ static bool check_field(const lope_height_field_def *def, lope_error *error) {
     return true;
 }
 
-static lope_point sample(const Field *field, size_t column, size_t row) {
+static lope_point sample(const HeightField *field, size_t column, size_t row) {
     return (lope_point){(double)column * field->spacing_x,
                         field->heights[row * field->columns + column],
                         (double)row * field->spacing_z};
 }
 
-Field *lp_field_create(const lope_height_field_def *def, const lope_allocator *allocator,
-                       lope_error *error) {
+HeightField *lp_height_field_create(const lope_height_field_def *def,
+                                    const lope_allocator *allocator, lope_error *error) {
     if (!check_field(def, error)) return NULL;
-    Field *field = lp_alloc(allocator, 1, size_of(def->columns * def->rows));
+    HeightField *field = lp_alloc(allocator, 1, size_of(def->columns * def->rows));
     if (!field) return (void)lp_no_memory(error), NULL;
-    *field = (Field){def->columns, def->rows, def->spacing_x, def->spacing_z, BOUNDS_EMPTY};
+    *field = (HeightField){def->columns, def->rows, def->spacing_x, def->spacing_z, BOUNDS_EMPTY};
     for (size_t i = 0; i < def->columns * def->rows; i++) {
         field->heights[i] = def->heights[i];
         field->bounds =
@@ -55,11 +55,11 @@ Field *lp_field_create(const lope_height_field_def *def, const lope_allocator *a
     return field;
 }
 
-void lp_field_destroy(Field *field, const lope_allocator *allocator) {
+void lp_height_field_destroy(HeightField *field, const lope_allocator *allocator) {
     if (field) lp_free(allocator, field, 1, size_of(field->columns * field->rows));
 }
 
-void lp_field_triangle(const Field *field, uint32_t triangle, lope_point corners[3]) {
+void lp_height_field_triangle(const HeightField *field, uint32_t triangle, lope_point corners[3]) {
     size_t cell = triangle / 2, column = cell % (field->columns - 1),
            row = cell / (field->columns - 1);
     corners[0] = sample(field, column, row);
@@ -71,7 +71,8 @@ static size_t cell_at(double place, double spacing, size_t samples) {
     return (size_t)lp_clamp(place / spacing, 0, (double)(samples - 2));
 }
 
-void lp_field_query(const Field *field, const lope_bounds *bounds, TreeVisitFn *visit, void *user) {
+void lp_height_field_query(const HeightField *field, const lope_bounds *bounds, BvhVisitFn *visit,
+                           void *user) {
     if (!bounds_touch(&field->bounds, bounds)) return;
     size_t left = cell_at(bounds->min.x, field->spacing_x, field->columns);
     size_t right = cell_at(bounds->max.x, field->spacing_x, field->columns);
@@ -84,7 +85,7 @@ void lp_field_query(const Field *field, const lope_bounds *bounds, TreeVisitFn *
 }
 
 /* Walks the part of the ray that is inside the bounds, about a cell at a time. */
-void lp_field_cast(const Field *field, const Ray *ray, TreeVisitFn *visit, void *user) {
+void lp_height_field_cast(const HeightField *field, const Ray *ray, BvhVisitFn *visit, void *user) {
     lope_bounds around = bounds_grow(field->bounds, ROUNDING);
     Span span = {0, ray->length};
     if (!bounds_clip(&around, ray->from, ray->direction, &span)) return;
@@ -96,6 +97,6 @@ void lp_field_cast(const Field *field, const Ray *ray, TreeVisitFn *visit, void 
         lope_point from = vec_add_scaled(ray->from, ray->direction, span.low + (double)i * piece);
         lope_bounds bounds = bounds_grow(
             bounds_between(from, vec_add_scaled(from, ray->direction, piece)), ROUNDING);
-        lp_field_query(field, &bounds, visit, user);
+        lp_height_field_query(field, &bounds, visit, user);
     }
 }
