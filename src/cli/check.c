@@ -1,4 +1,4 @@
-/* lope check: finds the faults in files, and tries what can be run. */
+/* lope check: validates files, and runs scenes and tunings briefly. */
 #include "cli/subcommands.h"
 #include "stage/progress.h"
 #include "stage/stage.h"
@@ -11,7 +11,7 @@
 #define SCENE_SECONDS 5
 #define SECONDS_A_GOAL 3
 
-/* Beside the body, behind it and ahead of it, so that turning and arriving are both tried. */
+/* The goals are beside, behind and ahead of the body, to exercise both turning and arriving. */
 static const lope_point goals[] = {{3, 0, 0}, {0, 0, 4}, {0, 0, -2}};
 
 typedef enum CheckResult { GOOD, DOUBTFUL, BAD } CheckResult;
@@ -21,8 +21,8 @@ static CheckResult fail(const char *message) {
     return BAD;
 }
 
-/* A tuning is tried alone on a floor, where a behaviour may fail for want of its scene: it finds
- * no player, say. These are the errors that no scene could cure. */
+/* Whether an error would occur in any scene. A tuning is tested alone on a floor, where a behaviour
+ * may fail only because its scene is missing: it finds no player, for example. */
 static bool is_certain(const char *message) {
     static const char *const signs[] = {"did you mean", "(global '", "nil value (method '",
                                         "instructions"};
@@ -56,7 +56,7 @@ static CheckResult try_tuning(Stage *stage, const char *file) {
     if (!mover.id) return fail(error.message);
     CheckResult worst = GOOD;
     for (size_t i = 0; i < COUNT(goals); i++) {
-        lope_mover_go_to(stage->world, mover, goals[i], NULL, NULL); /* it may have been removed */
+        lope_mover_go_to(stage->world, mover, goals[i], NULL, NULL); /* fails if it was removed */
         CheckResult verdict = play(stage, SECONDS_A_GOAL, true);
         if (verdict > worst) worst = verdict;
     }

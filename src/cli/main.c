@@ -17,7 +17,7 @@ static const char shared_help[] =
     "An output FILE of - is standard output. Exit status: 0 for success, 1 for a fault\n"
     "in the files, a goal missed or a replay that differs, 2 for wrong usage.\n";
 
-/* Of one command, or of all for NULL. */
+/* Prints the usage of one subcommand, or of all for NULL. */
 static void print_usage(FILE *file, const Subcommand *only) {
     for (size_t i = 0; i < COUNT(commands); i++)
         if (!only || only == commands[i])

@@ -19,12 +19,11 @@
 typedef struct ReachJob {
     const char *tunings[MAX_REACH_MAPS];
     size_t count;
-    ReachGrid grid; /* its `seconds` are NaN to leave them to the bodies */
+    ReachGrid grid; /* `seconds` is NaN until the bodies are measured */
     SandboxOptions sandbox;
     Outputs outputs;
     bool watch;
-    Stage stages[MAX_REACH_MAPS]; /* the bodies were measured on them, so they know the files in use
-                                   */
+    Stage stages[MAX_REACH_MAPS]; /* kept open, so that --watch can poll their scripts */
 } ReachJob;
 
 static bool lay_grid(ReachGrid *grid, double range) {
@@ -107,7 +106,7 @@ static bool report_all(const ReachJob *reach, const ReachMap *maps, const ReachG
     return all;
 }
 
-/* If it fails, `fault` says why. */
+/* Measures each body, and chooses the time limit. On failure, `fault` says why. */
 static bool measure(ReachJob *reach, ReachMap *maps, ReachGrid *grid, lope_error *fault) {
     double time_limit = 0;
     for (size_t i = 0; i < reach->count; i++) {

@@ -5,9 +5,9 @@
 #include "support/geometry.h"
 
 #define SAME_PLACE 1e-3      /* m */
-#define MIN_TIME_LIMIT 12.0  /* s, for pivots and for behaviours that dawdle */
+#define MIN_TIME_LIMIT 12.0  /* s, to allow for pivots and slow behaviours */
 #define MAX_TIME_LIMIT 120.0 /* s */
-#define DRAWN_LAPS 1.5       /* of an orbit: more would only blacken the map */
+#define DRAWN_LAPS 1.5       /* of an orbit: more would hide the map */
 
 /* ---- The body ---- */
 
@@ -17,7 +17,7 @@ static double setting(const lope_tuning *tuning, const char *key) {
     return value;
 }
 
-/* Twice the time to go once round the turning circle and on to the far corner, and some more. */
+/* MIN_TIME_LIMIT, plus twice the time for one turning circle and the way to the far corner. */
 static double time_limit_for(const lope_tuning *tuning, const ReachGrid *grid) {
     double speed = setting(tuning, "max_speed"), corner = M_SQRT2 * grid->steps * grid->spacing;
     double lap = fmax(360 / setting(tuning, "turn_rate"),
@@ -35,14 +35,14 @@ bool reach_measure_body(ReachMap *map, const ReachGrid *grid, Stage *stage, lope
     map->speed = isnan(grid->speed) ? setting(tuning, "max_speed") : grid->speed;
     map->time_limit = time_limit_for(tuning, grid);
     if (setting(tuning, "strafe") != 0 && setting(tuning, "min_turn_radius") == 0) return true;
-    /* An order brings the facts up to date. */
+    /* The steering facts are updated when an order is given. */
     lope_mover_set_velocity(world, mover, (lope_vec){0, 0, -map->speed}, NULL);
     lope_mover_go_to(world, mover, (lope_point){0, 0, -1}, NULL, NULL);
     map->turn_radius = lope_steering_facts(lope_mover_steering(world, mover))->turn_radius;
     return true;
 }
 
-/* ---- One trip ---- */
+/* ---- One trial ---- */
 
 typedef struct TrialRun {
     lope_world *world;
@@ -53,7 +53,7 @@ typedef struct TrialRun {
     /* As of the last tick: */
     lope_point place;
     double speed;
-    bool on_order; /* its order was to our goal */
+    bool on_order; /* its order was still to the trial's goal */
     double laps;   /* round the goal, with their sign */
 } TrialRun;
 
@@ -75,8 +75,8 @@ static bool is_on_order(const TrialRun *run) {
            vec_distance(on_map(facts->goal), run->trial->goal) < SAME_PLACE;
 }
 
-/* An `arrive` may be that of an order which a behaviour gave in this same tick. A body that does
- * not stop runs on through its goal for the rest of the tick. */
+/* Checks the position, because an `arrive` event may belong to an order that a behaviour gave in
+ * this tick. The tolerance includes one tick of travel, for a body that runs through its goal. */
 static bool is_at_goal(const TrialRun *run) {
     lope_point goal = run->trial->goal;
     double miss = fmin(vec_distance(run->place, goal), vec_distance(place_of(run), goal));
@@ -85,7 +85,7 @@ static bool is_at_goal(const TrialRun *run) {
     return miss <= within + speed * run->dt + SAME_PLACE;
 }
 
-/* Returns whether the trip is over. */
+/* Returns whether the trial is over. */
 static bool read_events(const TrialRun *run) {
     Trial *trial = run->trial;
     const lope_event *event = NULL;
@@ -142,12 +142,12 @@ static lope_mover start_trial(Stage *stage, const ReachMap *map, const ReachGrid
     return sent ? mover : (lope_mover){0};
 }
 
-/* Each trip has a world and an interpreter of its own, so it cannot depend on the others: not by
- * the time, a random stream, a module's variables or what a behaviour has added. */
+/* Each trial has its own world and interpreter, so that no time, random stream, module variable or
+ * added object carries over from another trial. */
 static bool run_trial(Trial *trial, bool traced, const ReachMap *map, const ReachGrid *grid,
                       const SandboxOptions *sandbox) {
     lope_error error;
-    Stage stage = {.muted = true}; /* what the files print as they load was shown once already */
+    Stage stage = {.muted = true}; /* the output of loading was shown already */
     TrialRun run = {.trial = trial,
                     .dt = 1 / grid->hz,
                     .traced = traced,
@@ -163,9 +163,10 @@ static bool run_trial(Trial *trial, bool traced, const ReachMap *map, const Reac
     return ok;
 }
 
-/* ---- All of them ---- */
+/* ---- The whole grid ---- */
 
-/* One goal close beside the body, one ahead and one behind. */
+/* Whether a goal's trail is drawn. Three are: one close beside the body, one ahead and one
+ * behind. */
 static bool is_traced(const ReachGrid *grid, int right, int ahead) {
     static const double shares[][2] = {{0.4, 0}, {-0.7, 0.8}, {-0.3, -0.7}};
     for (size_t i = 0; i < COUNT(shares); i++)

@@ -1,4 +1,4 @@
-/* lope replay: plays a recording again, and finds where it first goes another way. */
+/* lope replay: plays a recording again, and finds the first tick that differs. */
 #include "cli/subcommands.h"
 #include "plot/run_plot.h"
 #include "plot/telemetry/summary.h"
@@ -24,13 +24,13 @@ typedef struct Divergence {
 
 typedef struct Replay {
     const char *path;
-    char *found;             /* where the recording is: at `path`, or beside it */
+    char *found;             /* `path`, or the .part file beside it */
     const char *other_scene; /* --scene */
     char *scene;
     SandboxOptions sandbox;
     Outputs outputs;
     Recording recording;
-    bool edited; /* a file is not as it was */
+    bool edited; /* a source file has changed since the recording */
 
     Stage stage;
     Telemetry telemetry;
@@ -56,7 +56,7 @@ static bool read_replay(char **argv, Replay *replay) {
     return ok;
 }
 
-/* ---- What it was made with ---- */
+/* ---- The scene and build that made the recording ---- */
 
 static bool find_scene(Replay *replay) {
     char *place = path_followed(replay->found), *full = path_beside(place, replay->recording.scene);
@@ -92,7 +92,7 @@ static void note_edit(Replay *replay, const char *name, const char *how) {
     replay->edited = true;
 }
 
-/* Only the files that the scene leads to are opened, whatever the recording lists. */
+/* Opens only the files that the scene names, never a path taken from the recording's list. */
 static void note_changes(Replay *replay) {
     const Recording *recording = &replay->recording;
     if (is_other_release(recording))
@@ -160,7 +160,8 @@ static void compare(Replay *replay, const Hashes *recorded) {
 
 /* ---- Playing ---- */
 
-/* Once it has gone another way, a call may be refused: its mover is gone, say. */
+/* After a divergence a command may fail, for example because its mover is gone. Only a failed step
+ * ends the replay. */
 static bool execute(Replay *replay, HostCommand command) {
     lope_world *world = replay->stage.world;
     lope_error error;
@@ -221,7 +222,7 @@ static void blame_lope(FILE *file, const Replay *replay) {
             : "a difference is to be expected, and the files that it lists are unchanged");
 }
 
-/* Unless the first hashes match, another build may only be hashing in another way. */
+/* Another build may hash differently, so its hashes count only if those of tick 0 match. */
 static bool cannot_compare(const Replay *replay) {
     return !replay->has_matched && lope_has_changed(&replay->recording);
 }
@@ -277,8 +278,8 @@ static bool give_verdict(const Replay *replay) {
     return cannot_compare(replay) || (!of_world->found && replay->compared == replay->ticks);
 }
 
-/* A behaviour's error may be the very thing that was recorded, so it keeps no file from being
- * written. */
+/* The outputs are written even after a behaviour's error, which may be the bug that was
+ * recorded. */
 static bool perform(Replay *replay) {
     Outputs *outputs = &replay->outputs;
     Telemetry *telemetry = &replay->telemetry;

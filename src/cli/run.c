@@ -18,7 +18,7 @@
 #define TIME_LIMIT 120.0    /* s, without --seconds */
 #define IDLE_TIMEOUT 10.0   /* idle s that end a run: a behaviour may rest between orders */
 #define MAX_SECONDS 86400.0 /* a day */
-#define MAX_LAG 0.25        /* s that real time makes up for; a longer stall is let go */
+#define MAX_LAG 0.25        /* s of lag that --watch catches up on */
 
 typedef struct RunJob {
     const char *scene;
@@ -30,7 +30,7 @@ typedef struct RunJob {
     SavedGame saved; /* --load */
     Outputs outputs;
     WatchMode watch;
-    Stage stages[2]; /* a saved scene is loaded beside the one that plays, in case it is bad */
+    Stage stages[2]; /* an edited scene loads into the spare one, as it may fail */
     Stage *stage;
     lope_error fault; /* of the last load; empty if it was good */
 } RunJob;
@@ -39,7 +39,7 @@ typedef struct RunJob {
 typedef struct Playback {
     Telemetry telemetry;
     Recorder recorder;
-    size_t idle;         /* ticks in a row */
+    size_t idle;         /* consecutive idle ticks */
     double origin;       /* on the wall clock: when the world's time was 0 */
     size_t stale_errors; /* errors that came before the last reload */
     bool replaced;       /* by a newer scene */
@@ -75,7 +75,8 @@ static bool load_saved_game(RunJob *run, lope_world *world) {
     return loaded;
 }
 
-/* The stage before is kept until the next load, since a chronicle may still refer to it. */
+/* Loads the scene into the spare stage. The previous stage stays open until the next load, because
+ * the telemetry may still refer to it. */
 static bool load(RunJob *run) {
     Stage *spare = &run->stages[run->stage == &run->stages[0]];
     stage_close(spare);
@@ -116,7 +117,7 @@ static bool is_cut_short(const RunJob *run, const Playback *playback) {
     return playback->replaced || must_end(run);
 }
 
-/* Lets the wall clock catch up with the world's, and takes saved files meanwhile. */
+/* Sleeps until the wall clock catches up with the world's time, reloading saved files meanwhile. */
 static void keep_pace(RunJob *run, Playback *playback) {
     double time = lope_world_time(run->stage->world);
     playback->origin = fmax(playback->origin, clock_now() - time - MAX_LAG);
@@ -126,7 +127,7 @@ static void keep_pace(RunJob *run, Playback *playback) {
     } while (clock_now() < playback->origin + time && !is_cut_short(run, playback));
 }
 
-/* The wait at the end takes no real time. */
+/* Quiet ticks are not paced, so the final wait takes no real time. */
 static void take_tick(RunJob *run, Playback *playback) {
     Activity activity = telemetry_record_tick(&playback->telemetry);
     playback->idle = activity == BUSY || !playback->telemetry.until_idle ? 0 : playback->idle + 1;
@@ -205,10 +206,11 @@ static bool play_and_report(RunJob *run) {
                    playback.telemetry.until_idle);
     if (run->live) watch_say(&run->watch, "playing", run->scene, "");
     bool ok = play(run, &playback);
-    /* It is kept however the run ended: a failure is what is most worth replaying. */
+    /* The recording is kept however the run ended, since a failure is most worth replaying. */
     bool recorded = recorder_end(&playback.recorder);
     if (ok) {
-        /* A miss is worth seeing. The files come first, since a reader of the lines may hang up. */
+        /* A missed goal still gets its outputs. They are written before the summary, because a
+         * closed pipe on standard output would kill the process. */
         bool kept = keep_outputs(run, &playback);
         ok = report_all(run, &playback.telemetry) && kept;
     }

@@ -25,7 +25,7 @@ static void print_header(void) {
     put(stdout, ROW "meaning\n", ' ', "setting", "value", "unit");
 }
 
-/* `usual` is the value that it has in `origin`. */
+/* `usual` is the setting's value in the preset named `origin`. */
 static void print_row(const lope_setting *setting, ValueText value, const char *origin,
                       ValueText usual) {
     bool differs = strcmp(value.text, usual.text) != 0;
@@ -58,7 +58,7 @@ static size_t differences(const lope_tuning *tuning, const char *preset_name) {
     return count;
 }
 
-/* A tuning does not remember its base. */
+/* A tuning does not store its base, so this finds the preset with the fewest differences. */
 static const char *nearest_preset(const lope_tuning *tuning) {
     const char *nearest = lope_preset_at(0), *name = NULL;
     for (size_t i = 1; (name = lope_preset_at(i)); i++)
@@ -112,7 +112,7 @@ static bool print_camera(const Stage *stage, const char *file, lope_error *error
 }
 
 static bool is_camera_file(Stage *stage, const char *file) {
-    stage->muted = true; /* it is about to be read again */
+    stage->muted = true; /* the file is about to be loaded again */
     const char *kind = lope_script_check(stage->script, file, NULL);
     stage->muted = false;
     return kind && strcmp(kind, "camera") == 0;

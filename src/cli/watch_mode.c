@@ -13,8 +13,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define DEPTH 2          /* of the folders that are looked into, beneath a file's own */
-#define MAX_ENTRIES 2000 /* looked at round one file: it may lie in a home folder */
+#define DEPTH 2          /* levels of subfolders that are scanned */
+#define MAX_ENTRIES 2000 /* scanned for one file, which may be in a home folder */
 
 /* ---- Which files are watched ---- */
 
@@ -87,7 +87,8 @@ void watch_say(const WatchMode *watch, const char *verb, const char *file, const
     free(rest);
 }
 
-/* Returns whether a file was taken or refused. A refusal is shown by the log. */
+/* Prints each reload, and returns whether any file was reloaded or refused. The log prints
+ * refusals. */
 static bool announce(const WatchMode *watch, lope_world *world) {
     const lope_event *event = NULL;
     bool any = false;
@@ -116,7 +117,7 @@ bool watch_reload(const WatchMode *watch, const Stage *stage) {
 
 typedef bool Reload(lope_script *script, size_t *taken, lope_error *error);
 
-/* Refusals are not shown: the load that follows will meet them. */
+/* Mutes the stages, because the load that follows will report the same errors. */
 static bool reload_all(const WatchMode *watch, Stage *stages, size_t count, Reload *reload) {
     bool any = false;
     for (Stage *stage = stages; stage < stages + count; stage++) {

@@ -1,4 +1,4 @@
-/* Which figure each mover is, and where. */
+/* Chooses a figure for each mover, and poses it. */
 #include "play/draw_list.h"
 #include "play/figure.h"
 
@@ -9,7 +9,7 @@
 #define TOLERANCE 0.4        /* pixels */
 #define LOW_DETAIL_SIZE 14.0 /* pixels: a smaller body has no limbs */
 
-enum { MOST_FIGURES = 64 }; /* nor has one with so many others nearer */
+enum { MOST_FIGURES = 64 }; /* only the nearest bodies have limbs */
 
 static const Rgba tints[] = {0xc4703aff, 0x3f7fd6ff, 0xd8484fff, 0xe8c547ff,
                              0x9466ccff, 0x2fb3a5ff, 0xf0ece4ff, 0xe583b4ff};
@@ -39,7 +39,8 @@ static Figure figure_of(const Game *game, lope_mover mover) {
     };
 }
 
-/* The sun's shadow falls aside, and indoors there is none. This one is straight below. */
+/* Draws a blob shadow straight below the body. The sun's shadow falls aside, and is absent
+ * indoors. */
 static void draw_blob(DrawList *draw_list, const Figure *figure) {
     lope_vec up = lope_mover_frame(figure->world, figure->mover).up;
     lope_hit hit;
@@ -68,7 +69,7 @@ static void draw_body(DrawList *draw_list, const Game *game, lope_mover mover, R
     Figure figure = figure_of(game, mover);
     const CameraView *view = &draw_list->view;
     double pixel = view_pixel(view, figure.feet), size = fmax(figure.height, figure.length);
-    /* The shadow of one that is just behind the eye may still be in sight. */
+    /* A body just behind the eye can still cast a visible shadow. */
     if (view_project(view, figure.feet).z < -2 * size) return;
     figure.mesh = &draw_list->layers[LAYER_SOLID];
     figure.tint = tint;
@@ -85,7 +86,8 @@ static void draw_body(DrawList *draw_list, const Game *game, lope_mover mover, R
     draw_blob(draw_list, &figure);
 }
 
-/* A camera with a short arm, or one that a wall has pushed in, would see only the inside. */
+/* Whether the eye is inside the body, as with a short camera arm or one that a wall has pushed
+ * in. */
 static bool hides_the_view(const DrawList *draw_list, const Game *game, lope_mover mover) {
     lope_pose pose = lope_mover_drawn(game->stage.world, mover);
     lope_frame frame = frame_of(pose.rotation);

@@ -3,7 +3,7 @@
 #define FIELD_OF_VIEW 55.0 /* degrees, from top to bottom */
 #define SHORTEST_ARM 1.0   /* m */
 
-/* In arms. Their ratio is what a 24-bit depth buffer can bear. */
+/* In lengths of the camera's arm. Their ratio suits a 24-bit depth buffer. */
 #define NEAR_PLANE 0.02
 #define FAR_PLANE 400.0
 
@@ -21,7 +21,7 @@ CameraView view_through(const lope_world *world, lope_camera camera, int width, 
         .frame = {ground.right, vec_cross(ground.right, look), look},
         .up = ground.up,
         .arm = arm,
-        /* The camera keeps its radius from walls, so a nearer plane cuts none open. */
+        /* The camera stays its radius away from walls, so a nearer plane never clips one. */
         .near = clamp(room / 2, NEAR_PLANE * arm / 4, NEAR_PLANE * arm),
         .far = FAR_PLANE * arm,
         .width = width,

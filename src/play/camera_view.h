@@ -1,4 +1,4 @@
-/* Where a frame is seen from. */
+/* The viewpoint and projection of a frame. */
 #ifndef LOPE_PLAY_CAMERA_VIEW_H
 #define LOPE_PLAY_CAMERA_VIEW_H
 

@@ -28,7 +28,7 @@ bool controls_hint(size_t index, KeyHint *hint) {
     return index < COUNT(hints) + overlay_count;
 }
 
-/* One frame's reading. */
+/* The input of one frame, while it is being read. */
 typedef struct InputReader {
     InputDevices *controls;
     Game *game;
@@ -37,13 +37,13 @@ typedef struct InputReader {
     int steps;
 } InputReader;
 
-/* It pauses at once, so that a later key in the same frame can undo that. */
+/* Pauses at once, so that a later key in the same frame can unpause. */
 static void ask_step(InputReader *reader) {
     reader->game->paused = true;
     reader->steps++;
 }
 
-/* What is held goes by its place on the keyboard, and a command by its letter. */
+/* Held keys are matched by scancode (their position), and commands by keycode (their letter). */
 static void press_key(InputReader *reader, const SDL_KeyboardEvent *key) {
     Game *game = reader->game;
     if (key->keysym.sym == SDLK_n) ask_step(reader);
@@ -134,7 +134,7 @@ static double axis_of(SDL_GameController *pad, SDL_GameControllerAxis axis) {
     return (double)SDL_GameControllerGetAxis(pad, axis) / SDL_JOYSTICK_AXIS_MAX;
 }
 
-/* The dead zone is round, and the stick starts from nothing at its edge. */
+/* A radial dead zone, rescaled so that the output starts from 0 at its edge. */
 static lope_vec past_dead_zone(double x, double y) {
     lope_vec stick = {x, y, 0};
     return vec_scale(vec_unit(stick),

@@ -13,8 +13,7 @@ typedef struct InputDevices {
     bool quit;
 } InputDevices;
 
-/* Takes the events that are waiting, and carries out the commands among them. `view` is what the
- * player was looking at. */
+/* Drains SDL's events, and executes the commands among them. `view` is that of the last frame. */
 PlayerInput controls_read(InputDevices *controls, Game *game, const CameraView *view,
                           double elapsed);
 
@@ -23,7 +22,7 @@ typedef struct KeyHint {
     const char *meaning;
 } KeyHint;
 
-/* The help, in order. False past its end. */
+/* Gets one line of the help. Returns false past the last. */
 bool controls_hint(size_t index, KeyHint *hint);
 
 #endif

@@ -1,4 +1,4 @@
-/* All that one frame shows, and the parts that fill it from a game. */
+/* Everything that one frame draws, and the functions that build it from a game. */
 #ifndef LOPE_PLAY_DRAW_LIST_H
 #define LOPE_PLAY_DRAW_LIST_H
 
@@ -7,7 +7,7 @@
 #include "play/mesh.h"
 #include "play/text_panel.h"
 
-/* Those that are kept come first. */
+/* The layers that persist between frames come first. */
 typedef enum DrawLayer {
     LAYER_LEVEL,   /* lit, and kept from frame to frame */
     LAYER_SURFACE, /* unlit, seen through, and kept */
@@ -17,16 +17,16 @@ typedef enum DrawLayer {
     LAYER_COUNT
 } DrawLayer;
 
-/* What LAYER_LEVEL was made from. */
+/* The inputs of LAYER_LEVEL, which is rebuilt when they change. */
 typedef struct LevelCache {
     unsigned starts;
     uint64_t solid_changes;
     double max_slope, range;
     lope_vec up;
-    LIST(lope_shape) vast; /* planes and planets, which are cut anew round the eye in each frame */
+    LIST(lope_shape) vast; /* planes and planets, meshed round the eye in each frame */
 } LevelCache;
 
-/* What LAYER_SURFACE was made from. */
+/* The inputs of LAYER_SURFACE, which is rebuilt when they change. */
 typedef struct SurfaceCache {
     unsigned starts;
     lope_surface handle;

@@ -4,7 +4,7 @@
 #define SKIN 0xf2d2b0ff
 
 #define FULL_STRIDE 1.0 /* leg lengths a second, from which the legs swing all the way */
-#define GALLOP 4.5      /* likewise, at which a trot has become a gallop */
+#define GALLOP 4.5      /* leg lengths a second, at which a trot is a gallop */
 
 static Rgba shaded(Rgba colour) {
     return (colour & 0xfcfcfc00) / 4 * 3 | 0xff;
@@ -16,13 +16,13 @@ static void limb(const Figure *figure, Rgba colour, lope_point from, double from
     mesh_limb(&brush, (Limb){from, to, from_radius, to_radius}, figure->tolerance);
 }
 
-/* A slice through the body: a point of its underside, and its axes there. */
+/* A cross-section of the body: a point of its underside, and the axes there. */
 typedef struct CrossSection {
     lope_point base;
     lope_frame frame;
 } CrossSection;
 
-/* The spine is that of the last tick. It is carried from there to where the body is drawn. */
+/* The spine is known at the last tick, so it is transformed to the interpolated pose. */
 static CrossSection slice_at(const Figure *figure, double t) {
     lope_place place = {0};
     lope_mover_spine(figure->world, figure->mover, t, &place, NULL);
@@ -58,7 +58,7 @@ static lope_point foot_of(const Figure *figure, const CrossSection *slice, const
     return at(slice, leg->side, 0.55 * leg->girth + lift, 0.45 * swing * cos(angle));
 }
 
-/* Two bones of one length: the knee stands off the middle of the line from hip to foot. */
+/* Two-bone inverse kinematics: the knee is offset from the midpoint of hip and foot. */
 static void draw_leg(const Figure *figure, const CrossSection *slice, FigureLeg leg) {
     lope_point hip = at(slice, leg.side, leg.hip, 0), foot = foot_of(figure, slice, &leg);
     double span = vec_distance(hip, foot), girth = leg.girth;
@@ -120,7 +120,7 @@ static void draw_head(const Figure *figure, lope_point chest, double girth, doub
     }
 }
 
-/* It hangs at rest, and streams at speed. */
+/* The tail hangs at rest, and streams out at speed. */
 static void draw_tail(const Figure *figure, lope_point rump, double girth, double back) {
     double stream = pace_of(figure, GALLOP * back);
     CrossSection end = slice_at(figure, 0);
@@ -165,7 +165,7 @@ void draw_quadruped(const Figure *figure) {
     draw_four_legs(figure, girth, back);
 }
 
-/* It goes round once in a stride. */
+/* The wheel turns once in a stride. */
 static void draw_wheel(const Figure *figure, lope_point hub, const CrossSection *slice,
                        double radius) {
     enum { SPOKES = 10 };

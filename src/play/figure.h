@@ -11,8 +11,8 @@ typedef struct Figure {
     DrawMesh *mesh;
     Rgba tint;
     double tolerance;      /* m, as for mesh_limb */
-    lope_point feet;       /* where it is drawn, between two ticks */
-    lope_frame frame;      /* likewise, and leaning */
+    lope_point feet;       /* interpolated between two ticks */
+    lope_frame frame;      /* interpolated too, and leaning */
     double radius, length; /* m */
     double height, stoop;  /* m: standing, and how much lower it is now */
     double phase;          /* of the stride, from 0 to 1 */
@@ -25,7 +25,7 @@ void draw_biped(const Figure *figure);
 void draw_quadruped(const Figure *figure);
 void draw_cart(const Figure *figure);
 
-/* For one that is far off. */
+/* A single capsule, for a distant body. */
 void draw_low_detail(const Figure *figure);
 
 #endif

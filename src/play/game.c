@@ -10,7 +10,7 @@
 
 #define LONGEST_FRAME 0.25 /* s: after a longer hitch the world does not catch up */
 #define RETRY_PERIOD 0.3   /* s */
-#define RETRY_REST 10.0    /* times as long as a try took, so that a slow scene stalls little */
+#define RETRY_REST 10.0    /* times a retry's duration, so a slow scene rarely stalls */
 
 static const char scene_subject[] = "the scene", recording_subject[] = "the recording";
 
@@ -30,7 +30,7 @@ static void note_reload(Game *game) {
                 "A replay has no reloads, so it may go otherwise. R starts the recording anew.");
 }
 
-/* A rewind says the same in every frame, which the terminal needs only once. */
+/* A rewind repeats its notes in every frame, so the terminal gets them only when they change. */
 void game_show_differences(Game *game, const RestoreNotes *differences) {
     bool repeated = differences_equal(differences, &game->differences);
     for (size_t i = 0; i < differences->count; i++) {
@@ -58,7 +58,7 @@ static void take_event(Game *game, const lope_event *event) {
     }
 }
 
-/* A step starts a new list of events. While paused there is none, so the read ones are dropped. */
+/* A step clears the event list. No step runs while paused, so the events are dropped once read. */
 static void take_events(Game *game) {
     const lope_event *event;
     for (size_t i = 0; (event = lope_world_event(game->stage.world, i)); i++)
@@ -81,7 +81,8 @@ static void pass_time(Game *game, HostCommand command, const PlayerInput *input,
     if (ticks) rewind_keep(game);
 }
 
-/* A game would make one advance of it. Here none may run two ticks, since each has its hashes. */
+/* A game would call lope_world_advance once. This runs at most one tick in each call, because a
+ * recording needs the hashes after every tick. */
 static void advance(Game *game, const PlayerInput *input, double seconds) {
     double parts_a_second = TICK_PARTS * game->setup->hz;
     game->unspent += seconds * parts_a_second;
@@ -112,7 +113,7 @@ static bool load(Stage *stage, const Setup *setup, bool muted, RestoreNotes *dif
            saved_game_load(&setup->saved, stage->world, differences, error);
 }
 
-/* Returns the mover that has the player's name on the new stage, if any has. */
+/* Closes the old stage. Returns the mover of the new stage that has the player's name, if any. */
 static lope_mover leave_stage(Game *game, Stage *old) {
     const char *name = game->player.id ? lope_mover_name(old->world, game->player) : NULL;
     lope_mover same = name ? lope_world_find(game->stage.world, name) : (lope_mover){0};
@@ -127,9 +128,10 @@ static lope_mover leave_stage(Game *game, Stage *old) {
     return same;
 }
 
-/* Runs the scene on a new stage, and returns what leave_stage does. */
+/* Runs the scene on a new stage, and returns the result of leave_stage. A failure keeps the old
+ * one. */
 static lope_mover change_stage(Game *game) {
-    Stage old = game->stage; /* a stage's log finds it by its place, so the new one opens there */
+    Stage old = game->stage; /* the log holds the stage's address, so open in place */
     RestoreNotes differences = {0};
     game->failed = !load(&game->stage, game->setup, false, &differences, &game->failure);
     if (!game->failed) {
@@ -159,8 +161,8 @@ void game_restart(Game *game) {
     game_begin(game, change_stage(game));
 }
 
-/* The fault may be in any file that the scene names, or in one that is not there yet. So the scene
- * is tried on a muted stage until something else comes of it. */
+/* Retries a failed scene on a muted stage, and returns whether it now loads or fails differently.
+ * Watching is not enough: the fault may be in any file, or in one that does not exist yet. */
 static bool retry_differs(Game *game) {
     double start = clock_now();
     if (start < game->next_try) return false;

@@ -14,7 +14,7 @@
 typedef struct Setup {
     const char *scene;
     SandboxOptions sandbox; /* its outputs are never NULL */
-    SavedGame saved;        /* each start goes on from it */
+    SavedGame saved;        /* every restart begins from this */
     double hz;
     double seed;
 } Setup;
@@ -25,7 +25,7 @@ typedef struct Game {
     unsigned starts; /* how many stages there have been */
 
     FileWatch watch; /* of the scene's file */
-    bool failed; /* the scene's last run did, with this error; the stage is the one from before */
+    bool failed;     /* the last load failed, and the previous stage is still open */
     lope_error failure;
     double next_try; /* s */
     Notices notices;
@@ -41,9 +41,9 @@ typedef struct Game {
     size_t trail_marks; /* ever added to it */
 
     bool paused;
-    int slowness;   /* real seconds to one of the world's */
-    double unspent; /* parts of a tick that have gone by, and that the world has yet to be given */
-    unsigned accumulated; /* parts that it has been given, and has not yet ticked */
+    int slowness;         /* real seconds to one of the world's */
+    double unspent;       /* parts of a tick that have elapsed but are not yet advanced */
+    unsigned accumulated; /* parts in the world's accumulator, short of a tick */
     double lag;           /* s by which movers are drawn before the last tick */
 
     Recorder recorder;
@@ -53,24 +53,24 @@ typedef struct Game {
     unsigned hidden_overlays;
 } Game;
 
-/* What the player holds in one frame. The stick is seen from the camera. */
+/* The player's input in one frame. `right` and `forward` are relative to the camera. */
 typedef struct PlayerInput {
     double right, forward;
     double yaw, pitch; /* degrees */
-    bool jump;         /* only as it is pressed */
+    bool jump;         /* true only in the frame of the press */
     bool rise, crouch, back, rewind;
     double sprint;
 } PlayerInput;
 
-/* Runs the scene. Fails, and complains, only if no save could mend it. Close the game either way.
- */
+/* Runs the scene. Fails and complains only if no edit could mend the fault. Call game_close either
+ * way. */
 bool game_open(Game *game, const Setup *setup);
 void game_close(Game *game);
 
 /* Starts to play, and to record, the scene that has just run. `player` may be null. */
 void game_begin(Game *game, lope_mover player);
 
-/* One frame, of so many real seconds. */
+/* Runs one frame of `elapsed` real seconds. */
 void game_update(Game *game, const PlayerInput *input, double elapsed);
 
 /* Runs one tick, paused or not. */
@@ -82,11 +82,10 @@ void game_restart(Game *game);
 /* Every change to the world goes through this, so that a recording has them all. */
 bool game_execute(Game *game, HostCommand command, lope_error *error);
 
-/* Shows what a restore has said, and takes over the list. */
+/* Shows the notes of a restore, and takes ownership of the list. */
 void game_show_differences(Game *game, const RestoreNotes *differences);
 
-/* These are in rewind.c. The first is for after each tick; the second, for each frame of a rewind.
- */
+/* In rewind.c. Call rewind_keep after each tick, and rewind_by in each frame of a rewind. */
 void rewind_keep(Game *game);
 void rewind_by(Game *game, double seconds);
 
@@ -105,7 +104,7 @@ typedef struct DisplayName {
 
 DisplayName name_of(const Game *game, lope_mover mover);
 double setting_of(const Game *game, lope_mover mover, const char *key);
-double height_of(const Game *game, lope_mover mover); /* now: it may be crouched */
+double height_of(const Game *game, lope_mover mover); /* allows for a crouch */
 const lope_facts *facts_of(const Game *game, lope_mover mover);
 
 #endif

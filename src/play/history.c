@@ -9,8 +9,8 @@
 #define SPACING 0.03                  /* s: every other tick at 60 Hz */
 #define SPAN 60.0                     /* s */
 #define MOST_BYTES ((size_t)64 << 20) /* or one snapshot, if that is larger */
-#define REST 10.0   /* times as long as a save took, so that a large world stalls little */
-#define BRIEF 0.001 /* s: a save that is quicker than this needs no rest */
+#define REST 10.0                     /* times a save's duration, so a large world rarely stalls */
+#define BRIEF 0.001                   /* s: a save that is quicker than this needs no rest */
 
 static void discard(RewindBuffer *history, Checkpoint checkpoint) {
     history->size -= checkpoint.size;

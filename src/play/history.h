@@ -4,7 +4,7 @@
 
 #include "stage/recording/recorder.h"
 
-/* A snapshot, with what the game must know of that time. */
+/* A snapshot of the world, with the game's own state at that time. */
 typedef struct Checkpoint {
     double time;
     void *bytes;
@@ -20,8 +20,8 @@ typedef struct Checkpoint {
 
 typedef struct RewindBuffer {
     LIST(Checkpoint) checkpoints; /* oldest first */
-    size_t size;                  /* of their bytes */
-    size_t room;                  /* that the next snapshot is likely to need */
+    size_t size;                  /* total bytes of the snapshots */
+    size_t room;                  /* bytes that the next snapshot is likely to need */
     double next_save;             /* s on the wall clock */
     lope_error failure;           /* of the last save; empty if it was good */
 
@@ -29,10 +29,10 @@ typedef struct RewindBuffer {
     double from, sought; /* the world's time: where the rewind began, and how far it has got */
 } RewindBuffer;
 
-/* Adds the world as it is to `checkpoint`, and keeps that, if one is due. */
+/* If a checkpoint is due, adds a snapshot of the world to `checkpoint` and stores it. */
 void history_keep(RewindBuffer *history, lope_world *world, Checkpoint checkpoint);
 
-/* Forgets what came after that time, but never the oldest. Returns the newest left, or NULL. */
+/* Drops the checkpoints after `time`, except the oldest. Returns the newest one left, or NULL. */
 const Checkpoint *history_cut(RewindBuffer *history, double time);
 
 void history_free(RewindBuffer *history);

@@ -1,4 +1,4 @@
-/* The text in the window: names, the line of facts, notices and the help. */
+/* The HUD: name labels, the status line, notices and the help. */
 #include "play/controls.h"
 #include "play/overlays.h"
 #include "play/text_panel.h"
@@ -102,7 +102,7 @@ static void draw_name(const Hud *hud, const CameraView *view, const Game *game, 
     panel->y = (int)round(place.y) - panel->height;
 }
 
-/* Only the nearest, or a crowd would be hidden by its names. */
+/* Only the nearest movers get labels, which would otherwise hide a crowd. */
 static void draw_names(const Hud *hud, const CameraView *view, const Game *game) {
     const lope_world *world = game->stage.world;
     lope_mover movers[MOST_NAMES];

@@ -37,7 +37,7 @@ static lope_vec up_at(const Game *game, lope_point point) {
     return vec_unit(vec_scale(lope_world_gravity_at(game->stage.world, point), -1));
 }
 
-/* Its shade goes with height, or a terrace would melt into the field behind it. */
+/* The shade varies with height, so that a terrace stands out from the field behind it. */
 static Rgba grass_at(const LevelMesher *mesher, lope_point point) {
     double height = vec_dot(vec_sub(point, mesher->anchor), up_at(mesher->game, point));
     double share = (1 - cos(2 * M_PI * height / SHADE_PERIOD)) / 2;
@@ -59,7 +59,7 @@ static Rgba colour_at(const LevelMesher *mesher, lope_point point, lope_vec norm
     return mesher->shape->kind == LOPE_SHAPE_BOX ? PAVING : GRASS;
 }
 
-/* A flat face takes its squares from the two axes that it lies most along. */
+/* A flat face gets its checker from the two axes most parallel to it. */
 static lope_vec flat_uvw(lope_vec uvw, lope_vec normal) {
     double x = fabs(normal.x), y = fabs(normal.y), z = fabs(normal.z);
     *(y >= x && y >= z ? &uvw.y : x >= z ? &uvw.x : &uvw.z) = PLAIN_UVW;
@@ -75,7 +75,7 @@ static lope_vec in_solid(const LevelMesher *mesher, lope_point point) {
     return lope_frame_to_local(&mesher->axes, vec_sub(point, mesher->anchor));
 }
 
-/* Movers are drawn a little before the last tick, so what carries them must be too. */
+/* Movers are drawn `lag` seconds before the last tick, so moving solids must be too. */
 static lope_point as_drawn(const lope_motion *motion, lope_point point, double lag) {
     lope_vec turning =
         vec_cross(vec_scale(motion->spin, 1 / DEGREES), vec_sub(point, motion->center));
@@ -101,7 +101,8 @@ static void paint(const void *user, MeshCorner corners[3]) {
     }
 }
 
-/* Rings that grow from under the eye: one huge triangle would blur the checker. */
+/* A plane is drawn as growing rings under the eye, because one huge triangle would blur the
+ * checker. */
 static void add_plane(const Brush *brush, const lope_shape_plane *plane, const CameraView *view) {
     double height = vec_dot(vec_sub(view->eye, plane->point), plane->normal);
     lope_point center = vec_add_scaled(view->eye, plane->normal, -height);

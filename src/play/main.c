@@ -107,7 +107,7 @@ static bool show(App *app, PlayOptions *request) {
            !notices_have_error(&app->game.notices);
 }
 
-/* The game begins only once there is a window, or it would replace an old recording in vain. */
+/* The game begins only after the window opens, so that a failure there spares an old recording. */
 static bool run(PlayOptions *request) {
     App app = {0};
     Outputs *outputs = &request->outputs;
@@ -137,7 +137,7 @@ static bool read_request(char **argv, PlayOptions *request) {
         take_operand(&operands, "scene", &request->setup.scene);
     free(operands.at);
     if (!read) return false;
-    /* So that a slip of the hand cannot write over a script. */
+    /* Requiring .png keeps a mistyped command from overwriting a script. */
     const char *screenshot = request->outputs.screenshot.path;
     if (screenshot && !path_ends_in(screenshot, ".png"))
         return complain("--screenshot is '%s', but must end in .png", screenshot);

@@ -46,7 +46,7 @@ void mesh_quad(const Brush *brush, lope_point a, lope_point b, lope_point c, lop
     mesh_triangle(brush, a, c, d);
 }
 
-/* It faces the way of u x v. */
+/* The rectangle's normal is u x v. */
 static void rectangle(const Brush *brush, lope_point middle, lope_vec u, lope_vec v) {
     lope_point low = vec_sub(middle, v), high = vec_add(middle, v);
     mesh_quad(brush, vec_sub(low, u), vec_add(low, u), vec_add(high, u), vec_sub(high, u));
@@ -79,13 +79,13 @@ void mesh_ring(const Brush *brush, lope_point center, const lope_frame *frame, d
     }
 }
 
-/* From 0 to 1 as `share` is, and with more `crowding`, the more slowly at first. */
+/* Remaps `share` within 0 to 1. A larger `crowding` packs more of the values near 0. */
 static double crowded(double share, double crowding) {
     return crowding > 0 ? sinh(crowding * share) / sinh(crowding) : share;
 }
 
-/* A limb as rings round the frame's up, with so many faces to a quarter turn. They crowd toward
- * its waist and toward the frame's forward. */
+/* A limb as rings round the frame's up, with `faces` to a quarter turn. With `crowding`, the faces
+ * are smallest at the limb's waist and toward the frame's forward. */
 typedef struct Lathe {
     Limb limb;
     lope_frame frame;

@@ -9,20 +9,20 @@
 
 typedef uint32_t Rgba; /* 0xRRGGBBAA */
 
-/* The middle of a square of the checker: a surface that stays there has no pattern. */
+/* A checker coordinate in the middle of a square. A surface held there shows no pattern. */
 #define PLAIN_UVW 0.5
 
 typedef struct Vertex {
     float position[3], normal[3];
-    float uvw[3]; /* its place in the checker, in metres */
+    float uvw[3]; /* checker coordinates, in metres */
     uint8_t colour[4];
 } Vertex;
 
-/* Vertices are floats, so they count from an origin near the eye. */
+/* Vertices are floats, so their positions are relative to an origin near the eye. */
 typedef struct DrawMesh {
     lope_point origin;
     LIST(Vertex) vertices;
-    bool uploaded; /* the renderer has these very vertices */
+    bool uploaded; /* the GPU's copy is up to date */
 } DrawMesh;
 
 void mesh_restart(DrawMesh *mesh, lope_point origin);
@@ -36,7 +36,7 @@ typedef struct MeshCorner {
 typedef struct Brush {
     DrawMesh *mesh;
     Rgba colour;
-    /* May be NULL. It may change each triangle on its way into the mesh. */
+    /* An optional hook that can change each triangle before it is added. */
     void (*finish)(const void *user, MeshCorner corners[3]);
     const void *user;
 } Brush;
@@ -55,13 +55,13 @@ typedef struct Limb {
     double from_radius, to_radius;
 } Limb;
 
-/* Its faces stay within about `tolerance` metres of the true surface. */
+/* The faces stay within about `tolerance` metres of the true surface. */
 void mesh_limb(const Brush *brush, Limb limb, double tolerance);
 
-/* For one as large as a planet: its faces are smallest where it is nearest to the eye. */
+/* For a limb as large as a planet: the faces are smallest nearest to the eye. */
 void mesh_limb_near(const Brush *brush, Limb limb, lope_point eye);
 
-/* The axes of a rotation, and some axes round an up. */
+/* frame_of gives the axes of a rotation; frame_round gives any frame with this up. */
 lope_frame frame_of(lope_quat rotation);
 lope_frame frame_round(lope_vec up);
 

@@ -43,7 +43,7 @@ void notices_drop(Notices *notices, const char *subject) {
     drop_if(notices, is_about, subject);
 }
 
-/* The terminal has it. Its lines begin with a tab. */
+/* Removes a Lua traceback, which the terminal already shows. Traceback lines begin with a tab. */
 static void cut_traceback(char *text) {
     static const char heading[] = "\nstack traceback:";
     char *start = strstr(text, heading), *end = start ? start + strlen(heading) : NULL;
@@ -67,7 +67,8 @@ void notices_add(Notices *notices, NoticeKind kind, const char *subject, const c
     LIST_ADD(*notices, notice);
 }
 
-/* A refused file has one error at a time, but may hold many behaviours that have failed. */
+/* A file's load error replaces its previous one. Behaviour errors are kept apart by their
+ * message. */
 void notices_error(Notices *notices, const lope_event *event) {
     const char *message = event->message;
     size_t size = event->mover.id ? strlen(message) : strcspn(message, ":");

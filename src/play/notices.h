@@ -1,4 +1,4 @@
-/* What the window has to say. An error stays until it is mended, and the rest for a few seconds. */
+/* The messages in the window. An error stays until it is mended, and the rest for a few seconds. */
 #ifndef LOPE_PLAY_NOTICES_H
 #define LOPE_PLAY_NOTICES_H
 
@@ -14,8 +14,8 @@ typedef struct Notice {
     char *text;      /* one clean line */
     char *subject;   /* a later notice about the same subject replaces it */
     double until;    /* s */
-    char *cause;     /* an `error` event's whole message, or NULL: it tells what reload mends it */
-    char *behaviour; /* the one that the error has paused for `mover`, or NULL */
+    char *cause;     /* an `error` event's message, to match with reloads; or NULL */
+    char *behaviour; /* the behaviour that the error paused for `mover`, or NULL */
     lope_mover mover;
 } Notice;
 
@@ -25,7 +25,7 @@ void notices_add(Notices *notices, NoticeKind kind, const char *subject, const c
     PRINTF_LIKE(4);
 void notices_drop(Notices *notices, const char *subject);
 
-/* For an `error` and a `reload` event. The second takes away the errors that it mends. */
+/* These handle `error` and `reload` events. A reload removes the errors that it mends. */
 void notices_error(Notices *notices, const lope_event *event);
 void notices_reload(Notices *notices, const lope_event *event, lope_script *script);
 

@@ -59,7 +59,8 @@ static lope_vec up_at(const Game *game, lope_point point) {
     return vec_length(down) > 0 ? vec_scale(down, -1) : lope_mover_frame(world, game->player).up;
 }
 
-/* Paths and circles are flat, and the ground is not. This lays a point on the ground near it. */
+/* Drops a point onto the nearby ground, because paths and circles are flat and the ground is
+ * not. */
 static lope_point draped(const Game *game, lope_point point) {
     const lope_world *world = game->stage.world;
     if (!lope_mover_grounded(world, game->player)) return point;
@@ -127,7 +128,7 @@ static void draw_other_routes(DrawList *draw_list, const Game *game) {
     }
 }
 
-/* One on each side. The one that holds a target which it would orbit has another colour. */
+/* Draws a circle on each side, in another colour if it holds a target that would be orbited. */
 static void draw_turning_circles(DrawList *draw_list, const Game *game) {
     const lope_facts *facts = facts_of(game, game->player);
     lope_pose pose = lope_mover_drawn(game->stage.world, game->player);

@@ -51,7 +51,7 @@ DisplayName name_of(const Game *game, lope_mover mover) {
     return name;
 }
 
-/* A call on the picked mover, or on the camera. */
+/* Sends a command to the picked mover or the camera. */
 static void send_with(Game *game, CommandKind kind, const char *name, lope_vec numbers) {
     game_execute(game, (HostCommand){kind, 0, game->player, game->camera, name, numbers}, NULL);
 }
@@ -89,7 +89,7 @@ void player_pick(Game *game, lope_mover mover) {
     game->trail.count = 0;
     send_command(game, COMMAND_SET_TARGET);
     if (game->own_camera) fit_camera(game);
-    /* It swings over as the world ticks. */
+    /* The camera swings over only as the world ticks, so cut while paused. */
     if (game->paused) send_command(game, COMMAND_CUT);
 }
 

@@ -139,7 +139,7 @@ static void draw(const RenderPass *pass, DrawLayer layer, float opacity) {
     glDrawArrays(GL_TRIANGLES, 0, (GLsizei)mesh->vertices.count);
 }
 
-/* The map moves by whole texels, so that the edges of shadows do not crawl. */
+/* The shadow map moves by whole texels, so that the edges of shadows do not crawl. */
 static void aim_sun(RenderPass *pass, const lope_frame *sky) {
     const CameraView *view = &pass->draw_list->view;
     lope_vec up = lope_frame_to_world(sky, toward_sun);
@@ -175,10 +175,10 @@ static void draw_opaque(RenderPass *pass) {
 
 static void draw_clear(const RenderPass *pass) {
     glEnable(GL_POLYGON_OFFSET_FILL);
-    /* Far off, the surface is too near the ground for the depth buffer, and must win. */
+    /* Far away, the navigation surface would z-fight with the ground, so it is biased forward. */
     glPolygonOffset(-1, -2);
     if (pass->draw_list->surface.shown) draw(pass, LAYER_SURFACE, 1);
-    /* Water is flush with the walls of its pool, and must lose to them. */
+    /* Water is coplanar with the walls of its pool, so it is biased backward. */
     glPolygonOffset(1, 2);
     draw(pass, LAYER_GLASS, 1);
     glDisable(GL_POLYGON_OFFSET_FILL);

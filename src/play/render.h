@@ -13,7 +13,7 @@ typedef struct Renderer {
     lope_frame daylight; /* carried along with the camera's up, so that a planet has no night */
 } Renderer;
 
-/* Needs a current context, and goes with it. Complains if it fails. */
+/* Needs a current OpenGL context, which owns the renderer's resources. Complains on failure. */
 bool render_open(Renderer *renderer);
 void render(Renderer *renderer, DrawList *draw_list);
 

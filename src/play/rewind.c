@@ -1,4 +1,4 @@
-/* Going back in time: the world by its snapshots, and the game and the recording along with it. */
+/* Rewinding: restores the world from a snapshot, and takes the game and the recording back too. */
 #include "play/game.h"
 
 static const char subject[] = "the rewind";

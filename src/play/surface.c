@@ -9,7 +9,7 @@
 #define LIFT 0.08
 #define BORDER_WIDTH 0.14
 
-#define REST 10.0 /* times as long as a build took, so that many repairs stall little */
+#define REST 10.0 /* times a build's duration, so that repairs rarely stall */
 
 static lope_point lifted(const SurfaceGraph *graph, uint32_t node) {
     return vec_add_scaled(graph->nodes.at[node].position, graph->nodes.at[node].up,
@@ -20,7 +20,8 @@ static Brush brush_for(DrawMesh *mesh, const GraphNode *node, Rgba alpha) {
     return (Brush){mesh, .colour = island_colour(node->island) << 8 | alpha};
 }
 
-/* A cell is a fan from the start of its lowest side, and is drawn at that side. */
+/* Adds a cell as a triangle fan, only when `first` is its lowest edge, so each cell is added
+ * once. */
 static void add_cell(DrawMesh *mesh, const SurfaceGraph *graph, uint32_t first) {
     const HalfEdge *edges = graph->edges.at;
     for (uint32_t at = edges[first].next; at != first; at = edges[at].next)
@@ -54,7 +55,7 @@ static void rebuild(DrawMesh *mesh, const lope_world *world, lope_surface handle
     surface_graph_free(&graph);
 }
 
-/* Half way through a repair, its islands are not known. */
+/* The mesh is not rebuilt during a repair, when the surface's islands are unknown. */
 static bool is_stale(const SurfaceCache *kept, const Game *game, lope_surface handle) {
     const lope_surface_facts *facts = lope_surface_get(game->stage.world, handle);
     if (kept->starts != game->starts || kept->handle.id != handle.id) return true;

@@ -22,10 +22,11 @@ typedef struct PanelStyle {
     int font_size, width; /* pixels. Longer text is wrapped */
     int most_lines;       /* text that needs more ends in an ellipsis */
     bool shrinks;         /* to the width of its text */
-    bool markup;          /* the text is Pango markup, which no user's text may be */
+    bool markup;          /* the text is Pango markup; never set for a user's text */
 } PanelStyle;
 
-/* Adds a panel at the top left, and returns it to be moved. `text` is valid UTF-8. */
+/* Adds a panel at the top left, and returns it for the caller to position. `text` is valid
+ * UTF-8. */
 TextPanel *panels_add(TextPanels *panels, PanelStyle style, const char *text);
 
 void panels_clear(TextPanels *panels);

@@ -10,8 +10,8 @@ typedef struct Window {
     SDL_GLContext context;
 } Window;
 
-/* One that is not `watched` may do without a display. Complains if it fails. Close it either way.
- */
+/* A window that is not `watched` can open with no display. Complains on failure. Call window_close
+ * either way. */
 bool window_open(Window *window, bool watched);
 void window_close(Window *window);
 

@@ -1,4 +1,4 @@
-/* It is drawn about the origin with its nose up the page, and then moved into place. */
+/* The body is drawn about the origin with its nose up the page, and then moved into place. */
 #include "plot/body_outline.h"
 
 #include "support/geometry.h"
@@ -26,13 +26,13 @@ static lope_vec right_of(lope_vec ahead) {
     return (lope_vec){-ahead.y, ahead.x, 0};
 }
 
-/* `side` is 1 for its right, and -1 for its left. */
+/* `side` is 1 for the body's right, and -1 for its left. */
 static lope_point flank(const BodyOutline *body, int i, int side) {
     return vec_add_scaled(joint(body, i), right_of(ahead_at(body, i)),
                           side * body->radius * body->scale);
 }
 
-/* Along one side, and round the end that it leads to. */
+/* Writes one flank of the outline, and the round cap at the flank's end. */
 static void put_half(FILE *file, const BodyOutline *body, int side) {
     int first = side > 0 ? 0 : SPINE_POINTS - 1, last = SPINE_POINTS - 1 - first;
     for (int i = first; i != last + side; i += side) {
@@ -40,7 +40,7 @@ static void put_half(FILE *file, const BodyOutline *body, int side) {
         put(file, "%c%g %g", side > 0 && i == first ? 'M' : 'L', px(point.x), px(point.y));
     }
     lope_point across = flank(body, last, -side);
-    /* A radius that is too small grows to just span the ends, which gives a true half circle. */
+    /* SVG scales up an arc's radius until it spans the ends, which gives a half circle. */
     put(file, "A1 1 0 0 0 %g %g", px(across.x), px(across.y));
 }
 

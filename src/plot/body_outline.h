@@ -1,4 +1,4 @@
-/* A body from above. */
+/* The outline of a body, seen from above. */
 #ifndef LOPE_PLOT_BODY_OUTLINE_H
 #define LOPE_PLOT_BODY_OUTLINE_H
 

@@ -12,7 +12,7 @@
 #define VALUE_LINES 4     /* about this many grid lines each way */
 #define TIME_LINES 14
 #define MAX_COLUMNS 256 /* times at which a crowd is summed up */
-#define STEP_SLACK 1e-3 /* of a step: a value that only rounds past a line needs no further one */
+#define STEP_SLACK 1e-3 /* of a step: rounding error must not add a grid line */
 
 typedef struct Quantity {
     const char *title, *unit;
@@ -101,14 +101,14 @@ static void draw_curves(FILE *file, const Chart *chart) {
     }
 }
 
-/* ---- A crowd's curves would be a blot, so it gets their quartiles ---- */
+/* ---- Crowds: quartiles are drawn in place of a curve for each mover ---- */
 
 static int compare_values(const void *first, const void *second) {
     double a = *(const double *)first, b = *(const double *)second;
     return (a > b) - (a < b);
 }
 
-/* Of the movers that there are at that time, in rising order. Returns how many. */
+/* Writes the sorted values of the movers that exist at `time`, and returns their count. */
 static size_t values_at(const Chart *chart, double time, double *values) {
     size_t count = 0;
     double slack = chart->telemetry->dt / 2;

@@ -47,7 +47,7 @@ static void draw_ramp(FILE *file, double x, double y, Colour (*colour)(double sh
             colour((double)i / (RAMP_STEPS - 1)).text);
 }
 
-/* Returns the width that it took. */
+/* Returns the width of the entry. */
 static double draw_range(FILE *file, double x, double y, const char *title, double low, double high,
                          const char *unit, Colour (*colour)(double share)) {
     draw_ramp(file, x, y - 10, colour);
@@ -104,7 +104,7 @@ static void draw_items(FILE *file, double x, double y, LegendItems items) {
     draw_caption(file, x, y, "jump");
 }
 
-/* A patch for each colour of island. */
+/* Draws a swatch for each island colour in use. */
 static double draw_islands(FILE *file, double x, double y, size_t islands) {
     char text[96];
     size_t colours = islands < ISLAND_COLOURS ? islands : ISLAND_COLOURS;

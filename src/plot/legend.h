@@ -1,11 +1,11 @@
-/* What explains the map: its scale, its colours and symbols, and the movers' key. */
+/* The map's legend: its scale bar, colours and symbols, and the key to the movers. */
 #ifndef LOPE_PLOT_LEGEND_H
 #define LOPE_PLOT_LEGEND_H
 
 #include "plot/map/level.h"
 #include "plot/map/walkable.h"
 
-/* What only some pictures have. It takes a second line, and navigation a third. */
+/* The optional entries of a legend. They take a second line, and navigation takes a third. */
 typedef struct LegendItems {
     bool jumps, water, volumes, movable;
     bool oblique, cameras, fields;

@@ -11,7 +11,7 @@
 #define TITLE_HEIGHT 30.0
 #define ROW_HEIGHT 22.0
 #define BAND_HEIGHT 17.0
-#define LEAST_WIDTH 1.0 /* of a spell: one tick in the air should show */
+#define LEAST_WIDTH 1.0 /* of a span, so that one tick in the air shows */
 #define SWATCH 12.0
 
 #define LONGEST_NAME 11 /* characters */
@@ -84,7 +84,7 @@ static void draw_span(FILE *file, const ModeSpan *span, Rect rect) {
     put(file, "</g>\n");
 }
 
-/* Spells that lie under a widened one are left out, so a long run stays a small file. */
+/* A span that a widened one covers is left out, which keeps a long run's file small. */
 static void draw_spans(FILE *file, const Telemetry *telemetry, const Track *track, Rect row) {
     double done = -INFINITY;
     for (size_t i = 0; i < track->spans.count; i++) {

@@ -1,4 +1,4 @@
-/* The movers' modes against time, and the colours of modes. */
+/* The chart of each mover's mode against time, and the colours of the modes. */
 #ifndef LOPE_PLOT_MODE_CHART_H
 #define LOPE_PLOT_MODE_CHART_H
 
@@ -22,7 +22,7 @@ typedef enum ModeStyle {
 ModeStyle mode_style_of(const ModeSpan *span);
 const char *mode_colour(ModeStyle mode);
 
-/* 0 if all that the movers did was walk, or if they are a crowd. */
+/* Returns 0 for a crowd, or if every mover only walked: the chart is then left out. */
 double mode_chart_height(const Telemetry *telemetry);
 void draw_mode_chart(FILE *file, const Telemetry *telemetry, Rect area);
 

@@ -22,7 +22,7 @@
 #define MAX_MAP_HEIGHT 820.0
 #define MAP_PADDING 36.0 /* room for names */
 
-#define LEAST_EXTENT 8.0    /* m: a body that stands still does not fill the page */
+#define LEAST_EXTENT 8.0    /* m: limits the zoom on a body that stands still */
 #define LEVEL_ZOOM 1.8      /* the whole level is shown if that shrinks the trails by no more */
 #define LEAST_TOP_SPEED 1.0 /* m/s */
 
@@ -82,7 +82,7 @@ static const char symbols[] =
     "<g id='blocked'><circle r='7.5' fill='#d92d20' stroke='" PAPER "'/>"
     "<path d='M-3-3 3 3M3-3-3 3' stroke='" PAPER "' stroke-width='2'/></g>\n";
 
-/* Around all that the movers did or were told to do. */
+/* The bounds of every mover's trail, goals, paths and routes. */
 static lope_bounds action_bounds(const Telemetry *telemetry) {
     lope_bounds bounds = no_bounds();
     for (size_t i = 0; i < telemetry->tracks.count; i++) {
@@ -112,7 +112,8 @@ static bool can_show(lope_bounds action, lope_bounds whole) {
     return is_empty(action) || fit_view(whole).scale * LEVEL_ZOOM >= fit_view(action).scale;
 }
 
-/* Volumes and fields are the first to be left out: a sea may be far larger than its island. */
+/* Fits as much of the level as LEVEL_ZOOM allows. Volumes and fields are dropped first, because a
+ * sea may be far larger than its island. */
 static MapView choose_view(lope_bounds action, lope_bounds level, const MapVolumes *map_volumes,
                            const MapFields *fields) {
     if (!is_empty(action)) {

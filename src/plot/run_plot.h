@@ -4,7 +4,7 @@
 
 #include "plot/telemetry/telemetry.h"
 
-/* If the map must be oblique, this lays the chronicle on a new plan. */
+/* If the map must be oblique, this reprojects the telemetry in place. */
 void draw_run_plot(FILE *file, Telemetry *telemetry, const char *scene);
 
 #endif

@@ -6,7 +6,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
-#define UNSEEN_BEND 0.2     /* px that a line may stray from the points left out of it */
+#define UNSEEN_BEND 0.2     /* px: the error allowed where a line skips points */
 #define LONGEST_STRETCH 64  /* points left out in a row: bounds the search */
 #define CHARACTER_WIDTH 7.6 /* px: generous for the common sans-serif fonts at 13 px */
 
@@ -35,7 +35,7 @@ void svg_open(FILE *file, double width, double height) {
         width, height, width, height);
 }
 
-/* Relative steps are shorter to write. They join rounded points, so no error builds up. */
+/* Relative coordinates are shorter. Each step joins rounded points, so no error builds up. */
 static void put_step(FILE *file, lope_point from, lope_point to, bool first) {
     double x = px(px(to.x) - px(from.x)), y = px(px(to.y) - px(from.y));
     put(file, "%s%g%s%g", first ? "l" : x < 0 ? "" : " ", x, y < 0 ? "" : " ", y);
@@ -65,8 +65,8 @@ void svg_polyline(FILE *file, const lope_point *points, size_t count) {
     }
 }
 
-/* The point between two that is farthest from their line, if by more than `tolerance`; else `from`.
- */
+/* Returns the index of the point farthest from the segment, or `from` if all are within
+ * `tolerance`. */
 static size_t farthest(const lope_point *points, size_t from, size_t to, double tolerance) {
     size_t found = from;
     for (size_t i = from + 1; i < to; i++) {
@@ -78,7 +78,7 @@ static size_t farthest(const lope_point *points, size_t from, size_t to, double 
     return found;
 }
 
-/* Douglas and Peucker's way, which keeps corners. */
+/* The Douglas-Peucker algorithm, which keeps corners. */
 size_t simplify_line(lope_point *points, size_t count, double tolerance) {
     if (count < 3) return count;
     LIST(size_t) ends = {0};

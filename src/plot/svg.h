@@ -28,29 +28,29 @@ typedef struct Colour {
 /* The colour at `share`, from 0 to 1, of the way through some 0xrrggbb stops. */
 Colour colour_between(const uint32_t *stops, size_t count, double share);
 
-/* To a tenth of a pixel: finer cannot be seen, and costs bytes. Print it with %g. */
+/* Rounds to a tenth of a pixel, since more digits are invisible. Print the result with %g. */
 double px(double value);
 
 /* The start of a picture. The caller ends it with </svg>. */
 void svg_open(FILE *file, double width, double height);
 
-/* One subpath of a path's data. A polyline leaves out the points that would not be seen. */
+/* Each writes one subpath of a path's data. A polyline skips points that make no visible bend. */
 void svg_polygon(FILE *file, const lope_point *points, size_t count);
 void svg_polyline(FILE *file, const lope_point *points, size_t count);
 
-/* Leaves out the points that a line can miss by `tolerance`, and returns how many are left. */
+/* Simplifies a line in place to within `tolerance`, and returns its new number of points. */
 size_t simplify_line(lope_point *points, size_t count, double tolerance);
 
 void svg_rect(FILE *file, Rect rect, const char *attributes);
 
-/* Clean text with XML's characters escaped, cut to `max_length` characters. */
+/* Writes text from text_clean with XML escapes, cut to `max_length` characters. */
 void svg_escape(FILE *file, const char *text, size_t max_length);
 
 /* A text element in one of the picture's classes, for words that need no escaping. */
 void svg_text(FILE *file, double x, double y, const char *style, const char *format, ...)
     PRINTF_LIKE(5);
 
-/* An estimate at the picture's usual size, since the viewer chooses the font. */
+/* An estimate in pixels at the default font size. The viewer chooses the real font. */
 double text_width(size_t characters);
 
 /* The least of 1, 2 and 5 times a power of ten that is at least `value`. */

@@ -8,7 +8,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* Words of the command line. Whoever owns the list frees `at`. */
+/* Arguments from the command line. The list's owner frees `at`. */
 typedef LIST(const char *) Words;
 
 /* Set one of `flag`, `file`, `texts` and `number`. All but a flag take a value, as `--name VALUE`
@@ -21,7 +21,7 @@ typedef struct ProgramOption {
     double *number;
     double min, max;
     bool whole;
-    const char *needs; /* what a text is, for messages; NULL is "a file name" */
+    const char *needs; /* names the value in messages; NULL is "a file name" */
 } ProgramOption;
 
 enum { MIN_HZ = 4, MAX_HZ = 10000 }; /* as for a world's tick_rate */
@@ -30,7 +30,7 @@ static inline ProgramOption hz_option(double *hz) {
     return (ProgramOption){"--hz", .number = hz, .min = MIN_HZ, .max = MAX_HZ};
 }
 
-/* Its limit is what a double holds exactly, and more than is ever typed. */
+/* The limit is below 2^53, so a double holds every seed exactly. */
 static inline ProgramOption seed_option(double *seed) {
     return (ProgramOption){"--seed", .number = seed, .max = 1e15, .whole = true};
 }
@@ -39,7 +39,7 @@ static inline ProgramOption seed_option(double *seed) {
  * name of the program or subcommand, and ends in NULL. A process may call this only once. */
 bool parse_arguments(char **argv, const ProgramOption *options, size_t count, Words *operands);
 
-/* Complains unless there is exactly one. */
+/* Returns the only operand, and complains if there is none or more than one. */
 bool take_operand(const Words *operands, const char *name, const char **operand);
 
 /* Whether the word comes before any `--`. For --help and --version, which win over all else. */

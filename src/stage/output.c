@@ -15,7 +15,7 @@ typedef struct Named {
     const char *option, *path;
 } Named;
 
-/* Those that were asked for. */
+/* The outputs that the command line asked for. */
 typedef struct Asked {
     Named at[5];
     size_t count;
@@ -33,7 +33,7 @@ static Asked list_asked(const Outputs *outputs) {
     return asked;
 }
 
-/* ---- Keeping off the inputs ---- */
+/* ---- Protecting the inputs ---- */
 
 static void refuse(Outputs *outputs, Named output, const char *input, const char *kind) {
     if (output.path == outputs->record) recording_file_discard(&outputs->recording_file);
@@ -56,7 +56,8 @@ static void check_input(Outputs *outputs, const char *input, const char *kind) {
         if (is_input(asked.at[i].path, input)) refuse(outputs, asked.at[i], input, kind);
 }
 
-/* A saved game may replace it whole. Standard output would be written into it instead. */
+/* Only --save may name the file of --load, and only when it replaces the file: writing to standard
+ * output would overwrite it in place. */
 static void check_loaded(Outputs *outputs) {
     Asked asked = list_asked(outputs);
     for (const Named *one = asked.at; outputs->loaded && one < asked.at + asked.count; one++) {
@@ -85,7 +86,7 @@ bool outputs_are_safe(Outputs *outputs) {
     return !outputs->refused;
 }
 
-/* A run may end before it has loaded them all. */
+/* Protects the files that a script names, because a run may end before it has loaded them all. */
 static void add_named_inputs(Outputs *outputs, const char *script) {
     outputs->sources = sources_find(script);
     for (size_t i = 0; i < outputs->sources.count; i++) {
@@ -102,7 +103,7 @@ Sources outputs_take_sources(Outputs *outputs, const char *scene) {
     return sources;
 }
 
-/* `--record horse.lua scene.lua` is a slip that would cost a script. */
+/* Refuses a slip such as `--record horse.lua scene.lua`, which would destroy a script. */
 static bool check_name(const char *option, const char *path, const char *example) {
     return !path || !path_is_source(path) ||
            complain("%s is '%s', which is a name for a script or a mesh; try %s", option, path,
@@ -177,7 +178,8 @@ bool outputs_open(Outputs *outputs) {
            (!record || target_can_be_written(record) || cannot_write(record));
 }
 
-/* The saved game is last, so that a run which fails here can be made again from the old one. */
+/* The saved game is written last, so that a run that fails here can be repeated from the old
+ * one. */
 bool outputs_keep(Outputs *outputs) {
     return outputs_are_safe(outputs) && keep_draft(&outputs->svg) && keep_draft(&outputs->csv) &&
            keep_draft(&outputs->screenshot) && keep_draft(&outputs->save);

@@ -1,9 +1,6 @@
-/* The files that a command writes, which must never be the files that it reads.
- *
- * A picture, a table or a saved game is written to a nameless draft, and replaces its file whole at
- * the end. So a run that fails or is interrupted leaves nothing behind. A recording is written as
- * the run goes.
- */
+/* The files that a command writes, which must never be files that it reads. A picture, a table or a
+ * saved game is written to a temporary draft, which replaces the file atomically at the end. So a
+ * failed or interrupted run leaves nothing behind. A recording is written as the run goes. */
 #ifndef LOPE_STAGE_OUTPUT_H
 #define LOPE_STAGE_OUTPUT_H
 
@@ -12,27 +9,27 @@
 #include "support/list.h"
 
 typedef struct Output {
-    const char *path; /* NULL if it was not asked for; "-" is standard output */
+    const char *path; /* NULL if not requested; "-" is standard output */
     FILE *draft;
 } Output;
 
 typedef struct Outputs {
     Output svg, csv, screenshot, save;
-    const char *record; /* its path, or NULL */
+    const char *record; /* the recording's path, or NULL */
     RecordingFile recording_file;
     LIST(char *) inputs;
     Sources sources;    /* found by the last outputs_check; free them if the scene fails to load */
     const char *loaded; /* the file of --load, or NULL: the one input that --save may replace */
-    bool refused; /* one of them is an input. That has been complained of, and the run must end */
+    bool refused;       /* an output is an input: the error is printed, and the run must end */
 } Outputs;
 
-/* For before the run. It complains if two outputs are one file; if one is the `input`, which is a
- * `kind` of file, a file that the input names in quotes, or the loaded game; if a recording or a
+/* Checks the outputs before the run. Complains if two outputs are one file; if one is `input` (a
+ * `kind` of file), a file that `input` names in quotes, or the loaded game; if a recording or a
  * saved game is named like a script or a mesh; or if a loaded game would be recorded. */
 bool outputs_check(Outputs *outputs, const char *input, const char *kind);
 
-/* For a command that takes saved files, which may come to name any script, mesh or surface
- * there is. It complains if an output would replace one. */
+/* Complains if an output would replace any existing script, mesh or surface. Under --watch, an edit
+ * can make any of them an input. */
 bool outputs_check_sources(const Outputs *outputs);
 
 /* Returns the scene's sources with their checksums, for the caller to free. The first call reuses
@@ -42,23 +39,23 @@ Sources outputs_take_sources(Outputs *outputs, const char *scene);
 /* A lope_reading_fn, for each file that the run reads. */
 void outputs_note_input(void *outputs, const char *path);
 
-/* Compares them with all the inputs again, since a link may have been made meanwhile. */
+/* Compares the outputs with every input again, because a link may have been made since. */
 bool outputs_are_safe(Outputs *outputs);
 
-/* Each complains if it fails, and does nothing to an output with no path. Opening finds out
- * whether the paths can be written, before any time is spent on them. */
+/* Each complains on failure, and skips an output with no path. outputs_open checks that the paths
+ * can be written, before the run spends any time. */
 bool outputs_open(Outputs *outputs);
 bool outputs_keep(Outputs *outputs); /* the drafts */
 bool outputs_keep_recording(Outputs *outputs);
 
-void output_close(Output *output);    /* its draft, which then is not kept */
-void outputs_close(Outputs *outputs); /* the drafts; they may be opened again */
+void output_close(Output *output);    /* discards the draft */
+void outputs_close(Outputs *outputs); /* discards the drafts; they can be reopened */
 void outputs_free(Outputs *outputs);
 
-/* The status to exit with: this one, unless an output was refused. */
+/* Returns `status`, or EXIT_USAGE if an output was refused. */
 int outputs_status(const Outputs *outputs, int status);
 
-/* Where lines for people go: standard output, unless an output has taken it. */
+/* The stream for status lines: standard output, or standard error if an output uses the former. */
 FILE *outputs_commentary(const Outputs *outputs);
 
 #endif

@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* ---- Which file it is ---- */
+/* ---- Identifying a target ---- */
 
 static bool is_dash(const char *path) {
     return strcmp(path, "-") == 0;
@@ -43,7 +43,7 @@ bool target_is_file(const char *path) {
     return !target_is_stdout(path) && (stat(path, &file) != 0 || S_ISREG(file.st_mode));
 }
 
-/* ---- Writing it ---- */
+/* ---- Writing a target ---- */
 
 static mode_t permissions_for(const char *path) {
     struct stat file;
@@ -64,7 +64,8 @@ static bool copy(FILE *from, FILE *to) {
     return !ferror(from) && fflush(to) == 0;
 }
 
-/* Or a power cut could leave the new name on an empty file. A pipe or a device has no disk. */
+/* Without fsync, a power cut after the rename could leave an empty file. Pipes and devices cannot
+ * be synced, which is no failure. */
 static bool reaches_disk(FILE *file) {
     return fsync(fileno(file)) == 0 || errno == EINVAL || errno == EROFS || errno == ENOTSUP;
 }
@@ -75,8 +76,8 @@ static bool copy_and_close(FILE *from, FILE *to) {
     return fclose(to) == 0 && copied;
 }
 
-/* Copies the draft to a new file beside the target, and renames that over it. With no draft, it
- * only tries whether such a file can be made. */
+/* Copies the draft to a new file beside the target, and renames the copy over the target. With no
+ * draft, only tests that such a file can be created. */
 static bool replace(const char *target, FILE *draft) {
     char *beside = format_text("%s.XXXXXX", target);
     int file = mkstemp(beside);

@@ -8,11 +8,11 @@
 
 bool target_is_stdout(const char *path);
 
-/* Whether it is a file, or would be a new one. Anything else is written into, not replaced. */
+/* Whether the path is a regular file or would create one. Other targets are written in place. */
 bool target_is_file(const char *path);
 
-/* Under any names and links, also if it does not exist yet. A named device, such as /dev/null,
- * matches nothing. */
+/* Whether two paths lead to one file, by any names or links, even if it does not exist yet. A named
+ * device, such as /dev/null, matches nothing. */
 bool targets_match(const char *a, const char *b);
 
 /* These set errno if they fail. A file is replaced whole or not at all. */

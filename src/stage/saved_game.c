@@ -44,7 +44,7 @@ bool saved_game_load(const SavedGame *saved, lope_world *world, RestoreNotes *di
                      lope_error *error) {
     if (!saved->path) return true;
     if (restore_world(world, saved->bytes.at, saved->bytes.count, differences, error)) return true;
-    char *why = text_clean(error->message); /* it may quote a name from the file */
+    char *why = text_clean(error->message); /* may quote a name from the file */
     (void)snprintf(error->message, sizeof error->message, "cannot load %s: %s", saved->path, why);
     free(why);
     return false;

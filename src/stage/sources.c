@@ -48,7 +48,7 @@ static bool add_surface_beside(SourceScan *scan, const char *file, const char *n
     return is_surface && add_beside(scan, file, name);
 }
 
-/* As scripts do: "ai.sight" is the module ai/sight.lua. */
+/* Resolves a quoted name as scripts do: "ai.sight" is the module ai/sight.lua. */
 static void add_named(SourceScan *scan, const char *file, const char *text, size_t size) {
     char name[LONGEST_NAME + sizeof ".lua"] = "";
     memcpy(name, text, size);
@@ -69,7 +69,7 @@ static bool is_name(const char *text, size_t size) {
     return size > 0 && size <= LONGEST_NAME && text[size] == text[-1];
 }
 
-/* Every quote is tried as an opening one, so an apostrophe in a comment hides nothing. */
+/* Every quote is tried as an opening quote, so an apostrophe in a comment cannot hide a name. */
 static void follow_names(SourceScan *scan, const char *file, const char *text) {
     while ((text = strpbrk(text, "\"'"))) {
         const char stops[] = {*text++, '\n', '\0'};

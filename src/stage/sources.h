@@ -9,19 +9,19 @@
 #define MAX_SOURCES 1000
 
 typedef struct SourceFile {
-    char *name;        /* from the scene's folder */
-    uint32_t checksum; /* of its bytes without carriage returns, which a checkout may add */
+    char *name;        /* relative to the scene's folder */
+    uint32_t checksum; /* CRC-32 without carriage returns, which a checkout may add */
 } SourceFile;
 
 typedef LIST(SourceFile) Sources;
 
-/* The scene first; then each script or mesh that is named in quotes in it, or in one of those. That
- * also finds what a behaviour will load only later, but not a name that a script puts together. */
+/* Lists the scene, and then each file that a listed file names in quotes. This finds files that a
+ * behaviour will load only later, but not names that a script computes. */
 Sources sources_find(const char *scene);
 void sources_read_checksums(Sources *sources, const char *scene);
 void sources_free(Sources *sources);
 
-/* Or NULL. */
+/* Returns NULL if no source has the name. */
 const SourceFile *source_named(const Sources *sources, const char *name);
 
 #endif

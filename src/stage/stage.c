@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define TICK_SLACK 1e-6 /* ticks: 0.1 s at 30 Hz is 3 of them, however it is rounded */
+#define TICK_SLACK 1e-6 /* ticks: rounding must not make 0.1 s at 30 Hz four ticks */
 #define MEGABYTE 1048576.0
 #define MAX_BUDGET 1e9
 #define MAX_MEMORY 4000 /* MB: fits a 32-bit size */

@@ -1,8 +1,8 @@
-/* Why a mover was blocked, in words. The window uses it too. */
+/* Explains the reason of a `blocked` event in words. */
 #ifndef LOPE_SUPPORT_BLOCKED_REASONS_H
 #define LOPE_SUPPORT_BLOCKED_REASONS_H
 
-/* A clause to follow the event's reason, with its comma; "" for one that speaks for itself. */
+/* Returns a clause to follow the reason, with its comma, or "" if the reason needs none. */
 const char *reason_in_words(const char *reason);
 
 #endif

@@ -10,7 +10,7 @@ static inline double clock_now(void) {
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
-/* For less than a second. A signal cuts it short. */
+/* `seconds` must be below 1. A signal ends the sleep early. */
 static inline void clock_sleep(double seconds) {
     if (seconds > 0) (void)nanosleep(&(struct timespec){.tv_nsec = (long)(seconds * 1e9)}, NULL);
 }

@@ -8,7 +8,7 @@ typedef LIST(unsigned char) ByteList;
 
 void bytes_append(ByteList *bytes, const void *more, size_t size);
 
-/* Returns NULL, or why it cannot be read. A zero byte follows the contents. Free `bytes->at`. */
+/* Returns NULL, or the reason for failure. A zero byte follows the contents. Free `bytes->at`. */
 const char *read_contents(const char *path, size_t most, ByteList *bytes);
 
 #endif

@@ -1,4 +1,4 @@
-/* The little vector arithmetic that the command needs. */
+/* The 2D geometry and bounds that the tools need, on top of base/vec.h. */
 #ifndef LOPE_SUPPORT_GEOMETRY_H
 #define LOPE_SUPPORT_GEOMETRY_H
 
@@ -8,7 +8,7 @@
 
 #define DEGREES (180 / M_PI) /* in a radian */
 
-/* These two ignore z, which on the plan and on the page is height. */
+/* The flat_ functions ignore z, which is height in map space and on the page. */
 static inline double flat_distance(lope_point a, lope_point b) {
     return hypot(a.x - b.x, a.y - b.y);
 }

@@ -1,4 +1,4 @@
-/* Growing arrays. The command has nothing to save when memory runs out, so it then just exits. */
+/* Dynamic arrays and allocation. The tools exit when memory runs out. */
 #ifndef LOPE_SUPPORT_LIST_H
 #define LOPE_SUPPORT_LIST_H
 
@@ -24,7 +24,7 @@
 
 void *list_grow(void *items, size_t *capacity, size_t wanted, size_t item_size);
 
-/* Zeroed, and never NULL. */
+/* Returns zeroed memory, and never NULL. */
 void *allocate(size_t count, size_t item_size);
 char *copy_text(const char *text);
 

@@ -10,7 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define MOST_LINKS 40 /* in a row, as for Linux; more must be a ring */
+#define MOST_LINKS 40 /* symbolic links in a chain, as on Linux; more is a loop */
 
 bool path_ends_in(const char *path, const char *ending) {
     const char *dot = strrchr(path, '.');
@@ -53,7 +53,7 @@ char *path_beside(const char *file, const char *name) {
     return format_text("%.*s%s", (int)folder, file, name);
 }
 
-/* Absolute, with no links among its folders. The file need not exist. */
+/* The absolute path, with the links in its folders resolved. The file need not exist. */
 static char *path_in_full(const char *file) {
     char *folder = path_beside(file, "."), *real = realpath(folder, NULL);
     free(folder);

@@ -6,10 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Most cells are triangles, but where the lattice has flaws, links cross and tangle a few together.
- * What tells a hole from them is its girth: area over perimeter. What stops the body keeps it off
- * at least a circle of its radius, whose girth is a third of a spacing. */
-#define LARGEST_CELL 64 /* sides */
+/* Most cells are triangles, but crossing links at a flaw of the lattice can merge a few. A hole is
+ * told from a cell by its area over its perimeter. An obstacle keeps the body out of at least a
+ * circle of the body's radius, for which that ratio is a third of a spacing. */
+#define LARGEST_CELL 64 /* edges */
 #define CELL_GIRTH 0.33 /* spacings */
 
 #define TOOTH_SINE 0.5 /* of the least turn in a zigzag */
@@ -22,13 +22,13 @@ uint32_t island_colour(size_t island) {
     return colours[(island - 1) % ISLAND_COLOURS];
 }
 
-/* ---- Knots: links that meet have ends with the very same bits ---- */
+/* ---- Nodes: links that meet have bit-identical ends ---- */
 
 typedef struct GraphBuilder {
     SurfaceGraph *graph;
     GraphFilter *wanted;
     const void *user;
-    uint32_t *table; /* of knots by position, from 1; never more than half full */
+    uint32_t *table; /* open hash of node indices from 1; at most half full */
     size_t table_size;
 } GraphBuilder;
 
@@ -67,7 +67,7 @@ static int compare_spokes(const void *first, const void *second) {
     return (a->edge < b->edge) - (a->edge > b->edge);
 }
 
-/* A side that comes to a knot goes on by the sharpest turn to the left. */
+/* Links each edge that arrives at a node to the one that leaves by the sharpest left turn. */
 static void join_at(SurfaceGraph *graph, const GraphNode *node, uint32_t first,
                     const uint32_t *others, Spokes *spokes) {
     lope_frame frame = lope_frame_identity();
@@ -86,7 +86,7 @@ static void join_at(SurfaceGraph *graph, const GraphNode *node, uint32_t first,
 
 static void join_edges(SurfaceGraph *graph) {
     uint32_t *firsts = allocate(graph->nodes.count, sizeof *firsts);
-    uint32_t *others = allocate(graph->edges.count, sizeof *others); /* from the same knot */
+    uint32_t *others = allocate(graph->edges.count, sizeof *others); /* from the same node */
     Spokes spokes = {0};
     for (size_t i = 0; i < graph->nodes.count; i++) firsts[i] = NONE;
     for (uint32_t edge = 0; edge < graph->edges.count; edge++) {
@@ -100,7 +100,7 @@ static void join_edges(SurfaceGraph *graph) {
     free(firsts);
 }
 
-/* The way round the outside of a small island is short too, but it turns to the right. */
+/* Whether the loop is a cell. A small island's outer loop is short too, but has negative area. */
 static bool is_of_cell(const SurfaceGraph *graph, uint32_t first) {
     const GraphNode *nodes = graph->nodes.at, *start = &nodes[graph->edges.at[first].from];
     double area = 0, perimeter = 0;
@@ -134,7 +134,7 @@ static lope_vec edge_vector(const SurfaceGraph *graph, const HalfEdge *edge) {
     return vec_sub(graph->nodes.at[edge->to].position, graph->nodes.at[edge->from].position);
 }
 
-/* At the side's end: 1 for a sharp turn to the left, -1 for one to the right, and else 0. */
+/* The turn at the edge's end: 1 for a sharp left, -1 for a sharp right, and otherwise 0. */
 static int turn_after(const SurfaceGraph *graph, const HalfEdge *edge) {
     lope_vec in = vec_unit(edge_vector(graph, edge)),
              out = vec_unit(edge_vector(graph, &graph->edges.at[edge->next]));
@@ -142,8 +142,8 @@ static int turn_after(const SurfaceGraph *graph, const HalfEdge *edge) {
     return (sine > TOOTH_SINE) - (sine < -TOOTH_SINE);
 }
 
-/* A straight ledge cuts the lattice in a zigzag. This puts the teeth on their middle line, and
- * leaves true corners alone. */
+/* A straight ledge cuts the lattice in a zigzag. This moves the zigzag's nodes onto their middle
+ * line, and leaves true corners alone. */
 static void smooth_borders(SurfaceGraph *graph) {
     lope_vec *shifts = allocate(graph->nodes.count, sizeof *shifts);
     for (size_t i = 0; i < graph->edges.count; i++) {

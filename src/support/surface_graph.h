@@ -1,5 +1,4 @@
-/* A navigation surface as something to draw: the cells between its links, and the borders round
- * them. The window uses it too. */
+/* A navigation surface as a half-edge graph, for drawing: its cells and the borders round them. */
 #ifndef LOPE_SUPPORT_SURFACE_GRAPH_H
 #define LOPE_SUPPORT_SURFACE_GRAPH_H
 
@@ -11,12 +10,12 @@ typedef struct GraphNode {
     lope_point position;
     lope_vec up;
     size_t island; /* from 1 */
-    bool hidden;   /* the user's to set */
+    bool hidden;   /* for the caller to set */
 } GraphNode;
 
-/* One way along a link. By `next`, the sides go round each cell and along each border. */
+/* One direction of a link. Following `next` goes round a cell, or along a border. */
 typedef struct HalfEdge {
-    uint32_t from, to; /* knots */
+    uint32_t from, to; /* nodes */
     uint32_t next;
     bool border; /* no cell is on its left */
 } HalfEdge;
@@ -27,12 +26,13 @@ typedef struct SurfaceGraph {
     double spacing;
 } SurfaceGraph;
 
-/* The side that goes the other way. */
+/* The half-edge in the opposite direction. */
 static inline uint32_t twin_of(uint32_t edge) {
     return edge ^ 1;
 }
 
-/* Takes the links that start where `wanted` says; NULL takes all. A stale handle gives none. */
+/* Builds the graph from the links whose start passes `wanted`, or from all if that is NULL. A stale
+ * handle gives an empty graph. */
 typedef bool GraphFilter(const void *user, lope_point point);
 SurfaceGraph surface_graph_build(const lope_world *world, lope_surface surface, GraphFilter *wanted,
                                  const void *user);

@@ -1,4 +1,4 @@
-/* Names come from scenes, and may hold any bytes. */
+/* Makes text safe to print. Names come from scenes, and may hold any bytes. */
 #ifndef LOPE_SUPPORT_TEXT_H
 #define LOPE_SUPPORT_TEXT_H
 

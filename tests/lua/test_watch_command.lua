@@ -65,6 +65,18 @@ end
 
 local tests = {}
 
+function tests.test_a_recording_lists_the_files_of_the_scene_that_was_mended()
+  local files = { ["a.lua"] = "return +", ["horse.lua"] = "max_speed = 5" }
+  local watcher <close> = watch("run a.lua --record a.rec", files)
+  watcher:expect(WAITING)
+  watcher:save("a.lua", ride(1))
+  watcher:expect "horse: arrived"
+  watcher:interrupt()
+  watcher:save("horse.lua", "max_speed = 6")
+  local replay = command.run("replay a.rec", watcher.folder.path)
+  lu.assertStrContains(replay.out, "horse.lua has changed")
+end
+
 function tests.test_saves_are_taken_live_and_a_bad_one_does_not_end_the_run()
   local run <close> = watch("run scene.lua --csv csv", horse(2, 900))
   run:expect "playing scene.lua"

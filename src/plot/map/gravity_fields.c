@@ -41,7 +41,7 @@ MapFields fields_gather(const Telemetry *telemetry) {
     return fields;
 }
 
-/* Its farthest point in one of the directions round the page. */
+/* The field's support point in direction `index` of OUTLINE_POINTS round the page. */
 static lope_point outline_point(const MapField *field, size_t index) {
     double angle = 2 * M_PI * (double)index / OUTLINE_POINTS;
     lope_vec out = {cos(angle), sin(angle), 0};

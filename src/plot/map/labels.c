@@ -1,10 +1,10 @@
-/* Puts each mover's name beside its start, where it covers least. */
+/* Puts each mover's name beside its start, where the label hides least. */
 #include "plot/map/trails.h"
 
 #include "support/geometry.h"
 #include "support/text.h"
 
-#define MAX_NAMES 40     /* in a larger crowd they would be all that is seen */
+#define MAX_NAMES 40     /* more labels would hide the map */
 #define MAX_LENGTH 24    /* characters */
 #define LINE_HEIGHT 20.0 /* px */
 #define CLEARANCE 8.0    /* px between a name and its body */
@@ -39,7 +39,7 @@ static size_t samples_covered(Rect rect, const Telemetry *telemetry, const MapVi
     return covered;
 }
 
-/* The first place is below the body. */
+/* The label's box at one of PLACES positions round the body. Position 0 is below. */
 static Rect place_at(const Track *track, const MapView *view, int place) {
     size_t characters = text_length(track->name);
     double width = text_width(characters < MAX_LENGTH ? characters : MAX_LENGTH) + CLEARANCE;

@@ -28,7 +28,7 @@ lope_hit look_down(const lope_world *world, lope_point from, lope_vec up) {
 
 static MapFace *add_face(MapLevel *level, lope_solid solid, lope_point a, lope_point b,
                          lope_point c) {
-    lope_vec normal = vec_cross(vec_sub(c, a), vec_sub(b, a)); /* the plan is left-handed */
+    lope_vec normal = vec_cross(vec_sub(c, a), vec_sub(b, a)); /* map space is left-handed */
     double area = vec_length(normal);
     if (!(area > 0)) return NULL;
     double cosine = fabs(normal.z) / area;

@@ -1,4 +1,4 @@
-/* A world's solids as they lie on the plan, sorted into what a map shows and what it leaves out. */
+/* A world's solids in map space, classified by how the map draws them. */
 #ifndef LOPE_PLOT_MAP_LEVEL_H
 #define LOPE_PLOT_MAP_LEVEL_H
 
@@ -27,7 +27,7 @@ struct MapFace {
     MapFace *neighbours[3]; /* across the edge from each corner to the next */
 };
 
-/* A stretch of an upright face. Both ends are at the height of its top. */
+/* A segment of a vertical face. Both ends are at the height of the face's top. */
 typedef struct Wall {
     lope_point from, to;
     bool is_step;
@@ -58,7 +58,7 @@ static inline bool face_is_drawn(const MapFace *face) {
     return face->role == ROLE_PLAIN || face->role == ROLE_BRIDGE;
 }
 
-/* What is under a point. With nothing there, the distance is infinite. */
+/* Casts a ray down from a point. If it hits no solid, the distance is infinite. */
 lope_hit look_down(const lope_world *world, lope_point from, lope_vec up);
 
 MapLevel level_gather(const Telemetry *telemetry);
@@ -71,10 +71,10 @@ void level_crop(MapLevel *level, const MapView *view, double height);
 /* Fills in the faces' neighbours. */
 void level_link(MapLevel *level);
 
-/* Gives each face and ball its role, from where the movers went. */
+/* Gives each face and capsule its role, from where the movers went. */
 void level_open_roofs(MapLevel *level, const Telemetry *telemetry);
 
-/* Fills `walls` with the stretches that a walker would meet. Call it once the roles are known. */
+/* Fills `walls` with the segments that would stop a walker. Call this after level_open_roofs. */
 void level_find_walls(MapLevel *level, const MapView *view);
 
 /* The heights that the floors' tints span. */
@@ -82,17 +82,18 @@ typedef struct Heights {
     double low, high;
 } Heights;
 
-/* `walked` is the range that matters; far from it, floors all get the first or the last tint. */
+/* The heights to tint, near the range `walked`. Floors far outside it get the first or last
+ * tint. */
 Heights level_heights(const MapLevel *level, Heights walked);
 Colour floor_tint(double share);
 #define MOVABLE_TINT "#e6b980"
 void draw_level(FILE *file, const MapLevel *level, const MapView *view, Heights heights);
 
-/* The outline of a capsule's axis, widened by `radius`. */
+/* Draws a capsule's axis, widened by `radius`. */
 void draw_round(FILE *file, const MapView *view, const MapCapsule *capsule, double radius,
                 const char *style, const char *fill);
 
-/* The part of a line of the plan that the map shows, as a subpath. */
+/* Clips a line in map space to the view, and writes it as a subpath. */
 void put_line(FILE *file, const MapView *view, lope_point from, lope_point to);
 
 /* Keeps the part of a convex polygon where dot(normal, point) >= offset. It gains one corner at
@@ -104,7 +105,7 @@ typedef struct MapPolygon {
 
 MapPolygon polygon_clip(const MapPolygon *polygon, lope_vec normal, double offset);
 
-/* The part of a polygon of the plan that the map shows, in pixels. */
+/* Clips a polygon in map space to the view, and converts it to pixels. */
 MapPolygon polygon_on_page(const MapView *view, MapPolygon polygon);
 
 #endif

@@ -1,4 +1,4 @@
-/* The part of the plan that the map shows, and where that lies on the page. */
+/* The part of map space that the map shows, and where it lies on the page. */
 #ifndef LOPE_PLOT_MAP_MAP_VIEW_H
 #define LOPE_PLOT_MAP_MAP_VIEW_H
 
@@ -8,10 +8,10 @@ typedef struct MapView {
     Rect page;
     lope_bounds bounds;
     double scale; /* pixels in a metre */
-    bool oblique; /* it does not look down, and "height" is nearness to the eye */
+    bool oblique; /* the view is not from above; z is nearness to the eye */
 } MapView;
 
-/* Keeps the height, in metres. */
+/* Converts x and y to pixels. z stays in metres. */
 static inline lope_point to_page(const MapView *view, lope_point point) {
     return (lope_point){view->page.x + (point.x - view->bounds.min.x) * view->scale,
                         view->page.y + (point.y - view->bounds.min.y) * view->scale, point.z};

@@ -1,5 +1,5 @@
-/* Finds what stands between the trails and the eye. A planet stays, and hides what is behind it.
- * Anything else is cut away. */
+/* Finds the solids between the trails and the eye. A planet is drawn, and hides what is behind it.
+ * Any other such solid is cut away. */
 #include "plot/map/oblique.h"
 
 #include "plot/map/trails.h"
@@ -10,8 +10,8 @@
 #define LIFT 0.1       /* m over the feet that a ray starts, clear of the floor */
 #define RAY_GAP 0.01   /* m: starts the next ray past the last hit */
 #define MAX_LAYERS 16  /* of solids that a ray looks through */
-#define LOW_ORBIT 0.5  /* m outside a solid at which its pull is tried */
-#define PLANET_SIDES 5 /* of 6 that must pull inward: a moon may own the last */
+#define LOW_ORBIT 0.5  /* m outside a solid at which gravity is sampled */
+#define PLANET_SIDES 5 /* of 6 that must pull inward; a moon may pull on the last */
 
 typedef struct Occluder {
     lope_solid solid; /* first, so that the id is the key */
@@ -85,8 +85,8 @@ static Occlusion find_occluders(const MapLevel *level, const Telemetry *telemetr
     return occlusion;
 }
 
-/* Whether this point of the plan stays hidden. If it `cut_away`, only a planet can hide it, and the
- * other solids before it are noted. */
+/* Whether a solid hides this point of map space. With `cut_away`, only a planet can hide it, and
+ * the other solids in front are marked to be cut away. */
 static bool is_occluded(const Occlusion *occlusion, lope_point point, lope_vec up, bool cut_away) {
     const Projection *projection = &occlusion->telemetry->projection;
     if (point.z >= occlusion->nearest) return false;
@@ -135,7 +135,7 @@ static void hide_track(const Occlusion *occlusion, Track *track, size_t stride) 
     hide_marks(occlusion, &track->routes.marks);
 }
 
-/* Whether the eye sees the side of it that is turned away from the middle of its mesh. */
+/* Whether the face is on the near side of its mesh: the eye sees the side away from the middle. */
 static bool is_near_wall(const MapFace *face, lope_point middle) {
     const lope_point *c = face->corners;
     lope_vec normal = vec_cross(vec_sub(c[1], c[0]), vec_sub(c[2], c[0]));

@@ -1,4 +1,4 @@
-/* Which way up the movers were, and where their cameras looked from. */
+/* Draws the movers' frames and cameras on an oblique map. */
 #include "plot/map/oblique.h"
 
 #include "plot/map/trails.h"
@@ -71,7 +71,7 @@ static void draw_pose(const PosePainter *painter, const Track *track, size_t ind
     put(painter->file, "</g>\n");
 }
 
-/* From the sample before, in gaps between poses. */
+/* How far a sample is from the previous one, where 1 is the gap between drawn poses. */
 static double progress(const TrackSample *sample, const MapView *view) {
     double moved = vec_distance(sample->position, sample[-1].position) * view->scale;
     double turned = vec_distance(widen(sample->up), widen(sample[-1].up)) * DEGREES;

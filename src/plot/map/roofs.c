@@ -1,4 +1,4 @@
-/* Finds what would hide, from above, the floor that the movers walked on. */
+/* Finds the roofs and ceilings that would hide the walked floor from above. */
 #include "plot/map/level.h"
 
 #include "support/geometry.h"
@@ -52,7 +52,7 @@ static size_t first_from(const Footprints *feet, double x) {
     return low;
 }
 
-/* NaN if the face is not straight above or below the point. */
+/* The face's height above a point, or NaN if the face is not straight above or below it. */
 static double height_over(const MapFace *face, lope_point point) {
     const lope_point *c = face->corners;
     double whole = flat_area(c[0], c[1], c[2]);
@@ -61,7 +61,7 @@ static double height_over(const MapFace *face, lope_point point) {
     return u * c[0].z + v * c[1].z + (1 - u - v) * c[2].z - point.z;
 }
 
-/* Notes whether it is walked on. Returns the highest footprint under it, or -infinity. */
+/* Sets `face->walked`. Returns the height of the highest footprint under the face, or -infinity. */
 static double test_footprints(MapFace *face, const Footprints *feet) {
     double highest = -INFINITY;
     if (face->slope == SLOPE_WALL) return highest;
@@ -115,8 +115,8 @@ void level_link(MapLevel *level) {
 
 /* ---- Roles ---- */
 
-/* Opening only the faces right over a trail would leave a ragged hole. So this takes the whole
- * surface that stays clear of the floor, with the walls that edge it. */
+/* Flood-fills the connected faces that stay clear of the floor, with the walls at their edge.
+ * Opening only the faces right over a trail would leave a ragged hole. */
 static void open_roof(MapFace *first, double floor) {
     LIST(MapFace *) roof = {0};
     bool walked = false;
@@ -137,7 +137,8 @@ static void open_roof(MapFace *first, double floor) {
     free(roof.at);
 }
 
-/* Winding alone would not do: many meshes have floors that face down. */
+/* A ceiling faces down and has its own solid below it. Winding alone is not enough, because many
+ * meshes have floors that face down. */
 static bool is_ceiling(const MapFace *face, const Telemetry *telemetry) {
     if (!face->faces_down || face->walked || face->slope == SLOPE_WALL) return false;
     lope_point middle =

@@ -9,7 +9,7 @@
 #define MAX_KEPT 8192   /* points for each mover; past that, the older half goes */
 #define MAX_DRAWN 12000 /* points of all movers together; the latest are drawn */
 
-/* ---- Keeping ---- */
+/* ---- Recording ---- */
 
 /* The point of the latest route that is nearest to `point`. `after` is the mark that follows it. */
 static lope_point nearest_on_route(const RouteHistory *routes, lope_point point, size_t *after) {
@@ -85,7 +85,7 @@ static void put_routes(FILE *file, const Marks *marks, size_t first, const MapVi
     free(line.at);
 }
 
-/* They are one element, so that a way which many take is no darker for it. */
+/* All routes are one SVG element, so that overlapping routes do not darken. */
 void draw_routes(FILE *file, const Telemetry *telemetry, const MapView *view) {
     bool open = false;
     for (size_t i = 0; i < telemetry->tracks.count; i++) {

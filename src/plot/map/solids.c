@@ -1,4 +1,4 @@
-/* Draws a level obliquely: lit, and painted from the far to the near. */
+/* Draws a level obliquely, with lighting, by the painter's algorithm. */
 #include "plot/map/oblique.h"
 
 #include "support/geometry.h"
@@ -13,7 +13,7 @@
 #define LEAST_GLOBE 20.0   /* px of radius: a smaller ball gets no great circles */
 #define SHEET_SIZE 0.4     /* of the map's width: half the square that stands for a plane */
 
-/* A ball, or else a triangle of a face, on the page. */
+/* A capsule, or else one triangle of a face, in pixels. */
 typedef struct DrawItem {
     double depth;
     size_t order; /* breaks ties alike on every machine */
@@ -45,7 +45,7 @@ static Colour shade(lope_vec normal, bool movable) {
 
 /* ---- Faces ---- */
 
-/* Turns the corners round until the longest edge is the first, and returns its length. */
+/* Rotates the corners until the longest edge is first, and returns that edge's length. */
 static double longest_first(lope_point c[3]) {
     for (int turns = 0; turns < 2; turns++) {
         double first = flat_distance(c[0], c[1]);
@@ -56,7 +56,8 @@ static double longest_first(lope_point c[3]) {
     return flat_distance(c[0], c[1]);
 }
 
-/* A piece is as deep as its farthest corner, so a floor comes before what stands on it. */
+/* Splits long triangles. An item's depth is that of its farthest corner, so a floor is drawn before
+ * what stands on it. */
 static void split_from(DrawItems *pieces, size_t first) {
     for (size_t i = first; i < pieces->count;) {
         lope_point *c = pieces->at[i].corners;
@@ -71,7 +72,7 @@ static void split_from(DrawItems *pieces, size_t first) {
     }
 }
 
-/* All wind one way, so that those in one path add up. */
+/* Every polygon gets the same winding, so that overlaps in one SVG path do not cancel. */
 static MapPolygon face_on_page(const MapFace *face, const MapView *view) {
     const lope_point *c = face->corners;
     return polygon_on_page(
@@ -101,7 +102,7 @@ static bool lies_on_edge(const MapFace *face, const MapView *view, const lope_po
     return false;
 }
 
-/* They are drawn with their pieces, so that nearer ones cover them. */
+/* Edges are drawn along with their triangles, so that nearer triangles cover them. */
 static void draw_edges(FILE *file, const DrawItem *pieces, size_t count, const MapView *view) {
     bool open = false;
     for (size_t i = 0; i < 3 * count; i++) {
@@ -127,7 +128,7 @@ static size_t draw_facets(FILE *file, const DrawItems *pieces, size_t first, con
     return i;
 }
 
-/* ---- Balls and planes ---- */
+/* ---- Capsules and planes ---- */
 
 /* The near half of the great circle round an axis. */
 static void put_meridian(FILE *file, const MapView *view, const MapCapsule *capsule,
@@ -156,7 +157,7 @@ static void draw_capsule(FILE *file, const MapCapsule *capsule, const MapView *v
     put(file, "'/>\n");
 }
 
-/* A square of it, about the point that is nearest to the middle of the map. */
+/* Draws a square of the plane, centred on its point nearest to the middle of the map. */
 static void draw_plane(FILE *file, const lope_shape_plane *plane, const MapView *view,
                        const Projection *projection) {
     lope_vec normal = unproject_direction(projection, plane->normal);

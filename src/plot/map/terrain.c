@@ -78,7 +78,7 @@ void put_line(FILE *file, const MapView *view, lope_point from, lope_point to) {
     }
 }
 
-/* All wind one way, so that those in one path add up and leave no seams. */
+/* Every slice gets the same winding, so that those in one SVG path merge with no seams. */
 static void put_slice(const LevelPainter *painter, const MapFace *face, double low, double high) {
     const lope_point *c = face->corners;
     MapPolygon slice = {{c[0], c[face->faces_down ? 2 : 1], c[face->faces_down ? 1 : 2]}, 3};
@@ -141,7 +141,7 @@ static bool is_in_view(const MapCapsule *capsule, const MapView *view) {
     return flat_distance(middle, nearest) <= capsule->radius + flat_distance(middle, capsule->to);
 }
 
-/* Each band has the disc where its bottom cuts the upper half of the ball. */
+/* Each band draws the disc where its lower plane cuts the upper half of the capsule. */
 static void draw_capsules(const LevelPainter *painter, int band) {
     double low = band_start(painter->heights, band), high = band_start(painter->heights, band + 1);
     Colour tint = floor_tint(band_share(painter->heights, band));

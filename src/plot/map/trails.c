@@ -9,9 +9,9 @@
 
 #define SPEED_STEPS 16         /* colours in a trail */
 #define MAX_POINTS 60000       /* samples drawn, of all movers together */
-#define MAX_OUTLINES 400       /* likewise: more would hide the trails */
-#define CROWD_OUTLINES 80      /* likewise, in a crowd, where they lie on each other */
-#define MAX_CROWD_MARKS 400    /* likewise; the latest are drawn */
+#define MAX_OUTLINES 400       /* of all movers together: more would hide the trails */
+#define CROWD_OUTLINES 80      /* of a whole crowd, whose outlines overlap */
+#define MAX_CROWD_MARKS 400    /* of a whole crowd; the latest are drawn */
 #define CROWD_SYMBOL 0.55      /* of the usual size */
 #define CROWD_INK 0.15         /* px of trail for each square px of map, past which trails fade */
 #define OUTLINE_GAP 1.5        /* body lengths between outlines */
@@ -56,14 +56,14 @@ void draw_symbol(FILE *file, const char *symbol, lope_point place, double size,
 
 /* ---- Trails ---- */
 
-#define BREAK (-1)               /* in place of a step of speed: a teleport leaves no trail */
+#define BREAK (-1)               /* in place of a speed step: a teleport leaves no trail */
 #define BEHIND (SPEED_STEPS + 1) /* added to the step of a stretch that is hidden */
 
-/* A track's samples on the page, and the step of speed of the stretch that leads to each. */
+/* A track's samples in pixels, with the speed step of the segment that leads to each. */
 typedef struct Line {
     lope_point *points;
     int *steps;
-    int *modes; /* of the modes, likewise */
+    int *modes; /* the ModeStyle of each segment */
     size_t count;
 } Line;
 
@@ -90,7 +90,7 @@ static Line trace(const TrailPainter *painter, const Track *track) {
     return line;
 }
 
-/* One path of all the stretches whose key is from `low` to `high`, if there are any. */
+/* Draws one path of all the segments whose key is from `low` to `high`, if there are any. */
 static void draw_stretches(FILE *file, const Line *line, const int *keys, int low, int high,
                            const char *style, const char *colour) {
     bool open = false;

@@ -15,14 +15,14 @@ static inline bool is_crowd(const Telemetry *telemetry) {
 const char *mover_colour(const Telemetry *telemetry, const Track *track);
 Colour speed_colour(double share);
 
-/* Every how many samples to draw, so that a long run of a crowd stays a small file. */
+/* The interval between drawn samples, which keeps the file small for a long run of a crowd. */
 size_t sample_stride(const Telemetry *telemetry);
 
 /* `top_speed` gets the last colour. */
 void draw_trails(FILE *file, const Telemetry *telemetry, const MapView *view, double top_speed);
 void draw_names(FILE *file, const Telemetry *telemetry, const MapView *view);
 
-/* In pixels. The legend uses it too. */
+/* `place` is in pixels. */
 void draw_symbol(FILE *file, const char *symbol, lope_point place, double size, const char *colour);
 
 #endif

@@ -1,17 +1,18 @@
-/* Tries directions all round, and takes the one from which the trails are longest and clearest. */
+/* Chooses the oblique map's view direction: the one in which the trails are longest and
+ * clearest. */
 #include "plot/map/oblique.h"
 
 #include "support/geometry.h"
 
 #define CANDIDATES 600        /* about 8 degrees apart */
 #define GOLDEN_ANGLE 2.399963 /* radians: spreads them evenly over a sphere */
-#define MAX_STEPS 1000        /* of all trails together, that are weighed for each */
+#define MAX_STEPS 1000        /* trail segments scored for each candidate */
 #define BEST_FACING 0.6       /* cosine of up to the eye: both the floor and the up axis show */
-#define UNDERSIDE_WORTH 0.5   /* of a trail seen edge on or from below; at best it is 1 more */
-#define LEAST_STEP 1e-3       /* m: so that a body that stands still has a say */
-#define OFF_AXIS 0.25         /* the eye's least part along each axis that gives a box 3 sides */
+#define UNDERSIDE_WORTH 0.5   /* score from edge on or below; the best view adds 1 */
+#define LEAST_STEP 1e-3       /* m: gives a stationary body some weight */
+#define OFF_AXIS 0.25         /* the least part on each axis that shows 3 box sides */
 #define HIGHEST_EYE 0.75 /* sine of 49 degrees: from higher, the top of the page means little */
-#define PREFERENCE 0.12  /* the share lost by a view for each way that it is awkward */
+#define PREFERENCE 0.12  /* share of the score lost for each awkward trait */
 
 static lope_vec candidate(int index) {
     double y = 1 - (2 * index + 1.0) / CANDIDATES, ring = sqrt(1 - y * y);

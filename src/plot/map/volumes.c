@@ -5,13 +5,13 @@
 
 #include <stdlib.h>
 
-#define MAX_LABELLED 40    /* volumes: among more, names and arrows would be all that is seen */
+#define MAX_LABELLED 40    /* volumes: more labels would hide the map */
 #define LONGEST_NAME 24    /* characters */
 #define LONGEST_ARROW 40.0 /* px */
 #define ARROW_HEAD 7.0     /* px */
 #define NAME_DROP 15.0     /* px from the top of a volume to the foot of its name */
 
-/* ---- Shadows ---- */
+/* ---- Outlines ---- */
 
 /* A half edge of a box, turned to point down the page. */
 static lope_vec half_edge(const Projection *projection, lope_vec axis, double size) {
@@ -86,7 +86,7 @@ static void draw_arrow(FILE *file, lope_point middle, lope_vec flow, double size
     put(file, "'/>\n");
 }
 
-/* No arrow can show a flow that is mostly up or down, so the label says it. */
+/* An arrow cannot show a flow that is mostly vertical, so the label says "up" or "down". */
 static void draw_label(FILE *file, const MapVolume *volume, const MapView *view, double x,
                        double y) {
     lope_vec flow = volume->flow;

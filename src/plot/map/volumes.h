@@ -6,8 +6,8 @@
 
 typedef struct MapVolume {
     const lope_volume_def *def;
-    MapPolygon shadow; /* on the plan */
-    lope_vec flow;     /* likewise */
+    MapPolygon shadow; /* in map space */
+    lope_vec flow;     /* in map space */
 } MapVolume;
 
 typedef LIST(MapVolume) MapVolumes;

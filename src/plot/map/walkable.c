@@ -5,9 +5,9 @@
 
 #include <stdlib.h>
 
-#define BLEED 4.0        /* spacings beyond the map: the cut, which is no border, does not show */
+#define BLEED 4.0        /* spacings beyond the map, so the cropped edge is hidden */
 #define LEAST_CELL 3.0   /* px, of the grid of highest floors */
-#define ROUGHNESS 0.3    /* spacings that an outline may stray, which irons out the lattice */
+#define ROUGHNESS 0.3    /* spacings of outline error, which smooths the lattice */
 #define LEAST_STRAY 0.3  /* px */
 #define MAX_POINTS 12000 /* in all the outlines; past it they get coarser */
 #define WASH 0.16        /* of the way from white to an island's colour */
@@ -58,7 +58,7 @@ Walkable walkable_gather(const Telemetry *telemetry, const MapView *view) {
 
 /* ---- Floors ---- */
 
-/* The height of the highest knot in or beside each square of the map. */
+/* The height of the highest node in or beside each square of the map. */
 typedef struct HeightGrid {
     const MapView *view;
     double cell; /* m */
@@ -94,8 +94,8 @@ static HeightGrid find_grid(const SurfaceGraph *graph, const Projection *project
     return grid;
 }
 
-/* A higher knot nearby may be on a cliff, and a solid overhead may be a mere ceiling: it takes
- * both to make a floor. */
+/* A node is under another floor only if a higher node is near and a solid is overhead. The first
+ * alone may be a cliff, and the second alone may be a ceiling. */
 void walkable_find_lower_floors(Walkable *walkable, const Telemetry *telemetry,
                                 const MapView *view) {
     SurfaceGraph *graph = &walkable->graph;
@@ -117,7 +117,7 @@ void walkable_find_lower_floors(Walkable *walkable, const Telemetry *telemetry,
 
 typedef enum StrokeStyle { STROKE_NONE, STROKE_FILL, STROKE_BORDER, STROKE_UNDER } StrokeStyle;
 
-/* A run of the points, which are in pixels. */
+/* A range of `Outlines.points`, which are in pixels. */
 typedef struct Stroke {
     StrokeStyle style;
     size_t island, first, count;
@@ -127,7 +127,7 @@ typedef struct Outlines {
     const SurfaceGraph *graph;
     const Projection *projection;
     const MapView *view;
-    bool *seen; /* sides */
+    bool *seen; /* edges */
     LIST(lope_point) points;
     LIST(Stroke) strokes;
 } Outlines;

@@ -1,5 +1,5 @@
-/* Levels are built of overlapping pieces, so an upright face's own size says little. The ground on
- * either side says whether a stretch of it is a wall, a step, or nothing to a walker. */
+/* Classifies vertical faces as walls, steps or seams, by the ground on each side. A face's own size
+ * says little, because levels are built of overlapping pieces. */
 #include "plot/map/level.h"
 
 #include "support/geometry.h"
@@ -61,7 +61,7 @@ static void add_stretches(MapLevel *level, const MapFace *face, const lope_world
     }
 }
 
-/* A world on the plan of just the surfaces that are drawn, so that rays pass through roofs. */
+/* Builds a world in map space from only the drawn surfaces, so that rays pass through roofs. */
 static lope_world *make_ground(const MapLevel *level) {
     lope_point *vertices = allocate(3 * level->faces.count, sizeof *vertices);
     uint32_t *indices = allocate(3 * level->faces.count, sizeof *indices);

@@ -19,14 +19,15 @@ typedef enum TrialResult {
     RESULT_REACHED,
     RESULT_ORBIT,    /* out of time, after going right round the goal */
     RESULT_SLOW,     /* out of time otherwise */
-    RESULT_BLOCKED,  /* by its own event */
+    RESULT_BLOCKED,  /* it raised `blocked` */
     RESULT_DIVERTED, /* a behaviour dropped the order, or gave another */
     RESULT_COUNT
 } TrialResult;
 
 extern const char *const result_names[RESULT_COUNT];
 
-/* Its points are as the body sees them at the start: x to its right and y ahead, in metres. */
+/* One go_to order. Points are in the body's starting frame: x to its right and y ahead, in
+ * metres. */
 typedef struct Trial {
     lope_point goal;
     TrialResult result;
@@ -43,14 +44,14 @@ typedef struct ReachMap {
     double speed;          /* m/s at the start */
     double turn_radius;    /* m at that speed; 0 for a body that strafes */
     double time_limit;     /* s that should be ample for any goal */
-    LIST(Trial) trials;    /* by rows, from the far left; there is none to the middle */
+    LIST(Trial) trials;    /* by rows from the far left, without the middle */
     size_t counts[RESULT_COUNT];
     double mean, worst; /* s, over the goals that were reached */
 } ReachMap;
 
 void reach_map_free(ReachMap *map);
 
-/* By steps to the right and ahead. NULL for the middle. */
+/* The trial so many grid steps right and ahead. Returns NULL for the middle. */
 const Trial *reach_map_trial(const ReachMap *map, const ReachGrid *grid, int right, int ahead);
 
 typedef struct Phrase {
@@ -63,11 +64,11 @@ Phrase reach_map_score(const ReachMap *map);
 Phrase reach_map_times(const ReachMap *map);
 Phrase reach_map_misses(const ReachMap *map);
 
-/* How a second survey of the same course differs from the first. */
+/* How a second reach map of the same grid differs from the first. */
 typedef struct ReachComparison {
     size_t gained, lost;        /* goals that only the second, or only the first, reached */
     size_t both, sooner, later; /* of those that both reached */
-    double mean, widest;        /* s later: on average, and the most either way */
+    double mean, widest;        /* s: the mean delay, and the largest either way */
 } ReachComparison;
 
 ReachComparison reach_map_compare(const ReachMap *first, const ReachMap *second);

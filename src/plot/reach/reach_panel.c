@@ -34,7 +34,7 @@ void draw_tile(FILE *file, const char *symbol, lope_point middle, double size, b
         px(middle.x), px(middle.y), mirrored ? "-" : "", size / GLYPH_CELL, size / GLYPH_CELL);
 }
 
-/* Its edges are rounded alike for both neighbours, so that no seam shows. */
+/* Neighbouring cells round their shared edge alike, so that no seam shows. */
 static void draw_patch(const ReachPanel *panel, lope_point goal, double seconds) {
     lope_point middle = on_page(panel, goal);
     double half = cell_size(panel) / 2, x = px(middle.x - half), y = px(middle.y - half);
@@ -90,7 +90,7 @@ static void draw_isochrones(const ReachPanel *panel, const ReachMap *map) {
     put(panel->file, "'/>\n");
 }
 
-/* ---- The body, and some of its trips ---- */
+/* ---- The body, and some of its trials ---- */
 
 static void draw_circles(const ReachPanel *panel, double radius) {
     if (!(radius > 0 && isfinite(radius))) return;

@@ -1,4 +1,4 @@
-/* One square map of a course, with a cell for each goal. The body faces up the page. */
+/* One square panel of a reach plot, with a cell for each goal. The body faces up the page. */
 #ifndef LOPE_PLOT_REACH_REACH_PANEL_H
 #define LOPE_PLOT_REACH_REACH_PANEL_H
 
@@ -24,7 +24,8 @@ typedef struct ReachPanel {
 void draw_times(const ReachPanel *panel, const ReachMap *map);
 void draw_difference(const ReachPanel *panel, const ReachMap *first, const ReachMap *second);
 
-/* A cell with no time: one of `result_names`, or "gained", "lost" or "neither". */
+/* Draws a cell that has no time. `symbol` is one of `result_names`, "gained", "lost" or
+ * "neither". */
 void draw_tile(FILE *file, const char *symbol, lope_point middle, double size, bool mirrored);
 
 #endif

@@ -18,12 +18,12 @@
 #define BARS_TOP 40.0 /* below a map */
 #define BARS_HEIGHT 34.0
 #define RAMP_HEIGHT 10.0
-#define LEGEND_TOP 128.0 /* likewise */
+#define LEGEND_TOP 128.0 /* below a map */
 #define LEGEND_LINE 26.0
 #define SWATCH 18.0
 #define SEAM 0.3 /* by which patches overlap, since their places are rounded */
 
-#define BARS 41         /* odd, so that no difference has the middle one */
+#define BARS 41         /* odd, so that a zero difference has the middle bar */
 #define SCALE_LABELS 8  /* at most */
 #define LEAST_SPAN 0.1  /* s, of a scale */
 #define LONGEST_NAME 28 /* characters */
@@ -39,7 +39,7 @@ static const char styles[] = TEXT_STYLES
     ".plate{fill:" PAPER ";fill-opacity:.92}.glyph{fill:none;stroke-width:1.7}\n"
     ".missed{fill:#c8372d;font-weight:600}\n";
 
-/* Each has a shape of its own, so that colour is not all that tells them apart. */
+/* Each tile has its own glyph, so that the map can be read without colour. */
 static const struct Tile {
     const char *id, *ground, *ink, *glyph, *caption;
 } tiles[] = {
@@ -57,7 +57,7 @@ typedef struct ReachPage {
     const ReachMap *maps;
     size_t count;
     const ReachGrid *grid;
-    double map_size; /* its side */
+    double map_size; /* px along a side */
 } ReachPage;
 
 /* ---- Scales ---- */
@@ -96,7 +96,7 @@ static void add_to_bars(Bars *bars, ColourScale scale, double seconds) {
     if (count > bars->most) bars->most = count;
 }
 
-/* The ramp of colour grows into a histogram of the goals. */
+/* Draws the colour scale, with a histogram of the goals above it. */
 static void draw_ramp(const ReachPanel *panel, const Bars *bars, const char *caption) {
     Rect area = panel->area;
     ColourScale scale = panel->scale;
@@ -128,7 +128,7 @@ static ReachPanel panel_at(const ReachPage *page, size_t column, ColourScale sca
         page->file, {x, MAP_TOP, page->map_size, page->map_size}, page->grid, scale};
 }
 
-/* Two files of one name are told apart by their folders. */
+/* Two files with the same name are shown with their folders. */
 static void put_name(const ReachPage *page, const ReachMap *map, size_t max_length) {
     bool alike = page->count > 1 && strcmp(path_base_name(page->maps[0].tuning),
                                            path_base_name(page->maps[1].tuning)) == 0;

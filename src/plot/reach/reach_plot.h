@@ -1,4 +1,4 @@
-/* The picture of `lope reach`: a map for each survey, and one of their difference. */
+/* The SVG picture of `lope reach`: a panel for each reach map, and one for their difference. */
 #ifndef LOPE_PLOT_REACH_REACH_PLOT_H
 #define LOPE_PLOT_REACH_REACH_PLOT_H
 

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A spreadsheet would run such a cell, quoted or not. */
+/* Whether a spreadsheet would run the cell as a formula, quoted or not. */
 static bool is_formula(const char *text) {
     char first = text[strspn(text, " \"")];
     return first && strchr("=+-@", first);

@@ -9,7 +9,7 @@
 void csv_header(FILE *file);
 void csv_row(FILE *file, double time, const Track *track);
 
-/* One field, from any bytes, that stays text in a spreadsheet. */
+/* Writes any bytes as one field that a spreadsheet treats as text. */
 void csv_text(FILE *file, const char *text);
 
 #endif

@@ -1,4 +1,4 @@
-/* What the picture keeps of a track: samples of its state, and its goals and paths. */
+/* The parts of a track that only a plot needs: state samples, goals and paths. */
 #include "plot/map/routes.h"
 #include "plot/telemetry/track.h"
 #include "support/geometry.h"
@@ -8,7 +8,7 @@
 
 #define MAX_SAMPLES 8192    /* for each mover: several for each pixel of a chart */
 #define SAME_GOAL 0.01      /* m: too close to tell apart in a picture */
-#define RESTLESS_TIME 0.26  /* s: a goal or path that changes sooner is tracking something */
+#define RESTLESS_TIME 0.26  /* s: a goal or path that changes faster is a chase */
 #define PATH_TOLERANCE 0.02 /* m and degrees: the waypoints that Lua gives by default */
 #define PATH_MAX_TURN 10.0
 
@@ -33,7 +33,7 @@ static void halve_samples(Track *track) {
     halve_camera_samples(track);
 }
 
-/* A state is that of the tick which it ends. */
+/* A state describes the tick that has just ended, so a span starts at the previous sample. */
 static void note_mode(Track *track, double time) {
     const MoverState *now = &track->now;
     ModeSpan span = {track->samples.count ? LIST_LAST(track->samples).time : time, now->mode,
@@ -113,7 +113,7 @@ static Spine read_spine(const Track *track, const lope_world *world) {
     return spine;
 }
 
-/* Whatever path it is on then stands in for a route, be it a detour. */
+/* Whether the mover navigates by a surface. Its current path, even a detour, is then a route. */
 static bool is_routed(const Track *track, const lope_world *world) {
     return track->now.order && strcmp(track->now.order, "go_to") == 0 &&
            lope_world_surface_for(world, lope_mover_tuning(world, track->mover)).id;

@@ -4,15 +4,15 @@
 
 #include "plot/telemetry/telemetry.h"
 
-/* How it ended, such as "arrived after 2.15 s". */
+/* How a mover's run ended, such as "arrived after 2.15 s". */
 typedef struct TrackOutcome {
     char text[160];
-    const char *why; /* a clause that may follow, where there is room; or "" */
+    const char *why; /* an optional clause that explains `text`, or "" */
 } TrackOutcome;
 
 TrackOutcome track_outcome(const Track *track);
 
-/* Flushed, so that they come before any complaint. */
+/* Flushes the lines, so that they come before any error message. */
 void print_summary(FILE *file, const Telemetry *telemetry);
 
 #endif

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* In m, m/s, degrees and degrees/s: a smaller change would not show in the table. */
+/* In m, m/s, degrees and degrees/s: a smaller change would not show in the CSV table. */
 #define UNSEEN 5e-5
 
 static void list_movers(Telemetry *telemetry) {
@@ -70,7 +70,7 @@ static void take_events(Telemetry *telemetry) {
     }
 }
 
-/* "Above" is against the gravity where the first mover starts. */
+/* The map looks down along the gravity at the first mover's start. */
 static Projection choose_projection(Telemetry *telemetry) {
     Projection projection = {lope_frame_identity(), {0, 0, 0}};
     list_movers(telemetry);
@@ -79,7 +79,7 @@ static Projection choose_projection(Telemetry *telemetry) {
     lope_vec up = vec_scale(lope_world_gravity_at(telemetry->world, projection.origin), -1);
     lope_frame_init(&projection.frame, &up, NULL, NULL); /* without gravity, +y stays */
     projection.origin =
-        lope_frame_flatten(&projection.frame, projection.origin); /* heights are the world's */
+        lope_frame_flatten(&projection.frame, projection.origin); /* keeps world heights */
     return projection;
 }
 
@@ -88,7 +88,7 @@ static lope_vec choose_sky(const lope_world *world) {
     return vec_length(gravity) > 0 ? vec_unit(vec_scale(gravity, -1)) : lope_frame_identity().up;
 }
 
-/* A camera with no target is filmed along with the oldest mover. */
+/* A camera with no target is sampled into the oldest mover's track. */
 static void sample_cameras(Telemetry *telemetry) {
     const lope_world *world = telemetry->world;
     size_t count = lope_world_cameras(world, NULL, 0);
@@ -162,7 +162,7 @@ void telemetry_reproject(Telemetry *telemetry, Projection projection) {
     telemetry->projection = projection;
 }
 
-/* A pose dies away slowly, so it is compared as the table would show it. */
+/* A pose decays slowly, so poses are compared at the precision of the CSV table. */
 static bool same_pose(const MoverState *a, const MoverState *b) {
     return rounded(a->bend, 3) == rounded(b->bend, 3) &&
            rounded(a->lean, 3) == rounded(b->lean, 3) &&
@@ -181,7 +181,7 @@ static bool is_unchanged(const MoverState *a, const MoverState *b) {
            a->crouched == b->crouched && a->pivoting == b->pivoting && a->mode == b->mode;
 }
 
-/* The others change nothing that is recorded, and may go on for ever round a body at rest. */
+/* The events listed here change nothing in the telemetry, and can repeat for ever at rest. */
 static bool is_recorded_event(const lope_event *event) {
     switch (event->kind) {
     case LOPE_EVENT_MESSAGE:

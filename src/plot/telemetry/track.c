@@ -8,11 +8,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define TELEPORT_GAP 1.0   /* m beyond what its speed explains: more than any shove */
+#define TELEPORT_GAP 1.0   /* m beyond what the speed explains; more than any push */
 #define LEVEL_COSINE 0.996 /* 5 degrees: a map from above is true to within half a percent */
-#define NEW_GROUND 0.01    /* m: a body that is carried no further has been there before */
+#define NEW_GROUND 0.01    /* m outside `visited` that counts as a new place */
 
-/* It goes by way of the body's frame, since a flip rolls each frame about its own forward. */
+/* Transports the compass to a new up. It is rebuilt from the body's frame, because a gravity flip
+ * rolls each frame about its own forward axis. */
 static lope_frame carry_compass(const MoverState *before, lope_vec up) {
     if (vec_distance(before->frame.up, up) == 0) return before->compass;
     lope_frame compass = before->frame;
@@ -138,7 +139,7 @@ static void note_arrival(Track *track, double time) {
     track->arrivals++;
     track->last_arrival = time;
     track->gathered = false;
-    track->goal_time = -INFINITY; /* so the next goal is a new one, however soon it comes */
+    track->goal_time = -INFINITY; /* the next goal gets its own mark, however soon */
     track_end_route(track);
 }
 
@@ -148,7 +149,7 @@ void track_gather(Track *track, double time) {
     track->shortfall = vec_distance(track->now.position, track->goal);
 }
 
-/* Or goals so near that the two cannot stand on both, whichever way they face. */
+/* Goals count as shared when they are too close for both bodies to stand on. */
 bool tracks_share_a_goal(const Track *a, const Track *b) {
     return a->had_goal && b->had_goal &&
            vec_distance(a->goal, b->goal) < (a->length + b->length) / 2;
@@ -175,8 +176,8 @@ void track_event(Track *track, const lope_event *event, const Projection *projec
     }
 }
 
-/* A body that bobs, or rides to and fro, never comes to rest. It is done once it stops getting to
- * new places. */
+/* A body that bobs or rides to and fro never comes to rest, so a passive body counts as busy only
+ * while it reaches new places. */
 bool track_is_busy(Track *track) {
     lope_point here = track->now.position, min = track->visited.min, max = track->visited.max;
     bool driven = !is_parked(&track->now) && (track->now.order || track->now.self_propelled);

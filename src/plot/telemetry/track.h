@@ -13,25 +13,25 @@
 typedef struct MoverState {
     lope_point position;
     lope_frame frame;
-    lope_frame compass; /* the plan's frame, carried along with the mover's up */
+    lope_frame compass; /* the map's frame, transported with the mover's up */
     double heading;     /* degrees left of the compass */
     double speed;       /* negative when backing */
     double yaw_rate;
     double goal_distance;
-    double pace; /* its whole speed through the world */
+    double pace; /* the length of the world velocity */
     double bend, lean, pitch, stride_phase;
     bool pivoting, grounded, crouched;
-    bool self_propelled;      /* it moves or turns by its own will, and is not only carried */
-    const char *mode, *order; /* they last as long as the world; `order` may be NULL */
+    bool self_propelled;      /* moving or turning itself, and not only carried */
+    const char *mode, *order; /* owned by the world; `order` may be NULL */
     char gait[sizeof((lope_gait){0}).name];
 } MoverState;
 
-/* Whether it is in a mode in which Lope does not move it. */
+/* Whether the mover is in a mode in which Lope does not move it. */
 bool is_parked(const MoverState *state);
 
 #define SPINE_POINTS 7
 
-/* The line that the body's radius widens, from tail to nose, in metres to its right and behind. */
+/* The body's centre line from tail to nose, in metres to the right of its feet and behind them. */
 typedef struct Spine {
     float right[SPINE_POINTS], behind[SPINE_POINTS];
 } Spine;
@@ -45,7 +45,7 @@ static inline lope_vec widen(SampledAxis axis) {
     return (lope_vec){axis.x, axis.y, axis.z};
 }
 
-/* What the picture keeps of a state. Its position is on the plan. */
+/* The part of a MoverState that a plot needs. The position is in map space. */
 typedef struct TrackSample {
     lope_point position;
     double time;
@@ -57,7 +57,7 @@ typedef struct TrackSample {
     bool hidden;     /* behind a planet */
 } TrackSample;
 
-/* Where a camera was at one of its target's samples, in world space. */
+/* A camera's pose in world space, at one of its target's samples. */
 typedef struct CameraSample {
     size_t tick;
     lope_point position;
@@ -75,12 +75,12 @@ typedef enum MarkKind {
 
 typedef struct TrackMark {
     MarkKind kind;
-    lope_point position; /* on the plan */
+    lope_point position; /* in map space */
     double time;         /* of an event */
     bool hidden;
 } TrackMark;
 
-#define MAX_MARKS 4096 /* for each mover: more would only blot the picture */
+#define MAX_MARKS 4096 /* for each mover: more would be unreadable */
 
 typedef LIST(TrackMark) Marks;
 
@@ -90,12 +90,12 @@ void add_waypoints(Marks *marks, const lope_path *path, const Projection *projec
 /* See routes.h. */
 typedef struct RouteHistory {
     Marks marks;
-    size_t latest;      /* where the latest starts in `marks` */
-    lope_path *path;    /* the latest, while it may yet be cut short */
-    lope_point left_at; /* on the plan: where the mover last was with that one in force */
+    size_t latest;      /* index in `marks` of the latest route's start */
+    lope_path *path;    /* the latest route, while a new one may still cut it short */
+    lope_point left_at; /* in map space: the mover's last position on that route */
 } RouteHistory;
 
-/* A stretch of time in one mode. It lasts until the next begins. */
+/* A period in one movement mode, which lasts until the next span starts. */
 typedef struct ModeSpan {
     double start;
     const char *mode;
@@ -111,8 +111,8 @@ typedef struct Track {
     MoverState now;
     Spine spine;
     bool teleported;     /* in the last tick */
-    bool tilted;         /* its up has at some time not been the plan's */
-    lope_bounds visited; /* where it has been since it last strove */
+    bool tilted;         /* its up has differed from the map's */
+    lope_bounds visited; /* where it has been since it last moved itself */
 
     double travelled, top_speed;                   /* along the floor */
     double last_arrival, last_blocked, removed_at; /* times */
@@ -121,7 +121,7 @@ typedef struct Track {
     bool removed;
     bool had_goal;
     lope_point goal;  /* the latest, in world space */
-    bool gathered;    /* its last arrival was only as near as others with that goal let it */
+    bool gathered;    /* it last stopped beside others with the same goal */
     double shortfall; /* m from the goal then */
 
     LIST(TrackSample)
@@ -139,30 +139,31 @@ typedef struct Track {
 Track *track_create(lope_world *world, lope_mover mover, size_t id, const Projection *projection);
 void track_destroy(Track *track);
 
-/* The state that follows the track's latest. */
+/* Reads the mover's current state. The track supplies the previous compass. */
 MoverState read_state(lope_world *world, const Track *track);
 
-/* Takes the state after a tick of `dt`, and the events of that tick. */
+/* These record the state after a tick of `dt`, and one event of that tick. */
 void track_update(Track *track, lope_world *world, const Projection *projection, double dt);
 void track_event(Track *track, const lope_event *event, const Projection *projection);
 
-/* In place of a `blocked` event: it has got as near as it can to a goal that others share. */
+/* Records an arrival in place of a `blocked` event, for a mover that got as near as it could to a
+ * goal that others share. */
 void track_gather(Track *track, double time);
 bool tracks_share_a_goal(const Track *a, const Track *b);
 
-/* Whether the last tick is a reason to go on with the run. Call it after each track_update. */
+/* Whether the last tick is a reason to keep running. Call this after each track_update. */
 bool track_is_busy(Track *track);
 
-/* Unless it has MAX_MARKS. */
+/* Does nothing once the track has MAX_MARKS. */
 void track_add_mark(Track *track, MarkKind kind, lope_point position, double time);
 
 /* ---- samples.c ---- */
 
-/* For the picture: they keep the present state; and the mover's spine, goal and path. */
+/* For the plot: track_sample keeps the current state; track_mark keeps the spine, goal and path. */
 void track_sample(Track *track, const Projection *projection, double time);
 void track_mark(Track *track, lope_world *world, const Projection *projection);
 
-/* Keeps the camera's view, if the latest sample is one that will be kept. */
+/* Samples the camera, unless thinning will drop the track's latest sample. */
 void track_sample_camera(Track *track, const lope_world *world, lope_camera camera);
 
 #endif

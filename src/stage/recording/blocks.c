@@ -2,12 +2,12 @@
 
 #include "base/bytes.h"
 
-/* The header has a check of its own, or a damaged size would pass for a file that ends early. */
+/* The header has its own checksum, or a damaged size would look like a truncated file. */
 static uint16_t header_check(const unsigned char *block) {
     return (uint16_t)lp_crc32(block, 4);
 }
 
-/* Each depends on the last, so a block that is missing or out of order shows. */
+/* Each checksum is chained to the previous one, which exposes a missing or reordered block. */
 static uint32_t checksum_of(const unsigned char *block, size_t size, uint32_t chain) {
     return lp_crc32(block, BLOCK_HEADER + size) ^ (block[0] == BLOCK_HEAD ? 0 : chain);
 }

@@ -1,5 +1,5 @@
-/* The blocks that a recording is written in. Each can be checked as soon as it is whole, so a file
- * that ends early is told apart from one that is damaged. docs/formats.md gives their layout. */
+/* The blocks that a recording is written in. Each has its own checksum, so a truncated file can be
+ * told from a damaged one. docs/formats.md gives the layout. */
 #ifndef LOPE_STAGE_RECORDING_BLOCKS_H
 #define LOPE_STAGE_RECORDING_BLOCKS_H
 
@@ -37,7 +37,7 @@ void block_write(ByteList *out, BlockKind kind, const void *contents, size_t siz
 
 typedef enum BlockStatus { BLOCK_OK, BLOCK_TRUNCATED, BLOCK_DAMAGED } BlockStatus;
 
-/* Reads the block at `*place`. If it is sound, that and `chain` move on. */
+/* Reads the block at `*place`. On BLOCK_OK, advances `*place` and updates `*chain`. */
 BlockStatus block_read(const ByteList *file, size_t *place, uint32_t *chain, RecordingBlock *block);
 
 #endif

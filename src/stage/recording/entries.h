@@ -1,4 +1,4 @@
-/* The entries of a recording, and the texts and rules that they share with its head. */
+/* Serializes the entries of a recording, and the fields of its head. */
 #ifndef LOPE_STAGE_RECORDING_ENTRIES_H
 #define LOPE_STAGE_RECORDING_ENTRIES_H
 
@@ -13,17 +13,17 @@ typedef struct Parser {
     const char *fault; /* the first rule that was broken */
 } Parser;
 
-/* Whether the rule holds, and all before it have. */
+/* Records `fault` unless `holds`. Returns whether the parser is still free of faults. */
 bool expect(Parser *parser, bool holds, const char *fault);
 
-/* Free it. */
+/* The caller frees the result. */
 char *read_new_text(Parser *parser);
 
-/* The seed, the tick rate, the flag, the release and the scene; and the list of files. */
+/* read_setup reads the seed, tick rate, idle flag, release and scene; read_sources, the files. */
 void read_setup(Parser *parser, Recording *recording);
 void read_sources(Parser *parser, Sources *sources);
 
-/* Checks all that are left, which must start with the first of a recording. */
+/* Validates the remaining entries. The parser must be at a recording's first entry. */
 bool check_entries(Parser *parser);
 
 #endif

@@ -1,4 +1,4 @@
-/* A world's movers and cameras, oldest first: a recording knows them by their places in it. */
+/* A world's movers and cameras, oldest first. A recording names each by its index here, from 1. */
 #ifndef LOPE_STAGE_RECORDING_HANDLE_INDEX_H
 #define LOPE_STAGE_RECORDING_HANDLE_INDEX_H
 
@@ -11,11 +11,12 @@ typedef struct HandleIndex {
 
 void handle_index_free(HandleIndex *handles);
 
-/* Each takes the roll, and turns a call's handles into places or back. What is not there is 0. */
+/* These refresh the index, and convert a command's handles to indices or back. An unknown one is
+ * 0. */
 HostCommand handle_index_encode(HandleIndex *handles, const lope_world *world, HostCommand command);
 HostCommand handle_index_decode(HandleIndex *handles, const lope_world *world, HostCommand command);
 
-/* Takes the roll, and the hashes. It fails if a behaviour's state cannot be saved. */
+/* Refreshes the index and hashes the world. Fails if a behaviour's state cannot be saved. */
 bool handle_index_hash(HandleIndex *handles, lope_world *world, Hashes *hashes, lope_error *error);
 
 #endif

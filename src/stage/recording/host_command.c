@@ -21,7 +21,8 @@ CommandFields command_fields(CommandKind kind) {
     return fields_by_kind[kind];
 }
 
-/* Only to a world that has none, so that no recording can fill a world with them. */
+/* Adds a camera only to a world that has none, so that a recording cannot add them without
+ * limit. */
 static bool add_camera(lope_world *world, lope_mover target, lope_error *error) {
     lope_camera_def def = lope_camera_defaults();
     def.target = target;

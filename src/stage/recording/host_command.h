@@ -1,10 +1,10 @@
-/* The calls that a host makes on its world, as values that can be recorded and made again. */
+/* The calls that a host makes on its world, as commands that can be recorded and replayed. */
 #ifndef LOPE_STAGE_RECORDING_HOST_COMMAND_H
 #define LOPE_STAGE_RECORDING_HOST_COMMAND_H
 
 #include <lope/lope.h>
 
-/* Time is given to the world in whole parts of a tick, so that it takes few bytes. */
+/* Time advances in whole parts of a tick, which take few bytes to record. */
 #define TICK_PARTS 1024
 
 /* Recordings hold these numbers, so a new kind goes last. */
@@ -33,10 +33,10 @@ typedef struct HostCommand {
     lope_mover mover;
     lope_camera camera;
     const char *name;
-    lope_vec numbers; /* from x on, as many as it takes */
+    lope_vec numbers; /* the arguments, starting at x */
 } HostCommand;
 
-/* The members that a kind of call uses. */
+/* The members that a kind of command uses. */
 typedef struct CommandFields {
     bool parts, mover, camera, name;
     int numbers;

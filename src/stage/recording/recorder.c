@@ -8,7 +8,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#define MOST_PENDING 4096 /* bytes of calls that may wait for a tick */
+#define MOST_PENDING 4096 /* bytes of commands that may wait for a tick */
 
 static void note_flaw(Recorder *recorder, const char *what, const char *why) {
     if (recorder->flawed) return;
@@ -38,7 +38,7 @@ static void put_block(Recorder *recorder, BlockKind kind, const void *contents, 
         note_failed_write(recorder);
 }
 
-/* It leaves room for the block that ends the file. */
+/* Always leaves room for the BLOCK_END that closes the file. */
 static void add_block(Recorder *recorder, BlockKind kind, const void *contents, size_t size) {
     size_t needed = size + (size_t)2 * (BLOCK_HEADER + BLOCK_CHECKSUM);
     if (recorder->full) return;
@@ -88,7 +88,7 @@ static void add_hashes(Recorder *recorder, lope_world *world) {
     flush(recorder);
 }
 
-/* ---- The whole ---- */
+/* ---- Starting and ending ---- */
 
 static void write_head(Writer *writer, const Recording *head) {
     write_whole(writer, head->seed, 8);
@@ -150,7 +150,7 @@ void recorder_free(Recorder *recorder) {
     *recorder = (Recorder){0};
 }
 
-/* A call that is refused changes nothing, but a step that fails may have run. */
+/* A refused command changes nothing and is not recorded, but a failed step may have run. */
 bool recorder_execute(Recorder *recorder, lope_world *world, HostCommand command,
                       lope_error *error) {
     uint64_t before = lope_world_stats(world)->ticks;

@@ -1,5 +1,5 @@
-/* Makes a host's calls on its world, and records them with the hashes after each tick. Each tick
- * goes to the file as soon as it has run, so a run that hangs or dies loses none before it. */
+/* Executes a host's commands, and records them with the hashes after each tick. Each tick is
+ * written as soon as it has run, so a hang or a crash loses no earlier tick. */
 #ifndef LOPE_STAGE_RECORDING_RECORDER_H
 #define LOPE_STAGE_RECORDING_RECORDER_H
 
@@ -12,38 +12,39 @@ typedef struct RecordingPosition {
     uint64_t ticks;
 } RecordingPosition;
 
-/* All zeros is one that only makes the calls. */
+/* A zeroed Recorder executes commands and records nothing. */
 typedef struct Recorder {
-    Outputs *outputs; /* NULL unless it records */
+    Outputs *outputs; /* NULL when not recording */
     RecordingPosition now;
     size_t written;   /* bytes, in the file */
     uint32_t chain;   /* see blocks.h */
     ByteList pending; /* entries that are not in the file yet */
-    ByteList block;   /* room to make one in */
-    bool full;        /* it takes no more entries */
+    ByteList block;   /* scratch space for a block */
+    bool full;        /* no more entries fit */
     bool broken;      /* a write has failed */
-    bool flawed;      /* it is full, or a tick has no hashes. The first cause is complained of */
-    lope_error flaw;  /* and is this */
+    bool flawed;      /* full, or a tick has no hashes */
+    lope_error flaw;  /* the first such problem, which has been printed */
     RecordingEntry entry;
     HandleIndex handles;
 } Recorder;
 
-/* Starts afresh, on a world whose scene has just run, if the outputs have a recording. */
+/* Starts a new recording of a world whose scene has just run. Does nothing without --record. */
 void recorder_begin(Recorder *recorder, Outputs *outputs, lope_world *world, const char *scene,
                     bool until_idle);
 
-/* Marks the recording as whole, and keeps it. False if it is flawed, which has been complained of.
- */
+/* Ends the recording and keeps its file. Returns false if it is flawed; the cause has been
+ * printed. */
 bool recorder_end(Recorder *recorder);
 void recorder_free(Recorder *recorder);
 
 bool recorder_execute(Recorder *recorder, lope_world *world, HostCommand command,
                       lope_error *error);
 
-/* A file has been taken, which is in force from the next tick on. */
+/* Notes a hot reload, which takes effect from the next tick. */
 void recorder_note_reload(Recorder *recorder);
 
-/* For a world that has been restored: takes back all that came after the bookmark. */
+/* Discards everything recorded after `position`. Call this after restoring the world to that
+ * point. */
 void recorder_rewind(Recorder *recorder, RecordingPosition position);
 
 #endif

@@ -29,7 +29,8 @@ static void note_first(uint64_t *first, uint64_t tick) {
     if (*first == 0 || tick < *first) *first = tick;
 }
 
-/* A pipe cannot be emptied, so a run that restarts writes another head into it. */
+/* A pipe cannot be truncated, so a run that restarts writes a second head, which replaces the
+ * first. */
 static void take_head(Parser *parser, Recording *recording) {
     recording_free(recording);
     recording->truncated = true;

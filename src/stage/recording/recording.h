@@ -13,11 +13,11 @@
 extern const char source_digest[];
 #define UNKNOWN_BUILD "unknown"
 
-/* It owns its texts. */
+/* A recording in memory. It owns its strings. */
 typedef struct Recording {
     char *release; /* of the Lope that made it */
     char *build;   /* that Lope's source_digest, or UNKNOWN_BUILD */
-    char *scene;   /* from the recording's folder */
+    char *scene;   /* relative to the recording's folder */
     uint64_t seed;
     double hz;
     bool until_idle; /* the run had no set length */
@@ -36,18 +36,18 @@ typedef struct Hashes {
     LIST(uint16_t) movers; /* oldest first */
 } Hashes;
 
-/* A call; or, with no kind, the hashes at the start or after a tick. Handles may be numbered
- * otherwise in a later release, so the `id` of each is here its place among the world's, from 1. */
+/* A command, or (with kind 0) the hashes at the start or after a tick. A later release may number
+ * handles differently, so each `id` here is an index from 1: see handle_index.h. */
 typedef struct RecordingEntry {
     HostCommand command;
-    char name[MAX_COMMAND_NAME + 1]; /* what the call's points to */
+    char name[MAX_COMMAND_NAME + 1]; /* storage for the command's name */
     Hashes hashes;                   /* the entry's owner frees `movers.at` */
 } RecordingEntry;
 
 /* Reads the entry at `*place`, which starts as 0, and moves on. False past the last. */
 bool recording_next(const Recording *recording, size_t *place, RecordingEntry *entry);
 
-/* Checks all of it. Free the recording even if this fails. */
+/* Reads and validates a whole file. Call recording_free even if this fails. */
 bool recording_read(Recording *recording, const char *path, lope_error *error);
 
 #endif

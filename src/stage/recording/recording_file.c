@@ -16,7 +16,7 @@ static bool is_recording(const char *path) {
     return path_starts_with(path, RECORDING_MAGIC);
 }
 
-/* Whether writing over it loses nothing but an older tape. */
+/* Whether the path is unused, an empty file, or an older recording, and so safe to overwrite. */
 static bool is_free(const char *path) {
     struct stat file;
     if (stat(path, &file) != 0) return true;
@@ -79,7 +79,7 @@ bool recording_file_keep(RecordingFile *out) {
 }
 
 void recording_file_discard(RecordingFile *out) {
-    /* The user may have saved a file of their own over it. */
+    /* The user may have replaced the file during the run, so check that it is still a recording. */
     if (out->file && out->written && is_recording(out->written)) {
         bool is_part = strcmp(out->written, out->target) != 0;
         if (out->is_new || is_part) unlink(out->written);

@@ -1,38 +1,35 @@
-/* An output that is written as the run goes, so that a run that dies leaves it behind.
- *
- * A file that holds something else may yet turn out to be an input. It is left alone until the run
- * is over, and the tape lies beside it meanwhile, with ".part" after its name, or a number and
- * ".part" if that is taken too. */
+/* The file of --record, which is written as the run goes so that it survives a crash. An existing
+ * file that is not a recording may yet turn out to be an input, so it is left alone until the run
+ * ends. Meanwhile the recording goes to FILE.part, or to FILE.2.part and so on. */
 #ifndef LOPE_STAGE_RECORDING_RECORDING_FILE_H
 #define LOPE_STAGE_RECORDING_RECORDING_FILE_H
 
 #include <stdbool.h>
 #include <stdio.h>
 
-#define RECORDING_MAGIC "LOPERCRD" /* what each starts with */
+#define RECORDING_MAGIC "LOPERCRD" /* the first bytes of every recording */
 
-/* All zeros is one that is closed. */
+/* A zeroed RecordingFile is closed. */
 typedef struct RecordingFile {
     FILE *file;
-    char *target;           /* the file that it is for; NULL for a pipe or a device */
-    char *written;          /* that, or the one beside it */
+    char *target;           /* the final path; NULL for a pipe or a device */
+    char *written;          /* `target`, or the .part file beside it */
     bool is_new, was_empty; /* what was at `written` before: nothing, or an empty file */
 } RecordingFile;
 
-/* These three set errno if they fail. Starting again replaces a file, and goes on in a pipe.
- * `prefix` is what the file or the pipe begins with. */
+/* These three set errno on failure. Starting again replaces a file, but appends to a pipe. `prefix`
+ * is the first bytes to write. */
 bool recording_file_start(RecordingFile *out, const char *path, const void *prefix, size_t size);
 bool recording_file_write(RecordingFile *out, const void *bytes, size_t size);
 bool recording_file_keep(RecordingFile *out);
 
-/* Closes it, and leaves its target as it was before, unless that was an older tape. */
+/* Closes the file and undoes its creation. An older recording that was overwritten stays lost. */
 void recording_file_discard(RecordingFile *out);
 
-/* Leaves what has been written where it is. */
+/* Closes the file, without renaming a .part file. */
 void recording_file_close(RecordingFile *out);
 
-/* The path of the tape that was written for `path`, which is beside it if it was never kept.
- * Free it. */
+/* Returns `path`, or its .part file if the run never ended. The caller frees the result. */
 char *recording_file_find(const char *path);
 
 #endif
