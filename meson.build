@@ -44,7 +44,8 @@ public_include = include_directories('src/include')
 private_include = include_directories('src', 'src/include')
 
 maths = cc.find_library('m', required: false)
-# Windows has its own.
+# Windows has its own threads and text conversion.
+iconv = windows ? [] : dependency('iconv')
 threads = windows ? [] : dependency('threads')
 # For a C game that links statically to the parts in C++.
 cxx_runtime = cc.find_library(host_machine.system() == 'darwin' ? 'c++' : 'stdc++', required: false)
@@ -76,7 +77,7 @@ liblope = library(
   objects: [core.extract_all_objects(recursive: false), helpers.extract_all_objects(recursive: false)],
   link_args: library_link_args,
   include_directories: public_include, # for meson-uninstalled/lope-uninstalled.pc
-  dependencies: [maths, threads],
+  dependencies: [maths, threads, iconv],
   version: meson.project_version(),
   install: true,
 )

@@ -5,133 +5,127 @@
 
 #include <string.h>
 
-typedef enum Encoding { UTF8, UTF16_LE, UTF16_BE, UTF32 } Encoding;
+#ifdef _WIN32
+#include <windows.h>
+#else
+#include <iconv.h>
+#endif
 
-enum {
-    DOS_END = 0x1a, /* old tools end a file with it */
-    ESCAPE = 0x1b,
-    HIGH_SURROGATE = 0xd800,
-    LOW_SURROGATE = 0xdc00,
-    PAST_SURROGATES = 0xe000,
-    BYTE_ORDER_MARK = 0xfeff,
-    LAST_CHARACTER = 0x10ffff,
-    BROKEN = LAST_CHARACTER + 1,
-    SAMPLE_SIZE = 4096 /* bytes from which the encoding is guessed */
-};
+enum { DOS_END_OF_FILE = 0x1a, ESCAPE = 0x1b };
 
-typedef struct Source {
-    const unsigned char *at, *end;
-    Encoding encoding;
-    const char *name;
-} Source;
+#define UTF8_MARK "\xef\xbb\xbf"
 
-static bool starts_with(const unsigned char *bytes, size_t size, const char *mark, size_t length) {
-    return size >= length && memcmp(bytes, mark, length) == 0;
-}
+typedef enum Conversion { CONVERTED, NOT_CONVERTED, OUT_OF_MEMORY } Conversion;
 
-/* Scripts and meshes are mostly ASCII, which the wide encodings pad with zeros in fixed places. */
-static Encoding guess_encoding(const unsigned char *bytes, size_t size) {
-    size_t zeros[4] = {0}, count = size < SAMPLE_SIZE ? size : SAMPLE_SIZE;
-    for (size_t i = 0; i < count; i++) zeros[i % 4] += bytes[i] == 0;
-    size_t even = zeros[0] + zeros[2], odd = zeros[1] + zeros[3], quads = count / 4;
-    bool one_end_zero = (zeros[0] == quads) != (zeros[3] == quads);
-    if (one_end_zero && 4 * (zeros[1] + zeros[2]) > 7 * quads) return UTF32;
-    if (8 * (even + odd) < count) return UTF8;
-    if (odd > 4 * even) return UTF16_LE;
-    return even > 4 * odd ? UTF16_BE : UTF8;
-}
+typedef struct Encoding {
+    const char *name; /* as iconv spells it */
+    const char *mark; /* the byte-order mark, which is one code unit */
+    size_t unit_size;
+} Encoding;
 
-static Encoding find_encoding(const unsigned char *bytes, size_t size) {
-    if (starts_with(bytes, size, "\xff\xfe\0\0", 4)) return UTF32;
-    if (starts_with(bytes, size, "\0\0\xfe\xff", 4)) return UTF32;
-    if (starts_with(bytes, size, "\xff\xfe", 2)) return UTF16_LE;
-    if (starts_with(bytes, size, "\xfe\xff", 2)) return UTF16_BE;
-    if (starts_with(bytes, size, "\xef\xbb\xbf", 3)) return UTF8;
-    return guess_encoding(bytes, size);
-}
+/* UTF-32LE comes first, because its mark starts with that of UTF-16LE. */
+static const Encoding encodings[] = {{"UTF-32LE", "\xff\xfe\0\0", 4},
+                                     {"UTF-32BE", "\0\0\xfe\xff", 4},
+                                     {"UTF-16LE", "\xff\xfe", 2},
+                                     {"UTF-16BE", "\xfe\xff", 2}};
 
-static bool is_surrogate(uint32_t c) {
-    return c >= HIGH_SURROGATE && c < PAST_SURROGATES;
-}
-
-static size_t utf8_length(uint32_t c) {
-    if (c < 0x800) return c < 0x80 ? 1 : 2;
-    return c < 0x10000 ? 3 : 4;
-}
-
-/* A byte that starts no valid character stands for itself, as in Latin-1. */
-static uint32_t read_utf8(Source *source) {
-    uint32_t first = *source->at++;
-    if (first < 0xc2 || first > 0xf4) return first;
-    size_t more = (size_t)1 + (first >= 0xe0) + (first >= 0xf0);
-    if ((size_t)(source->end - source->at) < more) return first;
-    uint32_t c = first & (0x3fU >> more);
-    for (size_t i = 0; i < more; i++) {
-        if ((source->at[i] & 0xc0) != 0x80) return first;
-        c = c << 6 | (source->at[i] & 0x3fU);
+/* Returns NULL for bytes that need no conversion. */
+static const Encoding *marked_encoding(const void *bytes, size_t size) {
+    for (size_t i = 0; i < LP_COUNT(encodings); i++) {
+        const Encoding *encoding = &encodings[i];
+        if (size >= encoding->unit_size && memcmp(bytes, encoding->mark, encoding->unit_size) == 0)
+            return encoding;
     }
-    if (utf8_length(c) != more + 1 || is_surrogate(c) || c > LAST_CHARACTER) return first;
-    source->at += more;
-    return c;
+    return NULL;
 }
 
-static uint32_t read_unit(Source *source) {
-    if (source->end - source->at < 2) return BROKEN;
-    uint32_t first = source->at[0], second = source->at[1];
-    source->at += 2;
-    return source->encoding == UTF16_LE ? second << 8 | first : first << 8 | second;
+#ifdef _WIN32
+/* Windows converts only UTF-16, from its own byte order. */
+static Conversion convert(Text *text, const Encoding *encoding, const void *bytes, size_t size,
+                          const lope_allocator *allocator) {
+    if (encoding->unit_size != 2 || size % 2 != 0) return NOT_CONVERTED;
+    wchar_t *units = lp_alloc(allocator, size, 1);
+    if (!units) return OUT_OF_MEMORY;
+    const unsigned char *pair = bytes;
+    int high = pair[0] == 0xff;
+    for (size_t i = 0; i < size / 2; i++, pair += 2)
+        units[i] = (wchar_t)(pair[high] << 8 | pair[!high]);
+    text->length =
+        (size_t)WideCharToMultiByte(CP_UTF8, WC_ERR_INVALID_CHARS, units, (int)(size / 2),
+                                    text->bytes, (int)text->capacity, NULL, NULL);
+    lp_free(allocator, units, size, 1);
+    return text->length > 0 ? CONVERTED : NOT_CONVERTED;
+}
+#else
+/* After a failure, `text` holds the characters before the bad one. */
+static Conversion convert(Text *text, const Encoding *encoding, const void *bytes, size_t size,
+                          const lope_allocator *allocator) {
+    (void)allocator;
+    iconv_t converter = iconv_open("UTF-8", encoding->name);
+    if ((intptr_t)converter == -1) return NOT_CONVERTED;
+    char *from = (char *)bytes, *to = text->bytes;
+    size_t room = text->capacity;
+    bool ok = iconv(converter, &from, &size, &to, &room) != (size_t)-1;
+    iconv_close(converter);
+    text->length = (size_t)(to - text->bytes);
+    return ok ? CONVERTED : NOT_CONVERTED;
+}
+#endif
+
+static bool is_text(unsigned char c) {
+    return c >= ' ' || (c >= '\t' && c <= '\r') || c == ESCAPE;
 }
 
-static uint32_t read_utf16(Source *source) {
-    uint32_t high = read_unit(source);
-    if (!is_surrogate(high)) return high;
-    uint32_t low = read_unit(source);
-    if (high >= LOW_SURROGATE || low < LOW_SURROGATE || low >= PAST_SURROGATES) return BROKEN;
-    return 0x10000 + ((high - HIGH_SURROGATE) << 10) + (low - LOW_SURROGATE);
-}
-
-static void append(Text *text, uint32_t c) {
-    static const unsigned char leads[] = {0, 0, 0xc0, 0xe0, 0xf0};
-    size_t length = utf8_length(c);
-    if (text->bytes) {
-        unsigned char *out = (unsigned char *)text->bytes + text->length;
-        for (size_t i = length - 1; i > 0; i--, c >>= 6) out[i] = 0x80 | (c & 0x3f);
-        out[0] = (unsigned char)(leads[length] | c);
-    }
-    text->length += length;
-}
-
-static bool check_character(uint32_t c, const char *name, size_t line, lope_error *error) {
-    if (c == BROKEN) {
-        return lp_fail(error, LOPE_ERROR_FILE,
-                       "%s:%zu: half a UTF-16 character; the file is cut short, damaged or binary",
-                       name, line);
-    }
-    return c >= ' ' || (c >= '\t' && c <= '\r') || c == ESCAPE ||
-           lp_fail(error, LOPE_ERROR_FILE,
-                   "%s:%zu: byte 0x%02x is not text; is this a binary file?", name, line,
-                   (unsigned)c);
-}
-
-/* Only measures, when `text` has no bytes. */
-static bool convert(Source source, Text *text, lope_error *error) {
-    size_t line = 1;
-    uint32_t previous = '\n';
-    while (source.at < source.end) {
-        uint32_t c = source.encoding == UTF8 ? read_utf8(&source) : read_utf16(&source);
-        if (c == DOS_END && source.at == source.end) break;
-        /* Files that were joined have a mark at the start of each part. */
-        if (c == BYTE_ORDER_MARK && (previous == '\n' || previous == '\r')) continue;
-        if (!check_character(c, source.name, line, error)) return false;
-        if (c == '\r' || (c == '\n' && previous != '\r')) {
-            append(text, '\n');
-            line++;
-        } else if (c != '\n') {
-            append(text, c);
+/* Turns each line end into "\n" and drops byte-order marks, in place. Counts lines in `line`. */
+static bool normalize(Text *text, const char *name, size_t *line, lope_error *error) {
+    const char *from = text->bytes, *end = from + text->length;
+    char *to = text->bytes;
+    if (end > from && end[-1] == DOS_END_OF_FILE) end--;
+    while (from < end) {
+        /* Files that were concatenated have a mark at the start of each part. */
+        if (end - from >= 3 && (to == text->bytes || to[-1] == '\n') &&
+            memcmp(from, UTF8_MARK, 3) == 0) {
+            from += 3;
+            continue;
         }
-        previous = c;
+        char c = *from++;
+        if (!is_text((unsigned char)c)) {
+            return lp_fail(error, LOPE_ERROR_FILE,
+                           "%s:%zu: byte 0x%02x is not text; this is a binary file, or UTF-16 or "
+                           "UTF-32 with no byte-order mark; save it as UTF-8",
+                           name, *line, (unsigned)c);
+        }
+        if (c == '\r' && from < end && *from == '\n') from++;
+        *to++ = (char)(c == '\r' ? '\n' : c);
+        *line += to[-1] == '\n';
     }
+    *to = '\0';
+    text->length = (size_t)(to - text->bytes);
     return true;
+}
+
+static bool decode(Text *text, const void *bytes, size_t size, const char *name,
+                   const lope_allocator *allocator, lope_error *error) {
+    const Encoding *encoding = marked_encoding(bytes, size);
+    size_t capacity = size + (encoding ? size / 2 : 0) + 1; /* 2 bytes of UTF-16 give at most 3 */
+    text->bytes = lp_alloc(allocator, capacity, 1);
+    if (!text->bytes) return lp_no_memory(error);
+    text->capacity = capacity;
+    Conversion result = CONVERTED;
+    if (encoding) {
+        result = convert(text, encoding, bytes, size, allocator);
+    } else if (size > 0) {
+        memcpy(text->bytes, bytes, size);
+        text->length = size;
+    }
+    if (result == OUT_OF_MEMORY) return lp_no_memory(error);
+    size_t line = 1;
+    if (!normalize(text, name, &line, error)) return false;
+    return result == CONVERTED ||
+           lp_fail(error, LOPE_ERROR_FILE,
+                   "%s:%zu: cannot convert this from %s, which its byte-order mark names; it may "
+                   "be cut short or damaged; save it as UTF-8",
+                   name, line, encoding->name);
 }
 
 bool lp_text_decode(Text *out, const void *bytes, size_t size, const char *name,
@@ -139,17 +133,9 @@ bool lp_text_decode(Text *out, const void *bytes, size_t size, const char *name,
     *out = (Text){0};
     lope_allocator memory;
     if (!lp_allocator_take(&memory, allocator, error)) return false;
-    const unsigned char *start = size > 0 ? bytes : "";
-    Source source = {start, start + size, find_encoding(start, size), name};
-    if (source.encoding == UTF32) {
-        return lp_fail(error, LOPE_ERROR_FILE, "%s:1: this is UTF-32; save it as UTF-8", name);
-    }
-    Text measured = {0};
-    if (!convert(source, &measured, error)) return false;
-    out->bytes = lp_alloc(&memory, measured.length + 1, 1);
-    if (!out->bytes) return lp_no_memory(error);
-    out->capacity = measured.length + 1;
-    return convert(source, out, error);
+    if (decode(out, bytes, size, name, &memory, error)) return true;
+    lp_text_free(out, &memory);
+    return false;
 }
 
 void lp_text_free(Text *text, const lope_allocator *allocator) {

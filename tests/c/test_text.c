@@ -35,33 +35,39 @@ static void marks_are_dropped(void **state) {
     assert_decodes(BYTES("\xff\xfe"), "");
 }
 
-static void utf8_is_kept_and_stray_bytes_are_latin1(void **state) {
+static void unmarked_bytes_pass_through(void **state) {
     (void)state;
     assert_decodes(BYTES("é € 🐎"), "é € 🐎");
-    assert_decodes(BYTES("caf\xe9 é \xe9"), "café é é");
-    assert_decodes(BYTES("\xe0\x80\xaf"), "à\xc2\x80¯"); /* "/", spelt too long */
-    assert_decodes(BYTES("\xed\xa1\xa1"), "í¡¡");        /* a surrogate */
+    assert_decodes(BYTES("caf\xe9 é \xe9"), "caf\xe9 é \xe9");
+    assert_decodes(BYTES("\xe0\x80\xaf \xed\xa1\xa1"), "\xe0\x80\xaf \xed\xa1\xa1");
 }
 
-static void utf16_needs_no_mark(void **state) {
+static const char little[] = "\xff\xfex\0=\0\xe9\0\xac\x20\x3d\xd8\x0e\xdc\r\0\n\0";
+static const char big[] = "\xfe\xff\0x\0=\0\xe9\x20\xac\xd8\x3d\xdc\x0e\0\r\0\n";
+
+static void a_mark_names_the_encoding(void **state) {
     (void)state;
-    static const char little[] = "\xff\xfex\0=\0\xe9\0\xac\x20\x3d\xd8\x0e\xdc\r\0\n\0";
-    static const char big[] = "\xfe\xff\0x\0=\0\xe9\x20\xac\xd8\x3d\xdc\x0e\0\r\0\n";
-    for (size_t skipped = 0; skipped <= 2; skipped += 2) {
-        assert_decodes(little + skipped, sizeof little - 1 - skipped, "x=é€🐎\n");
-        assert_decodes(big + skipped, sizeof big - 1 - skipped, "x=é€🐎\n");
-    }
-    assert_decodes(BYTES("x\0"), "x");
+    assert_decodes(BYTES(little), "x=é€🐎\n");
+    assert_decodes(BYTES(big), "x=é€🐎\n");
+    assert_decodes(BYTES("\xff\xfe\xac\x20\xac\x20\xac\x20"), "€€€"); /* the most growth */
+    assert_decodes(BYTES("\xff\xfe\0\0x\0\0\0\x0e\xf4\x01\0"), "x🐎");
+    assert_decodes(BYTES("\0\0\xfe\xff\0\0\0x\0\x01\xf4\x0e"), "x🐎");
+}
+
+static void wide_text_with_no_mark_is_refused_by_name(void **state) {
+    (void)state;
+    const char *cause = "a.lua:1: byte 0x00 is not text; this is a binary file, or UTF-16 or "
+                        "UTF-32 with no byte-order mark; save it as UTF-8";
+    assert_refused(little + 2, sizeof little - 3, cause);
+    assert_refused(big + 2, sizeof big - 3, cause);
+    assert_refused(BYTES("x\0\0\0y\0\0\0"), cause);
 }
 
 static void what_is_not_text_is_refused(void **state) {
     (void)state;
-    assert_refused(BYTES("\xff\xfe\0\0x\0\0\0"), "a.lua:1: this is UTF-32");
-    assert_refused(BYTES("x\0\0\0y\0\0\0"), "a.lua:1: this is UTF-32");
-    assert_refused(BYTES("\0\0\0x\0\0\0y"), "a.lua:1: this is UTF-32");
-    assert_refused(BYTES("\xff\xfex\0\n\0y"), "a.lua:2: half a UTF-16 character");
-    assert_refused(BYTES("\xff\xfe\x3d\xd8x\0"), "a.lua:1: half a UTF-16 character");
-    assert_refused(BYTES("\xff\xfe\x0e\xdc\x0e\xdc"), "a.lua:1: half a UTF-16 character");
+    assert_refused(BYTES("\xff\xfex\0\n\0y"), "a.lua:2: cannot convert this from UTF-16LE");
+    assert_refused(BYTES("\xff\xfe\x3d\xd8x\0"), "a.lua:1: cannot convert this from UTF-16LE");
+    assert_refused(BYTES("\xfe\xff\xdc\x0e\xdc\x0e"), "a.lua:1: cannot convert this from UTF-16BE");
     assert_refused(BYTES("x = 1\r\ny = 2\r\nz\0"), "a.lua:3: byte 0x00 is not text");
     assert_refused(BYTES("\x89PNG\r\n\x1a\n\0\0\0\rIHDR"), "binary file");
     assert_refused(BYTES("\0\0\0\0\0\0\0\0"), "binary file");
@@ -99,8 +105,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_line_end_becomes_a_newline),
         cmocka_unit_test(marks_are_dropped),
-        cmocka_unit_test(utf8_is_kept_and_stray_bytes_are_latin1),
-        cmocka_unit_test(utf16_needs_no_mark),
+        cmocka_unit_test(unmarked_bytes_pass_through),
+        cmocka_unit_test(a_mark_names_the_encoding),
+        cmocka_unit_test(wide_text_with_no_mark_is_refused_by_name),
         cmocka_unit_test(what_is_not_text_is_refused),
         cmocka_unit_test(decoding_twice_changes_nothing),
         cmocka_unit_test(memory_comes_from_the_allocator),

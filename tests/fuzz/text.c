@@ -17,7 +17,7 @@ static void check_decoding(Game *game, Input input) {
         check_refusal();
         return;
     }
-    PROMISE(is_utf8(text.bytes, text.length) && text.bytes[text.length] == '\0');
+    PROMISE(strlen(text.bytes) == text.length);
     PROMISE(!memchr(text.bytes, '\r', text.length));
     lp_text_free(&text, &game->allocator);
 }

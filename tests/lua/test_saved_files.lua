@@ -52,8 +52,10 @@ function tests.test_every_form_gives_the_clean_result()
     shebang = function(text) return "#!lope\n" .. text end,
     utf16 = recoded("<I2", "\u{feff}"),
     utf16_big_endian = recoded(">I2", "\u{feff}"),
-    utf16_unmarked = recoded("<I2", ""),
-    latin1 = recoded("B", ""),
+    utf32 = recoded("<I4", "\u{feff}"),
+    latin1_comment = function(text)
+      return (text:find "^[#v]" and "#" or "--") .. " caf\xe9\n" .. text
+    end,
   } do
     lu.assertEquals(play(save), clean, name)
   end
@@ -82,6 +84,12 @@ local function refused(name, text, ...)
     if name:find "obj$" then return world:add_mesh { file = path } end
     return world:add_mover { tuning = path }
   end, name, ...)
+end
+
+function tests.test_utf16_with_no_mark_is_refused_with_the_cause()
+  local unmarked = recoded("<I2", "")
+  refused("a.lua", unmarked "max_speed = 3", "UTF-16", "no byte-order mark", "save it as UTF-8")
+  refused("a.obj", unmarked "v 0 0 0", "UTF-16", "no byte-order mark", "save it as UTF-8")
 end
 
 function tests.test_a_file_past_a_limit_is_refused_with_the_limit()

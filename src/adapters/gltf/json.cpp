@@ -34,6 +34,14 @@ void check_size(std::string_view text) {
     }
 }
 
+// The parser refuses bytes that are not UTF-8, which old exporters write in names. A name plays no
+// part in the geometry, so the serializer replaces such bytes by U+FFFD.
+std::string replace_invalid_utf8(std::string_view text) {
+    using nlohmann::json;
+    std::string quoted = json(text).dump(-1, ' ', false, json::error_handler_t::replace);
+    return json::parse(quoted).get<std::string>();
+}
+
 // The library's message, without its prefix and without the text that it quotes at length.
 std::string cause_of(const nlohmann::json::exception &thrown) {
     std::string cause = thrown.what();
@@ -53,6 +61,9 @@ Json::Json(const nlohmann::json *found, std::string path)
 
 Json Json::parse(std::string_view text) {
     check_size(text);
+    std::string repaired;
+    if (std::any_of(text.begin(), text.end(), [](char c) { return c & 0x80; }))
+        text = repaired = replace_invalid_utf8(text);
     try {
         auto tree = std::make_shared<const nlohmann::json>(nlohmann::json::parse(text));
         if (!tree->is_object()) invalid("its JSON is not an object");

@@ -13,9 +13,9 @@
 
 typedef struct lope_obj lope_obj;
 
-/* Takes UTF-8 and UTF-16. A face of n corners gives n - 2 triangles that fill it, concave or not.
- * `name` stands for the file in messages, which read "name:line: cause". The caller owns the
- * result, which does not need the bytes. */
+/* Takes UTF-8, or UTF-16 with a byte-order mark. A face of n corners gives n - 2 triangles that
+ * fill it, concave or not. `name` stands for the file in messages, which read "name:line: cause".
+ * The caller owns the result, which does not need the bytes. */
 LOPE_API lope_obj *lope_obj_read(const void *bytes, size_t size, const char *name,
                                  const lope_allocator *allocator, lope_error *error);
 
