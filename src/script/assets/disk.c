@@ -4,7 +4,7 @@
 
 #include "script/assets/disk.h"
 
-#include "base/memory.h"
+#include "base/bytes.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -32,12 +32,10 @@ static uint64_t version_of(const struct stat *status) {
     const uint64_t parts[] = {(uint64_t)status->st_mtim.tv_sec, (uint64_t)status->st_mtim.tv_nsec,
                               (uint64_t)status->st_ctim.tv_sec, (uint64_t)status->st_ctim.tv_nsec,
                               (uint64_t)status->st_size,        (uint64_t)status->st_ino};
-    uint64_t hash = 0;
-    for (size_t i = 0; i < LP_COUNT(parts); i++) hash = (hash ^ parts[i]) * 0x100000001b3U;
-    return hash;
+    return lp_digest_bytes(0, parts, sizeof parts);
 }
 
-/* The time is that of the last change of any kind, which no program can set as it can the other. */
+/* Uses ctime, because a program can set mtime to any value. */
 bool lp_disk_facts(const char *path, FileFacts *facts) {
     struct stat status;
     if (stat(path, &status) != 0) return false;
@@ -63,8 +61,9 @@ static bool is_remote(int file) {
     return type == 0x6969 || type == 0xff534d42 || type == 0xfe534d42;
 }
 
-/* A read lease is refused while the file is open for writing. A writer that comes in the moment
- * that we hold one sends us a signal: SIGIO would end the process, and SIGURG is ignored. */
+/* Linux refuses a read lease while the file is open for writing. A writer that opens the file while
+ * we hold the lease raises a signal. The default, SIGIO, would end the process, so we ask for
+ * SIGURG, which is ignored. */
 bool lp_disk_has_writer(const char *path) {
     FileFacts facts;
     if (!lp_disk_facts(path, &facts) || !facts.plain) return false;

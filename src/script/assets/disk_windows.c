@@ -1,7 +1,7 @@
 /* disk.h for Windows, whose narrow calls do not take UTF-8. */
 #include "script/assets/disk.h"
 
-#include "base/memory.h"
+#include "base/bytes.h"
 
 #include <errno.h>
 #include <string.h>
@@ -19,7 +19,7 @@ static bool widen(const char *path, WidePath *wide) {
     return errno = ENOENT, false;
 }
 
-/* It asks for no access, so an editor may go on to save or to rename. */
+/* The handle asks for no access rights, so an editor can still save or rename the file. */
 static HANDLE open_for_facts(const char *path) {
     WidePath wide;
     if (!widen(path, &wide)) return INVALID_HANDLE_VALUE;
@@ -46,8 +46,7 @@ static void take_facts(const BY_HANDLE_FILE_INFORMATION *status, FileFacts *fact
     facts->coarse = written % TICKS_A_SECOND == 0;
     const uint64_t parts[] = {written, facts->size,
                               join(status->nFileIndexHigh, status->nFileIndexLow)};
-    for (size_t i = 0; i < LP_COUNT(parts); i++)
-        facts->version = (facts->version ^ parts[i]) * 0x100000001b3U;
+    facts->version = lp_digest_bytes(0, parts, sizeof parts);
 }
 
 bool lp_disk_facts(const char *path, FileFacts *facts) {
@@ -66,7 +65,8 @@ FILE *lp_disk_open(const char *path) {
     return widen(path, &wide) ? _wfopen(wide.text, L"rb") : NULL;
 }
 
-/* The only way to ask is to deny others the right to write, which could fail an exporter's open. */
+/* Windows can tell only by denying write access to others, which could make an exporter's open
+ * fail. */
 bool lp_disk_has_writer(const char *path) {
     (void)path;
     return false;

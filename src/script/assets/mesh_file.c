@@ -1,28 +1,26 @@
 #include "script/assets/mesh_file.h"
 
+#include "base/bytes.h"
 #include "base/error.h"
 
 #include <string.h>
 
-#define NO_BYTES 0xcbf29ce484222325U /* the digest of none, by FNV-1a */
-
-static bool read_bytes(const Files *files, const char *path, MeshFile *mesh, Bytes *file,
-                       lope_error *error) {
+static bool read_and_digest(const Files *files, const char *path, MeshFile *mesh, Bytes *file,
+                            lope_error *error) {
     if (!lp_file_read(files, path, LOPE_MAX_OBJ_BYTES, file, error)) return false;
-    for (size_t i = 0; i < file->count; i++)
-        mesh->digest = (mesh->digest ^ (unsigned char)file->items[i]) * 0x100000001b3U;
+    mesh->digest = lp_digest_bytes(mesh->digest, file->items, file->count);
     mesh->size += file->count;
     return true;
 }
 
 static bool skim(const Files *files, const char *path, MeshFile *mesh) {
     Bytes file;
-    return read_bytes(files, path, mesh, &file, NULL) && (lp_bytes_free(files, &file), true);
+    return read_and_digest(files, path, mesh, &file, NULL) && (lp_bytes_free(files, &file), true);
 }
 
 bool lp_mesh_file_is_same(const Files *files, const char *path, const char *parts,
                           size_t parts_size, uint64_t digest, size_t *size) {
-    MeshFile now = {.digest = NO_BYTES};
+    MeshFile now = {0};
     bool ok = skim(files, path, &now);
     for (size_t at = 0; ok && at < parts_size; at += strlen(parts + at) + 1)
         ok = skim(files, parts + at, &now);
@@ -57,7 +55,7 @@ static bool read_part(void *user, const char *name, GltfBytes *part, lope_error 
     const char *path = note_part(load, name);
     if (!path) return lp_no_memory(error);
     lp_bytes_free(load->files, &load->part);
-    if (!read_bytes(load->files, path, load->mesh, &load->part, error)) return false;
+    if (!read_and_digest(load->files, path, load->mesh, &load->part, error)) return false;
     *part = (GltfBytes){load->part.items, load->part.count};
     return load->mesh->size <= LOPE_MAX_OBJ_BYTES ||
            lp_fail(error, LOPE_ERROR_FILE, "with its buffers it is larger than %zu MB",
@@ -73,7 +71,7 @@ static bool read_gltf(const Files *files, const char *path, Bytes file, MeshFile
     return ok;
 }
 
-/* In small letters or capitals, whatever the locale. */
+/* Ignores case, whatever the locale. */
 static bool ends_in(const char *path, const char *ending) {
     const char *dot = strrchr(path, '.');
     if (!dot || strlen(dot + 1) != strlen(ending)) return false;
@@ -85,8 +83,7 @@ static bool ends_in(const char *path, const char *ending) {
 
 bool lp_mesh_file_read(const Files *files, const char *path, MeshFile *mesh, lope_error *error) {
     Bytes file;
-    mesh->digest = NO_BYTES;
-    if (!read_bytes(files, path, mesh, &file, error)) return false;
+    if (!read_and_digest(files, path, mesh, &file, error)) return false;
     bool gltf = ends_in(path, "gltf") || ends_in(path, "glb");
     if (!gltf) mesh->obj = lope_obj_read(file.items, file.count, path, files->allocator, error);
     bool ok = gltf ? read_gltf(files, path, file, mesh, error) : mesh->obj != NULL;

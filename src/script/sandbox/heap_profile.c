@@ -1,15 +1,13 @@
 #include "script/sandbox/heap_profile.h"
 
-#include <stdbool.h>
+#include "base/bytes.h"
 
 uint32_t lp_owner_named(const char *name) {
-    uint32_t hash = 0x811c9dc5U; /* FNV-1a */
-    for (; *name; name++) hash = (hash ^ (unsigned char)*name) * 0x01000193U;
-    return hash | 1;
+    return (uint32_t)lp_digest_bytes(0, name, strlen(name)) | 1;
 }
 
 static HeapSample *slot_of(HeapProfile *heap_profile, const void *block) {
-    uint64_t hash = (uint64_t)(uintptr_t)block * UINT64_C(0x9e3779b97f4a7c15);
+    uint64_t hash = digest_whole(0, (uintptr_t)block);
     return &heap_profile->samples[(hash >> 32) % HEAP_PROFILE_SLOTS];
 }
 
@@ -38,7 +36,8 @@ static uint64_t held_by(const HeapProfile *heap_profile, Leaker leaker) {
     return weight;
 }
 
-/* Of the behaviours; or, given one, of its movers. */
+/* Returns the behaviour that holds the most memory or, if `owner` is not 0, that behaviour's mover
+ * that holds the most. */
 static Leaker find_largest(const HeapProfile *heap_profile, uint32_t owner) {
     Leaker largest = {0};
     uint64_t most = 0;

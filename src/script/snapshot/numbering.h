@@ -3,6 +3,7 @@
 #ifndef LOPE_SCRIPT_SNAPSHOT_NUMBERING_H
 #define LOPE_SCRIPT_SNAPSHOT_NUMBERING_H
 
+#include "base/bytes.h"
 #include "script/bind/binding.h"
 
 typedef struct Numbered {
@@ -23,7 +24,7 @@ void lp_numbering_grow(Numbering *numbering);
 
 /* The key's entry, or else the free one where it belongs. */
 static inline Numbered *numbering_probe(const Numbering *numbering, uint64_t key) {
-    size_t at = (size_t)(key * UINT64_C(0x9e3779b97f4a7c15) >> 32) & numbering->mask;
+    size_t at = (size_t)(digest_whole(0, key) >> 32) & numbering->mask;
     while (numbering->entries[at].key && numbering->entries[at].key != key)
         at = (at + 1) & numbering->mask;
     return &numbering->entries[at];
