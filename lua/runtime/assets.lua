@@ -1,5 +1,5 @@
--- The meshes and saved surfaces that scripts have failed to load. A behaviour that is paused for
--- that is mended when the file changes.
+-- Tracks the meshes and saved surfaces that scripts have failed to load. A behaviour that was
+-- paused by such a failure resumes when the file changes.
 
 local native = require "runtime.native"
 local changes = require "runtime.changes"
@@ -11,7 +11,7 @@ local assets = {}
 ---@class runtime.Asset
 ---@field dependents table<string, true> the files that named it
 ---@field parts string as in runtime.MeshFile
----@field stamp integer? of it and its parts
+---@field stamp integer? of the file and its parts
 ---@field digest integer? of their bytes, once a pause depends on them
 
 ---@param context runtime.Context

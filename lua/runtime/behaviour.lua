@@ -14,7 +14,7 @@ local vec = native.lope.vec
 
 ---@class runtime.Behaviour
 ---@field name string
----@field code table its checked table, which C reads
+---@field code table the checked table, which C reads
 ---@field defaults table its params
 ---@field program runtime.Program
 ---@field digest integer? of its code; see tuning_infos.lua
@@ -76,7 +76,7 @@ local function check_modes(code, place, path)
   end
 end
 
----@param code table which no script holds
+---@param code table a copy that no script holds
 ---@param place runtime.Place
 ---@return runtime.Behaviour
 function behaviour.from_table(name, code, place, path)

@@ -1,4 +1,4 @@
--- Which tuning each camera has, and the overrides of its own.
+-- Tracks each camera's tuning and its overrides.
 
 local native = require "runtime.native"
 local chain = require "runtime.chain"
@@ -89,7 +89,7 @@ end
 
 -- Overrides
 
----camera:set. All is checked before anything changes.
+---Implements camera:set. Every value is checked before anything changes.
 ---@param context runtime.Context
 function cameras.set(context, camera, given)
   local place, changes = values.at(native.caller() .. "camera:set: "), {}
@@ -102,7 +102,7 @@ function cameras.set(context, camera, given)
   if rig then rig.overrides = values.merge(rig.overrides, changes) end
 end
 
----A camera that the host added to the core by itself has no rig, and goes back to the default.
+---A camera that the host added directly to the core has no record, and goes back to the default.
 ---@param context runtime.Context
 function cameras.unset(context, camera, key)
   local rig = context.rigs[camera]
@@ -126,7 +126,7 @@ function cameras.rigs(context)
   return rigs
 end
 
----Only what the file has changed is set, so the rest stays as a host in C may have left it.
+---Only the settings that the file has changed are applied, so those that a C host has set stay.
 ---@param rig runtime.CameraRecord
 ---@return runtime.Numbers
 local function settings_under(rig, version)

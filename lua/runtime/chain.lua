@@ -7,7 +7,7 @@ local values = require "runtime.values"
 
 local chain = {}
 
----What was asked for: a preset, a file or a table. With none of them, it is a camera's defaults.
+---Where a tuning comes from: a preset, a file or a table. With none, it is a camera's defaults.
 ---@alias runtime.Source { preset: string?, path: string?, layer: runtime.Layer? }
 
 ---@param naming { file: string?, from_call: boolean? } where the name was written
@@ -73,7 +73,8 @@ function chain.read(load, source, where, needs, presets)
   return layers, source.preset
 end
 
----The place of the last word on a rule between settings that is broken.
+---Finds the line to blame for a broken rule between settings: the last one that sets a setting
+---which the message names.
 ---@param layers runtime.Layer[]
 ---@param known table<string, any> has each setting's name as a key
 ---@return string

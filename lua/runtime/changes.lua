@@ -1,4 +1,4 @@
--- What a reload has changed, for its event.
+-- Collects what a reload has changed, for the `reload` event.
 
 local native = require "runtime.native"
 local settings = require "runtime.settings"
@@ -6,7 +6,7 @@ local values = require "runtime.values"
 
 local changes = {}
 
----By the name of what changed: " old -> new", or "" for what has no short form.
+---Maps a name to " old -> new", or to "" for a value that has no short form.
 ---@alias runtime.Changes table<string, string>
 
 ---@return string?
@@ -22,7 +22,7 @@ function changes.note(changed, name, old, new)
   if values.same(old, new) then return false end
   local from, to = brief(old), brief(new)
   local text = from and to and " " .. from .. " -> " .. to or ""
-  -- One file may change it in different ways for two tunings.
+  -- One file may change the same name differently for two tunings.
   changed[name] = (changed[name] or text) == text and text or ""
   return true
 end

@@ -37,7 +37,7 @@ local function declare(list, index, known)
   until text_at(list, index - 1) ~= ","
 end
 
----Scopes are left out of account: that may miss a slip, but never raises a false alarm.
+---Ignores scopes, which may miss a mistake but never raises a false alarm.
 local function declared_names(list, globals)
   local known, in_header = values.merge(globals, KEYWORDS), false
   for index, token in ipairs(list) do
@@ -74,7 +74,7 @@ local KEYS = {
   camera = cameras.names,
 }
 
----A key that is only nearly right counts for less.
+---Scores how well a table's keys match `names`. A misspelt key counts for less.
 local function likeness(given, names)
   local score = 0
   for key in next, given do
@@ -125,7 +125,8 @@ end
 local BUILDS =
   { build_navigation = true, load_navigation = true, run_scene = true, set_gravity = true }
 
----Only such methods tell: a string has a `find` too, and any table may have a `time`.
+---Only a method that builds a level shows that its object is a world. Other names prove nothing: a
+---string has a `find` too, and any table may have a `time`.
 local function builds_a_level(world, key)
   if type(key) ~= "string" or not string.find(key, "^add_") then return BUILDS[key] end
   return (pcall(function() return world[key] end))
@@ -138,7 +139,8 @@ local function text_builds_with(world, text, name)
   return false
 end
 
----Calls it with a stand-in, up to the first use of that, which may be in another file.
+---Calls the function with a proxy, and stops at the first member that it reads, which may happen in
+---another file.
 local function call_builds(world, code)
   local first_key
   local function stop(_, key)
@@ -157,7 +159,7 @@ local function is_scene(world, code, text)
   return call_builds(world, code)
 end
 
----Runs it among globals that take anything.
+---Runs the file with writable globals, and classifies what it sets or returns.
 local function kind_of(context, path, text)
   local globals = scene.globals(context, path)
   local before = values.merge(globals, {})
@@ -179,7 +181,7 @@ local function check_settings(load, path, kind)
   end
   local ok, failure = pcall(first, load, { path = path }, "")
   if ok then return kind end
-  -- Its own keys may fit both, and only its base tell.
+  -- The file's keys may fit both kinds, so that only its base decides.
   if pcall(second, load, { path = path }, "") then
     return kind == "camera" and "tuning" or "camera"
   end

@@ -13,7 +13,7 @@ local BASICS = {
   "rawget", "rawlen", "rawset", "select", "setmetatable", "tonumber", "tostring", "type", "xpcall",
 }
 
--- How many budgets of one callback a scene has: it may build a level, or step its world.
+-- A scene's budget, as a multiple of a callback's. A scene may build a level, or step its world.
 environment.SCENE_SHARE = 20
 
 local function guarded(name)
@@ -44,8 +44,8 @@ local function print_to_log(world)
   end
 end
 
----The restricted globals of one world. They print to its log if it is `hosted` by a C program, and
----else as the script that made it does.
+---Makes the restricted globals of one world. `print` writes to the world's log if a C program hosts
+---the world, and is otherwise the host script's `print`.
 ---@param functions table<string, function>? what `host` shows, as it grows
 ---@return table
 function environment.globals(world, hosted, functions)
@@ -77,7 +77,7 @@ function environment.rethrow(failure, file)
   error(string.find(message, "^[^\n]-:%d+: ") and message or file .. ": " .. message, 0)
 end
 
----Lua shows only the first byte of a character that came in by copy and paste.
+---Adds advice to a syntax error. For a pasted non-ASCII character, Lua shows only the first byte.
 local function explain(failure)
   if string.find(failure, "C stack overflow$") or string.find(failure, "C levels") then
     return "it nests too deeply; Lua allows some 190 brackets or blocks within each other"

@@ -85,7 +85,7 @@ local runtime = {
 ---@field original_rigs table<any, runtime.CameraRecord> likewise, by camera
 ---@field code_digests table<string, { text: string, digests: runtime.CodeDigests }> by path
 ---@field numbered integer how many tunings could not be written; see recipes.lua
----@field unwritten table<integer, runtime.Template> those, weakly
+---@field unwritten table<integer, runtime.Template> those tunings, weakly
 ---@field pinned table<runtime.Template, true> those that a snapshot has named
 ---@field trace runtime.Trace? during a check of rolling back
 
@@ -118,7 +118,7 @@ function runtime.open(world, restricted, hosted)
   }
 end
 
----For a caller that takes no list of messages.
+---Reloads, and reports each refusal as an `error` event.
 ---@return integer taken
 function runtime.reload_and_report(context, suspects)
   local taken, messages = reload.run(context, suspects)

@@ -1,5 +1,5 @@
--- Finds the line on which each key of a file is written, which Lua does not record, and the two
--- slips that are legal Lua: one key twice in a table, and a decimal comma.
+-- Finds the line on which each key of a file is written, which Lua does not record. It also finds
+-- two mistakes that are legal Lua: a key that is set twice, and a decimal comma.
 
 local lexer = require "runtime.tokens"
 local values = require "runtime.values"
@@ -103,7 +103,7 @@ local function scan_tokens(tokens)
   return scan
 end
 
----A table that was built elsewhere in the file has a longer path, or only the end of this one.
+---A table that was built elsewhere in the file matches only by the end of its path.
 local function line_of(scan, path)
   if scan.lines[path] then return scan.lines[path] end
   for _, ending in ipairs { "." .. path, match(path, "%.[^.]*$") } do
@@ -115,7 +115,7 @@ local function line_of(scan, path)
   return parent and line_of(scan, parent) or 1
 end
 
----Raises for the first slip in the text.
+---Raises for the first such mistake in the text.
 ---@param file string
 ---@param text string
 ---@return runtime.Place

@@ -1,4 +1,4 @@
--- One tuning file or table, as it was written: before its base is looked at.
+-- A layer is one tuning file or table as it was written, before its base is applied.
 
 local native = require "runtime.native"
 local environment = require "runtime.environment"
@@ -11,9 +11,9 @@ local layer = {}
 ---@class runtime.Layer
 ---@field values table
 ---@field place runtime.Place
----@field file string? that it is, or whose call passed it
+---@field file string? the tuning file, or the file whose call passed the table
 ---@field from_call boolean?
----@field inline table<table, runtime.Behaviour> those that it writes out as tables
+---@field inline table<table, runtime.Behaviour> its inline behaviours
 
 local function undefined(name, given)
   local hint = native.hint(tostring(name), values.sorted(given))

@@ -1,7 +1,7 @@
--- A world's files: the text of each that is in force, and what was made from it.
+-- A world's cache of loaded files: the text of each that is in use, and what was made from it.
 --
--- Nothing changes a library but the commit of a Load. A load that fails is dropped, and that is how
--- a bad file leaves the last good version whole.
+-- A Load is a transaction, and only its commit changes the library. A failed load is dropped, so a
+-- bad file leaves the last good version whole.
 
 local native = require "runtime.native"
 local environment = require "runtime.environment"
@@ -92,7 +92,8 @@ function library.is_stale(load, needs)
   return library.any(needs, function(entry) return load.edits[entry.path] ~= nil end)
 end
 
----If a load fails, its asker is paused, and a save of this file may be the cure.
+---Records that `dependent` asked for a file. If the load fails, the dependent is paused, and a
+---later save of this file may mend it.
 ---@param self runtime.Library
 ---@param text string|false
 function library.want(self, path, text, dependent)
@@ -111,7 +112,8 @@ local function text_of(load, path, where)
   return read or values.fail(where, "%s", failure)
 end
 
----A module that a callback asked for is checked with its reload, and not in the next tick.
+---Reloads the modules that a file's callbacks required, so that an error in one refuses the reload
+---and does not surface in a later tick.
 local function require_again(load, entry, old)
   if not old or old.text ~= entry.text then return end
   for name in pairs(old.late) do
@@ -135,7 +137,7 @@ local function make_entry(load, key, path, text, make)
   error(failure, 0)
 end
 
----The entry of a file, which `make` makes from its text if there is none that is current.
+---Returns a file's entry. If none is up to date, `make` builds one from the file's text.
 ---@param load runtime.Load
 ---@param kind string
 ---@param where string the place that names the file

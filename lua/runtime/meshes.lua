@@ -1,4 +1,4 @@
--- Which solids came from which mesh file, and giving them its new triangles.
+-- Tracks which solids came from which mesh file, and reloads their triangles.
 
 local native = require "runtime.native"
 local changes = require "runtime.changes"
@@ -8,10 +8,10 @@ local meshes = {}
 
 ---@class runtime.MeshFile
 ---@field solids table<any, true> weakly
----@field digest integer of the bytes that they all have; 0 if they differ
+---@field digest integer of the solids' file; 0 if they came from different versions
 ---@field parts string the paths of the other files that it names, each ending in a zero
----@field stamp integer? of it and its parts, when they were last read
----@field refusal string? what has been said of it since it was last good
+---@field stamp integer? of the file and its parts, when they were last read
+---@field refusal string? the last error reported since the file was good
 
 ---@param context runtime.Context
 function meshes.register(context, path, digest, parts, solid)

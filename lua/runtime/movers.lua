@@ -1,4 +1,4 @@
--- Which tuning each mover has, and the overrides of its own.
+-- Tracks each mover's tuning and its overrides.
 
 local native = require "runtime.native"
 local behaviour = require "runtime.behaviour"
@@ -23,8 +23,8 @@ local movers = {}
 ---@field summarized runtime.Tuning? the version that the next two are of: see tuning_infos.lua
 ---@field tuning_info runtime.TuningInfo
 ---@field summary runtime.SavedUse[]
----@field faults table? it was salvaged, and says nothing of settings: see salvage.messages
----@field predecessor runtime.Template? the one that it was made again from, which its number names
+---@field faults table? if it was salvaged, and so has no settings: see salvage.messages
+---@field predecessor runtime.Template? the template that this one was refreshed from
 
 ---@class runtime.MoverRecord
 ---@field template runtime.Template
@@ -45,7 +45,7 @@ local movers = {}
 ---@field template runtime.Template
 ---@field load runtime.Load?
 
----A herd that is added in a loop shares one root, and so one copy of each behaviour.
+---Movers that are added in a loop share one template, and so one copy of each behaviour.
 local function known_template(context, source)
   if not source.layer then return context.templates[source.preset or source.path] end
   local last = context.table_templates[source.layer.place ""]
@@ -78,7 +78,8 @@ function movers.keep_template(context, template)
   end
 end
 
----An override that the behaviour no longer has a param for lies idle, until it has one again.
+---An override of a param that the behaviour no longer has is kept, but ignored until the param
+---returns.
 ---@param use runtime.BehaviourUse
 local function params_with(use, overrides)
   if not overrides then return use.params end
@@ -104,7 +105,7 @@ function movers.entries(record)
   return runs
 end
 
----Gives a mover the behaviours of its root's tuning. Those that it has already keep their state.
+---Gives a mover the behaviours of its template. Behaviours that it already has keep their state.
 ---@param context runtime.Context
 ---@param record runtime.MoverRecord
 function movers.attach(context, mover, record)
@@ -165,7 +166,7 @@ local function override_settings(mover, given, keys, place)
   if refusal then values.fail(place "", "%s", refusal) end
 end
 
----mover:set. All is checked before anything changes.
+---Implements mover:set. Every value is checked before anything changes.
 ---@param context runtime.Context
 function movers.set(context, mover, given)
   local record, place = context.records[mover], values.at(native.caller() .. "mover:set: ")

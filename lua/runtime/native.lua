@@ -55,7 +55,7 @@
 ---@field resume fun(mover: any, name: string) lifts the pause after an error
 ---@field review_pauses fun(world: any): integer resumes and counts the mended; logs errors anew
 ---@field digest_asset fun(path: string): integer, string the digest and parts of any file
----@field attach fun(mover: any, runs: runtime.RunEntry[], loadout: runtime.TuningInfo)
+---@field attach fun(mover: any, runs: runtime.RunEntry[], info: runtime.TuningInfo)
 ---@field set_params fun(mover: any, name: string, params: table)
 ---@field lent_states fun(mover: any): table<string, table>? those that may not be empty
 ---@field sweep fun(world: any) lets go of the runs that attach has replaced
@@ -75,7 +75,7 @@
 ---@field report_error fun(world: any, message: string)
 ---@field report_reload fun(world: any, file: string, changed: string[], summary: string)
 ---@field swap_journal fun(world: any, journal: table?): table? the list that notes what is added
----Its scene.
+---The scene.
 ---@field is_building fun(world: any): boolean it has had no tick and no restore
 ---@field live_movers fun(world: any): table<integer, any> by id, also while it is being restored
 ---@field is_removed fun(mover: any): boolean likewise

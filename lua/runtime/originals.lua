@@ -1,5 +1,5 @@
--- The scene's movers and cameras as the scene made them. A restore gives them to those that a saved
--- game lacks, and tells by them which overrides are the level's and which the player's.
+-- Keeps the scene's movers and cameras as the scene made them. A restore uses these for objects
+-- that a saved game lacks, and to tell the level's overrides from the player's.
 
 local native = require "runtime.native"
 local environment = require "runtime.environment"
@@ -18,7 +18,7 @@ local originals = {}
 ---@type runtime.Original
 local PLAIN = {}
 
----A deep copy, in which a table that was in two places still is. Frozen tables are not copied.
+---A deep copy that preserves shared references. Frozen tables are not copied.
 ---@param states table<string, table>?
 ---@return table<string, table>?
 function originals.copy_states(states)
@@ -38,7 +38,7 @@ function originals.copy_states(states)
   return copies[states]
 end
 
----A scene file has ended, so the overrides so far are the level's.
+---Called when a scene file ends: the overrides so far belong to the level.
 ---@param context runtime.Context
 function originals.mark(context)
   native.mark_scene(context.world)
@@ -73,14 +73,14 @@ local function keep_all(context)
   context.originals, context.original_rigs = movers, rigs
 end
 
----The scene is built. This may take as long as a scene may, since it copies what one has made.
+---Called once the scene is built. It has a scene's budget, since it copies what a scene has made.
 ---@param context runtime.Context
 function originals.keep(context)
   local ok, failure = native.run(environment.SCENE_SHARE, keep_all, context)
   if not ok then error(failure, 0) end
 end
 
----A three-way merge by key: what play left as the scene had set it follows the edited scene.
+---A three-way merge by key. A value that play left as the scene set it follows the edited scene.
 ---@param context runtime.Context
 ---@param saved table?
 ---@param was table? the baseline that it was saved with

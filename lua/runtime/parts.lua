@@ -90,7 +90,7 @@ function parts.place(params, part)
   return index.paths[part], index.peers[part]
 end
 
--- Finding it again
+-- Finding a part after an edit
 
 local function part_at(params, path)
   for _, key in ipairs(path) do
@@ -143,7 +143,8 @@ local function compare_peers(peers, digests)
   return edited, missing
 end
 
----Those with its name. If there are none, one with another name must be equal in all else.
+---Returns the edited peers with the old part's name or, if there are none, those that differ from
+---it only by name.
 local function candidates_for(old, edited)
   local namesakes, others, name = {}, {}, name_of(old)
   for _, peer in ipairs(edited) do
@@ -200,7 +201,7 @@ local function find(old, path, digests, params)
   return find_edited(old, in_place, peers, digests) or find_equal(old, params)
 end
 
----For a restore, when the part is not in its place as it was.
+---Finds a saved part in today's params, when the table at its path is no longer the same.
 ---@param path any[]
 ---@param digests string
 ---@param contents table what it held

@@ -7,7 +7,7 @@ local paths = {}
 local LONGEST = 4096 -- bytes
 local SCHEME = "^%a+://" -- a host's, as in "res://horse.lua"
 
----One file has one path, however it was named.
+---Normalizes a path, so that one file has one path however it was named.
 local function tidy(path)
   local top, parts = string.match(path, SCHEME) or string.match(path, "^/?"), {}
   for part in string.gmatch(path, "[^/]+", #top + 1) do

@@ -1,6 +1,7 @@
--- Says when a behaviour that an error has paused is mended. A pause keeps a signature: a string
--- that lists the files that may hold the cure, with a digest of them and of the numbers that the
--- code was given. Snapshots hold it, so another process gives the same answer.
+-- Decides when a behaviour that an error paused has been mended. A pause keeps a signature: a
+-- string that lists the files that could fix the error, with a digest of those files and of the
+-- behaviour's params and settings. Snapshots hold the signature, so another process gives the same
+-- answer.
 
 local native = require "runtime.native"
 local assets = require "runtime.assets"
@@ -17,7 +18,7 @@ local pauses = {}
 ---@field digest integer
 ---@field settings string[] those that it names, and so may depend on
 
----A signature, for as long as the library stays at that revision.
+---A cached signature, valid while the library stays at `revision`.
 ---@class runtime.Signed
 ---@field revision integer
 ---@field culprit string
@@ -42,7 +43,7 @@ local function add_sources(code, found)
   end
 end
 
----A behaviour that is written out in a table has the files of its functions.
+---The files of an inline behaviour are those in which its functions are defined.
 ---@param context runtime.Context
 ---@return table<string, true> paths
 local function own_files(context, record, use, culprit)
@@ -70,8 +71,9 @@ local function asked_for(missed, dependents)
   return paths
 end
 
----Adds the mover's other behaviours, the modules of them all, and the files that any of those asked
----for in vain. A tuning counts by what it gives them, so that an edit of a speed lifts no pause.
+---Adds the mover's other behaviours, all their modules, and the files that any of those failed to
+---load. Tuning files are left out and only the values that they give count, so that editing an
+---unrelated speed lifts no pause.
 ---@param context runtime.Context
 ---@return string[] scripts
 ---@return string[] assets
@@ -88,7 +90,7 @@ local function with_needs(context, record, own)
   return values.sorted(scripts), values.sorted(asked_for(context.assets, found))
 end
 
--- Their digest
+-- The digest of those files
 
 ---A saved game may name a file that this process has not loaded yet. It is watched from now on.
 ---@param context runtime.Context

@@ -26,7 +26,7 @@ function recipes.damaged(what) values.fail("", "the behaviours' state is damaged
 ---@return string cause for a message that has already said so
 function recipes.cause_of(failure) return (string.gsub(failure, "^" .. recipes.WHERE, "")) end
 
----A saved game must open wherever the game is installed.
+---Names a file relative to the scene, so that a saved game opens wherever the game is installed.
 ---@param context runtime.Context
 ---@return runtime.Named?
 function recipes.name_of(context, path)
@@ -103,7 +103,8 @@ function recipes.of_source(context, source)
   return recipes.encoded(context, keys_of(context, source))
 end
 
----What a scene's mover is, in a way that editing the numbers does not change.
+---Identifies a scene's mover by its base and behaviours, so that editing numbers does not change
+---the identity.
 ---@param template runtime.Template
 ---@return string
 local function identity_of(template)
@@ -135,8 +136,9 @@ local function writable_part(context, given)
   return part
 end
 
----A tuning that cannot be written whole is numbered too, and kept once a snapshot has named it. The
----number is a float, which has the same size however many came before.
+---Gives a template its identity and recipe. A tuning that holds functions cannot be serialized
+---whole, so it also gets a number, and the world keeps it once a snapshot has named it. The number
+---is stored as a float, whose size does not depend on its value.
 ---@param context runtime.Context
 ---@param template runtime.Template
 function recipes.label(context, template)
@@ -151,7 +153,7 @@ function recipes.label(context, template)
   template.recipe, template.has_handles = native.encode(keys, context.world)
 end
 
----It changes with each file that the tuning needs, and with the table that it was given as.
+---Returns a digest of the tuning's files, and of the table that it was given as.
 ---@param context runtime.Context
 ---@param template runtime.Template
 ---@return integer
@@ -166,7 +168,7 @@ function recipes.version(context, template)
   return version.digest
 end
 
----Another process that runs the same game may have given out the same number.
+---Checks the identity too, because another process may have given the number to another tuning.
 ---@param recipe runtime.Recipe
 local function look_up_number(context, recipe)
   local written = recipe.written

@@ -1,4 +1,5 @@
--- Takes the files that have changed, and leaves the last good version of those that are wrong.
+-- Hot reload: applies the files that have changed, and keeps the last good version of any that are
+-- wrong.
 
 local native = require "runtime.native"
 local assets = require "runtime.assets"
@@ -16,14 +17,14 @@ local values = require "runtime.values"
 
 local reload = {}
 
----A file as it was when it was last looked at.
+---A file as it was last read.
 ---@class runtime.FileState
 ---@field text string|false false if it could not be read
 ---@field stamp integer?
 ---@field failure string? why it could not be read
----@field refusal string? what has been said of this version
+---@field refusal string? the error reported for this version
 
----One call's work.
+---The state of one call of `reload.run`.
 ---@class runtime.ReloadRound
 ---@field context runtime.Context
 ---@field templates (runtime.Template|runtime.CameraRecord)[]
@@ -33,9 +34,9 @@ local reload = {}
 ---@field tried table<string, string|false> files that only a refused version names
 ---@field taken { path: string, changed: runtime.Changes }[]
 
--- Looking
+-- Finding changed files
 
----Gives a sight to each file that has been read since the last look.
+---Starts tracking each file that has been loaded since the last check.
 function reload.track_new_files(context)
   local file_states = context.file_states
   for path, text in pairs(context.library.texts) do
@@ -72,7 +73,7 @@ local function look(context, suspects)
   return changed
 end
 
--- Trying
+-- Applying edits
 
 local function check_holders(holders, version)
   for _, mover in ipairs(holders) do
@@ -147,7 +148,8 @@ local function culprit(refusal, edits)
   return nil
 end
 
----For files that only work together, such as a behaviour and a tuning with a param renamed in both.
+---Applies files that only work together, such as a behaviour and a tuning with a param renamed in
+---both.
 ---@return boolean any
 local function take_together(round)
   local edits = values.merge(round.edits, {})
@@ -169,7 +171,7 @@ local function add_template(round, template)
   table.insert(round.templates, template)
 end
 
----A file that named a bad one is taken anew when that is saved, so that it tries again.
+---When a bad file is saved again, the files that named it are reloaded too, so that they retry.
 local function wake_dependents(round, file_states)
   local files = round.context.library
   for path, wanted in pairs(files.wanted) do
@@ -213,7 +215,7 @@ local function begin(context, file_states)
   return round
 end
 
----One behaviour's new code may be the cure for another.
+---New code in any behaviour lifts all the mover's pauses, since it may fix another's error.
 local function has_new_code(old, new)
   for index, use in ipairs(new.uses) do
     if not old.uses[index] or old.uses[index].program ~= use.program then return true end
@@ -221,7 +223,7 @@ local function has_new_code(old, new)
   return false
 end
 
----The parts of their params that its behaviours hold become the edited ones.
+---Reattaches a mover's behaviours. A part of `params` that a state holds becomes the edited part.
 ---@param record runtime.MoverRecord
 local function attach_again(context, mover, record)
   local states, old = native.lent_states(mover) or {}, {}
@@ -237,7 +239,7 @@ local function attach_again(context, mover, record)
   end
 end
 
----Every mover gets its behaviours anew, so that they go on running oldest mover first.
+---Every mover's behaviours are reattached, so that they still run in order of the movers' age.
 local function update_movers(context)
   for _, mover in ipairs(context.world:movers()) do
     local record = context.records[mover]
@@ -253,7 +255,7 @@ local function update_movers(context)
   native.sweep(context.world)
 end
 
----Lets go of old code, and of files that no tuning names any more.
+---Releases old code, and files that no tuning names any more.
 local function forget_unused(round)
   local context, entries, texts, seen = round.context, {}, {}, {}
   for _, template in ipairs(round.templates) do

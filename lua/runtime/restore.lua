@@ -1,5 +1,5 @@
--- The runtime's share of a restore: the movers whose tuning or overrides differ from the
--- snapshot's. Nothing changes before `finish`; src/script/snapshot/read.c calls these.
+-- The runtime's part of a restore, for movers whose tuning or overrides differ from the snapshot's.
+-- Nothing changes before `finish`. src/script/snapshot calls these functions.
 
 local native = require "runtime.native"
 local library = require "runtime.library"
@@ -16,7 +16,7 @@ local restore = {}
 
 local WHERE = recipes.WHERE
 
----One restore's work. A herd shares its recipe, so each answer is worked out once.
+---The state of one restore. Many movers share a recipe, so each result is cached.
 ---@class runtime.RestorePlan
 ---@field context runtime.Context
 ---@field load runtime.Load
@@ -39,7 +39,7 @@ local WHERE = recipes.WHERE
 ---@field knows_baseline boolean
 ---@field late boolean it was added after the scene was built
 
----What a mover is to have.
+---The tuning and behaviours that a mover will have after the restore.
 ---@class runtime.Outcome
 ---@field record runtime.MoverRecord|false
 ---@field entries runtime.RunEntry[]
@@ -59,7 +59,7 @@ function restore.begin(context)
   return plan
 end
 
--- Which tuning it has
+-- Choosing the template
 
 ---@param plan runtime.RestorePlan
 ---@return runtime.Recipe?
@@ -76,8 +76,8 @@ local function summary_of(plan, bytes)
   return plan.summaries[key]
 end
 
----A reload passes over a table's tuning while no mover has it. If its files do not load now, the
----last good version stays.
+---Brings a template up to date, since a reload skips an inline tuning while no mover has it. If its
+---files do not load now, the last good version stays.
 ---@param plan runtime.RestorePlan
 ---@param template runtime.Template
 ---@return runtime.Template
@@ -112,7 +112,7 @@ local function template_from_source(plan, source, summary)
   return template
 end
 
----For a mover that the scene did not make.
+---Finds the template of a mover that the scene did not make.
 ---@param plan runtime.RestorePlan
 ---@param saved runtime.Saved
 ---@param own runtime.Template? the one that it has now
@@ -133,7 +133,7 @@ local function late_template(plan, saved, own)
   return plan.templates[recipe] or nil
 end
 
--- Its overrides
+-- Overrides
 
 ---@return table<string, table>?
 local function checked_overrides(context, overrides)
@@ -165,7 +165,7 @@ local function merged_overrides(context, saved, now)
   return next(merged) and merged or nil, edited
 end
 
--- What it is to have
+-- Outcomes
 
 ---@param context runtime.Context
 ---@return runtime.MoverRecord?
@@ -196,8 +196,8 @@ local function outcome_of(context, mover, template, overrides, original)
   return { record = record, entries = entries, differences = {}, keeps_runs = keeps_runs }
 end
 
----The core follows an edit of a scene's mover by itself, and also a reload, unless the mover was
----not in the world for that. Then it has to catch up.
+---The core applies edits and reloads to a scene's mover by itself, unless the mover was absent
+---during the reload. Returns the settings that such a mover missed.
 ---@param plan runtime.RestorePlan
 ---@param original runtime.Original
 ---@param template runtime.Template?
@@ -234,7 +234,8 @@ local function note_edits(plan, outcome, saved, template, rebased)
   end
 end
 
----A mover of the scene has the tuning that this world's scene gave it, and any other its recipe's.
+---A scene's mover gets the tuning that this world's scene gave it. Any other mover gets the tuning
+---of its saved recipe.
 ---@param plan runtime.RestorePlan
 ---@param saved runtime.Saved
 ---@return runtime.Outcome

@@ -1,4 +1,4 @@
--- The runtime's share of restoring a camera: its tuning and its overrides. See restore.lua.
+-- Restores a camera's tuning and its overrides. See restore.lua.
 
 local native = require "runtime.native"
 local cameras = require "runtime.cameras"
@@ -21,7 +21,8 @@ local function checked_numbers(numbers)
   return numbers
 end
 
----A camera of the scene, with its files as they are now, or else as they last were.
+---Rebuilds a scene camera's record from today's files, or keeps the last good tuning if they do not
+---load.
 ---@param plan runtime.RestorePlan
 ---@param original runtime.CameraRecord
 ---@return runtime.CameraRecord
@@ -30,7 +31,8 @@ local function scene_rig(plan, original)
   return values.merge(original, { tuning = ok and version or nil })
 end
 
----If its file does not load, the settings that it was saved with become its tuning.
+---Rebuilds the record of a camera that the scene did not make. If its file does not load, its saved
+---settings become its tuning.
 ---@param plan runtime.RestorePlan
 ---@param saved runtime.Saved
 ---@param settings runtime.Numbers
@@ -66,7 +68,8 @@ local function settings_to_set(rig, old)
   return settings
 end
 
----The core itself reports a setting that has gone over to what the scene gave the camera.
+---Returns a message for an edit of the camera's file. The core reports a setting that now has the
+---scene's value.
 ---@param old runtime.Numbers
 ---@param new runtime.Numbers
 ---@param original runtime.CameraRecord|false|nil

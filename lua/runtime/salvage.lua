@@ -1,5 +1,5 @@
--- For a saved mover whose tuning no longer loads: a tuning of the behaviours and params that still
--- do. The mover keeps the settings that it was saved with.
+-- For a saved mover whose tuning no longer loads, builds a tuning from the behaviours and params
+-- that still do. The mover keeps its saved settings.
 
 local native = require "runtime.native"
 local behaviour = require "runtime.behaviour"
@@ -64,7 +64,7 @@ local function from_layers(load, layers)
   return { source = source, tuning = tuning.resolve(load, source, WHERE), faults = faults }
 end
 
----From the tuning's own list of behaviours.
+---Salvages from the tuning's own list of behaviours.
 ---@param load runtime.Load
 ---@param source runtime.Source
 ---@return runtime.Salvaged? salvaged nil if its files cannot be read
@@ -75,7 +75,7 @@ function salvage.from_source(load, source)
   return listed and salvaged or nil
 end
 
----From the list that the mover was saved with.
+---Salvages from the list of behaviours that the mover was saved with.
 ---@param context runtime.Context
 ---@param load runtime.Load
 ---@param summary runtime.SavedUse[]

@@ -38,7 +38,7 @@ local function requirer(context, file, globals, outer)
   end
 end
 
----A scene may set globals, but they are its own. Beneath them are the host's, if there is a host.
+---Globals that a scene sets are its own. It can also read the host's, if there is a host.
 function scene.globals(context, file)
   local outer = context.restricted and context.library.globals or native.host_globals
   local globals = { lope = context.restricted and outer.lope or native.lope }

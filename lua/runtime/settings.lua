@@ -39,7 +39,7 @@ local function read_gait(given, place, path)
   return gait
 end
 
----They go in one by one, so that the core's refusal points to the line of one.
+---Gaits are added one by one, so that a refusal from the core points to the right line.
 local function set_gaits(core, given, place)
   values.check_list(given, place, "gaits", "a list of { name, speed, turn_rate }")
   local gaits = {}

@@ -1,5 +1,4 @@
--- Splits Lua text into words. It reads only text that Lua has compiled, so it can take the grammar
--- on trust.
+-- A lexer for Lua. It reads only text that Lua has compiled, so it does not check the grammar.
 
 local values = require "runtime.values"
 

@@ -86,7 +86,7 @@ local function read_behaviour(load, name, listing, needs)
   return needs[#needs].value, needs[#needs]
 end
 
----Notes its modes in `owners`, which holds those of the behaviours before it.
+---Records a behaviour's modes in `owners`, and refuses one that an earlier behaviour defines.
 local function claim_modes(found, listing, owners)
   for _, mode in ipairs(values.sorted(found.code.modes or {})) do
     if owners[mode] then

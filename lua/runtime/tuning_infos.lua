@@ -1,6 +1,6 @@
--- A loadout is what a snapshot says of a mover's tuning: its recipe, its version, and a summary of
--- its behaviours. By the summary a restore names what has been edited, and finds the behaviours of
--- a tuning whose file is gone. See src/script/snapshot/tuning_info.h.
+-- A tuning info is what a snapshot stores about a mover's tuning: its recipe, its version, and a
+-- summary of its behaviours. A restore uses the summary to report edits, and to find the behaviours
+-- of a tuning whose file is gone. See src/script/snapshot/tuning_info.h.
 
 local native = require "runtime.native"
 local library = require "runtime.library"
@@ -61,7 +61,7 @@ local function sum_of_functions(context, code, texts)
   return sum
 end
 
----Of a behaviour in a table, only the callbacks count: the rest of its file is not its own.
+---For an inline behaviour only the callbacks count, since the rest of the file is not its code.
 ---@param context runtime.Context
 ---@param version runtime.Tuning
 ---@param use runtime.BehaviourUse
@@ -74,7 +74,7 @@ local function code_digest(context, version, use)
   return mix(native.digest_value(code), sum_of_functions(context, code, texts))
 end
 
--- Making one
+-- Writing
 
 ---@param template runtime.Template
 local function is_read_from_files(template)
@@ -118,7 +118,7 @@ function tuning_infos.of(context, template)
   return template.tuning_info
 end
 
--- Reading one
+-- Reading
 
 ---@param context runtime.Context
 ---@param bytes string?

@@ -17,15 +17,15 @@ local MOST_NAMED = 3 -- more would not fit in an error
 ---@field file string
 ---@field line integer of the function that has the upvalue
 ---@field name string? of the upvalue; nil for what a module returned
----@field field string? the name in that one's table under which it lies
----@field top boolean? it is that one's own value
+---@field field string? the value's key in the upvalue's table
+---@field top boolean? the value is the upvalue's own
 
 ---@alias runtime.Cell { code: function, index: integer, value: any, reference: runtime.Reference }
 
 ---@class runtime.Capture
 ---@field cells table<any, runtime.Cell>
 ---@field tables table<table, { slots: table, reference: runtime.Reference }>
----@field opaque runtime.Reference[] to what changes, and cannot be copied
+---@field opaque runtime.Reference[] to mutable values that cannot be copied
 
 ---@class runtime.Suspect
 ---@field reference runtime.Reference
@@ -119,8 +119,8 @@ local function uses_of(context, first)
   return uses
 end
 
----The mover that had it may be gone. And a callback that calls `require` reaches a module through
----no upvalue of its own.
+---Captures a behaviour's file and its modules directly. The mover that had the behaviour may be
+---gone, and a callback that calls `require` reaches a module without any upvalue.
 local function copy_file(capture, seen, entry)
   local name = entry.value.name
   copy_all(capture, seen, entry.value.code, { behaviour = name, file = entry.path, line = 1 })
@@ -166,7 +166,7 @@ local function put_back(capture)
   end
 end
 
--- Words
+-- Messages
 
 ---The line of the last `local` with that name before the function; else the function's own.
 ---@param reference runtime.Reference
@@ -280,7 +280,8 @@ function steps.convict(trace, _, number)
   table.insert(trace.guilty, trace.suspects[number].reference)
 end
 
----With no proof: what could not be put back, if the run never came right; else all that changed.
+---When no suspect was proved: returns the values that could not be restored if the run never
+---repeated exactly, and otherwise all that changed.
 ---@param trace runtime.Trace
 ---@return runtime.Reference[]
 local function likely(trace, repeats)

@@ -28,7 +28,7 @@ end
 ---@return any ...
 function values.try(action, ...) return unless_out_of_memory(pcall(action, ...)) end
 
----The place of a table that a script passed in: the line of its call, whatever the key.
+---Returns the Place of a table that a script passed in: the line of the call, for every key.
 ---@return runtime.Place
 function values.at(where)
   return function() return where end

@@ -1,5 +1,5 @@
--- Notices saved files. Each poll looks at the stamps of only a few, so that no frame pays for all.
--- Time is measured in rounds: WATCH_ROUND in src/script/bind/world.c.
+-- The file watcher. Each poll checks the stamps of only a few files, so that no frame pays for all.
+-- Time is measured in rounds: see WATCH_ROUND in src/script/bind/world.c.
 
 local native = require "runtime.native"
 local meshes = require "runtime.meshes"
@@ -35,7 +35,7 @@ local function stamp_of(context, path)
   return native.stamp(path)
 end
 
----@return boolean suspect its stamp does not vouch for it
+---@return boolean suspect the file may have changed
 ---@return boolean? unfinished
 local function inspect(context, path)
   local known = context.file_states[path] or mesh_at(context, path)

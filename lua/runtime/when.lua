@@ -31,7 +31,7 @@ local function comparison(fact, sign, limit, params, where)
   check_name(fact, native.number_facts, "a fact that is a number", where)
   local whole, fraction = string.match(limit, "^(%d+)%.?(%d*)$")
   if whole then
-    -- Without a point, which tonumber would read by the locale.
+    -- The number is written without a point, which tonumber would read by the locale.
     return { fact = fact, sign = sign, limit = tonumber(whole .. fraction .. "e-" .. #fraction) }
   end
   check_name(limit, limit_names(params), "a number, or a param or a fact that is one", where)

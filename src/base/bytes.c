@@ -19,11 +19,11 @@ static uint32_t crc_by_table(uint32_t crc, Reader *reader) {
 }
 
 /* x^300 + x^155 + x^117 + x^89 + 1 is a multiple of the CRC's polynomial, and so is its 8th power.
- * So a byte can be taken off the front by adding it to the four that are 145, 183, 211 and 300
- * bytes on (Sam Russell's Chorba, 2024), and that needs no table. */
+ * So the first byte can be eliminated by XORing it into the bytes that are 145, 183, 211 and 300
+ * further on, which needs no table (Sam Russell's Chorba, 2024). */
 enum { SPAN = 300, BLOCK = 4096, STEP = 16 };
 
-/* Adds to some bytes what those that were taken off before them carry there. */
+/* XORs into STEP bytes the earlier, eliminated bytes that land on them. */
 static inline void carry(unsigned char *to, const unsigned char *taken, const unsigned char *from) {
     unsigned char sum[STEP];
     for (int i = 0; i < STEP; i++)
@@ -34,7 +34,8 @@ static inline void carry(unsigned char *to, const unsigned char *taken, const un
 uint32_t lp_crc32(const void *bytes, size_t size) {
     Reader reader = {bytes, size, 0, false};
     if (size < SPAN + STEP) return ~crc_by_table(UINT32_MAX, &reader);
-    /* The last SPAN that were taken off, and then a block. It starts with the CRC's first value. */
+    /* The window holds the last SPAN eliminated bytes, followed by the present block. It is seeded
+     * with the CRC's initial value. */
     unsigned char window[SPAN + BLOCK], *block = window + SPAN, rest[SPAN + 2 * STEP] = {0};
     memset(window, 0, SPAN);
     memset(window, 0xff, 4);

@@ -1,4 +1,5 @@
-/* Bytes that are the same on every machine: little-endian, with IEEE numbers. */
+/* Binary serialization that is the same on every machine: little-endian, with IEEE numbers. Also
+ * Lope's hash function and checksum. */
 #ifndef LOPE_BASE_BYTES_H
 #define LOPE_BASE_BYTES_H
 
@@ -6,13 +7,13 @@
 
 #include <string.h>
 
-/* Counts all that it is given, and writes what there is room for. */
+/* `size` counts every byte that is written, even past `capacity`, so a first pass can measure. */
 typedef struct Writer {
     unsigned char *bytes;
     size_t capacity, size;
 } Writer;
 
-/* Past the end it gives zeros, and remembers. */
+/* A read past the end gives zeros, and sets `ran_out`. */
 typedef struct Reader {
     const unsigned char *bytes;
     size_t size, at;
@@ -38,7 +39,7 @@ static inline size_t bytes_left(const Reader *reader) {
     return reader->size - reader->at;
 }
 
-/* NULL if there are not that many. */
+/* Returns NULL if fewer than `size` bytes are left. */
 static inline const unsigned char *read_bytes(Reader *reader, size_t size) {
     if (bytes_left(reader) < size) return reader->ran_out = true, NULL;
     reader->at += size;
@@ -84,10 +85,12 @@ static inline int64_t unzigzag(uint64_t value) {
     return (int64_t)(value & 1 ? ~(value >> 1) : value >> 1);
 }
 
-/* Of things that each take `least` bytes or more, so that it is safe to make room for them. */
+/* Reads a count of items that each take at least `least` bytes. A count that cannot fit in the
+ * remaining bytes is refused, so the result is safe to allocate for. */
 static inline size_t read_count(Reader *reader, size_t least) {
     uint64_t count = read_varint(reader);
-    return count <= bytes_left(reader) / least ? (size_t)count : (reader->ran_out = true, 0);
+    return count <= bytes_left(reader) / least ? (size_t)count
+                                               : (reader->ran_out = true, (size_t)0);
 }
 
 static inline void write_double(Writer *writer, double value) {
@@ -133,8 +136,8 @@ static inline lope_vec read_vec(Reader *reader) {
 /* The CRC-32 of zlib and PNG. */
 uint32_t lp_crc32(const void *bytes, size_t size);
 
-/* A quick hash of 64 bits, which goes on from an earlier one. Saved files hold these, so it can
- * never change. */
+/* Lope's general 64-bit hash: mixes one word into a running digest. Saved files hold its results,
+ * so it can never change. */
 static inline uint64_t digest_whole(uint64_t digest, uint64_t word) {
     digest = (digest ^ word) * UINT64_C(0x9e3779b97f4a7c15);
     return (digest ^ digest >> 32) * UINT64_C(0xd6e8feb86659fd93) + 1;
@@ -152,8 +155,8 @@ static inline uint64_t digest_vec(uint64_t digest, lope_vec v) {
 
 uint64_t lp_digest_bytes(uint64_t digest, const void *bytes, size_t size);
 
-/* A sealed file is 8 bytes that name its kind, a version in 4, its contents, and a CRC-32 of all
- * that in 4. */
+/* A sealed file has an 8-byte magic, a 4-byte version, the contents, and a 4-byte CRC-32 of all
+ * those. */
 typedef struct Format {
     char magic[8];
     uint32_t version; /* the newest; all from 1 are read */

@@ -14,7 +14,7 @@
 #define UNROLLED
 #endif
 
-/* How far the square of a unit vector's length may be from 1. Some have been through floats. */
+/* The tolerance on a unit vector's squared length. Some unit vectors were rounded to floats. */
 #define UNIT_SLACK 1e-3
 
 enum { MOST_COLUMNS = 64, LONGEST_VARINT = 10 };
@@ -42,7 +42,7 @@ static inline size_t column_words(const Column *column) {
     return column->form >= FORM_VEC ? 3 : 1;
 }
 
-/* Between a machine's order of bytes and a file's, either way. */
+/* Copies 8-byte words, converting between the machine's byte order and a file's. */
 ALWAYS_INLINE void copy_words(void *to, const void *from, size_t count) {
     if (little_endian(1) == 1) {
         memcpy(to, from, 8 * count);
@@ -52,7 +52,7 @@ ALWAYS_INLINE void copy_words(void *to, const void *from, size_t count) {
         set_whole((char *)to + at, 8, little_endian(get_whole((const char *)from + at, 8)));
 }
 
-/* By its bits, so -0 is not zero. */
+/* Compares bits, so -0 does not count as zero. */
 ALWAYS_INLINE bool column_is_zero(const Column *column, const void *member) {
     const char *bytes = member;
     if (column->form == FORM_TEXT || column->form == FORM_BYTES)
@@ -66,7 +66,7 @@ ALWAYS_INLINE bool column_holds(const Column *column, double value) {
                                           : value >= column->least && value <= column->most;
 }
 
-/* For a number or a vector. */
+/* The column must be a number or a vector. */
 ALWAYS_INLINE bool column_is_in_range(const Column *column, const void *member) {
     if (column->form == FORM_NUMBER) return column_holds(column, *(const double *)member);
     lope_vec v = *(const lope_vec *)member;
@@ -79,19 +79,19 @@ ALWAYS_INLINE bool column_allows_zero(const Column *column) {
     return column->form != FORM_AXIS && column->least <= 0;
 }
 
-/* Where there is known to be room for it. Returns its end. */
+/* Writes a varint without a bounds check, and returns its end. */
 ALWAYS_INLINE unsigned char *put_varint(unsigned char *at, uint64_t value) {
     for (; value > 0x7f; value >>= 7) *at++ = (unsigned char)(value | 0x80);
     *at = (unsigned char)value;
     return at + 1;
 }
 
-/* Where up to `size` bytes can be put unchecked: in the writer if they fit, or else in `spare`. */
+/* Returns space for `size` unchecked bytes: the writer's buffer if they fit, or else `spare`. */
 static inline unsigned char *writer_room(const Writer *writer, unsigned char *spare, size_t size) {
     return writer->size + size <= writer->capacity ? writer->bytes + writer->size : spare;
 }
 
-/* Takes what has been put there. */
+/* Commits the bytes that were put in the space from writer_room. */
 static inline void writer_take(Writer *writer, const unsigned char *spare,
                                const unsigned char *start, const unsigned char *end) {
     if (start == spare) {

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { LARGEST_DEF = 4096 }; /* bytes; a larger size was never set */
+enum { LARGEST_DEF = 4096 }; /* bytes; a larger `size` must be uninitialized */
 
 static size_t size_of(const void *def) {
     size_t size;

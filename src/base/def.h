@@ -1,5 +1,5 @@
-/* Structs that begin with their size, passed between builds of different ages.
- * A new member must start at or past the old sizeof, never in the old tail padding. */
+/* Versioned structs, which begin with their size and pass between older and newer builds. A new
+ * member must start at or past the old sizeof, never in the old tail padding. */
 #ifndef LOPE_BASE_DEF_H
 #define LOPE_BASE_DEF_H
 
@@ -8,7 +8,7 @@
 /* Writes as much of `defaults` as the caller's struct of `size` bytes has room for. */
 void lp_def_give(void *def, size_t size, const void *defaults);
 
-/* Lays the caller's struct, which may be NULL, over `out`, which holds the defaults. */
+/* Copies the caller's struct, which may be NULL, over the defaults in `out`. */
 bool lp_def_take(void *out, const void *given, const char *type, lope_error *error);
 
 #endif

@@ -1,4 +1,4 @@
-/* Reporting failure, and the checks that every door makes. */
+/* Error reporting, and the argument checks that public calls share. */
 #ifndef LOPE_BASE_ERROR_H
 #define LOPE_BASE_ERROR_H
 
@@ -16,7 +16,7 @@
 /* Fills `error`, if there is one. */
 void lp_set_error(lope_error *error, lope_error_code code, const char *format, ...) LP_PRINTF(3, 4);
 
-/* These are all false, so that a caller can `return lp_fail(...)`. */
+/* These macros evaluate to false, so that a caller can `return lp_fail(...)`. */
 #define lp_fail(...) (lp_set_error(__VA_ARGS__), false)
 #define lp_refuse(error, ...) lp_fail(error, LOPE_ERROR_ARGUMENT, __VA_ARGS__)
 #define lp_no_memory(error) lp_fail(error, LOPE_ERROR_MEMORY, "out of memory")
@@ -35,13 +35,13 @@ static inline bool lp_check_given(const void *pointer, const char *name, lope_er
 bool lp_check_range(double value, double min, double max, const char *name, const char *unit,
                     lope_error *error);
 
-/* Finite, and within LOPE_MAX_COORDINATE. */
+/* Checks that a vector is finite, and within LOPE_MAX_COORDINATE. */
 bool lp_check_vec(lope_vec v, const char *name, lope_error *error);
 
 /* As lp_check_vec, and not zero. Writes the unit vector. */
 bool lp_check_direction(lope_vec v, const char *name, lope_vec *unit, lope_error *error);
 
-/* A radius, and the full size of a box. */
+/* These check a radius, and the full size of a box. */
 bool lp_check_size(double size, const char *name, lope_error *error);
 bool lp_check_extent(lope_vec size, lope_error *error);
 

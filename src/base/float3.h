@@ -1,5 +1,5 @@
-/* Float vectors for the contact maths near a body. This is the one place that includes cglm, and
- * it takes only scalar functions: the others fuse or call the C library, and change the bits. */
+/* Float vectors for the contact maths near a body. Only cglm's scalar functions may be used here:
+ * its others fuse operations or call the C library, which changes the bits. */
 #ifndef LOPE_BASE_FLOAT3_H
 #define LOPE_BASE_FLOAT3_H
 

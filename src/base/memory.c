@@ -33,7 +33,7 @@ void *lp_alloc(const lope_allocator *allocator, size_t count, size_t item_size) 
 
 void lp_free(const lope_allocator *allocator, void *memory, size_t count, size_t item_size) {
     if (!memory) return;
-    lope_allocator kept = *allocator; /* it may live in the block */
+    lope_allocator kept = *allocator; /* the allocator may live in the block */
     kept.resize(kept.user, memory, block_size(count, item_size), 0);
 }
 

@@ -18,12 +18,12 @@ static inline size_t mask_size(const Record *record) {
     return (record->count + 7) / 8;
 }
 
-/* A flag is its bit alone, and a whole number of any size takes one word. */
+/* A flag takes no words, only its mask bit. An integer of any size takes one word. */
 static inline size_t packed_words(const Column *column) {
     return column->form == FORM_FLAG ? 0 : column_words(column);
 }
 
-/* False if all of it is zero. */
+/* Returns false if every member is zero. */
 ALWAYS_INLINE bool packed_write(Writer *writer, const Record *record, const void *object) {
     unsigned char spare[MOST_PACKED];
     unsigned char *start = writer_room(writer, spare, sizeof spare);
@@ -47,7 +47,7 @@ ALWAYS_INLINE bool packed_write(Writer *writer, const Record *record, const void
     return mask != 0;
 }
 
-/* The sum of each pair of bits, of each four, and of all the bytes. */
+/* Population count: sums the bits in pairs, then in fours, then over the bytes. */
 static inline size_t count_bits(uint64_t bits) {
     bits -= bits >> 1 & UINT64_C(0x5555555555555555);
     bits = (bits & UINT64_C(0x3333333333333333)) + (bits >> 2 & UINT64_C(0x3333333333333333));
@@ -56,7 +56,7 @@ static inline size_t count_bits(uint64_t bits) {
                     56);
 }
 
-/* Of the members that a mask announces. */
+/* Returns the size in bytes of the members whose bits are set in `mask`. */
 ALWAYS_INLINE size_t packed_size(const Record *record, uint64_t mask) {
     uint64_t words = 0, vectors = 0;
     UNROLLED
@@ -67,8 +67,8 @@ ALWAYS_INLINE size_t packed_size(const Record *record, uint64_t mask) {
     return 8 * count_bits(mask & words) + 16 * count_bits(mask & vectors);
 }
 
-/* False if it is out of range. A vector's range is only there to keep arithmetic finite, so one
- * test of its length does for all three parts. */
+/* Returns false if the member is out of range. A vector's range only keeps arithmetic finite, so
+ * one test of its length covers all three components. */
 ALWAYS_INLINE bool unpack_member(const unsigned char *at, const Column *column, void *member) {
     if (column->form == FORM_WHOLE) {
         uint64_t value = little_endian(get_whole(at, 8));

@@ -5,14 +5,14 @@
 
 #include <stdatomic.h>
 
-/* Looks at a counter before sleeping: some tens of microseconds, which is about what waking takes.
- * The phases of a tick follow each other within that. */
+/* A thread spins this many times before it sleeps. That takes some tens of microseconds, about as
+ * long as waking does, and the phases of a tick follow each other within that time. */
 enum { SPINS = 40000 };
 
 struct Pool {
     Lock lock;
     Condition posted, finished;
-    lope_task_fn *task; /* NULL once it is too late to join in */
+    lope_task_fn *task; /* NULL once it is too late for a worker to start */
     void *data;
     bool closing;
     /* These change only under the lock. */
@@ -26,7 +26,7 @@ static unsigned peek(atomic_uint *counter) {
     return atomic_load_explicit(counter, memory_order_relaxed);
 }
 
-static void join_in(Pool *pool) {
+static void run_task(Pool *pool) {
     lope_task_fn *task = pool->task;
     void *data = pool->data;
     pool->busy++;
@@ -36,7 +36,7 @@ static void join_in(Pool *pool) {
     if (--pool->busy == 0) condition_wake_all(&pool->finished);
 }
 
-THREAD_MAIN(help, argument) {
+THREAD_MAIN(run_worker, argument) {
     Pool *pool = argument;
     for (unsigned seen = 0;;) {
         for (int i = 0; i < SPINS && peek(&pool->round) == seen; i++) continue;
@@ -44,7 +44,7 @@ THREAD_MAIN(help, argument) {
         while (peek(&pool->round) == seen) condition_wait(&pool->posted, &pool->lock);
         seen = peek(&pool->round);
         bool closing = pool->closing;
-        if (pool->task) join_in(pool);
+        if (pool->task) run_task(pool);
         lock_give(&pool->lock);
         if (closing) return 0;
     }
@@ -60,10 +60,10 @@ static bool open_locks(Pool *pool) {
     return false;
 }
 
-Pool *lp_pool_create(size_t helpers, const lope_allocator *allocator) {
+Pool *lp_pool_create(size_t workers, const lope_allocator *allocator) {
     Pool *pool = lp_alloc(allocator, 1, sizeof *pool);
     if (!pool || !open_locks(pool)) return lp_free(allocator, pool, 1, sizeof *pool), NULL;
-    while (pool->count < helpers && thread_start(&pool->threads[pool->count], help, pool))
+    while (pool->count < workers && thread_start(&pool->threads[pool->count], run_worker, pool))
         pool->count++;
     return pool;
 }

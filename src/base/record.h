@@ -1,6 +1,6 @@
-/* A struct as bytes, by a table of its members and their ranges. A record is a varint with one bit
- * for each number in it, and then those that are not zero. Saved paths and gaits are records;
- * durable/tagged.h and base/packed.h lay out the same tables in other ways. */
+/* Serializes a struct by a table of its members and their ranges. A record is a varint mask with
+ * one bit for each number, followed by the numbers that are not zero. Saved paths and gaits are
+ * records; durable/tagged.h and base/packed.h use the same tables with other layouts. */
 #ifndef LOPE_BASE_RECORD_H
 #define LOPE_BASE_RECORD_H
 
@@ -27,7 +27,7 @@ typedef struct Column {
     const char *name;
 } Column;
 
-/* At most 64 bits. */
+/* A record's mask may have at most 64 bits. */
 typedef struct Record {
     const char *name;
     const Column *columns;
@@ -72,7 +72,8 @@ typedef struct Source {
     lope_error *error;
 } Source;
 
-/* Always false. If the bytes have run out, it says that instead. */
+/* Reports damage, and returns false. If the bytes have run out, the message says so in place of
+ * `what`. */
 bool lp_damaged(Source *source, const char *what);
 
 static inline bool source_holds(Source *source, bool rule, const char *what) {
@@ -83,7 +84,7 @@ static inline bool lp_source_end(Source *source) {
     return source_holds(source, bytes_left(&source->reader) == 0, "it goes on past its end");
 }
 
-/* Always false. */
+/* Reports a column that is out of range, and returns false. */
 bool lp_record_refuse(Source *source, const Record *record, size_t column);
 
 void lp_record_write(Writer *writer, const Record *record, const void *object);
@@ -91,23 +92,24 @@ void lp_record_write(Writer *writer, const Record *record, const void *object);
 /* The object's members must be zero. */
 bool lp_record_read(Source *source, const Record *record, void *object);
 
-/* A length plus 1, or 0 for NULL, and bytes of which none is zero. */
+/* A slice of a source's bytes. Text is stored as its length plus 1, or 0 for NULL, followed by
+ * bytes that are not zero. */
 typedef struct Excerpt {
-    const char *bytes; /* in the source, and not ended */
+    const char *bytes; /* points into the source, and is not NUL-terminated */
     size_t length;
 } Excerpt;
 
 void lp_text_write(Writer *writer, const char *text);
 bool lp_text_read(Source *source, Excerpt *text);
 
-/* Leaves NULL for NULL. */
+/* Allocates a NUL-terminated copy. A null excerpt gives NULL. */
 bool lp_text_copy(Source *source, Excerpt text, char **copy);
 
 static inline Excerpt excerpt_of(const char *text) {
     return (Excerpt){text, text ? strlen(text) : 0};
 }
 
-/* A source of some of another's bytes. */
+/* Returns a source that reads only `part`. */
 static inline Source source_within(const Source *outer, Excerpt part) {
     Source inner = *outer;
     inner.reader = (Reader){(const unsigned char *)part.bytes, part.length, 0, false};

@@ -3,12 +3,12 @@
 
 #include <math.h>
 
-/* Besides changing the bits, it would drop every check for NaN. */
+/* Fast-math would change the bits, and would drop every check for NaN. */
 #if defined(__FAST_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
 #error "Compile Lope with -fno-fast-math -ffp-contract=off"
 #endif
 
-/* Unoptimised code would call MinGW's own, which rounds twice on the x87 and changes the bits. */
+/* Unoptimised code would call MinGW's sqrt, which rounds twice on the x87 and changes the bits. */
 #if defined(__MINGW32__) && defined(__SSE2__)
 static inline double rounded_sqrt(double x) {
     __asm__("sqrtsd %0, %0" : "+x"(x));
@@ -18,7 +18,7 @@ static inline double rounded_sqrt(double x) {
 #endif
 
 /* For ARM64, clang turns `0 > x ? 0 : x` into an instruction that gives the other zero for -0. It
- * does so only if it knows that one side is no NaN, and this hides that at no cost. */
+ * does so only if it knows that one side is not NaN, and the empty asm hides that at no cost. */
 static inline double opaque(double x) {
 #if defined(__clang__) && defined(__aarch64__)
     __asm__("" : "+w"(x));

@@ -1,6 +1,7 @@
-/* Four floats at once: SSE2 on x86-64, NEON on ARM64, and plain C elsewhere or under LOPE_SCALAR. A
- * file that defines WIDE_LANES gets eight, by AVX, and may run only where the processor has that.
- * Each operation is exactly rounded, and min and max are selections, so all give the same bits. */
+/* SIMD on four floats: SSE2 on x86-64, NEON on ARM64, and plain C elsewhere or under LOPE_SCALAR. A
+ * file that defines WIDE_LANES gets eight lanes of AVX, and may run only on a processor with AVX.
+ * Each operation is exactly rounded, and min and max are selections, so every form gives the same
+ * bits. */
 #ifndef LOPE_BASE_SIMD_H
 #define LOPE_BASE_SIMD_H
 
@@ -143,7 +144,7 @@ typedef struct Points {
     Lanes x, y, z;
 } Points;
 
-/* The way from an origin to each point, subtracted in double. */
+/* Returns each point's offset from `origin`, subtracted in double. */
 #ifdef WIDE_LANES
 static inline Points lanes_offsets(const lope_point *const points[LANES], lope_point origin) {
     __m256d from = _mm256_setr_pd(origin.x, origin.y, origin.z, 0);

@@ -43,7 +43,7 @@ void lp_slots_remove(Slots *slots, uint64_t id) {
     slots->removals = (slots->removals + 1) % LAST_GENERATION;
 }
 
-/* A rising list is a heap already. */
+/* Free indices are listed in rising order, which is already a min-heap. */
 void lp_slots_recount(Slots *slots) {
     size_t free = 0;
     for (uint32_t i = 0; i < slots->slots.count; i++) {

@@ -11,7 +11,7 @@
 
 #define LAST_GENERATION UINT32_C(0x7fffffff)
 
-/* No slot has this bit in its index, so an id that has it is never valid. */
+/* No slot's index has this bit, so an id with it is never valid. */
 #define DEAD_SLOT UINT32_C(0x80000000)
 
 typedef struct Slot {
@@ -32,7 +32,7 @@ uint64_t lp_slots_add(Slots *slots, const lope_allocator *allocator, void *objec
 /* The id must be live. */
 void lp_slots_remove(Slots *slots, uint64_t id);
 
-/* For a table whose objects and generations have been written directly. */
+/* Rebuilds the free list and the count, after objects and generations were written directly. */
 void lp_slots_recount(Slots *slots);
 
 /* NULL for an id that is stale, or was never given out. */

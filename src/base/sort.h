@@ -8,7 +8,7 @@ typedef struct Keyed {
     uint64_t key, value;
 } Keyed;
 
-/* By key, and then by value. */
+/* Sorts by key, and then by value. */
 void lp_sort(Keyed *items, size_t count);
 
 /* The first item of a sorted list that has the key; NULL for none. */

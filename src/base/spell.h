@@ -5,7 +5,7 @@
 typedef struct Speller {
     const char *word;
     const char *nearest; /* NULL until a name is offered */
-    int distance;        /* edits from `word` to `nearest`; case is free */
+    int distance;        /* edits from `word` to `nearest`, ignoring case */
 } Speller;
 
 /* Start from (Speller){.word = word}, and offer each known name. The first of equals wins. */

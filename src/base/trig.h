@@ -29,7 +29,7 @@ double lp_acos(double x);
 
 double lp_exp(double x);
 
-/* The last two are exact for whole powers of their bases. */
+/* lp_log2 and lp_log10 are exact for integer powers of their bases. */
 double lp_log(double x);
 double lp_log2(double x);
 double lp_log10(double x);

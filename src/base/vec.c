@@ -20,7 +20,8 @@ static lope_quat quat_unit(lope_quat q) {
     return (lope_quat){q.x / length + 0, q.y / length + 0, q.z / length + 0, q.w / length + 0};
 }
 
-/* Each case is the quaternion times four of its largest part, so none is near zero. */
+/* Each branch computes the quaternion times four times its largest component, so none normalizes a
+ * value near zero. */
 lope_quat lp_quat_from_axes(lope_vec x, lope_vec y, lope_vec z) {
     if (x.x + y.y + z.z > 0) {
         return quat_unit((lope_quat){y.z - z.y, z.x - x.z, x.y - y.x, 1 + x.x + y.y + z.z});

@@ -63,8 +63,8 @@ static inline lope_vec vec_at_most(lope_vec v, double length) {
 /* A cosine below that of the steepest ground, 89 degrees. */
 #define SHEER_SLOPE 0.01
 
-/* A level vector, raised or lowered along up until it lies in a slope. It would never reach a wall,
- * or the zero normal of a ground that was lost, so for those it stays level. */
+/* Moves a level vector along `up` until it lies in the plane whose normal is `slope`. For a wall or
+ * a zero normal there is no solution, and the vector stays level. */
 static inline lope_vec vec_onto_slope(lope_vec v, lope_vec slope, lope_vec up) {
     double level = vec_dot(up, slope);
     return fabs(level) < SHEER_SLOPE ? v : vec_add_scaled(v, up, -vec_dot(v, slope) / level);
@@ -74,7 +74,7 @@ static inline lope_vec vec_lerp(lope_vec a, lope_vec b, double t) {
     return vec_add_scaled(a, vec_sub(b, a), t);
 }
 
-/* The part of `v` square to a unit axis. */
+/* Returns the component of `v` that is perpendicular to a unit axis. */
 static inline lope_vec vec_flatten(lope_vec v, lope_vec axis) {
     return vec_add_scaled(v, axis, -vec_dot(v, axis));
 }
@@ -103,7 +103,7 @@ static inline bool vec_is_zero(lope_vec v) {
     return vec_equal(v, VEC_ZERO);
 }
 
-/* False for NaN too. */
+/* Whether every component is within LOPE_MAX_COORDINATE, and so is not NaN. */
 static inline bool vec_is_sane(lope_vec v) {
     return fabs(v.x) <= LOPE_MAX_COORDINATE && fabs(v.y) <= LOPE_MAX_COORDINATE &&
            fabs(v.z) <= LOPE_MAX_COORDINATE;
@@ -114,7 +114,7 @@ lope_vec lp_vec_rotate(lope_vec v, lope_vec axis, double degrees);
 
 lope_vec lp_quat_rotate(lope_quat q, lope_vec v);
 
-/* First b, then a. */
+/* Returns the rotation that applies b first, and then a. */
 lope_quat lp_quat_times(lope_quat a, lope_quat b);
 
 static inline bool quat_turns(lope_quat q) {
@@ -128,12 +128,12 @@ static inline lope_quat quat_inverse(lope_quat q) {
 /* The rotation that takes +x, +y and +z to these axes. */
 lope_quat lp_quat_from_axes(lope_vec x, lope_vec y, lope_vec z);
 
-/* A turn as its axis, with a length in degrees: the shorter one between two rotations, and a
- * rotation after one. */
+/* A `turn` is a rotation vector: an axis whose length is the angle in degrees. These return the
+ * shortest turn between two rotations, and a rotation followed by a turn. */
 lope_vec lp_quat_turn_between(lope_quat from, lope_quat to);
 lope_quat lp_quat_turned(lope_quat q, lope_vec turn);
 
-/* Blends along the shorter way. */
+/* Normalized linear interpolation, along the shorter arc. */
 lope_quat lp_quat_blend(lope_quat a, lope_quat b, double t);
 
 static inline lope_point pose_to_world(lope_pose pose, lope_point point) {

@@ -17,9 +17,9 @@ struct lope_obj {
     LP_ARRAY(uint32_t) indices;
 };
 
-/* Faces are filled at the end, because one may name a vertex that comes after it. */
+/* Faces are triangulated at the end, because a face may name a later vertex. */
 typedef struct ObjFace {
-    size_t first, count; /* among the reader's corners */
+    size_t first, count; /* a range of the parser's corners */
     size_t line;
 } ObjFace;
 
@@ -42,7 +42,7 @@ typedef struct ObjToken {
     lp_fail((parser)->error, LOPE_ERROR_FILE, "%s:%zu: " format, (parser)->name, (parser)->line,   \
             __VA_ARGS__)
 
-/* A word is cut short only between characters. */
+/* Reports a bad word. A long one is cut between UTF-8 characters. */
 static bool bad_word(const ObjParser *parser, ObjToken word, const char *complaint) {
     int length =
         word.end - word.start > LONGEST_QUOTE ? LONGEST_QUOTE : (int)(word.end - word.start);
@@ -50,7 +50,8 @@ static bool bad_word(const ObjParser *parser, ObjToken word, const char *complai
     return malformed(parser, "'%.*s' %s", length, word.start, complaint);
 }
 
-/* In bytes, or 0. Text copied from a web page has no-break spaces. */
+/* Returns the size in bytes of the blank at `at`, or 0. Text copied from a web page has no-break
+ * spaces. */
 static size_t blank_at(const char *at) {
     if (*at == ' ' || *at == '\t' || *at == '\f' || *at == '\v') return 1;
     return at[0] == '\xc2' && at[1] == '\xa0' ? 2 : 0;
@@ -77,7 +78,8 @@ static void next_line(ObjParser *parser) {
     parser->line++;
 }
 
-/* Not so in "1.#INF" and "1.#QNAN", which is how old Windows programs print what is not finite. */
+/* The '#' in "1.#INF" or "1.#QNAN" starts no comment: old Windows programs print infinity and NaN
+ * that way. */
 static bool starts_comment(const char *word, const char *at) {
     return *at == '#' && !(at > word && at[-1] == '.' && at[1] >= 'A' && at[1] <= 'Z');
 }
@@ -129,7 +131,7 @@ static bool read_vertex(ObjParser *parser) {
            lp_no_memory(parser->error);
 }
 
-/* Reads v, v/vt, v//vn or v/vt/vn, for its v. */
+/* Parses v, v/vt, v//vn or v/vt/vn, and keeps only v. */
 static bool parse_corner(ObjToken word, double *index) {
     const char *at = lp_read_whole(word.start, index);
     for (int slashes = 0; at && *at == '/' && slashes < 2; slashes++) {

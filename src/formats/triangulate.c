@@ -9,26 +9,27 @@
 #include <float.h>
 #include <string.h>
 
-/* Roundings of the largest coordinate by which a corner may be off a line and still be on it. */
+/* A corner counts as on a line if it is within this many rounding steps of the largest
+ * coordinate. */
 #define ROUNDINGS 16
 
-/* Passes over all corners. One fills a simple outline, and a few fill one that touches itself. */
+/* A simple outline needs one pass over its corners, and one that touches itself needs a few. */
 enum { MOST_PASSES = 16 };
 
 typedef struct RingVertex {
-    double x, y; /* in the polygon's plane, where it winds to the left and spans about 1 */
+    double x, y; /* in the polygon's plane, wound anticlockwise and scaled to about 1 */
     struct RingVertex *before, *after; /* NULL once it is cut off */
     struct RingVertex *next_in_cell;
-    size_t place; /* its latest in the queue */
+    size_t place; /* the index of its latest entry in the queue */
     uint32_t vertex;
 } RingVertex;
 
 typedef struct Outline {
     RingVertex *corners;
     size_t count, remaining;
-    double flat; /* twice the area of a triangle that is only rounding */
+    double flat; /* twice the area below which a triangle counts as degenerate */
     RingVertex **cells;
-    size_t side; /* of the grid of cells */
+    size_t side; /* cells along each side of the grid */
     RingVertex **queue;
     size_t queued;
     uint32_t *out;
@@ -45,7 +46,7 @@ static double reach_of(Polygon polygon) {
     return reach;
 }
 
-/* The direction from which the outline encloses most area; zero if it encloses none. */
+/* Returns the outline's mean normal, or zero if it encloses no area. */
 static lope_vec normal_of(Polygon polygon, double reach) {
     lope_vec sum = VEC_ZERO;
     for (size_t i = 2; i < polygon.count; i++) {
@@ -102,9 +103,10 @@ static bool is_spike(const Outline *outline, const RingVertex *b) {
            (b->x - a->x) * (c->x - b->x) + (b->y - a->y) * (c->y - b->y) <= 0;
 }
 
-/* If any corner lies in a triangle, one that is not convex does. A second visit to one of the
- * triangle's own points, as a keyhole makes, is in the way only if it retraces both of the ear's
- * edges: there may then be nothing between them. */
+/* Whether `other` stops the corner `b` from being an ear. If any corner lies in the ear's triangle,
+ * a reflex one does. A corner that coincides with one of the triangle's own, as in a keyhole,
+ * blocks the ear only if it retraces both of the ear's edges, since the area between them may then
+ * be empty. */
 static bool blocks(const Outline *outline, const RingVertex *other, const RingVertex *b) {
     const RingVertex *a = b->before, *c = b->after;
     if (!other->after || coincide(other, a) || coincide(other, c)) return false;

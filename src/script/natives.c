@@ -143,7 +143,7 @@ static int swap_journal(lua_State *L) {
     return 1;
 }
 
-/* ---- Its scene ---- */
+/* ---- The scene ---- */
 
 static int is_building(lua_State *L) {
     const World *world = lua_touserdata(L, 1);

@@ -7,7 +7,8 @@
 #define COUNT_ONE(...) +1 // NOLINT(bugprone-macro-parentheses): a term of a sum
 enum { PLAIN_ROWS = 0 LP_SETTINGS(COUNT_ONE, COUNT_ONE) };
 
-/* The gaits are the table's last row, whose number grows; in a file they are bit 0. */
+/* The gaits are the table's last row, whose index grows with each new setting. So files store them
+ * as bit 0. */
 #define GAITS_BIT ((SettingMask)1 << PLAIN_ROWS)
 
 #define RECORD_TYPE lope_gait
@@ -108,7 +109,7 @@ static bool read_setting(Source *source, Settings *settings, size_t row, bool sc
                         "a setting is out of range");
 }
 
-/* Scaled ones have no room for gaits. */
+/* `room` is NULL for scaled settings, which have no gaits. */
 static bool read_some(Source *source, Settings *settings, SettingMask *mask, lope_gait *room) {
     uint64_t bits = read_varint(&source->reader);
     SettingMask plain = bits >> 1;

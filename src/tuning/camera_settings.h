@@ -39,7 +39,7 @@ typedef struct CameraSettings {
 
 CameraSettings lp_camera_default_settings(void);
 
-/* All of them or none. */
+/* Applies all of the changes, or none. */
 bool lp_camera_settings_set(CameraSettings *settings, lope_camera_settings changes,
                             lope_error *error);
 bool lp_camera_settings_get(const CameraSettings *settings, const char *key, double *value,

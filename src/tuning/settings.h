@@ -99,7 +99,8 @@
 #define LP_FLAG_MEMBER(name, ...) bool name;
 #define LP_SKIP(...)
 
-/* A copy borrows the gaits. One that is to outlast its source needs lp_settings_keep_gaits. */
+/* A plain copy shares the gaits of its source. Call lp_settings_keep_gaits on a copy that will
+ * outlive the source. */
 typedef struct Settings {
     LP_SETTINGS(LP_NUMBER_MEMBER, LP_SKIP)
     LP_SETTINGS(LP_SKIP, LP_FLAG_MEMBER)
@@ -131,7 +132,7 @@ SettingMask lp_setting_bit(const lope_setting *setting);
 /* Copies the settings in `mask`. */
 void lp_settings_copy(Settings *to, const Settings *from, SettingMask mask);
 
-/* Copies the gaits to room for LOPE_MAX_GAITS, and uses them from there. */
+/* Copies the gaits into `room`, which holds LOPE_MAX_GAITS, and points the settings at it. */
 void lp_settings_keep_gaits(Settings *settings, lope_gait *room);
 bool lp_check_gaits(const lope_gait *gaits, size_t count, lope_error *error);
 
@@ -143,10 +144,11 @@ double lp_settings_get(const Settings *settings, const lope_setting *setting);
 /* NULL is the first preset. */
 bool lp_settings_preset(Settings *settings, const char *preset, lope_error *error);
 
-/* The rules between settings. */
+/* Checks the rules between settings. */
 bool lp_settings_check(const Settings *settings, lope_error *error);
 
-/* The settings of a tuning that passes those rules; NULL gives the first preset's. */
+/* Copies a tuning's settings, after checking the rules between them. NULL gives the first
+ * preset. */
 bool lp_settings_take(Settings *settings, const lope_tuning *tuning, lope_error *error);
 
 #endif

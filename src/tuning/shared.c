@@ -6,7 +6,7 @@
 
 enum { LEAST_BUCKETS = 8 };
 
-/* It starts from an address, so that a forged snapshot cannot fill one bucket. */
+/* The hash is seeded by an address, so that a forged snapshot cannot fill one bucket. */
 static uint64_t digest_of(const TuningPool *pool, const Settings *settings) {
     uint64_t digest = lp_digest_bytes((uintptr_t)pool, settings, PLAIN_SETTING_BYTES);
     for (size_t i = 0; i < settings->gait_count; i++) {
@@ -57,7 +57,7 @@ static bool add_buckets(TuningPool *pool) {
     return true;
 }
 
-/* Sees to it that the first spare can take the settings. */
+/* Ensures that the pool has a bucket and a spare that can take the settings. */
 static bool make_room(TuningPool *pool, const Settings *settings) {
     if (pool->count == pool->bucket_count && !add_buckets(pool)) return false;
     if (!pool->spares) pool->spares = lp_alloc(pool->allocator, 1, sizeof(SharedTuning));

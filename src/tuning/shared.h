@@ -1,5 +1,5 @@
-/* A world keeps one copy of each different set of settings, and its movers hold that. A copy never
- * changes: a mover that is tuned lets go of it, and holds another. */
+/* Interned settings: a world keeps one reference-counted copy of each distinct set. A copy never
+ * changes, so a mover whose tuning changes releases one and holds another. */
 #ifndef LOPE_TUNING_SHARED_H
 #define LOPE_TUNING_SHARED_H
 
@@ -7,22 +7,22 @@
 
 typedef struct SharedTuning {
     lope_tuning tuning;
-    Settings stooping, swimming; /* the same, with the top speeds for those */
-    lope_gait *gaits;            /* room for them, from the first use that had any */
+    Settings stooping, swimming; /* with the top speeds for crouching and swimming */
+    lope_gait *gaits;            /* allocated when first needed, and then kept */
     size_t holders;
     uint64_t digest;
     struct SharedTuning *next; /* in its bucket, or among the spares */
 } SharedTuning;
 
-/* All zeros but for the allocator is an empty one. */
+/* An empty pool is all zeros, except for the allocator. */
 typedef struct TuningPool {
     const lope_allocator *allocator;
     SharedTuning **buckets;
-    size_t bucket_count, count; /* the first is a power of two */
+    size_t bucket_count, count; /* bucket_count is a power of two */
     SharedTuning *spares;       /* so that a setting that changes in every tick allocates nothing */
 } TuningPool;
 
-/* Holds the pool's copy of the settings. NULL without memory. */
+/* Returns the pool's copy of the settings, with one more reference, or NULL without memory. */
 SharedTuning *lp_tuning_share(TuningPool *pool, const Settings *settings);
 
 static inline SharedTuning *tuning_hold(SharedTuning *shared) {
@@ -33,7 +33,7 @@ static inline SharedTuning *tuning_hold(SharedTuning *shared) {
 /* Takes NULL. */
 void lp_tuning_release(TuningPool *pool, SharedTuning *shared);
 
-/* Once all have been released. */
+/* Every shared tuning must have been released first. */
 void lp_tuning_pool_free(TuningPool *pool);
 
 #endif

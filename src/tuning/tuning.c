@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-/* Every tuning that a host may change is one of these. */
+/* A tuning that a host may change, with storage for its gaits. */
 typedef struct OwnTuning {
     lope_tuning tuning; /* first, so that its address is this struct's */
     lope_gait gaits[LOPE_MAX_GAITS];

@@ -7,7 +7,7 @@
 
 namespace lp {
 
-// Two floors are never this near, one over the other.
+// Two stacked floors are always further apart than this.
 constexpr float SAME_FLOOR = 0.5f; // m
 
 struct ClosedSearch {

@@ -18,12 +18,13 @@ extern "C" {
 
 namespace {
 
-// Detour's own bounds: its hash table has a quarter of the nodes, and their indices have 16 bits.
+// These limits are Detour's: its hash table has a quarter as many buckets as nodes, and a node's
+// index has 16 bits.
 constexpr size_t LEAST_NODES = 4, MOST_NODES = 65535;
 constexpr double MOST_EXTENT = 1000; // m
 
-// The ground under a line is tried at this spacing, and at no more than so many places. Where the
-// line is further from it than the tolerance, it gets another point.
+// The ground under a segment is sampled at this spacing, at no more than MOST_SAMPLES places. The
+// route gets another point wherever the segment is further from the ground than the tolerance.
 constexpr float SAMPLE_SPACING = 0.5f, HEIGHT_TOLERANCE = 0.1f; // m
 constexpr int MOST_SAMPLES = 64;
 
@@ -31,7 +32,7 @@ struct DetourPoint {
     float at[3];
 };
 
-// Room for a number of plain values, from Detour's allocator.
+// An array of plain values, from Detour's allocator.
 template <class T> struct Buffer {
     explicit Buffer(size_t count)
         : items(static_cast<T *>(dtAlloc(count * sizeof(T), DT_ALLOC_PERM))), capacity(int(count)) {
@@ -82,7 +83,8 @@ struct LegSampler {
     lope_route_request *request;
 };
 
-// A straight path has the heights of the polygons' corners. The ground is the detail mesh.
+// Projects a point onto the detail mesh. Detour's straight path has only the heights of the
+// polygons' corners.
 DetourPoint on_ground(const LegSampler &leg, DetourPoint place) {
     DetourPoint nearest = place;
     leg.query.closestPointOnPoly(leg.polygon, place.at, nearest.at, nullptr);
@@ -94,7 +96,8 @@ void hand_over(lope_route_request *request, const DetourPoint &place) {
     request->add(request, {place.at[0], place.at[1], place.at[2]});
 }
 
-// Douglas and Peucker's method: hands over those samples between two that the heights need.
+// Douglas-Peucker simplification: adds the samples between `first` and `last` that are needed to
+// follow the ground's height.
 void add_rises(const LegSampler &leg, const DetourPoint *first, const DetourPoint *last) {
     const DetourPoint *worst = nullptr;
     float most = HEIGHT_TOLERANCE, climb = last->at[1] - first->at[1];
@@ -111,7 +114,7 @@ void add_rises(const LegSampler &leg, const DetourPoint *first, const DetourPoin
     add_rises(leg, worst, last);
 }
 
-// Hands over all of the leg but its start, and returns its end.
+// Adds the leg's points to the route, except its start. Returns the leg's end.
 DetourPoint add_leg(const LegSampler &leg, const DetourPoint &from, const DetourPoint &to) {
     int count = int(dtMin(dtVdist2D(from.at, to.at) / SAMPLE_SPACING + 1, float(MOST_SAMPLES)));
     DetourPoint samples[MOST_SAMPLES + 1];
@@ -178,7 +181,7 @@ bool is_whole(dtStatus status) {
            !dtStatusDetail(status, DT_PARTIAL_RESULT | DT_BUFFER_TOO_SMALL);
 }
 
-// The number of points; 0 if they do not get to the goal.
+// Returns the number of points in the straight path, or 0 if the path does not reach the goal.
 int find_points(lope_detour &detour, const Endpoint &start, const Endpoint &goal,
                 const lope_route_request &request) {
     int polygons = 0, count = 0;
@@ -206,7 +209,8 @@ bool check_def(const lope_detour_def &def, lope_error *error) {
            lp::check_filters(def.filter, error) && lp::check_tile(lp::first_tile(*def.mesh), error);
 }
 
-// A mesh that streams its tiles may have had none to look at when the adapter was made.
+// Checks the build flags against the first tile. A streamed mesh may have had no tile when the
+// adapter was created.
 bool can_read_mesh(lope_detour &detour) {
     const dtMeshTile *tile = detour.has_seen_tile ? nullptr : lp::first_tile(*detour.def.mesh);
     if (!tile) return !detour.is_foreign;

@@ -33,7 +33,8 @@ inline const dtMeshTile *first_tile(const dtNavMesh &mesh) {
     return nullptr;
 }
 
-// A link holds a dtPolyRef, and a tile's detail meshes lie right after its links. NULL passes.
+// Checks the size of dtPolyRef, which shows in the gap between a tile's links and its detail
+// meshes. A NULL tile passes.
 inline bool check_tile(const dtMeshTile *tile, lope_error *error) {
     if (!tile) return true;
     const void *end = tile->links + tile->header->maxLinkCount;
@@ -52,7 +53,7 @@ inline bool looks_virtual(const void *filter) {
     return is_no_cost(words[0]) || is_no_cost(words[1]);
 }
 
-// The library's own constructor shows where it has the costs and the flags.
+// Runs the library's constructor, to see whether it puts the costs and flags where our headers do.
 inline bool library_has_our_filter() {
     alignas(dtQueryFilter) unsigned char room[2 * sizeof(dtQueryFilter)] = {};
     const dtQueryFilter *made = new (room) dtQueryFilter;

@@ -1,5 +1,5 @@
-// Whether one leg of a route is still open. A leg lies within one polygon or along one off-mesh
-// link, which is found again from its two ends. So the adapter need remember no route.
+// Checks whether one leg of a route is still open. A leg lies within one polygon or along one
+// off-mesh link, which can be found again from the leg's ends. So the adapter stores no routes.
 #ifndef LOPE_ADAPTERS_DETOUR_OPEN_H
 #define LOPE_ADAPTERS_DETOUR_OPEN_H
 
@@ -10,11 +10,13 @@
 
 namespace lp {
 
-// Covers rounding near the origin. Farther out, so many of a float's steps are added.
+// The tolerance for a point on a polygon is ON_POLYGON, plus ROUNDINGS float steps at the point's
+// distance from the origin.
 constexpr float ON_POLYGON = 0.02f; // m
 constexpr float ROUNDINGS = 8;
 
-// Beyond a tile's climb, for the detail meshes of two neighbours that differ at their edge.
+// This is added to a tile's climb, because neighbouring detail meshes may differ in height at their
+// shared edge.
 constexpr float HEIGHT_SLACK = 0.2f; // m
 
 constexpr int MOST_LAYERS = 32; // of tiles at one place, as in Detour's own queries
@@ -68,7 +70,7 @@ inline bool is_open(const dtNavMeshQuery &query, const dtQueryFilter &filter, fl
     float half[3] = {leg.slack, height, leg.slack};
     query.queryPolygons(middle, half, &filter, &leg);
 
-    // A link is kept in the tile that it starts in, and ends in that or the next.
+    // A link is stored in the tile where it starts, and ends in that tile or a neighbour.
     const dtNavMesh &mesh = *query.getAttachedNavMesh();
     int x, y;
     mesh.calcTileLoc(middle, &x, &y);

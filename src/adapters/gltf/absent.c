@@ -1,4 +1,4 @@
-/* gltf.h in a build without its libraries. */
+/* The stub of gltf.h for a build without the glTF libraries. */
 #include "adapters/gltf/gltf.h"
 
 #include "base/error.h"

@@ -1,4 +1,4 @@
-// A typed array in a glTF file. It reads the bytes where they lie, so a large count costs nothing.
+// A typed array in a glTF file. Elements are read in place, so a large count allocates nothing.
 #ifndef LOPE_ADAPTERS_GLTF_ACCESSOR_H
 #define LOPE_ADAPTERS_GLTF_ACCESSOR_H
 
@@ -20,7 +20,7 @@ enum ComponentType {
     FLOAT = 5126
 };
 
-// Elements in memory that something else owns. With no bytes, all are zero.
+// A view of elements that are stored elsewhere. If `bytes` is null, every element is zero.
 struct Elements {
     const char *bytes = nullptr;
     size_t count = 0, stride = 0;
@@ -44,7 +44,7 @@ class Accessor {
         return components;
     }
 
-    // Each throws if it is not so.
+    // Each of these throws a Fault if the accessor fails the check.
     void expect_count(size_t least) const;
     void expect_indices() const;
 

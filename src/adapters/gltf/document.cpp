@@ -79,7 +79,8 @@ bool is_understood(const std::string &extension) {
     return false;
 }
 
-// Only a known name will do: another with the same prefix might displace vertices.
+// Extensions are matched by whole name, because an unknown one with a familiar prefix might
+// displace vertices.
 bool leaves_geometry_alone(const std::string &extension) {
     static constexpr std::string_view names[] = {"KHR_materials_anisotropy",
                                                  "KHR_materials_clearcoat",

@@ -25,15 +25,16 @@ class Document {
         return root[key];
     }
 
-    // The index that `reference` holds into a top-level array, such as "nodes"; and that item.
+    // `reference` holds an index into a top-level array, such as "nodes". These return the checked
+    // index, and the item at that index.
     size_t index(const char *array, const Json &reference) const;
     Json item(const char *array, const Json &reference) const;
 
-    // They last as long as the document.
+    // The bytes live as long as the document.
     std::string_view view_bytes(const Json &reference);
 
-    // A small file can ask for much, by compression or by using one thing many times. These count
-    // the bytes that are decompressed and the elements that are read, and throw at the limits.
+    // A small file can demand much work, by compression or by reusing one object many times. These
+    // count decompressed bytes and elements read, and throw at the limits.
     void count_decompressed(uint64_t bytes);
     void count_work(uint64_t elements);
 

@@ -20,7 +20,7 @@ class DracoMesh {
 
     std::vector<uint32_t> corners() const;
 
-    // `id` is a member of the extension's `attributes`. The elements last as long as this does.
+    // `id` is a member of the extension's `attributes`. The elements live as long as the DracoMesh.
     Elements attribute(const Json &id, Shape shape);
 
   private:

@@ -12,7 +12,7 @@ typedef struct GltfBytes {
 typedef struct GltfSource {
     const char *name; /* for messages */
     GltfBytes file;
-    /* Gives a file that this one names. Its bytes last until the next call. */
+    /* Reads a file that the glTF file refers to. The bytes are valid until the next call. */
     bool (*read_part)(void *user, const char *name, GltfBytes *part, lope_error *error);
     void *user;
     const lope_allocator *allocator; /* for the triangles */
@@ -24,8 +24,8 @@ typedef struct Triangles {
     bool deformed; /* by a skin or by morph weights */
 } Triangles;
 
-/* Every mesh of the default scene, where its nodes put it. The caller frees `out`, also on failure.
- */
+/* Reads every mesh of the default scene, in world space. The caller frees `out`, also on
+ * failure. */
 bool lp_gltf_read(const GltfSource *source, Triangles *out, lope_error *error);
 
 #endif

@@ -22,7 +22,8 @@ struct Fault : std::runtime_error {
 // Throws the Fault of a file that breaks the specification.
 [[noreturn]] void invalid(const std::string &cause, size_t line = 1);
 
-// A value, or the absence of one, with its path: "meshes[2].primitives". It borrows from its root.
+// A JSON value, which may be absent, with its path, such as "meshes[2].primitives". The root must
+// outlive it.
 class Json {
   public:
     static Json parse(std::string_view text);
@@ -45,7 +46,7 @@ class Json {
     const std::string &text() const;
     std::vector<double> numbers() const;
 
-    // `fault` goes on from the path: "is missing".
+    // Throws a Fault whose message is the path followed by `fault`, such as "is missing".
     [[noreturn]] void reject(const std::string &fault) const;
 
   private:
@@ -54,7 +55,7 @@ class Json {
 
     const nlohmann::json *value;
     std::string place;
-    std::shared_ptr<const nlohmann::json> owned; // only by the root
+    std::shared_ptr<const nlohmann::json> owned; // set only in the root
 };
 
 } // namespace lope::gltf

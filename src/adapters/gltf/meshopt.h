@@ -10,7 +10,7 @@
 
 namespace lope::gltf {
 
-// In bytes, once it is decompressed.
+// Returns the view's decompressed size, in bytes.
 uint64_t meshopt_size(const Json &packing);
 
 // Gives nothing for a bitstream of a later version than the library knows.

@@ -43,8 +43,8 @@ template <size_t N> std::array<float, N> floats(const Json &list, std::array<flo
     return values;
 }
 
-// In single precision, as exporters and engines have it. A snapshot knows its level by the bits of
-// the vertices, so a change to this arithmetic would lock users out of their saved games.
+// The arithmetic is in float, as in exporters and engines. A snapshot identifies its level by the
+// bits of the vertices, so these bits must not change. cglm's glm_quat_mat4 rounds differently.
 Transform local_transform(const Json &node) {
     if (node["matrix"]) return from_columns(floats<16>(node["matrix"], {}));
     return compose(floats<3>(node["translation"], {0, 0, 0}),

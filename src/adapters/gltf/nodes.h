@@ -48,7 +48,8 @@ class Hierarchy {
     std::map<size_t, std::vector<Transform>> skins;
 };
 
-// The copies of a node's mesh under EXT_mesh_gpu_instancing. Without that, there is one.
+// The instances of a node's mesh under EXT_mesh_gpu_instancing. A node without the extension has
+// one.
 class Instances {
   public:
     Instances(Document &document, const Json &node);
@@ -57,7 +58,7 @@ class Instances {
         return copies;
     }
 
-    // Within the node.
+    // Returns the instance's transform relative to its node.
     Transform transform(size_t instance) const;
 
   private:

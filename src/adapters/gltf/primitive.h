@@ -7,7 +7,8 @@
 
 namespace lope::gltf {
 
-// Reads only counts. It is 0 for points, lines, and a primitive without positions.
+// Counts triangles without decoding them. Points, lines and a primitive without positions have
+// none.
 size_t count_triangles(Document &document, const Json &primitive);
 
 // The morph targets whose weights are not zero, by index.

@@ -107,7 +107,7 @@ class SceneReader {
         MorphWeights weights = default_weights(node, mesh);
         for (const Primitive &primitive : meshes[placement.mesh].primitives) {
             std::vector<Point> points = primitive.morphed(weights);
-            // Its joints alone place a skinned mesh.
+            // glTF places a skinned mesh by its joints, and ignores its node's transform.
             bool skinned = node["skin"] && primitive.has_joints();
             if (skinned) primitive.skin(points, hierarchy.joint_transforms(node["skin"]));
             out.deformed |= skinned || !weights.empty();

@@ -13,17 +13,17 @@
 
 namespace lp {
 
-// A body that goes no farther than this in a tick is found by asking Jolt about a box that is so
-// much larger. Faster ones are listed, so that one bullet does not enlarge every question.
+// Jolt is queried with a box enlarged by this much, which finds every body that moves no further in
+// a tick. Faster bodies are kept in a list, so that one bullet does not enlarge every query.
 constexpr float SLOW_SWEEP = 0.25f; // m
 
 // Covers the rounding of floats, in a body's own space, to some kilometres from its centre.
 constexpr float ROUNDING = 0.002f; // m
 
-// A body that is more roundings than this from where its velocity leads has been put there.
+// A body that is more than this many float steps from where its velocity leads has been teleported.
 constexpr double MOST_ROUNDINGS = 8;
 
-// For a body that may turn but not move.
+// The mass reported for a body that may rotate but not translate.
 constexpr double HEAVIEST = 1e20; // kg
 
 struct FastBody {
@@ -55,7 +55,8 @@ struct Bodies {
     JPH::Array<JPH::BodyID> pushed; // once for each mover that pushed it in the last step
 };
 
-// The most that a point of the body has moved, if it is in a box round the centre of mass.
+// Returns an upper bound on how far any point of the body has moved in a tick. `box` bounds the
+// body, relative to its centre of mass.
 inline float sweep_of(const JPH::Body &body, const AABox &box, float dt) {
     float arm = Vec3::sMax(box.mMin.Abs(), box.mMax.Abs()).Length();
     float step = body.GetLinearVelocity().Length() * dt;
@@ -85,8 +86,8 @@ inline void track(Bodies &bodies, double dt) {
     }
 }
 
-// Jolt moves a body by the velocity that it has after the Update, and rounds each collision step.
-// At 4 km a float's step is 0.5 mm, which is 3 cm/s. So this is the move that was really made.
+// Returns the velocity of the move that the body really made. Jolt rounds the position in each
+// collision step, and at 4 km a float's step is 0.5 mm, which is 3 cm/s.
 inline lope_vec velocity_of(const Bodies &bodies, const JPH::Body &body) {
     if (bodies.dt == 0) return to_lope(body.GetLinearVelocity());
     JPH::RVec3 center = body.GetCenterOfMassPosition();
@@ -100,7 +101,7 @@ inline lope_vec velocity_of(const Bodies &bodies, const JPH::Body &body) {
     return to_lope((to_doubles(to_lope(center)) - to_doubles(to_lope(start))) / bodies.dt);
 }
 
-// Movers push at the same time, each unaware of the others. Each is shown an equal part of the
+// Movers push a body simultaneously and independently. Each is given an equal share of the body's
 // mass, so that together they do not overshoot.
 inline void add_mass(const Bodies &bodies, const JPH::Body &body, lope_motion &motion) {
     auto pushers = std::equal_range(bodies.pushed.begin(), bodies.pushed.end(), body.GetID());
@@ -153,7 +154,7 @@ struct BodyCollector final : JPH::CollideShapeBodyCollector {
         visit(id, false);
     }
 
-    // The broad phase has looked at the layers of those that it finds.
+    // Only a listed body needs its layers checked here: the broad phase has filtered the others.
     void visit(JPH::BodyID id, bool listed) const {
         const lope_jolt_def &def = bodies.def;
         if (!def.body_filter->ShouldCollide(id)) return;
@@ -163,7 +164,7 @@ struct BodyCollector final : JPH::CollideShapeBodyCollector {
         if (takes) add_body(bodies, gather, lock.GetBody());
     }
 
-    // One that has been put elsewhere since it was listed is the broad phase's again.
+    // A fast body that was teleported after it was listed is left to the broad phase.
     bool is_listed(JPH::BodyID id) const {
         const FastBody *found =
             std::lower_bound(bodies.fast.begin(), bodies.fast.end(), FastBody{{}, id});

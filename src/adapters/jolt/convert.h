@@ -28,7 +28,8 @@ inline Vec3 to_floats(lope_vec v) {
     return {float(v.x), float(v.y), float(v.z)};
 }
 
-// A float's unit quaternion is too far from unit to turn a large mesh with.
+// Normalizes again in double, because a float quaternion is too far from unit length to rotate a
+// large mesh.
 inline lope_quat to_unit_quat(JPH::QuatArg q) {
     double x = q.GetX(), y = q.GetY(), z = q.GetZ(), w = q.GetW();
     double length = std::sqrt(x * x + y * y + z * z + w * w);

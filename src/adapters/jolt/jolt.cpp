@@ -1,4 +1,5 @@
-// The public calls of lope-jolt. Its parts are headers, so that Jolt's own are compiled only once.
+// The public calls of lope-jolt. The rest of the adapter is in headers, so that Jolt's headers are
+// compiled only once.
 #include <lope/jolt.h>
 
 extern "C" {
@@ -82,7 +83,8 @@ bool lope_jolt_push(lope_jolt *jolt, lope_world *world, lope_error *error) {
     return true;
 }
 
-// A BodyID may be 0, which is the null solid, and never has the broad phase's bit.
+// A solid's id is the BodyID plus 1, because a BodyID may be 0, which is the null solid. A BodyID
+// never has the broad phase's bit.
 uint32_t lope_jolt_body(lope_solid solid) {
     bool is_body = solid.id > 0 && solid.id <= JPH::BodyID::cBroadPhaseBit;
     return is_body ? uint32_t(solid.id - 1) : JPH::BodyID::cInvalidBodyID;

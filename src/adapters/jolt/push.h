@@ -1,4 +1,5 @@
-// Applies `push` events. Lope has worked them out from the masses that it was given.
+// Applies `push` events to Jolt's bodies. The core computed them from the masses that the adapter
+// reported.
 #ifndef LOPE_ADAPTERS_JOLT_PUSH_H
 #define LOPE_ADAPTERS_JOLT_PUSH_H
 
@@ -16,8 +17,8 @@ inline void push_body(JPH::PhysicsSystem &physics, JPH::BodyID id, const lope_ev
     if (!lock.SucceededAndIsInBroadPhase() || !lock.GetBody().IsDynamic()) return;
     JPH::Body &body = lock.GetBody();
     JPH::BodyInterface &bodies = physics.GetBodyInterfaceNoLock();
-    // The lever is found in doubles: rounded at 4 km, a point would spin a pebble. The event's
-    // point is where the whole shift would take it.
+    // The lever arm is computed in double, because float rounding at 4 km would spin a pebble. The
+    // event's position is the contact point after the whole shift.
     DVec3 center = to_doubles(to_lope(body.GetCenterOfMassPosition())) + to_doubles(event.shift);
     Vec3 lever = to_floats(to_lope(to_doubles(event.position) - center));
     if (shift != Vec3::sZero())
@@ -28,7 +29,7 @@ inline void push_body(JPH::PhysicsSystem &physics, JPH::BodyID id, const lope_ev
     bodies.ActivateBody(id);
 }
 
-// Whether an earlier event of the same mover's, which all lie together, was for the same body.
+// Whether the same mover has an earlier event for the same body. One mover's events are contiguous.
 inline bool is_repeat(lope_world *world, size_t index, const lope_event &event) {
     while (index-- > 0) {
         const lope_event *earlier = lope_world_event(world, index);

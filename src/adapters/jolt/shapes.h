@@ -1,5 +1,6 @@
-// Turns the leaves of a body's shape into Lope's shapes. Each is read in its own space, and placed
-// in doubles: so corners are shared exactly, and are as fine far from the origin as near it.
+// Converts the leaf shapes of a body into Lope's shapes. Each leaf is read in its local space and
+// transformed in double, so shared corners match exactly, and precision does not fall far from the
+// origin.
 #ifndef LOPE_ADAPTERS_JOLT_SHAPES_H
 #define LOPE_ADAPTERS_JOLT_SHAPES_H
 
@@ -22,7 +23,8 @@
 
 namespace lp {
 
-// A round side is cut into flats that are at most this far inside it, within these counts.
+// A curved side is approximated by LEAST_FLATS to MOST_FLATS flat faces, at most FLAT_ERROR inside
+// it.
 constexpr float FLAT_ERROR = 0.005f; // m
 constexpr int LEAST_FLATS = 8, MOST_FLATS = 256;
 
@@ -32,10 +34,10 @@ struct ShapeSink {
     lope_solid solid;
     const lope_motion *motion;
     DVec3 origin; // the body's centre of mass
-    AABox wanted; // from there, along the world's axes
+    AABox wanted; // the query box, relative to `origin`, on the world's axes
 };
 
-// A shape with no others in it.
+// A leaf shape: one that is neither a compound nor a decorator.
 struct Leaf {
     const ShapeSink &sink;
     const JPH::Shape &shape;
@@ -43,7 +45,7 @@ struct Leaf {
     DVec3 center;
     lope_quat rotation;
     Vec3 scale;
-    AABox wanted; // in its own space
+    AABox wanted; // the query box, in the leaf's local space
 
     template <class Kind> const Kind &as() const {
         return static_cast<const Kind &>(shape);
@@ -72,8 +74,8 @@ struct Leaf {
     }
 };
 
-// Jolt numbers a triangle only in a full collision test. Its own corners name it as well, and two
-// that share a name by chance only lose their order.
+// Derives a triangle's part id from its corners, because Jolt numbers triangles only in a full
+// collision test. If two ids collide, only the order of those triangles is lost.
 inline uint32_t part_at(uint32_t part, JPH::Vec3Arg corner) {
     for (JPH::uint axis = 0; axis < 3; axis++) {
         part = (part ^ JPH::BitCast<uint32_t>(corner[axis])) * 0x9e3779b1U; // 2^32 / golden ratio
@@ -120,7 +122,8 @@ inline void add_triangles(const Leaf &leaf) {
     }
 }
 
-// With sharp edges, as Jolt's rays see it: its convex radius would leave grooves in a flush wall.
+// The box has sharp edges, as Jolt's rays see it. Its convex radius would leave grooves in a flush
+// wall.
 inline void add_box(const Leaf &leaf) {
     lope_shape piece = leaf.blank(LOPE_SHAPE_BOX);
     Vec3 half = leaf.as<JPH::BoxShape>().GetHalfExtent() * leaf.scale.Abs();
@@ -248,7 +251,7 @@ struct LeafCollector final : JPH::TransformedShapeCollector {
     const ShapeSink &sink;
 };
 
-// Jolt itself opens compounds, and scaled, moved and turned shapes.
+// Jolt itself expands compounds and scaled, translated or rotated shapes into leaves.
 inline void add_shape(const ShapeSink &sink, const JPH::Shape &shape, JPH::QuatArg rotation) {
     LeafCollector leaves(sink);
     shape.CollectTransformedShapes(sink.wanted, Vec3::sZero(), rotation, Vec3::sReplicate(1), {},

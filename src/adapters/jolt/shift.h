@@ -10,10 +10,10 @@
 
 namespace lp {
 
-// A floor and two walls.
+// Three slides are enough for a floor and two walls.
 constexpr int MOST_SLIDES = 3;
 
-// A shift that goes into a surface by less than this is along it.
+// A shift that enters a surface by less than this counts as parallel to it.
 constexpr float GRAZING = 1e-4f; // m
 
 // A copy of what a cast needs, since no body may be locked during one.
@@ -37,8 +37,8 @@ struct Shifted final : JPH::BodyFilter {
     Vec3 free_axes; // 1 or 0 for each
 };
 
-// The first surface that a step goes into. A dynamic body will yield, so it may be entered by
-// Jolt's own slop: otherwise a pebble on a slab would hold the slab down.
+// Finds the first surface that a step enters. A step may enter a dynamic body by Jolt's penetration
+// slop, since that body will yield; otherwise a pebble on a slab would hold the slab down.
 struct FirstObstacle final : JPH::CastShapeCollector {
     FirstObstacle(JPH::Vec3Arg given, float given_slop) : step(given), slop(given_slop) {
     }
@@ -65,7 +65,7 @@ inline FirstObstacle cast(const JPH::PhysicsSystem &physics, const Shifted &body
                           Vec3 step) {
     JPH::RMat44 start = body.place.PostTranslated(made);
     JPH::ShapeCastSettings settings;
-    settings.mReturnDeepestPoint = true; // for the normal of what it touches already
+    settings.mReturnDeepestPoint = true; // gives the normal of an existing contact
     FirstObstacle obstacle(step, physics.GetPhysicsSettings().mPenetrationSlop);
     physics.GetNarrowPhaseQuery().CastShape(
         JPH::RShapeCast(body.shape, Vec3::sReplicate(1), start, step), settings,
@@ -74,7 +74,8 @@ inline FirstObstacle cast(const JPH::PhysicsSystem &physics, const Shifted &body
     return obstacle;
 }
 
-// The shift that is left when the body slides along what it meets. Zero unless it is dynamic.
+// Returns the part of `wanted` that remains after the body slides along obstacles. Only a dynamic
+// body shifts.
 inline Vec3 free_shift(const JPH::PhysicsSystem &physics, JPH::BodyID id, Vec3 wanted) {
     Vec3 made = Vec3::sZero();
     if (wanted == made) return made;

@@ -7,10 +7,11 @@
 #include <math.h>
 #include <string.h>
 
-/* Seconds. FAT keeps times in steps of two. */
+/* In seconds. FAT stores file times in steps of 2 s. */
 #define COARSEST_FILE_TIME 2.1
 
-/* Seconds: longer than a writer's pauses, and than the steps of a clock that has fractions. */
+/* In seconds. This is longer than a writer's pauses, and than the resolution of a file system with
+ * fractional times. */
 #define SETTLING_TIME 0.04
 
 static bool cannot_read(const char *path, const char *cause, lope_error *error) {
@@ -59,7 +60,7 @@ typedef struct Receiver {
     const lope_allocator *allocator;
     const char *path;
     size_t limit;
-    Bytes *bytes; /* NULL if they are not wanted */
+    Bytes *bytes; /* NULL if only existence is wanted */
     bool refused;
     lope_error *error;
 } Receiver;
@@ -112,7 +113,8 @@ bool lp_file_read(const Files *files, const char *path, size_t limit, Bytes *out
     *out = (Bytes){0};
     if (files->reading) files->reading(files->user, path);
     if (!lp_roots_check(files->roots, path, error)) return false;
-    if (!lp_reserve(files->allocator, out, 1)) return lp_no_memory(error); /* so never NULL */
+    if (!lp_reserve(files->allocator, out, 1))
+        return lp_no_memory(error); /* so that `items` is never NULL */
     Receiver receiver = {files->allocator, path, limit, out, false, error};
     if (files->read ? ask_host(files, &receiver) : read_from_disk(files, path, limit, out, error))
         return true;

@@ -8,11 +8,11 @@
 
 typedef struct Files {
     const lope_allocator *allocator;
-    const Roots *roots; /* NULL lets in all */
+    const Roots *roots; /* NULL allows every path */
     lope_read_fn *read;
     lope_stamp_fn *stamp;
     void *user;
-    size_t lenders; /* scripts that gave those three */
+    size_t lenders; /* how many scripts share the host's callbacks */
     lope_reading_fn *reading;
 } Files;
 

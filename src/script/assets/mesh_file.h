@@ -1,4 +1,5 @@
-/* A mesh file of any format, as triangles. It holds C memory, and so does not touch Lua. */
+/* Reads a mesh file of any format into triangles. A MeshFile owns C memory, so this code never
+ * calls Lua, whose errors would leak it. */
 #ifndef LOPE_SCRIPT_ASSETS_MESH_FILE_H
 #define LOPE_SCRIPT_ASSETS_MESH_FILE_H
 
@@ -7,16 +8,16 @@
 
 #include <lope/obj.h>
 
-/* Start from zeros, and free it whatever happens. */
+/* Initialize with zeros, and call lp_mesh_file_free even after a failure. */
 typedef struct MeshFile {
-    uint64_t digest; /* of its bytes and its parts' */
-    size_t size;     /* of them all */
+    uint64_t digest; /* of the bytes of the file and its parts */
+    size_t size;     /* of the same bytes */
     Bytes parts;     /* the paths of the other files that it names, each ending in a zero */
     lope_obj *obj;
     Triangles gltf;
 } MeshFile;
 
-/* Whether the file and those parts of it still have that digest. It adds to `size` what it read. */
+/* Whether the file and its `parts` still have `digest`. Adds the number of bytes read to `size`. */
 bool lp_mesh_file_is_same(const Files *files, const char *path, const char *parts,
                           size_t parts_size, uint64_t digest, size_t *size);
 

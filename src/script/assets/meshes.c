@@ -18,7 +18,8 @@ static int push_parts(lua_State *L, void *data) {
     return 1;
 }
 
-/* Frees the mesh, and pushes its digest and its parts. If false, an error is on top instead. */
+/* Frees the mesh, and pushes its digest and its parts. On failure, an error is on top of the
+ * stack. */
 static bool finish_mesh(lua_State *L, MeshFile *mesh) {
     lua_pushinteger(L, (lua_Integer)mesh->digest);
     bool ok = lp_try(L, push_parts, mesh, 0);
@@ -35,7 +36,8 @@ static const char *without_folder(const char *path) {
     return path;
 }
 
-/* Its archetype is its file's name, and a word for a mesh that is not in its plain shape. */
+/* The solid's archetype is the file's name, followed by "deformed" if a skin or morph weights
+ * changed the mesh. */
 static lope_solid add(lope_world *core, const char *path, const MeshFile *mesh, lope_mesh_def def,
                       SolidTraits traits, lope_error *error) {
     char archetype[300];
@@ -47,7 +49,7 @@ static lope_solid add(lope_world *core, const char *path, const MeshFile *mesh, 
     return solid.id && lp_give_traits(core, solid, &traits, error) ? solid : (lope_solid){0};
 }
 
-/* (path, digest, parts) */
+/* Registers the solid for reloading. The stack holds the path, the digest and the parts. */
 static int watch(lua_State *L, void *data) {
     const Handle *added = data;
     lp_adopt_solid(L, added->world, added->solid);

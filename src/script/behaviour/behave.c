@@ -8,11 +8,11 @@
 
 #include <string.h>
 
-/* States or modes that send the mover on at once, in a row. More must be a ring. */
+/* More immediate changes of state or mode than this, in a row, are taken for a cycle. */
 enum { MOST_CHANGES = 32 };
 
-/* One walk over a list of runs. It is a single protected call, which after an error is made
- * again from the next run on. */
+/* One iteration over a list of runs, inside a single protected call. After an error, the call is
+ * made again and resumes at the next run. */
 typedef struct BehaviourPass {
     World *world;
     lua_Integer done, fetched, count;
@@ -21,14 +21,14 @@ typedef struct BehaviourPass {
     double dt;
     const lope_event *event; /* NULL for one from a backlog */
     const char *event_name;
-    lope_mover replayed_mover; /* null unless the tick is one mover's */
-    bool has_networked;        /* some movers have no part in it */
+    lope_mover replayed_mover; /* null unless one mover's tick is being replayed */
+    bool has_networked;        /* some movers may skip this tick */
     bool saw_modes;
-    const LuaMover *driven; /* the last whose mode has run */
+    const LuaMover *driven; /* the last mover whose mode has run */
 } BehaviourPass;
 
-/* The stack during a pass. ARGUMENT is the tick's dt, or the event once it has been made.
- * CALLED is the last callback, which is blamed for what it has returned. */
+/* Stack slots during a pass. ARGUMENT is the tick's dt, or the event's table once that is made.
+ * CALLED is the last callback, which is blamed if its result is wrong. */
 enum { CALLED = 1, RUNS, ARGUMENT, RUN };
 
 /* ---- Calls ---- */
@@ -61,7 +61,7 @@ static void call(lua_State *L, bool with_argument) {
     call_for(L, with_argument, NULL, 1);
 }
 
-/* Pushes a function of the behaviour or of its present state, as `owner` says, or nil. */
+/* Pushes the callback `key` of the behaviour or of its present state, as `owner` says, or nil. */
 static bool push_callback(lua_State *L, int owner, const char *key) {
     if (lua_getiuservalue(L, RUN, owner) == LUA_TNIL) return false;
     bool found = lua_getfield(L, -1, key) != LUA_TNIL;
@@ -99,13 +99,13 @@ static bool asks_for_change(lua_State *L, const BehaviourRun *run) {
     return !same;
 }
 
-/* Leaves the result of `enter`. */
+/* Calls the present state's `enter`, and leaves its result on the stack. */
 static void enter(lua_State *L, BehaviourRun *run) {
     if (push_callback(L, RUN_CURRENT, "enter")) call(L, false);
     run->entered = true;
 }
 
-/* Goes to the state that the result on top names, if it does, and pops it. */
+/* Pops a callback's result, and changes to the state that it names, if any. */
 static void change_state(lua_State *L, BehaviourRun *run) {
     for (int changes = 0; run->program->has_states && asks_for_change(L, run); changes++) {
         if (changes == MOST_CHANGES) {
@@ -125,7 +125,8 @@ static void change_state(lua_State *L, BehaviourRun *run) {
     lua_pop(L, 1);
 }
 
-/* A `start` that fails runs again once it is mended: the rest relies on what it sets up. */
+/* Runs `start` and `enter`. A `start` that failed runs again after the pause, because the other
+ * callbacks rely on it. */
 static void get_ready(lua_State *L, BehaviourRun *run) {
     if (!run->started) {
         if (push_callback(L, RUN_BEHAVIOUR, "start")) call(L, false);
@@ -145,13 +146,13 @@ static inline BehaviourRun *next_run(lua_State *L, BehaviourPass *pass) {
     return pass->run = lua_touserdata(L, RUN);
 }
 
-/* In mode "none". The run must be live. */
+/* Whether the mover is in mode "none". The run must be live. */
 static inline bool is_dormant(const BehaviourRun *run) {
     const char *mode = lope_mover_mode(run->mover->world->core, run->mover->handle);
     return mode[0] == 'n' && strcmp(mode, "none") == 0;
 }
 
-/* Whether the run may act by itself in this tick. */
+/* Starts the run if it has not started. Returns whether its `update` may be called in this tick. */
 static inline bool wake(lua_State *L, BehaviourRun *run) {
     if (!is_live(run) || is_dormant(run)) return false;
     if (run->entered) return true;
@@ -215,7 +216,8 @@ static inline bool skips_tick(const BehaviourPass *pass, const BehaviourRun *run
 
 /* ---- Updates ---- */
 
-/* With the three below them, within the LUA_MINSTACK values that a C function has room for. */
+/* With the three slots below them, this many runs fit in the LUA_MINSTACK slots that a C function
+ * is guaranteed. */
 enum { MOST_PILED = 16 };
 
 typedef struct FactsCache {
@@ -251,16 +253,16 @@ static void update_while_it_holds(lua_State *L, BehaviourRun *run, double dt) {
     call_for(L, true, &run->seconds, 0);
 }
 
-/* Whether it had nothing to do in the last tick, and has nothing in this. `known` is the last
- * mover whose facts were fetched. */
+/* Whether the run's `when` was false in the last tick and is still false. `known` caches the facts
+ * of the last mover. */
 static inline bool stays_idle(const BehaviourRun *run, FactsCache *known) {
     if (!run->limits.known || run->seconds > 0 || !run->entered || !is_live(run)) return false;
     if (known->mover != run->mover) *known = (FactsCache){run->mover, facts_of(run->mover)};
     return !run->program->has_modes && !lp_holds(&run->program->when, &run->limits, known->facts);
 }
 
-/* A run leads to its mover, and that to its facts. Several take each step together, so that they
- * wait for memory together. */
+/* Prefetches a batch of runs, then their movers, then the movers' facts, so that the cache misses
+ * overlap. */
 static void fetch_ahead(lua_State *L, BehaviourPass *pass) {
     const BehaviourRun *runs[MOST_PILED];
     int count = 0;
@@ -277,7 +279,8 @@ static void fetch_ahead(lua_State *L, BehaviourPass *pass) {
     }
 }
 
-/* As next_run. No script runs meanwhile, so those that it passes over pile up on the stack. */
+/* Like next_run, but skips idle runs. No script runs meanwhile, so skipped runs are left on the
+ * stack and popped together. */
 static BehaviourRun *next_run_with_work(lua_State *L, BehaviourPass *pass) {
     FactsCache known = {0};
     for (int piled = 0; pass->done < pass->count; piled++) {
@@ -312,8 +315,8 @@ static int update_all(lua_State *L, void *data) {
 
 /* ---- Modes ---- */
 
-/* Puts at RUN the run that defines the present mode of RUN's mover. NULL for a built-in mode, and
- * for one of a host's own. */
+/* Replaces the run at RUN by the one that defines the mover's present mode. Returns NULL for a
+ * built-in mode or a host's mode. */
 static BehaviourRun *find_mode_owner(lua_State *L, const LuaMover *mover) {
     if (!lp_in_custom_mode(mover)) return NULL;
     lua_settop(L, RUN);
@@ -324,7 +327,8 @@ static BehaviourRun *find_mode_owner(lua_State *L, const LuaMover *mover) {
     return lua_touserdata(L, RUN);
 }
 
-/* False if it has left the tick to the next mode, by setting that and returning nothing. */
+/* Returns false if the mode's function set another mode and returned nothing, so that the new mode
+ * runs in this tick. */
 static bool run_mode(lua_State *L, const LuaMover *mover) {
     const char *mode = lope_mover_mode(mover->world->core, mover->handle);
     push_callback(L, RUN_BEHAVIOUR, "modes");
@@ -360,7 +364,8 @@ static void drive(lua_State *L, BehaviourPass *pass, const LuaMover *mover) {
     }
 }
 
-/* After an error it takes the same mover again, which then drops out of the paused mode. */
+/* After an error the pass resumes at the same mover, which then leaves the paused behaviour's
+ * mode. */
 static int drive_all(lua_State *L, void *data) {
     BehaviourPass *pass = data;
     if (!begin_tick(L, pass)) return 0;
@@ -393,7 +398,8 @@ static void make_event(lua_State *L, const BehaviourPass *pass) {
     lua_replace(L, ARGUMENT);
 }
 
-/* In mode "none" a behaviour starts only for the sake of a handler, which may need its state. */
+/* In mode "none", a behaviour starts only if it has a handler for the event, since the handler may
+ * need its `state`. */
 static bool should_start(lua_State *L, const BehaviourPass *pass) {
     if (!is_live(pass->run) || pass->run->entered) return false;
     return !is_dormant(pass->run) || has_handler(L, pass);
@@ -412,7 +418,8 @@ static void deliver(lua_State *L, const BehaviourPass *pass) {
     handle(L, pass, RUN_BEHAVIOUR);
 }
 
-/* What the run has yet to do may take it to a state that has a handler. */
+/* Queues the event if the run has a handler for it, or if pending work may take the run to a state
+ * that has one. */
 static void postpone(lua_State *L, const BehaviourPass *pass) {
     const BehaviourRun *run = pass->run;
     bool may_change = run->program->has_states && (run->has_backlog || !run->entered);

@@ -1,15 +1,15 @@
-/* Running behaviours. The runtime loads and checks them; all that happens in a tick is here.
+/* Runs behaviours in each tick. The Lua runtime only loads and checks them.
  *
- * A Program is one version of a behaviour's code, shared by the movers that have it. A Run is that
- * program on one mover, with its params and its state. */
+ * A Program is one version of a behaviour's code, shared by the movers that have it. A BehaviourRun
+ * is an instance of a program on one mover, with its params and its state. */
 #ifndef LOPE_SCRIPT_BEHAVIOUR_BEHAVE_H
 #define LOPE_SCRIPT_BEHAVIOUR_BEHAVE_H
 
 #include "script/behaviour/when.h"
 #include "script/bind/world.h"
 
-/* The kinds of callback that each have a share of runaways in a tick; see turns.h. Any callback of
- * a run that has run away before is a retry. */
+/* Each kind of callback has its own limit on runaways in a tick; see pass_budget.h. Any callback of
+ * a run that has run away before counts as a retry. */
 typedef enum CallbackKind {
     CALLBACK_UPDATES,
     CALLBACK_MODES,
@@ -18,17 +18,18 @@ typedef enum CallbackKind {
     CALLBACK_COUNT
 } CallbackKind;
 
-/* How often a behaviour has run away: it passed its budget, or overflowed the stack. Programs of
- * one name share it, since a scene may write a behaviour out anew for each mover. */
+/* Counts a behaviour's runaways: callbacks that passed their budget or overflowed the stack.
+ * Programs with the same name share a tally, because a scene may define a behaviour again for each
+ * mover. */
 typedef struct RunawayTally {
-    uint32_t runaways;                /* runs that have, and are still there */
-    uint32_t in_tick[CALLBACK_COUNT]; /* times in one tick, also for movers that are gone since */
-    bool in_use;                      /* any of those is not 0 */
-    uint64_t step, tick;              /* which tick that is */
+    uint32_t runaways;                /* live runs that have run away */
+    uint32_t in_tick[CALLBACK_COUNT]; /* runaways in the tick below */
+    bool in_use;                      /* some count in `in_tick` is not 0 */
+    uint64_t step, tick;              /* the tick that `in_tick` counts */
 } RunawayTally;
 
 typedef struct Program {
-    RunawayTally *tally; /* from its first run on */
+    RunawayTally *tally; /* NULL until the program's first run */
     bool has_states;
     bool has_modes;
     WhenCondition when;
@@ -43,10 +44,10 @@ enum { PROGRAM_BEHAVIOUR = 1, PROGRAM_TESTS, PROGRAM_TALLY, PROGRAM_VALUES = PRO
 typedef struct BehaviourRun {
     Program *program;
     const LuaMover *mover;
-    struct BehaviourRun *next; /* of its mover */
+    struct BehaviourRun *next; /* the same mover's next run */
     double seconds;            /* for which the present state has run, or `when` has held */
     bool started;              /* `start` has returned */
-    bool entered;              /* so has the present state's `enter` */
+    bool entered;              /* the present state's `enter` has returned */
     bool dropped;              /* its mover was removed, or another run has replaced it */
     bool paused;
     bool ran_away; /* at some time, with this code */
@@ -62,17 +63,18 @@ enum {
     RUN_STATE,
     RUN_PROGRAM,
     RUN_BEHAVIOUR, /* the program's table */
-    RUN_UPDATE,    /* its `update`, at hand */
+    RUN_UPDATE,    /* the behaviour's `update`, cached */
     RUN_CURRENT,   /* the table of the present state, or nil */
     RUN_CURRENT_NAME,
-    RUN_SIGNATURE, /* while it is paused: a string that stands for the code that failed */
-    RUN_BACKLOG,   /* the events that came while it had to wait, or nil */
+    RUN_SIGNATURE, /* while paused: a string that identifies the code that failed */
+    RUN_BACKLOG,   /* the events that came while the run had to wait, or nil */
     RUN_VALUES = RUN_BACKLOG
 };
 
 /* ---- behave.c: the hooks ---- */
 
-/* A null replayed mover is every mover that has a part in the tick. */
+/* Runs one tick of behaviours: those of `replayed_mover`, or of every ticking mover if that handle
+ * is null. */
 void lp_behave(World *world, lope_mover replayed_mover, double dt);
 void lp_deliver(World *world, const lope_event *event);
 
@@ -85,16 +87,18 @@ static inline bool lp_in_custom_mode(const LuaMover *mover) {
 /* Pushes the run whose behaviour defines that mode, if the mover at `mover` has one. */
 bool lp_push_mode_owner(lua_State *L, int mover, const char *mode);
 
-/* Offers the names of the modes that its behaviours define. */
+/* Offers the speller the names of the modes that the mover's behaviours define. */
 void lp_offer_modes(lua_State *L, int mover, Speller *speller);
 
-/* Whether it is in a mode that its behaviours define, and the list of runs at `runs` lacks. */
+/* Whether the mover is in a scripted mode that no run in the list at `runs` defines. */
 bool lp_would_lose_mode(lua_State *L, int mover, int runs);
 
-/* For a mover whose mode can no longer run, and which would otherwise hang in the air. */
+/* Returns a mover to "walk" when its scripted mode can no longer run. It would otherwise hang in
+ * the air. */
 void lp_abandon_mode(const LuaMover *mover);
 
-/* Gives the mover the velocity and facing on top, which the function under them returned. */
+/* Applies a mode's results. The stack ends with the mode's function, the velocity and the
+ * facing. */
 void lp_drive(lua_State *L, const LuaMover *mover, const char *mode);
 
 /* ---- runs.c: which mover runs what ---- */
@@ -102,7 +106,7 @@ void lp_drive(lua_State *L, const LuaMover *mover, const char *mode);
 /* Pushes the run of the behaviour named at index `name`, if the mover at `mover` has it. */
 bool lp_push_run(lua_State *L, int mover, int name);
 
-/* Offers the names of its behaviours. */
+/* Offers the speller the names of the mover's behaviours. */
 void lp_offer_behaviours(lua_State *L, int mover, Speller *speller);
 
 /* Makes the state named at index `name` the run's present one; false if there is no such state. */
@@ -114,11 +118,12 @@ void lp_restart_run(lua_State *L, int run);
 /* Pops the run's new params. */
 void lp_set_params(lua_State *L, int run);
 
-/* Pushes a list of new runs, also by name, for the runtime's entries. They start as dropped. */
+/* Pushes a table of new runs, by position and by name, for the runtime's entries. The runs count as
+ * dropped until they are installed. */
 void lp_push_new_runs(lua_State *L, int mover, int entries);
 
-/* Pops such a list, or nil, which replaces the runs of the mover at that index. Does not allocate.
- */
+/* Pops a table of runs, or nil, which replaces the runs of the mover at that index. Does not
+ * allocate. */
 void lp_install_runs(lua_State *L, int mover);
 
 /* Ends the runs of the mover at that index. Does not allocate. */

@@ -44,7 +44,7 @@ int lp_trace_error(lua_State *L) {
     lua_Debug frame;
     bool on_stack = find_blamed(L, message, &frame) || (!named.line && lp_find_caller(L, &frame));
     lua_createtable(L, TRACED_LINE, 0);
-    /* The first mover to run away has shown the stack, and tracing a deep one is slow. */
+    /* Only the first runaway gets a traceback, because tracing a deep stack is slow. */
     if (lp_budget_ran_away_again(lp_module(L)->budget, message)) {
         lua_pushstring(L, message);
     } else {

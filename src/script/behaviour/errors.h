@@ -6,16 +6,17 @@
 
 typedef struct SourceLocation {
     char file[1024]; /* "" if it is not known */
-    int line;        /* likewise 0 */
+    int line;        /* 0 if it is not known */
 } SourceLocation;
 
-/* Of a message that starts with "name.lua:12: ". */
+/* Parses the location from a message that starts with "name.lua:12: ". */
 SourceLocation lp_location_in(const char *message);
 
 /* A message handler. It makes a table of the message with its traceback, the file and the line. */
 int lp_trace_error(lua_State *L);
 
-/* Replaces such a table, on top, by its message. Does not allocate. */
+/* Replaces the table from lp_trace_error, on top of the stack, by its message. Does not
+ * allocate. */
 SourceLocation lp_take_traced(lua_State *L);
 
 enum { ERROR_SITES = 64, MESSAGES_A_SITE = 3 };
@@ -31,8 +32,9 @@ typedef struct ErrorLog {
     size_t added; /* a new site replaces the oldest */
 } ErrorLog;
 
-/* Returns how many errors that site has raised. An error is `repeated` if the site has given that
- * text before, or several others. All of a behaviour's errors with no text are one site. */
+/* Returns how many errors the fault's site has raised. Sets `repeated` if the site has already
+ * logged this text, or MESSAGES_A_SITE others. A behaviour's errors with no text all count as one
+ * site. */
 uint64_t lp_note_error(ErrorLog *log, const lope_fault *fault, const char *text, bool *repeated);
 
 /* Logs a line for the 10th error of a site, the 100th, and so on. */

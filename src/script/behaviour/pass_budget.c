@@ -13,7 +13,8 @@ void lp_set_run_status(BehaviourRun *run, bool dropped, bool ran_away) {
     tally->runaways += !run->dropped && run->ran_away;
 }
 
-/* A restore takes the ticks back and leaves the steps, so no count outlasts a rollback. */
+/* Resets the counts in a new tick. A restore rewinds `ticks` but not `steps`, so comparing both
+ * also resets them after a rollback. */
 static RunawayTally *tally_of_this_tick(const World *world, const BehaviourRun *run) {
     RunawayTally *tally = run->program->tally;
     uint64_t tick = lope_world_stats(world->core)->ticks;
@@ -22,7 +23,8 @@ static RunawayTally *tally_of_this_tick(const World *world, const BehaviourRun *
     return tally;
 }
 
-/* A game that resumes each runaway at once must not keep the sound movers waiting for ever. */
+/* Retries are counted apart, so that a game which resumes each runaway at once does not starve the
+ * healthy movers. */
 static CallbackKind counted_kind(const BehaviourRun *run, CallbackKind kind) {
     return run->ran_away ? CALLBACK_RETRIES : kind;
 }

@@ -1,18 +1,18 @@
-/* Keeps a tick bounded when many movers run away in one behaviour.
+/* Bounds the work of a tick when many movers run away in one behaviour.
  *
- * Only a whole budget tells a runaway from a mover with much to do, and a callback cannot be left
- * half done. So every callback gets its whole budget, and once a behaviour has had its share of
- * runaways in a tick, its other movers wait for a later one. The share counts runaways and not
- * instructions, and all that outlasts the tick is in snapshots, so a rollback is exact. */
+ * A runaway can be told from a busy callback only by running a whole budget, and a callback cannot
+ * be suspended. So every callback gets its whole budget, and once a behaviour reaches its limit of
+ * runaways in a tick, its other movers wait for a later tick. The limit counts runaways and not
+ * instructions, and snapshots hold whatever outlasts the tick, so a rollback is exact. */
 #ifndef LOPE_SCRIPT_BEHAVIOUR_PASS_BUDGET_H
 #define LOPE_SCRIPT_BEHAVIOUR_PASS_BUDGET_H
 
 #include "script/behaviour/behave.h"
 
-/* The only way to change these two members, since the tally counts by them. */
+/* Always change `dropped` and `ran_away` through this function, which keeps the tally right. */
 void lp_set_run_status(BehaviourRun *run, bool dropped, bool ran_away);
 
-/* A greedy one has taken longer, and counts twice in its tick. */
+/* A greedy runaway has allocated much, which is slow, so it counts twice in its tick. */
 void lp_count_runaway(World *world, BehaviourRun *run, CallbackKind kind, bool greedy);
 
 bool lp_runaway_limit_reached(const BehaviourRun *run, CallbackKind kind);

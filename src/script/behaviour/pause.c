@@ -16,14 +16,14 @@ typedef struct PauseReport {
     SourceLocation location;
 } PauseReport;
 
-/* Each runaway keeps what it has put in its state, and a crowd of them would leave no memory for
- * the sound movers. */
+/* A paused run normally keeps its state, but many runaways' states would leave no memory for the
+ * healthy movers. */
 static bool must_give_up_state(lua_State *L, const PauseReport *pausing) {
     return pausing->failure->excess && pausing->failure->excess != EXCESS_SHARED_MEMORY &&
            pausing->run->program->tally->runaways > 1 && lp_budget_is_half_full(L);
 }
 
-/* Drops the events that waited, and keeps the runtime's signature of the code with the run. */
+/* Drops the run's backlog, and stores the signature of the code that failed. */
 static int record_pause(lua_State *L, void *data) {
     enum { MOVER = 1, NAME, RUN };
     PauseReport *pausing = data;
@@ -71,7 +71,8 @@ static void report(const PauseReport *pausing) {
                         .behaviour = pausing->run->program->name,
                         .file = pausing->location.file[0] ? pausing->location.file : NULL,
                         .line = pausing->location.line};
-    /* A budget runs out on any line of a loop, and its message gives a number that varies. */
+    /* A budget can run out on any line of a loop, so all such errors of a behaviour count as one
+     * site. */
     bool stopped = pausing->failure->excess >= EXCESS_STOPPED;
     uint64_t count = lp_note_error(&world->error_log, &fault,
                                    stopped ? NULL : pausing->failure->message, &fault.repeated);

@@ -1,5 +1,5 @@
-/* What an error does: it pauses that behaviour for that mover, raises an event, and goes to the log
- * unless the log has it already. lua/runtime/pauses.lua decides when a pause has been mended. */
+/* A script error pauses one behaviour for one mover, raises an event, and is logged unless it is a
+ * repeat. lua/runtime/pauses.lua decides when the fault has been mended. */
 #ifndef LOPE_SCRIPT_BEHAVIOUR_PAUSE_H
 #define LOPE_SCRIPT_BEHAVIOUR_PAUSE_H
 
@@ -11,11 +11,11 @@ void lp_pause_failed(World *world, BehaviourRun *run, CallbackKind kind, const F
 /* Lifts the pause of the run at that index, if it has one. Does not allocate. */
 void lp_resume_run(lua_State *L, int run);
 
-/* Lifts the pause of each run, in the list at `runs`, whose code is not what it failed with.
- * Returns how many those were. */
+/* Resumes each paused run in the list at `runs` whose code has changed since it failed. Returns how
+ * many it resumed. */
 int lp_review_pauses(lua_State *L, World *world, int runs);
 
-/* The functions that it gives to the runtime. */
+/* The functions that pause.c gives to the runtime. */
 extern const luaL_Reg lp_pause_natives[];
 
 #endif

@@ -121,7 +121,7 @@ static int new_program(lua_State *L) {
     return 1;
 }
 
-/* For the program on top. */
+/* Gives the program on top of the stack the tally for its name. */
 static void give_tally(lua_State *L, const World *world) {
     int index = lua_gettop(L);
     Program *program = lua_touserdata(L, index);
@@ -156,7 +156,8 @@ static void begin(lua_State *L, int index, int entry) {
     lp_set_current(L, index, lua_gettop(L));
 }
 
-/* A present state that the new code no longer has gives way to the initial one. */
+/* Copies the old run's state to the new one. If the new code lacks the present state, the run goes
+ * to the initial state. */
 static void carry_over(lua_State *L, int index, int old_index) {
     BehaviourRun *run = lua_touserdata(L, index);
     const BehaviourRun *old = lua_touserdata(L, old_index);
@@ -177,7 +178,8 @@ static void carry_over(lua_State *L, int index, int old_index) {
     lua_setiuservalue(L, index, RUN_SIGNATURE);
 }
 
-/* Replaces the entry on top by a run of it for a mover, and files that by name. */
+/* Replaces the entry on top of the stack by a new run, and stores the run under its name in the
+ * table at `by_name`. */
 static void make_run(lua_State *L, int mover, int by_name) {
     int entry = lua_gettop(L), name = entry + 1, index = entry + 2;
     lua_getfield(L, entry, "name");
@@ -216,7 +218,7 @@ static void append_run(lua_State *L, World *world) {
     lua_pop(L, 1);
 }
 
-/* attach(mover, { { name, program, params }, ... }, loadout): replaces the mover's runs, all or
+/* attach(mover, { { name, program, params }, ... }, tuning_info): replaces the mover's runs, all or
  * none. */
 static int attach(lua_State *L) {
     enum { MOVER = 1, ENTRIES, TUNING_INFO, RUNS };

@@ -26,7 +26,7 @@ const char *lp_flag_fact_at(size_t index) {
     return index < LP_COUNT(flags) ? flags[index].name : NULL;
 }
 
-/* Of the test on top; "" for none. */
+/* Returns a string field of the test on top of the stack, or "". */
 static const char *text_of(lua_State *L, const char *key) {
     const char *text = lua_getfield(L, -1, key) == LUA_TSTRING ? lua_tostring(L, -1) : "";
     lua_pop(L, 1);

@@ -11,14 +11,15 @@ enum { MOST_TESTS = 4 };
 
 typedef enum WhenTestKind { TEST_IS, TEST_NOT, TEST_ABOVE, TEST_BELOW } WhenTestKind;
 
-/* Facts are offsets in a lope_facts. */
+/* `fact` and `other` are offsets in a lope_facts. */
 typedef struct WhenTest {
     WhenTestKind kind;
     uint16_t fact, other;
     bool has_other; /* else it is compared with its limit */
 } WhenTest;
 
-/* It holds if any test does. With none, the behaviour has no `when`. */
+/* A condition holds if any of its tests does. A count of 0 means that the behaviour has no
+ * `when`. */
 typedef struct WhenCondition {
     int count;
     WhenTest tests[MOST_TESTS];

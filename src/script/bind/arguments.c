@@ -227,7 +227,7 @@ static bool is_known(lua_State *L, int index, const char *const *keys) {
 }
 
 bool lp_check_options(lua_State *L, int index, const char *const *keys) {
-    if (lua_gettop(L) < index) lua_settop(L, index); /* or a later push would land there */
+    if (lua_gettop(L) < index) lua_settop(L, index); /* or a later push would fill that slot */
     if (lua_isnil(L, index)) return false;
     if (!lua_istable(L, index)) lp_expected(L, index, "options", "a table");
     lp_push_contents(L, index);

@@ -26,12 +26,12 @@ const char *lp_to_text(lua_State *L, int index, const char *name);
 const char *lp_to_bytes(lua_State *L, int index, const char *name, const char *expected,
                         size_t *size);
 
-/* A vec, { 1, 2, 3 } with no other keys, or any table with x, y and z. A direction is one that is
- * not zero. */
+/* Accepts a vec, { 1, 2, 3 } with no other keys, or any table with x, y and z. A direction must not
+ * be zero. */
 lope_vec lp_to_vec(lua_State *L, int index, const char *name);
 lope_vec lp_to_direction(lua_State *L, int index, const char *name);
 
-/* The same, as the core takes an optional vector: NULL for nil, or else `room`, filled. */
+/* These read an optional vector into `room` and return it, or return NULL for nil. */
 const lope_vec *lp_maybe_vec(lua_State *L, int index, const char *name, lope_vec *room);
 const lope_vec *lp_maybe_direction(lua_State *L, int index, const char *name, lope_vec *room);
 
@@ -41,7 +41,7 @@ size_t lp_to_list(lua_State *L, int index, const char *name, const char *expecte
 /* Pushes a block that the collector frees, so that an error cannot leak it. */
 void *lp_push_array(lua_State *L, size_t count, size_t item_size);
 
-/* A list of vectors, in such a block. */
+/* Reads a list of vectors into a block from lp_push_array. */
 const lope_point *lp_to_points(lua_State *L, int index, const char *name, size_t *count);
 
 /* Whether there is a table of options at `index`; nil is allowed. Its keys must be among `keys`,

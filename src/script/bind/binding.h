@@ -60,14 +60,14 @@ typedef struct ClassMember {
     const char *name;
     lua_CFunction call;
     lua_CFunction get;   /* the object is at index 1, and is known to be of this class */
-    const char *instead; /* how to change the fact, for whoever assigns to it */
+    const char *instead; /* the advice in the error for an assignment to this fact */
 } ClassMember;
 
 typedef struct Class {
     const char *name;
     const ClassMember *members;  /* ends with a null name */
     const luaL_Reg *metamethods; /* likewise */
-    const char *instead;         /* for members without their own */
+    const char *instead;         /* the advice for members that have none of their own */
 } Class;
 
 extern const Class lp_vec_class, lp_frame_class, lp_path_class, lp_steering_class, lp_world_class,
@@ -78,7 +78,7 @@ static inline Module *lp_module(lua_State *L) {
     return lua_touserdata(L, lua_upvalueindex(1));
 }
 
-/* NULL for any other value. */
+/* Returns the userdata at `index` if it has this type, or else NULL. */
 static inline void *lp_test(lua_State *L, int index, Type type) {
     void *object = lua_touserdata(L, index);
     if (!object || !lua_getmetatable(L, index)) return NULL;
@@ -100,8 +100,8 @@ static inline void lp_push_kept(lua_State *L, Kept kept) {
     lua_rawgeti(L, LUA_REGISTRYINDEX, lp_module(L)->kept_refs[kept]);
 }
 
-/* Pushes the module's Module, which it first makes if the interpreter has none. Only Lope's own has
- * a budget and roots. Any function may call this. */
+/* Pushes the interpreter's Module, and creates it on first use. Only an interpreter that Lope made
+ * has a budget and roots. The caller needs no upvalues. */
 Module *lp_open_module(lua_State *L, Budget *budget, const Roots *roots);
 
 void lp_add_class(lua_State *L, Type type, const Class *description);
@@ -120,7 +120,7 @@ bool lp_find_caller(lua_State *L, lua_Debug *caller);
 bool lp_is_runtime(lua_State *L, int level);
 const char *lp_file_of(const lua_Debug *function);
 
-/* Pushes "file:line: " for that function, or "". */
+/* Pushes "file:line: " for the function that lp_find_caller finds, or "". */
 void lp_push_where(lua_State *L);
 
 /* Raises "file:line: function: message". */
@@ -134,7 +134,8 @@ static inline int lp_finish(lua_State *L, bool ok, const lope_error *error) {
     return 0;
 }
 
-/* Work to run protected. It finds its arguments from index 1, and returns as a C function does. */
+/* A function to run in a protected call. Its arguments start at index 1, and it returns a count of
+ * results. */
 typedef int JobFn(lua_State *L, void *data);
 typedef struct Job {
     JobFn *run;
@@ -143,8 +144,8 @@ typedef struct Job {
 
 int lp_run_job(lua_State *L);
 
-/* Runs a job on the top `arguments` values, and leaves one result or the error. It is for when C
- * holds something that an error, out of memory above all, would leak. */
+/* Runs a job on the top `arguments` values, and leaves one result or the error. Use it while C
+ * holds a resource that a Lua error would leak. */
 bool lp_try(lua_State *L, JobFn *run, void *data, int arguments);
 
 #endif

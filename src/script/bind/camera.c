@@ -17,7 +17,8 @@ static size_t count_settings(void) {
     return count;
 }
 
-/* From one of the runtime's tables of numbers, into blocks that it leaves on the stack. */
+/* Reads one of the runtime's tables of numbers. The result points into blocks that stay on the
+ * stack. */
 static lope_camera_settings to_settings(lua_State *L, int table) {
     size_t room = count_settings(), count = 0;
     const char **keys = lp_push_array(L, room, sizeof *keys);
@@ -189,7 +190,7 @@ static int view_matrix(lua_State *L) {
     return 1;
 }
 
-/* The core would answer a stick beyond its limit with no movement. */
+/* Raises for a value beyond the core's limit, which would silently give no movement. */
 static double to_stick(lua_State *L, int index, const char *name) {
     double most = LOPE_MAX_COORDINATE, tilt = lp_to_number(L, index, name);
     lope_error error;

@@ -85,7 +85,7 @@ static void set_vec(lua_State *L, const char *key, lope_vec v) {
     lua_setfield(L, -2, key);
 }
 
-/* Zero is a real number, so only the kind can say which of these an event has. */
+/* An event's kind decides which numbers it has, since zero is a valid value. */
 static void set_measures(lua_State *L, const lope_event *event) {
     bool meets = event->kind == LOPE_EVENT_HIT || event->kind == LOPE_EVENT_BUMP;
     if (event->kind == LOPE_EVENT_PIVOT_START) set_number(L, "angle", event->angle);

@@ -12,8 +12,8 @@ enum { OPTIONS = 2 };
 
 typedef struct FieldKind {
     const char *name;
-    const char *keys;     /* those that give its shape, as a message lists them */
-    const char *needs[2]; /* those of them that have no default */
+    const char *keys;     /* the keys of its shape, as a message lists them */
+    const char *needs[2]; /* the keys that have no default */
 } FieldKind;
 
 static const FieldKind kinds[] = {
@@ -48,7 +48,7 @@ static void refuse_other_shapes(lua_State *L, const FieldKind *kind) {
     }
 }
 
-/* Nothing of the last shape is kept but its centre. */
+/* Changes the field's kind, and keeps only the centre of the old shape. */
 static void start_shape(lua_State *L, lope_gravity_def *def, lope_gravity_kind kind) {
     refuse_other_shapes(L, &kinds[kind]);
     for (size_t i = 0; i < LP_COUNT(kinds[kind].needs) && kinds[kind].needs[i]; i++) {

@@ -8,8 +8,8 @@
 
 #include <string.h>
 
-/* A forged snapshot could name ids that all collide in a Lua table, so they are scrambled. A mover
- * that is there has a slot, and its table is read in every tick. */
+/* Ids are hashed, because a forged snapshot could choose ids that all collide in a Lua table. Live
+ * movers are exempt: their ids are slot numbers, and their table is read in every tick. */
 static lua_Integer key_for(const World *world, int table, uint64_t id) {
     return (lua_Integer)(table == WORLD_MOVERS ? id : digest_whole((uintptr_t)world, id));
 }
@@ -22,7 +22,7 @@ static bool find_in(lua_State *L, const World *world, int table, uint64_t id) {
     return found;
 }
 
-/* Files the value on top, and leaves it there. */
+/* Stores the value on top of the stack under `id`, and leaves it on the stack. */
 static void put_in(lua_State *L, const World *world, int table, uint64_t id) {
     lp_push_world_value(L, world, table);
     lua_pushvalue(L, -2);
@@ -36,15 +36,15 @@ static void take_out(const World *world, int table, uint64_t id) {
     lua_pop(world->anchor, 1);
 }
 
-/* A restore has taken back the id of this one, and it now names something new. `id` is the
- * userdata's, which is on top. */
+/* Invalidates and pops the userdata on top, whose id a restore has given to a new object. `id`
+ * points into the userdata. */
 static void disown(lua_State *L, const World *world, int known, uint64_t *id) {
     take_out(world, known, *id);
     *id = 0;
     lua_pop(L, 1);
 }
 
-/* Also while a snapshot has put it aside. */
+/* Returns the core's world, even while a snapshot has hidden it from scripts. */
 static const lope_world *core_to_read(lua_State *L, const World *world) {
     return world->aside ? world->aside : lp_core(L, world);
 }
@@ -56,7 +56,7 @@ static void *push_handle(lua_State *L, const World *world, Type type, size_t siz
     return handle;
 }
 
-/* Tells a scene that is running of the value on top. */
+/* If a scene is running, records the value on top as something that the scene added. */
 static void note_in_journal(lua_State *L, const World *world) {
     if (lp_push_world_value(L, world, WORLD_JOURNAL) == LUA_TTABLE) {
         lua_pushvalue(L, -2);
@@ -154,7 +154,7 @@ int lp_adopt_field(lua_State *L, World *world, lope_field handle) {
     return adopt(L, keep, 0, (AddedHandle){TYPE_FIELD, {world, .field = handle}});
 }
 
-/* It may have replaced another, which is let go. */
+/* A new surface may replace an old one, whose userdata is then released. */
 int lp_adopt_surface(lua_State *L, World *world, lope_surface handle) {
     lp_push_world_value(L, world, WORLD_SURFACES);
     for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
@@ -188,7 +188,8 @@ static bool is_spent(const World *world, LuaVolume *volume) {
     return world->steps >= volume->keep_until;
 }
 
-/* Only once a quarter of the table is new, so that adding one takes constant time on average. */
+/* Sweeps only once a quarter of the table is new, so that adding a volume takes amortized constant
+ * time. */
 static void sweep_volumes(lua_State *L, World *world) {
     if (4 * world->volumes_added < world->volumes_held) return;
     lp_push_world_value(L, world, WORLD_VOLUMES);
@@ -358,7 +359,7 @@ static void refresh_kept(lua_State *L, World *world, Type type) {
     lua_pop(L, 1);
 }
 
-/* For the userdata on top. Returns its own copy of the name. */
+/* Updates the name of the userdata on top. Returns the userdata's own copy of the name. */
 static const char *rename_it(lua_State *L, int slot, const char *name) {
     lua_getiuservalue(L, -1, slot);
     const char *own = lua_tostring(L, -1);

@@ -11,7 +11,7 @@ void lp_push_input_view(lua_State *L) {
     lua_setiuservalue(L, -2, 1);
 }
 
-/* Most ticks of most movers have none, and those make no garbage. */
+/* Most input is zero in most ticks, so the zero vec is shared and makes no garbage. */
 static int push_direction(lua_State *L, lope_vec direction) {
     if (!vec_is_zero(direction)) return lp_push_vec(L, direction);
     lp_push_kept(L, KEPT_ZERO);

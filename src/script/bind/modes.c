@@ -17,7 +17,8 @@ static bool defines(lua_State *L, const char *mode) {
     return found;
 }
 
-/* Replaces the list of runs on top by the one that defines the mode, or pops it. */
+/* Replaces the list of runs on top by the run that defines the mode. If no run does, it pops the
+ * list. */
 static bool pick_owner(lua_State *L, const char *mode) {
     for (int i = 1; lua_rawgeti(L, -1, i) != LUA_TNIL; i++) {
         if (defines(L, mode)) return lua_remove(L, -2), true;
@@ -66,7 +67,7 @@ static int take_results(lua_State *L, void *data) {
     lope_vec velocity = lp_to_vec(L, 1, "velocity");
     lope_vec room;
     const lope_vec *facing = lp_maybe_direction(L, 2, "facing", &room);
-    if (!lp_in_custom_mode(mover)) return 0; /* the function has left it */
+    if (!lp_in_custom_mode(mover)) return 0; /* the mode's function has changed the mode */
     lope_error error;
     bool ok = lope_mover_drive(mover->world->core, mover->handle, velocity, facing, &error);
     return lp_finish(L, ok, &error);

@@ -14,7 +14,8 @@ enum { OPTIONS = 2 };
 
 /* ---- Whose body ---- */
 
-/* Pushes what keeps the result alive. NULL for nil. */
+/* Reads a tuning or a mover as a body, and pushes a value that keeps the result alive. Returns NULL
+ * for nil. */
 static const lope_tuning *to_body(lua_State *L, World *world, int index) {
     if (!index || lua_isnoneornil(L, index)) return NULL;
     const LuaMover *mover = lp_test_neighbour(L, index, world, "tuning");
@@ -33,9 +34,10 @@ static lope_mover *list_movers(lua_State *L, const World *world, size_t *count) 
     return movers;
 }
 
-/* ---- Room ---- */
+/* ---- The quota of nodes ---- */
 
-/* Bytes of the memory limit that allow a node, and the nodes that a surface itself counts as. */
+/* The quota allows one node for each NODE_SHARE bytes of the memory limit. Each surface counts as
+ * SURFACE_NODES more. */
 enum { NODE_SHARE = 256, SURFACE_NODES = 256 };
 
 static size_t most_nodes(const World *world) {
@@ -50,8 +52,9 @@ static void refuse_nodes(lua_State *L, const World *world) {
              most_nodes(world));
 }
 
-/* As in room.c. Raises if there is none for another surface, in place of `replaced`. */
-static void check_room(lua_State *L, const World *world, lope_surface replaced) {
+/* Raises if the quota of nodes has no room for another surface, not counting `replaced`. See
+ * sandbox/quota.h. */
+static void check_node_quota(lua_State *L, const World *world, lope_surface replaced) {
     if (most_nodes(world) == SIZE_MAX) return;
     size_t count = lope_world_surfaces(lp_core(L, world), NULL, 0), nodes = 0;
     lope_surface *surfaces = lp_push_array(L, count, sizeof *surfaces);
@@ -89,14 +92,14 @@ static lope_surface_def read_def(lua_State *L) {
     return def;
 }
 
-/* Without a surface there is no count, so a build that may have spread is taken to have filled. */
+/* A failed build reports no count, so one that may have got far is charged for `max_nodes`. */
 static size_t nodes_wasted(const lope_surface_def *def, const lope_error *error) {
     return error->code == LOPE_ERROR_STATE || def->from_count > 1 ? def->max_nodes : 0;
 }
 
 static lope_surface build(lua_State *L, World *world, lope_surface_def def) {
     lope_error error;
-    check_room(L, world, lope_world_surface_for(world->core, def.tuning));
+    check_node_quota(L, world, lope_world_surface_for(world->core, def.tuning));
     bool capped = def.max_nodes > most_nodes(world);
     if (capped) def.max_nodes = most_nodes(world);
     lope_surface surface = lope_world_build_navigation(lp_core(L, world), &def, &error);
@@ -108,8 +111,8 @@ static lope_surface build(lua_State *L, World *world, lope_surface_def def) {
     return surface;
 }
 
-/* Up to this many kinds of body each get their own surface. */
-enum { FEW_KINDS = 6 };
+/* Up to this many agent profiles each get their own surface. */
+enum { FEW_PROFILES = 6 };
 
 static bool is_among(lope_surface surface, const lope_surface *list, size_t count) {
     for (size_t i = 0; i < count; i++) {
@@ -129,15 +132,16 @@ static bool is_same_body(const lope_tuning *a, const lope_tuning *b) {
     return true;
 }
 
-/* Puts one mover of each kind first, and returns how many those are, if they are few. Else 0. */
-static size_t pick_kinds(const lope_world *core, lope_mover *movers, size_t count) {
+/* Moves one mover of each agent profile to the front, and returns their count, or 0 if there are
+ * more than FEW_PROFILES. */
+static size_t pick_profiles(const lope_world *core, lope_mover *movers, size_t count) {
     size_t kinds = 0;
     for (size_t i = 0; i < count; i++) {
         const lope_tuning *tuning = lope_mover_tuning(core, movers[i]);
         size_t kind = 0;
         while (kind < kinds && !is_same_body(tuning, lope_mover_tuning(core, movers[kind]))) kind++;
         if (kind < kinds) continue;
-        if (kinds == FEW_KINDS) return 0;
+        if (kinds == FEW_PROFILES) return 0;
         lope_mover first = movers[i];
         movers[i] = movers[kinds];
         movers[kinds++] = first;
@@ -145,20 +149,20 @@ static size_t pick_kinds(const lope_world *core, lope_mover *movers, size_t coun
     return kinds;
 }
 
-/* In a herd of all sizes, a body that one of these surfaces serves gets no other. Pushes the first.
- */
+/* Builds the surfaces for the world's movers, and pushes the first. With many profiles, a body that
+ * an earlier surface fits gets none of its own. */
 static int build_for_movers(lua_State *L, World *world, lope_surface_def def) {
     size_t count, built = 0;
     lope_mover *movers = list_movers(L, world, &count);
     lope_surface *surfaces = lp_push_array(L, count, sizeof *surfaces);
     if (count == 0) return build(L, world, def), 1;
-    size_t kinds = pick_kinds(lp_core(L, world), movers, count);
+    size_t kinds = pick_profiles(lp_core(L, world), movers, count);
     for (size_t i = 0; i < (kinds ? kinds : count); i++) {
         def.tuning = lope_mover_tuning(lp_core(L, world), movers[i]);
         if (!def.tuning) continue;
         if (!kinds && is_among(lope_world_surface_for(world->core, def.tuning), surfaces, built))
             continue;
-        if (world->module->budget) lp_charge(L, 0); /* stops it, if the others have spent all */
+        if (world->module->budget) lp_charge(L, 0); /* raises if earlier builds spent the budget */
         surfaces[built] = build(L, world, def);
         if (built++ > 0) lua_pop(L, 1);
     }
@@ -187,7 +191,8 @@ lope_surface lp_load_surface_file(lua_State *L, const World *world, const char *
     return surface;
 }
 
-/* Every saved surface has a zero byte, and no name has. */
+/* A saved surface always contains a zero byte and a file name never does, which tells the two
+ * apart. */
 static lope_surface load_bytes(lua_State *L, const World *world, lope_error *error) {
     size_t size;
     const char *bytes = lua_tolstring(L, 2, &size);
@@ -202,7 +207,7 @@ int lp_load_navigation(lua_State *L) {
     World *world = lp_self(L, TYPE_WORLD);
     lope_error error;
     lope_surface surface;
-    check_room(L, world, (lope_surface){0});
+    check_node_quota(L, world, (lope_surface){0});
     if (lua_type(L, 2) == LUA_TSTRING) {
         surface = load_bytes(L, world, &error);
     } else {
@@ -221,7 +226,8 @@ LP_LIST_METHOD(lp_list_surfaces, lope_surface, lope_world_surfaces, lp_push_surf
 
 /* ---- Routes ---- */
 
-/* A biped, unless it has no surface and some mover has. */
+/* Returns the default body for a route: a biped, unless a biped has no surface and some mover has
+ * one. */
 static const lope_tuning *usual_body(lua_State *L, const World *world) {
     size_t count = 0;
     bool served = lope_world_surface_for(lp_core(L, world), NULL).id != 0;

@@ -9,7 +9,7 @@
 static const char *const roles[] = {"authority", "predicted", "remote", NULL};
 static const char *const kinds[] = {"input", "state", "pose", NULL};
 
-/* Instructions, for a tick that is run again. */
+/* REPLAY_COST is in instructions, for each tick that is replayed. USUAL_PACKET is in bytes. */
 enum { REPLAY_COST = 600, USUAL_PACKET = 2048 };
 
 static int to_choice(lua_State *L, int index, const char *name, const char *const *choices) {
@@ -84,7 +84,7 @@ int lp_write_packet(lua_State *L) {
     }
 }
 
-/* A bad packet is no fault of the script's, so it is not raised. */
+/* A bad packet is not the script's fault, so it gives false and a reason, and raises no error. */
 int lp_read_packet(lua_State *L) {
     const LuaMover *mover = self_between_steps(L);
     size_t size;

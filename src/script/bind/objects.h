@@ -22,10 +22,10 @@ lope_frame lp_option_frame(lua_State *L, int options);
 /* The argument `frame`, read into `room`; NULL if it was left out. */
 const lope_frame *lp_to_frame_or_nil(lua_State *L, int index, lope_frame *room);
 
-/* A frame that may be changed: any but a view. */
+/* Returns a frame that may be changed, and raises for a read-only view. */
 lope_frame *lp_to_free_frame(lua_State *L, int index, const char *name);
 
-/* NULL for any other value. */
+/* Like lp_to_free_frame, but returns NULL for any other value. */
 const lope_frame *lp_test_free_frame(lua_State *L, int index);
 
 /* NULL for a value that is not a path. */
@@ -34,13 +34,15 @@ lope_path *lp_test_path(lua_State *L, int index);
 /* Pushes the one userdata of a path, or nil. */
 int lp_push_path(lua_State *L, lope_path *path);
 
-/* For one that scripts have not seen. It takes over the caller's reference, even if it raises. */
+/* Pushes a path that has no userdata yet. This takes over the caller's reference, even if it
+ * raises. */
 int lp_push_new_path(lua_State *L, lope_path *path);
 
-/* From the bytes of lope_path_save. False if they are wrong. */
+/* Pushes a path from the bytes of lope_path_save. Returns false if the bytes are damaged. */
 bool lp_push_saved_path(lua_State *L, const void *bytes, size_t size);
 
-/* Pushes the view in a user value of the object at index 1. It is made when first asked for. */
+/* Pushes the view that is cached in user value `slot` of the object at index 1. `make` creates it
+ * on first use. */
 static inline int lp_push_view(lua_State *L, int slot, void (*make)(lua_State *)) {
     if (lua_getiuservalue(L, 1, slot) != LUA_TNIL) return 1;
     make(L);
@@ -49,7 +51,7 @@ static inline int lp_push_view(lua_State *L, int slot, void (*make)(lua_State *)
     return 1;
 }
 
-/* Each pushes a new view of the mover at index 1; the first also of a camera. */
+/* Each pushes a new view of the mover at index 1. A frame view may also be of a camera. */
 void lp_push_frame_view(lua_State *L);
 void lp_push_steering_view(lua_State *L);
 void lp_push_input_view(lua_State *L);
@@ -60,7 +62,7 @@ typedef struct SolidTraits {
     const char *name, *archetype;
 } SolidTraits;
 
-/* If it fails, it removes the solid again. */
+/* On failure, the solid is removed from the world. */
 bool lp_give_traits(lope_world *core, lope_solid solid, const SolidTraits *traits,
                     lope_error *error);
 
@@ -104,7 +106,8 @@ lope_surface lp_load_surface_file(lua_State *L, const World *world, const char *
 int lp_list_surfaces(lua_State *L);
 int lp_find_route(lua_State *L);
 
-/* A route or a save first finishes any repair, which shows in this count of nodes. */
+/* Returns how many nodes the surface has built so far. A route or a save first finishes any repair,
+ * and is charged for the rise in this count. */
 uint64_t lp_surveyed(const World *world, lope_surface surface);
 
 /* Methods of a world for its cameras, from camera.c. */
@@ -120,7 +123,7 @@ bool lp_check_camera_setting(const char *key, double value, lope_error *error);
 
 bool lp_camera_is_valid(const Handle *camera);
 
-/* The world of a camera that is still in it. */
+/* Returns the camera's world, and raises if the camera was removed. */
 lope_world *lp_core_of_camera(lua_State *L, const Handle *camera);
 
 /* Methods of a mover for input and changes, from controls.c. */
@@ -154,7 +157,7 @@ int lp_get_setting(lua_State *L);
 int lp_set_settings(lua_State *L);
 int lp_unset_setting(lua_State *L);
 
-/* Methods of a world and of a mover, from bind_snapshot.c. */
+/* Methods of a world and of a mover, from snapshot/methods.c. */
 int lp_save_whole_world(lua_State *L);
 int lp_restore_whole_world(lua_State *L);
 int lp_hash_whole_world(lua_State *L);
@@ -172,7 +175,7 @@ int lp_get_network(lua_State *L);
 /* name -> const lope_setting *, for KEPT_SETTINGS. */
 void lp_push_settings_by_name(lua_State *L);
 
-/* The core's tuning inside a runtime's one. */
+/* Returns the lope_tuning inside the userdata at `index`. */
 lope_tuning *lp_to_tuning(lua_State *L, int index);
 
 /* A new table of a setting's name, unit, meaning, kind and range. */

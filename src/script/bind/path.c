@@ -5,7 +5,7 @@
 #define DEFAULT_TOLERANCE 0.02 /* m */
 #define DEFAULT_MAX_TURN 10.0  /* degrees */
 
-/* NULL only once it is collected, when another finalizer may still reach it. */
+/* Raises for a path that was collected, which another finalizer may still reach. */
 static lope_path *alive(lua_State *L, lope_path *const *box) {
     if (!*box) lp_raise(L, "the path was collected");
     return *box;
@@ -24,7 +24,7 @@ static lope_path **push_box(lua_State *L) {
     return lp_new(L, TYPE_PATH, sizeof(lope_path *), 0);
 }
 
-/* Makes the userdata on top the one that stands for its path. */
+/* Registers the userdata on top as the one for its path. */
 static int remember(lua_State *L, const lope_path *path) {
     lp_push_kept(L, KEPT_PATHS);
     lua_pushvalue(L, -2);
@@ -57,7 +57,8 @@ int lp_push_path(lua_State *L, lope_path *path) {
     if (!path) return lp_push_text(L, NULL);
     lp_push_kept(L, KEPT_PATHS);
     if (lua_rawgetp(L, -1, path) != LUA_TNIL) return 1;
-    /* A finalizer may make the mover drop it meanwhile. */
+    /* Retain the path first, because a finalizer may make the mover drop it during the
+     * allocation. */
     return lp_push_new_path(L, lope_path_retain(path));
 }
 
@@ -138,7 +139,7 @@ static int to_string(lua_State *L) {
     return 1;
 }
 
-/* A restore makes paths anew, and a script must not be able to tell. */
+/* Paths compare by value, because a restore makes new ones and a script must not see that. */
 static int equal(lua_State *L) {
     return lp_push_boolean(L, lope_path_equal(lp_test_path(L, 1), lp_test_path(L, 2)));
 }

@@ -121,7 +121,8 @@ static bool set_gaits(lua_State *L, lope_tuning *tuning, int list, lope_error *e
                                .turn_rate = number_in(L, "turn_rate"),
                                .stride_length = number_in(L, "stride_length")};
         lua_getfield(L, -1, "name");
-        if (lua_rawlen(L, -1) < sizeof gaits[i].name) { /* or the core refuses the empty name */
+        if (lua_rawlen(L, -1) <
+            sizeof gaits[i].name) { /* a longer name stays empty, and the core refuses it */
             (void)snprintf(gaits[i].name, sizeof gaits[i].name, "%s", lua_tostring(L, -1));
         }
         lua_pop(L, 2);
@@ -248,7 +249,7 @@ int lp_list_settings(lua_State *L) {
         push_row(L, setting, presets);
         lua_rawseti(L, -2, (lua_Integer)i + 1);
     }
-    /* Now, because Lua skips a finalizer that it has no memory to call. */
+    /* Free the tunings now, because Lua skips a finalizer that it has no memory to call. */
     for (int i = 1; i <= presets; i++) empty_box(lua_touserdata(L, i));
     return 1;
 }

@@ -34,7 +34,7 @@ static int length(lua_State *L) {
 }
 
 static int unit(lua_State *L) {
-    lp_push_finite(L, vec_length(self(L))); /* an overflow would give zero in silence */
+    lp_push_finite(L, vec_length(self(L))); /* raises on overflow, which would give zero */
     return lp_push_vec(L, vec_unit(self(L)));
 }
 

@@ -9,12 +9,13 @@
 #include <math.h>
 #include <stdio.h>
 
-/* Seconds of wall time: in which every file is looked at once, and at least between two polls. */
+/* In seconds of wall time. Every file is checked once in each WATCH_ROUND, and polls are at least
+ * POLL_GAP apart. */
 #define WATCH_ROUND 0.2
 #define POLL_GAP 0.005
 
-/* A behaviour may step a world of its own, and Lua counts C calls afresh on each world's thread.
- * This keeps the sum within the C stack. */
+/* The limit on nested worlds. A behaviour may step a world of its own, and Lua counts C calls
+ * separately on each world's thread, so only this limit protects the C stack. */
 enum { DEEPEST = 6 };
 
 /* ---- From C into Lua ---- */
@@ -45,7 +46,8 @@ static bool fail(Failure *failure, bool out_of_memory, const char *message) {
     return false;
 }
 
-/* From the error on top. Lua calls no handler for a memory error. */
+/* Fills `failure` from the error on top of the stack. Lua calls no message handler for a memory
+ * error. */
 static void take_failure(lua_State *L, int status, bool traceback, Budget *budget,
                          Failure *failure) {
     bool traced = traceback && lua_istable(L, -1);

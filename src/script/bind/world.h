@@ -1,8 +1,8 @@
-/* A world as Lua holds it: the tie to the core's world, the one userdata of each thing in it, and
- * the way from a hook back into Lua.
+/* The Lua side of a world: its link to the core's world, one userdata for each object in it, and
+ * the path from a hook back into Lua.
  *
- * Everything of a world hangs from its userdata and nothing from the registry, so a world that a
- * script drops is collected. */
+ * A world's values hang from its userdata and not from the registry, so a world that a script drops
+ * is collected. */
 #ifndef LOPE_SCRIPT_BIND_WORLD_H
 #define LOPE_SCRIPT_BIND_WORLD_H
 
@@ -12,15 +12,15 @@
 
 #include <lope/script.h>
 
-/* Where math.random draws from. */
+/* The state of math.random. */
 typedef struct ScriptRandom {
     uint64_t seed, state;
-    struct BehaviourRun *const *run; /* during a pass: the one whose code is running, or NULL */
+    struct BehaviourRun *const *run; /* during a pass: points to the current run */
 } ScriptRandom;
 
 typedef struct World {
     lope_world *core;    /* NULL once it is closed */
-    lope_world *aside;   /* where it is instead while a snapshot is written or checked */
+    lope_world *aside;   /* holds `core` while a snapshot is written or checked */
     lope_world *owned;   /* what Lua must destroy; NULL when the world is a host's */
     lope_script *script; /* the host's handle, if it has one */
     Module *module;
@@ -31,11 +31,11 @@ typedef struct World {
     double polled_at; /* wall time */
     lua_Integer last_token;
     lua_Integer run_count; /* in WORLD_RUNS */
-    bool runs_dropped;     /* some of those wait to be swept out */
-    bool backlogged;       /* some may have events that wait */
+    bool runs_dropped;     /* some runs wait for lp_sweep_runs */
+    bool backlogged;       /* some runs may have a backlog of events */
     uint64_t steps;        /* steps and advances that have ticked */
     size_t volumes_held;   /* in WORLD_VOLUMES */
-    size_t volumes_added;  /* since that was last swept */
+    size_t volumes_added;  /* since WORLD_VOLUMES was last swept */
     ScriptRandom random;
     bool restored;
     uint64_t last_rank;        /* see LuaMover */
@@ -69,13 +69,13 @@ enum {
     WORLD_TOKENS,        /* token -> the value that it stands for */
     WORLD_RUNS,          /* every behaviour of every mover, in the order that they run */
     WORLD_TALLIES,       /* a behaviour's name -> its RunawayTally, weakly */
-    WORLD_CONTEXT,       /* the runtime's record of it */
+    WORLD_CONTEXT,       /* the runtime's record of this world */
     WORLD_JOURNAL,       /* while a scene runs: the list of what it has added */
     WORLD_BUFFER,        /* for the behaviours' part of a snapshot */
     WORLD_NUMBERS,       /* likewise: the block of its Numbering */
     WORLD_ROSTER,        /* see World */
-    WORLD_STAGED,        /* that part, between its check and its commit */
-    WORLD_STAGED_MOVERS, /* the blocks of its two arrays, kept for the next restore */
+    WORLD_STAGED,        /* the behaviours' part of a snapshot, between its check and its commit */
+    WORLD_STAGED_MOVERS, /* the staging arrays, kept for the next restore */
     WORLD_STAGED_RUNS,
     WORLD_ANSWER, /* the last value that the host was given, to keep its text alive */
     WORLD_VALUES = WORLD_ANSWER
@@ -122,7 +122,7 @@ enum { CAMERA_FRAME = HANDLE_WORLD + 1, CAMERA_VALUES = CAMERA_FRAME };
 typedef struct LuaVolume {
     World *world;
     lope_volume handle;
-    uint64_t keep_until; /* a count of steps; 0 until it is seen to have been removed */
+    uint64_t keep_until; /* a count of steps; 0 until the removal is noticed */
 } LuaVolume;
 
 enum { VOLUME_NAME = HANDLE_WORLD + 1, VOLUME_VALUES = VOLUME_NAME };
@@ -132,7 +132,7 @@ struct lope_script {
     lua_State *lua; /* NULL once a host has closed its own */
     World *world;   /* likewise */
     int world_ref;
-    Budget budget; /* these two are for an interpreter of its own */
+    Budget budget; /* `budget` and `roots` are used only with `owns_lua` */
     Roots roots;
     bool owns_lua;
     bool default_roots;
@@ -162,12 +162,12 @@ static inline lope_world *lp_core(lua_State *L, const World *world) {
     return world->core;
 }
 
-/* Whether what is added now is a part of the scene. The world must be open. */
+/* Whether objects that are added now belong to the scene. The world must be open. */
 static inline bool lp_is_building_scene(const World *world) {
     return !world->restored && world->steps == 0 && lope_world_stats(world->core)->ticks == 0;
 }
 
-/* For what would pull the ground from under a tick. */
+/* Raises inside a step. Calls that would invalidate the running tick begin with this. */
 void lp_check_between_steps(lua_State *L, const World *world);
 
 typedef struct Failure {
@@ -181,7 +181,7 @@ typedef struct Failure {
 /* Runs a job protected, from outside Lua. */
 bool lp_world_run(World *world, JobFn *run, void *data, bool traceback, Failure *failure);
 
-/* Looks at the files that are due a look, and pushes how many it took. */
+/* Checks the files that are due, and pushes how many were reloaded. */
 int lp_world_poll(lua_State *L, World *world);
 
 /* Brackets each call from C. `world` may be gone after lp_world_leave. */
@@ -191,11 +191,11 @@ static inline World *lp_world_enter(World *world) {
 }
 void lp_world_leave(World *world);
 
-/* ---- rollback.c ---- */
+/* ---- snapshot/rollback_check.c ---- */
 
 bool lp_check_rollback(World *world, double seconds, lope_error *error);
 
-/* The functions that it gives to the runtime. */
+/* The functions that rollback_check.c gives to the runtime. */
 extern const luaL_Reg lp_rollback_natives[];
 
 /* ---- handles.c ---- */
@@ -208,33 +208,36 @@ int lp_push_field(lua_State *L, World *world, lope_field handle);
 int lp_push_camera(lua_State *L, World *world, lope_camera handle);
 int lp_push_surface(lua_State *L, World *world, lope_surface handle);
 
-/* The same for any of those types. For an id of 0 it pushes one that is not valid. */
+/* Pushes the userdata of a handle of any type. An id of 0 gives an invalid handle. */
 void lp_push_any_handle(lua_State *L, World *world, Type type, uint64_t id);
 
-/* After a restore: keeps the handles that are back, lets go of the rest, and renames volumes. */
+/* After a restore, these retain the handles that exist again, release the rest, and update
+ * names. */
 void lp_refresh_handles(lua_State *L, World *world);
 void lp_rename_movers(lua_State *L, World *world);
 
-/* Does not allocate. */
+/* Whether the mover has behaviours. Does not allocate. */
 bool lp_is_scripted(const World *world, lope_mover handle);
 
-/* Each pushes what has just been added, or removes it again and raises. */
+/* Each pushes the userdata of an object that was just added. On failure it removes the object and
+ * raises. */
 int lp_adopt_solid(lua_State *L, World *world, lope_solid handle);
 int lp_adopt_volume(lua_State *L, World *world, lope_volume handle);
 int lp_adopt_field(lua_State *L, World *world, lope_field handle);
 int lp_adopt_surface(lua_State *L, World *world, lope_surface handle);
 
-/* Likewise, and gives it the runtime's choice of tuning, which is on top of the stack. */
+/* Adopts a camera in the same way, and gives it the tuning that the runtime chose, which is on top
+ * of the stack. */
 int lp_adopt_camera(lua_State *L, World *world, lope_camera handle);
 
 /* Adds and pushes a mover with the tuning and behaviours of the runtime's choice at index
  * `choice`. False if the core refuses. */
 bool lp_add_mover(lua_State *L, World *world, int choice, lope_mover_def def, lope_error *error);
 
-/* Removes such a handle from the core, and lets go of it. */
+/* Removes the object from the core, and releases its userdata. */
 bool lp_remove_handle(Type type, const Handle *handle, lope_error *error);
 
-/* Lets go of a mover that has been removed. It does not allocate. */
+/* Releases the userdata of a removed mover. Does not allocate. */
 void lp_forget_mover(World *world, lope_mover handle);
 
 static inline bool lp_mover_is_valid(const LuaMover *mover) {
@@ -243,7 +246,7 @@ static inline bool lp_mover_is_valid(const LuaMover *mover) {
 
 _Noreturn void lp_raise_gone(lua_State *L, const LuaMover *mover);
 
-/* The world of a mover that is still in it. */
+/* Returns the mover's world, and raises if the mover was removed. */
 static inline lope_world *lp_core_of(lua_State *L, const LuaMover *mover) {
     if (!lp_mover_is_valid(mover)) lp_raise_gone(L, mover);
     return mover->world->core;

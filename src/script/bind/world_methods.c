@@ -31,7 +31,8 @@ static lope_world_def read_world_def(lua_State *L) {
     if (seed) def.seed = (uint64_t)lp_to_integer(L, seed, "seed");
     lua_Integer most = threads ? lp_to_integer(L, threads, "threads") : 1;
     if (most < 1) lp_expected(L, threads, "threads", "a whole number of 1 or more");
-    /* It is an upper bound. The sandbox has its host's allocator, which may not bear threads. */
+    /* `threads` is only an upper bound. A sandboxed world uses one, because the host's allocator
+     * may not be thread-safe. */
     if (!lp_module(L)->budget)
         def.threads = most < LOPE_MAX_THREADS ? (size_t)most : LOPE_MAX_THREADS;
     return def;

@@ -7,7 +7,7 @@
 /* The first member of each job's data. */
 typedef struct HostCall {
     lope_error *error;
-    lope_error_code code; /* what an error would mean at this point of the job */
+    lope_error_code code; /* the code to report if the job raises now */
     const char *file;     /* that the host has named, or NULL */
     World *world;         /* lp_script_run fills it */
 } HostCall;

@@ -80,7 +80,8 @@ static int add_camera(lua_State *L, void *data) {
     return 0;
 }
 
-/* Each by itself: the rules between them also depend on the file. */
+/* Checks each override by itself. The rules between settings also depend on the file, and are
+ * checked later. */
 static bool check_overrides(lope_camera_settings given, lope_error *error) {
     for (size_t i = 0; i < given.count; i++) {
         if (!lp_check_given(given.keys, "keys", error)) return false;

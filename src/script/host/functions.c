@@ -19,11 +19,11 @@ typedef struct Identifier {
 
 typedef struct Parameter {
     Identifier name;
-    lope_value_kind kind; /* none is any */
+    lope_value_kind kind; /* LOPE_VALUE_NONE accepts any kind */
     bool optional;
 } Parameter;
 
-/* The third upvalue of its closure. Its user value is the world. */
+/* A HostFunction is the third upvalue of its closure, and has the world as its user value. */
 typedef struct HostFunction {
     World *world;
     lope_function_fn *call;

@@ -17,7 +17,8 @@ typedef struct MoverTransfer {
     lope_mover mover;
 } MoverTransfer;
 
-/* The value goes by the shelf, since the host's thread may be the one that the job runs on. */
+/* The value passes through the anchor thread, since the host's thread may be the one that the job
+ * runs on. */
 static int anchor_mover(lua_State *L, void *data) {
     const MoverTransfer *crossing = data;
     lp_push_mover(L, crossing->call.world, crossing->mover);

@@ -1,11 +1,11 @@
-/* lope_script: a host's world, with Lua on top. */
+/* lope_script: attaches Lua to a host's world. */
 #include "base/def.h"
 #include "base/memory.h"
 #include "script/bind/objects.h"
 #include "script/host/call.h"
 #include "script/runtime.h"
 
-/* Bytes. The runtime itself takes a third of this. */
+/* The smallest memory limit, in bytes. The runtime itself takes a third of this. */
 #define LEAST_MEMORY ((size_t)1 << 20)
 
 void lope_script_def_init(lope_script_def *def, size_t size) {
@@ -65,7 +65,8 @@ static bool start(lope_script *script, lope_world *core, lope_error *error) {
     return false;
 }
 
-/* The folder of a bare name, or of none, is the working directory. */
+/* Adds the folder of a file that the host has named to the roots. For a bare name, that is the
+ * working directory. */
 static bool let_in(lope_script *script, const char *file, lope_error *error) {
     return !script->default_roots || !file || lp_roots_add_beside(&script->roots, file, error);
 }
@@ -116,7 +117,8 @@ lope_script *lope_script_create(lope_world *world, const lope_script_def *def, l
     if (!let_in(script, "", error) || !start(script, world, error) ||
         !lend_files(script, &taken, error))
         return lope_script_destroy(script), NULL;
-    script->lua = script->world->anchor; /* a host's may have been a coroutine, soon collected */
+    script->lua =
+        script->world->anchor; /* the host's thread may be a coroutine, and be collected */
     script->world->watch = taken.watch;
     return script;
 }
@@ -127,7 +129,7 @@ void lope_script_destroy(lope_script *script) {
     if (world) {
         lp_world_detach(world);
         script->destroy_pending = world->busy > 0;
-        if (script->destroy_pending) return; /* lp_world_leave comes back */
+        if (script->destroy_pending) return; /* lp_world_leave calls this again */
         world->script = NULL;
         if (script->lends_files) take_back_files(&world->module->files);
     }

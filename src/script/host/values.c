@@ -1,5 +1,5 @@
-/* The calls of lope/script.h that reach params and state, or run text. lua/runtime/host.lua
- * answers. */
+/* The calls of lope/script.h that reach params and state, or run text. They forward to
+ * lua/runtime/host.lua. */
 #include "script/bind/events.h"
 #include "script/host/call.h"
 #include "script/host/convert.h"
@@ -10,7 +10,7 @@ typedef struct RuntimeCall {
     const char *function;
     const lope_value *values;
     size_t count;
-    const lope_value *more; /* after those */
+    const lope_value *more; /* further arguments, after `values` */
     size_t more_count;
     lope_value *answer; /* NULL if none is wanted */
     const char *answer_name;

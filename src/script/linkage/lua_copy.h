@@ -51,7 +51,7 @@ extern const LuaCopy lp_private_lua;
 /* Only lp_find_host_lua may write it. A function that the host lacks is NULL. */
 extern LuaCopy lp_host_lua;
 
-/* The allocator of every state that Lope makes, and so the mark of one. */
+/* The allocator of every state that Lope makes, by which such a state is recognized. */
 void *lp_budget_allocate(void *user, void *memory, size_t old_size, size_t new_size);
 
 /* The copy that made a Lua 5.4 state. The answer never changes, and the attribute lets a function
@@ -76,8 +76,8 @@ int lp_raise_in_host_lua(lua_State *any, const char *message);
 /* Asks the system's loader for what the linker could not put in lp_host_lua. */
 void lp_find_host_lua(lua_State *any);
 
-/* A static Lua has only the standard libraries that its program opens. This fills the gaps from the
- * private Lua, if `ident`, the copy's lua_ident or NULL, is of the very same release. */
+/* A statically linked Lua has only the standard libraries that its program opens. This fills the
+ * gaps from the private Lua, if `ident`, the copy's lua_ident or NULL, shows the same release. */
 void lp_lend_libraries(LuaCopy *copy, const char *ident);
 
 #endif

@@ -4,7 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
-/* Weak, so that a host needs no Lua. They also make the linker export a static one to us. */
+/* The references are weak, so that a host need not link Lua. They also make the linker export a
+ * static Lua's functions. */
 #define WEAK(name) extern __typeof__(name) name __attribute__((weak));
 LP_LUA_FUNCTIONS(WEAK) /* NOLINT(readability-redundant-declaration) */
 
@@ -57,8 +58,8 @@ bool lp_check_host_lua(lua_State *any, lope_error *error) {
            lp_refuse(error, "the names of another Lua hide those of Lua 5.4; link Lua 5.4 first");
 }
 
-/* The two functions are alike in all versions. Where they are missing, or may be those of another
- * Lua than the state's, nothing can be raised. */
+/* The two functions used here have the same signatures in all versions. If they are missing, or may
+ * belong to another Lua than the state's, no error can be raised. */
 int lp_raise_in_host_lua(lua_State *any, const char *message) {
     bool old_state = lp_older_lua(any), old_copy = !lp_host_lua.lua_newuserdatauv;
     if (!lp_host_lua.lua_error || !old_state || !old_copy) {

@@ -22,7 +22,8 @@ typedef struct Nth {
     char path[4096];
 } Nth;
 
-/* The loader is locked meanwhile, so the library is opened afterwards. */
+/* The loader is locked during this callback, so it only copies the path, and the caller opens the
+ * library. */
 static int copy_path(struct dl_phdr_info *library, size_t size, void *data) {
     (void)size;
     Nth *nth = data;
@@ -38,7 +39,7 @@ static void *open_loaded_lua(void) {
         void *library = nth.path[0] ? dlopen(nth.path, RTLD_LAZY | RTLD_NOLOAD) : NULL;
         void *function = library ? dlsym(library, ONLY_SINCE_5_4) : NULL;
         if (library) dlclose(library);
-        Dl_info home; /* a library also answers for those that it links */
+        Dl_info home; /* dlsym also finds the symbols of a library's dependencies */
         if (function && dladdr(function, &home))
             return dlopen(home.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
     }

@@ -1,6 +1,7 @@
-/* What a state says of itself. No function of Lua's can be asked: which copy may be called is the
- * question, and lua_version has another signature in each version or is missing. So this file reads
- * the first fields of a lua_State, which are the same in all releases of a version. */
+/* Identifies which Lua made a state. No function of Lua's can be called for that, because the
+ * question is which copy is safe to call, and lua_version differs between versions or is missing.
+ * So this file reads the first fields of a lua_State, which are the same in all releases of a
+ * version. */
 #include "script/linkage/lua_copy.h"
 
 #include <stdint.h>
@@ -63,14 +64,14 @@ static bool within(uintptr_t first, uintptr_t address, uintptr_t last) {
     return first && first <= address && address <= last;
 }
 
-/* Its link to the next object has 32 or 64 bits, and one byte of marks follows that. */
+/* LuaJIT's link to the next object has 32 or 64 bits, and one byte of GC marks follows it. */
 static bool is_luajit(const unsigned char *state) {
     return memcmp(state + 5, LUAJIT_THREAD, 2) == 0 ||
            (state[offsetof(Head54, type)] != LUA_TTHREAD &&
             memcmp(state + 9, LUAJIT_THREAD, 2) == 0);
 }
 
-/* A layout fits if the top of the stack lies between the fields that it takes for the ends. */
+/* A layout matches if its stack top lies between its stack's two ends. */
 static bool is_51(const Head51 *head) {
     return within(head->stack, head->base, head->top) && head->top <= head->stack_last &&
            within(head->calls, head->call, head->calls_end);

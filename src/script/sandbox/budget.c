@@ -6,16 +6,16 @@
 
 enum {
     STRIDE = 1000,            /* instructions between two calls of the hook */
-    CALL_COST = 20,           /* of any C function; the dear ones add their own */
+    CALL_COST = 20,           /* of any C function; call_costs.c adds to this */
     ERROR_COST = 3000,        /* a message may search for the nearest name */
-    COSTLY = 100000,          /* instructions; filling the stack takes more */
+    COSTLY = 100000,          /* instructions; a stack overflow takes more */
     DEEPEST_CALLS = 100000,   /* in a callback; Lua allows a million, which is slow to reach */
     GREEDY = 32 << 20,        /* bytes */
     LARGE_BLOCK = 1024,       /* bytes; filling a smaller one takes no time to speak of */
-    BYTES_AN_INSTRUCTION = 16 /* copied in about the time of one */
+    BYTES_AN_INSTRUCTION = 16 /* bytes copied in the time of one instruction */
 };
 
-/* Far beyond any run, and far from overflowing. */
+/* A deadline that no run reaches, and that is far from overflow. */
 #define ENDLESS (UINT64_C(1) << 62)
 #define LARGEST_ALLOWANCE 1e15
 
@@ -25,7 +25,7 @@ static void count_by(lua_State *L, int stride) {
     lua_sethook(L, on_count, stride ? LUA_MASKCOUNT | LUA_MASKCALL : 0, stride);
 }
 
-/* Most callbacks end within a stride, and are spared a hook on each of their calls. */
+/* The call hook is added only after the first stride, so that short callbacks do not pay for it. */
 static void start_counting(const Budget *budget) {
     lua_sethook(budget->meter.thread, on_count, budget->allowance ? LUA_MASKCOUNT : 0, STRIDE);
 }
@@ -49,7 +49,7 @@ static void spend(Budget *budget, uint64_t instructions) {
 }
 
 /* ---- Memory ----
- * The allocator cannot tell garbage from what scripts hold. So past the limit it calls on the hook,
+ * The allocator cannot tell garbage from what scripts hold. So past the limit it triggers the hook,
  * which collects and then blames a line, and it refuses only at twice the limit. */
 
 static bool admit(Budget *budget, size_t growth) {
@@ -60,7 +60,7 @@ static bool admit(Budget *budget, size_t growth) {
     }
     budget->meter.taken += growth;
     if (growth >= LARGE_BLOCK) spend(budget, growth / BYTES_AN_INSTRUCTION);
-    /* The margin keeps a heap that is nearly full from being weighed in every call. */
+    /* The margin keeps a nearly full heap from being collected and measured in every call. */
     if (budget->limit && !budget->heap_check_due &&
         budget->bytes + growth > budget->granted + budget->limit / 8) {
         budget->heap_check_due = true;
@@ -88,7 +88,8 @@ static bool is_leaker(const Budget *budget) {
            (!leaker->mover || leaker->mover == owner->mover);
 }
 
-/* A script that is stopped keeps its state, so the others are granted room beside it. */
+/* Collects garbage, and returns whether the running script is to be blamed for passing the limit. A
+ * stopped script keeps its state, so the limit is raised to leave room for the others. */
 static bool holds_too_much(lua_State *L, Budget *budget) {
     lua_gc(L, LUA_GCCOLLECT);
     budget->heap_check_due = false;
@@ -96,7 +97,8 @@ static bool holds_too_much(lua_State *L, Budget *budget) {
     if (budget->bytes <= budget->granted) return false;
     size_t wanted = budget->bytes + budget->limit / 8, most = 2 * budget->limit - budget->limit / 4;
     budget->granted = wanted < most ? wanted : most;
-    /* A leaker that has not run since it was found is not the one that still takes more. */
+    /* If the last suspect has not run since it was chosen, it cannot be what still allocates, so
+     * the running script is blamed. */
     budget->leaker =
         budget->leaker.owner ? (Leaker){0} : lp_heap_profile_take_largest(&budget->heap_profile);
     return !budget->leaker.owner;
@@ -184,7 +186,8 @@ static bool has_overrun(lua_State *L, Budget *budget) {
     return true;
 }
 
-/* The runtime is left to finish what it has begun, and the script is stopped when it returns. */
+/* Raises the overrun, if there is one. The runtime's own code is never interrupted: the script is
+ * stopped once the runtime returns. */
 static void check(lua_State *L, Budget *budget, int level) {
     if (!has_overrun(L, budget)) {
         if (L == budget->meter.thread) count_as_usual(budget);
@@ -200,7 +203,7 @@ static bool needs_check(const Budget *budget) {
     return is_spent(budget) || budget->heap_check_due || budget->overrun[0] || is_leaker(budget);
 }
 
-/* Finding a level takes a walk down the stack, so it is seldom done. */
+/* Measuring the depth walks the whole stack, so it is done only every COSTLY instructions. */
 static void check_depth(lua_State *L, Budget *budget) {
     lua_Debug frame;
     if (budget->used - budget->meter.depth_checked < COSTLY || !budget->meter.owner.name) return;
@@ -235,7 +238,7 @@ void lp_charge_for_error(Budget *budget) {
     if (budget) spend(budget, ERROR_COST);
 }
 
-/* Never more than a part of one allowance, so that a level of any size can be loaded. */
+/* A mesh costs at most a quarter of one allowance, so that a level of any size can be loaded. */
 void lp_charge_for_mesh(Budget *budget, size_t file_size) {
     if (!budget) return;
     uint64_t most = budget->allowance / 4;
@@ -246,7 +249,8 @@ double lp_budget_left(const Budget *budget) {
     return is_spent(budget) ? 0 : (double)(budget->meter.deadline - budget->used);
 }
 
-/* By ones, since a script could otherwise spread its work over many that never reach a stride. */
+/* A coroutine counts every instruction. Otherwise a script could spread its work over many
+ * coroutines that never reach a stride. */
 void lp_meter_coroutine(lua_State *L) {
     count_by(L, lp_budget_of(L)->allowance ? 1 : 0);
 }
@@ -258,7 +262,8 @@ static void clear_overrun(Budget *budget) {
     budget->refused = budget->shared = false;
 }
 
-/* The stride starts afresh too, so that what one call is charged never depends on the last. */
+/* Starts a call's allowance. The stride restarts too, so that a call's cost never depends on the
+ * previous call. */
 static void renew(Budget *budget, uint64_t instructions) {
     Meter *meter = &budget->meter;
     meter->began = meter->depth_checked = budget->used;
@@ -298,7 +303,7 @@ void lp_call_metered(lua_State *L, int arguments, int results, Owner owner, bool
     lua_call(L, arguments, results);
     if (budget) budget->meter.owner.name = NULL;
     if (!budget || !budget->overrun[0]) return;
-    lua_pushstring(L, budget->overrun); /* the script has caught it, and returned at once */
+    lua_pushstring(L, budget->overrun); /* the script caught the error, and returned at once */
     lua_error(L);
 }
 

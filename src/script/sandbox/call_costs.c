@@ -1,5 +1,5 @@
-/* A price is in instructions, which take some 5 ns each. It need only be right to a factor of a
- * few: enough that an endless loop of any call ends within a second. */
+/* A cost is in instructions, which take some 5 ns each. It need only be right to a factor of a few:
+ * enough that an endless loop of any call ends within a second. */
 #include "script/sandbox/call_costs.h"
 
 #include "base/memory.h"
@@ -175,8 +175,8 @@ static double triangles_given(lua_State *L) {
 
 enum { NODE_COST = 1000, BYTE_COST = 3, ROUTE_COST = 150 /* for each spacing of its length */ };
 
-/* The most that one call costs, so that a level of any size can be surveyed. A callback can pay for
- * two such calls, and a scene for seven. */
+/* One call costs at most these shares of a budget, so that navigation can be built for a level of
+ * any size. A callback can pay for two such calls, and a scene for seven. */
 #define MOST_OF_A_CALLBACK 0.4
 #define MOST_OF_A_SCENE 0.125
 
@@ -196,7 +196,8 @@ void lp_charge_for_archive(lua_State *L, size_t bytes) {
     charge_afterwards(L, BYTE_COST * (double)bytes);
 }
 
-/* It looks at the nodes within `snap` of its ends. One that fails may have looked everywhere. */
+/* A route query scans the nodes within `snap` of both ends. A failed query may have searched the
+ * whole surface. */
 void lp_charge_for_route(lua_State *L, const lope_surface_facts *surface, const lope_path *path) {
     if (!surface) return;
     double nodes = (double)surface->node_count, across = 2 * surface->snap / surface->spacing;
@@ -217,7 +218,7 @@ static double bodies_and_solids(lua_State *L) {
 typedef struct CallCost {
     const char *name;
     double fixed, each;
-    double (*count)(lua_State *L); /* if NULL, `each` is for an item of the list that it returns */
+    double (*count)(lua_State *L); /* if NULL, `each` is charged per item returned */
 } CallCost;
 
 static const CallCost call_costs[] = {

@@ -1,4 +1,4 @@
-/* What calls into C cost a script, where one can take much longer than an instruction. */
+/* The instructions that a script is charged for each slow call into C. */
 #ifndef LOPE_SCRIPT_SANDBOX_CALL_COSTS_H
 #define LOPE_SCRIPT_SANDBOX_CALL_COSTS_H
 
@@ -6,11 +6,12 @@
 
 #include <lope/navigation.h>
 
-/* Pushes the function as lp_push_function would, but charging first. False, with nothing pushed, if
- * it has no price or the interpreter has no budget. Names are as in "string.rep", "world:step". */
+/* Like lp_push_function, but the pushed function charges its cost first. Returns false and pushes
+ * nothing if `name`, such as "string.rep" or "world:step", has no cost, or if the interpreter has
+ * no budget. */
 bool lp_push_charged(lua_State *L, lua_CFunction function, const char *name);
 
-/* Work on surfaces is charged once it is known. These do not raise: the next priced call does. */
+/* Work on surfaces is charged afterwards. These do not raise: the next charged call does. */
 void lp_charge_for_nav_build(lua_State *L, uint64_t nodes);
 void lp_charge_for_archive(lua_State *L, size_t bytes);
 

@@ -1,5 +1,5 @@
-/* Stand-ins for the parts of Lua's library that give other results in another run, or on another
- * machine. */
+/* Deterministic replacements for the parts of Lua's library whose results differ between runs or
+ * machines. */
 #ifndef LOPE_SCRIPT_SANDBOX_DETERMINISTIC_H
 #define LOPE_SCRIPT_SANDBOX_DETERMINISTIC_H
 
@@ -17,7 +17,7 @@ typedef struct OrderedKey {
     const char *text; /* of a string */
 } OrderedKey;
 
-/* Takes an absolute index. The comparison is one for qsort. */
+/* lp_key_at takes an absolute index. lp_compare_keys is a comparator for qsort. */
 OrderedKey lp_key_at(lua_State *L, int index);
 int lp_compare_keys(const void *first, const void *second);
 

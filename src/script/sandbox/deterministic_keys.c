@@ -1,4 +1,5 @@
-/* Lua lists keys by their hashes, which depend on addresses. These list them by value. */
+/* Lua iterates over keys in hash order, which depends on addresses. This `next` and `pairs` iterate
+ * in order of value. */
 #include "script/bind/arguments.h"
 #include "script/bind/world.h"
 #include "script/sandbox/deterministic.h"
@@ -7,8 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* `pairs` sorts the keys of a table with more than this many. Else each step looks at them all,
- * which allocates nothing. */
+/* `pairs` sorts the keys of a table that has more than this many. In a smaller table each step
+ * scans all keys, which allocates nothing. */
 enum { FEW_KEYS = 6 };
 
 /* Instructions, for looking at one key and for sorting it. */
@@ -22,7 +23,8 @@ static uint64_t order_of_float(double number) {
     return bits & SIGN ? ~bits : bits | SIGN;
 }
 
-/* Anything but a handle has only its address, which is at least the same throughout one loop. */
+/* A handle is ordered by its id. Any other object is ordered by its address, which is at least
+ * stable within one loop. */
 static OrderedKey key_of_object(lua_State *L, int index) {
     static const Type handles[] = {TYPE_SOLID, TYPE_FIELD, TYPE_CAMERA, TYPE_SURFACE};
     const LuaMover *mover = lp_test(L, index, TYPE_MOVER);
@@ -79,7 +81,7 @@ static void charge(lua_State *L, double instructions) {
     if (lp_module(L)->budget) lp_charge(L, instructions);
 }
 
-/* Leaves the contents of the table at index 1 in its place, and `top` values on the stack. */
+/* Replaces a frozen table at index 1 by its contents, and sets the stack's size to `top`. */
 static void open_table(lua_State *L, int top) {
     luaL_checktype(L, 1, LUA_TTABLE);
     lua_settop(L, top);
@@ -116,7 +118,7 @@ int lp_deterministic_next(lua_State *L) {
     return 2;
 }
 
-/* Its upvalues are the table, its keys in order, and how many of those are done. */
+/* The iterator's upvalues are the table, its sorted keys, and the number of keys visited. */
 static int walk_sorted(lua_State *L) {
     lua_Integer done = lua_tointeger(L, lua_upvalueindex(3));
     while (lua_rawgeti(L, lua_upvalueindex(2), ++done) != LUA_TNIL) {
@@ -157,7 +159,7 @@ static int finish_own_pairs(lua_State *L, int status, lua_KContext context) {
     return 3;
 }
 
-/* Its third upvalue is the `next` that scripts see. */
+/* The third upvalue is the `next` that scripts see. */
 int lp_deterministic_pairs(lua_State *L) {
     luaL_checkany(L, 1);
     if (!lp_push_contents(L, 1) && luaL_getmetafield(L, 1, "__pairs") != LUA_TNIL) {

@@ -63,7 +63,7 @@ static ScriptRandom *random_of(lua_State *L) {
     return world ? &world->random : lua_touserdata(L, lua_upvalueindex(3));
 }
 
-/* The one whose behaviour is running, if it is still there. */
+/* Returns the mover whose behaviour is running, or NULL if there is none or it was removed. */
 static const LuaMover *calling_mover(const ScriptRandom *random) {
     const LuaMover *mover = random->run && *random->run ? (*random->run)->mover : NULL;
     return mover && lope_mover_valid(mover->world->core, mover->handle) ? mover : NULL;
@@ -79,7 +79,7 @@ static uint64_t draw_bits(ScriptRandom *random) {
     return high << 32 | (uint64_t)(draw(random) * 0x1p32);
 }
 
-/* From 0 to `most`, each as likely as any other. */
+/* Returns a uniform integer from 0 to `most`. */
 static uint64_t draw_up_to(ScriptRandom *random, uint64_t most) {
     uint64_t mask = most, bits;
     for (int shift = 1; shift < 64; shift *= 2) mask |= mask >> shift;

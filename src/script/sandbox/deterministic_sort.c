@@ -1,4 +1,5 @@
-/* Lua's sort picks its pivots by the clock, so ties come out in any order. A merge keeps them. */
+/* Lua's sort picks its pivots by the clock, so ties come out in any order. This merge sort is
+ * stable. */
 #include "script/sandbox/deterministic.h"
 
 #include <limits.h>

@@ -1,6 +1,6 @@
 #include "script/sandbox/frozen.h"
 
-/* Their addresses are keys of the metatable that no script can forge. */
+/* The addresses of these variables are metatable keys that no script can forge. */
 static const char contents_key = 'c', what_key = 'w';
 
 bool lp_push_contents(lua_State *L, int index) {

@@ -17,7 +17,8 @@ static int call_original(lua_State *L) {
 
 /* ---- Metatables ---- */
 
-/* A string's would lead to the methods of every other script's strings. */
+/* Only a table's metatable is shown. The string metatable is shared, and would let one script
+ * change the others. */
 static int get_metatable(lua_State *L) {
     luaL_checkany(L, 1);
     if (luaL_getmetafield(L, 1, "__metatable") != LUA_TNIL) return 1;
@@ -25,7 +26,8 @@ static int get_metatable(lua_State *L) {
     return 1;
 }
 
-/* A finalizer runs with hooks off, and at a moment that differs from run to run. */
+/* Refuses __gc, because a finalizer runs with hooks off, and at a moment that differs from run to
+ * run. */
 static int set_metatable(lua_State *L) {
     lua_settop(L, 2);
     lua_pushliteral(L, "__gc");
@@ -75,7 +77,8 @@ static int make_coroutine(lua_State *L) {
 
 /* ---- For the runtime ---- */
 
-/* Given the name and Lua's own function on the stack, each leaves on top what scripts get. */
+/* A Maker finds the name and Lua's own function on the stack, and leaves on top the function that
+ * scripts get. */
 typedef void Maker(lua_State *L, lua_CFunction guard);
 
 static void make_wrapper(lua_State *L, lua_CFunction guard) {
@@ -92,7 +95,7 @@ static void make_stand_in(lua_State *L, lua_CFunction guard) {
     lp_push_function(L, guard, lua_tostring(L, 1));
 }
 
-/* It wraps our `next`, and has no use for Lua's `pairs`. */
+/* The guarded `pairs` wraps the deterministic `next`, and does not call Lua's `pairs`. */
 static void make_pairs(lua_State *L, lua_CFunction guard) {
     lua_settop(L, 1);
     lp_push_function(L, lp_deterministic_next, "next");

@@ -1,4 +1,4 @@
-/* Stand-ins for those of Lua's functions that would let a script out of its sandbox. */
+/* Wrappers for the functions of Lua's library that would let a script out of its sandbox. */
 #ifndef LOPE_SCRIPT_SANDBOX_GUARDS_H
 #define LOPE_SCRIPT_SANDBOX_GUARDS_H
 

@@ -1,5 +1,5 @@
-/* Who holds the heap, from a sample of its blocks. The script that asks for the last byte is often
- * not the one that has leaked the rest. */
+/* A sampling heap profiler, which finds the behaviour that holds the memory. The script that
+ * reaches the limit is often not the one that leaked. */
 #ifndef LOPE_SCRIPT_SANDBOX_HEAP_PROFILE_H
 #define LOPE_SCRIPT_SANDBOX_HEAP_PROFILE_H
 
@@ -8,13 +8,14 @@
 
 enum { HEAP_PROFILE_SLOTS = 1024 };
 
-/* A behaviour on one mover. A NULL name is nobody. */
+/* A behaviour on one mover. The name is NULL outside a callback. */
 typedef struct Owner {
     const char *name;
     uint64_t mover;
 } Owner;
 
-/* A behaviour, as lp_owner_named gives it, or 0 for none; and one mover, or 0 for all. */
+/* `owner` is a result of lp_owner_named, or 0 for no behaviour. `mover` is an id, or 0 for all
+ * movers. */
 typedef struct Leaker {
     uint32_t owner;
     uint64_t mover;
@@ -29,22 +30,22 @@ typedef struct HeapSample {
 
 typedef struct HeapProfile {
     size_t interval; /* bytes between samples; 0 takes none */
-    size_t passed;   /* since the last */
+    size_t passed;   /* bytes since the last sample */
     HeapSample samples[HEAP_PROFILE_SLOTS];
 } HeapProfile;
 
-/* Never 0. */
+/* Hashes a behaviour's name. The result is never 0. */
 uint32_t lp_owner_named(const char *name);
 
 /* Notes that a block was made, resized or freed. */
 void lp_heap_profile_note(HeapProfile *heap_profile, const void *old, const void *block,
                           size_t size, Owner owner);
 
-/* Leaves what it holds now out of later counts. */
+/* Drops the leaker's samples, so that the memory it holds now is not counted again. */
 void lp_heap_profile_forget(HeapProfile *heap_profile, Leaker leaker);
 
-/* The behaviour that holds the most, and the mover that has over a quarter of that, if one has.
- * What they hold is then left out of later counts. */
+/* Returns the behaviour that holds the most memory, with the mover that holds over a quarter of
+ * that, if one does. Their samples are then dropped. */
 Leaker lp_heap_profile_take_largest(HeapProfile *heap_profile);
 
 #endif

@@ -3,7 +3,8 @@
 #include <ctype.h>
 #include <string.h>
 
-/* Lua gives up at 32 captures and a depth of 200. Going on a little longer is the safe side. */
+/* Lua gives up at 32 captures and a depth of 200. These limits are a little higher, so that the
+ * cost is never underestimated. */
 enum { MOST_CAPTURES = 40, DEEPEST = 220, BYTES_A_STEP = 16 };
 
 typedef struct Capture {
@@ -45,7 +46,7 @@ static bool in_class(unsigned char c, unsigned char letter) {
     return inside != (isupper(letter) != 0);
 }
 
-/* From its '[' to just past its ']'. */
+/* `start` points to the set's '[', and `end` just past its ']'. */
 static bool in_set(unsigned char c, const char *start, const char *end) {
     const unsigned char *p = (const unsigned char *)start + 1;
     const unsigned char *last = (const unsigned char *)end - 1;
@@ -59,7 +60,7 @@ static bool in_set(unsigned char c, const char *start, const char *end) {
     return negated;
 }
 
-/* The end of what stands for one character; NULL if that is cut short. */
+/* Returns the end of the single-character item at `p`, or NULL if the item is malformed. */
 static const char *item_end(DryRun *r, const char *p) {
     const char *start = p, *end = r->search.pattern_end;
     if (*p == '%') return p + 1 < end ? p + 2 : give_up(r);

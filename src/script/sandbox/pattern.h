@@ -1,5 +1,5 @@
-/* How long one of Lua's pattern searches would take. Lua cannot be interrupted in one, and a short
- * pattern can backtrack for years, so the search is first rehearsed here, counting steps. */
+/* Estimates the cost of one of Lua's pattern searches. Lua cannot be interrupted in a search, and a
+ * short pattern can backtrack for years, so a dry run here counts the steps first. */
 #ifndef LOPE_SCRIPT_SANDBOX_PATTERN_H
 #define LOPE_SCRIPT_SANDBOX_PATTERN_H
 
@@ -21,7 +21,7 @@ typedef struct PatternCost {
     size_t end; /* of the last match */
 } PatternCost;
 
-/* A malformed pattern ends it, where Lua would raise an error. */
+/* The count stops at a malformed pattern, where Lua would raise an error. */
 PatternCost lp_pattern_cost(const PatternSearch *search);
 
 #endif

@@ -9,7 +9,7 @@
 struct Quota {
     const char *name;
     const char *things;
-    size_t share; /* bytes of the memory limit that allow one */
+    size_t share; /* bytes of the memory limit for each object */
     uint64_t (*count)(lua_State *L);
 };
 
@@ -31,7 +31,7 @@ static uint64_t volumes(lua_State *L) {
     return stats(L)->volumes;
 }
 
-/* Counts this one too, for the next call. */
+/* Also counts the message that is about to be sent. */
 static uint64_t messages(lua_State *L) {
     const LuaMover *mover = lp_test(L, 1, TYPE_MOVER);
     if (!mover) return 0;

@@ -1,5 +1,6 @@
-/* What scripts add to a world is not in the interpreter's memory, and can grow for ever by calls
- * that are each within their budget. So the memory limit also caps how many there may be. */
+/* Quotas on the objects that scripts add to a world. Those are outside the interpreter's memory,
+ * and could grow for ever by calls that each stay within budget, so the memory limit also caps
+ * their number. */
 #ifndef LOPE_SCRIPT_SANDBOX_QUOTA_H
 #define LOPE_SCRIPT_SANDBOX_QUOTA_H
 
@@ -7,10 +8,11 @@
 
 typedef struct Quota Quota;
 
-/* The cap on what the function `name` adds, or NULL. */
+/* Returns the quota on what the function `name` adds, or NULL. */
 const Quota *lp_quota_for(const char *name);
 
-/* Before that function is called, with its arguments. Raises if there is no room for one more. */
+/* Raises if the quota is full. Call it before the function, with the function's arguments on the
+ * stack. */
 void lp_check_quota(lua_State *L, const Quota *quota);
 
 #endif

@@ -28,7 +28,8 @@ static bool descend(Path *path, const char *name, size_t length) {
     return (size_t)snprintf(path->text + used, room, "/%.*s", (int)length, name) < room;
 }
 
-/* "./a/b" for a relative name. "/a/b" for one from a top, as "/a/b", "C:\a" and "pack://a" are. */
+/* Normalizes a path without the file system: "./a/b" for a relative name, and "/a/b" for an
+ * absolute one such as "/a/b", "C:\a" or "pack://a". */
 static bool resolve_by_name(const char *path, Path *real) {
     size_t first = strcspn(path, "/\\");
     bool from_top = (first == 0 && *path) || memchr(path, ':', first);

@@ -7,15 +7,15 @@
 typedef struct Roots {
     const lope_allocator *allocator;
     LP_ARRAY(char *) paths; /* absolute, and with no links in them */
-    bool by_name;           /* the files are the host's, so only their names can be judged */
+    bool by_name;           /* the host supplies the files, so only names are checked */
 } Roots;
 
 bool lp_roots_add_folder(Roots *roots, const char *folder, lope_error *error);
 
-/* Lets in a file that the host has named, and its folder. False only without memory. */
+/* Adds a file that the host has named, and its folder, to the roots. Fails only without memory. */
 bool lp_roots_add_beside(Roots *roots, const char *file, lope_error *error);
 
-/* Whether the path leads under a root, once its links are followed. NULL roots let in all. */
+/* Whether the path is under a root, once its links are followed. NULL roots allow every path. */
 bool lp_roots_check(const Roots *roots, const char *path, lope_error *error);
 
 void lp_roots_free(Roots *roots);
