@@ -1,5 +1,6 @@
 #include "nav/surface.h"
 
+#include "base/bytes.h"
 #include "base/trig.h"
 
 #define SIN_60 0.86602540378443865
@@ -110,8 +111,7 @@ lope_bounds lp_tile_bounds(const Surface *surface, uint32_t tile) {
 /* The tile's entry in the hash table, or the empty entry where it belongs. Probes linearly. */
 static uint32_t *entry_for(const Surface *surface, const int64_t place[3]) {
     uint64_t hash = 0;
-    for (int axis = 0; axis < 3; axis++)
-        hash = (hash + (uint64_t)place[axis]) * UINT64_C(0x9e3779b97f4a7c15);
+    for (int axis = 0; axis < 3; axis++) hash = digest_whole(hash, (uint64_t)place[axis]);
     for (hash >>= 32;; hash++) {
         uint32_t *entry = &surface->table.items[hash & (surface->table.count - 1)];
         const int64_t *own = surface->tiles.items[*entry].place;
