@@ -2,6 +2,28 @@
 
 local STOP, PASS = { stop = true }, { stop = false }
 
+-- Compares the parts of a table, since making a vec of it would be garbage in every tick.
+local function is_at(point, goal)
+  if type(point) ~= "table" then return point == goal end
+  local x, y, z = point[1] or point.x, point[2] or point.y, point[3] or point.z
+  return x == goal.x and y == goal.y and z == goal.z
+end
+
+-- After an edit of the points, finds the goal among them again, or else gives it up.
+local function follow_edit(mover, points, state)
+  for index, point in ipairs(points) do
+    if is_at(point, state.goal) then
+      state.index = index
+      return
+    end
+  end
+  if mover.order == "go_to" and mover.steering.goal == state.goal then
+    mover:stop()
+    state.index, state.rest = state.index - 1, 0
+  end
+  state.goal = nil
+end
+
 ---@type lope.Behaviour
 return {
   params = {
@@ -11,6 +33,9 @@ return {
   },
 
   update = function(mover, dt, params, state)
+    if state.goal and not is_at(params.points[state.index], state.goal) then
+      follow_edit(mover, params.points, state)
+    end
     if mover.order or #params.points == 0 then return end
     state.rest = (state.rest or 0) - dt
     if state.rest > 0 then return end
@@ -23,5 +48,7 @@ return {
     local last = index == #params.points and not params.loop
     state.index, state.rest = index, params.wait
     mover:go_to(params.points[index], (params.wait > 0 or last) and STOP or PASS)
+    local goal = mover.steering.goal
+    state.goal = goal and is_at(params.points[index], goal) and goal or nil
   end,
 }

@@ -2,6 +2,7 @@
 -- Nothing changes before `finish`. src/script/snapshot calls these functions.
 
 local native = require "runtime.native"
+local behaviour = require "runtime.behaviour"
 local library = require "runtime.library"
 local tuning_infos = require "runtime.tuning_infos"
 local movers = require "runtime.movers"
@@ -208,6 +209,25 @@ local function missed_settings(plan, mover, original, template)
   return template.tuning.core
 end
 
+---Adds a message for each override that an edited behaviour has no fitting param for.
+---@param differences string[]
+---@param use runtime.BehaviourUse
+---@param overrides table? of that behaviour's params
+local function note_idle_overrides(differences, use, overrides)
+  local texts = {}
+  for key, value in pairs(overrides or {}) do
+    local default = use.behaviour.defaults[key]
+    if default == nil or behaviour.fit(value, default) == nil then
+      local cause = default == nil and "there is now no such param"
+        or "the param now has another type"
+      texts[#texts + 1] =
+        string.format("the override of '%s.%s' is not used: %s", use.name, key, cause)
+    end
+  end
+  table.sort(texts)
+  table.move(texts, 1, #texts, #differences + 1, differences)
+end
+
 ---@param plan runtime.RestorePlan
 ---@param outcome runtime.Outcome
 ---@param saved runtime.Saved
@@ -226,8 +246,10 @@ local function note_edits(plan, outcome, saved, template, rebased)
   end
   local summary = summary_of(plan, saved.summary)
   local edits = tuning_infos.edits(context, template, summary, recipe and recipe.values)
+  local overrides = outcome.edited and outcome.record and outcome.record.overrides or {}
   for _, use in ipairs(template.tuning.uses) do
     differences[#differences + 1] = not faults[use.name] and edits[use.name] or nil
+    note_idle_overrides(differences, use, overrides[use.name])
     if rebased and rebased[use.name] and summary[use.name] then
       table.insert(differences, string.format("the scene sets other params of '%s'", use.name))
     end

@@ -36,6 +36,7 @@ typedef struct SavedIdentity {
     Excerpt name, archetype;
     uint32_t reshaped; /* first_shape xor shape */
     bool dynamic;
+    uint64_t target;
 } SavedIdentity;
 
 enum { MARK_BYTES = 20 };
@@ -88,7 +89,8 @@ RECORD(identity,
     [3] = AS_TEXT(name),
     [4] = AS_TEXT(archetype),
     [5] = AS_WHOLE(reshaped, UINT32_MAX),
-    [6] = AS_FLAG(dynamic));
+    [6] = AS_FLAG(dynamic),
+    [7] = AS_ID(target));
 #undef RECORD_TYPE
 
 #define RECORD_TYPE SavedSolid
@@ -162,6 +164,7 @@ RECORD(camera,
     [10] = AS_VELOCITY(trail),
     [11] = AS_SIGNED(slack, FARTHEST),
     [CAMERA_TAG_EXACT] = AS_BYTES(exact),
+    [13] = AS_FLAG(redirected),
     [20] = LP_CAMERA_SETTINGS(AS_SETTING));
 #undef RECORD_TYPE
 
@@ -303,7 +306,8 @@ void lp_identity_write(Writer *writer, const Identity *identity) {
                            identity->name,
                            identity->archetype,
                            identity->first_shape ^ identity->shape,
-                           identity->dynamic};
+                           identity->dynamic,
+                           identity->target};
     tagged_write(writer, &identity_record, &saved);
 }
 
@@ -314,7 +318,8 @@ bool lp_identity_read(const Source *source, Excerpt bytes, Identity *identity) {
     *identity = (Identity){.name = saved.name,
                            .archetype = saved.archetype,
                            .type = saved.type,
-                           .dynamic = saved.dynamic};
+                           .dynamic = saved.dynamic,
+                           .target = saved.target};
     identity->shape = (uint32_t)read_whole(&marks.reader, 4);
     identity->first_shape = identity->shape ^ saved.reshaped;
     identity->pose = (uint32_t)read_whole(&marks.reader, 4);

@@ -82,6 +82,7 @@ typedef struct Identity {
     uint32_t first_shape; /* before any reload of its mesh */
     float place[3];
     bool dynamic;
+    uint64_t target; /* the mover that a camera follows */
 } Identity;
 
 /* ---- Solids, volumes, fields and cameras ---- */
@@ -147,8 +148,9 @@ typedef struct SavedCamera {
     lope_vec given_up;   /* zero if gravity says which way is up */
     lope_frame frame;
     double pitch, since_orbit;
-    lope_vec trail; /* from that to where the lag has it */
-    double slack;   /* metres that the arm has yet to ease out by */
+    lope_vec trail;  /* from that to where the lag has it */
+    double slack;    /* metres that the arm has yet to ease out by */
+    bool redirected; /* play has given it another mover or place to follow */
     Excerpt exact;
     CameraSettings settings;
 } SavedCamera;
@@ -267,8 +269,9 @@ typedef struct SavedMessage {
     DO(solid, SavedSolid)                                                                          \
     DO(platform, SavedPlatform)                                                                    \
     DO(volume, SavedVolume)                                                                        \
-    DO(field, SavedField) DO(camera, SavedCamera) DO(surface, SavedSurface) DO(mover, SavedMover)  \
-        DO(body, SavedBody) DO(order, SavedOrder) DO(input, SavedInput) DO(message, SavedMessage)
+    DO(field, SavedField)                                                                          \
+    DO(camera, SavedCamera) DO(surface, SavedSurface) DO(mover, SavedMover) DO(body, SavedBody)    \
+        DO(order, SavedOrder) DO(input, SavedInput) DO(message, SavedMessage)
 
 // NOLINTBEGIN(bugprone-macro-parentheses): a type
 #define DECLARE_SAVED(name, Type)                                                                  \

@@ -82,9 +82,18 @@ static void describe_mover(lope_world *world, Blueprint *blueprint, const Mover 
     blueprint->identity.first_shape = blueprint->identity.shape;
 }
 
+/* Settings at their defaults are left out, so that a new setting changes no camera's shape. */
 static void describe_camera(Blueprint *blueprint, const Camera *camera) {
+    const CameraSettings *own = &camera->settings, usual = lp_camera_default_settings();
+    uint64_t shape = 0, row = 0;
+#define DIGEST(name, ...)                                                                          \
+    row++, shape = own->name == usual.name ? shape : digest_double(shape + row, own->name);
+    LP_CAMERA_SETTINGS(DIGEST)
+    lope_point place = camera->target.id ? VEC_ZERO : camera->subject.feet;
     *blueprint->camera = *camera;
-    identify(blueprint, 0, 0, camera->subject.feet);
+    identify(blueprint, shape, digest_vec(0, place), place);
+    blueprint->identity.first_shape = blueprint->identity.shape;
+    blueprint->identity.target = camera->target.id;
 }
 
 /* Its starting points are left out, since they are often wherever the movers are. */
@@ -138,6 +147,8 @@ static bool note_mover_start(lope_world *world, MoverBlueprint *own, const Mover
 
 bool lp_blueprint_note_start(lope_world *world, lope_object_kind kind, Blueprint *blueprint,
                              const void *object) {
+    if (kind == LOPE_OBJECT_SOLID)
+        blueprint->starts_dynamic = ((const Solid *)object)->motion.dynamic;
     if (kind == LOPE_OBJECT_FIELD) blueprint->field->start = ((const GravityField *)object)->def;
     return kind != LOPE_OBJECT_MOVER || note_mover_start(world, blueprint->mover, object);
 }

@@ -24,6 +24,11 @@ static uint64_t changes_between(const CameraSettings *a, const CameraSettings *b
     return changed;
 }
 
+static bool follows_the_same(const Camera *a, const Camera *b) {
+    return a->target.id == b->target.id &&
+           (a->target.id || vec_equal(a->subject.feet, b->subject.feet));
+}
+
 static void write_camera(Saver *saver, const void *object, const Blueprint *blueprint) {
     const Camera *camera = object;
     Writer *writer = &saver->writer;
@@ -39,6 +44,7 @@ static void write_camera(Saver *saver, const void *object, const Blueprint *blue
                        camera->since_orbit,
                        camera->now.trail,
                        camera->now.slack,
+                       blueprint && !follows_the_same(camera, blueprint->camera),
                        {0},
                        camera->settings});
     Nest exact = nest_begin(writer, CAMERA_TAG_EXACT, ROOM_SMALL);
@@ -57,7 +63,14 @@ static bool follow_scene(Loader *loader, const Listed *listed, uint64_t changed)
     LP_CAMERA_SETTINGS(MERGE)
     if (settings->min_pitch > settings->max_pitch)
         settings->min_pitch = own->min_pitch, settings->max_pitch = own->max_pitch;
-    return lp_differs(loader, NULL, "a camera was given other settings");
+    return lp_differs(loader, NULL, "%s was given other settings",
+                      lp_camera_title(loader->world, &listed->blueprint->identity).text);
+}
+
+static void follow_as(Camera *camera, const Camera *other) {
+    camera->target = other->target;
+    camera->subject = other->subject;
+    camera->given_up = other->given_up;
 }
 
 static bool read_exact(Loader *loader, Excerpt bytes, Camera *camera) {
@@ -87,6 +100,8 @@ static bool read_camera(Loader *loader, const Listed *listed) {
                        .pitch = saved.pitch,
                        .since_orbit = saved.since_orbit,
                        .now = {.trail = saved.trail, .slack = saved.slack}};
+    if (listed->edits & EDIT_MOVED && !saved.redirected)
+        follow_as(camera, listed->blueprint->camera);
     return (!loader->uses_exact || read_exact(loader, saved.exact, camera)) &&
            (!listed->blueprint || follow_scene(loader, listed, saved.changed));
 }

@@ -10,6 +10,8 @@ typedef struct Comparison {
     lope_object_kind kind;
     Matches *matches;
     SceneObjects saved, present;
+    LP_ARRAY(Keyed)
+    displaced;       /* the saved ids of the solids or fields that play has moved, sorted */
     bool is_earlier; /* the snapshot is of this very world, before its scene was complete */
 } Comparison;
 
@@ -25,6 +27,15 @@ static bool make_room(Loader *loader, SceneObjects *side, size_t count) {
     side->items = count ? lp_alloc(loader->source.allocator, count, sizeof(SceneObject)) : NULL;
     side->count = side->items ? count : 0;
     return side->count == count || loader_starves(loader);
+}
+
+/* The id in this world of a mover of the saved scene, or a dead one. */
+static uint64_t present_mover(const Loader *loader, uint64_t id) {
+    const Matches *movers = &loader->matches[LOPE_OBJECT_MOVER];
+    if (!id || !movers->compared) return id;
+    const Keyed *found = lp_find_key(movers->places.items, movers->places.count, id);
+    if (!found || found->value == NO_MATCH) return id | DEAD_SLOT;
+    return loader->world->scene.blueprints[LOPE_OBJECT_MOVER].items[found->value].identity.id;
 }
 
 static bool read_saved(Comparison *comparison, Excerpt bytes) {
@@ -43,6 +54,7 @@ static bool read_saved(Comparison *comparison, Excerpt bytes) {
         if (!item_read(&items, &item) || !lp_identity_read(&items, item.record, identity))
             return false;
         identity->id = item.id;
+        identity->target = present_mover(loader, identity->target);
     }
     return lp_source_end(&items);
 }
@@ -61,6 +73,48 @@ static bool list_present(Comparison *comparison) {
     return true;
 }
 
+static bool note_displaced(Comparison *comparison, uint64_t id) {
+    return lp_push(comparison->loader->source.allocator, &comparison->displaced,
+                   (Keyed){id & ~OWN_ID, 0}) ||
+           loader_starves(comparison->loader);
+}
+
+static bool list_displaced_solids(Comparison *comparison) {
+    const Loader *loader = comparison->loader;
+    for (Source all = source_within(&loader->source, loader->saved.platforms);
+         bytes_left(&all.reader) > 0;) {
+        SavedPlatform saved;
+        Excerpt record = read_excerpt(&all.reader);
+        if (!source_holds(&all, true, "") || !lp_saved_platform_read(&all, record, &saved) ||
+            (saved.displaced && !note_displaced(comparison, saved.solid)))
+            return false;
+    }
+    return true;
+}
+
+static bool list_displaced_fields(Comparison *comparison) {
+    const Loader *loader = comparison->loader;
+    SavedList list;
+    if (!lp_saved_list_read(&loader->source, loader->saved.lists[LOPE_OBJECT_FIELD], &list))
+        return false;
+    for (Source all = source_within(&loader->source, list.items); bytes_left(&all.reader) > 0;) {
+        Item item;
+        SavedField saved;
+        if (!item_read(&all, &item) || !lp_saved_field_read(&all, item.record, &saved) ||
+            (saved.changed & FIELD_CHANGED_PLACE && !note_displaced(comparison, item.id)))
+            return false;
+    }
+    return true;
+}
+
+static bool list_displaced(Comparison *comparison) {
+    if ((comparison->kind == LOPE_OBJECT_SOLID && !list_displaced_solids(comparison)) ||
+        (comparison->kind == LOPE_OBJECT_FIELD && !list_displaced_fields(comparison)))
+        return false;
+    lp_sort(comparison->displaced.items, comparison->displaced.count);
+    return true;
+}
+
 /* An earlier scene of this world is the start of its present one. */
 static void match_in_order(const Comparison *comparison) {
     for (size_t i = 0; i < comparison->saved.count && i < comparison->present.count; i++) {
@@ -75,14 +129,15 @@ static void match_in_order(const Comparison *comparison) {
 /* Cameras and surfaces follow from the rest, so even a level with no name may change them. */
 static bool differs(const Comparison *comparison, const Identity *identity, const char *text) {
     Loader *loader = comparison->loader;
-    Title title = lp_title(comparison->kind, identity);
+    Title title = comparison->kind == LOPE_OBJECT_CAMERA ? lp_camera_title(loader->world, identity)
+                                                         : lp_title(comparison->kind, identity);
     if (comparison->kind < LOPE_OBJECT_CAMERA)
         return lp_layout_differs(loader, "%s %s", title.text, text);
     return lp_differs(loader, NULL, "%s %s", title.text, text);
 }
 
 static unsigned edits_between(const Identity *saved, const Identity *present) {
-    return (saved->pose != present->pose ? EDIT_MOVED : 0) |
+    return (saved->pose != present->pose || saved->target != present->target ? EDIT_MOVED : 0) |
            (saved->shape != present->shape || saved->type != present->type ? EDIT_RESHAPED : 0) |
            (saved->dynamic != present->dynamic ? EDIT_DYNAMIC : 0);
 }
@@ -99,10 +154,12 @@ static void add_clause(lope_error *text, const char *clause, const char *more) {
                  *text->message ? " and " : "was ", clause, more);
 }
 
-/* Such as "was moved to (1, 0, 2) and reshaped"; empty for no edit. A mover's shape is its tuning,
- * and tunings.c reports on that. */
-static void describe_edits(lope_object_kind kind, const Identity *saved, const Identity *present,
-                           unsigned edits, lope_error *text) {
+/* Such as "was moved to (1, 0, 2) and reshaped"; empty for no edit. The shape of a mover or a
+ * camera is its settings, which tunings.c and cameras.c report on. */
+static void describe_edits(const Comparison *comparison, const Identity *saved,
+                           const Identity *present, unsigned edits, lope_error *text) {
+    lope_object_kind kind = comparison->kind;
+    bool stays = lp_find_key(comparison->displaced.items, comparison->displaced.count, saved->id);
     const float *to = present->place;
     bool is_elsewhere =
         to[0] != saved->place[0] || to[1] != saved->place[1] || to[2] != saved->place[2];
@@ -113,13 +170,20 @@ static void describe_edits(lope_object_kind kind, const Identity *saved, const I
         add_clause(text, "built for another body or range", "");
         return;
     }
+    if (kind == LOPE_OBJECT_CAMERA) {
+        if (edits & EDIT_MOVED) add_clause(text, "given another target by the scene", "");
+        return;
+    }
     if (edits & EDIT_MOVED && is_elsewhere)
-        add_clause(text, "moved to ", lp_place_text((lope_point){to[0], to[1], to[2]}).text);
+        add_clause(text, stays || kind == LOPE_OBJECT_MOVER ? "given a new start at " : "moved to ",
+                   lp_place_text((lope_point){to[0], to[1], to[2]}).text);
     if (edits & EDIT_MOVED && !is_elsewhere) add_clause(text, "turned or moved", "");
     if (edits & EDIT_RESHAPED && kind != LOPE_OBJECT_MOVER)
         add_clause(text, kind == LOPE_OBJECT_SOLID ? "reshaped" : "given another shape or contents",
                    "");
     if (edits & EDIT_DYNAMIC) add_clause(text, "made ", present->dynamic ? "dynamic" : "static");
+    if (edits & EDIT_MOVED && stays)
+        lp_set_error(text, LOPE_ERROR_FILE, "%.500s, but stays where play left it", text->message);
 }
 
 static bool report_pair(const Comparison *comparison, const Identity *saved,
@@ -133,7 +197,8 @@ static bool report_pair(const Comparison *comparison, const Identity *saved,
     }
     if (comparison->is_earlier) return true;
     lope_error text;
-    describe_edits(kind, saved, present, edits, &text);
+    if (kind == LOPE_OBJECT_CAMERA && edits & EDIT_MOVED) loader->uses_exact = false;
+    describe_edits(comparison, saved, present, edits, &text);
     if (*text.message) return differs(comparison, saved, text.message);
     /* In a named level, the changes to its settings and its behaviours are reported instead. */
     bool retuned =
@@ -216,7 +281,8 @@ static bool take_matches(const Comparison *comparison) {
 static bool compare(Loader *loader, lope_object_kind kind, Excerpt list, bool is_earlier) {
     const lope_allocator *allocator = loader->source.allocator;
     Comparison comparison = {loader, kind, &loader->matches[kind], .is_earlier = is_earlier};
-    bool good = read_saved(&comparison, list) && list_present(&comparison);
+    bool good =
+        read_saved(&comparison, list) && list_present(&comparison) && list_displaced(&comparison);
     if (good && is_earlier) match_in_order(&comparison);
     good = good &&
            (is_earlier || lp_match(kind, comparison.saved, comparison.present, allocator) ||
@@ -224,6 +290,7 @@ static bool compare(Loader *loader, lope_object_kind kind, Excerpt list, bool is
            take_matches(&comparison);
     lp_free(allocator, comparison.saved.items, comparison.saved.count, sizeof(SceneObject));
     lp_free(allocator, comparison.present.items, comparison.present.count, sizeof(SceneObject));
+    lp_free_array(allocator, &comparison.displaced);
     return good;
 }
 
@@ -252,7 +319,10 @@ bool lp_edits_find(Loader *loader) {
         !lp_saved_world_read(&loader->source, own, &present))
         return false;
     for (lope_object_kind kind = 0; kind < (int)OBJECT_KINDS; kind++) {
-        if (!excerpts_equal(manifest.lists[kind], present.lists[kind]) &&
+        /* The same bytes may name other targets, once the movers have other ids. */
+        bool in_doubt =
+            kind == LOPE_OBJECT_CAMERA && loader->rosters[LOPE_OBJECT_MOVER].renumbering.active;
+        if ((in_doubt || !excerpts_equal(manifest.lists[kind], present.lists[kind])) &&
             !compare(loader, kind, manifest.lists[kind], is_earlier))
             return false;
     }

@@ -91,7 +91,7 @@ static void pair_unique(const Group *group) {
 }
 
 static void pair_named(const Group *group) {
-    if (member(group, 0, 0)->identity.name.bytes) pair_unique(group);
+    if (member(group, 0, 0)->name) pair_unique(group);
 }
 
 /* Nothing tells twins apart, so any pairing is as good as another. If some movers have come or
@@ -249,10 +249,11 @@ static uint64_t digest_text(Excerpt text) {
     return text.bytes ? lp_digest_bytes(1, text.bytes, text.length) : 0;
 }
 
+/* A camera's target serves as its name. */
 static void prepare(SceneObjects side) {
     for (size_t i = 0; i < side.count; i++) {
         SceneObject *object = &side.items[i];
-        object->name = digest_text(object->identity.name);
+        object->name = digest_text(object->identity.name) ^ object->identity.target;
         object->archetype = digest_text(object->identity.archetype);
         object->distance = object->next_distance = INFINITY;
     }

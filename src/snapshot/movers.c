@@ -155,6 +155,35 @@ static bool read_listed(Loader *loader, Listed *listed) {
            (!blueprint || lp_tuning_follow_scene(loader, staged, &saved, blueprint->mover));
 }
 
+static uint64_t digest_name(Excerpt name) {
+    return lp_digest_bytes(0, name.bytes, name.length);
+}
+
+/* A newcomer in the scene never takes the state of a mover from play, even one with its name. */
+static bool report_namesakes(Loader *loader) {
+    const Roster *roster = &loader->rosters[LOPE_OBJECT_MOVER];
+    LP_ARRAY(Keyed) newcomers = {0};
+    bool good = true;
+    for (size_t i = 0; good && i < roster->items.count; i++) {
+        const Listed *listed = &roster->items.items[i];
+        if (!(listed->edits & EDIT_NEW) || !listed->blueprint->identity.name.bytes) continue;
+        Keyed name = {digest_name(listed->blueprint->identity.name), 0};
+        good = lp_push(loader->source.allocator, &newcomers, name) || loader_starves(loader);
+    }
+    lp_sort(newcomers.items, newcomers.count);
+    for (size_t i = 0; good && newcomers.count > 0 && i < roster->items.count; i++) {
+        const StagedMover *staged = &loader->movers.items[i];
+        const char *name = staged->renamed ? staged->name : staged->home->name;
+        if (name && !roster->items.items[i].blueprint &&
+            lp_find_key(newcomers.items, newcomers.count, digest_name(excerpt_of(name))))
+            good = lp_mover_differs(loader, staged,
+                                    "it was added in play, and the scene now adds another of that "
+                                    "name; both are there");
+    }
+    lp_free_array(loader->source.allocator, &newcomers);
+    return good;
+}
+
 bool lp_movers_read(Loader *loader, Clock *clock) {
     Roster *roster = &loader->rosters[LOPE_OBJECT_MOVER];
     size_t count = roster->items.count;
@@ -176,7 +205,7 @@ bool lp_movers_read(Loader *loader, Clock *clock) {
         next_serial = serial + 1;
     }
     if (clock->saved.movers_added < next_serial) clock->saved.movers_added = next_serial;
-    return true;
+    return !roster->renumbering.active || report_namesakes(loader);
 }
 
 /* ---- Committing ---- */

@@ -7,7 +7,8 @@
 enum {
     LONGEST_NAME = 64, /* bytes that a message quotes */
     LONGEST_TEXT = 600,
-    LOOK_BACK = 64 /* messages, for an equal one to share */
+    MOST_NAMES = 5, /* of movers, in one message */
+    LOOK_BACK = 64  /* messages, for an equal one to share */
 };
 
 static double to_millimetres(double metres) {
@@ -55,7 +56,19 @@ Title lp_title(lope_object_kind kind, const Identity *identity) {
     return title;
 }
 
+Title lp_camera_title(const lope_world *world, const Identity *identity) {
+    const Blueprint *target =
+        lp_blueprint_find(&world->scene, LOPE_OBJECT_MOVER, identity->target, NULL);
+    Title title = lp_title(LOPE_OBJECT_CAMERA, identity);
+    if (target)
+        (void)snprintf(title.text, sizeof title.text, "the camera of %.180s",
+                       lp_title(LOPE_OBJECT_MOVER, &target->identity).text);
+    return title;
+}
+
 /* ---- Noting ---- */
+
+typedef enum About { ABOUT_OTHER, ABOUT_NAMED_MOVER, ABOUT_UNNAMED_MOVER } About;
 
 static bool keep_text(Loader *loader, const char *text, size_t *place) {
     Report *report = &loader->report;
@@ -68,17 +81,27 @@ static bool keep_text(Loader *loader, const char *text, size_t *place) {
     return true;
 }
 
-static Difference *shared_with(const Report *report, const char *text) {
+static Difference *shared_with(const Report *report, const char *text, bool has_name) {
     size_t count = report->differences.count;
     for (size_t i = count; i > 0 && i + LOOK_BACK > count; i--) {
         Difference *earlier = &report->differences.items[i - 1];
-        if (earlier->movers > 0 && strcmp(report->letters.items + earlier->text, text) == 0)
-            return earlier;
+        bool has_room = earlier->movers > 0 && earlier->lists_names == has_name &&
+                        (!has_name || earlier->movers < MOST_NAMES);
+        if (has_room && strcmp(report->letters.items + earlier->text, text) == 0) return earlier;
     }
     return NULL;
 }
 
-static bool note(Loader *loader, const char *subject, const char *text, bool of_mover) {
+static bool join(Loader *loader, Difference *shared, const char *subject) {
+    char names[LONGEST_TEXT];
+    shared->movers++;
+    if (!shared->lists_names) return true;
+    (void)snprintf(names, sizeof names, "%.390s, %.200s",
+                   loader->report.letters.items + shared->subject, subject);
+    return keep_text(loader, names, &shared->subject);
+}
+
+static bool note(Loader *loader, const char *subject, const char *text, About about) {
     Report *report = &loader->report;
     if (loader->def.exact) {
         report->refused = true;
@@ -87,11 +110,12 @@ static bool note(Loader *loader, const char *subject, const char *text, bool of_
                        text);
     }
     if (!loader->def.difference) return true;
-    Difference *shared = of_mover ? shared_with(report, text) : NULL, fresh = {.movers = of_mover};
-    if (shared) return shared->movers++, true;
-    report->refused = !keep_text(loader, subject, &fresh.subject) ||
-                      !keep_text(loader, text, &fresh.text) ||
-                      !lp_push(loader->source.allocator, &report->differences, fresh);
+    Difference fresh = {.movers = about != ABOUT_OTHER, .lists_names = about == ABOUT_NAMED_MOVER};
+    Difference *shared = fresh.movers ? shared_with(report, text, fresh.lists_names) : NULL;
+    report->refused = shared ? !join(loader, shared, subject)
+                             : !keep_text(loader, subject, &fresh.subject) ||
+                                   !keep_text(loader, text, &fresh.text) ||
+                                   !lp_push(loader->source.allocator, &report->differences, fresh);
     return !report->refused || loader_starves(loader);
 }
 
@@ -104,35 +128,34 @@ static bool note(Loader *loader, const char *subject, const char *text, bool of_
 bool lp_differs(Loader *loader, const char *subject, const char *format, ...) {
     char text[LONGEST_TEXT];
     FORMAT_TEXT(text, format);
-    return note(loader, subject ? subject : "", text, false);
+    return note(loader, subject ? subject : "", text, ABOUT_OTHER);
 }
 
 bool lp_layout_differs(Loader *loader, const char *format, ...) {
     char text[LONGEST_TEXT];
     FORMAT_TEXT(text, format);
     loader->uses_exact = false;
-    if (loader->named) return note(loader, "", text, false);
+    if (loader->named) return note(loader, "", text, ABOUT_OTHER);
     return lp_fail(loader->source.error, LOPE_ERROR_FILE,
                    "the snapshot is from another scene: %s. Only a level that has a name, at both "
                    "the save and the restore, may be edited",
                    text);
 }
 
-static Title mover_title(const Loader *loader, const StagedMover *staged) {
+static Identity mover_identity(const Loader *loader, const StagedMover *staged) {
     const Listed *listed = listed_as(loader, LOPE_OBJECT_MOVER, staged->state->handle.id);
-    if (listed && listed->blueprint)
-        return lp_title(LOPE_OBJECT_MOVER, &listed->blueprint->identity);
+    if (listed && listed->blueprint) return listed->blueprint->identity;
     lope_point feet = vec_at_most(staged->state->stance.feet, FARTHEST);
-    return lp_title(
-        LOPE_OBJECT_MOVER,
-        &(Identity){.name = excerpt_of(staged->renamed ? staged->name : staged->home->name),
-                    .place = {(float)feet.x, (float)feet.y, (float)feet.z}});
+    return (Identity){.name = excerpt_of(staged->renamed ? staged->name : staged->home->name),
+                      .place = {(float)feet.x, (float)feet.y, (float)feet.z}};
 }
 
 bool lp_mover_differs(Loader *loader, const StagedMover *staged, const char *format, ...) {
     char text[LONGEST_TEXT];
     FORMAT_TEXT(text, format);
-    return note(loader, mover_title(loader, staged).text, text, true);
+    Identity identity = mover_identity(loader, staged);
+    return note(loader, lp_title(LOPE_OBJECT_MOVER, &identity).text, text,
+                identity.name.bytes ? ABOUT_NAMED_MOVER : ABOUT_UNNAMED_MOVER);
 }
 
 /* ---- Afterwards ---- */
@@ -145,7 +168,7 @@ void lp_report_deliver(const Loader *loader) {
         const char *subject = report->letters.items + difference->subject;
         const char *text = report->letters.items + difference->text;
         lope_error line;
-        if (difference->movers > 1) {
+        if (difference->movers > 1 && !difference->lists_names) {
             lp_set_error(&line, LOPE_ERROR_FILE, "%s and %zu more: %s", subject,
                          difference->movers - 1, text);
         } else {

@@ -96,11 +96,15 @@ static bool enrol(Enrolment *enrolment, const Item *item) {
     return true;
 }
 
-/* The scene's objects keep this world's ids, and the others get the slots after those. */
+/* The scene's objects keep this world's ids, and the others get the slots after those, in a
+ * generation later than any in the scene or the snapshot. So no id depends on what this world has
+ * played. */
 static bool begin_renumbering(Enrolment *enrolment, size_t count) {
     Roster *roster = enrolment->roster;
     const Blueprints *blueprints = enrolment->blueprints;
-    uint32_t own = lp_slots_of(enrolment->loader->world, enrolment->kind)->removals;
+    uint32_t own = blueprints->count
+                       ? (uint32_t)(blueprints->items[blueprints->count - 1].identity.id >> 32) - 1
+                       : 0;
     if (!lp_reserve(enrolment->loader->source.allocator, &roster->renumbering.ids, count))
         return false;
     while (roster->items.count < blueprints->count)

@@ -29,7 +29,7 @@ static inline bool saver_hashes(const Saver *saver) {
 enum {
     EDIT_NEW = 1,   /* the snapshot's scene lacked it */
     EDIT_LATER = 2, /* it is this world's, and was added after the save: a rollback removes it */
-    EDIT_MOVED = 4,
+    EDIT_MOVED = 4, /* or, for a camera, given another target */
     EDIT_RESHAPED = 8,
     EDIT_DYNAMIC = 16,
     LISTED_MOVES = 32 /* no edit: the solid is among the staged motions */
@@ -84,10 +84,12 @@ typedef struct StagedSurface {
     AgentProfile saved_kind, own_kind;
 } StagedSurface;
 
-/* Movers that differ in the same way share a message. */
+/* Movers that differ in the same way share a message, which lists those that have names, or else
+ * gives the first and a count. */
 typedef struct Difference {
     size_t subject, text; /* places in the report's letters; the first is of "" for none */
     size_t movers;        /* that it is about; 0 for any other subject */
+    bool lists_names;
 } Difference;
 
 typedef struct Report {
@@ -171,6 +173,9 @@ typedef struct Title {
 /* Such as "mover 'wolf'", or "the box at (5, 1, 5)". */
 Title lp_title(lope_object_kind kind, const Identity *identity);
 Title lp_place_text(lope_point place);
+
+/* Such as "the camera of mover 'wolf'". The identity's target is an id of this world. */
+Title lp_camera_title(const lope_world *world, const Identity *identity);
 
 /* Each notes a difference, and is false if the restore is refused for it. `subject` may be NULL.
  * One of layout is refused in a level that has no name. */

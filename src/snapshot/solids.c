@@ -88,10 +88,9 @@ static bool stage_dynamic_edits(Loader *loader) {
          i++) {
         Listed *listed = &roster->items.items[i];
         if (!(listed->edits & (EDIT_NEW | EDIT_DYNAMIC)) || listed->edits & LISTED_MOVES) continue;
-        const Solid *solid = listed->object;
-        bool dynamic = listed->blueprint->identity.dynamic ||
-                       (listed->edits & EDIT_NEW && solid->motion.dynamic);
-        if (dynamic && !stage_motion(loader, listed, at_home(solid, true))) return false;
+        bool dynamic = listed->edits & EDIT_NEW ? listed->blueprint->starts_dynamic
+                                                : listed->blueprint->identity.dynamic;
+        if (dynamic && !stage_motion(loader, listed, at_home(listed->object, true))) return false;
     }
     return true;
 }

@@ -108,7 +108,9 @@ lope_camera lope_world_add_camera(lope_world *world, const lope_camera_def *give
     }
     const lope_allocator *allocator = &world->allocator;
     Camera *camera = lp_alloc(allocator, 1, sizeof *camera);
-    bool room = camera && lp_reserve(allocator, &world->cameras, world->cameras.count + 1);
+    bool of_scene = scene_takes_cameras(&world->scene);
+    bool room = camera && lp_reserve(allocator, &world->cameras, world->cameras.count + 1) &&
+                (!of_scene || lp_scene_prepare(world, LOPE_OBJECT_CAMERA, NULL));
     made.handle.id = room ? lp_slots_add(&world->camera_slots, allocator, camera) : 0;
     if (!made.handle.id)
         return lp_free(allocator, camera, 1, sizeof *camera), (void)lp_no_memory(error),
@@ -117,6 +119,7 @@ lope_camera lope_world_add_camera(lope_world *world, const lope_camera_def *give
     world->cameras.items[world->cameras.count++] = camera;
     cut(world, camera);
     shoot(world, camera);
+    if (of_scene) lp_scene_add(world, LOPE_OBJECT_CAMERA, made.handle.id);
     return made.handle;
 }
 

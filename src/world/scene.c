@@ -182,22 +182,7 @@ void lp_scene_free(lope_world *world) {
 
 /* ---- The public calls ---- */
 
-bool lope_world_set_level(lope_world *world, const char *name, lope_error *error) {
-    if (!lp_check_given(world, "the world", error)) return false;
-    if (name && !*name) return lp_refuse(error, "the level's name is empty");
-    char *copy = name ? lp_copy_text(&world->allocator, name) : NULL;
-    if (name && !copy) return lp_no_memory(error);
-    lp_free_text(&world->allocator, world->scene.level);
-    world->scene.level = copy;
-    return true;
-}
-
-const char *lope_world_level(const lope_world *world) {
-    return world ? world->scene.level : NULL;
-}
-
-/* A host often adds its camera just before or just after the first tick, so only a marked scene has
- * cameras. Those that it has already are the oldest. */
+/* Gives a blueprint to each camera that lacks one. See scene_takes_cameras. */
 static bool add_cameras(lope_world *world) {
     for (size_t i = 0; i < world->cameras.count; i++) {
         uint64_t id = world->cameras.items[i]->handle.id;
@@ -206,6 +191,21 @@ static bool add_cameras(lope_world *world) {
         lp_scene_add(world, LOPE_OBJECT_CAMERA, id);
     }
     return true;
+}
+
+bool lope_world_set_level(lope_world *world, const char *name, lope_error *error) {
+    if (!lp_check_given(world, "the world", error)) return false;
+    if (name && !*name) return lp_refuse(error, "the level's name is empty");
+    char *copy = name ? lp_copy_text(&world->allocator, name) : NULL;
+    if (name && !copy) return lp_no_memory(error);
+    lp_free_text(&world->allocator, world->scene.level);
+    world->scene.level = copy;
+    return world->scene.sealed || !scene_takes_cameras(&world->scene) || add_cameras(world) ||
+           lp_no_memory(error);
+}
+
+const char *lope_world_level(const lope_world *world) {
+    return world ? world->scene.level : NULL;
 }
 
 bool lope_world_mark_scene(lope_world *world, lope_error *error) {
@@ -222,6 +222,7 @@ bool lope_world_mark_scene(lope_world *world, lope_error *error) {
         }
     }
     scene->gravity = world->gravity.usual;
+    scene->marked = true;
     scene->manifest.count = 0;
     return true;
 }

@@ -39,10 +39,11 @@ typedef struct Blueprint {
     lope_point added_at;
     uint64_t added_digest, digest; /* of a solid: then, and now */
     bool described;
-    bool discarded; /* the scene removed it again, so no manifest has it */
-    bool at_start;  /* it was there just before the first tick */
-    bool disowned;  /* a restore has taken its id back, for another object to have */
-    union {         /* a solid is among the store's originals, at the same place */
+    bool discarded;      /* the scene removed it again, so no manifest has it */
+    bool at_start;       /* it was there just before the first tick */
+    bool starts_dynamic; /* a solid was dynamic just before the first tick */
+    bool disowned;       /* a restore has taken its id back, for another object to have */
+    union {              /* a solid is among the store's originals, at the same place */
         void *details;
         lope_volume_def *volume;
         FieldBlueprint *field;
@@ -66,6 +67,7 @@ typedef struct Scene {
     uint64_t added; /* how many there are in all */
     lope_vec gravity;
     uint64_t solids; /* a digest of those, which a mover's snapshot names its scene by */
+    bool marked;     /* by lope_world_mark_scene */
     bool sealed;     /* by a tick or a restore */
     Bytes manifest;  /* empty while it is out of date */
     /* Digests of it when it was saved unsealed: what was added since can be taken away. */
@@ -98,6 +100,12 @@ static inline Blueprint *blueprint_of(const Scene *scene, lope_object_kind kind,
  * object is not added after all, the next call uses the room. False without memory. */
 bool lp_scene_prepare(lope_world *world, lope_object_kind kind, const char *name);
 void lp_scene_add(lope_world *world, lope_object_kind kind, uint64_t id);
+
+/* A host often adds its own camera just before or just after the first tick. So a camera belongs to
+ * the scene only if the scene is marked after it, or while a named level is being built. */
+static inline bool scene_takes_cameras(const Scene *scene) {
+    return scene->level && !scene->marked;
+}
 
 /* Names a solid or a field, whose own copy of its name is `own`. */
 bool lp_scene_rename(lope_world *world, lope_object_kind kind, uint64_t id, char **own,

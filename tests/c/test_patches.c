@@ -201,10 +201,32 @@ static void the_scenes_solids_are_named_before_the_first_tick(void **state) {
     end(&game);
 }
 
+static void a_new_solid_is_dynamic_only_if_the_scene_made_it_so(void **state) {
+    (void)state;
+    unsigned char saved[ROOM];
+    lope_world *old = lope_world_create(NULL, NULL), *world = lope_world_create(NULL, NULL);
+    assert_true(lope_world_set_level(old, "yard", NULL) &&
+                lope_world_set_level(world, "yard", NULL));
+    size_t size = lope_world_save(old, saved, sizeof saved, NULL);
+    lope_solid crates[2];
+    for (int i = 0; i < 2; i++) {
+        crates[i] =
+            lope_world_add_box(world, (lope_point){5.0 * i, 0, 0}, (lope_vec){1, 1, 1}, NULL, NULL);
+        assert_true(lope_solid_set_dynamic(world, crates[i], i == 1, NULL));
+    }
+    assert_true(lope_world_step(world, TICK, NULL));
+    for (int i = 0; i < 2; i++) assert_true(lope_solid_set_dynamic(world, crates[i], i == 0, NULL));
+    assert_true(lope_world_restore(world, saved, size, NULL));
+    for (int i = 0; i < 2; i++) assert_int_equal(lope_solid_dynamic(world, crates[i]), i == 1);
+    lope_world_destroy(old);
+    lope_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(its_hooks_follow_each_mover_to_its_new_handle),
         cmocka_unit_test(a_restore_without_memory_changes_nothing),
+        cmocka_unit_test(a_new_solid_is_dynamic_only_if_the_scene_made_it_so),
         cmocka_unit_test(the_scenes_solids_are_named_before_the_first_tick),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,7 +1,17 @@
 /* Snapshots of a world, and of one mover. The kept inputs include some of format 1. */
 #include "fuzz.h"
 
-enum { MOST_GROWTH = 16 << 20 }; /* bytes, for an input of a few thousand */
+/* Bytes of memory, for an input of a few thousand. A refusal gets no more. A snapshot holds no
+ * nodes, so one that is taken also pays for the surfaces that it has had built. */
+enum { MOST_GROWTH = 16 << 20, MOST_FOR_A_NODE = 512 };
+
+static size_t count_nodes(const lope_world *world) {
+    lope_surface surfaces[64];
+    size_t nodes = 0, count = lope_world_surfaces(world, surfaces, COUNT(surfaces));
+    for (size_t i = 0; i < count && i < COUNT(surfaces); i++)
+        nodes += lope_surface_get(world, surfaces[i])->node_count;
+    return nodes;
+}
 
 static lope_mover hero(const Game *game) {
     return lope_world_find(game->world, "hero");
@@ -28,7 +38,8 @@ static void take(Input input) {
     Buffer bytes = sealed(input);
     bool taken = restore(game, bytes);
     free(bytes.at);
-    PROMISE(game->peak <= usual + MOST_GROWTH);
+    PROMISE(game->peak <=
+            usual + MOST_GROWTH + (taken ? MOST_FOR_A_NODE * count_nodes(game->world) : 0));
     if (taken) {
         run_soundly(game->world, 4);
         lope_world_save(game->world, NULL, 0, NULL);

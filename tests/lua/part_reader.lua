@@ -83,6 +83,7 @@ local function mover(r, saved)
   if flags & 2 ~= 0 then saved.summary = shared_tree(r) end
   if flags & 4 ~= 0 then saved.set = value(r, true) end
   if flags & 8 ~= 0 then saved.set_by_scene = value(r, true) end
+  if flags & 64 ~= 0 then saved.custom_mode = shared(r) end
   saved.runs = {}
   for _ = 1, r:varint() do
     local name = shared(r)

@@ -203,7 +203,11 @@ function tests.test_a_mode_or_a_state_that_the_code_has_lost_gives_way()
   )
   lu.assertEquals(reopen(g, saved, {}):find("pet").mode, "hover")
   g.path("tally.lua", head .. " } }")
-  world = reopen(g, saved, { "'tally' was edited" })
+  world = reopen(g, saved, {
+    "'tally' was edited",
+    "'tally' no longer has the state 'up'",
+    "no behaviour has the mode 'hover'",
+  })
   files.run(world, 120)
   lu.assertEquals(select(2, world:find("pet"):state "tally"), "idle")
   files.near(world:find("pet").position, lope.vec(-4, 0, 0), 0.01)
@@ -363,6 +367,17 @@ function tests.test_an_override_of_a_param_follows_the_scene_unless_play_changed
   g.edit("scene.lua", "pay = 3, fee = 3", "")
   own = select(2, reopen(g, saved, { "the scene sets" })):get "quest"
   lu.assertEquals({ own.pay, own.fee }, { 1, 7 })
+end
+
+function tests.test_an_override_of_a_param_that_was_renamed_or_retyped_is_reported()
+  for edit, cause in pairs { ["toll = 0,"] = "no such param", ['fee = "x",'] = "another type" } do
+    local g <close> = game()
+    local saved = g.played(function(_, hero) hero:set { quest = { fee = 9, pay = 2 } } end)
+    g.edit("quest.lua", "fee = 0,", edit)
+    local messages = g.open():restore(saved)
+    lu.assertEquals(#messages, 2)
+    files.contains(messages[2], "mover 'hero': the override of 'quest.fee'", cause)
+  end
 end
 
 function tests.test_an_override_that_play_took_away_stays_away()

@@ -436,6 +436,120 @@ function tests.test_a_newcomer_is_as_the_scene_made_it_even_in_a_world_that_has_
   end
 end
 
+function tests.test_the_messages_say_what_became_of_a_mover_or_a_platform()
+  local _, messages = patched(function(world, is_patched)
+    local x = is_patched and 5 or 0
+    world:add_plane()
+    world:add_mover { name = "hero", position = { x, 0, 9 } }
+    return {
+      box(world, x, 0, { name = "lift" }),
+      world:add_gravity { kind = "sphere", name = "moon", center = { x, 90, 0 }, range = 1 },
+    }
+  end, function(world, things)
+    things[1]:move_to { 0, 3, 0 }
+    things[2]:move_to { 0, 80, 0 }
+    files.run(world, 2)
+  end)
+  lu.assertEquals(messages, {
+    "solid 'lift' was given a new start at (5, 0.5, 0), but stays where play left it",
+    "gravity field 'moon' was given a new start at (5, 90, 0), but stays where play left it",
+    "mover 'hero' was given a new start at (5, 0, 9)",
+  })
+end
+
+function tests.test_a_shared_message_hides_no_name()
+  local _, messages = patched(function(world, is_patched)
+    for index = 1, 14 do
+      local name, tuning = index > 2 and "n" .. index or nil, { max_speed = is_patched and 4 or 3 }
+      world:add_mover { name = name, position = { index, 0, 0 }, tuning = tuning }
+    end
+  end)
+  lu.assertTrue(#messages <= 4)
+  for index = 3, 14 do
+    files.contains(table.concat(messages), "'n" .. index .. "'")
+  end
+end
+
+function tests.test_a_newcomer_with_the_name_of_a_mover_from_play_is_reported()
+  local new, messages = patched(function(world, is_patched)
+    if is_patched then world:add_mover { name = "dog" } end
+  end, function(world)
+    world:add_mover { name = "cat", position = { 9, 0, 0 } }
+    world:add_mover { name = "dog", position = { 5, 0, 0 } }
+  end)
+  lu.assertEquals({ #new:movers(), #messages }, { 3, 2 })
+  files.contains(messages[2], "mover 'dog'", "both")
+end
+
+--- Which camera is which
+
+-- Each camera is a target's name and a distance. Play gives old camera n a height of n + 10.
+local function camera_heirs(before, after, movers)
+  local _, messages, cameras = patched(function(world, is_patched)
+    local cameras = {}
+    world:add_plane()
+    for _, name in ipairs(is_patched and movers or { "hero", "horse" }) do
+      world:add_mover { name = name, position = { 20 * #name, 0, 0 } }
+    end
+    for index, camera in ipairs(is_patched and after or before) do
+      cameras[index] = world:add_camera { target = world:find(camera[1]), distance = camera[2] }
+    end
+    return cameras
+  end, function(_, cameras)
+    for index, camera in ipairs(cameras) do
+      camera:set { height = index + 10 }
+    end
+  end)
+  local found = {}
+  for index, camera in ipairs(cameras) do
+    lu.assertEquals({ camera.target.name, camera:get "distance" }, after[index])
+    lu.assertTrue(camera.position:distance(camera.target.position) < 19)
+    found[index] = math.max(0, camera:get "height" - 10)
+  end
+  lu.assertTrue(#messages > 0)
+  return found
+end
+
+function tests.test_cameras_are_known_by_their_targets_and_settings()
+  local hero, horse, close = { "hero", 4 }, { "horse", 4 }, { "hero", 1 }
+  for label, case in pairs {
+    swapped = { { hero, horse }, { horse, hero }, { 2, 1 } },
+    ["swapped with their movers"] = {
+      { hero, horse },
+      { horse, hero },
+      { 2, 1 },
+      { "horse", "hero" },
+    },
+    ["the first deleted"] = { { hero, horse }, { horse }, { 2 } },
+    ["one put first"] = { { hero, horse }, { close, hero, horse }, { 0, 1, 2 } },
+    ["two on one mover"] = { { hero, close }, { close, hero }, { 2, 1 } },
+    ["swapped and edited"] = { { hero, horse }, { { "horse", 7 }, close }, { 2, 1 } },
+    ["another target"] = { { hero }, { horse }, { 1 } },
+    ["another in every way"] = { { close }, { horse }, { 0 } },
+  } do
+    lu.assertEquals(camera_heirs(case[1], case[2], case[4]), case[3], label)
+  end
+end
+
+function tests.test_a_camera_has_the_target_of_the_patch_unless_play_gave_it_one()
+  for _, played in ipairs { false, true } do
+    local new, messages = patched_scene(
+      [[for index, name in ipairs { "hero", "horse", "hound" } do
+          world:add_mover { name = name, position = { 9 * index, 0, 0 } }
+        end
+        world:add_camera { target = world:find(PATCHED and "horse" or "hero") }]],
+      function(world)
+        if played then world:cameras()[1]:set_target(world:find "hound") end
+      end
+    )
+    lu.assertEquals(new:cameras()[1].target.name, played and "hound" or "horse")
+    lu.assertEquals(
+      messages,
+      { "the camera of mover 'hero' was given another target by the scene" }
+    )
+  end
+end
+
 --- Values
 
 local SETTER = [[
@@ -475,6 +589,30 @@ function tests.test_what_a_scene_file_sets_follows_the_patch_unless_play_changed
   lu.assertEquals({ camera:get "distance", camera:get "lag" }, { 6, 1 })
   files.run(new, 240)
   lu.assertTrue(kept.position.x < -3 and changed.position.x > 10 and changed.position.z > 21)
+end
+
+function tests.test_a_patrol_turns_for_a_waypoint_that_was_moved()
+  local a, b, c = { 10, 0, 0 }, { 10, 0.2, 12 }, { 0, 0, 15 }
+  for label, case in pairs {
+    moved = { { a, vec(3, 0, -9), c }, vec(3, 0, -9) },
+    removed = { { a, c }, c },
+    ["the end cut off"] = { { c }, c },
+    ["one put first"] = { { c, a, b }, b },
+    ["the host has ordered it"] = { { a, c }, { -9, 0, 0 }, true },
+  } do
+    local new = patched(function(world, is_patched)
+      local patrol = { points = is_patched and case[1] or { a, b, c } }
+      world:add_plane()
+      world:add_mover { name = "guard", tuning = { behaviours = { "patrol" }, patrol = patrol } }
+      world:build_navigation { range = 18 }
+    end, function(world)
+      files.wait_for(world, "arrive")
+      files.run(world, 20)
+      if case[3] then world:find("guard"):go_to(case[2]) end
+    end)
+    files.wait_for(new, "arrive")
+    lu.assertTrue(new:find("guard").position:distance(case[2]) < 0.6, label)
+  end
 end
 
 function tests.test_an_override_that_no_longer_fits_gives_way_to_the_edit()

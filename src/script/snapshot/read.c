@@ -95,7 +95,7 @@ static bool flag_in(lua_State *L, int table, const char *key) {
 
 typedef struct Origin {
     uint64_t flags, version;
-    size_t recipe, summary; /* in `strings` */
+    size_t recipe, summary, mode; /* in `strings` */
 } Origin;
 
 /* The stack above OWNER, if the flags announce either. */
@@ -115,15 +115,17 @@ static void take_overrides(Reading *reading, uint64_t flags) {
 
 static Origin take_origin(Reading *reading) {
     Origin origin = {take_flags(reading, reading->request->mover.id ? HAS_OVERRIDES : MOVER_FLAGS),
-                     0, 0, 0};
+                     0, 0, 0, 0};
     if (origin.flags & HAS_RECIPE) {
         origin.recipe = take_shared(reading);
         origin.version = read_whole(&reading->decoder.reader, 8);
     }
     if (origin.flags & HAS_SUMMARY) origin.summary = take_shared(reading);
-    if (!(origin.flags & (HAS_OVERRIDES | HAS_BASELINE))) return origin;
-    need_owner(reading);
-    take_overrides(reading, origin.flags);
+    if (origin.flags & (HAS_OVERRIDES | HAS_BASELINE)) {
+        need_owner(reading);
+        take_overrides(reading, origin.flags);
+    }
+    if (origin.flags & IN_BEHAVIOURS_MODE) origin.mode = take_shared(reading);
     return origin;
 }
 
@@ -275,6 +277,8 @@ static void take_mover(Reading *reading) {
         reading->last_rank = mover->rank;
     }
     lp_take_runs(reading, staged, &verdict);
+    if (origin.flags & IN_BEHAVIOURS_MODE && verdict.entries)
+        lp_review_mode(reading, staged, &reading->strings[origin.mode]);
 }
 
 static void drop_mover(Reading *reading) {

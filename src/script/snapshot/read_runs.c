@@ -128,6 +128,43 @@ static void note_mismatch(Reading *reading, const StagedMover *mover, const char
     lua_pop(L, 1);
 }
 
+/* Whether the behaviour of a staged run has the name on top among its "states" or its "modes". */
+static bool defines(Reading *reading, const StagedMover *mover, size_t place, const char *part) {
+    lua_State *L = reading->decoder.L;
+    int name = lua_gettop(L);
+    mover->runs ? lua_rawgeti(L, VALUES, mover->runs) : lua_getiuservalue(L, OWNER, MOVER_RUNS);
+    lua_rawgeti(L, -1, (lua_Integer)place + 1);
+    lua_getiuservalue(L, -1, RUN_BEHAVIOUR);
+    bool has_part = push_field_of(L, -1, part) == LUA_TTABLE;
+    lua_pushvalue(L, name);
+    bool found = has_part && lua_rawget(L, -2) != LUA_TNIL;
+    lua_settop(L, name);
+    return found;
+}
+
+void lp_review_mode(Reading *reading, const StagedMover *mover, const SavedString *mode) {
+    lua_State *L = reading->decoder.L;
+    const char *name = lua_pushlstring(L, (const char *)mode->bytes, mode->size);
+    size_t place = 0;
+    while (place < mover->run_count && !defines(reading, mover, place, "modes")) place++;
+    if (place == mover->run_count)
+        lp_note_difference(reading, mover->mover->handle,
+                           "no behaviour has the mode '%s' now, so it leaves that mode", name);
+    lua_pop(L, 1);
+}
+
+static void review_state(Reading *reading, const Match *match) {
+    lua_State *L = reading->decoder.L;
+    const Program *program = match->staged->run->program;
+    lua_rawgeti(L, VALUES, match->staged->current_name);
+    if (!defines(reading, match->mover, match->place, "states"))
+        lp_note_difference(reading, match->mover->mover->handle,
+                           "the behaviour '%s' no longer has the state '%s'%s", program->name,
+                           lua_tostring(L, -1),
+                           program->has_states ? ", so it enters its initial state" : "");
+    lua_pop(L, 1);
+}
+
 static void review_run(Reading *reading, const Match *match, const Verdict *verdict) {
     StagedRun *staged = match->staged;
     lope_mover handle = match->mover->mover->handle;
@@ -179,8 +216,8 @@ void lp_take_runs(Reading *reading, const StagedMover *mover, const Verdict *ver
         if (place == mover->run_count) {
             drop_run(reading);
             if (verdict->explained) continue;
-            note_mismatch(reading, mover, "the behaviour '%s' was removed", name->bytes,
-                          name->size);
+            note_mismatch(reading, mover, "the behaviour '%s' was removed, with its state",
+                          name->bytes, name->size);
             continue;
         }
         Match match = {mover, &reading->staging.runs[mover->first_run + place], place};
@@ -188,6 +225,7 @@ void lp_take_runs(Reading *reading, const StagedMover *mover, const Verdict *ver
         take_run(reading, &match);
         if (reading->decoder.lost_part || match.staged->flags & RUN_PAUSED)
             review_run(reading, &match, verdict);
+        if (verdict->edited && match.staged->current_name) review_state(reading, &match);
         in_order &= place >= next;
         next = place + 1;
         found++;

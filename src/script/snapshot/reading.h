@@ -85,7 +85,10 @@ void lp_stage_runs(Reading *reading, StagedMover *mover, BehaviourRun *first,
 /* Reads a mover's runs into those that are staged for it. */
 void lp_take_runs(Reading *reading, const StagedMover *mover, const Verdict *verdict);
 
-/* Reads those of a mover that is gone. */
+/* Notes a difference if none of the mover's staged runs defines the mode that it was saved in. */
+void lp_review_mode(Reading *reading, const StagedMover *mover, const SavedString *mode);
+
+/* Reads the runs of a mover that is gone. */
 void lp_drop_saved_runs(Reading *reading);
 
 /* Gives a state to each staged run that the snapshot did not have. */

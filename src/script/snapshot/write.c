@@ -126,6 +126,12 @@ static bool is_in_behaviours_mode(const Saving *saving, const LuaMover *mover) {
     return lp_push_mode_owner(L, OWNER, lope_mover_mode(core, mover->handle));
 }
 
+static void put_mode(Saving *saving, const LuaMover *mover) {
+    const char *mode = lope_mover_mode(saving->world->aside, mover->handle);
+    size_t size = strlen(mode);
+    put_shared(saving, (SharedString){mode, size, lp_digest_bytes(0, mode, size)});
+}
+
 static unsigned origin_flags(const Saving *saving, const LuaMover *mover) {
     return (mover->tuning_info ? HAS_RECIPE | HAS_SUMMARY : 0) |
            (mover->late ? IS_LATE : BASELINE_IS_KNOWN) |
@@ -188,6 +194,7 @@ static void put_mover(Saving *saving, const LuaMover *mover) {
     write_varint(&encoder->writer, flags);
     bool is_new = flags & HAS_RECIPE && put_tuning_info(saving, mover->tuning_info);
     if (tuned) put_overrides(encoder, flags);
+    if (flags & IN_BEHAVIOURS_MODE) put_mode(saving, mover);
     if (is_new && mover->tuning_info->has_functions) pin_tuning(saving, mover);
     put_runs(saving, mover->first_run);
 }
