@@ -10,16 +10,16 @@
 ---@alias lope.Mode
 ---| fun(mover: lope.Mover, dt: number, params: table, state: table): lope.VecLike?, lope.VecLike?
 
----Its callbacks run before the behaviour's, and change state by returning a name.
+---A state's callbacks run before the behaviour's, and change state by returning a name.
 ---@class lope.State
 ---@field enter? lope.Hook
----@field update? lope.Update `seconds` is how long it has been in this state, with this tick
+---@field update? lope.Update `seconds` is the time in this state, including this tick
 ---@field exit? lope.Hook
 ---@field on? lope.Handlers
 ---@field [string] lope.NoSuchKey
 
 ---@class lope.Behaviour
----@field name? string needed by a table in `behaviours`; a file's is the file's name
+---@field name? string needed by a table in `behaviours`; a behaviour in a file has the file's name
 ---@field params? table<string, any> the defaults, which a tuning may override
 ---@field start? lope.Hook once, and not again on a reload
 ---@field update? lope.Update every tick; or those in which `when` holds, with the `seconds` so far

@@ -28,7 +28,7 @@ local Camera = {}
 ---@class lope.CameraTuning: lope.CameraSettings
 ---@field base? string another such file
 
----Its settings override the tuning.
+---Settings that are given here override the tuning.
 ---@class lope.CameraOptions: lope.CameraSettings
 ---@field target? lope.Mover
 ---@field tuning? string|lope.CameraTuning a file or a table
@@ -54,10 +54,10 @@ function Camera:view_matrix() end
 ---@param up? lope.VecLike else against the gravity there
 function Camera:follow(position, up) end
 
----@param target lope.Mover? it swings over; with nil it stays where it is
+---@param target lope.Mover? the camera swings over; with nil it stays where it is
 function Camera:set_target(target) end
 
----Goes at once to where it would settle.
+---Snaps the camera to where it would settle.
 function Camera:cut() end
 
 ---@param key lope.CameraSettingName

@@ -2,12 +2,12 @@
 -- Lope's Lua API, for editors that use lua-language-server. Add this folder to `workspace.library`.
 -- Units are metres, seconds, kilograms and degrees. Local +x is right, +y up and -z forward.
 
----Scenes, tunings and behaviours are given it. Elsewhere: `local lope = require "lope"`.
+---A global in scenes, tunings and behaviours. Elsewhere: `local lope = require "lope"`.
 ---@class lope
 ---@field version string
 lope = {}
 
----The functions that a game in C has offered. Test for one to run without the game too.
+---The functions that a game in C has offered. Test for one first, to run without the game.
 ---@type table<string, function?>
 host = {}
 
@@ -79,7 +79,7 @@ local Frame = {}
 
 ---@class lope.FrameOptions
 ---@field up? lope.VecLike default +y
----@field forward? lope.VecLike laid on the floor; default -z
+---@field forward? lope.VecLike projected onto the floor; default -z
 ---@field [string] lope.NoSuchKey
 
 ---@param options? lope.FrameOptions
@@ -132,11 +132,11 @@ local Path = {}
 ---@field from? lope.VecLike
 ---@field facing? lope.VecLike at `from`
 ---@field to? lope.VecLike needed, unless there are `points`
----@field radius? number of its tightest turn; needed likewise
----@field arrive_facing? lope.VecLike else it is free
+---@field radius? number of its tightest turn; needed, unless there are `points`
+---@field arrive_facing? lope.VecLike the facing at `to`; free by default
 ---@field via? lope.VecLike[] passed in order
----@field reverse? boolean it may back up
----@field up? lope.VecLike it lies in the plane through `from` square to this
+---@field reverse? boolean the path may include reversing
+---@field up? lope.VecLike the path lies in the plane through `from` perpendicular to this
 ---@field points? lope.VecLike[] instead of all the others
 ---@field [string] lope.NoSuchKey
 
@@ -182,10 +182,10 @@ base = nil
 ---@type (lope.StockName|string|lope.Behaviour)[]
 behaviours = nil
 
----It may also be a list, in this order.
+---A band of speed. A gait may also be a list of these fields, in this order.
 ---@class lope.Gait
 ---@field name? string
----@field speed? number the fastest that it goes in this gait
+---@field speed? number the top speed of this gait
 ---@field turn_rate? number in place of the tuning's
 ---@field stride_length? number in place of the tuning's
 ---@field [integer] string|number
@@ -198,7 +198,7 @@ behaviours = nil
 ---@field kind "number"|"boolean"|"gaits"
 ---@field min number?
 ---@field max number?
----@field presets table<string, any> its value in each
+---@field presets table<string, any> the setting's value in each preset
 
 ---Every setting, in order.
 ---@return lope.Setting[]
@@ -215,7 +215,7 @@ function lope.settings() end
 ---@field arrived boolean
 ---@field goal lope.Vec? the end
 ---@field target lope.Vec? the point steered at now; nil while input or a last turn steers
----@field goal_distance number the way left to go; `math.huge` with no goal
+---@field goal_distance number the distance left to go; `math.huge` with no goal
 ---@field heading_error number signed: toward the input, else the target, else `look`
 ---@field aligned boolean the error is within `aligned_angle`
 ---@field turn_radius number of the tightest circle at this speed and the tuned rate
@@ -258,15 +258,15 @@ function Steering:seek(frame, position, goal, dt) end
 ---@return lope.Vec velocity
 function Steering:follow(frame, position, path, dt) end
 
----A lever, for one tick. The highest rate wins. It is not multiplied when backing.
+---Overrides the turn rate for one tick. The highest rate wins, and is not multiplied when backing.
 ---@param rate number
 function Steering:set_turn_rate(rate) end
 
----A lever, for one tick. The lowest speed wins.
+---Limits the speed for one tick. The lowest speed wins.
 ---@param speed number
 function Steering:limit_speed(speed) end
 
----A lever, for one tick: `limit_speed`, to the speed of one of the tuning's gaits.
+---Limits the speed for one tick, to that of one of the tuning's gaits.
 ---@param gait string
 function Steering:limit_gait(gait) end
 

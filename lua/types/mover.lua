@@ -4,7 +4,7 @@
 ---A built-in mode, or one that a behaviour defines.
 ---@alias lope.ModeName "none"|"walk"|"fall"|"fly"|"swim"|"external"|"nav_walk"|string
 
----What is waiting for the tick; zero for what was not given.
+---The input that is waiting for the next tick; zero for what was not given.
 ---@class lope.Input
 ---@field move lope.Vec
 ---@field look lope.Vec
@@ -22,7 +22,7 @@
 ---@field custom_gravity boolean its gravity differs from the world's own
 ---@field wanted_velocity lope.Vec what steering asks for, before walls and gravity
 ---@field mode lope.ModeName
----@field crouched boolean true until it has really stood up
+---@field crouched boolean true until the body has had room to stand up
 ---@field immersion number the share of its height that is under water
 ---@field pitch number nose up
 ---@field bend number from the tail's heading to the nose's; left is positive
@@ -30,7 +30,7 @@
 ---@field stride_phase number in [0, 1)
 ---@field gait string?
 ---@field order "go_to"|"follow"|"face"|nil
----@field path lope.Path? the one that it is on, a detour's first
+---@field path lope.Path? the path that the mover is on; a detour comes first
 ---@field name string?
 ---@field valid boolean false once it is removed
 ---@field role lope.Role
@@ -41,7 +41,7 @@
 ---@field input lope.Input
 local Mover = {}
 
----Where to draw it: between its last two ticks, after an `advance`.
+---The pose to draw: between the last two ticks, after an `advance`.
 ---@return lope.Vec position
 ---@return number x, number y, number z, number w
 function Mover:drawn() end
@@ -52,20 +52,20 @@ function Mover:drawn() end
 ---@return lope.Vec facing
 function Mover:spine(t) end
 
----Where it will be if its order or input holds, and nothing is in its way.
+---Where the mover will be if its order or input holds, and nothing is in its way.
 ---@param seconds number at most 60
 ---@return lope.Vec position
 ---@return lope.Vec facing
 function Mover:predict(seconds) end
 
----@return number next in [0, 1), from its own stream
+---@return number next in [0, 1), from the mover's own random stream
 function Mover:random() end
 
 ---@param other lope.Mover|lope.VecLike
 ---@return number
 function Mover:distance_to(other) end
 
----Whether a mover's eyes, or a point, are in sight of its own, with no solid in between.
+---Whether a mover's eyes, or a point, are in sight of this mover's eyes, with no solid in between.
 ---@param target lope.Mover|lope.VecLike
 ---@param range? number default no limit
 ---@param angle? number to either side of its facing; default 180
@@ -84,7 +84,7 @@ function Mover:back(direction) end
 ---@param from lope.Mover|lope.VecLike
 function Mover:move_away(from) end
 
----A moving `strafe` body faces it. For any other it only sets the heading error.
+---A moving `strafe` body faces the direction. For any other body this only sets the heading error.
 ---@param direction lope.VecLike
 function Mover:look(direction) end
 
@@ -94,7 +94,7 @@ function Mover:set_input(name, value) end
 
 ---@class lope.JumpOptions
 ---@field height? number default `jump_height`
----@field in_air? boolean it needs no ground
+---@field in_air? boolean the jump needs no ground
 ---@field [string] lope.NoSuchKey
 
 ---@param options? lope.JumpOptions
@@ -107,11 +107,11 @@ function Mover:add_impulse(impulse) end
 function Mover:add_force(force) end
 
 ---An animation's move, which replaces steering and its limits for the tick.
----@param translation lope.VecLike in its own frame
+---@param translation lope.VecLike in the body's own frame
 ---@param yaw? number left is positive
 function Mover:root_motion(translation, yaw) end
 
----A lever: multiplies settings, or `gravity`, for one tick.
+---Multiplies settings, or `gravity`, for one tick.
 ---@param factors lope.Factors
 function Mover:scale(factors) end
 
@@ -137,7 +137,7 @@ function Mover:go_to(goal, options) end
 ---@param options? lope.FollowOptions
 function Mover:follow(way, options) end
 
----Goes this way first, then on with the order.
+---Follows this way first, then goes on with the order.
 ---@param way lope.Path|lope.VecLike[]
 function Mover:detour(way) end
 
@@ -154,22 +154,22 @@ function Mover:teleport(position, facing) end
 ---@param velocity lope.VecLike
 function Mover:set_velocity(velocity) end
 
----Its own gravity, whatever the world and its fields say.
----@param gravity lope.VecLike? nil gives it back to them
+---Overrides the world's gravity and fields for this mover.
+---@param gravity lope.VecLike? nil removes the override
 function Mover:set_gravity(gravity) end
 
----It stands up when there is room.
+---The body crouches at once, and stands up when there is room.
 ---@param crouch boolean
 function Mover:crouch(crouch) end
 
----Keeps it in the plane through where it is now.
----@param normal lope.VecLike? nil frees it
+---Keeps the mover in the plane through its position.
+---@param normal lope.VecLike? nil removes the constraint
 function Mover:constrain(normal) end
 
 ---@param mode lope.ModeName
 function Mover:set_mode(mode) end
 
----In mode "external": where it has been moved to, and how fast.
+---In mode "external": reports where the game has moved the body, and how fast.
 ---@param position lope.VecLike
 ---@param velocity? lope.VecLike
 function Mover:place(position, velocity) end
@@ -187,19 +187,19 @@ function Mover:set(settings) end
 ---@param key lope.SettingName|lope.StockName|string
 function Mover:unset(key) end
 
----To its behaviours' `on`, in the next tick.
+---Sends a message to the `on` handlers of the mover's behaviours, in the next tick.
 ---@param name string
 ---@param data? any
 function Mover:send(name, data) end
 
----To `world:events()`.
+---Adds a message to `world:events()`.
 ---@param name string
 ---@param data? any
 function Mover:emit(name, data) end
 
 ---@param behaviour string
 ---@return table state
----@return string? current the name of the state that it is in
+---@return string? current the name of the state that the behaviour is in
 function Mover:state(behaviour) end
 
 ---Whether an error has paused that behaviour for this mover.
@@ -207,14 +207,14 @@ function Mover:state(behaviour) end
 ---@return boolean
 function Mover:paused(behaviour) end
 
----Lifts that pause, if there is one.
+---Resumes a behaviour that an error has paused for this mover.
 ---@param behaviour string
 function Mover:resume(behaviour) end
 
 ---@return string bytes
 function Mover:save() end
 
----Onto any mover with the same behaviours. Bad bytes raise an error, and change nothing.
+---Opens a snapshot of a mover with the same behaviours. Bad bytes raise an error, changing nothing.
 ---@param bytes string from `save`
 function Mover:restore(bytes) end
 
@@ -230,7 +230,7 @@ function Mover:set_role(role, options) end
 ---@return string bytes
 function Mover:write_packet(kind) end
 
----Takes the kind of packet that its role receives. A bad one changes nothing.
+---Reads the kind of packet that the mover's role receives. A bad packet changes nothing.
 ---@param bytes string
 ---@return boolean sound
 ---@return string? reason

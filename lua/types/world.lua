@@ -5,7 +5,7 @@
 ---@field time number simulated seconds
 ---@field replaying boolean in a callback: its tick is being run again, after a correction
 ---@field tick_rate number ticks a second in `advance`
----@field level string? its name in a saved game
+---@field level string? the level's name in a saved game
 ---@field gravity lope.Vec where no field reaches
 ---@field valid boolean false once it is closed
 local World = {}
@@ -14,7 +14,7 @@ local World = {}
 ---@field gravity? lope.VecLike default { 0, -9.81, 0 }
 ---@field tick_rate? number default 60
 ---@field seed? integer of the movers' random streams
----@field level? string its name in a saved game; default the name of the first scene file
+---@field level? string the level's name in a saved game; default the name of the first scene file
 ---@field threads? integer
 ---@field watch? boolean reloads changed files by itself
 ---@field route_budget? number steps of route planning in a tick; default 15 a mover, at least 1,500
@@ -44,7 +44,7 @@ function World:advance(elapsed) end
 ---@field dynamic boolean movers raise `push` events for it
 local Solid = {}
 
----It gets there during the next tick, carrying and pushing movers.
+---Makes the solid a platform, which gets there during the next tick, carrying and pushing movers.
 ---@param position lope.VecLike
 ---@param frame? lope.Frame else it keeps its rotation
 function Solid:move_to(position, frame) end
@@ -55,7 +55,7 @@ function Solid:remove() end
 ---@field point? lope.VecLike default the origin
 ---@field normal? lope.VecLike default against gravity
 ---@field dynamic? boolean movers raise `push` events for it
----@field name? string a saved game finds it by this
+---@field name? string a saved game finds the object by this name
 ---@field [string] lope.NoSuchKey
 
 ---Everything behind the plane is solid.
@@ -68,7 +68,7 @@ function World:add_plane(options) end
 ---@field size lope.VecLike the full extent
 ---@field frame? lope.Frame
 ---@field dynamic? boolean movers raise `push` events for it
----@field name? string a saved game finds it by this
+---@field name? string a saved game finds the object by this name
 ---@field [string] lope.NoSuchKey
 
 ---@param options lope.BoxOptions
@@ -79,7 +79,7 @@ function World:add_box(options) end
 ---@field center? lope.VecLike
 ---@field radius number
 ---@field dynamic? boolean movers raise `push` events for it
----@field name? string a saved game finds it by this
+---@field name? string a saved game finds the object by this name
 ---@field [string] lope.NoSuchKey
 
 ---@param options lope.SphereOptions
@@ -91,7 +91,7 @@ function World:add_sphere(options) end
 ---@field to lope.VecLike
 ---@field radius number
 ---@field dynamic? boolean movers raise `push` events for it
----@field name? string a saved game finds it by this
+---@field name? string a saved game finds the object by this name
 ---@field [string] lope.NoSuchKey
 
 ---@param options lope.CapsuleOptions
@@ -105,7 +105,7 @@ function World:add_capsule(options) end
 ---@field position? lope.VecLike of the first sample, at height 0
 ---@field frame? lope.Frame
 ---@field dynamic? boolean movers raise `push` events for it
----@field name? string a saved game finds it by this
+---@field name? string a saved game finds the object by this name
 ---@field [string] lope.NoSuchKey
 
 ---@param options lope.HeightFieldOptions
@@ -120,7 +120,7 @@ function World:add_height_field(options) end
 ---@field frame? lope.Frame
 ---@field position? lope.VecLike
 ---@field dynamic? boolean movers raise `push` events for it
----@field name? string a saved game finds it by this
+---@field name? string a saved game finds the object by this name
 ---@field [string] lope.NoSuchKey
 
 ---@param options lope.MeshOptions
@@ -228,7 +228,7 @@ function World:close() end
 
 -- Snapshots. None of these is allowed from a callback.
 
----All that changes, behaviours' state included.
+---Returns a snapshot of all that changes, behaviours' state included.
 ---@return string bytes
 function World:save() end
 
@@ -236,7 +236,7 @@ function World:save() end
 ---@field exact? boolean refuses any difference, and names the first; for rollback and replay
 ---@field [string] lope.NoSuchKey
 
----For the same level, also after it was edited. Bad bytes raise an error, and change nothing.
+---Opens a snapshot of this level, even after an edit. Bad bytes raise an error and change nothing.
 ---@param bytes string from `save`
 ---@param options? lope.RestoreOptions
 ---@return string[] messages one for each difference; none if the restore was exact
@@ -261,9 +261,9 @@ local Field = {}
 ---@class lope.FieldOptions
 ---@field kind? lope.FieldKind needed by `add_gravity`
 ---@field strength? number default 9.81; negative pushes out
----@field priority? number the highest holds; default 0
+---@field priority? number the highest wins; default 0
 ---@field range? number from its centre, line or box
----@field fade? number over this much of the end of its range, it gives way
+---@field fade? number over this last part of `range`, the field blends into the next
 ---@field radius? number sphere, line: of the ground, from which "nearest" is measured
 ---@field center? lope.VecLike sphere, box, uniform
 ---@field from? lope.VecLike line: needed
@@ -277,7 +277,7 @@ local Field = {}
 ---@param changes lope.FieldOptions
 function Field:set(changes) end
 
----Moves it at once. Its box, line and direction turn with its frame.
+---Moves the field at once. Its box, line and direction turn with its frame.
 ---@param center lope.VecLike
 ---@param frame? lope.Frame else it keeps its rotation
 function Field:move_to(center, frame) end
@@ -285,7 +285,7 @@ function Field:move_to(center, frame) end
 function Field:remove() end
 
 ---@class lope.GravityOptions: lope.FieldOptions
----@field name? string a saved game finds it by this
+---@field name? string a saved game finds the object by this name
 ---@field [string] lope.NoSuchKey
 
 ---@param options lope.GravityOptions
@@ -300,7 +300,7 @@ function World:set_gravity(gravity) end
 
 -- Cameras
 
----It starts behind its target.
+---The camera starts behind its target.
 ---@param options? lope.CameraOptions
 ---@return lope.Camera
 function World:add_camera(options) end

@@ -1,16 +1,16 @@
 /* What every other header uses: vectors, handles, errors, memory and the log.
  *
- * Units are metres, seconds, kilograms and degrees. Space is right-handed; in a body's own frame
- * +x is right, +y is up and -z is forward, and positive yaw turns left.
+ * Units are metres, seconds, kilograms and degrees. Space is right-handed; in a body's own frame +x
+ * is right, +y is up and -z is forward, and positive yaw turns left.
  *
  * A call that can fail takes a `lope_error *` last, which may be NULL. It then returns false, NULL
  * or a null handle, and has changed nothing. NaN and infinity are always refused.
  *
- * A struct that begins with `size` only ever grows at its end. Start from its defaults function,
- * or set `size` to its sizeof and zero the rest.
+ * A struct that begins with `size` only ever grows at its end. Start from its defaults function, or
+ * set `size` to its sizeof and zero the rest.
  *
- * No call keeps a pointer that it is given, unless it says so. What a call returns is the
- * library's, unless it says that the caller owns it.
+ * No call keeps a pointer that it is given, unless it says so. The library owns what a call
+ * returns, unless the call says that the caller does.
  *
  * Lope has no global state. Unless a header says more, an object may be used from any thread, but
  * from one at a time. */
@@ -110,7 +110,8 @@ typedef struct lope_error {
     char message[1020]; /* UTF-8; starts with "file:line: " when a file is at fault */
 } lope_error;
 
-/* The host's memory. Wherever one is asked for, NULL means malloc and free. Lope copies it. */
+/* The host's allocator, which Lope copies. Wherever one is asked for, NULL means malloc and
+ * free. */
 typedef struct lope_allocator {
     size_t size;
     void *user;

@@ -1,6 +1,6 @@
-/* A follow camera for any gravity. It has a frame of its own: its target's up, carried by the
- * shortest rotation, and a yaw that only the player turns. So it follows the ground, and never
- * spins when input is taken from it.
+/* A follow camera for any gravity. The camera has a frame of its own, which follows the target's up
+ * by the shortest rotation, and whose yaw only the player turns. So the camera follows the ground,
+ * and never spins when input is relative to it.
  *
  * Threads: as for any call on a world; see world.h. */
 #ifndef LOPE_CAMERA_H
@@ -23,13 +23,13 @@ typedef struct lope_camera_settings {
     size_t count;
 } lope_camera_settings;
 
-/* Whether a new camera would take them. A message about a rule between two starts with the name
- * of one, and names the other. */
+/* Whether a new camera would accept these settings. If a rule between two settings is broken, the
+ * message starts with the name of one, and names the other. */
 LOPE_API bool lope_camera_check(lope_camera_settings settings, lope_error *error);
 
 typedef struct lope_camera_def {
     size_t size;
-    lope_mover target; /* null to follow the three below, and then lope_camera_follow */
+    lope_mover target; /* null to follow `position`, and later lope_camera_follow */
     lope_point position;
     lope_vec up;     /* zero is against the gravity there */
     lope_vec facing; /* zero is the target's, else -z or +y as for a mover */
@@ -44,7 +44,7 @@ static inline lope_camera_def lope_camera_defaults(void) {
     return def;
 }
 
-/* It starts behind its target, and moves at the end of each tick. */
+/* The camera starts behind its target, and moves at the end of each tick. */
 LOPE_API lope_camera lope_world_add_camera(lope_world *world, const lope_camera_def *def,
                                            lope_error *error);
 LOPE_API bool lope_camera_remove(lope_world *world, lope_camera camera, lope_error *error);
@@ -53,14 +53,15 @@ LOPE_API bool lope_camera_valid(const lope_world *world, lope_camera camera);
 /* Writes up to `capacity` cameras, oldest first, and returns how many there are in all. */
 LOPE_API size_t lope_world_cameras(const lope_world *world, lope_camera *cameras, size_t capacity);
 
-/* All of them or none. A new value of `pitch` also tilts the camera to it. */
+/* Applies all of the settings, or none. A new value of `pitch` also tilts the camera to that
+ * angle. */
 LOPE_API bool lope_camera_set(lope_world *world, lope_camera camera, lope_camera_settings settings,
                               lope_error *error);
 LOPE_API bool lope_camera_get(const lope_world *world, lope_camera camera, const char *key,
                               double *value, lope_error *error);
 
-/* It swings over to a new target. When its target is removed or null, it stays where it is. When
- * its target is teleported, it cuts there. */
+/* The camera swings over to a new target. It stays where it is when its target is removed or null,
+ * and cuts when its target is teleported. */
 LOPE_API bool lope_camera_set_target(lope_world *world, lope_camera camera, lope_mover target,
                                      lope_error *error);
 LOPE_API lope_mover lope_camera_target(const lope_world *world, lope_camera camera);
@@ -70,18 +71,19 @@ LOPE_API lope_mover lope_camera_target(const lope_world *world, lope_camera came
 LOPE_API bool lope_camera_follow(lope_world *world, lope_camera camera, lope_point position,
                                  const lope_vec *up, lope_error *error);
 
-/* Goes at once to where it would settle. */
+/* Snaps the camera to where it would settle. */
 LOPE_API bool lope_camera_cut(lope_world *world, lope_camera camera, lope_error *error);
 
 /* Turns the view left and up by so many degrees, at once, within the pitch limits. */
 LOPE_API bool lope_camera_orbit(lope_world *world, lope_camera camera, double yaw, double pitch,
                                 lope_error *error);
 
-/* A stick as a direction for lope_mover_move, of length at most 1. */
+/* Converts a stick to a camera-relative direction for lope_mover_move, of length at most 1. */
 LOPE_API lope_vec lope_camera_input(const lope_world *world, lope_camera camera, double right,
                                     double forward);
 
-/* Its target's up and its own yaw; and its pitch above that frame's floor. */
+/* The camera's frame, which has the target's up and the camera's own yaw; and its pitch above that
+ * frame's floor. */
 LOPE_API lope_frame lope_camera_frame(const lope_world *world, lope_camera camera);
 LOPE_API double lope_camera_pitch(const lope_world *world, lope_camera camera);
 

@@ -44,15 +44,16 @@ static inline lope_detour_def lope_detour_defaults(void) {
     return def;
 }
 
-/* It has a query of its own, so worlds on separate threads each need one, and may share the mesh.
- */
+/* An adapter has its own dtNavMeshQuery, so worlds on separate threads each need an adapter. They
+ * may share the mesh. */
 typedef struct lope_detour lope_detour;
 
-/* Takes all its memory now, from Detour's allocator. The caller owns it. It fails if the game's
- * Detour was built with other flags than the adapter: DT_POLYREF64 or DT_VIRTUAL_QUERYFILTER. */
+/* Allocates all of the adapter's memory now, from Detour's allocator. The caller owns the result.
+ * Fails if the game's Detour was built with other flags than the adapter: DT_POLYREF64 or
+ * DT_VIRTUAL_QUERYFILTER. */
 LOPE_API lope_detour *lope_detour_create(const lope_detour_def *def, lope_error *error);
 
-/* Takes NULL. */
+/* Accepts NULL. */
 LOPE_API void lope_detour_destroy(lope_detour *detour);
 
 /* A lope_route_fn, whose `user` is a lope_detour; with NULL there is no surface. It gives the whole

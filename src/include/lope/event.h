@@ -15,7 +15,7 @@ typedef enum lope_value_kind {
     LOPE_VALUE_VEC,
     LOPE_VALUE_MOVER,
     LOPE_VALUE_SOLID,
-    LOPE_VALUE_TOKEN /* held by whoever filled the hooks: for scripts, a Lua table */
+    LOPE_VALUE_TOKEN /* owned by whoever set the hooks: for scripts, a Lua table */
 } lope_value_kind;
 
 /* The data of a message. Text is copied. A token goes to the `release` hook when the world is
@@ -34,7 +34,7 @@ typedef struct lope_value {
     };
 } lope_value;
 
-/* With the members of lope_event that each fills. Later versions add kinds. */
+/* Each kind is listed with the members of lope_event that it fills. Later versions add kinds. */
 typedef enum lope_event_kind {
     LOPE_EVENT_MESSAGE, /* from lope_mover_send or lope_mover_emit: data */
     LOPE_EVENT_ERROR,   /* message, repeated; where they are known: behaviour, file, line */
@@ -55,7 +55,7 @@ typedef enum lope_event_kind {
     LOPE_EVENT_BUMP   /* other, normal, position, speed: when another mover begins to block it */
 } lope_event_kind;
 
-/* The world owns it, and may add members at its end. Members that do not apply are zero. */
+/* The world owns an event, and may add members at its end. Members that do not apply are zero. */
 typedef struct lope_event {
     lope_event_kind kind;
     const char *name; /* as in Lua: "arrive", "pivot_start", or a message's own */
@@ -75,10 +75,10 @@ typedef struct lope_event {
     lope_vec impulse; /* N s */
     lope_mover other;
     bool replayed; /* its tick was run again after a correction, so it may have been seen before */
-    const char *behaviour; /* the one that the error has paused for `mover` */
+    const char *behaviour; /* the behaviour that the error has paused for `mover` */
     int line;              /* in `file`, from 1 */
-    bool repeated;         /* the log has had such an error already, and was spared this one */
-    lope_vec shift; /* that takes a solid with a mass back out of the mover, before the impulse */
+    bool repeated;         /* such an error was logged already, so this one was not */
+    lope_vec shift;        /* moves a solid with a mass out of the mover; apply before `impulse` */
 } lope_event;
 
 /* The events of the last step or advance, in order; NULL past the last. An event raised between

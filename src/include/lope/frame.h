@@ -1,7 +1,7 @@
 /* A gravity frame: an up and a heading, carried from one up to the next by the shortest rotation.
  * It is a plain value and needs no world.
  *
- * Threads: these keep nothing, so any may run anywhere. */
+ * Threads: these functions keep no state, so any thread may call them. */
 #ifndef LOPE_FRAME_H
 #define LOPE_FRAME_H
 
@@ -15,8 +15,8 @@ typedef struct lope_frame {
 /* Up is +y and forward is -z. */
 LOPE_API lope_frame lope_frame_identity(void);
 
-/* `up` need not be unit, and `forward` is laid on the floor. A NULL `up` is +y. A NULL `forward`
- * is -z, or +y where -z is along up. Fails for a zero `up`, or a `forward` along it. */
+/* `up` need not be unit, and `forward` is projected onto the floor. A NULL `up` is +y. A NULL
+ * `forward` is -z, or +y where -z is along up. Fails for a zero `up`, or a `forward` along it. */
 LOPE_API bool lope_frame_init(lope_frame *frame, const lope_vec *up, const lope_vec *forward,
                               lope_error *error);
 

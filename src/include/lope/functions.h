@@ -9,19 +9,20 @@
 /* Arguments of one call, and its results. */
 #define LOPE_MAX_VALUES 8
 
-/* Lope owns it until the function returns, and it may grow at its end. */
+/* Lope owns the call, which is valid until the function returns, and may grow at its end. */
 typedef struct lope_call {
     lope_world *world;
     lope_mover mover; /* whose behaviour is calling; null in a scene, or while a file loads */
     bool replayed;    /* this tick has run before, so a sound must not be played again */
     /* One for each parameter, of its kind. One that was left out is LOPE_VALUE_NONE. */
     lope_value arguments[LOPE_MAX_VALUES];
-    /* The function's to fill. Text is copied just after it returns, so must not be on its stack. */
+    /* The function fills these. Text is copied just after the function returns, so it must not be
+     * on the function's stack. */
     lope_value results[LOPE_MAX_VALUES];
 } lope_call;
 
-/* To raise an error in the script, write `error`'s message and return false. It may call into the
- * world as a behaviour may. It must not throw, or jump out. */
+/* To raise an error in the script, write `error`'s message and return false. The function may call
+ * into the world as a behaviour may. It must not throw or longjmp. */
 typedef bool lope_function_fn(void *user, lope_call *call, lope_error *error);
 
 typedef struct lope_function_def {

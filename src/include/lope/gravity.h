@@ -1,5 +1,5 @@
-/* Gravity fields. Where several reach, the highest priority holds, and among equals the nearest.
- * Where none does, the world's own gravity holds.
+/* Gravity fields. Where several reach, the highest priority wins, and among equals the nearest.
+ * Where none reaches, the world's own gravity applies.
  *
  * Threads: as for any call on a world; see world.h. */
 #ifndef LOPE_GRAVITY_H
@@ -23,10 +23,10 @@ typedef struct lope_gravity_def {
     lope_gravity_kind kind;
     double strength; /* m/s^2; default 9.81. Negative pushes out, and 0 is weightless */
     double priority;
-    /* How far it reaches from its centre, line or box. The default, LOPE_ENDLESS, keeps a uniform
-     * field within its box. */
+    /* How far the field reaches from its centre, line or box. The default, LOPE_ENDLESS, keeps a
+     * uniform field within its box. */
     double range;
-    double fade;   /* over this much of the end of its range, it gives way to what lies under it */
+    double fade;   /* the last part of `range`, where the field blends into the next */
     double radius; /* of the ground round a sphere or line: "nearest" is measured from there */
     lope_point center, from, to;
     lope_vec extent;  /* the box's full size along the frame's x, y and z */
@@ -51,11 +51,12 @@ LOPE_API bool lope_field_remove(lope_world *world, lope_field field, lope_error 
  * middle. */
 LOPE_API const lope_gravity_def *lope_field_get(const lope_world *world, lope_field field);
 
-/* Replaces all of it, at once. */
+/* Replaces the field's whole definition, at once. */
 LOPE_API bool lope_field_set(lope_world *world, lope_field field, const lope_gravity_def *def,
                              lope_error *error);
 
-/* Moves its centre at once. Its box, line and direction turn with its frame; NULL keeps that. */
+/* Moves the field's centre at once. Its box, line and direction turn with `frame`; NULL keeps the
+ * rotation. */
 LOPE_API bool lope_field_move_to(lope_world *world, lope_field field, lope_point center,
                                  const lope_frame *frame, lope_error *error);
 
@@ -71,7 +72,7 @@ LOPE_API size_t lope_world_fields(const lope_world *world, lope_field *fields, s
 LOPE_API lope_vec lope_world_gravity(const lope_world *world);
 LOPE_API bool lope_world_set_gravity(lope_world *world, lope_vec gravity, lope_error *error);
 
-/* With the fields and the host's callback. */
+/* The gravity at a point, including the fields and the host's callback. */
 LOPE_API lope_vec lope_world_gravity_at(const lope_world *world, lope_point point);
 
 #endif

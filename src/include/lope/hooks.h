@@ -7,29 +7,30 @@
 #include <lope/snapshot.h>
 #include <lope/tuning.h>
 
-/* A request for the behaviours' part of a snapshot. The world owns it, and it may grow at its end.
- */
+/* A request for the behaviours' part of a snapshot. The world owns the request, which may grow at
+ * its end. */
 typedef struct lope_saving lope_saving;
 struct lope_saving {
     size_t size;
-    lope_mover mover;       /* the one that is saved; null for the whole world */
+    lope_mover mover;       /* the mover being saved; null for the whole world */
     bool hashing;           /* only for a hash: leave out what may differ between two machines */
     const uint64_t *tokens; /* of the sent messages that are in the snapshot, in order */
     size_t token_count;
     void (*write)(lope_saving *saving, const void *bytes, size_t size);
-    void *user; /* the asker's */
+    void *user; /* the caller's */
 };
 
-/* That part of a snapshot whose rest is sound. Likewise. */
+/* The behaviours' part of a snapshot, whose other parts have been validated. The world owns the
+ * request, which may grow at its end. */
 typedef struct lope_restoring lope_restoring;
 struct lope_restoring {
     size_t size;
-    lope_mover mover;  /* the one that is restored; null for the whole world */
-    const void *bytes; /* what `save` wrote, or a forgery of it */
+    lope_mover mover;  /* the mover being restored; null for the whole world */
+    const void *bytes; /* what `save` wrote; untrusted, so validate it */
     size_t byte_count;
-    const lope_mover *movers; /* that the world will have, oldest first; or just `mover` */
+    const lope_mover *movers; /* the world's movers after the restore, oldest first; or `mover` */
     size_t mover_count;
-    const lope_camera *cameras; /* likewise; none for one mover */
+    const lope_camera *cameras; /* the world's cameras after it; none for one mover */
     size_t camera_count;
     uint64_t *tokens; /* for `check` to fill */
     size_t token_count;
@@ -50,19 +51,19 @@ struct lope_restoring {
     bool (*differs)(lope_restoring *restoring, lope_mover mover, const char *text);
     /* Gives one of `movers` the tuning that its files have now, and notes any difference. */
     bool (*retune)(lope_restoring *restoring, lope_mover mover, const lope_tuning *tuning);
-    void *user; /* the asker's */
+    void *user; /* the caller's */
 };
 
-/* Any may be NULL. In `behave` and `deliver` every call on the world is allowed but step, advance,
- * and those of snapshot.h and network.h that take an error. A hook must return: it may not leave by
- * longjmp or an exception. */
+/* Any hook may be NULL. In `behave` and `deliver` every call on the world is allowed but step,
+ * advance, and those of snapshot.h and network.h that take an error. A hook must return: it may not
+ * leave by longjmp or an exception. */
 typedef struct lope_hooks {
     size_t size;
     void *user;
     /* Before the first tick of a step or advance: the time to swap tunings. */
     void (*prepare)(void *user, lope_world *world);
-    /* Once a tick, after the facts are worked out: read them and pull levers. Pass over the movers
-     * for which lope_mover_ticking is false. */
+    /* Once a tick, after the facts are worked out: read them, and override speed and turn rate with
+     * the calls of steering.h. Skip the movers for which lope_mover_ticking is false. */
     void (*behave)(void *user, lope_world *world, double dt);
     /* An event for its mover's behaviours: a sent message before `behave`, or one of the mover's
      * own after the move. */
@@ -75,12 +76,12 @@ typedef struct lope_hooks {
     void (*closing)(void *user, lope_world *world);
     /* Writes the behaviours' state. This and `check` may only read the world. */
     bool (*save)(void *user, lope_world *world, lope_saving *saving, lope_error *error);
-    /* Reads it, and makes ready all that could fail, but changes nothing. If it returns true,
-     * `commit` follows. */
+    /* Reads the behaviours' state and prepares everything that could fail, but changes nothing. If
+     * it returns true, `commit` follows. */
     bool (*check)(void *user, lope_world *world, lope_restoring *restoring, lope_error *error);
     /* The world has been restored. `removed` is not called for the movers that this took away. */
     void (*commit)(void *user, lope_world *world, const lope_restoring *restoring);
-    /* As `behave`, for a tick that one mover has alone: a client's input, or a replay of one. */
+    /* As `behave`, for a tick that one mover runs alone: a client's input, or a replay of one. */
     void (*behave_alone)(void *user, lope_world *world, lope_mover mover, double dt);
 } lope_hooks;
 

@@ -9,7 +9,7 @@
 
 #define LOPE_MAX_THREADS 64
 
-/* It takes work until there is none left, and never waits for another. */
+/* A task takes work until none is left, and never waits for another task. */
 typedef void lope_task_fn(void *data);
 
 /* The host's job system. It calls task(data) `count` times, on any threads, this one included, and
@@ -18,7 +18,7 @@ typedef void lope_task_fn(void *data);
 typedef void lope_jobs_fn(void *user, lope_task_fn *task, void *data, size_t count);
 
 /* Called as each phase begins and ends, on the thread that steps. Phases nest. A name is a string
- * that lasts for ever, and always the same pointer. It must not call into the world. */
+ * that lasts for ever, and always the same pointer. The callback must not call into the world. */
 typedef void lope_profile_fn(void *user, const char *phase, bool begins);
 
 #endif

@@ -31,8 +31,8 @@ class PhysicsSystem;
 } // namespace JPH
 #endif
 
-/* Nothing here is copied: it must last as long as the adapter. A NULL filter lets every body
- * through. Sensors and soft bodies are always left out. */
+/* The system and the filters are not copied, so they must last as long as the adapter. A NULL
+ * filter lets every body through. Sensors and soft bodies are always left out. */
 typedef struct lope_jolt_def {
     size_t size;
 #ifdef __cplusplus
@@ -56,10 +56,11 @@ static inline lope_jolt_def lope_jolt_defaults(void) {
 
 typedef struct lope_jolt lope_jolt;
 
-/* The system must have had its Init. Memory comes from Jolt's allocator. The caller owns it. */
+/* The system's Init must have been called. Memory comes from Jolt's allocator. The caller owns the
+ * result. */
 LOPE_API lope_jolt *lope_jolt_create(const lope_jolt_def *def, lope_error *error);
 
-/* Takes NULL. */
+/* Accepts NULL. */
 LOPE_API void lope_jolt_destroy(lope_jolt *jolt);
 
 /* A lope_gather_fn, whose `user` is a lope_jolt; with NULL there is nothing. Static bodies are
@@ -76,9 +77,9 @@ LOPE_API bool lope_jolt_track(lope_jolt *jolt, double dt, lope_error *error);
  * The `push` events stay in the list, but count as read. Replayed ones are passed over. */
 LOPE_API bool lope_jolt_push(lope_jolt *jolt, lope_world *world, lope_error *error);
 
-/* Between a solid, as in a hit, an event or a mover's ground, and BodyID's
- * GetIndexAndSequenceNumber. The null solid and the world's own give the invalid BodyID, and that
- * gives the null solid. */
+/* Convert between a solid, as in a hit, an event or a mover's ground, and BodyID's
+ * GetIndexAndSequenceNumber. The null solid and the world's own solids give the invalid BodyID,
+ * which gives the null solid. */
 LOPE_API uint32_t lope_jolt_body(lope_solid solid);
 LOPE_API lope_solid lope_jolt_solid(uint32_t body);
 

@@ -26,8 +26,8 @@ typedef struct lope_input_columns {
     lope_const_column crouch; /* bool */
 } lope_input_columns;
 
-/* Gives input to `count` movers: all of them, or none. A null handle is passed over. Their
- * steering's facts take it in at the next tick. */
+/* Gives input to `count` movers: all of them, or none. Null handles are skipped. The steering facts
+ * reflect the input from the next tick. */
 LOPE_API bool lope_movers_set_input(lope_world *world, const lope_input_columns *columns,
                                     size_t count, lope_error *error);
 

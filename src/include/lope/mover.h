@@ -11,7 +11,7 @@ typedef struct lope_mover_def {
     const lope_tuning *tuning; /* copied; NULL is the "biped" preset */
     const char *name;          /* copied; may be NULL */
     lope_point position;
-    lope_vec facing; /* laid on the floor; zero is -z, or +y where -z is along up */
+    lope_vec facing; /* projected onto the floor; zero is -z, or +y where -z is along up */
     lope_vec velocity;
 } lope_mover_def;
 
@@ -23,7 +23,7 @@ static inline lope_mover_def lope_mover_defaults(void) {
     return def;
 }
 
-/* It starts with its up against the gravity there. A NULL `def` is the defaults. */
+/* The mover starts with its up against the gravity there. A NULL `def` is the defaults. */
 LOPE_API lope_mover lope_world_add_mover(lope_world *world, const lope_mover_def *def,
                                          lope_error *error);
 LOPE_API bool lope_mover_remove(lope_world *world, lope_mover mover, lope_error *error);
@@ -31,29 +31,30 @@ LOPE_API bool lope_mover_valid(const lope_world *world, lope_mover mover);
 
 /* ---- Facts ---- */
 
-/* As of the last tick. The velocity takes in what a platform or a flow adds; the gravity is what it
- * feels there, before any scale. */
+/* As of the last tick. The velocity includes what a platform or a flow adds. The gravity is what
+ * the mover feels at its position, before any scale. */
 LOPE_API lope_point lope_mover_position(const lope_world *world, lope_mover mover);
 LOPE_API lope_vec lope_mover_velocity(const lope_world *world, lope_mover mover);
 LOPE_API lope_frame lope_mover_frame(const lope_world *world, lope_mover mover);
 LOPE_API lope_vec lope_mover_gravity(const lope_world *world, lope_mover mover);
 
-/* Whether its gravity differs from the world's own. */
+/* Whether the mover's gravity differs from the world's own. */
 LOPE_API bool lope_mover_custom_gravity(const lope_world *world, lope_mover mover);
 
-/* Along the floor, and never negative. It leaves out what a platform or a flow adds. */
+/* The speed along the floor, which is never negative. It leaves out what a platform or a flow
+ * adds. */
 LOPE_API double lope_mover_speed(const lope_world *world, lope_mover mover);
 
 /* The velocity that steering asks for, before walls and gravity. */
 LOPE_API lope_vec lope_mover_wanted_velocity(const lope_world *world, lope_mover mover);
 
-/* True until it has really stood up. */
+/* True until the body has had room to stand up. */
 LOPE_API bool lope_mover_crouched(const lope_world *world, lope_mover mover);
 
-/* The share of its height that is under water, from 0 to 1. */
+/* The fraction of the body's height that is under water, from 0 to 1. */
 LOPE_API double lope_mover_immersion(const lope_world *world, lope_mover mover);
 
-/* In the air, the ground is null and its normal is zero. In "nav_walk" it is null too. */
+/* In the air, the ground is null and its normal is zero. In "nav_walk" the ground is null too. */
 LOPE_API bool lope_mover_grounded(const lope_world *world, lope_mover mover);
 LOPE_API lope_solid lope_mover_ground(const lope_world *world, lope_mover mover);
 LOPE_API lope_vec lope_mover_ground_normal(const lope_world *world, lope_mover mover);
@@ -62,17 +63,19 @@ LOPE_API lope_vec lope_mover_ground_normal(const lope_world *world, lope_mover m
  * lasts as long as the world, and the same name is always the same pointer. */
 LOPE_API const char *lope_mover_mode(const lope_world *world, lope_mover mover);
 
-/* NULL if it has none. The text lasts until the mover is removed, or its world is restored. */
+/* NULL if the mover has no name. The text lasts until the mover is removed, or its world is
+ * restored. */
 LOPE_API const char *lope_mover_name(const lope_world *world, lope_mover mover);
 
-/* Where to draw it: between its last two ticks after an advance, and at the last after a step. */
+/* The pose to draw: interpolated between the last two ticks after an advance, and that of the last
+ * tick after a step. */
 LOPE_API lope_pose lope_mover_drawn(const lope_world *world, lope_mover mover);
 
-/* Its steering, for facts and levers. Ask again each time instead of keeping it: a stale handle
- * gives NULL, which every steering function takes. */
+/* The mover's steering, for its facts and one-tick overrides. Ask again each time instead of
+ * keeping the pointer: a stale handle gives NULL, which every steering function accepts. */
 LOPE_API lope_steering *lope_mover_steering(lope_world *world, lope_mover mover);
 
-/* The next number in [0, 1) of its own stream. */
+/* The next number in [0, 1) of the mover's own random stream. */
 LOPE_API double lope_mover_random(lope_world *world, lope_mover mover);
 
 /* Whether another mover's eyes, or a point, are in sight: within `range` of its own eyes, at most
@@ -107,8 +110,8 @@ typedef struct lope_place {
 LOPE_API bool lope_mover_spine(const lope_world *world, lope_mover mover, double t,
                                lope_place *place, lope_error *error);
 
-/* Where it will be in up to 60 seconds, if its order, its last input and its last levers hold and
- * nothing is in its way. Behaviours are not run. */
+/* Where the mover will be in up to 60 seconds, if its order, its last input and its last overrides
+ * hold and nothing is in its way. Behaviours are not run. */
 LOPE_API bool lope_mover_predict(const lope_world *world, lope_mover mover, double seconds,
                                  lope_place *place, lope_error *error);
 
@@ -120,16 +123,17 @@ LOPE_API bool lope_mover_predict(const lope_world *world, lope_mover mover, doub
 LOPE_API bool lope_mover_set_tuning(lope_world *world, lope_mover mover, const lope_tuning *tuning,
                                     lope_error *error);
 
-/* The same for a tuning's file that was saved again. That is an edit of the level and not play, so
- * restoring an earlier snapshot does not undo it. */
+/* As lope_mover_set_tuning, for a tuning file that has changed. A reload counts as an edit of the
+ * level and not as play, so restoring an earlier snapshot does not undo it. */
 LOPE_API bool lope_mover_reload_tuning(lope_world *world, lope_mover mover,
                                        const lope_tuning *tuning, lope_error *error);
 
-/* Whether lope_mover_set_tuning would take it: for swapping many movers' all or nothing. */
+/* Whether lope_mover_set_tuning would accept the tuning. Use it to swap the tunings of many movers
+ * all or nothing. */
 LOPE_API bool lope_mover_check_tuning(const lope_world *world, lope_mover mover,
                                       const lope_tuning *tuning, lope_error *error);
 
-/* Its tuning with its overrides on top. Good until the next call that changes the mover. */
+/* The mover's tuning with its overrides on top. Good until the next call that changes the mover. */
 LOPE_API const lope_tuning *lope_mover_tuning(const lope_world *world, lope_mover mover);
 
 /* Overrides one setting for this mover, whatever its tuning, until it is unset. */
@@ -144,21 +148,23 @@ LOPE_API bool lope_mover_unset(lope_world *world, lope_mover mover, const char *
                                lope_error *error);
 
 /* ---- Input ----
- * It is used up by the next step, or the next advance that ticks. Given from a hook, it holds for
- * one tick. The last call wins. */
+ * Input is used up by the next step, or the next advance that ticks. Given from a hook, it holds
+ * for one tick. The last call wins. */
 
-/* A direction, nose or tail first. Its length, at most 1, is the share of top speed. It overrides
- * an order for that tick, even when it is zero. */
+/* Moves in a direction, nose first or tail first. The direction's length, at most 1, is the
+ * fraction of top speed. This input overrides an order for that tick, even when it is zero. */
 LOPE_API bool lope_mover_move(lope_world *world, lope_mover mover, lope_vec direction,
                               lope_error *error);
 LOPE_API bool lope_mover_back(lope_world *world, lope_mover mover, lope_vec direction,
                               lope_error *error);
 
-/* Moves at top speed directly away from a point; straight ahead, if it stands on it. */
+/* Moves at top speed directly away from a point; straight ahead, if the mover stands on the
+ * point. */
 LOPE_API bool lope_mover_move_away(lope_world *world, lope_mover mover, lope_point from,
                                    lope_error *error);
 
-/* A moving `strafe` body faces it. For any other it only sets the heading error. */
+/* A moving `strafe` body faces the direction. For any other body, the direction only sets the
+ * heading error. */
 LOPE_API bool lope_mover_look(lope_world *world, lope_mover mover, lope_vec direction,
                               lope_error *error);
 
@@ -169,8 +175,8 @@ LOPE_API bool lope_mover_look(lope_world *world, lope_mover mover, lope_vec dire
 LOPE_API bool lope_mover_set_input(lope_world *world, lope_mover mover, const char *name,
                                    double value, lope_error *error);
 
-/* Lifts the feet by `height`, or by jump_height for LOPE_TUNED. It needs ground, or water to float
- * in, unless `in_air` is true. Like an impulse, it acts once in an advance. */
+/* Lifts the feet by `height`, or by jump_height for LOPE_TUNED. A jump needs ground, or water to
+ * float in, unless `in_air` is true. Like an impulse, it acts once in an advance. */
 LOPE_API bool lope_mover_jump(lope_world *world, lope_mover mover, double height, bool in_air,
                               lope_error *error);
 
@@ -180,8 +186,8 @@ LOPE_API bool lope_mover_add_impulse(lope_world *world, lope_mover mover, lope_v
 LOPE_API bool lope_mover_add_force(lope_world *world, lope_mover mover, lope_vec force,
                                    lope_error *error);
 
-/* An animation's move, in the body's own frame. It adds up, is spread over the ticks of an
- * advance, and replaces steering and its limits. It collides, and gravity stays. */
+/* An animation's move, in the body's own frame. Calls add up, are spread over the ticks of an
+ * advance, and replace steering and its limits. The body still collides and falls. */
 LOPE_API bool lope_mover_root_motion(lope_world *world, lope_mover mover, lope_vec translation,
                                      double yaw, lope_error *error);
 
@@ -193,12 +199,12 @@ LOPE_API bool lope_mover_root_motion(lope_world *world, lope_mover mover, lope_v
 LOPE_API bool lope_mover_scale(lope_world *world, lope_mover mover, const char *const *keys,
                                const double *factors, size_t count, lope_error *error);
 
-/* In a custom mode: its world velocity for the tick, and a direction to turn to at once, which may
- * be NULL. In a tick without this call it stays where it is. */
+/* In a custom mode: sets the mover's world velocity for the tick, and a direction to face at once,
+ * which may be NULL. In a tick without this call the mover stays where it is. */
 LOPE_API bool lope_mover_drive(lope_world *world, lope_mover mover, lope_vec velocity,
                                const lope_vec *facing, lope_error *error);
 
-/* What is waiting for the tick; zero for what was not given. */
+/* The input that is waiting for the next tick; zero for what was not given. */
 LOPE_API double lope_mover_input(const lope_world *world, lope_mover mover, const char *name);
 LOPE_API lope_vec lope_mover_input_move(const lope_world *world, lope_mover mover);
 LOPE_API lope_vec lope_mover_input_look(const lope_world *world, lope_mover mover);
@@ -234,7 +240,8 @@ LOPE_API bool lope_mover_go_to_mover(lope_world *world, lope_mover mover, lope_m
 LOPE_API bool lope_mover_follow(lope_world *world, lope_mover mover, lope_path *path,
                                 const lope_order_def *def, lope_error *error);
 
-/* Goes from where it is through each point in turn. Repeating it keeps its place too. */
+/* Goes from the mover's position through each point in turn. Repeating the call keeps the mover's
+ * progress. */
 LOPE_API bool lope_mover_follow_points(lope_world *world, lope_mover mover,
                                        const lope_point *points, size_t count,
                                        const lope_order_def *def, lope_error *error);
@@ -246,7 +253,8 @@ LOPE_API bool lope_mover_face(lope_world *world, lope_mover mover, lope_vec dire
 /* Drops the order and any detour, and so brakes. */
 LOPE_API bool lope_mover_stop(lope_world *world, lope_mover mover, lope_error *error);
 
-/* Goes this way first, then on with the order. With no order, it is followed as one. */
+/* Follows the path first, then goes on with the order. With no order, the path becomes a `follow`
+ * order. */
 LOPE_API bool lope_mover_detour(lope_world *world, lope_mover mover, lope_path *path,
                                 lope_error *error);
 LOPE_API bool lope_mover_detour_points(lope_world *world, lope_mover mover,
@@ -255,30 +263,30 @@ LOPE_API bool lope_mover_detour_points(lope_world *world, lope_mover mover,
 /* "go_to", "follow", "face", or NULL. */
 LOPE_API const char *lope_mover_order(const lope_world *world, lope_mover mover);
 
-/* The path that it is on, a detour's first and then a route's, or NULL. Retain it to keep it past
+/* The path that the mover is on: a detour, else a route, else NULL. Retain the path to keep it past
  * the next change. */
 LOPE_API lope_path *lope_mover_path(const lope_world *world, lope_mover mover);
 
 /* ---- Changes ---- */
 
-/* Keeps its order, and its speed relative to its facing. It is upright there at once; a NULL
+/* The mover keeps its order, and its speed relative to its facing. It is upright at once. A NULL
  * `facing` carries its heading along. */
 LOPE_API bool lope_mover_teleport(lope_world *world, lope_mover mover, lope_point position,
                                   const lope_vec *facing, lope_error *error);
 
-/* A velocity away from the ground takes it into the air. */
+/* A velocity away from the ground takes the mover into the air. */
 LOPE_API bool lope_mover_set_velocity(lope_world *world, lope_mover mover, lope_vec velocity,
                                       lope_error *error);
 
-/* Its own gravity, whatever the world and its fields say. NULL gives it back to them. */
+/* Overrides the world's gravity and fields for this mover. NULL removes the override. */
 LOPE_API bool lope_mover_set_gravity(lope_world *world, lope_mover mover, const lope_vec *gravity,
                                      lope_error *error);
 
-/* It crouches at once, and stands up when there is room. */
+/* The body crouches at once, and stands up when there is room. */
 LOPE_API bool lope_mover_crouch(lope_world *world, lope_mover mover, bool crouch,
                                 lope_error *error);
 
-/* Keeps it in the plane through where it is now. NULL frees it. */
+/* Keeps the mover in the plane through its position. NULL removes the constraint. */
 LOPE_API bool lope_mover_constrain(lope_world *world, lope_mover mover, const lope_vec *normal,
                                    lope_error *error);
 
@@ -293,14 +301,14 @@ LOPE_API const char *lope_mode_at(size_t index);
 LOPE_API bool lope_mover_set_mode(lope_world *world, lope_mover mover, const char *name,
                                   lope_error *error);
 
-/* A mode of the host's or a script's own, with any name but a built-in one. It collides, has no
- * gravity, and moves by lope_mover_drive. */
+/* A mode of the host's or a script's own, with any name but a built-in one. In such a mode the body
+ * collides, has no gravity, and moves by lope_mover_drive. */
 LOPE_API bool lope_mover_set_custom_mode(lope_world *world, lope_mover mover, const char *name,
                                          lope_error *error);
 LOPE_API bool lope_mover_in_custom_mode(const lope_world *world, lope_mover mover);
 
-/* In mode "external": where the host has moved it, and how fast. With a NULL velocity, steering
- * takes it that it got what it wanted. Call it after each step. */
+/* In mode "external": reports where the host has moved the body, and how fast. With a NULL
+ * velocity, steering assumes that the body moved as it asked. Call this after each step. */
 LOPE_API bool lope_mover_place(lope_world *world, lope_mover mover, lope_point position,
                                const lope_vec *velocity, lope_error *error);
 

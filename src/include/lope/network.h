@@ -14,21 +14,21 @@
 #include <lope/base.h>
 
 typedef enum lope_role {
-    LOPE_ROLE_AUTHORITY, /* its word is final; every mover starts so */
+    LOPE_ROLE_AUTHORITY, /* has the true state; every mover starts in this role */
     LOPE_ROLE_PREDICTED, /* runs ahead on the player's input, and is corrected */
     LOPE_ROLE_REMOTE     /* only shows the poses that it is sent */
 } lope_role;
 
 typedef struct lope_role_def {
     size_t size;
-    /* Authority: a client drives it, so it runs one tick for each input that arrives. */
+    /* Authority: a client drives the mover, which runs one tick for each input that arrives. */
     bool client;
     /* Authority and predicted: the names of lope_mover_set_input that travel. Both ends must give
      * the same list. They are copied. */
     const char *const *inputs;
     size_t input_count;
-    double input_limit; /* their values are held within plus and minus this; 1 */
-    /* Seconds. */
+    double input_limit; /* those inputs are clamped to plus or minus this; default 1 */
+    /* The rest are in seconds. Each comment ends with the default. */
     double patience;      /* authority: waits this long for input, then goes on without; 0.3 */
     double smoothing;     /* 63% of a correction is drawn in this time; 0.1 */
     double delay;         /* remote: is shown this long after the newest pose; 0.1 */
@@ -50,7 +50,7 @@ LOPE_API lope_role lope_mover_role(const lope_world *world, lope_mover mover);
 
 typedef enum lope_packet {
     LOPE_PACKET_INPUT, /* from a predicted mover to its authority */
-    LOPE_PACKET_STATE, /* back: a receipt, with the whole mover while the two disagree */
+    LOPE_PACKET_STATE, /* the authority's reply, with the whole mover while the two disagree */
     LOPE_PACKET_POSE   /* from an authority to its remote copies */
 } lope_packet;
 
@@ -66,7 +66,8 @@ LOPE_API size_t lope_mover_write_packet(lope_world *world, lope_mover mover, lop
 LOPE_API bool lope_mover_read_packet(lope_world *world, lope_mover mover, const void *bytes,
                                      size_t size, lope_error *error);
 
-/* Since its role was set. The world owns it, and may add members at its end. */
+/* Counts since the mover's role was set. The world owns these facts, and may add members at its
+ * end. */
 typedef struct lope_network_facts {
     uint64_t corrections;    /* predicted */
     uint64_t replayed_ticks; /* predicted */
@@ -79,15 +80,15 @@ typedef struct lope_network_facts {
     /* Predicted: how far the server's clock was past this world's when its input arrived there, in
      * seconds. Moving solids agree while it is from 0 to about 100 ticks. */
     double behind;
-    double error;        /* metres between where it is drawn and where it is */
+    double error;        /* metres between where the mover is drawn and where it is */
     double extrapolated; /* remote: seconds past its newest pose */
 } lope_network_facts;
 
 /* All zeros for a plain authority. Good until the next call that changes the mover. */
 LOPE_API const lope_network_facts *lope_mover_network(const lope_world *world, lope_mover mover);
 
-/* In a hook: whether the mover has a part in this tick. A remote one never has, and one that a
- * client drives has ticks of its own. */
+/* In a hook: whether the mover takes part in this tick. A remote mover never does, and a mover that
+ * a client drives runs ticks of its own. */
 LOPE_API bool lope_mover_ticking(const lope_world *world, lope_mover mover);
 
 /* True in a hook that is run again, after a correction. */

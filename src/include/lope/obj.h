@@ -6,7 +6,8 @@
 
 #include <lope/solid.h>
 
-/* A file with more is refused. The second is for its vertices, and for its triangles. */
+/* A file that passes one of these limits is refused. LOPE_MAX_OBJ_ITEMS applies to vertices, and
+ * separately to triangles. */
 #define LOPE_MAX_OBJ_BYTES ((size_t)1 << 29)
 #define LOPE_MAX_OBJ_ITEMS 10000000
 #define LOPE_MAX_OBJ_CORNERS 100000 /* of one face */
@@ -22,7 +23,7 @@ LOPE_API lope_obj *lope_obj_read(const void *bytes, size_t size, const char *nam
 /* Points the definition's arrays at the object's, which last until it is destroyed. */
 LOPE_API void lope_obj_fill(const lope_obj *obj, lope_mesh_def *def);
 
-/* Takes NULL. */
+/* Accepts NULL. */
 LOPE_API void lope_obj_destroy(lope_obj *obj);
 
 #endif

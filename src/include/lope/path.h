@@ -9,7 +9,7 @@
 typedef struct lope_path lope_path;
 
 /* The shortest curve that turns no tighter than `radius`. It lies in the plane through `from`
- * square to `up`; all else is laid on that plane. */
+ * perpendicular to `up`; the other points and facings are projected onto that plane. */
 typedef struct lope_path_def {
     size_t size;
     lope_point from, to;
@@ -39,11 +39,11 @@ LOPE_API lope_path *lope_path_create(const lope_path_def *def, lope_error *error
 LOPE_API lope_path *lope_path_through(const lope_point *points, size_t count,
                                       const lope_allocator *allocator, lope_error *error);
 
-/* Both take NULL. lope_path_retain returns its argument. */
+/* Both accept NULL. lope_path_retain returns its argument. */
 LOPE_API lope_path *lope_path_retain(lope_path *path);
 LOPE_API void lope_path_release(lope_path *path);
 
-/* Whether they are the same lines and arcs. */
+/* Whether two paths are the same lines and arcs. */
 LOPE_API bool lope_path_equal(const lope_path *a, const lope_path *b);
 
 /* Returns the size, and writes the bytes if they fit in `capacity`; `bytes` may be NULL. */

@@ -30,7 +30,7 @@ typedef struct lope_script_def {
     lope_read_fn *read;
     lope_stamp_fn *stamp;
     void *files_user;
-    /* For the sandboxed interpreter: hears of every file that it reads, with `files_user`. */
+    /* For the sandboxed interpreter: called for every file that is read, with `files_user`. */
     lope_reading_fn *reading;
 } lope_script_def;
 
@@ -42,12 +42,12 @@ static inline lope_script_def lope_script_defaults(void) {
     return def;
 }
 
-/* Fills the world's hooks. A NULL `def` is the defaults. The caller owns it, and keeps what the
- * `user` pointers point at alive for it. */
+/* Fills the world's hooks. A NULL `def` is the defaults. The caller owns the script, and must keep
+ * what the `user` pointers point at alive as long. */
 LOPE_API lope_script *lope_script_create(lope_world *world, const lope_script_def *def,
                                          lope_error *error);
 
-/* Takes NULL. The script, its world and a host's interpreter may be destroyed in any order. */
+/* Accepts NULL. The script, its world and a host's interpreter may be destroyed in any order. */
 LOPE_API void lope_script_destroy(lope_script *script);
 
 /* Lets scripts name the files in a folder, and in those below it. */
@@ -60,7 +60,7 @@ LOPE_API bool lope_script_add_function(lope_script *script, const lope_function_
 /* ---- Files ---- */
 
 /* Runs a file that returns function(world). If it fails, what it added is removed again. Before the
- * first tick, it gives a level that has no name the file's own, and ends with lope_world_mark_scene. */
+ * first tick, it names an unnamed level after the file, and ends with lope_world_mark_scene. */
 LOPE_API bool lope_script_run_scene(lope_script *script, const char *file, lope_error *error);
 
 /* Adds a mover with the settings and behaviours of `tuning`, which is a file or a preset's name,
@@ -70,12 +70,13 @@ LOPE_API lope_mover lope_script_add_mover(lope_script *script, const char *tunin
                                           const lope_mover_def *def, lope_error *error);
 
 /* Adds a camera with the settings of `tuning_file`, and keeps them up to date across reloads. The
- * definition's own `settings` override the file's, and last. Either may be NULL for the defaults.
- */
+ * definition's own `settings` override the file's, also after a reload. Either may be NULL for the
+ * defaults. */
 LOPE_API lope_camera lope_script_add_camera(lope_script *script, const char *tuning_file,
                                             const lope_camera_def *def, lope_error *error);
 
-/* Overrides a setting of such a camera, across reloads; and gives it back to its file. */
+/* The first overrides a setting of such a camera, also across reloads. The second removes the
+ * override. */
 LOPE_API bool lope_script_set_camera(lope_script *script, lope_camera camera, const char *key,
                                      double value, lope_error *error);
 LOPE_API bool lope_script_unset_camera(lope_script *script, lope_camera camera, const char *key,
@@ -100,28 +101,27 @@ LOPE_API lope_tuning *lope_script_load_tuning(lope_script *script, const char *t
  * is not named `world` may be called with a stand-in, to see whether it is a scene. */
 LOPE_API const char *lope_script_check(lope_script *script, const char *file, lope_error *error);
 
-/* Runs the world for up to 3,600 seconds, rolls it back and runs it again. If that goes otherwise,
- * it fails with LOPE_ERROR_SCRIPT, and names the behaviour and the upvalue that hides state. It
- * also fails if state cannot be saved. Either way the world and those upvalues are left at some
- * point of the run, so make a world for it. Not from inside a step. */
+/* Runs the world for up to 3,600 seconds, rolls it back and runs it again. If the second run
+ * differs, the call fails with LOPE_ERROR_SCRIPT, and names the behaviour and the upvalue that
+ * hides state. It also fails if state cannot be saved. Either way the world and those upvalues are
+ * left at some point of the run, so make a world for it. Not from inside a step. */
 LOPE_API bool lope_script_check_rollback(lope_script *script, double seconds, lope_error *error);
 
 /* Reads again the tunings, behaviours, modules and meshes that have changed. Each file that is
- * taken raises a `reload` event. One that is refused keeps its last good version and raises one
+ * accepted raises a `reload` event. One that is refused keeps its last good version and raises one
  * `error` event: that is no failure of this call. `taken` may be NULL. Not from inside a step. */
 LOPE_API bool lope_script_reload(lope_script *script, size_t *taken, lope_error *error);
 
-/* The same at little cost, for every frame: it looks at the times of a few files in each call, and
- * waits until a save is finished. For a host that does not step, while it is paused, say. */
+/* A cheap lope_script_reload, for every frame: it looks at the times of a few files in each call,
+ * and waits until a save is finished. For a host that does not step, while it is paused, say. */
 LOPE_API bool lope_script_poll(lope_script *script, size_t *taken, lope_error *error);
 
-/* ---- Behaviours ----
- * Text that these give lasts until the next of them is called. A table fits no lope_value and is
- * refused: reach into one with lope_script_run_text. */
+/* ---- Behaviours ---- Text that these functions return lasts until the next call of any of them. A
+ * table fits no lope_value and is refused: reach into one with lope_script_run_text. */
 
 /* A param of one of the mover's behaviours. What is set holds for that mover, across reloads, until
- * the behaviour's params are unset. A saved game keeps it too, unless it was set before the last scene
- * file ended and has not been changed since: then it follows an edit of the level. */
+ * the behaviour's params are unset. A saved game keeps it too, unless it was set before the last
+ * scene file ended and has not been changed since: then it follows an edit of the level. */
 LOPE_API bool lope_script_get_param(lope_script *script, lope_mover mover, const char *behaviour,
                                     const char *key, lope_value *value, lope_error *error);
 LOPE_API bool lope_script_set_param(lope_script *script, lope_mover mover, const char *behaviour,
@@ -129,8 +129,8 @@ LOPE_API bool lope_script_set_param(lope_script *script, lope_mover mover, const
 LOPE_API bool lope_script_unset_params(lope_script *script, lope_mover mover, const char *behaviour,
                                        lope_error *error);
 
-/* A key of the behaviour's state table. A missing one is LOPE_VALUE_NONE; that or NULL removes one.
- */
+/* A key of the behaviour's state table. A missing key reads as LOPE_VALUE_NONE. Setting a key to
+ * that, or to NULL, removes it. */
 LOPE_API bool lope_script_get_state(lope_script *script, lope_mover mover, const char *behaviour,
                                     const char *key, lope_value *value, lope_error *error);
 LOPE_API bool lope_script_set_state(lope_script *script, lope_mover mover, const char *behaviour,
@@ -140,15 +140,16 @@ LOPE_API bool lope_script_set_state(lope_script *script, lope_mover mover, const
 LOPE_API const char *lope_script_state_name(lope_script *script, lope_mover mover,
                                             const char *behaviour, lope_error *error);
 
-/* Whether an error has paused the behaviour for this mover; and lifting that pause, if it has. */
+/* The first says whether an error has paused the behaviour for this mover. The second lifts any
+ * such pause. */
 LOPE_API bool lope_script_paused(lope_script *script, lope_mover mover, const char *behaviour,
                                  bool *paused, lope_error *error);
 LOPE_API bool lope_script_resume(lope_script *script, lope_mover mover, const char *behaviour,
                                  lope_error *error);
 
 /* Runs Lua text, as for a console. It has the globals and the budget of a scene, `world` too, and
- * the arguments as `...`. `name` stands for its file. `result` gets the first that it returns, and
- * may be NULL. If it fails, what it did before stays done. */
+ * the arguments as `...`. `name` stands for its file. `result` gets the first value that the text
+ * returns, and may be NULL. If it fails, what it did before stays done. */
 LOPE_API bool lope_script_run_text(lope_script *script, const char *name, const char *text,
                                    const lope_value *arguments, size_t count, lope_value *result,
                                    lope_error *error);

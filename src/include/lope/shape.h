@@ -52,17 +52,19 @@ typedef struct lope_shape {
 /* How a solid moved during this tick, to get to where its shapes now are. */
 typedef struct lope_motion {
     size_t size;
-    lope_point center; /* what it turns about, now */
+    lope_point center; /* the point that the solid turns about, now */
     lope_vec velocity; /* of `center` */
     lope_vec spin;     /* the axis, with a length in degrees/s */
     bool dynamic;      /* movers raise `push` events for it */
     /* For a dynamic solid, whose `center` is then its centre of mass. Movers exchange momentum with
-     * one that has a mass. With 0, it pushes and carries them as if it could not give way. */
+     * one that has a mass. With 0, the solid pushes and carries movers as if its mass were
+     * infinite. */
     double mass;                 /* kg */
     lope_vec inverse_inertia[3]; /* rows, along the world's axes; zero if it cannot turn */
 } lope_motion;
 
-/* A request for the shapes that touch a box. The asker owns it, and it may grow at its end. */
+/* A request for the shapes that touch a box. The caller owns the request, which may grow at its
+ * end. */
 typedef struct lope_gather lope_gather;
 struct lope_gather {
     size_t size;
@@ -72,7 +74,7 @@ struct lope_gather {
     /* Hands over one shape, which is copied. `motion` is NULL for a solid that stays put. Shapes
      * outside the box do no harm. */
     void (*add)(lope_gather *gather, const lope_shape *shape, const lope_motion *motion);
-    void *user; /* the asker's */
+    void *user; /* the caller's */
 };
 
 /* A source of collision. It must not call into the world. */

@@ -16,7 +16,8 @@ LOPE_API size_t lope_world_save(lope_world *world, void *bytes, size_t capacity,
 LOPE_API size_t lope_mover_save(lope_world *world, lope_mover mover, void *bytes, size_t capacity,
                                 lope_error *error);
 
-/* The message lasts until it returns. It may read the world, but not change it. */
+/* The message lasts until the callback returns. The callback may read the world, but not change
+ * it. */
 typedef void lope_difference_fn(void *user, const char *message);
 
 typedef struct lope_restore_def {
@@ -48,28 +49,29 @@ LOPE_API bool lope_world_restore_with(lope_world *world, const void *bytes, size
 LOPE_API bool lope_world_restore(lope_world *world, const void *bytes, size_t size,
                                  lope_error *error);
 
-/* Onto any mover with the same behaviours, in a world whose scene has the same solids. It keeps
- * its handle, its name and its role. */
+/* Restores a mover's snapshot onto any mover with the same behaviours, in a world whose scene has
+ * the same solids. The mover keeps its handle, its name and its role. */
 LOPE_API bool lope_mover_restore(lope_world *world, lope_mover mover, const void *bytes,
                                  size_t size, lope_error *error);
 
-/* Equal for equal states, on every machine that runs the same release. It is no defence against
- * forgery. */
+/* The hash is equal for equal states, on every machine that runs the same release. It is not
+ * cryptographic, and so is no defence against forgery. */
 LOPE_API bool lope_world_hash(lope_world *world, uint64_t *hash, lope_error *error);
 LOPE_API bool lope_mover_hash(lope_world *world, lope_mover mover, uint64_t *hash,
                               lope_error *error);
 
 /* ---- Levels that are edited ---- */
 
-/* The level's name in snapshots; NULL for none. The world keeps a copy, and the first scene file
- * that a script runs gives a world without a name its own. */
+/* The level's name in snapshots; NULL for none. The world keeps a copy. A world without a name
+ * takes that of the first scene file that a script runs. */
 LOPE_API bool lope_world_set_level(lope_world *world, const char *name, lope_error *error);
 LOPE_API const char *lope_world_level(const lope_world *world);
 
-/* Says that the scene is built, so that what has been set on its objects so far (overrides, orders,
- * places) is the level's and not the player's: an edit of those holds in a saved game that did not
- * change them. Without it, only the values that objects were added with count so. A scene file
- * ends with this. It does nothing after the first tick. */
+/* Marks the scene as built. What has been set on its objects so far (overrides, orders, places)
+ * then counts as part of the level, and not as play. So a later edit of those values takes effect
+ * in a saved game that did not change them. Without this call, only the values that objects were
+ * added with count as the level's. A scene file ends with this call, which does nothing after the
+ * first tick. */
 LOPE_API bool lope_world_mark_scene(lope_world *world, lope_error *error);
 
 typedef enum lope_object_kind {
@@ -82,8 +84,9 @@ typedef enum lope_object_kind {
 } lope_object_kind;
 
 /* Says what an object of the scene is, such as "biped patrol" or "barn.obj", so that a restore can
- * tell unnamed ones apart. Words after the first may be added or dropped by an edit. `id` is its
- * handle's. It does nothing for an object that was added after the first tick. */
+ * tell unnamed ones apart. Words after the first may be added or dropped by an edit. `id` is the id
+ * in the object's handle. The call does nothing for an object that was added after the first
+ * tick. */
 LOPE_API bool lope_world_set_archetype(lope_world *world, lope_object_kind kind, uint64_t id,
                                        const char *archetype, lope_error *error);
 

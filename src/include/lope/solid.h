@@ -1,4 +1,4 @@
-/* The world's own store of solids, and questions about collision from any source.
+/* The world's own store of solids, and collision queries on those and the host's.
  *
  * Threads: as for any call on a world; see world.h. */
 #ifndef LOPE_SOLID_H
@@ -66,7 +66,7 @@ static inline lope_mesh_def lope_mesh_defaults(void) {
     return def;
 }
 
-/* The caller keeps its arrays. The world builds a tree of its own over them. */
+/* The caller keeps its arrays. The world builds a BVH of its own over them. */
 LOPE_API lope_solid lope_world_add_mesh(lope_world *world, const lope_mesh_def *def,
                                         lope_error *error);
 
@@ -75,30 +75,31 @@ LOPE_API lope_solid lope_world_add_mesh(lope_world *world, const lope_mesh_def *
 LOPE_API bool lope_world_replace_meshes(lope_world *world, const lope_solid *meshes, size_t count,
                                         const lope_mesh_def *def, lope_error *error);
 
-/* The same for a level's file that was saved again, and may have been read half written. A mover
- * that falls where such a call took the ground away is put back when a later one returns it. */
+/* As lope_world_replace_meshes, for a level's file that has changed, and may have been read half
+ * written. If one such call removes a mover's ground and a later one brings it back, the fallen
+ * mover is put back too. */
 LOPE_API bool lope_world_reload_meshes(lope_world *world, const lope_solid *meshes, size_t count,
                                        const lope_mesh_def *def, lope_error *error);
 
-/* A name lets a saved game find it after any edit of the level. The world keeps a copy; NULL is
- * none. */
+/* A name lets a saved game find the solid after any edit of the level. The world keeps a copy; NULL
+ * is none. */
 LOPE_API bool lope_solid_set_name(lope_world *world, lope_solid solid, const char *name,
                                   lope_error *error);
 LOPE_API const char *lope_solid_name(const lope_world *world, lope_solid solid);
 
-/* Movers on it fall, and surfaces are repaired. */
+/* Movers on the solid fall, and surfaces are repaired. */
 LOPE_API bool lope_solid_remove(lope_world *world, lope_solid solid, lope_error *error);
 
-/* False once it is removed, and for a host's own ids. */
+/* False once the solid is removed, and for a host's own ids. */
 LOPE_API bool lope_solid_valid(const lope_world *world, lope_solid solid);
 
-/* Makes it a platform: it gets there during the next tick, carrying and pushing movers. An advance
- * spreads the move over its time. A NULL frame keeps its rotation. */
+/* Makes the solid a platform, which gets there during the next tick, carrying and pushing movers.
+ * An advance spreads the move over its time. A NULL frame keeps its rotation. */
 LOPE_API bool lope_solid_move_to(lope_world *world, lope_solid solid, lope_point position,
                                  const lope_frame *frame, lope_error *error);
 
-/* Its position is the centre of a box, sphere or capsule, the point of a plane, and the `position`
- * of a mesh or a height field. Its velocity is that point's, in the last tick. */
+/* A solid's position is the centre of a box, sphere or capsule, the point of a plane, and the
+ * `position` of a mesh or a height field. Its velocity is that point's, in the last tick. */
 LOPE_API lope_point lope_solid_position(const lope_world *world, lope_solid solid);
 LOPE_API lope_frame lope_solid_frame(const lope_world *world, lope_solid solid);
 LOPE_API lope_vec lope_solid_velocity(const lope_world *world, lope_solid solid);
@@ -109,7 +110,7 @@ LOPE_API bool lope_solid_set_dynamic(lope_world *world, lope_solid solid, bool d
                                      lope_error *error);
 LOPE_API bool lope_solid_dynamic(const lope_world *world, lope_solid solid);
 
-/* 0 unless it is a mesh or a height field. */
+/* 0 unless the solid is a mesh or a height field. */
 LOPE_API size_t lope_solid_triangle_count(const lope_world *world, lope_solid solid);
 
 typedef struct lope_hit {

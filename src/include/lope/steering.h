@@ -1,7 +1,8 @@
 /* The heading and speed controller. It needs no world, so a game that keeps its own character
  * controller can use it alone. Every mover has one too: see lope_mover_steering.
  *
- * Threads: a steering is used by one at a time. A mover's counts as a part of its world. */
+ * Threads: only one thread at a time may use a steering. A mover's steering counts as a part of its
+ * world. */
 #ifndef LOPE_STEERING_H
 #define LOPE_STEERING_H
 
@@ -17,7 +18,7 @@ typedef struct lope_facts {
     double yaw_rate;         /* degrees/s; left is positive */
     lope_point goal;         /* the end; meaningless without `has_goal` */
     lope_point target;       /* the point steered at now; meaningless without `has_target` */
-    double goal_distance;    /* the way left to go; infinite without a goal */
+    double goal_distance;    /* the distance left to go; infinite without a goal */
     double heading_error;    /* signed: toward the input, else the target, else `look`, else 0 */
     double turn_radius;      /* of the tightest circle at this speed and the tuned rate */
     double needed_turn_rate; /* unsigned: puts the target on the present arc */
@@ -33,7 +34,7 @@ typedef struct lope_facts {
 LOPE_API lope_steering *lope_steering_create(const lope_tuning *tuning,
                                              const lope_allocator *allocator, lope_error *error);
 
-/* Takes NULL. Does nothing to a mover's steering. */
+/* Accepts NULL. Does nothing to a mover's steering. */
 LOPE_API void lope_steering_destroy(lope_steering *steering);
 
 /* Swaps the tuning and keeps the motion. Refused for a mover's steering. */
@@ -61,8 +62,9 @@ LOPE_API bool lope_steering_follow(lope_steering *steering, lope_frame *frame, l
  * They last as long as the steering. */
 LOPE_API const lope_facts *lope_steering_facts(const lope_steering *steering);
 
-/* Levers, for the next tick only. Of several calls the highest rate and the lowest speed win.
- * turn_acceleration always holds, so a raised rate also dies away at it. */
+/* These override the turn rate or the speed, for the next tick only. Of several calls the highest
+ * rate and the lowest speed win. turn_acceleration always holds, so a raised rate also dies away at
+ * it. */
 LOPE_API bool lope_steering_set_turn_rate(lope_steering *steering, double rate, lope_error *error);
 LOPE_API bool lope_steering_limit_speed(lope_steering *steering, double speed, lope_error *error);
 

@@ -33,13 +33,13 @@ typedef struct lope_gait {
     char name[32];
     double speed;         /* m/s: the top of the band */
     double turn_rate;     /* degrees/s; 0 leaves the tuning's */
-    double stride_length; /* m; likewise */
+    double stride_length; /* m; 0 leaves the tuning's */
 } lope_gait;
 
 #define LOPE_MAX_GAITS 8
 
-/* Whatever is given a tuning copies it whole, so it may be changed or destroyed afterwards.
- * Several threads may read one at once. */
+/* Every call that takes a tuning copies it whole, so the caller may change or destroy it
+ * afterwards. Several threads may read one tuning at once. */
 typedef struct lope_tuning lope_tuning;
 
 /* Starts from a preset; NULL is "biped". The caller owns the result of either. */
@@ -47,7 +47,7 @@ LOPE_API lope_tuning *lope_tuning_create(const char *preset, const lope_allocato
                                          lope_error *error);
 LOPE_API lope_tuning *lope_tuning_copy(const lope_tuning *tuning, lope_error *error);
 
-/* Takes NULL. */
+/* Accepts NULL. */
 LOPE_API void lope_tuning_destroy(lope_tuning *tuning);
 
 /* Sets or reads a number or a flag. A value outside the setting's range is refused. */
@@ -63,8 +63,8 @@ LOPE_API bool lope_tuning_set_gaits(lope_tuning *tuning, const lope_gait *gaits,
 /* The gaits in order; NULL past the last. Good until the tuning is changed. */
 LOPE_API const lope_gait *lope_tuning_gait(const lope_tuning *tuning, size_t index);
 
-/* Checks the rules between settings, such as height >= 2 * radius. Whatever takes a tuning does
- * this too. The message starts with the name of a setting at fault, and names the other. */
+/* Checks the rules between settings, such as height >= 2 * radius. Every call that takes a tuning
+ * does this too. The message starts with the name of a setting at fault, and names the other. */
 LOPE_API bool lope_tuning_check(const lope_tuning *tuning, lope_error *error);
 
 #endif

@@ -2,7 +2,7 @@
  * on every machine and whatever flags the host is built with. Nothing here can fail: NaN and
  * infinity pass through.
  *
- * Threads: these keep nothing, so any may run anywhere. */
+ * Threads: these functions keep no state, so any thread may call them. */
 #ifndef LOPE_VEC_H
 #define LOPE_VEC_H
 
@@ -24,7 +24,7 @@ LOPE_API double lope_vec_distance(lope_point a, lope_point b);
 /* Zero for a vector too short to have a direction. */
 LOPE_API lope_vec lope_vec_unit(lope_vec v);
 
-/* Exactly `from` at 0, and exactly `to` at 1. It goes on past both. */
+/* Exactly `from` at 0, and exactly `to` at 1. `t` is not clamped. */
 LOPE_API lope_vec lope_vec_lerp(lope_vec from, lope_vec to, double t);
 
 /* By the right-hand rule, so about up, positive is left. `axis` need not be unit; one with no

@@ -30,7 +30,7 @@ LOPE_API lope_volume lope_world_add_volume(lope_world *world, const lope_volume_
                                            lope_error *error);
 LOPE_API bool lope_volume_remove(lope_world *world, lope_volume volume, lope_error *error);
 
-/* What it was made from, which lasts until it is removed. NULL for a stale handle. */
+/* The volume's definition, which lasts until the volume is removed. NULL for a stale handle. */
 LOPE_API const lope_volume_def *lope_volume_get(const lope_world *world, lope_volume volume);
 
 /* Writes up to `capacity` volumes, oldest first, and returns how many there are in all. */

@@ -11,8 +11,8 @@
 #include <lope/route.h>
 #include <lope/shape.h>
 
-/* The host's gravity at a point. It is given what the world and its fields would make it. An answer
- * that is not finite is passed over. It must not call into the world, and may run on several
+/* The host's gravity at a point. `gravity` is what the world and its fields give there. An answer
+ * that is not finite is ignored. The callback must not call into the world, and may run on several
  * threads: see jobs.h. */
 typedef lope_vec lope_gravity_fn(void *user, lope_point point, lope_vec gravity);
 
@@ -30,12 +30,13 @@ typedef struct lope_world_def {
     void *gravity_user;
     lope_route_fn *route; /* for bodies that have no surface of Lope's */
     void *route_user;
-    /* Steps of route planning and surface repair in a tick. One is about one node looked at, and
+    /* Steps of route planning and surface repair in a tick. A step is about one node visited, and
      * takes some 0.2 microseconds. The default, LOPE_TUNED, is 15 for each mover, and at least
      * 1,500. */
     double route_budget;
-    /* The most that a tick may use, up to LOPE_MAX_THREADS; default 1. Every count gives the same
-     * bits. Without `jobs`, the world starts its own when it first has movers enough. */
+    /* The most threads that a tick may use, up to LOPE_MAX_THREADS; default 1. Every count gives
+     * the same bits. Without `jobs`, the world starts its own threads when it first has enough
+     * movers. */
     size_t threads;
     lope_jobs_fn *jobs;
     void *jobs_user;
@@ -51,11 +52,11 @@ static inline lope_world_def lope_world_defaults(void) {
     return def;
 }
 
-/* An empty world: it has no floor. A NULL `def` is the defaults. The caller owns it, and keeps what
- * the `user` pointers point at alive for it. */
+/* An empty world: it has no floor. A NULL `def` is the defaults. The caller owns the world, and
+ * must keep what the `user` pointers point at alive as long. */
 LOPE_API lope_world *lope_world_create(const lope_world_def *def, lope_error *error);
 
-/* Takes NULL. Called from a hook, it takes effect when the step returns. */
+/* Accepts NULL. Called from a hook, it takes effect when the step returns. */
 LOPE_API void lope_world_destroy(lope_world *world);
 
 /* Runs one tick. Below a microsecond nothing happens; above 0.25 s, `dt` is cut to that.
@@ -97,7 +98,7 @@ typedef struct lope_stats {
     uint64_t triangles;     /* now */
     uint64_t cut_steps;     /* steps and advances that were cut short */
     uint64_t gathers;       /* times that a mover asked for the fixed shapes around it */
-    uint64_t bad_shapes;    /* shapes from the host that were nonsense, and were left out */
+    uint64_t bad_shapes;    /* shapes from the host that were invalid, and were left out */
     uint64_t solver_limits; /* times that a solver loop stopped at its bound */
     uint64_t volumes;       /* now */
     uint64_t solid_changes; /* times that a solid was added, removed, replaced or first moved */
@@ -105,7 +106,7 @@ typedef struct lope_stats {
     uint64_t networked;     /* now: movers that are predicted, remote, or driven by a client */
 } lope_stats;
 
-/* It lasts as long as the world, and stays up to date. */
+/* The stats last as long as the world, and stay up to date. */
 LOPE_API const lope_stats *lope_world_stats(const lope_world *world);
 
 #endif
