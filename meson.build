@@ -52,7 +52,7 @@ cxx_runtime = cc.find_library(host_machine.system() == 'darwin' ? 'c++' : 'stdc+
 cglm = dependency('cglm', include_type: 'system').partial_dependency(compile_args: true, includes: true)
 
 core_sources = []
-foreach folder : ['base', 'tuning', 'gravity', 'path', 'steer', 'collide', 'walk', 'nav', 'mover', 'avoid', 'camera', 'durable', 'world', 'snapshot', 'net', 'migrations', 'formats']
+foreach folder : ['base', 'tuning', 'gravity', 'path', 'steer', 'collide', 'walk', 'nav', 'controller', 'avoid', 'agent', 'pose', 'mover', 'camera', 'durable', 'world', 'snapshot', 'net', 'migrations', 'formats']
   subdir('src' / folder)
 endforeach
 

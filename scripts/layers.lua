@@ -1,8 +1,9 @@
--- Checks that each folder under src/ includes only the folders before it.
+-- Checks that each folder under src/ includes only the folders before it, and is not crowded.
 -- Usage: lua5.4 scripts/layers.lua FILE...
 
 local ORDER = [[
-  include base tuning gravity path steer collide walk nav mover avoid camera durable world
+  include base tuning gravity path steer collide walk nav controller avoid agent pose
+  mover camera durable world
   snapshot net migrations formats adapters script support plot stage cli play
 ]]
 -- Of the library, a tool may include only the public headers and src/base.
@@ -13,6 +14,7 @@ local EXCEPTIONS = {
   ["migrations/snapshot_1.h"] = "snapshot",
   ["script/assets/disk.h"] = "stage",
 }
+local MAX_FILES = 40 -- in one folder, not counting its subfolders
 local LUA_HEADERS = { ["lua.h"] = true, ["lauxlib.h"] = true, ["lualib.h"] = true }
 
 local rank, count = {}, 0
@@ -63,7 +65,18 @@ local function check(file, folder)
   end
 end
 
+local file_counts = {}
+
+local function count_file(file)
+  local parent = file:match "^(.*)/"
+  file_counts[parent] = (file_counts[parent] or 0) + 1
+  if file_counts[parent] == MAX_FILES + 1 then
+    report(file, 1, ("%s has more than %d files; split it by job"):format(parent, MAX_FILES))
+  end
+end
+
 for _, file in ipairs(arg) do
+  count_file(file)
   local folder = file:match "src/([^/]+)/"
   if rank[folder] then
     check(file, folder)

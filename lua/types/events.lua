@@ -58,8 +58,11 @@
 ---| "other_level"
 ---| "goal_removed"
 ---| "ledge"
+---| "fell"
+---| "swept_away"
 ---| "crowd"
 ---| "occupied"
+---| "start_off_surface"
 ---| "goal_off_surface"
 ---| "unreachable"
 

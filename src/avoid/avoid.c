@@ -10,17 +10,17 @@ enum { TURN_ORDER = 6 };
 /* Seconds after a dodge for which it keeps from ledges. */
 #define WARY_TIME 3.0
 
-static double speed_wished(const Mover *mover) {
-    const Settings *settings = mover_settings(mover);
-    const Aim *aim = &mover->aim;
+static double speed_wished(const Controller *controller) {
+    const Settings *settings = controller_settings(controller);
+    const Aim *aim = &controller->request.aim;
     double top = aim->backing ? settings->reverse_speed : settings->max_speed;
-    double speed = lp_min(lp_min(top, aim->speed_limit), mover->steering.levers.speed);
-    return lp_min(speed, lp_stopping_speed(aim->stop_in, settings->braking, mover->dt));
+    double speed = lp_min(lp_min(top, aim->speed_limit), controller->steering.levers.speed);
+    return lp_min(speed, lp_stopping_speed(aim->stop_in, settings->braking, controller->dt));
 }
 
-static Wish wish_of(const Mover *mover, double speed) {
-    const Aim *aim = &mover->aim;
-    return (Wish){.direction = vec_unit(vec_flatten(aim->way, mover_up(mover))),
+static Wish wish_of(const Controller *controller, double speed) {
+    const Aim *aim = &controller->request.aim;
+    return (Wish){.direction = vec_unit(vec_flatten(aim->way, controller_up(controller))),
                   .speed = speed,
                   .distance = aim->goal_distance,
                   .backing = aim->backing,
@@ -43,57 +43,57 @@ static Companies companies_of(const Member *member, const Neighbours *neighbours
     return (Companies){company, close ? company : COMPANY_NONE};
 }
 
-static void decide(const Crowd *crowd, Mover *mover, const Surroundings *around, Wish wish) {
-    const Member *member = &crowd->members.items[mover->member];
-    Dodge *dodge = own_dodge(mover);
+void lp_avoid_decide(const Crowd *crowd, Avoider *self, const Surroundings *around) {
+    Wish wish = wish_of(self->controller, speed_wished(self->controller));
+    const Member *member = self->member;
+    Dodge *dodge = self->dodge;
     Neighbours neighbours;
-    lp_find_neighbours(crowd, mover, wish.speed, &neighbours);
+    lp_find_neighbours(crowd, self, wish.speed, &neighbours);
     Companies companies = companies_of(member, &neighbours);
-    double last_speed = dodge->speed;
-    dodge->speed = INFINITY;
-    lp_mind_goal(crowd, mover, &neighbours, &wish);
-    double limit = dodge->speed;
-    bool yields = lp_make_way(mover, member, &neighbours, &wish);
-    lp_find_place_in_queue(mover, member, &neighbours);
+    double last_speed = dodge->swerve.speed;
+    dodge->swerve.speed = INFINITY;
+    lp_mind_goal(crowd, self, &neighbours, &wish);
+    double limit = dodge->swerve.speed;
+    bool yields = lp_make_way(self, member, &neighbours, &wish);
+    lp_find_place_in_queue(self, member, &neighbours);
     dodge->opposed |= lp_meets_traffic(member, &neighbours);
     if (dodge->opposed) dodge->side = -1;
-    bool changes_lane = !yields && member->avoids && lp_keep_lane(mover, around, &wish);
+    bool changes_lane = !yields && member->avoids && lp_keep_lane(self, around, &wish);
     lp_settle_precedence(member, &neighbours);
     Choice choice = {false, wish.direction, INFINITY, 0};
-    dodge->speed = last_speed;
+    dodge->swerve.speed = last_speed;
     if (member->avoids && (neighbours.count > 0 || yields) && !vec_is_zero(wish.direction))
-        choice = lp_fan_choose(mover, around, &neighbours, &wish);
-    dodge->steers = choice.steers || yields || changes_lane;
-    dodge->backing = wish.backing;
-    dodge->direction = choice.direction;
-    dodge->speed = lp_min(lp_min(choice.speed, limit), yields ? wish.speed : INFINITY);
-    dodge->company =
-        dodge->steers || !isinf(dodge->speed) ? companies.dodging : companies.otherwise;
+        choice = lp_fan_choose(self, around, &neighbours, &wish);
+    dodge->swerve.steers = choice.steers || yields || changes_lane;
+    dodge->swerve.backing = wish.backing;
+    dodge->swerve.direction = choice.direction;
+    dodge->swerve.speed = lp_min(lp_min(choice.speed, limit), yields ? wish.speed : INFINITY);
+    dodge->company = dodge->swerve.steers || !isinf(dodge->swerve.speed) ? companies.dodging
+                                                                         : companies.otherwise;
     if (choice.side != 0 || dodge->company == COMPANY_NONE) dodge->side = choice.side;
-    if (dodge->company != COMPANY_NONE) dodge->wary_until = mover->age + WARY_TIME;
+    if (dodge->company != COMPANY_NONE) dodge->wary_until = self->controller->age + WARY_TIME;
+    if (dodge->company == COMPANY_BUSY) dodge->traffic_until = dodge->wary_until;
 }
 
-static void watch_headway(Mover *mover, const Member *member, double speed) {
-    Dodge *dodge = own_dodge(mover);
-    double headway = vec_dot(mover_own_velocity(mover), member->wish);
-    if (member->depth > 0) speed = lp_min(speed, mover_settings(mover)->reverse_speed);
+static void watch_headway(const Member *member, const Controller *controller, Dodge *dodge,
+                          double speed) {
+    double headway = vec_dot(controller_own_velocity(controller), member->wish);
+    if (member->depth > 0) speed = lp_min(speed, controller_settings(controller)->reverse_speed);
     bool held = dodge->company != COMPANY_NONE && headway < HEADWAY * speed;
-    dodge->stalled = held ? dodge->stalled + mover->dt : lp_max(0, dodge->stalled - 4 * mover->dt);
+    dodge->stalled =
+        held ? dodge->stalled + controller->dt : lp_max(0, dodge->stalled - 4 * controller->dt);
 }
 
-void lp_crowd_avoid(const Crowd *crowd, Mover *mover, const Surroundings *around) {
-    if (!mover->parts.errand) return;
-    Dodge *dodge = own_dodge(mover);
-    const Member *member = crowd->members.count > 0 ? &crowd->members.items[mover->member] : NULL;
-    double speed = member && !vec_is_zero(member->wish) ? speed_wished(mover) : 0;
+bool lp_avoid_update(const Member *member, const Controller *controller, Dodge *dodge) {
+    double speed = member && !vec_is_zero(member->wish) ? speed_wished(controller) : 0;
     if (!member || speed <= 0 || !(member->avoids || member->solid)) {
-        *dodge = (Dodge){.speed = INFINITY, .wary_until = dodge->wary_until};
-        return;
+        *dodge = (Dodge){.swerve.speed = INFINITY, .wary_until = dodge->wary_until};
+        return false;
     }
-    watch_headway(mover, member, speed);
-    if (mover->age < dodge->next) return;
-    double turn = (double)(mover->serial % TURN_ORDER) / TURN_ORDER;
+    watch_headway(member, controller, dodge, speed);
+    if (controller->age < dodge->next) return false;
+    double turn = (double)(member->serial % TURN_ORDER) / TURN_ORDER;
     dodge->next =
-        (floor(mover->age / DECISION_TIME - turn + 0.01) + 1 + turn - 0.005) * DECISION_TIME;
-    decide(crowd, mover, around, wish_of(mover, speed));
+        (floor(controller->age / DECISION_TIME - turn + 0.01) + 1 + turn - 0.005) * DECISION_TIME;
+    return true;
 }

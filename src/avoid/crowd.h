@@ -3,7 +3,7 @@
 #ifndef LOPE_AVOID_CROWD_H
 #define LOPE_AVOID_CROWD_H
 
-#include "mover/mover.h"
+#include "avoid/dodge.h"
 
 typedef struct Member {
     lope_mover handle;
@@ -83,12 +83,15 @@ static inline bool members_ignore(const Member *a, const Member *b) {
     return (a->ignored & b->groups) || (b->ignored & a->groups);
 }
 
-/* Leaves it empty if no mover cares about another. False without memory. */
-bool lp_crowd_take(Crowd *crowd, Mover *const *movers, size_t count);
+/* To take the copy: make room, which is false without memory; describe each member; lay the grid.
+ */
+bool lp_crowd_reserve(Crowd *crowd, size_t count);
+void lp_member_describe_body(Member *member, const Controller *controller);
+void lp_member_describe_wish(Member *member, const Controller *controller, const Dodge *dodge);
 
-/* Brings what carries its members up to date, once the solids have moved. */
-void lp_crowd_follow_platforms(Crowd *crowd, Mover *const *movers, size_t count,
-                               const CollisionWorld *collision);
+/* Brings what carries a member up to date, once the solids have moved. */
+void lp_crowd_follow_platform(Crowd *crowd, Member *member, const Controller *controller,
+                              const CollisionWorld *collision);
 void lp_crowd_free(Crowd *crowd);
 void lp_crowd_lay_grid(Crowd *crowd);
 
@@ -136,16 +139,28 @@ bool lp_pair_in_space(const Member *member, const Member *other, Pair *pair);
 /* How far a point is from a body's side, along its floor. */
 double lp_distance_to_body(const Member *member, lope_point point);
 
-/* The two phases. The first comes before a mover steers, and the second before it moves. */
-void lp_crowd_avoid(const Crowd *crowd, Mover *mover, const Surroundings *around);
-void lp_crowd_bound(const Crowd *crowd, const Mover *mover, Bounds *bounds);
+/* One mover while it decides how to get round the others. */
+typedef struct Avoider {
+    const Member *member;
+    const Controller *controller;
+    Dodge *dodge;
+    Destination destination;
+    NodeId node; /* of its surface, that it was last near; may be 0 */
+} Avoider;
 
-/* How far apart the feet of two movers are when they touch as they now stand; 0 if they can pass
+/* Avoidance comes before a mover steers. The first is true when a new decision is due. */
+bool lp_avoid_update(const Member *member, const Controller *controller, Dodge *dodge);
+void lp_avoid_decide(const Crowd *crowd, Avoider *self, const Surroundings *around);
+
+/* Separation comes before it moves. `member` is NULL in an empty crowd. */
+void lp_crowd_separate(const Crowd *crowd, const Member *member, const Controller *controller,
+                       Separation *separation);
+
+/* How far apart the feet of two bodies are when they touch as they now stand; 0 if they can pass
  * through each other. */
 double lp_members_touch_at(const Member *member, const Member *other);
-double lp_touching_distance(const Mover *mover, const Mover *other);
 
-/* The shortest move that takes a mover out of another, as they now stand; zero if it need not. */
-lope_vec lp_way_out_of(const Mover *mover, const Mover *other);
+/* The shortest move that takes a body out of another, as they now stand; zero if it need not. */
+lope_vec lp_way_out_of(const Member *member, const Member *other);
 
 #endif

@@ -72,7 +72,7 @@ typedef struct Obstacle {
 } Obstacle;
 
 typedef struct Fan {
-    const Mover *mover;
+    const Avoider *self;
     const Settings *settings;
     const Wish *wish;
     Floor floor;
@@ -85,10 +85,10 @@ typedef struct Fan {
 } Fan;
 
 /* A stretch of time with one velocity and one heading. */
-typedef struct Leg {
+typedef struct Segment {
     Flat from, velocity, half;
     double start, time;
-} Leg;
+} Segment;
 
 /* ---- Collisions ---- */
 
@@ -111,7 +111,8 @@ static inline void meet_disc(Flat offset, Flat velocity, double radius, Impact *
 }
 
 /* A long body is three discs. */
-static Impact meet_lengths(const Leg *leg, const Obstacle *obstacle, Flat offset, Flat velocity) {
+static Impact meet_lengths(const Segment *leg, const Obstacle *obstacle, Flat offset,
+                           Flat velocity) {
     int own = flat_dot(leg->half, leg->half) > 0,
         its = flat_dot(obstacle->half, obstacle->half) > 0;
     Impact first = {leg->time, 0};
@@ -124,7 +125,7 @@ static Impact meet_lengths(const Leg *leg, const Obstacle *obstacle, Flat offset
     return first;
 }
 
-static inline Impact meet(const Leg *leg, const Obstacle *obstacle) {
+static inline Impact meet(const Segment *leg, const Obstacle *obstacle) {
     Flat offset =
         flat_sub(leg->from, flat_add_scaled(obstacle->middle, obstacle->velocity, leg->start));
     Flat velocity = flat_sub(leg->velocity, obstacle->velocity);
@@ -144,7 +145,7 @@ static double impact_cost(const Fan *fan, double time, double speed, double touc
 
 /* The worst, or else the first that is more than `enough`. What rules out one course is likely to
  * rule out the next, so that obstacle is moved to the front. */
-static double collision_cost(Fan *fan, const Leg legs[2], double enough) {
+static double collision_cost(Fan *fan, const Segment legs[2], double enough) {
     double worst = 0;
     for (size_t i = 0; i < fan->count; i++) {
         const Obstacle *obstacle = fan->order[i];
@@ -173,7 +174,7 @@ static Flat flat_toward(double degrees) {
 
 static double turning_time(const Fan *fan, double degrees, double speed) {
     const Settings *settings = fan->settings;
-    double rate = lp_steering_rate_at(&fan->mover->steering, speed);
+    double rate = lp_steering_rate_at(&fan->self->controller->steering, speed);
     if (settings->min_turn_radius > 0)
         rate = lp_min(rate, speed * LP_DEGREES / settings->min_turn_radius);
     double time = degrees / lp_max(rate, VEC_TINY);
@@ -183,10 +184,10 @@ static double turning_time(const Fan *fan, double degrees, double speed) {
 }
 
 /* First it changes to the new velocity, and then it keeps that. */
-static void lay_legs(const Fan *fan, const Turn *course, double speed, Leg legs[2]) {
+static void lay_legs(const Fan *fan, const Turn *course, double speed, Segment legs[2]) {
     Flat direction = course->direction;
     const Settings *settings = fan->settings;
-    double half_length = fan->mover->body.half_length, now = flat_length(fan->velocity);
+    double half_length = fan->self->controller->body.half_length, now = flat_length(fan->velocity);
     Flat velocity = flat_scale(direction, speed), middle = direction;
     Flat mean = flat_scale(flat_add_scaled(fan->velocity, velocity, 1), 0.5);
     double grip = speed < now ? settings->braking : settings->acceleration;
@@ -203,13 +204,13 @@ static void lay_legs(const Fan *fan, const Turn *course, double speed, Leg legs[
     }
     double end = lp_min(fan->horizon, fan->wish->distance / lp_max(speed, VEC_TINY));
     time = lp_min(time, end);
-    legs[0] = (Leg){{0, 0}, mean, flat_scale(middle, half_length), 0, time};
-    legs[1] = (Leg){flat_scale(mean, time), velocity, flat_scale(direction, half_length), time,
-                    end - time};
+    legs[0] = (Segment){{0, 0}, mean, flat_scale(middle, half_length), 0, time};
+    legs[1] = (Segment){flat_scale(mean, time), velocity, flat_scale(direction, half_length), time,
+                        end - time};
 }
 
 static double danger_of(Fan *fan, const Turn *turn, double speed, double enough) {
-    Leg legs[2];
+    Segment legs[2];
     lay_legs(fan, turn, speed, legs);
     return collision_cost(fan, legs, enough);
 }
@@ -221,7 +222,7 @@ typedef struct Terms {
 
 /* A turn costs a little more than the headway that it loses, so that a small one is not free. */
 static inline Terms terms_of(const Fan *fan, const Turn *turn) {
-    const Dodge *dodge = mover_dodge(fan->mover);
+    const Dodge *dodge = fan->self->dodge;
     double degrees = turn->degrees, side = dodge->side != 0 ? dodge->side : -1;
     double aside = dodge->opposed && degrees < 0 ? LANE_GAIN : dodge->place ? 0 : SIDEWAYS_GAIN;
     Terms terms = {1 + fabs(degrees) / 900, aside + (1 - aside) * turn->direction.x};
@@ -238,38 +239,39 @@ static inline double change_cost(const Fan *fan, const Turn *turn, double pace) 
 /* ---- Choosing ---- */
 
 static void add_obstacle(Fan *fan, const Neighbour *neighbour) {
-    const Mover *mover = fan->mover;
+    const Avoider *self = fan->self;
     const Member *other = neighbour->member;
-    Flat velocity = flat_in(&fan->floor, vec_sub(other->velocity, mover->carried));
-    double margin =
-        MARGIN * mover->size.radius + MARGIN_TIME * flat_length(flat_sub(velocity, fan->velocity));
-    double reach = mover->size.radius + other->radius + margin;
+    Flat velocity = flat_in(&fan->floor, vec_sub(other->velocity, self->controller->carried));
+    double margin = MARGIN * self->controller->size.radius +
+                    MARGIN_TIME * flat_length(flat_sub(velocity, fan->velocity));
+    double reach = self->controller->size.radius + other->radius + margin;
     fan->order[fan->count] = &fan->obstacles[fan->count];
     fan->obstacles[fan->count++] = (Obstacle){
-        .middle = flat_in(&fan->floor, vec_sub(other->feet, mover->stance.feet)),
+        .middle = flat_in(&fan->floor, vec_sub(other->feet, self->controller->stance.feet)),
         .half = flat_scale(flat_in(&fan->floor, other->forward), other->half_length),
         .velocity = velocity,
         .reach = reach,
-        .bound = reach + mover->body.half_length + other->half_length,
-        .weight =
-            !mover_dodge(mover)->place ? 1 / (1 + mover_dodge(mover)->stalled / IMPATIENCE) : 1,
+        .bound = reach + self->controller->body.half_length + other->half_length,
+        .weight = !self->dodge->place ? 1 / (1 + self->dodge->stalled / IMPATIENCE) : 1,
         .touchiness = neighbour->deferred_to ? DEFERENCE : TOUCHINESS,
-        .is_long = mover->body.half_length + other->half_length > 0};
+        .is_long = self->controller->body.half_length + other->half_length > 0};
 }
 
-static void open_fan(Fan *fan, const Mover *mover, const Neighbours *neighbours, const Wish *wish) {
-    const Dodge *dodge = mover_dodge(mover);
-    fan->mover = mover;
-    fan->settings = mover_settings(mover);
+static void open_fan(Fan *fan, const Avoider *self, const Neighbours *neighbours,
+                     const Wish *wish) {
+    const Dodge *dodge = self->dodge;
+    fan->self = self;
+    fan->settings = controller_settings(self->controller);
     fan->wish = wish;
-    fan->floor = floor_of(mover_up(mover), wish->direction);
-    fan->velocity =
-        flat_in(&fan->floor, lp_steering_velocity(&mover->steering, &mover->stance.frame));
-    Flat forward =
-        flat_scale(flat_in(&fan->floor, mover->stance.frame.forward), wish->backing ? -1 : 1);
+    fan->floor = floor_of(controller_up(self->controller), wish->direction);
+    fan->velocity = flat_in(&fan->floor, lp_steering_velocity(&self->controller->steering,
+                                                              &self->controller->stance.frame));
+    Flat forward = flat_scale(flat_in(&fan->floor, self->controller->stance.frame.forward),
+                              wish->backing ? -1 : 1);
     fan->heading = steering_strafes(fan->settings) ? 0 : lp_atan2_degrees(forward.y, forward.x);
-    fan->last = flat_scale(dodge->steers ? flat_in(&fan->floor, dodge->direction) : (Flat){1, 0},
-                           lp_min(1, dodge->speed / wish->speed));
+    fan->last = flat_scale(dodge->swerve.steers ? flat_in(&fan->floor, dodge->swerve.direction)
+                                                : (Flat){1, 0},
+                           lp_min(1, dodge->swerve.speed / wish->speed));
     double slow = steering_strafes(fan->settings) ? 0 : turning_time(fan, 45, wish->speed);
     fan->horizon =
         lp_min(HORIZON + lp_max(slow, wish->speed / fan->settings->braking), LONGEST_HORIZON);
@@ -303,7 +305,7 @@ static inline void try_turn(Fan *fan, int turn, double free_distance, Option *be
 }
 
 static Option halting(Fan *fan) {
-    const Dodge *dodge = mover_dodge(fan->mover);
+    const Dodge *dodge = fan->self->dodge;
     Option halt = {1 + change_cost(fan, turns, 0), 0, PACES};
     if (!dodge->place)
         halt.cost += danger_of(fan, turns, 0, INFINITY) + dodge->stalled / IMPATIENCE / 2;
@@ -320,7 +322,7 @@ static Option choose(Fan *fan, const Surroundings *around) {
         for (int turn = 0; turn < TURNS; turn++) try_turn(fan, turn, free_distances[turn], &best);
         if (best.pace == PACES || free_distances[best.turn] >= 0) return best;
         free_distances[best.turn] =
-            lp_free_distance(fan->mover, around, flat_out(&fan->floor, turns[best.turn].direction),
+            lp_free_distance(fan->self, around, flat_out(&fan->floor, turns[best.turn].direction),
                              lp_min(fan->wish->speed * fan->horizon / 2, fan->wish->distance));
         if (isinf(free_distances[best.turn])) return best;
         for (int turn = 0; probes + 1 == MOST_PROBES && turn < TURNS; turn++)
@@ -328,10 +330,10 @@ static Option choose(Fan *fan, const Surroundings *around) {
     }
 }
 
-Choice lp_fan_choose(const Mover *mover, const Surroundings *around, const Neighbours *neighbours,
+Choice lp_fan_choose(const Avoider *self, const Surroundings *around, const Neighbours *neighbours,
                      const Wish *wish) {
     Fan fan;
-    open_fan(&fan, mover, neighbours, wish);
+    open_fan(&fan, self, neighbours, wish);
     if (wish->checked && danger_of(&fan, turns, wish->speed, 0) == 0)
         return (Choice){false, wish->direction, INFINITY, 0};
     Option best = choose(&fan, around);

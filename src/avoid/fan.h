@@ -34,11 +34,11 @@ typedef struct Choice {
     double side;
 } Choice;
 
-Choice lp_fan_choose(const Mover *mover, const Surroundings *around, const Neighbours *neighbours,
+Choice lp_fan_choose(const Avoider *self, const Surroundings *around, const Neighbours *neighbours,
                      const Wish *wish);
 
 /* How far the body could go along a direction before a wall or a ledge; infinite beyond `most`. */
-double lp_free_distance(const Mover *mover, const Surroundings *around, lope_vec direction,
+double lp_free_distance(const Avoider *self, const Surroundings *around, lope_vec direction,
                         double most);
 
 #endif

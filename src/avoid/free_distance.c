@@ -21,15 +21,15 @@ static Ray cast(const CollisionWorld *collision, lope_point from, lope_vec direc
 }
 
 /* A point is led over the ground, a little above a step. A slope that it meets lifts it. */
-static double by_rays(const Mover *mover, const CollisionWorld *collision, lope_vec direction,
-                      double most) {
-    const Body *body = &mover->body;
-    lope_vec up = mover_up(mover), normal = mover->ground.normal;
+static double by_rays(const Controller *controller, const CollisionWorld *collision,
+                      lope_vec direction, double most) {
+    const Body *body = &controller->body;
+    lope_vec up = controller_up(controller), normal = controller->ground.normal;
     double lift = body->step_height + body->radius / 2, gone = 0;
     double reach = body->radius + body->half_length,
            shortest = (most + reach) / ((1 << STRETCHES) - 1);
-    bool grounded = mover->mode == MODE_WALK;
-    lope_point at = vec_add_scaled(mover->stance.feet, up, lift);
+    bool grounded = controller->mode == MODE_WALK;
+    lope_point at = vec_add_scaled(controller->stance.feet, up, lift);
     for (int i = 0; i < STRETCHES; i++) {
         double stretch = shortest * (1 << i);
         lope_vec way = grounded ? vec_unit(vec_onto_slope(direction, normal, up)) : direction;
@@ -48,12 +48,13 @@ static double by_rays(const Mover *mover, const CollisionWorld *collision, lope_
     return INFINITY;
 }
 
-double lp_free_distance(const Mover *mover, const Surroundings *around, lope_vec direction,
+double lp_free_distance(const Avoider *self, const Surroundings *around, lope_vec direction,
                         double most) {
-    const Surface *surface = lp_mover_surface(mover, around);
-    bool walks = mover->mode == MODE_WALK || mover->mode == MODE_NAV_WALK;
-    Spot spot =
-        surface && walks ? lp_surface_track(surface, mover->node, mover->stance.feet) : (Spot){0};
+    const Controller *controller = self->controller;
+    const Surface *surface = lp_controller_surface(controller, around->surfaces);
+    bool walks = controller_is_on_ground(controller);
+    Spot spot = surface && walks ? lp_surface_track(surface, self->node, controller->stance.feet)
+                                 : (Spot){0};
     return spot.node ? on_surface(surface, spot, direction, most)
-                     : by_rays(mover, around->collision, direction, most);
+                     : by_rays(controller, around->collision, direction, most);
 }

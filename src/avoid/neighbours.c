@@ -10,69 +10,68 @@
 #define CLOSING_TIME 0.5
 
 /* One that is in sight. */
-typedef struct Sighting {
+typedef struct Glimpse {
     double remoteness;
     const Member *member;
-} Sighting;
+} Glimpse;
 
-typedef struct Survey {
+typedef struct Scan {
     const Member *member;
     lope_mover tracked;
     double sight;
     size_t seen;
-    Sighting nearest[MOST_NEIGHBOURS]; /* in order */
-} Survey;
+    Glimpse nearest[MOST_NEIGHBOURS]; /* in order */
+} Scan;
 
-static inline bool is_nearer(Sighting a, Sighting b) {
+static inline bool is_nearer(Glimpse a, Glimpse b) {
     return a.remoteness < b.remoteness ||
            (a.remoteness == b.remoteness && a.member->serial < b.member->serial);
 }
 
-static inline void keep_if_near(Survey *survey, Sighting found) {
-    size_t at = survey->seen++;
-    if (at >= MOST_NEIGHBOURS && !is_nearer(found, survey->nearest[at = MOST_NEIGHBOURS - 1]))
-        return;
-    for (; at > 0 && is_nearer(found, survey->nearest[at - 1]); at--)
-        survey->nearest[at] = survey->nearest[at - 1];
-    survey->nearest[at] = found;
+static inline void keep_if_near(Scan *scan, Glimpse found) {
+    size_t at = scan->seen++;
+    if (at >= MOST_NEIGHBOURS && !is_nearer(found, scan->nearest[at = MOST_NEIGHBOURS - 1])) return;
+    for (; at > 0 && is_nearer(found, scan->nearest[at - 1]); at--)
+        scan->nearest[at] = scan->nearest[at - 1];
+    scan->nearest[at] = found;
 }
 
 static void note(void *user, const Member *const *others, size_t count) {
-    Survey *survey = user;
-    const Member *member = survey->member;
+    Scan *scan = user;
+    const Member *member = scan->member;
     for (size_t i = 0; i < count; i++) {
         const Member *other = others[i];
-        if (other->handle.id == survey->tracked.id || !lp_may_meet(member, other)) continue;
+        if (other->handle.id == scan->tracked.id || !lp_may_meet(member, other)) continue;
         Pair pair = lp_pair(member, other);
-        if (pair.gap > survey->sight) continue;
+        if (pair.gap > scan->sight) continue;
         double closing = vec_dot(vec_sub(other->velocity, member->velocity), pair.normal);
         double behind = lp_max(0, vec_dot(member->wish, pair.normal));
         double remoteness = pair.gap * (1 + behind) - lp_min(CLOSING_TIME * closing, pair.gap / 2);
-        keep_if_near(survey, (Sighting){remoteness, other});
+        keep_if_near(scan, (Glimpse){remoteness, other});
     }
 }
 
 /* Sight shrinks in a throng, until few are seen that are not kept. */
-static double next_sight(const Survey *survey) {
-    double change = survey->seen > 2 * MOST_NEIGHBOURS    ? 0.8
-                    : survey->seen <= MOST_NEIGHBOURS + 2 ? 1.2
-                                                          : 1;
-    return lp_max(survey->sight * change, member_reach(survey->member));
+static double next_sight(const Scan *scan) {
+    double change = scan->seen > 2 * MOST_NEIGHBOURS    ? 0.8
+                    : scan->seen <= MOST_NEIGHBOURS + 2 ? 1.2
+                                                        : 1;
+    return lp_max(scan->sight * change, member_reach(scan->member));
 }
 
-void lp_find_neighbours(const Crowd *crowd, Mover *mover, double speed, Neighbours *neighbours) {
-    const Member *member = &crowd->members.items[mover->member];
-    Dodge *dodge = own_dodge(mover);
+void lp_find_neighbours(const Crowd *crowd, Avoider *self, double speed, Neighbours *neighbours) {
+    const Member *member = self->member;
+    Dodge *dodge = self->dodge;
     double reach = member_reach(member);
     double most = lp_min((speed + crowd->fastest) * SIGHT_TIME + reach, FARTHEST_SIGHT * reach);
-    Survey survey = {.member = member,
-                     .tracked = mover_order(mover)->tracked,
-                     .sight = dodge->sight > 0 ? lp_min(dodge->sight, most) : most};
-    lp_crowd_visit(crowd, member->feet, member, reach + survey.sight, 0, note, &survey);
-    neighbours->count = survey.seen < MOST_NEIGHBOURS ? survey.seen : MOST_NEIGHBOURS;
+    Scan scan = {.member = member,
+                 .tracked = self->destination.tracked,
+                 .sight = dodge->sight > 0 ? lp_min(dodge->sight, most) : most};
+    lp_crowd_visit(crowd, member->feet, member, reach + scan.sight, 0, note, &scan);
+    neighbours->count = scan.seen < MOST_NEIGHBOURS ? scan.seen : MOST_NEIGHBOURS;
     for (size_t i = 0; i < neighbours->count; i++) {
-        const Member *other = survey.nearest[i].member;
+        const Member *other = scan.nearest[i].member;
         neighbours->items[i] = (Neighbour){other, lp_pair(member, other), false};
     }
-    dodge->sight = next_sight(&survey);
+    dodge->sight = next_sight(&scan);
 }

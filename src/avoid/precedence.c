@@ -69,11 +69,12 @@ static bool must_yield(const Member *member, const Neighbour *neighbour) {
 }
 
 /* Away from it, and off its line; or along that, if there proves to be no room beside it. */
-static void yield_to(Mover *mover, const Neighbour *neighbour, const Wish *own) {
+static void yield_to(Avoider *self, const Neighbour *neighbour, const Wish *own) {
     const Member *other = neighbour->member;
-    Dodge *dodge = own_dodge(mover);
+    Dodge *dodge = self->dodge;
     lope_vec normal = neighbour->pair.normal;
-    if (mover->age >= dodge->yield_until + YIELD_TIME) dodge->stalled = 0, dodge->hemmed_in = false;
+    if (self->controller->age >= dodge->yield_until + YIELD_TIME)
+        dodge->stalled = 0, dodge->hemmed_in = false;
     lope_vec aside = vec_flatten(normal, other->wish);
     bool abreast =
         vec_dot(other->wish, normal) < 0.5 && vec_dot(other->wish, own->direction) > -ALIKE;
@@ -83,23 +84,23 @@ static void yield_to(Mover *mover, const Neighbour *neighbour, const Wish *own) 
     if (dodge->hemmed_in) dodge->away = other->wish;
     dodge->yields_to = other->handle;
     dodge->depth = other->depth + 1;
-    dodge->yield_until = mover->age + YIELD_TIME;
+    dodge->yield_until = self->controller->age + YIELD_TIME;
 }
 
-bool lp_make_way(Mover *mover, const Member *member, const Neighbours *neighbours, Wish *wish) {
-    const Settings *settings = mover_settings(mover);
-    Dodge *dodge = own_dodge(mover);
-    if (mover->age < dodge->yield_until && dodge->stalled > CORNERED_TIME) {
+bool lp_make_way(Avoider *self, const Member *member, const Neighbours *neighbours, Wish *wish) {
+    const Settings *settings = controller_settings(self->controller);
+    Dodge *dodge = self->dodge;
+    if (self->controller->age < dodge->yield_until && dodge->stalled > CORNERED_TIME) {
         dodge->yield_until = 0;
-        dodge->stubborn_until = mover->age + STUBBORN_TIME;
+        dodge->stubborn_until = self->controller->age + STUBBORN_TIME;
         return false;
     }
     for (size_t i = 0; i < neighbours->count; i++) {
         if (!must_yield(member, &neighbours->items[i])) continue;
-        yield_to(mover, &neighbours->items[i], wish);
+        yield_to(self, &neighbours->items[i], wish);
         break;
     }
-    if (mover->age >= dodge->yield_until) return false;
+    if (self->controller->age >= dodge->yield_until) return false;
     wish->direction = vec_unit(vec_flatten(dodge->away, member->up));
     wish->backing = !steering_strafes(settings) && settings->reverse_speed > 0 &&
                     vec_dot(wish->direction, member->forward) < 0;

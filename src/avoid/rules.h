@@ -31,21 +31,21 @@ static inline bool go_the_same_way(const Member *a, const Member *b) {
     return vec_dot(a->wish, b->wish) > 0;
 }
 
-void lp_find_neighbours(const Crowd *crowd, Mover *mover, double speed, Neighbours *neighbours);
+void lp_find_neighbours(const Crowd *crowd, Avoider *self, double speed, Neighbours *neighbours);
 
-/* Drops those that it should walk up to rather than round, and may give the goal up. */
-void lp_mind_goal(const Crowd *crowd, Mover *mover, Neighbours *neighbours, Wish *wish);
+/* Drops those that it should walk up to rather than round, and notes whether the goal is taken. */
+void lp_mind_goal(const Crowd *crowd, Avoider *self, Neighbours *neighbours, Wish *wish);
 
 bool lp_has_right_of_way(const Member *other, const Member *member);
 
 /* True if it is yielding to another; its wish is then to get out of the way. */
-bool lp_make_way(Mover *mover, const Member *member, const Neighbours *neighbours, Wish *wish);
+bool lp_make_way(Avoider *self, const Member *member, const Neighbours *neighbours, Wish *wish);
 
 /* Drops those that it leaves the dodging to. */
 void lp_settle_precedence(const Member *member, Neighbours *neighbours);
 
-void lp_find_place_in_queue(Mover *mover, const Member *member, const Neighbours *neighbours);
+void lp_find_place_in_queue(Avoider *self, const Member *member, const Neighbours *neighbours);
 bool lp_meets_traffic(const Member *member, const Neighbours *neighbours);
-bool lp_keep_lane(Mover *mover, const Surroundings *around, Wish *wish);
+bool lp_keep_lane(Avoider *self, const Surroundings *around, Wish *wish);
 
 #endif

@@ -18,7 +18,7 @@ typedef struct Bounding {
     double rise;     /* and by how much more, up or down */
     double oncoming; /* how much of a gap a platform, or another in the air, may take */
     double height;   /* that it wants to have */
-    Bounds *bounds;
+    Separation *separation;
     const Member *others[MOST_SEPARATION_PLANES];
     double slacks[MOST_SEPARATION_PLANES];
 } Bounding;
@@ -31,22 +31,22 @@ static bool comes_before(const Bounding *bounding, size_t index, double slack, u
 /* Keeps those that its step leaves least room to, in an order that does not depend on the search's.
  * So a large body among many small ones is held by those in its way. For now `gap` is the whole. */
 static void keep(Bounding *bounding, const Member *other, Pair pair, bool upright) {
-    Bounds *bounds = bounding->bounds;
+    Separation *separation = bounding->separation;
     double slack = pair.gap + 2 * lp_min(0, vec_dot(bounding->step, pair.normal));
-    size_t at = bounds->count;
+    size_t at = separation->count;
     if (at == MOST_SEPARATION_PLANES && !comes_before(bounding, --at, slack, other->serial)) return;
-    bounds->count = at + 1;
+    separation->count = at + 1;
     for (; at > 0 && comes_before(bounding, at - 1, slack, other->serial); at--) {
-        bounds->planes[at] = bounds->planes[at - 1];
+        separation->planes[at] = separation->planes[at - 1];
         bounding->others[at] = bounding->others[at - 1];
         bounding->slacks[at] = bounding->slacks[at - 1];
     }
     bounding->slacks[at] = slack;
-    bounds->planes[at] = (SeparationPlane){.mover = other->handle,
-                                           .normal = pair.normal,
-                                           .gap = pair.gap,
-                                           .velocity = other->velocity,
-                                           .upright = upright};
+    separation->planes[at] = (SeparationPlane){.mover = other->handle,
+                                               .normal = pair.normal,
+                                               .gap = pair.gap,
+                                               .velocity = other->velocity,
+                                               .upright = upright};
     bounding->others[at] = other;
 }
 
@@ -63,7 +63,7 @@ static void allow_for_growth(const Bounding *bounding, const Member *other, Pair
     if (then.gap >= lp_min(pair->gap - BODY_SKIN, closing)) {
         *pair = then;
     } else {
-        bounding->bounds->no_headroom = true;
+        bounding->separation->no_headroom = true;
     }
 }
 
@@ -86,20 +86,22 @@ static void note_all(void *user, const Member *const *others, size_t count) {
     for (size_t i = 0; i < count; i++) note(user, others[i]);
 }
 
-static double travel_of(const Mover *mover) {
-    double speed =
-        lp_max(vec_length(mover_own_velocity(mover)), vec_length(mover->wanted_velocity));
-    double swing = fabs(mover->drive.turn) * LP_RADIANS * mover->body.half_length;
-    double gain = mover->mode == MODE_WALK ? 0 : vec_length(mover->drive.wanted);
-    return (speed + gain + vec_length(mover->medium.wind) + vec_length(mover->drift)) * mover->dt +
+static double travel_of(const Controller *controller) {
+    double speed = lp_max(vec_length(controller_own_velocity(controller)),
+                          vec_length(controller->wanted_velocity));
+    double swing = fabs(controller->drive.turn) * LP_RADIANS * controller->body.half_length;
+    double gain = controller->mode == MODE_WALK ? 0 : vec_length(controller->drive.wanted);
+    return (speed + gain + vec_length(controller->medium.wind) + vec_length(controller->drift)) *
+               controller->dt +
            2 * swing;
 }
 
-static double rise_of(const Mover *mover, double travel) {
-    if (mover_is_on_ground(mover)) return mover->body.step_height + travel * mover->body.climb;
-    lope_vec pull =
-        vec_add(lp_mover_gravity(mover, mover_scales(mover)), lp_mover_acceleration(mover));
-    return vec_length(pull) * mover->dt * mover->dt + TOUCHES_WITHIN;
+static double rise_of(const Controller *controller, double travel) {
+    if (controller_is_on_ground(controller))
+        return controller->body.step_height + travel * controller->body.climb;
+    lope_vec pull = vec_add(lp_controller_gravity(controller, controller_scales(controller)),
+                            lp_controller_acceleration(controller));
+    return vec_length(pull) * controller->dt * controller->dt + TOUCHES_WITHIN;
 }
 
 /* Long bodies that lie deep in each other part from middle to middle too. Else they would only
@@ -111,37 +113,39 @@ static lope_vec push_from(const Member *member, const Member *other, const Separ
     return vec_scale(way, (BODY_SKIN - plane->gap) * (other->pushable ? PUSH_SHARE : 1));
 }
 
-void lp_crowd_bound(const Crowd *crowd, const Mover *mover, Bounds *bounds) {
-    bounds->count = 0;
-    bounds->push = VEC_ZERO;
-    bounds->load = 0;
-    bounds->no_headroom = false;
-    if (crowd->members.count == 0) return;
-    const Member *member = &crowd->members.items[mover->member];
-    if (!member->solid || !member->pushable) return;
+void lp_crowd_separate(const Crowd *crowd, const Member *member, const Controller *controller,
+                       Separation *separation) {
+    separation->count = 0;
+    separation->push = VEC_ZERO;
+    separation->load = 0;
+    separation->no_headroom = false;
+    if (!member || !member->solid || !member->pushable) return;
     Bounding bounding;
     bounding.member = member;
-    bounding.dt = mover->dt;
-    bounding.step = member->falling ? member->step : vec_scale(mover->wanted_velocity, mover->dt);
-    bounding.travel = travel_of(mover);
-    bounding.rise = rise_of(mover, bounding.travel) + crowd->longest_drop / 2;
+    bounding.dt = controller->dt;
+    bounding.step =
+        member->falling ? member->step : vec_scale(controller->wanted_velocity, controller->dt);
+    bounding.travel = travel_of(controller);
+    bounding.rise = rise_of(controller, bounding.travel) + crowd->longest_drop / 2;
     bounding.oncoming =
-        crowd->all_stand ? 0 : crowd->longest_step + 4 * crowd->fastest_carried * mover->dt;
-    bounding.height = mover->resized ? lp_mover_wanted_size(mover).height : member->height;
-    bounding.bounds = bounds;
+        crowd->all_stand ? 0 : crowd->longest_step + 4 * crowd->fastest_carried * controller->dt;
+    bounding.height =
+        controller->resized ? lp_controller_wanted_size(controller).height : member->height;
+    bounding.separation = separation;
     double near = 2 * bounding.travel + BODY_SKIN + bounding.oncoming;
     double above = near + 2 * bounding.rise + lp_max(0, bounding.height - member->height);
     lp_crowd_visit(crowd, member->feet, member, member_reach(member) + near + member_lean(member),
                    above, note_all, &bounding);
-    if (bounds->count == 0) return;
-    for (SeparationPlane *plane = bounds->planes; plane < bounds->planes + bounds->count; plane++) {
-        const Member *other = bounding.others[plane - bounds->planes];
+    if (separation->count == 0) return;
+    for (SeparationPlane *plane = separation->planes;
+         plane < separation->planes + separation->count; plane++) {
+        const Member *other = bounding.others[plane - separation->planes];
         if (plane->gap < -LEAST_OVERLAP)
-            bounds->push = vec_add(bounds->push, push_from(member, other, plane));
-        lp_separation_share_gap(crowd, member, other, plane, mover->dt);
+            separation->push = vec_add(separation->push, push_from(member, other, plane));
+        lp_separation_share_gap(crowd, member, other, plane, controller->dt);
         if (plane->touches && !plane->upright && vec_dot(plane->normal, member->up) < 0)
-            bounds->load += other->load;
+            separation->load += other->load;
     }
-    bounds->push =
-        vec_at_most(vec_flatten(bounds->push, mover->constraint), PARTING_SPEED * mover->dt);
+    separation->push = vec_at_most(vec_flatten(separation->push, controller->constraint),
+                                   PARTING_SPEED * controller->dt);
 }

@@ -23,11 +23,11 @@ static bool queues_behind(const Member *member, const Neighbour *neighbour) {
 
 /* Each counts itself one farther back than the one ahead. In a ring of movers that all wait for
  * each other the count grows without end, and one of them then takes the lead. */
-void lp_find_place_in_queue(Mover *mover, const Member *member, const Neighbours *neighbours) {
-    Dodge *dodge = own_dodge(mover);
+void lp_find_place_in_queue(Avoider *self, const Member *member, const Neighbours *neighbours) {
+    Dodge *dodge = self->dodge;
     int ahead = INT_MAX;
     dodge->opposed = false;
-    for (size_t i = 0; i < neighbours->count && mover->age >= dodge->leads_until; i++) {
+    for (size_t i = 0; i < neighbours->count && self->controller->age >= dodge->leads_until; i++) {
         const Member *other = neighbours->items[i].member;
         if (!queues_behind(member, &neighbours->items[i])) continue;
         if (other->place < ahead) ahead = other->place;
@@ -36,7 +36,7 @@ void lp_find_place_in_queue(Mover *mover, const Member *member, const Neighbours
     dodge->place = ahead == INT_MAX ? 0 : dodge->stalled > 0 ? ahead + 1 : 1;
     if (dodge->place <= LONGEST_QUEUE) return;
     dodge->place = 0;
-    dodge->leads_until = mover->age + LEADING_TIME;
+    dodge->leads_until = self->controller->age + LEADING_TIME;
 }
 
 /* Word of oncoming traffic is passed back from those in front. */
@@ -54,16 +54,16 @@ bool lp_meets_traffic(const Member *member, const Neighbours *neighbours) {
 
 /* Where there is a wall or an edge on both sides, it keeps to the right, so that two streams make
  * two lanes before they meet. True if that turns its wish. */
-bool lp_keep_lane(Mover *mover, const Surroundings *around, Wish *wish) {
-    Dodge *dodge = own_dodge(mover);
-    lope_vec up = mover_up(mover), right = vec_cross(wish->direction, up);
-    double widest = WIDEST_PASSAGE * mover->size.radius;
-    double to_right = dodge->opposed ? lp_free_distance(mover, around, right, widest) : INFINITY;
+bool lp_keep_lane(Avoider *self, const Surroundings *around, Wish *wish) {
+    Dodge *dodge = self->dodge;
+    lope_vec up = controller_up(self->controller), right = vec_cross(wish->direction, up);
+    double widest = WIDEST_PASSAGE * self->controller->size.radius;
+    double to_right = dodge->opposed ? lp_free_distance(self, around, right, widest) : INFINITY;
     double width = isinf(to_right)
                        ? INFINITY
-                       : to_right + lp_free_distance(mover, around, vec_negate(right), widest);
-    double spare = width - LANES_APART * mover->size.radius;
-    bool lanes = width > mover->size.radius && width < widest;
+                       : to_right + lp_free_distance(self, around, vec_negate(right), widest);
+    double spare = width - LANES_APART * self->controller->size.radius;
+    bool lanes = width > self->controller->size.radius && width < widest;
     dodge->off_lane =
         lanes ? lp_max(0, to_right - lp_clamp(spare / 2, 0, LANE * width)) / width : 0;
     if (dodge->off_lane == 0) return false;

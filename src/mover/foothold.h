@@ -2,7 +2,7 @@
 #ifndef LOPE_MOVER_FOOTHOLD_H
 #define LOPE_MOVER_FOOTHOLD_H
 
-#include "mover/order.h"
+#include "agent/order.h"
 
 /* A place where missing triangles would have borne or blocked the body. Its vectors are in the
  * space of the solid, since that may move. */

@@ -1,54 +1,43 @@
-#include "mover/parts.h"
+#include "mover/mover.h"
 
-const Errand lp_no_errand = {.dodge.speed = INFINITY};
-const Scales lp_no_scales = {0};
-
-bool lp_parts_need_errand(Parts *parts, const lope_allocator *allocator) {
-    if (parts->errand) return true;
-    parts->errand = lp_alloc(allocator, 1, sizeof(Errand));
-    if (parts->errand) parts->errand->dodge = lp_no_errand.dodge;
-    return parts->errand != NULL;
+bool lp_mover_need_agent(Mover *mover, const lope_allocator *allocator) {
+    if (mover->agent) return true;
+    mover->agent = lp_alloc(allocator, 1, sizeof(Agent));
+    if (mover->agent) mover->agent->dodge = lp_no_agent.dodge;
+    return mover->agent != NULL;
 }
 
-bool lp_parts_need_extras(Parts *parts, const lope_allocator *allocator) {
-    if (!parts->extras) parts->extras = lp_alloc(allocator, 1, sizeof(ExtraInput));
-    return parts->extras != NULL;
-}
-
-bool lp_parts_need_named(Parts *parts, const lope_allocator *allocator) {
-    if (!parts->named) parts->named = lp_alloc(allocator, 1, sizeof(NamedInput));
-    return parts->named != NULL;
-}
-
-bool lp_parts_need_visits(Parts *parts, const lope_allocator *allocator) {
-    return lp_visits_reserve(&parts->visits, 0, allocator);
+bool lp_mover_need_named(Mover *mover, const lope_allocator *allocator) {
+    if (!mover->named) mover->named = lp_alloc(allocator, 1, sizeof(NamedInput));
+    return mover->named != NULL;
 }
 
 #define INHERITS(part)                                                                             \
-    (!parts->part && old->part && (parts->part = old->part, old->part = NULL, true))
+    (!mover->part && old->part && (mover->part = old->part, old->part = NULL, true))
 
 /* What is left of old input does no harm, since it counts only under its flag. */
-void lp_parts_inherit(Parts *parts, Parts *old) {
-    if (INHERITS(errand)) {
-        lp_order_clear(&parts->errand->order);
-        *parts->errand = lp_no_errand;
+void lp_mover_inherit_parts(Mover *mover, Mover *old) {
+    Controller *controller = &mover->controller;
+    if (INHERITS(agent)) {
+        lp_agent_stop(mover->agent);
+        *mover->agent = lp_no_agent;
     }
-    if (INHERITS(extras)) parts->extras->last_scales.count = 0;
-    if (INHERITS(visits))
-        parts->visits->inside.count = parts->visits->crossed.count = parts->visits->reported.count =
-            0;
+    if (INHERITS(controller.extras)) controller->extras->last_scales.count = 0;
+    if (INHERITS(controller.visits))
+        controller->visits->inside.count = controller->visits->crossed.count =
+            controller->visits->reported.count = 0;
     (void)INHERITS(named);
-    parts->pushes = old->pushes;
-    old->pushes.items = NULL, old->pushes.count = old->pushes.capacity = 0;
+    controller->pushes = old->controller.pushes;
+    memset(&old->controller.pushes, 0, sizeof old->controller.pushes);
 }
 
-void lp_parts_free(Parts *parts, const lope_allocator *allocator) {
-    if (parts->errand) lp_order_clear(&parts->errand->order);
-    lp_free(allocator, parts->errand, 1, sizeof(Errand));
-    lp_free(allocator, parts->extras, 1, sizeof(ExtraInput));
-    lp_free(allocator, parts->named, 1, sizeof(NamedInput));
-    if (parts->foothold) lp_order_clear(&parts->foothold->order);
-    lp_free(allocator, parts->foothold, 1, sizeof(Foothold));
-    lp_visits_free(parts->visits, allocator);
-    lp_free_array(allocator, &parts->pushes);
+void lp_mover_free_parts(Mover *mover, const lope_allocator *allocator) {
+    mover_drop_order(mover);
+    lp_free(allocator, mover->agent, 1, sizeof(Agent));
+    lp_free(allocator, mover->named, 1, sizeof(NamedInput));
+    if (mover->foothold) lp_order_clear(&mover->foothold->order);
+    lp_free(allocator, mover->foothold, 1, sizeof(Foothold));
+    lp_free(allocator, mover->controller.extras, 1, sizeof(ExtraInput));
+    lp_visits_free(mover->controller.visits, allocator);
+    lp_free_array(allocator, &mover->controller.pushes);
 }

@@ -6,7 +6,7 @@
 enum { MOST_TICKS = 600 };
 
 typedef struct Ghost {
-    const Mover *mover;
+    const Controller *controller;
     lope_steering steering;
     Order order;
     MoveInput stick;
@@ -23,16 +23,30 @@ typedef struct Ghost {
     const Gravity *fields; /* NULL where gravity is the same everywhere */
 } Ghost;
 
+static Traveller traveller_of(const Ghost *ghost, double dt) {
+    Traveller traveller = lp_controller_traveller(ghost->controller);
+    traveller.steering = &ghost->steering;
+    traveller.frame = &ghost->frame;
+    traveller.position = ghost->feet;
+    traveller.dt = dt;
+    traveller.on_wall = false;
+    if (traveller.spin != 0)
+        traveller.flow =
+            vec_add(traveller.flow, vec_sub(ghost->carried, ghost->controller->carried));
+    return traveller;
+}
+
 static lope_vec steered_velocity(Ghost *ghost, double dt) {
-    const Mover *mover = ghost->mover;
+    const Controller *controller = ghost->controller;
     lope_steering *steering = &ghost->steering;
-    Traveller traveller = {steering, &ghost->frame, ghost->feet, dt, false, false};
+    Traveller traveller = traveller_of(ghost, dt);
     Aim aim;
-    lp_mover_aim(mover, &ghost->order, &ghost->stick, &traveller, &aim);
+    lp_order_aim(&ghost->order, &traveller, &aim);
+    lp_controller_adjust_aim(controller, &ghost->stick, &traveller, &aim);
     lp_steering_sense(steering, &ghost->frame, &aim);
     steering->levers = ghost->levers;
-    double rise = lp_mover_plan_rise(mover, steering, &aim, &traveller);
-    bool airborne = ghost->mode == MODE_FALL && !mover_is_held_up(mover);
+    double rise = lp_controller_plan_rise(controller, steering, &aim, &traveller);
+    bool airborne = ghost->mode == MODE_FALL && !controller_is_held_up(controller);
     Drive drive = lp_steering_drive(steering, &ghost->frame, &aim, airborne, dt);
     if (ghost->mode == MODE_FALL) {
         lope_vec change =
@@ -50,7 +64,8 @@ static lope_vec steered_velocity(Ghost *ghost, double dt) {
 
 /* It takes the ground to curve as gravity does. */
 static void follow_gravity(Ghost *ghost) {
-    lope_point middle = vec_add_scaled(ghost->feet, ghost->frame.up, ghost->mover->size.height / 2);
+    lope_point middle =
+        vec_add_scaled(ghost->feet, ghost->frame.up, ghost->controller->size.height / 2);
     lope_vec pull = lp_gravity_at(ghost->fields, middle, NULL),
              slope = lope_frame_to_local(&ghost->frame, ghost->slope);
     ghost->gravity = vec_scale(pull, lp_gravity_scale(ghost->scales));
@@ -62,7 +77,7 @@ static void follow_gravity(Ghost *ghost) {
 static lope_vec until_landing(Ghost *ghost, lope_vec step) {
     Ray ray = {.from = ghost->feet, .direction = vec_unit(step), .length = vec_length(step)};
     if (vec_dot(step, ghost->frame.up) < 0) lp_collision_cast(ghost->collision, &ray);
-    if (!ray.solid.id || vec_dot(ray.normal, ghost->frame.up) < ghost->mover->body.ground_cos)
+    if (!ray.solid.id || vec_dot(ray.normal, ghost->frame.up) < ghost->controller->body.ground_cos)
         return step;
     lope_vec made = vec_scale(ray.direction, ray.length);
     ghost->mode = MODE_WALK;
@@ -73,57 +88,63 @@ static lope_vec until_landing(Ghost *ghost, lope_vec step) {
 
 /* On a turning platform, the ground's velocity differs from place to place. */
 static void ride(Ghost *ghost, lope_vec step, double dt) {
-    double rate = ghost->mover->carried_turn;
+    double rate = ghost->controller->carried_turn;
     lp_frame_turn(&ghost->frame, rate * dt);
     ghost->carried =
         vec_add_scaled(ghost->carried, vec_cross(ghost->frame.up, step), rate * LP_RADIANS);
 }
 
 static void advance(Ghost *ghost, double dt) {
-    const Mover *mover = ghost->mover;
-    Progress progress = {.from = ghost->feet, .airborne = ghost->mode != MODE_WALK};
-    lope_vec velocity = vec_add(steered_velocity(ghost, dt), vec_add(ghost->carried, mover->drift));
-    lope_vec step = vec_scale(vec_flatten(velocity, mover->constraint), dt);
+    const Controller *controller = ghost->controller;
+    MoveResult result = {.from = ghost->feet};
+    lope_vec velocity =
+        vec_add(steered_velocity(ghost, dt), vec_add(ghost->carried, controller->drift));
+    lope_vec step = vec_scale(vec_flatten(velocity, controller->constraint), dt);
     if (ghost->mode == MODE_FALL) step = until_landing(ghost, step);
-    if (mover->carried_turn != 0) ride(ghost, step, dt);
+    if (controller->carried_turn != 0) ride(ghost, step, dt);
     ghost->feet = vec_add(ghost->feet, step);
     if (ghost->fields) follow_gravity(ghost);
-    Traveller traveller = {&ghost->steering, &ghost->frame, ghost->feet, dt, false, false};
-    lp_order_advance(&ghost->order, &traveller, &progress);
+    result.step = vec_add_scaled(step, vec_add(ghost->carried, controller->drift), -dt);
+    Traveller traveller = traveller_of(ghost, dt);
+    if (lp_order_step(&ghost->order, &traveller, &result, ghost->mode != MODE_WALK))
+        lp_order_clear(&ghost->order);
 }
 
 lope_place lp_mover_predict(const Mover *mover, const CollisionWorld *collision,
                             const Gravity *gravity, double seconds) {
-    const Stance *stance = &mover->stance;
-    if (mover->mode == MODE_NONE || mover->mode == MODE_CUSTOM) {
-        return (lope_place){vec_add_scaled(stance->feet, mover->velocity, seconds),
+    const Controller *controller = &mover->controller;
+    const Stance *stance = &controller->stance;
+    if (controller->mode == MODE_NONE || controller->mode == MODE_CUSTOM) {
+        return (lope_place){vec_add_scaled(stance->feet, controller->velocity, seconds),
                             stance->frame.forward};
     }
-    const Input *input = &mover->input;
-    const Scales *scales = input->scaled ? mover_scales(mover) : mover_last_scales(mover);
+    const Input *input = &controller->input;
+    const Scales *scales =
+        input->scaled ? controller_scales(controller) : controller_last_scales(controller);
     Settings room;
-    Ghost ghost = {.mover = mover,
-                   .steering = mover->steering,
+    Ghost ghost = {.controller = controller,
+                   .steering = controller->steering,
                    .order = *mover_order(mover),
-                   .stick = mover->last_stick,
-                   .levers = mover->last_levers,
+                   .stick = controller->last_stick,
+                   .levers = controller->last_levers,
                    .frame = stance->frame,
                    .feet = stance->feet,
-                   .flight = mover_own_velocity(mover),
-                   .gravity = lp_mover_gravity(mover, scales),
-                   .slope = mover->ground.normal,
+                   .flight = controller_own_velocity(controller),
+                   .gravity = lp_controller_gravity(controller, scales),
+                   .slope = controller->ground.normal,
                    .scales = scales,
-                   .mode = mover_is_on_ground(mover) ? MODE_WALK : mover->mode,
-                   .carried = mover->carried,
+                   .mode = controller_is_on_ground(controller) ? MODE_WALK : controller->mode,
+                   .carried = controller->carried,
                    .collision = collision,
-                   .fields = gravity_varies(gravity) && !mover->has_own_gravity ? gravity : NULL};
-    ghost.steering.settings = lp_mover_scale(mover, scales, &room);
+                   .fields =
+                       gravity_varies(gravity) && !controller->has_own_gravity ? gravity : NULL};
+    ghost.steering.settings = lp_controller_scale(controller, scales, &room);
     if (input->stick.push != PUSH_NONE)
         ghost.stick.push = input->stick.push, ghost.stick.move = input->stick.move;
     if (!vec_is_zero(input->stick.look)) ghost.stick.look = input->stick.look;
     lp_order_retain(&ghost.order);
 
-    double dt = lp_clamp(seconds / MOST_TICKS, mover->dt, LONGEST_TICK);
+    double dt = lp_clamp(seconds / MOST_TICKS, controller->dt, LONGEST_TICK);
     int ticks = (int)(seconds / dt);
     for (int i = 0; i < ticks; i++) advance(&ghost, dt);
     if (seconds - ticks * dt >= SHORTEST_TICK) advance(&ghost, seconds - ticks * dt);

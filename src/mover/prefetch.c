@@ -2,16 +2,20 @@
 #include "mover/mover.h"
 
 void lp_mover_prefetch(const Mover *mover) {
-    prefetch(&mover->steering, offsetof(Mover, pending.outcome) - offsetof(Mover, steering));
-    prefetch(&mover->cache, sizeof mover->cache);
+    const Controller *controller = &mover->controller;
+    prefetch(&mover->pose,
+             offsetof(Mover, controller.pending.landing_speed) - offsetof(Mover, pose));
+    prefetch(&controller->cache, sizeof controller->cache);
     prefetch(mover_tuned(mover), sizeof(Settings));
-    if (mover->parts.errand) prefetch(mover->parts.errand, offsetof(Errand, order.detour));
-    if (mover->parts.visits) prefetch(mover->parts.visits, sizeof(Visits));
+    if (mover->agent) prefetch(mover->agent, offsetof(Agent, order.detour));
+    if (controller->visits) prefetch(controller->visits, sizeof(Visits));
 }
 
 void lp_mover_prefetch_input(const Mover *mover) {
-    prefetch(&mover->input, offsetof(Mover, reported) - offsetof(Mover, input));
-    prefetch(&mover->steering, offsetof(Mover, velocity) - offsetof(Mover, steering));
-    prefetch(&mover->trouble.cramped, 1);
+    const Controller *controller = &mover->controller;
+    prefetch(&controller->input, offsetof(Controller, medium) - offsetof(Controller, input));
+    prefetch(&controller->steering,
+             offsetof(Controller, velocity) - offsetof(Controller, steering));
+    prefetch(&controller->room, sizeof controller->room);
     prefetch(mover_tuned(mover), sizeof(Settings));
 }

@@ -98,7 +98,7 @@ typedef LP_ARRAY(unsigned char) ByteList;
 /* How a snapshot names a baseline. */
 typedef enum BaselineOrigin {
     FROM_SCENE,  /* by its digest, since the scene builds it */
-    FROM_RECIPE, /* by what it is built from; see world/baselines.h */
+    FROM_RECIPE, /* by what it is built from; see world/navigation/baselines.h */
     FROM_NODES   /* by nothing: the snapshot holds every node */
 } BaselineOrigin;
 
@@ -136,7 +136,7 @@ typedef struct Surface {
     struct Surface *baseline; /* NULL while the baseline is being built */
     ByteList image;           /* see image.h; empty when it is out of date */
 
-    /* See world/rebuilds.h. */
+    /* See world/navigation/rebuilds.h. */
     bool building;             /* waiting for the baseline, or for its first repair */
     ByteList recipe;           /* of this baseline, or of the awaited one */
     double build_steps;        /* granted so far to the awaited baseline */

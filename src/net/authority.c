@@ -23,7 +23,8 @@ static uint64_t oldest_stamp(const lope_world *world) {
 static uint64_t stamp_for(const lope_world *world, const Mover *mover, uint64_t wanted) {
     const Turns *turns = &mover->link->turns;
     uint64_t now = world->stats.ticks, oldest = oldest_stamp(world);
-    bool in_turn = mover->mode != MODE_FALL && wanted + turns->may_go_back > turns->stamp;
+    bool in_turn =
+        mover->controller.mode != MODE_FALL && wanted + turns->may_go_back > turns->stamp;
     if (in_turn && wanted >= oldest && wanted <= now &&
         (wanted == turns->stamp + 1 || lp_rider_has_a_way(world, mover, wanted - 1)))
         return wanted;
@@ -36,7 +37,7 @@ static void tick_alone(lope_world *world, Mover *mover, uint64_t stamp) {
     const Turns *turns = &mover->link->turns;
     size_t ticks_left = world->ticks_left;
     if (turns->done == turns->newest && !turns->guessing) world->ticks_left = 0;
-    mover->held.rooted = false;
+    mover->controller.held.rooted = false;
     lp_world_tick_alone(world, mover, stamp);
     world->ticks_left = ticks_left;
 }
@@ -70,7 +71,7 @@ static void run_inputs(lope_world *world, Mover *mover) {
         if (stamp > world->stats.ticks) return;
         turns->done++;
         turns->guessing = false;
-        if (mover->mode != MODE_FALL) turns->may_go_back = 0;
+        if (mover->controller.mode != MODE_FALL) turns->may_go_back = 0;
         run(world, mover, &turn->command, stamp);
         if (!turn->hashed || !mover->handle.id) continue;
         link->facts.agreed = lp_link_hash(world, mover) == turn->hash;
@@ -85,9 +86,9 @@ static void guess(lope_world *world, Mover *mover) {
     turns->guessing = turns->disputed = true;
     link->facts.agreed = false;
     while (may_run(world, mover)) {
-        Command idle = {.channels[CHANNEL_CROUCH] = mover->wants_crouch};
+        Command idle = {.channels[CHANNEL_CROUCH] = mover->controller.wants_crouch};
         uint64_t stamp = stamp_for(world, mover, 0), now = world->stats.ticks;
-        if (stamp > now && mover->mode == MODE_FALL) {
+        if (stamp > now && mover->controller.mode == MODE_FALL) {
             turns->owed = 0; /* it skipped those ticks while it was on the ground */
             return;
         }
@@ -106,7 +107,7 @@ void lp_authority_tick(lope_world *world, Mover *mover) {
     double queued = (double)(turns->newest - turns->done);
     if (queued > (turns->guessing ? 1 : turns->owed + patience + 1))
         pass_over(link, turns->newest - 1);
-    mover->input.old_force = true;
+    mover->controller.input.old_force = true;
     run_inputs(world, mover);
     /* Any later, and the history would no longer say where its platform was. */
     bool too_late =

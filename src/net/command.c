@@ -21,8 +21,9 @@ static bool jumps_as_tuned(const Input *input) {
 }
 
 Command lp_command_of(const Mover *mover, const Controls *controls) {
-    const Input *input = &mover->input;
-    Command command = {{(int32_t)input->stick.push, jumps_as_tuned(input), mover->wants_crouch}};
+    const Input *input = &mover->controller.input;
+    Command command = {
+        {(int32_t)input->stick.push, jumps_as_tuned(input), mover->controller.wants_crouch}};
     if (input->stick.push != PUSH_NONE)
         put_vec(&command.channels[CHANNEL_MOVE], input->stick.move, MOVE_STEPS);
     put_vec(&command.channels[CHANNEL_LOOK], vec_unit(input->stick.look), LOOK_STEPS);
@@ -36,7 +37,7 @@ Command lp_command_of(const Mover *mover, const Controls *controls) {
 
 void lp_command_apply(const Command *command, const Controls *controls, Mover *mover) {
     const int32_t *channels = command->channels;
-    Input *input = &mover->input;
+    Input *input = &mover->controller.input;
     lope_vec look = get_vec(&channels[CHANNEL_LOOK], LOOK_STEPS);
     if (channels[CHANNEL_PUSH] == PUSH_MOVE || channels[CHANNEL_PUSH] == PUSH_BACK) {
         input->stick.push = (Push)channels[CHANNEL_PUSH];
@@ -45,13 +46,13 @@ void lp_command_apply(const Command *command, const Controls *controls, Mover *m
     if (!vec_is_zero(look)) input->stick.look = vec_unit(look);
     if (channels[CHANNEL_JUMP] && !input->jumps)
         input->jumps = true, input->jump = (Jump){false, LOPE_TUNED};
-    lp_mover_crouch(mover, channels[CHANNEL_CROUCH] != 0);
+    lp_controller_crouch(&mover->controller, channels[CHANNEL_CROUCH] != 0);
     for (size_t i = 0; i < controls->count; i++) {
         double value = (double)channels[CHANNEL_NAMED + i] / VALUE_STEPS;
         mover_give_value(mover, controls->places[i],
                          lp_clamp(value, -controls->limit, controls->limit));
     }
-    mover->sensed = false;
+    mover->controller.sensed = false;
 }
 
 /* ---- Bits, lowest first ---- */

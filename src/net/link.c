@@ -92,11 +92,12 @@ bool lope_mover_set_role(lope_world *world, lope_mover handle, lope_role role,
     if (world->phase != PHASE_IDLE)
         return lp_fail(error, LOPE_ERROR_STATE, "a role cannot be set from inside a step");
     bool plain = role == LOPE_ROLE_AUTHORITY && !def.client;
-    if (!plain && def.input_count > 0 && !lp_parts_need_named(&mover->parts, &world->allocator))
+    if (!plain && def.input_count > 0 && !lp_mover_need_named(mover, &world->allocator))
         return lp_no_memory(error);
     Link *link = plain ? NULL : make_link(world, role, &def, error);
     if (!plain && !link) return false;
-    mover->placed |= mover->presence == PRESENCE_SHOWN; /* it has yet to find its own ground */
+    mover->controller.placed |=
+        mover->presence == PRESENCE_SHOWN; /* it has yet to find its own ground */
     if (mover->presence == PRESENCE_ALONE && lp_rider_has_a_way(world, mover, world->stats.ticks))
         lp_rider_carry(world, mover, world->stats.ticks);
     lp_world_unlink(world, mover);
@@ -146,10 +147,10 @@ bool lp_world_check_input_travels(const lope_world *world, const Mover *mover, s
 uint32_t lp_link_hash(lope_world *world, Mover *mover) {
     uint64_t hash = 0;
     lope_error error;
-    bool movable = mover->ground.movable;
-    mover->ground.movable = false;
+    bool movable = mover->controller.ground.movable;
+    mover->controller.ground.movable = false;
     bool good = lp_hash(world, mover, FOR_AGREEMENT, &hash, &error);
-    mover->ground.movable = movable;
+    mover->controller.ground.movable = movable;
     if (!good && !mover->link->complained)
         lope_world_report_error(world, mover->handle, error.message, NULL);
     mover->link->complained = !good;
@@ -185,7 +186,7 @@ static void ease(Link *link, double dt) {
 
 lope_pose lp_world_drawn(const lope_world *world, const Mover *mover) {
     double blend = world->phase == PHASE_TICK ? 1 : world->blend;
-    lope_pose pose = lp_mover_drawn(mover, blend);
+    lope_pose pose = lp_controller_drawn(&mover->controller, blend);
     const Link *link = mover->link;
     if (!link) return pose;
     if (link->role == LOPE_ROLE_AUTHORITY) return lp_rider_drawn(world, mover, pose);
@@ -195,7 +196,7 @@ lope_pose lp_world_drawn(const lope_world *world, const Mover *mover) {
 }
 
 lope_point lp_world_drawn_feet(const Mover *mover) {
-    return mover->link ? vec_add(mover->stance.feet, mover->link->lag.offset) : mover->stance.feet;
+    return mover->link ? vec_add(mover_feet(mover), mover->link->lag.offset) : mover_feet(mover);
 }
 
 /* ---- The tick ---- */

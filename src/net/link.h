@@ -118,10 +118,10 @@ bool lp_rider_has_a_way(const lope_world *world, const Mover *mover, uint64_t st
 /* A pose of its own, on its platform as that is now. */
 lope_pose lp_rider_drawn(const lope_world *world, const Mover *mover, lope_pose pose);
 
-/* ---- pose.c ---- */
+/* ---- sighting.c ---- */
 
-void lp_pose_write(const lope_world *world, const Mover *mover, Writer *writer);
-bool lp_pose_read(lope_world *world, Source *source, Sighting *sighting);
+void lp_sighting_write(const lope_world *world, const Mover *mover, Writer *writer);
+bool lp_sighting_read(lope_world *world, Source *source, Sighting *sighting);
 
 /* ---- remote.c ---- */
 

@@ -61,10 +61,10 @@ typedef struct Pending {
 } Pending;
 
 static Pending pending_of(const Mover *mover) {
-    const Input *held = &mover->held;
-    Pending pending = {.held = *held, .crouch = mover->wants_crouch};
-    if (input_has_extras(held)) pending.extras = mover->parts.extras->held;
-    if (held->given) pending.values = mover->parts.named->held;
+    const Input *held = &mover->controller.held;
+    Pending pending = {.held = *held, .crouch = mover->controller.wants_crouch};
+    if (input_has_extras(held)) pending.extras = mover->controller.extras->held;
+    if (held->given) pending.values = mover->named->held;
     pending.given = held->stick.push != PUSH_NONE || !vec_is_zero(held->stick.look) ||
                     held->jumps || held->forced || held->rooted || held->given || held->scaled;
     return pending;
@@ -72,11 +72,11 @@ static Pending pending_of(const Mover *mover) {
 
 /* A restore takes no part away. */
 static void give_back(Mover *mover, const Pending *pending) {
-    mover->held = pending->held;
-    if (input_has_extras(&mover->held)) mover->parts.extras->held = pending->extras;
-    if (mover->held.given) mover->parts.named->held = pending->values;
+    mover->controller.held = pending->held;
+    if (input_has_extras(&mover->controller.held)) mover->controller.extras->held = pending->extras;
+    if (mover->controller.held.given) mover->named->held = pending->values;
     if (pending->given) mover_repeat_input(mover);
-    lp_mover_crouch(mover, pending->crouch);
+    lp_controller_crouch(&mover->controller, pending->crouch);
     if (pending->given) lp_mover_sense(mover);
 }
 
@@ -84,16 +84,16 @@ static void give_back(Mover *mover, const Pending *pending) {
 static bool correct(lope_world *world, Mover *mover, Source *source, uint64_t done, uint32_t hash) {
     Link *link = mover->link;
     Pending pending = pending_of(mover);
-    lope_pose before = lp_mover_drawn(mover, 1);
-    uint64_t placings = mover->placings;
+    lope_pose before = lp_controller_drawn(&mover->controller, 1);
+    uint64_t placings = mover->controller.placings;
     if (!lp_restore_one_mover(world, mover, *source, FOR_PACKET)) return false;
     link->turns.done = done;
     if (link->turns.newest - done < KEPT_TURNS) turn_at(&link->turns, done)->hash = hash;
     link->facts.corrections++;
     replay(world, mover);
     give_back(mover, &pending);
-    if (mover->placings == placings) {
-        lp_link_hide_jump(link, before, lp_mover_drawn(mover, 1));
+    if (mover->controller.placings == placings) {
+        lp_link_hide_jump(link, before, lp_controller_drawn(&mover->controller, 1));
     } else {
         link->lag = link->earlier_lag = (Lag){0};
         link->facts.error = 0;

@@ -74,24 +74,27 @@ static void keep_time(Link *link, double dt) {
 }
 
 static void take_mode(Mover *mover, const Sighting *sighting) {
-    bool was_grounded = mover_is_on_ground(mover), was_falling = mover->mode == MODE_FALL;
-    mover->mode = sighting->mode;
-    mover->custom_mode = sighting->custom_mode;
-    if (mover->unseen) mover->reported.mode = lp_mover_mode_name(mover);
-    if (mover->unseen || was_grounded == mover_is_on_ground(mover)) return;
-    PendingEvents *notes = mover_notes(mover);
+    bool was_grounded = controller_is_on_ground(&mover->controller),
+         was_falling = mover->controller.mode == MODE_FALL;
+    mover->controller.mode = sighting->mode;
+    mover->controller.custom_mode = sighting->custom_mode;
+    if (mover->controller.unseen)
+        mover->reported.mode = lp_controller_mode_name(&mover->controller);
+    if (mover->controller.unseen || was_grounded == controller_is_on_ground(&mover->controller))
+        return;
+    PendingEvents *notes = controller_notes(&mover->controller);
     notes->left_ground = was_grounded;
     notes->landed = was_falling;
     notes->landed_on = sighting->ground;
-    notes->landing_speed = lp_max(0, -vec_dot(mover->velocity, mover_up(mover)));
+    notes->landing_speed = lp_max(0, -vec_dot(mover->controller.velocity, mover_up(mover)));
 }
 
 static void take_size(Mover *mover, bool crouched) {
     const Settings *settings = mover_tuned(mover);
     double height = crouched ? lp_min(settings->crouch_height, settings->height) : settings->height;
-    mover->crouched = mover->wants_crouch = crouched;
-    mover->size = (Size){settings->radius, height, settings->length};
-    mover->body = lp_body(settings, mover->size);
+    mover->controller.crouched = mover->controller.wants_crouch = crouched;
+    mover->controller.size = (Size){settings->radius, height, settings->length};
+    mover->controller.body = lp_body(settings, mover->controller.size);
 }
 
 static Stance stance_of(const Showing *showing) {
@@ -109,29 +112,29 @@ static void show(lope_world *world, Mover *mover, const Showing *showing) {
     const Solid *ground = lp_store_find(&world->collision.store, latest->ground);
     take_mode(mover, latest);
     take_size(mover, latest->crouched);
-    mover->stance = stance_of(showing);
-    if (put) mover->earlier = mover->stance, mover->placings++;
+    mover->controller.stance = stance_of(showing);
+    if (put) mover->controller.earlier = mover->controller.stance, mover->controller.placings++;
     all->placings = latest->placings;
     all->has_shown = true;
-    mover->unseen = mover->placed = mover->righting = false;
-    mover->true_up = mover_up(mover);
-    mover->ground = (Ground){.solid = latest->ground, .point = mover->stance.feet};
-    if (latest->ground.id) mover->ground.normal = mover_up(mover);
-    mover->carried = showing->carried;
-    mover->drift = VEC_ZERO;
-    mover->carried_turn =
+    mover->controller.unseen = mover->controller.placed = mover->controller.righting = false;
+    mover->controller.true_up = mover_up(mover);
+    mover->controller.ground = (Ground){.solid = latest->ground, .point = mover_feet(mover)};
+    if (latest->ground.id) mover->controller.ground.normal = mover_up(mover);
+    mover->controller.carried = showing->carried;
+    mover->controller.drift = VEC_ZERO;
+    mover->controller.carried_turn =
         latest->rides && ground ? vec_dot(ground->motion.spin, mover_up(mover)) : 0;
-    mover->wanted_velocity = showing->velocity;
-    mover->velocity = vec_add(showing->velocity, showing->carried);
+    mover->controller.wanted_velocity = showing->velocity;
+    mover->controller.velocity = vec_add(showing->velocity, showing->carried);
 }
 
 void lp_remote_tick(lope_world *world, Mover *mover) {
     Link *link = mover->link;
-    mover->earlier = mover->stance;
-    mover->dt = world->dt;
-    mover->age += world->dt;
-    input_clear(&mover->input);
-    input_clear(&mover->held);
+    mover->controller.earlier = mover->controller.stance;
+    mover->controller.dt = world->dt;
+    mover->controller.age += world->dt;
+    input_clear(&mover->controller.input);
+    input_clear(&mover->controller.held);
     if (link->sightings.count == 0) return;
     keep_time(link, world->dt);
     Showing showing = showing_now(world, link);
@@ -160,7 +163,7 @@ bool lp_remote_read(lope_world *world, Mover *mover, Source *source) {
     Link *link = mover->link;
     Sightings *all = &link->sightings;
     Sighting sighting;
-    if (!lp_pose_read(world, source, &sighting)) return false;
+    if (!lp_sighting_read(world, source, &sighting)) return false;
     if (all->count > 0 && all->silence > GONE_BACK_AFTER &&
         sighting.age < all->items[0].age - GONE_BACK_AFTER)
         all->count = 0;
@@ -174,8 +177,8 @@ bool lp_remote_read(lope_world *world, Mover *mover, Source *source) {
         return true;
     lp_link_hide_jump(link, before.pose, after.pose);
     lope_vec shift = vec_sub(after.pose.position, before.pose.position);
-    mover->earlier.feet = vec_add(mover->earlier.feet, shift);
-    mover->earlier.frame = stance_of(&after).frame;
-    mover->stance = stance_of(&after);
+    mover->controller.earlier.feet = vec_add(mover->controller.earlier.feet, shift);
+    mover->controller.earlier.frame = stance_of(&after).frame;
+    mover->controller.stance = stance_of(&after);
     return true;
 }

@@ -8,7 +8,7 @@ typedef struct Ride {
 } Ride;
 
 static bool find_ride(const lope_world *world, const Mover *mover, uint64_t stamp, Ride *ride) {
-    const Solid *solid = lp_store_find(&world->collision.store, mover->ground.solid);
+    const Solid *solid = lp_store_find(&world->collision.store, mover->controller.ground.solid);
     const Moment *own = lp_history_at(world->history, mover->link->turns.stamp);
     if (!solid || !solid->movable || !own) return false;
     *ride = (Ride){lp_moment_pose(own, solid),
@@ -32,7 +32,8 @@ static void cast_at(lope_gather *gather, const lope_shape *shape, const lope_mot
 bool lp_rider_has_a_way(const lope_world *world, const Mover *mover, uint64_t stamp) {
     Ride ride;
     if (!find_ride(world, mover, stamp, &ride)) return true;
-    lope_point from = vec_add_scaled(mover->stance.feet, mover_up(mover), mover->size.height / 2);
+    lope_point from =
+        vec_add_scaled(mover_feet(mover), mover_up(mover), mover->controller.size.height / 2);
     lope_point to = ridden(&ride, from);
     Ray ray = {
         .from = from, .direction = vec_unit(vec_sub(to, from)), .length = vec_distance(from, to)};
@@ -45,12 +46,13 @@ void lp_rider_carry(const lope_world *world, Mover *mover, uint64_t stamp) {
     Ride ride;
     if (!find_ride(world, mover, stamp, &ride)) return;
     double turn = turn_of(&ride, mover);
-    lope_vec own = vec_sub(mover->velocity, mover->carried);
-    mover->ground.point = ridden(&ride, mover->ground.point);
-    mover->velocity = vec_add(lp_vec_rotate(own, mover_up(mover), turn), mover->carried);
-    mover->stance.feet = ridden(&ride, mover->stance.feet);
-    lp_frame_turn(&mover->stance.frame, turn);
-    mover->settled_version = 0;
+    lope_vec own = vec_sub(mover->controller.velocity, mover->controller.carried);
+    mover->controller.ground.point = ridden(&ride, mover->controller.ground.point);
+    mover->controller.velocity =
+        vec_add(lp_vec_rotate(own, mover_up(mover), turn), mover->controller.carried);
+    mover->controller.stance.feet = ridden(&ride, mover_feet(mover));
+    lp_frame_turn(&mover->controller.stance.frame, turn);
+    mover->controller.settled_version = 0;
 }
 
 lope_pose lp_rider_drawn(const lope_world *world, const Mover *mover, lope_pose pose) {

@@ -67,18 +67,18 @@ static void describe_field(Blueprint *blueprint, const GravityField *field) {
 
 static void describe_mover(lope_world *world, Blueprint *blueprint, const Mover *mover) {
     MoverBlueprint *own = blueprint->mover;
-    tuning_hold(mover->base), tuning_hold(mover->tuned);
+    tuning_hold(mover->controller.base), tuning_hold(mover->controller.tuned);
     lp_tuning_release(&world->tunings, own->base);
     lp_tuning_release(&world->tunings, own->tuned);
-    own->base = mover->base;
-    own->tuned = mover->tuned;
+    own->base = mover->controller.base;
+    own->tuned = mover->controller.tuned;
     own->overridden = mover->overridden;
-    own->feet = mover->stance.feet;
-    own->forward = mover->stance.frame.forward;
+    own->feet = mover_feet(mover);
+    own->forward = mover->controller.stance.frame.forward;
     own->order = lp_order_digest(mover_order(mover));
     own->rules = lp_rules_digest(mover);
-    identify(blueprint, lp_settings_digest(&mover->base->tuning.settings), digest_vec(0, own->feet),
-             own->feet);
+    identify(blueprint, lp_settings_digest(&mover->controller.base->tuning.settings),
+             digest_vec(0, own->feet), own->feet);
     blueprint->identity.first_shape = blueprint->identity.shape;
 }
 

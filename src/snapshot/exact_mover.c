@@ -1,7 +1,7 @@
 /* A mover in the exact part: its parts, and its members before `cache`, but for its tunings. Left
- * out are its handle, serial, name and role, which say who it is, and `drive`, `heading` and
- * `member`, which every tick sets before it reads. A part that is as new is not written, so a hash
- * does not tell whether the mover has it. */
+ * out are its handle, serial, name and role, which say who it is, and `drive`, `heading`,
+ * `member` and the request but for its aim, which every tick sets before it reads. A part that is
+ * as new is not written, so a hash does not tell whether the mover has it. */
 #include "base/packed.h"
 #include "snapshot/save.h"
 #include "tuning/archive.h"
@@ -9,8 +9,14 @@
 #define AS_STANCE(member) AS_POINT(member.feet), AS_FRAME(member.frame), AS_SIGNED(member.pitch, 1)
 
 #define RECORD_TYPE Mover
-RECORD(mover, AS_WORD(random, INFINITY), AS_WHOLE(mode, MODE_CUSTOM), AS_STANCE(stance),
-       AS_VELOCITY(velocity), AS_VELOCITY(gravity), AS_AXIS(true_up), AS_VELOCITY(wanted_velocity),
+RECORD(mover, AS_WORD(random, INFINITY), AS_SPEED(pose.chest), AS_SPEED(pose.hips),
+       AS_SPEED(pose.lean), AS_NUMBER(pose.phase, 0, 1), AS_FLAG(reported.pivoting),
+       AS_WHOLE(reported.pivots, UINT32_MAX), AS_WHOLE(ending, LAST_ENDING));
+#undef RECORD_TYPE
+
+#define RECORD_TYPE Controller
+RECORD(motion, AS_WHOLE(mode, MODE_CUSTOM), AS_STANCE(stance), AS_VELOCITY(velocity),
+       AS_VELOCITY(gravity), AS_AXIS(true_up), AS_VELOCITY(wanted_velocity),
        AS_NUMBER(age, 0, LARGEST), AS_NUMBER(dt, SHORTEST_TICK, LONGEST_TICK), AS_ID(placings),
        AS_FLAG(thrown), AS_FLAG(placed), AS_FLAG(unseen), AS_FLAG(resized), AS_FLAG(wants_crouch),
        AS_FLAG(crouched), AS_FLAG(righting), AS_FLAG(rolling), AS_WHOLE(hit_count, MOST_HITS),
@@ -35,8 +41,7 @@ RECORD(steering, AS_SPEED(steering.state.ahead), AS_SPEED(steering.state.aside),
        AS_WHOLE(steering.state.pivots, UINT32_MAX), AS_FLAG(steering.state.pivot_counted),
        AS_WHOLE(steering.state.manoeuvre, MANOEUVRE_LOOP), AS_SPEED(steering.state.shuffled),
        AS_FLAG(steering.state.arrived), AS_NUMBER(steering.levers.turn_rate, LOPE_TUNED, INFINITY),
-       AS_NUMBER(steering.levers.speed, 0, INFINITY), AS_POINT(pivot_look),
-       AS_FLAG(reported.pivoting), AS_WHOLE(reported.pivots, UINT32_MAX));
+       AS_NUMBER(steering.levers.speed, 0, INFINITY), AS_POINT(pivot_look));
 
 RECORD(facts, AS_SPEED(steering.facts.speed), AS_SPEED(steering.facts.yaw_rate),
        AS_POINT(steering.facts.goal), AS_POINT(steering.facts.target),
@@ -47,50 +52,54 @@ RECORD(facts, AS_SPEED(steering.facts.speed), AS_SPEED(steering.facts.yaw_rate),
        AS_FLAG(steering.facts.aligned), AS_FLAG(steering.facts.pivoting),
        AS_FLAG(steering.facts.arrived), AS_SPEED(steering.bearing.ahead),
        AS_SPEED(steering.bearing.left), AS_SPEED(steering.bearing.distance),
-       AS_FLAG(steering.facing_taken), AS_WHOLE(aim.kind, AIM_TARGET), AS_FLAG(aim.backing),
-       AS_POINT(aim.direction), AS_POINT(aim.look), AS_NUMBER(aim.dt, 0, LONGEST_TICK),
-       AS_FLAG(aim.has_goal), AS_POINT(aim.goal), AS_POINT(aim.target), AS_VELOCITY(aim.way),
-       AS_ANY(aim.goal_distance), AS_SPEED(aim.within), AS_NUMBER(aim.speed_limit, 0, INFINITY),
-       AS_ANY(aim.stop_in), AS_SPEED(aim.pursuit), AS_FLAG(aim.on_path), AS_FLAG(aim.settled));
+       AS_FLAG(steering.facing_taken), AS_WHOLE(request.aim.kind, AIM_TARGET),
+       AS_FLAG(request.aim.backing), AS_POINT(request.aim.direction), AS_POINT(request.aim.look),
+       AS_NUMBER(request.aim.dt, 0, LONGEST_TICK), AS_FLAG(request.aim.has_goal),
+       AS_POINT(request.aim.goal), AS_POINT(request.aim.target), AS_VELOCITY(request.aim.way),
+       AS_ANY(request.aim.goal_distance), AS_SPEED(request.aim.within),
+       AS_NUMBER(request.aim.speed_limit, 0, INFINITY), AS_ANY(request.aim.stop_in),
+       AS_SPEED(request.aim.pursuit), AS_FLAG(request.aim.on_path), AS_FLAG(request.aim.settled),
+       AS_SPEED(request.aim.spin), AS_NUMBER(request.aim.drift, 0, LARGEST));
 
 RECORD(past, AS_STANCE(earlier), AS_WHOLE(last_stick.push, PUSH_BACK), AS_VEC(last_stick.move, 2),
        AS_POINT(last_stick.look), AS_NUMBER(last_levers.turn_rate, LOPE_TUNED, INFINITY),
-       AS_NUMBER(last_levers.speed, 0, INFINITY), AS_SPEED(animation.chest),
-       AS_SPEED(animation.hips), AS_SPEED(animation.lean), AS_NUMBER(animation.phase, 0, 1),
-       AS_POINT(last_go_to.goal), AS_POINT(last_go_to.facing), AS_TIME(last_go_to.time),
-       AS_FLAG(last_go_to.reached), AS_TIME(last_go_to.refused_until));
+       AS_NUMBER(last_levers.speed, 0, INFINITY));
 
-RECORD(hazards, AS_TIME(jumping.waits), AS_TIME(jumping.coyote), AS_VEC(trouble.lane, 2),
+RECORD(hazards, AS_TIME(jumping.waits), AS_TIME(jumping.coyote), AS_VEC(room.lane, 2),
        AS_FLAG(jumping.asked.in_air), AS_NUMBER(jumping.asked.height, LOPE_TUNED, 1e6),
        AS_SIGNED(clamber.rise, FARTHEST), AS_SIGNED(clamber.across, FARTHEST),
-       AS_TIME(clamber.time), AS_TIME(trouble.inside_for), AS_TIME(trouble.next_search),
-       AS_FLAG(trouble.escaping), AS_FLAG(trouble.reported), AS_POINT(trouble.way_out),
-       AS_ID(trouble.pin.solid.id), AS_VEC(trouble.pin.normal, 2), AS_FLAG(trouble.cramped),
-       AS_FLAG(trouble.turning_round), AS_SIGNED(medium.immersion, 2), AS_VELOCITY(medium.current),
-       AS_VELOCITY(medium.wind), AS_NUMBER(jumping.gravity_scale, 0, LARGEST_FACTOR),
-       AS_NUMBER(jumping.share, 0, 1), AS_FLAG(jumping.uphill));
+       AS_TIME(clamber.time), AS_TIME(inside.inside_for), AS_TIME(inside.next_search),
+       AS_FLAG(inside.escaping), AS_FLAG(inside.reported), AS_POINT(inside.way_out),
+       AS_ID(inside.pin.solid.id), AS_VEC(inside.pin.normal, 2), AS_FLAG(room.cramped),
+       AS_FLAG(room.faces), AS_VELOCITY(room.way), AS_FLAG(room.turning_round),
+       AS_SIGNED(medium.immersion, 2), AS_VELOCITY(medium.current), AS_VELOCITY(medium.wind),
+       AS_NUMBER(jumping.gravity_scale, 0, LARGEST_FACTOR), AS_NUMBER(jumping.share, 0, 1),
+       AS_FLAG(jumping.uphill));
 
 #define AS_MET(index) AS_VEC(met[index].normal, 2), AS_ANY(met[index].age)
 RECORD(met, AS_MET(0), AS_MET(1), AS_MET(2), AS_MET(3));
 _Static_assert(MOST_HITS == 4, "each needs its columns");
 
 /* The speeds and shoves of hits are reported in the tick that has them. */
-RECORD(pending, AS_FLAG(pending.any), AS_FLAG(pending.outcome.arrived), AS_FLAG(pending.jumped),
-       AS_FLAG(pending.left_ground), AS_FLAG(pending.landed), AS_SPEED(pending.landing_speed),
-       AS_ID(pending.landed_on.id), AS_ID(pending.crushed_by.id));
+RECORD(pending, AS_FLAG(pending.any), AS_FLAG(pending.jumped), AS_FLAG(pending.left_ground),
+       AS_FLAG(pending.landed), AS_SPEED(pending.landing_speed), AS_ID(pending.landed_on.id),
+       AS_ID(pending.crushed_by.id));
 #undef RECORD_TYPE
 
-#define RECORD_TYPE Errand
-RECORD(dodge_speed, AS_NUMBER(dodge.speed, 0, INFINITY)); /* it starts as infinite */
-RECORD(dodge, AS_TIME(dodge.next), AS_NUMBER(dodge.sight, 0, 1e6), AS_FLAG(dodge.steers),
-       AS_FLAG(dodge.backing), AS_VEC(dodge.direction, 2), AS_WHOLE(dodge.company, COMPANY_BUSY),
-       AS_TIME(dodge.wary_until), AS_NUMBER(dodge.stalled, 0, LARGEST), AS_WHOLE(dodge.place, 1000),
-       AS_TIME(dodge.leads_until), AS_SPEED(dodge.off_lane), AS_FLAG(dodge.opposed),
-       AS_SIGNED(dodge.side, 1), AS_ID(dodge.yields_to.id), AS_FLAG(dodge.hemmed_in),
-       AS_VEC(dodge.away, 2), AS_WHOLE(dodge.depth, 100), AS_TIME(dodge.yield_until),
-       AS_TIME(dodge.stubborn_until), AS_ANY(dodge.nearest), AS_TIME(dodge.nearest_at),
-       AS_FLAG(dodge.gives_up), AS_POINT(open_ground.place), AS_ANY(open_ground.behind),
-       AS_FLAG(open_ground.known), AS_FLAG(open_ground.underfoot));
+#define RECORD_TYPE Agent
+RECORD(dodge_speed, AS_NUMBER(dodge.swerve.speed, 0, INFINITY)); /* it starts as infinite */
+RECORD(dodge, AS_TIME(dodge.next), AS_NUMBER(dodge.sight, 0, 1e6), AS_FLAG(dodge.swerve.steers),
+       AS_FLAG(dodge.swerve.backing), AS_VEC(dodge.swerve.direction, 2),
+       AS_WHOLE(dodge.company, COMPANY_BUSY), AS_TIME(dodge.wary_until),
+       AS_TIME(dodge.traffic_until), AS_NUMBER(dodge.stalled, 0, LARGEST),
+       AS_WHOLE(dodge.place, 1000), AS_TIME(dodge.leads_until), AS_SPEED(dodge.off_lane),
+       AS_FLAG(dodge.opposed), AS_SIGNED(dodge.side, 1), AS_ID(dodge.yields_to.id),
+       AS_FLAG(dodge.hemmed_in), AS_VEC(dodge.away, 2), AS_WHOLE(dodge.depth, 100),
+       AS_TIME(dodge.yield_until), AS_TIME(dodge.stubborn_until), AS_FLAG(dodge.joins),
+       AS_FLAG(dodge.goal_taken), AS_POINT(open_ground.place), AS_ANY(open_ground.behind),
+       AS_FLAG(open_ground.known), AS_FLAG(open_ground.underfoot), AS_WHOLE(node, UINT32_MAX),
+       AS_POINT(last_go_to.goal), AS_POINT(last_go_to.facing), AS_TIME(last_go_to.time),
+       AS_FLAG(last_go_to.reached), AS_TIME(last_go_to.refused_until));
 #undef RECORD_TYPE
 
 #define RECORD_TYPE Hit
@@ -111,13 +120,14 @@ RECORD(mishap, AS_ID(solid.id), AS_POINT(feet), AS_FRAME(frame), AS_UNIT(wall),
 #undef RECORD_TYPE
 
 #define EACH_RECORD(DO)                                                                            \
-    DO(mover) DO(body) DO(steering) DO(facts) DO(past) DO(hazards) DO(met) DO(pending)
-#define WRITE_RECORD(name) packed_write(writer, &name##_record, mover);
-#define READ_RECORD(name) packed_read(source, &name##_record, mover) &&
+    DO(motion) DO(body) DO(steering) DO(facts) DO(past) DO(hazards) DO(met) DO(pending)
+#define WRITE_RECORD(name) packed_write(writer, &name##_record, &mover->controller);
+#define READ_RECORD(name) packed_read(source, &name##_record, &mover->controller) &&
 #define DIGEST_RECORD(name) digest = digest_record(digest, &name##_record);
 
 uint64_t lp_exact_mover_layout(uint64_t digest) {
     EACH_RECORD(DIGEST_RECORD)
+    DIGEST_RECORD(mover)
     DIGEST_RECORD(dodge)
     DIGEST_RECORD(hit) DIGEST_RECORD(foothold) DIGEST_RECORD(mishap) return digest;
 }
@@ -129,7 +139,7 @@ enum {
     HAS_OTHER_SETTINGS = 4, /* in force, as when it crouches */
     HAS_VISITS = 8,
     HAS_LAST_SCALES = 16,
-    HAS_ERRAND = 32,
+    HAS_AGENT = 32,
     HAS_FOOTHOLD = 64,
     HAS_INPUT = 128
 };
@@ -137,9 +147,11 @@ enum {
 /* ---- Writing ---- */
 
 static void write_modes(Writer *writer, const Mover *mover) {
-    size_t mode = mover->reported.mode == lp_mover_mode_name(mover) ? mover->mode : 0;
+    size_t mode = mover->reported.mode == lp_controller_mode_name(&mover->controller)
+                      ? mover->controller.mode
+                      : 0;
     while (mode < MODE_CUSTOM && lope_mode_at(mode) != mover->reported.mode) mode++;
-    if (mover->mode == MODE_CUSTOM) lp_text_write(writer, mover->custom_mode);
+    if (mover->controller.mode == MODE_CUSTOM) lp_text_write(writer, mover->controller.custom_mode);
     write_varint(writer, mode);
     if (mode == MODE_CUSTOM) lp_text_write(writer, mover->reported.mode);
 }
@@ -150,12 +162,13 @@ static void write_volumes(Writer *writer, const VolumeSet *set) {
 }
 
 /* False if it is as new, and then nothing is written. */
-static bool write_errand(Saver *saver, const Errand *errand) {
+static bool write_agent(Saver *saver, const Agent *agent) {
     Writer *writer = &saver->writer;
     size_t start = writer->size;
-    packed_write(writer, &dodge_speed_record, errand);
-    bool any = packed_write(writer, &dodge_record, errand);
-    any |= lp_exact_order_write(saver, &errand->order, true) || errand->dodge.speed != INFINITY;
+    packed_write(writer, &dodge_speed_record, agent);
+    bool any = packed_write(writer, &dodge_record, agent);
+    any |=
+        lp_exact_order_write(saver, &agent->order, true) || agent->dodge.swerve.speed != INFINITY;
     if (!any) writer->size = start;
     return any;
 }
@@ -171,34 +184,38 @@ static void write_input(Saver *saver, const Mover *mover, bool held) {
     Nest nest = nest_begin_bare(&saver->writer, ROOM_TINY);
     lp_input_write(&saver->writer, saver->world, mover, held);
     nest_end(&saver->writer, nest);
-    write_whole(&saver->writer, (held ? mover->held : mover->input).old_force, 1);
+    write_whole(&saver->writer, (held ? mover->controller.held : mover->controller.input).old_force,
+                1);
 }
 
 /* A hash leaves out the foothold, since that comes from earlier versions of the meshes. */
 static unsigned flags_of(const Saver *saver, const Mover *mover) {
-    const Foothold *hold = saver_hashes(saver) ? NULL : mover->parts.foothold;
+    const Foothold *hold = saver_hashes(saver) ? NULL : mover->foothold;
     unsigned flags = (mover_settings(mover) != mover_tuned(mover) ? HAS_OTHER_SETTINGS : 0) |
-                     (visits_are_empty(mover->parts.visits) ? 0 : HAS_VISITS) |
-                     (mover_last_scales(mover)->count > 0 ? HAS_LAST_SCALES : 0) |
+                     (visits_are_empty(mover->controller.visits) ? 0 : HAS_VISITS) |
+                     (controller_last_scales(&mover->controller)->count > 0 ? HAS_LAST_SCALES : 0) |
                      (hold && (hold->count > 0 || hold->cut_short) ? HAS_FOOTHOLD : 0);
     if (saver->purpose == FOR_AGREEMENT) return flags;
-    return flags | (mover->settled_version == saver->world->collision.version ? ASLEEP : 0) |
-           (mover->sensed ? SENSED : 0) |
-           (input_is_empty(&mover->input) && input_is_empty(&mover->held) ? 0 : HAS_INPUT);
+    return flags |
+           (mover->controller.settled_version == saver->world->collision.version ? ASLEEP : 0) |
+           (mover->controller.sensed ? SENSED : 0) |
+           (input_is_empty(&mover->controller.input) && input_is_empty(&mover->controller.held)
+                ? 0
+                : HAS_INPUT);
 }
 
 void lp_exact_mover_write(Saver *saver, const Mover *mover) {
     Writer *writer = &saver->writer;
     const Settings *in_force = mover_settings(mover);
-    const Visits *visits = mover->parts.visits;
+    const Visits *visits = mover->controller.visits;
     unsigned flags = flags_of(saver, mover);
     Writer flags_writer = *writer;
     writer->size++;
+    packed_write(writer, &mover_record, mover);
     EACH_RECORD(WRITE_RECORD)
-    for (size_t i = 0; i < mover->hit_count; i++)
-        packed_write(writer, &hit_record, &mover->hits[i]);
+    for (size_t i = 0; i < mover->controller.hit_count; i++)
+        packed_write(writer, &hit_record, &mover->controller.hits[i]);
     write_modes(writer, mover);
-    lp_reason_write(writer, mover->pending.outcome.blocked);
     if (flags & HAS_OTHER_SETTINGS)
         lp_settings_write(writer, in_force, lp_settings_differing(in_force, mover_tuned(mover)));
     if (flags & HAS_VISITS) {
@@ -206,9 +223,10 @@ void lp_exact_mover_write(Saver *saver, const Mover *mover) {
         write_volumes(writer, &visits->crossed);
         write_volumes(writer, &visits->reported);
     }
-    if (flags & HAS_LAST_SCALES) lp_scales_write(writer, mover_last_scales(mover));
-    if (mover->parts.errand && write_errand(saver, mover->parts.errand)) flags |= HAS_ERRAND;
-    if (flags & HAS_FOOTHOLD) write_foothold(saver, mover->parts.foothold);
+    if (flags & HAS_LAST_SCALES)
+        lp_scales_write(writer, controller_last_scales(&mover->controller));
+    if (mover->agent && write_agent(saver, mover->agent)) flags |= HAS_AGENT;
+    if (flags & HAS_FOOTHOLD) write_foothold(saver, mover->foothold);
     if (flags & HAS_INPUT) write_input(saver, mover, false), write_input(saver, mover, true);
     write_whole(&flags_writer, flags, 1);
 }
@@ -231,7 +249,8 @@ static bool read_custom_mode(Loader *loader, Source *source, const char **name) 
 }
 
 static bool read_modes(Loader *loader, Source *source, Mover *mover) {
-    if (mover->mode == MODE_CUSTOM && !read_custom_mode(loader, source, &mover->custom_mode))
+    if (mover->controller.mode == MODE_CUSTOM &&
+        !read_custom_mode(loader, source, &mover->controller.custom_mode))
         return false;
     uint64_t mode = read_varint(&source->reader);
     if (mode == MODE_CUSTOM) return read_custom_mode(loader, source, &mover->reported.mode);
@@ -241,35 +260,37 @@ static bool read_modes(Loader *loader, Source *source, Mover *mover) {
 
 /* A copy that lasts as long as the mover's tuning. NULL without memory. */
 static const Settings *keep_adjusted(const Source *source, Mover *mover, const Settings *adjusted) {
-    if (lp_settings_equal(adjusted, &mover->tuned->stooping)) return &mover->tuned->stooping;
-    if (lp_settings_equal(adjusted, &mover->tuned->swimming)) return &mover->tuned->swimming;
-    if (!lp_parts_need_extras(&mover->parts, source->allocator)) return NULL;
-    mover->parts.extras->scaled = *adjusted;
-    return &mover->parts.extras->scaled;
+    if (lp_settings_equal(adjusted, &mover->controller.tuned->stooping))
+        return &mover->controller.tuned->stooping;
+    if (lp_settings_equal(adjusted, &mover->controller.tuned->swimming))
+        return &mover->controller.tuned->swimming;
+    if (!lp_controller_need_extras(&mover->controller, source->allocator)) return NULL;
+    mover->controller.extras->scaled = *adjusted;
+    return &mover->controller.extras->scaled;
 }
 
 static bool read_in_force(Source *source, Mover *mover) {
     Settings adjusted = *mover_tuned(mover);
     if (!lp_settings_read_scaled(source, &adjusted)) return false;
-    mover->steering.settings = keep_adjusted(source, mover, &adjusted);
-    return mover->steering.settings || lp_no_memory(source->error);
+    mover->controller.steering.settings = keep_adjusted(source, mover, &adjusted);
+    return mover->controller.steering.settings || lp_no_memory(source->error);
 }
 
-static bool read_visits(Source *source, Parts *parts) {
+static bool read_visits(Source *source, Mover *mover) {
     for (int i = 0; i < 3; i++) {
         size_t count = read_count(&source->reader, 1);
-        if (!lp_visits_reserve(&parts->visits, count, source->allocator))
+        if (!lp_visits_reserve(&mover->controller.visits, count, source->allocator))
             return lp_no_memory(source->error);
-        Visits *visits = parts->visits;
+        Visits *visits = mover->controller.visits;
         VolumeSet *set = i == 0 ? &visits->inside : i == 1 ? &visits->crossed : &visits->reported;
         while (set->count < count) set->items[set->count++].id = read_varint(&source->reader);
     }
     return source_holds(source, true, "");
 }
 
-static bool read_last_scales(Source *source, Parts *parts) {
-    return lp_parts_need_extras(parts, source->allocator)
-               ? lp_scales_read(source, &parts->extras->last_scales)
+static bool read_last_scales(Source *source, Mover *mover) {
+    return lp_controller_need_extras(&mover->controller, source->allocator)
+               ? lp_scales_read(source, &mover->controller.extras->last_scales)
                : lp_no_memory(source->error);
 }
 
@@ -281,16 +302,16 @@ static bool read_order(Loader *loader, Source *source, Order *order, lope_path *
     return true;
 }
 
-static bool read_errand(Loader *loader, Source *source, Errand *errand, lope_path *path,
-                        lope_path *detour) {
-    errand->dodge.speed = 0;
-    return packed_read(source, &dodge_speed_record, errand) &&
-           packed_read(source, &dodge_record, errand) &&
-           read_order(loader, source, &errand->order, path, detour);
+static bool read_agent(Loader *loader, Source *source, Agent *agent, lope_path *path,
+                       lope_path *detour) {
+    agent->dodge.swerve.speed = 0;
+    return packed_read(source, &dodge_speed_record, agent) &&
+           packed_read(source, &dodge_record, agent) &&
+           read_order(loader, source, &agent->order, path, detour);
 }
 
-static bool read_foothold(Loader *loader, Source *source, Parts *parts) {
-    Foothold *hold = parts->foothold = lp_alloc(source->allocator, 1, sizeof *hold);
+static bool read_foothold(Loader *loader, Source *source, Mover *mover) {
+    Foothold *hold = mover->foothold = lp_alloc(source->allocator, 1, sizeof *hold);
     if (!hold) return loader_starves(loader);
     if (!packed_read(source, &foothold_record, hold)) return false;
     for (Mishap *mishap = hold->mishaps; mishap < hold->mishaps + hold->count; mishap++) {
@@ -304,39 +325,37 @@ static bool read_foothold(Loader *loader, Source *source, Parts *parts) {
 static bool read_input(Loader *loader, Source *source, Mover *mover, bool held) {
     Excerpt bytes = read_excerpt(&source->reader);
     if (!source_holds(source, true, "") || !lp_input_read(loader, bytes, mover, held)) return false;
-    (held ? &mover->held : &mover->input)->old_force = read_whole(&source->reader, 1) != 0;
+    (held ? &mover->controller.held : &mover->controller.input)->old_force =
+        read_whole(&source->reader, 1) != 0;
     return source_holds(source, true, "");
 }
 
 static bool read_records(Source *source, Mover *mover) {
-    if (!(EACH_RECORD(READ_RECORD) true)) return false;
-    for (size_t i = 0; i < mover->hit_count; i++) {
-        mover->hits[i] = (Hit){0};
-        if (!packed_read(source, &hit_record, &mover->hits[i])) return false;
+    if (!(packed_read(source, &mover_record, mover) && EACH_RECORD(READ_RECORD) true)) return false;
+    for (size_t i = 0; i < mover->controller.hit_count; i++) {
+        mover->controller.hits[i] = (Hit){0};
+        if (!packed_read(source, &hit_record, &mover->controller.hits[i])) return false;
     }
-    return lp_frame_is_sound(source, &mover->stance.frame) &&
-           lp_frame_is_sound(source, &mover->earlier.frame);
+    return lp_frame_is_sound(source, &mover->controller.stance.frame) &&
+           lp_frame_is_sound(source, &mover->controller.earlier.frame);
 }
 
 /* `settled_version` is left as 0 or 1. One that has a target may dodge, whatever its order. */
 bool lp_exact_mover_read(Loader *loader, Source *source, Mover *mover, lope_path *path,
                          lope_path *detour) {
     uint64_t flags = read_whole(&source->reader, 1);
-    Parts *parts = &mover->parts;
-    mover->settled_version = flags & ASLEEP;
-    mover->sensed = flags & SENSED;
-    mover->steering.settings = mover_tuned(mover);
-    if (!read_records(source, mover) || !read_modes(loader, source, mover) ||
-        !lp_reason_read(source, &mover->pending.outcome.blocked))
-        return false;
-    if ((flags & HAS_ERRAND || mover->aim.kind == AIM_TARGET) &&
-        !lp_parts_need_errand(parts, source->allocator))
+    mover->controller.settled_version = flags & ASLEEP;
+    mover->controller.sensed = flags & SENSED;
+    mover->controller.steering.settings = mover_tuned(mover);
+    if (!read_records(source, mover) || !read_modes(loader, source, mover)) return false;
+    if ((flags & HAS_AGENT || mover->controller.request.aim.kind == AIM_TARGET) &&
+        !lp_mover_need_agent(mover, source->allocator))
         return loader_starves(loader);
     return (!(flags & HAS_OTHER_SETTINGS) || read_in_force(source, mover)) &&
-           (!(flags & HAS_VISITS) || read_visits(source, parts)) &&
-           (!(flags & HAS_LAST_SCALES) || read_last_scales(source, parts)) &&
-           (!(flags & HAS_ERRAND) || read_errand(loader, source, parts->errand, path, detour)) &&
-           (!(flags & HAS_FOOTHOLD) || read_foothold(loader, source, parts)) &&
+           (!(flags & HAS_VISITS) || read_visits(source, mover)) &&
+           (!(flags & HAS_LAST_SCALES) || read_last_scales(source, mover)) &&
+           (!(flags & HAS_AGENT) || read_agent(loader, source, mover->agent, path, detour)) &&
+           (!(flags & HAS_FOOTHOLD) || read_foothold(loader, source, mover)) &&
            (!(flags & HAS_INPUT) ||
             (read_input(loader, source, mover, false) && read_input(loader, source, mover, true)));
 }

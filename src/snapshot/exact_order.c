@@ -4,14 +4,13 @@
 #include "snapshot/progress.h"
 #include "snapshot/save.h"
 
-#define OFTEN 1e9 /* times; far below the most that an int holds */
-
 #define RECORD_TYPE Order
-RECORD(order, AS_WHOLE(kind, ORDER_FACE), AS_POINT(origin), AS_WHOLE(returns, OFTEN),
-       AS_FLAG(direct), AS_ID(tracked.id), AS_POINT(facing), AS_FLAG(turning), AS_FLAG(planned),
-       AS_WHOLE(misses, OFTEN), AS_ID(points), AS_POINT(stall.place), AS_UNIT(stall.heading),
-       AS_NUMBER(stall.still, 0, LARGEST), AS_SIGNED(stall.nearest, INFINITY),
-       AS_NUMBER(stall.futile, 0, LARGEST));
+RECORD(order, AS_WHOLE(kind, ORDER_FACE), AS_POINT(origin), AS_FLAG(direct), AS_ID(tracked.id),
+       AS_POINT(facing), AS_FLAG(turning), AS_FLAG(planned), AS_FLAG(missed), AS_FLAG(goal_falls),
+       AS_NUMBER(rendezvous, 0, 1e4), AS_ID(points), AS_FLAG(watch.started),
+       AS_SIGNED(watch.remaining, LARGEST), AS_SIGNED(watch.behind, LARGEST),
+       AS_NUMBER(watch.spent, 0, LARGEST), AS_WHOLE(watch.cause, LAST_ENDING),
+       AS_POINT(watch.place), AS_UNIT(watch.heading), AS_NUMBER(watch.pushed, 0, LARGEST));
 #undef RECORD_TYPE
 
 #define RECORD_TYPE Course
@@ -21,7 +20,7 @@ RECORD(course, AS_POINT(goal), AS_UNIT(goal_up), AS_FLAG(round_sideways), AS_FLA
        AS_NUMBER(within, LOPE_TUNED, FARTHEST), AS_NUMBER(touching, 0, FARTHEST), AS_FLAG(stop),
        AS_SIGNED(progress, FASTEST), AS_WHOLE(piece, UINT32_MAX), AS_FLAG(loop),
        AS_WHOLE(loop_piece, UINT32_MAX), AS_FLAG(rejoining), AS_SIGNED(reach, FASTEST),
-       AS_FLAG(gave_up_backing));
+       AS_FLAG(gave_up_backing), AS_FLAG(halts), AS_FLAG(exact));
 #undef RECORD_TYPE
 
 #define RECORD_TYPE Routing
@@ -29,31 +28,13 @@ RECORD(routing, AS_WHOLE(stage, ROUTE_LAST_LEG), AS_FLAG(asked), AS_FLAG(wanted)
        AS_SIGNED(last_leg, INFINITY), AS_VEC(heading, 2), AS_POINT(goal),
        AS_SIGNED(planned_at, LARGEST), AS_SIGNED(checked_at, LARGEST),
        AS_SIGNED(not_before, LARGEST), AS_ID(placings), AS_FLAG(runs_out), AS_ID(surface.id),
-       AS_WHOLE(repairs, UINT32_MAX), AS_WHOLE(retries, OFTEN), AS_SIGNED(retry_distance, INFINITY),
-       AS_SIGNED(least_way, INFINITY), AS_WHOLE(fruitless, MOST_FRUITLESS), AS_FLAG(starts_closed));
+       AS_WHOLE(repairs, UINT32_MAX), AS_WHOLE(refusal, LAST_ENDING),
+       AS_WHOLE(shortfall, LAST_ENDING), AS_FLAG(starts_closed));
 #undef RECORD_TYPE
 
 uint64_t lp_exact_order_layout(uint64_t digest) {
     return digest_record(digest_record(digest_record(digest, &order_record), &course_record),
                          &routing_record);
-}
-
-static const char *const reasons[] = {
-    NULL,           "wall",       "no_room_to_turn",   "stuck",
-    "ledge",        "crowd",      "other_level",       "occupied",
-    "goal_removed", "no_surface", "start_off_surface", "goal_off_surface",
-    "unreachable"};
-
-void lp_reason_write(Writer *writer, const char *reason) {
-    size_t place = reason ? 1 : 0;
-    while (place && place < LP_COUNT(reasons) && strcmp(reasons[place], reason) != 0) place++;
-    write_varint(writer, place);
-}
-
-bool lp_reason_read(Source *source, const char **reason) {
-    uint64_t place = read_varint(&source->reader);
-    if (place < LP_COUNT(reasons)) *reason = reasons[place];
-    return source_holds(source, place < LP_COUNT(reasons), "a reason is of no known kind");
 }
 
 enum { NO_PATH, OWN_PATH, LISTED_PATH };
@@ -74,8 +55,7 @@ bool lp_exact_order_write(Saver *saver, const Order *order, bool listed) {
     any |= write_course(saver, &order->detour, listed);
     any |= packed_write(&saver->writer, &routing_record, &order->routing);
     any |= write_course(saver, &order->routing.course, false);
-    lp_reason_write(&saver->writer, order->routing.shortfall);
-    return any || order->routing.shortfall;
+    return any;
 }
 
 static bool read_course(Loader *loader, Source *source, Course *course, lope_path *listed) {
@@ -110,5 +90,5 @@ bool lp_exact_order_read(Loader *loader, Source *source, Order *order, lope_path
            read_course(loader, source, &order->detour, detour) &&
            packed_read(source, &routing_record, &order->routing) &&
            read_course(loader, source, &order->routing.course, NULL) &&
-           lp_reason_read(source, &order->routing.shortfall) && lp_order_is_sound(source, order);
+           lp_order_is_sound(source, order);
 }

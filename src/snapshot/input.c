@@ -42,8 +42,8 @@ static void write_values(Writer *writer, char *const *names, uint32_t given, con
 
 void lp_input_write(Writer *writer, const lope_world *world, const Mover *mover, bool held) {
     static const ExtraInput none;
-    const Input *input = held ? &mover->held : &mover->input;
-    const ExtraInput *both = mover->parts.extras ? mover->parts.extras : &none;
+    const Input *input = held ? &mover->controller.held : &mover->controller.input;
+    const ExtraInput *both = mover->controller.extras ? mover->controller.extras : &none;
     const Extras *extras = held ? &both->held : &both->input;
     SavedInput saved = {input->stick.push,      input->stick.move,       input->stick.look,
                         .jumps = input->jumps,  .forced = input->forced, .rooted = input->rooted,
@@ -59,7 +59,7 @@ void lp_input_write(Writer *writer, const lope_world *world, const Mover *mover,
         lp_scales_write(writer, &extras->scales);
         nest_end(writer, nest);
     }
-    const NamedInput *named = mover->parts.named;
+    const NamedInput *named = mover->named;
     if (input->given)
         write_values(writer, world->input_names, input->given, held ? &named->held : &named->input);
 }
@@ -102,8 +102,7 @@ static bool read_extras(Loader *loader, const SavedInput *saved, Extras *extras)
 
 bool lp_input_read(Loader *loader, Excerpt bytes, Mover *mover, bool held) {
     Source *source = &loader->source;
-    Input *input = held ? &mover->held : &mover->input;
-    Parts *parts = &mover->parts;
+    Input *input = held ? &mover->controller.held : &mover->controller.input;
     SavedInput saved;
     if (!lp_saved_input_read(source, bytes, &saved) ||
         !source_holds(source, saved.jump_height >= 0 || saved.jump_height == LOPE_TUNED,
@@ -116,11 +115,13 @@ bool lp_input_read(Loader *loader, Excerpt bytes, Mover *mover, bool held) {
                      .driven = saved.driven,
                      .stick = {(Push)saved.push, saved.move, saved.look},
                      .jump = {saved.jumps_in_air, saved.jump_height}};
-    if ((input_has_extras(input) && !lp_parts_need_extras(parts, source->allocator)) ||
-        (saved.named.bytes && !lp_parts_need_named(parts, source->allocator)))
+    if ((input_has_extras(input) &&
+         !lp_controller_need_extras(&mover->controller, source->allocator)) ||
+        (saved.named.bytes && !lp_mover_need_named(mover, source->allocator)))
         return loader_starves(loader);
-    return (!input_has_extras(input) ||
-            read_extras(loader, &saved, held ? &parts->extras->held : &parts->extras->input)) &&
+    return (!input_has_extras(input) || read_extras(loader, &saved,
+                                                    held ? &mover->controller.extras->held
+                                                         : &mover->controller.extras->input)) &&
            (!saved.named.bytes || read_values(loader, saved.named, input,
-                                              held ? &parts->named->held : &parts->named->input));
+                                              held ? &mover->named->held : &mover->named->input));
 }

@@ -2,10 +2,10 @@
 #include "base/prefetch.h"
 #include "snapshot/progress.h"
 #include "snapshot/save.h"
-#include "world/rebuilds.h"
+#include "world/navigation/rebuilds.h"
 
-#define STATE_BYTES offsetof(Mover, cache)
-#define BEFORE_HITS offsetof(Mover, hits)
+#define STATE_BYTES offsetof(Mover, controller.cache)
+#define BEFORE_HITS offsetof(Mover, controller.hits)
 
 /* Fewer than the up and the forward that no record can leave out. */
 enum { LEAST_MOVER_BYTES = 50 };
@@ -216,13 +216,14 @@ static void commit_state(Loader *loader, StagedMover *staged) {
     char *name = mover->name;
     staged->state->presence = mover->presence;
     staged->state->link = mover->link;
-    lp_parts_inherit(&staged->state->parts, &mover->parts);
+    lp_mover_inherit_parts(staged->state, mover);
     lp_world_strip_mover(world, mover);
-    memcpy(mover, staged->state, BEFORE_HITS + staged->state->hit_count * sizeof(Hit));
+    memcpy(mover, staged->state, BEFORE_HITS + staged->state->controller.hit_count * sizeof(Hit));
     mover->name = staged->renamed ? staged->name : name;
     if (staged->renamed) staged->name = name;
-    if (mover->settled_version) mover->settled_version = world->collision.version;
-    if (mover->parts.foothold) world->footholds.active = true;
+    if (mover->controller.settled_version)
+        mover->controller.settled_version = world->collision.version;
+    if (mover->foothold) world->footholds.active = true;
 }
 
 void lp_movers_commit_states(Loader *loader) {

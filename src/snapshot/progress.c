@@ -16,53 +16,57 @@ void lp_overrides_write(Writer *writer, const Mover *mover) {
 }
 
 static void write_body(Writer *writer, const Mover *mover) {
-    const SteerState *state = &mover->steering.state;
-    bool arrived = state->arrived && mover->age - mover->last_go_to.time <= LONGEST_TICK;
-    bool is_reported = mover->reported.mode == lp_mover_mode_name(mover);
-    SavedBody saved = {
-        .feet = mover->stance.feet,
-        .up = mover->stance.frame.up,
-        .forward = mover->stance.frame.forward,
-        .velocity = mover->velocity,
-        .mode = mover->mode,
-        .gait = (uint32_t)state->gait,
-        .random = mover->random,
-        .ground = mover->ground.solid.id,
-        .ground_normal = mover->ground.normal,
-        .age = mover->age,
-        .ahead = state->ahead,
-        .aside = state->aside,
-        .rise = state->rise,
-        .yaw_rate = state->yaw_rate,
-        .pitch = mover->stance.pitch,
-        .stride_phase = mover->animation.phase,
-        .carried = mover->carried,
-        .drift = mover->drift,
-        .ground_moves = mover->ground.movable,
-        .backing = state->backing,
-        .thrown = mover->thrown,
-        .wants_crouch = mover->wants_crouch,
-        .crouched = mover->crouched,
-        .placed = mover->placed,
-        .unseen = mover->unseen,
-        .left_ground = mover->pending.left_ground,
-        .custom_mode = excerpt_of(mover->mode == MODE_CUSTOM ? mover->custom_mode : NULL),
-        .reported_mode = excerpt_of(is_reported ? NULL : mover->reported.mode),
-        .volumes = {NULL, 0},
-        .constraint = mover->constraint,
-        .constraint_point = vec_is_zero(mover->constraint) ? VEC_ZERO : mover->constraint_point,
-        .has_own_gravity = mover->has_own_gravity,
-        .own_gravity = mover->own_gravity,
-        .pivoting = state->pivoting,
-        .pivot_rate = state->pivoting ? state->pivot_rate : 0,
-        .pivot_within = state->pivoting ? state->pivot_within : 0,
-        .pivot_look = mover->pivot_look,
-        .arrived = state->arrived,
-        .last_goal = arrived ? mover->last_go_to.goal : VEC_ZERO,
-        .last_facing = arrived ? mover->last_go_to.facing : VEC_ZERO};
+    const SteerState *state = &mover->controller.steering.state;
+    bool arrived = state->arrived &&
+                   mover->controller.age - mover_agent(mover)->last_go_to.time <= LONGEST_TICK;
+    bool is_reported = mover->reported.mode == lp_controller_mode_name(&mover->controller);
+    SavedBody saved = {.feet = mover_feet(mover),
+                       .up = mover->controller.stance.frame.up,
+                       .forward = mover->controller.stance.frame.forward,
+                       .velocity = mover->controller.velocity,
+                       .mode = mover->controller.mode,
+                       .gait = (uint32_t)state->gait,
+                       .random = mover->random,
+                       .ground = mover->controller.ground.solid.id,
+                       .ground_normal = mover->controller.ground.normal,
+                       .age = mover->controller.age,
+                       .ahead = state->ahead,
+                       .aside = state->aside,
+                       .rise = state->rise,
+                       .yaw_rate = state->yaw_rate,
+                       .pitch = mover->controller.stance.pitch,
+                       .stride_phase = mover->pose.phase,
+                       .carried = mover->controller.carried,
+                       .drift = mover->controller.drift,
+                       .ground_moves = mover->controller.ground.movable,
+                       .backing = state->backing,
+                       .thrown = mover->controller.thrown,
+                       .wants_crouch = mover->controller.wants_crouch,
+                       .crouched = mover->controller.crouched,
+                       .placed = mover->controller.placed,
+                       .unseen = mover->controller.unseen,
+                       .left_ground = mover->controller.pending.left_ground,
+                       .custom_mode = excerpt_of(mover->controller.mode == MODE_CUSTOM
+                                                     ? mover->controller.custom_mode
+                                                     : NULL),
+                       .reported_mode = excerpt_of(is_reported ? NULL : mover->reported.mode),
+                       .volumes = {NULL, 0},
+                       .constraint = mover->controller.constraint,
+                       .constraint_point = vec_is_zero(mover->controller.constraint)
+                                               ? VEC_ZERO
+                                               : mover->controller.constraint_point,
+                       .has_own_gravity = mover->controller.has_own_gravity,
+                       .own_gravity = mover->controller.own_gravity,
+                       .pivoting = state->pivoting,
+                       .pivot_rate = state->pivoting ? state->pivot_rate : 0,
+                       .pivot_within = state->pivoting ? state->pivot_within : 0,
+                       .pivot_look = mover->controller.pivot_look,
+                       .arrived = state->arrived,
+                       .last_goal = arrived ? mover_agent(mover)->last_go_to.goal : VEC_ZERO,
+                       .last_facing = arrived ? mover_agent(mover)->last_go_to.facing : VEC_ZERO};
     Nest nest = nest_begin(writer, MOVER_TAG_BODY, ROOM_SMALL);
     lp_saved_body_write(writer, &saved);
-    const Visits *visits = mover->parts.visits;
+    const Visits *visits = mover->controller.visits;
     if (visits && visits->reported.count > 0) {
         Nest volumes = nest_begin(writer, BODY_TAG_VOLUMES, ROOM_TINY);
         for (size_t i = 0; i < visits->reported.count; i++)
@@ -98,7 +102,7 @@ static void write_order(Writer *writer, const Order *order) {
 void lp_progress_write(Writer *writer, const lope_world *world, const Mover *mover) {
     write_body(writer, mover);
     if (mover_has_order(mover)) write_order(writer, mover_order(mover));
-    if (input_is_empty(&mover->input)) return;
+    if (input_is_empty(&mover->controller.input)) return;
     Nest nest = nest_begin(writer, MOVER_TAG_INPUT, ROOM_SMALL);
     lp_input_write(writer, world, mover, false);
     nest_end(writer, nest);
@@ -120,23 +124,27 @@ uint64_t lp_order_digest(const Order *order) {
 }
 
 uint64_t lp_rules_digest(const Mover *mover) {
-    uint64_t digest = mover_changes_mode_itself(mover) ? 0 : mover->mode + 1;
-    if (mover->mode == MODE_CUSTOM)
-        digest = lp_digest_bytes(digest, mover->custom_mode, strlen(mover->custom_mode));
-    if (!vec_is_zero(mover->constraint)) digest = digest_vec(digest, mover->constraint);
-    return mover->has_own_gravity ? digest_vec(~digest, mover->own_gravity) : digest;
+    uint64_t digest =
+        controller_changes_mode_itself(&mover->controller) ? 0 : mover->controller.mode + 1;
+    if (mover->controller.mode == MODE_CUSTOM)
+        digest = lp_digest_bytes(digest, mover->controller.custom_mode,
+                                 strlen(mover->controller.custom_mode));
+    if (!vec_is_zero(mover->controller.constraint))
+        digest = digest_vec(digest, mover->controller.constraint);
+    return mover->controller.has_own_gravity ? digest_vec(~digest, mover->controller.own_gravity)
+                                             : digest;
 }
 
 bool lp_faces_as(const Mover *mover, lope_vec forward) {
-    return vec_dot(mover->stance.frame.forward, forward) >= SAME_FACING;
+    return vec_dot(mover->controller.stance.frame.forward, forward) >= SAME_FACING;
 }
 
 /* A scene often drops a body onto its ground from a little above. */
 static bool has_moved(const Mover *mover, const MoverBlueprint *blueprint) {
-    lope_vec offset = vec_sub(mover->stance.feet, blueprint->feet);
+    lope_vec offset = vec_sub(mover_feet(mover), blueprint->feet);
     double rise = vec_dot(offset, mover_up(mover));
     return vec_dot(offset, offset) - rise * rise > SETTLES * SETTLES ||
-           rise > mover->body.step_height || rise < -2 * mover->size.height;
+           rise > mover->controller.body.step_height || rise < -2 * mover->controller.size.height;
 }
 
 uint64_t lp_progress_changes(const Mover *mover, const MoverBlueprint *blueprint) {

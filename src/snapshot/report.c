@@ -145,7 +145,7 @@ bool lp_layout_differs(Loader *loader, const char *format, ...) {
 static Identity mover_identity(const Loader *loader, const StagedMover *staged) {
     const Listed *listed = listed_as(loader, LOPE_OBJECT_MOVER, staged->state->handle.id);
     if (listed && listed->blueprint) return listed->blueprint->identity;
-    lope_point feet = vec_at_most(staged->state->stance.feet, FARTHEST);
+    lope_point feet = vec_at_most(staged->state->controller.stance.feet, FARTHEST);
     return (Identity){.name = excerpt_of(staged->renamed ? staged->name : staged->home->name),
                       .place = {(float)feet.x, (float)feet.y, (float)feet.z}};
 }

@@ -39,37 +39,37 @@ static bool take_mode_name(Loader *loader, Excerpt text, const char **name) {
 }
 
 static bool take_rules(Loader *loader, Mover *mover, const SavedBody *body) {
-    mover->mode = (Mode)body->mode;
-    mover->constraint = body->constraint;
-    if (!vec_is_zero(body->constraint)) mover->constraint_point = body->constraint_point;
-    mover->has_own_gravity = body->has_own_gravity;
-    mover->own_gravity = body->own_gravity;
-    if (mover->mode == MODE_CUSTOM &&
-        !lp_keep_read_mode(loader->world, &loader->source, body->custom_mode, &mover->custom_mode))
+    mover->controller.mode = (Mode)body->mode;
+    mover->controller.constraint = body->constraint;
+    if (!vec_is_zero(body->constraint)) mover->controller.constraint_point = body->constraint_point;
+    mover->controller.has_own_gravity = body->has_own_gravity;
+    mover->controller.own_gravity = body->own_gravity;
+    if (mover->controller.mode == MODE_CUSTOM &&
+        !lp_keep_read_mode(loader->world, &loader->source, body->custom_mode,
+                           &mover->controller.custom_mode))
         return false;
-    mover->reported.mode = lp_mover_mode_name(mover);
+    mover->reported.mode = lp_controller_mode_name(&mover->controller);
     return !body->reported_mode.bytes ||
            take_mode_name(loader, body->reported_mode, &mover->reported.mode);
 }
 
 static void take_steering(Mover *mover, const SavedBody *body) {
-    mover->steering.state = (SteerState){.ahead = body->ahead,
-                                         .aside = body->aside,
-                                         .rise = body->rise,
-                                         .yaw_rate = body->yaw_rate,
-                                         .backing = body->backing,
-                                         .gait = body->gait,
-                                         .pivoting = body->pivoting,
-                                         .pivot_rate = body->pivot_rate,
-                                         .pivot_within = body->pivot_within,
-                                         .pivot_counted = body->pivoting,
-                                         .arrived = body->arrived};
+    mover->controller.steering.state = (SteerState){.ahead = body->ahead,
+                                                    .aside = body->aside,
+                                                    .rise = body->rise,
+                                                    .yaw_rate = body->yaw_rate,
+                                                    .backing = body->backing,
+                                                    .gait = body->gait,
+                                                    .pivoting = body->pivoting,
+                                                    .pivot_rate = body->pivot_rate,
+                                                    .pivot_within = body->pivot_within,
+                                                    .pivot_counted = body->pivoting,
+                                                    .arrived = body->arrived};
     mover->reported.pivoting = body->pivoting;
-    mover->pivot_look = body->pivot_look;
-    mover->wanted_velocity = vec_add_scaled(
-        lp_steering_velocity(&mover->steering, &mover->stance.frame), mover_up(mover), body->rise);
-    if (body->arrived)
-        mover->last_go_to = (LastGoTo){body->last_goal, body->last_facing, body->age, true, 0};
+    mover->controller.pivot_look = body->pivot_look;
+    mover->controller.wanted_velocity = vec_add_scaled(
+        lp_steering_velocity(&mover->controller.steering, &mover->controller.stance.frame),
+        mover_up(mover), body->rise);
 }
 
 static bool take_body(Loader *loader, Mover *mover, const SavedBody *body) {
@@ -77,22 +77,27 @@ static bool take_body(Loader *loader, Mover *mover, const SavedBody *body) {
         .right = vec_cross(body->forward, body->up), .up = body->up, .forward = body->forward};
     if (!lp_frame_is_sound(&loader->source, &frame)) return false;
     lp_mover_start(mover, loader->dt, body->feet, &frame);
-    mover->stance.pitch = mover->earlier.pitch = body->pitch;
-    mover->velocity = body->velocity;
-    mover->carried = body->carried;
-    mover->drift = body->drift;
-    mover->ground =
+    mover->controller.stance.pitch = mover->controller.earlier.pitch = body->pitch;
+    mover->controller.velocity = body->velocity;
+    mover->controller.carried = body->carried;
+    mover->controller.drift = body->drift;
+    mover->controller.ground =
         (Ground){{body->ground}, body->feet, body->ground_normal, .movable = body->ground_moves};
     mover->random = body->random;
-    mover->age = body->age;
-    mover->animation.phase = body->stride_phase;
-    mover->thrown = body->thrown;
-    mover->wants_crouch = body->wants_crouch;
-    mover->crouched = body->crouched;
-    mover->placed = body->placed;
-    mover->unseen = body->unseen;
-    if (body->left_ground) mover_notes(mover)->left_ground = true;
+    mover->controller.age = body->age;
+    mover->pose.phase = body->stride_phase;
+    mover->controller.thrown = body->thrown;
+    mover->controller.wants_crouch = body->wants_crouch;
+    mover->controller.crouched = body->crouched;
+    mover->controller.placed = body->placed;
+    mover->controller.unseen = body->unseen;
+    if (body->left_ground) controller_notes(&mover->controller)->left_ground = true;
     take_steering(mover, body);
+    if (body->arrived && !lp_mover_need_agent(mover, loader->source.allocator))
+        return loader_starves(loader);
+    if (body->arrived)
+        mover->agent->last_go_to =
+            (LastGoTo){body->last_goal, body->last_facing, body->age, true, 0};
     return take_rules(loader, mover, body);
 }
 
@@ -131,10 +136,8 @@ static bool take_order(Loader *loader, Mover *mover, const Resumed *resumed) {
     Order order = order_from(resumed);
     if (order.kind == ORDER_NONE) return true;
     if (!lp_order_is_sound(&loader->source, &order)) return false;
-    if (!lp_parts_need_errand(&mover->parts, loader->source.allocator))
-        return loader_starves(loader);
-    *own_order(mover) = order;
-    lp_order_retain(own_order(mover));
+    if (!lp_mover_need_agent(mover, loader->source.allocator)) return loader_starves(loader);
+    lp_agent_resume(mover->agent, &order);
     return true;
 }
 
@@ -154,10 +157,10 @@ static bool take_volumes(Loader *loader, Mover *mover, Excerpt ids, bool are_sav
                       (Keyed){listed ? (uint64_t)(listed - volumes->items.items) : UINT64_MAX, id});
     }
     lp_sort(ranked.items, ranked.count);
-    fed = fed &&
-          (ranked.count == 0 || lp_visits_reserve(&mover->parts.visits, ranked.count, allocator));
+    fed = fed && (ranked.count == 0 ||
+                  lp_visits_reserve(&mover->controller.visits, ranked.count, allocator));
     for (size_t i = 0; fed && i < ranked.count; i++) {
-        VolumeSet *reported = &mover->parts.visits->reported;
+        VolumeSet *reported = &mover->controller.visits->reported;
         reported->items[reported->count++].id = ranked.items[i].value;
     }
     lp_free_array(allocator, &ranked);
@@ -196,7 +199,7 @@ bool lp_progress_is_outdated(const Mover *state, const SavedMover *saved, const 
 
 /* It keeps the way that it has turned to in play, as far as the up at its new place allows. */
 static void follow_place(Mover *mover, const SavedBody *start, uint64_t parts, uint64_t changed) {
-    lope_frame frame = mover->stance.frame;
+    lope_frame frame = mover->controller.stance.frame;
     bool moves = parts & MOVER_CHANGED_PLACE;
     if (moves) lp_frame_carry(&frame, start->up);
     if (!(changed & MOVER_CHANGED_FACING))
@@ -204,7 +207,7 @@ static void follow_place(Mover *mover, const SavedBody *start, uint64_t parts, u
     if (moves) {
         lp_mover_place(mover, start->feet, &frame);
     } else {
-        mover->stance.frame = mover->earlier.frame = frame;
+        mover->controller.stance.frame = mover->controller.earlier.frame = frame;
     }
 }
 
@@ -212,8 +215,8 @@ static bool follow_order(Loader *loader, Mover *mover, const Resumed *start) {
     mover_drop_order(mover);
     if (!take_order(loader, mover, start)) return false;
     if (followed_path(mover_order(mover)) &&
-        vec_distance(mover->stance.feet, start->body.feet) > mover_tuned(mover)->radius)
-        own_order(mover)->course.rejoining = true;
+        vec_distance(mover_feet(mover), start->body.feet) > mover_tuned(mover)->radius)
+        lp_agent_rejoin(mover->agent);
     return true;
 }
 
@@ -221,9 +224,11 @@ static bool follow_rules(Loader *loader, Mover *mover, const SavedBody *start) {
     const char *reported = mover->reported.mode;
     if (!take_rules(loader, mover, start)) return false;
     mover->reported.mode = reported;
-    mover->constraint_point = mover->stance.feet;
-    lp_mover_set_mode(mover, mover_changes_mode_itself(mover) ? MODE_FALL : mover->mode);
-    mover->placed = true;
+    mover->controller.constraint_point = mover_feet(mover);
+    lp_controller_set_mode(&mover->controller, controller_changes_mode_itself(&mover->controller)
+                                                   ? MODE_FALL
+                                                   : mover->controller.mode);
+    mover->controller.placed = true;
     return true;
 }
 
@@ -266,19 +271,16 @@ bool lp_progress_read(Loader *loader, StagedMover *staged, const SavedMover *sav
 
 void lp_progress_settle(lope_world *world, Mover *mover) {
     const Settings *settings = mover_tuned(mover);
-    double height =
-        mover->crouched ? lp_min(settings->crouch_height, settings->height) : settings->height;
-    lope_point feet = mover->stance.feet;
-    mover->size = (Size){settings->radius, height, settings->length};
-    mover->body = lp_body(settings, mover->size);
-    lp_mover_feel_gravity(mover, &world->gravity);
+    double height = mover->controller.crouched ? lp_min(settings->crouch_height, settings->height)
+                                               : settings->height;
+    lope_point feet = mover_feet(mover);
+    mover->controller.size = (Size){settings->radius, height, settings->length};
+    mover->controller.body = lp_body(settings, mover->controller.size);
+    lp_controller_feel_gravity(&mover->controller, &world->gravity);
     /* Without the memory for this, its next tick finds the same. */
-    lp_medium_find(&mover->medium, &mover->parts.visits, &world->allocator, &world->volumes, feet,
-                   feet, vec_scale(mover_up(mover), height));
-    if (mover_has_order(mover) && lp_world_can_route(world, mover)) {
-        own_order(mover)->routing = (Routing){ROUTE_WAITING, .planned_at = mover->age};
-        world->has_routed = true;
-    }
+    lp_medium_find(&mover->controller.medium, &mover->controller.visits, &world->allocator,
+                   &world->volumes, feet, feet, vec_scale(mover_up(mover), height));
+    lp_world_await_route(world, mover);
     lp_mover_find_goal_up(mover, &world->gravity);
     lp_mover_configure(mover);
 }

@@ -22,13 +22,13 @@ static const Solid *edited_ground(const Loader *loader, lope_solid handle) {
 void lp_keep_above_ground(const Loader *loader, Mover *mover) {
     lope_world *world = loader->world;
     if (!loader->matches[LOPE_OBJECT_SOLID].compared ||
-        !(mover_is_on_ground(mover) || mover->mode == MODE_FALL))
+        !(controller_is_on_ground(&mover->controller) || mover->controller.mode == MODE_FALL))
         return;
     lope_vec up = mover_up(mover);
-    lope_point head = vec_add_scaled(mover->stance.feet, up, mover->size.height);
+    lope_point head = vec_add_scaled(mover_feet(mover), up, mover->controller.size.height);
     Ray below = cast(world, head, vec_negate(up)), ray = below;
-    if (!below.solid.id || below.length > mover->size.height - SAME_HEIGHT) {
-        const Solid *ground = edited_ground(loader, mover->ground.solid);
+    if (!below.solid.id || below.length > mover->controller.size.height - SAME_HEIGHT) {
+        const Solid *ground = edited_ground(loader, mover->controller.ground.solid);
         ray = (Ray){.from = head, .direction = up, .length = FARTHEST_GROUND};
         if (ground && (ground->field || !below.solid.id)) lp_solid_cast(ground, &ray);
     }

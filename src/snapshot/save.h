@@ -334,9 +334,6 @@ bool lp_keep_read_mode(lope_world *world, Source *source, Excerpt text, const ch
 
 /* ---- exact_order.c ---- */
 
-void lp_reason_write(Writer *writer, const char *reason);
-bool lp_reason_read(Source *source, const char **reason);
-
 /* With `listed`, the path that it follows and its detour's are left to the mover's record. False if
  * all of it is zero. */
 bool lp_exact_order_write(Saver *saver, const Order *order, bool listed);

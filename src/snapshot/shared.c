@@ -34,7 +34,7 @@ bool lp_shared_number(Saver *saver, const Mover *mover, SavedMover *saved) {
     lope_world *world = saver->world;
     const lope_path *path = followed_path(mover_order(mover)),
                     *detour = mover_order(mover)->detour.path;
-    size_t tuning = number_of(world, &world->scratch.tunings, mover->base, same_tuning);
+    size_t tuning = number_of(world, &world->scratch.tunings, mover->controller.base, same_tuning);
     saved->tuning = tuning - 1;
     saved->path = path ? number_of(world, &world->scratch.paths, path, same_path) : 0;
     saved->detour = detour ? number_of(world, &world->scratch.paths, detour, same_path) : 0;

@@ -5,7 +5,7 @@
 #include "nav/image.h"
 #include "nav/serialize.h"
 #include "snapshot/save.h"
-#include "world/rebuilds.h"
+#include "world/navigation/rebuilds.h"
 
 /* Steps of building and repair that such a restore does at once: this many, and this many for each
  * node that the scene built. That is about what the scene took. The ticks do the rest. */
@@ -213,7 +213,7 @@ static void settle_durable(const Loader *loader) {
     }
     for (size_t i = 0; i < world->movers.count; i++) {
         Mover *mover = world->movers.items[i];
-        if (mover->parts.errand) own_order(mover)->routing.surface.id = 0; /* it plans again */
+        if (mover->agent) lp_agent_forget_surface(mover->agent);
     }
     world->baselines.to_unpack = false;
     for (size_t i = 0; i < loader->surfaces.count; i++) {

@@ -7,13 +7,13 @@ enum { SETTINGS_NAMED = 4 }; /* in one message */
 
 void lp_tuning_note_changes(const Mover *mover, const MoverBlueprint *blueprint,
                             SavedMover *saved) {
-    if (mover->base != blueprint->base) {
+    if (mover->controller.base != blueprint->base) {
         saved->changed_settings = lp_mask_to_file(lp_settings_differing(
-            &mover->base->tuning.settings, &blueprint->base->tuning.settings));
+            &mover->controller.base->tuning.settings, &blueprint->base->tuning.settings));
     }
     SettingMask both = mover->overridden & blueprint->overridden;
     SettingMask changed = mover->overridden ^ blueprint->overridden;
-    if (both && mover->tuned != blueprint->tuned)
+    if (both && mover->controller.tuned != blueprint->tuned)
         changed |=
             both & lp_settings_differing(mover_tuned(mover), &blueprint->tuned->tuning.settings);
     if (changed) saved->changed_overrides = lp_mask_to_file(changed);
@@ -24,17 +24,17 @@ void lp_tuning_note_changes(const Mover *mover, const MoverBlueprint *blueprint,
 bool lp_tuning_read(Loader *loader, StagedMover *staged, const SavedMover *saved,
                     SharedTuning *base) {
     Mover *mover = staged->state;
-    mover->base = tuning_hold(base);
-    if (!saved->overrides.bytes) return mover->tuned = tuning_hold(base), true;
+    mover->controller.base = tuning_hold(base);
+    if (!saved->overrides.bytes) return mover->controller.tuned = tuning_hold(base), true;
     lope_gait gaits[LOPE_MAX_GAITS];
     Settings settings = base->tuning.settings;
     Source source = source_within(&loader->source, saved->overrides);
     if (!lp_settings_read(&source, &settings, &mover->overridden, gaits) || !lp_source_end(&source))
         return false;
     bool is_own = !staged->is_new && lp_settings_equal(&settings, mover_tuned(staged->home));
-    mover->tuned = is_own ? tuning_hold(staged->home->tuned)
-                          : lp_tuning_share(&loader->world->tunings, &settings);
-    return mover->tuned || loader_starves(loader);
+    mover->controller.tuned = is_own ? tuning_hold(staged->home->controller.tuned)
+                                     : lp_tuning_share(&loader->world->tunings, &settings);
+    return mover->controller.tuned || loader_starves(loader);
 }
 
 /* ---- Edits ---- */
@@ -81,8 +81,8 @@ static bool report(Loader *loader, const StagedMover *staged, const SharedTuning
     const Mover *mover = staged->state;
     const Settings *old = mover_tuned(mover), *now = &tuned->tuning.settings;
     lope_error text;
-    if (tuned == mover->tuned && base != mover->base)
-        old = &mover->base->tuning.settings, now = &base->tuning.settings;
+    if (tuned == mover->controller.tuned && base != mover->controller.base)
+        old = &mover->controller.base->tuning.settings, now = &base->tuning.settings;
     describe(&text, old, now, lp_settings_differing(old, now));
     if (*text.message) return lp_mover_differs(loader, staged, "%.500s", text.message);
     return overridden == mover->overridden ||
@@ -98,13 +98,14 @@ static bool retune(Loader *loader, StagedMover *staged, const Settings *given,
     SharedTuning *base = lp_tuning_share(pool, given), *tuned = lp_tuning_share(pool, &settings);
     bool good =
         base && tuned ? report(loader, staged, base, tuned, overridden) : loader_starves(loader);
-    if (good && (base != mover->base || tuned != mover->tuned || overridden != mover->overridden)) {
+    if (good && (base != mover->controller.base || tuned != mover->controller.tuned ||
+                 overridden != mover->overridden)) {
         if (!staged->retuned) staged->saved_kind = lp_profile_of(mover_tuned(mover));
-        SharedTuning *old_base = mover->base, *old_tuned = mover->tuned;
-        mover->base = base, mover->tuned = tuned;
+        SharedTuning *old_base = mover->controller.base, *old_tuned = mover->controller.tuned;
+        mover->controller.base = base, mover->controller.tuned = tuned;
         base = old_base, tuned = old_tuned;
         mover->overridden = overridden;
-        mover->steering.settings = mover_tuned(mover);
+        mover->controller.steering.settings = mover_tuned(mover);
         staged->retuned = true;
     }
     lp_tuning_release(pool, base);
@@ -119,16 +120,17 @@ bool lp_tuning_replace(Loader *loader, StagedMover *staged, const Settings *base
 bool lp_tuning_follow_scene(Loader *loader, StagedMover *staged, const SavedMover *saved,
                             const MoverBlueprint *blueprint) {
     const Mover *mover = staged->state;
-    if (mover->base == blueprint->base && mover->overridden == blueprint->overridden &&
-        (!mover->overridden || mover->tuned == blueprint->tuned))
+    if (mover->controller.base == blueprint->base && mover->overridden == blueprint->overridden &&
+        (!mover->overridden || mover->controller.tuned == blueprint->tuned))
         return true;
     SettingMask changed = lp_mask_from_file(saved->changed_overrides);
     SettingMask overridden = (mover->overridden & changed) | (blueprint->overridden & ~changed);
-    if (mover->base == blueprint->base && overridden == mover->overridden &&
+    if (mover->controller.base == blueprint->base && overridden == mover->overridden &&
         !(overridden & ~changed))
         return true;
     Settings base = blueprint->base->tuning.settings, values = blueprint->tuned->tuning.settings;
-    lay_over(&base, &mover->base->tuning.settings, lp_mask_from_file(saved->changed_settings));
+    lay_over(&base, &mover->controller.base->tuning.settings,
+             lp_mask_from_file(saved->changed_settings));
     lp_settings_copy(&values, mover_tuned(mover), changed);
     return retune(loader, staged, &base, &values, overridden);
 }

@@ -25,6 +25,9 @@
  * the time that it takes to reach full lock. */
 #define CLEAR_RADIUS 1.1
 
+/* A loop makes room for this many radii more, in a flow that is as fast as the body. */
+#define CLEAR_IN_FLOW 1.5
+
 /* It reverses onto a target more than this many degrees off the nose, and within so many radii. */
 #define BEHIND_ANGLE 120.0
 #define BEHIND_RADII 1.5
@@ -36,14 +39,18 @@ static double widest_circle(Bearing target, double margin) {
     return (target.distance * target.distance - margin * margin) / (2 * across);
 }
 
-static Manoeuvre choose_manoeuvre(const lope_steering *steering, double margin) {
+static Manoeuvre choose_manoeuvre(const lope_steering *steering, const Aim *aim) {
     const Settings *settings = steering->settings;
     Manoeuvre last = steering->state.manoeuvre;
     Bearing target = steering->bearing;
     double radius = settings->min_turn_radius, error = fabs(steering->facts.heading_error);
-    bool reverses = settings->reverse_speed > 0;
+    double margin = aim->within * GIVES_UP_AT;
+    bool reverses = aim_may_back(aim, settings);
+    double clear =
+        CLEAR_RADIUS +
+        (reverses || aim->drift == 0 ? 0 : CLEAR_IN_FLOW * aim->drift / settings->max_speed);
     bool escaping = last == MANOEUVRE_BACK_OFF || last == MANOEUVRE_LOOP;
-    bool inside = escaping ? widest_circle(target, 0) < radius * CLEAR_RADIUS
+    bool inside = escaping ? widest_circle(target, 0) < radius * clear
                            : widest_circle(target, margin) < radius;
     if (inside) return reverses ? MANOEUVRE_BACK_OFF : MANOEUVRE_LOOP;
     bool behind = last == MANOEUVRE_BACK_ON
@@ -52,13 +59,13 @@ static Manoeuvre choose_manoeuvre(const lope_steering *steering, double margin) 
     return reverses && behind ? MANOEUVRE_BACK_ON : MANOEUVRE_NONE;
 }
 
-static void manoeuvre(const lope_steering *steering, Intent *intent) {
+static void manoeuvre(const lope_steering *steering, const Aim *aim, Intent *intent) {
     const Settings *settings = steering->settings;
     intent->pursuit = 0;
     intent->chases = false;
     if (steering->state.manoeuvre == MANOEUVRE_LOOP) {
         intent->error = copysign(90, -intent->error);
-        intent->speed = settings->max_speed / 2;
+        intent->speed = lp_min(settings->max_speed, settings->max_speed / 2 + 2 * aim->drift);
         return;
     }
     intent->backing = true;
@@ -115,10 +122,9 @@ void lp_ensure_arrival(lope_steering *steering, const Aim *aim, double rate, Int
     const Settings *settings = steering->settings;
     bool may_manoeuvre =
         settings->min_turn_radius > 0 && aim->within > 0 && !aim->settled && !aim->backing;
-    steering->state.manoeuvre =
-        may_manoeuvre ? choose_manoeuvre(steering, aim->within * GIVES_UP_AT) : MANOEUVRE_NONE;
+    steering->state.manoeuvre = may_manoeuvre ? choose_manoeuvre(steering, aim) : MANOEUVRE_NONE;
     if (steering->state.manoeuvre != MANOEUVRE_NONE) {
-        manoeuvre(steering, intent);
+        manoeuvre(steering, aim, intent);
         return;
     }
     if (aim->settled) return;

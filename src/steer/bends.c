@@ -19,9 +19,9 @@ static lope_vec travel_direction(const Traveller *traveller, lope_vec facing, bo
     return vec_unit(vec_flatten(backing ? vec_negate(facing) : facing, traveller->frame->up));
 }
 
-/* The speed at which it can hold a circle. A slower gait may turn faster, so the gait is that of
+/* A slower gait may turn faster, so the gait is that of
  * the answer: the fastest one that makes the bend. */
-static double bend_speed(const Traveller *traveller, double radius) {
+double lp_bend_speed(const Traveller *traveller, double radius) {
     const lope_steering *steering = traveller->steering;
     const Settings *settings = steering->settings;
     if (steering_strafes(settings)) return BEND_SHARE * sqrt(settings->acceleration * radius);
@@ -46,7 +46,7 @@ static void round_corner(const Course *course, const Traveller *traveller, doubl
     if (cosine < SHARPEST_CORNER || radius < settings->min_turn_radius) join->kind = JOIN_GATE;
     join->lead = lp_max(EARLY_LOOK * radius * half_tan, least_lookahead(settings));
     room = lp_max(room, least_lookahead(settings));
-    join->speed = bend_speed(traveller, lp_min(radius, room / 2 / half_tan));
+    join->speed = lp_bend_speed(traveller, lp_min(radius, room / 2 / half_tan));
 }
 
 Join lp_join_after(const Course *course, const Traveller *traveller, size_t index) {
@@ -89,7 +89,7 @@ static double exit_speed(const Course *course, const Traveller *traveller) {
         1 - vec_dot(traveller->frame->forward, travel_direction(traveller, piece->facing, false));
     if (across < 1 - SMOOTH_JOIN) return INFINITY;
     double radius = lp_course_within(course, traveller->steering->settings) / 2 / across;
-    return lp_max(bend_speed(traveller, radius),
+    return lp_max(lp_bend_speed(traveller, radius),
                   lp_join_after(course, traveller, course->piece - 1).speed);
 }
 
@@ -104,7 +104,7 @@ double lp_speed_for_bends(const Course *course, const Traveller *traveller, bool
     for (int i = 0; i < MOST_PIECES && distance < horizon; i++) {
         const PathPiece *piece = &pieces[index];
         if (piece->curvature != 0) {
-            double speed = bend_speed(traveller, 1 / fabs(piece->curvature));
+            double speed = lp_bend_speed(traveller, 1 / fabs(piece->curvature));
             limit = lp_min(limit, entry_speed(traveller, speed, distance));
         }
         distance += piece->length;

@@ -38,6 +38,9 @@ static inline double least_lookahead(const Settings *settings) {
     return lp_clamp(2 * settings->arrive_radius, 0.2, 0.5); /* m */
 }
 
+/* The speed at which the body can hold a circle. */
+double lp_bend_speed(const Traveller *traveller, double radius);
+
 Join lp_join_after(const Course *course, const Traveller *traveller, size_t index);
 
 /* The highest speed from which it can still slow for all that lies ahead. */

@@ -45,6 +45,7 @@ void lp_course_move_goal(Course *course, lope_point goal) {
 
 double lp_course_within(const Course *course, const Settings *settings) {
     double within = course->within == LOPE_TUNED ? settings->arrive_radius : course->within;
+    if (course->exact) within = lp_min(within, settings->arrive_radius);
     return lp_max(within, course->touching > 0 ? course->touching + STOPS_INSIDE : LEAST_WITHIN);
 }
 
@@ -114,6 +115,15 @@ static void settle(Aim *aim, const Traveller *traveller, lope_vec offset) {
     aim->stop_in = lp_min(aim->stop_in, aim->backing ? -ahead : ahead);
 }
 
+static bool passes_through(const Course *course, const Traveller *traveller) {
+    return !(course->stop || course->halts) || goal_is_moving(course, traveller);
+}
+
+double lp_speed_to_land_on(double distance, double speed, double dt) {
+    double ticks = ceil(distance / (speed * dt) - NEAR_ENOUGH);
+    return ticks >= 1 ? lp_min(speed, distance / (ticks * dt)) : speed;
+}
+
 /* Completes an aim whose target is the goal. */
 static void approach(const Course *course, const Traveller *traveller, Aim *aim) {
     aim->way = lp_course_way(course, traveller);
@@ -123,11 +133,16 @@ static void approach(const Course *course, const Traveller *traveller, Aim *aim)
     double off = off_level(course, traveller, aim->way);
     aim->goal_distance = lp_max(off > 0 ? lp_hypot(distance, off) : distance, aim->goal_distance);
     aim->within = lp_course_within(course, traveller->steering->settings);
-    bool passing = !course->stop || goal_is_moving(course, traveller);
-    if (passing && off == 0) return;
+    if (passes_through(course, traveller) && off == 0) {
+        double top = lp_min(traveller->steering->settings->max_speed, aim->speed_limit);
+        if (top * traveller->dt > aim->within && !traveller->drifts &&
+            !goal_is_moving(course, traveller))
+            aim->speed_limit = lp_speed_to_land_on(distance, top, traveller->dt);
+        return;
+    }
     bool curves_in = !vec_is_zero(aim->direction) && course->within == LOPE_TUNED;
     aim->stop_in = curves_in ? distance : distance - lp_max(0, aim->within - STOPS_INSIDE);
-    if (distance <= aim->within) settle(aim, traveller, offset);
+    if (distance <= aim->within && !traveller->drifts) settle(aim, traveller, offset);
     if (aim->stop_in < NEAR_ENOUGH) aim->stop_in = 0;
 }
 
@@ -155,17 +170,15 @@ double lp_passing_distance(lope_point from, lope_point to, lope_point point, lop
 }
 
 Reach lp_course_advance(Course *course, const Traveller *traveller, lope_point from) {
-    bool passing = !course->stop || goal_is_moving(course, traveller) || traveller->adrift;
+    bool passing = passes_through(course, traveller);
     lp_course_watch_goal(course, traveller);
     if (course->path && !lp_pursuit_advance(course, traveller, from)) return REACH_NOT_YET;
     lope_vec way = lp_course_way(course, traveller);
     bool level = off_level(course, traveller, way) == 0;
-    if (!(passing && level)) {
-        if (!steering_at_rest(traveller->steering) ||
-            fabs(traveller->steering->state.rise) > HOVERS)
-            return REACH_NOT_YET;
-        from = traveller->position;
-    }
+    bool hovers = fabs(traveller->steering->state.rise + traveller->lift) <= HOVERS;
+    bool rests = hovers && (traveller->drifts || steering_at_rest(traveller->steering));
+    if (!rests && !(level && (passing || traveller->adrift))) return REACH_NOT_YET;
+    if (!(passing && level)) from = traveller->position;
     double miss = lp_passing_distance(from, traveller->position, vec_add(traveller->position, way),
                                       traveller->frame->up);
     if (miss > lp_course_within(course, traveller->steering->settings)) return REACH_NOT_YET;

@@ -31,6 +31,8 @@ typedef struct Course {
     double within;   /* LOPE_TUNED for arrive_radius */
     double touching; /* the goal is a solid mover, which it meets at this distance */
     bool stop;
+    bool exact; /* for now, `within` is at most arrive_radius */
+    bool halts; /* for now it stops, though `stop` is false */
 
     lope_path *path; /* NULL to go straight for the goal; the course holds a reference */
     double progress; /* metres along the path; never decreases within a lap */
@@ -48,8 +50,14 @@ typedef struct Traveller {
     const lope_frame *frame;
     lope_point position;
     double dt;
-    bool adrift;  /* a platform or a flow moves it, so it cannot come to rest on a goal */
-    bool on_wall; /* one blocked it in the last tick */
+    double speed_limit; /* that behaviours last set */
+    bool on_wall;       /* a wall blocked the body in the last tick */
+
+    bool adrift;   /* a platform or a flow moves the body, so it cannot come to rest on a goal */
+    bool drifts;   /* it moves the body along the floor, or turns it, by enough to steer against: */
+    lope_vec flow; /* m/s along the floor */
+    double spin;   /* degrees/s */
+    double lift;   /* m/s at which a flow raises a flier or a swimmer */
 } Traveller;
 
 static inline double flat_distance(const Traveller *traveller, lope_point point) {
@@ -84,5 +92,8 @@ Reach lp_course_advance(Course *course, const Traveller *traveller, lope_point f
 
 /* Whether it is near enough to its goal to stop, by whatever way it came. */
 bool lp_course_is_within(const Course *course, const Traveller *traveller);
+
+/* The highest speed up to `speed` at which a whole number of ticks covers `distance`. */
+double lp_speed_to_land_on(double distance, double speed, double dt);
 
 #endif

@@ -149,11 +149,12 @@ static double wanted_yaw_rate(const lope_steering *steering, const Intent *inten
     return copysign(rate, error);
 }
 
-static void yaw(lope_steering *steering, const Intent *intent, double share, double dt) {
+static void yaw(lope_steering *steering, const Intent *intent, double spin, double share,
+                double dt) {
     const Settings *settings = steering->settings;
     SteerState *state = &steering->state;
     double limit = yaw_limit(steering) * share;
-    double rate = lp_clamp(wanted_yaw_rate(steering, intent, dt), -limit, limit);
+    double rate = lp_clamp(wanted_yaw_rate(steering, intent, dt) - spin, -limit, limit);
     if (settings->turn_acceleration > 0) {
         rate = lp_approach(state->yaw_rate, rate, settings->turn_acceleration * dt);
     }
@@ -205,7 +206,8 @@ Drive lp_steering_drive(lope_steering *steering, lope_frame *frame, const Aim *a
     (strafes ? strafe : roll)(steering, &pace, dt);
     state->gait =
         lp_gait_for(steering->settings, state->gait, lp_hypot(state->ahead, state->aside));
-    yaw(steering, &intent, airborne && !strafes ? steering->settings->air_control : 1, dt);
+    yaw(steering, &intent, aim->spin, airborne && !strafes ? steering->settings->air_control : 1,
+        dt);
     steering->levers = (Levers){LOPE_TUNED, INFINITY};
 
     /* A strafe body's velocity stays as it is in the world. Any other's turns with it. */

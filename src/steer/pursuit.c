@@ -167,9 +167,13 @@ bool lp_pursuit_advance(Course *course, const Traveller *traveller, lope_point f
             course->gave_up_backing = true;
         if (stretch.ends == JOIN_OPEN || stretch.ends == JOIN_END) return stretch.ends == JOIN_END;
         lope_point join = lp_piece_at(&pieces[stretch.piece], stretch.along).position;
-        bool passed = stretch.ends == JOIN_CUSP
-                          ? stretch.length <= AT_CUSP
-                          : lp_passing_distance(from, traveller->position, join, up) <= within;
+        bool passed =
+            stretch.ends == JOIN_CUSP
+                ? stretch.length <=
+                      (traveller->drifts
+                           ? lp_max(within, least_lookahead(traveller->steering->settings))
+                           : AT_CUSP)
+                : lp_passing_distance(from, traveller->position, join, up) <= within;
         if (passed) pass_join(course, traveller, stretch.piece);
     }
     if (course->rejoining) {

@@ -5,16 +5,16 @@
 #include "gravity/frame.h"
 #include "steer/course.h"
 
-typedef enum Errand { ERRAND_NONE, ERRAND_SEEK, ERRAND_FOLLOW } Errand;
+typedef enum Task { TASK_NONE, TASK_SEEK, TASK_FOLLOW } Task;
 
 typedef struct Standalone {
     lope_steering steering; /* first, so that its address is this struct's */
     Settings settings;
     lope_gait gaits[LOPE_MAX_GAITS];
-    Errand errand;
+    Task task;
     Course course;
     lope_point last_position;
-    bool has_arrived; /* at some time on this errand */
+    bool has_arrived; /* at some time on this task */
     lope_allocator allocator;
 } Standalone;
 
@@ -77,9 +77,9 @@ static lope_vec run(lope_steering *steering, lope_frame *frame, const Aim *aim, 
     return lp_steering_velocity(steering, frame);
 }
 
-static void begin(Standalone *own, Errand errand, Course course, lope_point position) {
+static void begin(Standalone *own, Task task, Course course, lope_point position) {
     lp_course_clear(&own->course);
-    own->errand = errand;
+    own->task = task;
     own->course = course;
     own->last_position = position;
     own->steering.state.arrived = own->has_arrived = false;
@@ -89,7 +89,7 @@ static bool push(lope_steering *steering, lope_frame *frame, lope_vec input, boo
                  double dt, lope_vec *velocity, lope_error *error) {
     if (!check_call(steering, frame, dt, velocity, error)) return false;
     if (!lp_check_vec(input, "input", error)) return false;
-    begin((Standalone *)steering, ERRAND_NONE, (Course){0}, VEC_ZERO);
+    begin((Standalone *)steering, TASK_NONE, (Course){0}, VEC_ZERO);
     Aim aim = {0};
     aim_input(&aim, frame, input, backing);
     *velocity = run(steering, frame, &aim, dt);
@@ -109,8 +109,10 @@ bool lope_steering_back(lope_steering *steering, lope_frame *frame, lope_vec inp
 /* The caller moves the body, so the last tick's step is only known at the start of this one. */
 static lope_vec travel(Standalone *own, lope_frame *frame, lope_point position, double dt) {
     lope_steering *steering = &own->steering;
-    Traveller traveller = {steering, frame, position, lp_clamp(dt, SHORTEST_TICK, LONGEST_TICK),
-                           false,    false};
+    Traveller traveller = {.steering = steering,
+                           .frame = frame,
+                           .position = position,
+                           .dt = lp_clamp(dt, SHORTEST_TICK, LONGEST_TICK)};
     Reach reach = lp_course_advance(&own->course, &traveller, own->last_position);
     steering->state.arrived = reach == REACH_ARRIVED;
     own->has_arrived = own->has_arrived || steering->state.arrived;
@@ -128,9 +130,8 @@ bool lope_steering_seek(lope_steering *steering, lope_frame *frame, lope_point p
     if (!lp_check_vec(position, "position", error) || !lp_check_vec(goal, "goal", error))
         return false;
     Standalone *own = (Standalone *)steering;
-    if (own->errand != ERRAND_SEEK) {
-        begin(own, ERRAND_SEEK, (Course){.goal = goal, .within = LOPE_TUNED, .stop = true},
-              position);
+    if (own->task != TASK_SEEK) {
+        begin(own, TASK_SEEK, (Course){.goal = goal, .within = LOPE_TUNED, .stop = true}, position);
     }
     lp_course_move_goal(&own->course, goal);
     *velocity = travel(own, frame, position, dt);
@@ -143,13 +144,13 @@ bool lope_steering_follow(lope_steering *steering, lope_frame *frame, lope_point
     if (!lp_check_vec(position, "position", error) || !lp_check_given(path, "path", error))
         return false;
     Standalone *own = (Standalone *)steering;
-    Traveller traveller = {steering, frame, position, dt, false, false};
+    Traveller traveller = {.steering = steering, .frame = frame, .position = position, .dt = dt};
     /* A body that is put back nearer the start than the end drives the path again. */
     bool again = own->has_arrived && flat_distance(&traveller, lope_path_at(path, 0).position) +
                                              own->settings.arrive_radius <
                                          flat_distance(&traveller, own->course.goal);
     if (!lope_path_equal(own->course.path, path) || again) {
-        begin(own, ERRAND_FOLLOW, lp_course_along(path, &traveller), position);
+        begin(own, TASK_FOLLOW, lp_course_along(path, &traveller), position);
     }
     *velocity = travel(own, frame, position, dt);
     return true;

@@ -41,6 +41,8 @@ typedef struct Aim {
     double speed_limit; /* for the bends ahead */
     double stop_in;     /* metres to where it must be at rest; infinite for nowhere */
     double pursuit;     /* above 0: curve onto a target this far ahead, instead of pointing at it */
+    double spin;        /* degrees/s at which the ground turns the body, and steering undoes */
+    double drift;       /* m/s by which a flow shifts the body, or the circle that it turns on */
     bool on_path;       /* it keeps to a path, whatever ensure_arrival says */
     bool settled;       /* at the goal, and braking */
 } Aim;
@@ -50,7 +52,13 @@ static inline void aim_clear(Aim *aim) {
     aim->kind = AIM_NONE;
     aim->backing = aim->has_goal = aim->on_path = aim->settled = false;
     aim->direction = aim->look = aim->goal = aim->target = aim->way = VEC_ZERO;
-    aim->dt = aim->goal_distance = aim->within = aim->speed_limit = aim->stop_in = aim->pursuit = 0;
+    aim->dt = aim->goal_distance = aim->within = aim->speed_limit = aim->stop_in = aim->pursuit =
+        aim->spin = aim->drift = 0;
+}
+
+/* Backing is of no use against a flow of half the speed in reverse. */
+static inline bool aim_may_back(const Aim *aim, const Settings *settings) {
+    return 2 * aim->drift < settings->reverse_speed;
 }
 
 /* How a body with a smallest turning circle gets at a target that it cannot drive onto. */
@@ -120,6 +128,7 @@ static inline void aim_input(Aim *aim, const lope_frame *frame, lope_vec directi
     aim->kind = vec_dot(level, level) > DEAD_INPUT * DEAD_INPUT ? AIM_INPUT : AIM_NONE;
     aim->direction = direction;
     aim->backing = backing;
+    aim->spin = 0;
 }
 
 /* The highest speed for this tick from which it can stop in exactly `distance`. */
@@ -157,6 +166,11 @@ void lp_steering_check_pivot(lope_steering *steering);
 
 static inline bool steering_strafes(const Settings *settings) {
     return settings->strafe && settings->min_turn_radius == 0;
+}
+
+/* Whether it cannot turn on the spot, but can make a three-point turn. */
+static inline bool steering_backs_to_turn(const Settings *settings) {
+    return settings->min_turn_radius > 0 && settings->reverse_speed > 0;
 }
 
 static inline bool steering_at_rest(const lope_steering *steering) {

@@ -9,15 +9,15 @@ static Studio studio_of(lope_world *world) {
 
 /* It is given the up that the mover is rolling to, so that it rolls about its own heading. */
 static Subject subject_from(const Mover *mover) {
-    double middle = mover->size.height / 2;
-    lope_vec up = mover->righting ? mover->true_up : mover_up(mover);
+    double middle = mover->controller.size.height / 2;
+    lope_vec up = mover->controller.righting ? mover->controller.true_up : mover_up(mover);
     return (Subject){
         .feet = vec_add_scaled(lp_world_drawn_feet(mover), vec_sub(mover_up(mover), up), middle),
         .up = up,
-        .velocity = mover_own_velocity(mover),
+        .velocity = controller_own_velocity(&mover->controller),
         .middle = middle,
         .roll_rate = mover_settings(mover)->up_rate,
-        .rolling = mover->righting};
+        .rolling = mover->controller.righting};
 }
 
 /* Without a target, it takes a share of the way to where the host last said. */
@@ -38,7 +38,8 @@ static Subject subject_of(const lope_world *world, Camera *camera, double share)
     const Mover *target = world_mover(world, camera->target);
     Subject subject = target ? subject_from(target) : bare_subject(world, camera, share);
     if (target)
-        camera->subject = subject, camera->given_up = true, camera->placings = target->placings;
+        camera->subject = subject, camera->given_up = true,
+        camera->placings = target->controller.placings;
     camera->followed = subject.feet;
     return subject;
 }
@@ -57,7 +58,7 @@ void lp_world_move_cameras(lope_world *world) {
     for (size_t i = 0; i < world->cameras.count; i++) {
         Camera *camera = world->cameras.items[i];
         const Mover *target = world_mover(world, camera->target);
-        if (target && target->placings != camera->placings) {
+        if (target && target->controller.placings != camera->placings) {
             cut(world, camera);
         } else {
             Subject subject = subject_of(world, camera, 1 / (double)(world->ticks_left + 1));
@@ -87,7 +88,7 @@ static bool prepare(const lope_world *world, const lope_camera_def *def, Camera 
         return false;
     }
     lope_vec facing =
-        target && vec_is_zero(def->facing) ? target->stance.frame.forward : def->facing;
+        target && vec_is_zero(def->facing) ? target->controller.stance.frame.forward : def->facing;
     if (!lp_world_frame_at(world, def->position, target ? mover_up(target) : def->up, facing,
                            &camera->frame, error))
         return false;

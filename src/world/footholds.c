@@ -47,11 +47,11 @@ static Stance raised(Stance stance, double height) {
 static double height_over(const Mover *mover, Stance place) {
     lope_vec up = place.frame.up;
     if (vec_dot(up, mover_up(mover)) > 0) up = vec_unit(vec_add(up, mover_up(mover)));
-    return vec_dot(vec_sub(mover->stance.feet, place.feet), up);
+    return vec_dot(vec_sub(mover_feet(mover), place.feet), up);
 }
 
 static double step_of(const Mover *mover) {
-    return lp_max(mover->body.step_height, mover->size.radius);
+    return lp_max(mover->controller.body.step_height, mover->controller.size.radius);
 }
 
 /* ---- Trying the body at a place ---- */
@@ -59,9 +59,10 @@ static double step_of(const Mover *mover) {
 /* The walker is good until the next trial. */
 static bool begin_trial(lope_world *world, const CollisionWorld *collision, Mover *mover,
                         Walker *walker, double reach) {
-    ShapeCache *cache = collision == &world->collision ? &mover->cache : &world->footholds.cache;
+    ShapeCache *cache =
+        collision == &world->collision ? &mover->controller.cache : &world->footholds.cache;
     world->footholds.cache.own.region.version = 0;
-    walker->body = &mover->body;
+    walker->body = &mover->controller.body;
     bool fed = lp_walk_begin(walker, &world->memory, collision, cache, (Travel){.spare = reach});
     world->out_of_memory |= !fed;
     return fed;
@@ -81,7 +82,7 @@ static double try_ground(lope_world *world, const CollisionWorld *collision, Mov
             return vec_dot(vec_sub(walker.stance.feet, place.feet), place.frame.up);
         if (!walker.began_inside) break;
         above += step_of(mover);
-    } while (above < mover->size.height);
+    } while (above < mover->controller.size.height);
     return NO_GROUND;
 }
 
@@ -93,7 +94,7 @@ static lope_vec try_wall(lope_world *world, const CollisionWorld *collision, Mov
     lp_walk_glide(&walker, step);
     for (size_t i = 0; i < walker.hit_count; i++) {
         lope_vec normal = walker.hits[i].normal;
-        if (fabs(vec_dot(normal, from.frame.up)) < mover->body.ground_cos)
+        if (fabs(vec_dot(normal, from.frame.up)) < mover->controller.body.ground_cos)
             return vec_negate(normal);
     }
     return VEC_ZERO;
@@ -107,13 +108,14 @@ static bool has_wall(lope_world *world, Mover *mover, const Mishap *mishap) {
 /* The height of what a ray from the head meets, going up (1) or down (-1). The far side of a hollow
  * planet is no ground. */
 static double cast_for_ground(const lope_world *world, const Mover *mover, Stance place, int way) {
-    lope_point head = raised(place, mover->size.height).feet;
+    lope_point head = raised(place, mover->controller.size.height).feet;
     Ray ray = {.from = head, .direction = vec_scale(place.frame.up, way), .length = LONGEST_RAY};
     lp_collision_cast(&world->collision, &ray);
     lope_point hit = vec_add_scaled(head, ray.direction, ray.length);
-    if (!ray.solid.id || vec_dot(lp_mover_up_at(mover, &world->gravity, hit), place.frame.up) <= 0)
+    if (!ray.solid.id ||
+        vec_dot(lp_controller_up_at(&mover->controller, &world->gravity, hit), place.frame.up) <= 0)
         return NO_GROUND;
-    return mover->size.height + way * ray.length;
+    return mover->controller.size.height + way * ray.length;
 }
 
 /* The height over a place of the ground there. If the body finds none, the floor may have come back
@@ -126,8 +128,8 @@ static double find_ground(lope_world *world, Mover *mover, Stance place) {
 }
 
 static bool falls_for_ever(const lope_world *world, const Mover *mover) {
-    return mover->mode == MODE_FALL &&
-           cast_for_ground(world, mover, mover->stance, -1) == NO_GROUND;
+    return mover->controller.mode == MODE_FALL &&
+           cast_for_ground(world, mover, mover->controller.stance, -1) == NO_GROUND;
 }
 
 /* ---- Noting mishaps ---- */
@@ -148,12 +150,13 @@ static void remove_mishap(Foothold *hold, size_t index) {
 
 /* A full list loses one that the mover has played on from, or else its latest. */
 static void add_mishap(const Mover *mover, Mishap mishap) {
-    Foothold *hold = mover->parts.foothold;
+    Foothold *hold = mover->foothold;
     size_t spare = 0;
     while (spare + 1 < hold->count && !hold->mishaps[spare].played_on) spare++;
     if (hold->count == MOST_MISHAPS) remove_mishap(hold, spare);
-    mishap.ahead = vec_dot(mover_own_velocity(mover), mover->stance.frame.forward);
-    mishap.yaw_rate = mover->steering.state.yaw_rate;
+    mishap.ahead = vec_dot(controller_own_velocity(&mover->controller),
+                           mover->controller.stance.frame.forward);
+    mishap.yaw_rate = mover->controller.steering.state.yaw_rate;
     mishap.progress = hold->order.course.progress;
     mishap.piece = hold->order.course.piece;
     hold->mishaps[hold->count++] = mishap;
@@ -163,9 +166,9 @@ static void add_mishap(const Mover *mover, Mishap mishap) {
 /* `above` is how far over its feet it has just been. */
 static void note_missing_ground(lope_world *world, Mover *mover, const Missing *missing,
                                 double above) {
-    Foothold *hold = mover->parts.foothold;
-    Stance local = converted(pose_to_local, pose_of(world, missing->solid), mover->stance.feet,
-                             mover->stance.frame);
+    Foothold *hold = mover->foothold;
+    Stance local = converted(pose_to_local, pose_of(world, missing->solid), mover_feet(mover),
+                             mover->controller.stance.frame);
     double height = try_ground(world, &missing->collision, mover, local,
                                lp_max(above, step_of(mover)), 2 * SAME_HEIGHT);
     if (height == NO_GROUND) return;
@@ -186,38 +189,40 @@ static bool is_passing(const lope_world *world, const Mover *mover, const Mishap
     Stance place = place_of(world, mishap);
     if (mishap->played_on) return false;
     if (is_wall(mishap))
-        return vec_distance(place.feet, mover->stance.feet) <
-               mover->body.radius + mover->body.half_length;
-    return mover->mode == MODE_FALL &&
-           fabs(height_over(mover, place)) < mover->size.height + step_of(mover);
+        return vec_distance(place.feet, mover_feet(mover)) <
+               mover->controller.body.radius + mover->controller.body.half_length;
+    return mover->controller.mode == MODE_FALL &&
+           fabs(height_over(mover, place)) < mover->controller.size.height + step_of(mover);
 }
 
 static void note_missing_wall(lope_world *world, Mover *mover, const Missing *missing) {
-    const Foothold *hold = mover->parts.foothold;
+    const Foothold *hold = mover->foothold;
     for (size_t i = 0; i < hold->count; i++) {
         if (is_passing(world, mover, &hold->mishaps[i])) return;
     }
     lope_pose pose = pose_of(world, missing->solid);
-    lope_point feet = vec_add_scaled(mover->earlier.feet, mover->carried, mover->dt);
-    Stance from = converted(pose_to_local, pose, feet, mover->earlier.frame);
-    lope_vec step = vec_sub(pose_to_local(pose, mover->stance.feet), from.feet);
+    lope_point feet = vec_add_scaled(mover->controller.earlier.feet, mover->controller.carried,
+                                     mover->controller.dt);
+    Stance from = converted(pose_to_local, pose, feet, mover->controller.earlier.frame);
+    lope_vec step = vec_sub(pose_to_local(pose, mover_feet(mover)), from.feet);
     if (vec_is_zero(step)) return;
-    from.pitch = mover->earlier.pitch;
+    from.pitch = mover->controller.earlier.pitch;
     Mishap mishap = {missing->solid, from.feet, from.frame,
                      try_wall(world, &missing->collision, mover, from, step),
-                     .reach = vec_length(step) + mover->size.radius / 2};
+                     .reach = vec_length(step) + mover->controller.size.radius / 2};
     if (is_wall(&mishap) && !has_wall(world, mover, &mishap)) add_mishap(mover, mishap);
 }
 
 /* With no earlier version to compare with, the first may itself be half written. So a mover that
  * falls out of the world gets a mishap just past where its fall began. */
 static void note_takeoff(lope_world *world, Mover *mover) {
-    if (mover->parts.foothold->count > 0 || !falls_for_ever(world, mover)) return;
-    lope_point from = mover->placing.from;
-    lope_vec onward = vec_flatten(vec_sub(mover->stance.feet, from), mover_up(mover));
-    Mishap mishap = {.frame = mover->stance.frame, .played_on = true};
-    mishap.feet = vec_add(from, vec_at_most(onward, mover->body.radius + mover->body.half_length));
-    lp_frame_carry(&mishap.frame, lp_mover_up_at(mover, &world->gravity, from));
+    if (mover->foothold->count > 0 || !falls_for_ever(world, mover)) return;
+    lope_point from = mover->controller.placing.from;
+    lope_vec onward = vec_flatten(vec_sub(mover_feet(mover), from), mover_up(mover));
+    Mishap mishap = {.frame = mover->controller.stance.frame, .played_on = true};
+    mishap.feet = vec_add(from, vec_at_most(onward, mover->controller.body.radius +
+                                                        mover->controller.body.half_length));
+    lp_frame_carry(&mishap.frame, lp_controller_up_at(&mover->controller, &world->gravity, from));
     mishap.ground = find_ground(world, mover, place_of(world, &mishap));
     add_mishap(mover, mishap);
 }
@@ -246,50 +251,45 @@ static void copy_order(Foothold *hold, const Order *order) {
  * has no way back. */
 static Foothold *foothold_of(lope_world *world, Mover *mover, bool needed) {
     if (!mover->handle.id || mover->presence == PRESENCE_SHOWN) return NULL;
-    if (needed && !mover->parts.foothold) {
-        mover->parts.foothold = lp_alloc(&world->allocator, 1, sizeof(Foothold));
-        world->out_of_memory |= !mover->parts.foothold;
+    if (needed && !mover->foothold) {
+        mover->foothold = lp_alloc(&world->allocator, 1, sizeof(Foothold));
+        world->out_of_memory |= !mover->foothold;
     }
-    Foothold *hold = mover->parts.foothold;
-    if (hold && hold->placings != mover->placings) hold->count = 0;
-    if (hold) hold->placings = mover->placings;
+    Foothold *hold = mover->foothold;
+    if (hold && hold->placings != mover->controller.placings) hold->count = 0;
+    if (hold) hold->placings = mover->controller.placings;
     return hold;
 }
 
 /* The mover plays on from each mishap whose level is no nearer to a goal than its own is. Returns
  * whether that is all of them. */
 static bool play_on(const lope_world *world, const Mover *mover, lope_point goal) {
-    Foothold *hold = mover->parts.foothold;
-    double own = fabs(vec_dot(vec_sub(goal, mover->stance.feet), mover_up(mover)));
+    Foothold *hold = mover->foothold;
+    double own = fabs(vec_dot(vec_sub(goal, mover_feet(mover)), mover_up(mover)));
     bool all = true;
     for (Mishap *mishap = hold->mishaps; mishap < hold->mishaps + hold->count; mishap++) {
         double its = fabs(vec_dot(vec_sub(goal, place_of(world, mishap).feet), mover_up(mover)));
-        mishap->played_on |= mover->mode != MODE_FALL && own < its + step_of(mover);
+        mishap->played_on |= mover->controller.mode != MODE_FALL && own < its + step_of(mover);
         all &= mishap->played_on;
     }
     return all;
 }
 
-static bool is_for_lack_of_ground(const char *blocked) {
-    static const char *const reasons[] = {"unreachable", "goal_off_surface", "start_off_surface",
-                                          "other_level", "ledge"};
-    for (size_t i = 0; blocked && i < LP_COUNT(reasons); i++) {
-        if (strcmp(blocked, reasons[i]) == 0) return true;
-    }
-    return false;
+static bool is_for_lack_of_ground(Ending ending) {
+    return ending == BLOCKED_UNREACHABLE || ending == BLOCKED_GOAL_OFF_SURFACE ||
+           ending == BLOCKED_START_OFF_SURFACE || ending == BLOCKED_OTHER_LEVEL ||
+           ending == BLOCKED_LEDGE || ending == BLOCKED_FELL;
 }
 
 static void track_order(const lope_world *world, const Mover *mover) {
-    Foothold *hold = mover->parts.foothold;
-    Outcome outcome = mover->pending.outcome;
-    bool ended = outcome.arrived || outcome.blocked;
+    Foothold *hold = mover->foothold;
     if (mover_has_order(mover)) {
         copy_order(hold, mover_order(mover));
-    } else if (ended && hold->order.kind != ORDER_NONE) {
+    } else if (mover->ending && hold->order.kind != ORDER_NONE) {
         /* Near the middle of a hollow planet, a mover arrives at every goal. */
-        hold->cut_short = outcome.arrived
+        hold->cut_short = mover->ending == ENDING_ARRIVED
                               ? !play_on(world, mover, hold->order.course.goal)
-                              : hold->count > 0 || is_for_lack_of_ground(outcome.blocked);
+                              : hold->count > 0 || is_for_lack_of_ground(mover->ending);
         if (!hold->cut_short) lp_order_clear(&hold->order);
     }
 }
@@ -297,31 +297,36 @@ static void track_order(const lope_world *world, const Mover *mover) {
 /* Back at the level of missing ground, a mover has made up for that mishap and all the later ones.
  * A fall past a missing wall is that wall's doing, whatever came between. */
 static void track_level(const lope_world *world, const Mover *mover) {
-    Foothold *hold = mover->parts.foothold;
-    bool falls = mover->mode == MODE_FALL;
-    if (!falls && mover->last_stick.push != PUSH_NONE)
-        hold->steered += vec_length(mover_own_velocity(mover)) * mover->dt;
-    if (hold->steered > STEERED_AWAY) play_on(world, mover, mover->stance.feet);
+    Foothold *hold = mover->foothold;
+    bool falls = mover->controller.mode == MODE_FALL;
+    if (!falls && mover->controller.last_stick.push != PUSH_NONE)
+        hold->steered +=
+            vec_length(controller_own_velocity(&mover->controller)) * mover->controller.dt;
+    if (hold->steered > STEERED_AWAY) play_on(world, mover, mover_feet(mover));
     for (size_t i = 0; i < hold->count; i++) {
         Mishap *mishap = &hold->mishaps[i];
         double height = height_over(mover, place_of(world, mishap));
         bool lower = height < -step_of(mover);
-        bool on_roof = mishap->ground > mover->size.height && height > mover->size.height;
+        bool on_roof = mishap->ground > mover->controller.size.height &&
+                       height > mover->controller.size.height;
         if (is_wall(mishap) && falls && lower) mishap->played_on = false, hold->steered = 0;
-        if (!is_wall(mishap) && mover_is_on_ground(mover) && !lower && !on_roof) hold->count = i;
+        if (!is_wall(mishap) && controller_is_on_ground(&mover->controller) && !lower && !on_roof)
+            hold->count = i;
     }
 }
 
 static bool feels_ground(const Mover *mover) {
-    return mover_changes_mode_itself(mover) || mover_is_on_ground(mover);
+    return controller_changes_mode_itself(&mover->controller) ||
+           controller_is_on_ground(&mover->controller);
 }
 
 static void track(lope_world *world, Mover *mover) {
-    double drop = height_over(mover, mover->earlier);
+    double drop = height_over(mover, mover->controller.earlier);
     for (size_t i = 0; feels_ground(mover) && i < world->footholds.missing.count; i++) {
         const Missing *missing = &world->footholds.missing.items[i];
         if (!is_usable(world, missing)) continue;
-        if (mover->mode == MODE_FALL && drop < 0) note_missing_ground(world, mover, missing, -drop);
+        if (mover->controller.mode == MODE_FALL && drop < 0)
+            note_missing_ground(world, mover, missing, -drop);
         note_missing_wall(world, mover, missing);
     }
     track_level(world, mover);
@@ -346,9 +351,9 @@ void lp_footholds_note_order(lope_world *world, Mover *mover) {
 /* ---- Putting them back ---- */
 
 static void resume_order(lope_world *world, Mover *mover) {
-    const Order *order = &mover->parts.foothold->order;
-    if (!mover->parts.foothold->cut_short || mover_has_order(mover) ||
-        !lp_parts_need_errand(&mover->parts, &world->allocator))
+    const Order *order = &mover->foothold->order;
+    if (!mover->foothold->cut_short || mover_has_order(mover) ||
+        !lp_mover_need_agent(mover, &world->allocator))
         return;
     lope_order_def def = lope_order_defaults();
     def.within = order->course.within;
@@ -356,9 +361,7 @@ static void resume_order(lope_world *world, Mover *mover) {
     def.facing = order->facing;
     def.direct = order->direct;
     if (order->kind == ORDER_FOLLOW) {
-        *own_order(mover) = *order;
-        own_order(mover)->stall = (Stall){0};
-        lp_order_retain(own_order(mover));
+        lp_agent_resume(mover->agent, order);
         lp_mover_sense(mover);
     } else if (order->tracked.id) {
         lope_mover_go_to_mover(world, mover->handle, order->tracked, &def, NULL);
@@ -371,27 +374,24 @@ static void put_back(lope_world *world, Mover *mover, Mishap mishap, double heig
     Stance place = raised(place_of(world, &mishap), height);
     if (!lope_mover_teleport(world, mover->handle, place.feet, &place.frame.forward, NULL))
         lope_mover_teleport(world, mover->handle, place.feet, NULL, NULL); /* gravity has turned */
-    mover->parts.foothold->placings = mover->placings;
+    mover->foothold->placings = mover->controller.placings;
     resume_order(world, mover);
-    const Order *order = mover_order(mover);
-    if (order->kind == ORDER_FOLLOW && mishap.piece < order->course.path->count) {
-        own_order(mover)->course.progress = mishap.progress; /* it went on as it fell */
-        own_order(mover)->course.piece = mishap.piece;
-    }
+    if (mover->agent)
+        lp_agent_rewind(mover->agent, mishap.progress, mishap.piece); /* it went on as it fell */
     /* From rest it would take another line, perhaps over a real edge. */
     if (!mover_has_order(mover)) mishap.ahead = mishap.yaw_rate = 0;
-    mover->steering.state.yaw_rate = mishap.yaw_rate;
+    mover->controller.steering.state.yaw_rate = mishap.yaw_rate;
     lope_mover_set_velocity(world, mover->handle,
-                            vec_scale(mover->stance.frame.forward, mishap.ahead), NULL);
+                            vec_scale(mover->controller.stance.frame.forward, mishap.ahead), NULL);
 }
 
 /* Each of these two returns whether it has put the mover back. */
 static bool mend_wall(lope_world *world, Mover *mover, Mishap *mishap) {
     Stance place = place_of(world, mishap);
-    bool beyond = vec_dot(vec_sub(mover->stance.feet, place.feet), wall_of(world, mishap)) > 0;
+    bool beyond = vec_dot(vec_sub(mover_feet(mover), place.feet), wall_of(world, mishap)) > 0;
     if (!(beyond || height_over(mover, place) < -step_of(mover)) || !has_wall(world, mover, mishap))
         return false;
-    mover->parts.foothold->count = (size_t)(mishap - mover->parts.foothold->mishaps);
+    mover->foothold->count = (size_t)(mishap - mover->foothold->mishaps);
     put_back(world, mover, *mishap, 0);
     return true;
 }
@@ -401,7 +401,7 @@ static bool mend_wall(lope_world *world, Mover *mover, Mishap *mishap) {
 static bool mend_ground(lope_world *world, Mover *mover, Mishap *mishap) {
     Stance place = place_of(world, mishap);
     double before = mishap->ground, ground = find_ground(world, mover, place);
-    double height = height_over(mover, place), tall = mover->size.height;
+    double height = height_over(mover, place), tall = mover->controller.size.height;
     bool on_roof = before > tall && height > tall;
     if ((mishap->played_on && fabs(ground) > step_of(mover)) || (on_roof && ground < -tall))
         return false;
@@ -409,15 +409,15 @@ static bool mend_ground(lope_world *world, Mover *mover, Mishap *mishap) {
     if (ground == NO_GROUND || fabs(ground - before) <= SAME_HEIGHT ||
         !(height < ground - SAME_HEIGHT || on_roof))
         return false;
-    mover->parts.foothold->count =
-        (size_t)(mishap - mover->parts.foothold->mishaps) + (fabs(ground) > step_of(mover));
+    mover->foothold->count =
+        (size_t)(mishap - mover->foothold->mishaps) + (fabs(ground) > step_of(mover));
     put_back(world, mover, *mishap, ground);
     return true;
 }
 
 /* A mover that has played on is left alone, unless it would be lost. */
 static void mend(lope_world *world, Mover *mover) {
-    Foothold *hold = mover->parts.foothold;
+    Foothold *hold = mover->foothold;
     bool lost = hold->count > 0 && falls_for_ever(world, mover);
     for (size_t i = 0; feels_ground(mover) && i < hold->count; i++) {
         Mishap *mishap = &hold->mishaps[i];
@@ -430,9 +430,8 @@ static void mend(lope_world *world, Mover *mover) {
 
 /* Routes go by a surface, which may have the returned ground only many seconds later. */
 static void retry_order(lope_world *world, Mover *mover) {
-    Foothold *hold = mover->parts.foothold;
-    const Surface *surface =
-        lp_mover_own_surface(mover, &(Surroundings){.surfaces = &world->surfaces});
+    Foothold *hold = mover->foothold;
+    const Surface *surface = lp_controller_own_surface(&mover->controller, &world->surfaces);
     hold->awaits_surface = surface && surface->facts.repairing;
     if (!hold->awaits_surface) resume_order(world, mover);
 }
@@ -502,8 +501,8 @@ void lp_footholds_note_reload(lope_world *world) {
 void lp_footholds_end_reload(lope_world *world) {
     for (size_t i = 0; i < world->movers.count; i++) {
         Mover *mover = world->movers.items[i];
-        Foothold *hold = mover->parts.foothold;
-        if (hold) hold->placings = mover->placings; /* being put on top is no teleport */
+        Foothold *hold = mover->foothold;
+        if (hold) hold->placings = mover->controller.placings; /* being put on top is no teleport */
         if (!hold || !foothold_of(world, mover, false)) continue;
         mend(world, mover);
         hold->awaits_surface |= world->footholds.returned;

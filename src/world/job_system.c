@@ -22,7 +22,7 @@ static unsigned run_range(const lope_world *world, Task task, Surroundings *arou
     for (size_t i = first; i < end; i++) {
         Mover *mover = world->movers.items[i];
         if (i + FETCH_AHEAD < end)
-            prefetch(world->movers.items[i + FETCH_AHEAD], offsetof(Mover, steering));
+            prefetch(world->movers.items[i + FETCH_AHEAD], offsetof(Mover, controller.steering));
         if (task.fetch && i + 1 < end && !world->movers.items[i + 1]->sleeping)
             task.fetch(world->movers.items[i + 1]);
         if (world_ticks_mover(world, mover)) news |= task.run(world, mover, around);

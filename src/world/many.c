@@ -55,14 +55,15 @@ static bool check_row(const lope_world *world, const lope_input_columns *columns
 static void give_row(lope_world *world, const lope_input_columns *columns, size_t index) {
     Mover *mover = world_mover(world, mover_at(columns->movers, index));
     if (!mover) return;
-    Input *input = &mover->input;
+    Input *input = &mover->controller.input;
     lope_vec move = vec_at(columns->move, index), look = vec_at(columns->look, index);
     if (!vec_is_zero(move)) input_push(input, PUSH_MOVE, move);
     if (!vec_is_zero(look)) input->stick.look = look;
     if (flag_at(columns->jump, index)) input->jumps = true, input->jump = (Jump){false, LOPE_TUNED};
-    if (columns->crouch.first) lp_mover_crouch(mover, flag_at(columns->crouch, index));
+    if (columns->crouch.first)
+        lp_controller_crouch(&mover->controller, flag_at(columns->crouch, index));
     world_hold_input(world, mover);
-    mover->sensed = false;
+    mover->controller.sensed = false;
     if (world->phase == PHASE_TICK) lp_mover_sense(mover); /* this tick's sensing is past */
 }
 

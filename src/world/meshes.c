@@ -1,6 +1,6 @@
 /* Replacing meshes under movers that stand on them. */
 #include "base/def.h"
-#include "world/rebuilds.h"
+#include "world/navigation/rebuilds.h"
 
 #include <string.h>
 
@@ -25,7 +25,7 @@ static Ray cast(const Solid *solid, lope_point from, lope_vec direction, double 
 }
 
 static lope_point head_of(const Mover *mover) {
-    return vec_add_scaled(mover->stance.feet, mover_up(mover), mover->size.height);
+    return vec_add_scaled(mover_feet(mover), mover_up(mover), mover->controller.size.height);
 }
 
 /* Triangles have no inside, so a mover under risen ground would fall for ever. A roof that was
@@ -34,7 +34,7 @@ static void keep_on_top(lope_world *world, Mover *mover, const Solid *ground, co
     lope_vec up = mover_up(mover);
     lope_point head = head_of(mover);
     Ray ray = cast(ground, head, vec_negate(up), FARTHEST_GROUND);
-    if (ray.solid.id && ray.length >= mover->size.height) return;
+    if (ray.solid.id && ray.length >= mover->controller.size.height) return;
     if (!ray.solid.id) {
         ray = cast(ground, head, up, FARTHEST_GROUND);
         double roof = cast(before, head, up, FARTHEST_GROUND).length;

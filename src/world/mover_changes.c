@@ -1,6 +1,6 @@
 /* The public calls that change a mover at once: its settings, place and velocity. */
 #include "gravity/frame.h"
-#include "world/rebuilds.h"
+#include "world/navigation/rebuilds.h"
 
 static bool merge(const lope_world *world, const Mover *mover, const lope_tuning *tuning,
                   Settings *merged, lope_error *error) {
@@ -18,9 +18,10 @@ bool lope_mover_check_tuning(const lope_world *world, lope_mover handle, const l
 
 /* False without memory, and then nothing has changed. */
 static bool tune(lope_world *world, Mover *mover, const Settings *settings) {
-    SharedTuning *old = mover->tuned, *tuned = lp_tuning_share(&world->tunings, settings);
+    SharedTuning *old = mover->controller.tuned,
+                 *tuned = lp_tuning_share(&world->tunings, settings);
     if (!tuned) return false;
-    mover->tuned = tuned;
+    mover->controller.tuned = tuned;
     lp_mover_configure(mover);
     lp_tuning_release(&world->tunings, old);
     return true;
@@ -39,8 +40,8 @@ bool lope_mover_set_tuning(lope_world *world, lope_mover handle, const lope_tuni
         lp_world_cancel_refit(world, &refit);
         return lp_tuning_release(&world->tunings, base), lp_no_memory(error);
     }
-    lp_tuning_release(&world->tunings, mover->base);
-    mover->base = base;
+    lp_tuning_release(&world->tunings, mover->controller.base);
+    mover->controller.base = base;
     lp_world_commit_refit(world, &refit);
     return true;
 }
@@ -64,7 +65,7 @@ bool lope_mover_reload_tuning(lope_world *world, lope_mover handle, const lope_t
     const Blueprint *blueprint = blueprint_of(&world->scene, LOPE_OBJECT_MOVER, handle.id, NULL);
     if (!blueprint) return true;
     lp_tuning_release(&world->tunings, blueprint->mover->base);
-    blueprint->mover->base = tuning_hold(world_mover(world, handle)->base);
+    blueprint->mover->base = tuning_hold(world_mover(world, handle)->controller.base);
     return true;
 }
 
@@ -83,7 +84,7 @@ bool lope_mover_set(lope_world *world, lope_mover handle, const char *key, doubl
                     lope_error *error) {
     const Mover *mover = lp_world_check_mover(world, handle, error);
     if (!mover) return false;
-    lope_tuning from = mover->tuned->tuning;
+    lope_tuning from = mover->controller.tuned->tuning;
     return lope_tuning_set(&from, key, value, error) &&
            lope_mover_set_from(world, handle, &from, &key, 1, error);
 }
@@ -107,28 +108,29 @@ bool lope_mover_unset(lope_world *world, lope_mover handle, const char *key, lop
     const lope_setting *setting = mover ? lope_setting_find(key, error) : NULL;
     if (!setting) return false;
     SettingMask bit = lp_setting_bit(setting);
-    return override(world, mover, &mover->base->tuning.settings, bit, mover->overridden & ~bit,
-                    error);
+    return override(world, mover, &mover->controller.base->tuning.settings, bit,
+                    mover->overridden & ~bit, error);
 }
 
 bool lope_mover_teleport(lope_world *world, lope_mover handle, lope_point position,
                          const lope_vec *facing, lope_error *error) {
     Mover *mover = lp_world_check_mover(world, handle, error);
     if (!mover || !lp_check_vec(position, "position", error)) return false;
-    lope_frame frame = mover->stance.frame;
-    lope_vec up = mover->has_own_gravity
-                      ? mover->true_up
-                      : lp_gravity_up_for(&world->gravity, position, mover->size.height, frame.up),
+    lope_frame frame = mover->controller.stance.frame;
+    lope_vec up = mover->controller.has_own_gravity
+                      ? mover->controller.true_up
+                      : lp_gravity_up_for(&world->gravity, position, mover->controller.size.height,
+                                          frame.up),
              forward;
     lp_frame_carry(&frame, up);
     if (facing && !(lp_check_facing(*facing, up, "facing", &forward, error) &&
                     lope_frame_init(&frame, &up, &forward, error)))
         return false;
     lp_mover_place(mover, position, &frame);
-    lp_mover_feel_gravity(mover, &world->gravity);
+    lp_controller_feel_gravity(&mover->controller, &world->gravity);
     lp_mover_find_goal_up(mover, &world->gravity);
     Surroundings around = lp_world_surroundings(world);
-    lp_mover_look_round(mover, &around); /* it looks again in its next tick */
+    lp_controller_look_round(&mover->controller, &around); /* it looks again in its next tick */
     lp_mover_sense(mover);
     return true;
 }
@@ -137,7 +139,7 @@ bool lope_mover_set_velocity(lope_world *world, lope_mover handle, lope_vec velo
                              lope_error *error) {
     Mover *mover = lp_world_check_mover(world, handle, error);
     if (!mover || !lp_check_vec(velocity, "velocity", error)) return false;
-    lp_mover_set_velocity(mover, velocity);
+    lp_controller_set_velocity(&mover->controller, velocity);
     lp_mover_sense(mover);
     return true;
 }
@@ -145,7 +147,7 @@ bool lope_mover_set_velocity(lope_world *world, lope_mover handle, lope_vec velo
 bool lope_mover_crouch(lope_world *world, lope_mover handle, bool crouch, lope_error *error) {
     Mover *mover = lp_world_check_mover(world, handle, error);
     if (!mover) return false;
-    if (lp_mover_crouch(mover, crouch)) lp_mover_sense(mover);
+    if (lp_controller_crouch(&mover->controller, crouch)) lp_mover_sense(mover);
     return true;
 }
 
@@ -154,10 +156,10 @@ bool lope_mover_constrain(lope_world *world, lope_mover handle, const lope_vec *
     Mover *mover = lp_world_check_mover(world, handle, error);
     lope_vec unit = VEC_ZERO;
     if (!mover || (normal && !lp_check_direction(*normal, "normal", &unit, error))) return false;
-    mover->constraint = unit;
-    mover->constraint_point = mover->stance.feet;
-    mover->settled_version = 0;
-    lp_mover_set_velocity(mover, mover->velocity);
+    mover->controller.constraint = unit;
+    mover->controller.constraint_point = mover_feet(mover);
+    mover->controller.settled_version = 0;
+    lp_controller_set_velocity(&mover->controller, mover->controller.velocity);
     lp_mover_sense(mover);
     return true;
 }
@@ -166,9 +168,9 @@ bool lope_mover_set_gravity(lope_world *world, lope_mover handle, const lope_vec
                             lope_error *error) {
     Mover *mover = lp_world_check_mover(world, handle, error);
     if (!mover || (gravity && !lp_check_vec(*gravity, "gravity", error))) return false;
-    mover->has_own_gravity = gravity != NULL;
-    if (gravity) mover->own_gravity = *gravity;
-    lp_mover_feel_gravity(mover, &world->gravity);
+    mover->controller.has_own_gravity = gravity != NULL;
+    if (gravity) mover->controller.own_gravity = *gravity;
+    lp_controller_feel_gravity(&mover->controller, &world->gravity);
     lp_mover_find_goal_up(mover, &world->gravity);
     lp_mover_sense(mover);
     return true;

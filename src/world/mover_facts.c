@@ -1,4 +1,5 @@
 /* The public calls that read a mover. */
+#include "base/random.h"
 #include "base/trig.h"
 #include "steer/gait.h"
 #include "world/world.h"
@@ -17,47 +18,48 @@ static const Mover *read_mover(const lope_world *world, lope_mover handle) {
 }
 
 lope_point lope_mover_position(const lope_world *world, lope_mover mover) {
-    return read_mover(world, mover)->stance.feet;
+    return read_mover(world, mover)->controller.stance.feet;
 }
 
 lope_vec lope_mover_velocity(const lope_world *world, lope_mover mover) {
-    return read_mover(world, mover)->velocity;
+    return read_mover(world, mover)->controller.velocity;
 }
 
 lope_frame lope_mover_frame(const lope_world *world, lope_mover mover) {
-    return read_mover(world, mover)->stance.frame;
+    return read_mover(world, mover)->controller.stance.frame;
 }
 
 lope_vec lope_mover_gravity(const lope_world *world, lope_mover mover) {
-    return read_mover(world, mover)->gravity;
+    return read_mover(world, mover)->controller.gravity;
 }
 
 double lope_mover_speed(const lope_world *world, lope_mover handle) {
     const Mover *mover = read_mover(world, handle);
-    return vec_length(vec_flatten(mover_own_velocity(mover),
-                                  mover->mode == MODE_FALL ? mover->true_up : mover_up(mover)));
+    return vec_length(vec_flatten(controller_own_velocity(&mover->controller),
+                                  mover->controller.mode == MODE_FALL ? mover->controller.true_up
+                                                                      : mover_up(mover)));
 }
 
 double lope_mover_pitch(const lope_world *world, lope_mover mover) {
-    return lp_asin(read_mover(world, mover)->stance.pitch) * LP_DEGREES;
+    return lp_asin(read_mover(world, mover)->controller.stance.pitch) * LP_DEGREES;
 }
 
 bool lope_mover_grounded(const lope_world *world, lope_mover mover) {
     const Mover *read = read_mover(world, mover);
-    return read->ground.solid.id != 0 || read->mode == MODE_NAV_WALK;
+    return read->controller.ground.solid.id != 0 || read->controller.mode == MODE_NAV_WALK;
 }
 
 lope_solid lope_mover_ground(const lope_world *world, lope_mover mover) {
-    return real_solid(read_mover(world, mover)->ground.solid);
+    return real_solid(read_mover(world, mover)->controller.ground.solid);
 }
 
 lope_vec lope_mover_ground_normal(const lope_world *world, lope_mover mover) {
-    return read_mover(world, mover)->ground.normal;
+    return read_mover(world, mover)->controller.ground.normal;
 }
 
 const char *lope_mover_mode(const lope_world *world, lope_mover handle) {
     const Mover *mover = world_mover(world, handle);
-    return mover ? lp_mover_mode_name(mover) : NULL;
+    return mover ? lp_controller_mode_name(&mover->controller) : NULL;
 }
 
 const char *lope_mover_name(const lope_world *world, lope_mover mover) {
@@ -69,7 +71,8 @@ const char *lope_mover_gait(const lope_world *world, lope_mover handle) {
     const Settings *settings = mover ? mover_tuned(mover) : NULL;
     if (!settings || settings->gait_count == 0) return NULL;
     return settings
-        ->gaits[lp_gait_for(settings, mover->steering.state.gait, mover->steering.facts.speed)]
+        ->gaits[lp_gait_for(settings, mover->controller.steering.state.gait,
+                            mover->controller.steering.facts.speed)]
         .name;
 }
 
@@ -80,17 +83,17 @@ lope_pose lope_mover_drawn(const lope_world *world, lope_mover handle) {
 
 lope_steering *lope_mover_steering(lope_world *world, lope_mover handle) {
     Mover *mover = world_mover(world, handle);
-    return mover ? &mover->steering : NULL;
+    return mover ? &mover->controller.steering : NULL;
 }
 
 double lope_mover_random(lope_world *world, lope_mover handle) {
     Mover *mover = world_mover(world, handle);
-    return mover ? lp_mover_random(mover) : 0;
+    return mover ? lp_random(&mover->random) : 0;
 }
 
 const lope_tuning *lope_mover_tuning(const lope_world *world, lope_mover handle) {
     const Mover *mover = world_mover(world, handle);
-    return mover ? &mover->tuned->tuning : NULL;
+    return mover ? &mover->controller.tuned->tuning : NULL;
 }
 
 const char *lope_mover_order(const lope_world *world, lope_mover mover) {
@@ -104,36 +107,36 @@ lope_path *lope_mover_path(const lope_world *world, lope_mover mover) {
 }
 
 lope_vec lope_mover_input_move(const lope_world *world, lope_mover mover) {
-    return read_mover(world, mover)->input.stick.move;
+    return read_mover(world, mover)->controller.input.stick.move;
 }
 
 lope_vec lope_mover_input_look(const lope_world *world, lope_mover mover) {
-    return read_mover(world, mover)->input.stick.look;
+    return read_mover(world, mover)->controller.input.stick.look;
 }
 
 lope_vec lope_mover_wanted_velocity(const lope_world *world, lope_mover handle) {
-    return read_mover(world, handle)->wanted_velocity;
+    return read_mover(world, handle)->controller.wanted_velocity;
 }
 
 bool lope_mover_crouched(const lope_world *world, lope_mover mover) {
-    return read_mover(world, mover)->crouched;
+    return read_mover(world, mover)->controller.crouched;
 }
 
 double lope_mover_immersion(const lope_world *world, lope_mover mover) {
-    return read_mover(world, mover)->medium.immersion;
+    return read_mover(world, mover)->controller.medium.immersion;
 }
 
 double lope_mover_bend(const lope_world *world, lope_mover handle) {
-    const Animation *animation = &read_mover(world, handle)->animation;
-    return animation->chest + animation->hips;
+    const Pose *pose = &read_mover(world, handle)->pose;
+    return pose->chest + pose->hips;
 }
 
 double lope_mover_lean(const lope_world *world, lope_mover mover) {
-    return read_mover(world, mover)->animation.lean;
+    return read_mover(world, mover)->pose.lean;
 }
 
 double lope_mover_stride_phase(const lope_world *world, lope_mover mover) {
-    return read_mover(world, mover)->animation.phase;
+    return read_mover(world, mover)->pose.phase;
 }
 
 bool lope_mover_spine(const lope_world *world, lope_mover handle, double t, lope_place *place,
@@ -142,7 +145,7 @@ bool lope_mover_spine(const lope_world *world, lope_mover handle, double t, lope
     if (!mover || !lp_check_range(t, 0, 1, "t", "", error) ||
         !lp_check_given(place, "place", error))
         return false;
-    *place = lp_animation_spine(&mover->animation, &mover->stance, mover->size, t);
+    *place = lp_pose_spine(&mover->pose, &mover->controller.stance, mover->controller.size, t);
     return true;
 }
 
@@ -158,11 +161,12 @@ bool lope_mover_predict(const lope_world *world, lope_mover handle, double secon
 
 bool lope_mover_custom_gravity(const lope_world *world, lope_mover handle) {
     const Mover *mover = world_mover(world, handle);
-    return mover && !vec_equal(mover->gravity, world->gravity.usual);
+    return mover && !vec_equal(mover->controller.gravity, world->gravity.usual);
 }
 
 static lope_point eyes_of(const Mover *mover) {
-    return vec_add_scaled(mover->stance.feet, mover_up(mover), EYE_LEVEL * mover->size.height);
+    return vec_add_scaled(mover_feet(mover), mover_up(mover),
+                          EYE_LEVEL * mover->controller.size.height);
 }
 
 static bool is_hidden(const lope_world *world, lope_point eyes, lope_vec way) {
@@ -182,7 +186,7 @@ bool lope_mover_sees_point(const lope_world *world, lope_mover handle, lope_poin
     lope_point eyes = eyes_of(mover);
     lope_vec way = vec_sub(point, eyes);
     *seen = vec_length(way) <= range &&
-            fabs(lope_frame_yaw_to(&mover->stance.frame, way)) <= angle &&
+            fabs(lope_frame_yaw_to(&mover->controller.stance.frame, way)) <= angle &&
             !is_hidden(world, eyes, way);
     return true;
 }

@@ -17,7 +17,8 @@ static bool changed(const lope_world *world, Mover *mover) {
 
 /* Where its extra input goes. NULL without memory. */
 static Extras *extras_of(const lope_world *world, Mover *mover, lope_error *error) {
-    if (lp_parts_need_extras(&mover->parts, &world->allocator)) return &mover->parts.extras->input;
+    if (lp_controller_need_extras(&mover->controller, &world->allocator))
+        return &mover->controller.extras->input;
     return (void)lp_no_memory(error), NULL;
 }
 
@@ -26,7 +27,7 @@ static bool push(lope_world *world, lope_mover handle, Push kind, lope_vec direc
     Mover *mover = lp_world_check_mover(world, handle, error);
     if (!mover || !lp_check_vec(direction, "direction", error)) return false;
     if (world->phase != PHASE_TICK) lp_mover_prefetch_input(mover);
-    input_push(&mover->input, kind, direction);
+    input_push(&mover->controller.input, kind, direction);
     return changed(world, mover);
 }
 
@@ -42,15 +43,15 @@ bool lope_mover_move_away(lope_world *world, lope_mover handle, lope_point from,
                           lope_error *error) {
     const Mover *mover = lp_world_check_mover(world, handle, error);
     if (!mover || !lp_check_vec(from, "from", error)) return false;
-    const lope_frame *frame = &mover->stance.frame;
-    lope_vec away = vec_unit(vec_flatten(vec_sub(mover->stance.feet, from), frame->up));
+    const lope_frame *frame = &mover->controller.stance.frame;
+    lope_vec away = vec_unit(vec_flatten(vec_sub(mover_feet(mover), from), frame->up));
     return lope_mover_move(world, handle, vec_is_zero(away) ? frame->forward : away, error);
 }
 
 bool lope_mover_look(lope_world *world, lope_mover handle, lope_vec direction, lope_error *error) {
     Mover *mover = lp_world_check_mover(world, handle, error);
     if (!mover || !lp_check_vec(direction, "direction", error)) return false;
-    mover->input.stick.look = direction;
+    mover->controller.input.stick.look = direction;
     return changed(world, mover);
 }
 
@@ -59,8 +60,8 @@ bool lope_mover_jump(lope_world *world, lope_mover handle, double height, bool i
     Mover *mover = lp_world_check_mover(world, handle, error);
     if (!mover || (height != LOPE_TUNED && !lp_check_range(height, 0, 1e6, "height", "m", error)))
         return false;
-    mover->input.jumps = true;
-    mover->input.jump = (Jump){in_air, height};
+    mover->controller.input.jumps = true;
+    mover->controller.input.jump = (Jump){in_air, height};
     return changed(world, mover);
 }
 
@@ -73,7 +74,7 @@ static bool add_push(lope_world *world, lope_mover handle, lope_vec push, const 
     if (!isfinite(push.x) || !isfinite(push.y) || !isfinite(push.z))
         return lp_check_vec(push, name, error);
     if (largest > LARGEST_PUSH) push = vec_scale(push, LARGEST_PUSH / largest);
-    Input *input = &mover->input;
+    Input *input = &mover->controller.input;
     Extras *extras = extras_of(world, mover, error);
     if (!extras) return false;
     if (!input->forced) extras->impulse = extras->force = VEC_ZERO;
@@ -100,7 +101,7 @@ bool lope_mover_root_motion(lope_world *world, lope_mover handle, lope_vec trans
     if (!mover || !lp_check_vec(translation, "translation", error) ||
         !lp_check_range(yaw, -LARGEST_ROOT_YAW, LARGEST_ROOT_YAW, "yaw", "degrees", error))
         return false;
-    Input *input = &mover->input;
+    Input *input = &mover->controller.input;
     Extras *extras = extras_of(world, mover, error);
     if (!extras) return false;
     extras->root_step = input->rooted ? vec_add(extras->root_step, translation) : translation;
@@ -144,14 +145,14 @@ bool lope_mover_scale(lope_world *world, lope_mover handle, const char *const *k
     if (!mover || (count > 0 && !(lp_check_given(keys, "keys", error) &&
                                   lp_check_given(factors, "factors", error))))
         return false;
-    Scales scales = *mover_scales(mover);
+    Scales scales = *controller_scales(&mover->controller);
     for (size_t i = 0; i < count; i++) {
         if (!add_scale(&scales, keys[i], factors[i], error)) return false;
     }
     Extras *extras = extras_of(world, mover, error);
     if (!extras) return false;
     extras->scales = scales;
-    mover->input.scaled = scales.count > 0;
+    mover->controller.input.scaled = scales.count > 0;
     return changed(world, mover);
 }
 
@@ -163,7 +164,7 @@ bool lope_mover_drive(lope_world *world, lope_mover handle, lope_vec velocity,
         return false;
     Extras *extras = extras_of(world, mover, error);
     if (!extras) return false;
-    mover->input.driven = true;
+    mover->controller.input.driven = true;
     extras->drive = velocity;
     extras->drive_facing = facing ? *facing : VEC_ZERO;
     return changed(world, mover);
@@ -200,7 +201,7 @@ bool lope_mover_set_input(lope_world *world, lope_mover handle, const char *name
     if (!mover) return false;
     if (!isfinite(value))
         return lp_refuse(error, "value is %s, but must be finite", lp_number(value).text);
-    if (!lp_parts_need_named(&mover->parts, &world->allocator)) return lp_no_memory(error);
+    if (!lp_mover_need_named(mover, &world->allocator)) return lp_no_memory(error);
     if (!lp_world_keep_input_name(world, name, &place, error) ||
         !lp_world_check_input_travels(world, mover, place, error))
         return false;

@@ -19,24 +19,28 @@ static Mode mode_named(const char *name) {
 
 /* Else it falls, or swims. */
 static void walk_if_it_can(Mover *mover, const Surroundings *around) {
-    if (mover->mode == MODE_NAV_WALK && lp_mover_leave_surface(mover, around)) return;
-    lp_mover_set_mode(mover, MODE_WALK);
-    mover->mode = MODE_FALL;
-    mover->placed = !lp_mover_look_round(mover, around) || mover->placed;
+    if (mover->controller.mode == MODE_NAV_WALK &&
+        lp_controller_leave_surface(&mover->controller, around))
+        return;
+    lp_controller_set_mode(&mover->controller, MODE_WALK);
+    mover->controller.mode = MODE_FALL;
+    mover->controller.placed =
+        !lp_controller_look_round(&mover->controller, around) || mover->controller.placed;
 }
 
 static bool enter(lope_world *world, Mover *mover, Mode mode) {
-    if (mode == mover->mode) return true;
+    if (mode == mover->controller.mode) return true;
     Surroundings around = lp_world_surroundings(world);
     if (mode == MODE_NAV_WALK) {
-        if (!lp_mover_enter_surface(mover, &around) && !mover_changes_mode_itself(mover))
+        if (!lp_controller_enter_surface(&mover->controller, &around) &&
+            !controller_changes_mode_itself(&mover->controller))
             walk_if_it_can(mover, &around);
     } else if (mode == MODE_WALK) {
         walk_if_it_can(mover, &around);
     } else if (mode == MODE_FALL) {
-        lp_mover_take_off(mover);
+        lp_controller_take_off(&mover->controller);
     } else {
-        lp_mover_set_mode(mover, mode);
+        lp_controller_set_mode(&mover->controller, mode);
     }
     lp_mover_sense(mover);
     return true;
@@ -47,7 +51,7 @@ bool lope_mover_set_mode(lope_world *world, lope_mover handle, const char *name,
     Mover *mover = lp_world_check_mover(world, handle, error);
     if (!mover || !lp_check_given(name, "name", error)) return false;
     if (mode_named(name) == MODE_NAV_WALK &&
-        !lope_world_surface_for(world, &mover->tuned->tuning).id) {
+        !lope_world_surface_for(world, &mover->controller.tuned->tuning).id) {
         return lp_fail(error, LOPE_ERROR_STATE,
                        "nav_walk needs a surface for this body; call build_navigation first");
     }
@@ -83,13 +87,13 @@ bool lope_mover_set_custom_mode(lope_world *world, lope_mover handle, const char
     if (mode_named(name) != MODE_CUSTOM) return lp_refuse(error, "'%s' is a built-in mode", name);
     name = lp_world_keep_mode_name(world, name, strlen(name), error);
     if (!name) return false;
-    mover->custom_mode = name;
+    mover->controller.custom_mode = name;
     return enter(world, mover, MODE_CUSTOM);
 }
 
 bool lope_mover_in_custom_mode(const lope_world *world, lope_mover handle) {
     const Mover *mover = world_mover(world, handle);
-    return mover && mover->mode == MODE_CUSTOM;
+    return mover && mover->controller.mode == MODE_CUSTOM;
 }
 
 bool lope_mover_place(lope_world *world, lope_mover handle, lope_point position,
@@ -97,19 +101,20 @@ bool lope_mover_place(lope_world *world, lope_mover handle, lope_point position,
     Mover *mover = lp_world_check_mover(world, handle, error);
     if (!mover || !lp_check_vec(position, "position", error)) return false;
     if (velocity && !lp_check_vec(*velocity, "velocity", error)) return false;
-    if (mover->mode != MODE_EXTERNAL) {
+    if (mover->controller.mode != MODE_EXTERNAL) {
         return lp_fail(error, LOPE_ERROR_STATE,
                        "the mover is in mode '%s', but place needs 'external'; use teleport",
-                       lp_mover_mode_name(mover));
+                       lp_controller_mode_name(&mover->controller));
     }
-    lope_vec wanted = lp_steering_velocity(&mover->steering, &mover->stance.frame);
-    mover->stance.feet = mover->constraint_point = position;
-    mover->placing.held_back =
+    lope_vec wanted =
+        lp_steering_velocity(&mover->controller.steering, &mover->controller.stance.frame);
+    mover->controller.stance.feet = mover->controller.constraint_point = position;
+    mover->controller.placing.held_back =
         velocity && vec_dot(*velocity, wanted) < HELD_BELOW * vec_dot(wanted, wanted);
     if (velocity) {
-        lp_mover_set_velocity(mover, *velocity);
+        lp_controller_set_velocity(&mover->controller, *velocity);
     } else {
-        mover->velocity = wanted;
+        mover->controller.velocity = wanted;
     }
     lp_mover_sense(mover);
     return true;

@@ -14,7 +14,7 @@ void lope_order_def_init(lope_order_def *def, size_t size) {
 /* With room for an order. */
 static Mover *check_mover(lope_world *world, lope_mover handle, lope_error *error) {
     Mover *mover = lp_world_check_mover(world, handle, error);
-    if (!mover || lp_parts_need_errand(&mover->parts, &world->allocator)) return mover;
+    if (!mover || lp_mover_need_agent(mover, &world->allocator)) return mover;
     return (void)lp_no_memory(error), NULL;
 }
 
@@ -32,38 +32,19 @@ static Mover *check_order(lope_world *world, lope_mover handle, const lope_order
 static bool ordered(lope_world *world, Mover *mover) {
     lp_footholds_note_order(world, mover);
     lp_mover_find_goal_up(mover, &world->gravity);
-    mover->steering.state.arrived = false;
+    mover->controller.steering.state.arrived = false;
     lp_mover_sense(mover);
     return true;
 }
 
 /* A go_to that is given in every tick arrives once, and not again in each tick that it stays. */
-static bool go_to(lope_world *world, Mover *mover, lope_point goal, lope_mover tracked,
-                  const lope_order_def *def, lope_error *error) {
-    lope_vec laid, up = lp_mover_up_at(mover, &world->gravity, goal);
+static bool go_to(lope_world *world, Mover *mover, Goal goal, const lope_order_def *def,
+                  lope_error *error) {
+    lope_vec laid, up = lp_controller_up_at(&mover->controller, &world->gravity, goal.point);
     if (!vec_is_zero(def->facing) && !lp_check_facing(def->facing, up, "facing", &laid, error))
         return false;
-    LastGoTo *last = &mover->last_go_to;
-    Traveller traveller = lp_mover_traveller(mover);
-    double within = def->within == LOPE_TUNED ? mover_settings(mover)->arrive_radius : def->within;
-    double touching = tracked.id ? lp_touching_distance(mover, world_mover(world, tracked)) : 0;
-    if (touching > 0) within = lp_max(within, touching + STOPS_INSIDE);
-    bool repeated = mover->age - last->time <= LONGEST_TICK && vec_equal(goal, last->goal) &&
-                    vec_equal(def->facing, last->facing);
-    double refused_until =
-        vec_distance(goal, last->goal) <= mover->size.height ? last->refused_until : 0;
-    *last = (LastGoTo){goal, def->facing, mover->age, last->reached && repeated, refused_until};
-    if (repeated && mover->steering.state.arrived && def->stop &&
-        flat_distance(&traveller, goal) <= within &&
-        vec_distance(goal, traveller.position) <= within + mover->size.height)
-        return true;
-    lp_order_go_to(own_order(mover), mover->stance.feet, goal, tracked, def);
-    Routing *routing = &own_order(mover)->routing;
-    if (!routing->asked && routing->stage == ROUTE_NONE && lp_world_can_route(world, mover)) {
-        *routing = (Routing){ROUTE_WAITING, .planned_at = mover->age, .not_before = refused_until};
-        world->has_routed = true;
-    }
-    own_order(mover)->course.touching = touching;
+    if (!lp_agent_go_to(mover->agent, &mover->controller, &goal, def)) return true;
+    lp_world_await_route(world, mover);
     return ordered(world, mover);
 }
 
@@ -72,7 +53,7 @@ bool lope_mover_go_to(lope_world *world, lope_mover handle, lope_point goal,
     lope_order_def def;
     Mover *mover = check_order(world, handle, given, &def, error);
     if (!mover || !lp_check_vec(goal, "goal", error)) return false;
-    return go_to(world, mover, goal, (lope_mover){0}, &def, error);
+    return go_to(world, mover, (Goal){.point = goal}, &def, error);
 }
 
 bool lope_mover_go_to_mover(lope_world *world, lope_mover handle, lope_mover goal,
@@ -84,7 +65,7 @@ bool lope_mover_go_to_mover(lope_world *world, lope_mover handle, lope_mover goa
     if (!other)
         return lp_fail(error, LOPE_ERROR_STALE, "the goal is a mover that has been removed");
     if (other == mover) return lp_refuse(error, "the goal is the mover itself");
-    return go_to(world, mover, other->stance.feet, goal, &def, error);
+    return go_to(world, mover, lp_mover_as_goal(other, mover), &def, error);
 }
 
 bool lope_mover_follow(lope_world *world, lope_mover handle, lope_path *path,
@@ -94,8 +75,7 @@ bool lope_mover_follow(lope_world *world, lope_mover handle, lope_path *path,
     if (!mover || !lp_check_given(path, "path", error)) return false;
     if (def.loop && lope_path_length(path) == 0)
         return lp_refuse(error, "a loop must have a length");
-    Traveller traveller = lp_mover_traveller(mover);
-    lp_order_follow(own_order(mover), &traveller, path, 0, &def);
+    lp_agent_follow(mover->agent, &mover->controller, path, 0, 0, &def);
     return ordered(world, mover);
 }
 
@@ -103,15 +83,16 @@ bool lope_mover_follow(lope_world *world, lope_mover handle, lope_path *path,
  * that is on the first point already needs no line to it. */
 static lope_path *path_from(const Mover *mover, const lope_point *points, size_t count, bool loop,
                             size_t *loop_piece, lope_error *error) {
-    const lope_allocator *allocator = mover_allocator(mover);
+    const lope_allocator *allocator = controller_allocator(&mover->controller);
     if (count == 0) return (void)lp_refuse(error, "the list of points is empty"), NULL;
     if (!lp_check_given(points, "points", error)) return NULL;
     lope_point *all = count < SIZE_MAX - 2 ? lp_alloc(allocator, count + 2, sizeof *all) : NULL;
     if (!all) return (void)lp_no_memory(error), NULL;
-    lope_vec to_first = vec_flatten(vec_sub(points[0], mover->stance.feet), mover->stance.frame.up);
+    lope_vec to_first =
+        vec_flatten(vec_sub(points[0], mover_feet(mover)), mover->controller.stance.frame.up);
     size_t lead = vec_length(to_first) > lp_max(mover_tuned(mover)->arrive_radius, 1e-3) ||
-                  vec_distance(points[0], mover->stance.feet) > 2 * mover->size.height;
-    all[0] = mover->stance.feet;
+                  vec_distance(points[0], mover_feet(mover)) > 2 * mover->controller.size.height;
+    all[0] = mover_feet(mover);
     memcpy(all + lead, points, count * sizeof *all);
     all[lead + count] = points[0];
     lope_path *path = lope_path_through(all, lead + count + loop, allocator, error);
@@ -120,7 +101,7 @@ static lope_path *path_from(const Mover *mover, const lope_point *points, size_t
     return path;
 }
 
-/* FNV-1a. */
+/* FNV-1a. Saved games hold the result, so the function cannot change. */
 static uint64_t hash_of(const lope_point *points, size_t count, bool loop) {
     uint64_t hash = UINT64_C(0xcbf29ce484222325) + loop;
     for (size_t i = 0; points && i < count * sizeof *points; i++) {
@@ -135,7 +116,7 @@ bool lope_mover_follow_points(lope_world *world, lope_mover handle, const lope_p
     size_t first = 0;
     Mover *mover = check_order(world, handle, given, &def, error);
     if (!mover) return false;
-    Order *order = own_order(mover);
+    const Order *order = mover_order(mover);
     uint64_t hash = hash_of(points, count, def.loop);
     if (order->points == hash)
         return lope_mover_follow(world, handle, order->course.path, &def, error);
@@ -143,18 +124,17 @@ bool lope_mover_follow_points(lope_world *world, lope_mover handle, const lope_p
     if (!path) return false;
     bool good = !def.loop || path->count >= first + 2 ||
                 lp_refuse(error, "a loop needs two different points");
-    Traveller traveller = lp_mover_traveller(mover);
-    if (good) lp_order_follow(order, &traveller, path, first, &def), order->points = hash;
+    if (good) lp_agent_follow(mover->agent, &mover->controller, path, first, hash, &def);
     lope_path_release(path);
     return good && ordered(world, mover);
 }
 
 bool lope_mover_face(lope_world *world, lope_mover handle, lope_vec direction, lope_error *error) {
     Mover *mover = check_mover(world, handle, error);
-    if (!mover ||
-        !lp_check_facing(direction, mover->stance.frame.up, "direction", &direction, error))
+    if (!mover || !lp_check_facing(direction, mover->controller.stance.frame.up, "direction",
+                                   &direction, error))
         return false;
-    lp_order_face(own_order(mover), direction);
+    lp_agent_face(mover->agent, direction);
     return ordered(world, mover);
 }
 
@@ -169,8 +149,7 @@ bool lope_mover_detour(lope_world *world, lope_mover handle, lope_path *path, lo
     Mover *mover = lp_world_check_mover(world, handle, error);
     if (!mover || !lp_check_given(path, "path", error)) return false;
     if (!mover_has_order(mover)) return lope_mover_follow(world, handle, path, NULL, error);
-    Traveller traveller = lp_mover_traveller(mover);
-    lp_order_detour(own_order(mover), &traveller, path);
+    lp_agent_detour(mover->agent, &mover->controller, path);
     return ordered(world, mover);
 }
 

@@ -1,6 +1,6 @@
 /* The world's list of movers: adding, removing and finding them. */
 #include "base/def.h"
-
+#include "base/random.h"
 #include "world/world.h"
 
 #include <string.h>
@@ -33,8 +33,8 @@ static size_t mover_bytes(const lope_world *world) {
 Mover *lp_world_new_mover(const lope_world *world) {
     Mover *mover = lp_alloc(&world->allocator, 1, mover_bytes(world));
     if (!mover) return NULL;
-    if (world->collision.host) mover->cache.hosts = (HostCache *)(mover + 1);
-    if (!world->keeps_visits || lp_parts_need_visits(&mover->parts, &world->allocator))
+    if (world->collision.host) mover->controller.cache.hosts = (HostCache *)(mover + 1);
+    if (!world->keeps_visits || lp_visits_reserve(&mover->controller.visits, 0, &world->allocator))
         return mover;
     return lp_free(&world->allocator, mover, 1, mover_bytes(world)), NULL;
 }
@@ -44,33 +44,33 @@ static Mover *enlist(lope_world *world, const char *name, const Settings *settin
     Mover *mover = lp_world_new_mover(world);
     if (!mover) return NULL;
     if (name) mover->name = lp_copy_text(allocator, name);
-    mover->base = lp_tuning_share(&world->tunings, settings);
-    bool ready = mover->base && (mover->name || !name) &&
+    mover->controller.base = lp_tuning_share(&world->tunings, settings);
+    bool ready = mover->controller.base && (mover->name || !name) &&
                  lp_scene_prepare(world, LOPE_OBJECT_MOVER, name) &&
                  lp_reserve(allocator, &world->movers, world->movers.count + 1);
     if (ready) mover->handle.id = lp_slots_add(&world->slots, allocator, mover);
     if (!ready || !mover->handle.id) return lp_world_free_mover(world, mover), NULL;
     world->movers.items[world->movers.count++] = mover;
     mover->serial = world->added++;
-    mover->tuned = tuning_hold(mover->base);
+    mover->controller.tuned = tuning_hold(mover->controller.base);
     return mover;
 }
 
 /* Hashing the seed first keeps the streams of neighbouring seeds and movers apart. */
 static void seed(Mover *mover, uint64_t world_seed) {
     mover->random = world_seed;
-    mover->random = (uint64_t)(lp_mover_random(mover) * 0x1p53) << 11 ^ mover->serial;
-    mover->random = (uint64_t)(lp_mover_random(mover) * 0x1p53) << 11;
+    mover->random = (uint64_t)(lp_random(&mover->random) * 0x1p53) << 11 ^ mover->serial;
+    mover->random = (uint64_t)(lp_random(&mover->random) * 0x1p53) << 11;
 }
 
 void lp_mover_start(Mover *mover, double dt, lope_point feet, const lope_frame *frame) {
-    mover->mode = MODE_FALL;
-    mover->unseen = true;
-    mover->jumping.waits = -1;
-    mover->last_levers = (Levers){LOPE_TUNED, INFINITY};
-    mover->dt = dt;
-    mover->size.height = mover_tuned(mover)->height;
-    lp_steering_init(&mover->steering, mover_tuned(mover));
+    mover->controller.mode = MODE_FALL;
+    mover->controller.unseen = true;
+    mover->controller.jumping.waits = -1;
+    mover->controller.last_levers = (Levers){LOPE_TUNED, INFINITY};
+    mover->controller.dt = dt;
+    mover->controller.size.height = mover_tuned(mover)->height;
+    lp_steering_init(&mover->controller.steering, mover_tuned(mover));
     lp_mover_place(mover, feet, frame);
 }
 
@@ -90,21 +90,21 @@ lope_mover lope_world_add_mover(lope_world *world, const lope_mover_def *given, 
     if (!mover) return (void)lp_no_memory(error), no_mover;
     seed(mover, world->def.seed);
     lp_mover_start(mover, world->dt, def.position, &frame);
-    lp_mover_feel_gravity(mover, &world->gravity);
-    lp_mover_set_velocity(mover, def.velocity);
+    lp_controller_feel_gravity(&mover->controller, &world->gravity);
+    lp_controller_set_velocity(&mover->controller, def.velocity);
     lp_mover_configure(mover);
     Surroundings around = lp_world_surroundings(world);
-    lp_mover_look_round(mover, &around); /* it looks again in its first tick */
-    mover->reported.mode = lp_mover_mode_name(mover);
+    lp_controller_look_round(&mover->controller, &around); /* it looks again in its first tick */
+    mover->reported.mode = lp_controller_mode_name(&mover->controller);
     lp_scene_add(world, LOPE_OBJECT_MOVER, mover->handle.id);
     lp_world_count(world);
     return mover->handle;
 }
 
 void lp_world_strip_mover(lope_world *world, Mover *mover) {
-    lp_parts_free(&mover->parts, &world->allocator);
-    lp_tuning_release(&world->tunings, mover->tuned);
-    lp_tuning_release(&world->tunings, mover->base);
+    lp_mover_free_parts(mover, &world->allocator);
+    lp_tuning_release(&world->tunings, mover->controller.tuned);
+    lp_tuning_release(&world->tunings, mover->controller.base);
 }
 
 void lp_world_free_mover(lope_world *world, Mover *mover) {
@@ -171,8 +171,8 @@ typedef struct Heap {
 
 static bool is_farther(const Heap *heap, lope_mover first, lope_mover second) {
     const Mover *a = world_mover(heap->world, first), *b = world_mover(heap->world, second);
-    double to_a = vec_distance(a->stance.feet, heap->point),
-           to_b = vec_distance(b->stance.feet, heap->point);
+    double to_a = vec_distance(a->controller.stance.feet, heap->point),
+           to_b = vec_distance(b->controller.stance.feet, heap->point);
     return to_a != to_b ? to_a > to_b : a->serial > b->serial;
 }
 
@@ -201,7 +201,7 @@ size_t lope_world_movers_near(const lope_world *world, lope_point point, double 
     size_t found = 0;
     for (size_t i = 0; world && i < world->movers.count; i++) {
         const Mover *mover = world->movers.items[i];
-        if (!mover->handle.id || !(vec_distance(mover->stance.feet, point) <= radius)) continue;
+        if (!mover->handle.id || !(vec_distance(mover_feet(mover), point) <= radius)) continue;
         found++;
         if (movers && heap.count < capacity) {
             heap_push(&heap, mover->handle);

@@ -2,7 +2,7 @@
 #include "world/world.h"
 
 static void report_pivot(lope_world *world, Mover *mover) {
-    const SteerState *state = &mover->steering.state;
+    const SteerState *state = &mover->controller.steering.state;
     Reported *reported = &mover->reported;
     if (reported->pivots != state->pivots) {
         if (reported->pivoting)
@@ -18,8 +18,8 @@ static void report_pivot(lope_world *world, Mover *mover) {
 }
 
 static void report_contacts(lope_world *world, const Mover *mover) {
-    const PendingEvents *happened = &mover->pending;
-    bool left_last = happened->left_ground && !mover->ground.solid.id;
+    const PendingEvents *happened = &mover->controller.pending;
+    bool left_last = happened->left_ground && !mover->controller.ground.solid.id;
     if (happened->left_ground && !left_last)
         lp_events_raise(world, mover, (lope_event){.kind = LOPE_EVENT_LEAVE_GROUND});
     if (happened->landed) {
@@ -29,8 +29,8 @@ static void report_contacts(lope_world *world, const Mover *mover) {
                                      .solid = happened->landed_on});
     }
     if (left_last) lp_events_raise(world, mover, (lope_event){.kind = LOPE_EVENT_LEAVE_GROUND});
-    for (size_t i = 0; i < mover->hit_count; i++) {
-        const Hit *hit = &mover->hits[i];
+    for (size_t i = 0; i < mover->controller.hit_count; i++) {
+        const Hit *hit = &mover->controller.hits[i];
         if (happened->hit_speeds[i] <= 0) continue;
         lp_events_raise(world, mover,
                         (lope_event){.kind = hit->mover.id ? LOPE_EVENT_BUMP : LOPE_EVENT_HIT,
@@ -55,29 +55,30 @@ static void raise_push(lope_world *world, const Mover *mover, lope_solid solid, 
 /* A long body's weight acts under its middle, whichever end was found to touch. */
 static void report_weight(lope_world *world, const Mover *mover) {
     const Settings *settings = mover_settings(mover);
-    const Ground *ground = &mover->ground;
-    lope_vec weight = vec_scale(lp_mover_gravity(mover, mover_scales(mover)),
-                                settings->mass * settings->weight_scale);
+    const Ground *ground = &mover->controller.ground;
+    lope_vec weight =
+        vec_scale(lp_controller_gravity(&mover->controller, controller_scales(&mover->controller)),
+                  settings->mass * settings->weight_scale);
     lope_point point = ground->point;
-    if (mover->body.half_length > 0)
+    if (mover->controller.body.half_length > 0)
         point = vec_add(
-            point, vec_onto_slope(vec_flatten(vec_sub(mover->stance.feet, point), mover_up(mover)),
+            point, vec_onto_slope(vec_flatten(vec_sub(mover_feet(mover), point), mover_up(mover)),
                                   ground->normal, mover_up(mover)));
-    raise_push(world, mover, ground->solid, point, vec_scale(weight, mover->dt));
+    raise_push(world, mover, ground->solid, point, vec_scale(weight, mover->controller.dt));
 }
 
 static void report_shoves(lope_world *world, const Mover *mover) {
-    for (size_t i = 0; i < mover->hit_count; i++) {
-        const Hit *hit = &mover->hits[i];
+    for (size_t i = 0; i < mover->controller.hit_count; i++) {
+        const Hit *hit = &mover->controller.hits[i];
         lope_vec away = vec_unit(vec_flatten(hit->normal, mover_up(mover)));
         raise_push(world, mover, hit->solid, hit->point,
-                   vec_scale(away, -lp_max(0, mover->pending.shoves[i])));
+                   vec_scale(away, -lp_max(0, mover->controller.pending.shoves[i])));
     }
 }
 
 static void report_pushes(lope_world *world, Mover *mover) {
-    for (size_t i = 0; i < mover->parts.pushes.count; i++) {
-        const SolidPush *push = &mover->parts.pushes.items[i];
+    for (size_t i = 0; i < mover->controller.pushes.count; i++) {
+        const SolidPush *push = &mover->controller.pushes.items[i];
         lp_events_raise(world, mover,
                         (lope_event){.kind = LOPE_EVENT_PUSH,
                                      .solid = push->solid,
@@ -85,7 +86,7 @@ static void report_pushes(lope_world *world, Mover *mover) {
                                      .impulse = vec_add(push->impulse, VEC_ZERO),
                                      .shift = vec_add(push->shift, VEC_ZERO)});
     }
-    mover->parts.pushes.count = 0;
+    mover->controller.pushes.count = 0;
 }
 
 /* Raises an event for each volume of a set that is not in another. */
@@ -98,7 +99,7 @@ static void report_changes(lope_world *world, const Mover *mover, lope_event_kin
 }
 
 static void report_volumes(lope_world *world, Mover *mover) {
-    Visits *visits = mover->parts.visits;
+    Visits *visits = mover->controller.visits;
     if (visits_are_empty(visits)) return;
     VolumeSet *before = &visits->reported;
     report_changes(world, mover, LOPE_EVENT_EXIT, before, &visits->inside);
@@ -110,7 +111,7 @@ static void report_volumes(lope_world *world, Mover *mover) {
 }
 
 static void report_mode(lope_world *world, Mover *mover) {
-    const char *mode = lp_mover_mode_name(mover);
+    const char *mode = lp_controller_mode_name(&mover->controller);
     if (mover->reported.mode == mode) return;
     lp_events_raise(
         world, mover,
@@ -119,31 +120,31 @@ static void report_mode(lope_world *world, Mover *mover) {
 }
 
 bool lp_mover_has_news(const Mover *mover) {
-    const SteerState *state = &mover->steering.state;
+    const SteerState *state = &mover->controller.steering.state;
     const Reported *reported = &mover->reported;
-    return mover->pending.any || mover->ground.dynamic || reported->pivots != state->pivots ||
-           reported->pivoting != state->pivoting || reported->mode != lp_mover_mode_name(mover) ||
-           !visits_are_empty(mover->parts.visits);
+    return mover->controller.pending.any || mover->ending || mover->controller.ground.dynamic ||
+           reported->pivots != state->pivots || reported->pivoting != state->pivoting ||
+           reported->mode != lp_controller_mode_name(&mover->controller) ||
+           !visits_are_empty(mover->controller.visits);
 }
 
 void lp_events_report(lope_world *world, Mover *mover) {
-    const PendingEvents *happened = &mover->pending;
+    const PendingEvents *happened = &mover->controller.pending;
     report_pivot(world, mover);
     if (happened->jumped) lp_events_raise(world, mover, (lope_event){.kind = LOPE_EVENT_JUMP});
     if (happened->any) report_contacts(world, mover), report_shoves(world, mover);
     if (happened->any) report_pushes(world, mover);
-    if (mover->ground.dynamic && !happened->weighed) report_weight(world, mover);
+    if (mover->controller.ground.dynamic && !happened->weighed) report_weight(world, mover);
     report_volumes(world, mover);
     report_mode(world, mover);
-    if (!happened->any) return;
-    if (happened->crushed_by.id)
+    if (happened->any && happened->crushed_by.id)
         lp_events_raise(world, mover,
                         (lope_event){.kind = LOPE_EVENT_CRUSH, .solid = happened->crushed_by});
-    if (happened->outcome.arrived)
-        lp_events_raise(world, mover, (lope_event){.kind = LOPE_EVENT_ARRIVE});
-    if (happened->outcome.blocked)
-        lp_events_raise(
-            world, mover,
-            (lope_event){.kind = LOPE_EVENT_BLOCKED, .reason = happened->outcome.blocked});
-    mover->pending = (PendingEvents){0};
+    if (mover->ending)
+        lp_events_raise(world, mover,
+                        (lope_event){.kind = mover->ending == ENDING_ARRIVED ? LOPE_EVENT_ARRIVE
+                                                                             : LOPE_EVENT_BLOCKED,
+                                     .reason = lp_blocked_reason(mover->ending)});
+    if (happened->any) mover->controller.pending = (PendingEvents){0};
+    mover->ending = ENDING_NONE;
 }

@@ -18,11 +18,12 @@ static void push_those_in_the_way(void *user, const Member *const *members, size
     for (size_t i = 0; i < count; i++) {
         Mover *other = world_mover(world, members[i]->handle);
         if (!other || !world_ticks_mover(world, other)) continue;
-        lope_vec out = lp_way_out_of(other, shunt->pusher);
+        lope_vec out = lp_mover_way_out_of(other, shunt->pusher);
         if (vec_dot(out, shunt->push) <= 0) continue;
         Surroundings around = lp_world_surroundings(world);
-        world->out_of_memory |=
-            !lp_mover_shunt(other, &around, vec_at_most(out, vec_length(shunt->push)));
+        world->out_of_memory |= !lp_controller_shunt(&other->controller, &around,
+                                                     vec_at_most(out, vec_length(shunt->push)));
+        lp_mover_sense(other);
         shunt->passed_on = true;
     }
 }
@@ -31,12 +32,12 @@ static void push_those_in_the_way(void *user, const Member *const *members, size
  */
 static bool pass_on(lope_world *world, Mover *mover) {
     const Crowd *crowd = &world->crowd;
-    Shunt shunt = {world, mover, mover->shunted, false};
-    mover->shunted = VEC_ZERO;
+    Shunt shunt = {world, mover, mover->controller.shunted, false};
+    mover->controller.shunted = VEC_ZERO;
     if (vec_is_zero(shunt.push) || crowd->members.count == 0) return false;
     const Member *member = &crowd->members.items[mover->member];
     double moved = vec_length(shunt.push) + lp_min(crowd->fastest * world->dt, member->height);
-    lp_crowd_visit(crowd, mover->stance.feet, member, member_reach(member) + moved, moved,
+    lp_crowd_visit(crowd, mover_feet(mover), member, member_reach(member) + moved, moved,
                    push_those_in_the_way, &shunt);
     return shunt.passed_on;
 }
@@ -49,6 +50,6 @@ void lp_world_pass_on_shunts(lope_world *world) {
             more |= pass_on(world, world->movers.items[i]);
     }
     for (size_t i = 0; more && i < world->movers.count; i++)
-        world->movers.items[i]->shunted = VEC_ZERO;
+        world->movers.items[i]->controller.shunted = VEC_ZERO;
     world->memory.limits += more;
 }

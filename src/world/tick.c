@@ -35,37 +35,37 @@ static unsigned in_parallel(lope_world *world, JobFunction *phase, JobPrefetch *
 /* ---- Sense ---- */
 
 static bool look_round(Mover *mover, const Surroundings *around) {
-    bool fed = lp_mover_look_round(mover, around);
+    bool fed = lp_controller_look_round(&mover->controller, around);
     /* Whether it starts on the ground, in the air or in water is no change of mode. */
-    if (mover->unseen && mover_changes_mode_itself(mover))
-        mover->reported.mode = lp_mover_mode_name(mover);
-    mover->placed = mover->unseen = false;
+    if (mover->controller.unseen && controller_changes_mode_itself(&mover->controller))
+        mover->reported.mode = lp_controller_mode_name(&mover->controller);
+    mover->controller.placed = mover->controller.unseen = false;
     return fed;
 }
 
 static unsigned sense_mover(const lope_world *world, Mover *mover, Surroundings *around) {
-    bool changed = mover->dt != world->dt || mover->placed;
-    mover->dt = world->dt;
-    lp_mover_feel_gravity(mover, &world->gravity);
-    if (mover->sleeping && mover->settled_version && mover->sensed && !changed) return 0;
-    unsigned news = mover->placed && !look_round(mover, around) ? NEWS_OUT_OF_MEMORY : 0;
+    bool changed = mover->controller.dt != world->dt || mover->controller.placed;
+    mover->controller.dt = world->dt;
+    lp_controller_feel_gravity(&mover->controller, &world->gravity);
+    if (mover->sleeping && mover->controller.settled_version && mover->controller.sensed &&
+        !changed)
+        return 0;
+    unsigned news = mover->controller.placed && !look_round(mover, around) ? NEWS_OUT_OF_MEMORY : 0;
     if (mover_has_order(mover) && mover_order(mover)->tracked.id) return news | NEWS_TRACKS;
     changed |= lp_mover_find_goal_up(mover, &world->gravity);
-    if (changed || !mover->sensed) lp_mover_sense(mover);
+    if (changed || !mover->controller.sensed) lp_mover_sense(mover);
     return news;
 }
 
 /* It reads another mover, so it waits until the threads are done. */
 static void track_goal(lope_world *world, Mover *mover) {
     if (!mover_order(mover)->tracked.id) return;
-    Order *order = own_order(mover);
-    const Mover *goal = world_mover(world, order->tracked);
-    if (goal) {
-        lp_course_move_goal(&order->course, goal->stance.feet);
-        order->course.touching = lp_touching_distance(mover, goal);
+    const Mover *other = world_mover(world, mover_order(mover)->tracked);
+    if (other) {
+        Goal goal = lp_mover_as_goal(other, mover);
+        lp_agent_track_goal(mover->agent, &goal);
     } else {
-        lp_order_clear(order);
-        mover_notes(mover)->outcome.blocked = "goal_removed";
+        mover->ending = lp_agent_lose_goal(mover->agent);
     }
     lp_mover_find_goal_up(mover, &world->gravity);
     lp_mover_sense(mover);
@@ -90,7 +90,7 @@ static void behave(lope_world *world) {
 
 /* A behaviour may have put it somewhere. */
 static void look_again(lope_world *world, Mover *mover) {
-    if (!mover->placed) return;
+    if (!mover->controller.placed) return;
     Surroundings around = lp_world_surroundings(world);
     world->out_of_memory |= !look_round(mover, &around);
 }
@@ -114,39 +114,30 @@ static void carry_extras_over(Extras *extras, const Input *input) {
 }
 
 static void renew_input(const lope_world *world, Mover *mover) {
-    const Input *input = &mover->input;
+    const Input *input = &mover->controller.input;
     /* The facts stay as they are for now, so that they can be read after the step. */
     if (input->stick.push != PUSH_NONE || !vec_is_zero(input->stick.look) || input->scaled ||
-        input->rooted || !vec_is_zero(mover->aim.look) || world->ticks_left > 0)
-        mover->sensed = false;
+        input->rooted || !vec_is_zero(mover->controller.request.aim.look) || world->ticks_left > 0)
+        mover->controller.sensed = false;
     if (world->ticks_left > 0) {
-        mover->held.jumps = false;
-        if (input_has_extras(&mover->held))
-            carry_extras_over(&mover->parts.extras->held, &mover->held);
+        mover->controller.held.jumps = false;
+        if (input_has_extras(&mover->controller.held))
+            carry_extras_over(&mover->controller.extras->held, &mover->controller.held);
         mover_repeat_input(mover);
     } else {
-        input_clear(&mover->held);
-        input_clear(&mover->input);
+        input_clear(&mover->controller.held);
+        input_clear(&mover->controller.input);
     }
 }
 
 /* All in one visit, while it is in the processor's cache. */
 static unsigned move_mover(const lope_world *world, Mover *mover, Surroundings *around) {
-    bool fed = true;
-    if (!mover->sleeping || !lp_mover_still_sleeps(mover, around->collision)) {
-        lp_nearby_prefetch(around->collision, &mover->cache);
-        lp_crowd_avoid(&world->crowd, mover, around);
-        fed = lp_mover_steer(mover, around);
-    }
-    Bounds bounds;
-    lp_crowd_bound(&world->crowd, mover, &bounds);
-    around->bounds = &bounds;
-    fed &= lp_mover_move(mover, around);
-    around->bounds = NULL;
+    bool fed = lp_mover_tick(mover, &world->crowd, around);
     if (mover->sleeping && world->volumes.count == 0 && world->ticks_left == 0) return 0;
     mover->has_news = lp_mover_has_news(mover);
     if (!mover->has_news) renew_input(world, mover);
-    return (fed ? 0 : NEWS_OUT_OF_MEMORY) | (vec_is_zero(mover->shunted) ? 0 : NEWS_SHUNTED);
+    return (fed ? 0 : NEWS_OUT_OF_MEMORY) |
+           (vec_is_zero(mover->controller.shunted) ? 0 : NEWS_SHUNTED);
 }
 
 static void move(lope_world *world) {
@@ -160,16 +151,16 @@ static void move(lope_world *world) {
 /* ---- Input and events ---- */
 
 static void spread_root_motion(lope_world *world, Mover *mover) {
-    if (!mover->held.rooted) return;
+    if (!mover->controller.held.rooted) return;
     double share = 1 / (double)world->ticks_left;
-    Extras *input = &mover->parts.extras->input, *held = &mover->parts.extras->held;
+    Extras *input = &mover->controller.extras->input, *held = &mover->controller.extras->held;
     input->root_step = held->root_step = vec_scale(held->root_step, share);
     input->root_yaw = held->root_yaw *= share;
 }
 
 static void age_forces(lope_world *world, Mover *mover) {
     (void)world;
-    mover->input.old_force = mover->input.forced;
+    mover->controller.input.old_force = mover->controller.input.forced;
 }
 
 /* Kahan's sum, so that a day of ticks still adds up to a day. */

@@ -19,7 +19,8 @@ lope_bounds lp_volume_bounds(const lope_volume_def *def) {
 
 bool lp_world_keep_visits(lope_world *world) {
     for (size_t i = 0; !world->keeps_visits && i < world->movers.count; i++) {
-        if (!lp_parts_need_visits(&world->movers.items[i]->parts, &world->allocator)) return false;
+        if (!lp_visits_reserve(&world->movers.items[i]->controller.visits, 0, &world->allocator))
+            return false;
     }
     return world->keeps_visits = true;
 }

@@ -1,14 +1,13 @@
 #ifndef LOPE_WORLD_WORLD_H
 #define LOPE_WORLD_WORLD_H
 
-#include "avoid/crowd.h"
 #include "base/error.h"
 #include "camera/camera.h"
 #include "nav/query/route.h"
-#include "world/baselines.h"
 #include "world/footholds.h"
 #include "world/history.h"
 #include "world/job_system.h"
+#include "world/navigation/baselines.h"
 #include "world/queue.h"
 #include "world/scene.h"
 
@@ -134,13 +133,10 @@ void lp_world_note_change(lope_world *world, lope_bounds bounds);
 /* The surfaces alone. `user` is a lope_world. */
 void lp_world_doubt(void *user, lope_bounds bounds);
 
-/* Over the surface, or else by the host. It leaves the planner's `steps` and `out_of_memory` set.
- */
-Plan lp_world_plan(lope_world *world, Surface *surface, const lope_tuning *tuning, lope_point from,
-                   lope_point to, double within);
+Navigator lp_world_navigator(lope_world *world);
 
-/* Whether a mover's order is one that a route will be planned for. */
-bool lp_world_can_route(lope_world *world, const Mover *mover);
+/* Has a new order wait for a route, if it is one that takes a route. */
+void lp_world_await_route(lope_world *world, Mover *mover);
 void lp_world_plan_routes(lope_world *world);
 
 /* Moves those that pushed movers have been pushed into. */

@@ -120,7 +120,10 @@ function tests.test_the_obstacles_of_the_course_are_really_met()
   lu.assertTrue(
     largest(stretch("rider", 29, 33), function(row) return math.abs(row.z - 5.5) end) > 1
   )
-  lu.assertTrue(largest(stretch("swimmer", 12, 26), function(row) return row.z - 11 end) > 0.5)
+  -- It holds its line by heading upstream: 0.3 m/s across 3 m/s is 5.7 degrees.
+  lu.assertTrue(largest(stretch("swimmer", 12, 26), function(row) return row.z - 11 end) < 0.1)
+  local upstream = largest(stretch("swimmer", 18, 22), function(row) return row.heading + 90 end)
+  lu.assertAlmostEquals(upstream, math.deg(math.asin(0.3 / 3)), 0.5)
   lu.assertAlmostEquals(largest(stretch("climber", 18, 22), height), 4, 0.02)
   lu.assertAlmostEquals(largest(stretch("stuntman", 0, 44), height), 5 ^ 2 / (2 * 9.81), 0.1)
   lu.assertTrue(largest(stretch("sleeper", 12, 30), height) > 0.5)

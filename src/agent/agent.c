@@ -1,0 +1,110 @@
+/* The calls that give an agent its orders, and tell it of its goal. */
+#include "agent/agent.h"
+
+const Agent lp_no_agent = {.dodge.swerve.speed = INFINITY};
+
+static bool is_still_there(const Controller *controller, const Goal *goal,
+                           const lope_order_def *def) {
+    Traveller traveller = lp_controller_traveller(controller);
+    double within =
+        def->within == LOPE_TUNED ? controller_settings(controller)->arrive_radius : def->within;
+    if (goal->touching > 0) within = lp_max(within, goal->touching + STOPS_INSIDE);
+    return controller->steering.state.arrived && def->stop &&
+           flat_distance(&traveller, goal->point) <= within &&
+           vec_distance(goal->point, traveller.position) <= within + controller->size.height;
+}
+
+bool lp_agent_go_to(Agent *agent, const Controller *controller, const Goal *goal,
+                    const lope_order_def *def) {
+    LastGoTo *last = &agent->last_go_to;
+    bool repeated = controller->age - last->time <= LONGEST_TICK &&
+                    vec_equal(goal->point, last->goal) && vec_equal(def->facing, last->facing);
+    double refused_until =
+        vec_distance(goal->point, last->goal) <= controller->size.height ? last->refused_until : 0;
+    *last = (LastGoTo){goal->point, def->facing, controller->age, last->reached && repeated,
+                       refused_until};
+    if (repeated && is_still_there(controller, goal, def)) return false;
+    lp_order_go_to(&agent->order, controller->stance.feet, goal->point, goal->mover, def);
+    lp_agent_track_goal(agent, goal);
+    return true;
+}
+
+void lp_agent_follow(Agent *agent, const Controller *controller, lope_path *path, size_t loop_piece,
+                     uint64_t points, const lope_order_def *def) {
+    Traveller traveller = lp_controller_traveller(controller);
+    lp_order_follow(&agent->order, &traveller, path, loop_piece, def);
+    if (points) agent->order.points = points;
+}
+
+void lp_agent_face(Agent *agent, lope_vec direction) {
+    lp_order_face(&agent->order, direction);
+}
+
+/* The game has chosen another way, so the order's record of progress starts again. */
+void lp_agent_detour(Agent *agent, const Controller *controller, lope_path *path) {
+    Traveller traveller = lp_controller_traveller(controller);
+    if (!lope_path_equal(agent->order.detour.path, path)) agent->order.watch.started = false;
+    lp_order_detour(&agent->order, &traveller, path);
+}
+
+void lp_agent_stop(Agent *agent) {
+    lp_order_clear(&agent->order);
+}
+
+void lp_agent_resume(Agent *agent, const Order *order) {
+    lp_order_clear(&agent->order);
+    agent->order = *order;
+    agent->order.watch = (Watch){0};
+    lp_order_retain(&agent->order);
+}
+
+void lp_agent_rewind(Agent *agent, double progress, size_t piece) {
+    Course *course = &agent->order.course;
+    if (agent->order.kind != ORDER_FOLLOW || piece >= course->path->count) return;
+    course->progress = progress;
+    course->piece = piece;
+}
+
+void lp_agent_rejoin(Agent *agent) {
+    agent->order.course.rejoining = true;
+}
+
+void lp_agent_forget_surface(Agent *agent) {
+    agent->order.routing.surface.id = 0;
+}
+
+void lp_agent_note_placing(Agent *agent) {
+    agent->dodge = lp_no_agent.dodge;
+    agent->node = 0;
+    agent->order.watch = (Watch){0};
+    if (agent->order.kind == ORDER_GO_TO) lp_approach_restart(&agent->order);
+}
+
+void lp_agent_track_goal(Agent *agent, const Goal *goal) {
+    lp_course_move_goal(&agent->order.course, goal->point);
+    agent->order.course.touching = goal->touching;
+    agent->order.goal_falls = goal->falls;
+}
+
+/* How much up changes in a metre's walk. */
+static double curve_toward(const Controller *controller, const Gravity *gravity, lope_vec way) {
+    return vec_distance(
+        lp_controller_up_at(controller, gravity, vec_add(controller->stance.feet, way)),
+        controller->true_up);
+}
+
+bool lp_agent_find_goal_up(Agent *agent, const Controller *controller, const Gravity *gravity) {
+    if (agent->order.kind == ORDER_NONE) return false;
+    Course *course = &agent->order.course;
+    bool curved = gravity_varies(gravity) && !controller->has_own_gravity;
+    lope_vec up = curved ? lp_controller_up_at(controller, gravity, course->goal) : VEC_ZERO;
+    bool across = curved && vec_length(vec_add(up, controller_up(controller))) < 2 * OPPOSITE_UPS;
+    bool sideways =
+        across &&
+        curve_toward(controller, gravity, controller->stance.frame.right) >
+            2 * curve_toward(controller, gravity, controller->stance.frame.forward) + VEC_TINY;
+    if (vec_equal(up, course->goal_up) && sideways == course->round_sideways) return false;
+    course->goal_up = up;
+    course->round_sideways = sideways;
+    return true;
+}

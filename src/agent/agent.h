@@ -1,0 +1,127 @@
+/* The agent: the part of a mover that owns its order, its route and its avoidance. It reads the
+ * controller, and acts on it only through a MoveRequest. Nothing outside this folder changes an
+ * order. */
+#ifndef LOPE_AGENT_AGENT_H
+#define LOPE_AGENT_AGENT_H
+
+#include "agent/order.h"
+#include "avoid/crowd.h"
+#include "nav/query/route.h"
+
+/* What lets a go_to that is given in every tick arrive once, and be refused only now and then. */
+typedef struct LastGoTo {
+    lope_point goal;
+    lope_vec facing;
+    double time;          /* the mover's age then */
+    bool reached;         /* it got there, or as near as those that were there first let it */
+    double refused_until; /* the age until which the same goal is not planned for again */
+} LastGoTo;
+
+/* A mover's first order allocates its agent, which it then keeps. */
+typedef struct Agent {
+    Dodge dodge;
+    LastGoTo last_go_to;
+    NodeId node; /* of its surface, that the body was last near */
+    Order order;
+    OpenGround open_ground;
+} Agent;
+
+/* What a mover that has no agent reads in its place. */
+extern const Agent lp_no_agent;
+
+/* ---- Giving orders ---- */
+
+typedef struct Goal {
+    lope_point point;
+    lope_mover mover; /* null for a fixed point; else: */
+    double touching;  /* as in Course */
+    bool falls;
+} Goal;
+
+/* False if that is the last order again, and the body is still where that one ended. */
+bool lp_agent_go_to(Agent *agent, const Controller *controller, const Goal *goal,
+                    const lope_order_def *def);
+
+/* `points` is a hash of the list that the path was made from, or 0. */
+void lp_agent_follow(Agent *agent, const Controller *controller, lope_path *path, size_t loop_piece,
+                     uint64_t points, const lope_order_def *def);
+void lp_agent_face(Agent *agent, lope_vec direction);
+void lp_agent_detour(Agent *agent, const Controller *controller, lope_path *path);
+
+/* Drops the order, with no event. */
+void lp_agent_stop(Agent *agent);
+
+/* Goes on with a copy of an order that was kept or saved; and from another place on its path. */
+void lp_agent_resume(Agent *agent, const Order *order);
+void lp_agent_rewind(Agent *agent, double progress, size_t piece);
+
+/* Has it go to its place on its path, before it follows that. */
+void lp_agent_rejoin(Agent *agent);
+
+/* Has it plan its route again, since the surface may not be the one that it knew. */
+void lp_agent_forget_surface(Agent *agent);
+
+/* The body has been put somewhere at once. */
+void lp_agent_note_placing(Agent *agent);
+
+/* ---- Its part in a tick, in order ---- */
+
+/* Tells an order to go to a mover where that mover is, or that it has gone. */
+void lp_agent_track_goal(Agent *agent, const Goal *goal);
+Ending lp_agent_lose_goal(Agent *agent);
+
+/* Finds which way is up at the goal. True if that has changed. */
+bool lp_agent_find_goal_up(Agent *agent, const Controller *controller, const Gravity *gravity);
+
+/* Where routes come from: the world's surfaces, or else its host. */
+typedef struct Navigator {
+    const SurfaceList *surfaces;
+    Planner *planner;
+    Terrain terrain;
+    lope_route_fn *host;
+    void *host_user;
+    double time; /* the world's */
+} Navigator;
+
+/* Over the surface, or else by the host. It leaves the planner's `steps` and `out_of_memory` set.
+ */
+Plan lp_navigator_plan(const Navigator *navigator, Surface *surface, const lope_tuning *tuning,
+                       lope_point from, lope_point to, double within);
+
+/* Has a new order wait for a route, if it is one that takes a route. True if it does. */
+bool lp_agent_await_route(Agent *agent, const Controller *controller, const Navigator *navigator);
+
+/* Looks at whether the route still holds. True if the aim has changed. */
+bool lp_agent_review_route(Agent *agent, const Controller *controller, const Navigator *navigator);
+
+static inline bool agent_wants_route(const Agent *agent, const Controller *controller) {
+    return agent->order.routing.wanted && controller->age >= agent->order.routing.not_before;
+}
+
+/* False if it had to wait for a surface, and so planned nothing. */
+bool lp_agent_plan_route(Agent *agent, const Controller *controller, const Navigator *navigator);
+
+/* Fills in where the order leads, for other movers to see. */
+static inline void agent_describe_goal(const Agent *agent, Member *member) {
+    const Order *order = &agent->order;
+    bool has_end = order->kind == ORDER_GO_TO || order->kind == ORDER_FOLLOW;
+    member->goal = has_end ? order->course.goal : agent->last_go_to.goal;
+    member->has_goal = order->kind == ORDER_GO_TO || agent->last_go_to.reached;
+}
+
+/* `member` is NULL in an empty crowd. */
+void lp_agent_avoid(Agent *agent, const Controller *controller, const Crowd *crowd,
+                    const Member *member, const Surroundings *around);
+
+/* Plans the last stretch of an order that has a facing. True if the aim has changed. */
+bool lp_agent_plan_approach(Agent *agent, const Controller *controller, bool *out_of_memory);
+
+/* Fills in all of the request but its aim, which lp_order_aim gives. */
+void lp_agent_request(const Agent *agent, const Controller *controller,
+                      const CollisionWorld *collision, MoveRequest *request);
+
+/* Takes in the result of the move. An order that has ended is cleared. There must be an order. */
+Ending lp_agent_update(Agent *agent, const Controller *controller, const CollisionWorld *collision,
+                       MoveResult *move);
+
+#endif

@@ -1,0 +1,175 @@
+/* Giving an order, and the aim that it has in each tick. */
+#include "agent/order.h"
+
+#include "agent/drift.h"
+
+/* Metres. A go_to this near the last one is the same order, with a goal that has moved. */
+#define SAME_GOAL 2.0
+
+/* Metres. A detour that ends this near the goal ends on it. */
+#define ON_GOAL 0.01
+
+/* The share of its top speed at which a body tries again, after it has missed its facing. Slower,
+ * it follows the curve more closely. */
+#define CAREFUL_SPEED 0.4
+
+void lp_order_clear(Order *order) {
+    lp_course_clear(&order->course);
+    lp_course_clear(&order->detour);
+    lp_course_clear(&order->routing.course);
+    *order = (Order){0};
+}
+
+void lp_order_retain(Order *order) {
+    lope_path_retain(order->course.path);
+    lope_path_retain(order->detour.path);
+    lope_path_retain(order->routing.course.path);
+}
+
+const char *lp_order_name(const Order *order) {
+    static const char *const names[] = {NULL, "go_to", "follow", "face"};
+    return names[order->kind];
+}
+
+void lp_order_go_to(Order *order, lope_point from, lope_point goal, lope_mover tracked,
+                    const lope_order_def *def) {
+    bool same = order->kind == ORDER_GO_TO && order->tracked.id == tracked.id &&
+                vec_distance(goal, order->course.goal) <= SAME_GOAL;
+    if (!same) {
+        lp_order_clear(order);
+        *order =
+            (Order){.kind = ORDER_GO_TO, .course.goal = goal, .tracked = tracked, .origin = from};
+    }
+    if (!vec_equal(order->facing, def->facing)) {
+        lp_approach_restart(order);
+        order->course.halts = order->course.exact = false;
+        order->watch = (Watch){0};
+    } else if (!vec_equal(order->course.goal, goal)) {
+        order->turning = false;
+        order->planned = order->course.path != NULL;
+    }
+    lp_course_move_goal(&order->course, goal);
+    order->course.within = def->within;
+    order->course.stop = def->stop;
+    order->facing = def->facing;
+    order->direct = def->direct;
+}
+
+void lp_order_face(Order *order, lope_vec direction) {
+    if (order->kind != ORDER_FACE) lp_order_clear(order);
+    if (!vec_equal(order->facing, direction)) order->watch.started = false;
+    order->kind = ORDER_FACE;
+    order->facing = direction;
+    order->turning = true;
+}
+
+void lp_order_follow(Order *order, const Traveller *traveller, lope_path *path, size_t loop_piece,
+                     const lope_order_def *def) {
+    if (order->kind != ORDER_FOLLOW || !lope_path_equal(order->course.path, path)) {
+        Course course = lp_course_along(path, traveller);
+        lp_order_clear(order);
+        *order = (Order){.kind = ORDER_FOLLOW, .course = course};
+        order->course.loop_piece = loop_piece;
+    }
+    order->course.within = def->within;
+    order->course.stop = def->stop;
+    order->course.loop = def->loop;
+}
+
+static double flat_between(const Traveller *traveller, lope_point a, lope_point b) {
+    return vec_length(vec_flatten(vec_sub(a, b), traveller->frame->up));
+}
+
+void lp_order_detour(Order *order, const Traveller *traveller, lope_path *path) {
+    if (lope_path_equal(order->detour.path, path)) return;
+    Course detour = lp_course_along(path, traveller);
+    detour.stop = false;
+    detour.any_level = true;
+    lp_course_clear(&order->detour);
+    order->detour = detour;
+    if (order->kind != ORDER_GO_TO) return;
+    lp_approach_restart(order);
+    /* A detour that ends on the goal is the way there, and ends as the order would. */
+    double curve = vec_distance(lp_course_way(&order->course, traveller),
+                                vec_sub(order->course.goal, traveller->position));
+    if (flat_between(traveller, detour.goal, order->course.goal) + curve < ON_GOAL) {
+        order->detour.within = order->course.within;
+        order->detour.stop = order->course.stop && vec_is_zero(order->facing);
+    }
+}
+
+bool lp_order_return(Order *order, const Traveller *traveller, const lope_allocator *allocator) {
+    const Settings *settings = traveller->steering->settings;
+    if (order->kind != ORDER_GO_TO || order->routing.stage != ROUTE_NONE || order->detour.path ||
+        order->course.watch.has_moved)
+        return true;
+    lope_vec up = traveller->frame->up;
+    lope_vec line = vec_unit(vec_flatten(vec_sub(order->course.goal, order->origin), up));
+    lope_vec across =
+        vec_flatten(vec_flatten(vec_sub(order->origin, traveller->position), up), line);
+    if (vec_length(across) <= settings->radius) return true;
+    lope_vec back = vec_scale(line, -lp_max(settings->radius, settings->length / 2));
+    lope_point points[] = {traveller->position,
+                           vec_add(traveller->position, vec_add(across, back))};
+    lope_error error;
+    lope_path *path = lope_path_through(points, 2, allocator, &error);
+    if (!path) return error.code != LOPE_ERROR_MEMORY;
+    lp_order_detour(order, traveller, path);
+    order->detour.within = settings->radius;
+    lope_path_release(path);
+    return true;
+}
+
+static void detour_aim(const Order *order, const Traveller *traveller, Aim *aim) {
+    lp_course_aim(&order->detour, traveller, aim);
+    if (order->kind == ORDER_FACE) return;
+    Traveller later = *traveller;
+    later.position = order->detour.goal;
+    Aim rest;
+    lp_course_aim(&order->course, &later, &rest);
+    if (!order->detour.stop) aim->stop_in = aim->goal_distance + rest.stop_in;
+    aim->goal_distance += rest.goal_distance;
+    aim->goal = rest.goal;
+}
+
+static void aim_to_face(const Order *order, Aim *aim) {
+    aim->kind = AIM_FACE;
+    aim->direction = order->facing;
+    aim->backing = false;
+}
+
+static void aim_at_goal(const Order *order, const Traveller *traveller, Aim *aim) {
+    const Settings *settings = traveller->steering->settings;
+    lp_routing_aim(&order->routing, &order->course, traveller, aim);
+    if (vec_is_zero(order->facing)) return;
+    if (order->missed && order->rendezvous == 0 && !traveller->drifts)
+        aim->speed_limit = lp_min(aim->speed_limit, settings->max_speed * CAREFUL_SPEED);
+    /* A strafing body starts to turn in time to be done on arrival, even if that is half a turn. */
+    if (steering_strafes(settings) &&
+        (aim->goal_distance - aim->within) * traveller->steering->facts.turn_rate <=
+            (settings->max_speed + vec_length(traveller->flow)) * 180)
+        aim->look = order->facing;
+    if (order->turning && settings->min_turn_radius == 0) aim_to_face(order, aim);
+}
+
+void lp_order_aim(const Order *order, const Traveller *traveller, Aim *aim) {
+    Projection projection;
+    switch (order_state(order)) {
+    case STATE_IDLE:
+    case STATE_REFUSED: aim_clear(aim); return;
+    case STATE_RENDEZVOUS:
+        lp_drift_project(traveller, order->rendezvous, &projection);
+        aim_at_goal(order, &projection.traveller, aim);
+        lp_drift_unproject(traveller, order->rendezvous, aim);
+        return;
+    case STATE_DETOUR: detour_aim(order, traveller, aim); break;
+    default:
+        if (order->kind == ORDER_FACE) {
+            aim_clear(aim);
+            aim_to_face(order, aim);
+        } else {
+            aim_at_goal(order, traveller, aim);
+        }
+    }
+    if (traveller->drifts) lp_drift_compensate(traveller, aim);
+}

@@ -1,0 +1,98 @@
+/* What a mover has been told to do, until it arrives or is blocked. */
+#ifndef LOPE_AGENT_ORDER_H
+#define LOPE_AGENT_ORDER_H
+
+#include "agent/routing.h"
+#include "agent/watch.h"
+
+#include <lope/mover.h>
+
+typedef enum OrderKind { ORDER_NONE, ORDER_GO_TO, ORDER_FOLLOW, ORDER_FACE } OrderKind;
+
+typedef struct Order {
+    OrderKind kind;
+    bool direct;        /* it takes no route */
+    bool turning;       /* the body is at the goal, and only has `facing` left to meet */
+    bool planned;       /* a curve onto `facing` has been laid, or is not wanted */
+    bool missed;        /* the body has reached the goal too far off `facing` */
+    bool goal_falls;    /* the goal is a mover that is in the air */
+    lope_mover tracked; /* the goal, when that is a mover */
+    lope_vec facing;    /* zero for any */
+    double
+        rendezvous; /* seconds until a flow takes the body through the goal; 0 for no such plan */
+    Watch watch;
+    Course course;
+    Course detour; /* has a path while it is under way */
+    Routing routing;
+    lope_point origin; /* of a go_to: where the mover was when it was given */
+    uint64_t points;   /* a hash of the list that it follows; 0 for none */
+} Order;
+
+/* state_machine.c shows how one leads to the next. */
+typedef enum OrderState {
+    STATE_IDLE,
+    STATE_REFUSED, /* there is no route */
+    STATE_DETOUR,
+    STATE_WAITING, /* for a route */
+    STATE_ON_ROUTE,
+    STATE_APPROACH,  /* along the order's own path, or over the last stretch to its goal */
+    STATE_TURNING,   /* to its facing */
+    STATE_RENDEZVOUS /* an approach and a turn, made upstream of the goal; see drift.h */
+} OrderState;
+
+static inline OrderState order_state(const Order *order) {
+    if (order->kind == ORDER_NONE) return STATE_IDLE;
+    if (order->routing.refusal) return STATE_REFUSED;
+    if (order->detour.path) return STATE_DETOUR;
+    if (routing_is_waiting(&order->routing)) return STATE_WAITING;
+    if (order->routing.stage == ROUTE_FOLLOWING) return STATE_ON_ROUTE;
+    if (order->rendezvous > 0) return STATE_RENDEZVOUS;
+    return order->turning ? STATE_TURNING : STATE_APPROACH;
+}
+
+/* ---- order.c ---- */
+
+void lp_order_clear(Order *order);
+
+/* For a copy of an order, which must then be cleared too. */
+void lp_order_retain(Order *order);
+const char *lp_order_name(const Order *order);
+
+void lp_order_go_to(Order *order, lope_point from, lope_point goal, lope_mover tracked,
+                    const lope_order_def *def);
+void lp_order_face(Order *order, lope_vec direction);
+
+/* These take their own reference to the path. A lap starts again at `loop_piece`. */
+void lp_order_follow(Order *order, const Traveller *traveller, lope_path *path, size_t loop_piece,
+                     const lope_order_def *def);
+void lp_order_detour(Order *order, const Traveller *traveller, lope_path *path);
+
+/* A go_to with no route can only trust the line that it began on. This leads the body back there.
+ * False without memory. */
+bool lp_order_return(Order *order, const Traveller *traveller, const lope_allocator *allocator);
+
+void lp_order_aim(const Order *order, const Traveller *traveller, Aim *aim);
+
+/* ---- approach.c ---- */
+
+/* Lays the curve that arrives with the order's facing, once the goal is near. True if the aim has
+ * changed. Sets `out_of_memory` if there was none for the curve. */
+bool lp_approach_plan(Order *order, const Traveller *traveller, const lope_allocator *allocator,
+                      bool *out_of_memory);
+
+/* Lets go of the curve; and also forgets the turn and the rendezvous, so that all are planned
+ * again. */
+void lp_approach_drop_curve(Order *order);
+void lp_approach_restart(Order *order);
+
+/* Whether the body faces near enough the way that was asked, to arrive. */
+bool lp_approach_is_faced(const Order *order, const Traveller *traveller);
+
+/* ---- state_machine.c ---- */
+
+/* Takes in a tick's move, and says whether the order is done. It judges no progress, so a
+ * prediction can run it too. */
+Ending lp_order_step(Order *order, const Traveller *traveller, const MoveResult *move,
+                     bool airborne);
+
+#endif

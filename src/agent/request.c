@@ -1,0 +1,95 @@
+/* What the agent asks of the controller in a tick, beside the aim: a way round other movers, and
+ * care at ledges and at the edge of a surface. */
+#include "agent/agent.h"
+
+/* Seconds that a body stands at a ledge before it hops down, and the step heights that it may drop.
+ */
+#define HESITATION 0.15
+#define SAFE_DROP 2.0
+
+/* ---- Avoidance ---- */
+
+static Leg leg_of(const Order *order) {
+    if (order->kind == ORDER_GO_TO)
+        return order->routing.stage == ROUTE_FOLLOWING ? LEG_EARLIER : LEG_LAST;
+    return order->kind == ORDER_FOLLOW && !order->course.loop ? LEG_PATH : LEG_EARLIER;
+}
+
+void lp_agent_avoid(Agent *agent, const Controller *controller, const Crowd *crowd,
+                    const Member *member, const Surroundings *around) {
+    if (!lp_avoid_update(member, controller, &agent->dodge)) return;
+    Course *course = &agent->order.course;
+    Avoider avoider = {member,
+                       controller,
+                       &agent->dodge,
+                       {leg_of(&agent->order), course->watch.has_moved, agent->order.tracked,
+                        lp_course_within(course, controller_settings(controller)),
+                        course->touching},
+                       controller->mode == MODE_NAV_WALK ? controller->node : agent->node};
+    lp_avoid_decide(crowd, &avoider, around);
+    course->touching = avoider.destination.touching;
+}
+
+/* ---- Ledges ---- */
+
+/* Beside a stair or a ramp, a route may go down where the drop is a little more than a step. */
+static bool may_hop_down(const Agent *agent, const Controller *controller,
+                         const CollisionWorld *collision) {
+    const Body *body = &controller->body;
+    lope_vec up = controller_up(controller),
+             way = vec_unit(vec_flatten(controller->request.aim.way, up));
+    if (agent->order.watch.pushed < HESITATION || vec_dot(controller->request.aim.way, up) >= 0)
+        return false;
+    lope_point ahead = vec_add_scaled(controller->stance.feet, way, body->radius);
+    Ray ray = {.from = vec_add_scaled(ahead, up, body->radius),
+               .direction = vec_negate(up),
+               .length = body->radius + SAFE_DROP * body->step_height};
+    lp_collision_cast(collision, &ray);
+    return ray.solid.id && vec_dot(ray.normal, up) >= body->ground_cos;
+}
+
+/* A host's route may leave by a ledge, as an off-mesh link that goes down does. */
+static bool host_leads_down(const Agent *agent, const Controller *controller) {
+    const Routing *routing = &agent->order.routing;
+    Traveller traveller = lp_controller_traveller(controller);
+    double reach = controller->body.radius + vec_length(controller->velocity) * controller->dt;
+    return !routing->surface.id &&
+           lp_routing_drops(routing, &traveller, reach, controller->body.step_height);
+}
+
+static bool minds_ledges(const Agent *agent, const Controller *controller,
+                         const CollisionWorld *collision) {
+    const Order *order = &agent->order;
+    /* One whose route has just been refused may still be braking. */
+    if (order->kind == ORDER_NONE) return controller->age < agent->last_go_to.refused_until;
+    if (routing_is_off_mesh(&order->routing) || order->routing.stage == ROUTE_WAITING ||
+        order->routing.refusal)
+        return true;
+    if (routing_has_path(&order->routing) && !order->detour.path)
+        return !may_hop_down(agent, controller, collision) && !host_leads_down(agent, controller);
+    /* With no route, a goal that is lower down may be meant to be reached by a drop. */
+    return controller->age < agent->dodge.wary_until &&
+           vec_dot(controller->request.aim.way, controller_up(controller)) >=
+               -controller->body.step_height;
+}
+
+/* ---- The request ---- */
+
+bool lp_agent_plan_approach(Agent *agent, const Controller *controller, bool *out_of_memory) {
+    if (agent->order.kind != ORDER_GO_TO || vec_is_zero(agent->order.facing)) return false;
+    Traveller traveller = lp_controller_traveller(controller);
+    return lp_approach_plan(&agent->order, &traveller, controller_allocator(controller),
+                            out_of_memory);
+}
+
+void lp_agent_request(const Agent *agent, const Controller *controller,
+                      const CollisionWorld *collision, MoveRequest *request) {
+    const Routing *routing = &agent->order.routing;
+    request->swerve = agent->dodge.swerve;
+    request->swerve.passes_stop = controller->age < agent->dodge.yield_until;
+    request->minds_ledges =
+        controller->mode != MODE_NAV_WALK && minds_ledges(agent, controller, collision);
+    request->crosses_notches = routing_has_path(routing);
+    request->trusts_goal = routing->stage == ROUTE_LAST_LEG && !routing->shortfall;
+    request->leaves_range = routing->stage == ROUTE_LAST_LEG && routing->runs_out;
+}

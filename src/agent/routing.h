@@ -1,0 +1,86 @@
+/* The route of a go_to order. replan.c keeps it up to date, and the order follows it. */
+#ifndef LOPE_AGENT_ROUTING_H
+#define LOPE_AGENT_ROUTING_H
+
+#include "agent/ending.h"
+#include "steer/course.h"
+
+typedef enum RouteStage {
+    ROUTE_NONE,    /* it heads straight for its goal */
+    ROUTE_WAITING, /* for its turn to be planned, and holds back */
+    ROUTE_FOLLOWING,
+    ROUTE_LAST_LEG /* nothing lies between it and the goal, so the plain order takes over */
+} RouteStage;
+
+typedef struct Routing {
+    RouteStage stage;
+    bool asked;       /* it has had a plan, even if that found no route */
+    bool wanted;      /* a new plan, when there is time for one */
+    bool stalled;     /* it has been held up, by something that the surface may not know of */
+    Course course;    /* has the path, also on the last leg */
+    double last_leg;  /* metres along it */
+    lope_vec heading; /* to keep at the end of it, where walls are near; or zero */
+    lope_point goal;  /* that it was planned for */
+    double planned_at, checked_at, not_before; /* the mover's age */
+    uint64_t placings;                         /* the mover's, when it was planned */
+    Ending refusal;   /* why there is no route, for the state machine to end the order with */
+    Ending shortfall; /* why the route ends short of the goal, for the `blocked` event to come */
+    bool runs_out; /* the goal is beyond the surface's range, and is gone straight for from its edge
+                    */
+    bool starts_closed; /* its first piece is the way out of ground that the host has closed */
+    lope_surface surface;
+    union {
+        uint32_t repairs;   /* of that surface, by the last check */
+        uint32_t may_close; /* with no surface: the host said so of its route */
+    };
+} Routing;
+
+/* Where a mover last was on an open part of a host's route. It outlasts the order, since the mover
+ * may come to rest in a door that has closed. */
+typedef struct OpenGround {
+    lope_point place;
+    double behind; /* metres from there to the mover, when the ground under it closed */
+    bool known;
+    bool underfoot; /* the piece that it is on was open in the last tick */
+} OpenGround;
+
+static inline bool routing_has_path(const Routing *routing) {
+    return routing->stage == ROUTE_FOLLOWING || routing->stage == ROUTE_LAST_LEG;
+}
+
+/* Its goal is too far off the host's mesh, so it goes no farther than the route's end. */
+static inline bool routing_ends_at_edge(const Routing *routing) {
+    return routing_has_path(routing) && routing->course.stop;
+}
+
+/* For a plan, or at the edge of the host's mesh for a refusal. */
+static inline bool routing_is_waiting(const Routing *routing) {
+    return routing->stage == ROUTE_WAITING ||
+           (routing->stage == ROUTE_LAST_LEG && routing_ends_at_edge(routing));
+}
+
+/* It heads straight for its goal only because it is off the host's mesh. */
+static inline bool routing_is_off_mesh(const Routing *routing) {
+    return routing->stage == ROUTE_NONE && routing->shortfall;
+}
+
+/* Whether the route leads down by more than `depth` within `reach` of the body's place on it. */
+bool lp_routing_drops(const Routing *routing, const Traveller *traveller, double reach,
+                      double depth);
+
+/* Takes its own reference to the path. NULL makes it head straight for the goal. */
+void lp_routing_take(Routing *routing, const Traveller *traveller, lope_path *path,
+                     double last_leg);
+
+/* Lays the route over the aim of the plain order. */
+void lp_routing_aim(const Routing *routing, const Course *order, const Traveller *traveller,
+                    Aim *aim);
+
+/* Takes in a tick on the route. False once the plain order is in charge. */
+bool lp_routing_advance(Routing *routing, const Course *order, const Traveller *traveller,
+                        lope_point from);
+
+/* Asks for a new plan after a stall. False if no plan could help. */
+bool lp_routing_retry(Routing *routing);
+
+#endif

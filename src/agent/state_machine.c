@@ -1,0 +1,302 @@
+/* The life of an order. Every `arrive` and every `blocked` that ends an order is decided here.
+ *
+ *     go_to -> WAITING <-> ON_ROUTE -> APPROACH <-> TURNING ----> arrive
+ *                 |                     |  |  ^                    ^  ^
+ *              REFUSED       follow ----+  |  +--> RENDEZVOUS -----+  |
+ *                 |                        +--------------------------+
+ *              blocked <- the watch, from any state
+ *
+ * `face` starts in TURNING, and a go_to that takes no route in APPROACH. DETOUR interrupts any
+ * state, and returns to it. */
+#include "agent/agent.h"
+#include "agent/drift.h"
+#include "base/trig.h"
+#include "steer/pursuit.h"
+
+/* Degrees within which a turn is done on ground that does not turn: for a body that turns on the
+ * spot, and for one that drives. */
+#define TURNED 0.01
+#define TURNED_DRIVING 1.0
+
+#define CREEP 0.05 /* m/s */
+
+/* Seconds at a wall or a ledge after which a body that has been dodging goes back to its line. */
+#define STRANDED 0.3
+
+/* Metres below a falling body within which ground is looked for, once it has used this share of its
+ * patience. Most falls are over before that. */
+#define LONGEST_DROP 1e5
+#define LOOKS_DOWN_AFTER 0.25
+
+/* A body that has risen or fallen this many of its heights since it left the ground is not at the
+ * end of a path over that ground. */
+#define FAR_OFF_GROUND 2.0
+
+const char *lp_blocked_reason(Ending ending) {
+    static const char *const reasons[LAST_ENDING + 1] = {
+        [BLOCKED_WALL] = "wall",
+        [BLOCKED_NO_ROOM_TO_TURN] = "no_room_to_turn",
+        [BLOCKED_STUCK] = "stuck",
+        [BLOCKED_LEDGE] = "ledge",
+        [BLOCKED_CROWD] = "crowd",
+        [BLOCKED_OCCUPIED] = "occupied",
+        [BLOCKED_OTHER_LEVEL] = "other_level",
+        [BLOCKED_GOAL_REMOVED] = "goal_removed",
+        [BLOCKED_FELL] = "fell",
+        [BLOCKED_SWEPT_AWAY] = "swept_away",
+        [BLOCKED_NO_SURFACE] = "no_surface",
+        [BLOCKED_START_OFF_SURFACE] = "start_off_surface",
+        [BLOCKED_GOAL_OFF_SURFACE] = "goal_off_surface",
+        [BLOCKED_UNREACHABLE] = "unreachable"};
+    return reasons[ending];
+}
+
+/* ---- What each state does with a tick ---- */
+
+static bool has_turned(const Order *order, const Traveller *traveller) {
+    const lope_steering *steering = traveller->steering;
+    const Settings *settings = steering->settings;
+    if (traveller->spin != 0) return lp_approach_is_faced(order, traveller);
+    double error = fabs(lope_frame_yaw_to(traveller->frame, order->facing));
+    double slowing = settings->turn_acceleration * traveller->dt;
+    if (!steering_at_rest(steering) || (slowing > 0 && fabs(steering->state.yaw_rate) > slowing))
+        return false;
+    return error <= (settings->min_turn_radius > 0 ? TURNED_DRIVING : TURNED);
+}
+
+/* The body has got to the goal the wrong way round, or has been moved off it. */
+static Ending miss(Order *order, const Traveller *traveller) {
+    lp_approach_restart(order);
+    order->missed = true;
+    if (lp_watch_allows_retry(&order->watch)) return ENDING_NONE;
+    if (order->watch.cause) return order->watch.cause;
+    return traveller->adrift ? BLOCKED_SWEPT_AWAY : BLOCKED_NO_ROOM_TO_TURN;
+}
+
+static Ending turn(Order *order, const Traveller *traveller) {
+    if (order->kind == ORDER_GO_TO && !lp_course_is_within(&order->course, traveller)) {
+        if (order->course.watch.shift == 0) return miss(order, traveller);
+        return lp_approach_restart(order), ENDING_NONE;
+    }
+    return has_turned(order, traveller) ? ENDING_ARRIVED : ENDING_NONE;
+}
+
+/* Only a body that can turn on the spot, and stay there, betters its facing at the goal. */
+static Ending reach_goal(Order *order, const Traveller *traveller) {
+    const Settings *settings = traveller->steering->settings;
+    bool can_turn = settings->min_turn_radius == 0 && !traveller->drifts;
+    if (lp_approach_is_faced(order, traveller) &&
+        (vec_is_zero(order->facing) || !can_turn || !order->course.stop))
+        return ENDING_ARRIVED;
+    if (!can_turn) return steering_strafes(settings) ? ENDING_NONE : miss(order, traveller);
+    lp_approach_drop_curve(order);
+    order->turning = order->planned = true;
+    return has_turned(order, traveller) && lp_course_is_within(&order->course, traveller)
+               ? ENDING_ARRIVED
+               : ENDING_NONE;
+}
+
+static Ending approach(Order *order, const Traveller *traveller, lope_point from, bool airborne) {
+    Reach reach = lp_course_advance(&order->course, traveller, from);
+    if (reach == REACH_ARRIVED) return reach_goal(order, traveller);
+    /* A body in the air may yet come to the goal's level. */
+    return reach == REACH_OTHER_LEVEL && !airborne ? BLOCKED_OTHER_LEVEL : ENDING_NONE;
+}
+
+/* The projection makes an approach and a turn, and then waits for the body to be carried to it. */
+static Ending keep_rendezvous(Order *order, const Traveller *traveller, const MoveResult *move,
+                              bool airborne) {
+    order->rendezvous -= traveller->dt;
+    if (lp_course_is_within(&order->course, traveller) && lp_approach_is_faced(order, traveller))
+        return ENDING_ARRIVED;
+    if (order->rendezvous < traveller->dt / 2) return miss(order, traveller);
+    if (order->turning) return lp_course_watch_goal(&order->course, traveller), ENDING_NONE;
+    Projection projection;
+    lp_drift_project(traveller, order->rendezvous, &projection);
+    lope_vec step =
+        lp_vec_rotate(move->step, traveller->frame->up, traveller->spin * order->rendezvous);
+    Ending ending = approach(order, &projection.traveller,
+                             vec_sub(projection.traveller.position, step), airborne);
+    return ending == ENDING_ARRIVED            ? ENDING_NONE
+           : ending == BLOCKED_NO_ROOM_TO_TURN ? BLOCKED_SWEPT_AWAY
+                                               : ending;
+}
+
+/* ---- The machine ---- */
+
+Ending lp_order_step(Order *order, const Traveller *traveller, const MoveResult *move,
+                     bool airborne) {
+    switch (order_state(order)) {
+    case STATE_IDLE: return ENDING_NONE;
+    case STATE_REFUSED: return order->routing.refusal;
+    case STATE_DETOUR:
+        if (lp_course_advance(&order->detour, traveller, move->from) == REACH_NOT_YET) break;
+        lp_course_clear(&order->detour);
+        return lp_order_step(order, traveller, move, airborne);
+    case STATE_WAITING: break;
+    case STATE_ON_ROUTE:
+        if (lp_routing_advance(&order->routing, &order->course, traveller, move->from)) break;
+        return approach(order, traveller, move->from, airborne);
+    case STATE_APPROACH: return approach(order, traveller, move->from, airborne);
+    case STATE_TURNING: return turn(order, traveller);
+    case STATE_RENDEZVOUS: return keep_rendezvous(order, traveller, move, airborne);
+    }
+    lp_course_watch_goal(&order->course, traveller);
+    return ENDING_NONE;
+}
+
+/* ---- When the body gets no nearer ---- */
+
+/* A waypoint that is under the body, but that a wall keeps it from reaching, counts as passed. */
+static bool skip_waypoint(Order *order, const Traveller *traveller) {
+    const Settings *settings = traveller->steering->settings;
+    Course *course = order->detour.path ? &order->detour : &order->course;
+    double under =
+        lp_max(settings->length / 2, settings->radius) + lp_course_within(course, settings);
+    return course->path && flat_distance(traveller, traveller->steering->facts.target) <= under &&
+           lp_pursuit_skip(course, traveller);
+}
+
+/* After a stall, it lets go of the curve onto its facing, or else asks for a new route. */
+static bool try_another_way(Order *order) {
+    if (order->kind != ORDER_GO_TO || order->detour.path || !lp_watch_allows_retry(&order->watch))
+        return false;
+    if (!order->course.path) return lp_routing_retry(&order->routing);
+    lp_approach_drop_curve(order);
+    return true;
+}
+
+static Ending reason_for_giving_up(const Order *order, const Traveller *traveller) {
+    const Settings *settings = traveller->steering->settings;
+    if (order->watch.cause) return order->watch.cause;
+    if (traveller->adrift) return BLOCKED_SWEPT_AWAY;
+    if (order->kind != ORDER_FACE && !order->course.any_level &&
+        fabs(vec_dot(lp_course_way(&order->course, traveller), traveller->frame->up)) >
+            settings->height)
+        return BLOCKED_OTHER_LEVEL;
+    return settings->min_turn_radius > 0 ? BLOCKED_NO_ROOM_TO_TURN : BLOCKED_WALL;
+}
+
+static Ending judge_progress(Order *order, const Traveller *traveller, const Attempt *attempt) {
+    Verdict verdict = lp_watch_update(&order->watch, traveller, attempt);
+    if (attempt->dodge->goal_taken) return BLOCKED_OCCUPIED;
+    if (verdict == VERDICT_GO_ON) return ENDING_NONE;
+    if (attempt->move->hindrance != HINDRANCE_NONE && skip_waypoint(order, traveller))
+        return order->watch.spent = 0, ENDING_NONE;
+    if (verdict == VERDICT_STALLED && try_another_way(order)) return ENDING_NONE;
+    return reason_for_giving_up(order, traveller);
+}
+
+/* ---- Reading the tick ---- */
+
+/* A body that is held up on its goal need not finish the manoeuvre that it was in. */
+static bool is_held_on_goal(const Order *order, const Traveller *traveller) {
+    return order->kind == ORDER_GO_TO && order->watch.pushed > 0 && vec_is_zero(order->facing) &&
+           order->routing.stage != ROUTE_FOLLOWING && traveller->steering->facts.speed < CREEP &&
+           lp_course_is_within(&order->course, traveller);
+}
+
+static double sinking_speed(const Controller *controller) {
+    return -vec_dot(controller->velocity, controller->true_up);
+}
+
+/* A planned path says nothing of the ground's height, so its end has no level to be at. */
+static bool is_far_off_ground(const Controller *controller) {
+    double rise =
+        vec_dot(vec_sub(controller->stance.feet, controller->placing.from), controller->true_up);
+    return controller->mode == MODE_FALL && fabs(rise) > FAR_OFF_GROUND * controller->size.height;
+}
+
+static bool will_land(const Order *order, const Controller *controller,
+                      const CollisionWorld *collision) {
+    if (order->watch.spent < LOOKS_DOWN_AFTER || sinking_speed(controller) <= CREEP) return false;
+    Ray ray = {.from = controller->stance.feet,
+               .direction = vec_negate(controller->true_up),
+               .length = LONGEST_DROP};
+    lp_collision_cast(collision, &ray);
+    return ray.solid.id != 0;
+}
+
+static Attempt attempt_of(const Agent *agent, const Controller *controller,
+                          const CollisionWorld *collision, const MoveResult *move) {
+    const Order *order = &agent->order;
+    const Settings *settings = controller_settings(controller);
+    const Aim *aim = &controller->request.aim;
+    Attempt attempt = {
+        .move = move,
+        .dodge = &agent->dodge,
+        .remaining = aim->has_goal ? aim->goal_distance : 0,
+        .goal_moves = order->course.watch.shift > 0 || order->course.loop,
+        .falls = controller_falls_freely(controller),
+        .held = order_state(order) == STATE_WAITING || controller->mode == MODE_EXTERNAL ||
+                (controller->mode != MODE_FALL &&
+                 (controller->last_levers.speed == 0 || settings->max_speed == 0)),
+        .orbits = !settings->ensure_arrival && aim->kind == AIM_TARGET && !aim->on_path};
+    if (order->turning) {
+        double error = fabs(lope_frame_yaw_to(&controller->stance.frame, order->facing));
+        attempt.remaining += error * LP_RADIANS * lp_max(settings->min_turn_radius, 1);
+    }
+    if (aim->has_goal && (attempt.goal_moves || attempt.falls))
+        attempt.way =
+            vec_is_zero(order->course.goal_up) ? vec_sub(aim->target, move->from) : aim->way;
+    attempt.will_land = attempt.falls && will_land(order, controller, collision);
+    attempt.blown = !vec_is_zero(controller->medium.wind) && sinking_speed(controller) <= CREEP;
+    attempt.in_traffic = controller->age < agent->dodge.traffic_until;
+    return attempt;
+}
+
+/* ---- For the mover ---- */
+
+static Ending end_order(Agent *agent, const Controller *controller, Ending ending) {
+    const Routing *routing = &agent->order.routing;
+    bool got_there = ending == ENDING_ARRIVED || ending == BLOCKED_OCCUPIED;
+    if (!got_there && routing->shortfall && routing->stage == ROUTE_LAST_LEG)
+        ending = routing->shortfall;
+    agent->last_go_to.reached = agent->order.kind == ORDER_GO_TO && got_there;
+    /* A go_to that is given in every tick is refused once in blocked_time, as one at a wall is. */
+    if (routing->refusal)
+        agent->last_go_to.refused_until =
+            controller->age + controller_settings(controller)->blocked_time;
+    agent->dodge.goal_taken = agent->dodge.joins = false;
+    lp_order_clear(&agent->order);
+    return ending;
+}
+
+Ending lp_agent_lose_goal(Agent *agent) {
+    lp_order_clear(&agent->order);
+    return BLOCKED_GOAL_REMOVED;
+}
+
+Ending lp_agent_update(Agent *agent, const Controller *controller, const CollisionWorld *collision,
+                       MoveResult *move) {
+    Order *order = &agent->order;
+    Dodge *dodge = &agent->dodge;
+    if (controller->mode == MODE_NONE && order_state(order) != STATE_REFUSED) return ENDING_NONE;
+    Traveller traveller = lp_controller_traveller(controller);
+    bool is_wary = controller->age < dodge->wary_until;
+    if (is_wary && move->at_ledge)
+        dodge->wary_until = lp_max(dodge->wary_until, controller->age + 1);
+    if (is_wary && order->watch.pushed > STRANDED &&
+        (move->hindrance == HINDRANCE_WALL || move->hindrance == HINDRANCE_LEDGE))
+        move->out_of_memory |=
+            !lp_order_return(order, &traveller, controller_allocator(controller));
+
+    Attempt attempt = attempt_of(agent, controller, collision, move);
+    bool airborne = controller->mode == MODE_FALL || controller->mode == MODE_FLY ||
+                    controller->mode == MODE_CUSTOM;
+    Ending ending = ENDING_NONE;
+    if (is_held_on_goal(order, &traveller)) {
+        ending = ENDING_ARRIVED;
+    } else if (!order->course.any_level || !is_far_off_ground(controller)) {
+        ending = lp_order_step(order, &traveller, move, airborne);
+    }
+    /* What the game does to the body is no failure of the order's. */
+    bool overridden = controller->input.stick.push != PUSH_NONE || controller->input.forced;
+    attempt.held |= controller_is_driven(controller);
+    if (overridden) order->watch.behind = order->watch.spent = 0;
+    if (!ending && controller->input.stick.push == PUSH_NONE)
+        ending = judge_progress(order, &traveller, &attempt);
+    if (overridden) order->watch.started = false;
+    agent->last_go_to.reached = false;
+    return ending ? end_order(agent, controller, ending) : ENDING_NONE;
+}

@@ -1,0 +1,75 @@
+/* Keeping a walking body from going over an edge, when its request asks for that. */
+#include "base/trig.h"
+#include "controller/move_context.h"
+
+lope_vec lp_sidestep(lope_vec step, lope_vec up, int index) {
+    static const SinCos turns[] = {
+        {0, 1}, {0.342, 0.94}, {0.643, 0.766}, {0.866, 0.5}, {0.985, 0.174}};
+    SinCos turn = turns[(index + 1) / 2];
+    lope_vec aside = vec_scale(vec_cross(up, step), index % 2 ? -turn.sin : turn.sin);
+    return index == 0 ? step : vec_scale(vec_add_scaled(aside, step, turn.cos), turn.cos);
+}
+
+bool lp_controller_minds_ledges(const Controller *controller) {
+    return controller->request.minds_ledges && !controller_is_driven(controller) &&
+           !is_mover(controller->ground.solid);
+}
+
+static bool overhangs(const MoveContext *move) {
+    return lp_walk_overhangs(&move->walker, move->around->collision);
+}
+
+static bool is_on_its_way_back(const MoveContext *move, lope_vec step) {
+    return move->walker.ground.solid.id &&
+           lp_walk_regains_ground(&move->walker, move->around->collision, vec_unit(step));
+}
+
+static void note_ledge(MoveContext *move, lope_vec wanted, lope_vec made) {
+    Walker *walker = &move->walker;
+    move->at_ledge = true;
+    if (walker->hit_count == MOST_HITS) return;
+    walker->hits[walker->hit_count++] = (Hit){.point = walker->stance.feet,
+                                              .normal = vec_unit(vec_sub(made, wanted)),
+                                              .part = NO_SEPARATION_PLANE};
+}
+
+/* It turns on the spot, unless that takes it off the ground. False if it has no ground even without
+ * the turn: what it stood on has gone. */
+static bool stay(MoveContext *move, Stride stride) {
+    Walker *walker = &move->walker;
+    Stance stance = walker->stance;
+    Ground ground = walker->ground;
+    double turned = 0;
+    stride.step = VEC_ZERO;
+    lp_walk_stride(walker, &stride, &turned);
+    if (walker->ground.solid.id) return move->turned += turned, true;
+    lp_walk_go_back(walker, &stance, &ground);
+    stride.turn = 0;
+    lp_walk_stride(walker, &stride, &turned);
+    return walker->ground.solid.id != 0;
+}
+
+/* A body that hangs over the edge already may go toward the nearest ground. */
+double lp_move_stride_safely(MoveContext *move, const Stride *stride) {
+    Walker *walker = &move->walker;
+    Stance stance = walker->stance;
+    Ground ground = walker->ground;
+    bool overhung = false;
+    for (int i = 0; i < SIDESTEPS; i++) {
+        Stride tried = *stride;
+        double turned = 0;
+        tried.step = lp_sidestep(stride->step, stance.frame.up, i);
+        double share = lp_walk_stride(walker, &tried, &turned);
+        bool borne = walker->ground.solid.id != 0;
+        if (!overhangs(move) || (overhung && is_on_its_way_back(move, tried.step))) {
+            if (i > 0) note_ledge(move, stride->step, tried.step);
+            move->turned += turned;
+            return share;
+        }
+        lp_walk_go_back(walker, &stance, &ground);
+        if (i == 0 && borne && !overhung && overhangs(move)) overhung = true, i--;
+    }
+    if (!stay(move, *stride)) return 0;
+    note_ledge(move, stride->step, VEC_ZERO);
+    return 1;
+}

@@ -1,0 +1,165 @@
+/* From the request and direct input to the velocity and turn that the body sets off with. */
+#include "controller/move_context.h"
+#include "gravity/frame.h"
+
+/* Metres of turning radius, which is infinite for a body that cannot turn. */
+#define WIDEST_SWERVE 1e4
+
+/* m/s and degrees/s. A slower flow is not worth steering against. */
+#define LEAST_FLOW 0.01
+#define LEAST_SPIN 0.05
+
+/* The drift takes a moment to catch up with a flow, and this is what it tends to. */
+static lope_vec steady_drift(const Controller *controller) {
+    const Medium *medium = &controller->medium;
+    if (controller_settings(controller)->drag == 0) return controller->drift;
+    if (controller_is_on_ground(controller))
+        return vec_flatten(vec_add_scaled(medium->wind, medium->current, medium->immersion),
+                           controller_up(controller));
+    if (!controller_floats(controller)) return VEC_ZERO;
+    return controller->mode == MODE_SWIM ? medium->current : medium->wind;
+}
+
+static void add_flow(const Controller *controller, Traveller *traveller) {
+    lope_vec drift = steady_drift(controller),
+             carried = controller->mode == MODE_WALK ? controller->carried : VEC_ZERO;
+    double spin = controller->mode == MODE_WALK ? controller->carried_turn : 0;
+    lope_vec flow = vec_flatten(vec_flatten(vec_add(drift, carried), controller->constraint),
+                                controller_up(controller));
+    traveller->adrift =
+        !vec_is_zero(controller->drift) || !vec_is_zero(drift) || !vec_is_zero(carried);
+    traveller->drifts = vec_length(flow) > LEAST_FLOW || fabs(spin) > LEAST_SPIN;
+    traveller->lift = vec_dot(drift, controller_up(controller));
+    if (traveller->drifts) traveller->flow = flow, traveller->spin = spin, traveller->adrift = true;
+}
+
+Traveller lp_controller_traveller(const Controller *controller) {
+    Traveller traveller = {.steering = &controller->steering,
+                           .frame = &controller->stance.frame,
+                           .position = controller->stance.feet,
+                           .dt = controller->dt,
+                           .speed_limit = controller->last_levers.speed,
+                           .on_wall = controller->hit_count > 0 && controller->hits[0].solid.id};
+    if (!vec_is_zero(controller->carried) || !vec_is_zero(controller->drift) ||
+        controller->carried_turn != 0 || controller->visits)
+        add_flow(controller, &traveller);
+    return traveller;
+}
+
+void lp_controller_choose_settings(Controller *controller) {
+    const Settings *settings = controller->input.scaled
+                                   ? lp_controller_scale(controller, controller_scales(controller),
+                                                         &controller->extras->scaled)
+                                   : controller_unscaled(controller);
+    if (settings != controller_tuned(controller) || settings != controller->steering.settings)
+        controller->resized = true;
+    controller->steering.settings = settings;
+}
+
+static void apply_stick(const Controller *controller, const MoveInput *stick,
+                        const Traveller *traveller, Aim *aim) {
+    if (stick->push != PUSH_NONE) {
+        aim_input(aim, traveller->frame, vec_flatten(stick->move, controller->constraint),
+                  stick->push == PUSH_BACK);
+        aim->look = VEC_ZERO;
+    } else if (aim->kind == AIM_TARGET && !vec_is_zero(controller->constraint)) {
+        aim->way = vec_flatten(aim->way, controller->constraint);
+    }
+    if (!vec_is_zero(stick->look)) {
+        aim->look = stick->look;
+    } else if (aim->kind == AIM_NONE && traveller->steering->state.pivoting) {
+        aim->look = controller->pivot_look; /* a pivot finishes what a look began */
+    }
+}
+
+static bool lacks_room(const Controller *controller) {
+    return controller->room.cramped || controller->room.turning_round;
+}
+
+void lp_controller_adjust_aim(const Controller *controller, const MoveInput *stick,
+                              const Traveller *traveller, Aim *aim) {
+    apply_stick(controller, stick, traveller, aim);
+    if (lacks_room(controller)) lp_controller_back_out(controller, aim, traveller);
+}
+
+void lp_controller_sense(Controller *controller) {
+    Traveller traveller = {.steering = &controller->steering, .frame = &controller->stance.frame};
+    Aim *aim = &controller->request.aim;
+    apply_stick(controller, &controller->input.stick, &traveller, aim);
+    controller->room.way = VEC_ZERO;
+    controller->room.faces = false;
+    if (lacks_room(controller)) {
+        lp_controller_note_way(controller);
+        lp_controller_back_out(controller, aim, &traveller);
+    }
+    lp_steering_sense(&controller->steering, traveller.frame, aim);
+    controller->sensed = true;
+}
+
+/* Takes a velocity and a turn from somewhere else than steering. */
+static void take_over(Controller *controller, lope_vec velocity, double turn) {
+    velocity = vec_at_most(velocity, SPEED_LIMIT);
+    lp_frame_turn(&controller->heading, turn);
+    lp_steering_take_over(&controller->steering, &controller->heading, velocity,
+                          turn / controller->dt);
+    controller->drive = (Drive){.turn = turn, .wanted = velocity};
+}
+
+/* The target moves aside, and far enough off that it is not a turn to slow down for. */
+static void swerve(Controller *controller) {
+    Aim *aim = &controller->request.aim;
+    const Swerve *swerve = &controller->request.swerve;
+    if (aim->kind != AIM_TARGET) return;
+    aim->speed_limit = lp_min(aim->speed_limit, swerve->speed);
+    if (!swerve->steers || controller->room.cramped) return;
+    double radius = lp_min(controller->steering.facts.turn_radius, WIDEST_SWERVE);
+    double distance = lp_max(vec_length(aim->way), 2 * radius + 1);
+    aim->way = vec_scale(swerve->direction, distance);
+    aim->backing = swerve->backing;
+    aim->pursuit = aim->within = 0;
+    if (swerve->passes_stop) aim->stop_in = INFINITY;
+    lp_steering_sense(&controller->steering, &controller->stance.frame, aim);
+}
+
+static void follow_aim(Controller *controller) {
+    const Aim *aim = &controller->request.aim;
+    Traveller traveller = {.frame = &controller->stance.frame, .dt = controller->dt};
+    if (aim->kind != AIM_NONE) controller->steering.state.arrived = false;
+    if (!lacks_room(controller)) lp_controller_note_way(controller);
+    double climb = lp_controller_plan_rise(controller, &controller->steering, aim, &traveller);
+    swerve(controller);
+    controller->drive = lp_steering_drive(&controller->steering, &controller->heading, aim,
+                                          controller_falls_freely(controller), controller->dt);
+    controller->drive.wanted =
+        vec_add_scaled(controller->drive.wanted, controller_up(controller), climb);
+}
+
+void lp_controller_steer(Controller *controller) {
+    const Input *input = &controller->input;
+    const Aim *aim = &controller->request.aim;
+    controller->last_stick = input->stick;
+    controller->pivot_look = aim->kind == AIM_NONE ? aim->look : VEC_ZERO;
+    controller->last_levers = controller->steering.levers;
+    if (controller->extras) controller->extras->last_scales = *controller_scales(controller);
+    controller->heading = controller->stance.frame;
+    if (controller->mode == MODE_NONE) {
+        take_over(controller, VEC_ZERO, 0);
+    } else if (input->rooted) {
+        const Extras *extras = controller_extras(controller);
+        lope_vec step = lope_frame_to_world(&controller->heading, extras->root_step);
+        take_over(
+            controller,
+            vec_scale(step, controller_settings(controller)->root_motion_scale / controller->dt),
+            extras->root_yaw);
+    } else if (controller->mode == MODE_CUSTOM) {
+        const Extras *extras = input->driven ? controller_extras(controller) : NULL;
+        take_over(controller, extras ? extras->drive : VEC_ZERO,
+                  extras ? lope_frame_yaw_to(&controller->heading, extras->drive_facing) : 0);
+    } else {
+        follow_aim(controller);
+    }
+    double rise = vec_dot(controller->drive.wanted, controller_up(controller));
+    controller->wanted_velocity =
+        vec_add_scaled(lp_steering_velocity(&controller->steering, &controller->heading),
+                       controller_up(controller), rise);
+}

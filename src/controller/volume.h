@@ -1,0 +1,62 @@
+/* Water, wind and triggers, and which of them a body is in. */
+#ifndef LOPE_CONTROLLER_VOLUME_H
+#define LOPE_CONTROLLER_VOLUME_H
+
+#include "base/memory.h"
+
+#include <lope/volume.h>
+
+typedef struct Volume {
+    lope_volume handle;
+    lope_volume_def def;
+    lope_bounds bounds;
+} Volume;
+
+/* Oldest first. */
+typedef LP_ARRAY(Volume *) VolumeList;
+
+/* Oldest first. */
+typedef struct VolumeSet {
+    size_t count;
+    lope_volume *items;
+} VolumeSet;
+
+/* What is round a body. */
+typedef struct Medium {
+    double immersion; /* the share of its height under water */
+    lope_vec current, wind;
+} Medium;
+
+/* The volumes that a body is in. */
+typedef struct Visits {
+    VolumeSet inside;
+    VolumeSet crossed;  /* it went in and out again within the tick */
+    VolumeSet reported; /* it is inside these, as far as the events have said */
+    size_t capacity;    /* of each set */
+    lope_volume storage[];
+} Visits;
+
+/* Sees to it that there are visits, with room for `count` in each set. It may move them. False
+ * without memory, and then they are as they were. */
+bool lp_visits_reserve(Visits **visits, size_t count, const lope_allocator *allocator);
+void lp_visits_free(Visits *visits, const lope_allocator *allocator);
+
+/* `to` must have room. */
+void lp_volume_set_copy(VolumeSet *to, const VolumeSet *from);
+
+/* Takes NULL. */
+static inline bool visits_are_empty(const Visits *visits) {
+    return !visits ||
+           (visits->inside.count == 0 && visits->crossed.count == 0 && visits->reported.count == 0);
+}
+
+/* Whether a set has a volume. When asking for volumes oldest first, keep `next` from call to call,
+ * starting at 0: the search goes on from there. */
+bool lp_volume_set_has(const VolumeSet *set, lope_volume volume, size_t *next);
+
+/* For a body whose axis is the vector `height` from its feet, and that has just come from `from`.
+ * False without memory. Without volumes, `*visits` may be NULL. */
+bool lp_medium_find(Medium *medium, Visits **visits, const lope_allocator *allocator,
+                    const VolumeList *volumes, lope_point from, lope_point feet, lope_vec height);
+
+#endif

@@ -1,0 +1,62 @@
+/* Movers as members of the crowd. */
+#include "mover/mover.h"
+
+static bool takes_part(const Mover *mover) {
+    const Settings *settings = mover_settings(mover);
+    return mover->handle.id && (settings->solid || (settings->avoid && mover_has_order(mover)));
+}
+
+static void describe_body(Member *member, const Mover *mover) {
+    lp_member_describe_body(member, &mover->controller);
+    member->handle = mover->handle;
+    member->serial = mover->serial;
+    member->pushable &= mover->presence != PRESENCE_SHOWN;
+}
+
+bool lp_crowd_take(Crowd *crowd, Mover *const *movers, size_t count) {
+    size_t first = 0;
+    crowd->members.count = 0;
+    while (first < count && !takes_part(movers[first])) first++;
+    if (count < 2 || first == count) return true;
+    if (!lp_crowd_reserve(crowd, count)) return false;
+    crowd->all_stand = true;
+    for (size_t i = 0; i < count; i++) {
+        Mover *mover = movers[i];
+        if (!mover->handle.id) continue;
+        mover->member = (uint32_t)crowd->members.count++;
+        Member *member = &crowd->members.items[mover->member];
+        describe_body(member, mover);
+        lp_member_describe_wish(member, &mover->controller, &mover_agent(mover)->dodge);
+        agent_describe_goal(mover_agent(mover), member);
+        crowd->all_stand &= member->standing;
+    }
+    lp_crowd_lay_grid(crowd);
+    return true;
+}
+
+/* Bodies that stand do not need to know, since their separation planes go with them. */
+void lp_crowd_follow_platforms(Crowd *crowd, Mover *const *movers, size_t count,
+                               const CollisionWorld *collision) {
+    if (crowd->members.count == 0 || crowd->all_stand || !collision_is_restless(collision)) return;
+    for (size_t i = 0; i < count; i++) {
+        const Mover *mover = movers[i];
+        if (mover->handle.id)
+            lp_crowd_follow_platform(crowd, &crowd->members.items[mover->member],
+                                     &mover->controller, collision);
+    }
+}
+
+Goal lp_mover_as_goal(const Mover *goal, const Mover *seeker) {
+    Member own, other;
+    describe_body(&own, seeker);
+    describe_body(&other, goal);
+    return (Goal){mover_feet(goal), goal->handle, lp_members_touch_at(&own, &other),
+                  goal->controller.mode == MODE_FALL};
+}
+
+lope_vec lp_mover_way_out_of(const Mover *mover, const Mover *other) {
+    Member own, its;
+    describe_body(&own, mover);
+    describe_body(&its, other);
+    return lp_way_out_of(&own, &its);
+}

@@ -1,0 +1,99 @@
+/* The planning phase: keeps surfaces true and movers on routes, within a budget of steps. A plan is
+ * never left half done; one that overdraws the budget is paid for by the ticks after it. */
+#include "nav/build/repair.h"
+#include "world/navigation/rebuilds.h"
+
+/* Steps in a tick, unless the host sets them. At that, planning takes about half as long as the
+ * rest. */
+enum { STEPS_A_MOVER = 15, LEAST_STEPS = 1500 };
+
+Terrain lp_world_terrain(lope_world *world) {
+    return (Terrain){&world->collision, &world->gravity, &world->memory};
+}
+
+Navigator lp_world_navigator(lope_world *world) {
+    return (Navigator){&world->surfaces, &world->planner,       lp_world_terrain(world),
+                       world->def.route, world->def.route_user, world->time};
+}
+
+void lp_world_await_route(lope_world *world, Mover *mover) {
+    Navigator navigator = lp_world_navigator(world);
+    world->has_routed |=
+        mover->agent && lp_agent_await_route(mover->agent, &mover->controller, &navigator);
+}
+
+static void review(Mover *mover, const Navigator *navigator) {
+    if (mover_has_order(mover) &&
+        lp_agent_review_route(mover->agent, &mover->controller, navigator))
+        lp_mover_sense(mover);
+}
+
+static void serve(lope_world *world, Mover *mover) {
+    if (!agent_wants_route(mover_agent(mover), &mover->controller)) return;
+    Navigator navigator = lp_world_navigator(world);
+    if (lp_agent_plan_route(mover->agent, &mover->controller, &navigator)) {
+        world->route_credit -= (double)world->planner.steps;
+        world->stats.routes++;
+        world->out_of_memory |= world->planner.out_of_memory;
+    }
+    lp_mover_sense(mover);
+}
+
+/* Round and round, so that each gets its turn. */
+static void serve_all(lope_world *world) {
+    size_t count = world->movers.count;
+    for (size_t i = 0; i < count && world->route_credit > 0; i++) {
+        world->route_turn = (world->route_turn + 1) % count;
+        Mover *mover = world->movers.items[world->route_turn];
+        if (world_ticks_mover(world, mover)) serve(world, mover);
+    }
+}
+
+static void repair(lope_world *world, double steps) {
+    double left = steps;
+    bool any_ready = false;
+    for (size_t i = 0; i < world->surfaces.count; i++) {
+        Surface *surface = world->surfaces.items[(i + world->stats.ticks) % world->surfaces.count];
+        bool was_building = surface->building;
+        world->out_of_memory |= !lp_world_update_surface(world, surface, &left);
+        any_ready |= was_building && !surface->building;
+    }
+    if (any_ready) lp_world_tidy_surfaces(world);
+    /* However small the budget, plans get their half. */
+    world->route_credit -= steps - lp_max(left, 0);
+}
+
+static double budget_of(const lope_world *world) {
+    if (world->def.route_budget != LOPE_TUNED) return world->def.route_budget;
+    return lp_max(LEAST_STEPS, STEPS_A_MOVER * (double)world->movers.count);
+}
+
+/* Its other end has planned in this same tick, so it cannot wait its turn. */
+static void plan_alone(lope_world *world, Mover *mover) {
+    if (!mover->handle.id) return;
+    Navigator navigator = lp_world_navigator(world);
+    review(mover, &navigator);
+    serve(world, mover);
+}
+
+void lp_world_plan_routes(lope_world *world) {
+    if (world->replayed_mover) {
+        plan_alone(world, world->replayed_mover);
+        return;
+    }
+    bool any = world->surfaces.count > 0 || world->def.route;
+    if (!any && !world->has_routed) return;
+    world->has_routed = any;
+    world->out_of_memory |= !lp_world_renew_surfaces(world);
+    world->route_credit = lp_min(0, world->route_credit) + budget_of(world);
+    /* They go first by turns, so that no tick is overdrawn by both. */
+    if (world->stats.ticks % 2 == 0) repair(world, budget_of(world));
+    Navigator navigator = lp_world_navigator(world);
+    for (size_t i = 0; i < world->movers.count; i++) {
+        if (world_ticks_mover(world, world->movers.items[i]))
+            review(world->movers.items[i], &navigator);
+    }
+    serve_all(world);
+    /* A repair may overdraw by much, so it does not follow plans that have used most. */
+    if (world->route_credit > budget_of(world) / 2) repair(world, world->route_credit);
+}

@@ -1,0 +1,248 @@
+-- One order under random conditions: preset, order, options, ground and tick rate.
+
+local lope = require "lope"
+
+local UP = lope.vec(0, 1, 0)
+local FARTHEST, MINUTE = 15, 60
+
+local function pick(list) return list[math.random(#list)] end
+local function number(low, high) return low + (high - low) * math.random() end
+local function level_way() return lope.vec(1, 0, 0):rotate(UP, number(0, 360)) end
+
+local function deck(world)
+  return world:add_box { center = { 0, -0.5, 0 }, size = { 9000, 1, 9000 } }
+end
+
+local function wind(world, flow) world:add_volume { size = { 9000, 9000, 9000 }, flow = flow } end
+
+local function water(world, flow)
+  world:add_volume { center = { 0, -3.5, 0 }, size = { 9000, 9, 9000 }, water = true, flow = flow }
+end
+
+---- Grounds ----
+-- Each builds a world round the origin, and sets `trial.ends` to the reasons for which the order
+-- may fail there. `trial.flow` is the flow's speed as a share of the body's own.
+
+local GROUNDS = {}
+
+local function ground(name, build) table.insert(GROUNDS, { name = name, build = build }) end
+
+ground("still", function(trial) trial.world:add_plane() end)
+
+ground("wind", function(trial)
+  trial.world:add_plane()
+  wind(trial.world, level_way() * trial.flow * trial.speed)
+end)
+
+ground("deck", function(trial)
+  local solid, velocity = deck(trial.world), level_way() * trial.flow * trial.speed
+  trial.each_tick = function(time) solid:move_to(velocity * time + { 0, -0.5, 0 }) end
+end)
+
+ground("turntable", function(trial)
+  local solid, frame = deck(trial.world), lope.frame()
+  local rate = pick { -1, 1 } * math.deg(trial.flow * trial.speed / 10)
+  trial.start = level_way() * number(0, 4)
+  trial.reach = 11
+  trial.each_tick = function()
+    frame:turn(rate * trial.dt)
+    solid:move_to({ 0, -0.5, 0 }, frame)
+  end
+end)
+
+-- The water is 1 m over the goal's floor at the origin, and 8 m deep where a body floats in it.
+ground("current", function(trial)
+  local tuning = trial.tuning
+  local floats = tuning.buoyancy > 1
+  trial.world:add_plane { point = { 0, floats and -8 or -0.5, 0 } }
+  -- A cart swims at 1 m/s, and needs half of its minute for 15 m and a turn in still water.
+  water(trial.world, level_way() * trial.flow * tuning.swim_speed * (floats and 1 or 0.5))
+  trial.start = lope.vec(0, -0.5, 0)
+end)
+
+ground("flight", function(trial)
+  trial.mode, trial.rise = "fly", number(-5, 5)
+  wind(trial.world, (level_way() + UP * number(-0.4, 0.4)):unit() * trial.flow * trial.speed)
+end)
+
+ground("planet", function(trial)
+  local radius = 40
+  local center = lope.vec(0, -radius, 0)
+  trial.world:set_gravity { 0, 0, 0 }
+  trial.world:add_sphere { center = center, radius = radius }
+  trial.world:add_gravity { kind = "sphere", center = center, strength = 10 }
+  trial.onto_ground = function(point) return center + (point - center):unit() * radius end
+end)
+
+ground("gale", function(trial)
+  trial.world:add_plane()
+  wind(trial.world, level_way() * number(1, 2) * trial.speed)
+  trial.ends = { swept_away = true }
+end)
+
+ground("torrent", function(trial)
+  trial.world:add_plane { point = { 0, -8, 0 } }
+  water(trial.world, level_way() * number(1, 2) * math.max(trial.tuning.swim_speed, 2))
+  trial.ends = { swept_away = true, other_level = trial.tuning.buoyancy < 1 }
+end)
+
+ground("island", function(trial)
+  trial.world:add_box { center = { 0, -0.5, 0 }, size = { 8, 1, 8 } }
+  trial.ends = { fell = true }
+end)
+
+ground("updraught", function(trial)
+  trial.world:add_plane()
+  wind(trial.world, UP * number(3, 8))
+  trial.ends = { fell = true, swept_away = true }
+end)
+
+---- Orders ----
+
+local function place(trial, share)
+  local point = trial.start + level_way() * number(0.1, 1) * trial.reach * share + UP * trial.rise
+  return trial.onto_ground(point)
+end
+
+local function options_for(trial)
+  local options = { within = pick { false, false, 0.1, 1.5 } or nil }
+  if math.random() < 0.25 then
+    options.stop, trial.passes = false, true
+  end
+  trial.within = options.within or trial.tuning.arrive_radius
+  return options
+end
+
+local ORDERS = {}
+
+function ORDERS.go_to(trial)
+  trial.goal = place(trial, 1)
+  trial.mover:go_to(trial.goal, options_for(trial))
+end
+
+function ORDERS.park(trial)
+  local options = options_for(trial)
+  trial.goal, trial.facing = place(trial, 1), level_way()
+  options.facing = trial.facing
+  trial.mover:go_to(trial.goal, options)
+end
+
+function ORDERS.follow(trial)
+  trial.goal = place(trial, 0.5)
+  trial.mover:follow({ place(trial, 0.4), trial.goal }, options_for(trial))
+end
+
+function ORDERS.curve(trial)
+  local from = trial.mover.position
+  trial.goal = trial.start + level_way() * number(0.1, 0.6) * trial.reach
+  local path = lope.path {
+    from = from,
+    facing = trial.mover.frame.forward,
+    to = trial.goal,
+    radius = math.max(2, trial.tuning.min_turn_radius * 1.2),
+    reverse = math.random() < 0.5,
+  }
+  trial.on_any_level = true
+  trial.mover:follow(path, options_for(trial))
+end
+
+function ORDERS.face(trial)
+  trial.facing = level_way()
+  trial.mover:face(trial.facing)
+end
+
+---- A trial ----
+
+local function settings_of(preset)
+  local values = {}
+  for _, setting in ipairs(lope.settings()) do
+    values[setting.name] = setting.presets[preset]
+  end
+  return values
+end
+
+local function set_up(seed, fixed)
+  math.randomseed(seed)
+  local trial = {
+    preset = pick { "biped", "quadruped", "cart" },
+    order = pick { "go_to", "go_to", "park", "park", "follow", "curve", "face" },
+    ground = pick(GROUNDS),
+    rate = pick { 10, 20, 30, 60, 60, 144 },
+    flow = number(0.01, 0.55),
+    world = lope.world(),
+    start = lope.vec(0, 0, 0),
+    reach = FARTHEST,
+    rise = 0,
+    ends = {},
+    onto_ground = function(point) return point end,
+    each_tick = function() end,
+  }
+  for key, value in pairs(fixed or {}) do
+    trial[key] = value
+  end
+  trial.dt, trial.tuning = 1 / trial.rate, settings_of(trial.preset)
+  trial.speed = trial.tuning.max_speed
+  trial.ground.build(trial)
+  trial.mover =
+    trial.world:add_mover { tuning = trial.preset, position = trial.start, facing = level_way() }
+  if trial.mode then trial.mover:set_mode(trial.mode) end
+  ORDERS[trial.order](trial)
+  return trial
+end
+
+-- What is wrong with an arrival, if anything.
+local function fault_of_arrival(trial, step)
+  local mover, tuning = trial.mover, trial.tuning
+  local up = mover.frame.up
+  if trial.goal then
+    local offset = trial.goal - mover.position
+    local rise = offset:dot(up)
+    local distance = (offset - up * rise):length()
+    if distance > trial.within + (trial.passes and step or 0) + 1e-6 then
+      return ("arrived %.3f m off, after a step of %.3f m"):format(distance, step)
+    end
+    if math.abs(rise) > tuning.height * (trial.on_any_level and 2.5 or 1) + 1e-6 then
+      return ("arrived %.2f m below the goal"):format(rise)
+    end
+  end
+  local error = trial.facing and math.abs(mover.frame:yaw_to(trial.facing)) or 0
+  if error > (tuning.min_turn_radius > 0 and tuning.aligned_angle or 1) + 1e-6 then
+    return ("arrived %.1f degrees off its facing"):format(error)
+  end
+end
+
+local function run(trial)
+  local world, mover = trial.world, trial.mover
+  while world.time < MINUTE do
+    local before = mover.position
+    trial.each_tick(world.time + trial.dt)
+    world:step(trial.dt)
+    if trial.watch then trial.watch(trial) end
+    for _, event in ipairs(world:events()) do
+      if event.name == "arrive" then
+        return "arrive", fault_of_arrival(trial, (mover.position - before):length())
+      elseif event.name == "blocked" then
+        return event.reason, not trial.ends[event.reason] and "gave up: " .. event.reason or nil
+      end
+    end
+  end
+  return "none", "did not end"
+end
+
+-- Returns how the order ended, what is wrong with that if anything, and the trial.
+return function(seed, fixed)
+  local trial = set_up(seed, fixed)
+  local world <close> = trial.world
+  local ending, fault = run(trial)
+  trial.time = world.time
+  trial.title = ("seed %d: %s, %s, %s, %d Hz, flow %.2f, within %s"):format(
+    seed,
+    trial.preset,
+    trial.order,
+    trial.ground.name,
+    trial.rate,
+    trial.flow,
+    trial.within
+  )
+  return ending, fault, trial
+end
