@@ -232,7 +232,9 @@ RECORD(body,
     [37] = AS_FLAG(arrived),
     [38] = AS_POINT(last_goal),
     [39] = AS_POINT(last_facing),
-    [40] = AS_FLAG(left_ground));
+    [40] = AS_FLAG(left_ground),
+    [41] = AS_WORD(beneath, INFINITY),
+    [42] = AS_NUMBER(roof, 0, FARTHEST));
 #undef RECORD_TYPE
 
 #define RECORD_TYPE SavedOrder

@@ -217,6 +217,9 @@ typedef struct SavedBody {
     bool arrived; /* at this goal, which it does not arrive at again if it is given in every tick */
     lope_point last_goal;
     lope_vec last_facing;
+    uint64_t beneath; /* the solid under a mover that has no `ground` */
+    double
+        roof; /* metres from its head up to another part of the mesh that it is on or over, or 0 */
 } SavedBody;
 
 enum { BODY_TAG_VOLUMES = 28 };
@@ -270,8 +273,10 @@ typedef struct SavedMessage {
     DO(platform, SavedPlatform)                                                                    \
     DO(volume, SavedVolume)                                                                        \
     DO(field, SavedField)                                                                          \
-    DO(camera, SavedCamera) DO(surface, SavedSurface) DO(mover, SavedMover) DO(body, SavedBody)    \
-        DO(order, SavedOrder) DO(input, SavedInput) DO(message, SavedMessage)
+    DO(camera, SavedCamera)                                                                        \
+    DO(surface, SavedSurface)                                                                      \
+    DO(mover, SavedMover) DO(body, SavedBody) DO(order, SavedOrder) DO(input, SavedInput)          \
+        DO(message, SavedMessage)
 
 // NOLINTBEGIN(bugprone-macro-parentheses): a type
 #define DECLARE_SAVED(name, Type)                                                                  \

@@ -238,6 +238,9 @@ static bool take_saved(const Comparison *comparison, const SceneObject *saved) {
         comparison->loader->rosters[comparison->kind].renumbering.active = true;
     if (!present) return report_unmatched(comparison, &saved->identity, false);
     unsigned edits = edits_between(&saved->identity, &present->identity);
+    const float *from = saved->identity.place, *to = present->identity.place;
+    matches->shifts.items[place] =
+        (lope_vec){(double)to[0] - from[0], (double)to[1] - from[1], (double)to[2] - from[2]};
     matches->edits.items[place] = (uint8_t)(comparison->is_earlier ? edits & EDIT_RESHAPED : edits);
     return report_pair(comparison, &saved->identity, &present->identity, edits);
 }
@@ -255,9 +258,11 @@ static bool take_matches(const Comparison *comparison) {
     Matches *matches = comparison->matches;
     size_t blueprints = loader->world->scene.blueprints[comparison->kind].count;
     if (!lp_reserve(loader->source.allocator, &matches->places, comparison->saved.count) ||
-        !lp_reserve(loader->source.allocator, &matches->edits, blueprints))
+        !lp_reserve(loader->source.allocator, &matches->edits, blueprints) ||
+        !lp_reserve(loader->source.allocator, &matches->shifts, blueprints))
         return loader_starves(loader);
-    if (blueprints) memset(matches->edits.items, 0, blueprints);
+    for (size_t i = 0; i < blueprints; i++)
+        matches->edits.items[i] = 0, matches->shifts.items[i] = VEC_ZERO;
     matches->compared = true;
     const SceneObject *last = NULL;
     bool reordered = false, unmatched = false;
@@ -333,5 +338,6 @@ void lp_edits_release(Loader *loader) {
     for (Matches *matches = loader->matches; matches < loader->matches + OBJECT_KINDS; matches++) {
         lp_free_array(loader->source.allocator, &matches->places);
         lp_free_array(loader->source.allocator, &matches->edits);
+        lp_free_array(loader->source.allocator, &matches->shifts);
     }
 }

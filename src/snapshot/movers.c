@@ -151,7 +151,7 @@ static bool read_listed(Loader *loader, Listed *listed) {
         return lp_tuning_read(loader, staged, &saved, blueprint->mover->base) &&
                lp_progress_start(loader, staged, blueprint->mover);
     }
-    return read_state(loader, staged, &saved, listed) &&
+    return lp_ground_read(loader, staged, &saved) && read_state(loader, staged, &saved, listed) &&
            (!blueprint || lp_tuning_follow_scene(loader, staged, &saved, blueprint->mover));
 }
 
@@ -257,7 +257,7 @@ void lp_movers_settle(Loader *loader) {
         } else if (staged->retuned) {
             lp_mover_configure(staged->home);
         }
-        lp_keep_above_ground(loader, staged->home);
+        lp_ground_settle(loader, staged);
     }
 }
 

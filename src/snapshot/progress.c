@@ -15,7 +15,7 @@ void lp_overrides_write(Writer *writer, const Mover *mover) {
     nest_end(writer, nest);
 }
 
-static void write_body(Writer *writer, const Mover *mover) {
+static void write_body(Writer *writer, const lope_world *world, const Mover *mover) {
     const SteerState *state = &mover->controller.steering.state;
     bool arrived = state->arrived &&
                    mover->controller.age - mover_agent(mover)->last_go_to.time <= LONGEST_TICK;
@@ -64,6 +64,7 @@ static void write_body(Writer *writer, const Mover *mover) {
                        .arrived = state->arrived,
                        .last_goal = arrived ? mover_agent(mover)->last_go_to.goal : VEC_ZERO,
                        .last_facing = arrived ? mover_agent(mover)->last_go_to.facing : VEC_ZERO};
+    lp_ground_note(world, mover, &saved);
     Nest nest = nest_begin(writer, MOVER_TAG_BODY, ROOM_SMALL);
     lp_saved_body_write(writer, &saved);
     const Visits *visits = mover->controller.visits;
@@ -100,7 +101,7 @@ static void write_order(Writer *writer, const Order *order) {
 }
 
 void lp_progress_write(Writer *writer, const lope_world *world, const Mover *mover) {
-    write_body(writer, mover);
+    write_body(writer, world, mover);
     if (mover_has_order(mover)) write_order(writer, mover_order(mover));
     if (input_is_empty(&mover->controller.input)) return;
     Nest nest = nest_begin(writer, MOVER_TAG_INPUT, ROOM_SMALL);

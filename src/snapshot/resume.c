@@ -211,13 +211,19 @@ static void follow_place(Mover *mover, const SavedBody *start, uint64_t parts, u
     }
 }
 
-static bool follow_order(Loader *loader, Mover *mover, const Resumed *start) {
+/* Gives the mover the order that the scene now starts it with. `restarts` is for a mover that has
+ * been put at its new start. */
+static bool follow_order(Loader *loader, Mover *mover, Resumed start, bool restarts) {
+    const Order *old = mover_order(mover);
+    if (start.order.kind == ORDER_FOLLOW && !restarts) {
+        if (followed_path(old) && old->course.progress > 0) {
+            lp_course_keep_place(&start.order.course, start.path, &old->course);
+        } else if (vec_distance(mover_feet(mover), start.body.feet) > mover_tuned(mover)->radius) {
+            start.order.course.rejoining = true;
+        }
+    }
     mover_drop_order(mover);
-    if (!take_order(loader, mover, start)) return false;
-    if (followed_path(mover_order(mover)) &&
-        vec_distance(mover_feet(mover), start->body.feet) > mover_tuned(mover)->radius)
-        lp_agent_rejoin(mover->agent);
-    return true;
+    return take_order(loader, mover, &start);
 }
 
 static bool follow_rules(Loader *loader, Mover *mover, const SavedBody *start) {
@@ -242,11 +248,12 @@ static bool follow_scene(Loader *loader, StagedMover *staged, const SavedMover *
     if (!read_start(loader, listed->blueprint->mover, &start)) return false;
     if (parts & (MOVER_CHANGED_PLACE | MOVER_CHANGED_FACING))
         follow_place(mover, &start.body, parts, saved->changed);
+    if (parts & MOVER_CHANGED_PLACE) staged->ground = (lope_solid){0};
     bool only_turned =
         (parts & (MOVER_CHANGED_PLACE | MOVER_CHANGED_FACING)) == MOVER_CHANGED_FACING;
     return (!only_turned || lp_mover_differs(loader, staged, "the scene turns it another way")) &&
            (!(parts & MOVER_CHANGED_ORDER) ||
-            (follow_order(loader, mover, &start) &&
+            (follow_order(loader, mover, start, parts & MOVER_CHANGED_PLACE) &&
              lp_mover_differs(loader, staged, "the scene's order for it has changed"))) &&
            (!(parts & MOVER_CHANGED_RULES) ||
             (follow_rules(loader, mover, &start.body) &&

@@ -32,16 +32,18 @@ enum {
     EDIT_MOVED = 4, /* or, for a camera, given another target */
     EDIT_RESHAPED = 8,
     EDIT_DYNAMIC = 16,
-    LISTED_MOVES = 32 /* no edit: the solid is among the staged motions */
+    LISTED_MOVES = 32,    /* no edit: the solid is among the staged motions */
+    LISTED_DISPLACED = 64 /* no edit: play has moved the solid from where the scene put it */
 };
 
 #define NO_MATCH UINT64_MAX
 
 /* How the snapshot's scene compares with the world's, for one kind of object. */
 typedef struct Matches {
-    LP_ARRAY(Keyed) places;  /* a saved id, and its blueprint's place or NO_MATCH */
-    LP_ARRAY(uint8_t) edits; /* for each blueprint */
-    bool compared;           /* else the two are the same, and those are empty */
+    LP_ARRAY(Keyed) places;    /* a saved id, and its blueprint's place or NO_MATCH */
+    LP_ARRAY(uint8_t) edits;   /* for each blueprint */
+    LP_ARRAY(lope_vec) shifts; /* for each blueprint: how far the patch has moved its place */
+    bool compared;             /* else the two are the same, and those are empty */
 } Matches;
 
 /* An object that the world will have. */
@@ -69,6 +71,9 @@ typedef struct StagedMover {
     bool from_progress; /* its solver's state has yet to be worked out */
     bool retuned;
     AgentProfile saved_kind; /* of its body, if it was retuned */
+    lope_solid ground;       /* the solid that it was on or over; null if it is at a new start */
+    bool ground_stays;       /* where play left it, whatever the patch says */
+    double roof;             /* as in SavedBody */
 } StagedMover;
 
 typedef struct StagedMotion {
@@ -372,10 +377,21 @@ bool lp_progress_is_outdated(const Mover *state, const SavedMover *saved, const 
 /* Works out the rest of its state, in the restored world. */
 void lp_progress_settle(lope_world *world, Mover *mover);
 
-/* ---- risen.c ---- */
+/* ---- edited_path.c ---- */
 
-/* Puts a mover on top of a mesh or a height field that an edit has raised over its feet. */
-void lp_keep_above_ground(const Loader *loader, Mover *mover);
+/* Gives a course along an edited path the place that the old course had reached. */
+void lp_course_keep_place(SavedCourse *course, const lope_path *path, const Course *old);
+
+/* ---- ground.c: movers among edited solids ---- */
+
+/* Fills `beneath` and `roof`, in a level that has a name. */
+void lp_ground_note(const lope_world *world, const Mover *mover, SavedBody *saved);
+
+/* Fills the staged `ground` and `roof`, and marks a rider's place as changed by play. */
+bool lp_ground_read(Loader *loader, StagedMover *staged, SavedMover *saved);
+
+/* Call this once the solids and the mover are in place. */
+void lp_ground_settle(const Loader *loader, const StagedMover *staged);
 
 /* ---- messages.c: those sent to one mover, or to all if it is null ---- */
 

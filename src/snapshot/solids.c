@@ -57,7 +57,7 @@ static SavedPlatform at_home(const Solid *solid, bool dynamic) {
 
 static bool stage_motion(Loader *loader, Listed *listed, SavedPlatform state) {
     StagedMotion staged = {listed->object, state};
-    listed->edits |= LISTED_MOVES;
+    listed->edits |= LISTED_MOVES | (state.displaced ? LISTED_DISPLACED : 0);
     loader->solids_differ |=
         !staged.solid->movable || staged.solid->motion.dynamic != state.dynamic;
     return lp_push(loader->source.allocator, &loader->motions, staged) || loader_starves(loader);

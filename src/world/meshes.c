@@ -1,11 +1,7 @@
 /* Replacing meshes under movers that stand on them. */
 #include "base/def.h"
 #include "world/navigation/rebuilds.h"
-
-#include <string.h>
-
-/* Metres above and below a mover within which its ground is looked for. */
-#define FARTHEST_GROUND 1000.0
+#include "world/risen.h"
 
 static bool make_mesh(lope_world *world, lope_solid handle, lope_mesh_def def, Mesh **mesh,
                       lope_error *error) {
@@ -18,37 +14,6 @@ static bool make_mesh(lope_world *world, lope_solid handle, lope_mesh_def def, M
     return *mesh != NULL;
 }
 
-static Ray cast(const Solid *solid, lope_point from, lope_vec direction, double length) {
-    Ray ray = {.from = from, .direction = direction, .length = length};
-    lp_solid_cast(solid, &ray);
-    return ray;
-}
-
-static lope_point head_of(const Mover *mover) {
-    return vec_add_scaled(mover_feet(mover), mover_up(mover), mover->controller.size.height);
-}
-
-/* Triangles have no inside, so a mover under risen ground would fall for ever. A roof that was
- * there before is not risen ground. */
-static void keep_on_top(lope_world *world, Mover *mover, const Solid *ground, const Solid *before) {
-    lope_vec up = mover_up(mover);
-    lope_point head = head_of(mover);
-    Ray ray = cast(ground, head, vec_negate(up), FARTHEST_GROUND);
-    if (ray.solid.id && ray.length >= mover->controller.size.height) return;
-    if (!ray.solid.id) {
-        ray = cast(ground, head, up, FARTHEST_GROUND);
-        double roof = cast(before, head, up, FARTHEST_GROUND).length;
-        if (!ray.solid.id || fabs(ray.length - roof) < SAME_HEIGHT) return;
-    }
-    lope_point feet = vec_add_scaled(ray.from, ray.direction, ray.length);
-    lope_mover_teleport(world, mover->handle, feet, NULL, NULL);
-}
-
-static bool is_falling_to(lope_world *world, const Mover *mover, const Solid *ground) {
-    if (strcmp(lope_mover_mode(world, mover->handle), "fall") != 0) return false;
-    return cast(ground, head_of(mover), vec_negate(mover_up(mover)), FARTHEST_GROUND).solid.id != 0;
-}
-
 static void keep_movers_on_top(lope_world *world, lope_solid mesh, Mesh *old) {
     const Solid *ground = lp_store_find(&world->collision.store, mesh);
     Solid before = *ground;
@@ -57,8 +22,8 @@ static void keep_movers_on_top(lope_world *world, lope_solid mesh, Mesh *old) {
         Mover *mover = world->movers.items[i];
         if (!mover->handle.id) continue;
         bool stands = lope_mover_ground(world, mover->handle).id == mesh.id;
-        if (stands || is_falling_to(world, mover, &before))
-            keep_on_top(world, mover, ground, &before);
+        if (stands || lp_look_down(world, mover, &before).solid.id)
+            lp_keep_on_top(world, mover, ground, lp_roof_distance(world, mover, &before), 0);
     }
 }
 

@@ -22,6 +22,7 @@ core_sources += files(
   'navigation/surfaces.c',
   'queue.c',
   'report.c',
+  'risen.c',
   'scene.c',
   'scene_solids.c',
   'shunts.c',

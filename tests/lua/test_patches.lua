@@ -54,6 +54,15 @@ local function names_of(events)
   return names
 end
 
+-- The Lua source of a list of vecs.
+local function listed(points)
+  local texts = {}
+  for index, point in ipairs(points) do
+    texts[index] = "lope." .. point
+  end
+  return "{ " .. table.concat(texts, ", ") .. " }"
+end
+
 --- Levels, and exactness
 
 local function yard(world, is_patched)
@@ -256,6 +265,202 @@ function tests.test_a_mover_is_put_on_top_of_ground_that_was_raised()
       files.run(new, 60)
       files.near(new:find("hero").position, vec(3, height, 0), 0.3)
     end
+  end
+end
+
+-- A square at each height.
+local function sheets(...)
+  local vertices, triangles = {}, {}
+  for _, y in ipairs { ... } do
+    local n = #vertices
+    table.move({ { -9, y, -9 }, { 9, y, -9 }, { 9, y, 9 }, { -9, y, 9 } }, 1, 4, n + 1, vertices)
+    table.move({ { n + 1, n + 3, n + 2 }, { n + 1, n + 4, n + 3 } }, 1, 2, n // 2 + 1, triangles)
+  end
+  return { name = "land", vertices = vertices, triangles = triangles }
+end
+
+local GROUNDS = {
+  box = function(world, y) world:add_box { center = { 0, y - 0.1, 0 }, size = { 18, 0.2, 18 } } end,
+  mesh = function(world, y) world:add_mesh(sheets(y)) end,
+  ["a mesh with an underside"] = function(world, y) world:add_mesh(sheets(y, y - 0.5)) end,
+  ["a mesh within the same bounds"] = function(world, y)
+    local land = sheets(y)
+    table.move({ { 9, -1, 0 }, { 9, 9, 0 }, { 9, 0, 1 } }, 1, 3, 5, land.vertices)
+    land.triangles[3] = { 5, 6, 7 }
+    world:add_mesh(land)
+  end,
+}
+
+-- One mover in each mode, none of them at its start.
+local MODES = { "walk", "nav_walk", "fly", "none", "jump" }
+
+local function add_one_for_each_mode(world, y)
+  for index, mode in ipairs(MODES) do
+    world:add_mover { name = mode, position = { 2 * index - 6, y, 0 } }
+  end
+  world:build_navigation { range = 8 }
+end
+
+local function enter_modes(world)
+  for _, mover in ipairs(world:movers()) do
+    mover:teleport(mover.position + vec(0, mover.name == "fly" and 0.5 or 0, 2))
+    if mover.name ~= "jump" then mover:set_mode(mover.name) end
+  end
+  files.run(world, 2)
+  world:find("jump"):jump()
+  files.run(world, 6)
+end
+
+local function check_all_are_on_top(world, height, label)
+  files.run(world, 120)
+  for index, mode in ipairs(MODES) do
+    local mover = world:find(mode)
+    local said = ("%s: %s is at %s"):format(label, mode, mover.position)
+    lu.assertTrue(mover.position:distance { 2 * index - 6, height, 2 } < 0.1, said)
+    -- A reload takes many ticks to build the surface again, and there is none up there until then.
+    local walks = mode == "jump" or mode == "nav_walk" and label == "reloaded"
+    lu.assertEquals(mover.mode, walks and "walk" or mode, said)
+  end
+end
+
+function tests.test_raised_ground_takes_movers_up_in_every_mode()
+  for kind, add_ground in pairs(GROUNDS) do
+    for _, height in ipairs { 1.5, 3, 8 } do
+      local new = patched(function(world, is_patched)
+        world:add_plane { point = { 0, -20, 0 } }
+        add_ground(world, is_patched and height or 0)
+        add_one_for_each_mode(world, is_patched and height or 0)
+      end, enter_modes)
+      check_all_are_on_top(new, height, kind .. " raised by " .. height)
+    end
+  end
+end
+
+function tests.test_a_reload_that_raises_the_ground_takes_movers_up_in_every_mode()
+  local folder <close>, world = files.folder { ["land.obj"] = files.floor(0, 9) }, lope.world()
+  world:add_mesh { file = folder "land.obj" }
+  add_one_for_each_mode(world, 0)
+  files.run(world, 1)
+  enter_modes(world)
+  folder("land.obj", files.floor(3, 9))
+  files.reloaded(world, 1)
+  check_all_are_on_top(world, 3, "reloaded")
+end
+
+function tests.test_a_mover_keeps_to_its_own_storey()
+  for label, case in pairs {
+    ["both raised"] = { sheets(0, 4), sheets(3, 7), 4, 7 },
+    ["the lower of two, raised"] = { sheets(0, 4), sheets(3, 7), 0, 3 },
+    ["a storey added"] = { sheets(0, 4), sheets(0, 4, 12), 0, 0 },
+    ["the floor taken from under a roof"] = { sheets(0, 4), sheets(4), 0, -20 },
+  } do
+    local new = patched(function(world, is_patched)
+      world:add_plane { point = { 0, -20, 0 } }
+      world:add_mesh(case[is_patched and 2 or 1])
+      world:add_mover { name = "hero", position = { 0, case[3], 0 } }
+    end)
+    files.run(new, 180)
+    lu.assertAlmostEquals(new:find("hero").position.y, case[4], 0.02, label)
+  end
+end
+
+function tests.test_a_mover_is_put_on_a_higher_floor_that_has_replaced_its_own()
+  local new = patched(function(world, is_patched)
+    local y = is_patched and 4 or 0
+    world:add_box { name = "floor " .. y, center = { 0, y - 0.1, 0 }, size = { 9, 0.2, 9 } }
+    world:add_mover { name = "hero" }
+  end)
+  files.run(new, 60)
+  files.near(new:find("hero").position, vec(0, 4, 0), 0.02)
+end
+
+function tests.test_a_rider_stays_aboard_its_lift()
+  for _, case in ipairs { { 0.3, 0 }, { -0.3, 0 }, { 3, 0 }, { 0, 0 }, { 0, 0.6 } } do
+    local rise, walk = table.unpack(case)
+    local new, _, lift = patched(function(world, is_patched)
+      local x = is_patched and 5 or 0
+      world:add_mover { name = "rider", position = { x, 1, 0 } }
+      return box(world, x, 0, { name = "lift", size = { 2, 1, 2 } })
+    end, function(world, lift)
+      world:find("rider"):teleport { 0, 1, walk }
+      for tick = 1, 62 do
+        lift:move_to { 0, 0.5 + rise * math.min(1, tick / 60), 0 }
+        files.run(world, 1)
+      end
+    end)
+    lu.assertEquals(files.run(new, 60), {})
+    lu.assertEquals(lift.position, vec(rise == 0 and 5 or 0, 0.5 + rise, 0))
+    files.near(new:find("rider").position - lift.position, vec(0, 0.5, walk), 0.02)
+  end
+end
+
+function tests.test_a_ferry_that_is_made_larger_under_way_crushes_nobody()
+  local function sail(world, ferry, from, to)
+    for tick = from, to do
+      ferry:move_to { tick / 15, 0, 0 }
+      lu.assertEquals(files.run(world, 1, "crush"), {})
+    end
+  end
+  for _, more in ipairs { 0.1, 0.4, 1 } do
+    local new, _, ferry = patched(function(world, is_patched)
+      local size = vec(4, 1, 4) + vec(0, 1, 1) * (is_patched and more or 0)
+      world:add_plane { point = { 0, -0.6, 0 } }
+      world:add_mover { name = "rider", position = { 0, size.y / 2, 0 } }
+      world:add_mover { name = "bystander", position = { 4, -0.6, 2.4 } }
+      return world:add_box { name = "ferry", center = { 0, 0, 0 }, size = size }
+    end, function(world, ferry) sail(world, ferry, 1, 60) end)
+    sail(new, ferry, 61, 120)
+    files.near(new:find("rider").position - ferry.position, vec(0, (1 + more) / 2, 0), 0.02)
+    lu.assertTrue(new:find("bystander").position.z > 2 + more / 2)
+  end
+end
+
+function tests.test_a_mover_keeps_its_place_on_a_path_that_was_edited()
+  local a, b, c, d = vec(12, 0, 0), vec(12, 0, 12), vec(0, 0, 12), vec(0, 0, 20)
+  local far, nudge = vec(12, 0, -9), vec(0, 0, 0.01)
+  -- Each is saved half way from b to c. The last list is the way that is then left.
+  for label, case in pairs {
+    ["the end nudged"] = { { a, b, c, d }, { a, b, c, d + nudge }, { c, d } },
+    ["all nudged"] = { { a, b, c, d }, { a + nudge, b + nudge, c + nudge, d + nudge }, { c, d } },
+    ["a point put first"] = { { a, b, c, d }, { far, a, b, c, d }, { c, d } },
+    ["one put first, and the end nudged"] = {
+      { a, b, c, d },
+      { far, a, b, c, d + nudge },
+      { c, d },
+    },
+    ["the next point removed"] = { { a, b, c, d }, { a, b, d }, { d } },
+    ["the way back added"] = { { a, b, c }, { a, b, c, b, a }, { c, b, a } },
+    ["the second lap"] = { { b, c, b, c, d }, { b, c, b, c, a }, { c, a }, laps = 2 },
+  } do
+    local new = patched_scene(
+      ("world:add_plane() world:add_mover({ name = 'guard' }):follow(PATCHED and %s or %s)"):format(
+        listed(case[2]),
+        listed(case[1])
+      ),
+      function(world)
+        local guard = world:find "guard"
+        for _ = 1, case.laps or 1 do
+          repeat
+            files.run(world, 1)
+          until guard.position:distance(b) < 2
+          repeat
+            files.run(world, 1)
+          until guard.position.x < 6
+        end
+      end
+    )
+    local guard = new:find "guard"
+    local from, left, walked = guard.position, 0, 0
+    for _, point in ipairs(case[3]) do
+      from, left = point, left + from:distance(point)
+    end
+    for _ = 1, 3600 do
+      local before = guard.position
+      files.run(new, guard.order and 1 or 0)
+      walked = walked + guard.position:distance(before)
+    end
+    lu.assertAlmostEquals(walked, left, 3, label)
+    files.near(guard.position, from, 0.3)
   end
 end
 
