@@ -45,7 +45,7 @@ typedef struct SavedClock {
     double time, dt, spare, blend;
     uint64_t ticks, movers_added, seed;
     lope_vec gravity;
-    bool gravity_changed; /* from the scene's */
+    bool gravity_changed; /* play has changed it from the scene's */
     Excerpt exact;
 } SavedClock;
 
@@ -54,7 +54,7 @@ enum { CLOCK_TAG_EXACT = 10 };
 /* The objects of one kind. Each item is three varints and a record: twice its slot, plus 1 if it
  * was added in play; its generation less 1; and the record's length. */
 typedef struct SavedList {
-    uint64_t generation; /* of the next id */
+    uint64_t generation; /* that the next new id will have */
     uint64_t count;
     Excerpt padding; /* pays for free slots, so that a few bytes cannot ask for a huge table */
     Excerpt items;
@@ -144,11 +144,11 @@ typedef struct SavedField {
 typedef struct SavedCamera {
     uint64_t changed; /* bit n: setting n is not the scene's */
     uint64_t target;
-    lope_point position; /* of what it follows */
+    lope_point position; /* of the camera's subject */
     lope_vec given_up;   /* zero if gravity says which way is up */
     lope_frame frame;
     double pitch, since_orbit;
-    lope_vec trail;  /* from that to where the lag has it */
+    lope_vec trail;  /* from `position` to the lagging pivot */
     double slack;    /* metres that the arm has yet to ease out by */
     bool redirected; /* play has given it another mover or place to follow */
     Excerpt exact;
@@ -202,11 +202,11 @@ typedef struct SavedBody {
     double age, ahead, aside, rise, yaw_rate, pitch, stride_phase;
     lope_vec carried, drift; /* the parts of its velocity from a platform and from a flow */
     bool ground_moves, backing, thrown, wants_crouch, crouched;
-    bool placed, unseen; /* it has yet to look for the ground, and to have a tick */
-    bool left_ground;    /* and that event has yet to be raised */
+    bool placed, unseen; /* the mover has yet to look for the ground, and to have a tick */
+    bool left_ground;    /* the `leave_ground` event has yet to be raised */
     Excerpt custom_mode;
-    Excerpt reported_mode; /* if the `mode` event for its present one has yet to be raised */
-    Excerpt volumes;       /* the ids of those that it has entered, as varints */
+    Excerpt reported_mode; /* the previous mode, if the `mode` event has yet to be raised */
+    Excerpt volumes;       /* the ids of the volumes that the mover has entered, as varints */
     lope_vec constraint;
     lope_point constraint_point;
     bool has_own_gravity;
@@ -214,7 +214,7 @@ typedef struct SavedBody {
     bool pivoting;
     double pivot_rate, pivot_within;
     lope_vec pivot_look;
-    bool arrived; /* at this goal, which it does not arrive at again if it is given in every tick */
+    bool arrived; /* at `last_goal`; repeating that go_to in every tick raises no second `arrive` */
     lope_point last_goal;
     lope_vec last_facing;
     uint64_t beneath; /* the solid under a mover that has no `ground` */
@@ -275,8 +275,8 @@ typedef struct SavedMessage {
     DO(field, SavedField)                                                                          \
     DO(camera, SavedCamera)                                                                        \
     DO(surface, SavedSurface)                                                                      \
-    DO(mover, SavedMover) DO(body, SavedBody) DO(order, SavedOrder) DO(input, SavedInput)          \
-        DO(message, SavedMessage)
+    DO(mover, SavedMover)                                                                          \
+    DO(body, SavedBody) DO(order, SavedOrder) DO(input, SavedInput) DO(message, SavedMessage)
 
 // NOLINTBEGIN(bugprone-macro-parentheses): a type
 #define DECLARE_SAVED(name, Type)                                                                  \
@@ -285,7 +285,7 @@ typedef struct SavedMessage {
 // NOLINTEND(bugprone-macro-parentheses)
 SAVED_TYPES(DECLARE_SAVED)
 
-/* Its id is its item's, and not in the record. */
+/* An identity's id is in its Item, and not in the record. */
 void lp_identity_write(Writer *writer, const Identity *identity);
 bool lp_identity_read(const Source *source, Excerpt bytes, Identity *identity);
 

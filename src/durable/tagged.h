@@ -21,7 +21,7 @@ bool lp_tagged_read(const Source *source, Excerpt bytes, const Record *record, u
 
 ALWAYS_INLINE bool tagged_read(const Source *source, Excerpt bytes, const Record *record,
                                void *object) {
-    uint64_t required = 0; /* the tags of those that may not be zero */
+    uint64_t required = 0; /* the tags of the members that may not be zero */
     UNROLLED
     for (size_t tag = 1; tag < record->count; tag++)
         required |= (uint64_t)!column_allows_zero(&record->columns[tag]) << tag;
@@ -60,7 +60,8 @@ ALWAYS_INLINE void tagged_write(Writer *writer, const Record *record, const void
 
 /* ---- Bytes whose length is not known until they are written ---- */
 
-/* Its length is a varint, padded to the room that was left for it. */
+/* A field that is being written. Its length is a varint, padded to the room that was left for it.
+ */
 typedef struct Nest {
     size_t start, room;
 } Nest;
@@ -68,7 +69,7 @@ typedef struct Nest {
 /* Room for lengths under 2^7, 2^14 and 2^35. A longer one moves its bytes along. */
 typedef enum Room { ROOM_TINY = 1, ROOM_SMALL = 2, ROOM_LARGE = 5 } Room;
 
-/* With no tag, as in a list. */
+/* Begins a nest that has no tag, as an item of a list does. */
 static inline Nest nest_begin_bare(Writer *writer, Room room) {
     writer->size += room;
     return (Nest){writer->size, room};
@@ -79,7 +80,7 @@ static inline Nest nest_begin(Writer *writer, unsigned tag, Room room) {
     return nest_begin_bare(writer, room);
 }
 
-/* For a length that outgrows its room. */
+/* Ends a nest whose length needs more bytes than were left for it. */
 void lp_nest_end_long(Writer *writer, Nest nest);
 
 static inline void nest_end(Writer *writer, Nest nest) {

@@ -52,7 +52,7 @@ typedef struct Migration {
     const lope_allocator *allocator;
     LP_ARRAY(Numbered) numbered;
     uint64_t values, shared_strings; /* how many numbers version 2 has given */
-    const char *fault;               /* the first */
+    const char *fault;               /* the first fault that was found */
     bool out_of_memory;
 } Migration;
 

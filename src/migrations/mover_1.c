@@ -32,7 +32,7 @@ static void skip_path(Reader *reader) {
     for (; pieces > 0; pieces--) old_skip_record(reader, "vvv nn f");
 }
 
-/* Its number in the list, from 1. */
+/* Reads a shared tuning or path, and returns its number in the list, from 1. */
 static uint64_t take_shared(Reader *reader, OldShared *shared, void (*skip)(Reader *reader)) {
     uint64_t back = read_varint(reader);
     reader->ran_out |= back > shared->count;
@@ -160,7 +160,8 @@ static void take_modes(OldMover *old) {
         reported < OLD_CUSTOM_MODE ? excerpt_of(names[reported]) : old_text(old->reader);
 }
 
-/* Of those that it is in, has crossed and was last reported in, only the last are kept. */
+/* Format 1 has three lists of volumes: those that the mover is in, has crossed, and was last
+ * reported in. Only the last is kept. */
 static void take_volumes(OldMover *old) {
     for (int set = 0; set < 3; set++) {
         size_t count = read_count(old->reader, 1), start = old->reader->at;

@@ -25,7 +25,7 @@ static inline uint64_t old_whole(OldRecord *record) {
     return old_flag(record) ? read_varint(record->reader) : 0;
 }
 
-/* One too large for 32 bits stays too large for any of today's ranges. */
+/* A value that is too large for 32 bits stays too large for any of today's ranges. */
 static inline uint32_t old_small(OldRecord *record) {
     uint64_t value = old_whole(record);
     return value < UINT32_MAX ? (uint32_t)value : UINT32_MAX;
@@ -73,7 +73,7 @@ static inline void old_skip_record(Reader *reader, const char *types) {
     old_end(&record, types);
 }
 
-/* Its length plus 1, or 0 for none, and its bytes. */
+/* An old text is its length plus 1, or 0 for none, and then its bytes. */
 static inline Excerpt old_text(Reader *reader) {
     uint64_t size = read_varint(reader);
     if (size == 0) return (Excerpt){0};

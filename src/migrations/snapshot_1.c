@@ -36,7 +36,8 @@ static uint64_t digest_object(uint64_t digest, lope_object_kind kind, const Blue
                         blueprint->volume->extent);
 }
 
-/* Of every solid, volume, field and mover, in the order in which they were added. */
+/* Format 1's digest of a scene: every solid, volume, field and mover, in the order in which they
+ * were added. */
 static uint64_t digest_scene(const Scene *scene) {
     size_t next[OBJECT_KINDS] = {0};
     uint64_t digest = 0;
@@ -50,9 +51,9 @@ static uint64_t digest_scene(const Scene *scene) {
     return digest;
 }
 
-/* 0.1.0 ignored a glTF file's skins and default morph weights. So no digest of its can match a
- * scene that has such a mesh, and the save is instead held to the scene's solids and movers by
- * count and name. */
+/* 0.1.0 ignored a glTF file's skins and default morph weights, so its digest cannot match a scene
+ * that has such a mesh. The save is then checked against the scene's solids and movers by count and
+ * name. */
 static bool is_deformed(const Identity *solid) {
     static const char word[] = " deformed";
     Excerpt text = solid->archetype;
@@ -74,8 +75,8 @@ static void as_it_was(const void *user, lope_object_kind kind, size_t place, Ide
         identity->shape ^= 1;
 }
 
-/* Format 1 reused slots in another order, so its ids for the same scene may be others. Then those
- * of the objects that were removed in play are not known, and any that is never valid will do. */
+/* Format 1 reused slots in another order, so the same scene may have had other ids. The ids of
+ * objects that were removed in play are then unknown, and each gets an id that is never valid. */
 static void write_manifest(Migration *migration) {
     Nest nest = nest_begin(&migration->writer, WORLD_TAG_MANIFEST, ROOM_LARGE);
     for (lope_object_kind kind = 0; kind < (int)OBJECT_KINDS; kind++) {
@@ -90,7 +91,8 @@ static void write_manifest(Migration *migration) {
     nest_end(&migration->writer, nest);
 }
 
-/* Notes that the blueprint at a place had that id. False if there is none there to be had. */
+/* Records the old id of the blueprint at `place`. Returns false if there is no such blueprint, or
+ * it is already claimed. */
 static bool claim(Migration *migration, lope_object_kind kind, uint64_t place, uint64_t id) {
     const Blueprints *all = &migration->scene->blueprints[kind];
     if (place >= all->count || all->items[place].discarded || migration->ids[kind][place])
@@ -155,7 +157,7 @@ static uint64_t id_in(const OldRoster *roster, Reader *reader, uint64_t slot) {
                            : (uint64_t)roster->generations.items[slot] << 32 | slot;
 }
 
-/* The ids to come are of a generation that no old one has had. False without memory. */
+/* New ids get a generation that no old id has had. Returns false without memory. */
 static bool take_roster(Migration *migration, lope_object_kind kind, ItemFn *take,
                         OldRoster *roster, const lope_allocator *allocator) {
     Reader *reader = &migration->reader;
@@ -218,7 +220,8 @@ static void take_shape(Reader *reader, uint64_t make, SavedSolid *solid) {
     }
 }
 
-/* It starts with its place among the scene's solids, from 1, or with 0 if it is there whole. */
+/* An old solid starts with its place among the scene's solids, from 1, or with 0 if the whole solid
+ * follows. */
 static void take_solid(Migration *migration, uint64_t id) {
     Reader *reader = &migration->reader;
     uint64_t origin = read_varint(reader);
@@ -238,7 +241,7 @@ static void take_solid(Migration *migration, uint64_t id) {
     nest_end(&migration->writer, item);
 }
 
-/* Each has its slot plus 1, and a 0 ends them. */
+/* Each platform starts with its slot plus 1, and a 0 ends the list. */
 static void take_platforms(Migration *migration, const OldRoster *solids) {
     Reader *reader = &migration->reader;
     Nest all = nest_begin(&migration->writer, WORLD_TAG_PLATFORMS, ROOM_LARGE);
@@ -350,8 +353,8 @@ static void take_camera(Migration *migration, uint64_t id) {
     nest_end(&migration->writer, item);
 }
 
-/* The image of one that the scene did not build starts with its recipe: seven doubles, the most
- * nodes, and its starting points after their count. Its nodes are found again. */
+/* The image of a surface that the scene did not build starts with its recipe: seven doubles,
+ * max_nodes, and a count of seeds with their points. The nodes are built again. */
 static Excerpt recipe_in(Excerpt image) {
     Reader reader = {(const unsigned char *)image.bytes, image.length, 0, false};
     read_bytes(&reader, 7 * sizeof(double) + 4);
@@ -382,7 +385,7 @@ static void take_surface(Migration *migration, uint64_t id) {
 
 /* ---- Movers and messages ---- */
 
-/* Its serial counts the movers that were added before it. */
+/* A mover's serial counts the movers that were added before it. */
 static void take_mover(Migration *migration, uint64_t id) {
     SavedMover head = {.serial = read_varint(&migration->reader)};
     head.name = old_text(&migration->reader);
@@ -411,7 +414,7 @@ static void take_data(Reader *reader, SavedMessage *message) {
     }
 }
 
-/* A null name ends them. Those of a mover's snapshot have no handle and no time. */
+/* A null name ends the list. A message in a mover's snapshot has no handle and no time. */
 static void take_messages(Migration *migration) {
     Reader *reader = &migration->reader;
     Nest all = nest_begin(&migration->writer, WORLD_TAG_MESSAGES, ROOM_LARGE);

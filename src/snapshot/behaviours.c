@@ -76,7 +76,8 @@ static bool retune_for_hook(lope_restoring *restoring, lope_mover mover,
 
 /* ---- Checking ---- */
 
-/* Each of the two arrays has the restored world's handles, and then the saved world's. */
+/* The arrays of movers and of cameras each hold the restored world's handles, and then the saved
+ * world's. */
 static bool list_handles(Loader *loader, lope_restoring *restoring) {
     const Roster *movers = &loader->rosters[LOPE_OBJECT_MOVER],
                  *cameras = &loader->rosters[LOPE_OBJECT_CAMERA];

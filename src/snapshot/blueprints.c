@@ -96,7 +96,7 @@ static void describe_camera(Blueprint *blueprint, const Camera *camera) {
     blueprint->identity.target = camera->target.id;
 }
 
-/* Its starting points are left out, since they are often wherever the movers are. */
+/* A surface's seeds are left out, since they are often just where the movers start. */
 static void describe_surface(Blueprint *blueprint, const Surface *surface) {
     const Size *size = &surface->profile.size;
     uint64_t digest = digest_vec(0, (lope_vec){size->radius, size->height, size->length});

@@ -117,7 +117,8 @@ static void free_camera(lope_world *world, void *object) {
 const Fixture lp_camera_fixture = {LOPE_OBJECT_CAMERA, sizeof(Camera), write_camera,
                                    read_camera,        take_camera,    free_camera};
 
-/* A cut works out the rest. The camera then trails as it did, so that the picture does not jump. */
+/* A cut works out the state that the exact part would have given. The saved lag is then put back,
+ * so that the picture does not jump. */
 void lp_cameras_settle(Loader *loader) {
     lope_world *world = loader->world;
     for (size_t i = 0; !loader->uses_exact && i < world->cameras.count; i++) {

@@ -38,7 +38,7 @@ void lp_clock_write(Saver *saver) {
     nest_end(writer, nest);
 }
 
-/* Without a level's name, a host need not give the world its gravity before it restores. */
+/* In a level with no name the saved gravity holds, so the host need not set it before a restore. */
 static bool follow_scene(Loader *loader, SavedClock *saved) {
     lope_vec own = loader->world->scene.gravity, old = saved->gravity;
     if (!loader->named || saved->gravity_changed || vec_equal(own, old)) return true;

@@ -2,7 +2,7 @@
 #include "snapshot/matching.h"
 #include "snapshot/save.h"
 
-/* Its slot, its generation, its length and its marks. */
+/* An item's slot, generation and length, and an identity's marks. */
 enum { LEAST_IDENTITY_BYTES = 25 };
 
 typedef struct Comparison {
@@ -115,7 +115,7 @@ static bool list_displaced(Comparison *comparison) {
     return true;
 }
 
-/* An earlier scene of this world is the start of its present one. */
+/* A scene only grows, so an earlier version of it is a prefix of the present one. */
 static void match_in_order(const Comparison *comparison) {
     for (size_t i = 0; i < comparison->saved.count && i < comparison->present.count; i++) {
         SceneObject *saved = &comparison->saved.items[i], *present = &comparison->present.items[i];
@@ -126,7 +126,8 @@ static void match_in_order(const Comparison *comparison) {
 
 /* ---- Saying what differs ---- */
 
-/* Cameras and surfaces follow from the rest, so even a level with no name may change them. */
+/* Cameras and surfaces are no part of the layout, so they may differ even in a level with no name.
+ */
 static bool differs(const Comparison *comparison, const Identity *identity, const char *text) {
     Loader *loader = comparison->loader;
     Title title = comparison->kind == LOPE_OBJECT_CAMERA ? lp_camera_title(loader->world, identity)
@@ -142,7 +143,7 @@ static unsigned edits_between(const Identity *saved, const Identity *present) {
            (saved->dynamic != present->dynamic ? EDIT_DYNAMIC : 0);
 }
 
-/* One of the two has been given, while it ran, the mesh that the other has or had. */
+/* Whether a hot reload, in either world, accounts for the two meshes being different. */
 static bool is_reloaded(const Identity *saved, const Identity *present) {
     return saved->shape != present->shape &&
            (saved->first_shape == present->first_shape || saved->first_shape == present->shape ||
@@ -200,7 +201,7 @@ static bool report_pair(const Comparison *comparison, const Identity *saved,
     if (kind == LOPE_OBJECT_CAMERA && edits & EDIT_MOVED) loader->uses_exact = false;
     describe_edits(comparison, saved, present, edits, &text);
     if (*text.message) return differs(comparison, saved, text.message);
-    /* In a named level, the changes to its settings and its behaviours are reported instead. */
+    /* In a named level, the changes to the mover's settings and behaviours are reported instead. */
     bool retuned =
         kind == LOPE_OBJECT_MOVER && !excerpts_equal(saved->archetype, present->archetype);
     return !retuned || loader->named || differs(comparison, saved, "has another tuning");

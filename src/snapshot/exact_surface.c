@@ -4,7 +4,7 @@
 #include "nav/image.h"
 #include "snapshot/save.h"
 
-/* In place of a BaselineOrigin: the surface is waiting for one. */
+/* Written in place of a BaselineOrigin for a surface that is waiting for its baseline. */
 enum { AWAITED = FROM_NODES + 1 };
 
 /* A surface and its stand-in may share a baseline. Any more, and a few bytes could ask for any
@@ -55,11 +55,11 @@ bool lp_exact_surface_write(Saver *saver, Surface *surface) {
 /* ---- Reading ---- */
 
 /* How the snapshot names a baseline. */
-typedef struct Name {
+typedef struct BaselineName {
     uint64_t origin, digest;
     size_t nodes;
     Reader bytes; /* its recipe, or its nodes */
-} Name;
+} BaselineName;
 
 static Reader read_list(Reader *reader) {
     size_t size = read_count(reader, 1);
@@ -72,14 +72,15 @@ static Source source_of(const Loader *loader, Reader reader) {
     return source;
 }
 
-static bool has_name(const Surface *baseline, const Name *name) {
+static bool has_name(const Surface *baseline, const BaselineName *name) {
     const ByteList *bytes = baseline->origin == FROM_NODES ? &baseline->image : &baseline->recipe;
     return baseline->origin == name->origin && baseline->digest == name->digest &&
            (name->origin == FROM_SCENE || bytes_are(bytes, name->bytes.bytes, name->bytes.size));
 }
 
-/* It looks among the first `bakes`, which the world had before this restore. */
-static Surface *find_baseline(const lope_world *world, size_t bakes, const Name *name) {
+/* Searches the scene's baselines and the first `bakes` bakes, which the world had before this
+ * restore. */
+static Surface *find_baseline(const lope_world *world, size_t bakes, const BaselineName *name) {
     for (size_t i = world->scene.baselines.count; i-- > 0;) {
         if (has_name(world->scene.baselines.items[i], name)) return world->scene.baselines.items[i];
     }
@@ -107,7 +108,7 @@ static Surface *read_awaiting(const Loader *loader, Reader bytes) {
     return surface;
 }
 
-static Surface *read_packed(const Loader *loader, const Name *name, Reader image) {
+static Surface *read_packed(const Loader *loader, const BaselineName *name, Reader image) {
     Surface *surface = read_awaiting(loader, name->bytes);
     if (!surface) return NULL;
     if (!lp_reserve(surface->allocator, &surface->image, image.size))
@@ -127,7 +128,7 @@ static Surface *read_baseline(const Loader *loader, Reader bytes) {
     return baseline;
 }
 
-/* The world's own is kept if it is the same. */
+/* The world's own surface is kept if it is equal. */
 static Surface *read_on_baseline(const Loader *loader, Surface *own, Surface *baseline,
                                  Reader image) {
     if (own && own->baseline == baseline && lp_surface_draw_image(own) &&
@@ -138,7 +139,7 @@ static Surface *read_on_baseline(const Loader *loader, Surface *own, Surface *ba
 }
 
 /* Nothing is built here, so that bad bytes are refused before they have cost that. */
-static bool read_without_baseline(Loader *loader, StagedSurface *staged, const Name *name,
+static bool read_without_baseline(Loader *loader, StagedSurface *staged, const BaselineName *name,
                                   Reader image) {
     SceneSolids *solids = &loader->world->baselines.scene_solids;
     if (name->bytes.size == 0 || loader->reshaped) return true;
@@ -152,7 +153,7 @@ bool lp_exact_surface_read(Loader *loader, Excerpt bytes, StagedSurface *staged,
     Source source = source_within(&loader->source, bytes);
     const Surface *status = &staged->status;
     if (!lp_surface_read_status(&source, &staged->status)) return false;
-    Name name = {.origin = read_whole(&source.reader, 1)};
+    BaselineName name = {.origin = read_whole(&source.reader, 1)};
     name.bytes = read_list(&source.reader);
     name.digest = read_whole(&source.reader, 8);
     name.nodes = read_whole(&source.reader, 4);

@@ -40,8 +40,8 @@ static bool is_sound(Source *source, const lope_gravity_def *def) {
                         "a gravity field is wrong");
 }
 
-/* One message is enough for a field, and it has one already if its centre or its kind was edited.
- */
+/* Merges the patch's values with play's. edits.c has already reported a field whose centre or kind
+ * was edited. */
 static bool follow_scene(Loader *loader, const Listed *listed, uint64_t changed) {
     lope_gravity_def *def = &((GravityField *)listed->object)->def, saved = *def;
     const lope_gravity_def *own = &listed->blueprint->field->own;

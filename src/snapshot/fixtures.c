@@ -2,7 +2,7 @@
  * copied over the world's own with the same handle, because hosts hold pointers into those. */
 #include "snapshot/save.h"
 
-/* Each begins with its handle. */
+/* A volume, a field and a camera each begin with their handle. */
 static uint64_t *id_of(void *object) {
     return object;
 }
@@ -50,7 +50,7 @@ static void release_all(Loader *loader, const Fixture *fixture) {
     }
 }
 
-/* The world's lists differ in type. */
+/* The world's three lists differ in type, so macros visit them. */
 #define EACH_FIXTURE(DO)                                                                           \
     DO(lp_volume_fixture, volumes)                                                                 \
     DO(lp_field_fixture, gravity.fields) DO(lp_camera_fixture, cameras)

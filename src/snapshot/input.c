@@ -24,7 +24,7 @@ bool lp_scales_read(Source *source, Scales *scales) {
     return source_holds(source, good, "a scale is wrong");
 }
 
-/* In order of name, since two worlds may have met the names in different orders. */
+/* Named inputs are sorted by name, since two worlds may have met the names in different orders. */
 static void write_values(Writer *writer, char *const *names, uint32_t given, const Values *values) {
     Nest nest = nest_begin(writer, INPUT_TAG_NAMED, ROOM_TINY);
     for (uint32_t left = given; left;) {

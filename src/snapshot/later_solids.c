@@ -43,7 +43,8 @@ void lp_later_solid_write(Writer *writer, const Solid *solid) {
 
 /* ---- Reading ---- */
 
-/* The world's own checks say why in words that are meant for a caller. */
+/* The error from making a solid is worded for a caller, so it is replaced by one about the
+ * snapshot. */
 static bool pass_on(Source *source, const lope_error *error, const char *what) {
     return error->code == LOPE_ERROR_MEMORY ? lp_no_memory(source->error)
                                             : lp_damaged(source, what);
@@ -117,7 +118,8 @@ bool lp_rotation_is_sound(Source *source, lope_quat turn) {
     return source_holds(source, fabs(square - 1) < UNIT_SLACK, "a rotation is not unit");
 }
 
-/* The world's own is kept if it is the same, so that a mesh is not built again at each restore. */
+/* The world's own solid is kept if it is equal, so that a mesh is not built again at each restore.
+ */
 Solid *lp_later_solid_read(Loader *loader, const Listed *listed) {
     Source *source = &loader->source;
     lope_solid handle = {listed->id | OWN_ID};

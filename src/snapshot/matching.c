@@ -4,17 +4,18 @@
 #include "base/sort.h"
 #include "collide/bvh.h"
 
-/* Metres. An unnamed object that was moved farther than this, or than half its size, may as well be
- * another. A mover that is the only one of its kind gets more leeway. */
+/* Metres. An unnamed object that was moved farther than this, or than half its size, counts as
+ * another object. A mover that is the only one of its kind may move farther. */
 #define NEAR 2.0
 #define NEAR_FOR_ONE_OF_A_KIND 10.0
 
-/* The nearest is clearly the same object if the next is this many times as far. A mover in doubt
- * loses its place, but one that is mistaken has another's state. */
+/* The nearest candidate is a match if the second nearest is this many times as far. Movers need a
+ * wider margin, since a wrong match gives one mover another's state. */
 #define CLEARLY 2.0
 #define CLEARLY_A_MOVER 8.0
 
-/* Around one object. With more than this, none is clearly the same. */
+/* Bounds on the work for one object. An object with more neighbours than MOST_NEAR is left
+ * unmatched. */
 enum { MOST_NEAR = 4096, MOST_WORDS = 64 };
 
 typedef struct Matcher {
@@ -38,7 +39,7 @@ static void pair(SceneObject *a, SceneObject *b) {
 
 enum { NAME = 1, ARCHETYPE = 2, SHAPE = 4, FIRST_SHAPE = 8, POSE = 16, AMONG_ALL = 32 };
 
-/* Those of both scenes that have the same traits, in the order in which they were added. */
+/* The objects of both scenes that have the same traits, in the order in which they were added. */
 typedef struct Group {
     const Matcher *matcher;
     const Keyed *items;
@@ -61,7 +62,7 @@ static uint64_t key_of(const SceneObject *object, unsigned traits) {
     return traits & POSE ? digest_whole(key, identity->pose) : key;
 }
 
-/* Only those that are unmatched, unless the traits have AMONG_ALL. */
+/* Groups the unmatched objects by their traits, or all objects with AMONG_ALL. */
 static void for_each_group(const Matcher *matcher, unsigned traits, void (*visit)(const Group *)) {
     Keyed *keyed = matcher->keyed;
     size_t count = 0, place = 0;
@@ -94,8 +95,8 @@ static void pair_named(const Group *group) {
     if (member(group, 0, 0)->name) pair_unique(group);
 }
 
-/* Nothing tells twins apart, so any pairing is as good as another. If some movers have come or
- * gone, though, there is no knowing whose state to drop. */
+/* Twins are identical objects, so any pairing is as good as another. If the number of twin movers
+ * has changed, none is paired, since nothing says whose state to drop. */
 static void pair_twins(const Group *group) {
     if (group->matcher->kind == LOPE_OBJECT_MOVER && group->counts[0] != group->counts[1]) return;
     for (size_t i = 0; i < group->counts[0] && i < group->counts[1]; i++)
@@ -108,7 +109,7 @@ static void note_doubles(const Group *group) {
     }
 }
 
-/* Twins that have all been edited alike. */
+/* Pairs twins that have all had the same edit. */
 static void pair_edited_twins(const Group *group) {
     for (int side = 0; side < 2; side++) {
         for (size_t i = 0; i < group->counts[side]; i++) {
@@ -127,7 +128,8 @@ static void pair_one_of_a_kind(const Group *group) {
         pair_unique(group);
 }
 
-/* Any box may be taken for any other, so one that has changed in every way is not the same. */
+/* Boxes and volumes are too common for one that has changed both place and shape to count as the
+ * same. */
 static void pair_one_of_a_type(const Group *group) {
     const Identity *identity = &member(group, 0, 0)->identity;
     lope_object_kind kind = group->matcher->kind;
@@ -160,7 +162,8 @@ static bool has_every_word(Excerpt text, Excerpt words) {
     return true;
 }
 
-/* They start with the same word, and one has only gained or lost some of the others. */
+/* Two archetypes are related if their first words are equal, and one has all the words of the
+ * other. */
 static bool are_related(Excerpt a, Excerpt b) {
     enum { LONGEST = 1024 };
     return a.length <= LONGEST && b.length <= LONGEST &&
@@ -216,7 +219,7 @@ static bool is_sure(const SceneObject *object, double clearly) {
     return object->next_distance > clearly * object->distance && (is_alike || !object->has_double);
 }
 
-/* Each must be clearly the other's nearest. */
+/* Pairs objects that are clearly each other's nearest. */
 static bool pair_near(const Matcher *matcher) {
     size_t count = 0;
     for (size_t i = 0; i < matcher->sides[0].count; i++) {

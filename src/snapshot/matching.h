@@ -1,5 +1,5 @@
-/* Which object of an edited scene is which of the scene that was saved. It goes by names, by what
- * objects are and by where they were put, and leaves out those that are in doubt. */
+/* Matches the objects of an edited scene with those of the saved scene, by name, kind and place. An
+ * object in doubt is left unmatched. */
 #ifndef LOPE_SNAPSHOT_MATCHING_H
 #define LOPE_SNAPSHOT_MATCHING_H
 
@@ -10,9 +10,9 @@ struct SceneObject {
     Identity identity;
     double size;        /* metres across; known only in the present scene */
     SceneObject *match; /* in the other scene, or NULL */
-    /* The rest is the matcher's. */
+    /* The members below are the matcher's scratch. */
     uint64_t name, archetype; /* digests */
-    bool has_double; /* the other scene has one just like it that is unmatched, somewhere */
+    bool has_double; /* the other scene has an unmatched object that differs only in place */
     SceneObject *nearest;
     double distance, next_distance;
 };
@@ -22,7 +22,7 @@ typedef struct SceneObjects {
     size_t count;
 } SceneObjects;
 
-/* Sets each `match`. It takes n log n time. False without memory. */
+/* Sets each object's `match`, in n log n time. Returns false without memory. */
 bool lp_match(lope_object_kind kind, SceneObjects saved, SceneObjects present,
               const lope_allocator *allocator);
 

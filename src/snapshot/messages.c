@@ -1,5 +1,5 @@
-/* Messages that have been sent and not yet delivered. They are staged in the queue that is only
- * used inside a tick. */
+/* Messages that have been sent and not yet delivered. They are staged in the world's `delivering`
+ * queue, which is empty between ticks. */
 #include "snapshot/save.h"
 
 static bool is_for(const Entry *entry, lope_mover mover) {
@@ -82,7 +82,7 @@ static bool stage(Loader *loader, const lope_event *event) {
     return lp_queue_push(&world->delivering, &world->allocator, event) || loader_starves(loader);
 }
 
-/* One for a mover that the scene no longer has is staged too, and dropped when it is due. */
+/* A message for a mover that the patch has removed is staged too, and dropped when it is due. */
 static bool read_message(Loader *loader, lope_mover mover, Source *source) {
     SavedMessage saved;
     Excerpt record = read_excerpt(&source->reader);
@@ -123,7 +123,8 @@ void lp_messages_commit(Loader *loader, lope_mover mover) {
     Queue old = world->sent;
     world->sent = world->delivering;
     world->delivering = old;
-    /* The other movers' tokens have gone over with their copies. */
+    /* The new queue now owns the tokens of the other movers' messages, so those must not be
+     * released. */
     for (size_t i = 0; i < old.count; i++) {
         if (!is_for(&old.entries.items[i], mover))
             old.entries.items[i].event.data = (lope_value){0};

@@ -7,7 +7,7 @@
 #define STATE_BYTES offsetof(Mover, controller.cache)
 #define BEFORE_HITS offsetof(Mover, controller.hits)
 
-/* Fewer than the up and the forward that no record can leave out. */
+/* Every record has an up and a forward, which take more bytes than this. */
 enum { LEAST_MOVER_BYTES = 50 };
 
 /* ---- Writing ---- */
@@ -95,8 +95,8 @@ static bool read_exact(Loader *loader, StagedMover *staged, const SavedMover *sa
            lp_source_end(&source);
 }
 
-/* The exact part is of no use for a mover whose scene has overruled some of it. `listed` is NULL in
- * a mover's own snapshot. */
+/* The exact part is dropped for a mover whose values the patch has overruled. `listed` is NULL in a
+ * snapshot of one mover. */
 static bool read_state(Loader *loader, StagedMover *staged, const SavedMover *saved,
                        const Listed *listed) {
     Mover *state = staged->state;
@@ -227,7 +227,8 @@ static void commit_state(Loader *loader, StagedMover *staged) {
 }
 
 void lp_movers_commit_states(Loader *loader) {
-    for (size_t i = loader->movers.count; i-- > 0;) { /* the last are still in the cache */
+    for (size_t i = loader->movers.count;
+         i-- > 0;) { /* the last states are still in the processor's cache */
         if (i > 0) prefetch(loader->movers.items[i - 1].home, BEFORE_HITS);
         commit_state(loader, &loader->movers.items[i]);
     }

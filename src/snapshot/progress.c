@@ -111,7 +111,8 @@ void lp_progress_write(Writer *writer, const lope_world *world, const Mover *mov
 
 /* ---- What play has changed ---- */
 
-/* A path through points begins wherever the mover was, so the points stand for it. */
+/* A path through points begins wherever the mover was, so the digest is of the points and not of
+ * the path. */
 uint64_t lp_order_digest(const Order *order) {
     if (order->kind == ORDER_NONE) return 0;
     const Course *course = &order->course;
@@ -140,7 +141,7 @@ bool lp_faces_as(const Mover *mover, lope_vec forward) {
     return vec_dot(mover->controller.stance.frame.forward, forward) >= SAME_FACING;
 }
 
-/* A scene often drops a body onto its ground from a little above. */
+/* The allowance downward is for a scene that drops a body onto its ground from a little above. */
 static bool has_moved(const Mover *mover, const MoverBlueprint *blueprint) {
     lope_vec offset = vec_sub(mover_feet(mover), blueprint->feet);
     double rise = vec_dot(offset, mover_up(mover));

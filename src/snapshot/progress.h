@@ -4,26 +4,26 @@
 
 #include "world/scene.h"
 
-/* The approach of a go_to is a path too, but that is laid again. */
+/* The path of a `follow`. The approach curve of a go_to is not saved, since it is planned again. */
 static inline lope_path *followed_path(const Order *order) {
     return order->kind == ORDER_FOLLOW ? order->course.path : NULL;
 }
 
 void lp_overrides_write(Writer *writer, const Mover *mover);
 
-/* Its body, its order and its input. */
+/* Writes the mover's body, order and input. */
 void lp_progress_write(Writer *writer, const lope_world *world, const Mover *mover);
 
-/* Of what was asked for, and not of how far it has got. */
+/* A digest of what the order asks for, without its progress. */
 uint64_t lp_order_digest(const Order *order);
 
-/* Of a mode that was set, a constraint, and a gravity of its own. */
+/* A digest of the mover's set mode, constraint and own gravity. */
 uint64_t lp_rules_digest(const Mover *mover);
 
-/* The MOVER_CHANGED flags. */
+/* The MOVER_CHANGED flags of the values in which the mover differs from its blueprint. */
 uint64_t lp_progress_changes(const Mover *mover, const MoverBlueprint *blueprint);
 
-/* Whether it faces within a degree of that way. */
+/* Whether the mover faces within a degree of `forward`. */
 bool lp_faces_as(const Mover *mover, lope_vec forward);
 
 #endif

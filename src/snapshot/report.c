@@ -5,10 +5,10 @@
 #include <stdio.h>
 
 enum {
-    LONGEST_NAME = 64, /* bytes that a message quotes */
+    LONGEST_NAME = 64, /* bytes of a name that a message quotes */
     LONGEST_TEXT = 600,
     MOST_NAMES = 5, /* of movers, in one message */
-    LOOK_BACK = 64  /* messages, for an equal one to share */
+    LOOK_BACK = 64  /* earlier messages that are searched for an equal one */
 };
 
 static double to_millimetres(double metres) {
@@ -160,7 +160,7 @@ bool lp_mover_differs(Loader *loader, const StagedMover *staged, const char *for
 
 /* ---- Afterwards ---- */
 
-/* An error's message is made safe to show, whatever bytes the names hold. */
+/* lp_set_error makes each line safe to show, whatever bytes the names hold. */
 void lp_report_deliver(const Loader *loader) {
     const Report *report = &loader->report;
     for (size_t i = 0; i < report->differences.count; i++) {

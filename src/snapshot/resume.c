@@ -1,11 +1,11 @@
-/* A mover from its progress alone, when the exact part is of no use. What the solver knew is worked
- * out again, as it is after a teleport. */
+/* Restores a mover from the durable part alone, when the exact part cannot be used. The solver's
+ * state is worked out again, as after a teleport. */
 #include "gravity/frame.h"
 #include "snapshot/progress.h"
 #include "snapshot/save.h"
 
-/* A SavedMover's progress. That of a snapshot has the snapshot's ids, and a blueprint's has ours.
- */
+/* The decoded progress of a SavedMover. It has the snapshot's ids, or this world's if it comes from
+ * a blueprint. */
 typedef struct Resumed {
     SavedBody body;
     SavedOrder order;
@@ -116,7 +116,7 @@ static Course course_from(const SavedCourse *saved, lope_path *path) {
 
 static const Course no_course;
 
-/* It borrows the paths. */
+/* The order borrows the paths. */
 static Order order_from(const Resumed *resumed) {
     const SavedOrder *saved = &resumed->order;
     if (saved->kind == ORDER_NONE) return (Order){0};
@@ -183,7 +183,7 @@ bool lp_progress_start(Loader *loader, StagedMover *staged, const MoverBlueprint
 
 /* ---- The scene's edits ---- */
 
-/* Those of the MOVER_CHANGED flags where the scene has other values now, and play has none. */
+/* The MOVER_CHANGED flags of the values that the patch has edited and play has not changed. */
 static uint64_t outdated_parts(const Mover *mover, const SavedMover *saved, const Listed *listed) {
     const Blueprint *blueprint = listed ? listed->blueprint : NULL;
     if (!blueprint || !blueprint->at_start) return 0;
@@ -197,7 +197,7 @@ bool lp_progress_is_outdated(const Mover *state, const SavedMover *saved, const 
     return outdated_parts(state, saved, listed) != 0;
 }
 
-/* It keeps the way that it has turned to in play, as far as the up at its new place allows. */
+/* A mover that play has turned keeps its heading, carried over to the up at its new place. */
 static void follow_place(Mover *mover, const SavedBody *start, uint64_t parts, uint64_t changed) {
     lope_frame frame = mover->controller.stance.frame;
     bool moves = parts & MOVER_CHANGED_PLACE;
@@ -238,7 +238,7 @@ static bool follow_rules(Loader *loader, Mover *mover, const SavedBody *start) {
     return true;
 }
 
-/* A mover that was moved has its message already. */
+/* edits.c has already reported a start that was moved. */
 static bool follow_scene(Loader *loader, StagedMover *staged, const SavedMover *saved,
                          const Listed *listed) {
     Mover *mover = staged->state;
@@ -284,7 +284,7 @@ void lp_progress_settle(lope_world *world, Mover *mover) {
     mover->controller.size = (Size){settings->radius, height, settings->length};
     mover->controller.body = lp_body(settings, mover->controller.size);
     lp_controller_feel_gravity(&mover->controller, &world->gravity);
-    /* Without the memory for this, its next tick finds the same. */
+    /* If this runs out of memory, the mover's next tick finds its volumes. */
     lp_medium_find(&mover->controller.medium, &mover->controller.visits, &world->allocator,
                    &world->volumes, feet, feet, vec_scale(mover_up(mover), height));
     lp_world_await_route(world, mover);

@@ -2,7 +2,7 @@
 #include "gravity/frame.h"
 #include "snapshot/save.h"
 
-/* Its slot, its generation and its length. */
+/* An item's slot, generation and length. */
 enum { LEAST_ITEM_BYTES = 3 };
 
 ListWriter lp_roster_begin(Saver *saver, lope_object_kind kind) {
@@ -33,7 +33,7 @@ typedef struct Enrolment {
     uint64_t next_id; /* for an object that was added in play, if the kind is renumbered */
 } Enrolment;
 
-/* NULL is an object that the scene no longer has. */
+/* Sets `blueprint` to NULL for an object that the scene no longer has. */
 static bool find_blueprint(Enrolment *enrolment, uint64_t id, Blueprint **blueprint) {
     const Matches *matches = enrolment->matches;
     const Keyed *found = NULL;
@@ -189,7 +189,8 @@ bool lp_rosters_read(Loader *loader) {
 
 /* ---- Committing ---- */
 
-/* An id that a rollback takes back from the scene is given out again, to something else. */
+/* A rollback may free an id of the scene, which a later object then gets. That id's blueprint is
+ * marked as disowned. */
 static void note_owners(Loader *loader, lope_object_kind kind) {
     const Blueprints *blueprints = &loader->world->scene.blueprints[kind];
     const Roster *roster = &loader->rosters[kind];

@@ -9,9 +9,9 @@
 
 typedef enum Purpose {
     FOR_SNAPSHOT,
-    FOR_PACKET,   /* has only the exact part of a mover */
-    FOR_HASH,     /* likewise, with digests in place of what is large */
-    FOR_AGREEMENT /* the same, without the input that a host has given for the coming tick */
+    FOR_PACKET,   /* only the exact part of a mover */
+    FOR_HASH,     /* the exact part, with digests in place of large data */
+    FOR_AGREEMENT /* as FOR_HASH, without the host's input for the coming tick */
 } Purpose;
 
 typedef struct Saver {
@@ -27,8 +27,8 @@ static inline bool saver_hashes(const Saver *saver) {
 
 /* What has been done to an object of the scene since the save. */
 enum {
-    EDIT_NEW = 1,   /* the snapshot's scene lacked it */
-    EDIT_LATER = 2, /* it is this world's, and was added after the save: a rollback removes it */
+    EDIT_NEW = 1,   /* the saved scene did not have the object */
+    EDIT_LATER = 2, /* this world added the object after the save, so a rollback removes it */
     EDIT_MOVED = 4, /* or, for a camera, given another target */
     EDIT_RESHAPED = 8,
     EDIT_DYNAMIC = 16,
@@ -43,7 +43,7 @@ typedef struct Matches {
     LP_ARRAY(Keyed) places;    /* a saved id, and its blueprint's place or NO_MATCH */
     LP_ARRAY(uint8_t) edits;   /* for each blueprint */
     LP_ARRAY(lope_vec) shifts; /* for each blueprint: how far the patch has moved its place */
-    bool compared;             /* else the two are the same, and those are empty */
+    bool compared; /* false if the two lists are equal; the arrays above are then empty */
 } Matches;
 
 /* An object that the world will have. */
@@ -58,19 +58,20 @@ typedef struct Listed {
 typedef struct Roster {
     LP_ARRAY(Listed) items;       /* oldest first */
     LP_ARRAY(uint64_t) saved_ids; /* for each item of the snapshot, its id now or 0 */
-    Slots slots; /* they hold the items; after the commit, the world's old objects */
+    Slots slots; /* point to the items; after the commit, to the world's old objects */
     Renumbering renumbering;
 } Roster;
 
 typedef struct StagedMover {
-    Mover *state; /* without its `cache`; it holds its parts and settings until the commit */
-    Mover *home;  /* the world's with the same handle, or a new one */
+    Mover *state; /* has no `cache`; owns its parts and settings until the commit */
+    Mover *home;  /* the world's mover with the same handle, or a new one */
     bool is_new;
     char *name;
     bool renamed;
-    bool from_progress; /* its solver's state has yet to be worked out */
+    bool from_progress; /* it was read from the durable part, so its solver state must be worked out
+                         */
     bool retuned;
-    AgentProfile saved_kind; /* of its body, if it was retuned */
+    AgentProfile saved_kind; /* the body's profile before it was retuned */
     lope_solid ground;       /* the solid that it was on or over; null if it is at a new start */
     bool ground_stays;       /* where play left it, whatever the patch says */
     double roof;             /* as in SavedBody */
@@ -85,15 +86,16 @@ typedef struct StagedSurface {
     Surface *surface;
     lope_surface handle;
     Surface status; /* from the exact part */
-    /* Otherwise, for one of the scene: the bodies that it was for in the snapshot and the world. */
+    /* Without the exact part, for a surface of the scene: its profile in the snapshot and in the
+     * world. */
     AgentProfile saved_kind, own_kind;
 } StagedSurface;
 
 /* Movers that differ in the same way share a message, which lists those that have names, or else
  * gives the first and a count. */
 typedef struct Difference {
-    size_t subject, text; /* places in the report's letters; the first is of "" for none */
-    size_t movers;        /* that it is about; 0 for any other subject */
+    size_t subject, text; /* offsets into the report's letters; the subject may be "" */
+    size_t movers;        /* how many share the message; 0 if it is not about a mover */
     bool lists_names;
 } Difference;
 
@@ -109,7 +111,7 @@ typedef struct Loader {
     lope_restore_def def;
     SavedWorld saved;
     bool named;      /* the snapshot and the world are of one named level */
-    bool uses_exact; /* they are also of one build and one scene */
+    bool uses_exact; /* both are also of the same build and the same scene */
     bool reshaped;   /* a mesh has been reloaded */
     double dt;       /* of the restored world's last tick */
     bool committed;
@@ -136,7 +138,8 @@ static inline uint64_t restored_id(const Loader *loader, lope_object_kind kind, 
     return lp_renumbered(&loader->rosters[kind].renumbering, kind, id);
 }
 
-/* By its id in the restored world; NULL if that has no such object. */
+/* Finds an object by its id in the restored world, or returns NULL. Call this only before the
+ * commit, which swaps the slots. */
 static inline Listed *listed_as(const Loader *loader, lope_object_kind kind, uint64_t id) {
     return slots_get(&loader->rosters[kind].slots, id & ~OWN_ID);
 }
@@ -151,7 +154,7 @@ bool lp_write_world(Saver *saver);
 bool lp_restore_one_mover(lope_world *world, Mover *mover, Source source, Purpose purpose);
 bool lp_restore_world(lope_world *world, Source source, const lope_restore_def *def);
 
-/* NULL is the whole world. */
+/* A NULL mover stands for the whole world. */
 bool lp_hash(lope_world *world, const Mover *mover, Purpose purpose, uint64_t *hash,
              lope_error *error);
 
@@ -182,8 +185,8 @@ Title lp_place_text(lope_point place);
 /* Such as "the camera of mover 'wolf'". The identity's target is an id of this world. */
 Title lp_camera_title(const lope_world *world, const Identity *identity);
 
-/* Each notes a difference, and is false if the restore is refused for it. `subject` may be NULL.
- * One of layout is refused in a level that has no name. */
+/* Each of these notes a difference, and returns false if the restore is refused for it. `subject`
+ * may be NULL. A difference of layout is refused in a level that has no name. */
 bool lp_differs(Loader *loader, const char *subject, const char *format, ...) LP_PRINTF(3, 4);
 bool lp_layout_differs(Loader *loader, const char *format, ...) LP_PRINTF(2, 3);
 bool lp_mover_differs(Loader *loader, const StagedMover *staged, const char *format, ...)
@@ -204,7 +207,7 @@ typedef struct ListWriter {
     ListNest nest;
     lope_object_kind kind;
     size_t hint;
-    const Blueprint *blueprint; /* of the item that was begun last; NULL if it is not the scene's */
+    const Blueprint *blueprint; /* of the latest item; NULL if that was added in play */
 } ListWriter;
 
 ListWriter lp_roster_begin(Saver *saver, lope_object_kind kind);
@@ -230,14 +233,15 @@ void lp_solids_release(Loader *loader);
 
 void lp_later_solid_write(Writer *writer, const Solid *solid);
 
-/* The world's own, if that is the same; or a new one. */
+/* Returns the world's own solid if it equals the saved one, or else a new solid. */
 Solid *lp_later_solid_read(Loader *loader, const Listed *listed);
 bool lp_rotation_is_sound(Source *source, lope_quat turn);
 
 /* ---- fixtures.c: volumes, gravity fields and cameras ---- */
 
-/* `blueprint` is NULL for an object that was added in play. `read` fills an object that is zero but
- * for its handle. `take` copies that over the world's own, and leaves in it what is to be freed. */
+/* The functions for one kind of object. `blueprint` is NULL for an object that was added in play.
+ * `read` fills a zeroed object. `take` copies the staged object over the world's own, and leaves in
+ * the staged one whatever must be freed. */
 typedef struct Fixture {
     lope_object_kind kind;
     size_t size;
@@ -256,7 +260,7 @@ void lp_fixtures_release(Loader *loader);
 
 /* ---- cameras.c ---- */
 
-/* Once the movers are in place. */
+/* Call this once the movers are in place. */
 void lp_cameras_settle(Loader *loader);
 uint64_t lp_camera_layout(uint64_t digest);
 
@@ -267,7 +271,7 @@ bool lp_surfaces_read(Loader *loader);
 void lp_surfaces_commit(Loader *loader);
 void lp_surfaces_release(Loader *loader);
 
-/* Once all else is in place, and they have been released. */
+/* Call this once everything is committed and the old surfaces are released. */
 void lp_surfaces_settle(Loader *loader);
 
 /* ---- exact_surface.c ---- */
@@ -275,14 +279,15 @@ void lp_surfaces_settle(Loader *loader);
 /* False without memory. */
 bool lp_exact_surface_write(Saver *saver, Surface *surface);
 
-/* Leaves `surface` NULL if the world cannot have its baseline, as after the scene is edited. `own`
- * is the world's with the same id, and `bakes` how many the world had before this restore. */
+/* Leaves `surface` NULL if the world cannot have the surface's baseline, as after an edit of the
+ * scene. `own` is the world's surface with the same id. `bakes` is how many bakes the world had
+ * before this restore. */
 bool lp_exact_surface_read(Loader *loader, Excerpt bytes, StagedSurface *staged, Surface *own,
                            size_t bakes);
 
 /* ---- movers.c ---- */
 
-/* One on its own, or all of them. False without memory. */
+/* These write one mover, or all of them. They return false without memory. */
 bool lp_mover_write(Saver *saver, const Mover *mover);
 bool lp_movers_write(Saver *saver);
 
@@ -291,7 +296,7 @@ bool lp_movers_read(Loader *loader, Clock *clock);
 void lp_movers_commit_list(Loader *loader);
 void lp_movers_commit_states(Loader *loader);
 
-/* Once all else is in place. */
+/* Call this once everything is committed. */
 void lp_movers_settle(Loader *loader);
 void lp_movers_release(Loader *loader);
 
@@ -299,14 +304,15 @@ void lp_movers_release(Loader *loader);
 
 void lp_shared_begin(Saver *saver);
 
-/* A tuning's place from 0, and a path's from 1 or 0 for NULL. False without memory. */
+/* Fills the indices of the mover's tuning, from 0, and of its paths, from 1 with 0 for none.
+ * Returns false without memory. */
 bool lp_shared_number(Saver *saver, const Mover *mover, SavedMover *saved);
 void lp_shared_write(Saver *saver);
 
 bool lp_shared_read(Loader *loader);
 bool lp_shared_path(Loader *loader, uint64_t number, lope_path **path);
 
-/* The loader keeps it until its release. */
+/* Reads a path, which the loader owns until it is released. */
 bool lp_read_kept_path(Loader *loader, Source *source, lope_path **path);
 void lp_shared_release(Loader *loader);
 
@@ -315,21 +321,21 @@ void lp_shared_release(Loader *loader);
 /* Fills the masks of what play has changed. */
 void lp_tuning_note_changes(const Mover *mover, const MoverBlueprint *blueprint, SavedMover *saved);
 
-/* Gives the staged mover the settings that it was saved with; and then the scene's edits of them.
- */
+/* The first gives the staged mover its saved settings. The second applies the scene's edits to
+ * them. */
 bool lp_tuning_read(Loader *loader, StagedMover *staged, const SavedMover *saved,
                     SharedTuning *base);
 bool lp_tuning_follow_scene(Loader *loader, StagedMover *staged, const SavedMover *saved,
                             const MoverBlueprint *blueprint);
 
-/* Its overrides stay on top. */
+/* Replaces the staged mover's base settings, and keeps its overrides on top. */
 bool lp_tuning_replace(Loader *loader, StagedMover *staged, const Settings *base);
 
 /* ---- exact_mover.c ---- */
 
 void lp_exact_mover_write(Saver *saver, const Mover *mover);
 
-/* `path` and `detour` are those of its record. */
+/* `path` and `detour` are the paths that the mover's SavedMover names. */
 bool lp_exact_mover_read(Loader *loader, Source *source, Mover *mover, lope_path *path,
                          lope_path *detour);
 uint64_t lp_exact_mover_layout(uint64_t digest);
@@ -339,8 +345,8 @@ bool lp_keep_read_mode(lope_world *world, Source *source, Excerpt text, const ch
 
 /* ---- exact_order.c ---- */
 
-/* With `listed`, the path that it follows and its detour's are left to the mover's record. False if
- * all of it is zero. */
+/* With `listed`, the followed path and the detour's path are left to the mover's record. Returns
+ * false if the whole order is zero. */
 bool lp_exact_order_write(Saver *saver, const Order *order, bool listed);
 
 /* The order borrows the loader's paths. */
@@ -348,7 +354,7 @@ bool lp_exact_order_read(Loader *loader, Source *source, Order *order, lope_path
                          lope_path *detour);
 uint64_t lp_exact_order_layout(uint64_t digest);
 
-/* Whether its courses have the paths that they need, and are on them. */
+/* Whether each course of the order has the path that it needs, and a place on that path. */
 bool lp_order_is_sound(Source *source, const Order *order);
 
 /* ---- input.c ---- */
@@ -356,7 +362,8 @@ bool lp_order_is_sound(Source *source, const Order *order);
 void lp_scales_write(Writer *writer, const Scales *scales);
 bool lp_scales_read(Source *source, Scales *scales);
 
-/* A SavedInput of its input for this tick, or of what is held for the ticks of an advance. */
+/* Writes a SavedInput: the mover's input for this tick, or the input that is held through an
+ * advance. */
 void lp_input_write(Writer *writer, const lope_world *world, const Mover *mover, bool held);
 bool lp_input_read(Loader *loader, Excerpt bytes, Mover *mover, bool held);
 
@@ -367,14 +374,14 @@ bool lp_input_read(Loader *loader, Excerpt bytes, Mover *mover, bool held);
 bool lp_progress_read(Loader *loader, StagedMover *staged, const SavedMover *saved,
                       const Listed *listed);
 
-/* A mover that is new in the scene. */
+/* Stages a mover that is new in the scene, as its blueprint starts it. */
 bool lp_progress_start(Loader *loader, StagedMover *staged, const MoverBlueprint *blueprint);
 
-/* Whether the scene now gives it other values than its record has, and play has not changed them.
- */
+/* Whether the scene now gives the mover a value that differs from the saved one, and that play has
+ * not changed. */
 bool lp_progress_is_outdated(const Mover *state, const SavedMover *saved, const Listed *listed);
 
-/* Works out the rest of its state, in the restored world. */
+/* Works out the mover's solver state in the restored world. */
 void lp_progress_settle(lope_world *world, Mover *mover);
 
 /* ---- edited_path.c ---- */
@@ -400,14 +407,15 @@ bool lp_messages_read(Loader *loader, lope_mover mover);
 void lp_messages_commit(Loader *loader, lope_mover mover);
 void lp_messages_release(Loader *loader);
 
-/* Lists their tokens in the world's scratch. False without memory. */
+/* Lists the messages' tokens in the world's scratch. Returns false without memory. */
 bool lp_messages_list_tokens(lope_world *world, lope_mover mover);
 
 /* ---- behaviours.c: the hooks ---- */
 
 bool lp_behaviours_write(Saver *saver, lope_mover mover);
 
-/* The last thing that can fail. `restoring` is kept for the commit hook. */
+/* Calls the `check` hook, which is the last step that can fail. `restoring` is kept for the commit
+ * hook. */
 bool lp_behaviours_check(Loader *loader, lope_mover mover, lope_restoring *restoring);
 
 #endif

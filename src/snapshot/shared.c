@@ -5,7 +5,7 @@
 #include "snapshot/save.h"
 #include "tuning/archive.h"
 
-/* How far back an equal one is looked for. */
+/* How many of the latest entries are searched for an equal one. */
 enum { RECENT = 16 };
 
 void lp_shared_begin(Saver *saver) {
@@ -21,7 +21,7 @@ static bool same_path(const void *a, const void *b) {
     return lope_path_equal(a, b);
 }
 
-/* From 1; 0 without memory. */
+/* Returns the item's number in the list, from 1, or 0 without memory. */
 static size_t number_of(lope_world *world, Pointers *list, const void *item,
                         bool (*same)(const void *, const void *)) {
     for (size_t number = list->count; number > 0 && number + RECENT > list->count; number--) {

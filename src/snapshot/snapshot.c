@@ -6,7 +6,8 @@
 static const Format world_format = {{'L', 'O', 'P', 'E', 'S', 'N', 'A', 'P'}, 2, "world"};
 static const Format mover_format = {{'L', 'O', 'P', 'E', 'M', 'O', 'V', 'R'}, 2, "mover"};
 
-/* A snapshot from before the first tick is of a scene that may yet grow. */
+/* A scene may still grow after a save before the first tick. The world keeps a digest of the scene
+ * as it was, so that it recognises that snapshot. */
 static bool remember(lope_world *world, bool of_mover, lope_error *error) {
     Scene *scene = &world->scene;
     if (scene->sealed) return true;

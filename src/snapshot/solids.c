@@ -1,4 +1,5 @@
-/* Solids in a snapshot: which there are, and how they move. The scene's are only named. */
+/* Solids in a snapshot: which there are, and how they move. A solid of the scene is saved as its id
+ * alone. */
 #include "collide/motion.h"
 #include "snapshot/save.h"
 
@@ -63,7 +64,7 @@ static bool stage_motion(Loader *loader, Listed *listed, SavedPlatform state) {
     return lp_push(loader->source.allocator, &loader->motions, staged) || loader_starves(loader);
 }
 
-/* One that play has taken somewhere stays there. Any other is where the scene now puts it. */
+/* A platform that play has moved stays there. Any other is where the scene now puts it. */
 static bool read_platform(Loader *loader, Source *platforms) {
     SavedPlatform saved;
     Excerpt record = read_excerpt(&platforms->reader);
@@ -171,7 +172,7 @@ static void release(const Store *store, Solid *solid) {
         lp_store_destroy_solid(store, solid);
 }
 
-/* The new ones go after a failure, and the old ones after a commit. */
+/* Frees the staged solids after a failure, and the replaced ones after a commit. */
 void lp_solids_release(Loader *loader) {
     const Store *store = &loader->world->collision.store;
     const Roster *roster = &loader->rosters[LOPE_OBJECT_SOLID];

@@ -11,7 +11,7 @@
  * node that the scene built. That is about what the scene took. The ticks do the rest. */
 enum { LOADING_STEPS = 2000000, LOADING_STEPS_A_NODE = 100 };
 
-/* A retired one has only its exact part, and counts as no part of the scene. */
+/* A retired surface has only an exact part, and is not listed as the scene's. */
 bool lp_surfaces_write(Saver *saver) {
     const lope_world *world = saver->world;
     Writer *writer = &saver->writer;
@@ -37,7 +37,8 @@ bool lp_surfaces_write(Saver *saver) {
 
 /* ---- Reading ---- */
 
-/* The world's own is the best, if it is for the body that is wanted and is up to date. */
+/* Prefers the baseline of the world's own surface, if that is up to date and has the wanted
+ * profile. */
 static Surface *baseline_for(const lope_world *world, const Listed *listed, const Surface *own,
                              const Surface *saved) {
     Surface *baseline = own ? own->baseline : NULL;
@@ -51,7 +52,7 @@ static Surface *baseline_for(const lope_world *world, const Listed *listed, cons
     return baseline;
 }
 
-/* Its recipe is written again once the gravity is restored. */
+/* Stages an empty surface to be built. Its recipe is written again once the gravity is restored. */
 static bool stage_build(const Loader *loader, StagedSurface *staged, const Surface *head) {
     Surface *surface = lp_surface_create_like(head, &head->profile);
     if (!surface || !lp_recipe_write(surface, NULL, 0, &loader->world->gravity))
@@ -60,7 +61,7 @@ static bool stage_build(const Loader *loader, StagedSurface *staged, const Surfa
     return staged->surface = surface, true;
 }
 
-/* `saved` is NULL if the snapshot has no head for it. */
+/* `saved` is NULL if the snapshot has no recipe for the surface. */
 static bool stage_durable(const Loader *loader, const Listed *listed, StagedSurface *staged,
                           const Surface *saved) {
     if (!listed->blueprint) return !saved || stage_build(loader, staged, saved);
@@ -86,7 +87,7 @@ static bool read_durable(const Loader *loader, const Listed *listed, StagedSurfa
     return good;
 }
 
-/* With `surfaces_are_exact`, it clears that and stops at one that cannot be exact. */
+/* If a surface cannot be read exactly, this clears `surfaces_are_exact` and stops. */
 static bool read_all(Loader *loader) {
     lope_world *world = loader->world;
     Roster *roster = &loader->rosters[LOPE_OBJECT_SURFACE];
@@ -124,7 +125,7 @@ static void release_staged(Loader *loader) {
         release(loader->world, loader->surfaces.items[--loader->surfaces.count].surface);
 }
 
-/* One may stand in for another, so all are exact or none is. */
+/* One surface may stand in for another, so either all are exact or none is. */
 bool lp_surfaces_read(Loader *loader) {
     const Roster *roster = &loader->rosters[LOPE_OBJECT_SURFACE];
     loader->surfaces_are_exact = loader->uses_exact;
@@ -140,7 +141,8 @@ bool lp_surfaces_read(Loader *loader) {
 
 /* ---- Committing ---- */
 
-/* A host may hold a pointer to the facts of the world's own, so that one gets the contents. */
+/* A host may hold a pointer to a surface's facts, so the staged contents move into the world's own
+ * Surface. */
 static void keep_address(Loader *loader, StagedSurface *staged) {
     uint64_t id = staged->handle.id;
     Slots *slots = &loader->world->surface_slots;
@@ -164,7 +166,7 @@ void lp_surfaces_commit(Loader *loader) {
     lp_roster_commit(loader, LOPE_OBJECT_SURFACE);
 }
 
-/* The new ones go after a failure, and the old ones after a commit. */
+/* Frees the staged surfaces after a failure, and the replaced ones after a commit. */
 void lp_surfaces_release(Loader *loader) {
     const Slots *old = &loader->rosters[LOPE_OBJECT_SURFACE].slots;
     for (size_t i = 0; loader->committed && i < old->slots.count; i++)

@@ -19,8 +19,7 @@ void lp_tuning_note_changes(const Mover *mover, const MoverBlueprint *blueprint,
     if (changed) saved->changed_overrides = lp_mask_to_file(changed);
 }
 
-/* Most restores leave the world's mover with the settings that it has, which then need no search.
- */
+/* Most restores leave a mover's settings as they are, which saves a search of the pool. */
 bool lp_tuning_read(Loader *loader, StagedMover *staged, const SavedMover *saved,
                     SharedTuning *base) {
     Mover *mover = staged->state;
@@ -61,8 +60,8 @@ static void describe(lope_error *text, const Settings *old, const Settings *now,
                      named - SETTINGS_NAMED);
 }
 
-/* Lays overrides over a tuning. If together they break a rule between settings, the edit holds, and
- * only those that fit stay. Returns those. */
+/* Applies overrides to a tuning, and returns the mask of those applied. An override that would
+ * break a rule between settings is left out. */
 static SettingMask lay_over(Settings *settings, const Settings *values, SettingMask wanted) {
     Settings all = *settings;
     lp_settings_copy(&all, values, wanted);

@@ -1,4 +1,5 @@
-/* A volume in a snapshot. Play cannot change one, so the scene's are only named. */
+/* A volume in a snapshot. Play cannot change a volume, so one of the scene is saved as its id
+ * alone. */
 #include "snapshot/save.h"
 
 static void write_volume(Saver *saver, const void *object, const Blueprint *blueprint) {

@@ -4,7 +4,8 @@
 
 static const lope_mover all;
 
-/* A release may change what an exact part means, and a change to a table changes its layout. */
+/* Identifies the builds that can read this one's exact part: a digest of the version and of each
+ * record's layout. */
 static uint64_t build_of(lope_world *world) {
     uint64_t *build = &world->scratch.build;
     if (*build) return *build;
@@ -161,7 +162,7 @@ static void commit_world(Loader *loader, const Clock *clock) {
     loader->committed = true;
 }
 
-/* This may change the surfaces, so the loader has let go of the old ones first. */
+/* Settling may change the surfaces, so the old ones must have been released. */
 static void settle_world(Loader *loader) {
     lope_world *world = loader->world;
     lp_surfaces_settle(loader);

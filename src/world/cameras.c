@@ -7,7 +7,8 @@ static Studio studio_of(lope_world *world) {
     return (Studio){&world->collision, &world->memory.limits};
 }
 
-/* It is given the up that the mover is rolling to, so that it rolls about its own heading. */
+/* The subject has the up that the mover is rolling to, so that the camera rolls about its own
+ * heading. */
 static Subject subject_from(const Mover *mover) {
     double middle = mover->controller.size.height / 2;
     lope_vec up = mover->controller.righting ? mover->controller.true_up : mover_up(mover);
@@ -20,7 +21,7 @@ static Subject subject_from(const Mover *mover) {
         .rolling = mover->controller.righting};
 }
 
-/* Without a target, it takes a share of the way to where the host last said. */
+/* A camera with no target moves a share of the way to the position that the host last gave. */
 static Subject bare_subject(const lope_world *world, const Camera *camera, double share) {
     Subject subject = camera->subject;
     subject.rolling = false;

@@ -42,8 +42,8 @@ static Stance raised(Stance stance, double height) {
     return stance;
 }
 
-/* Of a mover's feet over a place, with the curve of a planet taken out. One that has fallen right
- * through a planet counts as lower. */
+/* The height of a mover's feet over a place, with the curve of a planet taken out. A mover that has
+ * fallen right through a planet counts as lower. */
 static double height_over(const Mover *mover, Stance place) {
     lope_vec up = place.frame.up;
     if (vec_dot(up, mover_up(mover)) > 0) up = vec_unit(vec_add(up, mover_up(mover)));
@@ -56,7 +56,7 @@ static double step_of(const Mover *mover) {
 
 /* ---- Trying the body at a place ---- */
 
-/* The walker is good until the next trial. */
+/* Begins a trial move. The walker is valid until the next trial. */
 static bool begin_trial(lope_world *world, const CollisionWorld *collision, Mover *mover,
                         Walker *walker, double reach) {
     ShapeCache *cache =
@@ -148,7 +148,7 @@ static void remove_mishap(Foothold *hold, size_t index) {
             (--hold->count - index) * sizeof(Mishap));
 }
 
-/* A full list loses one that the mover has played on from, or else its latest. */
+/* A full list drops a mishap that the mover has played on from, or else the latest. */
 static void add_mishap(const Mover *mover, Mishap mishap) {
     Foothold *hold = mover->foothold;
     size_t spare = 0;
@@ -163,7 +163,7 @@ static void add_mishap(const Mover *mover, Mishap mishap) {
     hold->steered = 0;
 }
 
-/* `above` is how far over its feet it has just been. */
+/* `above` is how far the mover has just fallen. */
 static void note_missing_ground(lope_world *world, Mover *mover, const Missing *missing,
                                 double above) {
     Foothold *hold = mover->foothold;
@@ -247,8 +247,8 @@ static void copy_order(Foothold *hold, const Order *order) {
     lp_order_retain(&hold->order);
 }
 
-/* NULL for a mover that is removed or only shown, or needs none. One that the game has teleported
- * has no way back. */
+/* Returns NULL for a mover that is removed, is only shown, or needs no foothold. A teleport by the
+ * game clears the mover's mishaps. */
 static Foothold *foothold_of(lope_world *world, Mover *mover, bool needed) {
     if (!mover->handle.id || mover->presence == PRESENCE_SHOWN) return NULL;
     if (needed && !mover->foothold) {
@@ -261,8 +261,8 @@ static Foothold *foothold_of(lope_world *world, Mover *mover, bool needed) {
     return hold;
 }
 
-/* The mover plays on from each mishap whose level is no nearer to a goal than its own is. Returns
- * whether that is all of them. */
+/* Marks as played on each mishap whose level is no nearer to the goal than the mover's own level.
+ * Returns whether all are so marked. */
 static bool play_on(const lope_world *world, const Mover *mover, lope_point goal) {
     Foothold *hold = mover->foothold;
     double own = fabs(vec_dot(vec_sub(goal, mover_feet(mover)), mover_up(mover)));
@@ -377,15 +377,16 @@ static void put_back(lope_world *world, Mover *mover, Mishap mishap, double heig
     mover->foothold->placings = mover->controller.placings;
     resume_order(world, mover);
     if (mover->agent)
-        lp_agent_rewind(mover->agent, mishap.progress, mishap.piece); /* it went on as it fell */
-    /* From rest it would take another line, perhaps over a real edge. */
+        lp_agent_rewind(mover->agent, mishap.progress, mishap.piece); /* undoes the fall */
+    /* The mover gets its old speed back. From rest it would take another line, perhaps over a real
+     * edge. */
     if (!mover_has_order(mover)) mishap.ahead = mishap.yaw_rate = 0;
     mover->controller.steering.state.yaw_rate = mishap.yaw_rate;
     lope_mover_set_velocity(world, mover->handle,
                             vec_scale(mover->controller.stance.frame.forward, mishap.ahead), NULL);
 }
 
-/* Each of these two returns whether it has put the mover back. */
+/* mend_wall and mend_ground return whether they have put the mover back. */
 static bool mend_wall(lope_world *world, Mover *mover, Mishap *mishap) {
     Stance place = place_of(world, mishap);
     bool beyond = vec_dot(vec_sub(mover_feet(mover), place.feet), wall_of(world, mishap)) > 0;

@@ -80,7 +80,9 @@ static bool replace(lope_world *world, const lope_solid *solids, size_t count,
     ok = ok && (lp_store_swap_meshes(&world->collision.store, solids, meshes, count) ||
                 lp_no_memory(error));
     bool reshaped = ok && digest_of_originals(world, solids, count) != before;
-    if (ok) lp_scene_solids_forget(&world->baselines.scene_solids); /* it has the old meshes */
+    if (ok)
+        lp_scene_solids_forget(
+            &world->baselines.scene_solids); /* the copy borrows the old meshes */
     if (reshaped) lp_baselines_outdate(world);
     for (size_t i = 0; ok && i < count; i++)
         lp_world_note_change(

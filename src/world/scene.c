@@ -29,7 +29,7 @@ static void *object_of(lope_world *world, lope_object_kind kind, const Blueprint
     return slots_get(lp_slots_of(world, kind), blueprint->identity.id);
 }
 
-/* False without memory, and then it is as it was. */
+/* Without memory, returns false and leaves the text as it was. */
 static bool set_text(lope_world *world, Excerpt *text, const char *to) {
     char *copy = to ? lp_copy_text(&world->allocator, to) : NULL;
     if (to && !copy) return false;

@@ -12,8 +12,9 @@
 
 typedef LP_ARRAY(unsigned char) Bytes;
 
-/* The scene's own values are those that an object was added with, or had when the scene was marked.
- * Its start is how it was just before the first tick, which a host may have had a hand in. */
+/* A blueprint has two sets of values. The scene's own are those that the object was added with, or
+ * had when the scene was marked. The start is the object's state just before the first tick, with
+ * whatever the host had changed. */
 typedef struct MoverBlueprint {
     SharedTuning *base, *tuned;
     SettingMask overridden;
@@ -37,7 +38,7 @@ typedef struct Blueprint {
     double size;       /* metres across, or 0 */
     uint64_t serial;   /* how many objects of any kind were added before it */
     lope_point added_at;
-    uint64_t added_digest, digest; /* of a solid: then, and now */
+    uint64_t added_digest, digest; /* a solid's digest when it was added, and now */
     bool described;
     bool discarded;      /* the scene removed it again, so no manifest has it */
     bool at_start;       /* it was there just before the first tick */
@@ -66,17 +67,18 @@ typedef struct Scene {
     Blueprints blueprints[OBJECT_KINDS];
     uint64_t added; /* how many there are in all */
     lope_vec gravity;
-    uint64_t solids; /* a digest of those, which a mover's snapshot names its scene by */
+    uint64_t solids; /* a digest of the solids, by which a mover's snapshot names its scene */
     bool marked;     /* by lope_world_mark_scene */
     bool sealed;     /* by a tick or a restore */
     Bytes manifest;  /* empty while it is out of date */
-    /* Digests of it when it was saved unsealed: what was added since can be taken away. */
+    /* Digests of the manifest at each save before the first tick. A restore of such a save removes
+     * what was added since. */
     LP_ARRAY(uint64_t) earlier;
     Renumbering renumbered[OBJECT_KINDS]; /* by the last restore */
     SurfaceList baselines;                /* of its surfaces */
 } Scene;
 
-/* Whether a snapshot may need what has been removed from it. */
+/* Whether a snapshot may refer to the scene, so that its removed objects must be kept. */
 static inline bool scene_is_named(const Scene *scene) {
     return scene->sealed || scene->earlier.count > 0;
 }
@@ -128,7 +130,7 @@ typedef void IdentityFn(const void *user, lope_object_kind kind, size_t place, I
 void lp_identities_write(Writer *writer, lope_object_kind kind, const Blueprints *all,
                          IdentityFn *amend, const void *user);
 
-/* Its bytes are NULL without memory. */
+/* Returns the scene's manifest, whose bytes are NULL without memory. */
 Excerpt lp_scene_manifest(lope_world *world);
 
 uint64_t lp_renumbered(const Renumbering *renumbering, lope_object_kind kind, uint64_t id);
@@ -143,7 +145,7 @@ size_t lp_blueprint_details_size(lope_object_kind kind);
 void lp_blueprint_describe(lope_world *world, lope_object_kind kind, Blueprint *blueprint,
                            const void *object);
 
-/* Likewise as its start. False without memory. */
+/* Takes the object's present state as its start. Returns false without memory. */
 bool lp_blueprint_note_start(lope_world *world, lope_object_kind kind, Blueprint *blueprint,
                              const void *object);
 

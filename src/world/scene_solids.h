@@ -11,14 +11,14 @@ typedef struct SceneSolids {
     ShapeList host_shapes;
     LP_ARRAY(uint32_t) host_table; /* their places from 1, hashed by solid and part */
 
-    bool ready; /* the rest has been made */
+    bool ready; /* the members below have been built */
     uint64_t digest;
     CollisionWorld collision; /* it borrows the world's meshes and height fields */
     Bvh host_tree;
     LP_ARRAY(uint32_t) in_tree, planes; /* places in `host_shapes` */
 } SceneSolids;
 
-/* Each is false without memory. `world` is the world's own collision world. */
+/* Each returns false without memory. `world` is the live collision world. */
 bool lp_scene_solids_copy_host(SceneSolids *solids, const CollisionWorld *world,
                                const Surface *surface);
 bool lp_scene_solids_prepare(SceneSolids *solids, const CollisionWorld *world);

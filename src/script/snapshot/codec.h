@@ -6,7 +6,7 @@
 #include "script/bind/world.h"
 #include "script/snapshot/numbering.h"
 
-/* A file holds these numbers. */
+/* Saved files hold these numbers, so they must not change. */
 typedef enum Tag {
     TAG_NIL,
     TAG_FALSE,
@@ -53,8 +53,8 @@ typedef struct Encoder {
     } trail[DEEPEST_TABLE];
 } Encoder;
 
-/* All raise for what cannot be saved. A tree shares no tables, so reading it is never more work
- * than its bytes. */
+/* These raise an error for a value that cannot be saved. A tree shares no tables, so the work of
+ * reading one is bounded by its bytes. */
 void lp_encode(Encoder *encoder, int index);
 void lp_encode_tree(Encoder *encoder, int index);
 
@@ -80,7 +80,7 @@ typedef struct Decoder {
     bool lost_part;     /* a part of the params was not found, and is a copy */
 } Decoder;
 
-/* All push one value, or raise. */
+/* Each of these pushes one value, or raises an error. */
 void lp_decode(Decoder *decoder);
 void lp_decode_tree(Decoder *decoder);
 

@@ -73,7 +73,7 @@ static void push_own_runs(lua_State *L, const LuaMover *mover) {
     lua_getiuservalue(L, OWNER, MOVER_RUNS);
 }
 
-static void commit_runs(lua_State *L, const Staging *staging, const StagedMover *mover) {
+static void commit_runs(lua_State *L, const Staging *staging, const StagedLuaMover *mover) {
     bool pushed = false;
     for (size_t i = 0; i < mover->run_count; i++) {
         const StagedRun *staged = &staging->runs[mover->first_run + i];
@@ -92,7 +92,7 @@ static void commit_runs(lua_State *L, const Staging *staging, const StagedMover 
 /* ---- Movers ---- */
 
 /* The runtime has made the mover's place in MEMBERS, so this needs no memory. */
-static void commit_member(lua_State *L, const StagedMover *staged) {
+static void commit_member(lua_State *L, const StagedLuaMover *staged) {
     enum { MOVER_RECORD = OWNER + 1 };
     lua_settop(L, LIVE_MOVERS);
     push_value(L, staged->userdata);
@@ -144,7 +144,7 @@ static int commit(lua_State *L, void *data) {
     lua_settop(L, MEMBERS);
     lp_push_world_value(L, world, WORLD_MOVERS);
     for (size_t i = 0; i < staging->mover_count; i++) {
-        const StagedMover *staged = &staging->movers[i];
+        const StagedLuaMover *staged = &staging->movers[i];
         staged->mover->removed = false;
         staged->mover->late = staged->late;
         staging->any_renamed |= is_renamed(staged->mover);

@@ -109,8 +109,8 @@ static bool is_a_key(lua_State *L, int index) {
            lp_key_at(L, index).rank != RANK_OTHER;
 }
 
-/* Lua's hash of a number has no secret, so keys can be chosen to collide, and filling a table with
- * those takes time by the square. This counts how far Lua 5.4 will walk along its chains. */
+/* Lua's hash of a number is not seeded, so forged keys can all collide, and filling a table with
+ * them takes quadratic time. Chains counts how far Lua 5.4 will walk along its collision chains. */
 typedef struct Chains {
     uint32_t *lengths; /* NULL for a small table */
     uint64_t modulus, steps_left;
@@ -179,7 +179,7 @@ static void take_contents(Decoder *decoder, bool tree) {
     decoder->depth--;
 }
 
-/* Returns its number, which it has yet to be filed under. */
+/* Returns the table's number. The caller files the table under that number. */
 // NOLINTNEXTLINE(misc-no-recursion)
 static lua_Integer take_numbered_contents(Decoder *decoder, bool tree) {
     lua_Integer number = ++decoder->count;
@@ -250,7 +250,8 @@ static lua_Integer take_saved_part(Decoder *decoder) {
     return number;
 }
 
-/* The runtime looks for it if it is not in its place, as it was. */
+/* Reads a part of the params. If the saved keys no longer lead to an equal table, the runtime
+ * searches for the edited part. */
 // NOLINTNEXTLINE(misc-no-recursion)
 static void take_part(Decoder *decoder) {
     lua_State *L = decoder->L;

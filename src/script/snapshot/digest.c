@@ -129,16 +129,16 @@ static bool is_word(const Lexer *lexer, size_t size, const char *word) {
 }
 
 /* A block that is open: all that `end` closes. */
-typedef struct Block {
+typedef struct CodeBlock {
     lua_Integer line; /* of a function; else 0 */
     uint64_t digest;  /* of its tokens so far */
-} Block;
+} CodeBlock;
 
 /* Lua refuses code that nests more deeply. The first is the whole text. */
 enum { DEEPEST_BLOCK = 256 };
 
-/* Adds it to the digest of its line, in the table on top. */
-static void note_function(lua_State *L, const Block *block) {
+/* Adds a function's digest to that of its line, in the table on top. */
+static void note_function(lua_State *L, const CodeBlock *block) {
     lua_rawgeti(L, -1, block->line);
     lua_pushinteger(L, (lua_Integer)digest_whole((uint64_t)lua_tointeger(L, -1), block->digest));
     lua_rawseti(L, -3, block->line);
@@ -150,14 +150,14 @@ static int digest_code(lua_State *L) {
     size_t size;
     const char *text = lua_tolstring(L, 1, &size);
     Lexer lexer = {text, text + size, 1};
-    Block blocks[DEEPEST_BLOCK] = {{0}}, *open = blocks;
+    CodeBlock blocks[DEEPEST_BLOCK] = {{0}}, *open = blocks;
     lua_newtable(L);
     if (*text == '#') advance(&lexer, text + strcspn(text, "\n"));
     for (; (size = find_token(&lexer)); advance(&lexer, lexer.at + size)) {
         bool is_function = is_word(&lexer, size, "function");
         bool opens = is_function || is_word(&lexer, size, "do") || is_word(&lexer, size, "if");
         if (opens && open < blocks + DEEPEST_BLOCK - 1)
-            *++open = (Block){.line = is_function ? lexer.line : 0};
+            *++open = (CodeBlock){.line = is_function ? lexer.line : 0};
         open->digest = add_token(open->digest, lexer.at, size);
         if (open == blocks || !is_word(&lexer, size, "end")) continue;
         if (open->line) note_function(L, open);

@@ -5,7 +5,7 @@
 
 #include "script/bind/binding.h"
 
-/* The functions that it gives to the runtime. */
+/* The natives that the runtime calls. */
 extern const luaL_Reg lp_digest_natives[];
 
 #endif

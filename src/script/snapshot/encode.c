@@ -76,7 +76,7 @@ static void put_whole(Encoder *encoder, Tag tag, uint64_t value) {
     write_varint(&encoder->writer, value);
 }
 
-/* True if it came before. Else it is given its number. */
+/* Returns true if the value has been written before. Otherwise gives the value its number. */
 static bool put_again(Encoder *encoder, const void *address) {
     lua_Integer number = number_or_add(&encoder->numbers, (uintptr_t)address, &encoder->count);
     if (number) put_whole(encoder, TAG_AGAIN, (uint64_t)number);

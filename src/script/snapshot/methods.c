@@ -7,26 +7,27 @@
 #include <string.h>
 
 /* A null mover stands for the whole world. */
-typedef struct Subject {
+typedef struct SaveTarget {
     World *world;
     lope_mover mover;
-} Subject;
+} SaveTarget;
 
-static Subject subject_of(lua_State *L, bool is_mover) {
+static SaveTarget subject_of(lua_State *L, bool is_mover) {
     const LuaMover *mover = is_mover ? lp_mover_self(L) : NULL;
     World *world = mover ? mover->world : lp_self(L, TYPE_WORLD);
     lp_check_between_steps(L, world);
-    return (Subject){world, mover ? mover->handle : (lope_mover){0}};
+    return (SaveTarget){world, mover ? mover->handle : (lope_mover){0}};
 }
 
-/* The room is a guess from the last snapshot, so that most are written only once. */
+/* The buffer's size is guessed from the last snapshot, so that most snapshots are written only
+ * once. */
 static int save(lua_State *L, bool is_mover) {
     size_t *usual = &subject_of(L, is_mover).world->usual_sizes[is_mover];
     for (;; lua_settop(L, 1)) {
         luaL_Buffer buffer;
         size_t room = *usual + *usual / 8;
         char *bytes = luaL_buffinitsize(L, &buffer, room);
-        Subject it = subject_of(L, is_mover);
+        SaveTarget it = subject_of(L, is_mover);
         lope_error error;
         size_t size = is_mover ? lope_mover_save(it.world->core, it.mover, bytes, room, &error)
                                : lope_world_save(it.world->core, bytes, room, &error);
@@ -44,7 +45,7 @@ static const char *snapshot_argument(lua_State *L, size_t *size) {
 }
 
 int lp_restore_mover(lua_State *L) {
-    Subject it = subject_of(L, true);
+    SaveTarget it = subject_of(L, true);
     size_t size;
     const char *bytes = snapshot_argument(L, &size);
     lope_error error;
@@ -104,7 +105,7 @@ int lp_restore_whole_world(lua_State *L) {
 }
 
 static int hash(lua_State *L, bool is_mover) {
-    Subject it = subject_of(L, is_mover);
+    SaveTarget it = subject_of(L, is_mover);
     uint64_t value = 0;
     lope_error error;
     lp_finish(L,

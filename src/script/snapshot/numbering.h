@@ -18,7 +18,7 @@ typedef struct Numbering {
     size_t mask, count;
 } Numbering;
 
-/* An empty one. It uses the userdata at `slot` if there is one that is large enough. */
+/* Returns an empty numbering, which reuses the userdata at `slot` if that is large enough. */
 Numbering lp_numbering(lua_State *L, int slot, size_t expected);
 void lp_numbering_grow(Numbering *numbering);
 

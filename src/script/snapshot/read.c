@@ -65,7 +65,7 @@ static void call_with_plan(Reading *reading, const char *function, int arguments
     lp_call_metered(L, arguments + 1, 1, (Owner){.name = "restore"}, false);
 }
 
-/* Each is made once, however many movers name it. */
+/* Pushes a shared string as a Lua string, which is made once however many movers name it. */
 static void push_shared(Reading *reading, size_t index) {
     lua_State *L = reading->decoder.L;
     if (lua_isnil(L, STRING_VALUES)) lua_newtable(L), lua_replace(L, STRING_VALUES);
@@ -76,7 +76,7 @@ static void push_shared(Reading *reading, size_t index) {
     lua_rawseti(L, STRING_VALUES, (lua_Integer)index + 1);
 }
 
-/* Of the list of texts on top, which it pops. */
+/* Pops a list of texts, and reports each as a difference. */
 static void note_differences(Reading *reading, lope_mover mover) {
     lua_State *L = reading->decoder.L;
     for (lua_Integer i = 1; lua_rawgeti(L, -1, i) != LUA_TNIL; lua_pop(L, 1), i++)
@@ -203,12 +203,12 @@ static bool is_as_saved(Reading *reading, const Origin *origin, const LuaMover *
     return same_tuning && has_same_overrides(reading, origin, mover);
 }
 
-/* For the decoder's owner. */
-static StagedMover *stage_mover(Reading *reading) {
+/* Stages the mover that is being read. */
+static StagedLuaMover *stage_mover(Reading *reading) {
     Staging *staging = &reading->staging;
     LuaMover *mover = from_roster(reading->world, staging->mover_count, reading->decoder.owner);
     if (!mover) need_owner(reading), mover = lua_touserdata(reading->decoder.L, OWNER);
-    staging->movers[staging->mover_count] = (StagedMover){.mover = mover};
+    staging->movers[staging->mover_count] = (StagedLuaMover){.mover = mover};
     return &staging->movers[staging->mover_count++];
 }
 
@@ -218,12 +218,12 @@ static void turn_to(Reading *reading, lope_mover handle) {
 }
 
 /* The runtime.Outcome on top becomes the mover's member and runs. */
-static Verdict stage_outcome(Reading *reading, StagedMover *staged) {
+static TuningVerdict stage_outcome(Reading *reading, StagedLuaMover *staged) {
     lua_State *L = reading->decoder.L;
     lope_restoring *request = reading->request;
     int outcome = lua_gettop(L);
-    Verdict verdict = {outcome + 1, flag_in(L, outcome, "edited"),
-                       flag_in(L, outcome, "explained")};
+    TuningVerdict verdict = {outcome + 1, flag_in(L, outcome, "edited"),
+                             flag_in(L, outcome, "explained")};
     lua_getfield(L, outcome, "entries");
     lua_getfield(L, outcome, "differences");
     note_differences(reading, staged->mover->handle);
@@ -257,10 +257,10 @@ static void note_modal(Reading *reading) {
 
 static void take_mover(Reading *reading) {
     lua_State *L = reading->decoder.L;
-    StagedMover *staged = stage_mover(reading);
+    StagedLuaMover *staged = stage_mover(reading);
     const LuaMover *mover = staged->mover;
     Origin origin = take_origin(reading);
-    Verdict verdict = {0};
+    TuningVerdict verdict = {0};
     staged->late = reading->request->mover.id ? mover->late : origin.flags & IS_LATE;
     if (is_as_saved(reading, &origin, mover)) {
         lp_stage_runs(reading, staged, mover->first_run, &verdict);
@@ -289,10 +289,10 @@ static void drop_mover(Reading *reading) {
 static void add_newcomer(Reading *reading, lope_mover handle) {
     turn_to(reading, handle);
     need_owner(reading);
-    StagedMover *staged = stage_mover(reading);
+    StagedLuaMover *staged = stage_mover(reading);
     lua_pushvalue(reading->decoder.L, OWNER);
     call_with_plan(reading, "restore_newcomer", 1);
-    Verdict verdict = stage_outcome(reading, staged);
+    TuningVerdict verdict = stage_outcome(reading, staged);
     lp_start_other_runs(reading, staged, &verdict);
 }
 
@@ -311,7 +311,7 @@ static bool roster_stays(const Reading *reading) {
             !memcmp(request->movers, request->saved_movers, count * sizeof(lope_mover)));
 }
 
-static void list_runs(Reading *reading, const StagedMover *staged, lua_Integer *listed) {
+static void list_runs(Reading *reading, const StagedLuaMover *staged, lua_Integer *listed) {
     lua_State *L = reading->decoder.L;
     staged->runs ? lua_rawgeti(L, VALUES, staged->runs) : lua_getiuservalue(L, OWNER, MOVER_RUNS);
     for (size_t i = 1; i <= staged->run_count; i++) {
@@ -352,7 +352,7 @@ static void take_movers(Reading *reading) {
     const lope_restoring *request = reading->request;
     bool alone = request->mover.id != 0;
     size_t count = alone ? 1 : request->saved_mover_count;
-    lp_reserve_block(L, STAGED_MOVERS, 0, count + request->mover_count, sizeof(StagedMover));
+    lp_reserve_block(L, STAGED_MOVERS, 0, count + request->mover_count, sizeof(StagedLuaMover));
     reading->staging.movers = lua_touserdata(L, STAGED_MOVERS);
     for (size_t i = 0; i < count; i++) {
         lope_mover handle = alone ? request->mover : request->saved_movers[i];

@@ -5,8 +5,8 @@
 
 enum { LONGEST_NAME_SHOWN = 100 };
 
-void lp_stage_runs(Reading *reading, StagedMover *mover, BehaviourRun *first,
-                   const Verdict *verdict) {
+void lp_stage_runs(Reading *reading, StagedLuaMover *mover, BehaviourRun *first,
+                   const TuningVerdict *verdict) {
     lua_State *L = reading->decoder.L;
     Staging *staging = &reading->staging;
     mover->first_run = staging->run_count;
@@ -28,13 +28,13 @@ void lp_stage_runs(Reading *reading, StagedMover *mover, BehaviourRun *first,
 }
 
 /* One run of the snapshot, and the staged one that it is for. */
-typedef struct Match {
-    const StagedMover *mover;
+typedef struct RunMatch {
+    const StagedLuaMover *mover;
     StagedRun *staged; /* for a run that is dropped, one whose `run` is NULL */
     size_t place;      /* among the mover's, from 0 */
-} Match;
+} RunMatch;
 
-static void push_params(Reading *reading, const Match *match) {
+static void push_params(Reading *reading, const RunMatch *match) {
     lua_State *L = reading->decoder.L;
     if (!match->staged->run) {
         lua_pushnil(L);
@@ -50,7 +50,7 @@ static void push_params(Reading *reading, const Match *match) {
     }
 }
 
-static ValueIndex take_table(Reading *reading, const Match *match) {
+static ValueIndex take_table(Reading *reading, const RunMatch *match) {
     Decoder *decoder = &reading->decoder;
     push_params(reading, match);
     decoder->params = lua_gettop(decoder->L);
@@ -72,7 +72,7 @@ static ValueIndex take_string_or_nil(Reading *reading) {
 }
 
 /* An empty state needs no new table while no script has seen the one that the run has. */
-static void take_state(Reading *reading, const Match *match) {
+static void take_state(Reading *reading, const RunMatch *match) {
     StagedRun *staged = match->staged;
     staged->empty_state = skip_empty_table(&reading->decoder);
     if (!staged->empty_state) {
@@ -83,7 +83,7 @@ static void take_state(Reading *reading, const Match *match) {
     }
 }
 
-static inline void take_run(Reading *reading, const Match *match) {
+static inline void take_run(Reading *reading, const RunMatch *match) {
     Decoder *decoder = &reading->decoder;
     StagedRun *staged = match->staged;
     uint64_t flags = read_varint(&decoder->reader);
@@ -105,8 +105,9 @@ static bool is_for(const StagedRun *staged, SavedString *name) {
     return !staged->found && string_equals(name, program->name, program->name_length);
 }
 
-/* It looks at `usual` first. The result is the mover's count of runs if there is none. */
-static size_t find_run(const Reading *reading, const StagedMover *mover, SavedString *name,
+/* Finds a staged run by name, trying `usual` first. Returns the mover's count of runs if there is
+ * none. */
+static size_t find_run(const Reading *reading, const StagedLuaMover *mover, SavedString *name,
                        size_t usual) {
     const StagedRun *runs = reading->staging.runs;
     if (usual < mover->run_count && is_for(&runs[mover->first_run + usual], name)) return usual;
@@ -116,7 +117,7 @@ static size_t find_run(const Reading *reading, const StagedMover *mover, SavedSt
 }
 
 /* A world's behaviours may have been edited since, so they need not match; one mover's must. */
-static void note_mismatch(Reading *reading, const StagedMover *mover, const char *format,
+static void note_mismatch(Reading *reading, const StagedLuaMover *mover, const char *format,
                           const void *name, size_t size) {
     lua_State *L = reading->decoder.L;
     if (reading->request->mover.id) {
@@ -129,7 +130,7 @@ static void note_mismatch(Reading *reading, const StagedMover *mover, const char
 }
 
 /* Whether the behaviour of a staged run has the name on top among its "states" or its "modes". */
-static bool defines(Reading *reading, const StagedMover *mover, size_t place, const char *part) {
+static bool defines(Reading *reading, const StagedLuaMover *mover, size_t place, const char *part) {
     lua_State *L = reading->decoder.L;
     int name = lua_gettop(L);
     mover->runs ? lua_rawgeti(L, VALUES, mover->runs) : lua_getiuservalue(L, OWNER, MOVER_RUNS);
@@ -142,7 +143,7 @@ static bool defines(Reading *reading, const StagedMover *mover, size_t place, co
     return found;
 }
 
-void lp_review_mode(Reading *reading, const StagedMover *mover, const SavedString *mode) {
+void lp_review_mode(Reading *reading, const StagedLuaMover *mover, const SavedString *mode) {
     lua_State *L = reading->decoder.L;
     const char *name = lua_pushlstring(L, (const char *)mode->bytes, mode->size);
     size_t place = 0;
@@ -153,7 +154,7 @@ void lp_review_mode(Reading *reading, const StagedMover *mover, const SavedStrin
     lua_pop(L, 1);
 }
 
-static void review_state(Reading *reading, const Match *match) {
+static void review_state(Reading *reading, const RunMatch *match) {
     lua_State *L = reading->decoder.L;
     const Program *program = match->staged->run->program;
     lua_rawgeti(L, VALUES, match->staged->current_name);
@@ -165,7 +166,7 @@ static void review_state(Reading *reading, const Match *match) {
     lua_pop(L, 1);
 }
 
-static void review_run(Reading *reading, const Match *match, const Verdict *verdict) {
+static void review_run(Reading *reading, const RunMatch *match, const TuningVerdict *verdict) {
     StagedRun *staged = match->staged;
     lope_mover handle = match->mover->mover->handle;
     const char *name = staged->run->program->name;
@@ -183,7 +184,7 @@ static void review_run(Reading *reading, const Match *match, const Verdict *verd
     reading->staging.any_paused |= (staged->flags & RUN_PAUSED) != 0;
 }
 
-static void note_new_runs(Reading *reading, const StagedMover *mover) {
+static void note_new_runs(Reading *reading, const StagedLuaMover *mover) {
     for (size_t i = 0; i < mover->run_count; i++) {
         const StagedRun *staged = &reading->staging.runs[mover->first_run + i];
         if (staged->found) continue;
@@ -193,10 +194,10 @@ static void note_new_runs(Reading *reading, const StagedMover *mover) {
     }
 }
 
-/* Later values may name the tables that it held. */
+/* A dropped run is still decoded, since later values may refer to its tables. */
 static void drop_run(Reading *reading) {
     StagedRun dropped = {0};
-    take_run(reading, &(Match){.staged = &dropped});
+    take_run(reading, &(RunMatch){.staged = &dropped});
 }
 
 void lp_drop_saved_runs(Reading *reading) {
@@ -206,7 +207,7 @@ void lp_drop_saved_runs(Reading *reading) {
     }
 }
 
-void lp_take_runs(Reading *reading, const StagedMover *mover, const Verdict *verdict) {
+void lp_take_runs(Reading *reading, const StagedLuaMover *mover, const TuningVerdict *verdict) {
     size_t next = 0, found = 0;
     bool in_order = true;
     for (size_t count = read_count(&reading->decoder.reader, 1); count > 0; count--) {
@@ -220,7 +221,7 @@ void lp_take_runs(Reading *reading, const StagedMover *mover, const Verdict *ver
                           name->bytes, name->size);
             continue;
         }
-        Match match = {mover, &reading->staging.runs[mover->first_run + place], place};
+        RunMatch match = {mover, &reading->staging.runs[mover->first_run + place], place};
         reading->decoder.lost_part = false;
         take_run(reading, &match);
         if (reading->decoder.lost_part || match.staged->flags & RUN_PAUSED)
@@ -237,7 +238,8 @@ void lp_take_runs(Reading *reading, const StagedMover *mover, const Verdict *ver
     lp_start_other_runs(reading, mover, verdict);
 }
 
-void lp_start_other_runs(Reading *reading, const StagedMover *mover, const Verdict *verdict) {
+void lp_start_other_runs(Reading *reading, const StagedLuaMover *mover,
+                         const TuningVerdict *verdict) {
     lua_State *L = reading->decoder.L;
     for (size_t i = 0; i < mover->run_count; i++) {
         StagedRun *staged = &reading->staging.runs[mover->first_run + i];

@@ -28,7 +28,7 @@ typedef struct Reading {
     bool in_place; /* so far each mover is there, with its runs, in the order of WORLD_RUNS */
     uint64_t last_rank;
     bool has_owner; /* at OWNER */
-    bool refused;   /* by the core, which has its own message */
+    bool refused;   /* the core has refused the restore, and has its own message */
 } Reading;
 
 /* Makes the block at `slot` hold `wanted` items, and keeps its first `count`. Returns its capacity.
@@ -37,7 +37,7 @@ size_t lp_reserve_block(lua_State *L, int slot, size_t count, size_t wanted, siz
 
 size_t lp_take_new_string(Reading *reading);
 
-/* Returns its index in `strings`. */
+/* Reads a shared string, and returns its index in `strings`. */
 static inline size_t take_shared(Reading *reading) {
     uint64_t number = read_varint(&reading->decoder.reader);
     decoder_expects(&reading->decoder, number <= reading->string_count, "a name is missing");
@@ -72,26 +72,27 @@ static inline ValueIndex stage_value(Reading *reading) {
 void lp_note_difference(Reading *reading, lope_mover mover, const char *format, ...);
 
 /* What the runtime has said of a mover's tuning. */
-typedef struct Verdict {
+typedef struct TuningVerdict {
     int entries;    /* the stack index of its entries for the runs; 0 if nothing has changed */
-    bool edited;    /* its files or its table have been, so its pauses are lifted */
-    bool explained; /* it has said why behaviours are missing */
-} Verdict;
+    bool edited;    /* its files or its table have been edited, so its pauses are lifted */
+    bool explained; /* the runtime has said why behaviours are missing */
+} TuningVerdict;
 
 /* Stages `first` and the runs that follow it, each to start afresh. */
-void lp_stage_runs(Reading *reading, StagedMover *mover, BehaviourRun *first,
-                   const Verdict *verdict);
+void lp_stage_runs(Reading *reading, StagedLuaMover *mover, BehaviourRun *first,
+                   const TuningVerdict *verdict);
 
 /* Reads a mover's runs into those that are staged for it. */
-void lp_take_runs(Reading *reading, const StagedMover *mover, const Verdict *verdict);
+void lp_take_runs(Reading *reading, const StagedLuaMover *mover, const TuningVerdict *verdict);
 
 /* Notes a difference if none of the mover's staged runs defines the mode that it was saved in. */
-void lp_review_mode(Reading *reading, const StagedMover *mover, const SavedString *mode);
+void lp_review_mode(Reading *reading, const StagedLuaMover *mover, const SavedString *mode);
 
 /* Reads the runs of a mover that is gone. */
 void lp_drop_saved_runs(Reading *reading);
 
 /* Gives a state to each staged run that the snapshot did not have. */
-void lp_start_other_runs(Reading *reading, const StagedMover *mover, const Verdict *verdict);
+void lp_start_other_runs(Reading *reading, const StagedLuaMover *mover,
+                         const TuningVerdict *verdict);
 
 #endif

@@ -1,5 +1,5 @@
-/* lope_script_check_rollback: runs, rolls back and runs again. If that goes otherwise, it runs the
- * part again with one upvalue at a time left as it was, to see which of them matter.
+/* lope_script_check_rollback runs the world, rolls back and runs again. If the second run differs,
+ * it repeats that stretch with one upvalue at a time left unrestored, to find which ones matter.
  * lua/runtime/upvalues.lua keeps their values. */
 #include "base/memory.h"
 #include "script/bind/arguments.h"
@@ -10,10 +10,10 @@
 
 #define LONGEST 3600.0 /* s */
 
-typedef struct Mark {
+typedef struct SavedTick {
     LP_ARRAY(unsigned char) bytes;
     size_t tick;
-} Mark;
+} SavedTick;
 
 typedef struct Check {
     World *world;
@@ -25,7 +25,7 @@ typedef struct Check {
     LP_ARRAY(lope_mover) movers;
     LP_ARRAY(uint64_t) hashes; /* of the first run: for each tick the world's, then its movers' */
     LP_ARRAY(size_t) ends;     /* of each tick's hashes; the start has none */
-    Mark start, mark;
+    SavedTick start, mark;
     size_t returned_to; /* the tick of the last rollback */
 } Check;
 
@@ -40,7 +40,7 @@ static bool has_room(Check *check, bool good) {
 
 /* ---- The world ---- */
 
-static bool save(Check *check, Mark *mark) {
+static bool save(Check *check, SavedTick *mark) {
     mark->tick = check->tick;
     for (;;) {
         size_t room = mark->bytes.capacity;
@@ -51,7 +51,7 @@ static bool save(Check *check, Mark *mark) {
     }
 }
 
-static bool restore(Check *check, const Mark *mark) {
+static bool restore(Check *check, const SavedTick *mark) {
     check->tick = mark->tick;
     lope_restore_def def = lope_restore_defaults();
     def.exact = true;
@@ -95,7 +95,8 @@ static bool run_first(Check *check, size_t ticks) {
     return true;
 }
 
-/* Whether it gets there as the first run did. It stops after the first tick that differs. */
+/* Whether the world reaches that tick with the hashes of the first run. Stops after the first tick
+ * that differs. */
 static bool agrees_until(Check *check, size_t tick) {
     while (check->tick < tick) {
         uint64_t hash, first = check->hashes.items[check->ends.items[check->tick]];
@@ -104,7 +105,7 @@ static bool agrees_until(Check *check, size_t tick) {
     return true;
 }
 
-/* The oldest that differs now, or a null handle. */
+/* The oldest mover whose hash differs now, or a null handle. */
 static lope_mover odd_mover(Check *check) {
     size_t at = check->ends.items[check->tick - 1] + 1, end = check->ends.items[check->tick];
     if (!list_movers(check) || check->movers.count != end - at) return (lope_mover){0};
@@ -116,16 +117,16 @@ static lope_mover odd_mover(Check *check) {
 
 /* ---- The upvalues ---- */
 
-typedef struct Request {
+typedef struct UpvalueQuery {
     Check *check;
     const char *name;
     size_t number;
     lope_mover mover;
     size_t answer;
-} Request;
+} UpvalueQuery;
 
 static int ask_runtime(lua_State *L, void *data) {
-    Request *request = data;
+    UpvalueQuery *request = data;
     World *world = request->check->world;
     lua_pushstring(L, request->name);
     lua_pushinteger(L, (lua_Integer)request->number);
@@ -139,7 +140,7 @@ static int ask_runtime(lua_State *L, void *data) {
 
 /* A failure here costs only the upvalue's name, so it is passed over. */
 static size_t ask_about(Check *check, const char *name, size_t number, lope_mover mover) {
-    Request request = {check, name, number, mover, 0};
+    UpvalueQuery request = {check, name, number, mover, 0};
     Failure failure;
     lp_world_run(check->world, ask_runtime, &request, false, &failure);
     return request.answer;
@@ -151,14 +152,14 @@ static size_t ask(Check *check, const char *name, size_t number) {
 
 /* ---- The check ---- */
 
-static bool roll_back(Check *check, const Mark *mark) {
+static bool roll_back(Check *check, const SavedTick *mark) {
     ask(check, "note_left", 0);
     check->returned_to = mark->tick;
     return restore(check, mark);
 }
 
-/* All the way back first. Then over stretches of 1, 2, 3, 5, 8 and so on ticks, since a count that
- * goes round may fit any one length. */
+/* Rolls back to the start first, and then over stretches of 1, 2, 3, 5, 8 and so on ticks, since a
+ * counter that wraps round may fit any one length. */
 static bool run_again(Check *check, size_t ticks) {
     if (!roll_back(check, &check->start)) return false;
     for (size_t length = 1, next = 2; check->tick < ticks; next += length, length = next - length) {

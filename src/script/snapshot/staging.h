@@ -25,25 +25,25 @@ typedef struct StagedRun {
     BehaviourRun *run;
     double seconds;
     lua_Integer empty_state; /* its number in SEEN, if it was saved empty; else see `state` */
-    ValueIndex state;        /* with neither, the run keeps the empty one that it has */
-    ValueIndex params;       /* with none, it keeps those that it has */
+    ValueIndex state;  /* with neither this nor `empty_state`, the run keeps its empty state */
+    ValueIndex params; /* with none, the run keeps its params */
     ValueIndex current_name, signature, backlog;
     uint8_t flags;
     bool found; /* the snapshot has it */
 } StagedRun;
 
-typedef struct StagedMover {
+typedef struct StagedLuaMover {
     LuaMover *mover;
     size_t first_run, run_count; /* in the array of runs */
     ValueIndex userdata;         /* given with `member`, which is false for none */
-    ValueIndex member;           /* with none, it keeps the one that it has */
-    ValueIndex runs;             /* likewise */
+    ValueIndex member;           /* with none, the mover keeps its record */
+    ValueIndex runs;             /* with none, the mover keeps its runs */
     bool late;
-} StagedMover;
+} StagedLuaMover;
 
 /* The userdata in WORLD_STAGED, whose user values are the slots above. */
 typedef struct Staging {
-    StagedMover *movers;
+    StagedLuaMover *movers;
     StagedRun *runs;
     size_t mover_count, run_count;
     lope_mover subject; /* null for the whole world */

@@ -10,7 +10,7 @@ SharedString lp_to_shared_string(lua_State *L, int index) {
     return string;
 }
 
-/* loadout(recipe, summary, root?, version, has_handles) */
+/* tuning_info(recipe, summary, template?, version, has_handles) */
 static int new_tuning_info(lua_State *L) {
     TuningInfo tuning_info = {.recipe = lp_to_shared_string(L, TUNING_INFO_RECIPE),
                               .summary = lp_to_shared_string(L, TUNING_INFO_SUMMARY),

@@ -20,7 +20,7 @@ typedef struct TuningInfo {
     bool has_functions; /* which no snapshot can hold, so the world must keep the tuning */
 } TuningInfo;
 
-/* The user values of a loadout. The last is the runtime's root, if that has functions. */
+/* The user values of a TuningInfo. The last is the runtime's template, if that has functions. */
 enum {
     TUNING_INFO_RECIPE = 1,
     TUNING_INFO_SUMMARY,
@@ -28,10 +28,10 @@ enum {
     TUNING_INFO_VALUES = TUNING_INFO_TEMPLATE
 };
 
-/* Of the string at `index`, for as long as that lives. */
+/* The SharedString of the Lua string at `index`, which is valid while that string lives. */
 SharedString lp_to_shared_string(lua_State *L, int index);
 
-/* The functions that it gives to the runtime. */
+/* The natives that the runtime calls. */
 extern const luaL_Reg lp_tuning_info_natives[];
 
 #endif

@@ -43,7 +43,7 @@ static void put_tree(Encoder *encoder) {
     put_value_of(encoder, "", "", true);
 }
 
-/* Returns whether it is new. Its key is odd, so that no address equals it. */
+/* Returns whether the string is new. Its key is odd, so that no address equals the key. */
 static inline bool put_shared(Saving *saving, SharedString string) {
     Writer *writer = &saving->encoder.writer;
     lua_Integer number =
@@ -138,7 +138,7 @@ static unsigned origin_flags(const Saving *saving, const LuaMover *mover) {
            (is_in_behaviours_mode(saving, mover) ? IN_BEHAVIOURS_MODE : 0);
 }
 
-/* Returns whether its recipe is new. */
+/* Returns whether the recipe is new in this snapshot. */
 static bool put_tuning_info(Saving *saving, const TuningInfo *tuning_info) {
     bool is_new = put_shared(saving, tuning_info->recipe);
     write_whole(&saving->encoder.writer, tuning_info->version, 8);
@@ -146,7 +146,7 @@ static bool put_tuning_info(Saving *saving, const TuningInfo *tuning_info) {
     return is_new;
 }
 
-/* No snapshot can hold its functions, so the world keeps its tuning. */
+/* No snapshot can hold the functions in a mover's tuning, so the world keeps that tuning. */
 static void pin_tuning(const Saving *saving, const LuaMover *mover) {
     lua_State *L = saving->encoder.L;
     push_owner(saving, mover->handle);
@@ -157,7 +157,7 @@ static void pin_tuning(const Saving *saving, const LuaMover *mover) {
     lua_rawset(L, OWNER + 1);
 }
 
-/* Of the runtime's record on top: pushes those of the baseline and the overrides that it has, and
+/* Pushes the baseline and the overrides of the runtime's record on top, where it has them, and
  * returns their flags. */
 static unsigned push_overrides(lua_State *L, bool with_baseline) {
     int record = lua_gettop(L);
@@ -226,7 +226,7 @@ static void put_movers(Saving *saving) {
 
 /* ---- The rest ---- */
 
-/* For the runtime's rig on top. */
+/* Writes the runtime's camera record that is on top. */
 static void put_rig(Saving *saving) {
     Encoder *encoder = &saving->encoder;
     lua_State *L = encoder->L;
