@@ -133,8 +133,8 @@
 ---How near along the floor counts as there, for a goal up to the body's height above or below the
 ---feet. From 0 to 10000 m. Biped 0.25, quadruped 0.25, cart 0.5.
 ---@field arrive_radius? number
----After the levers, slow down, back up or loop as the goal needs. False leaves that to behaviours,
----and may orbit. Biped true, quadruped true, cart true.
+---After behaviours have run, slow down, back up or loop as the goal needs. False leaves that to
+---behaviours, and may orbit. Biped true, quadruped true, cart true.
 ---@field ensure_arrival? boolean
 ---How long it pushes without getting anywhere before an order ends as blocked. From 0.01 to 1e6 s.
 ---Biped 1, quadruped 1, cart 1.
@@ -456,8 +456,8 @@ aligned_angle = nil
 ---@type number
 arrive_radius = nil
 
----After the levers, slow down, back up or loop as the goal needs. False leaves that to behaviours,
----and may orbit. Biped true, quadruped true, cart true.
+---After behaviours have run, slow down, back up or loop as the goal needs. False leaves that to
+---behaviours, and may orbit. Biped true, quadruped true, cart true.
 ---@type boolean
 ensure_arrival = nil
 

@@ -40,10 +40,9 @@ void lp_agent_face(Agent *agent, lope_vec direction) {
     lp_order_face(&agent->order, direction);
 }
 
-/* The game has chosen another way, so the order's record of progress starts again. */
 void lp_agent_detour(Agent *agent, const Controller *controller, lope_path *path) {
     Traveller traveller = lp_controller_traveller(controller);
-    if (!lope_path_equal(agent->order.detour.path, path)) agent->order.watch.started = false;
+
     lp_order_detour(&agent->order, &traveller, path);
 }
 

@@ -12,6 +12,11 @@
 #define APPROACH_ROOM 1.25
 #define APPROACH_RADII 8.0
 
+/* After a miss, a body tries again at this share of its top speed, plus this many times the speed
+ * of a flow. Slower, it follows the curve more closely. */
+#define CAREFUL_SPEED 0.4
+#define CAREFUL_IN_FLOW 1.5
+
 /* cos 30 degrees. Round a planet, the curve is laid once the ups are as near as this. */
 #define NEARLY_LEVEL 0.866
 
@@ -28,6 +33,12 @@ void lp_approach_restart(Order *order) {
     lp_approach_drop_curve(order);
     order->turning = order->planned = false;
     order->rendezvous = 0;
+}
+
+double lp_approach_speed(const Order *order, const Traveller *traveller) {
+    if (!order->missed) return INFINITY;
+    return CAREFUL_SPEED * traveller->steering->settings->max_speed +
+           CAREFUL_IN_FLOW * vec_length(traveller->flow);
 }
 
 bool lp_approach_is_faced(const Order *order, const Traveller *traveller) {
@@ -74,8 +85,10 @@ static bool lay_curve(Order *order, const Traveller *traveller, lope_path_def de
 }
 
 static bool lay_rendezvous(Order *order, const Traveller *traveller, lope_path_def def) {
+    Traveller limited = *traveller;
+    limited.speed_limit = lp_min(limited.speed_limit, lp_approach_speed(order, traveller));
     Rendezvous rendezvous =
-        lp_drift_rendezvous(traveller, &order->course, order->facing, def.radius);
+        lp_drift_rendezvous(&limited, &order->course, order->facing, def.radius);
     order->planned = true;
     order->rendezvous = rendezvous.seconds;
     if (rendezvous.seconds == 0) return true;

@@ -59,7 +59,7 @@ static void crab(const Traveller *traveller, Aim *aim) {
     double swing =
         fabs(traveller->spin) * LP_RADIANS * traveller->steering->settings->min_turn_radius;
     aim->drift = vec_length(traveller->flow) + swing;
-    aim->backing &= aim_may_back(aim, traveller->steering->settings);
+    aim->backing &= steering_may_back(traveller->steering, aim);
     double most = ground_speed(track, traveller->flow, top_speed(traveller, aim->backing));
     if (most <= 0 && distance > 0) return; /* heading for the target at least crosses a stream */
     double speed = wanted_ground_speed(traveller, aim, distance, most);

@@ -2,16 +2,13 @@
 #include "agent/order.h"
 
 #include "agent/drift.h"
+#include "path/path.h"
 
 /* Metres. A go_to this near the last one is the same order, with a goal that has moved. */
 #define SAME_GOAL 2.0
 
 /* Metres. A detour that ends this near the goal ends on it. */
 #define ON_GOAL 0.01
-
-/* The share of its top speed at which a body tries again, after it has missed its facing. Slower,
- * it follows the curve more closely. */
-#define CAREFUL_SPEED 0.4
 
 void lp_order_clear(Order *order) {
     lp_course_clear(&order->course);
@@ -120,8 +117,20 @@ bool lp_order_return(Order *order, const Traveller *traveller, const lope_alloca
     return true;
 }
 
+/* A planned path is level, so a flier or a swimmer spreads the climb to its goal along it. */
+static void climb_to_goal(const Order *order, const Traveller *traveller, const Course *course,
+                          Aim *aim) {
+    if (!traveller->floats || order->kind != ORDER_GO_TO || !course->path || !course->path->planned)
+        return;
+    lope_vec up = traveller->frame->up, level = vec_flatten(aim->way, up);
+    double rise = vec_dot(lp_course_way(&order->course, traveller), up), ahead = vec_length(level);
+    double left = lp_max(course->path->length - course->progress, ahead);
+    aim->way = vec_add_scaled(level, up, left > 0 ? rise * ahead / left : rise);
+}
+
 static void detour_aim(const Order *order, const Traveller *traveller, Aim *aim) {
     lp_course_aim(&order->detour, traveller, aim);
+    climb_to_goal(order, traveller, &order->detour, aim);
     if (order->kind == ORDER_FACE) return;
     Traveller later = *traveller;
     later.position = order->detour.goal;
@@ -142,8 +151,7 @@ static void aim_at_goal(const Order *order, const Traveller *traveller, Aim *aim
     const Settings *settings = traveller->steering->settings;
     lp_routing_aim(&order->routing, &order->course, traveller, aim);
     if (vec_is_zero(order->facing)) return;
-    if (order->missed && order->rendezvous == 0 && !traveller->drifts)
-        aim->speed_limit = lp_min(aim->speed_limit, settings->max_speed * CAREFUL_SPEED);
+    climb_to_goal(order, traveller, &order->course, aim);
     /* A strafing body starts to turn in time to be done on arrival, even if that is half a turn. */
     if (steering_strafes(settings) &&
         (aim->goal_distance - aim->within) * traveller->steering->facts.turn_rate <=
@@ -160,6 +168,7 @@ void lp_order_aim(const Order *order, const Traveller *traveller, Aim *aim) {
     case STATE_RENDEZVOUS:
         lp_drift_project(traveller, order->rendezvous, &projection);
         aim_at_goal(order, &projection.traveller, aim);
+        aim->speed_limit = lp_min(aim->speed_limit, lp_approach_speed(order, traveller));
         lp_drift_unproject(traveller, order->rendezvous, aim);
         return;
     case STATE_DETOUR: detour_aim(order, traveller, aim); break;
@@ -169,6 +178,8 @@ void lp_order_aim(const Order *order, const Traveller *traveller, Aim *aim) {
             aim_to_face(order, aim);
         } else {
             aim_at_goal(order, traveller, aim);
+            if (order->missed)
+                aim->speed_limit = lp_min(aim->speed_limit, lp_approach_speed(order, traveller));
         }
     }
     if (traveller->drifts) lp_drift_compensate(traveller, aim);

@@ -85,6 +85,9 @@ bool lp_approach_plan(Order *order, const Traveller *traveller, const lope_alloc
 void lp_approach_drop_curve(Order *order);
 void lp_approach_restart(Order *order);
 
+/* The limit on its speed, which is lower after a miss. */
+double lp_approach_speed(const Order *order, const Traveller *traveller);
+
 /* Whether the body faces near enough the way that was asked, to arrive. */
 bool lp_approach_is_faced(const Order *order, const Traveller *traveller);
 

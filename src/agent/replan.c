@@ -9,7 +9,7 @@
 #define REPAIR_PATIENCE 5.0
 
 /* Seconds more between two plans, when all patience has gone. */
-#define LONGEST_PAUSE 8.0
+#define LONGEST_PAUSE 4.0
 
 /* A goal may move by this share of the way left, and a mover stray by so many of its reaches. */
 #define GOAL_DRIFT 0.15
@@ -172,7 +172,8 @@ static bool review(const Router *self) {
     routing->checked_at = self->controller->age;
     /* Two routes that each lead to the other's start would have the mover dither, so it holds to
      * each for longer as its patience goes. */
-    double pause = REPLAN_TIME + LONGEST_PAUSE * self->agent->order.watch.spent;
+    double spent = self->agent->order.watch.spent;
+    double pause = REPLAN_TIME + LONGEST_PAUSE * spent * spent;
     routing->wanted =
         self->controller->age >= routing->planned_at + pause && is_out_of_date(self, surface);
     return false;

@@ -230,7 +230,7 @@ static Attempt attempt_of(const Agent *agent, const Controller *controller,
         .falls = controller_falls_freely(controller),
         .held = order_state(order) == STATE_WAITING || controller->mode == MODE_EXTERNAL ||
                 (controller->mode != MODE_FALL &&
-                 (controller->last_levers.speed == 0 || settings->max_speed == 0)),
+                 (controller->last_overrides.speed == 0 || settings->max_speed == 0)),
         .orbits = !settings->ensure_arrival && aim->kind == AIM_TARGET && !aim->on_path};
     if (order->turning) {
         double error = fabs(lope_frame_yaw_to(&controller->stance.frame, order->facing));

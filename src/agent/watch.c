@@ -35,7 +35,7 @@
 
 /* Shares of the patience: the most that one longer plan costs, and what another try does. */
 #define PLAN_COST 0.125
-#define RETRY_COST 0.25
+#define RETRY_COST 0.15
 
 /* Metres or radians in a tick that are only rounding. */
 #define MOTIONLESS 1e-9

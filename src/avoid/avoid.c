@@ -14,7 +14,7 @@ static double speed_wished(const Controller *controller) {
     const Settings *settings = controller_settings(controller);
     const Aim *aim = &controller->request.aim;
     double top = aim->backing ? settings->reverse_speed : settings->max_speed;
-    double speed = lp_min(lp_min(top, aim->speed_limit), controller->steering.levers.speed);
+    double speed = lp_min(lp_min(top, aim->speed_limit), controller->steering.overrides.speed);
     return lp_min(speed, lp_stopping_speed(aim->stop_in, settings->braking, controller->dt));
 }
 

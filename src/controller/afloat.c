@@ -68,8 +68,9 @@ static double rise_to_target(const Controller *controller, lope_steering *steeri
     if (controller->mode == MODE_SWIM && fabs(rise) <= settings->height / 2) return 0;
     if (controller->mode == MODE_SWIM && rise > 0 && controller->medium.immersion < 1) return 0;
     if (fabs(rise) < LEAST_BOB * traveller->dt) return 0;
-    double top = lp_min(settings->max_speed, steering->levers.speed);
-    steering->levers.speed = top * vec_length(vec_flatten(offset, traveller->frame->up)) / distance;
+    double top = lp_min(settings->max_speed, steering->overrides.speed);
+    steering->overrides.speed =
+        top * vec_length(vec_flatten(offset, traveller->frame->up)) / distance;
     return copysign(lp_min(top * fabs(rise) / distance,
                            lp_stopping_speed(fabs(rise), settings->braking, traveller->dt)),
                     rise);
@@ -86,7 +87,7 @@ double lp_controller_plan_rise(const Controller *controller, lope_steering *stee
     if (aim->kind == AIM_FACE) return 0;
     const Settings *settings = steering->settings;
     double top = lp_min(aim->backing ? settings->reverse_speed : settings->max_speed,
-                        steering->levers.speed);
+                        steering->overrides.speed);
     return vec_dot(aim->direction, traveller->frame->up) * top;
 }
 

@@ -146,7 +146,7 @@ typedef struct Controller {
     TurningRoom room;
     Stance earlier;       /* before the last tick, for drawing */
     MoveInput last_stick; /* these two are for predicting */
-    Levers last_levers;
+    SteerOverrides last_overrides;
     Input input; /* for this tick */
     Input held;  /* the host's, for every tick of an advance */
     Medium medium;
@@ -197,7 +197,7 @@ static inline const Settings *controller_tuned(const Controller *controller) {
 /* The settings of its present mode, without scales. */
 static inline const Settings *controller_unscaled(const Controller *controller) {
     if (controller->mode == MODE_SWIM) return &controller->tuned->swimming;
-    return controller->crouched && controller->mode == MODE_WALK ? &controller->tuned->stooping
+    return controller->crouched && controller->mode == MODE_WALK ? &controller->tuned->crouching
                                                                  : controller_tuned(controller);
 }
 

@@ -19,7 +19,7 @@ const Settings *lp_controller_scale(const Controller *controller, const Scales *
                                     Settings *scaled) {
     const Settings *unscaled = controller_unscaled(controller);
     bool swims = unscaled == &controller->tuned->swimming,
-         stoops = unscaled == &controller->tuned->stooping;
+         crouches = unscaled == &controller->tuned->crouching;
     *scaled = *unscaled;
     for (size_t i = 0; i < scales->count; i++) {
         const lope_setting *setting = lope_setting_at(scales->rows[i]);
@@ -29,7 +29,7 @@ const Settings *lp_controller_scale(const Controller *controller, const Scales *
     }
     const Settings *tuned = controller_tuned(controller);
     if (swims && tuned->swim_speed > 0) scaled->max_speed *= scaled->swim_speed / tuned->swim_speed;
-    if (stoops && tuned->crouch_speed > 0)
+    if (crouches && tuned->crouch_speed > 0)
         scaled->max_speed *= scaled->crouch_speed / tuned->crouch_speed;
     return scaled;
 }

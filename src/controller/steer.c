@@ -1,4 +1,5 @@
 /* From the request and direct input to the velocity and turn that the body sets off with. */
+#include "base/trig.h"
 #include "controller/move_context.h"
 #include "gravity/frame.h"
 
@@ -24,6 +25,11 @@ static void add_flow(const Controller *controller, Traveller *traveller) {
     lope_vec drift = steady_drift(controller),
              carried = controller->mode == MODE_WALK ? controller->carried : VEC_ZERO;
     double spin = controller->mode == MODE_WALK ? controller->carried_turn : 0;
+    if (spin != 0) { /* `carried` is from where the last stride began */
+        lope_vec stride = vec_scale(vec_sub(controller->velocity, carried), controller->dt);
+        carried = vec_add_scaled(carried, vec_cross(controller_up(controller), stride),
+                                 spin * LP_RADIANS);
+    }
     lope_vec flow = vec_flatten(vec_flatten(vec_add(drift, carried), controller->constraint),
                                 controller_up(controller));
     traveller->adrift =
@@ -38,7 +44,8 @@ Traveller lp_controller_traveller(const Controller *controller) {
                            .frame = &controller->stance.frame,
                            .position = controller->stance.feet,
                            .dt = controller->dt,
-                           .speed_limit = controller->last_levers.speed,
+                           .speed_limit = controller->last_overrides.speed,
+                           .floats = controller_floats(controller),
                            .on_wall = controller->hit_count > 0 && controller->hits[0].solid.id};
     if (!vec_is_zero(controller->carried) || !vec_is_zero(controller->drift) ||
         controller->carried_turn != 0 || controller->visits)
@@ -139,7 +146,7 @@ void lp_controller_steer(Controller *controller) {
     const Aim *aim = &controller->request.aim;
     controller->last_stick = input->stick;
     controller->pivot_look = aim->kind == AIM_NONE ? aim->look : VEC_ZERO;
-    controller->last_levers = controller->steering.levers;
+    controller->last_overrides = controller->steering.overrides;
     if (controller->extras) controller->extras->last_scales = *controller_scales(controller);
     controller->heading = controller->stance.frame;
     if (controller->mode == MODE_NONE) {

@@ -38,7 +38,7 @@ static bool is_left_alone(const Controller *controller) {
     const lope_steering *steering = &controller->steering;
     return controller->mode == MODE_WALK && !controller->resized &&
            input_is_empty(&controller->input) && !steering->state.pivoting &&
-           levers_are_idle(steering->levers);
+           overrides_are_idle(steering->overrides);
 }
 
 static bool is_calm(const Medium *medium) {
@@ -47,10 +47,11 @@ static bool is_calm(const Medium *medium) {
 
 static bool is_at_rest(const Controller *controller) {
     return steering_at_rest(&controller->steering) && controller->steering.state.yaw_rate == 0 &&
-           levers_are_idle(controller->last_levers) && vec_is_zero(controller->request.aim.look) &&
-           vec_is_zero(controller->pivot_look) && controller->jumping.waits < 0 &&
-           is_calm(&controller->medium) && vec_is_zero(controller->drift) &&
-           !controller->ground.dynamic && !controller->pending.any;
+           overrides_are_idle(controller->last_overrides) &&
+           vec_is_zero(controller->request.aim.look) && vec_is_zero(controller->pivot_look) &&
+           controller->jumping.waits < 0 && is_calm(&controller->medium) &&
+           vec_is_zero(controller->drift) && !controller->ground.dynamic &&
+           !controller->pending.any;
 }
 
 static bool may_sleep(const Mover *mover) {

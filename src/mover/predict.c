@@ -10,7 +10,7 @@ typedef struct Ghost {
     lope_steering steering;
     Order order;
     MoveInput stick;
-    Levers levers;
+    SteerOverrides overrides;
     lope_frame frame;
     lope_point feet;
     lope_vec flight; /* its own velocity, in a fall */
@@ -44,7 +44,7 @@ static lope_vec steered_velocity(Ghost *ghost, double dt) {
     lp_order_aim(&ghost->order, &traveller, &aim);
     lp_controller_adjust_aim(controller, &ghost->stick, &traveller, &aim);
     lp_steering_sense(steering, &ghost->frame, &aim);
-    steering->levers = ghost->levers;
+    steering->overrides = ghost->overrides;
     double rise = lp_controller_plan_rise(controller, steering, &aim, &traveller);
     bool airborne = ghost->mode == MODE_FALL && !controller_is_held_up(controller);
     Drive drive = lp_steering_drive(steering, &ghost->frame, &aim, airborne, dt);
@@ -126,7 +126,7 @@ lope_place lp_mover_predict(const Mover *mover, const CollisionWorld *collision,
                    .steering = controller->steering,
                    .order = *mover_order(mover),
                    .stick = controller->last_stick,
-                   .levers = controller->last_levers,
+                   .overrides = controller->last_overrides,
                    .frame = stance->frame,
                    .feet = stance->feet,
                    .flight = controller_own_velocity(controller),

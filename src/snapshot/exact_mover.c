@@ -40,8 +40,9 @@ RECORD(steering, AS_SPEED(steering.state.ahead), AS_SPEED(steering.state.aside),
        AS_SPEED(steering.state.pivot_within), AS_SPEED(steering.state.pivot_angle),
        AS_WHOLE(steering.state.pivots, UINT32_MAX), AS_FLAG(steering.state.pivot_counted),
        AS_WHOLE(steering.state.manoeuvre, MANOEUVRE_LOOP), AS_SPEED(steering.state.shuffled),
-       AS_FLAG(steering.state.arrived), AS_NUMBER(steering.levers.turn_rate, LOPE_TUNED, INFINITY),
-       AS_NUMBER(steering.levers.speed, 0, INFINITY), AS_POINT(pivot_look));
+       AS_FLAG(steering.state.arrived),
+       AS_NUMBER(steering.overrides.turn_rate, LOPE_TUNED, INFINITY),
+       AS_NUMBER(steering.overrides.speed, 0, INFINITY), AS_POINT(pivot_look));
 
 RECORD(facts, AS_SPEED(steering.facts.speed), AS_SPEED(steering.facts.yaw_rate),
        AS_POINT(steering.facts.goal), AS_POINT(steering.facts.target),
@@ -62,8 +63,8 @@ RECORD(facts, AS_SPEED(steering.facts.speed), AS_SPEED(steering.facts.yaw_rate),
        AS_SPEED(request.aim.spin), AS_NUMBER(request.aim.drift, 0, LARGEST));
 
 RECORD(past, AS_STANCE(earlier), AS_WHOLE(last_stick.push, PUSH_BACK), AS_VEC(last_stick.move, 2),
-       AS_POINT(last_stick.look), AS_NUMBER(last_levers.turn_rate, LOPE_TUNED, INFINITY),
-       AS_NUMBER(last_levers.speed, 0, INFINITY));
+       AS_POINT(last_stick.look), AS_NUMBER(last_overrides.turn_rate, LOPE_TUNED, INFINITY),
+       AS_NUMBER(last_overrides.speed, 0, INFINITY));
 
 RECORD(hazards, AS_TIME(jumping.waits), AS_TIME(jumping.coyote), AS_VEC(room.lane, 2),
        AS_FLAG(jumping.asked.in_air), AS_NUMBER(jumping.asked.height, LOPE_TUNED, 1e6),
@@ -260,8 +261,8 @@ static bool read_modes(Loader *loader, Source *source, Mover *mover) {
 
 /* A copy that lasts as long as the mover's tuning. NULL without memory. */
 static const Settings *keep_adjusted(const Source *source, Mover *mover, const Settings *adjusted) {
-    if (lp_settings_equal(adjusted, &mover->controller.tuned->stooping))
-        return &mover->controller.tuned->stooping;
+    if (lp_settings_equal(adjusted, &mover->controller.tuned->crouching))
+        return &mover->controller.tuned->crouching;
     if (lp_settings_equal(adjusted, &mover->controller.tuned->swimming))
         return &mover->controller.tuned->swimming;
     if (!lp_controller_need_extras(&mover->controller, source->allocator)) return NULL;

@@ -210,7 +210,7 @@ static void settle_durable(const Loader *loader) {
     lope_world *world = loader->world;
     for (size_t i = 0; i < world->surfaces.count; i++) {
         Surface *surface = world->surfaces.items[i];
-        if (surface->baseline) lp_world_doubt_differences(world, surface);
+        if (surface->baseline) lp_world_invalidate_surfaces_differences(world, surface);
         if (!surface->baseline) lp_recipe_write(surface, NULL, 0, &world->gravity);
     }
     for (size_t i = 0; i < world->movers.count; i++) {

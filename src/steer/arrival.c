@@ -45,7 +45,7 @@ static Manoeuvre choose_manoeuvre(const lope_steering *steering, const Aim *aim)
     Bearing target = steering->bearing;
     double radius = settings->min_turn_radius, error = fabs(steering->facts.heading_error);
     double margin = aim->within * GIVES_UP_AT;
-    bool reverses = aim_may_back(aim, settings);
+    bool reverses = steering_may_back(steering, aim);
     double clear =
         CLEAR_RADIUS +
         (reverses || aim->drift == 0 ? 0 : CLEAR_IN_FLOW * aim->drift / settings->max_speed);

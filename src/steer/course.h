@@ -51,6 +51,7 @@ typedef struct Traveller {
     lope_point position;
     double dt;
     double speed_limit; /* that behaviours last set */
+    bool floats;        /* the body steers up and down too */
     bool on_wall;       /* a wall blocked the body in the last tick */
 
     bool adrift;   /* a platform or a flow moves the body, so it cannot come to rest on a goal */

@@ -28,8 +28,8 @@ double lp_stopping_speed(double distance, double slowing, double dt) {
 }
 
 static double rate_in_force(const lope_steering *steering, double speed) {
-    double lever = steering->levers.turn_rate;
-    return lever == LOPE_TUNED ? lp_steering_rate_at(steering, speed) : lever;
+    double override = steering->overrides.turn_rate;
+    return override == LOPE_TUNED ? lp_steering_rate_at(steering, speed) : override;
 }
 
 static double top_speed(const lope_steering *steering, bool backing) {
@@ -60,7 +60,7 @@ static Intent intend(lope_steering *steering, const lope_frame *frame, const Aim
         intent.error = lope_frame_yaw_to(frame, aim->look);
         intent.pursuit = 0;
     }
-    intent.speed = steering->state.pivoting ? 0 : lp_min(intent.speed, steering->levers.speed);
+    intent.speed = steering->state.pivoting ? 0 : lp_min(intent.speed, steering->overrides.speed);
     return intent;
 }
 
@@ -183,7 +183,7 @@ void lp_steering_take_over(lope_steering *steering, const lope_frame *frame, lop
     state->yaw_rate = yaw_rate;
     state->gait =
         lp_gait_for(steering->settings, state->gait, lp_hypot(state->ahead, state->aside));
-    steering->levers = (Levers){LOPE_TUNED, INFINITY};
+    steering->overrides = (SteerOverrides){LOPE_TUNED, INFINITY};
 }
 
 /* An animation's turn ends with it. Its speed runs on, but no faster than the body could go. */
@@ -208,7 +208,7 @@ Drive lp_steering_drive(lope_steering *steering, lope_frame *frame, const Aim *a
         lp_gait_for(steering->settings, state->gait, lp_hypot(state->ahead, state->aside));
     yaw(steering, &intent, aim->spin, airborne && !strafes ? steering->settings->air_control : 1,
         dt);
-    steering->levers = (Levers){LOPE_TUNED, INFINITY};
+    steering->overrides = (SteerOverrides){LOPE_TUNED, INFINITY};
 
     /* A strafe body's velocity stays as it is in the world. Any other's turns with it. */
     lope_frame before = *frame;

@@ -14,7 +14,7 @@
 static const lope_facts idle_facts = {.goal_distance = INFINITY, .aligned = true};
 
 void lp_steering_init(lope_steering *steering, const Settings *settings) {
-    *steering = (lope_steering){.settings = settings, .levers = {LOPE_TUNED, INFINITY}};
+    *steering = (lope_steering){.settings = settings, .overrides = {LOPE_TUNED, INFINITY}};
     lope_frame frame = lope_frame_identity();
     lp_steering_sense(steering, &frame, &(Aim){0});
 }
@@ -109,8 +109,8 @@ const lope_facts *lope_steering_facts(const lope_steering *steering) {
     return steering ? &steering->facts : &idle_facts;
 }
 
-static bool check_lever(const lope_steering *steering, double value, const char *name,
-                        lope_error *error) {
+static bool check_override(const lope_steering *steering, double value, const char *name,
+                           lope_error *error) {
     if (!steering)
         return lp_fail(error, LOPE_ERROR_STALE, "the steering is NULL, or its mover is gone");
     if (value >= 0 && isfinite(value)) return true;
@@ -119,19 +119,19 @@ static bool check_lever(const lope_steering *steering, double value, const char 
 }
 
 bool lope_steering_set_turn_rate(lope_steering *steering, double rate, lope_error *error) {
-    if (!check_lever(steering, rate, "rate", error)) return false;
-    steering->levers.turn_rate = lp_max(steering->levers.turn_rate, rate);
+    if (!check_override(steering, rate, "rate", error)) return false;
+    steering->overrides.turn_rate = lp_max(steering->overrides.turn_rate, rate);
     return true;
 }
 
 bool lope_steering_limit_speed(lope_steering *steering, double speed, lope_error *error) {
-    if (!check_lever(steering, speed, "speed", error)) return false;
-    steering->levers.speed = lp_min(steering->levers.speed, speed);
+    if (!check_override(steering, speed, "speed", error)) return false;
+    steering->overrides.speed = lp_min(steering->overrides.speed, speed);
     return true;
 }
 
 bool lope_steering_limit_gait(lope_steering *steering, const char *gait, lope_error *error) {
-    if (!check_lever(steering, 0, "gait", error) || !lp_check_given(gait, "gait", error))
+    if (!check_override(steering, 0, "gait", error) || !lp_check_given(gait, "gait", error))
         return false;
     const lope_gait *gaits = steering->settings->gaits;
     size_t count = steering->settings->gait_count;
@@ -149,7 +149,7 @@ bool lope_steering_limit_gait(lope_steering *steering, const char *gait, lope_er
 #define FASTEST_PIVOT 1e12
 
 bool lope_steering_pivot(lope_steering *steering, double rate, double within, lope_error *error) {
-    if (!check_lever(steering, rate == LOPE_TUNED ? 0 : rate, "rate", error)) return false;
+    if (!check_override(steering, rate == LOPE_TUNED ? 0 : rate, "rate", error)) return false;
     const Settings *settings = steering->settings;
     if (within == LOPE_TUNED) within = settings->aligned_angle;
     if (rate == LOPE_TUNED) rate = settings->pivot_rate;

@@ -56,11 +56,6 @@ static inline void aim_clear(Aim *aim) {
         aim->spin = aim->drift = 0;
 }
 
-/* Backing is of no use against a flow of half the speed in reverse. */
-static inline bool aim_may_back(const Aim *aim, const Settings *settings) {
-    return 2 * aim->drift < settings->reverse_speed;
-}
-
 /* How a body with a smallest turning circle gets at a target that it cannot drive onto. */
 typedef enum Manoeuvre {
     MANOEUVRE_NONE,
@@ -86,13 +81,13 @@ typedef struct SteerState {
     bool arrived;
 } SteerState;
 
-typedef struct Levers {
+typedef struct SteerOverrides {
     double turn_rate; /* LOPE_TUNED when not pulled */
     double speed;     /* infinite when not pulled */
-} Levers;
+} SteerOverrides;
 
-static inline bool levers_are_idle(Levers levers) {
-    return levers.turn_rate == LOPE_TUNED && levers.speed == INFINITY;
+static inline bool overrides_are_idle(SteerOverrides overrides) {
+    return overrides.turn_rate == LOPE_TUNED && overrides.speed == INFINITY;
 }
 
 /* The target in the body's own terms, which the facts come from. */
@@ -104,7 +99,7 @@ typedef struct Bearing {
 struct lope_steering {
     const Settings *settings;
     SteerState state;
-    Levers levers;
+    SteerOverrides overrides;
     lope_facts facts;
     Bearing bearing;
     bool facing_taken; /* a moving strafe body is facing its `look` */
@@ -171,6 +166,13 @@ static inline bool steering_strafes(const Settings *settings) {
 /* Whether it cannot turn on the spot, but can make a three-point turn. */
 static inline bool steering_backs_to_turn(const Settings *settings) {
     return settings->min_turn_radius > 0 && settings->reverse_speed > 0;
+}
+
+/* Backing is of no use against a flow of half the speed in reverse. A body that is backing already
+ * goes on for longer, so that it does not dither where the flow is just that. */
+static inline bool steering_may_back(const lope_steering *steering, const Aim *aim) {
+    return aim->drift <
+           steering->settings->reverse_speed * (steering->state.ahead < 0 ? 0.75 : 0.5);
 }
 
 static inline bool steering_at_rest(const lope_steering *steering) {

@@ -44,7 +44,7 @@
     NUMBER(arrive_radius, "m", 0, 1e4, 0.25, 0.25, 0.5, \
         "How near along the floor counts as there, for a goal up to the body's height above or below the feet.") \
     FLAG(ensure_arrival, true, true, true, \
-        "After the levers, slow down, back up or loop as the goal needs. False leaves that to behaviours, and may orbit.") \
+        "After behaviours have run, slow down, back up or loop as the goal needs. False leaves that to behaviours, and may orbit.") \
     NUMBER(blocked_time, "s", 0.01, 1e6, 1, 1, 1, \
         "How long it pushes without getting anywhere before an order ends as blocked.") \
     NUMBER(up_rate, "degrees/s", 0, 1e6, 360, 360, 360, \

@@ -77,7 +77,7 @@ static void fill(SharedTuning *shared, const Settings *settings) {
     Settings *own = &shared->tuning.settings;
     *own = *settings;
     lp_settings_keep_gaits(own, shared->gaits);
-    shared->stooping =
+    shared->crouching =
         with_top_speed(*own, lp_min(own->max_speed, own->crouch_speed), own->crouch_speed);
     shared->swimming = with_top_speed(*own, own->swim_speed, own->swim_speed);
 }

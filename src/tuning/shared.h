@@ -7,8 +7,8 @@
 
 typedef struct SharedTuning {
     lope_tuning tuning;
-    Settings stooping, swimming; /* with the top speeds for crouching and swimming */
-    lope_gait *gaits;            /* allocated when first needed, and then kept */
+    Settings crouching, swimming; /* with the top speeds for crouching and swimming */
+    lope_gait *gaits;             /* allocated when first needed, and then kept */
     size_t holders;
     uint64_t digest;
     struct SharedTuning *next; /* in its bucket, or among the spares */

@@ -67,7 +67,7 @@ void lp_mover_start(Mover *mover, double dt, lope_point feet, const lope_frame *
     mover->controller.mode = MODE_FALL;
     mover->controller.unseen = true;
     mover->controller.jumping.waits = -1;
-    mover->controller.last_levers = (Levers){LOPE_TUNED, INFINITY};
+    mover->controller.last_overrides = (SteerOverrides){LOPE_TUNED, INFINITY};
     mover->controller.dt = dt;
     mover->controller.size.height = mover_tuned(mover)->height;
     lp_steering_init(&mover->controller.steering, mover_tuned(mover));

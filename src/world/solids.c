@@ -12,7 +12,7 @@ static void spoil_caches(lope_world *world) {
 
 void lp_world_note_change(lope_world *world, lope_bounds bounds) {
     spoil_caches(world);
-    lp_world_doubt(world, bounds);
+    lp_world_invalidate_surfaces(world, bounds);
 }
 
 void lope_world_solids_changed(lope_world *world) {

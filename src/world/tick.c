@@ -102,7 +102,7 @@ static void gather_crowd(lope_world *world) {
 }
 
 static void move_solids(lope_world *world) {
-    lp_store_advance(&world->collision.store, world->dt, lp_world_doubt, world);
+    lp_store_advance(&world->collision.store, world->dt, lp_world_invalidate_surfaces, world);
 }
 
 /* An impulse acts once, and root motion was given in the frame of the first tick. */

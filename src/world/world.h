@@ -131,7 +131,7 @@ Terrain lp_world_terrain(lope_world *world);
 void lp_world_note_change(lope_world *world, lope_bounds bounds);
 
 /* The surfaces alone. `user` is a lope_world. */
-void lp_world_doubt(void *user, lope_bounds bounds);
+void lp_world_invalidate_surfaces(void *user, lope_bounds bounds);
 
 Navigator lp_world_navigator(lope_world *world);
 

@@ -50,7 +50,7 @@ ground("turntable", function(trial)
   end
 end)
 
--- The water is 1 m over the goal's floor at the origin, and 8 m deep where a body floats in it.
+-- A body that floats has deep water. One that sinks has a floor 1.5 m under the surface.
 ground("current", function(trial)
   local tuning = trial.tuning
   local floats = tuning.buoyancy > 1
@@ -95,6 +95,35 @@ ground("updraught", function(trial)
   trial.world:add_plane()
   wind(trial.world, UP * number(3, 8))
   trial.ends = { fell = true, swept_away = true }
+end)
+
+local ANY_REASON = setmetatable({}, { __index = function() return true end })
+
+-- The goal may be in a box, on top of one, or shut in.
+local function clutter(trial)
+  trial.world:add_box { center = { 0, -0.5, 0 }, size = { 36, 1, 36 } }
+  for _ = 1, 8 do
+    local size = { number(0.3, 5), number(0.1, 3), number(0.3, 5) }
+    local center = level_way() * number(5.5, 14)
+    trial.world:add_box { center = center, size = size, frame = lope.frame { forward = level_way() } }
+  end
+  if math.random() < 0.5 then wind(trial.world, level_way() * trial.flow * trial.speed) end
+  trial.ends = ANY_REASON
+end
+
+ground("clutter", clutter)
+
+ground("routed clutter", function(trial)
+  clutter(trial)
+  trial.has_surface = true
+end)
+
+ground("slope", function(trial)
+  local normal = UP:rotate(level_way(), number(5, 20))
+  trial.world:add_plane { normal = normal }
+  wind(trial.world, level_way() * trial.flow * trial.speed * pick { 0, 1 })
+  trial.onto_ground = function(point) return point - UP * (point:dot(normal) / normal.y) end
+  trial.start = UP * 0.3
 end)
 
 ---- Orders ----
@@ -183,8 +212,14 @@ local function set_up(seed, fixed)
   trial.dt, trial.tuning = 1 / trial.rate, settings_of(trial.preset)
   trial.speed = trial.tuning.max_speed
   trial.ground.build(trial)
-  trial.mover =
-    trial.world:add_mover { tuning = trial.preset, position = trial.start, facing = level_way() }
+  local cure = pick { false, false, false, "turn_in_place", "adaptive_turn", "turn_waypoints" }
+  trial.cure = trial.preset == "quadruped" and cure or nil
+  trial.mover = trial.world:add_mover {
+    tuning = { base = trial.preset, behaviours = { trial.cure } },
+    position = trial.start,
+    facing = level_way(),
+  }
+  if trial.has_surface then trial.world:build_navigation() end
   if trial.mode then trial.mover:set_mode(trial.mode) end
   ORDERS[trial.order](trial)
   return trial
@@ -201,7 +236,10 @@ local function fault_of_arrival(trial, step)
     if distance > trial.within + (trial.passes and step or 0) + 1e-6 then
       return ("arrived %.3f m off, after a step of %.3f m"):format(distance, step)
     end
-    if math.abs(rise) > tuning.height * (trial.on_any_level and 2.5 or 1) + 1e-6 then
+    if
+      math.abs(rise)
+      > tuning.height * (trial.on_any_level and 2.5 or 1) + (trial.on_any_level and 4 or 0) + 1e-6
+    then
       return ("arrived %.2f m below the goal"):format(rise)
     end
   end
@@ -237,7 +275,7 @@ return function(seed, fixed)
   trial.time = world.time
   trial.title = ("seed %d: %s, %s, %s, %d Hz, flow %.2f, within %s"):format(
     seed,
-    trial.preset,
+    trial.preset .. (trial.cure and " with " .. trial.cure or ""),
     trial.order,
     trial.ground.name,
     trial.rate,

@@ -1,6 +1,7 @@
 -- Every order ends, an arrival is real, and a body gives up only where it cannot get there.
 -- LOPE_SEEDS tries more crossings, and LOPE_SEED only one.
 
+local lope = require "lope"
 local lu = require "luaunit"
 local run_trial = require "order_trial"
 
@@ -17,6 +18,128 @@ function tests.test_every_order_ends_as_it_should()
   end
   lu.assertEquals(faults, {})
   if not ONLY then lu.assertTrue(endings.arrive and endings.fell and endings.swept_away) end
+end
+
+local function finish(world, mover)
+  while mover.order and world.time < 60 do
+    world:step(1 / 60)
+  end
+  lu.assertNil(mover.order)
+  local events = world:events()
+  return events[#events].reason or events[#events].name
+end
+
+local function windy(flow)
+  local world = lope.world()
+  world:add_plane()
+  world:add_volume { size = { 1000, 20, 1000 }, flow = flow }
+  return world
+end
+
+function tests.test_a_body_in_a_crosswind_keeps_to_its_line_at_the_speed_of_the_wind_triangle()
+  for _, preset in ipairs { "biped", "quadruped", "cart" } do
+    local world <close> = windy { 3, 0, 0 }
+    local mover = world:add_mover { tuning = preset }
+    mover:follow { { 0, 0, 0 }, { 0, 0, -100 } }
+    for _ = 1, 600 do
+      world:step(1 / 60)
+    end
+    lu.assertAlmostEquals(mover.position.x, 0, 0.01)
+    lu.assertAlmostEquals(mover.velocity.z, -math.sqrt(6 ^ 2 - 3 ^ 2), 0.01)
+  end
+end
+
+function tests.test_a_swimmer_crosses_a_narrow_stream_that_is_faster_and_walks_back()
+  local world <close> = lope.world()
+  world:add_plane()
+  world:add_volume { center = { 0, 1, -6 }, size = { 200, 4, 6 }, water = true, flow = { 4, 0, 0 } }
+  local mover = world:add_mover {}
+  mover:go_to { 0, 0, -15 }
+  lu.assertEquals(finish(world, mover), "arrive")
+end
+
+function tests.test_a_long_fall_onto_ground_is_not_the_end_of_an_order()
+  local world <close> = lope.world { gravity = { 0, -1, 0 } }
+  world:add_plane()
+  local mover = world:add_mover { position = { 0, 200, 0 } } -- for 20 s
+  mover:face { 1, 0, 0 }
+  lu.assertEquals(finish(world, mover), "arrive")
+  local cart = world:add_mover { tuning = "cart", position = { 9, 200, 0 } }
+  cart:face { 1, 0, 0 }
+  lu.assertEquals(finish(world, cart), "arrive")
+end
+
+function tests.test_a_cart_with_little_room_at_its_goal_parks_or_says_why_not()
+  for _, z in ipairs { -8, -8.5, -9, -9.3 } do
+    local world <close> = lope.world()
+    world:add_box { center = { 0, -0.5, 0 }, size = { 70, 1, 70 } }
+    world:add_box { center = { 0, 2.5, -15 }, size = { 14, 5, 10 } }
+    local tuning = { base = "cart", length = 4, radius = 0.9, height = 2, max_speed = 4 }
+    local cart = world:add_mover { tuning = tuning, position = { 10, 0, 12 } }
+    world:build_navigation()
+    cart:go_to({ 0, 0, z }, { facing = { 1, 0, 0 } })
+    if finish(world, cart) == "arrive" then
+      lu.assertTrue(cart:distance_to { 0, 0, z } <= 0.5)
+      lu.assertTrue(math.abs(cart.frame:yaw_to { 1, 0, 0 }) <= 11.5)
+    end
+  end
+end
+
+function tests.test_a_goal_off_the_plane_of_a_constraint_is_given_up()
+  local world <close> = lope.world()
+  world:add_plane()
+  local mover = world:add_mover {}
+  mover:constrain { 0, 0, 1 }
+  mover:go_to { 5, 0, -5 }
+  lu.assertEquals(finish(world, mover), "wall")
+end
+
+function tests.test_a_body_that_the_game_holds_still_keeps_its_order()
+  for _, hold in ipairs {
+    function(mover) mover.steering:limit_speed(0) end,
+    function(mover) mover:scale { max_speed = 0 } end,
+    function(mover) mover:set_mode "none" end,
+  } do
+    local world <close> = windy { 0.5, 0, 0 }
+    local mover = world:add_mover { tuning = "quadruped" }
+    mover:go_to { 0, 0, -10 }
+    for _ = 1, 1200 do
+      hold(mover)
+      world:step(0.1)
+    end
+    lu.assertEquals(mover.order, "go_to")
+    mover:set_mode "walk"
+    for _ = 1, 400 do
+      if mover.order then world:step(0.1) end
+    end
+    lu.assertTrue(mover.steering.arrived)
+  end
+end
+
+function tests.test_a_rendezvous_goes_on_after_a_rollback_and_after_a_patch()
+  local function scene(patched)
+    local world = lope.world { level = "quay" }
+    world:add_plane()
+    world:add_volume { size = { 1000, 20, 1000 }, flow = { 2, 0, 0 } }
+    if patched then world:add_box { center = { 90, 0, 90 }, size = { 1, 1, 1 } } end
+    local cart = world:add_mover { name = "cart", tuning = "cart" }
+    cart:go_to({ 3, 0, -10 }, { facing = { 0, 0, 1 } })
+    return world, cart
+  end
+  local world, cart = scene()
+  for _ = 1, 120 do
+    world:step(1 / 60)
+  end
+  local saved = world:save()
+  lu.assertEquals(finish(world, cart), "arrive")
+  local hash = world:hash()
+  world:restore(saved, { exact = true })
+  finish(world, cart)
+  lu.assertEquals(world:hash(), hash)
+
+  world = scene(true)
+  world:restore(saved)
+  lu.assertEquals(finish(world, world:find "cart"), "arrive")
 end
 
 return tests

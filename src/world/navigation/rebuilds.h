@@ -21,7 +21,7 @@ void lp_world_tidy_surfaces(lope_world *world);
 void lp_surfaces_swap(Surface *a, Surface *b);
 
 /* For a fresh copy of a baseline: has it repaired where the solids differ from the scene's. */
-void lp_world_doubt_differences(const lope_world *world, Surface *surface);
+void lp_world_invalidate_surfaces_differences(const lope_world *world, Surface *surface);
 
 /* Builds or repairs, until `*steps` are used up. Tidy when it is no longer `building`. */
 bool lp_world_update_surface(lope_world *world, Surface *surface, double *steps);

@@ -76,7 +76,7 @@ static void note_change_of_scene(lope_world *world, lope_bounds bounds) {
     }
 }
 
-void lp_world_doubt(void *user, lope_bounds bounds) {
+void lp_world_invalidate_surfaces(void *user, lope_bounds bounds) {
     lope_world *world = user;
     if (!world->scene.sealed) note_change_of_scene(world, bounds);
     for (size_t i = 0; i < world->surfaces.count; i++)
@@ -95,7 +95,7 @@ static void doubt_originals(const Store *store, Surface *surface) {
 }
 
 /* Nothing tells where a host's solids differ from the scene's. */
-void lp_world_doubt_differences(const lope_world *world, Surface *surface) {
+void lp_world_invalidate_surfaces_differences(const lope_world *world, Surface *surface) {
     const Store *store = &world->collision.store;
     lp_surface_invalidate(surface, world->collision.host ? BOUNDS_ALL : surface->baseline->unseen);
     doubt_originals(store, surface);
@@ -117,7 +117,7 @@ static bool reset(lope_world *world, Surface *surface, Surface *baseline) {
     copy->successor_of = surface->successor_of;
     copy->repairs = surface->repairs + 2; /* so that every route is planned again */
     copy->facts.surveyed += surface->facts.surveyed;
-    lp_world_doubt_differences(world, copy);
+    lp_world_invalidate_surfaces_differences(world, copy);
     lp_surfaces_swap(surface, copy);
     lp_surface_destroy(copy);
     update_facts(surface);
