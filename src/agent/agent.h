@@ -120,6 +120,10 @@ bool lp_agent_plan_approach(Agent *agent, const Controller *controller, bool *ou
 void lp_agent_request(const Agent *agent, const Controller *controller,
                       const CollisionWorld *collision, MoveRequest *request);
 
+/* The tick that has just been made, as the watch on the order sees it. */
+Attempt lp_agent_attempt(const Agent *agent, const Controller *controller,
+                         const CollisionWorld *collision, const MoveResult *move);
+
 /* Takes in the result of the move. An order that has ended is cleared. There must be an order. */
 Ending lp_agent_update(Agent *agent, const Controller *controller, const CollisionWorld *collision,
                        MoveResult *move);

@@ -1,7 +1,9 @@
 core_sources += files(
   'agent.c',
   'approach.c',
+  'attempt.c',
   'drift.c',
+  'ending.c',
   'host_routes.c',
   'order.c',
   'replan.c',

@@ -40,7 +40,6 @@ void lp_order_go_to(Order *order, lope_point from, lope_point goal, lope_mover t
     if (!vec_equal(order->facing, def->facing)) {
         lp_approach_restart(order);
         order->course.halts = order->course.exact = false;
-        order->watch = (Watch){0};
     } else if (!vec_equal(order->course.goal, goal)) {
         order->turning = false;
         order->planned = order->course.path != NULL;
@@ -54,7 +53,7 @@ void lp_order_go_to(Order *order, lope_point from, lope_point goal, lope_mover t
 
 void lp_order_face(Order *order, lope_vec direction) {
     if (order->kind != ORDER_FACE) lp_order_clear(order);
-    if (!vec_equal(order->facing, direction)) order->watch.started = false;
+    if (!vec_equal(order->facing, direction)) watch_refill(&order->watch);
     order->kind = ORDER_FACE;
     order->facing = direction;
     order->turning = true;

@@ -10,7 +10,6 @@
  * state, and returns to it. */
 #include "agent/agent.h"
 #include "agent/drift.h"
-#include "base/trig.h"
 #include "steer/pursuit.h"
 
 /* Degrees within which a turn is done on ground that does not turn: for a body that turns on the
@@ -23,33 +22,9 @@
 /* Seconds at a wall or a ledge after which a body that has been dodging goes back to its line. */
 #define STRANDED 0.3
 
-/* Metres below a falling body within which ground is looked for, once it has used this share of its
- * patience. Most falls are over before that. */
-#define LONGEST_DROP 1e5
-#define LOOKS_DOWN_AFTER 0.25
-
 /* A body that has risen or fallen this many of its heights since it left the ground is not at the
  * end of a path over that ground. */
 #define FAR_OFF_GROUND 2.0
-
-const char *lp_blocked_reason(Ending ending) {
-    static const char *const reasons[LAST_ENDING + 1] = {
-        [BLOCKED_WALL] = "wall",
-        [BLOCKED_NO_ROOM_TO_TURN] = "no_room_to_turn",
-        [BLOCKED_STUCK] = "stuck",
-        [BLOCKED_LEDGE] = "ledge",
-        [BLOCKED_CROWD] = "crowd",
-        [BLOCKED_OCCUPIED] = "occupied",
-        [BLOCKED_OTHER_LEVEL] = "other_level",
-        [BLOCKED_GOAL_REMOVED] = "goal_removed",
-        [BLOCKED_FELL] = "fell",
-        [BLOCKED_SWEPT_AWAY] = "swept_away",
-        [BLOCKED_NO_SURFACE] = "no_surface",
-        [BLOCKED_START_OFF_SURFACE] = "start_off_surface",
-        [BLOCKED_GOAL_OFF_SURFACE] = "goal_off_surface",
-        [BLOCKED_UNREACHABLE] = "unreachable"};
-    return reasons[ending];
-}
 
 /* ---- What each state does with a tick ---- */
 
@@ -187,7 +162,7 @@ static Ending judge_progress(Order *order, const Traveller *traveller, const Att
     return reason_for_giving_up(order, traveller);
 }
 
-/* ---- Reading the tick ---- */
+/* ---- For the mover ---- */
 
 /* A body that is held up on its goal need not finish the manoeuvre that it was in. */
 static bool is_held_on_goal(const Order *order, const Traveller *traveller) {
@@ -196,56 +171,12 @@ static bool is_held_on_goal(const Order *order, const Traveller *traveller) {
            lp_course_is_within(&order->course, traveller);
 }
 
-static double sinking_speed(const Controller *controller) {
-    return -vec_dot(controller->velocity, controller->true_up);
-}
-
 /* A planned path says nothing of the ground's height, so its end has no level to be at. */
 static bool is_far_off_ground(const Controller *controller) {
     double rise =
         vec_dot(vec_sub(controller->stance.feet, controller->placing.from), controller->true_up);
     return controller->mode == MODE_FALL && fabs(rise) > FAR_OFF_GROUND * controller->size.height;
 }
-
-static bool will_land(const Order *order, const Controller *controller,
-                      const CollisionWorld *collision) {
-    if (order->watch.spent < LOOKS_DOWN_AFTER || sinking_speed(controller) <= CREEP) return false;
-    Ray ray = {.from = controller->stance.feet,
-               .direction = vec_negate(controller->true_up),
-               .length = LONGEST_DROP};
-    lp_collision_cast(collision, &ray);
-    return ray.solid.id != 0;
-}
-
-static Attempt attempt_of(const Agent *agent, const Controller *controller,
-                          const CollisionWorld *collision, const MoveResult *move) {
-    const Order *order = &agent->order;
-    const Settings *settings = controller_settings(controller);
-    const Aim *aim = &controller->request.aim;
-    Attempt attempt = {
-        .move = move,
-        .dodge = &agent->dodge,
-        .remaining = aim->has_goal ? aim->goal_distance : 0,
-        .goal_moves = order->course.watch.shift > 0 || order->course.loop,
-        .falls = controller_falls_freely(controller),
-        .held = order_state(order) == STATE_WAITING || controller->mode == MODE_EXTERNAL ||
-                (controller->mode != MODE_FALL &&
-                 (controller->last_overrides.speed == 0 || settings->max_speed == 0)),
-        .orbits = !settings->ensure_arrival && aim->kind == AIM_TARGET && !aim->on_path};
-    if (order->turning) {
-        double error = fabs(lope_frame_yaw_to(&controller->stance.frame, order->facing));
-        attempt.remaining += error * LP_RADIANS * lp_max(settings->min_turn_radius, 1);
-    }
-    if (aim->has_goal && (attempt.goal_moves || attempt.falls))
-        attempt.way =
-            vec_is_zero(order->course.goal_up) ? vec_sub(aim->target, move->from) : aim->way;
-    attempt.will_land = attempt.falls && will_land(order, controller, collision);
-    attempt.blown = !vec_is_zero(controller->medium.wind) && sinking_speed(controller) <= CREEP;
-    attempt.in_traffic = controller->age < agent->dodge.traffic_until;
-    return attempt;
-}
-
-/* ---- For the mover ---- */
 
 static Ending end_order(Agent *agent, const Controller *controller, Ending ending) {
     const Routing *routing = &agent->order.routing;
@@ -267,36 +198,44 @@ Ending lp_agent_lose_goal(Agent *agent) {
     return BLOCKED_GOAL_REMOVED;
 }
 
+/* A body that has left its line in a crowd keeps from ledges, and goes back if it is stranded. */
+static void recover_from_dodge(Agent *agent, const Controller *controller,
+                               const Traveller *traveller, MoveResult *move) {
+    Dodge *dodge = &agent->dodge;
+    if (controller->age >= dodge->wary_until) return;
+    if (move->at_ledge) dodge->wary_until = lp_max(dodge->wary_until, controller->age + 1);
+    if (agent->order.watch.pushed > STRANDED &&
+        (move->hindrance == HINDRANCE_WALL || move->hindrance == HINDRANCE_LEDGE))
+        move->out_of_memory |=
+            !lp_order_return(&agent->order, traveller, controller_allocator(controller));
+}
+
+static Ending step(Order *order, const Controller *controller, const Traveller *traveller,
+                   const MoveResult *move) {
+    if (is_held_on_goal(order, traveller)) return ENDING_ARRIVED;
+    if (order->course.any_level && is_far_off_ground(controller)) return ENDING_NONE;
+    Mode mode = controller->mode;
+    return lp_order_step(order, traveller, move,
+                         mode == MODE_FALL || mode == MODE_FLY || mode == MODE_CUSTOM);
+}
+
 Ending lp_agent_update(Agent *agent, const Controller *controller, const CollisionWorld *collision,
                        MoveResult *move) {
     Order *order = &agent->order;
-    Dodge *dodge = &agent->dodge;
     if (controller->mode == MODE_NONE && order_state(order) != STATE_REFUSED) return ENDING_NONE;
     Traveller traveller = lp_controller_traveller(controller);
-    bool is_wary = controller->age < dodge->wary_until;
-    if (is_wary && move->at_ledge)
-        dodge->wary_until = lp_max(dodge->wary_until, controller->age + 1);
-    if (is_wary && order->watch.pushed > STRANDED &&
-        (move->hindrance == HINDRANCE_WALL || move->hindrance == HINDRANCE_LEDGE))
-        move->out_of_memory |=
-            !lp_order_return(order, &traveller, controller_allocator(controller));
+    recover_from_dodge(agent, controller, &traveller, move);
+    Attempt attempt = lp_agent_attempt(agent, controller, collision, move);
+    Ending ending = step(order, controller, &traveller, move);
 
-    Attempt attempt = attempt_of(agent, controller, collision, move);
-    bool airborne = controller->mode == MODE_FALL || controller->mode == MODE_FLY ||
-                    controller->mode == MODE_CUSTOM;
-    Ending ending = ENDING_NONE;
-    if (is_held_on_goal(order, &traveller)) {
-        ending = ENDING_ARRIVED;
-    } else if (!order->course.any_level || !is_far_off_ground(controller)) {
-        ending = lp_order_step(order, &traveller, move, airborne);
-    }
-    /* What the game does to the body is no failure of the order's. */
-    bool overridden = controller->input.stick.push != PUSH_NONE || controller->input.forced;
-    attempt.held |= controller_is_driven(controller);
-    if (overridden) order->watch.behind = order->watch.spent = 0;
-    if (!ending && controller->input.stick.push == PUSH_NONE)
+    /* What a stick or a blow does to the body is no failure of the order's. */
+    const Input *input = &controller->input;
+    if (input->stick.push != PUSH_NONE ||
+        (input->forced && !vec_is_zero(controller_extras(controller)->impulse))) {
+        watch_refill(&order->watch);
+    } else if (!ending) {
         ending = judge_progress(order, &traveller, &attempt);
-    if (overridden) order->watch.started = false;
+    }
     agent->last_go_to.reached = false;
     return ending ? end_order(agent, controller, ending) : ENDING_NONE;
 }

@@ -128,33 +128,43 @@ static Cost cost_of_travel(const Traveller *traveller, const Attempt *attempt, l
     return (Cost){lp_clamp(wasted / spare, 0, PLAN_COST), ENDING_NONE};
 }
 
+/* Returns the metres by which the body came nearer in this tick. */
+static double measure_progress(Watch *watch, const Attempt *attempt, lope_vec step) {
+    double closing = watch->started ? watch->remaining - attempt->remaining : 0;
+    if (attempt->goal_moves || attempt->falls) closing = vec_dot(step, vec_unit(attempt->way));
+    watch->behind -= closing;
+    if (watch->behind < -HEADWAY) watch_refill(watch);
+    watch->started = true;
+    watch->remaining = attempt->remaining;
+    return closing;
+}
+
+/* Those that wait at a goal jostle each other, and the goal is still the reason. */
+static void note_cause(Watch *watch, Ending cause) {
+    if (cause && !(watch->cause == BLOCKED_OCCUPIED && cause == BLOCKED_CROWD))
+        watch->cause = cause;
+}
+
 Verdict lp_watch_update(Watch *watch, const Traveller *traveller, const Attempt *attempt) {
     Ending hindrance = hindrance_of(attempt);
     watch_spot(watch, traveller, attempt, hindrance);
-
     lope_vec step = vec_sub(traveller->position, attempt->move->from);
-    double closing = attempt->goal_moves || attempt->falls ? vec_dot(step, vec_unit(attempt->way))
-                     : watch->started                      ? watch->remaining - attempt->remaining
-                                                           : 0;
-    watch->started = true;
-    watch->remaining = attempt->remaining;
-    watch->behind -= closing;
-    if (watch->behind < -HEADWAY) watch->behind = watch->spent = 0, watch->cause = ENDING_NONE;
+    double closing = measure_progress(watch, attempt, step);
 
-    bool gains = closing > CLOSING_SHARE * attempt->move->wanted_speed * traveller->dt &&
-                 !attempt->dodge->joins;
-    Cost cost = (hindrance || attempt->dodge->joins) && !gains
-                    ? cost_of_hindrance(traveller, attempt, hindrance)
-                : attempt->held ? (Cost){0}
-                                : cost_of_travel(traveller, attempt, step, closing);
+    bool gains = closing > CLOSING_SHARE * attempt->move->wanted_speed * traveller->dt;
+    Cost cost = {0};
+    if (attempt->dodge->joins || (hindrance && !gains)) {
+        cost = cost_of_hindrance(traveller, attempt, hindrance);
+    } else if (!attempt->held) {
+        cost = cost_of_travel(traveller, attempt, step, closing);
+    }
     watch->spent += cost.share;
-    bool still_waits = watch->cause == BLOCKED_OCCUPIED && cost.cause == BLOCKED_CROWD;
-    if (cost.share > 0 && cost.cause && !still_waits) watch->cause = cost.cause;
+    if (cost.share > 0) note_cause(watch, cost.cause);
     if (watch->spent >= 1) return VERDICT_NO_PATIENCE;
     if (!hindrance || watch->pushed < traveller->steering->settings->blocked_time)
         return VERDICT_GO_ON;
     watch->pushed = 0;
-    if (!still_waits) watch->cause = hindrance;
+    note_cause(watch, hindrance);
     return VERDICT_STALLED;
 }
 

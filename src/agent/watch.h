@@ -45,6 +45,13 @@ typedef enum Verdict {
 
 Verdict lp_watch_update(Watch *watch, const Traveller *traveller, const Attempt *attempt);
 
+/* Measures progress from here on, with all the patience. */
+static inline void watch_refill(Watch *watch) {
+    watch->started = false;
+    watch->behind = watch->spent = 0;
+    watch->cause = ENDING_NONE;
+}
+
 /* Pays for another try. False if there is too little patience left. */
 bool lp_watch_allows_retry(Watch *watch);
 

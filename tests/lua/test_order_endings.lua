@@ -94,6 +94,31 @@ function tests.test_a_goal_off_the_plane_of_a_constraint_is_given_up()
   lu.assertEquals(finish(world, mover), "wall")
 end
 
+function tests.test_a_steady_force_does_not_keep_an_order_from_ending()
+  local world <close> = lope.world()
+  world:add_box { center = { 0, -0.5, 0 }, size = { 8, 1, 8 } }
+  local mover = world:add_mover {}
+  mover:go_to { 0, 0, -15 }
+  while mover.order and world.time < 60 do
+    mover:add_force { 1, 0, 0 }
+    world:step(1 / 60)
+  end
+  lu.assertEquals(finish(world, mover), "fell")
+end
+
+function tests.test_a_body_can_keep_facing_something_that_circles_it()
+  local world <close> = lope.world()
+  world:add_plane()
+  local mover = world:add_mover { tuning = "quadruped" }
+  for tick = 1, 6000 do
+    mover:face(lope.vec(1, 0, 0):rotate({ 0, 1, 0 }, tick * 3))
+    world:step(0.05)
+    for _, event in ipairs(world:events()) do
+      lu.assertNotEquals(event.name, "blocked")
+    end
+  end
+end
+
 function tests.test_a_body_that_the_game_holds_still_keeps_its_order()
   for _, hold in ipairs {
     function(mover) mover.steering:limit_speed(0) end,

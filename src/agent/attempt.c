@@ -1,0 +1,59 @@
+/* Reads off a tick what the watch needs to know of it. */
+#include "agent/agent.h"
+#include "base/trig.h"
+
+/* m/s. A falling body that sinks more slowly is being held up. */
+#define SINKS 0.05
+
+/* Metres below a falling body within which ground is looked for, once it has used this share of its
+ * patience. Most falls are over before that. */
+#define LONGEST_DROP 1e5
+#define LOOKS_DOWN_AFTER 0.25
+
+static double sinking_speed(const Controller *controller) {
+    return -vec_dot(controller->velocity, controller->true_up);
+}
+
+/* The game may stop a body by a behaviour's limit, by its tuning, or by moving the body itself. */
+static bool is_held(const Order *order, const Controller *controller) {
+    bool is_stopped =
+        controller->last_overrides.speed == 0 || controller_settings(controller)->max_speed == 0;
+    return order_state(order) == STATE_WAITING || controller->mode == MODE_EXTERNAL ||
+           controller_is_driven(controller) || (is_stopped && controller->mode != MODE_FALL);
+}
+
+static bool will_land(const Order *order, const Controller *controller,
+                      const CollisionWorld *collision) {
+    if (order->watch.spent < LOOKS_DOWN_AFTER || sinking_speed(controller) <= SINKS) return false;
+    Ray ray = {.from = controller->stance.feet,
+               .direction = vec_negate(controller->true_up),
+               .length = LONGEST_DROP};
+    lp_collision_cast(collision, &ray);
+    return ray.solid.id != 0;
+}
+
+Attempt lp_agent_attempt(const Agent *agent, const Controller *controller,
+                         const CollisionWorld *collision, const MoveResult *move) {
+    const Order *order = &agent->order;
+    const Settings *settings = controller_settings(controller);
+    const Aim *aim = &controller->request.aim;
+    Attempt attempt = {.move = move,
+                       .dodge = &agent->dodge,
+                       .remaining = aim->has_goal ? aim->goal_distance : 0,
+                       .goal_moves = order->course.watch.shift > 0 || order->course.loop,
+                       .falls = controller_falls_freely(controller),
+                       .held = is_held(order, controller),
+                       .orbits =
+                           !settings->ensure_arrival && aim->kind == AIM_TARGET && !aim->on_path};
+    if (order->turning) {
+        double error = fabs(lope_frame_yaw_to(&controller->stance.frame, order->facing));
+        attempt.remaining += error * LP_RADIANS * lp_max(settings->min_turn_radius, 1);
+    }
+    if (aim->has_goal && (attempt.goal_moves || attempt.falls))
+        attempt.way =
+            vec_is_zero(order->course.goal_up) ? vec_sub(aim->target, move->from) : aim->way;
+    attempt.will_land = attempt.falls && will_land(order, controller, collision);
+    attempt.blown = !vec_is_zero(controller->medium.wind) && sinking_speed(controller) <= SINKS;
+    attempt.in_traffic = controller->age < agent->dodge.traffic_until;
+    return attempt;
+}
