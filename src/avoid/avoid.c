@@ -4,10 +4,10 @@
 /* Movers take turns to decide, so that one sees what the other has chosen. */
 enum { TURN_ORDER = 6 };
 
-/* The share of the speed that it wants, below which it makes no headway. */
+/* The share of the wanted speed below which a mover makes no headway. */
 #define HEADWAY 0.15
 
-/* Seconds after a dodge for which it keeps from ledges. */
+/* Seconds after a dodge for which a mover keeps from ledges. */
 #define WARY_TIME 3.0
 
 static double speed_wished(const Controller *controller) {
@@ -27,7 +27,7 @@ static Wish wish_of(const Controller *controller, double speed) {
                   .checked = true};
 }
 
-/* The company that it has if it dodges, and if it does not. */
+/* What holds the mover up if it dodges, and if it does not. */
 typedef struct Companies {
     Company dodging, otherwise;
 } Companies;

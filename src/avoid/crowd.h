@@ -10,40 +10,40 @@ typedef struct Member {
     uint64_t serial;
     lope_point feet;
     lope_vec up, forward, velocity;
-    lope_vec carried; /* by the platform that it stands on, or has left */
-    lope_vec step;    /* that it is about to make, unless it is standing */
+    lope_vec carried; /* the velocity of the platform that the body is on, or has left */
+    lope_vec step;    /* the coming tick's step; zero if standing */
     double radius, half_length, height;
     double pitch, mass;
-    double load; /* kg that it puts on a mover that it stands on */
+    double load; /* kg on the mover underneath */
     double carried_turn;
     double priority;
     uint32_t groups, ignored;
     bool solid;
-    bool standing; /* on a solid; or the host moves it */
+    bool standing; /* on a solid, or in mode external */
     bool falling;
-    bool pushable; /* an overlap moves it */
-    bool busy;     /* it has an order, or is on the move */
-    bool avoids;   /* now: it has an order, and its settings say so */
+    bool pushable; /* an overlap can move the body */
+    bool busy;     /* the mover has an aim, or is moving */
+    bool avoids;   /* the mover heads for a target, with `avoid` set */
 
-    lope_vec wish;   /* unit: where it wants to go; zero for nowhere */
-    lope_point goal; /* of its order, or of its last go_to */
-    bool has_goal;   /* a go_to's */
+    lope_vec wish;   /* the preferred direction: unit, or zero for none */
+    lope_point goal; /* of the order, or of the last go_to */
+    bool has_goal;   /* `goal` is from a go_to */
     double goal_distance;
-    bool presses; /* it has been held up, and wants room */
-    bool jammed;  /* at the head of its queue, for so long that it wants room on all sides */
+    bool presses; /* the mover has been held up, and wants room */
+    bool jammed;  /* held up at the head of a queue for so long that it wants room all round */
     bool stubborn;
-    int place; /* in its queue */
+    int place; /* in a queue; see Dodge */
     bool opposed;
     double off_lane;
-    lope_mover blockers[MOST_HITS]; /* in the last tick, if it presses */
-    uint8_t depth;                  /* of its yielding */
+    lope_mover blockers[MOST_HITS]; /* the movers hit in the last tick, if `presses` */
+    uint8_t depth;                  /* in a chain of movers that yield; see Dodge */
     lope_mover yields_to;
 
     uint64_t row; /* of the grid */
     uint32_t bucket;
 } Member;
 
-/* What a search needs to pass a member over. */
+/* A member's entry in the grid: enough for a search to reject the member. */
 typedef struct Pinpoint {
     lope_point feet;
     uint64_t row;
@@ -59,7 +59,7 @@ typedef struct Crowd {
     double cells_a_metre;
     double widest, tallest, fastest; /* of those that are not very large */
     double fastest_carried;
-    double longest_step, longest_drop; /* that any claims: along its floor, and up or down */
+    double longest_step, longest_drop; /* that any member claims: level, and up or down */
     bool all_stand;
     lope_bounds bounds;
 } Crowd;
@@ -68,13 +68,13 @@ static inline double member_reach(const Member *member) {
     return member->radius + member->half_length;
 }
 
-/* How much farther than that the top of a pitched body may reach. */
+/* How much farther than member_reach the top of a pitched body may reach. */
 static inline double member_lean(const Member *member) {
     return fabs(member->pitch) * (member->height - 2 * member->radius);
 }
 
-/* The most of a gap that its step has first claim on. With no limit, one body that fell out of the
- * world would widen every search. */
+/* The most of a gap that a member's step has first claim on. With no limit, one body that fell out
+ * of the world would widen every search. */
 static inline double member_most_claim(const Member *member) {
     return member->height;
 }
@@ -89,7 +89,7 @@ bool lp_crowd_reserve(Crowd *crowd, size_t count);
 void lp_member_describe_body(Member *member, const Controller *controller);
 void lp_member_describe_wish(Member *member, const Controller *controller, const Dodge *dodge);
 
-/* Brings what carries a member up to date, once the solids have moved. */
+/* Updates a member's platform velocity, once the solids have moved. */
 void lp_crowd_follow_platform(Crowd *crowd, Member *member, const Controller *controller,
                               const CollisionWorld *collision);
 void lp_crowd_free(Crowd *crowd);
@@ -112,7 +112,8 @@ typedef struct Pair {
 
 #define SAME_POINT 1e-9 /* m */
 
-/* Whether they may meet: neither is above the other, and neither ignores the other's group. */
+/* Whether two members may meet: neither is above the other, and neither ignores the other's
+ * group. */
 static inline bool lp_may_meet(const Member *member, const Member *other) {
     if (member == other || members_ignore(member, other)) return false;
     lope_vec middle =
@@ -123,7 +124,7 @@ static inline bool lp_may_meet(const Member *member, const Member *other) {
 
 Pair lp_any_pair(const Member *member, const Member *other);
 
-/* The same, and quick for two with no length. */
+/* As lp_any_pair, with a fast path for two capsules. */
 static inline Pair lp_pair(const Member *member, const Member *other) {
     if (member->half_length + other->half_length > 0) return lp_any_pair(member, other);
     lope_vec apart = vec_flatten(vec_sub(member->feet, other->feet), member->up);
@@ -145,14 +146,14 @@ typedef struct Avoider {
     const Controller *controller;
     Dodge *dodge;
     Destination destination;
-    NodeId node; /* of its surface, that it was last near; may be 0 */
+    NodeId node; /* the navigation node that the body was last near; may be 0 */
 } Avoider;
 
 /* Avoidance comes before a mover steers. The first is true when a new decision is due. */
 bool lp_avoid_update(const Member *member, const Controller *controller, Dodge *dodge);
 void lp_avoid_decide(const Crowd *crowd, Avoider *self, const Surroundings *around);
 
-/* Separation comes before it moves. `member` is NULL in an empty crowd. */
+/* Separation comes before a mover moves. `member` is NULL in an empty crowd. */
 void lp_crowd_separate(const Crowd *crowd, const Member *member, const Controller *controller,
                        Separation *separation);
 
@@ -160,7 +161,8 @@ void lp_crowd_separate(const Crowd *crowd, const Member *member, const Controlle
  * through each other. */
 double lp_members_touch_at(const Member *member, const Member *other);
 
-/* The shortest move that takes a body out of another, as they now stand; zero if it need not. */
+/* The shortest move that takes a body out of another, as they now stand; zero if they do not
+ * overlap. */
 lope_vec lp_way_out_of(const Member *member, const Member *other);
 
 #endif

@@ -6,8 +6,8 @@
 
 typedef enum Company {
     COMPANY_NONE,
-    COMPANY_STILL, /* it is held up by movers that are going nowhere */
-    COMPANY_BUSY   /* by some that have somewhere to go, and so may make way */
+    COMPANY_STILL, /* held up by movers that are going nowhere */
+    COMPANY_BUSY   /* held up by movers that are on their way, and so may make room */
 } Company;
 
 /* How a mover departs from its aim until it next decides, and what it remembers for deciding. */
@@ -15,27 +15,26 @@ typedef struct Dodge {
     Swerve swerve;
     Company company;
 
-    double next;          /* the age at which it decides again */
-    double sight;         /* metres; shrinks in a throng */
-    double wary_until;    /* till then it may be off its line, and keeps from ledges */
-    double traffic_until; /* till then it counts as in traffic */
+    double next;          /* the mover's age at its next decision */
+    double sight;         /* the range of the neighbour search, in m; shrinks in a dense crowd */
+    double wary_until;    /* until this age the mover may be off its line, and avoids ledges */
+    double traffic_until; /* until this age the mover counts as in traffic */
     double stalled;       /* seconds without headway */
-    int place; /* in a queue, where it has no cause to press; 0 for none, or at the head */
+    int place; /* in a queue, where a mover waits its turn; 0 for none, or at the head */
     double leads_until;
-    double off_lane; /* by what share of a passage */
-    bool opposed;    /* it, or the queue that it is in, meets oncoming traffic */
-    double side;     /* 1 or -1: the way that it last went round, left positive */
+    double off_lane; /* the distance from the lane, as a share of the passage's width */
+    bool opposed;    /* the mover or its queue meets oncoming traffic */
+    double side;     /* the side of the last dodge: 1 for left, -1 for right */
 
     lope_mover yields_to;
-    bool hemmed_in; /* it has found no room to yield in but straight back */
-    lope_vec away;  /* from that one */
-    uint8_t depth;  /* 1 if that one is going its own way, 2 if it too is yielding, and so on */
+    bool hemmed_in; /* the only room to yield in is straight back */
+    lope_vec away;  /* the direction in which to yield */
+    uint8_t depth;  /* 1 if `yields_to` goes its own way, 2 if it yields too, and so on */
     double yield_until, stubborn_until;
 
-    /* What it found at its goal, in its last decision: */
-    bool goal_taken; /* it is up against one that stands there, or those that were sent fill the
-                        ground */
-    bool joins;      /* it has reached those that wait there, with nobody on the way in ahead */
+    /* What the last decision found at the goal: */
+    bool goal_taken; /* a mover stands on the goal, or earlier arrivals fill the ground round it */
+    bool joins;      /* the mover has reached those that wait there, and nobody ahead is on the way in */
 } Dodge;
 
 typedef enum Leg {
@@ -46,7 +45,7 @@ typedef enum Leg {
 
 typedef struct Destination {
     Leg leg;
-    bool has_moved;     /* the goal has */
+    bool has_moved;     /* the goal has moved */
     lope_mover tracked; /* the goal, if that is a mover */
     double within;
     double touching; /* as in Course; avoidance finds it for a goal that moves along with a mover */

@@ -2,11 +2,11 @@
 
 #include "avoid/flat.h"
 
-/* Seconds that it looks ahead, for a body that can dodge at once, and at most. */
+/* The time horizon in seconds: for a body that can dodge at once, and at most. */
 #define HORIZON 1.5
 #define LONGEST_HORIZON 3.0
 
-/* The room that it likes to leave, in its own radii, and in seconds of closing speed. */
+/* The room to leave round a neighbour: in the body's radii, and in seconds of closing speed. */
 #define MARGIN 0.25
 #define MARGIN_TIME 0.015
 
@@ -24,11 +24,12 @@
 /* The part of a collision's cost that even a graze has. */
 #define GRAZE_SHARE 0.3
 
-/* A graze has that in full from 1 over this share of the speed; and with one that goes first. */
+/* A graze costs its full share from a closing speed of 1 / TOUCHINESS of the wanted speed, or 1 /
+ * DEFERENCE for a neighbour with right of way. */
 #define TOUCHINESS 8.0
 #define DEFERENCE 200.0
 
-/* Seconds without headway after which it minds its neighbours half as much. */
+/* Seconds without headway after which collisions cost half as much. */
 #define IMPATIENCE 1.5
 
 /* Directions that are probed for walls in one choice. */
@@ -61,14 +62,14 @@ static const Turn turns[TURNS] = {
 };
 static const double paces[PACES] = {1, 0.55, 0.25, 0.08};
 
-/* A neighbour, in the floor whose x is the wish. */
+/* A neighbour, in floor coordinates whose x is the preferred direction. */
 typedef struct Obstacle {
     Flat middle, half, velocity;
     double reach; /* the two radii and the margin */
-    double bound; /* and the two half lengths */
+    double bound; /* `reach` plus the two half lengths */
     double weight;
     double touchiness; /* how soon a graze costs in full, as its force grows */
-    bool is_long;      /* either of the two */
+    bool is_long;      /* either body has a length */
 } Obstacle;
 
 typedef struct Fan {
@@ -77,7 +78,7 @@ typedef struct Fan {
     const Wish *wish;
     Floor floor;
     Flat velocity, last;
-    double heading; /* degrees from the wish; the tail's when it is to back */
+    double heading; /* degrees from the preferred direction; the tail's when backing */
     double horizon;
     size_t count;
     Obstacle obstacles[MOST_NEIGHBOURS];
@@ -93,11 +94,11 @@ typedef struct Segment {
 /* ---- Collisions ---- */
 
 typedef struct Impact {
-    double time, speed; /* at which they close */
+    double time, speed; /* of the collision; the speed is the closing speed */
 } Impact;
 
-/* A point at `offset` from a disc's centre. One that is inside meets it at once, if it goes deeper.
- */
+/* The time to collision of a point at `offset` from a disc's centre. A point inside collides at
+ * once, if it goes deeper. */
 static inline void meet_disc(Flat offset, Flat velocity, double radius, Impact *first) {
     double closing = -flat_dot(offset, velocity);
     if (closing <= 0) return;
@@ -143,8 +144,8 @@ static double impact_cost(const Fan *fan, double time, double speed, double touc
            (GRAZE_SHARE * lp_min(1, touchiness * force) + (1 - GRAZE_SHARE) * force);
 }
 
-/* The worst, or else the first that is more than `enough`. What rules out one course is likely to
- * rule out the next, so that obstacle is moved to the front. */
+/* The highest cost over the obstacles, or the first above `enough`. An obstacle that rules out one
+ * velocity is likely to rule out the next, so it moves to the front. */
 static double collision_cost(Fan *fan, const Segment legs[2], double enough) {
     double worst = 0;
     for (size_t i = 0; i < fan->count; i++) {
@@ -165,7 +166,7 @@ static double collision_cost(Fan *fan, const Segment legs[2], double enough) {
     return worst;
 }
 
-/* ---- Courses ---- */
+/* ---- Candidate velocities ---- */
 
 static Flat flat_toward(double degrees) {
     SinCos turn = lp_sincos_degrees(degrees);
@@ -183,7 +184,7 @@ static double turning_time(const Fan *fan, double degrees, double speed) {
                   2 * sqrt(degrees / settings->turn_acceleration));
 }
 
-/* First it changes to the new velocity, and then it keeps that. */
+/* A candidate has two legs: the change to the new velocity, and then that velocity. */
 static void lay_legs(const Fan *fan, const Turn *course, double speed, Segment legs[2]) {
     Flat direction = course->direction;
     const Settings *settings = fan->settings;
@@ -215,7 +216,7 @@ static double danger_of(Fan *fan, const Turn *turn, double speed, double enough)
     return collision_cost(fan, legs, enough);
 }
 
-/* What a course loses whatever the danger: toll - pace * gain, and then its change of mind. */
+/* A candidate's cost apart from collisions is toll - pace * gain, plus change_cost. */
 typedef struct Terms {
     double toll, gain;
 } Terms;
@@ -289,8 +290,8 @@ static double wall_cost(const Fan *fan, double free_distance, double speed) {
     return impact_cost(fan, free_distance / speed, speed, TOUCHINESS);
 }
 
-/* Each cost is only worked out for an option that could be the best without it. A `free distance`
- * is negative until it is probed. */
+/* Each cost is only worked out for an option that could be the best without it. `free_distance` is
+ * negative until it is probed. */
 static inline void try_turn(Fan *fan, int turn, double free_distance, Option *best) {
     Terms terms = terms_of(fan, &turns[turn]);
     for (int pace = 0; pace < PACES; pace++) {

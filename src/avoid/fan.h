@@ -1,6 +1,7 @@
-/* Chooses among a fan of headings and speeds, by how far each gets and how soon it would collide.
- * Each is followed as the body would really take it: turning and changing speed within its limits,
- * with its whole length. */
+/* Local avoidance by sampled velocity obstacles. A fan of headings and speeds is scored by progress
+ * and by time to collision. Each candidate is followed as the body would really take it: turning
+ * and changing speed within its limits, with its whole length. Unlike RVO and ORCA, two movers do
+ * not split the dodge equally: they decide in turn, and precedence.c says who gives way. */
 #ifndef LOPE_AVOID_FAN_H
 #define LOPE_AVOID_FAN_H
 
@@ -11,7 +12,7 @@ enum { MOST_NEIGHBOURS = 10 };
 typedef struct Neighbour {
     const Member *member;
     Pair pair;
-    bool deferred_to; /* it counts on this body to keep out of its way */
+    bool deferred_to; /* the neighbour counts on this body to keep out of its way */
 } Neighbour;
 
 typedef struct Neighbours {
@@ -22,15 +23,15 @@ typedef struct Neighbours {
 typedef struct Wish {
     lope_vec direction; /* unit */
     double speed;
-    double distance; /* after which it does not matter what lies ahead */
+    double distance; /* metres beyond which obstacles do not matter */
     bool backing;
-    bool checked; /* for walls and ledges, by whoever gave the order */
+    bool checked; /* the direction is known to be free of walls and ledges */
 } Wish;
 
 typedef struct Choice {
-    bool steers; /* other than as wished */
+    bool steers; /* the direction is not the preferred one */
     lope_vec direction;
-    double speed; /* infinite for as wished */
+    double speed; /* infinite for the preferred speed */
     double side;
 } Choice;
 

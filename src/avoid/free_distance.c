@@ -20,7 +20,7 @@ static Ray cast(const CollisionWorld *collision, lope_point from, lope_vec direc
     return ray;
 }
 
-/* A point is led over the ground, a little above a step. A slope that it meets lifts it. */
+/* A point is led over the ground, a little above a step. A slope lifts the point. */
 static double by_rays(const Controller *controller, const CollisionWorld *collision,
                       lope_vec direction, double most) {
     const Body *body = &controller->body;

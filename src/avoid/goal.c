@@ -3,8 +3,7 @@
 
 #include "base/trig.h"
 
-/* Those that have stopped at a goal fill this share of the ground round it, before the goal counts
- * as taken for a newcomer. */
+/* A goal counts as taken once stopped movers fill this share of the ground round it. */
 #define PACKED 0.5
 
 typedef struct Packing {
@@ -50,7 +49,8 @@ static void note_claim(void *user, const Member *const *others, size_t count) {
         claim->taken |= !others[i]->busy && stands_on_goal(claim->self, claim->member, others[i]);
 }
 
-/* Those that have stopped keep no record of a path, so it goes by whether the end is taken. */
+/* Whether a stopped mover waits at this mover's goal. A stopped mover keeps no record of its path,
+ * so for a path the test is whether the end is taken. */
 static bool waits_with(const Crowd *crowd, const Avoider *self, const Member *other) {
     Claim claim = {self, self->member, false};
     const Member *member = claim.member;
@@ -72,13 +72,13 @@ static void mind_quarry(Avoider *self, const Member *member, Neighbours *neighbo
     }
 }
 
-/* Whether nothing is left of its route or its path but a straight run to the end. */
+/* Whether nothing is left of the route or the path but a straight run to the end. */
 static bool is_on_last_leg(const Avoider *self, const Member *member) {
     if (self->destination.leg != LEG_PATH) return self->destination.leg == LEG_LAST;
     return member->goal_distance < vec_distance(member->feet, member->goal) + member_reach(member);
 }
 
-/* It does not go round one that stands on its goal, but up to it. */
+/* A mover walks up to a neighbour that stands on its goal, and not round that neighbour. */
 void lp_mind_goal(const Crowd *crowd, Avoider *self, Neighbours *neighbours, Wish *wish) {
     const Member *member = self->member;
     const Settings *settings = controller_settings(self->controller);
@@ -90,7 +90,7 @@ void lp_mind_goal(const Crowd *crowd, Avoider *self, Neighbours *neighbours, Wis
     for (size_t i = neighbours->count; i-- > 0;) {
         const Neighbour *neighbour = &neighbours->items[i];
         const Member *other = neighbour->member;
-        /* One that is still on its way in has not yet shown how much room there is. */
+        /* A neighbour that is still on its way in has not yet shown how much room there is. */
         queues |= other->avoids && neighbour->pair.gap < 2 * member_reach(member) &&
                   share_a_goal(member, other) && other->goal_distance < member->goal_distance &&
                   vec_dot(neighbour->pair.normal, member->wish) < -ALIKE;

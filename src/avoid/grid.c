@@ -1,8 +1,8 @@
-/* Finds members by a hashed grid. The cells of one row along x have consecutive buckets, so a
+/* Finds members by a spatial hash. The cells of one row along x have consecutive buckets, so a
  * search reads one stretch of pins for each row. */
 #include "avoid/crowd.h"
 
-/* Times the mean reach of a body. */
+/* A cell's side, in multiples of the mean reach of a body. */
 #define CELL_SIZE 6.0
 
 typedef struct GridCell {
@@ -27,7 +27,7 @@ static inline uint32_t bucket_of(const Crowd *crowd, GridCell cell) {
     return (cell.x + cell.y * 0x2c9277b5U + cell.z * 0x9e3779b1U) & (crowd->buckets - 1);
 }
 
-/* ---- Laying it ---- */
+/* ---- Building the grid ---- */
 
 static void measure(Crowd *crowd) {
     const Member *first = crowd->members.items, *end = first + crowd->members.count;
@@ -51,7 +51,7 @@ static void measure(Crowd *crowd) {
     crowd->longest_drop = drop;
 }
 
-/* The very large have a bucket of their own, so that they do not widen every search. */
+/* Very large bodies have a bucket of their own, so that they do not widen every search. */
 static void place(Crowd *crowd) {
     double cell_size = 1 / crowd->cells_a_metre, widest = 0, tallest = 0;
     Member *first = crowd->members.items, *end = first + crowd->members.count;
@@ -126,7 +126,8 @@ static inline void sweep_row(const Crowd *crowd, Sweep *sweep, GridCell start, s
     sweep_buckets(crowd, sweep, row_of(start), first, end);
 }
 
-/* Half of the box round a drum. Most stand along an axis, and need no roots. */
+/* The half extents of the box round a cylinder. Most cylinders stand along an axis, and need no
+ * square roots. */
 static inline lope_vec drum_reach(lope_vec axis, double radius, double height) {
     lope_vec along = vec_abs(axis), across = vec_sub((lope_vec){1, 1, 1}, along);
     if (along.x + along.y + along.z != 1)

@@ -1,15 +1,15 @@
-/* Whom a mover minds: the few that are nearest, or closing fastest. */
+/* The neighbours that a mover avoids: the few that are nearest, or closing fastest. */
 #include "avoid/rules.h"
 
-/* It sees as far as it and the fastest mover could close in this many seconds, up to so many of its
- * own reaches. */
+/* The search range is the distance that a mover and the fastest mover could close in SIGHT_TIME
+ * seconds, up to FARTHEST_SIGHT times the mover's reach. */
 #define SIGHT_TIME 1.5
 #define FARTHEST_SIGHT 24.0
 
-/* Seconds of closing that count as nearness, when it picks its neighbours. */
+/* Seconds of closing speed that are taken off a gap, in ranking neighbours. */
 #define CLOSING_TIME 0.5
 
-/* One that is in sight. */
+/* A mover within the search range. */
 typedef struct Glimpse {
     double remoteness;
     const Member *member;
@@ -51,7 +51,7 @@ static void note(void *user, const Member *const *others, size_t count) {
     }
 }
 
-/* Sight shrinks in a throng, until few are seen that are not kept. */
+/* The range shrinks in a dense crowd, until the search finds few more movers than it keeps. */
 static double next_sight(const Scan *scan) {
     double change = scan->seen > 2 * MOST_NEIGHBOURS    ? 0.8
                     : scan->seen <= MOST_NEIGHBOURS + 2 ? 1.2

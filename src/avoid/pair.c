@@ -38,7 +38,7 @@ static Flat between_lines(double length, Flat middle, Flat half) {
     return best;
 }
 
-/* Both take the older one's heading to measure from, so that they agree. */
+/* Both bodies take the older one's heading to measure from, so that they agree. */
 static lope_vec way_apart(const Member *member, const Member *other) {
     lope_vec apart = vec_flatten(vec_sub(member->feet, other->feet), member->up);
     if (vec_length(apart) > SAME_POINT) return vec_unit(apart);

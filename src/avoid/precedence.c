@@ -1,13 +1,13 @@
 /* Who goes first, and who makes way in a jam. */
 #include "avoid/rules.h"
 
-/* Seconds: that it yields for at least, that it tries to when it cannot move, and that it then
- * holds its ground. */
+/* Seconds: the least that a mover yields for, the most that it tries to without headway, and how
+ * long it then holds its ground. */
 #define YIELD_TIME 0.5
 #define CORNERED_TIME 1.5
 #define STUBBORN_TIME 4.0
 
-#define HEMMED_TIME 0.3 /* s without headway, after which it yields straight back */
+#define HEMMED_TIME 0.3 /* s without headway before yielding straight back */
 #define YIELD_PACE 0.3  /* of max_speed */
 enum { DEEPEST_YIELD = 8 };
 
@@ -19,13 +19,14 @@ static uint32_t lot_of(const Member *member) {
     return (uint32_t)((member->serial + 1) * UINT64_C(0x9e3779b97f4a7c15) >> 32);
 }
 
-/* Along the way that the two have in common. */
+/* Metres by which `other` is ahead, along the mean of the two preferred directions. */
 static double lead_of(const Member *other, const Member *member) {
     lope_vec way = vec_add(other->wish, member->wish);
     return vec_dot(vec_sub(other->feet, member->feet), way) / vec_length(way);
 }
 
-/* Both get the same answer. Of two that go the same way, the one in front does. */
+/* Both movers get the same answer. Of two that go the same way, the one in front has right of
+ * way. */
 bool lp_has_right_of_way(const Member *other, const Member *member) {
     if (other->priority != member->priority) return other->priority > member->priority;
     double lead = share_a_goal(other, member)      ? member->goal_distance - other->goal_distance
@@ -41,7 +42,7 @@ bool lp_has_right_of_way(const Member *other, const Member *member) {
                                                           : lot_of(other) < lot_of(member);
 }
 
-/* One that is itself making way passes the need on. */
+/* A mover that is itself yielding goes first, so that the need for room passes down a chain. */
 static bool goes_first(const Member *other, const Member *member) {
     if (other->yields_to.id == member->handle.id) return false;
     if (member->yields_to.id == other->handle.id) return true;
@@ -68,7 +69,8 @@ static bool must_yield(const Member *member, const Neighbour *neighbour) {
     return in_its_way && goes_first(other, member);
 }
 
-/* Away from it, and off its line; or along that, if there proves to be no room beside it. */
+/* Yields away from the neighbour and off its line; or along that line, if there is no room beside
+ * it. */
 static void yield_to(Avoider *self, const Neighbour *neighbour, const Wish *own) {
     const Member *other = neighbour->member;
     Dodge *dodge = self->dodge;
@@ -110,8 +112,8 @@ bool lp_make_way(Avoider *self, const Member *member, const Neighbours *neighbou
     return true;
 }
 
-/* One of a lower priority that steers round others is left to do so. So is one that comes up from
- * behind or beside, which makes two streams join like a zip. */
+/* A neighbour of lower priority that avoids is left to do the dodging. So is one that comes up from
+ * behind or beside, which makes two streams merge like a zip. */
 void lp_settle_precedence(const Member *member, Neighbours *neighbours) {
     size_t kept = 0;
     for (size_t i = 0; i < neighbours->count; i++) {

@@ -5,10 +5,10 @@
 #include "avoid/fan.h"
 
 #define DECISION_TIME 0.1 /* s between two decisions */
-#define LANE 0.25 /* of the room that a body's middle has in a passage, from its right side */
+#define LANE 0.25 /* a lane's place from the right, as a share of a passage's free width */
 #define ALIKE 0.5 /* cos 60 degrees between two wishes */
 
-/* Its radii within which another body is up against it. */
+/* The gap, in a body's radii, within which a neighbour is up against it. */
 #define CLOSE 0.6
 
 static inline bool is_close(const Member *member, const Neighbour *neighbour) {
@@ -33,15 +33,16 @@ static inline bool go_the_same_way(const Member *a, const Member *b) {
 
 void lp_find_neighbours(const Crowd *crowd, Avoider *self, double speed, Neighbours *neighbours);
 
-/* Drops those that it should walk up to rather than round, and notes whether the goal is taken. */
+/* Drops the neighbours that the mover should walk up to rather than round, and notes whether the
+ * goal is taken. */
 void lp_mind_goal(const Crowd *crowd, Avoider *self, Neighbours *neighbours, Wish *wish);
 
 bool lp_has_right_of_way(const Member *other, const Member *member);
 
-/* True if it is yielding to another; its wish is then to get out of the way. */
+/* True if the mover is yielding to another; `wish` then leads out of the way. */
 bool lp_make_way(Avoider *self, const Member *member, const Neighbours *neighbours, Wish *wish);
 
-/* Drops those that it leaves the dodging to. */
+/* Drops the neighbours that are left to do the dodging. */
 void lp_settle_precedence(const Member *member, Neighbours *neighbours);
 
 void lp_find_place_in_queue(Avoider *self, const Member *member, const Neighbours *neighbours);

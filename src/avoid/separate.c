@@ -13,11 +13,11 @@
 typedef struct Bounding {
     const Member *member;
     double dt;
-    lope_vec step;   /* that it means to make */
-    double travel;   /* the farthest that any part of it can go in this tick, along the floor */
+    lope_vec step;   /* that the body means to make */
+    double travel;   /* the farthest that any part of the body can go in this tick, level */
     double rise;     /* and by how much more, up or down */
     double oncoming; /* how much of a gap a platform, or another in the air, may take */
-    double height;   /* that it wants to have */
+    double height;   /* that the body wants to have */
     Separation *separation;
     const Member *others[MOST_SEPARATION_PLANES];
     double slacks[MOST_SEPARATION_PLANES];
@@ -28,8 +28,9 @@ static bool comes_before(const Bounding *bounding, size_t index, double slack, u
     return slack != known ? slack < known : serial < bounding->others[index]->serial;
 }
 
-/* Keeps those that its step leaves least room to, in an order that does not depend on the search's.
- * So a large body among many small ones is held by those in its way. For now `gap` is the whole. */
+/* Keeps the neighbours that the step leaves least room to, in an order that does not depend on the
+ * search. So a large body among many small ones is held by those in its way. `gap` is the whole gap
+ * until lp_separation_share_gap. */
 static void keep(Bounding *bounding, const Member *other, Pair pair, bool upright) {
     Separation *separation = bounding->separation;
     double slack = pair.gap + 2 * lp_min(0, vec_dot(bounding->step, pair.normal));
@@ -50,8 +51,7 @@ static void keep(Bounding *bounding, const Member *other, Pair pair, bool uprigh
     bounding->others[at] = other;
 }
 
-/* If there is room for it to grow in this tick, the separation plane is for the body that it will
- * have. */
+/* If the body has room to grow in this tick, the separation plane is made for the grown body. */
 static void allow_for_growth(const Bounding *bounding, const Member *other, Pair *pair) {
     Member grown = *bounding->member;
     grown.height = bounding->height;

@@ -37,7 +37,7 @@ static void note_burden(void *user, const Member *const *others, size_t count) {
     }
 }
 
-/* Whether it would meet a third body if it were lifted by a distance. */
+/* Whether a member would meet a third body if it were lifted by a distance. */
 static bool is_laden(const Crowd *crowd, const Member *member, double distance) {
     Burden burden = {member, 2 * distance + TOUCHES_WITHIN, false};
     double reach = burden.within + crowd->longest_step + crowd->longest_drop;
@@ -47,7 +47,7 @@ static bool is_laden(const Crowd *crowd, const Member *member, double distance) 
 }
 
 /* A body that jumps, swims or flies up under another takes that one with it, and shares its rise by
- * their masses. It stops if they overlap: the upper one is then held by a solid. */
+ * their masses. The lift stops if they overlap: the upper one is then held by a solid. */
 static void lift_rider(const Crowd *crowd, const Member *member, const Member *other,
                        SeparationPlane *plane, double dt) {
     double tilt = vec_dot(plane->normal, member->up);
@@ -61,8 +61,8 @@ static void lift_rider(const Crowd *crowd, const Member *member, const Member *o
         plane->carried = vec_add_scaled(plane->carried, lower->up, rise);
 }
 
-/* One that is off the ground cannot help its next step, so it has first claim on the gap. With only
- * half, a fall would slow down above the body that it lands on. The rest is shared equally. */
+/* A body that is off the ground cannot help its next step, so it has first claim on the gap. With
+ * only half, a fall would slow down above the body that it lands on. The rest is shared equally. */
 static double claim_of(const Member *member, const SeparationPlane *plane, lope_vec toward,
                        double dt) {
     if (member->standing || plane->upright) return 0;

@@ -12,10 +12,11 @@
 #define TOUCHES_WITHIN 0.02
 
 /* Bodies on the ground meet as upright prisms, so that neither rides up on the other. That does not
- * hold once one has come in over the other, as from a ledge. False then, with the pair in space. */
+ * hold once one has come in over the other, as from a ledge. The result is then false, and `pair`
+ * is the pair in space. */
 bool lp_are_side_by_side(const Member *member, const Member *other, Pair level, Pair *pair);
 
-/* Completes a member's separation plane, whose `gap` is the whole until then. */
+/* Completes a member's separation plane, and cuts its `gap` down to the member's share. */
 void lp_separation_share_gap(const Crowd *crowd, const Member *member, const Member *other,
                              SeparationPlane *plane, double dt);
 

@@ -8,8 +8,8 @@
 enum { LONGEST_QUEUE = 24 };
 #define LEADING_TIME 1.5 /* s */
 
-/* A passage of up to this many radii has lanes. The right one is made for at up to so many degrees.
- */
+/* A passage up to WIDEST_PASSAGE radii wide has lanes. A mover turns toward the right lane by at
+ * most LANE_TURN degrees. */
 #define WIDEST_PASSAGE 20.0
 #define LANE_TURN 40.0
 #define LANES_APART 3.0 /* radii, if there is that much room */
@@ -21,8 +21,8 @@ static bool queues_behind(const Member *member, const Neighbour *neighbour) {
            lp_has_right_of_way(other, member);
 }
 
-/* Each counts itself one farther back than the one ahead. In a ring of movers that all wait for
- * each other the count grows without end, and one of them then takes the lead. */
+/* Each mover counts itself one farther back than the one ahead. In a ring of movers that all wait
+ * for each other the count grows without end, and one of them then takes the lead. */
 void lp_find_place_in_queue(Avoider *self, const Member *member, const Neighbours *neighbours) {
     Dodge *dodge = self->dodge;
     int ahead = INT_MAX;
@@ -52,8 +52,8 @@ bool lp_meets_traffic(const Member *member, const Neighbours *neighbours) {
     return false;
 }
 
-/* Where there is a wall or an edge on both sides, it keeps to the right, so that two streams make
- * two lanes before they meet. True if that turns its wish. */
+/* Where there is a wall or an edge on both sides, a mover keeps to the right, so that two streams
+ * make two lanes before they meet. True if `wish` was turned. */
 bool lp_keep_lane(Avoider *self, const Surroundings *around, Wish *wish) {
     Dodge *dodge = self->dodge;
     lope_vec up = controller_up(self->controller), right = vec_cross(wish->direction, up);

@@ -2,15 +2,15 @@
  */
 #include "controller/move_context.h"
 
-/* The immersion at which it starts to swim, unless it floats higher than that. */
+/* The immersion at which a body starts to swim, unless it floats higher than that. */
 #define SWIMS_AT 0.6
 
-/* Shares of that immersion below which it stands if it can, and is out of the water if not. The
- * gaps stop the mode from flickering. */
+/* Shares of the swimming immersion. Below the first a swimmer stands if it can, and below the
+ * second it falls. The gaps keep the mode from flickering. */
 #define STANDS_BELOW 0.9
 #define EMERGES_BELOW 0.3
 
-/* The share of its height over which swimming upward fades out at the surface. */
+/* The share of the body's height over which swimming upward fades out at the surface. */
 #define SURFACE_BAND 0.15
 
 /* Climbing out: m/s up the bank, metres above its top, and seconds to get a footing there. */
@@ -18,10 +18,10 @@
 #define CLAMBER_CLEARANCE 0.02
 #define CLAMBER_TIME 1.2
 
-/* Metres that its feet may be below the top of the bank when it stands. */
+/* Metres that the feet may be below the top of the bank when the body stands. */
 #define ON_BANK 2e-3
 
-/* The cosine within which it must swim at a bank to climb it. */
+/* The cosine within which a swimmer must head for a bank to climb out. */
 #define FACES_BANK 0.5
 
 /* Metres under a swimmer's feet within which it can stand. */
@@ -58,8 +58,8 @@ void lp_controller_meet_water(Controller *controller) {
         lp_controller_set_mode(controller, MODE_SWIM);
 }
 
-/* It heads straight for the target's height, and stops there. A swimmer only dives for a target
- * that it cannot reach from the surface. */
+/* The body heads straight for the target's height, and stops there. A swimmer only dives for a
+ * target that it cannot reach from the surface. */
 static double rise_to_target(const Controller *controller, lope_steering *steering, const Aim *aim,
                              const Traveller *traveller) {
     const Settings *settings = steering->settings;
@@ -91,7 +91,7 @@ double lp_controller_plan_rise(const Controller *controller, lope_steering *stee
     return vec_dot(aim->direction, traveller->frame->up) * top;
 }
 
-/* Buoyancy is a spring at the surface. Both it and the drag are stepped implicitly, which is
+/* Buoyancy is a spring at the surface. The spring and the drag are stepped implicitly, which is
  * stable for any body at any tick rate. */
 static double swimming_rise(const Controller *controller, double rise, double wanted) {
     const Settings *settings = controller_settings(controller);
@@ -163,13 +163,14 @@ static void swim(MoveContext *move) {
     walker->ground = (Ground){0};
     if (!shallow || clamber->rise >= LEAST_BOB) return;
     if (clamber->across > 0 &&
-        clamber->time > CLAMBER_TIME / 4) { /* or its tail would drop back in */
+        clamber->time > CLAMBER_TIME / 4) { /* or a long body's tail would drop back in */
         clamber->across -= vec_length(vec_flatten(step, up));
         return;
     }
     lp_walk_find_ground(walker, STANDS_WITHIN);
     if (clamber->time == 0 || !walker->ground.solid.id) return;
-    /* Not until it is on the bank: on the very edge, its feet would dip back into the water. */
+    /* The body stands only once it is on the bank: on the very edge, its feet would dip back into
+     * the water. */
     lp_walk_find_ground(walker,
                         vec_dot(vec_sub(walker->stance.feet, walker->ground.point), up) + ON_BANK);
 }
@@ -191,8 +192,7 @@ void lp_move_end_afloat(MoveContext *move) {
     if (controller->hit_count > 0 || move_was_refused_turn(move)) {
         left = vec_add(lp_walk_deflect(&move->walker, left), move->made_up);
         lope_vec free = lp_walk_deflect(&move->walker, own);
-        /* A slope that turns it up or down does so afresh in each tick, and takes none of its
-         * speed. */
+        /* A slope deflects the body up or down afresh in each tick, and takes none of its speed. */
         lope_vec level = vec_flatten(lp_walk_deflect_level(&move->walker, own), frame->up);
         level = vec_add(level, move->made_up);
         lp_steering_blocked(&controller->steering, frame, level);

@@ -1,6 +1,6 @@
 /* The character controller: one body, with its modes, its ground and the forces on it. It turns a
  * MoveRequest and direct input into a MoveResult, and knows nothing of orders, routes or other
- * movers. In a phase of the tick it writes only itself. */
+ * movers. In a phase of the tick a controller writes only itself. */
 #ifndef LOPE_CONTROLLER_CONTROLLER_H
 #define LOPE_CONTROLLER_CONTROLLER_H
 
@@ -51,36 +51,36 @@ typedef struct SolidPush {
 typedef struct Jumping {
     Jump asked;
     double waits;  /* seconds for which `asked` still waits for the ground; negative for none */
-    double coyote; /* seconds for which it may still jump, though it has left the ground */
+    double coyote; /* seconds of coyote time left: a jump is allowed just after a ledge */
     /* These are for a jump that is still rising, and else 0. */
-    double gravity_scale; /* at its take-off */
-    double share;         /* of its speed that a lesser scale leaves it */
-    bool uphill;          /* it was made to clear rising ground */
+    double gravity_scale; /* at take-off */
+    double share;         /* of the jump's speed that is left under a lower gravity scale */
+    bool uphill;          /* the jump was made faster, to clear rising ground */
 } Jumping;
 
 /* Climbing out of water. */
 typedef struct Clamber {
-    double rise, across; /* metres left: up, and then on until its middle is over the bank */
-    double time;         /* seconds left to get a footing; 0 when it is not climbing */
+    double rise, across; /* metres left: up, then on until the middle is over the bank */
+    double time;         /* seconds left to get a footing; 0 when not climbing */
 } Clamber;
 
 /* Getting out of a solid that the body is inside. */
 typedef struct Depenetration {
     double inside_for;  /* seconds */
-    double next_search; /* the `inside_for` at which it looks again for a way out */
+    double next_search; /* the `inside_for` at which a way out is next looked for */
     bool escaping;
     bool reported;
     lope_point way_out;
     Pin pin;
 } Depenetration;
 
-/* Where a long body has no room to turn round, it backs out and then turns. */
+/* Where a long body has no room to turn round, the body backs out and then turns. */
 typedef struct TurningRoom {
-    bool cramped;       /* it is backing out */
-    bool turning_round; /* it has backed out, and turns before it goes on */
+    bool cramped;       /* the body is backing out */
+    bool turning_round; /* the body has backed out, and turns before going on */
     bool faces;         /* `way` is a heading to turn to on the spot */
-    lope_vec way;       /* where it would head if it had room; zero if it needs no room */
-    lope_vec lane;      /* its heading before it tried to turn */
+    lope_vec way;       /* the wanted direction; zero if the body needs no room */
+    lope_vec lane;      /* the heading before the body tried to turn */
 } TurningRoom;
 
 /* What the host has said of a body in mode external, since the last tick. */
@@ -105,17 +105,17 @@ typedef struct ExtraInput {
 /* What every phase reads comes first, then what a plain walking tick needs, and then the rest. */
 typedef struct Controller {
     Mode mode;
-    bool placed; /* it was put here, and has yet to look for the ground */
-    bool unseen; /* it has yet to have a tick */
+    bool placed; /* the body was teleported, and has yet to look for the ground */
+    bool unseen; /* the body has yet to have a tick */
     bool sensed; /* the steering's facts are up to date */
     bool has_own_gravity;
     bool resized; /* `size` and `body` may not be what the settings ask for */
     bool wants_crouch, crouched;
-    bool righting;            /* its up has yet to reach the true one */
-    bool thrown;              /* its fall did not begin with its own jump or step */
-    bool rolling;             /* about its heading, on the way to the true up */
+    bool righting;            /* the body's up has yet to reach `true_up` */
+    bool thrown;              /* the fall did not begin with a jump or a step */
+    bool rolling;             /* about the heading, on the way to `true_up` */
     uint64_t settled_version; /* of the solids, while standing still would change nothing; else 0 */
-    double dt;                /* of the tick that its facts are for */
+    double dt;                /* of the tick that the facts are for */
     double age;               /* s */
     lope_vec gravity;         /* before any scale */
     ExtraInput *extras;       /* may be NULL */
@@ -125,20 +125,20 @@ typedef struct Controller {
     lope_steering steering; /* its settings are among those of `tuned` or `extras` */
     MoveRequest request;
     Stance stance;
-    lope_vec constraint; /* the normal of its plane; zero for none */
-    lope_vec carried; /* the part of its velocity that a platform gives it, or gave it as it left */
-    lope_vec drift;   /* the part that a flow gives it, except in a fall */
-    lope_vec velocity;   /* in all */
-    lope_vec true_up;    /* against gravity; with none, as it was */
-    lope_vec setback;    /* how far the last turn of its up swung its feet */
-    lope_vec shunted;    /* how far solids have pushed it, until that is passed on; then zero */
-    double carried_turn; /* degrees/s that its platform turns it at */
+    lope_vec constraint; /* the normal of the plane that holds the body; zero for none */
+    lope_vec carried; /* the part of `velocity` from a platform, kept after leaving it */
+    lope_vec drift;   /* the part from wind or a current, except in a fall */
+    lope_vec velocity;   /* the total, in the world */
+    lope_vec true_up;    /* against gravity; unchanged in zero gravity */
+    lope_vec setback;    /* how far the last change of up swung the feet */
+    lope_vec shunted;    /* the push from solids that is yet to be passed on to other movers */
+    double carried_turn; /* degrees/s at which the platform turns the body */
     Ground ground;
     size_t hit_count;
     Size size;
     Body body;
     Drive drive;
-    lope_vec wanted_velocity; /* what steering has got up to, of what `drive` wants */
+    lope_vec wanted_velocity; /* the part of `drive.wanted` that steering has reached */
     lope_frame heading;       /* the frame after the turn that steering asks for */
     lope_vec pivot_look;
     Jumping jumping;
@@ -154,18 +154,18 @@ typedef struct Controller {
 
     LP_ARRAY(SolidPush) pushes; /* of this tick, until they are reported */
     SharedTuning *base;
-    const char *custom_mode; /* its name, which the world keeps */
-    lope_field field;        /* the gravity field that holds for it */
+    const char *custom_mode; /* the mode's name, which the world owns */
+    lope_field field;        /* the gravity field in force */
     lope_vec own_gravity;
     lope_point constraint_point;
     Clamber clamber;
-    NodeId node; /* of its surface, that it was last near */
+    NodeId node; /* the navigation node that the body was last near */
     union {
-        double hover; /* in nav_walk: metres above the surface that it has yet to sink */
+        double hover; /* in nav_walk: metres of the feet above the surface */
         double press; /* on ground with a mass: m/s downward that the ground has yet to take up */
     };
     Placing placing;
-    uint64_t placings; /* times that it has been put somewhere at once */
+    uint64_t placings; /* a count of teleports */
     RecentHit met[MOST_HITS];
     Hit hits[MOST_HITS]; /* last, since a restore copies only those in use */
 
@@ -194,7 +194,7 @@ static inline const Settings *controller_tuned(const Controller *controller) {
     return &controller->tuned->tuning.settings;
 }
 
-/* The settings of its present mode, without scales. */
+/* The settings of the present mode, without scales. */
 static inline const Settings *controller_unscaled(const Controller *controller) {
     if (controller->mode == MODE_SWIM) return &controller->tuned->swimming;
     return controller->crouched && controller->mode == MODE_WALK ? &controller->tuned->crouching
@@ -205,7 +205,7 @@ static inline const lope_allocator *controller_allocator(const Controller *contr
     return &controller->tuned->tuning.allocator;
 }
 
-/* Only while one of the input's flags for them is set. */
+/* Valid only while input_has_extras is true. */
 static inline const Extras *controller_extras(const Controller *controller) {
     return &controller->extras->input;
 }
@@ -224,7 +224,7 @@ static inline lope_vec controller_up(const Controller *controller) {
     return controller->stance.frame.up;
 }
 
-/* Whether its constraint keeps it from falling straight down. */
+/* Whether the constraint plane keeps the body from falling straight down. */
 static inline bool controller_is_held_up(const Controller *controller) {
     return fabs(vec_dot(controller->constraint, controller_up(controller))) > TILTED;
 }
@@ -242,7 +242,7 @@ static inline bool controller_is_on_ground(const Controller *controller) {
     return controller->mode == MODE_WALK || controller->mode == MODE_NAV_WALK;
 }
 
-/* Whether it steers up and down too. */
+/* Whether the body steers up and down too. */
 static inline bool controller_floats(const Controller *controller) {
     return controller->mode == MODE_FLY || controller->mode == MODE_SWIM;
 }
@@ -252,18 +252,19 @@ static inline bool controller_stands(const Controller *controller) {
     return controller_is_on_ground(controller) && !is_mover(controller->ground.solid);
 }
 
-/* Whether a stick, root motion or a custom mode moves it in this tick, in place of its aim. */
+/* Whether a stick, root motion or a custom mode moves the body in this tick, in place of the
+ * request's aim. */
 static inline bool controller_is_driven(const Controller *controller) {
     return controller->input.stick.push != PUSH_NONE || controller->input.rooted ||
            controller->mode == MODE_CUSTOM;
 }
 
-/* Its velocity without what a platform or a flow adds. */
+/* The velocity without what a platform, wind or a current adds. */
 static inline lope_vec controller_own_velocity(const Controller *controller) {
     return vec_sub(vec_sub(controller->velocity, controller->carried), controller->drift);
 }
 
-/* Marks the tick as eventful, for a caller that is about to note why. */
+/* Sets `pending.any`, and returns the pending events for the caller to fill in. */
 static inline PendingEvents *controller_notes(Controller *controller) {
     controller->pending.any = true;
     return &controller->pending;
@@ -271,10 +272,10 @@ static inline PendingEvents *controller_notes(Controller *controller) {
 
 const char *lp_controller_mode_name(const Controller *controller);
 
-/* The body as a course measures from it. */
+/* The view of the body that path following needs. */
 Traveller lp_controller_traveller(const Controller *controller);
 
-/* Its settings under some scales, which are written to `scaled`. */
+/* Writes the present mode's settings, times `scales`, to `scaled`. */
 const Settings *lp_controller_scale(const Controller *controller, const Scales *scales,
                                     Settings *scaled);
 
@@ -285,26 +286,27 @@ lope_vec lp_controller_gravity(const Controller *controller, const Scales *scale
 /* What the tick's forces and the wind add to gravity. */
 lope_vec lp_controller_acceleration(const Controller *controller);
 
-/* What its settings and its wish to crouch ask for. */
+/* The size that the settings and the crouch input ask for. */
 Size lp_controller_wanted_size(const Controller *controller);
 
-/* How the solid that it stood on has moved in this tick. */
+/* How the solid under the body has moved in this tick. */
 lope_motion lp_controller_platform_motion(const Controller *controller,
                                           const CollisionWorld *collision);
 
-/* The up that it would have with its feet at a point. */
+/* The up that the body would have with its feet at a point. */
 lope_vec lp_controller_up_at(const Controller *controller, const Gravity *gravity, lope_point feet);
 
-/* Between its last two ticks: a blend of 0 is the earlier, and 1 the later. */
+/* The pose interpolated between the last two ticks: a blend of 0 is the earlier, and 1 the
+ * later. */
 lope_pose lp_controller_drawn(const Controller *controller, double blend);
 
-/* The navigation surface for its body, or NULL; and the one that it uses, which is a stand-in while
- * its own is built. */
+/* The navigation surface for the body's size, or NULL; and the surface in use, which is a stand-in
+ * while the first is being built. */
 Surface *lp_controller_own_surface(const Controller *controller, const SurfaceList *surfaces);
 Surface *lp_controller_surface(const Controller *controller, const SurfaceList *surfaces);
 
-/* Where it is on a surface, with a node of 0 if it is not on it. The search starts at `near`, which
- * may be 0. */
+/* Where the body is on a surface, with a node of 0 if it is off the surface. The search starts at
+ * `near`, which may be 0. */
 Spot lp_controller_spot(const Controller *controller, const Surface *surface, NodeId near);
 
 /* ---- Changes from outside the tick's phases ---- */
@@ -312,32 +314,32 @@ Spot lp_controller_spot(const Controller *controller, const Surface *surface, No
 /* False without memory. */
 bool lp_controller_need_extras(Controller *controller, const lope_allocator *allocator);
 
-/* Puts it somewhere at once, as when it is added. */
+/* Teleports the body. Adding a mover does this too. */
 void lp_controller_place(Controller *controller, lope_point feet, const lope_frame *frame);
 
-/* Keeps its velocity, except in mode none. */
+/* The body keeps its velocity, except in mode none. */
 void lp_controller_set_mode(Controller *controller, Mode mode);
 
 void lp_controller_set_velocity(Controller *controller, lope_vec velocity);
 
-/* True if that is a change. */
+/* Returns true if the crouch input has changed. */
 bool lp_controller_crouch(Controller *controller, bool crouch);
 
-/* Takes it off the ground, with its velocity. */
+/* Starts a fall, with the body's present velocity. */
 void lp_controller_take_off(Controller *controller);
 
 /* Finds out whether a body that was placed stands, falls or swims. False without memory. */
 bool lp_controller_look_round(Controller *controller, const Surroundings *around);
 
-/* Into mode nav_walk, which is false if it is not on a surface; and out of that mode, which is
- * false without memory. */
+/* Enters mode nav_walk, or returns false if the body is off the surface; and leaves that mode, or
+ * returns false without memory. */
 bool lp_controller_enter_surface(Controller *controller, const Surroundings *around);
 bool lp_controller_leave_surface(Controller *controller, const Surroundings *around);
 
-/* Pushes it aside after its move, as far as solids allow. False without memory. */
+/* Pushes the body aside after its move, as far as solids allow. False without memory. */
 bool lp_controller_shunt(Controller *controller, const Surroundings *around, lope_vec push);
 
-/* ---- Its part in a tick, in order ---- */
+/* ---- The controller's part in a tick, in order ---- */
 
 void lp_controller_feel_gravity(Controller *controller, const Gravity *gravity);
 
@@ -347,21 +349,22 @@ void lp_controller_choose_settings(Controller *controller);
 /* Lays direct input over the request's aim, and works out the steering's facts. */
 void lp_controller_sense(Controller *controller);
 
-/* Turns the tick's impulses, forces and jump into velocity. True if that changes its mode, and it
- * must then sense again. */
+/* Turns the tick's impulses, forces and jump into velocity. True if the mode changes, and the
+ * caller must then sense again. */
 bool lp_controller_take_forces(Controller *controller, const Surroundings *around);
 
 /* Chooses the tick's velocity and turn. */
 void lp_controller_steer(Controller *controller);
 
-/* Moves it, in whichever mode. */
+/* Moves the body by the rules of its mode. */
 void lp_controller_move(Controller *controller, const Surroundings *around, MoveResult *result);
 
-/* In place of those two, for a body at rest. True if its gravity or its volumes may have changed.
- */
+/* Replaces the steer and the move, for a body at rest. True if its gravity or its volumes may have
+ * changed. */
 bool lp_controller_rest(Controller *controller, const Surroundings *around, bool *out_of_memory);
 
-/* In place of them too, for a body that has been given its stance and velocity from outside. */
+/* Replaces the steer and the move, for a body that has been given its stance and velocity from
+ * outside. */
 void lp_controller_act_out(Controller *controller, const Surroundings *around, MoveResult *result);
 
 /* ---- Parts of steering that a prediction runs too ---- */

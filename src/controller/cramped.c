@@ -2,15 +2,17 @@
 #include "base/trig.h"
 #include "controller/move_context.h"
 
-/* Degrees. It backs out when it is wanted further round than this from the way that it came. */
+/* Degrees. A body backs out when the wanted direction is farther than this from the way that it
+ * came. */
 #define BACKS_OUT_PAST 100.0
 
-/* Degrees. A cart cannot turn while a wall stops it. So it backs up when it is wanted further round
- * than the first, until it is within the second. */
+/* Degrees of heading error. A cart cannot turn while a wall stops it, so it backs up from an error
+ * above the first until the error is within the second. */
 #define CART_BACKS_PAST 15.0
 #define CART_TURNED_WITHIN 5.0
 
-/* Degrees. Another mover may make way, so for that it backs up only from further round. */
+/* Degrees. Another mover may make way, so a cart that hits one backs up only from a larger
+ * error. */
 #define CART_BACKS_IN_CROWD_PAST 60.0
 
 /* Degrees from the wanted way within which any other body, having backed out, goes on. */
@@ -30,7 +32,7 @@ void lp_controller_back_out(const Controller *controller, Aim *aim, const Travel
     if (controller->room.turning_round || settings->reverse_speed == 0) {
         aim->speed_limit = 0;
         if (aim->kind == AIM_INPUT && controller->room.turning_round) aim->kind = AIM_FACE;
-    } else if (settings->min_turn_radius > 0) { /* it swings its nose round as it backs */
+    } else if (settings->min_turn_radius > 0) { /* a cart swings its nose as it backs */
         aim_input(aim, frame, vec_negate(vec_unit(vec_flatten(wanted_way(aim), frame->up))), true);
     } else if (aim->kind == AIM_FACE) {
         aim_input(aim, frame, vec_negate(controller->room.lane), true);

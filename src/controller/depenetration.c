@@ -1,13 +1,15 @@
-/* A body and the room that it has: growing, and getting out of things. */
+/* Depenetration: getting a body out of solids that it overlaps, and growing only where there is
+ * room. */
 #include "controller/move_context.h"
 
 /* Metres. A body with no way out of an overlap shallower than this just moves on in it. */
 #define SHALLOW 0.02
 
-/* Seconds of easing after which it looks for another way out, and between such looks. */
+/* Seconds of easing out before the first search for a free place, and between searches. */
 #define PATIENCE 1.0
 
-/* It looks for a free place from half a radius off, this many times, each half as far again. */
+/* The search tries ESCAPE_WAYS directions on each ring. The first ring is half a radius away, and
+ * each next one is 1.5 times as far. */
 enum { ESCAPE_RINGS = 12, ESCAPE_WAYS = 10 };
 
 static bool same_size(Size a, Size b) {
@@ -20,7 +22,7 @@ static void take_size(Controller *controller, Size size) {
     if (controller->body.half_length == 0) controller->stance.pitch = 0;
 }
 
-/* It may be pushed aside by what it gains in width, but not to make room for its head. */
+/* A growing body may be pushed aside by the width that it gains, but not to make headroom. */
 static bool try_to_grow(Controller *controller, const Surroundings *around, Size size,
                         bool *out_of_memory) {
     Body body = lp_body(controller_settings(controller), size);
@@ -76,8 +78,9 @@ static bool is_in_sight(const MoveContext *move, lope_point from, lope_vec way, 
     return !ray.solid.id;
 }
 
-/* The nearest place that it fits in: first among those that its middle can see, and never through
- * the floor. It uses up the move's shapes. */
+/* Finds the nearest place where the body fits. With `in_sight` the place must be visible from the
+ * body's middle; without, it must not be straight down, through the floor. The search overwrites
+ * the move's gathered shapes. */
 static bool find_way_out(MoveContext *move, bool in_sight, MoveResult *result) {
     Controller *controller = move->controller;
     const Stance *stance = &move->walker.stance;
@@ -143,7 +146,7 @@ bool lp_move_recover(MoveContext *move, MoveResult *result) {
     if (controller->righting) return false;
     if (inside->escaping) {
         escape(move);
-        move->walker.end = move->walker.touches; /* it passes through them */
+        move->walker.end = move->walker.touches; /* the escape ignores all shapes */
     } else {
         Overlap overlap = lp_walk_recover(&move->walker, EASING_SPEED * controller->dt);
         bool stuck = overlap == OVERLAP_STUCK && lp_walk_overlap(&move->walker) > SHALLOW;

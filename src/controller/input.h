@@ -35,9 +35,9 @@ typedef struct Jump {
 /* A member that has a flag counts only while that is set. */
 typedef struct Input {
     bool jumps;
-    bool scaled, forced, rooted, driven; /* these are for its Extras */
-    bool old_force; /* it is from a frame that had no tick, so the next frame's replaces it */
-    uint32_t given; /* bit n: its Values have number n. The world keeps the names */
+    bool scaled, forced, rooted, driven; /* these flag members of Extras */
+    bool old_force; /* the force is from a frame with no tick, so the next one replaces it */
+    uint32_t given; /* bit n: named input n was given. The world keeps the names */
     MoveInput stick;
     Jump jump;
 } Input;

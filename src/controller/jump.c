@@ -1,14 +1,16 @@
-/* Jumps. One is given as a height, above the ground that the body runs up or rides on. */
+/* Jumps, with coyote time and a jump buffer. A jump is given as a height above the ground that the
+ * body runs up or rides on. */
 #include "controller/move_context.h"
 
 /* The share of a slope's rise that the ground must keep up, over the body's width, to be a slope
  * and not a bump. */
 #define KEEPS_RISING 0.5
 
-/* Metres by which the ground behind a body must be lower, for it to be going up steps. */
+/* Metres by which the ground behind a body must be lower, for the body to be going up steps. */
 #define LEAST_STEP 0.02
 
-/* The least share of its speed that weightlessness leaves a jump, so that it can be given back. */
+/* The least share of a jump's speed that is kept in zero gravity, so that the speed can be
+ * restored. */
 #define LEAST_SHARE 1e-6
 
 enum { MOST_SAMPLES = 128 };
@@ -21,7 +23,7 @@ typedef struct Probe {
     const Surroundings *around;
     lope_point at;
     lope_vec way;
-    double rise;  /* since it began */
+    double rise;  /* metres, since the probe's start */
     double hover; /* how far above the ground the feet would be there: the foot is round */
 } Probe;
 
@@ -33,7 +35,7 @@ static Ray cast(const Surroundings *around, lope_point from, lope_vec direction,
     return ray;
 }
 
-/* Takes it a distance on, up or down as far as the body could walk in that. */
+/* Moves the probe a distance on, and up or down as far as the body could walk in that distance. */
 static Found advance(Probe *probe, double distance) {
     const Body *body = &probe->controller->body;
     lope_vec up = lp_controller_up_at(probe->controller, probe->around->gravity, probe->at);
@@ -61,10 +63,9 @@ static bool has_come_up(Probe probe) {
     return false;
 }
 
-/* The least speed whose arc gets `height` above the ground somewhere. With H the highest that its
- * feet would have walked to by a time t, that is the least of (height + H + g t^2 / 2) / t. On a
- * long slope it adds the slope's rise to the jump, and it never goes more than `height` above the
- * top. */
+/* The least speed whose arc gets `height` above the ground somewhere. With H the highest that the
+ * feet would have walked to by a time t, the speed is the least of (height + H + g t^2 / 2) / t. A
+ * long slope adds its rise to the jump, and the arc never goes more than `height` above the top. */
 static double speed_to_clear(Probe probe, double run, double rising, double gravity,
                              double height) {
     double longest = (sqrt(2 * gravity * height) + run * probe.controller->body.climb) / gravity;
@@ -74,16 +75,16 @@ static double speed_to_clear(Probe probe, double run, double rising, double grav
     while (time < longest && (found = advance(&probe, spacing)) == FOUND_GROUND) {
         time += spacing / run;
         top = lp_max(top, probe.rise + probe.hover);
-        crest = lp_max(crest, probe.rise); /* the foot rolls over that, and goes no higher */
+        crest = lp_max(crest, probe.rise); /* the foot rolls over a crest, and no higher */
         speed = lp_min(speed, (height + top) / time + gravity * time / 2);
         if (gravity * time >= speed) break; /* the arc is past its peak */
     }
     if (found == FOUND_GROUND) crest = lp_max(crest, probe.rise + probe.hover);
     speed = lp_min(speed, sqrt(2 * gravity * (height + crest)));
-    return found == FOUND_DROP ? lp_max(speed, rising) : speed; /* it would fly off at that */
+    return found == FOUND_DROP ? lp_max(speed, rising) : speed; /* as it runs off */
 }
 
-/* For a body that runs up a slope or up steps; else 0. */
+/* The take-off speed for a body that runs up a slope or up steps; else 0. */
 static double uphill_speed(const Controller *controller, const Surroundings *around, double gravity,
                            double height) {
     lope_vec own = controller_own_velocity(controller),
@@ -147,8 +148,8 @@ static void jump(Controller *controller, const Surroundings *around) {
     controller_notes(controller)->jumped = true;
 }
 
-/* The height left is v^2 / 2 g. A greater scale than at the take-off cuts it short. While there is
- * a lesser one, the rise is slowed to match. */
+/* The height left is v^2 / 2 g. A higher gravity scale than at take-off cuts the jump short. Under
+ * a lower one the rise is slowed, so that the jump is no higher. */
 static void keep_to_height(Controller *controller) {
     Jumping *jumping = &controller->jumping;
     if (controller->mode != MODE_FALL || controller->thrown || rise_of(controller) <= 0) {

@@ -33,8 +33,8 @@ static void note_ledge(MoveContext *move, lope_vec wanted, lope_vec made) {
                                               .part = NO_SEPARATION_PLANE};
 }
 
-/* It turns on the spot, unless that takes it off the ground. False if it has no ground even without
- * the turn: what it stood on has gone. */
+/* Turns on the spot, unless the turn takes the body off the ground. False if there is no ground
+ * even without the turn. */
 static bool stay(MoveContext *move, Stride stride) {
     Walker *walker = &move->walker;
     Stance stance = walker->stance;

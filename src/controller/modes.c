@@ -57,7 +57,7 @@ static void adapt_to_new_place(Controller *controller, const Surroundings *aroun
         lp_controller_meet_water(controller);
 }
 
-/* The body's velocity is still the last tick's, and its steering's is this one's. */
+/* The body's velocity is still the last tick's, while the steering already has this tick's. */
 static bool is_reversing_cart(const Controller *controller) {
     if (controller_settings(controller)->min_turn_radius == 0) return false;
     bool was_backing =

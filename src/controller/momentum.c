@@ -4,10 +4,11 @@
 #include "collide/motion.h"
 #include "walk/impact.h"
 
-/* A solid of more than this many times its mass is not stopped by a mover that cannot give way. */
+/* A solid of more than this many times a mover's mass is not stopped by that mover when it cannot
+ * give way. */
 #define CRUSHES 10.0
 
-/* A solid of less than this share of its mass never moves it by being in its place. */
+/* A solid of less than this share of a mover's mass never pushes the mover by overlapping it. */
 #define LIGHT 0.1
 
 /* m/s along the floor, above which a light solid is passing by, and is nothing to step onto. */
@@ -63,9 +64,10 @@ static bool was_shoved(const MoveContext *move, lope_solid solid) {
     return false;
 }
 
-/* ---- Solids that run into it ---- */
+/* ---- Solids that run into the body ---- */
 
-/* What comes along the floor meets a walker's legs, and is no wedge under its round foot. */
+/* A solid that comes along the floor gets a level normal, or it would wedge under the round foot
+ * and lift the walker. */
 static void stand_firm(const MoveContext *move, lope_vec closing, Impact *impact) {
     lope_vec up = controller_up(move->controller), level = vec_flatten(impact->normal, up);
     double rise = vec_dot(impact->normal, up);
@@ -87,7 +89,8 @@ static double head_start(const MoveContext *move, const Impact *impact) {
 static void take_impact(MoveContext *move, lope_solid solid, lope_motion motion, Impact impact) {
     const Controller *controller = move->controller;
     lope_vec velocity = move->velocity;
-    /* Its steady push is met after its own move, which shows whether the solid is held. */
+    /* The body's steady push is applied after its own move, which shows whether the solid is
+     * held. */
     if (controller->mode == MODE_WALK && was_shoved(move, solid) &&
         vec_dot(velocity, impact.normal) < 0)
         velocity = VEC_ZERO;
@@ -105,8 +108,8 @@ static void take_impact(MoveContext *move, lope_solid solid, lope_motion motion,
     lope_vec before = move->velocity;
     lp_move_add_velocity(move, vec_scale(freedom, speed));
 
-    /* The overlap is undone as a shift of the whole solid, so only its mass counts. That stands for
-     * all that the impact adds to the body's step in this tick. */
+    /* The overlap is undone as a shift of the whole solid, so only the solid's mass counts. The
+     * shift stands for all that the impact adds to the body's step in this tick. */
     lope_vec push = vec_scale(freedom, depth * response(move, freedom, 1 / motion.mass));
     if (motion.mass < move->walker.light_below) push = VEC_ZERO;
     push = vec_add_scaled(push, way, early);
@@ -178,10 +181,10 @@ void lp_move_take_impacts(MoveContext *move) {
         move->carried = vec_add_scaled(move->carried, controller_up(controller), rise);
 }
 
-/* ---- Solids that it runs into ---- */
+/* ---- Solids that the body runs into ---- */
 
-/* Whether it shoved the solid in the last tick too, and the solid has not gone with that. One that
- * rocks in its place has a speed, but lets the mover make no headway. */
+/* Whether the body pushed the solid in the last tick too, and the solid did not give way. A solid
+ * that rocks in place has a speed, so the body's headway is checked too. */
 static bool is_held(const MoveContext *move, const Hit *hit, lope_vec way) {
     if (!was_shoved(move, hit->solid)) return false;
     double given = vec_dot(controller_own_velocity(move->controller), way);
@@ -197,7 +200,7 @@ static double most_kick(const Controller *controller, lope_vec way, double speed
     return lp_min(MOST_KICK, speed + vec_length(controller->gravity) * controller->dt);
 }
 
-/* As seen from what the mover stands on. */
+/* The solid's velocity at the hit, relative to the mover's ground. */
 static lope_vec velocity_at(const MoveContext *move, const Hit *hit, const lope_motion *motion) {
     return vec_sub(motion_velocity(motion, hit->point), move->walker.carried);
 }
@@ -223,7 +226,8 @@ static lope_vec shove(MoveContext *move, const Hit *hit, lope_motion *motion, lo
     return impulse;
 }
 
-/* On foot it meets a steep slope as a wall, and in a fall as a slope too, as it does fixed ones. */
+/* As with fixed solids, a steep slope is a wall to a walking body, and both a wall and a slope to a
+ * falling one. */
 static void meet_hit(MoveContext *move, const Hit *hit, lope_motion motion) {
     Mode mode = move->controller->mode;
     lope_vec up = controller_up(move->controller), into = vec_negate(hit->normal),
@@ -245,10 +249,11 @@ void lp_move_shove_solids(MoveContext *move) {
         motions[i] = hit->dynamic ? lp_walk_mass_of(walker, hit->solid) : NULL;
         if (!motions[i]) continue;
         controller_notes(controller)->shoves[i] = 0;
-        if (hit->solid.id == walker->ground.solid.id) motions[i] = NULL; /* its legs push back */
+        if (hit->solid.id == walker->ground.solid.id) motions[i] = NULL; /* the legs push back */
         if (motions[i]) meet_hit(move, hit, *motions[i]);
     }
-    /* So that it is not slowed for them again. */
+    /* The hits take the solids' new velocities, so that clipping does not slow the body a second
+     * time. */
     for (size_t i = 0; i < walker->hit_count; i++) {
         if (motions[i])
             walker->hits[i].velocity = controller->hits[i].velocity =

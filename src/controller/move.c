@@ -2,7 +2,7 @@
 #include "collide/motion.h"
 #include "controller/momentum.h"
 
-/* The cosine above which a hit is the one that it met in the last tick. */
+/* The cosine above which a hit is on the surface that the body met in the last tick. */
 #define SAME_SURFACE 0.9
 
 /* Seconds apart within which two touches of one surface are one hit. */
@@ -36,7 +36,7 @@ lope_motion lp_controller_platform_motion(const Controller *controller,
                                bounds_grow(bounds_between(ground->point, ground->point), margin));
 }
 
-/* The same for one that stands on another mover. */
+/* The motion of the mover that the body stands on. */
 static lope_motion bearer_motion(const MoveContext *move) {
     const Controller *controller = move->controller;
     const SeparationPlane *plane = lp_move_bearer(move);
@@ -52,7 +52,7 @@ lope_vec lp_move_ground_velocity(const MoveContext *move) {
     if (is_mover(walker->ground.solid)) return bearer_motion(move).velocity;
     lope_vec shared;
     if (lp_move_carried_by_mass(move, &shared)) return shared;
-    /* It may have been a fixed solid when the body last found it. */
+    /* The ground may have been a fixed solid when the body last found it. */
     bool may_move = walker->ground.movable || move->around->collision->store.moving > 0;
     for (const Touch *touch = walker->touches; may_move && touch < walker->end; touch++) {
         if (touch->candidate.shape->solid.id != walker->ground.solid.id ||
@@ -107,8 +107,8 @@ static bool is_new_hit(Controller *controller, const Hit *hit) {
     return true;
 }
 
-/* It gives a dynamic solid the momentum that it loses to it along the floor: all of it at first,
- * and after that what its legs add in a tick, less what it needs to keep up with the solid. */
+/* The impulse on a dynamic solid is the level momentum that the body loses: all of it on a new hit,
+ * and afterwards what the legs add in a tick, less what keeping up with the solid takes. */
 static double shove_on(const MoveContext *move, const Hit *hit, bool is_new) {
     const Controller *controller = move->controller;
     const Settings *settings = controller_settings(controller);
@@ -161,7 +161,8 @@ static void keep_stance(const MoveContext *move) {
     controller->ground = move->walker.ground;
 }
 
-/* `extra` and `extra_turn` are what solids may add. */
+/* Gathers the shapes for the move. `extra` and `extra_turn` are the metres and degrees that moving
+ * solids may add. False without memory. */
 static bool set_off(MoveContext *move, double extra, double extra_turn) {
     Controller *controller = move->controller;
     const Settings *settings = controller_settings(controller);
@@ -204,7 +205,8 @@ static bool meet_solids(MoveContext *move) {
            distance = vec_length(ride);
     double usual = EASING_SPEED * controller->dt;
     if (!set_off(move, distance + 2 * usual, turn)) return false;
-    /* How far they may push is only known now. Rarely, that needs the shapes of a larger box. */
+    /* How far solids may push is known only after gathering. Rarely, a larger box must be
+     * gathered. */
     double push = lp_walk_fastest_solid(&move->walker, controller->dt);
     if (push > usual && !set_off(move, distance + push + usual, turn)) return false;
     if (motion_moves(&motion)) {

@@ -4,7 +4,7 @@
 
 #include "controller/controller.h"
 
-/* m/s at which a body is eased out of something that it is inside. */
+/* The speed of depenetration, in m/s. */
 #define EASING_SPEED 4.0
 
 /* Degrees of a turn that may be lost to rounding. */
@@ -17,25 +17,24 @@ typedef struct MoveContext {
     double time; /* left of the tick */
     double turn; /* left to make */
     double turned;
-    lope_vec velocity;     /* that it moves at, before the hits take their share. On the ground, a
-                              platform's is not in it */
+    lope_vec velocity;     /* before clipping by hits. On the ground, a platform's is left out */
     lope_vec acceleration; /* in a fall */
-    lope_vec made;         /* of its next step, already */
-    lope_vec made_up;      /* of the velocity that walls took, along them */
-    lope_vec shoved;       /* the velocity of a solid that pushed it in a fall, along the push */
-    bool changed_mode;     /* or its velocity, other than by steering and walls */
-    bool at_ledge;         /* it was turned back from one */
-    bool out_of_memory;    /* the allocator refused it something */
-    lope_shape *planes;    /* room for MOST_FENCES */
+    lope_vec made;         /* the part of the next step that is already made */
+    lope_vec made_up;      /* the velocity given back along walls; see wall_slide.c */
+    lope_vec shoved;       /* the velocity of a solid's push in a fall */
+    bool changed_mode;     /* or the velocity, other than by steering and walls */
+    bool at_ledge;         /* the body was turned back from a ledge */
+    bool out_of_memory;    /* an allocation failed */
+    lope_shape *planes;    /* room for MOST_SEPARATION_PLANES */
 
     /* For solids that have a mass; see momentum.h. */
-    lope_solid shared_with;              /* the ground that it set off on, if that is one */
-    lope_vec carried;                    /* what its ground gave it as it set off */
-    lope_vec ground_shift;               /* by which that rose faster than it could lift it */
-    lope_solid shoved_before[MOST_HITS]; /* what blocked it in the last tick */
+    lope_solid shared_with;              /* the ground at the start of the move, if it has a mass */
+    lope_vec carried;                    /* the velocity from the ground at the start of the move */
+    lope_vec ground_shift;               /* how far that ground rose beyond what it could lift the body by */
+    lope_solid shoved_before[MOST_HITS]; /* the solids that the body hit in the last tick */
 } MoveContext;
 
-/* The part of a hit that is a ledge. */
+/* The `part` of a Hit that stands for a ledge. */
 enum { NO_SEPARATION_PLANE = MOST_SEPARATION_PLANES };
 
 static inline bool move_was_refused_turn(const MoveContext *move) {
@@ -79,17 +78,17 @@ void lp_move_afloat(MoveContext *move);  /* flying, swimming and custom modes */
 void lp_move_end_on_foot(MoveContext *move);
 void lp_move_end_afloat(MoveContext *move);
 
-/* In place of a move, for a walker with nothing in its way. False, with nothing done, for any
- * other. */
+/* The fast path for a walker with nothing in its way. False, with nothing changed, if the full move
+ * is needed. */
 bool lp_controller_walk_in_the_open(Controller *controller, const Surroundings *around,
                                     lope_vec velocity, MoveResult *result);
 
-/* Steps out of the bodies that it overlaps, and puts up the separation planes; and afterwards, says
- * whose each hit is. */
+/* Before the move, steps out of overlapping movers and adds the separation planes as walls. After
+ * the move, fills in the mover of each hit on such a wall. */
 void lp_move_meet_others(MoveContext *move);
 void lp_move_name_others(MoveContext *move);
 
-/* Whether one of its hits is a mover. */
+/* Whether the body has hit another mover. */
 bool lp_move_meets_mover(const MoveContext *move);
 
 /* Accounts for a push that a moving solid or a carried mover has given the body. */
@@ -104,12 +103,11 @@ const SeparationPlane *lp_move_bearer(const MoveContext *move);
 /* After a move from `start` that was blocked, makes up along the walls for what they took. */
 void lp_move_slide_on(MoveContext *move, lope_point start);
 
-/* The part of the velocity that it wants which lies along one that it has. Zero for a body that
- * does not need to make up for walls. */
+/* The wanted velocity, projected on the direction of `velocity`. Zero for a body that strafes or
+ * has root motion. */
 lope_vec lp_controller_wanted_along(const Controller *controller, lope_vec velocity);
 
-/* The most of its speed that it keeps along walls, which leave `left` of the speed that it wants.
- */
+/* The speed that a body keeps in sliding along walls, which clip its `wanted` speed to `left`. */
 double lp_sliding_speed(double speed, double wanted, double left);
 
 /* Whether the body must not go over an edge; and a stride that slides along one instead. */
@@ -130,19 +128,19 @@ lope_vec lp_move_ground_velocity(const MoveContext *move);
 /* Takes the size that the settings ask for, or as much of it as there is room for. */
 bool lp_controller_resize(Controller *controller, const Surroundings *around);
 
-/* All of it, for a body whose room is the host's concern. */
+/* Takes the wanted size without a check for room. */
 void lp_controller_resize_at_once(Controller *controller);
 
-/* Gets a body out of what it is inside. True while that takes the whole of its tick. */
+/* Runs depenetration. True while that takes the whole of the body's tick. */
 bool lp_move_recover(MoveContext *move, MoveResult *result);
 
 /* Notices when a long body has no room to turn round, and when it has again. */
 void lp_move_watch_room(MoveContext *move, const MoveResult *result);
 
-/* All of that, for one that has been neither blocked nor in trouble. */
+/* The part of lp_move_watch_room that a move with no hits needs. */
 void lp_controller_note_lane(Controller *controller);
 
-/* Keeps the way that its aim leads, before anything turns that aim aside. */
+/* Records the aim's direction, before a swerve or backing out changes the aim. */
 void lp_controller_note_way(Controller *controller);
 
 /* Turns an aim round, for a body that has no room to turn. */

@@ -5,19 +5,21 @@
 #include "nav/trace.h"
 #include "walk/planes.h"
 
-/* m/s at which it comes to the surface's height, and sines a second at which it takes its slope. */
+/* The rates at which the body takes the surface's height, in m/s, and its slope, in sines a
+ * second. */
 #define SETTLING_SPEED 0.25
 #define TIPPING_RATE 1.5
 
 /* cos 30 degrees. A surface whose up is farther from the mover's is for another gravity. */
 #define SAME_FLOOR 0.866
 
-/* Spacings from a goal that is known to be good, within which it may leave the surface for it. */
+/* Spacings from a goal that is known to be good, within which the body may leave the surface. */
 #define NEAR_GOAL 1.5
 
 #define NOTCH 0.5 /* spacings */
 
-/* One that a script has made larger than any surface allows for keeps to its tuning's. */
+/* A body that overrides have made too large for every surface uses the surface of its base
+ * tuning. */
 Surface *lp_controller_own_surface(const Controller *controller, const SurfaceList *surfaces) {
     AgentProfile kind = lp_profile_of(controller_tuned(controller));
     Surface *own = lp_surface_for(surfaces, &kind);
@@ -55,7 +57,7 @@ bool lp_controller_enter_surface(Controller *controller, const Surroundings *aro
     return true;
 }
 
-/* The surface is only near the ground, so it is first set down on that. */
+/* The surface only approximates the ground, so the body is first set down on the real ground. */
 bool lp_controller_leave_surface(Controller *controller, const Surroundings *around) {
     Walker walker = {.body = &controller->body, .stance = controller->stance};
     Travel travel = {.spare = controller->body.radius};
@@ -127,8 +129,8 @@ static bool slide(const Controller *controller, const Surface *surface,
     return true;
 }
 
-/* As in wall_slide.c, it makes up for the share of its velocity that it lost between two spots. The
- * way is found with the step that it wants, since a short one would catch in each notch. */
+/* As in wall_slide.c, the body makes up the velocity that it lost between two spots. The direction
+ * is found with the full wanted step, since a short step would catch in each notch. */
 static Spot slide_on(const Controller *controller, const Surface *surface,
                      const Separation *separation, Spot from, Spot to, lope_vec velocity) {
     lope_vec wanted = lp_controller_wanted_along(controller, velocity);
@@ -152,7 +154,8 @@ static double rise_at(const Controller *controller, const Surface *surface, Spot
     return vec_dot(vec_sub(lp_spot_on_ground(surface, end, NULL).at, middle.at), up);
 }
 
-/* Pitches a long body to the ground under its ends. Returns how high they then hold its middle. */
+/* Pitches a long body to the ground under its ends. Returns how high the ends then hold the
+ * middle. */
 static double rest_on_ends(Controller *controller, const Surface *surface, Spot middle) {
     double half = controller->body.half_length;
     lope_vec ahead = vec_scale(controller->heading.forward, half);
@@ -178,7 +181,7 @@ static void stand_on(Controller *controller, const Surface *surface, Spot spot) 
     controller->stance.feet = vec_add_scaled(spot.at, controller_up(controller), controller->hover);
 }
 
-/* Its goal is beyond the range, and so is the ground just ahead. */
+/* Whether both the goal and the ground just ahead are beyond the surface's range. */
 static bool has_run_out(const Controller *controller, const Surface *surface) {
     if (!controller->request.leaves_range) return false;
     lope_vec ahead =
@@ -214,7 +217,7 @@ void lp_move_over_surface(Controller *controller, const Surroundings *around, Mo
     const Surface *surface = lp_controller_surface(controller, around->surfaces);
     const Separation *separation = around->separation;
     if (surface && (surface->building || !surface->baseline)) {
-        controller->velocity = VEC_ZERO; /* it waits for the surface */
+        controller->velocity = VEC_ZERO; /* the body waits for the build */
         return;
     }
     Spot spot = lp_controller_spot(controller, surface, controller->node);

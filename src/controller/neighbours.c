@@ -14,8 +14,8 @@ static void step_apart(MoveContext *move, lope_vec push) {
     walker->start = walker->stance.feet;
 }
 
-/* A body that stands has been carried with its separation planes. Any other meets each separation
- * plane where the platforms have taken it, from where solids have pushed the body. */
+/* A standing body has been carried along with its separation planes. For any other body, the gap
+ * changes by the plane's own motion and by the push from solids. */
 static double gap_now(const MoveContext *move, const SeparationPlane *plane, lope_vec pushed) {
     if (controller_stands(move->controller)) return plane->gap;
     lope_vec moved = vec_add_scaled(pushed, plane->carried, -move->controller->dt);
@@ -40,8 +40,8 @@ static void add_separation_planes(MoveContext *move, lope_vec pushed) {
     }
 }
 
-/* The push pays no heed to the separation planes, so that it spreads through a throng. It does not
- * move a body that is pinned. */
+/* The push out of overlaps ignores the separation planes, so that it spreads through a dense crowd.
+ * A pinned body is not pushed. */
 void lp_move_meet_others(MoveContext *move) {
     const Separation *separation = move->around->separation;
     lope_vec pushed = vec_sub(move->walker.stance.feet, move->controller->stance.feet);
@@ -53,12 +53,13 @@ void lp_move_meet_others(MoveContext *move) {
     lp_move_take_push(move, lp_walk_leave_walls(&move->walker, most));
 }
 
-/* Over or under another, a share of the gap is only a limit on this tick's step, and no contact. */
+/* Over or under another mover, a share of the gap is only a limit on this tick's step, and no
+ * contact. */
 static bool is_only_near(const SeparationPlane *plane, lope_vec up) {
     return !plane->touches && fabs(vec_dot(plane->normal, up)) > OVER_OR_UNDER;
 }
 
-/* It may keep the speed at which a neighbour draws away. */
+/* A hit takes the neighbour's velocity, so the body may follow a neighbour that draws away. */
 void lp_move_name_others(MoveContext *move) {
     Walker *walker = &move->walker;
     size_t kept = 0;
@@ -94,7 +95,7 @@ bool lp_move_meets_mover(const MoveContext *move) {
     return false;
 }
 
-/* If that takes it off its ground, its next stride finds that out. */
+/* If the push takes the body off its ground, the next stride finds that out. */
 bool lp_controller_shunt(Controller *controller, const Surroundings *around, lope_vec push) {
     Walker walker = {.body = &controller->body,
                      .stance = controller->stance,

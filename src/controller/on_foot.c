@@ -4,7 +4,8 @@
 /* A normal that points up by more than this sine is a slope's, and not a wall's. */
 #define SLOPES_UP 0.01
 
-/* Radians that up turns for each of its own heights that it walks, above which gravity wraps. */
+/* Gravity wraps round an edge if up turns by more than this many radians in a body's height of
+ * walking. */
 #define WRAPS 0.7
 
 /* The most of a step that is added to make up for curved ground. Round an edge, none is enough. */
@@ -35,7 +36,7 @@ static lope_vec off_steep_slopes(const Controller *controller, lope_vec change) 
     return change;
 }
 
-/* Input never slows a body that was thrown faster than it can run, the way that it is pushed. */
+/* Input along a throw never slows a body that was thrown faster than it can run. */
 lope_vec lp_air_control(const Settings *settings, const Aim *aim, lope_vec level, lope_vec wanted,
                         double dt) {
     if (aim->kind == AIM_NONE) return VEC_ZERO;
@@ -45,12 +46,12 @@ lope_vec lp_air_control(const Settings *settings, const Aim *aim, lope_vec level
     return vec_at_most(vec_sub(wanted, level), settings->air_control * settings->acceleration * dt);
 }
 
-/* Its floor is not yet level, so steering along it would carry it off to the side. */
+/* While the body's up is far from the true up, steering along its floor would carry it sideways. */
 static bool is_rolling_over(const Controller *controller) {
     return vec_dot(controller_up(controller), controller->true_up) < UPRIGHT;
 }
 
-/* It steers as seen from the platform that it left. */
+/* Air control is relative to the platform that the body left. */
 lope_vec lp_falling_velocity(Controller *controller) {
     const Settings *settings = controller_settings(controller);
     lope_vec up = controller_up(controller), wanted = controller->drive.wanted;
@@ -71,7 +72,7 @@ static void leave_ground(MoveContext *move, lope_vec slope) {
     move->velocity = vec_add(vec_onto_slope(move->velocity, slope, controller_up(controller)),
                              controller->carried);
     move->changed_mode = true;
-    move->made = vec_scale(controller->carried, move->time); /* it rode for the whole tick */
+    move->made = vec_scale(controller->carried, move->time); /* the ride was for the whole tick */
     controller->mode = MODE_FALL;
     controller->placing.from = move->walker.stance.feet;
     controller->thrown = false;
@@ -89,7 +90,7 @@ static void land(MoveContext *move) {
     notes->landing_speed = lp_max(0, -vec_dot(own, controller_up(controller)));
     move->velocity = vec_flatten(own, controller_up(controller));
     move->changed_mode = true;
-    move->made = vec_scale(controller->carried, -move->time); /* and now has yet to ride */
+    move->made = vec_scale(controller->carried, -move->time); /* the ride is yet to be made */
     controller->mode = MODE_WALK;
 }
 
@@ -105,8 +106,8 @@ static double holding_gravity(const MoveContext *move, lope_vec step) {
     return vec_length(move->acceleration);
 }
 
-/* On a planet its foot's ball has a longer way round than the feet, whose speed is the tuned one.
- */
+/* On a planet the centre of the round foot goes farther than the sole, and the tuned speed is the
+ * sole's. */
 static lope_vec step_along_floor(const Controller *controller, lope_vec step) {
     step = vec_flatten(step, controller_up(controller));
     if (vec_is_zero(controller->setback)) return step;
@@ -174,7 +175,8 @@ static void walk(MoveContext *move) {
         leave_ground(move, before.normal);
     } else if (move->walker.ground.solid.id != before.solid.id &&
                (before.movable || move->walker.ground.movable)) {
-        /* On new ground it keeps its velocity in the world, and its feet slip until they match. */
+        /* On new ground the body keeps its velocity in the world, and its feet slip until they
+         * match. */
         lope_vec carried = lp_move_ground_velocity(move);
         move->velocity = vec_add(move->velocity, vec_flatten(vec_sub(controller->carried, carried),
                                                              controller_up(controller)));
@@ -189,8 +191,7 @@ static bool is_jumping_up(const MoveContext *move) {
            vec_dot(vec_sub(move->velocity, controller->carried), controller_up(controller)) > 0;
 }
 
-/* Only a long slope that it has jumped into ends a rising jump. A step, a bump or a crest does not.
- */
+/* A rising jump ends only on a long slope. A step, a bump or a crest is skimmed. */
 static bool jumps_over(const MoveContext *move) {
     const Controller *controller = move->controller;
     lope_vec own = vec_sub(move->velocity, lp_move_ground_velocity(move));
@@ -199,8 +200,9 @@ static bool jumps_over(const MoveContext *move) {
             !lp_controller_is_on_a_rise(controller, move->around, &move->walker.ground, own));
 }
 
-/* It strides over the ground, and then rises to its arc if that is higher. If the ground is the
- * higher, the rise pays for it, so that the peak stays where it was: v^2 falls by 2 g h. */
+/* The body strides over the ground, and then rises to its arc if the arc is higher. If the ground
+ * is higher, the climb is taken from the upward speed, so that the peak stays the same: v^2 falls
+ * by 2 g h. */
 static void skim(MoveContext *move) {
     Walker *walker = &move->walker;
     lope_vec up = controller_up(move->controller), step = move_arc(move);
@@ -230,7 +232,8 @@ static void fall(MoveContext *move) {
     if (move->walker.ground.solid.id) (jumps_over(move) ? skim : land)(move);
 }
 
-/* In a plane that does not hold the vertical, it can neither step up nor drop straight down. */
+/* In a plane that does not hold the vertical, the body can neither step up nor drop straight
+ * down. */
 static void slide_in_plane(MoveContext *move) {
     Controller *controller = move->controller;
     lope_vec slope = move->walker.ground.normal;
@@ -244,7 +247,8 @@ static void slide_in_plane(MoveContext *move) {
     if (!grounded && controller->mode == MODE_WALK) leave_ground(move, slope);
 }
 
-/* Until it is nearly upright it has no floor and no walls, and only slides along what it meets. */
+/* Until the body is nearly upright it has no floor and no walls, and only slides along what it
+ * meets. */
 static void tumble(MoveContext *move) {
     move->turned += lp_walk_turn(&move->walker, move->turn);
     lp_walk_level(&move->walker, move->time);

@@ -1,4 +1,4 @@
-/* Changes to a mover from outside the tick's phases, and what can be read off it. */
+/* Changes to a controller from outside the tick's phases, and what can be read from one. */
 #include "controller/move_context.h"
 #include "walk/impact.h"
 
@@ -57,7 +57,7 @@ void lp_controller_place(Controller *controller, lope_point feet, const lope_fra
     controller->placed = controller->thrown = true;
     controller->placings++;
     controller->true_up = frame->up;
-    controller->gravity = VEC_ZERO; /* until it is felt there */
+    controller->gravity = VEC_ZERO; /* until gravity is sampled at the new place */
     controller->ground = (Ground){.normal = frame->up};
     controller->field = (lope_field){0};
     controller->righting = controller->rolling = false;
@@ -128,7 +128,7 @@ void lp_controller_set_velocity(Controller *controller, lope_vec velocity) {
 
 bool lp_controller_look_round(Controller *controller, const Surroundings *around) {
     const Settings *settings = controller_settings(controller);
-    if (controller->unseen) { /* it has no old size to keep to */
+    if (controller->unseen) { /* a new body has no old size to keep to */
         controller->size =
             (Size){settings->radius,
                    controller->crouched ? lp_min(settings->crouch_height, settings->height)
@@ -144,7 +144,7 @@ bool lp_controller_look_round(Controller *controller, const Surroundings *around
     if (!controller_changes_mode_itself(controller)) return true;
     Walker walker = {.body = &controller->body, .stance = controller->stance};
     Travel travel = {.dt = around->collision->host ? controller->dt
-                                                   : 0}; /* a host's have moved already */
+                                                   : 0}; /* a host's solids have moved */
     if (!lp_walk_begin(&walker, around->memory, around->collision, &controller->cache, travel))
         return false;
     lp_walk_find_ground(&walker, STANDS_WITHIN);

@@ -10,7 +10,7 @@
 #define LEAST_FLOW 0.01
 #define LEAST_SPIN 0.05
 
-/* The drift takes a moment to catch up with a flow, and this is what it tends to. */
+/* The drift that the body tends to, once it has caught up with the wind or the current. */
 static lope_vec steady_drift(const Controller *controller) {
     const Medium *medium = &controller->medium;
     if (controller_settings(controller)->drag == 0) return controller->drift;
@@ -112,7 +112,8 @@ static void take_over(Controller *controller, lope_vec velocity, double turn) {
     controller->drive = (Drive){.turn = turn, .wanted = velocity};
 }
 
-/* The target moves aside, and far enough off that it is not a turn to slow down for. */
+/* A swerve moves the target aside, and far enough away that steering does not slow down for the
+ * turn. */
 static void swerve(Controller *controller) {
     Aim *aim = &controller->request.aim;
     const Swerve *swerve = &controller->request.swerve;

@@ -1,5 +1,5 @@
-/* Ground that has a mass: how it bears a mover's weight, and how far it carries it. The legs' own
- * effort is an outside force here, as it is on fixed ground. */
+/* Ground that has a mass: how such ground bears a mover's weight, and how far it carries the mover.
+ * The legs' own effort is an outside force here, as it is on fixed ground. */
 #include "controller/momentum.h"
 
 #include "collide/motion.h"
@@ -11,7 +11,7 @@
 #define FOLLOWS_TURN 90.0
 
 /* A long body's weight acts under its middle, if the solid can be large enough to reach there.
- * Beside the contact with a ball, it would spin that up without end. */
+ * Applied beside the contact with a ball, the weight would spin the ball up without end. */
 static lope_point weight_point(const MoveContext *move, const Stance *stance, const Ground *ground,
                                const lope_motion *motion) {
     const Body *body = &move->controller->body;
@@ -42,7 +42,7 @@ static void give(Footfall *foot, lope_vec impulse) {
     foot->impulse = vec_add(foot->impulse, impulse);
 }
 
-/* Along the floor, feet and solid end at one velocity, which it returns. */
+/* Friction brings the feet and the solid to one level velocity, which is returned. */
 static lope_vec grip(const Controller *controller, Footfall *foot, lope_vec velocity) {
     lope_vec ground = motion_velocity(&foot->motion, foot->point);
     lope_vec slip = vec_flatten(vec_sub(ground, velocity), controller_up(controller));
@@ -52,10 +52,10 @@ static lope_vec grip(const Controller *controller, Footfall *foot, lope_vec velo
     return vec_add(vec_flatten(velocity, controller_up(controller)), gain);
 }
 
-/* The body comes down on the solid at `rise`, less a tick's gravity. What a solid that is held does
- * not take up stays in `press`, which so grows until the solid bears the whole weight, while one
- * that gives way is never driven faster than a fall. Returns the rise that the ground gives it:
- * never more than `before` and what the impulse adds. */
+/* The body comes down on the solid at `rise`, less a tick's gravity. Speed that a held solid does
+ * not absorb stays in `press`, which grows until the solid bears the whole weight. A solid that
+ * gives way is never driven faster than a fall. Returns the upward speed that the ground gives the
+ * body: at most `before` plus what the impulse adds. */
 static double bear(const MoveContext *move, Footfall *foot, double rise, double before, double dt) {
     Controller *controller = move->controller;
     const Settings *settings = controller_settings(controller);
@@ -126,7 +126,7 @@ bool lp_move_carried_by_mass(const MoveContext *move, lope_vec *carried) {
     return true;
 }
 
-/* The part of its velocity that its legs will keep up on new ground. */
+/* The part of the body's velocity that its legs will keep up on new ground. */
 static lope_vec stride_of(const MoveContext *move, lope_vec velocity) {
     const Controller *controller = move->controller;
     lope_vec own = vec_flatten(vec_sub(velocity, move->carried), controller_up(controller));
@@ -136,7 +136,7 @@ static lope_vec stride_of(const MoveContext *move, lope_vec velocity) {
     return vec_scale(way, lp_clamp(vec_dot(own, way), 0, vec_length(wanted)));
 }
 
-/* It keeps its velocity in the world, and its feet slip until they match the common one. */
+/* The body keeps its velocity in the world, and its feet slip until they match the ground's. */
 static void meet_new_ground(MoveContext *move) {
     Controller *controller = move->controller;
     Walker *walker = &move->walker;
@@ -165,7 +165,7 @@ static void meet_new_ground(MoveContext *move) {
     controller->carried = walker->carried = carried;
 }
 
-/* A slope throws a runner into the air only if it has the mass to. */
+/* A slope throws a runner into the air only as far as the slope's mass allows. */
 static void run_off(MoveContext *move) {
     const Controller *controller = move->controller;
     const lope_motion *motion = lp_walk_mass_of(&move->walker, move->shared_with);

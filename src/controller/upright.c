@@ -5,7 +5,7 @@
 /* cos 1 degree. A smaller turn of the frame moves no part of the body by enough to check. */
 #define SLIGHT 0.99985
 
-/* cos 20 degrees. */
+/* cos 20 degrees. A larger change of up in one tick is sudden. */
 #define SUDDEN 0.94
 
 static lope_point middle_of(const Controller *controller) {
@@ -13,7 +13,7 @@ static lope_point middle_of(const Controller *controller) {
                           controller->size.height / 2);
 }
 
-/* It is felt at the middle, which stays put while the body rolls over. */
+/* Gravity is sampled at the body's middle, which stays put while the body rolls over. */
 void lp_controller_feel_gravity(Controller *controller, const Gravity *gravity) {
     lope_vec pull = controller->has_own_gravity ? controller->own_gravity
                     : gravity_varies(gravity)
@@ -35,8 +35,8 @@ void lp_controller_feel_gravity(Controller *controller, const Gravity *gravity) 
         lp_controller_take_off(controller), controller->sensed = false;
 }
 
-/* On the ground it turns about the ball of its foot and keeps its lie along the ground, so that
- * what it stands on does not notice. Anywhere else it turns about its middle. */
+/* On the ground the body turns about the centre of its round foot and keeps its pitch along the
+ * ground, so that the contact does not change. Anywhere else the body turns about its middle. */
 static Stance turned_stance(const Controller *controller, const lope_frame *frame) {
     Stance stance = controller->stance;
     bool standing = controller->mode == MODE_WALK;
@@ -51,7 +51,7 @@ static Stance turned_stance(const Controller *controller, const lope_frame *fram
     return stance;
 }
 
-/* Where there is no room it turns all the same, and is eased out once it is upright. */
+/* Where there is no room the body turns all the same, and is eased out once it is upright. */
 static bool make_room(Controller *controller, const Surroundings *around) {
     Walker walker = {.body = &controller->body,
                      .stance = controller->stance,
@@ -64,8 +64,8 @@ static bool make_room(Controller *controller, const Surroundings *around) {
     return true;
 }
 
-/* A thrown body's velocity stays as it is in the world. Any other's goes round with its frame, also
- * in a jump: else a running jump on a small planet would be an orbit. */
+/* A thrown body's velocity stays as it is in the world. Any other velocity turns with the frame,
+ * also in a jump: else a running jump on a small planet would be an orbit. */
 static void carry_velocity(Controller *controller, const lope_frame *before) {
     const lope_frame *frame = &controller->stance.frame;
     lope_vec own = controller_own_velocity(controller);

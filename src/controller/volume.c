@@ -68,12 +68,12 @@ static bool clip(const Volume *volume, lope_point from, lope_vec step, Span *spa
                        lope_frame_to_local(&def->frame, step), span);
 }
 
-/* Whether the parallelogram that its axis swept meets the box: no axis separates them. */
+/* Whether the parallelogram that the body's axis swept meets the box: no axis separates them. */
 static bool was_crossed(const Volume *volume, lope_point from, lope_point feet, lope_vec height) {
     static const lope_vec edges[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     const lope_volume_def *def = &volume->def;
     Span span;
-    if (clip(volume, from, height, &span)) return false; /* it only left */
+    if (clip(volume, from, height, &span)) return false; /* the body began inside */
     lope_vec step = lope_frame_to_local(&def->frame, vec_sub(feet, from)),
              tall = lope_frame_to_local(&def->frame, height);
     lope_vec middle = vec_add_scaled(lope_frame_to_local(&def->frame, vec_sub(from, def->center)),

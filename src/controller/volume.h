@@ -30,21 +30,21 @@ typedef struct Medium {
 /* The volumes that a body is in. */
 typedef struct Visits {
     VolumeSet inside;
-    VolumeSet crossed;  /* it went in and out again within the tick */
-    VolumeSet reported; /* it is inside these, as far as the events have said */
+    VolumeSet crossed;  /* entered and left again within the tick */
+    VolumeSet reported; /* entered, as far as the events have said */
     size_t capacity;    /* of each set */
     lope_volume storage[];
 } Visits;
 
-/* Sees to it that there are visits, with room for `count` in each set. It may move them. False
- * without memory, and then they are as they were. */
+/* Allocates or grows `*visits`, to hold `count` volumes in each set. False without memory, with
+ * nothing changed. */
 bool lp_visits_reserve(Visits **visits, size_t count, const lope_allocator *allocator);
 void lp_visits_free(Visits *visits, const lope_allocator *allocator);
 
 /* `to` must have room. */
 void lp_volume_set_copy(VolumeSet *to, const VolumeSet *from);
 
-/* Takes NULL. */
+/* `visits` may be NULL. */
 static inline bool visits_are_empty(const Visits *visits) {
     return !visits ||
            (visits->inside.count == 0 && visits->crossed.count == 0 && visits->reported.count == 0);
@@ -54,8 +54,9 @@ static inline bool visits_are_empty(const Visits *visits) {
  * starting at 0: the search goes on from there. */
 bool lp_volume_set_has(const VolumeSet *set, lope_volume volume, size_t *next);
 
-/* For a body whose axis is the vector `height` from its feet, and that has just come from `from`.
- * False without memory. Without volumes, `*visits` may be NULL. */
+/* Finds the water, wind and volumes round a body that has moved from `from` to `feet`. `height` is
+ * the vector from the feet to the head. False without memory. Without volumes, `*visits` may be
+ * NULL. */
 bool lp_medium_find(Medium *medium, Visits **visits, const lope_allocator *allocator,
                     const VolumeList *volumes, lope_point from, lope_point feet, lope_vec height);
 

@@ -1,7 +1,7 @@
-/* Sliding along a wall, for a body that moves only along its facing. Its speed is the one that it
- * really has, so after a hit it must accelerate again. It steps into the wall anew in each tick,
- * and losing the wall's share each time would grind it to a halt. So it makes that share up along
- * the wall, as far as the velocity that it wants would take it there. */
+/* Sliding along a wall, for a body that moves only along its facing. Steering holds the body's real
+ * speed, so after a hit the body must accelerate again. It steps into the wall anew in each tick,
+ * and losing the clipped part each time would grind it to a halt. So the lost speed is given back
+ * along the wall, up to what the wanted velocity would leave after clipping. */
 #include "controller/move_context.h"
 
 /* The share of its speed below which a wall is stopping a body, and not just turning it aside. */
@@ -27,7 +27,7 @@ double lp_sliding_speed(double speed, double wanted, double left) {
                   left < STOPPED_BELOW * wanted ? left * left / (STOPPED_BELOW * wanted) : left);
 }
 
-/* Its target is behind the walls, and sliding on would only take it farther from that. */
+/* Whether the target is behind the walls, so that sliding on would lead away from it. */
 static bool has_passed_target(const MoveContext *move, lope_vec way) {
     const Controller *controller = move->controller;
     lope_vec to_target = vec_flatten(controller->request.aim.way, controller_up(controller));
@@ -35,7 +35,7 @@ static bool has_passed_target(const MoveContext *move, lope_vec way) {
            vec_length(left_by_hits(move, to_target)) < STOPPED_BELOW * vec_length(to_target);
 }
 
-/* It keeps to the ground that it is on, and leaves edges to the next tick's own stride. */
+/* The extra step keeps to the present ground, and leaves edges to the next tick's stride. */
 static void stride_on(MoveContext *move, lope_vec step, double time) {
     Walker *walker = &move->walker;
     const CollisionWorld *collision = move->around->collision;

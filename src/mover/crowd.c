@@ -34,7 +34,8 @@ bool lp_crowd_take(Crowd *crowd, Mover *const *movers, size_t count) {
     return true;
 }
 
-/* Bodies that stand do not need to know, since their separation planes go with them. */
+/* A crowd in which every body stands needs no update, since the separation planes move with the
+ * bodies. */
 void lp_crowd_follow_platforms(Crowd *crowd, Mover *const *movers, size_t count,
                                const CollisionWorld *collision) {
     if (crowd->members.count == 0 || crowd->all_stand || !collision_is_restless(collision)) return;

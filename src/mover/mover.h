@@ -19,11 +19,11 @@ typedef struct Reported {
     uint32_t pivots;
 } Reported;
 
-/* How its role lets it take part in the world's ticks. */
+/* How a mover's network role lets it take part in the world's ticks. */
 typedef enum Presence {
     PRESENCE_FULL,
-    PRESENCE_ALONE, /* it has ticks of its own, as its client's input arrives */
-    PRESENCE_SHOWN  /* it is only put where its authority was */
+    PRESENCE_ALONE, /* it ticks by itself, as its client's input arrives */
+    PRESENCE_SHOWN  /* it only shows the poses that its authority sends */
 } Presence;
 
 typedef struct NamedInput {
@@ -35,20 +35,20 @@ typedef struct Mover {
     uint64_t serial; /* how many movers were added before it */
     char *name;
     SettingMask overridden;
-    struct Link *link; /* the world's, for its role; NULL for a plain authority */
+    struct Link *link; /* the network role's state; NULL for a plain authority */
     uint64_t random;
     NamedInput *named;  /* NULL until its first named input, or a role that lists some */
     Foothold *foothold; /* NULL until its world's first reload of a mesh */
 
     Pose pose;
     Reported reported;
-    Ending ending; /* until it is reported */
+    Ending ending; /* of the last order, until the event is raised */
 
-    lope_mover handle; /* null once it is removed */
+    lope_mover handle; /* null once the mover is removed */
     Presence presence;
-    uint32_t member; /* its place in this tick's crowd */
+    uint32_t member; /* the index in this tick's crowd */
     bool
-        sleeping; /* a whole tick changed nothing but its age, and it has been told nothing since */
+        sleeping; /* the last tick changed only the age, and nothing has been asked since */
     bool has_news;         /* between the move and the report: there may be events to raise */
     Agent *agent;          /* NULL until its first order */
     Controller controller; /* last; see the end of Controller */
@@ -96,7 +96,7 @@ static inline void mover_give_value(Mover *mover, size_t place, double value) {
     mover->controller.input.given |= UINT32_C(1) << place;
 }
 
-/* Copies its input to what is held, and back. */
+/* Saves the host's input, and restores it for each later tick of an advance. */
 static inline void mover_hold_input(Mover *mover) {
     Controller *controller = &mover->controller;
     controller->held = controller->input;
@@ -117,7 +117,7 @@ static inline void mover_repeat_input(Mover *mover) {
 bool lp_mover_need_agent(Mover *mover, const lope_allocator *allocator);
 bool lp_mover_need_named(Mover *mover, const lope_allocator *allocator);
 
-/* Moves over the parts of `old` that the mover lacks, and makes them as new. */
+/* Takes from `old` the parts that the mover lacks, and resets them. */
 void lp_mover_inherit_parts(Mover *mover, Mover *old);
 
 void lp_mover_free_parts(Mover *mover, const lope_allocator *allocator);
@@ -127,20 +127,20 @@ void lp_mover_free_parts(Mover *mover, const lope_allocator *allocator);
 /* Puts new settings in force. */
 void lp_mover_configure(Mover *mover);
 
-/* Puts it somewhere at once, as when it is added. */
+/* Teleports the mover. Adding a mover does this too. */
 void lp_mover_place(Mover *mover, lope_point feet, const lope_frame *frame);
 
-/* Tells its order which way is up at the goal. True if that has changed. */
+/* Tells the order which way is up at the goal. True if that direction has changed. */
 bool lp_mover_find_goal_up(Mover *mover, const Gravity *gravity);
 
-/* Works out its aim and its facts. That is repeated after every change of input or order. */
+/* Works out the aim and the facts. Call it again after every change of input or order. */
 void lp_mover_sense(Mover *mover);
 
-/* Its move in a tick. False if the allocator refused it something. */
+/* Steers and moves the mover for one tick. False without memory. */
 bool lp_mover_tick(Mover *mover, const Crowd *crowd, Surroundings *around);
 
-/* In place of that, for a mover that has been given its stance and velocity. False without memory.
- */
+/* Replaces lp_mover_tick for a mover that has been given its stance and velocity. False without
+ * memory. */
 bool lp_mover_act_out(Mover *mover, const Surroundings *around);
 
 /* ---- crowd.c ---- */
@@ -149,14 +149,15 @@ bool lp_mover_act_out(Mover *mover, const Surroundings *around);
  * memory. */
 bool lp_crowd_take(Crowd *crowd, Mover *const *movers, size_t count);
 
-/* Brings what carries its members up to date, once the solids have moved. */
+/* Updates the members' platform velocities, once the solids have moved. */
 void lp_crowd_follow_platforms(Crowd *crowd, Mover *const *movers, size_t count,
                                const CollisionWorld *collision);
 
 /* A mover as the goal of another. */
 Goal lp_mover_as_goal(const Mover *goal, const Mover *seeker);
 
-/* The shortest move that takes a mover out of another, as they now stand; zero if it need not. */
+/* The shortest move that takes a mover out of another, as they now stand; zero if they do not
+ * overlap. */
 lope_vec lp_mover_way_out_of(const Mover *mover, const Mover *other);
 
 /* ---- predict.c and prefetch.c ---- */
@@ -164,9 +165,8 @@ lope_vec lp_mover_way_out_of(const Mover *mover, const Mover *other);
 lope_place lp_mover_predict(const Mover *mover, const CollisionWorld *collision,
                             const Gravity *gravity, double seconds);
 
-/* Starts fetching what its move will read, or else what a new input will. Thousands of movers do
- * not fit in a processor's cache, and waiting for each line in turn would be a third of the tick.
- */
+/* Prefetches what the move will read, or what a new input will. Thousands of movers do not fit in a
+ * processor's cache, and waiting for each line in turn would be a third of the tick. */
 void lp_mover_prefetch(const Mover *mover);
 void lp_mover_prefetch_input(const Mover *mover);
 

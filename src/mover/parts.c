@@ -15,7 +15,7 @@ bool lp_mover_need_named(Mover *mover, const lope_allocator *allocator) {
 #define INHERITS(part)                                                                             \
     (!mover->part && old->part && (mover->part = old->part, old->part = NULL, true))
 
-/* What is left of old input does no harm, since it counts only under its flag. */
+/* Stale input does no harm, since each member counts only while its flag is set. */
 void lp_mover_inherit_parts(Mover *mover, Mover *old) {
     Controller *controller = &mover->controller;
     if (INHERITS(agent)) {

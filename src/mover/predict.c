@@ -1,4 +1,5 @@
-/* Where a body will be: its own steering and order, run ahead on open ground. */
+/* Trajectory prediction: a copy of the body's steering and order, run ahead on open ground.
+ * Client-side prediction is in net/predicted.c. */
 #include "base/trig.h"
 #include "gravity/frame.h"
 #include "mover/mover.h"
@@ -62,7 +63,7 @@ static lope_vec steered_velocity(Ghost *ghost, double dt) {
     return vec_add_scaled(level, ghost->frame.up, steering->state.rise);
 }
 
-/* It takes the ground to curve as gravity does. */
+/* The ground is assumed to curve as gravity does. */
 static void follow_gravity(Ghost *ghost) {
     lope_point middle =
         vec_add_scaled(ghost->feet, ghost->frame.up, ghost->controller->size.height / 2);

@@ -1,9 +1,10 @@
-/* A mover that a client drives. It runs a tick for each input, but never more ticks than the world
- * has had, and each at the world's own length: that is all that keeps a client from speeding. */
+/* The server's copy of a mover that a client drives. The copy runs a tick for each input, but never
+ * more ticks than the world has had, and each at the world's own length. That alone prevents speed
+ * hacks. */
 #include "net/link.h"
 #include "snapshot/save.h"
 
-/* Seconds between two sendings of the whole mover. */
+/* The least seconds between two packets that hold the whole mover. */
 #define TELLING_GAP 0.1
 
 /* The share of a tick that is let off while a client is well behind, so that one whose clock runs a
@@ -16,10 +17,10 @@ static uint64_t oldest_stamp(const lope_world *world) {
     return world->stats.ticks > HISTORY_TICKS - 2 ? world->stats.ticks - (HISTORY_TICKS - 2) : 1;
 }
 
-/* The client's own, if that is possible: so both see the platforms alike. But its ticks follow each
- * other, and none is in the future. It may go back only over guessed ticks, and may neither go back
- * nor skip in the air: nothing carries it there, so it would gain on the platform below.
- * Nor is it carried through a wall. */
+/* The stamp at which to run an input. The client's stamp is used if possible, so that both ends see
+ * the platforms alike. But stamps follow each other, and none is in the future. A stamp may go back
+ * only over guessed ticks. In the air it may neither go back nor skip, since the mover would gain
+ * on the platform below. Nor may a jump in stamps carry the mover through a wall. */
 static uint64_t stamp_for(const lope_world *world, const Mover *mover, uint64_t wanted) {
     const Turns *turns = &mover->link->turns;
     uint64_t now = world->stats.ticks, oldest = oldest_stamp(world);
@@ -79,7 +80,7 @@ static void run_inputs(lope_world *world, Mover *mover) {
     }
 }
 
-/* It lets go of the stick, but stays crouched. */
+/* Runs the ticks whose input is late, with no stick and the same crouch. */
 static void guess(lope_world *world, Mover *mover) {
     Link *link = mover->link;
     Turns *turns = &link->turns;
@@ -89,7 +90,7 @@ static void guess(lope_world *world, Mover *mover) {
         Command idle = {.channels[CHANNEL_CROUCH] = mover->controller.wants_crouch};
         uint64_t stamp = stamp_for(world, mover, 0), now = world->stats.ticks;
         if (stamp > now && mover->controller.mode == MODE_FALL) {
-            turns->owed = 0; /* it skipped those ticks while it was on the ground */
+            turns->owed = 0; /* the mover skipped those ticks on the ground */
             return;
         }
         turns->may_go_back += stamp <= now;
@@ -98,7 +99,7 @@ static void guess(lope_world *world, Mover *mover) {
     }
 }
 
-/* The inputs of ticks that it has guessed are not run as well, and a queue is not left to grow. */
+/* Late inputs for ticks that were guessed are dropped, and so is a queue that grows too long. */
 void lp_authority_tick(lope_world *world, Mover *mover) {
     Link *link = mover->link;
     Turns *turns = &link->turns;
@@ -109,7 +110,7 @@ void lp_authority_tick(lope_world *world, Mover *mover) {
         pass_over(link, turns->newest - 1);
     mover->controller.input.old_force = true;
     run_inputs(world, mover);
-    /* Any later, and the history would no longer say where its platform was. */
+    /* Any later, and the history would no longer say where the mover's platform was. */
     bool too_late =
         turns->stamp + HISTORY_TICKS - 2 < world->stats.ticks && world->collision.store.moving > 0;
     if (turns->guessing || turns->owed > patience + 1 || too_late) guess(world, mover);

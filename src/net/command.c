@@ -15,7 +15,8 @@ static lope_vec get_vec(const int32_t *channels, double steps) {
     return (lope_vec){channels[0] / steps, channels[1] / steps, channels[2] / steps};
 }
 
-/* Any other would let a client choose its height, or jump in the air. */
+/* Only the tuned jump is sent. Any other would let a client choose its height, or jump in the
+ * air. */
 static bool jumps_as_tuned(const Input *input) {
     return input->jumps && !input->jump.in_air && input->jump.height == LOPE_TUNED;
 }
@@ -60,7 +61,7 @@ void lp_command_apply(const Command *command, const Controls *controls, Mover *m
 typedef struct Bits {
     Writer *writer;
     Reader *reader;
-    unsigned byte, count; /* how many are in it, or are left in it */
+    unsigned byte, count; /* bits written, or bits left to read */
 } Bits;
 
 static void put_bit(Bits *bits, unsigned bit) {
@@ -96,7 +97,7 @@ static int64_t get_signed(Bits *bits) {
 
 /* ---- Commands ---- */
 
-/* From the two before it, or one, or none. */
+/* Predicts a channel from its last two values, or from as many as there are. */
 static int64_t expected(int64_t last, int64_t before_last, size_t index) {
     return index < 2 ? last : 2 * last - before_last;
 }

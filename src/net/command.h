@@ -1,4 +1,5 @@
-/* A player's input for one tick, as whole numbers. Both ends run these, so they run the same. */
+/* A player's input for one tick, quantized to whole numbers. Client and server both run the
+ * quantized input, so they get the same result. */
 #ifndef LOPE_NET_COMMAND_H
 #define LOPE_NET_COMMAND_H
 
@@ -23,7 +24,7 @@ typedef struct Command {
     int32_t channels[MOST_CHANNELS];
 } Command;
 
-/* The named inputs that travel. */
+/* The named inputs that are sent. */
 typedef struct Controls {
     size_t count;
     uint8_t places[LOPE_MAX_INPUTS]; /* among the world's names */
@@ -33,7 +34,7 @@ typedef struct Controls {
 
 Command lp_command_of(const Mover *mover, const Controls *controls);
 
-/* Lays it over the mover's input. Whatever is too large is cut down. */
+/* Lays a command over the mover's input, and clamps values that are too large. */
 void lp_command_apply(const Command *command, const Controls *controls, Mover *mover);
 
 enum { MOST_COMMANDS = 64 }; /* in a packet */

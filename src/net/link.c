@@ -5,7 +5,7 @@
 #include "base/trig.h"
 #include "snapshot/save.h"
 
-/* Metres or degrees. Less lag than this is none. */
+/* Metres or degrees. A smaller prediction error is dropped. */
 #define SETTLED 1e-5
 
 static const char *const role_names[] = {"authority", "predicted", "remote"};
@@ -157,7 +157,7 @@ uint32_t lp_link_hash(lope_world *world, Mover *mover) {
     return (uint32_t)(hash >> 32);
 }
 
-/* ---- Hiding a correction ---- */
+/* ---- Smoothing a correction ---- */
 
 static lope_pose with_lag(lope_pose pose, Lag lag) {
     return (lope_pose){vec_add(pose.position, lag.offset), lp_quat_turned(pose.rotation, lag.turn)};

@@ -15,29 +15,29 @@ enum { KEPT_TURNS = 256 };
 typedef struct Turn {
     Command command;
     uint64_t stamp;
-    uint32_t hash; /* of the predicted mover after it */
+    uint32_t hash; /* of the predicted mover after this tick */
     bool hashed;
 } Turn;
 
 typedef struct Turns {
     Turn ring[KEPT_TURNS];
-    uint64_t newest; /* input that has been made, or has arrived */
-    uint64_t done;   /* the last that the authority has run, or passed over */
-    uint64_t ticks;  /* that the authority has run for it, guesses included */
+    uint64_t newest; /* the last input that has been made, or has arrived */
+    uint64_t done;   /* the last input that the authority has run or dropped */
+    uint64_t ticks;  /* that the authority has run, guesses included */
 
-    /* The rest is the authority's. */
-    uint64_t stamp;       /* of its last tick */
+    /* Only the authority uses the rest. */
+    uint64_t stamp;       /* of the mover's last tick */
     double owed;          /* ticks that the world is ahead by */
-    int64_t behind;       /* ticks, of the newest input when it arrived */
+    int64_t behind;       /* ticks by which the newest input was late on arrival */
     uint64_t may_go_back; /* guessed ticks, whose stamps the client may still have */
     bool guessing, disputed;
-    uint64_t told_at; /* the world's ticks, plus 1, when it last sent the whole mover */
+    uint64_t told_at; /* 1 + the world's ticks when the whole mover was last sent */
 } Turns;
 
-/* An authority at one time. */
+/* The authority's pose at one time, as a remote mover interpolates it. */
 typedef struct Sighting {
     double age;
-    lope_pose pose; /* relative to its ground, if it rides that */
+    lope_pose pose; /* relative to `ground`, if `rides` */
     lope_vec velocity;
     double pitch;
     lope_solid ground;
@@ -52,13 +52,13 @@ enum { KEPT_SIGHTINGS = 96 };
 typedef struct Sightings {
     Sighting items[KEPT_SIGHTINGS]; /* oldest first */
     size_t count;
-    double shown;   /* the authority's age that it is at */
-    double silence; /* seconds since the newest came */
+    double shown;   /* the authority's age that is being shown */
+    double silence; /* seconds since the newest sample came */
     uint8_t placings;
     bool has_shown;
 } Sightings;
 
-/* From where it is to where it is drawn. */
+/* The decaying prediction error: from where the mover is to where it is drawn. */
 typedef struct Lag {
     lope_vec offset;
     lope_vec turn; /* an axis, with a length in degrees */
@@ -70,7 +70,7 @@ typedef struct Link {
     Controls controls;
     lope_network_facts facts;
     Lag lag, earlier_lag;
-    bool complained; /* that it cannot be hashed */
+    bool complained; /* that the mover cannot be hashed */
     union {
         Turns turns;
         Sightings sightings;
@@ -83,10 +83,10 @@ static inline Turn *turn_at(Turns *turns, uint64_t input) {
 
 /* ---- link.c ---- */
 
-/* What the two ends compare. */
+/* The hash of a mover's state, which client and server compare. */
 uint32_t lp_link_hash(lope_world *world, Mover *mover);
 
-/* Keeps it drawn where it was, though it has been moved from `before`. */
+/* Adds a correction to the error offset, so that the mover is still drawn at `before`. */
 void lp_link_hide_jump(Link *link, lope_pose before, lope_pose after);
 
 /* ---- predicted.c ---- */
@@ -110,12 +110,12 @@ enum { PACKET_TAIL = 4 };
 
 /* ---- rider.c ---- */
 
-/* Keeps it in its place on its platform, which is to be as it was at `stamp`; and whether no fixed
- * solid is in the way of that. */
+/* The first moves a rider with its platform, to where the platform was at `stamp`. The second says
+ * whether that move is free of fixed solids. */
 void lp_rider_carry(const lope_world *world, Mover *mover, uint64_t stamp);
 bool lp_rider_has_a_way(const lope_world *world, const Mover *mover, uint64_t stamp);
 
-/* A pose of its own, on its platform as that is now. */
+/* Moves a rider's pose to where its platform is now. */
 lope_pose lp_rider_drawn(const lope_world *world, const Mover *mover, lope_pose pose);
 
 /* ---- sighting.c ---- */

@@ -1,4 +1,5 @@
-/* The public calls on packets. One is a byte of format and kind, its contents, and a CRC-32. */
+/* The public calls on packets. A packet is a byte of format and kind, its contents, and a
+ * CRC-32. */
 #include "net/link.h"
 
 enum { PACKET_FORMAT = 1, KIND_BITS = 2 };

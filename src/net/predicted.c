@@ -1,4 +1,5 @@
-/* A mover that runs ahead of its authority, and is corrected by it. */
+/* Client-side prediction and server reconciliation. The mover runs ahead of its authority. On a
+ * correction it takes the authority's state, and replays the inputs since. */
 #include "net/link.h"
 #include "snapshot/save.h"
 
@@ -35,7 +36,7 @@ void lp_predicted_write(const Mover *mover, Writer *writer) {
     lp_commands_write(writer, commands, count);
 }
 
-/* ---- Corrections ---- */
+/* ---- Reconciliation ---- */
 
 static void replay(lope_world *world, Mover *mover) {
     Link *link = mover->link;
@@ -70,7 +71,7 @@ static Pending pending_of(const Mover *mover) {
     return pending;
 }
 
-/* A restore takes no part away. */
+/* A restore frees none of a mover's parts, so `extras` and `named` still exist. */
 static void give_back(Mover *mover, const Pending *pending) {
     mover->controller.held = pending->held;
     if (input_has_extras(&mover->controller.held)) mover->controller.extras->held = pending->extras;
@@ -80,7 +81,7 @@ static void give_back(Mover *mover, const Pending *pending) {
     if (pending->given) lp_mover_sense(mover);
 }
 
-/* A teleport is meant to be seen. */
+/* Restores the authority's state and replays. The jump is smoothed, unless it is a teleport. */
 static bool correct(lope_world *world, Mover *mover, Source *source, uint64_t done, uint32_t hash) {
     Link *link = mover->link;
     Pending pending = pending_of(mover);

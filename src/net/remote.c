@@ -1,9 +1,10 @@
-/* A mover that shows its authority as that was a moment ago. */
+/* Snapshot interpolation: a remote mover shows its authority as it was a moment ago, and
+ * extrapolates briefly when packets are late. */
 #include "collide/motion.h"
 #include "net/link.h"
 
-/* Its clock is this share of its error faster or slower in a second, but at most MOST_HASTE. From
- * SETS_CLOCK seconds of error, it is set instead. */
+/* The playback clock runs faster or slower by HASTE times its error in seconds, but by at most
+ * MOST_HASTE. An error above SETS_CLOCK seconds resets the clock. */
 #define HASTE 1.0
 #define MOST_HASTE 0.1
 #define SETS_CLOCK 0.5
@@ -11,16 +12,16 @@
 /* Seconds with no newer pose, after which an older one means that the authority has gone back. */
 #define GONE_BACK_AFTER 1.0
 
-/* ---- Where it is ---- */
+/* ---- Interpolation ---- */
 
 typedef struct Showing {
     lope_pose pose;
     lope_vec velocity, carried;
     double pitch;
-    const Sighting *latest; /* that it has reached */
+    const Sighting *latest; /* the last sample that playback has reached */
 } Showing;
 
-/* Some seconds after a sighting. A rider is on its platform as that is in this world. */
+/* Extrapolates a sample by `after` seconds. A rider is put on this world's copy of its platform. */
 static Showing showing_of(const lope_world *world, const Sighting *sighting, double after) {
     const Solid *solid =
         sighting->rides ? lp_store_find(&world->collision.store, sighting->ground) : NULL;
@@ -56,7 +57,7 @@ static Showing showing_now(const lope_world *world, const Link *link) {
     return showing;
 }
 
-/* ---- Showing it ---- */
+/* ---- Playback ---- */
 
 static void keep_time(Link *link, double dt) {
     Sightings *all = &link->sightings;
@@ -158,7 +159,7 @@ static void insert(Sightings *all, const Sighting *sighting) {
     all->items[at] = *sighting;
 }
 
-/* News that comes late moves it, and that is drawn smoothly. */
+/* A late packet may move the shown pose, and that jump is smoothed. */
 bool lp_remote_read(lope_world *world, Mover *mover, Source *source) {
     Link *link = mover->link;
     Sightings *all = &link->sightings;

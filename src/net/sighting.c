@@ -36,7 +36,7 @@ static lope_vec get_vec(Reader *reader, double steps) {
     return v;
 }
 
-/* One that a client drives is some ticks behind, and so is the platform that it is on. */
+/* A mover that a client drives is some ticks behind, and so is the platform that it is on. */
 static lope_pose platform_pose(const lope_world *world, const Mover *mover, const Solid *solid) {
     return lp_moment_pose(
         mover->link ? lp_history_at(world->history, mover->link->turns.stamp) : NULL, solid);

@@ -7,7 +7,7 @@
 #define LEAN_TIME 0.15
 #define REST_TIME 0.3
 
-/* Body lengths a second. Slower than this counts as this, so a pivot bends it and no more. */
+/* Body lengths a second. A lower speed counts as this one, which limits the bend in a pivot. */
 #define SLOWEST 0.5
 
 /* One tick of the body's own motion. What a platform adds is left out. */
@@ -41,7 +41,7 @@ static void bend(Pose *pose, const Settings *settings, const Motion *motion) {
     *leading = lp_clamp(*leading, -most, most);
 }
 
-/* It leans until its weight and the turn's pull, v w, add up along the body. */
+/* The body leans until gravity and the centripetal acceleration, v w, add up along its axis. */
 static void lean(Pose *pose, const Settings *settings, const Motion *motion) {
     double pull = motion->ahead / motion->dt * motion->turn / motion->dt * LP_RADIANS;
     double angle = lp_atan2_degrees(pull, motion->gravity);
@@ -60,7 +60,7 @@ static void stride(Pose *pose, const lope_steering *steering, const Motion *moti
     pose->phase = phase < 1 ? phase : 0;
 }
 
-/* Degrees. Less is nothing, and would end as slow subnormal numbers. */
+/* Rounds a tiny angle to 0, since decay would end in slow subnormal numbers. */
 static double unless_tiny(double degrees) {
     return fabs(degrees) < 1e-9 ? 0 : degrees;
 }

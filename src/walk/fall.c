@@ -17,7 +17,7 @@ static Touch *best_footing(const Walker *walker, Touch *hit) {
     return NULL;
 }
 
-/* The steepest way down along what it touches. Its length is the sine of its slope. */
+/* The steepest way down along the touched shapes. The vector's length is the sine of its slope. */
 static lope_vec way_down(Walker *walker) {
     Plane planes[MOST_FACES];
     size_t count = lp_walker_constraint(walker, planes);
@@ -46,7 +46,7 @@ Touch *lp_walker_drop(Walker *walker, double depth, double sideways, lope_vec st
         Touch *footing = best_footing(walker, hit);
         if (footing) return lp_walker_stand_on(walker, footing), footing;
         if (is_gentle(walker, hit->contact.normal) && !hit->candidate.shape->solid.id)
-            return lp_walker_note_hit(walker, hit), NULL; /* a mover that cannot bear it */
+            return lp_walker_note_hit(walker, hit), NULL; /* a mover that is no ground */
         way = way_down(walker);
         if (hit->candidate.shape->solid.id &&
             vec_length(way) < walker->body->ground_sin * (1 - PARALLEL)) {
@@ -76,7 +76,7 @@ void lp_walk_find_ground(Walker *walker, double depth) {
     walker->hit_count = hits;
 }
 
-/* On its way up, it lands on a slope that rises faster than it does, but not on an edge. */
+/* A rising body lands on a slope that rises faster than it does, but not on an edge. */
 static bool lands_on(const Walker *walker, Touch *hit, double rise) {
     return walker_can_stand(walker, hit) &&
            (rise <= 0 || (hit->contact.on_face && hit->footing == FOOTING_SLOPE));

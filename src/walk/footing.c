@@ -1,6 +1,6 @@
 /* What can bear the body. A gentle slope can. So can a steep contact, if it is with a step: ground
- * on the body's side of it, and ground on the far side that is at most step_height higher. Since
- * that is read from the shapes alone, it holds at any speed and tick rate, up stairs and down. */
+ * on the body's side of it, and ground on the far side that is at most step_height higher. The test
+ * reads only the shapes, so it holds at any speed and tick rate, up stairs and down. */
 #include "base/trig.h"
 #include "collide/slice.h"
 #include "walk/walker.h"
@@ -20,7 +20,7 @@
 /* Radii past an edge within which a body is still over it. */
 #define OVER_EDGE 0.1
 
-/* Past an edge, it looks for ground on rings, each twice as wide as the last. */
+/* Past an edge, ground is looked for on rings, each twice as wide as the last. */
 enum { RINGS = 4, RING_WAYS = 6 };
 
 /* `slice` is NULL for a ray on its own. */
@@ -93,7 +93,8 @@ double lp_walk_ledge(const Walker *walker, const Hit *wall, double most) {
                : 0;
 }
 
-/* An edge within a face gives a normal that is a little off the face's own. This is the face's. */
+/* An edge within a face gives a normal that is a little off the face's own. This returns the face's
+ * normal. */
 static lope_vec true_normal(const Walker *walker, const Touch *touch) {
     if (touch->contact.on_face) return touch->contact.normal;
     lope_vec face =
@@ -140,7 +141,7 @@ static bool is_step(const Walker *walker, Touch *touch, lope_vec outward) {
     /* The top may slope up from its edge. */
     touch->step_rise = body->step_height + STEP_SLACK + JUST_PAST * body->climb - depth;
     Ray top;
-    depth = 2 * (body->step_height + STEP_SLACK); /* over a fence, it is floor again */
+    depth = 2 * (body->step_height + STEP_SLACK); /* behind a thin rail is floor again */
     return find_top(walker, &slice, point, outward, touch->step_rise, depth, &top);
 }
 
@@ -185,7 +186,7 @@ static bool spans_a_gap(const Walker *walker, const CollisionWorld *collision, l
            has_ground_under(walker, collision, vec_add_scaled(feet, across, -radius), depth);
 }
 
-/* Where gravity wraps round an edge, the body is over that. A gap that is narrower than its radius
+/* A body does not overhang an edge that gravity wraps round. A gap narrower than the body's radius
  * is no cliff. */
 bool lp_walk_overhangs(const Walker *walker, const CollisionWorld *collision) {
     const Body *body = walker->body;

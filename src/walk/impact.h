@@ -1,14 +1,13 @@
-/* Where the solids that have a mass meet the body. What then happens to each is the mover's
- * concern. */
+/* Where the solids that have a mass meet the body. controller/momentum.c works out the response. */
 #ifndef LOPE_WALK_IMPACT_H
 #define LOPE_WALK_IMPACT_H
 
 #include "walk/walk.h"
 
 typedef struct Impact {
-    lope_point point; /* on the solid, as it is now */
+    lope_point point; /* on the solid, after its move */
     lope_vec normal;  /* toward the body */
-    double depth;     /* how far the solid has gone on along that */
+    double depth;     /* how far the solid has gone into the body, along the normal */
 } Impact;
 
 /* The motion of a solid within reach, if it has a mass; else NULL. */
@@ -33,7 +32,7 @@ void lp_walk_ignore(Walker *walker, lope_solid solid);
 void lp_walk_correct_solid(Walker *walker, Nearby *nearby, lope_solid solid, lope_vec shift,
                            const lope_motion *motion);
 
-/* Finds the ground that a host's solid gave it before that solid's move of this tick. */
+/* Finds the ground that a host's solid gave the body before the solid's move in this tick. */
 void lp_walk_find_moved_ground(Walker *walker, double depth, double dt);
 
 #endif

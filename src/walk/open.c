@@ -1,12 +1,12 @@
 /* A stride in the open: on gentle ground, with nothing in the way. Most strides are. The body is
  * put where it is going and let down onto the ground, with no lift, slide or cast. Anything else is
- * left to lp_walk_stride, so this may give up at any point. */
+ * left to lp_walk_stride, so this fast path may give up at any point. */
 #include "base/trig.h"
 #include "collide/motion.h"
 #include "collide/support.h"
 #include "walk/walker.h"
 
-/* The share of its half length that an end may be above the ground. Past that it may be a cliff. */
+/* The share of the half length by which an end may be above the ground. More may mean a cliff. */
 #define MOST_HANG 0.15
 
 /* Radians of a tip, over which the belly may slide far along an edge that runs its way. */
@@ -18,10 +18,10 @@ typedef struct Outing {
     const Body *body;
     Stance stance;
     Hull hull;
-    lope_bounds bounds; /* of all that it can meet */
+    lope_bounds bounds; /* of all that the body can meet */
     Underside under;
     double most_tip, most_lift;
-    double sag; /* how far it may have cut a corner on the way, and so keeps from obstacles */
+    double sag; /* how far the step may cut a corner; kept clear of obstacles */
     Supports supports;
     Contact obstacles[MOST_OBSTACLES];
     size_t obstacle_count;
@@ -29,7 +29,7 @@ typedef struct Outing {
 
 /* ---- Setting out ---- */
 
-/* It supposes that the ground goes on as it was. The margins cover what that may be wrong by. */
+/* The ground is assumed to go on as it was. The margins cover the error in that. */
 static void set_out(Outing *outing, const Stride *stride, const Ground *ground, double swing) {
     const Body *body = outing->body;
     Stance *stance = &outing->stance;
@@ -85,8 +85,7 @@ static Hull ball_at(const Outing *outing, double station) {
     return ball;
 }
 
-/* It takes the face for endless. If it is not there under a support, measuring that will show it.
- */
+/* The face is taken as endless. If it does not reach under a support, `measure` finds that out. */
 static void bear_on_face(Outing *outing, const lope_shape *shape, const Contact *face,
                          double rise) {
     double half = (float)outing->body->half_length;
@@ -108,7 +107,8 @@ static bool meet_solid(Outing *outing, const lope_shape *shape) {
     return true;
 }
 
-/* One that has moved may have pushed it, and one that can move is a platform. */
+/* A solid that has moved may push the body, and one that can move is a platform. Both need the full
+ * move. */
 static bool is_out_of_reach(const Outing *outing, const Candidate *candidate, double dt) {
     double moved = vec_length(motion_step(candidate->motion, outing->hull.center, dt));
     lope_bounds bounds = bounds_grow(outing->bounds, moved);
@@ -156,14 +156,14 @@ static const Support *highest(const Supports *supports) {
 }
 
 typedef struct Tip {
-    double slope;        /* by which the lift that it needs grows toward the nose */
-    const Support *prop; /* the first that it would meet */
+    double slope;        /* by which the needed lift grows toward the nose */
+    const Support *prop; /* the first support that the tipping body would meet */
     bool propped;
 } Tip;
 
-/* As a plank does, it tips toward the side that its middle is on. On a round belly the pivot rolls
- * toward the middle by the radius for each radian, and there it balances. False if an end hangs, or
- * it has far to tip. */
+/* As a plank does, the body tips toward the side that its middle is on. On a round belly the pivot
+ * rolls toward the middle by the radius for each radian, and there the body balances. False if an
+ * end hangs, or the body has far to tip. */
 static bool find_tip(const Outing *outing, const Support *pivot, Tip *tip) {
     double side = pivot->station > 0 ? -1 : 1, half = (float)outing->body->half_length,
            room = INFINITY;
@@ -185,8 +185,8 @@ static bool find_tip(const Outing *outing, const Support *pivot, Tip *tip) {
     return ends == 3 && tip->prop && change * outing->under.level <= outing->most_tip;
 }
 
-/* Measures a support exactly, and gives the lift that it still needs. False unless it is on its
- * face or on a seam, which under the belly may run across. */
+/* Measures a support exactly, and gives the lift that it still needs. False unless the contact is
+ * on the shape's face or on a seam, which under the belly may run across. */
 static bool measure(const Outing *outing, const Support *support, double rolled, Contact *contact,
                     double *lift) {
     double half = outing->body->half_length;
@@ -217,7 +217,8 @@ static bool tip_by(Outing *outing, double angle) {
     return fabs(stance->pitch) < outing->body->ground_sin;
 }
 
-/* The supports were found before the tip. This measures those above `least` as it lies now. */
+/* The supports were found before the tip. This checks those above `least` against the tipped
+ * body. */
 static bool clears_supports(const Outing *outing, double least) {
     for (size_t i = 0; i < outing->supports.count; i++) {
         const Support *support = &outing->supports.items[i];

@@ -22,7 +22,8 @@ static unsigned kind_of(const Walker *walker, const Touch *touch) {
     return touch->candidate.shape->solid.id == walker->ground.solid.id ? LIGHT_GROUND : 0;
 }
 
-/* The walls that stand for other movers have no id, and nor may `also`. */
+/* The deepest overlap among the kinds in `which` and the solid `also`. A null `also` must not match
+ * the separation planes, which have no id. */
 static Touch *deepest(const Walker *walker, unsigned which, lope_solid also) {
     Touch *worst = NULL;
     for (Touch *touch = walker->touches; touch < walker->end; touch++) {
@@ -33,7 +34,7 @@ static Touch *deepest(const Walker *walker, unsigned which, lope_solid also) {
     return worst;
 }
 
-/* It goes no way that is against `not_against`, which may be zero. */
+/* Refuses a way out that points against `not_against`, which may be zero. */
 static Overlap ease_out(Walker *walker, double distance, lope_vec not_against) {
     lope_vec out;
     bool found = lp_walker_solve(walker, SLIDE_FIT, VEC_ZERO, &out) ||
@@ -72,7 +73,8 @@ bool lp_walk_push_out(Walker *walker, double distance) {
     return true;
 }
 
-/* Once a solid is past the body's middle, the short way out is through it. That way is barred. */
+/* Once a solid is past the body's middle, the short way out is through the solid. That way is
+ * barred. */
 Pin lp_walk_slip_out(Walker *walker, double distance, Pin pin) {
     const Touch *worst = deepest(walker, MOVING | LIGHT_GROUND, pin.solid);
     if (!worst) return (Pin){0};
@@ -93,14 +95,14 @@ static void reverse(Touch *first, Touch *end) {
     }
 }
 
-/* Swaps two neighbouring stretches of the list, and keeps the order within each. */
+/* Swaps two adjacent ranges of the list, and keeps the order within each. */
 static void swap_stretches(Touch *first, Touch *middle, Touch *end) {
     reverse(first, middle);
     reverse(middle, end);
     reverse(first, end);
 }
 
-/* Touches are in order of id, so a solid's lie together. */
+/* Touches are in order of id, so those of one solid are adjacent. */
 static Touch *end_of_solid(const Walker *walker, Touch *first) {
     Touch *end = first;
     while (end < walker->end && end->candidate.shape->solid.id == first->candidate.shape->solid.id)
@@ -140,8 +142,8 @@ static void measure_again(const Walker *walker, Touch *first, const Touch *end) 
     }
 }
 
-/* A copy of the walker, moved by `shift`, that sees only some of its shapes. Those must be measured
- * again afterwards. */
+/* A copy of the walker, moved by `shift`, that sees only some of its shapes. Those shapes must be
+ * measured again afterwards. */
 static Walker alone_with(const Walker *walker, Touch *first, Touch *end, lope_vec shift) {
     Walker alone = *walker;
     alone.touches = first;
@@ -152,7 +154,7 @@ static Walker alone_with(const Walker *walker, Touch *first, Touch *end, lope_ve
 }
 
 /* Seen from the solid, the body starts where the solid's move would have taken it, and slides back
- * to where it is. What it falls short by is the push. */
+ * to where it is. The distance by which the slide falls short is the push. */
 static lope_vec push_from(const Walker *walker, Touch *first, Touch *end, double dt) {
     lope_vec shift = motion_step(first->candidate.motion, walker->hull.center, dt);
     Walker alone = alone_with(walker, first, end, shift);

@@ -1,5 +1,6 @@
-/* Yaw and pitch of a long body. It turns in steps too small for its core to reach a shape, and
- * after each is pushed clear of what it swung into. A step that leaves no way clear is undone. */
+/* Yaw and pitch of a long body. The body turns in steps too small for its core to reach a shape,
+ * and after each is pushed clear of what it swung into. A step that leaves no way clear is
+ * undone. */
 #include "base/trig.h"
 #include "gravity/frame.h"
 #include "walk/walker.h"
@@ -18,13 +19,13 @@ enum {
 #define PUSH_PER_SWING 2.0
 
 /* The change in the sine of the pitch: in a second on the ground and in the air, and for each
- * length of the core that it walks. */
+ * length of the core that the body walks. */
 #define TIP_RATE 3.0
 #define LEVEL_RATE 0.75
 #define TIP_PER_LENGTH 1.0
 
-/* The share of max_slope that it tips to over a cliff. At all of it, it would lose its footing
- * before its tail was clear. */
+/* The share of max_slope that a body tips to over a cliff. At the full slope it would lose its
+ * footing before its tail was clear. */
 #define CLIFF_TIP 0.6
 
 static bool try_stance(Walker *walker, const Stance *stance, double swing) {
@@ -165,7 +166,8 @@ static bool is_under_ceiling(const Walker *walker) {
     return false;
 }
 
-/* Its lie along a slope is the lowest that it can be there. On an edge, level is. */
+/* Under a ceiling, pitches the body to its lowest: along a slope, or level on an edge. False if
+ * there is no ceiling or no step. */
 static bool ducks(Walker *walker, const Stride *stride) {
     lope_vec slope = walker->ground.normal;
     if (vec_is_zero(stride->step) || !is_under_ceiling(walker)) return false;
@@ -184,8 +186,8 @@ static bool ducks(Walker *walker, const Stride *stride) {
     return true;
 }
 
-/* As a plank does, it tips toward the side that its middle is on, until something there bears it.
- * A change is kept only if it lowers the middle, so the body cannot rock. */
+/* As a plank does, the body tips toward the side that its middle is on, until something there bears
+ * it. A change is kept only if it lowers the middle, so the body cannot rock. */
 void lp_walker_tip(Walker *walker, const Touch *pivot, const Stride *stride) {
     const Body *body = walker->body;
     if (ducks(walker, stride)) return;
@@ -213,10 +215,10 @@ void lp_walker_tip(Walker *walker, const Touch *pivot, const Stride *stride) {
     }
 }
 
-/* The share of its half length that it wants to spare, for the angles between those tried. */
+/* The share of the half length that is kept spare, for the angles between those tried. */
 #define ROOM_SPARE 0.03
 
-/* Steps and slopes do not count: it would rise over those as it turned. */
+/* Steps and slopes do not count: the body would rise over them as it turned. */
 static bool meets_wall(const Walker *walker) {
     for (Touch *touch = walker->touches; touch < walker->end; touch++) {
         if (walker_meets(walker, touch, ROOM_SPARE * walker->body->half_length) &&

@@ -1,5 +1,5 @@
-/* Sliding: go to the point nearest the target that crosses no shape's plane, measure again there,
- * and repeat. Each move is safe by itself, so nothing tunnels at any speed. */
+/* Collide and slide: go to the point nearest the target that crosses no shape's plane, measure
+ * again there, and repeat. Each move is safe by itself, so nothing tunnels at any speed. */
 
 #include "walk/walker.h"
 
@@ -110,8 +110,8 @@ typedef enum Clip {
     CLIP_ALL_LEVEL = 8
 } Clip;
 
-/* It may follow an obstacle that draws away. One that comes on pushes it, and adds no velocity
- * here, beyond that of a platform that carries them both. */
+/* The body may follow an obstacle that draws away. An obstacle that comes closer pushes the body
+ * elsewhere, and adds no velocity here beyond that of a platform that carries both. */
 static Plane bound_by(const Walker *walker, const Hit *hit, lope_vec normal) {
     lope_vec carried = walker->hits_carried[hit - walker->hits];
     return (Plane){normal, lp_min(vec_dot(carried, normal), vec_dot(hit->velocity, normal))};

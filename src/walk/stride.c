@@ -1,5 +1,6 @@
-/* Walking: lift by what the ground ahead needs, turn, slide level, and drop onto the ground. So
- * the floor never turns the body aside or slows it, and walls never raise it. */
+/* Walking, with step up and step down: lift by what the ground ahead needs, turn, slide level, and
+ * drop onto the ground. So the floor never turns the body aside or slows it, and walls never raise
+ * it. */
 #include "base/trig.h"
 #include "walk/walker.h"
 
@@ -39,8 +40,9 @@ static double lift_needed(const Walker *walker, lope_vec step, double swing) {
     return lift;
 }
 
-/* A wall that leans over the body takes up to a quarter of the lift, so it then asks for more. If
- * that would jerk it aside by more than it is walking, it only rises until it touches. */
+/* A wall that leans over the body takes up to a quarter of the lift, so the lift is tried again
+ * with more. If that would jerk the body aside by more than its step, the body rises only until it
+ * touches. */
 static void lift_by(Walker *walker, double lift, double reach) {
     Stance start = walker->stance;
     lope_vec up = walker_up(walker);

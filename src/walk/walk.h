@@ -1,5 +1,5 @@
-/* Moving a body among shapes: slide, step up, find the ground. It remembers nothing between ticks,
- * and knows up only from the frame that it is given. */
+/* Moving a body among shapes: collide and slide, step up, find the ground, depenetrate. This layer
+ * keeps nothing between ticks, and knows up only from the frame that it is given. */
 #ifndef LOPE_WALK_WALK_H
 #define LOPE_WALK_WALK_H
 
@@ -48,17 +48,17 @@ typedef struct Hit {
     lope_solid solid;
     lope_point point;
     lope_vec normal;
-    lope_vec velocity; /* the solid's there, as seen from what the body stands on */
+    lope_vec velocity; /* the solid's at `point`, relative to the body's ground */
     bool dynamic;
     uint32_t part;
-    lope_mover mover; /* that it stands for, if it is no solid's */
+    lope_mover mover; /* the mover that was hit, if the hit is on no solid */
 } Hit;
 
 enum { MOST_HITS = 4, MOST_WALLS = 32 };
 
 typedef enum Footing { FOOTING_UNKNOWN, FOOTING_NONE, FOOTING_SLOPE, FOOTING_STEP } Footing;
 
-/* Whether a nearer shape hides it; see seams.c. */
+/* Whether a nearer shape hides a touch; see seams.c. */
 typedef enum Exposure { EXPOSURE_UNKNOWN, EXPOSED, HIDDEN } Exposure;
 
 /* What is known of one nearby shape. Its plane stays true as the body moves, so the gap is always
@@ -67,11 +67,11 @@ typedef struct Touch {
     Candidate candidate;
     Contact contact;
     double gap;
-    uint32_t measured; /* the walker's `pose` then */
+    uint32_t measured; /* the walker's `revision` when the gap was last exact */
     Footing footing;
     Exposure exposure;
     double step_rise; /* for a step: from the contact's point up to the highest top allowed */
-    bool active;      /* it bounded the last slide */
+    bool active;      /* the plane bounded the last slide */
 } Touch;
 
 /* Working memory for one thread. */
@@ -86,17 +86,17 @@ typedef struct Walker {
     const Body *body;
     Stance stance;
     Ground ground;
-    lope_vec constraint; /* the unit normal of a plane that it may not leave; zero for none */
-    lope_vec carried;    /* the velocity of what it stands on */
+    lope_vec constraint; /* the unit normal of a plane that holds the body; zero for none */
+    lope_vec carried;    /* the ground's velocity */
     Hit hits[MOST_HITS];
     size_t hit_count;
-    lope_vec hits_carried[MOST_HITS]; /* for a mover that blocks it: by its platform */
+    lope_vec hits_carried[MOST_HITS]; /* for a hit on a mover: its platform's velocity */
     Hull hull;
     uint32_t pose;        /* rises with each move */
-    Touch *touches, *end; /* the shapes that it can reach */
-    const Nearby *nearby; /* and those that it can only look at */
-    bool began_inside;    /* some shape */
-    double light_below;   /* kg: a solid of less mass gives way, and never pins it */
+    Touch *touches, *end; /* the shapes that the body can reach */
+    const Nearby *nearby; /* those, and the shapes that only rays can reach */
+    bool began_inside;    /* the body overlapped a shape at the start */
+    double light_below;   /* kg: a lighter solid gives way, and never pins the body */
     lope_point start;
     double most_rise; /* from `start`, up or down, for which shapes were gathered */
     uint64_t *limits;
@@ -104,7 +104,7 @@ typedef struct Walker {
 
 /* The most that a tick may ask of the body, so that every shape it can meet is gathered. */
 typedef struct Travel {
-    lope_vec step; /* it may be turned aside, but not lengthened */
+    lope_vec step; /* may be deflected, but not lengthened */
     double turn;   /* degrees */
     double spare;  /* metres in any direction */
     double dt;     /* for which solids have moved */
@@ -117,7 +117,7 @@ typedef struct Size {
 Body lp_body(const Settings *settings, Size size);
 Hull lp_body_hull(const Body *body, const Stance *stance);
 
-/* How far a turn takes the farthest corner of its core. */
+/* How far a turn takes the farthest corner of the body's core. */
 double lp_body_swing(const Body *body, const Stance *stance, double degrees);
 
 /* Gathers the shapes for a walker whose body, stance and ground are set. False without memory. */
@@ -125,65 +125,69 @@ bool lp_walk_begin(Walker *walker, WalkMemory *memory, const CollisionWorld *col
                    ShapeCache *cache, Travel travel);
 void lp_walk_memory_free(WalkMemory *memory, const lope_allocator *allocator);
 
-/* Moves another's counts into it; and gives it as much room as another, if that can be had. */
+/* The first moves the counters of `other` into `memory`. The second grows `memory` to the capacity
+ * of `other`, if the allocator allows. */
 void lp_walk_memory_take_counts(WalkMemory *memory, WalkMemory *other);
 void lp_walk_memory_match(WalkMemory *memory, const WalkMemory *other,
                           const lope_allocator *allocator);
 
-/* Puts a plane `gap` from the body, up to MOST_WALLS of them. It fills in `shape`, which must last
- * as long as the walker. The body can stand on it only if that shape's solid is MOVER_AS_SOLID. */
+/* Puts a plane `gap` from the body, up to MOST_WALLS of them. This fills in `shape`, which must
+ * last as long as the walker. The body can stand on the plane only if that shape's solid is
+ * MOVER_AS_SOLID. */
 void lp_walk_add_wall(Walker *walker, lope_shape *shape, lope_vec normal, double gap);
 
-/* Moves it out to those that it is behind, by at most a distance. Returns the move. */
+/* Moves the body out of the added walls that it overlaps, by at most `most`. Returns the move. */
 lope_vec lp_walk_leave_walls(Walker *walker, double most);
 
 /* Undoes a move. */
 void lp_walk_go_back(Walker *walker, const Stance *stance, const Ground *ground);
 
-/* Whether its middle is past an edge that it could not step down from. */
+/* Whether the body's middle is past an edge that it could not step down from. */
 bool lp_walk_overhangs(const Walker *walker, const CollisionWorld *collision);
 
 /* Whether ground is as near in a unit direction along the floor as in any other. */
 bool lp_walk_regains_ground(const Walker *walker, const CollisionWorld *collision,
                             lope_vec direction);
 
-/* Finds what it stands on, within `depth` of its feet, and does not move it. */
+/* Finds the ground within `depth` of the feet, without moving the body. */
 void lp_walk_find_ground(Walker *walker, double depth);
 
 typedef enum Overlap { OVERLAP_NONE, OVERLAP_EASING, OVERLAP_STUCK } Overlap;
 
-/* Eases it out of the still shapes that it is inside, by at most `distance`. */
+/* Depenetration: eases the body out of the still shapes that it overlaps, by at most `distance`. */
 Overlap lp_walk_recover(Walker *walker, double distance);
 
-/* How deep it is inside any shape; 0 when it is clear. */
+/* The depth of the body's deepest overlap; 0 when it is clear. */
 double lp_walk_overlap(Walker *walker);
 
-/* Moves it clear of every shape, if that takes no more than `distance` along the floor. */
+/* Moves the body clear of every shape, if that takes no more than `distance` along the floor. */
 bool lp_walk_fit(Walker *walker, double distance);
 
 /* The same by the shortest way, for a body whose up is not yet the true one. */
 bool lp_walk_push_out(Walker *walker, double distance);
 
-/* Whether a long body could turn right round where it stands. It needs `spare` of its length. */
+/* Whether a long body could turn right round where it stands. Travel.spare must cover its half
+ * length. */
 bool lp_walk_has_room(Walker *walker);
 
-/* Goes with a solid that has already moved, as far as other shapes allow. Returns the turn made. */
+/* Carries the body with a solid that has already moved, as far as other shapes allow. Returns the
+ * turn made. */
 double lp_walk_ride(Walker *walker, lope_solid solid, lope_vec step, double turn);
 
-/* The farthest that any solid near it, other than its ground, moved in a tick. */
+/* The farthest that any nearby solid, other than the ground, moved in a tick. */
 double lp_walk_fastest_solid(const Walker *walker, double dt);
 
-/* Gives way to the other solids that have moved. Returns how far they pushed it. */
+/* Gives way to the other solids that have moved. Returns how far they pushed the body. */
 lope_vec lp_walk_give_way(Walker *walker, double dt);
 
 /* A solid that has moved into the body, which could not give way. */
 typedef struct Pin {
     lope_solid solid; /* null for none */
-    lope_vec normal;  /* the way that it pushed */
+    lope_vec normal;  /* the direction of the push */
 } Pin;
 
-/* Slips out from between such a solid and anything else, by at most `distance`. Returns what pins
- * it now. */
+/* Slips out from between such a solid and anything else, by at most `distance`. Returns what still
+ * pins the body. */
 Pin lp_walk_slip_out(Walker *walker, double distance, Pin pin);
 
 /* One tick on the ground. */
@@ -191,11 +195,11 @@ typedef struct Stride {
     lope_vec step; /* along the floor */
     double turn;   /* degrees */
     double dt;
-    double gravity; /* its size: it decides whether the body follows an edge down or flies off */
+    double gravity; /* m/s^2; decides whether the body follows an edge down or flies off */
 } Stride;
 
-/* Returns the share of the stride that it made before it left the ground, and adds the turn that
- * it achieved to `turned`. */
+/* Walks, and steps up and down. Returns the share of the stride that was made before the body left
+ * the ground, and adds the turn that was made to `turned`. */
 double lp_walk_stride(Walker *walker, const Stride *stride, double *turned);
 
 /* The most radians that a stride in the open tips by. Over that, a tip is straight to within a
@@ -209,18 +213,18 @@ bool lp_walk_in_the_open(const Body *body, Stance *stance, Ground *ground, const
                          const lope_frame *turned, WalkMemory *memory,
                          const CollisionWorld *collision, ShapeCache *cache);
 
-/* Moves through the air. Returns the share of the step that it made before it met ground. On its
- * way up, an edge that could bear it counts as ground only with `edges`. */
+/* Moves through the air. Returns the share of the step that was made before the body met ground.
+ * For a rising body, an edge counts as ground only with `edges`. */
 double lp_walk_fall(Walker *walker, lope_vec step, bool edges);
 
-/* Slides along whatever it meets, with no regard for ground. */
+/* Collides and slides, with no regard for ground. */
 void lp_walk_glide(Walker *walker, lope_vec step);
 
-/* Sinks, until it rests on something. */
+/* Lowers the body by at most `depth`, until it rests on something. */
 void lp_walk_sink(Walker *walker, double depth);
 
-/* How far above its feet the top of a wall that blocks it is, if there is ground there no higher
- * than `most`. Else 0. */
+/* The height of a wall's top above the feet, if there is ground there no higher than `most`. Else
+ * 0. */
 double lp_walk_ledge(const Walker *walker, const Hit *wall, double most);
 
 /* Turns about up as far as there is room, and returns how far that was. */

@@ -15,7 +15,7 @@
 /* The cosine between a move and a normal below which the move only grazes. */
 #define GLANCING 0.1
 
-/* Cosine. Blocks with normals closer than this are one. */
+/* Cosine. Hits with normals closer than this are one. */
 #define SAME_HIT 0.9999
 
 enum { CAST_STEPS = 12 }; /* for each shape */
@@ -56,13 +56,13 @@ static Hull reach_of(Walker *walker, const Travel *travel) {
     const Body *body = walker->body;
     const lope_frame *frame = &walker->stance.frame;
     double length = vec_length(travel->step), margin = length + travel->spare + SKIN;
-    if (body->half_length > 0) { /* its ends swing, and each swing may push it as far again */
+    if (body->half_length > 0) { /* a swing may push the body as far again */
         double swing = body->half_length * lp_min(fabs(travel->turn) * LP_RADIANS, 2);
         length += swing;
         margin += 2 * swing + lp_walker_tip_reach(body, length, travel->dt);
     }
     walker->most_rise = body->step_height + length * lp_max(body->climb, LEAST_CLIMB);
-    /* After the first of several steps, it may be that far up or down already. */
+    /* After the first of several steps, the body may be that far up or down already. */
     double rise = walker->most_rise + (length > STRIDE_STEP * body->radius ? body->step_height : 0);
     return (Hull){.center = walker->hull.center,
                   .right = frame->right,
@@ -108,7 +108,7 @@ bool lp_walk_begin(Walker *walker, WalkMemory *memory, const CollisionWorld *col
     walker->nearby = &memory->nearby;
     Hull reach = reach_of(walker, &travel);
     lope_bounds bounds = lp_hull_bounds(&reach);
-    /* It looks half a radius past a step, and a step's height down from it. */
+    /* Rays look half a radius past a step, and a step's height down from there. */
     lope_bounds sight = bounds_grow(bounds, walker->body->radius / 2);
     lope_vec below = vec_scale(reach.up, -walker->body->step_height);
     sight = bounds_join(sight, (lope_bounds){vec_add(sight.min, below), vec_add(sight.max, below)});
@@ -137,8 +137,8 @@ void lp_walk_memory_take_counts(WalkMemory *memory, WalkMemory *other) {
     other->limits = other->nearby.gathers = other->nearby.bad_shapes = 0;
 }
 
-/* From empty, it grows to just that size; doubling would have the two outgrow each other for ever.
- */
+/* An emptied array grows to exactly that size. With doubling, the two would outgrow each other for
+ * ever. */
 #define MATCH(array)                                                                               \
     if (memory->array.capacity < other->array.capacity)                                            \
     lp_free_array(allocator, &memory->array),                                                      \

@@ -19,7 +19,7 @@
 /* The sine of the most that a seam which is all but touched can tilt a normal by. */
 #define SEAM_SINE 0.07
 
-/* The share of the radius that it may move in one step, so that it meets every bump and gap. */
+/* The share of the radius that a body may move in one step, so that it meets every bump and gap. */
 #define STRIDE_STEP 0.5
 
 /* A normal that points down by more than this sine is a ceiling's, and not a leaning wall's. */
@@ -84,8 +84,8 @@ static inline bool walker_meets(const Walker *walker, Touch *touch, double dista
 
 void lp_walker_note_hit(Walker *walker, const Touch *touch);
 
-/* Moves along a unit direction until it touches something, which it returns. Takes what it
- * travelled off `distance`. */
+/* A shape cast: moves the body along a unit direction, and returns the first touch, or NULL. Takes
+ * the distance travelled off `distance`. */
 Touch *lp_walker_cast(Walker *walker, lope_vec direction, double *distance);
 
 /* How shapes bound a slide. */
@@ -97,18 +97,19 @@ typedef enum SlideKind {
     SLIDE_OUT   /* out of overlaps, any way */
 } SlideKind;
 
-/* Writes the two planes that hold it to its constraint, if it has one, and returns how many. */
+/* Writes the two planes that hold the body to its constraint, if it has one, and returns how
+ * many. */
 size_t lp_walker_constraint(const Walker *walker, Plane planes[2]);
 
 /* The move nearest to `wanted` that crosses no shape's plane. False when there is none. */
 bool lp_walker_solve(Walker *walker, SlideKind kind, lope_vec wanted, lope_vec *move);
 
-/* Gets as near as it can to a step ahead. */
+/* Collide and slide: moves the body as near to the end of `step` as the shapes allow. */
 void lp_walker_slide(Walker *walker, SlideKind kind, lope_vec step);
 
-/* Sinks by at most `depth`. On the way it slides down steep faces by at most `sideways`, but not
- * onward along `step`, which would add to its speed. Sets the ground, and returns what it stands
- * on, or NULL. */
+/* Lowers the body by at most `depth`. The body slides down steep faces by at most `sideways`, but
+ * not onward along `step`, which would add to its speed. Sets the ground, and returns the touch
+ * that bears the body, or NULL. */
 Touch *lp_walker_drop(Walker *walker, double depth, double sideways, lope_vec step);
 
 /* Whether a measured touch can bear the body. */
@@ -127,7 +128,7 @@ void lp_walker_stand_on(Walker *walker, const Touch *touch);
 /* How far forward of the middle the body meets a touch, along its length. */
 double lp_walker_station(const Walker *walker, const Touch *touch);
 
-/* The most that the sine of its pitch may change in a tick that walks `length`, and the farthest
+/* The most that the sine of the pitch may change in a tick that walks `length`, and the farthest
  * that can take a corner. */
 double lp_walker_most_tip(const Body *body, double length, double dt);
 double lp_walker_tip_reach(const Body *body, double length, double dt);

@@ -50,7 +50,7 @@ void lp_events_deliver(lope_world *world, size_t first) {
     deliver(world, &world->events, first);
 }
 
-/* A message waits for its mover's own tick. A remote one has none. */
+/* A message waits for its mover's own tick. A remote mover has none. */
 static void hold_back(lope_world *world, Entry *entry) {
     const Mover *mover = world_mover(world, entry->event.mover);
     if (!mover || mover->presence == PRESENCE_SHOWN || world_ticks_mover(world, mover)) return;
@@ -124,7 +124,7 @@ static bool post(lope_world *world, bool to_host, lope_mover mover, const char *
     if (data) event.data = *data;
     if (to_host || !world->replaying || world_mover(world, mover) == world->replayed_mover)
         return push(world, to_host ? &world->events : &world->sent, event, error);
-    /* The other mover had it the first time. */
+    /* In a replay the message is dropped, since the other mover got it in the first run. */
     if (event.data.kind == LOPE_VALUE_TOKEN && world->hooks.release)
         world->hooks.release(world->hooks.user, event.data.token);
     return true;

@@ -22,19 +22,19 @@ typedef struct Moment {
 
 typedef struct History {
     Moment past[HISTORY_TICKS];
-    Moment present; /* while the world is put back */
+    Moment present; /* the present, while the world is rewound */
 } History;
 
 /* False without memory; the moment is then not known. */
 bool lp_moment_take(Moment *moment, const lope_world *world);
 
-/* Puts the solids where they were. Those that had yet to move go to where they were added. */
+/* Puts the solids where they were. Solids that had yet to move go to where they were added. */
 void lp_moment_place_solids(const Moment *moment, Store *store);
 void lp_moment_set_clock(const Moment *moment, lope_world *world);
 
 lope_pose lp_moment_pose(const Moment *moment, const Solid *solid);
 
-/* NULL if it is not known. */
+/* NULL if that tick is not in the history. */
 const Moment *lp_history_at(const History *history, uint64_t ticks);
 void lp_history_free(History *history, const lope_allocator *allocator);
 

@@ -42,7 +42,7 @@ static void take_batches(Shift *shift, WalkMemory *memory) {
     atomic_fetch_or(&shift->news, news);
 }
 
-/* A host's jobs may call it more often than they were asked to. */
+/* A host's jobs may call this function more often than they were asked to. */
 static void work(void *data) {
     Shift *shift = data;
     size_t worker = atomic_fetch_add(&shift->workers, 1);
@@ -50,7 +50,7 @@ static void work(void *data) {
         take_batches(shift, &shift->world->jobs.workers[worker].memory);
 }
 
-/* Without the memory for threads, it goes on with one. */
+/* Without the memory for threads, the world goes on with one. */
 static bool is_ready(lope_world *world) {
     JobSystem *jobs = &world->jobs;
     size_t threads = world->def.threads;
@@ -60,7 +60,7 @@ static bool is_ready(lope_world *world) {
     return jobs->workers && (jobs->pool || world->def.jobs);
 }
 
-/* Which thread meets the densest place is chance, so all are given what any has needed. */
+/* Any thread may meet the densest place next, so every worker's memory grows to the largest. */
 static void pool_results(lope_world *world) {
     Worker *workers = world->jobs.workers, *end = workers + world->def.threads;
     for (Worker *worker = workers; worker < end; worker++) {

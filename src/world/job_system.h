@@ -6,7 +6,7 @@
 #include "base/pool.h"
 #include "mover/mover.h"
 
-/* What a phase has to say of some mover. */
+/* The flags that a job returns for a mover. */
 enum { NEWS_OUT_OF_MEMORY = 1, NEWS_TRACKS = 2, NEWS_SHUNTED = 4 };
 
 typedef unsigned JobFunction(const lope_world *world, Mover *mover, Surroundings *around);
@@ -28,7 +28,7 @@ typedef struct JobSystem {
     Pool *pool;
 } JobSystem;
 
-/* Returns all the movers' news together. */
+/* Returns the union of the flags of all movers. */
 unsigned lp_jobs_run(lope_world *world, Task task);
 void lp_jobs_free(lope_world *world);
 

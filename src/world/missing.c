@@ -2,8 +2,8 @@
 
 #include "world/scene.h"
 
-/* Edits that are meant leave triangles missing for good. So only the latest are kept, up to this
- * many times the mesh's largest size. */
+/* A deliberate edit leaves triangles missing for good. So only the latest are kept, up to this many
+ * times the mesh's largest size. */
 enum { VERSIONS_KEPT = 2 };
 
 typedef struct Comparison {
@@ -15,7 +15,7 @@ typedef struct Comparison {
     bool found; /* a triangle among the new ones */
 } Comparison;
 
-/* It does not depend on the order of the corners, and is never 0. */
+/* The digest does not depend on the order of the corners, and is never 0. */
 static uint64_t digest_of(const Mesh *mesh, uint32_t triangle) {
     lope_point corners[3];
     mesh_triangle(mesh, triangle, corners);

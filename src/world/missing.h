@@ -7,7 +7,7 @@
 typedef struct Missing {
     lope_solid solid;
     size_t most_triangles;    /* that the mesh has ever had */
-    CollisionWorld collision; /* holds them alone, in the solid's own space */
+    CollisionWorld collision; /* holds only the missing triangles, in the solid's own space */
 } Missing;
 
 static inline bool missing_has_triangles(const Missing *missing) {

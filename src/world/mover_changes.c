@@ -130,7 +130,7 @@ bool lope_mover_teleport(lope_world *world, lope_mover handle, lope_point positi
     lp_controller_feel_gravity(&mover->controller, &world->gravity);
     lp_mover_find_goal_up(mover, &world->gravity);
     Surroundings around = lp_world_surroundings(world);
-    lp_controller_look_round(&mover->controller, &around); /* it looks again in its next tick */
+    lp_controller_look_round(&mover->controller, &around); /* the next tick finds the ground */
     lp_mover_sense(mover);
     return true;
 }

@@ -15,7 +15,7 @@ static bool changed(const lope_world *world, Mover *mover) {
     return true;
 }
 
-/* Where its extra input goes. NULL without memory. */
+/* Where a mover's extra input goes. NULL without memory. */
 static Extras *extras_of(const lope_world *world, Mover *mover, lope_error *error) {
     if (lp_controller_need_extras(&mover->controller, &world->allocator))
         return &mover->controller.extras->input;
@@ -117,7 +117,7 @@ static void make_room(Scales *scales, size_t place) {
     }
 }
 
-/* They are kept in order of row: a Lua table gives its keys in another order in each run. */
+/* Scales are kept in order of row: a Lua table gives its keys in another order in each run. */
 static bool add_scale(Scales *scales, const char *key, double factor, lope_error *error) {
     size_t row = SCALES_GRAVITY, place = 0;
     if (!key || strcmp(key, "gravity") != 0) {

@@ -8,7 +8,8 @@
 /* The share of the speed that steering wanted, below which the host's controller is held back. */
 #define HELD_BELOW 0.2
 
-/* Their names are kept for good, and a packet can bring one. */
+/* The names of custom modes are never freed, and a packet can bring a new one, so there is a
+ * limit. */
 enum { MOST_CUSTOM_MODES = 1024 };
 
 static Mode mode_named(const char *name) {
@@ -17,7 +18,7 @@ static Mode mode_named(const char *name) {
     return (Mode)mode;
 }
 
-/* Else it falls, or swims. */
+/* A mover with no ground falls or swims instead. */
 static void walk_if_it_can(Mover *mover, const Surroundings *around) {
     if (mover->controller.mode == MODE_NAV_WALK &&
         lp_controller_leave_surface(&mover->controller, around))

@@ -11,7 +11,7 @@ void lope_order_def_init(lope_order_def *def, size_t size) {
                 &(lope_order_def){.size = sizeof *def, .stop = true, .within = LOPE_TUNED});
 }
 
-/* With room for an order. */
+/* Finds the mover, and allocates its agent if it has none. */
 static Mover *check_mover(lope_world *world, lope_mover handle, lope_error *error) {
     Mover *mover = lp_world_check_mover(world, handle, error);
     if (!mover || lp_mover_need_agent(mover, &world->allocator)) return mover;

@@ -18,7 +18,7 @@ void lope_mover_def_init(lope_mover_def *def, size_t size) {
     lp_def_give(def, size, &(lope_mover_def){.size = sizeof *def});
 }
 
-/* Gravity is felt at its middle, which may be in a field that only begins at its feet. */
+/* Gravity is sampled at the body's middle, which may be in a field that only begins at its feet. */
 static bool first_frame(const lope_world *world, const lope_mover_def *def, double height,
                         lope_frame *frame, lope_error *error) {
     lope_vec up =
@@ -94,7 +94,7 @@ lope_mover lope_world_add_mover(lope_world *world, const lope_mover_def *given, 
     lp_controller_set_velocity(&mover->controller, def.velocity);
     lp_mover_configure(mover);
     Surroundings around = lp_world_surroundings(world);
-    lp_controller_look_round(&mover->controller, &around); /* it looks again in its first tick */
+    lp_controller_look_round(&mover->controller, &around); /* the first tick finds the ground */
     mover->reported.mode = lp_controller_mode_name(&mover->controller);
     lp_scene_add(world, LOPE_OBJECT_MOVER, mover->handle.id);
     lp_world_count(world);

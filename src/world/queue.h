@@ -15,7 +15,7 @@ typedef struct Entry {
 } Entry;
 
 typedef struct Queue {
-    LP_ARRAY(Entry) entries; /* its count takes in the spare ones */
+    LP_ARRAY(Entry) entries; /* the array's count includes the spare entries */
     size_t count;
 } Queue;
 

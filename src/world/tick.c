@@ -36,7 +36,7 @@ static unsigned in_parallel(lope_world *world, JobFunction *phase, JobPrefetch *
 
 static bool look_round(Mover *mover, const Surroundings *around) {
     bool fed = lp_controller_look_round(&mover->controller, around);
-    /* Whether it starts on the ground, in the air or in water is no change of mode. */
+    /* Whether a new mover starts on the ground, in the air or in water is no change of mode. */
     if (mover->controller.unseen && controller_changes_mode_itself(&mover->controller))
         mover->reported.mode = lp_controller_mode_name(&mover->controller);
     mover->controller.placed = mover->controller.unseen = false;
@@ -57,7 +57,7 @@ static unsigned sense_mover(const lope_world *world, Mover *mover, Surroundings 
     return news;
 }
 
-/* It reads another mover, so it waits until the threads are done. */
+/* Tracking reads another mover, so it waits until the threads are done. */
 static void track_goal(lope_world *world, Mover *mover) {
     if (!mover_order(mover)->tracked.id) return;
     const Mover *other = world_mover(world, mover_order(mover)->tracked);
@@ -88,7 +88,7 @@ static void behave(lope_world *world) {
     }
 }
 
-/* A behaviour may have put it somewhere. */
+/* A behaviour may have teleported the mover. */
 static void look_again(lope_world *world, Mover *mover) {
     if (!mover->controller.placed) return;
     Surroundings around = lp_world_surroundings(world);
@@ -130,7 +130,7 @@ static void renew_input(const lope_world *world, Mover *mover) {
     }
 }
 
-/* All in one visit, while it is in the processor's cache. */
+/* Does all of a mover's work in one visit, while the mover is in the processor's cache. */
 static unsigned move_mover(const lope_world *world, Mover *mover, Surroundings *around) {
     bool fed = lp_mover_tick(mover, &world->crowd, around);
     if (mover->sleeping && world->volumes.count == 0 && world->ticks_left == 0) return 0;
@@ -196,7 +196,7 @@ static void report(lope_world *world) {
     lp_events_deliver(world, first);
 }
 
-/* ---- The whole ---- */
+/* ---- The whole tick ---- */
 
 static void decide(lope_world *world) {
     run_phase(world, "sense", sense);
@@ -225,7 +225,7 @@ static void prepare(lope_world *world) {
     if (world->hooks.prepare) world->hooks.prepare(world->hooks.user, world);
 }
 
-/* Without the history, it has the solids as they are. */
+/* If the history lacks that tick, the mover meets the solids as they are now. */
 void lp_world_tick_alone(lope_world *world, Mover *mover, uint64_t stamp) {
     Store *store = &world->collision.store;
     Moment *present = &world->history->present;

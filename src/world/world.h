@@ -52,7 +52,7 @@ struct lope_world {
 
     Slots volume_slots;
     VolumeList volumes;
-    bool keeps_visits; /* every mover has that part */
+    bool keeps_visits; /* every mover has its Visits */
     Slots field_slots;
     Gravity gravity;
     Slots camera_slots;
@@ -94,7 +94,7 @@ static inline Mover *world_mover(const lope_world *world, lope_mover mover) {
 /* The same, with an error. */
 Mover *lp_world_check_mover(const lope_world *world, lope_mover handle, lope_error *error);
 
-/* With no state or settings, and in no list. NULL without memory. */
+/* Allocates a mover with no state or settings, in no list. NULL without memory. */
 Mover *lp_world_new_mover(const lope_world *world);
 
 /* Gives a mover that is all zeros but for its tunings and parts the state of a new one. */
@@ -110,8 +110,8 @@ static inline void world_hold_input(const lope_world *world, Mover *mover) {
     if (world->phase != PHASE_TICK) mover_hold_input(mover);
 }
 
-/* Round a call that runs hooks, and so may be made neither from one nor inside a step. `what` is
- * such as "saved". Leaving destroys a world that a hook has doomed. */
+/* These two bracket a call that runs hooks, and so may be made neither from a hook nor inside a
+ * step. `what` is a word such as "saved". The second destroys a world that a hook has doomed. */
 bool lp_world_begin_call(lope_world *world, const char *what, lope_error *error);
 void lp_world_end_call(lope_world *world);
 
@@ -130,16 +130,16 @@ Terrain lp_world_terrain(lope_world *world);
 /* Tells the movers' caches and the surfaces that the solids in a box have changed. */
 void lp_world_note_change(lope_world *world, lope_bounds bounds);
 
-/* The surfaces alone. `user` is a lope_world. */
+/* Invalidates only the surfaces in a box. `user` is a lope_world. */
 void lp_world_invalidate_surfaces(void *user, lope_bounds bounds);
 
 Navigator lp_world_navigator(lope_world *world);
 
-/* Has a new order wait for a route, if it is one that takes a route. */
+/* Makes a new order wait for a route, if the order needs one. */
 void lp_world_await_route(lope_world *world, Mover *mover);
 void lp_world_plan_routes(lope_world *world);
 
-/* Moves those that pushed movers have been pushed into. */
+/* Passes a solid's push on, from each pushed mover to the movers that it now overlaps. */
 void lp_world_pass_on_shunts(lope_world *world);
 
 /* Frees the movers that were removed. Not during a tick. */
@@ -176,7 +176,7 @@ void lp_world_unlink(lope_world *world, Mover *mover);
 bool lp_world_check_input_travels(const lope_world *world, const Mover *mover, size_t place,
                                   lope_error *error);
 
-/* With what is left of its corrections. */
+/* The pose to draw, including the decaying prediction error. */
 lope_pose lp_world_drawn(const lope_world *world, const Mover *mover);
 lope_point lp_world_drawn_feet(const Mover *mover);
 
@@ -186,10 +186,10 @@ void lp_world_count(lope_world *world);
 /* Drops the last step's events. */
 void lp_events_begin_step(lope_world *world);
 
-/* The same, but those that were raised since and not read still wait for the next. */
+/* The same, but unread events that were raised since the step are kept for the next step. */
 void lp_events_drop_step(lope_world *world);
 
-/* A message's data; NULL is none. */
+/* Checks a message's data; NULL is none. */
 bool lp_check_value(const lope_value *value, lope_error *error);
 
 /* Hands the sent messages to the hooks. */
@@ -199,7 +199,7 @@ void lp_events_raise(lope_world *world, const Mover *mover, lope_event event);
 
 /* Raises the events of what has happened to a mover, and forgets it. */
 void lp_events_report(lope_world *world, Mover *mover);
-bool lp_mover_has_news(const Mover *mover); /* false if that would do nothing */
+bool lp_mover_has_news(const Mover *mover); /* false if lp_events_report would do nothing */
 
 /* Hands the movers' own events, from the one at `first`, to the hooks. */
 void lp_events_deliver(lope_world *world, size_t first);
