@@ -32,7 +32,7 @@ typedef struct Companies {
     Company dodging, otherwise;
 } Companies;
 
-static Companies companies_of(const Member *member, const Neighbours *neighbours) {
+static Companies companies_of(const Member *member, const NeighbourList *neighbours) {
     bool close = false, busy = false;
     for (size_t i = 0; i < neighbours->count; i++) {
         const Neighbour *neighbour = &neighbours->items[i];
@@ -47,12 +47,12 @@ void lp_avoid_decide(const Crowd *crowd, Avoider *self, const Surroundings *arou
     Wish wish = wish_of(self->controller, speed_wished(self->controller));
     const Member *member = self->member;
     Dodge *dodge = self->dodge;
-    Neighbours neighbours;
+    NeighbourList neighbours;
     lp_find_neighbours(crowd, self, wish.speed, &neighbours);
     Companies companies = companies_of(member, &neighbours);
     double last_speed = dodge->swerve.speed;
     dodge->swerve.speed = INFINITY;
-    lp_mind_goal(crowd, self, &neighbours, &wish);
+    lp_check_goal_taken(crowd, self, &neighbours, &wish);
     double limit = dodge->swerve.speed;
     bool yields = lp_make_way(self, member, &neighbours, &wish);
     lp_find_place_in_queue(self, member, &neighbours);

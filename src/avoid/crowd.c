@@ -80,7 +80,7 @@ void lp_member_describe_wish(Member *member, const Controller *controller, const
 lope_vec lp_way_out_of(const Member *member, const Member *other) {
     if (!member->pushable || !member->solid || !other->solid || members_ignore(member, other))
         return VEC_ZERO;
-    Pair pair = lp_pair(member, other), in_space;
+    BodyGap pair = lp_pair(member, other), in_space;
     if (!lp_are_side_by_side(member, other, pair, &in_space)) pair = in_space;
     return pair.gap < -BODY_SKIN ? vec_scale(pair.normal, -pair.gap) : VEC_ZERO;
 }
@@ -88,7 +88,7 @@ lope_vec lp_way_out_of(const Member *member, const Member *other) {
 bool lp_crowd_reserve(Crowd *crowd, size_t count) {
     for (crowd->buckets = 16; crowd->buckets < 2 * count;) crowd->buckets *= 2;
     return lp_reserve(crowd->allocator, &crowd->members, count) &&
-           lp_reserve(crowd->allocator, &crowd->pins, count) &&
+           lp_reserve(crowd->allocator, &crowd->entries, count) &&
            lp_reserve(crowd->allocator, &crowd->starts, (size_t)crowd->buckets + 2);
 }
 
@@ -105,6 +105,6 @@ void lp_crowd_follow_platform(Crowd *crowd, Member *member, const Controller *co
 
 void lp_crowd_free(Crowd *crowd) {
     lp_free_array(crowd->allocator, &crowd->members);
-    lp_free_array(crowd->allocator, &crowd->pins);
+    lp_free_array(crowd->allocator, &crowd->entries);
     lp_free_array(crowd->allocator, &crowd->starts);
 }

@@ -44,18 +44,18 @@ typedef struct Member {
 } Member;
 
 /* A member's entry in the grid: enough for a search to reject the member. */
-typedef struct Pinpoint {
+typedef struct GridEntry {
     lope_point feet;
     uint64_t row;
     const Member *member;
-} Pinpoint;
+} GridEntry;
 
 typedef struct Crowd {
     const lope_allocator *allocator;
     LP_ARRAY(Member) members;
-    LP_ARRAY(Pinpoint) pins;   /* in order of bucket; the last bucket is for the very large */
-    LP_ARRAY(uint32_t) starts; /* of each bucket's pins, and then their end */
-    uint32_t buckets;          /* a power of two */
+    LP_ARRAY(GridEntry) entries; /* in order of bucket; the last bucket is for the very large */
+    LP_ARRAY(uint32_t) starts;   /* of each bucket's entries, and then their end */
+    uint32_t buckets;            /* a power of two */
     double cells_a_metre;
     double widest, tallest, fastest; /* of those that are not very large */
     double fastest_carried;
@@ -102,10 +102,10 @@ void lp_crowd_visit(const Crowd *crowd, lope_point feet, const Member *body, dou
                     double rise, MembersFn *visit, void *user);
 
 /* Two bodies, along the first one's floor. */
-typedef struct Pair {
+typedef struct BodyGap {
     double gap;      /* negative when they overlap */
     lope_vec normal; /* toward the first */
-} Pair;
+} BodyGap;
 
 /* The share of a body's height by which another may be level with it, and yet count as above. */
 #define OVERHEAD 0.02
@@ -122,20 +122,20 @@ static inline bool lp_may_meet(const Member *member, const Member *other) {
     return fabs(rise) < (member->height + other->height) * (0.5 - OVERHEAD);
 }
 
-Pair lp_any_pair(const Member *member, const Member *other);
+BodyGap lp_any_pair(const Member *member, const Member *other);
 
 /* As lp_any_pair, with a fast path for two capsules. */
-static inline Pair lp_pair(const Member *member, const Member *other) {
+static inline BodyGap lp_pair(const Member *member, const Member *other) {
     if (member->half_length + other->half_length > 0) return lp_any_pair(member, other);
     lope_vec apart = vec_flatten(vec_sub(member->feet, other->feet), member->up);
     double distance = vec_length(apart);
     if (distance <= SAME_POINT) return lp_any_pair(member, other);
-    return (Pair){distance - member->radius - other->radius, vec_scale(apart, 1 / distance)};
+    return (BodyGap){distance - member->radius - other->radius, vec_scale(apart, 1 / distance)};
 }
 
 /* Two bodies in space, with their tops and bottoms round. False if they are so deep in each other
  * that there is no nearest way out. */
-bool lp_pair_in_space(const Member *member, const Member *other, Pair *pair);
+bool lp_pair_in_space(const Member *member, const Member *other, BodyGap *pair);
 
 /* How far a point is from a body's side, along its floor. */
 double lp_distance_to_body(const Member *member, lope_point point);

@@ -20,7 +20,7 @@ typedef struct Dodge {
     double wary_until;    /* until this age the mover may be off its line, and avoids ledges */
     double traffic_until; /* until this age the mover counts as in traffic */
     double stalled;       /* seconds without headway */
-    int place; /* in a queue, where a mover waits its turn; 0 for none, or at the head */
+    int place;            /* in a queue, where a mover waits its turn; 0 for none, or at the head */
     double leads_until;
     double off_lane; /* the distance from the lane, as a share of the passage's width */
     bool opposed;    /* the mover or its queue meets oncoming traffic */
@@ -34,7 +34,7 @@ typedef struct Dodge {
 
     /* What the last decision found at the goal: */
     bool goal_taken; /* a mover stands on the goal, or earlier arrivals fill the ground round it */
-    bool joins;      /* the mover has reached those that wait there, and nobody ahead is on the way in */
+    bool joins; /* the mover has reached those that wait there, and nobody ahead is on the way in */
 } Dodge;
 
 typedef enum Leg {

@@ -24,10 +24,10 @@
 /* The part of a collision's cost that even a graze has. */
 #define GRAZE_SHARE 0.3
 
-/* A graze costs its full share from a closing speed of 1 / TOUCHINESS of the wanted speed, or 1 /
- * DEFERENCE for a neighbour with right of way. */
-#define TOUCHINESS 8.0
-#define DEFERENCE 200.0
+/* A graze costs its full share from a closing speed of 1 / GRAZE_SENSITIVITY of the wanted speed,
+ * or 1 / DEFERENCE for a neighbour with right of way. */
+#define GRAZE_SENSITIVITY 8.0
+#define RIGHT_OF_WAY_SENSITIVITY 200.0
 
 /* Seconds without headway after which collisions cost half as much. */
 #define IMPATIENCE 1.5
@@ -37,10 +37,10 @@ enum { MOST_PROBES = 4 };
 
 enum { TURNS = 17, PACES = 4 };
 
-typedef struct Turn {
+typedef struct FanHeading {
     double degrees;
     Flat direction;
-} Turn;
+} FanHeading;
 
 #define EITHER_WAY(degrees, cos, sin)                                                              \
     {-(degrees), {cos, -(sin)}}, {                                                                 \
@@ -49,7 +49,7 @@ typedef struct Turn {
         }                                                                                          \
     }
 
-static const Turn turns[TURNS] = {
+static const FanHeading turns[TURNS] = {
     {0, {1, 0}},
     EITHER_WAY(6, 0.9945218953682733, 0.10452846326765346),
     EITHER_WAY(14, 0.9702957262759965, 0.24192189559966773),
@@ -68,8 +68,8 @@ typedef struct Obstacle {
     double reach; /* the two radii and the margin */
     double bound; /* `reach` plus the two half lengths */
     double weight;
-    double touchiness; /* how soon a graze costs in full, as its force grows */
-    bool is_long;      /* either body has a length */
+    double graze_sensitivity; /* how soon a graze costs in full, as its force grows */
+    bool is_long;             /* either body has a length */
 } Obstacle;
 
 typedef struct Fan {
@@ -86,37 +86,39 @@ typedef struct Fan {
 } Fan;
 
 /* A stretch of time with one velocity and one heading. */
-typedef struct Segment {
+typedef struct TrajectoryLeg {
     Flat from, velocity, half;
     double start, time;
-} Segment;
+} TrajectoryLeg;
 
 /* ---- Collisions ---- */
 
-typedef struct Impact {
+typedef struct Collision {
     double time, speed; /* of the collision; the speed is the closing speed */
-} Impact;
+} Collision;
 
 /* The time to collision of a point at `offset` from a disc's centre. A point inside collides at
  * once, if it goes deeper. */
-static inline void meet_disc(Flat offset, Flat velocity, double radius, Impact *first) {
+static inline void meet_disc(Flat offset, Flat velocity, double radius, Collision *first) {
     double closing = -flat_dot(offset, velocity);
     if (closing <= 0) return;
     double square = flat_dot(offset, offset), outside = square - radius * radius;
     double root = closing * closing - flat_dot(velocity, velocity) * outside;
     if (root <= 0) return;
-    Impact impact = outside <= 0 ? (Impact){0, closing / sqrt(square)}
-                                 : (Impact){outside / (closing + sqrt(root)), sqrt(root) / radius};
-    if (impact.time < first->time || (impact.time == first->time && impact.speed > first->speed))
-        *first = impact;
+    Collision collision = outside <= 0
+                              ? (Collision){0, closing / sqrt(square)}
+                              : (Collision){outside / (closing + sqrt(root)), sqrt(root) / radius};
+    if (collision.time < first->time ||
+        (collision.time == first->time && collision.speed > first->speed))
+        *first = collision;
 }
 
 /* A long body is three discs. */
-static Impact meet_lengths(const Segment *leg, const Obstacle *obstacle, Flat offset,
-                           Flat velocity) {
+static Collision meet_lengths(const TrajectoryLeg *leg, const Obstacle *obstacle, Flat offset,
+                              Flat velocity) {
     int own = flat_dot(leg->half, leg->half) > 0,
         its = flat_dot(obstacle->half, obstacle->half) > 0;
-    Impact first = {leg->time, 0};
+    Collision first = {leg->time, 0};
     for (int i = -own; i <= own; i++) {
         for (int j = -its; j <= its; j++) {
             Flat apart = flat_add_scaled(flat_add_scaled(offset, leg->half, i), obstacle->half, -j);
@@ -126,11 +128,11 @@ static Impact meet_lengths(const Segment *leg, const Obstacle *obstacle, Flat of
     return first;
 }
 
-static inline Impact meet(const Segment *leg, const Obstacle *obstacle) {
+static inline Collision meet(const TrajectoryLeg *leg, const Obstacle *obstacle) {
     Flat offset =
         flat_sub(leg->from, flat_add_scaled(obstacle->middle, obstacle->velocity, leg->start));
     Flat velocity = flat_sub(leg->velocity, obstacle->velocity);
-    Impact first = {leg->time, 0};
+    Collision first = {leg->time, 0};
     meet_disc(offset, velocity, obstacle->bound, &first);
     if (!obstacle->is_long) return first;
     if (first.speed == 0 && flat_dot(offset, offset) > obstacle->bound * obstacle->bound)
@@ -138,26 +140,28 @@ static inline Impact meet(const Segment *leg, const Obstacle *obstacle) {
     return meet_lengths(leg, obstacle, offset, velocity);
 }
 
-static double impact_cost(const Fan *fan, double time, double speed, double touchiness) {
+static double time_to_collision_cost(const Fan *fan, double time, double speed,
+                                     double graze_sensitivity) {
     double urgency = 1 - time / fan->horizon, force = lp_min(1, speed / fan->wish->speed);
     return COLLISION_COST * urgency * urgency *
-           (GRAZE_SHARE * lp_min(1, touchiness * force) + (1 - GRAZE_SHARE) * force);
+           (GRAZE_SHARE * lp_min(1, graze_sensitivity * force) + (1 - GRAZE_SHARE) * force);
 }
 
 /* The highest cost over the obstacles, or the first above `enough`. An obstacle that rules out one
  * velocity is likely to rule out the next, so it moves to the front. */
-static double collision_cost(Fan *fan, const Segment legs[2], double enough) {
+static double collision_cost(Fan *fan, const TrajectoryLeg legs[2], double enough) {
     double worst = 0;
     for (size_t i = 0; i < fan->count; i++) {
         const Obstacle *obstacle = fan->order[i];
-        Impact impact = legs[0].time > 0 ? meet(&legs[0], obstacle) : (Impact){0, 0};
-        if (impact.speed == 0) {
-            impact = meet(&legs[1], obstacle);
-            if (impact.speed == 0) continue;
-            impact.time += legs[1].start;
+        Collision collision = legs[0].time > 0 ? meet(&legs[0], obstacle) : (Collision){0, 0};
+        if (collision.speed == 0) {
+            collision = meet(&legs[1], obstacle);
+            if (collision.speed == 0) continue;
+            collision.time += legs[1].start;
         }
-        worst = lp_max(worst, obstacle->weight * impact_cost(fan, impact.time, impact.speed,
-                                                             obstacle->touchiness));
+        worst = lp_max(worst, obstacle->weight *
+                                  time_to_collision_cost(fan, collision.time, collision.speed,
+                                                         obstacle->graze_sensitivity));
         if (worst <= enough) continue;
         fan->order[i] = fan->order[0];
         fan->order[0] = obstacle;
@@ -185,7 +189,8 @@ static double turning_time(const Fan *fan, double degrees, double speed) {
 }
 
 /* A candidate has two legs: the change to the new velocity, and then that velocity. */
-static void lay_legs(const Fan *fan, const Turn *course, double speed, Segment legs[2]) {
+static void plan_legs(const Fan *fan, const FanHeading *course, double speed,
+                      TrajectoryLeg legs[2]) {
     Flat direction = course->direction;
     const Settings *settings = fan->settings;
     double half_length = fan->self->controller->body.half_length, now = flat_length(fan->velocity);
@@ -205,35 +210,35 @@ static void lay_legs(const Fan *fan, const Turn *course, double speed, Segment l
     }
     double end = lp_min(fan->horizon, fan->wish->distance / lp_max(speed, VEC_TINY));
     time = lp_min(time, end);
-    legs[0] = (Segment){{0, 0}, mean, flat_scale(middle, half_length), 0, time};
-    legs[1] = (Segment){flat_scale(mean, time), velocity, flat_scale(direction, half_length), time,
-                        end - time};
+    legs[0] = (TrajectoryLeg){{0, 0}, mean, flat_scale(middle, half_length), 0, time};
+    legs[1] = (TrajectoryLeg){flat_scale(mean, time), velocity, flat_scale(direction, half_length),
+                              time, end - time};
 }
 
-static double danger_of(Fan *fan, const Turn *turn, double speed, double enough) {
-    Segment legs[2];
-    lay_legs(fan, turn, speed, legs);
+static double candidate_risk(Fan *fan, const FanHeading *turn, double speed, double enough) {
+    TrajectoryLeg legs[2];
+    plan_legs(fan, turn, speed, legs);
     return collision_cost(fan, legs, enough);
 }
 
-/* A candidate's cost apart from collisions is toll - pace * gain, plus change_cost. */
-typedef struct Terms {
-    double toll, gain;
-} Terms;
+/* A candidate's cost apart from collisions is base - pace * gain, plus change_cost. */
+typedef struct CostTerms {
+    double base, gain;
+} CostTerms;
 
 /* A turn costs a little more than the headway that it loses, so that a small one is not free. */
-static inline Terms terms_of(const Fan *fan, const Turn *turn) {
+static inline CostTerms terms_of(const Fan *fan, const FanHeading *turn) {
     const Dodge *dodge = fan->self->dodge;
     double degrees = turn->degrees, side = dodge->side != 0 ? dodge->side : -1;
     double aside = dodge->opposed && degrees < 0 ? LANE_GAIN : dodge->place ? 0 : SIDEWAYS_GAIN;
-    Terms terms = {1 + fabs(degrees) / 900, aside + (1 - aside) * turn->direction.x};
+    CostTerms terms = {1 + fabs(degrees) / 900, aside + (1 - aside) * turn->direction.x};
     if (degrees * side < 0)
-        terms.toll += (dodge->opposed ? WRONG_LANE_COST : OTHER_SIDE_COST) *
+        terms.base += (dodge->opposed ? WRONG_LANE_COST : OTHER_SIDE_COST) *
                       lp_min(1, 0.3 + fabs(degrees) / 60);
     return terms;
 }
 
-static inline double change_cost(const Fan *fan, const Turn *turn, double pace) {
+static inline double change_cost(const Fan *fan, const FanHeading *turn, double pace) {
     return CHANGE_COST * flat_length(flat_sub(flat_scale(turn->direction, pace), fan->last));
 }
 
@@ -254,11 +259,11 @@ static void add_obstacle(Fan *fan, const Neighbour *neighbour) {
         .reach = reach,
         .bound = reach + self->controller->body.half_length + other->half_length,
         .weight = !self->dodge->place ? 1 / (1 + self->dodge->stalled / IMPATIENCE) : 1,
-        .touchiness = neighbour->deferred_to ? DEFERENCE : TOUCHINESS,
+        .graze_sensitivity = neighbour->deferred_to ? RIGHT_OF_WAY_SENSITIVITY : GRAZE_SENSITIVITY,
         .is_long = self->controller->body.half_length + other->half_length > 0};
 }
 
-static void open_fan(Fan *fan, const Avoider *self, const Neighbours *neighbours,
+static void open_fan(Fan *fan, const Avoider *self, const NeighbourList *neighbours,
                      const Wish *wish) {
     const Dodge *dodge = self->dodge;
     fan->self = self;
@@ -280,46 +285,46 @@ static void open_fan(Fan *fan, const Avoider *self, const Neighbours *neighbours
     for (size_t i = 0; i < neighbours->count; i++) add_obstacle(fan, &neighbours->items[i]);
 }
 
-typedef struct Option {
+typedef struct FanSample {
     double cost;
     int turn, pace;
-} Option;
+} FanSample;
 
 static double wall_cost(const Fan *fan, double free_distance, double speed) {
     if (free_distance < 0 || free_distance >= speed * fan->horizon) return 0;
-    return impact_cost(fan, free_distance / speed, speed, TOUCHINESS);
+    return time_to_collision_cost(fan, free_distance / speed, speed, GRAZE_SENSITIVITY);
 }
 
 /* Each cost is only worked out for an option that could be the best without it. `free_distance` is
  * negative until it is probed. */
-static inline void try_turn(Fan *fan, int turn, double free_distance, Option *best) {
-    Terms terms = terms_of(fan, &turns[turn]);
+static inline void try_turn(Fan *fan, int turn, double free_distance, FanSample *best) {
+    CostTerms terms = terms_of(fan, &turns[turn]);
     for (int pace = 0; pace < PACES; pace++) {
-        double speed = paces[pace] * fan->wish->speed, loss = terms.toll - paces[pace] * terms.gain;
+        double speed = paces[pace] * fan->wish->speed, loss = terms.base - paces[pace] * terms.gain;
         if (loss >= best->cost && terms.gain >= 0) return;
         loss += change_cost(fan, &turns[turn], paces[pace]);
         double wall = wall_cost(fan, free_distance, speed);
         if (loss + wall >= best->cost) continue;
-        double enough = best->cost - loss, danger = danger_of(fan, &turns[turn], speed, enough);
-        if (danger < enough) *best = (Option){loss + lp_max(wall, danger), turn, pace};
+        double enough = best->cost - loss, risk = candidate_risk(fan, &turns[turn], speed, enough);
+        if (risk < enough) *best = (FanSample){loss + lp_max(wall, risk), turn, pace};
     }
 }
 
-static Option halting(Fan *fan) {
+static FanSample halting(Fan *fan) {
     const Dodge *dodge = fan->self->dodge;
-    Option halt = {1 + change_cost(fan, turns, 0), 0, PACES};
+    FanSample halt = {1 + change_cost(fan, turns, 0), 0, PACES};
     if (!dodge->place)
-        halt.cost += danger_of(fan, turns, 0, INFINITY) + dodge->stalled / IMPATIENCE / 2;
+        halt.cost += candidate_risk(fan, turns, 0, INFINITY) + dodge->stalled / IMPATIENCE / 2;
     return halt;
 }
 
-static Option choose(Fan *fan, const Surroundings *around) {
+static FanSample choose(Fan *fan, const Surroundings *around) {
     double free_distances[TURNS];
     for (int turn = 0; turn < TURNS; turn++)
         free_distances[turn] = turn == 0 && fan->wish->checked ? INFINITY : -1;
-    Option halt = halting(fan);
+    FanSample halt = halting(fan);
     for (int probes = 0;; probes++) {
-        Option best = halt;
+        FanSample best = halt;
         for (int turn = 0; turn < TURNS; turn++) try_turn(fan, turn, free_distances[turn], &best);
         if (best.pace == PACES || free_distances[best.turn] >= 0) return best;
         free_distances[best.turn] =
@@ -331,13 +336,13 @@ static Option choose(Fan *fan, const Surroundings *around) {
     }
 }
 
-Choice lp_fan_choose(const Avoider *self, const Surroundings *around, const Neighbours *neighbours,
-                     const Wish *wish) {
+Choice lp_fan_choose(const Avoider *self, const Surroundings *around,
+                     const NeighbourList *neighbours, const Wish *wish) {
     Fan fan;
     open_fan(&fan, self, neighbours, wish);
-    if (wish->checked && danger_of(&fan, turns, wish->speed, 0) == 0)
+    if (wish->checked && candidate_risk(&fan, turns, wish->speed, 0) == 0)
         return (Choice){false, wish->direction, INFINITY, 0};
-    Option best = choose(&fan, around);
+    FanSample best = choose(&fan, around);
     double degrees = turns[best.turn].degrees;
     return (Choice){.steers = degrees != 0,
                     .direction = flat_out(&fan.floor, turns[best.turn].direction),

@@ -11,14 +11,14 @@ enum { MOST_NEIGHBOURS = 10 };
 
 typedef struct Neighbour {
     const Member *member;
-    Pair pair;
+    BodyGap pair;
     bool deferred_to; /* the neighbour counts on this body to keep out of its way */
 } Neighbour;
 
-typedef struct Neighbours {
+typedef struct NeighbourList {
     size_t count;
     Neighbour items[MOST_NEIGHBOURS];
-} Neighbours;
+} NeighbourList;
 
 typedef struct Wish {
     lope_vec direction; /* unit */
@@ -35,8 +35,8 @@ typedef struct Choice {
     double side;
 } Choice;
 
-Choice lp_fan_choose(const Avoider *self, const Surroundings *around, const Neighbours *neighbours,
-                     const Wish *wish);
+Choice lp_fan_choose(const Avoider *self, const Surroundings *around,
+                     const NeighbourList *neighbours, const Wish *wish);
 
 /* How far the body could go along a direction before a wall or a ledge; infinite beyond `most`. */
 double lp_free_distance(const Avoider *self, const Surroundings *around, lope_vec direction,

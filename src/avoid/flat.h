@@ -42,17 +42,8 @@ static inline double flat_dot(Flat a, Flat b) {
     return a.x * b.x + a.y * b.y;
 }
 
-/* Positive when `b` is to the left of `a`. */
-static inline double flat_cross(Flat a, Flat b) {
-    return a.x * b.y - a.y * b.x;
-}
-
 static inline double flat_length(Flat v) {
     return lp_hypot(v.x, v.y);
-}
-
-static inline Flat flat_turned(Flat v, SinCos turn) {
-    return (Flat){v.x * turn.cos - v.y * turn.sin, v.x * turn.sin + v.y * turn.cos};
 }
 
 #endif

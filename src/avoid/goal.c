@@ -37,30 +37,31 @@ static bool stands_on_goal(const Avoider *self, const Member *member, const Memb
     return lp_may_meet(&there, other) && lp_pair(&there, other).gap < -self->destination.within;
 }
 
-typedef struct Claim {
+typedef struct GoalOccupancy {
     const Avoider *self;
     const Member *member;
     bool taken;
-} Claim;
+} GoalOccupancy;
 
-static void note_claim(void *user, const Member *const *others, size_t count) {
-    Claim *claim = user;
+static void note_occupant(void *user, const Member *const *others, size_t count) {
+    GoalOccupancy *occupancy = user;
     for (size_t i = 0; i < count; i++)
-        claim->taken |= !others[i]->busy && stands_on_goal(claim->self, claim->member, others[i]);
+        occupancy->taken |=
+            !others[i]->busy && stands_on_goal(occupancy->self, occupancy->member, others[i]);
 }
 
 /* Whether a stopped mover waits at this mover's goal. A stopped mover keeps no record of its path,
  * so for a path the test is whether the end is taken. */
 static bool waits_with(const Crowd *crowd, const Avoider *self, const Member *other) {
-    Claim claim = {self, self->member, false};
-    const Member *member = claim.member;
+    GoalOccupancy occupancy = {self, self->member, false};
+    const Member *member = occupancy.member;
     if (self->destination.leg == LEG_LAST) return share_a_goal(member, other);
-    lp_crowd_visit(crowd, member->goal, member, member_reach(member), 0, note_claim, &claim);
-    return claim.taken;
+    lp_crowd_visit(crowd, member->goal, member, member_reach(member), 0, note_occupant, &occupancy);
+    return occupancy.taken;
 }
 
 /* A goal that moves along with a mover is that mover, as if it were tracked. */
-static void mind_quarry(Avoider *self, const Member *member, Neighbours *neighbours) {
+static void drop_moving_goal(Avoider *self, const Member *member, NeighbourList *neighbours) {
     Destination *destination = &self->destination;
     if (destination->tracked.id) return;
     destination->touching = 0;
@@ -79,14 +80,14 @@ static bool is_on_last_leg(const Avoider *self, const Member *member) {
 }
 
 /* A mover walks up to a neighbour that stands on its goal, and not round that neighbour. */
-void lp_mind_goal(const Crowd *crowd, Avoider *self, Neighbours *neighbours, Wish *wish) {
+void lp_check_goal_taken(const Crowd *crowd, Avoider *self, NeighbourList *neighbours, Wish *wish) {
     const Member *member = self->member;
     const Settings *settings = controller_settings(self->controller);
     Dodge *dodge = self->dodge;
     bool joins = false, queues = false;
     dodge->joins = dodge->goal_taken = false;
     if (!is_on_last_leg(self, member)) return;
-    mind_quarry(self, member, neighbours);
+    drop_moving_goal(self, member, neighbours);
     for (size_t i = neighbours->count; i-- > 0;) {
         const Neighbour *neighbour = &neighbours->items[i];
         const Member *other = neighbour->member;

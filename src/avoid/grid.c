@@ -1,5 +1,5 @@
 /* Finds members by a spatial hash. The cells of one row along x have consecutive buckets, so a
- * search reads one stretch of pins for each row. */
+ * search reads one run of entries for each row. */
 #include "avoid/crowd.h"
 
 /* A cell's side, in multiples of the mean reach of a body. */
@@ -80,13 +80,15 @@ void lp_crowd_lay_grid(Crowd *crowd) {
     for (size_t i = 0; i < count; i++) starts[i] = sum += starts[i];
     const Member *first = crowd->members.items, *end = first + crowd->members.count;
     for (const Member *member = first; member < end; member++)
-        crowd->pins.items[--starts[member->bucket]] = (Pinpoint){member->feet, member->row, member};
+        crowd->entries.items[--starts[member->bucket]] =
+            (GridEntry){member->feet, member->row, member};
 }
 
 /* ---- Searching ---- */
 
-/* Whether a pin is near is as good as random, so those that are go in a list without a branch. */
-typedef struct Sweep {
+/* Whether an entry is near is as good as random, so those that are go in a list without a branch.
+ */
+typedef struct GridQuery {
     const Member *body;
     lope_point feet;
     lope_vec up;
@@ -95,40 +97,40 @@ typedef struct Sweep {
     void *user;
     const Member **found;
     size_t count;
-} Sweep;
+} GridQuery;
 
 enum { MOST_FOUND = 64 };
 
-static inline void offer(Sweep *sweep, const Pinpoint *pin, bool eligible) {
-    lope_vec offset = vec_sub(pin->feet, sweep->feet);
-    double rise = vec_dot(offset, sweep->up);
-    int near = vec_dot(offset, offset) - rise * rise <= sweep->square;
-    sweep->found[sweep->count] = pin->member;
-    sweep->count += (size_t)(near & eligible & (pin->member != sweep->body));
-    if (sweep->count < MOST_FOUND) return;
-    sweep->visit(sweep->user, sweep->found, MOST_FOUND);
-    sweep->count = 0;
+static inline void offer(GridQuery *query, const GridEntry *entry, bool eligible) {
+    lope_vec offset = vec_sub(entry->feet, query->feet);
+    double rise = vec_dot(offset, query->up);
+    int near = vec_dot(offset, offset) - rise * rise <= query->square;
+    query->found[query->count] = entry->member;
+    query->count += (size_t)(near & eligible & (entry->member != query->body));
+    if (query->count < MOST_FOUND) return;
+    query->visit(query->user, query->found, MOST_FOUND);
+    query->count = 0;
 }
 
-static inline void sweep_buckets(const Crowd *crowd, Sweep *sweep, uint64_t row, size_t first,
+static inline void query_buckets(const Crowd *crowd, GridQuery *query, uint64_t row, size_t first,
                                  size_t end) {
-    const Pinpoint *pins = crowd->pins.items, *last = pins + crowd->starts.items[end];
-    for (const Pinpoint *pin = pins + crowd->starts.items[first]; pin < last; pin++)
-        offer(sweep, pin, pin->row == row);
+    const GridEntry *entries = crowd->entries.items, *last = entries + crowd->starts.items[end];
+    for (const GridEntry *entry = entries + crowd->starts.items[first]; entry < last; entry++)
+        offer(query, entry, entry->row == row);
 }
 
-static inline void sweep_row(const Crowd *crowd, Sweep *sweep, GridCell start, size_t cells) {
+static inline void query_row(const Crowd *crowd, GridQuery *query, GridCell start, size_t cells) {
     size_t first = bucket_of(crowd, start), end = first + cells;
     if (end > crowd->buckets) {
-        sweep_buckets(crowd, sweep, row_of(start), 0, end - crowd->buckets);
+        query_buckets(crowd, query, row_of(start), 0, end - crowd->buckets);
         end = crowd->buckets;
     }
-    sweep_buckets(crowd, sweep, row_of(start), first, end);
+    query_buckets(crowd, query, row_of(start), first, end);
 }
 
 /* The half extents of the box round a cylinder. Most cylinders stand along an axis, and need no
  * square roots. */
-static inline lope_vec drum_reach(lope_vec axis, double radius, double height) {
+static inline lope_vec cylinder_extents(lope_vec axis, double radius, double height) {
     lope_vec along = vec_abs(axis), across = vec_sub((lope_vec){1, 1, 1}, along);
     if (along.x + along.y + along.z != 1)
         across = (lope_vec){lp_hypot(axis.y, axis.z), lp_hypot(axis.x, axis.z),
@@ -136,18 +138,18 @@ static inline lope_vec drum_reach(lope_vec axis, double radius, double height) {
     return vec_add_scaled(vec_scale(across, radius), along, height);
 }
 
-static inline void sweep_box(const Crowd *crowd, Sweep *sweep, lope_vec half, size_t ordinary) {
-    GridCell low = cell_at(crowd, vec_sub(sweep->feet, half));
-    GridCell high = cell_at(crowd, vec_min(vec_add(sweep->feet, half), crowd->bounds.max));
+static inline void query_box(const Crowd *crowd, GridQuery *query, lope_vec half, size_t ordinary) {
+    GridCell low = cell_at(crowd, vec_sub(query->feet, half));
+    GridCell high = cell_at(crowd, vec_min(vec_add(query->feet, half), crowd->bounds.max));
     if (high.x < low.x || high.y < low.y || high.z < low.z) return;
     size_t cells = high.x - low.x + 1;
     if (cells > crowd->buckets ||
         (uint64_t)(high.y - low.y + 1) * (high.z - low.z + 1) > ordinary) {
-        for (size_t i = 0; i < ordinary; i++) offer(sweep, &crowd->pins.items[i], true);
+        for (size_t i = 0; i < ordinary; i++) offer(query, &crowd->entries.items[i], true);
         return;
     }
     for (GridCell at = low; at.y <= high.y; at.y++) {
-        for (at.z = low.z; at.z <= high.z; at.z++) sweep_row(crowd, sweep, at, cells);
+        for (at.z = low.z; at.z <= high.z; at.z++) query_row(crowd, query, at, cells);
     }
 }
 
@@ -156,11 +158,12 @@ void lp_crowd_visit(const Crowd *crowd, lope_point feet, const Member *body, dou
     const Member *found[MOST_FOUND];
     double radius = distance + crowd->widest;
     size_t ordinary = crowd->starts.items[crowd->buckets];
-    Sweep sweep = {body, feet, body->up, radius * radius, visit, user, found, 0};
-    sweep_box(crowd, &sweep,
-              drum_reach(body->up, radius, lp_max(body->height, crowd->tallest) + rise), ordinary);
-    if (sweep.count > 0) visit(user, found, sweep.count);
+    GridQuery query = {body, feet, body->up, radius * radius, visit, user, found, 0};
+    query_box(crowd, &query,
+              cylinder_extents(body->up, radius, lp_max(body->height, crowd->tallest) + rise),
+              ordinary);
+    if (query.count > 0) visit(user, found, query.count);
     for (size_t i = ordinary; i < crowd->members.count; i++) {
-        if (crowd->pins.items[i].member != body) visit(user, &crowd->pins.items[i].member, 1);
+        if (crowd->entries.items[i].member != body) visit(user, &crowd->entries.items[i].member, 1);
     }
 }

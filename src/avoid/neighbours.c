@@ -10,68 +10,70 @@
 #define CLOSING_TIME 0.5
 
 /* A mover within the search range. */
-typedef struct Glimpse {
+typedef struct RankedMember {
     double remoteness;
     const Member *member;
-} Glimpse;
+} RankedMember;
 
-typedef struct Scan {
+typedef struct NeighbourSearch {
     const Member *member;
     lope_mover tracked;
     double sight;
     size_t seen;
-    Glimpse nearest[MOST_NEIGHBOURS]; /* in order */
-} Scan;
+    RankedMember nearest[MOST_NEIGHBOURS]; /* in order */
+} NeighbourSearch;
 
-static inline bool is_nearer(Glimpse a, Glimpse b) {
+static inline bool is_nearer(RankedMember a, RankedMember b) {
     return a.remoteness < b.remoteness ||
            (a.remoteness == b.remoteness && a.member->serial < b.member->serial);
 }
 
-static inline void keep_if_near(Scan *scan, Glimpse found) {
-    size_t at = scan->seen++;
-    if (at >= MOST_NEIGHBOURS && !is_nearer(found, scan->nearest[at = MOST_NEIGHBOURS - 1])) return;
-    for (; at > 0 && is_nearer(found, scan->nearest[at - 1]); at--)
-        scan->nearest[at] = scan->nearest[at - 1];
-    scan->nearest[at] = found;
+static inline void keep_if_near(NeighbourSearch *search, RankedMember found) {
+    size_t at = search->seen++;
+    if (at >= MOST_NEIGHBOURS && !is_nearer(found, search->nearest[at = MOST_NEIGHBOURS - 1]))
+        return;
+    for (; at > 0 && is_nearer(found, search->nearest[at - 1]); at--)
+        search->nearest[at] = search->nearest[at - 1];
+    search->nearest[at] = found;
 }
 
 static void note(void *user, const Member *const *others, size_t count) {
-    Scan *scan = user;
-    const Member *member = scan->member;
+    NeighbourSearch *search = user;
+    const Member *member = search->member;
     for (size_t i = 0; i < count; i++) {
         const Member *other = others[i];
-        if (other->handle.id == scan->tracked.id || !lp_may_meet(member, other)) continue;
-        Pair pair = lp_pair(member, other);
-        if (pair.gap > scan->sight) continue;
+        if (other->handle.id == search->tracked.id || !lp_may_meet(member, other)) continue;
+        BodyGap pair = lp_pair(member, other);
+        if (pair.gap > search->sight) continue;
         double closing = vec_dot(vec_sub(other->velocity, member->velocity), pair.normal);
         double behind = lp_max(0, vec_dot(member->wish, pair.normal));
         double remoteness = pair.gap * (1 + behind) - lp_min(CLOSING_TIME * closing, pair.gap / 2);
-        keep_if_near(scan, (Glimpse){remoteness, other});
+        keep_if_near(search, (RankedMember){remoteness, other});
     }
 }
 
 /* The range shrinks in a dense crowd, until the search finds few more movers than it keeps. */
-static double next_sight(const Scan *scan) {
-    double change = scan->seen > 2 * MOST_NEIGHBOURS    ? 0.8
-                    : scan->seen <= MOST_NEIGHBOURS + 2 ? 1.2
-                                                        : 1;
-    return lp_max(scan->sight * change, member_reach(scan->member));
+static double next_sight(const NeighbourSearch *search) {
+    double change = search->seen > 2 * MOST_NEIGHBOURS    ? 0.8
+                    : search->seen <= MOST_NEIGHBOURS + 2 ? 1.2
+                                                          : 1;
+    return lp_max(search->sight * change, member_reach(search->member));
 }
 
-void lp_find_neighbours(const Crowd *crowd, Avoider *self, double speed, Neighbours *neighbours) {
+void lp_find_neighbours(const Crowd *crowd, Avoider *self, double speed,
+                        NeighbourList *neighbours) {
     const Member *member = self->member;
     Dodge *dodge = self->dodge;
     double reach = member_reach(member);
     double most = lp_min((speed + crowd->fastest) * SIGHT_TIME + reach, FARTHEST_SIGHT * reach);
-    Scan scan = {.member = member,
-                 .tracked = self->destination.tracked,
-                 .sight = dodge->sight > 0 ? lp_min(dodge->sight, most) : most};
-    lp_crowd_visit(crowd, member->feet, member, reach + scan.sight, 0, note, &scan);
-    neighbours->count = scan.seen < MOST_NEIGHBOURS ? scan.seen : MOST_NEIGHBOURS;
+    NeighbourSearch search = {.member = member,
+                              .tracked = self->destination.tracked,
+                              .sight = dodge->sight > 0 ? lp_min(dodge->sight, most) : most};
+    lp_crowd_visit(crowd, member->feet, member, reach + search.sight, 0, note, &search);
+    neighbours->count = search.seen < MOST_NEIGHBOURS ? search.seen : MOST_NEIGHBOURS;
     for (size_t i = 0; i < neighbours->count; i++) {
-        const Member *other = scan.nearest[i].member;
+        const Member *other = search.nearest[i].member;
         neighbours->items[i] = (Neighbour){other, lp_pair(member, other), false};
     }
-    dodge->sight = next_sight(&scan);
+    dodge->sight = next_sight(&search);
 }

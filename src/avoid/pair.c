@@ -50,14 +50,14 @@ static lope_vec way_apart(const Member *member, const Member *other) {
         vec_flatten(flat_out(&floor, (Flat){own.cos - its.cos, own.sin - its.sin}), member->up));
 }
 
-Pair lp_any_pair(const Member *member, const Member *other) {
+BodyGap lp_any_pair(const Member *member, const Member *other) {
     Floor floor = floor_of(member->up, member->forward);
     Flat middle = flat_in(&floor, vec_sub(other->feet, member->feet));
     Flat half = flat_scale(flat_in(&floor, other->forward), other->half_length);
     Flat between = between_lines(member->half_length, middle, half);
     double distance = flat_length(between), gap = distance - member->radius - other->radius;
-    if (distance <= SAME_POINT) return (Pair){gap, way_apart(member, other)};
-    return (Pair){gap, flat_out(&floor, flat_scale(between, 1 / distance))};
+    if (distance <= SAME_POINT) return (BodyGap){gap, way_apart(member, other)};
+    return (BodyGap){gap, flat_out(&floor, flat_scale(between, 1 / distance))};
 }
 
 static Hull hull_of(const Member *member) {
@@ -71,7 +71,7 @@ static Hull hull_of(const Member *member) {
 }
 
 /* A hull is a rounded box with no width. */
-bool lp_pair_in_space(const Member *member, const Member *other, Pair *pair) {
+bool lp_pair_in_space(const Member *member, const Member *other, BodyGap *pair) {
     Hull own = hull_of(member), its = hull_of(other);
     lope_frame frame = {.right = its.right, .up = its.up, .forward = its.forward};
     lope_shape shape = {.kind = LOPE_SHAPE_BOX,
@@ -80,7 +80,7 @@ bool lp_pair_in_space(const Member *member, const Member *other, Pair *pair) {
                                 lope_frame_quat(&frame),
                                 its.radius}};
     Contact contact = lp_contact(&own, &shape);
-    *pair = (Pair){hull_gap(&own, &contact), contact.normal};
+    *pair = (BodyGap){hull_gap(&own, &contact), contact.normal};
     return pair->gap > -DEEPEST * (own.radius + its.radius);
 }
 

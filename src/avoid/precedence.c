@@ -15,7 +15,7 @@ enum { DEEPEST_YIELD = 8 };
 #define LEVEL_WITH 0.1
 
 /* A number that ranks movers with no regard to where they were added. */
-static uint32_t lot_of(const Member *member) {
+static uint32_t tie_break_of(const Member *member) {
     return (uint32_t)((member->serial + 1) * UINT64_C(0x9e3779b97f4a7c15) >> 32);
 }
 
@@ -38,8 +38,9 @@ bool lp_has_right_of_way(const Member *other, const Member *member) {
         return member->off_lane > other->off_lane;
     /* Any fixed direction will do, so long as a whole stream wins or loses together. */
     double stream = vec_dot(vec_sub(other->wish, member->wish), (lope_vec){0.71, 0.59, 0.38});
-    return !go_the_same_way(other, member) && stream != 0 ? stream > 0
-                                                          : lot_of(other) < lot_of(member);
+    return !go_the_same_way(other, member) && stream != 0
+               ? stream > 0
+               : tie_break_of(other) < tie_break_of(member);
 }
 
 /* A mover that is itself yielding goes first, so that the need for room passes down a chain. */
@@ -89,7 +90,7 @@ static void yield_to(Avoider *self, const Neighbour *neighbour, const Wish *own)
     dodge->yield_until = self->controller->age + YIELD_TIME;
 }
 
-bool lp_make_way(Avoider *self, const Member *member, const Neighbours *neighbours, Wish *wish) {
+bool lp_make_way(Avoider *self, const Member *member, const NeighbourList *neighbours, Wish *wish) {
     const Settings *settings = controller_settings(self->controller);
     Dodge *dodge = self->dodge;
     if (self->controller->age < dodge->yield_until && dodge->stalled > CORNERED_TIME) {
@@ -114,7 +115,7 @@ bool lp_make_way(Avoider *self, const Member *member, const Neighbours *neighbou
 
 /* A neighbour of lower priority that avoids is left to do the dodging. So is one that comes up from
  * behind or beside, which makes two streams merge like a zip. */
-void lp_settle_precedence(const Member *member, Neighbours *neighbours) {
+void lp_settle_precedence(const Member *member, NeighbourList *neighbours) {
     size_t kept = 0;
     for (size_t i = 0; i < neighbours->count; i++) {
         Neighbour *neighbour = &neighbours->items[i];

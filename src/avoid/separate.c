@@ -10,7 +10,7 @@
 /* m/s at which bodies are eased apart. */
 #define PARTING_SPEED 3.0
 
-typedef struct Bounding {
+typedef struct PlaneSearch {
     const Member *member;
     double dt;
     lope_vec step;   /* that the body means to make */
@@ -21,65 +21,64 @@ typedef struct Bounding {
     Separation *separation;
     const Member *others[MOST_SEPARATION_PLANES];
     double slacks[MOST_SEPARATION_PLANES];
-} Bounding;
+} PlaneSearch;
 
-static bool comes_before(const Bounding *bounding, size_t index, double slack, uint64_t serial) {
-    double known = bounding->slacks[index];
-    return slack != known ? slack < known : serial < bounding->others[index]->serial;
+static bool comes_before(const PlaneSearch *search, size_t index, double slack, uint64_t serial) {
+    double known = search->slacks[index];
+    return slack != known ? slack < known : serial < search->others[index]->serial;
 }
 
 /* Keeps the neighbours that the step leaves least room to, in an order that does not depend on the
  * search. So a large body among many small ones is held by those in its way. `gap` is the whole gap
  * until lp_separation_share_gap. */
-static void keep(Bounding *bounding, const Member *other, Pair pair, bool upright) {
-    Separation *separation = bounding->separation;
-    double slack = pair.gap + 2 * lp_min(0, vec_dot(bounding->step, pair.normal));
+static void keep(PlaneSearch *search, const Member *other, BodyGap pair, bool upright) {
+    Separation *separation = search->separation;
+    double slack = pair.gap + 2 * lp_min(0, vec_dot(search->step, pair.normal));
     size_t at = separation->count;
-    if (at == MOST_SEPARATION_PLANES && !comes_before(bounding, --at, slack, other->serial)) return;
+    if (at == MOST_SEPARATION_PLANES && !comes_before(search, --at, slack, other->serial)) return;
     separation->count = at + 1;
-    for (; at > 0 && comes_before(bounding, at - 1, slack, other->serial); at--) {
+    for (; at > 0 && comes_before(search, at - 1, slack, other->serial); at--) {
         separation->planes[at] = separation->planes[at - 1];
-        bounding->others[at] = bounding->others[at - 1];
-        bounding->slacks[at] = bounding->slacks[at - 1];
+        search->others[at] = search->others[at - 1];
+        search->slacks[at] = search->slacks[at - 1];
     }
-    bounding->slacks[at] = slack;
+    search->slacks[at] = slack;
     separation->planes[at] = (SeparationPlane){.mover = other->handle,
                                                .normal = pair.normal,
                                                .gap = pair.gap,
                                                .velocity = other->velocity,
                                                .upright = upright};
-    bounding->others[at] = other;
+    search->others[at] = other;
 }
 
 /* If the body has room to grow in this tick, the separation plane is made for the grown body. */
-static void allow_for_growth(const Bounding *bounding, const Member *other, Pair *pair) {
-    Member grown = *bounding->member;
-    grown.height = bounding->height;
-    Pair then;
+static void allow_for_growth(const PlaneSearch *search, const Member *other, BodyGap *pair) {
+    Member grown = *search->member;
+    grown.height = search->height;
+    BodyGap then;
     lp_pair_in_space(&grown, other, &then);
-    lope_vec step = vec_add_scaled(other->step, grown.carried, -bounding->dt);
-    double closing = 2 * vec_distance(other->velocity, grown.velocity) * bounding->dt;
+    lope_vec step = vec_add_scaled(other->step, grown.carried, -search->dt);
+    double closing = 2 * vec_distance(other->velocity, grown.velocity) * search->dt;
     if (!other->standing) closing = lp_max(closing, vec_length(step));
     if (then.gap >= lp_min(pair->gap - BODY_SKIN, closing)) {
         *pair = then;
     } else {
-        bounding->separation->no_headroom = true;
+        search->separation->no_headroom = true;
     }
 }
 
-static void note(Bounding *bounding, const Member *other) {
-    const Member *member = bounding->member;
+static void note(PlaneSearch *search, const Member *other) {
+    const Member *member = search->member;
     if (!other->solid || members_ignore(member, other)) return;
-    Pair level = lp_pair(member, other), pair;
-    double near = 2 * bounding->travel + BODY_SKIN;
-    if (level.gap > near + bounding->oncoming + member_lean(member) + member_lean(other)) return;
+    BodyGap level = lp_pair(member, other), pair;
+    double near = 2 * search->travel + BODY_SKIN;
+    if (level.gap > near + search->oncoming + member_lean(member) + member_lean(other)) return;
     if (lp_are_side_by_side(member, other, level, &pair)) {
-        if (level.gap <= near) keep(bounding, other, level, true);
+        if (level.gap <= near) keep(search, other, level, true);
         return;
     }
-    if (bounding->height > member->height) allow_for_growth(bounding, other, &pair);
-    if (pair.gap <= near + 2 * bounding->rise + bounding->oncoming)
-        keep(bounding, other, pair, false);
+    if (search->height > member->height) allow_for_growth(search, other, &pair);
+    if (pair.gap <= near + 2 * search->rise + search->oncoming) keep(search, other, pair, false);
 }
 
 static void note_all(void *user, const Member *const *others, size_t count) {
@@ -120,26 +119,26 @@ void lp_crowd_separate(const Crowd *crowd, const Member *member, const Controlle
     separation->load = 0;
     separation->no_headroom = false;
     if (!member || !member->solid || !member->pushable) return;
-    Bounding bounding;
-    bounding.member = member;
-    bounding.dt = controller->dt;
-    bounding.step =
+    PlaneSearch search;
+    search.member = member;
+    search.dt = controller->dt;
+    search.step =
         member->falling ? member->step : vec_scale(controller->wanted_velocity, controller->dt);
-    bounding.travel = travel_of(controller);
-    bounding.rise = rise_of(controller, bounding.travel) + crowd->longest_drop / 2;
-    bounding.oncoming =
+    search.travel = travel_of(controller);
+    search.rise = rise_of(controller, search.travel) + crowd->longest_drop / 2;
+    search.oncoming =
         crowd->all_stand ? 0 : crowd->longest_step + 4 * crowd->fastest_carried * controller->dt;
-    bounding.height =
+    search.height =
         controller->resized ? lp_controller_wanted_size(controller).height : member->height;
-    bounding.separation = separation;
-    double near = 2 * bounding.travel + BODY_SKIN + bounding.oncoming;
-    double above = near + 2 * bounding.rise + lp_max(0, bounding.height - member->height);
+    search.separation = separation;
+    double near = 2 * search.travel + BODY_SKIN + search.oncoming;
+    double above = near + 2 * search.rise + lp_max(0, search.height - member->height);
     lp_crowd_visit(crowd, member->feet, member, member_reach(member) + near + member_lean(member),
-                   above, note_all, &bounding);
+                   above, note_all, &search);
     if (separation->count == 0) return;
     for (SeparationPlane *plane = separation->planes;
          plane < separation->planes + separation->count; plane++) {
-        const Member *other = bounding.others[plane - separation->planes];
+        const Member *other = search.others[plane - separation->planes];
         if (plane->gap < -LEAST_OVERLAP)
             separation->push = vec_add(separation->push, push_from(member, other, plane));
         lp_separation_share_gap(crowd, member, other, plane, controller->dt);

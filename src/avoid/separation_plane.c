@@ -1,6 +1,6 @@
 #include "avoid/separation_plane.h"
 
-bool lp_are_side_by_side(const Member *member, const Member *other, Pair level, Pair *pair) {
+bool lp_are_side_by_side(const Member *member, const Member *other, BodyGap level, BodyGap *pair) {
     bool both_stand = member->standing && other->standing && lp_may_meet(member, other);
     if (both_stand && level.gap >= -LEAST_OVERLAP) return true;
     if (!lp_pair_in_space(member, other, pair)) return true;
@@ -19,31 +19,31 @@ static lope_vec plane_velocity(const Member *member, const Member *other,
     return own ? member->carried : other->carried;
 }
 
-typedef struct Burden {
+typedef struct RiderSearch {
     const Member *bearer;
     double within;
     bool found;
-} Burden;
+} RiderSearch;
 
-static void note_burden(void *user, const Member *const *others, size_t count) {
-    Burden *burden = user;
-    const Member *bearer = burden->bearer;
+static void note_rider(void *user, const Member *const *others, size_t count) {
+    RiderSearch *search = user;
+    const Member *bearer = search->bearer;
     for (size_t i = 0; i < count; i++) {
-        Pair pair;
-        burden->found |= others[i]->solid && !members_ignore(bearer, others[i]) &&
+        BodyGap pair;
+        search->found |= others[i]->solid && !members_ignore(bearer, others[i]) &&
                          lp_pair_in_space(bearer, others[i], &pair) &&
-                         pair.gap < burden->within - vec_dot(others[i]->step, bearer->up) &&
+                         pair.gap < search->within - vec_dot(others[i]->step, bearer->up) &&
                          vec_dot(pair.normal, bearer->up) < -OVER_OR_UNDER;
     }
 }
 
 /* Whether a member would meet a third body if it were lifted by a distance. */
-static bool is_laden(const Crowd *crowd, const Member *member, double distance) {
-    Burden burden = {member, 2 * distance + TOUCHES_WITHIN, false};
-    double reach = burden.within + crowd->longest_step + crowd->longest_drop;
-    lp_crowd_visit(crowd, member->feet, member, member_reach(member) + reach, reach, note_burden,
-                   &burden);
-    return burden.found;
+static bool has_mover_above(const Crowd *crowd, const Member *member, double distance) {
+    RiderSearch search = {member, 2 * distance + TOUCHES_WITHIN, false};
+    double reach = search.within + crowd->longest_step + crowd->longest_drop;
+    lp_crowd_visit(crowd, member->feet, member, member_reach(member) + reach, reach, note_rider,
+                   &search);
+    return search.found;
 }
 
 /* A body that jumps, swims or flies up under another takes that one with it, and shares its rise by
@@ -55,7 +55,7 @@ static void lift_rider(const Crowd *crowd, const Member *member, const Member *o
     if (fabs(tilt) < OVER_OR_UNDER || plane->gap < -LEAST_OVERLAP || upper->standing) return;
     double rise =
         lower->standing ? 0 : vec_dot(vec_sub(lower->velocity, plane->carried), lower->up);
-    if (is_laden(crowd, upper, lp_max(0, rise) * dt)) return;
+    if (has_mover_above(crowd, upper, lp_max(0, rise) * dt)) return;
     if (tilt < 0) plane->lifts = member->mass / (member->mass + other->mass);
     if (rise > 0 && plane->gap < TOUCHES_WITHIN + rise * dt)
         plane->carried = vec_add_scaled(plane->carried, lower->up, rise);

@@ -14,7 +14,7 @@
 /* Bodies on the ground meet as upright prisms, so that neither rides up on the other. That does not
  * hold once one has come in over the other, as from a ledge. The result is then false, and `pair`
  * is the pair in space. */
-bool lp_are_side_by_side(const Member *member, const Member *other, Pair level, Pair *pair);
+bool lp_are_side_by_side(const Member *member, const Member *other, BodyGap level, BodyGap *pair);
 
 /* Completes a member's separation plane, and cuts its `gap` down to the member's share. */
 void lp_separation_share_gap(const Crowd *crowd, const Member *member, const Member *other,

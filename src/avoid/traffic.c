@@ -1,8 +1,6 @@
 /* Queues and lanes. */
 #include "avoid/rules.h"
 
-#include "base/trig.h"
-
 #include <limits.h>
 
 enum { LONGEST_QUEUE = 24 };
@@ -23,7 +21,7 @@ static bool queues_behind(const Member *member, const Neighbour *neighbour) {
 
 /* Each mover counts itself one farther back than the one ahead. In a ring of movers that all wait
  * for each other the count grows without end, and one of them then takes the lead. */
-void lp_find_place_in_queue(Avoider *self, const Member *member, const Neighbours *neighbours) {
+void lp_find_place_in_queue(Avoider *self, const Member *member, const NeighbourList *neighbours) {
     Dodge *dodge = self->dodge;
     int ahead = INT_MAX;
     dodge->opposed = false;
@@ -40,7 +38,7 @@ void lp_find_place_in_queue(Avoider *self, const Member *member, const Neighbour
 }
 
 /* Word of oncoming traffic is passed back from those in front. */
-bool lp_meets_traffic(const Member *member, const Neighbours *neighbours) {
+bool lp_meets_traffic(const Member *member, const NeighbourList *neighbours) {
     for (size_t i = 0; i < neighbours->count; i++) {
         const Member *other = neighbours->items[i].member;
         double alike = vec_dot(other->wish, member->wish);

@@ -126,8 +126,8 @@ typedef struct Controller {
     MoveRequest request;
     Stance stance;
     lope_vec constraint; /* the normal of the plane that holds the body; zero for none */
-    lope_vec carried; /* the part of `velocity` from a platform, kept after leaving it */
-    lope_vec drift;   /* the part from wind or a current, except in a fall */
+    lope_vec carried;    /* the part of `velocity` from a platform, kept after leaving it */
+    lope_vec drift;      /* the part from wind or a current, except in a fall */
     lope_vec velocity;   /* the total, in the world */
     lope_vec true_up;    /* against gravity; unchanged in zero gravity */
     lope_vec setback;    /* how far the last change of up swung the feet */

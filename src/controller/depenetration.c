@@ -6,7 +6,7 @@
 #define SHALLOW 0.02
 
 /* Seconds of easing out before the first search for a free place, and between searches. */
-#define PATIENCE 1.0
+#define SEARCH_INTERVAL 1.0
 
 /* The search tries ESCAPE_WAYS directions on each ring. The first ring is half a radius away, and
  * each next one is 1.5 times as far. */
@@ -116,12 +116,12 @@ static void escape(MoveContext *move) {
 }
 
 static void search(MoveContext *move, bool stuck, MoveResult *result) {
-    Depenetration *inside = &move->controller->inside;
-    inside->escaping = find_way_out(move, true, result) || find_way_out(move, false, result);
-    inside->next_search = inside->inside_for + PATIENCE;
+    Depenetration *depenetration = &move->controller->inside;
+    depenetration->escaping = find_way_out(move, true, result) || find_way_out(move, false, result);
+    depenetration->next_search = depenetration->inside_for + SEARCH_INTERVAL;
     move->walker.end = move->walker.touches;
-    if (inside->escaping || !stuck || inside->reported) return;
-    inside->reported = true;
+    if (depenetration->escaping || !stuck || depenetration->reported) return;
+    depenetration->reported = true;
     result->became_stuck = true;
 }
 
@@ -141,23 +141,24 @@ static void wriggle(MoveContext *move, MoveResult *result) {
 
 bool lp_move_recover(MoveContext *move, MoveResult *result) {
     Controller *controller = move->controller;
-    Depenetration *inside = &controller->inside;
-    if (inside->pin.solid.id) return wriggle(move, result), true;
+    Depenetration *depenetration = &controller->inside;
+    if (depenetration->pin.solid.id) return wriggle(move, result), true;
     if (controller->righting) return false;
-    if (inside->escaping) {
+    if (depenetration->escaping) {
         escape(move);
         move->walker.end = move->walker.touches; /* the escape ignores all shapes */
     } else {
         Overlap overlap = lp_walk_recover(&move->walker, EASING_SPEED * controller->dt);
         bool stuck = overlap == OVERLAP_STUCK && lp_walk_overlap(&move->walker) > SHALLOW;
         if (overlap != OVERLAP_EASING && !stuck) {
-            inside->inside_for = inside->next_search = 0;
-            inside->reported = false;
+            depenetration->inside_for = depenetration->next_search = 0;
+            depenetration->reported = false;
             return false;
         }
-        inside->inside_for += controller->dt;
+        depenetration->inside_for += controller->dt;
         if (stuck) result->hindrance = HINDRANCE_STUCK;
-        if (inside->inside_for >= lp_max(inside->next_search, stuck ? 0 : PATIENCE))
+        if (depenetration->inside_for >=
+            lp_max(depenetration->next_search, stuck ? 0 : SEARCH_INTERVAL))
             search(move, stuck, result);
     }
     move->velocity = controller->mode == MODE_FALL ? controller->carried : controller->drift;

@@ -18,14 +18,14 @@ enum { MOST_SAMPLES = 128 };
 /* ---- The ground ahead ---- */
 
 /* A point that is led over the ground, in the direction of a run. */
-typedef struct Probe {
+typedef struct GroundProbe {
     const Controller *controller;
     const Surroundings *around;
     lope_point at;
     lope_vec way;
     double rise;  /* metres, since the probe's start */
     double hover; /* how far above the ground the feet would be there: the foot is round */
-} Probe;
+} GroundProbe;
 
 typedef enum Found { FOUND_GROUND, FOUND_WALL, FOUND_DROP } Found;
 
@@ -36,7 +36,7 @@ static Ray cast(const Surroundings *around, lope_point from, lope_vec direction,
 }
 
 /* Moves the probe a distance on, and up or down as far as the body could walk in that distance. */
-static Found advance(Probe *probe, double distance) {
+static Found advance(GroundProbe *probe, double distance) {
     const Body *body = &probe->controller->body;
     lope_vec up = lp_controller_up_at(probe->controller, probe->around->gravity, probe->at);
     double most = body->step_height + distance * body->climb + LEAST_STEP;
@@ -53,7 +53,7 @@ static Found advance(Probe *probe, double distance) {
     return FOUND_GROUND;
 }
 
-static bool has_come_up(Probe probe) {
+static bool has_come_up(GroundProbe probe) {
     double stride = probe.controller->size.height / 4;
     probe.rise = 0;
     probe.way = vec_negate(probe.way);
@@ -66,7 +66,7 @@ static bool has_come_up(Probe probe) {
 /* The least speed whose arc gets `height` above the ground somewhere. With H the highest that the
  * feet would have walked to by a time t, the speed is the least of (height + H + g t^2 / 2) / t. A
  * long slope adds its rise to the jump, and the arc never goes more than `height` above the top. */
-static double speed_to_clear(Probe probe, double run, double rising, double gravity,
+static double speed_to_clear(GroundProbe probe, double run, double rising, double gravity,
                              double height) {
     double longest = (sqrt(2 * gravity * height) + run * probe.controller->body.climb) / gravity;
     double spacing = lp_max(probe.controller->body.radius / 2, run * longest / MOST_SAMPLES);
@@ -90,7 +90,7 @@ static double uphill_speed(const Controller *controller, const Surroundings *aro
     lope_vec own = controller_own_velocity(controller),
              run = vec_flatten(own, controller_up(controller));
     double rising = vec_dot(own, controller_up(controller));
-    Probe probe = {controller, around, controller->stance.feet, vec_unit(run), 0, 0};
+    GroundProbe probe = {controller, around, controller->stance.feet, vec_unit(run), 0, 0};
     if (!controller_stands(controller) || vec_is_zero(probe.way)) return 0;
     advance(&probe, 0);
     if (rising <= VEC_TINY && !has_come_up(probe)) return 0;
@@ -102,7 +102,7 @@ bool lp_controller_is_on_a_rise(const Controller *controller, const Surroundings
     lope_vec up = controller_up(controller), way = vec_unit(vec_flatten(velocity, up));
     double width = 2 * controller->body.radius;
     double rise = width * vec_dot(vec_onto_slope(way, ground->normal, up), up);
-    Probe probe = {controller, around, ground->point, way, 0, 0};
+    GroundProbe probe = {controller, around, ground->point, way, 0, 0};
     return rise > VEC_TINY && advance(&probe, width) == FOUND_GROUND &&
            probe.rise > KEEPS_RISING * rise;
 }

@@ -78,7 +78,7 @@ void lp_move_take_push(MoveContext *move, lope_vec push) {
     if (own < vec_length(push)) move->shoved = vec_scale(push, 1 / controller->dt);
 }
 
-static void slip_out(MoveContext *move) {
+static void escape_crush(MoveContext *move) {
     Controller *controller = move->controller;
     Pin pin =
         lp_walk_slip_out(&move->walker, EASING_SPEED * controller->dt, controller->inside.pin);
@@ -163,7 +163,7 @@ static void keep_stance(const MoveContext *move) {
 
 /* Gathers the shapes for the move. `extra` and `extra_turn` are the metres and degrees that moving
  * solids may add. False without memory. */
-static bool set_off(MoveContext *move, double extra, double extra_turn) {
+static bool gather_shapes(MoveContext *move, double extra, double extra_turn) {
     Controller *controller = move->controller;
     const Settings *settings = controller_settings(controller);
     double dt = controller->dt, spare = vec_length(move->acceleration) * dt * dt / 2;
@@ -193,7 +193,7 @@ static bool meet_solids(MoveContext *move) {
     const CollisionWorld *collision = move->around->collision;
     bool on_mover = is_mover(controller->ground.solid);
     if ((!collision_is_restless(collision) && !on_mover) || controller->inside.pin.solid.id)
-        return set_off(move, 0, 0);
+        return gather_shapes(move, 0, 0);
     lope_motion motion =
         on_mover ? bearer_motion(move) : lp_controller_platform_motion(controller, collision);
     motion = lp_move_share_with_ground(move, &motion);
@@ -204,11 +204,11 @@ static bool meet_solids(MoveContext *move) {
     double turn = vec_dot(motion.spin, controller_up(controller)) * controller->dt,
            distance = vec_length(ride);
     double usual = EASING_SPEED * controller->dt;
-    if (!set_off(move, distance + 2 * usual, turn)) return false;
+    if (!gather_shapes(move, distance + 2 * usual, turn)) return false;
     /* How far solids may push is known only after gathering. Rarely, a larger box must be
      * gathered. */
     double push = lp_walk_fastest_solid(&move->walker, controller->dt);
-    if (push > usual && !set_off(move, distance + push + usual, turn)) return false;
+    if (push > usual && !gather_shapes(move, distance + push + usual, turn)) return false;
     if (motion_moves(&motion)) {
         turn = lp_walk_ride(&move->walker, controller->ground.solid, ride, turn);
         controller->carried_turn = turn / controller->dt;
@@ -285,7 +285,7 @@ static bool travel(Controller *controller, const Surroundings *around, MoveResul
     move.planes = planes;
     if (!meet_solids(&move)) return false;
     if (!lp_move_recover(&move, result)) make_own_move(&move, rules, result);
-    if (restless || controller->inside.pin.solid.id) slip_out(&move);
+    if (restless || controller->inside.pin.solid.id) escape_crush(&move);
 
     bool settled = still && has_settled(&move);
     keep_stance(&move);

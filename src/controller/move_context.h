@@ -28,9 +28,9 @@ typedef struct MoveContext {
     lope_shape *planes;    /* room for MOST_SEPARATION_PLANES */
 
     /* For solids that have a mass; see momentum.h. */
-    lope_solid shared_with;              /* the ground at the start of the move, if it has a mass */
-    lope_vec carried;                    /* the velocity from the ground at the start of the move */
-    lope_vec ground_shift;               /* how far that ground rose beyond what it could lift the body by */
+    lope_solid shared_with; /* the ground at the start of the move, if it has a mass */
+    lope_vec carried;       /* the velocity from the ground at the start of the move */
+    lope_vec ground_shift;  /* how far that ground rose beyond what it could lift the body by */
     lope_solid shoved_before[MOST_HITS]; /* the solids that the body hit in the last tick */
 } MoveContext;
 

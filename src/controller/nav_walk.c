@@ -1,5 +1,4 @@
 /* Mode nav_walk: gliding over a navigation surface, with no look at any solid. */
-#include "base/trig.h"
 #include "controller/move_context.h"
 #include "nav/build/builder.h"
 #include "nav/trace.h"
@@ -21,11 +20,11 @@
 /* A body that overrides have made too large for every surface uses the surface of its base
  * tuning. */
 Surface *lp_controller_own_surface(const Controller *controller, const SurfaceList *surfaces) {
-    AgentProfile kind = lp_profile_of(controller_tuned(controller));
-    Surface *own = lp_surface_for(surfaces, &kind);
+    AgentProfile profile = lp_profile_of(controller_tuned(controller));
+    Surface *own = lp_surface_for(surfaces, &profile);
     if (own) return own;
-    kind = lp_profile_of(&controller->base->tuning.settings);
-    return lp_surface_for(surfaces, &kind);
+    profile = lp_profile_of(&controller->base->tuning.settings);
+    return lp_surface_for(surfaces, &profile);
 }
 
 Surface *lp_controller_surface(const Controller *controller, const SurfaceList *surfaces) {

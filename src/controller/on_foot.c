@@ -82,12 +82,12 @@ static void leave_ground(MoveContext *move, lope_vec slope) {
 
 static void land(MoveContext *move) {
     Controller *controller = move->controller;
-    PendingEvents *notes = controller_notes(controller);
+    PendingEvents *pending = controller_notes(controller);
     controller->carried = lp_move_ground_velocity(move);
     lope_vec own = vec_sub(move->velocity, controller->carried);
-    notes->landed = true;
-    notes->landed_on = real_solid(move->walker.ground.solid);
-    notes->landing_speed = lp_max(0, -vec_dot(own, controller_up(controller)));
+    pending->landed = true;
+    pending->landed_on = real_solid(move->walker.ground.solid);
+    pending->landing_speed = lp_max(0, -vec_dot(own, controller_up(controller)));
     move->velocity = vec_flatten(own, controller_up(controller));
     move->changed_mode = true;
     move->made = vec_scale(controller->carried, -move->time); /* the ride is yet to be made */
@@ -115,13 +115,13 @@ static lope_vec step_along_floor(const Controller *controller, lope_vec step) {
     return vec_add_scaled(step, vec_unit(step), -lp_clamp(lost, -most, most));
 }
 
-static bool is_untroubled(const Controller *controller) {
-    const Depenetration *inside = &controller->inside;
+static bool may_take_fast_path(const Controller *controller) {
+    const Depenetration *depenetration = &controller->inside;
     const Ground *ground = &controller->ground;
     return controller->hit_count == 0 && ground->solid.id && !ground->wedged && !ground->movable &&
            !controller->righting && !controller->room.cramped && !controller->room.turning_round &&
-           !inside->escaping && inside->inside_for == 0 && !inside->pin.solid.id &&
-           vec_is_zero(controller->constraint);
+           !depenetration->escaping && depenetration->inside_for == 0 &&
+           !depenetration->pin.solid.id && vec_is_zero(controller->constraint);
 }
 
 static bool keeps_within(const Separation *separation, const Controller *controller,
@@ -139,7 +139,7 @@ static bool keeps_within(const Separation *separation, const Controller *control
 
 bool lp_controller_walk_in_the_open(Controller *controller, const Surroundings *around,
                                     lope_vec velocity, MoveResult *result) {
-    if (!is_untroubled(controller)) return false;
+    if (!may_take_fast_path(controller)) return false;
     Stride stride = {step_along_floor(controller, vec_scale(velocity, controller->dt)),
                      controller->drive.turn, controller->dt, 0};
     lope_point start = controller->stance.feet;

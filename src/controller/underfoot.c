@@ -31,19 +31,19 @@ static bool is_lighter(const Controller *controller, const lope_motion *motion) 
 }
 
 /* A mover's feet on a solid, as the exchange goes on. */
-typedef struct Footfall {
+typedef struct FootContact {
     lope_motion motion;
     lope_point point;
     lope_vec impulse; /* on the solid, so far */
-} Footfall;
+} FootContact;
 
-static void give(Footfall *foot, lope_vec impulse) {
+static void give(FootContact *foot, lope_vec impulse) {
     motion_add_impulse(&foot->motion, foot->point, impulse);
     foot->impulse = vec_add(foot->impulse, impulse);
 }
 
 /* Friction brings the feet and the solid to one level velocity, which is returned. */
-static lope_vec grip(const Controller *controller, Footfall *foot, lope_vec velocity) {
+static lope_vec grip(const Controller *controller, FootContact *foot, lope_vec velocity) {
     lope_vec ground = motion_velocity(&foot->motion, foot->point);
     lope_vec slip = vec_flatten(vec_sub(ground, velocity), controller_up(controller));
     double mass = controller_push_mass(controller);
@@ -56,7 +56,8 @@ static lope_vec grip(const Controller *controller, Footfall *foot, lope_vec velo
  * not absorb stays in `press`, which grows until the solid bears the whole weight. A solid that
  * gives way is never driven faster than a fall. Returns the upward speed that the ground gives the
  * body: at most `before` plus what the impulse adds. */
-static double bear(const MoveContext *move, Footfall *foot, double rise, double before, double dt) {
+static double bear(const MoveContext *move, FootContact *foot, double rise, double before,
+                   double dt) {
     Controller *controller = move->controller;
     const Settings *settings = controller_settings(controller);
     lope_vec up = controller_up(controller);
@@ -84,13 +85,13 @@ lope_motion lp_move_share_with_ground(MoveContext *move, const lope_motion *moti
     lope_vec up = controller_up(controller);
     lope_point was = weight_point(move, &controller->stance, &controller->ground, motion);
     lope_vec step = motion_step(motion, was, controller->dt);
-    Footfall foot = {*motion, vec_add(was, step), VEC_ZERO};
+    FootContact foot = {*motion, vec_add(was, step), VEC_ZERO};
     lope_vec ground = motion_velocity(motion, foot.point);
 
     double before = vec_dot(controller->carried, up), rise = before - controller->press;
     double untaken = lp_min(controller->press, vec_dot(ground, up) - rise);
     double given = bear(move, &foot, rise + lp_max(0, untaken - MOST_KICK), before, controller->dt);
-    Footfall unpressed = {*motion, foot.point, foot.impulse};
+    FootContact unpressed = {*motion, foot.point, foot.impulse};
     move->carried = vec_add_scaled(
         grip(controller, &unpressed, slowed_by(controller, motion, ground)), up, given);
     move->shared_with = controller->ground.solid;
@@ -143,18 +144,18 @@ static void meet_new_ground(MoveContext *move) {
     const Ground *ground = &walker->ground;
     const lope_motion *motion = ground_with_mass(walker);
     if (!motion) return;
-    PendingEvents *notes = controller_notes(controller);
-    notes->weighed = true;
+    PendingEvents *pending = controller_notes(controller);
+    pending->weighed = true;
     if (controller->mode != MODE_WALK ||
-        (ground->solid.id == move->shared_with.id && !notes->landed))
+        (ground->solid.id == move->shared_with.id && !pending->landed))
         return;
     lope_vec up = controller_up(controller),
              velocity = vec_add(move->velocity, controller->carried);
-    Footfall foot = {*motion, weight_point(move, &walker->stance, ground, motion), VEC_ZERO};
+    FootContact foot = {*motion, weight_point(move, &walker->stance, ground, motion), VEC_ZERO};
     lope_vec level = grip(controller, &foot, vec_sub(velocity, stride_of(move, velocity)));
-    double rise = notes->landed ? vec_dot(controller->carried, up) - notes->landing_speed
-                                : vec_dot(move->carried, up);
-    double given = bear(move, &foot, rise, rise, notes->landed ? move->time : 0);
+    double rise = pending->landed ? vec_dot(controller->carried, up) - pending->landing_speed
+                                  : vec_dot(move->carried, up);
+    double given = bear(move, &foot, rise, rise, pending->landed ? move->time : 0);
     lp_move_note_push(move, (SolidPush){ground->solid, foot.point, foot.impulse, VEC_ZERO});
 
     lope_vec carried = vec_add_scaled(level, up, given),

@@ -99,7 +99,7 @@ bool lp_medium_find(Medium *medium, Visits **visits, const lope_allocator *alloc
     lope_bounds swept = bounds_join(bounds_between(from, feet),
                                     bounds_between(vec_add(from, height), vec_add(feet, height)));
     Span water = {1, 0}, span;
-    bool fed = true;
+    bool had_memory = true;
     for (size_t i = 0; i < volumes->count; i++) {
         const Volume *volume = volumes->items[i];
         if (!bounds_touch(&volume->bounds, &swept)) continue;
@@ -108,15 +108,15 @@ bool lp_medium_find(Medium *medium, Visits **visits, const lope_allocator *alloc
         if (!touches) {
             lope_vec dry = vec_scale(vec_unit(height), volume->def.water ? UNDERFOOT : 0);
             if (was_crossed(volume, vec_add(from, dry), vec_add(feet, dry), vec_sub(height, dry)))
-                fed &= visit(visits, allocator, volume->handle, false);
+                had_memory &= visit(visits, allocator, volume->handle, false);
             continue;
         }
-        fed &= visit(visits, allocator, volume->handle, true);
+        had_memory &= visit(visits, allocator, volume->handle, true);
         lope_vec *flow = volume->def.water ? &medium->current : &medium->wind;
         *flow = vec_add(*flow, volume->def.flow);
         if (volume->def.water)
             water = (Span){lp_min(water.low, span.low), lp_max(water.high, span.high)};
     }
     medium->immersion = lp_max(0, water.high - water.low);
-    return fed;
+    return had_memory;
 }

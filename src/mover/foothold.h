@@ -23,10 +23,10 @@ enum { MOST_MISHAPS = 4 };
 
 typedef struct Foothold {
     size_t count;
-    uint64_t placings;   /* the mover's, to notice a teleport */
-    double steered;      /* metres walked by direct input since the last mishap */
-    bool cut_short;      /* `order` has ended for lack of ground */
-    bool awaits_surface; /* ground has come back, and its surface is not yet repaired */
+    uint64_t placings;            /* the mover's, to notice a teleport */
+    double steered;               /* metres walked by direct input since the last mishap */
+    bool cut_short;               /* `order` has ended for lack of ground */
+    bool awaits_surface;          /* ground has come back, and its surface is not yet repaired */
     Mishap mishaps[MOST_MISHAPS]; /* earliest first */
     Order order;                  /* a copy of the mover's latest order */
 } Foothold;

@@ -122,13 +122,14 @@ static bool move(Mover *mover, const Surroundings *around) {
 bool lp_mover_tick(Mover *mover, const Crowd *crowd, Surroundings *around) {
     const Member *member = crowd->members.count > 0 ? &crowd->members.items[mover->member] : NULL;
     mover->sleeping = still_sleeps(mover, around->collision);
-    bool fed = mover->sleeping || steer(mover, crowd, member, around);
+    bool had_memory = mover->sleeping || steer(mover, crowd, member, around);
     Separation separation;
     lp_crowd_separate(crowd, member, &mover->controller, &separation);
     around->separation = &separation;
-    fed &= (mover->sleeping && vec_is_zero(separation.push) ? sleep_on : move)(mover, around);
+    had_memory &=
+        (mover->sleeping && vec_is_zero(separation.push) ? sleep_on : move)(mover, around);
     around->separation = NULL;
-    return fed;
+    return had_memory;
 }
 
 bool lp_mover_act_out(Mover *mover, const Surroundings *around) {

@@ -47,10 +47,9 @@ typedef struct Mover {
     lope_mover handle; /* null once the mover is removed */
     Presence presence;
     uint32_t member; /* the index in this tick's crowd */
-    bool
-        sleeping; /* the last tick changed only the age, and nothing has been asked since */
-    bool has_news;         /* between the move and the report: there may be events to raise */
-    Agent *agent;          /* NULL until its first order */
+    bool sleeping;   /* the last tick changed only the age, and nothing has been asked since */
+    bool has_news;   /* between the move and the report: there may be events to raise */
+    Agent *agent;    /* NULL until its first order */
     Controller controller; /* last; see the end of Controller */
 } Mover;
 

@@ -61,7 +61,7 @@ void lp_command_apply(const Command *command, const Controls *controls, Mover *m
 typedef struct Bits {
     Writer *writer;
     Reader *reader;
-    unsigned byte, count; /* bits written, or bits left to read */
+    unsigned byte, count; /* `count` is the bits written to `byte`, or left in it to read */
 } Bits;
 
 static void put_bit(Bits *bits, unsigned bit) {

@@ -69,7 +69,7 @@ static Link *make_link(lope_world *world, lope_role role, const lope_role_def *d
     link->delay = def->delay;
     link->extrapolation = def->extrapolation;
     if (role == LOPE_ROLE_REMOTE) return link;
-    link->turns.stamp = world->stats.ticks;
+    link->inputs.stamp = world->stats.ticks;
     if (take_controls(world, def, &link->controls, error) && keep_history(world, error))
         return link;
     return lp_free(&world->allocator, link, 1, sizeof *link), NULL;
@@ -159,18 +159,19 @@ uint32_t lp_link_hash(lope_world *world, Mover *mover) {
 
 /* ---- Smoothing a correction ---- */
 
-static lope_pose with_lag(lope_pose pose, Lag lag) {
-    return (lope_pose){vec_add(pose.position, lag.offset), lp_quat_turned(pose.rotation, lag.turn)};
+static lope_pose with_error_offset(lope_pose pose, ErrorOffset error_offset) {
+    return (lope_pose){vec_add(pose.position, error_offset.offset),
+                       lp_quat_turned(pose.rotation, error_offset.turn)};
 }
 
-void lp_link_hide_jump(Link *link, lope_pose before, lope_pose after) {
-    Lag *lags[] = {&link->lag, &link->earlier_lag};
+void lp_link_smooth_correction(Link *link, lope_pose before, lope_pose after) {
+    ErrorOffset *lags[] = {&link->error_offset, &link->earlier_error_offset};
     for (size_t i = 0; i < LP_COUNT(lags) && link->smoothing > 0; i++) {
-        lope_pose drawn = with_lag(before, *lags[i]);
-        *lags[i] = (Lag){vec_sub(drawn.position, after.position),
-                         lp_quat_turn_between(after.rotation, drawn.rotation)};
+        lope_pose drawn = with_error_offset(before, *lags[i]);
+        *lags[i] = (ErrorOffset){vec_sub(drawn.position, after.position),
+                                 lp_quat_turn_between(after.rotation, drawn.rotation)};
     }
-    link->facts.error = vec_length(link->lag.offset);
+    link->facts.error = vec_length(link->error_offset.offset);
 }
 
 static lope_vec shrunk(lope_vec v, double share) {
@@ -179,9 +180,10 @@ static lope_vec shrunk(lope_vec v, double share) {
 
 static void ease(Link *link, double dt) {
     double share = link->smoothing > 0 ? lp_exp(-dt / link->smoothing) : 0;
-    link->earlier_lag = link->lag;
-    link->lag = (Lag){shrunk(link->lag.offset, share), shrunk(link->lag.turn, share)};
-    link->facts.error = vec_length(link->lag.offset);
+    link->earlier_error_offset = link->error_offset;
+    link->error_offset = (ErrorOffset){shrunk(link->error_offset.offset, share),
+                                       shrunk(link->error_offset.turn, share)};
+    link->facts.error = vec_length(link->error_offset.offset);
 }
 
 lope_pose lp_world_drawn(const lope_world *world, const Mover *mover) {
@@ -190,13 +192,17 @@ lope_pose lp_world_drawn(const lope_world *world, const Mover *mover) {
     const Link *link = mover->link;
     if (!link) return pose;
     if (link->role == LOPE_ROLE_AUTHORITY) return lp_rider_drawn(world, mover, pose);
-    Lag lag = {vec_lerp(link->earlier_lag.offset, link->lag.offset, blend),
-               vec_lerp(link->earlier_lag.turn, link->lag.turn, blend)};
-    return vec_is_zero(lag.offset) && vec_is_zero(lag.turn) ? pose : with_lag(pose, lag);
+    ErrorOffset error_offset = {
+        vec_lerp(link->earlier_error_offset.offset, link->error_offset.offset, blend),
+        vec_lerp(link->earlier_error_offset.turn, link->error_offset.turn, blend)};
+    return vec_is_zero(error_offset.offset) && vec_is_zero(error_offset.turn)
+               ? pose
+               : with_error_offset(pose, error_offset);
 }
 
 lope_point lp_world_drawn_feet(const Mover *mover) {
-    return mover->link ? vec_add(mover_feet(mover), mover->link->lag.offset) : mover_feet(mover);
+    return mover->link ? vec_add(mover_feet(mover), mover->link->error_offset.offset)
+                       : mover_feet(mover);
 }
 
 /* ---- The tick ---- */

@@ -6,21 +6,21 @@
 #include "net/command.h"
 
 /* Inputs that are kept, to be run or to be run again. */
-enum { KEPT_TURNS = 256 };
+enum { KEPT_INPUTS = 256 };
 
 /* A number that no real count reaches. */
 #define MOST_TICKS (UINT64_C(1) << 53)
 
 /* One tick of a player's mover. */
-typedef struct Turn {
+typedef struct InputFrame {
     Command command;
     uint64_t stamp;
     uint32_t hash; /* of the predicted mover after this tick */
     bool hashed;
-} Turn;
+} InputFrame;
 
-typedef struct Turns {
-    Turn ring[KEPT_TURNS];
+typedef struct InputBuffer {
+    InputFrame ring[KEPT_INPUTS];
     uint64_t newest; /* the last input that has been made, or has arrived */
     uint64_t done;   /* the last input that the authority has run or dropped */
     uint64_t ticks;  /* that the authority has run, guesses included */
@@ -31,11 +31,11 @@ typedef struct Turns {
     int64_t behind;       /* ticks by which the newest input was late on arrival */
     uint64_t may_go_back; /* guessed ticks, whose stamps the client may still have */
     bool guessing, disputed;
-    uint64_t told_at; /* 1 + the world's ticks when the whole mover was last sent */
-} Turns;
+    uint64_t full_state_at; /* 1 + the world's ticks when the whole mover was last sent */
+} InputBuffer;
 
 /* The authority's pose at one time, as a remote mover interpolates it. */
-typedef struct Sighting {
+typedef struct PoseSample {
     double age;
     lope_pose pose; /* relative to `ground`, if `rides` */
     lope_vec velocity;
@@ -45,40 +45,40 @@ typedef struct Sighting {
     const char *custom_mode;
     uint8_t placings;
     bool rides, crouched;
-} Sighting;
+} PoseSample;
 
-enum { KEPT_SIGHTINGS = 96 };
+enum { KEPT_SAMPLES = 96 };
 
-typedef struct Sightings {
-    Sighting items[KEPT_SIGHTINGS]; /* oldest first */
+typedef struct PoseBuffer {
+    PoseSample items[KEPT_SAMPLES]; /* oldest first */
     size_t count;
     double shown;   /* the authority's age that is being shown */
     double silence; /* seconds since the newest sample came */
     uint8_t placings;
     bool has_shown;
-} Sightings;
+} PoseBuffer;
 
 /* The decaying prediction error: from where the mover is to where it is drawn. */
-typedef struct Lag {
+typedef struct ErrorOffset {
     lope_vec offset;
     lope_vec turn; /* an axis, with a length in degrees */
-} Lag;
+} ErrorOffset;
 
 typedef struct Link {
     lope_role role;
     double patience, smoothing, delay, extrapolation;
     Controls controls;
     lope_network_facts facts;
-    Lag lag, earlier_lag;
+    ErrorOffset error_offset, earlier_error_offset;
     bool complained; /* that the mover cannot be hashed */
     union {
-        Turns turns;
-        Sightings sightings;
+        InputBuffer inputs;
+        PoseBuffer samples;
     };
 } Link;
 
-static inline Turn *turn_at(Turns *turns, uint64_t input) {
-    return &turns->ring[input % KEPT_TURNS];
+static inline InputFrame *input_at(InputBuffer *inputs, uint64_t input) {
+    return &inputs->ring[input % KEPT_INPUTS];
 }
 
 /* ---- link.c ---- */
@@ -87,7 +87,7 @@ static inline Turn *turn_at(Turns *turns, uint64_t input) {
 uint32_t lp_link_hash(lope_world *world, Mover *mover);
 
 /* Adds a correction to the error offset, so that the mover is still drawn at `before`. */
-void lp_link_hide_jump(Link *link, lope_pose before, lope_pose after);
+void lp_link_smooth_correction(Link *link, lope_pose before, lope_pose after);
 
 /* ---- predicted.c ---- */
 
@@ -118,10 +118,10 @@ bool lp_rider_has_a_way(const lope_world *world, const Mover *mover, uint64_t st
 /* Moves a rider's pose to where its platform is now. */
 lope_pose lp_rider_drawn(const lope_world *world, const Mover *mover, lope_pose pose);
 
-/* ---- sighting.c ---- */
+/* ---- pose_sample.c ---- */
 
-void lp_sighting_write(const lope_world *world, const Mover *mover, Writer *writer);
-bool lp_sighting_read(lope_world *world, Source *source, Sighting *sighting);
+void lp_pose_sample_write(const lope_world *world, const Mover *mover, Writer *writer);
+bool lp_pose_sample_read(lope_world *world, Source *source, PoseSample *sample);
 
 /* ---- remote.c ---- */
 

@@ -3,8 +3,8 @@ core_sources += files(
   'command.c',
   'link.c',
   'packets.c',
+  'pose_sample.c',
   'predicted.c',
   'remote.c',
   'rider.c',
-  'sighting.c',
 )

@@ -32,7 +32,7 @@ size_t lope_mover_write_packet(lope_world *world, lope_mover handle, lope_packet
     Writer writer = {bytes, bytes ? capacity : 0, 0};
     write_whole(&writer, PACKET_FORMAT << KIND_BITS | kind, 1);
     if (kind == LOPE_PACKET_INPUT) lp_predicted_write(mover, &writer);
-    if (kind == LOPE_PACKET_POSE) lp_sighting_write(world, mover, &writer);
+    if (kind == LOPE_PACKET_POSE) lp_pose_sample_write(world, mover, &writer);
     bool good = kind != LOPE_PACKET_STATE || lp_authority_write(world, mover, &writer, error);
     lp_seal_end(&writer);
     lp_world_end_call(world);

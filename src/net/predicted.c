@@ -5,32 +5,32 @@
 
 void lp_predicted_begin_tick(lope_world *world, Mover *mover) {
     Link *link = mover->link;
-    Turn *turn = turn_at(&link->turns, ++link->turns.newest);
-    *turn =
-        (Turn){.command = lp_command_of(mover, &link->controls), .stamp = world->stats.ticks + 1};
-    lp_command_apply(&turn->command, &link->controls, mover);
-    link->facts.waiting_inputs = link->turns.newest - link->turns.done;
+    InputFrame *frame = input_at(&link->inputs, ++link->inputs.newest);
+    *frame = (InputFrame){.command = lp_command_of(mover, &link->controls),
+                          .stamp = world->stats.ticks + 1};
+    lp_command_apply(&frame->command, &link->controls, mover);
+    link->facts.waiting_inputs = link->inputs.newest - link->inputs.done;
 }
 
 void lp_predicted_end_tick(lope_world *world, Mover *mover) {
-    Turns *turns = &mover->link->turns;
-    turn_at(turns, turns->newest)->hash = lp_link_hash(world, mover);
+    InputBuffer *inputs = &mover->link->inputs;
+    input_at(inputs, inputs->newest)->hash = lp_link_hash(world, mover);
 }
 
-static uint64_t first_kept(const Turns *turns, uint64_t most) {
-    return turns->newest - turns->done > most ? turns->newest - most + 1 : turns->done + 1;
+static uint64_t first_kept(const InputBuffer *inputs, uint64_t most) {
+    return inputs->newest - inputs->done > most ? inputs->newest - most + 1 : inputs->done + 1;
 }
 
 void lp_predicted_write(const Mover *mover, Writer *writer) {
-    Turns *turns = &mover->link->turns;
+    InputBuffer *inputs = &mover->link->inputs;
     const Command *commands[MOST_COMMANDS];
     size_t count = 0;
-    for (uint64_t input = first_kept(turns, MOST_COMMANDS); input <= turns->newest; input++)
-        commands[count++] = &turn_at(turns, input)->command;
-    const Turn *newest = turn_at(turns, turns->newest);
+    for (uint64_t input = first_kept(inputs, MOST_COMMANDS); input <= inputs->newest; input++)
+        commands[count++] = &input_at(inputs, input)->command;
+    const InputFrame *newest = input_at(inputs, inputs->newest);
     write_whole(writer, mover->link->controls.digest, 1);
-    write_varint(writer, turns->newest);
-    write_varint(writer, zigzag((int64_t)newest->stamp - (int64_t)turns->newest));
+    write_varint(writer, inputs->newest);
+    write_varint(writer, zigzag((int64_t)newest->stamp - (int64_t)inputs->newest));
     write_whole(writer, newest->hash, 4);
     write_varint(writer, count);
     lp_commands_write(writer, commands, count);
@@ -40,30 +40,30 @@ void lp_predicted_write(const Mover *mover, Writer *writer) {
 
 static void replay(lope_world *world, Mover *mover) {
     Link *link = mover->link;
-    Turns *turns = &link->turns;
+    InputBuffer *inputs = &link->inputs;
     world->replaying = true;
-    for (uint64_t input = first_kept(turns, KEPT_TURNS);
-         input <= turns->newest && mover->handle.id && !world->doomed; input++) {
-        Turn *turn = turn_at(turns, input);
-        lp_command_apply(&turn->command, &link->controls, mover);
-        lp_world_tick_alone(world, mover, turn->stamp);
-        if (mover->handle.id) turn->hash = lp_link_hash(world, mover);
+    for (uint64_t input = first_kept(inputs, KEPT_INPUTS);
+         input <= inputs->newest && mover->handle.id && !world->doomed; input++) {
+        InputFrame *frame = input_at(inputs, input);
+        lp_command_apply(&frame->command, &link->controls, mover);
+        lp_world_tick_alone(world, mover, frame->stamp);
+        if (mover->handle.id) frame->hash = lp_link_hash(world, mover);
         link->facts.replayed_ticks++;
     }
     world->replaying = false;
 }
 
 /* What the host has given for the coming tick outlasts the correction. */
-typedef struct Pending {
+typedef struct HeldInput {
     Input held;
     Extras extras;
     Values values;
     bool given, crouch;
-} Pending;
+} HeldInput;
 
-static Pending pending_of(const Mover *mover) {
+static HeldInput held_input_of(const Mover *mover) {
     const Input *held = &mover->controller.held;
-    Pending pending = {.held = *held, .crouch = mover->controller.wants_crouch};
+    HeldInput pending = {.held = *held, .crouch = mover->controller.wants_crouch};
     if (input_has_extras(held)) pending.extras = mover->controller.extras->held;
     if (held->given) pending.values = mover->named->held;
     pending.given = held->stick.push != PUSH_NONE || !vec_is_zero(held->stick.look) ||
@@ -72,7 +72,7 @@ static Pending pending_of(const Mover *mover) {
 }
 
 /* A restore frees none of a mover's parts, so `extras` and `named` still exist. */
-static void give_back(Mover *mover, const Pending *pending) {
+static void restore_held_input(Mover *mover, const HeldInput *pending) {
     mover->controller.held = pending->held;
     if (input_has_extras(&mover->controller.held)) mover->controller.extras->held = pending->extras;
     if (mover->controller.held.given) mover->named->held = pending->values;
@@ -82,33 +82,34 @@ static void give_back(Mover *mover, const Pending *pending) {
 }
 
 /* Restores the authority's state and replays. The jump is smoothed, unless it is a teleport. */
-static bool correct(lope_world *world, Mover *mover, Source *source, uint64_t done, uint32_t hash) {
+static bool reconcile(lope_world *world, Mover *mover, Source *source, uint64_t done,
+                      uint32_t hash) {
     Link *link = mover->link;
-    Pending pending = pending_of(mover);
+    HeldInput pending = held_input_of(mover);
     lope_pose before = lp_controller_drawn(&mover->controller, 1);
     uint64_t placings = mover->controller.placings;
     if (!lp_restore_one_mover(world, mover, *source, FOR_PACKET)) return false;
-    link->turns.done = done;
-    if (link->turns.newest - done < KEPT_TURNS) turn_at(&link->turns, done)->hash = hash;
+    link->inputs.done = done;
+    if (link->inputs.newest - done < KEPT_INPUTS) input_at(&link->inputs, done)->hash = hash;
     link->facts.corrections++;
     replay(world, mover);
-    give_back(mover, &pending);
+    restore_held_input(mover, &pending);
     if (mover->controller.placings == placings) {
-        lp_link_hide_jump(link, before, lp_controller_drawn(&mover->controller, 1));
+        lp_link_smooth_correction(link, before, lp_controller_drawn(&mover->controller, 1));
     } else {
-        link->lag = link->earlier_lag = (Lag){0};
+        link->error_offset = link->earlier_error_offset = (ErrorOffset){0};
         link->facts.error = 0;
     }
     return true;
 }
 
-static bool already_agrees(Turns *turns, uint64_t done, uint32_t hash) {
-    return turns->newest - done < KEPT_TURNS && turn_at(turns, done)->hash == hash;
+static bool already_agrees(InputBuffer *inputs, uint64_t done, uint32_t hash) {
+    return inputs->newest - done < KEPT_INPUTS && input_at(inputs, done)->hash == hash;
 }
 
 bool lp_predicted_read(lope_world *world, Mover *mover, Source *source) {
     Link *link = mover->link;
-    Turns *turns = &link->turns;
+    InputBuffer *inputs = &link->inputs;
     Reader *reader = &source->reader;
     uint64_t flags = read_varint(reader), done = read_varint(reader);
     int64_t more = unzigzag(read_varint(reader)), behind = unzigzag(read_varint(reader));
@@ -116,17 +117,17 @@ bool lp_predicted_read(lope_world *world, Mover *mover, Source *source) {
     uint64_t ticks = done + (uint64_t)more;
     if (!source_holds(source, flags <= STATE_HAS_MOVER && ticks < MOST_TICKS,
                       "its head is wrong") ||
-        !source_holds(source, done <= turns->newest, "it answers an input that was never sent") ||
+        !source_holds(source, done <= inputs->newest, "it answers an input that was never sent") ||
         (!(flags & STATE_HAS_MOVER) && !lp_source_end(source)))
         return false;
-    if (done < turns->done || (done == turns->done && ticks < turns->ticks)) return true;
-    if (flags & STATE_HAS_MOVER && !already_agrees(turns, done, hash) &&
-        !correct(world, mover, source, done, hash))
+    if (done < inputs->done || (done == inputs->done && ticks < inputs->ticks)) return true;
+    if (flags & STATE_HAS_MOVER && !already_agrees(inputs, done, hash) &&
+        !reconcile(world, mover, source, done, hash))
         return false;
-    turns->done = done;
-    turns->ticks = ticks;
+    inputs->done = done;
+    inputs->ticks = ticks;
     link->facts.agreed = flags & STATE_AGREED;
     link->facts.behind = (double)behind * world->dt;
-    link->facts.waiting_inputs = turns->newest - done;
+    link->facts.waiting_inputs = inputs->newest - done;
     return true;
 }

@@ -9,7 +9,7 @@ typedef struct Ride {
 
 static bool find_ride(const lope_world *world, const Mover *mover, uint64_t stamp, Ride *ride) {
     const Solid *solid = lp_store_find(&world->collision.store, mover->controller.ground.solid);
-    const Moment *own = lp_history_at(world->history, mover->link->turns.stamp);
+    const Moment *own = lp_history_at(world->history, mover->link->inputs.stamp);
     if (!solid || !solid->movable || !own) return false;
     *ride = (Ride){lp_moment_pose(own, solid),
                    lp_moment_pose(lp_history_at(world->history, stamp), solid)};

@@ -1,7 +1,6 @@
 /* What can bear the body. A gentle slope can. So can a steep contact, if it is with a step: ground
  * on the body's side of it, and ground on the far side that is at most step_height higher. The test
  * reads only the shapes, so it holds at any speed and tick rate, up stairs and down. */
-#include "base/trig.h"
 #include "collide/slice.h"
 #include "walk/walker.h"
 

@@ -1,8 +1,9 @@
 core_sources += files(
+  'depenetrate.c',
   'fall.c',
   'footing.c',
+  'moving_solids.c',
   'open.c',
-  'overlap.c',
   'planes.c',
   'rotate.c',
   'seams.c',

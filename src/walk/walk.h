@@ -92,7 +92,7 @@ typedef struct Walker {
     size_t hit_count;
     lope_vec hits_carried[MOST_HITS]; /* for a hit on a mover: its platform's velocity */
     Hull hull;
-    uint32_t pose;        /* rises with each move */
+    uint32_t revision;    /* rises with each move */
     Touch *touches, *end; /* the shapes that the body can reach */
     const Nearby *nearby; /* those, and the shapes that only rays can reach */
     bool began_inside;    /* the body overlapped a shape at the start */

@@ -100,7 +100,7 @@ static void first_measure(const Walker *walker, Touch *touch) {
 bool lp_walk_begin(Walker *walker, WalkMemory *memory, const CollisionWorld *collision,
                    ShapeCache *cache, Travel travel) {
     walker->hull = lp_body_hull(walker->body, &walker->stance);
-    walker->pose = 1;
+    walker->revision = 1;
     walker->began_inside = false;
     walker->hit_count = 0;
     walker->start = walker->stance.feet;
@@ -162,7 +162,7 @@ void lp_walker_shift(Walker *walker, lope_vec by) {
     if (vec_is_zero(by)) return;
     walker->stance.feet = vec_add(walker->stance.feet, by);
     walker->hull.center = vec_add(walker->hull.center, by);
-    walker->pose++;
+    walker->revision++;
     for (Touch *touch = walker->touches; touch < walker->end; touch++) {
         touch->gap += vec_dot(by, touch->contact.normal);
     }
@@ -171,7 +171,7 @@ void lp_walker_shift(Walker *walker, lope_vec by) {
 void lp_walker_place(Walker *walker, const Stance *stance) {
     walker->stance = *stance;
     walker->hull = lp_body_hull(walker->body, stance);
-    walker->pose++;
+    walker->revision++;
     for (Touch *touch = walker->touches; touch < walker->end; touch++) {
         touch->gap = hull_gap(&walker->hull, &touch->contact);
         /* A plane keeps the body from its shape only while the body is in front of it. */

@@ -2,6 +2,7 @@
 #ifndef LOPE_WALK_WALKER_H
 #define LOPE_WALK_WALKER_H
 
+#include "collide/motion.h"
 #include "walk/planes.h"
 #include "walk/walk.h"
 
@@ -41,6 +42,10 @@ static inline bool touch_is_solid(const Touch *touch) {
     return real_solid(touch->candidate.shape->solid).id != 0;
 }
 
+static inline bool touch_moves(const Touch *touch) {
+    return motion_moves(touch->candidate.motion);
+}
+
 static inline bool touch_is_dynamic(const Touch *touch) {
     return touch->candidate.motion && touch->candidate.motion->dynamic;
 }
@@ -50,10 +55,10 @@ void lp_walker_place(Walker *walker, const Stance *stance);
 
 /* Makes the gap exact. */
 static inline void walker_measure(const Walker *walker, Touch *touch) {
-    if (touch->measured == walker->pose) return;
+    if (touch->measured == walker->revision) return;
     touch->contact = lp_contact(&walker->hull, touch->candidate.shape);
     touch->gap = hull_gap(&walker->hull, &touch->contact);
-    touch->measured = walker->pose;
+    touch->measured = walker->revision;
     touch->footing = FOOTING_UNKNOWN;
     touch->exposure = touch->contact.on_face ? EXPOSED : EXPOSURE_UNKNOWN;
 }
@@ -74,7 +79,7 @@ static inline bool walker_is_hidden(const Walker *walker, Touch *touch) {
 }
 
 static inline bool walker_has_hidden(const Walker *walker, const Touch *touch) {
-    return touch->exposure == HIDDEN && touch->measured == walker->pose;
+    return touch->exposure == HIDDEN && touch->measured == walker->revision;
 }
 
 /* Whether the shape is nearer than `distance`, and the body can meet it. */

@@ -8,46 +8,46 @@ enum { LEAST_BATCH = 16, BATCHES_EACH = 16 };
 
 enum { FETCH_AHEAD = 6 }; /* movers */
 
-typedef struct Shift {
+typedef struct JobRun {
     lope_world *world;
-    Task task;
+    MoverJob job;
     size_t batch;
     atomic_size_t next, workers;
     atomic_uint news;
-} Shift;
+} JobRun;
 
-static unsigned run_range(const lope_world *world, Task task, Surroundings *around, size_t first,
+static unsigned run_range(const lope_world *world, MoverJob job, Surroundings *around, size_t first,
                           size_t end) {
     unsigned news = 0;
     for (size_t i = first; i < end; i++) {
         Mover *mover = world->movers.items[i];
         if (i + FETCH_AHEAD < end)
             prefetch(world->movers.items[i + FETCH_AHEAD], offsetof(Mover, controller.steering));
-        if (task.fetch && i + 1 < end && !world->movers.items[i + 1]->sleeping)
-            task.fetch(world->movers.items[i + 1]);
-        if (world_ticks_mover(world, mover)) news |= task.run(world, mover, around);
+        if (job.fetch && i + 1 < end && !world->movers.items[i + 1]->sleeping)
+            job.fetch(world->movers.items[i + 1]);
+        if (world_ticks_mover(world, mover)) news |= job.run(world, mover, around);
     }
     return news;
 }
 
-static void take_batches(Shift *shift, WalkMemory *memory) {
-    Surroundings around = lp_world_surroundings(shift->world);
-    size_t count = shift->world->movers.count;
+static void take_batches(JobRun *run, WalkMemory *memory) {
+    Surroundings around = lp_world_surroundings(run->world);
+    size_t count = run->world->movers.count;
     unsigned news = 0;
     around.memory = memory;
-    for (size_t first; (first = atomic_fetch_add(&shift->next, shift->batch)) < count;) {
-        size_t end = count - first < shift->batch ? count : first + shift->batch;
-        news |= run_range(shift->world, shift->task, &around, first, end);
+    for (size_t first; (first = atomic_fetch_add(&run->next, run->batch)) < count;) {
+        size_t end = count - first < run->batch ? count : first + run->batch;
+        news |= run_range(run->world, run->job, &around, first, end);
     }
-    atomic_fetch_or(&shift->news, news);
+    atomic_fetch_or(&run->news, news);
 }
 
 /* A host's jobs may call this function more often than they were asked to. */
 static void work(void *data) {
-    Shift *shift = data;
-    size_t worker = atomic_fetch_add(&shift->workers, 1);
-    if (worker < shift->world->def.threads)
-        take_batches(shift, &shift->world->jobs.workers[worker].memory);
+    JobRun *run = data;
+    size_t worker = atomic_fetch_add(&run->workers, 1);
+    if (worker < run->world->def.threads)
+        take_batches(run, &run->world->jobs.workers[worker].memory);
 }
 
 /* Without the memory for threads, the world goes on with one. */
@@ -71,25 +71,25 @@ static void pool_results(lope_world *world) {
         lp_walk_memory_match(&worker->memory, &world->memory, &world->allocator);
 }
 
-unsigned lp_jobs_run(lope_world *world, Task task) {
+unsigned lp_jobs_run(lope_world *world, MoverJob job) {
     Surroundings around = lp_world_surroundings(world);
     size_t count = world->movers.count, threads = world->def.threads;
     if (world->replayed_mover)
-        return world->replayed_mover->handle.id ? task.run(world, world->replayed_mover, &around)
+        return world->replayed_mover->handle.id ? job.run(world, world->replayed_mover, &around)
                                                 : 0;
     if (threads == 1 || count < (size_t)2 * LEAST_BATCH || !is_ready(world))
-        return run_range(world, task, &around, 0, count);
-    Shift shift = {.world = world, .task = task, .batch = count / threads / BATCHES_EACH};
-    if (shift.batch < LEAST_BATCH) shift.batch = LEAST_BATCH;
+        return run_range(world, job, &around, 0, count);
+    JobRun run = {.world = world, .job = job, .batch = count / threads / BATCHES_EACH};
+    if (run.batch < LEAST_BATCH) run.batch = LEAST_BATCH;
     if (world->def.jobs) {
-        size_t batches = count / shift.batch;
-        world->def.jobs(world->def.jobs_user, work, &shift, batches < threads ? batches : threads);
-        take_batches(&shift, &world->memory);
+        size_t batches = count / run.batch;
+        world->def.jobs(world->def.jobs_user, work, &run, batches < threads ? batches : threads);
+        take_batches(&run, &world->memory);
     } else {
-        lp_pool_run(world->jobs.pool, work, &shift);
+        lp_pool_run(world->jobs.pool, work, &run);
     }
     pool_results(world);
-    return shift.news;
+    return run.news;
 }
 
 void lp_jobs_free(lope_world *world) {

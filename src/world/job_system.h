@@ -13,10 +13,10 @@ typedef unsigned JobFunction(const lope_world *world, Mover *mover, Surroundings
 
 typedef void JobPrefetch(const Mover *next);
 
-typedef struct Task {
+typedef struct MoverJob {
     JobFunction *run;
     JobPrefetch *fetch; /* may be NULL */
-} Task;
+} MoverJob;
 
 typedef struct Worker {
     WalkMemory memory;
@@ -29,7 +29,7 @@ typedef struct JobSystem {
 } JobSystem;
 
 /* Returns the union of the flags of all movers. */
-unsigned lp_jobs_run(lope_world *world, Task task);
+unsigned lp_jobs_run(lope_world *world, MoverJob job);
 void lp_jobs_free(lope_world *world);
 
 #endif

@@ -27,7 +27,7 @@ static void run_phase(lope_world *world, const char *name, void (*phase)(lope_wo
 }
 
 static unsigned in_parallel(lope_world *world, JobFunction *phase, JobPrefetch *fetch) {
-    unsigned news = lp_jobs_run(world, (Task){phase, fetch});
+    unsigned news = lp_jobs_run(world, (MoverJob){phase, fetch});
     world->out_of_memory |= (news & NEWS_OUT_OF_MEMORY) != 0;
     return news;
 }
@@ -35,12 +35,12 @@ static unsigned in_parallel(lope_world *world, JobFunction *phase, JobPrefetch *
 /* ---- Sense ---- */
 
 static bool look_round(Mover *mover, const Surroundings *around) {
-    bool fed = lp_controller_look_round(&mover->controller, around);
+    bool had_memory = lp_controller_look_round(&mover->controller, around);
     /* Whether a new mover starts on the ground, in the air or in water is no change of mode. */
     if (mover->controller.unseen && controller_changes_mode_itself(&mover->controller))
         mover->reported.mode = lp_controller_mode_name(&mover->controller);
     mover->controller.placed = mover->controller.unseen = false;
-    return fed;
+    return had_memory;
 }
 
 static unsigned sense_mover(const lope_world *world, Mover *mover, Surroundings *around) {
@@ -132,11 +132,11 @@ static void renew_input(const lope_world *world, Mover *mover) {
 
 /* Does all of a mover's work in one visit, while the mover is in the processor's cache. */
 static unsigned move_mover(const lope_world *world, Mover *mover, Surroundings *around) {
-    bool fed = lp_mover_tick(mover, &world->crowd, around);
+    bool had_memory = lp_mover_tick(mover, &world->crowd, around);
     if (mover->sleeping && world->volumes.count == 0 && world->ticks_left == 0) return 0;
     mover->has_news = lp_mover_has_news(mover);
     if (!mover->has_news) renew_input(world, mover);
-    return (fed ? 0 : NEWS_OUT_OF_MEMORY) |
+    return (had_memory ? 0 : NEWS_OUT_OF_MEMORY) |
            (vec_is_zero(mover->controller.shunted) ? 0 : NEWS_SHUNTED);
 }
 

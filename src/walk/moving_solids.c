@@ -1,91 +1,8 @@
-/* Shapes that are in the body's place: those that it was put inside, and those that move. Solids
- * move first in a tick, so a body meets each as if it had come from where the solid was. */
-#include "collide/motion.h"
+/* Solids that move: riding them, being pushed by them, and finding impacts with those that have a
+ * mass. Solids move first in a tick, so a body meets each as if it had come from where the solid
+ * was. */
 #include "walk/impact.h"
 #include "walk/walker.h"
-
-/* Metres. A body that a moving solid is deeper inside than this is being crushed. */
-#define CRUSHED 0.02
-
-static bool touch_moves(const Touch *touch) {
-    return motion_moves(touch->candidate.motion);
-}
-
-/* Solids that are light enough to give way count only as LIGHT_GROUND, which still bears the body.
- */
-typedef enum Which { STILL = 1, MOVING = 2, LIGHT_GROUND = 4 } Which;
-
-static unsigned kind_of(const Walker *walker, const Touch *touch) {
-    const lope_motion *motion = touch->candidate.motion;
-    if (!motion_has_mass(motion) || motion->mass >= walker->light_below)
-        return touch_moves(touch) ? MOVING : STILL;
-    return touch->candidate.shape->solid.id == walker->ground.solid.id ? LIGHT_GROUND : 0;
-}
-
-/* The deepest overlap among the kinds in `which` and the solid `also`. A null `also` must not match
- * the separation planes, which have no id. */
-static Touch *deepest(const Walker *walker, unsigned which, lope_solid also) {
-    Touch *worst = NULL;
-    for (Touch *touch = walker->touches; touch < walker->end; touch++) {
-        bool counts = which & kind_of(walker, touch) ||
-                      (also.id && touch->candidate.shape->solid.id == also.id);
-        if (counts && walker_within(walker, touch, worst ? worst->gap : -INSIDE)) worst = touch;
-    }
-    return worst;
-}
-
-/* Refuses a way out that points against `not_against`, which may be zero. */
-static Overlap ease_out(Walker *walker, double distance, lope_vec not_against) {
-    lope_vec out;
-    bool found = lp_walker_solve(walker, SLIDE_FIT, VEC_ZERO, &out) ||
-                 lp_walker_solve(walker, SLIDE_OUT, VEC_ZERO, &out);
-    if (!found || vec_dot(out, not_against) < -INSIDE) return OVERLAP_STUCK;
-    lp_walker_shift(walker, vec_at_most(out, distance));
-    return vec_length(out) > distance ? OVERLAP_EASING : OVERLAP_NONE;
-}
-
-Overlap lp_walk_recover(Walker *walker, double distance) {
-    return walker->began_inside && deepest(walker, STILL, (lope_solid){0})
-               ? ease_out(walker, distance, VEC_ZERO)
-               : OVERLAP_NONE;
-}
-
-double lp_walk_overlap(Walker *walker) {
-    const Touch *worst = deepest(walker, STILL | MOVING, (lope_solid){0});
-    return worst ? -worst->gap : 0;
-}
-
-bool lp_walk_fit(Walker *walker, double distance) {
-    lope_vec out;
-    if (!lp_walker_solve(walker, SLIDE_FIT, VEC_ZERO, &out)) return false;
-    if (vec_length(vec_flatten(out, walker_up(walker))) > distance + INSIDE ||
-        vec_length(out) > distance + walker->body->radius)
-        return false;
-    lp_walker_shift(walker, out);
-    return true;
-}
-
-bool lp_walk_push_out(Walker *walker, double distance) {
-    lope_vec out;
-    if (!lp_walker_solve(walker, SLIDE_OUT, VEC_ZERO, &out) || vec_length(out) > distance)
-        return false;
-    lp_walker_shift(walker, out);
-    return true;
-}
-
-/* Once a solid is past the body's middle, the short way out is through the solid. That way is
- * barred. */
-Pin lp_walk_slip_out(Walker *walker, double distance, Pin pin) {
-    const Touch *worst = deepest(walker, MOVING | LIGHT_GROUND, pin.solid);
-    if (!worst) return (Pin){0};
-    ease_out(walker, distance, pin.normal);
-    worst = deepest(walker, MOVING, pin.solid);
-    if (!worst || (!pin.solid.id && worst->gap >= -CRUSHED)) return (Pin){0};
-    if (pin.solid.id) return pin;
-    lope_vec way = vec_unit(motion_velocity(worst->candidate.motion, worst->contact.point));
-    return (Pin){worst->candidate.shape->solid,
-                 vec_dot(way, worst->contact.normal) > 0 ? worst->contact.normal : way};
-}
 
 static void reverse(Touch *first, Touch *end) {
     for (; end - first > 1; first++) {
@@ -96,7 +13,7 @@ static void reverse(Touch *first, Touch *end) {
 }
 
 /* Swaps two adjacent ranges of the list, and keeps the order within each. */
-static void swap_stretches(Touch *first, Touch *middle, Touch *end) {
+static void swap_ranges(Touch *first, Touch *middle, Touch *end) {
     reverse(first, middle);
     reverse(middle, end);
     reverse(first, end);
@@ -113,11 +30,11 @@ static Touch *end_of_solid(const Walker *walker, Touch *first) {
 /* Moves as if the shapes from `first` to `end` were not there. */
 static double move_without(Walker *walker, Touch *first, Touch *end, lope_vec step, double turn) {
     Touch *last = walker->end;
-    swap_stretches(first, end, last);
+    swap_ranges(first, end, last);
     walker->end -= end - first;
     lp_walker_slide(walker, SLIDE_FREE, step);
     turn = lp_walk_turn(walker, turn);
-    swap_stretches(first, walker->end, last);
+    swap_ranges(first, walker->end, last);
     walker->end = last;
     walker->hit_count = 0;
     lp_walker_place(walker, &walker->stance);
@@ -258,7 +175,7 @@ bool lp_walk_is_inside(const Walker *walker, lope_solid solid) {
 
 void lp_walk_ignore(Walker *walker, lope_solid solid) {
     Touch *first = first_of_solid(walker, solid), *end = end_of_solid(walker, first);
-    swap_stretches(first, end, walker->end);
+    swap_ranges(first, end, walker->end);
     walker->end -= end - first;
 }
 

@@ -39,10 +39,10 @@ static lope_vec get_vec(Reader *reader, double steps) {
 /* A mover that a client drives is some ticks behind, and so is the platform that it is on. */
 static lope_pose platform_pose(const lope_world *world, const Mover *mover, const Solid *solid) {
     return lp_moment_pose(
-        mover->link ? lp_history_at(world->history, mover->link->turns.stamp) : NULL, solid);
+        mover->link ? lp_history_at(world->history, mover->link->inputs.stamp) : NULL, solid);
 }
 
-void lp_sighting_write(const lope_world *world, const Mover *mover, Writer *writer) {
+void lp_pose_sample_write(const lope_world *world, const Mover *mover, Writer *writer) {
     uint64_t ground = mover->controller.ground.solid.id;
     const Solid *solid = lp_store_find(&world->collision.store, mover->controller.ground.solid);
     bool rides = solid && solid->movable;
@@ -90,24 +90,24 @@ static bool get_rotation(Reader *reader, lope_quat *rotation) {
 }
 
 /* The name of a mode is kept only once all the rest is known to be sound. */
-bool lp_sighting_read(lope_world *world, Source *source, Sighting *sighting) {
+bool lp_pose_sample_read(lope_world *world, Source *source, PoseSample *sample) {
     Reader *reader = &source->reader;
     uint64_t flags = read_whole(reader, 1);
-    *sighting = (Sighting){
+    *sample = (PoseSample){
         .mode = (Mode)(flags % CROUCHED), .crouched = flags & CROUCHED, .rides = flags & RIDES};
-    sighting->placings = (uint8_t)read_whole(reader, 1);
-    sighting->age = get(reader, AGE_STEPS);
-    sighting->pose.position = get_vec(reader, PLACE_STEPS);
-    bool turned = get_rotation(reader, &sighting->pose.rotation);
-    sighting->velocity = get_vec(reader, SPEED_STEPS);
-    sighting->pitch = get(reader, PITCH_STEPS);
-    sighting->ground = get_ground(reader, flags);
+    sample->placings = (uint8_t)read_whole(reader, 1);
+    sample->age = get(reader, AGE_STEPS);
+    sample->pose.position = get_vec(reader, PLACE_STEPS);
+    bool turned = get_rotation(reader, &sample->pose.rotation);
+    sample->velocity = get_vec(reader, SPEED_STEPS);
+    sample->pitch = get(reader, PITCH_STEPS);
+    sample->ground = get_ground(reader, flags);
     Excerpt name = {0};
-    if (sighting->mode == MODE_CUSTOM && !lp_text_read(source, &name)) return false;
-    bool sound = turned && flags < 2 * HOST_GROUND && sighting->age >= 0 &&
-                 sighting->age <= FARTHEST && vec_length(sighting->pose.position) <= FARTHEST &&
-                 vec_length(sighting->velocity) <= 2 * SPEED_LIMIT && fabs(sighting->pitch) <= 1;
+    if (sample->mode == MODE_CUSTOM && !lp_text_read(source, &name)) return false;
+    bool sound = turned && flags < 2 * HOST_GROUND && sample->age >= 0 && sample->age <= FARTHEST &&
+                 vec_length(sample->pose.position) <= FARTHEST &&
+                 vec_length(sample->velocity) <= 2 * SPEED_LIMIT && fabs(sample->pitch) <= 1;
     return source_holds(source, sound, "a pose is out of range") && lp_source_end(source) &&
-           (sighting->mode != MODE_CUSTOM ||
-            lp_keep_read_mode(world, source, name, &sighting->custom_mode));
+           (sample->mode != MODE_CUSTOM ||
+            lp_keep_read_mode(world, source, name, &sample->custom_mode));
 }
