@@ -3,7 +3,7 @@
 #include "world/world.h"
 
 /* A bake goes in slices of this many steps whatever the budget, since leaving off costs steps, and
- * its total must be the same in every world. A slice can instead refresh or copy this much. */
+ * a bake's total must be the same in every world. A slice can instead refresh or copy this much. */
 enum { SLICE_STEPS = 250, SLICE_TILES = 3, SLICE_NODES = 1000 };
 
 enum { MOST_UNUSED = 2, LEAST_ALLOWANCE = 1000000 };
@@ -114,13 +114,13 @@ Bake *lp_baselines_bake(lope_world *world, const Surface *surface, double steps,
     Builder builder;
     lp_builder_begin(&builder, baseline, &terrain);
     while (!bake->done && bake->steps < steps && baseline->nodes.count <= most_nodes) {
-        /* What a failure leaves is not what the recipe gives. */
+        /* A bake that failed part way no longer matches its recipe. */
         if (!do_slice(bake, &builder)) return discard(world, bake), NULL;
     }
     return bake;
 }
 
-/* It does not depend on the snapshot, so forged bytes cannot ask for more. */
+/* The allowance does not depend on the snapshot, so forged bytes cannot ask for more. */
 size_t lp_baselines_allowance(const lope_world *world) {
     size_t nodes = LEAST_ALLOWANCE;
     for (size_t i = 0; i < world->scene.baselines.count; i++)
@@ -128,7 +128,7 @@ size_t lp_baselines_allowance(const lope_world *world) {
     return nodes;
 }
 
-/* ---- Letting go ---- */
+/* ---- Freeing ---- */
 
 static void outdate(Surface *baseline) {
     baseline->outdated = baseline->origin != FROM_NODES;
@@ -140,7 +140,7 @@ void lp_baselines_outdate(lope_world *world) {
         outdate(world->scene.baselines.items[i]);
     for (size_t i = 0; i < world->baselines.bakes.count; i++)
         outdate(world->baselines.bakes.items[i]->recipe.surface);
-    /* The next tick would otherwise do all of their work again. */
+    /* The next tick would otherwise redo all the steps that the surfaces had been granted. */
     for (size_t i = 0; i < world->surfaces.count; i++) world->surfaces.items[i]->build_steps = 0;
 }
 

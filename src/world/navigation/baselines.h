@@ -13,12 +13,12 @@ typedef struct Bake {
     double steps;  /* spent so far */
     size_t copied; /* nodes, for the first surface to use it */
     bool flooded, done;
-    bool full; /* it met the limit on nodes */
+    bool full; /* the bake met the limit on nodes */
 } Bake;
 
 typedef struct Baselines {
     SceneSolids scene_solids;
-    LP_ARRAY(Bake *) bakes; /* the one that was last asked for is last */
+    LP_ARRAY(Bake *) bakes; /* least recently used first */
     bool to_unpack;         /* a restore ran out of memory for building them */
 } Baselines;
 
@@ -26,7 +26,7 @@ typedef struct Baselines {
  * surface over, also when it fails for lack of memory. */
 Surface *lp_baselines_adopt(lope_world *world, Surface *built);
 
-/* The same for one FROM_NODES, with no copy. */
+/* As lp_baselines_adopt, for a surface that is FROM_NODES, with no copy. */
 bool lp_baselines_keep(lope_world *world, Surface *baseline);
 
 /* Finds or begins the bake for a surface's recipe, and works on it until it has had `steps` in all,
@@ -39,7 +39,7 @@ size_t lp_baselines_allowance(const lope_world *world);
 /* After a change to the scene's solids. */
 void lp_baselines_outdate(lope_world *world);
 
-/* Frees those that are not in use, but for the latest few, which a rollback may want. */
+/* Frees the baselines that are not in use, but for the latest few, which a rollback may want. */
 void lp_baselines_trim(lope_world *world);
 void lp_baselines_free(lope_world *world);
 

@@ -115,7 +115,7 @@ lope_surface lope_world_build_navigation(lope_world *world, const lope_surface_d
         return adopt(world, surface, error);
     if (!seeded || !lp_surface_build(surface, &terrain, strict, error))
         return lp_surface_destroy(surface), no_surface;
-    /* It may one day stand in for a rebuild, in a snapshot for a scene that no longer builds it. */
+    /* The recipe lets a snapshot rebuild this surface in a scene that no longer builds it. */
     if (!world->scene.sealed && !lp_recipe_write(surface, NULL, 0, &world->gravity))
         return lp_surface_destroy(surface), (void)lp_no_memory(error), no_surface;
     return adopt(world, lp_baselines_adopt(world, surface), error);

@@ -20,7 +20,8 @@ static Surface *in_service(const lope_world *world, Surface *surface) {
     return lp_surface_in_service(&world->surfaces, surface);
 }
 
-/* Lists a surface that is like the old one but for its kind, and that the old one stands in for. */
+/* Adds a surface that is like `old` but for its agent profile. `old` stands in while it is
+ * built. */
 static Surface *begin_rebuild(lope_world *world, Surface *old, const AgentProfile *kind,
                               const lope_point *starts, size_t start_count) {
     Surface *surface = lp_surface_create_like(old, kind);
@@ -31,7 +32,7 @@ static Surface *begin_rebuild(lope_world *world, Surface *old, const AgentProfil
     return lp_world_list_surface(world, surface) ? surface : NULL;
 }
 
-/* The old one's handle gets the successor's contents, and its own contents retire. */
+/* The old surface's handle gets the successor's contents, and the old contents are retired. */
 static void succeed(lope_world *world, Surface *old, Surface *successor) {
     successor->successor_of = old->successor_of;
     successor->repairs = old->repairs + 2; /* so that every route is planned again */
@@ -146,13 +147,12 @@ bool lp_world_renew_surfaces(lope_world *world) {
 
 /* ---- After a body is tuned ---- */
 
-/* `own` is NULL if it has yet to be made. */
+/* The result's `own` is NULL if that surface has yet to be made. */
 static Refit plan_refit(const lope_world *world, Surface *old, const AgentProfile *before,
                         const AgentProfile *kind) {
     Surface *own = lp_surface_for(&world->surfaces, kind);
     if (!old || lp_same_profile(kind, before)) return (Refit){0};
-    bool borrowed =
-        !lp_same_profile(&old->profile, before); /* from a larger body, so it must stay */
+    bool borrowed = !lp_same_profile(&old->profile, before); /* a larger body's, which must stay */
     if (own && borrowed) return (Refit){0};
     bool is_new = !own || !lp_same_profile(&own->profile, kind);
     return (Refit){old, is_new ? NULL : own, *kind, is_new, borrowed};
@@ -163,7 +163,7 @@ static Refit plan_tuning(const lope_world *world, const Mover *mover, const Sett
     return plan_refit(world, lp_surface_for(&world->surfaces, &before), &before, &kind);
 }
 
-/* The same ground, and a strip along its edge that only the smaller body can stand on. */
+/* Counts the same ground, and a strip along its edge that only the smaller body can stand on. */
 static double estimate_nodes(const Surface *old, const AgentProfile *kind) {
     double ratio = old->profile.size.radius / kind->size.radius;
     double nodes = (double)old->facts.node_count * ratio * ratio;
@@ -292,7 +292,7 @@ static bool is_as_good_as_plain(lope_world *world, Surface *surface) {
            (double)count_strays(world, surface) <= MOST_STRAY_SHARE * nodes;
 }
 
-/* A restore must be able to build all of them again. */
+/* A restore must be able to build every baseline that comes from a recipe again. */
 static size_t nodes_left_to_recipes(const lope_world *world) {
     size_t left = lp_baselines_allowance(world);
     for (size_t i = 0; i < world->surfaces.count; i++) {

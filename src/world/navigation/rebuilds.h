@@ -1,8 +1,7 @@
-/* Keeping a world's surfaces true: repairs, and rebuilds after a body or a mesh has changed.
- *
- * A rebuild is spread over ticks. The surface keeps its handle and has the new kind at once, but is
- * `building`: first its baseline is baked, and then it is repaired where the solids differ from the
- * scene's. Its movers meanwhile use its `stand_in`, which is usually its own old contents,
+/* Keeping a world's surfaces true: repairs, and rebuilds after a body or a mesh has changed. A
+ * rebuild is spread over ticks. The surface keeps its handle and has the new agent profile at once,
+ * but is `building`: first its baseline is baked, and then it is repaired where the solids differ
+ * from the scene's. Its movers meanwhile use its `stand_in`, which is usually its own old contents,
  * `retired` under a handle that the host never sees. With no stand-in, they wait. */
 #ifndef LOPE_WORLD_NAVIGATION_REBUILDS_H
 #define LOPE_WORLD_NAVIGATION_REBUILDS_H
@@ -41,7 +40,7 @@ bool lp_world_build_from_scene(lope_world *world, Surface *surface, bool strict)
 /* Unpacks, and begins to rebuild each surface whose baseline is outdated. False without memory. */
 bool lp_world_renew_surfaces(lope_world *world);
 
-/* Giving a mover whose body is tuned a surface like the one that was its own. */
+/* A plan to give a mover whose size has changed a surface like the one that it had. */
 typedef struct Refit {
     Surface *old, *own; /* NULL if there is nothing to do */
     AgentProfile kind;
@@ -52,14 +51,14 @@ typedef struct Refit {
 bool lp_world_check_refit(const lope_world *world, const Mover *mover, const Settings *settings,
                           lope_error *error);
 
-/* Comes before the mover changes, and one of the other two after. False without memory. */
+/* Call prepare before the mover changes, and commit or cancel afterwards. False without memory. */
 bool lp_world_prepare_refit(lope_world *world, const Mover *mover, const Settings *settings,
                             Refit *refit);
 void lp_world_commit_refit(lope_world *world, const Refit *refit);
 void lp_world_cancel_refit(lope_world *world, const Refit *refit);
 
-/* All of it at once, for a body that has changed already. `old` is the surface that it had, or NULL
- * for none. A failure is reported as an event. */
+/* Prepares and commits at once, for a body that has changed already. `old` is the surface that it
+ * had, or NULL for none. A failure is reported as an event. */
 void lp_world_refit_surface(lope_world *world, const Mover *mover, Surface *old,
                             const AgentProfile *before);
 

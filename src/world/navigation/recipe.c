@@ -13,7 +13,7 @@ RECORD(field, AS_WHOLE(kind, LOPE_GRAVITY_UNIFORM), AS_SIGNED(strength, LARGEST)
        AS_AXIS(frame.forward), AS_POINT(from), AS_POINT(to), AS_POINT(extent), AS_POINT(direction));
 #undef RECORD_TYPE
 
-/* The members that its kind does not use were never checked. */
+/* The members that a field's kind does not use were never validated, so they may not be finite. */
 static void write_field(Writer *writer, lope_gravity_def def) {
     lope_vec *unchecked[] = {&def.from, &def.to, &def.extent, &def.direction};
     for (size_t i = 0; i < LP_COUNT(unchecked); i++) {

@@ -39,7 +39,7 @@ static void serve(lope_world *world, Mover *mover) {
     lp_mover_sense(mover);
 }
 
-/* Round and round, so that each gets its turn. */
+/* Serves the movers round-robin, so that none starves. */
 static void serve_all(lope_world *world) {
     size_t count = world->movers.count;
     for (size_t i = 0; i < count && world->route_credit > 0; i++) {
@@ -68,7 +68,8 @@ static double budget_of(const lope_world *world) {
     return lp_max(LEAST_STEPS, STEPS_A_MOVER * (double)world->movers.count);
 }
 
-/* Its other end has planned in this same tick, so it cannot wait its turn. */
+/* A networked mover's other end has planned in this same tick, so the mover cannot wait its
+ * turn. */
 static void plan_alone(lope_world *world, Mover *mover) {
     if (!mover->handle.id) return;
     Navigator navigator = lp_world_navigator(world);
@@ -86,7 +87,7 @@ void lp_world_plan_routes(lope_world *world) {
     world->has_routed = any;
     world->out_of_memory |= !lp_world_renew_surfaces(world);
     world->route_credit = lp_min(0, world->route_credit) + budget_of(world);
-    /* They go first by turns, so that no tick is overdrawn by both. */
+    /* Repairs and plans take turns to go first, so that no tick is overdrawn by both. */
     if (world->stats.ticks % 2 == 0) repair(world, budget_of(world));
     Navigator navigator = lp_world_navigator(world);
     for (size_t i = 0; i < world->movers.count; i++) {
