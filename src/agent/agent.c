@@ -26,6 +26,9 @@ bool lp_agent_go_to(Agent *agent, const Controller *controller, const Goal *goal
     if (repeated && is_still_there(controller, goal, def)) return false;
     lp_order_go_to(&agent->order, controller->stance.feet, goal->point, goal->mover, def);
     lp_agent_track_goal(agent, goal);
+    if (!repeated) agent->order.keeps_station = false;
+    if (repeated && controller->steering.state.arrived)
+        agent->order.keeps_station = lp_controller_traveller(controller).adrift;
     return true;
 }
 
@@ -64,10 +67,6 @@ void lp_agent_rewind(Agent *agent, double progress, size_t piece) {
     course->piece = piece;
 }
 
-void lp_agent_rejoin(Agent *agent) {
-    agent->order.course.rejoining = true;
-}
-
 void lp_agent_forget_surface(Agent *agent) {
     agent->order.routing.surface.id = 0;
 }
@@ -82,6 +81,7 @@ void lp_agent_note_placing(Agent *agent) {
 void lp_agent_track_goal(Agent *agent, const Goal *goal) {
     lp_course_move_goal(&agent->order.course, goal->point);
     agent->order.course.touching = goal->touching;
+    agent->order.goal_flow = goal->flow;
     agent->order.goal_falls = goal->falls;
 }
 

@@ -35,6 +35,7 @@ typedef struct Goal {
     lope_point point;
     lope_mover mover; /* null for a fixed point; else: */
     double touching;  /* as in Course */
+    lope_vec flow;    /* that carries it */
     bool falls;
 } Goal;
 
@@ -55,9 +56,6 @@ void lp_agent_stop(Agent *agent);
 void lp_agent_resume(Agent *agent, const Order *order);
 void lp_agent_rewind(Agent *agent, double progress, size_t piece);
 
-/* Has it go to its place on its path, before it follows that. */
-void lp_agent_rejoin(Agent *agent);
-
 /* Has it plan its route again, since the surface may not be the one that it knew. */
 void lp_agent_forget_surface(Agent *agent);
 
@@ -68,7 +66,7 @@ void lp_agent_note_placing(Agent *agent);
 
 /* Tells an order to go to a mover where that mover is, or that it has gone. */
 void lp_agent_track_goal(Agent *agent, const Goal *goal);
-Ending lp_agent_lose_goal(Agent *agent);
+Ending lp_agent_lose_goal(Agent *agent, const Controller *controller);
 
 /* Finds which way is up at the goal. True if that has changed. */
 bool lp_agent_find_goal_up(Agent *agent, const Controller *controller, const Gravity *gravity);
@@ -113,8 +111,9 @@ static inline void agent_describe_goal(const Agent *agent, Member *member) {
 void lp_agent_avoid(Agent *agent, const Controller *controller, const Crowd *crowd,
                     const Member *member, const Surroundings *around);
 
-/* Plans the last stretch of an order that has a facing. True if the aim has changed. */
-bool lp_agent_plan_approach(Agent *agent, const Controller *controller, bool *out_of_memory);
+/* Plans the last stretch of a go_to. True if the aim has changed. */
+bool lp_agent_plan_approach(Agent *agent, const Controller *controller, const VolumeList *volumes,
+                            bool *out_of_memory);
 
 /* Fills in all of the request but its aim, which lp_order_aim gives. */
 void lp_agent_request(const Agent *agent, const Controller *controller,

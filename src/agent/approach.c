@@ -1,5 +1,4 @@
 /* The last stretch of a go_to that has a facing: the curve that arrives that way round. */
-#include "agent/drift.h"
 #include "agent/order.h"
 #include "base/trig.h"
 
@@ -32,12 +31,12 @@ void lp_approach_drop_curve(Order *order) {
 void lp_approach_restart(Order *order) {
     lp_approach_drop_curve(order);
     order->turning = order->planned = false;
-    order->rendezvous = 0;
+    order->rendezvous.active = false;
 }
 
 double lp_approach_speed(const Order *order, const Traveller *traveller) {
     if (!order->missed) return INFINITY;
-    return CAREFUL_SPEED * traveller->steering->settings->max_speed +
+    return CAREFUL_SPEED * (1 - order->watch.spent / 2) * traveller->steering->settings->max_speed +
            CAREFUL_IN_FLOW * vec_length(traveller->flow);
 }
 
@@ -87,14 +86,13 @@ static bool lay_curve(Order *order, const Traveller *traveller, lope_path_def de
 static bool lay_rendezvous(Order *order, const Traveller *traveller, lope_path_def def) {
     Traveller limited = *traveller;
     limited.speed_limit = lp_min(limited.speed_limit, lp_approach_speed(order, traveller));
-    Rendezvous rendezvous =
-        lp_drift_rendezvous(&limited, &order->course, order->facing, def.radius);
     order->planned = true;
-    order->rendezvous = rendezvous.seconds;
-    if (rendezvous.seconds == 0) return true;
-    Projection projection;
-    lp_drift_project(traveller, rendezvous.seconds, &projection);
-    def.reverse = rendezvous.reverses;
+    if (!lp_rendezvous_plan(&order->rendezvous, &limited, &order->course, order->facing,
+                            def.radius))
+        return true;
+    ProjectedBody projection;
+    lp_rendezvous_project(&order->rendezvous, traveller, order->course.goal, &projection);
+    def.reverse = order->rendezvous.reverses;
     return lay_curve(order, &projection.traveller, def);
 }
 
@@ -102,7 +100,7 @@ static bool lay_rendezvous(Order *order, const Traveller *traveller, lope_path_d
 static bool is_outdated(const Order *order, const Traveller *traveller) {
     if (order->routing.stage == ROUTE_WAITING || order->routing.stage == ROUTE_FOLLOWING)
         return true;
-    if (order->rendezvous > 0 ? !traveller->drifts : traveller->drifts && order->course.path)
+    if (order->rendezvous.active ? !traveller->drifts : traveller->drifts && order->course.path)
         return true;
     return order->course.path && !ends_on_goal(&order->course, traveller);
 }
@@ -111,10 +109,9 @@ bool lp_approach_plan(Order *order, const Traveller *traveller, const lope_alloc
                       bool *out_of_memory) {
     const Settings *settings = traveller->steering->settings;
     Course *course = &order->course;
-    bool faced = lp_approach_is_faced(order, traveller),
-         halts = !course->stop && (!faced || traveller->drifts);
+    bool faced = lp_approach_is_faced(order, traveller), halts = !faced || order->rendezvous.active;
     /* A body that cannot turn on the spot gets its facing only by driving the whole curve. */
-    bool exact = settings->min_turn_radius > 0 && (!faced || order->rendezvous > 0);
+    bool exact = settings->min_turn_radius > 0 && (!faced || order->rendezvous.active);
     bool changed = halts != course->halts || exact != course->exact;
     course->halts = halts;
     course->exact = exact;
@@ -131,7 +128,10 @@ bool lp_approach_plan(Order *order, const Traveller *traveller, const lope_alloc
     if (distance > APPROACH_RADII * def.radius) return changed;
     bool needs_curve = distance > lp_course_within(course, settings) ||
                        !(faced || (settings->min_turn_radius == 0 && !traveller->drifts));
-    if (!needs_curve) return order->planned = true, changed;
+    /* A curve would be left behind by a goal that moves. */
+    bool goes_straight = settings->min_turn_radius == 0 && !traveller->drifts &&
+                         lp_course_goal_is_moving(course, traveller);
+    if (!needs_curve || goes_straight) return order->planned = true, changed;
     *out_of_memory = !(traveller->drifts ? lay_rendezvous : lay_curve)(order, traveller, def);
     return true;
 }

@@ -10,6 +10,15 @@
 #define LONGEST_DROP 1e5
 #define LOOKS_DOWN_AFTER 0.25
 
+/* The body heights that a fall must rise or drop by, to be more than a jump. */
+#define FAR_OFF_GROUND 2.0
+
+static bool is_far_off_ground(const Controller *controller) {
+    double rise =
+        vec_dot(vec_sub(controller->stance.feet, controller->placing.from), controller->true_up);
+    return controller->mode == MODE_FALL && fabs(rise) > FAR_OFF_GROUND * controller->size.height;
+}
+
 static double sinking_speed(const Controller *controller) {
     return -vec_dot(controller->velocity, controller->true_up);
 }
@@ -49,11 +58,20 @@ Attempt lp_agent_attempt(const Agent *agent, const Controller *controller,
         double error = fabs(lope_frame_yaw_to(&controller->stance.frame, order->facing));
         attempt.remaining += error * LP_RADIANS * lp_max(settings->min_turn_radius, 1);
     }
-    if (aim->has_goal && (attempt.goal_moves || attempt.falls))
+    if (attempt.falls) {
+        bool is_blown = !vec_is_zero(controller->medium.wind) && sinking_speed(controller) <= SINKS;
+        attempt.is_far_off_ground = is_far_off_ground(controller);
+        attempt.will_land = will_land(order, controller, collision);
+        attempt.fall_cause = attempt.is_far_off_ground && !is_blown ? BLOCKED_FELL
+                             : controller->thrown                   ? BLOCKED_SWEPT_AWAY
+                                                                    : ENDING_NONE;
+    }
+    if (aim->has_goal && (attempt.goal_moves || attempt.is_far_off_ground))
         attempt.way =
             vec_is_zero(order->course.goal_up) ? vec_sub(aim->target, move->from) : aim->way;
-    attempt.will_land = attempt.falls && will_land(order, controller, collision);
-    attempt.blown = !vec_is_zero(controller->medium.wind) && sinking_speed(controller) <= SINKS;
+    attempt.sinks = controller->mode == MODE_SWIM && sinking_speed(controller) > SINKS &&
+                    vec_dot(aim->way, controller->true_up) > settings->height;
+    attempt.tries_again = order->missed;
     attempt.in_traffic = controller->age < agent->dodge.traffic_until;
     return attempt;
 }

@@ -1,36 +1,23 @@
 #include "agent/drift.h"
 
 #include "base/trig.h"
-#include "gravity/frame.h"
-#include "path/curve.h"
-#include "steer/bends.h"
 
 /* A body that does not strafe keeps this many times the flow's speed over the ground, if it can.
  * Slower, it would have to swing its nose far into the flow as it brakes. */
 #define STEERAGE 2.0
 
+/* Seconds from its goal within which a body allows for the winds ahead, and the places that it
+ * samples them at. */
+#define WIND_HORIZON 2.5
+enum { WIND_SAMPLES = 24 };
+
 /* The share of its top rate of turn that a three-point turn keeps up, with its stops. */
 #define SHUFFLING_SHARE 0.4
 
-/* Seconds: the longest wait for a rendezvous, and the steps in which it is looked for. */
-#define LATEST_RENDEZVOUS 600.0
-#define RENDEZVOUS_STEP 0.25
-
-/* A rendezvous allows this many times the reckoned time, and these seconds to settle and turn. */
-#define TIME_MARGIN 1.05
-#define SETTLING_TIME 0.75
-
-static double top_speed(const Traveller *traveller, bool backing) {
-    const Settings *settings = traveller->steering->settings;
-    return lp_min(backing ? settings->reverse_speed : settings->max_speed, traveller->speed_limit);
-}
-
 bool lp_drift_outruns(const Traveller *traveller) {
-    return traveller->adrift &&
-           lp_hypot(vec_length(traveller->flow), traveller->lift) >= top_speed(traveller, false);
+    return traveller->adrift && lp_hypot(vec_length(traveller->flow), traveller->lift) >=
+                                    traveller_top_speed(traveller, false);
 }
-
-/* ---- Crabbing ---- */
 
 /* The wind triangle: the greatest g for which |g track - flow| is the body's speed. Not above 0 if
  * the body cannot keep to that track. */
@@ -60,7 +47,8 @@ static void crab(const Traveller *traveller, Aim *aim) {
         fabs(traveller->spin) * LP_RADIANS * traveller->steering->settings->min_turn_radius;
     aim->drift = vec_length(traveller->flow) + swing;
     aim->backing &= steering_may_back(traveller->steering, aim);
-    double most = ground_speed(track, traveller->flow, top_speed(traveller, aim->backing));
+    double most =
+        ground_speed(track, traveller->flow, traveller_top_speed(traveller, aim->backing));
     if (most <= 0 && distance > 0) return; /* heading for the target at least crosses a stream */
     double speed = wanted_ground_speed(traveller, aim, distance, most);
     lope_vec own = vec_sub(vec_scale(track, speed), traveller->flow);
@@ -97,77 +85,28 @@ void lp_drift_compensate(const Traveller *traveller, Aim *aim) {
     aim->spin = traveller->spin;
 }
 
-/* ---- Rendezvous ---- */
-
-/* On ground that turns by an angle A, the body is carried along an arc. Its chord points half way
- * round, and is shorter than the arc by sin(A / 2) / (A / 2). */
-void lp_drift_project(const Traveller *traveller, double seconds, Projection *projection) {
-    double half = traveller->spin * seconds / 2;
-    double chord =
-        half == 0 ? seconds : seconds * lp_sincos_degrees(half).sin / (half * LP_RADIANS);
-    Traveller *later = &projection->traveller;
-    projection->frame = *traveller->frame;
-    lp_frame_turn(&projection->frame, 2 * half);
-    *later = *traveller;
-    later->frame = &projection->frame;
-    later->position = vec_add_scaled(
-        traveller->position, lp_vec_rotate(traveller->flow, traveller->frame->up, half), chord);
-    later->adrift = later->drifts = false;
-    later->flow = VEC_ZERO;
-    later->spin = 0;
-}
-
-void lp_drift_unproject(const Traveller *traveller, double seconds, Aim *aim) {
-    double turn = -traveller->spin * seconds;
-    aim->way = lp_vec_rotate(aim->way, traveller->frame->up, turn);
-    aim->direction = lp_vec_rotate(aim->direction, traveller->frame->up, turn);
-}
-
-/* The time to drive a curve from rest to rest, with each change of speed at the body's limits. */
-static double driving_time(const Traveller *traveller, const Curve *curve, double radius) {
-    const Settings *settings = traveller->steering->settings;
-    double time = 0, last = 0;
-    for (const CurveStep *step = curve->steps; step < curve->steps + CURVE_STEPS; step++) {
-        if (step->travel == 0) continue;
-        double speed = top_speed(traveller, step->travel < 0), length = fabs(step->travel) * radius;
-        if (step->turn != TURN_NONE) speed = lp_min(speed, lp_bend_speed(traveller, radius));
-        if (last * step->travel < 0) time += fabs(last) / (2 * settings->braking), last = 0;
-        double change = speed - fabs(last), faster = lp_max(speed, fabs(last));
-        time += length / speed +
-                change * change /
-                    (2 * faster * (change > 0 ? settings->acceleration : settings->braking));
-        last = copysign(speed, step->travel);
+/* The drift follows each change of wind with the lag that `drag` gives it. */
+lope_vec lp_drift_ahead(const Controller *controller, const VolumeList *volumes, lope_point goal) {
+    const Settings *settings = controller_settings(controller);
+    lope_vec up = controller_up(controller), way = vec_sub(goal, controller->stance.feet);
+    double time = vec_length(way) / lp_max(settings->max_speed, VEC_TINY);
+    if (time > WIND_HORIZON ||
+        !(controller_is_on_ground(controller) || controller->mode == MODE_FLY))
+        return VEC_ZERO;
+    lope_point middle = vec_add_scaled(controller->stance.feet, up, controller->size.height / 2);
+    lope_vec here = lp_wind_at(volumes, middle), gained = VEC_ZERO, shift = VEC_ZERO;
+    if (vec_equal(here, lp_wind_at(volumes, vec_add(middle, way)))) return VEC_ZERO;
+    double step = time / WIND_SAMPLES, share = settings->drag * step / (1 + settings->drag * step);
+    for (int i = 0; i < WIND_SAMPLES; i++) {
+        lope_vec wind = lp_wind_at(volumes, vec_add_scaled(middle, way, (i + 0.5) / WIND_SAMPLES));
+        gained = vec_lerp(gained, vec_sub(wind, here), share);
+        shift = vec_add_scaled(shift, gained, step);
     }
-    return time + fabs(last) / (2 * settings->braking);
+    return vec_flatten(shift, up);
 }
 
-static bool can_keep(const Traveller *traveller, const Course *course, lope_vec facing,
-                     double radius, Rendezvous rendezvous) {
-    Projection projection;
-    lp_drift_project(traveller, rendezvous.seconds, &projection);
-    lope_vec way =
-        lope_frame_to_local(&projection.frame, lp_course_way(course, &projection.traveller));
-    CurvePose goal = {-way.z / radius, -way.x / radius,
-                      lope_frame_yaw_to(&projection.frame, facing) * LP_RADIANS};
-    Curve curve =
-        lp_curve_to_pose((CurvePose){0}, goal, (CurveRules){rendezvous.reverses, VEC_TINY});
-    return driving_time(traveller, &curve, radius) * TIME_MARGIN + SETTLING_TIME <=
-           rendezvous.seconds;
-}
-
-/* The time is a whole number of ticks, so that one ends with the body on the goal. */
-Rendezvous lp_drift_rendezvous(const Traveller *traveller, const Course *course, lope_vec facing,
-                               double radius) {
-    const Settings *settings = traveller->steering->settings;
-    double time = SETTLING_TIME;
-    while (time < LATEST_RENDEZVOUS && top_speed(traveller, false) > 0) {
-        time += lp_max(RENDEZVOUS_STEP, time / 50);
-        Rendezvous rendezvous = {ceil(time / traveller->dt) * traveller->dt, false};
-        if (can_keep(traveller, course, facing, radius, rendezvous)) return rendezvous;
-        rendezvous.reverses = steering_backs_to_turn(settings);
-        if (rendezvous.reverses && can_keep(traveller, course, facing, radius, rendezvous))
-            return rendezvous;
-        if (lp_drift_outruns(traveller) && time > LATEST_RENDEZVOUS / 10) break;
-    }
-    return (Rendezvous){0};
+void lp_drift_relative_to(Traveller *traveller, lope_vec goal_flow) {
+    if (vec_is_zero(goal_flow)) return;
+    traveller->flow = vec_sub(traveller->flow, vec_flatten(goal_flow, traveller->frame->up));
+    traveller->drifts = is_worth_steering_against(traveller->flow, traveller->spin);
 }

@@ -3,7 +3,7 @@
 #ifndef LOPE_AGENT_DRIFT_H
 #define LOPE_AGENT_DRIFT_H
 
-#include "steer/course.h"
+#include "controller/controller.h"
 
 /* Whether the flow is at least as fast as the body. */
 bool lp_drift_outruns(const Traveller *traveller);
@@ -11,28 +11,12 @@ bool lp_drift_outruns(const Traveller *traveller);
 /* Turns an aim into the flow, so that the body's track over the ground leads to the target. */
 void lp_drift_compensate(const Traveller *traveller, Aim *aim);
 
-/* A body that turns as it goes cannot hold both a place and a facing against a flow. So it makes a
- * rendezvous: it parks upstream, where the flow will take it through the goal at a set time.
- *
- * For that it steers its projection, which is where it would be at that time if it did nothing. The
- * flow does not move the projection, so the ordinary still-ground order brings it to the goal. */
-typedef struct Projection {
-    lope_frame frame;
-    Traveller traveller; /* points to `frame` */
-} Projection;
+/* How much farther than the present wind would, the winds on the last stretch to a goal will take
+ * the body. */
+lope_vec lp_drift_ahead(const Controller *controller, const VolumeList *volumes, lope_point goal);
 
-void lp_drift_project(const Traveller *traveller, double seconds, Projection *projection);
-
-/* Turns an aim that was made for a projection into one for the body. */
-void lp_drift_unproject(const Traveller *traveller, double seconds, Aim *aim);
-
-typedef struct Rendezvous {
-    double seconds; /* from now; 0 if the body cannot make one */
-    bool reverses;  /* its curve may have parts that it backs along */
-} Rendezvous;
-
-/* The soonest that it can keep, on curves of a radius. */
-Rendezvous lp_drift_rendezvous(const Traveller *traveller, const Course *course, lope_vec facing,
-                               double radius);
+/* Leaves out of the flow what carries the goal too, as when the goal is a mover on the same deck.
+ */
+void lp_drift_relative_to(Traveller *traveller, lope_vec goal_flow);
 
 #endif

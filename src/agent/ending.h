@@ -5,6 +5,7 @@
 typedef enum Ending {
     ENDING_NONE,
     ENDING_ARRIVED,
+    ENDING_BACK_ON_STATION, /* an arrival that raises no event; see Order.keeps_station */
     BLOCKED_WALL,
     BLOCKED_NO_ROOM_TO_TURN,
     BLOCKED_STUCK,

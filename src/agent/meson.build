@@ -6,6 +6,7 @@ core_sources += files(
   'ending.c',
   'host_routes.c',
   'order.c',
+  'rendezvous.c',
   'replan.c',
   'request.c',
   'routing.c',

@@ -10,6 +10,12 @@
 /* Metres. A detour that ends this near the goal ends on it. */
 #define ON_GOAL 0.01
 
+Traveller lp_order_traveller(const Order *order, const Controller *controller) {
+    Traveller traveller = lp_controller_traveller(controller);
+    if (order->tracked.id) lp_drift_relative_to(&traveller, order->goal_flow);
+    return traveller;
+}
+
 void lp_order_clear(Order *order) {
     lp_course_clear(&order->course);
     lp_course_clear(&order->detour);
@@ -41,8 +47,7 @@ void lp_order_go_to(Order *order, lope_point from, lope_point goal, lope_mover t
         lp_approach_restart(order);
         order->course.halts = order->course.exact = false;
     } else if (!vec_equal(order->course.goal, goal)) {
-        order->turning = false;
-        order->planned = order->course.path != NULL;
+        order->planned = order->course.path || order->turning;
     }
     lp_course_move_goal(&order->course, goal);
     order->course.within = def->within;
@@ -149,6 +154,7 @@ static void aim_to_face(const Order *order, Aim *aim) {
 static void aim_at_goal(const Order *order, const Traveller *traveller, Aim *aim) {
     const Settings *settings = traveller->steering->settings;
     lp_routing_aim(&order->routing, &order->course, traveller, aim);
+    if (!aim->settled && !aim->on_path) aim->way = vec_sub(aim->way, order->drift_ahead);
     if (vec_is_zero(order->facing)) return;
     climb_to_goal(order, traveller, &order->course, aim);
     /* A strafing body starts to turn in time to be done on arrival, even if that is half a turn. */
@@ -159,17 +165,25 @@ static void aim_at_goal(const Order *order, const Traveller *traveller, Aim *aim
     if (order->turning && settings->min_turn_radius == 0) aim_to_face(order, aim);
 }
 
+static void aim_for_rendezvous(const Order *order, const Traveller *traveller, Aim *aim) {
+    ProjectedBody projection;
+    lp_rendezvous_project(&order->rendezvous, traveller, order->course.goal, &projection);
+    aim_at_goal(order, &projection.traveller, aim);
+    aim->speed_limit = lp_min(aim->speed_limit, lp_approach_speed(order, traveller));
+    if (order->turning && aim->kind == AIM_TARGET) { /* it has parked */
+        aim->settled = true;
+        aim->stop_in = 0;
+    }
+    double turn = -rendezvous_turn(&order->rendezvous, traveller);
+    aim->way = lp_vec_rotate(aim->way, traveller->frame->up, turn);
+    aim->direction = lp_vec_rotate(aim->direction, traveller->frame->up, turn);
+}
+
 void lp_order_aim(const Order *order, const Traveller *traveller, Aim *aim) {
-    Projection projection;
     switch (order_state(order)) {
     case STATE_IDLE:
     case STATE_REFUSED: aim_clear(aim); return;
-    case STATE_RENDEZVOUS:
-        lp_drift_project(traveller, order->rendezvous, &projection);
-        aim_at_goal(order, &projection.traveller, aim);
-        aim->speed_limit = lp_min(aim->speed_limit, lp_approach_speed(order, traveller));
-        lp_drift_unproject(traveller, order->rendezvous, aim);
-        return;
+    case STATE_RENDEZVOUS: aim_for_rendezvous(order, traveller, aim); return;
     case STATE_DETOUR: detour_aim(order, traveller, aim); break;
     default:
         if (order->kind == ORDER_FACE) {

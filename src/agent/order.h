@@ -2,6 +2,7 @@
 #ifndef LOPE_AGENT_ORDER_H
 #define LOPE_AGENT_ORDER_H
 
+#include "agent/rendezvous.h"
 #include "agent/routing.h"
 #include "agent/watch.h"
 
@@ -11,19 +12,21 @@ typedef enum OrderKind { ORDER_NONE, ORDER_GO_TO, ORDER_FOLLOW, ORDER_FACE } Ord
 
 typedef struct Order {
     OrderKind kind;
-    bool direct;        /* it takes no route */
-    bool turning;       /* the body is at the goal, and only has `facing` left to meet */
-    bool planned;       /* a curve onto `facing` has been laid, or is not wanted */
-    bool missed;        /* the body has reached the goal too far off `facing` */
-    bool goal_falls;    /* the goal is a mover that is in the air */
-    lope_mover tracked; /* the goal, when that is a mover */
-    lope_vec facing;    /* zero for any */
-    double
-        rendezvous; /* seconds until a flow takes the body through the goal; 0 for no such plan */
+    bool direct;          /* it takes no route */
+    bool turning;         /* the body is at the goal, and only has `facing` left to meet */
+    bool planned;         /* a curve onto `facing` has been laid, or is not wanted */
+    bool missed;          /* the body has reached the goal too far off `facing` */
+    bool keeps_station;   /* the body has arrived already, and a flow has moved it off */
+    bool goal_falls;      /* the goal is a mover that is in the air */
+    lope_mover tracked;   /* the goal, when that is a mover */
+    lope_vec facing;      /* zero for any */
+    lope_vec drift_ahead; /* that other winds than the present one will add, on the way there */
+    lope_vec goal_flow;   /* that carries a goal that is a mover */
     Watch watch;
     Course course;
     Course detour; /* has a path while it is under way */
     Routing routing;
+    Rendezvous rendezvous;
     lope_point origin; /* of a go_to: where the mover was when it was given */
     uint64_t points;   /* a hash of the list that it follows; 0 for none */
 } Order;
@@ -37,7 +40,7 @@ typedef enum OrderState {
     STATE_ON_ROUTE,
     STATE_APPROACH,  /* along the order's own path, or over the last stretch to its goal */
     STATE_TURNING,   /* to its facing */
-    STATE_RENDEZVOUS /* an approach and a turn, made upstream of the goal; see drift.h */
+    STATE_RENDEZVOUS /* an approach and a turn, made upstream of the goal; see rendezvous.h */
 } OrderState;
 
 static inline OrderState order_state(const Order *order) {
@@ -46,11 +49,14 @@ static inline OrderState order_state(const Order *order) {
     if (order->detour.path) return STATE_DETOUR;
     if (routing_is_waiting(&order->routing)) return STATE_WAITING;
     if (order->routing.stage == ROUTE_FOLLOWING) return STATE_ON_ROUTE;
-    if (order->rendezvous > 0) return STATE_RENDEZVOUS;
+    if (order->rendezvous.active) return STATE_RENDEZVOUS;
     return order->turning ? STATE_TURNING : STATE_APPROACH;
 }
 
 /* ---- order.c ---- */
+
+/* The body as the order measures from it. */
+Traveller lp_order_traveller(const Order *order, const Controller *controller);
 
 void lp_order_clear(Order *order);
 

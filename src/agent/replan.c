@@ -118,7 +118,7 @@ static bool is_out_of_date(const Router *self, const Surface *surface) {
         self->controller->size.radius + GOAL_DRIFT * self->controller->steering.facts.goal_distance)
         return true;
     if (routing->runs_out && routing->stage == ROUTE_LAST_LEG) return false;
-    if (self->agent->order.detour.path || self->agent->order.rendezvous > 0 ||
+    if (self->agent->order.detour.path || self->agent->order.rendezvous.active ||
         self->controller->request.aim.kind != AIM_TARGET)
         return false;
     if (surface && is_cut_off(self, surface)) return true;

@@ -1,6 +1,7 @@
 /* What the agent asks of the controller in a tick, beside the aim: a way round other movers, and
  * care at ledges and at the edge of a surface. */
 #include "agent/agent.h"
+#include "agent/drift.h"
 
 /* Seconds that a body stands at a ledge before it hops down, and the step heights that it may drop.
  */
@@ -67,17 +68,27 @@ static bool minds_ledges(const Agent *agent, const Controller *controller,
         return true;
     if (routing_has_path(&order->routing) && !order->detour.path)
         return !may_hop_down(agent, controller, collision) && !host_leads_down(agent, controller);
-    /* With no route, a goal that is lower down may be meant to be reached by a drop. */
-    return controller->age < agent->dodge.wary_until &&
+    /* With no route, it takes care where it has left its line: in a crowd, or to park in a flow. A
+     * goal that is lower down may be meant to be reached by a drop. */
+    return (controller->age < agent->dodge.wary_until || order->rendezvous.active ||
+            order->missed) &&
            vec_dot(controller->request.aim.way, controller_up(controller)) >=
                -controller->body.step_height;
 }
 
 /* ---- The request ---- */
 
-bool lp_agent_plan_approach(Agent *agent, const Controller *controller, bool *out_of_memory) {
-    if (agent->order.kind != ORDER_GO_TO || vec_is_zero(agent->order.facing)) return false;
-    Traveller traveller = lp_controller_traveller(controller);
+bool lp_agent_plan_approach(Agent *agent, const Controller *controller, const VolumeList *volumes,
+                            bool *out_of_memory) {
+    Order *order = &agent->order;
+    if (order->kind != ORDER_GO_TO) return false;
+    /* A body that strafes can put right whatever a change of wind does. */
+    bool looks_ahead = volumes->count > 0 && order_state(order) == STATE_APPROACH &&
+                       !steering_strafes(controller_settings(controller));
+    order->drift_ahead =
+        looks_ahead ? lp_drift_ahead(controller, volumes, order->course.goal) : VEC_ZERO;
+    if (vec_is_zero(order->facing)) return false;
+    Traveller traveller = lp_order_traveller(&agent->order, controller);
     return lp_approach_plan(&agent->order, &traveller, controller_allocator(controller),
                             out_of_memory);
 }

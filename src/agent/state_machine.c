@@ -1,15 +1,6 @@
-/* The life of an order. Every `arrive` and every `blocked` that ends an order is decided here.
- *
- *     go_to -> WAITING <-> ON_ROUTE -> APPROACH <-> TURNING ----> arrive
- *                 |                     |  |  ^                    ^  ^
- *              REFUSED       follow ----+  |  +--> RENDEZVOUS -----+  |
- *                 |                        +--------------------------+
- *              blocked <- the watch, from any state
- *
- * `face` starts in TURNING, and a go_to that takes no route in APPROACH. DETOUR interrupts any
- * state, and returns to it. */
+/* The life of an order. Every `arrive` and every `blocked` that ends an order is decided here: by
+ * the machine in lp_order_step, or by judge_progress when the body gets no nearer. */
 #include "agent/agent.h"
-#include "agent/drift.h"
 #include "steer/pursuit.h"
 
 /* Degrees within which a turn is done on ground that does not turn: for a body that turns on the
@@ -21,10 +12,6 @@
 
 /* Seconds at a wall or a ledge after which a body that has been dodging goes back to its line. */
 #define STRANDED 0.3
-
-/* A body that has risen or fallen this many of its heights since it left the ground is not at the
- * end of a path over that ground. */
-#define FAR_OFF_GROUND 2.0
 
 /* ---- What each state does with a tick ---- */
 
@@ -39,20 +26,18 @@ static bool has_turned(const Order *order, const Traveller *traveller) {
     return error <= (settings->min_turn_radius > 0 ? TURNED_DRIVING : TURNED);
 }
 
-/* The body has got to the goal the wrong way round, or has been moved off it. */
-static Ending miss(Order *order, const Traveller *traveller) {
+/* The body has got to the goal the wrong way round, or has been moved off it. It tries again for as
+ * long as the watch allows. */
+static Ending miss(Order *order) {
     lp_approach_restart(order);
     order->missed = true;
-    if (lp_watch_allows_retry(&order->watch)) return ENDING_NONE;
-    if (order->watch.cause) return order->watch.cause;
-    return traveller->adrift ? BLOCKED_SWEPT_AWAY : BLOCKED_NO_ROOM_TO_TURN;
+    return ENDING_NONE;
 }
 
 static Ending turn(Order *order, const Traveller *traveller) {
-    if (order->kind == ORDER_GO_TO && !lp_course_is_within(&order->course, traveller)) {
-        if (order->course.watch.shift == 0) return miss(order, traveller);
-        return lp_approach_restart(order), ENDING_NONE;
-    }
+    lp_course_watch_goal(&order->course, traveller);
+    if (order->kind == ORDER_GO_TO && !lp_course_is_within(&order->course, traveller))
+        return miss(order);
     return has_turned(order, traveller) ? ENDING_ARRIVED : ENDING_NONE;
 }
 
@@ -63,7 +48,7 @@ static Ending reach_goal(Order *order, const Traveller *traveller) {
     if (lp_approach_is_faced(order, traveller) &&
         (vec_is_zero(order->facing) || !can_turn || !order->course.stop))
         return ENDING_ARRIVED;
-    if (!can_turn) return steering_strafes(settings) ? ENDING_NONE : miss(order, traveller);
+    if (!can_turn) return steering_strafes(settings) ? ENDING_NONE : miss(order);
     lp_approach_drop_curve(order);
     order->turning = order->planned = true;
     return has_turned(order, traveller) && lp_course_is_within(&order->course, traveller)
@@ -81,24 +66,38 @@ static Ending approach(Order *order, const Traveller *traveller, lope_point from
 /* The projection makes an approach and a turn, and then waits for the body to be carried to it. */
 static Ending keep_rendezvous(Order *order, const Traveller *traveller, const MoveResult *move,
                               bool airborne) {
-    order->rendezvous -= traveller->dt;
-    if (lp_course_is_within(&order->course, traveller) && lp_approach_is_faced(order, traveller))
+    Rendezvous *rendezvous = &order->rendezvous;
+    Course *course = &order->course;
+    lp_rendezvous_advance(rendezvous, traveller, course->goal);
+    if (lp_course_is_within(course, traveller) && lp_approach_is_faced(order, traveller))
         return ENDING_ARRIVED;
-    if (order->rendezvous < traveller->dt / 2) return miss(order, traveller);
-    if (order->turning) return lp_course_watch_goal(&order->course, traveller), ENDING_NONE;
-    Projection projection;
-    lp_drift_project(traveller, order->rendezvous, &projection);
+    if (order->turning) {
+        lp_course_watch_goal(course, traveller);
+        return lp_rendezvous_is_lost(rendezvous, traveller, course) ? miss(order) : ENDING_NONE;
+    }
+    if (rendezvous->seconds < 0) return miss(order);
+    ProjectedBody projection;
+    lp_rendezvous_project(rendezvous, traveller, course->goal, &projection);
     lope_vec step =
-        lp_vec_rotate(move->step, traveller->frame->up, traveller->spin * order->rendezvous);
+        lp_vec_rotate(move->step, traveller->frame->up, rendezvous_turn(rendezvous, traveller));
     Ending ending = approach(order, &projection.traveller,
                              vec_sub(projection.traveller.position, step), airborne);
-    return ending == ENDING_ARRIVED            ? ENDING_NONE
-           : ending == BLOCKED_NO_ROOM_TO_TURN ? BLOCKED_SWEPT_AWAY
-                                               : ending;
+    order->turning |= ending == ENDING_ARRIVED;
+    return ending == ENDING_ARRIVED ? ENDING_NONE : ending;
 }
 
-/* ---- The machine ---- */
-
+/* ---- The machine ----
+ *
+ *   state       begins with               goes on to
+ *   WAITING     a go_to on a surface      ON_ROUTE with a plan; REFUSED with none
+ *   REFUSED                               blocked
+ *   ON_ROUTE                              APPROACH on its last leg; WAITING if its way closes
+ *   APPROACH    follow; any other go_to   arrive; TURNING at the goal; RENDEZVOUS in a flow
+ *   TURNING     face                      arrive; APPROACH if it is moved off the goal
+ *   RENDEZVOUS                            arrive; APPROACH after a miss
+ *   DETOUR      detour, in any state      that state, at the detour's end
+ *
+ * judge_progress may end any state as blocked. */
 Ending lp_order_step(Order *order, const Traveller *traveller, const MoveResult *move,
                      bool airborne) {
     switch (order_state(order)) {
@@ -171,17 +170,12 @@ static bool is_held_on_goal(const Order *order, const Traveller *traveller) {
            lp_course_is_within(&order->course, traveller);
 }
 
-/* A planned path says nothing of the ground's height, so its end has no level to be at. */
-static bool is_far_off_ground(const Controller *controller) {
-    double rise =
-        vec_dot(vec_sub(controller->stance.feet, controller->placing.from), controller->true_up);
-    return controller->mode == MODE_FALL && fabs(rise) > FAR_OFF_GROUND * controller->size.height;
-}
-
 static Ending end_order(Agent *agent, const Controller *controller, Ending ending) {
     const Routing *routing = &agent->order.routing;
     bool got_there = ending == ENDING_ARRIVED || ending == BLOCKED_OCCUPIED;
-    if (!got_there && routing->shortfall && routing->stage == ROUTE_LAST_LEG)
+    if (ending == ENDING_ARRIVED && agent->order.keeps_station) ending = ENDING_BACK_ON_STATION;
+    if (!got_there && ending != BLOCKED_GOAL_REMOVED && routing->shortfall &&
+        routing->stage == ROUTE_LAST_LEG)
         ending = routing->shortfall;
     agent->last_go_to.reached = agent->order.kind == ORDER_GO_TO && got_there;
     /* A go_to that is given in every tick is refused once in blocked_time, as one at a wall is. */
@@ -193,9 +187,8 @@ static Ending end_order(Agent *agent, const Controller *controller, Ending endin
     return ending;
 }
 
-Ending lp_agent_lose_goal(Agent *agent) {
-    lp_order_clear(&agent->order);
-    return BLOCKED_GOAL_REMOVED;
+Ending lp_agent_lose_goal(Agent *agent, const Controller *controller) {
+    return end_order(agent, controller, BLOCKED_GOAL_REMOVED);
 }
 
 /* A body that has left its line in a crowd keeps from ledges, and goes back if it is stranded. */
@@ -211,11 +204,12 @@ static void recover_from_dodge(Agent *agent, const Controller *controller,
 }
 
 static Ending step(Order *order, const Controller *controller, const Traveller *traveller,
-                   const MoveResult *move) {
+                   const Attempt *attempt) {
     if (is_held_on_goal(order, traveller)) return ENDING_ARRIVED;
-    if (order->course.any_level && is_far_off_ground(controller)) return ENDING_NONE;
+    /* A planned path says nothing of the ground's height, so its end has no level to be at. */
+    if (order->course.any_level && attempt->is_far_off_ground) return ENDING_NONE;
     Mode mode = controller->mode;
-    return lp_order_step(order, traveller, move,
+    return lp_order_step(order, traveller, attempt->move,
                          mode == MODE_FALL || mode == MODE_FLY || mode == MODE_CUSTOM);
 }
 
@@ -223,15 +217,13 @@ Ending lp_agent_update(Agent *agent, const Controller *controller, const Collisi
                        MoveResult *move) {
     Order *order = &agent->order;
     if (controller->mode == MODE_NONE && order_state(order) != STATE_REFUSED) return ENDING_NONE;
-    Traveller traveller = lp_controller_traveller(controller);
+    Traveller traveller = lp_order_traveller(order, controller);
     recover_from_dodge(agent, controller, &traveller, move);
     Attempt attempt = lp_agent_attempt(agent, controller, collision, move);
-    Ending ending = step(order, controller, &traveller, move);
+    Ending ending = step(order, controller, &traveller, &attempt);
 
-    /* What a stick or a blow does to the body is no failure of the order's. */
-    const Input *input = &controller->input;
-    if (input->stick.push != PUSH_NONE ||
-        (input->forced && !vec_is_zero(controller_extras(controller)->impulse))) {
+    /* What a stick does to the body is no failure of the order's. */
+    if (controller->input.stick.push != PUSH_NONE) {
         watch_refill(&order->watch);
     } else if (!ending) {
         ending = judge_progress(order, &traveller, &attempt);

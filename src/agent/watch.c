@@ -24,6 +24,15 @@
 
 #define FALLING_PATIENCE 10.0 /* s */
 
+/* A body tries again for its facing for this many seconds, or for as long as it needs to make this
+ * many times its spare travel. */
+#define RETRYING_TIME 36.0
+#define RETRYING_TRAVEL 1.5
+
+/* The share of a step toward a moving goal that counts as headway. A body that only keeps abreast
+ * of a goal behind a wall steps toward it too. */
+#define CHASING_SHARE 0.05
+
 /* It takes this many changes between forward and back to be rocking, however long a tick is. */
 #define LEAST_ROCKS 8.0
 
@@ -110,11 +119,17 @@ static Cost cost_of_travel(const Traveller *traveller, const Attempt *attempt, l
            turned = fabs(move->turned) * LP_RADIANS;
     if (attempt->falls) {
         bool hopeful = closing > 0 || attempt->will_land;
-        return (Cost){hopeful ? 0 : traveller->dt / FALLING_PATIENCE,
-                      attempt->blown ? BLOCKED_SWEPT_AWAY : BLOCKED_FELL};
+        return (Cost){hopeful ? 0 : traveller->dt / FALLING_PATIENCE, attempt->fall_cause};
     }
     if (lp_drift_outruns(traveller) && closing <= CLOSING_SHARE * own)
         return (Cost){by_time, BLOCKED_SWEPT_AWAY};
+    if (attempt->sinks) return (Cost){by_time, BLOCKED_OTHER_LEVEL};
+    if (attempt->tries_again && !attempt->goal_moves) {
+        double top = lp_max(traveller_top_speed(traveller, false), VEC_TINY);
+        double time =
+            lp_max(RETRYING_TIME, RETRYING_TRAVEL * spare_travel(traveller->steering) / top);
+        return (Cost){traveller->dt / (time * patience), ENDING_NONE};
+    }
     if (made + turned <= MOTIONLESS) return (Cost){by_time, ENDING_NONE};
     if (attempt->orbits) return (Cost){0};
     /* A body that loses ground at a crawl could have used the time better. */
@@ -131,8 +146,9 @@ static Cost cost_of_travel(const Traveller *traveller, const Attempt *attempt, l
 /* Returns the metres by which the body came nearer in this tick. */
 static double measure_progress(Watch *watch, const Attempt *attempt, lope_vec step) {
     double closing = watch->started ? watch->remaining - attempt->remaining : 0;
-    if (attempt->goal_moves || attempt->falls) closing = vec_dot(step, vec_unit(attempt->way));
-    watch->behind -= closing;
+    bool is_estimate = attempt->goal_moves || attempt->is_far_off_ground;
+    if (is_estimate) closing = vec_dot(step, vec_unit(attempt->way));
+    watch->behind -= attempt->goal_moves && !attempt->falls ? closing * CHASING_SHARE : closing;
     if (watch->behind < -HEADWAY) watch_refill(watch);
     watch->started = true;
     watch->remaining = attempt->remaining;

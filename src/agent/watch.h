@@ -31,8 +31,12 @@ typedef struct Attempt {
     lope_vec way;    /* to the target, over the ground */
     bool goal_moves; /* or the order is a loop, so that `remaining` does not measure progress */
     bool falls;      /* freely */
-    bool will_land, blown; /* there is ground below a falling body; a wind keeps it up */
-    bool in_traffic;       /* it has lately met movers that are on their way somewhere */
+    bool is_far_off_ground; /* in that fall */
+    bool will_land;
+    Ending fall_cause; /* what to say if the fall uses up the patience */
+    bool sinks;        /* in water, away from the goal */
+    bool tries_again;  /* the body has been at the goal, and missed its facing */
+    bool in_traffic;   /* it has lately met movers that are on their way somewhere */
     bool held;   /* the body stands because a host, a behaviour or a route to come has it stand */
     bool orbits; /* ensure_arrival is off, so the body may circle its goal for ever */
 } Attempt;

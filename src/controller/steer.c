@@ -6,10 +6,6 @@
 /* Metres of turning radius, which is infinite for a body that cannot turn. */
 #define WIDEST_SWERVE 1e4
 
-/* m/s and degrees/s. A slower flow is not worth steering against. */
-#define LEAST_FLOW 0.01
-#define LEAST_SPIN 0.05
-
 /* The drift that the body tends to, once it has caught up with the wind or the current. */
 static lope_vec steady_drift(const Controller *controller) {
     const Medium *medium = &controller->medium;
@@ -34,7 +30,7 @@ static void add_flow(const Controller *controller, Traveller *traveller) {
                                 controller_up(controller));
     traveller->adrift =
         !vec_is_zero(controller->drift) || !vec_is_zero(drift) || !vec_is_zero(carried);
-    traveller->drifts = vec_length(flow) > LEAST_FLOW || fabs(spin) > LEAST_SPIN;
+    traveller->drifts = is_worth_steering_against(flow, spin);
     traveller->lift = vec_dot(drift, controller_up(controller));
     if (traveller->drifts) traveller->flow = flow, traveller->spin = spin, traveller->adrift = true;
 }

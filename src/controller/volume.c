@@ -120,3 +120,15 @@ bool lp_medium_find(Medium *medium, Visits **visits, const lope_allocator *alloc
     medium->immersion = lp_max(0, water.high - water.low);
     return had_memory;
 }
+
+lope_vec lp_wind_at(const VolumeList *volumes, lope_point point) {
+    lope_vec wind = VEC_ZERO;
+    lope_bounds place = {point, point};
+    for (size_t i = 0; i < volumes->count; i++) {
+        const Volume *volume = volumes->items[i];
+        if (!volume->def.water && bounds_touch(&volume->bounds, &place) &&
+            clip(volume, point, VEC_ZERO, &(Span){0}))
+            wind = vec_add(wind, volume->def.flow);
+    }
+    return wind;
+}

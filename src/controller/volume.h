@@ -60,4 +60,7 @@ bool lp_volume_set_has(const VolumeSet *set, lope_volume volume, size_t *next);
 bool lp_medium_find(Medium *medium, Visits **visits, const lope_allocator *allocator,
                     const VolumeList *volumes, lope_point from, lope_point feet, lope_vec height);
 
+/* The sum of the winds at a point. */
+lope_vec lp_wind_at(const VolumeList *volumes, lope_point point);
+
 #endif

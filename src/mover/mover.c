@@ -21,7 +21,7 @@ void lp_mover_sense(Mover *mover) {
     Controller *controller = &mover->controller;
     lp_controller_choose_settings(controller);
     if (mover_has_order(mover)) {
-        Traveller traveller = lp_controller_traveller(controller);
+        Traveller traveller = lp_order_traveller(&mover->agent->order, controller);
         lp_order_aim(&mover->agent->order, &traveller, &controller->request.aim);
     } else {
         aim_clear(&controller->request.aim);
@@ -86,7 +86,8 @@ static bool steer(Mover *mover, const Crowd *crowd, const Member *member,
     lp_nearby_prefetch(around->collision, &controller->cache);
     if (mover->agent) lp_agent_avoid(mover->agent, controller, crowd, member, around);
     if (lp_controller_take_forces(controller, around)) lp_mover_sense(mover);
-    if (mover_has_order(mover) && lp_agent_plan_approach(mover->agent, controller, &out_of_memory))
+    if (mover_has_order(mover) &&
+        lp_agent_plan_approach(mover->agent, controller, around->volumes, &out_of_memory))
         lp_mover_sense(mover);
     lp_agent_request(mover_agent(mover), controller, around->collision, &controller->request);
     lp_controller_steer(controller);
@@ -99,8 +100,9 @@ static void update_agent(Mover *mover, const Surroundings *around, MoveResult *r
         return;
     }
     Ending ending = lp_agent_update(mover->agent, &mover->controller, around->collision, result);
-    mover->controller.steering.state.arrived = ending == ENDING_ARRIVED;
-    if (ending) mover->ending = ending;
+    mover->controller.steering.state.arrived =
+        ending == ENDING_ARRIVED || ending == ENDING_BACK_ON_STATION;
+    if (ending && ending != ENDING_BACK_ON_STATION) mover->ending = ending;
 }
 
 /* False without memory. */

@@ -83,7 +83,7 @@ static bool has_just_moved(const GoalWatch *watch, const Traveller *traveller) {
            watch->shift <= 2 * traveller->steering->settings->max_speed * time;
 }
 
-static bool goal_is_moving(const Course *course, const Traveller *traveller) {
+bool lp_course_goal_is_moving(const Course *course, const Traveller *traveller) {
     return course->watch.moves_for > 0 || has_just_moved(&course->watch, traveller);
 }
 
@@ -116,7 +116,7 @@ static void settle(Aim *aim, const Traveller *traveller, lope_vec offset) {
 }
 
 static bool passes_through(const Course *course, const Traveller *traveller) {
-    return !(course->stop || course->halts) || goal_is_moving(course, traveller);
+    return !course->halts && (!course->stop || lp_course_goal_is_moving(course, traveller));
 }
 
 double lp_speed_to_land_on(double distance, double speed, double dt) {
@@ -136,7 +136,7 @@ static void approach(const Course *course, const Traveller *traveller, Aim *aim)
     if (passes_through(course, traveller) && off == 0) {
         double top = lp_min(traveller->steering->settings->max_speed, aim->speed_limit);
         if (top * traveller->dt > aim->within && !traveller->drifts &&
-            !goal_is_moving(course, traveller))
+            !lp_course_goal_is_moving(course, traveller))
             aim->speed_limit = lp_speed_to_land_on(distance, top, traveller->dt);
         return;
     }

@@ -32,7 +32,7 @@ typedef struct Course {
     double touching; /* the goal is a solid mover, which it meets at this distance */
     bool stop;
     bool exact; /* for now, `within` is at most arrive_radius */
-    bool halts; /* for now it stops, though `stop` is false */
+    bool halts; /* for now it stops, even if `stop` is false or the goal moves */
 
     lope_path *path; /* NULL to go straight for the goal; the course holds a reference */
     double progress; /* metres along the path; never decreases within a lap */
@@ -61,6 +61,16 @@ typedef struct Traveller {
     double lift;   /* m/s at which a flow raises a flier or a swimmer */
 } Traveller;
 
+static inline double traveller_top_speed(const Traveller *traveller, bool backing) {
+    const Settings *settings = traveller->steering->settings;
+    return lp_min(backing ? settings->reverse_speed : settings->max_speed, traveller->speed_limit);
+}
+
+/* In m/s and degrees/s. */
+static inline bool is_worth_steering_against(lope_vec flow, double spin) {
+    return vec_length(flow) > 0.01 || fabs(spin) > 0.05;
+}
+
 static inline double flat_distance(const Traveller *traveller, lope_point point) {
     return vec_length(vec_flatten(vec_sub(point, traveller->position), traveller->frame->up));
 }
@@ -71,6 +81,8 @@ void lp_course_clear(Course *course);
 
 /* Moves the goal of a course that has no path. */
 void lp_course_move_goal(Course *course, lope_point goal);
+
+bool lp_course_goal_is_moving(const Course *course, const Traveller *traveller);
 
 double lp_course_within(const Course *course, const Settings *settings);
 
