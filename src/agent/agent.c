@@ -80,7 +80,10 @@ void lp_agent_note_placing(Agent *agent) {
 
 void lp_agent_track_goal(Agent *agent, const Goal *goal) {
     lp_course_move_goal(&agent->order.course, goal->point);
-    agent->order.course.touching = goal->touching;
+    /* A long body that turns on the spot has not left its goal, though it no longer touches it. */
+    Course *course = &agent->order.course;
+    course->touching =
+        agent->order.turning ? lp_max(course->touching, goal->touching) : goal->touching;
     agent->order.goal_flow = goal->flow;
     agent->order.goal_falls = goal->falls;
 }

@@ -111,7 +111,7 @@ static inline void agent_describe_goal(const Agent *agent, Member *member) {
 void lp_agent_avoid(Agent *agent, const Controller *controller, const Crowd *crowd,
                     const Member *member, const Surroundings *around);
 
-/* Plans the last stretch of a go_to. True if the aim has changed. */
+/* Plans the last stretch of an order. True if the aim has changed. */
 bool lp_agent_plan_approach(Agent *agent, const Controller *controller, const VolumeList *volumes,
                             bool *out_of_memory);
 

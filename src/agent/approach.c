@@ -1,6 +1,7 @@
 /* The last stretch of a go_to that has a facing: the curve that arrives that way round. */
 #include "agent/order.h"
 #include "base/trig.h"
+#include "path/path.h"
 
 /* Degrees off its facing within which a body that can turn on the spot arrives. */
 #define FACED_WITHIN 1.0
@@ -15,6 +16,8 @@
  * of a flow. Slower, it follows the curve more closely. */
 #define CAREFUL_SPEED 0.4
 #define CAREFUL_IN_FLOW 1.5
+
+#define RUN_IN 0.4 /* smallest turning radii */
 
 /* cos 30 degrees. Round a planet, the curve is laid once the ups are as near as this. */
 #define NEARLY_LEVEL 0.866
@@ -35,7 +38,7 @@ void lp_approach_restart(Order *order) {
 }
 
 double lp_approach_speed(const Order *order, const Traveller *traveller) {
-    if (!order->missed) return INFINITY;
+    if (!order->missed || traveller->steering->settings->min_turn_radius == 0) return INFINITY;
     return CAREFUL_SPEED * (1 - order->watch.spent / 2) * traveller->steering->settings->max_speed +
            CAREFUL_IN_FLOW * vec_length(traveller->flow);
 }
@@ -62,6 +65,28 @@ static bool ends_on_goal(const Course *course, const Traveller *traveller) {
            lp_course_within(course, traveller->steering->settings);
 }
 
+/* A body cuts the end of an arc a little, and a correction inside its arrival radius is too small
+ * to drive. So after a miss, one that cannot turn on the spot comes in along a straight line. */
+static double run_in_length(const Order *order, const Traveller *traveller) {
+    return order->missed ? RUN_IN * traveller->steering->settings->min_turn_radius : 0;
+}
+
+/* A curve with a straight piece after it, on to `end`. NULL without memory. */
+static lope_path *with_run_in(const lope_path *curve, lope_point end,
+                              const lope_allocator *allocator) {
+    lope_path *path = lp_path_begin(allocator, curve->count + 1);
+    if (!path) return NULL;
+    for (size_t i = 0; i < curve->count; i++) {
+        if (curve->pieces[i].length > 0) path->pieces[path->count++] = curve->pieces[i];
+    }
+    lope_vec run = vec_sub(end, curve->end);
+    path->pieces[path->count++] =
+        (PathPiece){.start = curve->end, .facing = vec_unit(run), .length = vec_length(run)};
+    path->planned = true;
+    lp_path_finish(path, end);
+    return path;
+}
+
 /* Without a curve the body goes straight to the goal, and then turns. False without memory. */
 static bool lay_curve(Order *order, const Traveller *traveller, lope_path_def def) {
     Course *course = &order->course;
@@ -78,17 +103,29 @@ static bool lay_curve(Order *order, const Traveller *traveller, lope_path_def de
         def.arrive_facing = vec_onto_slope(order->facing, def.up, course->goal_up);
     }
     order->planned = true;
+    lope_point end = def.to;
+    double run_in = run_in_length(order, traveller);
+    def.to = vec_add_scaled(end, vec_unit(vec_flatten(def.arrive_facing, def.up)), -run_in);
     lope_error error;
-    course->path = lope_path_create(&def, &error);
-    return course->path || error.code != LOPE_ERROR_MEMORY;
+    lope_path *curve = lope_path_create(&def, &error);
+    if (!curve) return error.code != LOPE_ERROR_MEMORY;
+    if (run_in == 0) return course->path = curve, true;
+    course->path =
+        with_run_in(curve, vec_add_scaled(end, def.up, vec_dot(vec_sub(curve->end, end), def.up)),
+                    def.allocator);
+    lope_path_release(curve);
+    return course->path != NULL;
 }
 
 static bool lay_rendezvous(Order *order, const Traveller *traveller, lope_path_def def) {
     Traveller limited = *traveller;
     limited.speed_limit = lp_min(limited.speed_limit, lp_approach_speed(order, traveller));
     order->planned = true;
-    if (!lp_rendezvous_plan(&order->rendezvous, &limited, &order->course, order->facing,
-                            def.radius))
+    order->rendezvous.is_straight =
+        order->missed && traveller->steering->settings->min_turn_radius == 0;
+    if (!lp_rendezvous_plan(&order->rendezvous, &limited, &order->course, order->facing, def.radius,
+                            run_in_length(order, traveller)) ||
+        order->rendezvous.is_straight)
         return true;
     ProjectedBody projection;
     lp_rendezvous_project(&order->rendezvous, traveller, order->course.goal, &projection);

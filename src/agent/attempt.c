@@ -62,15 +62,15 @@ Attempt lp_agent_attempt(const Agent *agent, const Controller *controller,
         bool is_blown = !vec_is_zero(controller->medium.wind) && sinking_speed(controller) <= SINKS;
         attempt.is_far_off_ground = is_far_off_ground(controller);
         attempt.will_land = will_land(order, controller, collision);
-        attempt.fall_cause = attempt.is_far_off_ground && !is_blown ? BLOCKED_FELL
-                             : controller->thrown                   ? BLOCKED_SWEPT_AWAY
-                                                                    : ENDING_NONE;
+        attempt.fall_cause = controller->thrown || is_blown ? BLOCKED_SWEPT_AWAY : ENDING_NONE;
+        if (!is_blown && (attempt.is_far_off_ground || vec_is_zero(controller->gravity)))
+            attempt.fall_cause = BLOCKED_FELL;
     }
-    if (aim->has_goal && (attempt.goal_moves || attempt.is_far_off_ground))
-        attempt.way =
-            vec_is_zero(order->course.goal_up) ? vec_sub(aim->target, move->from) : aim->way;
     attempt.sinks = controller->mode == MODE_SWIM && sinking_speed(controller) > SINKS &&
                     vec_dot(aim->way, controller->true_up) > settings->height;
+    if (aim->has_goal && (attempt.sinks || attempt.goal_moves || attempt.is_far_off_ground))
+        attempt.way =
+            vec_is_zero(order->course.goal_up) ? vec_sub(aim->target, move->from) : aim->way;
     attempt.tries_again = order->missed;
     attempt.in_traffic = controller->age < agent->dodge.traffic_until;
     return attempt;

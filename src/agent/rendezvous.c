@@ -40,6 +40,10 @@ void lp_rendezvous_project(const Rendezvous *rendezvous, const Traveller *travel
     later->frame = &projection->frame;
     later->position =
         vec_add_scaled(traveller->position, lp_vec_rotate(flow, traveller->frame->up, half), chord);
+    /* Upstream, the ground may be higher or lower. */
+    if (!traveller->floats)
+        later->position =
+            vec_add(goal, vec_flatten(vec_sub(later->position, goal), traveller->frame->up));
     /* A body that can turn on the spot need not come to rest before it does. */
     later->adrift = traveller->steering->settings->min_turn_radius == 0;
     later->drifts = false;
@@ -47,8 +51,26 @@ void lp_rendezvous_project(const Rendezvous *rendezvous, const Traveller *travel
     later->spin = 0;
 }
 
+lope_vec lp_rendezvous_gust(const Rendezvous *rendezvous, const Traveller *traveller,
+                            lope_point goal) {
+    if (rendezvous->seconds <= 0) return traveller->flow;
+    return vec_sub(traveller->flow,
+                   flow_at(traveller, rendezvous->flow, vec_sub(traveller->position, goal)));
+}
+
+/* The time to turn to a goal, go there and turn to a heading. */
+static double straight_time(const Traveller *traveller, CurvePose goal) {
+    const Settings *settings = traveller->steering->settings;
+    double distance = lp_hypot(goal.x, goal.y), bearing = lp_atan2_degrees(goal.y, goal.x);
+    double turn = fabs(bearing) + fabs(lp_wrap_degrees(goal.heading * LP_DEGREES - bearing));
+    double speed = traveller_top_speed(traveller, false);
+    return turn / lp_max(traveller->steering->facts.turn_rate, VEC_TINY) + distance / speed +
+           speed / (2 * settings->acceleration) + speed / (2 * settings->braking);
+}
+
 /* The time to drive a curve from rest to rest, with each change of speed at the body's limits. */
-static double driving_time(const Traveller *traveller, const Curve *curve, double radius) {
+static double driving_time(const Traveller *traveller, const Curve *curve, double radius,
+                           double run_in) {
     const Settings *settings = traveller->steering->settings;
     double time = 0, last = 0;
     for (const CurveStep *step = curve->steps; step < curve->steps + CURVE_STEPS; step++) {
@@ -63,36 +85,41 @@ static double driving_time(const Traveller *traveller, const Curve *curve, doubl
                     (2 * faster * (change > 0 ? settings->acceleration : settings->braking));
         last = copysign(speed, step->travel);
     }
+    if (run_in > 0)
+        time += last > 0 ? run_in / last : 2 * sqrt(2 * run_in / settings->acceleration);
     return time + fabs(last) / (2 * settings->braking);
 }
 
 static bool can_keep(const Rendezvous *rendezvous, const Traveller *traveller, const Course *course,
-                     lope_vec facing, double radius) {
+                     lope_vec facing, double radius, double run_in) {
     const Settings *settings = traveller->steering->settings;
     ProjectedBody projection;
     lp_rendezvous_project(rendezvous, traveller, course->goal, &projection);
-    lope_vec way =
-        lope_frame_to_local(&projection.frame, lp_course_way(course, &projection.traveller));
+    lope_vec way = lope_frame_to_local(
+        &projection.frame,
+        vec_add_scaled(lp_course_way(course, &projection.traveller), vec_unit(facing), -run_in));
     CurvePose goal = {-way.z / radius, -way.x / radius,
                       lope_frame_yaw_to(&projection.frame, facing) * LP_RADIANS};
     Curve curve =
         lp_curve_to_pose((CurvePose){0}, goal, (CurveRules){rendezvous->reverses, VEC_TINY});
+    double time =
+        rendezvous->is_straight
+            ? straight_time(traveller, (CurvePose){goal.x * radius, goal.y * radius, goal.heading})
+            : driving_time(traveller, &curve, radius, run_in);
     /* Each of its turns takes time to build up and to die away. */
     double lag = settings->turn_acceleration > 0
                      ? traveller->steering->facts.turn_rate / settings->turn_acceleration
                      : 0;
-    return driving_time(traveller, &curve, radius) * TIME_MARGIN + SETTLING_TIME +
-               3 * (lag + traveller->dt) <=
-           rendezvous->seconds;
+    return time * TIME_MARGIN + SETTLING_TIME + 3 * (lag + traveller->dt) <= rendezvous->seconds;
 }
 
 /* The time is a whole number of ticks, so that one ends with the body on the goal. */
 bool lp_rendezvous_plan(Rendezvous *rendezvous, const Traveller *traveller, const Course *course,
-                        lope_vec facing, double radius) {
+                        lope_vec facing, double radius, double run_in) {
     double time = SETTLING_TIME,
            latest = lp_drift_outruns(traveller) ? LATEST_RENDEZVOUS / 10 : LATEST_RENDEZVOUS;
     rendezvous->flow =
-        rendezvous->watched > 0
+        rendezvous->watched > 0 && !rendezvous->is_straight
             ? rendezvous->mean_flow
             : flow_at(traveller, traveller->flow, vec_sub(course->goal, traveller->position));
     while (time < latest && traveller_top_speed(traveller, false) > 0) {
@@ -100,7 +127,7 @@ bool lp_rendezvous_plan(Rendezvous *rendezvous, const Traveller *traveller, cons
         rendezvous->seconds = ceil(time / traveller->dt) * traveller->dt;
         for (int i = 0; i <= steering_backs_to_turn(traveller->steering->settings); i++) {
             rendezvous->reverses = i;
-            if (can_keep(rendezvous, traveller, course, facing, radius))
+            if (can_keep(rendezvous, traveller, course, facing, radius, run_in))
                 return rendezvous->active = true;
         }
     }

@@ -12,11 +12,12 @@
 
 typedef struct Rendezvous {
     bool active;
-    bool reverses;  /* the curve may have parts that the body backs along */
-    double seconds; /* from now; below 0 once it is overdue */
-    lope_vec flow;  /* at the goal, as the plan takes it to stay */
+    bool is_straight; /* the body goes straight there and turns on the spot, with no curve */
+    bool reverses;    /* the curve may have parts that the body backs along */
+    double seconds;   /* from now; below 0 once it is overdue */
+    lope_vec flow;    /* at the goal, as the plan takes it to stay */
 
-    /* Gusts and swaying decks are planned for by their mean, over all tries so far. */
+    /* A curve takes so long that gusts are planned for by their mean, over all tries so far. */
     lope_vec mean_flow;
     double watched; /* s */
 } Rendezvous;
@@ -26,9 +27,10 @@ typedef struct ProjectedBody {
     Traveller traveller; /* points to `frame` */
 } ProjectedBody;
 
-/* Plans the soonest that the body can keep, on curves of a radius. False if there is none. */
+/* Plans the soonest that the body can keep, on curves of a radius and then a straight `run_in`.
+ * False if there is none. */
 bool lp_rendezvous_plan(Rendezvous *rendezvous, const Traveller *traveller, const Course *course,
-                        lope_vec facing, double radius);
+                        lope_vec facing, double radius, double run_in);
 
 /* Takes in a tick. */
 void lp_rendezvous_advance(Rendezvous *rendezvous, const Traveller *traveller, lope_point goal);
@@ -39,6 +41,10 @@ bool lp_rendezvous_is_lost(const Rendezvous *rendezvous, const Traveller *travel
 
 void lp_rendezvous_project(const Rendezvous *rendezvous, const Traveller *traveller,
                            lope_point goal, ProjectedBody *projection);
+
+/* The flow that the plan did not expect, which moves the projection. */
+lope_vec lp_rendezvous_gust(const Rendezvous *rendezvous, const Traveller *traveller,
+                            lope_point goal);
 
 /* Degrees that the ground has yet to turn the body by. */
 static inline double rendezvous_turn(const Rendezvous *rendezvous, const Traveller *traveller) {

@@ -81,13 +81,13 @@ static bool minds_ledges(const Agent *agent, const Controller *controller,
 bool lp_agent_plan_approach(Agent *agent, const Controller *controller, const VolumeList *volumes,
                             bool *out_of_memory) {
     Order *order = &agent->order;
-    if (order->kind != ORDER_GO_TO) return false;
+
     /* A body that strafes can put right whatever a change of wind does. */
     bool looks_ahead = volumes->count > 0 && order_state(order) == STATE_APPROACH &&
                        !steering_strafes(controller_settings(controller));
     order->drift_ahead =
         looks_ahead ? lp_drift_ahead(controller, volumes, order->course.goal) : VEC_ZERO;
-    if (vec_is_zero(order->facing)) return false;
+    if (order->kind != ORDER_GO_TO || vec_is_zero(order->facing)) return false;
     Traveller traveller = lp_order_traveller(&agent->order, controller);
     return lp_approach_plan(&agent->order, &traveller, controller_allocator(controller),
                             out_of_memory);

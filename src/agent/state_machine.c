@@ -155,8 +155,11 @@ static Ending judge_progress(Order *order, const Traveller *traveller, const Att
     Verdict verdict = lp_watch_update(&order->watch, traveller, attempt);
     if (attempt->dodge->goal_taken) return BLOCKED_OCCUPIED;
     if (verdict == VERDICT_GO_ON) return ENDING_NONE;
-    if (attempt->move->hindrance != HINDRANCE_NONE && skip_waypoint(order, traveller))
-        return order->watch.spent = 0, ENDING_NONE;
+    if (attempt->move->hindrance != HINDRANCE_NONE && skip_waypoint(order, traveller)) {
+        /* A path has only so many waypoints, but a go_to can lay curves without end. */
+        if (order->kind == ORDER_FOLLOW) order->watch.spent = 0;
+        if (order->watch.spent < 1) return ENDING_NONE;
+    }
     if (verdict == VERDICT_STALLED && try_another_way(order)) return ENDING_NONE;
     return reason_for_giving_up(order, traveller);
 }

@@ -67,6 +67,11 @@ static bool is_in_traffic(const Attempt *attempt, Ending hindrance) {
     return hindrance == BLOCKED_CROWD && attempt->dodge->company == COMPANY_BUSY;
 }
 
+/* The body has been at its goal, and can come no nearer. */
+static bool is_retrying(const Attempt *attempt) {
+    return attempt->tries_again && !attempt->goal_moves;
+}
+
 /* The seconds for which the body was held back in this tick. */
 static double time_held_back(const Traveller *traveller, const Attempt *attempt) {
     bool rocks = attempt->move->reverses && attempt->move->hindrance == HINDRANCE_NONE;
@@ -124,7 +129,7 @@ static Cost cost_of_travel(const Traveller *traveller, const Attempt *attempt, l
     if (lp_drift_outruns(traveller) && closing <= CLOSING_SHARE * own)
         return (Cost){by_time, BLOCKED_SWEPT_AWAY};
     if (attempt->sinks) return (Cost){by_time, BLOCKED_OTHER_LEVEL};
-    if (attempt->tries_again && !attempt->goal_moves) {
+    if (is_retrying(attempt)) {
         double top = lp_max(traveller_top_speed(traveller, false), VEC_TINY);
         double time =
             lp_max(RETRYING_TIME, RETRYING_TRAVEL * spare_travel(traveller->steering) / top);
@@ -146,10 +151,10 @@ static Cost cost_of_travel(const Traveller *traveller, const Attempt *attempt, l
 /* Returns the metres by which the body came nearer in this tick. */
 static double measure_progress(Watch *watch, const Attempt *attempt, lope_vec step) {
     double closing = watch->started ? watch->remaining - attempt->remaining : 0;
-    bool is_estimate = attempt->goal_moves || attempt->is_far_off_ground;
+    bool is_estimate = attempt->goal_moves || attempt->is_far_off_ground || attempt->sinks;
     if (is_estimate) closing = vec_dot(step, vec_unit(attempt->way));
     watch->behind -= attempt->goal_moves && !attempt->falls ? closing * CHASING_SHARE : closing;
-    if (watch->behind < -HEADWAY) watch_refill(watch);
+    if (watch->behind < -HEADWAY && !is_retrying(attempt)) watch_refill(watch);
     watch->started = true;
     watch->remaining = attempt->remaining;
     return closing;

@@ -8,12 +8,13 @@
 RECORD(order, AS_WHOLE(kind, ORDER_FACE), AS_POINT(origin), AS_FLAG(direct), AS_ID(tracked.id),
        AS_POINT(facing), AS_FLAG(turning), AS_FLAG(planned), AS_FLAG(missed), AS_FLAG(goal_falls),
        AS_FLAG(keeps_station), AS_VELOCITY(goal_flow), AS_VELOCITY(drift_ahead),
-       AS_FLAG(rendezvous.active), AS_FLAG(rendezvous.reverses), AS_SIGNED(rendezvous.seconds, 1e4),
-       AS_VELOCITY(rendezvous.flow), AS_VELOCITY(rendezvous.mean_flow),
-       AS_NUMBER(rendezvous.watched, 0, LARGEST), AS_ID(points), AS_FLAG(watch.started),
-       AS_SIGNED(watch.remaining, LARGEST), AS_SIGNED(watch.behind, LARGEST),
-       AS_NUMBER(watch.spent, 0, LARGEST), AS_WHOLE(watch.cause, LAST_ENDING),
-       AS_POINT(watch.place), AS_UNIT(watch.heading), AS_NUMBER(watch.pushed, 0, LARGEST));
+       AS_FLAG(rendezvous.active), AS_FLAG(rendezvous.reverses), AS_FLAG(rendezvous.is_straight),
+       AS_SIGNED(rendezvous.seconds, 1e4), AS_VELOCITY(rendezvous.flow),
+       AS_VELOCITY(rendezvous.mean_flow), AS_NUMBER(rendezvous.watched, 0, LARGEST), AS_ID(points),
+       AS_FLAG(watch.started), AS_SIGNED(watch.remaining, LARGEST),
+       AS_SIGNED(watch.behind, LARGEST), AS_NUMBER(watch.spent, 0, LARGEST),
+       AS_WHOLE(watch.cause, LAST_ENDING), AS_POINT(watch.place), AS_UNIT(watch.heading),
+       AS_NUMBER(watch.pushed, 0, LARGEST));
 #undef RECORD_TYPE
 
 #define RECORD_TYPE Course

@@ -52,6 +52,8 @@ static Intent intend(lope_steering *steering, const lope_frame *frame, const Aim
                               &intent);
         }
     } else if (aim->kind == AIM_FACE) {
+        intent.backing = aim->creep < 0;
+        intent.speed = lp_min(fabs(aim->creep), top_speed(steering, intent.backing));
         lp_shuffle_round(steering, dt, &intent);
     } else if (!steering->state.pivoting) {
         intent.error = 0; /* `look` alone turns nothing */

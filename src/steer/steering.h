@@ -42,6 +42,7 @@ typedef struct Aim {
     double stop_in;     /* metres to where it must be at rest; infinite for nowhere */
     double pursuit;     /* above 0: curve onto a target this far ahead, instead of pointing at it */
     double spin;        /* degrees/s at which the ground turns the body, and steering undoes */
+    double creep;       /* m/s along its heading, while it faces a way */
     double drift;       /* m/s by which a flow shifts the body, or the circle that it turns on */
     bool on_path;       /* it keeps to a path, whatever ensure_arrival says */
     bool settled;       /* at the goal, and braking */
@@ -53,7 +54,7 @@ static inline void aim_clear(Aim *aim) {
     aim->backing = aim->has_goal = aim->on_path = aim->settled = false;
     aim->direction = aim->look = aim->goal = aim->target = aim->way = VEC_ZERO;
     aim->dt = aim->goal_distance = aim->within = aim->speed_limit = aim->stop_in = aim->pursuit =
-        aim->spin = aim->drift = 0;
+        aim->spin = aim->drift = aim->creep = 0;
 }
 
 /* How a body with a smallest turning circle gets at a target that it cannot drive onto. */
