@@ -133,13 +133,16 @@ static bool lay_rendezvous(Order *order, const Traveller *traveller, lope_path_d
     return lay_curve(order, &projection.traveller, def);
 }
 
-/* A curve is laid for one goal, and either for still ground or for a flow. */
+/* A curve is laid for one goal. One for still ground gives way to a rendezvous in a flow. */
 static bool is_outdated(const Order *order, const Traveller *traveller) {
     if (order->routing.stage == ROUTE_WAITING || order->routing.stage == ROUTE_FOLLOWING)
         return true;
-    if (order->rendezvous.active ? !traveller->drifts : traveller->drifts && order->course.path)
-        return true;
-    return order->course.path && !ends_on_goal(&order->course, traveller);
+    const Course *course = &order->course;
+    if (!course->path) return false;
+    bool is_nearly_there =
+        course->path->length - course->progress < approach_radius(traveller->steering);
+    return !ends_on_goal(course, traveller) ||
+           (traveller->drifts && !order->rendezvous.active && !is_nearly_there);
 }
 
 bool lp_approach_plan(Order *order, const Traveller *traveller, const lope_allocator *allocator,

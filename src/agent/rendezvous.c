@@ -19,6 +19,9 @@
 #define LONGEST_DELAY 7.0
 #define CARRIED_PAST 2.5
 
+/* Seconds. On ground that sways, a body waits this long to be brought back. */
+#define LONGEST_SWAY 14.0
+
 /* The flow at a point that is `offset` from one where it is known, on ground that turns. */
 static lope_vec flow_at(const Traveller *traveller, lope_vec flow, lope_vec offset) {
     return vec_add_scaled(flow, vec_cross(traveller->frame->up, offset),
@@ -40,6 +43,7 @@ void lp_rendezvous_project(const Rendezvous *rendezvous, const Traveller *travel
     later->frame = &projection->frame;
     later->position =
         vec_add_scaled(traveller->position, lp_vec_rotate(flow, traveller->frame->up, half), chord);
+    later->position = vec_sub(later->position, rendezvous->ridden);
     /* Upstream, the ground may be higher or lower. */
     if (!traveller->floats)
         later->position =
@@ -53,6 +57,7 @@ void lp_rendezvous_project(const Rendezvous *rendezvous, const Traveller *travel
 
 lope_vec lp_rendezvous_gust(const Rendezvous *rendezvous, const Traveller *traveller,
                             lope_point goal) {
+    if (rendezvous->rides) return VEC_ZERO;
     if (rendezvous->seconds <= 0) return traveller->flow;
     return vec_sub(traveller->flow,
                    flow_at(traveller, rendezvous->flow, vec_sub(traveller->position, goal)));
@@ -122,6 +127,9 @@ bool lp_rendezvous_plan(Rendezvous *rendezvous, const Traveller *traveller, cons
         rendezvous->watched > 0 && !rendezvous->is_straight
             ? rendezvous->mean_flow
             : flow_at(traveller, traveller->flow, vec_sub(course->goal, traveller->position));
+    rendezvous->rides = rendezvous->sways;
+    rendezvous->ridden = VEC_ZERO;
+    if (rendezvous->rides) rendezvous->flow = VEC_ZERO;
     while (time < latest && traveller_top_speed(traveller, false) > 0) {
         time += lp_max(RENDEZVOUS_STEP, time / 50);
         rendezvous->seconds = ceil(time / traveller->dt) * traveller->dt;
@@ -136,6 +144,9 @@ bool lp_rendezvous_plan(Rendezvous *rendezvous, const Traveller *traveller, cons
 
 void lp_rendezvous_advance(Rendezvous *rendezvous, const Traveller *traveller, lope_point goal) {
     lope_vec flow = flow_at(traveller, traveller->flow, vec_sub(goal, traveller->position));
+    rendezvous->sways |= vec_dot(flow, rendezvous->flow) < 0;
+    if (rendezvous->rides)
+        rendezvous->ridden = vec_add_scaled(rendezvous->ridden, flow, traveller->dt);
     rendezvous->seconds -= traveller->dt;
     rendezvous->watched += traveller->dt;
     rendezvous->mean_flow =
@@ -144,7 +155,9 @@ void lp_rendezvous_advance(Rendezvous *rendezvous, const Traveller *traveller, l
 
 bool lp_rendezvous_is_lost(const Rendezvous *rendezvous, const Traveller *traveller,
                            const Course *course) {
+    if (rendezvous->rides) return rendezvous->seconds < -LONGEST_SWAY;
     lope_vec way = vec_flatten(lp_course_way(course, traveller), traveller->frame->up);
     bool recedes = vec_dot(way, traveller->flow) <= 0 && vec_length(way) > CARRIED_PAST;
-    return rendezvous->seconds < (recedes ? 0 : -LONGEST_DELAY);
+    return rendezvous->seconds <
+           (recedes || rendezvous->sways || !traveller->drifts ? 0 : -LONGEST_DELAY);
 }

@@ -19,7 +19,10 @@ typedef struct Rendezvous {
 
     /* A curve takes so long that gusts are planned for by their mean, over all tries so far. */
     lope_vec mean_flow;
-    double watched; /* s */
+    bool sways; /* the flow has turned round, so it may be counted on to bring the body back */
+    bool rides; /* the plan counts on that: the body parks on what was at the goal when it began */
+    lope_vec ridden; /* how far that has moved since */
+    double watched;  /* s */
 } Rendezvous;
 
 typedef struct ProjectedBody {

@@ -75,7 +75,7 @@ static Ending keep_rendezvous(Order *order, const Traveller *traveller, const Mo
         lp_course_watch_goal(course, traveller);
         return lp_rendezvous_is_lost(rendezvous, traveller, course) ? miss(order) : ENDING_NONE;
     }
-    if (rendezvous->seconds < 0) return miss(order);
+    if (rendezvous->seconds < 0 && !rendezvous->rides) return miss(order);
     ProjectedBody projection;
     lp_rendezvous_project(rendezvous, traveller, course->goal, &projection);
     lope_vec step =
@@ -142,7 +142,10 @@ static bool try_another_way(Order *order) {
 
 static Ending reason_for_giving_up(const Order *order, const Traveller *traveller) {
     const Settings *settings = traveller->steering->settings;
-    if (order->watch.cause) return order->watch.cause;
+    Ending cause = order->watch.cause;
+    if (order->rendezvous.watched > 0 && (!cause || cause == BLOCKED_NO_ROOM_TO_TURN))
+        return BLOCKED_SWEPT_AWAY;
+    if (cause) return cause;
     if (traveller->adrift) return BLOCKED_SWEPT_AWAY;
     if (order->kind != ORDER_FACE && !order->course.any_level &&
         fabs(vec_dot(lp_course_way(&order->course, traveller), traveller->frame->up)) >

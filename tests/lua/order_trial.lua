@@ -39,6 +39,14 @@ ground("deck", function(trial)
   trial.each_tick = function(time) solid:move_to(velocity * time + { 0, -0.5, 0 }) end
 end)
 
+ground("ferry", function(trial)
+  local solid, way, period = deck(trial.world), level_way(), number(5, 12)
+  local reach = trial.flow * trial.speed * 0.6 * period / (2 * math.pi)
+  trial.each_tick = function(time)
+    solid:move_to(way * reach * math.sin(2 * math.pi * time / period) + { 0, -0.5, 0 })
+  end
+end)
+
 ground("turntable", function(trial)
   local solid, frame = deck(trial.world), lope.frame()
   local rate = pick { -1, 1 } * math.deg(trial.flow * trial.speed / 10)

@@ -119,6 +119,111 @@ function tests.test_a_body_can_keep_facing_something_that_circles_it()
   end
 end
 
+local G, EAST = lope.vec(0, 0, -15), { facing = { 1, 0, 0 } }
+
+-- Runs a scene for each preset. The scene gives an order, and may return what to do in each tick.
+local function endings(scene)
+  local found = {}
+  for index, preset in ipairs { "biped", "quadruped", "cart" } do
+    local world <close> = lope.world()
+    world:add_plane()
+    local mover = world:add_mover { tuning = preset }
+    local each_tick = scene(world, mover) or function() end
+    while not found[index] and world.time < 60 do
+      each_tick(world.time)
+      world:step(1 / 60)
+      for _, event in ipairs(world:events()) do
+        if event.mover == mover and (event.name == "arrive" or event.name == "blocked") then
+          found[index] = event.name
+        end
+      end
+    end
+  end
+  return table.concat(found, " ")
+end
+
+local ARRIVE, BLOCKED = "arrive arrive arrive", "blocked blocked blocked"
+
+local function add_wall(world) world:add_box { center = { 0, 5, -7 }, size = { 200, 10, 1 } } end
+
+function tests.test_a_goal_that_moves_a_little_is_reached_or_given_up()
+  local function trembling(_, mover)
+    return function(time) mover:go_to(G + { 0.01 * math.sin(5 * time), 0, 0 }, EAST) end
+  end
+  lu.assertEquals(endings(trembling), ARRIVE)
+  lu.assertEquals(
+    endings(function(world, mover) return trembling(add_wall(world), mover) end),
+    BLOCKED
+  )
+  local function pacing(world, mover)
+    add_wall(world)
+    local points = { G - { 2, 0, 0 }, G + { 2, 0, 0 } }
+    local tuning = { behaviours = { "patrol" }, patrol = { points = points } }
+    mover:go_to(world:add_mover { position = G, tuning = tuning })
+  end
+  lu.assertEquals(endings(pacing), BLOCKED)
+end
+
+function tests.test_a_mover_that_the_same_wind_carries_is_reached_with_a_facing()
+  local function scene(world, mover)
+    world:add_volume { size = { 1000, 20, 1000 }, flow = { 2, 0, 0 } }
+    mover:go_to(world:add_mover { position = G }, EAST)
+  end
+  lu.assertEquals(endings(scene), ARRIVE)
+end
+
+function tests.test_a_wind_that_blows_only_at_the_goal_is_allowed_for()
+  local function scene(world, mover)
+    world:add_volume { center = G, size = { 4, 10, 4 }, flow = { 3, 0, 0 } }
+    mover:go_to(G)
+  end
+  lu.assertEquals(endings(scene), ARRIVE)
+end
+
+function tests.test_hopping_at_a_wall_and_being_thrown_back_both_end()
+  local function hopping(world, mover)
+    add_wall(world)
+    mover:follow { { 0, 0, 0 }, { 1.5, 0, -6 }, G }
+    return function() mover:jump() end
+  end
+  lu.assertEquals(endings(hopping), BLOCKED)
+  local function thrown(_, mover)
+    mover:go_to(G)
+    return function()
+      if mover.grounded and mover.position.z < -7 then
+        mover:add_impulse(lope.vec(0, 6, 14) * mover:get "mass")
+      end
+    end
+  end
+  lu.assertEquals(endings(thrown), BLOCKED)
+end
+
+function tests.test_a_cart_parks_within_a_small_aligned_angle()
+  for angle = 0, 330, 30 do
+    local world <close> = lope.world()
+    world:add_plane()
+    local cart = world:add_mover { tuning = { base = "cart", aligned_angle = 2 } }
+    cart:go_to(G:rotate({ 0, 1, 0 }, angle), EAST)
+    lu.assertEquals(finish(world, cart), "arrive")
+    lu.assertTrue(math.abs(cart.frame:yaw_to(EAST.facing)) <= 2)
+  end
+end
+
+function tests.test_an_order_that_is_given_in_every_tick_arrives_once_in_a_wind()
+  for _, preset in ipairs { "biped", "quadruped", "cart" } do
+    local world <close> = windy { 2, 0, 0 }
+    local mover, arrivals = world:add_mover { tuning = preset }, 0
+    for _ = 1, 1800 do
+      mover:go_to(G)
+      world:step(1 / 60)
+      for _, event in ipairs(world:events()) do
+        if event.name == "arrive" then arrivals = arrivals + 1 end
+      end
+    end
+    lu.assertEquals(arrivals, 1)
+  end
+end
+
 function tests.test_a_body_that_the_game_holds_still_keeps_its_order()
   for _, hold in ipairs {
     function(mover) mover.steering:limit_speed(0) end,
