@@ -113,7 +113,8 @@ local function clutter(trial)
   for _ = 1, 8 do
     local size = { number(0.3, 5), number(0.1, 3), number(0.3, 5) }
     local center = level_way() * number(5.5, 14)
-    trial.world:add_box { center = center, size = size, frame = lope.frame { forward = level_way() } }
+    local frame = lope.frame { forward = level_way() }
+    trial.world:add_box { center = center, size = size, frame = frame }
   end
   if math.random() < 0.5 then wind(trial.world, level_way() * trial.flow * trial.speed) end
   trial.ends = ANY_REASON
