@@ -5,7 +5,7 @@ const Agent lp_no_agent = {.dodge.swerve.speed = INFINITY};
 
 static bool is_still_there(const Controller *controller, const Goal *goal,
                            const lope_order_def *def) {
-    Traveller traveller = lp_controller_traveller(controller);
+    Traveller traveller = controller_traveller(controller);
     double within =
         def->within == LOPE_TUNED ? controller_settings(controller)->arrive_radius : def->within;
     if (goal->touching > 0) within = lp_max(within, goal->touching + STOPS_INSIDE);
@@ -28,13 +28,13 @@ bool lp_agent_go_to(Agent *agent, const Controller *controller, const Goal *goal
     lp_agent_track_goal(agent, goal);
     if (!repeated) agent->order.keeps_station = false;
     if (repeated && controller->steering.state.arrived)
-        agent->order.keeps_station = lp_controller_traveller(controller).adrift;
+        agent->order.keeps_station = controller_traveller(controller).adrift;
     return true;
 }
 
 void lp_agent_follow(Agent *agent, const Controller *controller, lope_path *path, size_t loop_piece,
                      uint64_t points, const lope_order_def *def) {
-    Traveller traveller = lp_controller_traveller(controller);
+    Traveller traveller = controller_traveller(controller);
     lp_order_follow(&agent->order, &traveller, path, loop_piece, def);
     if (points) agent->order.points = points;
 }
@@ -44,7 +44,7 @@ void lp_agent_face(Agent *agent, lope_vec direction) {
 }
 
 void lp_agent_detour(Agent *agent, const Controller *controller, lope_path *path) {
-    Traveller traveller = lp_controller_traveller(controller);
+    Traveller traveller = controller_traveller(controller);
 
     lp_order_detour(&agent->order, &traveller, path);
 }

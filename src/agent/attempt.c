@@ -52,6 +52,10 @@ Attempt lp_agent_attempt(const Agent *agent, const Controller *controller,
                        .goal_moves = order->course.watch.shift > 0 || order->course.loop,
                        .falls = controller_falls_freely(controller),
                        .held = is_held(order, controller),
+                       .way = VEC_ZERO,
+                       .is_far_off_ground = false,
+                       .will_land = false,
+                       .fall_cause = ENDING_NONE,
                        .orbits =
                            !settings->ensure_arrival && aim->kind == AIM_TARGET && !aim->on_path};
     if (order->turning) {

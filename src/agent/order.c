@@ -1,7 +1,6 @@
 /* Giving an order, and the aim that it has in each tick. */
 #include "agent/order.h"
 
-#include "agent/drift.h"
 #include "path/path.h"
 
 /* Metres. A go_to this near the last one is the same order, with a goal that has moved. */
@@ -11,12 +10,6 @@
 #define ON_GOAL 0.01
 
 #define NEARLY_FACED 30.0 /* degrees */
-
-Traveller lp_order_traveller(const Order *order, const Controller *controller) {
-    Traveller traveller = lp_controller_traveller(controller);
-    if (order->tracked.id) lp_drift_relative_to(&traveller, order->goal_flow);
-    return traveller;
-}
 
 void lp_order_clear(Order *order) {
     lp_course_clear(&order->course);

@@ -2,6 +2,7 @@
 #ifndef LOPE_AGENT_ORDER_H
 #define LOPE_AGENT_ORDER_H
 
+#include "agent/drift.h"
 #include "agent/rendezvous.h"
 #include "agent/routing.h"
 #include "agent/watch.h"
@@ -53,10 +54,14 @@ static inline OrderState order_state(const Order *order) {
     return order->turning ? STATE_TURNING : STATE_APPROACH;
 }
 
-/* ---- order.c ---- */
-
 /* The body as the order measures from it. */
-Traveller lp_order_traveller(const Order *order, const Controller *controller);
+static inline Traveller order_traveller(const Order *order, const Controller *controller) {
+    Traveller traveller = controller_traveller(controller);
+    if (order->tracked.id) lp_drift_relative_to(&traveller, order->goal_flow);
+    return traveller;
+}
+
+/* ---- order.c ---- */
 
 void lp_order_clear(Order *order);
 

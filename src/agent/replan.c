@@ -133,7 +133,7 @@ static bool chases_a_leap(const Router *self) {
 /* It has stopped at the edge of the host's mesh. Its goal may have come back meanwhile. */
 static void end_at_edge(const Router *self) {
     Routing *routing = &self->agent->order.routing;
-    Traveller traveller = lp_controller_traveller(self->controller);
+    Traveller traveller = controller_traveller(self->controller);
     if (vec_distance(routing->goal, self->agent->order.course.goal) >
         self->controller->size.radius) {
         routing->wanted = true;
@@ -229,7 +229,7 @@ static bool is_off_the_mesh(const Router *self, const Plan *plan) {
 
 static void take(const Router *self, const Surface *surface, const Plan *plan) {
     Routing *routing = &self->agent->order.routing;
-    Traveller traveller = lp_controller_traveller(self->controller);
+    Traveller traveller = controller_traveller(self->controller);
     /* The first route is the first true measure of the way. */
     if (!routing->asked) self->agent->order.watch = (Watch){0};
     lp_routing_take(routing, &traveller, plan->path, plan->last_leg);

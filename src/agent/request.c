@@ -52,7 +52,7 @@ static bool may_hop_down(const Agent *agent, const Controller *controller,
 /* A host's route may leave by a ledge, as an off-mesh link that goes down does. */
 static bool host_leads_down(const Agent *agent, const Controller *controller) {
     const Routing *routing = &agent->order.routing;
-    Traveller traveller = lp_controller_traveller(controller);
+    Traveller traveller = controller_traveller(controller);
     double reach = controller->body.radius + vec_length(controller->velocity) * controller->dt;
     return !routing->surface.id &&
            lp_routing_drops(routing, &traveller, reach, controller->body.step_height);
@@ -88,7 +88,7 @@ bool lp_agent_plan_approach(Agent *agent, const Controller *controller, const Vo
     order->drift_ahead =
         looks_ahead ? lp_drift_ahead(controller, volumes, order->course.goal) : VEC_ZERO;
     if (order->kind != ORDER_GO_TO || vec_is_zero(order->facing)) return false;
-    Traveller traveller = lp_order_traveller(&agent->order, controller);
+    Traveller traveller = order_traveller(&agent->order, controller);
     return lp_approach_plan(&agent->order, &traveller, controller_allocator(controller),
                             out_of_memory);
 }

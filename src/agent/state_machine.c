@@ -223,7 +223,7 @@ Ending lp_agent_update(Agent *agent, const Controller *controller, const Collisi
                        MoveResult *move) {
     Order *order = &agent->order;
     if (controller->mode == MODE_NONE && order_state(order) != STATE_REFUSED) return ENDING_NONE;
-    Traveller traveller = lp_order_traveller(order, controller);
+    Traveller traveller = order_traveller(order, controller);
     recover_from_dodge(agent, controller, &traveller, move);
     Attempt attempt = lp_agent_attempt(agent, controller, collision, move);
     Ending ending = step(order, controller, &traveller, &attempt);

@@ -13,6 +13,9 @@
 /* A body that gets nearer at this share of the speed that it wants is not being held back. */
 #define CLOSING_SHARE 0.25
 
+/* A step of which this share brings the body nearer wastes nothing. */
+#define STRAIGHT 0.9
+
 /* How long the patience lasts, in multiples of blocked_time: against walls and the like, in a queue
  * that is moving, and among those that have stopped at the goal. */
 #define PATIENCE 8.0
@@ -84,7 +87,8 @@ static void watch_spot(Watch *watch, const Traveller *traveller, const Attempt *
     double time = traveller->steering->settings->blocked_time;
     double headway =
         lp_clamp(HEADWAY_SHARE * attempt->move->wanted_speed * time, HEADWAY / 250, HEADWAY);
-    if (vec_distance(watch->place, traveller->position) >= headway ||
+    lope_vec moved = vec_sub(traveller->position, watch->place);
+    if (vec_dot(moved, moved) >= headway * headway ||
         vec_dot(watch->heading, traveller->frame->forward) <= HEADWAY_TURN) {
         watch->place = traveller->position;
         watch->heading = traveller->frame->forward;
@@ -166,6 +170,13 @@ static void note_cause(Watch *watch, Ending cause) {
         watch->cause = cause;
 }
 
+/* Most ticks do, and cost nothing. */
+static bool goes_straight_there(const Attempt *attempt, double closing) {
+    lope_vec step = attempt->move->step;
+    return closing > 0 && closing * closing >= STRAIGHT * STRAIGHT * vec_dot(step, step) &&
+           !is_retrying(attempt);
+}
+
 Verdict lp_watch_update(Watch *watch, const Traveller *traveller, const Attempt *attempt) {
     Ending hindrance = hindrance_of(attempt);
     watch_spot(watch, traveller, attempt, hindrance);
@@ -176,7 +187,7 @@ Verdict lp_watch_update(Watch *watch, const Traveller *traveller, const Attempt 
     Cost cost = {0};
     if (attempt->dodge->joins || (hindrance && !gains)) {
         cost = cost_of_hindrance(traveller, attempt, hindrance);
-    } else if (!attempt->held) {
+    } else if (!attempt->held && !goes_straight_there(attempt, closing)) {
         cost = cost_of_travel(traveller, attempt, step, closing);
     }
     watch->spent += cost.share;

@@ -272,8 +272,27 @@ static inline PendingEvents *controller_notes(Controller *controller) {
 
 const char *lp_controller_mode_name(const Controller *controller);
 
+/* Fills in the flow that carries the body. */
+void lp_controller_add_flow(const Controller *controller, Traveller *traveller);
+
 /* The view of the body that path following needs. */
-Traveller lp_controller_traveller(const Controller *controller);
+static inline Traveller controller_traveller(const Controller *controller) {
+    Traveller traveller; /* member by member, as in aim_clear */
+    traveller.steering = &controller->steering;
+    traveller.frame = &controller->stance.frame;
+    traveller.position = controller->stance.feet;
+    traveller.dt = controller->dt;
+    traveller.speed_limit = controller->last_overrides.speed;
+    traveller.floats = controller_floats(controller);
+    traveller.on_wall = controller->hit_count > 0 && controller->hits[0].solid.id;
+    traveller.adrift = traveller.drifts = false;
+    traveller.flow = VEC_ZERO;
+    traveller.spin = traveller.lift = 0;
+    if (controller->visits || !vec_is_zero(controller->carried) ||
+        !vec_is_zero(controller->drift) || controller->carried_turn != 0)
+        lp_controller_add_flow(controller, &traveller);
+    return traveller;
+}
 
 /* Writes the present mode's settings, times `scales`, to `scaled`. */
 const Settings *lp_controller_scale(const Controller *controller, const Scales *scales,

@@ -17,7 +17,7 @@ static lope_vec steady_drift(const Controller *controller) {
     return controller->mode == MODE_SWIM ? medium->current : medium->wind;
 }
 
-static void add_flow(const Controller *controller, Traveller *traveller) {
+void lp_controller_add_flow(const Controller *controller, Traveller *traveller) {
     lope_vec drift = steady_drift(controller),
              carried = controller->mode == MODE_WALK ? controller->carried : VEC_ZERO;
     double spin = controller->mode == MODE_WALK ? controller->carried_turn : 0;
@@ -35,20 +35,6 @@ static void add_flow(const Controller *controller, Traveller *traveller) {
     if (traveller->drifts) traveller->flow = flow, traveller->spin = spin, traveller->adrift = true;
 }
 
-Traveller lp_controller_traveller(const Controller *controller) {
-    Traveller traveller = {.steering = &controller->steering,
-                           .frame = &controller->stance.frame,
-                           .position = controller->stance.feet,
-                           .dt = controller->dt,
-                           .speed_limit = controller->last_overrides.speed,
-                           .floats = controller_floats(controller),
-                           .on_wall = controller->hit_count > 0 && controller->hits[0].solid.id};
-    if (!vec_is_zero(controller->carried) || !vec_is_zero(controller->drift) ||
-        controller->carried_turn != 0 || controller->visits)
-        add_flow(controller, &traveller);
-    return traveller;
-}
-
 void lp_controller_choose_settings(Controller *controller) {
     const Settings *settings = controller->input.scaled
                                    ? lp_controller_scale(controller, controller_scales(controller),
@@ -60,9 +46,9 @@ void lp_controller_choose_settings(Controller *controller) {
 }
 
 static void apply_stick(const Controller *controller, const MoveInput *stick,
-                        const Traveller *traveller, Aim *aim) {
+                        const lope_steering *steering, const lope_frame *frame, Aim *aim) {
     if (stick->push != PUSH_NONE) {
-        aim_input(aim, traveller->frame, vec_flatten(stick->move, controller->constraint),
+        aim_input(aim, frame, vec_flatten(stick->move, controller->constraint),
                   stick->push == PUSH_BACK);
         aim->look = VEC_ZERO;
     } else if (aim->kind == AIM_TARGET && !vec_is_zero(controller->constraint)) {
@@ -70,7 +56,7 @@ static void apply_stick(const Controller *controller, const MoveInput *stick,
     }
     if (!vec_is_zero(stick->look)) {
         aim->look = stick->look;
-    } else if (aim->kind == AIM_NONE && traveller->steering->state.pivoting) {
+    } else if (aim->kind == AIM_NONE && steering->state.pivoting) {
         aim->look = controller->pivot_look; /* a pivot finishes what a look began */
     }
 }
@@ -81,21 +67,22 @@ static bool lacks_room(const Controller *controller) {
 
 void lp_controller_adjust_aim(const Controller *controller, const MoveInput *stick,
                               const Traveller *traveller, Aim *aim) {
-    apply_stick(controller, stick, traveller, aim);
+    apply_stick(controller, stick, traveller->steering, traveller->frame, aim);
     if (lacks_room(controller)) lp_controller_back_out(controller, aim, traveller);
 }
 
 void lp_controller_sense(Controller *controller) {
-    Traveller traveller = {.steering = &controller->steering, .frame = &controller->stance.frame};
+    const lope_frame *frame = &controller->stance.frame;
     Aim *aim = &controller->request.aim;
-    apply_stick(controller, &controller->input.stick, &traveller, aim);
+    apply_stick(controller, &controller->input.stick, &controller->steering, frame, aim);
     controller->room.way = VEC_ZERO;
     controller->room.faces = false;
     if (lacks_room(controller)) {
         lp_controller_note_way(controller);
+        Traveller traveller = controller_traveller(controller);
         lp_controller_back_out(controller, aim, &traveller);
     }
-    lp_steering_sense(&controller->steering, traveller.frame, aim);
+    lp_steering_sense(&controller->steering, frame, aim);
     controller->sensed = true;
 }
 
@@ -127,10 +114,14 @@ static void swerve(Controller *controller) {
 
 static void follow_aim(Controller *controller) {
     const Aim *aim = &controller->request.aim;
-    Traveller traveller = {.frame = &controller->stance.frame, .dt = controller->dt};
+
     if (aim->kind != AIM_NONE) controller->steering.state.arrived = false;
     if (!lacks_room(controller)) lp_controller_note_way(controller);
-    double climb = lp_controller_plan_rise(controller, &controller->steering, aim, &traveller);
+    double climb = 0;
+    if (controller_floats(controller)) {
+        Traveller traveller = controller_traveller(controller);
+        climb = lp_controller_plan_rise(controller, &controller->steering, aim, &traveller);
+    }
     swerve(controller);
     controller->drive = lp_steering_drive(&controller->steering, &controller->heading, aim,
                                           controller_falls_freely(controller), controller->dt);

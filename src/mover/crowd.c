@@ -52,8 +52,7 @@ Goal lp_mover_as_goal(const Mover *goal, const Mover *seeker) {
     describe_body(&own, seeker);
     describe_body(&other, goal);
     return (Goal){mover_feet(goal), goal->handle, lp_members_touch_at(&own, &other),
-                  lp_controller_traveller(&goal->controller).flow,
-                  goal->controller.mode == MODE_FALL};
+                  controller_traveller(&goal->controller).flow, goal->controller.mode == MODE_FALL};
 }
 
 lope_vec lp_mover_way_out_of(const Mover *mover, const Mover *other) {

@@ -21,7 +21,7 @@ void lp_mover_sense(Mover *mover) {
     Controller *controller = &mover->controller;
     lp_controller_choose_settings(controller);
     if (mover_has_order(mover)) {
-        Traveller traveller = lp_order_traveller(&mover->agent->order, controller);
+        Traveller traveller = order_traveller(&mover->agent->order, controller);
         lp_order_aim(&mover->agent->order, &traveller, &controller->request.aim);
     } else {
         aim_clear(&controller->request.aim);
@@ -124,6 +124,7 @@ static bool move(Mover *mover, const Surroundings *around) {
 bool lp_mover_tick(Mover *mover, const Crowd *crowd, Surroundings *around) {
     const Member *member = crowd->members.count > 0 ? &crowd->members.items[mover->member] : NULL;
     mover->sleeping = still_sleeps(mover, around->collision);
+    if (mover->sleeping && !(member && member->solid)) return sleep_on(mover, around);
     bool had_memory = mover->sleeping || steer(mover, crowd, member, around);
     Separation separation;
     lp_crowd_separate(crowd, member, &mover->controller, &separation);

@@ -25,7 +25,7 @@ typedef struct Ghost {
 } Ghost;
 
 static Traveller traveller_of(const Ghost *ghost, double dt) {
-    Traveller traveller = lp_order_traveller(&ghost->order, ghost->controller);
+    Traveller traveller = order_traveller(&ghost->order, ghost->controller);
     traveller.steering = &ghost->steering;
     traveller.frame = &ghost->frame;
     traveller.position = ghost->feet;
