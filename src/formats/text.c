@@ -40,21 +40,31 @@ static const Encoding *marked_encoding(const void *bytes, size_t size) {
 }
 
 #ifdef _WIN32
-/* Windows converts only UTF-16, from its own byte order. */
+static uint32_t unit_at(const unsigned char *bytes, const Encoding *encoding) {
+    uint32_t unit = 0;
+    for (size_t i = 0; i < encoding->unit_size; i++)
+        unit = unit << 8 | bytes[encoding->mark[0] == '\xff' ? encoding->unit_size - 1 - i : i];
+    return unit;
+}
+
+/* Windows has no iconv. It converts only UTF-16 in its own byte order, so the units are made that
+ * first. After a failure, `text` holds the whole units, to count lines in. */
 static Conversion convert(Text *text, const Encoding *encoding, const void *bytes, size_t size,
                           const lope_allocator *allocator) {
-    if (encoding->unit_size != 2 || size % 2 != 0) return NOT_CONVERTED;
     wchar_t *units = lp_alloc(allocator, size, 1);
     if (!units) return OUT_OF_MEMORY;
-    const unsigned char *pair = bytes;
-    int high = pair[0] == 0xff;
-    for (size_t i = 0; i < size / 2; i++, pair += 2)
-        units[i] = (wchar_t)(pair[high] << 8 | pair[!high]);
-    text->length =
-        (size_t)WideCharToMultiByte(CP_UTF8, WC_ERR_INVALID_CHARS, units, (int)(size / 2),
-                                    text->bytes, (int)text->capacity, NULL, NULL);
+    size_t at = 0;
+    int count = 0;
+    for (; at + encoding->unit_size <= size; at += encoding->unit_size) {
+        uint32_t unit = unit_at((const unsigned char *)bytes + at, encoding);
+        if (unit > 0x10ffff) break;
+        if (unit > 0xffff) units[count++] = (wchar_t)(0xd7c0 + (unit >> 10));
+        units[count++] = (wchar_t)(unit > 0xffff ? 0xdc00 | (unit & 0x3ff) : unit);
+    }
+    text->length = (size_t)WideCharToMultiByte(CP_UTF8, WC_ERR_INVALID_CHARS, units, count,
+                                               text->bytes, (int)text->capacity, NULL, NULL);
     lp_free(allocator, units, size, 1);
-    return text->length > 0 ? CONVERTED : NOT_CONVERTED;
+    return text->length > 0 && at == size ? CONVERTED : NOT_CONVERTED;
 }
 #else
 /* After a failure, `text` holds the characters before the bad one. */
