@@ -151,7 +151,7 @@ bool lp_approach_plan(Order *order, const Traveller *traveller, const lope_alloc
     Course *course = &order->course;
     bool faced = lp_approach_is_faced(order, traveller), halts = !faced || order->rendezvous.active;
     /* A body that cannot turn on the spot gets its facing only by driving the whole curve. */
-    bool exact = settings->min_turn_radius > 0 && (!faced || order->rendezvous.active);
+    bool exact = settings->min_turn_radius > 0 && halts;
     bool changed = halts != course->halts || exact != course->exact;
     course->halts = halts;
     course->exact = exact;

@@ -16,7 +16,7 @@
 static bool is_far_off_ground(const Controller *controller) {
     double rise =
         vec_dot(vec_sub(controller->stance.feet, controller->placing.from), controller->true_up);
-    return controller->mode == MODE_FALL && fabs(rise) > FAR_OFF_GROUND * controller->size.height;
+    return fabs(rise) > FAR_OFF_GROUND * controller->size.height;
 }
 
 static double sinking_speed(const Controller *controller) {
@@ -34,11 +34,9 @@ static bool is_held(const Order *order, const Controller *controller) {
 static bool will_land(const Order *order, const Controller *controller,
                       const CollisionWorld *collision) {
     if (order->watch.spent < LOOKS_DOWN_AFTER || sinking_speed(controller) <= SINKS) return false;
-    Ray ray = {.from = controller->stance.feet,
-               .direction = vec_negate(controller->true_up),
-               .length = LONGEST_DROP};
-    lp_collision_cast(collision, &ray);
-    return ray.solid.id != 0;
+    return collision_raycast(collision, controller->stance.feet, vec_negate(controller->true_up),
+                             LONGEST_DROP)
+               .solid.id != 0;
 }
 
 Attempt lp_agent_attempt(const Agent *agent, const Controller *controller,

@@ -105,12 +105,15 @@ static bool can_keep(const Rendezvous *rendezvous, const Traveller *traveller, c
         vec_add_scaled(lp_course_way(course, &projection.traveller), vec_unit(facing), -run_in));
     CurvePose goal = {-way.z / radius, -way.x / radius,
                       lope_frame_yaw_to(&projection.frame, facing) * LP_RADIANS};
-    Curve curve =
-        lp_curve_to_pose((CurvePose){0}, goal, (CurveRules){rendezvous->reverses, VEC_TINY});
-    double time =
-        rendezvous->is_straight
-            ? straight_time(traveller, (CurvePose){goal.x * radius, goal.y * radius, goal.heading})
-            : driving_time(traveller, &curve, radius, run_in);
+    double time;
+    if (rendezvous->is_straight) {
+        time =
+            straight_time(traveller, (CurvePose){goal.x * radius, goal.y * radius, goal.heading});
+    } else {
+        Curve curve =
+            lp_curve_to_pose((CurvePose){0}, goal, (CurveRules){rendezvous->reverses, VEC_TINY});
+        time = driving_time(traveller, &curve, radius, run_in);
+    }
     /* Each of its turns takes time to build up and to die away. */
     double lag = settings->turn_acceleration > 0
                      ? traveller->steering->facts.turn_rate / settings->turn_acceleration

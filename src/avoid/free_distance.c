@@ -13,13 +13,6 @@ static double on_surface(const Surface *surface, Spot spot, lope_vec direction, 
     return clear ? INFINITY : trace.travelled;
 }
 
-static Ray cast(const CollisionWorld *collision, lope_point from, lope_vec direction,
-                double length) {
-    Ray ray = {.from = from, .direction = direction, .length = length};
-    lp_collision_cast(collision, &ray);
-    return ray;
-}
-
 /* A point is led over the ground, a little above a step. A slope lifts the point. */
 static double by_rays(const Controller *controller, const CollisionWorld *collision,
                       lope_vec direction, double most) {
@@ -33,13 +26,13 @@ static double by_rays(const Controller *controller, const CollisionWorld *collis
     for (int i = 0; i < STRETCHES; i++) {
         double stretch = shortest * (1 << i);
         lope_vec way = grounded ? vec_unit(vec_onto_slope(direction, normal, up)) : direction;
-        Ray ahead = cast(collision, at, way, stretch);
+        Ray ahead = collision_raycast(collision, at, way, stretch);
         if (ahead.solid.id && vec_dot(ahead.normal, up) < body->ground_cos)
             return lp_max(0, gone + ahead.length - reach);
         at = vec_add_scaled(at, way, ahead.solid.id ? ahead.length * 0.9 : stretch);
-        Ray down = grounded
-                       ? cast(collision, at, vec_negate(up), lift + body->step_height + stretch / 2)
-                       : ahead;
+        Ray down = grounded ? collision_raycast(collision, at, vec_negate(up),
+                                                lift + body->step_height + stretch / 2)
+                            : ahead;
         if (grounded && (!down.solid.id || vec_dot(down.normal, up) < body->ground_cos))
             return gone;
         if (grounded) at = vec_add_scaled(at, up, lift - down.length), normal = down.normal;

@@ -28,4 +28,11 @@ static inline bool collision_is_restless(const CollisionWorld *collision) {
 
 void lp_collision_cast(const CollisionWorld *collision, Ray *ray);
 
+static inline Ray collision_raycast(const CollisionWorld *collision, lope_point from,
+                                    lope_vec direction, double length) {
+    Ray ray = {.from = from, .direction = direction, .length = length};
+    lp_collision_cast(collision, &ray);
+    return ray;
+}
+
 #endif

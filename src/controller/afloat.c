@@ -113,7 +113,7 @@ lope_vec lp_floating_velocity(Controller *controller) {
     SteerState *state = &controller->steering.state;
     double wanted = vec_dot(controller->drive.wanted, controller_up(controller));
     bool swims = controller->mode == MODE_SWIM;
-    lp_controller_drift(controller, swims ? controller->medium.current : controller->medium.wind);
+    lp_controller_drift(controller);
     if (controller->input.rooted) {
         state->rise = wanted;
     } else {

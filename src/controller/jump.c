@@ -29,12 +29,6 @@ typedef struct GroundProbe {
 
 typedef enum Found { FOUND_GROUND, FOUND_WALL, FOUND_DROP } Found;
 
-static Ray cast(const Surroundings *around, lope_point from, lope_vec direction, double length) {
-    Ray ray = {.from = from, .direction = direction, .length = length};
-    lp_collision_cast(around->collision, &ray);
-    return ray;
-}
-
 /* Moves the probe a distance on, and up or down as far as the body could walk in that distance. */
 static Found advance(GroundProbe *probe, double distance) {
     const Body *body = &probe->controller->body;
@@ -42,9 +36,12 @@ static Found advance(GroundProbe *probe, double distance) {
     double most = body->step_height + distance * body->climb + LEAST_STEP;
     lope_point over = vec_add_scaled(probe->at, up, most);
     probe->way = vec_unit(vec_flatten(probe->way, up));
-    if (distance > 0 && cast(probe->around, over, probe->way, distance).solid.id) return FOUND_WALL;
+    if (distance > 0 &&
+        collision_raycast(probe->around->collision, over, probe->way, distance).solid.id)
+        return FOUND_WALL;
     over = vec_add_scaled(over, probe->way, distance);
-    Ray down = cast(probe->around, over, vec_negate(up), 2 * most + body->radius);
+    Ray down =
+        collision_raycast(probe->around->collision, over, vec_negate(up), 2 * most + body->radius);
     if (!down.solid.id) return FOUND_DROP;
     if (vec_dot(down.normal, up) < body->ground_cos) return FOUND_WALL;
     probe->at = vec_add_scaled(over, up, -down.length);

@@ -17,7 +17,8 @@
 /* m/s. A drift that is slower than this has ended. */
 #define LEAST_DRIFT 1e-4
 
-void lp_controller_drift(Controller *controller, lope_vec flow) {
+void lp_controller_drift(Controller *controller) {
+    lope_vec flow = controller_flow(controller);
     if (vec_equal(controller->drift, flow)) return;
     double share = controller_settings(controller)->drag * controller->dt;
     controller->drift =

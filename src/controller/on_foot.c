@@ -17,10 +17,7 @@
 #define STANDS_WITHIN 0.01
 
 lope_vec lp_walking_velocity(Controller *controller) {
-    const Medium *medium = &controller->medium;
-    lp_controller_drift(
-        controller, vec_flatten(vec_add_scaled(medium->wind, medium->current, medium->immersion),
-                                controller_up(controller)));
+    lp_controller_drift(controller);
     return vec_add(lp_steering_velocity(&controller->steering, &controller->heading),
                    controller->drift);
 }

@@ -8,13 +8,8 @@
 
 /* The drift that the body tends to, once it has caught up with the wind or the current. */
 static lope_vec steady_drift(const Controller *controller) {
-    const Medium *medium = &controller->medium;
-    if (controller_settings(controller)->drag == 0) return controller->drift;
-    if (controller_is_on_ground(controller))
-        return vec_flatten(vec_add_scaled(medium->wind, medium->current, medium->immersion),
-                           controller_up(controller));
-    if (!controller_floats(controller)) return VEC_ZERO;
-    return controller->mode == MODE_SWIM ? medium->current : medium->wind;
+    return controller_settings(controller)->drag == 0 ? controller->drift
+                                                      : controller_flow(controller);
 }
 
 void lp_controller_add_flow(const Controller *controller, Traveller *traveller) {
