@@ -25,10 +25,11 @@ unpack_sid() {
     printf '%s\n' ./*.deb | xargs -P "$(nproc)" -I{} dpkg-deb -x {} root
 }
 
+# relocate_godot DESTINATION
 # The programs need the newer C library that came with them. A wrapper round its loader would do,
 # but then the editor could not start itself again to play a scene.
 relocate_godot() {
-    local libraries=$GODOT_ROOT/usr/lib/x86_64-linux-gnu program
+    local libraries=$1/usr/lib/x86_64-linux-gnu program
     patchelf --remove-rpath root/usr/lib/x86_64-linux-gnu/libpulse*.so.0 \
         root/usr/lib/x86_64-linux-gnu/pulseaudio/*.so
     for program in root/usr/bin/godot*; do
@@ -41,12 +42,12 @@ install_godot() (
     need patchelf
     say "Unpacking Godot in $GODOT_ROOT"
     mkdir -p "${GODOT_ROOT%/*}"
-    GODOT_ROOT=$(realpath "$GODOT_ROOT")
-    work=$GODOT_ROOT.partial
-    rm -rf "$work" "$GODOT_ROOT" && mkdir "$work" && cd "$work" || exit
+    root=$(realpath "$GODOT_ROOT")
+    work=$root.partial
+    rm -rf "$work" && mkdir "$work" && cd "$work" || exit
     unpack_sid godot godot-template-release
-    relocate_godot
-    mv root "$GODOT_ROOT"
+    relocate_godot "$root"
+    mv root "$root"
     rm -rf "$work"
 )
 
