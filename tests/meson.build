@@ -26,6 +26,7 @@ c_tests = [
   'script_poses',
   'script_rigs',
   'script_sequence',
+  'script_tables',
   'script_threads',
   'script_values',
   'settling',

@@ -7,6 +7,7 @@ base_sources = files(
   'record.c',
   'spell.c',
   'trig.c',
+  'value.c',
   'vec.c',
 )
 core_sources += files('pool.c', 'slots.c', 'sort.c', 'version.c')

@@ -319,11 +319,11 @@ RECORD(message,
     [1] = AS_TEXT(name),
     [2] = AS_ID(mover),
     [3] = AS_SIGNED(time, LARGEST),
-    [4] = AS_WHOLE(kind, LOPE_VALUE_PACKED),
+    [4] = AS_WHOLE(kind, LOPE_VALUE_TABLE),
     [5] = AS_ID(whole),
     [6] = AS_VEC(vec, INFINITY),
     [7] = AS_TEXT(text),
-    [8] = AS_BYTES(packed));
+    [MESSAGE_TAG_TABLE] = AS_BYTES(table));
 #undef RECORD_TYPE
 
 #define RECORD_TYPE SavedStep
@@ -345,12 +345,12 @@ RECORD(step,
     [STEP_TAG_POINTS] = AS_BYTES(points),
     [16] = AS_TEXT(message.name),
     [17] = AS_ID(message.mover),
-    [18] = AS_WHOLE(message.kind, LOPE_VALUE_PACKED),
+    [18] = AS_WHOLE(message.kind, LOPE_VALUE_TABLE),
     [19] = AS_ID(message.whole),
     [20] = AS_VEC(message.vec, LOPE_MAX_COORDINATE),
     [21] = AS_TEXT(message.text),
-    [22] = AS_BYTES(message.packed),
-    [23] = AS_FLAG(trail));
+    [22] = AS_FLAG(trail),
+    [STEP_TAG_TABLE] = AS_BYTES(message.table));
 #undef RECORD_TYPE
 
 #define RECORD_TYPE SavedSequence

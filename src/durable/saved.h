@@ -311,13 +311,25 @@ typedef struct SavedMessage {
     uint32_t kind;
     uint64_t whole; /* a boolean, an id, the zigzag of an integer, or the bits of a number */
     lope_vec vec;
-    Excerpt text, packed;
+    Excerpt text, table;
 } SavedMessage;
 
-/* message.c. The value that is read borrows the saved bytes, and `text`, which is a copy of the
- * saved text with a zero at its end. */
+enum { MESSAGE_TAG_TABLE = 8 };
+
+/* A message's data as it was read. The text in a table borrows the saved bytes. */
+typedef struct MessageData {
+    lope_value value;
+    char *text;
+    lope_pair *pairs; /* of all its tables */
+    size_t pair_count;
+} MessageData;
+
+/* message.c. The first leaves a table out, and the second writes one after the record's other
+ * fields. Free the data also after a failed read. */
 void lp_message_put_value(SavedMessage *saved, const lope_value *value);
-lope_value lp_message_value(const SavedMessage *saved, const char *text);
+void lp_message_write_table(Writer *writer, unsigned tag, const lope_value *value);
+bool lp_message_read_data(Source *source, const SavedMessage *saved, MessageData *data);
+void lp_message_free_data(const lope_allocator *allocator, MessageData *data);
 
 /* A sequence keeps its steps in this form in play too. */
 typedef struct SavedStep {
@@ -329,7 +341,7 @@ typedef struct SavedStep {
     SavedMessage message; /* its `mover` is that of any kind of step */
 } SavedStep;
 
-enum { STEP_TAG_PATH = 14, STEP_TAG_POINTS };
+enum { STEP_TAG_PATH = 14, STEP_TAG_POINTS, STEP_TAG_TABLE = 23 };
 
 typedef struct SavedSequence {
     uint32_t phase, index;

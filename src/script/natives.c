@@ -8,8 +8,8 @@
 #include "script/behaviour/owners.h"
 #include "script/behaviour/pause.h"
 #include "script/bind/arguments.h"
-#include "script/bind/events.h"
 #include "script/bind/objects.h"
+#include "script/bind/trees.h"
 #include "script/runtime.h"
 #include "script/sandbox/deterministic.h"
 #include "script/sandbox/frozen.h"
@@ -129,12 +129,12 @@ static int report_error(lua_State *L) {
 
 static int report_reload(lua_State *L) {
     World *world = lua_touserdata(L, 1);
-    lope_value changed = lp_to_value(L, 3, world, "changed");
+    lua_settop(L, 4);
+    lope_value changed = lp_to_tree(L, 3, world, "changed");
     lope_error error;
     const char *file = lua_tostring(L, 2), *summary = lua_tostring(L, 4);
-    if (lope_world_report_reload(lp_core(L, world), file, summary, &changed, &error)) return 0;
-    lp_value_refused(L, world, &changed);
-    lp_raise_error(L, &error);
+    return lp_finish(
+        L, lope_world_report_reload(lp_core(L, world), file, summary, &changed, &error), &error);
 }
 
 static int swap_journal(lua_State *L) {

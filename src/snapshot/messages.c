@@ -22,6 +22,7 @@ void lp_messages_write(Saver *saver, lope_mover mover) {
         lp_message_put_value(&saved, &event->data);
         Nest one = nest_begin_bare(writer, ROOM_TINY);
         lp_saved_message_write(writer, &saved);
+        lp_message_write_table(writer, MESSAGE_TAG_TABLE, &event->data);
         nest_end(writer, one);
     }
     nest_end(writer, all);
@@ -38,21 +39,24 @@ bool lp_messages_list_tokens(lope_world *world, lope_mover mover) {
     return true;
 }
 
-void lp_message_renumber(Loader *loader, SavedMessage *saved) {
-    if (saved->kind == LOPE_VALUE_MOVER)
-        saved->whole = restored_id(loader, LOPE_OBJECT_MOVER, saved->whole);
-    if (saved->kind == LOPE_VALUE_SOLID)
-        saved->whole = restored_id(loader, LOPE_OBJECT_SOLID, saved->whole);
+static void renumber(Loader *loader, lope_value *value) {
+    if (value->kind == LOPE_VALUE_MOVER)
+        value->mover.id = restored_id(loader, LOPE_OBJECT_MOVER, value->mover.id);
+    if (value->kind == LOPE_VALUE_SOLID)
+        value->solid.id = restored_id(loader, LOPE_OBJECT_SOLID, value->solid.id);
 }
 
-/* The caller frees `text`. */
-static bool read_value(Loader *loader, SavedMessage *saved, lope_value *value, char **text) {
-    lp_message_renumber(loader, saved);
-    if (!lp_text_copy(&loader->source, saved->text, text)) return false;
-    *value = lp_message_value(saved, *text);
-    if (value->kind == LOPE_VALUE_TOKEN)
-        return lp_push(loader->source.allocator, &loader->tokens, 0) || loader_starves(loader);
-    return source_holds(&loader->source, lp_check_value(value, NULL), "a message's data is wrong");
+void lp_message_renumber(Loader *loader, MessageData *data) {
+    renumber(loader, &data->value);
+    for (size_t i = 0; i < data->pair_count; i++)
+        renumber(loader, &data->pairs[i].key), renumber(loader, &data->pairs[i].value);
+}
+
+static bool read_data(Loader *loader, const SavedMessage *saved, MessageData *data) {
+    if (!lp_message_read_data(&loader->source, saved, data)) return false;
+    lp_message_renumber(loader, data);
+    return saved->kind != LOPE_VALUE_TOKEN ||
+           lp_push(loader->source.allocator, &loader->tokens, 0) || loader_starves(loader);
 }
 
 static bool stage(Loader *loader, const lope_event *event) {
@@ -72,14 +76,14 @@ static bool read_message(Loader *loader, lope_mover mover, Source *source) {
         event.time = saved.time;
     bool has_mover = mover.id || event.mover.id & DEAD_SLOT ||
                      listed_as(loader, LOPE_OBJECT_MOVER, event.mover.id);
-    char *copy = NULL, *text = NULL;
+    char *copy = NULL;
+    MessageData data = {0};
     bool good = source_holds(source, saved.name.length > 0 && has_mover, "a message is wrong") &&
-                lp_text_copy(source, saved.name, &copy) &&
-                read_value(loader, &saved, &event.data, &text);
-    event.name = copy;
+                lp_text_copy(source, saved.name, &copy) && read_data(loader, &saved, &data);
+    event.name = copy, event.data = data.value;
     good = good && stage(loader, &event);
     lp_free_text(source->allocator, copy);
-    lp_free_text(source->allocator, text);
+    lp_message_free_data(source->allocator, &data);
     return good;
 }
 

@@ -411,7 +411,7 @@ void lp_messages_write(Saver *saver, lope_mover mover);
 bool lp_messages_read(Loader *loader, lope_mover mover);
 void lp_messages_commit(Loader *loader, lope_mover mover);
 /* Gives a mover or a solid in the message's data the id that it has now. */
-void lp_message_renumber(Loader *loader, SavedMessage *saved);
+void lp_message_renumber(Loader *loader, MessageData *data);
 
 /* sequence.c. `is_saved` is false for the start of a blueprint, which has this world's ids. */
 bool lp_sequence_read(Loader *loader, Mover *mover, Excerpt bytes, bool is_saved);

@@ -27,6 +27,24 @@ static bool is_sound(const SavedStep *step) {
            (step->kind != LOPE_STEP_FOLLOW || step->path.length + step->points.length > 0);
 }
 
+static bool copy_step(Loader *loader, SavedStep *step, bool is_saved, Writer *writer) {
+    MessageData data;
+    bool good = lp_message_read_data(&loader->source, &step->message, &data);
+    if (good && is_saved) {
+        step->message.mover = restored_id(loader, LOPE_OBJECT_MOVER, step->message.mover);
+        lp_message_renumber(loader, &data);
+    }
+    if (good) {
+        Nest nest = nest_begin_bare(writer, ROOM_TINY);
+        lp_message_put_value(&step->message, &data.value);
+        lp_saved_step_write(writer, step);
+        lp_message_write_table(writer, STEP_TAG_TABLE, &data.value);
+        nest_end(writer, nest);
+    }
+    lp_message_free_data(loader->source.allocator, &data);
+    return good;
+}
+
 /* Checks the steps, and gives their movers and solids the ids that those have now. */
 static bool copy_steps(Loader *loader, Excerpt steps, bool is_saved, Writer *writer) {
     Source source = source_within(&loader->source, steps);
@@ -35,15 +53,9 @@ static bool copy_steps(Loader *loader, Excerpt steps, bool is_saved, Writer *wri
         Excerpt bytes = read_excerpt(&source.reader);
         if (!source_holds(&source, count <= LOPE_MAX_STEPS, "a sequence is too long") ||
             !lp_saved_step_read(&source, bytes, &step) ||
-            !source_holds(&source, is_sound(&step), "a step is wrong"))
+            !source_holds(&source, is_sound(&step), "a step is wrong") ||
+            !copy_step(loader, &step, is_saved, writer))
             return false;
-        if (is_saved) {
-            step.message.mover = restored_id(loader, LOPE_OBJECT_MOVER, step.message.mover);
-            lp_message_renumber(loader, &step.message);
-        }
-        Nest nest = nest_begin_bare(writer, ROOM_TINY);
-        lp_saved_step_write(writer, &step);
-        nest_end(writer, nest);
     }
     return true;
 }

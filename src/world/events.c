@@ -1,5 +1,6 @@
 /* Raising, delivering and reading events. */
 #include "base/def.h"
+#include "base/value.h"
 #include "world/world.h"
 
 static const char *const names[] = {
@@ -123,23 +124,30 @@ const lope_event *lope_world_event(lope_world *world, size_t index) {
     return &entry->event;
 }
 
-bool lp_check_value(const lope_value *value, lope_error *error) {
-    if (!value) return true;
-    if (value->kind > LOPE_VALUE_PACKED) return lp_refuse(error, "data is of no known kind");
-    if (value->kind == LOPE_VALUE_TEXT) return lp_check_given(value->text, "data's text", error);
-    if (value->kind == LOPE_VALUE_PACKED)
-        return lp_check_given(value->packed.bytes, "data's bytes", error);
-    if (value->kind == LOPE_VALUE_VEC) return lp_check_vec(value->vec, "data", error);
-    return value->kind != LOPE_VALUE_NUMBER || isfinite(value->number) ||
-           lp_refuse(error, "data is %s, but must be finite", lp_number(value->number).text);
+const lope_value *lope_value_get(const lope_value *table, const char *key) {
+    static const lope_value none = {.kind = LOPE_VALUE_NONE};
+    if (!table || table->kind != LOPE_VALUE_TABLE || !key) return &none;
+    for (size_t i = table->table.count; i-- > 0;) {
+        const lope_pair *pair = &table->table.pairs[i];
+        if (pair->key.kind == LOPE_VALUE_TEXT && strcmp(pair->key.text, key) == 0)
+            return &pair->value;
+    }
+    return &none;
+}
+
+static bool check_data(const lope_value *data, lope_error *error) {
+    return !data || data->kind == LOPE_VALUE_TOKEN || lp_check_plain_value(data, "data", error);
+}
+
+static bool check_address(lope_world *world, lope_mover mover, const char *name,
+                          lope_error *error) {
+    return lp_world_check_mover(world, mover, error) && lp_check_given(name, "name", error) &&
+           (*name || lp_refuse(error, "name is empty"));
 }
 
 static bool post(lope_world *world, bool to_host, lope_mover mover, const char *name,
                  const lope_value *data, lope_error *error) {
-    if (!lp_world_check_mover(world, mover, error) || !lp_check_given(name, "name", error) ||
-        !lp_check_value(data, error))
-        return false;
-    if (!*name) return lp_refuse(error, "name is empty");
+    if (!check_address(world, mover, name, error) || !check_data(data, error)) return false;
     lope_event event = {.kind = LOPE_EVENT_MESSAGE, .name = name, .mover = mover};
     if (data) event.data = *data;
     if (to_host || !world->replaying || world_mover(world, mover) == world->replayed_mover)
@@ -158,6 +166,18 @@ bool lope_mover_send(lope_world *world, lope_mover mover, const char *name, cons
 bool lope_mover_emit(lope_world *world, lope_mover mover, const char *name, const lope_value *data,
                      lope_error *error) {
     return post(world, true, mover, name, data, error);
+}
+
+bool lope_mover_emit_token(lope_world *world, lope_mover mover, const char *name, uint64_t token,
+                           const lope_value *copy, const char *why_not, lope_error *error) {
+    if (!check_address(world, mover, name, error) ||
+        (copy && !lp_check_plain_value(copy, "data", error)))
+        return false;
+    if (!token) return lp_refuse(error, "token is 0");
+    lope_event event = {.kind = LOPE_EVENT_MESSAGE, .name = name, .mover = mover, .token = token};
+    event.data = copy ? *copy : (lope_value){LOPE_VALUE_TOKEN, .token = token};
+    event.message = copy ? NULL : why_not;
+    return push(world, &world->events, event, error);
 }
 
 bool lope_world_report_fault(lope_world *world, const lope_fault *fault, lope_error *error) {
@@ -186,7 +206,7 @@ bool lope_world_report_error(lope_world *world, lope_mover mover, const char *me
 bool lope_world_report_reload(lope_world *world, const char *file, const char *message,
                               const lope_value *changed, lope_error *error) {
     if (!lp_check_given(world, "the world", error) || !lp_check_given(file, "file", error) ||
-        !lp_check_value(changed, error))
+        !check_data(changed, error))
         return false;
     lope_event event = {.kind = LOPE_EVENT_RELOAD, .file = file, .message = message};
     if (changed) event.data = *changed;

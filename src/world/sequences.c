@@ -1,6 +1,7 @@
 /* Giving a mover a sequence, and taking its steps. The steps are kept in their saved form, so a
  * snapshot copies them, and two sequences are the same when their bytes are. */
 #include "base/def.h"
+#include "base/value.h"
 #include "gravity/frame.h"
 #include "path/serialize.h"
 #include "world/world.h"
@@ -106,15 +107,15 @@ static void post(Actor *actor, const SavedStep *step) {
     const SavedMessage *message = &step->message;
     Source source = source_of(&actor->agent->sequence, (Excerpt){0}, &actor->error);
     lope_mover to = message->mover ? (lope_mover){message->mover} : actor->mover->handle;
-    char *name = NULL, *text = NULL;
+    char *name = NULL;
+    MessageData data = {0};
     if (lp_text_copy(&source, message->name, &name) &&
-        lp_text_copy(&source, message->text, &text)) {
-        lope_value data = lp_message_value(message, text);
-        (step->kind == LOPE_STEP_EMIT ? lope_mover_emit : lope_mover_send)(actor->stage, to, name,
-                                                                           &data, &actor->error);
+        lp_message_read_data(&source, message, &data)) {
+        (step->kind == LOPE_STEP_EMIT ? lope_mover_emit : lope_mover_send)(
+            actor->stage, to, name, &data.value, &actor->error);
     }
     lp_free_text(source.allocator, name);
-    lp_free_text(source.allocator, text);
+    lp_message_free_data(source.allocator, &data);
 }
 
 /* Returns the phase that the step leads to, which is SEQUENCE_DUE if it is done at once. */
@@ -252,9 +253,7 @@ static bool for_each_step(StepList *list, StepFn *visit, lope_error *error) {
 static bool check_message(const lope_step *step, lope_error *error) {
     if (!lp_check_given(step->name, "name", error)) return false;
     if (!*step->name) return lp_refuse(error, "name is empty");
-    return lp_check_value(&step->data, error) &&
-           (step->data.kind != LOPE_VALUE_TOKEN ||
-            lp_refuse(error, "data is a token, which cannot be kept"));
+    return lp_check_plain_value(&step->data, "data", error);
 }
 
 static bool save_members(const lope_step *step, SavedStep *saved, lope_error *error) {
@@ -322,6 +321,8 @@ static bool write_step(StepList *list, const lope_step *step, const lope_order_d
     Nest nest = nest_begin_bare(&list->writer, ROOM_TINY);
     lp_saved_step_write(&list->writer, &saved);
     if (step->kind == LOPE_STEP_FOLLOW) write_way(&list->writer, step);
+    if (saved.message.name.bytes)
+        lp_message_write_table(&list->writer, STEP_TAG_TABLE, &step->data);
     nest_end(&list->writer, nest);
     return true;
 }

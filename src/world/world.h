@@ -251,9 +251,6 @@ void lp_events_begin_step(lope_world *world);
 /* The same, but unread events that were raised since the step are kept for the next step. */
 void lp_events_drop_step(lope_world *world);
 
-/* Checks a message's data; NULL is none. */
-bool lp_check_value(const lope_value *value, lope_error *error);
-
 /* Hands the sent messages to the hooks. */
 void lp_events_deliver_sent(lope_world *world);
 

@@ -79,8 +79,8 @@ static void wrong_arguments_never_reach_the_host(void **state) {
         {"host.f(world:add_mover(), 1)", "a solid for 'on'"},
         {"host.f(world:add_mover(), nil, 0 / 0)", "'speed'"},
         {"host.f(world:add_mover(), nil, '1')", "'speed'"},
-        {"host.f(world:add_mover(), nil, 1, {})", "'data', got a table"},
-        {"host.f(world:add_mover(), nil, 1, 'a\\0b')", "'data'"},
+        {"host.f(world:add_mover(), nil, 1, { print })", "data[1] is of type function"},
+        {"host.f(world:add_mover(), nil, 1, 'a\\0b')", "data is a string with a zero byte"},
         {"host.f(1, 2, 3, 4, 5)", "got 5 arguments, but it takes 4"},
     };
     Host *host = start_with(state, "who: mover, on: solid?, speed: number?, data: any?", note);

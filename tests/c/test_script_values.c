@@ -112,8 +112,6 @@ static void mistakes_are_named(void **state) {
                   LOPE_ERROR_ARGUMENT, "no behaviour 'aii'; did you mean 'ai'?");
     assert_failed(host, lope_script_get_param(script, wolf, "ai", "gian", &value, error),
                   LOPE_ERROR_ARGUMENT, "did you mean 'gain'?");
-    assert_failed(host, lope_script_get_param(script, wolf, "ai", "lair", &value, error),
-                  LOPE_ERROR_ARGUMENT, "'lair', got a table");
     assert_failed(host, set_gain(host, wolf, (lope_value){LOPE_VALUE_TEXT, .text = "x"}),
                   LOPE_ERROR_ARGUMENT, "gain");
     assert_failed(host, set_gain(host, wolf, number(NAN)), LOPE_ERROR_ARGUMENT, "not finite");

@@ -64,6 +64,8 @@ static const char *const deeds[] = {
     "m:jump() m:crouch(true) world:step(0.1) m:add_force { 9, 0, 0 } m:root_motion({ 0, 0, 1 }, 5)",
     "m:set_mode 'glide' m:constrain { 0, 0, 1 } world:step(0.1) m:set_input('sprint', 1)",
     "m:set_mode 'nav_walk' world:step(0.1) m:send('a', 1) m:send('b', 'text') m:send('c', m)",
+    "m:sequence { { wait = 1 }, { send = 'a', data = { 'b', [m] = { 0.5, true, m.position } } } }",
+    "m:sequence { { send = 'a', data = { 7, who = m, more = { {}, 'text' } } } } world:step(0.01)",
     "m:teleport { -2, 0.2, 0.4 } m:face { 1, 0, 0 } world:advance(0.11) m:move { 1, 0, 0 }",
     "m:go_to(world:movers()[2]) m:detour { { 1, 0, 1 } } m:set_mode 'fly' world:advance(0.1)",
     "m:keep_with(world:movers()[2], { offset = { 1, 0, 2 }, trail = true }) world:advance(0.3)",

@@ -126,7 +126,7 @@ local function behaviours(bytes, saved, read)
   end
   read(r, saved)
   for _, message in ipairs(saved.messages) do
-    if message.kind == "table" then message.data = value(r) end
+    if message.kind == "token" then message.data = value(r) end
   end
   return r:finish(saved)
 end

@@ -15,17 +15,29 @@ typedef enum lope_value_kind {
     LOPE_VALUE_VEC,
     LOPE_VALUE_MOVER,
     LOPE_VALUE_SOLID,
-    LOPE_VALUE_TOKEN, /* owned by whoever set the hooks: for scripts, a Lua table */
-    LOPE_VALUE_PACKED /* bytes that only they read: for scripts, a table in a sequence's step */
+    LOPE_VALUE_TOKEN, /* owned by whoever set the hooks: for scripts, what no other kind can hold */
+    LOPE_VALUE_TABLE
 } lope_value_kind;
 
-typedef struct lope_packed {
-    const void *bytes;
-    size_t size;
-} lope_packed;
+/* The limits of one value: how deep its tables lie, and their pairs and bytes of text in all. */
+#define LOPE_MAX_TABLE_DEPTH 32
+#define LOPE_MAX_TABLE_PAIRS 65536
+#define LOPE_MAX_TABLE_TEXT 4194304
 
-/* The data of a message. Text and bytes are copied. A token goes to the `release` hook when the
- * world is done with it; after a refused call it is still the caller's. */
+typedef struct lope_pair lope_pair;
+
+/* A tree of values, with no token or NaN in it. A key is a boolean, an integer, a number, text, a
+ * mover or a solid. A list has the integer keys 1 to n. Of two equal keys, the later one counts.
+ *
+ * A table from a script has its list first and in order. Its other keys follow by kind, and then by
+ * value: text as strcmp sorts it, and handles by id. A table from the host keeps its order. */
+typedef struct lope_table {
+    const lope_pair *pairs;
+    size_t count;
+} lope_table;
+
+/* The data of a message. Text and tables are copied, to any depth. A token goes to the `release`
+ * hook when the world is done with it; after a refused call it is still the caller's. */
 typedef struct lope_value {
     lope_value_kind kind;
     union {
@@ -37,15 +49,24 @@ typedef struct lope_value {
         lope_mover mover;
         lope_solid solid;
         uint64_t token;
-        lope_packed packed;
+        lope_table table;
     };
 } lope_value;
 
+struct lope_pair {
+    lope_value key, value;
+};
+
+/* The value that a table has for a text key. It is never NULL, so calls can be nested: for a
+ * missing key, or if `table` is no table, it is of the kind LOPE_VALUE_NONE. */
+LOPE_API const lope_value *lope_value_get(const lope_value *table, const char *key);
+
 /* Each kind is listed with the members of lope_event that it fills. Later versions add kinds. */
 typedef enum lope_event_kind {
-    LOPE_EVENT_MESSAGE, /* from lope_mover_send or lope_mover_emit: data */
+    LOPE_EVENT_MESSAGE, /* from lope_mover_send or lope_mover_emit: data; message, if a script's
+                           `data` is a token: why it could not be copied */
     LOPE_EVENT_ERROR,   /* message, repeated; where they are known: behaviour, file, line */
-    LOPE_EVENT_RELOAD,  /* file, message: such as "mass 70 -> 80, radius 0.3 -> 0.4" */
+    LOPE_EVENT_RELOAD,  /* file; message, such as "mass 70 -> 80"; data, a list of names */
     LOPE_EVENT_ARRIVE,
     LOPE_EVENT_BLOCKED,     /* reason, destination, step */
     LOPE_EVENT_PIVOT_START, /* angle */
@@ -93,6 +114,7 @@ typedef struct lope_event {
     lope_point destination; /* the link's other end; or the goal of the order, else the feet */
     size_t foot;            /* the leg's index; see legs.h */
     size_t step;            /* of the sequence that was blocked, from 1 */
+    uint64_t token;         /* for the hooks: what `data` is a copy of; see lope_mover_emit_token */
 } lope_event;
 
 /* The names of Lope's own events; NULL past the last. */

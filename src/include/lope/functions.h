@@ -16,8 +16,8 @@ typedef struct lope_call {
     bool replayed;    /* this tick has run before, so a sound must not be played again */
     /* One for each parameter, of its kind. One that was left out is LOPE_VALUE_NONE. */
     lope_value arguments[LOPE_MAX_VALUES];
-    /* The function fills these. Text is copied just after the function returns, so it must not be
-     * on the function's stack. */
+    /* The function fills these. Text and tables are copied just after the function returns, so they
+     * must not be on the function's stack. */
     lope_value results[LOPE_MAX_VALUES];
 } lope_call;
 
@@ -29,8 +29,8 @@ typedef struct lope_function_def {
     size_t size;
     const char *name;
     /* Such as "sound: text, at: vec, volume: number?", where `?` marks one that may be left out.
-     * The kinds are boolean, integer, number, text, vec, mover and solid, and any for any of those.
-     * Lope checks each call against it. NULL is none. */
+     * The kinds are boolean, integer, number, text, vec, mover, solid and table, and any for any of
+     * those. Lope checks each call against it. NULL is none. */
     const char *parameters;
     lope_function_fn *call;
     void *user;

@@ -98,6 +98,13 @@ typedef struct lope_hooks {
  * every token; that is allowed inside a hook. */
 LOPE_API bool lope_world_set_hooks(lope_world *world, const lope_hooks *hooks, lope_error *error);
 
+/* As lope_mover_emit, for data that behaviours share by a token, which is not 0. The event has the
+ * token as its `token`, and `copy` as its `data` for the host. If `copy` is NULL, `data` is the
+ * token, and `message` is `why_not`. */
+LOPE_API bool lope_mover_emit_token(lope_world *world, lope_mover mover, const char *name,
+                                    uint64_t token, const lope_value *copy, const char *why_not,
+                                    lope_error *error);
+
 /* Raises an `error` event, and logs the message. `mover` may be null. */
 LOPE_API bool lope_world_report_error(lope_world *world, lope_mover mover, const char *message,
                                       lope_error *error);

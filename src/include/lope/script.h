@@ -136,8 +136,8 @@ LOPE_API bool lope_script_reload(lope_script *script, size_t *taken, lope_error 
  * and waits until a save is finished. For a host that does not step, while it is paused, say. */
 LOPE_API bool lope_script_poll(lope_script *script, size_t *taken, lope_error *error);
 
-/* ---- Behaviours ---- Text that these functions return lasts until the next call of any of them. A
- * table fits no lope_value and is refused: reach into one with lope_script_run_text. */
+/* ---- Behaviours ---- Text and tables that these functions return are copies, which last until the
+ * next call of any of them. What no lope_value can hold, such as a function, is refused. */
 
 /* Gives the world a behaviour of its own, and returns its name: `name`, or if that is NULL, the
  * file's with a number where that is taken. The calls below reach it by that name and a null mover.

@@ -1,57 +1,79 @@
 #include "script/bind/events.h"
 
 #include "script/bind/arguments.h"
-#include "script/snapshot/codec.h"
+#include "script/bind/trees.h"
 
-#include <string.h>
-
-static lope_value to_token(lua_State *L, int index, World *world) {
+static uint64_t to_token(lua_State *L, int index, World *world) {
     lua_Integer token = ++world->last_token;
     lp_push_world_value(L, world, WORLD_TOKENS);
     lua_pushvalue(L, index);
     lua_rawseti(L, -2, token);
     lua_pop(L, 1);
-    return (lope_value){LOPE_VALUE_TOKEN, .token = (uint64_t)token};
+    return (uint64_t)token;
 }
 
-static lope_value userdata_to_value(lua_State *L, int index, World *world, const char *name) {
-    if (lp_is_foreign(L, index, world)) lp_raise(L, "'%s' belongs to another world", name);
-    const lope_vec *v = lp_test(L, index, TYPE_VEC);
-    if (v) return (lope_value){LOPE_VALUE_VEC, .vec = *v};
-    const LuaMover *mover = lp_test(L, index, TYPE_MOVER);
-    if (mover) return (lope_value){LOPE_VALUE_MOVER, .mover = mover->handle};
-    const Handle *solid = lp_test(L, index, TYPE_SOLID);
-    if (solid) return (lope_value){LOPE_VALUE_SOLID, .solid = solid->solid};
-    return to_token(L, index, world);
-}
-
-lope_value lp_to_value(lua_State *L, int index, World *world, const char *name) {
-    switch (lua_type(L, index)) {
-    case LUA_TNONE:
-    case LUA_TNIL: return (lope_value){.kind = LOPE_VALUE_NONE};
-    case LUA_TBOOLEAN: return (lope_value){LOPE_VALUE_BOOLEAN, .boolean = lua_toboolean(L, index)};
-    case LUA_TNUMBER:
-        if (!lua_isinteger(L, index)) {
-            return (lope_value){LOPE_VALUE_NUMBER, .number = lp_to_number(L, index, name)};
-        }
-        return (lope_value){LOPE_VALUE_INTEGER, .integer = lua_tointeger(L, index)};
-    case LUA_TSTRING: {
-        const char *text = lua_tostring(L, index);
-        if (strlen(text) != lua_rawlen(L, index)) return to_token(L, index, world);
-        return (lope_value){LOPE_VALUE_TEXT, .text = text};
-    }
-    default: return userdata_to_value(L, index, world, name);
-    }
-}
-
-void lp_value_refused(lua_State *L, const World *world, const lope_value *value) {
-    if (value->kind != LOPE_VALUE_TOKEN) return;
+static void drop_token(lua_State *L, const World *world, uint64_t token) {
     lp_push_world_value(L, world, WORLD_TOKENS);
     lua_pushnil(L);
-    lua_rawseti(L, -2, (lua_Integer)value->token);
+    lua_rawseti(L, -2, (lua_Integer)token);
     lua_pop(L, 1);
 }
 
+/* Scripts get the value itself, by a token. The host gets a copy, if one can be made. */
+static bool emit_token(lua_State *L, const LuaMover *mover, const char *name, uint64_t *token,
+                       lope_error *error) {
+    World *world = mover->world;
+    lope_value copy;
+    lope_error why = {0};
+    bool copied = world->script && lp_copy_tree(L, 3, world, "data", &copy, &why);
+    lope_world *core = lp_core_of(L, mover);
+    *token = to_token(L, 3, world);
+    return lope_mover_emit_token(core, mover->handle, name, *token, copied ? &copy : NULL,
+                                 why.message, error);
+}
+
+static int post(lua_State *L, bool to_host) {
+    const LuaMover *mover = lp_mover_self(L);
+    World *world = mover->world;
+    const char *name = lp_to_text(L, 2, "name");
+    if (lp_is_foreign(L, 3, world)) lp_raise(L, "'data' belongs to another world");
+    lope_value data = lp_leaf_at(L, 3, world);
+    if (data.kind == LOPE_VALUE_NUMBER) lp_to_number(L, 3, "data");
+    bool is_token = data.kind == LOPE_VALUE_TOKEN, posted;
+    lope_error error;
+    if (is_token && to_host) {
+        posted = emit_token(L, mover, name, &data.token, &error);
+    } else {
+        lope_world *core = lp_core_of(L, mover);
+        if (is_token) data.token = to_token(L, 3, world);
+        posted =
+            (to_host ? lope_mover_emit : lope_mover_send)(core, mover->handle, name, &data, &error);
+    }
+    if (posted) return 0;
+    if (is_token) drop_token(L, world, data.token);
+    lp_raise_error(L, &error);
+}
+
+int lp_send_message(lua_State *L) {
+    return post(L, false);
+}
+
+int lp_emit_message(lua_State *L) {
+    return post(L, true);
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): the depth is bounded
+static void push_table(lua_State *L, World *world, lope_table table) {
+    luaL_checkstack(L, LUA_MINSTACK, NULL);
+    lua_newtable(L);
+    for (size_t i = 0; i < table.count; i++) {
+        lp_push_value(L, world, &table.pairs[i].key);
+        lp_push_value(L, world, &table.pairs[i].value);
+        lua_rawset(L, -3);
+    }
+}
+
+// NOLINTNEXTLINE(misc-no-recursion)
 void lp_push_value(lua_State *L, World *world, const lope_value *value) {
     switch (value->kind) {
     case LOPE_VALUE_BOOLEAN: lua_pushboolean(L, value->boolean); break;
@@ -66,9 +88,7 @@ void lp_push_value(lua_State *L, World *world, const lope_value *value) {
         lua_rawgeti(L, -1, (lua_Integer)value->token);
         lua_remove(L, -2);
         break;
-    case LOPE_VALUE_PACKED:
-        lp_push_unpacked(L, world, value->packed.bytes, value->packed.size);
-        break;
+    case LOPE_VALUE_TABLE: push_table(L, world, value->table); break;
     default: lua_pushnil(L);
     }
 }
@@ -100,7 +120,7 @@ void lp_push_event(lua_State *L, World *world, lope_event event) {
     lp_put_text(L, "name", event.name);
     lp_put_number(L, "time", event.time);
     lp_put_text(L, "reason", event.reason);
-    lp_put_text(L, "message", event.message);
+    if (event.kind != LOPE_EVENT_MESSAGE) lp_put_text(L, "message", event.message);
     lp_put_text(L, "file", event.file);
     lp_put_text(L, "behaviour", event.behaviour);
     if (event.line) lua_pushinteger(L, event.line), lua_setfield(L, -2, "line");
@@ -119,6 +139,7 @@ void lp_push_event(lua_State *L, World *world, lope_event event) {
     lp_push_volume(L, world, event.volume);
     lua_setfield(L, -2, "volume");
     if (event.link.id) lp_push_link(L, world, event.link), lua_setfield(L, -2, "link");
+    if (event.token) event.data = (lope_value){LOPE_VALUE_TOKEN, .token = event.token};
     lp_push_value(L, world, &event.data);
     lua_setfield(L, -2, event.kind == LOPE_EVENT_RELOAD ? "changed" : "data");
 }

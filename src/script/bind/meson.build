@@ -26,6 +26,7 @@ binding_sources += files(
   'steering.c',
   'surface.c',
   'tiles.c',
+  'trees.c',
   'tuning.c',
   'vec.c',
   'volume.c',

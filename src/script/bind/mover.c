@@ -168,27 +168,7 @@ static int remove_mover(lua_State *L) {
     return lp_finish(L, lope_mover_remove(mover->world->core, mover->handle, &error), &error);
 }
 
-/* ---- Behaviours and messages ---- */
-
-typedef bool MessageFn(lope_world *, lope_mover, const char *, const lope_value *, lope_error *);
-
-static int post(lua_State *L, MessageFn *take) {
-    const LuaMover *mover = lp_mover_self(L);
-    const char *name = lp_to_text(L, 2, "name");
-    lope_value data = lp_to_value(L, 3, mover->world, "data");
-    lope_error error;
-    if (take(lp_core_of(L, mover), mover->handle, name, &data, &error)) return 0;
-    lp_value_refused(L, mover->world, &data);
-    lp_raise_error(L, &error);
-}
-
-static int send_message(lua_State *L) {
-    return post(L, lope_mover_send);
-}
-
-static int emit_message(lua_State *L) {
-    return post(L, lope_mover_emit);
-}
+/* ---- Behaviours ---- */
 
 static _Noreturn void no_such_behaviour(lua_State *L, const char *name) {
     Speller speller = {.word = name};
@@ -311,8 +291,8 @@ static const ClassMember members[] = {
     {"get", .call = lp_get_setting},
     {"set", .call = lp_set_settings},
     {"unset", .call = lp_unset_setting},
-    {"send", .call = send_message},
-    {"emit", .call = emit_message},
+    {"send", .call = lp_send_message},
+    {"emit", .call = lp_emit_message},
     {"state", .call = state},
     {"paused", .call = paused},
     {"resume", .call = resume},

@@ -1,10 +1,11 @@
 /* mover:sequence, which turns a list of tables into the core's steps. */
 #include "base/memory.h"
 #include "script/bind/arguments.h"
-#include "script/bind/events.h"
 #include "script/bind/objects.h"
+#include "script/bind/trees.h"
 #include "script/sandbox/frozen.h"
-#include "script/snapshot/codec.h"
+
+#include <string.h>
 
 /* In instructions; call_costs.c has the price of the call and of each step. */
 enum { COST_OF_A_POINT = 10 };
@@ -53,19 +54,6 @@ static lope_step_kind kind_of(lua_State *L, int table) {
     return (lope_step_kind)(found - kinds);
 }
 
-/* A table is packed as a snapshot would hold it. A restore could not renumber a handle in there. */
-static lope_value to_data(lua_State *L, int index, World *world) {
-    lope_value value = index ? lp_to_value(L, index, world, "data") : (lope_value){0};
-    if (value.kind != LOPE_VALUE_TOKEN) return value;
-    lp_value_refused(L, world, &value);
-    if (lp_push_packed(L, index, world, "the data", "data"))
-        lp_raise(L, "'data' must be plain values; only a mover or a solid may be given, and as "
-                    "'data' itself");
-    value.kind = LOPE_VALUE_PACKED;
-    value.packed.bytes = lua_tolstring(L, -1, &value.packed.size);
-    return value;
-}
-
 static void read_recipient(lua_State *L, int table, World *world, lope_step *step) {
     int to = lp_option(L, table, "to");
     const LuaMover *other = to ? lp_test_neighbour(L, to, world, "to") : NULL;
@@ -103,7 +91,8 @@ static lope_step read_step(lua_State *L, int table, World *world, lope_order_def
         step.seconds = lp_to_size(L, value, key);
     } else {
         step.name = lp_to_text(L, value, key);
-        step.data = to_data(L, lp_option(L, table, "data"), world);
+        int data = lp_option(L, table, "data");
+        if (data) step.data = lp_to_tree(L, data, world, "data");
         read_recipient(L, table, world, &step);
     }
     return step;

@@ -81,7 +81,7 @@ enum {
     WORLD_STAGED,        /* the behaviours' part of a snapshot, between its check and its commit */
     WORLD_STAGED_MOVERS, /* the staging arrays, kept for the next restore */
     WORLD_STAGED_RUNS,
-    WORLD_ANSWER, /* the last value that the host was given, to keep its text alive */
+    WORLD_ANSWER, /* the last value that the host was given, to keep it alive */
     WORLD_VALUES = WORLD_ANSWER
 };
 

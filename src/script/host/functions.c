@@ -1,10 +1,11 @@
 /* The host's C functions, as scripts call them. */
 #include "base/def.h"
+#include "base/value.h"
 #include "script/behaviour/behave.h"
 #include "script/bind/arguments.h"
 #include "script/bind/events.h"
+#include "script/bind/trees.h"
 #include "script/host/call.h"
-#include "script/host/convert.h"
 #include "script/runtime.h"
 
 #include <stdio.h>
@@ -44,7 +45,7 @@ static lope_value to_handle(lua_State *L, int index, World *world, const Paramet
     bool mover = parameter->kind == LOPE_VALUE_MOVER;
     if (mover ? !lp_test_neighbour(L, index, world, name) : !lp_test(L, index, TYPE_SOLID))
         lp_expected(L, index, name, mover ? "a mover" : "a solid");
-    return lp_to_host_value(L, index, world, name);
+    return lp_to_tree(L, index, world, name);
 }
 
 static lope_value to_argument(lua_State *L, int index, World *world, const Parameter *parameter) {
@@ -57,9 +58,12 @@ static lope_value to_argument(lua_State *L, int index, World *world, const Param
     case LOPE_VALUE_NUMBER: value.number = lp_to_number(L, index, name); break;
     case LOPE_VALUE_TEXT: value.text = lp_to_text(L, index, name); break;
     case LOPE_VALUE_VEC: value.vec = lp_to_vec(L, index, name); break;
+    case LOPE_VALUE_TABLE:
+        if (!lua_istable(L, index)) lp_expected(L, index, name, "a table");
+        return lp_to_tree(L, index, world, name);
     case LOPE_VALUE_NONE:
         if (lua_isnil(L, index)) lp_expected(L, index, name, "a value");
-        return lp_to_host_value(L, index, world, name);
+        return lp_to_tree(L, index, world, name);
     default: return to_handle(L, index, world, parameter);
     }
     return value;
@@ -75,7 +79,7 @@ static int push_results(lua_State *L, World *world, const lope_value *results) {
     while (count > 0 && results[count - 1].kind == LOPE_VALUE_NONE) count--;
     for (int i = 0; i < count; i++) {
         lope_error error;
-        lp_finish(L, lp_check_host_value(&results[i], "the host's result", &error), &error);
+        lp_finish(L, lp_check_plain_value(&results[i], "the host's result", &error), &error);
         lp_core(L, world);
         lp_push_value(L, world, &results[i]);
     }
@@ -124,18 +128,20 @@ static bool take_parameter(const char **text, Parameter *parameter, lope_error *
         [LOPE_VALUE_NONE] = "any",        [LOPE_VALUE_BOOLEAN] = "boolean",
         [LOPE_VALUE_INTEGER] = "integer", [LOPE_VALUE_NUMBER] = "number",
         [LOPE_VALUE_TEXT] = "text",       [LOPE_VALUE_VEC] = "vec",
-        [LOPE_VALUE_MOVER] = "mover",     [LOPE_VALUE_SOLID] = "solid"};
+        [LOPE_VALUE_MOVER] = "mover",     [LOPE_VALUE_SOLID] = "solid",
+        [LOPE_VALUE_TABLE] = "table"};
     const char *start = *text + strspn(*text, " ");
     Identifier kind;
     if (!take_word(text, &parameter->name) || !take_mark(text, ':') || !take_word(text, &kind))
         return lp_refuse(error, "expected a parameter such as 'at: vec', got '%.60s'", start);
     parameter->optional = take_mark(text, '?');
     for (size_t i = 0; i < LP_COUNT(kinds); i++) {
-        if (strcmp(kind.text, kinds[i]) == 0) return parameter->kind = (lope_value_kind)i, true;
+        if (kinds[i] && strcmp(kind.text, kinds[i]) == 0)
+            return parameter->kind = (lope_value_kind)i, true;
     }
     return lp_refuse(error,
                      "unknown kind '%s' for '%s'; expected boolean, integer, number, text, vec, "
-                     "mover, solid or any",
+                     "mover, solid, table or any",
                      kind.text, parameter->name.text);
 }
 

@@ -1,5 +1,4 @@
 binding_sources += files(
-  'convert.c',
   'files.c',
   'functions.c',
   'interpreter.c',

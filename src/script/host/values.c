@@ -1,9 +1,10 @@
 /* The calls of lope/script.h that reach params and state, or run text. They forward to
  * lua/runtime/host.lua. */
+#include "base/value.h"
 #include "script/behaviour/owners.h"
 #include "script/bind/events.h"
+#include "script/bind/trees.h"
 #include "script/host/call.h"
-#include "script/host/convert.h"
 #include "script/runtime.h"
 
 typedef struct RuntimeCall {
@@ -25,9 +26,9 @@ static int put_question(lua_State *L, void *data) {
     for (size_t i = 0; i < request->more_count; i++) lp_push_value(L, world, &request->more[i]);
     lp_call_context(L, world, request->function, lua_gettop(L), 1);
     if (!request->answer) return 0;
-    *request->answer = lp_to_host_value(L, 1, world, request->answer_name);
+    *request->answer = lp_to_tree(L, 1, world, request->answer_name);
     lp_push_world(L, world);
-    lua_pushvalue(L, 1);
+    lua_pushvalue(L, -2);
     lua_setiuservalue(L, -2, WORLD_ANSWER);
     return 0;
 }
@@ -43,7 +44,7 @@ static bool ask(lope_script *script, const char *function, lope_mover mover, con
                    : lp_check_script(script, error)) ||
         !lp_check_given(behaviour, "the behaviour", error) ||
         !lp_check_given(key, "the key", error) ||
-        (value && !lp_check_host_value(value, "the value", error)))
+        (value && !lp_check_plain_value(value, "the value", error)))
         return false;
     const lope_value values[] = {
         {LOPE_VALUE_MOVER, .mover = mover}, text_value(behaviour), text_value(key)};
@@ -180,7 +181,7 @@ static bool check_arguments(const lope_value *arguments, size_t count, lope_erro
         return lp_refuse(error, "there are %zu arguments, but at most %d", count, LOPE_MAX_VALUES);
     for (size_t i = 0; i < count; i++) {
         if (!lp_check_given(arguments, "arguments", error)) return false;
-        if (!lp_check_host_value(&arguments[i], "an argument", error)) return false;
+        if (!lp_check_plain_value(&arguments[i], "an argument", error)) return false;
     }
     return true;
 }
