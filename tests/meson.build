@@ -6,6 +6,8 @@ c_tests = [
   'host_masses',
   'host_routes',
   'host_surfaces',
+  'host_traits',
+  'hulls',
   'legs',
   'links',
   'many',

@@ -65,6 +65,7 @@ bool start(Game &game, const char *scene) {
     lope_world_def def = lope_world_defaults();
     def.gravity = to_lope(game.physics.system.GetGravity());
     def.gather = lope_jolt_gather;
+    def.raycast = lope_jolt_raycast;
     def.gather_user = game.jolt;
     game.world = game.jolt ? lope_world_create(&def, &game.error) : nullptr;
     game.script = game.world ? lope_script_create(game.world, nullptr, &game.error) : nullptr;

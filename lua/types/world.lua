@@ -38,6 +38,7 @@ function World:advance(elapsed) end
 ---@field id integer
 ---@field name string?
 ---@field material string? its own, which is also that of its triangles or cells that name none
+---@field layers integer
 ---@field triangle_count integer 0 unless it is a mesh or a height field
 ---@field position lope.Vec its centre, a plane's point, or a mesh's or height field's `position`
 ---@field frame lope.Frame a copy
@@ -56,6 +57,7 @@ function Solid:remove() end
 ---@field point? lope.VecLike default the origin
 ---@field normal? lope.VecLike default against gravity
 ---@field material? string
+---@field layers? integer collision layers, as a sum of 1, 2, 4 and so on; default 1
 ---@field dynamic? boolean movers raise `push` events for it
 ---@field name? string a saved game finds the object by this name
 ---@field [string] lope.NoSuchKey
@@ -70,6 +72,7 @@ function World:add_plane(options) end
 ---@field size lope.VecLike the full extent
 ---@field frame? lope.Frame
 ---@field material? string
+---@field layers? integer collision layers, as a sum of 1, 2, 4 and so on; default 1
 ---@field dynamic? boolean movers raise `push` events for it
 ---@field name? string a saved game finds the object by this name
 ---@field [string] lope.NoSuchKey
@@ -82,6 +85,7 @@ function World:add_box(options) end
 ---@field center? lope.VecLike
 ---@field radius number
 ---@field material? string
+---@field layers? integer collision layers, as a sum of 1, 2, 4 and so on; default 1
 ---@field dynamic? boolean movers raise `push` events for it
 ---@field name? string a saved game finds the object by this name
 ---@field [string] lope.NoSuchKey
@@ -95,6 +99,7 @@ function World:add_sphere(options) end
 ---@field to lope.VecLike
 ---@field radius number
 ---@field material? string
+---@field layers? integer collision layers, as a sum of 1, 2, 4 and so on; default 1
 ---@field dynamic? boolean movers raise `push` events for it
 ---@field name? string a saved game finds the object by this name
 ---@field [string] lope.NoSuchKey
@@ -102,6 +107,21 @@ function World:add_sphere(options) end
 ---@param options lope.CapsuleOptions
 ---@return lope.Solid
 function World:add_capsule(options) end
+
+---@class lope.HullOptions
+---@field points lope.VecLike[] turned by `frame`, then moved to `position`
+---@field position? lope.VecLike
+---@field frame? lope.Frame
+---@field material? string
+---@field layers? integer collision layers, as a sum of 1, 2, 4 and so on; default 1
+---@field dynamic? boolean movers raise `push` events for it
+---@field name? string a saved game finds the object by this name
+---@field [string] lope.NoSuchKey
+
+---The convex hull of the points, which is solid throughout.
+---@param options lope.HullOptions
+---@return lope.Solid
+function World:add_hull(options) end
 
 ---@class lope.HeightFieldOptions
 ---@field heights number[][]|number[] a list of rows, or with `columns` one flat list
@@ -111,6 +131,7 @@ function World:add_capsule(options) end
 ---@field position? lope.VecLike of the first sample, at height 0
 ---@field frame? lope.Frame
 ---@field material? string
+---@field layers? integer collision layers, as a sum of 1, 2, 4 and so on; default 1
 ---@field dynamic? boolean movers raise `push` events for it
 ---@field name? string a saved game finds the object by this name
 ---@field [string] lope.NoSuchKey
@@ -128,6 +149,7 @@ function World:add_height_field(options) end
 ---@field frame? lope.Frame
 ---@field position? lope.VecLike
 ---@field material? string
+---@field layers? integer collision layers, as a sum of 1, 2, 4 and so on; default 1
 ---@field dynamic? boolean movers raise `push` events for it
 ---@field name? string a saved game finds the object by this name
 ---@field [string] lope.NoSuchKey
@@ -228,13 +250,19 @@ function World:resume(behaviour) end
 ---@field solid lope.Solid
 ---@field material string?
 
+---@class lope.RayOptions
+---@field collides_with? integer the layers that it meets; default all
+---@field [string] lope.NoSuchKey
+
 ---The first solid between two points.
 ---@param from lope.VecLike
 ---@param to lope.VecLike
+---@param options? lope.RayOptions
 ---@return lope.Hit?
-function World:raycast(from, to) end
+function World:raycast(from, to, options) end
 
 ---@class lope.SweepOptions
+---@field collides_with? integer the layers that it meets; default all
 ---@field from lope.VecLike where the ball's centre starts
 ---@field to lope.VecLike
 ---@field radius number

@@ -34,8 +34,8 @@ static bool is_held(const Order *order, const Controller *controller) {
 static bool will_land(const Order *order, const Controller *controller,
                       const CollisionWorld *collision) {
     if (order->watch.spent < LOOKS_DOWN_AFTER || sinking_speed(controller) <= SINKS) return false;
-    return collision_raycast(collision, controller->stance.feet, vec_negate(controller->true_up),
-                             LONGEST_DROP)
+    return collision_raycast(collision, controller->body.collides_with, controller->stance.feet,
+                             vec_negate(controller->true_up), LONGEST_DROP)
                .solid.id != 0;
 }
 

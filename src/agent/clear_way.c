@@ -24,11 +24,11 @@ static ClearWay on_surface(const Controller *controller, Spot spot, lope_point f
                       vec_add(from, vec_sub(lp_spot_ball(trace.spot), start))};
 }
 
-static Ray cast_ball(const CollisionWorld *collision, lope_point from, lope_vec direction,
-                     double length, double radius) {
+static Ray cast_ball(const CollisionWorld *collision, uint32_t collides_with, lope_point from,
+                     lope_vec direction, double length, double radius) {
     Ball ball = {.radius = radius, .reach = length};
     Ray ray = {.from = from, .direction = direction, .length = length, .ball = &ball};
-    lp_collision_cast(collision, &ray);
+    lp_collision_cast(collision, collides_with, &ray);
     ray.ball = NULL;
     return ray;
 }
@@ -37,8 +37,8 @@ static ClearWay through_space(const Controller *controller, const CollisionWorld
                               lope_point from, lope_vec way) {
     lope_point middle =
         vec_add_scaled(from, controller_up(controller), controller->size.height / 2);
-    Ray ray = cast_ball(collision, middle, vec_unit(way), vec_length(way),
-                        SLIMMER * controller->size.radius);
+    Ray ray = cast_ball(collision, controller->body.collides_with, middle, vec_unit(way),
+                        vec_length(way), SLIMMER * controller->size.radius);
     return (ClearWay){ray.solid.id ? ray.length : INFINITY,
                       vec_add_scaled(from, ray.direction, ray.length)};
 }
@@ -54,13 +54,13 @@ static ClearWay over_ground(const Controller *controller, const Surroundings *ar
     double gone = 0;
     for (int i = 0; i < MOST_STRETCHES && gone < length - VEC_TINY; i++) {
         lope_point ball = vec_add_scaled(feet, up, lift);
-        Ray ahead =
-            cast_ball(around->collision, ball, direction, lp_min(stretch, length - gone), radius);
+        Ray ahead = cast_ball(around->collision, body->collides_with, ball, direction,
+                              lp_min(stretch, length - gone), radius);
         ball = vec_add_scaled(ball, direction, ahead.length);
         lope_vec next_up = lp_up_at_point(controller, around, ball, up);
         direction = fold_carry(direction, up, next_up);
         up = next_up;
-        Ray down = cast_ball(around->collision, ball, vec_negate(up),
+        Ray down = cast_ball(around->collision, body->collides_with, ball, vec_negate(up),
                              lift + body->step_height + stretch, radius / 2);
         if (!down.solid.id) return (ClearWay){gone, feet};
         double rise = lift - radius / 2 - down.length;

@@ -60,8 +60,8 @@ static lope_vec other_ground_at(const Controller *controller, const CollisionWor
     if (controller->mode != MODE_WALK || !collision_is_restless(collision)) return VEC_ZERO;
     lope_vec up = controller_up(controller);
     double height = controller->size.height;
-    Ray ray =
-        collision_raycast(collision, vec_add_scaled(feet, up, height / 2), vec_negate(up), height);
+    Ray ray = collision_raycast(collision, controller->body.collides_with,
+                                vec_add_scaled(feet, up, height / 2), vec_negate(up), height);
     if (!ray.solid.id || ray.solid.id == controller->ground.solid.id) return VEC_ZERO;
     lope_motion motion =
         lp_collision_motion(collision, ray.solid, bounds_grow(bounds_between(feet, feet), height));

@@ -122,7 +122,7 @@ static void fold_onto_ground(StationPlace *place, const Couple *couple, const Su
     double most = vec_dot(vec_flatten(arm, from), up);
     if (most < VEC_TINY) return;
     Ray ray = {.from = under, .direction = vec_negate(up), .length = most + UNDER_EDGE};
-    lp_collision_cast(around->collision, &ray);
+    lp_collision_cast(around->collision, couple->follower->body.collides_with, &ray);
     if (!ray.solid.id) return;
     lope_point ground = vec_add_scaled(under, up, -ray.length);
     place->point = vec_add(ground, fold_level(vec_sub(place->point, ground), from, up));

@@ -335,7 +335,7 @@ static bool is_walled(const Meeting *meeting, lope_point from, lope_point to) {
     double radius = controller->size.radius, reach = radius + controller->body.half_length;
     for (int side = -1; side <= 1 && !vec_is_zero(way); side++) {
         lope_point start = vec_add_scaled(from, vec_cross(up, way), side * radius);
-        Ray ray = collision_raycast(meeting->forecast.collision,
+        Ray ray = collision_raycast(meeting->forecast.collision, controller->body.collides_with,
                                     vec_add_scaled(start, up, controller->size.height / 2), way,
                                     vec_distance(from, to) + reach);
         if (ray.solid.id && vec_dot(ray.normal, up) < controller->body.ground_cos) return true;
@@ -349,8 +349,8 @@ static bool has_ground(const Meeting *meeting, lope_point point) {
     lope_vec up = controller_up(controller);
     double range = controller->size.height + vec_distance(point, controller->stance.feet) / 2;
     return !controller_is_on_ground(controller) ||
-           collision_raycast(meeting->forecast.collision, vec_add_scaled(point, up, range),
-                             vec_negate(up), 2 * range)
+           collision_raycast(meeting->forecast.collision, controller->body.collides_with,
+                             vec_add_scaled(point, up, range), vec_negate(up), 2 * range)
                .solid.id;
 }
 

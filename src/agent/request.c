@@ -31,7 +31,7 @@ static bool may_hop_down(const Agent *agent, const Controller *controller,
     Ray ray = {.from = vec_add_scaled(ahead, up, body->radius),
                .direction = vec_negate(up),
                .length = body->radius + SAFE_DROP * body->step_height};
-    lp_collision_cast(collision, &ray);
+    lp_collision_cast(collision, body->collides_with, &ray);
     return ray.solid.id && (was_tried || vec_dot(ray.normal, up) >= body->ground_cos);
 }
 

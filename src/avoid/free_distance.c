@@ -25,11 +25,11 @@ static double by_rays(const Controller *controller, const CollisionWorld *collis
     for (int i = 0; i < STRETCHES; i++) {
         double stretch = shortest * (1 << i);
         lope_vec way = grounded ? vec_unit(vec_onto_slope(direction, normal, up)) : direction;
-        Ray ahead = collision_raycast(collision, at, way, stretch);
+        Ray ahead = collision_raycast(collision, body->collides_with, at, way, stretch);
         if (ahead.solid.id && vec_dot(ahead.normal, up) < body->ground_cos)
             return lp_max(0, gone + ahead.length - reach);
         at = vec_add_scaled(at, way, ahead.solid.id ? ahead.length * 0.9 : stretch);
-        Ray down = grounded ? collision_raycast(collision, at, vec_negate(up),
+        Ray down = grounded ? collision_raycast(collision, body->collides_with, at, vec_negate(up),
                                                 lift + body->step_height + stretch / 2)
                             : ahead;
         if (grounded && (!down.solid.id || vec_dot(down.normal, up) < body->ground_cos))

@@ -17,6 +17,7 @@ typedef struct Sweep {
     double reach;
     uint64_t limits;
     const CollisionWorld *collision;
+    uint32_t collides_with;
     double thin; /* 0 if every shape stops the sphere */
     lope_vec up;
 } Sweep;
@@ -64,20 +65,20 @@ static bool passes(const Sweep *sweep, const lope_shape *shape, double reach, Ra
     if (!ends_clear(sweep, shape)) return false;
     Hull ball = ball_at(sweep, reach);
     Contact contact = lp_contact(&ball, shape);
-    if (!lp_is_thin(sweep->collision, contact.point, contact.normal, sweep->up, sweep->thin, loop))
+    if (!lp_is_thin(sweep->collision, sweep->collides_with, contact.point, contact.normal,
+                    sweep->up, sweep->thin, loop))
         return false;
     Ray sight = {.from = sweep->from, .direction = sweep->direction, .length = sweep->length};
     lp_shape_cast(shape, &sight);
-    return !sight.solid.id || lp_is_thin(sweep->collision, ball_at(sweep, sight.length).center,
-                                         sight.normal, sweep->up, sweep->thin, loop);
+    return !sight.solid.id ||
+           lp_is_thin(sweep->collision, sweep->collides_with, ball_at(sweep, sight.length).center,
+                      sight.normal, sweep->up, sweep->thin, loop);
 }
 
-static void gather_along(const Sweep *sweep,
-                         void (*add)(lope_gather *, const lope_shape *, const lope_motion *),
-                         void *user) {
+static void gather_along(const Sweep *sweep, AddShapeFn *add, void *user) {
     lope_bounds bounds = bounds_between(sweep->from, ball_at(sweep, sweep->length).center);
-    lope_gather gather = {
-        sizeof gather, bounds_grow(bounds, sweep->radius + 2 * TOUCHING), true, true, add, user};
+    lope_gather gather = gather_in(bounds_grow(bounds, sweep->radius + 2 * TOUCHING),
+                                   sweep->collides_with, add, user);
     lp_collision_gather(sweep->collision, &gather);
 }
 
@@ -131,12 +132,16 @@ static double reach_past_thin(Sweep *sweep) {
 
 /* A sphere that is stopped short may end in a pole that it was to pass, so it is swept again to its
  * new end. The last sweep lets nothing through. */
-double lp_sphere_cast_past(const CollisionWorld *collision, lope_point from, lope_point to,
-                           double radius, double thin, lope_vec up, uint64_t *limits) {
+double lp_sphere_cast_past(const CollisionWorld *collision, uint32_t collides_with, lope_point from,
+                           lope_point to, double radius, double thin, lope_vec up,
+                           uint64_t *limits) {
     double length = vec_distance(from, to);
     if (length < TOUCHING) return length;
-    Sweep sweep = {from, vec_unit(vec_sub(to, from)), length, radius, length, 0, collision, thin,
-                   up};
+    Sweep sweep = {from,      vec_unit(vec_sub(to, from)),
+                   length,    radius,
+                   length,    0,
+                   collision, collides_with,
+                   thin,      up};
     bool settled = false;
     for (int pass = 0; thin > 0 && !settled && pass < MOST_PASSES; pass++) {
         sweep.reach = reach_past_thin(&sweep);
@@ -148,7 +153,7 @@ double lp_sphere_cast_past(const CollisionWorld *collision, lope_point from, lop
     return sweep.reach;
 }
 
-double lp_sphere_cast(const CollisionWorld *collision, lope_point from, lope_point to,
-                      double radius, uint64_t *limits) {
-    return lp_sphere_cast_past(collision, from, to, radius, 0, VEC_ZERO, limits);
+double lp_sphere_cast(const CollisionWorld *collision, uint32_t collides_with, lope_point from,
+                      lope_point to, double radius, uint64_t *limits) {
+    return lp_sphere_cast_past(collision, collides_with, from, to, radius, 0, VEC_ZERO, limits);
 }

@@ -35,15 +35,17 @@ static View aim_of(const Camera *camera, lope_vec up) {
 
 static double clear_length(const Camera *camera, lope_point root, lope_vec span, Studio studio) {
     const CameraSettings *settings = &camera->settings;
-    return lp_sphere_cast_past(studio.collision, root, vec_add(root, span), settings->radius,
-                               settings->ignore_thin, camera->frame.up, studio.limits);
+    return lp_sphere_cast_past(studio.collision, (uint32_t)settings->collides_with, root,
+                               vec_add(root, span), settings->radius, settings->ignore_thin,
+                               camera->frame.up, studio.limits);
 }
 
 static Arm arm_of(const Camera *camera, const Shot *shot, lope_vec look, Studio studio) {
     const CameraSettings *settings = &camera->settings;
     lope_point middle = vec_add_scaled(shot->feet, shot->up, camera->middle);
     lope_point pivot = vec_add_scaled(shot->feet, shot->up, settings->height);
-    double rise = lp_sphere_cast(studio.collision, middle, pivot, settings->radius, studio.limits);
+    double rise = lp_sphere_cast(studio.collision, (uint32_t)settings->collides_with, middle, pivot,
+                                 settings->radius, studio.limits);
     Arm arm = {.root = vec_add_scaled(middle, vec_unit(vec_sub(pivot, middle)), rise),
                .span = vec_add_scaled(vec_add(shot->trail, shot->lead), look, -settings->distance)};
     arm.length = vec_length(arm.span);

@@ -21,11 +21,13 @@ static const double tilts[] = {0, 90, 45, 135};
 #define SKIMS 0.7
 
 /* The first side goes into the surface, so a wall costs one ray. */
-static bool is_clear(const CollisionWorld *collision, RayLoop loop, double side) {
+static bool is_clear(const CollisionWorld *collision, uint32_t collides_with, RayLoop loop,
+                     double side) {
     const lope_vec ways[] = {loop.inward, loop.across, vec_negate(loop.inward),
                              vec_negate(loop.across)};
     for (size_t i = 0; i < LP_COUNT(ways); i++) {
-        if (collision_raycast(collision, loop.corner, ways[i], side).solid.id) return false;
+        if (collision_raycast(collision, collides_with, loop.corner, ways[i], side).solid.id)
+            return false;
         loop.corner = vec_add_scaled(loop.corner, ways[i], side);
     }
     return true;
@@ -39,10 +41,11 @@ static bool slide_to(RayLoop *loop, lope_point point, lope_vec normal, double si
     return in > 0 && in < side && along > 0 && along < side && fabs(vec_dot(normal, axis)) < SKIMS;
 }
 
-bool lp_is_thin(const CollisionWorld *collision, lope_point point, lope_vec normal, lope_vec up,
-                double width, RayLoop *loop) {
+bool lp_is_thin(const CollisionWorld *collision, uint32_t collides_with, lope_point point,
+                lope_vec normal, lope_vec up, double width, RayLoop *loop) {
     double side = LOOP_SIDE * width;
-    if (slide_to(loop, point, normal, side) && is_clear(collision, *loop, side)) return true;
+    if (slide_to(loop, point, normal, side) && is_clear(collision, collides_with, *loop, side))
+        return true;
     lope_vec level = vec_unit(vec_cross(normal, up));
     if (vec_is_zero(level))
         level = vec_unit(
@@ -53,7 +56,7 @@ bool lp_is_thin(const CollisionWorld *collision, lope_point point, lope_vec norm
         for (size_t k = 0; k < LP_COUNT(shifts); k++) {
             *loop = (RayLoop){vec_add_scaled(front, across, shifts[k] * width - side / 2),
                               vec_negate(normal), across};
-            if (is_clear(collision, *loop, side)) return true;
+            if (is_clear(collision, collides_with, *loop, side)) return true;
         }
     }
     return false;

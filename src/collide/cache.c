@@ -1,5 +1,7 @@
 #include "collide/cache.h"
 
+#include "collide/convex/convex.h"
+
 /* Metres round the tick's box. More means fewer searches, but more shapes to clip in each tick. */
 #define MOST_PADDING 1.5
 #define LEAST_PADDING 0.05
@@ -20,4 +22,8 @@ void lp_region_move(CacheRegion *region, lope_bounds bounds, lope_vec heading) {
 void lp_region_fill(CacheRegion *region, uint64_t version, double share) {
     region->padding *= share > 1 ? 0.6 : share <= 2 / 3.0 ? 1.15 : 1;
     region->version = share > 1 ? 0 : version;
+}
+
+void lp_host_cache_empty(HostCache *cache) {
+    while (cache && cache->count > 0) shape_let_go(&cache->shapes[--cache->count].shape);
 }

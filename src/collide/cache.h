@@ -55,7 +55,11 @@ typedef struct HostCache {
 
 typedef struct ShapeCache {
     StoreCache own;
-    HostCache *hosts; /* NULL unless the host has a `gather` */
+    HostCache *hosts;       /* NULL unless the host has a `gather` */
+    uint32_t collides_with; /* for which both were filled */
 } ShapeCache;
+
+/* Lets go of the shapes, and of their hulls. Accepts NULL. */
+void lp_host_cache_empty(HostCache *cache);
 
 #endif

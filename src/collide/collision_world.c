@@ -27,23 +27,27 @@ static bool motion_is_sane(const lope_motion *motion) {
 
 static void filter_shape(lope_gather *gather, const lope_shape *shape, const lope_motion *given) {
     Filter *filter = gather->user;
+    lope_gather *asker = filter->asker;
     lope_motion motion = {.size = sizeof motion};
     bool sane = shape && shape->solid.id > 0 && shape->solid.id <= LOPE_MAX_HOST_ID &&
                 lp_shape_is_sane(shape) && lp_def_take(&motion, given, "", NULL) &&
                 motion_is_sane(&motion);
     if (!sane) {
         filter->bad++;
-    } else if (given ? gather->moving : gather->fixed && lp_shape_touches(shape, &gather->bounds)) {
-        filter->asker->add(filter->asker, shape, given ? &motion : NULL);
+    } else if (gather->layers & asker->collides_with &&
+               (given ? asker->moving : asker->fixed && lp_shape_touches(shape, &asker->bounds))) {
+        asker->material = asker->wants_materials && gather->material && gather->material[0]
+                              ? gather->material
+                              : NULL;
+        asker->add(asker, shape, given ? &motion : NULL);
     }
 }
 
 size_t lp_collision_ask_host(const CollisionWorld *collision, lope_gather *gather) {
-    Filter filter = {
-        {sizeof *gather, gather->bounds, gather->fixed, gather->moving, filter_shape, &filter},
-        gather,
-        0};
-    collision->host(collision->host_user, &filter.gather);
+    Filter filter = {*gather, gather, 0};
+    filter.gather.add = filter_shape, filter.gather.user = &filter;
+    if (gather->collides_with) collision->host(collision->host_user, &filter.gather);
+    gather->material = NULL;
     return filter.bad;
 }
 
@@ -55,13 +59,15 @@ size_t lp_collision_gather(const CollisionWorld *collision, lope_gather *gather)
 static void offer_if_settled(lope_gather *gather, const lope_shape *shape,
                              const lope_motion *motion) {
     lope_gather *asker = gather->user;
+    asker->material = gather->material;
     if (!motion || (lp_shape_touches(shape, &gather->bounds) && lp_shape_is_settled(shape, motion)))
         asker->add(asker, shape, NULL);
 }
 
 size_t lp_collision_gather_settled(const CollisionWorld *collision, lope_gather *gather) {
     lp_store_gather_settled(&collision->store, gather);
-    lope_gather all = {sizeof all, gather->bounds, true, true, offer_if_settled, gather};
+    lope_gather all = gather_in(gather->bounds, gather->collides_with, offer_if_settled, gather);
+    all.wants_materials = gather->wants_materials;
     return collision->host ? lp_collision_ask_host(collision, &all) : 0;
 }
 
@@ -70,9 +76,18 @@ static void cast_at_shape(lope_gather *gather, const lope_shape *shape, const lo
     lp_shape_cast(shape, gather->user);
 }
 
-void lp_collision_cast(const CollisionWorld *collision, Ray *ray) {
-    lp_store_cast(&collision->store, ray);
-    if (!collision->host) return;
+/* An invalid hit is left out. */
+static void ask_hosts_raycast(const CollisionWorld *collision, uint32_t collides_with, Ray *ray) {
+    lope_ray asked = {sizeof asked, ray->from,
+                      vec_add_scaled(ray->from, ray->direction, ray->length), collides_with};
+    lope_hit hit = {0};
+    if (ray->length > 0 && collision->host_raycast(collision->host_user, &asked, &hit) &&
+        hit.solid.id > 0 && hit.solid.id <= LOPE_MAX_HOST_ID && vec_is_sane(hit.normal) &&
+        !vec_is_zero(vec_unit(hit.normal)))
+        lp_ray_take(ray, hit.solid, hit.distance, hit.normal);
+}
+
+static void gather_along(const CollisionWorld *collision, uint32_t collides_with, Ray *ray) {
     double start = 0, piece = FIRST_PIECE;
     double longest =
         ray->ball ? lp_max(lp_max(BALL_PIECE, 2 * ray->ball->radius), LEAST_SHARE * ray->length)
@@ -81,13 +96,19 @@ void lp_collision_cast(const CollisionWorld *collision, Ray *ray) {
         double end = lp_min(start + piece, ray->length);
         lope_bounds bounds = bounds_between(vec_add_scaled(ray->from, ray->direction, start),
                                             vec_add_scaled(ray->from, ray->direction, end));
-        lope_gather gather = {sizeof gather, bounds_grow(bounds, ray_radius(ray) + 1e-6),
-                              true,          true,
-                              cast_at_shape, ray};
+        lope_gather gather = gather_in(bounds_grow(bounds, ray_radius(ray) + 1e-6), collides_with,
+                                       cast_at_shape, ray);
         lp_collision_ask_host(collision, &gather);
         start = end;
         piece = lp_min(1.5 * piece, longest);
     }
+}
+
+void lp_collision_cast(const CollisionWorld *collision, uint32_t collides_with, Ray *ray) {
+    lp_store_cast(&collision->store, collides_with, ray);
+    if (!collision->host || !collides_with) return;
+    (collision->host_raycast && !ray->ball ? ask_hosts_raycast : gather_along)(collision,
+                                                                               collides_with, ray);
 }
 
 typedef struct MotionQuery {
@@ -106,8 +127,8 @@ lope_motion lp_collision_motion(const CollisionWorld *collision, lope_solid soli
     if (own) return own->motion;
     lope_motion motion = {0};
     MotionQuery query = {solid, &motion};
-    if (collision->host)
-        lp_collision_ask_host(
-            collision, &(lope_gather){sizeof(lope_gather), near, false, true, note_motion, &query});
+    lope_gather gather = gather_in(near, LOPE_ALL_LAYERS, note_motion, &query);
+    gather.fixed = false;
+    if (collision->host) lp_collision_ask_host(collision, &gather);
     return motion;
 }

@@ -8,12 +8,14 @@
 typedef struct CollisionWorld {
     Store store;
     lope_gather_fn *host;
+    lope_raycast_fn *host_raycast; /* may be NULL */
     void *host_user;
     uint64_t version; /* rises whenever a fixed solid changes */
 } CollisionWorld;
 
 /* Overlap queries, of all shapes and of the host's alone. Both return how many of the host's shapes
- * were invalid and skipped. */
+ * were invalid and skipped. If the request wants materials, its `material` is that of each host's
+ * shape as it is added. Within Lope, a `collides_with` of 0 gathers nothing. */
 size_t lp_collision_gather(const CollisionWorld *collision, lope_gather *gather);
 size_t lp_collision_ask_host(const CollisionWorld *collision, lope_gather *gather);
 
@@ -31,12 +33,12 @@ static inline bool collision_is_restless(const CollisionWorld *collision) {
     return collision->host || collision->store.moving > 0;
 }
 
-void lp_collision_cast(const CollisionWorld *collision, Ray *ray);
+void lp_collision_cast(const CollisionWorld *collision, uint32_t collides_with, Ray *ray);
 
-static inline Ray collision_raycast(const CollisionWorld *collision, lope_point from,
-                                    lope_vec direction, double length) {
+static inline Ray collision_raycast(const CollisionWorld *collision, uint32_t collides_with,
+                                    lope_point from, lope_vec direction, double length) {
     Ray ray = {.from = from, .direction = direction, .length = length};
-    lp_collision_cast(collision, &ray);
+    lp_collision_cast(collision, collides_with, &ray);
     return ray;
 }
 

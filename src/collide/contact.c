@@ -3,7 +3,7 @@
 #include "collide/contact.h"
 
 #include "base/float3.h"
-#include "collide/bounds.h"
+#include "collide/convex/convex.h"
 
 /* Metres. Cores nearer than this overlap: floats can give no direction between them. */
 #define OVERLAP 1e-4
@@ -375,6 +375,7 @@ Contact lp_contact(const Hull *hull, const lope_shape *shape) {
         return touch_triangle(hull, shape->triangle);
     case LOPE_SHAPE_BOX: return touch_box(hull, &shape->box);
     case LOPE_SHAPE_CAPSULE: return touch_round(hull, &shape->capsule);
+    case LOPE_SHAPE_HULL: return lp_convex_contact(hull, &shape->hull);
     default: return touch_plane(hull, &shape->plane);
     }
 }
@@ -397,6 +398,7 @@ Contact lp_contact_bound(const Hull *hull, const lope_shape *shape) {
     if (shape->kind == LOPE_SHAPE_PLANE)
         return (Contact){shape->plane.point, shape->plane.normal, true};
     if (shape->kind == LOPE_SHAPE_TRIANGLE) return beside_triangle(hull, shape->triangle);
+    if (shape->kind == LOPE_SHAPE_HULL) return lp_convex_best_face(hull, &shape->hull);
     if (shape->kind != LOPE_SHAPE_BOX) return lp_contact(hull, shape);
     Hull local = hull_in_box(hull, &shape->box);
     return from_box(&shape->box, out_of_box(&local, shape->box.half_size));

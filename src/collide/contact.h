@@ -27,7 +27,7 @@ typedef struct Contact {
 Contact lp_contact(const Hull *hull, const lope_shape *shape);
 
 /* A conservative separating plane, which is cheaper than lp_contact's but may be nearer the hull.
- * For a box it is the plane of a face. */
+ * For a box or a convex hull it is the plane of a face. */
 Contact lp_contact_bound(const Hull *hull, const lope_shape *shape);
 
 /* How far the core reaches from its centre along a unit direction. */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/bytes.h"
+#include "collide/contact.h"
 
 /* A triangle whose normal makes a smaller cosine than this with a touch is edge-on to it, as a
  * stair's riser is to a foot. */
@@ -13,8 +14,9 @@
  * this. */
 #define FACING_BIAS 1e-6
 
-/* Metres. More than the rounding of the point where a ray hits. */
-#define RAY_REACH 1e-3
+/* Metres. More than the rounding of the point where a ray hits, or than a host's own raycast
+ * differs from its shapes. */
+#define RAY_REACH 1e-2
 
 const MaterialTable *lp_solid_materials(const Solid *solid) {
     static const MaterialTable none;
@@ -23,7 +25,8 @@ const MaterialTable *lp_solid_materials(const Solid *solid) {
 }
 
 uint64_t lp_solid_material_digest(const Solid *solid) {
-    uint64_t own = lp_material_digest(material_or_null(&solid->material));
+    uint64_t own = lp_material_digest(material_or_null(&solid->material)) +
+                   (solid->layers ^ LOPE_DEFAULT_LAYERS);
     uint64_t parts = lp_solid_materials(solid)->digest;
     return own || parts ? digest_whole(own, parts) : 0;
 }
@@ -41,13 +44,19 @@ const char *lp_collision_material(const CollisionWorld *collision, lope_solid ha
 
 /* ---- At a point ---- */
 
-typedef struct NearestTriangle {
+static bool is_hosts(lope_solid solid) {
+    return solid.id > 0 && solid.id <= LOPE_MAX_HOST_ID;
+}
+
+typedef struct NearestPart {
+    lope_solid solid;
     lope_point point;
     lope_vec normal;
     double least_facing;
     double distance;
     uint32_t part;
-} NearestTriangle;
+    const char *hosts_material;
+} NearestPart;
 
 /* `face` is the triangle's unit normal, by the right-hand rule. */
 static double distance_to_triangle(lope_point point, const lope_point corners[3], lope_vec face) {
@@ -62,34 +71,47 @@ static double distance_to_triangle(lope_point point, const lope_point corners[3]
     return is_over_face ? fabs(vec_dot(vec_sub(point, corners[0]), face)) : to_edges;
 }
 
-static void keep_nearest(lope_gather *gather, const lope_shape *shape, const lope_motion *motion) {
-    (void)motion;
-    NearestTriangle *nearest = gather->user;
+/* Infinite for a triangle that is edge-on to the touch. */
+static double distance_to_part(const NearestPart *nearest, const lope_shape *shape) {
+    if (shape->kind != LOPE_SHAPE_TRIANGLE) {
+        Hull dot = {nearest->point, {1, 0, 0}, {0, 1, 0}, {0, 0, -1}, 0, 0, 0};
+        Contact contact = lp_contact(&dot, shape);
+        return lp_max(hull_gap(&dot, &contact), 0) -
+               FACING_BIAS * vec_dot(contact.normal, nearest->normal);
+    }
     const lope_point *corners = shape->triangle;
     lope_vec across = vec_cross(vec_sub(corners[1], corners[0]), vec_sub(corners[2], corners[0]));
     double twice_area = vec_length(across);
-    if (twice_area == 0) return;
+    if (twice_area == 0) return INFINITY;
     lope_vec face = vec_scale(across, 1 / twice_area);
     double facing = fabs(vec_dot(face, nearest->normal));
-    if (facing < nearest->least_facing) return;
-    double distance = distance_to_triangle(nearest->point, corners, face) - FACING_BIAS * facing;
-    if (distance < nearest->distance ||
-        (distance == nearest->distance && shape->part < nearest->part))
-        nearest->distance = distance, nearest->part = shape->part;
+    if (facing < nearest->least_facing) return INFINITY;
+    return distance_to_triangle(nearest->point, corners, face) - FACING_BIAS * facing;
+}
+
+static void keep_nearest(lope_gather *gather, const lope_shape *shape, const lope_motion *motion) {
+    (void)motion;
+    NearestPart *nearest = gather->user;
+    double distance =
+        shape->solid.id == nearest->solid.id ? distance_to_part(nearest, shape) : INFINITY;
+    if (isinf(distance) || distance > nearest->distance ||
+        (distance == nearest->distance && shape->part >= nearest->part))
+        return;
+    nearest->distance = distance, nearest->part = shape->part;
+    nearest->hosts_material = gather->material;
 }
 
 static const char *material_near(const CollisionWorld *collision, lope_solid handle,
                                  lope_point point, lope_vec normal, double reach,
                                  double least_facing) {
     const Solid *solid = lp_store_find(&collision->store, handle);
-    if (!solid) return NULL;
-    NearestTriangle nearest = {point, normal, least_facing, INFINITY, UINT32_MAX};
-    if (lp_solid_materials(solid)->digest) {
-        lope_bounds near = bounds_grow((lope_bounds){point, point}, reach);
-        lope_gather gather = {sizeof gather, near, true, true, keep_nearest, &nearest};
-        lp_solid_gather(solid, &gather, 0);
-    }
-    return material_of(solid, nearest.part);
+    NearestPart nearest = {handle, point, normal, least_facing, INFINITY, UINT32_MAX, NULL};
+    lope_gather gather = gather_in(bounds_grow((lope_bounds){point, point}, reach), LOPE_ALL_LAYERS,
+                                   keep_nearest, &nearest);
+    gather.wants_materials = true;
+    if (solid && lp_solid_materials(solid)->digest) lp_solid_gather(solid, &gather, 0);
+    if (is_hosts(handle) && collision->host) lp_collision_ask_host(collision, &gather);
+    return solid ? material_of(solid, nearest.part) : nearest.hosts_material;
 }
 
 const char *lp_collision_material_at(const CollisionWorld *collision, lope_solid handle,
@@ -105,51 +127,75 @@ const char *lp_collision_ray_material(const CollisionWorld *collision, lope_soli
 
 /* ---- Flush solids ---- */
 
-int lp_collision_size_class(const CollisionWorld *collision, lope_solid handle) {
-    const Solid *solid = lp_store_find(&collision->store, handle);
+static int class_of(lope_bounds bounds) {
     int exponent = 0;
-    if (!solid || solid_is_endless(solid)) return INT_MAX;
-    lope_bounds bounds = solid->bounds;
-    if (solid->movable) { /* the class must not change as it turns */
-        Solid copy = *solid;
-        lp_solid_place(&copy, solid->home);
-        bounds = copy.bounds;
-    }
     (void)frexp(vec_length(bounds_half(bounds)), &exponent);
     return exponent;
+}
+
+static int class_of_own(const Solid *solid) {
+    if (!solid || solid_is_endless(solid)) return INT_MAX;
+    if (!solid->movable) return class_of(solid->bounds);
+    Solid copy = *solid; /* the class must not change as it turns */
+    lp_solid_place(&copy, solid->home);
+    return class_of(copy.bounds);
+}
+
+/* The size of a host's mesh is not known, so it counts as larger than any convex shape. */
+int lp_collision_size_class(const CollisionWorld *collision, const lope_shape *shape) {
+    if (!is_hosts(shape->solid))
+        return class_of_own(lp_store_find(&collision->store, shape->solid));
+    if (shape->kind == LOPE_SHAPE_PLANE) return INT_MAX;
+    return shape->kind == LOPE_SHAPE_TRIANGLE ? INT_MAX - 1 : class_of(lp_shape_bounds(shape));
+}
+
+typedef struct Flush {
+    const char *material;
+    int size;
+} Flush;
+
+static bool outranks(Flush one, Flush other) {
+    return one.material && (!other.material || one.size < other.size ||
+                            (one.size == other.size && strcmp(one.material, other.material) < 0));
 }
 
 typedef struct FlushSearch {
     const CollisionWorld *collision;
     Ray ray;
-    lope_solid ground;
-    const char *material;
-    int size;
+    lope_solid solid;
+    Flush ground, best;
 } FlushSearch;
 
 static void keep_smallest(lope_gather *gather, const lope_shape *shape, const lope_motion *motion) {
     (void)motion;
     FlushSearch *search = gather->user;
-    const char *material = lp_collision_material(search->collision, shape->solid, shape->part);
+    Flush flush = {gather->material
+                       ? gather->material
+                       : lp_collision_material(search->collision, shape->solid, shape->part),
+                   0};
     Ray ray = search->ray;
-    if (!material || shape->solid.id == search->ground.id) return;
+    if (!flush.material) return;
     lp_shape_cast(shape, &ray);
-    int size = lp_collision_size_class(search->collision, shape->solid);
-    if (ray.solid.id && (!search->material || size < search->size ||
-                         (size == search->size && strcmp(material, search->material) < 0)))
-        search->material = material, search->size = size;
+    flush.size = lp_collision_size_class(search->collision, shape);
+    if (shape->solid.id == search->solid.id) {
+        if (flush.size < search->ground.size) search->ground.size = flush.size;
+    } else if (ray.solid.id && outranks(flush, search->best)) {
+        search->best = flush;
+    }
 }
 
-const char *lp_collision_flush_material(const CollisionWorld *collision, lope_solid solid,
-                                        const char *material, lope_point point, lope_vec up) {
-    FlushSearch search = {collision,
-                          {.from = vec_add_scaled(point, up, FLUSH),
-                           .direction = vec_negate(up),
-                           .length = 2 * FLUSH},
-                          solid,
-                          material,
-                          lp_collision_size_class(collision, solid)};
-    lp_store_gather(&collision->store, &(lope_gather){sizeof(lope_gather), ray_bounds(&search.ray),
-                                                      true, true, keep_smallest, &search});
-    return search.material;
+const char *lp_collision_flush_material(const CollisionWorld *collision, uint32_t collides_with,
+                                        lope_solid solid, const char *material, lope_point point,
+                                        lope_vec up) {
+    FlushSearch search = {
+        collision,
+        {.from = vec_add_scaled(point, up, FLUSH),
+         .direction = vec_negate(up),
+         .length = 2 * FLUSH},
+        solid,
+        .ground = {material, class_of_own(lp_store_find(&collision->store, solid))}};
+    lope_gather gather = gather_in(ray_bounds(&search.ray), collides_with, keep_smallest, &search);
+    gather.wants_materials = true;
+    lp_collision_gather(collision, &gather);
+    return outranks(search.best, search.ground) ? search.best.material : material;
 }

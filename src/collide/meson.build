@@ -3,6 +3,8 @@ core_sources += files(
   'cache.c',
   'collision_world.c',
   'contact.c',
+  'convex/build.c',
+  'convex/convex.c',
   'height_field.c',
   'material.c',
   'mesh.c',

@@ -1,6 +1,7 @@
 #include "collide/nearby.h"
 
 #include "base/prefetch.h"
+#include "collide/convex/convex.h"
 #include "collide/motion.h"
 
 #include <string.h>
@@ -26,12 +27,12 @@ static void cache_solid(void *user, const Solid *solid) {
     cache->ends[cache->count++] = (uint8_t)filling->nodes;
 }
 
-static void fill_cache(StoreCache *cache, const CollisionWorld *collision,
+static void fill_cache(StoreCache *cache, const CollisionWorld *collision, uint32_t collides_with,
                        const lope_bounds *bounds, lope_vec heading) {
     Filling filling = {cache, 0, 0};
     lp_region_move(&cache->region, *bounds, heading);
     cache->count = cache->recent.count = 0;
-    lp_store_search(&collision->store, &cache->region.bounds, cache_solid, &filling);
+    lp_store_search(&collision->store, &cache->region.bounds, collides_with, cache_solid, &filling);
     lp_region_fill(
         &cache->region, collision->version,
         lp_max((double)filling.solids / CACHED_SOLIDS, (double)filling.nodes / CACHED_NODES));
@@ -70,11 +71,12 @@ static void prefetch_recent(const RecentTriangles *recent) {
 }
 
 /* `cache` is NULL if the solids did not fit in it. */
-static bool list_own(const Store *store, StoreCache *cache, const lope_bounds *bounds,
-                     ShapeList *list) {
+static bool list_own(Nearby *nearby, StoreCache *cache, const lope_bounds *bounds) {
+    const Store *store = nearby->store;
+    ShapeList *list = &nearby->own;
     Listing listing = {store, bounds, list, false};
     list->count = 0;
-    if (!cache) lp_store_search(store, bounds, list_solid, &listing);
+    if (!cache) lp_store_search(store, bounds, nearby->collides_with, list_solid, &listing);
     for (size_t i = 0, first = 0; cache && i < cache->count; first = cache->ends[i++]) {
         const Solid *solid = lp_store_find(store, cache->solids[i]);
         size_t before = list->count;
@@ -90,12 +92,12 @@ static bool gather_own(Nearby *nearby, const CollisionWorld *collision, StoreCac
                        const lope_bounds *reach, lope_vec heading) {
     if (collision->store.slots.live > 0 &&
         !region_holds(&cache->region, collision->version, &nearby->sight)) {
-        fill_cache(cache, collision, &nearby->sight, heading);
+        fill_cache(cache, collision, nearby->collides_with, &nearby->sight, heading);
         nearby->gathers++;
     }
     if (cache->region.version != collision->version) cache = NULL;
     nearby->cache = cache;
-    return list_own(&collision->store, cache, reach, &nearby->own);
+    return list_own(nearby, cache, reach);
 }
 
 void lp_nearby_prefetch(const CollisionWorld *collision, const ShapeCache *cache) {
@@ -140,16 +142,20 @@ static void ask_host(Nearby *nearby, const CollisionWorld *collision, HostCache 
     nearby->host_count = gather->fixed ? nearby->given.count : cache->count;
     if (!gather->fixed || ((Collector *)gather->user)->failed) return;
     lp_region_fill(&cache->region, collision->version, (double)nearby->host_count / CACHED_SHAPES);
-    cache->count = cache->region.version ? nearby->host_count : 0;
-    for (size_t i = 0; i < cache->count; i++) cache->shapes[i] = nearby->hosts[i];
+    lp_host_cache_empty(cache);
+    for (; cache->region.version && cache->count < nearby->host_count; cache->count++) {
+        cache->shapes[cache->count] = nearby->hosts[cache->count];
+        shape_hold(&cache->shapes[cache->count].shape);
+    }
 }
 
 /* Gathers the moving shapes, and the host's fixed ones. */
 static bool gather_rest(Nearby *nearby, const CollisionWorld *collision, HostCache *cache,
                         lope_vec heading) {
     Collector collector = {nearby, collision->store.allocator, false};
-    lope_gather gather = {
-        sizeof gather, bounds_grow(nearby->sight, MOVING_MARGIN), false, true, collect, &collector};
+    lope_gather gather = gather_in(bounds_grow(nearby->sight, MOVING_MARGIN), nearby->collides_with,
+                                   collect, &collector);
+    gather.fixed = false;
     lp_store_gather(&collision->store, &gather);
     if (collision->host) ask_host(nearby, collision, cache, &gather, heading);
     return !collector.failed;
@@ -196,9 +202,15 @@ static void list_candidates(Nearby *nearby, const lope_bounds *reach) {
     nearby->candidates.count = (size_t)(next - nearby->candidates.items);
 }
 
-bool lp_nearby_find(Nearby *nearby, const CollisionWorld *collision, ShapeCache *cache,
-                    const lope_bounds *sight, const lope_bounds *reach, lope_vec heading) {
+bool lp_nearby_find(Nearby *nearby, const CollisionWorld *collision, uint32_t collides_with,
+                    ShapeCache *cache, const lope_bounds *sight, const lope_bounds *reach,
+                    lope_vec heading) {
     const Store *store = nearby->store = &collision->store;
+    if (cache->collides_with != collides_with) {
+        cache->own.region.version = 0;
+        if (cache->hosts) cache->hosts->region.version = 0;
+    }
+    nearby->collides_with = cache->collides_with = collides_with;
     nearby->sight = *sight;
     nearby->moving.count = nearby->host_count = 0;
     if ((collision->host || store->movable.count > 0) &&

@@ -17,8 +17,6 @@ typedef struct Candidate {
     const lope_motion *motion; /* NULL for a fixed solid */
 } Candidate;
 
-typedef LP_ARRAY(BoundedShape) BoundedShapeList;
-
 /* Scratch memory for one thread. It grows to fit the densest place met, and never shrinks. */
 typedef struct Nearby {
     LP_ARRAY(Candidate) candidates;
@@ -31,14 +29,16 @@ typedef struct Nearby {
     const Store *store;
     const StoreCache *cache; /* NULL if the store's shapes did not fit in the cache */
     lope_bounds sight;
+    uint32_t collides_with;
     uint64_t gathers, bad_shapes;
 } Nearby;
 
 /* Lists as candidates all the shapes that touch `reach`, and some near misses. Rays may then be
  * cast anywhere in `sight`. The list lasts until the next call. Returns false when out of
  * memory. */
-bool lp_nearby_find(Nearby *nearby, const CollisionWorld *collision, ShapeCache *cache,
-                    const lope_bounds *sight, const lope_bounds *reach, lope_vec heading);
+bool lp_nearby_find(Nearby *nearby, const CollisionWorld *collision, uint32_t collides_with,
+                    ShapeCache *cache, const lope_bounds *sight, const lope_bounds *reach,
+                    lope_vec heading);
 
 /* The same among only the shapes that the caller has put in `given`. These come sorted. */
 bool lp_nearby_find_given(Nearby *nearby, const lope_allocator *allocator, const lope_bounds *sight,

@@ -1,4 +1,5 @@
 /* A raycast against one shape, in double, since rays and some shapes are long. */
+#include "collide/convex/convex.h"
 #include "collide/shape.h"
 
 /* The share of a triangle's size by which a ray may miss it, so that none slips between two. */
@@ -123,6 +124,27 @@ static void cast_box(const lope_shape *shape, Ray *ray) {
         take(ray, shape, local.length, lp_quat_rotate(shape->box.rotation, local.normal));
 }
 
+/* Only the faces that the ray enters by count, so a ray from inside hits nothing. */
+static void cast_hull(const lope_shape *shape, Ray *ray) {
+    const lope_hull *hull = shape->hull.hull;
+    lope_quat back = quat_inverse(shape->hull.rotation);
+    Ray local = {.from = lp_quat_rotate(back, vec_sub(ray->from, shape->hull.position)),
+                 .direction = lp_quat_rotate(back, ray->direction),
+                 .length = ray->length};
+    lope_shape triangle = {.solid = shape->solid, .kind = LOPE_SHAPE_TRIANGLE};
+    for (const ConvexFace *face = hull->faces; face < hull->faces + hull->face_count; face++) {
+        if (vec_dot(local.direction, face->normal) >= 0) continue;
+        for (int k = 0; k < 3; k++) triangle.triangle[k] = hull->vertices[face->corners[k]];
+        cast_triangle(&triangle, &local);
+    }
+    if (local.solid.id)
+        take(ray, shape, local.length, lp_quat_rotate(shape->hull.rotation, local.normal));
+}
+
+void lp_ray_take(Ray *ray, lope_solid solid, double distance, lope_vec normal) {
+    take(ray, &(lope_shape){.solid = solid}, distance, normal);
+}
+
 void lp_shape_cast(const lope_shape *shape, Ray *ray) {
     if (ray->ball) {
         lp_shape_sweep(shape, ray);
@@ -133,5 +155,6 @@ void lp_shape_cast(const lope_shape *shape, Ray *ray) {
     case LOPE_SHAPE_BOX: cast_box(shape, ray); break;
     case LOPE_SHAPE_CAPSULE: cast_round(shape, &shape->capsule, ray); break;
     case LOPE_SHAPE_PLANE: cast_plane(shape, ray); break;
+    case LOPE_SHAPE_HULL: cast_hull(shape, ray); break;
     }
 }

@@ -1,5 +1,6 @@
 #include "collide/settling.h"
 
+#include "collide/convex/convex.h"
 #include "collide/motion.h"
 
 /* Seconds. A solid with no settled pose takes one after a rest of SHORT_REST, or a sway of
@@ -38,6 +39,9 @@ static OrientedBox local_box(const Solid *solid) {
     }
     const lope_shape *shape = &solid->shape;
     if (shape->kind == LOPE_SHAPE_BOX) return box_around(VEC_ZERO, shape->box.half_size);
+    if (shape->kind == LOPE_SHAPE_HULL)
+        return box_around(bounds_center(shape->hull.hull->bounds),
+                          bounds_half(shape->hull.hull->bounds));
     if (shape->kind == LOPE_SHAPE_CAPSULE) return (OrientedBox){.axes = {shape->capsule.to}};
     return box_around(VEC_ZERO, vec_scale((lope_vec){1, 1, 1}, LOPE_MAX_COORDINATE));
 }
@@ -196,13 +200,18 @@ static double fastest_corner(const lope_motion *motion, const lope_shape_box *bo
     return farthest_corner(&velocities);
 }
 
-/* The speed of the shape's fastest point, or a little more for a rounded shape. */
+/* The speed of the shape's fastest point, or a little more for a rounded shape or a hull. */
 static double top_speed(const lope_shape *shape, const lope_motion *motion) {
     double spin = vec_length(motion->spin) * LP_RADIANS;
     if (shape->kind == LOPE_SHAPE_TRIANGLE) return fastest_of(motion, shape->triangle, 3);
     if (shape->kind == LOPE_SHAPE_BOX)
         return fastest_corner(motion, &shape->box) + spin * shape->box.radius;
     if (shape->kind == LOPE_SHAPE_PLANE) return spin > 0 ? INFINITY : vec_length(motion->velocity);
+    if (shape->kind == LOPE_SHAPE_HULL) {
+        lope_bounds bounds = lp_shape_bounds(shape);
+        return fastest_corner(motion, &(lope_shape_box){bounds_center(bounds), bounds_half(bounds),
+                                                        QUAT_IDENTITY, 0});
+    }
     lope_point ends[] = {shape->capsule.from, shape->capsule.to};
     return fastest_of(motion, ends, 2) + spin * shape->capsule.radius;
 }

@@ -1,5 +1,7 @@
 #include "collide/shape.h"
 
+#include "collide/convex/convex.h"
+
 /* How far a host's normal or rotation may be from unit: it may have been floats. */
 #define UNIT_ERROR 1e-4
 
@@ -12,6 +14,13 @@ lope_bounds lp_shape_bounds(const lope_shape *shape) {
         return bounds_grow(bounds_between(shape->capsule.from, shape->capsule.to),
                            shape->capsule.radius);
     }
+    if (shape->kind == LOPE_SHAPE_HULL) {
+        const lope_shape_hull *placed = &shape->hull;
+        const lope_bounds *own = &placed->hull->bounds;
+        return bounds_around(
+            vec_add(placed->position, lp_quat_rotate(placed->rotation, bounds_center(*own))),
+            turned_half(placed->rotation, bounds_half(*own)));
+    }
     const lope_shape_box *box = &shape->box;
     return bounds_grow(bounds_around(box->center, turned_half(box->rotation, box->half_size)),
                        box->radius);
@@ -20,6 +29,10 @@ lope_bounds lp_shape_bounds(const lope_shape *shape) {
 BoundedShape lp_shape_bounded(const lope_shape *shape) {
     return (BoundedShape){shape->kind == LOPE_SHAPE_PLANE ? BOUNDS_ALL : lp_shape_bounds(shape),
                           *shape};
+}
+
+void lp_shapes_let_go(BoundedShapeList *list) {
+    while (list->count > 0) shape_let_go(&list->items[--list->count].shape);
 }
 
 bool lp_shape_touches(const lope_shape *shape, const lope_bounds *bounds) {
@@ -47,6 +60,8 @@ double lp_shape_height_over(const lope_shape *shape, lope_point point, lope_vec 
         const lope_point ends[] = {shape->capsule.from, shape->capsule.to};
         return highest_of(ends, 2, point, normal) + shape->capsule.radius;
     }
+    if (shape->kind == LOPE_SHAPE_HULL)
+        return vec_dot(vec_sub(lp_convex_support(&shape->hull, normal), point), normal);
     const lope_shape_box *box = &shape->box;
     lope_vec local = lp_quat_rotate(quat_inverse(box->rotation), normal);
     return highest_of(&box->center, 1, point, normal) + vec_dot(vec_abs(local), box->half_size) +
@@ -57,11 +72,13 @@ static bool is_size(double size) {
     return size >= 0 && size <= LOPE_MAX_COORDINATE;
 }
 
+static bool is_unit(lope_quat q) {
+    return fabs(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w - 1) < UNIT_ERROR;
+}
+
 static bool box_is_sane(const lope_shape_box *box) {
-    lope_quat q = box->rotation;
     return vec_is_sane(box->center) && is_size(box->half_size.x) && is_size(box->half_size.y) &&
-           is_size(box->half_size.z) && is_size(box->radius) &&
-           fabs(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w - 1) < UNIT_ERROR;
+           is_size(box->half_size.z) && is_size(box->radius) && is_unit(box->rotation);
 }
 
 bool lp_shape_is_sane(const lope_shape *shape) {
@@ -76,6 +93,9 @@ bool lp_shape_is_sane(const lope_shape *shape) {
     case LOPE_SHAPE_PLANE:
         return vec_is_sane(shape->plane.point) &&
                fabs(vec_length(shape->plane.normal) - 1) < UNIT_ERROR;
+    case LOPE_SHAPE_HULL:
+        return shape->hull.hull && vec_is_sane(shape->hull.position) &&
+               is_unit(shape->hull.rotation);
     }
     return false;
 }
@@ -94,6 +114,7 @@ static lope_vec box_top_face(const lope_shape_box *box, lope_vec normal, lope_ve
 
 lope_vec lp_shape_top_face(const lope_shape *shape, lope_vec normal, lope_vec up) {
     if (shape->kind == LOPE_SHAPE_BOX) return box_top_face(&shape->box, normal, up);
+    if (shape->kind == LOPE_SHAPE_HULL) return lp_convex_top_face(&shape->hull, normal, up);
     if (shape->kind != LOPE_SHAPE_TRIANGLE) return normal;
     const lope_point *corners = shape->triangle;
     lope_vec face =

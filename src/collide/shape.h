@@ -2,6 +2,7 @@
 #ifndef LOPE_COLLIDE_SHAPE_H
 #define LOPE_COLLIDE_SHAPE_H
 
+#include "base/memory.h"
 #include "collide/bounds.h"
 
 #include <lope/shape.h>
@@ -22,6 +23,19 @@ typedef struct BoundedShape {
     lope_shape shape;
 } BoundedShape;
 BoundedShape lp_shape_bounded(const lope_shape *shape);
+
+typedef LP_ARRAY(BoundedShape) BoundedShapeList;
+
+/* Empties a list whose hulls are held; see convex/convex.h. */
+void lp_shapes_let_go(BoundedShapeList *list);
+
+/* A request for both the fixed and the moving shapes in a box. */
+typedef void AddShapeFn(lope_gather *gather, const lope_shape *shape, const lope_motion *motion);
+static inline lope_gather gather_in(lope_bounds bounds, uint32_t collides_with, AddShapeFn *add,
+                                    void *user) {
+    return (lope_gather){sizeof(lope_gather),          bounds, true, true, add, user, collides_with,
+                         .layers = LOPE_DEFAULT_LAYERS};
+}
 
 /* `shape` must be the member of a BoundedShape. */
 static inline const BoundedShape *bounded_shape_of(const lope_shape *shape) {
@@ -74,7 +88,10 @@ static inline lope_bounds ray_bounds(const Ray *ray) {
 /* Shortens the ray if it enters the shape. */
 void lp_shape_cast(const lope_shape *shape, Ray *ray);
 
-/* The same for a ray that has a ball, which lp_shape_cast hands on. */
+/* Shortens the ray to a hit that was found elsewhere, if that comes first. */
+void lp_ray_take(Ray *ray, lope_solid solid, double distance, lope_vec normal);
+
+/* lp_shape_cast for a ray that has a ball, which lp_shape_cast hands on. */
 void lp_shape_sweep(const lope_shape *shape, Ray *ray);
 
 #endif

@@ -6,7 +6,10 @@
 /* Among more shapes a slice usually overflows, so separate raycasts are quicker. */
 enum { CLUTTER = 32 };
 
-static void gather_fixed(const Nearby *nearby, lope_gather *gather) {
+static void gather_fixed(const Nearby *nearby, const lope_bounds *bounds, AddShapeFn *add,
+                         void *user) {
+    lope_gather request = gather_in(*bounds, nearby->collides_with, add, user), *gather = &request;
+    request.moving = false;
     const StoreCache *cache = nearby->cache;
     if (!cache) lp_store_gather(nearby->store, gather);
     for (size_t i = 0, first = 0; cache && i < cache->count; first = cache->ends[i++])
@@ -58,8 +61,7 @@ void lp_slice_cut(Slice *slice, const Nearby *nearby, const lope_bounds *bounds,
         slice->count = SLICE_SHAPES + 1;
         return;
     }
-    lope_gather gather = {sizeof gather, slice->bounds, true, false, keep, slice};
-    gather_fixed(nearby, &gather);
+    gather_fixed(nearby, &slice->bounds, keep, slice);
 }
 
 /* ---- Casting ---- */
@@ -109,9 +111,7 @@ void lp_nearby_cast(const Nearby *nearby, const Slice *slice, Ray *ray) {
     probe.hit.solid = probe.trial.solid = (lope_solid){0};
     if (slice && (slice->count > SLICE_SHAPES || !bounds_hold(&slice->bounds, &bounds)))
         slice = NULL;
-    if (!slice)
-        gather_fixed(nearby, &(lope_gather){sizeof(lope_gather), bounds, true, false, cast_at_given,
-                                            &probe});
+    if (!slice) gather_fixed(nearby, &bounds, cast_at_given, &probe);
     for (size_t i = 0; slice && i < slice->count; i++) {
         if (bounds_touch(&slice->shapes[i].bounds, &bounds))
             cast_at(&probe, &slice->shapes[i].shape);

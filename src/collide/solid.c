@@ -1,6 +1,7 @@
 #include "collide/solid.h"
 
 #include "base/bytes.h"
+#include "collide/convex/convex.h"
 #include "collide/motion.h"
 
 /* Metres. More than the rounding of taking a box into a solid's space and back. */
@@ -25,6 +26,9 @@ static inline void place_shape(const Solid *solid, lope_shape *shape) {
     } else if (own->kind == LOPE_SHAPE_CAPSULE) {
         shape->capsule.from = to_world(pose, own->capsule.from);
         shape->capsule.to = to_world(pose, own->capsule.to);
+    } else if (own->kind == LOPE_SHAPE_HULL) {
+        shape->hull.position = pose->position;
+        shape->hull.rotation = pose->rotation;
     } else {
         shape->plane.point = pose->position;
         if (is_turned(pose))
@@ -55,6 +59,7 @@ size_t lp_solid_triangle_count(const Solid *solid) {
 
 void lp_solid_free_parts(Solid *solid, const lope_allocator *allocator) {
     lp_free_text(allocator, solid->name);
+    shape_let_go(&solid->shape);
     lp_mesh_destroy(solid->mesh, allocator);
     lp_height_field_destroy(solid->field, allocator);
 }
@@ -82,6 +87,7 @@ uint64_t lp_solid_digest(const Solid *solid) {
     if (solid->mesh) return digest_mesh(digest, solid->mesh);
     if (solid->field) return digest_field(digest, solid->field);
     if (shape->kind == LOPE_SHAPE_BOX) return digest_vec(digest, shape->box.half_size);
+    if (shape->kind == LOPE_SHAPE_HULL) return digest_whole(digest, shape->hull.hull->digest);
     if (shape->kind == LOPE_SHAPE_PLANE) return digest_vec(digest, shape->plane.normal);
     return digest_double(digest_vec(digest, shape->capsule.to), shape->capsule.radius);
 }

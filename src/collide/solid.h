@@ -25,6 +25,7 @@ typedef struct Solid {
     Mesh *mesh;
     HeightField *field;
     lope_pose pose;
+    uint32_t layers;
     bool displaced;     /* `pose` is not the identity */
     lope_bounds bounds; /* at `pose`; unset for a plane */
     lope_pose home;     /* where it was added */

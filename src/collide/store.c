@@ -88,6 +88,7 @@ lope_solid lp_store_add(Store *store, Solid solid, bool original, lope_error *er
     *kept = solid;
     kept->handle.id = id | OWN_ID;
     kept->home = solid.pose;
+    kept->layers = LOPE_DEFAULT_LAYERS;
     kept->digest = lp_solid_digest(kept);
     if (original) {
         store->originals.items[store->originals.count++] = kept;
@@ -198,13 +199,15 @@ bool lp_store_has_plane(const Store *store) {
 
 typedef struct SolidQuery {
     const Store *store;
+    uint32_t collides_with;
     SolidFn *ask;
     void *user;
 } SolidQuery;
 
 static inline void ask(const SolidQuery *query, lope_solid handle, bool movable) {
     const Solid *solid = lp_store_find(query->store, handle);
-    if (solid && solid->movable == movable) query->ask(query->user, solid);
+    if (solid && solid->movable == movable && solid->layers & query->collides_with)
+        query->ask(query->user, solid);
 }
 
 static void ask_items(void *user, const uint32_t *items, size_t count) {
@@ -217,8 +220,9 @@ static void ask_list(const SolidQuery *query, bool movable) {
     for (size_t i = 0; i < list->count; i++) ask(query, list->items[i], movable);
 }
 
-void lp_store_search(const Store *store, const lope_bounds *bounds, SolidFn *visit, void *user) {
-    SolidQuery query = {store, visit, user};
+void lp_store_search(const Store *store, const lope_bounds *bounds, uint32_t collides_with,
+                     SolidFn *visit, void *user) {
+    SolidQuery query = {store, collides_with, visit, user};
     ask_list(&query, false);
     if (store->in_tree.count > 0) lp_bvh_query(&store->tree, bounds, ask_items, &query);
 }
@@ -235,8 +239,10 @@ static void gather_from(void *user, const Solid *solid) {
 
 void lp_store_gather(const Store *store, lope_gather *gather) {
     Gathering gathering = {gather, store->dt};
-    if (gather->moving) ask_list(&(SolidQuery){store, gather_from, &gathering}, true);
-    if (gather->fixed) lp_store_search(store, &gather->bounds, gather_from, &gathering);
+    if (gather->moving)
+        ask_list(&(SolidQuery){store, gather->collides_with, gather_from, &gathering}, true);
+    if (gather->fixed)
+        lp_store_search(store, &gather->bounds, gather->collides_with, gather_from, &gathering);
 }
 
 static void gather_settled_from(void *gather, const Solid *solid) {
@@ -244,8 +250,9 @@ static void gather_settled_from(void *gather, const Solid *solid) {
 }
 
 void lp_store_gather_settled(const Store *store, lope_gather *gather) {
-    ask_list(&(SolidQuery){store, gather_settled_from, gather}, true);
-    lp_store_search(store, &gather->bounds, gather_from, &(Gathering){gather, 0});
+    ask_list(&(SolidQuery){store, gather->collides_with, gather_settled_from, gather}, true);
+    lp_store_search(store, &gather->bounds, gather->collides_with, gather_from,
+                    &(Gathering){gather, 0});
 }
 
 static void cast_at(void *ray, const Solid *solid) {
@@ -253,8 +260,8 @@ static void cast_at(void *ray, const Solid *solid) {
     if (solid_is_endless(solid) || bounds_touch(&solid->bounds, &bounds)) lp_solid_cast(solid, ray);
 }
 
-void lp_store_cast(const Store *store, Ray *ray) {
-    SolidQuery query = {store, cast_at, ray};
+void lp_store_cast(const Store *store, uint32_t collides_with, Ray *ray) {
+    SolidQuery query = {store, collides_with, cast_at, ray};
     ask_list(&query, true);
     ask_list(&query, false);
     lp_bvh_cast(&store->tree, ray, ask_items, &query);

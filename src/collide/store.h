@@ -64,10 +64,11 @@ static inline Solid *lp_store_find(const Store *store, lope_solid handle) {
 
 void lp_store_gather(const Store *store, lope_gather *gather);
 void lp_store_gather_settled(const Store *store, lope_gather *gather);
-void lp_store_cast(const Store *store, Ray *ray);
+void lp_store_cast(const Store *store, uint32_t collides_with, Ray *ray);
 
-/* Visits each fixed solid that touches a box, and some near misses. */
+/* Visits each fixed solid in some layers that touches a box, and some near misses. */
 typedef void SolidFn(void *user, const Solid *solid);
-void lp_store_search(const Store *store, const lope_bounds *bounds, SolidFn *visit, void *user);
+void lp_store_search(const Store *store, const lope_bounds *bounds, uint32_t collides_with,
+                     SolidFn *visit, void *user);
 
 #endif

@@ -1,5 +1,6 @@
 /* A sphere cast against one shape. The ball's centre is a ray, and the shape is inflated by the
  * ball's radius: their Minkowski sum. */
+#include "collide/convex/convex.h"
 #include "collide/shape.h"
 
 /* Metres. A ball that goes no deeper than this only grazes a shape, so one that rests on a floor
@@ -69,11 +70,18 @@ static Nearest near_box(const lope_shape_box *box, lope_point center) {
     return (Nearest){lp_quat_rotate(box->rotation, n), nearest.distance};
 }
 
+static Nearest near_hull(const lope_shape_hull *placed, lope_point center) {
+    Nearest nearest;
+    nearest.distance = lp_convex_way_out(placed, center, &nearest.normal);
+    return nearest;
+}
+
 static Nearest nearest_on(const lope_shape *shape, lope_point center) {
     switch (shape->kind) {
     case LOPE_SHAPE_TRIANGLE: return near_triangle(shape->triangle, center);
     case LOPE_SHAPE_BOX: return near_box(&shape->box, center);
     case LOPE_SHAPE_CAPSULE: return near_capsule(&shape->capsule, center);
+    case LOPE_SHAPE_HULL: return near_hull(&shape->hull, center);
     default:
         return (Nearest){shape->plane.normal,
                          vec_dot(vec_sub(center, shape->plane.point), shape->plane.normal)};
@@ -95,18 +103,29 @@ static void cast_at_thick_triangle(const lope_shape *shape, double radius, Ray *
     lp_shape_cast(&lifted, ray);
 }
 
+static void cast_at_thick_hull(const lope_shape *shape, double radius, Ray *ray) {
+    for (size_t i = 0; i < shape->hull.hull->face_count; i++) {
+        lope_shape triangle = lp_convex_triangle(shape, i);
+        lope_bounds bounds = bounds_grow(triangle_bounds(triangle.triangle), radius + SKIN);
+        if (bounds_clip(&bounds, ray->from, ray->direction, &(Span){0, ray->length}))
+            cast_at_thick_triangle(&triangle, radius, ray);
+    }
+}
+
 /* How far a ball that starts clear of the shape goes before it touches; infinite for a miss. */
 static double entry_to(const lope_shape *shape, const Ray *path, double radius) {
     Ray ray = {.from = path->from, .direction = path->direction, .length = path->ball->reach};
     lope_shape grown = *shape;
     switch (shape->kind) {
     case LOPE_SHAPE_TRIANGLE: cast_at_thick_triangle(shape, radius, &ray); break;
+    case LOPE_SHAPE_HULL: cast_at_thick_hull(shape, radius, &ray); break;
     case LOPE_SHAPE_BOX: grown.box.radius += radius; break;
     case LOPE_SHAPE_CAPSULE: grown.capsule.radius += radius; break;
     case LOPE_SHAPE_PLANE:
         grown.plane.point = vec_add_scaled(shape->plane.point, shape->plane.normal, radius);
     }
-    if (shape->kind != LOPE_SHAPE_TRIANGLE) lp_shape_cast(&grown, &ray);
+    if (shape->kind != LOPE_SHAPE_TRIANGLE && shape->kind != LOPE_SHAPE_HULL)
+        lp_shape_cast(&grown, &ray);
     return ray.solid.id ? ray.length : INFINITY;
 }
 

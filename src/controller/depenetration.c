@@ -74,7 +74,7 @@ static lope_vec escape_way(const lope_frame *frame, int index) {
 
 static bool is_in_sight(const MoveContext *move, lope_point from, lope_vec way, double distance) {
     Ray ray = {.from = from, .direction = way, .length = distance};
-    lp_collision_cast(move->around->collision, &ray);
+    lp_collision_cast(move->around->collision, move->controller->body.collides_with, &ray);
     return !ray.solid.id;
 }
 

@@ -37,11 +37,12 @@ static Found advance(GroundProbe *probe, double distance) {
     lope_point over = vec_add_scaled(probe->at, up, most);
     probe->way = vec_unit(vec_flatten(probe->way, up));
     if (distance > 0 &&
-        collision_raycast(probe->around->collision, over, probe->way, distance).solid.id)
+        collision_raycast(probe->around->collision, body->collides_with, over, probe->way, distance)
+            .solid.id)
         return FOUND_WALL;
     over = vec_add_scaled(over, probe->way, distance);
-    Ray down =
-        collision_raycast(probe->around->collision, over, vec_negate(up), 2 * most + body->radius);
+    Ray down = collision_raycast(probe->around->collision, body->collides_with, over,
+                                 vec_negate(up), 2 * most + body->radius);
     if (!down.solid.id) return FOUND_DROP;
     if (vec_dot(down.normal, up) < body->ground_cos) return FOUND_WALL;
     probe->at = vec_add_scaled(over, up, -down.length);

@@ -38,7 +38,7 @@ static bool gravity_wraps(const MoveContext *move) {
     bool keeps_up =
         controller_clings(controller, move->around) || rate == 0 || turn <= rate * controller->dt;
     return turn > LEAST_TURN && keeps_up && !vec_is_zero(down) &&
-           collision_raycast(move->around->collision,
+           collision_raycast(move->around->collision, controller->body.collides_with,
                              vec_add_scaled(stance->feet, stance->frame.up, radius), down,
                              UNDERFOOT * radius)
                .solid.id;

@@ -33,9 +33,8 @@ Hit lp_controller_wall(const Controller *controller, const CollisionWorld *colli
     const Body *body = &controller->body;
     WallSearch search = {lp_body_hull(body, &controller->stance), controller_up(controller),
                          lp_min(WALL_LEAN, body->ground_cos), .gap = WALL_REACH * body->radius};
-    lope_gather gather = {sizeof gather, bounds_grow(lp_hull_bounds(&search.hull), search.gap),
-                          true,          true,
-                          try_wall,      &search};
+    lope_gather gather = gather_in(bounds_grow(lp_hull_bounds(&search.hull), search.gap),
+                                   body->collides_with, try_wall, &search);
     lp_collision_gather(collision, &gather);
     return search.wall;
 }

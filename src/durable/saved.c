@@ -99,7 +99,7 @@ RECORD(identity,
 
 #define RECORD_TYPE SavedSolid
 RECORD(solid,
-    [1] = AS_WHOLE(type, SOLID_HEIGHT_FIELD),
+    [1] = AS_WHOLE(type, SOLID_HULL),
     POSE_AT(2, home),
     [7] = AS_PLACE(extent),
     [8] = AS_NUMBER(radius, 0, LOPE_MAX_COORDINATE),
@@ -113,7 +113,8 @@ RECORD(solid,
     [16] = AS_TEXT(material),
     [SOLID_TAG_MATERIAL_NAMES] = AS_BYTES(material_names),
     [SOLID_TAG_MATERIAL_INDICES] = AS_BYTES(material_indices),
-    [19] = AS_WORD(material_digest, INFINITY));
+    [19] = AS_WORD(material_digest, INFINITY),
+    [20] = AS_WHOLE(changed_layers, UINT32_MAX));
 #undef RECORD_TYPE
 
 #define RECORD_TYPE SavedPlatform

@@ -71,7 +71,8 @@ typedef enum SolidType {
     SOLID_PLANE,
     SOLID_CAPSULE,
     SOLID_MESH,
-    SOLID_HEIGHT_FIELD
+    SOLID_HEIGHT_FIELD,
+    SOLID_HULL
 } SolidType;
 
 /* What an object of the scene is, and where the scene put it. The manifest is a SavedWorld that has
@@ -98,10 +99,11 @@ typedef struct SavedSolid {
     double radius, spacing_x, spacing_z;
     uint64_t columns, digest;
     Excerpt name;
-    Excerpt numbers; /* a mesh's vertices or a field's heights, as doubles */
+    Excerpt numbers; /* a mesh's vertices, a hull's points or a field's heights, as doubles */
     Excerpt indices;
     Excerpt material, material_names, material_indices;
     uint64_t material_digest;
+    uint32_t changed_layers; /* the bits that differ from the default */
 } SavedSolid;
 
 enum {

@@ -1,5 +1,7 @@
 #include "gravity/pull.h"
 
+#include "collide/convex/convex.h"
+
 Pull lp_pull_to_point(lope_point source, lope_point point) {
     return (Pull){vec_unit(vec_sub(source, point)), vec_distance(source, point)};
 }
@@ -157,6 +159,11 @@ Pull lp_pull_to_solid(const Solid *solid, lope_point point, double within) {
         return lp_pull_to_box(vec_scale(shape->box.half_size, 2), point);
     if (shape->kind == LOPE_SHAPE_PLANE)
         return (Pull){vec_negate(shape->plane.normal), vec_dot(point, shape->plane.normal)};
+    if (shape->kind == LOPE_SHAPE_HULL) {
+        lope_vec out;
+        double distance = lp_convex_way_out(&shape->hull, point, &out);
+        return (Pull){vec_negate(out), distance};
+    }
     Pull pull = lp_pull_to_line(shape->capsule.from, shape->capsule.to, point);
     pull.distance -= shape->capsule.radius;
     return pull;

@@ -212,7 +212,8 @@ static bool read_graph(OldSurface *old) {
 /* ---- Whether the world has the level ---- */
 
 static bool is_hit(const Terrain *level, lope_point from, lope_vec direction, double length) {
-    return collision_raycast(level->collision, from, direction, length).solid.id != 0;
+    return collision_raycast(level->collision, LOPE_ALL_LAYERS, from, direction, length).solid.id !=
+           0;
 }
 
 static bool has_ground(const OldSurface *old, const Terrain *level, lope_point feet, lope_vec up) {

@@ -37,6 +37,7 @@ typedef struct Mover {
     uint64_t serial; /* how many movers were added before it */
     char *name;
     SettingMask overridden;
+    void *user;        /* the host's */
     struct Link *link; /* the network role's state; NULL for a plain authority */
     uint64_t random;
     NamedInput *named;       /* NULL until its first named input, or a role that lists some */

@@ -84,7 +84,8 @@ static void follow_gravity(Ghost *ghost) {
 static lope_vec until_landing(Ghost *ghost, lope_vec step) {
     Ray ray = {
         .from = ghost->body.stance.feet, .direction = vec_unit(step), .length = vec_length(step)};
-    if (vec_dot(step, ghost->body.stance.frame.up) < 0) lp_collision_cast(ghost->collision, &ray);
+    if (vec_dot(step, ghost->body.stance.frame.up) < 0)
+        lp_collision_cast(ghost->collision, ghost->body.body.collides_with, &ray);
     if (!ray.solid.id ||
         vec_dot(ray.normal, ghost->body.stance.frame.up) < ghost->body.body.ground_cos)
         return step;
@@ -125,8 +126,8 @@ static void cross(Ghost *ghost) {
         lope_point rear =
             vec_add_scaled(body->stance.feet, vec_unit(own), -LEDGE_HOLD * body->size.radius);
         double reach = body->size.radius + body->body.step_height;
-        if (!collision_raycast(ghost->collision, vec_add_scaled(rear, up, body->size.radius),
-                               vec_negate(up), reach)
+        if (!collision_raycast(ghost->collision, ghost->body.body.collides_with,
+                               vec_add_scaled(rear, up, body->size.radius), vec_negate(up), reach)
                  .solid.id)
             begin_fall(ghost, own);
     }

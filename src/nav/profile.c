@@ -9,11 +9,13 @@ AgentProfile lp_profile_of(const Settings *settings) {
                           {settings->drop_height, settings->jump_distance,
                            settings->jump_distance > 0 ? settings->jump_height : 0,
                            floats ? settings->buoyancy : 0, floats ? settings->climb_height : 0,
-                           true}};
+                           true},
+                          settings_mask(settings)};
 }
 
 bool lp_profile_covers(const AgentProfile *profile, const AgentProfile *other) {
-    return profile->size.radius >= other->size.radius &&
+    return profile->collides_with == other->collides_with &&
+           profile->size.radius >= other->size.radius &&
            profile->size.height >= other->size.height &&
            profile->size.length >= other->size.length &&
            profile->step_height <= other->step_height && profile->max_slope <= other->max_slope;
@@ -49,11 +51,15 @@ bool lp_profile_is_as_near(const AgentProfile *next, const AgentProfile *best,
 }
 
 Body lp_profile_body(const AgentProfile *profile) {
-    Settings settings = {.step_height = profile->step_height, .max_slope = profile->max_slope};
+    Settings settings = {.step_height = profile->step_height,
+                         .max_slope = profile->max_slope,
+                         .collides_with = profile->collides_with};
     return lp_body(&settings, profile->size);
 }
 
 Body lp_profile_capsule(const AgentProfile *profile) {
-    Settings settings = {.step_height = profile->step_height, .max_slope = profile->max_slope};
+    Settings settings = {.step_height = profile->step_height,
+                         .max_slope = profile->max_slope,
+                         .collides_with = profile->collides_with};
     return lp_body(&settings, (Size){profile->size.radius, profile->size.height, 0});
 }

@@ -16,6 +16,7 @@ typedef struct AgentProfile {
     Size size;
     double step_height, max_slope;
     Abilities can;
+    uint32_t collides_with;
 } AgentProfile;
 
 AgentProfile lp_profile_of(const Settings *settings);

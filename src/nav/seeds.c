@@ -18,8 +18,9 @@ static bool land(const Surface *surface, const Terrain *terrain, lope_point poin
                  Whereabouts *ground) {
     double height = surface->recipe.profile.size.height;
     lope_vec up = lp_gravity_up_for(terrain->gravity, point, height, surface->recipe.lattice.up);
-    Ray ray = collision_raycast(terrain->collision, vec_add_scaled(point, up, height / 2),
-                                vec_negate(up), height / 2 + SEED_DEPTH);
+    Ray ray = collision_raycast(terrain->collision, surface->recipe.profile.collides_with,
+                                vec_add_scaled(point, up, height / 2), vec_negate(up),
+                                height / 2 + SEED_DEPTH);
     lope_point feet = vec_add_scaled(ray.from, ray.direction, ray.length);
     lope_point lower = vec_add_scaled(point, up, -height),
                afloat = lp_water_lift(&surface->recipe, terrain, ray.solid.id ? feet : lower);

@@ -28,6 +28,7 @@ static void write_head(Writer *writer, const Recipe *recipe, bool streamed) {
                                 can->buoyancy, can->climb_height};
     for (size_t i = 0; can->is_known && i < LP_COUNT(abilities); i++)
         write_double(writer, abilities[i]);
+    if (profile->collides_with != LOPE_ALL_LAYERS) write_whole(writer, profile->collides_with, 4);
 }
 
 bool lp_surface_keep_head(Surface *surface) {
@@ -80,7 +81,7 @@ static bool read_profile(Source *source, AgentProfile *profile) {
 }
 
 /* A head that came from format 1 ends before them. */
-static bool read_abilities(Source *source, Abilities *can) {
+static bool read_abilities(Source *source, AgentProfile *profile) {
     static const char *const keys[] = {"drop_height", "jump_distance", "jump_height", "buoyancy",
                                        "climb_height"};
     Settings settings = {0};
@@ -89,7 +90,9 @@ static bool read_abilities(Source *source, Abilities *can) {
     for (size_t i = 0; i < LP_COUNT(keys); i++)
         in_range &= lp_settings_set(&settings, lope_setting_find(keys[i], NULL),
                                     read_double(&source->reader), NULL);
-    *can = lp_profile_of(&settings).can;
+    profile->can = lp_profile_of(&settings).can;
+    if (bytes_left(&source->reader) > 0)
+        profile->collides_with = (uint32_t)read_whole(&source->reader, 4);
     return source_holds(source, in_range, "its body is out of range");
 }
 
@@ -125,7 +128,7 @@ Surface *lp_surface_read_head(Source *source, const Gravity *gravity) {
                          fabs(vec_length(recipe.lattice.up) - 1) < UNIT_SLACK && streamed <= 1,
                          "its lattice is wrong") &&
             source_holds(source, streamed || recipe.seeds.count > 0, "it has no starting point") &&
-            read_abilities(source, &recipe.profile.can) && lp_source_end(source) &&
+            read_abilities(source, &recipe.profile) && lp_source_end(source) &&
             !(surface = lp_surface_create(&recipe, gravity, source->allocator)))
             (void)lp_no_memory(source->error);
     }

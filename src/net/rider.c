@@ -37,7 +37,9 @@ bool lp_rider_has_a_way(const lope_world *world, const Mover *mover, uint64_t st
     lope_point to = ridden(&ride, from);
     Ray ray = {
         .from = from, .direction = vec_unit(vec_sub(to, from)), .length = vec_distance(from, to)};
-    lope_gather gather = {sizeof gather, bounds_between(from, to), true, false, cast_at, &ray};
+    lope_gather gather =
+        gather_in(bounds_between(from, to), mover->controller.body.collides_with, cast_at, &ray);
+    gather.moving = false;
     if (!vec_is_zero(ray.direction)) lp_collision_gather(&world->collision, &gather);
     return !ray.solid.id;
 }

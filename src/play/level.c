@@ -170,6 +170,7 @@ static void add_shape(LevelMesher *mesher, const lope_shape *shape, const lope_m
         break;
     case LOPE_SHAPE_CAPSULE: add_capsule(&brush, shape, view); break;
     case LOPE_SHAPE_PLANE: add_plane(&brush, &shape->plane, view); break;
+    case LOPE_SHAPE_HULL: break; /* it comes as triangles */
     }
 }
 

@@ -27,6 +27,7 @@ static void identify(Blueprint *blueprint, uint64_t shape, uint64_t pose, lope_p
 SolidType lp_solid_type(const Solid *solid) {
     if (solid->mesh || solid->field) return solid->mesh ? SOLID_MESH : SOLID_HEIGHT_FIELD;
     if (solid->shape.kind == LOPE_SHAPE_PLANE) return SOLID_PLANE;
+    if (solid->shape.kind == LOPE_SHAPE_HULL) return SOLID_HULL;
     return solid->shape.kind == LOPE_SHAPE_BOX ? SOLID_BOX : SOLID_CAPSULE;
 }
 
@@ -113,6 +114,7 @@ static void describe_surface(Blueprint *blueprint, const Surface *surface) {
     if (profile_leaps(&surface->recipe.profile))
         digest =
             digest_vec(digest, (lope_vec){can->drop_height, can->jump_distance, can->jump_height});
+    digest += ~surface->recipe.profile.collides_with;
     identify(blueprint, digest,
              digest_double(digest_double(0, surface->facts.range), surface->facts.snap), VEC_ZERO);
 }

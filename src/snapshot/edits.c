@@ -194,8 +194,9 @@ static void describe_edits(const Comparison *comparison, const Identity *saved,
 /* Materials are no part of the layout either. Routes depend on them, so the exact part is stale. */
 static bool report_materials(const Comparison *comparison, const Identity *saved) {
     comparison->loader->uses_exact = false;
-    return lp_differs(comparison->loader, NULL, "%s was given another material",
-                      lp_title(comparison->kind, saved).text);
+    return lp_differs(comparison->loader, NULL, "%s was given another material%s",
+                      lp_title(comparison->kind, saved).text,
+                      comparison->kind == LOPE_OBJECT_SOLID ? " or other layers" : "");
 }
 
 static bool report_pair(const Comparison *comparison, const Identity *saved,

@@ -28,10 +28,11 @@ RECORD(body, AS_NUMBER(size.radius, 0.01, 100), AS_NUMBER(size.height, 0.02, 200
        AS_NUMBER(body.half_height, 0, 100), AS_NUMBER(body.half_length, 0, 100),
        AS_NUMBER(body.step_height, 0, 100), AS_NUMBER(body.ground_cos, 0.01, 1),
        AS_NUMBER(body.ground_sin, 0, 1), AS_NUMBER(body.climb, 0, 100),
-       AS_WORD(ground.solid.id, INFINITY), AS_POINT(ground.point), AS_UNIT(ground.normal),
-       AS_FLAG(ground.wedged), AS_FLAG(ground.movable), AS_FLAG(ground.dynamic),
-       AS_POINT(constraint_point), AS_POINT(placing.from), AS_FLAG(placing.held_back),
-       AS_UNIT(constraint), AS_FLAG(has_own_gravity), AS_VELOCITY(own_gravity));
+       AS_WHOLE(body.collides_with, UINT32_MAX), AS_WORD(ground.solid.id, INFINITY),
+       AS_POINT(ground.point), AS_UNIT(ground.normal), AS_FLAG(ground.wedged),
+       AS_FLAG(ground.movable), AS_FLAG(ground.dynamic), AS_POINT(constraint_point),
+       AS_POINT(placing.from), AS_FLAG(placing.held_back), AS_UNIT(constraint),
+       AS_FLAG(has_own_gravity), AS_VELOCITY(own_gravity));
 
 RECORD(steering, AS_SPEED(steering.state.ahead), AS_SPEED(steering.state.aside),
        AS_SPEED(steering.state.rise), AS_SPEED(steering.state.yaw_rate),

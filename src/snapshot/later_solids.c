@@ -1,14 +1,19 @@
 /* A solid that was added in play is in the snapshot whole. */
+#include "collide/convex/convex.h"
 #include "collide/material.h"
 #include "snapshot/save.h"
 
 enum { VERTEX_BYTES = 24, TRIANGLE_BYTES = 12, HEIGHT_BYTES = 8 };
 
-static void write_mesh(Writer *writer, const Mesh *mesh) {
+static void write_points(Writer *writer, const lope_point *points, size_t count) {
     Nest nest = nest_begin(writer, SOLID_TAG_NUMBERS, ROOM_LARGE);
-    for (size_t i = 0; i < mesh->vertex_count; i++) write_vec(writer, mesh->vertices[i]);
+    for (size_t i = 0; i < count; i++) write_vec(writer, points[i]);
     nest_end(writer, nest);
-    nest = nest_begin(writer, SOLID_TAG_INDICES, ROOM_LARGE);
+}
+
+static void write_mesh(Writer *writer, const Mesh *mesh) {
+    write_points(writer, mesh->vertices, mesh->vertex_count);
+    Nest nest = nest_begin(writer, SOLID_TAG_INDICES, ROOM_LARGE);
     for (size_t i = 0; i < 3 * mesh->triangle_count; i++) write_whole(writer, mesh->indices[i], 4);
     nest_end(writer, nest);
 }
@@ -39,13 +44,15 @@ void lp_later_solid_write(Writer *writer, const Solid *solid) {
                         .digest = solid->digest,
                         .name = excerpt_of(solid->name),
                         .material = excerpt_of(material_or_null(&solid->material)),
-                        .material_digest = lp_solid_material_digest(solid)};
+                        .material_digest = lp_solid_material_digest(solid),
+                        .changed_layers = solid->layers ^ LOPE_DEFAULT_LAYERS};
     switch ((SolidType)saved.type) {
     case SOLID_BOX: saved.extent = shape->box.half_size; break;
     case SOLID_PLANE: saved.extent = shape->plane.normal; break;
     case SOLID_CAPSULE:
         saved.extent = shape->capsule.to, saved.radius = shape->capsule.radius;
         break;
+    case SOLID_HULL: break;
     case SOLID_MESH: saved.extent = solid->mesh->scale; break;
     case SOLID_HEIGHT_FIELD:
         saved.spacing_x = solid->field->spacing_x;
@@ -55,6 +62,8 @@ void lp_later_solid_write(Writer *writer, const Solid *solid) {
     }
     lp_saved_solid_write(writer, &saved);
     if (solid->mesh) write_mesh(writer, solid->mesh);
+    if (saved.type == SOLID_HULL)
+        write_points(writer, shape->hull.hull->points, shape->hull.hull->point_count);
     if (solid->field) write_heights(writer, solid->field);
     write_materials(writer, lp_solid_materials(solid));
 }
@@ -148,12 +157,27 @@ static bool make_triangles(Source *source, const SavedSolid *saved, Solid *solid
     return made;
 }
 
+static bool make_hull(Source *source, const SavedSolid *saved, Solid *solid) {
+    size_t count = saved->numbers.length / VERTEX_BYTES;
+    if (!source_holds(source, count > 0, "a hull is wrong")) return false;
+    lope_point *points = lp_alloc(source->allocator, count, sizeof *points);
+    if (!points) return lp_no_memory(source->error);
+    copy_words(points, saved->numbers.bytes, 3 * count);
+    lope_error error;
+    solid->shape = (lope_shape){.kind = LOPE_SHAPE_HULL,
+                                .hull = {lope_hull_create(points, count, source->allocator, &error),
+                                         VEC_ZERO, QUAT_IDENTITY}};
+    lp_free(source->allocator, points, count, sizeof *points);
+    return solid->shape.hull.hull || pass_on(source, &error, "a hull is wrong");
+}
+
 static bool make_shape(Source *source, const SavedSolid *saved, Solid *solid) {
     lope_shape *shape = &solid->shape;
     lope_vec extent = saved->extent;
     switch ((SolidType)saved->type) {
     case SOLID_MESH:
     case SOLID_HEIGHT_FIELD: return make_triangles(source, saved, solid);
+    case SOLID_HULL: return make_hull(source, saved, solid);
     case SOLID_CAPSULE:
         *shape = (lope_shape){.kind = LOPE_SHAPE_CAPSULE,
                               .capsule = {vec_negate(extent), extent, saved->radius}};
@@ -189,7 +213,8 @@ Solid *lp_later_solid_read(Loader *loader, const Listed *listed) {
         return own;
     Solid *solid = lp_alloc(source->allocator, 1, sizeof *solid);
     if (!solid) return (void)loader_starves(loader), NULL;
-    *solid = (Solid){.handle = handle, .home = saved.home};
+    *solid = (Solid){
+        .handle = handle, .home = saved.home, .layers = saved.changed_layers ^ LOPE_DEFAULT_LAYERS};
     if (!make_shape(source, &saved, solid) || !lp_text_copy(source, saved.name, &solid->name) ||
         !lp_material_read(source, saved.material, &solid->material))
         return lp_store_destroy_solid(&loader->world->collision.store, solid), NULL;

@@ -228,6 +228,7 @@ static void commit_state(Loader *loader, StagedMover *staged) {
     char *name = mover->name;
     staged->state->presence = mover->presence;
     staged->state->link = mover->link;
+    staged->state->user = mover->user;
     Legs *legs = staged->state->legs;
     if (legs && legs->version) legs->version = world->collision.version;
     lp_mover_inherit_parts(staged->state, mover);

@@ -30,8 +30,8 @@ static int shown(Excerpt text) {
 static const char *noun_for(lope_object_kind kind, const Identity *identity) {
     static const char *const kinds[] = {
         "solid", "volume", "gravity field", "mover", "camera", "navigation surface", "link"};
-    static const char *const solids[] = {"box", "plane", "sphere or capsule", "mesh",
-                                         "height field"};
+    static const char *const solids[] = {"box",  "plane",        "sphere or capsule",
+                                         "mesh", "height field", "hull"};
     bool by_type = kind == LOPE_OBJECT_SOLID && !identity->name.bytes;
     return by_type && identity->type < LP_COUNT(solids) ? solids[identity->type] : kinds[kind];
 }

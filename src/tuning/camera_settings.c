@@ -58,6 +58,7 @@ bool lp_camera_settings_set(CameraSettings *settings, lope_camera_settings chang
         memcpy((char *)&next + ((const CameraSettingRow *)setting)->offset, &changes.values[i],
                sizeof(double));
     }
+    if (!lp_check_whole(next.collides_with, "collides_with", error)) return false;
     if (next.min_pitch > next.max_pitch) {
         return lp_refuse(error,
                          "min_pitch is %s, but must not be above the max_pitch of %s degrees",

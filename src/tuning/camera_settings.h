@@ -36,7 +36,9 @@
     NUMBER(look_ahead, "s", 0, 100, 0, \
         "How far the pivot leads a target that moves along the floor, in time. A platform's speed does not count.") \
     NUMBER(ignore_thin, "m", 0, 100, 0, \
-        "Poles and beams up to this thick may pass between it and its target. It still keeps out of them.")
+        "Poles and beams up to this thick may pass between it and its target. It still keeps out of them.") \
+    NUMBER(collides_with, "", 0, 4294967295.0, 4294967295.0, \
+        "The layers of the solids that shorten its arm, as a sum of 1, 2, 4 and so on.")
 // clang-format on
 
 #define LP_CAMERA_MEMBER(name, ...) double name;

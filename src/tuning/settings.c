@@ -140,14 +140,15 @@ bool lp_settings_preset(Settings *settings, const char *preset, lope_error *erro
                      preset, lp_spell_hint(&speller).text);
 }
 
-static bool check_whole(double value, const char *name, lope_error *error) {
+bool lp_check_whole(double value, const char *name, lope_error *error) {
     return value == floor(value) ||
            lp_refuse(error, "%s is %s, but must be a whole number", name, lp_number(value).text);
 }
 
 bool lp_settings_check(const Settings *settings, lope_error *error) {
-    if (!check_whole(settings->groups, "groups", error) ||
-        !check_whole(settings->ignore_groups, "ignore_groups", error))
+    if (!lp_check_whole(settings->groups, "groups", error) ||
+        !lp_check_whole(settings->ignore_groups, "ignore_groups", error) ||
+        !lp_check_whole(settings->collides_with, "collides_with", error))
         return false;
     if (fmod(settings->legs, 2) != 0)
         return lp_refuse(error, "legs is %s, but must be 0, 2, 4, 6 or 8",

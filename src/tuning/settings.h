@@ -113,7 +113,9 @@
     NUMBER(hip_height, "m", 0, 200, 0, 0, 0, \
         "From the ground to the top of a leg; 0 takes it from the height. For animation only.") \
     FLAG(cling, false, false, false, \
-        "Keep to the ground round an outer edge that gravity wraps round, at any speed and whatever the up_rate.")
+        "Keep to the ground round an outer edge that gravity wraps round, at any speed and whatever the up_rate.") \
+    NUMBER(collides_with, "", 0, 4294967295.0, 4294967295.0, 4294967295.0, 4294967295.0, \
+        "The layers of the solids that it meets, as a sum of 1, 2, 4 and so on. It passes through the rest.")
 // clang-format on
 
 #define LP_NUMBER_MEMBER(name, ...) double name;
@@ -206,5 +208,12 @@ bool lp_settings_check(const Settings *settings, lope_error *error);
 /* Copies a tuning's settings, after checking the rules between them. NULL gives the first
  * preset. */
 bool lp_settings_take(Settings *settings, const lope_tuning *tuning, lope_error *error);
+
+/* For a bit mask. */
+bool lp_check_whole(double value, const char *name, lope_error *error);
+
+static inline uint32_t settings_mask(const Settings *settings) {
+    return (uint32_t)settings->collides_with;
+}
 
 #endif

@@ -174,7 +174,8 @@ static bool has_ground_under(const Walker *walker, const CollisionWorld *collisi
     Ray ray = {.from = vec_add_scaled(point, up, walker->body->radius),
                .direction = vec_negate(up),
                .length = walker->body->radius + depth};
-    collision ? lp_collision_cast(collision, &ray) : lp_nearby_cast(walker->nearby, NULL, &ray);
+    collision ? lp_collision_cast(collision, walker->body->collides_with, &ray)
+              : lp_nearby_cast(walker->nearby, NULL, &ray);
     return ray.solid.id && is_gentle(walker, ray.normal);
 }
 

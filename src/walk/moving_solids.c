@@ -190,6 +190,7 @@ static void shift_shape(lope_shape *shape, lope_vec by) {
         shape->capsule.to = vec_add(shape->capsule.to, by);
         break;
     case LOPE_SHAPE_PLANE: shape->plane.point = vec_add(shape->plane.point, by); break;
+    case LOPE_SHAPE_HULL: shape->hull.position = vec_add(shape->hull.position, by); break;
     }
 }
 

@@ -265,8 +265,8 @@ bool lp_walk_in_the_open(const Body *body, Stance *stance, Ground *ground, const
     begin_stride(&open, stride, ground, swing);
     open.bounds = bounds_of(&open);
     Ground found;
-    if (!lp_nearby_find(&memory->nearby, collision, cache, &open.bounds, &open.bounds,
-                        stride->step) ||
+    if (!lp_nearby_find(&memory->nearby, collision, body->collides_with, cache, &open.bounds,
+                        &open.bounds, stride->step) ||
         !meet_shapes(&open, &memory->nearby, stride->dt) || !come_to_rest(&open, &found) ||
         !is_clear(&open))
         return false;

@@ -16,6 +16,7 @@ typedef struct Body {
     double step_height;
     double ground_cos, ground_sin; /* of max_slope */
     double climb;                  /* the rise allowed for, per metre along the floor */
+    uint32_t collides_with;
 } Body;
 
 typedef struct Stance {

@@ -29,7 +29,8 @@ Body lp_body(const Settings *settings, Size size) {
                   .step_height = settings->step_height,
                   .ground_cos = slope.cos - SLOPE_SLACK,
                   .ground_sin = slope.sin,
-                  .climb = lp_min(slope.sin / slope.cos, MOST_CLIMB)};
+                  .climb = lp_min(slope.sin / slope.cos, MOST_CLIMB),
+                  .collides_with = settings_mask(settings)};
 }
 
 /* The skin lies inside the height, so that the feet are on the floor and not above it. */
@@ -138,7 +139,8 @@ bool lp_walk_begin(Walker *walker, WalkMemory *memory, const CollisionWorld *col
     walker->hull = lp_body_hull(walker->body, &walker->stance);
     Hull reach = reach_of(walker, &travel);
     lope_bounds bounds = lp_hull_bounds(&reach), sight = sight_from(walker, bounds);
-    return lp_nearby_find(&memory->nearby, collision, cache, &sight, &bounds, travel.step) &&
+    return lp_nearby_find(&memory->nearby, collision, walker->body->collides_with, cache, &sight,
+                          &bounds, travel.step) &&
            take_touches(walker, memory, collision->store.allocator, &reach, &bounds, travel.dt);
 }
 

@@ -43,13 +43,19 @@ void lp_events_raise(lope_world *world, const Mover *mover, lope_event event) {
     if (!push(world, &world->events, event, NULL)) world->out_of_memory = true;
 }
 
+static const lope_event *with_users(const lope_world *world, lope_event *event) {
+    event->user = lope_mover_user(world, event->mover);
+    event->other_user = lope_mover_user(world, event->other);
+    return event;
+}
+
 /* The hook gets a copy, because it may raise more events and so move the list. */
 static void deliver(lope_world *world, const Queue *queue, size_t first) {
     for (size_t i = first, end = queue->count; i < end && world->hooks.deliver && !world->doomed;
          i++) {
         lope_event event = queue->entries.items[i].event;
         if (lope_mover_ticking(world, event.mover))
-            world->hooks.deliver(world->hooks.user, world, &event);
+            world->hooks.deliver(world->hooks.user, world, with_users(world, &event));
     }
 }
 
@@ -61,7 +67,7 @@ void lp_events_broadcast(lope_world *world, size_t first) {
     for (size_t i = first, end = world->events.count;
          i < end && world->hooks.hear && !world->doomed; i++) {
         lope_event event = world->events.entries.items[i].event;
-        if (!event.replayed) world->hooks.hear(world->hooks.user, world, &event);
+        if (!event.replayed) world->hooks.hear(world->hooks.user, world, with_users(world, &event));
     }
 }
 
@@ -121,7 +127,7 @@ const lope_event *lope_world_event(lope_world *world, size_t index) {
     if (!world || index >= world->events.count) return NULL;
     Entry *entry = &world->events.entries.items[index];
     entry->read = true;
-    return &entry->event;
+    return with_users(world, &entry->event);
 }
 
 const lope_value *lope_value_get(const lope_value *table, const char *key) {

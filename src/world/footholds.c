@@ -110,7 +110,7 @@ static bool has_wall(lope_world *world, Mover *mover, const Mishap *mishap) {
 static double cast_for_ground(const lope_world *world, const Mover *mover, Stance place, int way) {
     lope_point head = raised(place, mover->controller.size.height).feet;
     Ray ray = {.from = head, .direction = vec_scale(place.frame.up, way), .length = LONGEST_RAY};
-    lp_collision_cast(&world->collision, &ray);
+    lp_collision_cast(&world->collision, mover->controller.body.collides_with, &ray);
     lope_point hit = vec_add_scaled(head, ray.direction, ray.length);
     if (!ray.solid.id ||
         vec_dot(lp_controller_up_at(&mover->controller, &world->gravity, hit), place.frame.up) <= 0)

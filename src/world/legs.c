@@ -40,12 +40,14 @@ void lp_world_move_legs(const lope_world *world, Mover *mover) {
     lp_legs_update(mover->legs, &body);
 }
 
-static const char *material_under(const lope_world *world, const Footprint *print, lope_vec up) {
+static const char *material_under(const lope_world *world, uint32_t collides_with,
+                                  const Footprint *print, lope_vec up) {
     const char *material = lp_volume_material_at(&world->volumes, print->point, up);
     if (material || !print->solid.id) return material;
     material =
         lp_collision_ray_material(&world->collision, print->solid, print->point, print->normal);
-    return lp_collision_flush_material(&world->collision, print->solid, material, print->point, up);
+    return lp_collision_flush_material(&world->collision, collides_with, print->solid, material,
+                                       print->point, up);
 }
 
 void lp_world_report_footfalls(lope_world *world, Mover *mover) {
@@ -53,13 +55,15 @@ void lp_world_report_footfalls(lope_world *world, Mover *mover) {
     for (size_t i = 0; i < legs->count; i++) {
         const Footprint *print = &legs->legs[i].print;
         if (!(legs->landed >> i & 1)) continue;
-        lp_events_raise(world, mover,
-                        (lope_event){.kind = LOPE_EVENT_FOOTFALL,
-                                     .foot = i,
-                                     .solid = print->solid,
-                                     .position = print->point,
-                                     .normal = print->normal,
-                                     .material = material_under(world, print, mover_up(mover))});
+        lp_events_raise(
+            world, mover,
+            (lope_event){.kind = LOPE_EVENT_FOOTFALL,
+                         .foot = i,
+                         .solid = print->solid,
+                         .position = print->point,
+                         .normal = print->normal,
+                         .material = material_under(world, mover->controller.body.collides_with,
+                                                    print, mover_up(mover))});
     }
     legs->landed = 0;
 }

@@ -23,11 +23,14 @@ static const char *material_under_surface(const CollisionWorld *collision,
                                           const Controller *controller) {
     lope_vec up = controller_up(controller), down = vec_negate(up);
     double lift = controller->size.height / 2;
-    Ray ray = collision_raycast(collision, vec_add_scaled(controller->stance.feet, up, lift), down,
+    Ray ray = collision_raycast(collision, controller->body.collides_with,
+                                vec_add_scaled(controller->stance.feet, up, lift), down,
                                 lift + reach_of_feet(&controller->body));
     lope_point point = vec_add_scaled(ray.from, down, ray.length);
     const char *own = lp_collision_ray_material(collision, ray.solid, point, ray.normal);
-    return ray.solid.id ? lp_collision_flush_material(collision, ray.solid, own, point, up) : NULL;
+    return ray.solid.id ? lp_collision_flush_material(collision, controller->body.collides_with,
+                                                      ray.solid, own, point, up)
+                        : NULL;
 }
 
 /* A long body's contact changes ends as it walks, so its middle decides among triangles. */
@@ -39,7 +42,8 @@ static const char *material_of_ground(const CollisionWorld *collision,
     const char *own = lp_collision_material_at(collision, ground->solid, point, up,
                                                reach_of_feet(&controller->body));
     return real_solid(ground->solid).id
-               ? lp_collision_flush_material(collision, ground->solid, own, point, up)
+               ? lp_collision_flush_material(collision, controller->body.collides_with,
+                                             ground->solid, own, point, up)
                : NULL;
 }
 

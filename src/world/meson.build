@@ -32,6 +32,7 @@ core_sources += files(
   'navigation/traffic.c',
   'navigation/warnings.c',
   'probes.c',
+  'queries.c',
   'queue.c',
   'report.c',
   'risen.c',

@@ -55,7 +55,9 @@ static bool fill_store(Store *store, const MeshDiff *diff) {
     def.triangle_count = def.vertex_count / 3;
     if (def.triangle_count == 0) return true;
     Solid solid = {.mesh = lp_mesh_create(&def, store->allocator, NULL), .pose.rotation.w = 1};
-    return solid.mesh && lp_store_add(store, solid, true, NULL).id;
+    Solid *added = solid.mesh ? lp_store_find(store, lp_store_add(store, solid, true, NULL)) : NULL;
+    if (added) added->layers = LOPE_ALL_LAYERS; /* only a mover that stood on the mesh asks */
+    return added != NULL;
 }
 
 bool lp_missing_update(Missing *missing, const Mesh *old, const Mesh *next, bool *returned,

@@ -218,9 +218,10 @@ static lope_point eyes_of(const Mover *mover) {
                           EYE_LEVEL * mover->controller.size.height);
 }
 
-static bool is_hidden(const lope_world *world, lope_point eyes, lope_vec way) {
+static bool is_hidden(const lope_world *world, uint32_t collides_with, lope_point eyes,
+                      lope_vec way) {
     Ray ray = {.from = eyes, .direction = vec_unit(way), .length = vec_length(way) - LIES_ON};
-    if (ray.length > 0) lp_collision_cast(&world->collision, &ray);
+    if (ray.length > 0) lp_collision_cast(&world->collision, collides_with, &ray);
     return ray.solid.id != 0;
 }
 
@@ -236,7 +237,7 @@ bool lope_mover_sees_point(const lope_world *world, lope_mover handle, lope_poin
     lope_vec way = vec_sub(point, eyes);
     *seen = vec_length(way) <= range &&
             fabs(lope_frame_yaw_to(&mover->controller.stance.frame, way)) <= angle &&
-            !is_hidden(world, eyes, way);
+            !is_hidden(world, mover->controller.body.collides_with, eyes, way);
     return true;
 }
 

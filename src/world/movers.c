@@ -89,6 +89,7 @@ lope_mover lope_world_add_mover(lope_world *world, const lope_mover_def *given, 
     }
     Mover *mover = enlist(world, def.name, &settings);
     if (!mover) return (void)lp_no_memory(error), no_mover;
+    mover->user = def.user;
     seed(mover, world->def.seed);
     lp_mover_start(mover, world->dt, def.position, &frame);
     lp_controller_feel_gravity(&mover->controller, &world->gravity);
@@ -103,6 +104,17 @@ lope_mover lope_world_add_mover(lope_world *world, const lope_mover_def *given, 
     return mover->handle;
 }
 
+bool lope_mover_set_user(lope_world *world, lope_mover handle, void *user, lope_error *error) {
+    Mover *mover = lp_world_check_mover(world, handle, error);
+    if (mover) mover->user = user;
+    return mover != NULL;
+}
+
+void *lope_mover_user(const lope_world *world, lope_mover handle) {
+    const Mover *mover = world_mover(world, handle);
+    return mover ? mover->user : NULL;
+}
+
 void lp_world_strip_mover(lope_world *world, Mover *mover) {
     lp_mover_free_parts(mover, &world->allocator);
     lp_tuning_release(&world->tunings, mover->controller.tuned);
@@ -112,6 +124,7 @@ void lp_world_strip_mover(lope_world *world, Mover *mover) {
 void lp_world_free_mover(lope_world *world, Mover *mover) {
     lp_world_unlink(world, mover);
     lp_world_strip_mover(world, mover);
+    lp_host_cache_empty(mover->controller.cache.hosts);
     lp_free_text(&world->allocator, mover->name);
     lp_free(&world->allocator, mover, 1, mover_bytes(world));
 }

@@ -34,7 +34,8 @@ static const char *material_at(const Feeler *feeler, lope_solid solid, const Pla
     const char *material = lp_volume_material_at(&feeler->world->volumes, place->point, place->up);
     if (material) return material;
     material = lp_collision_ray_material(collision, solid, place->point, place->normal);
-    return lp_collision_flush_material(collision, solid, material, place->point, place->up);
+    return lp_collision_flush_material(collision, feeler->controller->body.collides_with, solid,
+                                       material, place->point, place->up);
 }
 
 /* These two return what is in the way, or NULL. */
@@ -46,8 +47,9 @@ static const char *find_ground(const Feeler *feeler, double stride, Place *next)
         vec_add(at->point, vec_onto_slope(vec_scale(at->way, stride), at->normal, at->up));
     double above = lp_min(body->step_height + stride * body->climb, controller->size.height);
     double drop = lp_max(body->step_height, controller_tuned(controller)->drop_height);
-    Ray ray = collision_raycast(&feeler->world->collision, vec_add_scaled(expected, at->up, above),
-                                vec_negate(at->up), above + drop + body->radius * SHORTEST_STRIDE);
+    Ray ray = collision_raycast(&feeler->world->collision, feeler->controller->body.collides_with,
+                                vec_add_scaled(expected, at->up, above), vec_negate(at->up),
+                                above + drop + body->radius * SHORTEST_STRIDE);
     double rise = above - ray.length;
     if (!ray.solid.id) return "ledge";
     next->point = vec_add_scaled(expected, at->up, rise);
@@ -160,9 +162,10 @@ bool lope_mover_probe(const lope_world *world, lope_mover handle, const lope_pro
                             vec_dot(normal, up) >= controller->body.ground_cos ? normal : up,
                             lope_mover_material(world, handle)}};
     /* A long body may bridge a hollow, so that its feet are over the ground and not on it. */
-    Ray under = collision_raycast(
-        &world->collision, vec_add_scaled(feeler.at.point, up, controller->size.radius),
-        vec_negate(up), controller->size.radius + controller->size.height / 2);
+    Ray under =
+        collision_raycast(&world->collision, controller->body.collides_with,
+                          vec_add_scaled(feeler.at.point, up, controller->size.radius),
+                          vec_negate(up), controller->size.radius + controller->size.height / 2);
     if (under.solid.id && vec_dot(under.normal, up) >= controller->body.ground_cos) {
         feeler.at.point = vec_add_scaled(under.from, under.direction, under.length);
         feeler.at.normal = under.normal;

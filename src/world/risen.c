@@ -9,7 +9,8 @@ static Ray cast(const lope_world *world, const Mover *mover, const Solid *solid,
     Ray ray = {.from = vec_add_scaled(mover_feet(mover), mover_up(mover), height),
                .direction = vec_scale(mover_up(mover), way),
                .length = FARTHEST_GROUND + (way < 0 ? height : 0)};
-    solid ? lp_solid_cast(solid, &ray) : lp_store_cast(&world->collision.store, &ray);
+    solid ? lp_solid_cast(solid, &ray)
+          : lp_store_cast(&world->collision.store, mover->controller.body.collides_with, &ray);
     return ray;
 }
 

@@ -84,6 +84,14 @@ lope_solid lope_world_add_capsule(lope_world *world, lope_point from, lope_point
     return good ? add(world, solid, error) : no_solid;
 }
 
+lope_solid lope_world_add_hull(lope_world *world, const lope_point *points, size_t count,
+                               lope_point position, const lope_frame *frame, lope_error *error) {
+    Solid solid = {.shape = {.kind = LOPE_SHAPE_HULL, .hull.rotation = QUAT_IDENTITY}};
+    if (!check_pose(world, position, "position", frame, &solid.pose, error)) return no_solid;
+    solid.shape.hull.hull = lope_hull_create(points, count, &world->allocator, error);
+    return solid.shape.hull.hull ? add(world, solid, error) : no_solid;
+}
+
 void lope_height_field_def_init(lope_height_field_def *def, size_t size) {
     lp_def_give(
         def, size,
@@ -218,6 +226,27 @@ const char *lope_solid_material(const lope_world *world, lope_solid handle) {
     return solid ? material_or_null(&solid->material) : NULL;
 }
 
+bool lope_solid_set_layers(lope_world *world, lope_solid handle, uint32_t layers,
+                           lope_error *error) {
+    Solid *solid = check_solid(world, handle, error);
+    if (!solid) return false;
+    if (layers == solid->layers) return true;
+    if (solid->origin && world->scene.sealed) {
+        return lp_fail(error, LOPE_ERROR_STATE,
+                       "the solid belongs to the scene, so it can only be given layers before the "
+                       "first tick; change the movers' collides_with instead");
+    }
+    solid->layers = layers;
+    lp_scene_reshape(world, solid);
+    lp_world_note_change(world, solid_settled_bounds(solid));
+    return true;
+}
+
+uint32_t lope_solid_layers(const lope_world *world, lope_solid handle) {
+    const Solid *solid = find(world, handle);
+    return solid ? solid->layers : 0;
+}
+
 bool lope_solid_remove(lope_world *world, lope_solid handle, lope_error *error) {
     Solid *solid = check_solid(world, handle, error);
     if (!solid) return false;
@@ -235,52 +264,4 @@ bool lope_solid_valid(const lope_world *world, lope_solid solid) {
 size_t lope_solid_triangle_count(const lope_world *world, lope_solid handle) {
     const Solid *solid = find(world, handle);
     return solid ? lp_solid_triangle_count(solid) : 0;
-}
-
-bool lope_world_raycast(const lope_world *world, lope_point from, lope_point to, lope_hit *hit,
-                        lope_error *error) {
-    if (!lp_check_given(world, "the world", error) || !lp_check_given(hit, "hit", error) ||
-        !lp_check_vec(from, "from", error) || !lp_check_vec(to, "to", error)) {
-        return false;
-    }
-    Ray ray = {
-        .from = from, .direction = vec_unit(vec_sub(to, from)), .length = vec_distance(from, to)};
-    if (!vec_is_zero(ray.direction)) lp_collision_cast(&world->collision, &ray);
-    *hit = (lope_hit){0};
-    if (ray.solid.id)
-        *hit = (lope_hit){vec_add_scaled(from, ray.direction, ray.length), ray.normal, ray.length,
-                          ray.solid};
-    return true;
-}
-
-bool lope_world_sweep(const lope_world *world, lope_point from, lope_point to, double radius,
-                      lope_sweep *sweep, lope_error *error) {
-    if (!lp_check_given(world, "the world", error) || !lp_check_given(sweep, "sweep", error) ||
-        !lp_check_vec(from, "from", error) || !lp_check_vec(to, "to", error) ||
-        !lp_check_range(radius, 0, LOPE_MAX_COORDINATE, "radius", "m", error)) {
-        return false;
-    }
-    Ball ball = {.radius = radius, .reach = vec_distance(from, to)};
-    Ray ray = {.from = from,
-               .direction = vec_unit(vec_sub(to, from)),
-               .length = ball.reach,
-               .ball = radius > 0 ? &ball : NULL};
-    if (ray.ball || !vec_is_zero(ray.direction)) lp_collision_cast(&world->collision, &ray);
-    lope_point center = ray.solid.id ? vec_add_scaled(from, ray.direction, ray.length) : to;
-    *sweep = (lope_sweep){
-        .center = center, .depth = lp_max(0, -ball.rank) + 0, .shapes_tested = ball.tested};
-    if (ray.solid.id)
-        sweep->hit = (lope_hit){ray.ball ? ball.point : center, ray.normal, ray.length, ray.solid};
-    return true;
-}
-
-bool lope_world_gather(const lope_world *world, lope_gather *gather, lope_error *error) {
-    if (!lp_check_given(world, "the world", error) || !lp_check_given(gather, "gather", error))
-        return false;
-    if (!gather->add) return lp_refuse(error, "the gather has no add function");
-    if (!lp_check_vec(gather->bounds.min, "bounds.min", error) ||
-        !lp_check_vec(gather->bounds.max, "bounds.max", error))
-        return false;
-    lp_collision_gather(&world->collision, gather);
-    return true;
 }

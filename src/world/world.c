@@ -32,6 +32,9 @@ lope_world *lope_world_create(const lope_world_def *given, lope_error *error) {
         !check_threads(&def, error) || !lp_allocator_take(&allocator, def.allocator, error)) {
         return NULL;
     }
+    if (def.raycast && !def.gather)
+        return (void)lp_refuse(error, "a raycast needs a gather, which gives the same solids"),
+               NULL;
     lope_world *world = lp_alloc(&allocator, 1, sizeof *world);
     if (!world) return (void)lp_no_memory(error), NULL;
     world->allocator = allocator;
@@ -39,6 +42,7 @@ lope_world *lope_world_create(const lope_world_def *given, lope_error *error) {
     world->def.allocator = &world->allocator;
     world->collision = (CollisionWorld){.store.allocator = &world->allocator,
                                         .host = def.gather,
+                                        .host_raycast = def.raycast,
                                         .host_user = def.gather_user,
                                         .version = 1};
     world->gravity = (Gravity){.usual = def.gravity,

@@ -161,7 +161,8 @@ static void check_against_every_triangle(const lope_world *world, const lope_sha
     Ray ray = {
         .from = from, .direction = vec_unit(vec_sub(to, from)), .length = vec_distance(from, to)};
     int surely = 0, perhaps = 0, found = 0;
-    lope_gather gather = {sizeof gather, bounds_between(from, to), true, true, count_shape, &found};
+    lope_gather gather = {sizeof gather, bounds_between(from, to), true,
+                          true,          .add = count_shape,       .user = &found};
     for (int i = 0; i < TRIANGLES; i++) {
         lp_shape_cast(&all[i], &ray);
         perhaps += lp_shape_touches(&all[i], &gather.bounds);

@@ -103,7 +103,7 @@ static void note_gap(lope_gather *gather, const lope_shape *shape, const lope_mo
 static double nearest_gap(const Hills *hills, const Body *body, const Stance *stance) {
     Nearest nearest = {lp_body_hull(body, stance), INFINITY};
     lope_bounds bounds = bounds_grow(lp_hull_bounds(&nearest.hull), 1);
-    lope_gather gather = {sizeof gather, bounds, true, true, note_gap, &nearest};
+    lope_gather gather = {sizeof gather, bounds, true, true, .add = note_gap, .user = &nearest};
     assert_true(lope_world_gather(hills->world, &gather, NULL));
     return nearest.gap;
 }

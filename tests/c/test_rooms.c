@@ -75,8 +75,8 @@ static void note_depth(lope_gather *gather, const lope_shape *shape, const lope_
 
 static double depth_of(const Room *room, lope_mover mover) {
     Depth depth = {hull_of(room, mover), 0};
-    lope_gather gather = {sizeof gather, lp_hull_bounds(&depth.hull), true, true, note_depth,
-                          &depth};
+    lope_gather gather = {sizeof gather, lp_hull_bounds(&depth.hull), true,
+                          true,          .add = note_depth,           .user = &depth};
     assert_true(lope_world_gather(room->world, &gather, NULL));
     return depth.deepest;
 }

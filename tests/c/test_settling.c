@@ -20,8 +20,11 @@ static void note_shape(lope_gather *gather, const lope_shape *shape, const lope_
 
 static SettledView view_in(const lope_world *world, lope_bounds bounds) {
     SettledView view = {0};
-    lope_gather gather = {
-        .size = sizeof gather, .bounds = bounds, .add = note_shape, .user = &view};
+    lope_gather gather = {.size = sizeof gather,
+                          .bounds = bounds,
+                          .add = note_shape,
+                          .user = &view,
+                          .collides_with = LOPE_ALL_LAYERS};
     assert_int_equal(lp_collision_gather_settled(&world->collision, &gather), 0);
     return view;
 }

@@ -7,6 +7,7 @@
 #include <Jolt/Core/TempAllocator.h>
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
 #include <Jolt/Physics/Collision/CastResult.h>
+#include <Jolt/Physics/Collision/PhysicsMaterialSimple.h>
 #include <Jolt/Physics/Collision/RayCast.h>
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
 #include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
@@ -133,6 +134,10 @@ Ref<Shape> compound_of(CompoundShapeSettings &&settings, const Form &form) {
     return make(settings);
 }
 
+const PhysicsMaterial *material_of(const char *name) {
+    return name ? new PhysicsMaterialSimple(name, Color::sGrey) : nullptr;
+}
+
 Ref<Shape> shape_of_points(const Form &form) {
     Array<Vec3> points;
     for (size_t i = 0; i < form.count; i++) points.push_back(to_vec(form.points[i]));
@@ -140,15 +145,17 @@ Ref<Shape> shape_of_points(const Form &form) {
     if (form.kind == TRIANGLE) return make(TriangleShapeSettings(points[0], points[1], points[2]));
     TriangleList triangles;
     for (size_t i = 0; i < form.count; i += 3)
-        triangles.emplace_back(points[i], points[i + 1], points[i + 2]);
-    return make(MeshShapeSettings(triangles));
+        triangles.emplace_back(points[i], points[i + 1], points[i + 2], i == 0 && form.material);
+    if (!form.material) return make(MeshShapeSettings(triangles));
+    return make(
+        MeshShapeSettings(triangles, {PhysicsMaterial::sDefault, material_of(form.material)}));
 }
 
 Ref<Shape> shape_of(const Form &form) {
     Vec3 size = to_vec(form.size);
     float half = size.GetY() / 2, radius = float(form.radius), top = float(form.top_radius);
     switch (form.kind) {
-    case BOX: return new BoxShape(size / 2);
+    case BOX: return new BoxShape(size / 2, cDefaultConvexRadius, material_of(form.material));
     case SPHERE: return new SphereShape(radius);
     case CAPSULE: return new CapsuleShape(half, radius);
     case TAPERED_CAPSULE: return make(TaperedCapsuleShapeSettings(half, top, radius));
@@ -178,6 +185,7 @@ Ref<Shape> shape_of(const Form &form) {
 BodyCreationSettings settings_of(const Item &item) {
     BodyCreationSettings body(shape_of(item.form), to_place(item.form.at),
                               to_quat(item.form.rotation), EMotionType(item.motion), item.layer);
+    body.mUserData = item.layers ? item.layers : LOPE_DEFAULT_LAYERS;
     body.mIsSensor = item.sensor;
     body.mFriction = float(item.friction);
     body.mLinearDamping = body.mAngularDamping = 0;
@@ -242,6 +250,7 @@ Rig rig_open(lope_vec gravity, size_t threads) {
     rig.def.broad_phase_filter = &physics->by_broad_phase;
     rig.def.layer_filter = &physics->by_layer;
     rig.def.body_filter = &physics->by_body;
+    rig.def.layers = [](void *, const Body *body) { return uint32_t(body->GetUserData()); };
     lope_error error = {};
     rig.jolt = lope_jolt_create(&rig.def, &error);
     need(rig.jolt != nullptr, error.message);

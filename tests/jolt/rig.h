@@ -37,9 +37,10 @@ typedef struct Form {
     const float *heights; /* FLT_MAX is a hole */
     const struct Form *inner;
     size_t count;
-    unsigned block_size; /* of a height field; zero is Jolt's default */
-    lope_point at;       /* in its compound, or in the world */
-    lope_quat rotation;  /* zero is none */
+    const char *material; /* of a box, or of a mesh's first triangle */
+    unsigned block_size;  /* of a height field; zero is Jolt's default */
+    lope_point at;        /* in its compound, or in the world */
+    lope_quat rotation;   /* zero is none */
 } Form;
 
 typedef enum Motion { STATIC, KINEMATIC, DYNAMIC, SOFT } Motion;
@@ -52,6 +53,7 @@ typedef struct Item {
     Motion motion;
     Layer layer;
     bool sensor, asleep, weightless;
+    uint32_t layers; /* Lope's; zero is the default */
     double mass, friction;
     lope_vec velocity, spin; /* spin in radians/s */
     lope_vec hinge;          /* an axis through its centre; zero leaves it free */

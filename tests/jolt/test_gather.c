@@ -45,8 +45,13 @@ static void assert_same_as_jolts(const Rig *rig, Form form, double tolerance) {
         lope_point to = vec_lerp(from, vec_add(form.at, random_vec(&seed, 1.5)), 2);
         lope_hit jolts = rig_raycast(rig, from, to), ours = cast(rig, from, to);
         if (!is_clean(rig, from, to, jolts) || (jolts.solid.id && jolts.distance == 0)) continue;
+        lope_hit hooked = {0};
+        lope_jolt_raycast(rig->jolt, &(lope_ray){sizeof(lope_ray), from, to, 1}, &hooked);
         assert_int_equal(ours.solid.id, jolts.solid.id);
+        assert_int_equal(hooked.solid.id, jolts.solid.id);
         if (!ours.solid.id) continue;
+        assert_near(hooked.distance, ours.distance, 0.1);
+        if (tolerance == EXACT) assert_at_most(vec_distance(hooked.normal, ours.normal), 1e-3);
         assert_near(ours.distance, jolts.distance, 0.1);
         assert_near(depth_in_jolts(rig, ours), 0, tolerance);
         hits++;
@@ -167,8 +172,8 @@ static Haul *gather_from(lope_jolt *jolt, lope_point center, double half, bool f
                                           {vec_sub(center, corner), vec_add(center, corner)},
                                           fixed,
                                           moving,
-                                          keep,
-                                          &haul});
+                                          .add = keep,
+                                          .user = &haul});
     return &haul;
 }
 
@@ -267,6 +272,46 @@ static void filters_sensors_and_soft_bodies_at_any_speed(void **state) {
         assert_int_equal(gather_from(unfiltered, item.form.at, 3, true, true)->count, 5);
     }
     lope_jolt_destroy(unfiltered);
+}
+
+static void hulls_and_cylinders_are_solid(void **state) {
+    const Rig *rig = *state;
+    const Form forms[] = {{CYLINDER, {0, 3, 0}, .radius = 2}, {HULL, .points = wedge, .count = 6}};
+    for (size_t i = 0; i < LP_COUNT(forms); i++) {
+        lope_solid solid = ADD(rig, .form = {SCALED, {3, 3, 3}, .inner = &forms[i]});
+        lope_point inside = {-1.5, -2, 0}, outside = {-1.5, -20, 0};
+        lope_sweep sweep;
+        assert_true(lope_world_sweep(rig->world, inside, inside, 0.1, &sweep, NULL));
+        assert_near(sweep.depth, i == 0 ? 2.6 : 1.1, 1e-4);
+        assert_int_equal(cast(rig, inside, outside).solid.id, 0);
+        assert_false(lope_jolt_raycast(rig->jolt, &(lope_ray){sizeof(lope_ray), inside, outside, 1},
+                                       &(lope_hit){0}));
+        rig_remove(rig, solid);
+    }
+}
+
+static void bodies_have_layers_and_their_triangles_have_materials(void **state) {
+    static const lope_point two[] = {{0, 0, 0}, {0, 0, 9}, {9, 0, 0},
+                                     {9, 0, 0}, {0, 0, 9}, {9, 0, 9}};
+    const Rig *rig = *state;
+    lope_solid ground = ADD(rig, .form = {MESH, .points = two, .count = 6, .material = "mud"});
+    ADD(rig, .form = {BOX, {9, 0.2, 9}, .material = "glass", .at = {4.5, 3, 4.5}}, .layers = 2);
+    const char *const under[] = {"mud", NULL};
+    for (int i = 0; i < 2; i++) {
+        lope_point top = {2 + 5 * i, 3.1, 2 + 5 * i}, from = {top.x, 5, top.z},
+                   to = {top.x, -1, top.z};
+        lope_mover mover = add_mover(rig, "biped", top, VEC_ZERO);
+        run(rig, 0.1);
+        assert_string_equal(lope_mover_material(rig->world, mover), "glass");
+        lope_mover_set(rig->world, mover, "collides_with", 1, NULL);
+        run(rig, 2);
+        const char *material = lope_mover_material(rig->world, mover);
+        assert_near(lope_mover_position(rig->world, mover).y, 0, 0.01);
+        assert_true(under[i] ? material && strcmp(material, under[i]) == 0 : !material);
+        lope_hit hit;
+        assert_true(lope_jolt_raycast(rig->jolt, &(lope_ray){sizeof(lope_ray), from, to, 1}, &hit));
+        assert_int_equal(hit.solid.id, ground.id);
+    }
 }
 
 /* ---- Motion ---- */
@@ -394,6 +439,8 @@ int main(void) {
         rig_test(ground_and_hits_name_their_bodies),
         rig_test(only_a_bodys_id_maps_to_a_solid_and_back),
         rig_test(filters_sensors_and_soft_bodies_at_any_speed),
+        rig_test(hulls_and_cylinders_are_solid),
+        rig_test(bodies_have_layers_and_their_triangles_have_materials),
         rig_test(only_static_bodies_are_fixed_and_only_dynamic_ones_are_pushed),
         rig_test(a_rider_goes_round_the_centre_of_mass),
         rig_test(a_body_is_found_once_wherever_it_has_swept),

@@ -52,7 +52,8 @@ static void step_and_check(Roamer *roamer) {
     rig_tick(roamer->rig, TICK);
 
     Hull hull = hull_of(roamer);
-    lope_gather gather = {sizeof gather, lp_hull_bounds(&hull), true, true, assert_outside, &hull};
+    lope_gather gather = {sizeof gather, lp_hull_bounds(&hull), true,
+                          true,          .add = assert_outside, .user = &hull};
     lope_hit hit = {0};
     assert_true(lope_world_gather(roamer->level, &gather, NULL) &&
                 lope_world_raycast(roamer->level, before, hull.center, &hit, NULL));

@@ -552,6 +552,15 @@ setting("ignore_groups", { 1, 2, 12, 1 << 31 }, function(s, ignored)
   lu.assertEquals(passes_through(met), groups & ignored ~= 0)
 end)
 
+setting("collides_with", { 1, 3, 5, 1 + (1 << 31) }, function(s, mask)
+  s:floor()
+  local layers = 2 + (1 << 31)
+  s.world:add_plane { point = s:at { 0, 0, -2 }, normal = s:way { 0, 0, 1 }, layers = layers }
+  local mover = s:mover(person { collides_with = mask })
+  s:push(mover, { 0, 0, -1 }, 1)
+  lu.assertEquals(s:feet(mover).z < -2, mask & layers == 0)
+end)
+
 -- Routes
 
 -- A patch of mud, 4 m across, lies on a straight way of 12 m. The way round it is 15.6 m or so.
@@ -800,6 +809,11 @@ end)
 camera_setting("ignore_thin", { 0, 0.2, 0.5 }, function(s, width)
   s:box({ 0, 5, 2 }, { 0.4, 10, 0.4 })
   near(s:feet((filmed(s, { ignore_thin = width }))).z, width >= 0.4 and 4 or 1.6, 0.001)
+end)
+
+camera_setting("collides_with", { 1, 2, 6 }, function(s, mask)
+  s.world:add_plane { point = s:at { 0, 0, 2 }, normal = s:way { 0, 0, -1 }, layers = 2 }
+  near(s:feet((filmed(s, { collides_with = mask }))).z, mask & 2 == 0 and 4 or 1.8, 0.001)
 end)
 
 function tests.test_every_setting_has_a_situation()

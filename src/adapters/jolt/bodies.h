@@ -53,6 +53,7 @@ struct Bodies {
     JPH::Array<FastBody> fast;
     JPH::Array<BodyPosition> now, before;
     JPH::Array<JPH::BodyID> pushed; // once for each mover that pushed it in the last step
+    mutable Hulls hulls;
 };
 
 // Returns an upper bound on how far any point of the body has moved in a tick. `box` bounds the
@@ -75,6 +76,7 @@ inline void track(Bodies &bodies, double dt) {
     physics.GetActiveBodies(JPH::EBodyType::RigidBody, bodies.awake);
     std::sort(bodies.awake.begin(), bodies.awake.end());
     bodies.dt = dt;
+    bodies.hulls.age();
     bodies.fast.clear();
     bodies.before.swap(bodies.now);
     bodies.now.clear();
@@ -126,9 +128,16 @@ inline lope_motion motion_of(const Bodies &bodies, const JPH::Body &body) {
     return motion;
 }
 
+inline bool is_solid(const lope_jolt_def &def, const JPH::Body &body) {
+    return body.IsRigidBody() && !body.IsSensor() && def.body_filter->ShouldCollideLocked(body);
+}
+
+inline uint32_t layers_of(const lope_jolt_def &def, const JPH::Body &body) {
+    return def.layers ? def.layers(def.user, &body) : LOPE_DEFAULT_LAYERS;
+}
+
 inline bool is_wanted(const lope_jolt_def &def, const lope_gather &gather, const JPH::Body &body) {
-    return (body.IsStatic() ? gather.fixed : gather.moving) && body.IsRigidBody() &&
-           !body.IsSensor() && def.body_filter->ShouldCollideLocked(body);
+    return (body.IsStatic() ? gather.fixed : gather.moving) && is_solid(def, body);
 }
 
 inline bool is_in_layers(const lope_jolt_def &def, const JPH::Body &body) {
@@ -137,12 +146,24 @@ inline bool is_in_layers(const lope_jolt_def &def, const JPH::Body &body) {
 }
 
 inline void add_body(const Bodies &bodies, lope_gather *gather, const JPH::Body &body) {
+    bool is_layered = gather->size >= sizeof *gather; // the request may be the game's own
+    if (is_layered) {
+        gather->layers = layers_of(bodies.def, body);
+        if (gather->collides_with && !(gather->layers & gather->collides_with)) return;
+    }
     lope_motion motion = motion_of(bodies, body);
     DVec3 origin = to_doubles(motion.center);
     AABox box = to_box(gather->bounds, origin);
     float sweep = body.IsActive() ? sweep_of(body, box, float(bodies.dt)) : 0;
-    ShapeSink sink = {gather, lope_jolt_solid(body.GetID().GetIndexAndSequenceNumber()),
-                      body.IsStatic() ? nullptr : &motion, origin, grown(box, sweep + ROUNDING)};
+    ShapeSink sink = {gather,
+                      lope_jolt_solid(body.GetID().GetIndexAndSequenceNumber()),
+                      body.IsStatic() ? nullptr : &motion,
+                      origin,
+                      grown(box, sweep + ROUNDING),
+                      bodies.def,
+                      body,
+                      bodies.hulls,
+                      is_layered && gather->wants_materials};
     add_shape(sink, *body.GetShape(), body.GetRotation());
 }
 

@@ -9,6 +9,7 @@ extern "C" {
 
 #include "adapters/jolt/bodies.h"
 #include "adapters/jolt/push.h"
+#include "adapters/jolt/rays.h"
 
 #include <lope/world.h>
 
@@ -64,6 +65,11 @@ void lope_jolt_destroy(lope_jolt *jolt) {
 
 void lope_jolt_gather(void *user, lope_gather *gather) {
     if (user && gather) lp::gather_bodies(static_cast<const lope_jolt *>(user)->bodies, gather);
+}
+
+bool lope_jolt_raycast(void *user, const lope_ray *ray, lope_hit *hit) {
+    return user && ray && hit &&
+           lp::cast_ray(static_cast<const lope_jolt *>(user)->bodies.def, *ray, *hit);
 }
 
 bool lope_jolt_track(lope_jolt *jolt, double dt, lope_error *error) {

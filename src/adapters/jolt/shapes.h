@@ -4,13 +4,15 @@
 #ifndef LOPE_ADAPTERS_JOLT_SHAPES_H
 #define LOPE_ADAPTERS_JOLT_SHAPES_H
 
-#include "adapters/jolt/convert.h"
+#include "adapters/jolt/hulls.h"
 
 #include <lope/frame.h>
-#include <lope/shape.h>
+#include <lope/jolt.h>
 
+#include <Jolt/Physics/Collision/PhysicsMaterial.h>
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
 #include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
+#include <Jolt/Physics/Collision/Shape/ConvexHullShape.h>
 #include <Jolt/Physics/Collision/Shape/CylinderShape.h>
 #include <Jolt/Physics/Collision/Shape/PlaneShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
@@ -35,6 +37,17 @@ struct ShapeSink {
     const lope_motion *motion;
     DVec3 origin; // the body's centre of mass
     AABox wanted; // the query box, relative to `origin`, on the world's axes
+    const lope_jolt_def &def;
+    const JPH::Body &body;
+    Hulls &hulls;
+    bool wants_materials;
+
+    void name_material(const JPH::PhysicsMaterial *material) const {
+        bool is_default = material == JPH::PhysicsMaterial::sDefault;
+        gather->material = def.material ? def.material(def.user, &body, material)
+                           : is_default ? nullptr
+                                        : material->GetDebugName();
+    }
 };
 
 // A leaf shape: one that is neither a compound nor a decorator.
@@ -107,16 +120,21 @@ inline const Corners *after_repeats(const Corners *first, const Corners *end, co
     return found == end ? first : found + 1;
 }
 
-// Meshes, height fields, hulls, and shapes of the game's own.
+// Meshes, height fields, and shapes of the game's own.
 inline void add_triangles(const Leaf &leaf) {
     JPH::Shape::GetTrianglesContext context;
     Corners batch[BATCH], last = {};
+    const JPH::PhysicsMaterial *materials[BATCH],
+        **wanted = leaf.sink.wants_materials ? materials : nullptr;
     bool repeats = false;
     leaf.shape.GetTrianglesStart(context, leaf.wanted, Vec3::sZero(), JPH::Quat::sIdentity(),
                                  Vec3::sReplicate(1));
-    while (int count = leaf.shape.GetTrianglesNext(context, BATCH, batch->data())) {
+    while (int count = leaf.shape.GetTrianglesNext(context, BATCH, batch->data(), wanted)) {
         const Corners *end = batch + count, *at = repeats ? after_repeats(batch, end, last) : batch;
-        for (; at < end; at++) add_triangle(leaf, Vec3((*at)[0]), Vec3((*at)[1]), Vec3((*at)[2]));
+        for (; at < end; at++) {
+            if (wanted) leaf.sink.name_material(materials[at - batch]);
+            add_triangle(leaf, Vec3((*at)[0]), Vec3((*at)[1]), Vec3((*at)[2]));
+        }
         repeats = leaf.shape.GetSubType() == JPH::EShapeSubType::HeightField;
         last = end[-1];
     }
@@ -176,22 +194,41 @@ inline int count_flats(float radius) {
     return int(std::clamp(count, float(LEAST_FLATS), float(MOST_FLATS)));
 }
 
+// `key` is a hash of all but the scale that decides the points, which `list` gives unscaled.
+template <class List> void add_hull(const Leaf &leaf, uint64_t key, List list) {
+    JPH::Float3 scale;
+    leaf.scale.StoreFloat3(&scale);
+    const lope_hull *hull =
+        leaf.sink.hulls.find(JPH::HashBytes(&scale, sizeof scale, key), [&](HullPoints &points) {
+            list([&](JPH::Vec3Arg own) {
+                points.push_back(to_lope(DVec3(own) * DVec3(leaf.scale)));
+            });
+        });
+    lope_shape piece = leaf.blank(LOPE_SHAPE_HULL);
+    piece.hull = {hull, to_lope(leaf.center), leaf.rotation};
+    leaf.add(piece);
+}
+
+inline void add_convex_hull(const Leaf &leaf) {
+    const auto &shape = leaf.as<JPH::ConvexHullShape>();
+    auto list = [&](auto take) {
+        for (JPH::uint i = 0; i < shape.GetNumPoints(); i++) take(shape.GetPoint(i));
+    };
+    uint64_t key = 0;
+    list([&](JPH::Vec3Arg point) {
+        for (JPH::uint axis = 0; axis < 3; axis++)
+            key = JPH::Hash64(key ^ JPH::BitCast<uint32_t>(point[axis]));
+    });
+    add_hull(leaf, key, list);
+}
+
 // Jolt's own triangles for a cylinder have eight sides at any size.
 inline void add_cone(const Leaf &leaf, Ring low, Ring high) {
     int count = count_flats(std::max(low.radius, high.radius) * std::fabs(leaf.scale.GetX()));
-    Vec3 a = low.at(0, count), b = high.at(0, count);
-    for (int i = 1; i <= count; i++) {
-        Vec3 next_a = low.at(i, count), next_b = high.at(i, count);
-        if (low.radius > 0) {
-            add_triangle(leaf, a, b, next_a);
-            add_triangle(leaf, a, next_a, Vec3(0, low.y, 0));
-        }
-        if (high.radius > 0) {
-            add_triangle(leaf, b, next_b, next_a);
-            add_triangle(leaf, b, Vec3(0, high.y, 0), next_b);
-        }
-        a = next_a, b = next_b;
-    }
+    const Ring rings[] = {low, high};
+    add_hull(leaf, JPH::HashBytes(rings, sizeof rings), [&](auto take) {
+        for (int i = 0; i < 2 * count; i++) take(rings[i % 2].at(i / 2, count));
+    });
 }
 
 inline void add_cylinder(const Leaf &leaf, float low_radius, float high_radius) {
@@ -214,7 +251,10 @@ inline void add_tapered_capsule(const Leaf &leaf) {
 
 inline void add_leaf(const Leaf &leaf) {
     using Kind = JPH::EShapeSubType;
+    if (leaf.sink.wants_materials && leaf.shape.GetSubShapeIDBitsRecursive() == 0)
+        leaf.sink.name_material(leaf.shape.GetMaterial({}));
     switch (leaf.shape.GetSubType()) {
+    case Kind::ConvexHull: return add_convex_hull(leaf);
     case Kind::Box: return add_box(leaf);
     case Kind::Plane: return add_plane(leaf);
     case Kind::Sphere: return add_capsule(leaf, 0, 0, leaf.as<JPH::SphereShape>().GetRadius());

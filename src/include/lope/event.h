@@ -115,6 +115,8 @@ typedef struct lope_event {
     size_t foot;            /* the leg's index; see legs.h */
     size_t step;            /* of the sequence that was blocked, from 1 */
     uint64_t token;         /* for the hooks: what `data` is a copy of; see lope_mover_emit_token */
+    /* The host's pointers for `mover` and `other` as they are now: NULL once one is removed. */
+    void *user, *other_user;
 } lope_event;
 
 /* The names of Lope's own events; NULL past the last. */

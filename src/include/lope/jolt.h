@@ -2,6 +2,7 @@
  * library lope-jolt.
  *
  *     world_def.gather = lope_jolt_gather;
+ *     world_def.raycast = lope_jolt_raycast;
  *     world_def.gather_user = jolt = lope_jolt_create(&jolt_def, &error);
  *
  * In each tick, with nothing between them that changes a body's velocity:
@@ -24,11 +25,17 @@
 
 #ifdef __cplusplus
 namespace JPH {
+class Body;
 class BodyFilter;
 class BroadPhaseLayerFilter;
 class ObjectLayerFilter;
+class PhysicsMaterial;
 class PhysicsSystem;
 } // namespace JPH
+typedef JPH::Body lope_jolt_rigid_body;
+typedef JPH::PhysicsMaterial lope_jolt_material;
+#else
+typedef void lope_jolt_rigid_body, lope_jolt_material;
 #endif
 
 /* The system and the filters are not copied, so they must last as long as the adapter. A NULL
@@ -44,6 +51,14 @@ typedef struct lope_jolt_def {
     void *physics;
     const void *broad_phase_filter, *layer_filter, *body_filter;
 #endif
+    /* Both are called under the body's lock. The first gives its collision layers; without it they
+     * are LOPE_DEFAULT_LAYERS. The second names a material of its shape, or gives NULL, and the
+     * text must last as long as the body; without it a material has its GetDebugName, and Jolt's
+     * default has none. */
+    uint32_t (*layers)(void *user, const lope_jolt_rigid_body *body);
+    const char *(*material)(void *user, const lope_jolt_rigid_body *body,
+                            const lope_jolt_material *material);
+    void *user;
 } lope_jolt_def;
 
 LOPE_API void lope_jolt_def_init(lope_jolt_def *def, size_t size);
@@ -67,6 +82,9 @@ LOPE_API void lope_jolt_destroy(lope_jolt *jolt);
  * fixed. Others carry and push movers by their velocities, and dynamic ones by their masses too. So
  * move a kinematic one with MoveKinematic: SetPosition is a teleport. */
 LOPE_API void lope_jolt_gather(void *user, lope_gather *gather);
+
+/* A lope_raycast_fn with the same `user`. A long ray is much quicker through it. */
+LOPE_API bool lope_jolt_raycast(void *user, const lope_ray *ray, lope_hit *hit);
 
 /* Notes where the bodies have swept in an Update of `dt` seconds, so that a fast one cannot jump
  * over a mover. */

@@ -13,6 +13,7 @@ typedef struct lope_mover_def {
     lope_point position;
     lope_vec facing; /* projected onto the floor; zero is -z, or +y where -z is along up */
     lope_vec velocity;
+    void *user; /* see lope_mover_set_user */
 } lope_mover_def;
 
 LOPE_API void lope_mover_def_init(lope_mover_def *def, size_t size);
@@ -28,6 +29,13 @@ LOPE_API lope_mover lope_world_add_mover(lope_world *world, const lope_mover_def
                                          lope_error *error);
 LOPE_API bool lope_mover_remove(lope_world *world, lope_mover mover, lope_error *error);
 LOPE_API bool lope_mover_valid(const lope_world *world, lope_mover mover);
+
+/* The host's own pointer, which comes back with each of the mover's events. Lope never follows it,
+ * and no snapshot holds it: a mover keeps it across a restore, and one that a restore brings back
+ * has NULL. */
+LOPE_API bool lope_mover_set_user(lope_world *world, lope_mover mover, void *user,
+                                  lope_error *error);
+LOPE_API void *lope_mover_user(const lope_world *world, lope_mover mover);
 
 /* ---- Facts ---- */
 

@@ -24,6 +24,12 @@ LOPE_API lope_solid lope_world_add_sphere(lope_world *world, lope_point center, 
 LOPE_API lope_solid lope_world_add_capsule(lope_world *world, lope_point from, lope_point to,
                                            double radius, lope_error *error);
 
+/* The convex hull of the points, which is solid throughout; see hull.h for what they may be. They
+ * are turned by `frame`, which may be NULL, and then moved to `position`. */
+LOPE_API lope_solid lope_world_add_hull(lope_world *world, const lope_point *points, size_t count,
+                                        lope_point position, const lope_frame *frame,
+                                        lope_error *error);
+
 /* A grid of heights, each cell two triangles. In its own space, the sample in `column` and `row`
  * is at (column * spacing_x, height, row * spacing_z). The heights are copied. */
 typedef struct lope_height_field_def {
@@ -97,6 +103,12 @@ LOPE_API bool lope_solid_set_material(lope_world *world, lope_solid solid, const
                                       lope_error *error);
 LOPE_API const char *lope_solid_material(const lope_world *world, lope_solid solid);
 
+/* The solid's collision layers; at first LOPE_DEFAULT_LAYERS. A solid of the scene can be given
+ * others only before the first tick. */
+LOPE_API bool lope_solid_set_layers(lope_world *world, lope_solid solid, uint32_t layers,
+                                    lope_error *error);
+LOPE_API uint32_t lope_solid_layers(const lope_world *world, lope_solid solid);
+
 /* Movers on the solid fall, and surfaces are repaired. */
 LOPE_API bool lope_solid_remove(lope_world *world, lope_solid solid, lope_error *error);
 
@@ -109,7 +121,8 @@ LOPE_API bool lope_solid_move_to(lope_world *world, lope_solid solid, lope_point
                                  const lope_frame *frame, lope_error *error);
 
 /* A solid's position is the centre of a box, sphere or capsule, the point of a plane, and the
- * `position` of a mesh or a height field. Its velocity is that point's, in the last tick. */
+ * `position` of a hull, a mesh or a height field. Its velocity is that point's, in the last tick.
+ */
 LOPE_API lope_point lope_solid_position(const lope_world *world, lope_solid solid);
 LOPE_API lope_frame lope_solid_frame(const lope_world *world, lope_solid solid);
 LOPE_API lope_vec lope_solid_velocity(const lope_world *world, lope_solid solid);
@@ -123,14 +136,7 @@ LOPE_API bool lope_solid_dynamic(const lope_world *world, lope_solid solid);
 /* 0 unless the solid is a mesh or a height field. */
 LOPE_API size_t lope_solid_triangle_count(const lope_world *world, lope_solid solid);
 
-typedef struct lope_hit {
-    lope_point position;
-    lope_vec normal; /* faces the ray */
-    double distance;
-    lope_solid solid; /* null when nothing was hit */
-} lope_hit;
-
-/* Finds the first solid between two points. A ray that starts inside a box, a sphere or a plane
+/* Finds the first solid between two points. A ray that starts inside a convex solid
  * does not hit that solid. A miss is no failure: look at `hit->solid`. */
 LOPE_API bool lope_world_raycast(const lope_world *world, lope_point from, lope_point to,
                                  lope_hit *hit, lope_error *error);
@@ -149,15 +155,23 @@ typedef struct lope_sweep {
 LOPE_API bool lope_world_sweep(const lope_world *world, lope_point from, lope_point to,
                                double radius, lope_sweep *sweep, lope_error *error);
 
-/* The material of a shape that lope_world_gather gave; NULL for none. The text is good until the
- * world changes. */
+/* As the two above, but only among the solids that are in any of some layers. */
+LOPE_API bool lope_world_raycast_layers(const lope_world *world, lope_point from, lope_point to,
+                                        uint32_t collides_with, lope_hit *hit, lope_error *error);
+LOPE_API bool lope_world_sweep_layers(const lope_world *world, lope_point from, lope_point to,
+                                      double radius, uint32_t collides_with, lope_sweep *sweep,
+                                      lope_error *error);
+
+/* The material of a shape that lope_world_gather gave; NULL for none, and for a host's shape. The
+ * text is good until the world changes. */
 LOPE_API const char *lope_shape_material(const lope_world *world, const lope_shape *shape);
 
-/* The material at a ray's or a ball's hit; NULL for none, for a miss, and for a host's solid. Ask
+/* The material at a ray's or a ball's hit; NULL for none, and for a miss. Ask
  * before the world changes. The text is good until then too. */
 LOPE_API const char *lope_hit_material(const lope_world *world, const lope_hit *hit);
 
-/* Runs a request over the world's solids and the host's, as a mover would: to draw them, say. */
+/* Runs a request over the world's solids and the host's, as a mover would: to draw them, say.
+ * A hull comes as its triangles. `layers` and `material` are left alone. */
 LOPE_API bool lope_world_gather(const lope_world *world, lope_gather *gather, lope_error *error);
 
 /* A host with its own `gather` calls this when its fixed solids have changed. */

@@ -42,6 +42,9 @@ typedef struct lope_world_def {
     void *jobs_user;
     lope_profile_fn *profile;
     void *profile_user;
+    /* Optional beside `gather`, and given `gather_user`. Without it, Lope gathers along each ray.
+     */
+    lope_raycast_fn *raycast;
 } lope_world_def;
 
 LOPE_API void lope_world_def_init(lope_world_def *def, size_t size);

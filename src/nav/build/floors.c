@@ -1,5 +1,6 @@
 /* Finds where each column of the lattice meets the top of a shape. A second pass adds the shapes
  * that a column only passes beside, so that a plank is found however narrow it is. */
+#include "collide/convex/convex.h"
 #include "nav/build/tile_build.h"
 
 /* Cells. Every point of the ground is this near some column. */
@@ -165,6 +166,14 @@ static void raster_box(const Raster *raster, const lope_shape_box *box) {
     }
 }
 
+static void raster_hull(const Raster *raster, const lope_shape *shape) {
+    for (size_t i = 0; i < shape->hull.hull->face_count; i++) {
+        lope_vec normal = convex_normal(&shape->hull, i);
+        if (can_bear(raster->build, normal))
+            raster_face(raster, lp_convex_triangle(shape, i).triangle, 3, normal);
+    }
+}
+
 /* ---- Round shapes and planes ---- */
 
 static void cast_down(const Raster *raster, int column, Vec2 at, double top) {
@@ -211,6 +220,7 @@ bool lp_build_floors(TileBuild *build, size_t unit) {
         if (own->may_bear) raster_face(&raster, shape->triangle, 3, own->normal);
         return true;
     }
+    if (shape->kind == LOPE_SHAPE_HULL) return raster_hull(&raster, shape), true;
     bool is_box = shape->kind == LOPE_SHAPE_BOX, is_round = !is_box || shape->box.radius > 0;
     if (is_box && (raster.beside || !is_round)) {
         raster_box(&raster, &shape->box);

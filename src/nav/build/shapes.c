@@ -1,5 +1,6 @@
 /* Copies what a tile is built from, and hashes that into its signature. The hash depends on neither
  * the order of the shapes nor their ids, so equal signatures mean equal tiles. */
+#include "collide/convex/convex.h"
 #include "collide/material.h"
 #include "nav/build/tile_build.h"
 #include "nav/water.h"
@@ -36,6 +37,11 @@ static uint64_t digest_shape(uint64_t digest, const lope_shape *shape) {
     if (shape->kind == LOPE_SHAPE_CAPSULE) {
         digest = digest_point(digest_point(digest, shape->capsule.from), shape->capsule.to);
         return digest_double(digest, shape->capsule.radius);
+    }
+    if (shape->kind == LOPE_SHAPE_HULL) {
+        lope_quat turn = shape->hull.rotation;
+        digest = digest_point(digest_whole(digest, shape->hull.hull->digest), shape->hull.position);
+        return digest_double(digest_point(digest, (lope_vec){turn.x, turn.y, turn.z}), turn.w + 0);
     }
     const lope_shape_box *box = &shape->box;
     digest = digest_point(digest_point(digest, box->center), box->half_size);
@@ -166,17 +172,19 @@ typedef struct Gathering {
     lope_bounds reach;
 } Gathering;
 
-static void add_shape(const Gathering *gathering, const lope_shape *given, bool is_water) {
+static void add_shape(const Gathering *gathering, const lope_shape *given,
+                      const char *hosts_material, bool is_water) {
     TileBuild *build = gathering->build;
     lope_bounds box = box_of(&build->frame, given);
     if (!bounds_touch(&box, &gathering->reach) || !make_room_for_id(build)) return;
     TileShape shape = {.world = lp_shape_bounded(given), .may_bear = true, .is_water = is_water};
     if (given->kind == LOPE_SHAPE_TRIANGLE) find_face(build, &shape);
     if (shape.may_bear && !is_water)
-        shape.material = take_material(
-            build, lp_collision_material(build->terrain.collision, given->solid, given->part));
-    if (shape.material)
-        shape.size = lp_collision_size_class(build->terrain.collision, given->solid);
+        shape.material =
+            take_material(build, hosts_material ? hosts_material
+                                                : lp_collision_material(build->terrain.collision,
+                                                                        given->solid, given->part));
+    if (shape.material) shape.size = lp_collision_size_class(build->terrain.collision, given);
     uint64_t id =
         (digest_shape(shape.material + 2 * (uint64_t)is_water + 4 * (uint64_t)shape.size, given) &
          LOPE_MAX_HOST_ID) |
@@ -185,6 +193,7 @@ static void add_shape(const Gathering *gathering, const lope_shape *given, bool 
     shape.world.shape.part = 0;
     uint64_t *place = place_of_id(build, id);
     if (*place || !build_push(build, &build->shapes, shape)) return;
+    shape_hold(given);
     *place = id;
     (void)build_push(build, &build->all,
                      (NearShape){local_box(box), (uint32_t)build->shapes.count - 1});
@@ -194,7 +203,7 @@ static void add_shape(const Gathering *gathering, const lope_shape *given, bool 
 
 static void take_shape(lope_gather *gather, const lope_shape *given, const lope_motion *motion) {
     (void)motion;
-    add_shape(gather->user, given, false);
+    add_shape(gather->user, given, gather->material, false);
 }
 
 /* Deep water is a little larger than where the body would swim. */
@@ -218,7 +227,7 @@ static void take_water(TileBuild *build) {
         build->signature = digest_shape(build->signature + deep.material, &layer);
         (void)build_push(build, &build->deeps, deep);
         if (lp_water_floor(recipe, build->terrain.gravity, volume, &layer))
-            add_shape(&gathering, &layer, true);
+            add_shape(&gathering, &layer, NULL, true);
     }
 }
 
@@ -232,9 +241,9 @@ static void gather_piece(TileBuild *build, size_t piece) {
         vec_add(gathering.reach.min, (lope_vec){size.x * (double)(piece % 2), size.y * (double)row,
                                                 size.z * (double)slab});
     lope_bounds bounds = lp_box_to_world(&build->frame, (lope_bounds){low, vec_add(low, size)});
-    lp_collision_gather_settled(
-        build->terrain.collision,
-        &(lope_gather){sizeof(lope_gather), bounds, true, true, take_shape, &gathering});
+    lope_gather gather = gather_in(bounds, build->scout.body.collides_with, take_shape, &gathering);
+    gather.wants_materials = true;
+    lp_collision_gather_settled(build->terrain.collision, &gather);
     build->scout.work += WORK_A_PIECE;
 }
 

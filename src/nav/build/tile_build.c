@@ -1,4 +1,5 @@
 #include "nav/build/tile_build.h"
+#include "collide/convex/convex.h"
 
 typedef bool StageFn(TileBuild *build, size_t unit);
 
@@ -36,8 +37,14 @@ TileBuild *lp_build_create(const lope_allocator *allocator) {
         DO(mesh.stack), DO(targets), DO(regions), DO(sheets), DO(scratch), DO(heights), DO(bytes), \
         DO(deeps), DO(ledges.near), DO(ledges.found)
 
+static void let_go_of_shapes(const TileBuild *build) {
+    for (size_t i = 0; i < build->shapes.count; i++)
+        shape_let_go(&build->shapes.items[i].world.shape);
+}
+
 void lp_build_destroy(TileBuild *build) {
     if (!build) return;
+    let_go_of_shapes(build);
 #define FREE(array) lp_free_array(build->allocator, &build->array)
     EACH_ARRAY(FREE);
     lp_nearby_free(&build->round_step, build->allocator);
@@ -48,6 +55,7 @@ void lp_build_destroy(TileBuild *build) {
 }
 
 void lp_build_begin(TileBuild *build, const Recipe *recipe, const Terrain *terrain, TileKey key) {
+    let_go_of_shapes(build);
 #define EMPTY(array) build->array.count = 0
     EACH_ARRAY(EMPTY);
     lp_tile_destroy(build->tile, build->allocator);

@@ -101,6 +101,7 @@ void lp_long_plan_cache_free(LongPlanCache *cache, const lope_allocator *allocat
     if (!cache) return;
     keep_first(cache, 0);
     lp_free_array(allocator, &cache->searches);
+    lp_shapes_let_go(&cache->shapes);
     lp_free_array(allocator, &cache->shapes);
     lp_manoeuvre_memory_free(cache->memory, allocator);
     lp_free(allocator, cache, 1, sizeof *cache);
@@ -127,7 +128,8 @@ static bool begin(LongPlanCache *cache, const Manoeuvre *fresh, size_t index, co
     cache->search.memory = cache->memory;
     cache->addresses = area->addresses;
     cache->gathered = BOUNDS_EMPTY;
-    cache->shapes.count = cache->memory->tight.count = 0;
+    lp_shapes_let_go(&cache->shapes);
+    cache->memory->tight.count = 0;
     for (size_t i = 0; i < fresh->memory->tight.count; i++)
         (void)query_push(query, &cache->memory->tight, fresh->memory->tight.items[i]);
     return !query->scout.out_of_memory &&

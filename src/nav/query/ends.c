@@ -1,5 +1,6 @@
 /* Finds a route's start and goal on the surface. The surface's edge is only near the true one, so a
  * goal that is close to it is tried by the scout. */
+#include "collide/convex/convex.h"
 #include "nav/query/query.h"
 #include "nav/water.h"
 
@@ -28,7 +29,7 @@ static void take_shape(lope_gather *gather, const lope_shape *shape, const lope_
     (void)motion;
     PathQuery *query = gather->user;
     query->scout.work += WORK_A_SHAPE;
-    (void)query_push(query, &query->memory->shapes, lp_shape_bounded(shape));
+    if (query_push(query, &query->memory->shapes, lp_shape_bounded(shape))) shape_hold(shape);
 }
 
 static void take_water(PathQuery *query) {
@@ -47,10 +48,10 @@ static bool supply(void *user, const lope_bounds *bounds, BoundedShapeList *list
     BoundedShapeList *shapes = &query->memory->shapes;
     if (!bounds_hold(&query->gathered, bounds)) {
         query->gathered = bounds_grow(*bounds, GATHERS_AHEAD * query->settings->radius);
-        shapes->count = 0;
-        lp_collision_gather_settled(
-            query->collision,
-            &(lope_gather){sizeof(lope_gather), query->gathered, true, true, take_shape, query});
+        lp_shapes_let_go(shapes);
+        lope_gather gather =
+            gather_in(query->gathered, settings_mask(query->settings), take_shape, query);
+        lp_collision_gather_settled(query->collision, &gather);
         take_water(query);
         query->scout.work += WORK_A_GATHER;
     }
@@ -183,9 +184,9 @@ static bool end_at(PathQuery *query, Spot spot) {
 /* Whether the body could stand under the goal, on ground that the surface does not have. */
 static bool has_other_ground(PathQuery *query, lope_vec up) {
     double height = query->settings->height;
-    Ray ray =
-        collision_raycast(query->collision, vec_add_scaled(query->request->to, up, height / 2),
-                          vec_negate(up), height / 2 + query->surface->recipe.snap);
+    Ray ray = collision_raycast(query->collision, settings_mask(query->settings),
+                                vec_add_scaled(query->request->to, up, height / 2), vec_negate(up),
+                                height / 2 + query->surface->recipe.snap);
     return ray.solid.id &&
            lp_query_stand_scout(query, vec_add_scaled(ray.from, ray.direction, ray.length), up,
                                 NEAR_ENOUGH * query->settings->radius, 0);

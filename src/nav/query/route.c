@@ -275,6 +275,7 @@ void lp_planner_free(Planner *planner) {
     lp_free_array(allocator, &memory->shortcuts);
     lp_free_array(allocator, &memory->joined);
     lp_free_array(allocator, &memory->costs);
+    lp_shapes_let_go(&memory->shapes);
     lp_free_array(allocator, &memory->shapes);
     lp_walk_memory_free(&memory->walk, allocator);
     lp_manoeuvre_memory_free(memory->manoeuvre, allocator);

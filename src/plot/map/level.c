@@ -84,6 +84,7 @@ static void add_shape(lope_gather *gather, const lope_shape *shape, const lope_m
                  (lope_shape_plane){project_point(projection, shape->plane.point),
                                     project_direction(projection, shape->plane.normal)});
         break;
+    case LOPE_SHAPE_HULL: break; /* it comes as triangles */
     }
     for (size_t i = first_face; i < level->faces.count; i++) {
         level->faces.at[i].movable = motion != NULL;

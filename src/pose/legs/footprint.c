@@ -40,8 +40,9 @@ static void gather_column(FootSearch *search, lope_point place) {
         bounds_between(vec_add_scaled(place, up, search->hover + search->tolerance),
                        vec_add_scaled(place, up, -search->tolerance));
     column = bounds_grow(column, 1.5 * search->size);
-    lp_collision_gather(search->tick->collision, &(lope_gather){sizeof(lope_gather), column, true,
-                                                                true, keep_shape, search});
+    lope_gather gather =
+        gather_in(column, search->tick->controller->body.collides_with, keep_shape, search);
+    lp_collision_gather(search->tick->collision, &gather);
     if (search->count <= COLUMN_SHAPES) search->column = column;
 }
 
@@ -49,7 +50,9 @@ static Ray cast(const FootSearch *search, lope_point from, lope_vec direction, d
     Ray ray = {.from = from, .direction = direction, .length = length};
     lope_bounds bounds = ray_bounds(&ray);
     if (!bounds_hold(&search->column, &bounds))
-        return lp_collision_cast(search->tick->collision, &ray), ray;
+        return lp_collision_cast(search->tick->collision,
+                                 search->tick->controller->body.collides_with, &ray),
+               ray;
     for (size_t i = 0; i < search->count; i++) lp_shape_cast(&search->shapes[i], &ray);
     return ray;
 }
@@ -100,7 +103,7 @@ static bool keep_in_sight(const FootSearch *search, lope_point *place) {
     lope_vec way = vec_sub(*place, tick->feet);
     double length = vec_length(way);
     if (length < VEC_TINY) return true;
-    Ray ray = collision_raycast(tick->collision,
+    Ray ray = collision_raycast(tick->collision, tick->controller->body.collides_with,
                                 vec_add_scaled(tick->feet, tick->frame.up, search->hover),
                                 vec_direction(way), length + search->size);
     if (!ray.solid.id) return true;
@@ -194,7 +197,8 @@ bool lp_footprint_carry(const LegTick *tick, Footprint *print) {
 bool lp_footprint_has_ground(const LegTick *tick, const Footprint *print) {
     double above = LOOKS_FROM * lp_min(tick->legs->hip_height, tick->controller->size.height);
     lope_vec up = tick->frame.up;
-    Ray ray = collision_raycast(tick->collision, vec_add_scaled(print->point, up, above),
-                                vec_negate(up), above + STILL_THERE);
+    Ray ray = collision_raycast(tick->collision, tick->controller->body.collides_with,
+                                vec_add_scaled(print->point, up, above), vec_negate(up),
+                                above + STILL_THERE);
     return !print->solid.id || (ray.solid.id && ray.length >= above - STILL_THERE);
 }

@@ -23,7 +23,8 @@
 
 static Ray look_down(const LegTick *tick, lope_point from, double depth) {
     double lift = tick->controller->size.height / 2;
-    Ray ray = collision_raycast(tick->collision, vec_add_scaled(from, tick->frame.up, lift),
+    Ray ray = collision_raycast(tick->collision, tick->controller->body.collides_with,
+                                vec_add_scaled(from, tick->frame.up, lift),
                                 vec_negate(tick->frame.up), lift + depth);
     ray.length -= lift;
     return ray;

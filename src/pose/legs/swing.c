@@ -1,6 +1,7 @@
 /* A foot's way through the air. Along the floor it eases toward its footprint. In height it is a
  * string drawn taut over the ground in between, with an arc on top. The ground is cut by the
  * upright plane of the swing, so even a thin rail is seen. */
+#include "collide/convex/convex.h"
 #include "pose/legs/leg_tick.h"
 
 /* The share of the arc that counts toward clearing the ground; the rest is the margin. */
@@ -53,6 +54,10 @@ static void cut_edge(Profile *profile, lope_point a, lope_point b, double radius
     clear(profile, vec_add_scaled(vec_lerp(a, b, off_a / (off_a - off_b)), profile->up, radius));
 }
 
+static void cut_triangle(Profile *profile, const lope_point corners[3]) {
+    for (int i = 0; i < 3; i++) cut_edge(profile, corners[i], corners[(i + 1) % 3], 0);
+}
+
 static void cut_box(Profile *profile, const lope_shape_box *box) {
     lope_vec half = box->half_size;
     lope_vec axes[3] = {lp_quat_rotate(box->rotation, (lope_vec){half.x, 0, 0}),
@@ -94,8 +99,9 @@ static void cut_shape(lope_gather *gather, const lope_shape *shape, const lope_m
     if (shape->kind == LOPE_SHAPE_BOX) cut_box(profile, &shape->box);
     if (shape->kind == LOPE_SHAPE_CAPSULE) cut_capsule(profile, shape);
     if (shape->kind == LOPE_SHAPE_PLANE && profile->slope < 0) sample_knots(profile, shape);
-    for (int i = 0; shape->kind == LOPE_SHAPE_TRIANGLE && i < 3; i++)
-        cut_edge(profile, shape->triangle[i], shape->triangle[(i + 1) % 3], 0);
+    if (shape->kind == LOPE_SHAPE_TRIANGLE) cut_triangle(profile, shape->triangle);
+    for (size_t i = 0; shape->kind == LOPE_SHAPE_HULL && i < shape->hull.hull->face_count; i++)
+        cut_triangle(profile, lp_convex_triangle(shape, i).triangle);
 }
 
 /* The share of the way that is left which is covered between two progresses. */
@@ -137,8 +143,9 @@ void lp_swing_plan(const LegTick *tick, Leg *leg) {
     lope_vec over = vec_scale(up, profile.headroom);
     lope_bounds bounds =
         bounds_with(bounds_with(bounds_between(from, to), vec_add(from, over)), vec_add(to, over));
-    lp_collision_gather(tick->collision, &(lope_gather){sizeof(lope_gather), bounds, true, true,
-                                                        cut_shape, &profile});
+    lope_gather gather =
+        gather_in(bounds, tick->controller->body.collides_with, cut_shape, &profile);
+    lp_collision_gather(tick->collision, &gather);
 }
 
 /* The string leads to whichever knot is the steepest from here. */

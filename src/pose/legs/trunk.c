@@ -348,8 +348,8 @@ static void hang_foot(const LegTick *tick, size_t index) {
     if (length > reach) leg->sole = vec_add_scaled(top, way, reach / length);
     if (length - reach < FOOT_SIZE * reach / 2 && leg->print.solid.id) return;
     double above = lp_max(0, height_over(tick, top, leg->sole));
-    Ray ray = collision_raycast(tick->collision, vec_add_scaled(leg->sole, up, above),
-                                vec_negate(up), above);
+    Ray ray = collision_raycast(tick->collision, tick->controller->body.collides_with,
+                                vec_add_scaled(leg->sole, up, above), vec_negate(up), above);
     leg->sole = vec_add_scaled(leg->sole, up, above - ray.length);
 }
 

@@ -271,6 +271,14 @@ bool lp_option_boolean(lua_State *L, int options, const char *key, bool otherwis
     return index ? lp_to_boolean(L, index, key) : otherwise;
 }
 
+uint32_t lp_option_mask(lua_State *L, int options, const char *key, uint32_t otherwise) {
+    int index = lp_option(L, options, key);
+    lua_Integer mask = index ? lp_to_integer(L, index, key) : otherwise;
+    if (mask < 0 || mask > UINT32_MAX)
+        lp_expected(L, index, key, "a sum of 1, 2, 4 and so on, from 0 to 0xffffffff");
+    return (uint32_t)mask;
+}
+
 const char *lp_option_text(lua_State *L, int options, const char *key) {
     int index = lp_option(L, options, key);
     return index ? lp_to_text(L, index, key) : NULL;

@@ -55,6 +55,7 @@ lope_vec lp_required_vec(lua_State *L, int options, const char *key);
 
 double lp_option_number(lua_State *L, int options, const char *key, double otherwise);
 double lp_option_size(lua_State *L, int options, const char *key, double otherwise);
+uint32_t lp_option_mask(lua_State *L, int options, const char *key, uint32_t otherwise);
 bool lp_option_boolean(lua_State *L, int options, const char *key, bool otherwise);
 const char *lp_option_text(lua_State *L, int options, const char *key); /* or NULL */
 lope_vec lp_option_vec(lua_State *L, int options, const char *key, lope_vec otherwise);

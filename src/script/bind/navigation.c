@@ -139,7 +139,8 @@ static bool is_same_body(const lope_tuning *a, const lope_tuning *b) {
                 {"length", NULL, 0},         {"step_height", NULL, 0},
                 {"max_slope", NULL, 0},      {"drop_height", NULL, 0},
                 {"jump_distance", NULL, 0},  {"jump_height", "jump_distance", 0},
-                {"buoyancy", "buoyancy", 1}, {"climb_height", "buoyancy", 1}};
+                {"buoyancy", "buoyancy", 1}, {"climb_height", "buoyancy", 1},
+                {"collides_with", NULL, 0}};
     for (size_t i = 0; i < sizeof rows / sizeof *rows; i++) {
         const char *needs = rows[i].needs;
         if (setting_of(a, rows[i].key) != setting_of(b, rows[i].key) &&

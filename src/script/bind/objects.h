@@ -59,6 +59,7 @@ void lp_push_input_view(lua_State *L);
 /* What any kind of solid may be given once it is added. Either text may be NULL. */
 typedef struct SolidTraits {
     bool dynamic;
+    uint32_t changed_layers; /* the bits that differ from the default */
     const char *name, *material, *archetype;
 } SolidTraits;
 
@@ -87,6 +88,7 @@ int lp_add_plane(lua_State *L);
 int lp_add_box(lua_State *L);
 int lp_add_sphere(lua_State *L);
 int lp_add_capsule(lua_State *L);
+int lp_add_hull(lua_State *L);
 int lp_add_height_field(lua_State *L);
 int lp_add_mesh(lua_State *L);
 

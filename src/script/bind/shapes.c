@@ -25,6 +25,8 @@ static void begin(lua_State *L, NewSolid *adding, const char *const *keys) {
     lp_core(L, adding->world);
     lp_check_options(L, OPTIONS, keys);
     adding->traits = (SolidTraits){.dynamic = lp_option_boolean(L, OPTIONS, "dynamic", false)};
+    adding->traits.changed_layers =
+        lp_option_mask(L, OPTIONS, "layers", LOPE_DEFAULT_LAYERS) ^ LOPE_DEFAULT_LAYERS;
     adding->traits.name = lp_option_text(L, OPTIONS, "name");
     const char *material = adding->traits.material = lp_option_text(L, OPTIONS, "material");
     if (material)
@@ -37,6 +39,7 @@ bool lp_give_traits(lope_world *core, lope_solid solid, const SolidTraits *trait
         (!traits->dynamic || lope_solid_set_dynamic(core, solid, true, error)) &&
         (!traits->name || lope_solid_set_name(core, solid, traits->name, error)) &&
         (!traits->material || lope_solid_set_material(core, solid, traits->material, error)) &&
+        lope_solid_set_layers(core, solid, traits->changed_layers ^ LOPE_DEFAULT_LAYERS, error) &&
         (!traits->archetype ||
          lope_world_set_archetype(core, LOPE_OBJECT_SOLID, solid.id, traits->archetype, error));
     if (!ok) lope_solid_remove(core, solid, NULL);
@@ -62,7 +65,8 @@ static lope_vec up_at(const lope_world *core, lope_point point) {
 }
 
 int lp_add_plane(lua_State *L) {
-    static const char *const keys[] = {"point", "normal", "dynamic", "name", "material", NULL};
+    static const char *const keys[] = {"point",    "normal", "dynamic", "name",
+                                       "material", "layers", NULL};
     NewSolid adding;
     begin(L, &adding, keys);
     lope_point point = lp_option_vec(L, OPTIONS, "point", VEC_ZERO);
@@ -72,8 +76,8 @@ int lp_add_plane(lua_State *L) {
 }
 
 int lp_add_box(lua_State *L) {
-    static const char *const keys[] = {"center", "size",     "frame", "dynamic",
-                                       "name",   "material", NULL};
+    static const char *const keys[] = {"center", "size",     "frame",  "dynamic",
+                                       "name",   "material", "layers", NULL};
     NewSolid adding;
     begin(L, &adding, keys);
     lope_point center = lp_option_vec(L, OPTIONS, "center", VEC_ZERO);
@@ -85,7 +89,8 @@ int lp_add_box(lua_State *L) {
 }
 
 int lp_add_sphere(lua_State *L) {
-    static const char *const keys[] = {"center", "radius", "dynamic", "name", "material", NULL};
+    static const char *const keys[] = {"center",   "radius", "dynamic", "name",
+                                       "material", "layers", NULL};
     NewSolid adding;
     begin(L, &adding, keys);
     lope_point center = lp_option_vec(L, OPTIONS, "center", VEC_ZERO);
@@ -96,13 +101,32 @@ int lp_add_sphere(lua_State *L) {
 }
 
 int lp_add_capsule(lua_State *L) {
-    static const char *const keys[] = {"from", "to", "radius", "dynamic", "name", "material", NULL};
+    static const char *const keys[] = {"from", "to",       "radius", "dynamic",
+                                       "name", "material", "layers", NULL};
     NewSolid adding;
     begin(L, &adding, keys);
     lope_point from = lp_required_vec(L, OPTIONS, "from"), to = lp_required_vec(L, OPTIONS, "to");
     double radius = required_radius(L);
     lope_world *core = lp_core(L, adding.world);
     return finish(L, &adding, lope_world_add_capsule(core, from, to, radius, &adding.error));
+}
+
+int lp_add_hull(lua_State *L) {
+    static const char *const keys[] = {"points", "position", "frame",  "dynamic",
+                                       "name",   "material", "layers", NULL};
+    NewSolid adding;
+    begin(L, &adding, keys);
+    lope_point position = lp_option_vec(L, OPTIONS, "position", VEC_ZERO);
+    lope_frame frame = lp_option_frame(L, OPTIONS);
+    size_t count;
+    const lope_point *points =
+        lp_to_points(L, lp_required(L, OPTIONS, "points", "a list of points"), "points", &count);
+    /* Building tries each point against each face. */
+    if (adding.world->module->budget && count <= LOPE_MAX_HULL_POINTS)
+        lp_charge(L, (double)(count * count) / 2);
+    lope_world *core = lp_core(L, adding.world);
+    return finish(L, &adding,
+                  lope_world_add_hull(core, points, count, position, &frame, &adding.error));
 }
 
 /* ---- The materials of triangles and cells ---- */
@@ -268,8 +292,9 @@ static void read_cell_materials(lua_State *L, lope_height_field_def *def) {
 }
 
 int lp_add_height_field(lua_State *L) {
-    static const char *const keys[] = {"heights", "columns", "spacing",  "position",  "frame",
-                                       "dynamic", "name",    "material", "materials", NULL};
+    static const char *const keys[] = {"heights",   "columns", "spacing", "position",
+                                       "frame",     "dynamic", "name",    "material",
+                                       "materials", "layers",  NULL};
     NewSolid adding;
     begin(L, &adding, keys);
     lope_height_field_def def = lope_height_field_defaults();
@@ -347,7 +372,7 @@ static int add_from_file(lua_State *L, NewSolid *adding, lope_mesh_def def, int 
 int lp_add_mesh(lua_State *L) {
     static const char *const keys[] = {"file",     "vertices",  "triangles", "position",
                                        "frame",    "scale",     "dynamic",   "name",
-                                       "material", "materials", NULL};
+                                       "material", "materials", "layers",    NULL};
     NewSolid adding;
     begin(L, &adding, keys);
     lope_mesh_def def = lope_mesh_defaults();

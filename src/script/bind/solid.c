@@ -29,6 +29,11 @@ static int get_triangle_count(lua_State *L) {
     return 1;
 }
 
+static int push_mask(lua_State *L, uint32_t mask) {
+    lua_pushinteger(L, mask);
+    return 1;
+}
+
 #define FACT(name, push)                                                                           \
     static int get_##name(lua_State *L) {                                                          \
         const Handle *solid = self(L);                                                             \
@@ -41,6 +46,7 @@ FACT(position, lp_push_vec)
 FACT(velocity, lp_push_vec)
 FACT(frame, lp_push_frame)
 FACT(dynamic, lp_push_boolean)
+FACT(layers, push_mask)
 
 static int move_to(lua_State *L) {
     self(L);
@@ -63,6 +69,7 @@ static const ClassMember members[] = {
     {"id", .get = get_id},
     {"name", .get = get_name, .instead = "give it to the call that adds the solid"},
     {"material", .get = get_material, .instead = "give it to the call that adds the solid"},
+    {"layers", .get = get_layers, .instead = "give it to the call that adds the solid"},
     {"triangle_count", .get = get_triangle_count},
     {"position", .get = get_position, .instead = "use solid:move_to(position)"},
     {"frame", .get = get_frame, .instead = "use solid:move_to(position, frame)"},

@@ -214,22 +214,28 @@ static int push_hit(lua_State *L, World *world, const lope_hit *hit) {
 static int raycast(lua_State *L) {
     World *world = self(L);
     lope_point from = lp_to_vec(L, 2, "from"), to = lp_to_vec(L, 3, "to");
+    static const char *const keys[] = {"collides_with", NULL};
+    lp_check_options(L, 4, keys);
+    uint32_t mask = lp_option_mask(L, 4, "collides_with", LOPE_ALL_LAYERS);
     lope_hit hit;
     lope_error error;
-    lp_finish(L, lope_world_raycast(lp_core(L, world), from, to, &hit, &error), &error);
+    lp_finish(L, lope_world_raycast_layers(lp_core(L, world), from, to, mask, &hit, &error),
+              &error);
     return hit.solid.id ? push_hit(L, world, &hit) : lp_push_text(L, NULL);
 }
 
 static int sweep(lua_State *L) {
     enum { COST_OF_A_SHAPE = 20 }; /* in instructions; call_costs.c has the call's own */
-    static const char *const keys[] = {"from", "to", "radius", NULL};
+    static const char *const keys[] = {"from", "to", "radius", "collides_with", NULL};
     World *world = self(L);
     if (!lp_check_options(L, 2, keys)) lp_expected(L, 2, "options", "a table");
     lope_point from = lp_required_vec(L, 2, "from"), to = lp_required_vec(L, 2, "to");
     double radius = lp_to_size(L, lp_required(L, 2, "radius", "a number"), "radius");
+    uint32_t mask = lp_option_mask(L, 2, "collides_with", LOPE_ALL_LAYERS);
     lope_sweep found;
     lope_error error;
-    lp_finish(L, lope_world_sweep(lp_core(L, world), from, to, radius, &found, &error), &error);
+    lp_finish(L, lope_world_sweep_layers(lp_core(L, world), from, to, radius, mask, &found, &error),
+              &error);
     if (world->module->budget) lp_charge(L, COST_OF_A_SHAPE * (double)found.shapes_tested);
     if (!found.hit.solid.id) return lp_push_text(L, NULL);
     push_hit(L, world, &found.hit);
@@ -322,6 +328,7 @@ static const ClassMember members[] = {
     {"add_box", .call = lp_add_box},
     {"add_sphere", .call = lp_add_sphere},
     {"add_capsule", .call = lp_add_capsule},
+    {"add_hull", .call = lp_add_hull},
     {"add_height_field", .call = lp_add_height_field},
     {"add_mesh", .call = lp_add_mesh},
     {"add_volume", .call = lp_add_volume},

@@ -268,6 +268,7 @@ static const CallCost call_costs[] = {
     {"world:add_capsule", 500, 0, NULL},
     {"world:add_gravity", 500, 0, NULL},
     {"world:add_height_field", 2000, 0, NULL},
+    {"world:add_hull", 2000, 0, NULL},
     {"world:add_link", 500, 0, NULL},
     {"world:add_mesh", 2000, 20, triangles_given},
     {"world:add_mover", 500, 0, NULL},

@@ -52,6 +52,7 @@ static const Quota quotas[] = {
     {"world:add_box", "solids", 2048, solids},
     {"world:add_capsule", "solids", 2048, solids},
     {"world:add_height_field", "solids", 2048, solids},
+    {"world:add_hull", "solids", 2048, solids},
     {"world:add_mesh", "solids", 2048, solids},
     {"world:add_plane", "solids", 2048, solids},
     {"world:add_sphere", "solids", 2048, solids},

@@ -80,9 +80,8 @@ static void note_plane(lope_gather *gather, const lope_shape *shape, const lope_
 /* A host's plane is seen only if it is under the first seed. */
 static bool has_plane(const lope_world *world, lope_point near) {
     bool found = lp_store_has_plane(&world->collision.store);
-    lope_gather gather = {sizeof gather, bounds_grow((lope_bounds){near, near}, USUAL_SNAP),
-                          true,          true,
-                          note_plane,    &found};
+    lope_gather gather = gather_in(bounds_grow((lope_bounds){near, near}, USUAL_SNAP),
+                                   LOPE_ALL_LAYERS, note_plane, &found);
     lp_collision_gather(&world->collision, &gather);
     return found;
 }

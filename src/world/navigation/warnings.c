@@ -96,5 +96,7 @@ void lope_world_route_warnings(lope_world *world, lope_warning_fn *warn, void *u
         if (is_off_every_surface(world, def->from)) warn_of_end(&warner, def, "from", def->from);
         if (is_off_every_surface(world, def->to)) warn_of_end(&warner, def, "to", def->to);
     }
-    for (size_t i = 0; i < world->movers.count; i++) check_costs(&warner, i);
+    /* A host's materials cannot be listed. */
+    for (size_t i = 0; !world->collision.host && i < world->movers.count; i++)
+        check_costs(&warner, i);
 }
