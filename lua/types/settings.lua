@@ -283,6 +283,10 @@
 ---Keep to the ground round an outer edge that gravity wraps round, at any speed and whatever the
 ---up_rate. Biped false, quadruped false, cart false, horse false, dog false.
 ---@field cling? boolean
+---The layers of the solids that it meets, as a sum of 1, 2, 4 and so on. It passes through the
+---rest. From 0 to 4.29497e9. Biped 4.29497e9, quadruped 4.29497e9, cart 4.29497e9, horse 4.29497e9,
+---dog 4.29497e9.
+---@field collides_with? number
 ---A table such as { road = 0.5, mud = 5, lava = false }. Each number multiplies a route's length on
 ---that material or kind of link, and false forbids it. Other ground costs 1.
 ---@field costs? table<string, number|false>
@@ -344,6 +348,7 @@
 ---| "legs"
 ---| "hip_height"
 ---| "cling"
+---| "collides_with"
 ---| "costs"
 ---| "gaits"
 
@@ -442,6 +447,8 @@
 ---@field legs? number
 ---Multiplies that setting.
 ---@field hip_height? number
+---Multiplies that setting.
+---@field collides_with? number
 ---@field [string] lope.NoSuchKey
 
 ---@class lope.CameraSettings
@@ -485,6 +492,9 @@
 ---Poles and beams up to this thick may pass between it and its target. It still keeps out of them.
 ---From 0 to 100 m. Default 0.
 ---@field ignore_thin? number
+---The layers of the solids that shorten its arm, as a sum of 1, 2, 4 and so on. From 0 to
+---4.29497e9. Default 4.29497e9.
+---@field collides_with? number
 ---@field [string] lope.NoSuchKey
 
 ---@alias lope.CameraSettingName
@@ -503,6 +513,7 @@
 ---| "vertical_dead_zone"
 ---| "look_ahead"
 ---| "ignore_thin"
+---| "collides_with"
 
 -- The globals of a tuning file
 
@@ -756,6 +767,12 @@ hip_height = nil
 ---@type boolean
 cling = nil
 
+---The layers of the solids that it meets, as a sum of 1, 2, 4 and so on. It passes through the
+---rest. From 0 to 4.29497e9. Biped 4.29497e9, quadruped 4.29497e9, cart 4.29497e9, horse 4.29497e9,
+---dog 4.29497e9.
+---@type number
+collides_with = nil
+
 ---A table such as { road = 0.5, mud = 5, lava = false }. Each number multiplies a route's length on
 ---that material or kind of link, and false forbids it. Other ground costs 1.
 ---@type table<string, number|false>
@@ -881,3 +898,8 @@ look_ahead = nil
 ---out of them. From 0 to 100 m. Default 0.
 ---@type number
 ignore_thin = nil
+
+---For a camera: The layers of the solids that shorten its arm, as a sum of 1, 2, 4 and so on. From
+---0 to 4.29497e9. Default 4.29497e9.
+---@type number
+collides_with = nil
