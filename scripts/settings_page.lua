@@ -3,6 +3,7 @@
 local lope = require "lope"
 
 local function shown(value)
+  if value == 0xffffffff then return "0xffffffff" end -- a mask of every bit
   return type(value) == "number" and ("%g"):format(value) or value == nil and "" or tostring(value)
 end
 

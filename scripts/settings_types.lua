@@ -25,6 +25,7 @@ local function comment(text)
 end
 
 local function shown(value)
+  if value == 0xffffffff then return "0xffffffff" end -- a mask of every bit
   return type(value) == "number" and ("%g"):format(value):gsub("e%+0*", "e") or tostring(value)
 end
 

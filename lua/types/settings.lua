@@ -251,11 +251,11 @@
 ---Movers of a lower priority make way for it, and it leaves the dodging to them. From -1e6 to 1e6.
 ---Biped 0, quadruped 0, cart 0, horse 0, dog 0.
 ---@field priority? number
----The groups that it is in, as a sum of 1, 2, 4 and so on. From 0 to 4.29497e9. Biped 1, quadruped
+---The groups that it is in, as a sum of 1, 2, 4 and so on. From 0 to 0xffffffff. Biped 1, quadruped
 ---1, cart 1, horse 1, dog 1.
 ---@field groups? number
----It and the movers in these groups pass through each other, and do not dodge. From 0 to 4.29497e9.
----Biped 0, quadruped 0, cart 0, horse 0, dog 0.
+---It and the movers in these groups pass through each other, and do not dodge. From 0 to
+---0xffffffff. Biped 0, quadruped 0, cart 0, horse 0, dog 0.
 ---@field ignore_groups? number
 ---Routes may walk off drops this high. From 0 to 100 m. Biped 0, quadruped 0, cart 0, horse 0, dog
 ---0.
@@ -284,8 +284,8 @@
 ---up_rate. Biped false, quadruped false, cart false, horse false, dog false.
 ---@field cling? boolean
 ---The layers of the solids that it meets, as a sum of 1, 2, 4 and so on. It passes through the
----rest. From 0 to 4.29497e9. Biped 4.29497e9, quadruped 4.29497e9, cart 4.29497e9, horse 4.29497e9,
----dog 4.29497e9.
+---rest. From 0 to 0xffffffff. Biped 0xffffffff, quadruped 0xffffffff, cart 0xffffffff, horse
+---0xffffffff, dog 0xffffffff.
 ---@field collides_with? number
 ---A table such as { road = 0.5, mud = 5, lava = false }. Each number multiplies a route's length on
 ---that material or kind of link, and false forbids it. Other ground costs 1.
@@ -493,7 +493,7 @@
 ---From 0 to 100 m. Default 0.
 ---@field ignore_thin? number
 ---The layers of the solids that shorten its arm, as a sum of 1, 2, 4 and so on. From 0 to
----4.29497e9. Default 4.29497e9.
+---0xffffffff. Default 0xffffffff.
 ---@field collides_with? number
 ---@field [string] lope.NoSuchKey
 
@@ -713,13 +713,13 @@ solid = nil
 ---@type number
 priority = nil
 
----The groups that it is in, as a sum of 1, 2, 4 and so on. From 0 to 4.29497e9. Biped 1, quadruped
+---The groups that it is in, as a sum of 1, 2, 4 and so on. From 0 to 0xffffffff. Biped 1, quadruped
 ---1, cart 1, horse 1, dog 1.
 ---@type number
 groups = nil
 
----It and the movers in these groups pass through each other, and do not dodge. From 0 to 4.29497e9.
----Biped 0, quadruped 0, cart 0, horse 0, dog 0.
+---It and the movers in these groups pass through each other, and do not dodge. From 0 to
+---0xffffffff. Biped 0, quadruped 0, cart 0, horse 0, dog 0.
 ---@type number
 ignore_groups = nil
 
@@ -768,8 +768,8 @@ hip_height = nil
 cling = nil
 
 ---The layers of the solids that it meets, as a sum of 1, 2, 4 and so on. It passes through the
----rest. From 0 to 4.29497e9. Biped 4.29497e9, quadruped 4.29497e9, cart 4.29497e9, horse 4.29497e9,
----dog 4.29497e9.
+---rest. From 0 to 0xffffffff. Biped 0xffffffff, quadruped 0xffffffff, cart 0xffffffff, horse
+---0xffffffff, dog 0xffffffff.
 ---@type number
 collides_with = nil
 
@@ -900,6 +900,6 @@ look_ahead = nil
 ignore_thin = nil
 
 ---For a camera: The layers of the solids that shorten its arm, as a sum of 1, 2, 4 and so on. From
----0 to 4.29497e9. Default 4.29497e9.
+---0 to 0xffffffff. Default 0xffffffff.
 ---@type number
 collides_with = nil

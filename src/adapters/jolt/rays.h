@@ -28,7 +28,7 @@ struct RayFilter final : JPH::BodyFilter {
 
 inline bool cast_ray(const lope_jolt_def &def, const lope_ray &asked, lope_hit &hit) {
     DVec3 from = to_doubles(asked.from), way = to_doubles(asked.to) - from;
-    JPH::RRayCast ray(JPH::RVec3(from), Vec3(way));
+    JPH::RRayCast ray{JPH::RVec3(from), Vec3(way)};
     JPH::RayCastSettings settings;
     settings.mBackFaceModeTriangles = JPH::EBackFaceMode::CollideWithBackFaces;
     settings.mTreatConvexAsSolid = false;
