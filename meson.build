@@ -107,6 +107,10 @@ if lua.found()
   install_subdir('lua/types', install_dir: get_option('datadir') / 'lope')
 endif
 
+if get_option('godot') != ''
+  subdir('src/hosts/godot')
+endif
+
 # The programs, and the tests that run them, need POSIX.
 has_programs = lua.found() and not windows
 if has_programs

@@ -4,10 +4,10 @@
 local ORDER = [[
   include base tuning collide gravity path steer walk nav controller avoid agent pose
   mover camera durable world
-  snapshot net migrations formats adapters script support plot stage cli play
+  snapshot net migrations formats adapters script support plot stage cli play hosts
 ]]
 -- Of the library, a tool may include only the public headers and src/base.
-local TOOLS = { support = true, plot = true, stage = true, cli = true, play = true }
+local TOOLS = { support = true, plot = true, stage = true, cli = true, play = true, hosts = true }
 -- Each header here may also be included by the folder beside it.
 local EXCEPTIONS = {
   ["migrations/recording_1.h"] = "stage",

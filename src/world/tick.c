@@ -317,3 +317,14 @@ bool lope_world_advance(lope_world *world, double elapsed, lope_error *error) {
     world->blend = lp_max(0, world->spare);
     return run(world, 1 / world->def.tick_rate, (size_t)ticks, error);
 }
+
+bool lope_world_draw_between(lope_world *world, double share, lope_error *error) {
+    if (!lp_check_given(world, "the world", error)) return false;
+    if (!(share >= 0 && share <= 1)) return lp_refuse(error, "share must be from 0 to 1");
+    if (world->phase != PHASE_IDLE)
+        return lp_fail(error, LOPE_ERROR_STATE, "the drawn poses cannot be changed inside a step");
+    if (share == world->blend) return true;
+    world->blend = share;
+    lp_world_shoot_cameras(world);
+    return true;
+}

@@ -72,6 +72,11 @@ LOPE_API bool lope_world_step(lope_world *world, double dt, lope_error *error);
  * `elapsed` is cut to 10 s, so that one call cannot run for ever. */
 LOPE_API bool lope_world_advance(lope_world *world, double elapsed, lope_error *error);
 
+/* For a host that steps at a fixed rate of its own: has movers, legs and cameras drawn `share` of
+ * the way from the last tick but one to the last, as they are after an advance. It holds until the
+ * next step or advance. Not from inside a step. */
+LOPE_API bool lope_world_draw_between(lope_world *world, double share, lope_error *error);
+
 /* Simulated seconds so far. */
 LOPE_API double lope_world_time(const lope_world *world);
 LOPE_API double lope_world_tick_rate(const lope_world *world);
