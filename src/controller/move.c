@@ -27,10 +27,18 @@ void lp_controller_drift(Controller *controller) {
         controller->drift = VEC_ZERO;
 }
 
+/* If so, a solid that was fixed may have begun to move. */
+static bool host_has_changed(const Controller *controller, const CollisionWorld *collision) {
+    const HostCache *cache = controller->cache.hosts;
+    return !cache || cache->region.version != collision->version;
+}
+
 lope_motion lp_controller_platform_motion(const Controller *controller,
                                           const CollisionWorld *collision) {
     const Ground *ground = &controller->ground;
-    bool may_move = collision->store.moving > 0 || (collision->host && ground->movable);
+    bool may_move =
+        collision->store.moving > 0 ||
+        (collision->host && (ground->movable || host_has_changed(controller, collision)));
     if (!real_solid(ground->solid).id || !may_move) return (lope_motion){0};
     double margin = PLATFORM_SEARCH + vec_length(controller->carried) * controller->dt;
     return lp_collision_motion(collision, ground->solid,
@@ -54,7 +62,7 @@ lope_vec lp_move_ground_velocity(const MoveContext *move) {
     lope_vec shared;
     if (lp_move_carried_by_mass(move, &shared)) return shared;
     /* The ground may have been a fixed solid when the body last found it. */
-    bool may_move = walker->ground.movable || move->around->collision->store.moving > 0;
+    bool may_move = walker->ground.movable || collision_is_restless(move->around->collision);
     for (const Touch *touch = walker->touches; may_move && touch < walker->end; touch++) {
         if (touch->candidate.shape->solid.id != walker->ground.solid.id ||
             !motion_moves(touch->candidate.motion))

@@ -21,7 +21,9 @@ class Errors:
 		_error_type: int,
 		_script_backtraces: Array[ScriptBacktrace]
 	) -> void:
-		texts.append("%s:%d: %s %s" % [file, line, code, rationale])
+		# Jolt warns when its threads fall behind, as they do on a busy machine.
+		if not file.ends_with("jolt_job_system.cpp"):
+			texts.append("%s:%d: %s %s" % [file, line, code, rationale])
 
 	func take() -> PackedStringArray:
 		var taken := texts

@@ -1,9 +1,10 @@
 /* The extension's entry point, and its classes. */
 #include "hosts/godot/nodes/tuned.h"
+#include "hosts/godot/skeleton/modifier.h"
 
-static const GdClass *const classes[] = {&lg_world_class,     &lg_field_class, &lg_volume_class,
-                                         &lg_link_class,      &lg_mover_class, &lg_camera_class,
-                                         &lg_navigation_class};
+static const GdClass *const classes[] = {&lg_world_class,      &lg_field_class,   &lg_volume_class,
+                                         &lg_link_class,       &lg_mover_class,   &lg_camera_class,
+                                         &lg_navigation_class, &lg_modifier_class};
 
 static void initialize(void *user, GDExtensionInitializationLevel level) {
     (void)user;

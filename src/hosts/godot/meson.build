@@ -33,7 +33,20 @@ godot_sources = files(
   'nodes/values.c',
   'nodes/volume.c',
   'nodes/world.c',
+  'scene/affine.c',
+  'scene/body.c',
+  'scene/geometry.c',
+  'scene/level.c',
+  'scene/piece.c',
+  'scene/proxy.c',
+  'scene/push.c',
   'scene/scene.c',
+  'scene/shapes.c',
+  'scene/tree.c',
+  'scene/watch.c',
+  'skeleton/modifier.c',
+  'skeleton/rig.c',
+  'skeleton/skin.c',
 )
 
 # One library with the core and Lua inside, which exports only its entry point. A row of a class's

@@ -189,22 +189,27 @@ Var gd_convert(GDExtensionVariantType type, Var value) {
 
 typedef struct Callback {
     void (*run)(void *user);
+    void (*listen)(void *user, Var argument);
     void *user;
 } Callback;
 
 static void call_back(void *data, const GDExtensionConstVariantPtr *arguments, GDExtensionInt count,
                       GDExtensionVariantPtr result, GDExtensionCallError *error) {
-    (void)arguments, (void)count, (void)result;
+    (void)result;
     const Callback *callback = data;
     GdMark mark = gd_mark();
     error->error = GDEXTENSION_CALL_OK;
-    callback->run(callback->user);
+    if (callback->run) {
+        callback->run(callback->user);
+    } else if (count > 0) {
+        callback->listen(callback->user, *(const Var *)arguments[0]);
+    }
     gd_release(mark);
 }
 
-Var gd_callback(Var owner, void (*run)(void *user), void *user) {
+static Var callable_of(Var owner, Callback given) {
     Callback *callback = gd_alloc(1, sizeof *callback);
-    *callback = (Callback){run, user};
+    *callback = given;
     uint64_t callable[2];
     gd.callable_custom_create2(callable,
                                &(GDExtensionCallableCustomInfo2){.callable_userdata = callback,
@@ -215,6 +220,14 @@ Var gd_callback(Var owner, void (*run)(void *user), void *user) {
     Var value = gd_from(GD_TYPE(CALLABLE), callable);
     destroy_callable(callable);
     return value;
+}
+
+Var gd_callback(Var owner, void (*run)(void *user), void *user) {
+    return callable_of(owner, (Callback){.run = run, .user = user});
+}
+
+Var gd_listener(Var owner, void (*run)(void *user, Var argument), void *user) {
+    return callable_of(owner, (Callback){.listen = run, .user = user});
 }
 
 /* ---- From Godot ---- */
@@ -293,6 +306,17 @@ const void *gd_to_bytes(Var bytes, size_t *size) {
     *size = gd_size(bytes);
     return *size ? (const void *)gd.packed_byte_array_operator_index_const(gd_inside(&bytes), 0)
                  : "";
+}
+
+const void *gd_to_items(Var array, size_t *count) {
+    *count = gd_size(array);
+    if (*count == 0) return NULL;
+    const void *inside = gd_inside(&array);
+    if (gd_type(array) == GD_TYPE(PACKED_INT32_ARRAY))
+        return gd.packed_int32_array_operator_index_const(inside, 0);
+    if (gd_type(array) == GD_TYPE(PACKED_FLOAT32_ARRAY))
+        return gd.packed_float32_array_operator_index_const(inside, 0);
+    return gd.packed_vector3_array_operator_index_const(inside, 0);
 }
 
 void *gd_inside(Var *value) {

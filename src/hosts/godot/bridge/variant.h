@@ -39,6 +39,9 @@
     X(object_set_instance_binding, ObjectSetInstanceBinding) \
     X(packed_byte_array_operator_index, PackedByteArrayOperatorIndex) \
     X(packed_byte_array_operator_index_const, PackedByteArrayOperatorIndexConst) \
+    X(packed_float32_array_operator_index_const, PackedFloat32ArrayOperatorIndexConst) \
+    X(packed_int32_array_operator_index_const, PackedInt32ArrayOperatorIndexConst) \
+    X(packed_vector3_array_operator_index_const, PackedVector3ArrayOperatorIndexConst) \
     X(print_error, PrintError) \
     X(print_warning, PrintWarning) \
     X(string_name_new_with_utf8_chars, StringNameNewWithUtf8Chars) \
@@ -129,6 +132,9 @@ Var gd_convert(GDExtensionVariantType type, Var value);
 /* A Callable that calls `run(user)`, and is dead once `owner` is freed. */
 Var gd_callback(Var owner, void (*run)(void *user), void *user);
 
+/* The same for a signal with an argument. */
+Var gd_listener(Var owner, void (*run)(void *user, Var argument), void *user);
+
 /* ---- From Godot ---- */
 
 GDExtensionVariantType gd_type(Var value);
@@ -147,6 +153,9 @@ GDExtensionObjectPtr gd_to_object(Var value); /* NULL for a freed object, or ano
 
 /* The bytes of a PackedByteArray, which last as long as it does. */
 const void *gd_to_bytes(Var bytes, size_t *size);
+
+/* The same for a packed array of 32-bit integers, floats or Vector3s. NULL if it is empty. */
+const void *gd_to_items(Var array, size_t *count);
 
 /* The value inside, in Godot's layout for its type. It lasts as long as `*value`. */
 void *gd_inside(Var *value);

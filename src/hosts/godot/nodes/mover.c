@@ -259,7 +259,14 @@ static Var get_world(const GdCall *call) {
     return member->world ? member->world->object.node : GD_NIL;
 }
 
+static Var get_rid(const GdCall *call) {
+    const Member *member = call->self;
+    return lg_ready_for(call) ? lg_scene_mover_rid(member->world->scene, member) : GD_NIL;
+}
+
 static const GdMethod methods[] = {
+    {"get_rid() -> RID", get_rid,
+     "The kinematic body by which areas and rays find the mover, to leave it out of a query."},
     {"get_lope_world() -> LopeWorld", get_world, "The world that it belongs to, or null."},
     {"get_collision_layer_value(layer_number: int) -> bool",
      lg_get_layer,

@@ -67,6 +67,20 @@ static Var movers_near(const GdCall *call) {
                                            gd_to_float(call->arguments[1]), movers, capacity));
 }
 
+static Var refresh_collision(const GdCall *call) {
+    World *world = call->self;
+    Var tree = gd_to_bool(gd_call(world->object.node, "is_inside_tree"))
+                   ? gd_call(world->object.node, "get_tree")
+                   : GD_NIL;
+    lope_error error;
+    if (gd_is_nil(tree) || !lg_open(world) || lope_world_stepping(world->core))
+        return lg_outcome(
+            call, lg_refuse(&error, "the world must be in the tree, and not in a step"), &error);
+    Var node = call->arguments[0];
+    lg_scene_refresh(world->scene, gd_is_class(node, "Node") ? node : gd_call(tree, "get_root"));
+    return gd_bool(true);
+}
+
 // clang-format off
 const GdMethod lg_query_methods[] = {
     {"get_time() -> float", get_time, "Simulated seconds so far."},
@@ -76,6 +90,9 @@ const GdMethod lg_query_methods[] = {
     {"get_movers() -> Array", get_movers, "Each [LopeMover], oldest first."},
     {"movers_near(point: Vector3, radius: float) -> Array", movers_near,
      "Each [LopeMover] whose feet are within [param radius], nearest first."},
+    {"refresh_collision(below: Node = null) -> bool", refresh_collision,
+     "Reads again the bodies at or below a node, or else all of them. Lope notices each change by "
+     "itself, but one that is far from every mover may take some ticks."},
     {"get_stats() -> Dictionary", lua, "Counts of its ticks, movers, routes and so on.", {.text = "return world:stats()"}},
     {"add_behaviour(file: String, params: Dictionary = {}) -> String", lua,
      "Gives the world a behaviour of its own, which runs in each tick, and returns its name.",

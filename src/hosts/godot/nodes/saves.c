@@ -10,6 +10,7 @@
 #include "hosts/godot/nodes/mover.h"
 #include "hosts/godot/nodes/output.h"
 #include "hosts/godot/nodes/values.h"
+#include "hosts/godot/scene/scene.h"
 
 #define FORMAT 1
 
@@ -269,8 +270,9 @@ static bool restore_once(Restoring *restoring, Var missing, lope_error *error) {
     size_t size;
     const void *bytes = gd_to_bytes(gd_get(restoring->saved, "snapshot"), &size);
     gd_call(restoring->differences, "clear");
-    if (!prepare(world, error) || !lope_world_restore_with(world->core, bytes, size, &def, error))
-        return false;
+    if (!prepare(world, error)) return false;
+    lg_scene_rewind(world->scene);
+    if (!lope_world_restore_with(world->core, bytes, size, &def, error)) return false;
     world->played = world->new_bodies = true;
     unbind_others(world);
     for (size_t i = 0, count = gd_size(gd_get(restoring->saved, "nodes")); i < count; i++)

@@ -14,6 +14,12 @@ void lg_scene_destroy(Scene *scene);
  * with 0 before movers are added, and before a query, a save or a restore. */
 void lg_scene_update(Scene *scene, double dt);
 
+/* Before a restore: takes the moving bodies to be where the game has put them back. */
+void lg_scene_rewind(Scene *scene);
+
+/* Reads again all the bodies at or below a node. */
+void lg_scene_refresh(Scene *scene, Var node);
+
 /* Whether a shape is endless, as a WorldBoundaryShape3D is. */
 bool lg_scene_has_plane(const Scene *scene);
 
@@ -27,5 +33,8 @@ Var lg_scene_collider(Scene *scene, lope_solid solid);
  * mover. */
 void lg_scene_put_mover(Scene *scene, Member *mover, uint32_t layers);
 void lg_scene_drop_mover(Scene *scene, Member *mover);
+
+/* The body that stands in for the mover in Godot's space. */
+Var lg_scene_mover_rid(const Scene *scene, const Member *mover);
 
 #endif

@@ -1,0 +1,2 @@
+distance = 7
+pitch = -14
