@@ -4,8 +4,7 @@ local THINKS_EVERY = 0.1 -- seconds
 local STIRS, SETTLES = 0.14, 0.07 -- the urges at which it sets off, and stops
 
 -- Filled before each use, so that a tick makes no garbage.
-local rules, goal = { behaviour = "flock" }, {}
-local STRAIGHT = { direct = true, stop = false }
+local rules, way = { behaviour = "flock" }, {}
 
 ---@param mover lope.Mover
 local function think(mover, params, state)
@@ -17,9 +16,9 @@ local function think(mover, params, state)
   rules.speed, rules.amble = params.speed, state.rest < 0 and 0.17 or 0
 
   local urge
-  urge, state.speed, state.alarm, goal[1], goal[2], goal[3] = mover:sense_flock(rules)
+  urge, state.speed, state.alarm, way[1], way[2], way[3] = mover:sense_flock(rules)
   local moves = urge > (state.moves and SETTLES or STIRS)
-  if moves then mover:go_to(goal, STRAIGHT) end
+  if moves then mover:go_along(way) end
   if state.moves and not moves then mover:stop() end
   state.moves = moves
 end

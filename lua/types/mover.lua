@@ -37,8 +37,8 @@
 ---@field backing boolean whether the input for the coming tick is from `back`
 ---@field legs integer how many it has, from its tuning or its model
 ---@field gait string?
----@field order "go_to"|"follow"|"face"|"keep_with"|"sequence"|nil
----@field current_order "go_to"|"follow"|"face"|"keep_with"|nil in a sequence, that of its step
+---@field order "go_to"|"go_along"|"follow"|"face"|"keep_with"|"sequence"|nil
+---@field current_order "go_to"|"go_along"|"follow"|"face"|"keep_with"|nil in a sequence, that of its step
 ---@field step integer? the number of a sequence's present step
 ---@field path lope.Path? the path that the mover is on; a detour comes first
 ---@field name string?
@@ -218,7 +218,7 @@ function Mover:scale(factors) end
 ---@return number urge from 0 to 1
 ---@return number speed m/s for that, or less for a turn or a wall
 ---@return number alarm from 0 to 1
----@return number x of a point far off in that direction
+---@return number x of the direction, for `go_along`
 ---@return number y
 ---@return number z
 function Mover:sense_flock(options) end
@@ -236,6 +236,15 @@ function Mover:sense_flock(options) end
 ---@param goal lope.VecLike|lope.Mover a mover is tracked
 ---@param options? lope.GoToOptions
 function Mover:go_to(goal, options) end
+
+---@class lope.GoAlongOptions
+---@field gait? string go no faster than this gait of the tuning
+---@field [string] lope.NoSuchKey
+
+---An order to travel in a direction, dodging other movers. It has no goal, and never ends.
+---@param direction lope.VecLike
+---@param options? lope.GoAlongOptions
+function Mover:go_along(direction, options) end
 
 ---@class lope.KeepWithOptions
 ---@field offset? lope.VecLike metres right of, above and behind the leader; by default just behind

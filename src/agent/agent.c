@@ -130,7 +130,7 @@ static double curve_toward(const Controller *controller, const Gravity *gravity,
 }
 
 bool lp_agent_find_goal_up(Agent *agent, const Controller *controller, const Gravity *gravity) {
-    if (agent->order.kind == ORDER_NONE) return false;
+    if (agent->order.kind == ORDER_NONE || agent->order.kind == ORDER_GO_ALONG) return false;
     Course *course = &agent->order.course;
     bool curved = gravity_varies(gravity) && !controller->has_own_gravity;
     lope_vec up = curved ? lp_controller_up_at(controller, gravity, course->goal) : VEC_ZERO;

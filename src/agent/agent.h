@@ -126,8 +126,7 @@ bool lp_agent_plan_route(Agent *agent, const Controller *controller, const Navig
 /* Fills in where the order leads, for other movers to see. */
 static inline void agent_describe_goal(const Agent *agent, Member *member) {
     const Order *order = &agent->order;
-    bool has_end = order->kind == ORDER_GO_TO || order->kind == ORDER_FOLLOW;
-    member->goal = has_end ? order->course.goal : agent->last_go_to.goal;
+    member->goal = order_has_end(order) ? order->course.goal : agent->last_go_to.goal;
     member->has_goal = order->kind == ORDER_GO_TO || agent->last_go_to.reached;
     member->leader =
         order->station.phase && !order->station.yields ? order->tracked : (lope_mover){0};

@@ -7,6 +7,7 @@ core_sources += files(
   'drift.c',
   'ending.c',
   'forecast.c',
+  'heading.c',
   'host_routes.c',
   'lanes.c',
   'order.c',

@@ -25,7 +25,7 @@ void lp_order_retain(Order *order) {
 }
 
 const char *lp_order_name(const Order *order) {
-    static const char *const names[] = {NULL, "go_to", "follow", "face"};
+    static const char *const names[] = {NULL, "go_to", "follow", "face", "go_along"};
     return order->station.phase ? "keep_with" : names[order->kind];
 }
 
@@ -131,7 +131,7 @@ static void climb_to_goal(const Order *order, const Traveller *traveller, const 
 static void detour_aim(const Order *order, const Traveller *traveller, Aim *aim) {
     lp_course_aim(&order->detour, traveller, aim);
     climb_to_goal(order, traveller, &order->detour, aim);
-    if (order->kind == ORDER_FACE) return;
+    if (!order_has_end(order)) return;
     Traveller later = *traveller;
     later.position = order->detour.goal;
     Aim rest;
@@ -176,6 +176,7 @@ void lp_order_aim(const Order *order, const Traveller *traveller, Aim *aim) {
     case STATE_CROSSING:
         lp_crossing_aim(&order->crossing, order->course.goal, traveller, aim);
         break;
+    case STATE_ON_HEADING: lp_heading_aim(order, traveller, aim); break;
     case STATE_DETOUR: detour_aim(order, traveller, aim); break;
     default:
         if (order->kind == ORDER_FACE) {

@@ -14,7 +14,13 @@
 
 #include <lope/mover.h>
 
-typedef enum OrderKind { ORDER_NONE, ORDER_GO_TO, ORDER_FOLLOW, ORDER_FACE } OrderKind;
+typedef enum OrderKind {
+    ORDER_NONE,
+    ORDER_GO_TO,
+    ORDER_FOLLOW,
+    ORDER_FACE,
+    ORDER_GO_ALONG
+} OrderKind;
 
 typedef struct GaitName {
     char text[sizeof((lope_gait *)0)->name];
@@ -38,7 +44,8 @@ typedef struct Order {
     bool keeps_station;   /* the body has arrived already, and a flow has moved it off */
     bool goal_falls;      /* the goal is a mover that is in the air */
     lope_mover tracked;   /* the goal, when that is a mover */
-    lope_vec facing;      /* zero for any */
+    lope_vec facing;      /* zero for any; of a go_along, its direction */
+    lope_vec heading;     /* what a go_along steers by, which eases toward `facing` */
     lope_vec drift_ahead; /* that other winds than the present one will add, on the way there */
     lope_vec goal_flow;   /* that carries a goal that is a mover */
     Watch watch;
@@ -73,9 +80,10 @@ typedef enum OrderState {
     STATE_WAITING, /* for a route, for finish_link, or for a clear landing */
     STATE_ON_ROUTE,
     STATE_CROSSING,
-    STATE_APPROACH,  /* along the order's own path, or over the last stretch to its goal */
-    STATE_TURNING,   /* to its facing */
-    STATE_RENDEZVOUS /* the last stretch to a facing, in a flow; see rendezvous.h */
+    STATE_APPROACH,   /* along the order's own path, or over the last stretch to its goal */
+    STATE_ON_HEADING, /* of a go_along */
+    STATE_TURNING,    /* to its facing */
+    STATE_RENDEZVOUS  /* the last stretch to a facing, in a flow; see rendezvous.h */
 } OrderState;
 
 static inline OrderState order_state(const Order *order) {
@@ -88,11 +96,16 @@ static inline OrderState order_state(const Order *order) {
         return STATE_WAITING;
     if (order->routing.stage == ROUTE_FOLLOWING) return STATE_ON_ROUTE;
     if (order->rendezvous.active) return STATE_RENDEZVOUS;
+    if (order->kind == ORDER_GO_ALONG) return STATE_ON_HEADING;
     return order->turning ? STATE_TURNING : STATE_APPROACH;
 }
 
+static inline bool order_has_end(const Order *order) {
+    return order->kind == ORDER_GO_TO || order->kind == ORDER_FOLLOW;
+}
+
 static inline lope_point order_goal(const Order *order, lope_point otherwise) {
-    return order->kind == ORDER_FACE ? otherwise : order->course.goal;
+    return order_has_end(order) ? order->course.goal : otherwise;
 }
 
 /* The body as the order measures from it. */
@@ -126,6 +139,16 @@ void lp_order_detour(Order *order, const Traveller *traveller, lope_path *path);
 bool lp_order_return(Order *order, const Traveller *traveller, const lope_allocator *allocator);
 
 void lp_order_aim(const Order *order, const Traveller *traveller, Aim *aim);
+
+/* ---- heading.c ---- */
+
+void lp_order_go_along(Order *order, lope_vec direction);
+void lp_heading_aim(const Order *order, const Traveller *traveller, Aim *aim);
+
+void lp_heading_ease(Order *order, double dt);
+
+/* Takes the heading round with the body's up, where the ground bends. */
+void lp_heading_carry(Order *order, const Controller *controller);
 
 /* ---- crossing.c ---- */
 

@@ -49,7 +49,7 @@ static bool minds_ledges(const Agent *agent, const Controller *controller,
     const Order *order = &agent->order;
     /* One whose route has just been refused may still be braking. */
     if (order->kind == ORDER_NONE) return controller->age < agent->last_go_to.refused_until;
-    if (order->station.phase > STATION_TRAVELLING) return true;
+    if (order->station.phase > STATION_TRAVELLING || order->kind == ORDER_GO_ALONG) return true;
     if (routing_is_off_mesh(&order->routing) || order->routing.stage == ROUTE_WAITING ||
         order->routing.refusal)
         return true;

@@ -101,9 +101,10 @@ static Ending keep_rendezvous(Order *order, const Traveller *traveller) {
  *   APPROACH    follow; any other go_to   arrive; TURNING at the goal; RENDEZVOUS in a flow
  *   TURNING     face                      arrive; APPROACH if it is moved off the goal
  *   RENDEZVOUS                            arrive; APPROACH if no plan meets the goal
+ *   ON_HEADING  go_along                  nothing
  *   DETOUR      detour, in any state      that state, at the detour's end
  *
- * judge_progress may end any state as blocked. */
+ * judge_progress may end any state but ON_HEADING as blocked. */
 Ending lp_order_step(Order *order, const Traveller *traveller, const MoveResult *move,
                      bool airborne) {
     switch (order_state(order)) {
@@ -113,6 +114,7 @@ Ending lp_order_step(Order *order, const Traveller *traveller, const MoveResult 
         if (lp_course_advance(&order->detour, traveller, move->from) == REACH_NOT_YET) break;
         lp_course_clear(&order->detour);
         return lp_order_step(order, traveller, move, airborne);
+    case STATE_ON_HEADING: lp_heading_ease(order, traveller->dt); break;
     case STATE_WAITING:
     case STATE_CROSSING: break;
     case STATE_ON_ROUTE:
@@ -240,14 +242,15 @@ Ending lp_agent_update(Agent *agent, const Controller *controller, const Collisi
                        MoveResult *move) {
     Order *order = &agent->order;
     if (controller->mode == MODE_NONE && order_state(order) != STATE_REFUSED) return ENDING_NONE;
+    if (order->kind == ORDER_GO_ALONG) lp_heading_carry(order, controller);
     if (order->station.phase && lp_station_step(order, controller, move)) return ENDING_NONE;
     Traveller traveller = order_traveller(order, controller);
     recover_from_dodge(agent, controller, &traveller, move);
     Attempt attempt = lp_agent_attempt(agent, controller, collision, move);
     Ending ending = step(order, controller, &traveller, &attempt);
 
-    /* What a stick does to the body is no failure of the order's. */
-    if (controller->input.stick.push != PUSH_NONE) {
+    /* What a stick does to the body is no failure of the order's, and a heading cannot fail. */
+    if (controller->input.stick.push != PUSH_NONE || order_state(order) == STATE_ON_HEADING) {
         watch_refill(&order->watch);
     } else if (!ending) {
         ending = judge_progress(order, &traveller, &attempt);

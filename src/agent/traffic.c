@@ -42,7 +42,8 @@ static RouteAhead route_ahead(const Order *order, const Controller *controller) 
 }
 
 static WayPart way_part_of(const Order *order, const RouteAhead *route) {
-    if (order->station.phase == STATION_PACING) return PART_ENDLESS;
+    if (order->station.phase == STATION_PACING || order_state(order) == STATE_ON_HEADING)
+        return PART_ENDLESS;
     if (order->kind == ORDER_GO_TO && order->routing.stage != ROUTE_FOLLOWING) return PART_LAST;
     if (order->kind == ORDER_GO_TO) return route->is_tight ? PART_PATH : PART_EARLIER;
     return order->kind == ORDER_FOLLOW && !order->course.loop ? PART_PATH : PART_EARLIER;

@@ -166,7 +166,7 @@ static bool report_all(const RunJob *run, const Telemetry *telemetry) {
     size_t missed = 0, count = telemetry->tracks.count;
     for (size_t i = 0; i < count; i++) {
         const Track *track = telemetry->tracks.at[i];
-        missed += track->blocks || (track->now.order && !track->removed && had_time);
+        missed += track->blocks || (track_is_under_way(track) && had_time);
     }
     if (count == 0) complain("%s adds no movers", run->scene);
     return missed == 0 || complain("%zu of %zu movers missed a goal", missed, count);

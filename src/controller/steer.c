@@ -103,7 +103,8 @@ static void swerve(Controller *controller) {
     double distance = lp_max(vec_length(aim->way), 2 * radius + 1);
     aim->way = vec_scale(swerve->direction, distance);
     aim->backing = swerve->backing;
-    aim->pursuit = aim->within = 0;
+    aim->within = 0;
+    if (aim->has_goal) aim->pursuit = 0; /* on a heading, it curves into a dodge too */
     aim->tracks = false;
     if (swerve->passes_stop) aim->stop_in = aim->halt_in = INFINITY;
     lp_steering_sense(&controller->steering, &controller->stance.frame, aim);

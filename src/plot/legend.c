@@ -285,7 +285,7 @@ static void draw_totals(FILE *file, double x, double y, const Telemetry *telemet
     size_t arrived = 0, gathered = 0, blocked = 0, under_way = 0;
     for (size_t i = 0; i < telemetry->tracks.count; i++) {
         const Track *track = telemetry->tracks.at[i];
-        bool busy = track->now.order && !track->removed;
+        bool busy = track_is_under_way(track);
         blocked += track->blocks > 0;
         under_way += !track->blocks && busy;
         arrived += !track->blocks && !busy && track->arrivals && !track->gathered;

@@ -10,9 +10,9 @@
         AS_NUMBER(rendezvous.legs.items[index].seconds, 0, LONGEST_LEG)
 
 #define RECORD_TYPE Order
-RECORD(order, AS_WHOLE(kind, ORDER_FACE), AS_POINT(origin), AS_FLAG(direct), AS_FLAG(partial),
-       AS_ID(tracked.id), AS_POINT(facing), AS_FLAG(turning), AS_FLAG(planned), AS_FLAG(missed),
-       AS_FLAG(goal_falls), AS_FLAG(keeps_station), AS_VELOCITY(goal_flow),
+RECORD(order, AS_WHOLE(kind, ORDER_GO_ALONG), AS_POINT(heading), AS_POINT(origin), AS_FLAG(direct),
+       AS_FLAG(partial), AS_ID(tracked.id), AS_POINT(facing), AS_FLAG(turning), AS_FLAG(planned),
+       AS_FLAG(missed), AS_FLAG(goal_falls), AS_FLAG(keeps_station), AS_VELOCITY(goal_flow),
        AS_VELOCITY(drift_ahead), AS_FLAG(rendezvous.in_flow), AS_FLAG(rendezvous.active),
        AS_FLAG(rendezvous.was_tried), AS_NUMBER(rendezvous.longest, 0, LARGEST),
        AS_SIGNED(rendezvous.legs.deadline, LARGEST), AS_NUMBER(rendezvous.gusts.spread, 0, LARGEST),

@@ -132,6 +132,8 @@ uint64_t lp_order_digest(const Mover *mover) {
     if (sequence_runs(sequence))
         return lp_digest_bytes(sequence->loop, sequence->steps, sequence->size);
     if (order->kind == ORDER_NONE) return 0;
+    if (order->kind == ORDER_GO_ALONG)
+        return digest_vec(digest_whole(0, order->kind), order->facing);
     const Course *course = &order->course;
     uint64_t digest =
         digest_vec(order->kind | course->stop << 2 | course->loop << 3 |

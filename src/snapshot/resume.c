@@ -19,7 +19,7 @@ static bool read_resumed(Loader *loader, const SavedMover *saved, Resumed *resum
     return lp_saved_body_read(&loader->source, saved->body, &resumed->body) &&
            lp_saved_order_read(&loader->source, saved->order, &resumed->order) &&
            source_holds(&loader->source,
-                        resumed->body.mode <= MODE_CUSTOM && resumed->order.kind <= ORDER_FACE,
+                        resumed->body.mode <= MODE_CUSTOM && resumed->order.kind <= ORDER_GO_ALONG,
                         "a mode or an order is of no known kind");
 }
 

@@ -6,10 +6,9 @@
 #define WIDEST_FLOCK 1000.0 /* m */
 #define HEAVIEST_RULE 100.0
 
-/* Metres beyond its nose that a way must be clear, at rest and at a run; and to the goal. */
+/* Metres beyond its nose that a way must be clear, at rest and at a run. */
 #define FEELER 0.4
 #define RUNNING_FEELER 1.5
-#define FAR_GOAL 20.0
 
 /* A way along a wall keeps at least this share of an urge that leads straight at it. */
 #define LEAST_SHARE 0.3
@@ -100,7 +99,6 @@ bool lope_mover_sense_flock(lope_world *world, lope_mover handle, const lope_flo
     if (vec_length(way) > VEC_TINY && !own.falling)
         way = round_walls(&mover->controller, &around, way);
     double speed = safe_speed(&mover->controller, &around, way, def.speed);
-    *urge = (lope_flock_urge){vec_length(way), speed, sum.alarm,
-                              vec_add_scaled(own.feet, vec_unit(way), FAR_GOAL)};
+    *urge = (lope_flock_urge){vec_length(way), speed, sum.alarm, vec_unit(way)};
     return true;
 }

@@ -337,10 +337,9 @@ void lp_footholds_note_order(lope_world *world, Mover *mover) {
     Foothold *hold = foothold_of(world, mover, is_any_missing(world));
     if (!hold) return;
     const Order *order = mover_order(mover);
-    bool travels = order->kind == ORDER_GO_TO || order->kind == ORDER_FOLLOW;
     bool repeated =
         order->kind == hold->order.kind && vec_equal(order->course.goal, hold->order.course.goal);
-    if (travels && !repeated) play_on(world, mover, order->course.goal);
+    if (order_has_end(order) && !repeated) play_on(world, mover, order->course.goal);
     for (size_t i = 0; !repeated && i < hold->count; i++) {
         hold->mishaps[i].progress = order->course.progress;
         hold->mishaps[i].piece = order->course.piece;

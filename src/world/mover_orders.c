@@ -92,6 +92,16 @@ bool lope_mover_go_to_mover(lope_world *world, lope_mover handle, lope_mover goa
     return other && go_to(world, mover, lp_mover_as_goal(other, mover), &def, error);
 }
 
+bool lope_mover_go_along(lope_world *world, lope_mover handle, lope_vec direction,
+                         const lope_order_def *given, lope_error *error) {
+    lope_order_def def;
+    Mover *mover = check_order(world, handle, given, &def, error);
+    if (!mover || !lp_check_vec(direction, "direction", error)) return false;
+    if (vec_is_zero(vec_unit(direction))) return lp_refuse(error, "direction is zero");
+    lp_order_go_along(&mover->agent->order, vec_unit(direction));
+    return ordered(world, mover, &def);
+}
+
 bool lp_check_offset(lope_vec offset, lope_error *error) {
     return lp_check_vec(offset, "offset", error) &&
            lp_check_range(vec_length(offset), 0, FARTHEST_STATION, "the length of offset", "m",

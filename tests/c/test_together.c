@@ -62,12 +62,12 @@ static void a_stranger_is_a_threat_and_a_mate_is_not(void **state) {
     lope_error error;
     (void)state;
     assert_true(lope_mover_sense_flock(world, sheep, NULL, &urge, NULL));
-    assert_true(urge.alarm == 0 && urge.goal.x > 0);
+    assert_true(urge.alarm == 0 && urge.direction.x > 0);
     def.is_member = is_not;
     def.user = &other;
     assert_true(lope_mover_sense_flock(world, sheep, &def, &urge, NULL));
     assert_near(urge.alarm, 0.5, 1e-9); /* half way from 8 m to touching, at 0.7 m */
-    assert_true(urge.goal.x < 0);
+    assert_true(urge.direction.x < 0);
     def.fear = -1;
     assert_false(lope_mover_sense_flock(world, sheep, &def, &urge, &error));
     assert_error(&error, LOPE_ERROR_ARGUMENT, "fear");

@@ -161,6 +161,13 @@ function tests.test_the_run_waits_for_a_behaviour_that_rests_between_orders()
   lu.assertEquals(result.csv, command.play(body, "--seconds " .. #rows / 60).csv)
 end
 
+function tests.test_a_heading_is_no_goal_to_miss()
+  local body = FLOOR .. 'world:add_mover { name = "ewe" }:go_along { 1, 0, 0 }'
+  local result = command.play(body, "--hz 10")
+  lu.assertEquals(result.status, 0)
+  lu.assertStrContains(result.out, "ewe: moving")
+end
+
 function tests.test_an_order_under_way_fails_only_at_the_limit()
   local result = command.play(ENDLESS, "--hz 10")
   lu.assertEquals({ result.status, last(command.rows(result.csv)).time }, { 1, 120 })

@@ -74,6 +74,53 @@ function tests.test_it_shies_from_a_stranger_and_keeps_together()
   end
 end
 
+-- Counts the times that a mover's yaw rate turns back by more than 10 degrees a second.
+local function count_reversals(mover)
+  local count, sense, extreme = 0, 1, 0
+  return function()
+    local change = (mover.steering.yaw_rate - extreme) * sense
+    if change < -10 then
+      count, sense = count + 1, -sense
+    end
+    if change > 0 or change < -10 then extreme = mover.steering.yaw_rate end
+    return count
+  end
+end
+
+-- It thinks ten times a second, so a turn in pulses would reverse twenty times.
+function tests.test_it_turns_smoothly_while_it_is_driven_round_a_bend()
+  for index, preset in ipairs { "biped", "quadruped", "horse", "dog" } do
+    local s = stage.meadow(({ 60, 144, 60, 30 })[index])
+    local flock, counters = flock_of(s, preset, 9, 3.5), {}
+    local wolf = s:mover({ max_speed = 3 }, { 0, 0, 12 })
+    local function drive()
+      local behind = lope.vec(0, 0, 6):rotate({ 0, 1, 0 }, 10 * s.world.time)
+      wolf:go_to(middle_of(flock) + behind)
+      for _, count in ipairs(counters) do
+        count()
+      end
+    end
+    s:run(8, drive)
+    for i, member in ipairs(flock) do
+      counters[i] = count_reversals(member)
+    end
+    s:run(20, drive)
+    between(middle_of(flock):length(), 20, math.huge, preset .. "'s flight")
+    for _, count in ipairs(counters) do
+      between(count() / 20, 0, 2, preset .. "'s reversals in a second")
+    end
+  end
+end
+
+function tests.test_a_member_on_the_move_has_no_goal()
+  local s = stage.meadow()
+  local sheep = flock_of(s, "dog", 1, 1)[1]
+  s:mover({}, { 0, 0, 2 })
+  s:run(1)
+  between(sheep.speed, 0.5, 4)
+  lu.assertEquals({ sheep.steering.goal, sheep.steering.goal_distance }, { nil, math.huge })
+end
+
 function tests.test_with_a_threat_named_it_minds_nobody_else()
   local s = stage.meadow()
   local flock = flock_of(s, "biped", 4, 2, { threat = "wolf", graze = 1e6 })
@@ -147,13 +194,13 @@ function tests.test_the_rules_add_up_as_written()
   local sheep, mate = s:mover {}, s:mover({}, { 1.1, 0, 0 }) -- a gap of 0.4 m
   s:step()
   local urge, speed, alarm, x, _, z = sheep:sense_flock { separation = 1, cohesion = 0 }
-  lu.assertAlmostEquals({ urge, speed, alarm, x, z }, { 0.5, 2, 0, -20, 0 }, 1e-6)
+  lu.assertAlmostEquals({ urge, speed, alarm, x, z }, { 0.5, 2, 0, -1, 0 }, 1e-6)
   mate:teleport { 0, 0, 20 }
   urge, _, _, x, _, z = sheep:sense_flock { cohesion = 0.3 }
-  lu.assertAlmostEquals({ urge, x, z }, { 0.3, 0, 20 }, 1e-6)
+  lu.assertAlmostEquals({ urge, x, z }, { 0.3, 0, 1 }, 1e-6)
   lu.assertEquals(sheep:sense_flock { range = 19 }, 0)
   urge, _, alarm, _, _, z = sheep:sense_flock { threat = mate, fear = 39.3 }
-  lu.assertAlmostEquals({ urge, alarm, z }, { 0.75, 0.5, -20 }, 1e-6)
+  lu.assertAlmostEquals({ urge, alarm, z }, { 0.75, 0.5, -1 }, 1e-6)
 end
 
 function tests.test_a_steady_tick_makes_no_garbage_and_rolls_back()

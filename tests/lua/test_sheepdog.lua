@@ -12,6 +12,7 @@ local tests = {}
 local function start(seed, hz)
   local s = stage.new(hz)
   s.world = lope.world { seed = seed }
+  math.randomseed(seed)
   s.world:run_scene(FOLDER .. "trial.lua")
   s:step()
   return s, s.world:find "dog", s.world:state "judge"

@@ -35,10 +35,10 @@ static inline lope_flock_def lope_flock_defaults(void) {
 }
 
 typedef struct lope_flock_urge {
-    double strength; /* of the rules' sum, from 0 to 1 */
-    double speed;    /* m/s for that, or less for a turn or a wall */
-    double alarm;    /* from 0 with no threat in range, to 1 for one that touches it */
-    lope_point goal; /* far off in the sum's direction, turned aside from walls and ledges */
+    double strength;    /* of the rules' sum, from 0 to 1 */
+    double speed;       /* m/s for that, or less for a turn or a wall */
+    double alarm;       /* from 0 with no threat in range, to 1 for one that touches it */
+    lope_vec direction; /* of the sum, turned aside from walls and ledges; zero with no urge */
 } lope_flock_urge;
 
 /* It moves nothing. Behaviours share one spatial hash in a tick, which holds the movers as they

@@ -301,6 +301,11 @@ LOPE_API bool lope_mover_go_to(lope_world *world, lope_mover mover, lope_point g
 LOPE_API bool lope_mover_go_to_mover(lope_world *world, lope_mover mover, lope_mover goal,
                                      const lope_order_def *def, lope_error *error);
 
+/* Travels in a direction, dodging other movers and stopping at ledges. It has no goal and no end.
+ * The body curves smoothly onto each new direction. Of `def`, only `gait` counts. */
+LOPE_API bool lope_mover_go_along(lope_world *world, lope_mover mover, lope_vec direction,
+                                  const lope_order_def *def, lope_error *error);
+
 /* Holds a place beside the leader, at the leader's speed. It never arrives, and is blocked only
  * when the leader is removed. Repeating it every tick is cheap, also with a new offset. */
 LOPE_API bool lope_mover_keep_with(lope_world *world, lope_mover mover, lope_mover leader,
@@ -337,8 +342,8 @@ LOPE_API bool lope_mover_detour(lope_world *world, lope_mover mover, lope_path *
 LOPE_API bool lope_mover_detour_points(lope_world *world, lope_mover mover,
                                        const lope_point *points, size_t count, lope_error *error);
 
-/* "go_to", "follow", "face", "keep_with", "sequence", or NULL. The second is the same, but in a
- * sequence it is the order of the present step, if that has one. */
+/* "go_to", "go_along", "follow", "face", "keep_with", "sequence", or NULL. The second is the same,
+ * but in a sequence it is the order of the present step, if that has one. */
 LOPE_API const char *lope_mover_order(const lope_world *world, lope_mover mover);
 LOPE_API const char *lope_mover_current_order(const lope_world *world, lope_mover mover);
 

@@ -19,9 +19,9 @@ TrackOutcome track_outcome(const Track *track) {
         outcome.why = reason_in_words(track->blocked_reason);
     } else if (track->removed) {
         SAY(outcome, "removed after %.2f s", track->removed_at);
-    } else if (now->order && isfinite(now->goal_distance)) {
+    } else if (track_is_under_way(track) && isfinite(now->goal_distance)) {
         SAY(outcome, "still under way, %.2f m to go", now->goal_distance);
-    } else if (now->order) {
+    } else if (track_is_under_way(track)) {
         SAY(outcome, "still under way");
     } else if (track->gathered) {
         SAY(outcome, "gathered after %.2f s, %.1f m from its goal", track->last_arrival,

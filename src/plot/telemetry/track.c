@@ -157,6 +157,10 @@ void track_gather(Track *track, double time) {
 }
 
 /* Goals count as shared when they are too close for both bodies to stand on. */
+bool track_is_under_way(const Track *track) {
+    return track->now.order && !track->removed && strcmp(track->now.order, "go_along") != 0;
+}
+
 bool tracks_share_a_goal(const Track *a, const Track *b) {
     return a->had_goal && b->had_goal &&
            vec_distance(a->goal, b->goal) < (a->length + b->length) / 2;

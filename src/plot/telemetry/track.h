@@ -185,6 +185,9 @@ void track_event(Track *track, const lope_event *event, const Projection *projec
 void track_gather(Track *track, double time);
 bool tracks_share_a_goal(const Track *a, const Track *b);
 
+/* Whether it has an order yet to finish. A go_along has nothing to finish. */
+bool track_is_under_way(const Track *track);
+
 /* Whether the last tick is a reason to keep running. Call this after each track_update. */
 bool track_is_busy(Track *track);
 

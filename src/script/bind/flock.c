@@ -59,8 +59,8 @@ int lp_sense_flock(lua_State *L) {
     lope_error error;
     lp_finish(L, lope_mover_sense_flock(lp_core_of(L, mover), mover->handle, &def, &urge, &error),
               &error);
-    const double results[] = {urge.strength, urge.speed,  urge.alarm,
-                              urge.goal.x,   urge.goal.y, urge.goal.z};
+    const double results[] = {urge.strength,    urge.speed,       urge.alarm,
+                              urge.direction.x, urge.direction.y, urge.direction.z};
     for (size_t i = 0; i < LP_COUNT(results); i++) lua_pushnumber(L, results[i]);
     return LP_COUNT(results);
 }

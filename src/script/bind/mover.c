@@ -274,6 +274,7 @@ static const ClassMember members[] = {
     {"root_motion", .call = lp_give_root_motion},
     {"scale", .call = lp_give_scale},
     {"go_to", .call = lp_give_go_to},
+    {"go_along", .call = lp_give_go_along},
     {"keep_with", .call = lp_give_keep_with},
     {"follow", .call = lp_give_follow},
     {"detour", .call = lp_give_detour},

@@ -193,6 +193,7 @@ int lp_set_mode(lua_State *L);
 
 /* Methods of a mover that give orders, from orders.c. */
 int lp_give_go_to(lua_State *L);
+int lp_give_go_along(lua_State *L);
 int lp_give_keep_with(lua_State *L);
 int lp_give_follow(lua_State *L);
 int lp_give_detour(lua_State *L);

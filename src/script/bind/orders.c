@@ -34,6 +34,16 @@ int lp_give_go_to(lua_State *L) {
     return lp_finish(L, ok, &error);
 }
 
+int lp_give_go_along(lua_State *L) {
+    static const char *const keys[] = {"gait", NULL};
+    const LuaMover *mover = lp_mover_self(L);
+    lope_vec direction = lp_to_vec(L, WHERE, "direction");
+    lope_order_def def = lp_to_order_def(L, OPTIONS, keys);
+    lope_error error;
+    bool ok = lope_mover_go_along(lp_core_of(L, mover), mover->handle, direction, &def, &error);
+    return lp_finish(L, ok, &error);
+}
+
 int lp_give_keep_with(lua_State *L) {
     static const char *const keys[] = {"offset", "trail", "gait", NULL};
     const LuaMover *mover = lp_mover_self(L),
