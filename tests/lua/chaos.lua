@@ -13,7 +13,10 @@ local function level() return lope.vec(number(1), 0, 1e-3 + math.random()) end
 local NUMBERS = {}
 for _, setting in ipairs(lope.settings()) do
   local sizes = { radius = true, height = true, length = true, step_height = true, legs = true }
-  if setting.kind == "number" and not sizes[setting.name] then table.insert(NUMBERS, setting) end
+  local keeps_floor = setting.name ~= "collides_with" -- another mask would lose the floor
+  if setting.kind == "number" and keeps_floor and not sizes[setting.name] then
+    table.insert(NUMBERS, setting)
+  end
 end
 
 -- A facing may be refused, because up can be anywhere.

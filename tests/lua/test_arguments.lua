@@ -52,7 +52,7 @@ function tests.test_a_misspelt_key_or_member_gets_the_nearest()
   refused(function() mover:get "turnrate" end, "did you mean 'turn_rate'")
   refused(
     function() world:add_sphere { { 0, 0, 0 }, 1 } end,
-    "named keys (center, radius, dynamic, name, material)"
+    "named keys (center, radius, dynamic, name, material, layers)"
   )
   refused(function() return mover[1] end, "the number 1")
 end

@@ -125,6 +125,7 @@ local function keys_of_call(call, all)
   return known(function(word)
     local options = { [word] = 1 }
     if not object then return lope[name](options) end
+    if name == "raycast" then return object:raycast({ 0, 1, 0 }, { 0, 0, 0 }, options) end
     if name == "build_navigation" and word ~= "range" then options.range = 2 end
     object[name](object, first or options, first and options)
   end)
