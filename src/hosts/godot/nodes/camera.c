@@ -5,6 +5,8 @@
 
 enum { TARGET, TUNING_FILE, OWN_PROPERTIES };
 
+#define INTERPOLATION_OFF 2
+
 typedef struct Camera {
     Tuned tuned;
     lope_mover aimed; /* the target that Lope was last known to have */
@@ -72,6 +74,8 @@ static bool add(Member *member, lope_error *error) {
         lope_script_add_camera(member->world->script, tuning_of(&camera->tuned), &def, error);
     if (!added.id) return false;
     lg_bind(member, added.id);
+    /* Else a parent's interpolation would be added to its own. */
+    gd_call(member->object.node, "set_as_top_level", gd_bool(true));
     draw(member);
     return true;
 }
@@ -135,7 +139,8 @@ static void warn(void *self, Var warnings) {
 
 static void create(void *self) {
     lg_member_create(self, &lg_camera_kind);
-    lg_interpolates_itself(self);
+    /* It is placed in each frame, so that `orbit` shows at once. */
+    gd_call(((GdObject *)self)->node, "set_physics_interpolation_mode", gd_int(INTERPOLATION_OFF));
     ((Tuned *)self)->settings = &lg_camera_settings;
 }
 
@@ -231,7 +236,7 @@ GdClass lg_camera_class = {
             "without ever spinning. Only [method orbit] turns it. Lope sets its global transform, "
             "so it may be anywhere in the scene.",
     .size = sizeof(Camera),
-    .methods = (const GdMethod *const[]){methods, lg_tuned_methods, NULL},
+    .methods = (const GdMethod *const[]){methods, lg_member_methods, lg_tuned_methods, NULL},
     .create = create,
     .destroy = lg_tuned_destroy,
     .notify = lg_member_notify,

@@ -211,6 +211,7 @@ const GdClass lg_field_class = {
     .help = "Movers and cameras in the field take their up from it. It does not act on Godot's "
             "rigid bodies. It may be moved and changed while the game runs.",
     .size = sizeof(Field),
+    .methods = (const GdMethod *const[]){lg_member_methods, NULL},
     .properties = properties,
     .constants = "Kind KIND_SPHERE KIND_LINE KIND_BOX KIND_UNIFORM KIND_MESH",
     .create = create,

@@ -113,6 +113,7 @@ const GdClass lg_link_class = {
             "behaviour takes the mover across, or the game does: see [signal "
             "LopeMover.link_reached].",
     .size = sizeof(Member),
+    .methods = (const GdMethod *const[]){lg_member_methods, NULL},
     .properties = properties,
     .signals = signals,
     .create = create,

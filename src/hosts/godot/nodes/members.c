@@ -97,7 +97,8 @@ void lg_note_failure(Member *member, const lope_error *error) {
 
 static void add_object(Member *member) {
     member->placed = gd_to_transform(gd_call(member->object.node, "get_global_transform"));
-    member->of_level = !member->world->played;
+    const World *world = member->world;
+    member->of_level = !world->played && !(world->marked && member->kind->rank == CAMERAS);
     lope_error error;
     if (!member->kind->add(member, &error)) lg_note_failure(member, &error);
 }
@@ -168,6 +169,10 @@ static void join(Member *member, World *world) {
     if (member->world != world) lg_leave(member);
     member->world = world;
     if (!world) return;
+    member->depth = 0;
+    for (Var above = member->object.node; !gd_is_nil(above = gd_call(above, "get_parent"));)
+        member->depth += lg_member_of(above) != NULL;
+    if (member->depth > world->deepest) world->deepest = member->depth;
     gd_store(world->members[member->kind->rank], key_of(member), member->object.node);
     world->unsettled = true;
 }
@@ -269,3 +274,21 @@ void lg_member_warn(void *self, Var warnings) {
     gd_append(warnings, gd_string("This node does nothing without a LopeWorld. Add one to this "
                                   "scene, or to the scene that instances it."));
 }
+
+static Var get_warnings(const GdCall *call) {
+    Var warnings = gd_empty(GD_TYPE(PACKED_STRING_ARRAY));
+    ((GdObject *)call->self)->type->warn(call->self, warnings);
+    return warnings;
+}
+
+static Var get_world(const GdCall *call) {
+    const Member *member = call->self;
+    lg_place_arrivals();
+    return member->world ? member->world->object.node : GD_NIL;
+}
+
+const GdMethod lg_member_methods[] = {
+    {"get_lope_world() -> LopeWorld", get_world, "The world that it belongs to, or null."},
+    {"get_warnings() -> PackedStringArray", get_warnings,
+     "The configuration warnings that the editor shows for it."},
+    {0}};

@@ -10,6 +10,8 @@
 
 enum { PRESET, TUNING_FILE, PARAMS, VELOCITY, MODE, COLLISION_LAYER, OWN_PROPERTIES };
 
+#define LEAST_TELEPORT 1e-3 /* m */
+
 static lope_mover handle_of(const Member *member) {
     return (lope_mover){member->id};
 }
@@ -88,20 +90,51 @@ static bool start(Mover *mover, lope_error *error) {
     return !gd_to_bool(mode) || set_mode(member, mode, error);
 }
 
-static void draw(Member *member) {
-    Mover *mover = (Mover *)member;
-    lope_pose pose = lope_mover_drawn(member->world->core, handle_of(member));
-    lope_quat q = pose.rotation, last = mover->drawn.rotation;
-    bool same = lope_vec_distance(pose.position, mover->drawn.position) == 0 && q.x == last.x &&
-                q.y == last.y && q.z == last.z && q.w == last.w;
-    if (same || !member->in_tree) return;
-    mover->drawn = pose;
-    lope_frame frame = {
+static bool godot_interpolates(const Member *member) {
+    return gd_to_bool(gd_call(member->object.node, "is_physics_interpolated_and_enabled"));
+}
+
+static bool is_drawn_at(const Mover *mover, lope_pose pose) {
+    lope_quat a = pose.rotation, b = mover->drawn.rotation;
+    return lope_vec_distance(pose.position, mover->drawn.position) == 0 && a.x == b.x &&
+           a.y == b.y && a.z == b.z && a.w == b.w;
+}
+
+static lope_frame frame_of(lope_quat q) {
+    return (lope_frame){
         {1 - 2 * (q.y * q.y + q.z * q.z), 2 * (q.x * q.y + q.z * q.w), 2 * (q.x * q.z - q.y * q.w)},
         {2 * (q.x * q.y - q.z * q.w), 1 - 2 * (q.x * q.x + q.z * q.z), 2 * (q.y * q.z + q.x * q.w)},
         {-2 * (q.x * q.z + q.y * q.w), -2 * (q.y * q.z - q.x * q.w),
          2 * (q.x * q.x + q.y * q.y) - 1}};
-    lg_place_node(member, pose.position, frame);
+}
+
+static void put_node(Member *member, lope_pose pose) {
+    ((Mover *)member)->drawn = pose;
+    lg_place_node(member, pose.position, frame_of(pose.rotation));
+}
+
+/* Where Godot interpolates, the node goes from tick to tick. */
+static void draw(Member *member) {
+    lope_pose pose = lope_mover_drawn(member->world->core, handle_of(member));
+    if (!member->in_tree || (member->depth == 0 && is_drawn_at((Mover *)member, pose))) return;
+    if (!member->world->between_ticks || !godot_interpolates(member)) put_node(member, pose);
+}
+
+void lg_cut_mover(Member *member) {
+    if (!member->in_tree) return;
+    put_node(member, lope_mover_drawn(member->world->core, handle_of(member)));
+    gd_call(member->object.node, "reset_physics_interpolation");
+}
+
+void lg_cut_teleported(World *world) {
+    lope_world_draw_between(world->core, 0, NULL);
+    for (Each each = lg_each(world, MOVERS); lg_next(&each);) {
+        Member *member = each.member;
+        if (!lope_mover_valid(world->core, handle_of(member))) continue;
+        lope_point start = lope_mover_drawn(world->core, handle_of(member)).position;
+        if (lope_vec_distance(start, ((Mover *)member)->drawn.position) > LEAST_TELEPORT)
+            lg_cut_mover(member);
+    }
 }
 
 static bool add(Member *member, lope_error *error) {
@@ -130,9 +163,8 @@ static bool add(Member *member, lope_error *error) {
 }
 
 void lg_mover_adopted(Member *member) {
-    ((Mover *)member)->drawn = (lope_pose){0};
     give_layers(member);
-    draw(member);
+    lg_cut_mover(member);
 }
 
 static void remove_mover(Member *member) {
@@ -171,8 +203,11 @@ static void prepare(Member *member) {
     Var mode = paused ? gd_string("none") : gd_copy(mover->paused_mode);
     gd_keep(&mover->paused_mode,
             paused ? gd_string(lope_mover_mode(world->core, handle_of(member))) : GD_NIL);
+    if (paused) mover->paused_velocity = lope_mover_velocity(world->core, handle_of(member));
     lope_error error;
     if (!set_mode(member, mode, &error)) lg_report(&member->object, error.message);
+    if (!paused && member->id)
+        lope_mover_set_velocity(world->core, handle_of(member), mover->paused_velocity, NULL);
 }
 
 const Kind lg_mover_kind = {MOVERS, add, remove_mover, valid, moved, prepare, NULL, draw};
@@ -198,6 +233,8 @@ static bool apply(Mover *mover, size_t property, Var value, lope_error *error) {
     Member *member = &mover->tuned.member;
     if (property == PARAMS)
         return run(member, REPLACE_PARAMS, member->object.values[PARAMS], value, NULL, error);
+    if (property == VELOCITY && !gd_is_nil(mover->paused_mode))
+        return mover->paused_velocity = gd_to_vector(value), true;
     if (property == VELOCITY)
         return lope_mover_set_velocity(member->world->core, handle_of(member), gd_to_vector(value),
                                        error);
@@ -244,19 +281,12 @@ static void warn(void *self, Var warnings) {
 
 static void create(void *self) {
     lg_member_create(self, &lg_mover_kind);
-    lg_interpolates_itself(self);
     ((Tuned *)self)->settings = &lg_mover_settings;
 }
 
 static void destroy(void *self) {
     gd_keep(&((Mover *)self)->paused_mode, GD_NIL);
     lg_tuned_destroy(self);
-}
-
-static Var get_world(const GdCall *call) {
-    const Member *member = call->self;
-    lg_place_arrivals();
-    return member->world ? member->world->object.node : GD_NIL;
 }
 
 static Var get_rid(const GdCall *call) {
@@ -267,7 +297,6 @@ static Var get_rid(const GdCall *call) {
 static const GdMethod methods[] = {
     {"get_rid() -> RID", get_rid,
      "The kinematic body by which areas and rays find the mover, to leave it out of a query."},
-    {"get_lope_world() -> LopeWorld", get_world, "The world that it belongs to, or null."},
     {"get_collision_layer_value(layer_number: int) -> bool",
      lg_get_layer,
      "Whether a layer, from 1 to 32, is in [member collision_layer].",
@@ -323,8 +352,9 @@ GdClass lg_mover_class = {
             "Each setting shows the value of the preset or the tuning file, until it is set here. "
             "That overrides it for this mover, also across reloads.",
     .size = sizeof(Mover),
-    .methods = (const GdMethod *const[]){methods, lg_tuned_methods, lg_mover_facts, lg_mover_inputs,
-                                         lg_mover_orders, lg_mover_scripts, NULL},
+    .methods =
+        (const GdMethod *const[]){methods, lg_member_methods, lg_tuned_methods, lg_mover_facts,
+                                  lg_mover_inputs, lg_mover_orders, lg_mover_scripts, NULL},
     .signals = lg_mover_signals,
     .create = create,
     .destroy = destroy,

@@ -199,8 +199,8 @@ const GdMethod lg_mover_facts[] = {
               "return { distance = distance, obstacle = obstacle or '', cost = cost, share = share }"}},
     {"sense_flock(options: Dictionary = {}) -> Dictionary", lg_mover_lua,
      "Where its flock urges it to go: [code]strength[/code], [code]speed[/code], [code]alarm[/code] "
-     "and [code]goal[/code]. The options are those of [code]sense_flock[/code] in Lua.",
+     "and [code]direction[/code]. The options are those of [code]sense_flock[/code] in Lua.",
      {.text = "local strength, speed, alarm, x, y, z = self:sense_flock(a) "
-              "return { strength = strength, speed = speed, alarm = alarm, goal = lope.vec(x, y, z) }"}},
+              "return { strength = strength, speed = speed, alarm = alarm, direction = lope.vec(x, y, z) }"}},
     {0}};
 // clang-format on

@@ -50,8 +50,8 @@ static bool put_body(const GdCall *call, Body body, lope_error *error) {
     if (!to_optional(call->arguments[1], &vec, error) ||
         !put(body.core, body.mover, gd_to_vector(call->arguments[0]), vec, error))
         return false;
-    Member *member = call->self;
-    member->kind->draw(member);
+    if (put == lope_mover_teleport) lg_cut_mover(call->self);
+    lg_mover_kind.draw(call->self);
     return true;
 }
 

@@ -285,7 +285,7 @@ const GdClass lg_navigation_class = {
             "any [Marker3D] below this node. Surfaces hold under any gravity, and are repaired "
             "when the level changes.",
     .size = sizeof(Member),
-    .methods = (const GdMethod *const[]){methods, NULL},
+    .methods = (const GdMethod *const[]){methods, lg_member_methods, NULL},
     .properties = properties,
     .create = create,
     .destroy = lg_member_destroy,

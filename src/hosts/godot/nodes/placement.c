@@ -41,6 +41,8 @@ static GdTransform where_is(const Member *member) {
 
 void lg_follow_node(Member *member) {
     if (!member->in_tree || !member->kind->moved) return;
+    /* A volume that a mover carries goes from tick to tick, whatever frames are drawn between. */
+    if (member->depth > 0 && !member->kind->draw && member->world->between_ticks) return;
     GdTransform before = member->placed, now = where_is(member);
     if (lg_same_origin(before, now) && lg_same_basis(before, now)) return;
     member->placed = now;
@@ -74,9 +76,46 @@ void lg_agree_on_place(Member *member, lope_point position, lope_frame frame) {
         lg_place_node(member, position, frame);
 }
 
-void lg_interpolates_itself(Member *member) {
-    enum { OFF = 2 };
-    gd_call(member->object.node, "set_physics_interpolation_mode", gd_int(OFF));
+/* A node is put in place after the members above it, since they carry it along. */
+static void visit_from_the_top(World *world, Rank first, void (*visit)(Member *member)) {
+    for (int depth = 0; depth <= world->deepest; depth++)
+        for (Rank rank = first; rank < NAVIGATIONS; rank++)
+            for (Each each = lg_each(world, rank); lg_next(&each);)
+                if (each.member->id && each.member->depth == depth) visit(each.member);
+}
+
+static void draw(Member *member) {
+    member->kind->draw(member);
+}
+
+void lg_draw_nodes(World *world, double share) {
+    if (!world->script || world->closed || lope_world_stepping(world->core)) return;
+    if (share == 1 && !world->between_ticks) return;
+    lg_place_arrivals();
+    for (Each each = lg_each(world, MOVERS); lg_next(&each);)
+        if (each.member->id) lg_follow_node(each.member);
+    lope_world_draw_between(world->core, share, NULL);
+    world->between_ticks = share < 1;
+    visit_from_the_top(world, MOVERS, draw);
+}
+
+static void pull(Member *member) {
+    if (!member->kind->valid(member)) lg_lose(member);
+    if (member->id && member->kind->pull) member->kind->pull(member);
+    if (member->id && member->kind->draw) member->kind->draw(member);
+}
+
+/* What has carried the node along has gone back too, so that is no move to follow. */
+static void pull_back(Member *member) {
+    if (member->in_tree) member->placed = where_is(member);
+    pull(member);
+    gd_call(member->object.node, "reset_physics_interpolation");
+}
+
+void lg_pull_nodes(World *world, bool restored) {
+    lope_world_draw_between(world->core, 1, NULL);
+    world->between_ticks = false;
+    visit_from_the_top(world, FIELDS, restored ? pull_back : pull);
 }
 
 void lg_warn_of_scale(const Member *member, Var warnings) {

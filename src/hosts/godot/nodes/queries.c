@@ -81,6 +81,20 @@ static Var refresh_collision(const GdCall *call) {
     return gd_bool(true);
 }
 
+static void add_warning(void *user, const char *message) {
+    gd_append(*(Var *)user, gd_string(message));
+}
+
+static Var get_warnings(const GdCall *call) {
+    World *world = call->self;
+    Var warnings = gd_empty(GD_TYPE(PACKED_STRING_ARRAY));
+    lope_error error;
+    if (!lg_prepare(world, 0)) return warnings;
+    lg_outcome(call, lope_script_warnings(world->script, add_warning, &warnings, &error), &error);
+    lope_world_route_warnings(world->core, add_warning, &warnings);
+    return warnings;
+}
+
 // clang-format off
 const GdMethod lg_query_methods[] = {
     {"get_time() -> float", get_time, "Simulated seconds so far."},
@@ -94,6 +108,9 @@ const GdMethod lg_query_methods[] = {
      "Reads again the bodies at or below a node, or else all of them. Lope notices each change by "
      "itself, but one that is far from every mover may take some ticks."},
     {"get_stats() -> Dictionary", lua, "Counts of its ticks, movers, routes and so on.", {.text = "return world:stats()"}},
+    {"get_warnings() -> PackedStringArray", get_warnings,
+     "Likely mistakes in the running level: a misspelt handler, a target that names no mover, a link "
+     "that ends off the ground, or a cost that names no material."},
     {"add_behaviour(file: String, params: Dictionary = {}) -> String", lua,
      "Gives the world a behaviour of its own, which runs in each tick, and returns its name.",
      {.text = "return world:on_tick(a, b)"}},

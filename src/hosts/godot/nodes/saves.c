@@ -4,8 +4,8 @@
  *   format    1
  *   snapshot  the bytes of lope_world_save
  *   run       tells this run of the game, in which instance ids hold, from any other
- *   nodes     an Array of { rank, id, instance, lineage, paused_mode }
- * A lineage lists the node and those of its ancestors that could be gone while the world stays,
+ *   nodes     an Array of { rank, id, instance, lineage }, and for a paused mover { mode, velocity
+ * } A lineage lists the node and those of its ancestors that could be gone while the world stays,
  * outermost first, each as { path, class, scene, inner }. */
 #include "hosts/godot/nodes/mover.h"
 #include "hosts/godot/nodes/output.h"
@@ -28,6 +28,12 @@ static int64_t this_run(void) {
 
 static bool is_in_tree(Var node) {
     return gd_to_bool(gd_call(node, "is_inside_tree"));
+}
+
+static bool is_doomed(Var node) {
+    for (; !gd_is_nil(node); node = gd_call(node, "get_parent"))
+        if (gd_to_bool(gd_call(node, "is_queued_for_deletion"))) return true;
+    return false;
 }
 
 /* ---- Saving ---- */
@@ -58,8 +64,14 @@ static Var record_of(const World *world, const Member *member) {
     gd_set(record, "id", gd_int((int64_t)member->id));
     gd_set(record, "instance", gd_int((int64_t)gd_to_id(member->object.node)));
     gd_set(record, "lineage", lineage_of(world->object.node, member->object.node));
-    if (member->kind->rank == MOVERS)
-        gd_set(record, "paused_mode", ((const Mover *)member)->paused_mode);
+    const Mover *mover = (const Mover *)member;
+    if (member->kind->rank != MOVERS || gd_is_nil(mover->paused_mode)) return record;
+    Var velocity = gd_empty(GD_TYPE(ARRAY)); /* A Vector3 would round it. */
+    gd_append(velocity, gd_float(mover->paused_velocity.x));
+    gd_append(velocity, gd_float(mover->paused_velocity.y));
+    gd_append(velocity, gd_float(mover->paused_velocity.z));
+    gd_set(record, "mode", mover->paused_mode);
+    gd_set(record, "velocity", velocity);
     return record;
 }
 
@@ -72,9 +84,19 @@ static bool prepare(World *world, lope_error *error) {
     return lg_prepare(world, 0) || lg_refuse(error, "the world is closed");
 }
 
+/* What the game has freed is not saved, though its node lasts to the end of the frame. */
+static void drop_doomed(World *world) {
+    if (is_doomed(world->object.node) || !lg_settle(world)) return;
+    for (Rank rank = 0; rank < COUNT_OF(object_kinds); rank++)
+        for (Each each = lg_each(world, rank); lg_next(&each);)
+            if (is_doomed(each.member->object.node)) lg_leave(each.member);
+}
+
 static Var save(const GdCall *call) {
     World *world = call->self;
     lope_error error;
+    drop_doomed(world);
+    lg_mark_level(world);
     Var snapshot = prepare(world, &error) ? lg_saved_bytes(save_core, world->core, &error) : GD_NIL;
     if (gd_is_nil(snapshot)) return lg_outcome(call, false, &error), GD_NIL;
     Var saved = gd_empty(GD_TYPE(DICTIONARY)), records = gd_empty(GD_TYPE(ARRAY));
@@ -118,12 +140,6 @@ static bool check(Var saved, lope_error *error) {
 }
 
 /* ---- Making nodes again ---- */
-
-static bool is_doomed(Var node) {
-    for (; !gd_is_nil(node); node = gd_call(node, "get_parent"))
-        if (gd_to_bool(gd_call(node, "is_queued_for_deletion"))) return true;
-    return false;
-}
 
 static void disown(Var node, Var owner) {
     Var nodes = gd_call(node, "find_children", gd_string("*"), gd_string(""));
@@ -251,7 +267,12 @@ static bool bind_record(const Restoring *restoring, size_t index) {
         lg_bind(member, id);
     }
     if (rank != MOVERS) return true;
-    gd_keep(&((Mover *)member)->paused_mode, gd_get(record, "paused_mode"));
+    Mover *mover = (Mover *)member;
+    Var velocity = gd_get(record, "velocity");
+    gd_keep(&mover->paused_mode, gd_get(record, "mode"));
+    mover->paused_velocity =
+        (lope_vec){gd_to_float(gd_at(velocity, 0)), gd_to_float(gd_at(velocity, 1)),
+                   gd_to_float(gd_at(velocity, 2))};
     lg_mover_adopted(member);
     return true;
 }
@@ -270,6 +291,7 @@ static bool restore_once(Restoring *restoring, Var missing, lope_error *error) {
     size_t size;
     const void *bytes = gd_to_bytes(gd_get(restoring->saved, "snapshot"), &size);
     gd_call(restoring->differences, "clear");
+    lg_mark_level(world);
     if (!prepare(world, error)) return false;
     lg_scene_rewind(world->scene);
     if (!lope_world_restore_with(world->core, bytes, size, &def, error)) return false;
@@ -277,7 +299,7 @@ static bool restore_once(Restoring *restoring, Var missing, lope_error *error) {
     unbind_others(world);
     for (size_t i = 0, count = gd_size(gd_get(restoring->saved, "nodes")); i < count; i++)
         if (!bind_record(restoring, i)) gd_append(missing, gd_int((int64_t)i));
-    lg_pull(world);
+    lg_pull_nodes(world, true);
     return true;
 }
 

@@ -84,6 +84,7 @@ const GdClass lg_volume_class = {
     .brief = "A box of water, wind or mud, or a trigger for movers.",
     .help = "A mover is in it while the line from its feet to the top of its head touches it.",
     .size = sizeof(Member),
+    .methods = (const GdMethod *const[]){lg_member_methods, NULL},
     .properties = properties,
     .signals = signals,
     .create = create,

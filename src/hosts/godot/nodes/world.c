@@ -2,6 +2,7 @@
 #include "hosts/godot/nodes/world.h"
 
 #include "hosts/godot/nodes/files.h"
+#include "hosts/godot/nodes/mover.h"
 #include "hosts/godot/nodes/output.h"
 #include "hosts/godot/nodes/values.h"
 #include "hosts/godot/scene/scene.h"
@@ -79,26 +80,19 @@ static void prepare_member(Member *member, bool world_in_tree) {
 bool lg_prepare(World *world, double dt) {
     if (!lg_settle(world)) return false;
     if (lope_world_stepping(world->core)) return true;
-    lope_world_draw_between(world->core, 1, NULL);
     update_collision(world, dt);
     bool world_in_tree = in_tree(world);
     for (Rank rank = 0; rank < RANKS; rank++)
         for (Each each = lg_each(world, rank); lg_next(&each);)
             prepare_member(each.member, world_in_tree);
     lg_settle(world);
-    if (!world->played) lope_world_mark_scene(world->core, NULL);
     return true;
 }
 
-void lg_pull(World *world) {
-    for (Rank rank = 0; rank < RANKS; rank++) {
-        for (Each each = lg_each(world, rank); lg_next(&each);) {
-            Member *member = each.member;
-            if (member->id && !member->kind->valid(member)) lg_lose(member);
-            if (member->id && member->kind->pull) member->kind->pull(member);
-            if (member->id && member->kind->draw) member->kind->draw(member);
-        }
-    }
+void lg_mark_level(World *world) {
+    if (world->marked || !lg_settle(world)) return;
+    world->marked = true;
+    lope_world_mark_scene(world->core, NULL);
 }
 
 static void retry_failures(World *world, double dt) {
@@ -111,12 +105,17 @@ static void retry_failures(World *world, double dt) {
 }
 
 static bool step(World *world, double dt, lope_error *error) {
+    lg_draw_nodes(world, 1);
+    lg_mark_level(world);
     if (!lg_prepare(world, dt)) return lg_refuse(error, "the world is closed");
     if (!lope_world_step(world->core, dt, error)) return false;
     world->played |= lope_world_stats(world->core)->ticks > 0;
     if (world->closed) return true;
     lg_scene_stepped(world->scene);
-    lg_pull(world);
+    if (in_tree(world) &&
+        gd_to_bool(gd_get(gd_call(world->object.node, "get_tree"), "physics_interpolation")))
+        lg_cut_teleported(world);
+    lg_pull_nodes(world, false);
     retry_failures(world, dt);
     lg_emit_events(world, true);
     if (!world->closed) gd_emit(world->object.node, "stepped");
@@ -137,55 +136,48 @@ static void step_by_itself(void *user) {
 
 /* ---- Drawing ---- */
 
-/* Puts the nodes `share` of the way from the last tick but one to the last. */
-static void draw(World *world, double share) {
-    if (!world->script || world->closed) return;
-    lope_world_draw_between(world->core, share, NULL);
-    for (Rank rank = MOVERS; rank <= CAMERAS; rank++) {
-        for (Each each = lg_each(world, rank); lg_next(&each);) {
-            if (each.member->id) lg_follow_node(each.member);
-            if (each.member->id) each.member->kind->draw(each.member);
-        }
-    }
+static bool can_process(const World *world) {
+    return !world->closed && gd_to_bool(gd_call(world->object.node, "can_process"));
 }
 
-static void draw_frame(World *world) {
-    if (!lg_settle(world)) return;
+/* Before every _process, which so sees the nodes where they are drawn. */
+static void begin_frame(void *user) {
+    World *world = user;
+    if (!can_process(world) || !lg_settle(world)) return;
     Var share = gd_call(gd_singleton("Engine"), "get_physics_interpolation_fraction");
-    draw(world, is_set(world, AUTO_STEP) && gd_to_float(share) < 1 ? gd_to_float(share) : 1);
+    lg_draw_nodes(world,
+                  is_set(world, AUTO_STEP) && gd_to_float(share) < 1 ? gd_to_float(share) : 1);
 }
 
-/* So _physics_process sees the nodes where the last tick left them. */
+/* Before every _physics_process, which so sees the nodes where the last tick left them. */
 static void begin_tick(void *user) {
     World *world = user;
-    if (gd_to_bool(gd_call(world->object.node, "can_process"))) draw(world, 1);
+    if (!can_process(world)) return;
+    lg_draw_nodes(world, 1);
+    if (is_set(world, AUTO_STEP)) lg_mark_level(world);
 }
 
 /* ---- The node ---- */
 
-static void enter_tree(World *world) {
-    Var node = world->object.node;
-    lg_world_arrives(world);
+/* `change` is "connect" or "disconnect". */
+static void listen_to_tree(World *world, const char *change) {
     if (gd_in_editor()) return;
-    gd_keep(&world->on_tick, gd_callback(node, begin_tick, world));
-    gd_call(gd_call(node, "get_tree"), "connect", gd_name("physics_frame"), world->on_tick);
-    gd_call(node, "set_process_internal", gd_bool(true));
-    gd_call(node, "set_physics_process_internal", gd_bool(true));
+    Var tree = gd_call(world->object.node, "get_tree");
+    gd_call(tree, change, gd_name("process_frame"), world->on_frame);
+    gd_call(tree, change, gd_name("physics_frame"), world->on_tick);
 }
 
-static void exit_tree(World *world) {
-    if (gd_is_nil(world->on_tick)) return;
-    Var tree = gd_call(world->object.node, "get_tree");
-    gd_call(tree, "disconnect", gd_name("physics_frame"), world->on_tick);
-    gd_keep(&world->on_tick, GD_NIL);
+static void enter_tree(World *world) {
+    lg_world_arrives(world);
+    listen_to_tree(world, "connect");
+    gd_call(world->object.node, "set_physics_process_internal", gd_bool(!gd_in_editor()));
 }
 
 static void notify(void *self, int what) {
     World *world = self;
     if (what == GD_ENTER_TREE) enter_tree(world);
-    if (what == GD_EXIT_TREE) exit_tree(world);
+    if (what == GD_EXIT_TREE) listen_to_tree(world, "disconnect");
     if (what == GD_PREDELETE) lg_world_leaves(world);
-    if (what == GD_INTERNAL_PROCESS) draw_frame(world);
     if (what == GD_INTERNAL_PHYSICS_PROCESS && is_set(world, AUTO_STEP))
         gd_call(gd_callback(world->object.node, step_by_itself, world), "call_deferred");
 }
@@ -197,8 +189,8 @@ static void create(void *self) {
         gd_keep(&world->owners[rank], gd_empty(GD_TYPE(DICTIONARY)));
     }
     gd_keep(&world->old_volumes, gd_empty(GD_TYPE(DICTIONARY)));
-    /* So every _process sees the nodes where they are drawn. */
-    gd_call(world->object.node, "set_process_priority", gd_int(-1000));
+    gd_keep(&world->on_frame, gd_callback(world->object.node, begin_frame, world));
+    gd_keep(&world->on_tick, gd_callback(world->object.node, begin_tick, world));
 }
 
 static void destroy(void *self) {
@@ -212,6 +204,7 @@ static void destroy(void *self) {
         gd_keep(&world->owners[rank], GD_NIL);
     }
     gd_keep(&world->old_volumes, GD_NIL);
+    gd_keep(&world->on_frame, GD_NIL);
     gd_keep(&world->on_tick, GD_NIL);
 }
 

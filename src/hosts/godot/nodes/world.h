@@ -21,15 +21,18 @@ typedef struct World {
     lope_world *core; /* NULL until lg_open */
     lope_script *script;
     Scene *scene;
-    Var members[RANKS]; /* each a Dictionary from instance ids to nodes, oldest first */
-    Var owners[RANKS];  /* each a Dictionary from an object's id to its node */
-    Var old_volumes;    /* the same for the volumes that were removed since the last step */
-    Var on_tick;        /* its Callable on the physics_frame of the tree */
+    Var members[RANKS];    /* each a Dictionary from instance ids to nodes, oldest first */
+    Var owners[RANKS];     /* each a Dictionary from an object's id to its node */
+    Var old_volumes;       /* the same for the volumes that were removed since the last step */
+    Var on_frame, on_tick; /* its Callables on the signals of the tree */
     struct HostFunction *functions;
-    bool unsettled;  /* a member may lack its object */
-    bool new_bodies; /* a mover may lack a navigation surface */
-    bool played;     /* what is added from now on is no part of the level */
-    bool closed;     /* its node is being freed */
+    bool unsettled;     /* a member may lack its object */
+    bool new_bodies;    /* a mover may lack a navigation surface */
+    bool marked;        /* what is set or ordered from now on is play, and no part of the level */
+    bool between_ticks; /* the nodes are drawn short of the last tick */
+    int deepest;        /* of its members' depths */
+    bool played;        /* what is added from now on is no part of the level */
+    bool closed;        /* its node is being freed */
     double retry_time;
 } World;
 
@@ -54,6 +57,7 @@ struct Member {
     uint64_t id;        /* of its object; 0 for none */
     GdTransform placed; /* where the node was when Lope last looked or moved it */
     Var failure;        /* the message of an `add` that failed, which is reported once */
+    int depth;          /* how many of its ancestors are members */
     bool in_tree;
     bool of_level; /* its object was added before the first step */
     bool gone;     /* a script or a restore has removed its object, and the node is to follow */
@@ -78,8 +82,8 @@ bool lg_settle(World *world);
 /* Also brings every object, and the collision, up to date with the tree. */
 bool lg_prepare(World *world, double dt);
 
-/* Moves the nodes to their objects, and has them take what play has changed. */
-void lg_pull(World *world);
+/* Marks the level as built, once: what _ready has set and ordered is part of it. */
+void lg_mark_level(World *world);
 
 /* ---- members.c ---- */
 
@@ -108,6 +112,9 @@ Member *lg_member_of(Var node);
  * NULL, the object is made anew. */
 void lg_set_property(Member *member, size_t property, Var value,
                      bool (*push)(Member *member, lope_error *error));
+
+/* A method of every member's class. */
+extern const GdMethod lg_member_methods[];
 
 /* For a class whose object cannot be scaled. */
 void lg_warn_of_scale(const Member *member, Var warnings);
@@ -167,8 +174,11 @@ void lg_place_node(Member *member, lope_point position, lope_frame frame);
 /* The same, unless the node is there already, but for rounding. */
 void lg_agree_on_place(Member *member, lope_point position, lope_frame frame);
 
-/* For a node that Lope moves in each drawn frame, so that Godot does not interpolate it again. */
-void lg_interpolates_itself(Member *member);
+/* Puts the movers and the cameras `share` of the way from the last tick but one to the last. */
+void lg_draw_nodes(World *world, double share);
+
+/* After a step or a restore: moves each node to its object, and has it take what has changed. */
+void lg_pull_nodes(World *world, bool restored);
 
 /* ---- events.c ---- */
 

@@ -1,0 +1,2 @@
+base = "dog"
+behaviours = { "rounds.lua" }

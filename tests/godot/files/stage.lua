@@ -1,0 +1,3 @@
+local shape = "dais"
+
+return function(world) world:add_mesh { file = shape .. ".obj" } end
