@@ -53,6 +53,13 @@ func test_params_and_state_are_read_and_written() -> void:
 	equal(mover.get_params("echo"), {"loudness": 1})
 
 
+func test_a_state_that_is_a_list_keeps_its_items() -> void:
+	write("tally.lua", "return { start = function(_, _, state) state[1] = 'one' end }")
+	var behaviour := world.add_behaviour("res://tally.lua")
+	play(TICK)
+	equal(world.get_state(behaviour), {1: "one"})
+
+
 func test_a_behaviour_calls_a_function_of_the_game() -> void:
 	world.add_function("sum", func(a: float, rest: Array) -> Dictionary: return {"is": a + rest[0]})
 	write("adder.lua", "return { update = function(_, _, _, state) state.sum = host.sum(1.5, { 2 }) end }")

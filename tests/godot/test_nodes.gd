@@ -156,6 +156,24 @@ func test_movement_is_even_between_ticks() -> void:
 	Engine.physics_jitter_fix = jitter_fix
 
 
+func test_a_stopped_clock_and_a_paused_mover_do_not_shake() -> void:
+	world.auto_step = true
+	Engine.physics_ticks_per_second = 19
+	var mover := add_mover()
+	mover.go_to(Vector3(19, 0, 0))
+	for stop: Array in [[Engine, "time_scale", 0], [mover, "process_mode", PROCESS_MODE_DISABLED]]:
+		await ticks(3)
+		var before: Variant = stop[0].get(stop[1])
+		stop[0].set(stop[1], stop[2])
+		await ticks(3)
+		var at := mover.position
+		for frame in 7:
+			await get_tree().process_frame
+			equal(mover.position, at, stop[1])
+		stop[0].set(stop[1], before)
+	Engine.physics_ticks_per_second = 60
+
+
 func test_a_teleport_by_a_script_is_not_drawn_as_a_streak() -> void:
 	world.auto_step = true
 	Engine.physics_ticks_per_second = 19
@@ -237,10 +255,10 @@ func test_each_node_warns_of_what_is_wrong_with_it() -> void:
 		var warnings: PackedStringArray = cases[cause].get_warnings()
 		check(warnings.size() == 1 and cause in warnings[0], "%s: %s" % [cause, warnings])
 		cases[cause].free()
-	var mover := add_mover({"costs": {"mudd": 2}})
+	var mover := add_mover({"tuning_file": write("deaf.lua", "behaviours = { { name = 'ear', on = { arive = print } } }")})
 	mover.owner = self
 	equal(mover.get_warnings(), PackedStringArray())
-	check("mudd" in world.get_warnings()[0])
+	check("arive" in world.get_warnings()[0])
 	world.free()
 	check("LopeWorld" in mover.get_warnings()[0])
 

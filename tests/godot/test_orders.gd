@@ -54,6 +54,9 @@ func test_face_keep_with_and_stop() -> void:
 	leader.go_to(Vector3(0, 0, -10))
 	play(6)
 	near(follower.position, leader.position + Vector3(2, 0, 0), 0.5)
+	follower.go_along(Vector3.RIGHT)
+	play(1)
+	near(follower.velocity, Vector3.RIGHT * follower.max_speed, 0.01)
 	follower.stop()
 	equal(follower.get_order(), "")
 

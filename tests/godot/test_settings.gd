@@ -114,6 +114,15 @@ func test_every_order_input_and_fact_of_a_lua_mover_has_its_twin() -> void:
 		check(twin == null or twin in mover or ["get_", "is_", "has_"].any(has), member)
 
 
+func test_every_order_input_and_fact_of_a_lua_camera_has_its_twin() -> void:
+	var own := ["look", "view_matrix", "set_target", "valid", "remove"]
+	var camera: LopeCamera = add(LopeCamera.new())
+	var members := lua_members("camera.lua", "Camera")
+	check(members.size() > 10)
+	for member: String in members:
+		check(member in own or member in camera or camera.has_method("get_" + member), member)
+
+
 func test_every_fact_can_be_read() -> void:
 	var mover := add_mover({"preset": "horse"})
 	mover.go_to(Vector3(9, 0, 0))

@@ -158,7 +158,7 @@ const GdMethod lg_mover_facts[] = {
      "hold and nothing is in its way.", FROM(predict)},
 
     {"get_order() -> String", text,
-     "[code]go_to[/code], [code]follow[/code], [code]face[/code], [code]keep_with[/code], "
+     "[code]go_to[/code], [code]go_along[/code], [code]follow[/code], [code]face[/code], [code]keep_with[/code], "
      "[code]sequence[/code], or an empty string.", FROM(order)},
     {"get_current_order() -> String", text, "The same, but in a sequence that of the present step.", FROM(current_order)},
     {"get_step() -> int", count, "The present step of a sequence, from 1; else 0.", FROM(step)},

@@ -17,6 +17,16 @@ static Var go_to(const GdCall *call) {
     return lg_outcome(call, given, &error);
 }
 
+static Var go_along(const GdCall *call) {
+    if (gd_size(call->arguments[1]) > 0) return lg_mover_lua(call);
+    Body body;
+    lope_error error;
+    if (!lg_body_for(call, &body)) return GD_NIL;
+    lope_vec direction = gd_to_vector(call->arguments[0]);
+    return lg_outcome(call, lope_mover_go_along(body.core, body.mover, direction, NULL, &error),
+                      &error);
+}
+
 /* Takes a Path3D for its baked points, in the world. */
 static Var along_points(const GdCall *call) {
     Var arguments[2] = {call->arguments[0], call->count > 1 ? call->arguments[1] : GD_NIL};
@@ -38,6 +48,9 @@ const GdMethod lg_mover_orders[] = {
      "with [signal arrived] or [signal blocked]. The options are [code]facing[/code], "
      "[code]within[/code], [code]stop[/code], [code]direct[/code], [code]partial[/code] and [code]gait[/code].",
      {.text = "self:go_to(a, b)"}},
+    {"go_along(direction: Vector3, options: Dictionary = {}) -> bool", go_along,
+     "Travels that way, with no goal, and never arrives. The option is [code]gait[/code].",
+     {.text = "self:go_along(a, b)"}},
     {"follow(points: Variant, options: Dictionary = {}) -> bool", along_points,
      "Goes through an array of points, or along a [Path3D]. The options are [code]loop[/code], "
      "[code]smooth[/code], [code]stop[/code], [code]within[/code] and [code]gait[/code].",

@@ -109,8 +109,8 @@ const GdMethod lg_query_methods[] = {
      "itself, but one that is far from every mover may take some ticks."},
     {"get_stats() -> Dictionary", lua, "Counts of its ticks, movers, routes and so on.", {.text = "return world:stats()"}},
     {"get_warnings() -> PackedStringArray", get_warnings,
-     "Likely mistakes in the running level: a misspelt handler, a target that names no mover, a link "
-     "that ends off the ground, or a cost that names no material."},
+     "Likely mistakes in the running level: a misspelt handler, a target that names no mover, or a "
+     "link that ends off the ground."},
     {"add_behaviour(file: String, params: Dictionary = {}) -> String", lua,
      "Gives the world a behaviour of its own, which runs in each tick, and returns its name.",
      {.text = "return world:on_tick(a, b)"}},

@@ -296,6 +296,7 @@ static bool restore_once(Restoring *restoring, Var missing, lope_error *error) {
     lg_scene_rewind(world->scene);
     if (!lope_world_restore_with(world->core, bytes, size, &def, error)) return false;
     world->played = world->new_bodies = true;
+    world->interpolates = false;
     unbind_others(world);
     for (size_t i = 0, count = gd_size(gd_get(restoring->saved, "nodes")); i < count; i++)
         if (!bind_record(restoring, i)) gd_append(missing, gd_int((int64_t)i));

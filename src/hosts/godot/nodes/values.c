@@ -179,6 +179,13 @@ bool lg_run_lua(lope_script *script, World *world, const char *text, const Var *
     return ran;
 }
 
+static Var numbered(Var list) {
+    Var table = gd_empty(GD_TYPE(DICTIONARY));
+    for (size_t i = 0, count = gd_size(list); i < count; i++)
+        gd_store(table, gd_int((int64_t)i + 1), gd_at(list, i));
+    return table;
+}
+
 Var lg_lua_method(const GdCall *call, World *world) {
     const GdObject *self = call->self;
     Var arguments[5] = {self == &world->object ? GD_NIL : self->node}, result;
@@ -187,6 +194,7 @@ Var lg_lua_method(const GdCall *call, World *world) {
     lope_error error;
     if (!lg_run_lua(world->script, world, text, arguments, call->count + 1, &result, &error))
         return lg_outcome(call, false, &error), GD_NIL;
-    bool says_success = !strstr(call->method->with.text, "return");
-    return says_success ? gd_bool(true) : result;
+    if (!strstr(call->method->with.text, "return")) return gd_bool(true);
+    bool wants_keys = strstr(call->method->signature, "-> Dictionary") != NULL;
+    return wants_keys && gd_type(result) == GD_TYPE(ARRAY) ? numbered(result) : result;
 }

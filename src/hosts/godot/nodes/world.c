@@ -7,7 +7,7 @@
 #include "hosts/godot/nodes/values.h"
 #include "hosts/godot/scene/scene.h"
 
-enum { GRAVITY, AUTO_STEP, WATCH_FILES, CLAIMS_LINKS, LEVEL, SEED, ROUTE_BUDGET };
+enum { GRAVITY, AUTO_STEP, WATCH_FILES, CLAIMS_LINKS, LEVEL, SEED, ROUTE_BUDGET, THREADS };
 
 /* Seconds between attempts to add an object whose file is wrong or missing. */
 #define RETRY_INTERVAL 0.5
@@ -37,6 +37,7 @@ static bool create_core(World *world, lope_error *error) {
     def.tick_rate = gd_to_float(gd_get(gd_singleton("Engine"), "physics_ticks_per_second"));
     def.seed = (uint64_t)gd_to_int(values[SEED]);
     if (is_set(world, ROUTE_BUDGET)) def.route_budget = gd_to_float(values[ROUTE_BUDGET]);
+    def.threads = (size_t)gd_to_int(values[THREADS]);
     def.log = lg_log;
     world->scene = lg_scene_create(world, &def);
     world->core = lope_world_create(&def, error);
@@ -104,17 +105,23 @@ static void retry_failures(World *world, double dt) {
         world->new_bodies |= !gd_is_nil(each.member->failure);
 }
 
+static bool godot_interpolates(const World *world) {
+    return in_tree(world) &&
+           gd_to_bool(gd_get(gd_call(world->object.node, "get_tree"), "physics_interpolation"));
+}
+
 static bool step(World *world, double dt, lope_error *error) {
     lg_draw_nodes(world, 1);
     lg_mark_level(world);
     if (!lg_prepare(world, dt)) return lg_refuse(error, "the world is closed");
+    double start = lope_world_time(world->core);
     if (!lope_world_step(world->core, dt, error)) return false;
-    world->played |= lope_world_stats(world->core)->ticks > 0;
+    bool ticked = lope_world_time(world->core) > start; /* not at a time scale of 0 */
+    world->played |= ticked;
+    world->interpolates = ticked && is_set(world, AUTO_STEP);
     if (world->closed) return true;
     lg_scene_stepped(world->scene);
-    if (in_tree(world) &&
-        gd_to_bool(gd_get(gd_call(world->object.node, "get_tree"), "physics_interpolation")))
-        lg_cut_teleported(world);
+    if (ticked && godot_interpolates(world)) lg_cut_teleported(world);
     lg_pull_nodes(world, false);
     retry_failures(world, dt);
     lg_emit_events(world, true);
@@ -145,14 +152,14 @@ static void begin_frame(void *user) {
     World *world = user;
     if (!can_process(world) || !lg_settle(world)) return;
     Var share = gd_call(gd_singleton("Engine"), "get_physics_interpolation_fraction");
-    lg_draw_nodes(world,
-                  is_set(world, AUTO_STEP) && gd_to_float(share) < 1 ? gd_to_float(share) : 1);
+    lg_draw_nodes(world, world->interpolates && gd_to_float(share) < 1 ? gd_to_float(share) : 1);
 }
 
 /* Before every _physics_process, which so sees the nodes where the last tick left them. */
 static void begin_tick(void *user) {
     World *world = user;
     if (!can_process(world)) return;
+    world->interpolates = false;
     lg_draw_nodes(world, 1);
     if (is_set(world, AUTO_STEP)) lg_mark_level(world);
 }
@@ -219,8 +226,8 @@ static bool apply(World *world, size_t property, Var value, lope_error *error) {
     if (property == CLAIMS_LINKS) lope_world_claim_links(world->core, gd_to_bool(value));
     if (property == AUTO_STEP || property == CLAIMS_LINKS) return true;
     return gd_equal(value, world->object.values[property]) ||
-           lg_refuse(error, "watch_files, level, seed and route_budget cannot be changed once the "
-                            "world is in use");
+           lg_refuse(error, "watch_files, level, seed, route_budget and threads cannot be changed "
+                            "once the world is in use");
 }
 
 static void set(void *self, size_t property, Var value) {
@@ -279,6 +286,9 @@ static const GdProperty properties[] = {
                       "Steps of route planning and surface repair in a tick. At 0 it is 15 for "
                       "each mover, and at least 1,500.",
                       GD_HINT_RANGE, "0,100000,1,or_greater"},
+    [THREADS] = {"threads: int = 1",
+                 "The most threads that a tick may use. Every count gives the same bits.",
+                 GD_HINT_RANGE, "1,16,1,or_greater"},
     {0}};
 
 const GdClass lg_world_class = {

@@ -29,6 +29,7 @@ typedef struct World {
     bool unsettled;     /* a member may lack its object */
     bool new_bodies;    /* a mover may lack a navigation surface */
     bool marked;        /* what is set or ordered from now on is play, and no part of the level */
+    bool interpolates;  /* it has run a tick of its own in the last physics tick */
     bool between_ticks; /* the nodes are drawn short of the last tick */
     int deepest;        /* of its members' depths */
     bool played;        /* what is added from now on is no part of the level */
