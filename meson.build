@@ -38,6 +38,7 @@ export_map = meson.current_source_dir() / 'src/base/exports.map'
 library_link_args = lope_link_args + cc.get_supported_link_arguments('-Wl,--version-script=' + export_map)
 
 windows = host_machine.system() == 'windows'
+web = host_machine.system() == 'emscripten'
 export_args = windows and get_option('default_library') != 'static' ? ['-DLOPE_EXPORTS'] : []
 
 # For scripts/fuzz. Hooks on every comparison would take most of a tick's time.
@@ -49,9 +50,9 @@ public_include = include_directories('src/include')
 private_include = include_directories('src', 'src/include')
 
 maths = cc.find_library('m', required: false)
-# Windows has its own threads and text conversion.
-iconv = windows ? [] : dependency('iconv')
-threads = windows ? [] : dependency('threads')
+# Windows has its own threads and text conversion. Emscripten's C library has both, but starts none.
+iconv = windows or web ? [] : dependency('iconv')
+threads = windows or web ? [] : dependency('threads')
 # For a C game that links statically to the parts in C++.
 cxx_runtime = cc.find_library(host_machine.system() == 'darwin' ? 'c++' : 'stdc++', required: false)
 cglm = dependency('cglm', include_type: 'system').partial_dependency(compile_args: true, includes: true)
@@ -112,7 +113,7 @@ if get_option('godot') != ''
 endif
 
 # The programs, and the tests that run them, need POSIX.
-has_programs = lua.found() and not windows
+has_programs = lua.found() and not (windows or web)
 if has_programs
   foreach folder : ['support', 'plot', 'stage', 'cli', 'play']
     subdir('src' / folder)

@@ -150,6 +150,20 @@ quietly() {
     return 1
 }
 
+# Unpacks Debian's sources in the working directory. apt keeps its lists for them there too.
+unpack_sources() {
+    local file apt=(apt-get -qq -o Dir::Etc::SourceList=/dev/null -o "Dir::Etc::SourceParts=$PWD/from"
+        -o "Dir::State::Lists=$PWD/lists" -o "Dir::Cache=$PWD/cache" -o APT::Sandbox::User="$(id -un)")
+    on_path apt-get || die "It takes apt-get to fetch the sources of these Debian packages: $*"
+    mkdir -p from lists/partial
+    for file in /etc/apt/sources.list /etc/apt/sources.list.d/{debian,ubuntu}.sources; do
+        [ ! -f "$file" ] || sed -E 's/^(Types: )?deb( |$)/\1deb-src\2/' "$file" >"from/${file##*/}"
+    done
+    quietly "${apt[@]}" update || true # as in `need`
+    quietly "${apt[@]}" source --download-only "$@"
+    for file in *.orig.tar.[gx]z; do tar -xf "$file"; done
+}
+
 # configure NAME [MESON_OPTION...] sets up build/NAME, also if it is there, to find new test files.
 configure() {
     local folder=build/$1

@@ -21,20 +21,6 @@ stop_wine() { wine_server -k || true; }
 
 under_wine() { DISPLAY='' "$(wine_command)" "$@" </dev/null | tr -d '\r'; }
 
-# Unpacks Debian's sources in the working directory. apt keeps its lists for them there too.
-unpack_sources() {
-    local file apt=(apt-get -qq -o Dir::Etc::SourceList=/dev/null -o "Dir::Etc::SourceParts=$PWD/from"
-        -o "Dir::State::Lists=$PWD/lists" -o "Dir::Cache=$PWD/cache" -o APT::Sandbox::User="$(id -un)")
-    on_path apt-get || die "Put these, built for Windows, with their .pc files in $MINGW_ROOT: $*"
-    mkdir -p from lists/partial
-    for file in /etc/apt/sources.list /etc/apt/sources.list.d/{debian,ubuntu}.sources; do
-        [ ! -f "$file" ] || sed -E 's/^(Types: )?deb( |$)/\1deb-src\2/' "$file" >"from/${file##*/}"
-    done
-    quietly "${apt[@]}" update || true # as in `need`
-    quietly "${apt[@]}" source --download-only "$@"
-    for file in *.orig.tar.[gx]z; do tar -xf "$file"; done
-}
-
 # describe NAME VERSION [LIBRARY] writes a pkg-config file.
 describe() {
     printf '%s\n' "libdir=$MINGW_ROOT/lib" "Name: $1" "Description: $1 for Windows" "Version: $2" \

@@ -195,6 +195,14 @@ lope_vec lope_solid_velocity(const lope_world *world, lope_solid handle) {
     return solid ? solid->motion.velocity : VEC_ZERO;
 }
 
+lope_pose lope_solid_drawn(const lope_world *world, lope_solid handle) {
+    const Solid *solid = find(world, handle);
+    if (!solid) return (lope_pose){0};
+    double ago = world->phase == PHASE_TICK ? 0 : (1 - world->blend) * world->dt;
+    return (lope_pose){vec_add_scaled(solid->pose.position, solid->motion.velocity, -ago),
+                       lp_quat_turned(solid->pose.rotation, vec_scale(solid->motion.spin, -ago))};
+}
+
 bool lope_solid_set_name(lope_world *world, lope_solid handle, const char *name,
                          lope_error *error) {
     Solid *solid = check_solid(world, handle, error);

@@ -7,7 +7,7 @@ if has_gltf
   gltf_libraries = [
     dependency('nlohmann_json', version: '>=3.10', include_type: 'system', required: gltf_feature),
     dependency('draco', version: '>=1.5', include_type: 'system', required: gltf_feature),
-    cpp.find_library('meshoptimizer', has_headers: 'meshoptimizer.h', required: gltf_feature),
+    web ? dependency('meshoptimizer') : cpp.find_library('meshoptimizer', has_headers: 'meshoptimizer.h', required: gltf_feature),
   ]
   foreach library : gltf_libraries
     has_gltf = has_gltf and library.found()

@@ -28,13 +28,13 @@ struct Influences {
     std::array<Influence, LOPE_JOINTS_PER_VERTEX> kept;
 
     void offer(size_t binding, double weight) {
-        auto *place = std::find_if(kept.begin(), kept.end() - 1, [&](const Influence &each) {
+        auto *place = std::find_if(&kept.front(), &kept.back(), [&](const Influence &each) {
             return each.binding == binding || each.weight == 0;
         });
         if (place->binding == binding) weight += place->weight;
         if (weight <= place->weight) return;
         *place = {binding, weight};
-        for (; place != kept.begin() && place[-1].weight < weight; place--)
+        for (; place != &kept.front() && place[-1].weight < weight; place--)
             std::swap(place[-1], *place);
     }
 

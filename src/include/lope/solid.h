@@ -127,6 +127,9 @@ LOPE_API lope_point lope_solid_position(const lope_world *world, lope_solid soli
 LOPE_API lope_frame lope_solid_frame(const lope_world *world, lope_solid solid);
 LOPE_API lope_vec lope_solid_velocity(const lope_world *world, lope_solid solid);
 
+/* The pose to draw. After an advance it is between the last two ticks, as lope_mover_drawn is. */
+LOPE_API lope_pose lope_solid_drawn(const lope_world *world, lope_solid solid);
+
 /* Movers raise `push` events for a dynamic solid. Lope does not move it: the host's physics does.
  */
 LOPE_API bool lope_solid_set_dynamic(lope_world *world, lope_solid solid, bool dynamic,

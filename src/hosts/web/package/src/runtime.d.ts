@@ -1,0 +1,9 @@
+// The loader that Emscripten writes.
+declare module "*/generated/lope.js" {
+  export default function createRuntime(options: {
+    instantiateWasm(
+      imports: WebAssembly.Imports,
+      done: (made: WebAssembly.Instance) => void,
+    ): unknown;
+  }): Promise<import("./ffi/memory.js").Runtime>;
+}
