@@ -33,6 +33,8 @@ endif
 lope_args += '-DLOPE_VERSION="@0@"'.format(meson.project_version())
 # Else GCC adds code that makes the whole process flush tiny numbers to zero.
 lope_link_args = cc.get_supported_link_arguments('-fno-fast-math')
+# A DLL is to need no other of the compiler's.
+lope_link_args += host_machine.system() == 'windows' ? cc.get_supported_link_arguments('-static-libgcc') : []
 # The templates of C++'s library ignore the default visibility.
 export_map = meson.current_source_dir() / 'src/base/exports.map'
 library_link_args = lope_link_args + cc.get_supported_link_arguments('-Wl,--version-script=' + export_map)
@@ -54,7 +56,7 @@ maths = cc.find_library('m', required: false)
 iconv = windows or web ? [] : dependency('iconv')
 threads = windows or web ? [] : dependency('threads')
 # For a C game that links statically to the parts in C++.
-cxx_runtime = cc.find_library(host_machine.system() == 'darwin' ? 'c++' : 'stdc++', required: false)
+cxx_runtime = cc.find_library(host_machine.system() == 'darwin' ? 'c++' : 'stdc++', required: false, static: windows)
 cglm = dependency('cglm', include_type: 'system').partial_dependency(compile_args: true, includes: true)
 
 core_sources = []
@@ -112,12 +114,16 @@ if get_option('godot') != ''
   subdir('src/hosts/godot')
 endif
 
-# The programs, and the tests that run them, need POSIX.
-has_programs = lua.found() and not (windows or web)
-if has_programs
-  foreach folder : ['support', 'plot', 'stage', 'cli', 'play']
+if lua.found() and not web and (not windows or find_program('windres', required: false).found())
+  foreach folder : ['support', 'plot', 'stage', 'cli']
     subdir('src' / folder)
   endforeach
+endif
+
+# The other programs, and the tests that run them, need POSIX.
+has_programs = lua.found() and not (windows or web)
+if has_programs
+  subdir('src/play')
 endif
 
 if meson.is_subproject()

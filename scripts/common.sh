@@ -39,6 +39,8 @@ OTHER_LUA_PACKAGES=(luajit libluajit-5.1-dev liblua5.1-0-dev liblua5.2-dev liblu
 # For Windows in scripts/packages.
 # shellcheck disable=SC2034
 WINDOWS_PACKAGES=(gcc-mingw-w64-x86-64-win32 wine64)
+# shellcheck disable=SC2034
+WINDOWS_GLTF_PACKAGES=(g++-mingw-w64-x86-64-win32 nlohmann-json3-dev)
 
 # Meson's value for the optional features. With "enabled", nothing may be left out or skipped.
 export LOPE_FEATURES=${LOPE_FEATURES:-auto}
@@ -100,6 +102,7 @@ has() {
     libc6-dev-arm64-cross) echo '#include <stdio.h>' | aarch64-linux-gnu-gcc -fsyntax-only -xc - ;;
     qemu-user) on_path qemu-aarch64 ;;
     gcc-mingw-w64-x86-64-win32) on_path x86_64-w64-mingw32-gcc ;;
+    g++-mingw-w64-x86-64-win32) on_path x86_64-w64-mingw32-g++ ;;
     wine64) wine_command ;;
     binutils) on_path nm ;;
     procps) on_path ps ;;

@@ -79,3 +79,46 @@ find_mingw() (
     add_cglm
     rm -rf "$MINGW_ROOT/work"
 )
+
+# As `describe`. The headers are kept from Lua's, which a game with another Lua must not get.
+describe_for_gltf() {
+    describe "$@"
+    sed -i -e '/^Cflags/s,$,/gltf,' -e '$aLibs.private: -l:libstdc++.a' "$MINGW_ROOT/lib/pkgconfig/$1.pc"
+}
+
+# Only the decoder of meshes. As one file it compiles in a fraction of the time.
+add_draco() (
+    cd ./*draco-*/src || exit
+    printf '#define DRACO_%s_SUPPORTED\n' MESH_COMPRESSION STANDARD_EDGEBREAKER \
+        PREDICTIVE_EDGEBREAKER NORMAL_ENCODING >draco/draco_features.h
+    find draco/{attributes,compression,core,mesh,metadata,point_cloud} -name '*.cc' |
+        grep -vE 'test|encod|_tree|cleanup|stripifier|equivalent|builder|splitter|structural|property|mesh_utils|features' |
+        LC_ALL=C sort | sed 's/.*/#include "&"/' >decoder.cc
+    quietly $MINGW-g++ -c -O1 -DNDEBUG -I. decoder.cc
+    $MINGW-ar rcs "$MINGW_ROOT/lib/libdraco.a" decoder.o
+    find draco -name '*.h' -exec cp --parents -t "$MINGW_ROOT/include/gltf" {} +
+    describe_for_gltf draco "$(sed -n 's/.*kDracoVersion.*"\(.*\)".*/\1/p' draco/core/draco_version.h)" draco
+)
+
+add_meshoptimizer() (
+    cd meshoptimizer-*/src || exit
+    quietly $MINGW-g++ -c -O2 -DNDEBUG {index,vertex}codec.cpp vertexfilter.cpp
+    $MINGW-ar rcs "$MINGW_ROOT/lib/libmeshoptimizer.a" ./*.o
+    cp meshoptimizer.h "$MINGW_ROOT/include/gltf"
+    describe_for_gltf meshoptimizer 0 meshoptimizer
+)
+
+# Adds what the reader of glTF needs to what find_mingw has made.
+find_mingw_gltf() (
+    [ ! -f "$MINGW_ROOT/lib/pkgconfig/nlohmann_json.pc" ] || return 0
+    say "Building Draco and meshoptimizer for Windows in $MINGW_ROOT"
+    rm -rf "$MINGW_ROOT/work"
+    mkdir -p "$MINGW_ROOT"/{work,include/gltf}
+    cd "$MINGW_ROOT/work" || exit
+    unpack_sources draco meshoptimizer
+    add_draco
+    add_meshoptimizer
+    cp -r /usr/include/nlohmann "$MINGW_ROOT/include/gltf"
+    describe_for_gltf nlohmann_json "$(pkg-config --modversion nlohmann_json)"
+    rm -rf "$MINGW_ROOT/work"
+)

@@ -6,12 +6,19 @@ local paths = {}
 
 local LONGEST = 4096 -- bytes
 local SCHEME = "^%a+://" -- a host's, as in "res://horse.lua"
+local DRIVE, SHARE = "^%a:/", "^//%f[^/]" -- as in "C:/horse.lua" and "//server/game/horse.lua"
 
 ---Normalizes a path, so that one file has one path however it was named.
 local function tidy(path)
-  local top, parts = string.match(path, SCHEME) or string.match(path, "^/?"), {}
+  local top = string.match(path, SCHEME)
+    or string.match(path, DRIVE)
+    or string.match(path, SHARE)
+    or string.match(path, "^/?")
+  local parts = {}
   for part in string.gmatch(path, "[^/]+", #top + 1) do
-    if part == ".." and #parts > 0 and parts[#parts] ~= ".." then
+    -- On Windows, a part with a backslash is several names.
+    local last = parts[#parts]
+    if part == ".." and last and last ~= ".." and not string.find(last, "\\", 1, true) then
       parts[#parts] = nil
     elseif part ~= "." then
       parts[#parts + 1] = part

@@ -1,4 +1,5 @@
 #include "cli/subcommands.h"
+#include "support/system/process.h"
 
 #include <lope/lope.h>
 #include <stdlib.h>
@@ -78,5 +79,6 @@ static int dispatch(char **words) {
 }
 
 int main(int argc, char **argv) {
+    process_begin(argv);
     return flushed(argc > 0 ? dispatch(argv + 1) : EXIT_USAGE);
 }

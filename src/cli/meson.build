@@ -7,13 +7,29 @@ if not bin_to_lib.startswith('/')
   bin_to_lib = (host_machine.system() == 'darwin' ? '@loader_path' : '$ORIGIN') / bin_to_lib
 endif
 
+if windows
+  # One file, which needs no DLL beside it.
+  command_sources = [import('windows').compile_resources('lope.rc', depend_files: 'lope.manifest'), private_lua_sources]
+  command_linkage = {
+    'objects': [binding_objects, private_lua_objects, core.extract_all_objects(recursive: false)],
+    'link_args': lope_link_args + '-static',
+    'dependencies': [private_lua_libraries, gltf_libraries, cglm, maths],
+  }
+else
+  command_sources = []
+  command_linkage = {
+    'link_args': lope_link_args,
+    'dependencies': [lope_script_dep, lope_dep, cglm, maths],
+    'install_rpath': bin_to_lib,
+  }
+endif
+
 lope_command = executable(
   'lope',
   files(
     'check.c',
-    'interrupt.c',
     'main.c',
-  'model_report.c',
+    'model_report.c',
     'reach.c',
     'reach_trials.c',
     'replay.c',
@@ -21,10 +37,8 @@ lope_command = executable(
     'settings.c',
     'watch_mode.c',
   ),
-  kwargs: program_options,
+  command_sources,
+  kwargs: program_options + command_linkage,
   link_with: [plot, stage, helpers],
-  link_args: lope_link_args,
-  dependencies: [lope_script_dep, lope_dep, cglm, maths],
   install: not meson.is_subproject(),
-  install_rpath: bin_to_lib,
 )

@@ -1,11 +1,11 @@
 /* lope reach: how soon a body gets to each of the goals round it. */
-#include "cli/interrupt.h"
 #include "cli/reach_trials.h"
 #include "cli/subcommands.h"
 #include "cli/watch_mode.h"
 #include "plot/reach/reach_plot.h"
 #include "plot/telemetry/csv.h"
 #include "stage/output.h"
+#include "support/system/process.h"
 #include "support/text.h"
 
 #include <math.h>

@@ -1,8 +1,8 @@
 #include "cli/reach_trials.h"
 
-#include "cli/interrupt.h"
 #include "stage/progress.h"
 #include "support/geometry.h"
+#include "support/system/process.h"
 
 #define SAME_PLACE 1e-3      /* m */
 #define MIN_TIME_LIMIT 12.0  /* s, to allow for pivots and slow behaviours */

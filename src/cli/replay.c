@@ -120,13 +120,11 @@ static void name_mover(Replay *replay, size_t index, size_t others) {
     Divergence *divergence = &replay->of_mover;
     const char *name = lope_mover_name(replay->stage.world, replay->handles.movers.at[index]);
     char *clean = text_clean(name ? name : "");
-    FILE *text = fmemopen(divergence->text, sizeof divergence->text - 1, "w");
-    if (text) {
-        name ? put(text, "%.*s", (int)text_prefix(clean, 80), clean)
-             : put(text, "mover %zu", index + 1);
-        if (others) put(text, ", and %zu more", others);
-        (void)fclose(text);
-    }
+    char *who = name ? format_text("%.*s", (int)text_prefix(clean, 80), clean)
+                     : format_text("mover %zu", index + 1);
+    (void)snprintf(divergence->text, sizeof divergence->text, others ? "%s, and %zu more" : "%s",
+                   who, others);
+    free(who);
     free(clean);
 }
 

@@ -1,5 +1,4 @@
 /* lope run: plays a scene with no window, and reports what its movers did. */
-#include "cli/interrupt.h"
 #include "cli/subcommands.h"
 #include "cli/watch_mode.h"
 #include "plot/run_plot.h"
@@ -9,7 +8,7 @@
 #include "stage/progress.h"
 #include "stage/recording/recorder.h"
 #include "stage/saved_game.h"
-#include "support/clock.h"
+#include "support/system/process.h"
 #include "support/text.h"
 
 #include <math.h>

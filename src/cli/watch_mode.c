@@ -1,16 +1,16 @@
 #include "cli/watch_mode.h"
 
-#include "cli/interrupt.h"
+#include "script/assets/disk.h"
 #include "stage/progress.h"
-#include "support/clock.h"
 #include "support/paths.h"
+#include "support/system/files.h"
+#include "support/system/process.h"
 #include "support/text.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #define DEPTH 2          /* levels of subfolders that are scanned */
@@ -28,10 +28,10 @@ static void scan_folder(const char *path, FileWatch *watch, Folders *folders, si
     while ((entry = readdir(folder)) && ++*entries <= MAX_ENTRIES) {
         if (entry->d_name[0] == '.') continue;
         char *inner = path_beside(path, entry->d_name);
-        struct stat file;
+        FileStatus file;
         if (path_is_source(inner)) {
             file_watch_add(watch, inner);
-        } else if (stat(inner, &file) == 0 && S_ISDIR(file.st_mode)) {
+        } else if (file_status(inner, &file) && file.folder) {
             LIST_ADD(*folders, format_text("%s/", inner));
         }
         free(inner);
@@ -130,11 +130,12 @@ static bool reload_all(const WatchMode *watch, Stage *stages, size_t count, Relo
     return any;
 }
 
-/* An error message starts with "file:", and that file may be in any folder. */
+/* An error message starts with "file:", and that file may be in any folder of this machine. */
 static FileWatch watch_file_of(const char *fault) {
     FileWatch watch = {0};
-    char *file = format_text("%.*s", (int)strcspn(fault, ":"), fault);
-    if (*file) file_watch_add(&watch, file);
+    size_t root = file_root_length(fault);
+    char *file = format_text("%.*s", (int)(root + strcspn(fault + root, ":")), fault);
+    if (*file && !lp_disk_share_length(file)) file_watch_add(&watch, file);
     free(file);
     return watch;
 }

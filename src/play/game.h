@@ -10,7 +10,7 @@
 #include "stage/file_watch.h"
 #include "stage/saved_game.h"
 #include "stage/stage.h"
-#include "support/clock.h"
+#include "support/system/process.h"
 
 /* What the command line asks for. */
 typedef struct Setup {

@@ -1,7 +1,7 @@
 #include "play/history.h"
 
-#include "support/clock.h"
 #include "support/print.h"
+#include "support/system/process.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "play/notices.h"
 
-#include "support/clock.h"
 #include "support/paths.h"
+#include "support/system/process.h"
 #include "support/text.h"
 
 #include <math.h>

@@ -73,7 +73,7 @@ static size_t values_at(const Chart *chart, const Quantity *quantity, double tim
         values[count++] =
             quantity->of(&track->samples.at[lround(share * (double)(track->samples.count - 1))]);
     }
-    qsort(values, count, sizeof *values, compare_values);
+    sort_items(values, count, sizeof *values, compare_values);
     return count;
 }
 

@@ -1,7 +1,7 @@
 #include "stage/file_watch.h"
 
 #include "script/assets/disk.h"
-#include "support/clock.h"
+#include "support/system/process.h"
 
 #include <stdlib.h>
 

@@ -5,12 +5,11 @@ source_digest = vcs_tag(
   fallback: 'unknown',
 )
 
-# The shared libraries hide the first two files, so the tools compile them again.
+# The shared libraries hide the first file, so the tools compile it again.
 stage = static_library(
   'stage',
   files(
     '../migrations/recording_1.c',
-    '../script/assets/disk.c',
     'file_watch.c',
     'options.c',
     'output.c',

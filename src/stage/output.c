@@ -4,9 +4,9 @@
 #include "stage/progress.h"
 #include "support/paths.h"
 #include "support/print.h"
+#include "support/system/files.h"
 #include "support/text.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -153,12 +153,12 @@ int outputs_status(const Outputs *outputs, int status) {
 /* ---- Writing ---- */
 
 static bool cannot_write(const char *path) {
-    return complain("cannot write %s: %s", path, strerror(errno));
+    return complain("cannot write %s: %s", path, file_failure());
 }
 
 static bool open_draft(Output *output) {
     if (!output->path) return true;
-    if (target_can_be_written(output->path)) output->draft = tmpfile();
+    if (target_can_be_written(output->path)) output->draft = file_temporary();
     return output->draft || cannot_write(output->path);
 }
 

@@ -2,11 +2,11 @@
 
 #include "support/list.h"
 #include "support/paths.h"
+#include "support/system/files.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 /* ---- Identifying a target ---- */
@@ -15,20 +15,20 @@ static bool is_dash(const char *path) {
     return strcmp(path, "-") == 0;
 }
 
-static bool look_at(const char *path, struct stat *file) {
-    return (is_dash(path) ? fstat(STDOUT_FILENO, file) : stat(path, file)) == 0;
+static bool look_at(const char *path, FileStatus *file) {
+    return is_dash(path) ? file_status_of_stdout(file) : file_status(path, file);
 }
 
 bool targets_match(const char *a, const char *b) {
     if (is_dash(a) && is_dash(b)) return true;
-    struct stat first, second;
+    FileStatus first, second;
     bool has_first = look_at(a, &first), has_second = look_at(b, &second);
     if (has_first || has_second) {
-        return has_first && has_second && first.st_dev == second.st_dev &&
-               first.st_ino == second.st_ino && !S_ISCHR(first.st_mode);
+        return has_first && has_second && !first.device && !second.device &&
+               first.volume == second.volume && first.index == second.index;
     }
     char *one = path_followed(a), *other = path_followed(b);
-    bool same = strcmp(one, other) == 0;
+    bool same = file_names_equal(one, other);
     free(one);
     free(other);
     return same;
@@ -39,19 +39,11 @@ bool target_is_stdout(const char *path) {
 }
 
 bool target_is_file(const char *path) {
-    struct stat file;
-    return !target_is_stdout(path) && (stat(path, &file) != 0 || S_ISREG(file.st_mode));
+    FileStatus file;
+    return !target_is_stdout(path) && (!file_status(path, &file) || file.plain);
 }
 
 /* ---- Writing a target ---- */
-
-static mode_t permissions_for(const char *path) {
-    struct stat file;
-    if (stat(path, &file) == 0) return file.st_mode & 0777;
-    mode_t mask = umask(0);
-    umask(mask);
-    return 0666 & ~mask;
-}
 
 static bool copy(FILE *from, FILE *to) {
     if (fflush(from) != 0 || ferror(from) || fseek(from, 0, SEEK_SET) != 0) return false;
@@ -64,15 +56,10 @@ static bool copy(FILE *from, FILE *to) {
     return !ferror(from) && fflush(to) == 0;
 }
 
-/* Without fsync, a power cut after the rename could leave an empty file. Pipes and devices cannot
- * be synced, which is no failure. */
-static bool reaches_disk(FILE *file) {
-    return fsync(fileno(file)) == 0 || errno == EINVAL || errno == EROFS || errno == ENOTSUP;
-}
-
+/* Without the sync, a power cut after the rename could leave an empty file. */
 static bool copy_and_close(FILE *from, FILE *to) {
     if (!to) return false;
-    bool copied = copy(from, to) && reaches_disk(to);
+    bool copied = copy(from, to) && file_sync(to);
     return fclose(to) == 0 && copied;
 }
 
@@ -83,12 +70,13 @@ static bool replace(const char *target, FILE *draft) {
     int file = mkstemp(beside);
     bool ok = file >= 0;
     if (ok && draft) {
-        (void)fchmod(file, permissions_for(target)); /* some file systems have none */
-        ok = copy_and_close(draft, fdopen(file, "wb")) && rename(beside, target) == 0;
+        ok = copy_and_close(draft, fdopen(file, "wb")) && file_replace(beside, target);
     } else if (ok) {
         close(file);
     }
+    int cause = errno;
     if (file >= 0 && !(ok && draft)) unlink(beside);
+    errno = cause;
     free(beside);
     return ok;
 }
@@ -102,12 +90,12 @@ static bool replace_through_links(const char *path, FILE *draft) {
 
 bool target_can_be_written(const char *path) {
     if (target_is_stdout(path)) return true;
-    struct stat file;
-    if (stat(path, &file) == 0 && S_ISDIR(file.st_mode)) {
+    FileStatus file;
+    if (file_status(path, &file) && file.folder) {
         errno = EISDIR;
         return false;
     }
-    if (access(path, W_OK) != 0 && errno != ENOENT) return false;
+    if (!file_is_writable(path) && errno != ENOENT) return false;
     return !target_is_file(path) || replace_through_links(path, NULL);
 }
 

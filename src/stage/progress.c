@@ -1,23 +1,16 @@
 #include "stage/progress.h"
 
-#include "support/clock.h"
 #include "support/print.h"
+#include "support/system/process.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #define PERIOD 0.1 /* s between redraws */
 #define BAR "################"
 #define CLEAR_TO_END "\033[K"
 
 static bool shown;
-
-static bool has_terminal(void) {
-    const char *kind = getenv("TERM");
-    return isatty(STDERR_FILENO) && !(kind && strcmp(kind, "dumb") == 0);
-}
 
 void progress_show(const char *label, double done, double total, const char *unit) {
     static double next = -INFINITY;

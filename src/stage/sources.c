@@ -1,6 +1,7 @@
 #include "stage/sources.h"
 
 #include "base/bytes.h"
+#include "script/assets/disk.h"
 #include "support/file_bytes.h"
 #include "support/paths.h"
 
@@ -48,10 +49,12 @@ static bool add_surface_beside(SourceScan *scan, const char *file, const char *n
     return is_surface && add_beside(scan, file, name);
 }
 
-/* Resolves a quoted name as scripts do: "ai.sight" is the module ai/sight.lua. */
+/* Resolves a quoted name as scripts do: "ai.sight" is the module ai/sight.lua. Only the sandbox may
+ * decide to look on another machine. */
 static void add_named(SourceScan *scan, const char *file, const char *text, size_t size) {
     char name[LONGEST_NAME + sizeof ".lua"] = "";
     memcpy(name, text, size);
+    if (lp_disk_share_length(name)) return;
     if (add_surface_beside(scan, file, name) || add_surface_beside(scan, scan->scene, name) ||
         add_surface_beside(scan, "", name))
         return;
@@ -61,7 +64,9 @@ static void add_named(SourceScan *scan, const char *file, const char *text, size
             *dot = '/';
         memcpy(name + size, ".lua", sizeof ".lua");
     }
-    if (add_beside(scan, file, name) || add_beside(scan, scan->scene, name)) return;
+    if (lp_disk_share_length(name) || add_beside(scan, file, name) ||
+        add_beside(scan, scan->scene, name))
+        return;
     if (whole) add_beside(scan, "", name); /* in the working directory */
 }
 

@@ -1,9 +1,8 @@
 #include "support/file_bytes.h"
+#include "support/system/files.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 
 void bytes_append(ByteList *bytes, const void *more, size_t size) {
     LIST_RESERVE(*bytes, bytes->count + size);
@@ -12,17 +11,17 @@ void bytes_append(ByteList *bytes, const void *more, size_t size) {
 }
 
 const char *read_contents(const char *path, size_t most, ByteList *bytes) {
-    struct stat status;
+    FileStatus status;
     *bytes = (ByteList){0};
-    if (stat(path, &status) != 0) return strerror(errno);
-    if (!S_ISREG(status.st_mode)) return "it is not a plain file";
-    if (status.st_size > (off_t)most) return "it is too large";
+    if (!file_status(path, &status)) return file_failure();
+    if (!status.plain) return "it is not a plain file";
+    if (status.size > most) return "it is too large";
     FILE *file = fopen(path, "rb");
-    if (!file) return strerror(errno);
-    bytes->capacity = (size_t)status.st_size + 1;
+    if (!file) return file_failure();
+    bytes->capacity = (size_t)status.size + 1;
     bytes->at = allocate(bytes->capacity, 1);
     bytes->count = fread(bytes->at, 1, bytes->capacity - 1, file);
-    const char *failure = ferror(file) ? strerror(errno) : NULL;
+    const char *failure = ferror(file) ? file_failure() : NULL;
     (void)fclose(file);
     return failure;
 }

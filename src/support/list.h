@@ -31,4 +31,8 @@ char *copy_text(const char *text);
 /* Like sprintf, into a new string that the caller frees. */
 char *format_text(const char *format, ...) PRINTF_LIKE(1);
 
+/* As qsort, but equal items keep their order, so that a picture is the same with any C library. */
+typedef int CompareFn(const void *first, const void *second);
+void sort_items(void *items, size_t count, size_t item_size, CompareFn *compare);
+
 #endif

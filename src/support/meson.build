@@ -17,7 +17,10 @@ support = static_library(
     'print.c',
     'regions.c',
     'text.c',
+    'system/files_@0@.c'.format(windows ? 'windows' : 'posix'),
+    'system/process_@0@.c'.format(windows ? 'windows' : 'posix'),
   ),
+  disk_source, # which the shared libraries hide
   dependencies: cglm,
   kwargs: program_options,
 )

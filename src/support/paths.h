@@ -20,7 +20,7 @@ const char *path_base_name(const char *file);
 /* `name`, if it is absolute; else that name in the folder of `file`. */
 char *path_beside(const char *file, const char *name);
 
-/* The relative path to `file` from the folder of `from`. */
+/* The relative path to `file` from the folder of `from`; the absolute one if there is none. */
 char *path_from(const char *from, const char *file);
 
 /* The absolute path with every link resolved, even if the file does not exist yet. */

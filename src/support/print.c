@@ -1,5 +1,7 @@
 #include "support/print.h"
 
+#include "support/system/process.h"
+
 #include <stdarg.h>
 
 static const char *program_name = "lope";
@@ -13,6 +15,7 @@ void put(FILE *file, const char *format, ...) {
     va_start(arguments, format);
     (void)vfprintf(file, format, arguments);
     va_end(arguments);
+    process_printed(file);
 }
 
 bool complain(const char *format, ...) {

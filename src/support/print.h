@@ -2,14 +2,12 @@
 #ifndef LOPE_SUPPORT_PRINT_H
 #define LOPE_SUPPORT_PRINT_H
 
+#include "base/error.h"
+
 #include <stdbool.h>
 #include <stdio.h>
 
-#ifdef __GNUC__
-#define PRINTF_LIKE(index) __attribute__((format(printf, index, (index) + 1)))
-#else
-#define PRINTF_LIKE(index)
-#endif
+#define PRINTF_LIKE(index) LP_PRINTF(index, (index) + 1)
 
 enum { EXIT_FAULT = 1, EXIT_USAGE = 2 };
 

@@ -116,7 +116,7 @@ static int compare_materials(const void *first, const void *second) {
 
 void materials_sort(SeenMaterials *materials) {
     if (materials->count)
-        qsort(materials->at, materials->count, sizeof *materials->at, compare_materials);
+        sort_items(materials->at, materials->count, sizeof *materials->at, compare_materials);
 }
 
 void materials_free(SeenMaterials *materials) {

@@ -36,12 +36,10 @@ char *text_clean(const char *text) {
     char *clean = allocate(strlen(text) + 1, strlen(replacement));
     for (char *end = clean; *text;) {
         size_t size = printable_size(text);
-        if (size) {
-            memcpy(end, text, size);
-            end += size;
-        } else {
-            end = stpcpy(end, strchr("\t\n\r", *text) ? " " : replacement);
-        }
+        const char *shown = size ? text : strchr("\t\n\r", *text) ? " " : replacement;
+        size_t length = size ? size : strlen(shown);
+        memcpy(end, shown, length);
+        end += length;
         text += size ? size : 1;
     }
     return clean;

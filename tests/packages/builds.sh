@@ -45,9 +45,9 @@ a_subproject_builds_from_git() {
 
 # At -O0 its tests would take longer than the optimising does.
 windows_builds_and_installs() {
-    CFLAGS=-O1 meson setup windows-build git "${PLAIN[@]}" --prefix "$work/windows" \
+    CFLAGS=-O1 CXXFLAGS=-O0 meson setup windows-build git "${PLAIN[@]}" --prefix "$work/windows" \
         --cross-file "$project/scripts/mingw.ini" -Dpkg_config_path="$MINGW_ROOT/lib/pkgconfig" \
-        -Ddefault_library=both -Dtests=true -Dwerror=true
+        -Ddefault_library=both -Dgltf=enabled -Dtests=true -Dwerror=true
     meson install -C windows-build
 }
 

@@ -137,7 +137,7 @@ windows_takes_no_square_root_from_its_library() {
 cross_compile() {
     local flags static=
     [ "$1" != static ] || static=--static
-    flags=$(PKG_CONFIG_LIBDIR=windows/lib/pkgconfig PKG_CONFIG_PATH='' \
+    flags=$(PKG_CONFIG_LIBDIR=windows/lib/pkgconfig:$MINGW_ROOT/lib/pkgconfig PKG_CONFIG_PATH='' \
         pkg-config $static --cflags --libs lope-script)
     # shellcheck disable=SC2086
     "$MINGW-gcc" -std=c11 -Wall -Werror ${static#-} "$GAMES/$2.c" $flags "${@:3}" -o "$2.exe"

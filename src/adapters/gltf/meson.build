@@ -7,8 +7,13 @@ if has_gltf
   gltf_libraries = [
     dependency('nlohmann_json', version: '>=3.10', include_type: 'system', required: gltf_feature),
     dependency('draco', version: '>=1.5', include_type: 'system', required: gltf_feature),
-    web ? dependency('meshoptimizer') : cpp.find_library('meshoptimizer', has_headers: 'meshoptimizer.h', required: gltf_feature),
   ]
+  # Debian's has no pkg-config file, and a cross compiler has no other way to find one.
+  if windows or web
+    gltf_libraries += dependency('meshoptimizer', include_type: 'system', required: gltf_feature)
+  else
+    gltf_libraries += cpp.find_library('meshoptimizer', has_headers: 'meshoptimizer.h', required: gltf_feature)
+  endif
   foreach library : gltf_libraries
     has_gltf = has_gltf and library.found()
   endforeach

@@ -71,7 +71,7 @@ static void visit_line(const Borders *borders, BorderEdge *first, BorderFn *visi
 void borders_join(Borders *borders, double gap, BorderFn *visit, void *user) {
     BorderEdge *edges = borders->edges.at;
     size_t count = borders->edges.count;
-    if (count) qsort(edges, count, sizeof *edges, compare_edges);
+    if (count) sort_items(edges, count, sizeof *edges, compare_edges);
     for (size_t i = 0; i < count; i++) find_next(borders, &edges[i], gap / 1000);
     for (size_t i = 0; i < count; i++)
         if (!edges[i].next) find_next(borders, &edges[i], gap);

@@ -54,7 +54,7 @@ static bool is_planet(const Telemetry *telemetry, lope_bounds bounds) {
 static void merge_occluders(Occlusion *occlusion) {
     Occluder *all = occlusion->occluders.at;
     size_t kept = 0;
-    if (all) qsort(all, occlusion->occluders.count, sizeof *all, compare_solids);
+    if (all) sort_items(all, occlusion->occluders.count, sizeof *all, compare_solids);
     for (size_t i = 0; all && i < occlusion->occluders.count; i++) {
         if (kept == 0 || all[i].solid.id != all[kept - 1].solid.id) all[kept++] = all[i];
         enclose(&all[kept - 1].bounds, all[i].bounds.min, 0);

@@ -35,7 +35,7 @@ static Footprints collect_footprints(const Telemetry *telemetry) {
             if (j == 0 || vec_distance(foot, LIST_LAST(feet)) > gap) LIST_ADD(feet, foot);
         }
     }
-    if (feet.count) qsort(feet.at, feet.count, sizeof *feet.at, compare_points);
+    if (feet.count) sort_items(feet.at, feet.count, sizeof *feet.at, compare_points);
     return feet;
 }
 
@@ -103,7 +103,7 @@ void level_link(MapLevel *level) {
         edges[i] =
             compare_points(&a, &b) < 0 ? (Edge){a, b, face, i % 3} : (Edge){b, a, face, i % 3};
     }
-    qsort(edges, count, sizeof *edges, compare_edges);
+    sort_items(edges, count, sizeof *edges, compare_edges);
     for (size_t i = 1; i < count; i++) {
         const Edge *a = &edges[i - 1], *b = &edges[i];
         if (compare_ends(a, b) != 0 || a->face->solid.id != b->face->solid.id) continue;

@@ -224,7 +224,7 @@ static DrawItems sorted_pieces(const MapLevel *level, const MapView *view) {
         DrawItem piece = {(capsule->from.z + capsule->to.z) / 2, pieces.count, .capsule = capsule};
         LIST_ADD(pieces, piece);
     }
-    if (pieces.count) qsort(pieces.at, pieces.count, sizeof *pieces.at, compare_depths);
+    if (pieces.count) sort_items(pieces.at, pieces.count, sizeof *pieces.at, compare_depths);
     return pieces;
 }
 

@@ -31,7 +31,7 @@ static MapPolygon shadow_of(const lope_volume_def *def, const Projection *projec
     lope_vec edges[] = {half_edge(projection, def->frame.right, def->extent.x),
                         half_edge(projection, def->frame.up, def->extent.y),
                         half_edge(projection, def->frame.forward, def->extent.z)};
-    qsort(edges, COUNT(edges), sizeof *edges, compare_angles);
+    sort_items(edges, COUNT(edges), sizeof *edges, compare_angles);
     lope_point corner = vec_sub(project_point(projection, def->center),
                                 vec_add(vec_add(edges[0], edges[1]), edges[2]));
     MapPolygon shadow = {.count = 0};

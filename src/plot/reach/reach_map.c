@@ -41,7 +41,7 @@ ReachComparison reach_map_compare(const ReachMap *first, const ReachMap *second)
 
 PRINTF_LIKE(2) static void add_clause(Phrase *phrase, const char *format, ...) {
     char *end = phrase->text + strlen(phrase->text);
-    if (end > phrase->text) end = stpcpy(end, ", ");
+    if (end > phrase->text) *end++ = ',', *end++ = ' ';
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(end, sizeof phrase->text - (size_t)(end - phrase->text), format, arguments);

@@ -1,6 +1,7 @@
 #include "plot/telemetry/csv.h"
 
 #include "support/print.h"
+#include "support/system/files.h"
 #include "support/text.h"
 
 #include <math.h>
@@ -93,7 +94,7 @@ static void complete_row(const Table *table, const Plots *plots, size_t row, FIL
 
 bool table_end(Table *table, const Plots *plots) {
     if (table->plot_count == 0) return true;
-    FILE *file = table->file, *whole = tmpfile();
+    FILE *file = table->file, *whole = file_temporary();
     if (!whole) return false;
     bool ok = fseek(file, 0, SEEK_SET) == 0;
     size_t row = 0;

@@ -44,7 +44,7 @@ bool plots_read(Plots *plots, const lope_world *world) {
         if (plot < MAX_PLOT_NAMES)
             LIST_ADD(*next, (PlotValue){value->mover, plot, i, value->value});
     }
-    if (next->count > 1) qsort(next->at, next->count, sizeof *next->at, compare_latest_first);
+    if (next->count > 1) sort_items(next->at, next->count, sizeof *next->at, compare_latest_first);
     size_t kept = 0;
     for (size_t i = 0; i < next->count; i++)
         if (kept == 0 || compare_keys(&next->at[kept - 1], &next->at[i]))

@@ -36,7 +36,7 @@ static int compare_keys_latest_first(const void *first, const void *second) {
 
 static void keep_one_in_each_cell(SketchList *list, double cell) {
     for (size_t i = 0; i < list->count; i++) set_key(&list->at[i], cell);
-    qsort(list->at, list->count, sizeof *list->at, compare_keys_latest_first);
+    sort_items(list->at, list->count, sizeof *list->at, compare_keys_latest_first);
     size_t kept = 1;
     for (size_t i = 1; i < list->count; i++) {
         if (memcmp(list->at[kept - 1].key, list->at[i].key, sizeof list->at->key) == 0) {
@@ -54,7 +54,7 @@ void sketches_thin(Sketches *sketches, double cell, size_t most) {
     sketches->cell = fmax(sketches->cell, cell);
     keep_one_in_each_cell(past, sketches->cell);
     while (past->count > most) keep_one_in_each_cell(past, sketches->cell *= 2);
-    qsort(past->at, past->count, sizeof *past->at, compare_order);
+    sort_items(past->at, past->count, sizeof *past->at, compare_order);
 }
 
 static void add(Sketches *sketches, SketchList *list, const lope_drawing *drawing) {

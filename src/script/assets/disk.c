@@ -84,6 +84,15 @@ bool lp_disk_has_writer(const char *path) {
 }
 #endif
 
+bool lp_disk_divides(char letter) {
+    return letter == '/';
+}
+
+size_t lp_disk_share_length(const char *path) {
+    (void)path;
+    return 0;
+}
+
 bool lp_disk_real_path(const char *path, Path *real) {
     _Static_assert(sizeof real->text >= PATH_MAX, "realpath may write that much");
     return realpath(path, real->text) != NULL;

@@ -25,6 +25,13 @@ FILE *lp_disk_open(const char *path);
 /* Whether some process has the file open for writing. False where the system cannot tell. */
 bool lp_disk_has_writer(const char *path);
 
+/* Whether this system takes the letter as the end of a folder's name. */
+bool lp_disk_divides(char letter);
+
+/* The length of the "//server/share" that a path on Windows starts with, or of such a name for a
+ * device; 0 for any other path. Just to look at such a path, Windows logs in to the server. */
+size_t lp_disk_share_length(const char *path);
+
 /* The absolute path, with every link followed and '/' between its names. */
 bool lp_disk_real_path(const char *path, Path *real);
 

@@ -72,6 +72,23 @@ bool lp_disk_has_writer(const char *path) {
     return false;
 }
 
+bool lp_disk_divides(char letter) {
+    return letter == '/' || letter == '\\';
+}
+
+/* "\??\" is the kernel's own spelling of "\\?\". */
+size_t lp_disk_share_length(const char *path) {
+    if (!lp_disk_divides(path[0]) || !(lp_disk_divides(path[1]) || path[1] == '?')) return 0;
+    size_t server = 2 + strcspn(path + 2, "/\\");
+    return path[server] ? server + 1 + strcspn(path + server + 1, "/\\") : server;
+}
+
+/* Turns "\\?\C:\a" into "C:\a", and "\\?\UNC\server" into "\\server". */
+static const wchar_t *without_prefix(wchar_t *path) {
+    if (wcsncmp(path, L"\\\\?\\UNC\\", 8) == 0) return path[6] = L'\\', path + 6;
+    return wcsncmp(path, L"\\\\?\\", 4) == 0 ? path + 4 : path;
+}
+
 bool lp_disk_real_path(const char *path, Path *real) {
     HANDLE file = open_for_facts(path);
     if (file == INVALID_HANDLE_VALUE) return false;
@@ -79,7 +96,8 @@ bool lp_disk_real_path(const char *path, Path *real) {
     DWORD length = GetFinalPathNameByHandleW(file, wide.text, sizeof(Path), FILE_NAME_NORMALIZED);
     CloseHandle(file);
     if (length == 0 || length >= sizeof(Path)) return errno = ENAMETOOLONG, false;
-    if (!WideCharToMultiByte(CP_UTF8, 0, wide.text, -1, real->text, sizeof(Path), NULL, NULL))
+    if (!WideCharToMultiByte(CP_UTF8, 0, without_prefix(wide.text), -1, real->text, sizeof(Path),
+                             NULL, NULL))
         return errno = ENAMETOOLONG, false;
     for (char *slash = real->text; (slash = strchr(slash, '\\'));) *slash = '/';
     return true;

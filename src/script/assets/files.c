@@ -111,7 +111,7 @@ bool lp_file_exists(const Files *files, const char *path) {
 bool lp_file_read(const Files *files, const char *path, size_t limit, Bytes *out,
                   lope_error *error) {
     *out = (Bytes){0};
-    if (files->reading) files->reading(files->user, path);
+    if (files->reading && lp_roots_reach(files->roots, path)) files->reading(files->user, path);
     if (!lp_roots_check(files->roots, path, error)) return false;
     if (!lp_reserve(files->allocator, out, 1))
         return lp_no_memory(error); /* so that `items` is never NULL */
@@ -127,7 +127,7 @@ void lp_bytes_free(const Files *files, Bytes *bytes) {
 }
 
 Stamp lp_file_stamp(const Files *files, const char *path) {
-    if (!files->read) return stamp_on_disk(path);
+    if (!files->read) return lp_roots_reach(files->roots, path) ? stamp_on_disk(path) : (Stamp){0};
     if (!files->stamp) return (Stamp){.unsure = true};
     if (!lp_roots_check(files->roots, path, NULL)) return (Stamp){0};
     return (Stamp){.value = files->stamp(files->user, path)};

@@ -3,5 +3,6 @@ binding_sources += files(
   'mesh_file.c',
   'meshes.c',
   'models.c',
-  windows ? 'disk_windows.c' : 'disk.c',
 )
+disk_source = files(windows ? 'disk_windows.c' : 'disk.c')
+binding_sources += disk_source

@@ -3,14 +3,9 @@
 #include "base/error.h"
 #include "script/assets/disk.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
-
-#ifdef _WIN32
-#define BACKSLASH_DIVIDES true
-#else
-#define BACKSLASH_DIVIDES false
-#endif
 
 /* ---- Paths ---- */
 
@@ -58,17 +53,18 @@ static bool is_under(const char *path, const char *root) {
     return path[length] == '\0' || path[length] == '/' || root[length - 1] == '/';
 }
 
-/* False if there is nothing left to drop. */
+/* False if there is nothing left to drop. The top of a drive keeps its slash, because "C:" alone is
+ * the working directory there. */
 static bool drop_last_name(Path *path) {
-    char *slash = strrchr(path->text, '/');
-    char *back = BACKSLASH_DIVIDES ? strrchr(path->text, '\\') : NULL;
-    if (back && (!slash || back > slash)) slash = back;
-    if (strcmp(path->text, ".") == 0 || strcmp(path->text, "/") == 0) return false;
-    if (slash) {
-        slash[slash == path->text] = '\0';
-    } else {
-        memcpy(path->text, ".", sizeof ".");
+    char *text = path->text, *slash = NULL;
+    for (char *at = text; *at; at++) {
+        if (lp_disk_divides(*at)) slash = at;
     }
+    if (strcmp(text, ".") == 0) return false;
+    if (!slash) return memcpy(text, ".", sizeof "."), true;
+    bool is_top = slash == text || (lp_disk_divides('\\') && slash == text + 2 && text[1] == ':');
+    if (is_top && !slash[1]) return false;
+    slash[is_top] = '\0';
     return true;
 }
 
@@ -85,23 +81,48 @@ static bool is_inside(const Roots *roots, const Path *real) {
     return false;
 }
 
-static bool add(Roots *roots, const Path *real, lope_error *error) {
-    if (is_inside(roots, real)) return true;
-    char *copy = lp_copy_text(roots->allocator, real->text);
-    if (copy && lp_push(roots->allocator, &roots->paths, copy)) return true;
+static bool is_on_share(const char *path, const char *share) {
+    size_t length = lp_disk_share_length(path), i = 0;
+    while (i < length && (tolower((unsigned char)path[i]) == tolower((unsigned char)share[i]) ||
+                          (lp_disk_divides(path[i]) && lp_disk_divides(share[i]))))
+        i++;
+    return i == length && length == lp_disk_share_length(share);
+}
+
+bool lp_roots_reach(const Roots *roots, const char *path) {
+    if (!roots || roots->by_name || !lp_disk_share_length(path)) return true;
+    for (size_t i = 0; i < roots->shares.count; i++) {
+        if (is_on_share(path, roots->shares.items[i])) return true;
+    }
+    return false;
+}
+
+static bool add_path(Roots *roots, PathList *list, const char *path, lope_error *error) {
+    char *copy = lp_copy_text(roots->allocator, path);
+    if (copy && lp_push(roots->allocator, list, copy)) return true;
     lp_free_text(roots->allocator, copy);
     return lp_no_memory(error);
+}
+
+static bool add_share(Roots *roots, const char *path, lope_error *error) {
+    return lp_roots_reach(roots, path) || add_path(roots, &roots->shares, path, error);
+}
+
+static bool add(Roots *roots, const Path *real, lope_error *error) {
+    return is_inside(roots, real) || (add_share(roots, real->text, error) &&
+                                      add_path(roots, &roots->paths, real->text, error));
 }
 
 bool lp_roots_add_folder(Roots *roots, const char *folder, lope_error *error) {
     Path real;
     if (resolve(roots, folder, &real) && (roots->by_name || is_folder(folder)))
-        return add(roots, &real, error);
+        return add_share(roots, folder, error) && add(roots, &real, error);
     return lp_fail(error, LOPE_ERROR_FILE, "cannot use '%s' as a root: it is not a folder", folder);
 }
 
 bool lp_roots_add_beside(Roots *roots, const char *file, lope_error *error) {
     Path folder, real;
+    if (!add_share(roots, file, error)) return false;
     bool found = copy_path(&folder, file) && drop_last_name(&folder);
     if (found && resolve(roots, folder.text, &real) && !add(roots, &real, error)) return false;
     /* The file may be a link to somewhere else. */
@@ -129,14 +150,19 @@ bool lp_roots_check(const Roots *roots, const char *path, lope_error *error) {
     if (!copy_path(&known, path))
         return lp_fail(error, LOPE_ERROR_FILE, "cannot read '%.40s...': the name is too long",
                        path);
+    if (!lp_roots_reach(roots, path)) return refuse(roots, path, error);
     while (!resolve(roots, known.text, &real)) {
         if (roots->by_name || !drop_last_name(&known)) return refuse(roots, path, error);
     }
     return is_inside(roots, &real) || refuse(roots, path, error);
 }
 
+static void free_paths(const lope_allocator *allocator, PathList *list) {
+    for (size_t i = 0; i < list->count; i++) lp_free_text(allocator, list->items[i]);
+    lp_free_array(allocator, list);
+}
+
 void lp_roots_free(Roots *roots) {
-    for (size_t i = 0; i < roots->paths.count; i++)
-        lp_free_text(roots->allocator, roots->paths.items[i]);
-    lp_free_array(roots->allocator, &roots->paths);
+    free_paths(roots->allocator, &roots->paths);
+    free_paths(roots->allocator, &roots->shares);
 }

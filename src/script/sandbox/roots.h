@@ -4,10 +4,13 @@
 
 #include "base/memory.h"
 
+typedef LP_ARRAY(char *) PathList;
+
 typedef struct Roots {
     const lope_allocator *allocator;
-    LP_ARRAY(char *) paths; /* absolute, and with no links in them */
-    bool by_name;           /* the host supplies the files, so only names are checked */
+    PathList paths;  /* absolute, and with no links in them */
+    PathList shares; /* on Windows: a path on each network share that the host has named */
+    bool by_name;    /* the host supplies the files, so only names are checked */
 } Roots;
 
 bool lp_roots_add_folder(Roots *roots, const char *folder, lope_error *error);
@@ -17,6 +20,9 @@ bool lp_roots_add_beside(Roots *roots, const char *file, lope_error *error);
 
 /* Whether the path is under a root, once its links are followed. NULL roots allow every path. */
 bool lp_roots_check(const Roots *roots, const char *path, lope_error *error);
+
+/* Whether the path may be looked at at all: it is on no network share but those of the roots. */
+bool lp_roots_reach(const Roots *roots, const char *path);
 
 void lp_roots_free(Roots *roots);
 

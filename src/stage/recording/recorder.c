@@ -4,8 +4,8 @@
 #include "stage/recording/entries.h"
 #include "support/paths.h"
 #include "support/print.h"
+#include "support/system/files.h"
 
-#include <errno.h>
 #include <stdlib.h>
 
 #define MOST_PENDING 4096 /* bytes of commands that may wait for a tick */
@@ -24,7 +24,7 @@ static void note_flaw(Recorder *recorder, const char *what, const char *why) {
 static void note_failed_write(Recorder *recorder) {
     char why[512];
     (void)snprintf(why, sizeof why, "cannot write %.256s: %s", recorder->outputs->record,
-                   strerror(errno));
+                   file_failure());
     recorder->broken = recorder->full = true;
     note_flaw(recorder, "ends at", why);
 }

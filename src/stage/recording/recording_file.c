@@ -3,11 +3,11 @@
 #include "stage/output_target.h"
 #include "support/list.h"
 #include "support/paths.h"
+#include "support/system/files.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #define MOST_PARTS 100 /* names that are tried beside a file */
@@ -18,9 +18,9 @@ static bool is_recording(const char *path) {
 
 /* Whether the path is unused, an empty file, or an older recording, and so safe to overwrite. */
 static bool is_free(const char *path) {
-    struct stat file;
-    if (stat(path, &file) != 0) return true;
-    bool blank = S_ISREG(file.st_mode) && file.st_size == 0 && file.st_nlink == 1;
+    FileStatus file;
+    if (!file_status(path, &file)) return true;
+    bool blank = file.plain && file.size == 0 && file.links == 1;
     return (blank && !path_is_source(path)) || is_recording(path);
 }
 
@@ -47,7 +47,7 @@ static bool open_file(RecordingFile *out, const char *path, const void *prefix, 
     if (!out->written) return errno = EEXIST, false;
     out->is_new = access(out->written, F_OK) != 0;
     out->was_empty = !out->is_new && !is_recording(out->written);
-    FILE *draft = tmpfile();
+    FILE *draft = file_temporary();
     if (!draft) return false;
     if (fwrite(prefix, 1, size, draft) == size && target_fill(out->written, draft))
         out->file = fopen(out->written, "ab");
@@ -69,11 +69,18 @@ bool recording_file_write(RecordingFile *out, const void *bytes, size_t size) {
     return !out->file || (fwrite(bytes, 1, size, out->file) == size && fflush(out->file) == 0);
 }
 
+/* Windows neither renames nor removes a file that is open. */
+static void close_stream(RecordingFile *out) {
+    if (out->file && out->file != stdout) (void)fclose(out->file);
+    out->file = NULL;
+}
+
 bool recording_file_keep(RecordingFile *out) {
     if (!out->file || !out->target) return true;
-    struct stat old;
-    if (stat(out->target, &old) == 0) (void)fchmod(fileno(out->file), old.st_mode & 0777);
-    if (rename(out->written, out->target) != 0) return false;
+    close_stream(out);
+    bool is_part = strcmp(out->written, out->target) != 0;
+    if (is_part ? !file_replace(out->written, out->target) : access(out->target, F_OK) != 0)
+        return false;
     recording_file_close(out);
     return true;
 }
@@ -82,14 +89,15 @@ void recording_file_discard(RecordingFile *out) {
     /* The user may have replaced the file during the run, so check that it is still a recording. */
     if (out->file && out->written && is_recording(out->written)) {
         bool is_part = strcmp(out->written, out->target) != 0;
-        if (out->is_new || is_part) unlink(out->written);
         if (out->was_empty) (void)!ftruncate(fileno(out->file), 0);
+        close_stream(out);
+        if (out->is_new || is_part) unlink(out->written);
     }
     recording_file_close(out);
 }
 
 void recording_file_close(RecordingFile *out) {
-    if (out->file && out->file != stdout) (void)fclose(out->file);
+    close_stream(out);
     free(out->target);
     free(out->written);
     *out = (RecordingFile){0};
