@@ -28,7 +28,7 @@ end
 local function sized(r, name) return formats.record(r:raw(r:varint()), name) end
 
 local function gait(r)
-  local name, numbers = r:string(), r:masked "nnnnnwwnnnnnnnn"
+  local name, numbers = r:string(), r:masked "nnnnnnnnnnnnnnn"
   return { name = name, speed = numbers[1], turn_rate = numbers[2], stride_length = numbers[3] }
 end
 
