@@ -16,7 +16,7 @@ return function(world)
   end
   local horse = world:add_mover {
     name = "horse",
-    tuning = { base = "horse.lua", behaviours = { "errand.lua" } },
+    tuning = "horse.lua",
     position = { -50, 0, 0 },
     facing = { 1, 0, 0 },
   }

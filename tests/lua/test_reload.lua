@@ -262,6 +262,10 @@ function tests.test_the_present_state_stays_unless_it_is_gone()
   run(world, 1)
   lu.assertEquals(after "b = { enter = enter }, c = {}", { { enters = 2 }, "b" })
   lu.assertEquals(after "c = {}", { { enters = 3 }, "a" })
+  folder("say.lua", "return { update = function(_, _, _, state) state.plain = true end }")
+  reloaded(world, 1)
+  run(world, 1)
+  lu.assertEquals({ mover:state "say" }, { { enters = 3, plain = true } })
 end
 
 return tests

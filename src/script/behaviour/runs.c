@@ -24,9 +24,9 @@ void lp_offer_behaviours(lua_State *L, int mover, Speller *speller) {
 bool lp_set_current(lua_State *L, int run, int name) {
     int top = lua_gettop(L);
     lua_getiuservalue(L, run, RUN_BEHAVIOUR);
-    lua_getfield(L, -1, "states");
+    bool has_states = lua_getfield(L, -1, "states") == LUA_TTABLE;
     lua_pushvalue(L, name);
-    bool found = lua_rawget(L, -2) == LUA_TTABLE;
+    bool found = has_states && lua_rawget(L, -2) == LUA_TTABLE;
     if (found) {
         lua_setiuservalue(L, run, RUN_CURRENT);
         lua_pushvalue(L, name);
