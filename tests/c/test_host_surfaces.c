@@ -24,7 +24,8 @@ typedef struct Host {
     size_t saved_size;
     uint64_t hash;
     Budget budget;
-    bool only_once, refused; /* it refuses one request, or all from then on */
+    bool only_once; /* it refuses one request, or all from then on */
+    int refusals;
 } Host;
 
 static void gather(void *user, lope_gather *request) {
@@ -44,7 +45,7 @@ static void *resize(void *user, void *memory, size_t old_size, size_t new_size) 
     Host *host = user;
     void *block = budget_resize(&host->budget, memory, old_size, new_size);
     if (block || new_size == 0) return block;
-    host->refused = true;
+    host->refusals++;
     if (host->only_once) host->budget.grants = SIZE_MAX;
     return NULL;
 }
@@ -287,8 +288,8 @@ typedef struct Job {
     void (*check)(Host *host); /* after it has been done, at the first try or the second */
 } Job;
 
-/* False when the work needs no more than so many grants. */
-static bool starve(const Job *job, size_t grants, bool only_once) {
+/* Returns how many requests were refused: none when the work needs no more than so many grants. */
+static int starve(const Job *job, size_t grants, bool only_once) {
     Host host;
     lope_error error = {0};
     job->prepare(&host);
@@ -297,18 +298,21 @@ static bool starve(const Job *job, size_t grants, bool only_once) {
     bool done = job->work(&host, &error);
     host.budget.grants = SIZE_MAX;
     if (!done) {
-        assert_true(host.refused);
+        assert_true(host.refusals > 0);
         assert_error(&error, LOPE_ERROR_MEMORY, "out of memory");
         assert_true(job->work(&host, NULL));
     }
     job->check(&host);
     quit(&host);
-    return host.refused;
+    return host.refusals;
 }
 
 static void sweep(Job job) {
     size_t grants = 0;
-    while (starve(&job, grants, false) && starve(&job, grants, true)) grants++;
+    for (int refusals; (refusals = starve(&job, grants, false)) > 0; grants++) {
+        /* Work that asked for nothing after its first refusal would only do the same again. */
+        if (refusals > 1) assert_true(starve(&job, grants, true) > 0);
+    }
     assert_true(grants > 0);
 }
 

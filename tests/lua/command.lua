@@ -37,14 +37,14 @@ function command.play(body, options, files)
 end
 
 local function fields(line)
-  local list, place = {}, 1
+  local list, place, has_quotes = {}, 1, line:find('"', 1, true)
   while place <= #line + 1 do
     local field = line:match("^[^,]*", place)
-    while select(2, field:gsub('"', "")) % 2 == 1 do
+    while has_quotes and select(2, field:gsub('"', "")) % 2 == 1 do
       field = field .. assert(line:match("^,[^,]*", place + #field), "a quote is not closed")
     end
     place = place + #field + 1
-    local quoted = field:match '^"(.*)"$'
+    local quoted = has_quotes and field:match '^"(.*)"$'
     list[#list + 1] = quoted and quoted:gsub('""', '"') or tonumber(field) or field
   end
   return list
@@ -56,7 +56,7 @@ function command.rows(csv, name)
   for line in csv:gmatch "[^\n]+" do
     local values, row = fields(line), {}
     header = header or values
-    assert(#values == #header, "wrong number of fields: " .. line)
+    if #values ~= #header then error("wrong number of fields: " .. line) end
     for index, column in ipairs(header) do
       row[column] = values[index]
     end
