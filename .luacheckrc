@@ -12,6 +12,7 @@ files["examples"] = { read_globals = { "lope", "host" }, unused_args = false }
 -- A tuning file's settings are its globals.
 files["examples/**/horse.lua"] = { allow_defined_top = true, ignore = { "131" } }
 files["examples/**/hero.lua"] = files["examples/**/horse.lua"]
+files["examples/godot"] = files["examples/**/horse.lua"]
 files["examples/wolf/wolf.lua"] = files["examples/**/horse.lua"]
 files["examples/planets/camera.lua"] = files["examples/**/horse.lua"]
 files["examples/sheepdog/dog.lua"] = files["examples/**/horse.lua"]

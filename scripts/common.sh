@@ -42,6 +42,10 @@ WINDOWS_PACKAGES=(gcc-mingw-w64-x86-64-win32 wine64)
 # shellcheck disable=SC2034
 WINDOWS_GLTF_PACKAGES=(g++-mingw-w64-x86-64-win32 nlohmann-json3-dev)
 
+# For the add-on for Godot.
+# shellcheck disable=SC2034
+GODOT_PACKAGES=(patchelf zip unzip)
+
 # Meson's value for the optional features. With "enabled", nothing may be left out or skipped.
 export LOPE_FEATURES=${LOPE_FEATURES:-auto}
 

@@ -39,16 +39,19 @@ relocate_godot() {
 }
 
 install_godot() (
+    mkdir -p "${GODOT_ROOT%/*}"
+    # The lint and the packages may ask at the same time.
+    exec 9>"$GODOT_ROOT.lock" && flock 9
+    [ ! -d "$GODOT_ROOT" ] || return 0
     need patchelf
     say "Unpacking Godot in $GODOT_ROOT"
-    mkdir -p "${GODOT_ROOT%/*}"
     root=$(realpath "$GODOT_ROOT")
-    work=$root.partial
-    rm -rf "$work" && mkdir "$work" && cd "$work" || exit
+    partial=$root.partial
+    rm -rf "$partial" && mkdir "$partial" && cd "$partial" || exit
     unpack_sid godot godot-template-release
     relocate_godot "$root"
     mv root "$root"
-    rm -rf "$work"
+    rm -rf "$partial"
 )
 
 # Sets GODOT to the editor's program, and GODOT_TEMPLATE to its export template for Linux, and

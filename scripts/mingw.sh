@@ -37,11 +37,10 @@ add_cmocka() {
     describe cmocka 1 cmocka
 }
 
-# Not optimised: it is only for tests.
 add_lua() {
     local source=(lua-5.4*/src)
     printf '%s\n' "${source[0]}"/*.c | grep -v luac.c |
-        quietly xargs -n 6 -P "$(nproc)" $MINGW-gcc -c -DLUA_BUILD_AS_DLL
+        quietly xargs -n 6 -P "$(nproc)" $MINGW-gcc -c -O2 -DLUA_BUILD_AS_DLL
     mv lua.o main.o
     $MINGW-ar rcs "$MINGW_ROOT/lib/liblua.a" l*.o
     $MINGW-gcc -shared l*.o -o "$MINGW_ROOT/bin/lua54.dll" \

@@ -16,7 +16,7 @@ func test_the_tour_scatters_the_herd_climbs_the_terrace_and_fells_the_crates() -
 	var settler: LopeMover = meadow.get_node("Planet/Settler4")
 	var starts := [grazer.global_position, settler.global_position]
 	var highest := 0.0
-	for i in 20 * 60:
+	for i in 16 * 60:
 		await ticks(1)
 		highest = maxf(highest, mount.position.y)
 	near(highest, 0.8, 0.02, "the mount's highest point")
@@ -24,7 +24,7 @@ func test_the_tour_scatters_the_herd_climbs_the_terrace_and_fells_the_crates() -
 	check(meadow.get_node("Crates/Crate6").position.y < 1.5, "the crates still stand")
 	check(settler.global_position.distance_to(starts[1]) > 1, "the settler has not moved")
 	var outward := settler.global_position - planet.position
-	near(outward.length(), 7.0, 0.05, "the settler's distance from the centre")
+	near(outward.length(), 6.0, 0.05, "the settler's distance from the centre")
 	near(settler.global_basis.y, outward.normalized(), 0.02, "its up")
 
 

@@ -1,2 +1,3 @@
 distance = 7
-pitch = -14
+pitch = -9
+recenter = 50

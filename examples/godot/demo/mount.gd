@@ -8,18 +8,13 @@ extends LopeMover
 @export var far_place: Node3D
 
 var touring := true
-var next_stop := 0
 
 
 func _ready() -> void:
-	arrived.connect(ride_on)
-	ride_on()
-
-
-func ride_on() -> void:
-	var marker: Node3D = tour.get_child(next_stop % tour.get_child_count())
-	next_stop += 1
-	go_to(marker.global_position, {"stop": false})
+	var points: PackedVector3Array = []
+	for marker: Node3D in tour.get_children():
+		points.append(marker.global_position)
+	follow(points, {"smooth": true, "loop": true})
 
 
 func _physics_process(delta: float) -> void:
