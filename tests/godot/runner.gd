@@ -5,6 +5,10 @@ extends Node
 const Case := preload("case.gd")
 const FOLDER := "res://tests"
 
+## Jolt warns when its threads fall behind on a busy machine. Debian's release template prints the
+## other whenever a BoneAttachment3D is freed, also in a project without the add-on.
+const GODOTS_OWN := ["exceeded the maximum number of jobs", "'skeleton_updated', callable: ''"]
+
 
 class Errors:
 	extends Logger
@@ -21,9 +25,9 @@ class Errors:
 		_error_type: int,
 		_script_backtraces: Array[ScriptBacktrace]
 	) -> void:
-		# Jolt warns when its threads fall behind, as they do on a busy machine.
-		if not file.ends_with("jolt_job_system.cpp"):
-			texts.append("%s:%d: %s %s" % [file, line, code, rationale])
+		var text := "%s:%d: %s %s" % [file, line, code, rationale]
+		if not GODOTS_OWN.any(text.contains):
+			texts.append(text)
 
 	func take() -> PackedStringArray:
 		var taken := texts

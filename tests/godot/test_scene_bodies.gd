@@ -219,3 +219,29 @@ func test_a_ride_rolls_back() -> void:
 	world.restore(saved)
 	play.call(30, 60)
 	check(world.save() == first, "the second run differs")
+
+
+func test_a_mesh_deck_carries_far_from_the_origin_at_a_low_tick_rate() -> void:
+	Engine.physics_ticks_per_second = 20
+	var start := Vector3(4000, 0, -3000)
+	var mesh := BoxMesh.new()
+	mesh.size = Vector3(8, 1, 8)
+	var deck := put(StaticBody3D.new(), mesh.create_trimesh_shape(), start)
+	var mover := mover_at(start + Vector3(2, 0.5, 0))
+	await ticks(5)
+	for i in 60:
+		deck.transform = Transform3D(Basis(Vector3.UP, i * 0.02), start + Vector3(0.21, 0.03, 0) * i)
+		await ticks(1)
+	await ticks(3)
+	near(mover.position, deck.transform * Vector3(2, 0.5, 0), 0.01)
+	Engine.physics_ticks_per_second = 60
+
+
+func test_a_teleported_platform_leaves_its_rider_behind() -> void:
+	ground()
+	var platform := put(AnimatableBody3D.new(), box(Vector3(3, 1, 3)), Vector3(0, 0.5, 0))
+	var mover := mover_at(Vector3.UP)
+	await ticks(10)
+	platform.position.x = 20
+	await ticks(60)
+	near(mover.position, Vector3.ZERO, 0.01)

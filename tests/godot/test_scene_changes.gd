@@ -208,3 +208,37 @@ func test_a_surface_on_a_world_boundary_ends() -> void:
 	var mover := mover_at(Vector3(-6, 0, 0))
 	await ticks(5)
 	near(absf(await crossing(mover)), 4.5, 0.5)
+
+
+func test_routes_cross_a_grid_map_and_csg_from_the_first_tick() -> void:
+	var grid := grid_map()
+	for x in range(-9, 9):
+		for z in range(-3, 12):
+			grid.set_cell_item(Vector3i(x, -1, z), 0)
+	add_child(grid)
+	csg_box(Vector3(0.5, 3, 14), Vector3(0, 1.5, 1))
+	add_child(LopeNavigation.new())
+	check(await crossing(mover_at(Vector3(-6, 0, 0))) > 8)
+
+
+## Pillars stand on a grid, so the height over each place is known whatever has happened.
+func test_the_index_survives_random_changes() -> void:
+	var random := RandomNumberGenerator.new()
+	var pillars: Dictionary[int, Node3D] = {}
+	var shape := box(Vector3.ONE)
+	random.seed = 5
+	for turn in 12:
+		for i in 150:
+			var place := random.randi() % 100
+			if not pillars.has(place):
+				pillars[place] = put(StaticBody3D.new(), shape, Vector3(place * 2, random.randf(), 0))
+			elif random.randf() < 0.5:
+				pillars[place].free()
+				pillars.erase(place)
+			else:
+				pillars[place].position.y = random.randf() * 5
+			await ticks(int(random.randf() < 0.2))
+		await ticks(15 if turn % 2 else 60)
+		for place in 100:
+			var top := pillars[place].position.y + 0.5 if pillars.has(place) else -50.0
+			near(maxf(height_at(place * 2, 0), -50), top, 1e-5, "pillar %d" % place)

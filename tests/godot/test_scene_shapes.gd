@@ -88,7 +88,7 @@ func test_uneven_scales() -> void:
 
 
 func test_a_squashed_sphere_is_an_ellipsoid() -> void:
-	if ProjectSettings.get_setting("physics/3d/physics_engine") == "Jolt Physics":
+	if ProjectSettings.get_setting("physics/3d/physics_engine") == "Jolt Physics" and OS.is_debug_build():
 		expect_error("scale")
 	var sphere := SphereShape3D.new()
 	sphere.radius = 1

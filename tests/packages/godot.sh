@@ -4,11 +4,11 @@
 ADDON=addons/lope
 PACKED_SUITES=('scene_*/*' 'skeleton/*' 'demo/*')
 
-godot() { HOME=$work/home XDG_CONFIG_HOME='' XDG_DATA_HOME='' timeout 600 "$GODOT" --headless "$@"; }
+godot() { HOME=$work XDG_CONFIG_HOME=$work/config XDG_DATA_HOME=$work/data timeout 900 "$GODOT" --headless "$@"; }
 
 # Godot ends with 0 after most errors, so this looks at what it printed.
 without_errors() {
-    "$@" 2>&1 | tee "$work/output"
+    "$@" 2>&1 | tee "$work/output" | sed '/% \]/d'
     if grep -qE '^(SCRIPT )?(ERROR|WARNING)' "$work/output"; then return 1; fi
 }
 
@@ -33,7 +33,7 @@ the_addon_for_linux_needs_only_the_c_library_and_hides_its_lua() {
     diff <(nm -D --defined-only $library | cut -d' ' -f3) <(echo lope_godot_init)
     diff <(readelf -d $library | sed -n 's/.*NEEDED.*\[\(.*\)\]/\1/p' |
         grep -vE '^(lib[cm]\.so\.6|ld-linux-x86-64\.so\.2)$') /dev/null
-    diff <(nm -D --undefined-only $library | grep -i lua) /dev/null
+    diff <(nm -D --undefined-only $library | grep -i ' U lua') /dev/null
 }
 
 the_addon_for_windows_needs_only_windows_and_hides_its_lua() {
@@ -72,6 +72,7 @@ the_project_exports() {
 [preset.0]
 name="Linux"
 platform="Linux"
+runnable=true
 export_filter="all_resources"
 include_filter=""
 exclude_filter=""

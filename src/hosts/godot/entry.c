@@ -34,6 +34,7 @@ static void deinitialize(void *user, GDExtensionInitializationLevel level) {
         for (size_t i = COUNT_OF(classes); i-- > 0;) gd_unregister(classes[i]);
         lg_free_settings(&lg_mover_settings);
         lg_free_settings(&lg_camera_settings);
+        gd_unload();
     }
     gd_release(mark);
 }

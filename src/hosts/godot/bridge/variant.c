@@ -1,6 +1,7 @@
 #include "hosts/godot/bridge/variant.h"
 
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -59,7 +60,7 @@ void *gd_scratch(size_t count, size_t size) {
 
 static Var pooled(Var value) {
     GDExtensionVariantType type = gd_type(value);
-    if (type <= GD_TYPE(FLOAT) || type == GD_TYPE(VECTOR3)) return value;
+    if (type <= GD_TYPE(FLOAT) || type == GD_TYPE(VECTOR3) || type == GD_TYPE(RID)) return value;
     gd_scratch(0, 0);
     return pool->value = value;
 }
@@ -325,15 +326,45 @@ void *gd_inside(Var *value) {
 
 /* ---- Calls ---- */
 
+/* Making a StringName takes longer than most calls, so that of each method is kept. Any thread may
+ * add to a bucket. */
+typedef struct MethodName {
+    struct MethodName *next;
+    void *name;
+    char text[];
+} MethodName;
+
+static MethodName *_Atomic method_names[512];
+
+static void *const *method_name(const char *text) {
+    size_t hash = 0, length = 0;
+    for (; text[length]; length++) hash = 33 * hash + (unsigned char)text[length];
+    MethodName *_Atomic *bucket = &method_names[hash % COUNT_OF(method_names)];
+    for (MethodName *entry = *bucket; entry; entry = entry->next)
+        if (strcmp(entry->text, text) == 0) return &entry->name;
+    MethodName *entry = gd_alloc(1, sizeof *entry + length + 1);
+    memcpy(entry->text, text, length + 1);
+    gd.string_name_new_with_utf8_chars(&entry->name, text);
+    while (!atomic_compare_exchange_weak(bucket, &entry->next, entry)) continue;
+    return &entry->name;
+}
+
+void gd_unload(void) {
+    for (size_t i = 0; i < COUNT_OF(method_names); i++) {
+        for (MethodName *entry = atomic_exchange(&method_names[i], NULL), *next; entry; entry = next) {
+            next = entry->next;
+            destroy_name(&entry->name);
+            free(entry);
+        }
+    }
+}
+
 Var gd_call_with(Var self, const char *method, const Var *arguments, size_t count) {
     GDExtensionConstVariantPtr pointers[GD_MAX_ARGUMENTS];
     for (size_t i = 0; i < count; i++) pointers[i] = &arguments[i];
-    void *name;
-    gd.string_name_new_with_utf8_chars(&name, method);
     Var result = GD_NIL;
     GDExtensionCallError error = {0};
-    gd.variant_call(&self, &name, pointers, (GDExtensionInt)count, &result, &error);
-    destroy_name(&name);
+    gd.variant_call(&self, method_name(method), pointers, (GDExtensionInt)count, &result, &error);
     if (error.error != GDEXTENSION_CALL_OK) {
         gd.print_error(gd_format("cannot call '%s' of %s (error %d)", method, gd_to_text(self),
                                  (int)error.error),

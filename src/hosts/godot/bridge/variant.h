@@ -75,6 +75,7 @@ extern struct GdInterface {
 } gd;
 
 void gd_load(GDExtensionInterfaceGetProcAddress find, GDExtensionClassLibraryPtr library);
+void gd_unload(void);
 
 typedef struct Var {
     uint64_t opaque[3];

@@ -198,11 +198,10 @@ static void classify(Level *level, PhysicsBody *body, bool moved) {
     if (body->movable) settle(level, body);
 }
 
-static void read_state(Level *level, PhysicsBody *body, Var state) {
+static void read_state(Level *level, PhysicsBody *body, Var state, bool rigid) {
     bool is_new = body->followed == 0;
     bool watched = level->stepping && body->followed + 1 == level->tick && level->dt > 0;
-    body->rigid = !gd_is_nil(state) &&
-                  gd_to_int(gd_call(level->server, "body_get_mode", body->rid)) >= MODE_RIGID;
+    body->rigid = rigid && !gd_is_nil(state);
     Affine from = body->pose, transform = read_transform(body, state);
     bool moved = set_transform(level, body, &transform) && !is_new;
     bool in_space = gd_equal(gd_call(level->server, "body_get_space", body->rid), level->space);
@@ -217,18 +216,23 @@ static void read_state(Level *level, PhysicsBody *body, Var state) {
     body->fresh = (is_new || body->fresh) && !level->stepping;
 }
 
+static bool is_rigid(const Level *level, const PhysicsBody *body) {
+    return gd_to_int(gd_call(level->server, "body_get_mode", body->rid)) >= MODE_RIGID;
+}
+
 bool body_follow(Level *level, PhysicsBody *body) {
     if (body->gone) return false;
     if (level->stepping && body->followed == level->tick) return true;
     /* Without queries, only a plain node can be read in safety. */
     if (!level->can_query && (body->kind != BODY_NODE || body->rigid)) return false;
     GdMark mark = gd_mark();
-    Var state =
-        level->can_query ? gd_call(level->server, "body_get_direct_state", body->rid) : GD_NIL;
-    if (body->kind != BODY_NODE && gd_is_nil(state)) {
+    bool is_node = body->kind == BODY_NODE, rigid = is_node && is_rigid(level, body);
+    /* A body that has been freed has no state. A node's is there as long as the node is. */
+    Var state = level->can_query && (rigid || !is_node) ? gd_call(level->server, "body_get_direct_state", body->rid) : GD_NIL;
+    if (!is_node && gd_is_nil(state)) {
         level_remove(level, body);
     } else {
-        read_state(level, body, state);
+        read_state(level, body, state, rigid || (body->kind == BODY_BARE && is_rigid(level, body)));
         body->followed = level->tick;
     }
     gd_release(mark);

@@ -44,6 +44,10 @@ void level_report(const Level *level, lope_bounds bounds) {
         lope_world_solids_changed_in(level->world, box_within_range(bounds), NULL);
 }
 
+void level_await_server(const Level *level) {
+    gd_call(level->server, "space_is_active", level->space);
+}
+
 /* ---- Adding and removing ---- */
 
 static Var key_of(uint64_t id) {

@@ -90,6 +90,9 @@ PhysicsBody *level_find(const Level *level, lope_solid solid);
 void level_loosen(Level *level, PhysicsBody *body);
 void level_commit(Level *level);
 
+/* Physics on a thread of its own queues what it is told, but queries do not wait for that. */
+void level_await_server(const Level *level);
+
 /* Tells the world that its caches and its surfaces are out of date in a box. */
 void level_report(const Level *level, lope_bounds bounds);
 

@@ -94,6 +94,7 @@ static void begin(Scene *scene, double dt) {
     level->can_query =
         !scene->threaded || gd_to_bool(gd_call(gd_singleton("Engine"), "is_in_physics_frame"));
     gd_keep(&level->space, gd_call(gd_call(node, "get_world_3d"), "get_space"));
+    level_await_server(level);
     if (!scene->watch.level) watch_start(&scene->watch, level, node, &scene->world->unsettled);
     watch_pending(&scene->watch);
     level_commit(level);

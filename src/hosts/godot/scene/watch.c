@@ -67,6 +67,7 @@ static void ask_space(Level *level, lope_bounds box, Var known) {
     gd_call(level->server, "shape_set_data", shape, gd_vector(lope_vec_sub(box.max, place.origin)));
     gd_call(query, "set_shape_rid", shape);
     gd_call(query, "set_transform", affine_var(&place));
+    level_await_server(level);
     for (size_t count = RESULTS; count == RESULTS;) {
         gd_call(query, "set_exclude", known);
         Var results = gd_call(state, "intersect_shape", query, gd_int(RESULTS));
