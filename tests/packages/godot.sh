@@ -2,7 +2,7 @@
 # The checks of `scripts/packages godot`. They run in $work; $project is the checkout.
 
 ADDON=addons/lope
-PACKED_SUITES=('scene_*/*' 'skeleton/*' 'demo/*')
+PACKED_SUITES=('scene_*/*' 'skeleton/*' 'demo/*' 'pack/*')
 
 godot() { HOME=$work XDG_CONFIG_HOME=$work/config XDG_DATA_HOME=$work/data timeout 900 "$GODOT" --headless "$@"; }
 
@@ -19,7 +19,10 @@ the_addon_imports_in_a_fresh_project() {
     cp "$project/examples/horse/horse.glb" godot/demo
     cp -r "$project/tests/godot" godot/tests
     unzip -q "$project/build/godot/lope-godot.zip" -d godot
+    printf '[editor_plugins]\nenabled=PackedStringArray("res://tests/editor/plugin.cfg")\n' \
+        >>godot/project.godot
     without_errors godot --path godot --import
+    grep "Lope's editor checks have run" output
 }
 
 the_addon_has_its_licences() {
