@@ -52,6 +52,19 @@ func test_every_script_is_typed_and_free_of_warnings() -> void:
 	set_warnings(before)
 
 
+## A block that extends nothing is part of a mover's script.
+func test_the_manuals_blocks_compile() -> void:
+	var before := set_warnings(strict_settings())
+	for page in DirAccess.get_files_at("res://manual"):
+		var blocks := FileAccess.get_file_as_string("res://manual/" + page).split("```gdscript\n")
+		for i in range(1, blocks.size()):
+			var source := blocks[i].get_slice("```", 0)
+			if not source.begins_with("extends"):
+				source = "extends LopeMover\n" + source
+			check(compiles(source, "res://manual/%s_%d.gd" % [page, i]), "%s, block %d" % [page, i])
+	set_warnings(before)
+
+
 func test_the_lint_refuses_an_untyped_variable_in_the_add_on() -> void:
 	var before := set_warnings(strict_settings())
 	expect_error("has no static type")

@@ -8,6 +8,7 @@
 --               for it. A synopsis is held against `--help`. What CI runs anyway is not run again.
 --   console     Each `$ command` must print what follows it, where `...` stands for any text.
 --   c           It is compiled: as it stands if it has a `main`, else after manual/prelude.h.
+--   gdscript    It is compiled in Godot, by tests/godot/test_scripts.gd.
 --   json        It is parsed.
 --   text        Output or pseudocode, which is not run.
 --

@@ -18,6 +18,7 @@ the_addon_imports_in_a_fresh_project() {
     cp -r "$project/examples/godot" godot
     cp "$project/examples/horse/horse.glb" godot/demo
     cp -r "$project/tests/godot" godot/tests
+    install -D -t godot/manual "$project"/{README.md,docs/*.md}
     unzip -q "$project/build/godot/lope-godot.zip" -d godot
     printf '[editor_plugins]\nenabled=PackedStringArray("res://tests/editor/plugin.cfg")\n' \
         >>godot/project.godot

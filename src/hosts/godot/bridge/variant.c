@@ -351,7 +351,8 @@ static void *const *method_name(const char *text) {
 
 void gd_unload(void) {
     for (size_t i = 0; i < COUNT_OF(method_names); i++) {
-        for (MethodName *entry = atomic_exchange(&method_names[i], NULL), *next; entry; entry = next) {
+        for (MethodName *entry = atomic_exchange(&method_names[i], NULL), *next; entry;
+             entry = next) {
             next = entry->next;
             destroy_name(&entry->name);
             free(entry);

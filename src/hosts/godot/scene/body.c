@@ -228,7 +228,9 @@ bool body_follow(Level *level, PhysicsBody *body) {
     GdMark mark = gd_mark();
     bool is_node = body->kind == BODY_NODE, rigid = is_node && is_rigid(level, body);
     /* A body that has been freed has no state. A node's is there as long as the node is. */
-    Var state = level->can_query && (rigid || !is_node) ? gd_call(level->server, "body_get_direct_state", body->rid) : GD_NIL;
+    Var state = level->can_query && (rigid || !is_node)
+                    ? gd_call(level->server, "body_get_direct_state", body->rid)
+                    : GD_NIL;
     if (!is_node && gd_is_nil(state)) {
         level_remove(level, body);
     } else {
