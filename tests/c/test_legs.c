@@ -89,10 +89,36 @@ static void test_drawn_legs_move_in_every_frame(void **state) {
     lope_world_destroy(world);
 }
 
+static void test_a_host_that_steps_draws_between_ticks(void **state) {
+    (void)state;
+    lope_world *world = lope_world_create(NULL, NULL);
+    lope_world_add_plane(world, VEC_ZERO, (lope_vec){0, 1, 0}, NULL);
+    lope_mover horse = add_horse(world);
+    for (int tick = 0; tick < 80; tick++) {
+        lope_mover_move(world, horse, (lope_vec){0, 0, -2.0 / 11}, NULL);
+        assert_true(lope_world_step(world, 0.05, NULL));
+    }
+    lope_leg last, drawn;
+    uint64_t before, after;
+    assert_true(lope_mover_leg(world, horse, 0, &last, NULL));
+    assert_true(lope_world_hash(world, &before, NULL));
+    assert_true(lope_world_draw_between(world, 0.25, NULL));
+    assert_true(lope_mover_drawn_leg(world, horse, 0, &drawn, NULL));
+    /* Three quarters of a tick's 0.1 m. */
+    double behind = lope_mover_drawn(world, horse).position.z - lope_mover_position(world, horse).z;
+    assert_true(fabs(behind - 0.075) < 1e-6 && fabs(drawn.hip.z - last.hip.z - 0.075) < 0.005);
+    assert_true(lope_world_hash(world, &after, NULL));
+    assert_int_equal(before, after);
+    assert_false(lope_world_draw_between(world, 1.5, NULL));
+    assert_false(lope_world_draw_between(world, NAN, NULL));
+    lope_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_planted_foot_rides_on_a_host_s_deck),
         cmocka_unit_test(test_drawn_legs_move_in_every_frame),
+        cmocka_unit_test(test_a_host_that_steps_draws_between_ticks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

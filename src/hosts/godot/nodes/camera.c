@@ -214,7 +214,7 @@ static const GdMethod methods[] = {
      "For a character that is no mover: drops the target, and follows these feet in this tick. A "
      "zero [param up] is against the gravity there."},
     {"get_frame() -> Basis", get_frame, "The target's up, with the camera's own yaw."},
-    {"get_pitch() -> float", get_pitch, "Degrees above the floor of that frame."},
+    {"get_pitch() -> float", get_pitch, "Degrees above the floor of [method get_frame]."},
     {0}};
 
 static const GdProperty properties[] = {

@@ -92,14 +92,16 @@ static void warn(void *self, Var warnings) {
 static const GdProperty properties[] = {
     [START] = {"start_position: Vector3 = Vector3(0, 0, 0)",
                "Where the feet are at one end, from the node.", 0, "suffix:m"},
-    [END] = {"end_position: Vector3 = Vector3(0, 0, -2)", "The same at the other end.", 0,
-             "suffix:m"},
+    [END] = {"end_position: Vector3 = Vector3(0, 0, -2)",
+             "Where the feet are at the other end, from the node.", 0, "suffix:m"},
     [KIND] = {"kind: String = \"\"",
               "Such as [code]ladder[/code], for behaviours and for [member LopeMover.costs]."},
     [COST] = {"cost: float = -1", "In metres of plain ground. At -1 it is the link's length.",
               GD_HINT_RANGE, "-1,100,0.01,or_greater,suffix:m"},
     [ONE_WAY] = {"one_way: bool = false", "Routes take it only from its start to its end."},
-    [ENABLED] = {"enabled: bool = true", "Movers on their way to it plan again when it is not."},
+    [ENABLED] =
+        {"enabled: bool = true",
+         "Routes may take it. If it is switched off, movers on their way to it plan again."},
     {0}};
 
 static const GdSignal signals[] = {

@@ -98,7 +98,7 @@ const GdMethod lg_mover_scripts[] = {
     {"send(message_name: String, data: Variant = null) -> bool", send_message,
      "Gives a message to its behaviours' [code]on[/code] handlers, at the start of the next tick. The "
      "data may hold numbers, booleans, strings, [Vector3], movers, arrays and dictionaries."},
-    {"get_behaviours() -> PackedStringArray", get_behaviours, "Their names, in the order that they run."},
+    {"get_behaviours() -> PackedStringArray", get_behaviours, "The names of its behaviours, in the order that they run."},
     {"get_params(behaviour: String) -> Dictionary", lg_mover_lua, "A copy of a behaviour's params.",
      {.text = "return self:get(a)"}},
     {"set_param(behaviour: String, key: String, value: Variant) -> bool", lg_mover_lua,
@@ -108,12 +108,12 @@ const GdMethod lg_mover_scripts[] = {
     {"get_state(behaviour: String) -> Dictionary", lg_mover_lua, "A copy of a behaviour's state table.",
      {.text = "return self:state(a)"}},
     {"set_state(behaviour: String, key: String, value: Variant) -> bool", lg_mover_lua,
-     "Sets one key of that table. Null removes the key.", {.text = "self:state(a)[b] = c"}},
+     "Sets one key of a behaviour's state table. Null removes the key.", {.text = "self:state(a)[b] = c"}},
     {"get_state_name(behaviour: String) -> String", lg_mover_lua,
      "Which of its [code]states[/code] a behaviour is in.", {.text = "return select(2, self:state(a))"}},
     {"is_behaviour_paused(behaviour: String) -> bool", lg_mover_lua,
      "Whether an error has paused a behaviour for this mover.", {.text = "return self:paused(a)"}},
-    {"resume_behaviour(behaviour: String) -> bool", lg_mover_lua, "Lifts such a pause.", {.text = "self:resume(a)"}},
+    {"resume_behaviour(behaviour: String) -> bool", lg_mover_lua, "Lets a behaviour that an error has paused run again.", {.text = "self:resume(a)"}},
 
     {"save_snapshot() -> PackedByteArray", save, "This mover alone. For a saved game, use [method LopeWorld.save]."},
     {"restore_snapshot(bytes: PackedByteArray) -> bool", read_bytes,

@@ -114,8 +114,8 @@ const GdMethod lg_query_methods[] = {
     {"add_behaviour(file: String, params: Dictionary = {}) -> String", lua,
      "Gives the world a behaviour of its own, which runs in each tick, and returns its name.",
      {.text = "return world:on_tick(a, b)"}},
-    {"remove_behaviour(behaviour: String) -> bool", lua, "Removes one of those.", {.text = "world:remove_behaviour(a)"}},
-    {"get_state(behaviour: String) -> Dictionary", lua, "A copy of the state table of one of those.",
+    {"remove_behaviour(behaviour: String) -> bool", lua, "Removes a behaviour of [method add_behaviour].", {.text = "world:remove_behaviour(a)"}},
+    {"get_state(behaviour: String) -> Dictionary", lua, "A copy of the state table of a behaviour of [method add_behaviour].",
      {.text = "return world:state(a)"}},
     {"run_lua(text: String, arguments: Array = []) -> Variant", run_lua,
      "Runs Lua text in the sandbox, with [code]world[/code], and the arguments as [code]...[/code]. "
