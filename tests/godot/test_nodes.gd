@@ -354,6 +354,17 @@ func test_go_to_takes_a_route_for_each_body() -> void:
 	check(small.position.z < 0, "with no surface it walks into the wall")
 
 
+func test_a_jumper_gets_a_surface_beside_a_walker_of_its_size() -> void:
+	add_box(Vector3(26.5, -0.5, 0), Vector3(10, 1, 10))
+	add(LopeNavigation.new(), {"background": true})
+	var walker := add_mover({"position": Vector3(17, 0, 2)})
+	var jumper := add_mover({"position": Vector3(17, 0, -2), "jump_distance": 3})
+	for mover: LopeMover in [walker, jumper]:
+		mover.go_to(mover.position + Vector3(8, 0, 0))
+		finish(mover)
+	equal([walker.position.x < 20, jumper.position.x > 24], [true, true])
+
+
 func test_the_game_takes_a_mover_over_a_link() -> void:
 	add_box(Vector3(0, 2, -6), Vector3(6, 4, 6))
 	world.claims_links = true

@@ -115,6 +115,29 @@ func test_an_edited_level_opens_the_save_and_says_what_differs() -> void:
 	check("mover 'Guard' is new in the scene" in restores[0][0], str(restores))
 
 
+func add_csg_level() -> Node3D:
+	var level: Node3D = add(Node3D.new(), {"position": Vector3(0, 50, 0)})
+	add(CSGBox3D.new(), {"size": Vector3(20, 2, 20), "use_collision": true}, level)
+	add(CSGBox3D.new(), {"size": Vector3(8, 6, 1), "use_collision": true}, level)
+	add(LopeWorld.new(), {"name": "World"}, level)
+	add(LopeNavigation.new(), {}, level)
+	add_mover({"name": "Hero", "position": Vector3(0, 1, 5)}, level)
+	return level
+
+
+func test_a_save_opens_before_the_level_has_its_collision() -> void:
+	var level := add_csg_level()
+	await ticks(2)
+	level.get_node("Hero").go_to(Vector3(0, 51, -5))
+	await ticks(20)
+	var saved: PackedByteArray = level.get_node("World").save()
+	level.free()
+	level = add_csg_level()
+	check(level.get_node("World").restore(saved))
+	await ticks(240)
+	near(level.get_node("Hero").position, Vector3(0, 1, -5), 0.25)
+
+
 func test_bad_bytes_are_refused_and_change_nothing() -> void:
 	add_mover().go_to(Vector3(5, 0, 0))
 	play(0.2)

@@ -83,6 +83,9 @@ LOPE_API size_t lope_world_surfaces(const lope_world *world, lope_surface *surfa
  * "biped". */
 LOPE_API lope_surface lope_world_surface_for(const lope_world *world, const lope_tuning *tuning);
 
+/* Whether that surface is the body's own, and so has every gap, drop and jump that it can take. */
+LOPE_API bool lope_world_has_own_surface(const lope_world *world, const lope_tuning *tuning);
+
 /* Good until the next call that changes the world; NULL for a stale handle. */
 LOPE_API const lope_surface_facts *lope_surface_get(const lope_world *world, lope_surface surface);
 

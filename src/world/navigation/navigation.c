@@ -195,6 +195,14 @@ lope_surface lope_world_surface_for(const lope_world *world, const lope_tuning *
     return surface ? surface->handle : no_surface;
 }
 
+bool lope_world_has_own_surface(const lope_world *world, const lope_tuning *tuning) {
+    Settings settings;
+    if (!world || !lp_settings_take(&settings, tuning, NULL)) return false;
+    AgentProfile kind = lp_profile_of(&settings);
+    const Surface *surface = lp_surface_for(&world->surfaces, &kind);
+    return surface && lp_same_profile(&surface->recipe.profile, &kind);
+}
+
 const lope_surface_facts *lope_surface_get(const lope_world *world, lope_surface handle) {
     const Surface *surface = find(world, handle);
     return surface ? &surface->facts : NULL;

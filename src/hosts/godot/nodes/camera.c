@@ -88,7 +88,8 @@ static bool valid(const Member *member) {
     return lope_camera_valid(member->world->core, handle_of(member));
 }
 
-static void aim(Member *member) {
+static void aim(Member *member, double dt) {
+    (void)dt;
     Camera *camera = (Camera *)member;
     lope_mover target = target_of(member);
     if (target.id == camera->aimed.id) return;
@@ -149,7 +150,7 @@ static void create(void *self) {
 static lope_world *core_for(const GdCall *call) {
     Member *member = call->self;
     if (!lg_ready_for(call)) return NULL;
-    aim(member);
+    aim(member, 0);
     return member->world->core;
 }
 

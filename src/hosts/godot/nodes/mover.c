@@ -193,7 +193,8 @@ static void moved(Member *member, GdTransform before) {
 }
 
 /* A mover whose node cannot process waits in the mode "none". */
-static void prepare(Member *member) {
+static void prepare(Member *member, double dt) {
+    (void)dt;
     Mover *mover = (Mover *)member;
     World *world = member->world;
     if (!member->in_tree) return;

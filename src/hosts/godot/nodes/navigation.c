@@ -42,14 +42,6 @@ static void add_seeds(const Member *member, lope_surface_def *def) {
     def->from = seeds;
 }
 
-/* A larger body's surface would do, but would lack the gaps that only this one fits. */
-static bool has_own_surface(const lope_world *core, const lope_tuning *tuning) {
-    const lope_surface_facts *facts = lope_surface_get(core, lope_world_surface_for(core, tuning));
-    double radius = 0;
-    lope_tuning_get(tuning, "radius", &radius, NULL);
-    return facts && (facts->spacing == radius || facts->repairing);
-}
-
 static bool build(const Member *member, const lope_tuning *tuning, lope_error *error) {
     const Var *values = member->object.values;
     lope_surface_def def = lope_surface_defaults();
@@ -61,8 +53,9 @@ static bool build(const Member *member, const lope_tuning *tuning, lope_error *e
     return lope_world_build_navigation(member->world->core, &def, error).id != 0;
 }
 
-/* A level that is still to be loaded has no ground yet, so a failure is tried again. */
-static void build_missing(Member *member) {
+/* CSG and a GridMap have no collision until the end of their first frame, so a failure counts only
+ * before a step. It is tried again, as the ground may be still to be loaded. */
+static void build_missing(Member *member, double dt) {
     World *world = member->world;
     if (!world->new_bodies || !member->in_tree) return;
     world->new_bodies = false;
@@ -71,8 +64,10 @@ static void build_missing(Member *member) {
     lope_error error;
     for (size_t i = 0; i < count; i++) {
         const lope_tuning *tuning = lope_mover_tuning(world->core, movers[i]);
-        if (has_own_surface(world->core, tuning) || build(member, tuning, &error)) continue;
-        lg_note_failure(member, &error);
+        if (lope_world_has_own_surface(world->core, tuning) || build(member, tuning, &error))
+            continue;
+        if (dt > 0) lg_note_failure(member, &error);
+        world->new_bodies = dt == 0;
         return;
     }
     gd_keep(&member->failure, GD_NIL);
@@ -281,7 +276,7 @@ const GdClass lg_navigation_class = {
     .parent = "Node3D",
     .brief = "Makes [method LopeMover.go_to] take routes.",
     .help = "A world needs one at most, and it needs no set-up. It builds a navigation surface for "
-            "each size of mover, over all the ground that can be reached from the movers and from "
+            "each kind of body, over all the ground that can be reached from the movers and from "
             "any [Marker3D] below this node. Surfaces hold under any gravity, and are repaired "
             "when the level changes.",
     .size = sizeof(Member),

@@ -72,10 +72,10 @@ bool lg_settle(World *world) {
 
 /* ---- Stepping ---- */
 
-static void prepare_member(Member *member, bool world_in_tree) {
+static void prepare_member(Member *member, double dt, bool world_in_tree) {
     if (!member->in_tree && world_in_tree) lg_leave(member);
     if (member->id) lg_follow_node(member);
-    if (member->id && member->kind->prepare) member->kind->prepare(member);
+    if (member->id && member->kind->prepare) member->kind->prepare(member, dt);
 }
 
 bool lg_prepare(World *world, double dt) {
@@ -85,7 +85,7 @@ bool lg_prepare(World *world, double dt) {
     bool world_in_tree = in_tree(world);
     for (Rank rank = 0; rank < RANKS; rank++)
         for (Each each = lg_each(world, rank); lg_next(&each);)
-            prepare_member(each.member, world_in_tree);
+            prepare_member(each.member, dt, world_in_tree);
     lg_settle(world);
     return true;
 }
@@ -98,9 +98,9 @@ void lg_mark_level(World *world) {
 
 static void retry_failures(World *world, double dt) {
     world->retry_time += dt;
-    if (world->retry_time < RETRY_INTERVAL || !is_set(world, WATCH_FILES)) return;
+    if (world->retry_time < RETRY_INTERVAL) return;
     world->retry_time = 0;
-    lg_add_objects(world, true);
+    if (is_set(world, WATCH_FILES)) lg_add_objects(world, true);
     for (Each each = lg_each(world, NAVIGATIONS); lg_next(&each);)
         world->new_bodies |= !gd_is_nil(each.member->failure);
 }

@@ -46,7 +46,7 @@ typedef struct Kind {
     void (*remove)(Member *member);
     bool (*valid)(const Member *member);
     void (*moved)(Member *member, GdTransform before); /* by the game, to `placed` */
-    void (*prepare)(Member *member);                   /* before a step, a save or a restore */
+    void (*prepare)(Member *member, double dt);        /* as for lg_prepare */
     void (*pull)(Member *member); /* after a step or a restore: takes what play has changed */
     void (*draw)(Member *member); /* puts the node where its object is to be drawn */
 } Kind;
@@ -80,7 +80,8 @@ bool lg_open(World *world);
 /* Opens the world, and adds the objects that are waiting. */
 bool lg_settle(World *world);
 
-/* Also brings every object, and the collision, up to date with the tree. */
+/* Also brings every object, and the collision, up to date with the tree: before a step of `dt`, or
+ * with 0 before a query, a save or a restore. */
 bool lg_prepare(World *world, double dt);
 
 /* Marks the level as built, once: what _ready has set and ordered is part of it. */
