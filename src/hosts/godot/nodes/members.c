@@ -3,6 +3,7 @@
 #include "hosts/godot/nodes/world.h"
 #include "hosts/godot/scene/scene.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* Groups of the scene tree. */
@@ -13,24 +14,49 @@
  * the main thread alone. */
 static Var arrivals;
 
+static Each start_visit(Member **held, size_t count) {
+    for (size_t i = 0; i < count; i++) gd_hold(&held[i]->object);
+    return (Each){held, 0, count, gd_mark(), NULL};
+}
+
 static Each each_of(Var nodes) {
-    size_t count = gd_size(nodes);
-    return (Each){nodes, 0, count, gd_mark(), NULL};
+    size_t size = gd_size(nodes), count = 0;
+    Member **held = gd_scratch(size, sizeof(Member *));
+    for (size_t i = 0; i < size; i++)
+        count += (held[count] = lg_member_of(gd_at(nodes, i))) != NULL;
+    return start_visit(held, count);
 }
 
 Each lg_each(const World *world, Rank rank) {
-    return each_of(gd_call(world->members[rank], "values"));
+    const Roll *roll = &world->members[rank];
+    Member **held = gd_scratch(roll->count, sizeof(Member *));
+    for (size_t i = 0; i < roll->count; i++) held[i] = roll->items[i];
+    return start_visit(held, roll->count);
 }
 
 bool lg_next(Each *each) {
     gd_release(each->mark);
-    while (each->index < each->count)
-        if ((each->member = lg_member_of(gd_at(each->nodes, each->index++)))) return true;
-    return false;
+    do {
+        if (each->member) gd_drop(&each->member->object);
+        each->member = each->index < each->count ? each->held[each->index++] : NULL;
+    } while (each->member && each->member->object.freed);
+    return each->member != NULL;
 }
 
-static Var key_of(const Member *member) {
-    return gd_int((int64_t)gd_to_id(member->object.node));
+static void enrol(Roll *roll, Member *member) {
+    if (roll->count == roll->capacity) {
+        roll->capacity = 2 * roll->capacity + 8;
+        roll->items = realloc(roll->items, roll->capacity * sizeof(Member *));
+        if (!roll->items) abort();
+    }
+    roll->items[roll->count++] = member;
+}
+
+static void strike_off(Roll *roll, const Member *member) {
+    size_t index = roll->count - 1;
+    while (roll->items[index] != member) index--;
+    memmove(roll->items + index, roll->items + index + 1,
+            (--roll->count - index) * sizeof(Member *));
 }
 
 Var lg_node_of(const World *world, Rank rank, uint64_t id) {
@@ -71,7 +97,7 @@ void lg_renew(Member *member) {
 void lg_leave(Member *member) {
     if (!member->world) return;
     lg_renew(member);
-    gd_call(member->world->members[member->kind->rank], "erase", key_of(member));
+    strike_off(&member->world->members[member->kind->rank], member);
     member->world = NULL;
 }
 
@@ -105,10 +131,10 @@ static void add_object(Member *member) {
 
 void lg_add_objects(World *world, bool retry) {
     for (Rank rank = 0; rank < RANKS; rank++) {
-        if (gd_size(world->owners[rank]) == gd_size(world->members[rank])) continue;
+        if (gd_size(world->owners[rank]) == world->members[rank].count) continue;
         for (Each each = lg_each(world, rank); lg_next(&each);) {
             Member *member = each.member;
-            bool waits = !member->id && member->in_tree && !member->gone;
+            bool waits = member->world && !member->id && member->in_tree && !member->gone;
             if (waits && (retry || gd_is_nil(member->failure))) add_object(member);
         }
     }
@@ -167,13 +193,13 @@ static World *nearest_world(Var node) {
 
 static void join(Member *member, World *world) {
     if (member->world != world) lg_leave(member);
-    member->world = world;
     if (!world) return;
+    if (!member->world) enrol(&world->members[member->kind->rank], member);
+    member->world = world;
     member->depth = 0;
     for (Var above = member->object.node; !gd_is_nil(above = gd_call(above, "get_parent"));)
         member->depth += lg_member_of(above) != NULL;
     if (member->depth > world->deepest) world->deepest = member->depth;
-    gd_store(world->members[member->kind->rank], key_of(member), member->object.node);
     world->unsettled = true;
 }
 
@@ -211,7 +237,7 @@ void lg_world_leaves(World *world) {
             each.member->world = NULL;
             arrive(each.member);
         }
-        gd_call(world->members[rank], "clear");
+        world->members[rank].count = 0;
     }
 }
 

@@ -7,6 +7,8 @@
 #include "hosts/godot/nodes/values.h"
 #include "hosts/godot/scene/scene.h"
 
+#include <stdlib.h>
+
 enum { GRAVITY, AUTO_STEP, WATCH_FILES, CLAIMS_LINKS, LEVEL, SEED, ROUTE_BUDGET, THREADS };
 
 /* Seconds between attempts to add an object whose file is wrong or missing. */
@@ -191,10 +193,8 @@ static void notify(void *self, int what) {
 
 static void create(void *self) {
     World *world = self;
-    for (Rank rank = 0; rank < RANKS; rank++) {
-        gd_keep(&world->members[rank], gd_empty(GD_TYPE(DICTIONARY)));
+    for (Rank rank = 0; rank < RANKS; rank++)
         gd_keep(&world->owners[rank], gd_empty(GD_TYPE(DICTIONARY)));
-    }
     gd_keep(&world->old_volumes, gd_empty(GD_TYPE(DICTIONARY)));
     gd_keep(&world->on_frame, gd_callback(world->object.node, begin_frame, world));
     gd_keep(&world->on_tick, gd_callback(world->object.node, begin_tick, world));
@@ -207,7 +207,7 @@ static void destroy(void *self) {
     if (world->scene) lg_scene_destroy(world->scene);
     lg_free_functions(world);
     for (Rank rank = 0; rank < RANKS; rank++) {
-        gd_keep(&world->members[rank], GD_NIL);
+        free(world->members[rank].items);
         gd_keep(&world->owners[rank], GD_NIL);
     }
     gd_keep(&world->old_volumes, GD_NIL);

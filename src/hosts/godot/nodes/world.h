@@ -15,13 +15,20 @@
 typedef enum Rank { FIELDS, VOLUMES, LINKS, MOVERS, CAMERAS, NAVIGATIONS, RANKS } Rank;
 
 typedef struct Scene Scene;
+typedef struct Member Member;
+
+/* Members, oldest first. */
+typedef struct Roll {
+    Member **items;
+    size_t count, capacity;
+} Roll;
 
 typedef struct World {
     GdObject object;
     lope_world *core; /* NULL until lg_open */
     lope_script *script;
     Scene *scene;
-    Var members[RANKS];    /* each a Dictionary from instance ids to nodes, oldest first */
+    Roll members[RANKS];
     Var owners[RANKS];     /* each a Dictionary from an object's id to its node */
     Var old_volumes;       /* the same for the volumes that were removed since the last step */
     Var on_frame, on_tick; /* its Callables on the signals of the tree */
@@ -36,8 +43,6 @@ typedef struct World {
     bool closed;        /* its node is being freed */
     double retry_time;
 } World;
-
-typedef struct Member Member;
 
 /* What a class of members does. Each but the first three may be NULL. */
 typedef struct Kind {
@@ -89,10 +94,10 @@ void lg_mark_level(World *world);
 
 /* ---- members.c ---- */
 
-/* for (Each each = lg_each(world, MOVERS); lg_next(&each);) visits each.member. Members may be
- * freed meanwhile. What a turn has pooled is released after it. */
+/* for (Each each = lg_each(world, MOVERS); lg_next(&each);) visits each.member, and must run to its
+ * end. Members may be freed meanwhile. What a turn has pooled is released after it. */
 typedef struct Each {
-    Var nodes;
+    Member **held;
     size_t index, count;
     GdMark mark;
     Member *member;
