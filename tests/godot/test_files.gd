@@ -119,6 +119,11 @@ func test_a_script_cannot_name_a_file_outside_the_project() -> void:
 	add_mover({"tuning_file": write("nosy.lua", "base = '%s'" % outside)})
 	expect_error("res://nosy.lua:1")
 	equal(world.get_movers(), [])
+	var modded := LopeMover.new()
+	modded.tuning_file = outside
+	equal(modded.max_speed, 1.0, "the speed from a file that the game names")
+	add_child(modded)
+	equal(world.get_movers(), [modded])
 	DirAccess.remove_absolute(outside)
 
 

@@ -1,2 +1,1 @@
-base = "dog"
-behaviours = { "rounds.lua" }
+return { base = "dog", behaviours = { "rounds.lua" } }

@@ -30,7 +30,7 @@ GDExtensionClassCreationInfo5 gd_instance_callbacks(GdRegistered *registered);
 void gd_call_method(void *bound, void *self, const GDExtensionConstVariantPtr *given,
                     GDExtensionInt count, GDExtensionVariantPtr result,
                     GDExtensionCallError *error);
-void gd_call_method_typed(void *bound, void *self, const GDExtensionConstTypePtr *given,
+void gd_call_method_typed(void *data, void *self, const GDExtensionConstTypePtr *given,
                           GDExtensionTypePtr result);
 
 #endif

@@ -1,12 +1,5 @@
-/* A saved game: Lope's snapshot, and which node stood for each object.
- *
- * The bytes are a Dictionary, as var_to_bytes writes it:
- *   format    1
- *   snapshot  the bytes of lope_world_save
- *   run       tells this run of the game, in which instance ids hold, from any other
- *   nodes     an Array of { rank, id, instance, lineage }, and for a paused mover { mode, velocity
- * } A lineage lists the node and those of its ancestors that could be gone while the world stays,
- * outermost first, each as { path, class, scene, inner }. */
+/* A saved game: Lope's snapshot, and which node stood for each object. docs/formats.md has the
+ * layout. */
 #include "hosts/godot/nodes/mover.h"
 #include "hosts/godot/nodes/output.h"
 #include "hosts/godot/nodes/values.h"

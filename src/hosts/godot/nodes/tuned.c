@@ -120,6 +120,12 @@ static void keep_quiet(void *user, lope_log_level level, const char *message) {
     (void)user, (void)level, (void)message;
 }
 
+/* A file that the game names may be outside res://, as a mod's is. */
+static bool let_in(lope_script *script, const char *tuning, lope_error *error) {
+    const char *folder = gd_to_text_or_null(gd_call(gd_string(tuning), "get_base_dir"));
+    return !folder || lope_script_add_root(script, folder, error);
+}
+
 /* Tries the tuning in a world of its own. */
 static bool try_tuning(const Tuned *tuned, Var overrides, Var *values, lope_error *error) {
     lope_world_def def = lope_world_defaults();
@@ -129,8 +135,7 @@ static bool try_tuning(const Tuned *tuned, Var overrides, Var *values, lope_erro
     const char *tuning = tuned->settings->tuning(tuned);
     Var arguments[] = {gd_string(tuned->settings->word), tuning ? gd_string(tuning) : GD_NIL,
                        overrides};
-    bool ran = script &&
-               (!tuning || !strstr(tuning, "://") || lope_script_check(script, tuning, error)) &&
+    bool ran = script && let_in(script, tuning, error) &&
                lg_run_lua(script, NULL, TRIAL, arguments, COUNT_OF(arguments), values, error);
     lope_script_destroy(script);
     lope_world_destroy(core);
@@ -221,18 +226,11 @@ static bool override(Tuned *tuned, size_t row, Var value, lope_error *error) {
     return true;
 }
 
-/* The inspector rounds a number to its step. */
-static bool shows_as(Var a, Var b) {
-    if (gd_type(a) != GD_TYPE(FLOAT)) return gd_equal(a, b);
-    double difference = gd_to_float(a) - gd_to_float(b);
-    return difference * difference < 1e-18;
-}
-
 void lg_set_setting(Tuned *tuned, size_t property, Var value) {
     const Settings *settings = tuned->settings;
     size_t place = property - settings->first, row = place % settings->count;
     /* That is how the inspector's arrow, and an undo, put a value back. */
-    if (place == row && gd_in_editor() && shows_as(value, base_value(tuned, settings->rows[row])))
+    if (place == row && gd_in_editor() && gd_equal(value, base_value(tuned, settings->rows[row])))
         value = GD_NIL;
     lope_error error;
     if (!override(tuned, row, value, &error)) lg_report(&tuned->member.object, error.message);

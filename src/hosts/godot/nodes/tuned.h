@@ -51,8 +51,8 @@ void lg_retune(Tuned *tuned);
 /* Appends why the tuning, with these overrides, would be refused. */
 void lg_warn_of_tuning(const Tuned *tuned, Var overrides, Var warnings);
 
-Var lg_setting_reverts_to(void *tuned, size_t property);
-void lg_tuned_destroy(void *tuned);
+Var lg_setting_reverts_to(void *self, size_t property);
+void lg_tuned_destroy(void *self);
 
 extern const GdMethod lg_tuned_methods[];
 

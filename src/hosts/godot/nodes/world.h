@@ -108,9 +108,9 @@ bool lg_next(Each *each);
 
 /* A member's class calls these from its `create`, `destroy`, `notify` and `warn`. */
 void lg_member_create(Member *member, const Kind *kind);
-void lg_member_destroy(void *member);
-void lg_member_notify(void *member, int what);
-void lg_member_warn(void *member, Var warnings);
+void lg_member_destroy(void *self);
+void lg_member_notify(void *self, int what);
+void lg_member_warn(void *self, Var warnings);
 
 /* NULL unless the node is a member. */
 Member *lg_member_of(Var node);
