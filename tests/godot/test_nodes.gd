@@ -221,6 +221,23 @@ func test_drawn_frames_change_no_result() -> void:
 	equal(hashes[0], hashes[1])
 
 
+func test_threads_give_the_same_bits_on_the_scenes_own_ground() -> void:
+	add(CSGBox3D.new(), {"position": Vector3(0, 49, 0), "size": Vector3(99, 2, 99), "use_collision": true})
+	await ticks(1)
+	var hashes := []
+	for threads: int in [1, 2]:
+		var own: LopeWorld = add(LopeWorld.new(), {"threads": threads, "auto_step": false})
+		for i in 200:
+			var start := Vector3(30, 0, 0).rotated(Vector3.UP, TAU * i / 200) + Vector3(0, 50, 0)
+			add_mover({"position": start, "collision_layer": 0}, own).go_to(Vector3(0, 50, 0))
+		for tick in 20:
+			own.step(TICK)
+		check(own.get_movers().all(func(mover: LopeMover) -> bool: return mover.is_grounded()))
+		hashes.append(own.get_hash())
+		own.free()
+	equal(hashes[0], hashes[1])
+
+
 func test_a_mover_carries_a_volume_but_not_another_mover() -> void:
 	var carrier := add_mover()
 	var child := add_mover({"position": Vector3(0, 0, 5)}, carrier)
