@@ -188,8 +188,20 @@ static Correction correct(const Station *station, const Couple *couple, const St
                         vec_length(heading) > LEADER_RESTS ? heading : line};
 }
 
+/* Seconds to go a distance, from a `speed` that is negative if it is the wrong way. */
+static double time_to_cover(const Settings *settings, double distance, double speed, double top) {
+    if (top <= 0) return INFINITY;
+    double stopping = speed < 0 ? -speed / settings->braking + braking_lag(settings) : 0;
+    distance += -speed * stopping / 2;
+    speed = lp_clamp(speed, 0, top);
+    double peak = lp_min(top, sqrt(speed * speed + 2 * settings->acceleration * distance));
+    double gaining = (peak - speed) / settings->acceleration;
+    return stopping + gaining + (distance - (speed + peak) / 2 * gaining) / peak;
+}
+
 /* A body that drives, and lies across its leader's path, clears that soonest by going straight on
- * or straight back, and keeps the gear that it has chosen. False if it does not lie so. */
+ * or straight back, whichever is the quicker from its present speed. False if it does not lie so.
+ */
 static bool clear_the_path(Station *station, const Couple *couple, const StationPlace *place) {
     const Settings *settings = controller_settings(couple->follower);
     const Member *own = &couple->own, *its = &couple->its;
@@ -202,11 +214,29 @@ static bool clear_the_path(Station *station, const Couple *couple, const Station
     if (steering_strafes(settings) || fabs(across) < ACROSS || fabs(off) >= width) return false;
     double forward = lp_min(settings->max_speed, vec_length(place->leader_velocity) + 2 * STEERAGE);
     double moving = couple->follower->steering.state.ahead;
-    off += moving * fabs(moving) / settings->braking * fabs(across);
-    if (!station->clears)
-        station->backing = (width + off) * forward < (width - off) * settings->reverse_speed;
+    station->backing =
+        time_to_cover(settings, (width + off) / fabs(across), -moving, settings->reverse_speed) <
+        time_to_cover(settings, (width - off) / fabs(across), moving, forward);
     station->direction = station->backing ? vec_negate(own->forward) : own->forward;
     station->speed = forward;
+    return true;
+}
+
+/* A long body that went on with its station to the inside of a corner would lie across its leader's
+ * way. So it stops short of that way, and turns to go beside it. One that is well ahead crosses. */
+static bool give_way(Station *station, const Couple *couple, const StationPlace *place,
+                     double wanted) {
+    double lead = vec_dot(vec_sub(place->point, couple->its.feet), couple->its.forward);
+    if (station->clears || !may_touch(couple) || lead > file_distance(couple) ||
+        lp_leader_pushes(couple))
+        return false;
+    Junction junction = lp_station_junction(couple, place);
+    double braking = planned_braking(controller_settings(couple->follower)) / 2;
+    double most = sqrt(2 * braking * lp_max(junction.room, 0));
+    if (most > wanted) return false;
+    station->direction = junction.direction;
+    station->speed = most;
+    station->backing = false;
     return true;
 }
 
@@ -217,6 +247,7 @@ void lp_station_pace(Station *station, const Couple *couple, const StationPlace 
     station->rise = rise_of(couple, vec_dot(place->pace, up) + copysign(closing, climb));
 
     Correction wanted = correct(station, couple, place, vec_flatten(way, up));
+    if (give_way(station, couple, place, vec_length(wanted.velocity))) return;
     Barrier barrier = barrier_of(couple, place);
     double lacking = barrier.least - vec_dot(wanted.velocity, barrier.normal);
     bool is_close = lacking > 0;

@@ -3,9 +3,7 @@
 #include "agent/fold.h"
 #include "agent/station.h"
 
-/* Metres between the two bodies: in file, and at least. */
-#define FILE_GAP 0.6
-#define LEAST_GAP 0.15
+#define LEAST_GAP 0.15 /* m between the two bodies */
 
 /* Seconds over which the leader's turn is smoothed, since a stick's turns come in jerks. */
 #define TURN_SMOOTHING 0.06
@@ -40,10 +38,6 @@ static lope_vec flow_of(const Controller *controller) {
 /* The axis that the follower's distances are measured across; zero for one that flies or swims. */
 static lope_vec level_of(const Couple *couple) {
     return controller_floats(couple->follower) ? VEC_ZERO : couple->own.up;
-}
-
-static double file_distance(const Couple *couple) {
-    return member_reach(&couple->own) + member_reach(&couple->its) + FILE_GAP;
 }
 
 static double gap_at(const Couple *couple, lope_vec offset) {
@@ -280,7 +274,8 @@ static StationPlace place_at(Station *station, const Trail *trail, const Couple 
 /* ---- Walls ---- */
 
 /* A station has room if the leader could step across to it, and it can go on as far as the leader
- * can. So a wall that both are walking at is no reason to fall in. */
+ * can. So a wall that both are walking at is no reason to fall in, unless a long body goes ahead:
+ * that would be caught there, and must get aside while it has room to steer. */
 static bool has_room(const Couple *couple, const Surroundings *around, const StationPlace *place,
                      lope_point abreast) {
     const Controller *body = couple->follower;
@@ -295,8 +290,11 @@ static bool has_room(const Couple *couple, const Surroundings *around, const Sta
     lope_vec direction = vec_unit(place->leader_velocity);
     double reach = couple->own.half_length + speed * LOOK_AHEAD +
                    stopping_room(controller_settings(body), speed) + file_distance(couple);
+    bool leads = couple->own.half_length > 0 &&
+                 vec_dot(way, direction) > member_reach(&couple->own) + member_reach(&couple->its);
+    if (leads) reach += controller_settings(body)->min_turn_radius;
     double free = lp_clear_way(body, around, across.end, vec_scale(direction, reach)).length;
-    if (isinf(free)) return true;
+    if (isinf(free) || leads) return isinf(free);
     double beyond = free + vec_dot(way, direction) + 2 * couple->own.radius;
     return beyond > 0 &&
            isfinite(lp_clear_way(body, around, from, vec_scale(direction, beyond)).length);

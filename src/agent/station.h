@@ -1,7 +1,7 @@
 /* The order keep_with: a go_to whose goal is a station beside a leader, and which never arrives.
  *
  *   place.c    where the station is: in the leader's frame, on its trail, or in file behind it
- *   swing.c    how it goes round a corner that the leader is known to take
+ *   swing.c    how it and the follower go round a corner that the leader is known to take
  *   pacing.c   the velocity that holds a station which is moving
  *   station.c  the phase that the order is in, and its aim */
 #ifndef LOPE_AGENT_STATION_H
@@ -75,6 +75,12 @@ typedef struct StationPlace {
 /* m/s. A leader that is slower has stopped. */
 #define LEADER_RESTS 0.05
 
+#define FILE_GAP 0.6 /* m between two bodies in file */
+
+static inline double file_distance(const Couple *couple) {
+    return member_reach(&couple->own) + member_reach(&couple->its) + FILE_GAP;
+}
+
 /* ---- place.c ---- */
 
 /* Brings the trail up to date, and looks for walls when that is due. */
@@ -95,6 +101,14 @@ typedef struct StationSwing {
  */
 void lp_station_swing(const Couple *couple, const Trail *trail, lope_vec offset, lope_vec velocity,
                       StationSwing *swing);
+
+/* Where the leader's way ahead crosses the line that a long follower is on. */
+typedef struct Junction {
+    double room; /* metres that the follower can go before it is in that way; may be infinite */
+    lope_vec direction; /* of the leader's way there */
+} Junction;
+
+Junction lp_station_junction(const Couple *couple, const StationPlace *place);
 
 /* ---- pacing.c ---- */
 

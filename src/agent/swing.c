@@ -70,3 +70,56 @@ void lp_station_swing(const Couple *couple, const Trail *trail, lope_vec offset,
     swing->shift = vec_scale(shift, share);
     swing->velocity = vec_lerp(swing->velocity, sweep, share);
 }
+
+/* ---- Giving way ---- */
+
+/* Metres between the points of the leader's way that are looked at, and seconds of that way beyond
+ * the two bodies' lengths. */
+#define WAY_STEP 0.15
+#define FORESIGHT 1.5
+enum { MOST_WAY_STEPS = 64 };
+
+#define BENT 0.5 /* the sine of the turn from which the way has bent toward the follower */
+
+/* Seconds that a body which pivots has to swing its nose aside, before its leader is there. */
+#define SWING_TIME 0.35
+
+/* How far a body can go straight ahead before its spine is within `width` of a point. */
+static double room_before(const Member *own, lope_point point, double width) {
+    lope_vec way = vec_flatten(vec_sub(point, own->feet), own->up);
+    double ahead = vec_dot(way, own->forward);
+    double spare = width * width - vec_dot(way, way) + ahead * ahead;
+    if (spare <= 0 || ahead < -own->half_length - sqrt(spare)) return INFINITY;
+    return ahead - own->half_length - sqrt(spare);
+}
+
+static double room_gained_by_turning(const Couple *couple) {
+    const Settings *settings = controller_settings(couple->follower);
+    if (settings->min_turn_radius > 0) return 0;
+    double turn = lp_min(settings->turn_rate * SWING_TIME, 90);
+    return couple->own.half_length * (1 - lp_sincos_degrees(turn).cos);
+}
+
+Junction lp_station_junction(const Couple *couple, const StationPlace *place) {
+    const Member *own = &couple->own, *its = &couple->its;
+    const Junction none = {INFINITY, VEC_ZERO};
+    if (own->half_length == 0 || !follows_path(couple, controller_own_velocity(couple->leader)))
+        return none;
+    lope_vec inward =
+        vec_unit(vec_flatten(vec_flatten(vec_sub(own->feet, its->feet), own->up), its->forward));
+    double width = own->radius + its->radius + place->margin;
+    double reach =
+        2 * member_reach(own) + member_reach(its) + FORESIGHT * vec_length(place->leader_velocity);
+    double step = lp_max(WAY_STEP, reach / MOST_WAY_STEPS);
+    Junction first = none;
+    for (int i = 0; i * step < reach; i++) {
+        lope_path_sample sample = ahead_on(couple->course, i * step);
+        double room = room_before(own, sample.position, width);
+        if (room < -own->half_length - width / 2)
+            return none; /* its middle is in the way already */
+        if (room < first.room && vec_dot(sample.facing, inward) > BENT)
+            first = (Junction){room, vec_unit(vec_flatten(sample.facing, own->up))};
+    }
+    first.room += room_gained_by_turning(couple);
+    return first;
+}

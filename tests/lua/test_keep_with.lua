@@ -294,23 +294,50 @@ function tests.test_it_does_not_hold_up_a_leader_that_turns_back_at_it()
   end
 end
 
-function tests.test_it_gets_out_of_the_way_of_a_leader_that_takes_corners_toward_it()
-  local corners = { { 0, 0, -12 }, { 12, 0, -12 }, { 12, 0, 0 }, { -4, 0, -8 }, { 6, 0, -20 } }
-  local function time_with(preset, offset)
-    local s = stage.meadow()
-    local leader = walker(s, "biped")
-    if preset then follower_of(s, leader, preset, offset) end
-    leader:follow(corners)
+-- The seconds that a leader takes to go through some points, by an order or by a stick.
+local function leading_time(s, points, by_stick, preset, offset)
+  local leader, next = walker(s, "biped"), 1
+  if preset then follower_of(s, leader, preset, offset) end
+  if not by_stick then
+    leader:follow(points)
     return s:finish(leader, 90)
   end
-  local alone = time_with()
-  for _, preset in ipairs(PRESETS) do
-    for _, offset in ipairs { { 1.5, 0, 0 }, { -1.5, 0, -1 }, { 0, 0, -3 } } do
-      -- On the inside of the two right turns, a long body lies across the leader's new way. It may
-      -- need as long as backing by its length takes.
-      local body = stage.meadow():mover { base = preset }
-      local delay = offset[1] > 0 and 2 * body:get "length" / body:get "reverse_speed" or 0
-      near(time_with(preset, offset), alone, delay + 0.05, preset)
+  s:run(90, function()
+    if leader:distance_to(points[next]) < 0.2 then next = next + 1 end
+    if not points[next] then return true end
+    leader:move((lope.vec(points[next]) - leader.position):unit())
+  end)
+  return s.world.time
+end
+
+function tests.test_it_gets_out_of_the_way_of_a_leader_that_takes_corners_toward_it()
+  local corners = { { 0, 0, -12 }, { 12, 0, -12 }, { 12, 0, 0 }, { -4, 0, -8 }, { 6, 0, -20 } }
+  for _, by_stick in ipairs { false, true } do
+    local alone = leading_time(stage.meadow(), corners, by_stick)
+    for _, preset in ipairs(PRESETS) do
+      for _, offset in ipairs { { 1.5, 0, 0 }, { 1, 0, 0 }, { -1.5, 0, -1 }, { 0, 0, -3 } } do
+        -- A path's corners are seen in time, but a stick's are not.
+        local time = leading_time(stage.meadow(), corners, by_stick, preset, offset)
+        near(time, alone, (by_stick and 0.03 or 0.003) * alone, preset)
+      end
+    end
+  end
+end
+
+function tests.test_one_that_goes_ahead_is_not_caught_between_its_leader_and_a_wall()
+  local function yard()
+    local s = stage.meadow(30)
+    s:box({ 0, 1, -15.5 }, { 80, 2, 1 })
+    return s
+  end
+  for _, turn in ipairs { { 0, 0, -12.5 }, { 0, 0, -14.2 }, { 12, 0, -14 } } do
+    local points = { turn, { turn[1] + 12, 0, turn[3] } }
+    for _, by_stick in ipairs { false, true } do
+      local alone = leading_time(yard(), points, by_stick)
+      for _, preset in ipairs(PRESETS) do
+        local time = leading_time(yard(), points, by_stick, preset, { 0, 0, -3 })
+        near(time, alone, 0.03 * alone, preset)
+      end
     end
   end
 end
