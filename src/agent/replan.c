@@ -379,9 +379,10 @@ static bool has_kept_place(const Controller *controller, const Stance *stance) {
 
 /* Fixes the ends of the long plan. False while the body is still braking for it. */
 static bool stands_for_plan(const Router *self, PlanInHand *in_hand) {
-    if (in_hand->plan.searches > 0 && has_kept_place(self->controller, &in_hand->stance))
-        return true;
-    in_hand->stance = self->controller->stance;
+    Stance *stance = &self->agent->order.routing.stance;
+    bool is_in_place = has_kept_place(self->controller, stance);
+    if (in_hand->plan.searches > 0 && is_in_place) return true;
+    if (!is_in_place) *stance = self->controller->stance;
     in_hand->goal = self->agent->order.course.goal;
     if (fabs(self->controller->steering.state.ahead) < STANDING) return true;
     in_hand->plan.wasted += self->navigator->most_steps;
@@ -391,7 +392,7 @@ static bool stands_for_plan(const Router *self, PlanInHand *in_hand) {
 static RouteRequest request_of(const Router *self) {
     const Controller *controller = self->controller;
     PlanInHand *in_hand = self->navigator->in_hand;
-    const Stance *stance = in_hand ? &in_hand->stance : &controller->stance;
+    const Stance *stance = in_hand ? &self->agent->order.routing.stance : &controller->stance;
     const Order *order = &self->agent->order;
     bool walks = controller->mode == MODE_WALK;
     double gait_speed = order_gait_speed(order, controller);
@@ -448,6 +449,8 @@ static bool plan_route(const Router *self) {
     Plan plan = asks_host ? lp_host_plan(self->navigator, tuning, request.from, request.to,
                                          lp_way_back(self))
                           : lp_navigator_plan(self->navigator, surface, tuning, &request);
+    /* It goes on from the same stance, and so finds what a query would have found just now. */
+    if (plan.is_put_off && !self->navigator->in_hand) routing->stance = self->controller->stance;
     if ((routing->is_long = plan.is_put_off)) return true;
     routing->careful = routing->shuns = false;
     if (self->navigator->planner->out_of_memory) return lope_path_release(plan.path), true;

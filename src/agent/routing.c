@@ -149,8 +149,10 @@ void lp_routing_aim(const Routing *routing, const Course *order, const Traveller
         aim->goal = order->goal;
         aim->goal_distance += vec_distance(routing->course.goal, order->goal);
         if ((order->stop || !vec_is_zero(routing->facing)) && !routing_ends_at_edge(routing))
-            aim->stop_in = lp_min(tracks ? aim->stop_in : INFINITY,
-                                  aim->goal_distance - lp_max(0, within - STOPS_INSIDE));
+            aim->stop_in =
+                lp_min(tracks ? aim->stop_in : INFINITY,
+                       lp_course_level_way(&routing->course, traveller, aim->goal_distance) -
+                           lp_max(0, within - STOPS_INSIDE));
     }
 }
 

@@ -20,6 +20,7 @@ typedef struct Routing {
     bool stalled;    /* it has been held up, by something that the surface may not know of */
     bool is_long;    /* that plan is too long for one tick, so the body stands for it */
     bool careful;    /* after that, the next plan tries the real body from the start */
+    Stance stance;   /* that a long plan starts from */
     Course course;   /* has the path, also on the last leg */
     double last_leg; /* metres along it */
     lope_vec facing; /* that it ends with; or zero */
@@ -48,12 +49,11 @@ typedef struct Routing {
     lope_point shunned;
 } Routing;
 
-/* The one long plan that a world is making. Its ends are fixed, so that a nudge or a goal that
- * moves does not make it begin again. */
+/* The one long plan that a world is making. Its goal is fixed, as the route's `stance` is, so that
+ * a nudge or a goal that moves does not make it begin again. */
 typedef struct PlanInHand {
     lope_mover mover; /* or the last that had one */
     bool is_active;
-    Stance stance;
     lope_point goal;
     LongPlan plan;
 } PlanInHand;

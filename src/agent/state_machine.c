@@ -18,6 +18,9 @@
 /* Seconds at a wall or a ledge after which a body that has been dodging goes back to its line. */
 #define STRANDED 0.3
 
+/* The share of its patience after which a body that scrapes about needs a manoeuvre. */
+#define SCRAPED 0.25
+
 /* ---- What each state does with a tick ---- */
 
 static bool has_turned(const Order *order, const Traveller *traveller) {
@@ -152,6 +155,16 @@ static bool try_another_way(Order *order, const Attempt *attempt) {
     return true;
 }
 
+/* The last leg is steered with no plan. A long body that has overshot may rock among walls there,
+ * and never stall. */
+static bool scrapes_on_last_leg(const Order *order) {
+    const Watch *watch = &order->watch;
+    return order->routing.stage == ROUTE_LAST_LEG && order->routing.surface.id &&
+           order_state(order) == STATE_APPROACH && !order->course.path && watch->spent >= SCRAPED &&
+           (watch->cause == BLOCKED_NO_ROOM_TO_TURN || watch->cause == BLOCKED_WALL ||
+            watch->cause == BLOCKED_LEDGE);
+}
+
 static Ending reason_for_giving_up(const Order *order, const Traveller *traveller) {
     const Settings *settings = traveller->steering->settings;
     Ending cause = order->watch.cause;
@@ -167,7 +180,9 @@ static Ending reason_for_giving_up(const Order *order, const Traveller *travelle
 }
 
 static Ending judge_progress(Order *order, const Traveller *traveller, const Attempt *attempt) {
+    bool was_hopeful = order->watch.spent < SCRAPED;
     Verdict verdict = lp_watch_update(&order->watch, traveller, attempt);
+    if (was_hopeful && scrapes_on_last_leg(order)) lp_routing_retry(&order->routing);
     if (attempt->dodge->goal_taken) return BLOCKED_OCCUPIED;
     if (verdict == VERDICT_GO_ON) return ENDING_NONE;
     if (attempt->move->hindrance != HINDRANCE_NONE && skip_waypoint(order, traveller)) {

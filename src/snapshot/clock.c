@@ -5,12 +5,10 @@
 #define RECORD_TYPE Clock
 RECORD(clock, AS_TIME(time_error), AS_NUMBER(solids_dt, 0, LONGEST_TICK), AS_SPEED(route_credit),
        AS_WHOLE(route_turn, UINT32_MAX), AS_FLAG(has_routed), AS_ID(in_hand.mover.id),
-       AS_FLAG(in_hand.is_active), AS_POINT(in_hand.stance.feet),
-       AS_VEC(in_hand.stance.frame.right, 2), AS_VEC(in_hand.stance.frame.up, 2),
-       AS_VEC(in_hand.stance.frame.forward, 2), AS_SIGNED(in_hand.stance.pitch, 1),
-       AS_POINT(in_hand.goal), AS_WHOLE(in_hand.plan.searches, UINT32_MAX),
-       AS_WORD(in_hand.plan.trail, INFINITY), AS_NUMBER(in_hand.plan.work, 0, LARGEST),
-       AS_NUMBER(in_hand.plan.spent, 0, LARGEST), AS_NUMBER(in_hand.plan.wasted, 0, LARGEST));
+       AS_FLAG(in_hand.is_active), AS_POINT(in_hand.goal),
+       AS_WHOLE(in_hand.plan.searches, UINT32_MAX), AS_WORD(in_hand.plan.trail, INFINITY),
+       AS_NUMBER(in_hand.plan.work, 0, LARGEST), AS_NUMBER(in_hand.plan.spent, 0, LARGEST),
+       AS_NUMBER(in_hand.plan.wasted, 0, LARGEST));
 #undef RECORD_TYPE
 
 uint64_t lp_clock_layout(uint64_t digest) {

@@ -55,7 +55,9 @@ RECORD(routing, AS_WHOLE(stage, ROUTE_LAST_LEG), AS_FLAG(asked), AS_FLAG(wanted)
        AS_POINT(goal), AS_SIGNED(planned_at, LARGEST), AS_SIGNED(checked_at, LARGEST),
        AS_SIGNED(not_before, LARGEST), AS_ID(placings), AS_FLAG(runs_out), AS_ID(surface.id),
        AS_WHOLE(repairs, UINT32_MAX), AS_WHOLE(refusal, LAST_ENDING),
-       AS_WHOLE(shortfall, LAST_ENDING), AS_FLAG(starts_closed));
+       AS_WHOLE(shortfall, LAST_ENDING), AS_FLAG(starts_closed), AS_POINT(stance.feet),
+       AS_VEC(stance.frame.right, 2), AS_VEC(stance.frame.up, 2), AS_VEC(stance.frame.forward, 2),
+       AS_SIGNED(stance.pitch, 1));
 RECORD(stretches, AS_WORD(rules, INFINITY), AS_WORD(links, INFINITY),
        AS_SIGNED(whole_last_leg, INFINITY), AS_NUMBER(entry_speed, 0, LARGEST),
        AS_NUMBER(waited, 0, LARGEST), AS_FLAG(at_crossing), AS_FLAG(shuns), AS_POINT(shunned));

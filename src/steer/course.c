@@ -2,6 +2,7 @@
 
 #include "base/trig.h"
 #include "path/path.h"
+#include "steer/limits.h"
 #include "steer/pursuit.h"
 
 /* Metres. The smallest arrival radius in use: with none at all, rounding would miss the goal. */
@@ -12,6 +13,9 @@
 
 /* Metres short of the stopping place at which it is no longer worth moving. */
 #define NEAR_ENOUGH 1e-6
+
+/* Stopping distances beyond which no slope that can be walked brings a stop within reach. */
+#define SLOPED_STOP 3.0
 
 /* The sine within which two ups are the same, but for rounding. */
 #define SAME_UP 1e-7
@@ -161,6 +165,16 @@ void lp_course_aim(const Course *course, const Traveller *traveller, Aim *aim) {
     } else {
         aim->way = vec_sub(aim->target, traveller->position);
     }
+}
+
+double lp_course_level_way(const Course *course, const Traveller *traveller, double distance) {
+    double stopping =
+        stopping_room(traveller->steering->settings, fabs(traveller->steering->facts.speed));
+    if (traveller->floats || distance > SLOPED_STOP * stopping) return distance;
+    double rise = vec_dot(vec_sub(lope_path_at(course->path, course->progress + distance).position,
+                                  lope_path_at(course->path, course->progress).position),
+                          traveller->frame->up);
+    return sqrt(lp_max(distance * distance - rise * rise, 0));
 }
 
 double lp_passing_distance(lope_point from, lope_point to, lope_point point, lope_vec up) {

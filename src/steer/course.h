@@ -118,4 +118,8 @@ bool lp_course_is_within(const Course *course, const Traveller *traveller);
 /* The highest speed up to `speed` at which a whole number of ticks covers `distance`. */
 double lp_speed_to_land_on(double distance, double speed, double dt);
 
+/* The level length of the next `distance` metres of its path, to brake by: a speed is level, but a
+ * path is measured along its slope. */
+double lp_course_level_way(const Course *course, const Traveller *traveller, double distance);
+
 #endif

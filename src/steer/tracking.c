@@ -148,7 +148,8 @@ static double way_to_stop(const Course *course, const Traveller *traveller) {
         if ((++piece)->room == 0 || piece - own > MOST_PIECES) return INFINITY;
     }
     double left = piece->offset + piece->length - course->progress;
-    if (left > traveller->steering->settings->radius) return left;
+    if (left > traveller->steering->settings->radius)
+        return lp_course_level_way(course, traveller, left);
     lope_path_sample end = lp_piece_at(piece, piece->length);
     return vec_dot(vec_sub(end.position, traveller->position),
                    vec_unit(vec_flatten(end.facing, traveller->frame->up))) *

@@ -18,7 +18,7 @@
 #define VISIT_COST 2.0
 
 /* The work after which a search that has come no nearer gives up: about 45 ms. A mover's own search
- * goes on for this many times as long, so that it finds the routes that it has been offered. */
+ * goes on for this many times as long, since it may start from anywhere on a route. */
 #define PATIENCE 4.5e7
 #define PERSISTENCE 2.5
 
@@ -396,13 +396,27 @@ static void take_turn(Manoeuvre *search, Progress *progress) {
     take_next(search, progress, tree, is_eager ? EAGER : THRIFTY);
 }
 
-/* Each further search for one plan gets less, so that together they stay short. A snag is on a way
- * that has been found, so a mover's own search does not hurry for those. */
-static double patience_of(const Manoeuvre *search) {
+/* Each further search for one plan gets less, so that together they stay short. A mover's own
+ * search then persists, but keeps the place at which a query would have stuck. So its plan tries
+ * the same other ways round, and finds every route that a query does. */
+static bool gives_up(Manoeuvre *search, double spent) {
     double tries = (double)(1 + search->query->ban_count);
-    return search->query->request->is_for_order && !search->makes_do
-               ? PERSISTENCE / tries
-               : 1 / (tries + (double)search->snag_count);
+    if (!search->persists) {
+        if (spent <= 1 / (tries + (double)search->snag_count)) return false;
+        if (!search->query->request->is_for_order || search->makes_do ||
+            search->best_goal != NO_STATE)
+            return true;
+        search->stuck_along = lp_stuck_along(search);
+        search->persists = true;
+    }
+    return spent > PERSISTENCE / tries;
+}
+
+double lp_stuck_along(const Manoeuvre *search) {
+    int32_t nearest = search->progress.nearest;
+    if (search->persists) return search->stuck_along;
+    return nearest == NO_STATE ? -1
+                               : state_at(search, FROM_START, nearest)->along + search->half_length;
 }
 
 /* Goes on with what comes before a turn. False if there is nothing. */
@@ -429,7 +443,7 @@ bool lp_search_on(Manoeuvre *search) {
     if (go_on_with_turn(search)) return charge_turn(search, work), true;
     if (is_settled(search, progress)) return false;
     double spent = (work - progress->marked_work) / PATIENCE;
-    if (spent > patience_of(search) || search->memory->trees[FROM_START].open[THRIFTY].count == 0)
+    if (gives_up(search, spent) || search->memory->trees[FROM_START].open[THRIFTY].count == 0)
         return false;
     begin_turn(search, progress, spent);
     return true;

@@ -81,14 +81,23 @@ bool lp_manoeuvre_work(Manoeuvre *search, double until) {
 
 bool lp_manoeuvre_result(Manoeuvre *search, Plan *plan, lope_point *stuck_at) {
     if (search->stage == MANOEUVRE_UNTRIED) return true;
-    int32_t nearest = search->progress.nearest;
     bool is_found = search->best_goal != NO_STATE;
-    if (nearest != NO_STATE)
-        *stuck_at =
-            line_at(search, state_at(search, FROM_START, nearest)->along + search->half_length)
-                .position;
+    double stuck_along = lp_stuck_along(search);
+    if (stuck_along >= 0) *stuck_at = line_at(search, stuck_along).position;
     lp_take_moves(search, is_found ? search->best_goal : search->fallback, plan);
     return is_found;
+}
+
+/* The search chooses by its count of work. It starts from no work and no shapes, as one in
+ * instalments does, so that both come to the same result. */
+static bool work_at_once(Manoeuvre *search, double until) {
+    PathQuery *query = search->query;
+    double before = query->scout.work;
+    query->scout.work = 0;
+    query->gathered = BOUNDS_EMPTY;
+    bool is_done = lp_manoeuvre_work(search, until - before);
+    query->scout.work += before;
+    return is_done;
 }
 
 bool lp_manoeuvre(PathQuery *query, Plan *plan, lope_point *stuck_at) {
@@ -102,7 +111,7 @@ bool lp_manoeuvre(PathQuery *query, Plan *plan, lope_point *stuck_at) {
     if (survey_line(&search)) return true;
     if (query->request->long_plan) return lp_manoeuvre_in_instalments(&search, plan, stuck_at);
     double most = query->request->most_steps;
-    query->is_put_off = !lp_manoeuvre_work(&search, most > 0 ? most * WORK_A_STEP : INFINITY);
+    query->is_put_off = !work_at_once(&search, most > 0 ? most * WORK_A_STEP : INFINITY);
     return !query->is_put_off && lp_manoeuvre_result(&search, plan, stuck_at);
 }
 

@@ -204,6 +204,8 @@ typedef struct Manoeuvre {
     ManoeuvreStage stage;
     bool starts_on_line;
     Progress progress;
+    bool persists;                    /* beyond the work at which a query gives up */
+    double stuck_along;               /* as it was then */
     int32_t following, followed_from; /* the last state and the first, while it follows the line */
     FollowStage follow_stage;
     int32_t pivoted;
@@ -362,6 +364,9 @@ bool lp_search_begin(Manoeuvre *search);
 /* Does a small part of the search: at most one part of one move. False once it has ended, with or
  * without a `best_goal`. */
 bool lp_search_on(Manoeuvre *search);
+
+/* The place on the line that the search could not get past; negative if it has no state. */
+double lp_stuck_along(const Manoeuvre *search);
 
 int32_t lp_add_state(Manoeuvre *search, int tree, const State *state);
 

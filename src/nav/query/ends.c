@@ -254,12 +254,16 @@ bool lp_query_fall_short(PathQuery *query, Plan *plan) {
         if (distance < least) least = distance, best = spot;
     }
     query->scout.work += WORK_A_NODE * (double)memory->nodes.count;
+    /* A goal on the surface's edge may be walked to from a region other than its own. */
+    lope_point goal = query->goal_feet;
+    if (best.slot && end_at(query, best) && !plan->snapped &&
+        vec_distance(query->goal_feet, goal) <= query->settings->radius)
+        return true;
     /* A goal in a wall may have been snapped to the wrong side of it. */
     bool is_in_wall =
         plan->snapped && plan->result == LOPE_ROUTE_FOUND && best.slot &&
         vec_distance(lp_spot_feet(query->surface, best), where.feet) <= query->surface->recipe.snap;
     if (!is_in_wall && plan->result == LOPE_ROUTE_FOUND) plan->result = LOPE_ROUTE_UNREACHABLE;
     plan->snapped = true;
-    if (best.slot) end_at(query, best);
     return best.slot != NULL;
 }

@@ -15,7 +15,10 @@
 #define SPINE_CLEARANCE 0.4
 #define TURNING_CLEARANCE 0.06
 
-enum { WORK_A_PLAN = 3000 };
+#define SAME_END 1e-6 /* m */
+
+/* A plan of more steps than HARD_PLAN, a tenth of those at which a search gives up, is hard. */
+enum { WORK_A_PLAN = 3000, HARD_PLAN = 22500, MOST_PROOFS = 3 };
 
 static double turning_radius(const Settings *settings) {
     double speed = settings->max_speed, rate = settings->turn_rate;
@@ -234,8 +237,8 @@ static void end_instalment(PathQuery *query, LongPlan *long_plan) {
         *long_plan = (LongPlan){.wasted = long_plan->wasted + long_plan->spent};
 }
 
-Plan lp_route_plan(Planner *planner, const Surface *surface, const Terrain *terrain,
-                   const RouteRequest *given) {
+static Plan plan_once(Planner *planner, const Surface *surface, const Terrain *terrain,
+                      const RouteRequest *given) {
     RouteRequest request = *given;
     Settings with_water;
     PathQuery query;
@@ -252,6 +255,45 @@ Plan lp_route_plan(Planner *planner, const Surface *surface, const Terrain *terr
     plan.is_put_off = query.is_put_off && !planner->out_of_memory;
     if (planner->out_of_memory || plan.is_put_off) lope_path_release(plan.path), plan.path = NULL;
     return plan;
+}
+
+/* Whether an order to a route's end would search for another goal than the route's own. */
+static bool ends_elsewhere(const RouteRequest *request, const Plan *plan) {
+    lope_vec miss = vec_sub(plan->path->end, request->to);
+    return plan->snapped || vec_length(vec_flatten(miss, request->stance->frame.up)) > SAME_END;
+}
+
+/* A hard search may fail for a goal that is only a step from one that it found. So the order to
+ * such a route's end is planned too. If that stops short, its own route is offered in the same way.
+ */
+static Plan prove_end(Planner *planner, const Surface *surface, const Terrain *terrain,
+                      const RouteRequest *request, Plan plan) {
+    RouteRequest order = *request;
+    order.is_for_order = true;
+    for (int proofs = 0; proofs < MOST_PROOFS; proofs++) {
+        size_t steps = planner->steps;
+        order.to = plan.path->end;
+        Plan proof = plan_once(planner, surface, terrain, &order);
+        planner->steps += steps;
+        if (proof.result == LOPE_ROUTE_FOUND && !proof.snapped)
+            return lope_path_release(proof.path), plan;
+        lope_path_release(plan.path);
+        plan = proof;
+        if (!plan.path || vec_distance(plan.path->end, request->to) > surface->recipe.snap) break;
+        plan.result = LOPE_ROUTE_FOUND;
+    }
+    plan.result = LOPE_ROUTE_UNREACHABLE;
+    return plan;
+}
+
+Plan lp_route_plan(Planner *planner, const Surface *surface, const Terrain *terrain,
+                   const RouteRequest *request) {
+    Plan plan = plan_once(planner, surface, terrain, request);
+    bool is_offer =
+        request->stance && !request->is_for_order && plan.path && plan.result == LOPE_ROUTE_FOUND;
+    return is_offer && planner->steps > HARD_PLAN && ends_elsewhere(request, &plan)
+               ? prove_end(planner, surface, terrain, request, plan)
+               : plan;
 }
 
 void lp_planner_free(Planner *planner) {
