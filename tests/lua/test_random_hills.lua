@@ -39,7 +39,7 @@ local function drive(s, tuning, from, to, yaw, what)
   local path = stands and mover.grounded and s.world:route(mover, to)
   if path then
     local arrivals = s:count "arrive"
-    mover:go_to(path:at(path.length))
+    mover:go_to((path:at(path.length)))
     s:finish(mover, 120)
     lu.assertEquals(s:count "arrive", arrivals + 1, what)
   end

@@ -111,6 +111,7 @@ end
 
 local FIRST_ARGUMENT = {
   go_to = { 1, 0, 1 },
+  go_along = { 1, 0, 1 },
   face = { 1, 0, 1 },
   sequence = { { wait = 1 } },
   follow = { { 1, 0, 1 } },
