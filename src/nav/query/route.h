@@ -62,7 +62,7 @@ typedef struct Planner {
 
 /* Finds a route. When out of memory, the plan has no path and `planner->out_of_memory` is set. */
 Plan lp_route_plan(Planner *planner, const Surface *surface, const Terrain *terrain,
-                   const RouteRequest *given);
+                   const RouteRequest *request);
 
 /* Where routes take an end of a link to be. */
 Spot lp_route_link_end(const Surface *surface, const Terrain *terrain, lope_point end);
