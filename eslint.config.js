@@ -7,4 +7,9 @@ export default [
   js.configs.recommended,
   ...typescript.configs.strict,
   { languageOptions: { globals: { ...globals.browser, ...globals.node } } },
+  {
+    // Its compiler options make every index possibly undefined.
+    files: ["src/hosts/web/playground/**"],
+    rules: { "@typescript-eslint/no-non-null-assertion": "off" },
+  },
 ];
