@@ -38,7 +38,7 @@
 ---@field legs integer how many it has, from its tuning or its model
 ---@field gait string?
 ---@field order "go_to"|"go_along"|"follow"|"face"|"keep_with"|"sequence"|nil
----@field current_order "go_to"|"go_along"|"follow"|"face"|"keep_with"|nil in a sequence, that of its step
+---@field current_order "go_to"|"go_along"|"follow"|"face"|"keep_with"|nil that of a step
 ---@field step integer? the number of a sequence's present step
 ---@field path lope.Path? the path that the mover is on; a detour comes first
 ---@field name string?
