@@ -168,12 +168,37 @@ static void pointers_come_back_with_events_and_outlast_a_restore(void **state) {
     lope_world_destroy(world);
 }
 
+/* A lift that is fixed until it has left the origin, and then moves 0.1 m in each tick. */
+static void gather_lift(void *user, lope_gather *gather) {
+    lope_point center = {*(const double *)user, -1, 0};
+    lope_motion motion = {.size = sizeof motion, .center = center, .velocity = {6, 0, 0}};
+    gather->add(gather,
+                &(lope_shape){{1}, 0, LOPE_SHAPE_BOX, .box = {center, {3, 1, 3}, QUAT_IDENTITY, 0}},
+                center.x > 0 ? &motion : NULL);
+}
+
+static void a_fixed_solid_that_begins_to_move_carries_at_once(void **state) {
+    (void)state;
+    double place = 0;
+    lope_world_def def = lope_world_defaults();
+    def.gather = gather_lift, def.gather_user = &place;
+    lope_world *world = lope_world_create(&def, NULL);
+    lope_mover rider = add_at(world, VEC_ZERO, NULL);
+    assert_true(lope_world_advance(world, 1, NULL));
+    place = 0.1;
+    lope_world_solids_changed(world);
+    assert_true(lope_world_step(world, 1.0 / 60, NULL));
+    assert_near(lope_mover_position(world, rider).x, place, 1e-6);
+    lope_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_hosts_layers_stop_only_those_who_collide_with_them),
         cmocka_unit_test(movers_rays_and_routes_know_a_hosts_materials),
         cmocka_unit_test(a_hosts_raycast_stands_in_for_its_gather_and_a_bad_hit_is_left_out),
         cmocka_unit_test(pointers_come_back_with_events_and_outlast_a_restore),
+        cmocka_unit_test(a_fixed_solid_that_begins_to_move_carries_at_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,7 +4,11 @@
 ADDON=addons/lope
 PACKED_SUITES=('scene_*/*' 'skeleton/*' 'demo/*' 'pack/*')
 
-godot() { HOME=$work XDG_CONFIG_HOME=$work/config XDG_DATA_HOME=$work/data timeout 900 "$GODOT" --headless "$@"; }
+# glibc spoils memory as it is freed, so that a later use shows.
+godot() {
+    HOME=$work XDG_CONFIG_HOME=$work/config XDG_DATA_HOME=$work/data MALLOC_PERTURB_=165 \
+        timeout 900 "$GODOT" --headless "$@"
+}
 
 # Godot ends with 0 after most errors, so this looks at what it printed.
 without_errors() {

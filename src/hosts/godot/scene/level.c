@@ -109,7 +109,7 @@ void level_remove(Level *level, PhysicsBody *body) {
     table_put(level->by_rid, body->rid, NULL);
     table_put(level->by_solid, key_of(body->solid.id), NULL);
     PhysicsBody *first = table_find(level->by_node, key_of(body->node)), **link = &first;
-    while (*link != body) link = &(*link)->sibling;
+    while (*link && *link != body) link = &(*link)->sibling;
     *link = body->sibling;
     table_put(level->by_node, key_of(body->node), first);
 }
