@@ -26,6 +26,9 @@ the_addon_imports_in_a_fresh_project() {
     unzip -q "$project/build/godot/lope-godot.zip" -d godot
     printf '[editor_plugins]\nenabled=PackedStringArray("res://tests/editor/plugin.cfg")\n' \
         >>godot/project.godot
+    # An editor that finds an extension makes its help again, and may crash if it quits meanwhile.
+    mkdir godot/.godot
+    echo res://$ADDON/lope.gdextension >godot/.godot/extension_list.cfg
     without_errors godot --path godot --import
     grep "Lope's editor checks have run" output
 }
