@@ -110,6 +110,16 @@ func test_a_far_wall_is_teleported_into_the_way() -> void:
 	near(mover.position.x, face - mover.radius, 0.02)
 
 
+func test_a_far_shape_is_moved_under_a_falling_mover() -> void:
+	var holder: Node3D = block(Vector3(3, 1, 3), Vector3(0, 0, 900)).get_child(0)
+	add_far_bodies()
+	var mover := mover_at()
+	await ticks(10)
+	holder.global_position = Vector3(0, -1.5, 0)
+	await ticks(30)
+	near(mover.position.y, -1.0, 0.01)
+
+
 func test_far_changes_are_found_in_turn_or_on_request() -> void:
 	var pillar := block(Vector3.ONE, Vector3.ZERO)
 	var grid := grid_map()

@@ -44,11 +44,13 @@ static PhysicsBody *adopt(Level *level, BodyKind kind, Var rid, Var node) {
 
 /* ---- Asking the space ---- */
 
-static void take_result(Level *level, Var result) {
+static void take_result(Level *level, const lope_bounds *box, Var result) {
     Var rid = gd_get(result, "rid"), node = gd_get(result, "collider");
     PhysicsBody *body = table_find(level->by_rid, rid);
     if (body) {
-        body_follow(level, body);
+        /* If its pose does not explain why it is here, a shape has moved or grown. */
+        if (body_follow(level, body) && !box_touches(&body->swept, box))
+            shapes_check_near(level, body, body->bounds);
     } else if (!gd_is_class(node, "PhysicsBody3D") && !gd_is_class(node, "CSGShape3D") &&
                !gd_is_class(node, "SoftBody3D") && !is_carried(node)) {
         adopt(level, gd_is_class(node, "GridMap") ? BODY_GRID : BODY_BARE, rid, node);
@@ -75,7 +77,7 @@ static void ask_space(Level *level, lope_bounds box, Var known) {
         for (size_t i = 0; i < count; i++) {
             Var result = gd_at(results, i);
             gd_append(known, gd_get(result, "rid"));
-            take_result(level, result);
+            take_result(level, &box, result);
         }
     }
     gd_call(level->server, "free_rid", shape);
