@@ -2,7 +2,8 @@
 // `lope` in LOPE_COMMAND. Tests wait for what the page shows, and never for a length of time.
 import { unzipSync } from "fflate";
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
@@ -410,4 +411,14 @@ test("in a narrow window, Tab reaches every control, each in view, named and out
   await page.locator("#open-menu").press("Enter");
   for (const key of ["Tab", "Tab", "Tab", "Enter"]) await page.keyboard.press(key);
   await visitor.sees("name", "wolf");
+});
+
+// It builds anew, so it comes last.
+test("the build serves itself on this machine", async (t) => {
+  const builder = spawn(process.execPath, [join(root, "src/hosts/web/playground/build.js"), "any"]);
+  t.after(() => builder.kill());
+  const [said] = await Promise.race([once(builder.stdout, "data"), once(builder, "exit")]);
+  const [url] = /http:\/\/127\.0\.0\.1:\d+\//.exec(said);
+  assert.match(await (await fetch(url)).text(), /<title>Lope playground/);
+  assert.match(await (await fetch(`${url}licences.txt`)).text(), /three\.js authors/);
 });

@@ -53,9 +53,10 @@ local function succeed(line, folder)
   return out
 end
 
--- .ci/run has its own steps, and scripts/packages builds and installs with Meson.
+-- .ci/run has its own steps. scripts/packages installs with Meson, and builds the playground.
 local function is_run_elsewhere(line)
   local script = line:match "^scripts/[%w_]+"
+  if script == "scripts/playground" then return true end
   if script then return system.read(system.root .. "/.ci/run"):find("step " .. script .. "%s") end
   return line:find "^meson setup " or line:find "^meson install "
 end
