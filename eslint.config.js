@@ -3,7 +3,7 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 export default [
-  { ignores: ["build", ".tools", "**/dist"] },
+  { ignores: ["build", ".tools", "**/dist", "**/generated"] },
   js.configs.recommended,
   ...typescript.configs.strict,
   { languageOptions: { globals: { ...globals.browser, ...globals.node } } },

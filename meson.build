@@ -30,6 +30,8 @@ endif
 if cc.get_id() == 'gcc' and cc.version().version_compare('<14')
   lope_args += '-fno-delete-null-pointer-checks'
 endif
+# WebAssembly is linked as one module, which position-independent code only makes larger.
+lope_args += host_machine.system() == 'emscripten' ? ['-fno-pic'] : []
 lope_args += '-DLOPE_VERSION="@0@"'.format(meson.project_version())
 # Else GCC adds code that makes the whole process flush tiny numbers to zero.
 lope_link_args = cc.get_supported_link_arguments('-fno-fast-math')
@@ -52,8 +54,7 @@ public_include = include_directories('src/include')
 private_include = include_directories('src', 'src/include')
 
 maths = cc.find_library('m', required: false)
-# Windows has its own threads and text conversion. Emscripten's C library has both, but starts none.
-iconv = windows or web ? [] : dependency('iconv')
+# Windows has its own threads. Emscripten's C library has the calls, and starts none.
 threads = windows or web ? [] : dependency('threads')
 # For a C game that links statically to the parts in C++.
 cxx_runtime = cc.find_library(host_machine.system() == 'darwin' ? 'c++' : 'stdc++', required: false, static: windows)
@@ -85,7 +86,7 @@ liblope = library(
   objects: [core.extract_all_objects(recursive: false), helpers.extract_all_objects(recursive: false)],
   link_args: library_link_args,
   include_directories: public_include, # for meson-uninstalled/lope-uninstalled.pc
-  dependencies: [maths, threads, iconv],
+  dependencies: [maths, threads],
   version: meson.project_version(),
   install: true,
 )

@@ -110,6 +110,7 @@ has() {
     wine64) wine_command ;;
     binutils) on_path nm ;;
     procps) on_path ps ;;
+    xz-utils) on_path xz ;;
     libclang-rt-dev) find "$(clang -print-resource-dir)/" -name 'libclang_rt.fuzzer*' | grep . ;;
     llvm) on_path llvm-symbolizer ;;
     *) on_path "$1" ;;

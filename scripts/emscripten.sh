@@ -5,34 +5,25 @@ EMSCRIPTEN_VERSION=4.0.9
 EMSCRIPTEN=$(realpath -m ".tools/emscripten-$EMSCRIPTEN_VERSION")
 WASM_ROOT=$(realpath -m .tools/wasm)
 WEB_PACKAGE=src/hosts/web/package
+# shellcheck disable=SC2034
+WEB_TARBALL=$PWD/build/lope-$(sed -n "s/^  version: '\(.*\)',/\1/p" meson.build).tgz
 
-WEB_PACKAGES=("${BUILD_PACKAGES[@]}" nlohmann-json3-dev npm patch)
+WEB_PACKAGES=("${BUILD_PACKAGES[@]}" nlohmann-json3-dev npm patch xz-utils)
 
 # Lua's errors and those of the glTF reader both unwind by WebAssembly's own exceptions.
 UNWINDING=(-fwasm-exceptions -sSUPPORT_LONGJMP=wasm)
 
-# What Draco needs to decode the meshes of glTF, under its src/draco.
-DRACO_SOURCES=(
-    attributes/{attribute_{,octahedron_,quantization_}transform,{geometry,point}_attribute}
-    compression/attributes/sequential_{,integer_,normal_,quantization_}attribute_decoder
-    compression/attributes/{attributes_decoder,sequential_attribute_decoders_controller}
-    compression/{decode,bit_coders/rans_bit_decoder,entropy/symbol_decoding}
-    compression/mesh/mesh_{decoder,edgebreaker_decoder{,_impl},sequential_decoder}
-    compression/point_cloud/point_cloud_decoder
-    core/{bit_utils,data_buffer,decoder_buffer,draco_types,options,quantization_utils}
-    mesh/{corner_table,mesh,mesh_attribute_corner_table}
-    metadata/{geometry_metadata,metadata,metadata_decoder}
-    point_cloud/point_cloud
-)
+WASM_FEATURES=(--enable-{bulk-memory,exception-handling,multivalue,mutable-globals,reference-types}
+    --enable-{nontrapping-float-to-int,sign-ext,simd})
 
 # Its folder also has a Python, a Node.js and a linker, which must not hide the system's.
 emscripten() { PATH=$EMSCRIPTEN/bin:$PATH "$@"; }
 
 # emcc is a Python program, which takes as long to start as most files take to compile. So it is
 # asked once for its flags, and clang compiles.
-wasm_flags() { emscripten emcc --cflags "${UNWINDING[@]}"; }
+wasm_flags() { emscripten emcc --cflags -msimd128 "${UNWINDING[@]}"; }
 
-wasm_compile() { quietly "$EMSCRIPTEN/bin/clang" "${flags[@]}" -Os -DNDEBUG -c "$@"; }
+wasm_compile() { quietly "$EMSCRIPTEN/bin/clang" "${flags[@]}" -Oz -DNDEBUG -c "$@"; }
 
 # wasm_library NAME VERSION [OBJECT...] archives the objects, and writes a pkg-config file.
 wasm_library() {
@@ -48,20 +39,10 @@ wasm_lua() (
     tar -xf ../lua5.4_*.debian.tar.xz
     for patch in debian/patches/*cve*; do patch -sp1 <"$patch"; done
     rm src/{lua,luac,linit,liolib,loslib,loadlib,ldblib}.c
-    wasm_compile -O2 src/*.c
+    sed -Ei '/^  \{"(a?(sin|cos|tan)|exp|log)",/d' src/lmathlib.c # the sandbox has its own
+    wasm_compile src/*.c
     cp src/{lua,luaconf,lualib,lauxlib}.h "$WASM_ROOT/include"
     wasm_library lua5.4 5.4 ./*.o
-)
-
-# As one file, because most of the time would go on reading the same headers.
-wasm_draco() (
-    cd ./*draco-*/src || exit
-    printf '#define DRACO_%s_SUPPORTED\n' MESH_COMPRESSION NORMAL_ENCODING STANDARD_EDGEBREAKER \
-        >draco/draco_features.h
-    printf '#include "draco/%s.cc"\n' "${DRACO_SOURCES[@]}" >decoder.cpp
-    wasm_compile -Oz -I. decoder.cpp
-    find draco -name '*.h' -exec cp --parents -t "$WASM_ROOT/include" {} +
-    wasm_library draco 1.5 decoder.o
 )
 
 wasm_meshoptimizer() (
@@ -101,14 +82,13 @@ END
 # Debian has no libraries for WebAssembly, so this makes those that Lope needs.
 make_wasm_root() (
     local flags
-    say "Building Lua, Draco and meshoptimizer for WebAssembly in $WASM_ROOT"
+    say "Building Lua and meshoptimizer for WebAssembly in $WASM_ROOT"
     read -ra flags < <(wasm_flags)
     rm -rf "$WASM_ROOT"
     mkdir -p "$WASM_ROOT"/{include,lib/pkgconfig,work}
     cd "$WASM_ROOT/work" || exit
-    unpack_sources lua5.4 draco meshoptimizer
+    unpack_sources lua5.4 meshoptimizer
     wasm_lua
-    wasm_draco
     wasm_meshoptimizer
     wasm_headers cglm cglm
     wasm_headers nlohmann_json nlohmann
@@ -136,26 +116,31 @@ find_node_modules() {
 
 WASM_LIBRARIES=(build/wasm/src/script/liblope-script.a build/wasm/liblope.a)
 
+# Beyond -Oz, the passes that move code about are off. Lope's many like stretches of vector arithmetic
+# then stay alike, and pack smaller.
+SMALL=(-Oz -fno-slp-vectorize -mllvm=-enable-{,load-}pre=false
+    -mllvm=-disable-{licm-promotion,machine-licm,machine-cse})
+
 build_wasm_libraries() {
     [ -f build/wasm/build.ninja ] ||
         quietly meson setup build/wasm --cross-file "$WASM_ROOT/cross.ini" -Dauto_features=disabled \
             -Dgltf=enabled -Dprivate_lua=false -Ddefault_library=static -Db_staticpic=false \
-            -Doptimization=s -Ddebug=false
+            -Doptimization=s -Ddebug=false -Dc{,pp}_args="${SMALL[*]}"
     quietly ninja -C build/wasm "${WASM_LIBRARIES[@]#build/wasm/}"
 }
 
-# Emscripten's own Binaryen is too old for what its clang writes, so npm's optimises.
-# The stack comes first in memory, so an overflow is a trap and harms no data.
+# The stack comes first in memory, so an overflow is a trap and harms no data. Above -O1, em++ would
+# give its Binaryen options that it is too old for, so that is run apart.
 link_wasm() {
-    local generated=$WEB_PACKAGE/src/generated
-    EM_BINARYEN_ROOT=$PWD/node_modules/binaryen quietly emscripten em++ -O1 "${UNWINDING[@]}" \
-        "${WASM_LIBRARIES[@]}" "$WASM_ROOT"/lib/*.a -o "$generated/lope.js" --no-entry \
-        -sEXPORTED_FUNCTIONS=@build/wasm/exports \
+    quietly emscripten em++ -O1 "${UNWINDING[@]}" "${WASM_LIBRARIES[@]}" "$WASM_ROOT"/lib/*.a \
+        -o build/wasm/runtime.js --no-entry -sEXPORTED_FUNCTIONS=@build/wasm/exports \
         -sEXPORTED_RUNTIME_METHODS=addFunction,removeFunction,wasmMemory,wasmTable \
-        -sMODULARIZE -sEXPORT_ES6 -sENVIRONMENT=web,worker -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0 \
+        -sMODULARIZE -sENVIRONMENT=web,worker -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0 \
         -sINCOMING_MODULE_JS_API=instantiateWasm -sALLOW_MEMORY_GROWTH -sALLOW_TABLE_GROWTH \
         -sSTACK_SIZE=4MB -Wl,--stack-first
-    mv "$generated/lope.wasm" "$WEB_PACKAGE/dist/lope.wasm"
+    quietly "$EMSCRIPTEN/bin/wasm-opt" -Oz --low-memory-unused --zero-filled-memory --strip-target-features "${WASM_FEATURES[@]}" \
+        build/wasm/runtime.wasm -o build/wasm/lope.wasm
+    xz --force --keep --check=crc32 --lzma2=preset=9e,dict=2MiB,lc=4,pb=1 build/wasm/lope.wasm
 }
 
 # Writes what the package needs of the C API, and leaves the list of exports alone if it is the same.
@@ -165,20 +150,35 @@ describe_c_api() {
     cmp -s build/wasm/{wanted,exports} || cp build/wasm/{wanted,exports}
 }
 
-# newer_than FILE SOURCE...
-newer_than() { [ ! -f "$1" ] || [ -n "$(find "${@:2}" -type f -newer "$1" -print -quit)" ]; }
+# is_stale FILE SOURCE...
+is_stale() { [ ! -f "$1" ] || [ -n "$(find "${@:2}" -type f -newer "$1" -print -quit)" ]; }
 
 build_javascript() {
     local dist=$WEB_PACKAGE/dist
-    quietly npx esbuild $WEB_PACKAGE/src/index.ts --bundle --format=esm --target=es2022 \
-        --outfile=$dist/lope.js
+    cp build/wasm/runtime.js $WEB_PACKAGE/src/generated/runtime.cjs
+    cp build/wasm/lope.wasm.xz $dist
+    quietly npx esbuild $WEB_PACKAGE/src/index.ts --bundle --format=esm --target=es2022 --minify \
+        --keep-names --outfile=$dist/lope.js
     node $WEB_PACKAGE/tools/settings.js >$WEB_PACKAGE/src/generated/settings.ts
     rm -rf $dist/types
     npx tsc -p $WEB_PACKAGE --noCheck
 }
 
-# Installs what is missing, and builds the package's dist folder. The lock lets scripts run at once.
+# The licences of all that is linked in. Lua's and meshoptimizer's end their headers.
+web_notices() {
+    local emscripten=$EMSCRIPTEN/lib/emscripten-$EMSCRIPTEN_VERSION file
+    for file in LICENSE /usr/share/doc/{libcglm,nlohmann-json3}-dev/copyright \
+        "$emscripten"/{LICENSE,system/lib/libc/musl/COPYRIGHT}; do
+        cat "$file" && echo
+    done
+    tail -qn 26 "$WASM_ROOT"/include/{lua,meshoptimizer}.h
+    head -n 5 node_modules/xz-decompress/dist/package/xz-decompress.js
+}
+
+# Installs what is missing, and builds the package's dist folder. Scripts may call it at once: one
+# builds, and the others wait and then write nothing.
 build_web_package() (
+    local notices=$WEB_PACKAGE/dist/NOTICES.txt linked=("${WASM_LIBRARIES[@]}" scripts/emscripten.sh)
     mkdir -p build $WEB_PACKAGE/dist
     exec 9>build/wasm.lock
     flock 9
@@ -186,10 +186,14 @@ build_web_package() (
     find_node_modules
     say "Building the npm package in $WEB_PACKAGE/dist"
     build_wasm_libraries
+    is_stale $notices "${linked[@]}" src/include $WEB_PACKAGE/{src,tools} package-lock.json || return 0
     describe_c_api
-    if newer_than $WEB_PACKAGE/dist/lope.wasm "${WASM_LIBRARIES[@]}" build/wasm/exports \
-        scripts/emscripten.sh; then
-        link_wasm
-    fi
+    if is_stale build/wasm/lope.wasm.xz "${linked[@]}" build/wasm/exports; then link_wasm; fi
     build_javascript
+    web_notices >$notices
 )
+
+pack_web_package() {
+    build_web_package
+    quietly npm pack --workspace lope --pack-destination build
+}

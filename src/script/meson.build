@@ -68,7 +68,7 @@ foreach list, names : embedded
     list,
     input: inputs,
     output: list + '.c',
-    command: [embed, '@OUTPUT@', list, '@INPUT@'],
+    command: [embed, '@OUTPUT@', list, list == 'lp_runtime_files' ? 'drop' : 'keep', '@INPUT@'],
   )
 endforeach
 
@@ -95,7 +95,7 @@ liblope_script = library(
   objects: [binding_objects, private_lua_objects],
   kwargs: with_helpers,
   link_with: liblope,
-  dependencies: [private_lua_libraries, loader, maths, iconv, gltf_libraries],
+  dependencies: [private_lua_libraries, loader, maths, gltf_libraries],
   version: meson.project_version(),
   install: true,
   install_rpath: host_machine.system() == 'darwin' ? '@loader_path' : '$ORIGIN',
@@ -121,7 +121,7 @@ lope_module = shared_module(
   name_prefix: '',
   name_suffix: windows ? 'dll' : 'so',
   objects: [binding_objects, liblope.extract_all_objects(recursive: true)],
-  dependencies: [lua_headers, loader, maths, threads, iconv, gltf_libraries],
+  dependencies: [lua_headers, loader, maths, threads, gltf_libraries],
   link_args: lope_link_args + cc.get_supported_link_arguments('-Wl,--version-script=' + exports),
   link_depends: 'module.map',
   build_by_default: not meson.is_subproject(),

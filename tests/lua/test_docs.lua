@@ -9,6 +9,7 @@
 --   console     Each `$ command` must print what follows it, where `...` stands for any text.
 --   c           It is compiled: as it stands if it has a `main`, else after manual/prelude.h.
 --   gdscript    It is compiled in Godot, by tests/godot/test_scripts.gd.
+--   js          It is run in Node.js, by tests/packages/web/manual.test.js.
 --   json        It is parsed.
 --   text        Output or pseudocode, which is not run.
 --

@@ -6,8 +6,10 @@ if has_gltf
   cpp = meson.get_compiler('cpp')
   gltf_libraries = [
     dependency('nlohmann_json', version: '>=3.10', include_type: 'system', required: gltf_feature),
-    dependency('draco', version: '>=1.5', include_type: 'system', required: gltf_feature),
   ]
+  if not web
+    gltf_libraries += dependency('draco', version: '>=1.5', include_type: 'system', required: gltf_feature)
+  endif
   # Debian's has no pkg-config file, and a cross compiler has no other way to find one.
   if windows or web
     gltf_libraries += dependency('meshoptimizer', include_type: 'system', required: gltf_feature)
@@ -25,7 +27,7 @@ if has_gltf
   gltf_sources = files(
     'accessor.cpp',
     'document.cpp',
-    'draco.cpp',
+    web ? 'draco_absent.cpp' : 'draco.cpp',
     'json.cpp',
     'material.cpp',
     'meshopt.cpp',

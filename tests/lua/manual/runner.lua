@@ -54,7 +54,7 @@ local function run_lua(block, page)
 end
 
 local KINDS = { sh = shell.sh, console = shell.console, text = function() end }
-KINDS.gdscript = KINDS.text
+KINDS.gdscript, KINDS.js = KINDS.text, KINDS.text
 
 function KINDS.lua(block, page)
   local out, status = run_lua(block, page)

@@ -13,7 +13,7 @@ export type {
   LogLevel,
   WorldOptions,
 } from "./hosting.js";
-export { load, type LoadOptions, Lope } from "./lope.js";
+export { load, Lope } from "./lope.js";
 export type { Joint, Model, RigKeys, Skin, SkinPart } from "./model.js";
 export {
   type FlockOptions,
@@ -74,3 +74,4 @@ export {
   type Stats,
   World,
 } from "./world.js";
+export { compile, type WasmSource } from "./wasm.js";

@@ -27,9 +27,6 @@ export function finished<Made extends Handle>(made: Made, finish: (made: Made) =
   }
 }
 
-const withOptions = (solid: Solid, options: SolidOptions) =>
-  finished(solid, () => solid.set(options));
-
 export abstract class Level {
   readonly #session: Session;
   readonly #progress: Address | undefined;
@@ -52,48 +49,58 @@ export abstract class Level {
 
   // ---- Solids ----
 
+  // The options are checked first, because a solid that came and went would still use up a handle.
+  #addSolid(options: SolidOptions, add: () => Solid): Solid {
+    const { name, material, layers, dynamic, ...others } = options;
+    refuseOthers(others);
+    this.session.check("text", { name, material });
+    this.session.check("u32", { layers });
+    this.session.check("bool", { dynamic });
+    return finished(add(), (solid) => solid.set(options));
+  }
+
   /** Everything behind it is solid. The default is a floor at the origin. */
   addPlane(options: { point?: VecLike; normal?: VecLike } & SolidOptions = {}): Solid {
     const { point = ORIGIN, normal = [0, 1, 0], ...rest } = options;
-    return withOptions(this.c.lope_world_add_plane(point, normal), rest);
+    return this.#addSolid(rest, () => this.c.lope_world_add_plane(point, normal));
   }
 
   addBox(options: { center?: VecLike; size: VecLike; frame?: FrameLike } & SolidOptions): Solid {
     const { center = ORIGIN, size, frame, ...rest } = options;
-    return withOptions(this.c.lope_world_add_box(center, size, frame), rest);
+    return this.#addSolid(rest, () => this.c.lope_world_add_box(center, size, frame));
   }
 
   addSphere(options: { center?: VecLike; radius: number } & SolidOptions): Solid {
     const { center = ORIGIN, radius, ...rest } = options;
-    return withOptions(this.c.lope_world_add_sphere(center, radius), rest);
+    return this.#addSolid(rest, () => this.c.lope_world_add_sphere(center, radius));
   }
 
   addCapsule(options: { from: VecLike; to: VecLike; radius: number } & SolidOptions): Solid {
     const { from, to, radius, ...rest } = options;
-    return withOptions(this.c.lope_world_add_capsule(from, to, radius), rest);
+    return this.#addSolid(rest, () => this.c.lope_world_add_capsule(from, to, radius));
   }
 
   /** The convex hull of the points, which is solid throughout. */
   addHull(options: { points: Points } & Placement & SolidOptions): Solid {
     const { points, position = ORIGIN, frame, ...rest } = options;
-    return withOptions(this.c.lope_world_add_hull(points, position, frame), rest);
+    return this.#addSolid(rest, () => this.c.lope_world_add_hull(points, position, frame));
   }
 
   /** Triangles are solid from both sides. */
   addMesh({ name, material, layers, dynamic, scale, ...rest }: MeshOptions): Solid {
     const { file, ...mesh } = rest as typeof rest & { file?: string };
     const def = { ...mesh, scale: typeof scale === "number" ? [scale, scale, scale] : scale };
-    const solid =
-      file === undefined ? this.c.lope_world_add_mesh(def) : this.c.lope_script_add_mesh(file, def);
-    return withOptions(solid, { name, material, layers, dynamic });
+    return this.#addSolid({ name, material, layers, dynamic }, () =>
+      file === undefined ? this.c.lope_world_add_mesh(def) : this.c.lope_script_add_mesh(file, def),
+    );
   }
 
   addHeightField({ name, material, layers, dynamic, ...def }: HeightFieldOptions): Solid {
     const rows = def.heights?.length / def.columns;
     if (!Number.isInteger(rows))
       expected("heights", `whole rows of ${def.columns} columns`, def.heights);
-    const solid = this.c.lope_world_add_height_field({ ...def, rows });
-    return withOptions(solid, { name, material, layers, dynamic });
+    const add = () => this.c.lope_world_add_height_field({ ...def, rows });
+    return this.#addSolid({ name, material, layers, dynamic }, add);
   }
 
   /** The solids that touch a box, or all. Ask again when `stats.solidChanges` changes. */
@@ -141,6 +148,7 @@ export abstract class Level {
   }
 
   addGravity({ name, ...def }: Given<FieldDef> & { name?: string }): Field {
+    this.session.check("text", { name });
     return finished(this.c.lope_world_add_gravity(def), (field) => {
       if (name !== undefined) this.c.lope_field_set_name(field, name);
     });

@@ -1,9 +1,9 @@
 import { Camera } from "./camera.js";
-import { LopeError, refuseOthers } from "./error.js";
+import { refuseOthers } from "./error.js";
 import { defineCodecs } from "./ffi/codecs.js";
 import { Memory } from "./ffi/memory.js";
 import { listed, Session } from "./ffi/session.js";
-import createRuntime from "./generated/lope.js";
+import createRuntime from "./generated/runtime.cjs";
 import type { CameraSettings, Preset, Settings } from "./generated/settings.js";
 import { handleCodec } from "./handle.js";
 import { openWorld, type WorldOptions } from "./hosting.js";
@@ -15,6 +15,7 @@ import { frameCodec, vecCodec } from "./space.js";
 import { Surface } from "./surface.js";
 import { getSetting, makeTuning, type Setting, type Tuning, tuningCodec } from "./tuning.js";
 import { valueCodec } from "./value.js";
+import { compile, type WasmSource } from "./wasm.js";
 import { World } from "./world.js";
 
 /** One instance of the WebAssembly. It can hold any number of worlds. */
@@ -82,34 +83,6 @@ export class Lope {
   }
 }
 
-export interface LoadOptions {
-  /** Where lope.wasm is, or its bytes. The default is beside this module, where bundlers find it. */
-  wasm?: URL | string | BufferSource | WebAssembly.Module;
-}
-
-// In a variable, so that no bundler looks for it.
-const NODE_FILES = ["node", "fs/promises"].join(":");
-
-async function download(url: URL | string): Promise<BufferSource> {
-  if (String(url).startsWith("file:") && "process" in globalThis) {
-    const files = await import(/* @vite-ignore */ /* webpackIgnore: true */ NODE_FILES);
-    return files.readFile(new URL(url));
-  }
-  const response = await fetch(url);
-  if (!response.ok) throw new Error(`status ${response.status}`);
-  return response.arrayBuffer();
-}
-
-async function compile(wasm: Required<LoadOptions>["wasm"]): Promise<WebAssembly.Module> {
-  if (wasm instanceof WebAssembly.Module) return wasm;
-  const isPlace = typeof wasm === "string" || wasm instanceof URL;
-  try {
-    return await WebAssembly.compile(isPlace ? await download(wasm) : wasm);
-  } catch (cause) {
-    throw new LopeError("file", `cannot load ${isPlace ? wasm : "lope.wasm"}: ${cause}`, { cause });
-  }
-}
-
 function defineForms(): void {
   defineCodecs({
     lope_vec: vecCodec,
@@ -128,10 +101,10 @@ function defineForms(): void {
 }
 
 /** Loads the WebAssembly. Each call makes an instance with a memory of its own. */
-export async function load({ wasm, ...others }: LoadOptions = {}): Promise<Lope> {
+export async function load({ wasm, ...others }: { wasm?: WasmSource } = {}): Promise<Lope> {
   refuseOthers(others);
   defineForms();
-  const module = await compile(wasm ?? new URL("./lope.wasm", import.meta.url));
+  const module = await compile(wasm);
   return new Promise((resolve, reject) => {
     createRuntime({
       instantiateWasm: (imports, done) =>

@@ -54,7 +54,8 @@ export interface FlockUrge {
   strength: number;
   speed: number;
   alarm: number;
-  goal: Vec;
+  /** For `goAlong`; zero with no urge. */
+  direction: Vec;
 }
 
 /** One body in a world. */
@@ -159,6 +160,11 @@ export class Mover extends MoverFacts {
   face(toward: VecLike | Mover, options?: OrderOptions): void {
     if (toward instanceof Mover) this.c.lope_mover_face_mover(this, toward, options);
     else this.c.lope_mover_face_with(this, toward, options);
+  }
+
+  /** Keeps to a direction, round other movers. It never arrives. */
+  goAlong(direction: VecLike, options?: { gait?: string }): void {
+    this.c.lope_mover_go_along(this, direction, options);
   }
 
   /** Holds a place beside the leader. It never arrives. */

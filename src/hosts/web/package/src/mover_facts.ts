@@ -14,7 +14,7 @@ import type { Solid } from "./solid.js";
 import type { Frame, Place, Pose, Vec, VecLike } from "./space.js";
 import { getSetting } from "./tuning.js";
 
-export type OrderName = "go_to" | "follow" | "face" | "keep_with" | "sequence";
+export type OrderName = "go_to" | "go_along" | "follow" | "face" | "keep_with" | "sequence";
 export type Mode = "none" | "walk" | "fall" | "fly" | "swim" | "external" | "nav_walk";
 export type Role = "authority" | "predicted" | "remote";
 

@@ -1,5 +1,5 @@
 // The loader that Emscripten writes.
-declare module "*/generated/lope.js" {
+declare module "*/generated/runtime.cjs" {
   export default function createRuntime(options: {
     instantiateWasm(
       imports: WebAssembly.Imports,

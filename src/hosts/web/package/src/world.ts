@@ -110,12 +110,14 @@ export class World extends Level {
   addMover({ tuning, settings, user, ...def }: MoverOptions = {}): Mover {
     const { base, settings: onTop } = splitTuning(tuning);
     const scripted = isFile(base) || typeof tuning !== "object";
+    const overrides = scripted ? { ...onTop, ...settings } : { ...settings };
+    const overridden = Object.keys(overrides).length > 0;
+    if (overridden) this.c.lope_tuning_check({ ...onTop, ...settings, base });
     const made = scripted
       ? this.c.lope_script_add_mover(base, def)
       : this.c.lope_world_add_mover({ ...def, tuning });
     return finished(made, (mover) => {
-      const overrides = scripted ? { ...onTop, ...settings } : { ...settings };
-      if (Object.keys(overrides).length > 0) mover.set(overrides);
+      if (overridden) mover.set(overrides);
       mover.user = user;
     });
   }

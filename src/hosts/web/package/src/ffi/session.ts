@@ -92,6 +92,14 @@ export class Session {
     return new Address(writeNew(this, { name: type, type }, value, scope));
   }
 
+  /** Throws what a call would for these arguments of one type. Undefined ones pass. */
+  check(type: string, values: Record<string, unknown>): void {
+    this.using((scope) => {
+      for (const [name, value] of Object.entries(values))
+        if (value !== undefined) writeNew(this, { name, type }, value, scope);
+    });
+  }
+
   /** A typed array of what `fill` has had C write. */
   filled<Items>(
     Type: { new (buffer: ArrayBuffer): Items; BYTES_PER_ELEMENT: number },
