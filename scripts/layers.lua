@@ -13,7 +13,7 @@ local EXCEPTIONS = {
   ["migrations/recording_1.h"] = "stage",
   ["migrations/snapshot_1.h"] = "snapshot",
   ["migrations/surface_1.h"] = "world",
-  ["script/assets/disk.h"] = "stage",
+  ["script/assets/disk.h"] = "support",
 }
 local MAX_FILES = 40 -- in one folder, not counting its subfolders
 local LUA_HEADERS = { ["lua.h"] = true, ["lauxlib.h"] = true, ["lualib.h"] = true }

@@ -82,7 +82,8 @@ find_mingw() (
 # As `describe`. The headers are kept from Lua's, which a game with another Lua must not get.
 describe_for_gltf() {
     describe "$@"
-    sed -i -e '/^Cflags/s,$,/gltf,' -e '$aLibs.private: -l:libstdc++.a' "$MINGW_ROOT/lib/pkgconfig/$1.pc"
+    sed -i '/^Cflags/s,$,/gltf,' "$MINGW_ROOT/lib/pkgconfig/$1.pc"
+    echo 'Libs.private: -l:libstdc++.a' >>"$MINGW_ROOT/lib/pkgconfig/$1.pc"
 }
 
 # Only the decoder of meshes. As one file it compiles in a fraction of the time.

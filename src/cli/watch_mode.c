@@ -1,6 +1,5 @@
 #include "cli/watch_mode.h"
 
-#include "script/assets/disk.h"
 #include "stage/progress.h"
 #include "support/paths.h"
 #include "support/system/files.h"
@@ -135,7 +134,7 @@ static FileWatch watch_file_of(const char *fault) {
     FileWatch watch = {0};
     size_t root = file_root_length(fault);
     char *file = format_text("%.*s", (int)(root + strcspn(fault + root, ":")), fault);
-    if (*file && !lp_disk_share_length(file)) file_watch_add(&watch, file);
+    if (*file && !path_is_remote(file)) file_watch_add(&watch, file);
     free(file);
     return watch;
 }

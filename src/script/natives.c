@@ -9,7 +9,7 @@
 #include "script/behaviour/pause.h"
 #include "script/bind/arguments.h"
 #include "script/bind/objects.h"
-#include "script/bind/trees.h"
+#include "script/host/trees.h"
 #include "script/runtime.h"
 #include "script/sandbox/deterministic.h"
 #include "script/sandbox/frozen.h"

@@ -1,17 +1,12 @@
 #include "stage/file_watch.h"
 
-#include "script/assets/disk.h"
+#include "support/paths.h"
 #include "support/system/process.h"
 
 #include <stdlib.h>
 
-static uint64_t version_of(const char *path) {
-    FileFacts facts;
-    return lp_disk_facts(path, &facts) ? facts.version : 0;
-}
-
 void file_watch_add(FileWatch *watch, const char *path) {
-    LIST_ADD(watch->files, (WatchedFile){copy_text(path), version_of(path)});
+    LIST_ADD(watch->files, (WatchedFile){copy_text(path), path_version(path)});
 }
 
 void file_watch_clear(FileWatch *watch) {
@@ -25,7 +20,7 @@ bool file_watch_poll(FileWatch *watch) {
     watch->next_poll = clock_now() + WATCH_PERIOD;
     for (size_t i = 0; i < watch->files.count; i++) {
         WatchedFile *file = &watch->files.at[i];
-        uint64_t version = version_of(file->path);
+        uint64_t version = path_version(file->path);
         watch->changing |= version != file->version;
         file->version = version;
     }

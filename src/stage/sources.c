@@ -1,7 +1,6 @@
 #include "stage/sources.h"
 
 #include "base/bytes.h"
-#include "script/assets/disk.h"
 #include "support/file_bytes.h"
 #include "support/paths.h"
 
@@ -54,7 +53,7 @@ static bool add_surface_beside(SourceScan *scan, const char *file, const char *n
 static void add_named(SourceScan *scan, const char *file, const char *text, size_t size) {
     char name[LONGEST_NAME + sizeof ".lua"] = "";
     memcpy(name, text, size);
-    if (lp_disk_share_length(name)) return;
+    if (path_is_remote(name)) return;
     if (add_surface_beside(scan, file, name) || add_surface_beside(scan, scan->scene, name) ||
         add_surface_beside(scan, "", name))
         return;
@@ -64,8 +63,7 @@ static void add_named(SourceScan *scan, const char *file, const char *text, size
             *dot = '/';
         memcpy(name + size, ".lua", sizeof ".lua");
     }
-    if (lp_disk_share_length(name) || add_beside(scan, file, name) ||
-        add_beside(scan, scan->scene, name))
+    if (path_is_remote(name) || add_beside(scan, file, name) || add_beside(scan, scan->scene, name))
         return;
     if (whole) add_beside(scan, "", name); /* in the working directory */
 }

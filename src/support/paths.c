@@ -42,6 +42,15 @@ bool path_is_surface(const char *path) {
     return path_starts_with(path, "LOPESURF");
 }
 
+bool path_is_remote(const char *path) {
+    return lp_disk_share_length(path) > 0;
+}
+
+uint64_t path_version(const char *path) {
+    FileFacts facts;
+    return lp_disk_facts(path, &facts) ? facts.version : 0;
+}
+
 const char *path_base_name(const char *file) {
     const char *name = file + file_root_length(file);
     for (const char *at = name; *at; at++)

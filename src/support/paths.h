@@ -3,6 +3,7 @@
 #define LOPE_SUPPORT_PATHS_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 /* These ignore case. A source is a script or a mesh. */
 bool path_ends_in(const char *path, const char *ending);
@@ -13,6 +14,12 @@ bool path_is_surface(const char *path);
 bool path_starts_with(const char *path, const char magic[static 8]);
 bool path_is_mesh(const char *path);
 bool path_is_buffer(const char *path); /* of a glTF file */
+
+/* Whether Windows would contact a server or a device to look at it. */
+bool path_is_remote(const char *path);
+
+/* Changes when the file does, as for the script library's reload; 0 while it is missing. */
+uint64_t path_version(const char *path);
 
 /* Points into `file`, just after the last slash. */
 const char *path_base_name(const char *file);

@@ -37,9 +37,7 @@ char *text_clean(const char *text) {
     for (char *end = clean; *text;) {
         size_t size = printable_size(text);
         const char *shown = size ? text : strchr("\t\n\r", *text) ? " " : replacement;
-        size_t length = size ? size : strlen(shown);
-        memcpy(end, shown, length);
-        end += length;
+        for (size_t i = 0; size ? i < size : shown[i]; i++) *end++ = shown[i];
         text += size ? size : 1;
     }
     return clean;

@@ -13,7 +13,8 @@ enter_game() {
     export LC_ALL=C.UTF-8 DISPLAY=
 }
 
-lope_exe() { "$(wine_command)" "$work/windows/bin/lope.exe" "$@" </dev/null; }
+# The limit only ends a test that has failed.
+lope_exe() { timeout 120 "$(wine_command)" "$work/windows/bin/lope.exe" "$@" </dev/null; }
 
 on_drive() { printf 'Z:%s' "${1//\//\\}"; }
 
@@ -46,6 +47,13 @@ windows_needs_no_dll_but_its_own() {
     "$MINGW-objdump" -p windows/bin/lope.exe | none grep 'DLL Name: liblope'
 }
 
+# Each error of Lua's walks the table that says where each function begins and ends.
+windows_can_unwind_every_function() {
+    "$MINGW-objdump" -p "windows/bin/$1" | sed -n '/^The Function Table/,/^$/p' |
+        awk 'NR > 2 && NF == 4 { rows++; wrong += $2 "" < end || $3 "" < $2 ""; end = $3 "" }
+            END { print wrong " of " rows " overlap"; exit !(rows > 1000 && !wrong) }'
+}
+
 lope_exe_writes_what_linux_does() {
     enter_game
     local kind outputs=(--svg 'é.svg' --csv 'é.csv' --save 'é.save' --record 'é.rec')
@@ -63,7 +71,7 @@ lope_exe_writes_what_linux_does() {
 
 lope_exe_checks_files_and_reads_gltf() {
     enter_game
-    cp "$project"/examples/horse/{horse.glb,horse.lua} .
+    cp "$project"/examples/horse/*.{glb,lua} .
     cp "$project/tests/fuzz/kept/gltf/draco-glb" draco.glb
     # That one is a file's JSON, a zero byte, and its buffer.
     head -zn 1 "$project/tests/fuzz/kept/gltf/meshopt" | tr -d '\0' >meshopt.gltf

@@ -1,7 +1,7 @@
 #include "script/bind/events.h"
 
 #include "script/bind/arguments.h"
-#include "script/bind/trees.h"
+#include "script/host/trees.h"
 
 static uint64_t to_token(lua_State *L, int index, World *world) {
     lua_Integer token = ++world->last_token;

@@ -26,7 +26,6 @@ binding_sources += files(
   'steering.c',
   'surface.c',
   'tiles.c',
-  'trees.c',
   'tuning.c',
   'vec.c',
   'volume.c',

@@ -2,7 +2,7 @@
 #include "base/memory.h"
 #include "script/bind/arguments.h"
 #include "script/bind/objects.h"
-#include "script/bind/trees.h"
+#include "script/host/trees.h"
 #include "script/sandbox/frozen.h"
 
 #include <string.h>

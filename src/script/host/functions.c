@@ -4,8 +4,8 @@
 #include "script/behaviour/behave.h"
 #include "script/bind/arguments.h"
 #include "script/bind/events.h"
-#include "script/bind/trees.h"
 #include "script/host/call.h"
+#include "script/host/trees.h"
 #include "script/runtime.h"
 
 #include <stdio.h>

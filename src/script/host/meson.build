@@ -3,5 +3,6 @@ binding_sources += files(
   'functions.c',
   'interpreter.c',
   'script.c',
+  'trees.c',
   'values.c',
 )

@@ -3,8 +3,8 @@
 #include "base/value.h"
 #include "script/behaviour/owners.h"
 #include "script/bind/events.h"
-#include "script/bind/trees.h"
 #include "script/host/call.h"
+#include "script/host/trees.h"
 #include "script/runtime.h"
 
 typedef struct RuntimeCall {

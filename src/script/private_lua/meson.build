@@ -51,9 +51,21 @@ foreach flag : get_option('c_args')
   target_args += flag.startswith('-m') or flag.startswith('--target=') ? flag : []
 endforeach
 
+# GNU ld sorts a section named .pdata even in a partial link, and leaves its relocations where they
+# were. That scrambles the unwind tables, which longjmp walks at each error of Lua's. So they have
+# another name until the link is over.
+lua_archive = archives[0]
+if windows
+  lua_archive = custom_target(
+    input: archives[0],
+    output: 'unsorted_lua.a',
+    command: [objcopy, '--rename-section=.pdata=.unwind', '@INPUT@', '@OUTPUT@'],
+  )
+endif
+
 # This takes only what the table needs, and so leaves out the libraries io, os, package and debug.
 joined_lua = custom_target(
-  input: [lua_table, archives[0]],
+  input: [lua_table, lua_archive],
   output: 'joined.o',
   command: [
     cc.cmd_array(),
@@ -65,6 +77,7 @@ joined_lua = custom_target(
 
 hide = ['--wildcard', '--localize-symbol=lua*', '--localize-symbol=_lua*']
 if windows
+  hide += '--rename-section=.unwind=.pdata'
   # The list of a DLL's exports, and MinGW's pointers to data, which a linker merges by name.
   hide += '--remove-section=.drectve'
   foreach name : ['luaP_opmodes', 'luaT_typenames_', 'luai_ctype_']

@@ -1,4 +1,4 @@
-#include "script/bind/trees.h"
+#include "script/host/trees.h"
 
 #include "base/value.h"
 #include "script/bind/arguments.h"

@@ -1,6 +1,6 @@
 /* Copies Lua values into the plain trees of lope/event.h. */
-#ifndef LOPE_SCRIPT_BIND_TREES_H
-#define LOPE_SCRIPT_BIND_TREES_H
+#ifndef LOPE_SCRIPT_HOST_TREES_H
+#define LOPE_SCRIPT_HOST_TREES_H
 
 #include "script/bind/world.h"
 
