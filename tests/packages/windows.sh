@@ -112,8 +112,8 @@ lope_exe_keeps_scripts_under_their_roots() {
     printf '%s\n' 'base = [[..\GAME2\secret.lua]]' >cub.lua
     lope_exe check cub.lua --root '..\game2'
     # The folder of a file at the top of a drive is not that drive's working directory.
-    ln -sfn "${PWD}2" "$WINEPREFIX/dosdevices/q:"
-    echo 'base = "secret.lua"' >../game2/top.lua
+    ln -sfn "${PWD%/*}" "$WINEPREFIX/dosdevices/q:"
+    echo 'base = "game2/secret.lua"' >../top.lua
     lope_exe check 'Q:\top.lua'
     rm "$WINEPREFIX/dosdevices/q:"
 }
