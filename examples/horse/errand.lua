@@ -4,6 +4,9 @@
 local WEST = lope.vec(-1, 0, 0)
 
 ---A state that goes to a place, and then on to the next state.
+---@param goal lope.VecLike
+---@param next_state string
+---@param gait string?
 local function leg(goal, options, next_state, gait)
   return {
     enter = function(mover) mover:go_to(goal, options) end,

@@ -21,7 +21,11 @@ const horse = readFileSync(join(root, "examples/horse/horse.glb"));
 const server = await serve(join(root, "build"));
 const site = new URL("playground/", server.url).href; // a sub-folder, as on most hosts
 const browser = await launch();
-after(() => Promise.all([browser.close(), server.close()]));
+
+// Loading the page is costly. The tests that need no browser profile of their own share this tab.
+const endings = [];
+const regular = await Visitor.arrive(browser, site, { after: (end) => endings.push(end) });
+after(() => endings[0]().finally(() => Promise.all([browser.close(), server.close()])));
 
 const arrive = (t, options) => Visitor.arrive(browser, site, t, options);
 
@@ -34,7 +38,7 @@ const packed = (json) => `#link=${gzipSync(JSON.stringify(json)).toString("base6
 const linkTo = (files, more) =>
   packed({ version: 1, example: "horse-terrace", scene: "scene.lua", files, ...more });
 
-/** A link to a walker on a plane, who goes along -z at 2 m/s. The camera looks 30 degrees down at a point 1 m above its feet. */
+/** The camera looks 30 degrees down, at a point 1 m above the walker's feet. */
 const sceneWith = (line = "") => `return function(world)
   world:add_plane()
   local walker = world:add_mover { name = "walker", tuning = "walker.lua" }
@@ -44,13 +48,21 @@ end`;
 const tuningWith = (speed) => `behaviours = { "mind.lua" }\nmax_speed = ${speed}`;
 const mindWith = (line) => `return { update = function(mover)\n  ${line}\nend }`;
 const WALK = "mover:move { 0, 0, -1 }";
-const walker = (mind = WALK, line = "") => ({
-  address: linkTo({
+let visits = 0;
+
+/** Opens a new link to a walker on a plane, who goes along -z at 2 m/s. */
+async function walker(mind = WALK, line = "") {
+  const mark = `visit_${++visits}.lua`;
+  const files = {
     "scene.lua": sceneWith(line),
     "walker.lua": tuningWith(2),
     "mind.lua": mindWith(mind),
-  }),
-});
+  };
+  await regular.page.goto(site + linkTo({ ...files, [mark]: "" }));
+  await regular.sees("tabs", mark);
+  await regular.settle();
+  return regular;
+}
 
 /** Unpacks the download, and gives where the native command leaves the first mover. */
 async function runDownload(visitor, t, scene, seconds) {
@@ -89,8 +101,8 @@ test("it opens on the rigged horse at a run, which gives up its errand for a cli
   await visitor.sees("behaviours", /^errand$/);
 });
 
-test("a click sends the mover to the ground under the pointer, and keys ride it", async (t) => {
-  const visitor = await arrive(t, walker(""));
+test("a click sends the mover to the ground under the pointer, and keys ride it", async () => {
+  const visitor = await walker("");
   const { page } = visitor;
   // The middle row of the view meets the ground 12 m from the eye, and half its width spans tan(27.5) * 1.3.
   const { width, height } = await page.locator("#view").boundingBox();
@@ -109,8 +121,8 @@ test("a click sends the mover to the ground under the pointer, and keys ride it"
   assert.ok(z < -3 && Math.abs(right - x) < 0.6, `it rode to ${right}, ${z}`);
 });
 
-test("an edited tuning or behaviour shows without a restart, and an edited scene restarts", async (t) => {
-  const visitor = await arrive(t, walker());
+test("an edited tuning or behaviour shows without a restart, and an edited scene restarts", async () => {
+  const visitor = await walker();
   await visitor.step(600);
   assert.equal(await visitor.text("speed"), "2.0 m/s");
   await visitor.write("walker.lua", tuningWith(3));
@@ -134,8 +146,8 @@ test("an edited tuning or behaviour shows without a restart, and an edited scene
   assert.equal(await visitor.time(), 0);
 });
 
-test("an error is marked on its line while the last good version plays on", async (t) => {
-  const visitor = await arrive(t, walker());
+test("an error is marked on its line while the last good version plays on", async () => {
+  const visitor = await walker();
   await visitor.step(600);
   const playsOn = async () => {
     const before = await visitor.position();
@@ -165,8 +177,8 @@ test("an error is marked on its line while the last good version plays on", asyn
   await visitor.mended();
 });
 
-test("the error of a file that is no longer used goes away", async (t) => {
-  const visitor = await arrive(t, walker());
+test("the error of a file that is no longer used goes away", async () => {
+  const visitor = await walker();
   await visitor.add("spare.lua", "return {{");
   await visitor.write("walker.lua", `behaviours = { "spare.lua" }`);
   await visitor.sees("problems", "spare.lua:1");
@@ -174,8 +186,8 @@ test("the error of a file that is no longer used goes away", async (t) => {
   await visitor.mended();
 });
 
-test("an endless loop is stopped, also one that the budget cannot count", async (t) => {
-  const visitor = await arrive(t, walker());
+test("an endless loop is stopped, also one that the budget cannot count", async () => {
+  const visitor = await walker();
   await visitor.write("mind.lua", mindWith("while true do end"));
   await visitor.sees("output", "Reloaded");
   await visitor.step(1);
@@ -202,8 +214,8 @@ test("an endless loop is stopped, also one that the budget cannot count", async 
   assert.equal(await visitor.text("speed"), "1.0 m/s");
 });
 
-test("a step is one tick, and a rewind goes back to the same place with today's files", async (t) => {
-  const visitor = await arrive(t, walker());
+test("a step is one tick, and a rewind goes back to the same place with today's files", async () => {
+  const visitor = await walker();
   await visitor.step(120);
   assert.equal(await visitor.time(), 2);
   const place = await visitor.position();
@@ -222,12 +234,15 @@ test("a step is one tick, and a rewind goes back to the same place with today's 
   await visitor.page.locator("#view").focus();
   await visitor.page.keyboard.down("Backspace");
   await visitor.seesBetween("time", 0, 1);
+  await visitor.page.keyboard.up("Backspace");
 });
 
 test("every example of the menu plays without an error", async (t) => {
-  const visitor = await arrive(t, { viewport: { width: 320, height: 400 } });
-  await visitor.page.locator("#menu a").first().waitFor({ state: "attached" });
-  const titles = await visitor.page.locator("#menu a").allTextContents();
+  const visitor = regular;
+  const size = visitor.page.viewportSize();
+  await visitor.page.setViewportSize({ width: 320, height: 400 });
+  t.after(() => visitor.page.setViewportSize(size));
+  const titles = await visitor.page.locator("#menu a[href^='#example']").allTextContents();
   assert.ok(titles.length >= 19);
   for (const title of titles.slice(1)) {
     await visitor.choose(title);
@@ -258,31 +273,31 @@ test("edits and added files outlive a reload, reach other tabs, and can be reset
   assert.doesNotMatch(await visitor.text("tabs"), /pace/);
 });
 
-test("a link carries the files, and leaves the edits of the one who opens it", async (t) => {
-  const sender = await arrive(t);
-  await sender.write(
+test("a link carries the files, and leaves the edits of the one who opens it", async () => {
+  const visitor = regular;
+  await visitor.choose("Rigged horse");
+  await visitor.write(
     "horse.lua",
     `model = "horse.glb" behaviours = { "errand.lua" } max_speed = 2 -- é`,
   );
-  const link = await sender.link();
+  const link = await visitor.link();
   assert.ok(link.length < 2000, "the example's own model is not carried");
 
-  const reader = await arrive(t);
-  await reader.write("horse.lua", `base = "horse" -- mine`);
-  await reader.page.goto(link);
-  await reader.sees("title", "Link");
-  await reader.seesBetween("speed", 2, 2);
-  assert.match(await reader.source("horse.lua"), /-- é$/);
-  await reader.write("horse.lua", `base = "dog" -- theirs, edited`);
-  await reader.choose(/^Rigged horse/);
-  assert.equal(await reader.source("horse.lua"), `base = "horse" -- mine`);
-  await reader.page.locator("#open-menu").click();
-  await reader.page.getByRole("link", { name: "terrace.lua" }).click();
-  await reader.sees("editor", "theirs, edited");
+  await visitor.write("horse.lua", `base = "horse" -- mine`);
+  await visitor.page.goto(link);
+  await visitor.sees("title", "Link");
+  await visitor.seesBetween("speed", 2, 2);
+  assert.match(await visitor.source("horse.lua"), /-- é$/);
+  await visitor.write("horse.lua", `base = "dog" -- theirs, edited`);
+  await visitor.choose(/^Rigged horse/);
+  assert.equal(await visitor.source("horse.lua"), `base = "horse" -- mine`);
+  await visitor.page.locator("#open-menu").click();
+  await visitor.page.getByRole("link", { name: "terrace.lua" }).click();
+  await visitor.sees("editor", "theirs, edited");
 });
 
 test("a damaged or oversized link is refused with its cause", async (t) => {
-  const good = walker().address;
+  const good = linkTo({ "scene.lua": sceneWith() });
   const visitor = await arrive(t, { address: good.slice(0, -9) });
   await visitor.sees("dialog-text", "damaged or cut short");
   await visitor.press("Close");
@@ -304,7 +319,7 @@ test("a damaged or oversized link is refused with its cause", async (t) => {
   }
 });
 
-test("a link's text stays text, and its scripts are in the sandbox", async (t) => {
+test("a link's text stays text, and its scripts are in the sandbox", async () => {
   const markup = "<i id=x>&amp;</i>";
   const mind = `local text = "${markup}"
     lope.draw.screen_text(text) lope.draw.text(mover, text) lope.plot(text, 1)`;
@@ -312,7 +327,7 @@ test("a link's text stays text, and its scripts are in the sandbox", async (t) =
     print("${markup}", os, io, load, debug)
     world:bind { ["${markup}"] = "e" }
     world:on_tick(function() error "${markup}" end)`;
-  const visitor = await arrive(t, walker(mind, line));
+  const visitor = await walker(mind, line);
   await visitor.step(2);
   await visitor.press("Next mover");
   for (const id of ["screen-text", "labels", "plots", "name", "output", "problems", "bindings"])

@@ -65,7 +65,12 @@ export class Player {
         SHORTEST_ARM,
         LONGEST_ARM,
       );
-      camera.set({ distance, height: 0.8 * height, radius: Math.max(0.12 * height, 0.01), pitch: -25 });
+      camera.set({
+        distance,
+        height: 0.8 * height,
+        radius: Math.max(0.12 * height, 0.01),
+        pitch: -25,
+      });
     }
     camera.cut();
   }

@@ -55,7 +55,7 @@ vec3 across = step(max(lean.x, max(lean.y, lean.z)), lean);
 diffuseColor.rgb *= 1.0 + 0.07 * checker(place, across) + 0.04 * checker(place / 10.0, across);`;
 
 /** A matt surface with squares of 1 m, and fainter ones of 10 m, which show speed and size. */
-export function chequered(parameters: MeshLambertMaterialParameters = {}): MeshLambertMaterial {
+function chequered(parameters: MeshLambertMaterialParameters = {}): MeshLambertMaterial {
   const material = new MeshLambertMaterial(parameters);
   const varyings = "varying vec3 place, facing;\n";
   material.onBeforeCompile = (shader) => {
@@ -67,3 +67,13 @@ export function chequered(parameters: MeshLambertMaterialParameters = {}): MeshL
 
 export const SOLID = chequered();
 export const MESH = chequered({ vertexColors: true, side: DoubleSide });
+
+const planeMaterials = new Map<number, MeshLambertMaterial>();
+
+/** They are kept, since a new one would compile its shader again at each edit of the scene. */
+export function planeMaterial(color: number): MeshLambertMaterial {
+  // The offset lets a road that lies in the plane show.
+  const offset = { polygonOffset: true, polygonOffsetFactor: 1, polygonOffsetUnits: 1 };
+  if (!planeMaterials.has(color)) planeMaterials.set(color, chequered({ color, ...offset }));
+  return planeMaterials.get(color)!;
+}

@@ -14,7 +14,7 @@ import {
 import type { Frame, LevelSolid, Part } from "../simulation/protocol.ts";
 import {
   CHECKER_PERIOD,
-  chequered,
+  planeMaterial,
   colourOfMaterial,
   GRASS,
   MESH,
@@ -56,7 +56,7 @@ class Piece extends Group {
   private readonly small = new Shapes(SOLID, 16);
   private large?: Shapes;
   private readonly meshes: Mesh[] = [];
-  private readonly planes: Mesh<PlaneGeometry, MeshLambertMaterial>[] = [];
+  private readonly planes: Mesh[] = [];
 
   addSolid({ parts, moving, ...pose }: LevelSolid): this {
     const rotation = moving ? new Quaternion() : quaternion(pose.rotation);
@@ -102,11 +102,7 @@ class Piece extends Group {
     const holder = new Group();
     holder.position.copy(point);
     holder.quaternion.setFromUnitVectors(Y, normal);
-    // The offset lets a road that lies in the plane show.
-    const plane = new Mesh(
-      PLANE,
-      chequered({ color, polygonOffset: true, polygonOffsetFactor: 1, polygonOffsetUnits: 1 }),
-    );
+    const plane = new Mesh(PLANE, planeMaterial(color));
     plane.receiveShadow = true;
     this.planes.push(plane);
     this.add(holder.add(plane));
@@ -127,7 +123,6 @@ class Piece extends Group {
     this.small.dispose();
     this.large?.dispose();
     for (const mesh of this.meshes) mesh.geometry.dispose();
-    for (const plane of this.planes) plane.material.dispose();
   }
 }
 
