@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { after, test } from "node:test";
-import { build } from "vite";
+import { build, createServer } from "vite";
 import { launch, serve } from "./browser.js";
 
 const root = process.env.WEB_GAME;
@@ -28,26 +28,26 @@ function holdFrames() {
   };
 }
 
-async function open(t, path) {
+async function open(t, path, url = server.url) {
   const page = await browser.newPage({ viewport: { width: 640, height: 400 } });
   const faults = [];
   page.setDefaultTimeout(300_000);
   page.on("pageerror", (error) => faults.push(error.message));
   page.on("response", (reply) => reply.ok() || faults.push(reply.url()));
-  page.on("request", (asked) => asked.url().startsWith(server.url) || faults.push(asked.url()));
+  page.on("request", (asked) => asked.url().startsWith(url) || faults.push(asked.url()));
   t.after(async () => {
     await page.close();
     assert.deepEqual(faults, []);
   });
   await page.addInitScript(holdFrames);
-  await page.goto(server.url + path);
+  await page.goto(url + path);
   return page;
 }
 
 const play = (page, frames) => page.evaluate((count) => globalThis.playFrames(count), frames);
 
-async function openExample(t, path) {
-  const page = await open(t, path);
+async function openExample(t, path, url) {
+  const page = await open(t, path, url);
   await page.waitForFunction(() => globalThis.isWaiting(), null, { polling: 100 });
   return page;
 }
@@ -101,10 +101,8 @@ test("Vite bundles it with no warning, and the example runs", async (t) => {
   await build({
     root,
     base: "./",
-    configFile: false,
     customLogger: { info() {}, warn: note, warnOnce: note, error: note },
     build: {
-      target: "es2022",
       minify: false,
       chunkSizeWarningLimit: Infinity,
       rollupOptions: { input: [`${root}/index.html`, `${root}/worker.html`] },
@@ -120,4 +118,13 @@ test("a Web Worker gets the same hash as Node.js", async (t) => {
   const { walk } = await import(`${root}/walk.js`);
   const page = await open(t, "dist/worker.html");
   assert.equal(await page.textContent("p"), await walk(load));
+});
+
+test("the example runs under Vite's development server", async (t) => {
+  const options = { host: "127.0.0.1", port: 0, hmr: false, watch: null };
+  const vite = await createServer({ root, logLevel: "silent", server: options });
+  await vite.listen();
+  t.after(() => vite.close());
+  const page = await openExample(t, "index.html", vite.resolvedUrls.local[0]);
+  assert.ok((await page.evaluate(dogsOnScreen)) < 0.3);
 });

@@ -41,6 +41,9 @@ export async function compile(
     return await WebAssembly.compile(await unpacked(isPlace ? await download(wasm) : wasm));
   } catch (cause) {
     const name = isPlace ? wasm : "the bytes of lope.wasm.xz";
-    throw new LopeError("file", `cannot load ${name}: ${messageOf(cause)}`, { cause });
+    const why = String(name).includes("/.vite/deps/")
+      ? 'Vite has moved lope.js away from it; add "lope" to optimizeDeps.exclude'
+      : messageOf(cause);
+    throw new LopeError("file", `cannot load ${name}: ${why}`, { cause });
   }
 }
