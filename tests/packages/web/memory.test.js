@@ -16,6 +16,7 @@ test("a bad argument is named, and changes nothing", (t) => {
     [() => man.goTo([1, 0, 0], { stop: 1 }), /'stop' must be true or false/],
     [() => man.keepWith(field(t).addMover()), /'leader' is of another world/],
     [() => man.sequence([{ goto: [0, 0, 0] }]), /a step needs goTo/],
+    [() => man.jump(1, { inair: true }), /no option 'inair'/],
     [() => man.jump("2"), /'height' must be a number, not "2"/],
     [() => world.addBox({ size: [1, 1, 1], centre: [0, 0, 0] }), /no option 'centre'/],
     [() => world.addBox({ size: [1, 1, 1], layers: -1 }), /'layers' must be a whole number/],

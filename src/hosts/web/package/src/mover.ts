@@ -1,4 +1,4 @@
-import { expected } from "./error.js";
+import { expected, refuseOthers } from "./error.js";
 import { Address } from "./ffi/memory.js";
 import type { Factors, Settings } from "./generated/settings.js";
 import type { RigKeys } from "./model.js";
@@ -93,7 +93,8 @@ export class Mover extends MoverFacts {
   }
 
   /** The default height is `jump_height`. */
-  jump(height = TUNED, { inAir = false } = {}): void {
+  jump(height = TUNED, { inAir = false, ...others } = {}): void {
+    refuseOthers(others);
     this.c.lope_mover_jump(this, height, inAir);
   }
 
@@ -136,7 +137,8 @@ export class Mover extends MoverFacts {
   }
 
   /** Brakes, turns on the spot until its heading is `within` an angle, and goes on. */
-  pivot({ rate = TUNED, within = TUNED } = {}): void {
+  pivot({ rate = TUNED, within = TUNED, ...others } = {}): void {
+    refuseOthers(others);
     this.c.lope_steering_pivot(this.steering, rate, within);
   }
 

@@ -1,5 +1,5 @@
 // What can be read of a mover. mover.ts adds what can be done to one.
-import { expected, LopeError } from "./error.js";
+import { expected, LopeError, refuseOthers } from "./error.js";
 import { Address } from "./ffi/memory.js";
 import { listed } from "./ffi/session.js";
 import { Behaviour } from "./behaviour.js";
@@ -282,7 +282,8 @@ export abstract class MoverFacts extends Handle {
   }
 
   /** Whether it has a clear line to a mover's eyes or a point, within `angle` to either side. */
-  sees(what: Mover | VecLike, { range = Infinity, angle = 180 } = {}): boolean {
+  sees(what: Mover | VecLike, { range = Infinity, angle = 180, ...others } = {}): boolean {
+    refuseOthers(others);
     return what instanceof Handle
       ? this.c.lope_mover_sees(this.#me, what, range, angle)
       : this.c.lope_mover_sees_point(this.#me, what, range, angle);
@@ -304,7 +305,8 @@ export abstract class MoverFacts extends Handle {
   }
 
   /** From the front, left before right: as they are to be drawn, or else as of the last tick. */
-  legs({ drawn = true } = {}): Leg[] {
+  legs({ drawn = true, ...others } = {}): Leg[] {
+    refuseOthers(others);
     const read = drawn ? this.c.lope_mover_drawn_leg : this.c.lope_mover_leg;
     const me = this.#me;
     return Array.from({ length: this.c.lope_mover_leg_count(me) }, (_, index) => read(me, index));

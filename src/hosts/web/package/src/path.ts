@@ -1,4 +1,4 @@
-import { expected } from "./error.js";
+import { expected, refuseOthers } from "./error.js";
 import { type Codec, pointerCodec } from "./ffi/codecs.js";
 import { Address, type Memory } from "./ffi/memory.js";
 import { Session } from "./ffi/session.js";
@@ -97,7 +97,8 @@ export class Path {
   }
 
   /** Its ends, joins and cusps, and chords within `tolerance` metres and `maxTurn` degrees. */
-  waypoints({ tolerance = 0.05, maxTurn = 30 } = {}): Vec[] {
+  waypoints({ tolerance = 0.05, maxTurn = 30, ...others } = {}): Vec[] {
+    refuseOthers(others);
     return this.#reader.session.c.lope_path_waypoints(this, tolerance, maxTurn);
   }
 

@@ -1,11 +1,12 @@
 // Navigation surfaces, and routes over them.
-import { LopeError } from "./error.js";
+import { LopeError, refuseOthers } from "./error.js";
 import { codecOf } from "./ffi/codecs.js";
 import { Address } from "./ffi/memory.js";
 import type { Session } from "./ffi/session.js";
 import type { lope_route_result, lope_surface_facts } from "./generated/abi.js";
 import { Handle } from "./handle.js";
 import type { Mover } from "./mover.js";
+import { TUNED } from "./orders.js";
 import { Path } from "./path.js";
 import type { Link } from "./regions.js";
 import type { Bounds, Points, Vec, VecLike } from "./space.js";
@@ -163,7 +164,8 @@ export class Surface extends Handle {
 
   /** With a `tuning`, the point is not on ground that such a body keeps off. */
   nearest(point: VecLike, options: { within?: number; tuning?: Tuning } = {}): Vec | undefined {
-    const { within = -1, tuning } = options;
+    const { within = TUNED, tuning, ...others } = options;
+    refuseOthers(others);
     const [nearest, found] = this.c.lope_surface_nearest(this, point, within, tuning);
     return found ? nearest : undefined;
   }
