@@ -107,7 +107,8 @@ function tests.test_each_mask_has_its_own_surface_and_a_saved_one_keeps_it()
     return s
   end
   local ghost = person { collides_with = NOT_GLASS }
-  local function length(s, tuning) return s.world:route({ 0, 0, 0 }, { 0, 0, -6 }, tuning).length end
+  local from, to = { 0, 0, 0 }, { 0, 0, -6 }
+  local function length(s, tuning) return s.world:route(from, to, tuning).length end
   local s = level()
   s.world:build_navigation { tuning = person(), from = { { 0, 0, 0 } } }
   local surface = s.world:build_navigation { tuning = ghost, from = { { 0, 0, 0 } } }
@@ -117,7 +118,7 @@ function tests.test_each_mask_has_its_own_surface_and_a_saved_one_keeps_it()
   local other = level()
   other.world:load_navigation(surface:save())
   near(length(other, ghost), 6, 0.01)
-  lu.assertNil(other.world:route({ 0, 0, 0 }, { 0, 0, -6 }, person()))
+  lu.assertNil(other.world:route(from, to, person()))
 end
 
 function tests.test_layers_come_back_with_a_save_and_an_edit_of_them_is_reported()
