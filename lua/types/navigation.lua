@@ -85,6 +85,7 @@ function Surface:remove() end
 ---@class lope.NavigationOptions
 ---@field tuning? lope.Tuning|lope.Mover whose body; default one surface for each kind of mover
 ---@field from? lope.VecLike[]|lope.VecLike the seed points; default the movers' feet
+---@field from_movers? boolean the movers' feet are seeds as well as `from`
 ---@field range? number from the nearest seed; default 100 m with a plane, else no limit
 ---@field snap? number default 3 m, or the body's height or length
 ---@field max_nodes? integer default 1,000,000

@@ -138,3 +138,9 @@ func test_a_baked_surface_needs_no_building() -> void:
 	check(regions.size() > 0)
 	equal(navigation.get_regions(mover).size(), regions.size())
 	check(navigation.find_route(mover, Vector3.ZERO, Vector3(15, 0, 15)).size() >= 2)
+
+
+func test_a_broken_glb_is_refused() -> void:
+	write("torn.glb", "{ \"asset\": ")
+	expect_error("res://torn.glb")
+	world.run_lua("world:add_mesh { file = 'res://torn.glb' }")

@@ -189,3 +189,24 @@ func test_a_predicted_mover_agrees_with_its_authority() -> void:
 	check(player.get_network().agreed)
 	check(player.position.x > 4)
 	near(authority.position, player.position, 0.5)
+
+
+func test_a_mover_without_ground_does_not_keep_routes_from_the_rest() -> void:
+	add_box(Vector3(0, 1, 0), Vector3(10, 2, 1))
+	add_box(Vector3(50, -0.5, 0), Vector3(8, 1, 8))
+	add_mover({"position": Vector3(0, 5, 90), "mode": "fly"})
+	var walker := add_mover({"position": Vector3(0, 0, 4)})
+	var navigation: LopeNavigation = add(LopeNavigation.new())
+	add(Marker3D.new(), {"position": Vector3(50, 0, 0)}, navigation)
+	walker.go_to(Vector3(0, 0, -4))
+	finish(walker)
+	near(walker.position, Vector3(0, 0, -4), 0.05)
+	check(navigation.nearest_point(walker, Vector3(50, 0, 0)) != null, "the marker has no surface")
+
+
+func test_a_level_without_ground_is_reported_once() -> void:
+	add_mover({"position": Vector3(0, 0, 90)})
+	add(LopeNavigation.new())
+	expect_error("there is no ground")
+	play(2)
+	equal(get_parent().errors.texts.size(), 1, "the number of errors")

@@ -15,8 +15,17 @@ func test_a_tuning_has_its_behaviour_and_its_module() -> void:
 func test_a_mesh_that_a_script_names_is_there() -> void:
 	world.run_lua("world:run_scene 'res://tests/files/stage.lua'")
 	var mover := add_mover({"position": Vector3(0, 1, 0)})
+	var other := add_mover({"position": Vector3(30, 3, 0)})
 	play(1)
-	near(mover.position.y, 0.25, 0.01)
+	near(mover.position.y, 0.25, 0.01, "the OBJ's height")
+	near(other.position.y, 2.0, 0.01, "the glTF's height")
+
+
+func test_a_tuning_has_its_model() -> void:
+	var pony := add_mover({"tuning_file": "res://tests/files/pony.lua"})
+	play(TICK)
+	equal(world.run_lua("return (...).legs", [pony]), 4, "the legs")
+	equal(world.run_lua("return (...):skeleton().neck", [pony])[-1], "head")
 
 
 func outcome() -> String:

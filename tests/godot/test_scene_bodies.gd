@@ -245,3 +245,22 @@ func test_a_teleported_platform_leaves_its_rider_behind() -> void:
 	platform.position.x = 20
 	await ticks(60)
 	near(mover.position, Vector3.ZERO, 0.01)
+
+
+func test_a_cast_below_a_mover_excludes_its_parent() -> void:
+	var wall := block(Vector3(4, 4, 1), Vector3(0, 2, -3))
+	ground()
+	var mover := mover_at()
+	var casts: Array[Node3D] = [RayCast3D.new(), ShapeCast3D.new(), RayCast3D.new()]
+	casts[1].shape = box(Vector3.ONE * 0.2)
+	casts[2].exclude_parent = false
+	for cast in casts:
+		cast.position = Vector3(0, 1, 2)
+		cast.target_position = Vector3(0, 0, -6)
+		mover.add_child(cast)
+		await ticks(2)
+	for preset: String in ["biped", "horse"]:
+		mover.preset = preset
+		await ticks(3)
+		equal([casts[0].get_collider(), casts[1].get_collider(0)], [wall, wall], preset)
+		equal(casts[2].get_collider(), mover, preset)

@@ -252,3 +252,15 @@ func test_the_index_survives_random_changes() -> void:
 		for place in 100:
 			var top := pillars[place].position.y + 0.5 if pillars.has(place) else -50.0
 			near(maxf(height_at(place * 2, 0), -50), top, 1e-5, "pillar %d" % place)
+
+
+## As in `change_scene_to_file`, the shape has made its mesh before it enters the tree.
+func test_csg_that_has_waited_outside_the_tree_is_read_once_it_collides() -> void:
+	var level := Node3D.new()
+	csg_box(Vector3(20, 1, 20), Vector3(0, -0.5, 0), level)
+	await ticks(2)
+	add_child(level)
+	var mover := mover_at()
+	mover.go_to(Vector3(3, 0, 0))
+	await ticks(90)
+	near(mover.position, Vector3(3, 0, 0), 0.05)

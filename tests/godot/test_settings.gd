@@ -155,3 +155,15 @@ func test_every_event_has_a_signal() -> void:
 	for event in events:
 		var title: String = signals.get(event.get_string(1), event.get_string(1))
 		check(mover.has_signal(title) or world.has_signal(title), title)
+
+
+func test_a_wrong_preset_or_file_leaves_a_mover_as_it_was() -> void:
+	var mover := add_mover({"preset": "dog"})
+	mover.go_to(Vector3(3, 0, 0))
+	expect_error("did you mean 'horse'")
+	mover.preset = "hors"
+	expect_error("there is no such file")
+	mover.tuning_file = "res://nowhere.lua"
+	equal([mover.preset, mover.tuning_file], ["dog", ""])
+	finish(mover)
+	near(mover.position, Vector3(3, 0, 0), 0.05)

@@ -122,3 +122,14 @@ func test_a_wrong_hint_is_named_and_can_be_mended() -> void:
 	horse.modifier.head = "head"
 	horse.modifier.model_scale = 1
 	near(horse.modifier.get_parts().scale, 1.0, 1e-6)
+
+
+func test_the_tunings_model_comes_back_when_the_skeleton_goes() -> void:
+	ground()
+	var horse := Horse.new(mover_at())
+	horse.mover.tuning_file = "res://tests/files/pony.lua"
+	await ticks(3)
+	equal(horse.modifier.get_parts().legs.size(), 4)
+	horse.model.free()
+	await ticks(1)
+	equal(world.run_lua("return (...):skeleton().file", [horse.mover]), "res://demo/horse.glb")

@@ -73,6 +73,19 @@ end
 
 -- ---- Saving and loading ----
 
+function tests.test_from_movers_adds_their_islands_and_passes_over_one_in_the_air()
+  local s = yard()
+  s:box({ 30, -0.5, 0 }, { 6, 1, 6 })
+  s.world:add_mover { position = s:at { 30, 0, 0 } }
+  s.world:add_mover { position = s:at { 60, 0, 0 } }
+  for _, from_movers in ipairs { false, true } do
+    build(s, person(), { from_movers = from_movers })
+    goes_round_the_wall(s)
+    local path = s.world:route(s:at { 29, 0, 0 }, s:at { 31, 0, 0 }, person())
+    lu.assertEquals(path ~= nil, from_movers)
+  end
+end
+
 function tests.test_a_loaded_surface_gives_the_same_routes_and_the_same_bytes()
   for _, tuning in ipairs { person(), horse() } do
     stage.everywhere(function(s)

@@ -26,16 +26,23 @@ the_addon_imports_in_a_fresh_project() {
     unzip -q "$project/build/godot/lope-godot.zip" -d godot
     printf '[editor_plugins]\nenabled=PackedStringArray("res://tests/editor/plugin.cfg")\n' \
         >>godot/project.godot
-    # An editor that finds an extension makes its help again, and may crash if it quits meanwhile.
-    mkdir godot/.godot
-    echo res://$ADDON/lope.gdextension >godot/.godot/extension_list.cfg
     without_errors godot --path godot --import
     grep "Lope's editor checks have run" output
+}
+
+# With nothing to import, the editor quits at the soonest.
+the_addon_imports_in_an_empty_project() {
+    unzip -q "$project/build/godot/lope-godot.zip" -d empty
+    echo config_version=5 >empty/project.godot
+    without_errors godot --path empty --import
 }
 
 the_addon_has_its_licences() {
     grep 'Permission is hereby granted' godot/$ADDON/LICENSE
     grep -r PUC-Rio godot/$ADDON/licenses
+    grep -r 'Niels Lohmann' godot/$ADDON/licenses
+    grep -r Kapoulkine godot/$ADDON/licenses
+    grep -r 'Apache License' godot/$ADDON/licenses
     grep -ri 'mingw-w64' godot/$ADDON/licenses
 }
 
@@ -44,7 +51,7 @@ the_addon_for_linux_needs_only_the_c_library_and_hides_its_lua() {
     diff <(nm -D --defined-only $library | cut -d' ' -f3) <(echo lope_godot_init)
     diff <(readelf -d $library | sed -n 's/.*NEEDED.*\[\(.*\)\]/\1/p' |
         grep -vE '^(lib[cm]\.so\.6|ld-linux-x86-64\.so\.2)$') /dev/null
-    diff <(nm -D --undefined-only $library | grep -i ' U lua') /dev/null
+    diff <(nm -D --undefined-only $library | grep -iE ' U lua|@GLIBC_2\.(3[6-9]|[4-9][0-9])') /dev/null
 }
 
 the_addon_for_windows_needs_only_windows_and_hides_its_lua() {
@@ -99,6 +106,7 @@ END
 way_godot() {
     check the_addon_builds
     check the_addon_imports_in_a_fresh_project
+    check the_addon_imports_in_an_empty_project
     check the_addon_has_its_licences
     check the_addon_for_linux_needs_only_the_c_library_and_hides_its_lua
     check the_addon_for_windows_needs_only_windows_and_hides_its_lua

@@ -12,6 +12,7 @@ godot_sources = files(
   'bridge/variant.c',
   'entry.c',
   'nodes/camera.c',
+  'nodes/drawings.c',
   'nodes/events.c',
   'nodes/field.c',
   'nodes/files.c',
@@ -49,6 +50,16 @@ godot_sources = files(
   'skeleton/skin.c',
 )
 
+# A player has no library but the system's. Those for Windows are static as they are.
+# Unused parts of libstdc++ are dropped, as one of them needs a newer glibc.
+if has_gltf and not windows
+  godot_gltf = declare_dependency(
+    link_args: ['-l:libdraco.a', '-l:libmeshoptimizer.a', '-static-libstdc++', '-Wl,--gc-sections'],
+  )
+else
+  godot_gltf = gltf_libraries
+endif
+
 # One library with the core and Lua inside, which exports only its entry point. A row of a class's
 # table leaves out what it does not use.
 lope_godot = shared_module(
@@ -57,7 +68,7 @@ lope_godot = shared_module(
   c_args: lope_args + '-Wno-missing-field-initializers',
   include_directories: private_include,
   objects: [binding_objects, private_lua_objects, liblope.extract_all_objects(recursive: true)],
-  dependencies: [private_lua_libraries, loader, maths, threads, gltf_libraries],
+  dependencies: [private_lua_libraries, loader, maths, threads, godot_gltf],
   link_args: lope_link_args + cc.get_supported_link_arguments('-Wl,--version-script=' + meson.current_source_dir() / 'exports.map', '-static-libgcc'),
   link_depends: 'exports.map',
   name_prefix: windows ? '' : 'lib',

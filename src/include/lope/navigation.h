@@ -53,6 +53,7 @@ typedef struct lope_surface_def {
     bool streamed;
     lope_progress_fn *progress; /* for a build that is done at once; may be NULL */
     void *progress_user;
+    bool from_movers; /* the movers' feet are seeds as well as `from`, and may lack ground */
 } lope_surface_def;
 
 LOPE_API void lope_surface_def_init(lope_surface_def *def, size_t size);

@@ -73,14 +73,15 @@ void lp_check_node_quota(lua_State *L, const World *world, lope_surface replaced
 /* ---- Building ---- */
 
 static lope_surface_def read_def(lua_State *L) {
-    static const char *const keys[] = {"tuning",    "from",       "range",    "snap",
-                                       "max_nodes", "background", "streamed", NULL};
+    static const char *const keys[] = {"tuning",     "from",     "range",       "snap", "max_nodes",
+                                       "background", "streamed", "from_movers", NULL};
     lope_surface_def def = lope_surface_defaults();
     lp_check_options(L, OPTIONS, keys);
     def.range = lp_option_size(L, OPTIONS, "range", def.range);
     def.snap = lp_option_size(L, OPTIONS, "snap", def.snap);
     def.background = lp_option_boolean(L, OPTIONS, "background", def.background);
     def.streamed = lp_option_boolean(L, OPTIONS, "streamed", def.streamed);
+    def.from_movers = lp_option_boolean(L, OPTIONS, "from_movers", def.from_movers);
     int most = lp_option(L, OPTIONS, "max_nodes"), from = lp_option(L, OPTIONS, "from");
     if (most && lp_to_integer(L, most, "max_nodes") < 1)
         lp_expected(L, most, "max_nodes", "a whole number of 1 or more");

@@ -52,7 +52,8 @@ static bool add_seeds(const lope_world *world, Recipe *recipe, const lope_surfac
     bool ok = true;
     for (size_t i = 0; ok && i < def->from_count; i++)
         ok = lp_push(&world->allocator, &recipe->seeds, def->from[i]);
-    for (size_t i = 0; ok && def->from_count == 0 && i < world->movers.count; i++) {
+    bool from_movers = def->from_movers || def->from_count == 0;
+    for (size_t i = 0; ok && from_movers && i < world->movers.count; i++) {
         const Mover *mover = world->movers.items[i];
         if (mover->handle.id) ok = lp_push(&world->allocator, &recipe->seeds, mover_feet(mover));
     }

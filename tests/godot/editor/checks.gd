@@ -28,5 +28,5 @@ func _ready() -> void:
 	equal(mover.get("overrides/length"), null, "a reverted override")
 	world.free()
 	var files := Exporter.files_in("res://tests/files") + PackedStringArray(["res://unnamed.glb"])
-	equal(Exporter.needed(files).size(), 5, "the number of files to export")
+	equal(Exporter.needed(files).size(), 8, "the number of files to export")
 	print("Lope's editor checks have run")

@@ -162,8 +162,18 @@ static bool add(Member *member, lope_error *error) {
     return true;
 }
 
+/* Godot honours `exclude_parent` only below a CollisionObject3D. */
+static void hide_from_cast(void *user, Var child) {
+    const Member *member = user;
+    bool casts = gd_is_class(child, "RayCast3D") || gd_is_class(child, "ShapeCast3D");
+    if (member->id && casts && gd_to_bool(gd_get(child, "exclude_parent")))
+        gd_call(child, "add_exception_rid", lg_scene_mover_rid(member->world->scene, member));
+}
+
 void lg_mover_adopted(Member *member) {
     give_layers(member);
+    Var children = gd_call(member->object.node, "get_children");
+    for (size_t i = gd_size(children); i-- > 0;) hide_from_cast(member, gd_at(children, i));
     lg_cut_mover(member);
 }
 
@@ -229,9 +239,19 @@ static Var get(void *self, size_t property) {
 static const char REPLACE_PARAMS[] = "self:set(b) for name in pairs(a) do self:unset(name) end "
                                      "self:set(b)";
 
+/* A mover in play is not given up for a tuning that cannot be loaded. NULL passes. */
+static bool check_tuning(const Member *member, const char *name, lope_error *error) {
+    if (!name) return true;
+    lope_tuning *tuning = lope_script_load_tuning(member->world->script, name, error);
+    lope_tuning_destroy(tuning);
+    return tuning != NULL;
+}
+
 /* Gives a property's new value to a mover that has been added. */
 static bool apply(Mover *mover, size_t property, Var value, lope_error *error) {
     Member *member = &mover->tuned.member;
+    if (property == PRESET) return check_tuning(member, gd_to_text(value), error);
+    if (property == TUNING_FILE) return check_tuning(member, lg_file_path(value), error);
     if (property == PARAMS)
         return run(member, REPLACE_PARAMS, member->object.values[PARAMS], value, NULL, error);
     if (property == VELOCITY && !gd_is_nil(mover->paused_mode))
@@ -283,6 +303,10 @@ static void warn(void *self, Var warnings) {
 static void create(void *self) {
     lg_member_create(self, &lg_mover_kind);
     ((Tuned *)self)->settings = &lg_mover_settings;
+    Var node = ((GdObject *)self)->node;
+    if (!gd_in_editor())
+        gd_call(node, "connect", gd_name("child_entered_tree"),
+                gd_listener(node, hide_from_cast, self));
 }
 
 static void destroy(void *self) {

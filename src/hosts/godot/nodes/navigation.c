@@ -26,20 +26,16 @@ static lope_mover *movers_of(const World *world, size_t *count) {
 
 /* ---- Building ---- */
 
-/* The movers' feet, and the markers below the node. */
+/* The markers below the node, and the movers' feet. */
 static void add_seeds(const Member *member, lope_surface_def *def) {
-    size_t mover_count;
-    const lope_mover *movers = movers_of(member->world, &mover_count);
     Var markers = gd_call(member->object.node, "find_children", gd_string("*"),
                           gd_string("Marker3D"), gd_bool(true), gd_bool(false));
-    def->from_count = mover_count + gd_size(markers);
+    def->from_count = gd_size(markers);
     lope_point *seeds = gd_scratch(def->from_count, sizeof *seeds);
-    for (size_t i = 0; i < def->from_count; i++) {
-        seeds[i] = i < mover_count
-                       ? lope_mover_position(member->world->core, movers[i])
-                       : gd_to_vector(gd_get(gd_at(markers, i - mover_count), "global_position"));
-    }
+    for (size_t i = 0; i < def->from_count; i++)
+        seeds[i] = gd_to_vector(gd_get(gd_at(markers, i), "global_position"));
     def->from = seeds;
+    def->from_movers = true;
 }
 
 static bool build(const Member *member, const lope_tuning *tuning, lope_error *error) {
@@ -66,7 +62,7 @@ static void build_missing(Member *member, double dt) {
         const lope_tuning *tuning = lope_mover_tuning(world->core, movers[i]);
         if (lope_world_has_own_surface(world->core, tuning) || build(member, tuning, &error))
             continue;
-        if (dt > 0) lg_note_failure(member, &error);
+        if (dt > 0 && gd_is_nil(member->failure)) lg_note_failure(member, &error);
         world->new_bodies = dt == 0;
         return;
     }

@@ -9,7 +9,17 @@
 
 #include <stdlib.h>
 
-enum { GRAVITY, AUTO_STEP, WATCH_FILES, CLAIMS_LINKS, LEVEL, SEED, ROUTE_BUDGET, THREADS };
+enum {
+    GRAVITY,
+    AUTO_STEP,
+    WATCH_FILES,
+    CLAIMS_LINKS,
+    LEVEL,
+    SEED,
+    ROUTE_BUDGET,
+    THREADS,
+    SHOW_DRAWINGS
+};
 
 /* Seconds between attempts to add an object whose file is wrong or missing. */
 #define RETRY_INTERVAL 0.5
@@ -45,6 +55,7 @@ static bool create_core(World *world, lope_error *error) {
     world->core = lope_world_create(&def, error);
     if (!world->core || !lope_world_set_level(world->core, level_of(world), error)) return false;
     lope_world_claim_links(world->core, is_set(world, CLAIMS_LINKS));
+    if (!lope_world_keep_drawings(world->core, is_set(world, SHOW_DRAWINGS), error)) return false;
     world->script = lg_create_script(world->core, is_set(world, WATCH_FILES), error);
     return world->script != NULL;
 }
@@ -155,6 +166,7 @@ static void begin_frame(void *user) {
     if (!can_process(world) || !lg_settle(world)) return;
     Var share = gd_call(gd_singleton("Engine"), "get_physics_interpolation_fraction");
     lg_draw_nodes(world, world->interpolates && gd_to_float(share) < 1 ? gd_to_float(share) : 1);
+    lg_show_drawings(world);
 }
 
 /* Before every _physics_process, which so sees the nodes where the last tick left them. */
@@ -223,6 +235,8 @@ static Var get(void *self, size_t property) {
 
 static bool apply(World *world, size_t property, Var value, lope_error *error) {
     if (property == GRAVITY) return lope_world_set_gravity(world->core, gd_to_vector(value), error);
+    if (property == SHOW_DRAWINGS)
+        return lope_world_keep_drawings(world->core, gd_to_bool(value), error);
     if (property == CLAIMS_LINKS) lope_world_claim_links(world->core, gd_to_bool(value));
     if (property == AUTO_STEP || property == CLAIMS_LINKS) return true;
     return gd_equal(value, world->object.values[property]) ||
@@ -289,6 +303,9 @@ static const GdProperty properties[] = {
     [THREADS] = {"threads: int = 1",
                  "The most threads that a tick may use. Every count gives the same bits.",
                  GD_HINT_RANGE, "1,16,1,or_greater"},
+    [SHOW_DRAWINGS] = {"show_drawings: bool = false",
+                       "Shows what behaviours draw with [code]lope.draw[/code], over the scene.",
+                       .group = "Debug"},
     {0}};
 
 const GdClass lg_world_class = {

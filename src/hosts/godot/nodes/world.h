@@ -33,6 +33,7 @@ typedef struct World {
     Var old_volumes;       /* the same for the volumes that were removed since the last step */
     Var on_frame, on_tick; /* its Callables on the signals of the tree */
     struct HostFunction *functions;
+    uint64_t sketch;    /* the node that shows the drawings; 0 for none */
     bool unsettled;     /* a member may lack its object */
     bool new_bodies;    /* a mover may lack a navigation surface */
     bool marked;        /* what is set or ordered from now on is play, and no part of the level */
@@ -186,6 +187,11 @@ void lg_draw_nodes(World *world, double share);
 
 /* After a step or a restore: moves each node to its object, and has it take what has changed. */
 void lg_pull_nodes(World *world, bool restored);
+
+/* ---- drawings.c ---- */
+
+/* Shows what the world keeps of `lope.draw`, in each frame. */
+void lg_show_drawings(World *world);
 
 /* ---- events.c ---- */
 

@@ -173,8 +173,17 @@ void shapes_free(Level *level, PhysicsBody *body) {
     tree_free(&body->tree);
 }
 
+/* A CSG shape that has waited outside the tree, as in a change of scene, has its mesh a frame
+ * before its collision. Until then the server refuses to be asked for the faces. */
+static bool has_faces(const PhysicsBody *csg) {
+    if (!csg->mesh) return false;
+    if (csg->piece_count > 0) return true;
+    Var shape = gd_call(gd_object_by_id(csg->node), "bake_collision_shape");
+    return !gd_is_nil(shape) && gd_size(gd_call(shape, "get_faces")) > 0;
+}
+
 void shapes_read(Level *level, PhysicsBody *body) {
-    size_t count = body->kind == BODY_CSG && !body->mesh ? 0 : shape_count(level, body);
+    size_t count = body->kind == BODY_CSG && !has_faces(body) ? 0 : shape_count(level, body);
     Piece *pieces = gd_alloc(count, sizeof *pieces);
     for (size_t i = 0; i < count; i++) pieces[i].owner = NO_OWNER;
     Var resources = body->kind == BODY_NODE

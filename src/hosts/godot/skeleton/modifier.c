@@ -9,9 +9,10 @@ enum { MODEL_SCALE, FEET, HIPS, HEAD, TAIL, FORWARD, UP };
 typedef struct Modifier {
     GdObject object;
     Rig rig;
-    uint64_t skeleton; /* that the rig was made from, or could not be; 0 for none */
-    int64_t version;   /* of that skeleton */
-    uint64_t mover;    /* the node above it; 0 for none */
+    uint64_t skeleton;    /* that the rig was made from, or could not be; 0 for none */
+    int64_t version;      /* of that skeleton */
+    uint64_t mover;       /* the node above it; 0 for none */
+    lope_model *replaced; /* the tuning's model, which the mover gets back; may be NULL */
     bool complained;
 } Modifier;
 
@@ -66,7 +67,10 @@ static void forget_rig(Modifier *modifier) {
     const Member *member = member_of(modifier);
     if (member &&
         lope_mover_model(member->world->core, (lope_mover){member->id}) == modifier->rig.model)
-        lope_mover_set_model(member->world->core, (lope_mover){member->id}, NULL, NULL);
+        lope_mover_set_model(member->world->core, (lope_mover){member->id}, modifier->replaced,
+                             NULL);
+    lope_model_release(modifier->replaced);
+    modifier->replaced = NULL;
     rig_free(&modifier->rig);
     modifier->skeleton = 0;
     modifier->complained = false;
@@ -92,9 +96,10 @@ static Member *attach(Modifier *modifier, Var skeleton) {
     lope_mover mover = {member->id};
     lope_model *model = modifier->rig.model;
     if (!model) return NULL;
-    if (lope_mover_model(world, mover) == model ||
-        lope_mover_set_model(world, mover, model, &error))
-        return member;
+    if (lope_mover_model(world, mover) == model) return member;
+    lope_model_release(modifier->replaced);
+    modifier->replaced = lope_model_retain(lope_mover_model(world, mover));
+    if (lope_mover_set_model(world, mover, model, &error)) return member;
     complain(modifier, &error);
     return NULL;
 }

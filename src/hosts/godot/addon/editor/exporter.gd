@@ -1,10 +1,11 @@
 @tool
 extends EditorExportPlugin
 ## Godot exports only resources. This adds the files that Lope reads as they are: every Lua file and
-## baked surface, and each mesh or model that a Lua file names.
+## baked surface, and each mesh or model that a Lua file names, with its buffers and images.
 
 const OWN: PackedStringArray = ["lua", "nav"]
 const NAMED: PackedStringArray = ["obj", "glb", "gltf"]
+const GLB_HEADER := 20 ## bytes before its JSON
 
 
 func _get_name() -> String:
@@ -48,7 +49,24 @@ static func needed(files: PackedStringArray) -> PackedStringArray:
 		var extension := path.get_extension().to_lower()
 		if extension in OWN or (extension in NAMED and Array(endings).any(path.ends_with)):
 			found.append(path)
+			if extension in ["glb", "gltf"]:
+				found += parts_of(path)
 	return found
+
+
+## The files that a glTF or a GLB names beside itself.
+static func parts_of(path: String) -> PackedStringArray:
+	var bytes := FileAccess.get_file_as_bytes(path)
+	if bytes.size() > GLB_HEADER and bytes.slice(0, 4) == "glTF".to_ascii_buffer():
+		bytes = bytes.slice(GLB_HEADER, GLB_HEADER + bytes.decode_u32(GLB_HEADER - 8))
+	var pattern := RegEx.create_from_string(r'"uri"\s*:\s*("(?!data:)[^"]*")')
+	var parts: PackedStringArray = []
+	for found in pattern.search_all(bytes.get_string_from_utf8()):
+		var uri := str(JSON.parse_string(found.get_string(1))).uri_file_decode()
+		var part := path.get_base_dir().path_join(uri).simplify_path()
+		if FileAccess.file_exists(part) and part not in parts:
+			parts.append(part)
+	return parts
 
 
 ## A script may put a name together, as in `kind .. ".obj"`. So each name counts as the end of one.

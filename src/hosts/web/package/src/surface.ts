@@ -17,6 +17,8 @@ export interface SurfaceOptions {
   tuning?: Tuning;
   /** Seed points, above ground. The default is the movers' feet. */
   from?: Points;
+  /** The movers' feet are seeds as well as `from`. */
+  fromMovers?: boolean;
   /** How far it reaches from the nearest seed. */
   range?: number;
   /** How far a start or a goal may be from it. */

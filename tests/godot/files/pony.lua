@@ -1,0 +1,2 @@
+base = "biped"
+model = "../../demo/horse.glb"
