@@ -22,7 +22,8 @@ return {
     -- The square root spreads the spots evenly over the disc. One with no ground is passed over.
     local up, distance = state.up, params.radius * math.sqrt(mover:random())
     local spot = state.home + state.north:rotate(up, 360 * mover:random()) * distance
-    local ground = mover.world:raycast(spot + up * mover:get "height", spot - up * (distance + 1))
+    local from, to = spot + up * mover:get "height", spot - up * (distance + 1)
+    local ground = mover.world:raycast(from, to, { collides_with = mover:get "collides_with" })
     if not ground then return end
     -- Near enough is good, since another mover may stop there first.
     local room = mover:get "length" / 2 + 3 * mover:get "radius"

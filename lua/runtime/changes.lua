@@ -11,7 +11,10 @@ local changes = {}
 
 ---@return string?
 local function brief(value)
-  if type(value) == "number" then return (string.gsub(string.format("%.6g", value), ",", ".")) end
+  if type(value) == "number" then
+    local format = value % 1 == 0 and "%.10g" or "%.6g" -- a mask needs all of its digits
+    return (string.gsub(string.format(format, value), ",", "."))
+  end
   if type(value) == "boolean" then return tostring(value) end
   return type(value) == "string" and #value <= 24 and string.format("%q", value) or nil
 end

@@ -12,6 +12,10 @@ enum { STEPS_SHOWN = 6, LONGEST_STEP = 32 };
 static void print_step(char *at, const lope_value *key) {
     if (key->kind == LOPE_VALUE_INTEGER) {
         snprintf(at, LONGEST_STEP, "[%" PRId64 "]", key->integer);
+    } else if (key->kind == LOPE_VALUE_NUMBER) {
+        snprintf(at, LONGEST_STEP, "[%.20s]", lp_number(key->number).text);
+    } else if (key->kind == LOPE_VALUE_BOOLEAN) {
+        snprintf(at, LONGEST_STEP, "[%s]", key->boolean ? "true" : "false");
     } else if (key->kind == LOPE_VALUE_TEXT && strlen(key->text) < LONGEST_STEP - 1) {
         snprintf(at, LONGEST_STEP, ".%s", key->text);
     } else {

@@ -76,7 +76,8 @@ static void cast_at_shape(lope_gather *gather, const lope_shape *shape, const lo
     lp_shape_cast(shape, gather->user);
 }
 
-/* An invalid hit is left out. */
+/* An invalid hit is left out. The normal is turned to face the ray, since many engines give a
+ * triangle's own from either side. */
 static void ask_hosts_raycast(const CollisionWorld *collision, uint32_t collides_with, Ray *ray) {
     lope_ray asked = {sizeof asked, ray->from,
                       vec_add_scaled(ray->from, ray->direction, ray->length), collides_with};
@@ -84,7 +85,8 @@ static void ask_hosts_raycast(const CollisionWorld *collision, uint32_t collides
     if (ray->length > 0 && collision->host_raycast(collision->host_user, &asked, &hit) &&
         hit.solid.id > 0 && hit.solid.id <= LOPE_MAX_HOST_ID && vec_is_sane(hit.normal) &&
         !vec_is_zero(vec_unit(hit.normal)))
-        lp_ray_take(ray, hit.solid, hit.distance, hit.normal);
+        lp_ray_take(ray, hit.solid, hit.distance,
+                    vec_dot(hit.normal, ray->direction) > 0 ? vec_negate(hit.normal) : hit.normal);
 }
 
 static void gather_along(const CollisionWorld *collision, uint32_t collides_with, Ray *ray) {

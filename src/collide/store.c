@@ -187,10 +187,10 @@ void lp_store_advance(Store *store, double dt, StirFn *stir, void *user) {
     store->movable.count = kept;
 }
 
-bool lp_store_has_plane(const Store *store) {
+bool lp_store_has_plane(const Store *store, uint32_t collides_with) {
     for (size_t i = 0; i < store->slots.slots.count; i++) {
         const Solid *solid = store->slots.slots.items[i].object;
-        if (solid && solid_is_endless(solid)) return true;
+        if (solid && solid_is_endless(solid) && solid->layers & collides_with) return true;
     }
     return false;
 }

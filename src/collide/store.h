@@ -55,7 +55,7 @@ void lp_store_schedule(Store *store, double ticks, double spare);
 typedef void StirFn(void *user, lope_solid solid, lope_bounds bounds);
 void lp_store_advance(Store *store, double dt, StirFn *stir, void *user);
 
-bool lp_store_has_plane(const Store *store);
+bool lp_store_has_plane(const Store *store, uint32_t collides_with);
 
 /* NULL for a stale handle or a host's id. */
 static inline Solid *lp_store_find(const Store *store, lope_solid handle) {

@@ -193,6 +193,11 @@ static inline const Settings *controller_tuned(const Controller *controller) {
     return &controller->tuned->tuning.settings;
 }
 
+/* For a query between ticks: `body` takes a new mask only in the next tick. */
+static inline uint32_t controller_mask(const Controller *controller) {
+    return settings_mask(controller_tuned(controller));
+}
+
 /* The settings of the present mode, without scales. */
 static inline const Settings *controller_unscaled(const Controller *controller) {
     if (controller->mode == MODE_SWIM) return &controller->tuned->swimming;

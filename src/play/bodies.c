@@ -46,12 +46,13 @@ static Figure figure_of(const Game *game, lope_mover mover) {
 
 /* Draws a blob shadow straight below the body. The sun's shadow falls aside, and is absent
  * indoors. Planted feet show where the ground is without it. */
-static void draw_blob(DrawList *draw_list, const Figure *figure) {
+static void draw_blob(DrawList *draw_list, const Figure *figure, uint32_t collides_with) {
     if (figure->grounded && figure->leg_count > 0) return;
     lope_vec up = lope_mover_frame(figure->world, figure->mover).up;
     lope_hit hit;
-    if (!lope_world_raycast(figure->world, vec_add_scaled(figure->feet, up, figure->radius),
-                            vec_add_scaled(figure->feet, up, -BLOB_DEPTH), &hit, NULL) ||
+    if (!lope_world_raycast_layers(figure->world, vec_add_scaled(figure->feet, up, figure->radius),
+                                   vec_add_scaled(figure->feet, up, -BLOB_DEPTH), collides_with,
+                                   &hit, NULL) ||
         !hit.solid.id)
         return;
     Brush brush = {&draw_list->layers[LAYER_GLASS], .colour = BLOB};
@@ -117,7 +118,7 @@ static void draw_body(DrawList *draw_list, const Game *game, lope_mover mover, R
         draw_low_detail(&figure);
         return;
     }
-    draw_blob(draw_list, &figure);
+    draw_blob(draw_list, &figure, mask_of(game, figure.mover));
 }
 
 void draw_bodies(DrawList *draw_list, const Game *game) {

@@ -132,6 +132,7 @@ typedef struct DisplayName {
 DisplayName name_of(const Game *game, lope_mover mover);
 double setting_of(const Game *game, lope_mover mover, const char *key);
 double height_of(const Game *game, lope_mover mover); /* allows for a crouch */
+uint32_t mask_of(const Game *game, lope_mover mover); /* its collides_with */
 const lope_facts *facts_of(const Game *game, lope_mover mover);
 
 #endif

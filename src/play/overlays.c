@@ -51,8 +51,9 @@ static lope_point draped(const Game *game, lope_point point) {
     lope_vec up = up_at(game, point);
     double reach = setting_of(game, game->player, "height");
     lope_hit hit;
-    bool found = lope_world_raycast(world, vec_add_scaled(point, up, reach),
-                                    vec_add_scaled(point, up, -2 * reach), &hit, NULL);
+    bool found = lope_world_raycast_layers(world, vec_add_scaled(point, up, reach),
+                                           vec_add_scaled(point, up, -2 * reach),
+                                           mask_of(game, game->player), &hit, NULL);
     return vec_add_scaled(found && hit.solid.id ? hit.position : point, up, LIFT);
 }
 

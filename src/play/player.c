@@ -21,6 +21,10 @@ double setting_of(const Game *game, lope_mover mover, const char *key) {
     return value;
 }
 
+uint32_t mask_of(const Game *game, lope_mover mover) {
+    return (uint32_t)setting_of(game, mover, "collides_with");
+}
+
 double height_of(const Game *game, lope_mover mover) {
     double height = setting_of(game, mover, "height");
     if (!lope_mover_crouched(game->stage.world, mover)) return height;
@@ -197,7 +201,9 @@ void player_send(Game *game, lope_point from, lope_point toward) {
     lope_world *world = game->stage.world;
     lope_hit hit;
     lope_error error;
-    if (!game->player.id || !lope_world_raycast(world, from, toward, &hit, NULL) || !hit.solid.id)
+    if (!game->player.id ||
+        !lope_world_raycast_layers(world, from, toward, mask_of(game, game->player), &hit, NULL) ||
+        !hit.solid.id)
         return;
     notices_drop(&game->notices, "the order");
     if (!game_execute(game,

@@ -237,7 +237,7 @@ bool lope_mover_sees_point(const lope_world *world, lope_mover handle, lope_poin
     lope_vec way = vec_sub(point, eyes);
     *seen = vec_length(way) <= range &&
             fabs(lope_frame_yaw_to(&mover->controller.stance.frame, way)) <= angle &&
-            !is_hidden(world, mover->controller.body.collides_with, eyes, way);
+            !is_hidden(world, controller_mask(&mover->controller), eyes, way);
     return true;
 }
 

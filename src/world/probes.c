@@ -34,7 +34,7 @@ static const char *material_at(const Feeler *feeler, lope_solid solid, const Pla
     const char *material = lp_volume_material_at(&feeler->world->volumes, place->point, place->up);
     if (material) return material;
     material = lp_collision_ray_material(collision, solid, place->point, place->normal);
-    return lp_collision_flush_material(collision, feeler->controller->body.collides_with, solid,
+    return lp_collision_flush_material(collision, controller_mask(feeler->controller), solid,
                                        material, place->point, place->up);
 }
 
@@ -47,7 +47,7 @@ static const char *find_ground(const Feeler *feeler, double stride, Place *next)
         vec_add(at->point, vec_onto_slope(vec_scale(at->way, stride), at->normal, at->up));
     double above = lp_min(body->step_height + stride * body->climb, controller->size.height);
     double drop = lp_max(body->step_height, controller_tuned(controller)->drop_height);
-    Ray ray = collision_raycast(&feeler->world->collision, feeler->controller->body.collides_with,
+    Ray ray = collision_raycast(&feeler->world->collision, controller_mask(feeler->controller),
                                 vec_add_scaled(expected, at->up, above), vec_negate(at->up),
                                 above + drop + body->radius * SHORTEST_STRIDE);
     double rise = above - ray.length;
@@ -79,8 +79,9 @@ static bool is_walled(const Feeler *feeler, const Place *next) {
     for (size_t i = aside == 0; i < LP_COUNT(offsets); i++) {
         lope_vec offset = vec_add_scaled(vec_scale(right, offsets[i].x), at->up, offsets[i].y);
         lope_sweep sweep;
-        lope_world_sweep(feeler->world, vec_add(at->point, offset), vec_add(next->point, offset),
-                         radius, &sweep, NULL);
+        lope_world_sweep_layers(feeler->world, vec_add(at->point, offset),
+                                vec_add(next->point, offset), radius, controller_mask(controller),
+                                &sweep, NULL);
         if (sweep.hit.solid.id && vec_dot(sweep.hit.normal, at->way) < 0 &&
             vec_dot(sweep.hit.normal, at->up) < controller->body.ground_cos)
             return true;
@@ -163,7 +164,7 @@ bool lope_mover_probe(const lope_world *world, lope_mover handle, const lope_pro
                             lope_mover_material(world, handle)}};
     /* A long body may bridge a hollow, so that its feet are over the ground and not on it. */
     Ray under =
-        collision_raycast(&world->collision, controller->body.collides_with,
+        collision_raycast(&world->collision, controller_mask(controller),
                           vec_add_scaled(feeler.at.point, up, controller->size.radius),
                           vec_negate(up), controller->size.radius + controller->size.height / 2);
     if (under.solid.id && vec_dot(under.normal, up) >= controller->body.ground_cos) {

@@ -125,6 +125,9 @@ static void a_hosts_raycast_stands_in_for_its_gather_and_a_bad_hit_is_left_out(v
     lope_world_raycast_layers(world, from, to, 5, &hit, NULL);
     assert_true(hit.solid.id == 77 && hit.position.z == -1.5 && hit.normal.z == 1);
     assert_true(answer.asked.to.z == -6 && answer.asked.collides_with == 5);
+    answer.hit.normal.z = -1; /* the back of a triangle, as many engines report it */
+    lope_world_raycast(world, from, to, &hit, NULL);
+    assert_true(hit.solid.id == 77 && hit.normal.z == 1);
     const lope_hit bad[] = {{.normal = {0, 0, 1}, .distance = NAN, .solid = {77}},
                             {.normal = {0, 0, 1}, .distance = 7, .solid = {77}},
                             {.normal = {0, 0, 1}, .distance = -1, .solid = {77}},

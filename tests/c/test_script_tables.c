@@ -105,6 +105,7 @@ static void scripts_still_share_the_table_itself(void **state) {
 static void the_host_is_told_why_a_table_cannot_be_copied(void **state) {
     static const char *const cases[][2] = {
         {"t.a = { 1, print }", "data.a[2] is of type function"},
+        {"t[2.5] = { [true] = t }", "data[2.5][true] is a table that holds itself"},
         {"t.me = { t }", "data.me[1] is a table that holds itself"},
         {"t.a = { [{}] = 1 }", "data.a has a key that is no"},
         {"t.a = 0 / 0", "data.a is not finite"},

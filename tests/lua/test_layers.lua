@@ -137,6 +137,56 @@ function tests.test_layers_come_back_with_a_save_and_an_edit_of_them_is_reported
   lu.assertEquals(edited:raycast({ 0, 9, 0 }, { 0, 0, 0 }, { collides_with = 1 }).solid.layers, 5)
 end
 
+function tests.test_a_probe_passes_what_its_body_passes()
+  local s = stage.meadow()
+  glass_wall(s)
+  local ghost = s:mover(person { collides_with = NOT_GLASS }, { 1, 0, 0 })
+  near(ghost:probe({ 0, 0, -1 }, 6), 6, 1e-9)
+  stage.between(s:mover(person(), { -1, 0, 0 }):probe({ 0, 0, -1 }, 6), 2, 2.9)
+end
+
+function tests.test_a_plane_in_another_layer_does_not_limit_a_surface()
+  local s = stage.new()
+  s:box({ 0, -0.5, 0 }, { 300, 1, 4 })
+  s.world:add_plane { point = { 0, -5, 0 }, layers = GLASS }
+  local ghost = s:mover(person { collides_with = NOT_GLASS }, { 0, 0, 0 })
+  s.world:build_navigation { tuning = ghost }
+  near(s.world:route(ghost, { 140, 0, 0 }).length, 140, 0.01)
+end
+
+function tests.test_wander_picks_no_spot_on_ground_that_it_would_fall_through()
+  local s = stage.new()
+  s:box({ 0, -0.5, 0 }, { 14, 1, 14 })
+  s.world:add_plane { layers = GLASS }
+  local wanderer = s:mover(
+    person { collides_with = NOT_GLASS, behaviours = { "wander" }, wander = { wait = 0 } },
+    { 0, 0, 0 }
+  )
+  for _ = 1, 3600 do
+    s:step()
+    local goal = wanderer.steering.goal or wanderer.position
+    stage.between(math.max(math.abs(goal.x), math.abs(goal.z)), 0, 7)
+  end
+  lu.assertTrue(s:count "arrive" > 5)
+end
+
+function tests.test_a_mask_cannot_be_scaled()
+  local mover = stage.meadow():mover(person(), { 0, 0, 0 })
+  lu.assertErrorMsgContains("cannot be scaled", mover.scale, mover, { collides_with = 0.5 })
+end
+
+function tests.test_a_reload_changes_the_mask_at_once_and_gives_every_digit_of_it()
+  local folder <close> = files.folder { ["mouse.lua"] = "collides_with = 1" }
+  local s = stage.meadow()
+  glass_wall(s)
+  local mover = s.world:add_mover { tuning = folder "mouse.lua" }
+  folder("mouse.lua", "collides_with = 0x80000001")
+  s.world:reload()
+  lu.assertEquals(s.world:events()[1].message, "collides_with 1 -> 2147483649")
+  lu.assertFalse(mover:sees { 0, 1, -6 })
+  stage.between(mover:probe({ 0, 0, -1 }, 6), 2, 2.9)
+end
+
 function tests.test_bad_masks_are_refused()
   local world = lope.world()
   for _, mask in ipairs { -1, 1.5, 1 << 32, "all" } do

@@ -79,10 +79,12 @@ static void note_plane(lope_gather *gather, const lope_shape *shape, const lope_
 }
 
 /* A host's plane is seen only if it is under the first seed. */
-static bool has_plane(const lope_world *world, lope_point near) {
-    bool found = lp_store_has_plane(&world->collision.store);
+static bool has_plane(const lope_world *world, const Recipe *recipe) {
+    lope_point near = recipe->seeds.items[0];
+    uint32_t collides_with = recipe->profile.collides_with;
+    bool found = lp_store_has_plane(&world->collision.store, collides_with);
     lope_gather gather = gather_in(bounds_grow((lope_bounds){near, near}, USUAL_SNAP),
-                                   LOPE_ALL_LAYERS, note_plane, &found);
+                                   collides_with, note_plane, &found);
     lp_collision_gather(&world->collision, &gather);
     return found;
 }
@@ -102,9 +104,7 @@ static Surface *create(const lope_world *world, const lope_surface_def *def,
     if (def->streamed && def->range == LOPE_TUNED) recipe.range = INFINITY;
     if ((def->streamed && isinf(recipe.range)) || add_seeds(world, &recipe, def, error)) {
         if (recipe.range == LOPE_TUNED)
-            recipe.range = recipe.seeds.items && has_plane(world, recipe.seeds.items[0])
-                               ? PLANE_RANGE
-                               : INFINITY;
+            recipe.range = recipe.seeds.items && has_plane(world, &recipe) ? PLANE_RANGE : INFINITY;
         if (add_far_links(world, &recipe))
             surface = lp_surface_create(&recipe, &world->gravity, &world->allocator);
         if (!surface) (void)lp_no_memory(error);
