@@ -56,6 +56,8 @@ private_include = include_directories('src', 'src/include')
 maths = cc.find_library('m', required: false)
 # Windows has its own threads. Emscripten's C library has the calls, and starts none.
 threads = windows or web ? [] : dependency('threads')
+# Windows and the web have their own text conversion.
+iconv = windows or web ? [] : dependency('iconv')
 # For a C game that links statically to the parts in C++.
 cxx_runtime = cc.find_library(host_machine.system() == 'darwin' ? 'c++' : 'stdc++', required: false, static: windows)
 cglm = dependency('cglm', include_type: 'system').partial_dependency(compile_args: true, includes: true)
@@ -75,7 +77,9 @@ objects_only = {
   'build_by_default': false,
 }
 core = static_library('core', core_sources, kwargs: objects_only)
-helpers = static_library('helpers', base_sources + text_sources, kwargs: objects_only)
+# For the web, src/hosts/web/package/tools/iconv.js stands in for iconv.
+js_iconv = web ? ['-Diconv=js_iconv', '-Diconv_open=js_iconv_open', '-Diconv_close=js_iconv_close'] : []
+helpers = static_library('helpers', base_sources + text_sources, kwargs: objects_only + {'c_args': lope_args + export_args + js_iconv})
 
 # The helpers are hidden in the shared core, so each other shared library links a copy. Given as a
 # link argument, it stays out of the static libraries, which then define no name twice.
@@ -86,7 +90,7 @@ liblope = library(
   objects: [core.extract_all_objects(recursive: false), helpers.extract_all_objects(recursive: false)],
   link_args: library_link_args,
   include_directories: public_include, # for meson-uninstalled/lope-uninstalled.pc
-  dependencies: [maths, threads],
+  dependencies: [maths, threads, iconv],
   version: meson.project_version(),
   install: true,
 )

@@ -137,7 +137,8 @@ link_wasm() {
         -sEXPORTED_RUNTIME_METHODS=addFunction,removeFunction,wasmMemory,wasmTable \
         -sMODULARIZE -sENVIRONMENT=web,worker -sFILESYSTEM=0 -sDYNAMIC_EXECUTION=0 \
         -sINCOMING_MODULE_JS_API=instantiateWasm -sALLOW_MEMORY_GROWTH -sALLOW_TABLE_GROWTH \
-        -sSTACK_SIZE=4MB -Wl,--stack-first
+        -sSTACK_SIZE=4MB -Wl,--stack-first \
+        --js-library $WEB_PACKAGE/tools/iconv.js
     quietly "$EMSCRIPTEN/bin/wasm-opt" -Oz --low-memory-unused --zero-filled-memory --strip-target-features "${WASM_FEATURES[@]}" \
         build/wasm/runtime.wasm -o build/wasm/lope.wasm
     xz --force --keep --check=crc32 --lzma2=preset=9e,dict=2MiB,lc=4,pb=1 build/wasm/lope.wasm
@@ -178,7 +179,7 @@ web_notices() {
 # Installs what is missing, and builds the package's dist folder. Scripts may call it at once: one
 # builds, and the others wait and then write nothing.
 build_web_package() (
-    local notices=$WEB_PACKAGE/dist/NOTICES.txt linked=("${WASM_LIBRARIES[@]}" scripts/emscripten.sh)
+    local notices=$WEB_PACKAGE/dist/NOTICES.txt linked=("${WASM_LIBRARIES[@]}" scripts/emscripten.sh $WEB_PACKAGE/tools/iconv.js)
     mkdir -p build $WEB_PACKAGE/dist
     exec 9>build/wasm.lock
     flock 9

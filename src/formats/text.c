@@ -5,13 +5,20 @@
 
 #include <string.h>
 
+#ifdef _WIN32
+#include <windows.h>
+#else
+#include <iconv.h>
+#endif
+
 enum { DOS_END_OF_FILE = 0x1a, ESCAPE = 0x1b };
-enum { HIGH_SURROGATE = 0xd800, LOW_SURROGATE = 0xdc00, LAST_CODE_POINT = 0x10ffff };
 
 #define UTF8_MARK "\xef\xbb\xbf"
 
+typedef enum Conversion { CONVERTED, NOT_CONVERTED, OUT_OF_MEMORY } Conversion;
+
 typedef struct Encoding {
-    const char *name;
+    const char *name; /* as iconv spells it */
     const char *mark; /* the byte-order mark, which is one code unit */
     size_t unit_size;
 } Encoding;
@@ -32,6 +39,7 @@ static const Encoding *marked_encoding(const void *bytes, size_t size) {
     return NULL;
 }
 
+#ifdef _WIN32
 static uint32_t unit_at(const unsigned char *bytes, const Encoding *encoding) {
     uint32_t unit = 0;
     for (size_t i = 0; i < encoding->unit_size; i++)
@@ -39,30 +47,40 @@ static uint32_t unit_at(const unsigned char *bytes, const Encoding *encoding) {
     return unit;
 }
 
-static void append_utf8(Text *text, uint32_t code) {
-    static const unsigned char leads[] = {0, 0xc0, 0xe0, 0xf0};
-    int more = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    text->bytes[text->length++] = (char)(leads[more] | code >> 6 * more);
-    while (more-- > 0) text->bytes[text->length++] = (char)(0x80 | (code >> 6 * more & 0x3f));
-}
-
-/* After a failure, `text` holds the characters before the bad one. Windows has no iconv, and in
- * WebAssembly its tables would add 125 kB to every download. */
-static bool convert(Text *text, const Encoding *encoding, const unsigned char *bytes, size_t size) {
-    size_t step = encoding->unit_size, at = 0;
-    for (; at + step <= size; at += step) {
-        uint32_t code = unit_at(bytes + at, encoding);
-        if (step == 2 && code >> 10 == HIGH_SURROGATE >> 10 && at + 2 * step <= size) {
-            at += step;
-            uint32_t low = unit_at(bytes + at, encoding);
-            if (low >> 10 != LOW_SURROGATE >> 10) return false;
-            code = 0x10000 + ((code - HIGH_SURROGATE) << 10) + (low - LOW_SURROGATE);
-        }
-        if (code > LAST_CODE_POINT || code >> 11 == HIGH_SURROGATE >> 11) return false;
-        append_utf8(text, code);
+/* Windows has no iconv. It converts only UTF-16 in its own byte order, so the units are made that
+ * first. After a failure, `text` holds the whole units, to count lines in. */
+static Conversion convert(Text *text, const Encoding *encoding, const void *bytes, size_t size,
+                          const lope_allocator *allocator) {
+    wchar_t *units = lp_alloc(allocator, size, 1);
+    if (!units) return OUT_OF_MEMORY;
+    size_t at = 0;
+    int count = 0;
+    for (; at + encoding->unit_size <= size; at += encoding->unit_size) {
+        uint32_t unit = unit_at((const unsigned char *)bytes + at, encoding);
+        if (unit > 0x10ffff) break;
+        if (unit > 0xffff) units[count++] = (wchar_t)(0xd7c0 + (unit >> 10));
+        units[count++] = (wchar_t)(unit > 0xffff ? 0xdc00 | (unit & 0x3ff) : unit);
     }
-    return at == size;
+    text->length = (size_t)WideCharToMultiByte(CP_UTF8, WC_ERR_INVALID_CHARS, units, count,
+                                               text->bytes, (int)text->capacity, NULL, NULL);
+    lp_free(allocator, units, size, 1);
+    return text->length > 0 && at == size ? CONVERTED : NOT_CONVERTED;
 }
+#else
+/* After a failure, `text` holds the characters before the bad one. */
+static Conversion convert(Text *text, const Encoding *encoding, const void *bytes, size_t size,
+                          const lope_allocator *allocator) {
+    (void)allocator;
+    iconv_t converter = iconv_open("UTF-8", encoding->name);
+    if ((intptr_t)converter == -1) return NOT_CONVERTED;
+    char *from = (char *)bytes, *to = text->bytes;
+    size_t room = text->capacity;
+    bool ok = iconv(converter, &from, &size, &to, &room) != (size_t)-1;
+    iconv_close(converter);
+    text->length = (size_t)(to - text->bytes);
+    return ok ? CONVERTED : NOT_CONVERTED;
+}
+#endif
 
 static bool is_text(unsigned char c) {
     return c >= ' ' || (c >= '\t' && c <= '\r') || c == ESCAPE;
@@ -103,16 +121,17 @@ static bool decode(Text *text, const void *bytes, size_t size, const char *name,
     text->bytes = lp_alloc(allocator, capacity, 1);
     if (!text->bytes) return lp_no_memory(error);
     text->capacity = capacity;
-    bool converted = true;
+    Conversion result = CONVERTED;
     if (encoding) {
-        converted = convert(text, encoding, bytes, size);
+        result = convert(text, encoding, bytes, size, allocator);
     } else if (size > 0) {
         memcpy(text->bytes, bytes, size);
         text->length = size;
     }
+    if (result == OUT_OF_MEMORY) return lp_no_memory(error);
     size_t line = 1;
     if (!normalize(text, name, &line, error)) return false;
-    return converted ||
+    return result == CONVERTED ||
            lp_fail(error, LOPE_ERROR_FILE,
                    "%s:%zu: cannot convert this from %s, which its byte-order mark names; it may "
                    "be cut short or damaged; save it as UTF-8",

@@ -68,7 +68,7 @@ lope_godot = shared_module(
   c_args: lope_args + '-Wno-missing-field-initializers',
   include_directories: private_include,
   objects: [binding_objects, private_lua_objects, liblope.extract_all_objects(recursive: true)],
-  dependencies: [private_lua_libraries, loader, maths, threads, godot_gltf],
+  dependencies: [private_lua_libraries, loader, maths, threads, iconv, godot_gltf],
   link_args: lope_link_args + cc.get_supported_link_arguments('-Wl,--version-script=' + meson.current_source_dir() / 'exports.map', '-static-libgcc'),
   link_depends: 'exports.map',
   name_prefix: windows ? '' : 'lib',

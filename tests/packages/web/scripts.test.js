@@ -132,10 +132,12 @@ test("params, state, plots, drawings, bindings and print reach the game", (t) =>
   assert.deepEqual(logged, [["info", "hello"]]);
 });
 
-test("a file gives the same as text, as bytes, with a mark, and as UTF-16", (t) => {
+test("a file gives the same as text, as bytes, with a mark, and as UTF-16 or UTF-32", (t) => {
   const text = '-- é🐎\r\nmass = #"é🐎" + 70\r\n';
   const bytes = Buffer.from(`junk${text}`).subarray(4);
-  for (const content of [text, bytes, `\ufeff${text}`, Buffer.from(`\ufeff${text}`, "utf16le")]) {
+  const marked = `\ufeff${text}`;
+  const utf32 = Buffer.from(Uint32Array.from(marked, (letter) => letter.codePointAt(0)).buffer);
+  for (const content of [text, bytes, marked, Buffer.from(marked, "utf16le"), utf32.swap32()]) {
     const world = field(t, { files: { "a.lua": content } });
     assert.equal(world.addMover({ tuning: "./a.lua" }).get("mass"), 76);
     refused(() => world.runScene("b.lua"), "file", /b.lua.*no such file/);
