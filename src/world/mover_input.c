@@ -125,7 +125,7 @@ static bool add_scale(Scales *scales, const char *key, double factor, lope_error
         if (!setting) return false;
         if (setting->kind != LOPE_SETTING_NUMBER)
             return lp_refuse(error, "%s is not a number, so it cannot be scaled", key);
-        if (strcmp(key, "collides_with") == 0)
+        if (strcmp(setting->name, "collides_with") == 0)
             return lp_refuse(error, "%s is a set of layers, so it cannot be scaled", key);
         row = lp_setting_row(setting);
     }
