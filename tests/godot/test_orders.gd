@@ -210,3 +210,14 @@ func test_a_level_without_ground_is_reported_once() -> void:
 	expect_error("there is no ground")
 	play(2)
 	equal(get_parent().errors.texts.size(), 1, "the number of errors")
+
+
+func test_a_body_with_no_ground_keeps_no_other_from_its_surface() -> void:
+	add_box(Vector3(0, 1, -3), Vector3(8, 2, 1))
+	add_mover({"collision_mask": 0})
+	var walker := add_mover({"position": Vector3(1, 0, 0)})
+	var navigation: LopeNavigation = add(LopeNavigation.new())
+	expect_error("there is no ground")
+	play(0.1)
+	var route := navigation.find_route(walker, Vector3.ZERO, Vector3(0, 0, -6))
+	check(route.size() > 2, "the walker has a route round the wall")

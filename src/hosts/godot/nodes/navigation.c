@@ -57,16 +57,21 @@ static void build_missing(Member *member, double dt) {
     world->new_bodies = false;
     size_t count;
     const lope_mover *movers = movers_of(world, &count);
+    const lope_tuning **failed = gd_scratch(count, sizeof *failed);
+    size_t failures = 0;
     lope_error error;
     for (size_t i = 0; i < count; i++) {
         const lope_tuning *tuning = lope_mover_tuning(world->core, movers[i]);
-        if (lope_world_has_own_surface(world->core, tuning) || build(member, tuning, &error))
+        size_t tried = 0;
+        while (tried < failures && failed[tried] != tuning) tried++;
+        if (tried < failures || lope_world_has_own_surface(world->core, tuning) ||
+            build(member, tuning, &error))
             continue;
+        failed[failures++] = tuning;
         if (dt > 0 && gd_is_nil(member->failure)) lg_note_failure(member, &error);
         world->new_bodies = dt == 0;
-        return;
     }
-    gd_keep(&member->failure, GD_NIL);
+    if (failures == 0) gd_keep(&member->failure, GD_NIL);
 }
 
 static bool add(Member *member, lope_error *error) {
