@@ -43,7 +43,9 @@ static bool build(const Member *member, const lope_tuning *tuning, lope_error *e
     lope_surface_def def = lope_surface_defaults();
     def.tuning = tuning;
     def.background = gd_to_bool(values[BACKGROUND]);
-    if (lg_scene_has_plane(member->world->scene)) def.range = REACH_ON_A_PLANE;
+    double mask = 0;
+    lope_tuning_get(tuning, "collides_with", &mask, NULL);
+    if (lg_scene_has_plane(member->world->scene, (uint32_t)mask)) def.range = REACH_ON_A_PLANE;
     if (gd_to_bool(values[REACH])) def.range = gd_to_float(values[REACH]);
     add_seeds(member, &def);
     return lope_world_build_navigation(member->world->core, &def, error).id != 0;

@@ -138,10 +138,11 @@ Var lg_scene_collider(Scene *scene, lope_solid solid) {
     return body ? gd_object_by_id(body->node) : GD_NIL;
 }
 
-bool lg_scene_has_plane(const Scene *scene) {
+bool lg_scene_has_plane(const Scene *scene, uint32_t collides_with) {
     for (size_t i = 0; i < scene->level.bodies.count; i++) {
         const PhysicsBody *body = scene->level.bodies.items[i];
-        if (body->layers && box_reach(body->bounds, (lope_point){0}) >= LOPE_MAX_COORDINATE)
+        if (body->layers & collides_with &&
+            box_reach(body->bounds, (lope_point){0}) >= LOPE_MAX_COORDINATE)
             return true;
     }
     return false;

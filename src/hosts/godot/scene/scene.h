@@ -20,8 +20,8 @@ void lg_scene_rewind(Scene *scene);
 /* Reads again all the bodies at or below a node. */
 void lg_scene_refresh(Scene *scene, Var node);
 
-/* Whether a shape is endless, as a WorldBoundaryShape3D is. */
-bool lg_scene_has_plane(const Scene *scene);
+/* Whether a shape in some layers is endless, as a WorldBoundaryShape3D is. */
+bool lg_scene_has_plane(const Scene *scene, uint32_t collides_with);
 
 /* After a step, while its events can be read. */
 void lg_scene_stepped(Scene *scene);
