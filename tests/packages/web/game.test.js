@@ -67,6 +67,38 @@ test("layers let a ray and a mover through", (t) => {
   assert.ok(ghost.position.z < -5);
 });
 
+test("a mask may be written with JavaScript's bit operators", (t) => {
+  const world = field(t);
+  const top = world.addBox({ center: [0, 1, -3], size: [20, 2, 1], layers: 1 << 31 });
+  assert.equal(top.layers, 2 ** 31);
+  assert.equal(down(world, 0, -3, { collidesWith: ~1 }).solid, top);
+  near(down(world, 0, -3, { collidesWith: ~(1 << 31) }).distance, 50);
+  assert.equal(world.sweep([0, 9, -3], [0, -9, -3], { radius: 1, collidesWith: ~1 }).solid, top);
+  const settings = { collides_with: ~2 };
+  for (const user of [world.addMover({ settings }), world.addCamera({ settings })])
+    assert.equal(user.get("collides_with"), 2 ** 32 - 3);
+  assert.throws(() => top.set({ layers: -0.5 }), /whole number/);
+});
+
+test("a likely slip names its cause, and an event can be logged as JSON", (t) => {
+  const world = field(t);
+  const mover = world.addMover();
+  assert.throws(() => world.addMover("horse"), /the options must be an object/);
+  assert.throws(() => mover.goTo([1, 0, 0], "trot"), /'options' must be an object/);
+  assert.throws(
+    () => world.addMover({ tuning: { behaviours: [] } }),
+    /only be set in a tuning file/,
+  );
+  mover.emit("neigh");
+  const [event] = JSON.parse(JSON.stringify(world.takeEvents()));
+  assert.equal(event.mover, String(mover.id));
+});
+
+test("files may have the names that a bundler gives them", (t) => {
+  const files = { "./ai/pup.lua": `base = "../dog.lua"`, "./dog.lua": "max_speed = 3" };
+  assert.equal(field(t, { files }).addMover({ tuning: "ai/pup.lua" }).get("max_speed"), 3);
+});
+
 test("a platform is drawn under its rider between two ticks", (t) => {
   const world = field(t, { tickRate: 10 });
   const lift = world.addBox({ center: [0, 0.5, 0], size: [4, 1, 4] });

@@ -38,9 +38,14 @@ export function expected(name: string, wanted: string, value: unknown): never {
   refuse(`'${name}' must be ${wanted}, not ${describe(value)}`);
 }
 
+/** @internal Text or an array in place of the options has the key "0". */
+export function refuseOption(key: string): never {
+  refuse(key === "0" ? "the options must be an object" : `there is no option '${key}'`);
+}
+
 /** @internal For what is left of an object of options, once the known ones are taken out. */
 export function refuseOthers(others: object): void {
-  for (const key of Object.keys(others)) refuse(`there is no option '${key}'`);
+  for (const key of Object.keys(others)) refuseOption(key);
 }
 
 /** @internal */

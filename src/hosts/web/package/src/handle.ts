@@ -21,6 +21,11 @@ export abstract class Handle {
 
   abstract remove(): void;
 
+  /** Its `id` as text, so that events can be logged as JSON, which has no bigint. */
+  toJSON(): string {
+    return String(this.id);
+  }
+
   /** @internal */
   protected abstract exists(): boolean;
 

@@ -1,5 +1,5 @@
 // Makes a world and its script, and answers what they ask of their host.
-import { expected, messageOf, refuse } from "./error.js";
+import { expected, messageOf, refuseOption } from "./error.js";
 import { Address, type Memory, Scope } from "./ffi/memory.js";
 import { Session } from "./ffi/session.js";
 import type { Callbacks } from "./generated/abi.js";
@@ -69,9 +69,13 @@ function bytesOf(content: FileContent, path: string): Uint8Array {
 
 function lookUp(files: Files, path: string): FileContent | undefined {
   if (typeof files === "function") return files(path);
+  const get = (key: string) => {
+    if (files instanceof Map) return files.get(key);
+    return Object.hasOwn(files, key) ? (files as Record<string, FileContent>)[key] : undefined;
+  };
+  // A bundler's list of files has "./" in front of each.
   const key = path.replace(/^(\.\/)+/, "");
-  if (files instanceof Map) return files.get(key);
-  return Object.hasOwn(files, key) ? (files as Record<string, FileContent>)[key] : undefined;
+  return get(key) ?? get(`./${key}`);
 }
 
 /** In pieces, since Lope may want only to know that the file is there, or find it too large. */
@@ -152,8 +156,7 @@ function start(session: Session, options: WorldOptions): Address | undefined {
 
 /** @internal Also gives the C function for `progress`. */
 export function openWorld(memory: Memory, options: WorldOptions): [Session, Address | undefined] {
-  for (const key of Object.keys(options))
-    if (!Object.hasOwn(OPTIONS, key)) refuse(`there is no option '${key}'`);
+  for (const key of Object.keys(options)) if (!Object.hasOwn(OPTIONS, key)) refuseOption(key);
   const session = new Session(memory);
   try {
     return [session, start(session, { ...options, log: options.log ?? toConsole })];

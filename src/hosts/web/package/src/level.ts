@@ -1,5 +1,6 @@
 // What a world holds beside its movers, and the queries on that. world.ts adds the rest.
 import { expected, refuseOthers } from "./error.js";
+import { unsigned } from "./ffi/codecs.js";
 import type { Address } from "./ffi/memory.js";
 import type { Session } from "./ffi/session.js";
 import type { Functions, lope_hit } from "./generated/abi.js";
@@ -54,7 +55,7 @@ export abstract class Level {
     const { name, material, layers, dynamic, ...others } = options;
     refuseOthers(others);
     this.session.check("text", { name, material });
-    this.session.check("u32", { layers });
+    this.session.check("u32", { layers: unsigned(layers) });
     this.session.check("bool", { dynamic });
     return finished(add(), (solid) => solid.set(options));
   }
@@ -116,7 +117,7 @@ export abstract class Level {
   raycast(from: VecLike, to: VecLike, options: { collidesWith?: number } = {}): Hit | undefined {
     const { collidesWith = ALL_LAYERS, ...others } = options;
     refuseOthers(others);
-    return this.#found(this.c.lope_world_raycast_layers(from, to, collidesWith));
+    return this.#found(this.c.lope_world_raycast_layers(from, to, unsigned(collidesWith)));
   }
 
   /** The first solid that a ball meets, as its centre goes between two points. */
@@ -127,7 +128,12 @@ export abstract class Level {
   ): Sweep | undefined {
     const { radius, collidesWith = ALL_LAYERS, ...others } = options;
     refuseOthers(others);
-    const { hit, center, depth } = this.c.lope_world_sweep_layers(from, to, radius, collidesWith);
+    const { hit, center, depth } = this.c.lope_world_sweep_layers(
+      from,
+      to,
+      radius,
+      unsigned(collidesWith),
+    );
     const found = this.#found(hit);
     return found && { ...found, center, depth };
   }

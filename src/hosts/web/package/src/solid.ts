@@ -1,4 +1,5 @@
 import { refuseOthers } from "./error.js";
+import { unsigned } from "./ffi/codecs.js";
 import { Handle } from "./handle.js";
 import type { Frame, FrameLike, Points, Pose, Vec, VecLike } from "./space.js";
 
@@ -112,7 +113,7 @@ export class Solid extends Handle {
     refuseOthers(others);
     if (name !== undefined) this.c.lope_solid_set_name(this, name);
     if (material !== undefined) this.c.lope_solid_set_material(this, material);
-    if (layers !== undefined) this.c.lope_solid_set_layers(this, layers);
+    if (layers !== undefined) this.c.lope_solid_set_layers(this, unsigned(layers));
     if (dynamic !== undefined) this.c.lope_solid_set_dynamic(this, dynamic);
   }
 

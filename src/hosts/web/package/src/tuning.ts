@@ -1,6 +1,6 @@
 // Settings as plain objects. A lope_tuning is made from one for the length of a call.
 import { expected, refuse, refuseOthers } from "./error.js";
-import { checkNumber, type Codec, pointerCodec } from "./ffi/codecs.js";
+import { checkNumber, type Codec, pointerCodec, unsigned } from "./ffi/codecs.js";
 import { Address, type Scope } from "./ffi/memory.js";
 import { listed, type Session } from "./ffi/session.js";
 import type { lope_gait_style_in } from "./generated/abi.js";
@@ -100,12 +100,16 @@ export function getSetting(session: Session, tuning: Address, key: string): unkn
   return kind === "flag" ? value !== 0 : value;
 }
 
+const numberOf = (key: string, value: unknown) =>
+  checkNumber(key === "collides_with" ? unsigned(value) : value, key);
+
 function setSetting(session: Session, tuning: Address, key: string, value: unknown): void {
+  if (key === "behaviours" || key === "model") refuse(`'${key}' can only be set in a tuning file`);
   const { kind } = session.c.lope_setting_find(key);
   if (kind === "gaits") return setGaits(session, tuning, value as Gait[]);
   if (kind === "costs") return setCosts(session, tuning, value as Costs);
   if (kind === "flag" && typeof value !== "boolean") expected(key, "true or false", value);
-  session.c.lope_tuning_set(tuning, key, kind === "flag" ? Number(value) : checkNumber(value, key));
+  session.c.lope_tuning_set(tuning, key, kind === "flag" ? Number(value) : numberOf(key, value));
 }
 
 /** @internal The entries of an object of settings that have a value. */
@@ -119,7 +123,7 @@ export function numberSettings(settings: object, name: string) {
   const entries = givenEntries(settings, name);
   return {
     keys: entries.map(([key]) => key),
-    values: entries.map(([key, value]) => checkNumber(value, key)),
+    values: entries.map(([key, value]) => numberOf(key, value)),
   };
 }
 

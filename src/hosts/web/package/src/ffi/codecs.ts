@@ -1,5 +1,5 @@
 // Reads and writes each C type in WebAssembly's memory, and checks what a game gives for it.
-import { expected, refuse } from "../error.js";
+import { expected, refuse, refuseOption } from "../error.js";
 import { abi } from "../generated/abi.js";
 import type { Member, Slot } from "./description.js";
 import { Address, type Scope, type Word } from "./memory.js";
@@ -40,6 +40,10 @@ export function checkNumber(value: unknown, name: string): number {
   return typeof value === "number" ? value : expected(name, "a number", value);
 }
 
+/** JavaScript's bit operators give signed numbers, so `~2` and `1 << 31` are negative masks. */
+export const unsigned = <Mask>(mask: Mask): Mask | number =>
+  typeof mask === "number" && (mask | 0) === mask ? mask >>> 0 : mask;
+
 const real = (type: WordType) => wordCodec({ type, from: (word) => word, to: checkNumber });
 
 const whole = (type: WordType, min: number, max: number) =>
@@ -73,7 +77,7 @@ export const pointerCodec = (make?: WordCodec["to"]) =>
     from: (word) => word,
     to(value, name, session, scope) {
       if (value === undefined || value instanceof Address) return value?.at ?? 0;
-      return make?.(value, name, session, scope) ?? refuse(`there is no option '${name}'`);
+      return make?.(value, name, session, scope) ?? refuseOption(name);
     },
   });
 
@@ -223,10 +227,11 @@ export function structCodec(type: string): Codec {
       return value;
     },
     write(session, at, value, name, scope) {
-      if (typeof value !== "object" || value === null) expected(name, "an object", value);
+      if (typeof value !== "object" || value === null)
+        expected(name === "def" ? "options" : name, "an object", value);
       initialize(session, type, at);
       for (const [key, given] of Object.entries(value)) {
-        const member = byName.get(key) ?? refuse(`there is no option '${key}'`);
+        const member = byName.get(key) ?? refuseOption(key);
         if (given !== undefined) writeMember(session, member, at + member.offset, given, scope);
       }
     },
