@@ -51,14 +51,14 @@ const WALK = "mover:move { 0, 0, -1 }";
 let visits = 0;
 
 /** Opens a new link to a walker on a plane, who goes along -z at 2 m/s. */
-async function walker(mind = WALK, line = "") {
+async function walker(mind = WALK, line = "", more = {}) {
   const mark = `visit_${++visits}.lua`;
   const files = {
     "scene.lua": sceneWith(line),
     "walker.lua": tuningWith(2),
     "mind.lua": mindWith(mind),
   };
-  await regular.page.goto(site + linkTo({ ...files, [mark]: "" }));
+  await regular.page.goto(site + linkTo({ ...files, ...more, [mark]: "" }));
   await regular.sees("tabs", mark);
   await regular.settle();
   return regular;
@@ -177,6 +177,58 @@ test("an error is marked on its line while the last good version plays on", asyn
   await visitor.mended();
 });
 
+test("an edit that fails in play gives way to the last good version, until it is mended", async () => {
+  const visitor = await walker(`mover:move(require("way").get())`, "", {
+    "way.lua": "return { get = function() return { 0, 0, -1 } end }",
+  });
+  const moves = async (way) => {
+    await visitor.step(60);
+    const before = await visitor.position();
+    await visitor.step(60);
+    const expected = before.map((metres, axis) => metres + way[axis]);
+    assertNear(await visitor.position(), expected, 0.02);
+  };
+  const edit = async (file, text, news) => {
+    await visitor.write(file, text);
+    await visitor.sees("output div:last-child", news);
+  };
+  await moves([0, 0, -2]);
+  // The module is at fault, though the error is in the behaviour.
+  await edit("way.lua", "return {}", "Reloaded way.lua");
+  await moves([0, 0, -2]);
+  await visitor.sees("problems", /mind.lua:2.*last good version of way.lua plays on/s);
+  await edit("walker.lua", tuningWith(3), "max_speed 2 -> 3");
+  await moves([0, 0, -3]);
+
+  await edit("way.lua", "return { get = function() return { 1, 0, 0 } end }", "Reloaded way.lua");
+  await edit("mind.lua", mindWith(`mover:move(require("way").west())`), "Reloaded mind.lua");
+  await moves([3, 0, 0]);
+  assert.match(await visitor.errorLine("last good version of mind.lua"), /west/);
+  await visitor.write("way.lua", "return { west = function() return { -1, 0, 0 } end }");
+  await visitor.mended();
+  await moves([-3, 0, 0]);
+  assert.equal(await visitor.time(), 10);
+});
+
+test("with no good version a behaviour is paused, and a mend or a new file needs no restart", async () => {
+  const visitor = await walker("mover:mov()", `world:add_mover { tuning = "walker.lua" }`);
+  await visitor.step(60);
+  await visitor.sees("behaviours", "mind: paused");
+  assert.equal(await visitor.page.locator("#problems li").count(), 1);
+  await visitor.write("mind.lua", mindWith(WALK));
+  await visitor.mended();
+  await visitor.step(60);
+  assert.equal(await visitor.text("speed"), "2.0 m/s");
+
+  await visitor.write("walker.lua", `behaviours = { "later.lua" }`);
+  await visitor.sees("problems", "cannot read 'later.lua'");
+  await visitor.add("later.lua", mindWith(""));
+  await visitor.sees("behaviours", "later");
+  await visitor.settle();
+  await visitor.step(60);
+  assert.equal(await visitor.time(), 3);
+});
+
 test("the error of a file that is no longer used goes away", async () => {
   const visitor = await walker();
   await visitor.add("spare.lua", "return {{");
@@ -192,7 +244,7 @@ test("an endless loop is stopped, also one that the budget cannot count", async 
   await visitor.sees("output", "Reloaded");
   await visitor.step(1);
   assert.equal(await visitor.errorLine("budget"), "  while true do end");
-  await visitor.sees("behaviours", "mind: paused");
+  assert.doesNotMatch(await visitor.text("problems"), /--budget/);
 
   // Each comparison is one instruction, and reads 30 MB.
   await visitor.write(

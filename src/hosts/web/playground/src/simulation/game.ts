@@ -2,9 +2,10 @@ import { type Lope, LopeError, type LopeEvent, type World } from "lope";
 import { type Files, filesNamedFrom } from "../project/files.ts";
 import { History } from "./history.ts";
 import { Player, setting } from "./player.ts";
-import { Problems } from "./problems.ts";
+import { type Fault, Problems, scriptsOf } from "./problems.ts";
 import type { Footfall, Frame, Input, Message, Opening, Sample } from "./protocol.ts";
 import { Scenery, statusOf } from "./scenery.ts";
+import { Versions } from "./versions.ts";
 
 const MOST_MESSAGES = 100; // in a frame
 const LONGEST_MESSAGE = 1000;
@@ -18,10 +19,11 @@ export class Game {
   private readonly player: Player;
   private readonly history: History;
   private readonly scenery: Scenery;
-  private readonly problems = new Problems();
+  private readonly problems: Problems;
+  private readonly versions: Versions;
   private readonly read = new Set<string>();
-  /** The files that Lope has been seen to reload. */
   private readonly reloadable = new Set<string>();
+  private reloading = false;
   private messages: Message[] = [];
   private footfalls: Footfall[] = [];
   private samples: Sample[] = [];
@@ -29,20 +31,18 @@ export class Game {
   /** The controls that no tick has seen yet. */
   private waiting: Input["controls"] = {};
 
-  constructor(
-    lope: Lope,
-    private readonly files: Files,
-    { scene, skip = 0, zoom = 1 }: Opening,
-  ) {
+  constructor(lope: Lope, files: Files, { scene, skip = 0, zoom = 1 }: Opening) {
+    this.versions = new Versions(files);
     const world = (this.world = lope.createWorld({
-      files,
+      files: this.versions.playing,
       keepDrawings: true,
-      reading: (path) => this.read.add(path),
+      reading: (path) => (this.reloading ? this.reloadable : this.read).add(path),
       log: (level, text) => {
         if (level !== "error") this.say(level === "info" ? "print" : "warning", text);
       },
     }));
     this.scene = scene;
+    this.problems = new Problems(world);
     world.runScene(scene);
     this.warn();
     this.player = new Player(world, zoom);
@@ -54,20 +54,46 @@ export class Game {
 
   /** Takes new versions of files. Returns whether one of them only counts when the scene starts. */
   edit(changes: Map<string, Uint8Array | undefined>): boolean {
+    const { problems, versions } = this;
     const inUse = [...changes.keys()].filter((name) => this.read.has(name));
-    const named = filesNamedFrom(this.scene, this.files);
+    const named = filesNamedFrom(this.scene, versions.wanted);
+    const faultless = problems.list().length === 0;
+    // The cause of a failure may lie in another file, so any edit may have mended it.
+    const retried = versions.release().filter((name) => !changes.has(name));
+    problems.release();
     for (const [name, bytes] of changes) {
-      if (bytes) this.files.set(name, bytes);
-      else this.files.delete(name);
-      this.problems.dropAbout(name);
+      versions.write(name, bytes, faultless);
+      problems.dropAbout(name);
     }
-    const stillNamed = filesNamedFrom(this.scene, this.files);
-    for (const name of named) if (!stillNamed.has(name)) this.problems.dropAbout(name);
-    const events = this.world.reload();
-    for (const event of events) if ("file" in event && event.file) this.reloadable.add(event.file);
-    this.take(events);
+    const stillNamed = filesNamedFrom(this.scene, versions.wanted);
+    for (const name of named) if (!stillNamed.has(name)) problems.dropAbout(name);
+    const events = this.reload();
+    // The last reload is the one that shows over the view.
+    const isRetry = (event: LopeEvent) => event.kind === "reload" && retried.includes(event.file);
+    this.take(events.toSorted((a, b) => +isRetry(b) - +isRetry(a)));
     if (events.some(({ kind }) => kind === "reload")) this.warn();
     return inUse.some((name) => !this.reloadable.has(name));
+  }
+
+  /** A reload reads every file that Lope keeps up to date, and no other. */
+  private reload(): LopeEvent[] {
+    this.reloading = true;
+    const events = this.world.reload();
+    this.reloading = false;
+    return events;
+  }
+
+  /** If it has paused a behaviour, goes back on edits, the latest first, until that plays again. */
+  private takeFault(fault: Fault): void {
+    const { problems, versions } = this;
+    const isOld = !!fault.file && versions.isHeldBack(fault.file);
+    const scripts = scriptsOf(fault).filter((name) => this.reloadable.has(name));
+    let held: string | undefined;
+    while (problems.isPaused(fault) && (held = versions.holdBack(scripts))) this.reload();
+    // The lines of an old version are not those in the editor.
+    if (isOld) fault = { ...fault, line: 0, message: `In the last good ${fault.message}` };
+    if (held) problems.hold(fault, held);
+    else problems.add(fault);
   }
 
   frame(input: Input): Frame {
@@ -88,7 +114,6 @@ export class Game {
 
   private seek(time: number): void {
     for (const difference of this.history.seek(time)) this.say("news", difference);
-    this.problems.dropAfter(this.world.time);
   }
 
   private pass(time: () => LopeEvent[], controls: Input["controls"]): void {
@@ -99,6 +124,7 @@ export class Game {
     if (this.world.time === before) return;
     this.waiting = {};
     this.playedFrom ??= before;
+    this.versions.played += this.world.time - before;
     this.sample();
     this.history.keep();
   }
@@ -119,7 +145,7 @@ export class Game {
       this.say("reload", `Reloaded ${file}${message ? `: ${message}` : ""}`);
     }
     for (const event of events) {
-      if (event.kind === "error") this.problems.add(event);
+      if (event.kind === "error") this.takeFault(event);
       if (event.kind === "footfall") this.addFootfall(event);
       if (event.kind === "blocked" && event.mover === this.player.mover)
         this.say("news", `The order is blocked: ${event.reason}`);

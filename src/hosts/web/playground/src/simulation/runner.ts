@@ -3,12 +3,11 @@ import { differences, isScript } from "../project/files.ts";
 import type { Version } from "../project/project.ts";
 import { Engine, wasm } from "./engine.ts";
 import type { Frame, Input, Inspection, Opening, Problem } from "./protocol.ts";
+import { PROOF } from "./versions.ts";
 
 // The sandbox's budget stops a loop long before these. They are for what it cannot count.
 const FRAME_PATIENCE = 8; // seconds
 const LOAD_PATIENCE = 60;
-
-const PROOF = 2; // simulated seconds that a version must play to be fallen back on
 
 export interface RunnerListener {
   /** A scene has begun, so nothing of the last one is wanted. */
