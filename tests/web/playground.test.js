@@ -229,6 +229,16 @@ test("with no good version a behaviour is paused, and a mend or a new file needs
   assert.equal(await visitor.time(), 3);
 });
 
+test("an error does not cover the line that is being typed", async () => {
+  const visitor = await walker();
+  await visitor.write("walker.lua", `${"\n".repeat(40)}max_speed =`);
+  await visitor.errorLine("walker.lua:41");
+  await visitor.page.waitForFunction(() => {
+    const bottom = (selector) => document.querySelector(selector).getBoundingClientRect().bottom;
+    return bottom(".cm-lintRange-error") <= bottom(".cm-scroller");
+  });
+});
+
 test("the error of a file that is no longer used goes away", async () => {
   const visitor = await walker();
   await visitor.add("spare.lua", "return {{");

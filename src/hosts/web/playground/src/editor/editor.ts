@@ -28,6 +28,10 @@ export class Editor {
     private readonly edited: (name: string, text: string) => void,
   ) {
     this.view = new EditorView({ parent });
+    // Errors and output take their room from the editor, and would cover the line being typed.
+    new ResizeObserver(() => {
+      if (this.view.hasFocus) this.view.dispatch({ scrollIntoView: true });
+    }).observe(parent);
   }
 
   /** Shows a file. Its history is kept if the text is what the editor last had. */
