@@ -101,7 +101,8 @@ local function factors_of(entries)
   local factors = { { name = "gravity", type = "number", text = "Multiplies its gravity." } }
   for _, entry in ipairs(entries) do
     local factor = { name = entry.name, type = "number", text = "Multiplies that setting." }
-    factors[#factors + 1] = entry.type == "number" and factor or nil
+    local scales = entry.type == "number" and entry.name ~= "collides_with"
+    factors[#factors + 1] = scales and factor or nil
   end
   return factors
 end

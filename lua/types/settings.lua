@@ -447,8 +447,6 @@
 ---@field legs? number
 ---Multiplies that setting.
 ---@field hip_height? number
----Multiplies that setting.
----@field collides_with? number
 ---@field [string] lope.NoSuchKey
 
 ---@class lope.CameraSettings

@@ -42,8 +42,9 @@ typedef struct Stream {
     struct Stream *opposite;
     size_t count, admitted;
     bool flows, has_queue;
-    Admission last;    /* of the nearest mover that has had to wait */
-    double last_to_go; /* of the farthest that has been admitted */
+    Admission last;      /* of the nearest mover that has had to wait */
+    double last_to_go;   /* of the farthest that has been admitted */
+    double last_to_exit; /* the same for those that leave by this mouth, and to it */
     Urgency urgency;
     Urgency passers; /* of those that have yet to come in, and will go on beyond the exit */
     double lanes, apron, berth; /* for the largest of them */
@@ -110,12 +111,13 @@ static Stream *stream_at(Arbiter *arbiter, const Claim *claim, const Mouth *mout
     if (!junction) {
         uint32_t *bucket = bucket_at(arbiter, mouth->middle, cell);
         junction = &arbiter->junctions.items[arbiter->junctions.count++];
-        *junction =
-            (Junction){claim,
-                       mouth,
-                       *bucket,
-                       {{&junction->streams[1], .last_to_go = -INFINITY, .lanes = INFINITY},
-                        {&junction->streams[0], .last_to_go = -INFINITY, .lanes = INFINITY}}};
+        *junction = (Junction){claim,
+                               mouth,
+                               *bucket,
+                               {{&junction->streams[1], .last_to_go = -INFINITY,
+                                 .last_to_exit = -INFINITY, .lanes = INFINITY},
+                                {&junction->streams[0], .last_to_go = -INFINITY,
+                                 .last_to_exit = -INFINITY, .lanes = INFINITY}}};
         *bucket = (uint32_t)arbiter->junctions.count;
     }
     return &junction->streams[vec_dot(mouth->way, junction->mouth->way) < 0];
@@ -256,7 +258,13 @@ static void note_passers(const Arbiter *arbiter) {
     }
 }
 
+static double way_to_exit(const Claim *claim) {
+    const Bottleneck *bottleneck = claim->bottleneck;
+    return bottleneck->to_go + bottleneck->exit.along - bottleneck->entry.along;
+}
+
 static void admit(const Claim *claim) {
+    claim->out->last_to_exit = lp_max(claim->out->last_to_exit, way_to_exit(claim));
     claim->bottleneck->admission = ADMISSION_GRANTED;
     claim->in->admitted++;
     claim->out->admitted++;
@@ -278,6 +286,10 @@ static bool stays_admitted(const Claim *claim) {
 /* Unwieldy bodies that come from all sides would wedge each other, so they go in single file. */
 static bool follows_too_closely(const Claim *claim) {
     const Stream *in = claim->in;
+    /* Jumps from different places may end at one, where neither body can give way. */
+    if (claim->bottleneck->leap > 0 && is_unwieldy(claim->controller) &&
+        way_to_exit(claim) < claim->out->last_to_exit + headway_of(claim))
+        return true;
     bool is_herd = in->opposite->count + claim->out->opposite->count == 0 &&
                    controller_settings(claim->controller)->min_turn_radius == 0;
     bool is_dense = is_herd ? (double)in->count >= HERD * in->lanes : is_thronged(in);
