@@ -179,7 +179,7 @@ web_notices() {
 # Installs what is missing, and builds the package's dist folder. Scripts may call it at once: one
 # builds, and the others wait and then write nothing.
 build_web_package() (
-    local notices=$WEB_PACKAGE/dist/NOTICES.txt linked=("${WASM_LIBRARIES[@]}" scripts/emscripten.sh $WEB_PACKAGE/tools/iconv.js)
+    local notices=$WEB_PACKAGE/dist/NOTICES.txt linked=("${WASM_LIBRARIES[@]}" scripts/emscripten.sh "$WEB_PACKAGE/tools/iconv.js")
     mkdir -p build $WEB_PACKAGE/dist
     exec 9>build/wasm.lock
     flock 9

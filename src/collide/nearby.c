@@ -208,7 +208,7 @@ bool lp_nearby_find(Nearby *nearby, const CollisionWorld *collision, uint32_t co
     const Store *store = nearby->store = &collision->store;
     if (cache->collides_with != collides_with) {
         cache->own.region.version = 0;
-        if (cache->hosts) cache->hosts->region.version = 0;
+        if (collision->host) cache->hosts->region.version = 0;
     }
     nearby->collides_with = cache->collides_with = collides_with;
     nearby->sight = *sight;
