@@ -29,9 +29,8 @@ static void filter_shape(lope_gather *gather, const lope_shape *shape, const lop
     Filter *filter = gather->user;
     lope_gather *asker = filter->asker;
     lope_motion motion = {.size = sizeof motion};
-    bool sane = shape && shape->solid.id > 0 && shape->solid.id <= LOPE_MAX_HOST_ID &&
-                lp_shape_is_sane(shape) && lp_def_take(&motion, given, "", NULL) &&
-                motion_is_sane(&motion);
+    bool sane = shape && solid_is_hosts(shape->solid) && lp_shape_is_sane(shape) &&
+                lp_def_take(&motion, given, "", NULL) && motion_is_sane(&motion);
     if (!sane) {
         filter->bad++;
     } else if (gather->layers & asker->collides_with &&
@@ -83,8 +82,7 @@ static void ask_hosts_raycast(const CollisionWorld *collision, uint32_t collides
                       vec_add_scaled(ray->from, ray->direction, ray->length), collides_with};
     lope_hit hit = {0};
     if (ray->length > 0 && collision->host_raycast(collision->host_user, &asked, &hit) &&
-        hit.solid.id > 0 && hit.solid.id <= LOPE_MAX_HOST_ID && vec_is_sane(hit.normal) &&
-        !vec_is_zero(vec_unit(hit.normal)))
+        solid_is_hosts(hit.solid) && vec_is_sane(hit.normal) && !vec_is_zero(vec_unit(hit.normal)))
         lp_ray_take(ray, hit.solid, hit.distance,
                     vec_dot(hit.normal, ray->direction) > 0 ? vec_negate(hit.normal) : hit.normal);
 }

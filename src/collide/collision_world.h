@@ -13,6 +13,10 @@ typedef struct CollisionWorld {
     uint64_t version; /* rises whenever a fixed solid changes */
 } CollisionWorld;
 
+static inline bool solid_is_hosts(lope_solid solid) {
+    return solid.id > 0 && solid.id <= LOPE_MAX_HOST_ID;
+}
+
 /* Overlap queries, of all shapes and of the host's alone. Both return how many of the host's shapes
  * were invalid and skipped. If the request wants materials, its `material` is that of each host's
  * shape as it is added. Within Lope, a `collides_with` of 0 gathers nothing. */

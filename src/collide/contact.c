@@ -5,12 +5,6 @@
 #include "base/float3.h"
 #include "collide/convex/convex.h"
 
-/* Metres. Cores nearer than this overlap: floats can give no direction between them. */
-#define OVERLAP 1e-4
-
-/* The cosine above which a normal is a face's own. */
-#define SAME_NORMAL (1 - 1e-9)
-
 typedef struct Pair {
     lope_point on_segment;
     lope_vec to_box;
@@ -178,7 +172,7 @@ static Contact off_segment(const Hull *hull, lope_point from, lope_point to, lop
 static Contact touch_round(const Hull *hull, const lope_shape_capsule *capsule) {
     lope_point from = to_hull(hull, capsule->from), to = to_hull(hull, capsule->to);
     Pair pair = edge_to_core(hull, from, to);
-    Contact contact = pair.square < OVERLAP * OVERLAP
+    Contact contact = pair.square < CORES_OVERLAP * CORES_OVERLAP
                           ? off_segment(hull, from, to, pair.on_segment)
                           : placed(hull, pair.on_segment, vec_unit(pair.to_box), false);
     contact.point = vec_add_scaled(contact.point, contact.normal, capsule->radius);
@@ -207,7 +201,7 @@ static bool nearest_edge(const Hull *hull, const lope_point corners[3], int firs
         Pair pair = edge_to_core(hull, corners[i % 3], corners[(i + 1) % 3]);
         lope_vec third = vec_sub(corners[(i + 2) % 3], pair.on_segment);
         double beyond = vec_dot(third, pair.to_box);
-        if (pair.square < OVERLAP * OVERLAP) return *best = pair, false;
+        if (pair.square < CORES_OVERLAP * CORES_OVERLAP) return *best = pair, false;
         if (beyond <= 0) return *best = pair, true;
         /* Rounding tilts the normal, so a corner that is level with the edge may look in front. */
         bool level = beyond * beyond <= 1e-8 * pair.square * vec_dot(third, third);
@@ -229,7 +223,7 @@ static Contact touch_triangle(const Hull *hull, const lope_point triangle[3]) {
     Pair pair;
     if (nearest_edge(hull, corners, edge < 0 ? 0 : edge, &pair)) {
         lope_vec away = vec_scale(pair.to_box, 1 / sqrt(pair.square));
-        bool on_face = vec_dot(away, normal) > SAME_NORMAL;
+        bool on_face = vec_dot(away, normal) > FACES_OWN;
         return placed(hull, pair.on_segment, on_face ? normal : away, on_face);
     }
     if (!vec_is_zero(face)) return under_corner(hull, corners[0], normal);
@@ -277,8 +271,8 @@ static bool touch_underfoot(const Hull *hull, const lope_point triangle[3], Cont
     bool over = u > 0 && v > 0 && u + v < whole;
     lope_vec way = over ? vec_scale(face, height / whole) : from_rim(ab, ac, ap, u, v, whole);
     double square = vec_dot(way, way);
-    if (vec_dot(way, hull->up) < 0 || square < OVERLAP * OVERLAP) return false;
-    bool on_face = over || height * height > SAME_NORMAL * SAME_NORMAL * square * whole;
+    if (vec_dot(way, hull->up) < 0 || square < CORES_OVERLAP * CORES_OVERLAP) return false;
+    bool on_face = over || height * height > FACES_OWN * FACES_OWN * square * whole;
     *contact = (Contact){vec_sub(end, way), vec_scale(way, 1 / sqrt(square)), on_face};
     return true;
 }
@@ -359,8 +353,9 @@ static Contact touch_box(const Hull *hull, const lope_shape_box *box) {
     Pair pair = core_to_box(&local, box->half_size);
     lope_vec normal = vec_unit(vec_negate(pair.to_box)), size = vec_abs(normal);
     Contact contact = {vec_add(pair.on_segment, pair.to_box), normal,
-                       lp_max(size.x, lp_max(size.y, size.z)) > SAME_NORMAL};
-    if (pair.square < OVERLAP * OVERLAP || box_separation(&local, box->half_size, normal) < 0) {
+                       lp_max(size.x, lp_max(size.y, size.z)) > FACES_OWN};
+    if (pair.square < CORES_OVERLAP * CORES_OVERLAP ||
+        box_separation(&local, box->half_size, normal) < 0) {
         contact = out_of_box(&local, box->half_size);
     }
     return from_box(box, contact);

@@ -6,6 +6,12 @@
 
 #include <lope/shape.h>
 
+/* Metres. Cores nearer than this overlap: floats can give no direction between them. */
+#define CORES_OVERLAP 1e-4
+
+/* The cosine above which a normal is a face's own. */
+#define FACES_OWN (1 - 1e-9)
+
 /* A rectangle inflated by a radius. With no length it is a capsule, and with no height either, a
  * sphere. The rectangle is called its core. */
 typedef struct Hull {

@@ -44,10 +44,6 @@ const char *lp_collision_material(const CollisionWorld *collision, lope_solid ha
 
 /* ---- At a point ---- */
 
-static bool is_hosts(lope_solid solid) {
-    return solid.id > 0 && solid.id <= LOPE_MAX_HOST_ID;
-}
-
 typedef struct NearestPart {
     lope_solid solid;
     lope_point point;
@@ -110,7 +106,7 @@ static const char *material_near(const CollisionWorld *collision, lope_solid han
                                    keep_nearest, &nearest);
     gather.wants_materials = true;
     if (solid && lp_solid_materials(solid)->digest) lp_solid_gather(solid, &gather, 0);
-    if (is_hosts(handle) && collision->host) lp_collision_ask_host(collision, &gather);
+    if (solid_is_hosts(handle) && collision->host) lp_collision_ask_host(collision, &gather);
     return solid ? material_of(solid, nearest.part) : nearest.hosts_material;
 }
 
@@ -143,7 +139,7 @@ static int class_of_own(const Solid *solid) {
 
 /* The size of a host's mesh is not known, so it counts as larger than any convex shape. */
 int lp_collision_size_class(const CollisionWorld *collision, const lope_shape *shape) {
-    if (!is_hosts(shape->solid))
+    if (!solid_is_hosts(shape->solid))
         return class_of_own(lp_store_find(&collision->store, shape->solid));
     if (shape->kind == LOPE_SHAPE_PLANE) return INT_MAX;
     return shape->kind == LOPE_SHAPE_TRIANGLE ? INT_MAX - 1 : class_of(lp_shape_bounds(shape));

@@ -8,22 +8,22 @@
 /* Metres. A ray that starts no deeper than this inside a shape starts on its surface. */
 #define ON_SURFACE 1e-9
 
-static void take(Ray *ray, const lope_shape *shape, double distance, lope_vec normal) {
+void lp_ray_take(Ray *ray, lope_solid solid, double distance, lope_vec normal) {
     if (!(distance >= -ON_SURFACE)) return;
     distance = lp_max(distance, 0);
     /* The lowest id wins a tie, so that the order of asking does not matter. */
-    bool wins_tie = !ray->solid.id || shape->solid.id < ray->solid.id;
+    bool wins_tie = !ray->solid.id || solid.id < ray->solid.id;
     if (wins_tie ? distance > ray->length : distance >= ray->length) return;
     ray->length = distance;
     ray->normal = vec_add(vec_unit(normal), VEC_ZERO);
-    ray->solid = shape->solid;
+    ray->solid = solid;
 }
 
 static void cast_plane(const lope_shape *shape, Ray *ray) {
     double closing = -vec_dot(ray->direction, shape->plane.normal);
     if (closing <= 0) return;
     double height = vec_dot(vec_sub(ray->from, shape->plane.point), shape->plane.normal);
-    take(ray, shape, height / closing, shape->plane.normal);
+    lp_ray_take(ray, shape->solid, height / closing, shape->plane.normal);
 }
 
 /* Cramer's rule on from + t direction = a + u ab + v ac. */
@@ -37,7 +37,8 @@ static void cast_triangle(const lope_shape *shape, Ray *ray) {
     double u = vec_dot(ac, moment), v = -vec_dot(ab, moment), seam = SEAM * fabs(closing);
     if (u < -seam || v < -seam || u + v > fabs(closing) + seam) return;
     normal = vec_scale(normal, 1 / copysign(vec_length(normal), closing));
-    take(ray, shape, vec_dot(offset, normal) / -vec_dot(ray->direction, normal), normal);
+    lp_ray_take(ray, shape->solid, vec_dot(offset, normal) / -vec_dot(ray->direction, normal),
+                normal);
 }
 
 /* Where a point at `offset`, moving along `direction`, comes within `radius` of the origin. */
@@ -64,7 +65,8 @@ static void cast_round(const lope_shape *shape, const lope_shape_capsule *capsul
     }
     if (isinf(entry)) return;
     lope_vec hit = vec_add_scaled(offset, ray->direction, entry);
-    take(ray, shape, entry, vec_add_scaled(hit, axis, -lp_clamp(vec_dot(hit, axis), 0, length)));
+    lp_ray_take(ray, shape->solid, entry,
+                vec_add_scaled(hit, axis, -lp_clamp(vec_dot(hit, axis), 0, length)));
 }
 
 static lope_vec along_axis(int axis, double length) {
@@ -87,7 +89,7 @@ static void cast_slabs(const lope_shape *shape, lope_vec half, Ray *ray) {
         enter = lp_max(near, enter);
         leave = lp_min(leave, (side - from) / direction);
     }
-    if (enter <= leave) take(ray, shape, enter, normal);
+    if (enter <= leave) lp_ray_take(ray, shape->solid, enter, normal);
 }
 
 /* A rounded box is three slabs, and a capsule along each of its twelve edges. */
@@ -121,7 +123,8 @@ static void cast_box(const lope_shape *shape, Ray *ray) {
         cast_slabs(shape, shape->box.half_size, &local);
     }
     if (local.solid.id)
-        take(ray, shape, local.length, lp_quat_rotate(shape->box.rotation, local.normal));
+        lp_ray_take(ray, shape->solid, local.length,
+                    lp_quat_rotate(shape->box.rotation, local.normal));
 }
 
 /* Only the faces that the ray enters by count, so a ray from inside hits nothing. */
@@ -138,11 +141,8 @@ static void cast_hull(const lope_shape *shape, Ray *ray) {
         cast_triangle(&triangle, &local);
     }
     if (local.solid.id)
-        take(ray, shape, local.length, lp_quat_rotate(shape->hull.rotation, local.normal));
-}
-
-void lp_ray_take(Ray *ray, lope_solid solid, double distance, lope_vec normal) {
-    take(ray, &(lope_shape){.solid = solid}, distance, normal);
+        lp_ray_take(ray, shape->solid, local.length,
+                    lp_quat_rotate(shape->hull.rotation, local.normal));
 }
 
 void lp_shape_cast(const lope_shape *shape, Ray *ray) {

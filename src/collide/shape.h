@@ -88,7 +88,7 @@ static inline lope_bounds ray_bounds(const Ray *ray) {
 /* Shortens the ray if it enters the shape. */
 void lp_shape_cast(const lope_shape *shape, Ray *ray);
 
-/* Shortens the ray to a hit that was found elsewhere, if that comes first. */
+/* Shortens the ray to a hit, if that comes first. */
 void lp_ray_take(Ray *ray, lope_solid solid, double distance, lope_vec normal);
 
 /* lp_shape_cast for a ray that has a ball, which lp_shape_cast hands on. */

@@ -2,12 +2,6 @@
  * difference that is nearest the origin, found through a simplex of its vertices. */
 #include "collide/convex/convex.h"
 
-/* Metres. Nearer than this, the core overlaps the hull, as in contact.c. */
-#define OVERLAP 1e-4
-
-/* The cosine above which a normal is a face's own. */
-#define SAME_NORMAL (1 - 1e-9)
-
 /* GJK ends when no vertex is nearer than the simplex by this share of the distance. */
 #define CONVERGED 1e-10
 
@@ -112,7 +106,8 @@ static Difference least_along(const Hull *core, const lope_hull *hull, lope_vec 
 /* If the core overlaps the hull, this ends on some pair whose plane does not separate them. */
 static Simplex closest_points(const Hull *core, const lope_hull *hull, lope_vec guess) {
     Simplex simplex = with_vertex(&(Simplex){0}, least_along(core, hull, guess));
-    for (int step = 0; step < MOST_STEPS && simplex.square > OVERLAP * OVERLAP; step++) {
+    for (int step = 0; step < MOST_STEPS && simplex.square > CORES_OVERLAP * CORES_OVERLAP;
+         step++) {
         Difference added = least_along(core, hull, simplex.nearest.way);
         if (vec_dot(added.way, simplex.nearest.way) >= (1 - CONVERGED) * simplex.square) break;
         Simplex next = with_vertex(&simplex, added);
@@ -147,7 +142,7 @@ static Contact best_face(const Hull *core, const lope_hull *hull) {
 
 static bool is_a_face(const lope_hull *hull, lope_vec normal) {
     for (size_t i = 0; i < hull->face_count; i++) {
-        if (vec_dot(hull->faces[i].normal, normal) > SAME_NORMAL) return true;
+        if (vec_dot(hull->faces[i].normal, normal) > FACES_OWN) return true;
     }
     return false;
 }
@@ -167,7 +162,7 @@ Contact lp_convex_contact(const Hull *body, const lope_shape_hull *placed) {
     const lope_hull *hull = placed->hull;
     Hull core = core_in(body, placed);
     Simplex pair = closest_points(&core, hull, vec_sub(core.center, bounds_center(hull->bounds)));
-    if (pair.square > OVERLAP * OVERLAP) {
+    if (pair.square > CORES_OVERLAP * CORES_OVERLAP) {
         lope_vec normal = vec_scale(pair.nearest.way, 1 / sqrt(pair.square));
         double beyond =
             vec_dot(vec_sub(farthest_vertex(hull, normal), pair.nearest.vertex), normal);
